@@ -1,0 +1,5 @@
+"""`python -m gpuopt`."""
+
+from gpuopt.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,224 @@
+"""The builtin attributes, other than elements, affine maps and locations."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from gpuopt.ir.interned import Attribute, Type, dialect_symbol
+from gpuopt.ir.strings import keyword_or_string, quote, symbol_text
+from gpuopt.ir.types import FloatType, IndexType, IntegerType, f64, i1, i64
+
+
+def to_signed(value: int, width: int) -> int:
+    """`value` wrapped to `width` bits, as two's complement."""
+    half = 1 << width >> 1
+    return ((value + half) & ((1 << width) - 1)) - half
+
+
+def wrap(value: int, type: IntegerType | IndexType) -> int:
+    """`value` as `type` holds it: unsigned for `i1` and `uiN`, signed for the rest."""
+    if type.sign == "u" or type is i1:
+        return value & ((1 << type.width) - 1)
+    return to_signed(value, type.width)
+
+
+def integer_text(value: int, type: Type) -> str:
+    return ("true" if value else "false") if type is i1 else str(value)
+
+
+class UnitAttr(Attribute):
+    def spell(self) -> str:
+        return "unit"
+
+
+class IntegerAttr(Attribute):
+    """An integer, wrapped to its type. Booleans are integers of type `i1`."""
+
+    value: int
+    type: IntegerType | IndexType = i64
+
+    @classmethod
+    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+        return wrap(int(fields[0]), fields[1]), fields[1]
+
+    @property
+    def signed(self) -> int:
+        return to_signed(self.value, self.type.width)
+
+    @property
+    def unsigned(self) -> int:
+        return self.value & ((1 << self.type.width) - 1)
+
+    @property
+    def untyped_text(self) -> str:
+        return integer_text(self.value, self.type)
+
+    @property
+    def short_text(self) -> str:
+        return self.untyped_text if self.type is i64 else self.text
+
+    def spell(self) -> str:
+        return self.untyped_text if self.type is i1 else f"{self.value} : {self.type.text}"
+
+
+class FloatAttr(Attribute):
+    """A float, held as its bits so that NaNs and zeros of both signs stay apart."""
+
+    bits: int
+    type: FloatType
+
+    @staticmethod
+    def of(value: float, type: FloatType = f64) -> FloatAttr:
+        return FloatAttr(type.format.encode(value), type)
+
+    @cached_property
+    def value(self) -> float:
+        return self.type.format.decode(self.bits)
+
+    @property
+    def untyped_text(self) -> str:
+        return self.type.format.spell(self.bits)
+
+    @property
+    def short_text(self) -> str:
+        return self.untyped_text if self.type is f64 and self.text[:2] != "0x" else self.text
+
+    def spell(self) -> str:
+        return f"{self.untyped_text} : {self.type.text}"
+
+
+class StringAttr(Attribute):
+    value: str
+    type: Type | None = None
+
+    @property
+    def untyped_text(self) -> str:
+        return quote(self.value)
+
+    def spell(self) -> str:
+        return self.untyped_text + (f" : {self.type.text}" if self.type else "")
+
+
+class SymbolRef(Attribute):
+    """`@root::@nested::@leaf`."""
+
+    root: str
+    nested: tuple[str, ...] = ()
+
+    @property
+    def leaf(self) -> str:
+        return self.nested[-1] if self.nested else self.root
+
+    def spell(self) -> str:
+        return "::".join(map(symbol_text, (self.root, *self.nested)))
+
+
+class ArrayAttr(Attribute):
+    items: tuple[Attribute, ...]
+
+    def spell(self) -> str:
+        return f"[{', '.join([item.short_text for item in self.items])}]"
+
+
+class DenseArrayAttr(Attribute):
+    """`array<i32: 1, 2>`. Floats are held as their bits."""
+
+    element: Type
+    values: tuple[int, ...]
+
+    def spell(self) -> str:
+        if isinstance(self.element, FloatType):
+            values = map(self.element.format.spell, self.values)
+        else:
+            values = map(integer_text, self.values, itertools.repeat(self.element))
+        return f"array<{self.element.text}{': ' if self.values else ''}{', '.join(values)}>"
+
+
+def entries_text(entries: Iterable[tuple[str, Attribute]]) -> str:
+    """`{a = 1, b}`."""
+    texts = [keyword_or_string(k) + ("" if v is UNIT else " = " + v.text) for k, v in entries]
+    return "{" + ", ".join(texts) + "}"
+
+
+class DictAttr(Attribute):
+    """Named attributes, sorted by name."""
+
+    items: tuple[tuple[str, Attribute], ...] = ()
+
+    @staticmethod
+    def of(entries: Mapping[str, Attribute | None]) -> DictAttr:
+        """Entries that are None are left out."""
+        return DictAttr(tuple(sorted([(k, v) for k, v in entries.items() if v is not None])))
+
+    @cached_property
+    def get(self) -> Callable[[str], Attribute | None]:
+        return dict(self.items).get
+
+    def __contains__(self, name: str) -> bool:
+        return self.get(name) is not None
+
+    def updated(self, changes: Mapping[str, Attribute | None]) -> DictAttr:
+        """These entries with `changes` made; None removes one."""
+        return DictAttr.of({**dict(self.items), **changes})
+
+    def spell(self) -> str:
+        return entries_text(self.items)
+
+
+class DistinctAttr(Attribute):
+    """An attribute that equals no other. The printer numbers them as they appear."""
+
+    referent: Attribute
+    identity: object
+
+    @property
+    def alias(self) -> str | None:
+        return None if self.referent is UNIT else "distinct"
+
+    @property
+    def late(self) -> bool:
+        return True
+
+    def spell(self, number: int = 0) -> str:
+        return f"distinct[{number}]<{'' if self.referent is UNIT else self.referent.text}>"
+
+
+# The attributes that we keep as text and to which mlir-opt gives an alias, by their beginning.
+_OPAQUE_ALIASES = {
+    "llvm": ("di_", "access_group", "alias_scope", "loop_", "tbaa_", "mmra_tag"),
+    "sparse_tensor": ("encoding",),
+}
+
+
+class OpaqueAttr(Attribute):
+    """An attribute that we do not model, kept as its text."""
+
+    dialect: str
+    data: str
+    type: Type | None = None
+
+    @property
+    def alias(self) -> str | None:
+        mnemonic = self.data.partition("<")[0]
+        if not mnemonic.startswith(_OPAQUE_ALIASES.get(self.dialect, ())):
+            return None
+        if mnemonic.startswith(("di_expression", "di_subrange", "di_generic_subrange")):
+            return None
+        return "sparse" if mnemonic == "encoding" else mnemonic
+
+    def spell(self) -> str:
+        type = f" : {self.type.text}" if self.type else ""
+        return dialect_symbol("#", self.dialect, self.data) + type
+
+
+def type_of(attr: Attribute) -> Type | None:
+    """The type of a typed attribute."""
+    return getattr(attr, "type", None)
+
+
+UNIT = UnitAttr()
+TRUE, FALSE = IntegerAttr(1, i1), IntegerAttr(0, i1)
+NO_ATTRS = DictAttr()

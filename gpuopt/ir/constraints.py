@@ -1,0 +1,94 @@
+"""Constraints on the types of operands and results, each with the words that mlir-opt has for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from gpuopt.ir.interned import Type
+from gpuopt.ir.types import (
+    CONTAINERS,
+    FloatType,
+    IndexType,
+    IntegerType,
+    MemRefType,
+    TensorType,
+    UnrankedMemRefType,
+    UnrankedTensorType,
+    VectorType,
+    bf16,
+    index,
+)
+
+
+class Constraint:
+    """A set of types. If it has one member, that is `fixed`, and syntax need not give it."""
+
+    def __init__(self, words: str, holds: Callable[[Type], object], fixed: Type | None = None) -> None:
+        self.words = words
+        self.holds = holds
+        self.fixed = fixed
+
+    def __or__(self, other: Constraint | Type) -> Constraint:
+        second = as_constraint(other)
+        return Constraint(f"{self.words} or {second.words}", lambda t: self.holds(t) or second.holds(t))
+
+    def called(self, words: str) -> Constraint:
+        return Constraint(words, self.holds, self.fixed)
+
+
+def instance_of(kinds: type | tuple[type, ...], words: str) -> Constraint:
+    return Constraint(words, lambda type: isinstance(type, kinds))
+
+
+def exactly(fixed: Type, words: str | None = None) -> Constraint:
+    if words is None:
+        if isinstance(fixed, IntegerType):
+            sign = {"": "signless", "s": "signed", "u": "unsigned"}[fixed.sign]
+            words = f"{fixed.width}-bit {sign} integer"
+        elif isinstance(fixed, FloatType):
+            words = "bfloat16 type" if fixed is bf16 else f"{fixed.width}-bit float"
+    return Constraint(words or str(fixed), lambda type: type is fixed, fixed)
+
+
+def as_constraint(given: Constraint | Type) -> Constraint:
+    return given if isinstance(given, Constraint) else exactly(given)
+
+
+def one_of(first: Constraint | Type, *others: Constraint | Type) -> Constraint:
+    union = as_constraint(first)
+    for other in others:
+        union |= other
+    return union
+
+
+def container_of(kinds: type | tuple[type, ...], noun: str, element: Constraint | Type) -> Constraint:
+    """Such as `memref of index values`."""
+    inner = as_constraint(element)
+
+    def holds(type: Type) -> object:
+        return isinstance(type, kinds) and isinstance(type, CONTAINERS) and inner.holds(type.element)
+
+    return Constraint(f"{noun} of {inner.words} values", holds)
+
+
+def like(element: Constraint | Type, words: str) -> Constraint:
+    """A scalar, or a vector or tensor of such scalars."""
+    inner = as_constraint(element)
+    containers = VectorType, TensorType, UnrankedTensorType
+    return Constraint(words, lambda t: inner.holds(t.element if isinstance(t, containers) else t))
+
+
+ANY = Constraint("any type", lambda type: True)
+INTEGER = instance_of(IntegerType, "integer")
+SIGNLESS_INTEGER = Constraint("signless integer", lambda t: isinstance(t, IntegerType) and not t.sign)
+SIGNLESS_INTEGER_OR_INDEX = SIGNLESS_INTEGER | index
+FLOAT = instance_of(FloatType, "floating-point")
+BOOL_LIKE = like(IntegerType(1), "bool-like")
+INT_LIKE = like(
+    Constraint("", lambda t: isinstance(t, IntegerType | IndexType) and not t.sign), "signless-integer-like"
+)
+FLOAT_LIKE = like(FLOAT, "floating-point-like")
+VECTOR = container_of(VectorType, "vector", ANY)
+MEMREF = container_of(MemRefType, "memref", ANY)
+UNRANKED_MEMREF = container_of(UnrankedMemRefType, "unranked.memref", ANY)
+ANY_MEMREF = container_of((MemRefType, UnrankedMemRefType), "ranked or unranked memref", ANY)

@@ -1,0 +1,246 @@
+"""What an op's fields amount to: where each lies in the op, and the code that is made from them.
+
+Declaring an op costs next to nothing. Its accessors, constructor, reader and writer are each
+made on first use, since a run uses few of the ops that it imports.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, dataclass_transform
+
+from gpuopt.ir.attributes import DenseArrayAttr, DictAttr, type_of
+from gpuopt.ir.constraints import ANY, Constraint
+from gpuopt.ir.fields import Field, PropField, Role, SuccessorField, ValueField
+from gpuopt.ir.traits import ALLOCATE, FREE, READ, WRITE
+from gpuopt.ir.types import i32
+
+if TYPE_CHECKING:
+    from gpuopt.ir.operation import Effect, Op
+    from gpuopt.ir.syntax import Parser, Printer
+
+OPS: dict[str, type[Op]] = {}  # every op declared so far
+
+SEGMENT_KEYS = {"operand": "operandSegmentSizes", "result": "resultSegmentSizes"}
+_ROLES: tuple[Role, ...] = ("operand", "result", "prop", "region", "successor")
+
+
+@dataclass_transform(eq_default=False)
+class OpMeta(type):
+    """Gathers a class's fields. An op class has no `__dict__`, so that ops stay small."""
+
+    def __new__(
+        mcs, title: str, bases: tuple[type, ...], body: dict[str, Any], name: str = "", traits: int = 0
+    ) -> OpMeta:
+        fields: dict[str, Field] = {}
+        for base in reversed(bases):
+            if isinstance(base, OpMeta):
+                fields.update(base.declaration.fields)  # type: ignore[attr-defined]
+        for key, value in body.items():
+            if isinstance(value, Field):
+                assert key in fields or not any(hasattr(b, key) for b in bases), f"'{key}' is taken"
+                value.name = key
+                fields[key] = value
+        # A field's position can differ from class to class, so each has accessors of its own.
+        body.update({key: _Accessor(field) for key, field in fields.items()})
+        body.update(__slots__=(), __match_args__=tuple(fields), __init__=_first_construction)
+        options = {"name": name, "traits": traits} if name or traits else {}
+        cls: Any = super().__new__(mcs, title, bases, body, **options)
+        cls.declaration = Declaration(cls, fields)
+        if name:
+            OPS[name] = cls
+        made: OpMeta = cls
+        return made
+
+
+def _first_construction(self: Op, *args: Any, **named: Any) -> None:
+    from gpuopt.ir.constructor import make_constructor
+
+    kind: Any = type(self)
+    kind.__init__ = make_constructor(self.declaration)
+    kind.__init__(self, *args, **named)
+
+
+class _Accessor:
+    """Replaces itself with a property when it is first used."""
+
+    def __init__(self, field: Field) -> None:
+        self.field = field
+
+    def _install(self, op: Op) -> property:
+        field, declaration = self.field, op.declaration
+        made = property(declaration.getter(field), lambda op, new: declaration.assign(op, field, new))
+        setattr(type(op), field.name, made)
+        return made
+
+    def __get__(self, op: Op | None, owner: type) -> Any:
+        return self if op is None else self._install(op).__get__(op)
+
+    def __set__(self, op: Op, value: Any) -> None:
+        self._install(op).__set__(op, value)
+
+
+class Declaration:
+    """The fields of one op class."""
+
+    def __init__(self, kind: type[Op], fields: dict[str, Field]) -> None:
+        self.kind = kind
+        self.fields = fields
+
+    @cached_property
+    def by_role(self) -> dict[Role, list[Any]]:
+        return {role: [f for f in self.fields.values() if f.role == role] for role in _ROLES}
+
+    @cached_property
+    def props(self) -> list[PropField]:
+        return self.by_role["prop"]
+
+    @cached_property
+    def values(self) -> list[ValueField]:
+        return self.by_role["operand"] + self.by_role["result"]
+
+    @cached_property
+    def segmented(self) -> list[Role]:
+        """The roles with several fields of varying length, whose lengths a property must give."""
+        roles: tuple[Role, ...] = "operand", "result"
+        return [role for role in roles if sum(f.arity != "one" for f in self.by_role[role]) > 1]
+
+    @cached_property
+    def property_names(self) -> frozenset[str]:
+        return frozenset([f.key for f in self.props] + [SEGMENT_KEYS[role] for role in self.segmented])
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        """The attribute that each property with a default has when it is left out."""
+        return {f.key: f.encode(f.default) for f in self.props if f.encode(f.default)}
+
+    @cached_property
+    def _stored_defaults(self) -> list[str]:
+        return [f.key for f in self.props if f.key in self.defaults and f.arity == "one"]
+
+    def with_defaults(self, attrs: DictAttr) -> DictAttr:
+        for key in self._stored_defaults:
+            if attrs.get(key) is None:
+                attrs = attrs.updated({key: self.defaults[key]})
+        return attrs
+
+    def span(self, op: Op, field: Field) -> range:
+        """The positions of a field among the op's operands, results, regions or successors."""
+        siblings = self.by_role[field.role]
+        position = siblings.index(field)
+        if field.role in self.segmented:
+            segments: Any = op.attrs.get(SEGMENT_KEYS[field.role])
+            start = sum(segments.values[:position])
+            return range(start, start + segments.values[position])
+        extra = len(getattr(op, field.role + "s")) - len(siblings)
+        if field.arity != "one":
+            return range(position, position + 1 + extra)
+        start = position + extra * any(f.arity != "one" for f in siblings[:position])
+        return range(start, start + 1)
+
+    def members(self, op: Op, field: Field) -> Sequence[Any]:
+        span = self.span(op, field)
+        found: Sequence[Any] = getattr(op, field.role + "s")[span.start : span.stop]
+        return found
+
+    def getter(self, field: Field) -> Callable[[Op], Any]:
+        if isinstance(field, PropField):
+            key, decode = field.key, field.decode
+            return lambda op: decode(op.attrs.get(key))
+        if field.role in self.segmented:
+            if field.arity == "many":
+                return lambda op: self.members(op, field)
+            return lambda op: next(iter(self.members(op, field)), None)
+        siblings = self.by_role[field.role]
+        before = siblings.index(field)
+        after = len(siblings) - before - 1
+        items = f"op.{field.role}s"
+        if field.arity == "many":
+            code = f"{items}[{before}:{-after or ''}]"
+        elif field.arity == "optional":
+            code = f"{items}[{before}] if len({items}) > {before + after} else None"
+        else:
+            from_end = any(f.arity != "one" for f in siblings[:before])
+            code = f"{items}[{-after - 1 if from_end else before}]"
+        getter: Callable[[Op], Any] = eval("lambda op: " + code)
+        return getter
+
+    def assign(self, op: Op, field: Field, new: Any) -> None:
+        if isinstance(field, PropField):
+            op.set_attr(field.key, field.encode(new))
+            return
+        items = list(new) if field.arity == "many" else [] if new is None else [new]
+        span = self.span(op, field)
+        if field.role == "result":
+            for value, type in zip(self.members(op, field), items, strict=True):
+                value.type = type
+        elif field.role == "region":
+            op.regions = (*op.regions[: span.start], *items, *op.regions[span.stop :])
+            for region in items:
+                region.parent = op
+        elif field.role == "successor":
+            op.set_successors([*op.successors[: span.start], *items, *op.successors[span.stop :]])
+        else:
+            self.splice_operands(op, field, span, items)
+
+    def splice_operands(self, op: Op, field: Field, span: range, new: Sequence[Any]) -> None:
+        """Replace the operands at `span`, which lies within `field`."""
+        if "operand" in self.segmented:
+            sizes = [len(self.span(op, each)) for each in self.by_role["operand"]]
+            sizes[self.by_role["operand"].index(field)] += len(new) - len(span)
+            op.set_attr(SEGMENT_KEYS["operand"], DenseArrayAttr(i32, tuple(sizes)))
+        op.set_operands([*op.operands[: span.start], *new, *op.operands[span.stop :]])
+
+    def constraint_of(self, field: ValueField) -> Constraint:
+        """A field that is only `like` another has that one's constraint."""
+        if field.constraint is ANY and field.like and not field.via:
+            twin = self.fields[field.like[0]]
+            if isinstance(twin, ValueField):
+                return twin.constraint
+        return field.constraint
+
+    def derived_type(self, field: ValueField, known: Callable[[Field], Any]) -> Any:
+        """What `like` and `via` give. `known` gives a value field's type or a property's value."""
+        sources = [self.fields[name] for name in field.like]
+        if field.via:
+            return field.via(*map(known, sources))
+        found = known(sources[0])
+        return type_of(found) or found if isinstance(sources[0], PropField) else found
+
+    def name_hints(self, op: Op) -> Sequence[str | None]:
+        fields = self.by_role["result"]
+        if not any(field.hint for field in fields):
+            return ()
+        return [None if i else f.hint for f in fields for i in range(len(self.span(op, f)))]
+
+    def successor_operands(self, op: Op, index: int) -> range | None:
+        fields: list[SuccessorField] = self.by_role["successor"]
+        passes = fields[index].passes if index < len(fields) else None
+        return self.span(op, self.fields[passes]) if passes else None
+
+    def effects(self, op: Op) -> list[Effect]:
+        kinds = READ, WRITE, ALLOCATE, FREE
+        found: list[Effect] = [(kind, None) for kind in kinds if op.global_effects & kind]
+        for field in self.values:
+            if field.effects:
+                found += [(k, v) for v in self.members(op, field) for k in kinds if field.effects & k]
+        return found
+
+    @cached_property
+    def reader(self) -> Callable[[Parser], Op]:
+        from gpuopt.ir.format.reader import make_reader
+
+        return make_reader(self)
+
+    @cached_property
+    def writer(self) -> Callable[[Op, Printer], None]:
+        from gpuopt.ir.format.writer import make_writer
+
+        return make_writer(self)
+
+    @cached_property
+    def syntax(self) -> list[Any]:
+        from gpuopt.ir.format.elements import parse_syntax
+
+        return parse_syntax(self)

@@ -1,0 +1,101 @@
+"""Which blocks and values come before which on every path."""
+
+from __future__ import annotations
+
+from gpuopt.ir.blocks import Block, Region
+from gpuopt.ir.operation import Op
+from gpuopt.ir.traits import GRAPH_REGIONS, UNREGISTERED
+from gpuopt.ir.values import Value
+
+
+def is_graph(region: Region) -> bool:
+    """Whether a use in the region may precede its definition."""
+    op = region.parent
+    return bool(op and op.traits & (GRAPH_REGIONS | UNREGISTERED)) and region.has_one_block
+
+
+def reverse_postorder(region: Region) -> list[Block]:
+    """The reachable blocks, each before its successors but for back edges."""
+    if region.first is None:
+        return []
+    order, seen = [], {region.first}
+    path = [(region.first, iter(region.first.successors))]
+    while path:
+        following = next((block for block in path[-1][1] if block not in seen), None)
+        if following is None:
+            order.append(path.pop()[0])
+        else:
+            seen.add(following)
+            path.append((following, iter(following.successors)))
+    return order[::-1]
+
+
+class DominatorTree:
+    """Of one region's reachable blocks, by Cooper, Harvey and Kennedy's iteration."""
+
+    def __init__(self, region: Region) -> None:
+        order = reverse_postorder(region)
+        number = {block: position for position, block in enumerate(order)}
+        # Latest first, so that the walk up from a long chain of predecessors is made only once.
+        sources = [sorted([number[p] for p in b.predecessors if p in number], reverse=True) for b in order]
+        parent = [0] + [-1] * (len(order) - 1)
+        changed = True
+        while changed:
+            changed = False
+            for position in range(1, len(order)):
+                common = -1
+                for source in sources[position]:
+                    if parent[source] < 0:
+                        continue
+                    while common >= 0 and common != source:
+                        if common > source:
+                            common = parent[common]
+                        else:
+                            source = parent[source]
+                    common = source
+                changed |= parent[position] != common
+                parent[position] = common
+        self.children: dict[Block, list[Block]] = {block: [] for block in order}
+        for position in range(1, len(order)):
+            self.children[order[parent[position]]].append(order[position])
+        # Each block with its depth, parents first.
+        self.preorder: list[tuple[Block, int]] = []
+        pending = [(block, 0) for block in order[:1]]
+        while pending:
+            block, depth = pending.pop()
+            self.preorder.append((block, depth))
+            pending += [(child, depth + 1) for child in reversed(self.children[block])]
+        self._spans: dict[Block, range] = {}
+        for position, (block, _) in reversed(list(enumerate(self.preorder))):
+            last = self.children[block][-1:]
+            self._spans[block] = range(position, self._spans[last[0]].stop if last else position + 1)
+
+    def dominates(self, first: Block, second: Block) -> bool:
+        """Every block dominates itself, and the unreachable ones."""
+        return second not in self._spans or self._spans[second].start in self._spans.get(first, ())
+
+
+class Dominance:
+    """Answers for IR whose branches do not change meanwhile."""
+
+    def __init__(self) -> None:
+        self._trees: dict[Region, DominatorTree] = {}
+
+    def tree(self, region: Region) -> DominatorTree:
+        if region not in self._trees:
+            self._trees[region] = DominatorTree(region)
+        return self._trees[region]
+
+    def dominates(self, value: Value, user: Op) -> bool:
+        """Whether `user` may use `value`."""
+        home = value.block
+        if home is None or home.parent is None:
+            return False
+        op: Op | None = user
+        while op is not None and op.parent is not None and op.parent.parent is not home.parent:
+            op = op.parent_op
+        if op is None or op.parent is None:
+            return False
+        if op.parent is not home:
+            return self.tree(home.parent).dominates(home, op.parent)
+        return value.op is None or is_graph(home.parent) or value.op.is_before(op)

@@ -1,0 +1,184 @@
+"""Attributes that hold the elements of a vector or tensor: dense, sparse, or in a resource."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from gpuopt.ir.attributes import FloatAttr, IntegerAttr, integer_text, wrap
+from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.strings import keyword_or_string, quote
+from gpuopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, ShapedType, i1
+
+_HEX_ABOVE = 100  # elements
+Scalar = IntegerType | IndexType | FloatType
+
+
+def scalar_of(element: Type) -> Scalar | None:
+    """The number type that `element` is made of: itself, or the parts of a complex."""
+    part = element.element if isinstance(element, ComplexType) else element
+    return part if isinstance(part, Scalar) else None
+
+
+def storage_bytes(element: Type) -> int:
+    """The bytes that one element takes in `DenseAttr.data`."""
+    scalar = scalar_of(element)
+    assert scalar, element
+    return max((scalar.width + 7) // 8, 1) * (1 if scalar is element else 2)
+
+
+def _nest(shape: tuple[int, ...], texts: list[str]) -> str:
+    for size in reversed(shape):
+        texts = [f"[{', '.join(texts[i : i + size])}]" for i in range(0, len(texts), size)]
+    return texts[0]
+
+
+class ElementsAttr(Attribute):
+    type: ShapedType
+
+    @property
+    def is_splat(self) -> bool:
+        return False
+
+    @property
+    def late(self) -> bool:
+        return not self.is_splat  # the printer may elide it
+
+    def spell(self) -> str:
+        return f"{self.untyped_text} : {self.type.text}"
+
+
+class DenseAttr(ElementsAttr):
+    """Numbers, little-endian, each in whole bytes. A splat holds its one element once."""
+
+    data: bytes
+
+    @classmethod
+    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+        type, data = fields
+        first = data[: storage_bytes(type.element)]
+        splat = first and data.endswith(first) and data == first * (len(data) // len(first))
+        return type, first if splat else data
+
+    @staticmethod
+    def of_bits(type: ShapedType, parts: Sequence[int]) -> DenseAttr:
+        """From integers, or the bits of floats: one element, or all. A complex takes two."""
+        scalar = scalar_of(type.element)
+        assert scalar, type
+        size, mask = storage_bytes(scalar), (1 << scalar.width) - 1
+        return DenseAttr(type, b"".join([(part & mask).to_bytes(size, "little") for part in parts]))
+
+    @staticmethod
+    def of(type: ShapedType, values: Sequence[Any]) -> DenseAttr:
+        """From Python numbers or scalar attributes: one for a splat, or all."""
+        element = type.element
+        encode: Callable[[Any], int] = element.format.encode if isinstance(element, FloatType) else int
+
+        def bits(value: Any) -> int:
+            if isinstance(value, FloatAttr):
+                return value.bits
+            return value.value if isinstance(value, IntegerAttr) else encode(value)
+
+        return DenseAttr.of_bits(type, [bits(value) for value in values])
+
+    @property
+    def is_splat(self) -> bool:
+        return len(self.data) == storage_bytes(self.type.element)
+
+    @cached_property
+    def stored(self) -> tuple[int, ...]:
+        """The inverse of `of_bits`: one element for a splat."""
+        scalar = scalar_of(self.type.element)
+        assert scalar
+        data, size = self.data, storage_bytes(scalar)
+        parts = [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
+        return tuple(parts if isinstance(scalar, FloatType) else [wrap(p, scalar) for p in parts])
+
+    def scalars(self) -> list[IntegerAttr | FloatAttr]:
+        """The stored numbers as attributes: one for a splat."""
+        scalar = scalar_of(self.type.element)
+        assert scalar
+        if isinstance(scalar, FloatType):
+            return [FloatAttr(bits, scalar) for bits in self.stored]
+        return [IntegerAttr(value, scalar) for value in self.stored]
+
+    def values(self) -> list[Any]:
+        """Every element as a Python number, in row-major order."""
+        values = [scalar.value for scalar in self.scalars()]
+        return values * self.type.size if self.is_splat else values
+
+    def literal(self, allow_hex: bool = True) -> str:
+        """What stands between `dense<` and `>`."""
+        if not self.data:
+            return ""
+        element = self.type.element
+        if allow_hex and not self.is_splat and self.type.size > _HEX_ABOVE:
+            return f'"0x{(self._packed() if element is i1 else self.data).hex().upper()}"'
+        scalar = scalar_of(element)
+        assert scalar
+        if isinstance(scalar, FloatType):
+            texts = [scalar.format.spell(bits) for bits in self.stored]
+        else:
+            texts = [integer_text(value, scalar) for value in self.stored]
+        if scalar is not element:
+            texts = [f"({real},{imag})" for real, imag in zip(texts[::2], texts[1::2], strict=True)]
+        return texts[0] if self.is_splat else _nest(self.type.shape, texts)
+
+    def _packed(self) -> bytes:
+        """In hex, booleans take a bit each."""
+        digits = self.data[::-1].translate(bytes.maketrans(b"\0\1", b"01"))
+        return int(digits, 2).to_bytes((len(digits) + 7) // 8, "little")
+
+    @property
+    def untyped_text(self) -> str:
+        return f"dense<{self.literal()}>"
+
+
+class DenseStringsAttr(ElementsAttr):
+    strings: tuple[str, ...]
+
+    @classmethod
+    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+        type, strings = fields
+        return type, strings[:1] if len(set(strings)) == 1 else strings
+
+    @property
+    def is_splat(self) -> bool:
+        return len(self.strings) == 1
+
+    def literal(self) -> str:
+        texts = [quote(string) for string in self.strings]
+        return _nest(self.type.shape, texts) if len(texts) > 1 else "".join(texts)
+
+    @property
+    def untyped_text(self) -> str:
+        return f"dense<{self.literal()}>"
+
+
+class SparseAttr(ElementsAttr):
+    indices: DenseAttr
+    values: DenseAttr | DenseStringsAttr
+
+    @property
+    def untyped_text(self) -> str:
+        if not self.indices.type.size:
+            return "sparse<>"
+        return f"sparse<{self.indices.literal(allow_hex=False)}, {self.values.literal()}>"
+
+
+class Resource:
+    """A named blob. Its bytes come later in the file than its uses, if at all."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.alignment = 1
+        self.data: bytes | None = None
+
+
+class DenseResourceAttr(ElementsAttr):
+    resource: Resource
+
+    @property
+    def untyped_text(self) -> str:
+        return f"dense_resource<{keyword_or_string(self.resource.name)}>"

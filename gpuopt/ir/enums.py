@@ -1,0 +1,164 @@
+"""Properties that are one keyword of a fixed set (a `str`), or several (a `frozenset[str]`).
+
+MLIR stores an enum either as a dialect's attribute, `#gpu<dim x>`, or as a plain integer.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from gpuopt.ir.attributes import IntegerAttr
+from gpuopt.ir.interned import ATTRIBUTE_READERS, Attribute, dialect_symbol
+from gpuopt.ir.properties import PropKind
+from gpuopt.ir.strings import keyword_or_string, unquote
+from gpuopt.ir.types import IntegerType, i64
+
+if TYPE_CHECKING:
+    from gpuopt.ir.syntax import Parser
+
+
+class EnumAttr(Attribute):
+    enum: Enum
+    value: Any  # as the field shows it
+
+    def spell(self) -> str:
+        assert self.enum.name
+        dialect, _, mnemonic = self.enum.name.partition(".")
+        return dialect_symbol("#", dialect, mnemonic + self.enum.spell(self))
+
+
+class Enum(PropKind):
+    """One of `cases`: keywords numbered from 0, or a mapping to their numbers.
+
+    With a `name` it is a dialect's attribute, `#name<case>`, or `#dialect<mnemonic case>` if not
+    `bracketed`. Without one it is an integer of `type`. `title` names the set in errors.
+    """
+
+    def __init__(
+        self,
+        cases: str | Mapping[str, int],
+        *,
+        name: str | None = None,
+        bracketed: bool = True,
+        type: IntegerType = i64,
+        words: str = "",
+        title: str = "",
+    ) -> None:
+        self.numbers = dict(cases) if not isinstance(cases, str) else self._number(cases.split())
+        self.name = name
+        self.bracketed = bracketed
+        self.type = type
+        self.title = title or name or "the value"
+        allowed = ", ".join(map(str, self.numbers.values()))
+        words = words or f"allowed {type.width}-bit signless integer cases: {allowed}"
+        super().__init__(EnumAttr if name else IntegerAttr, words, self._is_member)
+        if name:
+            ATTRIBUTE_READERS[name] = self._parse_body
+
+    def _number(self, cases: list[str]) -> dict[str, int]:
+        return {case: number for number, case in enumerate(cases)}
+
+    def _is_member(self, attr: Any) -> bool:
+        if self.name:
+            return bool(attr.enum.name == self.name)
+        return attr.type is self.type and self.from_number(attr.unsigned) is not None
+
+    def to_number(self, value: Any) -> int:
+        return self.numbers[value]
+
+    def from_number(self, number: int) -> Any:
+        return next((case for case, each in self.numbers.items() if each == number), None)
+
+    def encode(self, value: Any) -> Attribute:
+        number = self.to_number(value)
+        return EnumAttr(self, self.from_number(number)) if self.name else IntegerAttr(number, self.type)
+
+    def decode(self, attr: Any) -> Any:
+        return attr.value if self.name else self.from_number(attr.unsigned)
+
+    def starts(self, p: Parser) -> bool:
+        if self.name and self.bracketed:
+            return p.token == "<" or p.kind == "HASH_ID"
+        return p.token in self.numbers or p.kind == "STRING"
+
+    def parse(self, p: Parser) -> Attribute:
+        if not self.name:
+            return self.encode(self.parse_value(p))
+        return self._checked(p, p.pos, p.attribute()) if p.kind == "HASH_ID" else self._parse_body(p)
+
+    def _parse_body(self, p: Parser) -> Attribute:
+        if self.bracketed:
+            p.expect("<")
+        value = self.parse_value(p)
+        if self.bracketed:
+            p.expect(">")
+        return self.encode(value)
+
+    def parse_value(self, p: Parser) -> Any:
+        """Read the keywords alone."""
+        case = unquote(p.token) if p.kind == "STRING" else p.token
+        if case in self.numbers:
+            p.advance()
+            return case
+        cases = ", ".join(self.numbers)
+        if self.name:
+            if not p.at_keyword():
+                raise p.error("expected valid keyword")
+            raise p.error(f"expected {self.title} to be one of: {cases}")
+        if p.kind == "STRING":
+            raise p.error(f"invalid {self.title} attribute specification: {p.token}")
+        wanted = "string or keyword containing one of the following enum values"
+        raise p.error(f"expected {wanted} for attribute '{self.title}' [{cases}]")
+
+    def value_text(self, value: Any) -> str:
+        """The keywords alone."""
+        return keyword_or_string(value)
+
+    def spell(self, attr: Any) -> str:
+        text = self.value_text(self.decode(attr))
+        if not self.name:
+            return text
+        return f"<{text}>" if self.bracketed else " " + text  # the source of `gpu.thread_id  x`
+
+
+class Flags(Enum):
+    """Any of `cases`: keywords for bits 0, 1..., or a mapping to masks.
+
+    A case whose mask is 0 spells the empty set, and one with several bits stands for them all.
+    The field's value holds single bits only. A constructor also takes one case as a `str`.
+    """
+
+    def __init__(self, cases: str | Mapping[str, int], *, separator: str = ", ", **options: Any) -> None:
+        super().__init__(cases, **options)
+        self.separator = separator
+
+    def _number(self, cases: list[str]) -> dict[str, int]:
+        return {"none": 0} | {case: 1 << bit for bit, case in enumerate(cases)}
+
+    def to_number(self, value: str | Iterable[str]) -> int:
+        number = 0
+        for case in [value] if isinstance(value, str) else value:
+            number |= self.numbers[case]
+        return number
+
+    def from_number(self, number: int) -> frozenset[str] | None:
+        bits = frozenset([c for c, mask in self.numbers.items() if mask.bit_count() == 1 and mask & number])
+        return bits if self.to_number(bits) == number else None
+
+    def parse_value(self, p: Parser) -> list[str]:
+        cases = [super().parse_value(p)]
+        while p.accept(self.separator.strip()):
+            cases.append(super().parse_value(p))
+        return cases
+
+    def value_text(self, value: Any) -> str:
+        number = self.to_number(value)
+        if not number:
+            return next((case for case, mask in self.numbers.items() if not mask), "")
+        cases = []
+        for case, mask in sorted(self.numbers.items(), key=lambda item: item[1].bit_count() == 1):
+            if mask and number & mask == mask:
+                cases.append(case)
+                number &= ~mask
+        return self.separator.join(cases)

@@ -1,0 +1,171 @@
+"""Binary floating-point formats: exact conversion to and from bit patterns, and MLIR's digits."""
+
+from __future__ import annotations
+
+import math
+import struct
+from typing import Literal
+
+# ieee: infinities and NaNs. nan: only the all-ones pattern is NaN. unsigned-zero: NaN takes the
+# place of -0. finite: neither. exponent: a bare power of two, with all ones for NaN.
+Style = Literal["ieee", "nan", "unsigned-zero", "finite", "exponent"]
+
+
+class FloatFormat:
+    """A format's layout. A finite value is `(-1)**sign * significand * 2**exponent`."""
+
+    def __init__(self, exponent_bits: int, fraction_bits: int, style: Style = "ieee", bias: int | None = None) -> None:
+        self.fraction_bits = fraction_bits
+        self.precision = fraction_bits + 1
+        self.style = style
+        self.bias = 2 ** (exponent_bits - 1) - 1 if bias is None else bias
+        # x87's 80-bit format alone stores the leading one.
+        self._stored = fraction_bits + (fraction_bits == 63)
+        self._top = 2**exponent_bits - 1
+        self.width = exponent_bits + self._stored + (style != "exponent")
+        self.sign_bit = 0 if style == "exponent" else 1 << (self.width - 1)
+        self._ones = 2 ** (exponent_bits + self._stored) - 1
+        self._infinity = self._join(self._top, 0)
+        self.largest = {
+            "ieee": self._join(self._top - 1, 2**fraction_bits - 1),
+            "nan": self._ones - 1,
+            "exponent": self._ones - 1,
+        }.get(style, self._ones)
+        self.nan = {"ieee": self._infinity | (1 << fraction_bits >> 1), "unsigned-zero": self.sign_bit}.get(
+            style, self._ones
+        )
+
+    def _join(self, biased: int, fraction: int) -> int:
+        leading = (1 << 63) if self._stored == 64 and biased else 0
+        return biased << self._stored | leading | fraction
+
+    def is_nan(self, bits: int) -> bool:
+        if self.style == "unsigned-zero":
+            return bits == self.nan
+        return bits & self._ones > self.largest and not self.is_infinite(bits)
+
+    def is_infinite(self, bits: int) -> bool:
+        return self.style == "ieee" and bits & self._ones == self._infinity
+
+    def infinity(self, negative: bool = False) -> int:
+        """What an overflow gives: an infinity, or else NaN, or else the largest value."""
+        if self.style in ("unsigned-zero", "exponent"):
+            return self.nan
+        return (self._infinity if self.style == "ieee" else self._ones) | self.sign_bit * negative
+
+    def split(self, bits: int) -> tuple[bool, int, int]:
+        """The sign, significand and exponent of a finite value."""
+        biased = (bits & self._ones) >> self._stored
+        significand = bits & (2**self.fraction_bits - 1)
+        if biased or self.style == "exponent":
+            significand |= 1 << self.fraction_bits
+        else:
+            biased = 1
+        return bool(bits & self.sign_bit), significand, biased - self.bias - self.fraction_bits
+
+    def round(self, negative: bool, numerator: int, denominator: int = 1) -> int:
+        """The bits nearest to a non-negative ratio, ties to even, with the given sign."""
+        sign = self.sign_bit * negative
+        zero = 0 if self.style == "unsigned-zero" else sign
+        if not numerator:
+            return zero
+        power = numerator.bit_length() - denominator.bit_length()
+        power -= numerator << max(-power, 0) < denominator << max(power, 0)
+        power = max(power, (self.style != "exponent") - self.bias)
+        shift = self.fraction_bits - power
+        denominator <<= max(-shift, 0)
+        significand, rest = divmod(numerator << max(shift, 0), denominator)
+        significand += 2 * rest > denominator or (2 * rest == denominator and significand & 1)
+        if not significand:
+            return zero
+        if significand >> self.precision:
+            significand, power = significand >> 1, power + 1
+        biased = power + self.bias if significand >> self.fraction_bits else 0
+        bits = self._join(biased, significand & (2**self.fraction_bits - 1))
+        return self.infinity(negative) if bits > self.largest else bits | sign
+
+    def encode(self, value: float) -> int:
+        """The bits nearest to `value`."""
+        if self.width == 64:
+            return int.from_bytes(struct.pack("<d", value), "little")
+        negative = math.copysign(1, value) < 0
+        if math.isnan(value):
+            return self.nan | self.sign_bit * negative
+        if math.isinf(value):
+            return self.infinity(negative)
+        if self.width == 32 and abs(value) < 3e38:
+            return int.from_bytes(struct.pack("<f", value), "little")
+        return self.round(negative, *abs(value).as_integer_ratio())
+
+    def decode(self, bits: int) -> float:
+        """The nearest Python float: exact for all formats of up to 64 bits."""
+        if self.is_nan(bits):
+            return math.nan
+        negative, significand, exponent = self.split(bits)
+        if self.is_infinite(bits) or exponent + significand.bit_length() > 1024:
+            return -math.inf if negative else math.inf
+        return math.copysign(math.ldexp(significand, exponent), -1 if negative else 1)
+
+    def spell(self, bits: int) -> str:
+        """Six digits if they read back exactly, else all that matter, else the bits in hex."""
+        if not self.is_nan(bits) and not self.is_infinite(bits):
+            negative, significand, exponent = self.split(bits)
+            sign = "-" if negative else ""
+            if not significand:
+                return sign + "0.000000e+00"
+            digits, power = _decimal(significand, exponent, 6)
+            ratio = int(digits) * 10 ** max(power, 0), 10 ** max(-power, 0)
+            if self.round(negative, *ratio) == bits:
+                return f"{sign}{digits[0]}.{digits[1:]:0<6}e{power + len(digits) - 1:+03}"
+            text = _natural(significand, exponent, 2 + self.precision * 59 // 196)
+            if "." in text:
+                return sign + text
+        return f"0x{bits:X}"
+
+
+def _decimal(significand: int, exponent: int, count: int) -> tuple[str, int]:
+    """At most `count` digits, and the power of ten that scales them."""
+    zeros = (significand & -significand).bit_length() - 1
+    significand, exponent = significand >> zeros, exponent + zeros
+    number = significand << exponent if exponent >= 0 else significand * 5**-exponent
+    power = min(exponent, 0)
+    # LLVM truncates to about `count` digits before it rounds, which can change the last one.
+    excess = max(number.bit_length() - (count * 196 + 58) // 59, 0) * 59 // 196
+    number, power = number // 10**excess, power + excess
+    if (extra := len(str(number)) - count) > 0:
+        number, power = (number // 10 ** (extra - 1) + 5) // 10, power + extra
+    digits = str(number).rstrip("0")
+    return digits, power + len(str(number)) - len(digits)
+
+
+def _natural(significand: int, exponent: int, count: int) -> str:
+    """Positional notation if that takes at most three zeros of padding, else scientific."""
+    digits, power = _decimal(significand, exponent, count)
+    whole = len(digits) + power
+    if whole < -2 or (power >= 0 and (power > 3 or whole > count)):
+        return f"{digits[0]}.{digits[1:] or '0'}E{whole - 1:+}"
+    if power >= 0:
+        return digits + "0" * power
+    return f"{digits[:whole]}.{digits[whole:]}" if whole > 0 else "0." + "0" * -whole + digits
+
+
+FORMATS = {
+    "f4E2M1FN": FloatFormat(2, 1, "finite"),
+    "f6E2M3FN": FloatFormat(2, 3, "finite"),
+    "f6E3M2FN": FloatFormat(3, 2, "finite"),
+    "f8E5M2": FloatFormat(5, 2),
+    "f8E4M3": FloatFormat(4, 3),
+    "f8E4M3FN": FloatFormat(4, 3, "nan"),
+    "f8E5M2FNUZ": FloatFormat(5, 2, "unsigned-zero", 16),
+    "f8E4M3FNUZ": FloatFormat(4, 3, "unsigned-zero", 8),
+    "f8E4M3B11FNUZ": FloatFormat(4, 3, "unsigned-zero", 11),
+    "f8E3M4": FloatFormat(3, 4),
+    "f8E8M0FNU": FloatFormat(8, 0, "exponent"),
+    "bf16": FloatFormat(8, 7),
+    "f16": FloatFormat(5, 10),
+    "tf32": FloatFormat(8, 10),
+    "f32": FloatFormat(8, 23),
+    "f64": FloatFormat(11, 52),
+    "f80": FloatFormat(15, 63),
+    "f128": FloatFormat(15, 112),
+}

@@ -1,0 +1,134 @@
+"""What all function-like ops share: their fields, the syntax of a signature, and its checks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from gpuopt.ir.attributes import NO_ATTRS, ArrayAttr, DictAttr
+from gpuopt.ir.blocks import Region
+from gpuopt.ir.fields import prop, region
+from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.operation import Op
+from gpuopt.ir.properties import DICTIONARIES, FUNCTION_TYPE, SYMBOL_NAME
+from gpuopt.ir.syntax import Argument, Parser, Printer, Use
+from gpuopt.ir.traits import AFFINE_SCOPE, ALLOCATION_SCOPE, ISOLATED, SYMBOL
+from gpuopt.ir.types import FunctionType
+
+SIGNATURE_KEYS = ("sym_name", "function_type", "arg_attrs", "res_attrs")
+
+
+def attrs_list(dictionaries: Sequence[DictAttr | None]) -> ArrayAttr | None:
+    """The value of `arg_attrs` or `res_attrs`, which is absent if all are empty."""
+    items = tuple([each or NO_ATTRS for each in dictionaries])
+    return ArrayAttr(items) if any([each.items for each in items]) else None
+
+
+class Signature:
+    """`(%a: i32 {attrs}, ...) -> (i32 {attrs})`, as read. A declaration's arguments have no names."""
+
+    def __init__(self, p: Parser, allow_variadic: bool = False) -> None:
+        self.arguments: list[Argument] = []
+        self.is_variadic = False
+        self.results: list[Type] = []
+        self.result_attrs: list[DictAttr] = []
+        p.delimited("(", lambda: self._argument(p, allow_variadic), ")")
+        if p.accept("->"):
+            if p.token == "(":
+                p.delimited("(", lambda: self._result(p), ")")
+            else:
+                self.results.append(p.type())
+
+    def _argument(self, p: Parser, allow_variadic: bool) -> None:
+        if self.is_variadic:
+            raise p.error("variadic arguments must be in the end of the argument list")
+        if allow_variadic and p.accept("..."):
+            self.is_variadic = True
+        elif p.kind == "PERCENT_ID":
+            argument = p.argument(typed=True, attrs=True)
+            if self.arguments and not self.arguments[-1].use.name:
+                raise p.error("expected type instead of SSA identifier", argument.use.pos)
+            self.arguments.append(argument)
+        else:
+            if self.arguments and self.arguments[-1].use.name:
+                raise p.error("expected SSA identifier")
+            self.arguments.append(Argument(Use("", p.pos), p.type(), DictAttr.of(p.attr_dict())))
+            if p.token == "loc":
+                p.attribute()
+
+    def _result(self, p: Parser) -> None:
+        self.results.append(p.type())
+        self.result_attrs.append(DictAttr.of(p.attr_dict()))
+
+    @property
+    def type(self) -> FunctionType:
+        return FunctionType(tuple([each.type for each in self.arguments if each.type]), tuple(self.results))
+
+    @property
+    def named_arguments(self) -> list[Argument]:
+        """Those to read the body with: none if the entry block is to declare them."""
+        return [each for each in self.arguments if each.use.name]
+
+    def attrs(self) -> dict[str, Attribute | None]:
+        arg_attrs = attrs_list([each.attrs for each in self.arguments])
+        return {"arg_attrs": arg_attrs, "res_attrs": attrs_list(self.result_attrs)}
+
+
+class Function(Op, traits=SYMBOL | ISOLATED | AFFINE_SCOPE | ALLOCATION_SCOPE):
+    """The base of function-like ops. `function_type` has `inputs` and `results`."""
+
+    sym_name: str = prop(SYMBOL_NAME)
+    function_type: Any = prop(FUNCTION_TYPE)
+    body: Region = region()
+    arg_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
+    res_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
+
+    @property
+    def is_declaration(self) -> bool:
+        return self.body.is_empty
+
+    def attrs_of_argument(self, position: int) -> DictAttr:
+        return self.arg_attrs[position] if self.arg_attrs else NO_ATTRS
+
+    def signature_text(self, p: Printer, is_variadic: bool = False) -> str:
+        def with_attrs(type: Type, attrs: DictAttr) -> str:
+            return f"{type.text} {attrs.text}" if attrs.items else type.text
+
+        inputs, results = self.function_type.inputs, self.function_type.results
+        attrs = self.arg_attrs or [NO_ATTRS] * len(inputs)
+        if self.is_declaration:
+            arguments = list(map(with_attrs, inputs, attrs))
+        else:
+            arguments = list(map(p.argument, self.body.args, attrs))
+        text = f"({', '.join(arguments + ['...'] * is_variadic)})"
+        outputs = list(map(with_attrs, results, self.res_attrs or [NO_ATTRS] * len(results)))
+        if len(outputs) == 1 and outputs[0] == results[0].text and not isinstance(results[0], FunctionType):
+            return f"{text} -> {outputs[0]}"
+        return f"{text} -> ({', '.join(outputs)})" if outputs else text
+
+    def verify(self) -> None:
+        signature = self.function_type
+        for noun, given, types in (
+            ("argument", self.arg_attrs, signature.inputs),
+            ("result", self.res_attrs, signature.results),
+        ):
+            if given is not None and len(given) != len(types):
+                raise self.error(
+                    f"expects {noun} attribute array to have the same number of elements as the number of "
+                    f"function {noun}s, got {len(given)}, but expected {len(types)}"
+                )
+            if any("." not in name for attrs in given or () for name, _ in attrs.items):
+                raise self.error(f"{noun}s may only have dialect attributes")
+        if not self.is_declaration:
+            self.verify_entry_block()
+
+    def verify_entry_block(self) -> None:
+        inputs, args = self.function_type.inputs, self.body.args
+        if len(args) != len(inputs):
+            raise self.error(f"entry block must have {len(inputs)} arguments to match function signature")
+        for position, (arg, type) in enumerate(zip(args, inputs, strict=True)):
+            if arg.type is not type:
+                raise self.error(
+                    f"type of entry block argument #{position}('{arg.type}') must match the type of the "
+                    f"corresponding argument in function signature('{type}')"
+                )

@@ -1,0 +1,202 @@
+"""The checks that follow from an op's declared fields and traits, in mlir-opt's words and order."""
+
+from __future__ import annotations
+
+from itertools import combinations
+from typing import Any
+
+from gpuopt.ir import traits
+from gpuopt.ir.attributes import DenseArrayAttr, StringAttr
+from gpuopt.ir.declaration import SEGMENT_KEYS
+from gpuopt.ir.fields import Field, PropField, RegionField, Role, ValueField
+from gpuopt.ir.operation import Op
+from gpuopt.ir.types import CONTAINERS, VectorType, element_of, i32, shapes_compatible
+
+# For each role: what to say when 0, 1, exactly n, or at least n are required.
+_COUNT_MESSAGES: dict[Role, tuple[str, str, str, str]] = {
+    "region": ("requires zero regions", "requires one region", "expected {n} regions", "expected {n} or more regions"),
+    "result": ("requires zero results", "requires one result", "expected {n} results", "expected {n} or more results"),
+    "successor": (
+        "requires 0 successors but found {found}",
+        "requires 1 successor but found {found}",
+        "requires {n} successors but found {found}",
+        "requires at least {n} successors but found {found}",
+    ),
+    "operand": (
+        "requires zero operands",
+        "requires a single operand",
+        "expected {n} operands, but found {found}",
+        "expected {n} or more operands, but found {found}",
+    ),
+}
+
+
+def check_counts(op: Op) -> None:
+    declaration = op.declaration
+    for role, messages in _COUNT_MESSAGES.items():
+        fields = declaration.by_role[role]
+        required = sum([field.arity == "one" for field in fields])
+        found = len(getattr(op, role + "s"))
+        if found < required or (found > required and required == len(fields)):
+            message = messages[min(required, 2) if required == len(fields) else 3]
+            raise op.error(message.format(n=required, found=found))
+    for role in declaration.segmented:
+        _check_segments(op, role)
+
+
+def _check_segments(op: Op, role: Role) -> None:
+    key, fields = SEGMENT_KEYS[role], op.declaration.by_role[role]
+    given = op.attrs.get(key)
+    sizes = given.values if isinstance(given, DenseArrayAttr) else (0,) * len(fields)
+    if len(sizes) != len(fields):
+        raise op.plain_error(f"size mismatch in attribute conversion: {len(sizes)} vs {len(fields)}")
+    if min(sizes) < 0:
+        raise op.error(f"'{key}' attribute cannot have negative elements")
+    if sum(sizes) != (found := len(getattr(op, role + "s"))):
+        total = f"the total size ({sum(sizes)}) specified in attribute '{key}'"
+        raise op.error(f"{role} count ({found}) does not match with {total}")
+    if not isinstance(given, DenseArrayAttr):
+        op.set_attr(key, DenseArrayAttr(i32, sizes))
+
+
+def check_parent(op: Op) -> None:
+    parent = op.parent_op
+    if parent is None or parent.name not in op.parents:
+        raise op.error(f"expects parent op {'to be one of ' * (len(op.parents) > 1)}'{', '.join(op.parents)}'")
+
+
+def check_region_shapes(op: Op) -> None:
+    for position, region in enumerate(op.regions):
+        if region.first and (op.traits & traits.SINGLE_BLOCK or op.implicit_terminator):
+            if not region.has_one_block:
+                raise op.error(f"expects region #{position} to have 0 or 1 blocks")
+            if not op.traits & traits.NO_TERMINATOR and region.first.first is None:
+                raise op.error("expects a non-empty block")
+        if op.traits & traits.NO_REGION_ARGUMENTS and region.args:
+            which = f"region #{position}" if len(op.regions) > 1 else "region"
+            raise op.error(f"{which} should have no arguments")
+
+
+def check_fields(op: Op) -> None:
+    declaration = op.declaration
+    props = sorted(declaration.props, key=lambda field: field.key)
+    for prop in props:
+        if prop.arity == "one" and prop.key not in op.attrs:
+            raise op.error(f"requires attribute '{prop.key}'")
+    for prop in declaration.props:
+        if (attr := op.attrs.get(prop.key)) and not prop.kind.holds(attr):
+            raise op.error(f"attribute '{prop.key}' failed to satisfy constraint: {prop.kind.words}")
+    for field in declaration.values:
+        _check_values(op, field)
+    for field in declaration.values:
+        if field.like:
+            _check_relation(op, field)
+    for region in declaration.by_role["region"]:
+        _check_block_count(op, region)
+
+
+def _check_values(op: Op, field: ValueField) -> None:
+    span, role = op.declaration.span(op, field), field.role
+    if field.arity != "many" and len(span) not in (1, field.arity == "one"):
+        allowed = "1 element" if field.arity == "one" else "0 or 1 element"
+        raise op.error(f"{role} group starting at #{span.start} requires {allowed}, but found {len(span)}")
+    constraint, values = op.declaration.constraint_of(field), getattr(op, role + "s")
+    for position in span:
+        if not constraint.holds(type := values[position].type):
+            words = "variadic of " * (field.arity == "many") + constraint.words
+            raise op.error(f"{role} #{position} must be {words}, but got '{type}'")
+
+
+def _check_relation(op: Op, field: ValueField) -> None:
+    def known(source: Field) -> Any:
+        found = getattr(op, source.name)
+        if isinstance(source, PropField):
+            return found
+        return [value.type for value in found] if source.arity == "many" else found and found.type
+
+    types = [value.type for value in op.declaration.members(op, field)]
+    if not types:
+        return
+    wanted = op.declaration.derived_type(field, known)
+    if types == (list(wanted) if isinstance(wanted, list | tuple) else [wanted] * len(types)):
+        return
+    if field.says:
+        raise op.error(f"failed to verify that {field.says}")
+    if op.traits & (traits.SAME_TYPE | traits.SAME_OPERAND_TYPES) and not field.via:
+        check_traits(op)
+    if field.via:
+        raise op.error(f"failed to verify that the type of {field.name} follows from {', '.join(field.like)}")
+    group = [field.like[0]] + [f.name for f in op.declaration.values if f.like == field.like and not f.via]
+    names = ", ".join(["result" if name == "out" else name for name in group])
+    raise op.error(f"failed to verify that all of {{{names}}} have same type")
+
+
+def _check_block_count(op: Op, field: RegionField) -> None:
+    low, high = field.blocks
+    for position in op.declaration.span(op, field) if low or high else ():
+        count = len(op.regions[position].blocks)
+        if count < low or (high is not None and count > high):
+            bound = f"{low}" if low == high else f"at least {low}" if count < low else f"at most {high}"
+            constraint = f"failed to verify constraint: region with {bound} blocks"
+            raise op.error(f"region #{position} ('{field.title}') {constraint}")
+
+
+def check_traits(op: Op) -> None:
+    types, flags = (*op.operand_types, *op.result_types), op.traits
+    if flags & traits.SAME_OPERAND_TYPES and len(set(op.operand_types)) > 1:
+        raise op.error("requires all operands to have the same type")
+    if len(distinct := set(types)) > 1:
+        if flags & traits.SAME_TYPE:
+            raise op.error("requires the same type for all operands and results")
+        if flags & traits.SAME_ELEMENT_TYPE and len(set(map(element_of, distinct))) > 1:
+            raise op.error("requires the same element type for all operands and results")
+        if flags & traits.SAME_SHAPE and not _same_shape(distinct):
+            raise op.error("requires the same shape for all operands and results")
+        if flags & traits.ELEMENTWISE:
+            _check_elementwise(op)
+    if flags & traits.SYMBOL and (given := op.attrs.get("sym_visibility")):
+        allowed = "public", "private", "nested"
+        if not isinstance(given, StringAttr) or given.value not in allowed:
+            raise op.error(f'visibility expected to be one of ["public", "private", "nested"], but got {given}')
+
+
+def _same_shape(types: set[Any]) -> bool:
+    scalable = {type.scalable for type in types if isinstance(type, VectorType)}
+    return len(scalable) < 2 and all(shapes_compatible(a, b) for a, b in combinations(types, 2))
+
+
+def _check_elementwise(op: Op) -> None:
+    inputs, outputs = ([t for t in ts if isinstance(t, CONTAINERS)] for ts in (op.operand_types, op.result_types))
+    if outputs and not inputs:
+        raise op.error("if a result is non-scalar, then at least one operand must be non-scalar")
+    if inputs and not outputs:
+        raise op.error("if an operand is non-scalar, then there must be at least one non-scalar result")
+    if inputs and len(outputs) != len(op.results):
+        raise op.error("if an operand is non-scalar, then all results must be non-scalar")
+    shaped = {*inputs, *outputs}
+    if len({type(each) for each in shaped}) > 1 or not _same_shape(shaped):
+        raise op.error("all non-scalar operands/results must have the same shape and base type")
+
+
+def check_branch(op: Op) -> None:
+    for position, block in enumerate(op.successors):
+        if op.parent is None or block.parent is not op.parent.parent:
+            raise op.plain_error("reference to block defined in another region")
+        passed = op.successor_operands(position)
+        if passed is None:
+            continue
+        if len(passed) != len(block.args):
+            has = f"branch has {len(passed)} operands for successor #{position}"
+            raise op.plain_error(f"{has}, but target block has {len(block.args)}")
+        for number, (index, arg) in enumerate(zip(passed, block.args, strict=True)):
+            if op.operands[index].type is not arg.type:
+                raise op.plain_error(f"type mismatch for bb argument #{number} of successor #{position}")
+
+
+def check_implicit_terminators(op: Op) -> None:
+    wanted = op.implicit_terminator
+    for region in op.regions:
+        last = region.first.last if region.first else None
+        if last and last.name != wanted:
+            error = op.error(f"expects regions to end with '{wanted}', found '{last.name}'")
+            raise error.note(op.loc, f"in custom textual format, the absence of terminator implies '{wanted}'")

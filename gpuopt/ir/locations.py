@@ -1,0 +1,146 @@
+"""Where an op came from. A location is an integer offset until someone asks for its line."""
+
+from __future__ import annotations
+
+import bisect
+import itertools
+from collections.abc import Iterable
+from functools import cached_property
+
+from gpuopt.ir.interned import Attribute
+from gpuopt.ir.strings import quote, to_bytes
+
+
+class LocationAttr(Attribute):
+    @property
+    def alias(self) -> str:
+        return "loc"
+
+    def body(self) -> str:
+        """What stands between `loc(` and `)`."""
+        raise NotImplementedError
+
+    @property
+    def nested_text(self) -> str:
+        """Inside another location: an alias, or else the body alone."""
+        return self.text.replace("u", "n", 1)
+
+    def spell(self) -> str:
+        return f"loc({self.body()})"
+
+
+Location = int | LocationAttr
+
+
+class UnknownLoc(LocationAttr):
+    def body(self) -> str:
+        return "unknown"
+
+
+class FileLoc(LocationAttr):
+    file: str
+    line: int
+    column: int
+    end_line: int | None = None  # both None unless this is a range
+    end_column: int | None = None
+
+    def body(self) -> str:
+        text = f"{quote(self.file)}:{self.line}:{self.column}"
+        if self.end_line not in (None, self.line):
+            return f"{text} to {self.end_line}:{self.end_column}"
+        return text if self.end_column in (None, self.column) else f"{text} to :{self.end_column}"
+
+
+class NameLoc(LocationAttr):
+    name: str
+    child: LocationAttr
+
+    def body(self) -> str:
+        return quote(self.name) + ("" if self.child is UNKNOWN else f"({self.child.nested_text})")
+
+
+class CallSiteLoc(LocationAttr):
+    callee: LocationAttr
+    caller: LocationAttr
+
+    def body(self) -> str:
+        return f"callsite({self.callee.nested_text} at {self.caller.nested_text})"
+
+
+class FusedLoc(LocationAttr):
+    parts: tuple[LocationAttr, ...]
+    metadata: Attribute | None = None
+
+    def body(self) -> str:
+        metadata = f"<{self.metadata.text}>" if self.metadata else ""
+        return f"fused{metadata}[{', '.join([part.nested_text for part in self.parts])}]"
+
+
+UNKNOWN = UnknownLoc()
+
+
+def fuse(locations: Iterable[Location], metadata: Attribute | None = None) -> LocationAttr:
+    """One location for several, without repeats or unknown ones."""
+    parts: dict[LocationAttr, None] = {}
+    for each in map(resolve_location, locations):
+        if isinstance(each, FusedLoc) and each.metadata is metadata:
+            parts.update(dict.fromkeys(each.parts))
+        elif each is not UNKNOWN:
+            parts[each] = None
+    if metadata is None and len(parts) < 2:
+        return next(iter(parts), UNKNOWN)
+    return FusedLoc(tuple(parts) or (UNKNOWN,), metadata)
+
+
+class Source:
+    """A text that was parsed. Each has its own range of offsets, which starts at `base`."""
+
+    def __init__(self, text: str, name: str = "<string>", first_line: int = 1) -> None:
+        self.text = text
+        self.name = name
+        self.first_line = first_line
+        self.base: int = _SOURCES[-1].base + len(_SOURCES[-1].text) + 1 if _SOURCES else 0
+        _SOURCES.append(self)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *itertools.accumulate([len(line) + 1 for line in self.text.split("\n")])]
+
+    def position(self, offset: int) -> FileLoc:
+        """Columns count bytes, as mlir-opt's do."""
+        row = bisect.bisect_right(self._line_starts, offset) - 1
+        start = self._line_starts[row]
+        width = offset - start if self.text.isascii() else len(to_bytes(self.text[start:offset]))
+        return FileLoc(self.name, row + self.first_line, width + 1)
+
+    def line(self, number: int) -> str | None:
+        row, starts = number - self.first_line, self._line_starts
+        return self.text[starts[row] : starts[row + 1] - 1] if 0 <= row < len(starts) - 1 else None
+
+
+_SOURCES: list[Source] = []
+
+
+def resolve_location(loc: Location) -> LocationAttr:
+    if isinstance(loc, LocationAttr):
+        return loc
+    source = _SOURCES[bisect.bisect_right(_SOURCES, loc, key=lambda each: each.base) - 1]
+    return source.position(loc - source.base)
+
+
+def file_position(loc: Location) -> FileLoc | None:
+    """The place in a file that best stands for `loc`."""
+    match resolve_location(loc):
+        case FileLoc() as position:
+            return position
+        case NameLoc(_, child) | CallSiteLoc(child, _):
+            return file_position(child)
+        case FusedLoc(parts):
+            return next(filter(None, map(file_position, parts)), None)
+    return None
+
+
+def source_line(position: FileLoc) -> str | None:
+    """The text of that line, if it was read by this process."""
+    lines = (s.line(position.line) for s in reversed(_SOURCES) if s.name == position.file)
+    return next((line for line in lines if line is not None), None)

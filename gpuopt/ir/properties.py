@@ -1,0 +1,226 @@
+"""The kinds of property. A kind ties an attribute to the plain Python value that an op's field
+shows, and knows the attribute's constraint and its syntax inside an op."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from gpuopt.ir.affine import AffineMap, IntegerSet
+from gpuopt.ir.attributes import (
+    UNIT,
+    ArrayAttr,
+    DenseArrayAttr,
+    DictAttr,
+    FloatAttr,
+    IntegerAttr,
+    StringAttr,
+    SymbolRef,
+    integer_text,
+    type_of,
+)
+from gpuopt.ir.constraints import exactly
+from gpuopt.ir.elements import ElementsAttr
+from gpuopt.ir.interned import Attribute, DialectAttr, Type
+from gpuopt.ir.strings import symbol_text
+from gpuopt.ir.types import FloatType, FunctionType, IndexType, IntegerType, f32, f64, i1, i32, i64, index, none
+
+if TYPE_CHECKING:
+    from gpuopt.ir.syntax import Parser
+
+
+class PropKind:
+    """Attributes of one class, which the field shows as they are. Subclasses show plain values."""
+
+    def __init__(
+        self,
+        storage: type[Attribute] | tuple[type[Attribute], ...],
+        words: str,
+        test: Callable[[Any], object] | None = None,
+    ) -> None:
+        self.storage = storage
+        self.words = words
+        self.test = test
+
+    def holds(self, attr: Attribute) -> object:
+        return isinstance(attr, self.storage) and (self.test is None or self.test(attr))
+
+    def where(self, words: str, test: Callable[[Any], object]) -> PropKind:
+        """This kind, narrowed by a test of the field's value: `I64.where("whose value is...", ...)`."""
+        narrowed = object.__new__(type(self))
+        narrowed.__dict__.update(self.__dict__, words=f"{self.words} {words}".strip())
+        narrowed.test = lambda attr: self.holds(attr) and test(self.decode(attr))
+        return narrowed
+
+    def called(self, words: str) -> PropKind:
+        renamed = self.where("", lambda value: True)
+        renamed.words = words
+        return renamed
+
+    def encode(self, value: Any) -> Attribute | None:
+        raise TypeError(f"expected {self.words}, got {value!r}")
+
+    def decode(self, attr: Any) -> Any:
+        return attr
+
+    def starts(self, p: Parser) -> bool:
+        """Whether the next token can begin this property, where it is optional."""
+        return p.at_attribute()
+
+    def parse(self, p: Parser) -> Attribute:
+        storage = self.storage
+        if isinstance(storage, type) and issubclass(storage, DialectAttr) and p.kind != "HASH_ID":
+            return storage.parse(p)
+        return self._checked(p, p.pos, p.attribute())
+
+    def _checked(self, p: Parser, start: int, attr: Attribute) -> Attribute:
+        if not isinstance(attr, self.storage):
+            raise p.error("invalid kind of attribute specified", start)
+        return attr
+
+    def spell(self, attr: Any) -> str:
+        """In an op's syntax, a dialect's attribute goes without its name if the kind implies it."""
+        if type(attr) is self.storage and isinstance(attr, DialectAttr) and not attr.late:
+            return attr.body() or attr.text
+        text: str = attr.text
+        return text
+
+
+class Number(PropKind):
+    """An `int`, `bool` or `float` of a fixed type, which the syntax leaves out."""
+
+    def __init__(self, type: IntegerType | IndexType | FloatType) -> None:
+        words = "bool" if type is i1 else exactly(type).words
+        storage = FloatAttr if isinstance(type, FloatType) else IntegerAttr
+        super().__init__(storage, f"{words} attribute", lambda attr: attr.type is type)
+        self.type = type
+
+    def encode(self, value: Any) -> Attribute:
+        if isinstance(self.type, FloatType):
+            return FloatAttr.of(value, self.type)
+        return IntegerAttr(value, self.type)
+
+    def decode(self, attr: Any) -> Any:
+        return bool(attr.value) if self.type is i1 else attr.value
+
+    def parse(self, p: Parser) -> Attribute:
+        return self._checked(p, p.pos, p.attribute(self.type))
+
+    def spell(self, attr: Any) -> str:
+        text: str = attr.untyped_text
+        return text
+
+
+class _String(PropKind):
+    def encode(self, value: Any) -> Attribute:
+        return StringAttr(value)
+
+    def decode(self, attr: Any) -> Any:
+        return attr.value
+
+    def starts(self, p: Parser) -> bool:
+        return p.kind in ("STRING", "HASH_ID")
+
+    def parse(self, p: Parser) -> Attribute:
+        return self._checked(p, p.pos, p.attribute(none))
+
+
+class _SymbolName(_String):
+    def starts(self, p: Parser) -> bool:
+        return p.kind == "AT_ID"
+
+    def parse(self, p: Parser) -> Attribute:
+        return StringAttr(p.symbol_name())
+
+    def spell(self, attr: Any) -> str:
+        return symbol_text(attr.value)
+
+
+class _Reference(PropKind):
+    def starts(self, p: Parser) -> bool:
+        return p.kind == "AT_ID"
+
+
+class _FlatReference(_Reference):
+    def encode(self, value: Any) -> Attribute:
+        return SymbolRef(value)
+
+    def decode(self, attr: Any) -> Any:
+        return attr.root
+
+
+class _Flag(PropKind):
+    def encode(self, value: Any) -> Attribute | None:
+        return UNIT if value else None
+
+    def decode(self, attr: Any) -> Any:
+        return True
+
+
+class _TypeKind(PropKind):
+    def starts(self, p: Parser) -> bool:
+        return p.at_type()
+
+
+class DenseArray(PropKind):
+    """A `tuple[int, ...]`, written `[1, 2]` in an op's syntax."""
+
+    def __init__(self, element: IntegerType) -> None:
+        words = f"{element} dense array attribute"
+        super().__init__(DenseArrayAttr, words, lambda attr: attr.element is element)
+        self.element = element
+
+    def encode(self, value: Any) -> Attribute:
+        return DenseArrayAttr(self.element, tuple(map(int, value)))
+
+    def decode(self, attr: Any) -> Any:
+        return attr.values
+
+    def starts(self, p: Parser) -> bool:
+        return p.token == "["
+
+    def parse(self, p: Parser) -> Attribute:
+        if p.kind == "HASH_ID":
+            return super().parse(p)
+        return self.encode(p.delimited("[", p.integer, "]"))
+
+    def spell(self, attr: Any) -> str:
+        return f"[{', '.join([integer_text(value, self.element) for value in attr.values])}]"
+
+
+class ArrayOf(PropKind):
+    """A tuple of the values of another kind, stored as `[a, b]`."""
+
+    def __init__(self, item: PropKind, words: str) -> None:
+        super().__init__(ArrayAttr, words, lambda attr: all(map(item.holds, attr.items)))
+        self.item = item
+
+    def encode(self, value: Any) -> Attribute:
+        items = [each if isinstance(each, Attribute) else self.item.encode(each) for each in value]
+        return ArrayAttr(tuple(filter(None, items)))
+
+    def decode(self, attr: Any) -> Any:
+        return tuple([self.item.decode(each) for each in attr.items])
+
+    def starts(self, p: Parser) -> bool:
+        return p.token == "[" or p.kind == "HASH_ID"
+
+
+ANY_ATTR = PropKind(Attribute, "any attribute")
+TYPED_ATTR = PropKind(Attribute, "TypedAttr instance", type_of)
+ELEMENTS = PropKind(ElementsAttr, "constant vector/tensor attribute")
+DICTIONARY = PropKind(DictAttr, "dictionary of named attribute values")
+AFFINE_MAP = PropKind(AffineMap, "AffineMap attribute")
+INTEGER_SET = PropKind(IntegerSet, "IntegerSet attribute")
+TYPE = _TypeKind(Type, "any type attribute")
+FUNCTION_TYPE = _TypeKind(FunctionType, "type attribute of function type")
+FLAG = _Flag(type(UNIT), "unit attribute")  # a bool: whether the attribute is there
+BOOL, I32, I64, INDEX, F32, F64 = map(Number, (i1, i32, i64, index, f32, f64))
+STRING = _String(StringAttr, "string attribute")
+SYMBOL_NAME = _SymbolName(StringAttr, "string attribute")
+SYMBOL_REF = _Reference(SymbolRef, "symbol reference attribute")
+FLAT_SYMBOL_REF = _FlatReference(SymbolRef, "flat symbol reference attribute", lambda ref: not ref.nested)
+BOOL_ARRAY, I32_ARRAY, I64_ARRAY = map(DenseArray, (i1, i32, i64))
+ARRAY = ArrayOf(ANY_ATTR, "array attribute")
+DICTIONARIES = ArrayOf(DICTIONARY, "Array of dictionary attributes")
+I64_LIST = ArrayOf(I64, "64-bit integer array attribute")

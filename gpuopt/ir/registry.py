@@ -1,0 +1,70 @@
+"""Finds ops by name, and imports a dialect when its name is first seen.
+
+A dialect is modelled if `gpuopt.dialects` has a module of its name, or a plugin declares it.
+That module may define:
+
+- `PARTIAL = True`, if the ops, types and attributes that it lacks are to pass through;
+- `verify_attribute(op, name, attr)`, which checks attributes named `dialect.x` on any op.
+"""
+
+from __future__ import annotations
+
+import importlib
+import keyword
+import sys
+from functools import cache
+from types import ModuleType
+
+from gpuopt.ir.declaration import OPS
+from gpuopt.ir.interned import ATTRIBUTE_READERS, TYPE_READERS
+from gpuopt.ir.operation import Op
+
+# The dialects of mlir-opt and fir-opt 22. They need no --allow-unregistered-dialect.
+_UPSTREAM = """
+    acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization builtin cf complex cuf dlti
+    emitc fir fircg func gpu hlfir index irdl linalg llvm math memref mif ml_program mpi nvgpu nvvm omp pdl
+    pdl_interp ptr quant rocdl scf shape shard smt sparse_tensor spirv tensor test tosa transform ub vector
+    wasmssa x86vector xegpu xevm
+"""
+UPSTREAM_DIALECTS = frozenset(_UPSTREAM.split())
+
+
+def _module_name(dialect: str) -> str:
+    return f"gpuopt.dialects.{dialect}{'_' * keyword.iskeyword(dialect)}"
+
+
+@cache
+def dialect_module(dialect: str, part: str = "") -> ModuleType | None:
+    """Import a dialect of ours, or a part of it such as `folds`, if there is one."""
+    if dialect not in UPSTREAM_DIALECTS or (part and not hasattr(dialect_module(dialect), "__path__")):
+        return None
+    name = _module_name(dialect) + (part and "." + part)
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError as missing:
+        if missing.name != name:
+            raise
+        return None
+
+
+def loaded_dialect(dialect: str) -> ModuleType | None:
+    return sys.modules.get(_module_name(dialect))
+
+
+def find_op(name: str) -> type[Op] | None:
+    if name not in OPS:
+        dialect_module(name.partition(".")[0])
+    return OPS.get(name)
+
+
+def declared_dialects() -> set[str]:
+    """The dialects of all that has been declared so far, by us or by plugins."""
+    return {name.partition(".")[0] for name in (*OPS, *TYPE_READERS, *ATTRIBUTE_READERS)}
+
+
+def is_complete(dialect: str) -> bool:
+    """Whether a name in this dialect that we lack is a mistake."""
+    if dialect not in UPSTREAM_DIALECTS:
+        return dialect in declared_dialects()
+    module = dialect_module(dialect)
+    return module is not None and not getattr(module, "PARTIAL", False)

@@ -1,0 +1,151 @@
+"""Building IR at an insertion point, and changing it so that a driver can follow the changes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Self, cast
+
+from gpuopt.ir.blocks import Block, Region, ValueMap
+from gpuopt.ir.interned import Attribute
+from gpuopt.ir.locations import UNKNOWN, Location
+from gpuopt.ir.operation import AnyOp, Op
+from gpuopt.ir.rules import fold, materialize_constant
+from gpuopt.ir.values import Value
+
+# What stands for an op's results: one value, several, or another op's results.
+Replacement = Value | Sequence[Value] | Op
+
+
+def values_of(replacement: Replacement) -> Sequence[Value]:
+    if isinstance(replacement, Value):
+        return (replacement,)
+    return replacement.results if isinstance(replacement, Op) else replacement
+
+
+class Builder:
+    """Inserts ops into `block` before `before`, or at its end, and gives them the location `loc`.
+
+    `b(arith.AddI(x, y))` inserts an op and returns its one result; `b.insert(op)` returns the op.
+    """
+
+    block: Block
+
+    def __init__(self, loc: Location = UNKNOWN) -> None:
+        self.before: Op | None = None
+        self.loc = loc
+        self.inserted: list[Op] = []  # for drivers, which empty it
+
+    def move_before(self, op: Op) -> Self:
+        assert op.parent, "the op is in no block"
+        self.block, self.before = op.parent, op
+        return self
+
+    def move_after(self, op: Op) -> Self:
+        assert op.parent, "the op is in no block"
+        self.block, self.before = op.parent, op.next
+        return self
+
+    def move_to_start(self, block: Block) -> Self:
+        self.block, self.before = block, block.first
+        return self
+
+    def move_to_end(self, block: Block) -> Self:
+        self.block, self.before = block, None
+        return self
+
+    def move_after_definition(self, value: Value) -> Self:
+        assert value.block
+        return self.move_after(value.op) if value.op else self.move_to_start(value.block)
+
+    @contextmanager
+    def excursion(self) -> Iterator[Self]:
+        """Come back to this point and location afterwards."""
+        saved = self.block, self.before, self.loc
+        try:
+            yield self
+        finally:
+            self.block, self.before, self.loc = saved
+            if self.before is not None and self.before.parent is not None:
+                self.block = self.before.parent
+
+    def insert(self, op: AnyOp) -> AnyOp:
+        if op.loc is UNKNOWN:
+            op.loc = self.loc
+        self.block.insert(op, self.before)
+        self.inserted.append(op)
+        return op
+
+    def __call__(self, op: Op) -> Value:
+        if op.loc is UNKNOWN:
+            op.loc = self.loc
+        self.block.insert(op, self.before)
+        self.inserted.append(op)
+        return op.results[0]
+
+    def clone(self, op: AnyOp, mapping: ValueMap | None = None) -> AnyOp:
+        copy = op.clone(mapping)
+        self.block.insert(copy, self.before)
+        self.inserted += copy.walk()
+        return copy
+
+    def fold(self, op: Op) -> Value:
+        """Like calling the builder, but an op that folds is not inserted: MLIR's `createOrFold`."""
+        self.insert(op)
+        folded = fold(op)
+        if not folded:
+            return op.results[0]
+        (found,) = folded
+        constant = materialize_constant(op.dialect, found, op.result.type) if isinstance(found, Attribute) else None
+        if constant is None and isinstance(found, Attribute):
+            return op.results[0]
+        self.inserted.pop()
+        op.erase()
+        return self(constant) if constant else cast(Value, found)
+
+
+class Rewriter(Builder):
+    """A builder that also replaces and erases. A rule makes all its changes through one."""
+
+    def changed(self, op: Op) -> None:
+        """Say that `op` was changed in place, or moved."""
+
+    def replace_uses(self, old: Value, new: Value, where: Callable[[Op], bool] | None = None) -> None:
+        users = [user for user in old.users if where is None or where(user)]
+        old.replace_uses(new, where)
+        for user in users:
+            self.changed(user)
+
+    def replace(self, op: Op, replacement: Replacement) -> None:
+        """Make the users of `op` use the replacement, and erase `op`. A new op is inserted first."""
+        if isinstance(replacement, Op) and replacement.parent is None:
+            self.insert(replacement)
+        for old, new in zip(op.results, values_of(replacement), strict=True):
+            self.replace_uses(old, new)
+        self.erase(op)
+
+    def erase(self, op: Op) -> None:
+        if self.before is op:
+            self.before = op.next
+        op.erase()
+
+    def erase_block(self, block: Block) -> None:
+        for op in reversed(block.ops):
+            self.erase(op)
+        block.detach()
+
+    def inline_block(self, source: Block, into: Block, before: Op | None, args: Sequence[Value] = ()) -> None:
+        """Move the ops of `source` into a block, with `args` for its arguments, and drop it."""
+        for old, new in zip(source.args, args, strict=True):
+            self.replace_uses(old, new)
+        ops = source.ops
+        into.take_ops(source, before)
+        source.detach()
+        for op in ops:
+            self.changed(op)
+
+    def add_block(self, region: Region, block: Block | None = None, before: Block | None = None) -> Block:
+        """Add a block to `region` and move to its end."""
+        block = region.insert(block or Block(), before)
+        self.move_to_end(block)
+        return block

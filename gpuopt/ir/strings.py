@@ -1,0 +1,46 @@
+"""MLIR's string literals and names. A string is bytes: what is not UTF-8 is held in surrogates."""
+
+from __future__ import annotations
+
+import re
+
+_PLAIN = re.compile(r"[ !#-\[\]-~]*").fullmatch
+_BARE = re.compile(r"[A-Za-z_][A-Za-z0-9_$.]*").fullmatch
+_ESCAPES = [chr(b) if 32 <= b < 127 and b not in b'"\\' else f"\\{b:02X}" for b in range(256)]
+_ESCAPES[ord("\\")] = "\\\\"
+_NAMED = {b"n": b"\n", b"t": b"\t", b'"': b'"', b"\\": b"\\"}
+
+
+def to_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def from_bytes(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
+def quote(text: str) -> str:
+    """`text` as a string literal."""
+    if _PLAIN(text):
+        return f'"{text}"'
+    return '"' + "".join([_ESCAPES[byte] for byte in to_bytes(text)]) + '"'
+
+
+def unquote(literal: str) -> str:
+    """The value of a string literal that the lexer has accepted."""
+    if "\\" not in literal:
+        return literal[1:-1]
+
+    def unescape(match: re.Match[bytes]) -> bytes:
+        return _NAMED.get(match[1]) or bytes([int(match[1], 16)])
+
+    return from_bytes(re.sub(rb"\\([0-9A-Fa-f]{2}|.)", unescape, to_bytes(literal[1:-1])))
+
+
+def keyword_or_string(name: str) -> str:
+    return name if _BARE(name) else quote(name)
+
+
+def symbol_text(name: str) -> str:
+    """`@name`, quoted if need be."""
+    return "@" + keyword_or_string(name)

@@ -1,0 +1,114 @@
+"""Symbol tables: looking a symbol up, making a fresh name, and finding and renaming references."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from gpuopt.ir.attributes import ArrayAttr, DictAttr, StringAttr, SymbolRef
+from gpuopt.ir.interned import Attribute
+from gpuopt.ir.operation import Op
+from gpuopt.ir.traits import SYMBOL_TABLE
+
+
+def symbols_of(table: Op) -> dict[str, Op]:
+    """The symbols directly in `table`. The block keeps this up to date; do not change it."""
+    block = table.regions[0].first
+    if block is None:
+        return {}
+    if block.symbols is None:
+        block.symbols = {name: op for op in reversed(block.ops) if (name := op.symbol_name) is not None}
+    return block.symbols
+
+
+def nearest_table(op: Op | None) -> Op | None:
+    """`op` if it is a symbol table, or else the closest one around it."""
+    while op is not None and not op.traits & SYMBOL_TABLE:
+        op = op.parent_op
+    return op
+
+
+def lookup(origin: Op, symbol: str | SymbolRef) -> Op | None:
+    """Resolve a reference in the symbol table nearest to `origin`."""
+    found = nearest_table(origin)
+    for name in (symbol,) if isinstance(symbol, str) else (symbol.root, *symbol.nested):
+        if found is None or not found.traits & SYMBOL_TABLE:
+            return None
+        found = symbols_of(found).get(name)
+    return found
+
+
+def visibility(symbol: Op) -> str:
+    given = symbol.attrs.get("sym_visibility")
+    return given.value if isinstance(given, StringAttr) else "public"
+
+
+class FreshNames:
+    """Hands out names that are free in one table, in constant time for each."""
+
+    def __init__(self, table: Op) -> None:
+        self.table = table
+        self._next: dict[str | None, int] = {}
+
+    def numbered(self, prefix: str) -> str:
+        """The first free one of `prefix0`, `prefix1`..."""
+        return self._first_free(prefix, prefix)
+
+    def unique(self, name: str) -> str:
+        """`name` if it is free, or else `name_N`, with one N counting up for the whole table."""
+        return self._first_free(name + "_", None) if name in symbols_of(self.table) else name
+
+    def _first_free(self, prefix: str, counter: str | None) -> str:
+        taken, number = symbols_of(self.table), self._next.get(counter, 0)
+        while f"{prefix}{number}" in taken:
+            number += 1
+        self._next[counter] = number + 1
+        return f"{prefix}{number}"
+
+
+@cache
+def references_in(attr: Attribute) -> tuple[SymbolRef, ...]:
+    """The symbol references in an attribute, at any depth."""
+    if isinstance(attr, SymbolRef):
+        return (attr,)
+    return tuple(_references([getattr(attr, field) for field in attr._fields]))
+
+
+def _references(part: object) -> Iterator[SymbolRef]:
+    if isinstance(part, Attribute):
+        yield from references_in(part)
+    elif isinstance(part, tuple | list):
+        for each in part:
+            yield from _references(each)
+
+
+def ops_in_scope(op: Op) -> Iterator[Op]:
+    """The ops in `op`, parents first, but not those in nested symbol tables."""
+    for region in op.regions:
+        for block in region.blocks:
+            for inner in block.ops:
+                yield inner
+                if inner.regions and not inner.traits & SYMBOL_TABLE:
+                    yield from ops_in_scope(inner)
+
+
+def symbol_uses(op: Op) -> Iterator[tuple[Op, SymbolRef]]:
+    """Each reference on `op` and in its scope, with the op that holds it."""
+    for user in (op, *ops_in_scope(op)):
+        for reference in references_in(user.attrs):
+            yield user, reference
+
+
+def rewrite_references(op: Op, change: Callable[[SymbolRef], SymbolRef]) -> None:
+    """Pass the references on `op` and in its scope through `change`."""
+
+    def changed(attr: Attribute) -> Attribute:
+        if isinstance(attr, ArrayAttr):
+            return ArrayAttr(tuple(map(changed, attr.items)))
+        if isinstance(attr, DictAttr):
+            return DictAttr(tuple([(name, changed(value)) for name, value in attr.items]))
+        return change(attr) if isinstance(attr, SymbolRef) else attr
+
+    for user in (op, *ops_in_scope(op)):
+        if references_in(user.attrs):
+            user.attrs = DictAttr.of({name: changed(value) for name, value in user.attrs.items})

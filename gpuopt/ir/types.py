@@ -1,0 +1,260 @@
+"""The builtin types."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, ClassVar
+
+from gpuopt.ir.floats import FORMATS, FloatFormat
+from gpuopt.ir.interned import Attribute, Type, dialect_symbol
+
+# A size, stride or offset that is known only at run time. MLIR stores it as this same number.
+DYNAMIC = -(2**63)
+
+
+def types_text(types: Iterable[Type]) -> str:
+    return ", ".join([each.text for each in types])
+
+
+def results_text(types: tuple[Type, ...] | list[Type]) -> str:
+    """What follows `->`: in parentheses, unless it is one type that is no function."""
+    if len(types) == 1 and not isinstance(types[0], FunctionType):
+        return types[0].text
+    return f"({types_text(types)})"
+
+
+def size_text(size: int) -> str:
+    return "?" if size == DYNAMIC else str(size)
+
+
+class IntegerType(Type):
+    width: int
+    sign: str = ""  # "" for signless, "s" or "u"
+
+    def spell(self) -> str:
+        return f"{self.sign}i{self.width}"
+
+
+class IndexType(Type):
+    width: ClassVar[int] = 64  # of its constants, whatever the target
+    sign: ClassVar[str] = ""
+
+    def spell(self) -> str:
+        return "index"
+
+
+class FloatType(Type):
+    name: str
+
+    @cached_property
+    def format(self) -> FloatFormat:
+        return FORMATS[self.name]
+
+    @property
+    def width(self) -> int:
+        return self.format.width
+
+    def spell(self) -> str:
+        return self.name
+
+
+class NoneType(Type):
+    def spell(self) -> str:
+        return "none"
+
+
+class ComplexType(Type):
+    element: Type
+
+    def spell(self) -> str:
+        return f"complex<{self.element.text}>"
+
+
+class TupleType(Type):
+    types: tuple[Type, ...]
+
+    @property
+    def alias(self) -> str | None:
+        return "tuple" if len(self.types) > 16 else None
+
+    def spell(self) -> str:
+        return f"tuple<{types_text(self.types)}>"
+
+
+class FunctionType(Type):
+    inputs: tuple[Type, ...]
+    results: tuple[Type, ...]
+
+    def spell(self) -> str:
+        return f"({types_text(self.inputs)}) -> {results_text(self.results)}"
+
+
+class OpaqueType(Type):
+    """A type that we do not model, kept as its text."""
+
+    dialect: str
+    data: str
+
+    def spell(self) -> str:
+        return dialect_symbol("!", self.dialect, self.data)
+
+
+class ShapedType(Type):
+    """A ranked vector, tensor or memref."""
+
+    shape: tuple[int, ...]
+    element: Type
+
+    @property
+    def rank(self) -> int:
+        return len(self.shape)
+
+    @property
+    def is_static(self) -> bool:
+        return DYNAMIC not in self.shape
+
+    @property
+    def size(self) -> int:
+        """The number of elements of a static shape."""
+        return math.prod(self.shape)
+
+    def _shape_text(self) -> str:
+        return "".join([size_text(size) + "x" for size in self.shape]) + self.element.text
+
+
+class VectorType(ShapedType):
+    scalable: tuple[bool, ...] = ()  # one for each dimension; all false if left out
+
+    @classmethod
+    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+        shape, element, scalable = fields
+        return shape, element, scalable if any(scalable) else (False,) * len(shape)
+
+    @property
+    def is_scalable(self) -> bool:
+        return any(self.scalable)
+
+    def spell(self) -> str:
+        sizes = zip(self.shape, self.scalable, strict=True)
+        shape = "".join([f"[{size}]x" if scalable else f"{size}x" for size, scalable in sizes])
+        return f"vector<{shape}{self.element.text}>"
+
+
+class TensorType(ShapedType):
+    encoding: Attribute | None = None
+
+    def spell(self) -> str:
+        encoding = f", {self.encoding.text}" if self.encoding else ""
+        return f"tensor<{self._shape_text()}{encoding}>"
+
+
+class Layout(Attribute):
+    """How a memref's indices map to memory: a strided layout or an affine map."""
+
+    @property
+    def is_identity(self) -> bool:
+        return False
+
+    def strides_and_offset(self, shape: tuple[int, ...]) -> tuple[tuple[int, ...], int] | None:
+        """None if the layout is not strided."""
+        raise NotImplementedError
+
+
+class StridedLayout(Layout):
+    strides: tuple[int, ...]
+    offset: int = 0
+
+    def strides_and_offset(self, shape: tuple[int, ...]) -> tuple[tuple[int, ...], int]:
+        return self.strides, self.offset
+
+    def spell(self) -> str:
+        offset = f", offset: {size_text(self.offset)}" if self.offset else ""
+        return f"strided<[{', '.join(map(size_text, self.strides))}]{offset}>"
+
+
+def row_major_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
+    strides, running = [], 1
+    for size in reversed(shape):
+        strides.append(running)
+        running = DYNAMIC if size <= 0 or running == DYNAMIC else running * size
+    return tuple(reversed(strides))
+
+
+def _canonical_space(space: Any) -> Any:
+    """Memory space 0 is the default one, which has no attribute."""
+    return None if getattr(space, "value", None) == 0 and hasattr(space, "signed") else space
+
+
+class MemRefType(ShapedType):
+    layout: Layout | None = None  # None for the identity
+    space: Attribute | None = None
+
+    @classmethod
+    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+        shape, element, layout, space = fields
+        return shape, element, None if layout and layout.is_identity else layout, _canonical_space(space)
+
+    @cached_property
+    def strides_and_offset(self) -> tuple[tuple[int, ...], int] | None:
+        """None if the layout is not strided."""
+        if self.layout is None:
+            return row_major_strides(self.shape), 0
+        return self.layout.strides_and_offset(self.shape)
+
+    def spell(self) -> str:
+        extras = "".join([f", {each.short_text}" for each in (self.layout, self.space) if each])
+        return f"memref<{self._shape_text()}{extras}>"
+
+
+class UnrankedTensorType(Type):
+    element: Type
+
+    def spell(self) -> str:
+        return f"tensor<*x{self.element.text}>"
+
+
+class UnrankedMemRefType(Type):
+    element: Type
+    space: Attribute | None = None
+
+    @classmethod
+    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+        return fields[0], _canonical_space(fields[1])
+
+    def spell(self) -> str:
+        space = f", {self.space.short_text}" if self.space else ""
+        return f"memref<*x{self.element.text}{space}>"
+
+
+CONTAINERS = (ShapedType, UnrankedTensorType, UnrankedMemRefType)
+
+
+def element_of(type: Type) -> Type:
+    """The element type of a vector, tensor or memref; any other type itself."""
+    return type.element if isinstance(type, CONTAINERS) else type
+
+
+def with_element(type: Type, element: Type) -> Type:
+    """`element` in the shape of `type`."""
+    return type.replace(element=element) if isinstance(type, CONTAINERS) else element
+
+
+def bit_width(type: Type) -> int | None:
+    """The width of an integer or float type."""
+    return type.width if isinstance(type, IntegerType | FloatType) else None
+
+
+def shapes_compatible(a: Type, b: Type) -> bool:
+    """Whether both are scalars, or containers whose shapes can be equal at run time."""
+    if not isinstance(a, ShapedType) or not isinstance(b, ShapedType):
+        return isinstance(a, CONTAINERS) == isinstance(b, CONTAINERS)
+    pairs = zip(a.shape, b.shape, strict=False)
+    return a.rank == b.rank and all(x == y or DYNAMIC in (x, y) for x, y in pairs)
+
+
+i1, i8, i16, i32, i64 = (IntegerType(width) for width in (1, 8, 16, 32, 64))
+bf16, f16, f32, f64 = (FloatType(name) for name in ("bf16", "f16", "f32", "f64"))
+index = IndexType()
+none = NoneType()

@@ -1,0 +1,233 @@
+"""The verifier. IR that it accepts holds to these invariants:
+
+1. Each op has the fields that it declares, and passes its own checks.
+2. A block ends in a terminator, unless its op needs none; only there do branches stand.
+3. No branch goes to an entry block or to another region, and each passes the right arguments.
+4. A value's definition dominates its uses, except in graph regions and unreachable blocks.
+5. No value is used across the boundary of an isolated op.
+6. The symbols of a table have distinct names, and each op accepts the symbols that it names.
+
+It is one walk. The local checks of an op without regions are a function of its class, attributes
+and types, so they run once for each combination of those.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+
+from gpuopt.ir import invariants
+from gpuopt.ir.blocks import Block, Region
+from gpuopt.ir.dominance import Dominance
+from gpuopt.ir.operation import Op
+from gpuopt.ir.registry import loaded_dialect
+from gpuopt.ir.symbols import lookup
+from gpuopt.ir.traits import ISOLATED, NO_TERMINATOR, SYMBOL, SYMBOL_TABLE, TERMINATOR, UNREGISTERED
+from gpuopt.ir.values import Value
+
+Check = Callable[["_Verifier", Op], None]
+# For each combination that has passed the local checks: the checks that each such op still needs.
+_remaining: dict[tuple[object, ...], tuple[Check, ...]] = {}
+# The values that are in scope, in order of definition, so that leaving a scope is popping.
+Scope = dict[Value, None]
+
+
+def verify(op: Op) -> None:
+    """Raise a `CompileError` at the first fault in `op` or in anything that it holds."""
+    verifier = _Verifier(op)
+    verifier.whole_op(op, {})
+    verifier.check_suspects(0)
+
+
+def _check_locally(op: Op, in_context: bool) -> None:
+    if not op.traits & UNREGISTERED:
+        invariants.check_counts(op)
+        if op.parents and in_context:
+            invariants.check_parent(op)
+        if op.regions:
+            invariants.check_region_shapes(op)
+        invariants.check_fields(op)
+        invariants.check_traits(op)
+        op.verify()
+
+
+def _check_position(verifier: _Verifier, op: Op) -> None:
+    if op.next is not None:
+        raise op.error("must be the last operation in the parent block")
+
+
+def _check_symbol_parent(verifier: _Verifier, op: Op) -> None:
+    parent = op.parent_op
+    if parent and op.symbol_name is not None and not parent.traits & (SYMBOL_TABLE | UNREGISTERED):
+        raise op.error("symbol's parent must have the SymbolTable trait")
+
+
+def _check_dialect_attributes(verifier: _Verifier, op: Op) -> None:
+    for name, attr in op.attrs.items:
+        if "." in name and (check := getattr(loaded_dialect(name.partition(".")[0]), "verify_attribute", None)):
+            check(op, name, attr)
+
+
+@cache
+def _context_checks(kind: type[Op], has_dialect_attributes: bool) -> tuple[Check, ...]:
+    checks: list[tuple[object, Check]] = [
+        (has_dialect_attributes, _check_dialect_attributes),
+        (kind.parents, lambda verifier, op: invariants.check_parent(op)),
+        (kind.traits & TERMINATOR, _check_position),
+        (kind.traits & SYMBOL, _check_symbol_parent),
+        (kind.verify_context is not Op.verify_context, lambda verifier, op: op.verify_context()),
+        (kind.verify_symbols is not Op.verify_symbols, lambda verifier, op: verifier.symbol_users.append(op)),
+    ]
+    return tuple([check for needed, check in checks if needed])
+
+
+def _checks_for(op: Op) -> tuple[Check, ...]:
+    return _context_checks(type(op), any(["." in name for name, _ in op.attrs.items]))
+
+
+class _Verifier:
+    def __init__(self, root: Op) -> None:
+        self.root = root
+        self.dominance = Dominance()
+        # Uses of values that were not in scope. Most are faults, but only a closer look tells.
+        self.suspects: list[tuple[Op, Value]] = []
+        self.symbol_users: list[Op] = []
+
+    def block(self, block: Block, scope: Scope) -> None:
+        for arg in block.args:
+            scope[arg] = None
+        op = block.first
+        while op is not None:
+            key: list[object] = [op.__class__, op.attrs]
+            for value in op.operands:
+                if value not in scope:
+                    self.suspects.append((op, value))
+                key.append(value.type)
+            if op.regions or op.successors:
+                self.whole_op(op, scope)
+                for value in op.results:
+                    scope[value] = None
+            else:
+                key.append(None)
+                for value in op.results:
+                    scope[value] = None
+                    key.append(value.type)
+                checks = _remaining.get(tuple(key))
+                if checks is None:
+                    _check_locally(op, True)
+                    checks = _remaining[tuple(key)] = _checks_for(op)
+                for check in checks:
+                    check(self, op)
+            op = op.next
+        self.block_end(block)
+
+    def block_end(self, block: Block) -> None:
+        last, region = block.last, block.parent
+        if last is not None and last.traits & (TERMINATOR | UNREGISTERED):
+            return
+        assert region and region.parent
+        if region.has_one_block and region.parent.traits & (NO_TERMINATOR | UNREGISTERED):
+            return
+        if last is None:
+            raise region.parent.plain_error("empty block: expect at least a terminator")
+        raise last.plain_error(f"block with no terminator, has {describe_op(last)}")
+
+    def whole_op(self, op: Op, scope: Scope) -> None:
+        if op.successors and op.next is not None:
+            raise op.plain_error("operation with block successors must terminate its parent block")
+        _check_locally(op, op.parent is not None)
+        if op.successors:
+            invariants.check_branch(op)
+        if op.parent is not None or not op.parents:
+            for check in _checks_for(op):
+                check(self, op)
+        if not op.regions:
+            return
+        suspects, symbol_users = len(self.suspects), len(self.symbol_users)
+        inner = {} if op.traits & ISOLATED else scope
+        for region in op.regions:
+            if region.first is not None:
+                if region.first.uses:
+                    raise op.plain_error("entry block of region may not have predecessors")
+                self.region(region, inner)
+        if op.traits & ISOLATED:
+            self.check_isolation(op, suspects)
+        if op.implicit_terminator:
+            invariants.check_implicit_terminators(op)
+        if op.traits & SYMBOL_TABLE:
+            _check_distinct_symbols(op)
+        if op.traits & SYMBOL_TABLE or op is self.root:
+            for user in self.symbol_users[symbol_users:]:
+                user.verify_symbols()
+            del self.symbol_users[symbol_users:]
+        op.verify_regions()
+        if op.traits & ISOLATED:
+            self.check_suspects(suspects)
+
+    def region(self, region: Region, scope: Scope) -> None:
+        sizes = [len(scope)]  # of the scope, at each depth of the dominator tree
+        if region.has_one_block:
+            self.block(region.entry, scope)
+        else:
+            tree = self.dominance.tree(region)
+            unreachable = [(block, 0) for block in region.blocks if block not in tree.children]
+            for block, depth in tree.preorder + unreachable:
+                for _ in range(len(scope) - sizes[depth]):
+                    scope.popitem()
+                self.block(block, scope)
+                sizes[depth + 1 :] = [len(scope)]
+        for _ in range(len(scope) - sizes[0]):
+            scope.popitem()
+
+    def check_isolation(self, op: Op, start: int) -> None:
+        for user, value in self.suspects[start:]:
+            if value.block is None:
+                raise user.error("uses a value whose definition was erased")
+            if not any(region.contains(value.block) for region in op.regions):
+                error = user.error("using value defined outside the region")
+                raise error.note(op.loc, "required by region isolation constraints")
+
+    def check_suspects(self, start: int) -> None:
+        for user, value in self.suspects[start:]:
+            assert user.parent and user.parent.parent
+            region = user.parent.parent
+            reachable = region.has_one_block or user.parent in self.dominance.tree(region).children
+            if reachable and not self.dominance.dominates(value, user):
+                error = user.plain_error(f"operand #{user.operands.index(value)} does not dominate this use")
+                raise error.note(value.loc, _where_defined(value, user.parent))
+        del self.suspects[start:]
+
+
+def _where_defined(value: Value, use: Block) -> str:
+    home = value.block
+    if home is None or home.parent is None or use.parent is None:
+        return "operand defined by an op that is in no block"
+    if home is use or home.parent is use.parent:
+        place = "in the same block" if home is use else "in the same region"
+    elif home.parent.contains(use) or use.parent.contains(home):
+        place = "in a parent region" if home.parent.contains(use) else "in a child region"
+    else:
+        place = (
+            "is neither in a parent nor in a child region" if value.op else "neither in a parent nor in a child region"
+        )
+    if value.op:
+        return f"operand defined here (op {place})"
+    return f"operand defined as a block argument (block #{home.parent.blocks.index(home)} {place})"
+
+
+def _check_distinct_symbols(table: Op) -> None:
+    if len(table.regions) != 1 or not table.regions[0].has_one_block:
+        raise table.error("Operations with a 'SymbolTable' must have exactly one block")
+    table.regions[0].entry.symbols = None
+    for op in table.regions[0].entry.ops:
+        name = op.symbol_name
+        if name is not None and (first := lookup(table, name)) and first is not op:
+            error = op.plain_error(f"redefinition of symbol named '{name}'")
+            raise error.note(first.loc, "see existing symbol definition here")
+
+
+def describe_op(op: Op) -> str:
+    """An op in generic form, for a message, with its values numbered as in its isolated ancestor."""
+    from gpuopt.printer import op_in_message
+
+    return op_in_message(op)

@@ -1,0 +1,45 @@
+"""Text to IR."""
+
+from __future__ import annotations
+
+from gpuopt.ir.blocks import Region
+from gpuopt.ir.diagnostics import CompileError
+from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.locations import FileLoc, Source
+from gpuopt.ir.operation import Op
+from gpuopt.parser.operations import Reader
+
+__all__ = ["Reader", "parse_attribute", "parse_module", "parse_type", "read_module"]
+
+
+def read_module(reader: Reader, implicit_module: bool = True) -> Op:
+    """The file's one module, or a new one around its ops. The IR is not verified."""
+    if (nul := reader.text.find("\0")) >= 0:
+        raise CompileError("this is not MLIR text: it has a NUL byte", reader.source.base + nul)
+    block, loc = reader.file(), FileLoc(reader.source.name, 0, 0)
+    only = block.first if block.first is block.last else None
+    if only is not None and (only.name == "builtin.module" or not implicit_module):
+        only.detach()
+        return only
+    if not implicit_module:
+        raise CompileError(f"source must contain a single top-level operation, found: {len(block.ops)}", loc)
+    return reader.op_kind("builtin.module", 0).create(regions=[Region(block)], loc=loc)
+
+
+def parse_module(text: str, name: str = "<string>", *, allow_unregistered: bool = False) -> Op:
+    return read_module(Reader(Source(text, name), allow_unregistered))
+
+
+def parse_attribute(text: str) -> Attribute:
+    reader = Reader(Source(text), allow_unregistered=True)
+    found = reader.attribute()
+    if reader.kind != "END":
+        raise reader.error(f"found trailing characters: '{text[reader.pos :]}'")
+    return found
+
+
+def parse_type(text: str) -> Type:
+    found = parse_attribute(text)
+    if not isinstance(found, Type):
+        raise CompileError(f"expected a type, but found '{found}'")
+    return found

@@ -1,0 +1,148 @@
+"""The loop that runs the grammar's tables, and the state that its actions share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from gpuopt.ir.diagnostics import CompileError
+from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.locations import Source
+from gpuopt.parser.lexer import Lexer
+from gpuopt.parser.tables import CONTEXTUAL_TOKENS, STARTS, STATES
+
+if TYPE_CHECKING:
+    from gpuopt.ir.attributes import DistinctAttr
+    from gpuopt.ir.elements import Resource
+    from gpuopt.parser.affine import AffineScope
+
+MAX_NESTING = 500  # of regions; and of types, attributes, locations and affine expressions
+
+Action = TypeVar("Action", bound=Callable[..., Any])
+ACTIONS: dict[str, Callable[..., Any]] = {}
+
+# A type's likely extent, to look up in `known_types`. A wrong guess is merely not found there.
+_type_extent = re.compile(r"[a-z]+<[^<>\n]*+(?:<[^<>\n]*+>[^<>\n]*+)*+>").match
+_CONTAINERS = frozenset(["memref", "vector", "tensor", "complex", "tuple"])
+
+
+def action(function: Action) -> Action:
+    """Register the function that builds the value of the grammar's `-> name`.
+
+    It gets the parser and the values of the rule's named symbols. `p.spans` has where each of the
+    rule's symbols starts, punctuation included.
+    """
+    ACTIONS[function.__name__] = function
+    return function
+
+
+@cache
+def contextual_token(name: str) -> Callable[[str, int], re.Match[str] | None]:
+    return re.compile(CONTEXTUAL_TOKENS[name]).match
+
+
+class Driver(Lexer):
+    def __init__(self, source: Source, allow_unregistered: bool) -> None:
+        super().__init__(source)
+        self.allow_unregistered = allow_unregistered
+        self.aliases: dict[str, Attribute] = {}  # by `#name` or `!name`
+        self.known_types: dict[str, Type] = {}  # by their text
+        self.resources: dict[str, Resource] = {}
+        self.distinct: dict[int, DistinctAttr] = {}
+        self.affine_scope: AffineScope | None = None
+        self.spans: list[int] = []
+        self.nesting = 0
+
+    def too_deep(self, what: str) -> CompileError:
+        return self.plain_error(f"{what} are nested more than {MAX_NESTING} deep, which is gpuopt's limit")
+
+    def known_type(self) -> Type | None:
+        """Pass the next type if its text has been read before."""
+        if self.token not in _CONTAINERS:
+            found = self.known_types.get(self.token)
+            if found is not None:
+                self.advance()
+            return found
+        extent = _type_extent(self.text, self.pos)
+        if extent is None or (found := self.known_types.get(extent[0])) is None:
+            return None
+        self.seek(extent.end())
+        return found
+
+    def run(self, start: str) -> Any:
+        """Read one `start` of the grammar, as far as it goes, and return its value."""
+        state, goal = STARTS[start]
+        states, starts = [state], []
+        values: list[Any] = []
+        while True:
+            by_text, by_kind, contextual, handoffs, gotos, reduction, expected = STATES[state]
+            pos = self.pos
+            value: Any
+            if "plain_type" in gotos and (value := self.known_type()) is not None:
+                state = gotos["plain_type"]
+            elif self.kind in handoffs:
+                name = handoffs[self.kind]
+                state, value = gotos[name], getattr(self, name)()
+            elif contextual and (found := self._contextual(contextual)):
+                state, value = found
+            elif target := by_text.get(self.token) or by_kind.get(self.kind):
+                state, value = target, self.advance()
+                # One level of nesting puts at most eight symbols on the stack.
+                if len(states) > 8 * MAX_NESTING:
+                    raise self.too_deep("types or attributes")
+            elif state == goal:
+                return values[0]
+            elif reduction is None:
+                from gpuopt.parser.messages import syntax_error
+
+                raise syntax_error(self, expected)
+            else:
+                origin, size, name, kept = reduction
+                base = len(values) - size
+                if name is None:
+                    value = values[base + kept[0]]
+                else:
+                    self.spans = starts[base:]
+                    value = ACTIONS[name](self, *[values[base + i] for i in kept])
+                if size:
+                    pos = starts[base]
+                    del states[base + 1 :], values[base:], starts[base:]
+                state = STATES[states[-1]][4][origin]
+            states.append(state)
+            values.append(value)
+            starts.append(pos)
+
+    def _contextual(self, choices: list[tuple[str, int]]) -> tuple[int, str] | None:
+        for name, target in choices:
+            if match := contextual_token(name)(self.text, self.pos):
+                self.seek(match.end())
+                return target, match[0]
+        return None
+
+
+@action
+def nothing(p: Driver) -> list[Any]:
+    return []
+
+
+@action
+def absent(p: Driver) -> None:
+    return None
+
+
+@action
+def first(p: Driver, item: Any) -> list[Any]:
+    return [item]
+
+
+@action
+def more(p: Driver, items: list[Any], item: Any) -> list[Any]:
+    items.append(item)
+    return items
+
+
+@action
+def pair(p: Driver, key: Any, value: Any) -> tuple[Any, Any]:
+    return key, value

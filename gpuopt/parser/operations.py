@@ -1,0 +1,302 @@
+"""Reads files, regions, blocks and ops. `Reader` is the `Parser` that a dialect's syntax sees."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from gpuopt.ir import registry
+from gpuopt.ir.attributes import NO_ATTRS, DictAttr
+from gpuopt.ir.blocks import Block, Region
+from gpuopt.ir.declaration import OPS
+from gpuopt.ir.diagnostics import CompileError, did_you_mean
+from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.locations import Source
+from gpuopt.ir.operation import Op, UnregisteredOp, unregistered_op
+from gpuopt.ir.strings import unquote
+from gpuopt.ir.syntax import Argument, Use
+from gpuopt.ir.traits import TERMINATOR, UNREGISTERED
+from gpuopt.ir.types import FunctionType
+from gpuopt.ir.values import BlockArgument
+from gpuopt.parser.driver import MAX_NESTING, action
+from gpuopt.parser.elements import ExternalResources, read_metadata
+from gpuopt.parser.locations import LaterLocation, aliased_location
+from gpuopt.parser.replay import Replay
+from gpuopt.parser.scopes import NameReader
+
+_ENDS_OPS = frozenset(["}", "CARET_ID"])
+_ENDS_TOP_LEVEL_OPS = frozenset(["END", "HASH_ID", "BANG_ID", "{-#"])
+
+
+class Reader(NameReader):
+    def __init__(self, source: Source, allow_unregistered: bool = False, replay: bool = True) -> None:
+        super().__init__(source, allow_unregistered)
+        self.default_dialect = "builtin"
+        self.replays: dict[str, Replay] | None = defaultdict(Replay) if replay else None
+        self.later_locations: list[tuple[Op | BlockArgument, LaterLocation]] = []
+        self.external_resources: ExternalResources = {}
+        self.region_depth = 0
+
+    def file(self) -> Block:
+        """The top-level ops."""
+        block = Block()
+        while self.kind != "END":
+            if self.kind == "{-#":
+                read_metadata(self, self.external_resources)
+            elif self.kind in _ENDS_TOP_LEVEL_OPS:
+                self._alias_definition()
+            else:
+                self._ops(block, _ENDS_TOP_LEVEL_OPS)
+        if self.early_values:
+            raise self.plain_error(
+                "use of undeclared SSA value name", min(pos for _, pos in self.early_values.values())
+            )
+        self._check_blocks_defined()
+        for holder, (alias, pos) in self.later_locations:
+            if alias not in self.aliases:
+                raise self.plain_error("operation location alias was never defined", pos)
+            setattr(holder, "loc" if isinstance(holder, Op) else "place", aliased_location(self, alias, pos))
+        return block
+
+    def _alias_definition(self) -> None:
+        name, noun = self.token, "type" if self.kind == "BANG_ID" else "attribute"
+        if name in self.aliases:
+            raise self.plain_error(f"redefinition of {noun} alias id '{name[1:]}'")
+        if "." in name:
+            raise self.plain_error(f"{noun} names with a '.' are reserved for dialect-defined names")
+        self.advance()
+        self.expect("=", f" in {noun} alias definition")
+        self.aliases[name] = self.type() if noun == "type" else self.attribute()
+
+    # Regions and blocks.
+
+    def argument(self, typed: bool = False, attrs: bool = False) -> Argument:
+        argument = Argument(self.operand())
+        if "#" in argument.use.name:
+            raise self.plain_error("result number not allowed in argument list", argument.use.pos)
+        if typed:
+            argument.type = self.colon_type()
+        if attrs:
+            argument.attrs = DictAttr.of(self.attr_dict())
+        if self.token == "loc":
+            argument.loc = self.run("trailing_location")
+        return argument
+
+    def region(self, args: Sequence[Argument] = ()) -> Region:
+        self.expect("{", " to begin a region")
+        region = Region()
+        if not args and self.accept("}"):
+            return region
+        self.region_depth += 1
+        if self.region_depth > MAX_NESTING:
+            raise self.too_deep("regions")
+        outer = self.blocks, self.early_blocks, self.resolved
+        self.blocks, self.early_blocks, size = {}, {}, len(self.values)
+        if args and self.kind == "CARET_ID":
+            raise self.plain_error("invalid block name in region with named arguments")
+        if self.kind != "CARET_ID":
+            block = region.insert(Block())
+            for argument in args:
+                if (name := argument.use.name) in self.values:
+                    error = self.plain_error(f"region entry argument '{name}' is already in use", argument.use.pos)
+                    raise error.note(self.values[name].loc, "previously referenced here")
+                self.add_argument(block, argument)
+            self._ops(block, _ENDS_OPS)
+        while self.kind == "CARET_ID":
+            self._ops(region.insert(self.run("block_label")), _ENDS_OPS)
+        self._check_blocks_defined()
+        self.advance()
+        for _ in range(len(self.values) - size):
+            self.values.popitem()
+        self.blocks, self.early_blocks, self.resolved = outer
+        self.region_depth -= 1
+        return region
+
+    def _check_blocks_defined(self) -> None:
+        if self.early_blocks:
+            raise self.plain_error("reference to an undefined block", min(self.early_blocks.values()))
+
+    def add_argument(self, block: Block, argument: Argument) -> None:
+        assert argument.type, "an argument needs a type before its region is read"
+        value = block.add_arg(argument.type, self.source.base + argument.use.pos)
+        self._locate(value, argument.loc)
+        self.define(argument.use, [value])
+
+    def _locate(self, holder: Op | BlockArgument, loc: Any) -> None:
+        if isinstance(loc, LaterLocation):
+            self.later_locations.append((holder, loc))
+        elif loc is not None:
+            setattr(holder, "loc" if isinstance(holder, Op) else "place", loc)
+
+    def end_with_terminator(self, region: Region, name: str) -> None:
+        block = region.last or region.insert(Block())
+        if block.last is None or not block.last.traits & TERMINATOR:
+            block.insert(self.op_kind(name, self.op_start).create(loc=self.source.base + self.op_start))
+
+    # Ops.
+
+    def _ops(self, block: Block, ends: frozenset[str]) -> None:
+        replay = self.replays[self.default_dialect] if self.replays is not None else None
+        while self.kind not in ends:
+            miss = None
+            # Looking at the rest of the line only where a line starts keeps one long line linear.
+            if replay and self.text.find("\n", self.last_end, self.pos) >= 0:
+                miss = replay.run(self, block)
+                if self.kind in ends:
+                    break
+            start, pending = self.pos, len(self.later_locations)
+            self.resolved, self.merges_names = [], False
+            names = self.run("result_names") if self.kind == "PERCENT_ID" else []
+            op_start = self.pos
+            op = self._op()
+            block.insert(op)
+            if names:
+                self._name_results(op, names, start)
+            if replay and miss and pending == len(self.later_locations):
+                replay.remember(self, op, start, op_start, miss)
+
+    def _op(self) -> Op:
+        start = self.pos
+        if self.kind == "BARE_ID":
+            op = self._custom_op()
+        elif self.kind == "STRING":
+            op = self.run("generic_op")
+        else:
+            raise self.wrong_token("expected operation name in quotes")
+        op.loc = self.source.base + start
+        if self.token == "loc":
+            self._locate(op, self.run("trailing_location"))
+        return op
+
+    def nested_op(self) -> Op:
+        if self.kind != "STRING":
+            raise self.wrong_token("expected operation name in quotes")
+        return self._op()
+
+    def _name_results(self, op: Op, names: list[tuple[Use, int]], start: int) -> None:
+        given = sum([count for _, count in names])
+        if not op.results:
+            raise self.plain_error("cannot name an operation with no results", start)
+        if given != len(op.results):
+            raise self.plain_error(
+                f"operation defines {len(op.results)} results but was provided {given} to bind", start
+            )
+        position = 0
+        for use, count in names:
+            self.define(use, op.results[position : position + count])
+            position += count
+
+    def _custom_op(self) -> Op:
+        written = self.token
+        name = written if "." in written or not self.default_dialect else f"{self.default_dialect}.{written}"
+        kind = registry.find_op(name)
+        if kind is None:
+            raise self._unknown_custom_op(written, name)
+        outer = self.op_name, self.op_start, self.default_dialect
+        self.op_name, self.op_start, self.default_dialect = name, self.pos, kind.default_dialect
+        self.advance()
+        op = kind.parse(self)
+        self.op_name, self.op_start, self.default_dialect = outer
+        return op
+
+    def _unknown_custom_op(self, written: str, name: str) -> CompileError:
+        dialect = name.partition(".")[0]
+        if "." not in name or registry.is_complete(dialect):
+            tried = f" (tried '{name}' as well)" if name != written else ""
+            error = self.plain_error(f"custom op '{written}' is unknown{tried}")
+            close = did_you_mean(name, OPS)
+            return error.hint(self.source.base + self.pos, close[2:]) if close else error
+        if dialect not in registry.UPSTREAM_DIALECTS:
+            return self.plain_error(f"Dialect `{dialect}' not found for custom op '{written}' ")
+        what = f"'{name}' of the" if registry.dialect_module(dialect) else "the"
+        return self.plain_error(
+            f"gpuopt reads {what} '{dialect}' dialect in generic form only; "
+            "convert the file with `mlir-opt --mlir-print-op-generic`"
+        )
+
+    def op_kind(self, name: str, pos: int) -> type[Op]:
+        kind = registry.find_op(name)
+        if kind is not None:
+            return kind
+        dialect = name.partition(".")[0]
+        if "." in name and registry.is_complete(dialect):
+            found = f"unregistered operation '{name}' found in dialect ('{dialect}')"
+            raise self.plain_error(f"{found} that does not allow unknown operations", pos)
+        if not self.allow_unregistered and dialect not in registry.UPSTREAM_DIALECTS:
+            raise self.plain_error(
+                "operation being parsed with an unregistered dialect. If this is intended, "
+                "please use -allow-unregistered-dialect with the MLIR tool used"
+            )
+        return unregistered_op(name)
+
+
+@action
+def result_name(p: Reader, token: str, count: str = "1") -> tuple[Use, int]:
+    if "#" in token:
+        raise p.plain_error("expected '=' after SSA name", p.spans[0] + token.index("#"))
+    number = p.integer_value(count, p.spans[-1])
+    if not number:
+        raise p.plain_error("expected named operation to have at least 1 result", p.spans[-1])
+    return Use(token, p.spans[0]), number
+
+
+@action
+def op_name(p: Reader, token: str) -> type[Op]:
+    name = unquote(token)
+    if not name:
+        raise p.plain_error("empty operation name is invalid", p.spans[0])
+    if "\0" in name:
+        raise p.plain_error("null character not allowed in operation name", p.spans[0])
+    return p.op_kind(name, p.spans[0])
+
+
+@action
+def generic_op(
+    p: Reader,
+    kind: type[Op],
+    uses: list[Use],
+    successors: list[Block],
+    properties: Attribute | None,
+    regions: list[Region],
+    attrs: DictAttr | None,
+    signature: Type,
+) -> Op:
+    spans, attrs = p.spans, attrs or NO_ATTRS
+    if successors and not kind.traits & (TERMINATOR | UNREGISTERED):
+        raise p.plain_error("successors in non-terminator", spans[4])
+    if not isinstance(signature, FunctionType):
+        raise p.plain_error("expected function type", spans[-1])
+    if len(uses) != len(signature.inputs):
+        plural = "" if len(uses) == 1 else "s"
+        raise p.plain_error(f"expected {len(uses)} operand type{plural} but had {len(signature.inputs)}", spans[-1])
+    operands = list(map(p.resolve, uses, signature.inputs))
+    if kind.traits & UNREGISTERED:
+        attrs = attrs.updated({UnregisteredOp.PROPERTIES: properties}) if properties else attrs
+    elif properties:
+        if not isinstance(properties, DictAttr):
+            wrong = f"invalid properties {properties} for op {kind.name}"
+            raise p.plain_error(f"{wrong}: expected DictionaryAttr to set properties", spans[0])
+        # Like mlir-opt, drop a property that the op does not have.
+        known = kind.declaration.property_names
+        entries = {_RENAMED.get(name, name): attr for name, attr in properties.items}
+        attrs = DictAttr.of({name: attr for name, attr in entries.items() if name in known} | dict(attrs.items))
+    return kind.create(operands, signature.results, attrs, regions, successors)
+
+
+_RENAMED = {"operand_segment_sizes": "operandSegmentSizes", "result_segment_sizes": "resultSegmentSizes"}
+
+
+@action
+def block_argument(p: Reader, use: Use, type: Type, loc: object = None) -> Argument:
+    return Argument(use, type, None, loc)
+
+
+@action
+def block_label(p: Reader, name: str, arguments: Sequence[Argument] = ()) -> Block:
+    block = p.block_named(name, p.spans[0])
+    if p.early_blocks.pop(block, None) is None:
+        raise p.plain_error(f"redefinition of block '{name}'", p.spans[0])
+    for argument in arguments:
+        p.add_argument(block, argument)
+    return block

@@ -1,0 +1,129 @@
+"""The names of values and blocks: their definitions, their scopes, and uses that come first."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.ir.affine import AffineExpr, AffineMap
+from gpuopt.ir.blocks import Block
+from gpuopt.ir.interned import Type
+from gpuopt.ir.locations import Source
+from gpuopt.ir.syntax import Use
+from gpuopt.ir.values import Value
+from gpuopt.parser.affine import AffineScope
+from gpuopt.parser.driver import action
+from gpuopt.parser.symbols import SymbolReader
+
+
+def _key(name: str) -> str:
+    """`%a#0` is `%a`."""
+    base, _, number = name.partition("#")
+    number = number.lstrip("0")
+    return f"{base}#{number}" if number else base
+
+
+class NameReader(SymbolReader):
+    def __init__(self, source: Source, allow_unregistered: bool) -> None:
+        super().__init__(source, allow_unregistered)
+        # In order of definition, so that leaving a region is popping.
+        self.values: dict[str, Value] = {}
+        self.early_values: dict[str, tuple[Value, int]] = {}  # stand-ins, and their first use
+        self.blocks: dict[str, Block] = {}  # of the region being read
+        self.early_blocks: dict[Block, int] = {}
+        # For replay: the uses resolved in this statement, and whether repeating a name matters in it.
+        self.resolved: list[tuple[Use, Value]] = []
+        self.merges_names = False
+
+    def operand(self) -> Use:
+        if self.kind != "PERCENT_ID":
+            raise self.wrong_token("expected SSA operand")
+        pos = self.pos
+        return Use(self.advance(), pos)
+
+    def operands(self, brackets: str = "", optional: bool = False) -> list[Use]:
+        if not brackets:
+            return self.separated(self.operand) if self.kind == "PERCENT_ID" else []
+        if optional and self.token != brackets[0]:
+            return []
+        return self.delimited(brackets[0], self.operand, brackets[1], " in operand list")
+
+    def resolve(self, use: Use, type: Type) -> Value:
+        name = _key(use.name) if "#" in use.name else use.name
+        value = self.values.get(name)
+        if value is None:
+            base = name.partition("#")[0]
+            if base in self.values:
+                raise self.plain_error("reference to invalid result number", use.pos)
+            value = self.early_values.setdefault(name, (Value(type), use.pos))[0]
+        if value.type is not type:
+            prior = self.source.base + self.early_values[name][1] if name in self.early_values else value.loc
+            types = f"'{type}' vs '{value.type}'"
+            message = f"use of value '{name.partition('#')[0]}' expects different type than prior uses: {types}"
+            raise self.plain_error(message, use.pos).note(prior, "prior use here")
+        self.resolved.append((use, value))
+        return value
+
+    def resolve_all(self, uses: Sequence[Use], types: Type | Sequence[Type], pos: int | None = None) -> list[Value]:
+        if isinstance(types, Type):
+            return [self.resolve(use, types) for use in uses]
+        if len(uses) != len(types):
+            counts = f"got {len(uses)} operands and {len(types)} types"
+            raise self.error(
+                f"number of operands and types do not match: {counts}", self.op_start if pos is None else pos
+            )
+        return list(map(self.resolve, uses, types))
+
+    def define(self, use: Use, values: Sequence[Value]) -> None:
+        """Give `values` the name, as `%name#0`, `%name#1`..."""
+        if use.name in self.values:
+            error = self.plain_error(f"redefinition of SSA value '{use.name}'", use.pos)
+            raise error.note(self.values[use.name].loc, "previously defined here")
+        for number, value in enumerate(values):
+            name = f"{use.name}#{number}" if number else use.name
+            self.values[name] = value
+            if name in self.early_values:
+                stand_in, pos = self.early_values.pop(name)
+                if stand_in.type is not value.type:
+                    error = self.plain_error(
+                        f"definition of SSA value '{use.name}#{number}' has type '{value.type}'", use.pos
+                    )
+                    raise error.note(self.source.base + pos, f"previously used here with type '{stand_in.type}'")
+                stand_in.replace_uses(value)
+        if len(values) > 1:
+            self.values[use.name + "#0"] = values[0]  # as replay looks for it
+
+    def successor(self) -> Block:
+        if self.kind != "CARET_ID":
+            raise self.wrong_token("expected block name")
+        pos = self.pos
+        return self.block_named(self.advance(), pos)
+
+    def block_named(self, name: str, pos: int) -> Block:
+        if name not in self.blocks:
+            self.blocks[name] = Block()
+            self.early_blocks[self.blocks[name]] = pos
+        return self.blocks[name]
+
+    def affine_map_of_operands(self, brackets: str = "[]") -> tuple[AffineMap, list[Use]]:
+        scope = self._operand_scope()
+        exprs = self.delimited(brackets[0], lambda: self.run("affine_sum"), brackets[1], " in affine map")
+        return AffineMap(len(scope.dims), len(scope.symbols), tuple(exprs)), scope.dims + scope.symbols
+
+    def affine_expr_of_operands(self) -> tuple[AffineExpr, list[Use], list[Use]]:
+        scope = self._operand_scope()
+        return self.run("affine_sum"), scope.dims, scope.symbols
+
+    def _operand_scope(self) -> AffineScope:
+        self.merges_names = True
+        self.affine_scope = AffineScope(of_operands=True)
+        return self.affine_scope
+
+
+@action
+def use(p: NameReader, token: str) -> Use:
+    return Use(token, p.spans[0])
+
+
+@action
+def successor(p: NameReader, token: str) -> Block:
+    return p.block_named(token, p.spans[0])

@@ -1,0 +1,1 @@
+"""Passes that make and transform kernels and launches."""

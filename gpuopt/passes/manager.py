@@ -1,0 +1,76 @@
+"""Runs a pipeline. This one loop owns verification, and tells observers of each pass."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.ir.functions import Function
+from gpuopt.ir.operation import Op
+from gpuopt.ir.traits import ISOLATED
+from gpuopt.ir.verifier import verify
+from gpuopt.passes.pipeline import Pipeline, Step
+from gpuopt.passes.registry import ANY, FUNCTION
+
+
+class Observer:
+    """Sees each pass before and after it runs on an op."""
+
+    def before(self, step: Step, op: Op) -> None:
+        pass
+
+    def after(self, step: Step, op: Op) -> None:
+        pass
+
+    def failed(self, step: Step, op: Op, error: Exception) -> None:
+        pass
+
+
+def _accepts(anchor: str, op: Op) -> bool:
+    return anchor in (ANY, op.name) or (anchor == FUNCTION and isinstance(op, Function))
+
+
+class PassManager:
+    def __init__(self, verify_each: bool = True, observers: Sequence[Observer] = ()) -> None:
+        self.verify_each = verify_each
+        self.observers = observers
+
+    def run(self, pipeline: Pipeline, root: Op) -> None:
+        if not _accepts(pipeline.anchor, root):
+            raise root.plain_error(f"can't run '{pipeline.anchor}' pass manager on '{root.name}' op")
+        self._run(pipeline, root)
+
+    def _run(self, pipeline: Pipeline, op: Op) -> None:
+        for item in pipeline.items:
+            if isinstance(item, Step):
+                self._step(item, op)
+                continue
+            for child in [child for region in op.regions for block in region.blocks for child in block.ops]:
+                if self._is_for(item, child):
+                    self._run(item, child)
+
+    def _is_for(self, nested: Pipeline, op: Op) -> bool:
+        if nested.anchor == ANY:
+            steps = [item for item in nested.items if isinstance(item, Step)]
+            return bool(op.traits & ISOLATED) and all(_accepts(step.definition.anchor, op) for step in steps)
+        if op.name == nested.anchor and not op.traits & ISOLATED:
+            raise op.error("trying to schedule a pass on an operation not marked as 'IsolatedFromAbove'")
+        return _accepts(nested.anchor, op)
+
+    def _step(self, step: Step, op: Op) -> None:
+        definition = step.definition
+        if not _accepts(definition.anchor, op):
+            raise op.plain_error(
+                f"unable to schedule pass '{definition.title}' on a PassManager intended to run on '{op.name}'!"
+            )
+        for observer in self.observers:
+            observer.before(step, op)
+        try:
+            definition.function(op, **step.options)
+            if self.verify_each:
+                verify(op)
+        except Exception as error:
+            for observer in self.observers:
+                observer.failed(step, op, error)
+            raise
+        for observer in reversed(self.observers):
+            observer.after(step, op)

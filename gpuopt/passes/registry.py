@@ -1,0 +1,134 @@
+"""The table of passes. A pass is a function of an op: its keyword parameters are its options, and
+its docstring is its help. Its module is imported when the pass is asked for."""
+
+from __future__ import annotations
+
+import importlib
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from gpuopt.ir.diagnostics import CompileError, did_you_mean
+
+# What a pass runs on: an op of that name, any function, or any op.
+MODULE, GPU_MODULE, SPIRV_MODULE, FUNC = "builtin.module", "gpu.module", "spirv.module", "func.func"
+FUNCTION, ANY = "function", "any"
+
+# Name: the module under `gpuopt.passes` that has a function of that name, what it runs on, and
+# the name that mlir-opt gives it in the headers of IR dumps.
+_BUILTIN = {
+    "canonicalize": ("general.canonicalize", ANY, "Canonicalizer"),
+    "cse": ("general.cse", ANY, "CSE"),
+    "symbol-dce": ("general.symbol_dce", ANY, "SymbolDCE"),
+    "reconcile-unrealized-casts": ("general.reconcile_casts", ANY, "ReconcileUnrealizedCastsPass"),
+    "gpu-kernel-outlining": ("gpu.outlining", MODULE, "GpuKernelOutliningPass"),
+    "gpu-launch-sink-index-computations": ("gpu.sinking", ANY, "GpuLaunchSinkIndexComputationsPass"),
+    "gpu-map-parallel-loops": ("gpu.map_loops", FUNC, "GpuMapParallelLoopsPass"),
+    "convert-parallel-loops-to-gpu": ("gpu.parallel_loops", ANY, "ConvertParallelLoopToGpuPass"),
+    "convert-affine-for-to-gpu": ("gpu.affine_loops", FUNCTION, "ConvertAffineForToGPUPass"),
+    "gpu-async-region": ("gpu.async_region", FUNC, "GpuAsyncRegionPass"),
+    "gpu-decompose-memrefs": ("gpu.decompose_memrefs", ANY, "GpuDecomposeMemrefsPass"),
+    "gpu-eliminate-barriers": ("gpu.barriers", FUNC, "GpuEliminateBarriers"),
+    "gpu-rewrite-kernel-signature": ("gpu.kernel_signature", MODULE, "GpuRewriteKernelSignature"),
+    "nvvm-attach-target": ("gpu.attach_target", ANY, "GpuNVVMAttachTarget"),
+    "rocdl-attach-target": ("gpu.attach_target", ANY, "GpuROCDLAttachTarget"),
+    "gpu-module-to-binary": ("gpu.to_binary", ANY, "GpuModuleToBinaryPass"),
+    "gpu-lower-to-nvvm-pipeline": ("gpu.nvvm_pipeline", MODULE, "GpuLowerToNVVMPipeline"),
+    "cuf-predefined-var-to-gpu": ("cuf.predefined_vars", FUNC, "CUFPredefinedVarToGPU"),
+    "convert-gpu-to-llvm": ("to_llvm.whole_program", MODULE, "ConvertGpuToLLVM"),
+    "convert-gpu-to-nvvm": ("to_llvm.device.nvvm", GPU_MODULE, "ConvertGpuOpsToNVVMOps"),
+    "convert-gpu-to-rocdl": ("to_llvm.device.rocdl", GPU_MODULE, "ConvertGpuOpsToROCDLOps"),
+    "convert-gpu-to-llvm-spv": ("to_llvm.device.spv", GPU_MODULE, "ConvertGpuOpsToLLVMSPVOps"),
+    "gpu-to-llvm": ("to_llvm.host", MODULE, "GpuToLLVMConversionPass"),
+    "convert-scf-to-cf": ("to_llvm.scf", ANY, "SCFToControlFlowPass"),
+    "lower-affine": ("to_llvm.affine", ANY, "LowerAffinePass"),
+    "convert-arith-to-llvm": ("to_llvm.arith", ANY, "ArithToLLVMConversionPass"),
+    "convert-cf-to-llvm": ("to_llvm.cf", MODULE, "ConvertControlFlowToLLVMPass"),
+    "convert-func-to-llvm": ("to_llvm.func", MODULE, "ConvertFuncToLLVMPass"),
+    "convert-index-to-llvm": ("to_llvm.index", ANY, "ConvertIndexToLLVMPass"),
+    "convert-math-to-llvm": ("to_llvm.math", ANY, "ConvertMathToLLVMPass"),
+    "convert-ub-to-llvm": ("to_llvm.ub", ANY, "UBToLLVMConversionPass"),
+    "convert-vector-to-llvm": ("to_llvm.vector", ANY, "ConvertVectorToLLVMPass"),
+    "convert-vector-to-scf": ("to_llvm.vector_to_scf", ANY, "ConvertVectorToSCF"),
+    "expand-strided-metadata": ("to_llvm.strided_metadata", ANY, "ExpandStridedMetadataPass"),
+    "finalize-memref-to-llvm": ("to_llvm.memref", MODULE, "FinalizeMemRefToLLVMConversionPass"),
+    "convert-gpu-to-spirv": ("to_spirv.gpu", MODULE, "ConvertGPUToSPIRV"),
+    "spirv-lower-abi-attrs": ("to_spirv.abi", SPIRV_MODULE, "SPIRVLowerABIAttributesPass"),
+    "spirv-update-vce": ("to_spirv.vce", SPIRV_MODULE, "SPIRVUpdateVCEPass"),
+    "spirv-attach-target": ("to_spirv.attach_target", ANY, "GpuSPIRVAttachTarget"),
+    "test-spirv-entry-point-abi": ("to_spirv.entry_point", GPU_MODULE, "TestSpirvEntryPointABIPass"),
+    "convert-gpu-launch-to-vulkan-launch": ("to_spirv.vulkan", MODULE, "ConvertGpuLaunchFuncToVulkanLaunchFunc"),
+    "launch-func-to-vulkan": ("to_spirv.vulkan", MODULE, "ConvertVulkanLaunchFuncToVulkanCallsPass"),
+    "lower-host-to-llvm": ("to_spirv.host", MODULE, "LowerHostCodeToLLVMPass"),
+}
+
+_BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
+
+
+class Option:
+    """A keyword parameter annotated `bool`, `int`, `str`, `Literal[...]` or a `Sequence` of those."""
+
+    def __init__(self, parameter: str, annotation: str, default: Any) -> None:
+        self.parameter = parameter
+        self.name = parameter.strip("_").replace("_", "-")
+        self.default = default
+        self.is_list = annotation.startswith(("Sequence", "collections.abc.Sequence", "list", "tuple"))
+        self.choices: list[str] = re.findall(r"""["']([^"']*)["']""", annotation) if "Literal" in annotation else []
+        plain = re.search(r"\b(bool|int|float)\b", annotation)
+        self.type = plain[1] if plain and not self.choices else "str"
+
+    def read(self, text: str) -> Any:
+        """One value; raises ValueError with what was expected."""
+        if self.choices and text not in self.choices:
+            raise ValueError(f"one of {', '.join(self.choices)}{did_you_mean(text, self.choices)}")
+        try:
+            if self.type == "bool":
+                return _BOOLEANS[text.lower()]
+            return int(text, 0) if self.type == "int" else float(text) if self.type == "float" else text
+        except (KeyError, ValueError):
+            raise ValueError({"bool": "true or false", "int": "an integer"}.get(self.type, "a number")) from None
+
+    def spell(self, value: Any) -> str:
+        if self.is_list:
+            return "{" + ",".join(map(str, value)) + "}" if value else ""
+        text = "" if value is None else str(value).lower() if self.type == "bool" else str(value)
+        return "{" + text + "}" if re.search(r"[\s,(){}]", text) else text
+
+
+class Pass:
+    def __init__(self, name: str, load: Callable[[], Callable[..., None]], anchor: str, title: str) -> None:
+        self.name = name
+        self.anchor = anchor
+        self.title = title
+        self._load = load
+
+    @cached_property
+    def function(self) -> Callable[..., None]:
+        return self._load()
+
+    @property
+    def summary(self) -> str:
+        return " ".join((self.function.__doc__ or "").strip().split("\n\n")[0].split())
+
+    @cached_property
+    def options(self) -> dict[str, Option]:
+        defaults, annotations = self.function.__kwdefaults__ or {}, self.function.__annotations__
+        found = [Option(key, str(annotations.get(key, type(value))), value) for key, value in defaults.items()]
+        return {option.name: option for option in found}
+
+
+def _builtin(name: str, module: str, anchor: str, title: str) -> Pass:
+    def load() -> Any:
+        return getattr(importlib.import_module(f"gpuopt.passes.{module}"), name.replace("-", "_"))
+
+    return Pass(name, load, anchor, title)
+
+
+PASSES = {name: _builtin(name, *row) for name, row in _BUILTIN.items()}
+
+
+def find_pass(name: str) -> Pass:
+    if name not in PASSES:
+        raise CompileError(f"'{name}' does not refer to a registered pass or pass pipeline{did_you_mean(name, PASSES)}")
+    return PASSES[name]

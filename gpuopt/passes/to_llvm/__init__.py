@@ -1,0 +1,1 @@
+"""Lowerings to the LLVM dialect, and the steps that lead to them."""

@@ -1,0 +1,1 @@
+"""Lowerings to SPIR-V, and the host code that launches it."""

@@ -1,0 +1,37 @@
+"""IR to text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from gpuopt.ir.operation import Op
+from gpuopt.ir.traits import ISOLATED
+from gpuopt.printer.aliases import Resolver
+from gpuopt.printer.writer import Writer
+
+__all__ = ["op_in_message", "print_op"]
+
+
+def _naming_scope(op: Op) -> Op:
+    """The closest op, from `op` outwards, that defines all the values that it can use."""
+    return next(each for each in (op, *op.ancestors()) if each.traits & ISOLATED or each.parent_op is None)
+
+
+def print_op(
+    op: Op,
+    *,
+    generic: bool = False,
+    debug_info: bool = False,
+    local_scope: bool = False,
+    elide_elements_above: int | None = None,
+    external_resources: Mapping[str, Mapping[str, str]] | None = None,
+) -> str:
+    """The text of `op`, ending in a newline. Aliases are used only for an op that has no parent."""
+    resolver = Resolver(not local_scope and op.parent is None, elide_elements_above)
+    text = resolver.resolve(Writer(generic, debug_info).text_of(op, _naming_scope(op)) + "\n")
+    return text + resolver.metadata(external_resources or {}) if resolver.use_aliases else text
+
+
+def op_in_message(op: Op) -> str:
+    """`op` in generic form, which does not need it to be valid."""
+    return Resolver(False, 16).resolve(Writer(True, False).text_of(op, _naming_scope(op)))

@@ -1,0 +1,1 @@
+"""The two drivers that apply rules: a greedy worklist, and a one-shot conversion."""

@@ -1,0 +1,29 @@
+"""Removes unrealized casts that cancel out, or that nothing uses."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects.builtin import UnrealizedCast
+from gpuopt.ir.operation import Op
+
+
+def reconcile_casts(casts: Sequence[Op]) -> list[Op]:
+    """Returns those of `casts` that remain. Other casts are seen through, but are left alone."""
+    for op in casts:
+        link: Op | None = op
+        seen = set()  # casts can form a cycle in a graph region
+        while isinstance(link, UnrealizedCast) and link.operands and link not in seen:
+            if link.operand_types == op.result_types and not set(link.operands) & set(op.results):
+                op.replace_uses(link.operands)
+                break
+            seen.add(link)
+            source = link.operands[0].op
+            link = source if source is not None and list(source.results) == link.operands else None
+    ours, pending = set(casts), list(casts)
+    while pending:
+        op = pending.pop()
+        if op.parent is not None and op.is_unused:
+            op.erase()
+            pending += [value.op for value in op.operands if value.op is not None and value.op in ours]
+    return [op for op in casts if op.parent is not None]

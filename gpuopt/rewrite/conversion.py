@@ -1,0 +1,309 @@
+"""The conversion driver: one pass over the IR that turns illegal ops into legal ones.
+
+A rule is `rule(op, new, rw)`. `new` is a view of `op` whose operands are converted. The rule returns
+the op's replacement (`()` if it has no results), or None if it has dealt with the op through `rw`.
+It raises `Decline` before it emits anything, so nothing is ever rolled back.
+
+As in mlir-opt, ops that are not yet converted go on seeing the old values: a replacement is only
+noted, and is made at the end for the uses that are left. Casts bridge the two worlds, each placed
+right after the definition of its input, which is what decides their order in the output.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+from gpuopt.dialects.builtin import UnrealizedCast
+from gpuopt.ir.blocks import Block, Region
+from gpuopt.ir.diagnostics import CompileError
+from gpuopt.ir.dominance import reverse_postorder
+from gpuopt.ir.interned import Type
+from gpuopt.ir.locations import Location
+from gpuopt.ir.operation import Op
+from gpuopt.ir.rewriter import Builder, Replacement, Rewriter, values_of
+from gpuopt.ir.rules import Decline, Rule, Rules, fold, folds
+from gpuopt.ir.traits import COMMUTATIVE, CONSTANT, IDEMPOTENT, INVOLUTION
+from gpuopt.ir.values import BlockArgument, Value
+from gpuopt.rewrite.casts import reconcile_casts
+from gpuopt.rewrite.greedy import values_of_fold
+
+# True: legal. False: must be converted. None: converted if a rule applies.
+Legality = bool | None
+# What stands for an old value: a value, or the several that a block argument was split into.
+Standin = Value | tuple[Value, ...]
+
+
+class TypeConverter:
+    """Leaves every type as it is. A subclass overrides `convert_once`."""
+
+    def __init__(self) -> None:
+        self.converted: dict[Type, Type | None] = {}
+
+    def convert_once(self, type: Type) -> Type | None:
+        """The new type, or None if there is none. The answer is remembered."""
+        return type
+
+    def convert(self, type: Type) -> Type | None:
+        if type not in self.converted:
+            self.converted[type] = self.convert_once(type)
+        return self.converted[type]
+
+    def __call__(self, type: Type) -> Type:
+        """The new type. A rule that asks for one that does not exist has declined."""
+        found = self.converted.get(type) or self.convert(type)
+        if found is None:
+            raise Decline(self.why_not(type))
+        return found
+
+    def why_not(self, type: Type) -> str:
+        return f"the type '{type}' cannot be converted"
+
+    def materialize(self, b: Builder, inputs: Sequence[Value], type: Type, original: Type) -> Value | None:
+        """Build what a remaining cast of `inputs` to `type` stands for; None keeps the cast.
+
+        `original` is the type that the value had before the conversion.
+        """
+        return None
+
+
+class Target:
+    """Which ops are legal, by op name or else by dialect. `dynamic` decides op by op."""
+
+    def __init__(
+        self,
+        legal: Collection[str] = (),
+        illegal: Collection[str] = (),
+        dynamic: Mapping[str, Callable[..., Legality]] | None = None,
+        otherwise: Legality | Callable[..., Legality] = None,
+    ) -> None:
+        self.verdicts: dict[str, Legality | Callable[..., Legality]] = {
+            **dict.fromkeys(legal, True),
+            **dict.fromkeys(illegal, False),
+            **(dynamic or {}),
+        }
+        self.otherwise = otherwise
+
+    def verdict(self, kind: type[Op]) -> Legality | Callable[..., Legality]:
+        return self.verdicts.get(kind.name, self.verdicts.get(kind.name.partition(".")[0], self.otherwise))
+
+
+def convert(root: Op, rules: Rules, target: Target, types: TypeConverter | None = None) -> dict[Op, str]:
+    """Convert `root` and all in it. Returns the ops that rules declined, with the reasons."""
+    return Converter(rules, target, types).run([root])
+
+
+class Converter(Rewriter):
+    """The rewriter that conversion rules get. A subclass can carry a pass's options and state."""
+
+    def __init__(self, rules: Rules, target: Target, types: TypeConverter | None = None) -> None:
+        super().__init__()
+        self.rules = rules
+        self.target = target
+        self.types = types or TypeConverter()
+        self._retypes = types is not None
+        self.replaced: dict[Value, Standin] = {}
+        self.declined: dict[Op, str] = {}
+        self._casts: dict[tuple[Standin, Type], Value] = {}
+        self._originals: dict[Op, Type] = {}  # of each cast, in order of creation
+        self._plans: dict[type[Op], tuple[Legality | Callable[..., Legality], bool, tuple[Rule, ...]]] = {}
+
+    # For rules.
+
+    def latest(self, value: Value) -> Standin:
+        """What stands for `value` now, without any cast."""
+        found: Standin = value
+        while not isinstance(found, tuple) and found in self.replaced:
+            found = self.replaced[found]
+        return found
+
+    def converted(self, value: Value) -> Value:
+        """`value` in its converted type."""
+        if not self._retypes:
+            latest = self.latest(value)
+            return latest if isinstance(latest, Value) else value
+        return self.as_type(value, self.types(value.type))
+
+    def as_type(self, value: Value, type: Type) -> Value:
+        """The latest stand-in for `value` that has `type`, or else a cast of the very latest."""
+        found, latest = None, value
+        while True:
+            if latest.type is type:
+                found = latest
+            following = self.replaced.get(latest)
+            if following is None or isinstance(following, tuple):
+                return found or self._cast(following or latest, type, value.type, self.loc)
+            latest = following
+
+    def replace(self, op: Op, replacement: Replacement) -> None:
+        if isinstance(replacement, Op) and replacement.parent is None:
+            self.insert(replacement)
+        if op.results:
+            for old, new in zip(op.results, values_of(replacement), strict=True):
+                self.replaced[old] = new
+        self.erase(op)
+
+    def replace_value(self, old: Value, new: Value | Sequence[Value]) -> None:
+        """Let `new`, of any type, stand for `old` from now on."""
+        values = tuple(values_of(new))
+        self.replaced[old] = values[0] if len(values) == 1 else values
+
+    def retype_block(self, block: Block, types: Sequence[Sequence[Type]]) -> list[list[BlockArgument]]:
+        """Give each argument of `block` its new types: none, one or several. Returns the new ones."""
+        old, block.args = block.args, []
+        groups = [[block.add_arg(t, arg.loc) for t in each] for arg, each in zip(old, types, strict=True)]
+        for arg, group in zip(old, groups, strict=True):
+            if group:
+                self.replace_value(arg, group)
+        return groups
+
+    def convert_block(self, block: Block) -> None:
+        """Convert the types of the block's arguments, one for one."""
+        types = [self.types(arg.type) for arg in block.args]
+        if tuple(types) != block.arg_types:
+            self.retype_block(block, [[type] for type in types])
+
+    def convert_region(self, region: Region) -> None:
+        for block in region.blocks:
+            self.convert_block(block)
+
+    # The driver.
+
+    def run(self, roots: Sequence[Op]) -> dict[Op, str]:
+        ops: list[Op] = []
+        for root in roots:
+            ops.append(root)
+            _gather(root, ops)
+        plans, top = self._plans, set(roots)
+        for op in ops:
+            plan = plans.get(op.__class__)
+            if (plan is None or plan[0] is not True) and (op.parent is not None or op in top):
+                self.legalize(op)
+        self._finish()
+        return {op: reason for op, reason in self.declined.items() if op.parent is not None}
+
+    def _plan(self, kind: type[Op]) -> tuple[Legality | Callable[..., Legality], bool, tuple[Rule, ...]]:
+        verdict = self.target.verdict(kind)
+        can_fold = verdict is not True and bool(folds.of(kind) or kind.traits & (COMMUTATIVE | IDEMPOTENT | INVOLUTION))
+        self._plans[kind] = verdict, can_fold and not kind.traits & CONSTANT, self.rules.of(kind)
+        return self._plans[kind]
+
+    def legalize(self, op: Op) -> None:
+        verdict, can_fold, rules = self._plans.get(op.__class__) or self._plan(op.__class__)
+        legal = verdict(op) if callable(verdict) else verdict
+        if legal or op.parent is None:
+            return
+        self.block, self.before, self.loc = op.parent, op, op.loc
+        if can_fold and (folded := fold(op)) is not None:
+            if not folded:
+                self.legalize(op)
+                return
+            if (values := values_of_fold(op, folded, self)) is not None:
+                self.replace(op, values)
+                self._legalize_inserted()
+                return
+        if rules and self._apply(op, rules):
+            self._legalize_inserted()
+        elif legal is False:
+            raise self.failure(op)
+
+    def _apply(self, op: Op, rules: tuple[Rule, ...]) -> bool:
+        casts = len(self._casts)
+        new = object.__new__(op.__class__)
+        new.attrs, new.results, new.regions, new.successors = op.attrs, op.results, op.regions, op.successors
+        try:
+            new.operands = self._converted_operands(op)
+        except Decline as reason:
+            self.declined[op], rules = str(reason), ()
+        for rule in rules:
+            try:
+                outcome = rule(op, new, self)
+            except Decline as reason:
+                assert not self.inserted, f"the rule for {op.name} declined after it had emitted ops: {reason}"
+                self.declined[op] = str(reason) or self.declined.get(op, "")
+                continue
+            if outcome is not None:
+                self.replace(op, outcome)
+            return True
+        while len(self._casts) > casts:
+            cast = self._casts.popitem()[1].op
+            assert cast
+            del self._originals[cast]
+            cast.erase()
+        return False
+
+    def _converted_operands(self, op: Op) -> list[Value]:
+        replaced, converted, operands = self.replaced, self.types.converted, []
+        for value in op.operands:
+            # Nearly always, one step leads to a value of the right type.
+            new = replaced.get(value, value)
+            if isinstance(new, tuple) or new in replaced or new.type is not converted.get(value.type):
+                new = self.converted(value)
+            operands.append(new)
+        return operands
+
+    def _legalize_inserted(self) -> None:
+        inserted, self.inserted = self.inserted, []
+        plans = self._plans
+        for op in inserted:
+            plan = plans.get(op.__class__)
+            if plan is None or plan[0] is not True:
+                self.legalize(op)
+
+    def failure(self, op: Op) -> CompileError:
+        error = op.plain_error(f"failed to legalize operation '{op.name}' that was explicitly marked illegal")
+        return error.hint(op.loc, self.declined.get(op) or self.why_no_rule(op))
+
+    def why_no_rule(self, op: Op) -> str:
+        return f"this pass has no lowering for '{op.name}'"
+
+    def _cast(self, source: Standin, type: Type, original: Type, loc: Location) -> Value:
+        found = self._casts.get((source, type))
+        if found is None:
+            inputs = source if isinstance(source, tuple) else (source,)
+            cast = UnrealizedCast.create(inputs, (type,), loc=loc)
+            anchor, block = inputs[-1].op, inputs[-1].block
+            assert block, "an erased op's result is still in use"
+            block.insert(cast, anchor.next if anchor else block.first)
+            found = self._casts[source, type] = cast.results[0]
+            self._originals[cast] = original
+        return found
+
+    def _finish(self) -> None:
+        for old in self.replaced:
+            if old.uses:
+                self.loc = old.loc
+                old.replace_uses(self._final(old))
+        for cast in reconcile_casts(list(self._originals)):
+            self.move_before(cast).loc = cast.loc
+            built = self.types.materialize(self, cast.operands, cast.result.type, self._originals[cast])
+            if built is not None:
+                cast.result.replace_uses(built)
+                cast.erase()
+
+    def _final(self, old: Value) -> Value:
+        """What the uses that still want `old`, in its own type, are to use."""
+        following = self.replaced[old]
+        if isinstance(following, tuple):
+            return self._cast(tuple(map(self._settled, following)), old.type, old.type, old.loc)
+        latest = self.latest(following)
+        if isinstance(latest, Value) and latest.type is old.type:
+            return latest
+        return self._cast(latest, old.type, old.type, old.loc)
+
+    def _settled(self, value: Value) -> Value:
+        return self._final(value) if value in self.replaced else value
+
+
+def _gather(parent: Op, ops: list[Op]) -> None:
+    """Parents first, and definitions before uses."""
+    for region in parent.regions:
+        blocks = region.blocks
+        if len(blocks) > 1:
+            blocks = list(dict.fromkeys(reverse_postorder(region) + blocks))
+        for block in blocks:
+            op = block.first
+            while op is not None:
+                ops.append(op)
+                if op.regions:
+                    _gather(op, ops)
+                op = op.next

@@ -1,0 +1,238 @@
+"""The greedy driver: folds, applies patterns and removes dead code until nothing changes.
+
+The order in which ops are visited, and where constants end up, show in the output. Both are
+mlir-opt's: a stack of ops that changes push onto, and constants hoisted at the start of each round.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from gpuopt.ir.blocks import Block, Region
+from gpuopt.ir.effects import is_dead_if_unused
+from gpuopt.ir.interned import Attribute
+from gpuopt.ir.locations import UNKNOWN
+from gpuopt.ir.operation import Op
+from gpuopt.ir.rewriter import Rewriter
+from gpuopt.ir.rules import Decline, Rule, Rules, fold, folds, materialize_constant
+from gpuopt.ir.traits import COMMUTATIVE, CONSTANT, IDEMPOTENT, INVOLUTION, ISOLATED, UNREGISTERED
+from gpuopt.ir.values import Value
+from gpuopt.rewrite.regions import simplify_regions
+
+RegionSimplification = Literal["disabled", "normal", "aggressive"]
+
+
+def apply_greedily(
+    root: Op,
+    patterns: Rules,
+    *,
+    top_down: bool = False,
+    simplify: RegionSimplification = "aggressive",
+    max_iterations: int = 10,
+    max_rewrites: int = -1,
+    folding: bool = True,
+    merge_constants: bool = True,
+) -> bool:
+    """Rewrite all that is in `root`, and say whether it settled. A limit of -1 is none."""
+    settled = True
+    for region in root.regions:
+        driver = _Driver(region, patterns, folding)
+        rounds, changed = 0, True
+        while changed and rounds != max_iterations:
+            rounds += 1
+            branching = driver.fill(top_down, merge_constants)
+            changed = driver.drain(max_rewrites)
+            if simplify != "disabled" and branching:
+                changed |= simplify_regions(branching, driver, merge_blocks=simplify == "aggressive")
+        settled &= not changed
+    return settled
+
+
+def apply_to_ops(ops: Iterable[Op], scope: Region, patterns: Rules) -> bool:
+    """Rewrite just `ops`, and what their changes touch within `scope`. Says whether any changed."""
+    driver = _Driver(scope, patterns, True)
+    for op in ops:
+        driver.push(op)
+    return driver.drain(-1)
+
+
+class _Driver(Rewriter):
+    def __init__(self, scope: Region, patterns: Rules, folding: bool) -> None:
+        super().__init__()
+        self.scope = scope
+        self.patterns = patterns
+        self.folding = folding
+        self.worklist: dict[Op, None] = {}  # a stack without repeats
+        self.plans: dict[type[Op], tuple[bool, tuple[Rule, ...]]] = {}  # can it fold; its patterns
+        self.constants: dict[tuple[object, ...], Op] = {}
+        self.hoisted: set[Op] = set()
+
+    # Following changes.
+
+    def push(self, op: Op) -> None:
+        """An op is revisited together with the ops around it, which go first."""
+        chain = []
+        current: Op | None = op
+        while current is not None and current.parent is not None and current.parent.parent is not None:
+            chain.append(current)
+            if current.parent.parent is self.scope:
+                for each in chain:
+                    self.worklist.setdefault(each)
+                return
+            current = current.parent.parent.parent
+
+    def _push_inserted(self) -> None:
+        for op in self.inserted:
+            self.push(op)
+        self.inserted.clear()
+
+    def changed(self, op: Op) -> None:
+        if self.inserted:
+            self._push_inserted()
+        self.push(op)
+
+    def erase(self, op: Op) -> None:
+        self._push_inserted()
+        for region in reversed(op.regions):
+            for block in reversed(region.blocks):
+                for inner in reversed(block.ops):
+                    self.erase(inner)
+        # An operand may now be dead, or have the single user that some patterns look for.
+        for value in op.operands:
+            if value.op is not None and _has_one_other_user_at_most(value, op):
+                self.push(value.op)
+        self.worklist.pop(op, None)
+        super().erase(op)
+
+    # One round.
+
+    def fill(self, top_down: bool, merge_constants: bool) -> list[Region]:
+        """Put every op on the worklist. Returns the regions that have several blocks."""
+        self.worklist.clear()
+        self.constants.clear()
+        self.hoisted.clear()
+        found: list[Op] = []
+        branching: list[Region] = []
+
+        def visit(region: Region, home: Block) -> None:
+            if region.first is not region.last:
+                branching.append(region)
+            for block in region.blocks:
+                op = block.first
+                while op is not None:
+                    following = op.next
+                    if op.regions:
+                        # Going bottom-up, an op still goes on the stack right after the first op in it.
+                        start = len(found)
+                        for inner in op.regions:
+                            if inner.first is not None:
+                                visit(inner, inner.first if op.traits & (ISOLATED | UNREGISTERED) else home)
+                        found.insert(start if top_down else _after_first_chain(found, start), op)
+                    elif not (op.traits & CONSTANT and merge_constants) or self._hoist(op, home):
+                        found.append(op)
+                    op = following
+
+        if self.scope.first is not None:
+            visit(self.scope, self.scope.first)
+        self.worklist = dict.fromkeys(reversed(found) if top_down else found)
+        return branching
+
+    def _hoist(self, op: Op, home: Block) -> bool:
+        """Move a constant to the top of `home`, or merge it with its twin there. Says if it lives."""
+        twin = self.constants.setdefault((home, op.dialect, op.constant(), op.results[0].type), op)
+        if twin is not op:
+            op.results[0].replace_uses(twin.results[0])
+            op.erase()
+            twin.loc = UNKNOWN
+            return False
+        if op.parent is not home or (op.prev is not None and op.prev not in self.hoisted):
+            op.detach()
+            home.insert(op, home.first)
+            op.loc = UNKNOWN
+        self.hoisted.add(op)
+        return True
+
+    def drain(self, max_rewrites: int) -> bool:
+        worklist, plans = self.worklist, self.plans
+        changed, rewrites = False, 0
+        while worklist and rewrites != max_rewrites:
+            op = worklist.popitem()[0]
+            if op.parent is None:
+                continue
+            for value in op.results:
+                if value.uses:
+                    break
+            else:
+                if is_dead_if_unused(op):
+                    self.erase(op)
+                    changed = True
+                    continue
+            can_fold, patterns = plans.get(op.__class__) or self._plan(op.__class__)
+            if can_fold and (folded := fold(op)) is not None and self._use_fold(op, folded):
+                changed = True
+            elif patterns and self._apply(op, patterns):
+                changed = True
+                rewrites += 1
+        return changed
+
+    def _plan(self, kind: type[Op]) -> tuple[bool, tuple[Rule, ...]]:
+        has_folds = bool(folds.of(kind) or kind.traits & (COMMUTATIVE | IDEMPOTENT | INVOLUTION))
+        self.plans[kind] = self.folding and has_folds and not kind.traits & CONSTANT, self.patterns.of(kind)
+        return self.plans[kind]
+
+    def _use_fold(self, op: Op, folded: Iterable[Value | Attribute]) -> bool:
+        if not folded:
+            self.changed(op)
+            return True
+        values = values_of_fold(op, folded, self.move_before(op))
+        if values is not None:
+            self.replace(op, values)
+        return values is not None
+
+    def _apply(self, op: Op, patterns: tuple[Rule, ...]) -> bool:
+        for pattern in patterns:
+            self.move_before(op).loc = op.loc
+            try:
+                outcome = pattern(op, self)
+            except Decline:
+                continue
+            if outcome is None or outcome is False:
+                continue
+            if outcome is not True:
+                self.replace(op, outcome)
+            self._push_inserted()
+            return True
+        return False
+
+
+def values_of_fold(op: Op, folded: Iterable[Value | Attribute], insert: Callable[[Op], Value]) -> list[Value] | None:
+    """A value for each result, with constants inserted; None if one of them cannot be made."""
+    made = [
+        each if isinstance(each, Value) else materialize_constant(op.dialect, each, old.type)
+        for each, old in zip(folded, op.results, strict=True)
+    ]
+    if None in made:
+        return None
+    for each in made:
+        if isinstance(each, Op):
+            each.loc = op.loc
+    return [insert(each) if isinstance(each, Op) else each for each in made if each is not None]
+
+
+def _after_first_chain(found: list[Op], start: int) -> int:
+    """The position after the op at `start` and those of its ancestors that follow it."""
+    position = min(start + 1, len(found))
+    while position < len(found) and found[position - 1].parent_op is found[position]:
+        position += 1
+    return position
+
+
+def _has_one_other_user_at_most(value: Value, op: Op) -> bool:
+    other = None
+    for user in value.uses:
+        if user is not op and user is not other:
+            if other is not None:
+                return False
+            other = user
+    return True

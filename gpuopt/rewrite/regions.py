@@ -1,0 +1,175 @@
+"""Simplifies regions of several blocks: unreachable blocks, dead arguments, twin blocks."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from gpuopt.ir.blocks import Block, Region
+from gpuopt.ir.dominance import reverse_postorder
+from gpuopt.ir.effects import is_dead_if_unused
+from gpuopt.ir.operation import Op
+from gpuopt.ir.rewriter import Rewriter
+from gpuopt.ir.values import Value
+
+
+def simplify_regions(regions: Iterable[Region], rw: Rewriter, merge_blocks: bool) -> bool:
+    changed = False
+    for region in regions:
+        if region.parent is not None and region.first is not region.last and region.entry.first is not None:
+            changed |= erase_unreachable_blocks(region, rw)
+            changed |= _erase_dead_arguments(region, rw)
+            while merge_blocks and _merge_twins(region, rw):
+                changed = True
+            changed |= merge_blocks and _drop_arguments_that_never_vary(region, rw)
+    return changed
+
+
+def erase_unreachable_blocks(region: Region, rw: Rewriter) -> bool:
+    reachable = set(reverse_postorder(region))
+    dead = [block for block in region.blocks if block not in reachable]
+    for block in dead:
+        rw.erase_block(block)
+    return bool(dead)
+
+
+def _edges(block: Block) -> Iterator[tuple[Op, int]]:
+    """Each branch to `block`, and which of its successors the block is."""
+    return ((op, i) for op in block.users for i, target in enumerate(op.successors) if target is block)
+
+
+def _passed(op: Op, index: int) -> list[Value]:
+    return [op.operands[position] for position in op.successor_operands(index) or ()]
+
+
+def _is_editable(block: Block) -> bool:
+    return not block.is_entry and all(op.successor_operands(index) is not None for op, index in _edges(block))
+
+
+def _remove_arguments(block: Block, dead: set[Value]) -> None:
+    keep = [arg not in dead for arg in block.args]
+    for op, index in list(_edges(block)):
+        op.set_successor_operands(index, [v for v, kept in zip(_passed(op, index), keep, strict=True) if kept])
+    block.args = [arg for arg in block.args if arg not in dead]
+
+
+def _erase_dead_arguments(region: Region, rw: Rewriter) -> bool:
+    """Remove the arguments, and the ops, that only feed each other around a loop."""
+    editable = [block for block in region.blocks if block.args and _is_editable(block)]
+    dead: set[Value] = set()
+    alive: set[Value] = set()
+    open_blocks = set(editable)
+    for block in editable:
+        for arg in block.args:
+            if arg not in dead:
+                reached = _reach_if_dead(arg, open_blocks, alive)
+                dead |= reached
+                if not reached:
+                    alive.add(arg)
+    for block in editable:
+        if not dead.isdisjoint(block.args):
+            _remove_arguments(block, dead)
+    for op in {value.op for value in dead if value.op}:
+        rw.erase(op)
+    return bool(dead)
+
+
+def _reach_if_dead(start: Value, open_blocks: set[Block], alive: set[Value]) -> set[Value]:
+    """All the values that depend on `start`, or none if anything that matters does."""
+    came_from: dict[Value, Value | None] = {start: None}
+    pending = [start]
+    while pending:
+        value = pending.pop()
+        for user in value.uses:
+            fed = _fed_by(value, user, open_blocks)
+            if fed is None or not alive.isdisjoint(fed):
+                step: Value | None = value
+                while step is not None:
+                    alive.add(step)
+                    step = came_from[step]
+                return set()
+            for each in fed:
+                if each not in came_from:
+                    came_from[each] = value
+                    pending.append(each)
+    return set(came_from)
+
+
+def _fed_by(value: Value, user: Op, open_blocks: set[Block]) -> list[Value] | None:
+    """The values through which this use can matter; None if it matters by itself."""
+    if not user.successors:
+        return list(user.results) if user.results and is_dead_if_unused(user) else None
+    fed: list[Value] = []
+    for index, target in enumerate(user.successors):
+        if target in open_blocks:
+            fed += [arg for arg, passed in zip(target.args, _passed(user, index), strict=True) if passed is value]
+    return fed if len(fed) == user.operands.count(value) else None
+
+
+def _outline(block: Block) -> tuple[tuple[object, ...], list[tuple[Op, int]]] | None:
+    """What the block does, and the operands that come from outside it. None if it cannot merge."""
+    local: dict[Value, int] = {arg: number for number, arg in enumerate(block.args)}
+    shape: list[object] = [block.arg_types, tuple(block.successors)]
+    outside = []
+    for op in block.ops:
+        if any(not region.is_empty for region in op.regions):
+            return None
+        shape.append((type(op), op.attrs, op.result_types, tuple([local.get(v, v.type) for v in op.operands])))
+        outside += [(op, position) for position, value in enumerate(op.operands) if value not in local]
+        for value in op.results:
+            local[value] = len(local)
+    if any(user.parent is not block for value in local for user in value.uses):
+        return None
+    return tuple(shape), outside
+
+
+def _merge_twins(region: Region, rw: Rewriter) -> bool:
+    """Merge blocks that do the same to different values, which become arguments."""
+    by_successors = defaultdict(list)
+    for block in region.blocks[1:]:
+        by_successors[tuple(block.successors)].append(block)
+    merged = False
+    for candidates in by_successors.values():
+        groups = defaultdict(list)
+        for block in candidates if len(candidates) > 1 else ():
+            if outline := _outline(block):
+                groups[outline[0]].append((block, outline[1]))
+        for group in groups.values():
+            merged |= len(group) > 1 and _merge(group, rw)
+    return merged
+
+
+def _merge(group: list[tuple[Block, list[tuple[Op, int]]]], rw: Rewriter) -> bool:
+    blocks = [block for block, _ in group]
+    leader, slots = group[0]
+    columns = list(zip(*[[op.operands[i] for op, i in outside] for _, outside in group], strict=True))
+    varying = [column for column in dict.fromkeys(columns) if len(set(column)) > 1]
+    if varying and not all(map(_is_editable, blocks)):
+        return False
+    if any(value.op and value.op.successors for column in varying for value in column):
+        return False
+    args = {column: leader.add_arg(column[0].type, column[0].loc) for column in varying}
+    for (op, position), column in zip(slots, columns, strict=True):
+        if column in args:
+            op.set_operand(position, args[column])
+    for number, block in enumerate(blocks if varying else ()):
+        for op, index in list(_edges(block)):
+            op.set_successor_operands(index, _passed(op, index) + [column[number] for column in varying])
+    for block in blocks[1:]:
+        block.replace_uses(leader)
+        rw.erase_block(block)
+    return True
+
+
+def _drop_arguments_that_never_vary(region: Region, rw: Rewriter) -> bool:
+    changed = False
+    for block in region.blocks:
+        if block.args and block.uses and _is_editable(block):
+            columns = zip(*[_passed(op, index) for op, index in _edges(block)], strict=True)
+            fixed = {arg: col[0] for arg, col in zip(block.args, columns, strict=True) if len(set(col)) == 1}
+            for arg, value in fixed.items():
+                rw.replace_uses(arg, value)
+            if fixed:
+                _remove_arguments(block, set(fixed))
+                changed = True
+    return changed

@@ -1,0 +1,78 @@
+"""Reading input as people save it, and writing output whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+
+from gpuopt.ir.diagnostics import CompileError
+from gpuopt.ir.locations import FileLoc
+from gpuopt.ir.strings import from_bytes, to_bytes
+
+MAX_INPUT_BYTES = 2**30
+STDIO = "-"
+
+
+def display_name(path: str) -> str:
+    return "<stdin>" if path == STDIO else path
+
+
+def read_text(path: str) -> str:
+    """The text of a file or of standard input, with `\\n` for line ends."""
+    start = FileLoc(display_name(path), 0, 0)
+    try:
+        with open(0 if path == STDIO else path, "rb", closefd=path != STDIO) as file:
+            size = os.fstat(file.fileno()).st_size
+            chunks = []
+            while size <= MAX_INPUT_BYTES and (chunk := file.read(max(size, 2**20))):
+                chunks.append(chunk)
+                size = max(size, sum(map(len, chunks)))
+    except OSError as error:
+        raise CompileError(f"cannot open input file '{path}': {error.strerror}") from None
+    if size > MAX_INPUT_BYTES:
+        raise CompileError(f"the input is larger than gpuopt's limit of {MAX_INPUT_BYTES >> 30} GiB", start)
+    data = b"".join(chunks)
+    if data.startswith(b"ML\xefR"):
+        raise CompileError(
+            "this is MLIR bytecode, and gpuopt reads text; convert it with `mlir-opt FILE -o FILE.mlir`", start
+        )
+    try:
+        text = data.decode("utf-16") if data.startswith((b"\xff\xfe", b"\xfe\xff")) else from_bytes(data)
+    except UnicodeDecodeError as error:
+        raise CompileError(f"the file begins as UTF-16, but is not: {error.reason}", start) from None
+    if "\0" in text:
+        raise CompileError("this is a binary file, not MLIR text: it has NUL bytes", start)
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def write_output(path: str, content: str | bytes) -> None:
+    """An existing file is replaced only once the new content is all on disk."""
+    data = to_bytes(content) if isinstance(content, str) else content
+    try:
+        if path == STDIO:
+            sys.stdout.flush()
+            with open(sys.stdout.fileno(), "wb", closefd=False) as file:
+                file.write(data)
+        elif os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe
+            with open(path, "wb") as file:
+                file.write(data)
+        else:
+            _replace(os.path.realpath(path), data)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise CompileError(f"cannot open output file '{path}': {error.strerror}") from None
+
+
+def _replace(path: str, data: bytes) -> None:
+    scratch = os.path.join(os.path.dirname(path), f".gpuopt-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(scratch, "xb") as file:
+            file.write(data)
+        if os.path.exists(path):
+            os.chmod(scratch, stat.S_IMODE(os.stat(path).st_mode))
+        os.replace(scratch, path)
+    finally:
+        if os.path.exists(scratch):
+            os.unlink(scratch)

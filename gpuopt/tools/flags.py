@@ -1,0 +1,98 @@
+"""The flags of `gpuopt`, and reading them as mlir-opt does.
+
+A flag takes one dash or two, and the order of pass flags matters; click can do neither. It also
+takes longer to import than mlir-opt takes to run. So this table is scanned here, and click is
+given it to lay out the help.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from gpuopt.ir.diagnostics import CompileError, did_you_mean
+from gpuopt.passes.registry import PASSES
+
+SPLIT_MARKER = "// -----"
+
+
+class Flag:
+    """`value` names its argument. A flag without one is a switch, which also takes `=false`."""
+
+    def __init__(self, name: str, help: str, default: Any = False, value: str = "", bare: Any = None) -> None:
+        self.name = name
+        self.help = help
+        self.default = default
+        self.value = value
+        self.bare = bare  # what it means without `=`, if its argument is optional
+
+    def read(self, given: str | None, following: Iterator[str]) -> Any:
+        if not self.value:
+            if given is not None and given.lower() not in ("true", "false", "1", "0"):
+                raise CompileError(f"'--{self.name}' is a switch, which may be true or false, but not '{given}'")
+            return given is None or given.lower() in ("true", "1")
+        text = given if given is not None else self.bare or next(following, None)
+        if text is None:
+            raise CompileError(f"'--{self.name}' needs a value: {self.value}")
+        if self.value == "N" and not (text.isascii() and text.isdigit() and len(text) < 20):
+            raise CompileError(f"'--{self.name}' needs a whole number, not '{text}'")
+        return int(text) if self.value == "N" else text
+
+
+def flag(name: str, help: str, default: Any = False, value: str = "", bare: Any = None) -> Any:
+    return Flag(name, help, default, value, bare)
+
+
+class Options:
+    """The command line. An option whose default is a list may be repeated."""
+
+    output: str = flag("o", "Write to FILE instead of standard output.", "-", "FILE")
+    pipeline: str | None = flag("pass-pipeline", "Run a pipeline, such as 'builtin.module(cse)'.", None, "PIPELINE")
+    split_marker: str = flag(
+        "split-input-file", "Treat the parts between '// -----' lines apart.", "", "MARKER", SPLIT_MARKER
+    )
+    output_marker: str = flag("output-split-marker", "What to print between the parts.", SPLIT_MARKER, "MARKER")
+    verify_diagnostics: str = flag(
+        "verify-diagnostics", "Check diagnostics against expected-* comments.", "", "all|only-expected", "all"
+    )
+    allow_unregistered: bool = flag("allow-unregistered-dialect", "Accept dialects that mlir-opt does not know.")
+    no_implicit_module: bool = flag("no-implicit-module", "Do not wrap the input in a module.")
+    verify_each: bool = flag("verify-each", "Verify after each pass (on by default).", True)
+    verify_roundtrip: bool = flag("verify-roundtrip", "Check that the IR reads back as it is printed.")
+    no_hints: bool = flag("no-hints", "Do not warn of what a pass has left undone.")
+    generic: bool = flag("mlir-print-op-generic", "Print every op in generic form.")
+    debug_info: bool = flag("mlir-print-debuginfo", "Print locations.")
+    local_scope: bool = flag("mlir-print-local-scope", "Print attributes and locations in place, without aliases.")
+    elide_above: int | None = flag("mlir-elide-elementsattrs-if-larger", "Elide constants of more elements.", None, "N")
+    single_threaded: bool = flag("mlir-disable-threading", "Accepted and ignored: passes run on one thread.")
+    list_passes: bool = flag("list-passes", "List the passes and their options.")
+    show_dialects: bool = flag("show-dialects", "List the dialects that gpuopt models.")
+    version: bool = flag("version", "Show the version.")
+    help: bool = flag("help", "Show this help.")
+
+    def __init__(self, arguments: Sequence[str] = ()) -> None:
+        self.inputs: list[str] = []
+        self.passes: list[tuple[str, str]] = []  # names and option texts; or unknown flags, until plugins load
+        for field, each in FLAGS.items():
+            setattr(self, field, [] if isinstance(each.default, list) else each.default)
+        fields = {each.name: field for field, each in FLAGS.items()} | {"h": "help", "p": "pipeline"}
+        words = iter(arguments)
+        for word in words:
+            name, equals, given = word.removeprefix("-").removeprefix("-").partition("=")
+            if word == "--":
+                self.inputs += words
+            elif word == "-" or not word.startswith("-"):
+                self.inputs.append(word)
+            elif name not in fields:
+                self.passes.append((name, given))
+            else:
+                value, old = FLAGS[fields[name]].read(given if equals else None, words), getattr(self, fields[name])
+                setattr(self, fields[name], [*old, value] if isinstance(old, list) else value)
+
+
+FLAGS = {field: each for field, each in vars(Options).items() if isinstance(each, Flag)}
+
+
+def unknown_flag(name: str) -> CompileError:
+    advice = did_you_mean(name, [*PASSES, *[each.name for each in FLAGS.values()]], "--")
+    return CompileError(f"unknown flag or pass '--{name}'{advice or '; see --help and --list-passes'}")

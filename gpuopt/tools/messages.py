@@ -1,0 +1,60 @@
+"""Shows diagnostics: the place, the message, the source line and a caret; coloured on a terminal."""
+
+from __future__ import annotations
+
+import re
+import sys
+
+from gpuopt.ir.diagnostics import Diagnostic
+from gpuopt.ir.locations import UNKNOWN, file_position, source_line
+from gpuopt.ir.strings import from_bytes, to_bytes
+
+_COLOURS = {"error": "bold red", "warning": "bold magenta", "note": "bold cyan", "remark": "bold blue"}
+_CONTEXT = 200  # characters of a long line to show on each side of the caret
+
+Span = tuple[str, str]  # text, and its rich style
+
+
+def printable(text: str) -> str:
+    """`text` with control characters and stray bytes as escapes, so that a terminal only shows it."""
+
+    def escape(match: re.Match[str]) -> str:
+        return "".join([f"\\{byte:02X}" for byte in to_bytes(match[0])])
+
+    return re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\udc80-\udcff]", escape, text)
+
+
+def spans_of(diagnostic: Diagnostic, program: str = "") -> list[Span]:
+    """A diagnostic and its notes. One that has no place is said to come from `program`."""
+    spans: list[Span] = []
+    shown = None
+    for each in (diagnostic, *diagnostic.notes):
+        place = program if program and each.loc is UNKNOWN else each.place
+        spans += [(printable(place) + ": ", "bold"), (each.severity + ": ", _COLOURS[each.severity])]
+        spans += [(printable(each.message), "bold"), ("\n", "")]
+        position = file_position(each.loc)
+        line = source_line(position) if position and position is not shown else None
+        if position and line is not None:
+            data, column = to_bytes(line), max(position.column - 1, 0)
+            before, after = from_bytes(data[:column]), from_bytes(data[column:])
+            before = printable("..." + before[-_CONTEXT:] if len(before) > _CONTEXT else before).expandtabs()
+            after = printable(after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after)
+            spans += [((before + after).expandtabs() + "\n", ""), (" " * len(before) + "^", "bold green"), ("\n", "")]
+        shown = position
+    return spans
+
+
+def show_spans(spans: list[Span]) -> None:
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        Console(stderr=True, soft_wrap=True).print(Text.assemble(*spans), end="")
+    else:
+        sys.stderr.flush()
+        sys.stderr.buffer.write(to_bytes("".join([text for text, _ in spans])))
+        sys.stderr.buffer.flush()
+
+
+def show(diagnostic: Diagnostic, program: str = "") -> None:
+    show_spans(spans_of(diagnostic, program))
