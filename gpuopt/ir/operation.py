@@ -100,6 +100,9 @@ class Op(OpNode, metaclass=OpMeta):
         """A name for each result in custom form; None or too few leave them numbered."""
         return self.declaration.name_hints(self)
 
+    def verify_types(self) -> None:
+        """Like `verify`, for the faults that mlir-opt reports before those of the traits."""
+
     def verify(self) -> None:
         """Raise if the types and attributes are wrong, beyond what the fields declare."""
 

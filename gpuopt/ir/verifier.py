@@ -47,6 +47,7 @@ def _check_locally(op: Op, in_context: bool) -> None:
         if op.regions:
             invariants.check_region_shapes(op)
         invariants.check_fields(op)
+        op.verify_types()
         invariants.check_traits(op)
         op.verify()
 

@@ -13,6 +13,7 @@ from functools import cache
 from gpuopt.ir.blocks import Block, Region
 from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import to_bytes
+from gpuopt.ir.traits import NAMED_BY_CONTEXT
 from gpuopt.printer.templates import Template, Templates
 
 
@@ -84,7 +85,7 @@ class Namer:
                 if template is None:
                     template = known[tuple(key)] = self.templates.make(op, dialect)
                 found.append(template)
-                hints = template.hints
+                hints = op.name_hints() if op.traits & NAMED_BY_CONTEXT and not self.generic else template.hints
             if len(results) == 1:
                 if hints and hints[0]:
                     results[0].name = self.unique(_sanitized(hints[0]))
