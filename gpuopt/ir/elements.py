@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from gpuopt.ir.attributes import FloatAttr, IntegerAttr, integer_text, wrap
-from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.interned import MARK, Attribute, Type
 from gpuopt.ir.strings import keyword_or_string, quote
 from gpuopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, ShapedType, i1
 
@@ -44,6 +44,11 @@ class ElementsAttr(Attribute):
     @property
     def late(self) -> bool:
         return not self.is_splat  # the printer may elide it
+
+    @property
+    def bare_text(self) -> str:
+        """`untyped_text` for an op's syntax, where the printer may still elide it."""
+        return MARK + "t" + self.text[2:] if self.late else self.untyped_text
 
     def spell(self) -> str:
         return f"{self.untyped_text} : {self.type.text}"

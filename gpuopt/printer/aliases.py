@@ -8,6 +8,7 @@ text. Where it is not, the printer writes marks that only visit and marks that o
 | u | yes | the alias, or the attribute |
 | n | yes | the alias, or a location without `loc()` |
 | U, N | no | as u and n |
+| t | no | elements, without their type |
 | v | yes | nothing |
 | d | yes, and the alias may be defined after the IR | nothing |
 """
@@ -94,6 +95,8 @@ class Resolver:
         attr = MARKED[int(mark[1:])]
         if mark[0] in "vd":
             text = ""
+        elif mark[0] == "t" and isinstance(attr, ElementsAttr):
+            text = self._spell(attr).removesuffix(self._expand(f" : {attr.type.text}"))
         elif attr in self.names:
             text = self.names[attr]
         elif mark[0] in "nN" and isinstance(attr, LocationAttr):

@@ -1,0 +1,233 @@
+"""The ops that make and free buffers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from gpuopt.ir import (
+    ALLOCATE,
+    ALLOCATION_SCOPE,
+    DYNAMIC,
+    FREE,
+    NO_REGION_ARGUMENTS,
+    PURE,
+    RECURSIVE_EFFECTS,
+    RETURN_LIKE,
+    SYMBOL,
+    TERMINATOR,
+    UNIT,
+    AffineMap,
+    Attribute,
+    Directive,
+    ElementsAttr,
+    MemRefType,
+    Op,
+    Parser,
+    Printer,
+    Region,
+    Result,
+    Results,
+    StridedLayout,
+    TensorType,
+    Value,
+    index,
+    operand,
+    operands,
+    optional_operand,
+    prop,
+    region,
+    result,
+    results,
+    types_text,
+)
+from gpuopt.ir.constraints import ANY_MEMREF, MEMREF, Constraint
+from gpuopt.ir.properties import ANY_ATTR, FLAG, FLAT_SYMBOL_REF, I64, STRING, SYMBOL_NAME, TYPE
+from gpuopt.ir.symbols import lookup
+
+ALIGNMENT = I64.where(
+    "whose value is positive and whose value is a power of two > 0", lambda n: n > 0 and n.bit_count() == 1
+)
+_ONE_DIMENSION = Constraint("1D memref of any type values", lambda t: isinstance(t, MemRefType) and t.rank == 1)
+_STATIC = Constraint("statically shaped memref of any type values", lambda t: isinstance(t, MemRefType) and t.is_static)
+_MEMREF_TYPE = TYPE.where("", lambda type: isinstance(type, MemRefType)).called("memref type attribute")
+
+
+def ranked(value: Value) -> MemRefType:
+    """The type of a value that is known to be a ranked memref."""
+    assert isinstance(value.type, MemRefType), value
+    return value.type
+
+
+def verify_dynamic_sizes(op: Op, type: MemRefType, sizes: Sequence[Value]) -> None:
+    if len(sizes) != (wanted := type.shape.count(DYNAMIC)):
+        raise op.error(f"incorrect number of dynamic sizes, has {len(sizes)}, expected {wanted}")
+
+
+def _layout_symbols(type: MemRefType) -> int:
+    layout = type.layout
+    if isinstance(layout, StridedLayout):
+        return (*layout.strides, layout.offset).count(DYNAMIC)
+    return layout.num_symbols if isinstance(layout, AffineMap) else 0
+
+
+class AllocLike(Op):
+    dynamic_sizes: Sequence[Value] = operands(index)
+    symbol_operands: Sequence[Value] = operands(index)
+    out: Result = result(MEMREF, effects=ALLOCATE)
+    alignment: int | None = prop(ALIGNMENT, optional=True)
+    syntax = "`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`)? attr-dict `:` type($out)"
+
+    @classmethod
+    def of(cls, type: MemRefType, dynamic_sizes: Sequence[Value] = (), alignment: int | None = None) -> Self:
+        return cls(dynamic_sizes, (), type, alignment)
+
+    def name_hints(self) -> Sequence[str]:
+        return (self.name.removeprefix("memref."),)
+
+    def verify(self) -> None:
+        type = ranked(self.out)
+        verify_dynamic_sizes(self, type, self.dynamic_sizes)
+        if (given := len(self.symbol_operands)) != (wanted := _layout_symbols(type)):
+            raise self.error(f"symbol operand count does not equal memref symbol count: expected {wanted}, got {given}")
+
+
+class Alloc(AllocLike, name="memref.alloc"):
+    """A buffer on the heap."""
+
+
+class Alloca(AllocLike, name="memref.alloca"):
+    """A buffer that lives until the nearest allocation scope ends."""
+
+    def verify_context(self) -> None:
+        if not any(op.traits & ALLOCATION_SCOPE for op in self.ancestors()):
+            raise self.error("requires an ancestor op with AutomaticAllocationScope trait")
+
+
+class Realloc(Op, name="memref.realloc"):
+    source: Value = operand(_ONE_DIMENSION, effects=FREE)
+    dynamic_result_size: Value | None = optional_operand(index)
+    out: Result = result(_ONE_DIMENSION, effects=ALLOCATE)
+    alignment: int | None = prop(ALIGNMENT, optional=True)
+    syntax = "$source (`(` $dynamic_result_size^ `)`)? attr-dict `:` type($source) `to` type($out)"
+
+    def verify(self) -> None:
+        source, out = ranked(self.source), ranked(self.out)
+        for noun, type in ("source", source), ("result", out):
+            if type.layout:
+                raise self.plain_error(f"unsupported layout for {noun} memref type '{type}'")
+        both = f"specified for source memref type '{source}' and result memref type '{out}'"
+        if source.space is not out.space:
+            raise self.plain_error(f"different memory spaces {both}")
+        if source.element is not out.element:
+            raise self.plain_error(f"different element types {both}")
+        if out.is_static != (self.dynamic_result_size is None):
+            fault = "unnecessary" if out.is_static else "missing"
+            raise self.plain_error(f"{fault} dimension operand for result type '{out}'")
+
+
+class Dealloc(Op, name="memref.dealloc"):
+    memref: Value = operand(ANY_MEMREF, effects=FREE)
+    syntax = "$memref attr-dict `:` type($memref)"
+
+
+class AllocaScope(Op, name="memref.alloca_scope", traits=ALLOCATION_SCOPE | RECURSIVE_EFFECTS | NO_REGION_ARGUMENTS):
+    outs: Results = results()
+    body_region: Region = region(1, 1)
+    implicit_terminator = "memref.alloca_scope.return"
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        types, body = p.arrow_types(), p.region()
+        p.end_with_terminator(body, AllocaScopeReturn.name)
+        return cls.create((), types, p.attr_dict(), [body])
+
+    def print(self, p: Printer) -> None:
+        p.write(f"  -> ({types_text(self.result_types)}) " if self.results else "  ")
+        p.region(self.body_region, entry_args=False, terminators=bool(self.results))
+        p.attr_dict(self)
+
+    def verify_regions(self) -> None:
+        last = self.body_region.entry.last
+        assert last
+        edge = "along control flow edge from Operation memref.alloca_scope.return to parent"
+        if (given := len(last.operands)) != (wanted := len(self.results)):
+            counts = f"region branch point has {given} operands, but region successor needs {wanted} inputs"
+            raise self.error(f"{edge}: {counts}").note(last.loc, "region branch point")
+        for n, (ours, theirs) in enumerate(zip(last.operand_types, self.result_types, strict=True)):
+            if ours is not theirs:
+                types = f"successor operand type #{n} '{ours}' should match successor input type #{n} '{theirs}'"
+                raise self.error(f"{edge}: {types}").note(last.loc, "region branch point")
+
+
+class AllocaScopeReturn(Op, name="memref.alloca_scope.return", traits=PURE | TERMINATOR | RETURN_LIKE):
+    values: Sequence[Value] = operands()
+    syntax = "attr-dict ($values^ `:` type($values))?"
+    parents = ("memref.alloca_scope",)
+
+
+def _parse_type_and_value(p: Parser) -> tuple[MemRefType, Attribute | None]:
+    type = p.type()
+    if not _STATIC.holds(type) or not isinstance(type, MemRefType):
+        raise p.error(f"type should be static shaped memref, but got '{type}'", p.op_start)
+    if not p.accept("="):
+        return type, None
+    if p.accept("uninitialized"):
+        return type, UNIT
+    value = p.attribute(TensorType(type.shape, type.element))
+    if not isinstance(value, ElementsAttr):
+        raise p.error("initial value should be a unit or elements attribute", p.op_start)
+    return type, value
+
+
+def _print_type_and_value(p: Printer, op: Op, type: MemRefType, value: Any) -> None:
+    p.write(type.text)
+    if value:
+        p.write(" = " + ("uninitialized" if value is UNIT else value.bare_text))
+
+
+_TYPE_AND_VALUE = Directive(_parse_type_and_value, _print_type_and_value)
+
+
+class Global(Op, name="memref.global", traits=SYMBOL):
+    """Its `initial_value` is elements, `UNIT` if it is uninitialized, or None if it is defined elsewhere."""
+
+    sym_name: str = prop(SYMBOL_NAME)
+    type: MemRefType = prop(_MEMREF_TYPE)
+    initial_value: Attribute | None = prop(ANY_ATTR, optional=True)
+    sym_visibility: str | None = prop(STRING, optional=True)
+    is_constant: bool = prop(FLAG, "constant")
+    alignment: int | None = prop(ALIGNMENT, optional=True)
+    syntax = (
+        "($sym_visibility^)? (`constant` $is_constant^)? $sym_name `:` "
+        f"{_TYPE_AND_VALUE}($type, $initial_value) attr-dict"
+    )
+
+    def verify(self) -> None:
+        type, value = self.type, self.initial_value
+        if not type.is_static:
+            raise self.error(f"type should be static shaped memref, but got '{type}'")
+        if value is None or value is UNIT:
+            return
+        if not isinstance(value, ElementsAttr):
+            raise self.error(f"initial value should be a unit or elements attribute, but got {value}")
+        if value.type.element is not type.element:
+            wanted = f"initial value element expected to be of type '{type.element}'"
+            raise self.error(f"{wanted}, but was of type '{value.type.element}'")
+        if value.type.shape != type.shape:
+            ours, theirs = (", ".join(map(str, each.shape)) for each in (type, value.type))
+            raise self.error(f"initial value shape expected to be {ours} but was {theirs}")
+
+
+class GetGlobal(Op, name="memref.get_global", traits=PURE):
+    symbol: str = prop(FLAT_SYMBOL_REF, "name")
+    out: Result = result(_STATIC)
+    syntax = "$symbol `:` type($out) attr-dict"
+
+    def verify_symbols(self) -> None:
+        found = lookup(self, self.symbol)
+        if not isinstance(found, Global):
+            raise self.error(f"'{self.symbol}' does not reference a valid global memref")
+        if found.type is not self.out.type:
+            types = f"result type '{self.out.type}' does not match type '{found.type}'"
+            raise self.error(f"{types} of the global memref @{self.symbol}")

@@ -1,0 +1,186 @@
+"""The types of views: what shape and layout a slice, reshape or transpose of a memref has."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from functools import reduce
+from typing import TypeVar
+
+from gpuopt.ir import DYNAMIC, AffineDim, AffineMap, MemRefType, StridedLayout, Type, UnrankedMemRefType, to_signed
+from gpuopt.ir.types import row_major_strides
+
+T = TypeVar("T")
+Groups = Sequence[Sequence[int]]  # for each collapsed dimension, the expanded ones that it stands for
+
+
+def times(a: int, b: int) -> int:
+    """The product of numbers that may be dynamic."""
+    return DYNAMIC if a and b and DYNAMIC in (a, b) else to_signed(a * b, 64)
+
+
+def product(sizes: Iterable[int]) -> int:
+    return reduce(times, sizes, 1)
+
+
+def without(items: Iterable[T], dropped: Collection[int]) -> tuple[T, ...]:
+    return tuple([item for position, item in enumerate(items) if position not in dropped])
+
+
+def layout_of(type: MemRefType) -> tuple[tuple[int, ...], int]:
+    """The strides and offset of a type that is known to be strided."""
+    assert type.strides_and_offset, type
+    return type.strides_and_offset
+
+
+def is_strided(type: Type) -> bool:
+    return isinstance(type, MemRefType) and type.strides_and_offset is not None
+
+
+def strided(type: MemRefType, shape: Iterable[int], strides: Iterable[int], offset: int) -> MemRefType:
+    """The elements and memory space of `type`, laid out anew."""
+    return MemRefType(tuple(shape), type.element, StridedLayout(tuple(strides), offset), type.space)
+
+
+def same_layout(a: MemRefType, b: MemRefType) -> bool:
+    """Whether the types are equal but for how their layouts are spelled."""
+    return a.replace(layout=None) is b.replace(layout=None) and a.strides_and_offset == b.strides_and_offset
+
+
+def is_contiguous(type: MemRefType) -> bool:
+    """Whether the shape is static and the elements lie in row-major order without gaps."""
+    if not type.is_static or type.strides_and_offset is None:
+        return False
+    pairs = zip(layout_of(type)[0], row_major_strides(type.shape), strict=True)
+    last_wrong = max([dim for dim, (stride, dense) in enumerate(pairs) if stride != dense], default=-1)
+    return all(size == 1 for size in type.shape[: last_wrong + 1])
+
+
+def subview_type(
+    source: MemRefType,
+    offsets: Sequence[int],
+    sizes: Sequence[int],
+    steps: Sequence[int],
+    dropped: Collection[int] = (),
+) -> MemRefType:
+    strides, offset = layout_of(source)
+    for skipped in map(times, offsets, strides):
+        offset = DYNAMIC if DYNAMIC in (offset, skipped) else to_signed(offset + skipped, 64)
+    return strided(source, without(sizes, dropped), without(map(times, strides, steps), dropped), offset)
+
+
+def unit_dims_dropped(shape: Sequence[int], reduced: Sequence[int]) -> set[int] | None:
+    """Dimensions of size 1 without which `shape` is `reduced`, the later ones for preference."""
+    dropped: set[int] = set()
+    for dim, size in enumerate(shape):
+        kept = dim - len(dropped)
+        if kept == len(reduced) or size != reduced[kept]:
+            if size != 1:
+                return None
+            dropped.add(dim)
+    return dropped if len(shape) - len(dropped) == len(reduced) else None
+
+
+def dropped_dims(full: MemRefType, reduced: MemRefType, sizes: Sequence[int]) -> set[int] | None:
+    """Which of the unit `sizes` a rank-reducing slice drops. Where that is unclear, the strides tell."""
+    wanted = full.rank - reduced.rank
+    units = [dim for dim, size in enumerate(sizes) if size == 1] if wanted else []
+    if len(units) == wanted:
+        return set(units)
+    if full.strides_and_offset is None or reduced.strides_and_offset is None:
+        return None
+    strides = layout_of(full)[0]
+    surplus = Counter(strides)
+    surplus.subtract(layout_of(reduced)[0])
+    dropped = set()
+    for dim in units:
+        if surplus[strides[dim]] < 0:
+            return None
+        if surplus[strides[dim]]:
+            surplus[strides[dim]] -= 1
+            dropped.add(dim)
+    return dropped if len(dropped) == wanted else None
+
+
+def out_of_bounds(
+    shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int], steps: Sequence[int]
+) -> str | None:
+    """How a slice is known to leave `shape`, if it is."""
+    for dim, (limit, offset, size, step) in enumerate(zip(shape, offsets, sizes, steps, strict=True)):
+        if limit == DYNAMIC:
+            continue
+        if offset >= limit:
+            return f"offset {dim} is out-of-bounds: {offset} >= {limit}"
+        if DYNAMIC not in (offset, size, step) and (last := offset + (size - 1) * step) >= limit:
+            return f"slice along dimension {dim} runs out-of-bounds: {last} >= {limit}"
+    return None
+
+
+def expanded_type(source: MemRefType, shape: Sequence[int], groups: Groups) -> MemRefType:
+    if source.layout is None:
+        return source.replace(shape=tuple(shape))
+    outer, offset = layout_of(source)
+    strides = [1] * len(shape)
+    for group, stride in zip(groups, outer, strict=True):
+        for dim in reversed(group):
+            strides[dim], stride = stride, times(stride, shape[dim])
+    return strided(source, shape, strides, offset)
+
+
+def collapsed_type(source: MemRefType, groups: Groups) -> MemRefType | None:
+    """None if some group is known not to be contiguous."""
+    sizes = source.shape
+    shape = tuple([product([sizes[dim] for dim in group]) for group in groups])
+    if source.layout is None:
+        return source.replace(shape=shape)
+    inner, offset = layout_of(source)
+    strides = []
+    for group in groups:
+        # The stride of a dimension of size 1 means nothing, and a dynamic one may be of size 1.
+        last = max([dim for dim in group if sizes[dim] != 1], default=group[0])
+        stride = DYNAMIC if sizes[last] == DYNAMIC and last != group[0] else inner[last]
+        strides.append(stride)
+        for dim in reversed(group[1:]):
+            stride = times(stride, sizes[dim])
+            if sizes[dim - 1] != 1 and DYNAMIC not in (stride, inner[dim - 1]) and stride != inner[dim - 1]:
+                return None
+    return strided(source, shape, strides, offset)
+
+
+def permutation_of(map: AffineMap) -> list[int] | None:
+    order = [each.position for each in map.results if isinstance(each, AffineDim)]
+    return order if len(order) == len(map.results) and sorted(order) == list(range(map.num_dims)) else None
+
+
+def transposed_type(source: MemRefType, order: Sequence[int]) -> MemRefType:
+    strides, offset = layout_of(source)
+    return strided(source, [source.shape[dim] for dim in order], [strides[dim] for dim in order], offset)
+
+
+def _may_be_equal(a: int, b: int) -> bool:
+    return a == b or DYNAMIC in (a, b)
+
+
+def can_cast(a: Type, b: Type) -> bool:
+    """Whether `memref.cast` goes from one type to the other."""
+    kinds = MemRefType, UnrankedMemRefType
+    if not (isinstance(a, kinds) and isinstance(b, kinds) and a.element is b.element and a.space is b.space):
+        return False
+    if not (isinstance(a, MemRefType) and isinstance(b, MemRefType)):
+        return type(a) is not type(b)
+    if a.rank != b.rank or not all(map(_may_be_equal, a.shape, b.shape)):
+        return False
+    if a.layout is b.layout:
+        return True
+    if a.strides_and_offset is None or b.strides_and_offset is None:
+        return False
+    (ours, our_offset), (theirs, their_offset) = a.strides_and_offset, b.strides_and_offset
+    return all(map(_may_be_equal, (our_offset, *ours), (their_offset, *theirs)))
+
+
+def knows_as_much(a: Type, b: Type) -> bool:
+    """Whether both are strided, and all that is static in `b` is so in `a`."""
+    if not (isinstance(a, MemRefType) and isinstance(b, MemRefType) and is_strided(a) and is_strided(b)):
+        return False
+    ours, theirs = ((*type.shape, *layout_of(type)[0], layout_of(type)[1]) for type in (a, b))
+    return a.rank == b.rank and all(x != DYNAMIC or y == DYNAMIC for x, y in zip(ours, theirs, strict=True))
