@@ -156,6 +156,9 @@ class Printer(Protocol):
     def affine_exprs(self, exprs: Iterable[AffineExpr], dims: Sequence[Value], symbols: Sequence[Value]) -> str:
         """`%i + symbol(%n), 2`."""
 
+    def bare_op(self, op: Op) -> None:
+        """An op within the line, without result names or location."""
+
     def attr_dict(self, op: Op, elide: Collection[str] = (), keyword: bool = False) -> None:
         """A space and `{...}`, or `attributes {...}`, unless no attribute is left to show."""
 

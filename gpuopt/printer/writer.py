@@ -96,6 +96,9 @@ class Writer:
         self.dialect = outer
         self.write(self.indent + "}")
 
+    def bare_op(self, op: Op) -> None:
+        self._op(op)
+
     # Blocks and ops.
 
     def _label(self, block: Block) -> None:
