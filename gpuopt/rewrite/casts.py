@@ -10,7 +10,7 @@ from gpuopt.ir.operation import Op
 
 def reconcile_casts(casts: Sequence[Op]) -> list[Op]:
     """Returns those of `casts` that remain. Other casts are seen through, but are left alone."""
-    for op in casts:
+    for op in reversed(casts):
         link: Op | None = op
         seen = set()  # casts can form a cycle in a graph region
         while isinstance(link, UnrealizedCast) and link.operands and link not in seen:

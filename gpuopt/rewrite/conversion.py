@@ -21,7 +21,7 @@ from gpuopt.ir.interned import Type
 from gpuopt.ir.locations import Location
 from gpuopt.ir.operation import Op
 from gpuopt.ir.rewriter import Builder, Replacement, Rewriter, values_of
-from gpuopt.ir.rules import Decline, Rule, Rules, fold, folds
+from gpuopt.ir.rules import Decline, Folded, Rule, Rules, fold, folds
 from gpuopt.ir.traits import COMMUTATIVE, CONSTANT, IDEMPOTENT, INVOLUTION
 from gpuopt.ir.values import BlockArgument, Value
 from gpuopt.rewrite.casts import reconcile_casts
@@ -188,23 +188,37 @@ class Converter(Rewriter):
         return self._plans[kind]
 
     def legalize(self, op: Op) -> None:
+        if self._attempt(op) is False:
+            raise self.failure(op)
+
+    def _attempt(self, op: Op) -> Legality:
+        """True if `op` is legal or has been converted, or else what the target says of it."""
         verdict, can_fold, rules = self._plans.get(op.__class__) or self._plan(op.__class__)
         legal = verdict(op) if callable(verdict) else verdict
         if legal or op.parent is None:
-            return
-        self.block, self.before, self.loc = op.parent, op, op.loc
+            return True
         if can_fold and (folded := fold(op)) is not None:
             if not folded:
-                self.legalize(op)
-                return
-            if (values := values_of_fold(op, folded, self)) is not None:
-                self.replace(op, values)
-                self._legalize_inserted()
-                return
+                return self._attempt(op)
+            if self._use_fold(op, folded):
+                return True
+        self.block, self.before, self.loc = op.parent, op, op.loc
         if rules and self._apply(op, rules):
             self._legalize_inserted()
-        elif legal is False:
-            raise self.failure(op)
+            return True
+        return legal
+
+    def _use_fold(self, op: Op, folded: Sequence[Folded]) -> bool:
+        """A fold counts only if the constants that it needs can be made legal."""
+        values = values_of_fold(op, folded, self.move_before(op))
+        constants, self.inserted = self.inserted, []
+        if values is not None and all(map(self._attempt, constants)):
+            self.replace(op, values)
+            return True
+        for constant in constants:
+            if constant.parent is not None:
+                constant.erase()
+        return False
 
     def _apply(self, op: Op, rules: tuple[Rule, ...]) -> bool:
         casts = len(self._casts)
@@ -269,10 +283,7 @@ class Converter(Rewriter):
         return found
 
     def _finish(self) -> None:
-        for old in self.replaced:
-            if old.uses:
-                self.loc = old.loc
-                old.replace_uses(self._final(old))
+        self._redirect_uses()
         for cast in reconcile_casts(list(self._originals)):
             self.move_before(cast).loc = cast.loc
             built = self.types.materialize(self, cast.operands, cast.result.type, self._originals[cast])
@@ -280,18 +291,23 @@ class Converter(Rewriter):
                 cast.result.replace_uses(built)
                 cast.erase()
 
-    def _final(self, old: Value) -> Value:
-        """What the uses that still want `old`, in its own type, are to use."""
-        following = self.replaced[old]
-        if isinstance(following, tuple):
-            return self._cast(tuple(map(self._settled, following)), old.type, old.type, old.loc)
-        latest = self.latest(following)
-        if isinstance(latest, Value) and latest.type is old.type:
-            return latest
-        return self._cast(latest, old.type, old.type, old.loc)
-
-    def _settled(self, value: Value) -> Value:
-        return self._final(value) if value in self.replaced else value
+    def _redirect_uses(self) -> None:
+        """Give the unconverted users of each replaced value a stand-in of the type that they expect."""
+        replaced = self.replaced
+        for old in [each for each in replaced if each.uses]:
+            heir, link = old, replaced.get(old)
+            while isinstance(link, Value):
+                heir, link = link if link.type is old.type else heir, replaced.get(link)
+            old.replace_uses(heir)
+        # A cast back starts from the last cast forward, if there is one: a descriptor is packed once.
+        forward = {source: cast for (source, _), cast in self._casts.items()}
+        for old in replaced:
+            if old.uses:
+                latest = self.latest(old)
+                source = self._casts.get((latest, old.type)) or forward.get(latest, latest)
+                if isinstance(source, tuple) or source.type is not old.type:
+                    source = self._cast(source, old.type, old.type, old.loc)
+                old.replace_uses(source)
 
 
 def _gather(parent: Op, ops: list[Op]) -> None:

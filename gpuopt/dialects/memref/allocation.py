@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Self
 
+from gpuopt.dialects.memref.shapes import has_identity_layout
 from gpuopt.ir import (
     ALLOCATE,
     ALLOCATION_SCOPE,
@@ -114,7 +115,7 @@ class Realloc(Op, name="memref.realloc"):
     def verify(self) -> None:
         source, out = ranked(self.source), ranked(self.out)
         for noun, type in ("source", source), ("result", out):
-            if type.layout:
+            if not has_identity_layout(type):
                 raise self.plain_error(f"unsupported layout for {noun} memref type '{type}'")
         both = f"specified for source memref type '{source}' and result memref type '{out}'"
         if source.space is not out.space:

@@ -37,6 +37,11 @@ def is_strided(type: Type) -> bool:
     return isinstance(type, MemRefType) and type.strides_and_offset is not None
 
 
+def has_identity_layout(type: MemRefType) -> bool:
+    """MLIR counts `strided<[1]>` as the identity too, though it keeps that spelling."""
+    return type.layout is None or type.layout is StridedLayout((1,))
+
+
 def strided(type: MemRefType, shape: Iterable[int], strides: Iterable[int], offset: int) -> MemRefType:
     """The elements and memory space of `type`, laid out anew."""
     return MemRefType(tuple(shape), type.element, StridedLayout(tuple(strides), offset), type.space)
@@ -117,8 +122,8 @@ def out_of_bounds(
 
 
 def expanded_type(source: MemRefType, shape: Sequence[int], groups: Groups) -> MemRefType:
-    if source.layout is None:
-        return source.replace(shape=tuple(shape))
+    if has_identity_layout(source):
+        return source.replace(shape=tuple(shape), layout=None)
     outer, offset = layout_of(source)
     strides = [1] * len(shape)
     for group, stride in zip(groups, outer, strict=True):
@@ -131,8 +136,8 @@ def collapsed_type(source: MemRefType, groups: Groups) -> MemRefType | None:
     """None if some group is known not to be contiguous."""
     sizes = source.shape
     shape = tuple([product([sizes[dim] for dim in group]) for group in groups])
-    if source.layout is None:
-        return source.replace(shape=shape)
+    if has_identity_layout(source):
+        return source.replace(shape=shape, layout=None)
     inner, offset = layout_of(source)
     strides = []
     for group in groups:

@@ -237,7 +237,7 @@ class Reshape(Op, name="memref.reshape", traits=PURE):
         if source.element is not out.element:
             raise self.error("element types of source and destination memref types should be the same")
         for noun, type in ("source", source), ("result", out):
-            if isinstance(type, MemRefType) and type.layout:
+            if isinstance(type, MemRefType) and not shapes.has_identity_layout(type):
                 raise self.error(f"{noun} memref type should have identity affine map")
         if isinstance(out, MemRefType):
             (length,) = ranked(self.shape).shape
@@ -390,7 +390,7 @@ class View(Op, name="memref.view", traits=PURE):
     def verify(self) -> None:
         source, out = ranked(self.source), ranked(self.out)
         for noun, type in ("base", source), ("result", out):
-            if type.layout:
+            if not shapes.has_identity_layout(type):
                 raise self.plain_error(f"unsupported map for {noun} memref type '{type}'")
         if source.space is not out.space:
             types = f"base memref type '{source}' and view memref type '{out}'"
