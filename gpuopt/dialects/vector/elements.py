@@ -144,8 +144,8 @@ _HALF = "the trailing dimension of the results is half the width of source trail
 
 class Deinterleave(Op, name="vector.deinterleave", traits=PURE):
     source: Value = operand(RANKED_VECTOR)
-    res1: Result = result(RANKED_VECTOR)
-    res2: Result = result(like="res1")
+    res1: Result = result(RANKED_VECTOR, hint="res1")
+    res2: Result = result(like="res1", hint="res2")
     syntax = "$source attr-dict `:` type($source) `->` type($res1)"
 
     @classmethod

@@ -168,9 +168,8 @@ class Mask(Op, name="vector.mask", traits=RECURSIVE_EFFECTS | NO_REGION_ARGUMENT
         if len(masked.results) != len(self.results):
             raise self.error("expects number of results to match maskable operation number of results")
         if list(masked.results) != terminator.operands:
-            raise self.error(
-                "expects all the results from the MaskableOpInterface to match all the values returned by the terminator"
-            )
+            yielded = "all the values returned by the terminator"
+            raise self.error(f"expects all the results from the MaskableOpInterface to match {yielded}")
         if masked.result_types != self.result_types:
             raise self.error("expects result type to match maskable operation result type")
 

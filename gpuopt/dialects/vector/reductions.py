@@ -89,7 +89,7 @@ class Contraction(Maskable, name="vector.contract", traits=PURE):
         uses = p.operands()
         attrs = {**dict(given.items), **p.attr_dict()}
         p.expect(":")
-        types = p.types()
+        types = p.types()[:2]  # mlir-opt lets a third type pass
         p.expect("into")
         types.append(p.type())
         values = p.resolve_all(uses, types, start)
@@ -269,8 +269,8 @@ class Scan(Op, name="vector.scan", traits=PURE):
     initial_value: Value = operand(VECTOR)
     reduction_dim: int = prop(I64)
     inclusive: bool = prop(BOOL)
-    dest: Result = result(like="source")
-    accumulated_value: Result = result(like="initial_value")
+    dest: Result = result(like="source", hint="dest")
+    accumulated_value: Result = result(like="initial_value", hint="accumulated_value")
     syntax = "$kind `,` $source `,` $initial_value attr-dict `:` type($source) `,` type($initial_value)"
 
     def verify(self) -> None:
