@@ -1,3 +1,18 @@
-"""gpuopt: mlir-opt for the GPU pipeline, in Python."""
+"""gpuopt: mlir-opt for the GPU pipeline, in Python. `docs/python.md` describes the API."""
+
+from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
+__all__ = ["parse", "register_pass", "rewrite_greedily", "run_pipeline", "to_text", "verify"]
+
+if TYPE_CHECKING:
+    from gpuopt.api import parse, register_pass, rewrite_greedily, run_pipeline, to_text, verify
+else:
+
+    def __getattr__(name: str) -> Any:
+        """The API is imported on first use, since the commands need only parts of it."""
+        if name not in __all__:
+            raise AttributeError(f"module 'gpuopt' has no attribute '{name}'")
+        from gpuopt import api
+
+        return getattr(api, name)

@@ -3,50 +3,56 @@
 from __future__ import annotations
 
 import gc
+import os
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-gc.disable()  # before the imports, which make only objects that stay
+from gpuopt import __version__
 
-import os  # noqa: E402
-import sys  # noqa: E402
-from collections.abc import Sequence  # noqa: E402
-
-from gpuopt import __version__  # noqa: E402
-from gpuopt.ir.diagnostics import CompileError, Diagnostic  # noqa: E402
-from gpuopt.tools.command import run_command  # noqa: E402
-from gpuopt.tools.files import STDIO, display_name, read_text, write_output  # noqa: E402
-from gpuopt.tools.flags import Options  # noqa: E402
-from gpuopt.tools.job import Job, pipeline_of  # noqa: E402
+if TYPE_CHECKING:
+    from gpuopt.tools.flags import Options
+    from gpuopt.tools.messages import Span
 
 
-def _show(diagnostic: Diagnostic) -> None:
-    from gpuopt.tools.messages import show
+def _say(spans: list[Span]) -> None:
+    from gpuopt.tools.messages import show_spans
 
-    show(diagnostic)
+    show_spans(spans)
 
 
 def _listing(options: Options) -> str:
-    if options.version:
-        return f"gpuopt {__version__} (follows mlir-opt 22)\n"
     from gpuopt.tools import listings
 
-    return (
-        listings.help_text()
-        if options.help
-        else listings.passes_text()
-        if options.list_passes
-        else listings.dialects_text()
-    )
+    if options.version:
+        return f"gpuopt {__version__} (follows mlir-opt 22)\n"
+    if options.help:
+        return listings.help_text()
+    return listings.passes_text() if options.list_passes else listings.dialects_text()
 
 
 def _run(arguments: Sequence[str]) -> int:
+    from gpuopt.ir.diagnostics import CompileError
+    from gpuopt.ir.plugins import load_plugin
+    from gpuopt.tools.files import STDIO, display_name, read_text, write_output
+    from gpuopt.tools.flags import Options
+    from gpuopt.tools.job import Job, pipeline_of
+
     options = Options(arguments)
+    for plugin in options.plugins:
+        load_plugin(plugin)
     if options.help or options.version or options.list_passes or options.show_dialects:
         write_output(STDIO, _listing(options))
         return 0
-    job = Job(options, pipeline_of(options), _show)
+    pipeline = pipeline_of(options)
+    if options.output_dir:
+        from gpuopt.tools.batch import run_batch
+
+        return run_batch(options, pipeline)
     if len(options.inputs) > 1:
         raise CompileError("several input files need --output-dir")
     path = options.inputs[0] if options.inputs else STDIO
+    job = Job(options, pipeline, _say)
     output = job.run(read_text(path), display_name(path))
     if not job.failed or options.output == STDIO:
         write_output(options.output, output)
@@ -54,7 +60,10 @@ def _run(arguments: Sequence[str]) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run with `arguments` and return the exit status; or with none, be the process."""
+    """Run with `arguments` and return the exit status; or with none, be the whole process."""
+    gc.disable()  # before the imports, which make only objects that stay
+    from gpuopt.tools.command import run_command
+
     status = run_command("gpuopt", lambda: _run(sys.argv[1:] if arguments is None else arguments))
     if arguments is None:
         sys.stdout.flush()

@@ -30,10 +30,10 @@ class Interned:
     _pool: ClassVar[dict[tuple[Any, ...], Any]]
 
     def __init_subclass__(cls) -> None:
-        own = cls.__dict__.get("__annotations__", {})
+        own = cls.__annotations__
         new = [n for n, kind in own.items() if "ClassVar" not in str(kind) and n not in cls._fields]
         cls._fields = (*cls._fields, *new)
-        cls.__match_args__ = cls._fields  # type: ignore[attr-defined]
+        cls.__match_args__ = cls._fields  # type: ignore[attr-defined, misc]
         cls._pool = {}
 
     def __new__(cls, *args: Any, **named: Any) -> Self:

@@ -18,6 +18,7 @@ from types import ModuleType
 from gpuopt.ir.declaration import OPS
 from gpuopt.ir.interned import ATTRIBUTE_READERS, TYPE_READERS
 from gpuopt.ir.operation import Op
+from gpuopt.ir.plugins import load_installed_plugins
 
 # The dialects of mlir-opt and fir-opt 22. They need no --allow-unregistered-dialect.
 _UPSTREAM = """
@@ -36,7 +37,10 @@ def _module_name(dialect: str) -> str:
 @cache
 def dialect_module(dialect: str, part: str = "") -> ModuleType | None:
     """Import a dialect of ours, or a part of it such as `folds`, if there is one."""
-    if dialect not in UPSTREAM_DIALECTS or (part and not hasattr(dialect_module(dialect), "__path__")):
+    if dialect not in UPSTREAM_DIALECTS:
+        load_installed_plugins()
+        return None
+    if part and not hasattr(dialect_module(dialect), "__path__"):
         return None
     name = _module_name(dialect) + (part and "." + part)
     try:

@@ -74,7 +74,8 @@ class Driver(Lexer):
     def run(self, start: str) -> Any:
         """Read one `start` of the grammar, as far as it goes, and return its value."""
         state, goal = STARTS[start]
-        states, starts = [state], []
+        states = [state]
+        starts: list[int] = []
         values: list[Any] = []
         while True:
             by_text, by_kind, contextual, handoffs, gotos, reduction, expected = STATES[state]
@@ -97,6 +98,9 @@ class Driver(Lexer):
             elif reduction is None:
                 from gpuopt.parser.messages import syntax_error
 
+                if starts[-1:] == [pos] and values[-1] == []:  # an item of the empty list would also do
+                    lists = [name for name, to in STATES[states[-2]][4].items() if to == state]
+                    expected = [("", 0, name[6:]) for name in lists if name.startswith("maybe_")] or expected
                 raise syntax_error(self, expected)
             else:
                 origin, size, name, kept = reduction

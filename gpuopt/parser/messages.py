@@ -79,6 +79,7 @@ _IN_RULE: dict[tuple[str, int | str], str] = {
     ("fused_location", "'>'"): "expected '>' after fused location metadata",
     ("fused_location", "'['"): "expected '[' in fused location",
     ("fused_location", "']'"): "expected ']' in fused location",
+    ("memref_type", "list{attribute}"): "expected list element",
     ("memref_type", "'>'"): "expected ',' or '>' in memref type",
     **{
         (f"{name}_type", bracket): f"expected {bracket} in {name} type"

@@ -149,14 +149,14 @@ class Reader(NameReader):
             self.resolved, self.merges_names = [], False
             names = self.run("result_names") if self.kind == "PERCENT_ID" else []
             op_start = self.pos
-            op = self._op()
+            op = self.op()
             block.insert(op)
             if names:
                 self._name_results(op, names, start)
             if replay and miss and pending == len(self.later_locations):
                 replay.remember(self, op, start, op_start, miss)
 
-    def _op(self) -> Op:
+    def op(self) -> Op:
         start = self.pos
         if self.kind == "BARE_ID":
             op = self._custom_op()
@@ -172,7 +172,7 @@ class Reader(NameReader):
     def nested_op(self) -> Op:
         if self.kind != "STRING":
             raise self.wrong_token("expected operation name in quotes")
-        return self._op()
+        return self.op()
 
     def _name_results(self, op: Op, names: list[tuple[Use, int]], start: int) -> None:
         given = sum([count for _, count in names])

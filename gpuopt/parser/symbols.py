@@ -119,7 +119,8 @@ class SymbolReader(Driver):
                 pending.pop()
                 if not pending:
                     return match.end()
-        raise self.plain_error(f"unbalanced '{pending[-1]}' character in pretty dialect name")
+        pos = self.end + ("." not in self.token)
+        raise self.plain_error(f"unbalanced '{pending[-1]}' character in pretty dialect name", pos)
 
     def _symbol(self, end: int) -> Attribute:
         start, name_end, token = self.pos, self.end, self.token
@@ -146,7 +147,7 @@ class SymbolReader(Driver):
         self.nesting += 1
         if self.nesting > MAX_NESTING:
             raise self.too_deep("types or attributes")
-        found = reader(self)
+        found = cast(Attribute, reader(self))
         self.nesting -= 1
         if not dot:
             self.expect(">")

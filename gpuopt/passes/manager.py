@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
+from typing import cast
 
+from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.functions import Function
 from gpuopt.ir.operation import Op
 from gpuopt.ir.traits import ISOLATED
@@ -21,12 +24,29 @@ class Observer:
     def after(self, step: Step, op: Op) -> None:
         pass
 
-    def failed(self, step: Step, op: Op, error: Exception) -> None:
+    def failed(self, step: Step, op: Op, error: CompileError) -> None:
         pass
 
 
 def _accepts(anchor: str, op: Op) -> bool:
     return anchor in (ANY, op.name) or (anchor == FUNCTION and isinstance(op, Function))
+
+
+def _call(step: Step, anchor: Op) -> None:
+    """Run a pass. If it raises, blame the op that its innermost frame calls `op`, or else the anchor."""
+    try:
+        step.definition.function(anchor, **step.options)
+    except (CompileError, MemoryError):
+        raise
+    except Exception as error:
+        op, frames = anchor, error.__traceback__
+        while frames is not None:
+            found = frames.tb_frame.f_locals.get("op")
+            op, frames = found if isinstance(found, Op) and hasattr(found, "loc") else op, frames.tb_next
+        failure = op.plain_error(
+            f"pass '{step.definition.name}' failed on '{op.name}': {type(error).__name__}: {error}"
+        )
+        raise failure.hint(op.loc, "--traceback shows the Python stack") from error
 
 
 class PassManager:
@@ -40,13 +60,17 @@ class PassManager:
         self._run(pipeline, root)
 
     def _run(self, pipeline: Pipeline, op: Op) -> None:
-        for item in pipeline.items:
-            if isinstance(item, Step):
-                self._step(item, op)
+        # As in mlir-opt, each child goes through all of a run of nested pipelines before the next child.
+        for are_steps, items in groupby(pipeline.items, lambda item: isinstance(item, Step)):
+            if are_steps:
+                for step in items:
+                    self._step(cast(Step, step), op)
                 continue
+            nested = cast(list[Pipeline], list(items))
             for child in [child for region in op.regions for block in region.blocks for child in block.ops]:
-                if self._is_for(item, child):
-                    self._run(item, child)
+                for each in nested:
+                    if self._is_for(each, child):
+                        self._run(each, child)
 
     def _is_for(self, nested: Pipeline, op: Op) -> bool:
         if nested.anchor == ANY:
@@ -65,11 +89,11 @@ class PassManager:
         for observer in self.observers:
             observer.before(step, op)
         try:
-            definition.function(op, **step.options)
+            _call(step, op)
             if self.verify_each:
                 verify(op)
-        except Exception as error:
-            for observer in self.observers:
+        except CompileError as error:
+            for observer in reversed(self.observers):
                 observer.failed(step, op, error)
             raise
         for observer in reversed(self.observers):

@@ -56,14 +56,19 @@ class Pipeline:
         if anchor in (ANY, self.anchor):
             self.items.append(step)
             return
-        last = self.items[-1] if self.items else None
-        if not isinstance(last, Pipeline) or last.anchor != anchor:
-            last = Pipeline(anchor)
-            self.items.append(last)
-        last.items.append(step)
+        nested = Pipeline(anchor)
+        nested.add(step)
+        self.items.append(nested)
+
+    def steps(self) -> list[Step]:
+        return [step for item in self.items for step in ([item] if isinstance(item, Step) else item.steps())]
+
+    @property
+    def anchor_text(self) -> str:
+        return ANY if self.anchor == FUNCTION else self.anchor
 
     def __str__(self) -> str:
-        return f"{ANY if self.anchor == FUNCTION else self.anchor}({','.join(map(str, self.items))})"
+        return f"{self.anchor_text}({','.join(map(str, self.items))})"
 
 
 def parse_pipeline(text: str) -> Pipeline:
@@ -97,7 +102,8 @@ def _parse_items(anchor: str, text: str, depth: int) -> Pipeline:
 
 def _split(text: str, separators: str) -> Iterator[str]:
     """The parts of `text` between separators that are outside all brackets and quotes."""
-    closers, start = [], 0
+    closers: list[str] = []
+    start = 0
     for position, char in enumerate(text):
         if closers and char == closers[-1]:
             closers.pop()

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from gpuopt.ir.diagnostics import CompileError, did_you_mean
+from gpuopt.ir.plugins import load_installed_plugins
 
 # What a pass runs on: an op of that name, any function, or any op.
 MODULE, GPU_MODULE, SPIRV_MODULE, FUNC = "builtin.module", "gpu.module", "spirv.module", "func.func"
@@ -73,7 +74,7 @@ class Option:
         self.parameter = parameter
         self.name = parameter.strip("_").replace("_", "-")
         self.default = default
-        self.is_list = annotation.startswith(("Sequence", "collections.abc.Sequence", "list", "tuple"))
+        self.is_list = bool(re.match(r"(?:[\w.]*Sequence|list|tuple)\b", annotation))
         self.choices: list[str] = re.findall(r"""["']([^"']*)["']""", annotation) if "Literal" in annotation else []
         plain = re.search(r"\b(bool|int|float)\b", annotation)
         self.type = plain[1] if plain and not self.choices else "str"
@@ -128,7 +129,20 @@ def _builtin(name: str, module: str, anchor: str, title: str) -> Pass:
 PASSES = {name: _builtin(name, *row) for name, row in _BUILTIN.items()}
 
 
+def register_pass(function: Callable[..., None], name: str | None = None, anchor: str = ANY) -> Pass:
+    """Add a pass. Its name is the function's, with dashes, unless one is given."""
+    name = name or function.__name__.replace("_", "-")
+    if name in PASSES:
+        raise ValueError(f"there is already a pass named '{name}'")
+    PASSES[name] = Pass(name, lambda: function, anchor, name.title().replace("-", ""))
+    return PASSES[name]
+
+
+def has_pass(name: str) -> bool:
+    return name in PASSES or (load_installed_plugins() and name in PASSES)
+
+
 def find_pass(name: str) -> Pass:
-    if name not in PASSES:
+    if not has_pass(name):
         raise CompileError(f"'{name}' does not refer to a registered pass or pass pipeline{did_you_mean(name, PASSES)}")
     return PASSES[name]

@@ -24,6 +24,7 @@ class Writer:
     def __init__(self, generic: bool, debug_info: bool) -> None:
         self.generic = generic
         self.debug_info = debug_info
+        self.use_templates = not debug_info  # or else each op goes through `statement`
         self.pieces: list[str] = []
         self.indent = ""
         self.dialect = "builtin"
@@ -32,13 +33,13 @@ class Writer:
     def text_of(self, op: Op, scope: Op) -> str:
         """`op`, with the names that its values have in `scope`. Marks are left in."""
         self.namer.root(scope)
-        self._statement(op)
+        self.statement(op)
         return "".join(self.pieces)
 
     def _spell(self, op: Op, dialect: str) -> str:
         outer = self.pieces, self.dialect
         self.pieces, self.dialect = [], dialect
-        self._op(op)
+        self.op(op)
         text = "".join(self.pieces)
         self.pieces, self.dialect = outer
         return text
@@ -97,7 +98,7 @@ class Writer:
         self.write(self.indent + "}")
 
     def bare_op(self, op: Op) -> None:
-        self._op(op)
+        self.op(op)
 
     # Blocks and ops.
 
@@ -116,7 +117,7 @@ class Writer:
         templates = self.namer.by_block[block]
         if not with_terminator and block.last and block.last.traits & TERMINATOR:
             templates = templates[:-1]
-        plain = not self.debug_info
+        plain = self.use_templates
         op = block.first
         for template in templates:
             assert op is not None
@@ -134,22 +135,22 @@ class Writer:
                 write(f"{indent}{op.results[0].name} = {text}\n" if op.results else f"{indent}{text}\n")
             else:
                 write(indent)
-                self._statement(op)
+                self.statement(op)
                 write("\n")
             op = op.next
         self.indent = outer
 
-    def _statement(self, op: Op) -> None:
+    def statement(self, op: Op) -> None:
         loc = resolve_location(op.loc) if self.debug_info else None
         if loc:
             self.write(visits(loc.text, "d"))
         if op.results:
             self.write((self.namer.heads.get(op) or self.name(op.results[0])) + " = ")
-        self._op(op)
+        self.op(op)
         if loc:
             self.write(f" loc({unvisited(loc.nested_text)})")
 
-    def _op(self, op: Op) -> None:
+    def op(self, op: Op) -> None:
         if self.generic or (op.syntax is None and type(op).print is Op.print):
             self._generic(op)
             return

@@ -11,27 +11,49 @@ from gpuopt.ir.diagnostics import CompileError, Diagnostic
 from gpuopt.ir.locations import UNKNOWN
 
 # The parser's nesting limit keeps real recursion well below this.
-_RECURSION_LIMIT = 20_000
+RECURSION_LIMIT = 20_000
+
+
+def diagnostics_of(error: Exception) -> list[Diagnostic]:
+    """What to tell the user of any exception."""
+    if isinstance(error, CompileError):
+        return error.diagnostics
+    if isinstance(error, RecursionError | MemoryError):
+        what = "out of memory" if isinstance(error, MemoryError) else "the input is nested too deeply"
+        return [Diagnostic("error", UNKNOWN, what)]
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+    return [Diagnostic("error", UNKNOWN, f"internal error at {place}: {type(error).__name__}: {error}")]
+
+
+def stack_of(error: BaseException) -> str:
+    """The Python stack behind an error; nothing for one that merely reports bad input."""
+    import traceback
+
+    cause = error.__cause__ if isinstance(error, CompileError) else error
+    return "".join(traceback.format_exception(cause)) if cause else ""
 
 
 def run_command(program: str, body: Callable[[], int], error_status: int = 1) -> int:
     """The exit status of `body`."""
     gc.disable()  # the IR is one big cycle that lives until the end
-    sys.setrecursionlimit(_RECURSION_LIMIT)
+    sys.setrecursionlimit(RECURSION_LIMIT)
     try:
         return body()
-    except CompileError as error:
-        diagnostics = error.diagnostics
-    except (RecursionError, MemoryError) as error:
-        what = "out of memory" if isinstance(error, MemoryError) else "the input is nested too deeply"
-        diagnostics = [Diagnostic("error", UNKNOWN, what)]
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # so that the last flush is quiet
         return 0
     except KeyboardInterrupt:
         return 130
-    from gpuopt.tools.messages import show
+    except Exception as error:
+        if type(error).__module__.startswith("click"):
+            raise
+        from gpuopt.tools.messages import show
 
-    for diagnostic in diagnostics:
-        show(diagnostic, program)
-    return error_status
+        if "--traceback" in sys.argv or "-traceback" in sys.argv:
+            sys.stderr.write(stack_of(error))
+        for diagnostic in diagnostics_of(error):
+            show(diagnostic, program)
+        return error_status

@@ -46,7 +46,7 @@ def read_text(path: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
 
-def write_output(path: str, content: str | bytes) -> None:
+def write_output(path: str, content: str | bytes, make_folder: bool = False) -> None:
     """An existing file is replaced only once the new content is all on disk."""
     data = to_bytes(content) if isinstance(content, str) else content
     try:
@@ -58,6 +58,8 @@ def write_output(path: str, content: str | bytes) -> None:
             with open(path, "wb") as file:
                 file.write(data)
         else:
+            if make_folder:
+                os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
             _replace(os.path.realpath(path), data)
     except BrokenPipeError:
         raise

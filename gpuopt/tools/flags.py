@@ -65,10 +65,35 @@ class Options:
     local_scope: bool = flag("mlir-print-local-scope", "Print attributes and locations in place, without aliases.")
     elide_above: int | None = flag("mlir-elide-elementsattrs-if-larger", "Elide constants of more elements.", None, "N")
     single_threaded: bool = flag("mlir-disable-threading", "Accepted and ignored: passes run on one thread.")
+    output_dir: str = flag("output-dir", "Write each input's result under DIR.", "", "DIR")
+    jobs: int = flag("j", "With --output-dir, use N worker processes (default: one for each core).", 0, "N")
+    plugins: list[str] = flag("load-plugin", "Run a Python file that declares passes or dialects.", [], "FILE")
+    generate_checks: bool = flag("generate-checks", "Print FileCheck lines for the output instead of it.")
+    print_before: list[str] = flag("mlir-print-ir-before", "Dump the IR before these passes.", [], "PASS,...")
+    print_after: list[str] = flag("mlir-print-ir-after", "Dump the IR after these passes.", [], "PASS,...")
+    print_before_all: bool = flag("mlir-print-ir-before-all", "Dump the IR before each pass.")
+    print_after_all: bool = flag("mlir-print-ir-after-all", "Dump the IR after each pass.")
+    print_after_change: bool = flag("mlir-print-ir-after-change", "Dump the IR only after passes that change it.")
+    print_after_failure: bool = flag("mlir-print-ir-after-failure", "Dump the IR only after a pass that fails.")
+    print_diff: bool = flag("print-ir-diff", "Show what each pass changed.")
+    dump_pipeline: bool = flag("dump-pass-pipeline", "Show the pipeline before it runs.")
+    timing: bool = flag("mlir-timing", "Show where the time went.")
+    html_report: str = flag("html-report", "Write a page with each pass's IR, changes and time.", "", "FILE")
+    reproducer: str = flag(
+        "mlir-pass-pipeline-crash-reproducer", "If a pass fails, write input and pipeline.", "", "FILE"
+    )
+    run_reproducer: bool = flag("run-reproducer", "Run the pipeline that is stored in the input.")
+    traceback: bool = flag("traceback", "Show the Python stack of a pass or plugin that raises.")
     list_passes: bool = flag("list-passes", "List the passes and their options.")
     show_dialects: bool = flag("show-dialects", "List the dialects that gpuopt models.")
     version: bool = flag("version", "Show the version.")
     help: bool = flag("help", "Show this help.")
+
+    @property
+    def watches_passes(self) -> bool:
+        dumps = self.print_before, self.print_after, self.print_before_all, self.print_after_all
+        others = self.print_diff, self.dump_pipeline, self.timing, self.html_report, self.reproducer
+        return any((*dumps, self.print_after_change, self.print_after_failure, *others))
 
     def __init__(self, arguments: Sequence[str] = ()) -> None:
         self.inputs: list[str] = []
@@ -83,6 +108,8 @@ class Options:
                 self.inputs += words
             elif word == "-" or not word.startswith("-"):
                 self.inputs.append(word)
+            elif word.startswith("-j") and word[2:].isdecimal():
+                self.jobs = FLAGS["jobs"].read(word[2:], words)
             elif name not in fields:
                 self.passes.append((name, given))
             else:

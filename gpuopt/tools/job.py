@@ -2,25 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from gpuopt.ir.diagnostics import CompileError, Diagnostic, Handler, handling_diagnostics
 from gpuopt.ir.locations import Source
 from gpuopt.ir.operation import Op
+from gpuopt.ir.strings import unquote
 from gpuopt.ir.verifier import verify
 from gpuopt.parser import Reader, read_module
 from gpuopt.passes.manager import PassManager
 from gpuopt.passes.pipeline import Pipeline, Step, parse_pipeline
-from gpuopt.passes.registry import ANY, PASSES
+from gpuopt.passes.registry import ANY, MODULE, PASSES, Pass, has_pass
 from gpuopt.printer import print_op
+from gpuopt.tools.command import stack_of
 from gpuopt.tools.flags import Options, unknown_flag
+
+if TYPE_CHECKING:
+    from gpuopt.tools.messages import Span
+    from gpuopt.tools.watch import Watch
+
+UPGRADE = "upgrade-legacy-syntax"
+
+
+def _load_upgrade() -> Callable[..., None]:
+    from gpuopt.legacy.upgrade import upgrade_legacy_syntax
+
+    return upgrade_legacy_syntax
+
+
+PASSES[UPGRADE] = Pass(UPGRADE, _load_upgrade, MODULE, "UpgradeLegacySyntax")
 
 
 def pipeline_of(options: Options) -> Pipeline:
     """From `--pass-pipeline`, or else from the pass flags."""
     pipeline = Pipeline()
     for name, given in options.passes:
-        if name not in PASSES:
+        if not has_pass(name):
             raise unknown_flag(name)
         pipeline.add(Step(PASSES[name], given))
     if options.pipeline is not None:
@@ -41,22 +59,47 @@ def _parts(text: str, name: str, marker: str) -> Iterator[Source]:
 
 
 class Job:
-    """`failed` says whether any part of the input had an error, which went to `handler`."""
+    """`failed` says whether any part of the input had an error. All messages go to `say`."""
 
-    def __init__(self, options: Options, pipeline: Pipeline, handler: Handler) -> None:
+    def __init__(self, options: Options, pipeline: Pipeline, say: Callable[[list[Span]], None]) -> None:
         self.options = options
         self.pipeline = pipeline
-        self.handler = handler
+        self.say = say
         self.failed = False
+        self.watch: Watch | None = None
+        if options.watches_passes:
+            from gpuopt.tools import watch
+
+            self.watch = watch.Watch(options, self.text_of, say)
 
     def run(self, text: str, name: str) -> str:
-        outputs = [self._checked(source) for source in _parts(text, name, self.options.split_marker)]
-        return (self.options.output_marker and self.options.output_marker + "\n").join(outputs)
+        options = self.options
+        outputs = [self._checked(source) for source in _parts(text, name, options.split_marker)]
+        if self.watch:
+            self.watch.finish(name)
+        if options.generate_checks:
+            from gpuopt.tools.checks import checks_for
+
+            outputs = [checks_for(output) for output in outputs]
+        return (options.output_marker and options.output_marker + "\n").join(outputs)
+
+    def text_of(self, op: Op, reader: Reader | None = None, generic: bool = False) -> str:
+        options = self.options
+        return print_op(
+            op,
+            generic=generic or options.generic,
+            debug_info=options.debug_info,
+            local_scope=options.local_scope,
+            elide_elements_above=options.elide_above,
+            external_resources=reader.external_resources if reader else None,
+        )
 
     def _report(self, diagnostic: Diagnostic) -> None:
+        from gpuopt.tools.messages import spans_of
+
         self.failed |= diagnostic.severity == "error"
         if not (diagnostic.is_hint and self.options.no_hints):
-            self.handler(diagnostic)
+            self.say(spans_of(diagnostic))
 
     def _checked(self, source: Source) -> str:
         if not self.options.verify_diagnostics:
@@ -75,29 +118,50 @@ class Job:
             with handling_diagnostics(handler):
                 return self._transform(source)
         except CompileError as error:
+            if self.options.traceback:
+                self.say([(stack_of(error), "")])
             for diagnostic in error.diagnostics:
                 handler(diagnostic)
             return ""
 
     def _transform(self, source: Source) -> str:
-        options = self.options
+        options, watch = self.options, self.watch
         reader = Reader(source, options.allow_unregistered)
+        is_legacy = reader.token == "func"  # today's functions begin `func.func`
+        if is_legacy:
+            from gpuopt.legacy.reader import LegacyReader
+
+            reader = LegacyReader(source)
         root = read_module(reader, not options.no_implicit_module)
         verify(root)
-        if options.verify_roundtrip:
+        pipeline = _stored_pipeline(reader, root) if options.run_reproducer else self.pipeline
+        if is_legacy and [step.definition.name for step in pipeline.steps()[:1]] != [UPGRADE]:
+            return self._legacy_text(root, pipeline)
+        if options.verify_roundtrip and not is_legacy:
             _check_roundtrip(root)
-        PassManager(options.verify_each).run(self.pipeline, root)
-        if self.pipeline.items and not options.verify_each:
+        if watch:
+            watch.start(pipeline, root)
+        PassManager(options.verify_each, watch.observers if watch else ()).run(pipeline, root)
+        if pipeline.items and not options.verify_each:
             verify(root)  # custom syntax can print only valid ops
-        text = print_op(
-            root,
-            generic=options.generic,
-            debug_info=options.debug_info,
-            local_scope=options.local_scope,
-            elide_elements_above=options.elide_above,
-            external_resources=reader.external_resources,
-        )
+        text = self.text_of(root, reader)
+        if watch:
+            watch.clock.lap("Output")
         return text if options.local_scope else text + "\n"
+
+    def _legacy_text(self, root: Op, pipeline: Pipeline) -> str:
+        from gpuopt.legacy.writer import print_legacy
+
+        if pipeline.items or self.options.generic or self.options.no_implicit_module:
+            raise root.plain_error(f"this file is in the syntax of 2019; run -{UPGRADE} on it first")
+        return print_legacy(root)
+
+
+def _stored_pipeline(reader: Reader, root: Op) -> Pipeline:
+    stored = reader.external_resources.pop("mlir_reproducer", {}).get("pipeline", "")
+    if not stored.startswith('"'):
+        raise root.plain_error("--run-reproducer needs a file that --mlir-pass-pipeline-crash-reproducer wrote")
+    return parse_pipeline(unquote(stored))
 
 
 def _check_roundtrip(root: Op) -> None:

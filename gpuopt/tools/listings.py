@@ -5,6 +5,7 @@ from __future__ import annotations
 import pkgutil
 
 from gpuopt import dialects
+from gpuopt.ir.plugins import load_installed_plugins
 from gpuopt.ir.registry import UPSTREAM_DIALECTS, declared_dialects
 from gpuopt.passes.registry import PASSES, Option
 from gpuopt.tools.flags import FLAGS, Flag
@@ -38,6 +39,7 @@ def option_type(option: Option) -> str:
 
 
 def passes_text() -> str:
+    load_installed_plugins()
     lines = []
     for name, each in sorted(PASSES.items()):
         lines.append(f"--{name}\n    {each.summary}")
@@ -48,5 +50,6 @@ def passes_text() -> str:
 
 
 def dialects_text() -> str:
+    load_installed_plugins()
     ours = {module.name.rstrip("_") for module in pkgutil.iter_modules(dialects.__path__)} & UPSTREAM_DIALECTS
     return f"Available Dialects: {','.join(sorted(ours | declared_dialects()))}\n"

@@ -44,16 +44,17 @@ def spans_of(diagnostic: Diagnostic, program: str = "") -> list[Span]:
     return spans
 
 
-def show_spans(spans: list[Span]) -> None:
-    if sys.stderr.isatty():
+def show_spans(spans: list[Span], to_stdout: bool = False) -> None:
+    stream = sys.stdout if to_stdout else sys.stderr
+    if stream.isatty():
         from rich.console import Console
         from rich.text import Text
 
-        Console(stderr=True, soft_wrap=True).print(Text.assemble(*spans), end="")
+        Console(file=stream, soft_wrap=True).print(Text.assemble(*spans), end="")
     else:
-        sys.stderr.flush()
-        sys.stderr.buffer.write(to_bytes("".join([text for text, _ in spans])))
-        sys.stderr.buffer.flush()
+        stream.flush()
+        stream.buffer.write(to_bytes("".join([text for text, _ in spans])))
+        stream.buffer.flush()
 
 
 def show(diagnostic: Diagnostic, program: str = "") -> None:

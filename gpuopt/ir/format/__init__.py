@@ -4,7 +4,8 @@ The notation and the spacing are those of MLIR's declarative assembly format:
 
 | Element | Meaning |
 |---|---|
-| `` `to` ``, `` `,` `` | a keyword or punctuation; ` `` ` takes a space away, `` ` ` `` adds one, `` `\\n` `` breaks the line |
+| `` `to` ``, `` `,` `` | a keyword or punctuation |
+| ` `` `, `` ` ` ``, `` `\\n` `` | no space here, one space, a new line |
 | `$field` | an operand, property, region or successor; `qualified($field)` prints an attribute in full |
 | `operands`, `regions`, `successors` | all of them |
 | `type($field)`, `type(operands)`, `type(results)` | types; other types follow from `like` or are fixed |

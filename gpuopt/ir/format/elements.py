@@ -49,7 +49,7 @@ class Whole(Field):
         self.name = role + "s"
 
 
-WHOLES = {whole.name: whole for whole in map(Whole, ("operand", "result", "region", "successor"))}
+WHOLES = {whole.name: whole for whole in (Whole("operand"), Whole("result"), Whole("region"), Whole("successor"))}
 
 
 class _SyntaxReader:

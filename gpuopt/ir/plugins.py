@@ -1,0 +1,68 @@
+"""Loads plugins: Python files, and modules that installed packages name in the `gpuopt.plugins`
+group of entry points. Importing a plugin is what declares its passes and dialects."""
+
+from __future__ import annotations
+
+import os
+import sys
+from functools import cache
+
+from gpuopt.ir.diagnostics import CompileError
+from gpuopt.ir.locations import UNKNOWN, FileLoc, Location
+
+GROUP = "gpuopt.plugins"
+
+
+def _failure(plugin: str, error: Exception) -> CompileError:
+    import traceback
+
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == plugin]
+    line = error.lineno if isinstance(error, SyntaxError) and error.filename == plugin else next(reversed(lines), None)
+    loc: Location = FileLoc(plugin, line, 1) if line else UNKNOWN
+    return CompileError(f"cannot load plugin '{plugin}': {type(error).__name__}: {error}", loc)
+
+
+def load_plugin(path: str) -> None:
+    from types import ModuleType
+
+    name = f"gpuopt_plugin_{len(sys.modules)}"
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = path
+    try:
+        with open(path, "rb") as file:
+            source = file.read()
+    except OSError as error:
+        raise CompileError(f"cannot open plugin '{path}': {error.strerror}") from None
+    try:
+        exec(compile(source, path, "exec", dont_inherit=True), module.__dict__)
+    except Exception as error:
+        raise _failure(path, error) from error
+
+
+def _any_installed() -> bool:
+    """A quick look, since importing `importlib.metadata` takes as long as a small run."""
+    for folder in sys.path:
+        for name in os.listdir(folder) if os.path.isdir(folder) and os.access(folder, os.R_OK) else ():
+            if name.endswith((".dist-info", ".egg-info")):
+                try:
+                    with open(os.path.join(folder, name, "entry_points.txt"), "rb") as file:
+                        if GROUP.encode() in file.read():
+                            return True
+                except OSError:
+                    continue
+    return False
+
+
+@cache
+def load_installed_plugins() -> bool:
+    """Called only when a name turns up that gpuopt itself does not know. Says whether there are any."""
+    if not _any_installed():
+        return False
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group=GROUP):
+        try:
+            entry.load()
+        except Exception as error:
+            raise _failure(entry.name, error) from error
+    return True

@@ -1,0 +1,71 @@
+"""The page that `--html-report` writes. It is one file, with no script and nothing to fetch."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Sequence
+
+from gpuopt.tools.messages import printable
+from gpuopt.tools.watch import Record
+
+_STYLE = """
+:root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif }
+body { max-width: 75rem; margin: 2rem auto; padding: 0 1rem }
+table { border-collapse: collapse } th, td { padding: .15rem .8rem; text-align: left; overflow-wrap: anywhere }
+tr:nth-child(even) { background: #8881 } .number { text-align: right; font-variant-numeric: tabular-nums }
+meter { width: 8rem } summary { cursor: pointer } h2 { font-size: 1.1rem; margin: 1.8rem 0 .3rem }
+h2 small { font-weight: normal; opacity: .7 }
+pre { font: 13px/1.4 ui-monospace, monospace; background: #8881; padding: .6rem; overflow-x: auto }
+pre span { display: block; min-width: max-content } .added { background: #2a53 } .removed, .error { background: #e443 }
+.place { opacity: .65; padding-top: .4rem }
+"""
+_CLASSES = {"+": "added", "-": "removed", " ": ""}
+
+
+def _text(text: str) -> str:
+    return html.escape(printable(text))
+
+
+def _count(record: Record, sign: str) -> int:
+    return sum([line[0] == sign for hunk in record.hunks for line in hunk.lines])
+
+
+def _row(number: int, record: Record, slowest: float) -> str:
+    changes = "failed" if record.error else f"+{_count(record, '+')} -{_count(record, '-')}" if record.hunks else "none"
+    return (
+        f'<tr><td class="number">{number}<td><a href="#pass{number}">{_text(record.name)}</a>'
+        f'<td>{_text(record.anchor)}<td>{changes}<td class="number">{1000 * record.seconds:.1f} ms'
+        f'<td><meter value="{record.seconds / slowest:.3f}"></meter>'
+    )
+
+
+def _section(number: int, record: Record) -> str:
+    about = f"on {_text(record.anchor)}, {1000 * record.seconds:.1f} ms"
+    head = f'<h2 id="pass{number}">{number}. {_text(record.name)} <small>{about}</small></h2>'
+    if record.error:
+        return f'{head}<pre class="error">{_text(record.error)}</pre>'
+    if not record.hunks:
+        return f"{head}<p>No change.</p>"
+    lines = []
+    for hunk in record.hunks:
+        lines.append(f'<span class="place">{_text(hunk.title)}</span>')
+        lines += [f'<span class="{_CLASSES[line[0]]}">{_text(line)}</span>' for line in hunk.lines]
+    changes = f"<details open><summary>Changes</summary><pre>{''.join(lines)}</pre></details>"
+    return f"{head}{changes}<details><summary>IR after this pass</summary><pre>{_text(record.text)}</pre></details>"
+
+
+def report_page(name: str, before: str, records: Sequence[Record]) -> str:
+    slowest = max([record.seconds for record in records], default=0) or 1
+    rows = "\n".join([_row(number, record, slowest) for number, record in enumerate(records, 1)])
+    sections = "\n".join([_section(number, record) for number, record in enumerate(records, 1)])
+    return f"""<!DOCTYPE html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>gpuopt: {_text(name)}</title><style>{_STYLE}</style>
+<h1>{_text(name)}</h1>
+<table><tr><th><th>Pass<th>On<th>Lines changed<th class="number">Time<th>
+{rows}</table>
+<h2>Input</h2><details><summary>IR before the first pass</summary><pre>{_text(before)}</pre></details>
+{sections}
+</html>
+"""
