@@ -7,7 +7,7 @@ reads one: `//` is floordiv and `%` is mod. `AffineBinary(...)` itself does not 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from gpuopt.ir.interned import Attribute, Interned
@@ -82,6 +82,20 @@ class AffineExpr(Interned):
                 new = lhs.substitute(dims, symbols), rhs.substitute(dims, symbols)
                 return self if new == (lhs, rhs) else AFFINE_OPERATORS[kind](*new)
         return self
+
+    def replaced(self, changes: Mapping[AffineExpr, AffineExpr]) -> AffineExpr:
+        """With the outermost sub-expressions that `changes` has replaced."""
+        if self in changes or not isinstance(self, AffineBinary):
+            return changes.get(self, self)
+        new = self.lhs.replaced(changes), self.rhs.replaced(changes)
+        return self if new == (self.lhs, self.rhs) else AFFINE_OPERATORS[self.kind](*new)
+
+    @cached_property
+    def variables(self) -> frozenset[AffineExpr]:
+        """The dimensions and symbols that occur in it."""
+        if isinstance(self, AffineBinary):
+            return self.lhs.variables | self.rhs.variables
+        return frozenset(() if isinstance(self, AffineConstant) else [self])
 
     def spell(self, name: Callable[[AffineExpr], str] = str, tight: bool = False) -> str:
         """`name` spells dimensions and symbols; `tight` puts a compound in parentheses."""
@@ -269,6 +283,20 @@ class AffineMap(Layout):
     def num_inputs(self) -> int:
         return self.num_dims + self.num_symbols
 
+    @cached_property
+    def inputs(self) -> tuple[AffineExpr, ...]:
+        """The dimensions, then the symbols."""
+        return (*map(AffineDim, range(self.num_dims)), *map(AffineSymbol, range(self.num_symbols)))
+
+    @property
+    def constant_value(self) -> int | None:
+        """The only result, if that is a constant."""
+        only = self.results[0] if len(self.results) == 1 else None
+        return only.value if isinstance(only, AffineConstant) else None
+
+    def with_results(self, results: Iterable[AffineExpr]) -> AffineMap:
+        return AffineMap(self.num_dims, self.num_symbols, tuple(results))
+
     @property
     def is_identity(self) -> bool:
         return self.results == AffineMap.identity(self.num_dims).results
@@ -319,6 +347,11 @@ class IntegerSet(Attribute):
     @property
     def num_inputs(self) -> int:
         return self.num_dims + self.num_symbols
+
+    @property
+    def as_map(self) -> AffineMap:
+        """A map to the constraints' left sides."""
+        return AffineMap(self.num_dims, self.num_symbols, self.constraints)
 
     @property
     def alias(self) -> str:

@@ -1,0 +1,190 @@
+"""Composing a map with the ops that define its operands, and building index ops in simplest form.
+
+offset = apply(b, s0 * s1 + s2, symbols=[size, 4, base])  # an int or a Value, as are the operands
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+from gpuopt.dialects.affine.indices import Apply, DelinearizeIndex, MapOp, Max, Min
+from gpuopt.dialects.affine.operands import is_dim, is_symbol
+from gpuopt.dialects.views import Index
+from gpuopt.ir import (
+    AffineBinary,
+    AffineConstant,
+    AffineDim,
+    AffineExpr,
+    AffineMap,
+    AffineSymbol,
+    Builder,
+    IntegerAttr,
+    Value,
+)
+from gpuopt.ir.affine import AFFINE_OPERATORS
+from gpuopt.ir.flattening import simplify_map
+from gpuopt.ir.rules import fold
+
+Applied = tuple[AffineMap, list[Value]]  # a map and its operands
+
+
+class Inputs:
+    """The operands of a map that is being built. Each gets its variable as it is added."""
+
+    def __init__(self, map: AffineMap | None = None, values: Sequence[Value] = ()) -> None:
+        """Start with no operands, or with those of `map`."""
+        self.dims = list(values[: map.num_dims if map else 0])
+        self.symbols = list(values[len(self.dims) :])
+
+    def add(self, value: Value, as_symbol: bool, merge: bool = False) -> AffineExpr:
+        among, kind = (self.symbols, AffineSymbol) if as_symbol else (self.dims, AffineDim)
+        if merge and value in among:
+            return kind(among.index(value))
+        among.append(value)
+        return kind(len(among) - 1)
+
+    def adopt(self, map: AffineMap, values: Sequence[Value]) -> list[AffineExpr]:
+        """Add the operands of another map, and return its results in terms of them."""
+        new = [self.add(value, position >= map.num_dims) for position, value in enumerate(values)]
+        return _renamed(map, new)
+
+    def applied(self, results: Sequence[AffineExpr]) -> Applied:
+        return AffineMap(len(self.dims), len(self.symbols), tuple(results)), self.dims + self.symbols
+
+
+def _renamed(map: AffineMap, new: Sequence[AffineExpr]) -> list[AffineExpr]:
+    return [expr.substitute(new[: map.num_dims], new[map.num_dims :]) for expr in map.results]
+
+
+@cache
+def _used_inputs(map: AffineMap) -> tuple[bool, ...]:
+    used = frozenset[AffineExpr]().union(*[expr.variables for expr in map.results])
+    return tuple([each in used for each in map.inputs])
+
+
+def _reclassify(map: AffineMap, values: Sequence[Value], moving: Sequence[int]) -> Applied:
+    """Turn the inputs at `moving` from dimensions to symbols or back. They go after those that stay."""
+    if not moving:
+        return map, list(values)
+    inputs, new = Inputs(), list(map.inputs)
+    for position in [*[each for each in range(len(values)) if each not in moving], *moving]:
+        new[position] = inputs.add(values[position], (position >= map.num_dims) != (position in moving))
+    return inputs.applied(_renamed(map, new))
+
+
+def canonicalize(map: AffineMap, values: Sequence[Value]) -> Applied:
+    """Make symbols of all that can be, inline constants, and drop unused and repeated operands."""
+    map, values = _reclassify(map, values, [n for n in range(map.num_dims) if is_symbol(values[n])])
+    varying = [n for n in range(map.num_dims, len(values)) if not is_symbol(values[n]) and is_dim(values[n])]
+    map, values = _reclassify(map, values, varying)
+    inputs, new = Inputs(), list(map.inputs)
+    for position, (value, used) in enumerate(zip(values, _used_inputs(map), strict=True)):
+        if used:
+            as_symbol, constant = position >= map.num_dims, value.const
+            is_known = as_symbol and constant is not None
+            new[position] = AffineConstant(constant) if is_known else inputs.add(value, as_symbol, merge=True)
+    return inputs.applied(_renamed(map, new))
+
+
+def _sum_replaced(expr: AffineExpr, terms: frozenset[AffineExpr], total: AffineExpr) -> AffineExpr:
+    """With `total` in place of `terms`, in each sum that has them all."""
+    if not isinstance(expr, AffineBinary):
+        return expr
+    chain, rest = [], expr
+    while isinstance(rest, AffineBinary) and rest.kind == "+":
+        chain.append(rest.rhs)
+        rest = rest.lhs  # type: ignore[assignment]
+    chain.append(rest)
+    if len(chain) > 1 and terms.issubset(chain):
+        for term in terms:
+            chain.remove(term)
+        return sum(reversed(chain), total)
+    new = _sum_replaced(expr.lhs, terms, total), _sum_replaced(expr.rhs, terms, total)
+    return expr if new == (expr.lhs, expr.rhs) else AFFINE_OPERATORS[expr.kind](*new)
+
+
+def _rejoin_digits(op: DelinearizeIndex, map: AffineMap, values: Sequence[Value]) -> Applied | None:
+    """Use the index that `op` splits, where the map adds its digits up again."""
+    variables = {value: each for value, each, used in zip(values, map.inputs, _used_inputs(map), strict=True) if used}
+    if op.dynamic_basis or not all([digit in variables for digit in op.results]):
+        return None
+    terms, stride = [], 1
+    for digit, size in zip(reversed(op.results), [*reversed(op.static_basis), 1], strict=False):
+        terms.append(variables[digit] * stride)
+        stride *= size
+    inputs = Inputs(map, values)
+    whole = inputs.add(op.linear_index, any([isinstance(variables[digit], AffineSymbol) for digit in op.results]))
+    results = tuple([_sum_replaced(expr, frozenset(terms), whole) for expr in map.results])
+    return None if results == map.results else inputs.applied(results)
+
+
+def _inline_one(map: AffineMap, values: Sequence[Value]) -> Applied | None:
+    for position, value in enumerate(values):
+        op = value.op
+        if isinstance(op, Apply):
+            inputs = Inputs(map, values)
+            change = {map.inputs[position]: inputs.adopt(*canonicalize(op.map, op.operands))[0]}
+            wider, values = inputs.applied([expr.replaced(change) for expr in map.results])
+            return _without(wider, values, wider.inputs.index(map.inputs[position]))
+        if isinstance(op, DelinearizeIndex) and value is op.results[-1] and (found := _rejoin_digits(op, map, values)):
+            return found
+    return None
+
+
+def _without(map: AffineMap, values: Sequence[Value], dropped: int) -> Applied:
+    inputs = Inputs()
+    new = [map.inputs[n] if n == dropped else inputs.add(value, n >= map.num_dims) for n, value in enumerate(values)]
+    return inputs.applied(_renamed(map, new))
+
+
+def compose(map: AffineMap, values: Sequence[Value]) -> Applied:
+    """Inline each `affine.apply` among the operands, and so on; then canonicalize and simplify."""
+    while map.results and (inlined := _inline_one(map, values)):
+        map, values = inlined
+    map, values = canonicalize(map, values)
+    return simplify_map(map), values
+
+
+def evaluate(expr: AffineExpr, map: AffineMap, values: Sequence[Value]) -> int | None:
+    """The value of one result of `map`, if its operands are constants and it divides by nothing amiss."""
+    known = {each: value.const for each, value in zip(map.inputs, values, strict=True)}
+    if any([known[each] is None for each in expr.variables]):
+        return None
+    found = expr.replaced({each: AffineConstant(known[each]) for each in expr.variables})
+    return found.value if isinstance(found, AffineConstant) else None
+
+
+def _with_constants(map: AffineMap, operands: Sequence[Index]) -> Applied:
+    inputs = Inputs()
+    new = [
+        AffineConstant(each) if isinstance(each, int) else inputs.add(each, position >= map.num_dims)
+        for position, each in enumerate(operands)
+    ]
+    return inputs.applied(_renamed(map, new))
+
+
+def _folded(b: Builder, op: MapOp) -> Index:
+    found = fold(op)
+    if found and isinstance(only := found[0], Value | IntegerAttr):
+        op.erase()
+        return only if isinstance(only, Value) else only.value
+    return b(op)
+
+
+def composed_apply(map: AffineMap, operands: Sequence[Index]) -> Apply:
+    """A detached `affine.apply`, composed but not folded: MLIR's `makeComposedAffineApply`."""
+    return Apply(*compose(*_with_constants(map, operands)))
+
+
+def apply(b: Builder, expr: AffineExpr, dims: Sequence[Index] = (), symbols: Sequence[Index] = ()) -> Index:
+    """The value of `expr`, through an op only if one is needed: MLIR's `makeComposedFoldedAffineApply`."""
+    return _folded(b, composed_apply(AffineMap(len(dims), len(symbols), (expr,)), [*dims, *symbols]))
+
+
+def extreme(b: Builder, kind: type[Min | Max], map: AffineMap, operands: Sequence[Index]) -> Index:
+    """The least or greatest result of `map`: MLIR's `makeComposedFoldedAffineMin` and `Max`."""
+    map, values = _with_constants(map, operands)
+    inputs = Inputs()
+    results = [inputs.adopt(*canonicalize(*compose(map.with_results([expr]), values)))[0] for expr in map.results]
+    return _folded(b, kind(*canonicalize(*inputs.applied(results))))

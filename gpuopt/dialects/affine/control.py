@@ -1,0 +1,351 @@
+"""Affine loops and conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects.affine.operands import applied_text, parse_operands_of, subscripts_text, verify_map_operands
+from gpuopt.ir import (
+    ALLOCATION_SCOPE,
+    NO_REGION_ARGUMENTS,
+    PURE,
+    RECURSIVE_EFFECTS,
+    RETURN_LIKE,
+    TERMINATOR,
+    AffineConstant,
+    AffineDim,
+    AffineExpr,
+    AffineMap,
+    AffineSymbol,
+    Argument,
+    Block,
+    DenseAttr,
+    Enum,
+    FloatType,
+    IntegerAttr,
+    IntegerSet,
+    IntegerType,
+    Op,
+    Parser,
+    Printer,
+    Region,
+    Results,
+    StringAttr,
+    TensorType,
+    Type,
+    Use,
+    Value,
+    i32,
+    index,
+    operands,
+    prop,
+    quote,
+    region,
+    results,
+    results_text,
+)
+from gpuopt.ir.flow import (
+    Edge,
+    RegionBranch,
+    arrow_text,
+    assignments_text,
+    last_op,
+    loop_edges,
+    parse_assignments,
+    parse_body,
+    parse_branches,
+    print_body,
+    print_branches,
+    required_arrow_types,
+    verify_carried,
+)
+from gpuopt.ir.properties import AFFINE_MAP, I64_LIST, INDEX, INTEGER_SET, ArrayOf, PropKind
+
+SYMBOL_IDENTITY = AffineMap(0, 1, (AffineSymbol(0),))
+Bound = tuple[AffineMap, Sequence[Value]]
+
+
+class Yield(Op, name="affine.yield", traits=PURE | TERMINATOR | RETURN_LIKE):
+    values: Sequence[Value] = operands()
+    syntax = "attr-dict ($values^ `:` type($values))?"
+
+    def verify_context(self) -> None:
+        parent = self.parent_op
+        if not isinstance(parent, For | If | Parallel):
+            raise self.error("only terminates affine.if/for/parallel regions")
+        if len(parent.results) != len(self.operands):
+            raise self.error("parent of yield must have same number of results as the yield operands")
+        if parent.result_types != self.operand_types:
+            raise self.error("types mismatch between yield op and its parent")
+
+
+def _parse_bound(p: Parser, side: str, keyword: str) -> Bound:
+    has_keyword = p.accept(keyword)
+    if uses := p.operands():
+        if len(uses) > 1:
+            raise p.error("expected only one loop bound operand", p.op_start)
+        return SYMBOL_IDENTITY, p.resolve_all(uses, index)
+    start, found = p.pos, p.attribute(index)
+    if isinstance(found, IntegerAttr):
+        return AffineMap.constant(found.value), []
+    if not isinstance(found, AffineMap):
+        raise p.error("expected valid affine map representation for loop bounds", p.op_start)
+    values = parse_operands_of(p, found)
+    if len(found.results) > 1 and not has_keyword:
+        raise p.error(f"{side} loop bound affine map with multiple results requires '{keyword}' prefix", start)
+    return found, values
+
+
+def _bound_text(p: Printer, bound: Bound, keyword: str) -> str:
+    map, values = bound
+    if not map.num_inputs and map.constant_value is not None:
+        return str(map.constant_value)
+    if map is SYMBOL_IDENTITY:
+        return p.name(values[0])
+    return f"{keyword} " * (len(map.results) != 1) + applied_text(p, map, values)
+
+
+class For(RegionBranch, name="affine.for", traits=ALLOCATION_SCOPE):
+    """Runs from the greatest result of one map up to the least of another."""
+
+    lower_bound_map: AffineMap = prop(AFFINE_MAP, "lowerBoundMap")
+    lower_bound_operands: Sequence[Value] = operands(index)
+    upper_bound_map: AffineMap = prop(AFFINE_MAP, "upperBoundMap")
+    upper_bound_operands: Sequence[Value] = operands(index)
+    step: int = prop(INDEX)
+    inits: Sequence[Value] = operands()
+    outs: Results = results()
+    region: Region = region(1, 1)
+    implicit_terminator = "affine.yield"
+
+    @property
+    def body(self) -> Block:
+        return self.regions[0].entry
+
+    @property
+    def lower(self) -> Bound:
+        return self.lower_bound_map, self.lower_bound_operands
+
+    @property
+    def upper(self) -> Bound:
+        return self.upper_bound_map, self.upper_bound_operands
+
+    @property
+    def trip_count(self) -> int | None:
+        """Known if both bounds are constants."""
+        lower, upper = self.lower_bound_map.constant_value, self.upper_bound_map.constant_value
+        return None if lower is None or upper is None or self.step <= 0 else max(0, -((lower - upper) // self.step))
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        variable = p.argument()
+        p.expect("=")
+        lower = _parse_bound(p, "lower", "max")
+        if not p.accept("to"):
+            raise p.error("expected 'to' between bounds")
+        upper, step = _parse_bound(p, "upper", "min"), 1
+        if p.accept("step"):
+            start, step = p.pos, INDEX.decode(INDEX.parse(p))
+            if step < 0:
+                raise p.error("expected step to be representable as a positive signed integer", start)
+        args: list[Argument] = []
+        inits: list[Use] = []
+        types: list[Type] = []
+        if p.accept("iter_args"):
+            args, inits = parse_assignments(p)
+            types = required_arrow_types(p)
+        values = list(map(p.resolve, inits, types))
+        if len(args) != len(types):
+            raise p.error("mismatch between the number of loop-carried values and results", p.op_start)
+        body = parse_body(p, [variable, *args], [index, *types], "affine.yield")
+        return cls(*lower, *upper, step, values, types, body).set_attrs(p.attr_dict())
+
+    def print(self, p: Printer) -> None:
+        variable, *args = self.body.args
+        p.write(f" {p.argument(variable, typed=False)} = {_bound_text(p, self.lower, 'max')}")
+        p.write(f" to {_bound_text(p, self.upper, 'min')}" + f" step {self.step}" * (self.step != 1))
+        if args:
+            p.write(f" iter_args{assignments_text(p, args, self.inits)}{arrow_text(self)}")
+        print_body(p, self, self.region)
+        p.attr_dict(self, self.declaration.property_names)
+
+    def edges(self) -> list[Edge]:
+        return loop_edges(self, self.region, len(self.inits))
+
+    def verify_regions(self) -> None:
+        args = self.body.args
+        verify_carried(self, self.inits, args[1:], last_op(self.region).operands, results=False)
+        super().verify_regions()
+        if not args or args[0].type is not index:
+            raise self.error("expected body to have a single index argument for the induction variable")
+        for map, values in self.lower, self.upper:
+            verify_map_operands(self, values, map.num_dims)
+        for side, (map, values) in ("lower", self.lower), ("upper", self.upper):
+            if not map.results:
+                raise self.error(f"expected {side} bound map to have at least one result")
+            if len(values) != map.num_inputs:
+                raise self.error(f"expected {side} bound map to have as many inputs as the bound has operands")
+
+
+class If(RegionBranch, name="affine.if", traits=NO_REGION_ARGUMENTS):
+    """Runs its first region if the operands are in the set."""
+
+    condition: IntegerSet = prop(INTEGER_SET)
+    args: Sequence[Value] = operands()
+    outs: Results = results()
+    then_region: Region = region(1, 1)
+    else_region: Region = region()
+    implicit_terminator = "affine.yield"
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        condition = INTEGER_SET.parse(p)
+        assert isinstance(condition, IntegerSet)
+        values, types = parse_operands_of(p, condition), p.arrow_types()
+        branches = parse_branches(p, "affine.yield")
+        return cls.create(values, types, {"condition": condition, **p.attr_dict()}, branches)
+
+    def print(self, p: Printer) -> None:
+        p.write(" " + applied_text(p, self.condition, self.operands))
+        if self.results:
+            p.write(f" -> {results_text(self.result_types)}")
+        print_branches(p, self)
+        p.attr_dict(self, ["condition"])
+
+    def edges(self) -> list[Edge]:
+        skipping = [Edge(self, len(self.operands), None, self.results)] * self.else_region.is_empty
+        return skipping + super().edges()
+
+    def verify(self) -> None:
+        if len(self.operands) != self.condition.num_inputs:
+            raise self.error("operand count and condition integer set dimension and symbol count must match")
+
+    def verify_context(self) -> None:
+        verify_map_operands(self, self.operands, self.condition.num_dims)
+
+
+_REDUCTION = Enum("addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori xori")
+_GROUPS = PropKind(DenseAttr, "32-bit signless integer elements attribute", lambda attr: attr.type.element is i32)
+
+
+def _can_reduce(kind: str, type: Type) -> bool:
+    if kind == "assign" or kind.endswith("f"):
+        return kind == "assign" or isinstance(type, FloatType)
+    return isinstance(type, IntegerType) and (kind.endswith("i") or type.sign == kind[-1])
+
+
+def _parse_bounds(p: Parser, keyword: str) -> tuple[AffineMap, DenseAttr, list[Value]]:
+    """`(%a, min(%b, 4))`: one map for all, how many of its results each bound has, and its operands."""
+
+    def group() -> list[AffineExpr]:
+        if p.accept(keyword):
+            map, uses = p.affine_map_of_operands("()")
+            exprs, used = map.results, (uses[: map.num_dims], uses[map.num_dims :])
+        else:
+            expr, dim_uses, symbol_uses = p.affine_expr_of_operands()
+            exprs, used = (expr,), (dim_uses, symbol_uses)
+        new_dims = [AffineDim(dims.setdefault(value, len(dims))) for value in p.resolve_all(used[0], index)]
+        new_symbols = [AffineSymbol(symbols.setdefault(value, len(symbols))) for value in p.resolve_all(used[1], index)]
+        return [each.substitute(new_dims, new_symbols) for each in exprs]
+
+    dims: dict[Value, int] = {}
+    symbols: dict[Value, int] = {}
+    groups = p.delimited("(", group, ")")
+    map = AffineMap(len(dims), len(symbols), tuple([expr for each in groups for expr in each]))
+    return map, DenseAttr.of(TensorType((len(groups),), i32), [len(each) for each in groups]), [*dims, *symbols]
+
+
+def _parse_reduction(p: Parser) -> str:
+    start, found = p.pos, p.attribute()
+    if not isinstance(found, StringAttr):
+        raise p.error("invalid kind of attribute specified", start)
+    if found.value not in _REDUCTION.numbers:
+        raise p.error(f"invalid reduction value: {found}", start)
+    return found.value
+
+
+class Parallel(Op, name="affine.parallel", traits=RECURSIVE_EFFECTS | ALLOCATION_SCOPE):
+    """A band of parallel loops. Each bound is the greatest or least of a group of a map's results."""
+
+    lower_bounds_map: AffineMap = prop(AFFINE_MAP, "lowerBoundsMap")
+    lower_bounds_groups: DenseAttr = prop(_GROUPS, "lowerBoundsGroups")
+    upper_bounds_map: AffineMap = prop(AFFINE_MAP, "upperBoundsMap")
+    upper_bounds_groups: DenseAttr = prop(_GROUPS, "upperBoundsGroups")
+    steps: Sequence[int] = prop(I64_LIST)
+    reductions: Sequence[str] = prop(ArrayOf(_REDUCTION, "Reduction ops"))
+    map_operands: Sequence[Value] = operands(index)
+    outs: Results = results()
+    region: Region = region(1, 1)
+    implicit_terminator = "affine.yield"
+
+    @property
+    def lower(self) -> Bound:
+        return self.lower_bounds_map, self.operands[: self.lower_bounds_map.num_inputs]
+
+    @property
+    def upper(self) -> Bound:
+        return self.upper_bounds_map, self.operands[self.lower_bounds_map.num_inputs :]
+
+    def bounds(self, upper: bool) -> list[Bound]:
+        """The lower or upper bound of each loop."""
+        map, values = self.upper if upper else self.lower
+        exprs, sizes = iter(map.results), (self.upper_bounds_groups if upper else self.lower_bounds_groups).values()
+        return [(map.with_results([next(exprs) for _ in range(size)]), values) for size in sizes]
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        variables = p.delimited("(", p.argument, ")", " in argument list")
+        p.expect("=")
+        lower, lower_groups, lower_values = _parse_bounds(p, "max")
+        p.expect("to")
+        upper, upper_groups, upper_values = _parse_bounds(p, "min")
+        steps = [1] * len(variables)
+        if p.accept("step"):
+            map, _ = p.affine_map_of_operands("()")
+            steps = [expr.value for expr in map.results if isinstance(expr, AffineConstant)]
+            if len(steps) != len(map.results):
+                raise p.error("steps must be constant integers", p.op_start)
+        reductions = p.delimited("(", lambda: _parse_reduction(p), ")") if p.accept("reduce") else []
+        types = p.arrow_types()
+        body = parse_body(p, variables, [index] * len(variables), "affine.yield")
+        op = cls(lower, lower_groups, upper, upper_groups, steps, reductions, lower_values + upper_values, types, body)
+        return op.set_attrs(p.attr_dict())
+
+    def print(self, p: Printer) -> None:
+        def bounds_text(upper: bool) -> str:
+            texts = [(len(bound[0].results), subscripts_text(p, *bound)) for bound in self.bounds(upper)]
+            return ", ".join([text if size == 1 else f"{'min' if upper else 'max'}({text})" for size, text in texts])
+
+        p.write(f" ({p.names(self.region.args)}) = ({bounds_text(False)}) to ({bounds_text(True)})")
+        if set(self.steps) - {1}:
+            p.write(f" step ({', '.join(map(str, self.steps))})")
+        if self.results:
+            p.write(f" reduce ({', '.join(map(quote, self.reductions))}){arrow_text(self)}")
+        print_body(p, self, self.region)
+        p.attr_dict(self, self.declaration.property_names)
+
+    def verify(self) -> None:
+        lower, upper, args = self.lower_bounds_groups, self.upper_bounds_groups, self.region.args
+        if len({len(args), lower.type.size, upper.type.size, len(self.steps)}) > 1:
+            raise self.error(
+                f"the number of region arguments ({len(args)}) and the number of map groups for lower "
+                f"({lower.type.size}) and upper bound ({upper.type.size}), and the number of steps "
+                f"({len(self.steps)}) must all match"
+            )
+        for side, groups, (map, values) in ("lower", lower, self.lower), ("upper", upper, self.upper):
+            if min(groups.values(), default=1) <= 0:
+                raise self.error(f"expected {side} bound map to have at least one result")
+            if sum(groups.values()) != len(map.results):
+                raise self.error(f"expected {side} bounds map to have {sum(groups.values())} results")
+            if len(values) != map.num_inputs:
+                raise self.error(f"expected {side} bounds map to have as many inputs as the bounds have operands")
+        if any([arg.type is not index for arg in args]):
+            raise self.error("expects arguments for the induction variable to be of index type")
+        if len(self.reductions) != len(self.results):
+            raise self.error("a reduction must be specified for each output")
+        if not all([_can_reduce(*pair) for pair in zip(self.reductions, self.result_types, strict=True)]):
+            raise self.error("result type cannot match reduction attribute")
+
+    def verify_context(self) -> None:
+        for map, values in self.lower, self.upper:
+            verify_map_operands(self, values, map.num_dims)

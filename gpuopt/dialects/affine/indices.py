@@ -1,0 +1,160 @@
+"""The ops that compute indices."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from gpuopt.dialects.affine.operands import applied_text, is_dim, is_symbol, parse_map_operands, scope_of
+from gpuopt.dialects.views import PARENTHESIZED_INDEX_LIST as BASIS
+from gpuopt.dialects.views import Index, mixed, split
+from gpuopt.ir import (
+    DYNAMIC,
+    PURE,
+    AffineMap,
+    Directive,
+    Op,
+    Parser,
+    Printer,
+    Result,
+    Results,
+    Value,
+    index,
+    operand,
+    operands,
+    prop,
+    result,
+    results,
+)
+from gpuopt.ir.properties import AFFINE_MAP, BOOL, I64_ARRAY
+
+
+class MapOp(Op, traits=PURE):
+    """The base of ops that apply a map to their operands."""
+
+    map: AffineMap = prop(AFFINE_MAP)
+    map_operands: Sequence[Value] = operands(index)
+    out: Result = result(index)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        map = AFFINE_MAP.parse(p)
+        assert isinstance(map, AffineMap)
+        dims, symbols = parse_map_operands(p)
+        attrs = {"map": map, **p.attr_dict()}
+        if cls is not Apply:
+            return cls.create(dims + symbols, [index], attrs)
+        if (len(dims), len(symbols)) != (map.num_dims, map.num_symbols):
+            raise p.error("dimension or symbol index mismatch", p.op_start)
+        return cls.create(dims + symbols, [index] * len(map.results), attrs)
+
+    def print(self, p: Printer) -> None:
+        p.write(" " + applied_text(p, self.map, self.operands))
+        p.attr_dict(self, ["map"])
+
+    def verify(self) -> None:
+        if len(self.operands) != self.map.num_inputs:
+            raise self.error("operand count and affine map dimension and symbol count must match")
+
+
+class Apply(MapOp, name="affine.apply"):
+    def verify(self) -> None:
+        super().verify()
+        if len(self.map.results) != 1:
+            raise self.error("mapping must produce one value")
+
+    def verify_context(self) -> None:
+        scope = scope_of(self)
+        for value in self.operands[self.map.num_dims :]:
+            if not is_symbol(value, scope) and is_dim(value, scope):
+                raise self.plain_error("dimensional operand cannot be used as a symbol")
+
+
+class MinMax(MapOp):
+    is_max: ClassVar[bool]
+
+    def verify(self) -> None:
+        super().verify()
+        if not self.map.results:
+            raise self.error("affine map expect at least one result")
+
+
+class Min(MinMax, name="affine.min"):
+    is_max = False
+
+
+class Max(MinMax, name="affine.max"):
+    is_max = True
+
+
+def _verify_markers(op: DelinearizeIndex | LinearizeIndex) -> None:
+    if op.static_basis.count(DYNAMIC) != len(op.dynamic_basis):
+        raise op.error(
+            "mismatch between dynamic and static basis (kDynamic marker but no corresponding dynamic basis entry) "
+            "-- this can only happen due to an incorrect fold/rewrite"
+        )
+
+
+def _padded(op: DelinearizeIndex | LinearizeIndex, count: int) -> list[Index | None]:
+    basis = mixed(op.dynamic_basis, op.static_basis)
+    return [*basis] if len(basis) == count else [None, *basis]
+
+
+class DelinearizeIndex(Op, name="affine.delinearize_index", traits=PURE):
+    """Splits an index into digits of the sizes in the basis, whose outermost may be left out."""
+
+    linear_index: Value = operand(index)
+    dynamic_basis: Sequence[Value] = operands(index)
+    static_basis: Sequence[int] = prop(I64_ARRAY)
+    multi_index: Results = results(index)
+    syntax = f"$linear_index `into` {BASIS}($dynamic_basis, $static_basis) attr-dict `:` type($multi_index)"
+
+    @classmethod
+    def build(cls, linear: Value, basis: Sequence[Index | None]) -> DelinearizeIndex:
+        """One result for each size. The first may be None."""
+        dynamic, static = split([size for size in basis if size is not None])
+        return cls(linear, dynamic, static, [index] * len(basis))
+
+    @property
+    def basis(self) -> list[Index | None]:
+        """One size for each result. The first is None if it is left out."""
+        return _padded(self, len(self.results))
+
+    def verify(self) -> None:
+        if len(self.results) - len(self.static_basis) not in (0, 1):
+            raise self.error("should return an index for each basis element and up to one extra index")
+        _verify_markers(self)
+        if any([size <= 0 and size != DYNAMIC for size in self.static_basis]):
+            raise self.error("no basis element may be statically non-positive")
+
+
+_DISJOINT = Directive(lambda p: p.accept("disjoint"), lambda p, op, disjoint: p.write(" disjoint" * disjoint))
+
+
+class LinearizeIndex(Op, name="affine.linearize_index", traits=PURE):
+    """The inverse of `affine.delinearize_index`. `disjoint` promises that each digit is below its size."""
+
+    multi_index: Sequence[Value] = operands(index)
+    dynamic_basis: Sequence[Value] = operands(index)
+    static_basis: Sequence[int] = prop(I64_ARRAY)
+    disjoint: bool = prop(BOOL, default=False)
+    out: Result = result(index)
+    syntax = (
+        f"`` {_DISJOINT}($disjoint) ` ` `[` $multi_index `]` `by` {BASIS}($dynamic_basis, $static_basis) "
+        "attr-dict `:` type($out)"
+    )
+
+    @classmethod
+    def build(cls, digits: Sequence[Value], basis: Sequence[Index | None], disjoint: bool) -> LinearizeIndex:
+        dynamic, static = split([size for size in basis if size is not None])
+        return cls(digits, dynamic, static, disjoint)
+
+    @property
+    def basis(self) -> list[Index | None]:
+        """One size for each digit. The first is None if it is left out."""
+        return _padded(self, len(self.multi_index))
+
+    def verify(self) -> None:
+        if len(self.multi_index) - len(self.static_basis) not in (0, 1):
+            raise self.error("should be passed a basis element for each index except possibly the first")
+        _verify_markers(self)

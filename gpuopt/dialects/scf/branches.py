@@ -1,0 +1,152 @@
+"""The ops that run one of their regions once, and `scf.yield`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.ir import (
+    NO_REGION_ARGUMENTS,
+    PURE,
+    RETURN_LIKE,
+    TERMINATOR,
+    UNIT,
+    Block,
+    Directive,
+    Op,
+    Parser,
+    Printer,
+    Region,
+    Results,
+    Type,
+    Value,
+    i1,
+    index,
+    operand,
+    operands,
+    prop,
+    region,
+    regions,
+    results,
+    results_text,
+)
+from gpuopt.ir.flow import RegionBranch, arrow_text, last_op, parse_branches, print_branches
+from gpuopt.ir.properties import FLAG, I64_ARRAY
+
+
+class Yield(Op, name="scf.yield", traits=PURE | TERMINATOR | RETURN_LIKE):
+    values: Sequence[Value] = operands()
+    syntax = "attr-dict ($values^ `:` type($values))?"
+    parents = ("scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while")
+
+
+def ending_in_yield(block: Block) -> Block:
+    block.insert(Yield(()))
+    return block
+
+
+class If(RegionBranch, name="scf.if", traits=NO_REGION_ARGUMENTS):
+    condition: Value = operand(i1)
+    outs: Results = results()
+    then_region: Region = region(1, 1)
+    else_region: Region = region(0, 1)
+    implicit_terminator = "scf.yield"
+
+    @classmethod
+    def build(cls, condition: Value, types: Sequence[Type] = (), with_else: bool = False) -> If:
+        """With results both branches are empty blocks; without, each holds just its `scf.yield`."""
+        blocks = [Block(), Block()] if types else [ending_in_yield(Block()) for _ in range(1 + with_else)]
+        return cls(condition, types, Region(blocks[0]), Region(*blocks[1:]))
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        condition, types = p.resolve(p.operand(), i1), p.arrow_types()
+        branches = parse_branches(p, "scf.yield")
+        return cls.create([condition], types, p.attr_dict(), branches)
+
+    def print(self, p: Printer) -> None:
+        p.write(f" {p.name(self.condition)}{arrow_text(self)}")
+        print_branches(p, self)
+        p.attr_dict(self)
+
+    def verify(self) -> None:
+        if self.results and self.else_region.is_empty:
+            raise self.error("must have an else block if defining values")
+
+
+class ExecuteRegion(RegionBranch, name="scf.execute_region"):
+    """Runs its region, which may have many blocks, exactly once."""
+
+    outs: Results = results()
+    region: Region = region()
+    no_inline: bool = prop(FLAG)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        types, no_inline = p.arrow_types(), p.accept("no_inline")
+        body = p.region()
+        return cls.create((), types, {"no_inline": UNIT if no_inline else None, **p.attr_dict()}, [body])
+
+    def print(self, p: Printer) -> None:
+        p.write(f" -> {results_text(self.result_types)}" * bool(self.results) + " no_inline" * self.no_inline + " ")
+        p.region(self.region, entry_args=False)
+        p.attr_dict(self, ["no_inline"])
+
+    def verify(self) -> None:
+        if self.region.is_empty:
+            raise self.error("region needs to have at least one block")
+        if self.region.args:
+            raise self.error("region cannot have any arguments")
+
+
+def _parse_cases(p: Parser) -> tuple[list[int], list[Region]]:
+    cases = []
+    while p.accept("case"):
+        cases.append((p.integer(), p.region()))
+    return [value for value, _ in cases], [body for _, body in cases]
+
+
+def _print_cases(p: Printer, op: Op, values: Sequence[int], bodies: Sequence[Region]) -> None:
+    for value, body in zip(values, bodies, strict=True):
+        p.newline()
+        p.write(f"case {value} ")
+        p.region(body, entry_args=False)
+
+
+_CASES = Directive(_parse_cases, _print_cases)
+
+
+class IndexSwitch(RegionBranch, name="scf.index_switch"):
+    arg: Value = operand(index)
+    cases: Sequence[int] = prop(I64_ARRAY)
+    outs: Results = results()
+    default_region: Region = region(1, 1)
+    case_regions: Sequence[Region] = regions(1, 1)
+    implicit_terminator = "scf.yield"
+    syntax = f"$arg attr-dict (`->` type($outs)^)? {_CASES}($cases, $case_regions) `\\n` `` `default` $default_region"
+
+    def verify(self) -> None:
+        cases, bodies = self.cases, self.case_regions
+        if len(cases) != len(bodies):
+            raise self.error(f"has {len(bodies)} case regions but {len(cases)} case values")
+        seen = set()
+        for value in cases:
+            if value in seen:
+                raise self.error(f"has duplicate case value: {value}")
+            seen.add(value)
+        self._verify_yield(self.default_region, "default region")
+        for number, body in enumerate(bodies):
+            self._verify_yield(body, f"case region #{number}")
+
+    def _verify_yield(self, body: Region, title: str) -> None:
+        end = last_op(body)
+        if not isinstance(end, Yield):
+            raise self.error(f"expected region to end with scf.yield, but got {end.name}")
+        if len(end.operands) != len(self.results):
+            counts = f"{len(self.results)} values, but {title} returns {len(end.operands)}"
+            raise self.error(f"expected each region to return {counts}").note(end.loc, "see yield operation here")
+        for number, (given, wanted) in enumerate(zip(end.operand_types, self.result_types, strict=True)):
+            if given is not wanted:
+                error = self.error(f"expected result #{number} of each region to be '{wanted}'")
+                raise error.note(end.loc, f"{title} returns '{given}' here")
+        if body.args:
+            raise self.error(f"{title} should have no arguments")

@@ -1,0 +1,142 @@
+"""Ops that pass control and values to their regions and back, as loops and conditionals do."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gpuopt.ir.blocks import Region
+from gpuopt.ir.interned import Type
+from gpuopt.ir.operation import Op
+from gpuopt.ir.syntax import Argument, Parser, Printer, Use
+from gpuopt.ir.traits import RECURSIVE_EFFECTS
+from gpuopt.ir.types import types_text
+from gpuopt.ir.values import Value
+
+
+class Edge(NamedTuple):
+    """The operands of `source` from `start` on become `inputs`: arguments of `target`, or else results."""
+
+    source: Op
+    start: int
+    target: Region | None
+    inputs: Sequence[Value]
+
+    @property
+    def passed(self) -> Sequence[Value]:
+        return self.source.operands[self.start :]
+
+
+class RegionBranch(Op, traits=RECURSIVE_EFFECTS):
+    """The base of such ops. By default each region runs at most once, and yields the results."""
+
+    def edges(self) -> list[Edge]:
+        """The ways that values flow. The regions must be well formed."""
+        ends = [block.last for region in self.regions for block in region.blocks]
+        return [Edge(end, 0, None, self.results) for end in ends if end and end.name == f"{self.dialect}.yield"]
+
+    def verify_regions(self) -> None:
+        for edge in self.edges():
+            passed, inputs = edge.passed, edge.inputs
+            if len(passed) != len(inputs):
+                counts = f"{len(passed)} operands, but region successor needs {len(inputs)} inputs"
+                self._refuse(edge, f"region branch point has {counts}")
+            for number, (given, wanted) in enumerate(zip(passed, inputs, strict=True)):
+                if given.type is not wanted.type:
+                    wrong = f"successor operand type #{number} '{given.type}'"
+                    self._refuse(edge, f"{wrong} should match successor input type #{number} '{wanted.type}'")
+
+    def _refuse(self, edge: Edge, problem: str) -> None:
+        source = "parent" if edge.source is self else f"Operation {edge.source.name}"
+        target = f"Region #{self.regions.index(edge.target)}" if edge.target else "parent"
+        error = self.error(f"along control flow edge from {source} to {target}: {problem}")
+        raise error.note(edge.source.loc, "region branch point")
+
+
+def last_op(region: Region) -> Op:
+    """The terminator of a region that has one block."""
+    assert region.first and region.first.last
+    return region.first.last
+
+
+def loop_edges(loop: Op, body: Region, carried: int, variables: int = 1) -> list[Edge]:
+    """For a loop whose last `carried` operands start the arguments after its induction variables."""
+    sources = (loop, len(loop.operands) - carried), (last_op(body), 0)
+    targets = (body, body.args[variables:]), (None, loop.results)
+    return [Edge(*source, *target) for source in sources for target in targets]
+
+
+def verify_carried(
+    loop: Op, inits: Sequence[Value], args: Sequence[Value], yielded: Sequence[Value] | None, results: bool = True
+) -> None:
+    """The values that a loop carries agree in number and type: at first, in the body and after it."""
+    if len(inits) != len(args):
+        raise loop.error(f"different number of inits and region iter_args: {len(inits)} != {len(args)}")
+    if yielded is not None and len(args) != len(yielded):
+        raise loop.error(f"different number of region iter_args and yielded values: {len(args)} != {len(yielded)}")
+    if results and len(loop.results) != len(args):
+        counts = f"{len(loop.results)} != {len(args)}"
+        raise loop.error(f"different number of loop results and region iter_args: {counts}")
+    pairs = [(n, "init", inits[n], "region iter_arg", args[n]) for n in range(len(args))]
+    pairs += [(n, "region iter_arg", args[n], "yielded value", each) for n, each in enumerate(yielded or ())]
+    pairs.sort(key=lambda pair: pair[0])
+    pairs += [(n, "region iter_arg", args[n], "loop result", each) for n, each in enumerate(loop.results * results)]
+    for n, one, first, other, second in pairs:
+        if first.type is not second.type:
+            raise loop.error(f"{n}-th {one} and {n}-th {other} have different type: '{first.type}' != '{second.type}'")
+
+
+def parse_assignments(p: Parser) -> tuple[list[Argument], list[Use]]:
+    """`(%argument = %initial, ...)`."""
+
+    def assignment() -> tuple[Argument, Use]:
+        argument = p.argument()
+        p.expect("=")
+        return argument, p.operand()
+
+    if p.token != "(":
+        raise p.error("expected '('")
+    pairs = p.delimited("(", assignment, ")")
+    return [argument for argument, _ in pairs], [use for _, use in pairs]
+
+
+def assignments_text(p: Printer, args: Sequence[Value], inits: Sequence[Value]) -> str:
+    return f"({', '.join([f'{p.name(arg)} = {p.name(init)}' for arg, init in zip(args, inits, strict=True)])})"
+
+
+def required_arrow_types(p: Parser) -> list[Type]:
+    if p.token != "->":
+        p.expect("->")
+    return p.arrow_types()
+
+
+def parse_body(p: Parser, args: Sequence[Argument], types: Sequence[Type], terminator: str) -> Region:
+    """A region with arguments of these types, whose terminator may be left out."""
+    for argument, type in zip(args, types, strict=True):
+        argument.type = type
+    region = p.region(args)
+    p.end_with_terminator(region, terminator)
+    return region
+
+
+def parse_branches(p: Parser, terminator: str) -> list[Region]:
+    """`{ ... }`, and perhaps `else { ... }`."""
+    return [parse_body(p, (), (), terminator), parse_body(p, (), (), terminator) if p.accept("else") else Region()]
+
+
+def arrow_text(op: Op) -> str:
+    """` -> (types)`, if the op has results."""
+    return f" -> ({types_text(op.result_types)})" if op.results else ""
+
+
+def print_body(p: Printer, op: Op, region: Region) -> None:
+    """A space and the region, whose terminator shows only if the op has results."""
+    p.write(" ")
+    p.region(region, entry_args=False, terminators=bool(op.results))
+
+
+def print_branches(p: Printer, op: Op) -> None:
+    print_body(p, op, op.regions[0])
+    if not op.regions[1].is_empty:
+        p.write(" else")
+        print_body(p, op, op.regions[1])
