@@ -1,0 +1,398 @@
+"""The arith dialect's folds. For each op, its identities come first and constant operands last."""
+
+from __future__ import annotations
+
+import math
+import operator
+from typing import Any
+
+from gpuopt.dialects import arith
+from gpuopt.dialects.arith import element_width, ieee
+from gpuopt.dialects.arith.evaluation import (
+    Calculation,
+    ceiling_quotient,
+    compare_integers,
+    evaluate,
+    filled,
+    is_integer,
+    signed_division,
+    truncated_quotient,
+    truncated_remainder,
+    uniform,
+    unsigned_division,
+)
+from gpuopt.dialects.ub import POISON, Poison
+from gpuopt.ir import (
+    Attribute,
+    DenseAttr,
+    ElementsAttr,
+    FloatAttr,
+    FloatType,
+    IntegerAttr,
+    IntegerType,
+    Op,
+    Type,
+    Value,
+    constants,
+    element_of,
+    folds,
+    i1,
+    type_of,
+)
+from gpuopt.ir.elements import Scalar
+from gpuopt.ir.rules import Folded
+
+
+@constants.of("arith", "math")
+def materialize(value: Attribute, type: Type) -> Op | None:
+    """An `arith.constant` or a `ub.poison`, if one can hold `value`."""
+    if value is POISON:
+        return Poison(type)
+    if type_of(value) is not type or (isinstance(type, IntegerType) and type.sign):
+        return None
+    return arith.Constant(value) if isinstance(value, (IntegerAttr, FloatAttr, ElementsAttr)) else None
+
+
+def _other_operand(value: Value, kind: type[Op], known: Value) -> Value | None:
+    """`x`, if `value` is `kind(x, known)` or `kind(known, x)`."""
+    op = value.op
+    if not isinstance(op, kind):
+        return None
+    lhs, rhs = op.operands
+    return lhs if rhs is known else rhs if lhs is known else None
+
+
+def _float_type(value: Value) -> FloatType:
+    element = element_of(value.type)
+    assert isinstance(element, FloatType)
+    return element
+
+
+# Integers.
+
+
+@folds.on(arith.AddI)
+def add_identities(op: arith.AddI) -> Value | None:
+    lhs, rhs = op.operands
+    if is_integer(rhs, 0):
+        return lhs
+    for difference, addend in ((lhs.op, rhs), (rhs.op, lhs)):
+        if isinstance(difference, arith.SubI) and difference.rhs is addend:
+            return difference.lhs
+    return None
+
+
+@folds.on(arith.SubI)
+def subtract_identities(op: arith.SubI) -> Folded | None:
+    lhs, rhs = op.operands
+    if lhs is rhs and (zero := filled(0, lhs.type)):
+        return zero
+    return lhs if is_integer(rhs, 0) else _other_operand(lhs, arith.AddI, rhs)
+
+
+@folds.on(arith.MulI)
+def multiply_identities(op: arith.MulI) -> Value | None:
+    lhs, rhs = op.operands
+    return rhs if is_integer(rhs, 0) else lhs if is_integer(rhs, 1) else None
+
+
+@folds.on(arith.DivUI, arith.DivSI, arith.CeilDivUI, arith.CeilDivSI, arith.FloorDivSI)
+def divide_by_one(op: arith.IntBinary) -> Value | None:
+    return op.lhs if is_integer(op.rhs, 1) else None
+
+
+@folds.on(arith.DivUI, arith.DivSI)
+def divide_product_by_factor(op: arith.IntBinary) -> Value | None:
+    product = op.lhs.op
+    if isinstance(product, arith.MulI) and ("nuw" if isinstance(op, arith.DivUI) else "nsw") in product.overflow_flags:
+        return _other_operand(op.lhs, arith.MulI, op.rhs)
+    return None
+
+
+@folds.on(arith.RemUI, arith.RemSI)
+def remainder_of_one(op: arith.IntBinary) -> Attribute | None:
+    return filled(0, op.out.type) if is_integer(op.rhs, 1) else None
+
+
+@folds.on(arith.ShLI, arith.ShRUI, arith.ShRSI, arith.OrI, arith.XOrI)
+def zero_changes_nothing(op: arith.IntBinary) -> Value | None:
+    return op.lhs if is_integer(op.rhs, 0) else None
+
+
+def _complement_mask(op: arith.IntBinary) -> Value | None:
+    """The all-ones constant, if one operand is the other xor that."""
+    for plain, inverted in ((op.lhs, op.rhs.op), (op.rhs, op.lhs.op)):
+        if isinstance(inverted, arith.XOrI) and inverted.lhs is plain and is_integer(inverted.rhs, -1):
+            return inverted.rhs
+    return None
+
+
+@folds.on(arith.AndI)
+def and_identities(op: arith.AndI) -> Folded | None:
+    lhs, rhs = op.operands
+    if is_integer(rhs, 0):
+        return rhs
+    if is_integer(rhs, -1):
+        return lhs
+    if _complement_mask(op):
+        return filled(0, lhs.type)
+    return lhs if _other_operand(lhs, arith.AndI, rhs) else rhs if _other_operand(rhs, arith.AndI, lhs) else None
+
+
+@folds.on(arith.OrI)
+def or_identities(op: arith.OrI) -> Folded | None:
+    return op.rhs.const_attr if is_integer(op.rhs, -1) else _complement_mask(op)
+
+
+@folds.on(arith.XOrI)
+def xor_identities(op: arith.XOrI) -> Folded | None:
+    lhs, rhs = op.operands
+    if lhs is rhs:
+        return filled(0, lhs.type)
+    return _other_operand(lhs, arith.XOrI, rhs) or _other_operand(rhs, arith.XOrI, lhs)
+
+
+@folds.on(arith.MaxSI, arith.MaxUI, arith.MinSI, arith.MinUI)
+def extreme_identities(op: arith.IntBinary) -> Value | None:
+    lhs, rhs = op.operands
+    if lhs is rhs:
+        return rhs
+    half = 1 << element_width(lhs.type) >> 1
+    least, greatest = (-half, half - 1) if isinstance(op, (arith.MaxSI, arith.MinSI)) else (0, -1)
+    loses, wins = (least, greatest) if isinstance(op, (arith.MaxSI, arith.MaxUI)) else (greatest, least)
+    return rhs if is_integer(rhs, wins) else lhs if is_integer(rhs, loses) else None
+
+
+def _results(op: Op, *calculations: Calculation) -> list[Attribute] | None:
+    found = [evaluate(each, op.operands, out.type) for each, out in zip(calculations, op.results, strict=True)]
+    return None if None in found else list(filter(None, found))
+
+
+@folds.on(arith.AddUIExtended)
+def add_with_carry(op: arith.AddUIExtended) -> list[Any] | None:
+    if is_integer(op.rhs, 0):
+        return [op.lhs, filled(0, op.overflow.type)]
+    return _results(op, lambda a, b: a.value + b.value, lambda a, b: (a.unsigned + b.unsigned) >> a.type.width)
+
+
+@folds.on(arith.MulExtended)
+def multiply_wide(op: arith.MulExtended) -> list[Any] | None:
+    signed = isinstance(op, arith.MulSIExtended)
+    if is_integer(op.rhs, 0):
+        return [op.rhs.const_attr] * 2
+    if not signed and is_integer(op.rhs, 1):
+        return [op.lhs, filled(0, op.high.type)]
+    read = operator.attrgetter("signed" if signed else "unsigned")
+    return _results(op, lambda a, b: a.value * b.value, lambda a, b: read(a) * read(b) >> a.type.width)
+
+
+SWAPPED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
+
+
+@folds.on(arith.CmpI)
+def compare_integer_operands(op: arith.CmpI) -> Folded | Op | None:
+    (lhs, rhs), predicate = op.operands, op.predicate
+    if lhs is rhs:
+        return filled(predicate[-2:] in ("eq", "le", "ge"), op.out.type)
+    if predicate == "ne" and is_integer(rhs, 0):
+        flag = lhs.op.input if isinstance(lhs.op, arith.IntExtension) else lhs
+        if element_of(flag.type) is i1:
+            return flag
+    if predicate == "eq" and element_of(lhs.type) is i1 and is_integer(rhs, 1):
+        return lhs
+    if lhs.const_attr is None:
+        return None
+    if rhs.const_attr is None:
+        op.predicate = predicate[:-2] + SWAPPED[predicate[-2:]]
+        op.set_operands([rhs, lhs])
+        return op
+    if lhs.const_attr is POISON:
+        return None
+    return evaluate(lambda a, b: compare_integers(predicate, a, b), op.operands, op.out.type)
+
+
+@folds.on(arith.Select)
+def select_identities(op: arith.Select) -> Folded | None:
+    condition, yes, no = op.operands
+    if yes is no or is_integer(condition, 1):
+        return yes
+    if is_integer(condition, 0) or yes.const_attr is POISON:
+        return no
+    if no.const_attr is POISON:
+        return yes
+    if yes.type is i1 and is_integer(yes, 1) and is_integer(no, 0):
+        return condition
+    test = condition.op
+    if isinstance(test, arith.CmpI) and test.predicate in ("eq", "ne") and test.operands in ([yes, no], [no, yes]):
+        return yes if test.predicate == "ne" else no
+    if not isinstance(condition.const_attr, DenseAttr) or not isinstance(element_of(yes.type), Scalar):
+        return None
+    return evaluate(lambda c, a, b: _bits(a if c.value else b), op.operands, yes.type)
+
+
+def _bits(x: IntegerAttr | FloatAttr) -> int:
+    return x.bits if isinstance(x, FloatAttr) else x.unsigned
+
+
+# Floats.
+
+
+def _is_float(value: Value, number: float) -> bool:
+    """Whether `value` is exactly that number, with its sign, or a splat of it."""
+    attr = uniform(value)
+    return (
+        attr is not None and attr.value == number and ieee.convert_exactly(FloatAttr.of(number), attr.type) == attr.bits
+    )
+
+
+_NEUTRAL: dict[type[Op], float] = {
+    arith.AddF: -0.0,
+    arith.SubF: 0.0,
+    arith.MulF: 1.0,
+    arith.DivF: 1.0,
+    arith.MaximumF: -math.inf,
+    arith.MinimumF: math.inf,
+}
+
+
+@folds.on(arith.MaximumF, arith.MinimumF, arith.MaxNumF, arith.MinNumF)
+def extreme_of_twins(op: arith.FloatBinary) -> Value | None:
+    return op.rhs if op.lhs is op.rhs else None
+
+
+@folds.on(*_NEUTRAL)
+def neutral_changes_nothing(op: arith.FloatBinary) -> Value | None:
+    return op.lhs if _is_float(op.rhs, _NEUTRAL[type(op)]) else None
+
+
+@folds.on(arith.MaxNumF, arith.MinNumF)
+def nan_changes_nothing(op: arith.FloatBinary) -> Value | None:
+    return op.lhs if (attr := uniform(op.rhs)) and ieee.is_nan(attr) else None
+
+
+@folds.on(arith.MulF)
+def multiply_by_zero(op: arith.MulF) -> Value | None:
+    return op.rhs if (attr := uniform(op.rhs)) and {"nnan", "nsz"} <= op.fastmath and ieee.is_zero(attr) else None
+
+
+@folds.on(arith.NegF)
+def negate_twice(op: arith.NegF) -> Value | None:
+    inner = op.operand.op
+    return inner.operand if isinstance(inner, arith.NegF) else None
+
+
+@folds.on(arith.CmpF)
+def compare_float_operands(op: arith.CmpF) -> Attribute | None:
+    known = [attr for value in op.operands if isinstance(attr := value.const_attr, FloatAttr)]
+    if len(known) == 2 or (known and ieee.is_nan(known[0])):
+        return IntegerAttr(ieee.compare(op.predicate, known[0], known[-1]), i1)
+    return None
+
+
+# Casts.
+
+
+def _skip_inner_cast(op: arith.Cast) -> Op:
+    inner = op.input.op
+    assert inner
+    op.set_operand(0, inner.operands[0])
+    return op
+
+
+@folds.on(arith.IntExtension, arith.TruncI)
+def cast_twice(op: arith.Cast) -> Op | None:
+    return _skip_inner_cast(op) if type(op.input.op) is type(op) else None
+
+
+@folds.on(arith.TruncI, arith.TruncF)
+def truncate_extension(op: arith.Cast) -> Value | Op | None:
+    inner = op.input.op
+    if not isinstance(inner, (arith.IntExtension, arith.ExtF)):
+        return None
+    if isinstance(inner, arith.ExtF) and not ieee.is_subset(_float_type(inner.input), _float_type(inner.out)):
+        return None
+    if element_width(inner.input.type) > element_width(op.out.type):
+        return _skip_inner_cast(op)
+    return inner.input if inner.input.type is op.out.type else None
+
+
+@folds.on(arith.ExtF)
+def extend_contracted_truncation(op: arith.ExtF) -> Value | None:
+    inner = op.input.op
+    if isinstance(inner, arith.TruncF) and inner.input.type is op.out.type:
+        return inner.input if all("contract" in (flags or ()) for flags in (op.fastmath, inner.fastmath)) else None
+    return None
+
+
+def _to_integer(x: FloatAttr, low: int, high: int) -> int | None:
+    return whole if ieee.is_finite(x) and low <= (whole := math.trunc(ieee.exact(x))) < high else None
+
+
+# From a scalar and the type that it is cast to.
+_CASTS: dict[type[Op], Calculation] = {
+    arith.ExtUI: lambda x, to: x.unsigned,
+    arith.ExtSI: lambda x, to: x.signed,
+    arith.TruncI: lambda x, to: x.value,
+    arith.IndexCast: lambda x, to: x.signed,
+    arith.IndexCastUI: lambda x, to: x.unsigned,
+    arith.Bitcast: lambda x, to: _bits(x),
+    arith.ExtF: ieee.convert_exactly,
+    arith.TruncF: ieee.convert_exactly,
+    arith.UIToFP: lambda x, to: ieee.nearest(x.unsigned, to),
+    arith.SIToFP: lambda x, to: ieee.nearest(x.signed, to),
+    arith.FPToUI: lambda x, to: _to_integer(x, 0, 1 << to.width),
+    arith.FPToSI: lambda x, to: _to_integer(x, -(1 << to.width >> 1), 1 << to.width >> 1),
+}
+
+
+@folds.on(*_CASTS)
+def cast_constant(op: arith.Cast) -> Attribute | None:
+    if op.operands[0].const_attr is None:
+        return None
+    calculate, type = _CASTS[op.__class__], op.out.type
+    return evaluate(lambda x: calculate(x, element_of(type)), op.operands, type)
+
+
+def _ceiling_division(a: IntegerAttr, b: IntegerAttr) -> int | None:
+    # mlir-opt negates what is negative, and leaves the op alone if that overflows.
+    least = -(1 << a.type.width >> 1)
+    return None if not b.value or (a.value and least in (a.signed, b.signed)) else ceiling_quotient(a.signed, b.signed)
+
+
+_CALCULATIONS: dict[type[Op], Calculation] = {
+    arith.AddI: lambda a, b: a.value + b.value,
+    arith.SubI: lambda a, b: a.value - b.value,
+    arith.MulI: lambda a, b: a.value * b.value,
+    arith.DivUI: unsigned_division(operator.floordiv),
+    arith.DivSI: signed_division(truncated_quotient),
+    arith.CeilDivUI: unsigned_division(ceiling_quotient),
+    arith.CeilDivSI: _ceiling_division,
+    arith.FloorDivSI: signed_division(operator.floordiv),
+    arith.RemUI: unsigned_division(operator.mod),
+    arith.RemSI: signed_division(truncated_remainder),
+    arith.AndI: lambda a, b: a.value & b.value,
+    arith.OrI: lambda a, b: a.value | b.value,
+    arith.XOrI: lambda a, b: a.value ^ b.value,
+    arith.ShLI: lambda a, b: a.value << b.unsigned if b.unsigned < a.type.width else None,
+    arith.ShRUI: lambda a, b: a.unsigned >> b.unsigned if b.unsigned < a.type.width else None,
+    arith.ShRSI: lambda a, b: a.signed >> b.unsigned if b.unsigned < a.type.width else None,
+    arith.MaxSI: lambda a, b: max(a.signed, b.signed),
+    arith.MaxUI: lambda a, b: max(a.unsigned, b.unsigned),
+    arith.MinSI: lambda a, b: min(a.signed, b.signed),
+    arith.MinUI: lambda a, b: min(a.unsigned, b.unsigned),
+    arith.NegF: ieee.negate,
+    arith.AddF: ieee.add,
+    arith.SubF: ieee.subtract,
+    arith.MulF: ieee.multiply,
+    arith.DivF: ieee.divide,
+    arith.RemF: ieee.remainder,
+    arith.MaximumF: ieee.maximum,
+    arith.MinimumF: ieee.minimum,
+    arith.MaxNumF: ieee.max_number,
+    arith.MinNumF: ieee.min_number,
+}
+
+
+@folds.on(*_CALCULATIONS)
+def calculate_constants(op: Op) -> Attribute | None:
+    return evaluate(_CALCULATIONS[op.__class__], op.operands, op.results[0].type)

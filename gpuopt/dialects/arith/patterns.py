@@ -1,0 +1,242 @@
+"""The arith dialect's canonical patterns."""
+
+from __future__ import annotations
+
+import math
+
+from gpuopt.dialects import arith
+from gpuopt.dialects.arith import AddI, CmpI, MulI, Select, SubI, XOrI, constant, element_width, ieee
+from gpuopt.dialects.arith.evaluation import filled, is_integer
+from gpuopt.ir import FloatAttr, FloatType, IntegerType, Op, Replacement, Rewriter, Value, canonical, element_of, i1
+
+
+@canonical.on(AddI, SubI)
+def gather_added_constants(op: arith.WrappingBinary, rw: Rewriter) -> Op | None:
+    """Two sums or differences, each with a constant, become one."""
+    adds, lhs, rhs = isinstance(op, AddI), op.lhs, op.rhs
+    if rhs.const is not None:
+        inner, sign, total = lhs.op, 1, rhs.const if adds else -rhs.const
+    elif lhs.const is not None and not adds:
+        inner, sign, total = rhs.op, -1, lhs.const
+    else:
+        return None
+    if not isinstance(inner, (AddI, SubI)):
+        return None
+    if inner.rhs.const is not None:
+        x, total = inner.lhs, total + sign * (inner.rhs.const if isinstance(inner, AddI) else -inner.rhs.const)
+    elif inner.lhs.const is not None and isinstance(inner, SubI):
+        x, total, sign = inner.rhs, total + sign * inner.lhs.const, -sign
+    else:
+        return None
+    flags = op.overflow_flags & inner.overflow_flags
+    if sign < 0:
+        return SubI(rw(constant(total, x.type)), x, overflow_flags=flags)
+    if not adds and isinstance(inner, SubI) and x is inner.lhs:
+        return SubI(x, rw(constant(-total, x.type)), overflow_flags=flags)
+    return AddI(x, rw(constant(total, x.type)), overflow_flags=flags)
+
+
+@canonical.on(AddI)
+def add_negation(op: AddI, rw: Rewriter) -> Op | None:
+    """x + y * -1 -> x - y"""
+    for x, product in ((op.lhs, op.rhs.op), (op.rhs, op.lhs.op)):
+        if isinstance(product, MulI) and is_integer(product.rhs, -1):
+            return SubI(x, product.lhs)
+    return None
+
+
+@canonical.on(SubI)
+def subtract_minuend(op: SubI, rw: Rewriter) -> Op | None:
+    """(a - b) - a -> 0 - b"""
+    inner = op.lhs.op
+    if isinstance(inner, SubI) and inner.lhs is op.rhs and (zero := filled(0, op.out.type)):
+        return SubI(rw(arith.Constant(zero)), inner.rhs, overflow_flags=op.overflow_flags & inner.overflow_flags)
+    return None
+
+
+@canonical.on(MulI)
+def gather_factors(op: MulI, rw: Rewriter) -> Op | None:
+    inner = op.lhs.op
+    if isinstance(inner, MulI) and op.rhs.const is not None and inner.rhs.const is not None:
+        factor = rw(constant(op.rhs.const * inner.rhs.const, op.out.type))
+        return MulI(inner.lhs, factor, overflow_flags=op.overflow_flags & inner.overflow_flags)
+    return None
+
+
+@canonical.on(arith.AddUIExtended, arith.MulExtended)
+def drop_unused_high_part(op: Op, rw: Rewriter) -> Replacement | None:
+    if op.results[1].uses:
+        return None
+    lhs, rhs = op.operands
+    return rw((AddI if isinstance(op, arith.AddUIExtended) else MulI)(lhs, rhs)), lhs
+
+
+@canonical.on(arith.MulSIExtended)
+def multiply_wide_by_one(op: arith.MulSIExtended, rw: Rewriter) -> Replacement | None:
+    """The high half is the sign."""
+    x = op.lhs
+    if not is_integer(op.rhs, 1) or not isinstance(element := element_of(x.type), IntegerType) or element.width < 2:
+        return None
+    return x, rw(arith.ExtSI(rw(CmpI("slt", x, rw(constant(0, x.type)))), x.type))
+
+
+@canonical.on(Select)
+def select_again(op: Select, rw: Rewriter) -> Op | None:
+    condition, yes, no = op.operands
+    if isinstance(no.op, Select) and no.op.condition is condition:
+        return Select(condition, yes, no.op.false_value)
+    if isinstance(yes.op, Select) and yes.op.condition is condition:
+        return Select(condition, yes.op.true_value, no)
+    return None
+
+
+@canonical.on(Select)
+def select_on_negation(op: Select, rw: Rewriter) -> Op | None:
+    test = op.condition.op
+    return Select(test.lhs, op.false_value, op.true_value) if isinstance(test, XOrI) and test.rhs.const == 1 else None
+
+
+@canonical.on(Select)
+def select_zero_or_one(op: Select, rw: Rewriter) -> Replacement | None:
+    condition, yes, no = op.operands
+    type = yes.type
+    if not isinstance(type, IntegerType) or (yes.const, no.const) not in ((0, 1), (1, 0)):
+        return None
+    if no.const:
+        condition = rw(XOrI(condition, rw(constant(1, i1))))
+    return condition if type is i1 else arith.ExtUI(condition, type)
+
+
+_NEGATED = {"eq": "ne", "ne": "eq", "lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
+
+
+@canonical.on(XOrI)
+def negate_comparison(op: XOrI, rw: Rewriter) -> Op | None:
+    test = op.lhs.op
+    if isinstance(test, CmpI) and op.rhs.const == 1:
+        return CmpI(test.predicate[:-2] + _NEGATED[test.predicate[-2:]], test.lhs, test.rhs)
+    return None
+
+
+def _extended_alike(op: Op) -> tuple[type[arith.IntExtension], Value, Value] | None:
+    lhs, rhs = (value.op for value in op.operands)
+    if isinstance(lhs, arith.IntExtension) and isinstance(rhs, type(lhs)) and lhs.input.type is rhs.input.type:
+        return type(lhs), lhs.input, rhs.input
+    return None
+
+
+@canonical.on(arith.AndI, arith.OrI, XOrI)
+def combine_bits_before_extending(op: arith.IntBinary, rw: Rewriter) -> Op | None:
+    if found := _extended_alike(op):
+        extend, lhs, rhs = found
+        return extend(rw(type(op)(lhs, rhs)), op.out.type)
+    return None
+
+
+@canonical.on(CmpI)
+def compare_before_extending(op: CmpI, rw: Rewriter) -> Op | None:
+    found = _extended_alike(op)
+    return CmpI(op.predicate, found[1], found[2]) if found and op.predicate in ("eq", "ne") else None
+
+
+@canonical.on(arith.IndexConversion)
+def cast_index_back(op: arith.IndexConversion, rw: Rewriter) -> Value | None:
+    inner = op.input.op
+    if isinstance(inner, type(op)) and inner.input.type is op.out.type:
+        return inner.input if element_width(inner.out.type) >= element_width(op.out.type) else None
+    return None
+
+
+# An op, and the op before it that it can do without.
+_SUBSUMED: dict[type[Op], type[arith.Cast]] = {
+    arith.IndexCast: arith.ExtSI,
+    arith.IndexCastUI: arith.ExtUI,
+    arith.Bitcast: arith.Bitcast,
+}
+
+
+@canonical.on(*_SUBSUMED)
+def cast_directly(op: arith.Cast, rw: Rewriter) -> Op | None:
+    inner = op.input.op
+    return type(op)(inner.input, op.out.type) if isinstance(inner, _SUBSUMED[type(op)]) else None
+
+
+@canonical.on(arith.ExtSI)
+def extend_zero_extension(op: arith.ExtSI, rw: Rewriter) -> Op | None:
+    inner = op.input.op
+    return arith.ExtUI(inner.input, op.out.type) if isinstance(inner, arith.ExtUI) else None
+
+
+@canonical.on(arith.TruncI)
+def extend_less(op: arith.TruncI, rw: Rewriter) -> Op | None:
+    inner = op.input.op
+    if isinstance(inner, arith.IntExtension) and element_width(inner.input.type) < element_width(op.out.type):
+        return type(inner)(inner.input, op.out.type)
+    return None
+
+
+@canonical.on(arith.TruncI)
+def truncate_shifted_sign(op: arith.TruncI, rw: Rewriter) -> Op | None:
+    """The bits that are shifted in are the ones cut off, so they may as well be zeros."""
+    shift, cut = op.input.op, element_width(op.input.type) - element_width(op.out.type)
+    if isinstance(shift, arith.ShRSI) and is_integer(shift.rhs, cut):
+        amount = rw(constant(cut, op.input.type))
+        shifted = rw(arith.ShRUI(shift.lhs, amount, is_exact=shift.is_exact))
+        return arith.TruncI(shifted, op.out.type, op.overflow_flags)
+    return None
+
+
+def _holds_every_integer(cast: arith.IntToFloat) -> bool:
+    type = element_of(cast.out.type)
+    assert isinstance(type, FloatType)
+    return element_width(cast.input.type) - isinstance(cast, arith.SIToFP) <= type.format.precision
+
+
+@canonical.on(arith.TruncF)
+def convert_integer_directly(op: arith.TruncF, rw: Rewriter) -> Op | None:
+    """Only if the first conversion is exact: to round twice is not to round once."""
+    inner = op.input.op
+    if isinstance(inner, arith.IntToFloat) and op.roundingmode is None and _holds_every_integer(inner):
+        return type(inner)(inner.input, op.out.type)
+    return None
+
+
+@canonical.on(arith.MulF, arith.DivF)
+def cancel_negations(op: arith.FloatBinary, rw: Rewriter) -> Op | None:
+    lhs, rhs = op.lhs.op, op.rhs.op
+    if isinstance(lhs, arith.NegF) and isinstance(rhs, arith.NegF):
+        return type(op)(lhs.operand, rhs.operand, fastmath=op.fastmath)
+    return None
+
+
+@canonical.on(arith.CmpF)
+def compare_as_integers(op: arith.CmpF, rw: Rewriter) -> Op | None:
+    """An integer that is converted only to be compared with a constant is compared as it is."""
+    cast, limit, relation = op.lhs.op, op.rhs.const_attr, op.predicate[1:]
+    if not isinstance(cast, arith.IntToFloat) or not isinstance(limit, FloatAttr) or ieee.is_nan(limit):
+        return None
+    x, signed = cast.input, isinstance(cast, arith.SIToFP)
+    bits = element_width(x.type) - signed
+    low, high = -(1 << bits) * signed, (1 << bits) - 1
+    bound = ieee.magnitude(limit)
+    ends = [FloatAttr(ieee.nearest(end, limit.type), limit.type) for end in (low, high)]
+    if not _holds_every_integer(cast):
+        # Rounding matters only from where floats lie more than 1 apart, up to the integers' end.
+        if (
+            not ieee.is_finite(ends[1])
+            if ieee.is_infinite(limit)
+            else 2**limit.type.format.precision <= abs(bound) < 2 << bits
+        ):
+            return None
+    if op.predicate in ("ord", "uno", "true", "false"):
+        return constant(op.predicate in ("ord", "true"), i1)
+    if not low <= bound <= high:
+        return constant(relation in (("ne", "lt", "le") if bound > high else ("ne", "gt", "ge")), i1)
+    whole = math.trunc(bound)
+    if whole != bound:
+        if relation in ("eq", "ne"):
+            return constant(relation == "ne", i1)
+        # Towards zero, the limit has moved down if it was positive, and else up.
+        relation = {"l": ("lt", "le"), "g": ("ge", "gt")}[relation[0]][bound > 0]
+    predicate = relation if relation in ("eq", "ne") else "us"[signed] + relation
+    return CmpI(predicate, x, rw(constant(whole, x.type)))

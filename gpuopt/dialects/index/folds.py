@@ -1,0 +1,128 @@
+"""The index dialect's folds. A constant is folded only to what both 32 and 64 bits would give."""
+
+from __future__ import annotations
+
+import operator
+
+from gpuopt.dialects import index as idx
+from gpuopt.dialects.arith.evaluation import (
+    Calculation,
+    ceiling_quotient,
+    compare_integers,
+    signed_division,
+    truncated_quotient,
+    truncated_remainder,
+    unsigned_division,
+)
+from gpuopt.ir import (
+    Attribute,
+    IndexType,
+    IntegerAttr,
+    IntegerType,
+    Op,
+    Type,
+    Value,
+    constants,
+    folds,
+    i1,
+    i32,
+    i64,
+    index,
+)
+from gpuopt.ir.rules import Folded
+
+
+@constants.of("index")
+def materialize(value: Attribute, type: Type) -> Op | None:
+    if not isinstance(value, IntegerAttr) or value.type is not type:
+        return None
+    return idx.Constant(value.value) if type is index else idx.BoolConstant(bool(value.value)) if type is i1 else None
+
+
+_CALCULATIONS: dict[type[Op], Calculation] = {
+    idx.Add: lambda a, b: a.value + b.value,
+    idx.Sub: lambda a, b: a.value - b.value,
+    idx.Mul: lambda a, b: a.value * b.value,
+    idx.DivS: lambda a, b: truncated_quotient(a.value, b.value) if b.value else None,
+    idx.DivU: unsigned_division(operator.floordiv),
+    idx.CeilDivS: lambda a, b: ceiling_quotient(a.value, b.value) if b.value else None,
+    idx.CeilDivU: unsigned_division(ceiling_quotient),
+    idx.FloorDivS: lambda a, b: a.value // b.value if b.value else None,
+    idx.RemS: signed_division(truncated_remainder),
+    idx.RemU: unsigned_division(operator.mod),
+    idx.MaxS: lambda a, b: max(a.value, b.value),
+    idx.MaxU: lambda a, b: max(a.unsigned, b.unsigned),
+    idx.MinS: lambda a, b: min(a.value, b.value),
+    idx.MinU: lambda a, b: min(a.unsigned, b.unsigned),
+    idx.Shl: lambda a, b: a.value << b.value if b.unsigned < 32 else None,
+    idx.ShrS: lambda a, b: a.value >> b.value if b.unsigned < 32 else None,
+    idx.ShrU: lambda a, b: a.unsigned >> b.value if b.unsigned < 32 else None,
+    idx.And: lambda a, b: a.value & b.value,
+    idx.Or: lambda a, b: a.value | b.value,
+    idx.XOr: lambda a, b: a.value ^ b.value,
+}
+
+
+@folds.on(idx.Binary)
+def calculate(op: idx.Binary) -> Folded | None:
+    a, b = op.lhs.const, op.rhs.const
+    if a is not None and b is not None:
+        wide, narrow = (_CALCULATIONS[type(op)](IntegerAttr(a, t), IntegerAttr(b, t)) for t in (i64, i32))
+        if wide is not None and narrow is not None and (wide - narrow) % 2**32 == 0:
+            return IntegerAttr(wide, index)
+    match op, b:
+        case (idx.Add() | idx.Sub(), 0) | (idx.Mul(), 1):
+            return op.lhs
+        case idx.Mul(), 0:
+            return op.rhs
+    return None
+
+
+@folds.on(idx.Cast)
+def cast_constant(op: idx.Cast) -> Attribute | None:
+    given, type = op.input.const_attr, op.out.type
+    if not isinstance(given, IntegerAttr) or not isinstance(type, (IntegerType, IndexType)):
+        return None
+    read = operator.attrgetter("signed" if isinstance(op, idx.CastS) else "unsigned")
+    wide, narrow = (IntegerAttr(read(each), type) for each in (given, IntegerAttr(given.value, i32)))
+    return wide if type is index or wide is narrow else None
+
+
+def _bounds(value: Value, type: IntegerType, signed: bool) -> tuple[IntegerAttr, IntegerAttr] | None:
+    """The least and greatest that a constant, or a maximum or minimum with one, can be."""
+    if value.const is not None:
+        return (IntegerAttr(value.const, type),) * 2
+    op = value.op
+    if not isinstance(op, (idx.MaxS, idx.MaxU, idx.MinS, idx.MinU)) or op.rhs.const is None:
+        return None
+    half = 1 << type.width >> 1
+    least, greatest = (-half, half - 1) if isinstance(op, (idx.MaxS, idx.MinS)) else (0, -1)
+    ends = (op.rhs.const, greatest) if isinstance(op, (idx.MaxS, idx.MaxU)) else (least, op.rhs.const)
+    low, high = (IntegerAttr(end, type) for end in ends)
+    if compare_integers("sle" if signed else "ule", low, high):
+        return low, high
+    return (
+        (IntegerAttr(-half, type), IntegerAttr(half - 1, type))
+        if signed
+        else (IntegerAttr(0, type), IntegerAttr(-1, type))
+    )
+
+
+def _verdict(op: idx.Cmp, type: IntegerType) -> bool | None:
+    """What the comparison with a constant gives at one width, if that is the same for all of `lhs`."""
+    predicate, limit = op.pred, IntegerAttr(op.rhs.const, type)
+    bounds = _bounds(op.lhs, type, predicate[0] != "u")
+    if bounds is None:
+        return None
+    low, high = bounds
+    if predicate in ("eq", "ne") and low is not high:
+        return None if low.signed <= limit.signed <= high.signed else predicate == "ne"
+    first, last = (compare_integers(predicate, end, limit) for end in bounds)
+    return first if first == last else None
+
+
+@folds.on(idx.Cmp)
+def compare(op: idx.Cmp) -> Attribute | None:
+    if op.rhs.const is not None and (verdict := _verdict(op, i64)) is not None and verdict == _verdict(op, i32):
+        return IntegerAttr(verdict, i1)
+    return IntegerAttr(op.pred[-2:] in ("eq", "le", "ge"), i1) if op.lhs is op.rhs else None

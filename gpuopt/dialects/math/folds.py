@@ -1,0 +1,93 @@
+"""The math dialect's folds: all of constant operands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from math import ceil, floor
+from typing import Any
+
+import gpuopt.dialects.arith.folds  # noqa: F401 (its constants are this dialect's too)
+from gpuopt.dialects import math
+from gpuopt.dialects.arith import ieee
+from gpuopt.dialects.arith.evaluation import Calculation, evaluate, uniform
+from gpuopt.ir import Attribute, FloatAttr, FloatType, IntegerAttr, Op, f32, f64, folds
+
+
+@cache
+def _c_function(name: str, type: FloatType, arity: int) -> Callable[..., int] | None:
+    """A function of the C library, from bits to bits. mlir-opt calls the same one, so the last digits agree."""
+    import ctypes
+    import os
+
+    real, raw = (ctypes.c_float, ctypes.c_uint32) if type is f32 else (ctypes.c_double, ctypes.c_uint64)
+    try:
+        function = ctypes.CDLL("ucrtbase" if os.name == "nt" else None)[name + "f" * (type is f32)]
+    except (AttributeError, OSError):
+        return None
+    function.restype, function.argtypes = real, [real] * arity
+    return lambda *bits: raw.from_buffer(real(function(*[real.from_buffer(raw(each)) for each in bits]))).value
+
+
+def _library(name: str, defined: Callable[[FloatAttr], bool] = lambda x: True) -> Calculation:
+    def calculate(*args: FloatAttr) -> int | None:
+        type = args[0].type
+        function = _c_function(name, type, len(args)) if type in (f32, f64) and defined(args[0]) else None
+        return function(*[arg.bits for arg in args]) if function else None
+
+    return calculate
+
+
+def _unsigned(x: FloatAttr) -> bool:
+    return not ieee.is_negative(x)
+
+
+def _integer_power(base: IntegerAttr, power: IntegerAttr) -> int | None:
+    if power.signed >= 0:
+        return pow(base.unsigned, power.signed, 1 << base.type.width)
+    if abs(base.signed) == 1:
+        return base.signed if power.signed % 2 else 1
+    return 0 if base.value else None
+
+
+_LIBRARY: list[type[Op]] = [
+    math.Acos, math.Acosh, math.Asin, math.Asinh, math.Atan, math.Atan2, math.Atanh, math.Cos, math.Cosh, math.Erf,
+    math.Erfc, math.Exp, math.Exp2, math.ExpM1, math.Round, math.Sin, math.Sinh, math.Tan, math.Tanh, math.Trunc,
+]  # fmt: skip
+_CALCULATIONS: dict[type[Op], Calculation] = {
+    **{kind: _library(kind.name.removeprefix("math.")) for kind in _LIBRARY},
+    math.PowF: _library("pow"),
+    math.Log: _library("log", _unsigned),
+    math.Log2: _library("log2", _unsigned),
+    math.Log10: _library("log10", _unsigned),
+    math.Log1p: _library("log1p", lambda x: _unsigned(x) or x.value >= -1),
+    math.Sqrt: _library("sqrt", _unsigned),
+    math.AbsF: lambda x: ieee.with_sign(x, False),
+    math.CopySign: lambda x, y: ieee.with_sign(x, ieee.is_negative(y)),
+    math.Ceil: lambda x: ieee.to_integral(x, ceil),
+    math.Floor: lambda x: ieee.to_integral(x, floor),
+    math.RoundEven: lambda x: ieee.to_integral(x, round),
+    math.AbsI: lambda x: abs(x.signed),
+    math.CountLeadingZeros: lambda x: x.type.width - x.unsigned.bit_length(),
+    math.CountTrailingZeros: lambda x: (x.value & -x.value).bit_length() - 1 if x.value else x.type.width,
+    math.CtPop: lambda x: x.unsigned.bit_count(),
+    math.IPowI: _integer_power,
+}
+
+
+@folds.on(*_CALCULATIONS)
+def calculate_constants(op: Op) -> Attribute | None:
+    return evaluate(_CALCULATIONS[op.__class__], op.operands, op.results[0].type)
+
+
+_CLASSES: dict[type[Op], Any] = {
+    math.IsFinite: ieee.is_finite,
+    math.IsInf: ieee.is_infinite,
+    math.IsNaN: ieee.is_nan,
+    math.IsNormal: ieee.is_normal,
+}
+
+
+@folds.on(math.Classification)
+def classify_constant(op: math.Classification) -> Attribute | None:
+    return evaluate(_CLASSES[op.__class__], op.operands, op.out.type) if uniform(op.operand) else None

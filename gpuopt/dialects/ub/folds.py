@@ -1,0 +1,11 @@
+"""The ub dialect's constants."""
+
+from __future__ import annotations
+
+from gpuopt.dialects.ub import POISON, Poison
+from gpuopt.ir import Attribute, Op, Type, constants
+
+
+@constants.of("ub")
+def materialize(value: Attribute, type: Type) -> Op | None:
+    return Poison(type) if value is POISON else None

@@ -1,0 +1,101 @@
+"""Common subexpression elimination."""
+
+from __future__ import annotations
+
+from gpuopt.ir import COMMUTATIVE, ISOLATED, READ, TERMINATOR, UNKNOWN, UNREGISTERED, WRITE, Block, Op, Region, Value
+from gpuopt.ir.dominance import DominatorTree, is_graph
+from gpuopt.ir.effects import all_effects, is_effect_free, is_trivially_dead
+
+# The ops that dominate the one at hand, by what they compute. In order, so that leaving a scope is popping.
+Known = dict[object, Op]
+
+
+def cse(root: Op) -> None:
+    """Replace each op that repeats an earlier one, and remove those that are unused.
+
+        %0 = arith.addi %x, %y : i32
+        %1 = arith.addi %y, %x : i32   // its users now use %0
+
+    A read repeats another only in the same block, with no write between them.
+    """
+    eliminator = _Eliminator()
+    for region in root.regions:
+        eliminator.region(region, {})
+    # Only now, so that an op that dies with its last user is left for the next run, as in mlir-opt.
+    for op in eliminator.dead:
+        op.erase()
+
+
+class _Eliminator:
+    def __init__(self) -> None:
+        self.dead: list[Op] = []
+
+    def region(self, region: Region, known: Known) -> None:
+        if region.first is None:
+            return
+        order = [(region.first, 0)] if region.has_one_block else DominatorTree(region).preorder
+        sizes: list[int] = []  # of `known`, on entering each block that dominates this one
+        for block, depth in order:
+            if depth < len(sizes):
+                _shrink(known, sizes[depth])
+                del sizes[depth:]
+            sizes.append(len(known))
+            self.block(block, known, is_graph(region))
+        _shrink(known, sizes[0])
+
+    def block(self, block: Block, known: Known, in_graph: bool) -> None:
+        reads: Known = {}  # since the last write
+        kept: set[Op] = set()
+        for op in block.ops:
+            for region in op.regions:
+                self.region(region, {} if op.traits & (ISOLATED | UNREGISTERED) else known)
+            if op.traits & TERMINATOR:
+                continue
+            if is_trivially_dead(op):
+                self.dead.append(op)
+                continue
+            if is_effect_free(op):
+                table = known
+            elif (effects := all_effects(op)) is None or any(kind == WRITE for kind, _ in effects):
+                reads.clear()
+                continue
+            elif all(kind == READ for kind, _ in effects):
+                table = reads
+            else:
+                continue
+            if op.regions and not all(region.first is region.last for region in op.regions):
+                continue
+            twin = table.setdefault(_fingerprint(op, {}), op)
+            if twin is op:
+                if in_graph:
+                    kept.add(op)
+                continue
+            for old, new in zip(op.results, twin.results, strict=True):
+                # An op that is already known by its operands has to keep them.
+                old.replace_uses(new, (lambda user: user not in kept) if in_graph else None)
+            if twin.loc is UNKNOWN:
+                twin.loc = op.loc
+            if op.is_unused:
+                self.dead.append(op)
+
+
+def _shrink(known: Known, size: int) -> None:
+    while len(known) > size:
+        known.popitem()
+
+
+def _fingerprint(op: Op, local: dict[Value | Block, int]) -> object:
+    """Equal for ops that compute the same. `local` numbers what is defined inside the outermost op."""
+    operands = [local.get(value, value) for value in op.operands] if local else op.operands
+    inputs = tuple(sorted(operands, key=hash) if op.traits & COMMUTATIVE else operands)
+    head = op.__class__, op.attrs, inputs, op.result_types
+    if not op.regions and not op.successors:
+        return head
+    parts: list[object] = [head, *[local.get(block, block) for block in op.successors]]
+    for region in op.regions:
+        blocks = region.blocks
+        for block in blocks:
+            for each in (block, *block.args, *[value for inner in block.ops for value in inner.results]):
+                local[each] = len(local)
+        parts.append(tuple([(b.arg_types, *[_fingerprint(inner, local) for inner in b.ops]) for b in blocks]))
+    return tuple(parts)
