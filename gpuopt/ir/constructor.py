@@ -80,8 +80,8 @@ def make_constructor(declaration: Declaration) -> Callable[..., None]:
     for field in roles["result"]:
         lines += _infer(declaration, field)
     if [field.arity for field in roles["result"]] == ["one"]:
-        lines += ["_out = _new(_Value)", f"_out.type = {roles['result'][0].name}"]
-        lines += ["_out.op = _op", "_out.uses = []", "_op.results = (_out,)"]
+        lines += ["_made = _new(_Value)", f"_made.type = {roles['result'][0].name}"]
+        lines += ["_made.op = _op", "_made.uses = []", "_op.results = (_made,)"]
     elif roles["result"]:
         types = ", ".join(map(_members, roles["result"]))
         lines.append(f"_op.results = (*[_Value(_each, _op) for _each in [{types}]],)")
