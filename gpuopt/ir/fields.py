@@ -65,7 +65,8 @@ class ValueField(Field):
 
     `like` names the field whose type this one has; or, with `via`, the fields from which that
     function computes it: it gets the types of values and the values of properties. If the type is
-    wrong, the error is `failed to verify that` + `says`. `hint` names a result in custom form.
+    wrong, the error is `failed to verify that` + `says`; if not `checked`, any type may be given.
+    `hint` names a result in custom form.
     `effects` are the op's memory effects on the value.
     """
 
@@ -79,6 +80,7 @@ class ValueField(Field):
         says: str | None = None,
         hint: str | None = None,
         effects: int = 0,
+        checked: bool = True,
     ) -> None:
         super().__init__(role, arity)
         self.constraint = as_constraint(constraint)
@@ -87,6 +89,7 @@ class ValueField(Field):
         self.says = says
         self.hint = hint
         self.effects = effects
+        self.checked = checked
 
 
 class PropField(Field):

@@ -89,7 +89,7 @@ def check_fields(op: Op) -> None:
     for field in declaration.values:
         _check_values(op, field)
     for field in declaration.values:
-        if field.like:
+        if field.like and field.checked:
             _check_relation(op, field)
     for region in declaration.by_role["region"]:
         _check_block_count(op, region)

@@ -1,0 +1,128 @@
+"""The llvm dialect's folds and constants."""
+
+from __future__ import annotations
+
+from gpuopt.dialects import llvm
+from gpuopt.dialects.llvm.memory import DYNAMIC_INDEX, GEP_CONSTANTS
+from gpuopt.ir import (
+    ArrayAttr,
+    Attribute,
+    DenseAttr,
+    IntegerAttr,
+    IntegerType,
+    Op,
+    SymbolRef,
+    Type,
+    Value,
+    VectorType,
+    constants,
+    folds,
+    i1,
+)
+
+_PLACEHOLDERS = {llvm.UndefAttr: llvm.Undef, llvm.PoisonAttr: llvm.Poison, llvm.ZeroAttr: llvm.Zero}
+
+
+@constants.of("llvm")
+def llvm_constant(value: Attribute, type: Type) -> Op | None:
+    if isinstance(value, SymbolRef) and isinstance(type, llvm.PointerType):
+        return llvm.AddressOf(value.root, type)
+    if placeholder := _PLACEHOLDERS.get(value.__class__):
+        return placeholder(type)
+    return llvm.Constant(value, type) if llvm.is_constant_of(value, type) else None
+
+
+def _constant_member(container: Attribute | None, position: int) -> Attribute | None:
+    if isinstance(container, DenseAttr):
+        return container.scalars[position] if container.type.rank == 1 and position < container.type.size else None
+    if isinstance(container, ArrayAttr):
+        return container.items[position] if position < len(container.items) else None
+    return container if container.__class__ in _PLACEHOLDERS else None
+
+
+@folds.on(llvm.ExtractValue)
+def extract_from_source(op: llvm.ExtractValue) -> Value | Attribute | Op | None:
+    container, position = op.container, tuple(op.position)
+    if isinstance(inner := container.op, llvm.ExtractValue):
+        op.container, op.position = inner.container, (*inner.position, *position)
+        return op
+    if (member := container.const_attr) is not None:
+        for each in position:
+            member = _constant_member(member, each)
+        return member
+    while isinstance(insert := container.op, llvm.InsertValue):
+        written = tuple(insert.position)
+        if written == position:
+            return insert.value
+        if written == position[: len(written)]:
+            container, position = insert.value, position[len(written) :]
+        elif position == written[: len(position)]:
+            break
+        else:
+            container = insert.container
+    if container is op.container:
+        return None
+    op.container, op.position = container, position
+    return op
+
+
+@folds.on(llvm.GEP)
+def constant_indices(op: llvm.GEP) -> Value | Op | None:
+    indices = op.indices
+    known = [each.const_attr if isinstance(each, Value) else None for each in indices]
+    folded = [
+        attr.signed if isinstance(attr, IntegerAttr) and attr.signed in GEP_CONSTANTS else each
+        for each, attr in zip(indices, known, strict=True)
+    ]
+    if folded == [0] and op.base.type is op.out.type:
+        return op.base
+    if folded == indices:
+        return None
+    op.dynamic_indices = [each for each in folded if isinstance(each, Value)]
+    op.raw_constant_indices = tuple([DYNAMIC_INDEX if isinstance(each, Value) else each for each in folded])
+    return op
+
+
+@folds.on(llvm.Bitcast, llvm.AddrSpaceCast)
+def chained_casts(op: llvm.Cast) -> Value | Op | None:
+    if op.arg.type is op.out.type:
+        return op.arg
+    inner = op.arg.op
+    if inner is None or inner.__class__ is not op.__class__:
+        return None
+    source = inner.operands[0]
+    if source.type is op.out.type:
+        return source
+    op.arg = source
+    return op
+
+
+@folds.on(llvm.ICmp)
+def evident_equality(op: llvm.ICmp) -> Attribute | Op | None:
+    if op.predicate not in ("eq", "ne"):
+        return None
+    lhs, rhs, type = op.lhs, op.rhs, op.out.type
+    if isinstance(lhs.op, llvm.Zero) and isinstance(rhs.op, llvm.Alloca):
+        op.set_operands([rhs, lhs])
+        return op
+    if lhs is not rhs and not (isinstance(lhs.op, llvm.Alloca) and isinstance(rhs.op, llvm.Zero)):
+        return None
+    holds = (lhs is rhs) == (op.predicate == "eq")
+    return DenseAttr.of(type, [holds]) if isinstance(type, VectorType) else IntegerAttr(holds, i1)
+
+
+@folds.on(llvm.ZExt, llvm.Or, llvm.Shl)
+def constant_bits(op: Op) -> Attribute | None:
+    type = op.result.type
+    bits = [attr.unsigned for value in op.operands if isinstance(attr := value.const_attr, IntegerAttr)]
+    if len(bits) != len(op.operands) or not isinstance(type, IntegerType):
+        return None
+    if isinstance(op, llvm.Shl):
+        return IntegerAttr(bits[0] << bits[1], type) if bits[1] < type.width else None
+    return IntegerAttr(bits[0] | bits[-1], type)
+
+
+@folds.on(llvm.ShuffleVector)
+def shuffle_of_one_element(op: llvm.ShuffleVector) -> Value | None:
+    is_identity = tuple(op.mask) == (0,) and op.out.type is op.v1.type
+    return op.v1 if is_identity and isinstance(op.v1.type, VectorType) and not op.v1.type.is_scalable else None

@@ -1,0 +1,326 @@
+"""The llvm dialect's types, and the constraints on the operands of its ops."""
+
+from __future__ import annotations
+
+from functools import cache, cached_property
+from typing import ClassVar
+from weakref import WeakKeyDictionary
+
+from gpuopt.ir import DYNAMIC, DialectType, FloatType, IntegerType, Parser, Type, VectorType, i1, quote
+from gpuopt.ir.constraints import SIGNLESS_INTEGER, Constraint, as_constraint, instance_of
+from gpuopt.ir.interned import TYPE_READERS
+
+_FLOATS = frozenset(["bf16", "f16", "f32", "f64", "f80", "f128"])
+
+
+class LLVMType(DialectType):
+    @property
+    def parts(self) -> tuple[Type, ...]:
+        """The types that this one is made of."""
+        return ()
+
+
+def read_type(p: Parser) -> Type:
+    """A type inside one of ours, where `!llvm.` may be left out."""
+    reader = TYPE_READERS.get("llvm." + p.token) if p.at_keyword() else None
+    if reader is not None:
+        p.advance()
+        found: Type = p.nested(reader)
+        return found
+    if p.at_keyword() and not p.at_type():
+        raise p.error(f"unknown LLVM type: {p.token}")
+    return p.type()
+
+
+def short_text(type: Type) -> str:
+    """A type as it is written inside one of ours."""
+    return type.text.removeprefix("!llvm.") if isinstance(type, LLVMType) and is_compatible(type) else type.text
+
+
+class VoidType(LLVMType, name="llvm.void"): ...
+
+
+class TokenType(LLVMType, name="llvm.token"): ...
+
+
+class LabelType(LLVMType, name="llvm.label"): ...
+
+
+class MetadataType(LLVMType, name="llvm.metadata"): ...
+
+
+class PPCFP128Type(LLVMType, name="llvm.ppc_fp128"):
+    vector_element: ClassVar[bool] = True
+
+
+class X86AMXType(LLVMType, name="llvm.x86_amx"): ...
+
+
+class PointerType(LLVMType, name="llvm.ptr"):
+    address_space: int = 0
+    vector_element: ClassVar[bool] = True
+
+    @classmethod
+    def parse(cls, p: Parser) -> Type:
+        if not p.accept("<"):
+            return cls()
+        start, space = p.pos, p.integer()
+        if not 0 <= space < 2**32:
+            raise p.error("integer value too large", start)
+        p.expect(">")
+        return cls(space)
+
+    def body(self) -> str:
+        return f"<{self.address_space}>" if self.address_space else ""
+
+
+class FuncType(LLVMType, name="llvm.func"):
+    result: Type
+    inputs: tuple[Type, ...] = ()
+    is_variadic: bool = False
+
+    @property
+    def results(self) -> tuple[Type, ...]:
+        return () if self.result is void else (self.result,)
+
+    @property
+    def parts(self) -> tuple[Type, ...]:
+        return (self.result, *self.inputs)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Type:
+        start = p.pos
+        p.expect("<")
+        result = read_type(p)
+        p.expect("(")
+        inputs, is_variadic = [], False
+        while p.token != ")" or inputs:
+            if is_variadic := p.accept("..."):
+                break
+            inputs.append(read_type(p))
+            if not p.accept(","):
+                break
+        p.expect(")")
+        p.expect(">")
+        if isinstance(result, FuncType | MetadataType | LabelType):
+            raise p.error(f"invalid function result type: '{result}'", start)
+        for type in inputs:
+            if isinstance(type, FuncType | VoidType):
+                raise p.error(f"invalid function argument type: '{type}'", start)
+        return cls(result, tuple(inputs), is_variadic)
+
+    def body(self) -> str:
+        inputs = [*map(short_text, self.inputs), *["..."] * self.is_variadic]
+        return f"<{short_text(self.result)} ({', '.join(inputs)})>"
+
+
+_NO_MEMBERS = VoidType, LabelType, MetadataType, FuncType, TokenType
+
+
+class ArrayType(LLVMType, name="llvm.array"):
+    size: int
+    element: Type
+
+    @property
+    def parts(self) -> tuple[Type, ...]:
+        return (self.element,)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Type:
+        start = p.pos
+        p.expect("<")
+        sizes = p.dimensions()
+        if len(sizes) != 1 or sizes[0] == DYNAMIC:
+            raise p.error("expected integer value" if not sizes or DYNAMIC in sizes else "expected a single size")
+        element = read_type(p)
+        p.expect(">")
+        if isinstance(element, _NO_MEMBERS):
+            raise p.error(f"invalid array element type: '{element}'", start)
+        return cls(sizes[0], element)
+
+    def body(self) -> str:
+        return f"<{self.size} x {short_text(self.element)}>"
+
+
+# For each input, its identified structs by name; None for one whose body is being read.
+_identified: WeakKeyDictionary[Parser, dict[str, StructType | None]] = WeakKeyDictionary()
+
+
+class StructType(LLVMType, name="llvm.struct"):
+    """A literal struct, or with a `name` an identified one.
+
+    An identified struct may be `opaque`, or a `reference` to the struct of that name around it.
+    """
+
+    members: tuple[Type, ...]
+    packed: bool = False
+    name: str | None = None
+    state: str = "defined"
+
+    @property
+    def parts(self) -> tuple[Type, ...]:
+        return self.members
+
+    @classmethod
+    def parse(cls, p: Parser) -> Type:
+        p.expect("<")
+        if p.kind != "STRING":
+            if p.token == "opaque":
+                raise p.error("only identified structs can be opaque")
+            return cls._parse_body(p, None)
+        known = _identified.setdefault(p, {})
+        start, name = p.pos, p.string()
+        is_open = name in known and known[name] is None
+        if p.token == ">":
+            if not is_open:
+                raise p.error("struct without a body only allowed in a recursive struct")
+            p.advance()
+            return cls((), False, name, "reference")
+        if is_open:
+            raise p.error("identifier already used for an enclosing struct", start)
+        p.expect(",")
+        start, earlier = p.pos, known.get(name)
+        if p.accept("opaque"):
+            p.expect(">")
+            found = cls((), False, name, "opaque")
+        else:
+            known[name] = None
+            found = cls._parse_body(p, name)
+        if earlier and earlier is not found and not (earlier.is_recursive or found.is_recursive):
+            clash = "redeclaring defined struct as opaque"
+            raise p.error(
+                clash if found.state == "opaque" else "identified type already used with a different body", start
+            )
+        known[name] = found
+        return found
+
+    @classmethod
+    def _parse_body(cls, p: Parser, name: str | None) -> StructType:
+        packed, start = p.accept("packed"), p.pos
+        members = p.delimited("(", lambda: read_type(p), ")")
+        p.expect(">")
+        for member in members:
+            if isinstance(member, _NO_MEMBERS):
+                raise p.error(f"invalid LLVM structure element type: '{member}'", start)
+        return cls(tuple(members), packed, name)
+
+    @cached_property
+    def is_recursive(self) -> bool:
+        pending: list[Type] = [self]
+        for type in pending:
+            pending += type.parts if isinstance(type, LLVMType) else ()
+        return any(isinstance(type, StructType) and type.state == "reference" for type in pending)
+
+    def body(self) -> str:
+        parts = [] if self.name is None else [quote(self.name)]
+        if self.state == "defined":
+            parts.append(f"{'packed ' * self.packed}({', '.join(map(short_text, self.members))})")
+        return f"<{', '.join(parts + ['opaque'] * (self.state == 'opaque'))}>"
+
+
+class TargetExtType(LLVMType, name="llvm.target"):
+    name: str
+    types: tuple[Type, ...] = ()
+    numbers: tuple[int, ...] = ()
+
+    @classmethod
+    def parse(cls, p: Parser) -> Type:
+        p.expect("<")
+        name, types, numbers = p.string(), [], list[int]()
+        while p.accept(","):
+            if numbers or p.kind == "INTEGER":
+                numbers.append(p.integer())
+            else:
+                types.append(read_type(p))
+        p.expect(">")
+        return cls(name, tuple(types), tuple(numbers))
+
+    def body(self) -> str:
+        return f"<{', '.join([quote(self.name), *[type.text for type in self.types], *map(str, self.numbers)])}>"
+
+
+ptr = PointerType()
+void = VoidType()
+
+
+def is_float(type: Type) -> bool:
+    return type.name in _FLOATS if isinstance(type, FloatType) else isinstance(type, PPCFP128Type)
+
+
+def is_vector(type: Type) -> bool:
+    """Whether LLVM has this vector type."""
+    if not isinstance(type, VectorType) or type.rank != 1:
+        return False
+    return bool(SIGNLESS_INTEGER.holds(type.element)) or is_float(type.element) or isinstance(type.element, PointerType)
+
+
+def is_compatible_outside(type: Type) -> bool:
+    """Whether LLVM has this kind of type, whatever it is made of."""
+    if isinstance(type, VectorType):
+        return type.rank == 1
+    return isinstance(type, LLVMType) or is_float(type) or bool(SIGNLESS_INTEGER.holds(type))
+
+
+@cache
+def is_compatible(type: Type) -> bool:
+    """Whether LLVM has this type, and all that it is made of."""
+    parts = type.parts if isinstance(type, LLVMType) else (type.element,) if isinstance(type, VectorType) else ()
+    return is_compatible_outside(type) and all(map(is_compatible, parts))
+
+
+def scalar_of(type: Type) -> Type:
+    return type.element if isinstance(type, VectorType) else type
+
+
+def bools_like(type: Type) -> Type:
+    return type.replace(element=i1) if isinstance(type, VectorType) else i1
+
+
+def primitive_bits(type: Type) -> int:
+    """The size of a number or a vector of numbers; 0 for any other type."""
+    if isinstance(type, VectorType):
+        return type.size * primitive_bits(type.element)
+    return type.width if isinstance(type, IntegerType | FloatType) else 128 * isinstance(type, PPCFP128Type)
+
+
+def member_type(container: Type, position: tuple[int, ...] | list[int]) -> Type:
+    """The type at `position` in nested structs and arrays. Raises ValueError if there is none."""
+    for each in position:
+        if isinstance(container, StructType) and 0 <= each < len(container.members):
+            container = container.members[each]
+        elif isinstance(container, ArrayType) and 0 <= each < container.size:
+            container = container.element
+        elif isinstance(container, StructType | ArrayType):
+            raise ValueError(f"position out of bounds: {each}")
+        else:
+            raise ValueError(f"expected LLVM IR structure/array type, got: '{container}'")
+    return container
+
+
+def vector_of(element: Constraint | Type) -> Constraint:
+    inner = as_constraint(element)
+    words = f"LLVM dialect-compatible vector of {inner.words}"
+    return Constraint(words, lambda type: is_vector(type) and inner.holds(scalar_of(type)))
+
+
+def scalar_or_vector_of(element: Constraint | Type) -> Constraint:
+    return as_constraint(element) | vector_of(element)
+
+
+def _other_than(words: str, *kinds: type) -> Constraint:
+    return Constraint(words, lambda type: is_compatible_outside(type) and not isinstance(type, kinds))
+
+
+VALUE = _other_than("LLVM dialect-compatible type")
+PRIMITIVE = _other_than("primitive LLVM type", VoidType, FuncType)
+NON_AGGREGATE = _other_than("LLVM-compatible non-aggregate type", StructType, ArrayType)
+LOADABLE = Constraint(
+    "LLVM type with size", lambda type: PRIMITIVE.holds(type) and getattr(type, "state", None) != "opaque"
+)
+AGGREGATE = instance_of((StructType, ArrayType), "LLVM aggregate type")
+STRUCT = instance_of(StructType, "LLVM structure type")
+POINTER = instance_of(PointerType, "LLVM pointer type")
+FLOAT = Constraint("floating point LLVM type", is_float)
+VECTOR = Constraint("LLVM dialect-compatible vector type", is_vector)
+BOOLS, INTS, FLOATS, POINTERS = map(scalar_or_vector_of, (i1, SIGNLESS_INTEGER, FLOAT, POINTER))
+MASK = vector_of(i1)

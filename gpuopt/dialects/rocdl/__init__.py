@@ -1,0 +1,105 @@
+"""The rocdl dialect: AMD's registers, barriers and wavefront-wide ops that lowerings emit.
+
+Its other ops pass through in generic form.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects import llvm
+from gpuopt.ir import PURE, ArrayAttr, Attribute, DictAttr, Op, Result, Value, i1, i32, operand, prop, result
+from gpuopt.ir.properties import DICTIONARIES
+
+PARTIAL = True
+
+_BINARY = "$a `,` $b attr-dict `:` `(` type($a) `,` type($b) `)` `->` type($out)"
+
+
+class TargetAttr(llvm.DeviceTarget, name="rocdl.target"):
+    triple: str = "amdgcn-amd-amdhsa"
+    chip: str = "gfx900"
+    abi: str = "600"
+    flags: DictAttr | None = None
+    link: ArrayAttr | None = None
+    keys = llvm.DeviceTarget.common_keys | {"abi": llvm.STRING_PARAMETER} | llvm.DeviceTarget.link_keys
+
+    def fault(self) -> str | None:
+        wrong_abi = self.abi not in ("400", "500", "600")
+        return super().fault() or ("Invalid ABI version, it must be `400`, `500` or '600'." if wrong_abi else None)
+
+
+def verify_attribute(op: Op, name: str, attr: Attribute) -> None:
+    if name == "rocdl.kernel" and not isinstance(op, llvm.Func):
+        raise op.plain_error(f"'\"{name}\"' attribute attached to unexpected op")
+
+
+# fmt: off
+class ThreadIdX(llvm.RegisterRead, name="rocdl.workitem.id.x"): ...
+class ThreadIdY(llvm.RegisterRead, name="rocdl.workitem.id.y"): ...
+class ThreadIdZ(llvm.RegisterRead, name="rocdl.workitem.id.z"): ...
+class BlockIdX(llvm.RegisterRead, name="rocdl.workgroup.id.x"): ...
+class BlockIdY(llvm.RegisterRead, name="rocdl.workgroup.id.y"): ...
+class BlockIdZ(llvm.RegisterRead, name="rocdl.workgroup.id.z"): ...
+class BlockDimX(llvm.RegisterRead, name="rocdl.workgroup.dim.x"): ...
+class BlockDimY(llvm.RegisterRead, name="rocdl.workgroup.dim.y"): ...
+class BlockDimZ(llvm.RegisterRead, name="rocdl.workgroup.dim.z"): ...
+class GridDimX(llvm.RegisterRead, name="rocdl.grid.dim.x"): ...
+class GridDimY(llvm.RegisterRead, name="rocdl.grid.dim.y"): ...
+class GridDimZ(llvm.RegisterRead, name="rocdl.grid.dim.z"): ...
+class ClusterIdX(llvm.RegisterRead, name="rocdl.cluster.id.x"): ...
+class ClusterIdY(llvm.RegisterRead, name="rocdl.cluster.id.y"): ...
+class ClusterIdZ(llvm.RegisterRead, name="rocdl.cluster.id.z"): ...
+class WavefrontSize(llvm.RegisterRead, name="rocdl.wavefrontsize"): ...
+class Barrier(llvm.Nullary, name="rocdl.barrier"): ...
+class SBarrier(llvm.Nullary, name="rocdl.s.barrier"): ...
+# fmt: on
+
+
+class WordBinary(Op):
+    a: Value = operand(i32)
+    b: Value = operand(i32)
+    out: Result = result(i32)
+    syntax = _BINARY
+
+
+class DsBpermute(WordBinary, name="rocdl.ds_bpermute"):
+    """`b` of the lane whose byte address is `a`."""
+
+
+class DsSwizzle(WordBinary, name="rocdl.ds_swizzle"):
+    """`a` of the lane that the pattern `b` picks."""
+
+
+class MaskedBitCount(WordBinary, traits=PURE):
+    """`b` plus the number of bits of `a` that belong to lower lanes, in one half of the wavefront."""
+
+    arg_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
+    res_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
+
+
+class MbcntLo(MaskedBitCount, name="rocdl.mbcnt.lo"): ...
+
+
+class MbcntHi(MaskedBitCount, name="rocdl.mbcnt.hi"): ...
+
+
+class Ballot(Op, name="rocdl.ballot"):
+    pred: Value = operand(i1)
+    out: Result = result(llvm.VALUE)
+    syntax = "$pred attr-dict `:` type($out)"
+
+
+class Readfirstlane(Op, name="rocdl.readfirstlane"):
+    src: Value = operand(llvm.VALUE)
+    out: Result = result(like="src")
+    syntax = "$src attr-dict `:` type($out)"
+
+
+class Readlane(Op, name="rocdl.readlane"):
+    """`a` of lane `b`."""
+
+    a: Value = operand(llvm.VALUE)
+    b: Value = operand(i32)
+    out: Result = result(like="a")
+    syntax = _BINARY
