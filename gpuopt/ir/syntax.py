@@ -85,6 +85,9 @@ class Parser(Protocol):
     def delimited(self, opener: str, item: Callable[[], T], closer: str, context: str = "") -> list[T]:
         """Any number of items, between commas, in brackets."""
 
+    def nested(self, reader: Callable[[Parser], T]) -> T:
+        """Call a reader that may come to call itself, within the limit on nesting."""
+
     def type(self) -> Type: ...
 
     def types(self) -> list[Type]:

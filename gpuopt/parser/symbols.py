@@ -4,7 +4,8 @@ through their dialect, or as opaque text."""
 from __future__ import annotations
 
 import re
-from typing import cast
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 from gpuopt.ir import registry
 from gpuopt.ir.attributes import DictAttr, OpaqueAttr
@@ -13,6 +14,8 @@ from gpuopt.ir.types import FunctionType, OpaqueType, none
 from gpuopt.parser import attributes, elements, types  # noqa: F401 (they register the grammar's actions)
 from gpuopt.parser.driver import MAX_NESTING, Driver, contextual_token
 from gpuopt.parser.tables import STARTS, STATES, TOKENS
+
+T = TypeVar("T")
 
 _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
 _BRACKETS = r'[<>()\[\]{}]|->|"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
@@ -144,14 +147,18 @@ class SymbolReader(Driver):
         if not dot:
             self.advance()
         op_name, self.op_name = self.op_name, None
-        self.nesting += 1
-        if self.nesting > MAX_NESTING:
-            raise self.too_deep("types or attributes")
-        found = cast(Attribute, reader(self))
-        self.nesting -= 1
+        found = cast(Attribute, self.nested(reader))
         if not dot:
             self.expect(">")
         self.op_name = op_name
+        return found
+
+    def nested(self, reader: Callable[[Any], T]) -> T:
+        self.nesting += 1
+        if self.nesting > MAX_NESTING:
+            raise self.too_deep("types or attributes")
+        found = reader(self)
+        self.nesting -= 1
         return found
 
     def _opaque(self, sigil: str, dialect: str, mnemonic: str, body: str, pos: int) -> Attribute:

@@ -3,6 +3,7 @@
 Exception handling, debug information and the rarer intrinsics pass through in generic form.
 """
 
+# ruff: noqa: F403
 from __future__ import annotations
 
 from gpuopt.dialects.llvm.arithmetic import *

@@ -198,13 +198,13 @@ class MemoryEffectsAttr(Record, name="llvm.memory_effects"):
 class DereferenceableAttr(Record, name="llvm.dereferenceable"):
     bytes: int
     may_be_null: bool = False
-    keys = dict(bytes=INT_PARAMETER, mayBeNull=BOOL_PARAMETER)
+    keys = {"bytes": INT_PARAMETER, "mayBeNull": BOOL_PARAMETER}
 
 
 class VecTypeHintAttr(Record, name="llvm.vec_type_hint"):
     hint: Type
     is_signed: bool = False
-    keys = dict(hint=attribute_parameter(Type), is_signed=BOOL_PARAMETER)
+    keys = {"hint": attribute_parameter(Type), "is_signed": BOOL_PARAMETER}
 
 
 class VScaleRangeAttr(Record, name="llvm.vscale_range"):
@@ -215,13 +215,13 @@ class VScaleRangeAttr(Record, name="llvm.vscale_range"):
 
 class BlockTagAttr(Record, name="llvm.blocktag"):
     id: int
-    keys = dict(id=INT_PARAMETER)
+    keys = {"id": INT_PARAMETER}
 
 
 class BlockAddressAttr(Record, name="llvm.blockaddress"):
     function: SymbolRef
     tag: BlockTagAttr
-    keys = dict(function=attribute_parameter(SymbolRef), tag=attribute_parameter(BlockTagAttr))
+    keys = {"function": attribute_parameter(SymbolRef), "tag": attribute_parameter(BlockTagAttr)}
 
 
 class DeviceTarget(Record):
@@ -231,12 +231,16 @@ class DeviceTarget(Record):
     triple: str = ""
     chip: str = ""
     features: str = ""
-    common_keys: ClassVar[dict[str, Parameter]] = dict(
-        O=INT_PARAMETER, triple=STRING_PARAMETER, chip=STRING_PARAMETER, features=STRING_PARAMETER
-    )
-    link_keys: ClassVar[dict[str, Parameter]] = dict(
-        flags=attribute_parameter(DictAttr), link=attribute_parameter(ArrayAttr)
-    )
+    common_keys: ClassVar[dict[str, Parameter]] = {
+        "O": INT_PARAMETER,
+        "triple": STRING_PARAMETER,
+        "chip": STRING_PARAMETER,
+        "features": STRING_PARAMETER,
+    }
+    link_keys: ClassVar[dict[str, Parameter]] = {
+        "flags": attribute_parameter(DictAttr),
+        "link": attribute_parameter(ArrayAttr),
+    }
 
     def fault(self) -> str | None:
         if not 0 <= self.opt_level <= 3:

@@ -117,7 +117,7 @@ class Switch(Op, name="llvm.switch", traits=PURE | TERMINATOR):
 
     @property
     def cases(self) -> list[int]:
-        return [each.signed for each in self.case_values.scalars] if self.case_values else []  # type: ignore[union-attr]
+        return self.case_values.values() if self.case_values else []
 
     def successor_operands(self, index: int) -> range:
         sizes = [len(self.default_operands), *self.case_operand_segments]

@@ -34,7 +34,8 @@ def llvm_constant(value: Attribute, type: Type) -> Op | None:
 
 def _constant_member(container: Attribute | None, position: int) -> Attribute | None:
     if isinstance(container, DenseAttr):
-        return container.scalars[position] if container.type.rank == 1 and position < container.type.size else None
+        is_member = container.type.rank == 1 and position < container.type.size
+        return container.scalars()[0 if container.is_splat else position] if is_member else None
     if isinstance(container, ArrayAttr):
         return container.items[position] if position < len(container.items) else None
     return container if container.__class__ in _PLACEHOLDERS else None
