@@ -10,8 +10,12 @@ from gpuopt.dialects.views import PARENTHESIZED_INDEX_LIST as BASIS
 from gpuopt.dialects.views import Index, mixed, split
 from gpuopt.ir import (
     DYNAMIC,
+    FALSE,
     PURE,
+    TRUE,
+    UNIT,
     AffineMap,
+    Attribute,
     Directive,
     Op,
     Parser,
@@ -26,7 +30,7 @@ from gpuopt.ir import (
     result,
     results,
 )
-from gpuopt.ir.properties import AFFINE_MAP, BOOL, I64_ARRAY
+from gpuopt.ir.properties import AFFINE_MAP, I64_ARRAY, PropKind
 
 
 class MapOp(Op, traits=PURE):
@@ -128,6 +132,17 @@ class DelinearizeIndex(Op, name="affine.delinearize_index", traits=PURE):
             raise self.error("no basis element may be statically non-positive")
 
 
+class _Promise(PropKind):
+    """A flag that is stored as `false` when it is not set."""
+
+    def encode(self, value: bool) -> Attribute:
+        return UNIT if value else FALSE
+
+    def decode(self, attr: Attribute) -> bool:
+        return attr is not FALSE
+
+
+_PROMISE = _Promise(Attribute, "unit attribute", lambda attr: attr in (UNIT, TRUE, FALSE))
 _DISJOINT = Directive(lambda p: p.accept("disjoint"), lambda p, op, disjoint: p.write(" disjoint" * disjoint))
 
 
@@ -137,7 +152,7 @@ class LinearizeIndex(Op, name="affine.linearize_index", traits=PURE):
     multi_index: Sequence[Value] = operands(index)
     dynamic_basis: Sequence[Value] = operands(index)
     static_basis: Sequence[int] = prop(I64_ARRAY)
-    disjoint: bool = prop(BOOL, default=False)
+    disjoint: bool = prop(_PROMISE, default=False)
     out: Result = result(index)
     syntax = (
         f"`` {_DISJOINT}($disjoint) ` ` `[` $multi_index `]` `by` {BASIS}($dynamic_basis, $static_basis) "
