@@ -1,0 +1,200 @@
+"""Buffers on the heap, on the stack and in globals."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from gpuopt.dialects import llvm, memref
+from gpuopt.dialects.memref import ranked
+from gpuopt.dialects.memref.shapes import has_identity_layout
+from gpuopt.ir import (
+    DYNAMIC,
+    UNIT,
+    ArrayAttr,
+    Block,
+    ComplexType,
+    Decline,
+    DenseAttr,
+    FloatType,
+    IntegerType,
+    MemRefType,
+    Op,
+    Rules,
+    Type,
+    UnrankedMemRefType,
+    Value,
+    VectorType,
+    index,
+)
+from gpuopt.ir.symbols import visibility
+from gpuopt.passes.to_llvm.descriptors import Descriptor, advance, buffer_pointers, byte_size, sizes_and_strides
+from gpuopt.passes.to_llvm.lowering import Lowering
+
+rules = Rules()
+
+_MIN_ALIGNMENT = 16  # what `malloc` gives
+_NEVER_FREED = 0xDEADBEEF  # the allocated pointer of a global, which makes freeing it easy to spot
+
+
+def _new_buffer(op: Op, rw: Lowering) -> tuple[MemRefType, Type]:
+    """The type of the buffer that `op` makes, and of its descriptor."""
+    type = ranked(op.result)
+    if not has_identity_layout(type):
+        raise Decline("only a buffer with the identity layout can be allocated")
+    return type, rw.types(type)
+
+
+def _power_of_two_from(number: int) -> int:
+    return 1 << (number - 1).bit_length() if number else 0
+
+
+def _static_bytes(type: Type, rw: Lowering) -> int:
+    """The size of an element in the default data layout."""
+    index_bytes = -(-rw.types.index.width // 8)
+    match type:
+        case IntegerType() | FloatType():
+            return -(-type.width // 8)
+        case ComplexType():
+            return 2 * _static_bytes(type.element, rw)
+        case VectorType():
+            *outer, inner = type.shape or (1,)
+            return math.prod(outer) * _power_of_two_from(inner) * _static_bytes(type.element, rw)
+        case MemRefType():
+            return 16 + (1 + 2 * type.rank) * index_bytes
+        case UnrankedMemRefType():
+            return 8 + index_bytes
+    return 8
+
+
+def _rounded_up(rw: Lowering, number: Value, multiple: Value) -> Value:
+    bumped = rw(llvm.Add(number, rw(llvm.Sub(multiple, rw.index_constant(1)))))
+    return rw(llvm.Sub(bumped, rw(llvm.URem(bumped, multiple))))
+
+
+def _in_space(rw: Lowering, pointer: Value, type: Type) -> Value:
+    return pointer if pointer.type is type else rw(llvm.AddrSpaceCast(pointer, type))
+
+
+class Heap:
+    """Which functions allocate and free."""
+
+    def __init__(self, aligned: bool = False, generic: bool = False) -> None:
+        self.aligned = aligned
+        self.prefix = "_mlir_memref_to_llvm_" if generic else ""
+
+    def rules(self) -> Rules:
+        made = Rules()
+        made.add(memref.Alloc, self.alloc)
+        made.add(memref.Dealloc, self.dealloc)
+        return made
+
+    def alloc(self, op: memref.Alloc, new: memref.Alloc, rw: Lowering) -> Value:
+        type, struct = _new_buffer(op, rw)
+        sizes, strides, count = sizes_and_strides(rw, type, new.dynamic_sizes)
+        allocate = self._with_aligned_alloc if self.aligned else self._with_malloc
+        allocated, aligned = allocate(rw, type, byte_size(rw, type.element, count), op.alignment)
+        return Descriptor.of_buffer(rw, struct, allocated, aligned, sizes, strides).value
+
+    def _with_malloc(self, rw: Lowering, type: MemRefType, size: Value, wanted: int | None) -> tuple[Value, Value]:
+        """Takes enough extra to align within the block. `malloc` aligns well enough for scalars."""
+        element, alignment = type.element, None
+        if wanted:
+            alignment = rw.index_constant(wanted)
+        elif not (
+            element is index or isinstance(element, FloatType) or (isinstance(element, IntegerType) and not element.sign)
+        ):
+            alignment = byte_size(rw, element)
+        if alignment:
+            size = rw(llvm.Add(size, alignment))
+        block = rw.call(self.prefix + "alloc" if self.prefix else "malloc", [size], llvm.ptr).result
+        block = _in_space(rw, block, rw.types.pointer_to(type))
+        if not alignment:
+            return block, block
+        address = _rounded_up(rw, rw(llvm.PtrToInt(block, rw.types.index)), alignment)
+        return block, rw(llvm.IntToPtr(address, block.type))
+
+    def _with_aligned_alloc(
+        self, rw: Lowering, type: MemRefType, size: Value, wanted: int | None
+    ) -> tuple[Value, Value]:
+        """`aligned_alloc` needs a size that is a multiple of the alignment."""
+        element_bytes = _static_bytes(type.element, rw)
+        wanted = wanted or max(_MIN_ALIGNMENT, _power_of_two_from(element_bytes))
+        alignment = rw.index_constant(wanted)
+        if element_bytes * math.prod([each for each in type.shape if each != DYNAMIC]) % wanted:
+            size = _rounded_up(rw, size, alignment)
+        block = rw.call(self.prefix + "aligned_alloc", [alignment, size], llvm.ptr).result
+        block = _in_space(rw, block, rw.types.pointer_to(type))
+        return block, block
+
+    def dealloc(self, op: memref.Dealloc, new: memref.Dealloc, rw: Lowering) -> Sequence[Value]:
+        block = next(buffer_pointers(rw, op.memref, new.memref))
+        rw.call(self.prefix + "free", [_in_space(rw, block, llvm.ptr)])
+        return ()
+
+
+@rules.on(memref.Alloca)
+def alloca(op: memref.Alloca, new: memref.Alloca, rw: Lowering) -> Value:
+    type, struct = _new_buffer(op, rw)
+    sizes, strides, count = sizes_and_strides(rw, type, new.dynamic_sizes)
+    pointer = rw.alloca(rw.types(type.element), count, op.alignment, rw.types.address_space(type))
+    return Descriptor.of_buffer(rw, struct, pointer, pointer, sizes, strides).value
+
+
+@rules.on(memref.AllocaScope)
+def alloca_scope(op: memref.AllocaScope, new: memref.AllocaScope, rw: Lowering) -> Sequence[Value]:
+    types = [rw.types(type) for type in op.result_types]
+    region, before, rest = rw.split_here()
+    body, after = op.body_region.entry, rest
+    if types:
+        after = rw.add_block(region, Block(types, op.loc), rest)
+        rw.insert(llvm.Br(rest))
+    region.insert(body, after)
+    stack = rw.move_to_end(before)(llvm.StackSave(llvm.ptr))
+    rw.insert(llvm.Br(body))
+    assert body.last
+    values = [rw.converted(value) for value in body.last.operands]
+    body.last.erase()
+    rw.move_to_end(body).insert(llvm.StackRestore(stack))
+    rw.insert(llvm.Br(after, values))
+    return after.args
+
+
+def _nested_array(type: MemRefType, rw: Lowering) -> Type:
+    found = rw.types(type.element)
+    for size in reversed(type.shape):
+        found = llvm.ArrayType(size, found)
+    return found
+
+
+@rules.on(memref.Global)
+def global_(op: memref.Global, new: memref.Global, rw: Lowering) -> Op:
+    type, value = op.type, op.initial_value
+    if not has_identity_layout(type):
+        raise Decline("only a global with the identity layout can be lowered")
+    array, space = _nested_array(type, rw), rw.types.address_space(type)
+    if isinstance(value, DenseAttr) and not type.rank:
+        scalars = value.scalars()
+        value = scalars[0] if len(scalars) == 1 else ArrayAttr(tuple(scalars))
+    linkage = "external" if visibility(op) == "public" else "private"
+    made = llvm.Global(
+        op.sym_name, array, linkage, is_constant=op.is_constant, alignment=op.alignment, addr_space=space
+    )
+    if value is UNIT:
+        with rw.excursion():
+            rw.add_block(made.initializer)
+            rw.insert(llvm.Return(rw(llvm.Undef(array))))
+    else:
+        made.value = value
+    return made
+
+
+@rules.on(memref.GetGlobal)
+def get_global(op: memref.GetGlobal, new: memref.GetGlobal, rw: Lowering) -> Value:
+    type, struct = _new_buffer(op, rw)
+    sizes, strides, count = sizes_and_strides(rw, type, ())
+    byte_size(rw, type.element, count)  # mlir-opt emits this, though nothing uses it
+    address = rw(llvm.AddressOf(op.symbol, rw.types.pointer_to(type)))
+    first = advance(rw, address, _nested_array(type, rw), *[0] * (type.rank + 1))
+    allocated = rw(llvm.IntToPtr(rw.index_constant(_NEVER_FREED), address.type))
+    return Descriptor.of_buffer(rw, struct, allocated, first, sizes, strides).value

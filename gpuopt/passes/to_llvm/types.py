@@ -1,0 +1,220 @@
+"""The LLVM types that stand for builtin ones, and the signatures of lowered functions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from gpuopt.dialects import llvm
+from gpuopt.dialects.builtin import UnrealizedCast
+from gpuopt.ir import (
+    DYNAMIC,
+    UNKNOWN,
+    Attribute,
+    Builder,
+    ComplexType,
+    Decline,
+    Diagnostic,
+    FloatType,
+    FunctionType,
+    IndexType,
+    IntegerAttr,
+    IntegerType,
+    MemRefType,
+    Op,
+    Type,
+    UnrankedMemRefType,
+    Value,
+    VectorType,
+    index,
+    report,
+)
+from gpuopt.passes.to_llvm.descriptors import MEMREFS, AnyMemRef, Descriptor, descriptor_class
+from gpuopt.rewrite.conversion import TypeConverter
+
+AddressSpaces = Callable[[Attribute], int | None]
+
+
+def layout_index_bitwidth(op: Op) -> int:
+    """The width of `index` in the nearest data layout that gives one."""
+    for scope in op, *op.ancestors():
+        spec = scope.attrs.get("dlti.dl_spec")
+        width = getattr(spec, "get", lambda key: None)(index)
+        if isinstance(width, IntegerAttr) and width.value > 0:
+            return width.value
+    return 64
+
+
+def can_be_bare(type: Type) -> bool:
+    """Whether a pointer is all that need be passed of a memref."""
+    if not isinstance(type, MemRefType) or not type.is_static or type.strides_and_offset is None:
+        return False
+    strides, offset = type.strides_and_offset
+    return DYNAMIC not in (*strides, offset)
+
+
+class LLVMTypes(TypeConverter):
+    """`types(t)` is the LLVM type for `t`. Like the other methods, it declines if there is none.
+
+    An `index_bitwidth` of 0 is that of the data layout around `scope`, or else 64. With
+    `bare_pointers`, functions take and return a memref as one pointer. `address_spaces` numbers the
+    memory spaces that are no integers. A subclass adds types by overriding `convert_once`.
+    """
+
+    def __init__(
+        self,
+        index_bitwidth: int = 0,
+        *,
+        scope: Op | None = None,
+        bare_pointers: bool = False,
+        address_spaces: AddressSpaces | None = None,
+        llvm_layout: str = "",
+    ) -> None:
+        super().__init__()
+        self.index = IntegerType(index_bitwidth or (layout_index_bitwidth(scope) if scope else 64))
+        self.bare_pointers = bare_pointers
+        self.address_spaces = address_spaces
+        self._pointer_bits = {int(n or 0): int(bits) for n, bits in re.findall(r"(?:^|-)p(\d*):(\d+)", llvm_layout)}
+
+    def convert_once(self, type: Type) -> Type | None:
+        match type:
+            case IndexType():
+                return self.index
+            case IntegerType():
+                return IntegerType(type.width)
+            case FloatType():
+                return IntegerType(type.width) if type.width <= 8 else None if type.name == "tf32" else type
+            case MemRefType():
+                return self._ranked(type)
+            case UnrankedMemRefType():
+                return self.convert(type.element) and llvm.StructType((self.index, llvm.ptr))
+            case VectorType():
+                return self._vector(type)
+            case ComplexType():
+                return (part := self.convert(type.element)) and llvm.StructType((part, part))
+            case FunctionType():
+                return llvm.ptr
+            case llvm.ArrayType():
+                return (element := self.convert(type.element)) and type.replace(element=element)
+            case llvm.StructType() if type.name is None:
+                members = tuple(map(self.convert, type.members))
+                return None if None in members else type.replace(members=members)
+        return type if llvm.is_compatible(type) else None
+
+    def _vector(self, type: VectorType) -> Type | None:
+        element = self.convert(type.element)
+        if element is None or any(type.scalable[:-1]):
+            return None
+        found: Type = VectorType(type.shape[-1:] or (1,), element, type.scalable[-1:])
+        for size in reversed(type.shape[:-1]):
+            found = llvm.ArrayType(size, found)
+        return found
+
+    def _ranked(self, type: MemRefType) -> Type | None:
+        fault = self._fault_in(type)
+        if fault:
+            # mlir-opt words these as errors, and goes on.
+            report(Diagnostic("error", UNKNOWN, fault))
+        if fault or not self.convert(type.element):
+            return None
+        pointer, numbers = self.pointer_to(type), llvm.ArrayType(type.rank, self.index)
+        return llvm.StructType((pointer, pointer, self.index, *[numbers, numbers] * bool(type.rank)))
+
+    def _fault_in(self, type: MemRefType) -> str | None:
+        if type.strides_and_offset is None:
+            return (
+                "conversion to strided form failed either due to non-strided layout maps "
+                "(which should have been normalized away) or other reasons"
+            )
+        if self._space_number(type) is None and self.convert(type.element):
+            return (
+                f"conversion of memref memory space {type.space} to integer address space failed. "
+                "Consider adding memory space conversions."
+            )
+        return None
+
+    def why_not(self, type: Type) -> str:
+        if isinstance(type, MEMREFS) and self._space_number(type) is None:
+            return f"the memory space of '{type}' has no number here; the GPU lowerings number #gpu.address_space"
+        if isinstance(type, MemRefType) and type.strides_and_offset is None:
+            return f"the layout of '{type}' is not strided"
+        return f"the type '{type}' has no counterpart in LLVM"
+
+    # Memrefs.
+
+    def _space_number(self, type: AnyMemRef) -> int | None:
+        space = type.space
+        if space is None or isinstance(space, IntegerAttr):
+            return space.value if space else 0
+        return self.address_spaces(space) if self.address_spaces else None
+
+    def address_space(self, type: AnyMemRef) -> int:
+        number = self._space_number(type)
+        if number is None:
+            raise Decline(self.why_not(type))
+        return number
+
+    def pointer_to(self, type: AnyMemRef) -> Type:
+        """The type of a pointer to the elements."""
+        return llvm.PointerType(self.address_space(type))
+
+    def pointer_bits(self, address_space: int = 0) -> int:
+        return self._pointer_bits.get(address_space) or self._pointer_bits.get(0, 64)
+
+    def fields(self, type: AnyMemRef) -> list[Type]:
+        """The members of the descriptor, with its arrays spread out."""
+        self(type)
+        if isinstance(type, UnrankedMemRefType):
+            return [self.index, llvm.ptr]
+        return [self.pointer_to(type)] * 2 + [self.index] * (1 + 2 * type.rank)
+
+    # Functions. `bare` asks for bare pointers even if `bare_pointers` does not.
+
+    def passed_whole(self, type: Type, bare: bool = False) -> Type:
+        """The one value as which a result is returned."""
+        converted = self(type)
+        if not (isinstance(type, MEMREFS) and (bare or self.bare_pointers)):
+            return converted
+        if not can_be_bare(type):
+            raise Decline(f"'{type}' cannot be passed as a bare pointer, as its shape or layout is not static")
+        return self.pointer_to(type)
+
+    def passed_as(self, type: Type, bare: bool = False) -> list[Type]:
+        """The parameters that an argument becomes."""
+        if isinstance(type, MEMREFS) and not (bare or self.bare_pointers):
+            return self.fields(type)
+        return [self.passed_whole(type, bare)]
+
+    def packed(self, results: Sequence[Type], bare: bool = False) -> Type | None:
+        """What a function with these results returns: nothing, one value, or a struct of several."""
+        types = tuple([self.passed_whole(type, bare) for type in results])
+        return llvm.StructType(types) if len(types) > 1 else types[0] if types else None
+
+    def signature(
+        self, type: FunctionType, bare: bool = False, variadic: bool = False
+    ) -> tuple[llvm.FuncType, list[list[Type]]]:
+        """The lowered type, and each argument's parameters as `Converter.retype_block` takes them."""
+        groups = [self.passed_as(each, bare) for each in type.inputs]
+        return function_type(
+            [each for group in groups for each in group], self.packed(type.results, bare), variadic
+        ), groups
+
+    def materialize(self, b: Builder, inputs: Sequence[Value], type: Type, original: Type) -> Value | None:
+        """Pack the parameters that a memref argument became."""
+        given = [value.type for value in inputs]
+        if not isinstance(original, MEMREFS) or isinstance(given[0], MEMREFS):
+            return None
+        struct = self.convert(original)
+        if struct is None or type not in (struct, original):
+            return None
+        if given == self.fields(original):
+            packed = descriptor_class(original).pack(b, struct, inputs).value
+        elif isinstance(original, MemRefType) and can_be_bare(original) and given == [self.pointer_to(original)]:
+            packed = Descriptor.of_static_shape(b, struct, original, inputs[0]).value
+        else:
+            return None
+        return packed if type is struct else b(UnrealizedCast([packed], [type]))
+
+
+def function_type(params: Sequence[Type], result: Type | None, variadic: bool = False) -> llvm.FuncType:
+    return llvm.FuncType(result or llvm.void, tuple(params), variadic)
