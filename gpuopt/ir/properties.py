@@ -65,11 +65,11 @@ class PropKind:
 
     def starts(self, p: Parser) -> bool:
         """Whether the next token can begin this property, where it is optional."""
-        return p.at_attribute()
+        return p.at_attribute() or p.token == "<"
 
     def parse(self, p: Parser) -> Attribute:
         storage = self.storage
-        if isinstance(storage, type) and issubclass(storage, DialectAttr) and p.kind != "HASH_ID":
+        if isinstance(storage, type) and issubclass(storage, DialectAttr) and p.kind not in ("HASH_ID", "BANG_ID"):
             return storage.parse(p)
         return self._checked(p, p.pos, p.attribute())
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from gpuopt.ir.elements import Resource
     from gpuopt.parser.affine import AffineScope
 
+MAX_INPUT_BYTES = 2**30
 MAX_NESTING = 500  # of regions; and of types, attributes, locations and affine expressions
 
 Action = TypeVar("Action", bound=Callable[..., Any])
@@ -62,8 +63,9 @@ class Driver(Lexer):
         """Pass the next type if its text has been read before."""
         if self.token not in _CONTAINERS:
             found = self.known_types.get(self.token)
-            if found is not None:
-                self.advance()
+            if found is None or (self.kind == "BANG_ID" and self.text[self.end : self.end + 1] == "<"):
+                return None
+            self.advance()
             return found
         extent = _type_extent(self.text, self.pos)
         if extent is None or (found := self.known_types.get(extent[0])) is None:
@@ -90,9 +92,8 @@ class Driver(Lexer):
                 state, value = found
             elif target := by_text.get(self.token) or by_kind.get(self.kind):
                 state, value = target, self.advance()
-                # One level of nesting puts at most eight symbols on the stack.
-                if len(states) > 8 * MAX_NESTING:
-                    raise self.too_deep("types or attributes")
+                if len(states) > MAX_NESTING:
+                    self._check_brackets(values)
             elif state == goal:
                 return values[0]
             elif reduction is None:
@@ -117,6 +118,10 @@ class Driver(Lexer):
             states.append(state)
             values.append(value)
             starts.append(pos)
+
+    def _check_brackets(self, stack: list[Any]) -> None:
+        if sum([value.__class__ is str and value in "<([{" for value in stack]) > MAX_NESTING:
+            raise self.too_deep("types or attributes")
 
     def _contextual(self, choices: list[tuple[str, int]]) -> tuple[int, str] | None:
         for name, target in choices:

@@ -14,7 +14,8 @@ _RULES = (
     ("noalias readonly readnone writeonly nest nocapture nofree nonnull", _UNIT, _POINTER),
     ("sret byval byref inalloca preallocated elementtype", _TYPE, _POINTER),
     ("signext zeroext", _UNIT, _INT),
-    ("align dereferenceable dereferenceable_or_null alignstack", _INTEGER, _POINTER),
+    ("align dereferenceable dereferenceable_or_null", _INTEGER, _POINTER),
+    ("alignstack", _INTEGER, None),
     ("noundef inreg returned", _UNIT, None),
     ("range", (ConstantRangeAttr, "a range"), None),
 )

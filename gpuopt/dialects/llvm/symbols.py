@@ -305,7 +305,10 @@ class Global(Op, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOC
     @classmethod
     def parse(cls, p: Parser) -> Op:
         attrs = _read_symbol_prefix(p)
-        attrs["thread_local_"] = UNIT if p.accept("thread_local") else None
+        if p.accept("thread_local"):
+            attrs["thread_local_"] = UNIT
+            if p.token in UNNAMED_ADDR.numbers:
+                attrs["unnamed_addr"] = UNNAMED_ADDR.parse(p)
         attrs["constant"] = UNIT if p.accept("constant") else None
         attrs["sym_name"] = StringAttr(p.symbol_name())
         p.expect("(")
