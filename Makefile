@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start hundreds of processes, each of which would compile gpuopt anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint clean
 

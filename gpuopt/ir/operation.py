@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from gpuopt.ir.attributes import NO_ATTRS, DictAttr, StringAttr
@@ -47,6 +47,7 @@ class Op(OpNode, metaclass=OpMeta):
     implicit_terminator: ClassVar[str | None] = None  # ends each block; the syntax may omit it
     default_dialect: ClassVar[str] = ""  # its prefix is left out in this op's regions
     global_effects: ClassVar[int] = 0  # memory effects on no value in particular
+    describe: ClassVar[Callable[[Op], str]] = repr  # for messages; importing the printer improves it
 
     def __init_subclass__(cls, name: str = "", traits: int = 0) -> None:
         if name:
@@ -330,6 +331,9 @@ class Op(OpNode, metaclass=OpMeta):
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
+
+    def __str__(self) -> str:
+        return Op.describe(self)
 
 
 def _collect(parent: Op, found: list[Op], parents_first: bool) -> None:

@@ -131,7 +131,7 @@ class _Verifier:
             return
         if last is None:
             raise region.parent.plain_error("empty block: expect at least a terminator")
-        raise last.plain_error(f"block with no terminator, has {describe_op(last)}")
+        raise last.plain_error(f"block with no terminator, has {last}")
 
     def whole_op(self, op: Op, scope: Scope) -> None:
         if op.successors and op.next is not None:
@@ -225,10 +225,3 @@ def _check_distinct_symbols(table: Op) -> None:
         if name is not None and (first := lookup(table, name)) and first is not op:
             error = op.plain_error(f"redefinition of symbol named '{name}'")
             raise error.note(first.loc, "see existing symbol definition here")
-
-
-def describe_op(op: Op) -> str:
-    """An op in generic form, for a message, with its values numbered as in its isolated ancestor."""
-    from gpuopt.printer import op_in_message
-
-    return op_in_message(op)

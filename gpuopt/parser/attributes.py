@@ -162,10 +162,12 @@ def dense_array(p: Driver, element: Type, scalars: list[Scalar] | None = None) -
             if element is not t.i1:
                 raise p.plain_error("expected i1 type for 'true' or 'false' values", scalar.pos)
             return int(scalar.token == "true")
+        if element is t.i1:
+            raise p.plain_error("expected 'true' or 'false' values for i1 type", scalar.pos + len(scalar.token))
         if "." in scalar.token:
             raise p.plain_error("expected integer literal", scalar.pos)
         if (value := integer_of(p, scalar, element)) is None:
-            raise p.plain_error("integer constant out of range", scalar.pos)
+            raise p.plain_error("integer constant out of range", scalar.pos + len(scalar.token))
         return a.wrap(value, element)
 
     return a.DenseArrayAttr(element, tuple(map(value_of, scalars or ())))

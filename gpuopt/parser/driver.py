@@ -120,7 +120,7 @@ class Driver(Lexer):
             starts.append(pos)
 
     def _check_brackets(self, stack: list[Any]) -> None:
-        if sum([value.__class__ is str and value in "<([{" for value in stack]) > MAX_NESTING:
+        if sum([value.__class__ is str and value in "<([{-" for value in stack]) > MAX_NESTING:
             raise self.too_deep("types or attributes")
 
     def _contextual(self, choices: list[tuple[str, int]]) -> tuple[int, str] | None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from gpuopt.ir import elements as e
 from gpuopt.ir import types as t
 from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.registry import UPSTREAM_DIALECTS
 from gpuopt.ir.strings import unquote
 from gpuopt.parser.attributes import Key, Literal, Scalar, float_bits_of, integer_of
 from gpuopt.parser.driver import Driver, action
@@ -210,6 +211,8 @@ def read_metadata(p: Driver, external: ExternalResources) -> None:
         for group, entries in groups:
             if section.name == "external_resources":
                 external.setdefault(group.name, {}).update({key.name: value.token for key, value in entries})
+            elif group.name not in UPSTREAM_DIALECTS:
+                raise p.plain_error(f"dialect '{group.name}' is unknown", group.pos)
             elif group.name != "builtin":
                 raise p.plain_error(f"unexpected 'resource' section for dialect '{group.name}'", group.pos)
             else:

@@ -64,7 +64,8 @@ _IN_RULE: dict[tuple[str, int | str], str] = {
     ("constraint", 2): "@expected '== affine-expr' or '>= affine-expr' at end of affine constraint",
     ("affine_sum", 2): "@missing right operand of binary operator",
     ("affine_product", 2): "@missing right operand of binary operator",
-    ("affine_atom", "affine_atom"): "@missing operand of negation",
+    ("affine_atom", "affine_atom"): "@expected affine expression",
+    ("successors", 1): "expected list element",
     ("trailing_location", "'('"): "expected '(' in location",
     ("trailing_location", "')'"): "expected ')' in location",
     ("location_attribute", "'('"): "expected '(' in inline location",
@@ -120,13 +121,31 @@ _FOR_SYMBOL = {
 }
 
 
+def _bad_dimension(p: Lexer) -> str:
+    if p.advance() == "[":
+        if p.kind != "INTEGER":
+            return "@invalid dimension"
+        p.advance()
+        if not p.accept("]"):
+            return "missing ']' closing scalable dimension"
+    return "expected 'x' in dimension list"
+
+
 def _message(p: Lexer, expected: list[tuple[str, int, str]]) -> str:
     symbols = [
         symbol.removeprefix("list{").removesuffix("}") if symbol[0] != "'" else symbol for *_, symbol in expected
     ]
-    if "type" in symbols and (p.kind in ("INTEGER", "?") and expected[0][1] == 3):
-        p.advance()
-        return "expected 'x' in dimension list"
+    rule, position, _ = expected[0]
+    if (
+        "type" in symbols
+        and position == 3
+        and (p.kind in ("INTEGER", "?", "*") or (p.kind, rule) == ("[", "vector_type"))
+    ):
+        return _bad_dimension(p)
+    if symbols[0] in ("affine_sum", "constraint") and p.token in ("+", "*", "mod", "floordiv", "ceildiv"):
+        return "@missing left operand of binary operator"
+    if (rule, p.token) == ("affine_atom", ")") and "affine_sum" in symbols:
+        return "@no expression inside parentheses"
     for rule, position, symbol in expected:
         if symbol != "location" and (found := _IN_RULE.get((rule, symbol)) or _IN_RULE.get((rule, position))):
             return found

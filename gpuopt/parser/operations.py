@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -19,12 +20,13 @@ from gpuopt.ir.syntax import Argument, Use
 from gpuopt.ir.traits import TERMINATOR, UNREGISTERED
 from gpuopt.ir.types import FunctionType
 from gpuopt.ir.values import BlockArgument
-from gpuopt.parser.driver import MAX_NESTING, action
+from gpuopt.parser.driver import MAX_INPUT_BYTES, MAX_NESTING, action
 from gpuopt.parser.elements import ExternalResources, read_metadata
 from gpuopt.parser.locations import LaterLocation, aliased_location
 from gpuopt.parser.replay import Replay
 from gpuopt.parser.scopes import NameReader
 
+_alias_uses = re.compile(r"[#!][\w$-]+").findall
 _ENDS_OPS = frozenset(["}", "CARET_ID"])
 _ENDS_TOP_LEVEL_OPS = frozenset(["END", "HASH_ID", "BANG_ID", "{-#"])
 
@@ -36,6 +38,7 @@ class Reader(NameReader):
         self.replays: dict[str, Replay] | None = defaultdict(Replay) if replay else None
         self.later_locations: list[tuple[Op | BlockArgument, LaterLocation]] = []
         self.external_resources: ExternalResources = {}
+        self.alias_sizes: dict[str, tuple[int, int]] = {}  # the depth and the length of each
         self.region_depth = 0
 
     def file(self) -> Block:
@@ -67,7 +70,19 @@ class Reader(NameReader):
             raise self.plain_error(f"{noun} names with a '.' are reserved for dialect-defined names")
         self.advance()
         self.expect("=", f" in {noun} alias definition")
-        self.aliases[name] = self.type() if noun == "type" else self.attribute()
+        start = self.pos
+        found = self.aliases[name] = self.type() if noun == "type" else self.attribute()
+        # Through aliases, a short text can stand for something too deep or too long to print.
+        used = [
+            self.alias_sizes[each] for each in _alias_uses(self.text, start, self.last_end) if each in self.alias_sizes
+        ]
+        depth = 1 + max([depth for depth, _ in used], default=0)
+        length = 1 if found.late else self.last_end - start + sum([length for _, length in used])
+        self.alias_sizes[name] = depth, length
+        if depth > MAX_NESTING:
+            raise self.too_deep("aliases")
+        if length > MAX_INPUT_BYTES:
+            raise self.plain_error(f"spelled out, '{name}' would take more than {MAX_INPUT_BYTES >> 30} GiB", start)
 
     # Regions and blocks.
 
@@ -280,6 +295,10 @@ def generic_op(
         # Like mlir-opt, drop a property that the op does not have.
         known = kind.declaration.property_names
         entries = {_RENAMED.get(name, name): attr for name, attr in properties.items}
+        for field in kind.declaration.props:
+            if (attr := entries.get(field.key)) and not isinstance(attr, field.kind.storage):
+                wrong = f"Invalid attribute `{field.key}` in property conversion: {attr}"
+                raise p.plain_error(f"invalid properties {properties} for op {kind.name}: {wrong}", spans[0])
         attrs = DictAttr.of({name: attr for name, attr in entries.items() if name in known} | dict(attrs.items))
     return kind.create(operands, signature.results, attrs, regions, successors)
 

@@ -7,6 +7,7 @@ from gpuopt.ir.affine import AffineMap
 from gpuopt.ir.attributes import DictAttr, IntegerAttr, OpaqueAttr, StringAttr
 from gpuopt.ir.enums import EnumAttr
 from gpuopt.ir.interned import Attribute, DialectAttr, DialectType, Type
+from gpuopt.ir.registry import UPSTREAM_DIALECTS
 from gpuopt.parser.driver import Driver, action
 
 _MAX_WIDTH = 2**24 - 1
@@ -73,12 +74,17 @@ def ranked_shape(p: Driver, sizes: Sizes, pos: int) -> tuple[int, ...]:
     return tuple([t.DYNAMIC if size == "?" else int(size) for size in sizes])
 
 
+def _is_element(type: Type, flag: str) -> bool:
+    """A type of a dialect that mlir-opt knows and we do not gets the benefit of the doubt."""
+    return type.dialect in UPSTREAM_DIALECTS if isinstance(type, t.OpaqueType) else getattr(type, flag, False)
+
+
 @action
 def vector_type(p: Driver, sizes: Sizes, element: Type) -> Type:
     if "?" in sizes or "*" in sizes:
         raise p.plain_error("expected non-function type", p.spans[2])
     extents = ranked_shape(p, [size.strip("[]") for size in sizes], p.spans[2])
-    if not (isinstance(element, (*_NUMBERS, t.OpaqueType)) or getattr(element, "vector_element", False)):
+    if not (isinstance(element, _NUMBERS) or _is_element(element, "vector_element")):
         raise p.plain_error("failed to verify 'elementType': VectorElementTypeInterface instance", p.spans[0])
     if 0 in extents:
         got = ", ".join(map(str, extents))
@@ -93,14 +99,14 @@ def tensor_type(p: Driver, sizes: Sizes, element: Type, encoding: Attribute | No
     if sizes != ["*"]:
         return t.TensorType(ranked_shape(p, sizes, p.spans[2]), element, encoding)
     if encoding:
-        raise p.plain_error("cannot apply encoding to unranked tensor")
+        raise p.plain_error("cannot apply encoding to unranked tensor", p.last_end)
     return t.UnrankedTensorType(element)
 
 
 @action
 def memref_type(p: Driver, sizes: Sizes, element: Type, extras: list[Attribute] | None = None) -> Type:
-    allowed = (*_NUMBERS, t.ComplexType, t.VectorType, t.MemRefType, t.UnrankedMemRefType, t.OpaqueType)
-    if not (isinstance(element, allowed) or getattr(element, "memref_element", False)):
+    allowed = (*_NUMBERS, t.ComplexType, t.VectorType, t.MemRefType, t.UnrankedMemRefType)
+    if not (isinstance(element, allowed) or _is_element(element, "memref_element")):
         raise p.plain_error("invalid memref element type", p.spans[3])
     layout, space, start, end = None, None, p.spans[0], p.spans[-1]
     for extra in extras or ():

@@ -35,3 +35,6 @@ def print_op(
 def op_in_message(op: Op) -> str:
     """`op` in generic form, which does not need it to be valid."""
     return Resolver(False, 16).resolve(Writer(True, False).text_of(op, _naming_scope(op)))
+
+
+Op.describe = op_in_message

@@ -9,8 +9,8 @@ import sys
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.locations import FileLoc
 from gpuopt.ir.strings import from_bytes, to_bytes
+from gpuopt.parser.driver import MAX_INPUT_BYTES
 
-MAX_INPUT_BYTES = 2**30
 STDIO = "-"
 
 

@@ -1,0 +1,19 @@
+// DIFFERS: mlir-opt prints the dialects that it knows in custom form.
+// RUN: gpuopt %s --split-input-file --verify-diagnostics | FileCheck %s
+
+// CHECK: #[[MAP:.*]] = affine_map<(d0) -> (d0 floordiv 2)>
+// CHECK: "tensor.empty"() : () -> tensor<4xf32>
+// CHECK: "transform.keep"() <{order = #[[MAP]]}> {inner = #transform.wrap<#[[MAP]]>}
+#half = affine_map<(i) -> (i floordiv 2)>
+%0 = "tensor.empty"() : () -> tensor<4xf32>
+"transform.keep"() <{order = #half}> {inner = #transform.wrap<#half>} : () -> ()
+
+// -----
+
+// expected-error@+1 {{'tensor' dialect in generic form only; convert the file with `mlir-opt --mlir-print-op-generic`}}
+%0 = tensor.empty() : tensor<4xf32>
+
+// -----
+
+// expected-error@+1 {{please use -allow-unregistered-dialect}}
+"mine.op"() : () -> () "mine.op"() : () -> ()

@@ -1,0 +1,70 @@
+"""Properties of the parser and the printer, over seeded random input."""
+
+import math
+import struct
+
+import pytest
+import random_ir
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import gpuopt
+from gpuopt.ir import CompileError
+from gpuopt.ir.floats import FORMATS
+from gpuopt.ir.locations import Source, file_position
+from gpuopt.parser import Reader, parse_attribute, read_module
+
+
+def parse(text):
+    return gpuopt.parse(text, allow_unregistered=True)
+
+
+@given(random_ir.attributes)
+def test_an_attribute_prints_as_it_then_reads(text):
+    # An affine expression may simplify once more when it is read again, as it does in mlir-opt.
+    printed = str(parse_attribute(str(parse_attribute(text))))
+    assert str(parse_attribute(printed)) == printed
+    if "affine_map" not in text and "distinct" not in text:
+        assert parse_attribute(printed) is parse_attribute(text)
+
+
+@given(random_ir.programs())
+def test_print_then_parse_is_the_identity_in_both_forms(text):
+    module = parse(text)
+    wanted = gpuopt.to_text(module, generic=True, debug_info=True)
+    for generic in (False, True):
+        again = parse(gpuopt.to_text(module, generic=generic, debug_info=True))
+        assert gpuopt.to_text(again, generic=True) == gpuopt.to_text(module, generic=True)
+    assert gpuopt.to_text(parse(wanted), generic=True, debug_info=True) == wanted
+
+
+def outcome(text, replay):
+    try:
+        module = read_module(Reader(Source(text), allow_unregistered=True, replay=replay))
+        gpuopt.verify(module)
+    except CompileError as error:
+        assert file_position(error.diagnostics[0].loc), error
+        return str(error)
+    return gpuopt.to_text(module, debug_info=True)
+
+
+@given(random_ir.programs())
+def test_replay_changes_nothing(text):
+    assert outcome(text, replay=True) == outcome(text, replay=False)
+
+
+@settings(max_examples=200)
+@given(random_ir.programs(), st.data())
+def test_a_mutated_input_gives_output_or_a_located_error(text, data):
+    start = data.draw(st.integers(0, len(text)))
+    patch = data.draw(st.sampled_from(["", "%v2", "%x#1", "(", ">", '"', "\n", "i32", ",", "^bb", "é", "#a", "-", "{"]))
+    text = text[:start] + patch + text[start + data.draw(st.integers(0, 6)) :]
+    assert outcome(text, replay=True) == outcome(text, replay=False)
+
+
+@pytest.mark.parametrize(("name", "code"), [("f16", "<e"), ("f32", "<f")])
+@given(value=st.floats(-65000, 65000))
+def test_rounding_agrees_with_the_hardware(name, code, value):
+    bits = int.from_bytes(struct.pack(code, value), "little")
+    assert FORMATS[name].round(math.copysign(1, value) < 0, *abs(value).as_integer_ratio()) == bits
+    assert FORMATS[name].decode(bits) == struct.unpack(code, struct.pack(code, value))[0]
