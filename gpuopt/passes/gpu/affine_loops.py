@@ -1,0 +1,101 @@
+"""Turns nests of affine loops into launches."""
+
+from __future__ import annotations
+
+from gpuopt.dialects import affine, arith, gpu
+from gpuopt.dialects.affine.expansion import expand_extreme
+from gpuopt.ir import Builder, Diagnostic, Op, Value, hint, report
+from gpuopt.ir.flow import last_op
+from gpuopt.passes.gpu.loop_checks import PROCESSORS, Dependences, hint_at_sizes, is_on_device
+
+
+def convert_affine_for_to_gpu(root: Op, *, gpu_block_dims: int = 1, gpu_thread_dims: int = 1) -> None:
+    """Turn each top-level nest of affine.for into a gpu.launch, outer loops to blocks and then to threads.
+
+    The loops must be perfectly nested, and their iterations independent: where they plainly are
+    not, a hint says so.
+
+        affine.for %i = 0 to 5 {          gpu.launch blocks(%x, ...) in (%n = %c5, ...)
+          affine.for %j = 0 to 7 {    =>             threads(%t, ...) in (%m = %c7, ...) {
+            ...                             ...
+
+    gpu-block-dims: how many loops go to blocks, up to 3.
+    gpu-thread-dims: how many loops in those go to threads, up to 3.
+    """
+    for loop in [op for op in root.walk() if isinstance(op, affine.For | affine.Parallel)]:
+        if loop.parent_op is root and isinstance(loop, affine.For):
+            processors = _processors(loop, gpu_block_dims, gpu_thread_dims)
+            nest = dict(zip(processors, _nest(loop, len(processors)), strict=True))
+            _hint_at_races(nest)
+            hint_at_sizes(loop, {processor: each.trip_count for processor, each in nest.items()})
+            _launch(nest)
+        elif loop.parent and not is_on_device(loop) and not any(op.dialect == "affine" for op in loop.ancestors()):
+            why = "only an 'affine.for' directly in the function is mapped"
+            cure = "-lower-affine -gpu-map-parallel-loops -convert-parallel-loops-to-gpu maps parallel loops anywhere"
+            hint(loop.loc, f"this loop stays on the host: {why}; {cure}")
+
+
+def _processors(loop: Op, blocks: int, threads: int) -> list[str]:
+    for noun, count in ("block", blocks), ("thread", threads):
+        if count > 3:
+            raise loop.plain_error(f"cannot map to more than 3 {noun} dimensions")
+    if min(blocks, threads) < 0 or not blocks + threads:
+        raise loop.plain_error("gpu-block-dims and gpu-thread-dims must not be negative, and one must be positive")
+    return [*PROCESSORS[:blocks], *PROCESSORS[3 : 3 + threads]]
+
+
+def _nest(outer: affine.For, depth: int) -> list[affine.For]:
+    nest = [outer]
+    while True:
+        loop, inner = nest[-1], nest[-1].body.ops
+        if loop.results:
+            error = loop.plain_error("loops with iter_args cannot be mapped to the GPU")
+            raise error.hint(loop.loc, "each iteration needs the one before; map fewer loops, or use 'scf.parallel'")
+        if any([outer.region.contains(value.block) for value in loop.operands]):
+            raise loop.plain_error("loops with bounds depending on other mapped loops are not supported")
+        if len(nest) == depth:
+            return nest
+        cure = f"{depth} loops are to be mapped, but only {len(nest)} can be; lower gpu-block-dims or gpu-thread-dims"
+        if len(inner) != 2:
+            raise loop.plain_error("expected perfectly nested loops in the body").hint(loop.loc, cure)
+        if not isinstance(inner[0], affine.For):
+            raise inner[0].plain_error("expected a nested loop").hint(loop.loc, cure)
+        nest.append(inner[0])
+
+
+def _hint_at_races(nest: dict[str, affine.For]) -> None:
+    dependences = Dependences(next(iter(nest.values())))
+    for processor, loop in nest.items():
+        if race := dependences.race(loop.body.args[0], loop.step, loop.trip_count):
+            store, how = race
+            message = f"mapping this loop to {processor} is a data race: {how}; map fewer loops, or use atomics"
+            report(Diagnostic("warning", loop.loc, message, is_hint=True).note(store.loc, "the store is here", True))
+
+
+def _launch(nest: dict[str, affine.For]) -> None:
+    outer, inner = next(iter(nest.values())), next(reversed(nest.values()))
+    b = Builder().move_before(outer)
+    sizes: dict[str, Value] = {}
+    starts_and_steps = []
+    for processor, loop in nest.items():
+        b.loc = loop.loc
+        first, end = expand_extreme(b, *loop.lower, is_max=True), expand_extreme(b, *loop.upper, is_max=False)
+        span, step = b(arith.SubI(end, first)), b(arith.index_constant(loop.step))
+        sizes[processor] = span if loop.step == 1 else b(arith.CeilDivSI(span, step))
+        starts_and_steps.append((first, step))
+    b.loc = outer.loc
+    if len(sizes) < len(PROCESSORS):
+        sizes = dict.fromkeys(PROCESSORS, b(arith.index_constant(1))) | sizes
+    in_order = [sizes[processor] for processor in PROCESSORS]
+    launch = b.insert(gpu.Launch.build(in_order[:3], in_order[3:], outer.loc))
+    body = launch.body.entry
+    b.move_to_end(body)
+    for (processor, loop), (first, step) in zip(nest.items(), starts_and_steps, strict=True):
+        number = body.args[PROCESSORS.index(processor)]
+        loop.body.args[0].replace_uses(b(arith.AddI(first, number if loop.step == 1 else b(arith.MulI(step, number)))))
+    last = last_op(inner.region)
+    last.erase()
+    body.take_ops(inner.body)
+    b.loc = last.loc
+    b.insert(gpu.Terminator())
+    outer.erase()

@@ -1,0 +1,172 @@
+"""What must hold for a loop to run as a kernel: sizes that a GPU can launch, and no races."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gpuopt.dialects import affine, arith
+from gpuopt.ir import ALLOCATE, READ, WRITE, AffineMap, Op, Value, hint
+from gpuopt.ir.flattening import ONE, linear_form
+from gpuopt.ir.functions import Function
+
+PROCESSORS = "block_x", "block_y", "block_z", "thread_x", "thread_y", "thread_z"
+_MAX_THREADS = 1024
+_MAX_SIZES = dict(zip(PROCESSORS, (2**31 - 1, 65535, 65535, _MAX_THREADS, _MAX_THREADS, 64), strict=True))
+_VIEWS = frozenset(
+    f"memref.{name}"
+    for name in (
+        "assume_alignment", "cast", "collapse_shape", "expand_shape", "extract_strided_metadata", "memory_space_cast",
+        "reinterpret_cast", "reshape", "subview", "transpose", "view",
+    )
+)  # fmt: skip
+
+
+def hint_at_sizes(loop: Op, sizes: dict[str, int | None]) -> None:
+    """Say so if a GPU will refuse the launch, going by the sizes that are known."""
+    known = {processor: size for processor, size in sizes.items() if size is not None}
+    threads = math.prod([size for processor, size in known.items() if processor.startswith("thread")])
+    if threads > _MAX_THREADS:
+        hint(loop.loc, f"{threads} threads per block exceed the limit of {_MAX_THREADS}; tile the loop first")
+        return
+    for processor, size in known.items():
+        if size > _MAX_SIZES[processor]:
+            limit = f"the limit of {_MAX_SIZES[processor]} for {processor}"
+            hint(loop.loc, f"{size} iterations exceed {limit}; tile the loop first, or map it to block_x")
+        elif size < 1:
+            hint(
+                loop.loc,
+                f"the loop on {processor} never runs, and a GPU refuses an empty launch; run -canonicalize first",
+            )
+
+
+def is_on_device(op: Op) -> bool:
+    return any(each.name in ("gpu.launch", "gpu.module") for each in op.ancestors())
+
+
+def buffer_of(value: Value) -> Value:
+    """The memref that `value` is a view of."""
+    while value.op is not None and value.op.name in _VIEWS:
+        value = value.op.operands[0]
+    return value
+
+
+def _is_fresh(buffer: Value) -> bool:
+    return buffer.op is not None and (ALLOCATE, buffer) in (buffer.op.effects() or ())
+
+
+def _is_parameter(buffer: Value) -> bool:
+    block = None if buffer.op else buffer.block
+    return block is not None and block.is_entry and isinstance(block.parent_op, Function)
+
+
+def may_overlap(first: Value, second: Value) -> bool:
+    """A buffer that the function allocates overlaps no other such, and none that it was given."""
+    buffers = {buffer_of(first), buffer_of(second)}
+    fresh = sum(map(_is_fresh, buffers))
+    return not fresh or fresh + sum(map(_is_parameter, buffers)) < 2
+
+
+# A sum of values with factors. The key None is the constant.
+Linear = dict[Value | None, int]
+
+
+def _combined(*terms: tuple[Linear, int]) -> Linear:
+    total: Linear = defaultdict(int)
+    for linear, scale in terms:
+        for value, factor in linear.items():
+            total[value] += factor * scale
+    return {value: factor for value, factor in total.items() if factor}
+
+
+class _Access(NamedTuple):
+    op: Op
+    subscripts: tuple[Linear | None, ...]
+    is_write: bool
+
+
+class Dependences:
+    """Finds the plain cases in which iterations of a loop nest touch the same cell."""
+
+    def __init__(self, nest: Op) -> None:
+        self.ops = nest.walk()
+        self.linear: dict[Value, Linear] = {}
+        self.accesses: dict[Value, list[_Access]] = defaultdict(list)
+        for op in self.ops:
+            self._note(op)
+
+    def _form(self, value: Value) -> Linear:
+        return self.linear.get(value, {value: 1}) if value.const is None else _combined(({None: 1}, value.const))
+
+    def _forms(self, map: AffineMap, values: Sequence[Value]) -> Iterator[Linear | None]:
+        forms = {ONE: {None: 1}} | {each: self._form(value) for each, value in zip(map.inputs, values, strict=True)}
+        for expr in map.results:
+            flat = linear_form(expr)
+            yield None if flat is None else _combined(*[(forms[term], factor) for term, factor in flat.items()])
+
+    def _note(self, op: Op) -> None:
+        match op:
+            case arith.AddI(lhs, rhs) | arith.SubI(lhs, rhs):
+                sign = 1 if isinstance(op, arith.AddI) else -1
+                self.linear[op.out] = _combined((self._form(lhs), 1), (self._form(rhs), sign))
+            case affine.Apply(map, values) if (form := next(self._forms(map, values))) is not None:
+                self.linear[op.out] = form
+            case affine.Access() if not isinstance(op, affine.Prefetch):
+                memref, map, values = op.parts
+                self.accesses[memref].append(_Access(op, tuple(self._forms(map, values)), op.is_store))
+            case _ if op.name in ("memref.load", "memref.store", "vector.load", "vector.store"):
+                is_store = op.name.endswith("store")
+                memref, *values = op.operands[is_store:]
+                self.accesses[memref].append(_Access(op, tuple([self._form(each) for each in values]), is_store))
+
+    def _varying(self, variable: Value) -> tuple[set[Value], set[Op]]:
+        """The values that depend on an induction variable, and the ops whose running does."""
+        values, steered = {variable}, set[Op]()
+        for op in self.ops:
+            if op.parent_op in steered or (op.regions and not values.isdisjoint(op.operands)):
+                steered.add(op)
+            if op.regions or not values.isdisjoint(op.operands) or (op.effects() or [(READ, None)])[0][0] == ALLOCATE:
+                values.update(op.results)
+            if op in steered:
+                values.update([arg for region in op.regions for arg in region.args])
+        return values, steered
+
+    def race(self, variable: Value, step: int, trips: int | None) -> tuple[Op, str] | None:
+        """A store that makes iterations over `variable` race, and how it does."""
+        varying, steered = self._varying(variable)
+        for accesses in self.accesses.values() if trips is None or trips > 1 else ():
+            for store in [each for each in accesses if each.is_write and each.op not in steered]:
+                if varying.isdisjoint(store.op.operands[1:]):
+                    if store.op.operands[0] in varying or any(
+                        [not a.is_write and a.subscripts == store.subscripts for a in accesses]
+                    ):
+                        return store.op, "every iteration updates the same cell"
+                elif any([_meet(store, other, variable, step, trips) for other in accesses]):
+                    return store.op, "one iteration writes a cell that another uses"
+        return None
+
+
+def _meet(store: _Access, other: _Access, variable: Value, step: int, trips: int | None) -> bool:
+    """Whether the two touch one cell a fixed number of iterations apart, with all else equal."""
+    distances = set()
+    for ours, theirs in zip(store.subscripts, other.subscripts, strict=True):
+        if ours is None or theirs is None:
+            return False
+        difference, stride = _combined((ours, 1), (theirs, -1)), ours.get(variable, 0) * step
+        gap = difference.pop(None, 0)
+        if difference or (gap % stride if stride else gap):
+            return False
+        if stride:
+            distances.add(gap // stride)
+    return len(distances) == 1 and 0 < abs(distances.pop()) < (trips or math.inf)
+
+
+def leaf_effects(op: Op) -> Iterator[tuple[Op, int, Value | None]]:
+    """The reads and writes of `op` and all in it. An op that may do anything writes to None."""
+    for each in op.walk():
+        effects = each.effects()
+        for kind, value in [(WRITE, None)] if effects is None else effects:
+            if kind in (READ, WRITE):
+                yield each, kind, value

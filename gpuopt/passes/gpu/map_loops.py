@@ -1,0 +1,43 @@
+"""Chooses the processor that runs each dimension of a nest of parallel loops."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from gpuopt.dialects import scf
+from gpuopt.dialects.gpu.attributes import ParallelLoopDimMapping
+from gpuopt.ir import AffineMap, ArrayAttr, Op
+
+MAPPING = "mapping"
+_LEVELS = "block", "thread"
+
+
+def gpu_map_parallel_loops(
+    root: Op, *, mapping_policy: Literal["outermost-first", "innermost-first"] = "outermost-first"
+) -> None:
+    """Mark each outermost scf.parallel for blocks, and those directly in it for threads.
+
+    Deeper loops, and dimensions beyond three, are marked sequential. A loop that is marked already
+    is left alone, with all in it. `-convert-parallel-loops-to-gpu` acts on the marks.
+
+        scf.parallel (%i) = ... {        scf.parallel (%i) = ... {
+        }                           =>   } {mapping = [#gpu.loop_dim_map<processor = block_x, ...>]}
+
+    mapping-policy: whether a loop's first dimension or its last goes to x.
+    """
+    for loop in root.find(scf.Parallel):
+        if loop.enclosing(scf.Parallel) is None:
+            _mark(loop, 0, mapping_policy == "innermost-first")
+
+
+def _mark(loop: scf.Parallel, depth: int, innermost_first: bool) -> None:
+    if MAPPING in loop.attrs:
+        return
+    count, same = len(loop.step), AffineMap.identity(1)
+    processors = [f"{_LEVELS[depth]}_{axis}" for axis in "xyz"] if depth < len(_LEVELS) else []
+    processors = (processors + ["sequential"] * count)[:count]
+    marks = [ParallelLoopDimMapping(each, same, same) for each in processors]
+    loop.set_attr(MAPPING, ArrayAttr(tuple(marks[::-1] if innermost_first else marks)))
+    for op in loop.body.ops:
+        if isinstance(op, scf.Parallel):
+            _mark(op, depth + 1, innermost_first)

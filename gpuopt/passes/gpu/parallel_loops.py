@@ -1,0 +1,289 @@
+"""Turns nests of mapped parallel loops into launches."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from typing import NamedTuple
+
+from gpuopt.dialects import affine, arith, gpu, scf
+from gpuopt.dialects.affine.compose import evaluate
+from gpuopt.dialects.gpu.attributes import ParallelLoopDimMapping
+from gpuopt.ir import (
+    READ,
+    WRITE,
+    AffineConstant,
+    AffineDim,
+    AffineMap,
+    AffineSymbol,
+    ArrayAttr,
+    Block,
+    Builder,
+    Diagnostic,
+    IntegerAttr,
+    Op,
+    Value,
+    ValueMap,
+    report,
+)
+from gpuopt.ir.constraints import FLOAT, SIGNLESS_INTEGER
+from gpuopt.ir.effects import is_effect_free
+from gpuopt.ir.flow import last_op
+from gpuopt.passes.gpu.loop_checks import PROCESSORS, buffer_of, hint_at_sizes, is_on_device, leaf_effects, may_overlap
+from gpuopt.passes.gpu.map_loops import MAPPING
+
+_D0, _S0, _S1 = AffineDim(0), AffineSymbol(0), AffineSymbol(1)
+_POSITION = _D0 * _S0 + _S1  # of an id, a step and a lower bound
+_TRIPS = (_D0 - _S0).ceildiv(_S1)  # of an upper bound, a lower bound and a step
+
+
+def convert_parallel_loops_to_gpu(root: Op) -> None:
+    """Turn each nest of scf.parallel that has a `mapping` into a gpu.launch.
+
+    A sequential dimension becomes an scf.for, and a reduction over the threads a gpu.all_reduce.
+    Where only a limit of an upper bound is known before the launch, an scf.if guards the body.
+    A nest that cannot run as one kernel stays on the host, with a hint that says why.
+
+        scf.parallel (%i) = (%a) to (%b) step (%s) {        %n = affine.apply ((%b - %a) ceildiv %s)
+          ...                                          =>   gpu.launch blocks(%x, ...) in (%size = %n, ...) ... {
+        } {mapping = [<processor = block_x, ...>]}            %i = affine.apply (%x * %s + %a)
+    """
+    for loop in [op for op in root.find(scf.Parallel) if op.enclosing(scf.Parallel) is None]:
+        kernel = _Kernel(loop)
+        try:
+            kernel.build()
+        except _StaysOnHost as refusal:
+            kernel.host.erase()
+            if not is_on_device(loop):
+                warning = Diagnostic(
+                    "warning", loop.loc, f"this loop stays on the host: {refusal.reason}", is_hint=True
+                )
+                report(warning if refusal.op is loop else warning.note(refusal.op.loc, "because of this op", True))
+        else:
+            assert loop.parent
+            loop.parent.take_ops(kernel.host, loop)
+            hint_at_sizes(loop, kernel.sizes)
+            loop.erase()
+
+
+class _StaysOnHost(Exception):
+    def __init__(self, op: Op, reason: str) -> None:
+        self.op = op
+        self.reason = reason
+
+
+class _Touch(NamedTuple):
+    """A read or write by `op`, which is in the loops that are mapped to `processors`."""
+
+    op: Op
+    kind: int
+    processors: frozenset[str]
+
+
+def _marks(loop: scf.Parallel) -> list[ParallelLoopDimMapping]:
+    given = loop.attrs.get(MAPPING)
+    if not isinstance(given, ArrayAttr):
+        raise _StaysOnHost(loop, "a loop has no mapping; run -gpu-map-parallel-loops first")
+    marks = [each for each in given.items if isinstance(each, ParallelLoopDimMapping)]
+    if len(marks) < max(len(given.items), len(loop.step)):
+        error = loop.error("expected mapping attribute for lowering to GPU")
+        raise error.hint(loop.loc, f"each of its {len(loop.step)} dimensions needs a #gpu.loop_dim_map")
+    for map in [each for mark in marks for each in (mark.map, mark.bound)]:
+        if (map.num_dims, map.num_symbols, len(map.results)) != (1, 0, 1):
+            raise loop.error(f"expected a mapping from one dimension to one result, but got {map.body()}")
+    return marks[: len(loop.step)]
+
+
+def _is_identity(init: Value, combiner: Block) -> bool:
+    """Whether combining with `init` is known to change nothing."""
+    op, attr = combiner.first, init.const_attr
+    assert op and combiner.last
+    if (
+        op.next is not combiner.last
+        or set(op.operands) != set(combiner.args)
+        or combiner.last.operands != [*op.results]
+    ):
+        return False
+    if isinstance(attr, IntegerAttr):
+        least = -(1 << attr.type.width >> 1)
+        identities = {"addi": 0, "ori": 0, "xori": 0, "maxui": 0, "muli": 1, "andi": -1, "minui": -1}
+        identities |= {"maxsi": least, "minsi": -least - 1}
+        return op.dialect == "arith" and identities.get(op.name.partition(".")[2]) == attr.signed
+    floats = {"arith.addf": 0.0, "arith.mulf": 1.0, "arith.maximumf": -math.inf, "arith.minimumf": math.inf}
+    return init.const is not None and floats.get(op.name) == init.const
+
+
+class _Kernel:
+    """The launch for one nest, built beside the IR so that it can be dropped."""
+
+    def __init__(self, nest: scf.Parallel) -> None:
+        self.nest = nest
+        self.host = Block()  # the launch, and before it the ops that compute its sizes
+        self.outside = Builder(nest.loc).move_to_end(self.host)
+        one = self.outside(arith.index_constant(1))
+        self.launch = self.outside.insert(gpu.Launch.build([one] * 3, [one] * 3, nest.loc))
+        self.outside.move_before(self.launch)
+        self.inside = Builder(nest.loc).move_to_end(self.launch.body.entry)
+        self.inside.move_before(self.inside.insert(gpu.Terminator()))
+        self.copies: ValueMap = {}
+        self.sizes: dict[str, int | None] = {}  # of each mapped processor, if known
+        self.touches: dict[Value | None, list[_Touch]] = defaultdict(list)  # by buffer
+        self.reductions: dict[Op, set[str]] = {}  # the processors of each loop that reduces
+        self.written: list[tuple[Value, Op]] = []  # since the last scope ended
+        self.has_effects = False
+        self.left_scope = False  # whether a guard or a sequential loop has ended
+
+    def build(self) -> None:
+        self._loop(self.nest, frozenset())
+        if not self.nest.is_unused:
+            error = self.nest.error("cannot be mapped to the GPU: a reduction cannot span blocks or leave the kernel")
+            raise error.hint(
+                self.nest.loc, "map it to threads, in a loop that is mapped to blocks and stores the result"
+            )
+        spread = {processor for processor, size in self.sizes.items() if size != 1}
+        for loop, processors in self.reductions.items():
+            if not loop.is_unused and processors & spread != {each for each in spread if each.startswith("thread")}:
+                raise _StaysOnHost(loop, "a reduction must be mapped to all the threads of one block, and no more")
+        for buffer, touches in self.touches.items():
+            self._check_repeats(buffer, touches, spread)
+
+    def _check_repeats(self, buffer: Value | None, touches: list[_Touch], spread: set[str]) -> None:
+        """An op outside a mapped loop runs once for each of that loop's ids, and waits for none."""
+        kinds, scopes = {each.kind for each in touches}, {each.processors & spread for each in touches}
+        is_private = buffer is not None and self.nest.region.contains(buffer.block)
+        is_harmless = buffer is not None and len(scopes) == 1 and (is_private or READ not in kinds)
+        for op, kind, processors in touches if WRITE in kinds and not is_harmless else ():
+            if (others := spread - processors) and (buffer is not None or kind == WRITE):
+                raise _StaysOnHost(
+                    op,
+                    f"'{op.name}' is outside the loop on {min(others)}, so each of its ids would repeat the op, "
+                    "in no order; move it to a nest of its own",
+                )
+
+    def _copy_of(self, value: Value) -> Value:
+        found: Value = self.copies.get(value, value)
+        return found
+
+    def _is_known_at_launch(self, value: Value) -> bool:
+        return isinstance(value.op, arith.Constant) or not self.nest.region.contains(value.block)
+
+    def _invariant(self, value: Value, b: Builder) -> Value:
+        """A value that is known at the launch; a constant from within the nest is made anew."""
+        return b(value.op.clone()) if value.op and self.nest.region.contains(value.block) else value
+
+    def _limit(self, bound: Value) -> Value | None:
+        """A constant that `bound` cannot exceed."""
+        found = None
+        match bound.op:
+            case arith.Constant():
+                return bound
+            case affine.Min(map):
+                found = next((expr.value for expr in map.results if isinstance(expr, AffineConstant)), None)
+            case arith.MinSI(lhs, rhs):
+                return self._limit(lhs) or self._limit(rhs)
+            case arith.MulI(lhs, rhs) if (left := self._limit(lhs)) and (right := self._limit(rhs)):
+                found = left.const * right.const if min(left.const, right.const) >= 0 else None
+        return None if found is None else self.outside(arith.index_constant(found))
+
+    def _spread(self, loop: Op, mark: ParallelLoopDimMapping, lower: Value, upper: Value, step: Value) -> Value:
+        """Size the launch for one dimension of a loop. Returns its induction variable."""
+        if not self._is_known_at_launch(lower) or not self._is_known_at_launch(step):
+            raise _StaysOnHost(loop, "a lower bound or step is computed in the nest; compute it before the nest")
+        limit = upper if self._is_known_at_launch(upper) else self._limit(upper)
+        if limit is None:
+            raise _StaysOnHost(loop, "an upper bound varies in the nest; give it a constant limit with 'affine.min'")
+        if mark.processor in self.sizes:
+            raise _StaysOnHost(
+                loop, f"two loops are mapped to {mark.processor}; make one sequential, or split the nest"
+            )
+        number = PROCESSORS.index(mark.processor)
+        position, trips = (
+            AffineMap(1, 2, (map.results[0].substitute([expr]),))
+            for map, expr in ((mark.map, _POSITION), (mark.bound, _TRIPS))
+        )
+        bounds = [self._invariant(value, self.outside) for value in (limit, lower, step)]
+        self.launch.set_operand(number, self.outside(affine.Apply(trips, bounds)))
+        self.sizes[mark.processor] = evaluate(trips.results[0], trips, bounds)
+        symbols = [self._invariant(value, self.inside) for value in (step, lower)]
+        return self.inside(affine.Apply(position, [self.launch.body.args[number], *symbols]))
+
+    def _loop(self, loop: scf.Parallel, processors: frozenset[str]) -> None:
+        marks, b = _marks(loop), self.inside
+        if len(loop.results) > 1:
+            raise _StaysOnHost(loop, "a loop has several reductions; give each a loop of its own")
+        scopes: list[Op] = []
+        b.loc = self.outside.loc = loop.loc
+        for mark, variable, *bounds in zip(
+            marks, loop.body.args, loop.lower_bound, loop.upper_bound, loop.step, strict=True
+        ):
+            lower, upper, step = bounds
+            if mark.processor == "sequential":
+                scopes.append(b.insert(scf.For.build(*map(self._copy_of, bounds))))
+                self.copies[variable] = scopes[-1].regions[0].args[0]
+            else:
+                position = self.copies[variable] = self._spread(loop, mark, lower, upper, step)
+                if self._is_known_at_launch(upper):
+                    continue
+                scopes.append(b.insert(scf.If.build(b(arith.CmpI("slt", position, self._copy_of(upper))))))
+            b.move_to_start(scopes[-1].regions[0].entry)
+        self.launch.set_attrs({name: attr for name, attr in loop.discardable_attrs.items() if name != MAPPING})
+        own = {mark.processor for mark in marks} - {"sequential"}
+        for op in loop.body.ops[:-1]:
+            if isinstance(op, scf.Parallel):
+                self._check_independent(op)
+                self._loop(op, processors | own)
+            else:
+                self._copy(op, processors | own)
+        if loop.results:
+            if not loop.is_unused and loop is not self.nest and (scopes or isinstance(b.block.parent_op, scf.If)):
+                raise _StaysOnHost(loop, "a reduction must be mapped to threads alone, with bounds known at the launch")
+            self.reductions[loop] = own
+            self._reduce(loop)
+        if scopes:
+            b.move_after(scopes[0])
+            self.left_scope, self.has_effects, self.written = True, False, []
+
+    def _check_independent(self, inner: scf.Parallel) -> None:
+        for op, _, buffer in leaf_effects(inner) if self.has_effects else ():
+            if op.effects() is not None and (buffer is None or any([may_overlap(buffer, w) for w, _ in self.written])):
+                culprit = next((store for w, store in self.written if buffer and may_overlap(buffer, w)), op)
+                raise _StaysOnHost(
+                    culprit,
+                    f"the '{culprit.name}' between two loops may touch memory that the inner loop uses, "
+                    "and threads do not wait for each other; move it to a nest of its own",
+                )
+
+    def _copy(self, op: Op, processors: frozenset[str]) -> None:
+        self.inside.clone(op, self.copies)
+        if op.regions or not is_effect_free(op):
+            self.has_effects = True
+            if self.left_scope:
+                raise _StaysOnHost(
+                    op, f"'{op.name}' follows a sequential or guarded loop; move it to a nest of its own"
+                )
+            for each, kind, value in leaf_effects(op):
+                self.touches[value and buffer_of(value)].append(_Touch(each, kind, processors))
+            for kind, value in op.effects() or ():
+                if kind == WRITE:
+                    if value is None:
+                        raise _StaysOnHost(op, f"it is not known what '{op.name}' writes to")
+                    self.written.append((value, op))
+
+    def _reduce(self, loop: scf.Parallel) -> None:
+        (value,), (region,), (init,) = loop.reduce_op.operands, loop.reduce_op.regions, loop.init_vals
+        if not (SIGNLESS_INTEGER | FLOAT).holds(value.type):
+            raise _StaysOnHost(loop.reduce_op, f"'gpu.all_reduce' cannot reduce '{value.type}'")
+        if any(not region.contains(operand.block) for op in region.walk() for operand in op.operands):
+            raise _StaysOnHost(loop.reduce_op, "a reduction uses a value from outside its region")
+        b, combiner = self.inside, region.clone()
+        end = last_op(combiner)
+        Builder(end.loc).move_before(end).insert(gpu.Yield(end.operands))
+        end.erase()
+        b.loc = self.nest.loc
+        total = b(gpu.AllReduce(self._copy_of(value), body=combiner))
+        if not loop.is_unused and not _is_identity(init, region.entry):
+            values: ValueMap = dict(zip(region.args, (self._copy_of(init), total), strict=True))
+            for op in region.entry.ops[:-1]:
+                b.clone(op, values)
+            total = values[last_op(region).operands[0]]
+        self.copies[loop.results[0]] = total
