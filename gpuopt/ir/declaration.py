@@ -108,7 +108,8 @@ class Declaration:
 
     @cached_property
     def property_names(self) -> frozenset[str]:
-        return frozenset([f.key for f in self.props] + [SEGMENT_KEYS[role] for role in self.segmented])
+        keys = [f.key for f in self.props if not f.discardable]
+        return frozenset(keys + [SEGMENT_KEYS[role] for role in self.segmented])
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
@@ -124,6 +125,12 @@ class Declaration:
             if attrs.get(key) is None:
                 attrs = attrs.updated({key: self.defaults[key]})
         return attrs
+
+    def segment_sizes(self, op: Op, role: Role) -> tuple[int, ...]:
+        """The length of each field of a `segmented` role."""
+        segments = op.attrs.get(SEGMENT_KEYS[role])
+        assert isinstance(segments, DenseArrayAttr)
+        return segments.values
 
     def span(self, op: Op, field: Field) -> range:
         """The positions of a field among the op's operands, results, regions or successors."""

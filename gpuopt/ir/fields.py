@@ -93,10 +93,13 @@ class ValueField(Field):
 
 
 class PropField(Field):
-    def __init__(self, kind: PropKind, key: str | None, optional: bool, default: Any) -> None:
+    def __init__(
+        self, kind: PropKind, key: str | None, optional: bool, default: Any, discardable: bool = False
+    ) -> None:
         super().__init__("prop", "optional" if optional or kind is FLAG else "one")
         self.kind = kind
         self.given_key = key
+        self.discardable = discardable
         self.default = False if kind is FLAG else default
 
     @property
@@ -138,13 +141,16 @@ optional_result = _value_field("result", "optional")  # OptionalResult
 results = _value_field("result", "many")  # Results
 
 
-def prop(kind: PropKind, key: str | None = None, *, optional: bool = False, default: Any = None) -> Any:
+def prop(
+    kind: PropKind, key: str | None = None, *, optional: bool = False, default: Any = None, discardable: bool = False
+) -> Any:
     """A property, called `key` in the IR if that is not the field's name.
 
     A `default` is stored in each op that lacks the property, so the generic form shows it;
-    if the property is also `optional`, the field merely reads as the default.
+    if the property is also `optional`, the field merely reads as the default. A `discardable` one
+    is a plain attribute to MLIR: the generic form has it in `{}`, not `<{}>`.
     """
-    return PropField(kind, key, optional, default)
+    return PropField(kind, key, optional, default, discardable)
 
 
 def region(min_blocks: int = 0, max_blocks: int | None = None) -> Any:

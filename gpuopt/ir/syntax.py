@@ -46,6 +46,7 @@ class Parser(Protocol):
     kind: str
     pos: int  # where it starts
     op_start: int  # where the name of the op being read starts
+    result_count: int  # how many results that op is given names for, until one of its regions is read
 
     def advance(self) -> str:
         """Pass the next token, and return it."""
@@ -114,6 +115,9 @@ class Parser(Protocol):
 
     def resolve_all(self, uses: Sequence[Use], types: Type | Sequence[Type], pos: int | None = None) -> list[Value]:
         """With one type for all, or one for each. A wrong count is reported at `pos`."""
+
+    def affine_map(self) -> AffineMap:
+        """`(d0)[s0] -> (d0 + s0)`, without the `affine_map<>` around it."""
 
     def affine_map_of_operands(self, brackets: str = "[]") -> tuple[AffineMap, list[Use]]:
         """`[%i + symbol(%n), 2]`, as a map and its dimensions then symbols."""

@@ -40,6 +40,7 @@ class Reader(NameReader):
         self.external_resources: ExternalResources = {}
         self.alias_sizes: dict[str, tuple[int, int]] = {}  # the depth and the length of each
         self.region_depth = 0
+        self.result_count = 0
 
     def file(self) -> Block:
         """The top-level ops."""
@@ -163,6 +164,7 @@ class Reader(NameReader):
             start, pending = self.pos, len(self.later_locations)
             self.resolved, self.merges_names = [], False
             names = self.run("result_names") if self.kind == "PERCENT_ID" else []
+            self.result_count = sum([count for _, count in names])
             op_start = self.pos
             op = self.op()
             block.insert(op)

@@ -104,6 +104,10 @@ class NameReader(SymbolReader):
             self.early_blocks[self.blocks[name]] = pos
         return self.blocks[name]
 
+    def affine_map(self) -> AffineMap:
+        found: AffineMap = self.run("bare_affine_map")
+        return found
+
     def affine_map_of_operands(self, brackets: str = "[]") -> tuple[AffineMap, list[Use]]:
         scope = self._operand_scope()
         exprs = self.delimited(brackets[0], lambda: self.run("affine_sum"), brackets[1], " in affine map")

@@ -10,7 +10,7 @@ from typing import Any
 
 STARTS = [
     *("file", "type", "function_type", "attribute", "literal", "dictionary", "affine_sum", "generic_op"),
-    *("result_names", "block_label", "trailing_location", "file_metadata"),
+    *("result_names", "block_label", "trailing_location", "file_metadata", "bare_affine_map"),
 ]
 # In the order in which the lexer tries them.
 TOKENS = ["BARE_ID", "PERCENT_ID", "FLOAT", "INTEGER", "STRING", "BANG_ID", "HASH_ID", "AT_ID", "CARET_ID"]

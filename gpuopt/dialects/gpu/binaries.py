@@ -1,0 +1,172 @@
+"""Compiled device code: `gpu.binary`, its objects, and what they say of their kernels."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects.gpu.attributes import parse_named, reader_of
+from gpuopt.ir import (
+    SYMBOL,
+    ArrayAttr,
+    Attribute,
+    DialectAttr,
+    DictAttr,
+    Directive,
+    IntegerAttr,
+    Op,
+    Parser,
+    Printer,
+    Type,
+    prop,
+    quote,
+)
+from gpuopt.ir.properties import ARRAY, SYMBOL_NAME, PropKind
+from gpuopt.ir.strings import to_bytes
+
+_TARGETS = "#nvvm.target", "#rocdl.target", "#spirv.target_env", "#xevm.target"
+FORMATS = "offload", "assembly", "bin", "fatbin"
+
+
+def is_target(attr: Attribute) -> bool:
+    """Whether device code can be compiled for `attr`. Its dialect need not be one that we model."""
+    return str(attr).partition("<")[0] in _TARGETS
+
+
+class KernelMetadata(DialectAttr, name="gpu.kernel_metadata"):
+    name: str
+    function_type: Type
+    arg_attrs: ArrayAttr | None = None
+    metadata: DictAttr | None = None
+
+    @classmethod
+    def parse(cls, p: Parser) -> Attribute:
+        start = p.pos
+        p.expect("<")
+        name = p.string()
+        p.expect(",")
+        type = p.type()
+        readers = {"arg_attrs": reader_of(p, ArrayAttr), "metadata": reader_of(p, DictAttr)}
+        found = cls(name, type, **parse_named(p, readers) if p.accept(",") else {})
+        p.expect(">")
+        if not name:
+            raise p.error("the kernel name can't be empty", start)
+        if found.arg_attrs and not all(isinstance(each, DictAttr) for each in found.arg_attrs.items):
+            raise p.error("all attributes in the array must be a dictionary attribute", start)
+        return found
+
+    def body(self) -> str:
+        named = ("arg_attrs", self.arg_attrs), ("metadata", self.metadata)
+        rest = "".join([f", {key} = {attr.text}" for key, attr in named if attr])
+        return f"<{quote(self.name)}, {self.function_type.text}{rest}>"
+
+
+class KernelTable(DialectAttr, name="gpu.kernel_table"):
+    kernels: tuple[KernelMetadata, ...] = ()  # sorted by name
+
+    @classmethod
+    def parse(cls, p: Parser) -> Attribute:
+        start = p.pos
+        p.expect("<")
+        kernels = p.delimited("[", reader_of(p, KernelMetadata), "]") if p.token == "[" else []
+        p.expect(">")
+        if len({kernel.name for kernel in kernels}) < len(kernels):
+            raise p.error("expected all kernels to be uniquely named", start)
+        return cls(tuple(sorted(kernels, key=lambda kernel: to_bytes(kernel.name))))
+
+    def body(self) -> str:
+        return f"<[{', '.join([kernel.text for kernel in self.kernels])}]>" if self.kernels else "<>"
+
+
+class Object(DialectAttr, name="gpu.object"):
+    """A module compiled for one target. `format` is one of `FORMATS`."""
+
+    target: Attribute
+    format: str
+    object: str
+    properties: DictAttr | None = None
+    kernels: KernelTable | None = None
+
+    @classmethod
+    def parse(cls, p: Parser) -> Attribute:
+        start = p.pos
+        p.expect("<")
+        target = p.attribute()
+        p.expect(",")
+        extras = {}
+        for key, kind in ("properties", DictAttr), ("kernels", KernelTable):
+            if p.accept(key):
+                p.expect("=")
+                extras[key] = reader_of(p, kind)()
+                p.expect(",")
+        format = "fatbin"
+        if p.at_keyword():
+            if p.token not in FORMATS:
+                raise p.error("expected keyword for GPU object format")
+            format = p.advance()
+            p.expect("=")
+        data = p.string()
+        p.expect(">")
+        if not is_target(target):
+            raise p.error("the target attribute must implement or promise the `gpu::TargetAttrInterface`", start)
+        return cls(target, format, data, **extras)
+
+    def body(self) -> str:
+        properties = f"properties = {self.properties.text}, " if self.properties else ""
+        kernels = f"kernels = {self.kernels.body()}, " if self.kernels else ""
+        format = "" if self.format == "fatbin" else f"{self.format} = "
+        return f"<{self.target.text}, {properties}{kernels}{format}{quote(self.object)}>"
+
+
+class SelectObject(DialectAttr, name="gpu.select_object"):
+    """Embeds one of a binary's objects, given by its position or its target; by default the first."""
+
+    target: Attribute | None = None
+
+    @classmethod
+    def parse(cls, p: Parser) -> Attribute:
+        start = p.pos
+        if not p.accept("<"):
+            return cls()
+        target = p.attribute()
+        p.expect(">")
+        if isinstance(target, IntegerAttr):
+            if target.signed < 0:
+                raise p.error("the object index must be positive", start)
+        elif not is_target(target):
+            raise p.error("the target attribute must be a GPU Target attribute", start)
+        return cls(target)
+
+    def body(self) -> str:
+        return f"<{self.target.text}>" if self.target else ""
+
+
+OFFLOADING_HANDLER = PropKind(
+    Attribute,
+    "any attribute with the `OffloadingTranslationAttrTrait` trait.",
+    lambda attr: isinstance(attr, SelectObject),
+)
+_OBJECTS = ARRAY.where("", lambda items: items and all(isinstance(each, Object) for each in items)).called(
+    "an array of GPU object attributes with at least 1 elements"
+)
+
+
+def _parse_handler(p: Parser) -> Attribute:
+    if not p.accept("<"):
+        return SelectObject()
+    handler = p.attribute()
+    p.expect(">")
+    return handler
+
+
+def _print_handler(p: Printer, op: Op, handler: Attribute | None) -> None:
+    if handler and handler is not SelectObject():
+        p.write(f"<{handler.text}>")
+
+
+class Binary(Op, name="gpu.binary", traits=SYMBOL):
+    """What a `gpu.module` becomes once it is compiled."""
+
+    sym_name: str = prop(SYMBOL_NAME)
+    objects: Sequence[Object] = prop(_OBJECTS)
+    offloading_handler: Attribute | None = prop(OFFLOADING_HANDLER, "offloadingHandler", optional=True)
+    syntax = f"$sym_name {Directive(_parse_handler, _print_handler)}($offloading_handler) attr-dict $objects"
