@@ -206,7 +206,7 @@ def compare_integer_operands(op: arith.CmpI) -> Folded | Op | None:
         op.predicate = predicate[:-2] + SWAPPED[predicate[-2:]]
         op.set_operands([rhs, lhs])
         return op
-    if lhs.const_attr is POISON:
+    if POISON in (lhs.const_attr, rhs.const_attr):
         return None
     return evaluate(lambda a, b: compare_integers(predicate, a, b), op.operands, op.out.type)
 
@@ -395,4 +395,11 @@ _CALCULATIONS: dict[type[Op], Calculation] = {
 
 @folds.on(*_CALCULATIONS)
 def calculate_constants(op: Op) -> Attribute | None:
-    return evaluate(_CALCULATIONS[op.__class__], op.operands, op.results[0].type)
+    found = evaluate(_CALCULATIONS[op.__class__], op.operands, op.results[0].type)
+    # mlir-opt leaves a shift of poison as it is.
+    return None if found is POISON and isinstance(op, (arith.ShLI, arith.ShRUI, arith.ShRSI)) else found
+
+
+@folds.on(arith.Bitcast)
+def cast_to_same_type(op: arith.Bitcast) -> Value | None:
+    return op.input if op.input.type is op.out.type else None

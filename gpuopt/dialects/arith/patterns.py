@@ -7,33 +7,62 @@ import math
 from gpuopt.dialects import arith
 from gpuopt.dialects.arith import AddI, CmpI, MulI, Select, SubI, XOrI, constant, element_width, ieee
 from gpuopt.dialects.arith.evaluation import filled, is_integer
-from gpuopt.ir import FloatAttr, FloatType, IntegerType, Op, Replacement, Rewriter, Value, canonical, element_of, i1
+from gpuopt.ir import (
+    FloatAttr,
+    FloatType,
+    IntegerAttr,
+    IntegerType,
+    Op,
+    Replacement,
+    Rewriter,
+    Value,
+    canonical,
+    element_of,
+    i1,
+    to_signed,
+)
+
+
+def _fits_signed(number: int, x: Value) -> bool:
+    return number == to_signed(number, element_width(x.type))
+
+
+def _signed_terms(op: Op | None) -> tuple[int, Value, int, IntegerAttr] | None:
+    """A sum or difference with one constant `c`, as `(s, x, t, c)` for `s * x + t * c`."""
+    if isinstance(op, (AddI, SubI)):
+        lhs, rhs = op.operands
+        if isinstance(c := rhs.const_attr, IntegerAttr):
+            return 1, lhs, 1 if isinstance(op, AddI) else -1, c
+        if isinstance(op, SubI) and isinstance(c := lhs.const_attr, IntegerAttr):
+            return -1, rhs, 1, c
+    return None
 
 
 @canonical.on(AddI, SubI)
 def gather_added_constants(op: arith.WrappingBinary, rw: Rewriter) -> Op | None:
-    """Two sums or differences, each with a constant, become one."""
-    adds, lhs, rhs = isinstance(op, AddI), op.lhs, op.rhs
-    if rhs.const is not None:
-        inner, sign, total = lhs.op, 1, rhs.const if adds else -rhs.const
-    elif lhs.const is not None and not adds:
-        inner, sign, total = rhs.op, -1, lhs.const
-    else:
+    """Two sums or differences, each with a constant, become one. It keeps the flags that still hold."""
+    outer = _signed_terms(op)
+    if outer is None or (terms := _signed_terms(inner := outer[1].op)) is None:
         return None
-    if not isinstance(inner, (AddI, SubI)):
-        return None
-    if inner.rhs.const is not None:
-        x, total = inner.lhs, total + sign * (inner.rhs.const if isinstance(inner, AddI) else -inner.rhs.const)
-    elif inner.lhs.const is not None and isinstance(inner, SubI):
-        x, total, sign = inner.rhs, total + sign * inner.lhs.const, -sign
-    else:
-        return None
+    assert isinstance(inner, arith.WrappingBinary)
+    (outer_sign, _, t1, c1), (inner_sign, x, t0, c0) = outer, terms
+    t0 *= outer_sign
+    negates_x = outer_sign != inner_sign
+    subtracts = outer_sign == inner_sign == 1 and t0 == t1 == -1
+    total, unsigned = t0 * c0.signed + t1 * c1.signed, t0 * c0.unsigned + t1 * c1.unsigned
+    if subtracts:
+        total, unsigned = -total, -unsigned
     flags = op.overflow_flags & inner.overflow_flags
-    if sign < 0:
-        return SubI(rw(constant(total, x.type)), x, overflow_flags=flags)
-    if not adds and isinstance(inner, SubI) and x is inner.lhs:
-        return SubI(x, rw(constant(-total, x.type)), overflow_flags=flags)
-    return AddI(x, rw(constant(total, x.type)), overflow_flags=flags)
+    if isinstance(inner, AddI) and t1 == -1:
+        flags = frozenset()
+    if not _fits_signed(total, x):
+        flags -= {"nsw"}
+    if unsigned >= 1 << c0.type.width if negates_x else unsigned < 0:
+        flags -= {"nuw"}
+    number = rw(constant(total, x.type))
+    if negates_x:
+        return SubI(number, x, overflow_flags=flags)
+    return (SubI if subtracts else AddI)(x, number, overflow_flags=flags)
 
 
 @canonical.on(AddI)
@@ -58,8 +87,9 @@ def subtract_minuend(op: SubI, rw: Rewriter) -> Op | None:
 def gather_factors(op: MulI, rw: Rewriter) -> Op | None:
     inner = op.lhs.op
     if isinstance(inner, MulI) and op.rhs.const is not None and inner.rhs.const is not None:
-        factor = rw(constant(op.rhs.const * inner.rhs.const, op.out.type))
-        return MulI(inner.lhs, factor, overflow_flags=op.overflow_flags & inner.overflow_flags)
+        factor, flags = op.rhs.const * inner.rhs.const, op.overflow_flags & inner.overflow_flags
+        flags -= set() if _fits_signed(factor, op.out) else {"nsw"}
+        return MulI(inner.lhs, rw(constant(factor, op.out.type)), overflow_flags=flags)
     return None
 
 
@@ -209,6 +239,16 @@ def cancel_negations(op: arith.FloatBinary, rw: Rewriter) -> Op | None:
     return None
 
 
+def _rounding_matters(x: Value, bits: int, limit: FloatAttr) -> bool:
+    """Whether an integer of `bits` besides its sign can be rounded to, or past, the limit."""
+    format = limit.type.format
+    if element_width(x.type) <= format.precision:
+        return False
+    if ieee.is_infinite(limit):
+        return format.is_infinite(ieee.nearest(1 << bits, limit.type))
+    return 1 << format.precision <= abs(ieee.exact(limit)) < 2 << bits
+
+
 @canonical.on(arith.CmpF)
 def compare_as_integers(op: arith.CmpF, rw: Rewriter) -> Op | None:
     """An integer that is converted only to be compared with a constant is compared as it is."""
@@ -219,15 +259,8 @@ def compare_as_integers(op: arith.CmpF, rw: Rewriter) -> Op | None:
     bits = element_width(x.type) - signed
     low, high = -(1 << bits) * signed, (1 << bits) - 1
     bound = ieee.magnitude(limit)
-    ends = [FloatAttr(ieee.nearest(end, limit.type), limit.type) for end in (low, high)]
-    if not _holds_every_integer(cast):
-        # Rounding matters only from where floats lie more than 1 apart, up to the integers' end.
-        if (
-            not ieee.is_finite(ends[1])
-            if ieee.is_infinite(limit)
-            else 2**limit.type.format.precision <= abs(bound) < 2 << bits
-        ):
-            return None
+    if _rounding_matters(x, bits, limit):
+        return None
     if op.predicate in ("ord", "uno", "true", "false"):
         return constant(op.predicate in ("ord", "true"), i1)
     if not low <= bound <= high:

@@ -63,18 +63,23 @@ _CALCULATIONS: dict[type[Op], Calculation] = {
 }
 
 
+def calculate(kind: type[Op], a: int | None, b: int | None) -> int | None:
+    """What a binary op gives, if both operands are known and the width of `index` does not matter."""
+    if a is None or b is None:
+        return None
+    wide, narrow = (_CALCULATIONS[kind](IntegerAttr(a, type), IntegerAttr(b, type)) for type in (i64, i32))
+    return wide if wide is not None and narrow is not None and (wide - narrow) % 2**32 == 0 else None
+
+
 @folds.on(idx.Binary)
-def calculate(op: idx.Binary) -> Folded | None:
-    a, b = op.lhs.const, op.rhs.const
-    if a is not None and b is not None:
-        wide, narrow = (_CALCULATIONS[type(op)](IntegerAttr(a, t), IntegerAttr(b, t)) for t in (i64, i32))
-        if wide is not None and narrow is not None and (wide - narrow) % 2**32 == 0:
-            return IntegerAttr(wide, index)
-    match op, b:
+def constants_and_identities(op: idx.Binary) -> Folded | None:
+    if (found := calculate(type(op), op.lhs.const, op.rhs.const)) is not None:
+        return IntegerAttr(found, index)
+    match op, op.rhs.const:
         case (idx.Add() | idx.Sub(), 0) | (idx.Mul(), 1):
             return op.lhs
         case idx.Mul(), 0:
-            return op.rhs
+            return op.rhs.const_attr
     return None
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import index as idx
+from gpuopt.dialects.index.folds import calculate
 from gpuopt.ir import Op, Rewriter, canonical
 
 
@@ -10,10 +11,9 @@ from gpuopt.ir import Op, Rewriter, canonical
 def gather_constants(op: idx.Binary, rw: Rewriter) -> Op | None:
     """(x op c1) op c2 -> x op (c1 op c2)"""
     kind, inner = type(op), op.lhs.op
-    if not isinstance(inner, kind) or op.rhs.const_attr is None or inner.rhs.const_attr is None:
-        return None
-    both = rw.fold(kind(op.rhs, inner.rhs))
-    return kind(inner.lhs, both)
+    if isinstance(inner, kind) and calculate(kind, op.rhs.const, inner.rhs.const) is not None:
+        return kind(inner.lhs, rw.fold(kind(op.rhs, inner.rhs)))
+    return None
 
 
 @canonical.on(idx.Cmp)
