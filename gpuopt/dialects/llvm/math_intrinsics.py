@@ -9,6 +9,7 @@ from gpuopt.ir import (
     SAME_ELEMENT_TYPE,
     SAME_OPERAND_TYPES,
     SAME_TYPE,
+    Enum,
     Op,
     Result,
     Value,
@@ -21,6 +22,9 @@ from gpuopt.ir.constraints import FLOAT, SIGNLESS_INTEGER
 from gpuopt.ir.properties import BOOL, I32
 
 _CALL_LIKE = "`(` operands `)` attr-dict `:` functional-type(operands, results)"
+_ROUNDING_MODE = Enum(
+    {"towardzero": 0, "tonearest": 1, "upward": 2, "downward": 3, "tonearestaway": 4, "dynamic": 7}, title="roundingmode"
+)
 I1 = BOOL.called("1-bit signless integer attribute")
 
 
@@ -78,6 +82,14 @@ class Sincos(Op, name="llvm.intr.sincos", traits=PURE):
         if getattr(self.out.type, "members", None) != (self.val.type,) * 2:
             wanted = "an homogeneous struct with two elements matching the operand type"
             raise self.error(f"expected result type to be {wanted}, but got '{self.out.type}'")
+
+
+class ConstrainedFPTrunc(Op, name="llvm.intr.experimental.constrained.fptrunc", traits=PURE):
+    arg: Value = operand(VALUE)
+    roundingmode: str = prop(_ROUNDING_MODE)
+    exception_behavior: str = prop(Enum("ignore maytrap strict", title="fpExceptionBehavior"), "fpExceptionBehavior")
+    out: Result = result(VALUE)
+    syntax = "$arg $roundingmode $exception_behavior attr-dict `:` type($arg) `to` type($out)"
 
 
 class IsFPClass(Op, name="llvm.intr.is.fpclass", traits=PURE):

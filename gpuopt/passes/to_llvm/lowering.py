@@ -48,6 +48,7 @@ class Lowering(Converter):
 
     def __init__(self, rules: Rules, types: LLVMTypes, target: Target | None = None) -> None:
         super().__init__(rules, target or Target(legal=LEGAL), types)
+        self._fresh_names: dict[Op, symbols.FreshNames] = {}
 
     def lower(self, root: Op) -> None:
         """Convert all in `root`, and give one hint for each reason why an op was left."""
@@ -104,6 +105,11 @@ class Lowering(Converter):
         if table is None:
             raise CompileError("there is no module here in which to declare a function or a global", self.loc)
         return table
+
+    def fresh_name(self, name: str) -> str:
+        """`name`, or `name_N` if the symbol table already has that."""
+        table = self.symbol_table
+        return self._fresh_names.setdefault(table, symbols.FreshNames(table)).unique(name)
 
     def declare(self, name: str, type: llvm.FuncType, before: Op | None = None, at_end: bool = False) -> Op:
         """The function that the linker knows as `name`, declared at the module's start unless told otherwise.
