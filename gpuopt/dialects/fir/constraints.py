@@ -1,0 +1,37 @@
+"""The sets of types that the fir, hlfir and cuf ops take, in fir-opt's words."""
+
+from __future__ import annotations
+
+from gpuopt.dialects.fir import types
+from gpuopt.dialects.fir.records import RecordType
+from gpuopt.dialects.fir.types import ADDRESSES, DESCRIPTORS
+from gpuopt.ir import ComplexType, FunctionType, IndexType, IntegerType, TupleType
+from gpuopt.ir.constraints import BOOL_LIKE, INT_LIKE, instance_of
+
+_INTEGERS = (IntegerType, IndexType, types.IntType, types.UnsignedType)
+_BOXES = (*DESCRIPTORS, types.BoxCharType, types.BoxProcType)
+_SHAPES = (types.ShapeType, types.ShapeShiftType)
+_AGGREGATES = (RecordType, types.SequenceType, types.CharacterType)
+
+INTEGER = (instance_of(_INTEGERS, "") | INT_LIKE).called("any integer")
+LOGICAL = (instance_of(types.LogicalType, "") | BOOL_LIKE).called("any logical")
+COMPLEX = instance_of(ComplexType, "any floating point complex type")
+COMPOSITE = instance_of((*_AGGREGATES, ComplexType, types.VectorType, TupleType), "any composite")
+COORDINATE = instance_of((*_INTEGERS, types.FieldType, types.LenType), "coordinate type")
+ARRAY = instance_of(types.SequenceType, "FIR array type")
+FUNCTION = instance_of(FunctionType, "function type")
+
+REFERENCE = instance_of(types.ReferenceType, "Reference to an entity type")
+HEAP = instance_of(types.HeapType, "Reference to an ALLOCATABLE attribute type")
+ADDRESS = instance_of(ADDRESSES, "any reference")
+REFERENCE_OR_LLVM_POINTER = instance_of((types.ReferenceType, types.LLVMPointerType), "fir.ref or fir.llvm_ptr")
+DESCRIPTOR = instance_of(DESCRIPTORS, "box or class")
+BOX_CHAR = instance_of(types.BoxCharType, "CHARACTER type descriptor.")
+ANY_BOX = instance_of(_BOXES, "any box")
+ADDRESS_OR_DESCRIPTOR = instance_of((*ADDRESSES, *DESCRIPTORS), "any reference or box")
+ADDRESS_OR_ANY_BOX = instance_of((*ADDRESSES, *_BOXES, FunctionType), "any reference or box like")
+
+EXTENTS = instance_of(types.ShapeType, "shape of a multidimensional array object")
+SHAPE = instance_of(_SHAPES, "any legal shape type")
+SHAPE_OR_SHIFT = instance_of((*_SHAPES, types.ShiftType), "any legal shape or shift type")
+SLICE = instance_of(types.SliceType, "FIR slice")
