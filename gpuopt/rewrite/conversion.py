@@ -151,7 +151,11 @@ class Converter(Rewriter):
         """Give each argument of `block` its new types: none, one or several. Returns the new ones."""
         old, block.args = block.args, []
         groups = [[block.add_arg(t, arg.loc) for t in each] for arg, each in zip(old, types, strict=True)]
+        # As in mlir-opt, folds must not take the old arguments for those of a function: for affine symbols, say.
+        limbo = Block()
+        limbo.args = old
         for arg, group in zip(old, groups, strict=True):
+            arg.owner = limbo
             if group:
                 self.replace_value(arg, group)
         return groups

@@ -9,12 +9,10 @@ from gpuopt.dialects import llvm
 from gpuopt.dialects.builtin import UnrealizedCast
 from gpuopt.ir import (
     DYNAMIC,
-    UNKNOWN,
     Attribute,
     Builder,
     ComplexType,
     Decline,
-    Diagnostic,
     FloatType,
     FunctionType,
     IndexType,
@@ -27,7 +25,6 @@ from gpuopt.ir import (
     Value,
     VectorType,
     index,
-    report,
 )
 from gpuopt.passes.to_llvm.descriptors import MEMREFS, AnyMemRef, Descriptor, descriptor_class
 from gpuopt.rewrite.conversion import TypeConverter
@@ -111,27 +108,10 @@ class LLVMTypes(TypeConverter):
         return found
 
     def _ranked(self, type: MemRefType) -> Type | None:
-        fault = self._fault_in(type)
-        if fault:
-            # mlir-opt words these as errors, and goes on.
-            report(Diagnostic("error", UNKNOWN, fault))
-        if fault or not self.convert(type.element):
+        if type.strides_and_offset is None or self._space_number(type) is None or not self.convert(type.element):
             return None
         pointer, numbers = self.pointer_to(type), llvm.ArrayType(type.rank, self.index)
         return llvm.StructType((pointer, pointer, self.index, *[numbers, numbers] * bool(type.rank)))
-
-    def _fault_in(self, type: MemRefType) -> str | None:
-        if type.strides_and_offset is None:
-            return (
-                "conversion to strided form failed either due to non-strided layout maps "
-                "(which should have been normalized away) or other reasons"
-            )
-        if self._space_number(type) is None and self.convert(type.element):
-            return (
-                f"conversion of memref memory space {type.space} to integer address space failed. "
-                "Consider adding memory space conversions."
-            )
-        return None
 
     def why_not(self, type: Type) -> str:
         if isinstance(type, MEMREFS) and self._space_number(type) is None:

@@ -102,7 +102,9 @@ class Heap:
         if wanted:
             alignment = rw.index_constant(wanted)
         elif not (
-            element is index or isinstance(element, FloatType) or (isinstance(element, IntegerType) and not element.sign)
+            element is index
+            or isinstance(element, FloatType)
+            or (isinstance(element, IntegerType) and not element.sign)
         ):
             alignment = byte_size(rw, element)
         if alignment:

@@ -1,0 +1,167 @@
+"""Takes views apart into a base buffer and arithmetic on its offset, sizes and strides."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from gpuopt.dialects import arith, memref
+from gpuopt.dialects.affine.compose import apply
+from gpuopt.dialects.memref import ExtractStridedMetadata, ranked, shapes
+from gpuopt.dialects.views import Index, mixed
+from gpuopt.ir import DYNAMIC, AffineSymbol, Builder, Op, Rewriter, Rules, Value, affine_expr
+from gpuopt.rewrite.greedy import apply_greedily
+
+patterns = Rules()
+s0, s1 = AffineSymbol(0), AffineSymbol(1)
+_KEEP_THE_POINTER = (
+    memref.SubView,
+    memref.ReinterpretCast,
+    memref.Cast,
+    memref.MemorySpaceCast,
+    memref.AssumeAlignment,
+    memref.Reshape,
+    memref.ExpandShape,
+    memref.CollapseShape,
+    ExtractStridedMetadata,
+)
+
+
+def expand_strided_metadata(root: Op) -> None:
+    """Turn subviews and reshapes into reinterpret casts with explicit offsets, sizes and strides.
+
+    %row = memref.subview %a[%i, 0] [1, 8] [1, 1] : memref<4x8xf32> to memref<8xf32, strided<[1], offset: ?>>
+    // becomes
+    %base, ... = memref.extract_strided_metadata %a
+    %offset = affine.apply affine_map<()[s0] -> (s0 * 8)>()[%i]
+    %row = memref.reinterpret_cast %base to offset: [%offset], sizes: [8], strides: [1]
+    """
+    apply_greedily(root, patterns)
+
+
+class Parts(NamedTuple):
+    base: Value
+    offset: Index
+    sizes: Sequence[Index]
+    strides: Sequence[Index]
+
+    def values(self, b: Builder) -> list[Value]:
+        """As the results of an `extract_strided_metadata`."""
+        numbers = self.offset, *self.sizes, *self.strides
+        return [self.base, *[each if isinstance(each, Value) else b(arith.index_constant(each)) for each in numbers]]
+
+
+def _parts_of(b: Builder, source: Value) -> Parts:
+    """With numbers for what the type knows."""
+    op, type = b.insert(ExtractStridedMetadata.of(source)), ranked(source)
+    strides, offset = shapes.layout_of(type)
+
+    def known(statics: Sequence[int], values: Sequence[Value]) -> list[Index]:
+        return [value if static == DYNAMIC else static for static, value in zip(statics, values, strict=True)]
+
+    return Parts(op.base_buffer, *known([offset], [op.offset]), known(type.shape, op.sizes), known(strides, op.strides))
+
+
+def _product(b: Builder, factors: Sequence[Index]) -> Index:
+    return apply(b, math.prod(map(AffineSymbol, range(len(factors))), start=affine_expr(1)), symbols=factors)
+
+
+def _subview_parts(b: Builder, op: memref.SubView) -> Parts:
+    source = _parts_of(b, op.source)
+    strides = [_product(b, pair) for pair in zip(op.mixed_strides, source.strides, strict=True)]
+    terms = [each for pair in zip(op.mixed_offsets, source.strides, strict=True) for each in pair]
+    total = sum([AffineSymbol(n) * AffineSymbol(n + 1) for n in range(1, len(terms), 2)], s0)
+    offset, dropped = apply(b, total, symbols=[source.offset, *terms]), op.dropped_dims
+    return Parts(source.base, offset, shapes.without(op.mixed_sizes, dropped), shapes.without(strides, dropped))
+
+
+def _split_dimension(b: Builder, size: Index, stride: Index, shape: Sequence[int]) -> tuple[list[Index], list[Index]]:
+    """The sizes and strides of the dimensions that one is split into, of which at most one is dynamic."""
+    statics = [1 if each == DYNAMIC else each for each in shape]
+    whole, dynamic = math.prod(statics), shape.index(DYNAMIC) if DYNAMIC in shape else -1
+    sizes = [apply(b, s0 // whole, symbols=[size]) if each == DYNAMIC else each for each in shape]
+    inner = [s0 * math.prod(statics[dim + 1 :]) for dim in range(len(shape))]
+    return sizes, [
+        apply(b, each // whole * s1, symbols=[size, stride]) if dim < dynamic else apply(b, each, symbols=[stride])
+        for dim, each in enumerate(inner)
+    ]
+
+
+def _expanded_parts(b: Builder, op: memref.ExpandShape) -> Parts:
+    source, given, sizes, strides = _parts_of(b, op.src), op.mixed_output_shape, list[Index](), list[Index]()
+    for group, size, stride in zip(op.reassociation, source.sizes, source.strides, strict=True):
+        shape = [ranked(op.out).shape[dim] for dim in group]
+        if shape.count(DYNAMIC) + (0 in shape and DYNAMIC in shape) < 2:
+            new_sizes, new_strides = _split_dimension(b, size, stride, shape)
+        else:  # the old size does not tell the new ones
+            new_sizes = [given[dim] for dim in group]
+            new_strides = [_product(b, [stride, *new_sizes[dim + 1 :]]) for dim in range(len(group))]
+        sizes += new_sizes
+        strides += new_strides
+    ones = [1] * (len(given) - len(sizes))  # all of them, for a source of rank 0
+    return Parts(source.base, source.offset, sizes + ones, strides + ones)
+
+
+def _collapsed_parts(b: Builder, op: memref.CollapseShape) -> Parts:
+    source, type = _parts_of(b, op.src), ranked(op.out)
+    sizes, strides = list[Index](), list[Index]()
+    for group, size, stride in zip(op.reassociation, type.shape, shapes.layout_of(type)[0], strict=True):
+        sizes.append(_product(b, [source.sizes[dim] for dim in group]) if size == DYNAMIC else size)
+        # The stride of a dimension of size 1 means nothing, so it is used only to fit the result's type.
+        candidates = [source.strides[dim] for dim in reversed(group) if source.sizes[dim] != 1]
+        if stride == DYNAMIC:
+            candidates += [source.strides[dim] for dim in group if isinstance(source.strides[dim], Value)]
+        strides.append(candidates[0] if candidates else stride)
+    return Parts(source.base, source.offset, sizes, strides)
+
+
+_VIEWS: dict[type, Callable[[Builder, Any], Parts]] = {
+    memref.SubView: _subview_parts,
+    memref.ExpandShape: _expanded_parts,
+    memref.CollapseShape: _collapsed_parts,
+}
+
+
+@patterns.on(*_VIEWS)
+def view_as_reinterpret_cast(op: Op, rw: Rewriter) -> Op:
+    return memref.ReinterpretCast.of(*_VIEWS[op.__class__](rw, op), ranked(op.result))
+
+
+def _fresh_buffer_parts(b: Builder, op: ExtractStridedMetadata, dynamic_sizes: Sequence[Value]) -> Parts:
+    sizes, base = mixed(dynamic_sizes, ranked(op.source).shape), op.source
+    strides = [_product(b, sizes[dim + 1 :]) for dim in reversed(range(len(sizes)))][::-1]
+    if base.type is not op.base_buffer.type and op.base_buffer.uses:
+        base = b(memref.ReinterpretCast.of(base, 0, (), (), ranked(op.base_buffer)))
+    return Parts(base, 0, sizes, strides)
+
+
+@patterns.on(ExtractStridedMetadata)
+def metadata_from_its_maker(op: ExtractStridedMetadata, rw: Rewriter) -> Sequence[Value] | Op | None:
+    maker, is_plain = op.source.op, shapes.has_identity_layout(ranked(op.source))
+    match maker:
+        case memref.SubView() | memref.ExpandShape() | memref.CollapseShape():
+            return _VIEWS[maker.__class__](rw, maker).values(rw)
+        case memref.AllocLike() | memref.GetGlobal() if is_plain:
+            return _fresh_buffer_parts(rw, op, maker.operands).values(rw)
+        case memref.ReinterpretCast() if shapes.is_strided(maker.source.type):
+            base = _parts_of(rw, maker.source).base
+            return Parts(base, maker.mixed_offsets[0], maker.mixed_sizes, maker.mixed_strides).values(rw)
+        case memref.MemorySpaceCast():
+            base, *numbers = rw.insert(ExtractStridedMetadata.of(maker.source)).results
+            return [rw(memref.MemorySpaceCast(base, op.base_buffer.type)) if op.base_buffer.uses else base, *numbers]
+        case memref.AssumeAlignment():
+            return ExtractStridedMetadata.of(maker.memref)
+        case ExtractStridedMetadata():
+            return Parts(op.source, 0, (), ()).values(rw)
+    return None
+
+
+@patterns.on(memref.ExtractAlignedPointerAsIndex)
+def pointer_of_viewed_buffer(op: memref.ExtractAlignedPointerAsIndex, rw: Rewriter) -> bool | None:
+    view = op.source.op
+    if not isinstance(view, _KEEP_THE_POINTER):
+        return None
+    op.source = view.operands[0]
+    rw.changed(op)
+    return True
