@@ -95,6 +95,9 @@ def convert(root: Op, rules: Rules, target: Target, types: TypeConverter | None 
 class Converter(Rewriter):
     """The rewriter that conversion rules get. A subclass can carry a pass's options and state."""
 
+    # mlir-opt does not look into unreachable blocks. A pass can do likewise where that leaves valid IR.
+    skips_unreachable = False
+
     def __init__(self, rules: Rules, target: Target, types: TypeConverter | None = None) -> None:
         super().__init__()
         self.rules = rules
@@ -174,9 +177,12 @@ class Converter(Rewriter):
 
     def run(self, roots: Sequence[Op]) -> dict[Op, str]:
         ops: list[Op] = []
+        unreachable: list[Block] = []
         for root in roots:
             ops.append(root)
-            _gather(root, ops)
+            _gather(root, ops, unreachable)
+        if self.skips_unreachable and unreachable:
+            ops = self._without(ops, unreachable)
         plans, top = self._plans, set(roots)
         for op in ops:
             plan = plans.get(op.__class__)
@@ -184,6 +190,16 @@ class Converter(Rewriter):
                 self.legalize(op)
         self._finish()
         return {op: reason for op, reason in self.declined.items() if op.parent is not None}
+
+    def _without(self, ops: list[Op], blocks: list[Block]) -> list[Op]:
+        """Leave out what is in `blocks`, unless a branch there would no longer fit its target."""
+        skipped = [inner for block in blocks for op in block.ops for inner in op.walk()]
+        if any(self.types.convert(v.type) is not v.type for op in skipped if op.successors for v in op.operands):
+            return ops
+        reason = "its block is unreachable; -canonicalize removes such blocks"
+        self.declined.update({op: reason for op in skipped if self.rules.of(op.__class__)})
+        left_out = set(skipped)
+        return [op for op in ops if op not in left_out]
 
     def _plan(self, kind: type[Op]) -> tuple[Legality | Callable[..., Legality], bool, tuple[Rule, ...]]:
         verdict = self.target.verdict(kind)
@@ -314,16 +330,18 @@ class Converter(Rewriter):
                 old.replace_uses(source)
 
 
-def _gather(parent: Op, ops: list[Op]) -> None:
+def _gather(parent: Op, ops: list[Op], unreachable: list[Block]) -> None:
     """Parents first, and definitions before uses."""
     for region in parent.regions:
         blocks = region.blocks
         if len(blocks) > 1:
-            blocks = list(dict.fromkeys(reverse_postorder(region) + blocks))
+            reachable = reverse_postorder(region)
+            blocks = list(dict.fromkeys(reachable + blocks))
+            unreachable += blocks[len(reachable) :]
         for block in blocks:
             op = block.first
             while op is not None:
                 ops.append(op)
                 if op.regions:
-                    _gather(op, ops)
+                    _gather(op, ops, unreachable)
                 op = op.next

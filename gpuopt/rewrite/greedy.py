@@ -18,7 +18,7 @@ from gpuopt.ir.rewriter import Rewriter
 from gpuopt.ir.rules import Decline, Rule, Rules, fold, folds, materialize_constant
 from gpuopt.ir.traits import COMMUTATIVE, CONSTANT, IDEMPOTENT, INVOLUTION, ISOLATED, UNREGISTERED
 from gpuopt.ir.values import Value
-from gpuopt.rewrite.regions import simplify_regions
+from gpuopt.rewrite.regions import erase_unreachable_blocks, simplify_regions
 
 RegionSimplification = Literal["disabled", "normal", "aggressive"]
 
@@ -42,7 +42,9 @@ def apply_greedily(
         while changed and rounds != max_iterations:
             rounds += 1
             branching = driver.fill(top_down, merge_constants)
-            changed = driver.drain(max_rewrites)
+            # No rule has to cope with unreachable ops, which may use their own results.
+            changed = any([erase_unreachable_blocks(each, driver) for each in branching])
+            changed |= driver.drain(max_rewrites)
             if simplify != "disabled" and branching:
                 changed |= simplify_regions(branching, driver, merge_blocks=simplify == "aggressive")
         settled &= not changed

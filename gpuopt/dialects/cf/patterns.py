@@ -16,23 +16,18 @@ def _only_branch_to(block: Block | None) -> Op | None:
     return next(iter(block.uses)) if block is not None and len(block.uses) == 1 else None
 
 
-def _forwarding_branch(block: Block) -> Branch | None:
-    branch = block.first
-    return branch if isinstance(branch, Branch) else None
-
-
 def _shortcut(edge: Edge) -> Edge | None:
     """Where the edge leads in two steps, if its block does nothing but branch."""
     block, passed = edge
-    branch = _forwarding_branch(block)
-    if branch is None or any(user is not branch for arg in block.args for user in arg.uses):
+    branch = block.first
+    if not isinstance(branch, Branch) or any(user is not branch for arg in block.args for user in arg.uses):
         return None
-    seen, step = {block}, branch
-    while step is not None:
+    seen, step = {block}, block.last
+    while isinstance(step, Branch):
         if step.dest in seen:
             return None  # an endless loop has no end to go to
         seen.add(step.dest)
-        step = _forwarding_branch(step.dest)
+        step = step.dest.last
     given: dict[Value, Value] = dict(zip(block.args, passed, strict=True))
     return branch.dest, [given.get(value, value) for value in branch.operands]
 

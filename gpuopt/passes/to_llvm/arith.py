@@ -23,7 +23,7 @@ from gpuopt.ir import (
     i1,
     with_element,
 )
-from gpuopt.passes.to_llvm.lowering import Lowering, lower, one_to_one
+from gpuopt.passes.to_llvm.lowering import Lowering, lower_reachable, one_to_one
 from gpuopt.passes.to_llvm.types import LLVMTypes
 
 rules = Rules()
@@ -40,7 +40,7 @@ def convert_arith_to_llvm(root: Op, *, index_bitwidth: int = 0) -> None:
 
     index-bitwidth: the width of `index`; 0 is 64.
     """
-    lower(root, rules, LLVMTypes(index_bitwidth))
+    lower_reachable(root, rules, LLVMTypes(index_bitwidth))
 
 
 @cache

@@ -5,7 +5,7 @@ from __future__ import annotations
 from gpuopt.dialects import cf, llvm
 from gpuopt.ir import DenseAttr, Op, Rules, TensorType, i8
 from gpuopt.ir.strings import to_bytes
-from gpuopt.passes.to_llvm.lowering import Lowering
+from gpuopt.passes.to_llvm.lowering import Lowering, lower_reachable
 from gpuopt.passes.to_llvm.types import LLVMTypes
 from gpuopt.rewrite.conversion import Target
 
@@ -26,7 +26,7 @@ def convert_cf_to_llvm(root: Op, *, index_bitwidth: int = 0) -> None:
     index-bitwidth: the width of `index`; 0 is 64.
     """
     target = Target(dynamic={"cf": lambda op: None}, otherwise=True)
-    Lowering(rules + host_assert_rules, LLVMTypes(index_bitwidth), target).lower(root)
+    lower_reachable(root, rules + host_assert_rules, LLVMTypes(index_bitwidth), target)
 
 
 _BRANCHES: dict[type[Op], type[Op]] = {cf.Branch: llvm.Br, cf.CondBranch: llvm.CondBr, cf.Switch: llvm.Switch}

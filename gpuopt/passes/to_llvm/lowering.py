@@ -166,6 +166,13 @@ def lower(root: Op, rules: Rules, types: LLVMTypes) -> None:
     Lowering(rules, types).lower(root)
 
 
+def lower_reachable(root: Op, rules: Rules, types: LLVMTypes, target: Target | None = None) -> None:
+    """Like `lower`, but unreachable blocks are left with a hint, as mlir-opt leaves them."""
+    lowering = Lowering(rules, types, target)
+    lowering.skips_unreachable = True
+    lowering.lower(root)
+
+
 def one_to_one(
     rules: Rules,
     table: Mapping[type[Op], type[Op]],

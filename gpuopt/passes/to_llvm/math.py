@@ -7,7 +7,7 @@ from collections.abc import Callable
 from gpuopt.dialects import arith, llvm, math
 from gpuopt.ir import Decline, DictAttr, Op, Replacement, Rules, Type, Value, VectorType
 from gpuopt.passes.to_llvm.arith import float_attrs, llvm_number, members, require_llvm_floats, require_one_dimension
-from gpuopt.passes.to_llvm.lowering import Lowering, lower, one_to_one
+from gpuopt.passes.to_llvm.lowering import Lowering, lower_reachable, one_to_one
 from gpuopt.passes.to_llvm.types import LLVMTypes
 
 _without_log1p, _log1p = Rules(), Rules()
@@ -24,7 +24,7 @@ def convert_math_to_llvm(root: Op, *, approximate_log1p: bool = True) -> None:
 
     approximate-log1p: lower `log1p(x)` to `log(1 + x)`; if false, leave it.
     """
-    lower(root, rules if approximate_log1p else _without_log1p, LLVMTypes())
+    lower_reachable(root, rules if approximate_log1p else _without_log1p, LLVMTypes())
 
 
 def _power_attrs(op: Op) -> DictAttr:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gpuopt.dialects import llvm, ub
 from gpuopt.ir import NO_ATTRS, Op, Rules
-from gpuopt.passes.to_llvm.lowering import Lowering, lower, one_to_one
+from gpuopt.passes.to_llvm.lowering import Lowering, lower_reachable, one_to_one
 from gpuopt.passes.to_llvm.types import LLVMTypes
 
 rules = Rules()
@@ -22,7 +22,7 @@ def convert_ub_to_llvm(root: Op, *, index_bitwidth: int = 0) -> None:
 
     index-bitwidth: the width of `index`; 0 is 64.
     """
-    lower(root, rules, LLVMTypes(index_bitwidth))
+    lower_reachable(root, rules, LLVMTypes(index_bitwidth))
 
 
 @rules.on(ub.Poison)
