@@ -1,0 +1,95 @@
+"""What folds and patterns can tell about a vector or a mask from the op that makes it."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Sequence
+
+from gpuopt.dialects import arith, ub, vector
+from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, rank_of, shape_of
+from gpuopt.dialects.views import Index
+from gpuopt.ir import DenseAttr, Op, Value
+from gpuopt.ir.types import row_major_strides
+
+
+def dense(value: Value) -> DenseAttr | None:
+    attr = value.const_attr
+    return attr if isinstance(attr, DenseAttr) else None
+
+
+def is_poison(value: Value) -> bool:
+    return value.const_attr is ub.POISON
+
+
+def all_bits(attr: DenseAttr) -> list[int]:
+    """Every element, as `DenseAttr.of_bits` takes them."""
+    return list(attr.stored) * (attr.type.size if attr.is_splat else 1)
+
+
+def linear(position: Iterable[int], shape: tuple[int, ...]) -> int:
+    """The row-major number of the first element at a whole or partial position."""
+    return sum([each * stride for each, stride in zip(position, row_major_strides(shape), strict=False)])
+
+
+def positions(shape: Iterable[int]) -> Iterable[tuple[int, ...]]:
+    return itertools.product(*map(range, shape))
+
+
+def box(offsets: Sequence[int], sizes: Sequence[int], shape: tuple[int, ...]) -> list[int]:
+    """The row-major numbers of the elements of a slice."""
+    first = linear(offsets, shape)
+    return [first + linear(position, shape) for position in positions(sizes)]
+
+
+def broadcast_input(op: Op | None) -> Value | None:
+    """The operand of a broadcast, or of a shape cast that only adds leading dimensions."""
+    if isinstance(op, vector.Broadcast):
+        return op.source
+    if isinstance(op, vector.ShapeCast):
+        source, out = shape_of(op.source.type), shape_of(op.out.type)
+        if len(source) <= len(out) and out[len(out) - len(source) :] == source:
+            return op.source
+    return None
+
+
+def splat_scalar(value: Value) -> Value | None:
+    """The scalar of which `value` is a broadcast."""
+    op = value.op
+    return op.source if isinstance(op, vector.Broadcast) and op.source.type is as_vector(value.type).element else None
+
+
+def keeps_order(op: vector.Transpose) -> bool:
+    """Whether it moves only dimensions of size 1, and so no element."""
+    dims = dims_of(op.vector.type)
+    moved = [dim for dim in op.permutation if dims[dim] != UNIT_DIM]
+    return moved == sorted(moved)
+
+
+def uniform_mask(mask: Value) -> bool | None:
+    """True or False if every lane is known to be that."""
+    match mask.op:
+        case arith.Constant(DenseAttr() as attr) if attr.is_splat:
+            return bool(attr.stored[0])
+        case vector.ConstantMask() as constant:
+            return True if constant.is_all_true else None if any(constant.mask_dim_sizes) else False
+        case vector.CreateMask(sizes) if any(size.const is not None and size.const <= 0 for size in sizes):
+            return False
+    return None
+
+
+def vscale_multiple(value: Value) -> int | None:
+    """`n`, if the value is `n` times `vector.vscale`."""
+    match value.op:
+        case vector.VectorScale():
+            return 1
+        case arith.MulI(Value(op=vector.VectorScale()), factor) | arith.MulI(factor, Value(op=vector.VectorScale())):
+            number: int | None = factor.const
+            return number
+    return None
+
+
+def position_in_input(input: Value, op: vector.Extract) -> list[Index]:
+    """Where `op`, which extracts from a broadcast of `input`, finds its rows in `input`."""
+    added = rank_of(op.source.type) - rank_of(input.type)
+    pairs = zip(op.position[added:], dims_of(input.type), strict=False)
+    return [0 if dim == UNIT_DIM else each for each, dim in pairs]

@@ -1,0 +1,86 @@
+"""Lowers vector ops to the LLVM dialect.
+
+`rules` converts the ops that map onto LLVM's one-dimensional vectors. The others are first broken
+down by greedy patterns, of which the GPU lowerings run `load_store_patterns` and
+`from_elements_patterns`, and the pass here runs all.
+"""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from gpuopt.ir import Op, Rules
+from gpuopt.passes.to_llvm.lowering import LEGAL, Lowering
+from gpuopt.passes.to_llvm.types import LLVMTypes
+from gpuopt.passes.to_llvm.vector.elements import element_rules, from_elements_patterns
+from gpuopt.passes.to_llvm.vector.memory import memory_rules
+from gpuopt.passes.to_llvm.vector.printing import print_rules
+from gpuopt.passes.to_llvm.vector.reductions import reduction_rules
+from gpuopt.passes.to_llvm.vector.transfers import load_store_patterns
+from gpuopt.rewrite.conversion import Target
+from gpuopt.rewrite.greedy import apply_greedily
+
+__all__ = ["convert_vector_to_llvm", "from_elements_patterns", "load_store_patterns", "rules"]
+
+
+def _rules(reassociate: bool = False, narrow_indices: bool = False, vector_alignment: bool = False) -> Rules:
+    return element_rules(narrow_indices) + memory_rules(vector_alignment) + reduction_rules(reassociate) + print_rules
+
+
+rules = _rules()
+
+
+def convert_vector_to_llvm(
+    root: Op,
+    *,
+    reassociate_fp_reductions: bool = False,
+    force_32bit_vector_indices: bool = True,
+    use_vector_alignment: bool = False,
+    vector_contract_lowering: Literal["dot", "llvmintr", "outerproduct", "parallelarith"] = "dot",
+    vector_transpose_lowering: Literal["eltwise", "llvmintr", "shuffle1d", "shuffle16x16"] = "eltwise",
+    enable_amx: bool = False,
+    enable_arm_neon: bool = False,
+    enable_arm_sve: bool = False,
+    enable_arm_i8mm: bool = False,
+    enable_arm_bf16: bool = False,
+    enable_x86vector: bool = False,
+) -> None:
+    """Lower vector ops to the LLVM dialect, with some arith ops.
+
+        %s = vector.reduction <maxsi>, %v : vector<4xi32> into i32
+
+    becomes
+
+        %s = "llvm.intr.vector.reduce.smax"(%v) : (vector<4xi32>) -> i32
+
+    Transfers of several dimensions and prints of vectors are left to `-convert-vector-to-scf`.
+
+    reassociate-fp-reductions: let LLVM reorder the terms of a float reduction.
+    force-32bit-vector-indices: compare lane numbers as `i32` in making a mask.
+    use-vector-alignment: align loads and stores as the vector, not as its element.
+    vector-contract-lowering: what `vector.contract` becomes.
+    vector-transpose-lowering: what `vector.transpose` becomes.
+    enable-amx, enable-arm-neon, enable-arm-sve, enable-arm-i8mm, enable-arm-bf16, enable-x86vector:
+    accepted; ops of those CPU dialects are left as they are, and none is made.
+    """
+    from gpuopt.dialects.vector.mask_patterns import known_masks
+    from gpuopt.passes.to_llvm.vector.contractions import contraction_patterns
+    from gpuopt.passes.to_llvm.vector.masks import mask_patterns
+    from gpuopt.passes.to_llvm.vector.reshapes import shape_cast_patterns, transpose_patterns
+    from gpuopt.passes.to_llvm.vector.transfers import bounds_patterns
+    from gpuopt.passes.to_llvm.vector.unrolling import unroll_patterns
+
+    patterns = (
+        known_masks
+        + contraction_patterns(vector_contract_lowering)
+        + mask_patterns(force_32bit_vector_indices)
+        + shape_cast_patterns
+        + transpose_patterns(vector_transpose_lowering)
+        + load_store_patterns
+        + bounds_patterns
+        + unroll_patterns
+        + from_elements_patterns
+    )
+    apply_greedily(root, patterns)
+    chosen = _rules(reassociate_fp_reductions, force_32bit_vector_indices, use_vector_alignment)
+    Lowering(chosen, LLVMTypes(), Target(legal=(*LEGAL, "arith", "memref"))).lower(root)

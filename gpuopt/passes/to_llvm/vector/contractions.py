@@ -1,0 +1,266 @@
+"""Patterns that break contractions and outer products down into products and reductions of rows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from gpuopt.dialects import arith, llvm, vector
+from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, rank_of, shape_of, vector_of
+from gpuopt.dialects.vector.maps import picked_dims, picking
+from gpuopt.ir import Builder, FloatType, Op, Rewriter, Rules, Value, VectorType, element_of, with_element
+from gpuopt.passes.to_llvm.vector.unrolling import row, with_rows
+
+# Gives the value of an op under a mask, or None, before it builds anything, if it does not apply.
+Strategy = Callable[..., Value | None]
+
+_COMBINERS: dict[str, type[arith.IntBinary | arith.FloatBinary]] = {
+    "add": arith.AddI,
+    "mul": arith.MulI,
+    "addf": arith.AddF,
+    "mulf": arith.MulF,
+    "and": arith.AndI,
+    "or": arith.OrI,
+    "xor": arith.XOrI,
+    "minui": arith.MinUI,
+    "minsi": arith.MinSI,
+    "maxui": arith.MaxUI,
+    "maxsi": arith.MaxSI,
+    "minnumf": arith.MinNumF,
+    "maxnumf": arith.MaxNumF,
+    "minimumf": arith.MinimumF,
+    "maximumf": arith.MaximumF,
+}
+
+
+def _is_float(value: Value) -> bool:
+    return isinstance(element_of(value.type), FloatType)
+
+
+def combined(kind: str, lhs: Value, rhs: Value) -> Op:
+    return _COMBINERS[kind + "f" if kind in ("add", "mul") and _is_float(lhs) else kind](lhs, rhs)
+
+
+def _accumulate(b: Builder, kind: str, lhs: Value, rhs: Value, acc: Value | None, mask: Value | None = None) -> Value:
+    """`lhs * rhs`, combined with `acc` in the lanes that are on."""
+    if acc is None:
+        return b(combined("mul", lhs, rhs))
+    if kind == "add" and _is_float(acc) and isinstance(acc.type, VectorType):
+        total = b(vector.FMA(lhs, rhs, acc))
+    else:
+        total = b.fold(combined(kind, b(combined("mul", lhs, rhs)), acc))
+    return b(arith.Select(mask, total, acc)) if mask else total
+
+
+def _under(b: Builder, mask: Value | None, op: Op) -> Value:
+    if mask is None:
+        return b(op)
+    masked = vector.Mask.around(op, mask)
+    for each in masked.walk():
+        each.loc = b.loc
+    b.inserted.append(op)
+    return b(masked)
+
+
+def _maskable(strategy: Strategy, op: vector.Maskable, rw: Rewriter) -> bool:
+    root = op.masked_by
+    found = strategy(rw.move_before(root or op), op, root and root.mask)
+    if found is not None:
+        rw.replace(root or op, found)
+    return found is not None
+
+
+def _outer_product(b: Builder, op: vector.OuterProduct, mask: Value | None) -> Value | None:
+    lhs, rhs, acc, out = op.lhs, op.rhs, op.acc, as_vector(op.out.type)
+    if getattr(out.element, "sign", "") or (out.rank > 1 and out.scalable[0]):
+        return None
+    if out.rank == 1:
+        return _accumulate(b, op.kind, lhs, b(vector.Broadcast(rhs, lhs.type)), acc, mask)
+
+    def product(number: int) -> Value:
+        factor = b(vector.Broadcast(row(b, lhs, number), rhs.type))
+        return _accumulate(b, op.kind, factor, rhs, acc and row(b, acc, number), mask and row(b, mask, number))
+
+    return with_rows(b, b(arith.constant(0, out)), product)
+
+
+def _loops(op: vector.Contraction) -> list[list[int]]:
+    """For `lhs`, `rhs` and `acc`, the loop of each dimension."""
+    return [picked_dims(map) for map in op.indexing_maps]
+
+
+def _matrix_factors(op: vector.Contraction) -> tuple[int, list[tuple[Value, list[int]]]] | None:
+    """For the product of a matrix and a matrix or a vector: the loop that is summed, and the factors with their loops.
+
+    The factor that has the result's rows comes first.
+    """
+    lhs, rhs, out = _loops(op)
+    iterators = op.iterator_types
+    if iterators not in (("parallel", "parallel", "reduction"), ("parallel", "reduction"), ("reduction", "parallel")):
+        return None
+    summed = iterators.index("reduction")
+    if summed in out or len(out) != len(iterators) - 1 or sorted(lhs + rhs) != sorted([*out, summed, summed]):
+        return None
+    if len(out) == 2 and (sorted(lhs), sorted(rhs)) != ([0, 2], [1, 2]):
+        return None
+    return summed, sorted([(op.lhs, lhs), (op.rhs, rhs)], key=lambda factor: out[0] not in factor[1])
+
+
+def _ordered(b: Builder, value: Value, loops: Sequence[int], wanted: Sequence[int]) -> Value:
+    """`value`, whose dimensions have `loops`, transposed to have `wanted`."""
+    return (
+        value if list(loops) == list(wanted) else b(vector.Transpose.of(value, [loops.index(each) for each in wanted]))
+    )
+
+
+def _as_dot_products(b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:
+    found, out = _matrix_factors(op), op.out.type
+    if mask or found is None or op.iterator_types[0] == "reduction" or as_vector(out).is_scalable:
+        return None
+    summed, factors = found
+    left, right = (_ordered(b, value, loops, sorted(loops, key=summed.__eq__)) for value, loops in factors)
+    whole, shape = b(arith.constant(0, out)), shape_of(out)
+    columns: list[Value] = []
+    for i in range(shape[0]):
+        each = row(b, left, i)
+        for j in range(shape[1] if len(shape) > 1 else 1):
+            if not i:
+                columns.append(row(b, right, j) if len(shape) > 1 else right)
+            total = b(vector.Reduction("add", b(combined("mul", each, columns[j])), None, element_of(out)))
+            whole = b(vector.Insert.at(total, whole, *(i, j)[: len(shape)]))
+    return b(combined("add", whole, op.acc))
+
+
+def _promoted(b: Builder, value: Value, like: Value) -> Value:
+    type = with_element(value.type, element_of(like.type))
+    return value if type is value.type else b((arith.ExtF if _is_float(like) else arith.ExtSI)(value, type))
+
+
+def _as_outer_products(b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:
+    found, have, want = _matrix_factors(op), element_of(op.lhs.type), element_of(op.acc.type)
+    if found is None or op.loop_dims()[found[0]][1]:
+        return None
+    if have is not want and not (type(have) is type(want) and getattr(have, "width", 0) < getattr(want, "width", 0)):
+        return None
+    summed, factors = found
+    swapped = factors[0][0] is not op.lhs or factors[0][1] != _loops(op)[0]
+    ready = [
+        _ordered(b, value, loops, sorted(loops, key=summed.__ne__)) for value, loops in factors[:: -1 if swapped else 1]
+    ]
+    left, right = ready[:: -1 if swapped else 1]
+    mask = mask and _ordered(b, mask, range(len(op.iterator_types)), [summed, *_loops(op)[2]])
+    total = op.acc
+    for k in range(op.loop_dims()[summed][0]):
+        x, y = row(b, left, k), row(b, right, k)
+        product = vector.OuterProduct(_promoted(b, x, total), _promoted(b, y, total), total, total.type, op.kind)
+        total = _under(b, mask and row(b, mask, k), product)
+    return total
+
+
+def _as_elementwise(b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:
+    """If every sum has one term."""
+    *inputs, out = _loops(op)
+    extents = op.loop_dims()
+    if mask or any(dim != UNIT_DIM for loop, dim in extents.items() if loop not in out):
+        return None
+    if any(loop in out for loop, iterator in enumerate(op.iterator_types) if iterator == "reduction"):
+        return None
+    factors = []
+    for value, loops in zip((op.lhs, op.rhs), inputs, strict=True):
+        added = [loop for loop in out if loop not in loops]
+        if added:
+            type = vector_of([extents[loop] for loop in added + loops], element_of(value.type))
+            value = b(vector.Broadcast(value, type))
+        units = [loop for loop in loops if loop not in out]
+        factors.append((value, [(added + loops).index(loop) for loop in units + out]))
+    turned = [b(vector.Transpose.of(value, permutation)) for value, permutation in factors]
+    lhs, rhs = (row(b, value, *[0] * (rank_of(value.type) - len(out))) for value in turned)
+    return _accumulate(b, op.kind, lhs, rhs, op.acc)
+
+
+def _as_intrinsic(b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:
+    out, (lhs, rhs, result) = op.out.type, _loops(op)
+    if mask or rank_of(out) != 2 or _matrix_factors(op) is None or op.kind != "add":
+        return None
+    element, extents = element_of(out), op.loop_dims()
+    if element is not element_of(op.lhs.type) or not llvm.is_compatible(element) or any(s for _, s in extents.values()):
+        return None
+    m, n, k = (extents[loop][0] for loop in range(3))
+    left, right = _ordered(b, op.lhs, lhs, [0, 2]), _ordered(b, op.rhs, rhs, [2, 1])
+    left, right = (
+        b(vector.ShapeCast(each, VectorType((size,), element))) for each, size in ((left, m * k), (right, k * n))
+    )
+    product = b(llvm.MatrixMultiply(left, right, m, k, n, VectorType((m * n,), element)))
+    return b(
+        combined("add", op.acc, _ordered(b, b(vector.ShapeCast(product, VectorType((m, n), element))), [0, 1], result))
+    )
+
+
+def _cut(b: Builder, value: Value, dim: int | None, at: int) -> Value:
+    """The cross-section of `value` at index `at` of dimension `dim`, if it has that dimension."""
+    if not dim:
+        return value if dim is None else row(b, value, at)
+    dims = dims_of(value.type)
+    whole = b(arith.constant(0, vector_of(dims[:dim] + dims[dim + 1 :], element_of(value.type))))
+    return with_rows(b, whole, lambda number: _cut(b, row(b, value, number), dim - 1, at))
+
+
+def _pasted(b: Builder, section: Value, whole: Value, dim: int | None, at: int) -> Value:
+    """The inverse of `_cut`."""
+    if not dim:
+        return section if dim is None else b(vector.Insert.at(section, whole, at))
+    for number in range(shape_of(whole.type)[0]):
+        old = row(b, whole, number)
+        whole = b(vector.Insert.at(_pasted(b, row(b, section, number), old, dim - 1, at), whole, number))
+    return whole
+
+
+def _loop_to_peel(op: vector.Contraction) -> int | None:
+    """A batch loop if there is one, or else a free loop of `lhs` or `rhs`, or else the first."""
+    lhs, rhs, out = _loops(op)
+    shared = [loop for loop in range(len(op.iterator_types)) if loop in lhs and loop in rhs]
+    batch = [loop for loop in shared if op.iterator_types[loop] == "parallel"]
+    free = [loop for loop in lhs + rhs if loop not in shared]
+    if not batch and not free:
+        return None if out else 0
+    loop = (batch + free)[0]
+    return loop if loop in out or op.loop_dims()[loop][0] == 1 else None
+
+
+def _peel_one_loop(b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:
+    loop, loops, extents = _loop_to_peel(op), _loops(op), op.loop_dims()
+    if len(extents) == 1 and loop == 0:
+        return _under(b, mask, vector.Reduction("add", b(combined("mul", op.lhs, op.rhs)), op.acc, op.out.type))
+    if loop is None:
+        return None
+    # Cutting unrolls every dimension up to the one that is cut.
+    cut = [each[: each.index(loop) + 1] for each in (*loops, list(range(len(extents) * bool(mask)))) if loop in each]
+    if any(extents[each][1] for unrolled in cut for each in unrolled):
+        return None
+    maps = [picking(len(extents) - 1, [d - (d > loop) for d in each if d != loop]) for each in loops]
+    iterators = [iterator for number, iterator in enumerate(op.iterator_types) if number != loop]
+    lhs_dim, rhs_dim, out_dim = (each.index(loop) if loop in each else None for each in loops)
+    is_summed = op.iterator_types[loop] == "reduction" and None not in (lhs_dim, rhs_dim)
+    total = op.acc if is_summed else b(arith.constant(0, op.out.type))
+    for at in range(extents[loop][0]):
+        lhs, rhs = _cut(b, op.lhs, lhs_dim, at), _cut(b, op.rhs, rhs_dim, at)
+        acc = total if is_summed else _cut(b, op.acc, out_dim, at)
+        part = _under(b, mask and _cut(b, mask, loop, at), vector.Contraction(lhs, rhs, acc, maps, iterators, acc.type))
+        total = _pasted(b, part, total, out_dim, at)
+    return total
+
+
+def _progressively(first: Strategy | None, b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:
+    if op.kind != "add" or element_of(op.lhs.type) is not element_of(op.acc.type):
+        return None
+    return (first and first(b, op, mask)) or _peel_one_loop(b, op, mask)
+
+
+def contraction_patterns(strategy: str) -> Rules:
+    chosen = {"dot": _as_dot_products, "outerproduct": _as_outer_products, "parallelarith": _as_elementwise}
+    patterns = Rules()
+    patterns.add(vector.OuterProduct, partial(_maskable, _outer_product))
+    if strategy in ("llvmintr", "outerproduct"):
+        patterns.add(vector.Contraction, partial(_maskable, chosen.get(strategy, _as_intrinsic)))
+    patterns.add(vector.Contraction, partial(_maskable, partial(_progressively, chosen.get(strategy))))
+    return patterns

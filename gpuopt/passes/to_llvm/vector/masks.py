@@ -1,0 +1,57 @@
+"""Patterns that turn the ops that make masks into constants and comparisons."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from gpuopt.dialects import arith, vector
+from gpuopt.dialects.vector.kinds import as_vector, inner_type
+from gpuopt.dialects.vector.known import dense
+from gpuopt.ir import DenseAttr, Op, Rewriter, Rules, Type, Value, VectorType, i1, i32, i64
+from gpuopt.passes.to_llvm.vector.elements import lanes_below
+from gpuopt.passes.to_llvm.vector.unrolling import has_rows, with_rows
+
+
+def _create_mask(lane_type: Type, op: vector.CreateMask, rw: Rewriter) -> Value | None:
+    out, (size, *inner_sizes) = as_vector(op.out.type), op.sizes
+    if out.rank < 2 and not out.is_scalable:
+        lanes = rw(arith.Constant(DenseAttr.of(out.replace(element=lane_type), range(out.size))))
+        return lanes_below(rw, lanes, size)
+    if not has_rows(out):
+        return None
+    on, off = rw(vector.CreateMask(inner_sizes, inner_type(out))), rw(arith.constant(0, inner_type(out)))
+
+    def chosen(number: int) -> Value:
+        return rw(arith.Select(rw(arith.CmpI("slt", rw(arith.index_constant(number)), size)), on, off))
+
+    return with_rows(rw, rw(arith.constant(0, out)), chosen)
+
+
+def _constant_mask(op: vector.ConstantMask, rw: Rewriter) -> Op | Value | None:
+    out, (size, *inner_sizes) = as_vector(op.out.type), op.mask_dim_sizes
+    if out.rank < 2:
+        return arith.Constant(DenseAttr.of(out, [lane < size for lane in range(out.size)]))
+    if not has_rows(out):
+        return None
+    on, whole = rw(vector.ConstantMask(inner_sizes, inner_type(out))), rw(arith.constant(0, out))
+    for number in range(size):
+        whole = rw(vector.Insert.at(on, whole, number))
+    return whole
+
+
+def _select_of_one_lane(op: arith.Select, rw: Rewriter) -> Op | None:
+    """A choice between the true and the false mask of one lane is the condition itself."""
+    if op.out.type is not VectorType((1,), i1) or op.condition.type is not i1:
+        return None
+    on, off = dense(op.true_value), dense(op.false_value)
+    return (
+        vector.Broadcast(op.condition, op.out.type) if on and off and (on.stored, off.stored) == ((1,), (0,)) else None
+    )
+
+
+def mask_patterns(narrow_indices: bool) -> Rules:
+    patterns = Rules()
+    patterns.add(vector.CreateMask, partial(_create_mask, i32 if narrow_indices else i64))
+    patterns.add(vector.ConstantMask, _constant_mask)
+    patterns.add(arith.Select, _select_of_one_lane)
+    return patterns

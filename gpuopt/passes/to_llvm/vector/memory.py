@@ -1,0 +1,123 @@
+"""Converts the loads and stores of one-dimensional vectors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from gpuopt.dialects import llvm, vector
+from gpuopt.dialects.vector.kinds import as_vector, rank_of
+from gpuopt.dialects.vector.memory import has_unit_inner_stride
+from gpuopt.dialects.vector.shapes import storage_width
+from gpuopt.ir import (
+    NO_ATTRS,
+    Decline,
+    DictAttr,
+    IntegerAttr,
+    IntegerType,
+    MemRefType,
+    Op,
+    Rules,
+    Type,
+    Value,
+    VectorType,
+)
+from gpuopt.ir.types import row_major_strides
+from gpuopt.passes.to_llvm.descriptors import Descriptor, element_pointer
+from gpuopt.passes.to_llvm.lowering import Lowering
+from gpuopt.passes.to_llvm.vector.elements import require_one_dimension
+
+Access = vector.Load | vector.Store | vector.MaskedLoad | vector.MaskedStore
+Indexed = vector.Gather | vector.Scatter
+
+
+def _preferred_alignment(type: Type) -> int:
+    """As in LLVM's default data layout."""
+    bits = storage_width(type.element) * type.size if isinstance(type, VectorType) else storage_width(type)
+    size = 1 << (max((bits + 7) // 8, 1) - 1).bit_length()
+    return min(size, 8) if isinstance(type, IntegerType) else size
+
+
+def _strided_base(base: Value) -> MemRefType:
+    if not isinstance(base.type, MemRefType):
+        raise Decline("it accesses a tensor, which must be bufferized first")
+    return base.type
+
+
+def _alignment(rw: Lowering, op: Access | Indexed, type: Type, of_vector: bool) -> int:
+    return op.alignment or _preferred_alignment(rw.types(type if of_vector else _strided_base(op.base).element))
+
+
+def _access(vector_alignment: bool, op: Access, new: Access, rw: Lowering) -> Op:
+    type = op.out.type if isinstance(op, vector.Load | vector.MaskedLoad) else op.value_to_store.type
+    require_one_dimension(type)
+    converted, alignment = rw.types(type), _alignment(rw, op, type, vector_alignment)
+    pointer = element_pointer(rw, _strided_base(op.base), new.base, new.indices)
+    if isinstance(new, vector.Load):
+        return llvm.Load(pointer, converted, alignment, nontemporal=new.nontemporal)
+    if isinstance(new, vector.Store):
+        return llvm.Store(new.value_to_store, pointer, alignment, nontemporal=new.nontemporal)
+    if isinstance(new, vector.MaskedLoad):
+        return llvm.MaskedLoad(pointer, new.mask, new.pass_thru, alignment, converted)
+    return llvm.MaskedStore(new.value_to_store, pointer, new.mask, alignment)
+
+
+def _indexed(vector_alignment: bool, op: Indexed, new: Indexed, rw: Lowering) -> Op:
+    base, type = _strided_base(op.base), as_vector(op.operands[-1].type)
+    require_one_dimension(type)
+    if not has_unit_inner_stride(base):
+        raise Decline(f"the innermost stride of '{base}' is not 1")
+    if isinstance(op, vector.Gather) and op.masked_by:
+        raise Decline("it is in a 'vector.mask'; give the mask to the gather itself")
+    alignment = _alignment(rw, op, type, vector_alignment)
+    first = element_pointer(rw, base, new.base, new.offsets)
+    pointers = rw(llvm.gep(first, [new.indices], rw.types(base.element), type.replace(element=first.type)))
+    if isinstance(new, vector.Gather):
+        return llvm.MaskedGather(pointers, new.mask, [new.pass_thru], alignment, new.pass_thru.type)
+    return llvm.MaskedScatter(new.value_to_store, pointers, new.mask, alignment)
+
+
+def _pointer_attrs(alignment: int | None, position: int) -> Sequence[DictAttr] | None:
+    """The attributes of three arguments, of which the one at `position` is the pointer."""
+    if alignment is None or alignment == 1:
+        return None
+    return [DictAttr.of({"llvm.align": IntegerAttr(alignment)}) if at == position else NO_ATTRS for at in range(3)]
+
+
+def _packed(
+    op: vector.ExpandLoad | vector.CompressStore, new: vector.ExpandLoad | vector.CompressStore, rw: Lowering
+) -> Op:
+    require_one_dimension(op.operands[-1].type)
+    pointer = element_pointer(rw, _strided_base(op.base), new.base, new.indices)
+    if isinstance(new, vector.ExpandLoad):
+        return llvm.MaskedExpandLoad(pointer, new.mask, new.pass_thru, arg_attrs=_pointer_attrs(op.alignment, 0))
+    return llvm.MaskedCompressStore(new.value_to_store, pointer, new.mask, _pointer_attrs(op.alignment, 1))
+
+
+def _type_cast(op: vector.TypeCast, new: vector.TypeCast, rw: Lowering) -> Value:
+    out, source = _strided_base(op.out), Descriptor(rw, new.memref)
+    made = Descriptor.poison(rw, rw.types(out)).set(source.allocated(), 0)
+    made.set(source.aligned(), 1).set_offset(0)
+    for dim, (size, stride) in enumerate(zip(out.shape, row_major_strides(out.shape), strict=True)):
+        made.set_size(dim, size).set_stride(dim, stride)
+    return made.value
+
+
+def _transfer(op: vector.Transfer, new: vector.Transfer, rw: Lowering) -> None:
+    """Only says why a transfer is left."""
+    _strided_base(op.base)
+    if op.masked_by:
+        raise Decline("it is in a 'vector.mask'; give the mask to the transfer itself")
+    if op.vector_type.rank == 1 and op.may_be_out_of_bounds and not rank_of(op.base_type.element):
+        raise Decline("it may be out of bounds; -convert-vector-to-llvm makes a masked access of it")
+    raise Decline("it is not one contiguous access; run -convert-vector-to-scf first")
+
+
+def memory_rules(vector_alignment: bool) -> Rules:
+    rules = Rules()
+    rules.on(vector.Load, vector.Store, vector.MaskedLoad, vector.MaskedStore)(partial(_access, vector_alignment))
+    rules.on(vector.Gather, vector.Scatter)(partial(_indexed, vector_alignment))
+    rules.on(vector.ExpandLoad, vector.CompressStore)(_packed)
+    rules.add(vector.TypeCast, _type_cast)
+    rules.add(vector.Transfer, _transfer)
+    return rules

@@ -1,0 +1,156 @@
+"""Patterns that do an op on an n-D vector row by row, and make shuffles of 1-D slices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from gpuopt.dialects import arith, ub, vector
+from gpuopt.dialects.vector.kinds import as_vector, dims_of, inner_type, rank_of, shape_of
+from gpuopt.dialects.vector.known import positions
+from gpuopt.ir import (
+    Builder,
+    DenseAttr,
+    FloatType,
+    IndexType,
+    IntegerType,
+    Op,
+    Rewriter,
+    Rules,
+    Type,
+    Value,
+    VectorType,
+)
+
+unroll_patterns = Rules()
+
+
+def row(b: Builder, value: Value, *position: int) -> Value:
+    return b(vector.Extract.at(value, *position))
+
+
+def with_rows(b: Builder, whole: Value, make_row: Callable[[int], Value]) -> Value:
+    """`whole` with each of its rows replaced."""
+    for number in range(shape_of(whole.type)[0]):
+        whole = b(vector.Insert.at(make_row(number), whole, number))
+    return whole
+
+
+def has_rows(type: Type) -> bool:
+    """Whether it is a fixed number of vectors."""
+    return isinstance(type, VectorType) and type.rank > 1 and not type.scalable[0]
+
+
+def _outer_shape(type: Type) -> tuple[int, ...]:
+    """The dimensions before the innermost, as far as they are fixed."""
+    vector = as_vector(type)
+    return vector.shape[: (*vector.scalable[:-1], True).index(True)]
+
+
+def _zeros(b: Builder, type: Type) -> Value:
+    element = as_vector(type).element
+    if not isinstance(element, IntegerType | IndexType | FloatType) or getattr(element, "sign", ""):
+        return b(ub.Poison(type))
+    return b(vector.Broadcast(b(arith.constant(0, element)), type))
+
+
+@unroll_patterns.on(vector.BitCast, vector.Interleave, vector.Deinterleave)
+def innermost_rows(op: Op, rw: Rewriter) -> Sequence[Value] | None:
+    type = op.results[0].type
+    outer = _outer_shape(type)
+    if not outer:
+        return None
+    wholes = [rw(ub.Poison(type))] * len(op.results)
+    for position in positions(outer):
+        rows = [row(rw, each, *position) for each in op.operands]
+        parts = rw.insert(op.create(rows, [inner_type(type, len(outer))] * len(wholes))).results
+        wholes = [rw(vector.Insert.at(part, whole, *position)) for part, whole in zip(parts, wholes, strict=True)]
+    return wholes
+
+
+@unroll_patterns.on(vector.Broadcast)
+def broadcast_rows(op: vector.Broadcast, rw: Rewriter) -> Op | Value | None:
+    source, out = op.source, as_vector(op.out.type)
+    if not isinstance(type := source.type, VectorType):
+        return None
+    if out.rank == 1:
+        return vector.Broadcast(row(rw, source, *[0] * type.rank), out) if type.size == 1 else None
+    if not has_rows(out):
+        return None
+    if type.rank < out.rank:
+        each = rw(vector.Broadcast(source, inner_type(out)))
+        return with_rows(rw, rw(ub.Poison(out)), lambda number: each)
+    whole = rw(ub.Poison(out))
+    if type.shape[0] != out.shape[0]:
+        each = rw(vector.Broadcast(row(rw, source, 0), inner_type(out)))
+        return with_rows(rw, whole, lambda number: each)
+    return with_rows(rw, whole, lambda number: rw(vector.Broadcast(row(rw, source, number), inner_type(out))))
+
+
+@unroll_patterns.on(vector.InsertStridedSlice)
+def insert_slice(op: vector.InsertStridedSlice, rw: Rewriter) -> Op | Value | None:
+    part, dest, offsets = op.value_to_store, op.dest, op.offsets
+    if extra := rank_of(dest.type) - rank_of(part.type):
+        inner = rw(vector.InsertStridedSlice.at(part, row(rw, dest, *offsets[:extra]), offsets[extra:]))
+        return vector.Insert.at(inner, dest, *offsets[:extra])
+    (size, scalable), room, start = dims_of(part.type)[0], shape_of(dest.type)[0], offsets[0]
+    if scalable:
+        return None
+    if len(offsets) == 1:
+        widened = rw(vector.Shuffle.of(part, part, [at if at < size else 0 for at in range(room)]))
+        return vector.Shuffle.of(
+            widened, dest, [at - start if 0 <= at - start < size else room + at for at in range(room)]
+        )
+    whole = dest
+    for number in range(size):
+        inner = rw(vector.InsertStridedSlice.at(row(rw, part, number), row(rw, dest, start + number), offsets[1:]))
+        whole = rw(vector.Insert.at(inner, whole, start + number))
+    return whole
+
+
+@unroll_patterns.on(vector.ExtractStridedSlice)
+def extract_slice(op: vector.ExtractStridedSlice, rw: Rewriter) -> Op | Value | None:
+    source, out, (start, *offsets) = op.source, as_vector(op.out.type), op.offsets
+    if not offsets:
+        return None if out.is_scalable else vector.Shuffle.of(source, source, range(start, start + op.sizes[0]))
+    if not has_rows(out):
+        return None
+
+    def sliced(number: int) -> Value:
+        return rw(vector.ExtractStridedSlice.at(row(rw, source, start + number), offsets, op.sizes[1:]))
+
+    return with_rows(rw, _zeros(rw, out), sliced)
+
+
+@unroll_patterns.on(vector.Step)
+def step_constant(op: vector.Step, rw: Rewriter) -> Op | None:
+    out = as_vector(op.out.type)
+    return None if out.is_scalable else arith.Constant(DenseAttr.of(out, range(out.size)))
+
+
+@unroll_patterns.on(vector.FMA)
+def fma_rows(op: vector.FMA, rw: Rewriter) -> Value | None:
+    if not has_rows(op.out.type):
+        return None
+    return with_rows(
+        rw, _zeros(rw, op.out.type), lambda at: rw(vector.FMA(*[row(rw, each, at) for each in op.operands]))
+    )
+
+
+@unroll_patterns.on(vector.Gather)
+def gather_rows(op: vector.Gather, rw: Rewriter) -> Value | None:
+    if not has_rows(op.out.type) or op.masked_by:
+        return None
+
+    def gathered(number: int) -> Value:
+        indices, mask, pass_thru = (row(rw, each, number) for each in (op.indices, op.mask, op.pass_thru))
+        return rw(vector.Gather(op.base, op.offsets, indices, mask, pass_thru, pass_thru.type, op.alignment))
+
+    return with_rows(rw, rw(ub.Poison(op.out.type)), gathered)
+
+
+@unroll_patterns.on(vector.ToElements)
+def to_rows(op: vector.ToElements, rw: Rewriter) -> Sequence[Value] | None:
+    if not has_rows(op.source.type):
+        return None
+    rows = [row(rw, op.source, number) for number in range(shape_of(op.source.type)[0])]
+    return [element for each in rows for element in rw.insert(vector.ToElements(each)).results]
