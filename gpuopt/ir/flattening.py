@@ -130,7 +130,7 @@ def summands(expr: AffineExpr) -> Iterator[AffineExpr]:
         yield expr
 
 
-def _is_pure(expr: AffineExpr) -> bool:
+def is_pure(expr: AffineExpr) -> bool:
     """Whether it multiplies and divides by constants only."""
     return all(
         each.kind == "+" or isinstance(each.rhs, AffineConstant)
@@ -183,7 +183,7 @@ def _cancel_symbols(expr: AffineExpr) -> AffineExpr:
 @cache
 def simplify_expr(expr: AffineExpr) -> AffineExpr:
     """Collect like terms and cancel common factors: `(d0 * 4 + d0 * 2) floordiv 3` is `d0 * 2`."""
-    if not _is_pure(expr):
+    if not is_pure(expr):
         expr = _cancel_symbols(expr)
     flattener = _Flattener()
     try:
@@ -191,7 +191,7 @@ def simplify_expr(expr: AffineExpr) -> AffineExpr:
     except _NotFlat:
         return expr
     rebuilt = flattener.rebuild(flat)
-    return rebuilt if rebuilt is expr or _is_pure(expr) else flattener.rebuild_by_variable(flat)
+    return rebuilt if rebuilt is expr or is_pure(expr) else flattener.rebuild_by_variable(flat)
 
 
 def simplify_map(map: AffineMap) -> AffineMap:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from gpuopt.ir.blocks import Region
 from gpuopt.ir.interned import Type
-from gpuopt.ir.operation import Op
+from gpuopt.ir.operation import AnyOp, Op
+from gpuopt.ir.rewriter import Rewriter
 from gpuopt.ir.syntax import Argument, Parser, Printer, Use
 from gpuopt.ir.traits import RECURSIVE_EFFECTS
 from gpuopt.ir.types import types_text
@@ -140,3 +141,18 @@ def print_branches(p: Printer, op: Op) -> None:
     if not op.regions[1].is_empty:
         p.write(" else")
         print_body(p, op, op.regions[1])
+
+
+def inline_body(rw: Rewriter, region: Region, before: Op, args: Sequence[Value] = ()) -> list[Value]:
+    """Move a region's one block before an op, without its terminator. Returns what that yielded."""
+    assert before.parent
+    end = last_op(region)
+    rw.inline_block(region.entry, before.parent, before, args)
+    rw.erase(end)
+    return end.operands
+
+
+def with_result_types(rw: Rewriter, op: AnyOp, types: Sequence[Type]) -> AnyOp:
+    """Insert an op like `op` but for its results, and give it the blocks of `op`."""
+    regions = [Region(*region.blocks) for region in op.regions]
+    return rw.insert(op.create(op.operands, types, op.attrs, regions, loc=op.loc))

@@ -11,6 +11,7 @@ from gpuopt.dialects.affine.compose import evaluate
 from gpuopt.dialects.gpu.attributes import ParallelLoopDimMapping
 from gpuopt.ir import (
     READ,
+    UNIT,
     WRITE,
     AffineConstant,
     AffineDim,
@@ -122,6 +123,7 @@ class _Kernel:
         self.outside = Builder(nest.loc).move_to_end(self.host)
         one = self.outside(arith.index_constant(1))
         self.launch = self.outside.insert(gpu.Launch.build([one] * 3, [one] * 3, nest.loc))
+        self.launch.set_attr("SCFToGPU_visited", UNIT)  # mlir-opt leaves this mark behind
         self.outside.move_before(self.launch)
         self.inside = Builder(nest.loc).move_to_end(self.launch.body.entry)
         self.inside.move_before(self.inside.insert(gpu.Terminator()))
