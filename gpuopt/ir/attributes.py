@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 from typing import Any
 
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol
+from gpuopt.ir.lazy import lazy
 from gpuopt.ir.strings import keyword_or_string, quote, symbol_text
 from gpuopt.ir.types import FloatType, IndexType, IntegerType, f64, i1, i64
 
@@ -74,7 +74,7 @@ class FloatAttr(Attribute):
     def of(value: float, type: FloatType = f64) -> FloatAttr:
         return FloatAttr(type.format.encode(value), type)
 
-    @cached_property
+    @lazy
     def value(self) -> float:
         return self.type.format.decode(self.bits)
 
@@ -129,6 +129,11 @@ class DenseArrayAttr(Attribute):
     element: Type
     values: tuple[int, ...]
 
+    @lazy
+    def running_totals(self) -> tuple[int, ...]:
+        """From 0 to the sum of all: where segments of these sizes begin and end."""
+        return (0, *itertools.accumulate(self.values))
+
     def spell(self) -> str:
         if isinstance(self.element, FloatType):
             values = map(self.element.format.spell, self.values)
@@ -151,9 +156,13 @@ class DictAttr(Attribute):
     @staticmethod
     def of(entries: Mapping[str, Attribute | None]) -> DictAttr:
         """Entries that are None are left out."""
-        return DictAttr(tuple(sorted([(k, v) for k, v in entries.items() if v is not None])))
+        given = tuple(entries.items())
+        found = _dictionaries.get(given)
+        if found is None:
+            found = _dictionaries[given] = DictAttr(tuple(sorted([(k, v) for k, v in given if v is not None])))
+        return found
 
-    @cached_property
+    @lazy
     def get(self) -> Callable[[str], Attribute | None]:
         return dict(self.items).get
 
@@ -166,6 +175,9 @@ class DictAttr(Attribute):
 
     def spell(self) -> str:
         return entries_text(self.items)
+
+
+_dictionaries: dict[tuple[tuple[str, Attribute | None], ...], DictAttr] = {}  # by their entries as given
 
 
 class DistinctAttr(Attribute):

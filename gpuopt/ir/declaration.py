@@ -7,12 +7,12 @@ made on first use, since a run uses few of the ops that it imports.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, dataclass_transform
 
 from gpuopt.ir.attributes import DenseArrayAttr, DictAttr, type_of
 from gpuopt.ir.constraints import ANY, Constraint
 from gpuopt.ir.fields import Field, PropField, Role, SuccessorField, ValueField
+from gpuopt.ir.lazy import lazy
 from gpuopt.ir.traits import ALLOCATE, FREE, READ, WRITE
 from gpuopt.ir.types import i32
 
@@ -87,36 +87,37 @@ class Declaration:
     def __init__(self, kind: type[Op], fields: dict[str, Field]) -> None:
         self.kind = kind
         self.fields = fields
+        self._spans: dict[tuple[object, ...], dict[Field, range]] = {}
 
-    @cached_property
+    @lazy
     def by_role(self) -> dict[Role, list[Any]]:
         return {role: [f for f in self.fields.values() if f.role == role] for role in _ROLES}
 
-    @cached_property
+    @lazy
     def props(self) -> list[PropField]:
         return self.by_role["prop"]
 
-    @cached_property
+    @lazy
     def values(self) -> list[ValueField]:
         return self.by_role["operand"] + self.by_role["result"]
 
-    @cached_property
+    @lazy
     def segmented(self) -> list[Role]:
         """The roles with several fields of varying length, whose lengths a property must give."""
         roles: tuple[Role, ...] = "operand", "result"
         return [role for role in roles if sum(f.arity != "one" for f in self.by_role[role]) > 1]
 
-    @cached_property
+    @lazy
     def property_names(self) -> frozenset[str]:
         keys = [f.key for f in self.props if not f.discardable]
         return frozenset(keys + [SEGMENT_KEYS[role] for role in self.segmented])
 
-    @cached_property
+    @lazy
     def defaults(self) -> dict[str, Any]:
         """The attribute that each property with a default has when it is left out."""
         return {f.key: f.encode(f.default) for f in self.props if f.encode(f.default)}
 
-    @cached_property
+    @lazy
     def _stored_defaults(self) -> list[str]:
         return [f.key for f in self.props if f.key in self.defaults and f.arity == "one"]
 
@@ -132,19 +133,30 @@ class Declaration:
         assert isinstance(segments, DenseArrayAttr)
         return segments.values
 
+    def spans(self, op: Op) -> dict[Field, range]:
+        """The positions of each field among the op's operands, results, regions or successors."""
+        key: tuple[object, ...] = len(op.operands), len(op.results), len(op.regions), len(op.successors)
+        for role in self.segmented:
+            key += (op.attrs.get(SEGMENT_KEYS[role]),)
+        found = self._spans.get(key)
+        if found is None:
+            found = self._spans[key] = {}
+            for role in ("operand", "result", "region", "successor"):
+                fields = self.by_role[role]
+                varying = len(getattr(op, role + "s")) - len(fields) + 1
+                sizes = (
+                    self.segment_sizes(op, role)
+                    if role in self.segmented
+                    else [1 if f.arity == "one" else varying for f in fields]
+                )
+                start = 0
+                for field, size in zip(fields, sizes, strict=True):
+                    found[field] = range(start, start + size)
+                    start += size
+        return found
+
     def span(self, op: Op, field: Field) -> range:
-        """The positions of a field among the op's operands, results, regions or successors."""
-        siblings = self.by_role[field.role]
-        position = siblings.index(field)
-        if field.role in self.segmented:
-            segments: Any = op.attrs.get(SEGMENT_KEYS[field.role])
-            start = sum(segments.values[:position])
-            return range(start, start + segments.values[position])
-        extra = len(getattr(op, field.role + "s")) - len(siblings)
-        if field.arity != "one":
-            return range(position, position + 1 + extra)
-        start = position + extra * any(f.arity != "one" for f in siblings[:position])
-        return range(start, start + 1)
+        return self.spans(op)[field]
 
     def members(self, op: Op, field: Field) -> Sequence[Any]:
         span = self.span(op, field)
@@ -153,17 +165,19 @@ class Declaration:
 
     def getter(self, field: Field) -> Callable[[Op], Any]:
         if isinstance(field, PropField):
-            key, decode = field.key, field.decode
-            return lambda op: decode(op.attrs.get(key))
-        if field.role in self.segmented:
-            if field.arity == "many":
-                return lambda op: self.members(op, field)
-            return lambda op: next(iter(self.members(op, field)), None)
+            key, decode, absent = field.key, field.kind.decode, field.decode(None)
+            return lambda op: absent if (attr := op.attrs.get(key)) is None else decode(attr)
         siblings = self.by_role[field.role]
         before = siblings.index(field)
         after = len(siblings) - before - 1
         items = f"op.{field.role}s"
-        if field.arity == "many":
+        if field.role in self.segmented:
+            ends = f"(ends := op.attrs.get({SEGMENT_KEYS[field.role]!r}).running_totals)[{before}]"
+            if field.arity == "many":
+                code = f"{items}[{ends} : ends[{before + 1}]]"
+            else:
+                code = f"{items}[ends[{before}]] if {ends} < ends[{before + 1}] else None"
+        elif field.arity == "many":
             code = f"{items}[{before}:{-after or ''}]"
         elif field.arity == "optional":
             code = f"{items}[{before}] if len({items}) > {before + after} else None"
@@ -199,7 +213,15 @@ class Declaration:
             op.set_attr(SEGMENT_KEYS["operand"], DenseArrayAttr(i32, tuple(sizes)))
         op.set_operands([*op.operands[: span.start], *new, *op.operands[span.stop :]])
 
-    def constraint_of(self, field: ValueField) -> Constraint:
+    @lazy
+    def required_keys(self) -> list[str]:
+        return sorted([field.key for field in self.props if field.arity == "one"])
+
+    @lazy
+    def constraints(self) -> list[tuple[ValueField, Constraint]]:
+        return [(field, self._constraint_of(field)) for field in self.values]
+
+    def _constraint_of(self, field: ValueField) -> Constraint:
         """A field that is only `like` another has that one's constraint."""
         if field.constraint is ANY and field.like and not field.via:
             twin = self.fields[field.like[0]]
@@ -234,19 +256,19 @@ class Declaration:
                 found += [(k, v) for v in self.members(op, field) for k in kinds if field.effects & k]
         return found
 
-    @cached_property
+    @lazy
     def reader(self) -> Callable[[Parser], Op]:
         from gpuopt.ir.format.reader import make_reader
 
         return make_reader(self)
 
-    @cached_property
+    @lazy
     def writer(self) -> Callable[[Op, Printer], None]:
         from gpuopt.ir.format.writer import make_writer
 
         return make_writer(self)
 
-    @cached_property
+    @lazy
     def syntax(self) -> list[Any]:
         from gpuopt.ir.format.elements import parse_syntax
 

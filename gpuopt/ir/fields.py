@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from gpuopt.ir.constraints import ANY, Constraint, as_constraint
 from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.lazy import lazy
 from gpuopt.ir.properties import FLAG, PropKind
 from gpuopt.ir.values import Value
 
@@ -102,7 +103,7 @@ class PropField(Field):
         self.discardable = discardable
         self.default = False if kind is FLAG else default
 
-    @property
+    @lazy
     def key(self) -> str:
         """The attribute's name in the IR."""
         return self.given_key or self.name

@@ -106,16 +106,20 @@ class FloatFormat:
             return -math.inf if negative else math.inf
         return math.copysign(math.ldexp(significand, exponent), -1 if negative else 1)
 
+    def _nearest(self, negative: bool, digits: str, power: int) -> int:
+        if self.width == 64:
+            return self.encode(float(f"{'-' * negative}{digits}e{power}"))
+        return self.round(negative, int(digits) * 10 ** max(power, 0), 10 ** max(-power, 0))
+
     def spell(self, bits: int) -> str:
         """Six digits if they read back exactly, else all that matter, else the bits in hex."""
-        if not self.is_nan(bits) and not self.is_infinite(bits):
+        if bits & self._ones <= self.largest and (bits != self.nan or self.style == "finite"):
             negative, significand, exponent = self.split(bits)
             sign = "-" if negative else ""
             if not significand:
                 return sign + "0.000000e+00"
             digits, power = _decimal(significand, exponent, 6)
-            ratio = int(digits) * 10 ** max(power, 0), 10 ** max(-power, 0)
-            if self.round(negative, *ratio) == bits:
+            if self._nearest(negative, digits, power) == bits:
                 return f"{sign}{digits[0]}.{digits[1:]:0<6}e{power + len(digits) - 1:+03}"
             text = _natural(significand, exponent, 2 + self.precision * 59 // 196)
             if "." in text:

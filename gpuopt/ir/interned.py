@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+
+from gpuopt.ir.lazy import lazy
 
 if TYPE_CHECKING:
     from gpuopt.ir.syntax import Parser
@@ -42,11 +43,12 @@ class Interned:
         found: Self | None = cls._pool.get(args)
         if found is None:
             key = cls.canonical(args if len(args) == len(cls._fields) else cls._complete(args, {}))
-            found = cls._pool.get(key)
+            found = None if key is args else cls._pool.get(key)
             if found is None:
                 found = cls._pool[key] = object.__new__(cls)
-                found.__dict__.update(zip(cls._fields, key, strict=True))
-            cls._pool[args] = found
+                found.__dict__ = dict(zip(cls._fields, key))  # noqa: B905 (`strict` is slow)
+            if key is not args:
+                cls._pool[args] = found
         return found
 
     @classmethod
@@ -87,7 +89,7 @@ class Attribute(Interned):
         """Whether the printer spells this attribute only after all the rest."""
         return self.alias is not None
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         if not self.late:
             return self.spell()

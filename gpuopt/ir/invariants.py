@@ -9,6 +9,7 @@ from gpuopt.ir import traits
 from gpuopt.ir.attributes import DenseArrayAttr, StringAttr
 from gpuopt.ir.declaration import SEGMENT_KEYS
 from gpuopt.ir.fields import Field, PropField, RegionField, Role, ValueField
+from gpuopt.ir.interned import Type
 from gpuopt.ir.operation import Op
 from gpuopt.ir.types import CONTAINERS, VectorType, element_of, i32, shapes_compatible
 
@@ -29,17 +30,23 @@ _COUNT_MESSAGES: dict[Role, tuple[str, str, str, str]] = {
         "expected {n} or more operands, but found {found}",
     ),
 }
+_ON_TYPES = traits.SAME_TYPE | traits.SAME_ELEMENT_TYPE | traits.SAME_SHAPE | traits.ELEMENTWISE
+_good_counts: set[tuple[object, ...]] = set()
 
 
 def check_counts(op: Op) -> None:
-    declaration = op.declaration
-    for role, messages in _COUNT_MESSAGES.items():
-        fields = declaration.by_role[role]
-        required = sum([field.arity == "one" for field in fields])
-        found = len(getattr(op, role + "s"))
-        if found < required or (found > required and required == len(fields)):
-            message = messages[min(required, 2) if required == len(fields) else 3]
-            raise op.error(message.format(n=required, found=found))
+    declaration, counts = (
+        op.declaration,
+        (op.__class__, len(op.regions), len(op.results), len(op.successors), len(op.operands)),
+    )
+    if counts not in _good_counts:
+        for (role, messages), found in zip(_COUNT_MESSAGES.items(), counts[1:], strict=True):
+            fields = declaration.by_role[role]
+            required = sum([field.arity == "one" for field in fields])
+            if found < required or (found > required and required == len(fields)):
+                message = messages[min(required, 2) if required == len(fields) else 3]
+                raise op.error(message.format(n=required, found=found))
+        _good_counts.add(counts)
     for role in declaration.segmented:
         _check_segments(op, role)
 
@@ -78,45 +85,45 @@ def check_region_shapes(op: Op) -> None:
 
 
 def check_fields(op: Op) -> None:
-    declaration = op.declaration
-    props = sorted(declaration.props, key=lambda field: field.key)
-    for prop in props:
-        if prop.arity == "one" and prop.key not in op.attrs:
-            raise op.error(f"requires attribute '{prop.key}'")
+    """The properties, and the types of the operands and results."""
+    declaration, get = op.declaration, op.attrs.get
+    for key in declaration.required_keys:
+        if get(key) is None:
+            raise op.error(f"requires attribute '{key}'")
     for prop in declaration.props:
-        if (attr := op.attrs.get(prop.key)) and not prop.kind.holds(attr):
+        if (attr := get(prop.key)) and not prop.kind.holds(attr):
             raise op.error(f"attribute '{prop.key}' failed to satisfy constraint: {prop.kind.words}")
+    spans = declaration.spans(op)
+    types: dict[Field, list[Type]] = {}
+    for field, constraint in declaration.constraints:
+        span, role = spans[field], field.role
+        if field.arity != "many" and len(span) not in (1, field.arity == "one"):
+            allowed = "1 element" if field.arity == "one" else "0 or 1 element"
+            raise op.error(f"{role} group starting at #{span.start} requires {allowed}, but found {len(span)}")
+        values = op.operands if role == "operand" else op.results
+        types[field] = found = []
+        for position in span:
+            if not constraint.holds(type := values[position].type):
+                words = "variadic of " * (field.arity == "many") + constraint.words
+                raise op.error(f"{role} #{position} must be {words}, but got '{type}'")
+            found.append(type)
     for field in declaration.values:
-        _check_values(op, field)
-    for field in declaration.values:
-        if field.like and field.checked:
-            _check_relation(op, field)
-    for region in declaration.by_role["region"]:
-        _check_block_count(op, region)
+        if (
+            field.like
+            and field.checked
+            and types[field]
+            and (field.via or types[field] != types.get(declaration.fields[field.like[0]]))
+        ):
+            _check_relation(op, field, types[field])
 
 
-def _check_values(op: Op, field: ValueField) -> None:
-    span, role = op.declaration.span(op, field), field.role
-    if field.arity != "many" and len(span) not in (1, field.arity == "one"):
-        allowed = "1 element" if field.arity == "one" else "0 or 1 element"
-        raise op.error(f"{role} group starting at #{span.start} requires {allowed}, but found {len(span)}")
-    constraint, values = op.declaration.constraint_of(field), getattr(op, role + "s")
-    for position in span:
-        if not constraint.holds(type := values[position].type):
-            words = "variadic of " * (field.arity == "many") + constraint.words
-            raise op.error(f"{role} #{position} must be {words}, but got '{type}'")
-
-
-def _check_relation(op: Op, field: ValueField) -> None:
+def _check_relation(op: Op, field: ValueField, types: list[Type]) -> None:
     def known(source: Field) -> Any:
         found = getattr(op, source.name)
         if isinstance(source, PropField):
             return found
         return [value.type for value in found] if source.arity == "many" else found and found.type
 
-    types = [value.type for value in op.declaration.members(op, field)]
-    if not types:
-        return
     wanted = op.declaration.derived_type(field, known)
     if types == (list(wanted) if isinstance(wanted, list | tuple) else [wanted] * len(types)):
         return
@@ -131,6 +138,11 @@ def _check_relation(op: Op, field: ValueField) -> None:
     raise op.error(f"failed to verify that all of {{{names}}} have same type")
 
 
+def check_block_counts(op: Op) -> None:
+    for field in op.declaration.by_role["region"]:
+        _check_block_count(op, field)
+
+
 def _check_block_count(op: Op, field: RegionField) -> None:
     low, high = field.blocks
     for position in op.declaration.span(op, field) if low or high else ():
@@ -142,10 +154,10 @@ def _check_block_count(op: Op, field: RegionField) -> None:
 
 
 def check_traits(op: Op) -> None:
-    types, flags = (*op.operand_types, *op.result_types), op.traits
+    flags = op.traits
     if flags & traits.SAME_OPERAND_TYPES and len(set(op.operand_types)) > 1:
         raise op.error("requires all operands to have the same type")
-    if len(distinct := set(types)) > 1:
+    if flags & _ON_TYPES and len(distinct := {value.type for value in (*op.operands, *op.results)}) > 1:
         if flags & traits.SAME_TYPE:
             raise op.error("requires the same type for all operands and results")
         if flags & traits.SAME_ELEMENT_TYPE and len(set(map(element_of, distinct))) > 1:

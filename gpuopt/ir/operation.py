@@ -71,7 +71,7 @@ class Op(OpNode, metaclass=OpMeta):
         op.operands = list(operands)
         for value in op.operands:
             value.uses.append(op)
-        op.results = tuple([Value(type, op) for type in result_types])
+        op.results = tuple([Value(type, op) for type in result_types]) if result_types else ()
         op.attrs = cls.declaration.with_defaults(attrs if isinstance(attrs, DictAttr) else DictAttr.of(attrs))
         op.regions = tuple(regions)
         for region in op.regions:
@@ -334,6 +334,23 @@ class Op(OpNode, metaclass=OpMeta):
 
     def __str__(self) -> str:
         return Op.describe(self)
+
+
+def signature(op: Op) -> tuple[object, ...]:
+    """A key for the op's class, attributes, types and numbers of parts. The usual cases are spelled out for speed."""
+    operands, results = op.operands, op.results
+    if len(results) == 1 and len(operands) < 3 and not op.regions and not op.successors:
+        if len(operands) == 2:
+            return op.__class__, op.attrs, results[0].type, operands[0].type, operands[1].type
+        if operands:
+            return op.__class__, op.attrs, results[0].type, operands[0].type
+        return op.__class__, op.attrs, results[0].type
+    key: list[object] = [op.__class__, op.attrs, len(results), len(op.regions), len(op.successors)]
+    for value in results:
+        key.append(value.type)
+    for value in operands:
+        key.append(value.type)
+    return tuple(key)
 
 
 def _collect(parent: Op, found: list[Op], parents_first: bool) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 if TYPE_CHECKING:
     from gpuopt.ir.affine import AffineExpr, AffineMap
@@ -18,11 +18,14 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Use(NamedTuple):
+class Use:
     """An SSA name as it was written. `Parser.resolve` finds its value once its type is known."""
 
-    name: str
-    pos: int
+    __slots__ = ("name", "pos")
+
+    def __init__(self, name: str, pos: int) -> None:
+        self.name = name
+        self.pos = pos
 
 
 class Argument:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any, ClassVar
 
 from gpuopt.ir.floats import FORMATS, FloatFormat
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol
+from gpuopt.ir.lazy import lazy
 
 # A size, stride or offset that is known only at run time. MLIR stores it as this same number.
 DYNAMIC = -(2**63)
@@ -48,7 +48,7 @@ class IndexType(Type):
 class FloatType(Type):
     name: str
 
-    @cached_property
+    @lazy
     def format(self) -> FloatFormat:
         return FORMATS[self.name]
 
@@ -196,7 +196,7 @@ class MemRefType(ShapedType):
         shape, element, layout, space = fields
         return shape, element, None if layout and layout.is_identity else layout, _canonical_space(space)
 
-    @cached_property
+    @lazy
     def strides_and_offset(self) -> tuple[tuple[int, ...], int] | None:
         """None if the layout is not strided."""
         if self.layout is None:

@@ -19,7 +19,7 @@ from functools import cache
 from gpuopt.ir import invariants
 from gpuopt.ir.blocks import Block, Region
 from gpuopt.ir.dominance import Dominance
-from gpuopt.ir.operation import Op
+from gpuopt.ir.operation import Op, signature
 from gpuopt.ir.registry import loaded_dialect
 from gpuopt.ir.symbols import lookup
 from gpuopt.ir.traits import ISOLATED, NO_TERMINATOR, SYMBOL, SYMBOL_TABLE, TERMINATOR, UNREGISTERED
@@ -35,21 +35,40 @@ Scope = dict[Value, None]
 def verify(op: Op) -> None:
     """Raise a `CompileError` at the first fault in `op` or in anything that it holds."""
     verifier = _Verifier(op)
-    verifier.whole_op(op, {})
+    for check in _check_once(op):
+        check(verifier, op)
     verifier.check_suspects(0)
 
 
-def _check_locally(op: Op, in_context: bool) -> None:
+def _check_once(op: Op) -> tuple[Check, ...]:
+    """Make the checks that need only the op's class, attributes and types. Returns the others."""
+    is_compound = bool(op.regions or op.successors)
     if not op.traits & UNREGISTERED:
         invariants.check_counts(op)
-        if op.parents and in_context:
+        if op.parents and op.parent:
             invariants.check_parent(op)
         if op.regions:
             invariants.check_region_shapes(op)
         invariants.check_fields(op)
-        op.verify_types()
+        if not is_compound:
+            op.verify_types()
         invariants.check_traits(op)
-        op.verify()
+        if not is_compound:
+            op.verify()
+    has_dialect_attributes = any(["." in name for name, _ in op.attrs.items])
+    return _other_checks(type(op), has_dialect_attributes, bool(op.regions), bool(op.successors))
+
+
+def _check_compound(verifier: _Verifier, op: Op) -> None:
+    if op.successors and op.next is not None:
+        raise op.plain_error("operation with block successors must terminate its parent block")
+    if op.regions:
+        invariants.check_region_shapes(op)
+        invariants.check_block_counts(op)
+    op.verify_types()
+    op.verify()
+    if op.successors:
+        invariants.check_branch(op)
 
 
 def _check_position(verifier: _Verifier, op: Op) -> None:
@@ -70,55 +89,49 @@ def _check_dialect_attributes(verifier: _Verifier, op: Op) -> None:
 
 
 @cache
-def _context_checks(kind: type[Op], has_dialect_attributes: bool) -> tuple[Check, ...]:
+def _other_checks(
+    kind: type[Op], has_dialect_attributes: bool, has_regions: bool, has_successors: bool
+) -> tuple[Check, ...]:
     checks: list[tuple[object, Check]] = [
+        (has_regions or has_successors, _check_compound),
         (has_dialect_attributes, _check_dialect_attributes),
-        (kind.parents, lambda verifier, op: invariants.check_parent(op)),
+        (kind.parents, lambda verifier, op: invariants.check_parent(op) if op.parent else None),
         (kind.traits & TERMINATOR, _check_position),
         (kind.traits & SYMBOL, _check_symbol_parent),
         (kind.verify_context is not Op.verify_context, lambda verifier, op: op.verify_context()),
         (kind.verify_symbols is not Op.verify_symbols, lambda verifier, op: verifier.symbol_users.append(op)),
+        (has_regions, _Verifier.regions),
     ]
     return tuple([check for needed, check in checks if needed])
-
-
-def _checks_for(op: Op) -> tuple[Check, ...]:
-    return _context_checks(type(op), any(["." in name for name, _ in op.attrs.items]))
 
 
 class _Verifier:
     def __init__(self, root: Op) -> None:
         self.root = root
+        self.scope: Scope = {}
         self.dominance = Dominance()
         # Uses of values that were not in scope. Most are faults, but only a closer look tells.
         self.suspects: list[tuple[Op, Value]] = []
         self.symbol_users: list[Op] = []
 
-    def block(self, block: Block, scope: Scope) -> None:
+    def block(self, block: Block) -> None:
+        scope, remaining = self.scope, _remaining
         for arg in block.args:
             scope[arg] = None
         op = block.first
         while op is not None:
-            key: list[object] = [op.__class__, op.attrs]
+            key = signature(op)
             for value in op.operands:
                 if value not in scope:
                     self.suspects.append((op, value))
-                key.append(value.type)
-            if op.regions or op.successors:
-                self.whole_op(op, scope)
-                for value in op.results:
-                    scope[value] = None
-            else:
-                key.append(None)
-                for value in op.results:
-                    scope[value] = None
-                    key.append(value.type)
-                checks = _remaining.get(tuple(key))
-                if checks is None:
-                    _check_locally(op, True)
-                    checks = _remaining[tuple(key)] = _checks_for(op)
+            checks = remaining.get(key)
+            if checks is None:
+                checks = remaining[key] = _check_once(op)
+            if checks:
                 for check in checks:
                     check(self, op)
+            for value in op.results:
+                scope[value] = None
             op = op.next
         self.block_end(block)
 
@@ -133,24 +146,20 @@ class _Verifier:
             raise region.parent.plain_error("empty block: expect at least a terminator")
         raise last.plain_error(f"block with no terminator, has {last}")
 
-    def whole_op(self, op: Op, scope: Scope) -> None:
-        if op.successors and op.next is not None:
-            raise op.plain_error("operation with block successors must terminate its parent block")
-        _check_locally(op, op.parent is not None)
-        if op.successors:
-            invariants.check_branch(op)
-        if op.parent is not None or not op.parents:
-            for check in _checks_for(op):
-                check(self, op)
-        if not op.regions:
-            return
-        suspects, symbol_users = len(self.suspects), len(self.symbol_users)
-        inner = {} if op.traits & ISOLATED else scope
+    def regions(self, op: Op) -> None:
+        suspects, symbol_users, outer = len(self.suspects), len(self.symbol_users), self.scope
         for region in op.regions:
-            if region.first is not None:
-                if region.first.uses:
-                    raise op.plain_error("entry block of region may not have predecessors")
-                self.region(region, inner)
+            if region.first is None:
+                continue
+            if region.first.uses:
+                raise op.plain_error("entry block of region may not have predecessors")
+            if op.traits & ISOLATED:
+                self.scope = {}
+            size = len(outer)
+            self.region(region)
+            for _ in range(len(outer) - size):
+                outer.popitem()
+        self.scope = outer
         if op.traits & ISOLATED:
             self.check_isolation(op, suspects)
         if op.implicit_terminator:
@@ -165,20 +174,18 @@ class _Verifier:
         if op.traits & ISOLATED:
             self.check_suspects(suspects)
 
-    def region(self, region: Region, scope: Scope) -> None:
+    def region(self, region: Region) -> None:
+        if region.first is region.last:
+            self.block(region.entry)
+            return
+        tree, scope = self.dominance.tree(region), self.scope
+        unreachable = [(block, 0) for block in region.blocks if block not in tree.children]
         sizes = [len(scope)]  # of the scope, at each depth of the dominator tree
-        if region.has_one_block:
-            self.block(region.entry, scope)
-        else:
-            tree = self.dominance.tree(region)
-            unreachable = [(block, 0) for block in region.blocks if block not in tree.children]
-            for block, depth in tree.preorder + unreachable:
-                for _ in range(len(scope) - sizes[depth]):
-                    scope.popitem()
-                self.block(block, scope)
-                sizes[depth + 1 :] = [len(scope)]
-        for _ in range(len(scope) - sizes[0]):
-            scope.popitem()
+        for block, depth in tree.preorder + unreachable:
+            for _ in range(len(scope) - sizes[depth]):
+                scope.popitem()
+            self.block(block)
+            sizes[depth + 1 :] = [len(scope)]
 
     def check_isolation(self, op: Op, start: int) -> None:
         for user, value in self.suspects[start:]:

@@ -26,6 +26,7 @@ ACTIONS: dict[str, Callable[..., Any]] = {}
 
 # A type's likely extent, to look up in `known_types`. A wrong guess is merely not found there.
 _type_extent = re.compile(r"[a-z]+<[^<>\n]*+(?:<[^<>\n]*+>[^<>\n]*+)*+>").match
+_signature_extent = re.compile(r".{1,2000}+(?!.)").match
 _CONTAINERS = frozenset(["memref", "vector", "tensor", "complex", "tuple"])
 
 
@@ -73,6 +74,14 @@ class Driver(Lexer):
         self.seek(extent.end())
         return found
 
+    def known_signature(self) -> Type | None:
+        """Pass a function type that ends the line, if its text has been read before."""
+        extent = _signature_extent(self.text, self.pos)
+        found = extent and self.known_types.get(extent[0])
+        if extent and found:
+            self.seek(extent.end())
+        return found
+
     def run(self, start: str) -> Any:
         """Read one `start` of the grammar, as far as it goes, and return its value."""
         state, goal = STARTS[start]
@@ -81,17 +90,22 @@ class Driver(Lexer):
         values: list[Any] = []
         while True:
             by_text, by_kind, contextual, handoffs, gotos, reduction, expected = STATES[state]
-            pos = self.pos
+            pos, target = self.pos, 0
             value: Any
-            if "plain_type" in gotos and (value := self.known_type()) is not None:
-                state = gotos["plain_type"]
-            elif self.kind in handoffs:
-                name = handoffs[self.kind]
-                state, value = gotos[name], getattr(self, name)()
+            if gotos:  # a nonterminal may start here, which may be known already or be for others to read
+                if "plain_type" in gotos and (value := self.known_type()) is not None:
+                    target = gotos["plain_type"]
+                elif self.kind in handoffs:
+                    name = handoffs[self.kind]
+                    target, value = gotos[name], getattr(self, name)()
+                elif self.token == "(" and "function_type" in gotos and (value := self.known_signature()):
+                    target = gotos["function_type"]
+            if target:
+                pass
             elif contextual and (found := self._contextual(contextual)):
-                state, value = found
+                target, value = found
             elif target := by_text.get(self.token) or by_kind.get(self.kind):
-                state, value = target, self.advance()
+                value = self.advance()
                 if len(states) > MAX_NESTING:
                     self._check_brackets(values)
             elif state == goal:
@@ -105,16 +119,23 @@ class Driver(Lexer):
                 raise syntax_error(self, expected)
             else:
                 origin, size, name, kept = reduction
+                if size == 1 and kept:  # the commonest kind, which leaves the stacks as high as they are
+                    if name:
+                        self.spans = starts[-1:]
+                        values[-1] = ACTIONS[name](self, values[-1])
+                    state = states[-1] = STATES[states[-2]][4][origin]
+                    continue
                 base = len(values) - size
                 if name is None:
                     value = values[base + kept[0]]
                 else:
                     self.spans = starts[base:]
-                    value = ACTIONS[name](self, *[values[base + i] for i in kept])
+                    value = ACTIONS[name](self, *map(values[base:].__getitem__, kept))
                 if size:
                     pos = starts[base]
                     del states[base + 1 :], values[base:], starts[base:]
-                state = STATES[states[-1]][4][origin]
+                target = STATES[states[-1]][4][origin]
+            state = target
             states.append(state)
             values.append(value)
             starts.append(pos)

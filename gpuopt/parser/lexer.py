@@ -14,11 +14,13 @@ from gpuopt.parser.tables import TOKENS
 T = TypeVar("T")
 
 BLANKS = r"[ \t\r\n]*+(?://[^\n]*+[ \t\r\n]*+)*+"
-_PUNCTUATION = r"->|::|\.\.\.|\{-\#|\#-\}|[-+*=<>()\[\]{}:,?|/]"
-_KINDS = ["", *TOKENS, "", "END", "ERROR"]  # by group; punctuation is its own kind
-_next_token = re.compile(
-    BLANKS + "(?:" + "|".join(f"({each})" for each in [*TOKENS.values(), _PUNCTUATION, r"\Z", "."]) + ")", re.DOTALL
-).match
+_PUNCTUATION = ["->", "::", "...", "{-#", "#-}", *"-+*=<>()[]{}:,?|/"]
+# One group, and the commonest first: the regular expression is much of the cost of a token.
+_PATTERNS = [r"[(),=<>\[\]}]", *TOKENS.values(), r"//[^\n]*", *map(re.escape, _PUNCTUATION[:5]), r"\Z", "."]
+_next_token = re.compile(rf"[ \t\r\n]*+({'|'.join(_PATTERNS)})", re.DOTALL).match
+_SIGILS = {"%": "PERCENT_ID", "^": "CARET_ID", "#": "HASH_ID", "!": "BANG_ID", "@": "AT_ID", '"': "STRING"}
+_KIND_OF_TOKEN = {"": "END", **{each: each for each in _PUNCTUATION}, **dict.fromkeys(_SIGILS, "ERROR")}
+_KIND_BY_START = {**_SIGILS, **{chr(code): "BARE_ID" for code in range(128) if chr(code).isidentifier()}}
 
 _BAD_STARTS = {
     "%": "invalid SSA name",
@@ -44,12 +46,16 @@ class Lexer:
 
     def advance(self) -> str:
         passed = self.token
-        self.last_end = self.end
-        match = _next_token(self.text, self.end)
-        group: int = match.lastindex  # type: ignore[union-attr, assignment]
-        self.token = match[group]  # type: ignore[index]
-        self.pos, self.end = match.span(group)  # type: ignore[union-attr]
-        self.kind = _KINDS[group] or self.token
+        end = self.last_end = self.end
+        while True:
+            match: re.Match[str] = _next_token(self.text, end)  # type: ignore[assignment]
+            token = self.token = match[1]
+            end = self.end = match.end()
+            kind = _KIND_OF_TOKEN.get(token) or _KIND_BY_START.get(token[0])
+            if kind or token[0] != "/":  # or else it was a comment
+                break
+        self.pos = end - len(token)
+        self.kind = kind or ("ERROR" if token[0] not in "0123456789" else "FLOAT" if "." in token else "INTEGER")
         return passed
 
     def seek(self, pos: int) -> None:

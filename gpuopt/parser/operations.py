@@ -94,7 +94,7 @@ class Reader(NameReader):
         if typed:
             argument.type = self.colon_type()
         if attrs:
-            argument.attrs = DictAttr.of(self.attr_dict())
+            argument.attrs = DictAttr.of(self.attr_dict()) if self.token == "{" else NO_ATTRS
         if self.token == "loc":
             argument.loc = self.run("trailing_location")
         return argument
@@ -135,14 +135,16 @@ class Reader(NameReader):
 
     def add_argument(self, block: Block, argument: Argument) -> None:
         assert argument.type, "an argument needs a type before its region is read"
-        value = block.add_arg(argument.type, self.source.base + argument.use.pos)
-        self._locate(value, argument.loc)
+        value = BlockArgument(argument.type, block, self.source.base + argument.use.pos)
+        block.args.append(value)
+        if argument.loc:
+            self._locate(value, argument.loc)
         self.define(argument.use, [value])
 
     def _locate(self, holder: Op | BlockArgument, loc: Any) -> None:
         if isinstance(loc, LaterLocation):
             self.later_locations.append((holder, loc))
-        elif loc is not None:
+        else:
             setattr(holder, "loc" if isinstance(holder, Op) else "place", loc)
 
     def end_with_terminator(self, region: Region, name: str) -> None:
@@ -163,8 +165,7 @@ class Reader(NameReader):
                     break
             start, pending = self.pos, len(self.later_locations)
             self.resolved, self.merges_names = [], False
-            names = self.run("result_names") if self.kind == "PERCENT_ID" else []
-            self.result_count = sum([count for _, count in names])
+            names = self._result_names()
             op_start = self.pos
             op = self.op()
             block.insert(op)
@@ -172,6 +173,17 @@ class Reader(NameReader):
                 self._name_results(op, names, start)
             if replay and miss and pending == len(self.later_locations):
                 replay.remember(self, op, start, op_start, miss)
+
+    def _result_names(self) -> list[tuple[Use, int]]:
+        names: list[tuple[Use, int]] = []
+        self.result_count = 0
+        if self.text[self.end : self.end + 2] == " =" and self.kind == "PERCENT_ID" and "#" not in self.token:
+            names, self.result_count = [(Use(self.token, self.pos), 1)], 1  # as nearly all are
+            self.seek(self.end + 2)
+        elif self.kind == "PERCENT_ID":
+            names = self.run("result_names")
+            self.result_count = sum([count for _, count in names])
+        return names
 
     def op(self) -> Op:
         start = self.pos

@@ -20,13 +20,17 @@ from gpuopt.ir.operation import Op
 from gpuopt.ir.values import Value
 from gpuopt.parser.lexer import BLANKS
 from gpuopt.parser.scopes import NameReader
-from gpuopt.parser.tables import TOKENS
 
 # The line, and the start of the next token. All op names that have a dot count as one token.
 _statement = re.compile(rf"([^\n]*+){BLANKS}(?=[a-z_]++\.|([A-Za-z_]\w*|.))", re.ASCII).match
-_split_names = re.compile(f"({TOKENS['PERCENT_ID']})").split
+# Simpler than the lexer's rule, and twice as fast. Where the two differ, no such name is defined.
+_split_names = re.compile(r"(%[\w$.#-]+)", re.ASCII).split
 
 Key = tuple[str, str | None]
+
+
+def _is_name(name: str) -> bool:
+    return "#" not in name and (name[1:].isdigit() or not name[1].isdigit())
 
 
 class _Memory:
@@ -57,7 +61,7 @@ class Replay:
         """
         text, values, memories, base = p.text, p.values, self.memories, p.source.base
         pos, last, new = p.pos, block.last, object.__new__
-        end, miss = 0, None
+        end, miss, early = 0, None, p.early_values
         while match := _statement(text, pos):
             line, follower = match.groups()
             parts = _split_names(line)
@@ -79,7 +83,12 @@ class Replay:
                     break
                 if len(types) == 1:
                     name = parts[1]
-                    if name in values or name in p.early_values or "#" in name:
+                    if (
+                        name in values
+                        or name in early
+                        or "#" in name
+                        or ("0" <= name[1] <= "9" and not name[1:].isdigit())
+                    ):
                         break
                     out = values[name] = new(Value)
                     out.type = types[0]
@@ -89,7 +98,7 @@ class Replay:
                     head += len(name)
                 elif types:
                     names = parts[1 : 2 * len(types) : 2]
-                    if len({n for n in names if n not in values and "#" not in n}) < len(names) or p.early_values:
+                    if len({n for n in names if n not in values and _is_name(n)}) < len(names) or early:
                         break
                     op.results = tuple([Value(type, op) for type in types])
                     values.update(zip(names, op.results, strict=True))

@@ -78,6 +78,9 @@ class NameReader(SymbolReader):
         if use.name in self.values:
             error = self.plain_error(f"redefinition of SSA value '{use.name}'", use.pos)
             raise error.note(self.values[use.name].loc, "previously defined here")
+        if len(values) == 1 and not self.early_values:
+            self.values[use.name] = values[0]
+            return
         for number, value in enumerate(values):
             name = f"{use.name}#{number}" if number else use.name
             self.values[name] = value

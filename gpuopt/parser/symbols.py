@@ -52,7 +52,7 @@ class SymbolReader(Driver):
             start = self.pos
             self.run("type")
             raise self.error("invalid kind of type specified", start)
-        found: FunctionType = self.run("function_type")
+        found = cast(FunctionType, self.known_signature() or self.run("function_type"))
         return found
 
     def arrow_types(self) -> list[Type]:

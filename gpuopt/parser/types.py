@@ -48,7 +48,8 @@ def none_type(p: Driver) -> Type:
 
 @action
 def function_type(p: Driver, inputs: list[Type], results: list[Type] | Type) -> Type:
-    return t.FunctionType(tuple(inputs), (results,) if isinstance(results, Type) else tuple(results))
+    outputs = (results,) if isinstance(results, Type) else tuple(results)
+    return remember_type(p, t.FunctionType(tuple(inputs), outputs))
 
 
 @action

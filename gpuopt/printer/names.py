@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from gpuopt.ir.blocks import Block, Region
-from gpuopt.ir.operation import Op
+from gpuopt.ir.operation import Op, signature
 from gpuopt.ir.strings import to_bytes
 from gpuopt.ir.traits import NAMED_BY_CONTEXT
 from gpuopt.printer.templates import Template, Templates
@@ -75,15 +75,10 @@ class Namer:
                 found.append(None)
                 hints = op.name_hints() if results and not self.generic else ()
             else:
-                key: list[object] = [op.__class__, op.attrs]
-                for value in op.operands:
-                    key.append(value.type)
-                key.append(None)
-                for value in results:
-                    key.append(value.type)
-                template = known.get(tuple(key))
+                key = signature(op)
+                template = known.get(key)
                 if template is None:
-                    template = known[tuple(key)] = self.templates.make(op, dialect)
+                    template = known[key] = self.templates.make(op, dialect)
                 found.append(template)
                 hints = op.name_hints() if op.traits & NAMED_BY_CONTEXT and not self.generic else template.hints
             if len(results) == 1:

@@ -66,6 +66,7 @@ class Job:
         self.pipeline = pipeline
         self.say = say
         self.failed = False
+        self._hints: set[str] = set()  # the verifier would repeat its own after each pass
         self.watch: Watch | None = None
         if options.watches_passes:
             from gpuopt.tools import watch
@@ -98,8 +99,11 @@ class Job:
         from gpuopt.tools.messages import spans_of
 
         self.failed |= diagnostic.severity == "error"
-        if not (diagnostic.is_hint and self.options.no_hints):
-            self.say(spans_of(diagnostic))
+        if diagnostic.is_hint:
+            if self.options.no_hints or str(diagnostic) in self._hints:
+                return
+            self._hints.add(str(diagnostic))
+        self.say(spans_of(diagnostic))
 
     def _checked(self, source: Source) -> str:
         if not self.options.verify_diagnostics:

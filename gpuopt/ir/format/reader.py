@@ -87,10 +87,10 @@ def _members_step(element: Element) -> Step:
     return step
 
 
-def _property_step(element: Element) -> Step:
+def _property_step(element: Element, required: bool = False) -> Step:
     field: PropField = element.value
     kind, key = field.kind, field.key
-    optional = field.arity == "optional" or field.default is not None
+    optional = not required and (field.arity == "optional" or field.default is not None)
 
     def step(p: Parser, found: _Found) -> None:
         if not optional or kind.starts(p):
@@ -115,10 +115,15 @@ def _custom_step(element: Element) -> Step:
     return step
 
 
+def _is_spelled_anchor(element: Element) -> bool:
+    return element.is_anchor and isinstance(element.value, PropField) and not element.is_flag
+
+
 def _group_step(group: Element) -> Step:
     """Reads the group if it is next, and says whether it was."""
     first, *rest = [part for part in group.parts if part.kind != "space"]
-    lead, steps, otherwise = _step(first), _steps(rest), _steps(group.value)
+    lead, otherwise = _step(first), _steps(group.value)
+    steps = [_property_step(part, required=True) if _is_spelled_anchor(part) else _step(part) for part in rest]
     starts = None if first.kind == "custom" else _starts(first)
 
     def step(p: Parser, found: _Found) -> bool:
