@@ -188,7 +188,7 @@ def _inference_steps(declaration: Declaration, written: set[Field]) -> list[Step
 
     def spread(field: ValueField, compute: Callable[[_Found], Any]) -> Step:
         def step(p: Parser, found: _Found) -> None:
-            count = len(found.members.get(field, ())) if field.role == "operand" else 1
+            count = len(found.members.get(field, ())) if field.role == "operand" and field.arity != "one" else 1
             if count:
                 type = compute(found)
                 if type is None and field.arity == "one":
