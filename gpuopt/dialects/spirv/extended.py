@@ -1,0 +1,57 @@
+"""The extended instruction sets of GLSL (`spirv.GL.*`) and OpenCL (`spirv.CL.*`)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects.spirv.base import Instruction, instructions
+from gpuopt.dialects.spirv.types import ANY_TYPE, FLOATS, INTEGER, INTEGERS, POINTER, scalar_or_vector
+from gpuopt.ir import PURE, SAME_TYPE, Result, Value, f16, f32, i32, operand, operands, result
+from gpuopt.ir.constraints import Constraint, exactly
+
+_GLSL, _OPENCL = "GLSL.std.450", "OpenCL.std"
+_NARROW_FLOATS = scalar_or_vector(Constraint("16/32-bit float", lambda type: type in (f16, f32)))
+
+
+def _family(prefix: str, arity: int, constraint: Constraint, opcodes: str) -> None:
+    """Declare functions whose operands and result all have one type."""
+
+    class One(Instruction, traits=PURE | SAME_TYPE):
+        x: Value = operand(constraint)
+        out: Result = result(like="x")
+        syntax = "$x `:` type($x) attr-dict" if arity == 1 else "operands attr-dict `:` type($out)"
+        extended_set, needs = (_GLSL, "Shader") if prefix == "GL." else (_OPENCL, "Kernel")
+
+    class Two(One):
+        y: Value = operand(like="x")
+
+    class Three(Two):
+        z: Value = operand(like="x")
+
+    instructions((One, Two, Three)[arity - 1], prefix, opcodes)
+
+
+_family("GL.", 1, FLOATS, "Round=1 RoundEven FAbs=4 FSign=6 Floor=8 Ceil Fract Sqrt=31 InverseSqrt Normalize=69")
+_family("GL.", 1, _NARROW_FLOATS, "Sin=13 Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh Exp=27 Log Exp2 Log2")
+_family("GL.", 1, INTEGERS, "SAbs=5 SSign=7 FindILsb=73")
+_family("GL.", 1, scalar_or_vector(exactly(i32, "Int32")), "FindSMsb=74 FindUMsb")
+_family("GL.", 2, _NARROW_FLOATS, "Pow=26")
+_family("GL.", 2, FLOATS, "FMin=37 FMax=40 Cross=68 Reflect=71")
+_family("GL.", 2, INTEGERS, "UMin=38 SMin UMax=41 SMax")
+_family("GL.", 3, FLOATS, "FClamp=43 Fma=50")
+_family("GL.", 3, INTEGERS, "UClamp=44 SClamp")
+
+_family("CL.", 1, FLOATS, "acos acosh asin=3 asinh atan=6 atanh=8 ceil=12 cos=14 cosh erf=18 exp fabs=23 floor=25")
+_family("CL.", 1, FLOATS, "log=37 rint=53 round=55 rsqrt sin sinh=59 sqrt=61 tan tanh")
+_family("CL.", 1, INTEGERS, "s_abs=141")
+_family("CL.", 2, FLOATS, "atan2=7 fmax=27 fmin pow=48")
+_family("CL.", 2, INTEGERS, "s_max=156 u_max s_min u_min")
+_family("CL.", 3, FLOATS, "fma=26 mix=99")
+
+
+class CLPrintf(Instruction, name="spirv.CL.printf"):
+    format: Value = operand(POINTER)
+    args: Sequence[Value] = operands(ANY_TYPE)
+    out: Result = result(INTEGER)
+    syntax = "$format ($args^)? attr-dict `:` type($format) (`,` type($args)^)? `->` type($out)"
+    opcode, extended_set, needs = 184, _OPENCL, "Kernel"

@@ -1,0 +1,138 @@
+"""The spirv dialect's folds: integer identities, and arithmetic on scalar constants."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+
+from gpuopt.dialects import spirv
+from gpuopt.ir import Attribute, DenseAttr, IntegerAttr, IntegerType, Op, Type, Value, constants, folds
+from gpuopt.ir.rules import Folded
+
+
+@constants.of("spirv")
+def constant(value: Attribute, type: Type) -> Op | None:
+    return spirv.Constant(value, type) if spirv.ANY_TYPE.holds(type) else None
+
+
+def _splat(value: Value) -> int | None:
+    """The integer that a constant has in each of its lanes."""
+    attr = value.const_attr
+    if isinstance(attr, DenseAttr) and attr.is_splat and isinstance(attr.type.element, IntegerType):
+        return attr.stored[0]
+    return attr.value if isinstance(attr, IntegerAttr) else None
+
+
+# The right operand that leaves the left as it is, and the one that is itself the result.
+_IDENTITIES: dict[type[Op], tuple[int | None, int | None]] = {
+    spirv.IAdd: (0, None),
+    spirv.IMul: (1, 0),
+    spirv.SDiv: (1, None),
+    spirv.UDiv: (1, None),
+    spirv.BitwiseOr: (0, -1),
+    spirv.BitwiseXor: (0, None),
+    spirv.BitwiseAnd: (-1, 0),
+    spirv.ShiftLeftLogical: (0, None),
+    spirv.ShiftRightLogical: (0, None),
+    spirv.ShiftRightArithmetic: (0, None),
+    spirv.LogicalAnd: (1, 0),
+    spirv.LogicalOr: (0, 1),
+    spirv.LogicalNotEqual: (0, None),
+}
+
+
+@folds.on(*_IDENTITIES)
+def identities(op: Op) -> Value | None:
+    neutral, absorbing = _IDENTITIES[type(op)]
+    left, right = op.operands
+    number = _splat(right)
+    return None if number is None else left if number == neutral else right if number == absorbing else None
+
+
+@folds.on(spirv.ISub, spirv.BitwiseXor)
+def cancel_itself(op: Op) -> Attribute | None:
+    type = op.result.type
+    return IntegerAttr(0, type) if op.operands[0] is op.operands[1] and isinstance(type, IntegerType) else None
+
+
+def _quotient(a: int, b: int) -> int:
+    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+
+
+_ORDERS = {
+    "LessThan": operator.lt,
+    "LessThanEqual": operator.le,
+    "GreaterThan": operator.gt,
+    "GreaterThanEqual": operator.ge,
+}
+_ON_SIGNED: dict[str, Callable[..., int]] = {
+    "IAdd": operator.add,
+    "ISub": operator.sub,
+    "IMul": operator.mul,
+    "SDiv": _quotient,
+    "SRem": lambda a, b: a - b * _quotient(a, b),
+    "SMod": operator.mod,
+    "SNegate": operator.neg,
+    "Not": operator.invert,
+    "BitwiseAnd": operator.and_,
+    "BitwiseOr": operator.or_,
+    "BitwiseXor": operator.xor,
+    "ShiftLeftLogical": operator.lshift,
+    "ShiftRightArithmetic": operator.rshift,
+    "IEqual": operator.eq,
+    "INotEqual": operator.ne,
+    "LogicalEqual": operator.eq,
+    "LogicalNotEqual": operator.ne,
+    "LogicalNot": operator.not_,
+    **{f"S{name}": order for name, order in _ORDERS.items()},
+}
+_ON_UNSIGNED: dict[str, Callable[..., int]] = {
+    "UDiv": operator.floordiv,
+    "UMod": operator.mod,
+    "ShiftRightLogical": operator.rshift,
+    **{f"U{name}": order for name, order in _ORDERS.items()},
+}
+
+
+@folds.on(*map(spirv.named, _ON_SIGNED | _ON_UNSIGNED))
+def evaluate(op: Op) -> Attribute | None:
+    attrs = [attr for value in op.operands if isinstance(attr := value.const_attr, IntegerAttr)]
+    name, type = op.name.removeprefix("spirv."), op.result.type
+    if len(attrs) < len(op.operands) or not isinstance(type, IntegerType):
+        return None
+    if name.startswith("Shift") and not 0 <= attrs[1].signed < type.width:
+        return None
+    try:
+        if name in _ON_SIGNED:
+            return IntegerAttr(_ON_SIGNED[name](*[attr.signed for attr in attrs]), type)
+        return IntegerAttr(_ON_UNSIGNED[name](*[attr.unsigned for attr in attrs]), type)
+    except ZeroDivisionError:
+        return None
+
+
+@folds.on(spirv.Not, spirv.SNegate, spirv.LogicalNot)
+def undo_itself(op: Op) -> Value | None:
+    inner = op.operands[0].op
+    return inner.operands[0] if inner is not None and type(inner) is type(op) else None
+
+
+@folds.on(spirv.Select)
+def known_choice(op: spirv.Select) -> Value | None:
+    condition = 1 if op.true_value is op.false_value else _splat(op.condition)
+    return None if condition is None else op.true_value if condition else op.false_value
+
+
+@folds.on(spirv.CompositeExtract)
+def known_part(op: spirv.CompositeExtract) -> Folded | None:
+    source = op.composite.op
+    while isinstance(source, spirv.CompositeInsert) and len(source.indices) == len(op.indices):
+        if source.indices == op.indices:
+            return source.part
+        source = source.composite.op
+    if len(op.indices) > 1 or source is None:
+        return None
+    if isinstance(source, spirv.CompositeConstruct) and len(source.operands) == spirv.member_count(source.out.type):
+        return source.operands[op.indices[0]]
+    if isinstance(source, spirv.Constant) and isinstance(dense := source.value, DenseAttr):
+        return dense.scalars()[0 if dense.is_splat else op.indices[0]] if dense.type.element is op.out.type else None
+    return None

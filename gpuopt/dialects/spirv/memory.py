@@ -1,0 +1,278 @@
+"""SPIR-V's variables, loads, stores, access chains and atomics."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+
+from gpuopt.dialects.spirv.composites import Constant
+from gpuopt.dialects.spirv.enums import MEMORY_ACCESS, MEMORY_SEMANTICS, SCOPE, STORAGE_CLASS
+from gpuopt.dialects.spirv.base import Instruction, instruction, instructions, parse_quoted, quoted
+from gpuopt.dialects.spirv.types import (
+    ANY_TYPE,
+    FLOAT,
+    INTEGER,
+    NUMBER,
+    POINTER,
+    PointerType,
+    StructType,
+    is_unmodelled,
+    member_type,
+)
+from gpuopt.ir import (
+    PURE,
+    Attribute,
+    CompileError,
+    IntegerAttr,
+    Op,
+    Parser,
+    Printer,
+    Result,
+    Type,
+    Value,
+    i32,
+    operand,
+    operands,
+    optional_operand,
+    prop,
+    result,
+)
+from gpuopt.ir.properties import I32
+
+_ALIGNMENT = I32.where("whose value is positive and whose value is a power of two > 0", lambda n: n > 0 and not n & n - 1)
+_ORDERINGS = frozenset(["Acquire", "Release", "AcquireRelease", "SequentiallyConsistent"])
+
+
+def pointer_of(value: Value) -> PointerType:
+    assert isinstance(value.type, PointerType), value
+    return value.type
+
+
+def check_semantics(op: Op, semantics: Collection[str]) -> None:
+    if len(_ORDERINGS.intersection(semantics)) > 1:
+        raise op.plain_error(
+            "expected at most one of these four memory constraints to be set: "
+            "`Acquire`, `Release`,`AcquireRelease` or `SequentiallyConsistent`"
+        )
+
+
+class Variable(Instruction, name="spirv.Variable"):
+    out: Result = result(POINTER)
+    storage_class: str = prop(STORAGE_CLASS)
+    initializer: Value | None = optional_operand()
+    opcode = 59
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        uses = p.operands("()") if p.accept("init") else []
+        attrs = p.attr_dict()
+        p.expect(":")
+        start, type = p.pos, p.type()
+        if not isinstance(type, PointerType):
+            raise p.error("expected spirv.ptr type", start)
+        attrs["storage_class"] = STORAGE_CLASS.encode(type.storage)
+        return cls.create(p.resolve_all(uses, type.pointee), [type], attrs)
+
+    def print(self, p: Printer) -> None:
+        if self.initializer:
+            p.write(f" init({p.name(self.initializer)})")
+        p.attr_dict(self, ["storage_class"])
+        p.write(f" : {self.out.type.text}")
+
+    def verify(self) -> None:
+        if self.storage_class != "Function":
+            raise self.error(
+                "can only be used to model function-level variables. "
+                "Use spirv.GlobalVariable for module-level variables."
+            )
+        if pointer_of(self.out).storage != self.storage_class:
+            raise self.error("storage class must match result pointer's storage class")
+        for name in ("descriptor_set", "binding", "built_in"):
+            if name in self.attrs:
+                raise self.error(f"cannot have '{name}' attribute (only allowed in spirv.GlobalVariable)")
+
+    def verify_context(self) -> None:
+        sources = "spirv.Constant", "spirv.mlir.referenceof", "spirv.mlir.addressof"
+        if (given := self.initializer) and (given.op is None or given.op.name not in sources):
+            raise self.error("initializer must be the result of a constant or spirv.GlobalVariable op")
+
+
+def _parse_access(p: Parser) -> dict[str, Attribute]:
+    """`["Aligned", 4] {attributes} :`, of which only the colon must be there."""
+    attrs = {}
+    if p.accept("["):
+        attrs["memory_access"] = parse_quoted(p, MEMORY_ACCESS)
+        if "Aligned" in MEMORY_ACCESS.decode(attrs["memory_access"]):
+            p.expect(",")
+            attrs["alignment"] = p.attribute(i32)
+        p.expect("]")
+    attrs |= p.attr_dict()
+    p.expect(":")
+    return attrs
+
+
+def _print_access(op: Load | Store, p: Printer) -> None:
+    p.write(f' "{pointer_of(op.ptr).storage}" {p.names(op.operands)}')
+    if op.memory_access is not None:
+        p.write(f" [{quoted(MEMORY_ACCESS, op.memory_access)}{f', {op.alignment}' if op.alignment else ''}]")
+    p.attr_dict(op, ["memory_access", "alignment"])
+    p.write(f" : {op.value.type.text}")
+
+
+def _verify_access(op: Load | Store) -> None:
+    if pointer_of(op.ptr).pointee is not op.value.type:
+        raise op.error("mismatch in result type and pointer type")
+    aligned = "Aligned" in (op.memory_access or ())
+    if aligned and op.alignment is None:
+        raise op.error("missing alignment value")
+    if not aligned and op.alignment is not None:
+        how = "without aligned" if op.memory_access is None else "with non-aligned"
+        raise op.error(f"invalid alignment specification {how} memory access specification")
+
+
+class Load(Instruction, name="spirv.Load"):
+    ptr: Value = operand(POINTER)
+    value: Result = result(ANY_TYPE)
+    memory_access: Collection[str] | None = prop(MEMORY_ACCESS, optional=True)
+    alignment: int | None = prop(_ALIGNMENT, optional=True)
+    opcode = 61
+    print = _print_access
+    verify = _verify_access
+
+    @classmethod
+    def of(cls, ptr: Value) -> Load:
+        return cls(ptr, pointer_of(ptr).pointee)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        storage = STORAGE_CLASS.decode(parse_quoted(p, STORAGE_CLASS))
+        use, attrs, type = p.operand(), _parse_access(p), p.type()
+        return cls.create([p.resolve(use, PointerType(type, storage))], [type], attrs)
+
+
+class Store(Instruction, name="spirv.Store"):
+    ptr: Value = operand(POINTER)
+    value: Value = operand(ANY_TYPE)
+    memory_access: Collection[str] | None = prop(MEMORY_ACCESS, optional=True)
+    alignment: int | None = prop(_ALIGNMENT, optional=True)
+    opcode = 62
+    print = _print_access
+    verify = _verify_access
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        storage = STORAGE_CLASS.decode(parse_quoted(p, STORAGE_CLASS))
+        start, uses, attrs, type = p.pos, p.operands(), _parse_access(p), p.type()
+        return cls.create(p.resolve_all(uses, [PointerType(type, storage), type], start), (), attrs)
+
+
+def _reached(base: Value, indices: Sequence[Value], error: Callable[[str], CompileError]) -> PointerType | None:
+    """The pointer that an access chain gives; None if it leads into a type that we do not model."""
+    type = pointer_of(base).pointee
+    for index in indices:
+        if is_unmodelled(type):
+            return None
+        position = 0
+        if isinstance(type, StructType):
+            constant = index.op.value if isinstance(index.op, Constant) else None
+            if not isinstance(constant, IntegerAttr):
+                provided = f", but provided {index.op.name}" if index.op else ""
+                raise error(f"index must be an integer spirv.Constant to access element of spirv.struct{provided}")
+            position = constant.value
+            if not 0 <= position < len(type.members):
+                raise error(f"index {position} out of bounds for '{type}'")
+        part = member_type(type, position)
+        if part is None:
+            raise error(f"cannot extract from non-composite type '{type}' with index {position}")
+        type = part
+    return PointerType(type, pointer_of(base).storage)
+
+
+def _verify_chain(op: AccessChain | _OffsetChain) -> None:
+    wanted = _reached(op.base_ptr, op.indices, lambda message: op.plain_error(f"'spirv.AccessChain' op {message}"))
+    if wanted not in (None, op.out.type):
+        raise op.error(f"invalid result type: expected '{wanted}', but provided '{op.out.type}'")
+
+
+class AccessChain(Instruction, name="spirv.AccessChain", traits=PURE):
+    base_ptr: Value = operand(POINTER)
+    indices: Sequence[Value] = operands(INTEGER)
+    out: Result = result(POINTER)
+    syntax = "$base_ptr `[` $indices `]` attr-dict `:` type($base_ptr) `,` type($indices) `->` type($out)"
+    opcode = 65
+    verify_context = _verify_chain
+
+    @classmethod
+    def of(cls, base: Value, indices: Sequence[Value]) -> AccessChain:
+        type = _reached(base, indices, CompileError)
+        assert type
+        return cls(base, indices, type)
+
+
+class _OffsetChain(Instruction, traits=PURE):
+    """An access chain that first steps over `element` pointees."""
+
+    base_ptr: Value = operand(POINTER)
+    element: Value = operand(INTEGER)
+    indices: Sequence[Value] = operands(INTEGER)
+    out: Result = result(POINTER)
+    syntax = """$base_ptr `[` $element ($indices^)? `]` attr-dict `:` type($base_ptr) `,` type($element)
+        (`,` type($indices)^)? `->` type($out)"""
+    verify_context = _verify_chain
+
+
+_ANY_POINTERS = "Addresses|PhysicalStorageBufferAddresses|VariablePointers|VariablePointersStorageBuffer"
+PtrAccessChain = instruction(_OffsetChain, "PtrAccessChain", 67, needs=_ANY_POINTERS)
+InBoundsPtrAccessChain = instruction(_OffsetChain, "InBoundsPtrAccessChain", 70, needs="Addresses")
+
+
+def _pointee(type: PointerType) -> Type:
+    return type.pointee
+
+
+def _like_pointee(name: str) -> dict[str, object]:
+    return {"like": "pointer", "via": _pointee, "says": f"`{name}` type matches pointee type of `pointer`"}
+
+
+class _Atomic(Instruction):
+    pointer: Value = operand(POINTER)
+    memory_scope: str = prop(SCOPE)
+    semantics: Collection[str] = prop(MEMORY_SEMANTICS)
+    out: Result = result(INTEGER, **_like_pointee("result"))
+    syntax = "$memory_scope $semantics operands attr-dict `:` type($pointer)"
+
+    def verify(self) -> None:
+        check_semantics(self, self.semantics)
+
+
+class _AtomicUpdate(_Atomic):
+    value: Value = operand(INTEGER, **_like_pointee("value"))
+
+
+class AtomicExchange(_Atomic, name="spirv.AtomicExchange"):
+    out: Result = result(NUMBER, **_like_pointee("result"))
+    value: Value = operand(NUMBER, **_like_pointee("value"))
+    opcode = 229
+
+
+class AtomicFAdd(_Atomic, name="spirv.EXT.AtomicFAdd"):
+    out: Result = result(FLOAT, **_like_pointee("result"))
+    value: Value = operand(FLOAT, **_like_pointee("value"))
+    opcode = 6035
+    needs = "SPV_EXT_shader_atomic_float_add AtomicFloat16AddEXT|AtomicFloat32AddEXT|AtomicFloat64AddEXT"
+
+
+class _CompareExchange(Instruction):
+    pointer: Value = operand(POINTER)
+    memory_scope: str = prop(SCOPE)
+    equal_semantics: Collection[str] = prop(MEMORY_SEMANTICS)
+    unequal_semantics: Collection[str] = prop(MEMORY_SEMANTICS)
+    value: Value = operand(INTEGER, **_like_pointee("value"))
+    comparator: Value = operand(INTEGER, **_like_pointee("comparator"))
+    out: Result = result(INTEGER, **_like_pointee("result"))
+    syntax = "$memory_scope $equal_semantics $unequal_semantics operands attr-dict `:` type($pointer)"
+
+
+instructions(_CompareExchange, "Atomic", "CompareExchange=230")
+instructions(_CompareExchange, "Atomic", "CompareExchangeWeak=231", needs="<v1.3 Kernel")
+instructions(_Atomic, "Atomic", "IIncrement=232 IDecrement")
+instructions(_AtomicUpdate, "Atomic", "IAdd=234 ISub SMin UMin SMax UMax And Or Xor")
