@@ -11,7 +11,7 @@ from gpuopt.ir.declaration import SEGMENT_KEYS
 from gpuopt.ir.fields import Field, PropField, RegionField, Role, ValueField
 from gpuopt.ir.interned import Type
 from gpuopt.ir.operation import Op
-from gpuopt.ir.types import CONTAINERS, VectorType, element_of, i32, shapes_compatible
+from gpuopt.ir.types import TensorType, UnrankedTensorType, VectorType, element_of, i32, shapes_compatible
 
 # For each role: what to say when 0, 1, exactly n, or at least n are required.
 _COUNT_MESSAGES: dict[Role, tuple[str, str, str, str]] = {
@@ -178,7 +178,8 @@ def _same_shape(types: set[Any]) -> bool:
 
 
 def _check_elementwise(op: Op) -> None:
-    inputs, outputs = ([t for t in ts if isinstance(t, CONTAINERS)] for ts in (op.operand_types, op.result_types))
+    mappable = VectorType, TensorType, UnrankedTensorType
+    inputs, outputs = ([t for t in ts if isinstance(t, mappable)] for ts in (op.operand_types, op.result_types))
     if outputs and not inputs:
         raise op.error("if a result is non-scalar, then at least one operand must be non-scalar")
     if inputs and not outputs:

@@ -10,7 +10,7 @@ from gpuopt.ir.blocks import Block, Region, ValueMap
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.operation import AnyOp, Op
-from gpuopt.ir.rules import fold, materialize_constant
+from gpuopt.ir.rules import fold_fully, materialize_constant
 from gpuopt.ir.values import Value
 
 # What stands for an op's results: one value, several, or another op's results.
@@ -92,7 +92,7 @@ class Builder:
     def fold(self, op: Op) -> Value:
         """Like calling the builder, but an op that folds is not inserted: MLIR's `createOrFold`."""
         self.insert(op)
-        folded = fold(op)
+        folded = fold_fully(op)
         if not folded:
             return op.results[0]
         (found,) = folded

@@ -108,6 +108,15 @@ def fold(op: Op) -> Sequence[Folded] | None:
     return () if in_place else None
 
 
+def fold_fully(op: Op) -> Sequence[Folded] | None:
+    """Like `fold`, but goes on after each change in place."""
+    found = fold(op)
+    while found is not None and not found:
+        if (found := fold(op)) is None:
+            return ()
+    return found
+
+
 def _fold_by_traits(op: Op) -> Sequence[Folded] | None:
     operands = op.operands
     inner = operands[0].op if operands else None

@@ -8,6 +8,8 @@ names, and the rest is looked up. What else its meaning depends on is in the key
 - A `%` in a string or comment: a statement is remembered only if each name in it was a result or a use.
 - Names that are merged if equal, as in `%m[%i, %i]`: such a statement needs all its names distinct.
 
+Constants seldom repeat, so for them the number is cut out of the line as well.
+
 Anything unusual, such as a name that is not yet defined, is left to the parser proper.
 """
 
@@ -15,9 +17,15 @@ from __future__ import annotations
 
 import re
 
+from gpuopt.ir.attributes import DictAttr, FloatAttr, IntegerAttr
 from gpuopt.ir.blocks import Block
+from gpuopt.ir.diagnostics import CompileError
+from gpuopt.ir.interned import Type
+from gpuopt.ir.locations import LocationAttr
 from gpuopt.ir.operation import Op
+from gpuopt.ir.traits import CONSTANT
 from gpuopt.ir.values import Value
+from gpuopt.parser.attributes import Scalar, number_attribute
 from gpuopt.parser.lexer import BLANKS
 from gpuopt.parser.scopes import NameReader
 
@@ -25,6 +33,8 @@ from gpuopt.parser.scopes import NameReader
 _statement = re.compile(rf"([^\n]*+){BLANKS}(?=[a-z_]++\.|([A-Za-z_]\w*|.))", re.ASCII).match
 # Simpler than the lexer's rule, and twice as fast. Where the two differ, no such name is defined.
 _split_names = re.compile(r"(%[\w$.#-]+)", re.ASCII).split
+
+_split_numbers = re.compile(r"(?<= )(-?[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)(?= : )").split
 
 Key = tuple[str, str | None]
 
@@ -38,14 +48,26 @@ class _Memory:
 
     __slots__ = ("attrs", "head", "kind", "loc", "merges_names", "operands", "result_types")
 
-    def __init__(self, op: Op, name_numbers: list[int], head: int, merges_names: bool) -> None:
-        self.kind = type(op)
-        self.attrs = op.attrs
-        self.result_types = op.result_types
-        self.operands = list(zip(name_numbers, op.operand_types, strict=True))
-        self.head = head  # the length of the text before the op's name, less the result names
-        self.loc = None if isinstance(op.loc, int) else op.loc
+    def __init__(
+        self,
+        kind: type[Op],
+        attrs: DictAttr,
+        result_types: tuple[Type, ...],
+        operands: list[tuple[int, Type]],  # where the name is among the line's parts, and the type
+        head: int,  # the length of the text before the op's name, less the result names
+        loc: LocationAttr | None,
+        merges_names: bool,
+    ) -> None:
+        self.kind = kind
+        self.attrs = attrs
+        self.result_types = result_types
+        self.operands = operands
+        self.head = head
+        self.loc = loc
         self.merges_names = merges_names
+
+    def with_attrs(self, attrs: DictAttr) -> _Memory:
+        return _Memory(self.kind, attrs, self.result_types, self.operands, self.head, self.loc, self.merges_names)
 
 
 class Replay:
@@ -53,6 +75,20 @@ class Replay:
 
     def __init__(self) -> None:
         self.memories: dict[Key, _Memory] = {}
+        self.constants: dict[tuple[str | None, ...], tuple[_Memory, str]] = {}  # and the property with the number
+
+    def _constant(self, p: NameReader, key: Key) -> _Memory | None:
+        """Make the memory of a constant from that of one with another number."""
+        pieces = _split_numbers(key[0])
+        if len(pieces) != 3 or not (found := self.constants.get((pieces[0], pieces[2], key[1]))):
+            return None
+        model, name = found
+        try:
+            number = number_attribute(p, Scalar(pieces[1].lstrip("-"), pieces[1][0] == "-", 0), model.result_types[0])
+        except CompileError:
+            return None  # for the parser proper to report
+        memory = self.memories[key] = model.with_attrs(DictAttr(((name, number),)))
+        return memory
 
     def run(self, p: NameReader, block: Block) -> tuple[Key, list[str], int] | None:
         """Append to `block` all the next statements that are known, and move `p` past them.
@@ -66,7 +102,7 @@ class Replay:
             line, follower = match.groups()
             parts = _split_names(line)
             key = "%".join(parts[::2]), follower
-            memory = memories.get(key)
+            memory = memories.get(key) or self._constant(p, key)
             if memory is None:
                 miss = key, parts, match.end()
                 break
@@ -139,6 +175,16 @@ class Replay:
         # With one value under two of the names, which of them is which operand cannot be told.
         in_order = sorted(p.resolved, key=lambda each: each[0].pos)
         numbers = {value: 2 * (results + i) + 1 for i, (_, value) in enumerate(in_order)}
-        if len(numbers) == len(in_order) and numbers.keys() == set(op.operands):
-            length = len(head) - sum(map(len, parts[1 : 2 * results : 2]))
-            self.memories[key] = _Memory(op, [numbers[value] for value in op.operands], length, p.merges_names)
+        if len(numbers) != len(in_order) or numbers.keys() != set(op.operands):
+            return
+        operands = [(numbers[value], value.type) for value in op.operands]
+        length = len(head) - sum(map(len, parts[1 : 2 * results : 2]))
+        loc = None if isinstance(op.loc, int) else op.loc
+        memory = self.memories[key] = _Memory(
+            type(op), op.attrs, op.result_types, operands, length, loc, p.merges_names
+        )
+        if op.traits & CONSTANT and len(op.attrs.items) == 1 and len(pieces := _split_numbers(key[0])) == 3:
+            ((name, number),) = op.attrs.items
+            is_plain = '"' not in pieces[2] and "//" not in key[0] and pieces[2].startswith(f" : {op.result.type}")
+            if is_plain and isinstance(number, IntegerAttr | FloatAttr) and number.type is op.result.type:
+                self.constants[pieces[0], pieces[2], key[1]] = memory, name

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal
 
 from gpuopt.ir.blocks import Block, Region
-from gpuopt.ir.effects import is_dead_if_unused
+from gpuopt.ir.effects import is_dead_if_unused, is_trivially_dead
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import UNKNOWN
 from gpuopt.ir.operation import Op
@@ -45,6 +45,8 @@ def apply_greedily(
             # No rule has to cope with unreachable ops, which may use their own results.
             changed = any([erase_unreachable_blocks(each, driver) for each in branching])
             changed |= driver.drain(max_rewrites)
+            if simplify != "disabled" and changed:
+                driver.sweep()
             if simplify != "disabled" and branching:
                 changed |= simplify_regions(branching, driver, merge_blocks=simplify == "aggressive")
         settled &= not changed
@@ -177,6 +179,12 @@ class _Driver(Rewriter):
                 changed = True
                 rewrites += 1
         return changed
+
+    def sweep(self) -> None:
+        """Erase the ops whose last users were changed in place, before they can affect the next round's hoisting."""
+        for op in reversed([op for block in self.scope.blocks for top in block.ops for op in top.walk()]):
+            if op.results and not op.results[0].uses and op.parent is not None and is_trivially_dead(op):
+                self.erase(op)
 
     def _plan(self, kind: type[Op]) -> tuple[bool, tuple[Rule, ...]]:
         has_folds = bool(folds.of(kind) or kind.traits & (COMMUTATIVE | IDEMPOTENT | INVOLUTION))

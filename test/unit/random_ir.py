@@ -71,6 +71,8 @@ STATEMENTS = [
     '{new} = "arith.muli"({a}, {b}) : (index, index) -> index',
     "{new} = arith.addi {a}, {b}\n  {{user.mark}} : index",
     "{new} = arith.constant {number} : index",
+    '{new} = "arith.constant"() <{{value = -1{number} : index}}> : () -> index',
+    "{new} = index.constant 7 // {number} : index",
     "{new} = memref.load %m[{a}, {b}] : memref<9x9xindex>",
     "{new} = affine.load %m[%x, %y] : memref<9x9xindex>",
     "{new} = affine.load %m[%x, %x] : memref<9x9xindex>",
