@@ -29,11 +29,18 @@ def is_dead_if_unused(op: Op) -> bool:
         return False
     if op.traits & (PURE | RECURSIVE_EFFECTS) == PURE:
         return True
-    effects = all_effects(op)
+    return _only_reads_or_allocates(op)
+
+
+def _only_reads_or_allocates(op: Op) -> bool:
+    effects = op.effects()
     if effects is None:
         return False
-    own = {value for kind, value in effects if kind == ALLOCATE and value and value.op and op.contains(value.op)}
-    return all(kind == READ or value in own for kind, value in effects)
+    own = {value for kind, value in effects if kind == ALLOCATE and value and value.op is op}
+    if not all(kind == READ or value in own for kind, value in effects):
+        return False
+    regions = op.regions if op.traits & RECURSIVE_EFFECTS else ()
+    return all(_only_reads_or_allocates(inner) for region in regions for block in region.blocks for inner in block.ops)
 
 
 def is_trivially_dead(op: Op) -> bool:

@@ -139,20 +139,21 @@ def is_pure(expr: AffineExpr) -> bool:
     )
 
 
-def _exact_quotient(expr: AffineExpr, symbol: AffineExpr, kind: str, in_product: bool = False) -> AffineExpr | None:
-    """`expr` divided by `symbol`, if that can be seen to cancel under the operator `kind`."""
+def _quotient(expr: AffineExpr, symbol: AffineExpr, kind: str, strictly: bool = False) -> AffineExpr | None:
+    """`expr` divided by `symbol`, if that can be seen to cancel: `strictly`, or once `kind` has rounded it."""
     if not isinstance(expr, AffineBinary):
         return ZERO if expr is ZERO else ONE if expr is symbol else None
     if expr.kind == "*":
-        if left := _exact_quotient(expr.lhs, symbol, kind, True):
+        if left := _quotient(expr.lhs, symbol, kind, True):
             return left * expr.rhs
-        right = _exact_quotient(expr.rhs, symbol, kind, True)
+        right = _quotient(expr.rhs, symbol, kind, True)
         return right and expr.lhs * right
     if expr.kind in ("+", "mod"):
-        inner = "mod" if expr.kind == "mod" else kind
-        left, right = (_exact_quotient(side, symbol, inner, True) for side in (expr.lhs, expr.rhs))
-    elif expr.kind == kind and not in_product:
-        left, right = _exact_quotient(expr.lhs, symbol, kind), expr.rhs
+        left, right = (_quotient(side, symbol, kind, True) for side in (expr.lhs, expr.rhs))
+        if expr.kind == "+" and not strictly and (left is None) != (right is None):  # one term may be rounded
+            left, right = left or _quotient(expr.lhs, symbol, kind), right or _quotient(expr.rhs, symbol, kind)
+    elif expr.kind == kind and not strictly:
+        left, right = _quotient(expr.lhs, symbol, kind), expr.rhs
     else:
         return None
     return left and right and AFFINE_OPERATORS[expr.kind](left, right)
@@ -175,7 +176,7 @@ def _cancel_symbols(expr: AffineExpr) -> AffineExpr:
     if expr.kind == "mod" and _drops_its_remainder(lhs, rhs):
         return ZERO
     divides_by_symbol = expr.kind not in "+*" and isinstance(rhs, AffineSymbol)
-    if divides_by_symbol and (quotient := _exact_quotient(lhs, rhs, expr.kind)):
+    if divides_by_symbol and (quotient := _quotient(lhs, rhs, expr.kind)):
         return ZERO if expr.kind == "mod" else quotient
     return AFFINE_OPERATORS[expr.kind](lhs, rhs)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import cache, reduce
 
 from gpuopt.dialects import arith
 from gpuopt.ir import AffineBinary, AffineConstant, AffineExpr, AffineMap, Builder, CompileError, Value
@@ -50,6 +50,16 @@ _OPERATORS = {
 }
 
 
+@cache
+def bad_division(map: AffineMap) -> str | None:
+    """Why the map cannot be expanded, if it cannot."""
+    for expr in [each for result in map.results for each in result.walk()]:
+        match expr:
+            case AffineBinary("mod" | "floordiv" | "ceildiv" as kind, _, AffineConstant(by)) if by <= 0:
+                return f"{'modulo' if kind == 'mod' else 'division'} by non-positive value is not supported"
+    return None
+
+
 def expand(b: Builder, map: AffineMap, values: Sequence[Value]) -> list[Value]:
     """A value for each result of `map`."""
 
@@ -58,12 +68,11 @@ def expand(b: Builder, map: AffineMap, values: Sequence[Value]) -> list[Value]:
             return b(arith.index_constant(expr.value))
         if not isinstance(expr, AffineBinary):
             return values[map.inputs.index(expr)]
-        if expr.kind not in "+*" and isinstance(expr.rhs, AffineConstant) and expr.rhs.value <= 0:
-            noun = "modulo" if expr.kind == "mod" else "division"
-            raise CompileError(f"{noun} by non-positive value is not supported", b.loc)
         found: Value = _OPERATORS[expr.kind](b, value_of(expr.lhs), value_of(expr.rhs))
         return found
 
+    if problem := bad_division(map):
+        raise CompileError(problem, b.loc)
     return [value_of(expr) for expr in map.results]
 
 

@@ -224,7 +224,9 @@ class Dma(Op):
         for _ in cls.roles:
             places.append(_parse_subscripted(p))
             p.expect(",")
-        sizes = p.separated(p.operand) if cls is DmaStart else [p.operand()]
+        sizes = [p.operand()]
+        if cls is DmaStart and p.accept(","):
+            sizes += p.operands()
         if len(sizes) not in (1, 3):
             raise p.error("expected two stride related operands", p.op_start)
         p.expect(":")

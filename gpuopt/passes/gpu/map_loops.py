@@ -23,7 +23,7 @@ def gpu_map_parallel_loops(
         scf.parallel (%i) = ... {        scf.parallel (%i) = ... {
         }                           =>   } {mapping = [#gpu.loop_dim_map<processor = block_x, ...>]}
 
-    mapping-policy: whether a loop's first dimension or its last goes to x.
+    mapping-policy: whether the first or the last of a loop's mapped dimensions goes to x.
     """
     for loop in root.find(scf.Parallel):
         if loop.enclosing(scf.Parallel) is None:
@@ -35,9 +35,8 @@ def _mark(loop: scf.Parallel, depth: int, innermost_first: bool) -> None:
         return
     count, same = len(loop.step), AffineMap.identity(1)
     processors = [f"{_LEVELS[depth]}_{axis}" for axis in "xyz"] if depth < len(_LEVELS) else []
-    processors = (processors + ["sequential"] * count)[:count]
-    marks = [ParallelLoopDimMapping(each, same, same) for each in processors]
-    loop.set_attr(MAPPING, ArrayAttr(tuple(marks[::-1] if innermost_first else marks)))
+    processors = processors[:count][:: -1 if innermost_first else 1] + ["sequential"] * (count - len(processors))
+    loop.set_attr(MAPPING, ArrayAttr(tuple([ParallelLoopDimMapping(each, same, same) for each in processors])))
     for op in loop.body.ops:
         if isinstance(op, scf.Parallel):
             _mark(op, depth + 1, innermost_first)

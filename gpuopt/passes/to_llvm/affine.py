@@ -8,10 +8,10 @@ from functools import reduce
 from itertools import pairwise, takewhile
 
 from gpuopt.dialects import affine, arith, memref, scf
-from gpuopt.dialects.affine.expansion import NSW, expand, expand_extreme, positive_remainder
+from gpuopt.dialects.affine.expansion import NSW, bad_division, expand, expand_extreme, positive_remainder
 from gpuopt.dialects.affine.memory import Dma
 from gpuopt.dialects.views import Index
-from gpuopt.ir import Block, Builder, Decline, Op, Region, Replacement, Rules, Value, hint, i1
+from gpuopt.ir import AffineMap, Block, Builder, Decline, IntegerSet, Op, Region, Replacement, Rules, Value, hint, i1
 from gpuopt.ir.flow import last_op
 from gpuopt.rewrite.conversion import Converter, Target
 
@@ -25,11 +25,20 @@ def lower_affine(root: Op) -> None:
                                                        %0 = arith.addi %i, %c1 : index
                                                        %v = memref.load %m[%0] : memref<8xf32>
     """
-    converter = _KeepingConverter(rules, Target(legal=["arith", "memref", "scf", "vector"]))
+    converter = _KeepingConverter(rules, Target(["arith", "memref", "scf", "vector"], dynamic={"affine": _must_stay}))
     for op, reason in converter.run([root]).items():
         hint(op.loc, f"'{op.name}' was not lowered: {reason}")
     for op in converter.dead:
         op.erase()
+
+
+def _must_stay(op: Op) -> bool | None:
+    for _, attr in op.attrs.items:
+        map = attr.as_map if isinstance(attr, IntegerSet) else attr
+        if isinstance(map, AffineMap) and (problem := bad_division(map)):
+            hint(op.loc, f"'{op.name}' was not lowered: {problem}")
+            return True
+    return None
 
 
 class _KeepingConverter(Converter):
