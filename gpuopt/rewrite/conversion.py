@@ -2,7 +2,7 @@
 
 A rule is `rule(op, new, rw)`. `new` is a view of `op` whose operands are converted. The rule returns
 the op's replacement (`()` if it has no results), or None if it has dealt with the op through `rw`.
-It raises `Decline` before it emits anything, so nothing is ever rolled back.
+It raises `Decline` before it changes anything: only ops that it has just emitted can be taken back.
 
 As in mlir-opt, ops that are not yet converted go on seeing the old values: a replacement is only
 noted, and is made at the end for the uses that are left. Casts bridge the two worlds, each placed
@@ -21,7 +21,7 @@ from gpuopt.ir.interned import Type
 from gpuopt.ir.locations import Location
 from gpuopt.ir.operation import Op
 from gpuopt.ir.rewriter import Builder, Replacement, Rewriter, values_of
-from gpuopt.ir.rules import Decline, Folded, Rule, Rules, fold, folds
+from gpuopt.ir.rules import Decline, Folded, Rule, Rules, fold_fully, folds
 from gpuopt.ir.traits import COMMUTATIVE, CONSTANT, IDEMPOTENT, INVOLUTION
 from gpuopt.ir.values import BlockArgument, Value
 from gpuopt.rewrite.casts import reconcile_casts
@@ -217,11 +217,15 @@ class Converter(Rewriter):
         legal = verdict(op) if callable(verdict) else verdict
         if legal or op.parent is None:
             return True
-        if can_fold and (folded := fold(op)) is not None:
-            if not folded:
-                return self._attempt(op)
-            if self._use_fold(op, folded):
-                return True
+        if can_fold:
+            operands, attrs = op.operands[:], op.attrs
+            if (folded := fold_fully(op)) is not None:
+                if not folded:
+                    return self._attempt(op)
+                if self._use_fold(op, folded):
+                    return True
+                op.set_operands(operands)
+                op.attrs = attrs
         self.block, self.before, self.loc = op.parent, op, op.loc
         if rules and self._apply(op, rules):
             self._legalize_inserted()
@@ -252,7 +256,8 @@ class Converter(Rewriter):
             try:
                 outcome = rule(op, new, self)
             except Decline as reason:
-                assert not self.inserted, f"the rule for {op.name} declined after it had emitted ops: {reason}"
+                while self.inserted:  # a type that cannot be converted may turn up midway
+                    self.inserted.pop().erase()
                 self.declined[op] = str(reason) or self.declined.get(op, "")
                 continue
             if outcome is not None:

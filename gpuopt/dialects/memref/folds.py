@@ -168,5 +168,5 @@ def transpose(op: memref.Transpose) -> Op | Value | None:
 
 @folds.on(memref.View)
 def whole_view(op: memref.View) -> Value | None:
-    is_whole = op.source.type is op.out.type and ranked(op.out).is_static
+    is_whole = op.source.type is op.out.type and ranked(op.out).is_static and op.byte_shift.const == 0
     return op.source if is_whole else None

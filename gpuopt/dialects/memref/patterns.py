@@ -156,9 +156,9 @@ def reinterpret_with_constants(op: memref.ReinterpretCast, rw: Rewriter) -> Op |
 
 
 def _resliced(op: memref.SubView, rw: Rewriter, source: Value, lists: Sequence[Sequence[Index]]) -> Op | None:
-    """The same slice from more precise operands, unless they show that it is out of bounds."""
+    """The same slice from more precise operands, unless they show that it has no stride or is out of bounds."""
     offsets, sizes, strides = lists
-    if shapes.out_of_bounds(ranked(source).shape, *map(statics_of, lists)):
+    if 0 in strides or shapes.out_of_bounds(ranked(source).shape, *map(statics_of, lists)):
         return None
     return memref.Cast(rw(memref.SubView.of(source, offsets, sizes, strides, dropped=op.dropped_dims)), op.out.type)
 

@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
 from typing import TypeVar
 
-from gpuopt.ir import DYNAMIC, AffineDim, AffineMap, MemRefType, StridedLayout, Type, UnrankedMemRefType, to_signed
+from gpuopt.ir import (
+    DYNAMIC,
+    AffineDim,
+    AffineMap,
+    AffineSymbol,
+    MemRefType,
+    StridedLayout,
+    Type,
+    UnrankedMemRefType,
+    affine_expr,
+    to_signed,
+)
 from gpuopt.ir.types import row_major_strides
 
 T = TypeVar("T")
@@ -50,6 +62,18 @@ def strided(type: MemRefType, shape: Iterable[int], strides: Iterable[int], offs
 def same_layout(a: MemRefType, b: MemRefType) -> bool:
     """Whether the types are equal but for how their layouts are spelled."""
     return a.replace(layout=None) is b.replace(layout=None) and a.strides_and_offset == b.strides_and_offset
+
+
+def with_affine_layout(type: MemRefType) -> MemRefType:
+    """A strided type, with no layout if that means the same, or else an affine map."""
+    if same_layout(type, plain := type.replace(layout=None)):
+        return plain
+    (strides, offset), symbols = layout_of(type), itertools.count()
+    start, *steps = [
+        AffineSymbol(next(symbols)) if each == DYNAMIC else affine_expr(each) for each in (offset, *strides)
+    ]
+    address = sum([AffineDim(dim) * step for dim, step in enumerate(steps)], start)
+    return type.replace(layout=AffineMap(type.rank, next(symbols), (address,)))
 
 
 def is_contiguous(type: MemRefType) -> bool:

@@ -13,8 +13,6 @@ from gpuopt.dialects.views import INDEX_LIST, Index, mixed, split, statics_of, v
 from gpuopt.ir import (
     DYNAMIC,
     PURE,
-    SAME_ELEMENT_TYPE,
-    SAME_SHAPE,
     AffineDim,
     AffineMap,
     CompileError,
@@ -45,7 +43,7 @@ def _row_of(element: Constraint) -> Constraint:
     )
 
 
-class CastLike(Op, traits=PURE | SAME_SHAPE):
+class CastLike(Op, traits=PURE):
     source: Value = operand(ANY_MEMREF)
     out: Result = result(ANY_MEMREF)
     syntax = f"$source {_FROM_TO}"
@@ -64,7 +62,7 @@ class Cast(CastLike, name="memref.cast"):
             raise self.incompatible()
 
 
-class MemorySpaceCast(CastLike, name="memref.memory_space_cast", traits=SAME_ELEMENT_TYPE):
+class MemorySpaceCast(CastLike, name="memref.memory_space_cast"):
     out: Result = result(ANY_MEMREF, hint="memspacecast")
 
     def verify(self) -> None:
@@ -373,8 +371,7 @@ class Transpose(Op, name="memref.transpose", traits=PURE):
         if self.permutation.num_dims != source.rank:
             raise self.error("expected a permutation map of same rank as the input")
         if not shapes.same_layout(out, wanted := shapes.transposed_type(source, self.order)):
-            plain = wanted.replace(layout=None)
-            wanted = plain if shapes.same_layout(plain, wanted) else wanted
+            wanted = shapes.with_affine_layout(wanted)
             raise self.error(f"result type '{out}' is not equivalent to the canonical transposed input type '{wanted}'")
 
 

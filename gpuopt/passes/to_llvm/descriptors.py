@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import DYNAMIC, Builder, MemRefType, Type, UnrankedMemRefType, Value, i8
+from gpuopt.ir import DYNAMIC, Builder, MemRefType, Type, UnrankedMemRefType, Value, i8, i64
 
 if TYPE_CHECKING:
     from gpuopt.passes.to_llvm.lowering import Lowering
@@ -231,7 +231,7 @@ def promote_operands(rw: Lowering, old: Sequence[Value], new: Sequence[Value], b
 
 def on_stack(rw: Lowering, value: Value, one: Value | None = None) -> Value:
     """A pointer to a copy of `value`."""
-    slot = rw.alloca(value.type, one or rw.index_constant(1))
+    slot = rw.alloca(value.type, one or rw(llvm.index_constant(1, i64)))
     rw.insert(llvm.Store(value, slot))
     return slot
 

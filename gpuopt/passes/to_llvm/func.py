@@ -146,7 +146,8 @@ def _call_out_to_c(op: func.Func, lowered: llvm.Func, wrapper: llvm.Func, rw: Lo
     for type in op.function_type.inputs:
         if isinstance(type, MEMREFS):
             fields = [next(params) for _ in rw.types.fields(type)]
-            args.append(on_stack(rw, descriptor_class(type).pack(rw, rw.types(type), fields).value))
+            descriptor = descriptor_class(type).pack(rw, rw.types(type), fields)
+            args.append(on_stack(rw, descriptor.value, rw.index_constant(1)))
         else:
             args.append(next(params))
     result = rw.insert(llvm.call(wrapper, args)).out

@@ -15,17 +15,6 @@ from gpuopt.rewrite.greedy import apply_greedily
 
 patterns = Rules()
 s0, s1 = AffineSymbol(0), AffineSymbol(1)
-_KEEP_THE_POINTER = (
-    memref.SubView,
-    memref.ReinterpretCast,
-    memref.Cast,
-    memref.MemorySpaceCast,
-    memref.AssumeAlignment,
-    memref.Reshape,
-    memref.ExpandShape,
-    memref.CollapseShape,
-    ExtractStridedMetadata,
-)
 
 
 def expand_strided_metadata(root: Op) -> None:
@@ -160,7 +149,7 @@ def metadata_from_its_maker(op: ExtractStridedMetadata, rw: Rewriter) -> Sequenc
 @patterns.on(memref.ExtractAlignedPointerAsIndex)
 def pointer_of_viewed_buffer(op: memref.ExtractAlignedPointerAsIndex, rw: Rewriter) -> bool | None:
     view = op.source.op
-    if not isinstance(view, _KEEP_THE_POINTER):
+    if not isinstance(view, memref.SubView | memref.ReinterpretCast):
         return None
     op.source = view.operands[0]
     rw.changed(op)
