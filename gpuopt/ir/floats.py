@@ -107,7 +107,7 @@ class FloatFormat:
         return math.copysign(math.ldexp(significand, exponent), -1 if negative else 1)
 
     def _nearest(self, negative: bool, digits: str, power: int) -> int:
-        if self.width == 64:
+        if self.width in (32, 64):  # six digits are too few for the rounding through a double to show
             return self.encode(float(f"{'-' * negative}{digits}e{power}"))
         return self.round(negative, int(digits) * 10 ** max(power, 0), 10 ** max(-power, 0))
 

@@ -14,7 +14,7 @@ from gpuopt.parser.lexer import Lexer
 from gpuopt.parser.tables import CONTEXTUAL_TOKENS, STARTS, STATES
 
 if TYPE_CHECKING:
-    from gpuopt.ir.attributes import DistinctAttr
+    from gpuopt.ir.attributes import DictAttr, DistinctAttr
     from gpuopt.ir.elements import Resource
     from gpuopt.parser.affine import AffineScope
 
@@ -27,6 +27,7 @@ ACTIONS: dict[str, Callable[..., Any]] = {}
 # A type's likely extent, to look up in `known_types`. A wrong guess is merely not found there.
 _type_extent = re.compile(r"[a-z]+<[^<>\n]*+(?:<[^<>\n]*+>[^<>\n]*+)*+>").match
 _signature_extent = re.compile(r".{1,2000}+(?!.)").match
+_dictionary_extent = re.compile(r"\{[^{}\n]{0,400}+\}").match
 _CONTAINERS = frozenset(["memref", "vector", "tensor", "complex", "tuple"])
 
 
@@ -51,6 +52,7 @@ class Driver(Lexer):
         self.allow_unregistered = allow_unregistered
         self.aliases: dict[str, Attribute] = {}  # by `#name` or `!name`
         self.known_types: dict[str, Type] = {}  # by their text
+        self.known_dictionaries: dict[str, DictAttr] = {}
         self.resources: dict[str, Resource] = {}
         self.distinct: dict[int, DistinctAttr] = {}
         self.affine_scope: AffineScope | None = None
@@ -82,6 +84,13 @@ class Driver(Lexer):
             self.seek(extent.end())
         return found
 
+    def known_dictionary(self) -> DictAttr | None:
+        extent = _dictionary_extent(self.text, self.pos)
+        found = extent and self.known_dictionaries.get(extent[0])
+        if extent and found:
+            self.seek(extent.end())
+        return found
+
     def run(self, start: str) -> Any:
         """Read one `start` of the grammar, as far as it goes, and return its value."""
         state, goal = STARTS[start]
@@ -96,8 +105,10 @@ class Driver(Lexer):
                 if "plain_type" in gotos and (value := self.known_type()) is not None:
                     target = gotos["plain_type"]
                 elif self.kind in handoffs:
-                    name = handoffs[self.kind]
-                    target, value = gotos[name], getattr(self, name)()
+                    target, method = handoffs[self.kind]
+                    value = getattr(self, method)()
+                elif self.token == "{" and "dictionary" in gotos and (value := self.known_dictionary()):
+                    target = gotos["dictionary"]
                 elif self.token == "(" and "function_type" in gotos and (value := self.known_signature()):
                     target = gotos["function_type"]
             if target:

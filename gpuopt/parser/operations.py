@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from itertools import accumulate
+from typing import Any, cast
 
 from gpuopt.ir import registry
 from gpuopt.ir.attributes import NO_ATTRS, DictAttr
@@ -23,10 +24,11 @@ from gpuopt.ir.values import BlockArgument
 from gpuopt.parser.driver import MAX_INPUT_BYTES, MAX_NESTING, action
 from gpuopt.parser.elements import ExternalResources, read_metadata
 from gpuopt.parser.locations import LaterLocation, aliased_location
-from gpuopt.parser.replay import Replay
+from gpuopt.parser.replay import Replay, is_plain_name, split_names
 from gpuopt.parser.scopes import NameReader
 
 _alias_uses = re.compile(r"[#!][\w$-]+").findall
+_label_arguments = re.compile(r"(?:\(.{0,4000}\))?:").match
 _ENDS_OPS = frozenset(["}", "CARET_ID"])
 _ENDS_TOP_LEVEL_OPS = frozenset(["END", "HASH_ID", "BANG_ID", "{-#"])
 
@@ -39,6 +41,7 @@ class Reader(NameReader):
         self.later_locations: list[tuple[Op | BlockArgument, LaterLocation]] = []
         self.external_resources: ExternalResources = {}
         self.alias_sizes: dict[str, tuple[int, int]] = {}  # the depth and the length of each
+        self.known_labels: dict[str, tuple[Type, ...]] = {}
         self.region_depth = 0
         self.result_count = 0
 
@@ -120,7 +123,7 @@ class Reader(NameReader):
                 self.add_argument(block, argument)
             self._ops(block, _ENDS_OPS)
         while self.kind == "CARET_ID":
-            self._ops(region.insert(self.run("block_label")), _ENDS_OPS)
+            self._ops(region.insert(self._label()), _ENDS_OPS)
         self._check_blocks_defined()
         self.advance()
         for _ in range(len(self.values) - size):
@@ -128,6 +131,30 @@ class Reader(NameReader):
         self.blocks, self.early_blocks, self.resolved = outer
         self.region_depth -= 1
         return region
+
+    def _label(self) -> Block:
+        """Like a statement, a list of arguments is replayed if it differs from another only in its names."""
+        match = _label_arguments(self.text, self.end) if self.replays is not None else None
+        parts = split_names(match[0]) if match else []
+        key, names = "%".join(parts[::2]), parts[1::2]
+        types = self.known_labels.get(key)
+        if match and types is not None and all(map(is_plain_name, names)):
+            block = self.define_block(self.token, self.pos)
+            starts = list(accumulate(map(len, parts), initial=self.end))[1::2]
+            for name, pos, type in zip(names, starts, types, strict=False):
+                self.add_argument(block, Argument(Use(name, pos), type))
+            self.seek(match.end())
+            return block
+        block = cast(Block, self.run("block_label"))
+        if match and self.last_end == match.end() and len(block.args) == len(names) and "loc" not in key:
+            self.known_labels[key] = block.arg_types
+        return block
+
+    def define_block(self, name: str, pos: int) -> Block:
+        block = self.block_named(name, pos)
+        if self.early_blocks.pop(block, None) is None:
+            raise self.plain_error(f"redefinition of block '{name}'", pos)
+        return block
 
     def _check_blocks_defined(self) -> None:
         if self.early_blocks:
@@ -327,9 +354,7 @@ def block_argument(p: Reader, use: Use, type: Type, loc: object = None) -> Argum
 
 @action
 def block_label(p: Reader, name: str, arguments: Sequence[Argument] = ()) -> Block:
-    block = p.block_named(name, p.spans[0])
-    if p.early_blocks.pop(block, None) is None:
-        raise p.plain_error(f"redefinition of block '{name}'", p.spans[0])
+    block = p.define_block(name, p.spans[0])
     for argument in arguments:
         p.add_argument(block, argument)
     return block

@@ -32,14 +32,14 @@ from gpuopt.parser.scopes import NameReader
 # The line, and the start of the next token. All op names that have a dot count as one token.
 _statement = re.compile(rf"([^\n]*+){BLANKS}(?=[a-z_]++\.|([A-Za-z_]\w*|.))", re.ASCII).match
 # Simpler than the lexer's rule, and twice as fast. Where the two differ, no such name is defined.
-_split_names = re.compile(r"(%[\w$.#-]+)", re.ASCII).split
+split_names = re.compile(r"(%[\w$.#-]+)", re.ASCII).split
 
 _split_numbers = re.compile(r"(?<= )(-?[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)(?= : )").split
 
 Key = tuple[str, str | None]
 
 
-def _is_name(name: str) -> bool:
+def is_plain_name(name: str) -> bool:
     return "#" not in name and (name[1:].isdigit() or not name[1].isdigit())
 
 
@@ -100,7 +100,7 @@ class Replay:
         end, miss, early = 0, None, p.early_values
         while match := _statement(text, pos):
             line, follower = match.groups()
-            parts = _split_names(line)
+            parts = split_names(line)
             key = "%".join(parts[::2]), follower
             memory = memories.get(key) or self._constant(p, key)
             if memory is None:
@@ -134,7 +134,7 @@ class Replay:
                     head += len(name)
                 elif types:
                     names = parts[1 : 2 * len(types) : 2]
-                    if len({n for n in names if n not in values and _is_name(n)}) < len(names) or early:
+                    if len({n for n in names if n not in values and is_plain_name(n)}) < len(names) or early:
                         break
                     op.results = tuple([Value(type, op) for type in types])
                     values.update(zip(names, op.results, strict=True))

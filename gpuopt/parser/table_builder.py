@@ -15,8 +15,13 @@ STARTS = [
 # In the order in which the lexer tries them.
 TOKENS = ["BARE_ID", "PERCENT_ID", "FLOAT", "INTEGER", "STRING", "BANG_ID", "HASH_ID", "AT_ID", "CARET_ID"]
 CONTEXTUAL_TOKENS = ["DIMENSIONS", "INTEGER_TYPE", "FLOAT_TYPE", "NUMBER_ROW"]
-# At these tokens the loop leaves the whole nonterminal to the parser's method of that name.
-HANDOFFS = {"region": "{", "dialect_type": "BANG_ID", "dialect_attribute": "HASH_ID"}
+# Nonterminals that the loop leaves to the reader: the token at which it does, and the method.
+HANDOFFS = {
+    "region": ("{", "region"),
+    "dialect_type": ("BANG_ID", "dialect_type"),
+    "dialect_attribute": ("HASH_ID", "dialect_attribute"),
+    "list{use}": ("PERCENT_ID", "operands"),  # only because that is faster
+}
 
 
 def stock_parser(grammar: str, **options: Any) -> Any:
@@ -47,7 +52,7 @@ def _state(items: Any, row: Any, numbers: dict[Any, int], literals: dict[str, st
     by_kind = {name: to for name, to in moves.items() if name in TOKENS}
     contextual = [(name, moves[name]) for name in CONTEXTUAL_TOKENS if name in moves]
     gotos = {name: to for name, to in moves.items() if not name.isupper()}
-    handoffs = {token: name for name, token in HANDOFFS.items() if name in gotos}
+    handoffs = {token: (gotos[name], method) for name, (token, method) in HANDOFFS.items() if name in gotos}
 
     # No state has two reductions, so the loop needs no lookahead: it reduces when it cannot shift.
     rules = {to for action, to in row.values() if action.name == "Reduce"}
