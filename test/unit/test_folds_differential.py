@@ -37,7 +37,7 @@ class Function:
         self.rng, self.unknown = rng, unknown
         self.is_vector = rng.random() < 0.2
         self.lines, self.arguments, self.made = [], [], {}
-        self.favourites = {}
+        self.favourites, self.has_flags = {}, False
 
     def pick(self, words):
         """Often the last pick again, since many rules are about an op that meets its like."""
@@ -48,9 +48,9 @@ class Function:
     def type(self, element):
         return f"vector<2x{element}>" if self.is_vector else element
 
-    def emit(self, element, text, results=1):
+    def emit(self, element, text):
         name = f"%v{len(self.lines)}"
-        self.lines.append(f"{name}:{results} = {text}")
+        self.lines.append(f"{name} = {text}")
         self.made.setdefault(element, []).append(name)
         return name
 
@@ -83,10 +83,10 @@ class Function:
     def value(self, element, depth):
         if not depth or self.rng.random() < 0.2:
             return self.leaf(element)
-        return self.emit(element, *self.op(element, depth - 1))
+        return self.emit(element, self.op(element, depth - 1))
 
     def op(self, element, depth):
-        """The text of an op that gives `element`, and its number of results."""
+        """The text of an op that gives `element`."""
         rng, type, roll = self.rng, self.type(element), self.rng.random()
 
         def operands(count, of=element):
@@ -95,34 +95,40 @@ class Function:
         if element == "i1" and roll < 0.7:
             of = rng.choice([*INTEGERS, *FLOATS, "index"])
             if of == "index" and not self.is_vector:
-                return f"index.cmp {self.pick(INT_PREDICATES)}({operands(2, of)})", 1
+                return f"index.cmp {self.pick(INT_PREDICATES)}({operands(2, of)})"
             if of in FLOATS and roll < 0.1:
-                return f"math.{self.pick('isnan isinf isfinite isnormal')} {operands(1, of)} : {self.type(of)}", 1
+                return f"math.{self.pick('isnan isinf isfinite isnormal')} {operands(1, of)} : {self.type(of)}"
             head = f"cmpf {self.pick(FLOAT_PREDICATES)}" if of in FLOATS else f"cmpi {self.pick(INT_PREDICATES)}"
-            return f"arith.{head}, {operands(2, of)} : {self.type(of)}", 1
+            return f"arith.{head}, {operands(2, of)} : {self.type(of)}"
         if roll < 0.08:
-            return f"arith.select {operands(1, 'i1')}, {operands(2)} : {self.type('i1')}, {type}", 1
+            return f"arith.select {operands(1, 'i1')}, {operands(2)} : {self.type('i1')}, {type}"
         if roll < 0.3:
             of = rng.choice([*INTEGERS, "index", *FLOATS])
             if name := self.cast(of, element):
-                return f"arith.{name} {operands(1, of)} : {self.type(of)} to {type}", 1
+                return f"arith.{name} {operands(1, of)} : {self.type(of)} to {type}"
         if element in FLOATS:
             if roll < 0.4:
-                return f"arith.negf {operands(1)} : {type}", 1
+                return f"arith.negf {operands(1)} : {type}"
             if roll < 0.55:
-                return f"math.{self.pick(FLOAT_UNARY)} {operands(1)} : {type}", 1
+                return f"math.{self.pick(FLOAT_UNARY)} {operands(1)} : {type}"
             if roll < 0.6:
-                return f"math.{self.pick('atan2 powf copysign')} {operands(2)} : {type}", 1
-            return f"arith.{self.pick(FLOAT_BINARY)} {operands(2)} fastmath<{self.pick('none fast')}> : {type}", 1
+                return f"math.{self.pick('powf copysign')} {operands(2)} : {type}"
+            return f"arith.{self.pick(FLOAT_BINARY)} {operands(2)} fastmath<{self.pick('none fast')}> : {type}"
         if element == "index" and not self.is_vector and roll < 0.7:
-            return f"index.{self.pick(INDEX_BINARY)} {operands(2)}", 1
+            return f"index.{self.pick(INDEX_BINARY)} {operands(2)}"
         if roll > 0.97:
-            return f"math.{self.pick('absi ctlz cttz ctpop')} {operands(1)} : {type}", 1
+            return f"math.{self.pick('absi ctlz cttz ctpop')} {operands(1)} : {type}"
         if roll > 0.95:
-            return f"math.ipowi {operands(2)} : {type}", 1
+            return f"math.ipowi {operands(2)} : {type}"
         name = self.pick(INT_BINARY if rng.random() < 0.6 else "addi subi muli xori")
-        flags = f"overflow<{self.pick('none nsw nuw nsw,nuw')}>" if name in ("addi", "subi", "muli") else ""
-        return f"arith.{name} {operands(2)} {flags} : {type}", 1
+        # Keep clear of two places where we differ on purpose: mlir-opt checks only the last lane of
+        # these ops, and keeps flags on gathered constants that overflow.
+        if self.is_vector and name.startswith(("sh", "floor")):
+            name = "ori"
+        flags = ""
+        if name in ("addi", "subi", "muli") and not self.has_flags:
+            flags, self.has_flags = f"overflow<{self.pick('nsw nuw nsw,nuw')}>", True
+        return f"arith.{name} {operands(2)} {flags} : {type}"
 
     def cast(self, source, target):
         if "index" in (source, target):

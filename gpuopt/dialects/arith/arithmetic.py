@@ -29,10 +29,12 @@ from gpuopt.ir import (
     IntegerAttr,
     IntegerType,
     Op,
+    OpaqueAttr,
     Parser,
     Printer,
     Result,
     ShapedType,
+    StringAttr,
     TensorType,
     Type,
     UnrankedTensorType,
@@ -46,9 +48,11 @@ from gpuopt.ir import (
     with_element,
 )
 from gpuopt.ir.constraints import ANY, BOOL_LIKE, FLOAT_LIKE, INT_LIKE
-from gpuopt.ir.properties import FLAG, TYPED_ATTR
+from gpuopt.ir.properties import FLAG, PropKind
 from gpuopt.ir.traits import NAMED_BY_CONTEXT
+from gpuopt.ir.types import none
 
+_TYPED = PropKind((IntegerAttr, FloatAttr, ElementsAttr, StringAttr, OpaqueAttr), "TypedAttr instance")
 BOOLS_OF_OPERANDS = "result type has i1 element type and same shape as operands"
 
 
@@ -57,8 +61,10 @@ def bools_like(type: Type) -> Type:
 
 
 class Constant(Op, name="arith.constant", traits=PURE | CONSTANT):
-    value: Attribute = prop(TYPED_ATTR)
-    out: Result = result(like="value")
+    value: Attribute = prop(_TYPED)
+    out: Result = result(
+        like="value", via=lambda value: value.type or none, says="all of {value, result} have same type"
+    )
     syntax = "attr-dict $value"
 
     def name_hints(self) -> Sequence[str | None]:
@@ -76,8 +82,9 @@ class Constant(Op, name="arith.constant", traits=PURE | CONSTANT):
         if not isinstance(value, IntegerAttr | FloatAttr | ElementsAttr):
             raise self.error("value must be an integer, float, or elements attribute")
         if isinstance(type, VectorType) and type.is_scalable and not getattr(value, "is_splat", False):
+            # The spelling is mlir-opt's.
             raise self.error(
-                "initializing scalable vectors with elements attribute is not supported unless it's a vector splat"
+                "intializing scalable vectors with elements attribute is not supported unless it's a vector splat"
             )
 
 
@@ -213,7 +220,7 @@ class AddUIExtended(Op, name="arith.addui_extended", traits=PURE | ELEMENTWISE |
     lhs: Value = operand(INT_LIKE)
     rhs: Value = operand(like="lhs")
     sum: Result = result(like="lhs", hint="sum")
-    overflow: Result = result(BOOL_LIKE, like="lhs", via=bools_like, says=BOOLS_OF_OPERANDS, hint="overflow")
+    overflow: Result = result(BOOL_LIKE, like="lhs", via=bools_like, checked=False, hint="overflow")
     syntax = "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)"
 
 

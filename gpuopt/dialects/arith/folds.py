@@ -350,7 +350,9 @@ def cast_constant(op: arith.Cast) -> Attribute | None:
     if op.operands[0].const_attr is None:
         return None
     calculate, type = _CASTS[op.__class__], op.out.type
-    return evaluate(lambda x: calculate(x, element_of(type)), op.operands, type)
+    found = evaluate(lambda x: calculate(x, element_of(type)), op.operands, type)
+    # mlir-opt leaves a bitcast of a poison vector as it is.
+    return None if found is POISON and isinstance(op, arith.Bitcast) and type is not element_of(type) else found
 
 
 def _ceiling_division(a: IntegerAttr, b: IntegerAttr) -> int | None:

@@ -119,9 +119,11 @@ class Switch(Op, name="cf.switch", traits=PURE | TERMINATOR):
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        use, type = p.operand(), p.colon_type()
+        use = p.operand()
+        p.expect(":")
+        start, type = p.pos, p.type()
         if not isinstance(type, IntegerType):
-            raise p.plain_error(f"'{cls.name}' op operand #0 must be integer, but got '{type}'", p.op_start)
+            raise p.error(f"invalid kind of type specified: expected builtin.integer, but found '{type}'", start)
         for token in (",", "[", "default", ":"):
             p.expect(token)
         default, cases = _parse_edge(p), []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.ir import COMMUTATIVE, ISOLATED, READ, TERMINATOR, UNKNOWN, UNREGISTERED, WRITE, Block, Op, Region, Value
+from gpuopt.ir import COMMUTATIVE, ISOLATED, READ, TERMINATOR, UNKNOWN, UNREGISTERED, WRITE, Block, Op, Region
 from gpuopt.ir.dominance import DominatorTree, is_graph
 from gpuopt.ir.effects import all_effects, is_effect_free, is_trivially_dead
 
@@ -84,7 +84,7 @@ def _shrink(known: Known, size: int) -> None:
         known.popitem()
 
 
-def _fingerprint(op: Op, local: dict[Value | Block, int]) -> object:
+def _fingerprint(op: Op, local: dict[object, int]) -> object:
     """Equal for ops that compute the same. `local` numbers what is defined inside the outermost op."""
     operands = [local.get(value, value) for value in op.operands] if local else op.operands
     inputs = tuple(sorted(operands, key=hash) if op.traits & COMMUTATIVE else operands)
