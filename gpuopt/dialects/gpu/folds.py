@@ -1,0 +1,35 @@
+"""The gpu dialect's folds."""
+
+from __future__ import annotations
+
+from gpuopt.dialects.gpu import AllReduce, Launch, Memcpy, Memset, SubgroupBroadcast, SubgroupReduce
+from gpuopt.ir import MemRefType, Op, Value, folds
+
+
+@folds.on(SubgroupReduce)
+def cluster_of_one(op: SubgroupReduce) -> Value | None:
+    return op.value if op.cluster_size == 1 else None
+
+
+@folds.on(AllReduce, SubgroupReduce)
+def uniform_at_start_of_launch(op: AllReduce | SubgroupReduce) -> Op | None:
+    """Every thread runs the entry block of a launch."""
+    if op.uniform or not (op.parent and op.parent.is_entry and isinstance(op.parent_op, Launch)):
+        return None
+    op.uniform = True
+    return op
+
+
+@folds.on(SubgroupBroadcast)
+def broadcast_twice(op: SubgroupBroadcast) -> Value | None:
+    return op.src if isinstance(op.src.op, SubgroupBroadcast) else None
+
+
+@folds.on(Memcpy, Memset)
+def see_through_casts(op: Op) -> Op | None:
+    folded = None
+    for position, value in enumerate(op.operands):
+        if (cast := value.op) and cast.name == "memref.cast" and isinstance(cast.operands[0].type, MemRefType):
+            op.set_operand(position, cast.operands[0])
+            folded = op
+    return folded

@@ -1,0 +1,90 @@
+"""Lowers host code: the gpu dialect to calls into the runtime, and all around it to the LLVM dialect."""
+
+from __future__ import annotations
+
+import importlib
+
+from gpuopt.dialects import gpu
+from gpuopt.ir import Attribute, Op, Rules, element_of, index
+from gpuopt.passes.to_llvm.descriptors import MEMREFS
+from gpuopt.passes.to_llvm.host import launches, memory
+from gpuopt.passes.to_llvm.host.runtime import HostLowering, HostTypes
+from gpuopt.passes.to_llvm.lowering import LEGAL
+from gpuopt.rewrite.conversion import Target
+from gpuopt.rewrite.greedy import apply_greedily
+
+__all__ = ["gpu_to_llvm", "lower_host"]
+
+
+def gpu_to_llvm(
+    root: Op,
+    *,
+    use_bare_pointers_for_host: bool = False,
+    use_bare_pointers_for_kernels: bool = False,
+    intersperse_sizes_for_kernels: bool = False,
+) -> None:
+    """Lower host code to the LLVM dialect, with calls into the GPU runtime.
+
+        %t = gpu.wait async
+        gpu.wait [%t]
+        // becomes
+        %stream = llvm.call @mgpuStreamCreate() : () -> !llvm.ptr
+        llvm.call @mgpuStreamSynchronize(%stream) : (!llvm.ptr) -> ()
+        llvm.call @mgpuStreamDestroy(%stream) : (!llvm.ptr) -> ()
+
+    A `gpu.launch_func` stays, with lowered operands. Synchronous memory ops are left, with a hint.
+
+    use-bare-pointers-for-host: pass each memref to a host function, and to a kernel, as one pointer.
+    use-bare-pointers-for-kernels: pass each memref to a kernel as one pointer.
+    intersperse-sizes-for-kernels: follow each such pointer with its buffer's size in bytes.
+    """
+    types = HostTypes(bare_pointers=use_bare_pointers_for_host)
+    _lower(root, types, use_bare_pointers_for_kernels, intersperse_sizes=intersperse_sizes_for_kernels)
+
+
+def lower_host(root: Op, *, index_bitwidth: int = 0, bare_pointers: bool = False) -> None:
+    """`gpu_to_llvm`, leaving nothing out, for kernels that were lowered with these options.
+
+    The runtime and the C library want a 64-bit index, so the host keeps that, and each launch narrows
+    its arguments. Only if the host shares memory that holds `index` does it take the kernels' width.
+    """
+    is_narrow = index_bitwidth not in (0, 64) and any(map(_shares_indices, root.find(gpu.LaunchFunc)))
+    _lower(root, HostTypes(index_bitwidth * is_narrow, address_spaces=_address_space), bare_pointers, thorough=True)
+
+
+def _shares_indices(launch: gpu.LaunchFunc) -> bool:
+    types = [value.type for value in launch.kernel_operands]
+    return any(isinstance(type, MEMREFS) and element_of(type.element) is index for type in types)
+
+
+def _address_space(space: Attribute) -> int | None:
+    """The host has one address space, and only passes the device's pointers on."""
+    return 0 if gpu.address_space_of(space) else None
+
+
+def _rules_for(root: Op) -> tuple[Rules, Rules]:
+    """The patterns that prepare `root`, and the rules that convert it. Only those that it can need are loaded."""
+    present = {kind.name.partition(".")[0] for kind in set(map(type, root.walk()))}
+    patterns, rules = Rules(), launches.rules + memory.rules
+    for dialect in "arith", "cf", "func", "index", "math", "memref", "ub", "vector":
+        # Folds make constants and poison, and vector ops break down into memref ops.
+        if dialect in present or dialect in ("arith", "ub") or (dialect == "memref" and "vector" in present):
+            module = importlib.import_module(f"gpuopt.passes.to_llvm.{dialect}")
+            rules += module.rules
+            if dialect == "cf":
+                rules += module.host_assert_rules
+            elif dialect == "vector":
+                patterns = module.load_store_patterns + module.from_elements_patterns
+    return patterns, rules
+
+
+def _lower(root: Op, types: HostTypes, bare: bool, intersperse_sizes: bool = False, thorough: bool = False) -> None:
+    def has_lowered_types(op: Op) -> bool:
+        return all([types.convert(value.type) is value.type for value in (*op.operands, *op.results)])
+
+    patterns, rules = _rules_for(root)
+    apply_greedily(root, patterns)
+    retyped = "gpu.launch_func", "async.execute", "async.await", "async.yield"
+    target = Target(legal=(*LEGAL, "gpu.module", "gpu.binary"), dynamic=dict.fromkeys(retyped, has_lowered_types))
+    options = {"bare_kernel_pointers": bare, "intersperse_sizes": intersperse_sizes, "thorough": thorough}
+    HostLowering(rules, types, target, **options).lower(root)

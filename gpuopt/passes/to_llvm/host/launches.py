@@ -1,0 +1,100 @@
+"""Lowers launches and waits, and the async regions around them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects import async_, gpu, llvm
+from gpuopt.ir import Decline, MemRefType, Op, Rules, Type, UnrankedMemRefType, Value, element_of
+from gpuopt.ir.types import IntegerType, bit_width
+from gpuopt.passes.to_llvm.descriptors import promote_operands
+from gpuopt.passes.to_llvm.host.runtime import HostLowering
+
+rules = Rules()
+
+
+@rules.on(gpu.Wait)
+def wait(op: gpu.Wait, new: gpu.Wait, rw: HostLowering) -> list[Value]:
+    if op.async_token:
+        return rw.outcome(op, rw.stream_after([rw.event_for(token) for token in op.operands]))
+    for token in new.operands:
+        rw.synchronize(token, release=True)
+    return []
+
+
+def _static_bytes(type: Type) -> int:
+    width = bit_width(element_of(type))
+    if not isinstance(type, MemRefType) or not type.is_static or width is None or width % 8:
+        raise Decline(f"intersperse-sizes-for-kernels needs static memrefs of whole bytes, but got '{type}'")
+    return type.size * width // 8
+
+
+def _arguments(op: gpu.LaunchFunc, new: gpu.LaunchFunc, sizes: Sequence[int], rw: HostLowering) -> list[Value]:
+    values = promote_operands(rw, op.kernel_operands, new.kernel_operands, rw.bare_kernel_pointers)
+    if sizes:
+        return [each for value, size in zip(values, sizes, strict=True) for each in (value, rw.index_constant(size))]
+    kernel = op.find_kernel() if rw.thorough else None
+    if isinstance(kernel, llvm.Func) and len(values) <= len(parameters := kernel.function_type.inputs):
+        return [_as_parameter(value, type, rw) for value, type in zip(values, parameters, strict=False)]
+    return values
+
+
+def _as_parameter(value: Value, type: Type, rw: HostLowering) -> Value:
+    """A kernel may have a narrower `index` than its host, and number its address spaces otherwise."""
+    if value.type is not type:
+        given, wanted = element_of(value.type), element_of(type)
+        if isinstance(given, IntegerType) and isinstance(wanted, IntegerType) and given is not wanted:
+            return rw((llvm.Trunc if given.width > wanted.width else llvm.SExt)(value, type))
+        if isinstance(given, llvm.PointerType) and isinstance(wanted, llvm.PointerType):
+            return rw(llvm.AddrSpaceCast(value, type))
+    return value
+
+
+@rules.on(gpu.LaunchFunc)
+def launch(op: gpu.LaunchFunc, new: gpu.LaunchFunc, rw: HostLowering) -> list[Value]:
+    types = [value.type for value in op.kernel_operands]
+    bare = rw.bare_kernel_pointers or rw.types.bare_pointers
+    if bare and any([isinstance(type, UnrankedMemRefType) for type in types]):
+        raise Decline("an unranked memref cannot be passed as a bare pointer")
+    if rw.intersperse_sizes and not bare and any([isinstance(type, MemRefType) for type in types]):
+        raise Decline("intersperse-sizes-for-kernels needs use-bare-pointers-for-kernels")
+    byte_sizes = list(map(_static_bytes, types)) if rw.intersperse_sizes else []
+    given = new.async_object
+    if given and given.type is not llvm.ptr and (op.async_token or op.async_dependencies):
+        raise Decline(f"its stream must be a pointer if it has tokens too, but is '{given.type}'")
+    stream = rw.wait_on(given, list(map(rw.event_for, op.async_dependencies))) if given else rw.stream_or_wait(op)
+    sizes, arguments = new.grid_size + new.block_size + new.cluster_size, _arguments(op, new, byte_sizes, rw)
+    shared_size = new.dynamic_shared_memory_size
+    rw.insert(gpu.LaunchFunc.build(op.kernel, sizes, arguments, shared_size=shared_size, stream=stream))
+    if given and op.async_token:
+        # Whoever waits for the token destroys its stream, so that cannot be the caller's.
+        stream = rw.stream_after([rw.event_on(given)])
+    return rw.outcome(op, stream)
+
+
+@rules.on(gpu.SetDefaultDevice)
+def set_default_device(op: Op, new: Op, rw: HostLowering) -> Op:
+    return rw.runtime("SetDefaultDevice", new.operands)
+
+
+@rules.on(async_.Execute)
+def execute(op: async_.Execute, new: async_.Execute, rw: HostLowering) -> Op:
+    lowered = async_.Execute(new.dependencies, new.body_operands, None, [rw.types(t) for t in op.result_types[1:]])
+    rw.convert_region(op.body_region)
+    lowered.body_region.take_blocks(op.body_region)
+    return lowered.set_attrs(op.discardable_attrs)
+
+
+@rules.on(async_.Await)
+def await_(op: async_.Await, new: async_.Await, rw: HostLowering) -> Op:
+    return async_.Await(new.awaited, op.out and rw.types(op.out.type))
+
+
+@rules.on(async_.Yield)
+def yield_(op: async_.Yield, new: async_.Yield, rw: HostLowering) -> Op:
+    """A stream does not outlive its region; an event stands for it outside."""
+    is_token = [value.type is gpu.token for value in op.operands]
+    values = [rw.event_on(value) if token else value for value, token in zip(new.operands, is_token, strict=True)]
+    for stream in dict.fromkeys([value for value, token in zip(new.operands, is_token, strict=True) if token]):
+        rw.runtime("StreamDestroy", [stream])
+    return async_.Yield(values)
