@@ -10,6 +10,7 @@ from gpuopt.dialects.llvm.arithmetic import *
 from gpuopt.dialects.llvm.attributes import *
 from gpuopt.dialects.llvm.branches import *
 from gpuopt.dialects.llvm.calls import *
+from gpuopt.dialects.llvm.loop_annotations import *
 from gpuopt.dialects.llvm.math_intrinsics import *
 from gpuopt.dialects.llvm.memory import *
 from gpuopt.dialects.llvm.memory_intrinsics import *

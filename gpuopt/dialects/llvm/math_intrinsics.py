@@ -23,7 +23,8 @@ from gpuopt.ir.properties import BOOL, I32
 
 _CALL_LIKE = "`(` operands `)` attr-dict `:` functional-type(operands, results)"
 _ROUNDING_MODE = Enum(
-    {"towardzero": 0, "tonearest": 1, "upward": 2, "downward": 3, "tonearestaway": 4, "dynamic": 7}, title="roundingmode"
+    {"towardzero": 0, "tonearest": 1, "upward": 2, "downward": 3, "tonearestaway": 4, "dynamic": 7},
+    title="roundingmode",
 )
 I1 = BOOL.called("1-bit signless integer attribute")
 

@@ -6,6 +6,7 @@ Its other ops pass through in generic form.
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
+from gpuopt.dialects.nvvm.synchronization import MEM_SCOPE
 from gpuopt.dialects.nvvm.wmma import *  # noqa: F403
 from gpuopt.ir import (
     PURE,
@@ -35,7 +36,6 @@ VOTE_KIND = Enum("any all ballot uni", name="nvvm.vote_sync_kind", bracketed=Fal
 REDUX_KIND = Enum(
     "add and max min or umax umin xor fmin fmax", name="nvvm.redux_kind", bracketed=False, words="NVVM redux kind"
 )
-MEM_SCOPE = Enum("cta cluster gpu sys", name="nvvm.mem_scope", words="NVVM Memory Scope kind")
 MEMORY_SPACE = Enum(
     {"generic": 0, "global": 1, "shared": 3, "constant": 4, "local": 5, "tensor": 6, "shared_cluster": 7},
     name="nvvm.memory_space",

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import PURE, ArrayAttr, Attribute, DictAttr, Op, Result, Value, i1, i32, operand, prop, result
+from gpuopt.ir import PURE, SAME_TYPE, ArrayAttr, Attribute, DictAttr, Op, Result, Value, i1, i32, operand, prop, result
 from gpuopt.ir.properties import DICTIONARIES
 
 PARTIAL = True
@@ -103,3 +103,13 @@ class Readlane(Op, name="rocdl.readlane"):
     b: Value = operand(i32)
     out: Result = result(like="a")
     syntax = _BINARY
+
+
+class FMed3(Op, name="rocdl.fmed3", traits=PURE | SAME_TYPE):
+    """The median."""
+
+    a: Value = operand(llvm.FLOATS)
+    b: Value = operand(like="a")
+    c: Value = operand(like="a")
+    out: Result = result(like="a")
+    syntax = "$a `,` $b `,` $c attr-dict `:` type($out)"

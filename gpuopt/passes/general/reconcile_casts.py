@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from gpuopt.dialects.builtin import UnrealizedCast
 from gpuopt.ir import Op
+from gpuopt.passes.to_llvm.leftovers import explain_casts
 from gpuopt.rewrite.casts import reconcile_casts
 
 
@@ -13,4 +14,4 @@ def reconcile_unrealized_casts(root: Op) -> None:
     %1 = builtin.unrealized_conversion_cast %0 : i64 to index
     %2 = builtin.unrealized_conversion_cast %1 : index to i64   // its users now use %0
     """
-    reconcile_casts(root.find(UnrealizedCast))
+    explain_casts(reconcile_casts(root.find(UnrealizedCast)))

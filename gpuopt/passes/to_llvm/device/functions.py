@@ -1,0 +1,154 @@
+"""Lowers `gpu.func` with its buffers, `gpu.return` and dynamic shared memory."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects import gpu, llvm
+from gpuopt.dialects.memref.shapes import is_all_static
+from gpuopt.ir import (
+    NO_ATTRS,
+    UNIT,
+    Attribute,
+    Decline,
+    Diagnostic,
+    DictAttr,
+    IntegerAttr,
+    MemRefType,
+    Op,
+    Rules,
+    Type,
+    Value,
+    i8,
+    i64,
+    report,
+)
+from gpuopt.ir.functions import attrs_list
+from gpuopt.passes.to_llvm.descriptors import Descriptor, byte_size, sizes_and_strides
+from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
+from gpuopt.passes.to_llvm.func import lower_return
+from gpuopt.passes.to_llvm.types import function_type
+
+rules = Rules()
+shared_memory_rules = Rules()
+rules.add(gpu.Return, lower_return)
+
+_KNOWN_SIZES = "known_block_size", "known_grid_size", "known_cluster_size"
+_CONSUMED = "function_type", "arg_attrs", "workgroup_attributions", "workgroup_attrib_attrs", "private_attrib_attrs"
+# The attributes of an argument that go to each parameter that it becomes, and those that go to its pointers.
+_OF_ANY = frozenset(["llvm.returned", "llvm.noundef", "llvm.inreg"])
+_POINTER_NAMES = "noalias nocapture nofree align readonly writeonly readnone nonnull workgroup_attribution"
+_OF_POINTERS = _OF_ANY.union(
+    ["llvm." + name for name in _POINTER_NAMES.split()], ["llvm.dereferenceable", "llvm.dereferenceable_or_null"]
+)
+
+
+class _Buffer:
+    """A workgroup or private attribution."""
+
+    def __init__(self, rw: DeviceLowering, arg: Value, kind: str, attrs: DictAttr) -> None:
+        type = arg.type
+        if not isinstance(type, MemRefType) or not is_all_static(type):
+            cure = "; gpu.dynamic_shared_memory gives one whose size the launch sets" * (kind == "workgroup")
+            raise Decline(f"a {kind} buffer needs a static shape and layout, which '{type}' lacks{cure}")
+        assert type.strides_and_offset
+        strides, offset = type.strides_and_offset
+        reach = [(size - 1) * stride for size, stride in zip(type.shape, strides, strict=True)]
+        if type.size and offset + sum(min(each, 0) for each in reach) < 0:
+            raise Decline(f"the layout of the {kind} buffer '{type}' reaches before its start")
+        self.arg, self.type, self.struct = arg, type, rw.types(type)
+        self.element = rw.types(type.element)
+        self.length = type.size and offset + sum(max(each, 0) for each in reach) + 1
+        alignment = attrs.get("llvm.align")
+        self.alignment = alignment.value or None if isinstance(alignment, IntegerAttr) else None
+
+    def place_at(self, rw: DeviceLowering, memory: Value) -> None:
+        if memory.type is not (pointer := rw.types.pointer_to(self.type)):
+            memory = rw(llvm.AddrSpaceCast(memory, pointer))
+        rw.replace_value(self.arg, Descriptor.of_static_shape(rw, self.struct, self.type, memory).value)
+
+    @property
+    def parameter_attrs(self) -> DictAttr:
+        contents = llvm.WorkgroupAttributionAttr(IntegerAttr(self.length), self.element)
+        return DictAttr.of({"llvm.noalias": UNIT, "llvm.workgroup_attribution": contents})
+
+
+def _buffers(rw: DeviceLowering, args: Sequence[Value], kind: str, attrs: Sequence[DictAttr] | None) -> list[_Buffer]:
+    padded = [*(attrs or ()), *[NO_ATTRS] * len(args)]
+    return [_Buffer(rw, arg, kind, each) for arg, each in zip(args, padded, strict=False)]
+
+
+def _function_attrs(op: gpu.Func, rw: DeviceLowering) -> dict[str, Attribute | None]:
+    attrs: dict[str, Attribute | None] = {k: v for k, v in op.attrs.items if k not in _CONSUMED + _KNOWN_SIZES}
+    for key in _KNOWN_SIZES:
+        if sizes := op.attrs.get(key):
+            attrs["gpu." + key] = sizes
+            if op.is_kernel and key in rw.size_attributes:
+                attrs[rw.size_attributes[key]] = sizes
+    if op.is_kernel and rw.kernel_attribute:
+        attrs[rw.kernel_attribute] = UNIT
+    if len(op.function_type.results) > 1:
+        attrs["res_attrs"] = None
+    return attrs
+
+
+def _parameter_attrs(op: gpu.Func, groups: Sequence[Sequence[Type]]) -> list[DictAttr]:
+    found = []
+    for position, group in enumerate(groups):
+        attrs = op.attrs_of_argument(position)
+        if len(group) > 1 and "llvm.noalias" in attrs:
+            # Both pointers of a descriptor may well be the same.
+            report(Diagnostic("warning", op.loc, "Cannot copy noalias with non-bare pointers.\n"))
+            attrs = attrs.updated({"llvm.noalias": None})
+        for type in group:
+            kept = _OF_POINTERS if isinstance(type, llvm.PointerType) else _OF_ANY
+            found.append(DictAttr(tuple([item for item in attrs.items if item[0] in kept])) if attrs.items else attrs)
+    return found
+
+
+def _workgroup_global(op: gpu.Func, number: int, buffer: _Buffer, rw: DeviceLowering) -> llvm.Global:
+    name, type = rw.fresh_name(f"__wg_{op.sym_name}_{number}"), llvm.ArrayType(buffer.length, buffer.element)
+    space = rw.address_spaces["workgroup"]
+    return rw.insert(llvm.Global(name, type, "internal", alignment=buffer.alignment, addr_space=space))
+
+
+@rules.on(gpu.Func)
+def function(op: gpu.Func, new: gpu.Func, rw: DeviceLowering) -> None:
+    workgroup = _buffers(rw, op.workgroup_attributions, "workgroup", op.workgroup_attrib_attrs)
+    private = _buffers(rw, op.private_attributions, "private", op.private_attrib_attrs)
+    type, groups = rw.types.signature(op.function_type)
+    passed = workgroup if rw.workgroup_buffers_are_arguments else []
+    pointers = [llvm.PointerType(rw.address_spaces["workgroup"])] * len(passed)
+    arg_attrs = _parameter_attrs(op, groups) + [buffer.parameter_attrs for buffer in passed]
+    arrays = [] if passed else [_workgroup_global(op, number, each, rw) for number, each in enumerate(workgroup)]
+
+    type = function_type([*type.inputs, *pointers], type.result)
+    lowered = llvm.Func(op.sym_name, type, cconv=rw.calling_conventions[op.is_kernel])
+    rw.insert(lowered.set_attrs(_function_attrs(op, rw) | {"arg_attrs": attrs_list(arg_attrs)}))
+    lowered.body.take_blocks(op.body)
+    entry = lowered.body.entry
+    rw.retype_block(entry, [*groups, *[[]] * len(workgroup + private)])
+
+    with rw.excursion():
+        rw.move_to_start(entry)
+        for buffer, pointer in zip(passed, pointers, strict=True):
+            buffer.place_at(rw, entry.add_arg(pointer, buffer.arg.loc))
+        for buffer, array in zip(workgroup, arrays, strict=False):
+            buffer.place_at(rw, rw.first_element(array))
+        for buffer in private:
+            length, space = rw.constant(buffer.length, i64), rw.address_spaces["private"]
+            buffer.place_at(rw, rw.alloca(buffer.element, length, buffer.alignment, space))
+    rw.erase(op)
+
+
+@shared_memory_rules.on(gpu.DynamicSharedMemory)
+def dynamic_shared_memory(op: gpu.DynamicSharedMemory, new: Op, rw: DeviceLowering) -> Value:
+    """The memory starts at a global of no size."""
+    assert isinstance(op.out.type, MemRefType)
+    type = op.out.type.replace(shape=(0,))
+    struct, space = rw.types(type), rw.types.address_space(type)
+    wanted = llvm.Global("", llvm.ArrayType(0, i8), "internal", alignment=rw.dynamic_memory_alignment, addr_space=space)
+    start = rw(llvm.gep(rw(llvm.address_of(rw.shared_global("__dynamic_shmem__", wanted))), (0,), i8))
+    sizes, strides, count = sizes_and_strides(rw, type, ())
+    byte_size(rw, i8, count)  # mlir-opt computes this, and does not use it
+    return Descriptor.of_buffer(rw, struct, start, start, sizes, strides).value

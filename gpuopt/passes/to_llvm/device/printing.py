@@ -1,0 +1,103 @@
+"""Lowers `gpu.printf` in its three forms: CUDA's `vprintf`, HIP's calls to the host, and OpenCL's `printf`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from gpuopt.dialects import gpu, llvm
+from gpuopt.ir import FloatType, IntegerType, Op, Type, Value, f32, f64, hint, i32, i64
+from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
+
+_FORMAT_PREFIX = "printfFormat_"
+_HIP_GROUP = 7  # the arguments that one call takes
+_CONVERSION = r"%%|%[-+ #0']*(\*|\d*)(?:\.(\*|\d*))?(?:v\d+)?[hlLjzt]*[A-Za-z]"
+
+
+def _check(op: gpu.Printf) -> None:
+    for position, type in enumerate(op.operand_types):
+        if llvm.primitive_bits(type) > 64:
+            raise op.error(f"arguments wider than 64 bits are unsupported, but #{position} is '{type}'")
+        if isinstance(type, FloatType) and not llvm.is_float(type):
+            raise op.error(f"cannot print argument #{position} of type '{type}'; extend it to 'f32' first")
+    conversions = [match for match in re.finditer(_CONVERSION, op.format) if match[0] != "%%"]
+    wanted = sum(1 + match.groups().count("*") for match in conversions)
+    if wanted > len(op.args):
+        hint(
+            op.loc,
+            f"the format of this 'gpu.printf' takes {wanted} arguments but gets {len(op.args)}; it will print garbage",
+        )
+
+
+def _promoted(rw: DeviceLowering, value: Value, original: Type) -> Value:
+    """As C passes an integer to a variadic function."""
+    if not isinstance(value.type, IntegerType):
+        return value
+    width = llvm.primitive_bits(value.type)
+    return rw.resize(value, i32 if width <= 32 else i64, signed=width > 1 and getattr(original, "sign", "") != "u")
+
+
+def vprintf(op: gpu.Printf, new: gpu.Printf, rw: DeviceLowering) -> tuple[()]:
+    """The arguments go in a struct on the stack."""
+    _check(op)
+    function = rw.runtime_function("vprintf", (llvm.ptr, llvm.ptr), i32)
+    format = rw.first_element(rw.string_global(_FORMAT_PREFIX, op.format))
+    args = [
+        rw(llvm.FPExt(value, f64)) if isinstance(type, FloatType) else _promoted(rw, value, type)
+        for value, type in zip(new.args, op.operand_types, strict=True)
+    ]
+    struct = llvm.StructType(tuple([arg.type for arg in args]))
+    buffer = rw.alloca(struct, rw(llvm.index_constant(1, i64)))
+    for position, arg in enumerate(args):
+        rw.insert(llvm.Store(arg, rw(llvm.gep(buffer, (0, position), struct))))
+    rw.insert(llvm.Call(function.sym_name, (format, buffer), i32))
+    return ()
+
+
+def _as_word(rw: DeviceLowering, value: Value, type: Type) -> Value:
+    if isinstance(type, FloatType):
+        return rw(llvm.Bitcast(value if type is f64 else rw(llvm.FPExt(value, f64)), i64))
+    return rw.resize(_promoted(rw, value, type), i64, signed=False)
+
+
+def hip_printf(op: gpu.Printf, new: gpu.Printf, rw: DeviceLowering) -> tuple[()]:
+    """A message to the host is begun, and gets the format and then the arguments; the last call says so."""
+    _check(op)
+    begin, add_args, add_string = (f"__ockl_printf_{part}" for part in ("begin", "append_args", "append_string_n"))
+    rw.runtime_function(begin, (i64,), i64)
+    if op.args:
+        rw.runtime_function(add_args, (i64, i32, *[i64] * _HIP_GROUP, i32), i64)
+    rw.runtime_function(add_string, (i64, llvm.ptr, i64, i32), i64)
+
+    padding = rw.constant(0, i64)
+    message = rw(llvm.Call(begin, (padding,), i64))
+    string = rw.string_global(_FORMAT_PREFIX, op.format)
+    format, length = rw.first_element(string), rw.constant(llvm.string_type(op.format).size + 1, i64)
+    last, not_last = rw.i32(1), rw.i32(0)
+    message = rw(llvm.Call(add_string, (message, format, length, not_last if op.args else last), i64))
+    pending = list(zip(new.args, op.operand_types, strict=True))
+    while pending:
+        group, pending = pending[:_HIP_GROUP], pending[_HIP_GROUP:]
+        args = [message, rw.i32(len(group)), *[_as_word(rw, value, type) for value, type in group]]
+        args += [*[padding] * (_HIP_GROUP - len(group)), not_last if pending else last]
+        message = rw(llvm.Call(add_args, args, i64))
+    return ()
+
+
+def opencl_printf(name: str, address_space: int) -> Callable[[gpu.Printf, gpu.Printf, DeviceLowering], tuple[()]]:
+    """A rule that calls a variadic function, with the format in constant memory."""
+
+    def rule(op: gpu.Printf, new: gpu.Printf, rw: DeviceLowering) -> tuple[()]:
+        _check(op)
+        function: Op = rw.runtime_function(name, (llvm.PointerType(address_space),), i32, variadic=True)
+        convention = rw.calling_conventions[False]
+        if isinstance(function, llvm.Func):
+            function.cconv = convention
+        args = [rw.first_element(rw.string_global(_FORMAT_PREFIX, op.format, address_space))]
+        for value, type in zip(new.args, op.operand_types, strict=True):
+            is_half = isinstance(type, FloatType) and type.width < 32
+            args.append(rw(llvm.FPExt(value, f32)) if is_half else _promoted(rw, value, type))
+        rw.insert(llvm.Call(name, args, i32, llvm.FuncType(i32, (args[0].type,), True), cconv=convention))
+        return ()
+
+    return rule

@@ -1,0 +1,219 @@
+"""Lowers device code for AMD's GPUs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from math import prod
+from typing import Literal
+
+from gpuopt.dialects import arith, cf, gpu, llvm, math, rocdl
+from gpuopt.ir import (
+    UNIT,
+    CompileError,
+    Decline,
+    DenseArrayAttr,
+    DictAttr,
+    Op,
+    Result,
+    Rewriter,
+    Rules,
+    StringAttr,
+    Type,
+    Value,
+    f16,
+    f32,
+    f64,
+    i1,
+    i32,
+    operand,
+    prop,
+    result,
+)
+from gpuopt.ir.properties import I32
+from gpuopt.passes.to_llvm.device import assertions, functions, indices, printing, reductions
+from gpuopt.passes.to_llvm.device.library import library_rules
+from gpuopt.passes.to_llvm.device.lowering import (
+    DeviceLowering,
+    DeviceRules,
+    device_target,
+    request_c_interfaces,
+    standard_dialects,
+)
+from gpuopt.passes.to_llvm.device.shuffles import source_lane, word_by_word
+from gpuopt.rewrite.greedy import apply_greedily
+
+_BLOCK_SIZE = "rocdl.reqd_work_group_size"
+_CONSTANT_SPACE = 4
+
+
+def convert_gpu_to_rocdl(
+    root: Op,
+    *,
+    chipset: str = "gfx000",
+    index_bitwidth: int = 0,
+    use_bare_ptr_memref_call_conv: bool = False,
+    runtime: Literal["unknown", "HIP", "OpenCL"] = "unknown",
+    allowed_dialects: Sequence[str] = (),
+) -> None:
+    """Lower the code in a `gpu.module` to the llvm and rocdl dialects.
+
+        %0 = gpu.thread_id x
+        // becomes
+        %0 = rocdl.workitem.id.x : i32
+        %1 = llvm.sext %0 : i32 to i64
+
+    chipset: the GPU, such as gfx90a; from gfx10 on a subgroup has 32 lanes, not 64.
+    index-bitwidth: the width of `index`; 0 takes it from the data layout.
+    use-bare-ptr-memref-call-conv: pass each memref, whose shape must be static, as one pointer.
+    runtime: the one that will run the code, which decides how `gpu.printf` prints.
+    allowed-dialects: of the dialects other than gpu, lower only these.
+    """
+    dialects, size = standard_dialects(allowed_dialects), subgroup_size_of(chipset, root)
+    lower_for_rocdl(root, dialects, index_bitwidth, use_bare_ptr_memref_call_conv, size, runtime)
+
+
+def subgroup_size_of(chipset: str, origin: Op) -> int:
+    chip = re.fullmatch(r"gfx([0-9]{1,8})[0-9a-fA-F]{2}", chipset)
+    if chip is None:
+        error = CompileError(f"Invalid chipset name: {chipset}")
+        raise error.hint(origin.loc, "name one of AMD's GPUs, as in chipset=gfx90a or chipset=gfx1100")
+    return 32 if int(chip[1]) >= 10 else 64
+
+
+def lower_for_rocdl(
+    module: Op, dialects: frozenset[str], index_bitwidth: int, bare: bool, subgroup_size: int, runtime: str
+) -> None:
+    if "llvm.data_layout" not in module.attrs:
+        module.set_attr("llvm.data_layout", StringAttr(ROCDL.llvm_layout))
+    request_c_interfaces(module)
+    apply_greedily(module, _all_patterns(subgroup_size))
+    lowering = ROCDL(module, _all_rules(dialects, runtime), device_target("rocdl"), index_bitwidth, bare)
+    lowering.subgroup_size = subgroup_size
+    lowering.lower(module)
+    for op in module.regions[0].entry.ops:
+        # Without this, LLVM's default range of sizes would contradict the known one.
+        if isinstance(op, llvm.Func) and isinstance(sizes := op.attrs.get(_BLOCK_SIZE), DenseArrayAttr):
+            op.set_attr("rocdl.flat_work_group_size", StringAttr(f"{prod(sizes.values)},{prod(sizes.values)}"))
+
+
+def _lanes_below(count: int) -> tuple[DictAttr]:
+    return (DictAttr.of({"llvm.noundef": UNIT, "llvm.range": llvm.ConstantRangeAttr(32, 0, count)}),)
+
+
+class ROCDL(DeviceLowering):
+    pass_name = "convert-gpu-to-rocdl"
+    address_spaces = {"global": 1, "workgroup": 3, "private": 5}
+    llvm_layout = (
+        "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48"
+        "-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+        "-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
+    )
+    kernel_attribute = "rocdl.kernel"
+    dynamic_memory_alignment = None
+    size_attributes = {"known_block_size": _BLOCK_SIZE}
+    registers = {
+        gpu.ThreadId: (rocdl.ThreadIdX, rocdl.ThreadIdY, rocdl.ThreadIdZ),
+        gpu.BlockDim: (rocdl.BlockDimX, rocdl.BlockDimY, rocdl.BlockDimZ),
+        gpu.BlockId: (rocdl.BlockIdX, rocdl.BlockIdY, rocdl.BlockIdZ),
+        gpu.GridDim: (rocdl.GridDimX, rocdl.GridDimY, rocdl.GridDimZ),
+    }
+
+    def lane_id(self) -> Value:
+        """The number of lanes below this one."""
+        zero, all_lanes = self.i32(0), self.i32(-1)
+        low = self(rocdl.MbcntLo(all_lanes, zero, res_attrs=_lanes_below(32)))
+        return self(rocdl.MbcntHi(all_lanes, low, res_attrs=_lanes_below(64)))
+
+
+_patterns, _rules = Rules(), Rules()
+_rules.add(gpu.Barrier, lambda op, new, rw: rocdl.Barrier())
+_rules.add(gpu.LaneId, lambda op, new, rw: rw.resize(rw.lane_id(), rw.types.index))
+
+
+def _needs_runtime(op: Op, new: Op, rw: ROCDL) -> None:
+    raise Decline("gpu.printf needs the option runtime=HIP or runtime=OpenCL")
+
+
+_PRINTF = {"HIP": printing.hip_printf, "OpenCL": printing.opencl_printf("printf", _CONSTANT_SPACE)}
+
+
+@cache
+def _all_patterns(subgroup_size: int) -> Rules:
+    return _patterns + reductions.patterns(subgroup_size)
+
+
+@cache
+def _all_rules(dialects: frozenset[str], runtime: str) -> Rules:
+    rules = _rules + functions.rules + functions.shared_memory_rules + indices.rules + reductions.rules
+    rules.add(gpu.Printf, _PRINTF.get(runtime, _needs_runtime))
+    rules.add(cf.Assert, assertions.print_and_trap(runtime in _PRINTF))
+    return DeviceRules(rules + library_rules(_OCML, _ocml_function), dialects)
+
+
+@_rules.on(gpu.SubgroupSize)
+def subgroup_size(op: gpu.SubgroupSize, new: Op, rw: ROCDL) -> Value:
+    bounds = indices.value_range(rw.subgroup_size, op.upper_bound, is_size=True)
+    return rw.resize(rw(rocdl.WavefrontSize(i32, bounds)), rw.types.index)
+
+
+@_rules.on(gpu.Shuffle)
+def shuffle(op: gpu.Shuffle, new: gpu.Shuffle, rw: ROCDL) -> list[Value]:
+    lane, valid = source_lane(rw, new)
+    address = rw(llvm.Shl(lane, rw.i32(2)))
+    return [word_by_word(rw, new.value, lambda word: rw(rocdl.DsBpermute(address, word))), valid]
+
+
+class _Swizzle(Op):
+    """Each lane gets the value of the lane whose number differs in the bits of `flipped`. It never leaves the pass."""
+
+    name = "amdgpu.swizzle_bitmode"
+    value: Value = operand()
+    flipped: int = prop(I32)
+    out: Result = result(like="value")
+
+
+@_patterns.on(gpu.Shuffle, benefit=2)
+def shuffle_as_swizzle(op: gpu.Shuffle, rw: Rewriter) -> list[Value] | None:
+    if op.mode != "xor" or op.width.const != 64 or op.offset.const not in range(32):
+        return None
+    return [rw(_Swizzle(op.value, op.offset.const)), rw(arith.constant(True, i1))]
+
+
+@_rules.on(_Swizzle)
+def swizzle(op: _Swizzle, new: _Swizzle, rw: ROCDL) -> Value:
+    # Five bits each: those of the lane's number to keep, to set, and to flip.
+    pattern = rw.i32(31 | op.flipped << 10)
+    return word_by_word(rw, new.value, lambda word: rw(rocdl.DsSwizzle(word, pattern)))
+
+
+@_rules.on(gpu.SubgroupBroadcast)
+def broadcast(op: gpu.SubgroupBroadcast, new: gpu.SubgroupBroadcast, rw: ROCDL) -> Op:
+    return rocdl.Readlane(new.src, new.lane) if new.lane else rocdl.Readfirstlane(new.src)
+
+
+@_rules.on(math.ClampF)
+def clamp(op: math.ClampF, new: math.ClampF, rw: ROCDL) -> Op:
+    if llvm.scalar_of(new.value.type) not in (f16, f32):
+        raise Decline("")
+    return rocdl.FMed3(*new.operands)
+
+
+# `__ocml_`, this name, and the type.
+_OCML: dict[type[Op], str] = {
+    kind: kind.name.partition(".")[2]
+    for kind in (
+        *(math.Sin, math.Cos, math.Tan, math.Asin, math.Acos, math.Atan, math.Atan2),
+        *(math.Sinh, math.Cosh, math.Tanh, math.Asinh, math.Acosh, math.Atanh),
+        *(math.Exp, math.Exp2, math.ExpM1, math.Log, math.Log2, math.Log10, math.Log1p, math.Erf, math.Erfc),
+        *(math.Rsqrt, math.Cbrt, math.Ceil, math.Floor),
+    )
+}
+_OCML |= {math.PowF: "pow", math.FPowI: "pown", arith.RemF: "fmod"}
+
+
+def _ocml_function(op: Op, type: Type) -> str | None:
+    name = _OCML[op.__class__]
+    has_intrinsic = type is f32 and name in ("exp", "log")
+    return f"__ocml_{name}_{type}" if type in (f16, f32, f64) and not has_intrinsic else None

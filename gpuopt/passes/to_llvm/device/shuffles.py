@@ -1,0 +1,45 @@
+"""What lowerings of `gpu.shuffle` share. Hardware moves 32 bits at a time between lanes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from gpuopt.dialects import gpu, llvm
+from gpuopt.ir import IntegerType, Type, Value, VectorType, i32
+from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
+
+
+def _bitcast(rw: DeviceLowering, value: Value, type: Type) -> Value:
+    return value if value.type is type else rw(llvm.Bitcast(value, type))
+
+
+def word_by_word(rw: DeviceLowering, value: Value, move: Callable[[Value], Value]) -> Value:
+    """Pass a value of any size through `move`, which takes and gives an `i32`."""
+    type, bits = value.type, llvm.primitive_bits(value.type)
+    count = -(-bits // 32)
+    exact, words = IntegerType(bits), VectorType((count,), i32)
+    if bits % 32:
+        value = rw.resize(_bitcast(rw, value, exact), IntegerType(32 * count), signed=False)
+    padded = value.type
+    if count == 1:
+        value = move(_bitcast(rw, value, i32))
+    else:
+        whole = _bitcast(rw, value, words)
+        parts = [rw(llvm.ExtractElement(whole, rw.i32(position))) for position in range(count)]
+        parts = [move(part) for part in parts]
+        value = rw(llvm.Poison(words))
+        for position, part in enumerate(parts):
+            value = rw(llvm.InsertElement(value, part, rw.i32(position)))
+    value = _bitcast(rw, value, padded)
+    return _bitcast(rw, rw.resize(value, exact), type) if bits % 32 else value
+
+
+def source_lane(rw: DeviceLowering, shuffle: gpu.Shuffle) -> tuple[Value, Value]:
+    """The lane to read, and whether that is the one asked for: a lane whose source is out of range reads itself."""
+    lane, width, offset = rw.lane_id(), shuffle.width, shuffle.offset
+    negated = rw(llvm.Sub(rw.i32(0), width))
+    end = rw(llvm.And(rw(llvm.Add(lane, width)), negated))
+    step = {"up": llvm.Sub, "down": llvm.Add, "xor": llvm.XOr}.get(shuffle.mode)
+    source = rw(step(lane, offset)) if step else offset
+    valid = rw(llvm.ICmp("slt", source, end))
+    return rw(llvm.Select(valid, source, lane)), valid

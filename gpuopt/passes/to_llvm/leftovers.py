@@ -1,0 +1,53 @@
+"""Finds the ops that a lowering to the LLVM dialect has left, and says what would lower them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from gpuopt.ir import Op, hint
+
+_FINAL_DIALECTS = "llvm", "nvvm", "rocdl", "builtin"
+_FINAL_OPS = "gpu.module", "gpu.binary", "gpu.launch_func"
+# By an op's name, or else by its dialect.
+_CURES = {
+    "scf": "-convert-scf-to-cf",
+    "affine": "-lower-affine",
+    "memref.subview": "-expand-strided-metadata",
+    "memref.expand_shape": "-expand-strided-metadata",
+    "memref.collapse_shape": "-expand-strided-metadata",
+    "memref": "-finalize-memref-to-llvm",
+    "vector.transfer_read": "-convert-vector-to-scf and -convert-vector-to-llvm",
+    "vector.transfer_write": "-convert-vector-to-scf and -convert-vector-to-llvm",
+    **{name: f"-convert-{name}-to-llvm" for name in ("arith", "cf", "func", "index", "math", "ub", "vector")},
+}
+
+
+def _is_final(kind: type[Op]) -> bool:
+    return kind.name.partition(".")[0] in _FINAL_DIALECTS or kind.name in _FINAL_OPS
+
+
+def leftovers(root: Op) -> list[Op]:
+    """The ops in `root` that cannot be translated to LLVM IR, but for the casts around them."""
+    ops = root.walk()
+    kinds = {kind for kind in set(map(type, ops)) if not _is_final(kind)}
+    return [op for op in ops if op.__class__ in kinds] if kinds else []
+
+
+def first_of_each_kind(ops: Iterable[Op]) -> list[Op]:
+    firsts: dict[str, Op] = {}
+    for op in ops:
+        firsts.setdefault(op.name, op)
+    return list(firsts.values())
+
+
+def explain_casts(casts: Iterable[Op]) -> None:
+    """Name the ops in lowered functions that keep these casts alive, with the pass that is missing."""
+    holders: list[Op] = []
+    for cast in casts:
+        if any(op.name == "llvm.func" for op in cast.ancestors()):
+            sources = [value.op or (value.block and value.block.parent_op) for value in cast.operands]
+            holders += [op for op in (*sources, *[user for value in cast.results for user in value.users]) if op]
+    for op in first_of_each_kind(holders):
+        cure = _CURES.get(op.name) or _CURES.get(op.dialect)
+        if cure:
+            hint(op.loc, f"'{op.name}' is still here, so the casts around it remain; {cure} must run first")

@@ -1,0 +1,144 @@
+"""The pass that takes a GPU program all the way to the LLVM dialect."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from gpuopt.dialects import builtin, gpu
+from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rules, hint, report
+from gpuopt.ir.diagnostics import handling_diagnostics
+from gpuopt.ir.registry import loaded_dialect
+from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
+from gpuopt.passes.to_llvm.device.lowering import STANDARD_DIALECTS
+from gpuopt.passes.to_llvm.host import lower_host
+from gpuopt.passes.to_llvm.leftovers import first_of_each_kind, leftovers
+from gpuopt.passes.to_llvm.strided_metadata import expand_strided_metadata
+from gpuopt.rewrite.casts import reconcile_casts
+from gpuopt.rewrite.greedy import apply_greedily
+
+
+def convert_gpu_to_llvm(
+    root: builtin.Module,
+    *,
+    target: Literal["nvvm", "rocdl", "spv"] = "nvvm",
+    chipset: str = "",
+    runtime: Literal["HIP", "OpenCL"] = "HIP",
+    index_bitwidth: int = 0,
+    use_bare_ptr_memref_call_conv: bool = False,
+    host: bool = True,
+) -> None:
+    """Outline the kernels, and lower both them and the host code to the LLVM dialect.
+
+        gpu.launch blocks(...) in (...) threads(%tx, ...) in (...) { ... }
+        // becomes
+        gpu.launch_func @main_kernel::@main_kernel blocks in (...) threads in (...) : i64 args(...)
+        gpu.module @main_kernel { llvm.func @main_kernel(...) attributes {gpu.kernel, nvvm.kernel} { ... } }
+
+    It does what `gpu-kernel-outlining, convert-vector-to-scf, expand-strided-metadata, lower-affine,
+    convert-scf-to-cf, gpu.module(convert-gpu-to-nvvm), gpu-to-llvm, reconcile-unrealized-casts` does, and
+    then lowers what that leaves. A hint names each kind of op that is left all the same.
+
+    target: the platform: NVIDIA's, AMD's, or OpenCL by way of SPIR-V.
+    chipset: the GPU. For rocdl, such as gfx90a; for nvvm, sm_80 and later reduce with `redux.sync`.
+    runtime: for rocdl, the one that will run the code, which decides how `gpu.printf` prints.
+    index-bitwidth: the width of `index` in kernels; 0 takes it from the data layout.
+    use-bare-ptr-memref-call-conv: pass each memref, whose shape must be static, to a kernel as one pointer.
+    host: lower the host code too.
+    """
+    lower_device = _device_lowering(root, target, chipset, runtime, index_bitwidth, use_bare_ptr_memref_call_conv)
+    gpu_kernel_outlining(root)
+    modules = list(_gpu_modules(root))
+    scopes: list[Op] = [root] if host else [*modules]
+
+    def lower_all() -> list[Op]:
+        for scope in scopes:
+            _lower_to_branches(scope)
+        for module in modules:
+            lower_device(module)
+        if host:
+            lower_host(root, index_bitwidth=index_bitwidth, bare_pointers=use_bare_ptr_memref_call_conv)
+        for scope in scopes:
+            reconcile_casts(scope.find(builtin.UnrealizedCast))
+        return [op for scope in scopes for op in leftovers(scope)]
+
+    # Whether an op is left, and so deserves its hint, is known only at the end.
+    held: list[Diagnostic] = []
+    left: list[Op] = []
+    try:
+        with handling_diagnostics(held.append):
+            left = lower_all()
+            if any(op.dialect == "vector" for op in left):
+                _break_vectors_down(scopes)
+                left = lower_all()
+    finally:
+        _report(held, left)
+
+
+def _gpu_modules(table: Op) -> Iterator[gpu.Module]:
+    for op in table.regions[0].entry.ops:
+        if isinstance(op, gpu.Module):
+            yield op
+        elif isinstance(op, builtin.Module):
+            yield from _gpu_modules(op)
+
+
+def _device_lowering(
+    root: Op, target: str, chipset: str, runtime: Literal["HIP", "OpenCL"], bitwidth: int, bare: bool
+) -> Callable[[Op], None]:
+    if target == "rocdl":
+        from gpuopt.passes.to_llvm.device.rocdl import lower_for_rocdl, subgroup_size_of
+
+        size = subgroup_size_of(chipset or "gfx900", root)
+        return lambda module: lower_for_rocdl(module, STANDARD_DIALECTS, bitwidth, bare, size, runtime)
+    if target == "spv":
+        from gpuopt.passes.to_llvm.device.spv import lower_all_for_spv
+
+        return lambda module: lower_all_for_spv(module, bitwidth, bare)
+    from gpuopt.passes.to_llvm.device.nvvm import lower_for_nvvm
+
+    version = chipset.removeprefix("sm_").rstrip("af")
+    if chipset and not (chipset.startswith("sm_") and version.isdecimal() and len(version) < 5):
+        cure = "; for AMD's GPUs, add target=rocdl" * chipset.startswith("gfx")
+        raise CompileError(f"'{chipset}' is no chipset of NVIDIA's, such as sm_80{cure}", root.loc)
+    return lambda module: lower_for_nvvm(module, STANDARD_DIALECTS, bitwidth, bare, int(version or 0) >= 80)
+
+
+def _lower_to_branches(scope: Op) -> None:
+    """Leave only ops that have a rule. A pass whose dialect was never loaded has nothing to lower, and is skipped."""
+    if loaded_dialect("vector"):
+        from gpuopt.passes.to_llvm.vector_to_scf import convert_vector_to_scf
+
+        convert_vector_to_scf(scope)
+    else:
+        apply_greedily(scope, Rules())
+    expand_strided_metadata(scope)
+    if loaded_dialect("affine"):
+        from gpuopt.passes.to_llvm.affine import lower_affine
+
+        lower_affine(scope)
+    if loaded_dialect("scf"):
+        from gpuopt.passes.to_llvm.scf import convert_scf_to_cf
+
+        convert_scf_to_cf(scope)
+
+
+def _break_vectors_down(scopes: list[Op]) -> None:
+    from gpuopt.passes.to_llvm.vector import breakdown_patterns
+
+    patterns = breakdown_patterns()
+    for scope in scopes:
+        apply_greedily(scope, patterns)
+
+
+def _report(diagnostics: list[Diagnostic], left: list[Op]) -> None:
+    """Pass the diagnostics on, each once, but for hints about ops that were lowered after all."""
+    names, explained = {op.name for op in left}, set()
+    for diagnostic in {(each.loc, each.message): each for each in diagnostics}.values():
+        subject, is_about_leftover, _ = diagnostic.message.partition("' was not lowered")
+        if not is_about_leftover or subject[1:] in names:
+            explained.add(subject[1:])
+            report(diagnostic)
+    for op in first_of_each_kind(left):
+        if op.name not in explained and not op.traits & TERMINATOR:
+            hint(op.loc, f"'{op.name}' was not lowered: gpuopt has no rule for it; lower it before this pass")
