@@ -41,7 +41,7 @@ class Parts(NamedTuple):
         return [self.base, *[each if isinstance(each, Value) else b(arith.index_constant(each)) for each in numbers]]
 
 
-def _parts_of(b: Builder, source: Value) -> Parts:
+def parts_of(b: Builder, source: Value) -> Parts:
     """With numbers for what the type knows."""
     op, type = b.insert(ExtractStridedMetadata.of(source)), ranked(source)
     strides, offset = shapes.layout_of(type)
@@ -49,19 +49,25 @@ def _parts_of(b: Builder, source: Value) -> Parts:
     def known(statics: Sequence[int], values: Sequence[Value]) -> list[Index]:
         return [value if static == DYNAMIC else static for static, value in zip(statics, values, strict=True)]
 
-    return Parts(op.base_buffer, *known([offset], [op.offset]), known(type.shape, op.sizes), known(strides, op.strides))
+    start = op.offset if offset == DYNAMIC else offset
+    return Parts(op.base_buffer, start, known(type.shape, op.sizes), known(strides, op.strides))
 
 
 def _product(b: Builder, factors: Sequence[Index]) -> Index:
     return apply(b, math.prod(map(AffineSymbol, range(len(factors))), start=affine_expr(1)), symbols=factors)
 
 
-def _subview_parts(b: Builder, op: memref.SubView) -> Parts:
-    source = _parts_of(b, op.source)
-    strides = [_product(b, pair) for pair in zip(op.mixed_strides, source.strides, strict=True)]
-    terms = [each for pair in zip(op.mixed_offsets, source.strides, strict=True) for each in pair]
+def offset_at(b: Builder, source: Parts, indices: Sequence[Index]) -> Index:
+    """Where the element at `indices` lies in the base buffer."""
+    terms = [each for pair in zip(indices, source.strides, strict=True) for each in pair]
     total = sum([AffineSymbol(n) * AffineSymbol(n + 1) for n in range(1, len(terms), 2)], s0)
-    offset, dropped = apply(b, total, symbols=[source.offset, *terms]), op.dropped_dims
+    return apply(b, total, symbols=[source.offset, *terms])
+
+
+def subview_parts(b: Builder, op: memref.SubView, source: Parts | None = None) -> Parts:
+    source = source or parts_of(b, op.source)
+    strides = [_product(b, pair) for pair in zip(op.mixed_strides, source.strides, strict=True)]
+    offset, dropped = offset_at(b, source, op.mixed_offsets), op.dropped_dims
     return Parts(source.base, offset, shapes.without(op.mixed_sizes, dropped), shapes.without(strides, dropped))
 
 
@@ -78,7 +84,7 @@ def _split_dimension(b: Builder, size: Index, stride: Index, shape: Sequence[int
 
 
 def _expanded_parts(b: Builder, op: memref.ExpandShape) -> Parts:
-    source, given, sizes, strides = _parts_of(b, op.src), op.mixed_output_shape, list[Index](), list[Index]()
+    source, given, sizes, strides = parts_of(b, op.src), op.mixed_output_shape, list[Index](), list[Index]()
     for group, size, stride in zip(op.reassociation, source.sizes, source.strides, strict=True):
         shape = [ranked(op.out).shape[dim] for dim in group]
         if shape.count(DYNAMIC) + (0 in shape and DYNAMIC in shape) < 2:
@@ -93,7 +99,7 @@ def _expanded_parts(b: Builder, op: memref.ExpandShape) -> Parts:
 
 
 def _collapsed_parts(b: Builder, op: memref.CollapseShape) -> Parts:
-    source, type = _parts_of(b, op.src), ranked(op.out)
+    source, type = parts_of(b, op.src), ranked(op.out)
     sizes, strides = list[Index](), list[Index]()
     for group, size, stride in zip(op.reassociation, type.shape, shapes.layout_of(type)[0], strict=True):
         sizes.append(_product(b, [source.sizes[dim] for dim in group]) if size == DYNAMIC else size)
@@ -106,7 +112,7 @@ def _collapsed_parts(b: Builder, op: memref.CollapseShape) -> Parts:
 
 
 _VIEWS: dict[type, Callable[[Builder, Any], Parts]] = {
-    memref.SubView: _subview_parts,
+    memref.SubView: subview_parts,
     memref.ExpandShape: _expanded_parts,
     memref.CollapseShape: _collapsed_parts,
 }
@@ -134,7 +140,7 @@ def metadata_from_its_maker(op: ExtractStridedMetadata, rw: Rewriter) -> Sequenc
         case memref.AllocLike() | memref.GetGlobal() if is_plain:
             return _fresh_buffer_parts(rw, op, maker.operands).values(rw)
         case memref.ReinterpretCast() if shapes.is_strided(maker.source.type):
-            base = _parts_of(rw, maker.source).base
+            base = parts_of(rw, maker.source).base
             return Parts(base, maker.mixed_offsets[0], maker.mixed_sizes, maker.mixed_strides).values(rw)
         case memref.MemorySpaceCast():
             base, *numbers = rw.insert(ExtractStridedMetadata.of(maker.source)).results
