@@ -12,11 +12,12 @@ right after the definition of its input, which is what decides their order in th
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from weakref import WeakKeyDictionary
 
 from gpuopt.dialects.builtin import UnrealizedCast
 from gpuopt.ir.blocks import Block, Region
 from gpuopt.ir.diagnostics import CompileError
-from gpuopt.ir.dominance import reverse_postorder
+from gpuopt.ir.dominance import depth_first
 from gpuopt.ir.interned import Type
 from gpuopt.ir.locations import Location
 from gpuopt.ir.operation import Op
@@ -31,6 +32,8 @@ from gpuopt.rewrite.greedy import values_of_fold
 Legality = bool | None
 # What stands for an old value: a value, or the several that a block argument was split into.
 Standin = Value | tuple[Value, ...]
+# For one class of op: its legality, whether it can fold, and its rules.
+_Plan = tuple[Legality | Callable[..., Legality], bool, tuple[Rule, ...]]
 
 
 class TypeConverter:
@@ -82,6 +85,8 @@ class Target:
             **(dynamic or {}),
         }
         self.otherwise = otherwise
+        # Kept here, since a pass may run one conversion on each of thousands of modules.
+        self.plans: WeakKeyDictionary[Rules, dict[type[Op], _Plan]] = WeakKeyDictionary()
 
     def verdict(self, kind: type[Op]) -> Legality | Callable[..., Legality]:
         return self.verdicts.get(kind.name, self.verdicts.get(kind.name.partition(".")[0], self.otherwise))
@@ -108,7 +113,7 @@ class Converter(Rewriter):
         self.declined: dict[Op, str] = {}
         self._casts: dict[tuple[Standin, Type], Value] = {}
         self._originals: dict[Op, Type] = {}  # of each cast, in order of creation
-        self._plans: dict[type[Op], tuple[Legality | Callable[..., Legality], bool, tuple[Rule, ...]]] = {}
+        self._plans = target.plans.setdefault(rules, {})
 
     # For rules.
 
@@ -201,7 +206,7 @@ class Converter(Rewriter):
         left_out = set(skipped)
         return [op for op in ops if op not in left_out]
 
-    def _plan(self, kind: type[Op]) -> tuple[Legality | Callable[..., Legality], bool, tuple[Rule, ...]]:
+    def _plan(self, kind: type[Op]) -> _Plan:
         verdict = self.target.verdict(kind)
         can_fold = verdict is not True and bool(folds.of(kind) or kind.traits & (COMMUTATIVE | IDEMPOTENT | INVOLUTION))
         self._plans[kind] = verdict, can_fold and not kind.traits & CONSTANT, self.rules.of(kind)
@@ -325,7 +330,7 @@ class Converter(Rewriter):
                 heir, link = link if link.type is old.type else heir, replaced.get(link)
             old.replace_uses(heir)
         # A cast back starts from the last cast forward, if there is one: a descriptor is packed once.
-        forward = {source: cast for (source, _), cast in self._casts.items()}
+        forward: dict[Standin, Standin] = {source: cast for (source, _), cast in self._casts.items()}
         for old in replaced:
             if old.uses:
                 latest = self.latest(old)
@@ -340,7 +345,7 @@ def _gather(parent: Op, ops: list[Op], unreachable: list[Block]) -> None:
     for region in parent.regions:
         blocks = region.blocks
         if len(blocks) > 1:
-            reachable = reverse_postorder(region)
+            reachable = depth_first(region)
             blocks = list(dict.fromkeys(reachable + blocks))
             unreachable += blocks[len(reachable) :]
         for block in blocks:

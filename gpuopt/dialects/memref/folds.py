@@ -123,7 +123,7 @@ def reinterpret_cast(op: memref.ReinterpretCast) -> Op | Value | None:
     ):
         op.source = first.source
         return op
-    return op.source if op.source.type is type and type.is_static and op.static_offsets == (0,) else None
+    return op.source if op.source.type is type and shapes.is_all_static(type) and op.static_offsets == (0,) else None
 
 
 @folds.on(memref.SubView)
@@ -131,8 +131,7 @@ def whole_subview(op: memref.SubView) -> Value | None:
     type, first = ranked(op.out), op.source.op
     if type is not op.source.type:
         return None
-    strides, offset = shapes.layout_of(type)
-    if DYNAMIC not in (*type.shape, *strides, offset):
+    if shapes.is_all_static(type):
         return op.source
     repeats = isinstance(first, memref.SubView) and first.mixed_sizes == op.mixed_sizes and takes_from_start(op)
     return op.source if repeats else None
@@ -143,8 +142,9 @@ def reshape_there_and_back(op: memref.ExpandShape | memref.CollapseShape) -> Val
     type, first = ranked(op.out), op.src.op
     if op.src.type is type:
         return op.src
-    is_inverse = isinstance(first, memref.ExpandShape | memref.CollapseShape) and first.__class__ is not op.__class__
-    if not is_inverse or first.src.type is not type:
+    if not isinstance(first, memref.ExpandShape | memref.CollapseShape):
+        return None
+    if first.__class__ is op.__class__ or first.src.type is not type:
         return None
     # With two dynamic sizes, equal types do not mean equal shapes.
     if type.shape.count(DYNAMIC) < 2:

@@ -12,7 +12,7 @@ from gpuopt.dialects.memref import CollapseShape, ExpandShape, ranked, shapes
 from gpuopt.dialects.memref.folds import before_forgetting
 from gpuopt.dialects.memref.shapes import Groups
 from gpuopt.dialects.views import Index, statics_of, with_constants
-from gpuopt.ir import DYNAMIC, MemRefType, Op, Rewriter, Value, canonical
+from gpuopt.ir import DYNAMIC, Op, Rewriter, Value, canonical
 
 Regrouping = ExpandShape | CollapseShape
 Shape = tuple[int, ...]
@@ -142,7 +142,7 @@ def expand_before_cast(op: ExpandShape, rw: Rewriter) -> Op | bool | None:
 @canonical.on(CollapseShape)
 def collapse_before_cast(op: CollapseShape, rw: Rewriter) -> Op | bool | None:
     source = before_forgetting(op.src)
-    type: MemRefType | None = source and shapes.collapsed_type(ranked(source), op.reassociation)
+    type = shapes.collapsed_type(ranked(source), op.reassociation) if source else None
     if source is None or type is None:
         return None
     if type is op.out.type:

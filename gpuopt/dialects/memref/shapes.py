@@ -49,6 +49,14 @@ def is_strided(type: Type) -> bool:
     return isinstance(type, MemRefType) and type.strides_and_offset is not None
 
 
+def is_all_static(type: Type) -> bool:
+    """Whether it is a strided memref whose sizes, strides and offset are all known."""
+    if not isinstance(type, MemRefType) or type.strides_and_offset is None:
+        return False
+    strides, offset = type.strides_and_offset
+    return DYNAMIC not in (*type.shape, *strides, offset)
+
+
 def has_identity_layout(type: MemRefType) -> bool:
     """MLIR counts `strided<[1]>` as the identity too, though it keeps that spelling."""
     return type.layout is None or type.layout is StridedLayout((1,))

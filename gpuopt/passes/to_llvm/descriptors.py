@@ -20,6 +20,7 @@ MEMREFS = MemRefType, UnrankedMemRefType
 ALLOCATED, ALIGNED, OFFSET, SIZES, STRIDES = range(5)
 # What a load or a store may assume of its address.
 _IN_BOUNDS, _NO_WRAP = frozenset(["inbounds", "nuw"]), frozenset(["nsw", "nuw"])
+_MAY_WRAP = frozenset[str]()
 
 
 def advance(b: Builder, pointer: Value, element: Type, *indices: int | Value) -> Value:
@@ -184,12 +185,12 @@ def element_pointer(
     """The address of the element at `indices`."""
     assert type.strides_and_offset
     base, position = buffer_pointer(rw, type, descriptor), None
-    flags, overflow = (_IN_BOUNDS, _NO_WRAP) if in_bounds else (None, None)
+    flags, overflow = (_IN_BOUNDS, _NO_WRAP) if in_bounds else (None, _MAY_WRAP)
     for dim, (step, stride) in enumerate(zip(indices, type.strides_and_offset[0], strict=False)):
         if stride != 1:
             by = rw(llvm.ExtractValue(descriptor, (STRIDES, dim))) if stride == DYNAMIC else rw.index_constant(stride)
-            step = rw(llvm.Mul(step, by, None, overflow))
-        position = step if position is None else rw(llvm.Add(position, step, None, overflow))
+            step = rw(llvm.Mul(step, by, step.type, overflow))
+        position = step if position is None else rw(llvm.Add(position, step, step.type, overflow))
     if position is None:
         return base
     return rw(llvm.gep(base, (position,), rw.types(type.element), None, flags))

@@ -23,6 +23,7 @@ from gpuopt.ir import (
     CompileError,
     Decline,
     DictAttr,
+    FunctionType,
     Op,
     Region,
     Rules,
@@ -130,12 +131,12 @@ class Lowering(Converter):
     def _signature_of(self, symbol: Op) -> Type | None:
         """The LLVM type of a function that is lowered, or is about to be."""
         type = symbol.attrs.get("function_type")
-        if symbol.name == "func.func" and self.rules.of(symbol.__class__):
+        if symbol.name == "func.func" and isinstance(type, FunctionType) and self.rules.of(symbol.__class__):
             try:
                 return self.types.signature(type)[0]
             except Decline:
                 return None
-        return type if isinstance(symbol, llvm.Func) else None
+        return type if isinstance(type, llvm.FuncType) else None
 
     def call(
         self,
@@ -155,7 +156,8 @@ def _vacate(table: Op, symbol: Op, need: str) -> None:
     assert name
     is_defined = any(region.first for region in symbol.regions) or "initial_value" in symbol.attrs
     if symbols.visibility(symbol) != "private" or not is_defined:
-        raise symbol.plain_error(f"{need}, but this symbol has that name; rename it")
+        cure = ", or run -convert-func-to-llvm first if it is that function" if symbol.name == "func.func" else ""
+        raise symbol.plain_error(f"{need}, but this symbol has that name; rename it{cure}")
     fresh = symbols.FreshNames(table).unique(name)
     symbol.set_attr("sym_name", StringAttr(fresh))
     symbols.rewrite_references(table, lambda ref: SymbolRef(fresh, ref.nested) if ref.root == name else ref)

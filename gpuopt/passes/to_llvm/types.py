@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.builtin import UnrealizedCast
+from gpuopt.dialects.memref.shapes import is_all_static
 from gpuopt.ir import (
-    DYNAMIC,
     Attribute,
     Builder,
     ComplexType,
@@ -40,14 +40,6 @@ def layout_index_bitwidth(op: Op) -> int:
         if isinstance(width, IntegerAttr) and width.value > 0:
             return width.value
     return 64
-
-
-def can_be_bare(type: Type) -> bool:
-    """Whether a pointer is all that need be passed of a memref."""
-    if not isinstance(type, MemRefType) or not type.is_static or type.strides_and_offset is None:
-        return False
-    strides, offset = type.strides_and_offset
-    return DYNAMIC not in (*strides, offset)
 
 
 class LLVMTypes(TypeConverter):
@@ -155,7 +147,7 @@ class LLVMTypes(TypeConverter):
         converted = self(type)
         if not (isinstance(type, MEMREFS) and (bare or self.bare_pointers)):
             return converted
-        if not can_be_bare(type):
+        if not is_all_static(type):
             raise Decline(f"'{type}' cannot be passed as a bare pointer, as its shape or layout is not static")
         return self.pointer_to(type)
 
@@ -189,7 +181,7 @@ class LLVMTypes(TypeConverter):
             return None
         if given == self.fields(original):
             packed = descriptor_class(original).pack(b, struct, inputs).value
-        elif isinstance(original, MemRefType) and can_be_bare(original) and given == [self.pointer_to(original)]:
+        elif isinstance(original, MemRefType) and is_all_static(original) and given == [self.pointer_to(original)]:
             packed = Descriptor.of_static_shape(b, struct, original, inputs[0]).value
         else:
             return None

@@ -6,10 +6,24 @@ from collections.abc import Sequence
 from typing import Any
 
 from gpuopt.dialects import llvm, memref
+from gpuopt.dialects.builtin import UnrealizedCast
 from gpuopt.dialects.memref import ranked
 from gpuopt.dialects.memref.shapes import layout_of
 from gpuopt.dialects.views import mixed
-from gpuopt.ir import DYNAMIC, Block, Decline, IntegerType, MemRefType, Op, Rules, Type, UnrankedMemRefType, Value, i8
+from gpuopt.ir import (
+    DYNAMIC,
+    Block,
+    Decline,
+    IndexType,
+    IntegerType,
+    MemRefType,
+    Op,
+    Rules,
+    Type,
+    UnrankedMemRefType,
+    Value,
+    i8,
+)
 from gpuopt.passes.to_llvm.descriptors import (
     ALIGNED,
     ALLOCATED,
@@ -113,6 +127,8 @@ def reshape(op: memref.Reshape, new: memref.Reshape, rw: Lowering) -> Value:
         size = rw.index_constant(dim if static == DYNAMIC else static)
         if static == DYNAMIC:
             size = _load_size(rw, element_pointer(rw, shape, new.shape, [size], in_bounds=True), shape.element)
+            if isinstance(shape.element, IndexType):  # mlir-opt leaves a pair of casts here
+                size = rw(UnrealizedCast([rw(UnrealizedCast([size], [shape.element]))], [size.type]))
         made.set_size(dim, size).set_stride(dim, running)
         running = rw(llvm.Mul(running, size))
     return made.value
@@ -162,11 +178,11 @@ def view(op: memref.View, new: memref.View, rw: Lowering) -> Value:
     type, source = ranked(op.out), Descriptor(rw, new.source)
     made = Descriptor.poison(rw, rw.types(type)).set(source.allocated(), ALLOCATED)
     made.set(advance(rw, source.aligned(), i8, new.byte_shift), ALIGNED).set_offset(0)
-    sizes, inner = mixed(new.sizes, type.shape), []
+    sizes, inner = mixed(new.sizes, type.shape), list[Value]()
     for dim, static in reversed(list(enumerate(layout_of(type)[0]))):
         size = given if isinstance(given := sizes[dim], Value) else rw.index_constant(given)
         made.set_size(dim, size)
-        stride = rw(llvm.Mul(*inner)) if static == DYNAMIC else rw.index_constant(static)
+        stride = rw(llvm.Mul(inner[0], inner[1])) if static == DYNAMIC else rw.index_constant(static)
         made.set_stride(dim, stride)
         inner = [stride, size]
     return made.value
