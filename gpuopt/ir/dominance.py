@@ -30,6 +30,17 @@ def reverse_postorder(region: Region) -> list[Block]:
     return order[::-1]
 
 
+def depth_first(region: Region) -> list[Block]:
+    """The reachable blocks, as MLIR's conversions visit them: all behind a first successor before the second."""
+    order: dict[Block, None] = {}
+    pending = [region.first] if region.first else []
+    while pending:
+        if (block := pending.pop()) not in order:
+            order[block] = None
+            pending += reversed(block.successors)
+    return list(order)
+
+
 class DominatorTree:
     """Of one region's reachable blocks, by Cooper, Harvey and Kennedy's iteration."""
 

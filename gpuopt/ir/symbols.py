@@ -8,7 +8,7 @@ from functools import cache
 from gpuopt.ir.attributes import ArrayAttr, DictAttr, StringAttr, SymbolRef
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.operation import Op
-from gpuopt.ir.traits import SYMBOL_TABLE
+from gpuopt.ir.traits import SYMBOL, SYMBOL_TABLE, UNREGISTERED
 
 
 def symbols_of(table: Op) -> dict[str, Op]:
@@ -22,17 +22,19 @@ def symbols_of(table: Op) -> dict[str, Op]:
 
 
 def nearest_table(op: Op | None) -> Op | None:
-    """`op` if it is a symbol table, or else the closest one around it."""
+    """`op` if it is a symbol table, or else the closest one around it. An unknown op that holds a symbol is one."""
     while op is not None and not op.traits & SYMBOL_TABLE:
-        op = op.parent_op
+        inner, op = op, op.parent_op
+        if op is not None and op.traits & UNREGISTERED and inner.traits & SYMBOL and len(op.regions) == 1:
+            break
     return op
 
 
 def lookup(origin: Op, symbol: str | SymbolRef) -> Op | None:
     """Resolve a reference in the symbol table nearest to `origin`."""
-    found = nearest_table(origin)
+    found = table = nearest_table(origin)
     for name in (symbol,) if isinstance(symbol, str) else (symbol.root, *symbol.nested):
-        if found is None or not found.traits & SYMBOL_TABLE:
+        if found is None or not (found is table or found.traits & SYMBOL_TABLE):
             return None
         found = symbols_of(found).get(name)
     return found

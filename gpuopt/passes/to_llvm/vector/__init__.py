@@ -20,7 +20,7 @@ from gpuopt.passes.to_llvm.vector.transfers import load_store_patterns
 from gpuopt.rewrite.conversion import Target
 from gpuopt.rewrite.greedy import apply_greedily
 
-__all__ = ["convert_vector_to_llvm", "from_elements_patterns", "load_store_patterns", "rules"]
+__all__ = ["breakdown_patterns", "convert_vector_to_llvm", "from_elements_patterns", "load_store_patterns", "rules"]
 
 
 def _rules(reassociate: bool = False, narrow_indices: bool = False, vector_alignment: bool = False) -> Rules:
@@ -63,6 +63,14 @@ def convert_vector_to_llvm(
     enable-amx, enable-arm-neon, enable-arm-sve, enable-arm-i8mm, enable-arm-bf16, enable-x86vector:
     accepted; ops of those CPU dialects are left as they are, and none is made.
     """
+    patterns = breakdown_patterns(vector_contract_lowering, vector_transpose_lowering, force_32bit_vector_indices)
+    apply_greedily(root, patterns)
+    chosen = _rules(reassociate_fp_reductions, force_32bit_vector_indices, use_vector_alignment)
+    Lowering(chosen, LLVMTypes(), Target(legal=(*LEGAL, "arith", "memref"))).lower(root)
+
+
+def breakdown_patterns(contraction: str = "dot", transpose: str = "eltwise", narrow_indices: bool = True) -> Rules:
+    """The greedy patterns that leave only ops that `rules` converts."""
     from gpuopt.dialects.vector.mask_patterns import known_masks
     from gpuopt.passes.to_llvm.vector.contractions import contraction_patterns
     from gpuopt.passes.to_llvm.vector.masks import mask_patterns
@@ -70,17 +78,14 @@ def convert_vector_to_llvm(
     from gpuopt.passes.to_llvm.vector.transfers import bounds_patterns
     from gpuopt.passes.to_llvm.vector.unrolling import unroll_patterns
 
-    patterns = (
+    return (
         known_masks
-        + contraction_patterns(vector_contract_lowering)
-        + mask_patterns(force_32bit_vector_indices)
+        + contraction_patterns(contraction)
+        + mask_patterns(narrow_indices)
         + shape_cast_patterns
-        + transpose_patterns(vector_transpose_lowering)
+        + transpose_patterns(transpose)
         + load_store_patterns
         + bounds_patterns
         + unroll_patterns
         + from_elements_patterns
     )
-    apply_greedily(root, patterns)
-    chosen = _rules(reassociate_fp_reductions, force_32bit_vector_indices, use_vector_alignment)
-    Lowering(chosen, LLVMTypes(), Target(legal=(*LEGAL, "arith", "memref"))).lower(root)
