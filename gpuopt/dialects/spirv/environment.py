@@ -34,7 +34,7 @@ def _number_needs(type: IntegerType | FloatType, storage: str | None) -> Iterato
         yield from (f"SPV_KHR_{type.width}bit_storage", capability)
     elif type is bf16:
         yield "BFloat16TypeKHR"
-    elif type.width not in (1, 32) and storage not in ("Input", "Output"):
+    elif type.width not in (1, 32):
         yield f"{'Int' if isinstance(type, IntegerType) else 'Float'}{type.width}"
 
 

@@ -138,7 +138,7 @@ class StructType(DialectType, name="spirv.struct"):
                         p.expect(",")
                     decorations = p.separated(lambda: _parse_decoration(p))
                 p.expect("]")
-            member_decorations.append(_sorted(decorations))
+            member_decorations.append(tuple(decorations) if identifier else _sorted(decorations))
 
         p.expect("<")
         identifier = p.keyword() if p.at_keyword() else ""

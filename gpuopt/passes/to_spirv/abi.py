@@ -1,0 +1,139 @@
+"""Turns the ABI attributes of kernels into SPIR-V's own declarations."""
+
+from __future__ import annotations
+
+from gpuopt.dialects import spirv
+from gpuopt.dialects.spirv.enums import EXECUTION_MODE, NEEDS
+from gpuopt.dialects.spirv.environment import Environment
+from gpuopt.ir import Builder, FloatType, IntegerType, Op, Type, Value, VectorType, i1, i32
+from gpuopt.ir.symbols import FreshNames, lookup
+
+
+def spirv_lower_abi_attrs(root: Op) -> None:
+    """Make kernels entry points, and their bound arguments global variables.
+
+    spirv.func @k(%a: i32 {spirv.interface_var_abi = <(0, 1), StorageBuffer>}) {spirv.entry_point_abi = ...}
+    =>
+    spirv.GlobalVariable @k_arg_0 bind(0, 1) : !spirv.ptr<!spirv.struct<(i32 [0])>, StorageBuffer>
+    spirv.func @k() { ... loads @k_arg_0 ... }
+    spirv.EntryPoint "GLCompute" @k
+    spirv.ExecutionMode @k "LocalSize", 32, 1, 1
+    """
+    assert isinstance(root, spirv.Module)
+    target = spirv.given_target(root)
+    if target is None:
+        error = root.error("missing SPIR-V target env attribute")
+        raise error.hint(root.loc, f"give a module '{spirv.TARGET_ENV}', or run -spirv-attach-target before lowering")
+    env, names = Environment(target), FreshNames(root)
+    for function in root.find(spirv.Func):
+        abi = function.attrs.get(spirv.ENTRY_POINT_ABI)
+        if any(spirv.INTERFACE_VAR_ABI in attrs for attrs in function.arg_attrs or ()):
+            _bind_arguments(function, names)
+        if isinstance(abi, spirv.EntryPointABI):
+            _declare_entry_point(function, abi, env, Builder(function.loc).move_to_end(root.block))
+
+
+def _aligned(offset: int, alignment: int) -> int:
+    return -(-offset // alignment) * alignment
+
+
+def _laid_out(type: Type) -> tuple[Type, int, int] | None:
+    """The type with Vulkan's strides and offsets, its size and its alignment; None if it has no layout."""
+    if isinstance(type, IntegerType | FloatType):
+        return type, max(type.width // 8, 1), max(type.width // 8, 1)
+    if isinstance(type, spirv.StructType):
+        members, offsets, end, alignment = [], [], 0, 1
+        for member in map(_laid_out, type.members):
+            if member is None:
+                return None
+            members.append(member[0])
+            offsets.append(_aligned(end, member[2]))
+            end, alignment = offsets[-1] + member[1], max(alignment, member[2])
+        return type.replace(members=tuple(members), offsets=tuple(offsets)), _aligned(end, alignment), alignment
+    is_sequence = isinstance(type, VectorType | spirv.ArrayType | spirv.RuntimeArrayType)
+    if not is_sequence or (part := _laid_out(spirv.member_type(type, 0) or type)) is None:
+        return None
+    element, size, alignment = part
+    count = spirv.member_count(type) or 0
+    if isinstance(type, VectorType):
+        return type, size * count, alignment * (2 if count == 2 else 4)
+    return type.replace(element=element, stride=size), size * count, alignment
+
+
+def _variable_type(function: spirv.Func, position: int, abi: object) -> spirv.PointerType:
+    type = function.function_type.inputs[position]
+    if isinstance(abi, spirv.InterfaceVarABI) and spirv.ENTRY_POINT_ABI in function.attrs and function.body.first:
+        if not isinstance(type, spirv.PointerType):
+            # A boolean has no layout, so the host passes a word for it.
+            type = spirv.PointerType(spirv.StructType((i32 if type is i1 else type,)), abi.storage_class or "StorageBuffer")
+        if isinstance(type, spirv.PointerType):
+            if spirv.is_unmodelled(type.pointee):
+                return type
+            if isinstance(type.pointee, spirv.StructType) and (block := _laid_out(type.pointee)):
+                return type.replace(pointee=block[0])
+    reason = f"argument {position} must be an entry point's number or pointer to a struct, and be bound"
+    raise function.plain_error("failed to legalize operation 'spirv.func'").hint(function.loc, reason)
+
+
+def _read(b: Builder, address: Value, type: Type) -> Value:
+    number = b(spirv.Load.of(b(spirv.AccessChain.of(address, [b(spirv.Constant.of(0, i32))]))))
+    return b(spirv.INotEqual(number, b(spirv.Constant.of(0, i32)))) if type is i1 else number
+
+
+def _retype_chains(pointer: Value) -> None:
+    """What a pointer leads to has gained a layout, and so have its parts."""
+    for user in pointer.users:
+        if isinstance(user, spirv.AccessChain):
+            probe = spirv.AccessChain.of(pointer, user.indices)
+            probe.erase()
+            if probe.out.type is not user.out.type:
+                user.out.type = probe.out.type
+                _retype_chains(user.out)
+
+
+def _bind_arguments(function: spirv.Func, names: FreshNames) -> None:
+    abis = [attrs.get(spirv.INTERFACE_VAR_ABI) for attrs in function.arg_attrs or ()]
+    types = [_variable_type(function, position, abi) for position, abi in enumerate(abis)]
+    entry = function.body.entry
+    outside, inside = Builder(function.loc).move_before(function), Builder(function.loc).move_to_start(entry)
+    for position, (arg, abi, type) in enumerate(zip(entry.args, abis, types, strict=True)):
+        assert isinstance(abi, spirv.InterfaceVarABI)
+        name = names.unique(f"{function.sym_name}_arg_{position}")
+        variable = spirv.GlobalVariable(name, type, descriptor_set=abi.descriptor_set, binding=abi.binding)
+        address = inside(spirv.AddressOf.of(outside.insert(variable)))
+        is_pointer = isinstance(arg.type, spirv.PointerType)
+        arg.replace_uses(address if is_pointer else _read(inside, address, arg.type))
+        if is_pointer and arg.type is not type:
+            _retype_chains(address)
+    entry.args = []
+    function.function_type = function.function_type.replace(inputs=())
+    function.arg_attrs = None
+
+
+def _globals_used(function: spirv.Func, seen: dict[Op, None]) -> list[spirv.GlobalVariable]:
+    """Those of the function and of all that it calls, in order of first use."""
+    for op in function.walk():
+        if isinstance(op, spirv.AddressOf | spirv.FunctionCall):
+            symbol = lookup(function, op.variable if isinstance(op, spirv.AddressOf) else op.callee)
+            if symbol is not None and symbol not in seen:
+                seen[symbol] = None
+                if isinstance(symbol, spirv.Func):
+                    _globals_used(symbol, seen)
+    return [symbol for symbol in seen if isinstance(symbol, spirv.GlobalVariable)]
+
+
+def _declare_entry_point(function: spirv.Func, abi: spirv.EntryPointABI, env: Environment, b: Builder) -> None:
+    if env.flavour is None:
+        raise function.plain_error(
+            "lower entry point failure: could not select execution model based on 'spirv.target_env'"
+        )
+    interface = [each.sym_name for each in _globals_used(function, {}) if each.is_interface_in(env.version)]
+    b.insert(spirv.EntryPoint("Kernel" if env.flavour == "Kernel" else "GLCompute", function.sym_name, interface))
+    modes = {"workgroup_size": "LocalSize", "subgroup_size": "SubgroupSize", "target_width": "SignedZeroInfNanPreserve"}
+    for field, mode in modes.items():
+        given = getattr(abi, field)
+        capabilities = NEEDS[EXECUTION_MODE].get(mode, "").split()[1:]
+        if given is not None and not env.lacks(capabilities):
+            b.insert(spirv.ExecutionMode(function.sym_name, mode, [given] if isinstance(given, int) else given))
+            abi = abi.replace(**{field: None})
+    function.set_attr(spirv.ENTRY_POINT_ABI, None if abi is spirv.EntryPointABI() else abi)

@@ -1,0 +1,84 @@
+"""Lowers each `gpu.module` to a `spirv.module`."""
+
+from __future__ import annotations
+
+from gpuopt.dialects import func, gpu, memref, spirv
+from gpuopt.dialects.spirv.environment import DEFAULT_TARGET, Environment
+from gpuopt.ir import UNIT, Block, Builder, MemRefType, Op, Region
+from gpuopt.passes.to_spirv import arith, device, functions, math, scf, vector
+from gpuopt.passes.to_spirv import memref as buffers
+from gpuopt.passes.to_spirv.lowering import Lowering
+from gpuopt.passes.to_spirv.types import SPIRVTypes, in_storage
+
+MODULE_PREFIX = "__spv__"
+
+_RULES = functions.rules + device.rules + arith.rules + math.rules + buffers.rules + scf.rules + vector.rules
+
+
+def convert_gpu_to_spirv(root: Op, *, use_64bit_index: bool = False) -> None:
+    """Lower each gpu.module to a spirv.module, for the Vulkan or OpenCL target in `spirv.target_env`.
+
+        gpu.module @kernels {                    spirv.module @__spv__kernels Logical GLSL450 {
+          gpu.func @k(%m: memref<8xf32>)    =>     spirv.func @k(%m: !spirv.ptr<..., StorageBuffer>)
+          ...                                      ...
+
+    The gpu.module stays, as launches name it. For Vulkan the new module comes before it; for OpenCL
+    it goes inside, and the kernels there become empty functions.
+
+    use-64bit-index: make `index` 64 bits wide, not 32.
+    """
+    for module in root.find(gpu.Module):
+        if not any(isinstance(op, spirv.Module) for op in module.block.ops):
+            lower_module(module, use_64bit_index)
+
+
+def _addressing_model(env: Environment, use_64bit_index: bool) -> str:
+    for capability in env.target.triple.capabilities:
+        if capability == "Kernel":
+            return "Physical64" if use_64bit_index else "Physical32"
+        if capability == "PhysicalStorageBufferAddresses":
+            return "PhysicalStorageBuffer64"
+    return "Logical"
+
+
+def _keep_on_stack(op: memref.Alloca) -> None:
+    """The default memory space means a buffer of the host's, but not for an `alloca`."""
+    type = op.out.type
+    assert isinstance(type, MemRefType)
+    if type.space is None and all(user.name.endswith((".load", ".store")) for user in op.out.users):
+        op.out.type = in_storage(type, "Function")
+
+
+def lower_module(module: gpu.Module, use_64bit_index: bool) -> spirv.Module:
+    env = Environment(spirv.given_target(module) or DEFAULT_TARGET)
+    if env.flavour is None:
+        error = module.plain_error("failed to legalize operation 'gpu.module'")
+        raise error.hint(module.loc, "the target environment must have the capability Shader or Kernel")
+    types = SPIRVTypes(env, use_64bit_index)
+    memory_model = "OpenCL" if env.flavour == "Kernel" else "GLSL450"
+    lowered = spirv.Module(
+        _addressing_model(env, use_64bit_index), memory_model, module.body.clone(), sym_name=MODULE_PREFIX + module.sym_name
+    )
+    if env.target in (module.attrs.get(spirv.TARGET_ENV), *(module.targets or ())):
+        lowered.set_attr(spirv.TARGET_ENV, env.target)
+    for op in lowered.walk():
+        types.check_spaces(op)
+        if isinstance(op, memref.Alloca):
+            _keep_on_stack(op)
+    Lowering(_RULES, types, lowered).run(lowered.block.ops)
+    b = Builder(module.loc)
+    if types.is_opencl:
+        _leave_stubs(module)
+        return b.move_to_start(module.block).insert(lowered)
+    return b.move_before(module).insert(lowered) if module.parent else lowered
+
+
+def _leave_stubs(module: gpu.Module) -> None:
+    for kernel in module.find(gpu.Func):
+        body = Block(kernel.function_type.inputs, kernel.loc)
+        b = Builder(kernel.loc)
+        b.move_to_end(body).insert(func.Return(()))
+        if kernel.is_kernel:
+            stub = func.Func(kernel.sym_name, kernel.function_type, Region(body)).set_attrs({gpu.KERNEL: UNIT})
+            b.move_before(kernel).insert(stub)
+        kernel.erase()

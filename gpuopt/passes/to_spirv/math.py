@@ -1,0 +1,147 @@
+"""The math dialect in SPIR-V, through the extended instructions of GLSL or OpenCL."""
+
+from __future__ import annotations
+
+import math as numbers
+from collections.abc import Callable
+
+from gpuopt.dialects import math, spirv
+from gpuopt.ir import Decline, IntegerType, Op, Rules, Value, element_of, f64, with_element
+from gpuopt.passes.to_spirv.arith import exact_operands
+from gpuopt.passes.to_spirv.lowering import Lowering, width_of
+
+rules = Rules()
+
+# GLSL has these for 16 and 32 bits only. OpenCL's have the same names, in lower case.
+_TRANSCENDENTAL = math.Sin, math.Cos, math.Tan, math.Asin, math.Acos, math.Atan, math.Exp, math.Log
+_HYPERBOLIC = math.Sinh, math.Cosh, math.Tanh, math.Asinh, math.Acosh, math.Atanh
+_LIBRARY: dict[type[Op], tuple[str, str]] = {
+    math.AbsF: ("FAbs", "fabs"),
+    math.Ceil: ("Ceil", "ceil"),
+    math.Floor: ("Floor", "floor"),
+    math.RoundEven: ("RoundEven", "rint"),
+    math.Sqrt: ("Sqrt", "sqrt"),
+    math.Rsqrt: ("InverseSqrt", "rsqrt"),
+    math.Fma: ("Fma", "fma"),
+}
+_OPENCL_ONLY: dict[type[Op], str] = {math.Erf: "erf", math.Atan2: "atan2", math.PowF: "pow", math.Round: "round"}
+
+
+def _check_glsl_width(value: Value, rw: Lowering) -> None:
+    if "Shader" in rw.env and element_of(value.type) is f64:
+        raise Decline("GLSL has this function only for 16 and 32 bits; truncate the operand first")
+
+
+def _transcendental(rw: Lowering, name: str, x: Value) -> Value:
+    return rw.library(name.capitalize(), name, x)
+
+
+@rules.on(*_LIBRARY)
+def in_both(op: Op, new: Op, rw: Lowering) -> Value:
+    return rw.library(*_LIBRARY[type(op)], *new.operands)
+
+
+@rules.on(*_TRANSCENDENTAL, *_HYPERBOLIC)
+def transcendental(op: Op, new: Op, rw: Lowering) -> Value:
+    _check_glsl_width(new.operands[0], rw)
+    return _transcendental(rw, op.name.removeprefix("math."), new.operands[0])
+
+
+@rules.on(*_OPENCL_ONLY, benefit=2)
+def in_opencl(op: Op, new: Op, rw: Lowering) -> Value:
+    if "Shader" in rw.env:
+        raise Decline(f"GLSL has no function for '{op.name}'; expand it first, or target OpenCL")
+    return rw.emit(f"CL.{_OPENCL_ONLY[type(op)]}", new.operands)
+
+
+def _scaled(rw: Lowering, x: Value, factor: float) -> Value:
+    return rw(spirv.FMul(x, rw.constant(factor, x.type)))
+
+
+def _plus(rw: Lowering, x: Value, term: float) -> Value:
+    return rw(spirv.FAdd(x, rw.constant(term, x.type)))
+
+
+_FORMULAS: dict[type[Op], Callable[[Lowering, Value], Value]] = {
+    math.Log2: lambda rw, x: _scaled(rw, _transcendental(rw, "log", x), 1 / numbers.log(2)),
+    math.Log10: lambda rw, x: _scaled(rw, _transcendental(rw, "log", x), 1 / numbers.log(10)),
+    math.Log1p: lambda rw, x: _transcendental(rw, "log", _plus(rw, x, 1)),
+    math.ExpM1: lambda rw, x: _plus(rw, _transcendental(rw, "exp", x), -1),
+    math.Exp2: lambda rw, x: (
+        rw.emit("GL.Exp2", [x]) if "Shader" in rw.env else rw.emit("CL.pow", [rw.constant(2, x.type), x])
+    ),
+}
+
+
+@rules.on(*_FORMULAS)
+def by_formula(op: Op, new: Op, rw: Lowering) -> Value:
+    _check_glsl_width(new.operands[0], rw)
+    return _FORMULAS[type(op)](rw, new.operands[0])
+
+
+def _with_sign(rw: Lowering, magnitude: Value, sign: Value) -> Value:
+    width = width_of(sign.type)
+    bits, top = with_element(sign.type, IntegerType(width)), 1 << width - 1
+    parts = [
+        rw(spirv.BitwiseAnd(rw(spirv.Bitcast(value, bits)), rw.constant(mask, bits)))
+        for value, mask in ((magnitude, top - 1), (sign, top))
+    ]
+    return rw(spirv.Bitcast(rw.emit("BitwiseOr", parts), sign.type))
+
+
+@rules.on(math.CopySign)
+def copy_sign(op: Op, new: Op, rw: Lowering) -> Value:
+    return _with_sign(rw, *new.operands)
+
+
+@rules.on(math.Trunc, math.Round)
+def to_whole(op: Op, new: Op, rw: Lowering) -> Value:
+    """GLSL's own `Round` may take a half either way."""
+    (x,) = new.operands
+    magnitude = rw.library("FAbs", "fabs", x)
+    whole = rw.library("Floor", "floor", magnitude)
+    if isinstance(op, math.Round):
+        upward = rw.compare("FOrdGreaterThanEqual", rw(spirv.FSub(magnitude, whole)), rw.constant(0.5, x.type))
+        whole = rw(spirv.Select(upward, _plus(rw, whole, 1), whole))
+    return _with_sign(rw, whole, x)
+
+
+@rules.on(math.PowF)
+def power(op: math.PowF, new: math.PowF, rw: Lowering) -> Op:
+    """GLSL's own `Pow` is undefined for a negative base."""
+    _check_glsl_width(new.lhs, rw)
+    base, exponent = new.operands
+    zero, one, two = [rw.constant(number, base.type) for number in range(3)]
+    found = rw.emit("GL.Pow", [rw.emit("GL.FAbs", [base]), exponent])
+    parity = rw(spirv.FMod(exponent, two))
+    if_even = rw(spirv.Select(rw.compare("FOrdEqual", parity, zero), found, rw.constant(numbers.nan, base.type)))
+    if_negative = rw(spirv.Select(rw.compare("FOrdEqual", parity, one), rw(spirv.FNegate(found)), if_even))
+    found = rw(spirv.Select(rw.compare("FOrdLessThan", base, zero), if_negative, found))
+    return spirv.Select(rw.compare("FOrdEqual", exponent, zero), one, found)
+
+
+@rules.on(math.IsNaN, math.IsInf, math.IsFinite)
+def classify(op: Op, new: Op, rw: Lowering) -> Op:
+    (x,) = new.operands
+    if isinstance(op, math.IsFinite):
+        return spirv.LogicalNot(rw(spirv.LogicalOr(rw(spirv.IsNan(x)), rw(spirv.IsInf(x)))))
+    return spirv.IsNan(x) if isinstance(op, math.IsNaN) else spirv.IsInf(x)
+
+
+@rules.on(math.AbsI)
+def magnitude(op: Op, new: Op, rw: Lowering) -> Value:
+    return rw.library("SAbs", "s_abs", *exact_operands(op, new, rw, signed=True))
+
+
+@rules.on(math.CtPop, math.CountLeadingZeros, math.CountTrailingZeros)
+def count_bits(op: Op, new: Op, rw: Lowering) -> Op:
+    if not isinstance(op, math.CtPop):
+        rw.require_native(op.result.type)
+    (x,) = exact_operands(op, new, rw, signed=False)
+    if isinstance(op, math.CountTrailingZeros):
+        x = rw(spirv.BitwiseAnd(rw(spirv.Not(x)), rw(spirv.ISub(x, rw.constant(1, x.type)))))
+    elif isinstance(op, math.CountLeadingZeros):
+        for doubling in range(width_of(x.type).bit_length() - 1):
+            x = rw(spirv.BitwiseOr(x, rw(spirv.ShiftRightLogical(x, rw.constant(1 << doubling, x.type)))))
+        x = rw(spirv.Not(x))
+    return spirv.BitCount(x)

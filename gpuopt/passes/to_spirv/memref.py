@@ -1,0 +1,234 @@
+"""The memref dialect in SPIR-V. A memref is a bare pointer, so its strides and offset must be static."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects import memref, spirv
+from gpuopt.dialects.views import mixed
+from gpuopt.ir import DYNAMIC, Decline, IntegerType, MemRefType, Op, Rules, Type, Value, bf16, f32, i1, i16, i32
+from gpuopt.passes.to_spirv.lowering import Lowering, is_bool, width_of
+from gpuopt.passes.to_spirv.types import byte_size
+
+rules = Rules()
+
+_SCOPES = {"StorageBuffer": "Device", "CrossWorkgroup": "Device", "Workgroup": "Workgroup"}
+
+
+class Element:
+    """A place in a buffer. Making one declines if it cannot be reached, and emits nothing."""
+
+    def __init__(self, rw: Lowering, buffer: Value, pointer: Value, indices: Sequence[Value]) -> None:
+        assert isinstance(buffer.type, MemRefType)
+        layout = buffer.type.strides_and_offset
+        if layout is None or DYNAMIC in (*layout[0], layout[1]):
+            raise Decline(f"'{buffer.type}' has strides or an offset that are not static; make them so, or flatten it")
+        self.rw, self.base, self.indices = rw, pointer, indices
+        self.strides, self.offset = layout
+        self.storage = spirv.pointer_of(pointer).storage
+        self.stored = rw.types.stored_element(buffer.type)
+        self.word = spirv.pointer_of(pointer).pointee
+        while isinstance(self.word, spirv.StructType | spirv.ArrayType | spirv.RuntimeArrayType):
+            self.word = spirv.member_type(self.word, 0) or self.word
+        self._path: list[Value] = []
+
+    @property
+    def is_packed(self) -> bool:
+        """Whether it shares a word with its neighbours."""
+        return byte_size(self.word) != byte_size(self.stored)
+
+    def require_whole(self) -> None:
+        if self.is_packed:
+            raise Decline(
+                f"the target environment cannot keep '{self.stored}' in {self.storage} memory; add the capability"
+            )
+
+    def position(self) -> Value:
+        """Counted in elements."""
+        rw, type = self.rw, self.rw.types.index
+        self._path = [] if rw.types.is_opencl else [rw.constant(0, type)]
+        position = rw.constant(self.offset, type)
+        for step, stride in zip(self.indices, self.strides, strict=True):
+            position = rw.fold(spirv.IAdd(rw.fold(spirv.IMul(step, rw.constant(stride, type))), position))
+        return position
+
+    def word_at(self, position: Value) -> Value:
+        if spirv.pointer_of(self.base).pointee is self.word:
+            return self.rw(spirv.PtrAccessChain(self.base, position, (), self.base.type))
+        return self.rw(spirv.AccessChain.of(self.base, [*self._path, position]))
+
+    def pointer(self) -> Value:
+        return self.word_at(self.position())
+
+    def pointer_as(self, type: Type) -> Value:
+        """Only OpenCL can see a buffer as one of another type."""
+        cast = self.rw(spirv.Bitcast(self.base, spirv.PointerType(type, self.storage)))
+        return self.rw(spirv.PtrAccessChain(cast, self.position(), (), cast.type))
+
+    def packed_word(self, position: Value) -> Value:
+        per_word = self.rw.constant(32 // width_of(self.stored), position.type)
+        return self.word_at(self.rw.fold(spirv.SDiv(position, per_word)))
+
+    def bit_in_word(self, position: Value) -> Value:
+        rw, width = self.rw, width_of(self.stored)
+        per_word, bits = rw.constant(32 // width, position.type), rw.constant(width, position.type)
+        return rw.fold(spirv.IMul(rw.fold(spirv.UMod(position, per_word)), bits))
+
+    @property
+    def is_packed_integer(self) -> bool:
+        return self.is_packed and isinstance(self.stored, IntegerType)
+
+    @property
+    def is_packed_bfloat(self) -> bool:
+        return self.is_packed and self.stored is bf16 and self.rw.types.is_opencl and "Int16" in self.rw.env
+
+
+def _access(op: memref.Load | memref.Store) -> tuple[list[str] | None, int | None]:
+    flags = ["Aligned"] * bool(op.alignment) + ["Nontemporal"] * bool(op.nontemporal)
+    return flags or None, op.alignment
+
+
+def _load_packed(element: Element, rw: Lowering) -> Value:
+    position, width, type = element.position(), width_of(element.stored), element.word
+    word = rw(spirv.Load.of(element.packed_word(position)))
+    found = rw.fold(spirv.ShiftRightArithmetic(word, element.bit_in_word(position)))
+    found = rw.fold(spirv.BitwiseAnd(found, rw.constant((1 << width) - 1, type)))
+    spare = rw.constant(32 - width, type)
+    return rw.fold(spirv.ShiftRightArithmetic(rw.fold(spirv.ShiftLeftLogical(found, spare)), spare))
+
+
+@rules.on(memref.Load)
+def load(op: memref.Load, new: memref.Load, rw: Lowering) -> Value:
+    element, type = Element(rw, op.memref, new.memref, new.indices), rw.types(op.out.type)
+    if element.is_packed_bfloat:
+        bits = rw(spirv.UConvert(rw(spirv.Load.of(element.pointer_as(i16))), i32))
+        return rw(spirv.Bitcast(rw(spirv.ShiftLeftLogical(bits, rw.constant(16, i32))), f32))
+    if element.is_packed_integer:
+        found = _load_packed(element, rw)
+        if type is i1:
+            return rw(spirv.IEqual(found, rw.constant(1, found.type)))
+    else:
+        element.require_whole()
+        found = rw(spirv.Load(element.pointer(), element.word, *_access(op)))
+        if type is i1:
+            return rw(spirv.INotEqual(found, rw.constant(0, found.type)))
+    return _resized(rw, found, type)
+
+
+def _resized(rw: Lowering, value: Value, type: Type) -> Value:
+    """A target may be able to store a narrow number but not to compute with it, or the reverse."""
+    if value.type is type:
+        return value
+    return rw.emit("SConvert" if spirv.INTEGERS.holds(type) else "FConvert", [value], type)
+
+
+def _store_packed(element: Element, value: Value, rw: Lowering) -> None:
+    """Other invocations may be writing the rest of the word, so the change is made atomically."""
+    position, type = element.position(), element.word
+    bit = element.bit_in_word(position)
+    mask = rw.constant((1 << width_of(element.stored)) - 1, type)
+    others = rw.fold(spirv.Not(rw.fold(spirv.ShiftLeftLogical(mask, bit))))
+    value = rw.bool_as(value, type) if is_bool(value) else rw.fold(spirv.BitwiseAnd(_resized(rw, value, type), mask))
+    shifted, word = rw.fold(spirv.ShiftLeftLogical(value, bit)), element.packed_word(position)
+    if element.storage in _SCOPES:
+        _atomic(rw, "AtomicAnd", word, others)
+        _atomic(rw, "AtomicOr", word, shifted)
+    else:
+        rw.insert(spirv.Store(word, rw(spirv.BitwiseOr(rw(spirv.BitwiseAnd(rw(spirv.Load.of(word)), others)), shifted))))
+
+
+def _bfloat_bits(rw: Lowering, value: Value) -> Value:
+    """The nearest bf16 to an f32, ties to even."""
+    bits, sixteen = rw(spirv.Bitcast(value, i32)), rw.constant(16, i32)
+    is_odd = rw(spirv.BitwiseAnd(rw(spirv.ShiftRightLogical(bits, sixteen)), rw.constant(1, i32)))
+    rounded = rw(spirv.IAdd(bits, rw(spirv.IAdd(is_odd, rw.constant(0x7FFF, i32)))))
+    kept = rw(spirv.Select(rw(spirv.IsNan(value)), rw.constant(0x7FC00000, i32), rounded))
+    return rw(spirv.UConvert(rw(spirv.ShiftRightLogical(kept, sixteen)), i16))
+
+
+@rules.on(memref.Store)
+def store(op: memref.Store, new: memref.Store, rw: Lowering) -> Sequence[Value]:
+    element, value = Element(rw, op.memref, new.memref, new.indices), new.value
+    if element.is_packed_bfloat:
+        rw.insert(spirv.Store(element.pointer_as(i16), _bfloat_bits(rw, value)))
+    elif element.is_packed_integer:
+        _store_packed(element, value, rw)
+    else:
+        element.require_whole()
+        pointer = element.pointer()
+        value = rw.bool_as(value, element.word) if value.type is i1 else _resized(rw, value, element.word)
+        rw.insert(spirv.Store(pointer, value, *_access(op)))
+    return ()
+
+
+_ATOMICS = {"addi": "IAdd", "maxs": "SMax", "maxu": "UMax", "mins": "SMin", "minu": "UMin", "andi": "And", "ori": "Or"}
+_ATOMICS |= {"xori": "Xor", "assign": "Exchange"}
+
+
+def _atomic(rw: Lowering, name: str, pointer: Value, value: Value) -> Value:
+    scope = _SCOPES[spirv.pointer_of(pointer).storage]
+    attrs = {"memory_scope": spirv.SCOPE.encode(scope), "semantics": spirv.MEMORY_SEMANTICS.encode("AcquireRelease")}
+    return rw(spirv.named(name).create([pointer, value], [value.type], attrs))
+
+
+@rules.on(memref.AtomicRMW)
+def atomic(op: memref.AtomicRMW, new: memref.AtomicRMW, rw: Lowering) -> Value:
+    element = Element(rw, op.memref, new.memref, new.indices)
+    if op.kind not in (*_ATOMICS, "addf") or element.storage not in _SCOPES or element.word is not new.value.type:
+        raise Decline(f"SPIR-V has no atomic '{op.kind}' on '{op.value.type}' in {element.storage} memory")
+    element.require_whole()
+    name = "EXT.AtomicFAdd" if op.kind == "addf" else f"Atomic{_ATOMICS[op.kind]}"
+    return _atomic(rw, name, element.pointer(), new.value)
+
+
+def check_allocatable(rw: Lowering, type: Type, allowed: Sequence[str]) -> None:
+    assert isinstance(type, MemRefType)
+    if not type.is_static or rw.types.storage_of(type) not in allowed:
+        raise Decline(f"a kernel can only have buffers of static size in {' or '.join(allowed)} memory, not '{type}'")
+
+
+@rules.on(memref.Alloc, memref.Alloca)
+def allocate(op: Op, new: Op, rw: Lowering) -> Value:
+    check_allocatable(rw, op.result.type, ["Workgroup" if isinstance(op, memref.Alloc) else "Function"])
+    return rw.buffer(rw.types(op.result.type))
+
+
+@rules.on(memref.Dealloc)
+def deallocate(op: memref.Dealloc, new: memref.Dealloc, rw: Lowering) -> Sequence[Value]:
+    if spirv.pointer_of(new.memref).storage != "Workgroup":
+        raise Decline("a kernel can only free Workgroup memory")
+    return ()
+
+
+def _same_pointer(op: Op, new: Op, rw: Lowering) -> Value:
+    if rw.types(op.result.type) is not new.operands[0].type:
+        raise Decline(f"'{op.operands[0].type}' and '{op.result.type}' are different pointers in SPIR-V")
+    return new.operands[0]
+
+
+rules.on(memref.Cast, memref.AssumeAlignment, memref.ExpandShape, memref.CollapseShape)(_same_pointer)
+
+
+@rules.on(memref.ReinterpretCast)
+def reinterpret(op: memref.ReinterpretCast, new: memref.ReinterpretCast, rw: Lowering) -> Value:
+    """A static offset is in the result's type, and each access adds it."""
+    pointer, (offset,) = _same_pointer(op, new, rw), mixed(new.offsets, op.static_offsets)
+    if isinstance(offset, int):
+        return pointer
+    return rw(spirv.InBoundsPtrAccessChain(pointer, offset, (), pointer.type))
+
+
+@rules.on(memref.MemorySpaceCast)
+def change_space(op: memref.MemorySpaceCast, new: memref.MemorySpaceCast, rw: Lowering) -> Value:
+    pointer, type = new.source, rw.types(op.out.type)
+    if not rw.types.is_opencl:
+        raise Decline("only OpenCL can cast between memory spaces")
+    generic = spirv.pointer_of(pointer).replace(storage="Generic")
+    if pointer.type is not generic:
+        pointer = rw(spirv.PtrCastToGeneric(pointer, generic))
+    return pointer if type is generic else rw(spirv.GenericCastToPtr(pointer, type))
+
+
+@rules.on(memref.ExtractAlignedPointerAsIndex)
+def address(op: Op, new: Op, rw: Lowering) -> Op:
+    return spirv.ConvertPtrToU(new.operands[0], rw.types.index)

@@ -1,0 +1,73 @@
+"""Takes a program at any level, from `gpu.launch` down, to SPIR-V modules that are ready to be serialized."""
+
+from __future__ import annotations
+
+from gpuopt.dialects import builtin, gpu, spirv
+from gpuopt.ir import Op
+from gpuopt.ir.verifier import verify
+from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
+from gpuopt.passes.gpu.sinking import gpu_launch_sink_index_computations
+from gpuopt.passes.to_llvm.affine import lower_affine
+from gpuopt.passes.to_spirv.abi import spirv_lower_abi_attrs
+from gpuopt.passes.to_spirv.gpu import MODULE_PREFIX, lower_module
+from gpuopt.passes.to_spirv.vce import spirv_update_vce
+
+# For a program that names no target: Vulkan 1.1 with its optional features. A binary declares only those that it uses.
+_CAPABILITIES = """Shader Int8 Int16 Int64 Float16 Float64 StorageBuffer8BitAccess StorageBuffer16BitAccess
+    GroupNonUniformArithmetic GroupNonUniformBallot GroupNonUniformClustered GroupNonUniformShuffle
+    GroupNonUniformShuffleRelative AtomicFloat32AddEXT"""
+_EXTENSIONS = "SPV_KHR_8bit_storage", "SPV_EXT_shader_atomic_float_add"
+VULKAN = spirv.TargetEnv(spirv.VCE("v1.3", tuple(_CAPABILITIES.split()), _EXTENSIONS))
+
+
+def lower_to_spirv(root: Op) -> list[spirv.Module]:
+    """Do in place whichever steps are still to be done. Returns a module for each gpu.module, and any others."""
+    if isinstance(root, builtin.Module) and root.find(gpu.Launch):
+        gpu_launch_sink_index_computations(root)
+        gpu_kernel_outlining(root)
+    lowered = {module.sym_name for module in root.find(spirv.Module)}
+    block_sizes = _block_sizes(root)
+    for module in root.find(gpu.Module):
+        if MODULE_PREFIX + module.sym_name not in lowered:
+            _lower(module, block_sizes)
+    modules = root.find(spirv.Module)
+    for each in modules:
+        if each.vce_triple is None:
+            if spirv.given_target(each) is None:
+                each.set_attr(spirv.TARGET_ENV, VULKAN)
+            spirv_lower_abi_attrs(each)
+            spirv_update_vce(each)
+        verify(each)
+    return modules
+
+
+def _block_sizes(root: Op) -> dict[Op | None, set[tuple[int | None, ...]]]:
+    """Those with which each kernel is launched. None stands for a size that is no constant."""
+    found: dict[Op | None, set[tuple[int | None, ...]]] = {}
+    for launch in root.find(gpu.LaunchFunc):
+        found.setdefault(launch.find_kernel(), set()).add(tuple([size.const for size in launch.block_size]))
+    return found
+
+
+def _lower(module: gpu.Module, block_sizes: dict[Op | None, set[tuple[int | None, ...]]]) -> None:
+    target = spirv.given_target(module) or VULKAN
+    if target is VULKAN:
+        module.set_attr(spirv.TARGET_ENV, target)
+    is_opencl = "Kernel" in target.triple.capabilities
+    for kernel in module.find(gpu.Func):
+        if kernel.is_kernel and spirv.ENTRY_POINT_ABI not in kernel.attrs:
+            size = None if is_opencl else _workgroup_size(kernel, block_sizes.get(kernel, set()))
+            kernel.set_attr(spirv.ENTRY_POINT_ABI, spirv.EntryPointABI(size))
+    lower_affine(module)
+    lower_module(module, use_64bit_index=is_opencl and "Int64" in target.triple.capabilities)
+
+
+def _workgroup_size(kernel: gpu.Func, launched: set[tuple[int | None, ...]]) -> tuple[int, ...]:
+    sizes = kernel.known_block_size or (next(iter(launched)) if len(launched) == 1 else ())
+    known = tuple([size for size in sizes if size is not None and 0 < size < 2**31])
+    if len(known) != 3:
+        raise kernel.plain_error(
+            f"Vulkan needs the workgroup size of '{kernel.sym_name}' when it is compiled; "
+            f"launch it with one constant block size, or give it '{spirv.ENTRY_POINT_ABI}'"
+        )
+    return known

@@ -1,0 +1,1 @@
+"""From IR to what other tools and drivers take."""

@@ -1,0 +1,193 @@
+"""What a SPIR-V binary declares outside its functions: types, constants, variables and their decorations."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+from gpuopt.dialects import spirv
+from gpuopt.dialects.spirv.enums import BUILT_IN, DECORATION, LINKAGE_TYPE, STORAGE_CLASS
+from gpuopt.ir import (
+    UNIT,
+    ArrayAttr,
+    Attribute,
+    CompileError,
+    DenseAttr,
+    EnumAttr,
+    FloatAttr,
+    FloatType,
+    FunctionType,
+    IntegerAttr,
+    IntegerType,
+    Op,
+    StringAttr,
+    Type,
+    VectorType,
+    bf16,
+    i1,
+    i32,
+)
+from gpuopt.ir.symbols import lookup
+from gpuopt.ir.types import none
+from gpuopt.targets.spirv.words import Binary, instruction, string
+
+# An attribute decorates its op if it has a decoration's name, as it is or in snake case.
+_DECORATIONS = {name.lower(): name for name in DECORATION.numbers}
+_BLOCK_STORAGE = "StorageBuffer", "Uniform", "PushConstant"
+_OF_SUBGROUPS = "SubgroupSize", "SubgroupId", "NumSubgroups", "SubgroupLocalInvocationId"
+_BFLOAT_ENCODING = 0
+
+
+def _literal(attr: IntegerAttr | FloatAttr) -> list[int]:
+    """Low word first. A narrow number fills its word with its sign only if its type is signed."""
+    bits = attr.bits if isinstance(attr, FloatAttr) else attr.signed if attr.type.sign == "s" else attr.unsigned
+    return [bits] if attr.type.width <= 32 else [bits, bits >> 32]
+
+
+class Declarations:
+    """Each thing is declared once, when its id is first asked for."""
+
+    def __init__(self, module: spirv.Module, binary: Binary) -> None:
+        self.module = module
+        self.binary = binary
+        self._types: dict[Type, int] = {}
+        self._unique: dict[tuple[object, ...], int] = {}
+        self._symbols: dict[str, int] = {}
+        self._blocks: set[int] = set()
+
+    def _once(self, name: str, *operands: int, type: int | None = None, tag: object = None) -> tuple[int, bool]:
+        """The id of a declaration, and whether it is new. `tag` keeps apart those that are decorated differently."""
+        key = name, type, tag, *operands
+        if key in self._unique:
+            return self._unique[key], False
+        id = self._unique[key] = self.binary.new_id()
+        self.binary.globals.append(instruction(name, *([type, id] if type else [id]), *operands))
+        return id, True
+
+    def type(self, type: Type) -> int:
+        if type not in self._types:
+            self._types[type] = self._declare_type(type)
+        return self._types[type]
+
+    def _declare_type(self, type: Type) -> int:
+        match type:
+            case _ if type in (none, i1):
+                return self._once("TypeVoid" if type is none else "TypeBool")[0]
+            case IntegerType() if spirv.SCALAR.holds(type):
+                return self._once("TypeInt", type.width, type.sign == "s" and self.module.memory_model != "OpenCL")[0]
+            case FloatType() if spirv.SCALAR.holds(type):
+                return self._once("TypeFloat", type.width, *[_BFLOAT_ENCODING] * (type is bf16))[0]
+            case VectorType() if spirv.VECTOR.holds(type):
+                return self._once("TypeVector", self.type(type.element), type.size)[0]
+            case FunctionType() if len(type.results) < 2:
+                return self._once("TypeFunction", *map(self.type, (*(type.results or [none]), *type.inputs)))[0]
+            case spirv.PointerType():
+                return self._once("TypePointer", STORAGE_CLASS.numbers[type.storage], self.type(type.pointee))[0]
+            case spirv.ArrayType() | spirv.RuntimeArrayType():
+                return self._array(type)
+            case spirv.StructType():
+                return self._struct(type)
+        raise CompileError(f"cannot serialize the type '{type}'")
+
+    def _array(self, type: spirv.ArrayType | spirv.RuntimeArrayType) -> int:
+        element = self.type(type.element)
+        if isinstance(type, spirv.ArrayType):
+            id, is_new = self._once("TypeArray", element, self.word(type.size), tag=type.stride)
+        else:
+            id, is_new = self._once("TypeRuntimeArray", element, tag=type.stride)
+        if is_new and type.stride:
+            self.binary.decorate(id, "ArrayStride", type.stride)
+        return id
+
+    def _struct(self, type: spirv.StructType) -> int:
+        id, _ = self._once("TypeStruct", *map(self.type, type.members), tag=type)
+        for member, offset in enumerate(type.offsets):
+            self.binary.decorate(id, "Offset", offset, member=member)
+        for owner, decorations in (None, type.decorations), *enumerate(type.member_decorations):
+            for name, value in decorations:
+                self.binary.decorate(id, name, *self._decoration_operands(name, value or UNIT), member=owner)
+        if {"Block", "BufferBlock"} & dict(type.decorations).keys():
+            self._blocks.add(id)
+        return id
+
+    def word(self, number: int) -> int:
+        return self.constant(IntegerAttr(number, i32), i32)
+
+    def constant(self, value: Attribute, type: Type) -> int:
+        if isinstance(value, IntegerAttr) and type is i1:
+            return self._once("ConstantTrue" if value.value else "ConstantFalse", type=self.type(type))[0]
+        if isinstance(value, IntegerAttr | FloatAttr) and value.type is type:
+            return self._once("Constant", *_literal(value), type=self.type(type))[0]
+        if isinstance(value, ArrayAttr) and isinstance(type, spirv.ArrayType) and len(value.items) == type.size:
+            parts = [self.constant(item, type.element) for item in value.items]
+            return self._once("ConstantComposite", *parts, type=self.type(type))[0]
+        if isinstance(value, DenseAttr) and isinstance(type, spirv.ArrayType | VectorType):
+            return self._nested(itertools.cycle(value.scalars()), type)
+        raise CompileError(f"cannot serialize {value} as a constant of type '{type}'")
+
+    def _nested(self, scalars: Iterator[Attribute], type: Type) -> int:
+        if not isinstance(type, spirv.ArrayType | VectorType):
+            return self.constant(next(scalars), type)
+        if type.size >= 2**16:
+            raise CompileError(f"a constant of type '{type}' is too long for one SPIR-V instruction")
+        parts = [self._nested(scalars, type.element) for _ in range(type.size)]
+        return self._once("ConstantComposite", *parts, type=self.type(type))[0]
+
+    def symbol(self, name: str) -> int:
+        """A function's id is only set aside here."""
+        if name not in self._symbols:
+            op = lookup(self.module, name)
+            if op is None:
+                raise CompileError(f"there is no symbol '{name}' in this spirv.module")
+            id = self._symbols[name] = self.binary.new_id()
+            if not isinstance(op, spirv.Func):
+                self.binary.globals.append(self._declare_symbol(op, id))
+            self.binary.name(id, name)
+            self.decorate(id, op)
+        return self._symbols[name]
+
+    def _declare_symbol(self, op: Op, id: int) -> list[int]:
+        match op:
+            case spirv.SpecConstant(default_value=IntegerAttr() as truth) if truth.type is i1:
+                return instruction("SpecConstantTrue" if truth.value else "SpecConstantFalse", self.type(i1), id)
+            case spirv.SpecConstant(default_value=IntegerAttr() | FloatAttr() as number):
+                return instruction("SpecConstant", self.type(number.type), id, *_literal(number))
+            case spirv.SpecConstantComposite():
+                return instruction("SpecConstantComposite", self.type(op.type), id, *map(self.symbol, op.constituents))
+            case spirv.GlobalVariable(type=spirv.PointerType() as pointer):
+                self._describe_variable(op, pointer)
+                initializer = [] if op.initializer is None else [self.symbol(op.initializer)]
+                return instruction("Variable", self.type(pointer), id, STORAGE_CLASS.numbers[pointer.storage], *initializer)
+        raise op.error("cannot be serialized")
+
+    def _describe_variable(self, op: spirv.GlobalVariable, pointer: spirv.PointerType) -> None:
+        pointee = self.type(pointer.pointee)
+        if pointer.storage in _BLOCK_STORAGE and isinstance(pointer.pointee, spirv.StructType):
+            if pointee not in self._blocks:
+                self.binary.decorate(pointee, "Block")
+            self._blocks.add(pointee)
+        if op.built_in in _OF_SUBGROUPS and self.module.memory_model != "OpenCL":
+            self.binary.require("GroupNonUniform")
+
+    def decorate(self, id: int, op: Op) -> None:
+        """With those of the op's attributes that name decorations, other than an instruction's own operands."""
+        for key, value in op.discardable_attrs.items() if isinstance(op, spirv.Instruction) else op.attrs.items:
+            name = _DECORATIONS.get(key.replace("_", "").lower())
+            if name is not None:
+                self.binary.decorate(id, name, *self._decoration_operands(name, value))
+                if name in ("NoSignedWrap", "NoUnsignedWrap"):
+                    self.binary.require_extension("SPV_KHR_no_integer_wrap_decoration")
+
+    def _decoration_operands(self, name: str, value: Attribute) -> list[int]:
+        match value:
+            case _ if value is UNIT:
+                return []
+            case IntegerAttr():
+                return [value.value]
+            case EnumAttr():
+                return [value.enum.to_number(value.value)]
+            case StringAttr() if name == "BuiltIn" and value.value in BUILT_IN.numbers:
+                return [BUILT_IN.numbers[value.value]]
+            case spirv.Linkage():
+                return [*string(value.linkage_name), LINKAGE_TYPE.numbers[value.linkage_type]]
+        raise CompileError(f"invalid {name} decoration: {value}")

@@ -1,0 +1,200 @@
+"""Functions as SPIR-V words. Regions are flattened into blocks, and block arguments become phis."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from gpuopt.dialects import spirv
+from gpuopt.dialects.spirv.enums import FUNCTION_CONTROL, LOOP_CONTROL, MEMORY_SEMANTICS, SCOPE, SELECTION_CONTROL
+from gpuopt.ir import UNKNOWN, Block, CompileError, Enum, Op, Region, Value
+from gpuopt.ir.dominance import reverse_postorder
+from gpuopt.ir.fields import PropField
+from gpuopt.ir.types import none
+from gpuopt.targets.spirv.declarations import Declarations
+from gpuopt.targets.spirv.words import OPCODES, Instruction, instruction
+
+
+@contextmanager
+def blaming(op: Op) -> Iterator[None]:
+    """Errors that have no place are put at `op`."""
+    try:
+        yield
+    except CompileError as error:
+        if error.diagnostics[0].loc is UNKNOWN:
+            error.diagnostics[0].loc = op.loc
+        raise
+
+
+def _in_order(region: Region) -> list[Block]:
+    """Each block after those that dominate it."""
+    return list(dict.fromkeys(reverse_postorder(region) + region.blocks))
+
+
+class FunctionWriter:
+    def __init__(self, declarations: Declarations) -> None:
+        self.declarations = declarations
+        self.binary = declarations.binary
+        self.code: list[Instruction] = []
+        self.variables: list[Instruction] = []  # these must all open the first block
+        self.ids: dict[Value | Block, int] = {}
+        self.phis: dict[Value, Instruction] = {}
+        self.label = 0  # of the block being written
+
+    def write(self, function: spirv.Func) -> None:
+        declarations, type = self.declarations, function.function_type
+        result, id = declarations.type(type.results[0] if type.results else none), declarations.symbol(function.sym_name)
+        control = FUNCTION_CONTROL.to_number(function.function_control)
+        head = [instruction("Function", result, id, control, declarations.type(type))]
+        for arg in function.body.args or [Value(each) for each in type.inputs]:
+            head.append(instruction("FunctionParameter", *self.definition(arg)))
+        if function.is_declaration:
+            self.binary.imported_functions += [*head, instruction("FunctionEnd")]
+            return
+        entry, *others = _in_order(function.body)
+        self.begin(self.id(entry))
+        self.ops(entry.ops)
+        self.blocks(others)
+        self.binary.functions += [*head, self.code[0], *self.variables, *self.code[1:], instruction("FunctionEnd")]
+
+    def id(self, item: Value | Block) -> int:
+        if item not in self.ids:
+            self.ids[item] = (self.declared(item) if isinstance(item, Value) else None) or self.binary.new_id()
+        return self.ids[item]
+
+    def declared(self, value: Value) -> int | None:
+        """The id of a value that is no instruction of the function."""
+        match op := value.op:
+            case spirv.Constant():
+                return self.declarations.constant(op.value, value.type)
+            case spirv.AddressOf():
+                return self.declarations.symbol(op.variable)
+            case spirv.ReferenceOf():
+                return self.declarations.symbol(op.spec_const)
+            case spirv.Construct() if op.body.last and op.body.last.last:
+                return self.id(op.body.last.last.operands[value.index])
+        return None
+
+    def definition(self, value: Value) -> tuple[int, int]:
+        return self.declarations.type(value.type), self.id(value)
+
+    def emit(self, name: str, *operands: int) -> None:
+        self.code.append(instruction(name, *operands))
+
+    # Control flow.
+
+    def begin(self, label: int, args: Sequence[Value] = ()) -> None:
+        self.label = label
+        self.emit("Label", label)
+        self.code += map(self.phi, args)
+
+    def phi(self, arg: Value) -> Instruction:
+        if arg not in self.phis:
+            self.phis[arg] = instruction("Phi", *self.definition(arg))
+        return self.phis[arg]
+
+    def edge(self, target: Block, values: Sequence[Value]) -> int:
+        """Pass `values` from the current block, and return the target's label."""
+        for arg, value in zip(target.args, values, strict=True):
+            self.phi(arg).extend([self.id(value), self.label])
+        return self.id(target)
+
+    def blocks(self, blocks: Sequence[Block]) -> None:
+        for block in blocks:
+            self.begin(self.id(block), block.args)
+            self.ops(block.ops)
+
+    def selection(self, op: spirv.Selection) -> None:
+        header, merge = op.body.entry, op.body.blocks[-1]
+        *leading, branch = header.ops
+        self.ops(leading)
+        if isinstance(branch, spirv.BranchConditional):
+            self.emit("SelectionMerge", self.id(merge), SELECTION_CONTROL.to_number(op.control))
+        self.ops([branch])
+        self.blocks([block for block in _in_order(op.body) if block not in (header, merge)])
+        self.begin(self.id(merge), merge.args)
+
+    def loop(self, op: spirv.Loop) -> None:
+        entry, header, *_, latch, merge = op.body.blocks
+        # A latch that is the whole body goes through a block of its own, so that the body is no continue construct.
+        back = latch.last if latch.predecessors == [header] and isinstance(latch.last, spirv.Branch) else None
+        continuing, test = self.binary.new_id() if back else self.id(latch), self.binary.new_id()
+        self.ops(entry.ops)
+        # The header holds nothing else, as the ops that test the condition may be more than one block.
+        self.begin(self.id(header), header.args)
+        self.emit("LoopMerge", self.id(merge), continuing, LOOP_CONTROL.to_number(op.control))
+        self.emit("Branch", test)
+        self.begin(test)
+        self.ops(header.ops)
+        self.blocks([block for block in _in_order(op.body) if block not in (entry, header, latch, merge)])
+        self.begin(self.id(latch), latch.args)
+        self.ops(latch.ops[:-1])
+        if back:
+            self.emit("Branch", continuing)
+            self.begin(continuing)
+        self.ops(latch.ops[-1:])
+        self.begin(self.id(merge), merge.args)
+
+    def conditional_branch(self, op: spirv.BranchConditional) -> None:
+        if op.true_target is op.false_target and op.true_target.args:
+            raise op.error("cannot be serialized with arguments for one block on both sides")
+        targets = self.edge(op.true_target, op.true_args), self.edge(op.false_target, op.false_args)
+        self.emit("BranchConditional", self.id(op.condition), *targets, *op.branch_weights or ())
+
+    # Ops.
+
+    def ops(self, ops: Sequence[Op]) -> None:
+        for op in ops:
+            with blaming(op):
+                self.op(op)
+
+    def op(self, op: Op) -> None:
+        match op:
+            case spirv.Constant() | spirv.AddressOf() | spirv.ReferenceOf():
+                pass
+            case spirv.Construct() if op.body.is_empty:
+                if op.results:
+                    raise op.error("has results but no body")
+            case spirv.Selection():
+                self.selection(op)
+            case spirv.Loop():
+                self.loop(op)
+            case spirv.Branch():
+                self.emit("Branch", self.edge(op.target, op.args))
+            case spirv.BranchConditional():
+                self.conditional_branch(op)
+            case spirv.Variable():
+                self.variables.append([op.opcode, *self.definition(op.out), spirv.STORAGE_CLASS.numbers["Function"]])
+                if op.initializer:
+                    self.emit("Store", self.id(op.out), self.id(op.initializer))
+            case spirv.FunctionCall():
+                result = self.definition(op.out or Value(none))
+                self.emit("FunctionCall", *result, self.declarations.symbol(op.callee), *map(self.id, op.args))
+            case spirv.Instruction():
+                self.instruction(op)
+            case _:
+                raise op.error("cannot be serialized")
+
+    def instruction(self, op: spirv.Instruction) -> None:
+        words = [OPCODES["ExtInst"] if op.extended_set else op.opcode]
+        if op.results:
+            words += self.definition(op.result)
+            self.declarations.decorate(self.id(op.result), op)
+        if op.extended_set:
+            words += self.binary.extended_set(op.extended_set), op.opcode
+        for field in op.declaration.fields.values():
+            if isinstance(field, PropField):
+                words += self.literals(field, getattr(op, field.name))
+            elif field.role == "operand":
+                words += map(self.id, op.declaration.members(op, field))
+        self.code.append(words)
+
+    def literals(self, field: PropField, value: int | Sequence[int] | None) -> Sequence[int]:
+        kind = field.kind
+        if value is None:
+            return ()
+        if not isinstance(kind, Enum):
+            return [value] if isinstance(value, int) else value
+        # These two are ids of constants, so that they can be specialized.
+        number = kind.to_number(value)
+        return [self.declarations.word(number) if kind in (SCOPE, MEMORY_SEMANTICS) else number]

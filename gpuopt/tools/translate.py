@@ -1,0 +1,100 @@
+"""The gpuopt-translate command: from MLIR text to what drivers and other compilers take."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from gpuopt import __version__
+from gpuopt.ir.diagnostics import CompileError, did_you_mean, handling_diagnostics
+from gpuopt.ir.operation import Op
+from gpuopt.ir.verifier import verify
+from gpuopt.parser import parse_module
+from gpuopt.tools.command import run_command
+from gpuopt.tools.files import STDIO, display_name, read_text, write_output
+from gpuopt.tools.messages import show
+
+if TYPE_CHECKING:
+    from gpuopt.dialects import spirv
+
+
+class Options(NamedTuple):
+    input: str
+    output: str
+    module: str | None
+    allow_unregistered_dialect: bool
+
+
+def _serialize_one(root: Op, modules: list[spirv.Module], wanted: str | None, cure: str) -> bytes:
+    from gpuopt.targets.spirv import serialize
+
+    names = [(module.sym_name or "").removeprefix("__spv__") for module in modules]
+    chosen = [module for module, name in zip(modules, names, strict=True) if wanted in (None, name, module.sym_name)]
+    if not modules:
+        raise root.plain_error(f"found no 'spirv.module' op; {cure}")
+    if wanted is not None and not chosen:
+        raise root.plain_error(f"there is no module '{wanted}'{did_you_mean(wanted, names)}")
+    if len(chosen) > 1:
+        raise chosen[1].plain_error(f"a binary holds one module; pick one of {', '.join(names)} with --module")
+    return serialize(chosen[0])
+
+
+def _serialize_spirv(root: Op, options: Options) -> bytes:
+    from gpuopt.dialects import spirv
+
+    return _serialize_one(root, root.find(spirv.Module), options.module, "--emit=spirv lowers kernels first")
+
+
+def _emit_spirv(root: Op, options: Options) -> bytes:
+    from gpuopt.passes.to_spirv.whole_program import lower_to_spirv
+
+    return _serialize_one(root, lower_to_spirv(root), options.module, "the input has no kernel")
+
+
+Translation = Callable[[Op, Options], str | bytes]
+
+# `--emit=NAME` lowers as far as it must, and then translates.
+EMITTERS: dict[str, Translation] = {"spirv": _emit_spirv}
+# mlir-translate's flags, which take input that is lowered already, each with its help.
+TRANSLATIONS: dict[str, tuple[Translation, str]] = {
+    "serialize-spirv": (_serialize_spirv, "Write the binary of a spirv.module.")
+}
+
+
+def _run(emit: str | None, given: dict[str, Any]) -> int:
+    chosen = [translate for flag, (translate, _) in TRANSLATIONS.items() if given.pop(flag.replace("-", "_"))]
+    chosen += [EMITTERS[emit]] if emit else []
+    if len(chosen) != 1:
+        raise CompileError(f"give one of --emit={'|'.join(EMITTERS)}, --{', --'.join(TRANSLATIONS)}")
+    options = Options(**given)
+    with handling_diagnostics(show):
+        text, name = read_text(options.input), display_name(options.input)
+        root = parse_module(text, name, allow_unregistered=options.allow_unregistered_dialect)
+        verify(root)
+        content = chosen[0](root, options)
+    if isinstance(content, bytes) and options.output == STDIO and sys.stdout.isatty():
+        raise CompileError("the output is binary; name a file with -o, or pipe it")
+    write_output(options.output, content)
+    return 0
+
+
+def _with_translation_flags(command: Callable[..., None]) -> Callable[..., None]:
+    for flag, (_, help) in TRANSLATIONS.items():
+        command = click.option(f"--{flag}", f"-{flag}", is_flag=True, help=help)(command)
+    return command
+
+
+@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.argument("input", default=STDIO)
+@click.option("-o", "output", default=STDIO, metavar="FILE", help="Write here, not to standard output.")
+@click.option("--emit", type=click.Choice(list(EMITTERS)), help="Lower input at any level, and write this.")
+@_with_translation_flags
+@click.option("--module", metavar="NAME", help="The device module to translate, if there are several.")
+@click.option("--allow-unregistered-dialect", "-allow-unregistered-dialect", is_flag=True, help="Accept unknown ops.")
+@click.version_option(__version__, prog_name="gpuopt-translate")
+def main(emit: str | None, **given: Any) -> None:
+    """Translate the MLIR file INPUT, or standard input."""
+    sys.exit(run_command("gpuopt-translate", lambda: _run(emit, given)))
