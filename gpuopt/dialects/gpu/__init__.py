@@ -42,7 +42,7 @@ from gpuopt.dialects.gpu.indices import (
     ThreadId,
 )
 from gpuopt.dialects.gpu.kernels import KERNEL, DynamicSharedMemory, Func, Module, Printf, Return
-from gpuopt.dialects.gpu.launches import CONTAINER_MODULE, AnyLaunch, Launch, LaunchFunc, Terminator
+from gpuopt.dialects.gpu.launches import CONTAINER_MODULE, AnyLaunch, Launch, LaunchFunc, Terminator, verify_container
 from gpuopt.dialects.gpu.memory import (
     Alloc,
     Dealloc,
@@ -200,5 +200,5 @@ def verify_attribute(op: Op, name: str, attr: Attribute) -> None:
             raise op.error(f"{name} must be a dense i32 array")
         if len(attr.values) != 3:
             raise op.error(f"{name} must contain exactly 3 elements")
-    elif name == CONTAINER_MODULE and attr is UNIT and op.name != "builtin.module":
-        raise op.plain_error(f"expected '{name}' attribute to be attached to 'builtin.module'")
+    elif name == CONTAINER_MODULE and attr is UNIT:
+        verify_container(op)

@@ -367,3 +367,14 @@ class LaunchFunc(AnyLaunch, name="gpu.launch_func"):
             if value.type is not type:
                 return self.error(f"type of function argument {position} does not match")
         return None
+
+
+def verify_container(module: Op) -> None:
+    if not isinstance(module, builtin.Module):
+        raise module.plain_error(f"expected '{CONTAINER_MODULE}' attribute to be attached to 'builtin.module'")
+    # Kernels in a builtin.module are blamed on their launch, before they are refused for their parent.
+    nested = {op.symbol_name for op in module.block.ops if isinstance(op, builtin.Module)}
+    for launch in module.find(LaunchFunc) if nested else ():
+        name = launch.attrs.get("kernel")
+        if isinstance(name, SymbolRef) and name.root in nested and launch.enclosing(builtin.Module) is module:
+            raise launch.error(f"kernel module '{name.root}' is undefined")

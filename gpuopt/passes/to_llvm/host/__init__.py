@@ -64,8 +64,13 @@ def _address_space(space: Attribute) -> int | None:
 
 def _rules_for(root: Op) -> tuple[Rules, Rules]:
     """The patterns that prepare `root`, and the rules that convert it. Only those that it can need are loaded."""
-    present = {kind.name.partition(".")[0] for kind in set(map(type, root.walk()))}
+    kinds = set(map(type, root.walk()))
+    present = {kind.name.partition(".")[0] for kind in kinds}
     patterns, rules = Rules(), launches.rules + memory.rules
+    if any(issubclass(kind, gpu.AsyncOp) and not rules.of(kind) and kind is not gpu.Launch for kind in kinds):
+        from gpuopt.passes.to_llvm.host import sparse
+
+        rules += sparse.rules
     for dialect in "arith", "cf", "func", "index", "math", "memref", "ub", "vector":
         # Folds make constants and poison, and vector ops break down into memref ops.
         if dialect in present or dialect in ("arith", "ub") or (dialect == "memref" and "vector" in present):
