@@ -62,3 +62,18 @@ func.func @global_of_another_type() {
   %0 = memref.get_global @counts : memref<3xi32>
   return
 }
+
+// -----
+
+// expected-error @+1 {{requires an ancestor op with AutomaticAllocationScope trait}}
+%0 = memref.alloca() : memref<f32>
+
+// -----
+
+// An op of a dialect that only passes through may be such a scope.
+"acc.private.recipe"() <{sym_name = "cell", type = memref<f32>}> ({
+^bb0(%original: memref<f32>):
+  %0 = memref.alloca() : memref<f32>
+  "acc.yield"(%0) : (memref<f32>) -> ()
+}, {
+}) : () -> ()

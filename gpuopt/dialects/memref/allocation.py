@@ -18,6 +18,7 @@ from gpuopt.ir import (
     SYMBOL,
     TERMINATOR,
     UNIT,
+    UNREGISTERED,
     AffineMap,
     Attribute,
     Directive,
@@ -44,6 +45,7 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import ANY_MEMREF, MEMREF, Constraint
 from gpuopt.ir.properties import ANY_ATTR, FLAG, FLAT_SYMBOL_REF, I64, STRING, SYMBOL_NAME, TYPE
+from gpuopt.ir.registry import UPSTREAM_DIALECTS
 from gpuopt.ir.symbols import lookup
 
 ALIGNMENT = I64.where(
@@ -70,6 +72,11 @@ def _layout_symbols(type: MemRefType) -> int:
     if isinstance(layout, StridedLayout):
         return (*layout.strides, layout.offset).count(DYNAMIC)
     return layout.num_symbols if isinstance(layout, AffineMap) else 0
+
+
+def _may_be_allocation_scope(op: Op) -> bool:
+    """An op that mlir-opt knows, and we do not, has the benefit of the doubt."""
+    return bool(op.traits & ALLOCATION_SCOPE or (op.traits & UNREGISTERED and op.dialect in UPSTREAM_DIALECTS))
 
 
 class AllocLike(Op):
@@ -101,7 +108,7 @@ class Alloca(AllocLike, name="memref.alloca"):
     """A buffer that lives until the nearest allocation scope ends."""
 
     def verify_context(self) -> None:
-        if not any(op.traits & ALLOCATION_SCOPE for op in self.ancestors()):
+        if not any(map(_may_be_allocation_scope, self.ancestors())):
             raise self.error("requires an ancestor op with AutomaticAllocationScope trait")
 
 
