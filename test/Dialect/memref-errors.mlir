@@ -1,4 +1,4 @@
-// RUN: gpuopt %s --split-input-file --verify-diagnostics
+// RUN: gpuopt %s --split-input-file --verify-diagnostics --mlir-print-op-generic
 
 func.func @size_missing() {
   // expected-error @+1 {{incorrect number of dynamic sizes, has 0, expected 1}}
