@@ -144,7 +144,8 @@ class _Verifier:
             return
         if last is None:
             raise region.parent.plain_error("empty block: expect at least a terminator")
-        raise last.plain_error(f"block with no terminator, has {last}")
+        text = str(last)  # one of several lines starts on a line of its own
+        raise last.plain_error("block with no terminator, has " + "\n" * ("\n" in text) + text)
 
     def regions(self, op: Op) -> None:
         suspects, symbol_users, outer = len(self.suspects), len(self.symbol_users), self.scope
