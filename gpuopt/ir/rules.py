@@ -128,6 +128,6 @@ def _fold_by_traits(op: Op) -> Sequence[Folded] | None:
     if op.traits & COMMUTATIVE and any([v.op is not None and v.op.traits & CONSTANT for v in operands[:-1]]):
         constants_last = sorted(operands, key=lambda value: value.const_attr is not None)
         if constants_last != operands:
-            op.operands = constants_last
+            op.set_operands(constants_last)
             return ()
     return None

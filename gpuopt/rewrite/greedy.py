@@ -116,37 +116,45 @@ class _Driver(Rewriter):
         self.worklist.clear()
         self.constants.clear()
         self.hoisted.clear()
-        found: list[Op] = []
+        worklist = self.worklist
         branching: list[Region] = []
 
         def visit(region: Region, home: Block) -> None:
             if region.first is not region.last:
                 branching.append(region)
+            owner_is_listed = False
             for block in region.blocks:
                 op = block.first
                 while op is not None:
                     following = op.next
-                    if op.regions:
-                        # Going bottom-up, an op still goes on the stack right after the first op in it.
-                        start = len(found)
+                    if op.traits & CONSTANT and merge_constants:
+                        if self._hoist(op, home):
+                            self.push(op)
+                    else:
+                        if top_down:
+                            worklist.setdefault(op)
                         for inner in op.regions:
                             if inner.first is not None:
                                 visit(inner, inner.first if op.traits & (ISOLATED | UNREGISTERED) else home)
-                        found.insert(start if top_down else _after_first_chain(found, start), op)
-                    elif not (op.traits & CONSTANT and merge_constants) or self._hoist(op, home):
-                        found.append(op)
+                        if owner_is_listed:
+                            worklist.setdefault(op)
+                        else:
+                            # Even going bottom-up, an op goes on the stack right after the first op in it.
+                            self.push(op)
+                            owner_is_listed = True
                     op = following
 
         if self.scope.first is not None:
             visit(self.scope, self.scope.first)
-        self.worklist = dict.fromkeys(reversed(found) if top_down else found)
+        if top_down:
+            self.worklist = dict.fromkeys(reversed(worklist))
         return branching
 
     def _hoist(self, op: Op, home: Block) -> bool:
         """Move a constant to the top of `home`, or merge it with its twin there. Says if it lives."""
         twin = self.constants.setdefault((home, op.dialect, op.constant(), op.results[0].type), op)
         if twin is not op:
-            op.results[0].replace_uses(twin.results[0])
+            self.replace_uses(op.results[0], twin.results[0])  # which lists its users ahead of their turn
             op.erase()
             twin.loc = UNKNOWN
             return False
@@ -228,14 +236,6 @@ def values_of_fold(op: Op, folded: Iterable[Value | Attribute], insert: Callable
         if isinstance(each, Op):
             each.loc = op.loc
     return [insert(each) if isinstance(each, Op) else each for each in made if each is not None]
-
-
-def _after_first_chain(found: list[Op], start: int) -> int:
-    """The position after the op at `start` and those of its ancestors that follow it."""
-    position = min(start + 1, len(found))
-    while position < len(found) and found[position - 1].parent_op is found[position]:
-        position += 1
-    return position
 
 
 def _has_one_other_user_at_most(value: Value, op: Op) -> bool:

@@ -9,7 +9,18 @@ from typing import Any
 
 from gpuopt.dialects.arith import number_attr
 from gpuopt.dialects.ub import POISON
-from gpuopt.ir import CONSTANT, Attribute, DenseAttr, FloatAttr, FloatType, IntegerAttr, ShapedType, Type, Value
+from gpuopt.ir import (
+    CONSTANT,
+    Attribute,
+    DenseAttr,
+    FloatAttr,
+    FloatType,
+    IntegerAttr,
+    ShapedType,
+    Type,
+    Value,
+    type_of,
+)
 from gpuopt.ir.types import CONTAINERS
 
 # From scalar attributes to an integer, or to the bits of a float. None if there is no result.
@@ -50,7 +61,8 @@ def evaluate(calculate: Calculation, operands: Sequence[Value], type: Type) -> A
     attrs: list[Any] = [value.const_attr for value in operands]
     if POISON in attrs:
         return POISON
-    if None in attrs:
+    # An LLVM constant's attribute need not have the type of its value.
+    if None in attrs or any([type_of(attr) is not value.type for attr, value in zip(attrs, operands, strict=True)]):
         return None
     if not isinstance(type, CONTAINERS):
         found = calculate(*attrs) if all([isinstance(attr, (IntegerAttr, FloatAttr)) for attr in attrs]) else None

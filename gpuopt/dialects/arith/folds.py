@@ -397,6 +397,8 @@ _CALCULATIONS: dict[type[Op], Calculation] = {
 
 @folds.on(*_CALCULATIONS)
 def calculate_constants(op: Op) -> Attribute | None:
+    if op.operands[0].const_attr is None and op.operands[-1].const_attr is not POISON:
+        return None  # by far the commonest case
     found = evaluate(_CALCULATIONS[op.__class__], op.operands, op.results[0].type)
     # mlir-opt leaves a shift of poison as it is.
     return None if found is POISON and isinstance(op, (arith.ShLI, arith.ShRUI, arith.ShRSI)) else found

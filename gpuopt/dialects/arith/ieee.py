@@ -180,7 +180,7 @@ def convert_exactly(x: FloatAttr, type: FloatType) -> int | None:
 def _convert_nan(bits: int, source: FloatFormat, target: FloatFormat) -> int | None:
     if target.style != "ieee":
         return None
-    payload = bits & (2**source.fraction_bits - 1) if source.style == "ieee" else 0
+    payload = bits & (2**source.fraction_bits - 1)
     kept, lost = divmod(payload << target.fraction_bits, 2**source.fraction_bits)
     negative = source.style != "unsigned-zero" and bool(bits & source.sign_bit)
     return None if lost else target.nan | kept | target.sign_bit * negative
