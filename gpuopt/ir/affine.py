@@ -177,6 +177,10 @@ def _scaled(expr: AffineExpr) -> tuple[AffineExpr, int]:
 
 
 def _add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    return _simpler_sum(lhs, rhs) or AffineBinary("+", *_in_order(lhs, rhs))
+
+
+def _simpler_sum(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
     if isinstance(lhs, AffineConstant) and isinstance(rhs, AffineConstant):
         return _folded(lhs.value + rhs.value, "+", lhs, rhs)
     if isinstance(lhs, AffineConstant) or (lhs.is_symbolic and not rhs.is_symbolic):
@@ -192,9 +196,7 @@ def _add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     match lhs:
         case AffineBinary("+", term, AffineConstant() as constant):
             return term + rhs + constant
-    if remainder := _as_remainder(lhs, rhs):
-        return remainder
-    return AffineBinary("+", *_in_order(lhs, rhs))
+    return _as_remainder(lhs, rhs)
 
 
 def _as_remainder(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
@@ -204,11 +206,11 @@ def _as_remainder(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
             x is lhs and q is by
         ):
             return lhs % q
-        case AffineBinary("*", AffineBinary("floordiv", x, q), by) if q is -by:
-            if x is lhs:
+        case AffineBinary("*", AffineBinary("floordiv", x, q), by):
+            if x is lhs and q is -by:
                 return lhs % q
-            if isinstance(lhs, AffineBinary) and lhs.kind == "+" and lhs.rhs is x:
-                return lhs.lhs + x % q
+            if isinstance(lhs, AffineBinary) and lhs.kind == "+" and (tail := _simpler_sum(lhs.rhs, rhs)):
+                return lhs.lhs + tail
     return None
 
 

@@ -174,7 +174,7 @@ class For(RegionBranch, name="affine.for", traits=ALLOCATION_SCOPE):
 
     def verify_regions(self) -> None:
         args = self.body.args
-        verify_carried(self, self.inits, args[1:], last_op(self.region).operands, results=False)
+        verify_carried(self, self.inits, args[1:], last_op(self.region).operands or None, results=False)
         super().verify_regions()
         if not args or args[0].type is not index:
             raise self.error("expected body to have a single index argument for the induction variable")
@@ -229,6 +229,8 @@ _GROUPS = PropKind(DenseAttr, "32-bit signless integer elements attribute", lamb
 
 
 def _can_reduce(kind: str, type: Type) -> bool:
+    if kind in ("maxnumf", "minnumf", "xori"):
+        return False
     if kind == "assign" or kind.endswith("f"):
         return kind == "assign" or isinstance(type, FloatType)
     return isinstance(type, IntegerType) and (kind.endswith("i") or type.sign == kind[-1])

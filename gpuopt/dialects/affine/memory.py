@@ -39,8 +39,9 @@ def _parse_subscripted(p: Parser) -> tuple[Use, AffineMap, list[Use]]:
 
 
 def _parse_type(p: Parser, lead: str, kind: type[MemRefType | VectorType]) -> MemRefType | VectorType:
+    colon = p.pos
     p.expect(lead)
-    start, found = p.pos, p.type()
+    start, found = colon if lead == ":" else p.pos, p.type()
     if not isinstance(found, kind):
         wanted = "builtin.memref" if kind is MemRefType else "builtin.vector"
         raise p.error(f"invalid kind of type specified: expected {wanted}, but found '{found}'", start)

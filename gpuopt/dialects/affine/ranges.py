@@ -89,15 +89,15 @@ class Ranges:
 
 
 def simplify_in_loops(map: AffineMap, values: Sequence[Value]) -> AffineMap:
-    return map.with_results([Ranges(map, values).simplify(expr) for expr in map.results])
+    ranges = Ranges(map, values)
+    return map.with_results([ranges.simplify(expr) for expr in map.results])
 
 
 def drop_beaten_results(map: AffineMap, values: Sequence[Value], is_max: bool) -> AffineMap:
     """Without the results that can never be the greatest, or the least."""
     if not values:
         return map
-    ranges = Ranges(map, values)
-    exprs = [ranges.simplify(expr) for expr in map.results]
+    ranges, exprs = Ranges(map, values), map.results
     # The best and the worst that each can do in the contest, signed so that more is better.
     sign = 1 if is_max else -1
     best = [math.inf if (found := ranges.bound(e, is_max)) is None else sign * found for e in exprs]

@@ -11,7 +11,6 @@ from gpuopt.ir import (
     TERMINATOR,
     UNIT,
     Block,
-    Directive,
     Op,
     Parser,
     Printer,
@@ -28,8 +27,9 @@ from gpuopt.ir import (
     regions,
     results,
     results_text,
+    types_text,
 )
-from gpuopt.ir.flow import RegionBranch, arrow_text, last_op, parse_branches, print_branches
+from gpuopt.ir.flow import RegionBranch, arrow_text, last_op, parse_body, parse_branches, print_branches
 from gpuopt.ir.properties import FLAG, I64_ARRAY
 
 
@@ -98,23 +98,6 @@ class ExecuteRegion(RegionBranch, name="scf.execute_region"):
             raise self.error("region cannot have any arguments")
 
 
-def _parse_cases(p: Parser) -> tuple[list[int], list[Region]]:
-    cases = []
-    while p.accept("case"):
-        cases.append((p.integer(), p.region()))
-    return [value for value, _ in cases], [body for _, body in cases]
-
-
-def _print_cases(p: Printer, op: Op, values: Sequence[int], bodies: Sequence[Region]) -> None:
-    for value, body in zip(values, bodies, strict=True):
-        p.newline()
-        p.write(f"case {value} ")
-        p.region(body, entry_args=False)
-
-
-_CASES = Directive(_parse_cases, _print_cases)
-
-
 class IndexSwitch(RegionBranch, name="scf.index_switch"):
     arg: Value = operand(index)
     cases: Sequence[int] = prop(I64_ARRAY)
@@ -122,7 +105,31 @@ class IndexSwitch(RegionBranch, name="scf.index_switch"):
     default_region: Region = region(1, 1)
     case_regions: Sequence[Region] = regions(1, 1)
     implicit_terminator = "scf.yield"
-    syntax = f"$arg attr-dict (`->` type($outs)^)? {_CASES}($cases, $case_regions) `\\n` `` `default` $default_region"
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        arg, attrs = p.operand(), p.attr_dict()
+        types = p.types() if p.accept("->") else []
+        cases: list[int] = []
+        bodies = []
+        while p.accept("case"):
+            cases.append(p.integer())
+            bodies.append(p.region())
+        p.expect("default")
+        default = parse_body(p, (), (), "scf.yield")
+        return cls(p.resolve(arg, index), cases, types, default, bodies).set_attrs(attrs)
+
+    def print(self, p: Printer) -> None:
+        p.write(f" {p.name(self.arg)}")
+        p.attr_dict(self, ["cases"])
+        p.write(f" -> {types_text(self.result_types)} " if self.results else " ")
+        for value, body in zip(self.cases, self.case_regions, strict=True):
+            p.newline()
+            p.write(f"case {value} ")
+            p.region(body, entry_args=False)
+        p.newline()
+        p.write("default ")
+        p.region(self.default_region, terminators=bool(self.results or last_op(self.default_region).attrs.items))
 
     def verify(self) -> None:
         cases, bodies = self.cases, self.case_regions

@@ -119,7 +119,8 @@ class For(RegionBranch, name="scf.for", traits=ALLOCATION_SCOPE):
     def verify_regions(self) -> None:
         args, yielded = self.body.args, last_op(self.regions[0]).operands
         if self.results or yielded or len(args) > 1:
-            verify_carried(self, self.init_args, args[1:], yielded)
+            verify_carried(self, self.init_args, args[1:], yielded or None)
+            super().verify_regions()
         if not args or args[0].type is not self.operands[0].type:
             raise self.error("expected induction variable to be same type as bounds and step")
 
@@ -149,8 +150,9 @@ class While(RegionBranch, name="scf.while", traits=SINGLE_BLOCK):
     def parse(cls, p: Parser) -> Op:
         args, inits = parse_assignments(p) if p.token == "(" else ([], [])
         start = p.pos
-        p.expect(":")
-        signature = p.function_type()
+        signature = p.colon_type()
+        if not isinstance(signature, FunctionType):
+            raise p.error(f"invalid kind of type specified: expected builtin.function, but found '{signature}'", start)
         if len(signature.inputs) != len(inits):
             counts = f"(expected {len(inits)} got {len(signature.inputs)})"
             raise p.error(f"expected as many input types as operands {counts}", start)

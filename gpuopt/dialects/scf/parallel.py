@@ -77,7 +77,7 @@ class Parallel(ParallelLoop, name="scf.parallel"):
             p.expect(word)
             start, uses = p.pos, p.operands("()")
             if len(uses) != len(variables):
-                raise p.plain_error(f"expected {len(variables)} operands", start)
+                raise p.error(f"expected {len(variables)} operands", start)
             bounds.append(p.resolve_all(uses, index))
         inits = p.operands("()") if p.accept("init") else []
         types = p.arrow_types()
@@ -213,10 +213,11 @@ class Forall(ParallelLoop, name="scf.forall"):
         args: list[Argument] = []
         outputs: list[Use] = []
         types: list[Type] = []
+        start = p.pos
         if p.accept("shared_outs"):
-            start, (args, outputs) = p.pos, parse_assignments(p)
+            args, outputs = parse_assignments(p)
             types = p.arrow_types()
-        values = p.resolve_all(outputs, types, start) if outputs or types else []
+        values = p.resolve_all(outputs, types, start)
         for argument, type in zip(variables + args, [index] * count + types, strict=True):
             argument.type = type
         body = p.region(variables + args)
@@ -252,7 +253,7 @@ class Forall(ParallelLoop, name="scf.forall"):
             if len(self.mapping) - masks != rank:
                 raise self.error("mapping attribute size must match op rank")
             if masks > 1:
-                raise self.error("mapping supports at most one device masking attribute")
+                raise self.error('"mapping" supports at most one device masking attribute')
         for noun, (dynamic, static) in zip(("lower bound", "upper bound", "step"), self._bound_lists(), strict=True):
             verify_index_list(self, noun, rank, dynamic, static)
 
@@ -283,6 +284,6 @@ class InParallel(
         assert isinstance(loop, Forall)
         for op in self.region.entry.ops:
             if op.name != "tensor.parallel_insert_slice":
-                raise self.error("expected only ParallelCombiningOpInterface")
+                raise self.error("expected only ParallelCombiningOpInterface ops")
             if not any([output in loop.body.args[loop.rank :] for output in op.operands[1:2]]):
                 raise op.error("may only insert into an output block argument")

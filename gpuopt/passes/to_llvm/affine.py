@@ -11,7 +11,21 @@ from gpuopt.dialects import affine, arith, memref, scf
 from gpuopt.dialects.affine.expansion import NSW, bad_division, expand, expand_extreme, positive_remainder
 from gpuopt.dialects.affine.memory import Dma
 from gpuopt.dialects.views import Index
-from gpuopt.ir import AffineMap, Block, Builder, Decline, IntegerSet, Op, Region, Replacement, Rules, Value, hint, i1
+from gpuopt.ir import (
+    AffineMap,
+    Block,
+    Builder,
+    Decline,
+    IntegerSet,
+    IntegerType,
+    Op,
+    Region,
+    Replacement,
+    Rules,
+    Value,
+    hint,
+    i1,
+)
 from gpuopt.ir.flow import last_op
 from gpuopt.rewrite.conversion import Converter, Target
 
@@ -114,20 +128,17 @@ _REDUCTIONS: dict[str, tuple[Callable[[Value, Value], Op], float]] = {
     "mulf": (arith.MulF, 1),
     "maximumf": (arith.MaximumF, -math.inf),
     "minimumf": (arith.MinimumF, math.inf),
-    "maxnumf": (arith.MaxNumF, -math.nan),
-    "minnumf": (arith.MinNumF, math.nan),
     "addi": (arith.AddI, 0),
     "muli": (arith.MulI, 1),
     "andi": (arith.AndI, -1),
     "ori": (arith.OrI, 0),
-    "xori": (arith.XOrI, 0),
 }
 
 
 @rules.on(affine.Parallel)
 def _parallel(op: affine.Parallel, new: affine.Parallel, rw: Converter) -> Replacement:
     for kind, type in zip(op.reductions, op.result_types, strict=True):
-        if kind not in _REDUCTIONS or getattr(type, "sign", ""):
+        if kind not in _REDUCTIONS or (isinstance(type, IntegerType) and type.sign):
             raise Decline(f"arith has no op for the reduction \"{kind}\" of '{type}'")
     if not op.steps or min(op.steps) <= 0:
         raise Decline("'scf.parallel' needs at least one loop, and positive steps")
