@@ -51,6 +51,10 @@ class Rules:
 
         return register
 
+    def extend(self, other: Rules) -> None:
+        self._entries += other._entries
+        self._by_kind.clear()
+
     def __add__(self, other: Rules) -> Self:
         both = type(self)(self._dialect_part)
         both._entries = self._entries + other._entries

@@ -7,13 +7,18 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import ub, vector
 from gpuopt.dialects.vector.kinds import POISON_INDEX, as_vector, dims_of, rank_of, shape_of
-from gpuopt.dialects.vector.known import all_bits, broadcast_input, dense, is_poison, linear, position_in_input
+from gpuopt.dialects.vector.known import (
+    LARGE_CONSTANT,
+    all_bits,
+    broadcast_input,
+    dense,
+    is_poison,
+    linear,
+    position_in_input,
+)
 from gpuopt.dialects.vector.maps import inverse, permuted
 from gpuopt.dialects.views import Index, known
 from gpuopt.ir import Attribute, DenseAttr, FloatAttr, IntegerAttr, Op, Value, VectorType, folds
-
-# A larger constant is rebuilt for an insertion only if the result has one use.
-_LARGE_CONSTANT = 256
 
 
 def _take_in_constants(op: vector.Extract | vector.Insert, shape: tuple[int, ...]) -> bool:
@@ -175,7 +180,7 @@ def _into_constant(op: vector.Insert) -> Attribute | None:
     dest, stored, type = dense(op.dest), op.value_to_store.const_attr, as_vector(op.out.type)
     if dest is None or op.dynamic_position or type.is_scalable:
         return None
-    if type.size > _LARGE_CONSTANT and len(op.out.uses) != 1:
+    if type.size > LARGE_CONSTANT and len(op.out.uses) != 1:
         return None
     if isinstance(stored, IntegerAttr | FloatAttr):
         stored = DenseAttr.of(VectorType((), type.element), [stored])

@@ -11,6 +11,9 @@ from gpuopt.dialects.views import Index
 from gpuopt.ir import DenseAttr, Op, Value
 from gpuopt.ir.types import row_major_strides
 
+# A constant of more elements is rebuilt for an insertion only if that makes no second copy.
+LARGE_CONSTANT = 256
+
 
 def dense(value: Value) -> DenseAttr | None:
     attr = value.const_attr

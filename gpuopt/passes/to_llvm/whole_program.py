@@ -10,10 +10,10 @@ from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rules, hint, rep
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.ir.registry import loaded_dialect
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
+from gpuopt.passes.to_llvm import strided_metadata
 from gpuopt.passes.to_llvm.device.lowering import STANDARD_DIALECTS
 from gpuopt.passes.to_llvm.host import lower_host
 from gpuopt.passes.to_llvm.leftovers import first_of_each_kind, leftovers
-from gpuopt.passes.to_llvm.strided_metadata import expand_strided_metadata
 from gpuopt.rewrite.casts import reconcile_casts
 from gpuopt.rewrite.greedy import apply_greedily
 
@@ -87,10 +87,10 @@ def _device_lowering(
     root: Op, target: str, chipset: str, runtime: Literal["HIP", "OpenCL"], bitwidth: int, bare: bool
 ) -> Callable[[Op], None]:
     if target == "rocdl":
-        from gpuopt.passes.to_llvm.device.rocdl import lower_for_rocdl, subgroup_size_of
+        from gpuopt.passes.to_llvm.device.rocdl import lower_for_rocdl, read_chipset
 
-        size = subgroup_size_of(chipset or "gfx900", root)
-        return lambda module: lower_for_rocdl(module, STANDARD_DIALECTS, bitwidth, bare, size, runtime)
+        chip = read_chipset(chipset or "gfx900", root)
+        return lambda module: lower_for_rocdl(module, STANDARD_DIALECTS, bitwidth, bare, chip, runtime)
     if target == "spv":
         from gpuopt.passes.to_llvm.device.spv import lower_all_for_spv
 
@@ -112,7 +112,9 @@ def _lower_to_branches(scope: Op) -> None:
         convert_vector_to_scf(scope)
     else:
         apply_greedily(scope, Rules())
-    expand_strided_metadata(scope)
+    # Without a view to expand, this would only fold what has just been folded.
+    if any(map(strided_metadata.patterns.of, set(map(type, scope.walk())))):
+        strided_metadata.expand_strided_metadata(scope)
     if loaded_dialect("affine"):
         from gpuopt.passes.to_llvm.affine import lower_affine
 
@@ -125,8 +127,9 @@ def _lower_to_branches(scope: Op) -> None:
 
 def _break_vectors_down(scopes: list[Op]) -> None:
     from gpuopt.passes.to_llvm.vector import breakdown_patterns
+    from gpuopt.passes.to_llvm.vector.leftovers import leftover_patterns
 
-    patterns = breakdown_patterns()
+    patterns = breakdown_patterns() + leftover_patterns
     for scope in scopes:
         apply_greedily(scope, patterns)
 

@@ -6,46 +6,21 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from gpuopt.dialects import arith, llvm, vector
+from gpuopt.dialects.vector.combining import combined, has_arithmetic, is_float
 from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, rank_of, shape_of, vector_of
 from gpuopt.dialects.vector.maps import picked_dims, picking
-from gpuopt.ir import Builder, FloatType, Op, Rewriter, Rules, Value, VectorType, element_of, with_element
+from gpuopt.ir import Builder, Op, Rewriter, Rules, Value, VectorType, element_of, with_element
 from gpuopt.passes.to_llvm.vector.unrolling import row, with_rows
 
 # Gives the value of an op under a mask, or None, before it builds anything, if it does not apply.
 Strategy = Callable[..., Value | None]
-
-_COMBINERS: dict[str, type[arith.IntBinary | arith.FloatBinary]] = {
-    "add": arith.AddI,
-    "mul": arith.MulI,
-    "addf": arith.AddF,
-    "mulf": arith.MulF,
-    "and": arith.AndI,
-    "or": arith.OrI,
-    "xor": arith.XOrI,
-    "minui": arith.MinUI,
-    "minsi": arith.MinSI,
-    "maxui": arith.MaxUI,
-    "maxsi": arith.MaxSI,
-    "minnumf": arith.MinNumF,
-    "maxnumf": arith.MaxNumF,
-    "minimumf": arith.MinimumF,
-    "maximumf": arith.MaximumF,
-}
-
-
-def _is_float(value: Value) -> bool:
-    return isinstance(element_of(value.type), FloatType)
-
-
-def combined(kind: str, lhs: Value, rhs: Value) -> Op:
-    return _COMBINERS[kind + "f" if kind in ("add", "mul") and _is_float(lhs) else kind](lhs, rhs)
 
 
 def _accumulate(b: Builder, kind: str, lhs: Value, rhs: Value, acc: Value | None, mask: Value | None = None) -> Value:
     """`lhs * rhs`, combined with `acc` in the lanes that are on."""
     if acc is None:
         return b(combined("mul", lhs, rhs))
-    if kind == "add" and _is_float(acc) and isinstance(acc.type, VectorType):
+    if kind == "add" and is_float(acc) and isinstance(acc.type, VectorType):
         total = b(vector.FMA(lhs, rhs, acc))
     else:
         total = b.fold(combined(kind, b(combined("mul", lhs, rhs)), acc))
@@ -72,7 +47,7 @@ def _maskable(strategy: Strategy, op: vector.Maskable, rw: Rewriter) -> bool:
 
 def _outer_product(b: Builder, op: vector.OuterProduct, mask: Value | None) -> Value | None:
     lhs, rhs, acc, out = op.lhs, op.rhs, op.acc, as_vector(op.out.type)
-    if getattr(out.element, "sign", "") or (out.rank > 1 and out.scalable[0]):
+    if not has_arithmetic(op.kind, lhs) or (out.rank > 1 and out.scalable[0]):
         return None
     if out.rank == 1:
         return _accumulate(b, op.kind, lhs, b(vector.Broadcast(rhs, lhs.type)), acc, mask)
@@ -133,7 +108,7 @@ def _as_dot_products(b: Builder, op: vector.Contraction, mask: Value | None) -> 
 
 def _promoted(b: Builder, value: Value, like: Value) -> Value:
     type = with_element(value.type, element_of(like.type))
-    return value if type is value.type else b((arith.ExtF if _is_float(like) else arith.ExtSI)(value, type))
+    return value if type is value.type else b((arith.ExtF if is_float(like) else arith.ExtSI)(value, type))
 
 
 def _as_outer_products(b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:

@@ -19,6 +19,7 @@ from gpuopt.ir import (
     Type,
     Value,
     VectorType,
+    element_of,
 )
 
 unroll_patterns = Rules()
@@ -46,11 +47,15 @@ def _outer_shape(type: Type) -> tuple[int, ...]:
     return vector.shape[: (*vector.scalable[:-1], True).index(True)]
 
 
+def _blank(type: Type) -> Op:
+    """A value to be overwritten: zeros as in mlir-opt, or poison if arith has no constant of the type."""
+    element = element_of(type)
+    is_number = isinstance(element, FloatType) or (isinstance(element, IntegerType | IndexType) and not element.sign)
+    return arith.constant(0, type) if is_number else ub.Poison(type)
+
+
 def _zeros(b: Builder, type: Type) -> Value:
-    element = as_vector(type).element
-    if not isinstance(element, IntegerType | IndexType | FloatType) or getattr(element, "sign", ""):
-        return b(ub.Poison(type))
-    return b(vector.Broadcast(b(arith.constant(0, element)), type))
+    return b(vector.Broadcast(b(_blank(element_of(type))), type))
 
 
 @unroll_patterns.on(vector.BitCast, vector.Interleave, vector.Deinterleave)
@@ -59,7 +64,7 @@ def innermost_rows(op: Op, rw: Rewriter) -> Sequence[Value] | None:
     outer = _outer_shape(type)
     if not outer:
         return None
-    wholes = [rw(ub.Poison(type))] * len(op.results)
+    wholes = [rw(ub.Poison(type) if isinstance(op, vector.BitCast) else _blank(type))] * len(op.results)
     for position in positions(outer):
         rows = [row(rw, each, *position) for each in op.operands]
         parts = rw.insert(op.create(rows, [inner_type(type, len(outer))] * len(wholes))).results

@@ -135,7 +135,7 @@ class _Peeler:
 
     def buffer(self, op: vector.Transfer, rw: Rewriter) -> Op | bool | None:
         scope = next((each for each in op.ancestors() if each.traits & ALLOCATION_SCOPE), None)
-        if _BUFFERED in op.attrs or scope is None or not self.applies(op) or any(op.vector_type.scalable[:-1]):
+        if _BUFFERED in op.attrs or scope is None or not self.applies(op):
             return None
         rw.move_to_start(next(each for each in scope.regions if each.contains(op.parent)).entry)
         data, mask = rw(memref.Alloca.of(MemRefType((), op.vector_type))), op.mask
