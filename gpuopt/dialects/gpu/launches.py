@@ -29,6 +29,7 @@ from gpuopt.ir import (
     BlockArgument,
     CompileError,
     Directive,
+    FunctionType,
     Location,
     Op,
     OptionalResult,
@@ -248,7 +249,7 @@ class Terminator(Op, name="gpu.terminator", traits=PURE | TERMINATOR):
 
 def _parse_size_type(p: Parser, cluster: Use | None) -> tuple[Type | None, ...]:
     type = p.type() if p.accept(":") else index
-    return type, *[cluster and type] * 3
+    return type, *[type if cluster else None] * 3
 
 
 def _print_size_type(p: Printer, op: Op, type: Type, *cluster: object) -> None:
@@ -342,7 +343,7 @@ class LaunchFunc(AnyLaunch, name="gpu.launch_func"):
             raise self.error(f"kernel container '{name.root}' is undefined")
         if isinstance(container, Binary):
             return
-        if not isinstance(container, Module):
+        if not isinstance(container, Module) or not container.regions:
             raise self.error(f"kernel module '{name.root}' is undefined")
         if (kernel := lookup(module, name)) is None:
             raise self.error(f"kernel function '{name}' is undefined")
@@ -358,9 +359,10 @@ class LaunchFunc(AnyLaunch, name="gpu.launch_func"):
             return error.note(kernel.loc, "see the kernel definition here")
         if kernel.attrs.get(KERNEL) is not UNIT:
             return self.error(f"kernel function is missing the '{KERNEL}' attribute")
-        if not isinstance(kernel, Func):
-            return None  # lowered ahead of the launch, so its types say nothing
-        given, wanted = self.kernel_operands, kernel.function_type.inputs
+        signature = kernel.attrs.get("function_type")
+        if not isinstance(kernel, Func) or not isinstance(signature, FunctionType):
+            return None  # lowered ahead of the launch, so its types say nothing; or malformed, and verified later
+        given, wanted = self.kernel_operands, signature.inputs
         if len(given) != len(wanted):
             return self.error(f"got {len(given)} kernel operands but expected {len(wanted)}")
         for position, (value, type) in enumerate(zip(given, wanted, strict=True)):

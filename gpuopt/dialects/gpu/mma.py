@@ -51,7 +51,9 @@ _ELEMENT = {"via": lambda matrix: matrix.element, "says": "value type matches el
 
 def _matrix_of(*elements: Type) -> Constraint:
     words = one_of(*elements).words
-    return Constraint(f"gpu.mma_matrix of {words} values", lambda t: _MATRIX.holds(t) and t.element in elements)
+    return Constraint(
+        f"gpu.mma_matrix of {words} values", lambda t: isinstance(t, MMAMatrixType) and t.element in elements
+    )
 
 
 def _matrix_type(value: Value) -> MMAMatrixType:

@@ -79,7 +79,8 @@ def set_default_device(op: Op, new: Op, rw: HostLowering) -> Op:
 
 @rules.on(async_.Execute)
 def execute(op: async_.Execute, new: async_.Execute, rw: HostLowering) -> Op:
-    lowered = async_.Execute(new.dependencies, new.body_operands, None, [rw.types(t) for t in op.result_types[1:]])
+    payloads = [rw.types(value.type) for value in op.body_results]
+    lowered = async_.Execute(new.dependencies, new.body_operands, op.token.type, payloads)
     rw.convert_region(op.body_region)
     lowered.body_region.take_blocks(op.body_region)
     return lowered.set_attrs(op.discardable_attrs)
@@ -87,7 +88,7 @@ def execute(op: async_.Execute, new: async_.Execute, rw: HostLowering) -> Op:
 
 @rules.on(async_.Await)
 def await_(op: async_.Await, new: async_.Await, rw: HostLowering) -> Op:
-    return async_.Await(new.awaited, op.out and rw.types(op.out.type))
+    return async_.Await(new.awaited, rw.types(op.out.type) if op.out else None)
 
 
 @rules.on(async_.Yield)

@@ -1,7 +1,7 @@
 """Calls into the GPU runtime, and the streams on which they run.
 
 A token becomes the stream that its op was queued on. Where a token leaves an `async.execute`,
-it becomes an event. A value is known to be a stream if `mgpuStreamCreate` made it.
+it becomes an event. Any token of unknown origin, such as a function's argument, is taken for an event.
 """
 
 from __future__ import annotations
@@ -62,6 +62,26 @@ class HostLowering(Lowering):
     def as_generic(self, pointer: Value) -> Value:
         return pointer if pointer.type is llvm.ptr else self(llvm.AddrSpaceCast(pointer, llvm.ptr))
 
+    def is_stream(self, lowered_token: Value) -> bool:
+        """Whether a stream is all that can reach this value, along any branches."""
+        sources = {lowered_token}
+        pending = [lowered_token]
+        while pending:
+            value = self.latest(pending.pop())
+            assert isinstance(value, Value)
+            maker, block = value.op, value.block
+            if isinstance(maker, gpu.AsyncOp) or (isinstance(maker, llvm.Call) and maker.callee == "mgpuStreamCreate"):
+                continue
+            if maker or block is None or block.is_entry:
+                return False
+            for branch in block.users:
+                for edge, target in enumerate(branch.successors):
+                    if target is block and (passed := branch.successor_operands(edge)):
+                        source = branch.operands[passed[value.index]]
+                        pending += [source] * (source not in sources)
+                        sources.add(source)
+        return True
+
     def event_on(self, stream: Value) -> Value:
         """An event that happens once all that is now on `stream` is done."""
         event = self.runtime("EventCreate", (), llvm.ptr).result
@@ -71,7 +91,7 @@ class HostLowering(Lowering):
     def event_for(self, token: Value) -> Value:
         """An event that happens with `token`, and does not wait for later work on its stream."""
         lowered = self.converted(token)
-        if not is_stream(lowered):
+        if not self.is_stream(lowered):
             return lowered
         with self.excursion():
             if (last := self._queued_by.get(token)) and last.parent:
@@ -97,7 +117,7 @@ class HostLowering(Lowering):
         return self.stream_after([self.event_for(token) for token in tokens])
 
     def synchronize(self, lowered_token: Value, release: bool = False) -> None:
-        kind = "Stream" if is_stream(lowered_token) else "Event"
+        kind = "Stream" if self.is_stream(lowered_token) else "Event"
         self.runtime(f"{kind}Synchronize", [lowered_token])
         if release:
             self.runtime(f"{kind}Destroy", [lowered_token])
@@ -133,7 +153,3 @@ class HostLowering(Lowering):
         assert stream and op.prev
         self._queued_by[op.token] = op.prev
         return [*values, stream]
-
-
-def is_stream(lowered_token: Value) -> bool:
-    return isinstance(call := lowered_token.op, llvm.Call) and call.callee == "mgpuStreamCreate"
