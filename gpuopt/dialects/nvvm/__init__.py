@@ -18,6 +18,7 @@ from gpuopt.ir import (
     IntegerAttr,
     Op,
     Result,
+    StringAttr,
     Value,
     f32,
     i1,
@@ -51,6 +52,11 @@ class TargetAttr(llvm.DeviceTarget, name="nvvm.target"):
     verify_target: bool = True
     keys = llvm.DeviceTarget.common_keys | llvm.DeviceTarget.link_keys | {"verifyTarget": llvm.BOOL_PARAMETER}
 
+    def fault(self) -> str | None:
+        if self.link and not all(isinstance(item, StringAttr) for item in self.link.items):
+            return "All the elements in the `link` array must be strings."
+        return super().fault()
+
 
 def verify_attribute(op: Op, name: str, attr: Attribute) -> None:
     if name == "nvvm.kernel" and not isinstance(op, llvm.Func):
@@ -76,7 +82,8 @@ class RangedRegister(llvm.RegisterRead):
     def verify(self) -> None:
         bounds = self.range
         if bounds and bounds.lower == bounds.upper and bounds.lower not in (0, -1):
-            raise self.error("invalid range attribute: Lower == Upper, but they aren't min (0) or max (-1) value!")
+            ends = f"they aren't min (0) or max ({2**bounds.width - 1}) value"
+            raise self.error(f"invalid range attribute: Lower == Upper, but {ends}! This is an invalid constant range.")
 
 
 # fmt: off

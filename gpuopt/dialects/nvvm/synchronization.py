@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
 from gpuopt.ir import (
+    Directive,
     Enum,
     Op,
     OptionalResult,
@@ -32,6 +33,10 @@ _REDUCTION = Enum("popc and or", name="nvvm.reduction", words="NVVM barrier redu
 _MATCH_KIND = Enum("any all", name="nvvm.match_sync_kind", bracketed=False, words="NVVM match sync kind")
 _PROXY = Enum("alias async async.global async.shared tensormap generic", name="nvvm.proxy_kind", words="Proxy kind")
 _SHARED_SPACE = Enum("cta cluster", name="nvvm.shared_space", words="Shared memory space")
+# Where only one pointer type is allowed, it is written without its name: `<1>`.
+_POINTER = Directive(
+    lambda p: llvm.PointerType.parse(p) if p.token == "<" else p.type(), lambda p, op, type: p.write(type.body())
+)
 _PREDICATED = "(`,` `predicate` `=` $predicate^)?"
 
 
@@ -136,8 +141,8 @@ class CpAsyncBulkGlobalToSharedCluster(Op, name="nvvm.cp.async.bulk.shared.clust
     size: Value = operand(i32)
     multicast_mask: Value | None = optional_operand(i16)
     l2_cache_hint: Value | None = optional_operand(i64)
-    syntax = """$dst `,` $src `,` $mbar `,` $size (`multicast_mask` `=` $multicast_mask^)?
-        (`l2_cache_hint` `=` $l2_cache_hint^)? attr-dict `:` type($dst) `,` type($src)"""
+    syntax = f"""$dst `,` $src `,` $mbar `,` $size (`multicast_mask` `=` $multicast_mask^)?
+        (`l2_cache_hint` `=` $l2_cache_hint^)? attr-dict `:` type($dst) `,` {_POINTER}(type($src))"""
 
 
 class CpAsyncBulkSharedCTAToGlobal(Op, name="nvvm.cp.async.bulk.global.shared.cta"):
@@ -146,8 +151,8 @@ class CpAsyncBulkSharedCTAToGlobal(Op, name="nvvm.cp.async.bulk.global.shared.ct
     size: Value = operand(i32)
     l2_cache_hint: Value | None = optional_operand(i64)
     byte_mask: Value | None = optional_operand(i16)
-    syntax = """$dst `,` $src `,` $size (`l2_cache_hint` `=` $l2_cache_hint^)? (`byte_mask` `=` $byte_mask^)?
-        attr-dict `:` type($dst) `,` type($src)"""
+    syntax = f"""$dst `,` $src `,` $size (`l2_cache_hint` `=` $l2_cache_hint^)? (`byte_mask` `=` $byte_mask^)?
+        attr-dict `:` {_POINTER}(type($dst)) `,` {_POINTER}(type($src))"""
 
 
 class InlinePtx(Op, name="nvvm.inline_ptx"):
@@ -156,5 +161,5 @@ class InlinePtx(Op, name="nvvm.inline_ptx"):
     read_write: Sequence[Value] = operands()
     predicate: Value | None = optional_operand(i1)
     outs: Results = results()
-    syntax = f"""$code (`ro` `(` $read_only^ `:` type($read_only) `)`)? (`rw` `(` $read_write^ `:` type($read_write) `)`)?
-        {_PREDICATED} attr-dict (`->` type($outs)^)?"""
+    syntax = f"""$code (`ro` `(` $read_only^ `:` type($read_only) `)`)?
+        (`rw` `(` $read_write^ `:` type($read_write) `)`)? {_PREDICATED} attr-dict (`->` type($outs)^)?"""

@@ -1,0 +1,94 @@
+"""What host code asks of a GPU: memory, and launches. `grid.py` has the simulated one."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from gpuopt.dialects import gpu
+from gpuopt.ir import MemRefType, Op, Value
+from gpuopt.simulator.faults import Fault, Unsupported
+from gpuopt.simulator.memory import Buffer
+from gpuopt.simulator.values import Array, DType, dtype_of, shape_of
+
+if TYPE_CHECKING:
+    from gpuopt.simulator.machine import Machine
+
+Sizes = tuple[int, ...]  # x, y and z
+
+# The limits of NVIDIA's compute capability 9.0.
+_MAX_GRID, _MAX_BLOCK = (2**31 - 1, 65535, 65535), (1024, 1024, 64)
+_MAX_THREADS, _MAX_CLUSTER = 1024, 8
+_MAX_STATIC_SHARED, _MAX_SHARED = 48 * 1024, 227 * 1024
+
+
+def bytes_of(attribution: Value) -> int:
+    type = attribution.type
+    if not isinstance(type, MemRefType) or not type.is_static:
+        raise Unsupported(f"how large '{type}' is", attribution.loc)
+    return type.size * math.prod(shape_of(type.element)) * dtype_of(type.element).itemsize
+
+
+class Launch(NamedTuple):
+    """One run of a kernel."""
+
+    op: Op  # that starts it
+    kernel: gpu.Launch | gpu.Func
+    # The kernel's parameters, or what a `gpu.launch` captures: arrays of one lane, and `View`s.
+    arguments: dict[Value, Any]
+    grid: Sizes
+    block: Sizes
+    cluster: Sizes = (1, 1, 1)
+    dynamic_shared_bytes: int = 0
+
+    @property
+    def static_shared_bytes(self) -> int:
+        return sum(map(bytes_of, self.kernel.workgroup_attributions))
+
+    def check_limits(self) -> None:
+        def require(holds: bool, problem: str) -> None:
+            if not holds:
+                raise Fault("launch-limit", problem, self.op.loc)
+
+        for noun, sizes, limits in ("grid", self.grid, _MAX_GRID), ("block", self.block, _MAX_BLOCK):
+            for axis, size, limit in zip("xyz", sizes, limits, strict=True):
+                require(1 <= size <= limit, f"the {noun} size in {axis} is {size}, but must be from 1 to {limit}")
+            known = getattr(self.kernel, f"known_{noun}_size", None) or sizes
+            require(tuple(known) == sizes, f"the {noun} size is {sizes}, but the kernel is for {tuple(known)}")
+        threads, blocks = math.prod(self.block), math.prod(self.cluster)
+        require(threads <= _MAX_THREADS, f"a block has {threads} threads, but may have {_MAX_THREADS} at most")
+        require(
+            min(self.cluster) > 0 and blocks <= _MAX_CLUSTER,
+            f"the cluster size is {self.cluster}, but a cluster must have from 1 to {_MAX_CLUSTER} blocks",
+        )
+        divides = not any(size % part for size, part in zip(self.grid, self.cluster, strict=True))
+        require(divides, f"the grid size {self.grid} is not a multiple of the cluster size {self.cluster}")
+        static, dynamic = self.static_shared_bytes, self.dynamic_shared_bytes
+        require(
+            static <= _MAX_STATIC_SHARED,
+            f"a block has {static} bytes of static shared memory, but may have {_MAX_STATIC_SHARED} at most",
+        )
+        require(
+            0 <= dynamic <= _MAX_SHARED - static,
+            f"a block asks for {dynamic} bytes of dynamic shared memory, but may have {_MAX_SHARED - static} at most",
+        )
+
+
+class Device(ABC):
+    """Owns device memory and runs kernels. Host code reads, copies and fills that memory as NumPy arrays."""
+
+    def allocate(self, count: int, dtype: DType) -> Array:
+        """The flat array behind a `gpu.alloc`. It is free again when nothing refers to it."""
+        return np.zeros(count, dtype)
+
+    def register(self, buffer: Buffer, is_mapped: bool) -> None:
+        """Let kernels use a host buffer, or stop letting them."""
+        if buffer.place in ("host", "unified"):
+            buffer.place = "unified" if is_mapped else "host"
+
+    @abstractmethod
+    def launch(self, launch: Launch, machine: Machine) -> None:
+        """Run a launch, which is within the hardware's limits, to its end. What it prints goes to `machine.write`."""

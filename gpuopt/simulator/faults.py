@@ -1,0 +1,21 @@
+"""The two ways in which a run ends early."""
+
+from __future__ import annotations
+
+from gpuopt.ir import UNKNOWN, CompileError, Location
+
+
+class Fault(CompileError):
+    """The program did something wrong, or went past a limit. `kind` is a word such as `shared-race`."""
+
+    def __init__(self, kind: str, message: str, loc: Location) -> None:
+        super().__init__(f"{kind}: {message}", loc)
+        self.kind = kind
+
+
+class Unsupported(CompileError):
+    """The program may be right, but has something that cannot be run."""
+
+    def __init__(self, what: str, loc: Location = UNKNOWN) -> None:
+        super().__init__(f"the simulator does not know {what}", loc)
+        self.what = what
