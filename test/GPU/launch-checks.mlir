@@ -1,6 +1,6 @@
 // RUN: gpuopt %s --split-input-file --verify-diagnostics | FileCheck %s
 // RUN: not gpuopt %s --split-input-file -cse -o %t 2>&1 | FileCheck %s --check-prefix=HINT
-// DIFFERS: mlir-opt checks no launch that is nested in a region, and crashes on the others.
+// DIFFERS: mlir-opt checks no launch that is nested in a region, and mishandles tokens without `async`.
 
 module attributes {gpu.container_module} {
   gpu.module @dev { gpu.func @k() kernel { gpu.return } }
