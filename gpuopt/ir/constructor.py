@@ -58,7 +58,7 @@ def _attribute_encoder(declaration: Declaration, memo: dict[Any, DictAttr]) -> C
 
     def encode(key: tuple[Any, ...], remember: bool) -> DictAttr:
         pairs = zip(declaration.props, key, strict=False)
-        entries = {field.key: field.encode(value) for field, value in pairs}
+        entries = {field.key: field.encode(value) for field, value in pairs if value is not None}
         for role, sizes in zip(declaration.segmented, key[len(declaration.props) :], strict=True):
             entries[SEGMENT_KEYS[role]] = DenseArrayAttr(i32, tuple(map(int, sizes)))
         attrs = declaration.with_defaults(DictAttr.of(entries))

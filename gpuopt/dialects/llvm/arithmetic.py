@@ -21,6 +21,7 @@ from gpuopt.dialects.llvm.types import (
     VALUE,
     PointerType,
     bools_like,
+    is_compatible,
     primitive_bits,
     scalar_of,
 )
@@ -30,6 +31,7 @@ from gpuopt.ir import (
     SAME_OPERAND_TYPES,
     SAME_TYPE,
     Op,
+    Parser,
     Result,
     Value,
     VectorType,
@@ -118,6 +120,19 @@ class Comparison(Op, traits=PURE | SAME_OPERAND_TYPES):
     )
     syntax = "$predicate $lhs `,` $rhs attr-dict `:` type($lhs)"
 
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        """Operands of the wrong kind are left for the verifier to refuse."""
+        predicate, lhs = cls.declaration.props[0].kind.parse(p), p.operand()
+        p.expect(",")
+        uses, attrs = (lhs, p.operand()), p.attr_dict()
+        p.expect(":")
+        start, type = p.pos, p.type()
+        values = p.resolve_all(uses, type)
+        if not is_compatible(type):
+            raise p.error("expected LLVM dialect-compatible type", start)
+        return cls.create(values, (bools_like(type),), attrs | {"predicate": predicate})
+
 
 class ICmp(Comparison, name="llvm.icmp"): ...
 
@@ -168,13 +183,15 @@ def _verify_extension(op: Cast) -> None:
     source, target = op.arg.type, op.out.type
     if isinstance(source, VectorType):
         if not isinstance(target, VectorType):
-            raise op.error("input type is a vector but output type is an integer")
+            raise op.plain_error("input type is a vector but output type is an integer")
         if (source.shape, source.scalable) != (target.shape, target.scalable):
-            raise op.error("input and output vectors are of incompatible shape")
+            raise op.plain_error("input and output vectors are of incompatible shape")
     elif isinstance(target, VectorType):
-        raise op.error("input type is an integer but output type is a vector")
+        raise op.plain_error("input type is an integer but output type is a vector")
     if primitive_bits(target) <= primitive_bits(source):
-        raise op.error("integer width of the output type is smaller or equal to the integer width of the input type")
+        raise op.plain_error(
+            "integer width of the output type is smaller or equal to the integer width of the input type"
+        )
 
 
 class Trunc(Cast, name="llvm.trunc"):

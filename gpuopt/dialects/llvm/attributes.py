@@ -40,6 +40,8 @@ class Quoted(Enum):
         return quote(value)
 
     def parse_value(self, p: Parser) -> Any:
+        if p.kind != "STRING":
+            raise p.error("invalid kind of attribute specified")
         start, case = p.pos, p.string()
         if case not in self.numbers:
             raise p.error(f"'{case}' is an incorrect value of the 'predicate' attribute", start)
@@ -247,9 +249,6 @@ class DeviceTarget(Record):
             return "The optimization level must be a number between 0 and 3."
         if not self.triple or not self.chip:
             return f"The target {'chip' if self.triple else 'triple'} cannot be empty."
-        link = getattr(self, "link", None)
-        if link and not all(isinstance(getattr(item, "value", None), str) for item in link.items):
-            return "All the elements in the `link` array must be strings."
         return None
 
 

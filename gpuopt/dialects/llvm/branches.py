@@ -26,6 +26,7 @@ from gpuopt.ir import (
     prop,
     successor,
     successors,
+    to_signed,
 )
 from gpuopt.ir.constraints import SIGNLESS_INTEGER
 from gpuopt.ir.properties import I32_ARRAY, PropKind
@@ -117,7 +118,8 @@ class Switch(Op, name="llvm.switch", traits=PURE | TERMINATOR):
 
     @property
     def cases(self) -> list[int]:
-        return self.case_values.values() if self.case_values else []
+        width = getattr(self.value.type, "width", 64)
+        return [to_signed(each, width) for each in self.case_values.values()] if self.case_values else []
 
     def successor_operands(self, index: int) -> range:
         sizes = [len(self.default_operands), *self.case_operand_segments]

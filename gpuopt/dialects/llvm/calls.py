@@ -95,7 +95,7 @@ def _verify_bundles(op: Call | CallIntrinsic | Assume) -> None:
         raise op.plain_error(f"expected {len(sizes)} operand bundle tags, but actually got {len(tags)}")
 
 
-def _read_signature(p: Parser, attrs: Attrs) -> tuple[list[Type], list[Type]]:
+def _read_signature(p: Parser, attrs: Attrs, start: int) -> tuple[list[Type], list[Type]]:
     """`(i32 {attrs}) -> (i32 {attrs})`. The attributes go into `attrs`."""
 
     def part(key: str) -> list[Type]:
@@ -103,9 +103,6 @@ def _read_signature(p: Parser, attrs: Attrs) -> tuple[list[Type], list[Type]]:
         attrs[key] = attrs_list([each for _, each in items]) or attrs.get(key)
         return [type for type, _ in items]
 
-    start = p.pos
-    if p.token != "(":
-        raise p.error("expected trailing function type", start)
     inputs = part("arg_attrs")
     results = (part("res_attrs") if p.token == "(" else [p.type()]) if p.accept("->") else []
     if len(results) > 1:
@@ -182,11 +179,12 @@ class Call(Op, name="llvm.call"):
             p.expect(")")
         bundled, bundle_attrs = _read_bundles(p)
         attrs |= bundle_attrs | p.attr_dict()
+        start = p.pos
         p.expect(":")
-        start, types = p.pos, [p.type()] if address else []
+        types = [p.type()] if address else []
         if address and not p.accept(","):
             raise p.error("expected indirect call to have 2 trailing types", start)
-        inputs, results = _read_signature(p, attrs)
+        inputs, results = _read_signature(p, attrs, start)
         values = p.resolve_all(uses, types + inputs, p.op_start)
         return cls.create(values + bundled, results, attrs | _segments(values, bundled))
 
@@ -289,8 +287,9 @@ class CallIntrinsic(Op, name="llvm.call_intrinsic"):
         name, uses = StringAttr(p.string()), p.operands("()")
         bundled, attrs = _read_bundles(p)
         attrs |= {"intrin": name, **p.attr_dict()}
+        start = p.pos
         p.expect(":")
-        inputs, results = _read_signature(p, attrs)
+        inputs, results = _read_signature(p, attrs, start)
         values = p.resolve_all(uses, inputs, p.op_start)
         return cls.create(values + bundled, results, attrs | _segments(values, bundled))
 

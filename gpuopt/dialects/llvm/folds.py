@@ -5,6 +5,7 @@ from __future__ import annotations
 from gpuopt.dialects import llvm
 from gpuopt.dialects.llvm.memory import DYNAMIC_INDEX, GEP_CONSTANTS
 from gpuopt.ir import (
+    CONSTANT,
     ArrayAttr,
     Attribute,
     DenseAttr,
@@ -20,7 +21,11 @@ from gpuopt.ir import (
     i1,
 )
 
-_PLACEHOLDERS = {llvm.UndefAttr: llvm.Undef, llvm.PoisonAttr: llvm.Poison, llvm.ZeroAttr: llvm.Zero}
+_PLACEHOLDERS: dict[type, type[llvm.Placeholder]] = {
+    llvm.UndefAttr: llvm.Undef,
+    llvm.PoisonAttr: llvm.Poison,
+    llvm.ZeroAttr: llvm.Zero,
+}
 
 
 @constants.of("llvm")
@@ -43,7 +48,7 @@ def _constant_member(container: Attribute | None, position: int) -> Attribute | 
 
 @folds.on(llvm.ExtractValue)
 def extract_from_source(op: llvm.ExtractValue) -> Value | Attribute | Op | None:
-    container, position = op.container, tuple(op.position)
+    container, position = op.operands[0], tuple(op.position)
     if isinstance(inner := container.op, llvm.ExtractValue):
         op.container, op.position = inner.container, (*inner.position, *position)
         return op
@@ -69,6 +74,9 @@ def extract_from_source(op: llvm.ExtractValue) -> Value | Attribute | Op | None:
 
 @folds.on(llvm.GEP)
 def constant_indices(op: llvm.GEP) -> Value | Op | None:
+    has_constant = any([value.op is not None and value.op.traits & CONSTANT for value in op.operands[1:]])
+    if not has_constant and len(op.operands) > 1:
+        return None
     indices = op.indices
     known = [each.const_attr if isinstance(each, Value) else None for each in indices]
     folded = [

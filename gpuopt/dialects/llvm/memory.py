@@ -22,13 +22,13 @@ from gpuopt.dialects.llvm.types import (
     POINTER,
     POINTERS,
     STRUCT,
+    VECTOR,
     ArrayType,
     PointerType,
     StructType,
     is_float,
     primitive_bits,
     scalar_of,
-    vector_of,
 )
 from gpuopt.ir import (
     ALLOCATE,
@@ -103,7 +103,7 @@ def _read_indices(p: Parser) -> tuple[list[Use], list[int]]:
     dynamic = []
 
     def one() -> int:
-        if p.kind == "PERCENT_ID":
+        if p.kind not in ("INTEGER", "-"):
             dynamic.append(p.operand())
             return DYNAMIC_INDEX
         start, number = p.pos, p.integer()
@@ -111,7 +111,7 @@ def _read_indices(p: Parser) -> tuple[list[Use], list[int]]:
             raise p.error("integer value too large", start)
         return number
 
-    return dynamic, p.separated(one) if p.token != "]" else []
+    return dynamic, p.separated(one)
 
 
 def _write_indices(p: Printer, op: GEP, *fields: object) -> None:
@@ -213,6 +213,8 @@ class Load(Op, name="llvm.load"):
         return _access_effects(self, READ)
 
     def verify(self) -> None:
+        if self.dereferenceable and not isinstance(self.out.type, PointerType):
+            raise self.error("expected op to return a single LLVM pointer type")
         _verify_access(self, self.out.type, ("release", "acq_rel"))
 
 
@@ -249,7 +251,9 @@ class AtomicRMW(Op, name="llvm.atomicrmw"):
 
     bin_op: str = prop(ATOMIC_BIN_OP)
     ptr: Value = operand(POINTER)
-    val: Value = operand(FLOAT | POINTER | SIGNLESS_INTEGER | vector_of(FLOAT | SIGNLESS_INTEGER | POINTER))
+    val: Value = operand(
+        FLOAT | POINTER | SIGNLESS_INTEGER | VECTOR.called("LLVM dialect-compatible fixed-length vector type")
+    )
     ordering: str = prop(ORDERING)
     out: Result = result(like="val", says="result #0 and operand #1 have the same type")
     syncscope: str | None = prop(STRING, optional=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects.llvm.attributes import ConstantRangeAttr
 from gpuopt.dialects.llvm.types import PointerType, is_compatible
 from gpuopt.ir import UNIT, DictAttr, IntegerAttr, IntegerType, Op, Type
 
@@ -17,7 +16,6 @@ _RULES = (
     ("align dereferenceable dereferenceable_or_null", _INTEGER, _POINTER),
     ("alignstack", _INTEGER, None),
     ("noundef inreg returned", _UNIT, None),
-    ("range", (ConstantRangeAttr, "a range"), None),
 )
 _RULE_OF = {"llvm." + name: (kind, holder) for names, kind, holder in _RULES for name in names.split()}
 _ARGUMENTS_ONLY = (

@@ -90,7 +90,7 @@ from gpuopt.ir.properties import (
 from gpuopt.ir.strings import to_bytes
 from gpuopt.ir.symbols import lookup
 
-FUNC_TYPE = PropKind(FuncType, "type attribute of LLVM function type")
+FUNC_TYPE = PropKind(Type, "type attribute of LLVM function type", lambda type: isinstance(type, FuncType))
 Attrs = dict[str, Attribute | None]
 
 
@@ -345,9 +345,6 @@ class Global(Op, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOC
         type, value = self.global_type, self.value
         if not is_compatible_outside(type) or isinstance(type, VoidType | TokenType | MetadataType | LabelType):
             raise self.error("expects type to be a valid element type for an LLVM global")
-        parent = self.parent_op
-        if parent and (parent.traits & (SYMBOL_TABLE | ISOLATED)) != SYMBOL_TABLE | ISOLATED:
-            raise self.error("must appear at the module level")
         if isinstance(value, StringAttr) and type is not string_type(value.value):
             raise self.error("requires an i8 array type of the length equal to that of the string attribute")
         if self.linkage == "common" and value and not _is_zero(value):
@@ -356,6 +353,10 @@ class Global(Op, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOC
             raise self.error("expected array type for 'appending' linkage")
         if self.alignment is not None and (self.alignment % 2**64).bit_count() != 1:
             raise self.plain_error("alignment attribute is not a power of 2")
+
+    def verify_context(self) -> None:
+        if (parent := self.parent_op) and not parent.traits & ISOLATED:
+            raise self.error("must appear at the module level")
 
     def verify_symbols(self) -> None:
         _verify_comdat(self)

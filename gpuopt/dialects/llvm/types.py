@@ -93,7 +93,7 @@ class FuncType(LLVMType, name="llvm.func"):
         p.expect("<")
         result = read_type(p)
         p.expect("(")
-        inputs, is_variadic = [], False
+        inputs, is_variadic = list[Type](), False
         while p.token != ")" or inputs:
             if is_variadic := p.accept("..."):
                 break
@@ -179,7 +179,7 @@ class StructType(LLVMType, name="llvm.struct"):
         if is_open:
             raise p.error("identifier already used for an enclosing struct", start)
         p.expect(",")
-        start, earlier = p.pos, known.get(name)
+        start, earlier = p.pos + (p.token == "("), known.get(name)
         if p.accept("opaque"):
             p.expect(">")
             found = cls((), False, name, "opaque")
@@ -196,7 +196,7 @@ class StructType(LLVMType, name="llvm.struct"):
 
     @classmethod
     def _parse_body(cls, p: Parser, name: str | None) -> StructType:
-        packed, start = p.accept("packed"), p.pos
+        packed, start = p.accept("packed"), p.pos - 1
         members = p.delimited("(", lambda: read_type(p), ")")
         p.expect(">")
         for member in members:
@@ -322,5 +322,6 @@ STRUCT = instance_of(StructType, "LLVM structure type")
 POINTER = instance_of(PointerType, "LLVM pointer type")
 FLOAT = Constraint("floating point LLVM type", is_float)
 VECTOR = Constraint("LLVM dialect-compatible vector type", is_vector)
-BOOLS, INTS, FLOATS, POINTERS = map(scalar_or_vector_of, (i1, SIGNLESS_INTEGER, FLOAT, POINTER))
+BOOLS = scalar_or_vector_of(i1)
+INTS, FLOATS, POINTERS = map(scalar_or_vector_of, (SIGNLESS_INTEGER, FLOAT, POINTER))
 MASK = vector_of(i1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.llvm.math_intrinsics import I1
-from gpuopt.dialects.llvm.types import MASK, POINTER, VALUE, VECTOR, vector_of
+from gpuopt.dialects.llvm.types import MASK, POINTER, VALUE, VECTOR, primitive_bits, vector_of
 from gpuopt.ir import PURE, DictAttr, Op, Result, Value, operand, operands, optional_operand, prop, result
 from gpuopt.ir.constraints import SIGNLESS_INTEGER
 from gpuopt.ir.properties import DICTIONARIES, FLAG, I32, I64
@@ -93,11 +93,21 @@ class StepVector(Op, name="llvm.intr.stepvector", traits=PURE):
     syntax = "attr-dict `:` type($out)"
 
 
+def _verify_part(op: Op, part: Value, whole: Value, doing: str) -> None:
+    if max(primitive_bits(part.type), primitive_bits(whole.type)) > 2**17:
+        raise op.error("failed to verify that vectors are not bigger than 2^17 bits.")
+    if getattr(part.type, "is_scalable", False) > getattr(whole.type, "is_scalable", False):
+        raise op.error(f"failed to verify that it is not {doing} fixed-length vectors.")
+
+
 class VectorExtract(Op, name="llvm.intr.vector.extract", traits=PURE):
     srcvec: Value = operand(VECTOR)
     pos: int = prop(I64)
     out: Result = result(VECTOR)
     syntax = "$srcvec `[` $pos `]` attr-dict `:` type($out) `from` type($srcvec)"
+
+    def verify(self) -> None:
+        _verify_part(self, self.out, self.srcvec, "extracting scalable from")
 
 
 class VectorInsert(Op, name="llvm.intr.vector.insert", traits=PURE):
@@ -106,6 +116,9 @@ class VectorInsert(Op, name="llvm.intr.vector.insert", traits=PURE):
     pos: int = prop(I64)
     out: Result = result(like="dstvec", says="all of {dstvec, res} have same type")
     syntax = "$srcvec `,` $dstvec `[` $pos `]` attr-dict `:` type($srcvec) `into` type($out)"
+
+    def verify(self) -> None:
+        _verify_part(self, self.srcvec, self.out, "inserting scalable into")
 
 
 class VectorInterleave2(Op, name="llvm.intr.vector.interleave2", traits=PURE):

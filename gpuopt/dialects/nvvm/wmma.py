@@ -61,14 +61,14 @@ def _registers(op: WMMALoad | WMMAStore | WMMAMma, element: str, frag: str) -> l
 
 
 def _verify_pointer(op: Op, address: Value) -> None:
-    if address.type not in map(llvm.PointerType, (0, 1, 3)):
+    if address.type not in [llvm.PointerType(space) for space in (0, 1, 3)]:
         raise op.error(
             f"expected {'source' if op.results else 'operands to be a source'} pointer in memory space 0, 1, 3"
         )
 
 
 def _verify_result(op: Op, registers: list[Type]) -> None:
-    if op.result.type is not (registers[0] if len(registers) == 1 else llvm.StructType(tuple(registers))):
+    if op.result.type is not (f64 if registers == [f64] else llvm.StructType(tuple(registers))):
         raise op.error(
             f"expected destination type is a structure of {len(registers)} elements of type '{registers[0]}'"
         )

@@ -8,7 +8,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import PURE, SAME_TYPE, ArrayAttr, Attribute, DictAttr, Op, Result, Value, i1, i32, operand, prop, result
+from gpuopt.ir import (
+    PURE,
+    SAME_TYPE,
+    ArrayAttr,
+    Attribute,
+    DictAttr,
+    Directive,
+    Op,
+    Parser,
+    Result,
+    Type,
+    Value,
+    i1,
+    i32,
+    operand,
+    prop,
+    result,
+)
 from gpuopt.ir.properties import DICTIONARIES
 
 PARTIAL = True
@@ -113,3 +130,31 @@ class FMed3(Op, name="rocdl.fmed3", traits=PURE | SAME_TYPE):
     c: Value = operand(like="a")
     out: Result = result(like="a")
     syntax = "$a `,` $b `,` $c attr-dict `:` type($out)"
+
+
+def _read_pair_type(p: Parser) -> Type:
+    return llvm.StructType.parse(p) if p.token == "<" else p.type()
+
+
+_PAIR = llvm.StructType((i32, i32))
+_PAIR_TYPE = Directive(_read_pair_type, lambda p, op, type: p.write(type.body()))
+
+
+class PermlaneSwap(Op):
+    """Swaps the odd rows of lanes of `old` with the even rows of `src`, and yields both."""
+
+    old: Value = operand(i32)
+    src: Value = operand(i32)
+    fi: bool = prop(llvm.I1)
+    bound_control: bool = prop(llvm.I1, "boundControl")
+    out: Result = result(_PAIR)
+    syntax = (
+        "attr-dict $old `,` $src `,` $fi `,` $bound_control `:` `(` type($old) `,` type($src) `)` "
+        f"`->` {_PAIR_TYPE}(type($out))"
+    )
+
+
+class Permlane16Swap(PermlaneSwap, name="rocdl.permlane16.swap"): ...
+
+
+class Permlane32Swap(PermlaneSwap, name="rocdl.permlane32.swap"): ...

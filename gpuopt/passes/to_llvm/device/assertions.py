@@ -27,7 +27,7 @@ def _origin(op: Op) -> tuple[str, int, str]:
     while isinstance(loc, CallSiteLoc):
         loc = loc.callee
     if isinstance(loc, NameLoc):
-        loc, function = loc.child, loc.name
+        function, loc = loc.name, loc.child
     return (loc.file, loc.line, function) if isinstance(loc, FileLoc) else (_UNKNOWN, 0, function)
 
 

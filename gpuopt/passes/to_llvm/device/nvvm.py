@@ -7,6 +7,7 @@ from functools import cache
 
 from gpuopt.dialects import arith, cf, gpu, llvm, math, nvvm
 from gpuopt.ir import Decline, Op, Rules, Type, Value, VectorType, bf16, f16, f32, f64, i1, i32
+from gpuopt.ir.registry import loaded_dialect
 from gpuopt.passes.to_llvm.device import assertions, functions, indices, printing, reductions, wmma
 from gpuopt.passes.to_llvm.device.library import is_approximate, library_rules, scalarize
 from gpuopt.passes.to_llvm.device.lowering import (
@@ -16,7 +17,7 @@ from gpuopt.passes.to_llvm.device.lowering import (
     request_c_interfaces,
     standard_dialects,
 )
-from gpuopt.passes.to_llvm.device.shuffles import word_by_word
+from gpuopt.passes.to_llvm.device.shuffles import movable, word_by_word
 from gpuopt.rewrite.greedy import apply_greedily
 
 
@@ -49,7 +50,7 @@ def convert_gpu_to_nvvm(
 
 def lower_for_nvvm(module: Op, dialects: frozenset[str], index_bitwidth: int, bare: bool, has_redux: bool) -> None:
     request_c_interfaces(module)
-    apply_greedily(module, reductions.patterns(NVVM.subgroup_size, _fits_redux if has_redux else None))
+    apply_greedily(module, _all_patterns(has_redux, loaded_dialect("vector") is not None))
     NVVM(module, _all_rules(dialects), device_target("nvvm"), index_bitwidth, bare).lower(module)
 
 
@@ -77,6 +78,16 @@ _rules.add(gpu.Printf, printing.vprintf)
 _rules.add(cf.Assert, assertions.call_assertfail)
 _rules.add(gpu.Barrier, lambda op, new, rw: nvvm.Barrier0())
 _rules.add(gpu.SubgroupSize, lambda op, new, rw: rw.index_constant(rw.subgroup_size))
+
+
+@cache
+def _all_patterns(has_redux: bool, with_vectors: bool) -> Rules:
+    patterns = reductions.patterns(NVVM.subgroup_size, _fits_redux if has_redux else None)
+    if with_vectors:
+        from gpuopt.passes.to_llvm.vector import from_elements_patterns
+
+        patterns += from_elements_patterns
+    return patterns
 
 
 @cache
@@ -113,11 +124,10 @@ def shuffle(op: gpu.Shuffle, new: gpu.Shuffle, rw: NVVM) -> list[Value]:
 
 @_rules.on(gpu.SubgroupBroadcast)
 def broadcast(op: gpu.SubgroupBroadcast, new: gpu.SubgroupBroadcast, rw: NVVM) -> Value:
-    if not llvm.primitive_bits(new.src.type):
-        raise Decline(f"only numbers and vectors of one dimension can move between lanes, not '{op.src.type}'")
+    value = movable(new.src)
     active = rw(llvm.CallIntrinsic("llvm.nvvm.activemask", (), i32))
     lane, clamp = new.lane or rw(llvm.CountTrailingZeros(active, True)), rw.i32(rw.subgroup_size - 1)
-    return word_by_word(rw, new.src, lambda word: rw(nvvm.Shfl("idx", active, word, lane, clamp, i32)))
+    return word_by_word(rw, value, lambda word: rw(nvvm.Shfl("idx", active, word, lane, clamp, i32)))
 
 
 _REDUX = {"add": "add", "minsi": "min", "maxsi": "max", "minui": "umin", "maxui": "umax"}

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from gpuopt.dialects import gpu, llvm
-from gpuopt.ir import FloatType, IntegerType, Op, Type, Value, f32, f64, hint, i32, i64
+from gpuopt.ir import FloatType, Op, Type, Value, f64, hint, i32, i64
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
 
 _FORMAT_PREFIX = "printfFormat_"
@@ -14,37 +14,36 @@ _HIP_GROUP = 7  # the arguments that one call takes
 _CONVERSION = r"%%|%[-+ #0']*(\*|\d*)(?:\.(\*|\d*))?(?:v\d+)?[hlLjzt]*[A-Za-z]"
 
 
-def _check(op: gpu.Printf) -> None:
+def _conversions(op: gpu.Printf) -> str:
+    """For each argument, the letter of the conversion that prints it. Refuses those that none can print."""
     for position, type in enumerate(op.operand_types):
         if llvm.primitive_bits(type) > 64:
             raise op.error(f"arguments wider than 64 bits are unsupported, but #{position} is '{type}'")
         if isinstance(type, FloatType) and not llvm.is_float(type):
             raise op.error(f"cannot print argument #{position} of type '{type}'; extend it to 'f32' first")
-    conversions = [match for match in re.finditer(_CONVERSION, op.format) if match[0] != "%%"]
-    wanted = sum(1 + match.groups().count("*") for match in conversions)
-    if wanted > len(op.args):
-        hint(
-            op.loc,
-            f"the format of this 'gpu.printf' takes {wanted} arguments but gets {len(op.args)}; it will print garbage",
-        )
+    matches = [match for match in re.finditer(_CONVERSION, op.format) if match[0] != "%%"]
+    letters = "".join(["d" * match.groups().count("*") + match[0][-1] for match in matches])
+    if len(letters) > len(op.args):
+        counts = f"takes {len(letters)} arguments but gets {len(op.args)}"
+        hint(op.loc, f"the format of this 'gpu.printf' {counts}; it will print garbage")
+    return letters.ljust(len(op.args))
 
 
-def _promoted(rw: DeviceLowering, value: Value, original: Type) -> Value:
-    """As C passes an integer to a variadic function."""
-    if not isinstance(value.type, IntegerType):
-        return value
-    width = llvm.primitive_bits(value.type)
-    return rw.resize(value, i32 if width <= 32 else i64, signed=width > 1 and getattr(original, "sign", "") != "u")
+def _promoted(rw: DeviceLowering, value: Value, original: Type, conversion: str) -> Value:
+    """As C passes an integer to a variadic function. Only its conversion tells whether a signless one is signed."""
+    width, sign = llvm.primitive_bits(value.type), getattr(original, "sign", "")
+    signed = sign == "s" or (not sign and width > 1 and conversion in "di")
+    return rw.resize(value, i32 if width <= 32 else i64, signed)
 
 
 def vprintf(op: gpu.Printf, new: gpu.Printf, rw: DeviceLowering) -> tuple[()]:
     """The arguments go in a struct on the stack."""
-    _check(op)
+    conversions = _conversions(op)
     function = rw.runtime_function("vprintf", (llvm.ptr, llvm.ptr), i32)
     format = rw.first_element(rw.string_global(_FORMAT_PREFIX, op.format))
     args = [
-        rw(llvm.FPExt(value, f64)) if isinstance(type, FloatType) else _promoted(rw, value, type)
-        for value, type in zip(new.args, op.operand_types, strict=True)
+        rw(llvm.FPExt(value, f64)) if isinstance(type, FloatType) else _promoted(rw, value, type, conversion)
+        for value, type, conversion in zip(new.args, op.operand_types, conversions, strict=False)
     ]
     struct = llvm.StructType(tuple([arg.type for arg in args]))
     buffer = rw.alloca(struct, rw(llvm.index_constant(1, i64)))
@@ -54,15 +53,15 @@ def vprintf(op: gpu.Printf, new: gpu.Printf, rw: DeviceLowering) -> tuple[()]:
     return ()
 
 
-def _as_word(rw: DeviceLowering, value: Value, type: Type) -> Value:
+def _as_word(rw: DeviceLowering, value: Value, type: Type, conversion: str) -> Value:
     if isinstance(type, FloatType):
         return rw(llvm.Bitcast(value if type is f64 else rw(llvm.FPExt(value, f64)), i64))
-    return rw.resize(_promoted(rw, value, type), i64, signed=False)
+    return rw.resize(_promoted(rw, value, type, conversion), i64, signed=False)
 
 
 def hip_printf(op: gpu.Printf, new: gpu.Printf, rw: DeviceLowering) -> tuple[()]:
     """A message to the host is begun, and gets the format and then the arguments; the last call says so."""
-    _check(op)
+    pending = list(zip(new.args, op.operand_types, _conversions(op), strict=False))
     begin, add_args, add_string = (f"__ockl_printf_{part}" for part in ("begin", "append_args", "append_string_n"))
     rw.runtime_function(begin, (i64,), i64)
     if op.args:
@@ -75,10 +74,9 @@ def hip_printf(op: gpu.Printf, new: gpu.Printf, rw: DeviceLowering) -> tuple[()]
     format, length = rw.first_element(string), rw.constant(llvm.string_type(op.format).size + 1, i64)
     last, not_last = rw.i32(1), rw.i32(0)
     message = rw(llvm.Call(add_string, (message, format, length, not_last if op.args else last), i64))
-    pending = list(zip(new.args, op.operand_types, strict=True))
     while pending:
         group, pending = pending[:_HIP_GROUP], pending[_HIP_GROUP:]
-        args = [message, rw.i32(len(group)), *[_as_word(rw, value, type) for value, type in group]]
+        args = [message, rw.i32(len(group)), *[_as_word(rw, *each) for each in group]]
         args += [*[padding] * (_HIP_GROUP - len(group)), not_last if pending else last]
         message = rw(llvm.Call(add_args, args, i64))
     return ()
@@ -88,15 +86,12 @@ def opencl_printf(name: str, address_space: int) -> Callable[[gpu.Printf, gpu.Pr
     """A rule that calls a variadic function, with the format in constant memory."""
 
     def rule(op: gpu.Printf, new: gpu.Printf, rw: DeviceLowering) -> tuple[()]:
-        _check(op)
+        _conversions(op)
         function: Op = rw.runtime_function(name, (llvm.PointerType(address_space),), i32, variadic=True)
         convention = rw.calling_conventions[False]
         if isinstance(function, llvm.Func):
             function.cconv = convention
-        args = [rw.first_element(rw.string_global(_FORMAT_PREFIX, op.format, address_space))]
-        for value, type in zip(new.args, op.operand_types, strict=True):
-            is_half = isinstance(type, FloatType) and type.width < 32
-            args.append(rw(llvm.FPExt(value, f32)) if is_half else _promoted(rw, value, type))
+        args = [rw.first_element(rw.string_global(_FORMAT_PREFIX, op.format, address_space)), *new.args]
         rw.insert(llvm.Call(name, args, i32, llvm.FuncType(i32, (args[0].type,), True), cconv=convention))
         return ()
 

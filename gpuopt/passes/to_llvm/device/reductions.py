@@ -9,6 +9,7 @@ from gpuopt.dialects import arith, cf, gpu, memref
 from gpuopt.ir import Decline, FloatType, MemRefType, Op, Rewriter, Rules, Value, element_of, i32, index
 from gpuopt.passes.to_llvm.device import expansions
 from gpuopt.passes.to_llvm.device.expansions import as_i32, linear_thread
+from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
 
 _WARP = 32  # the lanes that `gpu.all_reduce` combines by shuffling, on any platform
 _OF_INTEGERS: dict[str, type[arith.IntBinary]] = {
@@ -32,7 +33,7 @@ _OF_FLOATS: dict[str, type[arith.FloatBinary]] = {
 }
 
 
-def _combine(rw: Rewriter, kind: str, a: Value, b: Value) -> Value:
+def combine(rw: Rewriter, kind: str, a: Value, b: Value) -> Value:
     return rw((_OF_FLOATS if isinstance(element_of(a.type), FloatType) else _OF_INTEGERS)[kind](a, b))
 
 
@@ -123,7 +124,7 @@ class _AllReduce:
     def combine(self, a: Value, b: Value) -> Value:
         rw, body = self.rw, self.op.body
         if self.op.op:
-            return _combine(rw, self.op.op, a, b)
+            return combine(rw, self.op.op, a, b)
         head, region = rw.block, rw.block.parent
         assert region
         rest = head.split(rw.before)
@@ -139,27 +140,20 @@ class _AllReduce:
         return rest.add_arg(a.type, a.loc)
 
 
-def why_all_reduce_is_left(op: gpu.AllReduce) -> str | None:
-    function = op.enclosing(gpu.Func)
-    if function is None:
-        return "it needs a workgroup buffer, which only a gpu.func can have"
-    if not op.uniform:
-        return "it needs barriers that all threads of the block reach; if they all do reach it, mark it 'uniform'"
-    if (owner := op.parent_op) and owner is not function:
-        return f"it needs branches, which '{owner.name}' cannot hold; run -convert-scf-to-cf first"
-    return None
-
-
 def all_reduce(function: gpu.Func, rw: Rewriter) -> bool | None:
-    ops = [op for op in function.find(gpu.AllReduce) if not why_all_reduce_is_left(op)]
+    ops = [op for block in function.body.blocks for op in block.ops if isinstance(op, gpu.AllReduce) and op.uniform]
     for op in ops:
         rw.move_before(op).loc = op.loc
         rw.replace(op, _AllReduce(op, function, rw).build())
     return bool(ops) or None
 
 
-def explain_all_reduce(op: gpu.AllReduce, new: Op, rw: Rewriter) -> None:
-    raise Decline(why_all_reduce_is_left(op) or "")
+def explain_all_reduce(op: gpu.AllReduce, new: Op, rw: DeviceLowering) -> None:
+    if not op.uniform:
+        raise Decline("it needs barriers that all threads of the block reach; if they all do, mark it 'uniform'")
+    if (owner := op.parent_op) and owner is not rw.function:
+        raise Decline(f"it needs branches, which '{owner.name}' cannot hold; run -convert-scf-to-cf first")
+    raise Decline("it needs a workgroup buffer, which only a gpu.func can have")
 
 
 def _is_reached_by_all(op: Op) -> bool:
@@ -186,7 +180,7 @@ def subgroup_reduce(op: gpu.SubgroupReduce, rw: Rewriter, size: int) -> Value | 
         thread, threads = linear_thread(rw)
     for bit in range(count.bit_length() - 1):
         offset = _number(rw, stride << bit)
-        combined = _combine(rw, op.op, value, rw.insert(gpu.Shuffle("xor", value, offset, width)).shuffle_result)
+        combined = combine(rw, op.op, value, rw.insert(gpu.Shuffle("xor", value, offset, width)).shuffle_result)
         if not is_full:
             combined = rw(arith.Select(rw(arith.CmpI("ult", rw(arith.XOrI(thread, offset)), threads)), combined, value))
         value = combined
@@ -196,10 +190,10 @@ def subgroup_reduce(op: gpu.SubgroupReduce, rw: Rewriter, size: int) -> Value | 
     return rw.insert(gpu.Shuffle("idx", value, first, width)).shuffle_result
 
 
-def explain_subgroup_reduce(op: gpu.SubgroupReduce, new: Op, rw: Rewriter) -> None:
-    if op.uniform or _is_reached_by_all(op):
-        raise Decline("its cluster spans more lanes than a subgroup has on this chip")
-    raise Decline("it needs shuffles that all lanes of the subgroup reach; if they all do reach it, mark it 'uniform'")
+def explain_subgroup_reduce(op: gpu.SubgroupReduce, new: Op, rw: DeviceLowering) -> None:
+    if (op.cluster_size or 1) * op.cluster_stride > rw.subgroup_size:
+        raise Decline(f"its cluster spans more than the {rw.subgroup_size} lanes that a subgroup has on this chip")
+    raise Decline("it needs shuffles that all lanes of the subgroup reach; if they all do, mark it 'uniform'")
 
 
 # For the conversion, to say why a reduction is still there.

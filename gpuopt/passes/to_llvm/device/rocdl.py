@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Container, Sequence
+from functools import cache, partial
 from math import prod
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from gpuopt.dialects import arith, cf, gpu, llvm, math, rocdl
 from gpuopt.ir import (
@@ -31,7 +31,7 @@ from gpuopt.ir import (
     prop,
     result,
 )
-from gpuopt.ir.properties import I32
+from gpuopt.ir.properties import FLAG, I32
 from gpuopt.passes.to_llvm.device import assertions, functions, indices, printing, reductions
 from gpuopt.passes.to_llvm.device.library import library_rules
 from gpuopt.passes.to_llvm.device.lowering import (
@@ -70,27 +70,32 @@ def convert_gpu_to_rocdl(
     runtime: the one that will run the code, which decides how `gpu.printf` prints.
     allowed-dialects: of the dialects other than gpu, lower only these.
     """
-    dialects, size = standard_dialects(allowed_dialects), subgroup_size_of(chipset, root)
-    lower_for_rocdl(root, dialects, index_bitwidth, use_bare_ptr_memref_call_conv, size, runtime)
+    dialects, chip = standard_dialects(allowed_dialects), read_chipset(chipset, root)
+    lower_for_rocdl(root, dialects, index_bitwidth, use_bare_ptr_memref_call_conv, chip, runtime)
 
 
-def subgroup_size_of(chipset: str, origin: Op) -> int:
-    chip = re.fullmatch(r"gfx([0-9]{1,8})[0-9a-fA-F]{2}", chipset)
-    if chip is None:
+class Chip(NamedTuple):
+    subgroup_size: int
+    can_swap_lanes: bool
+
+
+def read_chipset(chipset: str, origin: Op) -> Chip:
+    version = re.fullmatch(r"gfx([0-9]{1,8})[0-9a-fA-F]{2}", chipset)
+    if version is None:
         error = CompileError(f"Invalid chipset name: {chipset}")
         raise error.hint(origin.loc, "name one of AMD's GPUs, as in chipset=gfx90a or chipset=gfx1100")
-    return 32 if int(chip[1]) >= 10 else 64
+    return Chip(32 if int(version[1]) >= 10 else 64, chipset.startswith("gfx95"))
 
 
 def lower_for_rocdl(
-    module: Op, dialects: frozenset[str], index_bitwidth: int, bare: bool, subgroup_size: int, runtime: str
+    module: Op, dialects: frozenset[str], index_bitwidth: int, bare: bool, chip: Chip, runtime: str
 ) -> None:
     if "llvm.data_layout" not in module.attrs:
         module.set_attr("llvm.data_layout", StringAttr(ROCDL.llvm_layout))
     request_c_interfaces(module)
-    apply_greedily(module, _all_patterns(subgroup_size))
+    apply_greedily(module, _all_patterns(chip))
     lowering = ROCDL(module, _all_rules(dialects, runtime), device_target("rocdl"), index_bitwidth, bare)
-    lowering.subgroup_size = subgroup_size
+    lowering.subgroup_size = chip.subgroup_size
     lowering.lower(module)
     for op in module.regions[0].entry.ops:
         # Without this, LLVM's default range of sizes would contradict the known one.
@@ -127,7 +132,7 @@ class ROCDL(DeviceLowering):
         return self(rocdl.MbcntHi(all_lanes, low, res_attrs=_lanes_below(64)))
 
 
-_patterns, _rules = Rules(), Rules()
+_rules = Rules()
 _rules.add(gpu.Barrier, lambda op, new, rw: rocdl.Barrier())
 _rules.add(gpu.LaneId, lambda op, new, rw: rw.resize(rw.lane_id(), rw.types.index))
 
@@ -140,8 +145,12 @@ _PRINTF = {"HIP": printing.hip_printf, "OpenCL": printing.opencl_printf("printf"
 
 
 @cache
-def _all_patterns(subgroup_size: int) -> Rules:
-    return _patterns + reductions.patterns(subgroup_size)
+def _all_patterns(chip: Chip) -> Rules:
+    patterns = Rules() + reductions.patterns(chip.subgroup_size)
+    patterns.add(gpu.Shuffle, partial(_as_exchange, offsets=range(32), by_swapping=False))
+    if chip.can_swap_lanes:
+        patterns.add(gpu.Shuffle, partial(_as_exchange, offsets=(16, 32), by_swapping=True), benefit=2)
+    return patterns
 
 
 @cache
@@ -165,27 +174,36 @@ def shuffle(op: gpu.Shuffle, new: gpu.Shuffle, rw: ROCDL) -> list[Value]:
     return [word_by_word(rw, new.value, lambda word: rw(rocdl.DsBpermute(address, word))), valid]
 
 
-class _Swizzle(Op):
+class _Exchange(Op):
     """Each lane gets the value of the lane whose number differs in the bits of `flipped`. It never leaves the pass."""
 
-    name = "amdgpu.swizzle_bitmode"
+    name = "amdgpu.exchange"
     value: Value = operand()
     flipped: int = prop(I32)
+    by_swapping: bool = prop(FLAG)
     out: Result = result(like="value")
 
 
-@_patterns.on(gpu.Shuffle, benefit=2)
-def shuffle_as_swizzle(op: gpu.Shuffle, rw: Rewriter) -> list[Value] | None:
-    if op.mode != "xor" or op.width.const != 64 or op.offset.const not in range(32):
+def _as_exchange(op: gpu.Shuffle, rw: Rewriter, offsets: Container[int], by_swapping: bool) -> list[Value] | None:
+    if op.mode != "xor" or op.width.const != 64 or op.offset.const not in offsets:
         return None
-    return [rw(_Swizzle(op.value, op.offset.const)), rw(arith.constant(True, i1))]
+    return [rw(_Exchange(op.value, op.offset.const, by_swapping)), rw(arith.constant(True, i1))]
 
 
-@_rules.on(_Swizzle)
-def swizzle(op: _Swizzle, new: _Swizzle, rw: ROCDL) -> Value:
+@_rules.on(_Exchange)
+def exchange(op: _Exchange, new: _Exchange, rw: ROCDL) -> Value:
     # Five bits each: those of the lane's number to keep, to set, and to flip.
-    pattern = rw.i32(31 | op.flipped << 10)
-    return word_by_word(rw, new.value, lambda word: rw(rocdl.DsSwizzle(word, pattern)))
+    pattern = cache(lambda: rw.i32(31 | op.flipped << 10))
+
+    def swizzle(word: Value) -> Value:
+        return rw(rocdl.DsSwizzle(word, pattern()))
+
+    def swap(word: Value) -> Value:
+        both = rw((rocdl.Permlane16Swap if op.flipped == 16 else rocdl.Permlane32Swap)(word, word, False, False))
+        first, second = (rw(llvm.ExtractValue(both, (position,))) for position in range(2))
+        return rw(llvm.Select(rw(llvm.ICmp("eq", first, word)), second, first))
+
+    return word_by_word(rw, new.value, swap if op.by_swapping else swizzle)
 
 
 @_rules.on(gpu.SubgroupBroadcast)
@@ -197,7 +215,7 @@ def broadcast(op: gpu.SubgroupBroadcast, new: gpu.SubgroupBroadcast, rw: ROCDL) 
 def clamp(op: math.ClampF, new: math.ClampF, rw: ROCDL) -> Op:
     if llvm.scalar_of(new.value.type) not in (f16, f32):
         raise Decline("")
-    return rocdl.FMed3(*new.operands)
+    return rocdl.FMed3(new.value, new.min, new.max)
 
 
 # `__ocml_`, this name, and the type.

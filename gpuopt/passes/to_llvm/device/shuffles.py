@@ -5,12 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from gpuopt.dialects import gpu, llvm
-from gpuopt.ir import IntegerType, Type, Value, VectorType, i32
+from gpuopt.ir import Decline, IntegerType, Type, Value, VectorType, i32
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
 
 
 def _bitcast(rw: DeviceLowering, value: Value, type: Type) -> Value:
     return value if value.type is type else rw(llvm.Bitcast(value, type))
+
+
+def movable(value: Value) -> Value:
+    """The value, if it is one that `word_by_word` can take apart."""
+    if not llvm.primitive_bits(value.type) or getattr(value.type, "is_scalable", False):
+        raise Decline(f"only numbers and fixed vectors of one dimension can move between lanes, not '{value.type}'")
+    return value
 
 
 def word_by_word(rw: DeviceLowering, value: Value, move: Callable[[Value], Value]) -> Value:
@@ -41,5 +48,6 @@ def source_lane(rw: DeviceLowering, shuffle: gpu.Shuffle) -> tuple[Value, Value]
     end = rw(llvm.And(rw(llvm.Add(lane, width)), negated))
     step = {"up": llvm.Sub, "down": llvm.Add, "xor": llvm.XOr}.get(shuffle.mode)
     source = rw(step(lane, offset)) if step else offset
-    valid = rw(llvm.ICmp("slt", source, end))
+    # mlir-opt takes the lanes below 0 for valid. That matters only to one who asks.
+    valid = rw(llvm.ICmp("ult" if shuffle.mode == "up" and shuffle.valid.uses else "slt", source, end))
     return rw(llvm.Select(valid, source, lane)), valid

@@ -31,7 +31,7 @@ from gpuopt.ir import (
 )
 from gpuopt.passes.to_llvm.device import assertions, functions, printing, reductions
 from gpuopt.passes.to_llvm.device.lowering import STANDARD_DIALECTS, DeviceLowering, DeviceRules, device_target
-from gpuopt.passes.to_llvm.device.shuffles import source_lane, word_by_word
+from gpuopt.passes.to_llvm.device.shuffles import movable, source_lane, word_by_word
 from gpuopt.passes.to_llvm.lowering import LEGAL
 from gpuopt.rewrite.conversion import Target
 from gpuopt.rewrite.greedy import apply_greedily
@@ -65,7 +65,7 @@ def convert_gpu_to_llvm_spv(root: Op, *, use_64bit_index: bool = False) -> None:
     use-64bit-index: make `index` 64 bits wide, not 32.
     """
     _put_memrefs_in_global_memory(root)
-    kinds = *_BY_DIMENSION, *_OF_SUBGROUPS, gpu.Func, gpu.Return, gpu.Barrier, gpu.Shuffle, gpu.Printf
+    kinds: list[type[Op]] = [*_BY_DIMENSION, *_OF_SUBGROUPS, gpu.Func, gpu.Return, gpu.Barrier, gpu.Shuffle, gpu.Printf]
     target = Target(legal=LEGAL, illegal=[kind.name for kind in kinds])
     SPV(root, functions.rules + _rules, target, 64 if use_64bit_index else 32).lower(root)
 
@@ -132,6 +132,7 @@ _rules.add(gpu.Printf, printing.opencl_printf("_Z6printfPU3AS2Kcz", _CONSTANT_SP
 def _complete_rules() -> Rules:
     rules = _rules + functions.rules + functions.shared_memory_rules + reductions.rules
     rules.add(gpu.Shuffle, shuffle_by_lane)
+    rules.add(gpu.SubgroupBroadcast, broadcast)
     rules.add(cf.Assert, assertions.print_and_trap(can_print=True))
     return DeviceRules(rules, STANDARD_DIALECTS)
 
@@ -176,3 +177,12 @@ def shuffle_whole_subgroup(op: gpu.Shuffle, new: gpu.Shuffle, rw: SPV) -> list[V
 def shuffle_by_lane(op: gpu.Shuffle, new: gpu.Shuffle, rw: SPV) -> list[Value]:
     lane, valid = source_lane(rw, new)
     return [word_by_word(rw, new.value, lambda word: rw.shuffle("idx", word, lane)), valid]
+
+
+def broadcast(op: gpu.SubgroupBroadcast, new: gpu.SubgroupBroadcast, rw: SPV) -> Value:
+    def move(word: Value) -> Value:
+        if new.lane:
+            return rw.shuffle("idx", word, new.lane)
+        return rw.builtin("sub_group_broadcast_first", "i", (word,), i32, convergent=True).result
+
+    return word_by_word(rw, movable(new.src), move)

@@ -182,7 +182,9 @@ _ELEMENTWISE: dict[str, tuple[int, bool, Callable[..., Value]]] = {
 @rules.on(gpu.SubgroupMmaElementwise)
 def elementwise(op: gpu.SubgroupMmaElementwise, new: gpu.SubgroupMmaElementwise, rw: DeviceLowering) -> Value:
     type, element = rw.types(op.out.type), _Fragment(op.out.type).element
-    count, of_floats, build = _ELEMENTWISE.get(op.op_type, (0, False, _plain))
+    if op.op_type not in _ELEMENTWISE:
+        raise Decline(f"NVIDIA's GPUs do not say how the registers of matrices correspond for '{op.op_type}'")
+    count, of_floats, build = _ELEMENTWISE[op.op_type]
     if op.operand_types != (op.out.type,) * count or element not in (("f16", "f32", "f64") if of_floats else ("s32",)):
         raise Decline(f"'{op.op_type}' cannot work on the registers in which NVIDIA's GPUs hold these matrices")
     return _matrix(rw, type, lambda position: build(rw, *[_register(rw, each, position) for each in new.args]))
