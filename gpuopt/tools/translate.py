@@ -51,7 +51,9 @@ def _serialize_spirv(root: Op, options: Options) -> bytes:
 def _emit_spirv(root: Op, options: Options) -> bytes:
     from gpuopt.passes.to_spirv.whole_program import lower_to_spirv
 
-    return _serialize_one(root, lower_to_spirv(root), options.module, "the input has no kernel")
+    return _serialize_one(
+        root, lower_to_spirv(root), options.module, "the input has no kernel, and loops must be mapped to the GPU first"
+    )
 
 
 Translation = Callable[[Op, Options], str | bytes]

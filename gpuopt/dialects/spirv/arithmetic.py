@@ -17,6 +17,7 @@ from gpuopt.dialects.spirv.types import (
     PointerType,
     StructType,
     or_matrix,
+    scalar_or_vector,
     vector_of,
 )
 from gpuopt.ir import (
@@ -33,11 +34,14 @@ from gpuopt.ir import (
     Value,
     VectorType,
     element_of,
+    f32,
     i1,
+    i16,
     operand,
     result,
     with_element,
 )
+from gpuopt.ir.constraints import exactly
 from gpuopt.ir.types import bit_width
 
 _INTEGER_MATRICES, _FLOAT_MATRICES, _ANY_FLOATS = map(or_matrix, (INTEGER, FLOAT, ANY_FLOAT))
@@ -178,7 +182,9 @@ class VectorTimesScalar(Instruction, name="spirv.VectorTimesScalar", traits=PURE
 class Dot(Instruction, name="spirv.Dot", traits=PURE):
     vector1: Value = operand(vector_of(ANY_FLOAT))
     vector2: Value = operand(like="vector1")
-    out: Result = result(ANY_FLOAT, like="vector1", via=element_of, says="all of {vector1, result} have same element type")
+    out: Result = result(
+        ANY_FLOAT, like="vector1", via=element_of, says="all of {vector1, result} have same element type"
+    )
     syntax = "operands attr-dict `:` type($vector1) `->` type($out)"
     opcode = 148
 
@@ -290,6 +296,23 @@ ConvertSToF = instruction(_IntegerToFloat, "ConvertSToF", 111)
 ConvertUToF = instruction(_IntegerToFloat, "ConvertUToF", 112)
 UConvert = instruction(_Resize, "UConvert", 113)
 SConvert = instruction(_Resize, "SConvert", 114)
+
+
+class _ToBFloat(Cast, traits=SAME_SHAPE):
+    """A bf16 is held as its bits."""
+
+    value: Value = operand(scalar_or_vector(exactly(f32, "Float32")))
+    out: Result = result(scalar_or_vector(exactly(i16, "Int16")))
+    needs = "SPV_INTEL_bfloat16_conversion Bfloat16ConversionINTEL"
+
+
+class _FromBFloat(_ToBFloat):
+    value: Value = operand(scalar_or_vector(exactly(i16, "Int16")))
+    out: Result = result(scalar_or_vector(exactly(f32, "Float32")))
+
+
+instructions(_ToBFloat, "INTEL.", "ConvertFToBF16=6116")
+instructions(_FromBFloat, "INTEL.", "ConvertBF16ToF=6117")
 
 
 class ConvertPtrToU(Cast, name="spirv.ConvertPtrToU"):

@@ -7,8 +7,8 @@ from typing import ClassVar, Self
 
 from gpuopt.dialects.spirv.enums import CLIENT_API, DEVICE_TYPE, LINKAGE_TYPE, SCOPE, STORAGE_CLASS, VENDOR, VERSION
 from gpuopt.dialects.spirv.features import CAPABILITIES, EXTENSIONS
-from gpuopt.ir import ArrayAttr, Attribute, DialectAttr, IntegerAttr, Op, Parser, Type, i32
-from gpuopt.ir.properties import ARRAY, BOOL, I32, I32_ARRAY, STRING, TYPE, PropKind
+from gpuopt.ir import ArrayAttr, Attribute, DialectAttr, IntegerAttr, Op, Parser, Type, i32, properties
+from gpuopt.ir.properties import ARRAY, I32, I32_ARRAY, STRING, TYPE, PropKind
 
 TARGET_ENV = "spirv.target_env"
 ENTRY_POINT_ABI = "spirv.entry_point_abi"
@@ -89,7 +89,7 @@ class CooperativeMatrixProperties(_Record, name="spirv.coop_matrix_props_khr"):
     kinds = {
         **dict.fromkeys(["m_size", "n_size", "k_size"], I32),
         **dict.fromkeys(["a_type", "b_type", "c_type", "result_type"], TYPE),
-        "acc_sat": BOOL,
+        "acc_sat": properties.BOOL,
         "scope": SCOPE,
     }
 

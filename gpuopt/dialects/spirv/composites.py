@@ -104,7 +104,8 @@ class Constant(Op, name="spirv.Constant", traits=PURE | CONSTANT):
 
     def _verify_nested_arrays(self, value: ElementsAttr, type: Type) -> None:
         if not isinstance(type, ArrayType):
-            raise self.error(f"result or element type ('{type}') does not match value type ('{value.type}'), must be the same or spirv.array")
+            mismatch = f"result or element type ('{type}') does not match value type ('{value.type}')"
+            raise self.error(f"{mismatch}, must be the same or spirv.array")
         sizes = []
         while isinstance(type, ArrayType):
             sizes.append(type.size)
@@ -112,7 +113,9 @@ class Constant(Op, name="spirv.Constant", traits=PURE | CONSTANT):
         if not isinstance(type, IntegerType | FloatType):
             raise self.error("only support nested array result type")
         if type is not value.type.element:
-            raise self.error(f"result element type ('{type}') does not match value element type ('{value.type.element}')")
+            raise self.error(
+                f"result element type ('{type}') does not match value element type ('{value.type.element}')"
+            )
         if (count := math.prod(sizes)) != value.type.size:
             raise self.error(
                 f"result number of elements ({count}) does not match value number of elements ({value.type.size})"
@@ -146,7 +149,9 @@ class CompositeConstruct(Instruction, name="spirv.CompositeConstruct", traits=PU
         for part in parts:
             if element_of(part) is not type.element:
                 wanted = type.element
-                raise self.error(f"operand element type mismatch: expected to be '{wanted}', but provided '{element_of(part)}'")
+                raise self.error(
+                    f"operand element type mismatch: expected to be '{wanted}', but provided '{element_of(part)}'"
+                )
         if (count := sum([member_count(part) or 1 for part in parts])) != type.size:
             raise self.error(f"has incorrect number of operands: expected {type.size}, but provided {count}")
 
@@ -228,7 +233,9 @@ class CompositeInsert(Instruction, name="spirv.CompositeInsert", traits=PURE):
 class VectorExtractDynamic(Instruction, name="spirv.VectorExtractDynamic", traits=PURE):
     vector: Value = operand(VECTOR)
     index: Value = operand(INTEGER)
-    out: Result = result(SCALAR, like="vector", via=element_of, says="type of 'result' matches element type of 'vector'")
+    out: Result = result(
+        SCALAR, like="vector", via=element_of, says="type of 'result' matches element type of 'vector'"
+    )
     syntax = "$vector `[` $index `]` attr-dict `:` type($vector) `,` type($index)"
     opcode = 77
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
+from gpuopt.dialects.spirv.base import Instruction, check_in_function
 from gpuopt.dialects.spirv.composites import I32_LIST
 from gpuopt.dialects.spirv.enums import LOOP_CONTROL, SELECTION_CONTROL
-from gpuopt.dialects.spirv.base import Instruction, check_in_function
 from gpuopt.dialects.spirv.types import ANY_TYPE, BOOL
 from gpuopt.ir import (
     PURE,
@@ -180,6 +180,8 @@ class Loop(Construct, name="spirv.mlir.loop"):
         if len(blocks) == 3:
             raise self.error("requires a loop continue block branching to the loop header block")
         if header not in blocks[-2].successors:
-            raise self.error("second to last block must be the loop continue block that branches to the loop header block")
+            raise self.error(
+                "second to last block must be the loop continue block that branches to the loop header block"
+            )
         if any(header in block.successors for block in blocks[1:-2]):
             raise self.error("can only have the entry and loop continue block branching to the loop header block")

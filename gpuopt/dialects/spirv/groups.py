@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from gpuopt.dialects.spirv.base import Instruction, instructions
 from gpuopt.dialects.spirv.composites import Constant
 from gpuopt.dialects.spirv.enums import GROUP_OPERATION, MEMORY_SEMANTICS, SCOPE
-from gpuopt.dialects.spirv.base import Instruction, instructions
 from gpuopt.dialects.spirv.memory import check_semantics
 from gpuopt.dialects.spirv.types import ANY_TYPE, BOOL, BOOLS, FLOATS, INTEGER, INTEGERS, SCALAR, VECTOR
 from gpuopt.ir import PURE, IntegerType, Op, Result, Value, VectorType, operand, optional_operand, prop, result
@@ -32,6 +32,17 @@ class ControlBarrier(Instruction, name="spirv.ControlBarrier"):
 
     def verify(self) -> None:
         check_semantics(self, self.memory_semantics)
+
+
+class _SplitBarrier(Instruction):
+    execution_scope: str = prop(SCOPE)
+    memory_scope: str = prop(SCOPE)
+    memory_semantics: Collection[str] = prop(MEMORY_SEMANTICS)
+    syntax = "$execution_scope $memory_scope $memory_semantics attr-dict"
+    needs = "SPV_INTEL_split_barrier SplitBarrierINTEL"
+
+
+instructions(_SplitBarrier, "INTEL.ControlBarrier", "Arrive=6142 Wait")
 
 
 class _Collective(Instruction):
@@ -143,7 +154,9 @@ class _Vote(_Collective):
 
 _LANE_MASK = Constraint(
     "vector of 8/16/32/64-bit signless/unsigned integer values of length 4",
-    lambda t: isinstance(t, VectorType) and t.shape == (4,) and isinstance(t.element, IntegerType) and t.element.sign != "s",
+    lambda t: (
+        isinstance(t, VectorType) and t.shape == (4,) and isinstance(t.element, IntegerType) and t.element.sign != "s"
+    ),
 )
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 
+from gpuopt.dialects.spirv.base import Instruction, instruction, instructions, parse_quoted, quoted
 from gpuopt.dialects.spirv.composites import Constant
 from gpuopt.dialects.spirv.enums import MEMORY_ACCESS, MEMORY_SEMANTICS, SCOPE, STORAGE_CLASS
-from gpuopt.dialects.spirv.base import Instruction, instruction, instructions, parse_quoted, quoted
 from gpuopt.dialects.spirv.types import (
     ANY_TYPE,
     FLOAT,
@@ -38,7 +38,9 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.properties import I32
 
-_ALIGNMENT = I32.where("whose value is positive and whose value is a power of two > 0", lambda n: n > 0 and not n & n - 1)
+_ALIGNMENT = I32.where(
+    "whose value is positive and whose value is a power of two > 0", lambda n: n > 0 and not n & n - 1
+)
 _ORDERINGS = frozenset(["Acquire", "Release", "AcquireRelease", "SequentiallyConsistent"])
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from gpuopt.dialects.spirv.attributes import VCE, Linkage, known_keyword
+from gpuopt.dialects.spirv.base import check_in_function, check_in_module, parse_quoted, quoted
 from gpuopt.dialects.spirv.composites import I32_LIST
 from gpuopt.dialects.spirv.control import Return, ReturnValue
 from gpuopt.dialects.spirv.enums import (
@@ -14,7 +15,6 @@ from gpuopt.dialects.spirv.enums import (
     FUNCTION_CONTROL,
     MEMORY_MODEL,
 )
-from gpuopt.dialects.spirv.base import check_in_function, check_in_module, parse_quoted, quoted
 from gpuopt.dialects.spirv.types import ANY_TYPE, COMPOSITE, POINTER, SCALAR, PointerType, member_count, member_type
 from gpuopt.ir import (
     ISOLATED,
@@ -69,7 +69,9 @@ _TRIPLE = PropKind(VCE, "version-capability-extension attribute")
 
 
 class Module(
-    Op, name="spirv.module", traits=ISOLATED | NO_REGION_ARGUMENTS | NO_TERMINATOR | SINGLE_BLOCK | SYMBOL | SYMBOL_TABLE
+    Op,
+    name="spirv.module",
+    traits=ISOLATED | NO_REGION_ARGUMENTS | NO_TERMINATOR | SINGLE_BLOCK | SYMBOL | SYMBOL_TABLE,
 ):
     addressing_model: str = prop(ADDRESSING_MODEL)
     memory_model: str = prop(MEMORY_MODEL)
@@ -372,7 +374,9 @@ class SpecConstantComposite(_Declaration, name="spirv.SpecConstantComposite", tr
             if not isinstance(part, SpecConstant | SpecConstantComposite):
                 raise self.error(f"constituent {symbol_text(name)} is not a specialization constant")
             if part.type is not wanted:
-                raise self.plain_error(f"has incorrect types of operands: expected '{wanted}', but provided '{part.type}'")
+                raise self.plain_error(
+                    f"has incorrect types of operands: expected '{wanted}', but provided '{part.type}'"
+                )
 
 
 class ReferenceOf(Op, name="spirv.mlir.referenceof", traits=PURE):

@@ -56,8 +56,10 @@ class PointerType(DialectType, name="spirv.ptr"):
     def parse(cls, p: Parser) -> Self:
         p.expect("<")
         pointee = _parse_member(p)
+        start = p.pos
         p.expect(",")
-        storage = known_keyword(p, STORAGE_CLASS.numbers, "unknown storage class")
+        if (storage := p.keyword()) not in STORAGE_CLASS.numbers:
+            raise p.error(f"unknown storage class: {storage}", start)
         p.expect(">")
         return cls(pointee, storage)
 
@@ -160,7 +162,10 @@ class StructType(DialectType, name="spirv.struct"):
     def body(self) -> str:
         members = []
         for position, type in enumerate(self.members):
-            notes = [*map(str, self.offsets[position : position + 1]), *_decoration_texts(self.decorations_of(position))]
+            notes = [
+                *map(str, self.offsets[position : position + 1]),
+                *_decoration_texts(self.decorations_of(position)),
+            ]
             members.append(f"{type.text} [{', '.join(notes)}]" if notes else type.text)
         parts = [self.identifier, f"({', '.join(members)})", *_decoration_texts(self.decorations)]
         return f"<{', '.join(filter(None, parts))}>"

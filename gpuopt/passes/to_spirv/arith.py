@@ -42,7 +42,9 @@ def constant(op: arith.Constant, new: arith.Constant, rw: Lowering) -> Op:
     type, value = rw.types(op.out.type), op.value
     if not isinstance(value, IntegerAttr | FloatAttr | DenseAttr):
         raise Decline(f"SPIR-V has no constant for {value}")
-    numbers = [_scalar(each, element_of(type)) for each in (value.scalars() if isinstance(value, DenseAttr) else [value])]
+    numbers = [
+        _scalar(each, element_of(type)) for each in (value.scalars() if isinstance(value, DenseAttr) else [value])
+    ]
     return spirv.Constant(DenseAttr.of(type, numbers) if isinstance(type, VectorType) else numbers[0], type)
 
 
@@ -142,10 +144,17 @@ def rounded_division(op: Op, new: Op, rw: Lowering) -> Op:
     return spirv.Select(adjust, rw(spirv.IAdd(quotient, rw.constant(1 if upward else -1, quotient.type))), quotient)
 
 
-@rules.on(arith.AddUIExtended, arith.MulSIExtended, arith.MulUIExtended)
+_EXTENDED: dict[type[Op], str] = {
+    arith.AddUIExtended: "IAddCarry",
+    arith.MulSIExtended: "SMulExtended",
+    arith.MulUIExtended: "UMulExtended",
+}
+
+
+@rules.on(*_EXTENDED)
 def extended(op: Op, new: Op, rw: Lowering) -> Sequence[Value]:
     rw.require_native(op.operands[0].type)
-    name = {arith.MulSIExtended: "SMulExtended", arith.MulUIExtended: "UMulExtended"}.get(type(op), "IAddCarry")
+    name = _EXTENDED[type(op)]
     pair = rw.emit(name, exact_operands(op, new, rw, signed=False), spirv.StructType(new.operand_types))
     low, high = [rw(spirv.CompositeExtract.of(pair, position)) for position in range(2)]
     return low, rw(spirv.IEqual(high, rw.constant(1, high.type))) if name == "IAddCarry" else high

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import gpu, spirv
-from gpuopt.ir import UNIT, Decline, FloatType, IntegerAttr, Op, Rules, Value, VectorType, element_of, i1, i8, i32
+from gpuopt.dialects.spirv.enums import GROUP_OPERATION, SCOPE
+from gpuopt.ir import UNIT, Decline, FloatType, IntegerAttr, Op, Rules, Value, VectorType, element_of, hint, i1, i8, i32
 from gpuopt.ir.strings import to_bytes
 from gpuopt.passes.to_spirv.lowering import Lowering, is_bool
 
@@ -61,7 +62,7 @@ def barrier(op: Op, new: Op, rw: Lowering) -> Op:
 
 
 def _in_subgroup(rw: Lowering, name: str, *operands: Value) -> Value:
-    scope = {"execution_scope": spirv.SCOPE.encode("Subgroup")}
+    scope = {"execution_scope": SCOPE.encode("Subgroup")}
     return rw(spirv.named(f"GroupNonUniform{name}").create(operands, [operands[0].type], scope))
 
 
@@ -117,13 +118,15 @@ def reduction(op: gpu.AllReduce | gpu.SubgroupReduce, new: Op, rw: Lowering) -> 
     cluster = op.cluster_size if isinstance(op, gpu.SubgroupReduce) else None
     if isinstance(op, gpu.SubgroupReduce) and op.cluster_stride > 1:
         raise Decline("SPIR-V has no clusters with a stride")
+    if isinstance(op, gpu.AllReduce) and rw.env.flavour == "Shader":
+        hint(op.loc, "Vulkan drivers refuse a reduction over a workgroup; --emit=spirv expands those in kernels")
     (value,) = new.operands
     name = _reduction_name(op.op, value, op.uniform and not cluster)
     if op.op[-2:] in ("si", "ui"):
         value = rw.extended(value, op.value.type, op.op.endswith("si"))
     attrs = {
-        "execution_scope": spirv.SCOPE.encode("Workgroup" if isinstance(op, gpu.AllReduce) else "Subgroup"),
-        "group_operation": spirv.GROUP_OPERATION.encode("ClusteredReduce" if cluster else "Reduce"),
+        "execution_scope": SCOPE.encode("Workgroup" if isinstance(op, gpu.AllReduce) else "Subgroup"),
+        "group_operation": GROUP_OPERATION.encode("ClusteredReduce" if cluster else "Reduce"),
     }
     return spirv.named(name).create([value, rw.constant(cluster, i32)] if cluster else [value], [value.type], attrs)
 

@@ -5,14 +5,27 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import func, gpu, spirv
-from gpuopt.ir import Decline, Diagnostic, DictAttr, FloatType, IndexType, IntegerType, Op, Rules, Value, report
+from gpuopt.ir import (
+    Decline,
+    Diagnostic,
+    DictAttr,
+    FloatType,
+    FunctionType,
+    IndexType,
+    IntegerType,
+    Op,
+    Rules,
+    Type,
+    Value,
+    report,
+)
 from gpuopt.ir.functions import Function, attrs_list
 from gpuopt.passes.to_spirv.lowering import Lowering
 from gpuopt.passes.to_spirv.memref import check_allocatable
 
 rules = Rules()
 
-_DROPPED = gpu.KERNEL, "sym_visibility", "workgroup_attrib_attrs", "private_attrib_attrs", "no_inline"
+_DROPPED = gpu.KERNEL, "sym_visibility", "workgroup_attrib_attrs", "private_attrib_attrs", "no_inline", "res_attrs"
 
 
 def _missing(op: Op, what: str, cure: str) -> Decline:
@@ -40,30 +53,37 @@ def _bindings(op: gpu.Func, rw: Lowering) -> list[DictAttr]:
 def _attributions(op: Function, rw: Lowering) -> list[Value]:
     if not isinstance(op, gpu.Func):
         return []
-    for buffer in op.workgroup_attributions:
-        check_allocatable(rw, buffer.type, ["Workgroup"])
-    for buffer in op.private_attributions:
-        check_allocatable(rw, buffer.type, ["Function", "Private"])
-    return [*op.workgroup_attributions, *op.private_attributions]
+    used: list[Value] = [buffer for buffer in (*op.workgroup_attributions, *op.private_attributions) if buffer.uses]
+    for buffer in used:
+        check_allocatable(
+            rw, buffer.type, ["Workgroup"] if buffer in op.workgroup_attributions else ["Function", "Private"]
+        )
+    return used
+
+
+def _result_type(results: Sequence[Type], rw: Lowering) -> Type | None:
+    """Several results go in a struct."""
+    types = tuple(map(rw.types, results))
+    return spirv.StructType(types) if len(types) > 1 else next(iter(types), None)
 
 
 @rules.on(gpu.Func, func.Func)
 def function(op: Function, new: Op, rw: Lowering) -> Sequence[Value]:
     signature = op.function_type
-    if op.is_declaration or len(signature.results) > 1:
-        raise Decline("a function in SPIR-V must have a body, and at most one result")
+    if op.is_declaration:
+        raise Decline(f"'{op.sym_name}' has no body; define it in this module")
     attrs = op.attrs.updated(dict.fromkeys(_DROPPED))
     if isinstance(op, gpu.Func) and op.is_kernel:
         attrs = attrs.updated({"arg_attrs": attrs_list(_bindings(op, rw))})
         if spirv.ENTRY_POINT_ABI not in attrs:
             cure = "set the workgroup size with -test-spirv-entry-point-abi=workgroup-size=X,Y,Z"
             raise _missing(op, f"'{spirv.ENTRY_POINT_ABI}' attribute", cure)
-    inputs, results = (tuple(map(rw.types, types)) for types in (signature.inputs, signature.results))
+    inputs, result = tuple(map(rw.types, signature.inputs)), _result_type(signature.results, rw)
     buffers = [(buffer, rw.types(buffer.type)) for buffer in _attributions(op, rw)]
     entry = op.body.entry
     del entry.args[len(inputs) :]
     rw.convert_block(entry)
-    lowered = spirv.Func(op.sym_name, signature.replace(inputs=inputs, results=results), function_control="None")
+    lowered = spirv.Func(op.sym_name, FunctionType(inputs, (result,) if result else ()), function_control="None")
     lowered.attrs = attrs.updated(dict(lowered.attrs.items))
     lowered.body.take_blocks(op.body)
     rw.insert(lowered)
@@ -76,11 +96,15 @@ def function(op: Function, new: Op, rw: Lowering) -> Sequence[Value]:
 
 @rules.on(gpu.Return, func.Return)
 def leave(op: Op, new: Op, rw: Lowering) -> Op:
-    return spirv.ReturnValue(new.operands[0]) if new.operands else spirv.Return()
+    values = new.operands
+    if len(values) > 1:
+        values = [rw(spirv.CompositeConstruct(values, spirv.StructType(new.operand_types)))]
+    return spirv.ReturnValue(values[0]) if values else spirv.Return()
 
 
 @rules.on(func.Call)
-def call(op: func.Call, new: func.Call, rw: Lowering) -> Op:
-    if len(op.results) > 1:
-        raise Decline("a function in SPIR-V has at most one result")
-    return spirv.FunctionCall(op.callee, new.args, rw.types(op.result.type) if op.results else None)
+def call(op: func.Call, new: func.Call, rw: Lowering) -> Op | list[Value]:
+    lowered = rw.insert(spirv.FunctionCall(op.callee, new.args, _result_type(op.result_types, rw)))
+    if len(op.results) < 2:
+        return lowered
+    return [rw(spirv.CompositeExtract.of(lowered.result, position)) for position in range(len(op.results))]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gpuopt.dialects import func, gpu, memref, spirv
 from gpuopt.dialects.spirv.environment import DEFAULT_TARGET, Environment
-from gpuopt.ir import UNIT, Block, Builder, MemRefType, Op, Region
+from gpuopt.ir import UNIT, Block, Builder, MemRefType, Op, Region, Value
 from gpuopt.passes.to_spirv import arith, device, functions, math, scf, vector
 from gpuopt.passes.to_spirv import memref as buffers
 from gpuopt.passes.to_spirv.lowering import Lowering
@@ -41,12 +41,12 @@ def _addressing_model(env: Environment, use_64bit_index: bool) -> str:
     return "Logical"
 
 
-def _keep_on_stack(op: memref.Alloca) -> None:
-    """The default memory space means a buffer of the host's, but not for an `alloca`."""
-    type = op.out.type
+def _keep_on_stack(buffer: Value) -> None:
+    """The default memory space means a buffer of the host's, but not for an `alloca` or a constant."""
+    type = buffer.type
     assert isinstance(type, MemRefType)
-    if type.space is None and all(user.name.endswith((".load", ".store")) for user in op.out.users):
-        op.out.type = in_storage(type, "Function")
+    if type.space is None and all(user.name.endswith((".load", ".store")) for user in buffer.users):
+        buffer.type = in_storage(type, "Function")
 
 
 def lower_module(module: gpu.Module, use_64bit_index: bool) -> spirv.Module:
@@ -57,15 +57,19 @@ def lower_module(module: gpu.Module, use_64bit_index: bool) -> spirv.Module:
     types = SPIRVTypes(env, use_64bit_index)
     memory_model = "OpenCL" if env.flavour == "Kernel" else "GLSL450"
     lowered = spirv.Module(
-        _addressing_model(env, use_64bit_index), memory_model, module.body.clone(), sym_name=MODULE_PREFIX + module.sym_name
+        _addressing_model(env, use_64bit_index),
+        memory_model,
+        module.body.clone(),
+        sym_name=MODULE_PREFIX + module.sym_name,
     )
     if env.target in (module.attrs.get(spirv.TARGET_ENV), *(module.targets or ())):
         lowered.set_attr(spirv.TARGET_ENV, env.target)
+    rw = Lowering(_RULES, types, lowered)
     for op in lowered.walk():
         types.check_spaces(op)
-        if isinstance(op, memref.Alloca):
-            _keep_on_stack(op)
-    Lowering(_RULES, types, lowered).run(lowered.block.ops)
+        if isinstance(op, memref.Alloca) or (isinstance(op, memref.GetGlobal) and op.symbol in rw.tables):
+            _keep_on_stack(op.result)
+    rw.run(lowered.block.ops)
     b = Builder(module.loc)
     if types.is_opencl:
         _leave_stubs(module)

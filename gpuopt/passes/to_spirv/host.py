@@ -85,7 +85,11 @@ def _bound_variables(op: gpu.LaunchFunc, module: spirv.Module, rw: Lowering) -> 
 
 def _first_element(old: Value, descriptor: Value, rw: Lowering) -> Value:
     assert isinstance(old.type, MemRefType)
-    if isinstance(old.op, memref.Alloc | memref.Alloca) and not old.op.alignment and spirv.SCALAR.holds(old.type.element):
+    if (
+        isinstance(old.op, memref.Alloc | memref.Alloca)
+        and not old.op.alignment
+        and spirv.SCALAR.holds(old.type.element)
+    ):
         return Descriptor(rw, descriptor).allocated()  # as mlir-opt has it, which is right only here
     return buffer_pointer(rw, old.type, descriptor)
 

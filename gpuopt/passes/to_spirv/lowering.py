@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from gpuopt.dialects import spirv
+from gpuopt.dialects import memref, spirv
 from gpuopt.dialects.spirv.environment import is_extension, is_version, op_needs
 from gpuopt.ir import (
     CompileError,
     Decline,
+    DenseAttr,
     FloatType,
     IntegerType,
     Op,
@@ -36,6 +37,12 @@ def is_bool(value: Value) -> bool:
     return element_of(value.type) is i1
 
 
+def constant_tables(module: spirv.Module) -> dict[str, DenseAttr]:
+    """The values of the `memref.global`s that are constant."""
+    constants = [op for op in module.block.ops if isinstance(op, memref.Global) and op.is_constant]
+    return {op.sym_name: op.initial_value for op in constants if isinstance(op.initial_value, DenseAttr)}
+
+
 class Lowering(Converter):
     """Every op must go, and each new one must be within what the target offers."""
 
@@ -49,6 +56,7 @@ class Lowering(Converter):
         self.global_count = 0
         # What to emit in place of each terminator of a region that has become blocks.
         self.exits: dict[Op, Callable[[Sequence[Value]], object]] = {}
+        self.tables = constant_tables(module)
         self._builtins: dict[str, spirv.GlobalVariable] = {}
         self._source: Op = module
 

@@ -5,8 +5,26 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import memref, spirv
+from gpuopt.dialects.spirv.enums import MEMORY_SEMANTICS, SCOPE
 from gpuopt.dialects.views import mixed
-from gpuopt.ir import DYNAMIC, Decline, IntegerType, MemRefType, Op, Rules, Type, Value, bf16, f32, i1, i16, i32
+from gpuopt.ir import (
+    DYNAMIC,
+    Decline,
+    DenseAttr,
+    ElementsAttr,
+    IntegerType,
+    MemRefType,
+    Op,
+    Rules,
+    TensorType,
+    Type,
+    Value,
+    bf16,
+    f32,
+    i1,
+    i16,
+    i32,
+)
 from gpuopt.passes.to_spirv.lowering import Lowering, is_bool, width_of
 from gpuopt.passes.to_spirv.types import byte_size
 
@@ -47,7 +65,8 @@ class Element:
         """Counted in elements."""
         rw, type = self.rw, self.rw.types.index
         self._path = [] if rw.types.is_opencl else [rw.constant(0, type)]
-        position = rw.constant(self.offset, type)
+        is_first = self._path and not self.indices and not self.offset
+        position = self._path[0] if is_first else rw.constant(self.offset, type)
         for step, stride in zip(self.indices, self.strides, strict=True):
             position = rw.fold(spirv.IAdd(rw.fold(spirv.IMul(step, rw.constant(stride, type))), position))
         return position
@@ -134,7 +153,9 @@ def _store_packed(element: Element, value: Value, rw: Lowering) -> None:
         _atomic(rw, "AtomicAnd", word, others)
         _atomic(rw, "AtomicOr", word, shifted)
     else:
-        rw.insert(spirv.Store(word, rw(spirv.BitwiseOr(rw(spirv.BitwiseAnd(rw(spirv.Load.of(word)), others)), shifted))))
+        rw.insert(
+            spirv.Store(word, rw(spirv.BitwiseOr(rw(spirv.BitwiseAnd(rw(spirv.Load.of(word)), others)), shifted)))
+        )
 
 
 def _bfloat_bits(rw: Lowering, value: Value) -> Value:
@@ -167,7 +188,7 @@ _ATOMICS |= {"xori": "Xor", "assign": "Exchange"}
 
 def _atomic(rw: Lowering, name: str, pointer: Value, value: Value) -> Value:
     scope = _SCOPES[spirv.pointer_of(pointer).storage]
-    attrs = {"memory_scope": spirv.SCOPE.encode(scope), "semantics": spirv.MEMORY_SEMANTICS.encode("AcquireRelease")}
+    attrs = {"memory_scope": SCOPE.encode(scope), "semantics": MEMORY_SEMANTICS.encode("AcquireRelease")}
     return rw(spirv.named(name).create([pointer, value], [value.type], attrs))
 
 
@@ -191,6 +212,41 @@ def check_allocatable(rw: Lowering, type: Type, allowed: Sequence[str]) -> None:
 def allocate(op: Op, new: Op, rw: Lowering) -> Value:
     check_allocatable(rw, op.result.type, ["Workgroup" if isinstance(op, memref.Alloc) else "Function"])
     return rw.buffer(rw.types(op.result.type))
+
+
+@rules.on(memref.Global)
+def define_global(op: memref.Global, new: Op, rw: Lowering) -> Op | Sequence[Value]:
+    if op.is_constant and isinstance(op.initial_value, DenseAttr):
+        return ()  # each user has its own copy
+    if isinstance(op.initial_value, ElementsAttr):
+        raise Decline("a global in SPIR-V must be either a constant with dense values, or uninitialized")
+    check_allocatable(rw, op.type, ["Workgroup", "Private"])
+    return spirv.GlobalVariable(op.sym_name, rw.types(op.type))
+
+
+@rules.on(memref.GetGlobal)
+def get_global(op: memref.GetGlobal, new: Op, rw: Lowering) -> Op | Value:
+    type, table = rw.types(op.out.type), rw.tables.get(op.symbol)
+    if table is None:
+        return spirv.AddressOf(op.symbol, type)
+    check_allocatable(rw, op.out.type, ["Function"])
+    rw.require_native(table.type.element)
+    if table.type.element is i1:
+        raise Decline("a constant of booleans cannot be kept in memory")
+    assert isinstance(type, spirv.PointerType)
+    element = rw.types(table.type.element)
+    values = DenseAttr.of(TensorType((table.type.size,), element), table.scalars())
+    whole = rw(spirv.Constant(values, spirv.ArrayType(table.type.size, element)))
+    if isinstance(type.pointee, spirv.StructType):
+        variable = rw.buffer(type)
+        rw.insert(spirv.Store(variable, rw(spirv.CompositeConstruct([whole], type.pointee))))
+        return variable
+    return spirv.Variable(type, "Function", whole)
+
+
+@rules.on(memref.Dim)
+def dimension(op: Op, new: Op, rw: Lowering) -> None:
+    raise Decline("a buffer in SPIR-V has no size at run time; pass the size to the kernel as an argument")
 
 
 @rules.on(memref.Dealloc)

@@ -88,7 +88,9 @@ def counted_loop(op: scf.For, new: scf.For, rw: Lowering) -> list[Value]:
     rw.exits[_terminator(body)] = repeat
     with rw.excursion():
         rw.move_to_end(entry).insert(spirv.Branch(header, first))
-        goes_on = rw.move_to_end(header).compare("ULessThan" if op.unsigned_cmp else "SLessThan", counter, new.upper_bound)
+        goes_on = rw.move_to_end(header).compare(
+            "ULessThan" if op.unsigned_cmp else "SLessThan", counter, new.upper_bound
+        )
         rw.insert(spirv.BranchConditional(goes_on, body, (), merge, ()))
     return _results(rw, variables)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from gpuopt.dialects import builtin, func, gpu, llvm, spirv
 from gpuopt.ir import (
     ArrayAttr,
@@ -58,7 +60,9 @@ def _blob(launch: gpu.LaunchFunc, root: builtin.Module) -> bytes:
     if len(modules) > 1:
         raise modules[1].plain_error("should only contain one 'spirv.module' op")
     if not modules:
-        hint(launch.loc, "the launch gets an empty binary, as there is no spirv.module; run -convert-gpu-to-spirv first")
+        hint(
+            launch.loc, "the launch gets an empty binary, as there is no spirv.module; run -convert-gpu-to-spirv first"
+        )
     return serialize(modules[0]) if modules else b""
 
 
@@ -80,7 +84,11 @@ def _call_vulkan(launch: gpu.LaunchFunc, root: builtin.Module) -> None:
     b = Builder(launch.loc)
     type = FunctionType(tuple([arg.type for arg in args]), ())
     b.move_to_end(root.block).insert(func.Func(_LAUNCH, type, sym_visibility="private"))
-    attrs = {_BLOB: StringAttr(from_bytes(blob)), _ENTRY_POINT: StringAttr(launch.kernel.leaf), _ELEMENT_TYPES: elements}
+    attrs = {
+        _BLOB: StringAttr(from_bytes(blob)),
+        _ENTRY_POINT: StringAttr(launch.kernel.leaf),
+        _ELEMENT_TYPES: elements,
+    }
     b.move_before(launch).insert(func.Call(_LAUNCH, args, ()).set_attrs(attrs))
     launch.erase()
 
@@ -94,33 +102,38 @@ def launch_func_to_vulkan(root: Op) -> None:
     """
     assert isinstance(root, builtin.Module)
     calls = [call for call in root.find(llvm.Call) if len(call.operands) >= 3]
-    shaders = [_Shader(call) for call in calls if call.callee == _LAUNCH]
-    for call in calls:
-        if call.callee == _C_LAUNCH:
-            if len(set(map(_Shader.key, shaders))) != 1:
-                raise call.plain_error(f"expected one call of '{_LAUNCH}' to say which shader this runs")
-            _run_shader(call, shaders[0], root)
+    launches, wrapped = ([call for call in calls if call.callee == name] for name in (_LAUNCH, _C_LAUNCH))
+    shaders = set(map(_shader_of, launches))
+    if launches and not wrapped:
+        cure = f"give '{_LAUNCH}' the attribute llvm.emit_c_interface before -convert-func-to-llvm"
+        hint(launches[0].loc, f"the launch was left as it is, since nothing calls '{_C_LAUNCH}'; {cure}")
+    for call in wrapped:
+        if len(shaders) != 1:
+            raise call.plain_error(f"expected one call of '{_LAUNCH}' to say which shader this runs")
+        _run_shader(call, next(iter(shaders)), root)
 
 
-class _Shader:
+class _Shader(NamedTuple):
     """What the first pass left on its call."""
 
-    def __init__(self, call: llvm.Call) -> None:
-        def text(name: str) -> str:
-            if not isinstance(attr := call.attrs.get(name), StringAttr):
-                raise call.plain_error(f"missing {name} attribute")
-            return attr.value
+    blob: str
+    entry_point: str
+    elements: tuple[Type, ...]
 
-        self.blob, self.entry_point = text(_BLOB), text(_ENTRY_POINT)
-        elements = call.attrs.get(_ELEMENT_TYPES)
-        if not isinstance(elements, ArrayAttr):
-            raise call.plain_error(f"missing {_ELEMENT_TYPES} attribute")
-        self.elements = [each for each in elements.items if isinstance(each, Type)]
-        if len(self.elements) != len(elements.items):
-            raise call.plain_error(f"expected {elements} to be an array of types")
 
-    def key(self) -> tuple[object, ...]:
-        return self.blob, self.entry_point, *self.elements
+def _shader_of(call: llvm.Call) -> _Shader:
+    def text(name: str) -> str:
+        if not isinstance(attr := call.attrs.get(name), StringAttr):
+            raise call.plain_error(f"missing {name} attribute")
+        return attr.value
+
+    blob, entry_point, given = text(_BLOB), text(_ENTRY_POINT), call.attrs.get(_ELEMENT_TYPES)
+    if not isinstance(given, ArrayAttr):
+        raise call.plain_error(f"missing {_ELEMENT_TYPES} attribute")
+    elements = tuple([each for each in given.items if isinstance(each, Type)])
+    if len(elements) != len(given.items):
+        raise call.plain_error(f"expected {given} to be an array of types")
+    return _Shader(blob, entry_point, elements)
 
 
 def _runtime_functions() -> dict[str, llvm.FuncType]:

@@ -9,6 +9,7 @@ from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
 from gpuopt.passes.gpu.sinking import gpu_launch_sink_index_computations
 from gpuopt.passes.to_llvm.affine import lower_affine
 from gpuopt.passes.to_spirv.abi import spirv_lower_abi_attrs
+from gpuopt.passes.to_spirv.block_reductions import expand_reductions
 from gpuopt.passes.to_spirv.gpu import MODULE_PREFIX, lower_module
 from gpuopt.passes.to_spirv.vce import spirv_update_vce
 
@@ -21,14 +22,14 @@ VULKAN = spirv.TargetEnv(spirv.VCE("v1.3", tuple(_CAPABILITIES.split()), _EXTENS
 
 
 def lower_to_spirv(root: Op) -> list[spirv.Module]:
-    """Do in place whichever steps are still to be done. Returns a module for each gpu.module, and any others."""
+    """Do in place whichever steps are still to be done. Returns all the SPIR-V modules that there then are."""
     if isinstance(root, builtin.Module) and root.find(gpu.Launch):
         gpu_launch_sink_index_computations(root)
         gpu_kernel_outlining(root)
     lowered = {module.sym_name for module in root.find(spirv.Module)}
     block_sizes = _block_sizes(root)
     for module in root.find(gpu.Module):
-        if MODULE_PREFIX + module.sym_name not in lowered:
+        if MODULE_PREFIX + module.sym_name not in lowered and _kernels(module):
             _lower(module, block_sizes)
     modules = root.find(spirv.Module)
     for each in modules:
@@ -39,6 +40,10 @@ def lower_to_spirv(root: Op) -> list[spirv.Module]:
             spirv_update_vce(each)
         verify(each)
     return modules
+
+
+def _kernels(module: gpu.Module) -> list[gpu.Func]:
+    return [function for function in module.find(gpu.Func) if function.is_kernel]
 
 
 def _block_sizes(root: Op) -> dict[Op | None, set[tuple[int | None, ...]]]:
@@ -54,16 +59,22 @@ def _lower(module: gpu.Module, block_sizes: dict[Op | None, set[tuple[int | None
     if target is VULKAN:
         module.set_attr(spirv.TARGET_ENV, target)
     is_opencl = "Kernel" in target.triple.capabilities
-    for kernel in module.find(gpu.Func):
-        if kernel.is_kernel and spirv.ENTRY_POINT_ABI not in kernel.attrs:
-            size = None if is_opencl else _workgroup_size(kernel, block_sizes.get(kernel, set()))
-            kernel.set_attr(spirv.ENTRY_POINT_ABI, spirv.EntryPointABI(size))
+    for kernel in _kernels(module):
+        given = kernel.attrs.get(spirv.ENTRY_POINT_ABI)
+        abi = given if isinstance(given, spirv.EntryPointABI) else spirv.EntryPointABI()
+        if not is_opencl:
+            size = _workgroup_size(kernel, abi, block_sizes.get(kernel, set()))
+            abi = abi.replace(workgroup_size=size)
+            expand_reductions(kernel, size)
+        kernel.set_attr(spirv.ENTRY_POINT_ABI, abi)
     lower_affine(module)
     lower_module(module, use_64bit_index=is_opencl and "Int64" in target.triple.capabilities)
 
 
-def _workgroup_size(kernel: gpu.Func, launched: set[tuple[int | None, ...]]) -> tuple[int, ...]:
-    sizes = kernel.known_block_size or (next(iter(launched)) if len(launched) == 1 else ())
+def _workgroup_size(
+    kernel: gpu.Func, abi: spirv.EntryPointABI, launched: set[tuple[int | None, ...]]
+) -> tuple[int, ...]:
+    sizes = abi.workgroup_size or kernel.known_block_size or (next(iter(launched)) if len(launched) == 1 else ())
     known = tuple([size for size in sizes if size is not None and 0 < size < 2**31])
     if len(known) != 3:
         raise kernel.plain_error(

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from gpuopt.dialects import spirv
 from gpuopt.dialects.spirv.enums import BUILT_IN, DECORATION, LINKAGE_TYPE, STORAGE_CLASS
@@ -122,15 +121,20 @@ class Declarations:
             parts = [self.constant(item, type.element) for item in value.items]
             return self._once("ConstantComposite", *parts, type=self.type(type))[0]
         if isinstance(value, DenseAttr) and isinstance(type, spirv.ArrayType | VectorType):
-            return self._nested(itertools.cycle(value.scalars()), type)
+            return self._nested(value.scalars(), type)
         raise CompileError(f"cannot serialize {value} as a constant of type '{type}'")
 
-    def _nested(self, scalars: Iterator[Attribute], type: Type) -> int:
+    def _nested(self, scalars: Sequence[Attribute], type: Type) -> int:
+        """From all the numbers in row-major order, or from the one of a splat."""
         if not isinstance(type, spirv.ArrayType | VectorType):
-            return self.constant(next(scalars), type)
+            return self.constant(scalars[0], type)
         if type.size >= 2**16:
             raise CompileError(f"a constant of type '{type}' is too long for one SPIR-V instruction")
-        parts = [self._nested(scalars, type.element) for _ in range(type.size)]
+        if len(scalars) == 1:
+            parts = [self._nested(scalars, type.element)] * type.size
+        else:
+            each = len(scalars) // type.size
+            parts = [self._nested(scalars[at : at + each], type.element) for at in range(0, len(scalars), each)]
         return self._once("ConstantComposite", *parts, type=self.type(type))[0]
 
     def symbol(self, name: str) -> int:
@@ -157,7 +161,9 @@ class Declarations:
             case spirv.GlobalVariable(type=spirv.PointerType() as pointer):
                 self._describe_variable(op, pointer)
                 initializer = [] if op.initializer is None else [self.symbol(op.initializer)]
-                return instruction("Variable", self.type(pointer), id, STORAGE_CLASS.numbers[pointer.storage], *initializer)
+                return instruction(
+                    "Variable", self.type(pointer), id, STORAGE_CLASS.numbers[pointer.storage], *initializer
+                )
         raise op.error("cannot be serialized")
 
     def _describe_variable(self, op: spirv.GlobalVariable, pointer: spirv.PointerType) -> None:

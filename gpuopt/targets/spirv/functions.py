@@ -6,7 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from gpuopt.dialects import spirv
-from gpuopt.dialects.spirv.enums import FUNCTION_CONTROL, LOOP_CONTROL, MEMORY_SEMANTICS, SCOPE, SELECTION_CONTROL
+from gpuopt.dialects.spirv.enums import (
+    FUNCTION_CONTROL,
+    LOOP_CONTROL,
+    MEMORY_SEMANTICS,
+    SCOPE,
+    SELECTION_CONTROL,
+    STORAGE_CLASS,
+)
 from gpuopt.ir import UNKNOWN, Block, CompileError, Enum, Op, Region, Value
 from gpuopt.ir.dominance import reverse_postorder
 from gpuopt.ir.fields import PropField
@@ -43,10 +50,14 @@ class FunctionWriter:
 
     def write(self, function: spirv.Func) -> None:
         declarations, type = self.declarations, function.function_type
-        result, id = declarations.type(type.results[0] if type.results else none), declarations.symbol(function.sym_name)
+        result, id = (
+            declarations.type(type.results[0] if type.results else none),
+            declarations.symbol(function.sym_name),
+        )
         control = FUNCTION_CONTROL.to_number(function.function_control)
         head = [instruction("Function", result, id, control, declarations.type(type))]
-        for arg in function.body.args or [Value(each) for each in type.inputs]:
+        parameters: Sequence[Value] = function.body.args
+        for arg in parameters or map(Value, type.inputs):
             head.append(instruction("FunctionParameter", *self.definition(arg)))
         if function.is_declaration:
             self.binary.imported_functions += [*head, instruction("FunctionEnd")]
@@ -164,7 +175,7 @@ class FunctionWriter:
             case spirv.BranchConditional():
                 self.conditional_branch(op)
             case spirv.Variable():
-                self.variables.append([op.opcode, *self.definition(op.out), spirv.STORAGE_CLASS.numbers["Function"]])
+                self.variables.append([op.opcode, *self.definition(op.out), STORAGE_CLASS.numbers["Function"]])
                 if op.initializer:
                     self.emit("Store", self.id(op.out), self.id(op.initializer))
             case spirv.FunctionCall():

@@ -1,0 +1,52 @@
+"""Rewrites reductions for Vulkan, whose group instructions span no more than a subgroup."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from gpuopt.dialects import arith, gpu, memref, scf
+from gpuopt.ir import MemRefType, Rewriter, Value, ValueMap, index
+from gpuopt.passes.to_llvm.device.expansions import linear_thread
+from gpuopt.passes.to_llvm.device.reductions import combine
+
+
+def expand_reductions(kernel: gpu.Func, workgroup_size: Sequence[int]) -> None:
+    for op in kernel.find(gpu.SubgroupReduce):
+        op.uniform = False  # the instructions that assume it are OpenCL's
+    for reduction in kernel.find(gpu.AllReduce):
+        if reduction.op or reduction.body.has_one_block:
+            rw = Rewriter(reduction.loc).move_before(reduction)
+            rw.replace(reduction, _as_tree(reduction, math.prod(workgroup_size), rw))
+
+
+def _combined(op: gpu.AllReduce, rw: Rewriter, *values: Value) -> Value:
+    if op.op:
+        return combine(rw, op.op, *values)
+    mapping: ValueMap = dict(zip(op.body.args, values, strict=True))
+    *body, end = op.body.entry.ops
+    for each in body:
+        rw.clone(each, mapping)
+    found: Value = mapping[end.operands[0]]
+    return found
+
+
+def _as_tree(op: gpu.AllReduce, threads: int, rw: Rewriter) -> Value:
+    """Each thread has a slot in a workgroup buffer, whose upper half is folded into the lower until one is left."""
+    slots = rw(memref.Alloc((), (), MemRefType((threads,), op.value.type, None, gpu.WORKGROUP)))
+    thread = rw(arith.IndexCast(linear_thread(rw)[0], index))
+    rw.insert(memref.Store(op.value, slots, [thread]))
+    rw.insert(gpu.Barrier())
+    while threads > 1:
+        kept = (threads + 1) // 2
+        branch = rw.insert(scf.If.build(rw(arith.CmpI("ult", thread, rw(arith.index_constant(threads - kept))))))
+        with rw.excursion():
+            rw.move_to_start(branch.then_region.entry)
+            partner = rw(arith.AddI(thread, rw(arith.index_constant(kept))))
+            pair = [rw(memref.Load(slots, [slot])) for slot in (thread, partner)]
+            rw.insert(memref.Store(_combined(op, rw, *pair), slots, [thread]))
+        rw.insert(gpu.Barrier())
+        threads = kept
+    total = rw(memref.Load(slots, [rw(arith.index_constant(0))]))
+    rw.insert(gpu.Barrier())  # in a loop, the slots are written again
+    return total
