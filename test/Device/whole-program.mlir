@@ -4,6 +4,7 @@
 // RUN: gpuopt %s -convert-gpu-to-llvm=target=spv 2>&1 | FileCheck %s --check-prefixes=CHECK,SPV
 // RUN: gpuopt %s -convert-gpu-to-llvm=host=false | FileCheck %s --check-prefix=KERNELS
 // RUN: not gpuopt %s -convert-gpu-to-llvm=chipset=gfx90a 2>&1 | FileCheck %s --check-prefix=CHIP
+// RUN: not gpuopt %s -convert-gpu-to-llvm=index-bitwidth=-1 2>&1 | FileCheck %s --check-prefix=WIDTH
 
 // CHECK-NOT: warning
 // CHECK: llvm.func @main(
@@ -22,6 +23,7 @@
 // KERNELS: llvm.func @main_kernel(
 
 // CHIP: error: 'gfx90a' is no chipset of NVIDIA's, such as sm_80; for AMD's GPUs, add target=rocdl
+// WIDTH: error: index-bitwidth must be a width
 func.func @main(%n: index, %pad: f32) {
   %one = arith.constant 1 : index
   %data = gpu.alloc () : memref<8x8xf32>

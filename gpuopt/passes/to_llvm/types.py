@@ -11,6 +11,7 @@ from gpuopt.dialects.memref.shapes import is_all_static
 from gpuopt.ir import (
     Attribute,
     Builder,
+    CompileError,
     ComplexType,
     Decline,
     FloatType,
@@ -60,6 +61,8 @@ class LLVMTypes(TypeConverter):
         llvm_layout: str = "",
     ) -> None:
         super().__init__()
+        if not 0 <= index_bitwidth < 2**24:
+            raise CompileError(f"index-bitwidth must be a width, such as 32 or 64, not {index_bitwidth}")
         self.index = IntegerType(index_bitwidth or (layout_index_bitwidth(scope) if scope else 64))
         self.bare_pointers = bare_pointers
         self.address_spaces = address_spaces
