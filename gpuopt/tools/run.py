@@ -15,6 +15,7 @@ from gpuopt.api import parse
 from gpuopt.ir import Diagnostic, Op
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.ir.functions import Function
+from gpuopt.ir.plugins import load_plugin
 from gpuopt.ir.strings import to_bytes
 from gpuopt.ir.symbols import lookup
 from gpuopt.passes.pipeline import parse_pipeline
@@ -89,7 +90,14 @@ def _run_entry(module: Op, entry: str, write: Callable[[str], None], settings: d
             write(vector_text(value, type) + "\n")
 
 
-def _run(file: str, entry: str, pipeline_text: str | None, allow_unregistered: bool, **settings: Any) -> int:
+def _run(
+    file: str,
+    entry: str,
+    pipeline_text: str | None,
+    plugins: tuple[str, ...],
+    allow_unregistered: bool,
+    **settings: Any,
+) -> int:
     def write_and_keep(text: str) -> None:
         printed.append(text)
         terminal.write(text)
@@ -102,6 +110,8 @@ def _run(file: str, entry: str, pipeline_text: str | None, allow_unregistered: b
     terminal, entry = _Terminal(), entry.removeprefix("@")
     printed: list[str] = []
     settings["progress"] = terminal.progress if sys.stderr.isatty() else None
+    for plugin in plugins:
+        load_plugin(plugin)
     pipeline = None if pipeline_text is None else parse_pipeline(pipeline_text)
     try:
         with handling_diagnostics(terminal.warn):
@@ -149,6 +159,7 @@ def _read_size(context: click.Context, parameter: click.Parameter, text: str) ->
 @click.option(
     "--allow-unregistered-dialect", "allow_unregistered", is_flag=True, help="Accept ops of unknown dialects."
 )
+@click.option("--load-plugin", "plugins", metavar="FILE", multiple=True, help="Declare passes of your own first.")
 @click.version_option(__version__, prog_name=_NAME)
 def command(**options: Any) -> None:
     """Run the host code and the kernels of an MLIR program without a GPU, and find their bugs.
