@@ -23,6 +23,9 @@ from gpuopt.ir.types import (
 class Constraint:
     """A set of types. If it has one member, that is `fixed`, and syntax need not give it."""
 
+    # The classes of its members, if a type of any other class is to be refused already in custom syntax.
+    kinds: type | tuple[type, ...] = Type
+
     def __init__(self, words: str, holds: Callable[[Type], object], fixed: Type | None = None) -> None:
         self.words = words
         self.holds = holds
@@ -33,7 +36,11 @@ class Constraint:
         return Constraint(f"{self.words} or {second.words}", lambda t: self.holds(t) or second.holds(t))
 
     def called(self, words: str) -> Constraint:
-        return Constraint(words, self.holds, self.fixed)
+        return Constraint(words, self.holds, self.fixed).among(self.kinds)
+
+    def among(self, kinds: type | tuple[type, ...]) -> Constraint:
+        self.kinds = kinds
+        return self
 
 
 def instance_of(kinds: type | tuple[type, ...], words: str) -> Constraint:
@@ -68,7 +75,7 @@ def container_of(kinds: type | tuple[type, ...], noun: str, element: Constraint 
     def holds(type: Type) -> object:
         return isinstance(type, kinds) and isinstance(type, CONTAINERS) and inner.holds(type.element)
 
-    return Constraint(f"{noun} of {inner.words} values", holds)
+    return Constraint(f"{noun} of {inner.words} values", holds).among(kinds)
 
 
 def like(element: Constraint | Type, words: str) -> Constraint:

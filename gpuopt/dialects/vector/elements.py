@@ -208,7 +208,7 @@ class Extract(Op, Positioned, name="vector.extract", traits=PURE):
         require_same_element(self, "operand")
         source, out = as_vector(self.source.type), self.out.type
         if isinstance(out, VectorType) and not out.rank:
-            raise self.error("expected a scalar instead of a 0-d vector as the result type")
+            raise self.plain_error("expected a scalar instead of a 0-d vector as the result type")
         _verify_marks(self)
         if len(self.static_position) > source.rank:
             raise self.error("expected position attribute of rank no greater than vector rank")
@@ -235,11 +235,16 @@ class Insert(Op, Positioned, name="vector.insert", traits=PURE):
     def at(cls, value: Value, dest: Value, *position: int | Value) -> Insert:
         return cls(value, dest, *split(position))
 
+    @property
+    def fits(self) -> bool:
+        """Whether the value has the shape of its place, which mlir-opt's verifier does not ask."""
+        return self.value_to_store.type is inner_type(self.dest.type, len(self.static_position))
+
     def verify(self) -> None:
         require_same_element(self, "source operand")
         stored, dest, depth = self.value_to_store.type, as_vector(self.dest.type), len(self.static_position)
         if isinstance(stored, VectorType) and not stored.rank:
-            raise self.error("expected a scalar instead of a 0-d vector as the source operand")
+            raise self.plain_error("expected a scalar instead of a 0-d vector as the source operand")
         _verify_marks(self)
         if depth > dest.rank:
             raise self.error("expected position attribute of rank no greater than dest vector rank")
@@ -248,8 +253,6 @@ class Insert(Op, Positioned, name="vector.insert", traits=PURE):
                 raise self.error("expected position attribute rank + source rank to match dest vector rank")
             raise self.error("expected position attribute rank to match the dest vector rank")
         _verify_bounds(self, dest.shape, "dest vector dimension")
-        if stored is not (wanted := inner_type(dest, depth)):
-            raise self.error(f"expected a source of type '{wanted}' at this position, but got '{stored}'")
 
 
 def _element_types(type: VectorType) -> list[Type]:

@@ -115,15 +115,15 @@ def _through_inserts(op: vector.Extract) -> Value | Op | None:
         if isinstance(link, vector.Transpose):
             source, place = link.vector, permuted(place, inverse(link.permutation))
             continue
-        written = list(link.static_position)
-        if link.dynamic_position or POISON_INDEX in written:
+        if not link.fits:
             return None
-        if place[: len(written)] == written:
+        written = list(link.static_position)
+        if place[: len(written)] == written and POISON_INDEX not in written:
             source, place = link.value_to_store, place[len(written) :]
             if place == whole:
                 return source
             break
-        if all(at < 0 or at == each for at, each in zip(place, written, strict=False)):
+        if all(at < 0 or each < 0 or at == each for at, each in zip(place, written, strict=False)):
             return None
         source = link.dest
     depth = len(place) - len(whole)
@@ -178,7 +178,7 @@ def insert(op: vector.Insert) -> Value | Attribute | Op | None:
 
 def _into_constant(op: vector.Insert) -> Attribute | None:
     dest, stored, type = dense(op.dest), op.value_to_store.const_attr, as_vector(op.out.type)
-    if dest is None or op.dynamic_position or type.is_scalable:
+    if dest is None or op.dynamic_position or type.is_scalable or not op.fits:
         return None
     if type.size > LARGE_CONSTANT and len(op.out.uses) != 1:
         return None

@@ -32,7 +32,8 @@ Outcome = Value | Attribute | Op | None
 def make_constant(value: Attribute, type: Type) -> Op | None:
     if value is ub.POISON:
         return ub.Poison(type)
-    return arith.Constant(value) if type_of(value) is type else None
+    has_sign = isinstance(type, IntegerType) and type.sign
+    return arith.Constant(value) if type_of(value) is type and not has_sign else None
 
 
 def _same_everywhere(source: Value, type: Type) -> Attribute | None:

@@ -26,12 +26,14 @@ PUNCTUATION = Enum(
 
 def ranked(vectors: Constraint) -> Constraint:
     """Those of `vectors` that have a dimension."""
-    return Constraint(vectors.words, lambda t: isinstance(t, VectorType) and t.rank and vectors.holds(t))
+    return Constraint(vectors.words, lambda t: rank_of(t) and vectors.holds(t)).among(VectorType)
 
 
 def fixed(vectors: Constraint) -> Constraint:
     words = "fixed-length " + vectors.words
-    return Constraint(words, lambda t: isinstance(t, VectorType) and not t.is_scalable and vectors.holds(t))
+    return Constraint(words, lambda t: isinstance(t, VectorType) and not t.is_scalable and vectors.holds(t)).among(
+        VectorType
+    )
 
 
 RANKED_VECTOR = ranked(VECTOR)

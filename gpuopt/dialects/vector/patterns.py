@@ -28,7 +28,7 @@ def reduce_one_element(op: vector.Reduction | vector.MultiDimReduction, rw: Rewr
     source, type, root, acc = op.operands[0], op.out.type, op.masked_by, op.acc
     dims = dims_of(source.type)
     reduced = [dim for at, dim in enumerate(dims) if isinstance(op, vector.Reduction) or at in op.reduction_dims]
-    if any(dim != UNIT_DIM for dim in reduced) or (root and not acc) or (acc and not has_arithmetic(op.kind, acc)):
+    if any(dim != UNIT_DIM for dim in reduced) or (acc and not has_arithmetic(op.kind, acc)):
         return None
     rw.move_before(root or op)
     mask = root and _without_units(rw, root.mask, mask_like(type) if rank_of(type) else type)
@@ -82,9 +82,10 @@ def read_rearranged_write(op: vector.TransferRead, rw: Rewriter) -> Op | None:
     if len(picks) != len(dims) or op.vector_type.element is not write.vector_type.element:
         return None
     extents = dict(zip(written, dims_of(write.vector_type), strict=False))
-    if {pick: dim for pick, dim in zip(picks, dims, strict=True) if pick is not None} != extents:
+    read = {pick: dim for pick, dim in zip(picks, dims, strict=True) if pick is not None}
+    if {pick: dim for pick, dim in read.items() if pick in extents or dim != UNIT_DIM} != extents:
         return None
-    order = [at for at, pick in enumerate(picks) if pick is None] + [picks.index(dim) for dim in written]
+    order = [at for at, pick in enumerate(picks) if pick not in extents] + [picks.index(dim) for dim in written]
     repeated = rw(vector.Broadcast(write.value_to_store, vector_of(permuted(dims, order), op.vector_type.element)))
     return vector.Transpose.of(repeated, inverse(order))
 

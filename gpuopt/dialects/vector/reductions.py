@@ -113,6 +113,13 @@ class Contraction(Maskable, name="vector.contract", traits=PURE):
             found.update(zip(picked_dims(map), dims_of(value.type), strict=True))
         return found
 
+    @property
+    def has_uniform_loops(self) -> bool:
+        """Whether the operands agree on which loops are scalable, which mlir-opt's verifier does not ask."""
+        extents = self.loop_dims()
+        pairs = zip(self.operands, self.indexing_maps, strict=True)
+        return all(dims_of(value.type) == [extents[loop] for loop in picked_dims(map)] for value, map in pairs)
+
     def expected_mask_type(self) -> VectorType:
         return vector_of([dim for _, dim in sorted(self.loop_dims().items())], i1)
 

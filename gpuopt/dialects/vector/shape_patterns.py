@@ -100,6 +100,8 @@ def inserts_to_elements(op: vector.Insert, rw: Rewriter) -> Op | None:
     while isinstance(link, vector.Insert) and len(covered) < out.size:
         if link.dynamic_position or POISON_INDEX in link.static_position or (chain and len(link.out.uses) != 1):
             return None
+        if not link.fits:
+            return None
         first, part = linear(link.static_position, out.shape), link.value_to_store
         chain.append((first, part))
         covered.update(range(first, first + (part.type.size if isinstance(part.type, VectorType) else 1)))

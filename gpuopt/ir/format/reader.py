@@ -12,7 +12,7 @@ from gpuopt.ir.fields import Field, PropField, Role, ValueField
 from gpuopt.ir.format.elements import WHOLES, Element
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.traits import SINGLE_BLOCK
-from gpuopt.ir.types import i32
+from gpuopt.ir.types import MemRefType, VectorType, i32
 
 if TYPE_CHECKING:
     from gpuopt.ir.operation import Op
@@ -67,11 +67,28 @@ def _starts(element: Element) -> Callable[[Parser], bool]:
     return lambda p: p.kind == kind
 
 
+def _type_step(field: ValueField) -> Step:
+    """For a single type that must be of certain classes."""
+    kinds = field.constraint.kinds
+    name = {VectorType: "builtin.vector", MemRefType: "builtin.memref"}.get(kinds)  # type: ignore[arg-type]
+
+    def step(p: Parser, found: _Found) -> None:
+        start, type = p.pos, p.type()
+        if not isinstance(type, kinds):
+            detail = f": expected {name}, but found '{type}'" if name else ""
+            raise p.error(f"invalid kind of type specified{detail}", start)
+        found.types[field] = [type]
+
+    return step
+
+
 def _members_step(element: Element) -> Step:
     field, starts = element.value, _starts(element)
     is_type = element.kind == "type"
     method = "type" if is_type else field.role
     required, repeats = field.arity == "one", field.arity == "many"
+    if is_type and required and field.constraint.kinds is not Type:
+        return _type_step(field)
 
     def step(p: Parser, found: _Found) -> None:
         if not is_type:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import cf, llvm
-from gpuopt.ir import DenseAttr, Op, Rules, TensorType, i8
-from gpuopt.ir.strings import to_bytes
+from gpuopt.ir import Op, Rules
 from gpuopt.passes.to_llvm.lowering import Lowering, lower_reachable
 from gpuopt.passes.to_llvm.types import LLVMTypes
 from gpuopt.rewrite.conversion import Target
@@ -46,14 +45,7 @@ def abort_unless(op: cf.Assert, new: cf.Assert, rw: Lowering) -> None:
     region, block, rest = rw.split_here()
     failure = rw.add_block(region)
 
-    text = to_bytes(op.msg) + b"\0"
-    type, table = llvm.ArrayType(len(text), i8), rw.symbol_table
-    value = DenseAttr(TensorType((len(text),), i8), text)
-    message = llvm.Global(rw.fresh_name("assert_msg"), type, "private", is_constant=True, value=value)
-    message.loc = op.loc
-    table.regions[0].entry.insert(message, table.regions[0].entry.first)
-
-    rw.call("puts", [rw(llvm.gep(rw(llvm.address_of(message)), [0], type))])
+    rw.call("puts", [rw.c_string("assert_msg", op.msg)])
     rw.call("abort", [])
     rw.insert(llvm.Unreachable())
     rw.move_to_end(block).insert(llvm.CondBr(new.arg, rest, (), failure, ()))

@@ -22,6 +22,7 @@ from gpuopt.ir import (
     Block,
     CompileError,
     Decline,
+    DenseAttr,
     DictAttr,
     FunctionType,
     Op,
@@ -29,12 +30,15 @@ from gpuopt.ir import (
     Rules,
     StringAttr,
     SymbolRef,
+    TensorType,
     Type,
     Value,
     VectorType,
     hint,
+    i8,
     symbols,
 )
+from gpuopt.ir.strings import to_bytes
 from gpuopt.passes.to_llvm.types import LLVMTypes, function_type
 from gpuopt.rewrite.conversion import Converter, Target
 
@@ -111,6 +115,15 @@ class Lowering(Converter):
         """`name`, or `name_N` if the symbol table already has that."""
         table = self.symbol_table
         return self._fresh_names.setdefault(table, symbols.FreshNames(table)).unique(name)
+
+    def c_string(self, name: str, text: str) -> Value:
+        """A pointer to `text` and a NUL, in a new private global named after `name`."""
+        data, block = to_bytes(text) + b"\0", self.symbol_table.regions[0].entry
+        type, value = llvm.ArrayType(len(data), i8), DenseAttr(TensorType((len(data),), i8), data)
+        string = llvm.Global(self.fresh_name(name), type, "private", is_constant=True, value=value)
+        string.loc = self.loc
+        block.insert(string, block.first)
+        return self(llvm.gep(self(llvm.address_of(string)), [0], type))
 
     def declare(self, name: str, type: llvm.FuncType, before: Op | None = None, at_end: bool = False) -> Op:
         """The function that the linker knows as `name`, declared at the module's start unless told otherwise.

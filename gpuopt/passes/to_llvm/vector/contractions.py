@@ -38,6 +38,8 @@ def _under(b: Builder, mask: Value | None, op: Op) -> Value:
 
 
 def _maskable(strategy: Strategy, op: vector.Maskable, rw: Rewriter) -> bool:
+    if isinstance(op, vector.Contraction) and not (op.has_uniform_loops and has_arithmetic("add", op.acc)):
+        return False
     root = op.masked_by
     found = strategy(rw.move_before(root or op), op, root and root.mask)
     if found is not None:

@@ -78,6 +78,8 @@ def extract(op: vector.Extract, new: vector.Extract, rw: Lowering) -> Value:
 
 @_rules.on(vector.Insert)
 def insert(op: vector.Insert, new: vector.Insert, rw: Lowering) -> Value:
+    if not op.fits:
+        raise Decline(f"a '{op.value_to_store.type}' does not fit at that position of a '{op.dest.type}'")
     row, lane = _row_and_lane(op.dest.type, new)
     part = new.value_to_store
     if lane is not None:

@@ -77,7 +77,11 @@ def contract_terms(op: vector.Contraction, rw: Rewriter) -> bool | None:
         rw.changed(op)
         return True
     extents = op.loop_dims()
-    if not has_arithmetic(op.kind, op.acc) or any(scalable for _, scalable in extents.values()):
+    if (
+        not has_arithmetic(op.kind, op.acc)
+        or not op.has_uniform_loops
+        or any(scalable for _, scalable in extents.values())
+    ):
         return None
     rw.move_before(root or op)
     loops, total = [picked_dims(map) for map in op.indexing_maps], op.acc

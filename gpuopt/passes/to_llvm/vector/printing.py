@@ -3,22 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import arith, llvm, vector
-from gpuopt.ir import (
-    Decline,
-    DenseAttr,
-    FloatType,
-    IndexType,
-    IntegerType,
-    Rules,
-    TensorType,
-    Type,
-    Value,
-    VectorType,
-    i8,
-    i16,
-    i32,
-    i64,
-)
+from gpuopt.ir import Decline, FloatType, IndexType, IntegerType, Rules, Type, Value, VectorType, i16, i32, i64
 from gpuopt.passes.to_llvm.lowering import Lowering
 
 print_rules = Rules()
@@ -44,22 +29,12 @@ def _print_number(rw: Lowering, value: Value, type: Type) -> None:
         raise Decline(f"the runner library has no function that prints '{type}'")
 
 
-def _print_string(rw: Lowering, text: str) -> None:
-    table, data = rw.symbol_table, text.encode(errors="surrogateescape") + b"\0"
-    name = rw.fresh_name("vector_print_str")
-    type, contents = llvm.ArrayType(len(data), i8), DenseAttr(TensorType((len(data),), i8), data)
-    with rw.excursion():
-        rw.move_to_start(table.regions[0].entry)
-        rw.insert(llvm.Global(name, type, "private", is_constant=True, value=contents))
-    rw.call("printString", [rw(llvm.gep(rw(llvm.AddressOf(name, llvm.PointerType())), [0], type))])
-
-
 @print_rules.on(vector.Print)
 def print_(op: vector.Print, new: vector.Print, rw: Lowering) -> tuple[()]:
     if op.source and new.source:
         _print_number(rw, new.source, op.source.type)
     if op.string_literal is not None:
-        _print_string(rw, op.string_literal)
+        rw.call("printString", [rw.c_string("vector_print_str", op.string_literal)])
     elif op.punctuation != "no_punctuation":
         rw.call("print" + op.punctuation.capitalize(), [])
     return ()

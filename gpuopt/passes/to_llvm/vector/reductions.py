@@ -39,8 +39,8 @@ _NEUTRAL = {
     "mul": 1,
     "and": -1,
     "minui": -1,
-    "minnumf": math.nan,
-    "maxnumf": -math.nan,
+    "minnumf": -math.nan,
+    "maxnumf": math.nan,
     "minimumf": math.inf,
     "maximumf": -math.inf,
 }

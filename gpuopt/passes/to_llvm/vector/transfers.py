@@ -37,8 +37,8 @@ def dim_size(b: Builder, shaped: Value, dim: int) -> Value:
 
 
 def _is_simple(op: vector.Transfer) -> bool:
-    """Whether the map has a result for each dimension of the vector, and no `vector.mask` is in the way."""
-    return not op.masked_by and 0 < len(op.permutation_map.results) == op.vector_type.rank
+    """Whether it has dimensions, moves elements as they are, and is in no `vector.mask`."""
+    return not op.masked_by and op.vector_type.rank > 0 and op.vector_type.element is op.base_type.element
 
 
 def _to_minor_identity(map: AffineMap) -> list[int] | None:
@@ -58,11 +58,22 @@ def _with_leading_units(b: Builder, value: Value, count: int) -> Value:
 
 @permutation_patterns.on(vector.TransferRead)
 def read_then_transpose(op: vector.TransferRead, rw: Rewriter) -> Op | None:
-    map = op.permutation_map
-    permutation = _to_minor_identity(map) if _is_simple(op) else None
+    permutation = _to_minor_identity(op.permutation_map) if _is_simple(op) else None
     if permutation is None or permutation == sorted(permutation):
         return None
-    back = inverse(permutation)
+    return _read_permuted(op, rw, permutation)
+
+
+def read_in_mask_order(op: vector.TransferRead, rw: Rewriter) -> Op | None:
+    """A mask's dimensions are in the order of the base's. Read in that order, so that its rows are the vector's."""
+    picks, dims = picks_of(op.permutation_map), picked_dims(op.permutation_map)
+    if not _is_simple(op) or op.mask is None or dims == sorted(dims):
+        return None
+    return _read_permuted(op, rw, inverse(sorted(range(len(picks)), key=lambda at: (picks[at] is None, picks[at]))))
+
+
+def _read_permuted(op: vector.TransferRead, rw: Rewriter, permutation: list[int]) -> Op:
+    map, back = op.permutation_map, inverse(permutation)
     type = vector_of(permuted(dims_of(op.out.type), back), op.vector_type.element)
     map = picking(map.num_dims, permuted(picks_of(map), back))
     read = vector.TransferRead(op.base, op.indices, op.padding, op.mask, map, permuted(op.in_bounds, back), type)

@@ -31,7 +31,7 @@ from gpuopt.ir import (
     Value,
     VectorType,
 )
-from gpuopt.passes.to_llvm.vector.transfers import dim_size
+from gpuopt.passes.to_llvm.vector.transfers import dim_size, read_in_mask_order
 
 # Marks a transfer whose vector and mask go through buffers on the stack.
 _BUFFERED = "__vector_to_scf_lowering__"
@@ -126,7 +126,6 @@ class _Peeler:
         type, dims = op.vector_type, picked_dims(op.permutation_map)
         if type.rank <= self.target_rank or type.scalable[0] or type.element is not op.base_type.element:
             return False
-        # A mask's dimensions are in the order of the base's, so its rows are not those of a permuted vector.
         if op.masked_by or (op.mask and dims != sorted(dims)):
             return False
         return self.lower_tensors or isinstance(op.base.type, MemRefType)
@@ -326,6 +325,7 @@ def _element_by_element(op: vector.Transfer, rw: Rewriter) -> Op | None:
 
 def transfer_patterns(target_rank: int, unroll: bool, lower_tensors: bool, lower_scalable: bool) -> Rules:
     patterns, peeler = Rules(), _Peeler(target_rank, lower_tensors)
+    patterns.add(vector.TransferRead, read_in_mask_order)
     if unroll:
         patterns.add(vector.TransferRead, peeler.unroll_read)
         patterns.add(vector.TransferWrite, peeler.unroll_write)
