@@ -21,6 +21,7 @@ from gpuopt.ir.affine import (
 )
 
 ZERO, ONE = AffineConstant(0), AffineConstant(1)
+_LONGEST_CYCLE = 12
 Flat = dict[AffineExpr, int]  # the factor of each term; that of ONE is the constant
 
 
@@ -164,7 +165,7 @@ def _drops_its_remainder(expr: AffineExpr, divisor: AffineExpr) -> bool:
     for term in summands(expr):
         match term:
             case AffineBinary("*", AffineBinary("mod", x, by), AffineConstant(-1)) if by is divisor:
-                if simplify_expr(expr - term - x) is ZERO:
+                if _simplify_once(expr - term - x) is ZERO:
                     return True
     return False
 
@@ -182,8 +183,7 @@ def _cancel_symbols(expr: AffineExpr) -> AffineExpr:
 
 
 @cache
-def simplify_expr(expr: AffineExpr) -> AffineExpr:
-    """Collect like terms and cancel common factors: `(d0 * 4 + d0 * 2) floordiv 3` is `d0 * 2`."""
+def _simplify_once(expr: AffineExpr) -> AffineExpr:
     if not is_pure(expr):
         expr = _cancel_symbols(expr)
     flattener = _Flattener()
@@ -193,6 +193,17 @@ def simplify_expr(expr: AffineExpr) -> AffineExpr:
         return expr
     rebuilt = flattener.rebuild(flat)
     return rebuilt if rebuilt is expr or is_pure(expr) else flattener.rebuild_by_variable(flat)
+
+
+def simplify_expr(expr: AffineExpr) -> AffineExpr:
+    """Collect like terms and cancel common factors: `(d0 * 4 + d0 * 2) floordiv 3` is `d0 * 2`."""
+    # Some semi-affine sums only swap their terms back and forth, which would keep a driver busy for ever.
+    later = _simplify_once(expr)
+    for _ in range(_LONGEST_CYCLE):
+        if later is expr:
+            return expr
+        later = _simplify_once(later)
+    return _simplify_once(expr)
 
 
 def simplify_map(map: AffineMap) -> AffineMap:

@@ -117,9 +117,12 @@ class Reader(NameReader):
         if self.kind != "CARET_ID":
             block = region.insert(Block())
             for argument in args:
-                if (name := argument.use.name) in self.values:
+                if (name := argument.use.name) in self.values or name in self.early_values:
                     error = self.plain_error(f"region entry argument '{name}' is already in use", argument.use.pos)
-                    raise error.note(self.values[name].loc, "previously referenced here")
+                    earlier = (
+                        self.values[name].loc if name in self.values else self.source.base + self.early_values[name][1]
+                    )
+                    raise error.note(earlier, "previously referenced here")
                 self.add_argument(block, argument)
             self._ops(block, _ENDS_OPS)
         while self.kind == "CARET_ID":

@@ -118,14 +118,14 @@ def is_symbol(value: Value, scope: Region | None = None) -> bool:
     """Whether it may be a symbol in `scope`, or by default where it is defined."""
     if scope is None and value.type is index and _is_top_level(value):
         return True
-    return _holds(value, scope or (value.op and scope_of(value.op)), _symbol_grounds)
+    return _holds(value, scope_of(value.op) if value.op and not scope else scope, _symbol_grounds)
 
 
 def is_dim(value: Value, scope: Region | None = None) -> bool:
     """Whether it may be a dimension in `scope`, or by default where it is defined."""
     if scope is None and value.type is index and _is_top_level(value):
         return True
-    return _holds(value, scope or (value.op and scope_of(value.op)), _dim_grounds)
+    return _holds(value, scope_of(value.op) if value.op and not scope else scope, _dim_grounds)
 
 
 def verify_map_operands(op: Op, values: Sequence[Value], num_dims: int) -> None:

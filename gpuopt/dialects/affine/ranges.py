@@ -26,7 +26,7 @@ class Ranges:
         first, end = loop.lower_bound_map.constant_value, loop.upper_bound_map.constant_value
         if not upper or end is None:
             return None if upper else first
-        return end - 1 if first is None or end <= first else end - 1 - (end - first - 1) % loop.step
+        return end - 1 if first is None else first + max(0, end - first - 1) // loop.step * loop.step
 
     def bound(self, expr: AffineExpr, upper: bool) -> int | None:
         """The least or the greatest value of `expr`."""

@@ -11,9 +11,11 @@ from gpuopt.ir import (
     SINGLE_BLOCK,
     TERMINATOR,
     UNIT,
+    UNKNOWN,
     Argument,
     Block,
     FunctionType,
+    Location,
     Op,
     Parser,
     Printer,
@@ -60,10 +62,14 @@ class For(RegionBranch, name="scf.for", traits=ALLOCATION_SCOPE):
     implicit_terminator = "scf.yield"
 
     @classmethod
-    def build(cls, lower: Value, upper: Value, step: Value, inits: Sequence[Value] = ()) -> For:
+    def build(
+        cls, lower: Value, upper: Value, step: Value, inits: Sequence[Value] = (), loc: Location = UNKNOWN
+    ) -> For:
         """The body holds its `scf.yield` if nothing is carried, and is otherwise empty."""
         types = [value.type for value in inits]
-        body = Block([lower.type, *types])
+        body = Block([lower.type], loc)
+        for value in inits:
+            body.add_arg(value.type, value.loc)
         return cls(lower, upper, step, inits, types, Region(body if inits else ending_in_yield(body)))
 
     @property

@@ -209,6 +209,7 @@ class Forall(ParallelLoop, name="scf.forall"):
 
         variables = p.delimited("(", p.argument, ")", " in argument list")
         count = len(variables)
+        bounds: list[list[Index]]
         bounds = [[0] * count, bound("in"), [1] * count] if p.token == "in" else [*map(bound, ("=", "to", "step"))]
         args: list[Argument] = []
         outputs: list[Use] = []

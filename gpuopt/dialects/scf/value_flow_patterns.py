@@ -26,7 +26,7 @@ def _sources(op: RegionBranch) -> dict[Value, list[Slot]]:
 
 def _only_origin(value: Value, sources: dict[Value, list[Slot]]) -> Value | None:
     """The one value, itself no input, that can flow to `value`."""
-    pending, seen, origins = [value], {value}, []
+    pending, seen, origins = [value], {value}, list[Value]()
     while pending and len(origins) < 2:
         for source, position in sources[pending.pop()]:
             if (passed := source.operands[position]) not in seen:

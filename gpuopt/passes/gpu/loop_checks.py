@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -127,7 +128,7 @@ class Dependences:
         for op in self.ops:
             if op.parent_op in steered or (op.regions and not values.isdisjoint(op.operands)):
                 steered.add(op)
-            if op.regions or not values.isdisjoint(op.operands) or (op.effects() or [(READ, None)])[0][0] == ALLOCATE:
+            if op.regions or not values.isdisjoint(op.operands) or any(map(_is_fresh, op.results)):
                 values.update(op.results)
             if op in steered:
                 values.update([arg for region in op.regions for arg in region.args])
@@ -136,31 +137,33 @@ class Dependences:
     def race(self, variable: Value, step: int, trips: int | None) -> tuple[Op, str] | None:
         """A store that makes iterations over `variable` race, and how it does."""
         varying, steered = self._varying(variable)
-        for accesses in self.accesses.values() if trips is None or trips > 1 else ():
-            for store in [each for each in accesses if each.is_write and each.op not in steered]:
-                if varying.isdisjoint(store.op.operands[1:]):
-                    if store.op.operands[0] in varying or any(
-                        [not a.is_write and a.subscripts == store.subscripts for a in accesses]
-                    ):
-                        return store.op, "every iteration updates the same cell"
-                elif any([_meet(store, other, variable, step, trips) for other in accesses]):
-                    return store.op, "one iteration writes a cell that another uses"
+        for memref, accesses in self.accesses.items() if trips is None or trips > 1 else ():
+            paths = [_path(each, variable, step) for each in accesses]
+            read = {path for each, (path, _) in zip(accesses, paths, strict=True) if not each.is_write}
+            leads = defaultdict(list)
+            for path, lead in sorted(set(paths), key=lambda each: each[1]):
+                leads[path].append(lead)
+            for (op, _, is_write), (path, lead) in zip(accesses, paths, strict=True):
+                if not is_write or op in steered or memref in varying:
+                    continue
+                if varying.isdisjoint(op.operands[1:]) and (op.operands[0] in varying or path in read):
+                    return op, "every iteration updates the same cell"
+                position = bisect_left(leads[path], lead)
+                nearest = leads[path][max(position - 1, 0) : position + 2]
+                if any([0 < abs(other - lead) < (trips or math.inf) for other in nearest]):
+                    return op, "one iteration writes a cell that another uses"
         return None
 
 
-def _meet(store: _Access, other: _Access, variable: Value, step: int, trips: int | None) -> bool:
-    """Whether the two touch one cell a fixed number of iterations apart, with all else equal."""
-    distances = set()
-    for ours, theirs in zip(store.subscripts, other.subscripts, strict=True):
-        if ours is None or theirs is None:
-            return False
-        difference, stride = _combined((ours, 1), (theirs, -1)), ours.get(variable, 0) * step
-        gap = difference.pop(None, 0)
-        if difference or (gap % stride if stride else gap):
-            return False
-        if stride:
-            distances.add(gap // stride)
-    return len(distances) == 1 and 0 < abs(distances.pop()) < (trips or math.inf)
+def _path(access: _Access, variable: Value, step: int) -> tuple[object, int]:
+    """The cells that an access visits as `variable` steps, and how many steps ahead on that path it is."""
+    forms = [form for form in access.subscripts if form is not None]
+    if len(forms) < len(access.subscripts):
+        return access.op, 0
+    strides = [form.get(variable, 0) * step for form in forms]
+    lead = next((form.get(None, 0) // stride for form, stride in zip(forms, strides, strict=True) if stride), 0)
+    shifted = [_combined((form, 1), ({None: stride}, -lead)) for form, stride in zip(forms, strides, strict=True)]
+    return tuple([frozenset(form.items()) for form in shifted]), lead
 
 
 def leaf_effects(op: Op) -> Iterator[tuple[Op, int, Value | None]]:

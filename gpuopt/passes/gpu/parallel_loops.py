@@ -220,7 +220,8 @@ class _Kernel:
         ):
             lower, upper, step = bounds
             if mark.processor == "sequential":
-                scopes.append(b.insert(scf.For.build(*map(self._copy_of, bounds))))
+                lower, upper, step = map(self._copy_of, bounds)
+                scopes.append(b.insert(scf.For.build(lower, upper, step, loc=loop.loc)))
                 self.copies[variable] = scopes[-1].regions[0].args[0]
             else:
                 position = self.copies[variable] = self._spread(loop, mark, lower, upper, step)

@@ -65,7 +65,9 @@ def _inline_yielding(region: Region, target: Block, rw: Rewriter) -> Block:
     """Move the region's blocks before `target`, to which its yields then branch."""
     for block in region.blocks:
         if isinstance(end := block.last, scf.Yield):
-            _replace_end(end, cf.Branch(target, end.operands), rw)
+            branch = _replace_end(end, cf.Branch(target, end.operands), rw)
+            if isinstance(region.parent, scf.IndexSwitch):
+                branch.loc = end.loc
     return _inline(region, target)
 
 
@@ -139,7 +141,7 @@ def _parallel(op: scf.Parallel, rw: Rewriter) -> Sequence[Value]:
     loops: list[scf.For] = []
     carried = op.init_vals
     for bounds in zip(op.lower_bound, op.upper_bound, op.step, strict=True):
-        loop = rw.insert(scf.For.build(*bounds, carried))
+        loop = rw.insert(scf.For.build(*bounds, carried, op.loc))
         if loops and carried:
             rw.insert(scf.Yield(loop.results))
         loops.append(loop)
