@@ -7,6 +7,7 @@ made on first use, since a run uses few of the ops that it imports.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any, dataclass_transform
 
 from gpuopt.ir.attributes import DenseArrayAttr, DictAttr, type_of
@@ -37,17 +38,21 @@ class OpMeta(type):
         for base in reversed(bases):
             if isinstance(base, OpMeta):
                 fields.update(base.declaration.fields)  # type: ignore[attr-defined]
-        for key, value in body.items():
-            if isinstance(value, Field):
-                assert key in fields or not any(hasattr(b, key) for b in bases), f"'{key}' is taken"
-                value.name = key
-                fields[key] = value
-        # A field's position can differ from class to class, so each has accessors of its own.
-        body.update({key: _Accessor(field) for key, field in fields.items()})
-        body.update(__slots__=(), __match_args__=tuple(fields), __init__=_first_construction)
-        options = {"name": name, "traits": traits} if name or traits else {}
-        cls: Any = super().__new__(mcs, title, bases, body, **options)
-        cls.declaration = Declaration(cls, fields)
+                traits |= base.traits  # type: ignore[attr-defined]
+        own = {key: value for key, value in body.items() if isinstance(value, Field)}
+        for key, field in own.items():
+            assert key in fields or not hasattr(bases[0], key), f"'{key}' is taken"
+            field.name = key
+        if own or len(bases) > 1:
+            # The inherited fields may have moved, so they too get new accessors.
+            fields.update(own)
+            body.update(fields, __match_args__=tuple(fields))
+        if name:
+            body["name"] = name
+        declaration = Declaration(fields)
+        body.update(__slots__=(), __init__=_first_construction, traits=traits, declaration=declaration)
+        cls: Any = type.__new__(mcs, title, bases, body)
+        declaration.kind = cls
         if name:
             OPS[name] = cls
         made: OpMeta = cls
@@ -62,30 +67,18 @@ def _first_construction(self: Op, *args: Any, **named: Any) -> None:
     kind.__init__(self, *args, **named)
 
 
-class _Accessor:
-    """Replaces itself with a property when it is first used."""
-
-    def __init__(self, field: Field) -> None:
-        self.field = field
-
-    def _install(self, op: Op) -> property:
-        field, declaration = self.field, op.declaration
-        made = property(declaration.getter(field), lambda op, new: declaration.assign(op, field, new))
-        setattr(type(op), field.name, made)
-        return made
-
-    def __get__(self, op: Op | None, owner: type) -> Any:
-        return self if op is None else self._install(op).__get__(op)
-
-    def __set__(self, op: Op, value: Any) -> None:
-        self._install(op).__set__(op, value)
+@cache
+def _compiled(expression: str) -> Callable[[Op], Any]:
+    function: Callable[[Op], Any] = eval("lambda op: " + expression)
+    return function
 
 
 class Declaration:
     """The fields of one op class."""
 
-    def __init__(self, kind: type[Op], fields: dict[str, Field]) -> None:
-        self.kind = kind
+    kind: type[Op]
+
+    def __init__(self, fields: dict[str, Field]) -> None:
         self.fields = fields
         self._spans: dict[tuple[object, ...], dict[Field, range]] = {}
 
@@ -163,7 +156,12 @@ class Declaration:
         found: Sequence[Any] = getattr(op, field.role + "s")[span.start : span.stop]
         return found
 
-    def getter(self, field: Field) -> Callable[[Op], Any]:
+    def install_accessor(self, field: Field) -> property:
+        made = property(self._getter(field), lambda op, new: self.assign(op, field, new))
+        setattr(self.kind, field.name, made)
+        return made
+
+    def _getter(self, field: Field) -> Callable[[Op], Any]:
         if isinstance(field, PropField):
             key, decode, absent = field.key, field.kind.decode, field.decode(None)
             return lambda op: absent if (attr := op.attrs.get(key)) is None else decode(attr)
@@ -184,8 +182,7 @@ class Declaration:
         else:
             from_end = any(f.arity != "one" for f in siblings[:before])
             code = f"{items}[{-after - 1 if from_end else before}]"
-        getter: Callable[[Op], Any] = eval("lambda op: " + code)
-        return getter
+        return _compiled(code)
 
     def assign(self, op: Op, field: Field, new: Any) -> None:
         if isinstance(field, PropField):

@@ -47,12 +47,18 @@ else:
 
 
 class Field:
-    """Until an op's class is first used, a field only records what was declared."""
+    """What was declared. On first use in an op's class, it puts a property in its own place there."""
 
     def __init__(self, role: Role, arity: Arity) -> None:
         self.role = role
         self.arity = arity
         self.name = ""
+
+    def __get__(self, op: Any, owner: object = None) -> Any:
+        return self if op is None else op.declaration.install_accessor(self).__get__(op)
+
+    def __set__(self, op: Any, value: Any) -> None:
+        op.declaration.assign(op, self, value)
 
     @property
     def title(self) -> str:

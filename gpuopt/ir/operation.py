@@ -12,7 +12,7 @@ from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.traits import PURE, RECURSIVE_EFFECTS, UNREGISTERED
-from gpuopt.ir.values import Value
+from gpuopt.ir.values import FEW_USES, Value
 
 if TYPE_CHECKING:
     from gpuopt.ir.syntax import Parser, Printer
@@ -49,12 +49,9 @@ class Op(OpNode, metaclass=OpMeta):
     global_effects: ClassVar[int] = 0  # memory effects on no value in particular
     describe: ClassVar[Callable[[Op], str]] = repr  # for messages; importing the printer improves it
 
-    def __init_subclass__(cls, name: str = "", traits: int = 0) -> None:
-        if name:
-            cls.name = name
-        for base in cls.__bases__:
-            traits |= getattr(base, "traits", 0)
-        cls.traits = traits
+    if TYPE_CHECKING:
+
+        def __init_subclass__(cls, name: str = "", traits: int = 0) -> None: ...
 
     @classmethod
     def create(
@@ -286,13 +283,17 @@ class Op(OpNode, metaclass=OpMeta):
         """Unlink, and stop using anything. An erased op can still be read, and has no `parent`."""
         self.detach()
         for value in self.operands:
-            value.drop_use(self)
-        for target in self.successors:
-            target.drop_use(self)
-        for region in self.regions:
-            for block in region.blocks:
-                for op in block.ops:
-                    op.erase()
+            if len(value.uses) <= FEW_USES:
+                value.uses.remove(self)
+            else:
+                value.drop_use(self)
+        if self.successors or self.regions:
+            for target in self.successors:
+                target.drop_use(self)
+            for region in self.regions:
+                for block in region.blocks:
+                    for op in block.ops:
+                        op.erase()
 
     def clone(self, mapping: ValueMap | None = None) -> Self:
         """A detached deep copy. Operands go through `mapping`, which gains the copy's values."""

@@ -71,6 +71,37 @@ class Rules:
         return found
 
 
+class _Folds(Rules):
+    """Most folds need a constant operand and most ops have none, so those are kept apart."""
+
+    def __init__(self, dialect_part: str) -> None:
+        super().__init__(dialect_part)
+        self._need_constant: set[Rule] = set()
+        self.plans: dict[type[Op], tuple[tuple[Rule, ...], tuple[Rule, ...]]] = {}
+
+    def add(self, kind: type[Op], rule: Rule, benefit: int = 1) -> None:
+        super().add(kind, rule, benefit)
+        self.plans.clear()
+
+    def on_constant(self, *kinds: type[Op]) -> Callable[[AnyRule], AnyRule]:
+        """Like `on`, for a fold that can apply only if an operand is a constant."""
+
+        def register(rule: AnyRule) -> AnyRule:
+            self._need_constant.add(rule)
+            return self.on(*kinds)(rule)
+
+        return register
+
+    def plan(self, kind: type[Op]) -> tuple[tuple[Rule, ...], tuple[Rule, ...]]:
+        """The folds to try if no operand is a constant, and if one is: the same object if that is all one."""
+        every = self.of(kind)
+        always = tuple([rule for rule in every if rule not in self._need_constant])
+        if always == every and not kind.traits & COMMUTATIVE:
+            always = every
+        self.plans[kind] = always, every
+        return always, every
+
+
 class _Constants:
     def __init__(self) -> None:
         self.makers: dict[str, ConstantMaker] = {}
@@ -83,7 +114,7 @@ class _Constants:
         return register
 
 
-folds = Rules("folds")
+folds = _Folds("folds")
 canonical = Rules("patterns")
 constants = _Constants()
 
@@ -97,15 +128,22 @@ def materialize_constant(dialect: str, value: Attribute, type: Type) -> Op | Non
 
 def fold(op: Op) -> Sequence[Folded] | None:
     """What each result equals; nothing if the op was changed in place; None if it does not fold."""
+    always, with_constant = folds.plans.get(op.__class__) or folds.plan(op.__class__)
+    rules = always
+    if with_constant is not always:
+        for value in op.operands:
+            if (source := value.op) is not None and source.traits & CONSTANT:
+                rules = with_constant
+                break
     in_place = False
-    for rule in folds.of(op.__class__):
+    for rule in rules:
         found = rule(op)
         if found is op:
             in_place = True
             break
         if found is not None:
             return (found,) if isinstance(found, Value | Attribute) else found
-    if op.traits & (COMMUTATIVE | IDEMPOTENT | INVOLUTION):
+    if op.traits & (IDEMPOTENT | INVOLUTION) or (rules is with_constant and op.traits & COMMUTATIVE):
         by_traits = _fold_by_traits(op)
         if by_traits is not None:
             return by_traits

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from gpuopt.ir.blocks import Block
     from gpuopt.ir.operation import Op
 
-_FEW_USES = 48
+FEW_USES = 48
 
 
 class _ManyUses:
@@ -59,7 +59,7 @@ class Used:
 
     def drop_use(self, op: Op) -> None:
         uses = self.uses
-        if len(uses) > _FEW_USES and isinstance(uses, list):
+        if len(uses) > FEW_USES and isinstance(uses, list):
             uses = self.uses = _ManyUses(uses)
         uses.remove(op)
 
