@@ -20,7 +20,7 @@ from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.dominance import depth_first
 from gpuopt.ir.interned import Type
 from gpuopt.ir.locations import Location
-from gpuopt.ir.operation import Op
+from gpuopt.ir.operation import Op, OpNode
 from gpuopt.ir.rewriter import Builder, Replacement, Rewriter, values_of
 from gpuopt.ir.rules import Decline, Folded, Rule, Rules, fold_fully, folds
 from gpuopt.ir.traits import COMMUTATIVE, CONSTANT, IDEMPOTENT, INVOLUTION
@@ -143,12 +143,20 @@ class Converter(Rewriter):
             latest = following
 
     def replace(self, op: Op, replacement: Replacement) -> None:
-        if isinstance(replacement, Op) and replacement.parent is None:
-            self.insert(replacement)
-        if op.results:
-            for old, new in zip(op.results, values_of(replacement), strict=True):
-                self.replaced[old] = new
-        self.erase(op)
+        results = op.results
+        if isinstance(replacement, OpNode):  # which is quicker to test for than `Op`
+            if replacement.parent is None:
+                self.insert(replacement)
+            values: Sequence[Value] = replacement.results
+        else:
+            values = (replacement,) if isinstance(replacement, Value) else replacement
+        if len(results) == len(values) == 1:
+            self.replaced[results[0]] = values[0]
+        elif results:
+            self.replaced.update(zip(results, values, strict=True))
+        if self.before is op:
+            self.before = op.next
+        op.erase()
 
     def replace_value(self, old: Value, new: Value | Sequence[Value]) -> None:
         """Let `new`, of any type, stand for `old` from now on."""

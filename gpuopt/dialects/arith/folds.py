@@ -90,13 +90,13 @@ def subtract_identities(op: arith.SubI) -> Folded | None:
     return lhs if is_integer(rhs, 0) else _other_operand(lhs, arith.AddI, rhs)
 
 
-@folds.on(arith.MulI)
+@folds.on_constant(arith.MulI)
 def multiply_identities(op: arith.MulI) -> Value | None:
     lhs, rhs = op.operands
     return rhs if is_integer(rhs, 0) else lhs if is_integer(rhs, 1) else None
 
 
-@folds.on(arith.DivUI, arith.DivSI, arith.CeilDivUI, arith.CeilDivSI, arith.FloorDivSI)
+@folds.on_constant(arith.DivUI, arith.DivSI, arith.CeilDivUI, arith.CeilDivSI, arith.FloorDivSI)
 def divide_by_one(op: arith.IntBinary) -> Value | None:
     return op.lhs if is_integer(op.rhs, 1) else None
 
@@ -109,7 +109,7 @@ def divide_product_by_factor(op: arith.IntBinary) -> Value | None:
     return None
 
 
-@folds.on(arith.RemUI, arith.RemSI)
+@folds.on_constant(arith.RemUI, arith.RemSI)
 def remainder_of_one(op: arith.IntBinary) -> Attribute | None:
     return filled(0, op.out.type) if is_integer(op.rhs, 1) else None
 
@@ -260,17 +260,17 @@ def extreme_of_twins(op: arith.FloatBinary) -> Value | None:
     return op.rhs if op.lhs is op.rhs else None
 
 
-@folds.on(*_NEUTRAL)
+@folds.on_constant(*_NEUTRAL)
 def neutral_changes_nothing(op: arith.FloatBinary) -> Value | None:
     return op.lhs if _is_float(op.rhs, _NEUTRAL[type(op)]) else None
 
 
-@folds.on(arith.MaxNumF, arith.MinNumF)
+@folds.on_constant(arith.MaxNumF, arith.MinNumF)
 def nan_changes_nothing(op: arith.FloatBinary) -> Value | None:
     return op.lhs if (attr := uniform(op.rhs)) and ieee.is_nan(attr) else None
 
 
-@folds.on(arith.MulF)
+@folds.on_constant(arith.MulF)
 def multiply_by_zero(op: arith.MulF) -> Value | None:
     return op.rhs if (attr := uniform(op.rhs)) and {"nnan", "nsz"} <= op.fastmath and ieee.is_zero(attr) else None
 
@@ -281,7 +281,7 @@ def negate_twice(op: arith.NegF) -> Value | None:
     return inner.operand if isinstance(inner, arith.NegF) else None
 
 
-@folds.on(arith.CmpF)
+@folds.on_constant(arith.CmpF)
 def compare_float_operands(op: arith.CmpF) -> Attribute | None:
     known = [attr for value in op.operands if isinstance(attr := value.const_attr, FloatAttr)]
     if len(known) == 2 or (known and ieee.is_nan(known[0])):
@@ -345,7 +345,7 @@ _CASTS: dict[type[Op], Calculation] = {
 }
 
 
-@folds.on(*_CASTS)
+@folds.on_constant(*_CASTS)
 def cast_constant(op: arith.Cast) -> Attribute | None:
     if op.operands[0].const_attr is None:
         return None
@@ -395,7 +395,7 @@ _CALCULATIONS: dict[type[Op], Calculation] = {
 }
 
 
-@folds.on(*_CALCULATIONS)
+@folds.on_constant(*_CALCULATIONS)
 def calculate_constants(op: Op) -> Attribute | None:
     if op.operands[0].const_attr is None and op.operands[-1].const_attr is not POISON:
         return None  # by far the commonest case

@@ -75,7 +75,7 @@ _CALCULATIONS: dict[type[Op], Calculation] = {
 }
 
 
-@folds.on(*_CALCULATIONS)
+@folds.on_constant(*_CALCULATIONS)
 def calculate_constants(op: Op) -> Attribute | None:
     return evaluate(_CALCULATIONS[op.__class__], op.operands, op.results[0].type)
 
@@ -88,6 +88,6 @@ _CLASSES: dict[type[Op], Any] = {
 }
 
 
-@folds.on(math.Classification)
+@folds.on_constant(math.Classification)
 def classify_constant(op: math.Classification) -> Attribute | None:
     return evaluate(_CLASSES[op.__class__], op.operands, op.out.type) if uniform(op.operand) else None
