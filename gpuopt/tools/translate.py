@@ -25,6 +25,7 @@ class Options(NamedTuple):
     input: str
     output: str
     module: str | None
+    chip: str | None
     allow_unregistered_dialect: bool
 
 
@@ -56,13 +57,54 @@ def _emit_spirv(root: Op, options: Options) -> bytes:
     )
 
 
+def _to_llvm_ir(root: Op, options: Options) -> str:
+    from gpuopt.targets.llvm_ir import translate
+
+    if options.module is None:
+        return translate(root)
+    from gpuopt.passes.gpu.assembly import device_modules
+
+    module = device_modules(root, options.module)[0]
+    if not module.regions:
+        raise module.error("is compiled already")
+    return translate(module)
+
+
+def _assembly(is_nvidia: bool) -> Translation:
+    def emit(root: Op, options: Options) -> str:
+        from gpuopt.passes.gpu.assembly import emit_assembly
+
+        return emit_assembly(root, is_nvidia, options.chip, options.module)
+
+    return emit
+
+
+def _emit_host(root: Op, options: Options) -> str:
+    from gpuopt.dialects import builtin
+    from gpuopt.passes.gpu.nvvm_pipeline import gpu_lower_to_nvvm_pipeline
+    from gpuopt.targets.binary.chips import DEFAULT_NVIDIA
+
+    assert isinstance(root, builtin.Module)
+    if options.module is not None:
+        raise CompileError("--emit=llvm writes the whole program, so it takes no --module")
+    gpu_lower_to_nvvm_pipeline(root, cubin_chip=options.chip or DEFAULT_NVIDIA, cubin_format="isa")
+    verify(root)
+    return _to_llvm_ir(root, options)
+
+
 Translation = Callable[[Op, Options], str | bytes]
 
 # `--emit=NAME` lowers as far as it must, and then translates.
-EMITTERS: dict[str, Translation] = {"spirv": _emit_spirv}
+EMITTERS: dict[str, Translation] = {
+    "ptx": _assembly(is_nvidia=True),
+    "amdgcn": _assembly(is_nvidia=False),
+    "llvm": _emit_host,
+    "spirv": _emit_spirv,
+}
 # mlir-translate's flags, which take input that is lowered already, each with its help.
 TRANSLATIONS: dict[str, tuple[Translation, str]] = {
-    "serialize-spirv": (_serialize_spirv, "Write the binary of a spirv.module.")
+    "mlir-to-llvmir": (_to_llvm_ir, "Write the LLVM IR of the llvm, nvvm and rocdl dialects."),
+    "serialize-spirv": (_serialize_spirv, "Write the binary of a spirv.module."),
 }
 
 
@@ -72,6 +114,8 @@ def _run(emit: str | None, given: dict[str, Any]) -> int:
     if len(chosen) != 1:
         raise CompileError(f"give one of --emit={'|'.join(EMITTERS)}, --{', --'.join(TRANSLATIONS)}")
     options = Options(**given)
+    if options.chip is not None and emit in (None, "spirv"):
+        raise CompileError("--chip goes with --emit=ptx, amdgcn or llvm")
     with handling_diagnostics(show):
         text, name = read_text(options.input), display_name(options.input)
         root = parse_module(text, name, allow_unregistered=options.allow_unregistered_dialect)
@@ -94,6 +138,7 @@ def _with_translation_flags(command: Callable[..., None]) -> Callable[..., None]
 @click.option("-o", "output", default=STDIO, metavar="FILE", help="Write here, not to standard output.")
 @click.option("--emit", type=click.Choice(list(EMITTERS)), help="Lower input at any level, and write this.")
 @_with_translation_flags
+@click.option("--chip", metavar="NAME", help="The GPU to compile for, such as sm_90 or gfx90a.")
 @click.option("--module", metavar="NAME", help="The device module to translate, if there are several.")
 @click.option("--allow-unregistered-dialect", "-allow-unregistered-dialect", is_flag=True, help="Accept unknown ops.")
 @click.version_option(__version__, prog_name="gpuopt-translate")

@@ -1,0 +1,60 @@
+"""Finds the parts of NVIDIA's toolkit, and assembles PTX with them."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from gpuopt.dialects import llvm
+from gpuopt.ir import Op
+
+_VARIABLES = "CUDA_ROOT", "CUDA_HOME", "CUDA_PATH"
+
+
+def _roots(given: str) -> list[Path]:
+    """Where a toolkit may be: the option, the environment, NVIDIA's wheels, and the usual place."""
+    named = [Path(each) for each in (given, *map(os.environ.get, _VARIABLES)) if each]
+    wheels = [root for entry in sys.path if entry for root in sorted(Path(entry, "nvidia").glob("cu*"), reverse=True)]
+    return [*named, *wheels, Path("/usr/local/cuda")]
+
+
+def libdevice(toolkit: str) -> Path | None:
+    return next(filter(Path.is_file, [root / "nvvm/libdevice/libdevice.10.bc" for root in _roots(toolkit)]), None)
+
+
+def _run(tool: str, arguments: Sequence[str], toolkit: str, op: Op) -> None:
+    folders = [os.path.join(toolkit, "bin")] * bool(toolkit) + os.get_exec_path()
+    path = shutil.which(tool, path=os.pathsep.join(folders + [str(root / "bin") for root in _roots("")]))
+    if path is None:
+        cure = "name the CUDA toolkit's folder in CUDA_HOME, or ask for the format isa, which needs none"
+        raise op.plain_error(f"cannot find '{tool}'; {cure}")
+    done = subprocess.run([path, *arguments], stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    if done.returncode:
+        lines = (done.stderr + done.stdout).decode(errors="replace").splitlines()
+        error = op.plain_error(f"'{tool}' failed: {'; '.join([' '.join(line.split()) for line in lines if line])}")
+        if "gpu-name" in str(error):
+            error.hint(op.loc, "this toolkit does not know the chip; choose another with chip= or cubin-chip=")
+        raise error
+
+
+def assemble(ptx: bytes, target: llvm.DeviceTarget, options: Sequence[str], fat: bool, toolkit: str, op: Op) -> bytes:
+    """A cubin; or a fat binary, which has the PTX too, for later GPUs."""
+    with tempfile.TemporaryDirectory(prefix="gpuopt-") as folder:
+        source, cubin, fatbin = [Path(folder, "module" + suffix) for suffix in (".ptx", ".cubin", ".fatbin")]
+        source.write_bytes(ptx)
+        level = ["--opt-level", str(target.opt_level)]
+        _run("ptxas", ["-arch", target.chip, str(source), "-o", str(cubin), *level, *options], toolkit, op)
+        if fat:
+            images = [
+                f"--image3=kind={kind},sm={target.chip[3:]},file={path}"
+                for kind, path in (("elf", cubin), ("ptx", source))
+            ]
+            _run("fatbinary", ["-64", *images, f"--create={fatbin}"], toolkit, op)
+        if not (result := fatbin if fat else cubin).is_file():
+            raise op.plain_error("'ptxas' wrote no binary with these options")
+        return result.read_bytes()

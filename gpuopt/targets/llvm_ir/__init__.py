@@ -1,0 +1,63 @@
+"""Translates the llvm, nvvm and rocdl dialects, `gpu.binary` and `gpu.launch_func` to the text of LLVM IR."""
+
+from __future__ import annotations
+
+from gpuopt.dialects import builtin, gpu, llvm
+from gpuopt.ir import Op, Rules, StringAttr
+from gpuopt.targets.llvm_ir import instructions, intrinsics, launches, nvvm, rocdl
+from gpuopt.targets.llvm_ir.module import ModuleWriter
+from gpuopt.targets.llvm_ir.spelling import located
+from gpuopt.targets.llvm_ir.symbols import write_comdat, write_function, write_global
+
+__all__ = ["translate", "write_module"]
+
+_RULES: Rules = instructions.rules + intrinsics.rules + launches.rules + nvvm.rules + rocdl.rules
+_SYMBOLS = llvm.Global, llvm.Func, llvm.Comdat, gpu.Binary
+
+
+def translate(module: Op) -> str:
+    """The LLVM IR of a `builtin.module` or a `gpu.module`. The device modules in it are left out."""
+    triple, layout = [
+        attr.value if isinstance(attr := module.attrs.get(key), StringAttr) else ""
+        for key in ("llvm.target_triple", "llvm.data_layout")
+    ]
+    return write_module(module, layout).text(triple, layout)
+
+
+def write_module(module: Op, layout: str = "") -> ModuleWriter:
+    ops = [op for op in module.regions[0].entry.ops if not isinstance(op, gpu.Module)]
+    _refuse_unlowered(ops)
+    writer = ModuleWriter(module, _RULES, layout)
+    # The order is that of mlir-translate's output.
+    for op in ops:
+        with located(op):
+            if isinstance(op, llvm.Global):
+                write_global(op, writer)
+            elif isinstance(op, llvm.Comdat):
+                write_comdat(op, writer)
+    launches.embed_binaries([op for op in ops if isinstance(op, gpu.Binary)], writer)
+    for op in ops:
+        if isinstance(op, llvm.Func):
+            with located(op):
+                write_function(op, writer)
+    return writer
+
+
+def _refuse_unlowered(symbols: list[Op]) -> None:
+    left = [op for op in symbols if not isinstance(op, _SYMBOLS)] or [
+        op for symbol in symbols if not isinstance(symbol, llvm.Comdat) for op in symbol.walk()[1:] if not _has_rule(op)
+    ]
+    if not left:
+        return
+    # A cast is only a symptom of the op beside it.
+    op = next((op for op in left if not isinstance(op, builtin.UnrealizedCast)), left[0])
+    if _has_rule(op) or isinstance(op, (builtin.Module, *_SYMBOLS)):
+        raise op.error("cannot be translated to LLVM IR in this place")
+    if op.dialect in ("llvm", "nvvm", "rocdl"):
+        raise op.error("has no translation to LLVM IR in gpuopt")
+    cure = "-reconcile-unrealized-casts" if isinstance(op, builtin.UnrealizedCast) else "-convert-gpu-to-llvm"
+    raise op.error(f"must be lowered before it can be translated to LLVM IR, as {cure} does where it can")
+
+
+def _has_rule(op: Op) -> bool:
+    return bool(_RULES.of(op.__class__))

@@ -1,0 +1,151 @@
+"""Writes the blocks of a function: their instructions by the rules, and their arguments as phis.
+
+A rule takes an op and the `BodyWriter`, and returns what stands for the op's result.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from gpuopt.dialects import llvm
+from gpuopt.ir import Block, Decline, DictAttr, Op, Region, Type, Value
+from gpuopt.ir.dominance import reverse_postorder
+from gpuopt.targets.llvm_ir.attributes import parameter_text
+from gpuopt.targets.llvm_ir.module import ModuleWriter
+from gpuopt.targets.llvm_ir.operands import Operand, poison
+from gpuopt.targets.llvm_ir.spelling import global_name, listed, mangled, refusal, type_text, words
+
+
+class BodyWriter:
+    op: Op  # the one being translated
+
+    def __init__(self, region: Region, module: ModuleWriter) -> None:
+        self.region = region
+        self.module = module
+        self.lines: list[str] = []
+        self._registers = 0
+        self._labels = {block: f"bb{number}" for number, block in enumerate(region.blocks)}
+        self._values: dict[Value, Operand] = {arg: self._register(arg.type) for b in self._labels for arg in b.args}
+        self._code: dict[Block, list[str]] = {}
+        self._hoisted: list[str] = []
+        # By branch and successor: the label that the phis there know the edge by.
+        self._edges: dict[tuple[Op, int], str] = {}
+        self._detours: list[str] = []
+
+    def __getitem__(self, value: Value) -> Operand:
+        # Only code that cannot be reached may use a value before its definition.
+        return self._values.get(value) or poison(value.type)
+
+    def all(self, values: Iterable[Value]) -> list[Operand]:
+        return [self[value] for value in values]
+
+    def _register(self, type: Type) -> Operand:
+        self._registers += 1
+        return Operand(type, f"%v{self._registers - 1}")
+
+    def emit(self, type: Type, *parts: object) -> Operand:
+        """Add an instruction, whose result is of `type` or void."""
+        result = poison(type) if type is llvm.void else self._register(type)
+        self.lines.append(f"  {words(*parts)}" if type is llvm.void else f"  {result.text} = {words(*parts)}")
+        return result
+
+    def allocate(self, what: str) -> Operand:
+        """Stack space for the op's own use. In a loop it is taken once, at the function's start."""
+        slot = self.emit(llvm.ptr, "alloca", what)
+        if self.op.parent in self._blocks_in_loops:
+            self._hoisted.append(self.lines.pop())
+        return slot
+
+    def call(
+        self, name: str, args: Sequence[Operand], type: Type = llvm.void, flags: str = "", suffix: str = ""
+    ) -> Operand:
+        """Call a function that is declared as need be, with the op's attributes on its arguments and result."""
+        signature = llvm.FuncType(type, tuple([arg.type for arg in args]))
+        name = self.module.declare(name, signature)
+        self.module.first_calls.setdefault(name, self.op)
+        return self.call_as("call " + flags if flags else "call", global_name(name), signature, args, suffix)
+
+    def intrinsic(self, name: str, overloads: Iterable[Type], args: Sequence[Operand], flags: str = "") -> Operand:
+        """Call an intrinsic that gives the op's result."""
+        type = self.op.results[0].type if self.op.results else llvm.void
+        return self.call(".".join([name, *map(mangled, overloads)]), args, type, flags)
+
+    def call_as(self, start: str, callee: str, type: llvm.FuncType, args: Sequence[Operand], suffix: str) -> Operand:
+        on_args: Sequence[DictAttr] = getattr(self.op, "arg_attrs", None) or ()
+        on_result = [parameter_text(each) for each in getattr(self.op, "res_attrs", None) or ()]
+        if bounds := getattr(self.op, "range", None):
+            on_result.append(
+                parameter_text(DictAttr.of({"llvm.range": bounds.replace(width=llvm.primitive_bits(type.result))}))
+            )
+        texts = [
+            words(type_text(arg.type), at < len(on_args) and parameter_text(on_args[at]), arg.text)
+            for at, arg in enumerate(args)
+        ]
+        shown = type_text(type if type.is_variadic else type.result)
+        return self.emit(type.result, start, *on_result, shown, f"{callee}({listed(texts)})", suffix)
+
+    def targets(self, branch: Op) -> list[str]:
+        """A label for each successor. A phi tells edges apart by their blocks, so a second edge takes a detour."""
+        assert branch.parent
+        labels, seen = [], set()
+        for position, block in enumerate(branch.successors):
+            source, target = self._labels[branch.parent], self._labels[block]
+            if block.args and block in seen:
+                source = f"edge{len(self._detours)}"
+                self._detours.append(f"\n{source}:\n  br label %{target}")
+                target = source
+            seen.add(block)
+            self._edges[branch, position] = source
+            labels.append(f"label %{target}")
+        return labels
+
+    def write(self, ops: Iterable[Op]) -> None:
+        rules_of = self.module.rules.of
+        try:
+            for self.op in ops:
+                result = rules_of(self.op.__class__)[0](self.op, self)
+                if self.op.results:
+                    self._values[self.op.results[0]] = result
+        except Decline as reason:
+            raise refusal(self.op, reason) from None
+
+    def text(self) -> str:
+        # Definitions go before their uses, since only then is it known which are constants.
+        for block in dict.fromkeys([*reverse_postorder(self.region), *self._labels]):
+            self.lines = self._code[block] = []
+            self.write(block.ops)
+        lines = []
+        for block, label in self._labels.items():
+            lines += [f"{label}:", *self._hoisted] if block.is_entry else [f"\n{label}:", *self._phis(block)]
+            lines += self._code[block]
+        return "\n".join(lines + self._detours)
+
+    def _phis(self, block: Block) -> list[str]:
+        edges = [
+            (branch.operands[passed.start : passed.stop], self._edges[branch, position])
+            for branch in block.users
+            for position, target in enumerate(branch.successors)
+            if target is block and (passed := branch.successor_operands(position))
+        ]
+        return [
+            f"  {self[arg].text} = phi {type_text(arg.type)} "
+            + listed([f"[ {self[values[at]].text}, %{label} ]" for values, label in edges])
+            for at, arg in enumerate(block.args)
+        ]
+
+    @cached_property
+    def _blocks_in_loops(self) -> set[Block]:
+        """By Kosaraju's search for strongly connected components."""
+        order = reverse_postorder(self.region)
+        free, found = set(order), set[Block]()
+        for head in order:
+            component = [head] if head in free else []
+            free.discard(head)
+            for block in component:
+                earlier = free.intersection(block.predecessors)
+                free -= earlier
+                component += earlier
+            if len(component) > 1 or head in head.successors:
+                found.update(component)
+        return found

@@ -1,0 +1,220 @@
+"""Computes instructions whose operands are all constant, as LLVM's builder does.
+
+A global's initializer needs this, and elsewhere it keeps our instructions those of mlir-translate.
+Each function gives None where the instruction has to stay.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+
+from gpuopt.dialects import llvm
+from gpuopt.ir import FloatType, IntegerType, Type, VectorType, i1, i64
+from gpuopt.targets.llvm_ir.operands import Address, Aggregate, Constant, Number, Operand, members, poison
+from gpuopt.targets.llvm_ir.spelling import listed, type_text, words
+
+Fold = Callable[..., Constant | None]
+
+
+def _quotient(a: int, b: int) -> int:
+    return abs(a) // abs(b) * (-1 if (a < 0) != (b < 0) else 1)
+
+
+_UNSIGNED = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "udiv": operator.floordiv}
+_UNSIGNED |= {"urem": operator.mod, "and": operator.and_, "or": operator.or_, "xor": operator.xor}
+_UNSIGNED |= {"shl": operator.lshift, "lshr": operator.rshift}
+_SIGNED = {"sdiv": _quotient, "srem": lambda a, b: a - b * _quotient(a, b), "ashr": operator.rshift}
+_FLOAT = {"fadd": operator.add, "fsub": operator.sub, "fmul": operator.mul, "fdiv": operator.truediv, "frem": math.fmod}
+_ORDERS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+_EXPRESSIONS = "add", "sub", "xor", "trunc", "ptrtoint", "inttoptr", "addrspacecast"  # those that LLVM still has
+
+
+def _lanewise(fold: Fold, type: Type, *operands: Operand) -> Constant | None:
+    """Apply `fold(type, *scalars)` to scalars, or to each lane of vectors."""
+    if not all([isinstance(each, Constant) for each in operands]):
+        return None
+    if any([each.text == "poison" for each in operands]):
+        return poison(type)
+    if not isinstance(type, VectorType):
+        return fold(type, *operands)
+    columns = [column for each in operands if isinstance(each.type, VectorType) and (column := members(each))]
+    if len(columns) < len(operands) or len(set(map(len, columns))) > 1:
+        return None
+    lanes = [lane for row in zip(*columns, strict=True) if (lane := _lanewise(fold, type.element, *row))]
+    return Aggregate(type, lanes) if len(lanes) == (1 if type.is_scalable else type.size) else None
+
+
+def _real(number: Number) -> float | None:
+    """The value of a float that Python can hold."""
+    return (
+        number.type.format.decode(number.bits)
+        if isinstance(number.type, FloatType) and number.type.width <= 64
+        else None
+    )
+
+
+def binary(opcode: str, lhs: Operand, rhs: Operand) -> Constant | None:
+    def fold(type: Type, a: Constant, b: Constant) -> Constant | None:
+        if not isinstance(a, Number) or not isinstance(b, Number):
+            return Constant(type, f"{opcode} ({a}, {b})") if opcode in _EXPRESSIONS else None
+        if isinstance(type, FloatType):
+            x, y = _real(a), _real(b)
+            if (
+                x is None
+                or y is None
+                or not (math.isfinite(x) and math.isfinite(y))
+                or (opcode in ("fdiv", "frem") and not y)
+            ):
+                return None
+            # A double has more than twice the digits of the narrower types, so rounding twice is exact.
+            return Number(type, type.format.encode(_FLOAT[opcode](x, y)))
+        if (opcode.endswith(("div", "rem")) and not b.bits) or ("sh" in opcode and b.bits >= a.type.width):
+            return poison(type)
+        if opcode in _SIGNED:
+            return Number(type, _SIGNED[opcode](a.signed, b.signed))
+        return Number(type, _UNSIGNED[opcode](a.bits, b.bits))
+
+    return _lanewise(fold, lhs.type, lhs, rhs)
+
+
+def negation(value: Operand) -> Constant | None:
+    def fold(type: FloatType, a: Constant) -> Constant | None:
+        return Number(type, a.bits ^ type.format.sign_bit) if isinstance(a, Number) else None
+
+    return _lanewise(fold, value.type, value)
+
+
+def comparison(predicate: str, lhs: Operand, rhs: Operand) -> Constant | None:
+    def fold(type: Type, a: Constant, b: Constant) -> Constant | None:
+        if not isinstance(a, Number) or not isinstance(b, Number):
+            return None
+        order = _ORDERS.get(predicate[-2:])
+        if isinstance(a.type, IntegerType) and order:
+            return Number(i1, order(a.signed, b.signed) if predicate[0] == "s" else order(a.bits, b.bits))
+        x, y = _real(a), _real(b)
+        if x is None or y is None:
+            return None
+        if math.isnan(x) or math.isnan(y):
+            return Number(i1, predicate[0] in "ut")
+        return Number(i1, order(x, y) if order else predicate in ("ord", "true"))
+
+    return _lanewise(fold, llvm.bools_like(lhs.type), lhs, rhs)
+
+
+def selection(condition: Operand, a: Operand, b: Operand) -> Operand | None:
+    if not isinstance(a, Constant) or not isinstance(b, Constant):
+        return None
+    if isinstance(condition, Number):
+        return a if condition.bits else b
+    bits, first, second = [
+        members(each) if isinstance(condition.type, VectorType) else None for each in (condition, a, b)
+    ]
+    if bits and first and second and all(isinstance(bit, Number) for bit in bits):
+        return Aggregate(
+            a.type, [x if bit.text == "true" else y for bit, x, y in zip(bits, first, second, strict=True)]
+        )
+    return None
+
+
+def cast(opcode: str, value: Operand, target: Type) -> Constant | None:
+    def fold(type: Type, a: Constant) -> Constant | None:
+        if opcode == "ptrtoint" and isinstance(a, Address) and a.symbol is None:
+            return Number(type, a.offset % 2**64)
+        if not isinstance(a, Number):
+            return Constant(type, f"{opcode} ({a} to {type_text(type)})") if opcode in _EXPRESSIONS else None
+        if opcode == "inttoptr":
+            return Address(type, None, offset=Number(i64, a.bits))
+        number = a.signed if opcode in ("sext", "sitofp") else a.bits
+        if opcode.endswith("tofp") and isinstance(type, FloatType):
+            return Number(type, type.format.round(number < 0, abs(number)))
+        if not opcode.startswith("fp"):
+            return Number(type, number) if opcode != "bitcast" or llvm.primitive_bits(type) == a.type.width else None
+        real = _real(a)
+        if real is None or math.isnan(real):
+            return None
+        if isinstance(type, FloatType):
+            return Number(type, type.format.encode(real))
+        whole = Number(type, int(real) if math.isfinite(real) else 0)
+        fits = math.isfinite(real) and int(real) == (whole.signed if opcode == "fptosi" else whole.bits)
+        return whole if fits else poison(type)
+
+    if isinstance(value.type, VectorType) and not isinstance(target, VectorType):
+        return None
+    return _lanewise(fold, target, value)
+
+
+def extraction(whole: Operand, position: Sequence[int]) -> Constant | None:
+    parts = members(whole)
+    if parts is None or not 0 <= position[0] < len(parts):
+        return None
+    return extraction(parts[position[0]], position[1:]) if position[1:] else parts[position[0]]
+
+
+def insertion(whole: Operand, part: Operand, position: Sequence[int]) -> Constant | None:
+    if not isinstance(part, Constant) or not position:
+        return part if isinstance(part, Constant) else None
+    parts, at = members(whole), position[0]
+    if parts is None or not 0 <= at < len(parts) or getattr(whole.type, "is_scalable", False):
+        return None
+    changed = insertion(parts[at], part, position[1:])
+    return changed and Aggregate(whole.type, [*parts[:at], changed, *parts[at + 1 :]])
+
+
+def shuffle(a: Operand, b: Operand, mask: Sequence[int], type: VectorType) -> Constant | None:
+    first, second = members(a), members(b)
+    if first is None or second is None or type.is_scalable:
+        return None
+    lanes = [*first, *second]
+    return Aggregate(type, [lanes[at] if at >= 0 else poison(type.element) for at in mask])
+
+
+def fixed_size(type: Type) -> int | None:
+    """The bytes that a value takes in an array, if that is the same for all data layouts with 64-bit pointers."""
+    if isinstance(type, llvm.ArrayType):
+        size = fixed_size(type.element)
+        return size and size * type.size
+    if isinstance(type, llvm.StructType):
+        sizes = {fixed_size(member) for member in type.members}
+        size = sizes.pop() if len(sizes) == 1 else None
+        return size and size * len(type.members)
+    bits = 64 if type is llvm.ptr else llvm.primitive_bits(type)
+    is_fixed = bits.bit_count() == 1 and not getattr(type, "is_scalable", False)
+    return max(bits // 8, 1) if is_fixed else None
+
+
+def _byte_offset(type: Type, indices: Sequence[Operand]) -> int | None:
+    offset = 0
+    for depth, index in enumerate(indices):
+        if not isinstance(index, Number):
+            return None
+        if depth and isinstance(type, llvm.StructType):
+            if index.bits and fixed_size(type) is None:
+                return None
+            type = type.members[index.bits]
+        elif depth and isinstance(type, llvm.ArrayType | VectorType):
+            type = type.element
+        if index.bits:
+            if (size := fixed_size(type)) is None:
+                return None
+            offset += size * index.signed
+    return offset
+
+
+def element_address(
+    base: Operand, element: Type, indices: Sequence[Operand], flags: str, offset_type: Type | None
+) -> Constant | None:
+    """`offset_type` is the integer that indexes the base's address space; None if sizes are not to be trusted."""
+    if not isinstance(base, Constant) or not all([isinstance(each, Number) for each in indices]):
+        return None
+    offset = _byte_offset(element, indices)
+    if offset == 0:
+        return base
+    if offset is None or offset_type is None or not isinstance(base, Address):
+        return Constant(base.type, words("getelementptr", flags, f"({listed([type_text(element), base, *indices])})"))
+    total = Number(offset_type, base.offset + offset)
+    kept = [flag for flag in flags.split() if not base.offset or flag in base.flags.split()]
+    if 0 < total.signed <= base.extent or ("inbounds" in kept and total.signed >= 0):
+        kept = ["inbounds", "nuw"]
+    return Address(base.type, base.symbol, base.extent, total, " ".join(kept))

@@ -1,0 +1,93 @@
+"""Translates globals, functions and comdats."""
+
+from __future__ import annotations
+
+from gpuopt.dialects import llvm
+from gpuopt.ir import NO_ATTRS, Decline, DenseArrayAttr, quote
+from gpuopt.targets.llvm_ir.attributes import function_text, parameter_text
+from gpuopt.targets.llvm_ir.body import BodyWriter
+from gpuopt.targets.llvm_ir.module import ModuleWriter
+from gpuopt.targets.llvm_ir.operands import Operand, Uniform, constant_of, integer
+from gpuopt.targets.llvm_ir.spelling import address_space, convention_text, global_name, listed, type_text, words
+
+_SHARED_SPACE = 3  # of both NVPTX and AMDGPU
+# The properties that become metadata of a function.
+_SIZES = {key: key for key in ("reqd_work_group_size", "work_group_size_hint")}
+_SIZES["rocdl.reqd_work_group_size"] = "reqd_work_group_size"
+
+
+def _is_dynamic_shared_memory(op: llvm.Global) -> bool:
+    """Left internal, it would be given no room, and overlap the static buffers."""
+    is_empty = isinstance(op.global_type, llvm.ArrayType) and not op.global_type.size
+    return is_empty and op.addr_space == _SHARED_SPACE and op.value is None and op.initializer.is_empty
+
+
+def _initial_value(op: llvm.Global, module: ModuleWriter) -> Operand | None:
+    if op.linkage == "extern_weak" or _is_dynamic_shared_memory(op):
+        return None
+    if op.value is not None:
+        return constant_of(op.value, op.global_type)
+    if op.initializer.is_empty:
+        return None if op.linkage == "external" else Uniform(op.global_type, "undef")
+    *ops, end = op.initializer.entry.ops
+    body = BodyWriter(op.initializer, module)
+    body.write(ops)
+    if body.lines:
+        raise Decline("its initializer is not a constant that LLVM can hold")
+    return body[end.operands[0]]
+
+
+def _placement(op: llvm.Global | llvm.Func) -> list[str]:
+    comdat = op.comdat and f"comdat({global_name(op.comdat.leaf, '$')})"
+    parts = op.section and f"section {quote(op.section)}", comdat, op.alignment and f"align {op.alignment}"
+    return [str(part) for part in parts if part]
+
+
+def write_global(op: llvm.Global, module: ModuleWriter) -> None:
+    value = _initial_value(op, module)
+    if value is None:
+        linkage = "extern_weak" if op.linkage == "extern_weak" else "external"
+    else:
+        linkage = "" if op.linkage == "external" else op.linkage
+    head = words(
+        *(linkage, "dso_local" * op.dso_local, op.visibility, "thread_local" * op.thread_local, op.unnamed_addr),
+        *(address_space(op.addr_space), "externally_initialized" * op.externally_initialized),
+        *("constant" if op.is_constant else "global", value or type_text(op.global_type)),
+    )
+    module.globals.append(f"{global_name(op.sym_name)} = {listed([head, *_placement(op)])}")
+
+
+def write_comdat(op: llvm.Comdat, module: ModuleWriter) -> None:
+    for selector in op.find(llvm.ComdatSelector):
+        module.globals.append(f"{global_name(selector.sym_name, '$')} = comdat {selector.comdat}")
+
+
+def write_function(op: llvm.Func, module: ModuleWriter) -> None:
+    signature, body = op.function_type, BodyWriter(op.body, module)
+    parameters = [
+        words(type_text(type), parameter_text(op.attrs_of_argument(at)), op.body.args and body[op.body.args[at]].text)
+        for at, type in enumerate(signature.inputs)
+    ]
+    is_kernel = {"ptx_kernelcc": "nvvm.kernel" in op.attrs, "amdgpu_kernelcc": "rocdl.kernel" in op.attrs}
+    head = words(
+        *("" if op.linkage == "external" else op.linkage, "dso_local" * op.dso_local, op.visibility),
+        convention_text(next(filter(is_kernel.get, is_kernel), op.cconv)),
+        *(parameter_text((op.res_attrs or [NO_ATTRS])[0]), type_text(signature.result)),
+        f"{global_name(op.sym_name)}({listed(parameters + ['...'] * signature.is_variadic)})",
+        *(op.unnamed_addr, function_text(op), *_placement(op)),
+        op.garbage_collector and f"gc {quote(op.garbage_collector)}",
+    )
+    if op.is_declaration:
+        module.functions.append(f"declare {head}")
+        return
+    personality = op.personality and f"personality ptr {global_name(op.personality)}"
+    module.functions.append(words("define", head, personality, *_metadata(op, module), f"{{\n{body.text()}\n}}"))
+
+
+def _metadata(op: llvm.Func, module: ModuleWriter) -> list[str]:
+    lists = {
+        _SIZES[key]: attr.values for key, attr in op.attrs.items if key in _SIZES and isinstance(attr, DenseArrayAttr)
+    }
+    if op.intel_reqd_sub_group_size is not None:
+        lists["intel_reqd_sub_group_size"] = (op.intel_reqd_sub_group_size,)
+    return [f"!{key} {module.metadata(*map(integer, values))}" for key, values in lists.items()]
