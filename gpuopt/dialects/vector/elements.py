@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from gpuopt.dialects.vector.kinds import (
     POISON_INDEX,
@@ -161,7 +162,8 @@ class Deinterleave(Op, name="vector.deinterleave", traits=PURE):
 class Positioned:
     """An op that names a place in a vector, by numbers and values."""
 
-    __slots__ = ()
+    if not TYPE_CHECKING:
+        __slots__ = ()
     dynamic_position: Sequence[Value]
     static_position: Sequence[int]
 

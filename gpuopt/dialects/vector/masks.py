@@ -38,7 +38,7 @@ class ConstantMask(Op, name="vector.constant_mask", traits=PURE):
 
     mask_dim_sizes: Sequence[int] = prop(I64_ARRAY)
     out: Result = result(ANY_MASK)
-    syntax = "$mask_dim_sizes attr-dict `:` type($out)"
+    syntax = "$mask_dim_sizes attr-dict `:` type(results)"
 
     @property
     def is_all_true(self) -> bool:
@@ -68,7 +68,7 @@ class CreateMask(Op, name="vector.create_mask", traits=PURE):
 
     sizes: Sequence[Value] = operands(index)
     out: Result = result(ANY_MASK)
-    syntax = "$sizes attr-dict `:` type($out)"
+    syntax = "$sizes attr-dict `:` type(results)"
 
     def verify(self) -> None:
         rank = rank_of(self.out.type)

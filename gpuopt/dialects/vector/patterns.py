@@ -34,8 +34,10 @@ def reduce_one_element(op: vector.Reduction | vector.MultiDimReduction, rw: Rewr
     mask = root and _without_units(rw, root.mask, mask_like(type) if rank_of(type) else type)
     total = _without_units(rw, source, type)
     if acc:
-        is_row = isinstance(op, vector.Reduction)
-        total = rw.fold(combined(op.kind, total, acc, op.fastmath) if is_row else combined(op.kind, acc, total))
+        if isinstance(op, vector.Reduction):
+            total = rw.fold(combined(op.kind, total, acc, op.fastmath))
+        else:
+            total = rw.fold(combined(op.kind, acc, total))
         total = rw(arith.Select(mask, total, acc)) if mask else total
     rw.replace(root or op, total)
     return True

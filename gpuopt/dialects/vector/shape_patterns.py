@@ -95,7 +95,8 @@ def inserts_to_elements(op: vector.Insert, rw: Rewriter) -> Op | None:
     out = as_vector(op.out.type)
     if out.is_scalable or any(isinstance(user, vector.Insert) and user.dest is op.out for user in op.out.uses):
         return None
-    chain, covered = [], set[int]()
+    chain: list[tuple[int, Value]] = []
+    covered: set[int] = set()
     link: Op | None = op
     while isinstance(link, vector.Insert) and len(covered) < out.size:
         if link.dynamic_position or POISON_INDEX in link.static_position or (chain and len(link.out.uses) != 1):

@@ -96,7 +96,7 @@ class ExtractStridedSlice(Op, name="vector.extract_strided_slice", traits=PURE):
     sizes: Sequence[int] = prop(I64_LIST)
     strides: Sequence[int] = prop(I64_LIST)
     out: Result = result(RANKED_VECTOR)
-    syntax = "$source attr-dict `:` type($source) `to` type($out)"
+    syntax = "$source attr-dict `:` type($source) `to` type(results)"
 
     @classmethod
     def at(cls, source: Value, offsets: Sequence[int], sizes: Sequence[int]) -> ExtractStridedSlice:

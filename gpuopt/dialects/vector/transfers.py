@@ -67,15 +67,20 @@ def transfer_mask_type(vector: VectorType, map: AffineMap) -> VectorType:
     return vector_of([dim for _, dim in sorted(pairs)] or [UNIT_DIM], i1)
 
 
-class Transfer(Maskable):
-    """`permutation_map` gives, for each dimension of the vector, the dimension of `base` that it runs along."""
+class _TransferFields:
+    """The fields that both transfers declare, each in its own order."""
 
-    if TYPE_CHECKING:
-        base: Value
-        indices: Sequence[Value]
-        permutation_map: AffineMap
-        mask: Value | None
-        in_bounds: Sequence[bool]
+    if not TYPE_CHECKING:
+        __slots__ = ()
+    base: Value
+    indices: Sequence[Value]
+    permutation_map: AffineMap
+    mask: Value | None
+    in_bounds: Sequence[bool]
+
+
+class Transfer(Maskable, _TransferFields):
+    """`permutation_map` gives, for each dimension of the vector, the dimension of `base` that it runs along."""
 
     @property
     def vector_type(self) -> VectorType:
@@ -217,7 +222,9 @@ class TransferRead(Transfer, name="vector.transfer_read"):
         if isinstance(element, VectorType):
             if padding is not element:
                 raise self.error("requires source element type and padding type to match.")
-        elif not (isinstance(padding, IntegerType | IndexType | FloatType) or getattr(padding, "vector_element", 0)):
+        elif not (
+            isinstance(padding, IntegerType | IndexType | FloatType) or getattr(padding, "vector_element", False)
+        ):
             raise self.error("requires valid padding vector elemental type")
         elif padding is not element:
             raise self.error("requires formal padding and source of the same elemental type")

@@ -28,8 +28,8 @@ def move_pieces(op: vector.ShapeCast, rw: Rewriter) -> Value | None:
     length = math.gcd(*pairs[shared]) if shared < len(pairs) else 1
     whole = rw(ub.Poison(out))
     if length == 1:
-        for old, new in zip(positions(outer_source), positions(outer_out), strict=True):
-            whole = rw(vector.Insert.at(row(rw, op.source, *old), whole, *new))
+        for origin, place in zip(positions(outer_source), positions(outer_out), strict=True):
+            whole = rw(vector.Insert.at(row(rw, op.source, *origin), whole, *place))
         return whole
 
     empty = rw(ub.Poison(inner_type(out, len(outer_out) - 1)))

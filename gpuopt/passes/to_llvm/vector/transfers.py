@@ -15,7 +15,7 @@ from gpuopt.dialects.vector.maps import (
     picks_of,
 )
 from gpuopt.dialects.vector.memory import has_unit_inner_stride
-from gpuopt.ir import DYNAMIC, AffineMap, Builder, MemRefType, Op, Rewriter, Rules, Value, VectorType, index
+from gpuopt.ir import DYNAMIC, AffineMap, Builder, MemRefType, Op, Rewriter, Rules, TensorType, Value, VectorType, index
 from gpuopt.ir.operation import unregistered_op
 
 # These leave only maps that run along the innermost dimensions, in order, where that can be had.
@@ -30,7 +30,8 @@ def dim_size(b: Builder, shaped: Value, dim: int) -> Value:
     position = b(arith.index_constant(dim))
     if isinstance(shaped.type, MemRefType):
         return b.fold(memref.Dim(shaped, position))
-    size = shaped.type.shape[dim]  # type: ignore[attr-defined]
+    assert isinstance(shaped.type, TensorType)
+    size = shaped.type.shape[dim]
     if size != DYNAMIC:
         return b(arith.index_constant(size))
     return b(unregistered_op("tensor.dim").create([shaped, position], [index]))

@@ -136,9 +136,11 @@ def step_constant(op: vector.Step, rw: Rewriter) -> Op | None:
 def fma_rows(op: vector.FMA, rw: Rewriter) -> Value | None:
     if not has_rows(op.out.type):
         return None
-    return with_rows(
-        rw, _zeros(rw, op.out.type), lambda at: rw(vector.FMA(*[row(rw, each, at) for each in op.operands]))
-    )
+
+    def fused(number: int) -> Value:
+        return rw(vector.FMA(row(rw, op.lhs, number), row(rw, op.rhs, number), row(rw, op.acc, number)))
+
+    return with_rows(rw, _zeros(rw, op.out.type), fused)
 
 
 @unroll_patterns.on(vector.Gather)

@@ -230,8 +230,8 @@ class _Peeler:
             return None
         whole, state = op.value_to_store, _initial_state(op)
         prefix: list[Index] = []
-        if isinstance(whole.op, vector.Extract):
-            whole, prefix = whole.op.source, whole.op.position
+        if isinstance(extract := whole.op, vector.Extract):
+            whole, prefix = extract.source, extract.position
 
         def write(number: int, row: Value, state: Values, b: Builder) -> Values:
             indices, part = _row_indices(b, op, row), b(vector.Extract.at(whole, *prefix, number))
