@@ -95,10 +95,11 @@ def fuse(locations: Iterable[Location], metadata: Attribute | None = None) -> Lo
 class Source:
     """A text that was parsed. Each has its own range of offsets, which starts at `base`."""
 
-    def __init__(self, text: str, name: str = "<string>", first_line: int = 1) -> None:
+    def __init__(self, text: str, name: str = "<string>", start: FileLoc | None = None) -> None:
         self.text = text
         self.name = name
-        self.first_line = first_line
+        self.start = start or FileLoc(name, 0, 0)  # given if the text is one part of a file
+        self.first_line = self.start.line or 1
         self.base: int = _SOURCES[-1].base + len(_SOURCES[-1].text) + 1 if _SOURCES else 0
         _SOURCES.append(self)
 

@@ -114,6 +114,9 @@ class Parser(Protocol):
     def operands(self, brackets: str = "", optional: bool = False) -> list[Use]:
         """Any number of operands, in `brackets` such as `()`, which may be `optional`."""
 
+    def operands_in(self, form: str) -> list[Use]:
+        """Tokens as in `form`, in which each `%` is an SSA name: `(%, %) to %`."""
+
     def resolve(self, use: Use, type: Type) -> Value: ...
 
     def resolve_all(self, uses: Sequence[Use], types: Type | Sequence[Type], pos: int | None = None) -> list[Value]:

@@ -55,7 +55,7 @@ def _check_once(op: Op) -> tuple[Check, ...]:
         invariants.check_traits(op)
         if not is_compound:
             op.verify()
-    has_dialect_attributes = any(["." in name for name, _ in op.attrs.items])
+    has_dialect_attributes = bool(op.attrs.items) and any(["." in name for name, _ in op.attrs.items])
     return _other_checks(type(op), has_dialect_attributes, bool(op.regions), bool(op.successors))
 
 

@@ -16,7 +16,7 @@ def read_module(reader: Reader, implicit_module: bool = True) -> Op:
     """The file's one module, or a new one around its ops. The IR is not verified."""
     if (nul := reader.text.find("\0")) >= 0:
         raise CompileError("this is not MLIR text: it has a NUL byte", reader.source.base + nul)
-    block, loc = reader.file(), FileLoc(reader.source.name, 0, 0)
+    block, loc = reader.file(), reader.source.start
     only = block.first if block.first is block.last else None
     if only is not None and (only.name == "builtin.module" or not implicit_module):
         only.detach()

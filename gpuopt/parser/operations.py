@@ -92,8 +92,6 @@ class Reader(NameReader):
 
     def argument(self, typed: bool = False, attrs: bool = False) -> Argument:
         argument = Argument(self.operand())
-        if "#" in argument.use.name:
-            raise self.plain_error("result number not allowed in argument list", argument.use.pos)
         if typed:
             argument.type = self.colon_type()
         if attrs:
@@ -165,6 +163,8 @@ class Reader(NameReader):
 
     def add_argument(self, block: Block, argument: Argument) -> None:
         assert argument.type, "an argument needs a type before its region is read"
+        if "#" in argument.use.name:
+            raise self.plain_error("result number not allowed in argument list", argument.use.pos)
         value = BlockArgument(argument.type, block, self.source.base + argument.use.pos)
         block.args.append(value)
         if argument.loc:

@@ -36,6 +36,8 @@ split_names = re.compile(r"(%[\w$.#-]+)", re.ASCII).split
 
 _split_numbers = re.compile(r"(?<= )(-?[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)(?= : )").split
 
+_DIGITS = "0123456789"
+
 Key = tuple[str, str | None]
 
 
@@ -123,7 +125,7 @@ class Replay:
                         name in values
                         or name in early
                         or "#" in name
-                        or ("0" <= name[1] <= "9" and not name[1:].isdigit())
+                        or (name[1] in _DIGITS and not name[1:].isdigit())
                     ):
                         break
                     out = values[name] = new(Value)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from gpuopt.ir.affine import AffineExpr, AffineMap
 from gpuopt.ir.blocks import Block
@@ -20,6 +22,14 @@ def _key(name: str) -> str:
     base, _, number = name.partition("#")
     number = number.lstrip("0")
     return f"{base}#{number}" if number else base
+
+
+@cache
+def _usual_spelling(form: str) -> Callable[[str, int], re.Match[str] | None]:
+    """One match for all of a form that is spaced just so."""
+    return re.compile(
+        re.escape(form).replace("%", r"(%(?:[0-9]++|[A-Za-z_$.-][\w$.-]*+)(?:#[0-9]++)?+)"), re.ASCII
+    ).match
 
 
 class NameReader(SymbolReader):
@@ -46,6 +56,18 @@ class NameReader(SymbolReader):
         if optional and self.token != brackets[0]:
             return []
         return self.delimited(brackets[0], self.operand, brackets[1], " in operand list")
+
+    def operands_in(self, form: str) -> list[Use]:
+        if match := _usual_spelling(form)(self.text, self.pos):
+            self.seek(match.end())
+            return [Use(name, match.start(number)) for number, name in enumerate(match.groups(), 1)]
+        uses = []
+        for token in re.findall(r"\w+|\S", form):
+            if token == "%":
+                uses.append(self.operand())
+            else:
+                self.expect(token)
+        return uses
 
     def resolve(self, use: Use, type: Type) -> Value:
         name = _key(use.name) if "#" in use.name else use.name

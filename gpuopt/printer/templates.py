@@ -35,7 +35,7 @@ class Templates:
         operands = [Value(value.type) for value in op.operands]
         for position, value in enumerate(operands):
             value.name = f"{MARK}%{position}{MARK}"
-        twin = op.create(operands, op.result_types, op.attrs)
+        twin = op.create(operands, op.result_types, op.attrs) if operands else op
         hints = () if self.generic else twin.name_hints()
         text = self.spell(twin, dialect)
         if "\n" in text:

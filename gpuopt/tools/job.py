@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from gpuopt.ir.diagnostics import CompileError, Diagnostic, Handler, handling_diagnostics
-from gpuopt.ir.locations import Source
+from gpuopt.ir.locations import FileLoc, Source
 from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import unquote
 from gpuopt.ir.verifier import verify
@@ -52,10 +52,13 @@ def pipeline_of(options: Options) -> Pipeline:
 
 def _parts(text: str, name: str, marker: str) -> Iterator[Source]:
     """The input, or its parts between markers, each with the line number that it has in the file."""
-    line = 1
-    for part in text.split(marker) if marker else [text]:
-        yield Source(part, name, line)
-        line += part.count("\n") if marker else 0
+    if not marker:
+        yield Source(text, name)
+        return
+    start = FileLoc(name, 1, 1)
+    for part in text.split(marker):
+        yield Source(part, name, start)
+        start = FileLoc(name, start.line + part.count("\n"), len(part.rpartition("\n")[2] + marker) + 1)
 
 
 class Job:
