@@ -91,20 +91,9 @@ class AnyLaunch(AsyncOp):
 
 def _parse_sizes(p: Parser) -> tuple[list[Argument], list[Argument], list[Value]]:
     """`(%x, %y, %z) in (%a = %i, %b = %j, %c = %k)`, as ids, sizes in the body, and sizes outside."""
-    start, ids = p.pos, p.delimited("(", p.argument, ")", " in operand list")
-    if len(ids) != 3:
-        raise p.error("expected 3 operands", start)
-    p.expect("in")
-    inner, outer = [], []
-    for opener in "(,,":
-        p.expect(opener)
-        inner.append(p.argument())
-        p.expect("=")
-        outer.append(p.resolve(p.operand(), index))
-    p.expect(")")
-    for argument in ids + inner:
-        argument.type = index
-    return ids, inner, outer
+    uses = p.operands_in("(%, %, %) in (% = %, % = %, % = %)")
+    ids, inner = [Argument(use, index) for use in uses[:3]], [Argument(use, index) for use in uses[3::2]]
+    return ids, inner, p.resolve_all(uses[4::2], index)
 
 
 def _parse_name(p: Parser, keyword: str) -> str | None:

@@ -86,11 +86,7 @@ class For(RegionBranch, name="scf.for", traits=ALLOCATION_SCOPE):
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        unsigned, variable = p.accept("unsigned"), Argument(p.operand())
-        bounds = []
-        for word in ("=", "to", "step"):
-            p.expect(word)
-            bounds.append(p.operand())
+        unsigned, (name, *bounds) = p.accept("unsigned"), p.operands_in("% = % to % step %")
         args: list[Argument] = []
         inits: list[Use] = []
         types: list[Type] = []
@@ -100,7 +96,7 @@ class For(RegionBranch, name="scf.for", traits=ALLOCATION_SCOPE):
         if len(args) != len(types):
             raise p.error("mismatch in number of loop-carried values and defined values", p.op_start)
         type = p.type() if p.accept(":") else index
-        body = parse_body(p, [variable, *args], [type, *types], "scf.yield")
+        body = parse_body(p, [Argument(name), *args], [type, *types], "scf.yield")
         values = p.resolve_all(bounds, type) + p.resolve_all(inits, types)
         return cls.create(values, types, {"unsignedCmp": UNIT if unsigned else None, **p.attr_dict()}, [body])
 
