@@ -161,9 +161,16 @@ class Return(Op, name="gpu.return", traits=PURE | TERMINATOR):
 
 class Printf(Op, name="gpu.printf"):
     format: str = prop(STRING)
-    args: Sequence[Value] = operands(INTEGER | index | FLOAT)
+    args: Sequence[Value] = operands()
     syntax = "$format attr-dict (`,` $args^ `:` type($args))?"
     global_effects = WRITE
+
+    def verify(self) -> None:
+        scalar = INTEGER | index | FLOAT
+        for position, type in enumerate(self.operand_types):
+            if not scalar.holds(type):
+                error = self.error(f"operand #{position} must be variadic of {scalar.words}, but got '{type}'")
+                raise error.hint(self.loc, "printf takes scalars only; extract the elements and print each")
 
 
 _BYTES = Constraint(
