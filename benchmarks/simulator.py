@@ -25,7 +25,8 @@ from numba import cuda, float32
 
 @cuda.jit
 def multiply(a, b, c):
-    tile_a, tile_b = cuda.shared.array((16, 16), float32), cuda.shared.array((16, 16), float32)
+    tile_a = cuda.shared.array((16, 16), float32)
+    tile_b = cuda.shared.array((16, 16), float32)
     x, y = cuda.threadIdx.x, cuda.threadIdx.y
     column, row = cuda.grid(2)
     total = np.float32(0)

@@ -226,7 +226,7 @@ def store(
 
 
 def host_cell(t: Threads, view: View, indices: Sequence[Array]) -> int | None:
-    """The cell of a scalar, if the host may touch it without more ado. That is ten times as quick as an `Access`."""
+    """The cell of a scalar, if the host may touch it without more ado. This spares host loops an `Access`."""
     buffer = view.buffer
     if t.batch or not view.is_plain or buffer.freed_by or (buffer.place == "device" and not buffer.was_warned_of):
         return None

@@ -113,9 +113,10 @@ class Batch:
 
 
 def _blocks_at_once(launch: Launch, machine: Machine) -> int:
-    types = [type for op in launch.kernel.body.walk() for type in op.result_types]
-    values = 8 * sum(type.size if isinstance(type, VectorType) else 1 for type in types)
-    private = 2 * sum(map(bytes_of, launch.kernel.private_attributions))
+    ops = list(launch.kernel.body.walk())
+    values = 8 * sum(type.size if isinstance(type, VectorType) else 1 for op in ops for type in op.result_types)
+    allocated = [op.result for op in ops if op.name in ("memref.alloc", "memref.alloca") and not op.operands]
+    private = 2 * sum(map(bytes_of, [*launch.kernel.private_attributions, *allocated]))
     shared = _CHECK_BYTES * (launch.static_shared_bytes + launch.dynamic_shared_bytes)
     threads, room = math.prod(launch.block), min(_BATCH_BYTES, (machine.budget.limit - machine.budget.used) // 4)
     return max(1, min(_LANES // threads, room // (threads * (values + private) + shared + 1)))
@@ -126,6 +127,7 @@ class SimulatedDevice(Device):
         blocks, at_once = math.prod(launch.grid), _blocks_at_once(launch, machine)
         races = RaceDetector(launch.op, blocks, math.prod(launch.block), machine.budget) if machine.checks else None
         for first in range(0, blocks, at_once):
+            machine.launch_state = first, blocks
             machine.tick(launch.op)
             batch = Batch(launch, range(first, min(first + at_once, blocks)), machine.subgroup_size, races)
             try:
@@ -134,8 +136,9 @@ class SimulatedDevice(Device):
                 machine.write(batch.output)
             if races:
                 races.forget_shared()
-            if machine.progress:
-                machine.progress(batch.blocks.stop, blocks)
+        machine.launch_state = None
+        if machine.progress:
+            machine.progress(blocks, blocks)
 
 
 def _run(t: Threads, batch: Batch) -> None:

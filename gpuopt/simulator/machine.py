@@ -61,14 +61,18 @@ class Machine:
     progress: Callable[[int, int], None] | None  # hears of the blocks done and in all, during a launch
 
     deadline: float = math.inf
+    launch_state: tuple[int, int] | None = None  # for `progress`, while a launch runs
     globals: dict[tuple[Op, bool], View] = field(default_factory=dict)  # as the host sees each, and as kernels do
     code: dict[Block, list[Instruction]] = field(default_factory=dict)
     schedules: dict[Region, Schedule] = field(default_factory=dict)
 
     def start_clock(self) -> None:
+        self.launch_state = None
         self.deadline = time.monotonic() + self.timeout if self.timeout else math.inf
 
     def tick(self, op: Op) -> None:
         """Every loop and call comes by here."""
+        if self.progress and self.launch_state:
+            self.progress(*self.launch_state)
         if time.monotonic() > self.deadline:
             raise Fault("timeout", f"still running after the {self.timeout:g} s that --timeout allows", op.loc)

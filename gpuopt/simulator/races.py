@@ -56,7 +56,8 @@ class RaceDetector:
 
     def stamp(self, block: Array, epoch: Array, thread: Array) -> Array:
         """Without the op. Epochs count from 1, so that 0 is no stamp."""
-        return block << self.block_shift | (epoch << self.thread_bits | thread) << _OP_BITS
+        stamps: Array = block << self.block_shift | (epoch << self.thread_bits | thread) << _OP_BITS
+        return stamps
 
     def forget_shared(self) -> None:
         self.stamps = {key: stamps for key, stamps in self.stamps.items() if key[0].place != "shared"}

@@ -185,7 +185,8 @@ class Threads:
         code = self.machine.code.get(block)
         if code is None:
             code = self.machine.code[block] = list(map(_instruction, block.ops))
-        values, found = self.values, None
+        values = self.values
+        found: Any = None
         try:
             for op, step, operands, results in code:  # noqa: B007 (the handler names the op)
                 found = step(self, *[values[operand] for operand in operands])
@@ -212,7 +213,7 @@ class _Flow:
         self.waiting: dict[Block, Array] = {region.entry: t.mask}
         self.yielded: list[Any] | None = None
         self._run(self.schedule.items)
-        self.results = self.yielded or []
+        self.results: list[Any] = self.yielded or []
 
     def _run(self, items: list[Block | Loop]) -> None:
         for item in items:

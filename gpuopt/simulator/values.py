@@ -36,6 +36,7 @@ TOKEN = object()  # work is done as soon as it is issued, so all async tokens ar
 
 _NATIVE_FLOATS = {"f16": np.float16, "f32": np.float32, "f64": np.float64}
 _NATIVE_WIDTHS = (8, 16, 32, 64)
+_UNSIGNED = {width // 8: np.dtype(f"uint{width}") for width in _NATIVE_WIDTHS}  # by size
 
 
 @cache
@@ -54,7 +55,8 @@ def dtype_of(type: Type) -> DType:
 
         name = "bfloat16" if type.name == "bf16" else f"float{type.width}_{type.name[2:].lower()}"
         if hasattr(ml_dtypes, name):
-            return np.dtype(getattr(ml_dtypes, name))
+            found: DType = np.dtype(getattr(ml_dtypes, name))
+            return found
     raise Unsupported(f"the type '{type}'")
 
 
@@ -62,19 +64,21 @@ def shape_of(type: Type) -> tuple[int, ...]:
     return type.shape if isinstance(type, VectorType) else ()
 
 
+@cache
 def width_of(type: Type) -> int:
     scalar = type.element if isinstance(type, VectorType) else type
     assert isinstance(scalar, IntegerType | IndexType | FloatType)
     return scalar.width
 
 
+@cache
 def is_native(type: Type) -> bool:
     """Whether NumPy's own arithmetic wraps at the width of this integer type."""
     return width_of(type) in _NATIVE_WIDTHS
 
 
 def bits_of(x: Array) -> Array:
-    return x.view(f"uint{8 * x.itemsize}")
+    return x.view(_UNSIGNED[x.itemsize])
 
 
 def as_signed(x: Array) -> Array:
@@ -98,7 +102,7 @@ def wrap(x: Array, type: Type) -> Array:
 
 def from_bits(bits: Array, type: Type) -> Array:
     dtype = dtype_of(type)
-    return wrap(bits, type) if dtype.kind in "ib" else bits.astype(f"uint{8 * dtype.itemsize}").view(dtype)
+    return wrap(bits, type) if dtype.kind in "ib" else bits.astype(_UNSIGNED[dtype.itemsize]).view(dtype)
 
 
 def elements_of(attr: DenseAttr) -> Array:

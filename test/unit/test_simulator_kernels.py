@@ -1,5 +1,7 @@
 """Kernels launched from Python: collective ops, atomics, limits, and the API's own checks."""
 
+import gc
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -194,3 +196,15 @@ def test_a_function_returns_its_results_and_refuses_wrong_arguments():
     ]:
         with pytest.raises(error, match=words):
             program.call(*arguments)
+
+
+def test_a_batch_gives_its_memory_back_without_the_cyclic_collector():
+    """The commands turn that collector off."""
+    body = "scf.for %i = %c0 to %c1 step %c1 { memref.store %t, %tile[%tx] : memref<4096xi32, 3> }"
+    program = kernel("", body + '\ngpu.printf "."', "workgroup(%tile: memref<4096xi32, 3>)", max_memory=2**20)
+    gc.disable()
+    try:
+        program.launch("k", 100, 2)
+    finally:
+        gc.enable()
+    assert program.output == "." * 200

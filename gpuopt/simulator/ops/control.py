@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -145,32 +145,29 @@ def _index_switch(op: scf.IndexSwitch, t: Threads, flag: Array) -> list[Any]:
 
 
 def _count(
-    t: Threads, op: Op, ranges: Sequence[Sequence[Array]], carried: list[Any], body: Body, unsigned: Type | None = None
+    t: Threads,
+    op: Op,
+    ranges: Sequence[Sequence[Array]],
+    carried: list[Any],
+    body: Body,
+    ordered: Callable[[Array], Array] = as_signed,
+    counters: Sequence[Array] = (),
 ) -> list[Any]:
-    """A nest of loops, each given as lower bound, upper bound and step."""
-
-    def ordered(value: Array) -> Array:
-        return as_unsigned(value, unsigned) if unsigned else as_signed(value)
-
-    def loop(counters: list[Array], carried: list[Any]) -> list[Any]:
-        if len(counters) == len(ranges):
-            return body(counters, carried)
-        counter, upper, step = ranges[len(counters)]
-        if (stuck := ordered(step) <= 0).any():
-            t.forbid(
-                stuck & (ordered(counter) < ordered(upper)), "bad-step", "loops with a step that is not positive", op
-            )
-        outer, end = t.mask, ordered(upper)
-        while (mask := narrow(t.mask, ordered(counter) < end)) is not None:
-            t.machine.tick(op)
-            t.mask = mask
-            following = loop([*counters, counter], carried)
-            carried = following if mask is outer else merge_all(mask, following, carried)
-            counter = counter + step
-        t.mask = outer
-        return carried
-
-    return loop([], carried)
+    """A nest of loops, each given as lower bound, upper bound and step. `counters` are those of the loops around."""
+    if len(counters) == len(ranges):
+        return body(list(counters), carried)
+    counter, upper, step = ranges[len(counters)]
+    outer, end = t.mask, ordered(upper)
+    if (stuck := ordered(step) <= 0).any():
+        t.forbid(stuck & (ordered(counter) < end), "bad-step", "loops with a step that is not positive", op)
+    while (mask := narrow(t.mask, ordered(counter) < end)) is not None:
+        t.machine.tick(op)
+        t.mask = mask
+        following = _count(t, op, ranges, carried, body, ordered, (*counters, counter))
+        carried = following if mask is outer else merge_all(mask, following, carried)
+        counter = counter + step
+    t.mask = outer
+    return carried
 
 
 def _carrying(t: Threads, region: Region) -> Body:
@@ -179,8 +176,8 @@ def _carrying(t: Threads, region: Region) -> Body:
 
 @means("scf.for")
 def _for(op: scf.For, t: Threads, *operands: Any) -> list[Any]:
-    unsigned = op.step.type if op.unsigned_cmp else None
-    return _count(t, op, [operands[:3]], list(operands[3:]), _carrying(t, op.region), unsigned)
+    ordered = partial(as_unsigned, type=op.step.type) if op.unsigned_cmp else as_signed
+    return _count(t, op, [operands[:3]], list(operands[3:]), _carrying(t, op.region), ordered)
 
 
 @means("scf.parallel")

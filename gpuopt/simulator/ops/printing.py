@@ -83,7 +83,7 @@ def _convert(op: Op, match: re.Match[str], arguments: Iterator[float]) -> str:
         raise Unsupported(f"fields of more than {_MAX_FIELD} characters")
     field = width if precision is None or precision.startswith("-") else f"{width}.{precision}"
     if conversion in "fFeEgG":
-        return f"%{flags}{field}{conversion}" % argument(float)
+        return f"%{flags}{field}{conversion}" % float(argument(float))
     bits = _WIDTHS.get(length, 64)
     number = to_signed(argument(int), bits)
     if conversion == "c":

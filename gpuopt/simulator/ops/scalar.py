@@ -90,7 +90,7 @@ def _halves(x: Array) -> tuple[Array, Array]:
     return high, x - high
 
 
-def _fused_multiply_add(a: Array, b: Array, c: Array) -> Array:
+def _fused_multiply_add(a: Array, b: Array, c: Array) -> Any:
     """In `float64`, with the rounding errors of the product (Dekker) and of the sum (Knuth) added back."""
     (a1, a2), (b1, b2), product = _halves(a), _halves(b), a * b
     total = product + c
@@ -102,7 +102,7 @@ def _fused_multiply_add(a: Array, b: Array, c: Array) -> Array:
 def _is_normal(type: Type) -> Function:
     import ml_dtypes
 
-    smallest = ml_dtypes.finfo(dtype_of(type)).smallest_normal
+    smallest = ml_dtypes.finfo(dtype_of(type)).smallest_normal  # type: ignore[no-untyped-call]
     return lambda x: np.isfinite(x) & (np.abs(x) >= smallest)
 
 
@@ -192,7 +192,7 @@ def _divide(op: Op) -> Step:
     function = ROWS[op.name](op.operands[0].type)
 
     def step(t: Threads, a: Array, b: Array) -> Any:
-        if t.machine.checks and not b.all():
+        if t.machine.checks and np.count_nonzero(b) < b.size:
             t.forbid(b == 0, "division-by-zero", "divides by zero", op)
         return function(a, b)
 

@@ -62,7 +62,7 @@ def _step(op: Op, t: Threads) -> Array:
 @means("vector.create_mask", "vector.constant_mask")
 def _mask(op: Any, t: Threads, *dynamic_sizes: Array) -> Array:
     shape, sizes = shape_of(op.result.type), dynamic_sizes or list(map(index_value, op.mask_dim_sizes))
-    inside = [index < size for index, size in zip(positions(shape) or [0], sizes, strict=True)]
+    inside = [index < size for index, size in zip(positions(shape) or [index_value(0)], sizes, strict=True)]
     return _shaped(reduce(np.logical_and, inside), op.result.type)
 
 
