@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from gpuopt.ir import Op, Rules
+from gpuopt.ir import Op, Rules, hint
 from gpuopt.passes.to_llvm.lowering import LEGAL, Lowering
 from gpuopt.passes.to_llvm.types import LLVMTypes
 from gpuopt.passes.to_llvm.vector.elements import element_rules, from_elements_patterns
@@ -64,6 +64,8 @@ def convert_vector_to_llvm(
     accepted; ops of those CPU dialects are left as they are, and none is made.
     """
     patterns = breakdown_patterns(vector_contract_lowering, vector_transpose_lowering, force_32bit_vector_indices)
+    if enable_amx or enable_arm_neon or enable_arm_sve or enable_arm_i8mm or enable_arm_bf16 or enable_x86vector:
+        hint(root.loc, "gpuopt has no AMX, Arm or x86 vector dialect, so the enable- options change nothing")
     apply_greedily(root, patterns)
     chosen = _rules(reassociate_fp_reductions, force_32bit_vector_indices, use_vector_alignment)
     Lowering(chosen, LLVMTypes(), Target(legal=(*LEGAL, "arith", "memref"))).lower(root)

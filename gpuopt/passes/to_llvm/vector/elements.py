@@ -9,7 +9,7 @@ from gpuopt.dialects import arith, llvm, ub, vector
 from gpuopt.dialects.vector.kinds import POISON_INDEX, as_vector, inner_type, rank_of, shape_of
 from gpuopt.dialects.vector.known import positions
 from gpuopt.dialects.views import Index, mixed
-from gpuopt.ir import Builder, Decline, IntegerType, Op, Rewriter, Rules, Type, Value, i32, i64, index
+from gpuopt.ir import Builder, Decline, IntegerType, Op, Rewriter, Rules, Type, Value, i32, i64
 from gpuopt.passes.to_llvm.lowering import Lowering
 
 _rules = Rules()
@@ -113,7 +113,7 @@ def shuffle(op: vector.Shuffle, new: vector.Shuffle, rw: Lowering) -> Value:
     whole, size = rw(llvm.Poison(rw.types(op.out.type))), shape_of(op.v1.type)[0]
     for number, pick in enumerate(op.mask):
         source, at = (new.v1, pick) if pick < size else (new.v2, pick - size)
-        if pick != POISON_INDEX and is_flat:
+        if is_flat:
             element = rw(llvm.ExtractElement(source, rw.index_constant(at)))
             whole = rw(llvm.InsertElement(whole, element, rw.index_constant(number)))
         elif pick != POISON_INDEX:
@@ -178,22 +178,16 @@ def step(op: vector.Step, new: vector.Step, rw: Lowering) -> Op:
 
 
 def lanes_below(b: Builder, lanes: Value, bound: Value) -> Value:
-    """The mask of the `lanes` whose number is less than `bound`, an index or an integer."""
-    type = as_vector(lanes.type)
-    if bound.type is index:
-        bound = b(arith.IndexCast(bound, type.element))
-    elif (
-        isinstance(bound.type, IntegerType) and isinstance(type.element, IntegerType) and bound.type is not type.element
-    ):
-        bound = b((arith.ExtSI if bound.type.width < type.element.width else arith.TruncI)(bound, type.element))
-    return b(arith.CmpI("slt", lanes, b(vector.Broadcast(bound, type))))
+    """The mask of the `lanes` whose number is less than the index `bound`."""
+    narrowed = b(arith.IndexCast(bound, as_vector(lanes.type).element))
+    return b(arith.CmpI("slt", lanes, b(vector.Broadcast(narrowed, lanes.type))))
 
 
 def _scalable_mask(narrow: bool, op: vector.CreateMask, new: vector.CreateMask, rw: Lowering) -> Value:
     out = as_vector(op.out.type)
     if out.scalable != (True,):
         raise Decline("-convert-vector-to-llvm makes comparisons of it" * (not any(out.scalable[:-1])))
-    return lanes_below(rw, rw(llvm.StepVector(out.replace(element=i32 if narrow else i64))), new.sizes[0])
+    return lanes_below(rw, rw(llvm.StepVector(out.replace(element=i32 if narrow else i64))), op.sizes[0])
 
 
 def element_rules(narrow_indices: bool) -> Rules:

@@ -126,9 +126,9 @@ def _is_one_access(op: vector.Transfer, type: VectorType) -> bool:
     base = op.base.type
     if type.rank > 1 or op.masked_by or op.may_be_out_of_bounds or (op.mask and type.rank != 1):
         return False
-    if not isinstance(base, MemRefType) or not has_unit_inner_stride(base) or base.rank < type.rank:
+    if not isinstance(base, MemRefType) or not has_unit_inner_stride(base):
         return False
-    return base.element in (type, type.element)
+    return base.element is type or (base.element is type.element and base.rank >= type.rank)
 
 
 @load_store_patterns.on(vector.TransferRead)
