@@ -5,7 +5,7 @@ from __future__ import annotations
 from gpuopt.ir.blocks import Region
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
-from gpuopt.ir.locations import FileLoc, Source
+from gpuopt.ir.locations import Source
 from gpuopt.ir.operation import Op
 from gpuopt.parser.operations import Reader
 
