@@ -12,7 +12,7 @@ import click
 
 from gpuopt import __version__
 from gpuopt.api import parse
-from gpuopt.ir import Diagnostic, Op
+from gpuopt.ir import CompileError, Diagnostic, Op
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.ir.functions import Function
 from gpuopt.ir.plugins import load_plugin
@@ -20,6 +20,7 @@ from gpuopt.ir.strings import to_bytes
 from gpuopt.ir.symbols import lookup
 from gpuopt.passes.pipeline import parse_pipeline
 from gpuopt.simulator import Program
+from gpuopt.simulator.device import Device
 from gpuopt.simulator.ops.printing import vector_text
 from gpuopt.tools.check_pipeline import check_pipeline
 from gpuopt.tools.command import run_command
@@ -76,12 +77,21 @@ class _Terminal:
             self.bar = None
 
 
+def _device(name: str, module: Op) -> Device | None:
+    if name == "simulator":
+        return None
+    from gpuopt.passes.gpu.kernel_compiler import KernelCompiler
+    from gpuopt.simulator.cuda import CudaDevice
+
+    return CudaDevice(KernelCompiler(module))
+
+
 def _run_entry(module: Op, entry: str, write: Callable[[str], None], settings: dict[str, Any]) -> None:
     """What the entry returns is printed too."""
     function = lookup(module, entry)
     if isinstance(function, Function) and function.function_type.inputs:
         raise function.plain_error(f"@{entry} takes arguments, so it cannot be the entry; call it from Python instead")
-    found = Program(module, write=write, **settings).call(entry)
+    found = Program(module, write=write, **settings | {"device": _device(settings["device"], module)}).call(entry)
     assert isinstance(function, Function)
     for value, type in zip(
         found if isinstance(found, tuple) else [found], function.function_type.results, strict=False
@@ -107,6 +117,8 @@ def _run(
         _run_entry(module, entry, pieces.append, settings)
         return "".join(pieces)
 
+    if settings["device"] == "cuda" and settings["subgroup_size"] != 32:
+        raise CompileError("a subgroup of NVIDIA's has 32 threads, so --device=cuda takes no other --subgroup-size")
     terminal, entry = _Terminal(), entry.removeprefix("@")
     printed: list[str] = []
     settings["progress"] = terminal.progress if sys.stderr.isatty() else None
@@ -135,6 +147,13 @@ def _read_size(context: click.Context, parameter: click.Parameter, text: str) ->
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("file", default=STDIO)
 @click.option("--entry", default="main", show_default=True, metavar="NAME", help="The function to run.")
+@click.option(
+    "--device",
+    type=click.Choice(["simulator", "cuda"]),
+    default="simulator",
+    show_default=True,
+    help="What runs the kernels: the CPU, or an NVIDIA GPU.",
+)
 @click.option("--checks/--no-checks", default=True, show_default=True, help="Look for races and other bugs.")
 @click.option("--check-pipeline", "pipeline_text", metavar="PIPELINE", help="Run again after each of these passes.")
 @click.option(

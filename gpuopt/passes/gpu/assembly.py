@@ -40,7 +40,7 @@ def emit_assembly(root: Op, is_nvidia: bool, chip: str | None, wanted: str | Non
     return assembly_of(modules, target)
 
 
-def assembly_of(modules: Sequence[gpu.Module], target: Target) -> str:
+def assembly_of(modules: Sequence[gpu.Module], target: Target, index_bitwidth: int = 0) -> str:
     """Move the modules out of their program, lower them, and compile them as one."""
     chips.checked_features(target, modules[0])
     holder = builtin.Module(Region(Block()))
@@ -50,7 +50,7 @@ def assembly_of(modules: Sequence[gpu.Module], target: Target) -> str:
         module.detach()
         holder.block.insert(module.set_attrs({"sym_name": StringAttr(name)}))
     platform = "nvvm" if isinstance(target, nvvm.TargetAttr) else "rocdl"
-    convert_gpu_to_llvm(holder, target=platform, chipset=target.chip, host=False)
+    convert_gpu_to_llvm(holder, target=platform, chipset=target.chip, index_bitwidth=index_bitwidth, host=False)
     names = FreshNames(modules[0])
     for module in modules[1:]:
         _merge(module, modules[0], names)

@@ -31,7 +31,8 @@ def size(op: Op, w: BodyWriter) -> Operand:
     """No register holds these: AMD's device library reads them from the dispatch."""
     name, type = "__ockl_get_num_groups" if ".grid." in op.name else "__ockl_get_local_size", op.result.type
     wide = w.call(name, [integer("xyz".index(op.name[-1]))], i64)
-    return wide if type is i64 else w.emit(type, "trunc", wide, "to", type_text(type))
+    is_widened = all(isinstance(user, llvm.SExt | llvm.ZExt) and user.out.type is i64 for user in op.result.users)
+    return wide if type is i64 or is_widened else w.emit(type, "trunc", wide, "to", type_text(type))
 
 
 @rules.on(rocdl.Barrier)

@@ -1,0 +1,155 @@
+"""A real NVIDIA GPU in place of the simulated one, through the driver API.
+
+Host code keeps all buffers as NumPy arrays. Each launch copies those of its arguments to the GPU, and back.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import importlib
+import os
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
+from typing import Any
+
+import numpy as np
+
+from gpuopt.dialects import gpu
+from gpuopt.ir import UNKNOWN, CompileError, Location, MemRefType, Type, Value, VectorType, i1
+from gpuopt.ir.strings import from_bytes, to_bytes
+from gpuopt.simulator.allocation import check_alive
+from gpuopt.simulator.device import Device, Launch
+from gpuopt.simulator.faults import Fault
+from gpuopt.simulator.machine import Machine
+from gpuopt.simulator.memory import Buffer, View
+from gpuopt.simulator.values import Array, is_native
+from gpuopt.targets.binary.chips import best_chip
+
+# From a kernel and a chip: the PTX, the name of the entry in it, and the values that the entry takes.
+Compiler = Callable[[gpu.Launch | gpu.Func, str], tuple[str, str, Sequence[Value]]]
+
+_STDOUT = 1
+_DEFAULT_STREAM = 0
+_NO_EXTRAS = 0
+
+
+def _bindings() -> Any:
+    try:
+        return importlib.import_module("cuda.bindings.driver")
+    except ImportError:
+        raise CompileError("running on a GPU needs cuda-bindings: pip install 'gpuopt[cuda]'") from None
+
+
+class CudaDevice(Device):
+    """The first GPU that the driver shows. `driver` stands in for the module `cuda.bindings.driver`."""
+
+    def __init__(self, compile: Compiler, driver: Any = None) -> None:
+        self._compile = compile
+        self._driver = cu = driver or _bindings()
+        self._loc: Location = UNKNOWN  # of the launch in progress
+        self._modules: dict[str, Any] = {}  # by their PTX; each keeps its globals from launch to launch
+        try:
+            (status,) = cu.cuInit(0)
+        except RuntimeError:
+            raise CompileError("found no NVIDIA driver; without --device=cuda, the program runs on the CPU") from None
+        if status != cu.CUresult.CUDA_SUCCESS:
+            raise CompileError(f"found no GPU ({status.name}); without --device=cuda, the program runs on the CPU")
+        device, kinds = self._call("cuDeviceGet", 0), cu.CUdevice_attribute
+        major = self._call("cuDeviceGetAttribute", kinds.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device)
+        minor = self._call("cuDeviceGetAttribute", kinds.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device)
+        self.chip = best_chip(major, minor)
+        self._call("cuCtxSetCurrent", self._call("cuDevicePrimaryCtxRetain", device))
+
+    def _call(self, name: str, *arguments: Any) -> Any:
+        """Each function of the bindings returns its status, and then its result if it has one."""
+        status, *results = getattr(self._driver, name)(*arguments)
+        if status != self._driver.CUresult.CUDA_SUCCESS:
+            raise Fault("gpu-error", f"{name} answered {status.name}", self._loc)
+        return results[0] if results else None
+
+    def launch(self, launch: Launch, machine: Machine) -> None:
+        self._loc = launch.op.loc
+        for value in launch.arguments:
+            _check_layout(value.type, self._loc)
+        ptx, name, parameters = self._compile(launch.kernel, self.chip)
+        if ptx not in self._modules:
+            self._modules[ptx] = self._call("cuModuleLoadData", ptx.encode() + b"\0")
+        function = self._call("cuModuleGetFunction", self._modules[ptx], to_bytes(name))
+        arguments = [launch.arguments[each] for each in parameters]
+        buffers = dict.fromkeys([each.buffer for each in arguments if isinstance(each, View)])
+
+        with ExitStack() as allocations:
+            addresses = {buffer: self._upload(buffer, launch, allocations) for buffer in buffers}
+            cells = [cell for each in arguments for cell in _cells(each, addresses)]
+            with _capturing_stdout(machine.write) if "vprintf" in ptx else nullcontext():
+                self._start(function, launch, np.array([cell.ctypes.data for cell in cells], np.uintp))
+                self._call("cuCtxSynchronize")
+            for buffer, address in addresses.items():
+                if address and not buffer.is_constant:
+                    self._call("cuMemcpyDtoH", buffer.data.ctypes.data, address, buffer.data.nbytes)
+                    buffer.written = None  # which cells the kernel wrote is not known
+        machine.tick(launch.op)
+
+    def _upload(self, buffer: Buffer, launch: Launch, allocations: ExitStack) -> int:
+        check_alive(buffer, launch.op, "a kernel is given")
+        if not buffer.data.nbytes:  # the driver refuses to allocate nothing
+            return 0
+        address = int(self._call("cuMemAlloc", buffer.data.nbytes))
+        # Unchecked, since after a kernel's fault every call repeats that fault.
+        allocations.callback(self._driver.cuMemFree, address)
+        self._call("cuMemcpyHtoD", address, buffer.data.ctypes.data, buffer.data.nbytes)
+        return address
+
+    def _start(self, function: Any, launch: Launch, pointers: Array) -> None:
+        cu, shared, parameters = self._driver, launch.dynamic_shared_bytes, pointers.ctypes.data if pointers.size else 0
+        if shared:  # a kernel must ask for more than 48 KiB beforehand
+            limit = cu.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+            self._call("cuFuncSetAttribute", function, limit, shared)
+        if launch.cluster == (1, 1, 1):
+            sizes = *launch.grid, *launch.block
+            self._call("cuLaunchKernel", function, *sizes, shared, _DEFAULT_STREAM, parameters, _NO_EXTRAS)
+            return
+        cluster, config = cu.CUlaunchAttribute(), cu.CUlaunchConfig()
+        cluster.id = cu.CUlaunchAttributeID.CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION
+        cluster.value.clusterDim.x, cluster.value.clusterDim.y, cluster.value.clusterDim.z = launch.cluster
+        config.gridDimX, config.gridDimY, config.gridDimZ = launch.grid
+        config.blockDimX, config.blockDimY, config.blockDimZ = launch.block
+        config.sharedMemBytes, config.attrs, config.numAttrs = shared, [cluster], 1
+        self._call("cuLaunchKernelEx", config, function, parameters, _NO_EXTRAS)
+
+
+def _check_layout(type: Type, loc: Location) -> None:
+    """NumPy and LLVM lay out bytes alike, but LLVM packs a vector's bits, and pads it to a power of two."""
+    value = type.element if isinstance(type, MemRefType) else type
+    is_whole = not isinstance(value, VectorType) or (value.rank == 1 and value.size.bit_count() == 1)
+    scalar = value.element if isinstance(value, VectorType) else value
+    if value is not i1 and not (is_whole and hasattr(scalar, "width") and is_native(scalar)):
+        raise CompileError(f"a value of type '{type}' cannot be passed to a kernel on a real GPU", loc)
+
+
+def _cells(argument: View | Array, addresses: dict[Buffer, int]) -> list[Array]:
+    """The bytes of each parameter that an argument becomes. A memref is two pointers, an offset, sizes and strides."""
+    if not isinstance(argument, View):
+        return [np.ascontiguousarray(argument[..., 0])]
+    base = addresses[argument.buffer]
+    start = base + argument.shift * argument.buffer.data.itemsize
+    return [np.array([each], np.int64) for each in (base, start, argument.offset, *argument.sizes, *argument.strides)]
+
+
+@contextmanager
+def _capturing_stdout(write: Callable[[str], object]) -> Iterator[None]:
+    """The driver prints for a kernel through the C library, which would put it out of order with the host's text."""
+    flush = ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush
+    with tempfile.TemporaryFile() as file:
+        flush(None)
+        saved = os.dup(_STDOUT)
+        os.dup2(file.fileno(), _STDOUT)
+        try:
+            yield
+        finally:
+            flush(None)
+            os.dup2(saved, _STDOUT)
+            os.close(saved)
+            file.seek(0)
+            write(from_bytes(file.read()))
