@@ -1,6 +1,7 @@
 """lit's configuration. `lit -Dfilecheck=FileCheck-22 test` uses LLVM's FileCheck instead of PyPI's."""
 # ruff: noqa: F821 (lit provides `config` and `lit_config`)
 
+import importlib.util
 import os
 import shutil
 import sys
@@ -24,3 +25,5 @@ config.substitutions.append(("%python", sys.executable))
 for tool in ("mlir-opt-22", "mlir-opt-19", "fir-opt-22", "mlir-translate-22", "llvm-as-22", "spirv-val", "ptxas"):
     if shutil.which(tool):
         config.available_features.add(tool)
+if importlib.util.find_spec("llvmlite"):
+    config.available_features.add("llvmlite")

@@ -91,7 +91,8 @@ def _run_entry(module: Op, entry: str, write: Callable[[str], None], settings: d
     function = lookup(module, entry)
     if isinstance(function, Function) and function.function_type.inputs:
         raise function.plain_error(f"@{entry} takes arguments, so it cannot be the entry; call it from Python instead")
-    found = Program(module, write=write, **settings | {"device": _device(settings["device"], module)}).call(entry)
+    settings = settings | {"device": _device(settings["device"], module)}
+    found = Program(module, write=write, **settings).call(entry)
     assert isinstance(function, Function)
     for value, type in zip(
         found if isinstance(found, tuple) else [found], function.function_type.results, strict=False

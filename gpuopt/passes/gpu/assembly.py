@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 from gpuopt.dialects import builtin, func, gpu, llvm, nvvm, rocdl
 from gpuopt.ir import Block, Op, Region, StringAttr, SymbolRef
@@ -20,6 +21,7 @@ from gpuopt.targets.binary import Backend, Settings, Target, chips, compile_modu
 
 def emit_assembly(root: Op, is_nvidia: bool, chip: str | None, wanted: str | None) -> str:
     """PTX or AMDGPU assembly for the device module `wanted`, or for all. This takes `root` apart."""
+    assert isinstance(root, builtin.Module)
     kind = nvvm.TargetAttr if is_nvidia else rocdl.TargetAttr
     if chip is not None:
         chips.check_chip(chip, is_nvidia, root)
@@ -49,7 +51,7 @@ def assembly_of(modules: Sequence[gpu.Module], target: Target, index_bitwidth: i
         name = module_names.unique(module.sym_name)
         module.detach()
         holder.block.insert(module.set_attrs({"sym_name": StringAttr(name)}))
-    platform = "nvvm" if isinstance(target, nvvm.TargetAttr) else "rocdl"
+    platform: Literal["nvvm", "rocdl"] = "nvvm" if isinstance(target, nvvm.TargetAttr) else "rocdl"
     convert_gpu_to_llvm(holder, target=platform, chipset=target.chip, index_bitwidth=index_bitwidth, host=False)
     names = FreshNames(modules[0])
     for module in modules[1:]:
@@ -84,13 +86,18 @@ def _stored_assembly(chosen: Sequence[gpu.Module | gpu.Binary], kind: type[Targe
     raise op.error(f"is compiled already, and holds no assembly for {chip or 'this kind of GPU'}")
 
 
+def _declare_one_function(*ops: Op) -> bool:
+    are_declarations = all(isinstance(op, llvm.Func) and op.is_declaration for op in ops)
+    return are_declarations and len({op.attrs.get("function_type") for op in ops}) == 1
+
+
 def _merge(source: gpu.Module, target: gpu.Module, names: FreshNames) -> None:
     """A symbol whose name is taken gets that of its module in front; the outlined kernel, that of its module."""
     taken, renamed = symbols_of(target), dict[str, str]()
     own, moved = dict(symbols_of(source)), []
     for op in source.block.ops:
         name = op.symbol_name
-        if name in taken and isinstance(op, llvm.Func) and op.is_declaration and op.attrs is taken[name].attrs:
+        if name in taken and _declare_one_function(op, taken[name]):
             continue
         op.detach()
         if name is not None and name in taken:

@@ -40,7 +40,7 @@ class KernelCompiler:
     def __call__(self, kernel: gpu.Launch | gpu.Func, chip: str) -> tuple[str, str, Sequence[Value]]:
         """The PTX, the name of the entry in it, and the values that the entry takes."""
         function, parameters = self._kernels.get(kernel, (None, ()))
-        module = function and function.enclosing(gpu.Module)
+        module = function.enclosing(gpu.Module) if function else None
         if not isinstance(function, gpu.Func) or module is None:
             raise kernel.error("could not be outlined, so it cannot run on a real GPU")
         if (module, chip) not in self._ptx:

@@ -44,8 +44,8 @@ def gpu_module_to_binary(
         for op in ops:
             if isinstance(op, gpu.Module):
                 if not op.targets:
-                    error = op.plain_error("the module has no target attributes")
-                    raise error.hint(op.loc, "-nvvm-attach-target and -rocdl-attach-target add one")
+                    cure = "-nvvm-attach-target and -rocdl-attach-target add one"
+                    raise op.plain_error("the module has no target attributes").hint(op.loc, cure)
                 objects = [_object(op, target, _FORMATS[format], section, settings, backend) for target in op.targets]
                 binary = gpu.Binary(op.sym_name, objects, op.offloading_handler or SelectObject())
                 assert op.parent

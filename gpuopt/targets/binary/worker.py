@@ -7,15 +7,34 @@ from __future__ import annotations
 
 import marshal
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 _OLDEST_LLVM = 22
 
 
+@cache
+def _part_of_libdevice(llvm: Any, path: str, wanted: frozenset[str]) -> bytes:
+    """Reading all of it takes longer than compiling most kernels, and a program's modules want much the same."""
+    library = llvm.parse_bitcode(Path(path).read_bytes(), llvm.create_context())
+    for function in library.functions:
+        if not function.is_declaration:
+            function.linkage = "external" if function.name in wanted else "internal"
+    machine = llvm.Target.from_triple("nvptx64").create_target_machine(codemodel="default")
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_global_dead_code_eliminate_pass()
+    passes.run(library, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+    return bytes(library.as_bitcode())
+
+
 def _link(llvm: Any, module: Any, path: str, context: Any) -> None:
     """Take from a library only what is called, and keep that private."""
-    data = Path(path).read_bytes()
+    if Path(path).name.startswith("libdevice."):
+        names = [function.name for function in module.functions if function.name.startswith("__nv_")]
+        data = _part_of_libdevice(llvm, path, frozenset(names))
+    else:
+        data = Path(path).read_bytes()
     is_text = path.endswith(".ll")
     library = llvm.parse_assembly(data.decode(), context) if is_text else llvm.parse_bitcode(data, context)
     library.triple, library.data_layout = module.triple, module.data_layout

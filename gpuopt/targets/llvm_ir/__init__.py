@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import builtin, gpu, llvm
-from gpuopt.ir import Op, Rules, StringAttr
+from gpuopt.ir import Op, Rules, StringAttr, hint, index
 from gpuopt.targets.llvm_ir import instructions, intrinsics, launches, nvvm, rocdl
 from gpuopt.targets.llvm_ir.module import ModuleWriter
 from gpuopt.targets.llvm_ir.spelling import located
@@ -21,6 +21,9 @@ def translate(module: Op) -> str:
         attr.value if isinstance(attr := module.attrs.get(key), StringAttr) else ""
         for key in ("llvm.target_triple", "llvm.data_layout")
     ]
+    entries = getattr(module.attrs.get("dlti.dl_spec"), "entries", ())
+    if not layout and any(entry.key is not index for entry in entries):
+        hint(module.loc, "'dlti.dl_spec' is not translated; give the layout as the string 'llvm.data_layout'")
     return write_module(module, layout).text(triple, layout)
 
 

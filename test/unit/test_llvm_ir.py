@@ -1,0 +1,114 @@
+"""The translation to LLVM IR: against mlir-translate where that is installed, and what it refuses."""
+
+import random
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from gpuopt.ir import CompileError
+from gpuopt.parser import parse_module
+from gpuopt.passes.to_llvm.whole_program import convert_gpu_to_llvm
+from gpuopt.printer import print_op
+from gpuopt.targets.llvm_ir import translate
+
+ROOT = Path(__file__).parents[2]
+TEXTS = {path.name: path.read_text("utf-8") for path in sorted((ROOT / "test/Translate").glob("*.mlir"))}
+COMPARED = [name for name, text in TEXTS.items() if "--mlir-to-llvmir" in text and "// DIFFERS:" not in text]
+needs_reference = pytest.mark.skipif(
+    not all(map(shutil.which, ["mlir-translate-22", "opt-22"])), reason="the reference tools are not installed"
+)
+
+
+def through(command, text):
+    done = subprocess.run(command.split(), input=text, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def assert_same_as_reference(text):
+    ours, theirs = translate(parse_module(text)), through("mlir-translate-22 --mlir-to-llvmir", text)
+    assert through("opt-22 -S -passes=strip", ours) == through("opt-22 -S -passes=strip", theirs)
+
+
+@needs_reference
+@pytest.mark.parametrize("name", COMPARED)
+def test_same_as_mlir_translate(name):
+    assert_same_as_reference(TEXTS[name])
+
+
+@needs_reference
+@pytest.mark.parametrize("target", ["nvvm", "rocdl"])
+def test_a_lowered_kernel_is_the_same_as_from_mlir_translate(target):
+    root = parse_module((ROOT / "examples/vector_add.mlir").read_text("utf-8"))
+    convert_gpu_to_llvm(root, target=target, host=False)
+    assert_same_as_reference(print_op(root.block.last).replace("gpu.module @main_kernel", "module"))
+
+
+def constant_expressions(rng):
+    """The body and the result type of functions that compute with constants alone."""
+    numbers = {
+        "i8": [0, 1, -1, 3, 7, 9, 100, -127],
+        "f32": ["0.0", "-0.0", "0.1", "-2.5", "3.0e38", "300.7", "1.0e-30"],
+    }
+    kinds = [(f"llvm.{op} %a, %b : i8", "i8", "i8") for op in ["add", "sub", "mul", "udiv", "sdiv", "urem", "srem"]]
+    kinds += [(f"llvm.{op} %a, %b : i8", "i8", "i8") for op in ["and", "or", "xor", "shl", "lshr", "ashr"]]
+    kinds += [(f"llvm.{op} %a, %b : f32", "f32", "f32") for op in ["fadd", "fsub", "fmul"]]
+    kinds += [(f'llvm.icmp "{how}" %a, %b : i8', "i8", "i1") for how in ["eq", "ne", "slt", "uge", "ule", "sgt"]]
+    kinds += [(f'llvm.fcmp "{how}" %a, %b : f32', "f32", "i1") for how in ["oeq", "une", "olt", "ord", "uno", "_true"]]
+    casts = "sext i8 i32, zext i8 i32, trunc i8 i1, sitofp i8 f16, uitofp i8 bf16, fptosi f32 i8, fptoui f32 i8"
+    for cast in f"{casts}, fpext f32 f64, fpext f32 f128, fptrunc f32 f16, bitcast f32 i32".split(", "):
+        op, source, target = cast.split()
+        kinds.append((f"llvm.{op} %a : {source} to {target}", source, target))
+    for line, source, target in kinds * 12:
+        constants = [
+            f"%{name} = llvm.mlir.constant({rng.choice(numbers[source])} : {source}) : {source}" for name in "ab"
+        ]
+        yield "\n".join([*constants, f"%r = {line}", f"llvm.return %r : {target}"]), target
+
+
+@needs_reference
+def test_constants_are_computed_as_llvm_does():
+    functions = enumerate(constant_expressions(random.Random(8)))
+    assert_same_as_reference(
+        "\n".join([f"llvm.func @f{n}() -> {type} {{\n{body}\n}}" for n, (body, type) in functions])
+    )
+
+
+def test_a_size_that_depends_on_the_data_layout_is_left_to_llvm():
+    text = """llvm.func @size() -> !llvm.ptr {
+      %null = llvm.mlir.zero : !llvm.ptr
+      %end = llvm.getelementptr %null[1] : (!llvm.ptr) -> !llvm.ptr, !llvm.struct<(i32, i64)>
+      llvm.return %end : !llvm.ptr
+    }"""
+    assert "ret ptr getelementptr ({ i32, i64 }, ptr null, i32 1)" in translate(parse_module(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("func.func private @f()", "1:1: error: 'func.func' op must be lowered"),
+        (
+            """llvm.func @f(%a: i64) {
+            %i = builtin.unrealized_conversion_cast %a : i64 to index
+            %j = arith.addi %i, %i : index
+            llvm.return }""",
+            "3:18: error: 'arith.addi' op must be lowered",
+        ),
+        ("llvm.mlir.global @g(1.0 : f32) : f64", "its value is no constant of type 'f64'"),
+        ("llvm.mlir.global @g(dense<[1, 2]> : tensor<2xi8>) : !llvm.array<3 x i8>", "its value has 2 elements"),
+        ('llvm.func @"a\\00b"()', "LLVM has no symbol with the name"),
+        (
+            """module attributes {gpu.container_module} {
+            gpu.module @m { llvm.func @k() attributes {gpu.kernel} { llvm.return } }
+            llvm.func @f(%n: i64) {
+              gpu.launch_func @m::@k blocks in (%n, %n, %n) threads in (%n, %n, %n) : i64
+              llvm.return } }""",
+            "4:15: error: .* is not compiled yet; -gpu-module-to-binary",
+        ),
+    ],
+)
+def test_refusals(text, message):
+    with pytest.raises(CompileError, match=message):
+        translate(parse_module(text))
