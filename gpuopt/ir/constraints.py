@@ -8,6 +8,7 @@ from gpuopt.ir.interned import Type
 from gpuopt.ir.types import (
     CONTAINERS,
     FloatType,
+    FunctionType,
     IndexType,
     IntegerType,
     MemRefType,
@@ -43,6 +44,22 @@ class Constraint:
         return self
 
 
+_KIND_NAMES: dict[object, str] = {
+    FunctionType: "function",
+    IndexType: "index",
+    IntegerType: "integer",
+    MemRefType: "memref",
+    UnrankedMemRefType: "unranked_memref",
+    VectorType: "vector",
+}
+
+
+def wrong_kind(found: Type, kinds: type | tuple[type, ...]) -> str:
+    """What a custom syntax says of a type that is of none of these classes."""
+    name = f"builtin.{_KIND_NAMES[kinds]}" if kinds in _KIND_NAMES else getattr(kinds, "mnemonic", None)
+    return "invalid kind of type specified" + (f": expected {name}, but found '{found}'" if name else "")
+
+
 def instance_of(kinds: type | tuple[type, ...], words: str) -> Constraint:
     return Constraint(words, lambda type: isinstance(type, kinds))
 
@@ -54,7 +71,9 @@ def exactly(fixed: Type, words: str | None = None) -> Constraint:
             words = f"{fixed.width}-bit {sign} integer"
         elif isinstance(fixed, FloatType):
             words = "bfloat16 type" if fixed is bf16 else f"{fixed.width}-bit float"
-    return Constraint(words or str(fixed), lambda type: type is fixed, fixed)
+    return Constraint(words or str(fixed), lambda type: type is fixed, fixed).among(
+        IndexType if fixed is index else Type
+    )
 
 
 def as_constraint(given: Constraint | Type) -> Constraint:

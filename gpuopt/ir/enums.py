@@ -56,6 +56,8 @@ class Enum(PropKind):
         if name:
             ATTRIBUTE_READERS[name] = self._parse_body
 
+    stores = PropKind.holds
+
     def _number(self, cases: list[str]) -> dict[str, int]:
         return {case: number for number, case in enumerate(cases)}
 
@@ -103,8 +105,8 @@ class Enum(PropKind):
             return case
         cases = ", ".join(self.numbers)
         if self.name:
-            if not p.at_keyword():
-                raise p.error("expected valid keyword")
+            if not p.at_keyword() and p.kind != "STRING":
+                raise p.error("expected valid keyword or string")
             raise p.error(f"expected {self.title} to be one of: {cases}")
         if p.kind == "STRING":
             raise p.error(f"invalid {self.title} attribute specification: {p.token}")

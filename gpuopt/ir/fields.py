@@ -49,10 +49,11 @@ else:
 class Field:
     """What was declared. On first use in an op's class, it puts a property in its own place there."""
 
-    def __init__(self, role: Role, arity: Arity) -> None:
+    def __init__(self, role: Role, arity: Arity, title: str = "") -> None:
         self.role = role
         self.arity = arity
         self.name = ""
+        self.given_title = title
 
     def __get__(self, op: Any, owner: object = None) -> Any:
         return self if op is None else op.declaration.install_accessor(self).__get__(op)
@@ -64,7 +65,7 @@ class Field:
     def title(self) -> str:
         """The name as mlir-opt's messages spell such names: `thenRegion` for `then_region`."""
         first, *others = self.name.split("_")
-        return first + "".join([word.capitalize() for word in others])
+        return self.given_title or ("result" if self.name == "out" else first + "".join(map(str.capitalize, others)))
 
 
 class ValueField(Field):
@@ -73,7 +74,7 @@ class ValueField(Field):
     `like` names the field whose type this one has; or, with `via`, the fields from which that
     function computes it: it gets the types of values and the values of properties. If the type is
     wrong, the error is `failed to verify that` + `says`; if not `checked`, any type may be given.
-    `hint` names a result in custom form.
+    `hint` names a result in custom form, and `title` the field in messages.
     `effects` are the op's memory effects on the value.
     """
 
@@ -88,8 +89,9 @@ class ValueField(Field):
         hint: str | None = None,
         effects: int = 0,
         checked: bool = True,
+        title: str = "",
     ) -> None:
-        super().__init__(role, arity)
+        super().__init__(role, arity, title)
         self.constraint = as_constraint(constraint)
         self.like = (like,) if isinstance(like, str) else like
         self.via = via
@@ -117,6 +119,10 @@ class PropField(Field):
     def encode(self, value: Any) -> Attribute | None:
         return value if value is None or isinstance(value, Attribute) else self.kind.encode(value)
 
+    @property
+    def unsatisfied(self) -> str:
+        return f"attribute '{self.key}' failed to satisfy constraint: {self.kind.words}"
+
     def decode(self, attr: Attribute | None) -> Any:
         if attr is None:
             attr = self.encode(self.default)
@@ -124,8 +130,8 @@ class PropField(Field):
 
 
 class RegionField(Field):
-    def __init__(self, arity: Arity, blocks: tuple[int, int | None]) -> None:
-        super().__init__("region", arity)
+    def __init__(self, arity: Arity, blocks: tuple[int, int | None], title: str = "") -> None:
+        super().__init__("region", arity, title)
         self.blocks = blocks
 
 
@@ -160,9 +166,9 @@ def prop(
     return PropField(kind, key, optional, default, discardable)
 
 
-def region(min_blocks: int = 0, max_blocks: int | None = None) -> Any:
+def region(min_blocks: int = 0, max_blocks: int | None = None, title: str = "") -> Any:
     """A `Region`. The constructor makes an empty one if it is given none."""
-    return RegionField("one", (min_blocks, max_blocks))
+    return RegionField("one", (min_blocks, max_blocks), title)
 
 
 def regions(min_blocks: int = 0, max_blocks: int | None = None) -> Any:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from itertools import combinations
-from typing import Any
+from typing import Any, NoReturn
 
 from gpuopt.ir import traits
 from gpuopt.ir.attributes import DenseArrayAttr, StringAttr
 from gpuopt.ir.declaration import SEGMENT_KEYS
 from gpuopt.ir.fields import Field, PropField, RegionField, Role, ValueField
-from gpuopt.ir.interned import Type
+from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import Op
 from gpuopt.ir.types import TensorType, UnrankedTensorType, VectorType, element_of, i32, shapes_compatible
 
@@ -51,19 +51,26 @@ def check_counts(op: Op) -> None:
         _check_segments(op, role)
 
 
+def segments_fault(given: Attribute | None, count: int) -> str | None:
+    """Why this cannot be the lengths of `count` fields."""
+    if not isinstance(given, DenseArrayAttr) or given.element is not i32:
+        return "expected DenseI32ArrayAttr for key `value`"
+    if len(given.values) != count:
+        return f"size mismatch in attribute conversion: {len(given.values)} vs {count}"
+    return None
+
+
 def _check_segments(op: Op, role: Role) -> None:
     key, fields = SEGMENT_KEYS[role], op.declaration.by_role[role]
     given = op.attrs.get(key)
-    sizes = given.values if isinstance(given, DenseArrayAttr) else (0,) * len(fields)
-    if len(sizes) != len(fields):
-        raise op.plain_error(f"size mismatch in attribute conversion: {len(sizes)} vs {len(fields)}")
+    if fault := segments_fault(given, len(fields)):
+        raise op.error(f"has a bad '{key}': {fault}")
+    sizes = op.declaration.segment_sizes(op, role)
     if min(sizes) < 0:
         raise op.error(f"'{key}' attribute cannot have negative elements")
     if sum(sizes) != (found := len(getattr(op, role + "s"))):
         total = f"the total size ({sum(sizes)}) specified in attribute '{key}'"
         raise op.error(f"{role} count ({found}) does not match with {total}")
-    if not isinstance(given, DenseArrayAttr):
-        op.set_attr(key, DenseArrayAttr(i32, sizes))
 
 
 def check_parent(op: Op) -> None:
@@ -87,12 +94,14 @@ def check_region_shapes(op: Op) -> None:
 def check_fields(op: Op) -> None:
     """The properties, and the types of the operands and results."""
     declaration, get = op.declaration, op.attrs.get
+    if op.traits & traits.SYMBOL and "sym_name" not in declaration.property_names and op.symbol_name is None:
+        raise op.error("requires string attribute 'sym_name'")
     for key in declaration.required_keys:
         if get(key) is None:
             raise op.error(f"requires attribute '{key}'")
     for prop in declaration.props:
         if (attr := get(prop.key)) and not prop.kind.holds(attr):
-            raise op.error(f"attribute '{prop.key}' failed to satisfy constraint: {prop.kind.words}")
+            raise op.error(prop.unsatisfied)
     spans = declaration.spans(op)
     types: dict[Field, list[Type]] = {}
     for field, constraint in declaration.constraints:
@@ -111,7 +120,7 @@ def check_fields(op: Op) -> None:
         if (
             field.like
             and field.checked
-            and types[field]
+            and (types[field] or (field.via and field.arity == "many"))
             and (field.via or types[field] != types.get(declaration.fields[field.like[0]]))
         ):
             _check_relation(op, field, types[field])
@@ -159,7 +168,7 @@ def check_traits(op: Op) -> None:
         raise op.error("requires all operands to have the same type")
     if flags & _ON_TYPES and len(distinct := {value.type for value in (*op.operands, *op.results)}) > 1:
         if flags & traits.SAME_TYPE:
-            raise op.error("requires the same type for all operands and results")
+            _refuse_mixed_types(op, distinct)
         if flags & traits.SAME_ELEMENT_TYPE and len(set(map(element_of, distinct))) > 1:
             raise op.error("requires the same element type for all operands and results")
         if flags & traits.SAME_SHAPE and not _same_shape(distinct):
@@ -170,6 +179,23 @@ def check_traits(op: Op) -> None:
         allowed = "public", "private", "nested"
         if not isinstance(given, StringAttr) or given.value not in allowed:
             raise op.error(f'visibility expected to be one of ["public", "private", "nested"], but got {given}')
+
+
+def _refuse_mixed_types(op: Op, types: set[Type]) -> NoReturn:
+    """mlir-opt lets shapes that may be equal pass this trait, and then often finds another fault."""
+    if len(set(map(element_of, types))) == 1 and all(shapes_compatible(a, b) for a, b in combinations(types, 2)):
+        if op.traits & traits.ELEMENTWISE:
+            _check_elementwise(op)
+        if op.operands and len(op.results) == 1:
+            check_inferred_types(op, op.operand_types[:1])
+    raise op.error("requires the same type for all operands and results")
+
+
+def check_inferred_types(op: Op, wanted: tuple[Type, ...]) -> None:
+    if op.result_types != wanted:
+        inferred, given = (", ".join([f"'{type}'" for type in each]) for each in (wanted, op.result_types))
+        error = op.error(f"inferred type(s) {inferred} are incompatible with return type(s) of operation {given}")
+        raise error.followed_by(op.error("failed to infer returned types"))
 
 
 def _same_shape(types: set[Any]) -> bool:

@@ -45,6 +45,10 @@ class PropKind:
     def holds(self, attr: Attribute) -> object:
         return isinstance(attr, self.storage) and (self.test is None or self.test(attr))
 
+    def stores(self, attr: Attribute) -> object:
+        """Whether the generic form can be read with this as the property. The verifier checks the rest."""
+        return isinstance(attr, self.storage)
+
     def where(self, words: str, test: Callable[[Any], object]) -> PropKind:
         """This kind, narrowed by a test of the field's value: `I64.where("whose value is...", ...)`."""
         narrowed = object.__new__(type(self))
@@ -95,6 +99,9 @@ class Number(PropKind):
         super().__init__(storage, f"{words} attribute", lambda attr: attr.type is type)
         self.type = type
 
+    def stores(self, attr: Attribute) -> object:
+        return self.holds(attr) if self.type is i1 else super().stores(attr)
+
     def encode(self, value: Any) -> Attribute:
         if isinstance(self.type, FloatType):
             return FloatAttr.of(value, self.type)
@@ -142,6 +149,8 @@ class _Reference(PropKind):
 
 
 class _FlatReference(_Reference):
+    stores = PropKind.holds
+
     def encode(self, value: Any) -> Attribute:
         return SymbolRef(value)
 
@@ -169,6 +178,9 @@ class DenseArray(PropKind):
         words = f"{element} dense array attribute"
         super().__init__(DenseArrayAttr, words, lambda attr: attr.element is element)
         self.element = element
+
+    def stores(self, attr: Attribute) -> object:
+        return isinstance(attr, DenseArrayAttr) and attr.element is self.element
 
     def encode(self, value: Any) -> Attribute:
         return DenseArrayAttr(self.element, tuple(map(int, value)))

@@ -194,10 +194,15 @@ def strided_layout(p: Driver, strides: list[int], offset: int = 0) -> Attribute:
 
 
 @action
-def distinct(p: Driver, token: str, referent: Attribute = a.UNIT) -> Attribute:
-    number = p.integer_value(token, p.spans[2])
+def distinct_id(p: Driver, token: str) -> int:
+    number = p.integer_value(token, p.spans[0])
     if number >> 64:
-        raise p.plain_error("expected an unsigned 64-bit integer", p.spans[3])
+        raise p.plain_error("expected an unsigned 64-bit integer")
+    return number
+
+
+@action
+def distinct(p: Driver, number: int, referent: Attribute = a.UNIT) -> Attribute:
     found = p.distinct.setdefault(number, a.DistinctAttr(referent, (p.source.base, number)))
     if found.referent is not referent:
         raise p.plain_error(f"referenced attribute does not match previous definition: {found.referent}", p.spans[0])

@@ -61,6 +61,9 @@ def complex_element(p: Driver, real: Scalar, imaginary: Scalar) -> _Complex:
     return _Complex(real, imaginary)
 
 
+_RAGGED = "tensor literal is invalid; ranks are not consistent between elements"
+
+
 def _flatten(p: Driver, literal: Any, leaves: list[Any], pos: int) -> tuple[int, ...]:
     """Gather the leaves of nested lists, and return the shape."""
     if not isinstance(literal, list):
@@ -68,8 +71,28 @@ def _flatten(p: Driver, literal: Any, leaves: list[Any], pos: int) -> tuple[int,
         return (len(literal),) if isinstance(literal, _Row) else ()
     shapes = {_flatten(p, each, leaves, pos) for each in literal}
     if len(shapes) > 1:
-        raise p.plain_error("tensor literal is invalid; ranks are not consistent between elements", pos)
+        p.seek(pos)
+        while p.kind != "END":
+            _reread_shape(p) if p.token == "[" else p.advance()
+        raise p.plain_error(_RAGGED, pos)
     return (len(literal), *next(iter(shapes), ()))
+
+
+def _reread_shape(p: Driver) -> tuple[int, ...]:
+    """Lists keep no positions, so one that is ragged is read again, up to the item that does not fit."""
+    if not p.accept("["):
+        last = (")",) if p.token == "(" else (",", "]")
+        while p.token and p.token not in last:
+            p.advance()
+        p.accept(")")
+        return ()
+    shapes: list[tuple[int, ...]] = []
+    while p.token and not p.accept("]"):
+        p.accept(",")
+        shapes.append(_reread_shape(p))
+        if shapes[-1] != shapes[0]:
+            raise p.plain_error(_RAGGED)
+    return (len(shapes), *(shapes[0] if shapes else ()))
 
 
 def _shaped(p: Driver, type: Type | None, pos: int) -> t.ShapedType:

@@ -50,6 +50,7 @@ _IN_RULE: dict[tuple[str, int | str], str] = {
     ("distinct", 6): "expected '>' to close distinct attribute",
     ("affine_map", 1): "expected '<' in affine map",
     ("affine_map", 3): "expected '->' or ':'",
+    ("bare_affine_map", 1): "expected '->' or ':'",
     ("affine_map", 4): "expected '(' in affine map range",
     ("affine_map", 6): "expected ')' in affine map range",
     ("affine_map", 7): "expected '>' in affine map",
@@ -146,6 +147,8 @@ def _message(p: Lexer, expected: list[tuple[str, int, str]]) -> str:
         return "@missing left operand of binary operator"
     if (rule, p.token) == ("affine_atom", ")") and "affine_sum" in symbols:
         return "@no expression inside parentheses"
+    if (rule, symbols[0]) == ("memref_type", "attribute") and p.token != ">":
+        return _FOR_SYMBOL["attribute"]
     for rule, position, symbol in expected:
         if symbol != "location" and (found := _IN_RULE.get((rule, symbol)) or _IN_RULE.get((rule, position))):
             return found

@@ -24,6 +24,7 @@ from gpuopt.ir.values import BlockArgument
 from gpuopt.parser.driver import MAX_INPUT_BYTES, MAX_NESTING, action
 from gpuopt.parser.elements import ExternalResources, read_metadata
 from gpuopt.parser.locations import LaterLocation, aliased_location
+from gpuopt.parser.properties import read_properties, with_segments
 from gpuopt.parser.replay import Replay, is_plain_name, split_names
 from gpuopt.parser.scopes import NameReader
 
@@ -261,7 +262,12 @@ class Reader(NameReader):
 
     def _unknown_custom_op(self, written: str, name: str) -> CompileError:
         dialect = name.partition(".")[0]
-        if "." not in name or registry.is_complete(dialect):
+        if re.fullmatch(r"[su]?i\d+", written):
+            return self.wrong_token("expected operation name in quotes")
+        if "." not in name:
+            error = self.plain_error(f"Dialect `' not found for custom op '{name}'  (tried '.{name}' as well)")
+            return error.hint(self.source.base + self.pos, "in this region, an op's name needs its dialect's prefix")
+        if registry.is_complete(dialect):
             tried = f" (tried '{name}' as well)" if name != written else ""
             error = self.plain_error(f"custom op '{written}' is unknown{tried}")
             close = did_you_mean(name, OPS)
@@ -333,21 +339,9 @@ def generic_op(
     if kind.traits & UNREGISTERED:
         attrs = attrs.updated({UnregisteredOp.PROPERTIES: properties}) if properties else attrs
     elif properties:
-        if not isinstance(properties, DictAttr):
-            wrong = f"invalid properties {properties} for op {kind.name}"
-            raise p.plain_error(f"{wrong}: expected DictionaryAttr to set properties", spans[0])
-        # Like mlir-opt, drop a property that the op does not have.
-        known = kind.declaration.property_names
-        entries = {_RENAMED.get(name, name): attr for name, attr in properties.items}
-        for field in kind.declaration.props:
-            if (attr := entries.get(field.key)) and not isinstance(attr, field.kind.storage):
-                wrong = f"Invalid attribute `{field.key}` in property conversion: {attr}"
-                raise p.plain_error(f"invalid properties {properties} for op {kind.name}: {wrong}", spans[0])
-        attrs = DictAttr.of({name: attr for name, attr in entries.items() if name in known} | dict(attrs.items))
+        attrs = DictAttr.of(read_properties(p, kind, properties, spans[0]) | dict(attrs.items))
+    attrs = with_segments(kind, attrs) if kind.declaration.segmented else attrs
     return kind.create(operands, signature.results, attrs, regions, successors)
-
-
-_RENAMED = {"operand_segment_sizes": "operandSegmentSizes", "result_segment_sizes": "resultSegmentSizes"}
 
 
 @action

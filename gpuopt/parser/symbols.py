@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 from gpuopt.ir import registry
 from gpuopt.ir.attributes import DictAttr, OpaqueAttr
+from gpuopt.ir.constraints import wrong_kind
 from gpuopt.ir.interned import ATTRIBUTE_READERS, TYPE_READERS, Attribute, Type
 from gpuopt.ir.types import FunctionType, OpaqueType, none
 from gpuopt.parser import attributes, elements, types  # noqa: F401 (they register the grammar's actions)
@@ -50,8 +51,7 @@ class SymbolReader(Driver):
     def function_type(self) -> FunctionType:
         if self.token != "(":
             start = self.pos
-            self.run("type")
-            raise self.error("invalid kind of type specified", start)
+            raise self.error(wrong_kind(self.run("type"), FunctionType), start)
         found = cast(FunctionType, self.known_signature() or self.run("function_type"))
         return found
 

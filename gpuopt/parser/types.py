@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NoReturn
+
 from gpuopt.ir import types as t
 from gpuopt.ir.affine import AffineMap
 from gpuopt.ir.attributes import DictAttr, IntegerAttr, OpaqueAttr, StringAttr
@@ -69,7 +71,16 @@ def shape(p: Driver, token: str = "") -> Sizes:
     return "".join(token.split()).split("x")[:-1]
 
 
+def _refuse_mark(p: Driver, marks: str, pos: int) -> NoReturn:
+    """For mlir-opt the sizes end at a mark that this container cannot have, so a type is due there."""
+    while p.text[pos] not in marks:
+        pos += 1
+    raise p.plain_error("expected non-function type", pos)
+
+
 def ranked_shape(p: Driver, sizes: Sizes, pos: int) -> tuple[int, ...]:
+    if any([size[0] in "*[" for size in sizes]):
+        _refuse_mark(p, "*[" if sizes[0] != "*" else "0123456789?*[", pos + (sizes[0] == "*"))
     if not all([size == "?" or (size.isdigit() and len(size) < 20 and not int(size) >> 63) for size in sizes]):
         raise p.plain_error("invalid dimension", pos)
     return tuple([t.DYNAMIC if size == "?" else int(size) for size in sizes])
@@ -83,7 +94,7 @@ def _is_element(type: Type, flag: str) -> bool:
 @action
 def vector_type(p: Driver, sizes: Sizes, element: Type) -> Type:
     if "?" in sizes or "*" in sizes:
-        raise p.plain_error("expected non-function type", p.spans[2])
+        _refuse_mark(p, "?*", p.spans[2])
     extents = ranked_shape(p, [size.strip("[]") for size in sizes], p.spans[2])
     if not (isinstance(element, _NUMBERS) or _is_element(element, "vector_element")):
         raise p.plain_error("failed to verify 'elementType': VectorElementTypeInterface instance", p.spans[0])
@@ -125,9 +136,10 @@ def memref_type(p: Driver, sizes: Sizes, element: Type, extras: list[Attribute] 
         raise p.plain_error("unsupported memory space Attribute", start)
     if sizes == ["*"]:
         return t.UnrankedMemRefType(element, space)
+    extents = ranked_shape(p, sizes, p.spans[2])
     if isinstance(layout, t.StridedLayout) and len(layout.strides) != len(sizes):
         raise p.plain_error("expected the number of strides to match the rank", start)
     if isinstance(layout, AffineMap) and layout.num_dims != len(sizes):
         mismatch = f"{len(sizes)} != {layout.num_dims}"
         raise p.plain_error(f"memref layout mismatch between rank and affine map: {mismatch}", start)
-    return t.MemRefType(ranked_shape(p, sizes, p.spans[2]), element, layout, space)
+    return t.MemRefType(extents, element, layout, space)

@@ -25,7 +25,7 @@ from gpuopt.ir import (
     result,
     types_text,
 )
-from gpuopt.ir.constraints import MEMREF, Constraint
+from gpuopt.ir.constraints import MEMREF, Constraint, wrong_kind
 from gpuopt.ir.operation import Effect
 from gpuopt.ir.properties import AFFINE_MAP, BOOL, I32
 
@@ -43,8 +43,7 @@ def _parse_type(p: Parser, lead: str, kind: type[MemRefType | VectorType]) -> Me
     p.expect(lead)
     start, found = colon if lead == ":" else p.pos, p.type()
     if not isinstance(found, kind):
-        wanted = "builtin.memref" if kind is MemRefType else "builtin.vector"
-        raise p.error(f"invalid kind of type specified: expected {wanted}, but found '{found}'", start)
+        raise p.error(wrong_kind(found, kind), start)
     return found
 
 

@@ -31,7 +31,7 @@ MODULE_LIKE = ISOLATED | NO_REGION_ARGUMENTS | NO_TERMINATOR | SINGLE_BLOCK | SY
 
 
 class Module(Op, name="builtin.module", traits=MODULE_LIKE | GRAPH_REGIONS | AFFINE_SCOPE):
-    body: Region = region(1, 1)
+    body: Region = region(1, 1, "bodyRegion")
     sym_name: str | None = prop(SYMBOL_NAME, optional=True)
     sym_visibility: str | None = prop(STRING, optional=True)
     syntax = "($sym_name^)? attr-dict-with-keyword $body"
@@ -45,6 +45,12 @@ class Module(Op, name="builtin.module", traits=MODULE_LIKE | GRAPH_REGIONS | AFF
         for name in self.discardable_attrs:
             if "." not in name:
                 raise self.error(f"can only contain attributes with dialect-prefixed names, found: '{name}'")
+        layouts = [name for name, attr in self.attrs.items if getattr(attr, "mnemonic", None) == "dlti.dl_spec"]
+        if len(layouts) > 1:
+            error = self.error("expects at most one data layout attribute")
+            for name in layouts[:2]:
+                error = error.note(self.loc, f"'{name}' is a data layout attribute")
+            raise error
 
 
 class UnrealizedCast(Op, name="builtin.unrealized_conversion_cast", traits=PURE):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Self
 
 from gpuopt.ir import (
     PURE,
@@ -24,13 +25,13 @@ from gpuopt.ir import (
     successor,
     successors,
 )
-from gpuopt.ir.constraints import INTEGER
+from gpuopt.ir.constraints import INTEGER, wrong_kind
 from gpuopt.ir.properties import I32_ARRAY, STRING, PropKind
 
 # A successor, and the values that become its arguments.
 Edge = tuple[Block, Sequence[Value]]
 
-_CASE_VALUES = PropKind(DenseAttr, "integer elements attribute", lambda attr: INTEGER.holds(attr.type.element))
+CASE_VALUES = PropKind(DenseAttr, "integer elements attribute", lambda attr: INTEGER.holds(attr.type.element))
 
 
 class Assert(Op, name="cf.assert"):
@@ -69,19 +70,19 @@ class CondBranch(Op, name="cf.cond_br", traits=PURE | TERMINATOR):
             raise self.plain_error("branch weights cannot all be zero")
 
 
-class Switch(Op, name="cf.switch", traits=PURE | TERMINATOR):
-    """Branches to the case whose value `flag` has. `Switch.of` builds one from its edges."""
+class MultiwayBranch(Op, traits=PURE | TERMINATOR):
+    """Branches to the case whose value `flag` has. `of` builds one from its edges."""
 
     flag: Value = operand(INTEGER)
     default_destination: Block = successor("default_operands")
     default_operands: Sequence[Value] = operands()
-    case_values: DenseAttr | None = prop(_CASE_VALUES, optional=True)
+    case_values: DenseAttr | None = prop(CASE_VALUES, optional=True)
     case_destinations: Sequence[Block] = successors()
     case_operands: Sequence[Value] = operands()  # of all cases, end to end
     case_operand_segments: Sequence[int] = prop(I32_ARRAY)
 
     @classmethod
-    def of(cls, flag: Value, default: Edge, cases: Sequence[tuple[int, Edge]], type: Type | None = None) -> Switch:
+    def of(cls, flag: Value, default: Edge, cases: Sequence[tuple[int, Edge]], type: Type | None = None) -> Self:
         """The cases' values are of `type`, which is the flag's unless it is given."""
         values = DenseAttr.of(VectorType((len(cases),), type or flag.type), [v for v, _ in cases]) if cases else None
         edges = [edge for _, edge in cases]
@@ -123,7 +124,7 @@ class Switch(Op, name="cf.switch", traits=PURE | TERMINATOR):
         p.expect(":")
         start, type = p.pos, p.type()
         if not isinstance(type, IntegerType):
-            raise p.error(f"invalid kind of type specified: expected builtin.integer, but found '{type}'", start)
+            raise p.error(wrong_kind(type, IntegerType), start)
         for token in (",", "[", "default", ":"):
             p.expect(token)
         default, cases = _parse_edge(p), []
@@ -165,6 +166,10 @@ class Switch(Op, name="cf.switch", traits=PURE | TERMINATOR):
             raise self.error(f"'flag' type ('{self.flag.type}') should match case value type ('{values.type.element}')")
         if (given := values.type.size if values else 0) != count:
             raise self.error(f"number of case values ({given}) should match number of case destinations ({count})")
+
+
+class Switch(MultiwayBranch, name="cf.switch"):
+    pass
 
 
 def _parse_edge(p: Parser) -> Edge:

@@ -127,7 +127,7 @@ class Call(Op, name="func.call"):
 
 
 class CallIndirect(Op, name="func.call_indirect"):
-    callee: Value = operand(instance_of(FunctionType, "function type"))
+    callee: Value = operand(instance_of(FunctionType, "function type").among(FunctionType))
     args: Sequence[Value] = operands(
         like="callee", via=lambda type: type.inputs, says="callee input types match argument types"
     )

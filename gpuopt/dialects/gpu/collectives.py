@@ -234,7 +234,7 @@ class WarpExecuteOnLane0(Op, name="gpu.warp_execute_on_lane_0", traits=RECURSIVE
         p.region(self.warp_region, terminators=bool(self.results))
         p.attr_dict(self, ("warp_size",))
 
-    def verify_regions(self) -> None:
+    def verify(self) -> None:
         block = self.warp_region.entry
         assert block.last
         if len(self.args) != len(block.args):

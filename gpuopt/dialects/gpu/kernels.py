@@ -57,7 +57,7 @@ class Module(Op, name="gpu.module", traits=MODULE_LIKE | GRAPH_REGIONS):
     """Code that is compiled together for the device."""
 
     sym_name: str = prop(SYMBOL_NAME)
-    body: Region = region(1, 1)
+    body: Region = region(1, 1, "bodyRegion")
     targets: Sequence[Attribute] | None = prop(_TARGETS, optional=True)
     offloading_handler: Attribute | None = prop(OFFLOADING_HANDLER, "offloadingHandler", optional=True)
     syntax = "$sym_name (`<` $offloading_handler^ `>`)? ($targets^)? attr-dict-with-keyword $body"
@@ -65,6 +65,11 @@ class Module(Op, name="gpu.module", traits=MODULE_LIKE | GRAPH_REGIONS):
     @property
     def block(self) -> Block:
         return self.body.entry
+
+    def verify(self) -> None:
+        for target in self.targets or ():
+            if check := getattr(target, "verify_module", None):
+                check(self)
 
 
 class Func(Function, name="gpu.func"):
@@ -176,7 +181,7 @@ class Printf(Op, name="gpu.printf"):
 _BYTES = Constraint(
     "1D memref of 8-bit signless integer values",
     lambda type: isinstance(type, MemRefType) and type.rank == 1 and type.element is i8,
-)
+).among(MemRefType)
 
 
 class DynamicSharedMemory(Op, name="gpu.dynamic_shared_memory", traits=PURE):

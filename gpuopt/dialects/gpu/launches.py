@@ -325,8 +325,16 @@ class LaunchFunc(AnyLaunch, name="gpu.launch_func"):
             raise self.error(f"expected the closest surrounding module to have the '{CONTAINER_MODULE}' attribute")
 
     def verify_symbols(self) -> None:
-        module, name = self.enclosing(builtin.Module), self.kernel
+        module = self.enclosing(builtin.Module)
         assert module and self.parent_op
+        if self.parent_op.parent_op is not module:  # or else `verify_container` has seen to it
+            self.verify_kernel(module)
+
+    def verify_kernel(self, module: Op) -> None:
+        """Neither the launch nor the kernel need have been verified."""
+        name = self.attrs.get("kernel")
+        if not isinstance(name, SymbolRef):
+            return
         container = lookup(module, name.root)
         if container is None:
             raise self.error(f"kernel container '{name.root}' is undefined")
@@ -337,7 +345,7 @@ class LaunchFunc(AnyLaunch, name="gpu.launch_func"):
         if (kernel := lookup(module, name)) is None:
             raise self.error(f"kernel function '{name}' is undefined")
         if mismatch := self._mismatch(kernel):
-            if self.parent_op.parent_op is module:
+            if self.parent_op and self.parent_op.parent_op is module:
                 raise mismatch
             # mlir-opt accepts anything in a launch that is nested in a region.
             hint(self.loc, f"{mismatch.diagnostics[0].message}; make the launch and '{name}' agree")
@@ -363,9 +371,9 @@ class LaunchFunc(AnyLaunch, name="gpu.launch_func"):
 def verify_container(module: Op) -> None:
     if not isinstance(module, builtin.Module):
         raise module.plain_error(f"expected '{CONTAINER_MODULE}' attribute to be attached to 'builtin.module'")
-    # Kernels in a builtin.module are blamed on their launch, before they are refused for their parent.
-    nested = {op.symbol_name for op in module.block.ops if isinstance(op, builtin.Module)}
-    for launch in module.find(LaunchFunc) if nested else ():
-        name = launch.attrs.get("kernel")
-        if isinstance(name, SymbolRef) and name.root in nested and launch.enclosing(builtin.Module) is module:
-            raise launch.error(f"kernel module '{name.root}' is undefined")
+    # A launch that disagrees with its kernel is blamed before any other fault in the module.
+    for function in module.block.ops:
+        for block in [block for body in function.regions for block in body.blocks]:
+            for op in block.ops:
+                if isinstance(op, LaunchFunc) and not isinstance(function, builtin.Module):
+                    op.verify_kernel(module)

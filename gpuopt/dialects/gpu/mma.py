@@ -53,7 +53,7 @@ def _matrix_of(*elements: Type) -> Constraint:
     words = one_of(*elements).words
     return Constraint(
         f"gpu.mma_matrix of {words} values", lambda t: isinstance(t, MMAMatrixType) and t.element in elements
-    )
+    ).among(MMAMatrixType)
 
 
 def _matrix_type(value: Value) -> MMAMatrixType:
@@ -119,7 +119,7 @@ class SubgroupMmaConstantMatrix(Op, name="gpu.subgroup_mma_constant_matrix", tra
     """A matrix with `value` everywhere."""
 
     value: Value = operand(one_of(si8, ui8, i32, f16, f32), like="out", **_ELEMENT)
-    out: Result = result(_MATRIX)
+    out: Result = result(_MATRIX, title="res")
     syntax = "$value attr-dict `:` type($out)"
 
 

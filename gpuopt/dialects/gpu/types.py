@@ -35,9 +35,10 @@ class MMAMatrixType(DialectType, name="gpu.mma_matrix"):
     def parse(cls, p: Parser) -> MMAMatrixType:
         start = p.pos - len("mma_matrix")
         p.expect("<")
-        shape = p.dimensions()
+        sizes, shape = p.pos, p.dimensions()
         if DYNAMIC in shape:
-            raise p.error("expected static shape", start)
+            offset = sum([len(f"{size}x") for size in shape[: shape.index(DYNAMIC)]])
+            raise p.error("expected static shape", sizes + offset)
         element = p.type()
         p.expect(",")
         operand = p.string()

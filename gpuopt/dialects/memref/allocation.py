@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from gpuopt.dialects.memref.shapes import has_identity_layout
@@ -48,11 +48,16 @@ from gpuopt.ir.properties import ANY_ATTR, FLAG, FLAT_SYMBOL_REF, I64, STRING, S
 from gpuopt.ir.registry import UPSTREAM_DIALECTS
 from gpuopt.ir.symbols import lookup
 
+
+def memref_where(words: str, test: Callable[[MemRefType], object]) -> Constraint:
+    return Constraint(words, lambda type: isinstance(type, MemRefType) and test(type)).among(MemRefType)
+
+
+_ONE_DIMENSION = memref_where("1D memref of any type values", lambda type: type.rank == 1)
+_STATIC = memref_where("statically shaped memref of any type values", lambda type: type.is_static)
 ALIGNMENT = I64.where(
     "whose value is positive and whose value is a power of two > 0", lambda n: n > 0 and n.bit_count() == 1
 )
-_ONE_DIMENSION = Constraint("1D memref of any type values", lambda t: isinstance(t, MemRefType) and t.rank == 1)
-_STATIC = Constraint("statically shaped memref of any type values", lambda t: isinstance(t, MemRefType) and t.is_static)
 _MEMREF_TYPE = TYPE.where("", lambda type: isinstance(type, MemRefType)).called("memref type attribute")
 
 
@@ -117,7 +122,7 @@ class Realloc(Op, name="memref.realloc"):
     dynamic_result_size: Value | None = optional_operand(index)
     out: Result = result(_ONE_DIMENSION, effects=ALLOCATE)
     alignment: int | None = prop(ALIGNMENT, optional=True)
-    syntax = "$source (`(` $dynamic_result_size^ `)`)? attr-dict `:` type($source) `to` type($out)"
+    syntax = "$source (`(` $dynamic_result_size^ `)`)? attr-dict `:` type($source) `to` type(results)"
 
     def verify(self) -> None:
         source, out = ranked(self.source), ranked(self.out)

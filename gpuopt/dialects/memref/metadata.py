@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Self
 
-from gpuopt.dialects.memref.allocation import ranked
+from gpuopt.dialects.memref.allocation import memref_where, ranked
 from gpuopt.dialects.memref.shapes import is_strided
 from gpuopt.ir import (
     PURE,
@@ -24,9 +24,10 @@ from gpuopt.ir import (
     types,
 )
 from gpuopt.ir.constraints import ANY_MEMREF, MEMREF, UNRANKED_MEMREF, Constraint
+from gpuopt.ir.invariants import check_inferred_types
 from gpuopt.ir.properties import I32
 
-STRIDED = Constraint("strided memref of any type values", is_strided)
+STRIDED = memref_where("strided memref of any type values", is_strided)
 _WITH_DIMENSIONS = Constraint("non-0-ranked.memref of any type values", lambda t: isinstance(t, MemRefType) and t.rank)
 _BASE_BUFFER = Constraint(f"{STRIDED.words} of rank 0", lambda t: is_strided(t) and not _WITH_DIMENSIONS.holds(t))
 
@@ -78,10 +79,7 @@ class ExtractStridedMetadata(Op, name="memref.extract_strided_metadata", traits=
         return ["base_buffer", "offset", "sizes", *rest, "strides", *rest][: len(self.results)]
 
     def verify(self) -> None:
-        if self.result_types != (wanted := _metadata_types(ranked(self.source))):
-            inferred, given = (", ".join([f"'{type}'" for type in each]) for each in (wanted, self.result_types))
-            error = self.error(f"inferred type(s) {inferred} are incompatible with return type(s) of operation {given}")
-            raise error.followed_by(self.error("failed to infer returned types"))
+        check_inferred_types(self, _metadata_types(ranked(self.source)))
 
 
 class AssumeAlignment(Op, name="memref.assume_alignment", traits=PURE | SAME_TYPE):
@@ -99,7 +97,7 @@ class DistinctObjects(Op, name="memref.distinct_objects", traits=PURE):
     """Its results are its operands, with the promise that they do not overlap."""
 
     memrefs: Sequence[Value] = operands(MEMREF)
-    outs: Results = results(MEMREF, like="memrefs", via=list, says="operand types and result types match")
+    outs: Results = results(MEMREF, like="memrefs", via=list, checked=False)
     syntax = "$memrefs attr-dict `:` type($memrefs)"
 
     def verify(self) -> None:

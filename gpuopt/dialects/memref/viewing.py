@@ -6,20 +6,18 @@ from collections.abc import Collection, Sequence
 from typing import Any, Self
 
 from gpuopt.dialects.memref import shapes
-from gpuopt.dialects.memref.allocation import ranked, verify_dynamic_sizes
+from gpuopt.dialects.memref.allocation import memref_where, ranked, verify_dynamic_sizes
 from gpuopt.dialects.memref.metadata import STRIDED
 from gpuopt.dialects.memref.shapes import Groups
 from gpuopt.dialects.views import INDEX_LIST, Index, mixed, split, statics_of, verify_index_list
 from gpuopt.ir import (
     DYNAMIC,
     PURE,
-    AffineDim,
     AffineMap,
     CompileError,
     Directive,
     MemRefType,
     Op,
-    Parser,
     Result,
     Value,
     i8,
@@ -37,10 +35,7 @@ _FROM_TO = "attr-dict `:` type($source) `to` type($out)"
 
 
 def _row_of(element: Constraint) -> Constraint:
-    return Constraint(
-        f"1D memref of {element.words} values",
-        lambda type: isinstance(type, MemRefType) and type.rank == 1 and element.holds(type.element),
-    )
+    return memref_where(f"1D memref of {element.words} values", lambda t: t.rank == 1 and element.holds(t.element))
 
 
 class CastLike(Op, traits=PURE):
@@ -271,14 +266,14 @@ class Regrouping(Op, traits=PURE):
                 if dim >= expanded.rank:
                     raise self.error(f"reassociation index {dim} is out of bounds")
                 seen += 1
-            if not group:
-                raise self.error(f"reassociation group {position} is empty")
             sizes = [expanded.shape[dim] for dim in group]
             if (size == DYNAMIC) != (DYNAMIC in sizes):
                 dynamic = "must be dynamic if and only if reassociation group is dynamic"
                 raise self.error(f"collapsed dim ({position}) {dynamic}")
             if size not in (DYNAMIC, total := shapes.product(sizes)):
                 raise self.error(f"collapsed dim size ({size}) must equal reassociation group size ({total})")
+            if not group:
+                raise self.error(f"reassociation group {position} is empty")
         if not groups and set(expanded.shape) - {1}:
             raise self.error("rank 0 memrefs can only be extended/collapsed with/from ones")
         if groups and seen != expanded.rank:
@@ -337,27 +332,14 @@ class CollapseShape(Regrouping, name="memref.collapse_shape"):
             raise self.error(f"expected collapsed type to be '{wanted}' but found '{out}'")
 
 
-def _parse_bare_map(p: Parser) -> AffineMap:
-    """`(i, j) -> (j, i)`."""
-    names = p.delimited("(", p.keyword, ")")
-    p.expect("->")
-
-    def dimension() -> AffineDim:
-        if p.token not in names:
-            raise p.plain_error("use of undeclared identifier" if p.at_keyword() else "expected a dimension's name")
-        return AffineDim(names.index(p.advance()))
-
-    return AffineMap(len(names), 0, tuple(p.delimited("(", dimension, ")")))
-
-
-_BARE_MAP = Directive(_parse_bare_map, lambda p, op, map: p.write(map.body()))
+_BARE_MAP = Directive(lambda p: p.affine_map(), lambda p, op, map: p.write(map.body()))
 
 
 class Transpose(Op, name="memref.transpose", traits=PURE):
     source: Value = operand(STRIDED)
     permutation: AffineMap = prop(AFFINE_MAP)
     out: Result = result(STRIDED, hint="transpose")
-    syntax = f"$source {_BARE_MAP}($permutation) {_FROM_TO}"
+    syntax = f"$source {_BARE_MAP}($permutation) attr-dict `:` type($source) `to` type(results)"
 
     @property
     def order(self) -> list[int]:
@@ -382,7 +364,7 @@ class View(Op, name="memref.view", traits=PURE):
     byte_shift: Value = operand(index)
     sizes: Sequence[Value] = operands(index)
     out: Result = result(MEMREF, hint="view")
-    syntax = f"$source `[` $byte_shift `]` `` `[` $sizes `]` {_FROM_TO}"
+    syntax = "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type(results)"
 
     def verify(self) -> None:
         source, out = ranked(self.source), ranked(self.out)

@@ -7,18 +7,17 @@ from __future__ import annotations
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.nvvm.synchronization import MEM_SCOPE
+from gpuopt.dialects.nvvm.target import TargetAttr as TargetAttr
+from gpuopt.dialects.nvvm.target import needs_sm
 from gpuopt.dialects.nvvm.wmma import *  # noqa: F403
 from gpuopt.ir import (
     PURE,
-    ArrayAttr,
     Attribute,
     DenseArrayAttr,
-    DictAttr,
     Enum,
     IntegerAttr,
     Op,
     Result,
-    StringAttr,
     Value,
     f32,
     i1,
@@ -42,20 +41,6 @@ MEMORY_SPACE = Enum(
     name="nvvm.memory_space",
 )
 _WORD = one_of(i32, f32)
-
-
-class TargetAttr(llvm.DeviceTarget, name="nvvm.target"):
-    triple: str = "nvptx64-nvidia-cuda"
-    chip: str = "sm_50"
-    flags: DictAttr | None = None
-    link: ArrayAttr | None = None
-    verify_target: bool = True
-    keys = llvm.DeviceTarget.common_keys | llvm.DeviceTarget.link_keys | {"verifyTarget": llvm.BOOL_PARAMETER}
-
-    def fault(self) -> str | None:
-        if self.link and not all(isinstance(item, StringAttr) for item in self.link.items):
-            return "All the elements in the `link` array must be strings."
-        return super().fault()
 
 
 def verify_attribute(op: Op, name: str, attr: Attribute) -> None:
@@ -86,6 +71,10 @@ class RangedRegister(llvm.RegisterRead):
             raise self.error(f"invalid range attribute: Lower == Upper, but {ends}! This is an invalid constant range.")
 
 
+class ClusterRegister(RangedRegister):
+    verify_context = needs_sm(90)
+
+
 # fmt: off
 class ThreadIdX(RangedRegister, name="nvvm.read.ptx.sreg.tid.x"): ...
 class ThreadIdY(RangedRegister, name="nvvm.read.ptx.sreg.tid.y"): ...
@@ -99,19 +88,19 @@ class BlockIdZ(RangedRegister, name="nvvm.read.ptx.sreg.ctaid.z"): ...
 class GridDimX(RangedRegister, name="nvvm.read.ptx.sreg.nctaid.x"): ...
 class GridDimY(RangedRegister, name="nvvm.read.ptx.sreg.nctaid.y"): ...
 class GridDimZ(RangedRegister, name="nvvm.read.ptx.sreg.nctaid.z"): ...
-class ClusterIdX(RangedRegister, name="nvvm.read.ptx.sreg.clusterid.x"): ...
+class ClusterIdX(ClusterRegister, name="nvvm.read.ptx.sreg.clusterid.x"): ...
 class ClusterIdY(RangedRegister, name="nvvm.read.ptx.sreg.clusterid.y"): ...
 class ClusterIdZ(RangedRegister, name="nvvm.read.ptx.sreg.clusterid.z"): ...
 class ClusterDimX(RangedRegister, name="nvvm.read.ptx.sreg.nclusterid.x"): ...
 class ClusterDimY(RangedRegister, name="nvvm.read.ptx.sreg.nclusterid.y"): ...
 class ClusterDimZ(RangedRegister, name="nvvm.read.ptx.sreg.nclusterid.z"): ...
-class BlockInClusterIdX(RangedRegister, name="nvvm.read.ptx.sreg.cluster.ctaid.x"): ...
-class BlockInClusterIdY(RangedRegister, name="nvvm.read.ptx.sreg.cluster.ctaid.y"): ...
-class BlockInClusterIdZ(RangedRegister, name="nvvm.read.ptx.sreg.cluster.ctaid.z"): ...
-class ClusterDimBlocksX(RangedRegister, name="nvvm.read.ptx.sreg.cluster.nctaid.x"): ...
-class ClusterDimBlocksY(RangedRegister, name="nvvm.read.ptx.sreg.cluster.nctaid.y"): ...
+class BlockInClusterIdX(ClusterRegister, name="nvvm.read.ptx.sreg.cluster.ctaid.x"): ...
+class BlockInClusterIdY(ClusterRegister, name="nvvm.read.ptx.sreg.cluster.ctaid.y"): ...
+class BlockInClusterIdZ(ClusterRegister, name="nvvm.read.ptx.sreg.cluster.ctaid.z"): ...
+class ClusterDimBlocksX(ClusterRegister, name="nvvm.read.ptx.sreg.cluster.nctaid.x"): ...
+class ClusterDimBlocksY(ClusterRegister, name="nvvm.read.ptx.sreg.cluster.nctaid.y"): ...
 class ClusterDimBlocksZ(RangedRegister, name="nvvm.read.ptx.sreg.cluster.nctaid.z"): ...
-class ClusterId(RangedRegister, name="nvvm.read.ptx.sreg.cluster.ctarank"): ...
+class ClusterId(ClusterRegister, name="nvvm.read.ptx.sreg.cluster.ctarank"): ...
 class ClusterDim(RangedRegister, name="nvvm.read.ptx.sreg.cluster.nctarank"): ...
 class LaneId(RangedRegister, name="nvvm.read.ptx.sreg.laneid"): ...
 class WarpSize(RangedRegister, name="nvvm.read.ptx.sreg.warpsize"): ...
@@ -154,10 +143,12 @@ class ClusterBarrier(Op):
 class ClusterArrive(ClusterBarrier, name="nvvm.cluster.arrive"): ...
 
 
-class ClusterArriveRelaxed(ClusterBarrier, name="nvvm.cluster.arrive.relaxed"): ...
+class ClusterArriveRelaxed(ClusterBarrier, name="nvvm.cluster.arrive.relaxed"):
+    verify_context = needs_sm(90)
 
 
-class ClusterWait(ClusterBarrier, name="nvvm.cluster.wait"): ...
+class ClusterWait(ClusterBarrier, name="nvvm.cluster.wait"):
+    verify_context = needs_sm(90)
 
 
 class MBarrierInval(Op, name="nvvm.mbarrier.inval"):
@@ -179,6 +170,7 @@ class Shfl(Op, name="nvvm.shfl.sync"):
     out: Result = result(_WORD | llvm.STRUCT.called("LLVM struct type"))
     return_value_and_is_valid: bool = prop(FLAG)
     syntax = "$kind $thread_mask `,` $val `,` $offset `,` $mask_and_clamp attr-dict `:` type($val) `->` type($out)"
+    verify_context = needs_sm(30)
 
     def verify(self) -> None:
         type, wanted, flag = self.out.type, self.val.type, '"return_value_and_is_valid" attribute must be specified'
@@ -220,6 +212,7 @@ class Redux(Op, name="nvvm.redux.sync"):
     abs: bool = prop(BOOL, default=False)
     nan: bool = prop(BOOL, default=False)
     syntax = "$kind $val `,` $mask_and_clamp attr-dict `:` type($val) `->` type($out)"
+    verify_context = needs_sm(80)
 
     def verify(self) -> None:
         type, wanted = self.val.type, f32 if self.kind in ("fmin", "fmax") else i32

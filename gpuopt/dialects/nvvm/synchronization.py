@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
+from gpuopt.dialects.nvvm.target import needs_sm
 from gpuopt.ir import (
     Directive,
     Enum,
@@ -132,6 +133,7 @@ class CpAsyncBulkWaitGroup(Op, name="nvvm.cp.async.bulk.wait_group"):
     group: int = prop(I32.where("whose minimum value is 0", lambda group: group >= 0))
     read: bool = prop(FLAG)
     syntax = "$group attr-dict"
+    verify_context = needs_sm(90)
 
 
 class CpAsyncBulkGlobalToSharedCluster(Op, name="nvvm.cp.async.bulk.shared.cluster.global"):

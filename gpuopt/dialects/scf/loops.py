@@ -32,7 +32,7 @@ from gpuopt.ir import (
     region,
     results,
 )
-from gpuopt.ir.constraints import SIGNLESS_INTEGER_OR_INDEX
+from gpuopt.ir.constraints import SIGNLESS_INTEGER_OR_INDEX, wrong_kind
 from gpuopt.ir.flow import (
     Edge,
     RegionBranch,
@@ -154,7 +154,7 @@ class While(RegionBranch, name="scf.while", traits=SINGLE_BLOCK):
         start = p.pos
         signature = p.colon_type()
         if not isinstance(signature, FunctionType):
-            raise p.error(f"invalid kind of type specified: expected builtin.function, but found '{signature}'", start)
+            raise p.error(wrong_kind(signature, FunctionType), start)
         if len(signature.inputs) != len(inits):
             counts = f"(expected {len(inits)} got {len(signature.inputs)})"
             raise p.error(f"expected as many input types as operands {counts}", start)

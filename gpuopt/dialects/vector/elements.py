@@ -44,9 +44,13 @@ from gpuopt.ir.properties import I64, I64_ARRAY
 
 Position = Sequence[int | Value]
 
-_LINE = Constraint(" of ranks 1", lambda t: rank_of(t) == 1)
-_SCALABLE_LINE = Constraint(" of ranks 1", lambda t: [scalable for _, scalable in dims_of(t)] == [True])
-_INDEX_LINE = Constraint("vector of index values of ranks 1", lambda t: rank_of(t) == 1 and element_of(t) is index)
+_LINE = Constraint(" of ranks 1", lambda t: rank_of(t) == 1).among(VectorType)
+_SCALABLE_LINE = Constraint(" of ranks 1", lambda t: [scalable for _, scalable in dims_of(t)] == [True]).among(
+    VectorType
+)
+_INDEX_LINE = Constraint(
+    "vector of index values of ranks 1", lambda t: rank_of(t) == 1 and element_of(t) is index
+).among(VectorType)
 
 
 def why_not_broadcastable(source: Type, target: VectorType) -> str | None:
@@ -146,7 +150,7 @@ _HALF = "the trailing dimension of the results is half the width of source trail
 class Deinterleave(Op, name="vector.deinterleave", traits=PURE):
     source: Value = operand(RANKED_VECTOR)
     res1: Result = result(RANKED_VECTOR, hint="res1")
-    res2: Result = result(like="res1", hint="res2")
+    res2: Result = result(like="res1", hint="res2", checked=False)
     syntax = "$source attr-dict `:` type($source) `->` type($res1)"
 
     @classmethod
@@ -157,6 +161,7 @@ class Deinterleave(Op, name="vector.deinterleave", traits=PURE):
         source = as_vector(self.source.type)
         require(self, source.shape[-1] % 2 == 0, _EVEN)
         require(self, self.res1.type is _halved(source), _HALF)
+        require(self, self.res1.type is self.res2.type, "all of {res1, res2} have same type")
 
 
 class Positioned:
@@ -227,7 +232,7 @@ class Insert(Op, Positioned, name="vector.insert", traits=PURE):
     dest: Value = operand(VECTOR)
     dynamic_position: Sequence[Value] = operands(index)
     static_position: Sequence[int] = prop(I64_ARRAY)
-    out: Result = result(like="dest")
+    out: Result = result(like="dest", checked=False)
     syntax = (
         f"$value_to_store `,` $dest {INDEX_LIST}($dynamic_position, $static_position) attr-dict"
         " `:` type($value_to_store) `into` type($dest)"
@@ -244,6 +249,7 @@ class Insert(Op, Positioned, name="vector.insert", traits=PURE):
 
     def verify(self) -> None:
         require_same_element(self, "source operand")
+        require(self, self.out.type is self.dest.type, "all of {dest, result} have same type")
         stored, dest, depth = self.value_to_store.type, as_vector(self.dest.type), len(self.static_position)
         if isinstance(stored, VectorType) and not stored.rank:
             raise self.plain_error("expected a scalar instead of a 0-d vector as the source operand")
@@ -276,11 +282,8 @@ class FromElements(Op, name="vector.from_elements", traits=PURE):
     elements: Sequence[Value] = operands(
         like="out", via=_element_types, says="shaped type 'dest' matches 'elements' element count and types"
     )
-    out: Result = result(fixed(VECTOR))
+    out: Result = result(fixed(VECTOR), title="dest")
     syntax = "$elements attr-dict `:` type($out)"
-
-    def verify(self) -> None:
-        require(self, self.operands, "shaped type 'dest' matches 'elements' element count and types")
 
 
 class ScalableInsert(Op, name="vector.scalable.insert", traits=PURE):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from gpuopt.ir import Enum, FloatType, IndexType, IntegerType, Op, Type, VectorType, element_of, i1
 from gpuopt.ir.constraints import VECTOR, Constraint, container_of
+from gpuopt.ir.invariants import check_inferred_types
 
 POISON_INDEX = -1  # a position or a shuffle index that yields poison
 
@@ -99,6 +100,4 @@ def require_same_element(op: Op, subject: str, position: int = 0) -> None:
 
 
 def require_inferred(op: Op, inferred: Type) -> None:
-    if inferred is not (given := op.results[0].type):
-        error = op.error(f"inferred type(s) '{inferred}' are incompatible with return type(s) of operation '{given}'")
-        raise error.followed_by(op.error("failed to infer returned types"))
+    check_inferred_types(op, (inferred,))

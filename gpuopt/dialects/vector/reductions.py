@@ -181,7 +181,7 @@ class Reduction(Maskable, name="vector.reduction", traits=PURE):
 
     kind: str = prop(COMBINING_KIND)
     vector: Value = operand(VECTOR)
-    acc: Value | None = optional_operand(like="out", says="dest and acc have the same type")
+    acc: Value | None = optional_operand(like="out", checked=False)
     out: Result = result()
     fastmath: frozenset[str] = prop(FASTMATH, default="none")
     syntax = "$kind `,` $vector (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($vector) `into` type($out)"
@@ -191,6 +191,7 @@ class Reduction(Maskable, name="vector.reduction", traits=PURE):
 
     def verify(self) -> None:
         require_same_element(self, "source operand")
+        require(self, self.acc is None or self.acc.type is self.out.type, "dest and acc have the same type")
         if (rank := rank_of(self.vector.type)) > 1:
             raise self.error(f"unsupported reduction rank: {rank}")
         if not can_combine(self.kind, self.out.type):

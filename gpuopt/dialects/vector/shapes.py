@@ -56,7 +56,7 @@ class InsertStridedSlice(Op, name="vector.insert_strided_slice", traits=PURE):
     dest: Value = operand(RANKED_VECTOR)
     offsets: Sequence[int] = prop(I64_LIST)
     strides: Sequence[int] = prop(I64_LIST)
-    out: Result = result(like="dest")
+    out: Result = result(like="dest", checked=False)
     syntax = "$value_to_store `,` $dest attr-dict `:` type($value_to_store) `into` type($dest)"
 
     @classmethod
@@ -65,6 +65,7 @@ class InsertStridedSlice(Op, name="vector.insert_strided_slice", traits=PURE):
 
     def verify(self) -> None:
         require_same_element(self, "operand #0")
+        require(self, self.out.type is self.dest.type, "all of {dest, result} have same type")
         part, dest = as_vector(self.value_to_store.type), as_vector(self.dest.type)
         if len(self.offsets) != dest.rank:
             raise self.error("expected offsets of same size as destination vector rank")

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from gpuopt.ir.attributes import UNIT, DenseArrayAttr
 from gpuopt.ir.blocks import Block, Region
+from gpuopt.ir.constraints import wrong_kind
 from gpuopt.ir.declaration import SEGMENT_KEYS, Declaration
 from gpuopt.ir.fields import Field, PropField, Role, ValueField
 from gpuopt.ir.format.elements import WHOLES, Element
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.traits import SINGLE_BLOCK
-from gpuopt.ir.types import MemRefType, VectorType, i32
+from gpuopt.ir.types import i32
 
 if TYPE_CHECKING:
     from gpuopt.ir.operation import Op
@@ -22,9 +23,10 @@ if TYPE_CHECKING:
 class _Found:
     """What has been read of one op. Each field has a list, whatever its arity."""
 
-    __slots__ = ("attrs", "members", "starts", "types")
+    __slots__ = ("attrs", "kind", "members", "starts", "types")
 
-    def __init__(self) -> None:
+    def __init__(self, kind: type[Op]) -> None:
+        self.kind = kind
         self.members: dict[Field, list[Any]] = {}
         self.types: dict[Field, list[Type]] = {}
         self.starts: dict[Field, int] = {}
@@ -70,13 +72,11 @@ def _starts(element: Element) -> Callable[[Parser], bool]:
 def _type_step(field: ValueField) -> Step:
     """For a single type that must be of certain classes."""
     kinds = field.constraint.kinds
-    name = {VectorType: "builtin.vector", MemRefType: "builtin.memref"}.get(kinds)  # type: ignore[arg-type]
 
     def step(p: Parser, found: _Found) -> None:
         start, type = p.pos, p.type()
         if not isinstance(type, kinds):
-            detail = f": expected {name}, but found '{type}'" if name else ""
-            raise p.error(f"invalid kind of type specified{detail}", start)
+            raise p.error(wrong_kind(type, kinds), start)
         found.types[field] = [type]
 
     return step
@@ -94,7 +94,7 @@ def _members_step(element: Element) -> Step:
         if not is_type:
             found.starts[field] = p.pos
         items = []
-        if required or starts(p):
+        if required or starts(p) or (is_type and (found.members.get(field) or field is WHOLES["results"])):
             read = getattr(p, method)
             items.append(read())
             while repeats and p.accept(","):
@@ -169,13 +169,24 @@ def _clauses_step(element: Element) -> Step:
     return step
 
 
+def _dictionary_step(keyword: bool) -> Step:
+    def step(p: Parser, found: _Found) -> None:
+        start, given = p.pos, p.attr_dict(keyword)
+        for field in found.kind.declaration.props if given else ():
+            if (attr := given.get(field.key)) and not field.discardable and not field.kind.holds(attr):
+                raise p.error(f"'{found.kind.name}' op {field.unsatisfied}", start)
+        found.attrs.update(given)
+
+    return step
+
+
 def _step(element: Element) -> Step:
     value = element.value
     match element.kind:
         case "literal":
             return lambda p, found: p.expect(value)
         case "attr-dict":
-            return lambda p, found: found.attrs.update(p.attr_dict(value))
+            return _dictionary_step(value)
         case "functional-type":
             inputs, results = (part.value for part in element.parts)
 
@@ -223,7 +234,7 @@ def _inference_steps(declaration: Declaration, written: set[Field]) -> list[Step
                 if isinstance(source, ValueField):
                     for type in found.types.get(source, ()):
                         if not source.constraint.holds(type):
-                            words = f"'{source.name}' must be {source.constraint.words}"
+                            words = f"'{source.title}' must be {source.constraint.words}"
                             raise p.error(f"{words}, but got '{type}'", p.op_start)
             then(p, found)
 
@@ -270,7 +281,7 @@ def make_reader(declaration: Declaration) -> Callable[[Parser], Op]:
     successors = groups("successor", named)
 
     def read(p: Parser) -> Op:
-        found = _Found()
+        found = _Found(kind)
         for step in steps:
             step(p, found)
         members, types = found.members, found.types

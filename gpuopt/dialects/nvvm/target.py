@@ -1,0 +1,46 @@
+"""`#nvvm.target`, and whether its chip has the ops of a module."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from gpuopt.dialects import llvm
+from gpuopt.ir import ArrayAttr, DictAttr, Op, StringAttr
+
+
+class TargetAttr(llvm.DeviceTarget, name="nvvm.target"):
+    triple: str = "nvptx64-nvidia-cuda"
+    chip: str = "sm_50"
+    flags: DictAttr | None = None
+    link: ArrayAttr | None = None
+    verify_target: bool = True
+    keys = llvm.DeviceTarget.common_keys | llvm.DeviceTarget.link_keys | {"verifyTarget": llvm.BOOL_PARAMETER}
+
+    def fault(self) -> str | None:
+        if self.link and not all(isinstance(item, StringAttr) for item in self.link.items):
+            return "All the elements in the `link` array must be strings."
+        return super().fault()
+
+    @property
+    def sm_version(self) -> int:
+        """90 for `sm_90a`, and 0 for what is no chip's name."""
+        digits = re.match(r"...(\d{1,9})", self.chip)
+        return int(digits[1]) if digits else 0
+
+    def verify_module(self, module: Op) -> None:
+        if self.verify_target and self.sm_version < 20:
+            raise module.plain_error("Minimum NVVM target SM version is sm_20")
+
+
+def needs_sm(minimum: int) -> Callable[[Op], None]:
+    """The `verify_context` of an op that older chips lack."""
+
+    def verify_context(op: Op) -> None:
+        for module in op.ancestors():
+            targets = module.attrs.get("targets") if module.name == "gpu.module" else None
+            for target in targets.items if isinstance(targets, ArrayAttr) else ():
+                if isinstance(target, TargetAttr) and target.verify_target and target.sm_version < minimum:
+                    raise op.error(f"is not supported on {target.chip}")
+
+    return verify_context
