@@ -12,11 +12,13 @@ from __future__ import annotations
 import importlib
 import keyword
 import sys
+from collections.abc import Callable, Mapping
 from functools import cache
 from types import ModuleType
+from typing import TypeVar
 
 from gpuopt.ir.declaration import OPS
-from gpuopt.ir.interned import ATTRIBUTE_READERS, TYPE_READERS
+from gpuopt.ir.interned import ATTRIBUTE_READERS, TYPE_READERS, Attribute
 from gpuopt.ir.operation import Op
 from gpuopt.ir.plugins import load_installed_plugins
 
@@ -28,6 +30,9 @@ _UPSTREAM = """
     wasmssa x86vector xegpu xevm
 """
 UPSTREAM_DIALECTS = frozenset(_UPSTREAM.split())
+
+T = TypeVar("T")
+_waiting: dict[str, list[str]] = {}  # the modules of each package that `on_demand` has put off
 
 
 def _module_name(dialect: str) -> str:
@@ -51,14 +56,41 @@ def dialect_module(dialect: str, part: str = "") -> ModuleType | None:
         return None
 
 
+def on_demand(package: str, *parts: str) -> Callable[[str], object]:
+    """A `__getattr__` for a dialect's package, which imports its seldom used parts when a name is missed."""
+    _waiting[package] = [f"{package}.{part}" for part in parts]
+
+    def find(name: str) -> object:
+        if name in vars(sys.modules[package])["__all__"]:
+            for module in map(importlib.import_module, [f"{package}.{part}" for part in parts]):
+                if hasattr(module, name):
+                    setattr(sys.modules[package], name, getattr(module, name))
+                    return getattr(module, name)
+        raise AttributeError(f"module '{package}' has no attribute '{name}'")
+
+    return find
+
+
+def _find(table: Mapping[str, T], name: str) -> T | None:
+    if name not in table:
+        dialect_module(dialect := name.partition(".")[0])
+        waiting = _waiting.get(_module_name(dialect))
+        while waiting and name not in table:
+            importlib.import_module(waiting.pop(0))
+    return table.get(name)
+
+
+def find_reader(sigil: str, name: str) -> Callable[..., Attribute] | None:
+    """What reads the rest of the type `!name` or the attribute `#name`."""
+    return _find(TYPE_READERS if sigil == "!" else ATTRIBUTE_READERS, name)
+
+
 def loaded_dialect(dialect: str) -> ModuleType | None:
     return sys.modules.get(_module_name(dialect))
 
 
 def find_op(name: str) -> type[Op] | None:
-    if name not in OPS:
-        dialect_module(name.partition(".")[0])
-    return OPS.get(name)
+    return OPS.get(name) or _find(OPS, name)
 
 
 def declared_dialects() -> set[str]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.locations import Source
+from gpuopt.ir.types import f32, f64, i1, i32, i64, index
 from gpuopt.parser.lexer import Lexer
 from gpuopt.parser.tables import CONTEXTUAL_TOKENS, STARTS, STATES
 
@@ -51,7 +52,7 @@ class Driver(Lexer):
         super().__init__(source)
         self.allow_unregistered = allow_unregistered
         self.aliases: dict[str, Attribute] = {}  # by `#name` or `!name`
-        self.known_types: dict[str, Type] = {}  # by their text
+        self.known_types: dict[str, Type] = {each.text: each for each in (i1, i32, i64, index, f32, f64)}
         self.known_dictionaries: dict[str, DictAttr] = {}
         self.resources: dict[str, Resource] = {}
         self.distinct: dict[int, DistinctAttr] = {}
@@ -113,7 +114,7 @@ class Driver(Lexer):
                     target = gotos["function_type"]
             if target:
                 pass
-            elif contextual and (found := self._contextual(contextual)):
+            elif contextual and self.token not in _CONTAINERS and (found := self._contextual(contextual)):
                 target, value = found
             elif target := by_text.get(self.token) or by_kind.get(self.kind):
                 value = self.advance()

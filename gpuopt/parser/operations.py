@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any, cast
 
 from gpuopt.ir import registry
@@ -25,8 +24,8 @@ from gpuopt.parser.driver import MAX_INPUT_BYTES, MAX_NESTING, action
 from gpuopt.parser.elements import ExternalResources, read_metadata
 from gpuopt.parser.locations import LaterLocation, aliased_location
 from gpuopt.parser.properties import read_properties, with_segments
-from gpuopt.parser.replay import Replay, is_plain_name, split_names
-from gpuopt.parser.scopes import NameReader
+from gpuopt.parser.replay import Replay
+from gpuopt.parser.scopes import NameReader, is_plain_name, split_names, uses_in
 
 _alias_uses = re.compile(r"[#!][\w$-]+").findall
 _label_arguments = re.compile(r"(?:\(.{0,4000}\))?:").match
@@ -142,9 +141,8 @@ class Reader(NameReader):
         types = self.known_labels.get(key)
         if match and types is not None and all(map(is_plain_name, names)):
             block = self.define_block(self.token, self.pos)
-            starts = list(accumulate(map(len, parts), initial=self.end))[1::2]
-            for name, pos, type in zip(names, starts, types, strict=False):
-                self.add_argument(block, Argument(Use(name, pos), type))
+            for use, type in zip(uses_in(parts, self.end), types, strict=True):
+                self.add_argument(block, Argument(use, type))
             self.seek(match.end())
             return block
         block = cast(Block, self.run("block_label"))

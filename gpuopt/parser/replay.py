@@ -27,22 +27,15 @@ from gpuopt.ir.traits import CONSTANT
 from gpuopt.ir.values import Value
 from gpuopt.parser.attributes import Scalar, number_attribute
 from gpuopt.parser.lexer import BLANKS
-from gpuopt.parser.scopes import NameReader
+from gpuopt.parser.scopes import NameReader, is_plain_name, split_names
 
 # The line, and the start of the next token. All op names that have a dot count as one token.
 _statement = re.compile(rf"([^\n]*+){BLANKS}(?=[a-z_]++\.|([A-Za-z_]\w*|.))", re.ASCII).match
-# Simpler than the lexer's rule, and twice as fast. Where the two differ, no such name is defined.
-split_names = re.compile(r"(%[\w$.#-]+)", re.ASCII).split
-
 _split_numbers = re.compile(r"(?<= )(-?[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)(?= : )").split
 
 _DIGITS = "0123456789"
 
 Key = tuple[str, str | None]
-
-
-def is_plain_name(name: str) -> bool:
-    return "#" not in name and (name[1:].isdigit() or not name[1].isdigit())
 
 
 class _Memory:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from itertools import accumulate
 
 from gpuopt.ir.affine import AffineExpr, AffineMap
 from gpuopt.ir.blocks import Block
@@ -24,12 +24,17 @@ def _key(name: str) -> str:
     return f"{base}#{number}" if number else base
 
 
-@cache
-def _usual_spelling(form: str) -> Callable[[str, int], re.Match[str] | None]:
-    """One match for all of a form that is spaced just so."""
-    return re.compile(
-        re.escape(form).replace("%", r"(%(?:[0-9]++|[A-Za-z_$.-][\w$.-]*+)(?:#[0-9]++)?+)"), re.ASCII
-    ).match
+# Simpler than the lexer's rule, and twice as fast. `is_plain_name` tells where the two could differ.
+split_names = re.compile(r"(%[\w$.#-]+)", re.ASCII).split
+
+
+def is_plain_name(name: str) -> bool:
+    return "#" not in name and (name[1:].isdigit() or not name[1].isdigit())
+
+
+def uses_in(parts: list[str], start: int) -> list[Use]:
+    """The names that `split_names` found in the text at `start`."""
+    return list(map(Use, parts[1::2], list(accumulate(map(len, parts), initial=start))[1::2]))
 
 
 class NameReader(SymbolReader):
@@ -58,9 +63,13 @@ class NameReader(SymbolReader):
         return self.delimited(brackets[0], self.operand, brackets[1], " in operand list")
 
     def operands_in(self, form: str) -> list[Use]:
-        if match := _usual_spelling(form)(self.text, self.pos):
-            self.seek(match.end())
-            return [Use(name, match.start(number)) for number, name in enumerate(match.groups(), 1)]
+        # Nearly always it is spaced just as `form` is, and can be cut up in one go.
+        parts = split_names(self.text[self.pos : self.pos + 400], form.count("%"))
+        tail = form.rpartition("%")[2]
+        if "%".join(parts[::2]).startswith(form) and parts[-1] and all(map(is_plain_name, parts[1::2])):
+            uses = uses_in(parts, self.pos)
+            self.seek(uses[-1].pos + len(uses[-1].name) + len(tail))
+            return uses
         uses = []
         for token in re.findall(r"\w+|\S", form):
             if token == "%":

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 from gpuopt.ir import registry
 from gpuopt.ir.attributes import DictAttr, OpaqueAttr
 from gpuopt.ir.constraints import wrong_kind
-from gpuopt.ir.interned import ATTRIBUTE_READERS, TYPE_READERS, Attribute, Type
+from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.types import FunctionType, OpaqueType, none
 from gpuopt.parser import attributes, elements, types  # noqa: F401 (they register the grammar's actions)
 from gpuopt.parser.driver import MAX_NESTING, Driver, contextual_token
@@ -137,8 +137,7 @@ class SymbolReader(Driver):
         if not dot:
             self.advance()
             mnemonic = self.token
-        registry.dialect_module(dialect)
-        reader = (TYPE_READERS if sigil == "!" else ATTRIBUTE_READERS).get(f"{dialect}.{mnemonic}")
+        reader = registry.find_reader(sigil, f"{dialect}.{mnemonic}")
         body = self.text[start + len(dialect) + 2 : end - (not dot)]
         if reader is None:
             found = self._opaque(sigil, dialect, mnemonic, body, start + len(dialect) + 2)
