@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from gpuopt.dialects.gpu.attributes import (
     ADDRESS_SPACE,
     DIMENSION,
@@ -53,38 +55,6 @@ from gpuopt.dialects.gpu.memory import (
     Memset,
     SetDefaultDevice,
 )
-from gpuopt.dialects.gpu.mma import (
-    SubgroupMmaCompute,
-    SubgroupMmaConstantMatrix,
-    SubgroupMmaElementwise,
-    SubgroupMmaExtractThreadLocal,
-    SubgroupMmaInsertThreadLocal,
-    SubgroupMmaLoadMatrix,
-    SubgroupMmaStoreMatrix,
-)
-from gpuopt.dialects.gpu.sparse import (
-    SDDMM,
-    Create2To4SpMat,
-    CreateBsr,
-    CreateCoo,
-    CreateCooAoS,
-    CreateCsc,
-    CreateCsr,
-    CreateDnTensor,
-    DestroyDnTensor,
-    DestroySpMat,
-    SDDMMBufferSize,
-    SetCsrPointers,
-    SpGEMMCopy,
-    SpGEMMCreateDescr,
-    SpGEMMDestroyDescr,
-    SpGEMMWorkEstimationOrCompute,
-    SpMatGetSize,
-    SpMM,
-    SpMMBufferSize,
-    SpMV,
-    SpMVBufferSize,
-)
 from gpuopt.dialects.gpu.tokens import AsyncOp, Wait
 from gpuopt.dialects.gpu.types import (
     AsyncTokenType,
@@ -95,6 +65,43 @@ from gpuopt.dialects.gpu.types import (
     token,
 )
 from gpuopt.ir import UNIT, Attribute, DenseArrayAttr, Op, i32
+from gpuopt.ir.registry import on_demand
+
+if TYPE_CHECKING:
+    from gpuopt.dialects.gpu.mma import (
+        SubgroupMmaCompute,
+        SubgroupMmaConstantMatrix,
+        SubgroupMmaElementwise,
+        SubgroupMmaExtractThreadLocal,
+        SubgroupMmaInsertThreadLocal,
+        SubgroupMmaLoadMatrix,
+        SubgroupMmaStoreMatrix,
+    )
+    from gpuopt.dialects.gpu.sparse import (
+        SDDMM,
+        Create2To4SpMat,
+        CreateBsr,
+        CreateCoo,
+        CreateCooAoS,
+        CreateCsc,
+        CreateCsr,
+        CreateDnTensor,
+        DestroyDnTensor,
+        DestroySpMat,
+        SDDMMBufferSize,
+        SetCsrPointers,
+        SpGEMMCopy,
+        SpGEMMCreateDescr,
+        SpGEMMDestroyDescr,
+        SpGEMMWorkEstimationOrCompute,
+        SpMatGetSize,
+        SpMM,
+        SpMMBufferSize,
+        SpMV,
+        SpMVBufferSize,
+    )
+else:
+    __getattr__ = on_demand(__name__, "mma", "sparse")
 
 __all__ = [
     "ADDRESS_SPACE",
