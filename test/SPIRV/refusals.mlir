@@ -40,3 +40,25 @@ gpu.module @m {
     gpu.return
   }
 }
+
+// -----
+
+// CHECK: error: failed to legalize operation 'arith.addf'
+// CHECK: note: SPIR-V cannot compute with 'f8E5M2'
+gpu.module @m {
+  gpu.func @k(%x: f8E5M2) kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<>} {
+    %y = arith.addf %x, %x : f8E5M2
+    gpu.return
+  }
+}
+
+// -----
+
+// CHECK: error: Vulkan cannot pass a buffer from one block to another
+gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
+  gpu.func @k(%c: i1, %a: memref<4xf32>, %b: memref<4xf32>) kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<>} {
+    cf.cond_br %c, ^end(%a : memref<4xf32>), ^end(%b : memref<4xf32>)
+  ^end(%chosen: memref<4xf32>):
+    gpu.return
+  }
+}

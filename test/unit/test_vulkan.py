@@ -284,3 +284,98 @@ def test_vectors_and_private_buffers(device):
         %first = memref.load %scratch[%c2] : memref<8xT>
         %r = vector.reduction <add>, %scaled, %first : vector<4xT> into T"""
     assert elementwise(device, body, x, y).tolist() == ((x[2:6].sum() + x[2]) * (y + 1)).tolist()
+
+
+def test_a_kernel_asks_for_the_size_of_its_buffer(device):
+    text = """
+    gpu.module @m {
+      gpu.func @k(%rows: memref<?x3xi32>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+        %c0 = arith.constant 0 : index
+        %count = memref.dim %rows, %c0 : memref<?x3xi32>
+        %number = arith.index_cast %count : index to i32
+        memref.store %number, %rows[%c0, %c0] : memref<?x3xi32>
+        gpu.return
+      }
+    }"""
+    assert device.run(compiled(text), "k", 1, [np.zeros(21, np.int32)])[0][0] == 7
+
+
+def random_flow(rng, count):
+    """Each block mixes its number into a value, and goes where that says. Loops may overlap; fuel ends them."""
+    edges = rng.integers(0, count, (count, 3)).tolist()
+    blocks = [
+        f"""
+        ^b{n}(%in{n}: i32, %fuel{n}: i32):
+          %salt{n} = arith.constant {7 + 2 * n} : i32
+          %mixed{n} = arith.muli %in{n}, %salt{n} : i32
+          %v{n} = arith.addi %mixed{n}, %fuel{n} : i32
+          %left{n} = arith.subi %fuel{n}, %one : i32
+          %dry{n} = arith.cmpi sle, %left{n}, %one : i32
+          cf.cond_br %dry{n}, ^out{n}, ^pick{n}
+        ^out{n}:
+          return %v{n} : i32
+        ^pick{n}:
+          %way{n} = arith.remui %v{n}, %three : i32
+          cf.switch %way{n} : i32, [default: ^b{c}(%v{n}, %left{n} : i32, i32),
+                                    0: ^b{a}(%in{n}, %left{n} : i32, i32), 1: ^b{b}(%mixed{n}, %left{n} : i32, i32)]"""
+        for n, (a, b, c) in enumerate(edges)
+    ]
+    text = f"""
+      func.func private @flow(%start: i32, %fuel: i32) -> i32 {{
+        %one = arith.constant 1 : i32
+        %three = arith.constant 3 : i32
+        cf.br ^b0(%start, %fuel : i32, i32)
+        {"".join(blocks)}
+      }}"""
+
+    def run(value, fuel, n=0):
+        mixed = value * (7 + 2 * n) % 2**32
+        total = (mixed + fuel) % 2**32
+        return total if fuel <= 2 else run((value, mixed, total)[total % 3], fuel - 1, edges[n][total % 3])
+
+    return text, run
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_unstructured_control_flow(device, seed):
+    rng = np.random.default_rng(seed)
+    text, run = random_flow(rng, 2 + seed)
+    x, y = rng.integers(1, 15, (2, 2 * LANES), np.int32)
+    found = elementwise(device, "%r = func.call @flow(%x, %y) : (T, T) -> T", x, y, functions=text)
+    assert unsigned(found).tolist() == list(map(run, x.tolist(), y.tolist()))
+
+
+def test_threads_that_branch_apart_meet_at_a_barrier_around_dynamic_shared_memory(device):
+    x = np.arange(LANES, dtype=np.int32)
+    body = """
+        %c7 = arith.constant 7 : index
+        %c32 = arith.constant 32 : index
+        %bytes = gpu.dynamic_shared_memory : memref<?xi8, #gpu.address_space<workgroup>>
+        %slots = memref.view %bytes[%c32][] : memref<?xi8, #gpu.address_space<workgroup>> to ROW
+        %odd = arith.trunci %x : T to i1
+        cf.cond_br %odd, ^square, ^share(%x : T)
+      ^square:
+        %square = arith.muli %x, %x : T
+        cf.br ^share(%square : T)
+      ^share(%mine: T):
+        memref.store %mine, %slots[%i] : ROW
+        gpu.barrier
+        %again = memref.view %bytes[%c32][] : memref<?xi8, #gpu.address_space<workgroup>> to ROW
+        %opposite = arith.subi %c7, %i : index
+        %r = memref.load %again[%opposite] : ROW""".replace("ROW", "memref<8xT, #gpu.address_space<workgroup>>")
+    assert elementwise(device, body, x, x).tolist() == np.where(x % 2, x * x, x)[::-1].tolist()
+
+
+def test_nibbles_are_packed_eight_to_a_word(device):
+    text = """
+    gpu.module @m {
+      gpu.func @k(%m: memref<16xi4>) kernel attributes {known_block_size = array<i32: 16, 1, 1>} {
+        %i = gpu.thread_id x
+        %x = memref.load %m[%i] : memref<16xi4>
+        %twice = arith.addi %x, %x : i4
+        memref.store %twice, %m[%i] : memref<16xi4>
+        gpu.return
+      }
+    }"""
+    (found,) = device.run(compiled(text), "k", 1, [np.uint32([0x76543210, 0xFEDCBA98])])
+    assert found.tolist() == [0xECA86420] * 2

@@ -6,8 +6,10 @@ from gpuopt.dialects.spirv.attributes import *
 from gpuopt.dialects.spirv.base import *
 from gpuopt.dialects.spirv.composites import *
 from gpuopt.dialects.spirv.control import *
+from gpuopt.dialects.spirv.dot_products import *
 from gpuopt.dialects.spirv.extended import *
 from gpuopt.dialects.spirv.groups import *
+from gpuopt.dialects.spirv.matrices import *
 from gpuopt.dialects.spirv.memory import *
 from gpuopt.dialects.spirv.structure import *
 from gpuopt.dialects.spirv.types import *

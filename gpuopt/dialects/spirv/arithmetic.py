@@ -33,6 +33,7 @@ from gpuopt.ir import (
     Type,
     Value,
     VectorType,
+    bf16,
     element_of,
     f32,
     i1,
@@ -188,6 +189,9 @@ class Dot(Instruction, name="spirv.Dot", traits=PURE):
     syntax = "operands attr-dict `:` type($vector1) `->` type($out)"
     opcode = 148
 
+    def own_needs(self) -> list[str]:
+        return ["SPV_KHR_bfloat16", "BFloat16DotProductKHR"] * (self.out.type is bf16)
+
 
 def _bools_like(type: Type) -> Type:
     return with_element(type, i1)
@@ -315,6 +319,12 @@ instructions(_ToBFloat, "INTEL.", "ConvertFToBF16=6116")
 instructions(_FromBFloat, "INTEL.", "ConvertBF16ToF=6117")
 
 
+class RoundToTF32(Cast, name="spirv.INTEL.RoundFToTF32", traits=SAME_SHAPE):
+    value: Value = operand(scalar_or_vector(exactly(f32, "Float32")))
+    out: Result = result(scalar_or_vector(exactly(f32, "Float32")))
+    opcode, needs = 6426, "SPV_INTEL_tensor_float32_conversion TensorFloat32RoundingINTEL"
+
+
 class ConvertPtrToU(Cast, name="spirv.ConvertPtrToU"):
     out: Result = result(INTEGER)
     opcode, needs = 117, "Addresses|PhysicalStorageBufferAddresses"
@@ -344,6 +354,7 @@ class _GenericCast(Cast, traits=PURE):
 
 PtrCastToGeneric = instruction(_GenericCast, "PtrCastToGeneric", 121)
 GenericCastToPtr = instruction(_GenericCast, "GenericCastToPtr", 122)
+GenericCastToPtrExplicit = instruction(_GenericCast, "GenericCastToPtrExplicit", 123)
 
 
 def _total_bits(type: Type) -> int:

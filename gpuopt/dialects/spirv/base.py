@@ -19,6 +19,9 @@ class Instruction(Op):
     extended_set: ClassVar[str] = ""  # the set of instructions that `opcode` counts in, if not the core
     needs: ClassVar[str] = ""  # as `enums.py` writes them
 
+    def own_needs(self) -> list[str]:
+        return self.needs.split()
+
 
 Kind = TypeVar("Kind", bound=Instruction)
 

@@ -13,6 +13,7 @@ from gpuopt.dialects.spirv.types import (
     SCALAR,
     VECTOR,
     ArrayType,
+    CooperativeMatrixType,
     is_unmodelled,
     member_count,
     member_type,
@@ -138,7 +139,9 @@ class CompositeConstruct(Instruction, name="spirv.CompositeConstruct", traits=PU
         type, parts = self.out.type, self.operand_types
         if is_unmodelled(type):
             return
-        if len(parts) == member_count(type):
+        if isinstance(type, CooperativeMatrixType) and len(parts) != 1:
+            raise self.error(f"has incorrect number of operands: expected 1, but provided {len(parts)}")
+        if len(parts) == member_count(type) or isinstance(type, CooperativeMatrixType):
             for position, part in enumerate(parts):
                 if part is not (wanted := member_type(type, position)):
                     raise self.error(f"operand type mismatch: expected operand type '{wanted}', but provided '{part}'")

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
+from gpuopt.dialects import cf
 from gpuopt.dialects.spirv.base import Instruction, check_in_function
 from gpuopt.dialects.spirv.composites import I32_LIST
 from gpuopt.dialects.spirv.enums import LOOP_CONTROL, SELECTION_CONTROL
-from gpuopt.dialects.spirv.types import ANY_TYPE, BOOL
+from gpuopt.dialects.spirv.types import ANY_TYPE, BOOL, INTEGER
 from gpuopt.ir import (
     PURE,
     RETURN_LIKE,
     TERMINATOR,
     Block,
+    DenseAttr,
     Directive,
     Enum,
     Op,
@@ -85,6 +87,12 @@ class BranchConditional(_Terminator, name="spirv.BranchConditional", traits=PURE
                 raise self.error("must have exactly two branch weights")
             if not any(self.branch_weights):
                 raise self.error("branch weights cannot both be zero")
+
+
+class Switch(cf.MultiwayBranch, name="spirv.Switch"):
+    flag: Value = operand(INTEGER)
+    case_values: DenseAttr | None = prop(cf.CASE_VALUES, "literals", optional=True)
+    verify_context = check_in_function
 
 
 class Merge(Op, name="spirv.mlir.merge", traits=PURE | TERMINATOR | RETURN_LIKE):

@@ -136,6 +136,20 @@ MEMORY_ACCESS = _enum(
     {_VULKAN_MODEL: "MakePointerAvailable MakePointerVisible NonPrivatePointer"},
     flags=True,
 )
+MATRIX_USE = _enum("coop_matrix_use_khr", "CooperativeMatrixUseKHR", "MatrixA MatrixB MatrixAcc")
+MATRIX_LAYOUT = _enum("coop_matrix_layout_khr", "CooperativeMatrixLayoutKHR", "RowMajor ColumnMajor")
+MATRIX_OPERANDS = _enum(
+    "cooperative_matrix_operands_khr",
+    "CooperativeMatrixOperandsKHR",
+    "None ASigned BSigned CSigned=4 ResultSigned=8 AccSat=16",
+    flags=True,
+)
+PACKED_FORMAT = _enum(
+    "packed_vector_format",
+    "PackedVectorFormat",
+    "PackedVectorFormat4x8Bit",
+    {"v1.6 SPV_KHR_integer_dot_product": "PackedVectorFormat4x8Bit"},
+)
 FUNCTION_CONTROL = _enum("function_control", "FunctionControl", "None Inline DontInline Pure=4 Const=8", flags=True)
 SELECTION_CONTROL = _enum("selection_control", "SelectionControl", "None Flatten DontFlatten", flags=True)
 LOOP_CONTROL = _enum(

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from gpuopt.dialects.spirv.attributes import VCE, Linkage, TargetEnv
+from gpuopt.dialects.spirv.attributes import VCE, TargetEnv
+from gpuopt.dialects.spirv.base import Instruction
 from gpuopt.dialects.spirv.enums import NEEDS, STORAGE_CLASS
 from gpuopt.dialects.spirv.features import IN_CORE_SINCE, with_implied
 from gpuopt.dialects.spirv.structure import Func, GlobalVariable
-from gpuopt.dialects.spirv.types import ArrayType, PointerType, RuntimeArrayType, StructType
+from gpuopt.dialects.spirv.types import ArrayType, CooperativeMatrixType, PointerType, RuntimeArrayType, StructType
 from gpuopt.ir import EnumAttr, FloatType, IntegerType, Op, Type, VectorType, bf16
 
 DEFAULT_TARGET = TargetEnv(VCE("v1.0", ("Shader",), ()))
@@ -49,6 +50,8 @@ def type_needs(type: Type, storage: str | None = None) -> tuple[str, ...]:
             return type_needs(type.element, storage)
         case RuntimeArrayType():
             return (*type_needs(type.element, storage), "Shader")
+        case CooperativeMatrixType():
+            return (*type_needs(type.element, storage), "SPV_KHR_cooperative_matrix", "CooperativeMatrixKHR")
         case StructType():
             return tuple([need for member in type.members for need in type_needs(member, storage)])
         case PointerType():
@@ -58,14 +61,12 @@ def type_needs(type: Type, storage: str | None = None) -> tuple[str, ...]:
 
 def op_needs(op: Op) -> list[str]:
     """Those of the instruction, of its enumerants, and of the types that it touches."""
-    needs: list[str] = getattr(op, "needs", "").split()
+    needs = op.own_needs() if isinstance(op, Instruction) else []
     for field in op.declaration.props:
         attr = op.attrs.get(field.key)
         if isinstance(attr, EnumAttr) and (of_case := NEEDS.get(attr.enum)):
             cases = [attr.value] if isinstance(attr.value, str) else [c for c in attr.enum.numbers if c in attr.value]
             needs += [need for case in cases for need in of_case.get(case, "").split()]
-        elif isinstance(attr, Linkage):
-            needs += ["SPV_KHR_linkonce_odr"] * (attr.linkage_type == "LinkOnceODR") + ["Linkage"]
     types = [op.type] if isinstance(op, GlobalVariable) else [*op.operand_types, *op.result_types]
     for type in types:
         needs += type_needs(type)

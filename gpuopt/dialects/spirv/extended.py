@@ -5,9 +5,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.spirv.base import Instruction, instructions
-from gpuopt.dialects.spirv.types import ANY_TYPE, FLOATS, INTEGER, INTEGERS, POINTER, scalar_or_vector
-from gpuopt.ir import PURE, SAME_TYPE, Result, Value, f16, f32, i32, operand, operands, result
+from gpuopt.dialects.spirv.types import ANY_TYPE, FLOAT, FLOATS, INTEGER, INTEGERS, POINTER, STRUCT, scalar_or_vector
+from gpuopt.ir import (
+    PURE,
+    SAME_TYPE,
+    Result,
+    Value,
+    VectorType,
+    element_of,
+    f16,
+    f32,
+    i32,
+    operand,
+    operands,
+    prop,
+    result,
+)
 from gpuopt.ir.constraints import Constraint, exactly
+from gpuopt.ir.properties import STRING
 
 _GLSL, _OPENCL = "GLSL.std.450", "OpenCL.std"
 _NARROW_FLOATS = scalar_or_vector(Constraint("16/32-bit float", lambda type: type in (f16, f32)))
@@ -47,6 +62,66 @@ _family("CL.", 1, INTEGERS, "s_abs=141")
 _family("CL.", 2, FLOATS, "atan2=7 fmax=27 fmin pow=48")
 _family("CL.", 2, INTEGERS, "s_max=156 u_max s_min u_min")
 _family("CL.", 3, FLOATS, "fma=26 mix=99")
+
+
+class _GL(Instruction, traits=PURE):
+    x: Value = operand(FLOATS)
+    extended_set, needs = _GLSL, "Shader"
+
+
+class GLLength(_GL, name="spirv.GL.Length"):
+    out: Result = result(FLOAT, like="x", via=element_of, says="result type must match operand element type")
+    syntax = "$x attr-dict `:` type($x) `->` type($out)"
+    opcode = 66
+
+
+class GLDistance(_GL, name="spirv.GL.Distance"):
+    y: Value = operand(like="x")
+    out: Result = result(FLOAT, like="x", via=element_of, says="result type must match operand element type")
+    syntax = "operands attr-dict `:` type($x) `,` type($y) `->` type($out)"
+    opcode = 67
+
+
+class GLMix(_GL, name="spirv.GL.FMix"):
+    y: Value = operand(like="x")
+    a: Value = operand(like="x")
+    out: Result = result(like="x")
+    syntax = "attr-dict $x `:` type($x) `,` $y `:` type($y) `,` $a `:` type($a) `->` type($out)"
+    opcode = 46
+
+
+class GLLdexp(_GL, name="spirv.GL.Ldexp"):
+    exponent: Value = operand(INTEGERS)
+    out: Result = result(like="x")
+    syntax = "attr-dict $x `:` type($x) `,` $exponent `:` type($exponent) `->` type($out)"
+    opcode = 53
+
+
+def _converter(name: str, source: Constraint, target: Constraint) -> None:
+    class Converter(_GL):
+        x: Value = operand(source)
+        out: Result = result(target)
+        syntax = "attr-dict $x `:` type($x) `->` type($out)"
+
+    instructions(Converter, "GL.", name)
+
+
+_WORD = exactly(i32, "Int32")
+_PAIR, _QUAD = [exactly(VectorType((n,), f32), f"vector of Float32 values of length {n}") for n in (2, 4)]
+_converter("FrexpStruct=52", FLOATS, STRUCT)
+_converter("PackSnorm4x8=54", _QUAD, _WORD)
+_converter("PackHalf2x16=58", _PAIR, _WORD)
+_converter("UnpackHalf2x16=62", _WORD, _PAIR)
+_converter("UnpackSnorm4x8=63", _WORD, _QUAD)
+
+
+class DebugPrintf(Instruction, name="spirv.DebugPrintf"):
+    """Vulkan's `printf`. mlir-opt does not have this op."""
+
+    format: str = prop(STRING)
+    args: Sequence[Value] = operands(ANY_TYPE)
+    syntax = "$format ($args^ `:` type($args))? attr-dict"
+    opcode, extended_set, needs = 1, "NonSemantic.DebugPrintf", "SPV_KHR_non_semantic_info"
 
 
 class CLPrintf(Instruction, name="spirv.CL.printf"):

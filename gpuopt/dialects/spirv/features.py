@@ -138,6 +138,7 @@ CAPABILITY_NEEDS = {
     "GroupUniformArithmeticKHR": "SPV_KHR_uniform_group_instructions",
     "SubgroupDispatch": "v1.1",
     "VulkanMemoryModel": "v1.5",
+    **{name: "v1.6" for name in CAPABILITIES if name.startswith(("DotProduct", "CooperativeMatrix"))},
     "BitInstructions": "SPV_KHR_bit_instructions",
     "VectorComputeINTEL": "SPV_INTEL_vector_compute",
 }

@@ -130,6 +130,11 @@ instructions(_FromLane, "GroupNonUniform", "Shuffle=345 ShuffleXor", needs="v1.3
 instructions(_FromLane, "GroupNonUniform", "ShuffleUp=347 ShuffleDown", needs="v1.3 GroupNonUniformShuffleRelative")
 
 
+class QuadSwap(_FromLane, name="spirv.GroupNonUniformQuadSwap"):
+    syntax = "$execution_scope $value $lane attr-dict `:` type($value) `,` type($lane)"
+    opcode, needs = 366, "v1.3 GroupNonUniformQuad"
+
+
 class Rotate(_FromLane, name="spirv.GroupNonUniformRotateKHR"):
     cluster_size: Value | None = optional_operand(INTEGER)
     syntax = """$execution_scope $value `,` $lane (`,` `cluster_size` `(` $cluster_size^ `)`)? attr-dict
@@ -166,6 +171,37 @@ class Ballot(_Vote, name="spirv.GroupNonUniformBallot"):
 
 
 instructions(_Vote, "GroupNonUniform", "All=334 Any", needs="v1.3 GroupNonUniformVote")
+
+
+class AllEqual(_Collective, name="spirv.GroupNonUniformAllEqual"):
+    value: Value = operand(SCALAR | VECTOR)
+    out: Result = result(BOOL)
+    syntax = "$execution_scope $value attr-dict `:` type($value) `,` type($out)"
+    opcode, needs = 336, "v1.3 GroupNonUniformVote"
+
+
+class _FindLane(_Collective):
+    value: Value = operand(_LANE_MASK)
+    out: Result = result(INTEGER)
+    syntax, needs = AllEqual.syntax, Ballot.needs
+
+
+instructions(_FindLane, "GroupNonUniformBallotFind", "LSB=343 MSB")
+
+
+class CountLanes(_Collective, name="spirv.GroupNonUniformBallotBitCount"):
+    group_operation: str = prop(GROUP_OPERATION)
+    value: Value = operand(_LANE_MASK)
+    out: Result = result(INTEGER)
+    syntax = "$execution_scope $group_operation $value attr-dict `:` type($value) `->` type($out)"
+    opcode, needs = 342, Ballot.needs
+
+
+class SubgroupBallot(Instruction, name="spirv.KHR.SubgroupBallot"):
+    predicate: Value = operand(BOOL)
+    out: Result = result(_LANE_MASK)
+    syntax = "$predicate attr-dict `:` type($out)"
+    opcode, needs = 4421, "SPV_KHR_shader_ballot SubgroupBallotKHR"
 
 
 class AssumeTrue(Instruction, name="spirv.KHR.AssumeTrue"):

@@ -29,6 +29,7 @@ from gpuopt.ir import (
     Result,
     Type,
     Value,
+    element_of,
     i32,
     operand,
     operands,
@@ -38,10 +39,10 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.properties import I32
 
-_ALIGNMENT = I32.where(
+ALIGNMENT = I32.where(
     "whose value is positive and whose value is a power of two > 0", lambda n: n > 0 and not n & n - 1
 )
-_ORDERINGS = frozenset(["Acquire", "Release", "AcquireRelease", "SequentiallyConsistent"])
+ORDERINGS = frozenset(["Acquire", "Release", "AcquireRelease", "SequentiallyConsistent"])
 
 
 def pointer_of(value: Value) -> PointerType:
@@ -50,7 +51,7 @@ def pointer_of(value: Value) -> PointerType:
 
 
 def check_semantics(op: Op, semantics: Collection[str]) -> None:
-    if len(_ORDERINGS.intersection(semantics)) > 1:
+    if len(ORDERINGS.intersection(semantics)) > 1:
         raise op.plain_error(
             "expected at most one of these four memory constraints to be set: "
             "`Acquire`, `Release`,`AcquireRelease` or `SequentiallyConsistent`"
@@ -98,24 +99,45 @@ class Variable(Instruction, name="spirv.Variable"):
             raise self.error("initializer must be the result of a constant or spirv.GlobalVariable op")
 
 
-def _parse_access(p: Parser) -> dict[str, Attribute]:
-    """`["Aligned", 4] {attributes} :`, of which only the colon must be there."""
+def _parse_flags(p: Parser, prefix: str = "") -> dict[str, Attribute]:
+    """`["Aligned", 4]`, if it is there."""
     attrs = {}
     if p.accept("["):
-        attrs["memory_access"] = parse_quoted(p, MEMORY_ACCESS)
-        if "Aligned" in MEMORY_ACCESS.decode(attrs["memory_access"]):
+        flags = attrs[f"{prefix}memory_access"] = parse_quoted(p, MEMORY_ACCESS)
+        if "Aligned" in MEMORY_ACCESS.decode(flags):
             p.expect(",")
-            attrs["alignment"] = p.attribute(i32)
+            attrs[f"{prefix}alignment"] = p.attribute(i32)
         p.expect("]")
-    attrs |= p.attr_dict()
+    return attrs
+
+
+def _flags_text(flags: Collection[str] | None, alignment: int | None) -> str:
+    return "" if flags is None else f" [{quoted(MEMORY_ACCESS, flags)}{f', {alignment}' if alignment else ''}]"
+
+
+def _verify_flags(op: Op, flags: Collection[str] | None, alignment: int | None) -> None:
+    aligned = "Aligned" in (flags or ())
+    if aligned and alignment is None:
+        raise op.error("missing alignment value")
+    if not aligned and alignment is not None:
+        how = "without aligned" if flags is None else "with non-aligned"
+        raise op.error(f"invalid alignment specification {how} memory access specification")
+
+
+def _parse_access(p: Parser) -> dict[str, Attribute]:
+    """The flags and attributes, up to the colon."""
+    attrs = _parse_flags(p) | p.attr_dict()
     p.expect(":")
     return attrs
 
 
+def _parse_storage(p: Parser) -> str:
+    return str(STORAGE_CLASS.decode(parse_quoted(p, STORAGE_CLASS)))
+
+
 def _print_access(op: Load | Store, p: Printer) -> None:
     p.write(f' "{pointer_of(op.ptr).storage}" {p.names(op.operands)}')
-    if op.memory_access is not None:
-        p.write(f" [{quoted(MEMORY_ACCESS, op.memory_access)}{f', {op.alignment}' if op.alignment else ''}]")
+    p.write(_flags_text(op.memory_access, op.alignment))
     p.attr_dict(op, ["memory_access", "alignment"])
     p.write(f" : {op.value.type.text}")
 
@@ -123,19 +145,14 @@ def _print_access(op: Load | Store, p: Printer) -> None:
 def _verify_access(op: Load | Store) -> None:
     if pointer_of(op.ptr).pointee is not op.value.type:
         raise op.error("mismatch in result type and pointer type")
-    aligned = "Aligned" in (op.memory_access or ())
-    if aligned and op.alignment is None:
-        raise op.error("missing alignment value")
-    if not aligned and op.alignment is not None:
-        how = "without aligned" if op.memory_access is None else "with non-aligned"
-        raise op.error(f"invalid alignment specification {how} memory access specification")
+    _verify_flags(op, op.memory_access, op.alignment)
 
 
 class Load(Instruction, name="spirv.Load"):
     ptr: Value = operand(POINTER)
     value: Result = result(ANY_TYPE)
     memory_access: Collection[str] | None = prop(MEMORY_ACCESS, optional=True)
-    alignment: int | None = prop(_ALIGNMENT, optional=True)
+    alignment: int | None = prop(ALIGNMENT, optional=True)
     opcode = 61
     print = _print_access
     verify = _verify_access
@@ -146,7 +163,7 @@ class Load(Instruction, name="spirv.Load"):
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        storage = STORAGE_CLASS.decode(parse_quoted(p, STORAGE_CLASS))
+        storage = _parse_storage(p)
         use, attrs, type = p.operand(), _parse_access(p), p.type()
         return cls.create([p.resolve(use, PointerType(type, storage))], [type], attrs)
 
@@ -155,16 +172,92 @@ class Store(Instruction, name="spirv.Store"):
     ptr: Value = operand(POINTER)
     value: Value = operand(ANY_TYPE)
     memory_access: Collection[str] | None = prop(MEMORY_ACCESS, optional=True)
-    alignment: int | None = prop(_ALIGNMENT, optional=True)
+    alignment: int | None = prop(ALIGNMENT, optional=True)
     opcode = 62
     print = _print_access
     verify = _verify_access
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        storage = STORAGE_CLASS.decode(parse_quoted(p, STORAGE_CLASS))
+        storage = _parse_storage(p)
         start, uses, attrs, type = p.pos, p.operands(), _parse_access(p), p.type()
         return cls.create(p.resolve_all(uses, [PointerType(type, storage), type], start), (), attrs)
+
+
+class CopyMemory(Instruction, name="spirv.CopyMemory"):
+    target: Value = operand(POINTER)
+    source: Value = operand(POINTER)
+    memory_access: Collection[str] | None = prop(MEMORY_ACCESS, optional=True)
+    alignment: int | None = prop(ALIGNMENT, optional=True)
+    source_memory_access: Collection[str] | None = prop(MEMORY_ACCESS, optional=True)
+    source_alignment: int | None = prop(ALIGNMENT, optional=True)
+    opcode = 63
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        places = [(_parse_storage(p), p.operand())]
+        p.expect(",")
+        places.append((_parse_storage(p), p.operand()))
+        attrs = _parse_flags(p) | (_parse_flags(p, "source_") if p.accept(",") else {}) | p.attr_dict()
+        type = p.colon_type()
+        pointers = [p.resolve(use, PointerType(type, storage)) for storage, use in places]
+        return cls.create(pointers, (), attrs | p.attr_dict())
+
+    def print(self, p: Printer) -> None:
+        # mlir-opt prints these spaces, and the last comma even if nothing follows it.
+        p.write(",".join([f'  "{pointer_of(each).storage}" {p.name(each)}' for each in self.operands]))
+        p.write(_flags_text(self.memory_access, self.alignment) + ", ")
+        p.write(_flags_text(self.source_memory_access, self.source_alignment))
+        p.attr_dict(self, self.declaration.property_names)
+        p.write(f" : {pointer_of(self.target).pointee.text}")
+
+    def verify(self) -> None:
+        if pointer_of(self.target).pointee is not pointer_of(self.source).pointee:
+            raise self.error("both operands must be pointers to the same type")
+        _verify_flags(self, self.memory_access, self.alignment)
+        _verify_flags(self, self.source_memory_access, self.source_alignment)
+
+
+class ArrayLength(Instruction, name="spirv.ArrayLength", traits=PURE):
+    """Of the run-time array that ends a struct. mlir-opt does not have this op."""
+
+    structure: Value = operand(POINTER)
+    member: int = prop(I32)
+    out: Result = result(i32)
+    syntax = "$structure `[` $member `]` attr-dict `:` type($structure)"
+    opcode, needs = 68, "Shader"
+
+
+class _BlockAccess(Instruction):
+    """The invocations of a subgroup access elements that follow one another."""
+
+    ptr: Value = operand(POINTER)
+    needs = "SPV_INTEL_subgroups SubgroupBufferBlockIOINTEL"
+
+    def verify(self) -> None:
+        if pointer_of(self.ptr).pointee is not element_of((*self.operands, *self.results)[1].type):
+            raise self.error("mismatch in result type and pointer type")
+
+
+class BlockRead(_BlockAccess, name="spirv.INTEL.SubgroupBlockRead"):
+    value: Result = result(ANY_TYPE)
+    syntax = "$ptr attr-dict `:` type($ptr) `->` type($value)"
+    opcode = 5575
+
+
+class BlockWrite(_BlockAccess, name="spirv.INTEL.SubgroupBlockWrite"):
+    value: Value = operand(ANY_TYPE)
+    opcode = 5576
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        storage = _parse_storage(p)
+        start, uses, type = p.pos, p.operands(), p.colon_type()
+        return cls.create(p.resolve_all(uses, [PointerType(element_of(type), storage), type], start))
+
+    def print(self, p: Printer) -> None:
+        # mlir-opt leaves out the storage class, and then cannot read its own output.
+        p.write(f' "{pointer_of(self.ptr).storage}" {p.names(self.operands)} : {self.value.type.text}')
 
 
 def _reached(base: Value, indices: Sequence[Value], error: Callable[[str], CompileError]) -> PointerType | None:

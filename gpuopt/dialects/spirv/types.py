@@ -1,11 +1,11 @@
-"""SPIR-V's pointers, arrays and structs, and the constraints on the types that its ops take."""
+"""SPIR-V's pointers, arrays, matrices and structs, and the constraints on the types that its ops take."""
 
 from __future__ import annotations
 
 from typing import Self
 
 from gpuopt.dialects.spirv.attributes import known_keyword, unsigned_word
-from gpuopt.dialects.spirv.enums import DECORATION, STORAGE_CLASS
+from gpuopt.dialects.spirv.enums import DECORATION, MATRIX_USE, SCOPE, STORAGE_CLASS
 from gpuopt.ir import Attribute, DialectType, FloatType, IntegerType, OpaqueType, Parser, Type, VectorType, bf16, i1
 from gpuopt.ir.constraints import Constraint, exactly, instance_of
 from gpuopt.ir.types import f16, f32, f64, none
@@ -103,6 +103,31 @@ class RuntimeArrayType(DialectType, name="spirv.rtarray"):
         return f"<{self.element.text}{_stride_text(self.stride)}>"
 
 
+class CooperativeMatrixType(DialectType, name="spirv.coopmatrix"):
+    rows: int
+    columns: int
+    element: Type
+    scope: str
+    use: str
+
+    @classmethod
+    def parse(cls, p: Parser) -> Self:
+        p.expect("<")
+        start, sizes = p.pos, p.dimensions()
+        if len(sizes) != 2 or not all(0 <= size < 2**32 for size in sizes):
+            raise p.error("expected row and column count", start)
+        element = _parse_member(p)
+        p.expect(",")
+        scope = known_keyword(p, SCOPE.numbers, "invalid scope <id> attribute specification")
+        p.expect(",")
+        use = known_keyword(p, MATRIX_USE.numbers, "invalid use <id> attribute specification")
+        p.expect(">")
+        return cls(sizes[0], sizes[1], element, scope, use)
+
+    def body(self) -> str:
+        return f"<{self.rows}x{self.columns}x{self.element.text}, {self.scope}, {self.use}>"
+
+
 def _parse_decoration(p: Parser) -> Decoration:
     name = known_keyword(p, DECORATION.numbers, "unknown attribute")
     return name, p.attribute() if p.accept("=") else None
@@ -182,7 +207,7 @@ def member_type(type: Type, position: int) -> Type | None:
     """The type of a part of a composite. Only for a struct must `position` be in range."""
     if isinstance(type, StructType):
         return type.members[position]
-    return type.element if isinstance(type, ArrayType | RuntimeArrayType | VectorType) else None
+    return type.element if isinstance(type, ArrayType | RuntimeArrayType | VectorType | CooperativeMatrixType) else None
 
 
 def is_unmodelled(type: Type) -> bool:
@@ -203,8 +228,13 @@ def scalar_or_vector(element: Constraint) -> Constraint:
     return element | vector_of(element)
 
 
+def matrix_of(element: Constraint) -> Constraint:
+    words = f"Cooperative Matrix of {element.words} values"
+    return Constraint(words, lambda type: isinstance(type, CooperativeMatrixType) and element.holds(type.element))
+
+
 def or_matrix(element: Constraint) -> Constraint:
-    return scalar_or_vector(element) | Constraint(f"Cooperative Matrix of {element.words} values", is_unmodelled)
+    return scalar_or_vector(element) | matrix_of(element)
 
 
 BOOL = exactly(i1, "bool")
@@ -220,7 +250,9 @@ STRUCT = instance_of(StructType, "any SPIR-V struct type")
 _AGGREGATE = Constraint(
     "any SPIR-V array type or any SPIR-V runtime array type or any SPIR-V struct type or "
     "any SPIR-V cooperative matrix type or any SPIR-V matrix type",
-    lambda type: isinstance(type, ArrayType | RuntimeArrayType | StructType) or is_unmodelled(type),
+    lambda type: (
+        isinstance(type, ArrayType | RuntimeArrayType | StructType | CooperativeMatrixType) or is_unmodelled(type)
+    ),
 )
 COMPOSITE = (VECTOR | _AGGREGATE).called(f"{VECTOR.words} or {_AGGREGATE.words} or any SPIR-V tensorArm type")
 _MODELLED = exactly(none, "void") | BOOL | NUMBER | VECTOR | POINTER | _AGGREGATE

@@ -63,7 +63,7 @@ def _laid_out(type: Type) -> tuple[Type, int, int] | None:
 def _variable_type(function: spirv.Func, position: int, abi: object) -> spirv.PointerType:
     type = function.function_type.inputs[position]
     if isinstance(abi, spirv.InterfaceVarABI) and spirv.ENTRY_POINT_ABI in function.attrs and function.body.first:
-        if not isinstance(type, spirv.PointerType):
+        if (spirv.SCALAR | spirv.VECTOR).holds(type):
             # A boolean has no layout, so the host passes a word for it.
             type = spirv.PointerType(
                 spirv.StructType((i32 if type is i1 else type,)), abi.storage_class or "StorageBuffer"

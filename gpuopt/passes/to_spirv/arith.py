@@ -12,12 +12,13 @@ from gpuopt.ir import (
     DenseAttr,
     FloatAttr,
     IntegerAttr,
+    IntegerType,
     Op,
     Rules,
+    TensorType,
     Type,
     Value,
     VectorType,
-    element_of,
     i1,
     i32,
     with_element,
@@ -30,6 +31,8 @@ rules = Rules()
 def _scalar(attr: IntegerAttr | FloatAttr, type: Type) -> IntegerAttr | FloatAttr:
     if attr.type is type:
         return attr
+    if isinstance(attr, FloatAttr) and isinstance(type, IntegerType):
+        return IntegerAttr(attr.bits, type)
     if isinstance(attr, IntegerAttr) and not -(2 ** (width_of(type) - 1)) <= attr.value < 2 ** width_of(type):
         raise Decline(f"{attr.value} does not fit in '{type}'; pass use-64bit-index")
     converted = spirv.Constant.of(attr.value, type).value
@@ -42,9 +45,10 @@ def constant(op: arith.Constant, new: arith.Constant, rw: Lowering) -> Op:
     type, value = rw.types(op.out.type), op.value
     if not isinstance(value, IntegerAttr | FloatAttr | DenseAttr):
         raise Decline(f"SPIR-V has no constant for {value}")
-    numbers = [
-        _scalar(each, element_of(type)) for each in (value.scalars() if isinstance(value, DenseAttr) else [value])
-    ]
+    element = spirv.member_type(type, 0) or type
+    numbers = [_scalar(each, element) for each in (value.scalars() if isinstance(value, DenseAttr) else [value])]
+    if isinstance(type, spirv.ArrayType):
+        return spirv.Constant(DenseAttr.of(TensorType((type.size,), element), numbers), type)
     return spirv.Constant(DenseAttr.of(type, numbers) if isinstance(type, VectorType) else numbers[0], type)
 
 
@@ -271,8 +275,8 @@ def resize_float(op: Op, new: Op, rw: Lowering) -> Value | Op:
 @rules.on(arith.Bitcast)
 def bitcast(op: Op, new: Op, rw: Lowering) -> Value | Op:
     (value,), type = new.operands, rw.types(op.result.type)
-    if isinstance(type, spirv.PointerType):
-        raise Decline("SPIR-V cannot change the type of a buffer")
+    if isinstance(type, spirv.PointerType | spirv.ArrayType):
+        raise Decline("SPIR-V cannot change the type of a buffer or tensor")
     rw.require_native(op.operands[0].type)
     rw.require_native(op.result.type)
     return value if value.type is type else spirv.Bitcast(value, type)

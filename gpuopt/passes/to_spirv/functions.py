@@ -82,7 +82,7 @@ def function(op: Function, new: Op, rw: Lowering) -> Sequence[Value]:
     buffers = [(buffer, rw.types(buffer.type)) for buffer in _attributions(op, rw)]
     entry = op.body.entry
     del entry.args[len(inputs) :]
-    rw.convert_block(entry)
+    rw.convert_region(op.body)
     lowered = spirv.Func(op.sym_name, FunctionType(inputs, (result,) if result else ()), function_control="None")
     lowered.attrs = attrs.updated(dict(lowered.attrs.items))
     lowered.body.take_blocks(op.body)

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from gpuopt.dialects import func, gpu, memref, spirv
 from gpuopt.dialects.spirv.environment import DEFAULT_TARGET, Environment
-from gpuopt.ir import UNIT, Block, Builder, MemRefType, Op, Region, Value
-from gpuopt.passes.to_spirv import arith, device, functions, math, scf, vector
+from gpuopt.ir import UNIT, Block, Builder, MemRefType, Op, Region, Rules, Value
+from gpuopt.passes.to_spirv import arith, branches, device, functions, math, matrices, scf, vector
 from gpuopt.passes.to_spirv import memref as buffers
 from gpuopt.passes.to_spirv.lowering import Lowering
 from gpuopt.passes.to_spirv.types import SPIRVTypes, in_storage
 
 MODULE_PREFIX = "__spv__"
 
-_RULES = functions.rules + device.rules + arith.rules + math.rules + buffers.rules + scf.rules + vector.rules
+RULES = sum(
+    [each.rules for each in (functions, device, arith, math, buffers, scf, branches, vector, matrices)], Rules()
+)
 
 
 def convert_gpu_to_spirv(root: Op, *, use_64bit_index: bool = False) -> None:
@@ -49,7 +51,7 @@ def _keep_on_stack(buffer: Value) -> None:
         buffer.type = in_storage(type, "Function")
 
 
-def lower_module(module: gpu.Module, use_64bit_index: bool) -> spirv.Module:
+def lower_module(module: gpu.Module, use_64bit_index: bool, rules: Rules = RULES) -> spirv.Module:
     env = Environment(spirv.given_target(module) or DEFAULT_TARGET)
     if env.flavour is None:
         error = module.plain_error("failed to legalize operation 'gpu.module'")
@@ -64,12 +66,17 @@ def lower_module(module: gpu.Module, use_64bit_index: bool) -> spirv.Module:
     )
     if env.target in (module.attrs.get(spirv.TARGET_ENV), *(module.targets or ())):
         lowered.set_attr(spirv.TARGET_ENV, env.target)
-    rw = Lowering(_RULES, types, lowered)
+    rw = Lowering(rules, types, lowered)
     for op in lowered.walk():
         types.check_spaces(op)
         if isinstance(op, memref.Alloca) or (isinstance(op, memref.GetGlobal) and op.symbol in rw.tables):
             _keep_on_stack(op.result)
+    sources = [op for op in lowered.block.ops if isinstance(op, gpu.Func | func.Func)]
+    branching = {function.sym_name for function in sources if not function.body.has_one_block}
     rw.run(lowered.block.ops)
+    for op in lowered.block.ops:
+        if isinstance(op, spirv.Func) and op.sym_name in branching:
+            branches.structure(op, holds_pointers=types.is_opencl)
     b = Builder(module.loc)
     if types.is_opencl:
         _leave_stubs(module)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from gpuopt.dialects import memref, spirv
+from gpuopt.dialects import arith, gpu, memref, spirv
 from gpuopt.dialects.spirv.environment import is_extension, is_version, op_needs
 from gpuopt.ir import (
     CompileError,
@@ -22,8 +22,10 @@ from gpuopt.ir import (
     index,
 )
 from gpuopt.ir.symbols import FreshNames
-from gpuopt.passes.to_spirv.types import SPIRVTypes
+from gpuopt.passes.to_spirv.types import SPIRVTypes, is_only_moved
 from gpuopt.rewrite.conversion import Converter, Target
+
+_MOVES = arith.Constant, arith.Bitcast, gpu.Return
 
 
 def width_of(type: Type) -> int:
@@ -66,6 +68,10 @@ class Lowering(Converter):
     def legalize(self, op: Op) -> None:
         if op.dialect != "spirv" or op.loc != self._source.loc:
             self._source = op
+        if op.dialect in ("arith", "math", "gpu", "vector") and not isinstance(op, _MOVES):
+            for type in filter(is_only_moved, (*op.operand_types, *op.result_types)):
+                self.declined[op] = f"SPIR-V cannot compute with '{type}'"
+                raise self.failure(op)
         super().legalize(op)
 
     def failure(self, op: Op) -> CompileError:
@@ -76,8 +82,8 @@ class Lowering(Converter):
         return op.plain_error(f"failed to legalize operation '{self._source.name}'").hint(op.loc, reason)
 
     def why_no_rule(self, op: Op) -> str:
-        cures = {"affine": "; run -lower-affine first", "cf": "; SPIR-V needs structured control flow, such as scf's"}
-        return f"there is no lowering of '{op.name}' to SPIR-V{cures.get(op.dialect, '')}"
+        cure = "; run -lower-affine first" if op.dialect == "affine" else ""
+        return f"there is no lowering of '{op.name}' to SPIR-V{cure}"
 
     def constant(self, number: float, type: Type) -> Value:
         return self(spirv.Constant.of(number, type))

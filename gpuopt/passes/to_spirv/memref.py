@@ -26,7 +26,7 @@ from gpuopt.ir import (
     i32,
 )
 from gpuopt.passes.to_spirv.lowering import Lowering, is_bool, width_of
-from gpuopt.passes.to_spirv.types import byte_size
+from gpuopt.passes.to_spirv.types import bit_size, is_only_moved
 
 rules = Rules()
 
@@ -53,7 +53,7 @@ class Element:
     @property
     def is_packed(self) -> bool:
         """Whether it shares a word with its neighbours."""
-        return byte_size(self.word) != byte_size(self.stored)
+        return bit_size(self.word) != bit_size(self.stored)
 
     def require_whole(self) -> None:
         if self.is_packed:
@@ -102,9 +102,9 @@ class Element:
         return self.is_packed and self.stored is bf16 and self.rw.types.is_opencl and "Int16" in self.rw.env
 
 
-def _access(op: memref.Load | memref.Store) -> tuple[list[str] | None, int | None]:
-    flags = ["Aligned"] * bool(op.alignment) + ["Nontemporal"] * bool(op.nontemporal)
-    return flags or None, op.alignment
+def access(alignment: int | None, nontemporal: bool | None = False) -> tuple[list[str] | None, int | None]:
+    """The last two fields of a load or store."""
+    return ["Aligned"] * bool(alignment) + ["Nontemporal"] * bool(nontemporal) or None, alignment
 
 
 def _load_packed(element: Element, rw: Lowering) -> Value:
@@ -128,7 +128,7 @@ def load(op: memref.Load, new: memref.Load, rw: Lowering) -> Value:
             return rw(spirv.IEqual(found, rw.constant(1, found.type)))
     else:
         element.require_whole()
-        found = rw(spirv.Load(element.pointer(), element.word, *_access(op)))
+        found = rw(spirv.Load(element.pointer(), element.word, *access(op.alignment, op.nontemporal)))
         if type is i1:
             return rw(spirv.INotEqual(found, rw.constant(0, found.type)))
     return _resized(rw, found, type)
@@ -178,7 +178,7 @@ def store(op: memref.Store, new: memref.Store, rw: Lowering) -> Sequence[Value]:
         element.require_whole()
         pointer = element.pointer()
         value = rw.bool_as(value, element.word) if value.type is i1 else _resized(rw, value, element.word)
-        rw.insert(spirv.Store(pointer, value, *_access(op)))
+        rw.insert(spirv.Store(pointer, value, *access(op.alignment, op.nontemporal)))
     return ()
 
 
@@ -230,9 +230,9 @@ def get_global(op: memref.GetGlobal, new: Op, rw: Lowering) -> Op | Value:
     if table is None:
         return spirv.AddressOf(op.symbol, type)
     check_allocatable(rw, op.out.type, ["Function"])
+    if table.type.element is i1 or is_only_moved(table.type.element):
+        raise Decline(f"a constant of '{table.type.element}' cannot be kept in memory")
     rw.require_native(table.type.element)
-    if table.type.element is i1:
-        raise Decline("a constant of booleans cannot be kept in memory")
     assert isinstance(type, spirv.PointerType)
     element = rw.types(table.type.element)
     values = DenseAttr.of(TensorType((table.type.size,), element), table.scalars())

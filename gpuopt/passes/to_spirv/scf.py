@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import scf, spirv
-from gpuopt.ir import Block, Op, Region, Rules, Value
+from gpuopt.ir import Block, Builder, Op, Region, Rules, Value
 from gpuopt.passes.to_spirv.lowering import Lowering
 
 rules = Rules()
@@ -21,7 +21,7 @@ def _store(rw: Lowering, variables: Sequence[Value], values: Sequence[Value]) ->
         rw.insert(spirv.Store(variable, value))
 
 
-def _construct(kind: type[spirv.Loop | spirv.Selection], rw: Lowering, *blocks: Block) -> Block:
+def construct(kind: type[spirv.Loop | spirv.Selection], rw: Builder, *blocks: Block) -> Block:
     """Emit a construct of these blocks, and return the merge block that ends it."""
     merge = Block()
     rw.insert(kind(body=Region(*blocks, merge), outs=(), control="None"))
@@ -50,7 +50,7 @@ def leave(op: Op, new: Op, rw: Lowering) -> Sequence[Value]:
 def selection(op: scf.If, new: scf.If, rw: Lowering) -> list[Value]:
     variables, header = _variables(op, rw), Block()
     branches = [region.entry for region in op.regions if not region.is_empty]
-    merge = _construct(spirv.Selection, rw, header, *branches)
+    merge = construct(spirv.Selection, rw, header, *branches)
 
     def to_merge(values: Sequence[Value]) -> None:
         _store(rw, variables, values)
@@ -79,7 +79,7 @@ def counted_loop(op: scf.For, new: scf.For, rw: Lowering) -> list[Value]:
     for old, arg in zip(body.args, header.args, strict=True):
         rw.replace_value(old, arg)
     body.args = []
-    merge, counter = _construct(spirv.Loop, rw, entry, header, body), header.args[0]
+    merge, counter = construct(spirv.Loop, rw, entry, header, body), header.args[0]
 
     def repeat(values: Sequence[Value]) -> None:
         _store(rw, variables, values)
@@ -100,7 +100,7 @@ def while_loop(op: scf.While, new: scf.While, rw: Lowering) -> list[Value]:
     variables, entry, header, body = _variables(op, rw), Block(), op.before.entry, op.after.entry
     rw.convert_block(header)
     rw.convert_block(body)
-    merge = _construct(spirv.Loop, rw, entry, header, body)
+    merge = construct(spirv.Loop, rw, entry, header, body)
 
     def decide(values: Sequence[Value]) -> None:
         _store(rw, variables, values[1:])

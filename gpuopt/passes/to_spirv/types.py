@@ -2,6 +2,7 @@
 
 A number that is narrower than the target can compute with is *emulated*: it is held in 32 bits, of
 which an integer's upper ones mean nothing. In memory such numbers are packed into 32-bit words.
+Complex numbers are pairs, 8-bit floats are their bits, and tensors are arrays; these can only be moved.
 """
 
 from __future__ import annotations
@@ -11,12 +12,14 @@ from gpuopt.dialects.spirv.enums import STORAGE_CLASS
 from gpuopt.dialects.spirv.environment import Environment, type_needs
 from gpuopt.ir import (
     DYNAMIC,
+    ComplexType,
     EnumAttr,
     FloatType,
     IntegerAttr,
     IntegerType,
     MemRefType,
     Op,
+    TensorType,
     Type,
     VectorType,
     element_of,
@@ -34,16 +37,23 @@ _SPACES: dict[int | str, str] = {1: "Generic", 3: "Workgroup", 5: "Private", 6: 
 _SPACES |= {"workgroup": "Workgroup", "private": "Function"}
 _VULKAN_SPACES = _SPACES | {4: "Uniform", 7: "PushConstant", 8: "UniformConstant", 9: "Input", 10: "Output"}
 _OPENCL_SPACES = _SPACES | {4: "UniformConstant"}
+_USES = {"AOp": "MatrixA", "BOp": "MatrixB", "COp": "MatrixAcc"}
 
 # Where the host or another stage sees the memory, strides and offsets are spelled out.
 EXPLICIT_LAYOUT = "PhysicalStorageBuffer", "PushConstant", "StorageBuffer", "Uniform"
 
 
-def byte_size(type: Type) -> int:
+def bit_size(type: Type) -> int:
     """Of a number or a vector of numbers."""
     element = element_of(type)
     assert isinstance(element, IntegerType | FloatType), type
-    return element.width // 8 * (type.size if isinstance(type, VectorType) else 1)
+    return element.width * (type.size if isinstance(type, VectorType) else 1)
+
+
+def is_only_moved(type: Type) -> bool:
+    """Whether SPIR-V can hold a value of this type, but not compute with it."""
+    number = type.element if isinstance(type, VectorType) else type
+    return isinstance(type, TensorType | ComplexType) or (isinstance(number, FloatType) and number.width == 8)
 
 
 def in_storage(type: MemRefType, storage: str) -> MemRefType:
@@ -76,9 +86,26 @@ class SPIRVTypes(TypeConverter):
     def convert_once(self, type: Type) -> Type | None:
         if isinstance(type, MemRefType):
             return self._pointer(type)
-        if isinstance(type, IntegerType) and 1 < type.width < 8:
-            return IntegerType(32, type.sign)
-        return self._numbers(type, None) if type.text[:6] != "!spirv" else type
+        if isinstance(type, gpu.MMAMatrixType):
+            return spirv.CooperativeMatrixType(
+                type.shape[0], type.shape[1], type.element, "Subgroup", _USES[type.operand]
+            )
+        if isinstance(type, TensorType):
+            element = self.convert(type.element) if type.is_static and 0 < type.size < 2**32 else None
+            if element is None or not spirv.SCALAR.holds(element):
+                return None
+            return element if type.size == 1 else spirv.ArrayType(type.size, element)
+        if type is index:
+            return self.index
+        return self._numbers(self._plain(type), None) if type.text[:6] != "!spirv" else type
+
+    def _plain(self, type: Type) -> Type:
+        """In terms of integers and ordinary floats."""
+        if isinstance(type, VectorType):
+            return type.replace(element=self._plain(type.element))
+        if isinstance(type, ComplexType):
+            return VectorType((2,), self._plain(type.element))
+        return self.index if type is index else i8 if isinstance(type, FloatType) and type.width == 8 else type
 
     def why_not(self, type: Type) -> str:
         element = element_of(element_of(type))
@@ -94,8 +121,9 @@ class SPIRVTypes(TypeConverter):
                 return None if type.is_scalable else element
             vector = type.replace(element=element)
             return vector if spirv.VECTOR.holds(vector) else None
-        if type is index:
-            return self.index
+        if isinstance(type, IntegerType) and 1 < type.width < 8:
+            # In memory, none may straddle two words.
+            return None if storage and 32 % type.width else IntegerType(32, type.sign)
         if not isinstance(type, IntegerType | FloatType) or not spirv.SCALAR.holds(type):
             return None
         if not self.env.lacks(type_needs(type, storage)):
@@ -104,17 +132,14 @@ class SPIRVTypes(TypeConverter):
 
     def stored_element(self, type: MemRefType) -> Type:
         """The element as the host lays it out."""
-        element = type.element
-        if element_of(element) is index:
-            return element.replace(element=self.index) if isinstance(element, VectorType) else self.index
-        return i8 if element is i1 else element
+        return i8 if type.element is i1 else self._plain(type.element)
 
     def _pointer(self, type: MemRefType) -> Type | None:
         storage, stored = self.storage_of(type), self.stored_element(type)
         word = self._numbers(stored, storage)
         if storage is None or word is None or element_of(word) is i1:
             return None
-        stride = byte_size(word) if storage in EXPLICIT_LAYOUT else 0
+        stride = bit_size(word) // 8 if storage in EXPLICIT_LAYOUT else 0
         array: Type = word if self.is_opencl else spirv.RuntimeArrayType(word, stride)
         if type.is_static:
             layout = type.strides_and_offset
@@ -124,7 +149,7 @@ class SPIRVTypes(TypeConverter):
             dims = list(zip(type.shape, strides, strict=True))
             # The second measure is the larger only where rows overlap.
             extent = max(*[size * step for size, step in dims], 1, 1 + sum([(size - 1) * step for size, step in dims]))
-            count = -(-(extent + offset) * byte_size(stored) // byte_size(word))
+            count = -(-(extent + offset) * bit_size(stored) // bit_size(word))
             if not 0 < count < 2**32:
                 return None
             array = spirv.ArrayType(count, word, stride)

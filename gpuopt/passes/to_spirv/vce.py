@@ -24,15 +24,17 @@ def spirv_update_vce(root: Op) -> None:
     for op in root.walk_post():
         for need in op_needs(op) + (signature_needs(op) if isinstance(op, spirv.Func) else []):
             if need not in chosen and need[0] != "<":
-                chosen[need] = _choose(op, need, env)
+                chosen[need] = _choose(op, need, env, f"'{op.name}'")
     found = list(dict.fromkeys(chosen.values()))
     capabilities = with_implied(tuple([each for each in found if not is_version(each) and not is_extension(each)]))
-    found += [_choose(root, need, env) for each in capabilities if is_version(need := CAPABILITY_NEEDS.get(each, ""))]
+    for each in capabilities:
+        if is_version(need := CAPABILITY_NEEDS.get(each, "")):
+            found.append(_choose(root, need, env, f"Capability '{each}'"))
     version = max(["v1.0", *filter(is_version, found)])
     root.vce_triple = spirv.VCE(version, capabilities, tuple(filter(is_extension, found)))
 
 
-def _choose(op: Op, need: str, env: Environment) -> str:
+def _choose(op: Op, need: str, env: Environment, subject: str) -> str:
     if choice := env.choice(need):
         return choice
     if is_version(need):
@@ -40,4 +42,4 @@ def _choose(op: Op, need: str, env: Environment) -> str:
     else:
         noun = "extension" if is_extension(need) else "capability"
         wanted = f"at least one {noun} in [{need.replace('|', ', ')}] but none allowed in target environment"
-    raise CompileError(f"'{op.name}' requires {wanted}", op.loc)
+    raise CompileError(f"{subject} requires {wanted}", op.loc)

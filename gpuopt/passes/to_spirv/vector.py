@@ -8,7 +8,7 @@ from functools import reduce
 from gpuopt.dialects import spirv, vector
 from gpuopt.ir import Decline, FloatType, Op, Rules, Type, Value, VectorType, element_of
 from gpuopt.passes.to_spirv.lowering import Lowering, is_bool
-from gpuopt.passes.to_spirv.memref import Element
+from gpuopt.passes.to_spirv.memref import Element, access
 
 rules = Rules()
 
@@ -183,7 +183,9 @@ def _places(op: vector.Load | vector.Store, new: vector.Load | vector.Store, typ
 @rules.on(vector.Load)
 def load(op: vector.Load, new: vector.Load, rw: Lowering) -> Value:
     type = rw.types(op.out.type)
-    parts = [rw(spirv.Load.of(place)) for place in _places(op, new, type, rw)]
+    places = _places(op, new, type, rw)
+    flags = access(op.alignment if len(places) == 1 else None)
+    parts = [rw(spirv.Load(place, spirv.pointer_of(place).pointee, *flags)) for place in places]
     return parts[0] if len(parts) == 1 else _of_lanes(rw, parts, type)
 
 
@@ -191,6 +193,7 @@ def load(op: vector.Load, new: vector.Load, rw: Lowering) -> Value:
 def store(op: vector.Store, new: vector.Store, rw: Lowering) -> Sequence[Value]:
     value = new.value_to_store
     places = _places(op, new, value.type, rw)
+    flags = access(op.alignment if len(places) == 1 else None)
     for place, part in zip(places, [value] if len(places) == 1 else _lanes(rw, value), strict=True):
-        rw.insert(spirv.Store(place, part))
+        rw.insert(spirv.Store(place, part, *flags))
     return ()

@@ -2,23 +2,37 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects import builtin, gpu, spirv
+from gpuopt.dialects import builtin, func, gpu, spirv
+from gpuopt.dialects.spirv.environment import Environment
 from gpuopt.ir import Op
 from gpuopt.ir.verifier import verify
+from gpuopt.passes.general.canonicalize import canonicalize
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
 from gpuopt.passes.gpu.sinking import gpu_launch_sink_index_computations
 from gpuopt.passes.to_llvm.affine import lower_affine
+from gpuopt.passes.to_spirv import vulkan_only
 from gpuopt.passes.to_spirv.abi import spirv_lower_abi_attrs
 from gpuopt.passes.to_spirv.block_reductions import expand_reductions
-from gpuopt.passes.to_spirv.gpu import MODULE_PREFIX, lower_module
+from gpuopt.passes.to_spirv.gpu import MODULE_PREFIX, RULES, lower_module
+from gpuopt.passes.to_spirv.memory_model import use_vulkan_memory_model
+from gpuopt.passes.to_spirv.shared_memory import split_shared_memory
+from gpuopt.passes.to_spirv.types import SPIRVTypes
 from gpuopt.passes.to_spirv.vce import spirv_update_vce
 
 # For a program that names no target: Vulkan 1.1 with its optional features. A binary declares only those that it uses.
 _CAPABILITIES = """Shader Int8 Int16 Int64 Float16 Float64 StorageBuffer8BitAccess StorageBuffer16BitAccess
     GroupNonUniformArithmetic GroupNonUniformBallot GroupNonUniformClustered GroupNonUniformShuffle
     GroupNonUniformShuffleRelative AtomicFloat32AddEXT"""
-_EXTENSIONS = "SPV_KHR_8bit_storage", "SPV_EXT_shader_atomic_float_add"
+_EXTENSIONS = "SPV_KHR_8bit_storage", "SPV_EXT_shader_atomic_float_add", "SPV_KHR_non_semantic_info"
 VULKAN = spirv.TargetEnv(spirv.VCE("v1.3", tuple(_CAPABILITIES.split()), _EXTENSIONS))
+# The same for Vulkan 1.3, which matrices need.
+VULKAN_WITH_MATRICES = spirv.TargetEnv(
+    spirv.VCE(
+        "v1.6",
+        (*VULKAN.triple.capabilities, "CooperativeMatrixKHR", "VulkanMemoryModel"),
+        (*_EXTENSIONS, "SPV_KHR_cooperative_matrix"),
+    )
+)
 
 
 def lower_to_spirv(root: Op) -> list[spirv.Module]:
@@ -48,6 +62,9 @@ def _kernels(module: gpu.Module) -> list[gpu.Func]:
 
 def _block_sizes(root: Op) -> dict[Op | None, set[tuple[int | None, ...]]]:
     """Those with which each kernel is launched. None stands for a size that is no constant."""
+    computed = [op for op in root.find(gpu.LaunchFunc) if any(size.const is None for size in op.block_size)]
+    for host in filter(None, dict.fromkeys([op.enclosing(func.Func) for op in computed])):
+        canonicalize(host)  # the passes that map loops leave their sizes to be folded
     found: dict[Op | None, set[tuple[int | None, ...]]] = {}
     for launch in root.find(gpu.LaunchFunc):
         found.setdefault(launch.find_kernel(), set()).add(tuple([size.const for size in launch.block_size]))
@@ -55,8 +72,9 @@ def _block_sizes(root: Op) -> dict[Op | None, set[tuple[int | None, ...]]]:
 
 
 def _lower(module: gpu.Module, block_sizes: dict[Op | None, set[tuple[int | None, ...]]]) -> None:
-    target = spirv.given_target(module) or VULKAN
-    if target is VULKAN:
+    has_matrices = any(op.name.startswith("gpu.subgroup_mma") for op in module.walk())
+    if (target := spirv.given_target(module)) is None:
+        target = VULKAN_WITH_MATRICES if has_matrices else VULKAN
         module.set_attr(spirv.TARGET_ENV, target)
     is_opencl = "Kernel" in target.triple.capabilities
     for kernel in _kernels(module):
@@ -68,7 +86,11 @@ def _lower(module: gpu.Module, block_sizes: dict[Op | None, set[tuple[int | None
             expand_reductions(kernel, size)
         kernel.set_attr(spirv.ENTRY_POINT_ABI, abi)
     lower_affine(module)
-    lower_module(module, use_64bit_index=is_opencl and "Int64" in target.triple.capabilities)
+    use_64bit_index = is_opencl and "Int64" in target.triple.capabilities
+    split_shared_memory(module, SPIRVTypes(Environment(target), use_64bit_index))
+    lowered = lower_module(module, use_64bit_index, RULES if is_opencl else RULES + vulkan_only.rules)
+    if has_matrices and not is_opencl:
+        use_vulkan_memory_model(lowered)
 
 
 def _workgroup_size(

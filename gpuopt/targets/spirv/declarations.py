@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import spirv
-from gpuopt.dialects.spirv.enums import BUILT_IN, DECORATION, LINKAGE_TYPE, STORAGE_CLASS
+from gpuopt.dialects.spirv.enums import BUILT_IN, DECORATION, LINKAGE_TYPE, MATRIX_USE, SCOPE, STORAGE_CLASS
 from gpuopt.ir import (
     UNIT,
     ArrayAttr,
@@ -37,7 +37,7 @@ _OF_SUBGROUPS = "SubgroupSize", "SubgroupId", "NumSubgroups", "SubgroupLocalInvo
 _BFLOAT_ENCODING = 0
 
 
-def _literal(attr: IntegerAttr | FloatAttr) -> list[int]:
+def literal(attr: IntegerAttr | FloatAttr) -> list[int]:
     """Low word first. A narrow number fills its word with its sign only if its type is signed."""
     bits = attr.bits if isinstance(attr, FloatAttr) else attr.signed if attr.type.sign == "s" else attr.unsigned
     return [bits] if attr.type.width <= 32 else [bits, bits >> 32]
@@ -84,6 +84,9 @@ class Declarations:
                 return self._once("TypePointer", STORAGE_CLASS.numbers[type.storage], self.type(type.pointee))[0]
             case spirv.ArrayType() | spirv.RuntimeArrayType():
                 return self._array(type)
+            case spirv.CooperativeMatrixType():
+                numbers = SCOPE.numbers[type.scope], type.rows, type.columns, MATRIX_USE.numbers[type.use]
+                return self._once("TypeCooperativeMatrix", self.type(type.element), *map(self.word, numbers))[0]
             case spirv.StructType():
                 return self._struct(type)
         raise CompileError(f"cannot serialize the type '{type}'")
@@ -116,7 +119,7 @@ class Declarations:
         if isinstance(value, IntegerAttr) and type is i1:
             return self._once("ConstantTrue" if value.value else "ConstantFalse", type=self.type(type))[0]
         if isinstance(value, IntegerAttr | FloatAttr) and value.type is type:
-            return self._once("Constant", *_literal(value), type=self.type(type))[0]
+            return self._once("Constant", *literal(value), type=self.type(type))[0]
         if isinstance(value, ArrayAttr) and isinstance(type, spirv.ArrayType) and len(value.items) == type.size:
             parts = [self.constant(item, type.element) for item in value.items]
             return self._once("ConstantComposite", *parts, type=self.type(type))[0]
@@ -155,7 +158,7 @@ class Declarations:
             case spirv.SpecConstant(default_value=IntegerAttr() as truth) if truth.type is i1:
                 return instruction("SpecConstantTrue" if truth.value else "SpecConstantFalse", self.type(i1), id)
             case spirv.SpecConstant(default_value=IntegerAttr() | FloatAttr() as number):
-                return instruction("SpecConstant", self.type(number.type), id, *_literal(number))
+                return instruction("SpecConstant", self.type(number.type), id, *literal(number))
             case spirv.SpecConstantComposite():
                 return instruction("SpecConstantComposite", self.type(op.type), id, *map(self.symbol, op.constituents))
             case spirv.GlobalVariable(type=spirv.PointerType() as pointer):
@@ -195,5 +198,8 @@ class Declarations:
             case StringAttr() if name == "BuiltIn" and value.value in BUILT_IN.numbers:
                 return [BUILT_IN.numbers[value.value]]
             case spirv.Linkage():
+                self.binary.require("Linkage")
+                if value.linkage_type == "LinkOnceODR":
+                    self.binary.require("SPV_KHR_linkonce_odr")
                 return [*string(value.linkage_name), LINKAGE_TYPE.numbers[value.linkage_type]]
         raise CompileError(f"invalid {name} decoration: {value}")

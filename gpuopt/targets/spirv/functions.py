@@ -2,24 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from gpuopt.dialects import spirv
 from gpuopt.dialects.spirv.enums import (
     FUNCTION_CONTROL,
     LOOP_CONTROL,
+    MATRIX_LAYOUT,
     MEMORY_SEMANTICS,
     SCOPE,
     SELECTION_CONTROL,
     STORAGE_CLASS,
 )
-from gpuopt.ir import UNKNOWN, Block, CompileError, Enum, Op, Region, Value
+from gpuopt.ir import (
+    UNKNOWN,
+    Block,
+    CompileError,
+    Enum,
+    IntegerAttr,
+    IntegerType,
+    Op,
+    Region,
+    Type,
+    Value,
+    VectorType,
+    i1,
+)
 from gpuopt.ir.dominance import reverse_postorder
 from gpuopt.ir.fields import PropField
 from gpuopt.ir.types import none
-from gpuopt.targets.spirv.declarations import Declarations
+from gpuopt.targets.spirv.declarations import Declarations, literal
 from gpuopt.targets.spirv.words import OPCODES, Instruction, instruction
+
+_MEMORIES = {"StorageBuffer": "UniformMemory", "Uniform": "UniformMemory", "Workgroup": "WorkgroupMemory"}
 
 
 @contextmanager
@@ -36,6 +53,13 @@ def blaming(op: Op) -> Iterator[None]:
 def _in_order(region: Region) -> list[Block]:
     """Each block after those that dominate it."""
     return list(dict.fromkeys(reverse_postorder(region) + region.blocks))
+
+
+def _check_edges(op: Op) -> None:
+    """A phi has one value for each block that leads to it."""
+    targets = [block for block in op.successors if block.args]
+    if len(set(targets)) < len(targets):
+        raise op.error("cannot be serialized with arguments for one block on both sides")
 
 
 class FunctionWriter:
@@ -119,7 +143,7 @@ class FunctionWriter:
         header, merge = op.body.entry, op.body.blocks[-1]
         *leading, branch = header.ops
         self.ops(leading)
-        if isinstance(branch, spirv.BranchConditional):
+        if isinstance(branch, spirv.BranchConditional | spirv.Switch):
             self.emit("SelectionMerge", self.id(merge), SELECTION_CONTROL.to_number(op.control))
         self.ops([branch])
         self.blocks([block for block in _in_order(op.body) if block not in (header, merge)])
@@ -147,10 +171,17 @@ class FunctionWriter:
         self.begin(self.id(merge), merge.args)
 
     def conditional_branch(self, op: spirv.BranchConditional) -> None:
-        if op.true_target is op.false_target and op.true_target.args:
-            raise op.error("cannot be serialized with arguments for one block on both sides")
+        _check_edges(op)
         targets = self.edge(op.true_target, op.true_args), self.edge(op.false_target, op.false_args)
         self.emit("BranchConditional", self.id(op.condition), *targets, *op.branch_weights or ())
+
+    def switch(self, op: spirv.Switch) -> None:
+        _check_edges(op)
+        words = [self.id(op.flag), self.edge(*op.edges[0])]
+        assert isinstance(type := op.flag.type, IntegerType)
+        for value, edge in op.cases:
+            words += *literal(IntegerAttr(value, type)), self.edge(*edge)
+        self.emit("Switch", *words)
 
     # Ops.
 
@@ -174,6 +205,16 @@ class FunctionWriter:
                 self.emit("Branch", self.edge(op.target, op.args))
             case spirv.BranchConditional():
                 self.conditional_branch(op)
+            case spirv.Switch():
+                self.switch(op)
+            case spirv.DebugPrintf():
+                function = *self.definition(Value(none)), self.binary.extended_set(op.extended_set), op.opcode
+                self.emit("ExtInst", *function, self.binary.text(op.format), *map(self.id, op.args))
+            case spirv.Select() if op.condition.type is i1 and isinstance(op.out.type, VectorType):
+                self.binary.require("v1.4")
+                self.instruction(op)
+            case spirv.CopyMemory():
+                self.copy(op)
             case spirv.Variable():
                 self.variables.append([op.opcode, *self.definition(op.out), STORAGE_CLASS.numbers["Function"]])
                 if op.initializer:
@@ -186,6 +227,15 @@ class FunctionWriter:
             case _:
                 raise op.error("cannot be serialized")
 
+    def copy(self, op: spirv.CopyMemory) -> None:
+        """The source can have flags of its own only after the target's, and from version 1.4."""
+        self.instruction(op)
+        if op.source_memory_access is not None:
+            if self.binary.version < "v1.4":
+                raise op.error("needs the version v1.4 for the flags of its source")
+            if op.memory_access is None:
+                self.code[-1].insert(3, 0)
+
     def instruction(self, op: spirv.Instruction) -> None:
         words = [OPCODES["ExtInst"] if op.extended_set else op.opcode]
         if op.results:
@@ -195,17 +245,30 @@ class FunctionWriter:
             words += self.binary.extended_set(op.extended_set), op.opcode
         for field in op.declaration.fields.values():
             if isinstance(field, PropField):
-                words += self.literals(field, getattr(op, field.name))
+                value = getattr(op, field.name)
+                words += self.literals(field, self.semantics(op, value) if field.kind is MEMORY_SEMANTICS else value)
             elif field.role == "operand":
                 words += map(self.id, op.declaration.members(op, field))
+        if isinstance(op, spirv.GenericCastToPtrExplicit):
+            words.append(STORAGE_CLASS.numbers[spirv.pointer_of(op.out).storage])
         self.code.append(words)
 
-    def literals(self, field: PropField, value: int | Sequence[int] | None) -> Sequence[int]:
+    def semantics(self, op: Op, given: Collection[str]) -> Collection[str]:
+        """Vulkan wants an atomic that orders accesses to say which memory's: we take the one that it is in."""
+        if not op.operands or self.declarations.module.memory_model == "OpenCL":
+            return given
+        memory = _MEMORIES.get(spirv.pointer_of(op.operands[0]).storage)
+        is_vague = spirv.ORDERINGS.intersection(given) and not any(flag.endswith("Memory") for flag in given)
+        return [*given, memory] if memory and is_vague else given
+
+    def literals(self, field: PropField, value: Any) -> Sequence[int]:
         kind = field.kind
         if value is None:
             return ()
+        if isinstance(value, Type):
+            return [self.declarations.type(value)]
         if not isinstance(kind, Enum):
             return [value] if isinstance(value, int) else value
-        # These two are ids of constants, so that they can be specialized.
+        # These are ids of constants, so that they can be specialized.
         number = kind.to_number(value)
-        return [self.declarations.word(number) if kind in (SCOPE, MEMORY_SEMANTICS) else number]
+        return [self.declarations.word(number) if kind in (SCOPE, MEMORY_SEMANTICS, MATRIX_LAYOUT) else number]

@@ -14,11 +14,12 @@ _MAX_WORDS = 0xFFFF
 
 # Those that are no op of the dialect.
 OPCODES = numbered("""
-    Name=5 Extension=10 ExtInstImport ExtInst MemoryModel=14 EntryPoint ExecutionMode Capability
+    Name=5 String=7 Extension=10 ExtInstImport ExtInst MemoryModel=14 EntryPoint ExecutionMode Capability
     TypeVoid=19 TypeBool TypeInt TypeFloat TypeVector TypeArray=28 TypeRuntimeArray TypeStruct TypePointer=32
     TypeFunction ConstantTrue=41 ConstantFalse Constant ConstantComposite SpecConstantTrue=48 SpecConstantFalse
     SpecConstant SpecConstantComposite Function=54 FunctionParameter FunctionEnd FunctionCall Variable=59 Store=62
-    Decorate=71 MemberDecorate Phi=245 LoopMerge SelectionMerge Label Branch BranchConditional
+    Decorate=71 MemberDecorate Phi=245 LoopMerge SelectionMerge Label Branch BranchConditional Switch
+    TypeCooperativeMatrix=4456
 """)
 
 # An opcode and its operands. It may grow until the binary is written.
@@ -52,6 +53,7 @@ class Binary:
         # The sections that follow those, in the order that the specification sets.
         self.preamble: list[Instruction] = []
         self.modes: list[Instruction] = []
+        self.strings: list[Instruction] = []
         self.names: list[Instruction] = []
         self.annotations: list[Instruction] = []
         self.globals: list[Instruction] = []
@@ -83,6 +85,10 @@ class Binary:
             self._imports[name] = self.new_id()
         return self._imports[name]
 
+    def text(self, text: str) -> int:
+        self.strings.append(instruction("String", id := self.new_id(), *string(text)))
+        return id
+
     def name(self, target: int, text: str) -> None:
         self.names.append(instruction("Name", target, *string(text)))
 
@@ -98,6 +104,7 @@ class Binary:
             *[instruction("ExtInstImport", id, *string(name)) for name, id in self._imports.items()],
             *self.preamble,
             *self.modes,
+            *self.strings,
             *self.names,
             *self.annotations,
             *self.globals,
