@@ -178,7 +178,8 @@ class FunctionWriter:
     def switch(self, op: spirv.Switch) -> None:
         _check_edges(op)
         words = [self.id(op.flag), self.edge(*op.edges[0])]
-        assert isinstance(type := op.flag.type, IntegerType)
+        type = op.flag.type
+        assert isinstance(type, IntegerType)
         for value, edge in op.cases:
             words += *literal(IntegerAttr(value, type)), self.edge(*edge)
         self.emit("Switch", *words)
