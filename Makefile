@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 # The tests start hundreds of processes, each of which would compile gpuopt anew.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint clean
 
-demo: .venv/.ready
+demo: .venv/.installed
 	$(BIN)/gpuopt examples/vector_add.mlir -gpu-kernel-outlining -convert-gpu-to-llvm
 
 test: .venv/.ready
@@ -17,9 +18,13 @@ lint: .venv/.ready
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-.venv/.ready: pyproject.toml
+.venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[cuda,test,lint]'
+	$(PIP) -e .
+	touch $@
+
+.venv/.ready: .venv/.installed
+	$(PIP) -e '.[cuda,test,lint]'
 	touch $@
 
 clean:

@@ -1,7 +1,7 @@
 """The docs are current, and their examples run.
 
 A block fenced as `LANGUAGE file=NAME` is saved under that name, and one fenced as `sh` is run, in
-order, in a folder that has a copy of `examples`.
+order, in a folder that has a copy of `examples`. One fenced as `LANGUAGE output` is what the last printed.
 """
 
 import re
@@ -12,19 +12,23 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(\w+)(?: (output)| file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if "```sh\n" in page.read_text("utf-8")], ids=lambda p: p.name)
 def test_examples_run(command, tmp_path, page):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    for language, name, text in BLOCK.findall(page.read_text("utf-8")):
-        if name:
+    printed = ""
+    for language, is_output, name, text in BLOCK.findall(page.read_text("utf-8")):
+        if is_output:
+            assert printed.strip() == text.strip()
+        elif name:
             (tmp_path / name).parent.mkdir(exist_ok=True)
             (tmp_path / name).write_text(text)
         elif language == "sh":
             done = command("sh", "-ec", text, cwd=tmp_path)
-            assert done.returncode == 0, (text + done.stdout.decode() + done.stderr.decode())[-3000:]
+            printed = (done.stderr + done.stdout).decode()
+            assert done.returncode == 0, text + printed[:3000]
 
 
 def test_links_lead_somewhere():
