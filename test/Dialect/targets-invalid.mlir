@@ -1,3 +1,4 @@
+// DIFFERS: mlir-opt reports two data layouts as an error, but goes on and prints the module.
 // RUN: gpuopt %s --split-input-file --verify-diagnostics
 
 // expected-error @+1 {{Minimum NVVM target SM version is sm_20}}
