@@ -136,10 +136,11 @@ def _decimal(significand: int, exponent: int, count: int) -> tuple[str, int]:
     # LLVM truncates to about `count` digits before it rounds, which can change the last one.
     excess = max(number.bit_length() - (count * 196 + 58) // 59, 0) * 59 // 196
     number, power = number // 10**excess, power + excess
-    if (extra := len(str(number)) - count) > 0:
-        number, power = (number // 10 ** (extra - 1) + 5) // 10, power + extra
-    digits = str(number).rstrip("0")
-    return digits, power + len(str(number)) - len(digits)
+    text = str(number)
+    if (extra := len(text) - count) > 0:
+        text, power = str(int(text[:count]) + (text[count] >= "5")), power + extra
+    digits = text.rstrip("0")
+    return digits, power + len(text) - len(digits)
 
 
 def _natural(significand: int, exponent: int, count: int) -> str:

@@ -207,7 +207,9 @@ class Op(OpNode, metaclass=OpMeta):
 
     def find(self, kind: type[AnyOp]) -> list[AnyOp]:
         """The ops of one kind in `walk_post`."""
-        return [op for op in self.walk_post() if isinstance(op, kind)]
+        ops: list[Any] = self.walk_post()
+        kinds = {each for each in set(map(type, ops)) if issubclass(each, kind)}
+        return [op for op in ops if op.__class__ in kinds] if kinds else []
 
     # Changing.
 

@@ -13,7 +13,6 @@ from functools import cache
 from gpuopt.ir.blocks import Block, Region
 from gpuopt.ir.operation import Op, signature
 from gpuopt.ir.strings import to_bytes
-from gpuopt.ir.traits import NAMED_BY_CONTEXT
 from gpuopt.printer.templates import Template, Templates
 
 
@@ -31,7 +30,7 @@ class Namer:
     def __init__(self, templates: Templates) -> None:
         self.templates = templates
         self.generic = templates.generic
-        self.by_block: dict[Block, list[Template | None]] = {}
+        self.by_block: dict[Block, list[Template]] = {}
         self.heads: dict[Op, str] = {}  # `%0:2` or `%a, %b`, of the ops with several results
         self.taken: dict[str, None] = {}  # in order, so that leaving a region is popping
         self.number = self.argument = self.conflict = 0
@@ -65,34 +64,31 @@ class Namer:
             self.taken.popitem()
 
     def block(self, block: Block, dialect: str, holders: list[Op]) -> None:
-        known = self.templates.known[dialect]
+        known, generic = self.templates.known[dialect], self.generic
         found = self.by_block[block] = []
         op = block.first
         while op is not None:
-            results = op.results
-            if op.regions or op.successors:
-                holders.append(op)
-                found.append(None)
-                hints = op.name_hints() if results and not self.generic else ()
+            key = signature(op)
+            template = known.get(key)
+            if template is None:
+                template = known[key] = self.templates.make(op, dialect)
+            found.append(template)
+            if template.is_plain:
+                op.results[0].name = f"%{self.number}"
+                self.number += 1
             else:
-                key = signature(op)
-                template = known.get(key)
-                if template is None:
-                    template = known[key] = self.templates.make(op, dialect)
-                found.append(template)
-                hints = op.name_hints() if op.traits & NAMED_BY_CONTEXT and not self.generic else template.hints
-            if len(results) == 1:
-                if hints and hints[0]:
-                    results[0].name = self.unique(_sanitized(hints[0]))
-                else:
-                    results[0].name = f"%{self.number}"
-                    self.number += 1
-            elif results:
-                self.results(op, hints)
+                if op.regions:
+                    holders.append(op)
+                if op.results:
+                    hints = template.hints
+                    self.results(op, (() if generic else op.name_hints()) if hints is None else hints)
             op = op.next
 
     def results(self, op: Op, hints: Sequence[str | None]) -> None:
         """Each named result begins a group, as does the first."""
+        if len(op.results) == 1 and hints and hints[0]:
+            op.results[0].name = self.unique(_sanitized(hints[0]))
+            return
         names = {i: self.unique(_sanitized(hint)) for i, hint in enumerate(hints) if hint}
         if 0 not in names:
             names[0] = f"%{self.number}"

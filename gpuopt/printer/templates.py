@@ -7,21 +7,24 @@ from collections.abc import Callable, Sequence
 
 from gpuopt.ir.interned import MARK
 from gpuopt.ir.operation import Op
+from gpuopt.ir.traits import NAMED_BY_CONTEXT
 from gpuopt.ir.values import Value
 
 
 class Template:
-    """`text % names` is what follows the results; `text` is None if it spans lines.
+    """`text % names` is what follows the results; `text` is None if each op must be printed by itself.
 
-    `order` lists the operand for each `%s`, or is None if they simply come in order.
+    `order` lists the operand for each `%s`, or is None if they simply come in order. `hints` is None
+    if each op must be asked. `is_plain` says that there is one result, which is simply numbered.
     """
 
-    __slots__ = ("hints", "order", "text")
+    __slots__ = ("hints", "is_plain", "order", "text")
 
-    def __init__(self, text: str | None, order: list[int] | None, hints: Sequence[str | None]) -> None:
-        self.text = text
+    def __init__(self, op: Op, text: str | None, order: list[int] | None, hints: Sequence[str | None] | None) -> None:
+        self.text = text if len(op.results) < 2 else None
         self.order = order
         self.hints = hints
+        self.is_plain = len(op.results) == 1 and hints is not None and not any(hints)
 
 
 class Templates:
@@ -32,14 +35,16 @@ class Templates:
 
     def make(self, op: Op, dialect: str) -> Template:
         """Print a twin of `op` whose operands are named by marks, and cut the text at those."""
+        if op.regions or op.successors:
+            return Template(op, None, None, None)
         operands = [Value(value.type) for value in op.operands]
         for position, value in enumerate(operands):
             value.name = f"{MARK}%{position}{MARK}"
         twin = op.create(operands, op.result_types, op.attrs) if operands else op
-        hints = () if self.generic else twin.name_hints()
+        hints = () if self.generic else None if op.traits & NAMED_BY_CONTEXT else twin.name_hints()
         text = self.spell(twin, dialect)
         if "\n" in text:
-            return Template(None, None, hints)
+            return Template(op, None, None, hints)
         pieces, order = text.replace("%", "%%").split(MARK), []
         for position in range(1, len(pieces), 2):
             if (mark := pieces[position])[0] == "%":
@@ -47,4 +52,4 @@ class Templates:
                 pieces[position] = "%s"
             else:
                 pieces[position] = MARK + mark + MARK
-        return Template("".join(pieces), None if order == list(range(len(operands))) else order, hints)
+        return Template(op, "".join(pieces), None if order == list(range(len(operands))) else order, hints)

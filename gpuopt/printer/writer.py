@@ -121,7 +121,7 @@ class Writer:
         op = block.first
         for template in templates:
             assert op is not None
-            if plain and template is not None and template.text is not None and len(op.results) < 2:
+            if plain and template.text is not None:
                 operands = op.operands
                 if template.order is not None:
                     operands = [operands[position] for position in template.order]

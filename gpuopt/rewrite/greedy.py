@@ -6,7 +6,7 @@ mlir-opt's: a stack of ops that changes push onto, and constants hoisted at the 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 from gpuopt.ir.blocks import Block, Region
@@ -38,19 +38,28 @@ def apply_greedily(
     settled = True
     for region in root.regions:
         driver = _Driver(region, patterns, folding)
-        rounds, changed = 0, True
-        while changed and rounds != max_iterations:
-            rounds += 1
-            branching = driver.fill(top_down, merge_constants)
-            # No rule has to cope with unreachable ops, which may use their own results.
-            changed = any([erase_unreachable_blocks(each, driver) for each in branching])
-            changed |= driver.drain(max_rewrites)
-            if simplify != "disabled" and changed:
-                driver.sweep()
-            if simplify != "disabled" and branching:
-                changed |= simplify_regions(branching, driver, merge_blocks=simplify == "aggressive")
-        settled &= not changed
+        for part in _independent_parts(region, top_down) if max_rewrites < 0 else [None]:
+            rounds, changed = 0, True
+            while changed and rounds != max_iterations and (part is None or part.parent is not None):
+                rounds += 1
+                branching = driver.fill(part, top_down, merge_constants)
+                # No rule has to cope with unreachable ops, which may use their own results.
+                changed = any([erase_unreachable_blocks(each, driver) for each in branching])
+                changed |= driver.drain(max_rewrites)
+                if simplify != "disabled" and changed:
+                    driver.sweep(part)
+                if simplify != "disabled" and branching:
+                    changed |= simplify_regions(branching, driver, merge_blocks=simplify == "aggressive")
+            settled &= not changed
     return settled
+
+
+def _independent_parts(region: Region, top_down: bool) -> Sequence[Op | None]:
+    """The functions of a module, so that one that has settled is not gone over again; or None for all the region."""
+    ops = region.entry.ops if region.has_one_block else []
+    if not ops or any([op.results or op.operands or (op.regions and not op.traits & ISOLATED) for op in ops]):
+        return [None]
+    return ops if top_down else ops[::-1]
 
 
 def apply_to_ops(ops: Iterable[Op], scope: Region, patterns: Rules) -> bool:
@@ -111,8 +120,8 @@ class _Driver(Rewriter):
 
     # One round.
 
-    def fill(self, top_down: bool, merge_constants: bool) -> list[Region]:
-        """Put every op on the worklist. Returns the regions that have several blocks."""
+    def fill(self, part: Op | None, top_down: bool, merge_constants: bool) -> list[Region]:
+        """Put every op of `part`, or of the scope, on the worklist. Returns the regions that have several blocks."""
         self.worklist.clear()
         self.constants.clear()
         self.hoisted.clear()
@@ -144,7 +153,14 @@ class _Driver(Rewriter):
                             owner_is_listed = True
                     op = following
 
-        if self.scope.first is not None:
+        if part is not None:
+            if top_down:
+                worklist[part] = None
+            for region in part.regions:
+                if region.first is not None:
+                    visit(region, region.first)
+            worklist.setdefault(part)
+        elif self.scope.first is not None:
             visit(self.scope, self.scope.first)
         if top_down:
             self.worklist = dict.fromkeys(reversed(worklist))
@@ -188,9 +204,9 @@ class _Driver(Rewriter):
                 rewrites += 1
         return changed
 
-    def sweep(self) -> None:
+    def sweep(self, part: Op | None) -> None:
         """Erase the ops whose last users were changed in place, before they can affect the next round's hoisting."""
-        for op in reversed([op for block in self.scope.blocks for top in block.ops for op in top.walk()]):
+        for op in reversed(part.walk() if part else list(self.scope.walk())):
             if op.results and not op.results[0].uses and op.parent is not None and is_trivially_dead(op):
                 self.erase(op)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from gpuopt.ir.blocks import Block, Region
 from gpuopt.ir.dominance import reverse_postorder
-from gpuopt.ir.effects import is_dead_if_unused
+from gpuopt.ir.effects import is_dead_if_unused, is_trivially_dead
 from gpuopt.ir.operation import Op
 from gpuopt.ir.rewriter import Rewriter
 from gpuopt.ir.values import Value
@@ -66,11 +66,19 @@ def _erase_dead_arguments(region: Region, rw: Rewriter) -> bool:
                 dead |= reached
                 if not reached:
                     alive.add(arg)
+    loosened: list[Value] = []
     for block in editable:
         if not dead.isdisjoint(block.args):
+            loosened += [value for edge in _edges(block) for value in _passed(*edge)]
             _remove_arguments(block, dead)
     for op in {value.op for value in dead if value.op}:
+        loosened += op.operands
         rw.erase(op)
+    # What fed only them goes now, before it can affect the next round's hoisting.
+    while loosened:
+        if (maker := loosened.pop().op) and maker.parent and is_trivially_dead(maker):
+            loosened += maker.operands
+            rw.erase(maker)
     return bool(dead)
 
 
