@@ -146,7 +146,7 @@ class SymbolReader(Driver):
         if not dot:
             self.advance()
         op_name, self.op_name = self.op_name, None
-        found = cast(Attribute, self.nested(reader))
+        found = self.nested(reader)
         if not dot:
             self.expect(">")
         self.op_name = op_name

@@ -117,7 +117,8 @@ class _Matcher:
             if op.results and op.results[0] not in self.paired:
                 self.rename(op, new, f"%new{next(self.fresh)}")
             for block in [block for region in op.regions for block in region.blocks]:
-                for each in (block, *block.args):
+                named: list[Value | Block] = [block, *block.args]
+                for each in named:
                     if each not in self.paired:
                         each.name = f"{each.name[0]}new{next(self.fresh)}"
 

@@ -102,7 +102,8 @@ class Dependences:
         return self.linear.get(value, {value: 1}) if value.const is None else _combined(({None: 1}, value.const))
 
     def _forms(self, map: AffineMap, values: Sequence[Value]) -> Iterator[Linear | None]:
-        forms = {ONE: {None: 1}} | {each: self._form(value) for each, value in zip(map.inputs, values, strict=True)}
+        forms = {each: self._form(value) for each, value in zip(map.inputs, values, strict=True)}
+        forms[ONE] = {None: 1}
         for expr in map.results:
             flat = linear_form(expr)
             yield None if flat is None else _combined(*[(forms[term], factor) for term, factor in flat.items()])
