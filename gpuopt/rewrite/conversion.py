@@ -342,9 +342,11 @@ class Converter(Rewriter):
         for old in replaced:
             if old.uses:
                 latest = self.latest(old)
-                source = self._casts.get((latest, old.type)) or forward.get(latest, latest)
-                if isinstance(source, tuple) or source.type is not old.type:
-                    source = self._cast(source, old.type, old.type, old.loc)
+                source = self._casts.get((latest, old.type)) or latest
+                while isinstance(source, tuple) or source.type is not old.type:
+                    if source not in forward:
+                        forward[source] = self._cast(source, old.type, old.type, old.loc)
+                    source = forward[source]
                 old.replace_uses(source)
 
 

@@ -16,3 +16,16 @@ func.func @only_in_launches(%n: index, %x: f32, %m: memref<?x?xf32>) {
   memref.store %x, %m[%n, %n] : memref<?x?xf32>
   return
 }
+
+// CHECK-LABEL: @zero_index_needs_no_stride(
+// CHECK-SAME: %[[J:[a-z0-9]+]]: index
+// CHECK: affine.apply #{{.*}}()[%{{[a-z_0-9]+}}, %[[J]]]
+func.func @zero_index_needs_no_stride(%a: memref<?x?xf32, strided<[?, 1], offset: ?>>, %j: index, %x: f32) {
+  %zero = arith.constant 0 : index
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %j, %gy = %j, %gz = %j)
+             threads(%tx, %ty, %tz) in (%sx = %j, %sy = %j, %sz = %j) {
+    memref.store %x, %a[%zero, %j] : memref<?x?xf32, strided<[?, 1], offset: ?>>
+    gpu.terminator
+  }
+  return
+}

@@ -33,3 +33,19 @@ llvm.func @there_and_back(%x: f32) -> f32 {
   %1 = llvm.bitcast %0 : i32 to f32
   llvm.return %1 : f32
 }
+
+// CHECK-LABEL: @extract_from_sparse_and_complex_constants(
+// CHECK-DAG: %[[GIVEN:.*]] = llvm.mlir.constant(7 : i32)
+// CHECK-DAG: %[[ABSENT:.*]] = llvm.mlir.constant(0 : i32)
+// CHECK-DAG: %[[IMAGINARY:.*]] = llvm.mlir.constant(4 : i32)
+// CHECK: llvm.call @three(%[[GIVEN]], %[[ABSENT]], %[[IMAGINARY]])
+llvm.func @extract_from_sparse_and_complex_constants() {
+  %few = llvm.mlir.constant(sparse<[[1], [3]], [5, 7]> : tensor<4xi32>) : !llvm.array<4 x i32>
+  %pairs = llvm.mlir.constant(dense<[(1, 2), (3, 4)]> : tensor<2xcomplex<i32>>) : !llvm.array<2 x struct<(i32, i32)>>
+  %0 = llvm.extractvalue %few[3] : !llvm.array<4 x i32>
+  %1 = llvm.extractvalue %few[2] : !llvm.array<4 x i32>
+  %2 = llvm.extractvalue %pairs[1, 1] : !llvm.array<2 x struct<(i32, i32)>>
+  llvm.call @three(%0, %1, %2) : (i32, i32, i32) -> ()
+  llvm.return
+}
+llvm.func @three(i32, i32, i32)

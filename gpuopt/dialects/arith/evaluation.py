@@ -100,7 +100,7 @@ def signed_division(divide: Callable[[int, int], int]) -> Calculation:
 
     def calculate(a: IntegerAttr, b: IntegerAttr) -> int | None:
         found = divide(a.signed, b.signed) if b.value else None
-        return None if found == 1 << (a.type.width - 1) else found
+        return None if found == 1 << a.type.width >> 1 else found
 
     return calculate
 

@@ -8,6 +8,7 @@ from gpuopt.ir import (
     CONSTANT,
     ArrayAttr,
     Attribute,
+    ComplexType,
     DenseAttr,
     IntegerAttr,
     IntegerType,
@@ -20,6 +21,7 @@ from gpuopt.ir import (
     folds,
     i1,
 )
+from gpuopt.ir.elements import SparseAttr, storage_bytes
 
 _PLACEHOLDERS: dict[type, type[llvm.Placeholder]] = {
     llvm.UndefAttr: llvm.Undef,
@@ -37,10 +39,23 @@ def llvm_constant(value: Attribute, type: Type) -> Op | None:
     return llvm.Constant(value, type) if llvm.is_constant_of(value, type) else None
 
 
+def _element(elements: Attribute, position: int) -> Attribute | None:
+    if isinstance(elements, SparseAttr) and isinstance(given := elements.values, DenseAttr):
+        if position in (places := elements.indices.values()):
+            return _element(given, places.index(position))
+        zero = bytes(storage_bytes(given.type.element))
+        return _element(DenseAttr(given.type.replace(shape=(1,)), zero), 0)
+    if not isinstance(elements, DenseAttr):
+        return None
+    numbers, at = elements.scalars(), 0 if elements.is_splat else position
+    is_complex = isinstance(elements.type.element, ComplexType)
+    return ArrayAttr(tuple(numbers[2 * at : 2 * at + 2])) if is_complex else numbers[at]
+
+
 def _constant_member(container: Attribute | None, position: int) -> Attribute | None:
-    if isinstance(container, DenseAttr):
+    if isinstance(container, (DenseAttr, SparseAttr)):
         is_member = container.type.rank == 1 and position < container.type.size
-        return container.scalars()[0 if container.is_splat else position] if is_member else None
+        return _element(container, position) if is_member else None
     if isinstance(container, ArrayAttr):
         return container.items[position] if position < len(container.items) else None
     return container if container.__class__ in _PLACEHOLDERS else None

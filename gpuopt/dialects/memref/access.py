@@ -35,7 +35,6 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import ANY_MEMREF, FLOAT, MEMREF, SIGNLESS_INTEGER, container_of
 from gpuopt.ir.effects import is_effect_free
-from gpuopt.ir.operation import Effect
 from gpuopt.ir.properties import BOOL, I32
 from gpuopt.ir.types import shapes_compatible
 
@@ -222,10 +221,6 @@ class DmaStart(Op, name="memref.dma_start"):
 
         return place(), place(), rest.pop(), place(), rest[::-1]
 
-    def effects(self) -> list[Effect]:
-        source, target, _, tag, _ = self.parts()
-        return [(READ, source[0]), (WRITE, target[0]), (READ, tag[0])]
-
     @classmethod
     def parse(cls, p: Parser) -> Op:
         source = p.operand(), p.operands("[]")
@@ -281,7 +276,9 @@ class DmaStart(Op, name="memref.dma_start"):
 
 
 class DmaWait(Op, name="memref.dma_wait"):
-    tag_mem_ref: Value = operand(MEMREF, effects=READ)
+    """Its effects are unknown: the transfer that it completes writes a buffer that it does not name."""
+
+    tag_mem_ref: Value = operand(MEMREF)
     tag_indices: Sequence[Value] = operands(index)
     num_elements: Value = operand(index)
     syntax = "$tag_mem_ref `[` $tag_indices `]` `,` $num_elements attr-dict `:` type($tag_mem_ref)"

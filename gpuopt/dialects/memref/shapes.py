@@ -139,6 +139,22 @@ def dropped_dims(full: MemRefType, reduced: MemRefType, sizes: Sequence[int]) ->
     return dropped if len(dropped) == wanted else None
 
 
+def fitting_dropped_dims(full: MemRefType, reduced: MemRefType, preferred: set[int] | None) -> set[int]:
+    """Unit dimensions without which `full` has both the sizes and the strides of `reduced`."""
+    if full.rank == reduced.rank:
+        return set()
+    given, wanted = (list(zip(type.shape, layout_of(type)[0], strict=True)) for type in (full, reduced))
+    if preferred and list(without(given, preferred)) == wanted:
+        return preferred
+    dropped: set[int] = set()
+    for dim in reversed(range(full.rank)):
+        if wanted and wanted[-1] == given[dim]:
+            wanted.pop()
+        else:
+            dropped.add(dim)
+    return dropped_dims(full, reduced, full.shape) or set() if wanted else dropped
+
+
 def out_of_bounds(
     shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int], steps: Sequence[int]
 ) -> str | None:

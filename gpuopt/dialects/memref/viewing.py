@@ -146,7 +146,9 @@ class SubView(Slicing, name="memref.subview"):
 
     @property
     def dropped_dims(self) -> set[int]:
-        return shapes.dropped_dims(self.full_type, ranked(self.out), self.static_sizes) or set()
+        full, out = self.full_type, ranked(self.out)
+        # Where several choices fit the result's type, mlir-opt goes by the source's strides.
+        return shapes.fitting_dropped_dims(full, out, shapes.dropped_dims(ranked(self.source), out, self.static_sizes))
 
     def verify(self) -> None:
         source, out = ranked(self.source), ranked(self.out)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import gpu, memref
-from gpuopt.dialects.views import statics_of
+from gpuopt.dialects.views import statics_of, with_constants
 from gpuopt.ir import Decline, Op, Rewriter, Rules, StridedLayout, Value
 from gpuopt.passes.to_llvm.strided_metadata import Parts, offset_at, parts_of, subview_parts
 from gpuopt.rewrite.greedy import apply_greedily
@@ -35,7 +35,7 @@ def _taken_apart(buffer: Value, user: Op, rw: Rewriter) -> Parts:
 @_patterns.on(memref.Load, memref.Store)
 def flatten_access(op: memref.Load | memref.Store, rw: Rewriter) -> Op:
     parts = _taken_apart(op.memref, op, rw)
-    offset = offset_at(rw, parts, op.indices)
+    offset = offset_at(rw, parts, with_constants(op.indices))
     type = memref.ranked(op.memref).replace(shape=(), layout=StridedLayout((), *statics_of([offset])))
     cell = rw(memref.ReinterpretCast.of(parts.base, offset, (), (), type))
     return memref.Load(cell, ()) if isinstance(op, memref.Load) else memref.Store(op.value, cell, ())

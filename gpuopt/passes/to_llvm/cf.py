@@ -24,7 +24,7 @@ def convert_cf_to_llvm(root: Op, *, index_bitwidth: int = 0) -> None:
 
     index-bitwidth: the width of `index`; 0 is 64.
     """
-    target = Target(dynamic={"cf": lambda op: None}, otherwise=True)
+    target = Target(illegal=("cf",), otherwise=True)
     lower_reachable(root, rules + host_assert_rules, LLVMTypes(index_bitwidth), target)
 
 

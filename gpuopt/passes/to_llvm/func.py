@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import func, llvm
+from gpuopt.dialects.memref.shapes import is_all_static
 from gpuopt.ir import (
     NO_ATTRS,
     UNIT,
@@ -18,10 +19,11 @@ from gpuopt.ir import (
     Type,
     UnrankedMemRefType,
     Value,
+    hint,
 )
 from gpuopt.ir.attributes import TRUE
 from gpuopt.ir.functions import Function, attrs_list
-from gpuopt.ir.symbols import lookup
+from gpuopt.ir.symbols import lookup, visibility
 from gpuopt.passes.to_llvm.descriptors import (
     MEMREFS,
     Descriptor,
@@ -36,6 +38,9 @@ from gpuopt.passes.to_llvm.types import LLVMTypes, function_type
 rules = Rules()
 
 _BARE = "llvm.bareptr"
+_SAME_POINTERS = {
+    f"memref.{name}" for name in ("cast", "reinterpret_cast", "subview", "expand_shape", "collapse_shape")
+}
 _TYPED_PARAMETER_ATTRS = "llvm.byval", "llvm.byref", "llvm.sret", "llvm.inalloca"
 
 
@@ -60,7 +65,9 @@ def convert_func_to_llvm(root: Op, *, index_bitwidth: int = 0, use_bare_ptr_memr
 
 
 def _kept_attrs(op: Op) -> dict[str, Attribute | None]:
-    attrs: dict[str, Attribute | None] = {**op.discardable_attrs, "sym_visibility": op.attrs.get("sym_visibility")}
+    attrs: dict[str, Attribute | None] = {**op.discardable_attrs}
+    if visibility(op) != "public":
+        attrs["sym_visibility"] = op.attrs.get("sym_visibility")
     return attrs | dict.fromkeys(["llvm.linkage", "llvm.readnone", "func.varargs"])
 
 
@@ -182,15 +189,32 @@ def call(op: Op, new: Op, rw: Lowering) -> list[Value]:
     return values
 
 
+def _bare_result(op: Op, buffer: Value, descriptor: Descriptor) -> Value:
+    """The caller both reads and frees through the one pointer. What is never freed can give that of its elements."""
+    maker = buffer.op
+    while maker and maker.name in _SAME_POINTERS:
+        maker = maker.operands[0].op
+    if maker and maker.name in ("memref.get_global", "memref.view"):
+        return descriptor.aligned()
+    if maker and maker.name == "memref.alloc" and "alignment" in maker.attrs:
+        cure = "lower the allocation with -finalize-memref-to-llvm=use-aligned-alloc"
+        hint(op.loc, f"a bare pointer to an aligned buffer is its allocation's, which may lie before it; {cure}")
+    return descriptor.allocated()
+
+
 @rules.on(func.Return)
 def lower_return(op: Op, new: Op, rw: Lowering) -> None:
     """For any op that returns its operands from a function."""
     parent = op.parent_op
     bare = rw.types.bare_pointers or (isinstance(parent, llvm.Func) and _BARE in parent.attrs)
-    packed, values = rw.types.packed(op.operand_types, bare), list(new.operands)
-    for position, type in enumerate(op.operand_types):
+    types, values = op.operand_types, list(new.operands)
+    if len(types) == 1 and isinstance(types[0], MemRefType) and not is_all_static(types[0]):
+        bare, packed = False, None  # its function may have been left, but mlir-opt returns the descriptor even then
+    else:
+        packed = rw.types.packed(types, bare)
+    for position, type in enumerate(types):
         if bare and isinstance(type, MemRefType):
-            values[position] = Descriptor(rw, values[position]).allocated()
+            values[position] = _bare_result(op, op.operands[position], Descriptor(rw, values[position]))
         elif isinstance(type, UnrankedMemRefType):
             values[position] = move_unranked(rw, type, values[position], to_heap=True)
     if packed and len(values) > 1:

@@ -85,14 +85,12 @@ def divide_unsigned_up(op: index.CeilDivU, new: index.CeilDivU, rw: Lowering) ->
 
 @rules.on(index.CeilDivS)
 def divide_up(op: index.CeilDivS, new: index.CeilDivS, rw: Lowering) -> Op:
-    """(n - sign(m)) / m + 1 if that is positive, and else -(-n / m)."""
-    (n, m), (zero, one, minus_one) = new.operands, _numbers(rw, 0, 1, -1)
-    m_positive = rw(llvm.ICmp("sgt", m, zero))
-    nearer_zero = rw(llvm.Add(n, rw(llvm.Select(m_positive, minus_one, one))))
-    if_positive = rw(llvm.Add(rw(llvm.SDiv(nearer_zero, m)), one))
-    otherwise = rw(llvm.Sub(zero, rw(llvm.SDiv(rw(llvm.Sub(zero, n)), m))))
-    same_sign = rw(llvm.ICmp("eq", rw(llvm.ICmp("sgt", n, zero)), m_positive))
-    return llvm.Select(rw(llvm.And(same_sign, rw(llvm.ICmp("ne", n, zero)))), if_positive, otherwise)
+    """n / m, plus 1 if that was rounded down. mlir-opt negates n, which overflows for the least integer."""
+    (n, m), (zero, one) = new.operands, _numbers(rw, 0, 1)
+    quotient = rw(llvm.SDiv(n, m))
+    inexact = rw(llvm.ICmp("ne", n, rw(llvm.Mul(quotient, m))))
+    same_sign = rw(llvm.ICmp("eq", rw(llvm.ICmp("slt", n, zero)), rw(llvm.ICmp("slt", m, zero))))
+    return llvm.Select(rw(llvm.And(inexact, same_sign)), rw(llvm.Add(quotient, one)), quotient)
 
 
 @rules.on(index.FloorDivS)

@@ -198,5 +198,6 @@ def get_global(op: memref.GetGlobal, new: memref.GetGlobal, rw: Lowering) -> Val
     byte_size(rw, type.element, count)  # mlir-opt emits this, though nothing uses it
     address = rw(llvm.AddressOf(op.symbol, rw.types.pointer_to(type)))
     first = advance(rw, address, _nested_array(type, rw), *[0] * (type.rank + 1))
-    allocated = rw(llvm.IntToPtr(rw.index_constant(_NEVER_FREED), address.type))
+    as_wide_as_a_pointer = IntegerType(rw.types.pointer_bits(rw.types.address_space(type)))
+    allocated = rw(llvm.IntToPtr(rw(llvm.index_constant(_NEVER_FREED, as_wide_as_a_pointer)), address.type))
     return Descriptor.of_buffer(rw, struct, allocated, first, sizes, strides).value
