@@ -23,6 +23,7 @@ def varied(rng: random.Random, number: int) -> str:
 
     text = re.sub(r"(arith.constant) ([\d.]+) : f", r"\1 dense<\2> : f", kernel(rng, number))
     text = re.sub(r"(arith\.(?:add|sub|mul|div)f %\w+, %\w+) :", with_flags, text)
+    text = re.sub(r"math\.\w+", "arith.negf", text)  # or the lowering would be all calls, lane by lane
     text = re.sub(r"(arith.select .*) :", rf"\1 : vector<{number + 2}xi1>,", text)
     return re.sub(r"(?<=[x (])f(32|64)\b", rf"vector<{number + 2}xf\1>", text)
 

@@ -328,6 +328,10 @@ class Converter(Rewriter):
             if built is not None:
                 cast.result.replace_uses(built)
                 cast.erase()
+        # The collector is off. Without this link back, the old ops are freed as soon as nothing names them.
+        for old in self.replaced:
+            if old.op is not None and old.op.parent is None:
+                old.op = None
 
     def _redirect_uses(self) -> None:
         """Give the unconverted users of each replaced value a stand-in of the type that they expect."""
