@@ -137,7 +137,10 @@ class _Driver(Rewriter):
                 while op is not None:
                     following = op.next
                     if op.traits & CONSTANT and merge_constants:
-                        if self._hoist(op, home):
+                        lives = self._hoist(op, home)
+                        if lives and owner_is_listed:
+                            worklist.setdefault(op)
+                        elif lives:
                             self.push(op)
                     else:
                         if top_down:

@@ -6,9 +6,13 @@ import gc
 import os
 import sys
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from gpuopt.ir.diagnostics import CompileError, Diagnostic
 from gpuopt.ir.locations import UNKNOWN
+
+if TYPE_CHECKING:
+    import click
 
 # The parser's nesting limit keeps real recursion well below this.
 RECURSION_LIMIT = 20_000
@@ -57,3 +61,14 @@ def run_command(program: str, body: Callable[[], int], error_status: int = 1) ->
         for diagnostic in diagnostics_of(error):
             show(diagnostic, program)
         return error_status
+
+
+def run_click(command: click.Command, program: str) -> None:
+    """Run a click command, for which a mistake in the flags is exit status 1, as it is for gpuopt."""
+    from click import ClickException
+
+    try:
+        command(prog_name=program, standalone_mode=False)
+    except ClickException as error:
+        error.show()
+        sys.exit(1)

@@ -23,7 +23,7 @@ from gpuopt.simulator import Program
 from gpuopt.simulator.device import Device
 from gpuopt.simulator.ops.printing import vector_text
 from gpuopt.tools.check_pipeline import check_pipeline
-from gpuopt.tools.command import run_command
+from gpuopt.tools.command import run_click, run_command
 from gpuopt.tools.files import STDIO, display_name, read_text
 from gpuopt.tools.messages import printable, show
 
@@ -190,8 +190,4 @@ def command(**options: Any) -> None:
 
 
 def main() -> None:
-    try:
-        command(prog_name=_NAME, standalone_mode=False)
-    except click.ClickException as error:
-        error.show()
-        sys.exit(1)  # as gpuopt does for a mistake in its flags
+    run_click(command, _NAME)

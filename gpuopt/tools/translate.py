@@ -13,7 +13,7 @@ from gpuopt.ir.diagnostics import CompileError, did_you_mean, handling_diagnosti
 from gpuopt.ir.operation import Op
 from gpuopt.ir.verifier import verify
 from gpuopt.parser import parse_module
-from gpuopt.tools.command import run_command
+from gpuopt.tools.command import run_click, run_command
 from gpuopt.tools.files import STDIO, display_name, read_text, write_output
 from gpuopt.tools.messages import show
 
@@ -142,6 +142,10 @@ def _with_translation_flags(command: Callable[..., None]) -> Callable[..., None]
 @click.option("--module", metavar="NAME", help="The device module to translate, if there are several.")
 @click.option("--allow-unregistered-dialect", "-allow-unregistered-dialect", is_flag=True, help="Accept unknown ops.")
 @click.version_option(__version__, prog_name="gpuopt-translate")
-def main(emit: str | None, **given: Any) -> None:
+def command(emit: str | None, **given: Any) -> None:
     """Translate the MLIR file INPUT, or standard input."""
     sys.exit(run_command("gpuopt-translate", lambda: _run(emit, given)))
+
+
+def main() -> None:
+    run_click(command, "gpuopt-translate")

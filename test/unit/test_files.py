@@ -104,3 +104,12 @@ def test_an_output_never_overwrites_another_input(command, tmp_path):
     done = command("gpuopt", "k.mlir", "out/k.mlir", "--output-dir", "out", cwd=tmp_path)
     assert b"would overwrite 'out/k.mlir'" in done.stderr
     assert (tmp_path / "out/k.mlir").read_text() == "// mine"
+
+
+@pytest.mark.parametrize(
+    ("name", "status"), [("gpuopt", 1), ("gpuopt-run", 1), ("gpuopt-translate", 1), ("gpuopt-diff", 2)]
+)
+def test_a_mistyped_flag(command, name, status):
+    done = command(name, "--verison")
+    assert done.returncode == status
+    assert b"--version" in done.stderr

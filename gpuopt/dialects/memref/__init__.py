@@ -1,5 +1,7 @@
 """The memref dialect: buffers, their elements, and views of them."""
 
+from typing import TYPE_CHECKING
+
 from gpuopt.dialects.memref.access import (
     ATOMIC_KIND,
     AtomicRMW,
@@ -25,25 +27,30 @@ from gpuopt.dialects.memref.allocation import (
     Realloc,
     ranked,
 )
-from gpuopt.dialects.memref.metadata import (
-    AssumeAlignment,
-    Dim,
-    DistinctObjects,
-    ExtractAlignedPointerAsIndex,
-    ExtractStridedMetadata,
-    Rank,
-)
-from gpuopt.dialects.memref.viewing import (
-    Cast,
-    CollapseShape,
-    ExpandShape,
-    MemorySpaceCast,
-    ReinterpretCast,
-    Reshape,
-    SubView,
-    Transpose,
-    View,
-)
+from gpuopt.ir.registry import on_demand
+
+if TYPE_CHECKING:
+    from gpuopt.dialects.memref.metadata import (
+        AssumeAlignment,
+        Dim,
+        DistinctObjects,
+        ExtractAlignedPointerAsIndex,
+        ExtractStridedMetadata,
+        Rank,
+    )
+    from gpuopt.dialects.memref.viewing import (
+        Cast,
+        CollapseShape,
+        ExpandShape,
+        MemorySpaceCast,
+        ReinterpretCast,
+        Reshape,
+        SubView,
+        Transpose,
+        View,
+    )
+else:
+    __getattr__ = on_demand(__name__, "viewing", "metadata")
 
 __all__ = [
     "ALIGNMENT",

@@ -1,8 +1,15 @@
 """The scf dialect: structured loops and conditionals."""
 
+from typing import TYPE_CHECKING
+
 from gpuopt.dialects.scf.branches import ExecuteRegion, If, IndexSwitch, Yield
 from gpuopt.dialects.scf.loops import Condition, For, While
-from gpuopt.dialects.scf.parallel import Forall, InParallel, Parallel, Reduce, ReduceReturn
+from gpuopt.ir.registry import on_demand
+
+if TYPE_CHECKING:
+    from gpuopt.dialects.scf.parallel import Forall, InParallel, Parallel, Reduce, ReduceReturn
+else:
+    __getattr__ = on_demand(__name__, "parallel")
 
 __all__ = [
     "Condition",
