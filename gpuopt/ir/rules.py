@@ -126,6 +126,11 @@ def materialize_constant(dialect: str, value: Attribute, type: Type) -> Op | Non
     return maker(value, type) if maker else None
 
 
+def is_foldable(kind: type[Op]) -> bool:
+    """Whether a driver need try `fold` on such ops. A constant would only fold to itself."""
+    return bool(folds.of(kind) or kind.traits & (COMMUTATIVE | IDEMPOTENT | INVOLUTION)) and not kind.traits & CONSTANT
+
+
 def fold(op: Op) -> Sequence[Folded] | None:
     """What each result equals; nothing if the op was changed in place; None if it does not fold."""
     always, with_constant = folds.plans.get(op.__class__) or folds.plan(op.__class__)

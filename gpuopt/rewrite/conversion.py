@@ -22,8 +22,7 @@ from gpuopt.ir.interned import Type
 from gpuopt.ir.locations import Location
 from gpuopt.ir.operation import Op, OpNode
 from gpuopt.ir.rewriter import Builder, Replacement, Rewriter, values_of
-from gpuopt.ir.rules import Decline, Folded, Rule, Rules, fold_fully, folds
-from gpuopt.ir.traits import COMMUTATIVE, CONSTANT, IDEMPOTENT, INVOLUTION
+from gpuopt.ir.rules import Decline, Folded, Rule, Rules, fold_fully, is_foldable
 from gpuopt.ir.values import BlockArgument, Value
 from gpuopt.rewrite.casts import reconcile_casts
 from gpuopt.rewrite.greedy import values_of_fold
@@ -216,8 +215,7 @@ class Converter(Rewriter):
 
     def _plan(self, kind: type[Op]) -> _Plan:
         verdict = self.target.verdict(kind)
-        can_fold = verdict is not True and bool(folds.of(kind) or kind.traits & (COMMUTATIVE | IDEMPOTENT | INVOLUTION))
-        self._plans[kind] = verdict, can_fold and not kind.traits & CONSTANT, self.rules.of(kind)
+        self._plans[kind] = verdict, verdict is not True and is_foldable(kind), self.rules.of(kind)
         return self._plans[kind]
 
     def legalize(self, op: Op) -> None:

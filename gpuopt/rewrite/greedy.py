@@ -15,8 +15,8 @@ from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import UNKNOWN
 from gpuopt.ir.operation import Op
 from gpuopt.ir.rewriter import Rewriter
-from gpuopt.ir.rules import Decline, Rule, Rules, fold, folds, materialize_constant
-from gpuopt.ir.traits import COMMUTATIVE, CONSTANT, IDEMPOTENT, INVOLUTION, ISOLATED, UNREGISTERED
+from gpuopt.ir.rules import Decline, Rule, Rules, fold, is_foldable, materialize_constant
+from gpuopt.ir.traits import CONSTANT, ISOLATED, UNREGISTERED
 from gpuopt.ir.values import Value
 from gpuopt.rewrite.regions import erase_unreachable_blocks, simplify_regions
 
@@ -60,14 +60,6 @@ def _independent_parts(region: Region, top_down: bool) -> Sequence[Op | None]:
     if not ops or any([op.results or op.operands or (op.regions and not op.traits & ISOLATED) for op in ops]):
         return [None]
     return ops if top_down else ops[::-1]
-
-
-def apply_to_ops(ops: Iterable[Op], scope: Region, patterns: Rules) -> bool:
-    """Rewrite just `ops`, and what their changes touch within `scope`. Says whether any changed."""
-    driver = _Driver(scope, patterns, True)
-    for op in ops:
-        driver.push(op)
-    return driver.drain(-1)
 
 
 class _Driver(Rewriter):
@@ -214,8 +206,7 @@ class _Driver(Rewriter):
                 self.erase(op)
 
     def _plan(self, kind: type[Op]) -> tuple[bool, tuple[Rule, ...]]:
-        has_folds = bool(folds.of(kind) or kind.traits & (COMMUTATIVE | IDEMPOTENT | INVOLUTION))
-        self.plans[kind] = self.folding and has_folds and not kind.traits & CONSTANT, self.patterns.of(kind)
+        self.plans[kind] = self.folding and is_foldable(kind), self.patterns.of(kind)
         return self.plans[kind]
 
     def _use_fold(self, op: Op, folded: Iterable[Value | Attribute]) -> bool:
