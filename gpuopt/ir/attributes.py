@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol
@@ -146,6 +146,11 @@ def entries_text(entries: Iterable[tuple[str, Attribute]]) -> str:
     """`{a = 1, b}`."""
     texts = [keyword_or_string(k) + ("" if v is UNIT else " = " + v.text) for k, v in entries]
     return "{" + ", ".join(texts) + "}"
+
+
+def attr_dict_text(entries: Sequence[tuple[str, Attribute]], keyword: bool) -> str:
+    """As in an op's custom form: ` {a = 1}` or ` attributes {a = 1}`, and nothing for no entries."""
+    return (" attributes " if keyword else " ") + entries_text(entries) if entries else ""
 
 
 class DictAttr(Attribute):

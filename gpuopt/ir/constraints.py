@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from gpuopt.ir.interned import Type
+from gpuopt.ir.lazy import Memo
 from gpuopt.ir.types import (
     CONTAINERS,
     FloatType,
@@ -30,6 +31,7 @@ class Constraint:
     def __init__(self, words: str, holds: Callable[[Type], object], fixed: Type | None = None) -> None:
         self.words = words
         self.holds = holds
+        self.members = Memo(holds)
         self.fixed = fixed
 
     def __or__(self, other: Constraint | Type) -> Constraint:

@@ -1,13 +1,11 @@
-"""Writes an op class's `__init__` from its fields, as straight-line code: passes call it often.
-
-Only field names, which are Python identifiers, go into the generated source.
-"""
+"""Writes an op class's `__init__` from its fields, as straight-line code: passes call it often."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any
 
+from gpuopt.ir import generated
 from gpuopt.ir.attributes import NO_ATTRS, DenseArrayAttr, DictAttr, type_of
 from gpuopt.ir.blocks import Region
 from gpuopt.ir.declaration import SEGMENT_KEYS, Declaration
@@ -110,7 +108,6 @@ def make_constructor(declaration: Declaration) -> Callable[..., None]:
     scope.update(_NO_ATTRS=NO_ATTRS, _UNKNOWN=UNKNOWN, _encode=_attribute_encoder(declaration, memo))
     scope["_missing"] = lambda name: TypeError(f"{declaration.kind.name} needs the type of '{name}'")
     parameters = [f"{n}={'()' if f.arity == 'many' else None}" for n, f in declaration.fields.items()]
-    exec(f"def __init__({', '.join(['_op', *parameters])}):\n " + "\n ".join(lines), scope)
-    constructor: Callable[..., None] = scope["__init__"]
+    constructor = generated.function(["_op", *parameters], lines, scope)
     constructor.__qualname__ = declaration.kind.__qualname__
     return constructor

@@ -7,9 +7,9 @@ made on first use, since a run uses few of the ops that it imports.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Any, dataclass_transform
 
+from gpuopt.ir import generated
 from gpuopt.ir.attributes import DenseArrayAttr, DictAttr, type_of
 from gpuopt.ir.constraints import ANY, Constraint
 from gpuopt.ir.fields import Field, PropField, Role, SuccessorField, ValueField
@@ -65,12 +65,6 @@ def _first_construction(self: Op, *args: Any, **named: Any) -> None:
     kind: Any = type(self)
     kind.__init__ = make_constructor(self.declaration)
     kind.__init__(self, *args, **named)
-
-
-@cache
-def _compiled(expression: str) -> Callable[[Op], Any]:
-    function: Callable[[Op], Any] = eval("lambda op: " + expression)
-    return function
 
 
 class Declaration:
@@ -165,6 +159,10 @@ class Declaration:
         if isinstance(field, PropField):
             key, decode, absent = field.key, field.kind.decode, field.decode(None)
             return lambda op: absent if (attr := op.attrs.get(key)) is None else decode(attr)
+        return generated.function(["op"], ["return " + self.accessor_source(field)], {})
+
+    def accessor_source(self, field: Field) -> str:
+        """An expression for a field of `op` that is no property."""
         siblings = self.by_role[field.role]
         before = siblings.index(field)
         after = len(siblings) - before - 1
@@ -172,17 +170,14 @@ class Declaration:
         if field.role in self.segmented:
             ends = f"(ends := op.attrs.get({SEGMENT_KEYS[field.role]!r}).running_totals)[{before}]"
             if field.arity == "many":
-                code = f"{items}[{ends} : ends[{before + 1}]]"
-            else:
-                code = f"{items}[ends[{before}]] if {ends} < ends[{before + 1}] else None"
-        elif field.arity == "many":
-            code = f"{items}[{before}:{-after or ''}]"
-        elif field.arity == "optional":
-            code = f"{items}[{before}] if len({items}) > {before + after} else None"
-        else:
-            from_end = any(f.arity != "one" for f in siblings[:before])
-            code = f"{items}[{-after - 1 if from_end else before}]"
-        return _compiled(code)
+                return f"{items}[{ends} : ends[{before + 1}]]"
+            return f"{items}[ends[{before}]] if {ends} < ends[{before + 1}] else None"
+        if field.arity == "many":
+            return f"{items}[{before}:{-after or ''}]"
+        if field.arity == "optional":
+            return f"{items}[{before}] if len({items}) > {before + after} else None"
+        from_end = any(f.arity != "one" for f in siblings[:before])
+        return f"{items}[{-after - 1 if from_end else before}]"
 
     def assign(self, op: Op, field: Field, new: Any) -> None:
         if isinstance(field, PropField):
@@ -226,6 +221,17 @@ class Declaration:
                 return twin.constraint
         return field.constraint
 
+    @lazy
+    def relations(self) -> list[tuple[ValueField, ValueField | None]]:
+        """The fields whose types must follow from others; with that other, if it is one value."""
+        singles = {(field.name,): field for field in self.values if field.arity == "one"}
+        return [(field, singles.get(field.like)) for field in self.values if field.like and field.checked]
+
+    @lazy
+    def types_follow_attributes(self) -> bool:
+        sources = [self.fields[name] for field in self.values for name in field.like]
+        return bool(self.segmented) or any([isinstance(source, PropField) for source in sources])
+
     def derived_type(self, field: ValueField, known: Callable[[Field], Any]) -> Any:
         """What `like` and `via` give. `known` gives a value field's type or a property's value."""
         sources = [self.fields[name] for name in field.like]
@@ -234,10 +240,12 @@ class Declaration:
         found = known(sources[0])
         return type_of(found) or found if isinstance(sources[0], PropField) else found
 
+    @lazy
+    def has_name_hints(self) -> bool:
+        return any([field.hint for field in self.by_role["result"]])
+
     def name_hints(self, op: Op) -> Sequence[str | None]:
-        fields = self.by_role["result"]
-        if not any(field.hint for field in fields):
-            return ()
+        fields = self.by_role["result"] if self.has_name_hints else ()
         return [None if i else f.hint for f in fields for i in range(len(self.span(op, f)))]
 
     def successor_operands(self, op: Op, index: int) -> range | None:

@@ -78,13 +78,17 @@ def verify_carried(
     if results and len(loop.results) != len(args):
         counts = f"{len(loop.results)} != {len(args)}"
         raise loop.error(f"different number of loop results and region iter_args: {counts}")
-    pairs = [(n, "init", inits[n], "region iter_arg", args[n]) for n in range(len(args))]
-    pairs += [(n, "region iter_arg", args[n], "yielded value", each) for n, each in enumerate(yielded or ())]
-    pairs.sort(key=lambda pair: pair[0])
-    pairs += [(n, "region iter_arg", args[n], "loop result", each) for n, each in enumerate(loop.results * results)]
-    for n, one, first, other, second in pairs:
+
+    def compare(n: int, one: str, first: Value, other: str, second: Value) -> None:
         if first.type is not second.type:
             raise loop.error(f"{n}-th {one} and {n}-th {other} have different type: '{first.type}' != '{second.type}'")
+
+    for n, arg in enumerate(args):
+        compare(n, "init", inits[n], "region iter_arg", arg)
+        if yielded is not None:
+            compare(n, "region iter_arg", arg, "yielded value", yielded[n])
+    for n, result in enumerate(loop.results if results else ()):
+        compare(n, "region iter_arg", args[n], "loop result", result)
 
 
 def parse_assignments(p: Parser) -> tuple[list[Argument], list[Use]]:

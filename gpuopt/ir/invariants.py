@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import cache
 from itertools import combinations
 from typing import Any, NoReturn
 
 from gpuopt.ir import traits
 from gpuopt.ir.attributes import DenseArrayAttr, StringAttr
 from gpuopt.ir.declaration import SEGMENT_KEYS
-from gpuopt.ir.fields import Field, PropField, RegionField, Role, ValueField
+from gpuopt.ir.fields import Field, PropField, Role, ValueField
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import Op
 from gpuopt.ir.types import TensorType, UnrankedTensorType, VectorType, element_of, i32, shapes_compatible
@@ -32,6 +33,20 @@ _COUNT_MESSAGES: dict[Role, tuple[str, str, str, str]] = {
 }
 _ON_TYPES = traits.SAME_TYPE | traits.SAME_ELEMENT_TYPE | traits.SAME_SHAPE | traits.ELEMENTWISE
 _good_counts: set[tuple[object, ...]] = set()
+
+
+@cache
+def _sharer(fields: tuple[Field, ...], flags: int) -> set[tuple[object, ...]]:
+    return set()
+
+
+def good_types(kind: type[Op]) -> set[tuple[object, ...]]:
+    """Where to note the types that have passed. Ops share it if their attributes and class play no part."""
+    declaration = kind.declaration
+    has_hooks = kind.verify is not Op.verify or kind.verify_types is not Op.verify_types
+    if has_hooks or declaration.types_follow_attributes or kind.traits & traits.UNREGISTERED:
+        return set()
+    return _sharer(tuple(declaration.fields.values()), kind.traits & (_ON_TYPES | traits.SAME_OPERAND_TYPES))
 
 
 def check_counts(op: Op) -> None:
@@ -80,19 +95,21 @@ def check_parent(op: Op) -> None:
 
 
 def check_region_shapes(op: Op) -> None:
+    flags = op.traits
     for position, region in enumerate(op.regions):
-        if region.first and (op.traits & traits.SINGLE_BLOCK or op.implicit_terminator):
-            if not region.has_one_block:
+        if (entry := region.first) is None:
+            continue
+        if flags & traits.SINGLE_BLOCK or op.implicit_terminator:
+            if entry is not region.last:
                 raise op.error(f"expects region #{position} to have 0 or 1 blocks")
-            if not op.traits & traits.NO_TERMINATOR and region.first.first is None:
+            if entry.first is None and not flags & traits.NO_TERMINATOR:
                 raise op.error("expects a non-empty block")
-        if op.traits & traits.NO_REGION_ARGUMENTS and region.args:
+        if entry.args and flags & traits.NO_REGION_ARGUMENTS:
             which = f"region #{position}" if len(op.regions) > 1 else "region"
             raise op.error(f"{which} should have no arguments")
 
 
-def check_fields(op: Op) -> None:
-    """The properties, and the types of the operands and results."""
+def check_properties(op: Op) -> None:
     declaration, get = op.declaration, op.attrs.get
     if op.traits & traits.SYMBOL and "sym_name" not in declaration.property_names and op.symbol_name is None:
         raise op.error("requires string attribute 'sym_name'")
@@ -102,28 +119,30 @@ def check_fields(op: Op) -> None:
     for prop in declaration.props:
         if (attr := get(prop.key)) and not prop.kind.holds(attr):
             raise op.error(prop.unsatisfied)
+
+
+def check_types(op: Op) -> None:
+    """The types of the operands and results: each by itself, then those that follow from others."""
+    declaration = op.declaration
     spans = declaration.spans(op)
-    types: dict[Field, list[Type]] = {}
     for field, constraint in declaration.constraints:
         span, role = spans[field], field.role
-        if field.arity != "many" and len(span) not in (1, field.arity == "one"):
+        if len(span) != 1 and field.arity != "many" and (span or field.arity == "one"):
             allowed = "1 element" if field.arity == "one" else "0 or 1 element"
             raise op.error(f"{role} group starting at #{span.start} requires {allowed}, but found {len(span)}")
         values = op.operands if role == "operand" else op.results
-        types[field] = found = []
         for position in span:
-            if not constraint.holds(type := values[position].type):
+            if not constraint.members[type := values[position].type]:
                 words = "variadic of " * (field.arity == "many") + constraint.words
                 raise op.error(f"{role} #{position} must be {words}, but got '{type}'")
-            found.append(type)
-    for field in declaration.values:
-        if (
-            field.like
-            and field.checked
-            and (types[field] or (field.via and field.arity == "many"))
-            and (field.via or types[field] != types.get(declaration.fields[field.like[0]]))
-        ):
-            _check_relation(op, field, types[field])
+    for field, source in declaration.relations:
+        span, values = spans[field], op.operands if field.role == "operand" else op.results
+        if source and len(span) == 1:  # the usual kind, which is quickly seen to hold
+            given = (op.operands if source.role == "operand" else op.results)[spans[source].start].type
+            if values[span.start].type is (field.via(given) if field.via else given):
+                continue
+        if span or (field.via and field.arity == "many"):
+            _check_relation(op, field, [values[position].type for position in span])
 
 
 def _check_relation(op: Op, field: ValueField, types: list[Type]) -> None:
@@ -148,18 +167,16 @@ def _check_relation(op: Op, field: ValueField, types: list[Type]) -> None:
 
 
 def check_block_counts(op: Op) -> None:
+    spans = op.declaration.spans(op)
     for field in op.declaration.by_role["region"]:
-        _check_block_count(op, field)
-
-
-def _check_block_count(op: Op, field: RegionField) -> None:
-    low, high = field.blocks
-    for position in op.declaration.span(op, field) if low or high else ():
-        count = len(op.regions[position].blocks)
-        if count < low or (high is not None and count > high):
-            bound = f"{low}" if low == high else f"at least {low}" if count < low else f"at most {high}"
-            constraint = f"failed to verify constraint: region with {bound} blocks"
-            raise op.error(f"region #{position} ('{field.title}') {constraint}")
+        low, high = field.blocks
+        for position in spans[field] if low or high else ():
+            region = op.regions[position]
+            count = 0 if region.first is None else 1 if region.first is region.last else len(region.blocks)
+            if count < low or (high is not None and count > high):
+                bound = f"{low}" if low == high else f"at least {low}" if count < low else f"at most {high}"
+                constraint = f"failed to verify constraint: region with {bound} blocks"
+                raise op.error(f"region #{position} ('{field.title}') {constraint}")
 
 
 def check_traits(op: Op) -> None:

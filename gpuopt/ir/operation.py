@@ -80,8 +80,8 @@ class Op(OpNode, metaclass=OpMeta):
         op.loc = loc
         return op
 
-    # Hooks. Unless an op has regions or successors, `verify`, `print` and `name_hints` run once
-    # for all ops with the same attributes and types, so they must look at nothing else.
+    # Hooks. Unless an op has regions or successors, `verify_types` and `verify` run once for all
+    # ops with the same attributes and types, so they must look at nothing else.
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
@@ -337,23 +337,6 @@ class Op(OpNode, metaclass=OpMeta):
 
     def __str__(self) -> str:
         return Op.describe(self)
-
-
-def signature(op: Op) -> tuple[object, ...]:
-    """A key for the op's class, attributes, types and numbers of parts. The usual cases are spelled out for speed."""
-    operands, results = op.operands, op.results
-    if len(results) == 1 and len(operands) < 3 and not op.regions and not op.successors:
-        if len(operands) == 2:
-            return op.__class__, op.attrs, results[0].type, operands[0].type, operands[1].type
-        if operands:
-            return op.__class__, op.attrs, results[0].type, operands[0].type
-        return op.__class__, op.attrs, results[0].type
-    key: list[object] = [op.__class__, op.attrs, len(results), len(op.regions), len(op.successors)]
-    for value in results:
-        key.append(value.type)
-    for value in operands:
-        key.append(value.type)
-    return tuple(key)
 
 
 def _collect(parent: Op, found: list[Op], parents_first: bool) -> None:

@@ -149,7 +149,7 @@ class Parser(Protocol):
 class Printer(Protocol):
     """Writes text. Types and attributes are written as their `text`, which takes care of aliases."""
 
-    def write(self, text: str) -> None: ...
+    write: Callable[[str], None]
 
     def newline(self, indent: int = 0) -> None:
         """Start a line, `indent` levels deeper than the op."""

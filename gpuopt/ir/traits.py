@@ -28,7 +28,6 @@ SAME_SHAPE = 1 << 20
 SAME_ELEMENT_TYPE = 1 << 21
 
 UNREGISTERED = 1 << 22  # nothing is known of it
-NAMED_BY_CONTEXT = 1 << 30  # its `name_hints` look at the definitions of its operands
 
 READ = 1 << 0
 WRITE = 1 << 1

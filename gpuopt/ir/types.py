@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, ClassVar
 
 from gpuopt.ir.floats import FORMATS, FloatFormat
@@ -236,6 +237,7 @@ def element_of(type: Type) -> Type:
     return type.element if isinstance(type, CONTAINERS) else type
 
 
+@cache
 def with_element(type: Type, element: Type) -> Type:
     """`element` in the shape of `type`."""
     return type.replace(element=element) if isinstance(type, CONTAINERS) else element

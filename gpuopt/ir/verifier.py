@@ -17,17 +17,21 @@ from collections.abc import Callable
 from functools import cache
 
 from gpuopt.ir import invariants
+from gpuopt.ir.attributes import DictAttr
 from gpuopt.ir.blocks import Block, Region
 from gpuopt.ir.dominance import Dominance
-from gpuopt.ir.operation import Op, signature
+from gpuopt.ir.lazy import Memo
+from gpuopt.ir.operation import Op
 from gpuopt.ir.registry import loaded_dialect
 from gpuopt.ir.symbols import lookup
 from gpuopt.ir.traits import ISOLATED, NO_TERMINATOR, SYMBOL, SYMBOL_TABLE, TERMINATOR, UNREGISTERED
 from gpuopt.ir.values import Value
 
 Check = Callable[["_Verifier", Op], None]
-# For each combination that has passed the local checks: the checks that each such op still needs.
-_remaining: dict[tuple[object, ...], tuple[Check, ...]] = {}
+# By class and attributes that have passed: the types that have passed, and the checks that each op still needs.
+_passed: Memo[type[Op], dict[DictAttr, tuple[set[tuple[object, ...]], tuple[Check, ...]]]] = Memo(lambda kind: {})
+_passed_compounds: dict[tuple[object, ...], tuple[Check, ...]] = {}
+_NOTHING_PASSED: tuple[set[tuple[object, ...]], tuple[Check, ...]] = set(), ()
 # The values that are in scope, in order of definition, so that leaving a scope is popping.
 Scope = dict[Value, None]
 
@@ -35,28 +39,54 @@ Scope = dict[Value, None]
 def verify(op: Op) -> None:
     """Raise a `CompileError` at the first fault in `op` or in anything that it holds."""
     verifier = _Verifier(op)
-    for check in _check_once(op):
+    _check_locally(op, bool(op.regions or op.successors))
+    for check in _other_checks(op):
         check(verifier, op)
     verifier.check_suspects(0)
 
 
-def _check_once(op: Op) -> tuple[Check, ...]:
-    """Make the checks that need only the op's class, attributes and types. Returns the others."""
-    is_compound = bool(op.regions or op.successors)
-    if not op.traits & UNREGISTERED:
-        invariants.check_counts(op)
-        if op.parents and op.parent:
-            invariants.check_parent(op)
-        if op.regions:
-            invariants.check_region_shapes(op)
-        invariants.check_fields(op)
-        if not is_compound:
-            op.verify_types()
-        invariants.check_traits(op)
-        if not is_compound:
-            op.verify()
-    has_dialect_attributes = bool(op.attrs.items) and any(["." in name for name, _ in op.attrs.items])
-    return _other_checks(type(op), has_dialect_attributes, bool(op.regions), bool(op.successors))
+def _check_locally(op: Op, is_compound: bool, attributes_passed: bool = False) -> None:
+    """The checks that need only the op's class, attributes and types."""
+    if op.traits & UNREGISTERED:
+        return
+    invariants.check_counts(op)
+    if op.parents and op.parent:
+        invariants.check_parent(op)
+    if op.regions:
+        invariants.check_region_shapes(op)
+    if not attributes_passed:
+        invariants.check_properties(op)
+    invariants.check_types(op)
+    if not is_compound:
+        op.verify_types()
+    invariants.check_traits(op)
+    if not is_compound:
+        op.verify()
+
+
+def _first_of_its_kind(op: Op, types: tuple[object, ...]) -> tuple[Check, ...]:
+    """Check an op without regions or successors, and note that it passed. Returns the checks that remain."""
+    by_attrs = _passed[type(op)]
+    known = by_attrs.get(op.attrs)
+    _check_locally(op, False, known is not None)
+    if known is None:
+        known = by_attrs[op.attrs] = invariants.good_types(type(op)), _other_checks(op)
+    known[0].add(types)
+    return known[1]
+
+
+def _checks_of_compound(op: Op, types: tuple[object, ...]) -> tuple[Check, ...]:
+    key = type(op), op.attrs, types, len(op.regions), len(op.successors)
+    checks = _passed_compounds.get(key)
+    if checks is None:
+        _check_locally(op, True)
+        checks = _passed_compounds[key] = _other_checks(op)
+    return checks
+
+
+def _other_checks(op: Op) -> tuple[Check, ...]:
+    has_dialect_attributes = any(["." in name for name, _ in op.attrs.items])
+    return _checks_for(type(op), has_dialect_attributes, bool(op.regions), bool(op.successors))
 
 
 def _check_compound(verifier: _Verifier, op: Op) -> None:
@@ -89,7 +119,7 @@ def _check_dialect_attributes(verifier: _Verifier, op: Op) -> None:
 
 
 @cache
-def _other_checks(
+def _checks_for(
     kind: type[Op], has_dialect_attributes: bool, has_regions: bool, has_successors: bool
 ) -> tuple[Check, ...]:
     checks: list[tuple[object, Check]] = [
@@ -115,30 +145,40 @@ class _Verifier:
         self.symbol_users: list[Op] = []
 
     def block(self, block: Block) -> None:
-        scope, remaining = self.scope, _remaining
+        scope, passed = self.scope, _passed
         for arg in block.args:
             scope[arg] = None
         op = block.first
         while op is not None:
-            key = signature(op)
-            for value in op.operands:
-                if value not in scope:
-                    self.suspects.append((op, value))
-            checks = remaining.get(key)
-            if checks is None:
-                checks = remaining[key] = _check_once(op)
+            operands, results = op.operands, op.results
+            outputs: object = results[0].type if len(results) == 1 else results and op.result_types
+            types: tuple[object, ...]
+            if len(operands) == 2 and operands[0] in scope and operands[1] in scope:  # spelled out for speed
+                types = outputs, operands[0].type, operands[1].type
+            else:
+                inputs = [outputs]
+                for value in operands:
+                    inputs.append(value.type)
+                    if value not in scope:
+                        self.suspects.append((op, value))
+                types = tuple(inputs)
+            if op.regions or op.successors:
+                checks = _checks_of_compound(op, types)
+            else:
+                good_types, checks = passed[type(op)].get(op.attrs, _NOTHING_PASSED)
+                if types not in good_types:
+                    checks = _first_of_its_kind(op, types)
             if checks:
                 for check in checks:
                     check(self, op)
-            for value in op.results:
+            for value in results:
                 scope[value] = None
             op = op.next
-        self.block_end(block)
+        if block.last is None or not block.last.traits & (TERMINATOR | UNREGISTERED):
+            self.open_end(block)
 
-    def block_end(self, block: Block) -> None:
+    def open_end(self, block: Block) -> None:
         last, region = block.last, block.parent
-        if last is not None and last.traits & (TERMINATOR | UNREGISTERED):
-            return
         assert region and region.parent
         if region.has_one_block and region.parent.traits & (NO_TERMINATOR | UNREGISTERED):
             return
@@ -149,36 +189,36 @@ class _Verifier:
 
     def regions(self, op: Op) -> None:
         suspects, symbol_users, outer = len(self.suspects), len(self.symbol_users), self.scope
+        flags, size = op.traits, len(outer)
         for region in op.regions:
-            if region.first is None:
+            if (entry := region.first) is None:
                 continue
-            if region.first.uses:
+            if entry.uses:
                 raise op.plain_error("entry block of region may not have predecessors")
-            if op.traits & ISOLATED:
+            if flags & ISOLATED:
                 self.scope = {}
-            size = len(outer)
-            self.region(region)
+            if entry is region.last:
+                self.block(entry)
+            else:
+                self.blocks(region)
             for _ in range(len(outer) - size):
                 outer.popitem()
         self.scope = outer
-        if op.traits & ISOLATED:
+        if flags & ISOLATED and len(self.suspects) > suspects:
             self.check_isolation(op, suspects)
         if op.implicit_terminator:
             invariants.check_implicit_terminators(op)
-        if op.traits & SYMBOL_TABLE:
+        if flags & SYMBOL_TABLE:
             _check_distinct_symbols(op)
-        if op.traits & SYMBOL_TABLE or op is self.root:
+        if flags & SYMBOL_TABLE or op is self.root:
             for user in self.symbol_users[symbol_users:]:
                 user.verify_symbols()
             del self.symbol_users[symbol_users:]
         op.verify_regions()
-        if op.traits & ISOLATED:
+        if flags & ISOLATED and len(self.suspects) > suspects:
             self.check_suspects(suspects)
 
-    def region(self, region: Region) -> None:
-        if region.first is region.last:
-            self.block(region.entry)
-            return
+    def blocks(self, region: Region) -> None:
         tree, scope = self.dominance.tree(region), self.scope
         unreachable = [(block, 0) for block in region.blocks if block not in tree.children]
         sizes = [len(scope)]  # of the scope, at each depth of the dominator tree

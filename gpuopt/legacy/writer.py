@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
-from gpuopt.dialects import func
+from gpuopt.dialects import arith, func, memref
 from gpuopt.ir import Op, quote, results_text, symbol_text, types_text
 from gpuopt.ir.functions import SIGNATURE_KEYS
 from gpuopt.ir.interned import inline_marks
 from gpuopt.legacy.reader import CUSTOM_OPS
-from gpuopt.printer.writer import Writer
+from gpuopt.printer.writer import Form, Writer
 
-_NAMES = {kind: name for name, kind in CUSTOM_OPS.items()}
+_NAMES = {kind: name for name, kind in CUSTOM_OPS.items()} | {func.Func: "func"}
 
 
 class _LegacyWriter(Writer):
@@ -20,20 +20,46 @@ class _LegacyWriter(Writer):
         if entries:
             self.write(("\n  attributes  {" if keyword else " {") + ", ".join(entries) + "}")
 
-    def op(self, op: Op) -> None:
-        if isinstance(op, func.Func):
-            self.write(f"func {symbol_text(op.sym_name)}{op.signature_text(self)}")
-            self.attr_dict(op, (*SIGNATURE_KEYS, "sym_visibility"), keyword=True)
-            if not op.is_declaration:
-                self.write(" ")
-                self.region(op.body, entry_args=False)
-        elif type(op) in _NAMES:
-            self.write(_NAMES[type(op)])
-            op.print(self)
-        else:
-            self.write(f"{quote(op.name)}({self.names(op.operands)})")
-            self.attr_dict(op)
-            self.write(f" : ({types_text(op.operand_types)}) -> {results_text(op.result_types)}")
+    def form(self, kind: type[Op], default_dialect: str) -> Form:
+        return (_NAMES[kind], _WRITERS[kind]) if kind in _WRITERS else (quote(kind.name), _generic)
+
+
+def _function(op: func.Func, p: Writer) -> None:
+    p.write(f" {symbol_text(op.sym_name)}{op.signature_text(p)}")
+    p.attr_dict(op, (*SIGNATURE_KEYS, "sym_visibility"), keyword=True)
+    if not op.is_declaration:
+        p.write(" ")
+        p.region(op.body, entry_args=False)
+
+
+def _constant(op: arith.Constant, p: Writer) -> None:
+    p.attr_dict(op, ["value"])
+    p.write(" " + op.value.text)
+
+
+def _load(op: memref.Load, p: Writer) -> None:
+    p.write(f" {p.name(op.memref)}[{p.names(op.indices)}]")
+    p.attr_dict(op)
+    p.write(" : " + op.memref.type.text)
+
+
+def _return(op: func.Return, p: Writer) -> None:
+    p.attr_dict(op)
+    p.write(" " + p.typed_names(op.values) if op.values else "")
+
+
+def _generic(op: Op, p: Writer) -> None:
+    p.write(f"({p.names(op.operands)})")
+    p.attr_dict(op)
+    p.write(f" : ({types_text(op.operand_types)}) -> {results_text(op.result_types)}")
+
+
+_WRITERS: dict[type[Op], Callable[..., None]] = {
+    func.Func: _function,
+    arith.Constant: _constant,
+    memref.Load: _load,
+    func.Return: _return,
+}
 
 
 def print_legacy(module: Op) -> str:

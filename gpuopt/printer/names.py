@@ -8,88 +8,90 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
 from gpuopt.ir.blocks import Block, Region
-from gpuopt.ir.operation import Op, signature
+from gpuopt.ir.lazy import Memo
+from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import to_bytes
-from gpuopt.printer.templates import Template, Templates
 
 
-@cache
-def _sanitized(hint: str) -> str:
+def _sanitize(hint: str) -> str:
     def escape(match: re.Match[str]) -> str:
         return "_" if match[0] == " " else to_bytes(match[0]).hex().upper()
 
-    return "%" + "_" * hint[0].isdigit() + re.sub(r"[^A-Za-z0-9$._-]", escape, hint)
+    plain = hint if hint.isascii() and hint.isidentifier() else re.sub(r"[^A-Za-z0-9$._-]", escape, hint)
+    return "%" + "_" * hint[0].isdigit() + plain
+
+
+_sanitized = Memo(_sanitize)
 
 
 class Namer:
-    """Sets `name` on each value and block, and finds each op's template on the way."""
+    """Sets `name` on each value and block."""
 
-    def __init__(self, templates: Templates) -> None:
-        self.templates = templates
-        self.generic = templates.generic
-        self.by_block: dict[Block, list[Template]] = {}
+    def __init__(self, generic: bool) -> None:
+        self.generic = generic
         self.heads: dict[Op, str] = {}  # `%0:2` or `%a, %b`, of the ops with several results
         self.taken: dict[str, None] = {}  # in order, so that leaving a region is popping
         self.number = self.argument = self.conflict = 0
+        self.gives_hints = Memo[type[Op], bool](
+            lambda kind: not generic and (kind.name_hints is not Op.name_hints or kind.declaration.has_name_hints)
+        )
 
     def root(self, op: Op) -> None:
         if op.results:
             self.results(op, () if self.generic else op.name_hints())
         for region in reversed(op.regions):
-            self.region(region, op.default_dialect)
+            self.region(region)
 
-    def region(self, region: Region, dialect: str) -> None:
-        outer = self.number, self.argument, self.conflict
-        size = len(self.taken)
+    def region(self, region: Region) -> None:
+        outer, taken = (self.number, self.argument, self.conflict), self.taken
+        size = len(taken)
         holders: list[Op] = []
-        for position, block in enumerate(region.blocks):
+        block, position = region.first, 0
+        while block is not None:
             block.name = f"^bb{position}"
-            for arg in block.args:
-                if position:
+            if position:
+                for arg in block.args:
                     arg.name = f"%{self.number}"
                     self.number += 1
-                else:
-                    arg.name = self.unique(f"%arg{self.argument}")
-                    self.argument += 1
-            self.block(block, dialect, holders)
+            else:
+                for number, arg in enumerate(block.args, self.argument):
+                    arg.name = self.unique(f"%arg{number}")
+                self.argument += len(block.args)
+            self.block(block, holders)
+            block, position = block.next, position + 1
         for op in reversed(holders):
             for inner in reversed(op.regions):
-                self.region(inner, op.default_dialect)
+                self.region(inner)
         if not self.generic:
             self.number, self.argument, self.conflict = outer
-        for _ in range(len(self.taken) - size):
-            self.taken.popitem()
+        for _ in range(len(taken) - size):
+            taken.popitem()
 
-    def block(self, block: Block, dialect: str, holders: list[Op]) -> None:
-        known, generic = self.templates.known[dialect], self.generic
-        found = self.by_block[block] = []
+    def block(self, block: Block, holders: list[Op]) -> None:
+        gives_hints, number = self.gives_hints, self.number
         op = block.first
         while op is not None:
-            key = signature(op)
-            template = known.get(key)
-            if template is None:
-                template = known[key] = self.templates.make(op, dialect)
-            found.append(template)
-            if template.is_plain:
-                op.results[0].name = f"%{self.number}"
-                self.number += 1
-            else:
-                if op.regions:
-                    holders.append(op)
-                if op.results:
-                    hints = template.hints
-                    self.results(op, (() if generic else op.name_hints()) if hints is None else hints)
+            if results := op.results:
+                hints = op.name_hints() if gives_hints[type(op)] else None
+                if len(results) > 1:
+                    self.number = number
+                    self.results(op, hints or ())
+                    number = self.number
+                elif hints and hints[0]:
+                    results[0].name = self.unique(_sanitized[hints[0]])
+                else:
+                    results[0].name = f"%{number}"
+                    number += 1
+            if op.regions:
+                holders.append(op)
             op = op.next
+        self.number = number
 
     def results(self, op: Op, hints: Sequence[str | None]) -> None:
         """Each named result begins a group, as does the first."""
-        if len(op.results) == 1 and hints and hints[0]:
-            op.results[0].name = self.unique(_sanitized(hints[0]))
-            return
-        names = {i: self.unique(_sanitized(hint)) for i, hint in enumerate(hints) if hint}
+        names = {i: self.unique(_sanitized[hint]) for i, hint in enumerate(hints) if hint}
         if 0 not in names:
             names[0] = f"%{self.number}"
             self.number += 1

@@ -43,7 +43,7 @@ class _LineWriter(Writer):
     def __init__(self, root: Op, generic: bool) -> None:
         super().__init__(generic, debug_info=False)
         self.root = root
-        self.use_templates = False
+        self.plain_statements = False
         self.owners: dict[int, Op] = {}  # by the piece at which the op begins or is resumed
         self.open: list[Op] = [root]
         self.namer.root(root)

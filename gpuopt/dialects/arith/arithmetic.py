@@ -49,7 +49,6 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import ANY, BOOL_LIKE, FLOAT_LIKE, INT_LIKE
 from gpuopt.ir.properties import FLAG, PropKind
-from gpuopt.ir.traits import NAMED_BY_CONTEXT
 from gpuopt.ir.types import none
 
 _TYPED = PropKind((IntegerAttr, FloatAttr, ElementsAttr, StringAttr, OpaqueAttr), "TypedAttr instance")
@@ -136,7 +135,7 @@ class SubI(WrappingBinary, name="arith.subi"):
     """Integer subtraction."""
 
 
-class MulI(WrappingBinary, name="arith.muli", traits=COMMUTATIVE | NAMED_BY_CONTEXT):
+class MulI(WrappingBinary, name="arith.muli", traits=COMMUTATIVE):
     """Integer multiplication."""
 
     def name_hints(self) -> Sequence[str | None]:

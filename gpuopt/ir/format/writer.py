@@ -1,4 +1,8 @@
-"""Turns an op's syntax into a function that prints it.
+"""Turns an op's syntax into a function that prints it, as straight-line code.
+
+    $lhs `,` $rhs (`exact` $is_exact^)? attr-dict `:` type($out)
+    # becomes, with each `t` a table of the text that depends on the attributes alone
+    p.write(f"{c0}{op.operands[0].name}{c1}{op.operands[1].name}{t2[op.attrs]}{op.results[0].type.text}")
 
 Where the spaces go is settled here, from the syntax alone, whichever optional parts an op turns
 out to have. That is what mlir-opt does, and why it sometimes prints two.
@@ -7,53 +11,56 @@ out to have. That is what mlir-opt does, and why it sometimes prints two.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from gpuopt.ir import generated
+from gpuopt.ir.attributes import DictAttr, attr_dict_text
 from gpuopt.ir.blocks import Region
 from gpuopt.ir.declaration import SEGMENT_KEYS, Declaration
 from gpuopt.ir.fields import Field, PropField
-from gpuopt.ir.format.elements import Element
+from gpuopt.ir.format.elements import Element, Whole
+from gpuopt.ir.lazy import Memo
 from gpuopt.ir.types import results_text, types_text
 
 if TYPE_CHECKING:
     from gpuopt.ir.operation import Op
     from gpuopt.ir.syntax import Printer
 
-Step = Callable[["Op", "Printer"], None]
+
+class _Expression:
+    """Source that gives text."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
 
 
-def _members(op: Op, field: Field) -> Sequence[Any]:
-    found = getattr(op, field.name)
-    members: Sequence[Any] = found if field.arity == "many" else () if found is None else (found,)
-    return members
+Text = str | Callable[[DictAttr], str]  # what the attributes alone decide
+Lines = list[str]  # source that writes for itself
+Part = Text | _Expression | Lines
 
 
-def _argument(op: Op, element: Element) -> Any:
-    """An element's value, as a directive sees it."""
-    if element.kind == "ref":
-        return _argument(op, element.parts[0])
-    if element.kind == "attr-dict":
-        return op.attrs
-    found = getattr(op, element.value.name)
-    if element.kind != "type":
-        return found
-    return [value.type for value in found] if element.value.arity == "many" else found and found.type
+def _is_text(part: Part) -> bool:
+    return isinstance(part, str) or callable(part)
 
 
-def _is_present(op: Op, element: Element) -> bool:
-    field = element.value
-    if not isinstance(field, Field):
-        return any(_is_present(op, part) for part in element.parts if part.kind != "ref")
-    if isinstance(field, PropField):
-        return op.attrs.get(field.key) not in (None, op.declaration.defaults.get(field.key))
-    members = _members(op, field)
-    return bool(members) and not (field.role == "region" and field.arity == "one" and members[0].is_empty)
+def _spell(texts: Sequence[Any], attrs: DictAttr) -> str:
+    return "".join([text if text.__class__ is str else text(attrs) for text in texts])
 
 
-def _write_region(op: Op, p: Printer, region: Region) -> None:
-    last = region.first.last if region.first else None
-    implied = op.implicit_terminator and last and not (last.operands or last.results or last.attrs.items)
-    p.region(region, terminators=not implied)
+def _write_regions(op: Op, p: Printer, regions: Sequence[Region]) -> None:
+    for position, region in enumerate(regions):
+        last = region.first.last if region.first else None
+        implied = op.implicit_terminator and last and not (last.operands or last.results or last.attrs.items)
+        p.write(", " if position else "")
+        p.region(region, terminators=not implied)
+
+
+def _fields(element: Element) -> list[Field]:
+    """The fields of which any makes the element present."""
+    if isinstance(element.value, Field):
+        return [element.value]
+    return [field for part in element.parts if part.kind != "ref" for field in _fields(part)]
 
 
 class _Compiler:
@@ -61,11 +68,37 @@ class _Compiler:
         self.declaration = declaration
         self.wants_space = True
         self.after_punctuation = False
+        self.scope: dict[str, Any] = {"regions": _write_regions, "types": types_text, "results": results_text}
 
-    def steps(self, elements: list[Element]) -> list[Step]:
-        return [step for element in elements if not element.is_flag for step in self.element(element)]
+    def named(self, letter: str, value: object) -> str:
+        """Source for any value."""
+        name = f"{letter}{len(self.scope)}"
+        self.scope[name] = value
+        return name
 
-    def element(self, element: Element) -> list[Step]:
+    def lines(self, parts: list[Part]) -> Lines:
+        """All the text up to the next statement is one write."""
+        lines: Lines = []
+        run: Any
+        for are_lines, run in groupby(parts, lambda part: isinstance(part, list)):
+            if are_lines:
+                lines += [line for part in run for line in part]
+                continue
+            sources: list[str] = []
+            for are_texts, group in groupby(run, _is_text):
+                sources += [self.text(list(group))] if are_texts else [part.source for part in group]
+            lines.append('p.write(f"' + "".join(["{" + source + "}" for source in sources]) + '")')
+        return lines
+
+    def text(self, texts: list[Any]) -> str:
+        if all([isinstance(text, str) for text in texts]):
+            return self.named("c", "".join(texts))
+        return self.named("t", Memo(lambda attrs: _spell(texts, attrs))) + "[op.attrs]"
+
+    def parts(self, elements: list[Element]) -> list[Part]:
+        return [part for element in elements if not element.is_flag for part in self.element(element)]
+
+    def element(self, element: Element) -> list[Part]:
         value = element.value
         match element.kind:
             case "literal":
@@ -73,87 +106,98 @@ class _Compiler:
                 text = " " * (self.wants_space and not (len(value) == 1 and value in tight)) + value
                 self.wants_space = value not in ("<", "(", "{", "[")
                 self.after_punctuation = not (value[0].isalpha() or value[0] == "_")
-                return [lambda op, p: p.write(text)]
+                return [text]
             case "space" if value == "\n":
-                return [lambda op, p: p.newline()]
+                return [["p.newline()"]]
             case "space":
                 self.wants_space, self.after_punctuation = False, not value
-                return [lambda op, p: p.write(value)]
+                return [value]
             case "attr-dict":
                 self.after_punctuation = False
                 return [self.attr_dict(value)]
             case "group":
                 return [self.group(element)]
             case "oilist":
-                return self.steps(element.parts)
+                return self.parts(element.parts)
         space = self.wants_space or not self.after_punctuation
         self.wants_space, self.after_punctuation = True, False
-        step = _content(element)
-        if not space:
-            return [step]
-        if isinstance(value, PropField) and value.arity == "optional" and not value.default:
+        if space and isinstance(value, PropField) and value.arity == "optional" and not value.default:
             # An optional attribute that is absent takes its space with it.
-            return [lambda op, p: p.write(" " * (value.key in op.attrs)), step]
-        return [lambda op, p: p.write(" "), step]
+            return [lambda attrs: " " * (value.key in attrs), *self.content(element)]
+        return [" " * space, *self.content(element)]
 
-    def group(self, group: Element) -> Step:
+    def group(self, group: Element) -> Part:
         anchors = [each for each in group.walk() if each.is_anchor][:1] or group.parts
         anchors = [part for part in group.parts if part.is_anchor] or anchors
-        present, absent = self.steps(group.parts), self.steps(group.value)
+        fields = [field for anchor in anchors for field in _fields(anchor)]
+        keys, defaults = [field.key for field in fields if isinstance(field, PropField)], self.declaration.defaults
+        present, absent = self.parts(group.parts), self.parts(group.value)
 
-        def step(op: Op, p: Printer) -> None:
-            for each in present if any(_is_present(op, anchor) for anchor in anchors) else absent:
-                each(op, p)
+        def is_set(attrs: DictAttr) -> bool:
+            return any([attrs.get(key) not in (None, defaults.get(key)) for key in keys])
 
-        return step
+        if len(keys) == len(fields) and all(map(_is_text, present + absent)):
+            return lambda attrs: _spell(present if is_set(attrs) else absent, attrs)
+        tests = [self.named("s", Memo(is_set)) + "[op.attrs]"] if keys else []
+        for field in fields:
+            if not isinstance(field, PropField):
+                tests.append(self.value(field) + ".first" * (field.role == "region" and field.arity == "one"))
+        lines = [f"if {' or '.join(tests)}:", *[" " + line for line in self.lines(present) or ["pass"]]]
+        return lines + ["else:"] * bool(absent) + [" " + line for line in self.lines(absent)]
 
-    def attr_dict(self, keyword: bool) -> Step:
+    def attr_dict(self, keyword: bool) -> Text:
         declaration = self.declaration
         fields = [each.value for element in declaration.syntax for each in element.walk()]
         shown = {field.key for field in fields if isinstance(field, PropField)}
         shown.update(SEGMENT_KEYS[role] for role in declaration.segmented)
+        default = declaration.defaults.get
+        return lambda attrs: attr_dict_text(
+            [(key, attr) for key, attr in attrs.items if key not in shown and attr is not default(key)], keyword
+        )
 
-        def step(op: Op, p: Printer) -> None:
-            if op.attrs.items:
-                defaults = {key for key, attr in declaration.defaults.items() if op.attrs.get(key) is attr}
-                p.attr_dict(op, shown | defaults, keyword)
+    def value(self, field: Field) -> str:
+        """Source for the field, as its accessor gives it."""
+        if isinstance(field, PropField | Whole) or field.role in self.declaration.segmented:
+            return f"op.{field.name}"
+        return f"({self.declaration.accessor_source(field)})"
 
-        return step
+    def members(self, field: Field) -> str:
+        value = self.value(field)
+        return {"one": f"[{value}]", "optional": f"([{value}] if {value} else [])", "many": value}[field.arity]
 
+    def types(self, field: Field) -> str:
+        return f"[each.type for each in {self.members(field)}]"
 
-def _content(element: Element) -> Step:
-    field = element.value
+    def argument(self, element: Element) -> str:
+        """Source for an element's value, as a directive sees it."""
+        if element.kind == "ref":
+            return self.argument(element.parts[0])
+        if element.kind == "attr-dict":
+            return "op.attrs"
+        value = self.value(element.value)
+        if element.kind != "type":
+            return value
+        return self.types(element.value) if element.value.arity == "many" else f"{value} and {value}.type"
 
-    def custom(op: Op, p: Printer) -> None:
-        field.print(p, op, *[_argument(op, part) for part in element.parts])
-
-    def functional_type(op: Op, p: Printer) -> None:
-        inputs, results = ([v.type for v in _members(op, part.value)] for part in element.parts)
-        p.write(f"({types_text(inputs)}) -> {results_text(results)}")
-
-    def attribute(op: Op, p: Printer) -> None:
-        if attr := op.attrs.get(field.key) or op.declaration.defaults.get(field.key):
-            p.write(attr.text if element.kind == "qualified" else field.kind.spell(attr))
-
-    def regions(op: Op, p: Printer) -> None:
-        for position, region in enumerate(_members(op, field)):
-            p.write(", " if position else "")
-            _write_region(op, p, region)
-
-    if element.kind in ("custom", "functional-type"):
-        return custom if element.kind == "custom" else functional_type
-    if element.kind == "type":
-        return lambda op, p: p.write(types_text([value.type for value in _members(op, field)]))
-    if field.role in ("prop", "region"):
-        return attribute if field.role == "prop" else regions
-    return lambda op, p: p.write(p.names(_members(op, field)))
+    def content(self, element: Element) -> list[Part]:
+        field = element.value
+        if element.kind == "custom":
+            return [[f"{self.named('d', field.print)}(p, op, {', '.join(map(self.argument, element.parts))})"]]
+        if element.kind == "functional-type":
+            inputs, results = (self.types(part.value) for part in element.parts)
+            return ["(", _Expression(f"types({inputs})"), ") -> ", _Expression(f"results({results})")]
+        if field.role == "prop":
+            default, key = self.declaration.defaults.get(field.key), field.key
+            spell = (lambda attr: attr.text) if element.kind == "qualified" else field.kind.spell
+            return [lambda attrs: spell(attr) if (attr := attrs.get(key) or default) else ""]
+        if field.role == "region":
+            return [[f"regions(op, p, {self.members(field)})"]]
+        if field.arity == "one":
+            return [_Expression(self.value(field) + (".type.text" if element.kind == "type" else ".name"))]
+        shown = "each.type.text" if element.kind == "type" else "each.name"
+        return [_Expression(f"', '.join([{shown} for each in {self.members(field)}])")]
 
 
 def make_writer(declaration: Declaration) -> Callable[[Op, Printer], None]:
-    steps = _Compiler(declaration).steps(declaration.syntax)
-
-    def write(op: Op, p: Printer) -> None:
-        for step in steps:
-            step(op, p)
-
-    return write
+    compiler = _Compiler(declaration)
+    return generated.function(["op", "p"], compiler.lines(compiler.parts(declaration.syntax)), compiler.scope)
