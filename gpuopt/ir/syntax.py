@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from gpuopt.ir.values import Value
 
 T = TypeVar("T")
+# From an op's attributes and the types written in it, to its operands' and results' types; None if they are wrong.
+Typing = Callable[["DictAttr", tuple["Type", ...]], tuple[Sequence["Type"], Sequence["Type"]] | None]
 
 
 class Use:
@@ -121,6 +123,9 @@ class Parser(Protocol):
 
     def resolve_all(self, uses: Sequence[Use], types: Type | Sequence[Type], pos: int | None = None) -> list[Value]:
         """With one type for all, or one for each. A wrong count is reported at `pos`."""
+
+    def types_follow(self, typing: Typing, written: Sequence[Type], start: int) -> None:
+        """Promise that the types written from `start` on matter only through `typing`, which spares later parsing."""
 
     def affine_map(self) -> AffineMap:
         """`(d0)[s0] -> (d0 + s0)`, without the `affine_map<>` around it."""

@@ -150,10 +150,18 @@ def _converter(p: Driver, type: e.Scalar) -> Callable[[Scalar], int]:
     return convert
 
 
+def splat(p: Driver, number: Scalar, type: Type) -> e.DenseAttr | e.DenseStringsAttr:
+    """`dense<number> : type`."""
+    return _dense(p, number, _shaped(p, type, number.pos), number.pos)
+
+
 def _dense(p: Driver, literal: Any, type: t.ShapedType, pos: int) -> e.DenseAttr | e.DenseStringsAttr:
     scalar = e.scalar_of(type.element)
-    if scalar and isinstance(literal, Scalar) and literal.token[0] == '"':
-        return _from_hex(p, literal, type, pos)
+    if scalar and isinstance(literal, Scalar):
+        if literal.token[0] == '"':
+            return _from_hex(p, literal, type, pos)
+        if scalar is type.element:
+            return e.DenseAttr.of_bits(type, [_converter(p, scalar)(literal)])
     leaves: list[Any] = []
     shape = () if literal is None else _flatten(p, literal, leaves, pos)
     if shape and shape != type.shape:

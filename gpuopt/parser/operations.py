@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, cast
 
 from gpuopt.ir import registry
@@ -16,7 +16,7 @@ from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.locations import Source
 from gpuopt.ir.operation import Op, UnregisteredOp, unregistered_op
 from gpuopt.ir.strings import unquote
-from gpuopt.ir.syntax import Argument, Use
+from gpuopt.ir.syntax import Argument, Typing, Use
 from gpuopt.ir.traits import TERMINATOR, UNREGISTERED
 from gpuopt.ir.types import FunctionType
 from gpuopt.ir.values import BlockArgument
@@ -25,7 +25,7 @@ from gpuopt.parser.elements import ExternalResources, read_metadata
 from gpuopt.parser.locations import LaterLocation, aliased_location
 from gpuopt.parser.properties import read_properties, with_segments
 from gpuopt.parser.replay import Replay
-from gpuopt.parser.scopes import NameReader, is_plain_name, split_names, uses_in
+from gpuopt.parser.scopes import NameReader, split_names, uses_in
 
 _alias_uses = re.compile(r"[#!][\w$-]+").findall
 _label_arguments = re.compile(r"(?:\(.{0,4000}\))?:").match
@@ -36,8 +36,7 @@ _ENDS_TOP_LEVEL_OPS = frozenset(["END", "HASH_ID", "BANG_ID", "{-#"])
 class Reader(NameReader):
     def __init__(self, source: Source, allow_unregistered: bool = False, replay: bool = True) -> None:
         super().__init__(source, allow_unregistered)
-        self.default_dialect = "builtin"
-        self.replays: dict[str, Replay] | None = defaultdict(Replay) if replay else None
+        self.replay = Replay(self) if replay else None
         self.later_locations: list[tuple[Op | BlockArgument, LaterLocation]] = []
         self.external_resources: ExternalResources = {}
         self.alias_sizes: dict[str, tuple[int, int]] = {}  # the depth and the length of each
@@ -135,11 +134,11 @@ class Reader(NameReader):
 
     def _label(self) -> Block:
         """Like a statement, a list of arguments is replayed if it differs from another only in its names."""
-        match = _label_arguments(self.text, self.end) if self.replays is not None else None
+        match = _label_arguments(self.text, self.end) if self.replay else None
         parts = split_names(match[0]) if match else []
         key, names = "%".join(parts[::2]), parts[1::2]
         types = self.known_labels.get(key)
-        if match and types is not None and all(map(is_plain_name, names)):
+        if match and types is not None:
             block = self.define_block(self.token, self.pos)
             for use, type in zip(uses_in(parts, self.end), types, strict=True):
                 self.add_argument(block, Argument(use, type))
@@ -184,24 +183,21 @@ class Reader(NameReader):
     # Ops.
 
     def _ops(self, block: Block, ends: frozenset[str]) -> None:
-        replay = self.replays[self.default_dialect] if self.replays is not None else None
+        replay = self.replay
         while self.kind not in ends:
-            miss = None
-            # Looking at the rest of the line only where a line starts keeps one long line linear.
-            if replay and self.text.find("\n", self.last_end, self.pos) >= 0:
-                miss = replay.run(self, block)
-                if self.kind in ends:
-                    break
+            line = replay and replay.run(block)
+            if self.kind in ends:
+                break
             start, pending = self.pos, len(self.later_locations)
-            self.resolved, self.merges_names = [], False
+            self.resolved, self.merges_names, self.typing = [], False, None
             names = self._result_names()
             op_start = self.pos
             op = self.op()
             block.insert(op)
             if names:
                 self._name_results(op, names, start)
-            if replay and miss and pending == len(self.later_locations):
-                replay.remember(self, op, start, op_start, miss)
+            if replay and line and not (op.regions or op.successors) and pending == len(self.later_locations):
+                replay.remember(op, op_start, *line)
 
     def _result_names(self) -> list[tuple[Use, int]]:
         names: list[tuple[Use, int]] = []
@@ -314,6 +310,11 @@ def op_name(p: Reader, token: str) -> type[Op]:
     return p.op_kind(name, p.spans[0])
 
 
+@cache
+def _signature_typing(inputs: int) -> Typing:
+    return lambda attrs, written: (written[:inputs], written[inputs:])
+
+
 @action
 def generic_op(
     p: Reader,
@@ -338,6 +339,7 @@ def generic_op(
         attrs = attrs.updated({UnregisteredOp.PROPERTIES: properties}) if properties else attrs
     elif properties:
         attrs = DictAttr.of(read_properties(p, kind, properties, spans[0]) | dict(attrs.items))
+    p.types_follow(_signature_typing(len(uses)), signature.inputs + signature.results, spans[-1])
     attrs = with_segments(kind, attrs) if kind.declaration.segmented else attrs
     return kind.create(operands, signature.results, attrs, regions, successors)
 

@@ -1,185 +1,129 @@
 """Reading a statement by remembering another that differed only in its SSA names.
 
-Real IR repeats itself. A statement that fills one line and has no region is split at its SSA
-names, and the rest is looked up. What else its meaning depends on is in the key or rules it out:
+Real IR repeats itself. A statement that fills one line and has no region is looked up by that line,
+less its names. What else its meaning depends on is noted with it, or rules it out:
 
-- The default dialect: there is a table for each.
-- The next token, which decides whether the statement goes on in the next line: it is in the key.
+- The default dialect, if its name has no prefix.
+- The next token, which decides whether the statement goes on in the next line.
 - A `%` in a string or comment: a statement is remembered only if each name in it was a result or a use.
 - Names that are merged if equal, as in `%m[%i, %i]`: such a statement needs all its names distinct.
-
-Constants seldom repeat, so for them the number is cut out of the line as well.
 
 Anything unusual, such as a name that is not yet defined, is left to the parser proper.
 """
 
 from __future__ import annotations
 
-import re
+from bisect import bisect
+from typing import Any
 
-from gpuopt.ir.attributes import DictAttr, FloatAttr, IntegerAttr
 from gpuopt.ir.blocks import Block
-from gpuopt.ir.diagnostics import CompileError
-from gpuopt.ir.interned import Type
-from gpuopt.ir.locations import LocationAttr
-from gpuopt.ir.operation import Op
-from gpuopt.ir.traits import CONSTANT
+from gpuopt.ir.lazy import Memo
+from gpuopt.ir.operation import Op, OpNode
 from gpuopt.ir.values import Value
-from gpuopt.parser.attributes import Scalar, number_attribute
-from gpuopt.parser.lexer import BLANKS
-from gpuopt.parser.scopes import NameReader, is_plain_name, split_names
-
-# The line, and the start of the next token. All op names that have a dot count as one token.
-_statement = re.compile(rf"([^\n]*+){BLANKS}(?=[a-z_]++\.|([A-Za-z_]\w*|.))", re.ASCII).match
-_split_numbers = re.compile(r"(?<= )(-?[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?)(?= : )").split
-
-_DIGITS = "0123456789"
-
-Key = tuple[str, str | None]
-
-
-class _Memory:
-    """An op without its values."""
-
-    __slots__ = ("attrs", "head", "kind", "loc", "merges_names", "operands", "result_types")
-
-    def __init__(
-        self,
-        kind: type[Op],
-        attrs: DictAttr,
-        result_types: tuple[Type, ...],
-        operands: list[tuple[int, Type]],  # where the name is among the line's parts, and the type
-        head: int,  # the length of the text before the op's name, less the result names
-        loc: LocationAttr | None,
-        merges_names: bool,
-    ) -> None:
-        self.kind = kind
-        self.attrs = attrs
-        self.result_types = result_types
-        self.operands = operands
-        self.head = head
-        self.loc = loc
-        self.merges_names = merges_names
-
-    def with_attrs(self, attrs: DictAttr) -> _Memory:
-        return _Memory(self.kind, attrs, self.result_types, self.operands, self.head, self.loc, self.merges_names)
+from gpuopt.parser.analogy import Analogies
+from gpuopt.parser.lines import Line, Statement, Window
+from gpuopt.parser.scopes import NameReader
 
 
 class Replay:
-    """The statements seen under one default dialect."""
+    def __init__(self, p: NameReader) -> None:
+        self.p = p
+        self.known = Memo(Line)
+        self.analogies = Analogies(p)
+        self.window = Window("", 0, self.known)
 
-    def __init__(self) -> None:
-        self.memories: dict[Key, _Memory] = {}
-        self.constants: dict[tuple[str | None, ...], tuple[_Memory, str]] = {}  # and the property with the number
+    def run(self, block: Block) -> tuple[Window, int] | None:
+        """Append to `block` all the next statements that are known, and move the parser past them.
 
-    def _constant(self, p: NameReader, key: Key) -> _Memory | None:
-        """Make the memory of a constant from that of one with another number."""
-        pieces = _split_numbers(key[0])
-        if len(pieces) != 3 or not (found := self.constants.get((pieces[0], pieces[2], key[1]))):
-            return None
-        model, name = found
-        try:
-            number = number_attribute(p, Scalar(pieces[1].lstrip("-"), pieces[1][0] == "-", 0), model.result_types[0])
-        except CompileError:
-            return None  # for the parser proper to report
-        memory = self.memories[key] = model.with_attrs(DictAttr(((name, number),)))
-        return memory
-
-    def run(self, p: NameReader, block: Block) -> tuple[Key, list[str], int] | None:
-        """Append to `block` all the next statements that are known, and move `p` past them.
-
-        Returns what `remember` needs to know of the statement that was not.
+        Returns the line that is next, if the parser is at its start.
         """
-        text, values, memories, base = p.text, p.values, self.memories, p.source.base
-        pos, last, new = p.pos, block.last, object.__new__
-        end, miss, early = 0, None, p.early_values
-        while match := _statement(text, pos):
-            line, follower = match.groups()
-            parts = split_names(line)
-            key = "%".join(parts[::2]), follower
-            memory = memories.get(key) or self._constant(p, key)
-            if memory is None:
-                miss = key, parts, match.end()
+        p, window = self.p, self.window
+        if p.pos >= window.end:
+            window = self.window = Window(p.text, p.text.rfind("\n", window.end, p.pos) + 1 or window.end, self.known)
+        lines, names, firsts, starts = window.lines, window.names, window.firsts, window.starts
+        number = first = bisect(starts, p.pos) - 1
+        line = lines[number]
+        if number < 0 or starts[number] + line.indent != p.pos:
+            return None
+        values, early, base, last, new = p.values, p.early_values, p.source.base, block.last, object.__new__
+        while True:
+            following = lines[number + 1]
+            statement = line.statement or self.analogies.read(line, starts[number])
+            if statement is None or following.opener not in statement.followers:
                 break
-            operands = []
-            for number, type in memory.operands:
-                value = values.get(parts[number])
+            at, operands = firsts[number], []
+            for position, type in line.operands:
+                value = values.get(names[at + position])
                 if value is None or value.type is not type:
                     break
                 operands.append(value)
             else:
-                op = new(memory.kind)
-                types, head = memory.result_types, memory.head
-                if memory.merges_names and len(set(operands)) != len(operands):
+                if statement.dialect and statement.dialect != p.default_dialect:
                     break
-                if len(types) == 1:
-                    name = parts[1]
-                    if (
-                        name in values
-                        or name in early
-                        or "#" in name
-                        or (name[1] in _DIGITS and not name[1:].isdigit())
-                    ):
+                if statement.merges_names and len(set(operands)) != len(operands):
+                    break
+                op: Any = OpNode()  # filled in before it gets its class, since Python is slow where classes vary
+                head = line.indent + statement.head
+                if len(line.results) == 1:
+                    name, out = names[at], new(Value)
+                    if "#" in name or name in early or values.setdefault(name, out) is not out:
                         break
-                    out = values[name] = new(Value)
-                    out.type = types[0]
-                    out.op = op
-                    out.uses = []
+                    out.type, out.op, out.uses = line.results[0], op, []
                     op.results = (out,)
                     head += len(name)
-                elif types:
-                    names = parts[1 : 2 * len(types) : 2]
-                    if len({n for n in names if n not in values and is_plain_name(n)}) < len(names) or early:
+                elif line.results:
+                    given = names[at : at + len(line.results)]
+                    if len({name for name in given if name not in values and "#" not in name}) < len(given) or early:
                         break
-                    op.results = tuple([Value(type, op) for type in types])
-                    values.update(zip(names, op.results, strict=True))
-                    head += sum(map(len, names))
+                    op.results = tuple([Value(type, op) for type in line.results])
+                    values.update(zip(given, op.results, strict=True))
+                    head += sum(map(len, given))
                 else:
                     op.results = ()
                 for value in operands:
                     value.uses.append(op)
-                op.operands = operands
-                op.attrs = memory.attrs
+                op.operands, op.attrs = operands, line.attrs
                 op.regions = op.successors = ()
-                op.loc = memory.loc or base + pos + head
-                op.parent = block
-                op.prev = last
-                op.next = None
+                op.loc = statement.loc or base + starts[number] + head
+                op.parent, op.prev, op.next = block, last, None
+                op.__class__ = statement.kind
                 if last is None:
                     block.first = op
                 else:
                     last.next = op
-                last = op
-                end, pos = pos + len(line), match.end()
+                last, line = op, following
+                number += 1
                 continue
             break
-        if end:
+        if number > first:
             block.last = last
-            p.seek(end)
-        return miss
+            passed = lines[number - 1].statement
+            assert passed
+            p.seek(p.text.find("\n", starts[number - 1]) - passed.tail)
+        return window, number
 
-    def remember(self, p: NameReader, op: Op, start: int, op_start: int, miss: tuple[Key, list[str], int]) -> None:
-        """Note the statement at `start` that the parser proper has just read as `op`."""
-        key, parts, following = miss
-        results = len(op.results)
-        if op.regions or op.successors or p.pos != following or len(parts) // 2 != results + len(p.resolved):
+    def remember(self, op: Op, op_start: int, window: Window, number: int) -> None:
+        """Note the line that the parser proper has just read as `op`."""
+        p, line, follower, results = self.p, window.lines[number], window.lines[number + 1].opener, len(op.results)
+        start = window.starts[number]
+        head, tail = p.text[start + line.indent : op_start], p.text.find("\n", start) - p.last_end
+        if tail < 0 or not follower or p.pos < window.starts[number + 1]:
             return
-        head = p.text[start:op_start]
-        if ":" in head or head.count("%") != results:
+        if line.count != results + len(p.resolved) or ":" in head or head.count("%") != results:
             return
         # With one value under two of the names, which of them is which operand cannot be told.
         in_order = sorted(p.resolved, key=lambda each: each[0].pos)
-        numbers = {value: 2 * (results + i) + 1 for i, (_, value) in enumerate(in_order)}
-        if len(numbers) != len(in_order) or numbers.keys() != set(op.operands):
+        positions = {value: position for position, (_, value) in enumerate(in_order, results)}
+        if len(positions) != len(in_order) or positions.keys() != set(op.operands):
             return
-        operands = [(numbers[value], value.type) for value in op.operands]
-        length = len(head) - sum(map(len, parts[1 : 2 * results : 2]))
-        loc = None if isinstance(op.loc, int) else op.loc
-        memory = self.memories[key] = _Memory(
-            type(op), op.attrs, op.result_types, operands, length, loc, p.merges_names
-        )
-        if op.traits & CONSTANT and len(op.attrs.items) == 1 and len(pieces := _split_numbers(key[0])) == 3:
-            ((name, number),) = op.attrs.items
-            is_plain = '"' not in pieces[2] and "//" not in key[0] and pieces[2].startswith(f" : {op.result.type}")
-            if is_plain and isinstance(number, IntegerAttr | FloatAttr) and number.type is op.result.type:
-                self.constants[pieces[0], pieces[2], key[1]] = memory, name
+        dialect = None if p.text.startswith((op.name, '"'), op_start) else p.default_dialect
+        if line.statement and line.statement.dialect == dialect:
+            line.statement.followers.add(follower)
+            return
+        statement, at = Statement(), window.firsts[number]
+        statement.kind, statement.names = type(op), [positions[value] for value in op.operands]
+        statement.head, statement.tail = len(head) - sum(map(len, window.names[at : at + results])), tail
+        statement.loc = None if isinstance(op.loc, int) else op.loc
+        statement.followers, statement.dialect, statement.merges_names = {follower}, dialect, p.merges_names
+        line.learn(statement, op.attrs, op.operand_types, op.result_types)
+        self.analogies.remember(line, start)

@@ -10,7 +10,7 @@ from gpuopt.ir.affine import AffineExpr, AffineMap
 from gpuopt.ir.blocks import Block
 from gpuopt.ir.interned import Type
 from gpuopt.ir.locations import Source
-from gpuopt.ir.syntax import Use
+from gpuopt.ir.syntax import Typing, Use
 from gpuopt.ir.values import Value
 from gpuopt.parser.affine import AffineScope
 from gpuopt.parser.driver import action
@@ -24,12 +24,7 @@ def _key(name: str) -> str:
     return f"{base}#{number}" if number else base
 
 
-# Simpler than the lexer's rule, and twice as fast. `is_plain_name` tells where the two could differ.
-split_names = re.compile(r"(%[\w$.#-]+)", re.ASCII).split
-
-
-def is_plain_name(name: str) -> bool:
-    return "#" not in name and (name[1:].isdigit() or not name[1].isdigit())
+split_names = re.compile(r"(%(?:[0-9]++|[\w$.-]++)(?:#[0-9]++)?+)", re.ASCII).split
 
 
 def uses_in(parts: list[str], start: int) -> list[Use]:
@@ -45,9 +40,15 @@ class NameReader(SymbolReader):
         self.early_values: dict[str, tuple[Value, int]] = {}  # stand-ins, and their first use
         self.blocks: dict[str, Block] = {}  # of the region being read
         self.early_blocks: dict[Block, int] = {}
-        # For replay: the uses resolved in this statement, and whether repeating a name matters in it.
+        self.default_dialect = "builtin"
+        # For replay, of this statement: the uses resolved, whether repeating a name matters, and how it got its types.
         self.resolved: list[tuple[Use, Value]] = []
         self.merges_names = False
+        self.typing: tuple[Typing, tuple[Type, ...]] | None = None
+        self.first_type = 0
+
+    def types_follow(self, typing: Typing, written: Sequence[Type], start: int) -> None:
+        self.typing, self.first_type = (typing, tuple(written)), start
 
     def operand(self) -> Use:
         if self.kind != "PERCENT_ID":
@@ -66,7 +67,7 @@ class NameReader(SymbolReader):
         # Nearly always it is spaced just as `form` is, and can be cut up in one go.
         parts = split_names(self.text[self.pos : self.pos + 400], form.count("%"))
         tail = form.rpartition("%")[2]
-        if "%".join(parts[::2]).startswith(form) and parts[-1] and all(map(is_plain_name, parts[1::2])):
+        if "%".join(parts[::2]).startswith(form) and parts[-1]:
             uses = uses_in(parts, self.pos)
             self.seek(uses[-1].pos + len(uses[-1].name) + len(tail))
             return uses

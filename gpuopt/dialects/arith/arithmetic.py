@@ -314,6 +314,11 @@ class CmpF(Op, name="arith.cmpf", traits=PURE | ELEMENTWISE | SAME_OPERAND_TYPES
 _SAME_CHOICES = "all of {true_value, false_value, result} have same type"
 
 
+def _select_types(attrs: object, written: Sequence[Type]) -> tuple[Sequence[Type], Sequence[Type]]:
+    type = written[-1]
+    return (written[0] if len(written) > 1 else i1, type, type), (type,)
+
+
 class Select(Op, name="arith.select", traits=PURE | ELEMENTWISE):
     """One of two values, as a whole or element by element."""
 
@@ -327,9 +332,14 @@ class Select(Op, name="arith.select", traits=PURE | ELEMENTWISE):
         start, uses = p.pos, p.operands()
         if len(uses) != 3:
             raise p.error("expected 3 operands", start)
-        attrs, type = p.attr_dict(), p.colon_type()
-        condition, type = (type, p.type()) if p.accept(",") else (i1, type)
-        return cls.create(p.resolve_all(uses, [condition, type, type], p.op_start), [type], attrs)
+        attrs = p.attr_dict()
+        p.expect(":")
+        start, written = p.pos, [p.type()]
+        if p.accept(","):
+            written.append(p.type())
+        p.types_follow(_select_types, written, start)
+        inputs, outputs = _select_types(None, written)
+        return cls.create(p.resolve_all(uses, inputs, p.op_start), outputs, attrs)
 
     def print(self, p: Printer) -> None:
         p.write(" " + p.names(self.operands))

@@ -11,6 +11,7 @@ from gpuopt.ir.constraints import wrong_kind
 from gpuopt.ir.declaration import SEGMENT_KEYS, Declaration
 from gpuopt.ir.fields import Field, PropField, Role, ValueField
 from gpuopt.ir.format.elements import WHOLES, Element
+from gpuopt.ir.format.inference import Inference, Uninferable
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.traits import SINGLE_BLOCK
 from gpuopt.ir.types import i32
@@ -23,17 +24,18 @@ if TYPE_CHECKING:
 class _Found:
     """What has been read of one op. Each field has a list, whatever its arity."""
 
-    __slots__ = ("attrs", "kind", "members", "starts", "types")
+    __slots__ = ("attrs", "first_type", "kind", "members", "starts", "types")
 
     def __init__(self, kind: type[Op]) -> None:
         self.kind = kind
         self.members: dict[Field, list[Any]] = {}
-        self.types: dict[Field, list[Type]] = {}
+        self.types: dict[Field, Any] = {}  # lists
         self.starts: dict[Field, int] = {}
+        self.first_type = 0  # where it is written
         self.attrs: dict[str, Attribute | None] = {}
 
     def get(self, element: Element) -> Any:
-        """As a directive or a `via` function sees it."""
+        """As a directive sees it."""
         field = element.value
         if isinstance(field, PropField):
             return field.decode(self.attrs.get(field.key))
@@ -75,6 +77,7 @@ def _type_step(field: ValueField) -> Step:
 
     def step(p: Parser, found: _Found) -> None:
         start, type = p.pos, p.type()
+        found.first_type = found.first_type or start
         if not isinstance(type, kinds):
             raise p.error(wrong_kind(type, kinds), start)
         found.types[field] = [type]
@@ -95,6 +98,8 @@ def _members_step(element: Element) -> Step:
             found.starts[field] = p.pos
         items = []
         if required or starts(p) or (is_type and (found.members.get(field) or field is WHOLES["results"])):
+            if is_type:
+                found.first_type = found.first_type or p.pos
             read = getattr(p, method)
             items.append(read())
             while repeats and p.accept(","):
@@ -191,6 +196,7 @@ def _step(element: Element) -> Step:
             inputs, results = (part.value for part in element.parts)
 
             def step(p: Parser, found: _Found) -> None:
+                found.first_type = found.first_type or p.pos
                 signature = p.function_type()
                 found.types[inputs] = list(signature.inputs)
                 found.types[results] = list(signature.results)
@@ -211,66 +217,12 @@ def _steps(elements: list[Element]) -> list[Step]:
     return [_step(element) for element in elements if element.kind != "space"]
 
 
-def _inference_steps(declaration: Declaration, written: set[Field]) -> list[Step]:
-    """Steps that work out, in a feasible order, the types that the syntax does not give."""
-
-    def spread(field: ValueField, compute: Callable[[_Found], Any]) -> Step:
-        def step(p: Parser, found: _Found) -> None:
-            count = len(found.members.get(field, ())) if field.role == "operand" and field.arity != "one" else 1
-            if count:
-                type = compute(found)
-                if type is None and field.arity == "one":
-                    raise p.error(f"cannot infer the type of '{field.name}'", p.op_start)
-                types = [] if type is None else [type] * count if isinstance(type, Type) else type
-                found.types[field] = list(types)
-
-        return step
-
-    def checked(sources: list[Field], then: Step) -> Step:
-        """`via` functions may rely on the constraints of the fields that they are given."""
-
-        def step(p: Parser, found: _Found) -> None:
-            for source in sources:
-                if isinstance(source, ValueField):
-                    for type in found.types.get(source, ()):
-                        if not source.constraint.holds(type):
-                            words = f"'{source.title}' must be {source.constraint.words}"
-                            raise p.error(f"{words}, but got '{type}'", p.op_start)
-            then(p, found)
-
-        return step
-
-    def plan(field: ValueField) -> Step | None:
-        sources = [declaration.fields[name] for name in field.like]
-        if sources and all(source in known for source in sources):
-            step = spread(field, lambda found: declaration.derived_type(field, lambda f: found.get(Element("type", f))))
-            return checked(sources, step) if field.via else step
-        if field.constraint.fixed and (field.role == "operand" or field.arity == "one"):
-            return spread(field, lambda found: field.constraint.fixed)
-        for twin in declaration.values:
-            if twin in known and twin.like == (field.name,) and not twin.via:
-                return spread(field, lambda found: next(iter(found.types.get(twin, ())), None))  # noqa: B023
-        return None
-
-    known: set[Field] = written | set(declaration.props)
-    pending = [f for f in declaration.values if f not in known and WHOLES[f.role + "s"] not in known]
-    steps = []
-    while pending:
-        ready = next(((field, step) for field in pending if (step := plan(field))), None)
-        if ready is None:
-            raise TypeError(f"the syntax of '{declaration.kind.name}' lacks type(${pending[0].name})")
-        pending.remove(ready[0])
-        known.add(ready[0])
-        steps.append(ready[1])
-    return steps
-
-
 def make_reader(declaration: Declaration) -> Callable[[Parser], Op]:
     kind = declaration.kind
     elements = [each for element in declaration.syntax for each in element.walk()]
     typed = {element.value for element in elements if element.kind == "type"}
     named = {element.value for element in elements if element.kind == "field"}
-    steps = _steps(declaration.syntax) + _inference_steps(declaration, typed)
+    steps = _steps(declaration.syntax)
 
     def groups(role: Role, among: set[Field]) -> list[Field]:
         whole = WHOLES[role + "s"]
@@ -280,11 +232,25 @@ def make_reader(declaration: Declaration) -> Callable[[Parser], Op]:
     results, regions = groups("result", typed), groups("region", named)
     successors = groups("successor", named)
 
+    inference = Inference(declaration, typed, operand_types, results)
+    directives = [element for element in elements if element.kind == "custom"]
+    by_hand = any([part.kind == "type" for element in directives for part in element.walk()])
+    is_replayable = not by_hand and sum(["parse" in vars(base) for base in kind.__mro__]) == 1
+
     def read(p: Parser) -> Op:
         found = _Found(kind)
         for step in steps:
             step(p, found)
         members, types = found.members, found.types
+        counts = {field: len(members.get(field, ())) for field in inference.counted}
+        written = {field: tuple(each) for field, each in types.items()}
+        try:
+            inference.complete(types, counts, found.attrs.get)
+        except Uninferable as reason:
+            raise p.error(str(reason), p.op_start) from None
+        if is_replayable:
+            typing = inference.typing(written, types, counts)
+            p.types_follow(typing, [type for each in written.values() for type in each], found.first_type)
         if operands == operand_types:
             values = []
             for field in operands:

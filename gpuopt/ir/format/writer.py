@@ -86,7 +86,8 @@ class _Compiler:
                 continue
             sources: list[str] = []
             for are_texts, group in groupby(run, _is_text):
-                sources += [self.text(list(group))] if are_texts else [part.source for part in group]
+                same = list(group)
+                sources += [self.text(same)] if are_texts else [part.source for part in same]
             lines.append('p.write(f"' + "".join(["{" + source + "}" for source in sources]) + '")')
         return lines
 
