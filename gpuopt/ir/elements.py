@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache
 from typing import Any
 
 from gpuopt.ir.attributes import FloatAttr, IntegerAttr, integer_text, wrap
 from gpuopt.ir.interned import MARK, Attribute, Type
+from gpuopt.ir.lazy import lazy
 from gpuopt.ir.strings import keyword_or_string, quote
 from gpuopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, ShapedType, i1
 
@@ -15,12 +16,14 @@ _HEX_ABOVE = 100  # elements
 Scalar = IntegerType | IndexType | FloatType
 
 
+@cache
 def scalar_of(element: Type) -> Scalar | None:
     """The number type that `element` is made of: itself, or the parts of a complex."""
     part = element.element if isinstance(element, ComplexType) else element
     return part if isinstance(part, Scalar) else None
 
 
+@cache
 def storage_bytes(element: Type) -> int:
     """The bytes that one element takes in `DenseAttr.data`."""
     scalar = scalar_of(element)
@@ -63,6 +66,8 @@ class DenseAttr(ElementsAttr):
     def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
         type, data = fields
         first = data[: storage_bytes(type.element)]
+        if first is data:
+            return fields
         splat = first and data.endswith(first) and data == first * (len(data) // len(first))
         return type, first if splat else data
 
@@ -72,6 +77,8 @@ class DenseAttr(ElementsAttr):
         scalar = scalar_of(type.element)
         assert scalar, type
         size, mask = storage_bytes(scalar), (1 << scalar.width) - 1
+        if len(parts) == 1:
+            return DenseAttr(type, (parts[0] & mask).to_bytes(size, "little"))
         return DenseAttr(type, b"".join([(part & mask).to_bytes(size, "little") for part in parts]))
 
     @staticmethod
@@ -91,7 +98,7 @@ class DenseAttr(ElementsAttr):
     def is_splat(self) -> bool:
         return len(self.data) == storage_bytes(self.type.element)
 
-    @cached_property
+    @lazy
     def stored(self) -> tuple[int, ...]:
         """The inverse of `of_bits`: one element for a splat."""
         scalar = scalar_of(self.type.element)

@@ -20,19 +20,22 @@ SIGNATURE_KEYS = ("sym_name", "function_type", "arg_attrs", "res_attrs")
 
 def attrs_list(dictionaries: Sequence[DictAttr | None]) -> ArrayAttr | None:
     """The value of `arg_attrs` or `res_attrs`, which is absent if all are empty."""
-    items = tuple([each or NO_ATTRS for each in dictionaries])
-    return ArrayAttr(items) if any([each.items for each in items]) else None
+    if set(dictionaries) <= {None, NO_ATTRS}:
+        return None
+    return ArrayAttr(tuple([each or NO_ATTRS for each in dictionaries]))
 
 
 class Signature:
     """`(%a: i32 {attrs}, ...) -> (i32 {attrs})`, as read. A declaration's arguments have no names."""
 
     def __init__(self, p: Parser, allow_variadic: bool = False) -> None:
-        self.arguments: list[Argument] = []
+        plain = p.plain_arguments(p.pos)
+        self.arguments = plain or []
         self.is_variadic = False
         self.results: list[Type] = []
         self.result_attrs: list[DictAttr] = []
-        p.delimited("(", lambda: self._argument(p, allow_variadic), ")")
+        if plain is None:
+            p.delimited("(", lambda: self._argument(p, allow_variadic), ")")
         if p.accept("->"):
             if p.token == "(":
                 p.delimited("(", lambda: self._result(p), ")")

@@ -139,6 +139,9 @@ class Parser(Protocol):
     def argument(self, typed: bool = False, attrs: bool = False) -> Argument:
         """`%name`, then `: type` if `typed`, `{...}` if `attrs`, and a location if there is one."""
 
+    def plain_arguments(self, start: int) -> list[Argument] | None:
+        """Quickly pass `(%a: type, %b: type)` at `start`. None, and nothing is passed, if it is less plain than that."""
+
     def region(self, args: Sequence[Argument] = ()) -> Region:
         """`{ blocks }`, whose entry block has `args`."""
 

@@ -53,7 +53,7 @@ class FloatType(Type):
     def format(self) -> FloatFormat:
         return FORMATS[self.name]
 
-    @property
+    @lazy
     def width(self) -> int:
         return self.format.width
 

@@ -25,11 +25,7 @@ MAX_NESTING = 500  # of regions; and of types, attributes, locations and affine 
 Action = TypeVar("Action", bound=Callable[..., Any])
 ACTIONS: dict[str, Callable[..., Any]] = {}
 
-# A type's likely extent, to look up in `known_types`. A wrong guess is merely not found there.
-_type_extent = re.compile(r"[a-z]+<[^<>\n]*+(?:<[^<>\n]*+>[^<>\n]*+)*+>").match
-_signature_extent = re.compile(r".{1,2000}+(?!.)").match
-_dictionary_extent = re.compile(r"\{[^{}\n]{0,400}+\}").match
-_CONTAINERS = frozenset(["memref", "vector", "tensor", "complex", "tuple"])
+CONTAINERS = frozenset(["memref", "vector", "tensor", "complex", "tuple"])
 
 
 def action(function: Action) -> Action:
@@ -63,35 +59,6 @@ class Driver(Lexer):
     def too_deep(self, what: str) -> CompileError:
         return self.plain_error(f"{what} are nested more than {MAX_NESTING} deep, which is gpuopt's limit")
 
-    def known_type(self) -> Type | None:
-        """Pass the next type if its text has been read before."""
-        if self.token not in _CONTAINERS:
-            found = self.known_types.get(self.token)
-            if found is None or (self.kind == "BANG_ID" and self.text[self.end : self.end + 1] == "<"):
-                return None
-            self.advance()
-            return found
-        extent = _type_extent(self.text, self.pos)
-        if extent is None or (found := self.known_types.get(extent[0])) is None:
-            return None
-        self.seek(extent.end())
-        return found
-
-    def known_signature(self) -> Type | None:
-        """Pass a function type that ends the line, if its text has been read before."""
-        extent = _signature_extent(self.text, self.pos)
-        found = extent and self.known_types.get(extent[0])
-        if extent and found:
-            self.seek(extent.end())
-        return found
-
-    def known_dictionary(self) -> DictAttr | None:
-        extent = _dictionary_extent(self.text, self.pos)
-        found = extent and self.known_dictionaries.get(extent[0])
-        if extent and found:
-            self.seek(extent.end())
-        return found
-
     def run(self, start: str) -> Any:
         """Read one `start` of the grammar, as far as it goes, and return its value."""
         state, goal = STARTS[start]
@@ -99,25 +66,16 @@ class Driver(Lexer):
         starts: list[int] = []
         values: list[Any] = []
         while True:
-            by_text, by_kind, contextual, handoffs, gotos, reduction, expected = STATES[state]
-            pos, target = self.pos, 0
+            by_text, by_kind, contextual, shortcuts, gotos, reduction, expected = STATES[state]
+            pos, kind = self.pos, self.kind
             value: Any
-            if gotos:  # a nonterminal may start here, which may be known already or be for others to read
-                if "plain_type" in gotos and (value := self.known_type()) is not None:
-                    target = gotos["plain_type"]
-                elif self.kind in handoffs:
-                    target, method = handoffs[self.kind]
-                    value = getattr(self, method)()
-                elif self.token == "{" and "dictionary" in gotos and (value := self.known_dictionary()):
-                    target = gotos["dictionary"]
-                elif self.token == "(" and "function_type" in gotos and (value := self.known_signature()):
-                    target = gotos["function_type"]
-            if target:
-                pass
-            elif contextual and self.token not in _CONTAINERS and (found := self._contextual(contextual)):
+            if kind in shortcuts and (value := getattr(self, shortcuts[kind][1])()) is not None:
+                target = gotos[shortcuts[kind][0]]
+            elif contextual and self.token not in CONTAINERS and (found := self._contextual(contextual)):
                 target, value = found
-            elif target := by_text.get(self.token) or by_kind.get(self.kind):
-                value = self.advance()
+            elif target := by_text.get(self.token) or by_kind.get(kind):
+                value = self.token
+                self.seek(self.end)
                 if len(states) > MAX_NESTING:
                     self._check_brackets(values)
             elif state == goal:
@@ -137,15 +95,14 @@ class Driver(Lexer):
                         values[-1] = ACTIONS[name](self, values[-1])
                     state = states[-1] = STATES[states[-2]][4][origin]
                     continue
-                base = len(values) - size
-                if name is None:
-                    value = values[base + kept[0]]
-                else:
-                    self.spans = starts[base:]
-                    value = ACTIONS[name](self, *map(values[base:].__getitem__, kept))
                 if size:
-                    pos = starts[base]
-                    del states[base + 1 :], values[base:], starts[base:]
+                    spans, parts = starts[-size:], values[-size:]
+                    del states[-size:], values[-size:], starts[-size:]
+                    pos, self.spans = spans[0], spans
+                    value = ACTIONS[name](self, *map(parts.__getitem__, kept)) if name else parts[kept[0]]
+                else:
+                    self.spans = []
+                    value = ACTIONS[name](self)
                 target = STATES[states[-1]][4][origin]
             state = target
             states.append(state)

@@ -13,10 +13,10 @@ from gpuopt.parser.tables import TOKENS
 
 T = TypeVar("T")
 
-BLANKS = r"[ \t\r\n]*+(?://[^\n]*+[ \t\r\n]*+)*+"
+_comments = re.compile(r"(?://[^\n]*+[ \t\r\n]*+)*+").match
 _PUNCTUATION = ["->", "::", "...", "{-#", "#-}", *"-+*=<>()[]{}:,?|/"]
 # One group, and the commonest first: the regular expression is much of the cost of a token.
-_PATTERNS = [r"[(),=<>\[\]}]", *TOKENS.values(), r"//[^\n]*", *map(re.escape, _PUNCTUATION[:5]), r"\Z", "."]
+_PATTERNS = [r"[(),=<>\[\]}]", *TOKENS.values(), "//", *map(re.escape, _PUNCTUATION[:5]), r"\Z", "."]
 _next_token = re.compile(rf"[ \t\r\n]*+({'|'.join(_PATTERNS)})", re.DOTALL).match
 _SIGILS = {"%": "PERCENT_ID", "^": "CARET_ID", "#": "HASH_ID", "!": "BANG_ID", "@": "AT_ID", '"': "STRING"}
 _KIND_OF_TOKEN = {"": "END", **{each: each for each in _PUNCTUATION}, **dict.fromkeys(_SIGILS, "ERROR")}
@@ -35,6 +35,8 @@ _MAX_DIGITS = 4000  # Python converts longer decimals in quadratic time
 class Lexer:
     """`token` is always the next token, and `last_end` is where the one before it ended."""
 
+    __slots__ = ("end", "kind", "last_end", "op_name", "op_start", "pos", "source", "text", "token")
+
     def __init__(self, source: Source) -> None:
         self.source = source
         self.text = source.text
@@ -42,35 +44,37 @@ class Lexer:
         self.op_start = 0
         self.token = self.kind = ""
         self.pos = self.end = self.last_end = 0
-        self.advance()
+        self.seek(0)
+
+    def seek(self, pos: int) -> None:
+        match: re.Match[str] = _next_token(self.text, pos)  # type: ignore[assignment]
+        token = self.token = match[1]
+        self.last_end = pos
+        self.pos, self.end = match.span(1)
+        self.kind = _KIND_OF_TOKEN.get(token) or _KIND_BY_START.get(token[0]) or self._rare_kind()
+
+    def _rare_kind(self) -> str:
+        if self.token == "//":
+            last_end = self.last_end
+            self.seek(_comments(self.text, self.pos).end())  # type: ignore[union-attr]
+            self.last_end = last_end
+            return self.kind
+        return "ERROR" if self.token[0] not in "0123456789" else "FLOAT" if "." in self.token else "INTEGER"
 
     def advance(self) -> str:
         passed = self.token
-        end = self.last_end = self.end
-        while True:
-            match: re.Match[str] = _next_token(self.text, end)  # type: ignore[assignment]
-            token = self.token = match[1]
-            end = self.end = match.end()
-            kind = _KIND_OF_TOKEN.get(token) or _KIND_BY_START.get(token[0])
-            if kind or token[0] != "/":  # or else it was a comment
-                break
-        self.pos = end - len(token)
-        self.kind = kind or ("ERROR" if token[0] not in "0123456789" else "FLOAT" if "." in token else "INTEGER")
+        self.seek(self.end)
         return passed
-
-    def seek(self, pos: int) -> None:
-        self.end = pos
-        self.advance()
 
     def accept(self, token: str) -> bool:
         if self.token != token:
             return False
-        self.advance()
+        self.seek(self.end)
         return True
 
     def expect(self, token: str, context: str = "") -> None:
         if self.token == token:
-            self.advance()
+            self.seek(self.end)
         elif token[0].isalpha() or token[0] == "_":
             raise self.error(f"expected '{token}'{context}")
         else:
@@ -116,7 +120,7 @@ class Lexer:
     def separated(self, item: Callable[[], T]) -> list[T]:
         items = [item()]
         while self.token == ",":
-            self.advance()
+            self.seek(self.end)
             items.append(item())
         return items
 

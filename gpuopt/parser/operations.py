@@ -25,10 +25,9 @@ from gpuopt.parser.elements import ExternalResources, read_metadata
 from gpuopt.parser.locations import LaterLocation, aliased_location
 from gpuopt.parser.properties import read_properties, with_segments
 from gpuopt.parser.replay import Replay
-from gpuopt.parser.scopes import NameReader, split_names, uses_in
+from gpuopt.parser.scopes import NameReader
 
 _alias_uses = re.compile(r"[#!][\w$-]+").findall
-_label_arguments = re.compile(r"(?:\(.{0,4000}\))?:").match
 _ENDS_OPS = frozenset(["}", "CARET_ID"])
 _ENDS_TOP_LEVEL_OPS = frozenset(["END", "HASH_ID", "BANG_ID", "{-#"])
 
@@ -40,7 +39,6 @@ class Reader(NameReader):
         self.later_locations: list[tuple[Op | BlockArgument, LaterLocation]] = []
         self.external_resources: ExternalResources = {}
         self.alias_sizes: dict[str, tuple[int, int]] = {}  # the depth and the length of each
-        self.known_labels: dict[str, tuple[Type, ...]] = {}
         self.region_depth = 0
         self.result_count = 0
 
@@ -58,7 +56,8 @@ class Reader(NameReader):
             raise self.plain_error(
                 "use of undeclared SSA value name", min(pos for _, pos in self.early_values.values())
             )
-        self._check_blocks_defined()
+        if self.early_blocks:
+            raise self._undefined_block()
         for holder, (alias, pos) in self.later_locations:
             if alias not in self.aliases:
                 raise self.plain_error("operation location alias was never defined", pos)
@@ -107,46 +106,34 @@ class Reader(NameReader):
         self.region_depth += 1
         if self.region_depth > MAX_NESTING:
             raise self.too_deep("regions")
-        outer = self.blocks, self.early_blocks, self.resolved
-        self.blocks, self.early_blocks, size = {}, {}, len(self.values)
-        if args and self.kind == "CARET_ID":
-            raise self.plain_error("invalid block name in region with named arguments")
+        outer, values = (self.blocks, self.early_blocks, self.resolved), self.values
+        self.blocks, self.early_blocks, size = {}, {}, len(values)
         if self.kind != "CARET_ID":
-            block = region.insert(Block())
-            for argument in args:
-                if (name := argument.use.name) in self.values or name in self.early_values:
-                    error = self.plain_error(f"region entry argument '{name}' is already in use", argument.use.pos)
-                    earlier = (
-                        self.values[name].loc if name in self.values else self.source.base + self.early_values[name][1]
-                    )
-                    raise error.note(earlier, "previously referenced here")
-                self.add_argument(block, argument)
+            block = region.first = region.last = Block()
+            block.parent = region
+            self.add_arguments(block, args, are_named_early=True)
             self._ops(block, _ENDS_OPS)
+        elif args:
+            raise self.plain_error("invalid block name in region with named arguments")
         while self.kind == "CARET_ID":
             self._ops(region.insert(self._label()), _ENDS_OPS)
-        self._check_blocks_defined()
-        self.advance()
-        for _ in range(len(self.values) - size):
-            self.values.popitem()
+        if self.early_blocks:
+            raise self._undefined_block()
+        self.seek(self.end)
+        for _ in range(len(values) - size):
+            values.popitem()
         self.blocks, self.early_blocks, self.resolved = outer
         self.region_depth -= 1
         return region
 
     def _label(self) -> Block:
-        """Like a statement, a list of arguments is replayed if it differs from another only in its names."""
-        match = _label_arguments(self.text, self.end) if self.replay else None
-        parts = split_names(match[0]) if match else []
-        key, names = "%".join(parts[::2]), parts[1::2]
-        types = self.known_labels.get(key)
-        if match and types is not None:
-            block = self.define_block(self.token, self.pos)
-            for use, type in zip(uses_in(parts, self.end), types, strict=True):
-                self.add_argument(block, Argument(use, type))
-            self.seek(match.end())
-            return block
-        block = cast(Block, self.run("block_label"))
-        if match and self.last_end == match.end() and len(block.args) == len(names) and "loc" not in key:
-            self.known_labels[key] = block.arg_types
+        name, start = self.token, self.pos
+        arguments = self.plain_arguments(self.end)
+        if arguments is None or not self.accept(":"):
+            self.seek(start)
+            return cast(Block, self.run("block_label"))
+        block = self.define_block(name, start)
+        self.add_arguments(block, arguments)
         return block
 
     def define_block(self, name: str, pos: int) -> Block:
@@ -155,19 +142,28 @@ class Reader(NameReader):
             raise self.plain_error(f"redefinition of block '{name}'", pos)
         return block
 
-    def _check_blocks_defined(self) -> None:
-        if self.early_blocks:
-            raise self.plain_error("reference to an undefined block", min(self.early_blocks.values()))
+    def _undefined_block(self) -> CompileError:
+        return self.plain_error("reference to an undefined block", min(self.early_blocks.values()))
 
-    def add_argument(self, block: Block, argument: Argument) -> None:
-        assert argument.type, "an argument needs a type before its region is read"
-        if "#" in argument.use.name:
-            raise self.plain_error("result number not allowed in argument list", argument.use.pos)
-        value = BlockArgument(argument.type, block, self.source.base + argument.use.pos)
-        block.args.append(value)
-        if argument.loc:
-            self._locate(value, argument.loc)
-        self.define(argument.use, [value])
+    def add_arguments(self, block: Block, arguments: Sequence[Argument], are_named_early: bool = False) -> None:
+        """`are_named_early` if the op's syntax names them, before the region."""
+        values, early, base, args = self.values, self.early_values, self.source.base, block.args
+        for argument in arguments:
+            name, pos = argument.use.name, argument.use.pos
+            assert argument.type, "an argument needs a type before its region is read"
+            value = BlockArgument(argument.type, block, base + pos)
+            args.append(value)
+            if argument.loc:
+                self._locate(value, argument.loc)
+            if name not in values and name not in early and "#" not in name:
+                values[name] = value
+            elif are_named_early and (name in values or name in early):
+                error = self.plain_error(f"region entry argument '{name}' is already in use", pos)
+                raise error.note(values[name].loc if name in values else base + early[name][1], "previously referenced here")
+            elif "#" in name:
+                raise self.plain_error("result number not allowed in argument list", pos)
+            else:
+                self.define(argument.use, [value])
 
     def _locate(self, holder: Op | BlockArgument, loc: Any) -> None:
         if isinstance(loc, LaterLocation):
@@ -189,8 +185,8 @@ class Reader(NameReader):
             if self.kind in ends:
                 break
             start, pending = self.pos, len(self.later_locations)
-            self.resolved, self.merges_names, self.typing = [], False, None
-            names = self._result_names()
+            self.resolved, self.merges_names, self.typing, self.result_count = [], False, None, 0
+            names = self._result_names() if self.kind == "PERCENT_ID" else None
             op_start = self.pos
             op = self.op()
             block.insert(op)
@@ -200,12 +196,10 @@ class Reader(NameReader):
                 replay.remember(op, op_start, *line)
 
     def _result_names(self) -> list[tuple[Use, int]]:
-        names: list[tuple[Use, int]] = []
-        self.result_count = 0
-        if self.text[self.end : self.end + 2] == " =" and self.kind == "PERCENT_ID" and "#" not in self.token:
+        if self.text.startswith(" =", self.end) and "#" not in self.token:
             names, self.result_count = [(Use(self.token, self.pos), 1)], 1  # as nearly all are
             self.seek(self.end + 2)
-        elif self.kind == "PERCENT_ID":
+        else:
             names = self.run("result_names")
             self.result_count = sum([count for _, count in names])
         return names
@@ -249,7 +243,7 @@ class Reader(NameReader):
             raise self._unknown_custom_op(written, name)
         outer = self.op_name, self.op_start, self.default_dialect
         self.op_name, self.op_start, self.default_dialect = name, self.pos, kind.default_dialect
-        self.advance()
+        self.seek(self.end)
         op = kind.parse(self)
         self.op_name, self.op_start, self.default_dialect = outer
         return op
@@ -352,6 +346,5 @@ def block_argument(p: Reader, use: Use, type: Type, loc: object = None) -> Argum
 @action
 def block_label(p: Reader, name: str, arguments: Sequence[Argument] = ()) -> Block:
     block = p.define_block(name, p.spans[0])
-    for argument in arguments:
-        p.add_argument(block, argument)
+    p.add_arguments(block, arguments)
     return block

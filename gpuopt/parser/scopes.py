@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, repeat
 
 from gpuopt.ir.affine import AffineExpr, AffineMap
 from gpuopt.ir.blocks import Block
@@ -14,6 +14,7 @@ from gpuopt.ir.syntax import Typing, Use
 from gpuopt.ir.values import Value
 from gpuopt.parser.affine import AffineScope
 from gpuopt.parser.driver import action
+from gpuopt.parser.recall import SSA_NAME
 from gpuopt.parser.symbols import SymbolReader
 
 
@@ -24,12 +25,8 @@ def _key(name: str) -> str:
     return f"{base}#{number}" if number else base
 
 
-split_names = re.compile(r"(%(?:[0-9]++|[\w$.-]++)(?:#[0-9]++)?+)", re.ASCII).split
-
-
-def uses_in(parts: list[str], start: int) -> list[Use]:
-    """The names that `split_names` found in the text at `start`."""
-    return list(map(Use, parts[1::2], list(accumulate(map(len, parts), initial=start))[1::2]))
+split_names = re.compile(f"({SSA_NAME})", re.ASCII).split
+_next_name = re.compile(f", ({SSA_NAME})", re.ASCII).match
 
 
 class NameReader(SymbolReader):
@@ -53,12 +50,23 @@ class NameReader(SymbolReader):
     def operand(self) -> Use:
         if self.kind != "PERCENT_ID":
             raise self.wrong_token("expected SSA operand")
-        pos = self.pos
-        return Use(self.advance(), pos)
+        use = Use(self.token, self.pos)
+        self.seek(self.end)
+        return use
 
     def operands(self, brackets: str = "", optional: bool = False) -> list[Use]:
         if not brackets:
-            return self.separated(self.operand) if self.kind == "PERCENT_ID" else []
+            if self.kind != "PERCENT_ID":
+                return []
+            uses, text = [Use(self.token, self.pos)], self.text
+            end = self.end
+            while match := _next_name(text, end):  # spaced as usual, and so read without tokens
+                uses.append(Use(match[1], end + 2))
+                end = match.end()
+            self.seek(end)
+            while self.accept(","):
+                uses.append(self.operand())
+            return uses
         if optional and self.token != brackets[0]:
             return []
         return self.delimited(brackets[0], self.operand, brackets[1], " in operand list")
@@ -66,11 +74,10 @@ class NameReader(SymbolReader):
     def operands_in(self, form: str) -> list[Use]:
         # Nearly always it is spaced just as `form` is, and can be cut up in one go.
         parts = split_names(self.text[self.pos : self.pos + 400], form.count("%"))
-        tail = form.rpartition("%")[2]
-        if "%".join(parts[::2]).startswith(form) and parts[-1]:
-            uses = uses_in(parts, self.pos)
-            self.seek(uses[-1].pos + len(uses[-1].name) + len(tail))
-            return uses
+        if "\0".join(parts[::2]).startswith(form.replace("%", "\0")) and parts[-1]:
+            *offsets, _ = accumulate(map(len, parts), initial=self.pos)
+            self.seek(offsets[-1] + len(form.rpartition("%")[2]))
+            return list(map(Use, parts[1::2], offsets[1::2]))
         uses = []
         for token in re.findall(r"\w+|\S", form):
             if token == "%":
@@ -97,7 +104,7 @@ class NameReader(SymbolReader):
 
     def resolve_all(self, uses: Sequence[Use], types: Type | Sequence[Type], pos: int | None = None) -> list[Value]:
         if isinstance(types, Type):
-            return [self.resolve(use, types) for use in uses]
+            return list(map(self.resolve, uses, repeat(types)))
         if len(uses) != len(types):
             counts = f"got {len(uses)} operands and {len(types)} types"
             raise self.error(

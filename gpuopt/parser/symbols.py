@@ -13,7 +13,8 @@ from gpuopt.ir.constraints import wrong_kind
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.types import FunctionType, OpaqueType, none
 from gpuopt.parser import attributes, elements, types  # noqa: F401 (they register the grammar's actions)
-from gpuopt.parser.driver import MAX_NESTING, Driver, contextual_token
+from gpuopt.parser.driver import CONTAINERS, MAX_NESTING, contextual_token
+from gpuopt.parser.recall import RecallingReader
 from gpuopt.parser.tables import STARTS, STATES, TOKENS
 
 T = TypeVar("T")
@@ -22,7 +23,7 @@ _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
 _BRACKETS = r'[<>()\[\]{}]|->|"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
 
 
-class SymbolReader(Driver):
+class SymbolReader(RecallingReader):
     def _at(self, start: str) -> bool:
         by_text, by_kind, contextual, *_ = STATES[STARTS[start][0]]
         if self.token in by_text or self.kind in by_kind:
@@ -30,7 +31,7 @@ class SymbolReader(Driver):
         return self.kind == "BARE_ID" and any(contextual_token(name)(self.text, self.pos) for name, _ in contextual)
 
     def at_type(self) -> bool:
-        return self.token in self.known_types or self._at("type")
+        return self.token in self.known_types or self.token in CONTAINERS or self._at("type")
 
     def at_attribute(self) -> bool:
         return self._at("attribute")
@@ -45,6 +46,8 @@ class SymbolReader(Driver):
         return self.separated(self.type)
 
     def colon_type(self) -> Type:
+        if self.token == ":" and (found := self.known_type_after_space()):
+            return found
         self.expect(":")
         return self.type()
 

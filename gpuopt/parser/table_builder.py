@@ -15,13 +15,17 @@ STARTS = [
 # In the order in which the lexer tries them.
 TOKENS = ["BARE_ID", "PERCENT_ID", "FLOAT", "INTEGER", "STRING", "BANG_ID", "HASH_ID", "AT_ID", "CARET_ID"]
 CONTEXTUAL_TOKENS = ["DIMENSIONS", "INTEGER_TYPE", "FLOAT_TYPE", "NUMBER_ROW"]
-# Nonterminals that the loop leaves to the reader: the token at which it does, and the method.
-HANDOFFS = {
-    "region": ("{", "region"),
-    "dialect_type": ("BANG_ID", "dialect_type"),
-    "dialect_attribute": ("HASH_ID", "dialect_attribute"),
-    "list{use}": ("PERCENT_ID", "operands"),  # only because that is faster
-}
+# Nonterminals that a method of the reader gets to read first, at this kind of token. It may decline with None.
+SHORTCUTS = [
+    ("region", "{", "region"),
+    ("dialect_type", "BANG_ID", "dialect_type"),
+    ("dialect_attribute", "HASH_ID", "dialect_attribute"),
+    # The rest are only for speed.
+    ("list{use}", "PERCENT_ID", "operands"),
+    ("plain_type", "BARE_ID", "known_type"),
+    ("dictionary", "{", "known_dictionary"),
+    ("function_type", "(", "known_signature"),
+]
 
 
 def stock_parser(grammar: str, **options: Any) -> Any:
@@ -31,28 +35,32 @@ def stock_parser(grammar: str, **options: Any) -> Any:
 
 
 def build_tables(grammar: str) -> bytes:
-    """The tables, marshalled, together with the grammar that they are of."""
+    """The tables, marshalled, together with their source: the grammar and this file."""
     lark = stock_parser(grammar, debug=True)  # in debug mode, a state is its set of items
     table = lark.parser.parser._parse_table
     patterns = {terminal.name: terminal.pattern for terminal in lark.terminals}
     literals = {name: pattern.value for name, pattern in patterns.items() if pattern.type == "str"}
     ordered = sorted(table.states, key=lambda items: sorted(map(repr, items)))
     numbers = {items: number for number, items in enumerate(ordered, 1)}
-    states = [None, *[_state(items, table.states[items], numbers, literals) for items in ordered]]
+    states: list[Any] = [None, *[_state(items, table.states[items], numbers, literals) for items in ordered]]
+    for state in states[1:]:
+        _skip_renamings(state, states)
     starts = {name: (numbers[table.start_states[name]], numbers[table.end_states[name]]) for name in STARTS}
     tokens = {name: patterns[name].to_regexp() for name in TOKENS}
     contextual = {name: patterns[name].to_regexp() for name in CONTEXTUAL_TOKENS}
-    return marshal.dumps((grammar, states, starts, tokens, contextual))
+    with open(__file__, encoding="utf-8") as file:
+        source = grammar + file.read()
+    return marshal.dumps((source, states, starts, tokens, contextual))
 
 
 def _state(items: Any, row: Any, numbers: dict[Any, int], literals: dict[str, str]) -> tuple[Any, ...]:
-    """Shifts by text, by kind and by contextual token; handoffs; gotos; the reduction; what is expected."""
+    """Shifts by text, by kind and by contextual token; shortcuts; gotos; the reduction; what is expected."""
     moves = {str(name): numbers[to] for name, (action, to) in row.items() if action.name == "Shift"}
     by_text = {literals[name]: to for name, to in moves.items() if name in literals}
     by_kind = {name: to for name, to in moves.items() if name in TOKENS}
     contextual = [(name, moves[name]) for name in CONTEXTUAL_TOKENS if name in moves]
     gotos = {name: to for name, to in moves.items() if not name.isupper()}
-    handoffs = {token: (gotos[name], method) for name, (token, method) in HANDOFFS.items() if name in gotos}
+    shortcuts = {kind: (name, method) for name, kind, method in SHORTCUTS if name in gotos}
 
     # No state has two reductions, so the loop needs no lookahead: it reduces when it cannot shift.
     rules = {to for action, to in row.values() if action.name == "Reduce"}
@@ -69,4 +77,15 @@ def _state(items: Any, row: Any, numbers: dict[Any, int], literals: dict[str, st
         item for item in items if item.rule.origin.name.startswith("$root") and not item.is_satisfied
     ]
     expected = {(str(item.rule.origin.name), item.index, shown(item.next)) for item in kernel}
-    return by_text, by_kind, contextual, handoffs, gotos, reduction, sorted(expected)
+    return by_text, by_kind, contextual, shortcuts, gotos, reduction, sorted(expected)
+
+
+def _skip_renamings(state: tuple[Any, ...], states: list[Any]) -> None:
+    """Go straight past each state that would only rename a nonterminal, as `type: plain_type` does."""
+    gotos = state[4]
+    for name in gotos:
+        while True:
+            by_text, by_kind, contextual, _, _, reduction, _ = states[gotos[name]]
+            if by_text or by_kind or contextual or not reduction or reduction[1:] != (1, None, (0,)):
+                break
+            gotos[name] = gotos[reduction[0]]

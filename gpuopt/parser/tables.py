@@ -1,6 +1,6 @@
 """Loads the parser's tables. Importing Lark takes longer than a small run, so they are kept on disk.
 
-The wheel ships them. If they are missing, or are of another grammar, they are built and stored
+The wheel ships them. If they are missing, or are of another grammar or builder, they are built and stored
 beside the grammar or else in the user's cache; if neither can be written, each run builds them.
 """
 
@@ -15,16 +15,20 @@ _HERE = os.path.dirname(__file__)
 _NAME = "mlir.tables"
 
 
-def grammar_text() -> str:
-    with open(os.path.join(_HERE, "mlir.lark"), encoding="utf-8") as file:
+def _text_of(name: str) -> str:
+    with open(os.path.join(_HERE, name), encoding="utf-8") as file:
         return file.read()
 
 
-def _read(folder: str, grammar: str) -> Any:
+def grammar_text() -> str:
+    return _text_of("mlir.lark")
+
+
+def _read(folder: str, source: str) -> Any:
     try:
         with open(os.path.join(folder, _NAME), "rb") as file:
             tables = marshal.loads(file.read())
-        return tables if tables[0] == grammar else None
+        return tables if tables[0] == source else None
     except (OSError, EOFError, ValueError, TypeError, IndexError):
         return None
 
@@ -53,8 +57,9 @@ def _write(folder: str, data: bytes) -> bool:
 
 def load_tables(home: str = _HERE) -> Any:
     grammar = grammar_text()
+    source = grammar + _text_of("table_builder.py")
     cache = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "gpuopt")
-    tables = _read(home, grammar) or (_is_private(cache) and _read(cache, grammar))
+    tables = _read(home, source) or (_is_private(cache) and _read(cache, source))
     if not tables:
         from gpuopt.parser.table_builder import build_tables
 

@@ -12,6 +12,7 @@ from gpuopt.ir.registry import UPSTREAM_DIALECTS
 from gpuopt.ir.syntax import Printer
 from gpuopt.ir.types import results_text
 from gpuopt.printer.aliases import unvisited, visits
+from gpuopt.printer.names import UNNAMED
 
 
 def _attribute_texts(kind: type[Op], attrs: DictAttr) -> tuple[str, str, str]:
@@ -35,12 +36,19 @@ def generic_writer(kind: type[Op]) -> Callable[[Op, Printer], None]:
 
     def write(op: Op, p: Printer) -> None:
         properties, attributes, marks = texts[op.attrs]
-        names = types = comma = ""
-        for value in op.operands:
-            names += comma + p.name(value)
-            types += comma + value.type.text
-            comma = ", "
-        results = results_text([value.type for value in op.results])
+        operands, outputs = op.operands, op.results
+        if len(operands) == 2:  # spelled out for speed
+            first, second = operands
+            names = f"{getattr(first, 'name', UNNAMED)}, {getattr(second, 'name', UNNAMED)}"
+            types = f"{first.type.text}, {second.type.text}"
+        else:
+            names = types = comma = ""
+            for value in operands:
+                names += comma + getattr(value, "name", UNNAMED)
+                types += comma + value.type.text
+                comma = ", "
+        if len(outputs) != 1 or (results := outputs[0].type.text)[0] == "(":
+            results = results_text(op.result_types) if outputs else "()"
         if op.successors or op.regions:
             successors = f"[{', '.join(map(p.name, op.successors))}]" if op.successors else ""
             p.write(f"({names}){successors}{properties}")

@@ -14,6 +14,8 @@ from gpuopt.ir.lazy import Memo
 from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import to_bytes
 
+UNNAMED = "<<UNKNOWN SSA VALUE>>"  # in invalid IR, a value or block from outside what is printed
+
 
 def _sanitize(hint: str) -> str:
     def escape(match: re.Match[str]) -> str:

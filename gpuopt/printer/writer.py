@@ -17,7 +17,7 @@ from gpuopt.ir.types import types_text
 from gpuopt.ir.values import Value
 from gpuopt.printer.aliases import unvisited, visits
 from gpuopt.printer.generic import generic_writer
-from gpuopt.printer.names import Namer
+from gpuopt.printer.names import UNNAMED, Namer
 
 Form = tuple[str, Callable[[Any, Any], None]]  # an op's name as it is written, and what writes the rest
 
@@ -53,10 +53,10 @@ class Writer:
         self.pieces.append("\n" + self.indent + "  " * indent)
 
     def name(self, value: Value | Block) -> str:
-        return getattr(value, "name", "<<UNKNOWN SSA VALUE>>")
+        return getattr(value, "name", UNNAMED)
 
     def names(self, values: Iterable[Value]) -> str:
-        return ", ".join(map(self.name, values))
+        return ", ".join([getattr(value, "name", UNNAMED) for value in values])
 
     def typed_names(self, values: Sequence[Value]) -> str:
         return f"{self.names(values)} : {types_text([value.type for value in values])}"
@@ -110,8 +110,8 @@ class Writer:
     # Blocks and ops.
 
     def _label(self, block: Block) -> None:
-        args = f"({', '.join([self.argument(arg) for arg in block.args])})" if block.args else ""
-        sources = sorted([self.name(each) for each in block.predecessors], key=lambda name: (len(name), name))
+        args = f"({', '.join(map(self.argument, block.args))})" if block.args else ""
+        sources = sorted(sorted(map(self.name, block.predecessors)), key=len) if block.uses else []
         if len(sources) > 1:
             comment = f"  // {len(sources)} preds: {', '.join(sources)}"
         else:

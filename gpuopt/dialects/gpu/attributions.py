@@ -16,7 +16,8 @@ WORKGROUP_COUNT = "workgroup_attributions"
 def parse_attributions(p: Parser, keyword: str, attrs: bool = False) -> list[Argument]:
     if not p.accept(keyword):
         return []
-    return p.delimited("(", lambda: p.argument(typed=True, attrs=attrs), ")", " in argument list")
+    plain = p.plain_arguments(p.pos)
+    return plain or p.delimited("(", lambda: p.argument(typed=True, attrs=attrs), ")", " in argument list")
 
 
 def print_attributions(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from typing import Any
 
 from gpuopt.ir.attributes import DictAttr
@@ -10,11 +10,11 @@ from gpuopt.ir.declaration import Declaration
 from gpuopt.ir.fields import Field, PropField, ValueField
 from gpuopt.ir.format.elements import WHOLES
 from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.lazy import Memo
 from gpuopt.ir.syntax import Typing
 
 Types = dict[Field, Sequence[Type]]
 Attributes = Callable[[str], Attribute | None]
-Rule = Callable[[Types, Attributes], Any]  # gives a field's type, or its types, or None
 Sizes = tuple[tuple[Field, int], ...]
 
 
@@ -22,31 +22,23 @@ class Uninferable(Exception):
     """Its text is the reason."""
 
 
-def _sizes(types: Types) -> Sizes:
+def sizes_of(types: Types) -> Sizes:
     return tuple([(field, len(each)) for field, each in types.items()])
 
 
-def _derivation(declaration: Declaration, field: ValueField) -> Rule:
-    def known(types: Types, attrs: Attributes, source: Field) -> Any:
-        if isinstance(source, PropField):
-            return source.decode(attrs(source.key))
-        found = types.get(source, ())
-        if field.via and isinstance(source, ValueField):  # which may rely on the source's constraint
-            for type in found:
-                if not source.constraint.members[type]:
-                    raise Uninferable(f"'{source.title}' must be {source.constraint.words}, but got '{type}'")
-        return list(found) if source.arity == "many" else found[0] if found else None
-
-    return lambda types, attrs: declaration.derived_type(field, lambda source: known(types, attrs, source))
-
-
-def _rule(declaration: Declaration, field: ValueField, known: set[Field]) -> Rule | None:
-    if field.like and all([declaration.fields[name] in known for name in field.like]):
-        return _derivation(declaration, field)
+def _sources(declaration: Declaration, field: ValueField, known: set[Field]) -> list[Field] | None:
+    """The known fields from which the type of `field` follows. A fixed type needs none."""
+    sources = [declaration.fields[name] for name in field.like]
+    if sources and known.issuperset(sources):
+        return sources
     if field.constraint.fixed and (field.role == "operand" or field.arity == "one"):
-        return lambda types, attrs: field.constraint.fixed
-    twin = next((f for f in declaration.values if f in known and f.like == (field.name,) and not f.via), None)
-    return twin and (lambda types, attrs: next(iter(types.get(twin, ())), None))
+        return []
+    return next(([f] for f in declaration.values if f in known and f.like == (field.name,) and not f.via), None)
+
+
+def _is_derived(field: ValueField, sources: list[Field]) -> bool:
+    """Whether the sources are those that it is `like`."""
+    return bool(sources) and sources[0].name in field.like
 
 
 class Inference:
@@ -55,60 +47,91 @@ class Inference:
     def __init__(self, declaration: Declaration, written: set[Field], operands: list[Field], results: list[Field]):
         self.declaration = declaration
         self.operands, self.results = operands, results
-        self.rules: dict[Field, Rule] = {}  # in a feasible order
-        self.typings: dict[object, Typing] = {}
+        self.sources: dict[ValueField, list[Field]] = {}  # in a feasible order
+        self.typing = Memo(self._typing)  # by the sizes of the fields that are written, and of all
         known = written | set(declaration.props)
         pending = [f for f in declaration.values if f not in known and WHOLES[f.role + "s"] not in known]
-        self.counted = [field for field in pending if field.role == "operand" and field.arity != "one"]
         while pending:
-            ready = next(((field, rule) for field in pending if (rule := _rule(declaration, field, known))), None)
-            if ready is None:
+            for field in pending:
+                if (sources := _sources(declaration, field, known)) is not None:
+                    break
+            else:
                 raise TypeError(f"the syntax of '{declaration.kind.name}' lacks type(${pending[0].name})")
-            pending.remove(ready[0])
-            known.add(ready[0])
-            self.rules[ready[0]] = ready[1]
+            pending.remove(field)
+            known.add(field)
+            self.sources[field] = sources
 
-    def complete(self, types: Types, counts: dict[Field, int], attrs: Attributes) -> None:
-        """Add to `types`. `counts` has the number of operands in each of the `counted` fields."""
-        for field, rule in self.rules.items():
-            if count := counts.get(field, 1):
-                found = rule(types, attrs)
+    def complete(self, types: Types, members: Mapping[Field, Sized], attrs: Attributes) -> None:
+        """Add to `types`, for an op that has these operands and attributes."""
+        for field, sources in self.sources.items():
+            count = len(members.get(field, ())) if field.role == "operand" and field.arity != "one" else 1
+            if count:
+                if _is_derived(field, sources):
+                    found = self._derive(field, types, attrs)
+                else:
+                    found = next(iter(types.get(sources[0], ())), None) if sources else field.constraint.fixed
                 if found is None and field.arity == "one":
                     raise Uninferable(f"cannot infer the type of '{field.name}'")
                 types[field] = () if found is None else [found] * count if isinstance(found, Type) else found
 
-    def typing(self, written: Types, types: Types, counts: dict[Field, int]) -> Typing:
-        """For ops that have as many types in each field as the one whose `written` types were completed to `types`."""
-        key = _sizes(written), _sizes(types), *counts.values()
-        if key not in self.typings:
-            self.typings[key] = self._typing(key[0], key[1], counts)
-        return self.typings[key]
+    def _derive(self, field: ValueField, types: Types, attrs: Attributes) -> Any:
+        def known(source: Field) -> Any:
+            if isinstance(source, PropField):
+                return source.decode(attrs(source.key))
+            found = types.get(source, ())
+            if field.via and isinstance(source, ValueField):  # which may rely on the source's constraint
+                for type in found:
+                    if not source.constraint.members[type]:
+                        raise Uninferable(f"'{source.title}' must be {source.constraint.words}, but got '{type}'")
+            return list(found) if source.arity == "many" else found[0] if found else None
 
-    def _typing(self, written_sizes: Sizes, sizes: Sizes, counts: dict[Field, int]) -> Typing:
-        answers: dict[object, tuple[list[Type], list[Type]]] = {}
-        needs_attrs = self.declaration.types_follow_attributes
+        return self.declaration.derived_type(field, known)
 
-        def typing(attrs: DictAttr, written: tuple[Type, ...]) -> tuple[list[Type], list[Type]] | None:
-            key = (attrs, written) if needs_attrs else written
-            if found := answers.get(key):
-                return found
-            types: Types = {}
-            start = 0
-            for field, size in written_sizes:
-                types[field] = given = written[start : start + size]
-                start += size
-                if size == 1 and isinstance(field, ValueField) and not isinstance(given[0], field.constraint.kinds):
+    def _typing(self, sizes: tuple[Sizes, Sizes]) -> Typing | None:
+        """`complete`, planned ahead for fields of these sizes; if each type follows from one field at most.
+
+        The types are gathered in a list, those written first, and each field has its places in that.
+        """
+        places: dict[Field, Sequence[int]] = {}
+        steps: list[Callable[[DictAttr, list[Any]], Any]] = []  # each gives the next type of the list
+        kinds, count = [], 0
+        for field, size in sizes[0]:
+            places[field], count = range(count, count + size), count + size
+            if size == 1 and isinstance(field, ValueField) and field.constraint.kinds is not Type:
+                kinds.append((count - 1, field.constraint.kinds))
+        for field, size in sizes[1][len(sizes[0]) :]:
+            assert isinstance(field, ValueField)
+            sources = self.sources[field]
+            given = places.get(sources[0], ()) if sources else ()
+            is_computed = field.via and _is_derived(field, sources)
+            if not size or len(sources) > 1 or len(given) > 1 or (is_computed and field.arity == "many"):
+                return None
+            if given and not is_computed:
+                places[field] = [given[0]] * size
+            else:
+                places[field] = [count + len(steps)] * size
+                steps.append(self._step(field, sources, given))
+        operands, results = ([at for f in side for at in places.get(f, ())] for side in (self.operands, self.results))
+
+        def typing(attrs: DictAttr, written: tuple[Type, ...]) -> tuple[Sequence[Type], Sequence[Type]] | None:
+            for place, allowed in kinds:
+                if not isinstance(written[place], allowed):
                     return None
-            try:
-                self.complete(types, counts, attrs.get)
-            except Uninferable:
-                return None
-            if _sizes(types) != sizes:
-                return None
-            found = answers[key] = (
-                [type for field in self.operands for type in types.get(field, ())],
-                [type for field in self.results for type in types.get(field, ())],
-            )
-            return found
+            types = [*written]
+            for step in steps:
+                if not isinstance(found := step(attrs, types), Type):
+                    return None
+                types.append(found)
+            return [*map(types.__getitem__, operands)], [*map(types.__getitem__, results)]
 
         return typing
+
+    def _step(self, field: ValueField, sources: list[Field], given: Sequence[int]) -> Callable[..., Any]:
+        if not sources:
+            return lambda attrs, types: field.constraint.fixed
+        source, via = sources[0], field.via
+        if isinstance(source, PropField):
+            return lambda attrs, types: self._derive(field, {}, attrs.get)
+        if not (via and given and isinstance(source, ValueField) and source.arity != "many"):
+            return lambda attrs, types: None
+        return lambda attrs, types: source.constraint.members[type := types[given[0]]] and via(type)

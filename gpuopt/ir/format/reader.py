@@ -11,7 +11,7 @@ from gpuopt.ir.constraints import wrong_kind
 from gpuopt.ir.declaration import SEGMENT_KEYS, Declaration
 from gpuopt.ir.fields import Field, PropField, Role, ValueField
 from gpuopt.ir.format.elements import WHOLES, Element
-from gpuopt.ir.format.inference import Inference, Uninferable
+from gpuopt.ir.format.inference import Inference, Uninferable, sizes_of
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.traits import SINGLE_BLOCK
 from gpuopt.ir.types import i32
@@ -242,15 +242,13 @@ def make_reader(declaration: Declaration) -> Callable[[Parser], Op]:
         for step in steps:
             step(p, found)
         members, types = found.members, found.types
-        counts = {field: len(members.get(field, ())) for field in inference.counted}
-        written = {field: tuple(each) for field, each in types.items()}
+        written, written_sizes = [type for each in types.values() for type in each], sizes_of(types)
         try:
-            inference.complete(types, counts, found.attrs.get)
+            inference.complete(types, members, found.attrs.get)
         except Uninferable as reason:
             raise p.error(str(reason), p.op_start) from None
-        if is_replayable:
-            typing = inference.typing(written, types, counts)
-            p.types_follow(typing, [type for each in written.values() for type in each], found.first_type)
+        if is_replayable and (typing := inference.typing[written_sizes, sizes_of(types)]):
+            p.types_follow(typing, written, found.first_type)
         if operands == operand_types:
             values = []
             for field in operands:

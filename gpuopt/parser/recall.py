@@ -1,0 +1,91 @@
+"""Passes text that has been read before, or whose parts have, without going through its tokens.
+
+A regular expression guesses the extent of a type or a dictionary. A wrong guess is merely not found
+among the known texts, and then the grammar reads it.
+"""
+
+from __future__ import annotations
+
+import re
+
+from gpuopt.ir.attributes import DictAttr
+from gpuopt.ir.interned import Type
+from gpuopt.ir.syntax import Argument, Use
+from gpuopt.ir.types import FunctionType
+from gpuopt.parser.driver import CONTAINERS, Driver
+
+SSA_NAME = r"%(?:[0-9]++|[\w$.-]++)(?:#[0-9]++)?+"
+_TYPE = r"[\w$.!]++(?:<(?:[^<>\n]++|<[^<>\n]*+>)*+>)?+"
+_type_extent = re.compile(rf" ?+({_TYPE})(?![<-])(, |\) -> \(?+|\))?+", re.ASCII).match
+_argument_name = re.compile(rf"({SSA_NAME}) ?: ", re.ASCII).match
+
+
+class RecallingReader(Driver):
+    def type(self) -> Type:
+        raise NotImplementedError
+
+    def known_type(self) -> Type | None:
+        if self.token in CONTAINERS:
+            return self._known_type_at(self.pos)
+        found = self.known_types.get(self.token)
+        if found is not None:
+            self.seek(self.end)
+        return found
+
+    def known_type_after_space(self) -> Type | None:
+        """Pass the next token too."""
+        return self._known_type_at(self.end)
+
+    def _known_type_at(self, pos: int) -> Type | None:
+        extent = _type_extent(self.text, pos)
+        if extent is None or (found := self.known_types.get(extent[1])) is None:
+            return None
+        self.seek(extent.end(1))
+        return found
+
+    def known_signature(self) -> Type | None:
+        """A function type of known types. The text of one that ends a line is looked up whole."""
+        text, start = self.text, self.pos
+        end = text.find("\n", start, start + 2000)
+        if end > 0 and (found := self.known_types.get(text[start:end])):
+            self.seek(end)
+            return found
+        inputs: list[Type] = []
+        pos, after = start + 1, ", "
+        while after == ", " and (extent := _type_extent(text, pos)) and (found := self.known_types.get(extent[1])):
+            inputs.append(found)
+            pos, after = extent.end(), extent[2]
+        if after == ") -> (" and text[pos : pos + 1] == ")":
+            results: tuple[Type, ...] = ()
+            self.seek(pos + 1)
+        elif after == ") -> " and (found := self._known_type_at(pos)):
+            results = (found,)
+        else:
+            return None
+        found = self.known_types[text[start : self.last_end]] = FunctionType(tuple(inputs), results)
+        return found
+
+    def known_dictionary(self) -> DictAttr | None:
+        end = self.text.find("}", self.pos, self.pos + 400) + 1
+        found = self.known_dictionaries.get(self.text[self.pos : end])
+        if found:
+            self.seek(end)
+        return found
+
+    def plain_arguments(self, start: int) -> list[Argument] | None:
+        text, known, before = self.text, self.known_types, self.last_end
+        arguments: list[Argument] = []
+        pos, after = start + 1, ", " if text.startswith("(", start) else ""
+        while after == ", " and (name := _argument_name(text, pos)) and (extent := _type_extent(text, name.end())):
+            if extent[1] not in known:
+                self.seek(name.end())
+                self.type()
+                self.seek(before)
+            if (type := known.get(extent[1])) is None or not extent[2]:
+                return None
+            arguments.append(Argument(Use(name[1], pos), type))
+            pos, after = extent.end(), extent[2]
+            if after != ", ":
+                self.seek(extent.end(1) + 1)
+                return arguments
+        return None
