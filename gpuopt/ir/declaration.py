@@ -14,6 +14,7 @@ from gpuopt.ir.attributes import DenseArrayAttr, DictAttr, type_of
 from gpuopt.ir.constraints import ANY, Constraint
 from gpuopt.ir.fields import Field, PropField, Role, SuccessorField, ValueField
 from gpuopt.ir.lazy import lazy
+from gpuopt.ir.properties import PropKind
 from gpuopt.ir.traits import ALLOCATE, FREE, READ, WRITE
 from gpuopt.ir.types import i32
 
@@ -158,6 +159,8 @@ class Declaration:
     def _getter(self, field: Field) -> Callable[[Op], Any]:
         if isinstance(field, PropField):
             key, decode, absent = field.key, field.kind.decode, field.decode(None)
+            if type(field.kind).decode is PropKind.decode:
+                return lambda op: op.attrs.get(key) or absent
             return lambda op: absent if (attr := op.attrs.get(key)) is None else decode(attr)
         return generated.function(["op"], ["return " + self.accessor_source(field)], {})
 
@@ -222,9 +225,9 @@ class Declaration:
         return field.constraint
 
     @lazy
-    def relations(self) -> list[tuple[ValueField, ValueField | None]]:
-        """The fields whose types must follow from others; with that other, if it is one value."""
-        singles = {(field.name,): field for field in self.values if field.arity == "one"}
+    def relations(self) -> list[tuple[ValueField, Field | None]]:
+        """The fields whose types must follow from others; with that other, if it is a single one."""
+        singles = {(field.name,): field for field in self.fields.values() if field.arity == "one"}
         return [(field, singles.get(field.like)) for field in self.values if field.like and field.checked]
 
     @lazy

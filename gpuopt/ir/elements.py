@@ -125,6 +125,8 @@ class DenseAttr(ElementsAttr):
         if not self.data:
             return ""
         element = self.type.element
+        if isinstance(element, FloatType) and len(self.data) == storage_bytes(element):
+            return element.format.spell(int.from_bytes(self.data, "little"))
         if allow_hex and not self.is_splat and self.type.size > _HEX_ABOVE:
             return f'"0x{(self._packed() if element is i1 else self.data).hex().upper()}"'
         scalar = scalar_of(element)

@@ -56,7 +56,7 @@ class FloatFormat:
     def split(self, bits: int) -> tuple[bool, int, int]:
         """The sign, significand and exponent of a finite value."""
         biased = (bits & self._ones) >> self._stored
-        significand = bits & (2**self.fraction_bits - 1)
+        significand = bits & ((1 << self.fraction_bits) - 1)
         if biased or self.style == "exponent":
             significand |= 1 << self.fraction_bits
         else:
@@ -88,13 +88,13 @@ class FloatFormat:
         """The bits nearest to `value`."""
         if self.width == 64:
             return int.from_bytes(struct.pack("<d", value), "little")
+        if self.width == 32 and -3e38 < value < 3e38:
+            return int.from_bytes(struct.pack("<f", value), "little")
         negative = math.copysign(1, value) < 0
         if math.isnan(value):
             return self.nan | self.sign_bit * negative
         if math.isinf(value):
             return self.infinity(negative)
-        if self.width == 32 and abs(value) < 3e38:
-            return int.from_bytes(struct.pack("<f", value), "little")
         return self.round(negative, *abs(value).as_integer_ratio())
 
     def decode(self, bits: int) -> float:

@@ -42,13 +42,13 @@ class Interned:
             args = cls._complete(args, named)
         found: Self | None = cls._pool.get(args)
         if found is None:
-            key = cls.canonical(args if len(args) == len(cls._fields) else cls._complete(args, {}))
-            found = None if key is args else cls._pool.get(key)
-            if found is None:
-                found = cls._pool[key] = object.__new__(cls)
-                found.__dict__ = dict(zip(cls._fields, key))  # noqa: B905 (`strict` is slow)
+            fields, pool = cls._fields, cls._pool
+            key = cls.canonical(args if len(args) == len(fields) else cls._complete(args, {}))
+            if key is args or (found := pool.get(key)) is None:
+                found = pool[key] = object.__new__(cls)
+                found.__dict__ = {fields[0]: key[0]} if len(key) == 1 else dict(zip(fields, key))  # noqa: B905
             if key is not args:
-                cls._pool[args] = found
+                pool[args] = found
         return found
 
     @classmethod

@@ -50,10 +50,8 @@ def good_types(kind: type[Op]) -> set[tuple[object, ...]]:
 
 
 def check_counts(op: Op) -> None:
-    declaration, counts = (
-        op.declaration,
-        (op.__class__, len(op.regions), len(op.results), len(op.successors), len(op.operands)),
-    )
+    counts = type(op), len(op.regions), len(op.results), len(op.successors), len(op.operands)
+    declaration = op.declaration
     if counts not in _good_counts:
         for (role, messages), found in zip(_COUNT_MESSAGES.items(), counts[1:], strict=True):
             fields = declaration.by_role[role]
@@ -138,7 +136,10 @@ def check_types(op: Op) -> None:
     for field, source in declaration.relations:
         span, values = spans[field], op.operands if field.role == "operand" else op.results
         if source and len(span) == 1:  # the usual kind, which is quickly seen to hold
-            given = (op.operands if source.role == "operand" else op.results)[spans[source].start].type
+            if isinstance(source, PropField):
+                given = source.decode(op.attrs.get(source.key))
+            else:
+                given = (op.operands if source.role == "operand" else op.results)[spans[source].start].type
             if values[span.start].type is (field.via(given) if field.via else given):
                 continue
         if span or (field.via and field.arity == "many"):
@@ -216,13 +217,16 @@ def check_inferred_types(op: Op, wanted: tuple[Type, ...]) -> None:
 
 
 def _same_shape(types: set[Any]) -> bool:
+    if len({(type.shape, type.scalable) if isinstance(type, VectorType) else type for type in types}) < 2:
+        return True
     scalable = {type.scalable for type in types if isinstance(type, VectorType)}
     return len(scalable) < 2 and all(shapes_compatible(a, b) for a, b in combinations(types, 2))
 
 
 def _check_elementwise(op: Op) -> None:
     mappable = VectorType, TensorType, UnrankedTensorType
-    inputs, outputs = ([t for t in ts if isinstance(t, mappable)] for ts in (op.operand_types, op.result_types))
+    inputs = [value.type for value in op.operands if isinstance(value.type, mappable)]
+    outputs = [value.type for value in op.results if isinstance(value.type, mappable)]
     if outputs and not inputs:
         raise op.error("if a result is non-scalar, then at least one operand must be non-scalar")
     if inputs and not outputs:
@@ -230,7 +234,7 @@ def _check_elementwise(op: Op) -> None:
     if inputs and len(outputs) != len(op.results):
         raise op.error("if an operand is non-scalar, then all results must be non-scalar")
     shaped = {*inputs, *outputs}
-    if len({type(each) for each in shaped}) > 1 or not _same_shape(shaped):
+    if len(set(map(type, shaped))) > 1 or not _same_shape(shaped):
         raise op.error("all non-scalar operands/results must have the same shape and base type")
 
 

@@ -131,7 +131,7 @@ class VectorType(ShapedType):
     @classmethod
     def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
         shape, element, scalable = fields
-        return shape, element, scalable if any(scalable) else (False,) * len(shape)
+        return fields if len(scalable) == len(shape) or any(scalable) else (shape, element, (False,) * len(shape))
 
     @property
     def is_scalable(self) -> bool:
@@ -195,6 +195,8 @@ class MemRefType(ShapedType):
     @classmethod
     def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
         shape, element, layout, space = fields
+        if layout is None and space is None:
+            return fields
         return shape, element, None if layout and layout.is_identity else layout, _canonical_space(space)
 
     @lazy

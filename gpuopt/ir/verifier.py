@@ -85,7 +85,9 @@ def _checks_of_compound(op: Op, types: tuple[object, ...]) -> tuple[Check, ...]:
 
 
 def _other_checks(op: Op) -> tuple[Check, ...]:
-    has_dialect_attributes = any(["." in name for name, _ in op.attrs.items])
+    has_dialect_attributes = False
+    for name, _ in op.attrs.items:
+        has_dialect_attributes |= "." in name
     return _checks_for(type(op), has_dialect_attributes, bool(op.regions), bool(op.successors))
 
 

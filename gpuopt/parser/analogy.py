@@ -51,7 +51,7 @@ class Analogies:
         head, _, tail = text.rpartition(" : ")
         models = self.models.get(head)
         if models is None:
-            if not head or not (match := _find_literal(text)):
+            if not head or text[-1] == "{" or not (match := _find_literal(text)):
                 return None
             head, tail = _cut(text, match)
             if not (models := self.models.get(head)) or not (literal := self._literal(match, start)):
@@ -66,7 +66,7 @@ class Analogies:
             attrs = DictAttr(((model.literal.key, literal),))
         if (types := model.typing(attrs, written)) is None:
             return None
-        line.learn(model.statement, attrs, *types)
+        line.statement, line.attrs, (line.inputs, line.outputs) = model.statement, attrs, types
         return model.statement
 
     def remember(self, line: Line, start: int) -> None:

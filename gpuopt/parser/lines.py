@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from itertools import accumulate, compress
-from operator import attrgetter
+from operator import add, attrgetter
 
 from gpuopt.ir.attributes import DictAttr
 from gpuopt.ir.interned import Type
@@ -22,9 +22,9 @@ _opening = re.compile(r"([ \t\r]*+)(?://|[a-z_]++(\.)|([A-Za-z_]\w*|.?))", re.AS
 class Statement:
     """An op without its values, and where their names stand among those of its line."""
 
-    __slots__ = ("dialect", "followers", "head", "kind", "loc", "merges_names", "names", "tail")
+    __slots__ = ("dialect", "followers", "head", "kind", "loc", "merges_names", "operands", "tail")
     kind: type[Op]
-    names: list[int]  # for each operand
+    operands: list[tuple[int, int]]  # the number of each, and that of its name
     head: int  # the length of the text before the op's name, less the result names
     tail: int  # that of the blanks and the comment at the end
     loc: LocationAttr | None
@@ -35,27 +35,28 @@ class Statement:
 
 
 class Line:
-    """All lines that differ only in their SSA names. Once one has been read, it has a `statement` with these types."""
+    """All lines that differ only in their SSA names. Once one has been read, it has a `statement`, with these parts."""
 
-    __slots__ = ("attrs", "count", "indent", "opener", "operands", "results", "statement", "text")
+    __slots__ = ("attrs", "count", "indent", "inputs", "opener", "outputs", "statement", "text")
+    text: str
+    count: int  # of names
+    indent: int
+    opener: str | None  # stands for its first token; empty or None if it has none
+    statement: Statement | None
     attrs: DictAttr
-    operands: list[tuple[int, Type]]
-    results: Sequence[Type]
-
-    def __init__(self, text: str) -> None:
-        opening: re.Match[str] = _opening(text)  # type: ignore[assignment]
-        self.text = text
-        self.count = text.count(NAME)
-        self.indent = opening.end(1)
-        self.opener: str | None = opening[2] or opening[3]  # empty or None if there is no token
-        self.statement: Statement | None = None
-
-    def learn(self, statement: Statement, attrs: DictAttr, operands: Sequence[Type], results: Sequence[Type]) -> None:
-        self.statement, self.attrs, self.results = statement, attrs, results
-        self.operands = list(zip(statement.names, operands))  # noqa: B905 (`strict` is slow)
+    inputs: Sequence[Type]
+    outputs: Sequence[Type]
 
 
-_BEYOND = Line("")  # follows a window's last line, and is not known to end any statement
+class Lines(dict[str, Line]):
+    """By their text."""
+
+    def __missing__(self, text: str) -> Line:
+        line = self[text] = Line()
+        indent, dot, word = _opening(text).groups()  # type: ignore[union-attr]
+        line.text, line.count, line.indent = text, text.count(NAME), len(indent)
+        line.opener, line.statement = dot or word, None
+        return line
 
 
 class Window:
@@ -63,15 +64,16 @@ class Window:
 
     __slots__ = ("end", "firsts", "lines", "names", "starts")
 
-    def __init__(self, text: str, start: int, known: dict[str, Line]) -> None:
-        chunk = text[start : text.rfind("\n", start, start + _WINDOW) + 1]
-        self.end = start + len(chunk) if chunk else text.find("\n", start) + 1 or len(text)
+    def __init__(self, text: str, start: int, known: Lines) -> None:
+        chunk = text[start : max(text.rfind("\n", start, start + _WINDOW), start)]
+        self.end = start + len(chunk) + 1 if chunk else text.find("\n", start) + 1 or len(text)
         parts = split_names(chunk)
-        lines = list(map(known.__getitem__, NAME.join(parts[::2]).split("\n")))
-        have_tokens = list(map(attrgetter("opener"), lines))
         self.names = parts[1::2]
-        self.lines = [*compress(lines, have_tokens), _BEYOND]
+        self.lines = list(map(known.__getitem__, NAME.join(parts[::2]).split("\n")))
         # For each line: where its names begin among all, and where it starts in the text.
-        self.firsts = list(compress(accumulate(map(attrgetter("count"), lines), initial=0), have_tokens))
-        lengths = map(len, chunk.replace("\n", "\n" + NAME).split(NAME))
-        self.starts = list(compress(accumulate(lengths, initial=start), have_tokens))
+        self.firsts = list(accumulate(map(attrgetter("count"), self.lines), initial=0))
+        self.starts = list(map(add, accumulate(map(len, chunk.split("\n")), initial=start), range(len(self.lines))))
+        if not all(kept := list(map(attrgetter("opener"), self.lines))):
+            self.lines, self.firsts = list(compress(self.lines, kept)), list(compress(self.firsts, kept))
+            self.starts = list(compress(self.starts, kept))
+        self.lines.append(known[""])  # which is not known to end any statement

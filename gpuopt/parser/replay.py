@@ -17,18 +17,17 @@ from bisect import bisect
 from typing import Any
 
 from gpuopt.ir.blocks import Block
-from gpuopt.ir.lazy import Memo
 from gpuopt.ir.operation import Op, OpNode
 from gpuopt.ir.values import Value
 from gpuopt.parser.analogy import Analogies
-from gpuopt.parser.lines import Line, Statement, Window
+from gpuopt.parser.lines import Lines, Statement, Window
 from gpuopt.parser.scopes import NameReader
 
 
 class Replay:
     def __init__(self, p: NameReader) -> None:
         self.p = p
-        self.known = Memo(Line)
+        self.known = Lines()
         self.analogies = Analogies(p)
         self.window = Window("", 0, self.known)
 
@@ -51,10 +50,10 @@ class Replay:
             statement = line.statement or self.analogies.read(line, starts[number])
             if statement is None or following.opener not in statement.followers:
                 break
-            at, operands = firsts[number], []
-            for position, type in line.operands:
+            at, inputs, outputs, operands = firsts[number], line.inputs, line.outputs, []
+            for index, position in statement.operands:
                 value = values.get(names[at + position])
-                if value is None or value.type is not type:
+                if value is None or value.type is not inputs[index]:
                     break
                 operands.append(value)
             else:
@@ -64,18 +63,18 @@ class Replay:
                     break
                 op: Any = OpNode()  # filled in before it gets its class, since Python is slow where classes vary
                 head = line.indent + statement.head
-                if len(line.results) == 1:
+                if len(outputs) == 1:
                     name, out = names[at], new(Value)
                     if "#" in name or name in early or values.setdefault(name, out) is not out:
                         break
-                    out.type, out.op, out.uses = line.results[0], op, []
+                    out.type, out.op, out.uses = outputs[0], op, []
                     op.results = (out,)
                     head += len(name)
-                elif line.results:
-                    given = names[at : at + len(line.results)]
+                elif outputs:
+                    given = names[at : at + len(outputs)]
                     if len({name for name in given if name not in values and "#" not in name}) < len(given) or early:
                         break
-                    op.results = tuple([Value(type, op) for type in line.results])
+                    op.results = tuple([Value(type, op) for type in outputs])
                     values.update(zip(given, op.results, strict=True))
                     head += sum(map(len, given))
                 else:
@@ -121,9 +120,9 @@ class Replay:
             line.statement.followers.add(follower)
             return
         statement, at = Statement(), window.firsts[number]
-        statement.kind, statement.names = type(op), [positions[value] for value in op.operands]
+        statement.kind, statement.operands = type(op), list(enumerate(map(positions.__getitem__, op.operands)))
         statement.head, statement.tail = len(head) - sum(map(len, window.names[at : at + results])), tail
         statement.loc = None if isinstance(op.loc, int) else op.loc
         statement.followers, statement.dialect, statement.merges_names = {follower}, dialect, p.merges_names
-        line.learn(statement, op.attrs, op.operand_types, op.result_types)
+        line.statement, line.attrs, line.inputs, line.outputs = statement, op.attrs, op.operand_types, op.result_types
         self.analogies.remember(line, start)

@@ -73,10 +73,12 @@ class NameReader(SymbolReader):
 
     def operands_in(self, form: str) -> list[Use]:
         # Nearly always it is spaced just as `form` is, and can be cut up in one go.
-        parts = split_names(self.text[self.pos : self.pos + 400], form.count("%"))
-        if "\0".join(parts[::2]).startswith(form.replace("%", "\0")) and parts[-1]:
-            *offsets, _ = accumulate(map(len, parts), initial=self.pos)
-            self.seek(offsets[-1] + len(form.rpartition("%")[2]))
+        wanted = form.split("%")
+        parts = split_names(self.text[self.pos : self.pos + 400], len(wanted) - 1)
+        rest, parts[-1] = parts[-1], wanted[-1]
+        if parts[::2] == wanted and rest and rest.startswith(wanted[-1]):
+            offsets = list(accumulate(map(len, parts), initial=self.pos))
+            self.seek(offsets[-1])
             return list(map(Use, parts[1::2], offsets[1::2]))
         uses = []
         for token in re.findall(r"\w+|\S", form):

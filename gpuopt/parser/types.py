@@ -79,6 +79,8 @@ def _refuse_mark(p: Driver, marks: str, pos: int) -> NoReturn:
 
 
 def ranked_shape(p: Driver, sizes: Sizes, pos: int) -> tuple[int, ...]:
+    if (digits := "".join(sizes)).isdigit() and len(digits) < 19:
+        return tuple(map(int, sizes))
     if any([size[0] in "*[" for size in sizes]):
         _refuse_mark(p, "*[" if sizes[0] != "*" else "0123456789?*[", pos + (sizes[0] == "*"))
     if not all([size == "?" or (size.isdigit() and len(size) < 20 and not int(size) >> 63) for size in sizes]):

@@ -59,7 +59,9 @@ class Namer:
                     self.number += 1
             else:
                 for number, arg in enumerate(block.args, self.argument):
-                    arg.name = self.unique(f"%arg{number}")
+                    name = f"%arg{number}"
+                    arg.name = name = self.unique(name) if name in taken else name
+                    taken[name] = None
                 self.argument += len(block.args)
             self.block(block, holders)
             block, position = block.next, position + 1

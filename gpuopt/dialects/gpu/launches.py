@@ -89,11 +89,15 @@ class AnyLaunch(AsyncOp):
             raise self.error("cluster size must be all present")
 
 
+# Where each has its ids and sizes among the body's arguments, and its sizes among the operands.
+_SIZE_CLAUSES = ("clusters", 12, 15, 6), ("blocks", 0, 6, 0), ("threads", 3, 9, 3)
+
+
 def _parse_sizes(p: Parser) -> tuple[list[Argument], list[Argument], list[Value]]:
     """`(%x, %y, %z) in (%a = %i, %b = %j, %c = %k)`, as ids, sizes in the body, and sizes outside."""
     uses = p.operands_in("(%, %, %) in (% = %, % = %, % = %)")
-    ids, inner = [Argument(use, index) for use in uses[:3]], [Argument(use, index) for use in uses[3::2]]
-    return ids, inner, p.resolve_all(uses[4::2], index)
+    arguments = [Argument(use, index) for use in uses[:3] + uses[3::2]]
+    return arguments[:3], arguments[3:], p.resolve_all(uses[4::2], index)
 
 
 def _parse_name(p: Parser, keyword: str) -> str | None:
@@ -197,14 +201,10 @@ class Launch(AnyLaunch, name="gpu.launch", traits=AFFINE_SCOPE | ALLOCATION_SCOP
     def print(self, p: Printer) -> None:
         if text := dependencies_text(p, bool(self.results), self.async_dependencies):
             p.write(" " + text)
-        for keyword, ids, inner, outer in (
-            ("clusters", self.cluster_ids, self.cluster_dims, self.cluster_size),
-            ("blocks", self.block_ids, self.grid_dims, self.grid_size),
-            ("threads", self.thread_ids, self.block_dims, self.block_size),
-        ):
-            if outer:
-                sizes = ", ".join([f"{p.name(a)} = {p.name(b)}" for a, b in zip(inner, outer, strict=True)])
-                p.write(f" {keyword}({p.names(ids)}) in ({sizes})")
+        names, sizes = list(map(p.name, self.body.args)), list(map(p.name, self.operands[len(self.async_dependencies) :]))
+        for keyword, ids, inner, outer in _SIZE_CLAUSES if self._cluster_counts[0] else _SIZE_CLAUSES[1:]:
+            (x, y, z), (a, b, c), (i, j, k) = names[ids : ids + 3], names[inner : inner + 3], sizes[outer : outer + 3]
+            p.write(f" {keyword}({x}, {y}, {z}) in ({a} = {i}, {b} = {j}, {c} = {k})")
         if shared := self.dynamic_shared_memory_size:
             p.write(f" dynamic_shared_memory_size {p.name(shared)}")
         for keyword, name in ("module", self.module), ("function", self.function):

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence, Sized
+from operator import itemgetter
 from typing import Any
 
-from gpuopt.ir.attributes import DictAttr
+from gpuopt.ir.attributes import DictAttr, type_of
 from gpuopt.ir.declaration import Declaration
 from gpuopt.ir.fields import Field, PropField, ValueField
 from gpuopt.ir.format.elements import WHOLES
@@ -24,6 +25,10 @@ class Uninferable(Exception):
 
 def sizes_of(types: Types) -> Sizes:
     return tuple([(field, len(each)) for field, each in types.items()])
+
+
+def _picker(places: list[int]) -> Callable[[tuple[Type, ...]], Any]:
+    return itemgetter(*places) if len(places) > 1 else itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
 
 
 def _sources(declaration: Declaration, field: ValueField, known: set[Field]) -> list[Field] | None:
@@ -90,11 +95,12 @@ class Inference:
     def _typing(self, sizes: tuple[Sizes, Sizes]) -> Typing | None:
         """`complete`, planned ahead for fields of these sizes; if each type follows from one field at most.
 
-        The types are gathered in a list, those written first, and each field has its places in that.
+        The types are gathered in a tuple: written, fixed, then computed ones. Each field has its places in that.
         """
         places: dict[Field, Sequence[int]] = {}
-        steps: list[Callable[[DictAttr, list[Any]], Any]] = []  # each gives the next type of the list
+        steps: list[Callable[[DictAttr, tuple[Type, ...]], Any]] = []  # each gives the next type
         kinds, count = [], 0
+        fixed = tuple({field.constraint.fixed: None for field, sources in self.sources.items() if not sources})
         for field, size in sizes[0]:
             places[field], count = range(count, count + size), count + size
             if size == 1 and isinstance(field, ValueField) and field.constraint.kinds is not Type:
@@ -106,32 +112,31 @@ class Inference:
             is_computed = field.via and _is_derived(field, sources)
             if not size or len(sources) > 1 or len(given) > 1 or (is_computed and field.arity == "many"):
                 return None
-            if given and not is_computed:
-                places[field] = [given[0]] * size
+            if not sources or (given and not is_computed):
+                places[field] = [given[0] if sources else count + fixed.index(field.constraint.fixed)] * size
             else:
-                places[field] = [count + len(steps)] * size
-                steps.append(self._step(field, sources, given))
-        operands, results = ([at for f in side for at in places.get(f, ())] for side in (self.operands, self.results))
+                places[field] = [count + len(fixed) + len(steps)] * size
+                steps.append(self._step(field, sources[0], given))
+        operands = _picker([place for field in self.operands for place in places.get(field, ())])
+        results = _picker([place for field in self.results for place in places.get(field, ())])
 
         def typing(attrs: DictAttr, written: tuple[Type, ...]) -> tuple[Sequence[Type], Sequence[Type]] | None:
             for place, allowed in kinds:
                 if not isinstance(written[place], allowed):
                     return None
-            types = [*written]
+            types: tuple[Any, ...] = written + fixed
             for step in steps:
                 if not isinstance(found := step(attrs, types), Type):
                     return None
-                types.append(found)
-            return [*map(types.__getitem__, operands)], [*map(types.__getitem__, results)]
+                types += (found,)
+            return operands(types), results(types)
 
         return typing
 
-    def _step(self, field: ValueField, sources: list[Field], given: Sequence[int]) -> Callable[..., Any]:
-        if not sources:
-            return lambda attrs, types: field.constraint.fixed
-        source, via = sources[0], field.via
+    def _step(self, field: ValueField, source: Field, given: Sequence[int]) -> Callable[..., Any]:
+        via = field.via
         if isinstance(source, PropField):
-            return lambda attrs, types: self._derive(field, {}, attrs.get)
+            return lambda attrs, types: (via or type_of)(source.decode(attrs.get(source.key)))
         if not (via and given and isinstance(source, ValueField) and source.arity != "many"):
             return lambda attrs, types: None
         return lambda attrs, types: source.constraint.members[type := types[given[0]]] and via(type)

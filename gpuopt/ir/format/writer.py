@@ -45,7 +45,10 @@ def _is_text(part: Part) -> bool:
 
 
 def _spell(texts: Sequence[Any], attrs: DictAttr) -> str:
-    return "".join([text if text.__class__ is str else text(attrs) for text in texts])
+    spelled = ""
+    for text in texts:
+        spelled += text if text.__class__ is str else text(attrs)
+    return spelled
 
 
 def _write_regions(op: Op, p: Printer, regions: Sequence[Region]) -> None:
@@ -152,9 +155,15 @@ class _Compiler:
         shown = {field.key for field in fields if isinstance(field, PropField)}
         shown.update(SEGMENT_KEYS[role] for role in declaration.segmented)
         default = declaration.defaults.get
-        return lambda attrs: attr_dict_text(
-            [(key, attr) for key, attr in attrs.items if key not in shown and attr is not default(key)], keyword
-        )
+
+        def spell(attrs: DictAttr) -> str:
+            rest = []
+            for key, attr in attrs.items:
+                if key not in shown and attr is not default(key):
+                    rest.append((key, attr))
+            return attr_dict_text(rest, keyword) if rest else ""
+
+        return spell
 
     def value(self, field: Field) -> str:
         """Source for the field, as its accessor gives it."""
