@@ -44,11 +44,11 @@ class IntegerAttr(Attribute):
     def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
         return wrap(int(fields[0]), fields[1]), fields[1]
 
-    @property
+    @lazy
     def signed(self) -> int:
         return to_signed(self.value, self.type.width)
 
-    @property
+    @lazy
     def unsigned(self) -> int:
         return self.value & ((1 << self.type.width) - 1)
 

@@ -59,7 +59,7 @@ def _attribute_encoder(declaration: Declaration, memo: dict[Any, DictAttr]) -> C
         entries = {field.key: field.encode(value) for field, value in pairs if value is not None}
         for role, sizes in zip(declaration.segmented, key[len(declaration.props) :], strict=True):
             entries[SEGMENT_KEYS[role]] = DenseArrayAttr(i32, tuple(map(int, sizes)))
-        attrs = declaration.with_defaults(DictAttr.of(entries))
+        attrs = declaration.with_defaults[DictAttr.of(entries)]
         if remember:
             memo[key] = attrs
         return attrs

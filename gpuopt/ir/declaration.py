@@ -6,14 +6,14 @@ made on first use, since a run uses few of the ops that it imports.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, dataclass_transform
 
 from gpuopt.ir import generated
 from gpuopt.ir.attributes import DenseArrayAttr, DictAttr, type_of
 from gpuopt.ir.constraints import ANY, Constraint
 from gpuopt.ir.fields import Field, PropField, Role, SuccessorField, ValueField
-from gpuopt.ir.lazy import lazy
+from gpuopt.ir.lazy import Memo, lazy
 from gpuopt.ir.properties import PropKind
 from gpuopt.ir.traits import ALLOCATE, FREE, READ, WRITE
 from gpuopt.ir.types import i32
@@ -50,6 +50,8 @@ class OpMeta(type):
             body.update(fields, __match_args__=tuple(fields))
         if name:
             body["name"] = name
+        if "name" in body:
+            body["dialect"] = body["name"].partition(".")[0]
         declaration = Declaration(fields)
         body.update(__slots__=(), __init__=_first_construction, traits=traits, declaration=declaration)
         cls: Any = type.__new__(mcs, title, bases, body)
@@ -106,14 +108,14 @@ class Declaration:
         return {f.key: f.encode(f.default) for f in self.props if f.encode(f.default)}
 
     @lazy
-    def _stored_defaults(self) -> list[str]:
-        return [f.key for f in self.props if f.key in self.defaults and f.arity == "one"]
+    def with_defaults(self) -> Mapping[DictAttr, DictAttr]:
+        """From any attributes, to those with the defaults that are stored."""
+        stored = {f.key: self.defaults[f.key] for f in self.props if f.key in self.defaults and f.arity == "one"}
 
-    def with_defaults(self, attrs: DictAttr) -> DictAttr:
-        for key in self._stored_defaults:
-            if attrs.get(key) is None:
-                attrs = attrs.updated({key: self.defaults[key]})
-        return attrs
+        def complete(attrs: DictAttr) -> DictAttr:
+            return DictAttr.of(stored | dict(attrs.items)) if stored else attrs
+
+        return Memo(complete)
 
     def segment_sizes(self, op: Op, role: Role) -> tuple[int, ...]:
         """The length of each field of a `segmented` role."""
@@ -124,8 +126,8 @@ class Declaration:
     def spans(self, op: Op) -> dict[Field, range]:
         """The positions of each field among the op's operands, results, regions or successors."""
         key: tuple[object, ...] = len(op.operands), len(op.results), len(op.regions), len(op.successors)
-        for role in self.segmented:
-            key += (op.attrs.get(SEGMENT_KEYS[role]),)
+        if self.segmented:
+            key += tuple(map(op.attrs.get, SEGMENT_KEYS.values()))
         found = self._spans.get(key)
         if found is None:
             found = self._spans[key] = {}
@@ -256,12 +258,19 @@ class Declaration:
         passes = fields[index].passes if index < len(fields) else None
         return self.span(op, self.fields[passes]) if passes else None
 
-    def effects(self, op: Op) -> list[Effect]:
+    @lazy
+    def _effects(self) -> list[tuple[int, ValueField | None]]:
         kinds = READ, WRITE, ALLOCATE, FREE
-        found: list[Effect] = [(kind, None) for kind in kinds if op.global_effects & kind]
-        for field in self.values:
-            if field.effects:
-                found += [(k, v) for v in self.members(op, field) for k in kinds if field.effects & k]
+        anywhere: list[tuple[int, ValueField | None]] = [(k, None) for k in kinds if self.kind.global_effects & k]
+        return anywhere + [(kind, field) for field in self.values for kind in kinds if field.effects & kind]
+
+    def effects(self, op: Op) -> list[Effect]:
+        found: list[Effect] = []
+        for kind, field in self._effects:
+            if field is None or field.arity == "one":
+                found.append((kind, field and getattr(op, field.name)))
+            else:
+                found += [(kind, value) for value in self.members(op, field)]
         return found
 
     @lazy

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.ir.blocks import Block, Region
+from gpuopt.ir.lazy import lazy
 from gpuopt.ir.operation import Op
 from gpuopt.ir.traits import GRAPH_REGIONS, UNREGISTERED
 from gpuopt.ir.values import Value
@@ -21,12 +22,13 @@ def reverse_postorder(region: Region) -> list[Block]:
     order, seen = [], {region.first}
     path = [(region.first, iter(region.first.successors))]
     while path:
-        following = next((block for block in path[-1][1] if block not in seen), None)
-        if following is None:
-            order.append(path.pop()[0])
+        for following in path[-1][1]:
+            if following not in seen:
+                seen.add(following)
+                path.append((following, iter(following.successors)))
+                break
         else:
-            seen.add(following)
-            path.append((following, iter(following.successors)))
+            order.append(path.pop()[0])
     return order[::-1]
 
 
@@ -76,10 +78,15 @@ class DominatorTree:
             block, depth = pending.pop()
             self.preorder.append((block, depth))
             pending += [(child, depth + 1) for child in reversed(self.children[block])]
-        self._spans: dict[Block, range] = {}
+
+    @lazy
+    def _spans(self) -> dict[Block, range]:
+        """The places in `preorder` of each block and those that it dominates."""
+        spans: dict[Block, range] = {}
         for position, (block, _) in reversed(list(enumerate(self.preorder))):
             last = self.children[block][-1:]
-            self._spans[block] = range(position, self._spans[last[0]].stop if last else position + 1)
+            spans[block] = range(position, spans[last[0]].stop if last else position + 1)
+        return spans
 
     def dominates(self, first: Block, second: Block) -> bool:
         """Every block dominates itself, and the unreachable ones."""

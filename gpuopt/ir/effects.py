@@ -5,6 +5,8 @@ from __future__ import annotations
 from gpuopt.ir.operation import Effect, Op
 from gpuopt.ir.traits import ALLOCATE, PURE, READ, RECURSIVE_EFFECTS, SYMBOL, TERMINATOR, UNREGISTERED
 
+_NEVER_DEAD = TERMINATOR | UNREGISTERED | SYMBOL
+
 
 def all_effects(op: Op) -> list[Effect] | None:
     """The effects of `op` and of the ops in it. None means that any may occur."""
@@ -25,22 +27,22 @@ def is_effect_free(op: Op) -> bool:
 
 def is_dead_if_unused(op: Op) -> bool:
     """Whether it only reads, or allocates what nothing outside it sees."""
-    if op.traits & (TERMINATOR | UNREGISTERED | SYMBOL):
-        return False
-    if op.traits & (PURE | RECURSIVE_EFFECTS) == PURE:
-        return True
-    return _only_reads_or_allocates(op)
+    flags = op.traits
+    return not flags & _NEVER_DEAD and (flags & (PURE | RECURSIVE_EFFECTS) == PURE or _only_reads_or_allocates(op))
 
 
 def _only_reads_or_allocates(op: Op) -> bool:
     effects = op.effects()
     if effects is None:
         return False
-    own = {value for kind, value in effects if kind == ALLOCATE and value and value.op is op}
-    if not all(kind == READ or value in own for kind, value in effects):
-        return False
-    regions = op.regions if op.traits & RECURSIVE_EFFECTS else ()
-    return all(_only_reads_or_allocates(inner) for region in regions for block in region.blocks for inner in block.ops)
+    for kind, value in effects:
+        if kind != READ and not (value and value.op is op and (ALLOCATE, value) in effects):
+            return False
+    for region in op.regions if op.traits & RECURSIVE_EFFECTS else ():
+        for block in region.blocks:
+            if not all(map(_only_reads_or_allocates, block.ops)):
+                return False
+    return True
 
 
 def is_trivially_dead(op: Op) -> bool:

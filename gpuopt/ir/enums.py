@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from gpuopt.ir.attributes import IntegerAttr
 from gpuopt.ir.interned import ATTRIBUTE_READERS, Attribute, dialect_symbol
+from gpuopt.ir.lazy import Memo
 from gpuopt.ir.properties import PropKind
 from gpuopt.ir.strings import keyword_or_string, unquote
 from gpuopt.ir.types import IntegerType, i64
@@ -50,6 +51,7 @@ class Enum(PropKind):
         self.bracketed = bracketed
         self.type = type
         self.title = title or name or "the value"
+        self.values = Memo(self.from_number)
         allowed = ", ".join(map(str, self.numbers.values()))
         words = words or f"allowed {type.width}-bit signless integer cases: {allowed}"
         super().__init__(EnumAttr if name else IntegerAttr, words, self._is_member)
@@ -64,7 +66,7 @@ class Enum(PropKind):
     def _is_member(self, attr: Any) -> bool:
         if self.name:
             return bool(attr.enum.name == self.name)
-        return attr.type is self.type and self.from_number(attr.unsigned) is not None
+        return attr.type is self.type and self.values[attr.unsigned] is not None
 
     def to_number(self, value: Any) -> int:
         return self.numbers[value]
@@ -74,10 +76,10 @@ class Enum(PropKind):
 
     def encode(self, value: Any) -> Attribute:
         number = self.to_number(value)
-        return EnumAttr(self, self.from_number(number)) if self.name else IntegerAttr(number, self.type)
+        return EnumAttr(self, self.values[number]) if self.name else IntegerAttr(number, self.type)
 
     def decode(self, attr: Any) -> Any:
-        return attr.value if self.name else self.from_number(attr.unsigned)
+        return attr.value if self.name else self.values[attr.unsigned]
 
     def starts(self, p: Parser) -> bool:
         if self.name and self.bracketed:

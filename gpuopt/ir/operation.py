@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from gpuopt.ir.attributes import NO_ATTRS, DictAttr, StringAttr
@@ -17,6 +18,7 @@ from gpuopt.ir.values import FEW_USES, Value
 if TYPE_CHECKING:
     from gpuopt.ir.syntax import Parser, Printer
 
+_type_of = attrgetter("type")
 AnyOp = TypeVar("AnyOp", bound="Op")
 Effect = tuple[int, Value | None]  # READ, WRITE, ALLOCATE or FREE, and on what, if known
 
@@ -40,6 +42,7 @@ class Op(OpNode, metaclass=OpMeta):
     """An operation. A subclass declares one kind of op; `fields.py` says how."""
 
     name: ClassVar[str] = ""
+    dialect: ClassVar[str] = ""
     traits: ClassVar[int] = 0
     declaration: ClassVar[Declaration]
     syntax: ClassVar[str | None] = None  # see `gpuopt.ir.format`
@@ -64,21 +67,27 @@ class Op(OpNode, metaclass=OpMeta):
         loc: Location = UNKNOWN,
     ) -> Self:
         """Build from the parts of the generic form. Properties with a default are filled in."""
-        op = object.__new__(cls)
-        op.operands = list(operands)
+        op: Any = OpNode()  # filled in before it gets its class, since Python is slow where classes vary
+        op.operands = [*operands]
         for value in op.operands:
             value.uses.append(op)
-        op.results = tuple([Value(type, op) for type in result_types]) if result_types else ()
-        op.attrs = cls.declaration.with_defaults(attrs if isinstance(attrs, DictAttr) else DictAttr.of(attrs))
-        op.regions = tuple(regions)
-        for region in op.regions:
-            region.parent = op
-        op.successors = tuple(successors)
-        for block in op.successors:
-            block.uses.append(op)
+        results = []
+        for type in result_types:
+            results.append(Value(type, op))
+        op.results = tuple(results)
+        op.attrs = cls.declaration.with_defaults[attrs if isinstance(attrs, DictAttr) else DictAttr.of(attrs)]
+        op.regions = op.successors = ()
+        if regions or successors:
+            op.regions, op.successors = tuple(regions), tuple(successors)
+            for region in op.regions:
+                region.parent = op
+            for block in op.successors:
+                block.uses.append(op)
         op.parent = op.prev = op.next = None
         op.loc = loc
-        return op
+        op.__class__ = cls
+        made: Self = op
+        return made
 
     # Hooks. Unless an op has regions or successors, `verify_types` and `verify` run once for all
     # ops with the same attributes and types, so they must look at nothing else.
@@ -134,25 +143,24 @@ class Op(OpNode, metaclass=OpMeta):
     # Reading.
 
     @property
-    def dialect(self) -> str:
-        return self.name.partition(".")[0]
-
-    @property
     def result(self) -> Value:
         (only,) = self.results
         return only
 
     @property
     def operand_types(self) -> tuple[Type, ...]:
-        return tuple([value.type for value in self.operands])
+        return tuple(map(_type_of, self.operands))
 
     @property
     def result_types(self) -> tuple[Type, ...]:
-        return tuple([value.type for value in self.results])
+        return tuple(map(_type_of, self.results))
 
     @property
     def is_unused(self) -> bool:
-        return not any([value.uses for value in self.results])
+        for value in self.results:  # noqa: SIM110 (a generator is slower)
+            if value.uses:
+                return False
+        return True
 
     @property
     def symbol_name(self) -> str | None:
@@ -178,7 +186,10 @@ class Op(OpNode, metaclass=OpMeta):
             op = op.parent_op
 
     def enclosing(self, kind: type[AnyOp]) -> AnyOp | None:
-        return next((op for op in self.ancestors() if isinstance(op, kind)), None)
+        op = self.parent_op
+        while op is not None and not isinstance(op, kind):
+            op = op.parent_op
+        return op
 
     def contains(self, other: Op) -> bool:
         """Whether `other` is this op or is nested in it."""
@@ -209,7 +220,7 @@ class Op(OpNode, metaclass=OpMeta):
         """The ops of one kind in `walk_post`."""
         ops: list[Any] = self.walk_post()
         kinds = {each for each in set(map(type, ops)) if issubclass(each, kind)}
-        return [op for op in ops if op.__class__ in kinds] if kinds else []
+        return [op for op in ops if type(op) in kinds] if kinds else []
 
     # Changing.
 
@@ -285,8 +296,8 @@ class Op(OpNode, metaclass=OpMeta):
         """Unlink, and stop using anything. An erased op can still be read, and has no `parent`."""
         self.detach()
         for value in self.operands:
-            if len(value.uses) <= FEW_USES:
-                value.uses.remove(self)
+            if len(uses := value.uses) <= FEW_USES:
+                uses.remove(self)
             else:
                 value.drop_use(self)
         if self.successors or self.regions:
@@ -345,11 +356,13 @@ def _collect(parent: Op, found: list[Op], parents_first: bool) -> None:
         while block is not None:
             op = block.first
             while op is not None:
-                if parents_first:
+                if not op.regions:
                     found.append(op)
-                if op.regions:
-                    _collect(op, found, parents_first)
-                if not parents_first:
+                elif parents_first:
+                    found.append(op)
+                    _collect(op, found, True)
+                else:
+                    _collect(op, found, False)
                     found.append(op)
                 op = op.next
             block = block.next

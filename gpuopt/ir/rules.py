@@ -96,10 +96,10 @@ class _Folds(Rules):
         """The folds to try if no operand is a constant, and if one is: the same object if that is all one."""
         every = self.of(kind)
         always = tuple([rule for rule in every if rule not in self._need_constant])
-        if always == every and not kind.traits & COMMUTATIVE:
-            always = every
-        self.plans[kind] = always, every
-        return always, every
+        every += (_by_traits,) * bool(kind.traits & (IDEMPOTENT | INVOLUTION | COMMUTATIVE))
+        always += (_by_traits,) * bool(kind.traits & (IDEMPOTENT | INVOLUTION))
+        self.plans[kind] = every if always == every else always, every
+        return self.plans[kind]
 
 
 class _Constants:
@@ -128,31 +128,26 @@ def materialize_constant(dialect: str, value: Attribute, type: Type) -> Op | Non
 
 def is_foldable(kind: type[Op]) -> bool:
     """Whether a driver need try `fold` on such ops. A constant would only fold to itself."""
-    return bool(folds.of(kind) or kind.traits & (COMMUTATIVE | IDEMPOTENT | INVOLUTION)) and not kind.traits & CONSTANT
+    return bool((folds.plans.get(kind) or folds.plan(kind))[1]) and not kind.traits & CONSTANT
 
 
 def fold(op: Op) -> Sequence[Folded] | None:
     """What each result equals; nothing if the op was changed in place; None if it does not fold."""
-    always, with_constant = folds.plans.get(op.__class__) or folds.plan(op.__class__)
+    always, with_constant = folds.plans.get(type(op)) or folds.plan(type(op))
     rules = always
     if with_constant is not always:
         for value in op.operands:
             if (source := value.op) is not None and source.traits & CONSTANT:
                 rules = with_constant
                 break
-    in_place = False
-    for rule in rules:
-        found = rule(op)
-        if found is op:
-            in_place = True
-            break
-        if found is not None:
-            return (found,) if isinstance(found, Value | Attribute) else found
-    if op.traits & (IDEMPOTENT | INVOLUTION) or (rules is with_constant and op.traits & COMMUTATIVE):
-        by_traits = _fold_by_traits(op)
-        if by_traits is not None:
-            return by_traits
-    return () if in_place else None
+    if rules:
+        for rule in rules:
+            if (found := rule(op)) is not None:
+                if found is op:
+                    found = _by_traits(op) if rules[-1] is _by_traits else None  # which still get their turn
+                    return () if found is None or found is op else found
+                return (found,) if isinstance(found, (Value, Attribute)) else found
+    return None
 
 
 def fold_fully(op: Op) -> Sequence[Folded] | None:
@@ -164,17 +159,20 @@ def fold_fully(op: Op) -> Sequence[Folded] | None:
     return found
 
 
-def _fold_by_traits(op: Op) -> Sequence[Folded] | None:
-    operands = op.operands
-    inner = operands[0].op if operands else None
-    if len(operands) == 1 and inner is not None and inner.__class__ is op.__class__:
-        if op.traits & (IDEMPOTENT | INVOLUTION):
-            return inner.operands if op.traits & INVOLUTION else operands
-    elif op.traits & IDEMPOTENT and len(operands) == 2 and operands[0] is operands[1]:
-        return operands[:1]
-    if op.traits & COMMUTATIVE and any([v.op is not None and v.op.traits & CONSTANT for v in operands[:-1]]):
-        constants_last = sorted(operands, key=lambda value: value.const_attr is not None)
-        if constants_last != operands:
-            op.set_operands(constants_last)
-            return ()
+def _by_traits(op: Op) -> Any:
+    """The fold that follows from the op's traits."""
+    operands, flags = op.operands, op.traits
+    if len(operands) == 1:
+        inner = operands[0].op
+        if inner is None or type(inner) is not type(op) or not flags & (IDEMPOTENT | INVOLUTION):
+            return None
+        return inner.operands if flags & INVOLUTION else operands
+    if len(operands) == 2:
+        if operands[0] is operands[1]:
+            return operands[:1] if flags & IDEMPOTENT else None
+        if (first := operands[0].op) is None or not first.traits & CONSTANT:
+            return None
+    if flags & COMMUTATIVE and (constants_last := sorted(operands, key=lambda v: v.const_attr is not None)) != operands:
+        op.set_operands(constants_last)
+        return op
     return None

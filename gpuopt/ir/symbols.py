@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from gpuopt.ir.attributes import ArrayAttr, DictAttr, StringAttr, SymbolRef
@@ -33,7 +33,9 @@ def nearest_table(op: Op | None) -> Op | None:
 def lookup(origin: Op, symbol: str | SymbolRef) -> Op | None:
     """Resolve a reference in the symbol table nearest to `origin`."""
     found = table = nearest_table(origin)
-    for name in (symbol,) if isinstance(symbol, str) else (symbol.root, *symbol.nested):
+    if isinstance(symbol, str):
+        return table and symbols_of(table).get(symbol)
+    for name in symbol.root, *symbol.nested:
         if found is None or not (found is table or found.traits & SYMBOL_TABLE):
             return None
         found = symbols_of(found).get(name)
@@ -73,15 +75,17 @@ def references_in(attr: Attribute) -> tuple[SymbolRef, ...]:
     """The symbol references in an attribute, at any depth."""
     if isinstance(attr, SymbolRef):
         return (attr,)
-    return tuple(_references([getattr(attr, field) for field in attr._fields]))
+    return _references([*map(attr.__dict__.__getitem__, attr._fields)])
 
 
-def _references(part: object) -> Iterator[SymbolRef]:
-    if isinstance(part, Attribute):
-        yield from references_in(part)
-    elif isinstance(part, tuple | list):
-        for each in part:
-            yield from _references(each)
+def _references(parts: Iterable[object]) -> tuple[SymbolRef, ...]:
+    found: list[SymbolRef] = []
+    for part in parts:
+        if isinstance(part, tuple):
+            found += _references(part)
+        elif isinstance(part, Attribute):
+            found += references_in(part)
+    return tuple(found)
 
 
 def ops_in_scope(op: Op) -> Iterator[Op]:

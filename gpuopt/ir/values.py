@@ -100,7 +100,7 @@ class Value(Used):
     def const(self) -> Any:
         """The Python number of a scalar constant, or None."""
         attr = self.const_attr
-        return attr.value if isinstance(attr, IntegerAttr | FloatAttr) else None
+        return attr.value if isinstance(attr, (IntegerAttr, FloatAttr)) else None
 
     def replace_uses(self, new: Value, where: Callable[[Op], bool] | None = None) -> None:
         """Make this value's users, or those that `where` picks, use `new`."""

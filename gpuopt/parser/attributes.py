@@ -61,7 +61,7 @@ def number_attribute(p: Driver, number: Scalar, type: Type | None) -> Attribute:
         return a.FloatAttr(float_bits_of(p, number, type), type)
     if is_float:
         raise p.plain_error("floating point value not valid for specified type")
-    if not isinstance(type, t.IntegerType | t.IndexType):
+    if not isinstance(type, (t.IntegerType, t.IndexType)):
         raise p.plain_error("integer literal not valid for specified type", number.pos)
     if number.negative and type.sign == "u":
         raise p.plain_error("negative integer literal not valid for unsigned integer type", number.pos)

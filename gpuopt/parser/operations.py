@@ -159,7 +159,9 @@ class Reader(NameReader):
                 values[name] = value
             elif are_named_early and (name in values or name in early):
                 error = self.plain_error(f"region entry argument '{name}' is already in use", pos)
-                raise error.note(values[name].loc if name in values else base + early[name][1], "previously referenced here")
+                raise error.note(
+                    values[name].loc if name in values else base + early[name][1], "previously referenced here"
+                )
             elif "#" in name:
                 raise self.plain_error("result number not allowed in argument list", pos)
             else:

@@ -14,7 +14,7 @@ from gpuopt.ir.syntax import Argument, Use
 from gpuopt.ir.types import FunctionType
 from gpuopt.parser.driver import CONTAINERS, Driver
 
-SSA_NAME = r"%(?:[0-9]++|[\w$.-]++)(?:#[0-9]++)?+"
+SSA_NAME = r"%(?:[0-9]++|[A-Za-z0-9_$.-]++)(?:#[0-9]++|)"
 _TYPE = r"[\w$.!]++(?:<(?:[^<>\n]++|<[^<>\n]*+>)*+>)?+"
 _type_extent = re.compile(rf" ?+({_TYPE})(?![<-])(, |\) -> \(?+|\))?+", re.ASCII).match
 _argument_name = re.compile(rf"({SSA_NAME}) ?: ", re.ASCII).match

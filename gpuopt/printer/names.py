@@ -26,6 +26,8 @@ def _sanitize(hint: str) -> str:
 
 
 _sanitized = Memo(_sanitize)
+_FEW = 256  # in custom form each function counts from 0, so most names are these
+_NUMBERS = ("%" + " %".join(map(str, range(_FEW)))).split()
 
 
 class Namer:
@@ -86,7 +88,7 @@ class Namer:
                 elif hints and hints[0]:
                     results[0].name = self.unique(_sanitized[hints[0]])
                 else:
-                    results[0].name = f"%{number}"
+                    results[0].name = _NUMBERS[number] if number < _FEW else f"%{number}"
                     number += 1
             if op.regions:
                 holders.append(op)

@@ -12,9 +12,10 @@ def reconcile_casts(casts: Sequence[Op]) -> list[Op]:
     """Returns those of `casts` that remain. Other casts are seen through, but are left alone."""
     for op in reversed(casts):
         link: Op | None = op
+        wanted = op.result_types
         seen = set()  # casts can form a cycle in a graph region
         while isinstance(link, UnrealizedCast) and link.operands and link not in seen:
-            if link.operand_types == op.result_types and not set(link.operands) & set(op.results):
+            if link.operand_types == wanted and set(link.operands).isdisjoint(op.results):
                 op.replace_uses(link.operands)
                 break
             seen.add(link)

@@ -12,6 +12,7 @@ right after the definition of its input, which is what decides their order in th
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from gpuopt.dialects.builtin import UnrealizedCast
@@ -197,7 +198,7 @@ class Converter(Rewriter):
             ops = self._without(ops, unreachable)
         plans, top = self._plans, set(roots)
         for op in ops:
-            plan = plans.get(op.__class__)
+            plan = plans.get(type(op))
             if (plan is None or plan[0] is not True) and (op.parent is not None or op in top):
                 self.legalize(op)
         self._finish()
@@ -209,7 +210,7 @@ class Converter(Rewriter):
         if any(self.types.convert(v.type) is not v.type for op in skipped if op.successors for v in op.operands):
             return ops
         reason = "its block is unreachable; -canonicalize removes such blocks"
-        self.declined.update({op: reason for op in skipped if self.rules.of(op.__class__)})
+        self.declined.update({op: reason for op in skipped if self.rules.of(type(op))})
         left_out = set(skipped)
         return [op for op in ops if op not in left_out]
 
@@ -224,12 +225,12 @@ class Converter(Rewriter):
 
     def _attempt(self, op: Op) -> Legality:
         """True if `op` is legal or has been converted, or else what the target says of it."""
-        verdict, can_fold, rules = self._plans.get(op.__class__) or self._plan(op.__class__)
+        verdict, can_fold, rules = self._plans.get(type(op)) or self._plan(type(op))
         legal = verdict(op) if callable(verdict) else verdict
         if legal or op.parent is None:
             return True
         if can_fold:
-            operands, attrs = op.operands[:], op.attrs
+            operands, attrs = op.operands.copy(), op.attrs
             if (folded := fold_fully(op)) is not None:
                 if not folded:
                     return self._attempt(op)
@@ -257,12 +258,13 @@ class Converter(Rewriter):
 
     def _apply(self, op: Op, rules: tuple[Rule, ...]) -> bool:
         casts = len(self._casts)
-        new = object.__new__(op.__class__)
+        new: Any = OpNode()
         new.attrs, new.results, new.regions, new.successors = op.attrs, op.results, op.regions, op.successors
         try:
             new.operands = self._converted_operands(op)
         except Decline as reason:
             self.declined[op], rules = str(reason), ()
+        new.__class__ = type(op)
         for rule in rules:
             try:
                 outcome = rule(op, new, self)
@@ -295,7 +297,7 @@ class Converter(Rewriter):
         inserted, self.inserted = self.inserted, []
         plans = self._plans
         for op in inserted:
-            plan = plans.get(op.__class__)
+            plan = plans.get(type(op))
             if plan is None or plan[0] is not True:
                 self.legalize(op)
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 from gpuopt.ir.blocks import Block, Region
-from gpuopt.ir.effects import is_dead_if_unused, is_trivially_dead
+from gpuopt.ir.effects import is_trivially_dead
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import UNKNOWN
 from gpuopt.ir.operation import Op
@@ -77,15 +77,18 @@ class _Driver(Rewriter):
 
     def push(self, op: Op) -> None:
         """An op is revisited together with the ops around it, which go first."""
-        chain = []
-        current: Op | None = op
-        while current is not None and current.parent is not None and current.parent.parent is not None:
-            chain.append(current)
-            if current.parent.parent is self.scope:
+        chain = [op]
+        block = op.parent
+        while block is not None and (region := block.parent) is not None:
+            if region is self.scope:
+                worklist = self.worklist
                 for each in chain:
-                    self.worklist.setdefault(each)
+                    worklist[each] = None  # which keeps its place, if it has one
                 return
-            current = current.parent.parent.parent
+            if region.parent is None:
+                return
+            chain.append(region.parent)
+            block = region.parent.parent
 
     def _push_inserted(self) -> None:
         for op in self.inserted:
@@ -98,9 +101,10 @@ class _Driver(Rewriter):
         self.push(op)
 
     def erase(self, op: Op) -> None:
-        self._push_inserted()
-        for region in reversed(op.regions):
-            for block in reversed(region.blocks):
+        if self.inserted:
+            self._push_inserted()
+        if op.regions:
+            for block in reversed([block for region in op.regions for block in region.blocks]):
                 for inner in reversed(block.ops):
                     self.erase(inner)
         # An operand may now be dead, or have the single user that some patterns look for.
@@ -117,36 +121,39 @@ class _Driver(Rewriter):
         self.worklist.clear()
         self.constants.clear()
         self.hoisted.clear()
-        worklist = self.worklist
+        worklist, hoists = self.worklist, CONSTANT if merge_constants else 0
         branching: list[Region] = []
 
         def visit(region: Region, home: Block) -> None:
             if region.first is not region.last:
                 branching.append(region)
             owner_is_listed = False
-            for block in region.blocks:
+            block = region.first
+            while block is not None:
                 op = block.first
                 while op is not None:
                     following = op.next
-                    if op.traits & CONSTANT and merge_constants:
-                        lives = self._hoist(op, home)
-                        if lives and owner_is_listed:
-                            worklist.setdefault(op)
-                        elif lives:
-                            self.push(op)
+                    if op.traits & hoists:
+                        if self._hoist(op, home):
+                            if owner_is_listed:
+                                worklist[op] = None
+                            else:
+                                self.push(op)
                     else:
                         if top_down:
-                            worklist.setdefault(op)
-                        for inner in op.regions:
-                            if inner.first is not None:
-                                visit(inner, inner.first if op.traits & (ISOLATED | UNREGISTERED) else home)
+                            worklist[op] = None
+                        if op.regions:
+                            for inner in op.regions:
+                                if inner.first is not None:
+                                    visit(inner, inner.first if op.traits & (ISOLATED | UNREGISTERED) else home)
                         if owner_is_listed:
-                            worklist.setdefault(op)
+                            worklist[op] = None
                         else:
                             # Even going bottom-up, an op goes on the stack right after the first op in it.
                             self.push(op)
                             owner_is_listed = True
                     op = following
+                block = block.next
 
         if part is not None:
             if top_down:
@@ -169,7 +176,7 @@ class _Driver(Rewriter):
             op.erase()
             twin.loc = UNKNOWN
             return False
-        if op.parent is not home or (op.prev is not None and op.prev not in self.hoisted):
+        if op.parent is not home or ((previous := op.prev) is not None and previous not in self.hoisted):
             op.detach()
             home.insert(op, home.first)
             op.loc = UNKNOWN
@@ -183,15 +190,11 @@ class _Driver(Rewriter):
             op = worklist.popitem()[0]
             if op.parent is None:
                 continue
-            for value in op.results:
-                if value.uses:
-                    break
-            else:
-                if is_dead_if_unused(op):
-                    self.erase(op)
-                    changed = True
-                    continue
-            can_fold, patterns = plans.get(op.__class__) or self._plan(op.__class__)
+            if not ((results := op.results) and results[0].uses) and is_trivially_dead(op):
+                self.erase(op)
+                changed = True
+                continue
+            can_fold, patterns = plans.get(type(op)) or self._plan(type(op))
             if can_fold and (folded := fold(op)) is not None and self._use_fold(op, folded):
                 changed = True
             elif patterns and self._apply(op, patterns):
@@ -202,7 +205,7 @@ class _Driver(Rewriter):
     def sweep(self, part: Op | None) -> None:
         """Erase the ops whose last users were changed in place, before they can affect the next round's hoisting."""
         for op in reversed(part.walk() if part else list(self.scope.walk())):
-            if op.results and not op.results[0].uses and op.parent is not None and is_trivially_dead(op):
+            if (results := op.results) and not results[0].uses and op.parent is not None and is_trivially_dead(op):
                 self.erase(op)
 
     def _plan(self, kind: type[Op]) -> tuple[bool, tuple[Rule, ...]]:

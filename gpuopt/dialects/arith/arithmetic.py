@@ -78,7 +78,7 @@ class Constant(Op, name="arith.constant", traits=PURE | CONSTANT):
         type, value = self.out.type, self.value
         if isinstance(type, IntegerType) and type.sign:
             raise self.error("integer return type must be signless")
-        if not isinstance(value, IntegerAttr | FloatAttr | ElementsAttr):
+        if not isinstance(value, (IntegerAttr, FloatAttr, ElementsAttr)):
             raise self.error("value must be an integer, float, or elements attribute")
         if isinstance(type, VectorType) and type.is_scalable and not getattr(value, "is_splat", False):
             # The spelling is mlir-opt's.

@@ -201,7 +201,10 @@ class Launch(AnyLaunch, name="gpu.launch", traits=AFFINE_SCOPE | ALLOCATION_SCOP
     def print(self, p: Printer) -> None:
         if text := dependencies_text(p, bool(self.results), self.async_dependencies):
             p.write(" " + text)
-        names, sizes = list(map(p.name, self.body.args)), list(map(p.name, self.operands[len(self.async_dependencies) :]))
+        names, sizes = (
+            list(map(p.name, self.body.args)),
+            list(map(p.name, self.operands[len(self.async_dependencies) :])),
+        )
         for keyword, ids, inner, outer in _SIZE_CLAUSES if self._cluster_counts[0] else _SIZE_CLAUSES[1:]:
             (x, y, z), (a, b, c), (i, j, k) = names[ids : ids + 3], names[inner : inner + 3], sizes[outer : outer + 3]
             p.write(f" {keyword}({x}, {y}, {z}) in ({a} = {i}, {b} = {j}, {c} = {k})")

@@ -28,7 +28,9 @@ def sizes_of(types: Types) -> Sizes:
 
 
 def _picker(places: list[int]) -> Callable[[tuple[Type, ...]], Any]:
-    return itemgetter(*places) if len(places) > 1 else itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
+    return (
+        itemgetter(*places) if len(places) > 1 else itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
+    )
 
 
 def _sources(declaration: Declaration, field: ValueField, known: set[Field]) -> list[Field] | None:

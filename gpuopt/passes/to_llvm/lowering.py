@@ -196,8 +196,11 @@ def one_to_one(
     """Lower each op of `table` to the other, with the same operands. `attrs` gives the new op's attributes."""
 
     def rule(op: Op, new: Op, rw: Lowering) -> Op | Value:
-        kind, types, given = table[op.__class__], [rw.types(each.type) for each in op.results], attrs(op)
-        if types and isinstance(types[0], llvm.ArrayType) and isinstance(op.results[0].type, VectorType):
+        kind, types = table[type(op)], []
+        for each in op.results:
+            types.append(rw.types.converted.get(each.type) or rw.types(each.type))
+        given = attrs(op)
+        if types and type(types[0]) is llvm.ArrayType and isinstance(op.results[0].type, VectorType):
             return rw.row_by_row(types[0], new.operands, lambda row, values: rw(kind.create(values, (row,), given)))
         return kind.create(new.operands, types, given)
 
