@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from typing import TypeVar
 
 from gpuopt.ir.operation import Op
 from gpuopt.ir.rules import Rules
@@ -16,6 +15,7 @@ from gpuopt.passes.pipeline import parse_pipeline
 from gpuopt.printer import print_op
 from gpuopt.rewrite.greedy import apply_greedily
 from gpuopt.tools.command import RECURSION_LIMIT
+from gpuopt.typed import TypeVar
 
 PassFunction = TypeVar("PassFunction", bound=Callable[..., None])
 

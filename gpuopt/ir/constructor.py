@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from gpuopt.ir import generated
 from gpuopt.ir.attributes import NO_ATTRS, DenseArrayAttr, DictAttr, type_of
@@ -13,12 +12,13 @@ from gpuopt.ir.fields import Field, PropField, ValueField
 from gpuopt.ir.locations import UNKNOWN
 from gpuopt.ir.types import i32
 from gpuopt.ir.values import Value
+from gpuopt.typed import Any
 
 
 def _members(field: Field) -> str:
     """The field's part of a list display."""
     if field.arity == "optional":
-        return f"*(() if {field.name} is None else ({field.name},))"
+        return f"*_present({field.name})"
     return "*" * (field.arity == "many") + field.name
 
 
@@ -106,6 +106,7 @@ def make_constructor(declaration: Declaration) -> Callable[..., None]:
     scope: dict[str, Any] = {f"_{name}": field for name, field in declaration.fields.items()}
     scope.update(_Value=Value, _Region=Region, _new=object.__new__, _type_of=type_of, _memo=memo)
     scope.update(_NO_ATTRS=NO_ATTRS, _UNKNOWN=UNKNOWN, _encode=_attribute_encoder(declaration, memo))
+    scope["_present"] = lambda value: () if value is None else (value,)
     scope["_missing"] = lambda name: TypeError(f"{declaration.kind.name} needs the type of '{name}'")
     parameters = [f"{n}={'()' if f.arity == 'many' else None}" for n, f in declaration.fields.items()]
     constructor = generated.function(["_op", *parameters], lines, scope)

@@ -7,7 +7,7 @@ made on first use, since a run uses few of the ops that it imports.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, dataclass_transform
+from operator import attrgetter
 
 from gpuopt.ir import generated
 from gpuopt.ir.attributes import DenseArrayAttr, DictAttr, type_of
@@ -17,6 +17,7 @@ from gpuopt.ir.lazy import Memo, lazy
 from gpuopt.ir.properties import PropKind
 from gpuopt.ir.traits import ALLOCATE, FREE, READ, WRITE
 from gpuopt.ir.types import i32
+from gpuopt.typed import TYPE_CHECKING, Any, dataclass_transform
 
 if TYPE_CHECKING:
     from gpuopt.ir.operation import Effect, Op
@@ -164,19 +165,27 @@ class Declaration:
             if type(field.kind).decode is PropKind.decode:
                 return lambda op: op.attrs.get(key) or absent
             return lambda op: absent if (attr := op.attrs.get(key)) is None else decode(attr)
+        if field.role in self.segmented:
+            return self._segment_getter(field)
         return generated.function(["op"], ["return " + self.accessor_source(field)], {})
 
+    def _segment_getter(self, field: Field) -> Callable[[Op], Any]:
+        key, position = SEGMENT_KEYS[field.role], self.by_role[field.role].index(field)
+        items, is_many = attrgetter(field.role + "s"), field.arity == "many"
+
+        def get(op: Any) -> Any:
+            ends = op.attrs.get(key).running_totals
+            start, stop = ends[position], ends[position + 1]
+            return items(op)[start:stop] if is_many else items(op)[start] if start < stop else None
+
+        return get
+
     def accessor_source(self, field: Field) -> str:
-        """An expression for a field of `op` that is no property."""
+        """An expression for a field of `op` that is neither a property nor a segment."""
         siblings = self.by_role[field.role]
         before = siblings.index(field)
         after = len(siblings) - before - 1
         items = f"op.{field.role}s"
-        if field.role in self.segmented:
-            ends = f"(ends := op.attrs.get({SEGMENT_KEYS[field.role]!r}).running_totals)[{before}]"
-            if field.arity == "many":
-                return f"{items}[{ends} : ends[{before + 1}]]"
-            return f"{items}[ends[{before}]] if {ends} < ends[{before + 1}] else None"
         if field.arity == "many":
             return f"{items}[{before}:{-after or ''}]"
         if field.arity == "optional":
@@ -229,6 +238,7 @@ class Declaration:
     @lazy
     def relations(self) -> list[tuple[ValueField, Field | None]]:
         """The fields whose types must follow from others; with that other, if it is a single one."""
+        singles: dict[tuple[str, ...], Field]
         singles = {(field.name,): field for field in self.fields.values() if field.arity == "one"}
         return [(field, singles.get(field.like)) for field in self.values if field.like and field.checked]
 
@@ -268,10 +278,17 @@ class Declaration:
         found: list[Effect] = []
         for kind, field in self._effects:
             if field is None or field.arity == "one":
-                found.append((kind, field and getattr(op, field.name)))
+                found.append((kind, getattr(op, field.name) if field else None))
             else:
                 found += [(kind, value) for value in self.members(op, field)]
         return found
+
+    @lazy
+    def model(self) -> Declaration:
+        """That of the first class of a family whose fields and syntax are the same as this one's."""
+        base: Any = self.kind.__base__
+        is_same = self.kind.syntax and base.syntax is self.kind.syntax and base.declaration.fields == self.fields
+        return base.declaration.model if is_same else self
 
     @lazy
     def reader(self) -> Callable[[Parser], Op]:
@@ -283,10 +300,10 @@ class Declaration:
     def writer(self) -> Callable[[Op, Printer], None]:
         from gpuopt.ir.format.writer import make_writer
 
-        return make_writer(self)
+        return make_writer(self) if self.model is self else generated.copy(self.model.writer)
 
     @lazy
     def syntax(self) -> list[Any]:
         from gpuopt.ir.format.elements import parse_syntax
 
-        return parse_syntax(self)
+        return parse_syntax(self) if self.model is self else self.model.syntax

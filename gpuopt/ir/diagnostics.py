@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import Self
+from collections.abc import Callable, Iterable
 
 from gpuopt.ir.locations import UNKNOWN, Location, file_position
+from gpuopt.typed import Self
 
 
 class Diagnostic:
@@ -61,13 +60,16 @@ Handler = Callable[[Diagnostic], None]
 _handlers: list[Handler] = []
 
 
-@contextmanager
-def handling_diagnostics(handler: Handler) -> Iterator[None]:
-    """Send warnings, remarks and hints to `handler`. Without one they become Python warnings."""
-    _handlers.append(handler)
-    try:
-        yield
-    finally:
+class handling_diagnostics:
+    """Within `with`, send warnings, remarks and hints to `handler`. Without one they become Python warnings."""
+
+    def __init__(self, handler: Handler) -> None:
+        self.handler = handler
+
+    def __enter__(self) -> None:
+        _handlers.append(self.handler)
+
+    def __exit__(self, *error: object) -> None:
         _handlers.pop()
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from gpuopt.ir.blocks import Region
 from gpuopt.ir.interned import Type
@@ -13,6 +12,7 @@ from gpuopt.ir.syntax import Argument, Parser, Printer, Use
 from gpuopt.ir.traits import RECURSIVE_EFFECTS
 from gpuopt.ir.types import types_text
 from gpuopt.ir.values import Value
+from gpuopt.typed import NamedTuple
 
 
 class Edge(NamedTuple):

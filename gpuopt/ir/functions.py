@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.ir.attributes import NO_ATTRS, ArrayAttr, DictAttr
 from gpuopt.ir.blocks import Region
@@ -14,6 +13,7 @@ from gpuopt.ir.properties import DICTIONARIES, FUNCTION_TYPE, SYMBOL_NAME
 from gpuopt.ir.syntax import Argument, Parser, Printer, Use
 from gpuopt.ir.traits import AFFINE_SCOPE, ALLOCATION_SCOPE, ISOLATED, SYMBOL
 from gpuopt.ir.types import FunctionType
+from gpuopt.typed import Any
 
 SIGNATURE_KEYS = ("sym_name", "function_type", "arg_attrs", "res_attrs")
 

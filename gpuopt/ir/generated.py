@@ -8,17 +8,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from types import CodeType
-from typing import Any
+from types import FunctionType
+
+from gpuopt.typed import Any
 
 
 @cache
-def _compiled(source: str) -> CodeType:
-    return compile(source, "<generated>", "exec")
+def _compiled(source: str) -> FunctionType:
+    scope: dict[str, Any] = {}
+    exec(source, scope)  # `compile` would first spend a millisecond on the classes of `ast`
+    model: FunctionType = scope["made"]
+    return model
 
 
 def function(parameters: Iterable[str], lines: Iterable[str], scope: dict[str, Any]) -> Callable[..., Any]:
-    exec(_compiled(f"def made({', '.join(parameters)}):\n " + ("\n ".join(lines) or "pass")), scope)
-    made: Callable[..., Any] = scope.pop("made")
-    made.__code__ = made.__code__.replace()  # Python tunes code to the classes that it meets, so each has a copy
-    return made
+    model = _compiled(f"def made({', '.join(parameters)}):\n " + ("\n ".join(lines) or "pass"))
+    return copy(model, scope)
+
+
+def copy(model: Any, scope: dict[str, Any] | None = None) -> Callable[..., Any]:
+    """Python tunes code to the classes that it meets, so each class of op does best with a copy."""
+    scope = model.__globals__ if scope is None else scope
+    return FunctionType(model.__code__.replace(), scope, None, model.__defaults__)

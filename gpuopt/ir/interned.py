@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import re
-from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
-
 from gpuopt.ir.lazy import lazy
+from gpuopt.typed import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 if TYPE_CHECKING:
     from gpuopt.ir.syntax import Parser
@@ -19,8 +17,6 @@ MARK = "\0"
 # `dialect.mnemonic` to whatever reads the rest, for `#` attributes and for `!` types.
 ATTRIBUTE_READERS: dict[str, Any] = {}
 TYPE_READERS: dict[str, Any] = {}
-
-_PRETTY = re.compile(r"[A-Za-z][\w.]*(<.*>)?", re.DOTALL | re.ASCII)
 
 
 @dataclass_transform(eq_default=False, frozen_default=True)
@@ -127,7 +123,9 @@ def inline_marks(text: str) -> str:
 
 def dialect_symbol(sigil: str, dialect: str, body: str) -> str:
     """`!dialect.body` where MLIR's lexer can find the end of that, else `!dialect<body>`."""
-    return f"{sigil}{dialect}.{body}" if _PRETTY.fullmatch(body) else f"{sigil}{dialect}<{body}>"
+    name, bracket, _ = body.partition("<")
+    is_name = name.isascii() and name[:1].isalpha() and name.replace(".", "_").isidentifier()
+    return f"{sigil}{dialect}.{body}" if is_name and (not bracket or body[-1] == ">") else f"{sigil}{dialect}<{body}>"
 
 
 class DialectAttr(Attribute):

@@ -1,9 +1,12 @@
-"""Values that are computed on first use: an attribute, `lazy`, and the entries of a `Memo`."""
+"""Values that are computed on first use: an attribute, `lazy`; the entries of a `Memo`; a module."""
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from types import ModuleType
+
+from gpuopt.typed import TYPE_CHECKING, TypeVar
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -39,4 +42,10 @@ class Memo(dict[K, V]):
         return value
 
 
-__all__ = ["Memo", "lazy"]
+def import_module(name: str) -> ModuleType:
+    """As importlib's, which takes long to import for so little."""
+    __import__(name)
+    return sys.modules[name]
+
+
+__all__ = ["Memo", "import_module", "lazy"]

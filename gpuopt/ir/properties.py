@@ -4,7 +4,6 @@ shows, and knows the attribute's constraint and its syntax inside an op."""
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
 
 from gpuopt.ir.affine import AffineMap, IntegerSet
 from gpuopt.ir.attributes import (
@@ -24,6 +23,7 @@ from gpuopt.ir.elements import ElementsAttr
 from gpuopt.ir.interned import Attribute, DialectAttr, Type
 from gpuopt.ir.strings import symbol_text
 from gpuopt.ir.types import FloatType, FunctionType, IndexType, IntegerType, f32, f64, i1, i32, i64, index, none
+from gpuopt.typed import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gpuopt.ir.syntax import Parser

@@ -9,18 +9,18 @@ That module may define:
 
 from __future__ import annotations
 
-import importlib
 import keyword
 import sys
 from collections.abc import Callable, Mapping
 from functools import cache
 from types import ModuleType
-from typing import TypeVar
 
 from gpuopt.ir.declaration import OPS
 from gpuopt.ir.interned import ATTRIBUTE_READERS, TYPE_READERS, Attribute
+from gpuopt.ir.lazy import import_module
 from gpuopt.ir.operation import Op
 from gpuopt.ir.plugins import load_installed_plugins
+from gpuopt.typed import TypeVar
 
 # The dialects of mlir-opt and fir-opt 22. They need no --allow-unregistered-dialect.
 _UPSTREAM = """
@@ -49,7 +49,7 @@ def dialect_module(dialect: str, part: str = "") -> ModuleType | None:
         return None
     name = _module_name(dialect) + (part and "." + part)
     try:
-        return importlib.import_module(name)
+        return import_module(name)
     except ModuleNotFoundError as missing:
         if missing.name != name:
             raise
@@ -62,7 +62,7 @@ def on_demand(package: str, *parts: str) -> Callable[[str], object]:
 
     def find(name: str) -> object:
         if name in vars(sys.modules[package])["__all__"]:
-            for module in map(importlib.import_module, [f"{package}.{part}" for part in parts]):
+            for module in map(import_module, [f"{package}.{part}" for part in parts]):
                 if hasattr(module, name):
                     setattr(sys.modules[package], name, getattr(module, name))
                     return getattr(module, name)
@@ -76,7 +76,7 @@ def _find(table: Mapping[str, T], name: str) -> T | None:
         dialect_module(dialect := name.partition(".")[0])
         waiting = _waiting.get(_module_name(dialect))
         while waiting and name not in table:
-            importlib.import_module(waiting.pop(0))
+            import_module(waiting.pop(0))
     return table.get(name)
 
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Self, cast
+from collections.abc import Callable, Sequence
 
 from gpuopt.ir.blocks import Block, Region, ValueMap
 from gpuopt.ir.interned import Attribute
@@ -12,6 +10,7 @@ from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.operation import AnyOp, Op
 from gpuopt.ir.rules import fold_fully, materialize_constant
 from gpuopt.ir.values import Value
+from gpuopt.typed import Self, cast
 
 # What stands for an op's results: one value, several, or another op's results.
 Replacement = Value | Sequence[Value] | Op
@@ -58,16 +57,9 @@ class Builder:
         assert value.block
         return self.move_after(value.op) if value.op else self.move_to_start(value.block)
 
-    @contextmanager
-    def excursion(self) -> Iterator[Self]:
-        """Come back to this point and location afterwards."""
-        saved = self.block, self.before, self.loc
-        try:
-            yield self
-        finally:
-            self.block, self.before, self.loc = saved
-            if self.before is not None and self.before.parent is not None:
-                self.block = self.before.parent
+    def excursion(self) -> _Excursion:
+        """After `with`, come back to this point and location."""
+        return _Excursion(self)
 
     def insert(self, op: AnyOp) -> AnyOp:
         if op.loc is UNKNOWN:
@@ -102,6 +94,20 @@ class Builder:
         self.inserted.pop()
         op.erase()
         return self(constant) if constant else cast(Value, found)
+
+
+class _Excursion:
+    def __init__(self, b: Builder) -> None:
+        self.b = b
+
+    def __enter__(self) -> None:
+        self.saved = self.b.block, self.b.before, self.b.loc
+
+    def __exit__(self, *error: object) -> None:
+        b = self.b
+        b.block, b.before, b.loc = self.saved
+        if b.before is not None and b.before.parent is not None:
+            b.block = b.before.parent
 
 
 class Rewriter(Builder):

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 
-_PLAIN = re.compile(r"[ !#-\[\]-~]*").fullmatch
-_BARE = re.compile(r"[A-Za-z_][A-Za-z0-9_$.]*").fullmatch
 _ESCAPES = [chr(b) if 32 <= b < 127 and b not in b'"\\' else f"\\{b:02X}" for b in range(256)]
 _ESCAPES[ord("\\")] = "\\\\"
 _NAMED = {b"n": b"\n", b"t": b"\t", b'"': b'"', b"\\": b"\\"}
@@ -21,7 +19,7 @@ def from_bytes(data: bytes) -> str:
 
 def quote(text: str) -> str:
     """`text` as a string literal."""
-    if _PLAIN(text):
+    if text.isascii() and text.isprintable() and '"' not in text and "\\" not in text:
         return f'"{text}"'
     return '"' + "".join([_ESCAPES[byte] for byte in to_bytes(text)]) + '"'
 
@@ -38,7 +36,8 @@ def unquote(literal: str) -> str:
 
 
 def keyword_or_string(name: str) -> str:
-    return name if _BARE(name) else quote(name)
+    is_bare = name.isascii() and name.replace(".", "0").replace("$", "0").isidentifier()
+    return name if is_bare else quote(name)
 
 
 def symbol_text(name: str) -> str:

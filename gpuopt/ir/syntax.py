@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from gpuopt.typed import TYPE_CHECKING, Protocol, TypeVar
 
 if TYPE_CHECKING:
     from gpuopt.ir.affine import AffineExpr, AffineMap
@@ -140,7 +141,7 @@ class Parser(Protocol):
         """`%name`, then `: type` if `typed`, `{...}` if `attrs`, and a location if there is one."""
 
     def plain_arguments(self, start: int) -> list[Argument] | None:
-        """Quickly pass `(%a: type, %b: type)` at `start`. None, and nothing is passed, if it is less plain than that."""
+        """Quickly pass `(%a: type, %b: type)` at `start`. If it is less plain than that, pass nothing."""
 
     def region(self, args: Sequence[Argument] = ()) -> Region:
         """`{ blocks }`, whose entry block has `args`."""

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from functools import cache
-from typing import Any, ClassVar
 
 from gpuopt.ir.floats import FORMATS, FloatFormat
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol
 from gpuopt.ir.lazy import lazy
+from gpuopt.typed import Any, ClassVar
 
 # A size, stride or offset that is known only at run time. MLIR stores it as this same number.
 DYNAMIC = -(2**63)
@@ -198,6 +198,11 @@ class MemRefType(ShapedType):
         if layout is None and space is None:
             return fields
         return shape, element, None if layout and layout.is_identity else layout, _canonical_space(space)
+
+    @property
+    def has_identity_layout(self) -> bool:
+        """MLIR counts `strided<[1]>` as the identity too, though it keeps that spelling."""
+        return self.layout is None or self.layout is StridedLayout((1,))
 
     @lazy
     def strides_and_offset(self) -> tuple[tuple[int, ...], int] | None:

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import TypeVar
 
 from gpuopt.ir.attributes import DictAttr
 from gpuopt.ir.diagnostics import CompileError
@@ -21,6 +20,7 @@ from gpuopt.parser.attributes import Scalar, number_attribute
 from gpuopt.parser.elements import splat
 from gpuopt.parser.lines import NAME, Line, Statement
 from gpuopt.parser.scopes import NameReader
+from gpuopt.typed import TypeVar
 
 T = TypeVar("T")
 Outline = tuple[object, ...]  # the tokens between types, and the size of each function type

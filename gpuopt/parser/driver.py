@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import marshal
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
 
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.locations import Source
-from gpuopt.ir.types import f32, f64, i1, i32, i64, index
+from gpuopt.ir.types import f16, f32, f64, i1, i8, i32, i64, index
 from gpuopt.parser.lexer import Lexer
 from gpuopt.parser.tables import CONTEXTUAL_TOKENS, STARTS, STATES
+from gpuopt.typed import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from gpuopt.ir.attributes import DictAttr, DistinctAttr
@@ -26,6 +27,8 @@ Action = TypeVar("Action", bound=Callable[..., Any])
 ACTIONS: dict[str, Callable[..., Any]] = {}
 
 CONTAINERS = frozenset(["memref", "vector", "tensor", "complex", "tuple"])
+# The first characters of each, which spare compiling and trying most.
+_CONTEXTUAL_STARTS = {"DIMENSIONS": "0123456789?*[", "INTEGER_TYPE": "siu", "FLOAT_TYPE": "fbt", "NUMBER_ROW": "["}
 
 
 def action(function: Action) -> Action:
@@ -39,7 +42,7 @@ def action(function: Action) -> Action:
 
 
 @cache
-def contextual_token(name: str) -> Callable[[str, int], re.Match[str] | None]:
+def _contextual_token(name: str) -> Callable[[str, int], re.Match[str] | None]:
     return re.compile(CONTEXTUAL_TOKENS[name]).match
 
 
@@ -48,7 +51,7 @@ class Driver(Lexer):
         super().__init__(source)
         self.allow_unregistered = allow_unregistered
         self.aliases: dict[str, Attribute] = {}  # by `#name` or `!name`
-        self.known_types: dict[str, Type] = {each.text: each for each in (i1, i32, i64, index, f32, f64)}
+        self.known_types: dict[str, Type] = {each.text: each for each in (i1, i8, i32, i64, index, f16, f32, f64)}
         self.known_dictionaries: dict[str, DictAttr] = {}
         self.resources: dict[str, Resource] = {}
         self.distinct: dict[int, DistinctAttr] = {}
@@ -83,6 +86,7 @@ class Driver(Lexer):
             elif reduction is None:
                 from gpuopt.parser.messages import syntax_error
 
+                expected = marshal.loads(expected)
                 if starts[-1:] == [pos] and values[-1] == []:  # an item of the empty list would also do
                     lists = [name for name, to in STATES[states[-2]][4].items() if to == state]
                     expected = [("", 0, name[6:]) for name in lists if name.startswith("maybe_")] or expected
@@ -113,9 +117,13 @@ class Driver(Lexer):
         if sum([value.__class__ is str and value in "<([{-" for value in stack]) > MAX_NESTING:
             raise self.too_deep("types or attributes")
 
+    def contextual_match(self, name: str) -> re.Match[str] | None:
+        can_start = self.token[:1] in _CONTEXTUAL_STARTS[name]
+        return _contextual_token(name)(self.text, self.pos) if can_start else None
+
     def _contextual(self, choices: list[tuple[str, int]]) -> tuple[int, str] | None:
         for name, target in choices:
-            if match := contextual_token(name)(self.text, self.pos):
+            if match := self.contextual_match(name):
                 self.seek(match.end())
                 return target, match[0]
         return None

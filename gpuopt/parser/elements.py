@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
 
 from gpuopt.ir import elements as e
 from gpuopt.ir import types as t
@@ -13,6 +12,7 @@ from gpuopt.ir.registry import UPSTREAM_DIALECTS
 from gpuopt.ir.strings import unquote
 from gpuopt.parser.attributes import Key, Literal, Scalar, float_bits_of, integer_of
 from gpuopt.parser.driver import Driver, action
+from gpuopt.typed import Any, NamedTuple
 
 # Groups of entries in the `external_resources` section: they belong to tools, and pass through.
 ExternalResources = dict[str, dict[str, str]]

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import UNKNOWN, CallSiteLoc, FileLoc, LocationAttr, NameLoc, fuse
 from gpuopt.ir.strings import unquote
 from gpuopt.parser.driver import Driver, action
+from gpuopt.typed import NamedTuple
 
 
 class LaterLocation(NamedTuple):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, cast
 
 from gpuopt.ir import registry
 from gpuopt.ir.attributes import NO_ATTRS, DictAttr
@@ -26,8 +25,8 @@ from gpuopt.parser.locations import LaterLocation, aliased_location
 from gpuopt.parser.properties import read_properties, with_segments
 from gpuopt.parser.replay import Replay
 from gpuopt.parser.scopes import NameReader
+from gpuopt.typed import Any, cast
 
-_alias_uses = re.compile(r"[#!][\w$-]+").findall
 _ENDS_OPS = frozenset(["}", "CARET_ID"])
 _ENDS_TOP_LEVEL_OPS = frozenset(["END", "HASH_ID", "BANG_ID", "{-#"])
 
@@ -75,9 +74,8 @@ class Reader(NameReader):
         start = self.pos
         found = self.aliases[name] = self.type() if noun == "type" else self.attribute()
         # Through aliases, a short text can stand for something too deep or too long to print.
-        used = [
-            self.alias_sizes[each] for each in _alias_uses(self.text, start, self.last_end) if each in self.alias_sizes
-        ]
+        names = re.findall(r"[#!][\w$-]+", self.text[start : self.last_end])
+        used = [self.alias_sizes[each] for each in names if each in self.alias_sizes]
         depth = 1 + max([depth for depth, _ in used], default=0)
         length = 1 if found.late else self.last_end - start + sum([length for _, length in used])
         self.alias_sizes[name] = depth, length

@@ -14,7 +14,6 @@ Anything unusual, such as a name that is not yet defined, is left to the parser 
 from __future__ import annotations
 
 from bisect import bisect
-from typing import Any
 
 from gpuopt.ir.blocks import Block
 from gpuopt.ir.operation import Op, OpNode
@@ -22,6 +21,7 @@ from gpuopt.ir.values import Value
 from gpuopt.parser.analogy import Analogies
 from gpuopt.parser.lines import Lines, Statement, Window
 from gpuopt.parser.scopes import NameReader
+from gpuopt.typed import Any
 
 
 class Replay:

@@ -5,7 +5,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
 
 from gpuopt.ir import registry
 from gpuopt.ir.attributes import DictAttr, OpaqueAttr
@@ -13,9 +12,10 @@ from gpuopt.ir.constraints import wrong_kind
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.types import FunctionType, OpaqueType, none
 from gpuopt.parser import attributes, elements, types  # noqa: F401 (they register the grammar's actions)
-from gpuopt.parser.driver import CONTAINERS, MAX_NESTING, contextual_token
+from gpuopt.parser.driver import CONTAINERS, MAX_NESTING
 from gpuopt.parser.recall import RecallingReader
 from gpuopt.parser.tables import STARTS, STATES, TOKENS
+from gpuopt.typed import Any, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ class SymbolReader(RecallingReader):
         by_text, by_kind, contextual, *_ = STATES[STARTS[start][0]]
         if self.token in by_text or self.kind in by_kind:
             return True
-        return self.kind == "BARE_ID" and any(contextual_token(name)(self.text, self.pos) for name, _ in contextual)
+        return self.kind == "BARE_ID" and any(self.contextual_match(name) for name, _ in contextual)
 
     def at_type(self) -> bool:
         return self.token in self.known_types or self.token in CONTAINERS or self._at("type")
@@ -64,7 +64,7 @@ class SymbolReader(RecallingReader):
         return self.delimited("(", self.type, ")") if self.token == "(" else [self.type()]
 
     def dimensions(self) -> tuple[int, ...]:
-        match = contextual_token("DIMENSIONS")(self.text, self.pos)
+        match = self.contextual_match("DIMENSIONS")
         if match is None:
             return ()
         self.seek(match.end())

@@ -54,7 +54,10 @@ def build_tables(grammar: str) -> bytes:
 
 
 def _state(items: Any, row: Any, numbers: dict[Any, int], literals: dict[str, str]) -> tuple[Any, ...]:
-    """Shifts by text, by kind and by contextual token; shortcuts; gotos; the reduction; what is expected."""
+    """Shifts by text, by kind and by contextual token; shortcuts; gotos; the reduction; what is expected.
+
+    The last is needed only for an error, and stays marshalled till then.
+    """
     moves = {str(name): numbers[to] for name, (action, to) in row.items() if action.name == "Shift"}
     by_text = {literals[name]: to for name, to in moves.items() if name in literals}
     by_kind = {name: to for name, to in moves.items() if name in TOKENS}
@@ -77,7 +80,7 @@ def _state(items: Any, row: Any, numbers: dict[Any, int], literals: dict[str, st
         item for item in items if item.rule.origin.name.startswith("$root") and not item.is_satisfied
     ]
     expected = {(str(item.rule.origin.name), item.index, shown(item.next)) for item in kernel}
-    return by_text, by_kind, contextual, shortcuts, gotos, reduction, sorted(expected)
+    return by_text, by_kind, contextual, shortcuts, gotos, reduction, marshal.dumps(sorted(expected))
 
 
 def _skip_renamings(state: tuple[Any, ...], states: list[Any]) -> None:

@@ -9,7 +9,8 @@ from __future__ import annotations
 import marshal
 import os
 import stat
-from typing import Any
+
+from gpuopt.typed import Any
 
 _HERE = os.path.dirname(__file__)
 _NAME = "mlir.tables"

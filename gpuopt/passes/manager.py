@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import cast
 
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.functions import Function
@@ -13,6 +12,7 @@ from gpuopt.ir.traits import ISOLATED
 from gpuopt.ir.verifier import verify
 from gpuopt.passes.pipeline import Pipeline, Step
 from gpuopt.passes.registry import ANY, FUNCTION
+from gpuopt.typed import cast
 
 
 class Observer:

@@ -3,14 +3,13 @@ its docstring is its help. Its module is imported when the pass is asked for."""
 
 from __future__ import annotations
 
-import importlib
 import re
 from collections.abc import Callable
-from functools import cached_property
-from typing import Any
 
 from gpuopt.ir.diagnostics import CompileError, did_you_mean
+from gpuopt.ir.lazy import import_module, lazy
 from gpuopt.ir.plugins import load_installed_plugins
+from gpuopt.typed import Any
 
 # What a pass runs on: an op of that name, any function, or any op.
 MODULE, GPU_MODULE, SPIRV_MODULE, FUNC = "builtin.module", "gpu.module", "spirv.module", "func.func"
@@ -104,7 +103,7 @@ class Pass:
         self.title = title
         self._load = load
 
-    @cached_property
+    @lazy
     def function(self) -> Callable[..., None]:
         return self._load()
 
@@ -112,7 +111,7 @@ class Pass:
     def summary(self) -> str:
         return " ".join((self.function.__doc__ or "").strip().split("\n\n")[0].split())
 
-    @cached_property
+    @lazy
     def options(self) -> dict[str, Option]:
         defaults, annotations = self.function.__kwdefaults__ or {}, self.function.__annotations__
         found = [Option(key, str(annotations.get(key, type(value))), value) for key, value in defaults.items()]
@@ -121,7 +120,7 @@ class Pass:
 
 def _builtin(name: str, module: str, anchor: str, title: str) -> Pass:
     def load() -> Any:
-        return getattr(importlib.import_module(f"gpuopt.passes.{module}"), name.replace("-", "_"))
+        return getattr(import_module(f"gpuopt.passes.{module}"), name.replace("-", "_"))
 
     return Pass(name, load, anchor, title)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
 
 from gpuopt.ir.affine import AffineDim, AffineExpr, AffineSymbol
 from gpuopt.ir.attributes import DictAttr, attr_dict_text
@@ -18,6 +17,7 @@ from gpuopt.ir.values import Value
 from gpuopt.printer.aliases import unvisited, visits
 from gpuopt.printer.generic import generic_writer
 from gpuopt.printer.names import UNNAMED, Namer
+from gpuopt.typed import Any
 
 Form = tuple[str, Callable[[Any, Any], None]]  # an op's name as it is written, and what writes the rest
 

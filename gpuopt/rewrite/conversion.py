@@ -12,7 +12,6 @@ right after the definition of its input, which is what decides their order in th
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any
 from weakref import WeakKeyDictionary
 
 from gpuopt.dialects.builtin import UnrealizedCast
@@ -27,6 +26,7 @@ from gpuopt.ir.rules import Decline, Folded, Rule, Rules, fold_fully, is_foldabl
 from gpuopt.ir.values import BlockArgument, Value
 from gpuopt.rewrite.casts import reconcile_casts
 from gpuopt.rewrite.greedy import values_of_fold
+from gpuopt.typed import Any
 
 # True: legal. False: must be converted. None: converted if a rule applies.
 Legality = bool | None

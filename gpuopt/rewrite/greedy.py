@@ -7,7 +7,6 @@ mlir-opt's: a stack of ops that changes push onto, and constants hoisted at the 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal
 
 from gpuopt.ir.blocks import Block, Region
 from gpuopt.ir.effects import is_trivially_dead
@@ -19,6 +18,7 @@ from gpuopt.ir.rules import Decline, Rule, Rules, fold, is_foldable, materialize
 from gpuopt.ir.traits import CONSTANT, ISOLATED, UNREGISTERED
 from gpuopt.ir.values import Value
 from gpuopt.rewrite.regions import erase_unreachable_blocks, simplify_regions
+from gpuopt.typed import Literal
 
 RegionSimplification = Literal["disabled", "normal", "aggressive"]
 

@@ -6,17 +6,16 @@ Host code keeps all buffers as NumPy arrays. Each launch copies those of its arg
 from __future__ import annotations
 
 import ctypes
-import importlib
 import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
-from typing import Any
 
 import numpy as np
 
 from gpuopt.dialects import gpu
 from gpuopt.ir import UNKNOWN, CompileError, Location, MemRefType, Type, Value, VectorType, i1
+from gpuopt.ir.lazy import import_module
 from gpuopt.ir.strings import from_bytes, to_bytes
 from gpuopt.simulator.allocation import check_alive
 from gpuopt.simulator.device import Device, Launch
@@ -25,6 +24,7 @@ from gpuopt.simulator.machine import Machine
 from gpuopt.simulator.memory import Buffer, View
 from gpuopt.simulator.values import Array, is_native
 from gpuopt.targets.binary.chips import best_chip
+from gpuopt.typed import Any
 
 # From a kernel and a chip: the PTX, the name of the entry in it, and the values that the entry takes.
 Compiler = Callable[[gpu.Launch | gpu.Func, str], tuple[str, str, Sequence[Value]]]
@@ -36,7 +36,7 @@ _NO_EXTRAS = 0
 
 def _bindings() -> Any:
     try:
-        return importlib.import_module("cuda.bindings.driver")
+        return import_module("cuda.bindings.driver")
     except ImportError:
         raise CompileError("running on a GPU needs cuda-bindings: pip install 'gpuopt[cuda]'") from None
 

@@ -7,7 +7,6 @@ import time
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from gpuopt.simulator.device import Device
 from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.memory import View
 from gpuopt.simulator.values import Array, DType
+from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gpuopt.simulator.schedule import Schedule

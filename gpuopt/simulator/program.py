@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -23,6 +22,7 @@ from gpuopt.simulator.machine import DEFAULT_MAX_MEMORY, Budget, Machine
 from gpuopt.simulator.memory import Buffer, View
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, DType, dtype_of, shape_of, wrap
+from gpuopt.typed import Any
 
 _RECURSION_LIMIT = 20_000  # each region or call that the program is in takes a few of Python's frames
 

@@ -12,7 +12,6 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.plugins import load_plugin
@@ -22,6 +21,7 @@ from gpuopt.tools.files import STDIO, read_text, write_output
 from gpuopt.tools.flags import Options
 from gpuopt.tools.job import Job, pipeline_of
 from gpuopt.tools.messages import Span, show, show_spans, spans_of
+from gpuopt.typed import NamedTuple
 
 
 class _Result(NamedTuple):

@@ -6,10 +6,10 @@ import gc
 import os
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from gpuopt.ir.diagnostics import CompileError, Diagnostic
 from gpuopt.ir.locations import UNKNOWN
+from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import click

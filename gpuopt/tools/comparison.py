@@ -10,7 +10,6 @@ import difflib
 import itertools
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
 
 from gpuopt.ir.blocks import Block
 from gpuopt.ir.elements import Resource
@@ -20,6 +19,7 @@ from gpuopt.ir.values import Value
 from gpuopt.printer.aliases import Resolver
 from gpuopt.printer.writer import Writer
 from gpuopt.tools.messages import Span, printable
+from gpuopt.typed import NamedTuple, TypeVar
 
 T = TypeVar("T")
 _CONTEXT = 3  # lines

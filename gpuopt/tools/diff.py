@@ -7,7 +7,6 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import click
 
@@ -25,6 +24,7 @@ from gpuopt.tools.command import run_command
 from gpuopt.tools.comparison import Hunk, compare, hunk_spans
 from gpuopt.tools.files import STDIO, display_name, read_text, write_output
 from gpuopt.tools.messages import printable, show, show_spans
+from gpuopt.typed import Any, NamedTuple
 
 EQUAL, DIFFERENT, TROUBLE = 0, 1, 2
 _STATUS = {"equal": EQUAL, "updated": EQUAL, "error": TROUBLE}

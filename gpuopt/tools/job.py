@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 from gpuopt.ir.diagnostics import CompileError, Diagnostic, Handler, handling_diagnostics
 from gpuopt.ir.locations import FileLoc, Source
@@ -17,6 +16,7 @@ from gpuopt.passes.registry import ANY, MODULE, PASSES, Pass, has_pass
 from gpuopt.printer import print_op
 from gpuopt.tools.command import stack_of
 from gpuopt.tools.flags import Options, unknown_flag
+from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gpuopt.tools.messages import Span

@@ -6,7 +6,6 @@ import re
 import sys
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -26,6 +25,7 @@ from gpuopt.tools.check_pipeline import check_pipeline
 from gpuopt.tools.command import run_click, run_command
 from gpuopt.tools.files import STDIO, display_name, read_text
 from gpuopt.tools.messages import printable, show
+from gpuopt.typed import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -16,6 +15,7 @@ from gpuopt.parser import parse_module
 from gpuopt.tools.command import run_click, run_command
 from gpuopt.tools.files import STDIO, display_name, read_text, write_output
 from gpuopt.tools.messages import show
+from gpuopt.typed import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from gpuopt.dialects import spirv

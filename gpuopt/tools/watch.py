@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple
 
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.operation import Op
@@ -17,6 +16,7 @@ from gpuopt.tools.comparison import Hunk, compare, hunk_spans
 from gpuopt.tools.files import write_output
 from gpuopt.tools.flags import Options
 from gpuopt.tools.messages import Span, printable
+from gpuopt.typed import NamedTuple
 
 Say = Callable[[list[Span]], None]
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from gpuopt.dialects.affine.operands import applied_text, is_dim, is_symbol, parse_map_operands, scope_of
 from gpuopt.dialects.views import PARENTHESIZED_INDEX_LIST as BASIS
@@ -31,6 +30,7 @@ from gpuopt.ir import (
     results,
 )
 from gpuopt.ir.properties import AFFINE_MAP, I64_ARRAY, PropKind
+from gpuopt.typed import ClassVar
 
 
 class MapOp(Op, traits=PURE):

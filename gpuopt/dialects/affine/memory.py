@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
 
 from gpuopt.dialects.affine.operands import is_dim, scope_of, subscripts_text, verify_map_operands
 from gpuopt.ir import (
@@ -28,6 +27,7 @@ from gpuopt.ir import (
 from gpuopt.ir.constraints import MEMREF, Constraint, wrong_kind
 from gpuopt.ir.operation import Effect
 from gpuopt.ir.properties import AFFINE_MAP, BOOL, I32
+from gpuopt.typed import ClassVar, NamedTuple
 
 _VECTOR = Constraint("vector of any type values", lambda type: isinstance(type, VectorType) and type.rank)
 _NOT_AN_INDEX = "index must be a valid dimension or symbol identifier"

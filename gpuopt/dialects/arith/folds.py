@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import operator
-from typing import Any
 
 from gpuopt.dialects import arith
 from gpuopt.dialects.arith import element_width, ieee
@@ -41,6 +40,7 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.elements import Scalar
 from gpuopt.ir.rules import Folded
+from gpuopt.typed import Any
 
 
 @constants.of("arith", "math")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Self
 
 from gpuopt.ir import (
     PURE,
@@ -27,6 +26,7 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import INTEGER, wrong_kind
 from gpuopt.ir.properties import I32_ARRAY, STRING, PropKind
+from gpuopt.typed import Self
 
 # A successor, and the values that become its arguments.
 Edge = tuple[Block, Sequence[Value]]

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
-
 from gpuopt.ir import DYNAMIC, Attribute, DialectType, Parser, Type
 from gpuopt.ir.types import size_text
+from gpuopt.typed import ClassVar
 
 
 class Wrapper(DialectType):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from gpuopt.dialects.gpu.attributes import (
     ADDRESS_SPACE,
     DIMENSION,
@@ -16,16 +14,6 @@ from gpuopt.dialects.gpu.attributes import (
     address_space_of,
 )
 from gpuopt.dialects.gpu.binaries import Binary, KernelMetadata, KernelTable, Object, SelectObject, is_target
-from gpuopt.dialects.gpu.collectives import (
-    AllReduce,
-    Barrier,
-    Rotate,
-    Shuffle,
-    SubgroupBroadcast,
-    SubgroupReduce,
-    WarpExecuteOnLane0,
-    Yield,
-)
 from gpuopt.dialects.gpu.indices import (
     BlockDim,
     BlockId,
@@ -43,7 +31,7 @@ from gpuopt.dialects.gpu.indices import (
     SubgroupSize,
     ThreadId,
 )
-from gpuopt.dialects.gpu.kernels import KERNEL, DynamicSharedMemory, Func, Module, Printf, Return
+from gpuopt.dialects.gpu.kernels import KERNEL, Barrier, DynamicSharedMemory, Func, Module, Printf, Return
 from gpuopt.dialects.gpu.launches import CONTAINER_MODULE, AnyLaunch, Launch, LaunchFunc, Terminator, verify_container
 from gpuopt.dialects.gpu.memory import (
     Alloc,
@@ -66,8 +54,18 @@ from gpuopt.dialects.gpu.types import (
 )
 from gpuopt.ir import UNIT, Attribute, DenseArrayAttr, Op, i32
 from gpuopt.ir.registry import on_demand
+from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gpuopt.dialects.gpu.collectives import (
+        AllReduce,
+        Rotate,
+        Shuffle,
+        SubgroupBroadcast,
+        SubgroupReduce,
+        WarpExecuteOnLane0,
+        Yield,
+    )
     from gpuopt.dialects.gpu.mma import (
         SubgroupMmaCompute,
         SubgroupMmaConstantMatrix,
@@ -101,7 +99,7 @@ if TYPE_CHECKING:
         SpMVBufferSize,
     )
 else:
-    __getattr__ = on_demand(__name__, "mma", "sparse")
+    __getattr__ = on_demand(__name__, "collectives", "mma", "sparse")
 
 __all__ = [
     "ADDRESS_SPACE",

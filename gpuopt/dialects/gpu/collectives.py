@@ -70,12 +70,6 @@ _SCALAR_OR_ROW = SCALAR | Constraint(
 )
 
 
-class Barrier(Op, name="gpu.barrier"):
-    """Waits for all threads of the block, and makes what they wrote visible."""
-
-    syntax = "attr-dict"
-
-
 class Yield(Op, name="gpu.yield", traits=PURE | TERMINATOR | RETURN_LIKE):
     values: Sequence[Value] = operands()
     syntax = "attr-dict ($values^ `:` type($values))?"

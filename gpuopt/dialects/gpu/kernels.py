@@ -147,6 +147,12 @@ class Func(Function, name="gpu.func"):
             verify_attributions(self, "private", self.private_attributions)
 
 
+class Barrier(Op, name="gpu.barrier"):
+    """Waits for all threads of the block, and makes what they wrote visible."""
+
+    syntax = "attr-dict"
+
+
 class Return(Op, name="gpu.return", traits=PURE | TERMINATOR):
     values: Sequence[Value] = operands()
     syntax = "attr-dict ($values^ `:` type($values))?"

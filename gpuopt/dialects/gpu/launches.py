@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Self
+from functools import cache
 
 from gpuopt.dialects import builtin
 from gpuopt.dialects.gpu.attributions import (
@@ -25,11 +25,15 @@ from gpuopt.ir import (
     UNIT,
     UNKNOWN,
     Argument,
+    Attribute,
     Block,
     BlockArgument,
     CompileError,
+    DenseArrayAttr,
+    DictAttr,
     Directive,
     FunctionType,
+    IntegerAttr,
     Location,
     Op,
     OptionalResult,
@@ -56,6 +60,7 @@ from gpuopt.ir.constraints import one_of
 from gpuopt.ir.functions import Function
 from gpuopt.ir.properties import FLAT_SYMBOL_REF, I64, SYMBOL_REF
 from gpuopt.ir.symbols import lookup
+from gpuopt.typed import Self
 
 CONTAINER_MODULE = "gpu.container_module"  # marks a module whose functions launch its kernels
 
@@ -100,13 +105,23 @@ def _parse_sizes(p: Parser) -> tuple[list[Argument], list[Argument], list[Value]
     return arguments[:3], arguments[3:], p.resolve_all(uses[4::2], index)
 
 
-def _parse_name(p: Parser, keyword: str) -> str | None:
+def _parse_name(p: Parser, keyword: str) -> Attribute | None:
     if not p.accept(keyword):
         return None
     p.expect("(")
-    name: str = FLAT_SYMBOL_REF.decode(FLAT_SYMBOL_REF.parse(p))
+    name = SymbolRef(FLAT_SYMBOL_REF.decode(FLAT_SYMBOL_REF.parse(p)))
     p.expect(")")
     return name
+
+
+@cache
+def _launch_attrs(
+    dependencies: int, clusters: int, shared: int, module: Attribute | None, function: Attribute | None, buffers: int
+) -> DictAttr:
+    segments = DenseArrayAttr(i32, (dependencies, *[1] * 6, *[clusters] * 3, shared))
+    return DictAttr.of(
+        {"operandSegmentSizes": segments, "module": module, "function": function, WORKGROUP_COUNT: IntegerAttr(buffers)}
+    )
 
 
 class Launch(AnyLaunch, name="gpu.launch", traits=AFFINE_SCOPE | ALLOCATION_SCOPE | RECURSIVE_EFFECTS):
@@ -185,18 +200,18 @@ class Launch(AnyLaunch, name="gpu.launch", traits=AFFINE_SCOPE | ALLOCATION_SCOP
         dependencies = p.resolve_all(uses, token)
         cluster_ids, cluster_dims, cluster = _parse_sizes(p) if p.accept("clusters") else ([], [], [])
         p.expect("blocks")
-        block_ids, grid_dims, (gx, gy, gz) = _parse_sizes(p)
+        block_ids, grid_dims, grid = _parse_sizes(p)
         p.expect("threads")
-        thread_ids, block_dims, (bx, by, bz) = _parse_sizes(p)
-        cx, cy, cz = cluster or (None, None, None)
-        shared = p.resolve(p.operand(), i32) if p.accept("dynamic_shared_memory_size") else None
+        thread_ids, block_dims, block = _parse_sizes(p)
+        shared = [p.resolve(p.operand(), i32)] if p.accept("dynamic_shared_memory_size") else []
         module, function = _parse_name(p, "module"), _parse_name(p, "function")
         workgroup, private = parse_attributions(p, "workgroup"), parse_attributions(p, "private")
-        indices = block_ids + thread_ids + grid_dims + block_dims + cluster_ids + cluster_dims
-        body = p.region(indices + workgroup + private)
-        sizes = gx, gy, gz, bx, by, bz, cx, cy, cz
-        launch = cls(dependencies, *sizes, shared, token_type, body, module, function, len(workgroup))
-        return launch.set_attrs(p.attr_dict())
+        body = p.region(
+            [*block_ids, *thread_ids, *grid_dims, *block_dims, *cluster_ids, *cluster_dims, *workgroup, *private]
+        )
+        attrs = _launch_attrs(len(dependencies), len(cluster) // 3, len(shared), module, function, len(workgroup))
+        values = *dependencies, *grid, *block, *cluster, *shared
+        return cls.create(values, [token] if token_type else (), attrs, [body]).set_attrs(p.attr_dict())
 
     def print(self, p: Printer) -> None:
         if text := dependencies_text(p, bool(self.results), self.async_dependencies):

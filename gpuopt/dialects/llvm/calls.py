@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects.llvm.arithmetic import fastmath
 from gpuopt.dialects.llvm.attributes import (
@@ -48,6 +47,7 @@ from gpuopt.ir.functions import attrs_list
 from gpuopt.ir.operation import Effect
 from gpuopt.ir.properties import ARRAY, DICTIONARIES, FLAG, FLAT_SYMBOL_REF, I32_ARRAY, STRING
 from gpuopt.ir.symbols import lookup
+from gpuopt.typed import Any
 
 _BUNDLE_KEYS = "op_bundle_sizes", "op_bundle_tags", "operandSegmentSizes"
 _CALL_KEYS = (*_BUNDLE_KEYS, "arg_attrs", "res_attrs")

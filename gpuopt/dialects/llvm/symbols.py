@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects.llvm.attributes import (
     CCONV,
@@ -89,6 +88,7 @@ from gpuopt.ir.properties import (
 )
 from gpuopt.ir.strings import to_bytes
 from gpuopt.ir.symbols import lookup
+from gpuopt.typed import Any
 
 FUNC_TYPE = PropKind(Type, "type attribute of LLVM function type", lambda type: isinstance(type, FuncType))
 Attrs = dict[str, Attribute | None]

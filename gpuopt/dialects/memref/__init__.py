@@ -1,7 +1,5 @@
 """The memref dialect: buffers, their elements, and views of them."""
 
-from typing import TYPE_CHECKING
-
 from gpuopt.dialects.memref.access import (
     ATOMIC_KIND,
     AtomicRMW,
@@ -28,6 +26,7 @@ from gpuopt.dialects.memref.allocation import (
     ranked,
 )
 from gpuopt.ir.registry import on_demand
+from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gpuopt.dialects.memref.metadata import (

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects.memref.allocation import ALIGNMENT, ranked
 from gpuopt.ir import (
@@ -37,6 +36,7 @@ from gpuopt.ir.constraints import ANY_MEMREF, FLOAT, MEMREF, SIGNLESS_INTEGER, c
 from gpuopt.ir.effects import is_effect_free
 from gpuopt.ir.properties import BOOL, I32
 from gpuopt.ir.types import shapes_compatible
+from gpuopt.typed import Any
 
 _NUMBER = SIGNLESS_INTEGER | FLOAT
 _NUMBERS = container_of(MemRefType, "memref", _NUMBER)

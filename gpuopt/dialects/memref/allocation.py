@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Self
 
-from gpuopt.dialects.memref.shapes import has_identity_layout
 from gpuopt.ir import (
     ALLOCATE,
     ALLOCATION_SCOPE,
@@ -47,6 +45,7 @@ from gpuopt.ir.constraints import ANY_MEMREF, MEMREF, Constraint
 from gpuopt.ir.properties import ANY_ATTR, FLAG, FLAT_SYMBOL_REF, I64, STRING, SYMBOL_NAME, TYPE
 from gpuopt.ir.registry import UPSTREAM_DIALECTS
 from gpuopt.ir.symbols import lookup
+from gpuopt.typed import Any, Self
 
 
 def memref_where(words: str, test: Callable[[MemRefType], object]) -> Constraint:
@@ -127,7 +126,7 @@ class Realloc(Op, name="memref.realloc"):
     def verify(self) -> None:
         source, out = ranked(self.source), ranked(self.out)
         for noun, type in ("source", source), ("result", out):
-            if not has_identity_layout(type):
+            if not type.has_identity_layout:
                 raise self.plain_error(f"unsupported layout for {noun} memref type '{type}'")
         both = f"specified for source memref type '{source}' and result memref type '{out}'"
         if source.space is not out.space:

@@ -200,6 +200,6 @@ def view_constant_sizes(op: memref.View, rw: Rewriter) -> Op | None:
 @canonical.on(memref.View)
 def view_allocation_before_cast(op: memref.View, rw: Rewriter) -> Op | None:
     match op.source.op:
-        case memref.Cast(Value(op=memref.Alloc()) as buffer) if shapes.has_identity_layout(ranked(buffer)):
+        case memref.Cast(Value(op=memref.Alloc()) as buffer) if ranked(buffer).has_identity_layout:
             return memref.View(buffer, op.byte_shift, op.sizes, op.out.type)
     return None

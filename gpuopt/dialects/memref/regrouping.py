@@ -19,7 +19,7 @@ Shape = tuple[int, ...]
 
 
 def _are_plain(*values: Value) -> bool:
-    return all(shapes.has_identity_layout(ranked(value)) for value in values)
+    return all(ranked(value).has_identity_layout for value in values)
 
 
 def _groups_of(lengths: Sequence[int]) -> Groups:

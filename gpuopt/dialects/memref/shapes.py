@@ -6,7 +6,6 @@ import itertools
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
-from typing import TypeVar
 
 from gpuopt.ir import (
     DYNAMIC,
@@ -21,6 +20,7 @@ from gpuopt.ir import (
     to_signed,
 )
 from gpuopt.ir.types import row_major_strides
+from gpuopt.typed import TypeVar
 
 T = TypeVar("T")
 Groups = Sequence[Sequence[int]]  # for each collapsed dimension, the expanded ones that it stands for
@@ -55,11 +55,6 @@ def is_all_static(type: Type) -> bool:
         return False
     strides, offset = type.strides_and_offset
     return DYNAMIC not in (*type.shape, *strides, offset)
-
-
-def has_identity_layout(type: MemRefType) -> bool:
-    """MLIR counts `strided<[1]>` as the identity too, though it keeps that spelling."""
-    return type.layout is None or type.layout is StridedLayout((1,))
 
 
 def strided(type: MemRefType, shape: Iterable[int], strides: Iterable[int], offset: int) -> MemRefType:
@@ -170,7 +165,7 @@ def out_of_bounds(
 
 
 def expanded_type(source: MemRefType, shape: Sequence[int], groups: Groups) -> MemRefType:
-    if has_identity_layout(source):
+    if source.has_identity_layout:
         return source.replace(shape=tuple(shape), layout=None)
     outer, offset = layout_of(source)
     strides = [1] * len(shape)
@@ -184,7 +179,7 @@ def collapsed_type(source: MemRefType, groups: Groups) -> MemRefType | None:
     """None if some group is known not to be contiguous."""
     sizes = source.shape
     shape = tuple([product([sizes[dim] for dim in group]) for group in groups])
-    if has_identity_layout(source):
+    if source.has_identity_layout:
         return source.replace(shape=shape, layout=None)
     inner, offset = layout_of(source)
     strides = []

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import Any, Self
 
 from gpuopt.dialects.memref import shapes
 from gpuopt.dialects.memref.allocation import memref_where, ranked, verify_dynamic_sizes
@@ -29,6 +28,7 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import ANY_MEMREF, MEMREF, SIGNLESS_INTEGER_OR_INDEX, Constraint, exactly
 from gpuopt.ir.properties import AFFINE_MAP, I64_ARRAY, I64_LIST, ArrayOf
+from gpuopt.typed import Any, Self
 
 _GROUPS = ArrayOf(I64_LIST, "Array of 64-bit integer array attributes")
 _FROM_TO = "attr-dict `:` type($source) `to` type($out)"
@@ -232,7 +232,7 @@ class Reshape(Op, name="memref.reshape", traits=PURE):
         if source.element is not out.element:
             raise self.error("element types of source and destination memref types should be the same")
         for noun, type in ("source", source), ("result", out):
-            if isinstance(type, MemRefType) and not shapes.has_identity_layout(type):
+            if isinstance(type, MemRefType) and not type.has_identity_layout:
                 raise self.error(f"{noun} memref type should have identity affine map")
         if isinstance(out, MemRefType):
             (length,) = ranked(self.shape).shape
@@ -371,7 +371,7 @@ class View(Op, name="memref.view", traits=PURE):
     def verify(self) -> None:
         source, out = ranked(self.source), ranked(self.out)
         for noun, type in ("base", source), ("result", out):
-            if not shapes.has_identity_layout(type):
+            if not type.has_identity_layout:
                 raise self.plain_error(f"unsupported map for {noun} memref type '{type}'")
         if source.space is not out.space:
             types = f"base memref type '{source}' and view memref type '{out}'"

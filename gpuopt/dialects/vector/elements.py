@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from gpuopt.dialects.vector.kinds import (
     POISON_INDEX,
@@ -41,6 +40,7 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import VECTOR, Constraint
 from gpuopt.ir.properties import I64, I64_ARRAY
+from gpuopt.typed import TYPE_CHECKING
 
 Position = Sequence[int | Value]
 

@@ -19,7 +19,8 @@ The notation and the spacing are those of MLIR's declarative assembly format:
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+
+from gpuopt.typed import Any
 
 DIRECTIVES: list[Directive] = []
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence, Sized
 from operator import itemgetter
-from typing import Any
 
 from gpuopt.ir.attributes import DictAttr, type_of
 from gpuopt.ir.declaration import Declaration
@@ -13,6 +12,7 @@ from gpuopt.ir.format.elements import WHOLES
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.lazy import Memo
 from gpuopt.ir.syntax import Typing
+from gpuopt.typed import Any
 
 Types = dict[Field, Sequence[Type]]
 Attributes = Callable[[str], Attribute | None]
@@ -40,7 +40,8 @@ def _sources(declaration: Declaration, field: ValueField, known: set[Field]) -> 
         return sources
     if field.constraint.fixed and (field.role == "operand" or field.arity == "one"):
         return []
-    return next(([f] for f in declaration.values if f in known and f.like == (field.name,) and not f.via), None)
+    twins: list[Field] = [f for f in declaration.values if f in known and f.like == (field.name,) and not f.via]
+    return twins[:1] or None
 
 
 def _is_derived(field: ValueField, sources: list[Field]) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
 
 from gpuopt.ir.attributes import UNIT, DenseArrayAttr
 from gpuopt.ir.blocks import Block, Region
@@ -15,6 +14,7 @@ from gpuopt.ir.format.inference import Inference, Uninferable, sizes_of
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.traits import SINGLE_BLOCK
 from gpuopt.ir.types import i32
+from gpuopt.typed import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gpuopt.ir.operation import Op

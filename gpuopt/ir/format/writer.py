@@ -2,7 +2,7 @@
 
     $lhs `,` $rhs (`exact` $is_exact^)? attr-dict `:` type($out)
     # becomes, with each `t` a table of the text that depends on the attributes alone
-    p.write(f"{c0}{op.operands[0].name}{c1}{op.operands[1].name}{t2[op.attrs]}{op.results[0].type.text}")
+    p.write("".join([c0, op.operands[0].name, c1, op.operands[1].name, t2[op.attrs], op.results[0].type.text]))
 
 Where the spaces go is settled here, from the syntax alone, whichever optional parts an op turns
 out to have. That is what mlir-opt does, and why it sometimes prints two.
@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from operator import attrgetter
 
 from gpuopt.ir import generated
 from gpuopt.ir.attributes import DictAttr, attr_dict_text
@@ -21,7 +21,8 @@ from gpuopt.ir.declaration import SEGMENT_KEYS, Declaration
 from gpuopt.ir.fields import Field, PropField
 from gpuopt.ir.format.elements import Element, Whole
 from gpuopt.ir.lazy import Memo
-from gpuopt.ir.types import results_text, types_text
+from gpuopt.ir.types import results_text
+from gpuopt.typed import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gpuopt.ir.operation import Op
@@ -59,6 +60,18 @@ def _write_regions(op: Op, p: Printer, regions: Sequence[Region]) -> None:
         p.region(region, terminators=not implied)
 
 
+_name, _type, _type_text = attrgetter("name"), attrgetter("type"), attrgetter("type.text")
+# What the generated code calls. It is kept short, since compiling it is much of a small run's printing.
+_HELPERS: dict[str, Callable[..., Any]] = {
+    "names": lambda values: ", ".join(map(_name, values)),
+    "types": lambda values: ", ".join(map(_type_text, values)),
+    "types_of": lambda values: list(map(_type, values)),
+    "present": lambda value: () if value is None else (value,),
+    "results": results_text,
+    "regions": _write_regions,
+}
+
+
 def _fields(element: Element) -> list[Field]:
     """The fields of which any makes the element present."""
     if isinstance(element.value, Field):
@@ -71,7 +84,7 @@ class _Compiler:
         self.declaration = declaration
         self.wants_space = True
         self.after_punctuation = False
-        self.scope: dict[str, Any] = {"regions": _write_regions, "types": types_text, "results": results_text}
+        self.scope: dict[str, Any] = dict(_HELPERS)
 
     def named(self, letter: str, value: object) -> str:
         """Source for any value."""
@@ -91,7 +104,7 @@ class _Compiler:
             for are_texts, group in groupby(run, _is_text):
                 same = list(group)
                 sources += [self.text(same)] if are_texts else [part.source for part in same]
-            lines.append('p.write(f"' + "".join(["{" + source + "}" for source in sources]) + '")')
+            lines.append(f"p.write({sources[0]})" if len(sources) == 1 else f"p.write(''.join([{', '.join(sources)}]))")
         return lines
 
     def text(self, texts: list[Any]) -> str:
@@ -167,16 +180,17 @@ class _Compiler:
 
     def value(self, field: Field) -> str:
         """Source for the field, as its accessor gives it."""
-        if isinstance(field, PropField | Whole) or field.role in self.declaration.segmented:
-            return f"op.{field.name}"
-        return f"({self.declaration.accessor_source(field)})"
+        is_plain = field.arity != "optional" and not isinstance(field, PropField | Whole)
+        if is_plain and field.role not in self.declaration.segmented:
+            return self.declaration.accessor_source(field)
+        return f"op.{field.name}"
 
     def members(self, field: Field) -> str:
         value = self.value(field)
-        return {"one": f"[{value}]", "optional": f"([{value}] if {value} else [])", "many": value}[field.arity]
+        return {"one": f"[{value}]", "optional": f"present({value})", "many": value}[field.arity]
 
     def types(self, field: Field) -> str:
-        return f"[each.type for each in {self.members(field)}]"
+        return f"types_of({self.members(field)})"
 
     def argument(self, element: Element) -> str:
         """Source for an element's value, as a directive sees it."""
@@ -194,7 +208,7 @@ class _Compiler:
         if element.kind == "custom":
             return [[f"{self.named('d', field.print)}(p, op, {', '.join(map(self.argument, element.parts))})"]]
         if element.kind == "functional-type":
-            inputs, results = (self.types(part.value) for part in element.parts)
+            inputs, results = self.members(element.parts[0].value), self.types(element.parts[1].value)
             return ["(", _Expression(f"types({inputs})"), ") -> ", _Expression(f"results({results})")]
         if field.role == "prop":
             default, key = self.declaration.defaults.get(field.key), field.key
@@ -204,8 +218,7 @@ class _Compiler:
             return [[f"regions(op, p, {self.members(field)})"]]
         if field.arity == "one":
             return [_Expression(self.value(field) + (".type.text" if element.kind == "type" else ".name"))]
-        shown = "each.type.text" if element.kind == "type" else "each.name"
-        return [_Expression(f"', '.join([{shown} for each in {self.members(field)}])")]
+        return [_Expression(f"{'types' if element.kind == 'type' else 'names'}({self.members(field)})")]
 
 
 def make_writer(declaration: Declaration) -> Callable[[Op, Printer], None]:

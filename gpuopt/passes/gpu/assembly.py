@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal
 
 from gpuopt.dialects import builtin, func, gpu, llvm, nvvm, rocdl
 from gpuopt.ir import Block, Op, Region, StringAttr, SymbolRef
@@ -17,6 +16,7 @@ from gpuopt.passes.gpu.parallel_loops import convert_parallel_loops_to_gpu
 from gpuopt.passes.gpu.sinking import gpu_launch_sink_index_computations
 from gpuopt.passes.to_llvm.whole_program import convert_gpu_to_llvm
 from gpuopt.targets.binary import Backend, Settings, Target, chips, compile_module
+from gpuopt.typed import Literal
 
 
 def emit_assembly(root: Op, is_nvidia: bool, chip: str | None, wanted: str | None) -> str:

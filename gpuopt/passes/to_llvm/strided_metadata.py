@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
 
 from gpuopt.dialects import arith, memref
 from gpuopt.dialects.affine.compose import apply
@@ -12,6 +11,7 @@ from gpuopt.dialects.memref import ExtractStridedMetadata, ranked, shapes
 from gpuopt.dialects.views import Index, mixed
 from gpuopt.ir import DYNAMIC, AffineSymbol, Builder, Op, Rewriter, Rules, Value, affine_expr
 from gpuopt.rewrite.greedy import apply_greedily
+from gpuopt.typed import Any, NamedTuple
 
 patterns = Rules()
 s0, s1 = AffineSymbol(0), AffineSymbol(1)
@@ -133,7 +133,7 @@ def _fresh_buffer_parts(b: Builder, op: ExtractStridedMetadata, dynamic_sizes: S
 
 @patterns.on(ExtractStridedMetadata)
 def metadata_from_its_maker(op: ExtractStridedMetadata, rw: Rewriter) -> Sequence[Value] | Op | None:
-    maker, is_plain = op.source.op, shapes.has_identity_layout(ranked(op.source))
+    maker, is_plain = op.source.op, ranked(op.source).has_identity_layout
     match maker:
         case memref.SubView() | memref.ExpandShape() | memref.CollapseShape():
             return _VIEWS[maker.__class__](rw, maker).values(rw)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
-from typing import Any
 
 import numpy as np
 
@@ -42,6 +41,7 @@ from gpuopt.simulator.values import (
     width_of,
     wrap,
 )
+from gpuopt.typed import Any
 
 Body = Callable[[list[Array], list[Any]], list[Any]]  # from the counters and the carried values to the next carried
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -29,6 +28,7 @@ from gpuopt.simulator.values import (
     wrap,
     zeros,
 )
+from gpuopt.typed import Any
 
 Function = Callable[..., Any]
 Row = Callable[[Type], Function]

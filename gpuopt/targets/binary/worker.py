@@ -9,7 +9,8 @@ import marshal
 import sys
 from functools import cache
 from pathlib import Path
-from typing import Any
+
+from gpuopt.typed import Any
 
 _OLDEST_LLVM = 22
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from gpuopt.dialects import spirv
 from gpuopt.dialects.spirv.enums import (
@@ -35,6 +34,7 @@ from gpuopt.ir.fields import PropField
 from gpuopt.ir.types import none
 from gpuopt.targets.spirv.declarations import Declarations, literal
 from gpuopt.targets.spirv.words import OPCODES, Instruction, instruction
+from gpuopt.typed import Any
 
 _MEMORIES = {"StorageBuffer": "UniformMemory", "Uniform": "UniformMemory", "Workgroup": "WorkgroupMemory"}
 

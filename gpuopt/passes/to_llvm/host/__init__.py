@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import importlib
-
 from gpuopt.dialects import gpu
 from gpuopt.ir import Attribute, Op, Rules, element_of, index
+from gpuopt.ir.lazy import import_module
 from gpuopt.passes.to_llvm.descriptors import MEMREFS
 from gpuopt.passes.to_llvm.host import launches, memory
 from gpuopt.passes.to_llvm.host.runtime import HostLowering, HostTypes
@@ -74,7 +73,7 @@ def _rules_for(root: Op) -> tuple[Rules, Rules]:
     for dialect in "arith", "cf", "func", "index", "math", "memref", "ub", "vector":
         # Folds make constants and poison, and vector ops break down into memref ops.
         if dialect in present or dialect in ("arith", "ub") or (dialect == "memref" and "vector" in present):
-            module = importlib.import_module(f"gpuopt.passes.to_llvm.{dialect}")
+            module = import_module(f"gpuopt.passes.to_llvm.{dialect}")
             rules += module.rules
             if dialect == "cf":
                 rules += module.host_assert_rules

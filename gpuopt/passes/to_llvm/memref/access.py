@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects import llvm, memref
 from gpuopt.dialects.memref import ranked
-from gpuopt.dialects.memref.shapes import has_identity_layout, is_contiguous
+from gpuopt.dialects.memref.shapes import is_contiguous
 from gpuopt.ir import Block, Decline, FloatType, IntegerType, MemRefType, Op, Rules, Type, Value, element_of
 from gpuopt.passes.to_llvm.descriptors import (
     Descriptor,
@@ -18,6 +17,7 @@ from gpuopt.passes.to_llvm.descriptors import (
     on_stack,
 )
 from gpuopt.passes.to_llvm.lowering import Lowering
+from gpuopt.typed import Any
 
 rules = Rules()
 
@@ -93,7 +93,7 @@ def compare_and_swap_loop(op: memref.GenericAtomicRMW, new: memref.GenericAtomic
 
 
 def _is_one_block_of_memory(type: Type) -> bool:
-    return isinstance(type, MemRefType) and (has_identity_layout(type) or (is_contiguous(type) and type.size > 0))
+    return isinstance(type, MemRefType) and (type.has_identity_layout or (is_contiguous(type) and type.size > 0))
 
 
 @rules.on(memref.Copy)

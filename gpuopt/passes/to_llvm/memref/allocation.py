@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import llvm, memref
 from gpuopt.dialects.memref import ranked
-from gpuopt.dialects.memref.shapes import has_identity_layout
 from gpuopt.ir import (
     DYNAMIC,
     UNIT,
@@ -40,7 +39,7 @@ _NEVER_FREED = 0xDEADBEEF  # the allocated pointer of a global, which makes free
 def _new_buffer(op: Op, rw: Lowering) -> tuple[MemRefType, Type]:
     """The type of the buffer that `op` makes, and of its descriptor."""
     type = ranked(op.result)
-    if not has_identity_layout(type):
+    if not type.has_identity_layout:
         raise Decline("only a buffer with the identity layout can be allocated")
     return type, rw.types(type)
 
@@ -172,7 +171,7 @@ def _nested_array(type: MemRefType, rw: Lowering) -> Type:
 @rules.on(memref.Global)
 def global_(op: memref.Global, new: memref.Global, rw: Lowering) -> Op:
     type, value = op.type, op.initial_value
-    if not has_identity_layout(type):
+    if not type.has_identity_layout:
         raise Decline("only a global with the identity layout can be lowered")
     array, space = _nested_array(type, rw), rw.types.address_space(type)
     if isinstance(value, DenseAttr) and not type.rank:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects import llvm, memref
 from gpuopt.dialects.builtin import UnrealizedCast
@@ -39,6 +38,7 @@ from gpuopt.passes.to_llvm.descriptors import (
     ranked_descriptor_size,
 )
 from gpuopt.passes.to_llvm.lowering import Lowering
+from gpuopt.typed import Any
 
 rules = Rules()
 
