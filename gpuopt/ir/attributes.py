@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol
-from gpuopt.ir.lazy import lazy
+from gpuopt.ir.lazy import Memo, lazy
 from gpuopt.ir.strings import keyword_or_string, quote, symbol_text
 from gpuopt.ir.types import FloatType, IndexType, IntegerType, f64, i1, i64
 from gpuopt.typed import Any
@@ -142,10 +142,15 @@ class DenseArrayAttr(Attribute):
         return f"array<{self.element.text}{': ' if self.values else ''}{', '.join(values)}>"
 
 
+_key_texts = Memo(keyword_or_string)
+
+
 def entries_text(entries: Iterable[tuple[str, Attribute]]) -> str:
     """`{a = 1, b}`."""
-    texts = [keyword_or_string(k) + ("" if v is UNIT else " = " + v.text) for k, v in entries]
-    return "{" + ", ".join(texts) + "}"
+    texts = []
+    for key, value in entries:
+        texts.append(_key_texts[key] if value is UNIT else f"{_key_texts[key]} = {value.text}")
+    return f"{{{', '.join(texts)}}}"
 
 
 def attr_dict_text(entries: Sequence[tuple[str, Attribute]], keyword: bool) -> str:

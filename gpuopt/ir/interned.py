@@ -42,7 +42,10 @@ class Interned:
             key = cls.canonical(args if len(args) == len(fields) else cls._complete(args, {}))
             if key is args or (found := pool.get(key)) is None:
                 found = pool[key] = object.__new__(cls)
-                found.__dict__ = {fields[0]: key[0]} if len(key) == 1 else dict(zip(fields, key))  # noqa: B905
+                if 0 < len(key) < 3:  # as most are, and `zip` is slow
+                    found.__dict__ = {fields[0]: key[0], fields[-1]: key[-1]}
+                else:
+                    found.__dict__ = dict(zip(fields, key, strict=True))
             if key is not args:
                 pool[args] = found
         return found

@@ -15,9 +15,9 @@ from gpuopt.ir.types import FunctionType
 from gpuopt.parser.driver import CONTAINERS, Driver
 
 SSA_NAME = r"%(?:[0-9]++|[A-Za-z0-9_$.-]++)(?:#[0-9]++|)"
-_TYPE = r"[\w$.!]++(?:<(?:[^<>\n]++|<[^<>\n]*+>)*+>)?+"
+_TYPE = r"[A-Za-z0-9_$.!]++(?:<(?:[^<>\n]++|<[^<>\n]*+>)*+>)?+"
 _type_extent = re.compile(rf" ?+({_TYPE})(?![<-])(, |\) -> \(?+|\))?+", re.ASCII).match
-_argument_name = re.compile(rf"({SSA_NAME}) ?: ", re.ASCII).match
+_typed_argument = re.compile(rf"({SSA_NAME}) ?: ({_TYPE})(, |\))", re.ASCII).match
 
 
 class RecallingReader(Driver):
@@ -76,16 +76,17 @@ class RecallingReader(Driver):
         text, known, before = self.text, self.known_types, self.last_end
         arguments: list[Argument] = []
         pos, after = start + 1, ", " if text.startswith("(", start) else ""
-        while after == ", " and (name := _argument_name(text, pos)) and (extent := _type_extent(text, name.end())):
-            if extent[1] not in known:
-                self.seek(name.end())
+        while after == ", " and (match := _typed_argument(text, pos)):
+            name, spelled, after = match.groups()
+            if spelled not in known:
+                self.seek(match.start(2) - 1)
                 self.type()
                 self.seek(before)
-            if (type := known.get(extent[1])) is None or not extent[2]:
+            if (type := known.get(spelled)) is None:
                 return None
-            arguments.append(Argument(Use(name[1], pos), type))
-            pos, after = extent.end(), extent[2]
-            if after != ", ":
-                self.seek(extent.end(1) + 1)
-                return arguments
-        return None
+            arguments.append(Argument(Use(name, pos), type))
+            pos = match.end()
+        if after != ")":
+            return None
+        self.seek(pos)
+        return arguments

@@ -18,9 +18,14 @@ from gpuopt.printer.names import UNNAMED
 def _attribute_texts(kind: type[Op], attrs: DictAttr) -> tuple[str, str, str]:
     """` <{properties}>`, ` {others}`, and the marks that visit both."""
     inherent = kind.declaration.property_names
-    own = [entry for entry in attrs.items if entry[0] in inherent]
-    others = [entry for entry in attrs.items if entry[0] and entry[0] not in inherent]
-    opaque = attrs.get(UnregisteredOp.PROPERTIES)
+    own, others, opaque = [], [], None
+    for entry in attrs.items:
+        if entry[0] in inherent:
+            own.append(entry)
+        elif entry[0] == UnregisteredOp.PROPERTIES:
+            opaque = entry[1]
+        else:
+            others.append(entry)
     properties = f" <{opaque.text if opaque else entries_text(own)}>" if opaque or own else ""
     attributes = " " + entries_text(others) if others else ""
     if MARK not in properties and MARK not in attributes:

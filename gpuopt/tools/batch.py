@@ -17,6 +17,7 @@ from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.plugins import load_plugin
 from gpuopt.passes.pipeline import Pipeline
 from gpuopt.tools.command import RECURSION_LIMIT, diagnostics_of
+from gpuopt.tools.cores import core_count
 from gpuopt.tools.files import STDIO, read_text, write_output
 from gpuopt.tools.flags import Options
 from gpuopt.tools.job import Job, pipeline_of
@@ -72,8 +73,7 @@ def _process(path: str) -> _Result:
 def _results(paths: list[str], options: Options) -> Iterator[_Result]:
     yield _process(paths[0])  # here, so that the workers inherit what it imports and compiles
     rest = paths[1:]
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(options.jobs or cores, len(rest))
+    workers = min(options.jobs or core_count(), len(rest))
     if workers < 2:
         yield from map(_process, rest)
         return

@@ -15,6 +15,7 @@ from gpuopt.passes.pipeline import Pipeline, Step, parse_pipeline
 from gpuopt.passes.registry import ANY, MODULE, PASSES, Pass, has_pass
 from gpuopt.printer import print_op
 from gpuopt.tools.command import stack_of
+from gpuopt.tools.cores import WORTH_A_FORK, verified_text
 from gpuopt.tools.flags import Options, unknown_flag
 from gpuopt.typed import TYPE_CHECKING
 
@@ -132,7 +133,7 @@ class Job:
             return ""
 
     def _transform(self, source: Source) -> str:
-        options, watch = self.options, self.watch
+        options = self.options
         reader = Reader(source, options.allow_unregistered)
         is_legacy = reader.token == "func"  # today's functions begin `func.func`
         if is_legacy:
@@ -140,12 +141,26 @@ class Job:
 
             reader = LegacyReader(source)
         root = read_module(reader, not options.no_implicit_module)
-        verify(root)
-        pipeline = _stored_pipeline(reader, root) if options.run_reproducer else self.pipeline
-        if is_legacy and [step.definition.name for step in pipeline.steps()[:1]] != [UPGRADE]:
-            return self._legacy_text(root, pipeline)
-        if options.verify_roundtrip and not is_legacy:
-            _check_roundtrip(root)
+        if self._only_prints(source) and not is_legacy:
+            text = verified_text(root, lambda: self.text_of(root, reader))
+        else:
+            verify(root)
+            pipeline = _stored_pipeline(reader, root) if options.run_reproducer else self.pipeline
+            if is_legacy and [step.definition.name for step in pipeline.steps()[:1]] != [UPGRADE]:
+                return self._legacy_text(root, pipeline)
+            if options.verify_roundtrip and not is_legacy:
+                _check_roundtrip(root)
+            text = self._run_passes(pipeline, root, reader)
+        return text if options.local_scope else text + "\n"
+
+    def _only_prints(self, source: Source) -> bool:
+        """Whether this is a large input that needs verifying only before its text is given out."""
+        options = self.options
+        more = self.watch, options.pipeline, self.pipeline.items, options.run_reproducer, options.verify_roundtrip
+        return len(source.text) > WORTH_A_FORK and not any((*more, options.single_threaded, options.output_dir))
+
+    def _run_passes(self, pipeline: Pipeline, root: Op, reader: Reader) -> str:
+        options, watch = self.options, self.watch
         if watch:
             watch.start(pipeline, root)
         PassManager(options.verify_each, watch.observers if watch else ()).run(pipeline, root)
@@ -154,7 +169,7 @@ class Job:
         text = self.text_of(root, reader)
         if watch:
             watch.clock.lap("Output")
-        return text if options.local_scope else text + "\n"
+        return text
 
     def _legacy_text(self, root: Op, pipeline: Pipeline) -> str:
         from gpuopt.legacy.writer import print_legacy
