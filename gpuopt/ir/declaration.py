@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 OPS: dict[str, type[Op]] = {}  # every op declared so far
 
 SEGMENT_KEYS = {"operand": "operandSegmentSizes", "result": "resultSegmentSizes"}
-_ROLES: tuple[Role, ...] = ("operand", "result", "prop", "region", "successor")
 
 
 @dataclass_transform(eq_default=False)
@@ -82,7 +81,10 @@ class Declaration:
 
     @lazy
     def by_role(self) -> dict[Role, list[Any]]:
-        return {role: [f for f in self.fields.values() if f.role == role] for role in _ROLES}
+        found: dict[Role, list[Any]] = {"operand": [], "result": [], "prop": [], "region": [], "successor": []}
+        for field in self.fields.values():
+            found[field.role].append(field)
+        return found
 
     @lazy
     def props(self) -> list[PropField]:
@@ -132,8 +134,9 @@ class Declaration:
         found = self._spans.get(key)
         if found is None:
             found = self._spans[key] = {}
-            for role in ("operand", "result", "region", "successor"):
-                fields = self.by_role[role]
+            for role, fields in self.by_role.items():
+                if role == "prop" or not fields:
+                    continue
                 varying = len(getattr(op, role + "s")) - len(fields) + 1
                 sizes = (
                     self.segment_sizes(op, role)

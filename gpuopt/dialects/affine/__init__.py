@@ -3,9 +3,18 @@
 `compose.py` builds `affine.apply`, `min` and `max` in their simplest form.
 """
 
-from gpuopt.dialects.affine.control import For, If, Parallel, Yield
-from gpuopt.dialects.affine.indices import Apply, DelinearizeIndex, LinearizeIndex, Max, Min, MinMax
-from gpuopt.dialects.affine.memory import Access, DmaStart, DmaWait, Load, Prefetch, Store, VectorLoad, VectorStore
+from gpuopt.dialects.affine.control import For, If, Yield
+from gpuopt.dialects.affine.indices import Apply, Max, Min, MinMax
+from gpuopt.dialects.affine.memory import Access, Load, Store, VectorLoad, VectorStore
+from gpuopt.ir.registry import on_demand
+from gpuopt.typed import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gpuopt.dialects.affine.dma import DmaStart, DmaWait, Prefetch
+    from gpuopt.dialects.affine.linearization import DelinearizeIndex, LinearizeIndex
+    from gpuopt.dialects.affine.parallel import Parallel
+else:
+    __getattr__ = on_demand(__name__, "parallel", "linearization", "dma")
 
 __all__ = [
     "Access",

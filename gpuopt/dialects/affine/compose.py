@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from gpuopt.dialects.affine.indices import Apply, DelinearizeIndex, MapOp, Max, Min
+from gpuopt.dialects.affine.indices import Apply, MapOp, Max, Min
+from gpuopt.dialects.affine.linearization import DelinearizeIndex
 from gpuopt.dialects.affine.operands import is_dim, is_symbol
 from gpuopt.dialects.views import Index
 from gpuopt.ir import (

@@ -19,7 +19,7 @@ from gpuopt.dialects.affine import (
 )
 from gpuopt.dialects.affine.compose import Applied, canonicalize, compose, evaluate
 from gpuopt.dialects.affine.control import Bound
-from gpuopt.dialects.affine.memory import Dma
+from gpuopt.dialects.affine.dma import Dma
 from gpuopt.dialects.affine.ranges import drop_beaten_results
 from gpuopt.dialects.views import mixed, split, with_constants
 from gpuopt.ir import (

@@ -11,9 +11,10 @@ from gpuopt.dialects.gpu.attributes import (
     WORKGROUP,
     MappingMask,
     ParallelLoopDimMapping,
+    SelectObject,
     address_space_of,
+    is_target,
 )
-from gpuopt.dialects.gpu.binaries import Binary, KernelMetadata, KernelTable, Object, SelectObject, is_target
 from gpuopt.dialects.gpu.indices import (
     BlockDim,
     BlockId,
@@ -57,6 +58,7 @@ from gpuopt.ir.registry import on_demand
 from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gpuopt.dialects.gpu.binaries import Binary, KernelMetadata, KernelTable, Object
     from gpuopt.dialects.gpu.collectives import (
         AllReduce,
         Rotate,
@@ -99,7 +101,7 @@ if TYPE_CHECKING:
         SpMVBufferSize,
     )
 else:
-    __getattr__ = on_demand(__name__, "collectives", "mma", "sparse")
+    __getattr__ = on_demand(__name__, "collectives", "binaries", "mma", "sparse")
 
 __all__ = [
     "ADDRESS_SPACE",

@@ -1,10 +1,10 @@
-"""The gpu dialect's address spaces, dimensions, and mappings of loops to hardware."""
+"""The gpu dialect's address spaces, dimensions, mappings of loops to hardware, and choices of target."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from gpuopt.ir import AffineMap, Attribute, DialectAttr, Enum, EnumAttr, Parser
+from gpuopt.ir import AffineMap, Attribute, DialectAttr, Enum, EnumAttr, IntegerAttr, Parser
 from gpuopt.ir.properties import PropKind
 from gpuopt.typed import Any
 
@@ -92,3 +92,41 @@ class ParallelLoopDimMapping(DialectAttr, name="gpu.loop_dim_map"):
 
     def body(self) -> str:
         return f"<processor = {self.processor}, map = {self.map.body()}, bound = {self.bound.body()}>"
+
+
+_TARGETS = "#nvvm.target", "#rocdl.target", "#spirv.target_env", "#xevm.target"
+
+
+def is_target(attr: Attribute) -> bool:
+    """Whether device code can be compiled for `attr`. Its dialect need not be one that we model."""
+    return str(attr).partition("<")[0] in _TARGETS
+
+
+class SelectObject(DialectAttr, name="gpu.select_object"):
+    """Embeds one of a binary's objects, given by its position or its target; by default the first."""
+
+    target: Attribute | None = None
+
+    @classmethod
+    def parse(cls, p: Parser) -> Attribute:
+        start = p.pos
+        if not p.accept("<"):
+            return cls()
+        target = p.attribute()
+        p.expect(">")
+        if isinstance(target, IntegerAttr):
+            if target.signed < 0:
+                raise p.error("the object index must be positive", start)
+        elif not is_target(target):
+            raise p.error("the target attribute must be a GPU Target attribute", start)
+        return cls(target)
+
+    def body(self) -> str:
+        return f"<{self.target.text}>" if self.target else ""
+
+
+OFFLOADING_HANDLER = PropKind(
+    Attribute,
+    "any attribute with the `OffloadingTranslationAttrTrait` trait.",
+    lambda attr: isinstance(attr, SelectObject),
+)

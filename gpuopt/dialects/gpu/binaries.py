@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.gpu.attributes import parse_named, reader_of
+from gpuopt.dialects.gpu.attributes import OFFLOADING_HANDLER, SelectObject, is_target, parse_named, reader_of
 from gpuopt.ir import (
     SYMBOL,
     ArrayAttr,
@@ -12,7 +12,6 @@ from gpuopt.ir import (
     DialectAttr,
     DictAttr,
     Directive,
-    IntegerAttr,
     Op,
     Parser,
     Printer,
@@ -20,16 +19,10 @@ from gpuopt.ir import (
     prop,
     quote,
 )
-from gpuopt.ir.properties import ARRAY, SYMBOL_NAME, PropKind
+from gpuopt.ir.properties import ARRAY, SYMBOL_NAME
 from gpuopt.ir.strings import to_bytes
 
-_TARGETS = "#nvvm.target", "#rocdl.target", "#spirv.target_env", "#xevm.target"
 FORMATS = "offload", "assembly", "bin", "fatbin"
-
-
-def is_target(attr: Attribute) -> bool:
-    """Whether device code can be compiled for `attr`. Its dialect need not be one that we model."""
-    return str(attr).partition("<")[0] in _TARGETS
 
 
 class KernelMetadata(DialectAttr, name="gpu.kernel_metadata"):
@@ -117,34 +110,6 @@ class Object(DialectAttr, name="gpu.object"):
         return f"<{self.target.text}, {properties}{kernels}{format}{quote(self.object)}>"
 
 
-class SelectObject(DialectAttr, name="gpu.select_object"):
-    """Embeds one of a binary's objects, given by its position or its target; by default the first."""
-
-    target: Attribute | None = None
-
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        start = p.pos
-        if not p.accept("<"):
-            return cls()
-        target = p.attribute()
-        p.expect(">")
-        if isinstance(target, IntegerAttr):
-            if target.signed < 0:
-                raise p.error("the object index must be positive", start)
-        elif not is_target(target):
-            raise p.error("the target attribute must be a GPU Target attribute", start)
-        return cls(target)
-
-    def body(self) -> str:
-        return f"<{self.target.text}>" if self.target else ""
-
-
-OFFLOADING_HANDLER = PropKind(
-    Attribute,
-    "any attribute with the `OffloadingTranslationAttrTrait` trait.",
-    lambda attr: isinstance(attr, SelectObject),
-)
 _OBJECTS = ARRAY.where("", lambda items: items and all(isinstance(each, Object) for each in items)).called(
     "an array of GPU object attributes with at least 1 elements"
 )

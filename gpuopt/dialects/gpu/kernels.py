@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.builtin import MODULE_LIKE
-from gpuopt.dialects.gpu.attributes import WORKGROUP
+from gpuopt.dialects.gpu.attributes import OFFLOADING_HANDLER, WORKGROUP, is_target
 from gpuopt.dialects.gpu.attributions import (
     WORKGROUP_COUNT,
     parse_attributions,
     print_attributions,
     verify_attributions,
 )
-from gpuopt.dialects.gpu.binaries import OFFLOADING_HANDLER, is_target
 from gpuopt.ir import (
     GRAPH_REGIONS,
     PURE,

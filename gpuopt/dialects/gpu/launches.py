@@ -12,7 +12,6 @@ from gpuopt.dialects.gpu.attributions import (
     print_attributions,
     verify_attributions,
 )
-from gpuopt.dialects.gpu.binaries import Binary
 from gpuopt.dialects.gpu.kernels import KERNEL, Func, Module
 from gpuopt.dialects.gpu.tokens import ASYNC, AsyncOp, dependencies_text, parse_dependencies
 from gpuopt.dialects.gpu.types import TOKEN, token
@@ -356,7 +355,7 @@ class LaunchFunc(AnyLaunch, name="gpu.launch_func"):
         container = lookup(module, name.root)
         if container is None:
             raise self.error(f"kernel container '{name.root}' is undefined")
-        if isinstance(container, Binary):
+        if container.name == "gpu.binary":
             return
         if not isinstance(container, Module) or not container.regions:
             raise self.error(f"kernel module '{name.root}' is undefined")

@@ -1,17 +1,6 @@
 """The memref dialect: buffers, their elements, and views of them."""
 
-from gpuopt.dialects.memref.access import (
-    ATOMIC_KIND,
-    AtomicRMW,
-    AtomicYield,
-    Copy,
-    DmaStart,
-    DmaWait,
-    GenericAtomicRMW,
-    Load,
-    Prefetch,
-    Store,
-)
+from gpuopt.dialects.memref.access import Copy, Load, Store
 from gpuopt.dialects.memref.allocation import (
     ALIGNMENT,
     Alloc,
@@ -20,8 +9,6 @@ from gpuopt.dialects.memref.allocation import (
     AllocaScopeReturn,
     AllocLike,
     Dealloc,
-    GetGlobal,
-    Global,
     Realloc,
     ranked,
 )
@@ -29,6 +16,9 @@ from gpuopt.ir.registry import on_demand
 from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gpuopt.dialects.memref.atomics import ATOMIC_KIND, AtomicRMW, AtomicYield, GenericAtomicRMW
+    from gpuopt.dialects.memref.dma import DmaStart, DmaWait, Prefetch
+    from gpuopt.dialects.memref.globals import GetGlobal, Global
     from gpuopt.dialects.memref.metadata import (
         AssumeAlignment,
         Dim,
@@ -49,7 +39,7 @@ if TYPE_CHECKING:
         View,
     )
 else:
-    __getattr__ = on_demand(__name__, "viewing", "metadata")
+    __getattr__ = on_demand(__name__, "globals", "metadata", "viewing", "atomics", "dma")
 
 __all__ = [
     "ALIGNMENT",

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Sequence
 
 from gpuopt.dialects import gpu
-from gpuopt.dialects.gpu.binaries import Object, SelectObject
+from gpuopt.dialects.gpu import Object, SelectObject
 from gpuopt.ir import Attribute, DictAttr, IntegerAttr, Op, StringAttr, i32
 from gpuopt.ir.strings import from_bytes
 from gpuopt.targets.binary import Backend, Settings, Target, compile_module

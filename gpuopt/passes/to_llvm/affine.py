@@ -8,8 +8,8 @@ from functools import reduce
 from itertools import pairwise, takewhile
 
 from gpuopt.dialects import affine, arith, memref, scf
+from gpuopt.dialects.affine.dma import Dma
 from gpuopt.dialects.affine.expansion import NSW, bad_division, expand, expand_extreme, positive_remainder
-from gpuopt.dialects.affine.memory import Dma
 from gpuopt.dialects.views import Index
 from gpuopt.ir import (
     AffineMap,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import gpu, llvm
-from gpuopt.dialects.gpu.binaries import Object, SelectObject
+from gpuopt.dialects.gpu import Object, SelectObject
 from gpuopt.ir import Decline, IntegerAttr, Rules, StringAttr, i32, i64, quote
 from gpuopt.targets.llvm_ir import folding
 from gpuopt.targets.llvm_ir.body import BodyWriter
