@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from gpuopt import __version__
+from gpuopt import __version__, finder
 from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -62,6 +62,8 @@ def _run(arguments: Sequence[str]) -> int:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run with `arguments` and return the exit status; or with none, be the whole process."""
     gc.disable()  # before the imports, which make only objects that stay
+    if arguments is None:
+        finder.install()
     from gpuopt.tools.command import run_command
 
     status = run_command("gpuopt", lambda: _run(sys.argv[1:] if arguments is None else arguments))

@@ -98,7 +98,8 @@ class Declaration:
     def segmented(self) -> list[Role]:
         """The roles with several fields of varying length, whose lengths a property must give."""
         roles: tuple[Role, ...] = "operand", "result"
-        return [role for role in roles if sum(f.arity != "one" for f in self.by_role[role]) > 1]
+        varying = [field.role for field in self.values if field.arity != "one"]
+        return [role for role in roles if varying.count(role) > 1]
 
     @lazy
     def property_names(self) -> frozenset[str]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-_ESCAPES = [chr(b) if 32 <= b < 127 and b not in b'"\\' else f"\\{b:02X}" for b in range(256)]
-_ESCAPES[ord("\\")] = "\\\\"
+from gpuopt.ir.lazy import Memo
+
 _NAMED = {b"n": b"\n", b"t": b"\t", b'"': b'"', b"\\": b"\\"}
 
 
@@ -17,11 +17,19 @@ def from_bytes(data: bytes) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
+def _escape(byte: int) -> str:
+    char = chr(byte)
+    return "\\\\" if char == "\\" else char if 32 <= byte < 127 and char != '"' else f"\\{byte:02X}"
+
+
+_ESCAPES = Memo(_escape)
+
+
 def quote(text: str) -> str:
     """`text` as a string literal."""
     if text.isascii() and text.isprintable() and '"' not in text and "\\" not in text:
         return f'"{text}"'
-    return '"' + "".join([_ESCAPES[byte] for byte in to_bytes(text)]) + '"'
+    return '"' + "".join(map(_ESCAPES.__getitem__, to_bytes(text))) + '"'
 
 
 def unquote(literal: str) -> str:

@@ -9,6 +9,7 @@ from functools import cache
 
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.lazy import Memo, import_module
 from gpuopt.ir.locations import Source
 from gpuopt.ir.types import f16, f32, f64, i1, i8, i32, i64, index
 from gpuopt.parser.lexer import Lexer
@@ -24,7 +25,14 @@ MAX_INPUT_BYTES = 2**30
 MAX_NESTING = 500  # of regions; and of types, attributes, locations and affine expressions
 
 Action = TypeVar("Action", bound=Callable[..., Any])
-ACTIONS: dict[str, Callable[..., Any]] = {}
+
+
+def _rare_action(name: str) -> Callable[..., Any]:
+    import_module("gpuopt.parser.elements")  # most small files need none of these
+    return {**ACTIONS}[name]
+
+
+ACTIONS = Memo(_rare_action)
 
 CONTAINERS = frozenset(["memref", "vector", "tensor", "complex", "tuple"])
 # The first characters of each, which spare compiling and trying most.

@@ -14,9 +14,6 @@ from gpuopt.parser.attributes import Key, Literal, Scalar, float_bits_of, intege
 from gpuopt.parser.driver import Driver, action
 from gpuopt.typed import Any, NamedTuple
 
-# Groups of entries in the `external_resources` section: they belong to tools, and pass through.
-ExternalResources = dict[str, dict[str, str]]
-
 
 class _Complex(NamedTuple):
     real: Scalar
@@ -234,7 +231,7 @@ def dense_resource(p: Driver, key: Key) -> Literal:
     return build
 
 
-def read_metadata(p: Driver, external: ExternalResources) -> None:
+def read_metadata(p: Driver, external: dict[str, dict[str, str]]) -> None:
     """Read a `{-# ... #-}` section."""
     for section, groups in p.run("file_metadata"):
         if section.name not in ("dialect_resources", "external_resources"):

@@ -13,11 +13,11 @@ from gpuopt.typed import TypeVar
 
 T = TypeVar("T")
 
-_comments = re.compile(r"(?://[^\n]*+[ \t\r\n]*+)*+").match
 _PUNCTUATION = ["->", "::", "...", "{-#", "#-}", *"-+*=<>()[]{}:,?|/"]
 # One group, and the commonest first: the regular expression is much of the cost of a token.
-_PATTERNS = [r"[(),=<>\[\]}]", *TOKENS.values(), "//", *map(re.escape, _PUNCTUATION[:5]), r"\Z", "."]
-_next_token = re.compile(rf"[ \t\r\n]*+({'|'.join(_PATTERNS)})", re.DOTALL).match
+_COMMENTS = r"(?://.*+[ \t\r\n]*+)++"
+_PATTERNS = [r"[(),=<>\[\]}]", *TOKENS.values(), _COMMENTS, *map(re.escape, _PUNCTUATION[:5]), r"\Z", "."]
+_next_token = re.compile(rf"[ \t\r\n]*+({'|'.join(_PATTERNS)})").match
 _SIGILS = {"%": "PERCENT_ID", "^": "CARET_ID", "#": "HASH_ID", "!": "BANG_ID", "@": "AT_ID", '"': "STRING"}
 _KIND_OF_TOKEN = {"": "END", **{each: each for each in _PUNCTUATION}, **dict.fromkeys(_SIGILS, "ERROR")}
 _KIND_BY_START = {**_SIGILS, **{chr(code): "BARE_ID" for code in range(128) if chr(code).isidentifier()}}
@@ -54,9 +54,9 @@ class Lexer:
         self.kind = _KIND_OF_TOKEN.get(token) or _KIND_BY_START.get(token[0]) or self._rare_kind()
 
     def _rare_kind(self) -> str:
-        if self.token == "//":
+        if self.token[:2] == "//":
             last_end = self.last_end
-            self.seek(_comments(self.text, self.pos).end())  # type: ignore[union-attr]
+            self.seek(self.end)
             self.last_end = last_end
             return self.kind
         return "ERROR" if self.token[0] not in "0123456789" else "FLOAT" if "." in self.token else "INTEGER"

@@ -20,23 +20,26 @@ from gpuopt.ir.traits import TERMINATOR, UNREGISTERED
 from gpuopt.ir.types import FunctionType
 from gpuopt.ir.values import BlockArgument
 from gpuopt.parser.driver import MAX_INPUT_BYTES, MAX_NESTING, action
-from gpuopt.parser.elements import ExternalResources, read_metadata
 from gpuopt.parser.locations import LaterLocation, aliased_location
 from gpuopt.parser.properties import read_properties, with_segments
-from gpuopt.parser.replay import Replay
 from gpuopt.parser.scopes import NameReader
 from gpuopt.typed import Any, cast
 
+_WORTH_REPLAYING = 2**13  # characters; in less, learning the lines takes longer than it saves
 _ENDS_OPS = frozenset(["}", "CARET_ID"])
 _ENDS_TOP_LEVEL_OPS = frozenset(["END", "HASH_ID", "BANG_ID", "{-#"])
 
 
 class Reader(NameReader):
-    def __init__(self, source: Source, allow_unregistered: bool = False, replay: bool = True) -> None:
+    def __init__(self, source: Source, allow_unregistered: bool = False, replay: bool | None = None) -> None:
         super().__init__(source, allow_unregistered)
-        self.replay = Replay(self) if replay else None
+        self.replay = None
+        if len(source.text) > _WORTH_REPLAYING if replay is None else replay:
+            from gpuopt.parser.replay import Replay
+
+            self.replay = Replay(self)
         self.later_locations: list[tuple[Op | BlockArgument, LaterLocation]] = []
-        self.external_resources: ExternalResources = {}
+        self.external_resources: dict[str, dict[str, str]] = {}  # they belong to tools, and pass through
         self.alias_sizes: dict[str, tuple[int, int]] = {}  # the depth and the length of each
         self.region_depth = 0
         self.result_count = 0
@@ -46,6 +49,8 @@ class Reader(NameReader):
         block = Block()
         while self.kind != "END":
             if self.kind == "{-#":
+                from gpuopt.parser.elements import read_metadata
+
                 read_metadata(self, self.external_resources)
             elif self.kind in _ENDS_TOP_LEVEL_OPS:
                 self._alias_definition()

@@ -11,7 +11,7 @@ from gpuopt.ir.attributes import DictAttr, OpaqueAttr
 from gpuopt.ir.constraints import wrong_kind
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.types import FunctionType, OpaqueType, none
-from gpuopt.parser import attributes, elements, types  # noqa: F401 (they register the grammar's actions)
+from gpuopt.parser import attributes, types  # noqa: F401 (they register the grammar's actions)
 from gpuopt.parser.driver import CONTAINERS, MAX_NESTING
 from gpuopt.parser.recall import RecallingReader
 from gpuopt.parser.tables import STARTS, STATES, TOKENS

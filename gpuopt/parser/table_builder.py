@@ -45,6 +45,8 @@ def build_tables(grammar: str) -> bytes:
     states: list[Any] = [None, *[_state(items, table.states[items], numbers, literals) for items in ordered]]
     for state in states[1:]:
         _skip_renamings(state, states)
+    shared: dict[str, Any] = {}  # marshal stores an object only once, so equal parts are made one
+    states[1:] = [tuple([shared.setdefault(repr(part), part) for part in state]) for state in states[1:]]
     starts = {name: (numbers[table.start_states[name]], numbers[table.end_states[name]]) for name in STARTS}
     tokens = {name: patterns[name].to_regexp() for name in TOKENS}
     contextual = {name: patterns[name].to_regexp() for name in CONTEXTUAL_TOKENS}

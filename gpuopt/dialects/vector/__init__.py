@@ -1,6 +1,5 @@
 """The vector dialect: values of many elements, and their way to and from memory."""
 
-from gpuopt.dialects.vector.kinds import POISON_INDEX
 from gpuopt.dialects.vector.printing import Print
 from gpuopt.ir.registry import on_demand
 from gpuopt.typed import TYPE_CHECKING
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
         ToElements,
         VectorScale,
     )
+    from gpuopt.dialects.vector.kinds import POISON_INDEX
     from gpuopt.dialects.vector.masks import ConstantMask, CreateMask, Mask, Maskable, Yield
     from gpuopt.dialects.vector.memory import (
         CompressStore,
@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     )
     from gpuopt.dialects.vector.transfers import Transfer, TransferRead, TransferWrite
 else:
-    __getattr__ = on_demand(__name__, "elements", "shapes", "memory", "transfers", "reductions", "masks")
+    __getattr__ = on_demand(__name__, "kinds", "elements", "shapes", "memory", "transfers", "reductions", "masks")
 
 __all__ = [
     "BitCast",

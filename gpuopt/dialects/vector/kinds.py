@@ -17,12 +17,6 @@ COMBINING_KIND = Enum(
     title="::mlir::vector::CombiningKind",
 )
 ITERATOR_TYPE = Enum("parallel reduction", name="vector.iterator_type", title="::mlir::vector::IteratorType")
-PUNCTUATION = Enum(
-    "no_punctuation newline comma open close",
-    name="vector.punctuation",
-    words="Punctuation for separating vectors or vector elements",
-    title="::mlir::vector::PrintPunctuation",
-)
 
 
 def ranked(vectors: Constraint) -> Constraint:

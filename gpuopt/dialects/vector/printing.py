@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects.vector.kinds import PUNCTUATION, require
-from gpuopt.ir import WRITE, FloatType, IndexType, IntegerType, Op, Value, VectorType, optional_operand, prop
+from gpuopt.ir import WRITE, Enum, FloatType, IndexType, IntegerType, Op, Value, VectorType, optional_operand, prop
 from gpuopt.ir.constraints import instance_of
 from gpuopt.ir.properties import STRING
+
+PUNCTUATION = Enum(
+    "no_punctuation newline comma open close",
+    name="vector.punctuation",
+    words="Punctuation for separating vectors or vector elements",
+    title="::mlir::vector::PrintPunctuation",
+)
 
 
 class Print(Op, name="vector.print"):
@@ -19,4 +25,5 @@ class Print(Op, name="vector.print"):
 
     def verify(self) -> None:
         is_alone = self.string_literal is None or (self.source is None and self.punctuation == "newline")
-        require(self, is_alone, "`source` or `punctuation` are not set when printing strings")
+        if not is_alone:
+            raise self.error("failed to verify that `source` or `punctuation` are not set when printing strings")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from gpuopt.ir.declaration import Declaration
 from gpuopt.ir.fields import Field, PropField, Role
@@ -30,10 +29,11 @@ class Element:
         self.parts = parts or []
         self.is_anchor = False
 
-    def walk(self) -> Iterator[Element]:
-        yield self
-        for part in self.parts + (self.value if self.kind == "group" else []):
-            yield from part.walk()
+    def walk(self) -> list[Element]:
+        found = [self]
+        for part in self.parts + self.value if self.kind == "group" else self.parts:
+            found += part.walk()
+        return found
 
     @property
     def is_flag(self) -> bool:
