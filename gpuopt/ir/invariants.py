@@ -35,18 +35,22 @@ _ON_TYPES = traits.SAME_TYPE | traits.SAME_ELEMENT_TYPE | traits.SAME_SHAPE | tr
 _good_counts: set[tuple[object, ...]] = set()
 
 
+_shared_types: dict[tuple[object, ...], set[tuple[object, ...]]] = {}
+
+
 @cache
-def _sharer(fields: tuple[Field, ...], flags: int) -> set[tuple[object, ...]]:
-    return set()
+def _types_shared_by(kind: type[Op]) -> set[tuple[object, ...]] | None:
+    has_hooks = kind.verify is not Op.verify or kind.verify_types is not Op.verify_types
+    if has_hooks or kind.declaration.types_follow_attributes or kind.traits & traits.SYMBOL:
+        return None
+    flags = kind.traits & (_ON_TYPES | traits.SAME_OPERAND_TYPES | traits.UNREGISTERED)
+    return _shared_types.setdefault((flags, *kind.declaration.fields.values()), set())
 
 
 def good_types(kind: type[Op]) -> set[tuple[object, ...]]:
-    """Where to note the types that have passed. Ops share it if their attributes and class play no part."""
-    declaration = kind.declaration
-    has_hooks = kind.verify is not Op.verify or kind.verify_types is not Op.verify_types
-    if has_hooks or declaration.types_follow_attributes or kind.traits & traits.UNREGISTERED:
-        return set()
-    return _sharer(tuple(declaration.fields.values()), kind.traits & (_ON_TYPES | traits.SAME_OPERAND_TYPES))
+    """Where to note the types that have passed with some attributes. If those play no part, like ops share it."""
+    shared = _types_shared_by(kind)
+    return set() if shared is None else shared
 
 
 def check_counts(op: Op) -> None:

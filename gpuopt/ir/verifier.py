@@ -45,17 +45,20 @@ def verify(op: Op) -> None:
     verifier.check_suspects(0)
 
 
-def _check_locally(op: Op, is_compound: bool, attributes_passed: bool = False) -> None:
+def _check_locally(op: Op, is_compound: bool, attributes_passed: bool = False, types_passed: bool = False) -> None:
     """The checks that need only the op's class, attributes and types."""
     if op.traits & UNREGISTERED:
         return
-    invariants.check_counts(op)
+    if not types_passed:
+        invariants.check_counts(op)
     if op.parents and op.parent:
         invariants.check_parent(op)
     if op.regions:
         invariants.check_region_shapes(op)
     if not attributes_passed:
         invariants.check_properties(op)
+    if types_passed:
+        return
     invariants.check_types(op)
     if not is_compound:
         op.verify_types()
@@ -68,10 +71,11 @@ def _first_of_its_kind(op: Op, types: tuple[object, ...]) -> tuple[Check, ...]:
     """Check an op without regions or successors, and note that it passed. Returns the checks that remain."""
     by_attrs = _passed[type(op)]
     known = by_attrs.get(op.attrs)
-    _check_locally(op, False, known is not None)
+    good_types = known[0] if known else invariants.good_types(type(op))
+    _check_locally(op, False, known is not None, types in good_types)
+    good_types.add(types)
     if known is None:
-        known = by_attrs[op.attrs] = invariants.good_types(type(op)), _other_checks(op)
-    known[0].add(types)
+        known = by_attrs[op.attrs] = good_types, _other_checks(op)
     return known[1]
 
 

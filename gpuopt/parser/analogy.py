@@ -1,18 +1,18 @@
-"""Reading a new line by analogy with one that differed in its types, or in the number of a constant.
+"""Reading a new line by analogy with one that differed in its types, or in some literals.
 
 A line is cut at its last ` : `. What comes before must be as in the model. What comes after must
 have the same outline, and the op's syntax must have said how its types follow from those written
-there (`Parser.types_follow`). A constant's number is cut out first, with its type.
+there (`Parser.types_follow`). Failing that, the literals are cut out first: numbers with their
+types, strings and symbols. One may differ from the model's if that was plainly an attribute's value.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 
-from gpuopt.ir.attributes import DictAttr
+from gpuopt.ir.attributes import DictAttr, StringAttr, SymbolRef
 from gpuopt.ir.diagnostics import CompileError
-from gpuopt.ir.fields import PropField
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.syntax import Typing
 from gpuopt.ir.traits import CONSTANT
@@ -20,108 +20,127 @@ from gpuopt.parser.attributes import Scalar, number_attribute
 from gpuopt.parser.elements import splat
 from gpuopt.parser.lines import NAME, Line, Statement
 from gpuopt.parser.scopes import NameReader
-from gpuopt.typed import TypeVar
 
-T = TypeVar("T")
 Outline = tuple[object, ...]  # the tokens between types, and the size of each function type
-Key = tuple[str, Outline]
+_UNREADABLE: tuple[Outline, tuple[Type, ...]] = (None,), ()
 
-_NUMBER = r"(-?)([0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]+)?)?)"
-_find_literal = re.compile(rf"[ (](?:(dense<)|(?=[-0-9])){_NUMBER}(?(1)>) : (\w++(?:<[\w?]++>)?)(?![<$.])").search
-_LITERAL = "\n"  # stands for one. No line holds it
+_NUMBER = r"-?[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]+)?)?"
+_TYPED_NUMBER = rf"(?:{_NUMBER}|dense<{_NUMBER}>) : \w++(?:<[\w?]++>)?(?![<$.])"
+# A string that a bracket follows is an op's name.
+_split_literals = re.compile(rf'([ (])({_TYPED_NUMBER}|"[ !#-\[\]-~]*+"(?!\()|@[a-zA-Z_][\w$.]*+(?!:))', re.ASCII).split
 
 
 class _Model:
-    def __init__(self, statement: Statement, attrs: DictAttr, typing: Typing, literal: PropField | None) -> None:
-        self.statement = statement
-        self.attrs = attrs
+    """`literals` has the text of each, and the position among the attributes of the one that it is the value of."""
+
+    def __init__(self, line: Line, typing: Typing, literals: Sequence[tuple[str, int | None]]) -> None:
+        assert line.statement
+        self.statement = line.statement
+        self.attrs = line.attrs
         self.typing = typing
-        self.literal = literal
+        self.literals = literals
+        self.kinds = {field.key: field.kind for field in line.statement.kind.declaration.props}
 
 
 class Analogies:
+    """Each method gets a line without its comment and location, and where that ends in the text."""
+
     def __init__(self, p: NameReader) -> None:
         self.p = p
         self.models: dict[str, dict[Outline, _Model]] = {}  # by the text before the types
         self.tails: dict[str, tuple[Outline, tuple[Type, ...]]] = {"": ((), ())}
 
-    def read(self, line: Line, start: int) -> Statement | None:
-        """Teach `line`, which is at `start` in the text, what it means."""
-        text, literal = line.text[line.indent :], None
+    def read(self, line: Line, end: int) -> Statement | None:
+        """Teach `line` what it means."""
+        text, literals = line.text[line.indent :], None
         head, _, tail = text.rpartition(" : ")
         models = self.models.get(head)
         if models is None:
-            if not head or text[-1] == "{" or not (match := _find_literal(text)):
+            head, tail, literals = _cut(text)
+            if not literals or (models := self.models.get(head)) is None:
                 return None
-            head, tail = _cut(text, match)
-            if not (models := self.models.get(head)) or not (literal := self._literal(match, start)):
-                return None
-        outline, written = self.tails.get(tail) or self._tail(tail, start)
+        outline, written = self.tails.get(tail) or self._tail(tail, end)
         if (model := models.get(outline)) is None:
             return None
-        attrs = model.attrs
-        if literal and model.literal:
-            if not model.literal.kind.holds(literal):
-                return None
-            attrs = DictAttr(((model.literal.key, literal),))
-        if (types := model.typing(attrs, written)) is None:
+        attrs = self._attrs(model, literals, end) if literals else model.attrs
+        if attrs is None or (types := model.typing(attrs, written)) is None:
             return None
         line.statement, line.attrs, (line.inputs, line.outputs) = model.statement, attrs, types
         return model.statement
 
-    def remember(self, line: Line, start: int) -> None:
-        """Make a model of the line at `start`, which the parser proper has just read."""
-        p, statement, text = self.p, line.statement, line.text[line.indent :]
-        if p.typing is None or statement is None or "//" in text:
-            return
-        typing, written = p.typing
-        head, _, tail = text.rpartition(" : ")
-        literal, first_type = None, p.first_type
-        if statement.kind.traits & CONSTANT and len(line.attrs.items) == 1 and (match := _find_literal(text)):
-            ((key, attr),) = line.attrs.items
-            if '"' not in text[match.start() :] and self._literal(match, start) is attr:
-                literal = next((field for field in statement.kind.declaration.props if field.key == key), None)
-                head, tail = _cut(text, match) if literal else (head, tail)
-        if head and (not written or first_type >= p.text.find("\n", start) - len(tail)):
-            outline, types = self.tails.get(tail) or self._tail(tail, start)
-            if types == written and outline != (None,):
-                self.models.setdefault(head, {})[outline] = _Model(statement, line.attrs, typing, literal)
+    def _attrs(self, model: _Model, literals: list[str], end: int) -> DictAttr | None:
+        items = list(model.attrs.items)
+        for number, (old, position) in enumerate(model.literals):
+            if (new := literals[number]) == old:
+                continue
+            if position is None or (new[0] != old[0] and (new[0] in '"@' or old[0] in '"@')):
+                return None
+            key, attr = items[position][0], self._literal(new, end)
+            if attr is None or (key in model.kinds and not model.kinds[key].holds(attr)):
+                return None
+            items[position] = key, attr
+        return DictAttr(tuple(items))
 
-    def _literal(self, match: re.Match[str], start: int) -> Attribute | None:
-        p, (is_dense, sign, digits, spelled) = self.p, match.groups()
-        number = Scalar(digits, bool(sign), 0)
-        type = p.known_types.get(spelled) or self._aside(p.text.find(" : " + spelled, start) + 3, p.type)
-        if type is None or p.known_types.get(spelled) is not type:
+    def remember(self, line: Line, end: int) -> None:
+        """Make a model of the line that the parser proper has just read."""
+        if self.p.typing is None:
+            return
+        text = line.text[line.indent :]
+        head, _, tail = text.rpartition(" : ")
+        self._add(line, end, head, tail, ())
+        head, tail, literals = _cut(text)
+        positions = [self._position(line, literal, end) for literal in literals]
+        if positions.count(None) < len(positions) and "\\" not in text:
+            self._add(line, end, head, tail, list(zip(literals, positions, strict=True)))
+
+    def _add(self, line: Line, end: int, head: str, tail: str, literals: Sequence[tuple[str, int | None]]) -> None:
+        assert self.p.typing
+        typing, written, start = self.p.typing
+        if head and (not written or start >= end - len(tail)):
+            outline, types = self.tails.get(tail) or self._tail(tail, end)
+            if types == written and outline is not _UNREADABLE[0]:
+                self.models.setdefault(head, {})[outline] = _Model(line, typing, literals)
+
+    def _position(self, line: Line, literal: str, end: int) -> int | None:
+        """Of the attribute whose value the literal is. A number may equal a default or an enum by mere chance."""
+        assert line.statement
+        items, text, attr = line.attrs.items, line.text, self._literal(literal, end)
+        is_telling = literal[0] in '"@' or (line.statement.kind.traits & CONSTANT and len(items) == 1)
+        positions = [
+            position
+            for position, (key, value) in enumerate(items)
+            if value is attr and key and (is_telling or (f"{key} = {literal}" in text and text.count(key) == 1))
+        ]
+        return positions[0] if len(positions) == text.count(literal) == 1 else None
+
+    def _literal(self, literal: str, end: int) -> Attribute | None:
+        if literal[0] in '"@':
+            return SymbolRef(literal[1:]) if literal[0] == "@" else StringAttr(literal[1:-1])
+        p, (digits, _, spelled) = self.p, literal.partition(" : ")
+        if spelled not in p.known_types:
+            p.aside(p.text.rfind(literal, 0, end) + len(digits) + 3, p.type)
+        if (type := p.known_types.get(spelled)) is None:
             return None
+        read, digits = (splat, digits[6:-1]) if digits[0] == "d" else (number_attribute, digits)
         try:
-            return splat(p, number, type) if is_dense else number_attribute(p, number, type)
+            return read(p, Scalar(digits.removeprefix("-"), digits[0] == "-", 0), type)
         except CompileError:
             return None  # for the parser proper to report
 
-    def _tail(self, tail: str, start: int) -> tuple[Outline, tuple[Type, ...]]:
-        end = self.p.text.find("\n", start)
-        found = None if NAME in tail else self._aside(end - len(tail), lambda: _outline(self.p, end))
-        self.tails[tail] = found or ((None,), ())
+    def _tail(self, tail: str, end: int) -> tuple[Outline, tuple[Type, ...]]:
+        is_whole = NAME not in tail and "\n" not in tail
+        found = self.p.aside(end - len(tail), lambda: _outline(self.p, end)) if is_whole else None
+        self.tails[tail] = found or _UNREADABLE
         return self.tails[tail]
 
-    def _aside(self, pos: int, read: Callable[[], T]) -> T | None:
-        """Read at `pos`, and leave the parser as it was. A fault is for the parser proper to report."""
-        p = self.p
-        state = p.token, p.kind, p.pos, p.end, p.last_end, p.nesting, p.op_name
-        try:
-            p.seek(pos)
-            return read()
-        except CompileError:
-            return None
-        finally:
-            p.token, p.kind, p.pos, p.end, p.last_end, p.nesting, p.op_name = state
 
-
-def _cut(text: str, literal: re.Match[str]) -> tuple[str, str]:
-    """The text before the types, with a mark for the literal; and the types."""
-    before, after = text[: literal.start() + 1] + _LITERAL, text[literal.end() :]
-    middle, colon, tail = after.rpartition(" : ")
-    return (before + middle + colon, tail) if colon else (before + after, "")
+def _cut(text: str) -> tuple[str, str, list[str]]:
+    """The text before the types, with a newline for each literal; the types; and the literals."""
+    pieces = _split_literals(text)
+    literals = pieces[2::3]
+    pieces[2::3] = "\n" * len(literals)
+    head, colon, tail = "".join(pieces).rpartition(" : ")
+    return (head, tail, literals) if colon else (tail, "", literals)
 
 
 def _outline(p: NameReader, end: int) -> tuple[Outline, tuple[Type, ...]] | None:

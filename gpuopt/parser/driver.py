@@ -5,7 +5,6 @@ from __future__ import annotations
 import marshal
 import re
 from collections.abc import Callable
-from functools import cache
 
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
@@ -49,9 +48,7 @@ def action(function: Action) -> Action:
     return function
 
 
-@cache
-def _contextual_token(name: str) -> Callable[[str, int], re.Match[str] | None]:
-    return re.compile(CONTEXTUAL_TOKENS[name]).match
+compiled = Memo[str, re.Pattern[str]](lambda pattern: re.compile(pattern, re.ASCII))  # for those not always needed
 
 
 class Driver(Lexer):
@@ -127,7 +124,7 @@ class Driver(Lexer):
 
     def contextual_match(self, name: str) -> re.Match[str] | None:
         can_start = self.token[:1] in _CONTEXTUAL_STARTS[name]
-        return _contextual_token(name)(self.text, self.pos) if can_start else None
+        return compiled[CONTEXTUAL_TOKENS[name]].match(self.text, self.pos) if can_start else None
 
     def _contextual(self, choices: list[tuple[str, int]]) -> tuple[int, str] | None:
         for name, target in choices:

@@ -9,7 +9,6 @@ from operator import add, attrgetter
 
 from gpuopt.ir.attributes import DictAttr
 from gpuopt.ir.interned import Type
-from gpuopt.ir.locations import LocationAttr
 from gpuopt.ir.operation import Op
 from gpuopt.parser.scopes import split_names
 
@@ -20,14 +19,12 @@ _opening = re.compile(r"([ \t\r]*+)(?://|[a-z_]++(\.)|([A-Za-z_]\w*|.?))", re.AS
 
 
 class Statement:
-    """An op without its values, and where their names stand among those of its line."""
+    """An op without its attributes, types and values, and where their names stand among those of its line."""
 
-    __slots__ = ("dialect", "followers", "head", "kind", "loc", "merges_names", "operands", "tail")
+    __slots__ = ("dialect", "followers", "head", "kind", "merges_names", "operands")
     kind: type[Op]
     operands: list[tuple[int, int]]  # the number of each, and that of its name
     head: int  # the length of the text before the op's name, less the result names
-    tail: int  # that of the blanks and the comment at the end
-    loc: LocationAttr | None
     # What else its meaning depends on.
     followers: set[str | None]  # the openers that have been seen not to continue it
     dialect: str | None  # the default dialect, if its name has no prefix
@@ -37,7 +34,7 @@ class Statement:
 class Line:
     """All lines that differ only in their SSA names. Once one has been read, it has a `statement`, with these parts."""
 
-    __slots__ = ("attrs", "count", "indent", "inputs", "opener", "outputs", "statement", "text")
+    __slots__ = ("attrs", "count", "indent", "inputs", "loc", "opener", "outputs", "statement", "text")
     text: str
     count: int  # of names
     indent: int
@@ -46,6 +43,16 @@ class Line:
     attrs: DictAttr
     inputs: Sequence[Type]
     outputs: Sequence[Type]
+    loc: object  # its trailing location, if it has one
+
+
+def ends_of(text: str) -> tuple[int, int]:
+    """Where a line's location would begin, and its comment. This is a guess until the line has been read."""
+    code = text.partition("//")[0].rstrip(" \t\r")
+    location = code.rfind(" loc(") if code[-1:] == ")" else -1
+    if NAME in text[len(code) if location < 0 else location :]:
+        return len(text), len(text)
+    return len(code) if location < 0 else location, len(code)
 
 
 class Lines(dict[str, Line]):
@@ -55,7 +62,7 @@ class Lines(dict[str, Line]):
         line = self[text] = Line()
         indent, dot, word = _opening(text).groups()  # type: ignore[union-attr]
         line.text, line.count, line.indent = text, text.count(NAME), len(indent)
-        line.opener, line.statement = dot or word, None
+        line.opener, line.statement, line.loc = dot or word, None, None
         return line
 
 

@@ -1,12 +1,15 @@
-"""The grammar's actions for locations."""
+"""Reads locations: the grammar's actions, and giving them to ops and arguments."""
 
 from __future__ import annotations
 
 from gpuopt.ir.interned import Attribute
-from gpuopt.ir.locations import UNKNOWN, CallSiteLoc, FileLoc, LocationAttr, NameLoc, fuse
+from gpuopt.ir.locations import UNKNOWN, CallSiteLoc, FileLoc, LocationAttr, NameLoc, Source, fuse
+from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import unquote
-from gpuopt.parser.driver import Driver, action
-from gpuopt.typed import NamedTuple
+from gpuopt.ir.values import BlockArgument
+from gpuopt.parser.driver import Driver, action, compiled
+from gpuopt.parser.symbols import SymbolReader
+from gpuopt.typed import Any, NamedTuple
 
 
 class LaterLocation(NamedTuple):
@@ -19,7 +22,62 @@ class LaterLocation(NamedTuple):
 Parsed = LocationAttr | LaterLocation
 
 
-def aliased_location(p: Driver, alias: str, pos: int) -> LocationAttr:
+# The two usual forms. Most input has no location, so this is compiled on first use.
+_PLAIN = r' ?loc\((?:(#[a-zA-Z_]\w*+)|"([ !#-\[\]-~]*+)":([0-9]{1,9}):([0-9]{1,9}))\)'
+
+
+class LocationReader(SymbolReader):
+    def __init__(self, source: Source, allow_unregistered: bool) -> None:
+        super().__init__(source, allow_unregistered)
+        self.later_locations: list[tuple[Op | BlockArgument, LaterLocation]] = []
+
+    def _plain_location(self, pos: int) -> tuple[Parsed, int] | None:
+        """The location at `pos` and its end, if it can be read without tokens."""
+        if (match := compiled[_PLAIN].match(self.text, pos)) is None:
+            return None
+        alias, file, line, column = match.groups()
+        if alias is None:
+            return FileLoc(file, int(line), int(column), None, None), match.end()
+        if alias not in self.aliases:
+            return LaterLocation(alias, match.start(1)), match.end()
+        found = self.aliases[alias]
+        return (found, match.end()) if isinstance(found, LocationAttr) else None
+
+    def plain_location(self) -> LocationAttr | None:
+        """Pass the next location if it is of a usual form, and needs no alias that is not defined yet."""
+        plain = self._plain_location(self.pos)
+        if plain is None or not isinstance(plain[0], LocationAttr):
+            return None
+        self.seek(plain[1])
+        return plain[0]
+
+    def trailing_location(self) -> Parsed:
+        if plain := self._plain_location(self.pos):
+            self.seek(plain[1])
+        found: Parsed = plain[0] if plain else self.run("trailing_location")
+        return found
+
+    def location_between(self, start: int, end: int) -> Parsed | None:
+        """The one that is just this text, which need not be next."""
+        found = self._plain_location(start) or self.aside(start, lambda: (self.trailing_location(), self.last_end))
+        return found[0] if found and found[1] == end else None
+
+    def locate(self, holder: Op | BlockArgument, loc: Any) -> None:
+        if isinstance(loc, LaterLocation):
+            self.later_locations.append((holder, loc))
+        elif isinstance(holder, BlockArgument):
+            holder.place = loc
+        else:
+            holder.loc = loc
+
+    def resolve_later_locations(self) -> None:
+        for holder, (alias, pos) in self.later_locations:
+            if alias not in self.aliases:
+                raise self.plain_error("operation location alias was never defined", pos)
+            self.locate(holder, _aliased_location(self, alias, pos))
+
+
+def _aliased_location(p: Driver, alias: str, pos: int) -> LocationAttr:
     found = p.aliases[alias]
     if not isinstance(found, LocationAttr):
         raise p.plain_error(f"expected location, but found '{found}'", pos)
@@ -28,7 +86,7 @@ def aliased_location(p: Driver, alias: str, pos: int) -> LocationAttr:
 
 @action
 def location_alias(p: Driver, token: str) -> Parsed:
-    return aliased_location(p, token, p.spans[0]) if token in p.aliases else LaterLocation(token, p.spans[0])
+    return _aliased_location(p, token, p.spans[0]) if token in p.aliases else LaterLocation(token, p.spans[0])
 
 
 @action

@@ -20,10 +20,9 @@ from gpuopt.ir.traits import TERMINATOR, UNREGISTERED
 from gpuopt.ir.types import FunctionType
 from gpuopt.ir.values import BlockArgument
 from gpuopt.parser.driver import MAX_INPUT_BYTES, MAX_NESTING, action
-from gpuopt.parser.locations import LaterLocation, aliased_location
 from gpuopt.parser.properties import read_properties, with_segments
 from gpuopt.parser.scopes import NameReader
-from gpuopt.typed import Any, cast
+from gpuopt.typed import cast
 
 _WORTH_REPLAYING = 2**13  # characters; in less, learning the lines takes longer than it saves
 _ENDS_OPS = frozenset(["}", "CARET_ID"])
@@ -38,7 +37,6 @@ class Reader(NameReader):
             from gpuopt.parser.replay import Replay
 
             self.replay = Replay(self)
-        self.later_locations: list[tuple[Op | BlockArgument, LaterLocation]] = []
         self.external_resources: dict[str, dict[str, str]] = {}  # they belong to tools, and pass through
         self.alias_sizes: dict[str, tuple[int, int]] = {}  # the depth and the length of each
         self.region_depth = 0
@@ -62,10 +60,7 @@ class Reader(NameReader):
             )
         if self.early_blocks:
             raise self._undefined_block()
-        for holder, (alias, pos) in self.later_locations:
-            if alias not in self.aliases:
-                raise self.plain_error("operation location alias was never defined", pos)
-            setattr(holder, "loc" if isinstance(holder, Op) else "place", aliased_location(self, alias, pos))
+        self.resolve_later_locations()
         return block
 
     def _alias_definition(self) -> None:
@@ -77,6 +72,9 @@ class Reader(NameReader):
         self.advance()
         self.expect("=", f" in {noun} alias definition")
         start = self.pos
+        if self.text.startswith('loc("', start) and noun == "attribute" and (location := self.plain_location()):
+            self.aliases[name], self.alias_sizes[name] = location, (1, 1)  # there may be one for each op
+            return
         found = self.aliases[name] = self.type() if noun == "type" else self.attribute()
         # Through aliases, a short text can stand for something too deep or too long to print.
         names = re.findall(r"[#!][\w$-]+", self.text[start : self.last_end])
@@ -98,7 +96,7 @@ class Reader(NameReader):
         if attrs:
             argument.attrs = DictAttr.of(self.attr_dict()) if self.token == "{" else NO_ATTRS
         if self.token == "loc":
-            argument.loc = self.run("trailing_location")
+            argument.loc = self.trailing_location()
         return argument
 
     def region(self, args: Sequence[Argument] = ()) -> Region:
@@ -157,24 +155,17 @@ class Reader(NameReader):
             value = BlockArgument(argument.type, block, base + pos)
             args.append(value)
             if argument.loc:
-                self._locate(value, argument.loc)
+                self.locate(value, argument.loc)
             if name not in values and name not in early and "#" not in name:
                 values[name] = value
             elif are_named_early and (name in values or name in early):
                 error = self.plain_error(f"region entry argument '{name}' is already in use", pos)
-                raise error.note(
-                    values[name].loc if name in values else base + early[name][1], "previously referenced here"
-                )
+                earlier = values[name].loc if name in values else base + early[name][1]
+                raise error.note(earlier, "previously referenced here")
             elif "#" in name:
                 raise self.plain_error("result number not allowed in argument list", pos)
             else:
                 self.define(argument.use, [value])
-
-    def _locate(self, holder: Op | BlockArgument, loc: Any) -> None:
-        if isinstance(loc, LaterLocation):
-            self.later_locations.append((holder, loc))
-        else:
-            setattr(holder, "loc" if isinstance(holder, Op) else "place", loc)
 
     def end_with_terminator(self, region: Region, name: str) -> None:
         block = region.last or region.insert(Block())
@@ -189,7 +180,7 @@ class Reader(NameReader):
             line = replay and replay.run(block)
             if self.kind in ends:
                 break
-            start, pending = self.pos, len(self.later_locations)
+            start = self.pos
             self.resolved, self.merges_names, self.typing, self.result_count = [], False, None, 0
             names = self._result_names() if self.kind == "PERCENT_ID" else None
             op_start = self.pos
@@ -197,7 +188,7 @@ class Reader(NameReader):
             block.insert(op)
             if names:
                 self._name_results(op, names, start)
-            if replay and line and not (op.regions or op.successors) and pending == len(self.later_locations):
+            if replay and line and not (op.regions or op.successors):
                 replay.remember(op, op_start, *line)
 
     def _result_names(self) -> list[tuple[Use, int]]:
@@ -217,9 +208,9 @@ class Reader(NameReader):
             op = self.run("generic_op")
         else:
             raise self.wrong_token("expected operation name in quotes")
-        op.loc = self.source.base + start
+        op.loc, self.op_end = self.source.base + start, self.last_end
         if self.token == "loc":
-            self._locate(op, self.run("trailing_location"))
+            self.locate(op, self.trailing_location())
         return op
 
     def nested_op(self) -> Op:

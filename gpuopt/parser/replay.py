@@ -1,7 +1,7 @@
 """Reading a statement by remembering another that differed only in its SSA names.
 
 Real IR repeats itself. A statement that fills one line and has no region is looked up by that line,
-less its names. What else its meaning depends on is noted with it, or rules it out:
+less its names, its location and its comment. What else its meaning depends on is noted with it, or rules it out:
 
 - The default dialect, if its name has no prefix.
 - The next token, which decides whether the statement goes on in the next line.
@@ -19,9 +19,11 @@ from gpuopt.ir.blocks import Block
 from gpuopt.ir.operation import Op, OpNode
 from gpuopt.ir.values import Value
 from gpuopt.parser.analogy import Analogies
-from gpuopt.parser.lines import Lines, Statement, Window
+from gpuopt.parser.lines import Line, Lines, Statement, Window, ends_of
 from gpuopt.parser.scopes import NameReader
 from gpuopt.typed import Any
+
+_LOCATION = "loc("  # among a statement's followers: a location on its own line. No opener is spelled so
 
 
 class Replay:
@@ -47,8 +49,8 @@ class Replay:
         values, early, base, last, new = p.values, p.early_values, p.source.base, block.last, object.__new__
         while True:
             following = lines[number + 1]
-            statement = line.statement or self.analogies.read(line, starts[number])
-            if statement is None or following.opener not in statement.followers:
+            statement = line.statement or self._derive(line, starts[number])
+            if statement is None or not (following.opener in statement.followers or (line.loc and following.opener)):
                 break
             at, inputs, outputs, operands = firsts[number], line.inputs, line.outputs, []
             for index, position in statement.operands:
@@ -83,9 +85,11 @@ class Replay:
                     value.uses.append(op)
                 op.operands, op.attrs = operands, line.attrs
                 op.regions = op.successors = ()
-                op.loc = statement.loc or base + starts[number] + head
+                op.loc = base + starts[number] + head
                 op.parent, op.prev, op.next = block, last, None
                 op.__class__ = statement.kind
+                if line.loc:
+                    p.locate(op, line.loc)
                 if last is None:
                     block.first = op
                 else:
@@ -96,18 +100,39 @@ class Replay:
             break
         if number > first:
             block.last = last
-            passed = lines[number - 1].statement
-            assert passed
-            p.seek(p.text.find("\n", starts[number - 1]) - passed.tail)
+            passed = lines[number - 1].text
+            p.seek(p.text.find("\n", starts[number - 1]) - len(passed) + ends_of(passed)[1])
         return window, number
+
+    def _derive(self, line: Line, start: int) -> Statement | None:
+        """Teach a new line what it means, from those that are known."""
+        p, text = self.p, line.text
+        if text[-1:] in "{}":
+            return None
+        end = p.text.find("\n", start)
+        if "//" not in text and text[-1] not in ") \t\r":  # the usual case of what follows
+            return self.analogies.read(line, end)
+        op_end, code_end = ends_of(text)
+        bare, offset = self.known[text[:op_end]], end - len(text)
+        statement = bare.statement or self.analogies.read(bare, offset + op_end)
+        if statement is None or bare.loc:
+            return None
+        if op_end < code_end:
+            line.loc = _LOCATION in statement.followers and p.location_between(offset + op_end, offset + code_end)
+            if not line.loc:
+                return None
+        line.statement, line.attrs, line.inputs, line.outputs = statement, bare.attrs, bare.inputs, bare.outputs
+        return statement
 
     def remember(self, op: Op, op_start: int, window: Window, number: int) -> None:
         """Note the line that the parser proper has just read as `op`."""
-        p, line, follower, results = self.p, window.lines[number], window.lines[number + 1].opener, len(op.results)
-        start = window.starts[number]
-        head, tail = p.text[start + line.indent : op_start], p.text.find("\n", start) - p.last_end
-        if tail < 0 or not follower or p.pos < window.starts[number + 1]:
+        p, whole, start, results = self.p, window.lines[number], window.starts[number], len(op.results)
+        offset, (op_end, code_end) = p.text.find("\n", start) - len(whole.text), ends_of(whole.text)
+        follower = _LOCATION if op_end < code_end else window.lines[number + 1].opener
+        if not follower or p.op_end != offset + op_end or p.last_end != offset + code_end:
             return
+        line = self.known[whole.text[:op_end]]
+        head = p.text[start + line.indent : op_start]
         if line.count != results + len(p.resolved) or ":" in head or head.count("%") != results:
             return
         # With one value under two of the names, which of them is which operand cannot be told.
@@ -121,8 +146,7 @@ class Replay:
             return
         statement, at = Statement(), window.firsts[number]
         statement.kind, statement.operands = type(op), list(enumerate(map(positions.__getitem__, op.operands)))
-        statement.head, statement.tail = len(head) - sum(map(len, window.names[at : at + results])), tail
-        statement.loc = None if isinstance(op.loc, int) else op.loc
+        statement.head = len(head) - sum(map(len, window.names[at : at + results]))
         statement.followers, statement.dialect, statement.merges_names = {follower}, dialect, p.merges_names
         line.statement, line.attrs, line.inputs, line.outputs = statement, op.attrs, op.operand_types, op.result_types
-        self.analogies.remember(line, start)
+        self.analogies.remember(line, p.op_end)

@@ -14,8 +14,8 @@ from gpuopt.ir.syntax import Typing, Use
 from gpuopt.ir.values import Value
 from gpuopt.parser.affine import AffineScope
 from gpuopt.parser.driver import action
+from gpuopt.parser.locations import LocationReader
 from gpuopt.parser.recall import SSA_NAME
-from gpuopt.parser.symbols import SymbolReader
 
 
 def _key(name: str) -> str:
@@ -29,7 +29,7 @@ split_names = re.compile(f"({SSA_NAME})", re.ASCII).split
 _next_name = re.compile(f", ({SSA_NAME})", re.ASCII).match
 
 
-class NameReader(SymbolReader):
+class NameReader(LocationReader):
     def __init__(self, source: Source, allow_unregistered: bool) -> None:
         super().__init__(source, allow_unregistered)
         # In order of definition, so that leaving a region is popping.
@@ -41,11 +41,11 @@ class NameReader(SymbolReader):
         # For replay, of this statement: the uses resolved, whether repeating a name matters, and how it got its types.
         self.resolved: list[tuple[Use, Value]] = []
         self.merges_names = False
-        self.typing: tuple[Typing, tuple[Type, ...]] | None = None
-        self.first_type = 0
+        self.typing: tuple[Typing, tuple[Type, ...], int] | None = None
+        self.op_end = 0  # before its location
 
     def types_follow(self, typing: Typing, written: Sequence[Type], start: int) -> None:
-        self.typing, self.first_type = (typing, tuple(written)), start
+        self.typing = typing, tuple(written), start
 
     def operand(self) -> Use:
         if self.kind != "PERCENT_ID":

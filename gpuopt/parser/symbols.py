@@ -9,10 +9,11 @@ from collections.abc import Callable
 from gpuopt.ir import registry
 from gpuopt.ir.attributes import DictAttr, OpaqueAttr
 from gpuopt.ir.constraints import wrong_kind
+from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.types import FunctionType, OpaqueType, none
 from gpuopt.parser import attributes, types  # noqa: F401 (they register the grammar's actions)
-from gpuopt.parser.driver import CONTAINERS, MAX_NESTING
+from gpuopt.parser.driver import CONTAINERS, MAX_NESTING, compiled
 from gpuopt.parser.recall import RecallingReader
 from gpuopt.parser.tables import STARTS, STATES, TOKENS
 from gpuopt.typed import Any, TypeVar, cast
@@ -115,7 +116,7 @@ class SymbolReader(RecallingReader):
         if self.text[self.end : self.end + 1] != "<":
             return self.end
         pending = []
-        for match in re.compile(_BRACKETS).finditer(self.text, self.end):
+        for match in compiled[_BRACKETS].finditer(self.text, self.end):
             token = match[0]
             if token in _CLOSERS:
                 pending.append(token)
@@ -162,6 +163,17 @@ class SymbolReader(RecallingReader):
         found = reader(self)
         self.nesting -= 1
         return found
+
+    def aside(self, pos: int, read: Callable[[], T]) -> T | None:
+        """Read at `pos`, and leave the parser as it was. A fault gives None, and is for another reading to report."""
+        state = self.token, self.kind, self.pos, self.end, self.last_end, self.nesting, self.op_name
+        try:
+            self.seek(pos)
+            return read()
+        except CompileError:
+            return None
+        finally:
+            self.token, self.kind, self.pos, self.end, self.last_end, self.nesting, self.op_name = state
 
     def _opaque(self, sigil: str, dialect: str, mnemonic: str, body: str, pos: int) -> Attribute:
         noun = "type" if sigil == "!" else "attribute"

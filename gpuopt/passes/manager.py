@@ -50,9 +50,10 @@ def _call(step: Step, anchor: Op) -> None:
 
 
 class PassManager:
-    def __init__(self, verify_each: bool = True, observers: Sequence[Observer] = ()) -> None:
+    def __init__(self, verify_each: bool = True, observers: Sequence[Observer] = (), unverified: object = None) -> None:
         self.verify_each = verify_each
         self.observers = observers
+        self.unverified = unverified  # a step whose result the caller will verify
 
     def run(self, pipeline: Pipeline, root: Op) -> None:
         if not _accepts(pipeline.anchor, root):
@@ -90,7 +91,7 @@ class PassManager:
             observer.before(step, op)
         try:
             _call(step, op)
-            if self.verify_each:
+            if self.verify_each and step is not self.unverified:
                 verify(op)
         except CompileError as error:
             for observer in reversed(self.observers):

@@ -39,9 +39,9 @@ def _has_passed(child: int) -> bool:
         return False
 
 
-def verified_text(root: Op, text_of: Callable[[], str]) -> str:
+def verified_text(root: Op, text_of: Callable[[], str], may_fork: bool) -> str:
     """Just like `verify(root)` and then `text_of()`. If anything is amiss, that is what is done."""
-    if child := _start_verifying(root):
+    if may_fork and (child := _start_verifying(root)):
         try:
             text = text_of()
         except Exception:  # custom syntax can print only valid ops

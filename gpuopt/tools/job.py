@@ -133,7 +133,7 @@ class Job:
             return ""
 
     def _transform(self, source: Source) -> str:
-        options = self.options
+        options, watch = self.options, self.watch
         reader = Reader(source, options.allow_unregistered)
         is_legacy = reader.token == "func"  # today's functions begin `func.func`
         if is_legacy:
@@ -141,35 +141,27 @@ class Job:
 
             reader = LegacyReader(source)
         root = read_module(reader, not options.no_implicit_module)
-        if self._only_prints(source) and not is_legacy:
-            text = verified_text(root, lambda: self.text_of(root, reader))
-        else:
+        is_verified = any((self.pipeline.items, is_legacy, watch, options.run_reproducer, options.verify_roundtrip))
+        if is_verified:
             verify(root)
-            pipeline = _stored_pipeline(reader, root) if options.run_reproducer else self.pipeline
-            if is_legacy and [step.definition.name for step in pipeline.steps()[:1]] != [UPGRADE]:
-                return self._legacy_text(root, pipeline)
-            if options.verify_roundtrip and not is_legacy:
-                _check_roundtrip(root)
-            text = self._run_passes(pipeline, root, reader)
-        return text if options.local_scope else text + "\n"
-
-    def _only_prints(self, source: Source) -> bool:
-        """Whether this is a large input that needs verifying only before its text is given out."""
-        options = self.options
-        more = self.watch, options.pipeline, self.pipeline.items, options.run_reproducer, options.verify_roundtrip
-        return len(source.text) > WORTH_A_FORK and not any((*more, options.single_threaded, options.output_dir))
-
-    def _run_passes(self, pipeline: Pipeline, root: Op, reader: Reader) -> str:
-        options, watch = self.options, self.watch
+        pipeline = _stored_pipeline(reader, root) if options.run_reproducer else self.pipeline
+        if is_legacy and [step.definition.name for step in pipeline.steps()[:1]] != [UPGRADE]:
+            return self._legacy_text(root, pipeline)
+        if options.verify_roundtrip and not is_legacy:
+            _check_roundtrip(root)
         if watch:
             watch.start(pipeline, root)
-        PassManager(options.verify_each, watch.observers if watch else ()).run(pipeline, root)
-        if pipeline.items and not options.verify_each:
-            verify(root)  # custom syntax can print only valid ops
-        text = self.text_of(root, reader)
+        # The last verification can go on beside the printing, unless its outcome is being watched.
+        last = pipeline.items[-1] if pipeline.items and not watch else None
+        PassManager(options.verify_each, watch.observers if watch else (), last).run(pipeline, root)
+        if isinstance(last, Step) or not is_verified or (pipeline.items and not options.verify_each):
+            may_fork = len(source.text) > WORTH_A_FORK and not (options.single_threaded or options.output_dir)
+            text = verified_text(root, lambda: self.text_of(root, reader), may_fork)
+        else:
+            text = self.text_of(root, reader)
         if watch:
             watch.clock.lap("Output")
-        return text
+        return text if options.local_scope else text + "\n"
 
     def _legacy_text(self, root: Op, pipeline: Pipeline) -> str:
         from gpuopt.legacy.writer import print_legacy
