@@ -45,7 +45,7 @@ class Interned:
                 if 0 < len(key) < 3:  # as most are, and `zip` is slow
                     found.__dict__ = {fields[0]: key[0], fields[-1]: key[-1]}
                 else:
-                    found.__dict__ = dict(zip(fields, key, strict=True))
+                    found.__dict__ = dict(zip(fields, key))  # noqa: B905 (so is `strict`)
             if key is not args:
                 pool[args] = found
         return found

@@ -50,9 +50,9 @@ def ends_of(text: str) -> tuple[int, int]:
     """Where a line's location would begin, and its comment. This is a guess until the line has been read."""
     code = text.partition("//")[0].rstrip(" \t\r")
     location = code.rfind(" loc(") if code[-1:] == ")" else -1
-    if NAME in text[len(code) if location < 0 else location :]:
-        return len(text), len(text)
-    return len(code) if location < 0 else location, len(code)
+    if location < 0:
+        location = len(code)
+    return (len(text), len(text)) if NAME in text[location:] else (location, len(code))
 
 
 class Lines(dict[str, Line]):

@@ -22,8 +22,9 @@ class LaterLocation(NamedTuple):
 Parsed = LocationAttr | LaterLocation
 
 
-# The two usual forms. Most input has no location, so this is compiled on first use.
-_PLAIN = r' ?loc\((?:(#[a-zA-Z_]\w*+)|"([ !#-\[\]-~]*+)":([0-9]{1,9}):([0-9]{1,9}))\)'
+_PLACE = r'"([ !#-\[\]-~]*+)":([0-9]{1,9}):([0-9]{1,9})'
+_PLAIN = rf" ?loc\((?:(#[a-zA-Z_]\w*+)|{_PLACE})\)"  # the two usual forms
+_DEFINITION = rf"\n?(#[a-zA-Z_]\w*+) = loc\({_PLACE}\)"
 
 
 class LocationReader(SymbolReader):
@@ -43,13 +44,15 @@ class LocationReader(SymbolReader):
         found = self.aliases[alias]
         return (found, match.end()) if isinstance(found, LocationAttr) else None
 
-    def plain_location(self) -> LocationAttr | None:
-        """Pass the next location if it is of a usual form, and needs no alias that is not defined yet."""
-        plain = self._plain_location(self.pos)
-        if plain is None or not isinstance(plain[0], LocationAttr):
-            return None
-        self.seek(plain[1])
-        return plain[0]
+    def location_aliases(self) -> bool:
+        """Pass the next definitions of aliases for places in files, of which there may be one for each op."""
+        definition, aliases, pos = compiled[_DEFINITION].match, self.aliases, self.pos
+        while (match := definition(self.text, pos)) and match[1] not in aliases:
+            alias, file, line, column = match.groups()
+            aliases[alias], pos = FileLoc(file, int(line), int(column), None, None), match.end()
+        if found := pos > self.pos:
+            self.seek(pos)
+        return found
 
     def trailing_location(self) -> Parsed:
         if plain := self._plain_location(self.pos):

@@ -51,7 +51,8 @@ class Reader(NameReader):
 
                 read_metadata(self, self.external_resources)
             elif self.kind in _ENDS_TOP_LEVEL_OPS:
-                self._alias_definition()
+                if not (self.token.startswith("#loc") and self.location_aliases()):
+                    self._alias_definition()
             else:
                 self._ops(block, _ENDS_TOP_LEVEL_OPS)
         if self.early_values:
@@ -72,13 +73,10 @@ class Reader(NameReader):
         self.advance()
         self.expect("=", f" in {noun} alias definition")
         start = self.pos
-        if self.text.startswith('loc("', start) and noun == "attribute" and (location := self.plain_location()):
-            self.aliases[name], self.alias_sizes[name] = location, (1, 1)  # there may be one for each op
-            return
         found = self.aliases[name] = self.type() if noun == "type" else self.attribute()
         # Through aliases, a short text can stand for something too deep or too long to print.
         names = re.findall(r"[#!][\w$-]+", self.text[start : self.last_end])
-        used = [self.alias_sizes[each] for each in names if each in self.alias_sizes]
+        used = [self.alias_sizes.get(each, (1, 1)) for each in names if each in self.aliases and each != name]
         depth = 1 + max([depth for depth, _ in used], default=0)
         length = 1 if found.late else self.last_end - start + sum([length for _, length in used])
         self.alias_sizes[name] = depth, length
