@@ -30,7 +30,7 @@ def _source_type(field: Field, plain: bool) -> str:
     """What `Declaration.derived_type` knows of a field, given the constructor's parameters."""
     name = field.name
     if isinstance(field, PropField):
-        return f"_type_of({name}) or {name}" if plain else f"_{name}.decode(_{name}.encode({name}))"
+        return f"_type_of({name}) or {name}" if plain else f"_op.{name}"
     if field.role == "result":
         return name
     if field.arity == "many":
@@ -67,6 +67,19 @@ def _attribute_encoder(declaration: Declaration, memo: dict[Any, DictAttr]) -> C
     return encode
 
 
+def _attribute_lines(declaration: Declaration) -> list[str]:
+    key = [field.name for field in declaration.props]
+    key += [f"({', '.join(map(_count, declaration.by_role[role]))})" for role in declaration.segmented]
+    if not key:
+        return ["_op.attrs = _NO_ATTRS"]
+    return [
+        f"_key = ({', '.join(key)},)",
+        "try: _op.attrs = _memo[_key]",
+        "except KeyError: _op.attrs = _encode(_key, True)",
+        "except TypeError: _op.attrs = _encode(_key, False)  # a list among the values",
+    ]
+
+
 def make_constructor(declaration: Declaration) -> Callable[..., None]:
     roles = declaration.by_role
     lines = [f"_op.operands = [{', '.join(map(_members, roles['operand']))}]"]
@@ -75,6 +88,7 @@ def make_constructor(declaration: Declaration) -> Callable[..., None]:
     else:
         lines.append("for _each in _op.operands: _each.uses.append(_op)")
 
+    lines += _attribute_lines(declaration)
     for field in roles["result"]:
         lines += _infer(declaration, field)
     if [field.arity for field in roles["result"]] == ["one"]:
@@ -86,14 +100,7 @@ def make_constructor(declaration: Declaration) -> Callable[..., None]:
     else:
         lines.append("_op.results = ()")
 
-    key = [field.name for field in declaration.props]
-    key += [f"({', '.join(map(_count, roles[role]))})" for role in declaration.segmented]
-    if key:
-        lines += [f"_key = ({', '.join(key)},)", "try: _op.attrs = _memo[_key]"]
-        lines.append("except KeyError: _op.attrs = _encode(_key, True)")
-        lines.append("except TypeError: _op.attrs = _encode(_key, False)  # a list among the values")
-    else:
-        lines.append("_op.attrs = _NO_ATTRS")
+    lines += _attribute_lines(declaration) * ("result" in declaration.segmented)  # now that their numbers are known
 
     lines += [f"{f.name} = {f.name} or _Region()" for f in roles["region"] if f.arity == "one"]
     for role, link in (("region", "_each.parent = _op"), ("successor", "_each.uses.append(_op)")):

@@ -6,13 +6,14 @@ made on first use, since a run uses few of the ops that it imports.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import attrgetter
 
 from gpuopt.ir import generated
 from gpuopt.ir.attributes import DenseArrayAttr, DictAttr, type_of
 from gpuopt.ir.constraints import ANY, Constraint
 from gpuopt.ir.fields import Field, PropField, Role, SuccessorField, ValueField
+from gpuopt.ir.interned import Attribute
 from gpuopt.ir.lazy import Memo, lazy
 from gpuopt.ir.properties import PropKind
 from gpuopt.ir.traits import ALLOCATE, FREE, READ, WRITE
@@ -127,9 +128,15 @@ class Declaration:
         assert isinstance(segments, DenseArrayAttr)
         return segments.values
 
+    @lazy
+    def _varies(self) -> bool:
+        return any([field.arity != "one" and field.role != "prop" for field in self.fields.values()])
+
     def spans(self, op: Op) -> dict[Field, range]:
         """The positions of each field among the op's operands, results, regions or successors."""
-        key: tuple[object, ...] = len(op.operands), len(op.results), len(op.regions), len(op.successors)
+        key: tuple[object, ...] = ()
+        if self._varies:
+            key = len(op.operands), len(op.results), len(op.regions), len(op.successors)
         if self.segmented:
             key += tuple(map(op.attrs.get, SEGMENT_KEYS.values()))
         found = self._spans.get(key)
@@ -226,6 +233,18 @@ class Declaration:
     @lazy
     def required_keys(self) -> list[str]:
         return sorted([field.key for field in self.props if field.arity == "one"])
+
+    @lazy
+    def props_by_key(self) -> dict[str, PropField]:
+        return {field.key: field for field in self.props}
+
+    def unsatisfied_prop(self, entries: Iterable[tuple[str, Attribute]]) -> PropField | None:
+        """The first one declared that has an attribute of the wrong kind."""
+        by_key, wrong = self.props_by_key, []
+        for key, attr in entries:
+            if key in by_key and not by_key[key].kind.holds(attr):
+                wrong.append(by_key[key])
+        return min(wrong, key=self.props.index) if wrong else None
 
     @lazy
     def constraints(self) -> list[tuple[ValueField, Constraint]]:

@@ -115,6 +115,10 @@ class DenseAttr(ElementsAttr):
             return [FloatAttr(bits, scalar) for bits in self.stored]
         return [IntegerAttr(value, scalar) for value in self.stored]
 
+    @lazy
+    def splat(self) -> IntegerAttr | FloatAttr | None:
+        return self.scalars()[0] if self.is_splat else None
+
     def values(self) -> list[Any]:
         """Every element as a Python number, in row-major order."""
         values = [scalar.value for scalar in self.scalars()]

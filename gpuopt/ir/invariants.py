@@ -112,15 +112,14 @@ def check_region_shapes(op: Op) -> None:
 
 
 def check_properties(op: Op) -> None:
-    declaration, get = op.declaration, op.attrs.get
+    declaration = op.declaration
     if op.traits & traits.SYMBOL and "sym_name" not in declaration.property_names and op.symbol_name is None:
         raise op.error("requires string attribute 'sym_name'")
     for key in declaration.required_keys:
-        if get(key) is None:
+        if op.attrs.get(key) is None:
             raise op.error(f"requires attribute '{key}'")
-    for prop in declaration.props:
-        if (attr := get(prop.key)) and not prop.kind.holds(attr):
-            raise op.error(prop.unsatisfied)
+    if prop := declaration.unsatisfied_prop(op.attrs.items):
+        raise op.error(prop.unsatisfied)
 
 
 def check_types(op: Op) -> None:

@@ -117,7 +117,7 @@ class Rewriter(Builder):
         """Say that `op` was changed in place, or moved."""
 
     def replace_uses(self, old: Value, new: Value, where: Callable[[Op], bool] | None = None) -> None:
-        users = [user for user in old.users if where is None or where(user)]
+        users = old.users if where is None else list(filter(where, old.users))
         old.replace_uses(new, where)
         for user in users:
             self.changed(user)

@@ -64,7 +64,7 @@ class Rules:
         found = self._by_kind.get(kind)
         if found is None:
             if self._dialect_part:
-                dialect_module(kind.name.partition(".")[0], self._dialect_part)
+                dialect_module(kind.dialect, self._dialect_part)
             bases = set(kind.__mro__)
             entries = sorted([each for each in self._entries if each[0] in bases], key=lambda each: -each[1])
             found = self._by_kind[kind] = tuple([rule for _, _, rule in entries])

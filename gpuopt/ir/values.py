@@ -55,7 +55,8 @@ class Used:
     @property
     def users(self) -> list[Op]:
         """The ops that use this, each once, newest first: the order in which MLIR visits them."""
-        return list(dict.fromkeys(reversed(list(self.uses))))
+        uses = [*self.uses]
+        return uses if len(uses) < 2 else [*dict.fromkeys(reversed(uses))]
 
     def drop_use(self, op: Op) -> None:
         uses = self.uses

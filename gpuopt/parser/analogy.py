@@ -19,6 +19,7 @@ from gpuopt.ir.traits import CONSTANT
 from gpuopt.parser.attributes import Scalar, number_attribute
 from gpuopt.parser.elements import splat
 from gpuopt.parser.lines import NAME, Line, Statement
+from gpuopt.parser.recall import TYPE
 from gpuopt.parser.scopes import NameReader
 
 Outline = tuple[object, ...]  # the tokens between types, and the size of each function type
@@ -28,6 +29,7 @@ _NUMBER = r"-?[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]+)?)?"
 _TYPED_NUMBER = rf"(?:{_NUMBER}|dense<{_NUMBER}>) : \w++(?:<[\w?]++>)?(?![<$.])"
 # A string that a bracket follows is an op's name.
 _split_literals = re.compile(rf'([ (])({_TYPED_NUMBER}|"[ !#-\[\]-~]*+"(?!\()|@[a-zA-Z_][\w$.]*+(?!:))', re.ASCII).split
+_split_types = re.compile(f"({TYPE})").split
 
 
 class _Model:
@@ -39,7 +41,7 @@ class _Model:
         self.attrs = line.attrs
         self.typing = typing
         self.literals = literals
-        self.kinds = {field.key: field.kind for field in line.statement.kind.declaration.props}
+        self.props = line.statement.kind.declaration.props_by_key
 
 
 class Analogies:
@@ -49,6 +51,7 @@ class Analogies:
         self.p = p
         self.models: dict[str, dict[Outline, _Model]] = {}  # by the text before the types
         self.tails: dict[str, tuple[Outline, tuple[Type, ...]]] = {"": ((), ())}
+        self.outlines: dict[str, Outline] = {}  # by the text around the types
 
     def read(self, line: Line, end: int) -> Statement | None:
         """Teach `line` what it means."""
@@ -76,7 +79,7 @@ class Analogies:
             if position is None or (new[0] != old[0] and (new[0] in '"@' or old[0] in '"@')):
                 return None
             key, attr = items[position][0], self._literal(new, end)
-            if attr is None or (key in model.kinds and not model.kinds[key].holds(attr)):
+            if attr is None or (key in model.props and not model.props[key].kind.holds(attr)):
                 return None
             items[position] = key, attr
         return DictAttr(tuple(items))
@@ -117,9 +120,8 @@ class Analogies:
         if literal[0] in '"@':
             return SymbolRef(literal[1:]) if literal[0] == "@" else StringAttr(literal[1:-1])
         p, (digits, _, spelled) = self.p, literal.partition(" : ")
-        if spelled not in p.known_types:
-            p.aside(p.text.rfind(literal, 0, end) + len(digits) + 3, p.type)
-        if (type := p.known_types.get(spelled)) is None:
+        type = p.known_types.get(spelled) or p.type_spelled(spelled, p.text.rfind(literal, 0, end) + len(digits) + 3)
+        if type is None:
             return None
         read, digits = (splat, digits[6:-1]) if digits[0] == "d" else (number_attribute, digits)
         try:
@@ -128,10 +130,27 @@ class Analogies:
             return None  # for the parser proper to report
 
     def _tail(self, tail: str, end: int) -> tuple[Outline, tuple[Type, ...]]:
-        is_whole = NAME not in tail and "\n" not in tail
-        found = self.p.aside(end - len(tail), lambda: _outline(self.p, end)) if is_whole else None
-        self.tails[tail] = found or _UNREADABLE
-        return self.tails[tail]
+        gaps, types = self._known_types_in(tail)
+        if NAME in tail or "\n" in tail:
+            found = _UNREADABLE
+        elif outline := self.outlines.get(gaps):
+            found = outline, types
+        else:
+            found = self.p.aside(end - len(tail), lambda: _outline(self.p, end)) or _UNREADABLE
+            gaps, types = self._known_types_in(tail)
+            if types == found[1] and found is not _UNREADABLE:
+                self.outlines[gaps] = found[0]
+        self.tails[tail] = found
+        return found
+
+    def _known_types_in(self, tail: str) -> tuple[str, tuple[Type, ...]]:
+        """The text with a newline for each, and the types."""
+        pieces, known, types = _split_types(tail), self.p.known_types, []
+        for position in range(1, len(pieces), 2):
+            if type := known.get(pieces[position]):
+                types.append(type)
+                pieces[position] = "\n"
+        return "".join(pieces), tuple(types)
 
 
 def _cut(text: str) -> tuple[str, str, list[str]]:
@@ -143,7 +162,7 @@ def _cut(text: str) -> tuple[str, str, list[str]]:
     return (head, tail, literals) if colon else (tail, "", literals)
 
 
-def _outline(p: NameReader, end: int) -> tuple[Outline, tuple[Type, ...]] | None:
+def _outline(p: NameReader, end: int) -> tuple[Outline, tuple[Type, ...]]:
     outline: list[object] = []
     types: list[Type] = []
     while p.pos < end:
@@ -156,4 +175,4 @@ def _outline(p: NameReader, end: int) -> tuple[Outline, tuple[Type, ...]] | None
             types.append(p.type())
         else:
             outline.append(p.advance())
-    return (tuple(outline), tuple(types)) if p.last_end == end else None
+    return (tuple(outline), tuple(types)) if p.last_end == end else _UNREADABLE

@@ -7,22 +7,44 @@ among the known texts, and then the grammar reads it.
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from gpuopt.ir.attributes import DictAttr
+from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Type
 from gpuopt.ir.syntax import Argument, Use
 from gpuopt.ir.types import FunctionType
 from gpuopt.parser.driver import CONTAINERS, Driver
+from gpuopt.typed import TypeVar
+
+T = TypeVar("T")
 
 SSA_NAME = r"%(?:[0-9]++|[A-Za-z0-9_$.-]++)(?:#[0-9]++|)"
-_TYPE = r"[A-Za-z0-9_$.!]++(?:<(?:[^<>\n]++|<[^<>\n]*+>)*+>)?+"
-_type_extent = re.compile(rf" ?+({_TYPE})(?![<-])(, |\) -> \(?+|\))?+", re.ASCII).match
-_typed_argument = re.compile(rf"({SSA_NAME}) ?: ({_TYPE})(, |\))", re.ASCII).match
+TYPE = r"[A-Za-z0-9_$.!]++(?:<(?:[^<>\n]++|<[^<>\n]*+>)*+>)?+"
+_type_extent = re.compile(rf" ?+({TYPE})(?![<-])(, |\) -> \(?+|\))?+", re.ASCII).match
+_typed_argument = re.compile(rf"({SSA_NAME}) ?: ({TYPE})(, |\))", re.ASCII).match
 
 
 class RecallingReader(Driver):
     def type(self) -> Type:
         raise NotImplementedError
+
+    def aside(self, pos: int, read: Callable[[], T]) -> T | None:
+        """Read at `pos`, and leave the parser as it was. A fault gives None, and is for another reading to report."""
+        state = self.token, self.kind, self.pos, self.end, self.last_end, self.nesting, self.op_name
+        try:
+            self.seek(pos)
+            return read()
+        except CompileError:
+            return None
+        finally:
+            self.token, self.kind, self.pos, self.end, self.last_end, self.nesting, self.op_name = state
+
+    def type_spelled(self, text: str, pos: int) -> Type | None:
+        """The type whose whole text this is, and which stands at `pos`."""
+        if text not in self.known_types:
+            self.aside(pos, self.type)
+        return self.known_types.get(text)
 
     def known_type(self) -> Type | None:
         if self.token in CONTAINERS:
@@ -44,7 +66,7 @@ class RecallingReader(Driver):
         return found
 
     def known_signature(self) -> Type | None:
-        """A function type of known types. The text of one that ends a line is looked up whole."""
+        """A plainly spaced function type. The text of one that ends a line is looked up whole."""
         text, start = self.text, self.pos
         end = text.find("\n", start, start + 2000)
         if end > 0 and (found := self.known_types.get(text[start:end])):
@@ -52,7 +74,7 @@ class RecallingReader(Driver):
             return found
         inputs: list[Type] = []
         pos, after = start + 1, ", "
-        while after == ", " and (extent := _type_extent(text, pos)) and (found := self.known_types.get(extent[1])):
+        while after == ", " and (extent := _type_extent(text, pos)) and (found := self.type_spelled(extent[1], pos)):
             inputs.append(found)
             pos, after = extent.end(), extent[2]
         if after == ") -> (" and text[pos : pos + 1] == ")":
@@ -73,16 +95,12 @@ class RecallingReader(Driver):
         return found
 
     def plain_arguments(self, start: int) -> list[Argument] | None:
-        text, known, before = self.text, self.known_types, self.last_end
+        text, known = self.text, self.known_types
         arguments: list[Argument] = []
         pos, after = start + 1, ", " if text.startswith("(", start) else ""
         while after == ", " and (match := _typed_argument(text, pos)):
             name, spelled, after = match.groups()
-            if spelled not in known:
-                self.seek(match.start(2) - 1)
-                self.type()
-                self.seek(before)
-            if (type := known.get(spelled)) is None:
+            if (type := known.get(spelled) or self.type_spelled(spelled, match.start(2))) is None:
                 return None
             arguments.append(Argument(Use(name, pos), type))
             pos = match.end()

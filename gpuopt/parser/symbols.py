@@ -9,7 +9,6 @@ from collections.abc import Callable
 from gpuopt.ir import registry
 from gpuopt.ir.attributes import DictAttr, OpaqueAttr
 from gpuopt.ir.constraints import wrong_kind
-from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.types import FunctionType, OpaqueType, none
 from gpuopt.parser import attributes, types  # noqa: F401 (they register the grammar's actions)
@@ -163,17 +162,6 @@ class SymbolReader(RecallingReader):
         found = reader(self)
         self.nesting -= 1
         return found
-
-    def aside(self, pos: int, read: Callable[[], T]) -> T | None:
-        """Read at `pos`, and leave the parser as it was. A fault gives None, and is for another reading to report."""
-        state = self.token, self.kind, self.pos, self.end, self.last_end, self.nesting, self.op_name
-        try:
-            self.seek(pos)
-            return read()
-        except CompileError:
-            return None
-        finally:
-            self.token, self.kind, self.pos, self.end, self.last_end, self.nesting, self.op_name = state
 
     def _opaque(self, sigil: str, dialect: str, mnemonic: str, body: str, pos: int) -> Attribute:
         noun = "type" if sigil == "!" else "attribute"

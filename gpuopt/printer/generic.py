@@ -31,7 +31,7 @@ def _attribute_texts(kind: type[Op], attrs: DictAttr) -> tuple[str, str, str]:
     if MARK not in properties and MARK not in attributes:
         return properties, attributes, ""
     # mlir-opt visits the attributes last, and the properties only of ops that it knows.
-    known = kind.name.partition(".")[0] in UPSTREAM_DIALECTS
+    known = kind.dialect in UPSTREAM_DIALECTS
     marks = visits("".join([attr.text for name, attr in attrs.items if name or known]))
     return unvisited(properties), unvisited(attributes), marks
 

@@ -86,10 +86,11 @@ class Target:
         }
         self.otherwise = otherwise
         # Kept here, since a pass may run one conversion on each of thousands of modules.
+        self.legal_kinds: set[type[Op]] = set()
         self.plans: WeakKeyDictionary[Rules, dict[type[Op], _Plan]] = WeakKeyDictionary()
 
     def verdict(self, kind: type[Op]) -> Legality | Callable[..., Legality]:
-        return self.verdicts.get(kind.name, self.verdicts.get(kind.name.partition(".")[0], self.otherwise))
+        return self.verdicts.get(kind.name, self.verdicts.get(kind.dialect, self.otherwise))
 
 
 def convert(root: Op, rules: Rules, target: Target, types: TypeConverter | None = None) -> dict[Op, str]:
@@ -196,10 +197,9 @@ class Converter(Rewriter):
             _gather(root, ops, unreachable)
         if self.skips_unreachable and unreachable:
             ops = self._without(ops, unreachable)
-        plans, top = self._plans, set(roots)
+        legal, top = self.target.legal_kinds, set(roots)
         for op in ops:
-            plan = plans.get(type(op))
-            if (plan is None or plan[0] is not True) and (op.parent is not None or op in top):
+            if type(op) not in legal and (op.parent is not None or op in top):
                 self.legalize(op)
         self._finish()
         return {op: reason for op, reason in self.declined.items() if op.parent is not None}
@@ -216,6 +216,8 @@ class Converter(Rewriter):
 
     def _plan(self, kind: type[Op]) -> _Plan:
         verdict = self.target.verdict(kind)
+        if verdict is True:
+            self.target.legal_kinds.add(kind)
         self._plans[kind] = verdict, verdict is not True and is_foldable(kind), self.rules.of(kind)
         return self._plans[kind]
 
@@ -295,10 +297,8 @@ class Converter(Rewriter):
 
     def _legalize_inserted(self) -> None:
         inserted, self.inserted = self.inserted, []
-        plans = self._plans
         for op in inserted:
-            plan = plans.get(type(op))
-            if plan is None or plan[0] is not True:
+            if type(op) not in self.target.legal_kinds:
                 self.legalize(op)
 
     def failure(self, op: Op) -> CompileError:

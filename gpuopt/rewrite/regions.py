@@ -26,8 +26,15 @@ def simplify_regions(regions: Iterable[Region], rw: Rewriter, merge_blocks: bool
 
 
 def erase_unreachable_blocks(region: Region, rw: Rewriter) -> bool:
+    blocks = region.blocks
+    reachable = set(blocks[:1])
+    for block in blocks:  # mostly, each is reached from an earlier one
+        if block in reachable:
+            reachable.update(block.successors)
+    if len(reachable) == len(blocks):
+        return False
     reachable = set(reverse_postorder(region))
-    dead = [block for block in region.blocks if block not in reachable]
+    dead = [block for block in blocks if block not in reachable]
     for block in dead:
         rw.erase_block(block)
     return bool(dead)

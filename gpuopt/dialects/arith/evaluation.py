@@ -36,7 +36,7 @@ def uniform(value: Value) -> Any:
         return None
     attr = op.constant()
     if isinstance(attr, DenseAttr):
-        return attr.scalars()[0] if attr.is_splat else None
+        return attr.splat
     return attr if isinstance(attr, (IntegerAttr, FloatAttr)) else None
 
 

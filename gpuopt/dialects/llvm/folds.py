@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
+
 from gpuopt.dialects import llvm
 from gpuopt.dialects.llvm.memory import DYNAMIC_INDEX, GEP_CONSTANTS
 from gpuopt.ir import (
-    CONSTANT,
     ArrayAttr,
     Attribute,
     ComplexType,
@@ -23,6 +24,7 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.elements import SparseAttr, storage_bytes
 
+_constant_of = attrgetter("const_attr")
 _PLACEHOLDERS: dict[type, type[llvm.Placeholder]] = {
     llvm.UndefAttr: llvm.Undef,
     llvm.PoisonAttr: llvm.Poison,
@@ -89,8 +91,7 @@ def extract_from_source(op: llvm.ExtractValue) -> Value | Attribute | Op | None:
 
 @folds.on(llvm.GEP)
 def constant_indices(op: llvm.GEP) -> Value | Op | None:
-    has_constant = any([value.op is not None and value.op.traits & CONSTANT for value in op.operands[1:]])
-    if not has_constant and len(op.operands) > 1:
+    if len(op.operands) > 1 and not any(map(_constant_of, op.operands[1:])):
         return None
     indices = op.indices
     known = [each.const_attr if isinstance(each, Value) else None for each in indices]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from gpuopt.dialects.llvm.attributes import CONSTANT_RANGE, ConstantRangeAttr, PoisonAttr, UndefAttr, ZeroAttr
 from gpuopt.dialects.llvm.types import (
@@ -194,15 +195,16 @@ def _member_at(op: Op, container: Value, position: Sequence[int]) -> Type:
         raise op.error(str(fault)) from None
 
 
-def _member_or_none(container: Type, position: Sequence[int]) -> Type | None:
+@cache
+def _member_or_none(container: Type, position: tuple[int, ...]) -> Type | None:
     try:
-        return member_type(container, tuple(position))
+        return member_type(container, position)
     except ValueError:
         return None
 
 
 # It prints nothing, but for the space before it: mlir-opt ends these ops with one.
-_MEMBER_TYPE = Directive(_read_member_type, lambda p, op, *types: None)
+_MEMBER_TYPE = Directive(_read_member_type)
 
 
 class ExtractValue(Op, name="llvm.extractvalue", traits=PURE):
@@ -267,7 +269,7 @@ def _read_shuffled_type(p: Parser, source: VectorType, mask: Sequence[int]) -> T
     return _shuffled(source, mask)
 
 
-_SHUFFLED_TYPE = Directive(_read_shuffled_type, lambda p, op, *types: None)
+_SHUFFLED_TYPE = Directive(_read_shuffled_type)
 
 
 class ShuffleVector(Op, name="llvm.shufflevector", traits=PURE):

@@ -29,13 +29,14 @@ class Directive:
     """Hand-written syntax for a part of an op, named in `syntax` through an f-string.
 
     `parse(p, *refs)` returns one value for each argument that is not a `ref`, in a tuple if there
-    are several. `print(p, op, *arguments)` gets every argument. Properties are the fields' plain
+    are several. `print(p, op, *arguments)` gets every argument; with no `print`, the directive only
+    works fields out and has no text. Properties are the fields' plain
     values, operands are read as `Use`s, and a field of many is a sequence. `attr-dict` is read as
     a dict, and is printed from `op`. If the directive leads an optional group, `parse` returns None
     when the group is absent.
     """
 
-    def __init__(self, parse: Callable[..., Any], print: Callable[..., None]) -> None:
+    def __init__(self, parse: Callable[..., Any], print: Callable[..., None] | None = None) -> None:
         self.parse = parse
         self.print = print
         self._number = len(DIRECTIVES)

@@ -205,6 +205,8 @@ class _Compiler:
 
     def content(self, element: Element) -> list[Part]:
         field = element.value
+        if element.kind == "custom" and field.print is None:
+            return []
         if element.kind == "custom":
             return [[f"{self.named('d', field.print)}(p, op, {', '.join(map(self.argument, element.parts))})"]]
         if element.kind == "functional-type":

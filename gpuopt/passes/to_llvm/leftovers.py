@@ -23,12 +23,11 @@ _CURES = {
 
 
 def _is_final(kind: type[Op]) -> bool:
-    return kind.name.partition(".")[0] in _FINAL_DIALECTS or kind.name in _FINAL_OPS
+    return kind.dialect in _FINAL_DIALECTS or kind.name in _FINAL_OPS
 
 
-def leftovers(root: Op) -> list[Op]:
-    """The ops in `root` that cannot be translated to LLVM IR, but for the casts around them."""
-    ops = root.walk()
+def leftovers(ops: list[Op]) -> list[Op]:
+    """Those that cannot be translated to LLVM IR, but for the casts around them."""
     kinds = {kind for kind in set(map(type, ops)) if not _is_final(kind)}
     return [op for op in ops if op.__class__ in kinds] if kinds else []
 

@@ -58,9 +58,7 @@ def convert_gpu_to_llvm(
             lower_device(module)
         if host:
             lower_host(root, index_bitwidth=index_bitwidth, bare_pointers=use_bare_ptr_memref_call_conv)
-        for scope in scopes:
-            reconcile_casts(scope.find(builtin.UnrealizedCast))
-        return [op for scope in scopes for op in leftovers(scope)]
+        return [op for scope in scopes for op in _finish(scope)]
 
     # Whether an op is left, and so deserves its hint, is known only at the end.
     held: list[Diagnostic] = []
@@ -123,6 +121,13 @@ def _lower_to_branches(scope: Op) -> None:
         from gpuopt.passes.to_llvm.scf import convert_scf_to_cf
 
         convert_scf_to_cf(scope)
+
+
+def _finish(scope: Op) -> list[Op]:
+    """Remove the casts that cancel out, and return the ops that are left."""
+    ops = scope.walk()
+    reconcile_casts([op for op in ops if type(op) is builtin.UnrealizedCast])
+    return leftovers(ops)
 
 
 def _break_vectors_down(scopes: list[Op]) -> None:

@@ -29,10 +29,9 @@ class DeviceRules(Rules):
         self.dialects = dialects
 
     def of(self, kind: type[Op]) -> tuple[Rule, ...]:
-        dialect = kind.name.partition(".")[0]
-        if dialect not in self.dialects:
+        if kind.dialect not in self.dialects:
             return self.own.of(kind)
-        standard: Rules = import_module(f"gpuopt.passes.to_llvm.{dialect}").rules
+        standard: Rules = import_module(f"gpuopt.passes.to_llvm.{kind.dialect}").rules
         return self.own.of(kind) + standard.of(kind)
 
 

@@ -63,8 +63,8 @@ def _address_space(space: Attribute) -> int | None:
 
 def _rules_for(root: Op) -> tuple[Rules, Rules]:
     """The patterns that prepare `root`, and the rules that convert it. Only those that it can need are loaded."""
-    kinds = {op.__class__ for op in root.walk()}
-    present = {kind.name.partition(".")[0] for kind in kinds}
+    kinds: set[type[Op]] = set(map(type, root.walk()))
+    present = {kind.dialect for kind in kinds}
     patterns, rules = Rules(), launches.rules + memory.rules
     if any(issubclass(kind, gpu.AsyncOp) and not rules.of(kind) and kind is not gpu.Launch for kind in kinds):
         from gpuopt.passes.to_llvm.host import sparse
