@@ -145,9 +145,10 @@ def dictionary(p: Driver, entries: list[tuple[Key, Attribute]]) -> Attribute:
         if name in found:
             raise p.plain_error(f"duplicate key '{name}' in dictionary attribute", pos)
         found[name] = value
+    whole = a.DictAttr(tuple(sorted(found.items())))
     if p.last_end - p.spans[0] <= 400:
-        p.known_dictionaries[p.text[p.spans[0] : p.last_end]] = a.DictAttr.of(found)
-    return a.DictAttr.of(found)
+        p.known_dictionaries[p.text[p.spans[0] : p.last_end]] = whole
+    return whole
 
 
 @action

@@ -149,6 +149,8 @@ def _converter(p: Driver, type: e.Scalar) -> Callable[[Scalar], int]:
 
 def splat(p: Driver, number: Scalar, type: Type) -> e.DenseAttr | e.DenseStringsAttr:
     """`dense<number> : type`."""
+    if isinstance(type, t.VectorType) and isinstance(element := type.element, t.FloatType):  # spelled out for speed
+        return e.DenseAttr(type, float_bits_of(p, number, element).to_bytes(e.storage_bytes(element), "little"))
     return _dense(p, number, _shaped(p, type, number.pos), number.pos)
 
 

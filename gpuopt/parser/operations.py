@@ -22,7 +22,6 @@ from gpuopt.ir.values import BlockArgument
 from gpuopt.parser.driver import MAX_INPUT_BYTES, MAX_NESTING, action
 from gpuopt.parser.properties import read_properties, with_segments
 from gpuopt.parser.scopes import NameReader
-from gpuopt.typed import cast
 
 _WORTH_REPLAYING = 2**13  # characters; in less, learning the lines takes longer than it saves
 _ENDS_OPS = frozenset(["}", "CARET_ID"])
@@ -130,7 +129,8 @@ class Reader(NameReader):
         arguments = self.plain_arguments(self.end)
         if arguments is None or not self.accept(":"):
             self.seek(start)
-            return cast(Block, self.run("block_label"))
+            block: Block = self.run("block_label")
+            return block
         block = self.define_block(name, start)
         self.add_arguments(block, arguments)
         return block
@@ -291,6 +291,8 @@ def result_name(p: Reader, token: str, count: str = "1") -> tuple[Use, int]:
 @action
 def op_name(p: Reader, token: str) -> type[Op]:
     name = unquote(token)
+    if name in OPS:
+        return OPS[name]
     if not name:
         raise p.plain_error("empty operation name is invalid", p.spans[0])
     if "\0" in name:
@@ -326,7 +328,8 @@ def generic_op(
     if kind.traits & UNREGISTERED:
         attrs = attrs.updated({UnregisteredOp.PROPERTIES: properties}) if properties else attrs
     elif properties:
-        attrs = DictAttr.of(read_properties(p, kind, properties, spans[0]) | dict(attrs.items))
+        own = read_properties(p, kind, properties, spans[0])
+        attrs = own.updated(dict(attrs.items)) if attrs.items else own
     p.types_follow(_signature_typing(len(uses)), signature.inputs + signature.results, spans[-1])
     attrs = with_segments(kind, attrs) if kind.declaration.segmented else attrs
     return kind.create(operands, signature.results, attrs, regions, successors)

@@ -14,7 +14,7 @@ from gpuopt.parser.lexer import Lexer
 _RENAMED = {"operand_segment_sizes": "operandSegmentSizes", "result_segment_sizes": "resultSegmentSizes"}
 
 
-def read_properties(p: Lexer, kind: type[Op], given: Attribute, pos: int) -> dict[str, Attribute]:
+def read_properties(p: Lexer, kind: type[Op], given: Attribute, pos: int) -> DictAttr:
     """Like mlir-opt, this drops a property that the op does not have."""
 
     def invalid(fault: str) -> CompileError:
@@ -23,8 +23,9 @@ def read_properties(p: Lexer, kind: type[Op], given: Attribute, pos: int) -> dic
     if not isinstance(given, DictAttr):
         raise invalid("expected DictionaryAttr to set properties")
     declaration = kind.declaration
-    known = declaration.property_names
-    entries = {key: attr for name, attr in given.items if (key := _RENAMED.get(name, name)) in known}
+    known, entries = declaration.property_names, given
+    if not known.issuperset(dict(given.items)):
+        entries = DictAttr.of({key: attr for name, attr in given.items if (key := _RENAMED.get(name, name)) in known})
     for field in declaration.props:
         if (attr := entries.get(field.key)) and not field.kind.stores(attr):
             raise invalid(f"Invalid attribute `{field.key}` in property conversion: {attr}")

@@ -9,11 +9,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from gpuopt.ir.attributes import DictAttr
+from gpuopt.ir.attributes import DictAttr, IntegerAttr
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Type
 from gpuopt.ir.syntax import Argument, Use
-from gpuopt.ir.types import FunctionType
+from gpuopt.ir.types import DYNAMIC, FloatType, FunctionType, IndexType, IntegerType, MemRefType, VectorType, i64
 from gpuopt.parser.driver import CONTAINERS, Driver
 from gpuopt.typed import TypeVar
 
@@ -22,6 +22,7 @@ T = TypeVar("T")
 SSA_NAME = r"%(?:[0-9]++|[A-Za-z0-9_$.-]++)(?:#[0-9]++|)"
 TYPE = r"[A-Za-z0-9_$.!]++(?:<(?:[^<>\n]++|<[^<>\n]*+>)*+>)?+"
 _type_extent = re.compile(rf" ?+({TYPE})(?![<-])(, |\) -> \(?+|\))?+", re.ASCII).match
+_shaped_parts = re.compile(r"(memref|vector)<((?:[1-9]\d{0,8}x|\?x)*+)([^ ,]+?)(?:, (\d))?>", re.ASCII).fullmatch
 _typed_argument = re.compile(rf"({SSA_NAME}) ?: ({TYPE})(, |\))", re.ASCII).match
 
 
@@ -42,8 +43,23 @@ class RecallingReader(Driver):
 
     def type_spelled(self, text: str, pos: int) -> Type | None:
         """The type whose whole text this is, and which stands at `pos`."""
-        if text not in self.known_types:
+        if text not in self.known_types and not self._from_parts(text):
             self.aside(pos, self.type)
+        return self.known_types.get(text)
+
+    def _from_parts(self, text: str) -> Type | None:
+        """A vector or memref that is no more than sizes, a known element, and perhaps a memory space."""
+        if (match := _shaped_parts(text)) is None:
+            return None
+        kind, sizes, spelled, space = match.groups()
+        element = self.known_types.get(spelled) or self._from_parts(spelled)
+        if not isinstance(element, (IntegerType, IndexType, FloatType, VectorType)):
+            return None
+        shape = tuple([DYNAMIC if size == "?" else int(size) for size in sizes.split("x")[:-1]])
+        if kind == "memref":
+            self.known_types[text] = MemRefType(shape, element, None, IntegerAttr(int(space), i64) if space else None)
+        elif not (space or "?" in sizes or isinstance(element, VectorType)):
+            self.known_types[text] = VectorType(shape, element, (False,) * len(shape))
         return self.known_types.get(text)
 
     def known_type(self) -> Type | None:
@@ -60,7 +76,7 @@ class RecallingReader(Driver):
 
     def _known_type_at(self, pos: int) -> Type | None:
         extent = _type_extent(self.text, pos)
-        if extent is None or (found := self.known_types.get(extent[1])) is None:
+        if extent is None or (found := self.known_types.get(extent[1]) or self._from_parts(extent[1])) is None:
             return None
         self.seek(extent.end(1))
         return found
