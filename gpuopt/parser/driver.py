@@ -73,50 +73,53 @@ class Driver(Lexer):
         states = [state]
         starts: list[int] = []
         values: list[Any] = []
+        value: Any
         while True:
-            by_text, by_kind, contextual, shortcuts, gotos, reduction, expected = STATES[state]
+            by_text, by_kind, contextual, shortcuts, gotos, reduction, _ = STATES[state]
             pos, kind = self.pos, self.kind
-            value: Any
-            if kind in shortcuts and (value := getattr(self, shortcuts[kind][1])()) is not None:
-                target = gotos[shortcuts[kind][0]]
+            if shortcuts and kind in shortcuts and (value := getattr(self, shortcuts[kind][1])()) is not None:
+                state = gotos[shortcuts[kind][0]]
             elif contextual and self.token not in CONTAINERS and (found := self._contextual(contextual)):
-                target, value = found
-            elif target := by_text.get(self.token) or by_kind.get(kind):
-                value = self.token
+                state, value = found
+            elif target := (by_text and by_text.get(self.token)) or (by_kind and by_kind.get(kind)):
+                state, value = target, self.token
                 self.seek(self.end)
                 if len(states) > MAX_NESTING:
                     self._check_brackets(values)
             elif state == goal:
                 return values[0]
             elif reduction is None:
-                from gpuopt.parser.messages import syntax_error
-
-                expected = marshal.loads(expected)
-                if starts[-1:] == [pos] and values[-1] == []:  # an item of the empty list would also do
-                    lists = [name for name, to in STATES[states[-2]][4].items() if to == state]
-                    expected = [("", 0, name[6:]) for name in lists if name.startswith("maybe_")] or expected
-                raise syntax_error(self, expected)
+                raise self._syntax_error(states, starts[-1:] == [pos] and values[-1] == [])
             else:
                 origin, size, name, kept = reduction
                 if size == 1 and kept:  # the commonest kind, which leaves the stacks as high as they are
                     if name:
-                        self.spans = starts[-1:]
+                        self.spans = [starts[-1]]
                         values[-1] = ACTIONS[name](self, values[-1])
                     state = states[-1] = STATES[states[-2]][4][origin]
                     continue
                 if size:
-                    spans, parts = starts[-size:], values[-size:]
-                    del states[-size:], values[-size:], starts[-size:]
-                    pos, self.spans = spans[0], spans
+                    top = slice(-size, None)
+                    self.spans, parts = starts[top], values[top]
+                    del states[top], values[top], starts[top]
+                    pos = self.spans[0]
                     value = ACTIONS[name](self, *map(parts.__getitem__, kept)) if name else parts[kept[0]]
                 else:
                     self.spans = []
                     value = ACTIONS[name](self)
-                target = STATES[states[-1]][4][origin]
-            state = target
+                state = STATES[states[-1]][4][origin]
             states.append(state)
             values.append(value)
             starts.append(pos)
+
+    def _syntax_error(self, states: list[int], follows_empty_list: bool) -> CompileError:
+        from gpuopt.parser.messages import syntax_error
+
+        expected = marshal.loads(STATES[states[-1]][6])
+        if follows_empty_list:  # an item of it would also do
+            lists = [name for name, to in STATES[states[-2]][4].items() if to == states[-1]]
+            expected = [("", 0, name[6:]) for name in lists if name.startswith("maybe_")] or expected
+        return syntax_error(self, expected)
 
     def _check_brackets(self, stack: list[Any]) -> None:
         if sum([value.__class__ is str and value in "<([{-" for value in stack]) > MAX_NESTING:

@@ -34,7 +34,7 @@ class Statement:
 class Line:
     """All lines that differ only in their SSA names. Once one has been read, it has a `statement`, with these parts."""
 
-    __slots__ = ("attrs", "count", "indent", "inputs", "loc", "opener", "outputs", "statement", "text")
+    __slots__ = ("attrs", "count", "indent", "inputs", "loc", "opener", "outputs", "statement", "tail", "text")
     text: str
     count: int  # of names
     indent: int
@@ -44,6 +44,7 @@ class Line:
     inputs: Sequence[Type]
     outputs: Sequence[Type]
     loc: object  # its trailing location, if it has one
+    tail: int  # the length of the blanks and the comment at its end
 
 
 def ends_of(text: str) -> tuple[int, int]:
@@ -62,7 +63,7 @@ class Lines(dict[str, Line]):
         line = self[text] = Line()
         indent, dot, word = _opening(text).groups()  # type: ignore[union-attr]
         line.text, line.count, line.indent = text, text.count(NAME), len(indent)
-        line.opener, line.statement, line.loc = dot or word, None, None
+        line.opener, line.statement, line.loc, line.tail = dot or word, None, None, 0
         return line
 
 

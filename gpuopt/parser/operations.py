@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cache
+from operator import itemgetter
 
 from gpuopt.ir import registry
 from gpuopt.ir.attributes import NO_ATTRS, DictAttr
@@ -302,7 +303,8 @@ def op_name(p: Reader, token: str) -> type[Op]:
 
 @cache
 def _signature_typing(inputs: int) -> Typing:
-    return lambda attrs, written: (written[:inputs], written[inputs:])
+    split = itemgetter(slice(inputs), slice(inputs, None))
+    return lambda attrs, written: split(written)
 
 
 @action

@@ -27,9 +27,6 @@ _typed_argument = re.compile(rf"({SSA_NAME}) ?: ({TYPE})(, |\))", re.ASCII).matc
 
 
 class RecallingReader(Driver):
-    def type(self) -> Type:
-        raise NotImplementedError
-
     def aside(self, pos: int, read: Callable[[], T]) -> T | None:
         """Read at `pos`, and leave the parser as it was. A fault gives None, and is for another reading to report."""
         state = self.token, self.kind, self.pos, self.end, self.last_end, self.nesting, self.op_name
@@ -44,7 +41,7 @@ class RecallingReader(Driver):
     def type_spelled(self, text: str, pos: int) -> Type | None:
         """The type whose whole text this is, and which stands at `pos`."""
         if text not in self.known_types and not self._from_parts(text):
-            self.aside(pos, self.type)
+            self.aside(pos, lambda: self.run("type"))
         return self.known_types.get(text)
 
     def _from_parts(self, text: str) -> Type | None:

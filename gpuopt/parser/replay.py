@@ -100,8 +100,7 @@ class Replay:
             break
         if number > first:
             block.last = last
-            passed = lines[number - 1].text
-            p.seek(p.text.find("\n", starts[number - 1]) - len(passed) + ends_of(passed)[1])
+            p.seek(p.text.find("\n", starts[number - 1]) - lines[number - 1].tail)
         return window, number
 
     def _derive(self, line: Line, start: int) -> Statement | None:
@@ -122,6 +121,7 @@ class Replay:
             if not line.loc:
                 return None
         line.statement, line.attrs, line.inputs, line.outputs = statement, bare.attrs, bare.inputs, bare.outputs
+        line.tail = len(text) - code_end
         return statement
 
     def remember(self, op: Op, op_start: int, window: Window, number: int) -> None:

@@ -52,8 +52,6 @@ def run_command(program: str, body: Callable[[], int], error_status: int = 1) ->
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        if type(error).__module__.startswith("click"):
-            raise
         from gpuopt.tools.messages import show
 
         if "--traceback" in sys.argv or "-traceback" in sys.argv:

@@ -141,6 +141,7 @@ class Job:
 
             reader = LegacyReader(source)
         root = read_module(reader, not options.no_implicit_module)
+        # If nothing is done with the IR but to print it, it can be verified meanwhile.
         is_verified = any((self.pipeline.items, is_legacy, watch, options.run_reproducer, options.verify_roundtrip))
         if is_verified:
             verify(root)
@@ -149,19 +150,26 @@ class Job:
             return self._legacy_text(root, pipeline)
         if options.verify_roundtrip and not is_legacy:
             _check_roundtrip(root)
+        text = self._text_after(pipeline, root, reader, is_verified)
+        return text if options.local_scope else text + "\n"
+
+    def _text_after(self, pipeline: Pipeline, root: Op, reader: Reader, is_verified: bool) -> str:
+        options, watch = self.options, self.watch
         if watch:
             watch.start(pipeline, root)
-        # The last verification can go on beside the printing, unless its outcome is being watched.
+        # The last verification is left till the printing, beside which it can run; unless its outcome is watched.
         last = pipeline.items[-1] if pipeline.items and not watch else None
         PassManager(options.verify_each, watch.observers if watch else (), last).run(pipeline, root)
-        if isinstance(last, Step) or not is_verified or (pipeline.items and not options.verify_each):
-            may_fork = len(source.text) > WORTH_A_FORK and not (options.single_threaded or options.output_dir)
-            text = verified_text(root, lambda: self.text_of(root, reader), may_fork)
-        else:
+        if pipeline.items:
+            is_verified = options.verify_each and not isinstance(last, Step)
+        if is_verified:
             text = self.text_of(root, reader)
+        else:
+            may_fork = len(reader.text) > WORTH_A_FORK and not (options.single_threaded or options.output_dir)
+            text = verified_text(root, lambda: self.text_of(root, reader), may_fork)
         if watch:
             watch.clock.lap("Output")
-        return text if options.local_scope else text + "\n"
+        return text
 
     def _legacy_text(self, root: Op, pipeline: Pipeline) -> str:
         from gpuopt.legacy.writer import print_legacy
