@@ -151,9 +151,6 @@ class Parser(Protocol):
     def end_with_terminator(self, region: Region, name: str) -> None:
         """Give the region a block, and that block the terminator `name`, if it lacks them."""
 
-    def nested_op(self) -> Op:
-        """A detached op in generic form, without result names."""
-
 
 class Printer(Protocol):
     """Writes text. Types and attributes are written as their `text`, which takes care of aliases."""

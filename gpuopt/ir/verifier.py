@@ -8,7 +8,7 @@
 6. The symbols of a table have distinct names, and each op accepts the symbols that it names.
 
 It is one walk. The local checks of an op without regions are a function of its class, attributes
-and types, so they run once for each combination of those.
+and types, so they run once for each combination of those, or less where the two are independent.
 """
 
 from __future__ import annotations

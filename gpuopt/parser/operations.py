@@ -212,11 +212,6 @@ class Reader(NameReader):
             self.locate(op, self.trailing_location())
         return op
 
-    def nested_op(self) -> Op:
-        if self.kind != "STRING":
-            raise self.wrong_token("expected operation name in quotes")
-        return self.op()
-
     def _name_results(self, op: Op, names: list[tuple[Use, int]], start: int) -> None:
         given = sum([count for _, count in names])
         if not op.results:

@@ -13,8 +13,9 @@ from gpuopt.ir.blocks import Block, Region
 from gpuopt.ir.lazy import Memo
 from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import to_bytes
+from gpuopt.ir.traits import ISOLATED
 
-UNNAMED = "<<UNKNOWN SSA VALUE>>"  # in invalid IR, a value or block from outside what is printed
+UNNAMED = "<<UNKNOWN SSA VALUE>>"  # a value or block from outside what is printed
 
 
 def _sanitize(hint: str) -> str:
@@ -43,6 +44,11 @@ class Namer:
         )
 
     def root(self, op: Op) -> None:
+        for user in () if op.traits & ISOLATED else op.walk():  # it is detached, and may use what is not in it
+            for value in user.operands:
+                value.name = UNNAMED
+            for block in user.successors:
+                block.name = UNNAMED
         if op.results:
             self.results(op, () if self.generic else op.name_hints())
         for region in reversed(op.regions):

@@ -14,7 +14,9 @@ with atheris.instrument_imports(include=["gpuopt"]):
     from gpuopt.ir.diagnostics import handling_diagnostics
     from gpuopt.ir.registry import UPSTREAM_DIALECTS, dialect_module
     from gpuopt.ir.strings import from_bytes
+    from gpuopt.parser import operations, replay  # noqa: F401 (so that it is instrumented)
 
+    operations._WORTH_REPLAYING = 0
     for dialect in UPSTREAM_DIALECTS:
         dialect_module(dialect)
 

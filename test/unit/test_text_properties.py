@@ -68,3 +68,9 @@ def test_rounding_agrees_with_the_hardware(name, code, value):
     bits = int.from_bytes(struct.pack(code, value), "little")
     assert FORMATS[name].round(math.copysign(1, value) < 0, *abs(value).as_integer_ratio()) == bits
     assert FORMATS[name].decode(bits) == struct.unpack(code, struct.pack(code, value))[0]
+
+
+def test_a_detached_op_prints_without_the_names_of_its_operands():
+    module = parse("func.func @f(%x: i32) {\n  %0 = arith.addi %x, %x : i32\n  return\n}")
+    unknown = "<<UNKNOWN SSA VALUE>>"
+    assert gpuopt.to_text(module.walk()[2].clone()).strip() == f"%0 = arith.addi {unknown}, {unknown} : i32"

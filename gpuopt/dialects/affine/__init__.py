@@ -1,6 +1,6 @@
 """The affine dialect: loops, conditions and memory accesses whose indices are affine maps.
 
-`compose.py` builds `affine.apply`, `min` and `max` in their simplest form.
+`compose.py` builds `affine.apply` in its simplest form.
 """
 
 from gpuopt.dialects.affine.control import For, If, Yield

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from gpuopt.dialects.affine.indices import Apply, MapOp, Max, Min
+from gpuopt.dialects.affine.indices import Apply, MapOp
 from gpuopt.dialects.affine.linearization import DelinearizeIndex
 from gpuopt.dialects.affine.operands import is_dim, is_symbol
 from gpuopt.dialects.views import Index
@@ -181,11 +181,3 @@ def composed_apply(map: AffineMap, operands: Sequence[Index]) -> Apply:
 def apply(b: Builder, expr: AffineExpr, dims: Sequence[Index] = (), symbols: Sequence[Index] = ()) -> Index:
     """The value of `expr`, through an op only if one is needed: MLIR's `makeComposedFoldedAffineApply`."""
     return _folded(b, composed_apply(AffineMap(len(dims), len(symbols), (expr,)), [*dims, *symbols]))
-
-
-def extreme(b: Builder, kind: type[Min | Max], map: AffineMap, operands: Sequence[Index]) -> Index:
-    """The least or greatest result of `map`: MLIR's `makeComposedFoldedAffineMin` and `Max`."""
-    map, values = _with_constants(map, operands)
-    inputs = Inputs()
-    results = [inputs.adopt(*canonicalize(*compose(map.with_results([expr]), values)))[0] for expr in map.results]
-    return _folded(b, kind(*canonicalize(*inputs.applied(results))))
