@@ -42,7 +42,9 @@ class IntegerAttr(Attribute):
 
     @classmethod
     def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
-        return wrap(int(fields[0]), fields[1]), fields[1]
+        value, type = fields
+        is_plain = value.__class__ is int and value >= 0 and value.bit_length() < type.width
+        return fields if is_plain else (wrap(int(value), type), type)
 
     @lazy
     def signed(self) -> int:

@@ -121,7 +121,7 @@ class FloatFormat:
                 return sign + "0.000000e+00"
             digits, power = _decimal(significand, exponent, 6)
             if self._nearest(negative, digits, power) == bits:
-                return f"{sign}{digits[0]}.{digits[1:]:0<6}e{power + len(digits) - 1:+03}"
+                return f"{sign}{digits[0]}.{digits[1:].ljust(6, '0')}e{power + len(digits) - 1:+03}"
             text = _natural(significand, exponent, 2 + self.precision * 59 // 196)
             if "." in text:
                 return sign + text
@@ -132,14 +132,13 @@ def _decimal(significand: int, exponent: int, count: int) -> tuple[str, int]:
     """At most `count` digits, and the power of ten that scales them."""
     zeros = (significand & -significand).bit_length() - 1
     significand, exponent = significand >> zeros, exponent + zeros
-    number = significand << exponent if exponent >= 0 else significand * 5**-exponent
-    power = min(exponent, 0)
+    number, power = (significand << exponent, 0) if exponent >= 0 else (significand * 5**-exponent, exponent)
     # LLVM truncates to about `count` digits before it rounds, which can change the last one.
-    excess = max(number.bit_length() - (count * 196 + 58) // 59, 0) * 59 // 196
-    number, power = number // 10**excess, power + excess
+    if (excess := (number.bit_length() - (count * 196 + 58) // 59) * 59 // 196) > 0:
+        number, power = number // 10**excess, power + excess
     text = str(number)
     if (extra := len(text) - count) > 0:
-        text, power = str(int(text[:count]) + (text[count] >= "5")), power + extra
+        text, power = str((number // 10 ** (extra - 1) + 5) // 10), power + extra
     digits = text.rstrip("0")
     return digits, power + len(text) - len(digits)
 

@@ -20,11 +20,13 @@ from gpuopt.ir.syntax import Argument, Typing, Use
 from gpuopt.ir.traits import TERMINATOR, UNREGISTERED
 from gpuopt.ir.types import FunctionType
 from gpuopt.ir.values import BlockArgument
-from gpuopt.parser.driver import MAX_INPUT_BYTES, MAX_NESTING, action
+from gpuopt.parser.driver import MAX_INPUT_BYTES, MAX_NESTING, action, compiled
 from gpuopt.parser.properties import read_properties, with_segments
+from gpuopt.parser.recall import SSA_NAME
 from gpuopt.parser.scopes import NameReader
 
 _WORTH_REPLAYING = 2**13  # characters; in less, learning the lines takes longer than it saves
+_BEFORE_REGIONS = rf'"([\w.]++)"\((?:{SSA_NAME}(?:, {SSA_NAME})*+|)\) (?:<\{{.{{0,2000}}\}}> )?\(\{{\n'
 _ENDS_OPS = frozenset(["}", "CARET_ID"])
 _ENDS_TOP_LEVEL_OPS = frozenset(["END", "HASH_ID", "BANG_ID", "{-#"])
 
@@ -204,13 +206,34 @@ class Reader(NameReader):
         if self.kind == "BARE_ID":
             op = self._custom_op()
         elif self.kind == "STRING":
-            op = self.run("generic_op")
+            op = self._generic_with_regions() or self.run("generic_op")
         else:
             raise self.wrong_token("expected operation name in quotes")
         op.loc, self.op_end = self.source.base + start, self.last_end
         if self.token == "loc":
             self.locate(op, self.trailing_location())
         return op
+
+    def _generic_with_regions(self) -> Op | None:
+        """The grammar's `generic_op`, in fewer steps, for the kind that is never replayed."""
+        start, match = self.pos, compiled[_BEFORE_REGIONS].match(self.text, self.pos)
+        if match is None or (kind := OPS.get(match[1])) is None:
+            return None
+        self.seek(match.end(1) + 2)
+        uses, properties = self.operands(), None
+        self.advance()
+        if self.accept("<"):
+            properties = self.known_dictionary() or self.run("attribute")
+            self.expect(">", " to close properties")
+        regions = []
+        if self.accept("("):
+            regions = self.separated(self.region)
+            self.expect(")", " to end region list")
+        attrs = (self.known_dictionary() or self.run("dictionary")) if self.token == "{" else None
+        self.expect(":", " followed by operation type")
+        type_start, signature = self.pos, self.type()
+        self.spans = [start, type_start]
+        return generic_op(self, kind, uses, [], properties, regions, attrs, signature)
 
     def _name_results(self, op: Op, names: list[tuple[Use, int]], start: int) -> None:
         given = sum([count for _, count in names])

@@ -151,7 +151,10 @@ class _Compiler:
         present, absent = self.parts(group.parts), self.parts(group.value)
 
         def is_set(attrs: DictAttr) -> bool:
-            return any([attrs.get(key) not in (None, defaults.get(key)) for key in keys])
+            for key, attr in attrs.items:  # noqa: SIM110 (a generator is slower)
+                if key in keys and attr is not defaults.get(key):
+                    return True
+            return False
 
         if len(keys) == len(fields) and all(map(_is_text, present + absent)):
             return lambda attrs: _spell(present if is_set(attrs) else absent, attrs)
