@@ -39,6 +39,7 @@ class IntegerAttr(Attribute):
 
     value: int
     type: IntegerType | IndexType = i64
+    late = False
 
     @classmethod
     def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -71,6 +72,7 @@ class FloatAttr(Attribute):
 
     bits: int
     type: FloatType
+    late = False
 
     @staticmethod
     def of(value: float, type: FloatType = f64) -> FloatAttr:

@@ -18,12 +18,15 @@ MARK = "\0"
 ATTRIBUTE_READERS: dict[str, Any] = {}
 TYPE_READERS: dict[str, Any] = {}
 
+_new = object.__new__
+
 
 @dataclass_transform(eq_default=False, frozen_default=True)
 class Interned:
     """Annotated names of a subclass are its constructor's parameters, as in a dataclass."""
 
     _fields: ClassVar[tuple[str, ...]] = ()
+    _has_spellings: ClassVar[bool] = False
     _pool: ClassVar[dict[tuple[Any, ...], Any]]
 
     def __init_subclass__(cls) -> None:
@@ -32,17 +35,21 @@ class Interned:
         cls._fields = (*cls._fields, *new)
         cls.__match_args__ = cls._fields  # type: ignore[attr-defined, misc]
         cls._pool = {}
+        cls._has_spellings |= "canonical" in vars(cls)
 
     def __new__(cls, *args: Any, **named: Any) -> Self:
         if named:
             args = cls._complete(args, named)
-        found: Self | None = cls._pool.get(args)
+        pool = cls._pool
+        found: Self | None = pool.get(args)
         if found is None:
-            fields, pool = cls._fields, cls._pool
-            key = cls.canonical(args if len(args) == len(fields) else cls._complete(args, {}))
+            fields = cls._fields
+            key = args if (size := len(fields)) == len(args) else cls._complete(args, {})
+            if cls._has_spellings:
+                key = cls.canonical(key)
             if key is args or (found := pool.get(key)) is None:
-                found = pool[key] = object.__new__(cls)
-                if 0 < len(key) < 3:  # as most are, and `zip` is slow
+                found = pool[key] = _new(cls)
+                if 0 < size < 3:  # as most are, and `zip` is slow
                     found.__dict__ = {fields[0]: key[0], fields[-1]: key[-1]}
                 else:
                     found.__dict__ = dict(zip(fields, key))  # noqa: B905 (so is `strict`)

@@ -28,7 +28,8 @@ _UNREADABLE: tuple[Outline, tuple[Type, ...]] = (None,), ()
 _NUMBER = r"-?[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]+)?)?"
 _TYPED_NUMBER = rf"(?:{_NUMBER}|dense<{_NUMBER}>) : \w++(?:<[\w?]++>)?(?![<$.])"
 # A string that a bracket follows is an op's name.
-_split_literals = re.compile(rf'([ (])({_TYPED_NUMBER}|"[ !#-\[\]-~]*+"(?!\()|@[a-zA-Z_][\w$.]*+(?!:))', re.ASCII).split
+_LITERAL = rf'{_TYPED_NUMBER}|"[ !#-\[\]-~]*+"(?!\()|@[a-zA-Z_][\w$.]*+(?!:)'
+_split_literals = re.compile(rf'([ (])(?=[-0-9d"@])({_LITERAL})', re.ASCII).split
 _split_types = re.compile(f"({TYPE})").split
 
 
@@ -40,7 +41,7 @@ class _Model:
         self.statement = line.statement
         self.attrs = line.attrs
         self.typing = typing
-        self.literals = literals
+        self.literals = [(number, *literal) for number, literal in enumerate(literals)]
         self.props = line.statement.kind.declaration.props_by_key
 
 
@@ -72,8 +73,8 @@ class Analogies:
         return model.statement
 
     def _attrs(self, model: _Model, literals: list[str], end: int) -> DictAttr | None:
-        items = list(model.attrs.items)
-        for number, (old, position) in enumerate(model.literals):
+        items = [*model.attrs.items]
+        for number, old, position in model.literals:
             if (new := literals[number]) == old:
                 continue
             if position is None or (new[0] != old[0] and (new[0] in '"@' or old[0] in '"@')):

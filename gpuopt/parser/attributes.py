@@ -35,7 +35,7 @@ def integer_of(p: Driver, number: Scalar, type: t.IntegerType | t.IndexType) -> 
     if number.negative:
         return -value if 0 < value <= 1 << width >> 1 else None
     signed = type.sign == "s" or type is t.index
-    return None if value >> max(width - signed, 0) else value
+    return None if value and value.bit_length() > width - signed else value
 
 
 def float_bits_of(p: Driver, number: Scalar, type: t.FloatType) -> int:
@@ -44,7 +44,7 @@ def float_bits_of(p: Driver, number: Scalar, type: t.FloatType) -> int:
         return type.format.encode(-float(token) if number.negative else float(token))
     if not token[0].isdigit():
         raise p.plain_error("expected floating point literal", number.pos)
-    if token[1:2] != "x":
+    if "x" not in token:
         error = p.plain_error("unexpected decimal integer literal for a floating point value", number.pos)
         raise error.note(error.diagnostics[0].loc, "add a trailing dot to make the literal a float")
     if number.negative:

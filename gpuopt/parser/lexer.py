@@ -101,7 +101,7 @@ class Lexer:
         return -value if negative else value
 
     def integer_value(self, token: str, pos: int) -> int:
-        if token[1:2] == "x":
+        if "x" in token:
             return int(token, 16)
         if len(token) > _MAX_DIGITS:
             raise self.plain_error(f"a decimal integer may have {_MAX_DIGITS} digits at most; use hex", pos)

@@ -49,11 +49,10 @@ class Line:
 
 def ends_of(text: str) -> tuple[int, int]:
     """Where a line's location would begin, and its comment. This is a guess until the line has been read."""
-    code = text.partition("//")[0].rstrip(" \t\r")
-    location = code.rfind(" loc(") if code[-1:] == ")" else -1
-    if location < 0:
+    code = (text.partition("//")[0] if "//" in text else text).rstrip(" \t\r")
+    if not code.endswith(")") or (location := code.rfind(" loc(")) < 0:
         location = len(code)
-    return (len(text), len(text)) if NAME in text[location:] else (location, len(code))
+    return (len(text), len(text)) if text.rfind(NAME) >= location else (location, len(code))
 
 
 class Lines(dict[str, Line]):

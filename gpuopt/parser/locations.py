@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import UNKNOWN, CallSiteLoc, FileLoc, LocationAttr, NameLoc, Source, fuse
-from gpuopt.ir.operation import Op
+from gpuopt.ir.operation import Op, OpNode
 from gpuopt.ir.strings import unquote
 from gpuopt.ir.values import BlockArgument
 from gpuopt.parser.driver import Driver, action, compiled
@@ -62,34 +63,39 @@ class LocationReader(SymbolReader):
 
     def location_between(self, start: int, end: int) -> Parsed | None:
         """The one that is just this text, which need not be next."""
-        found = self._plain_location(start) or self.aside(start, lambda: (self.trailing_location(), self.last_end))
+        found = self._plain_location(start) or self.aside(start, self._location_and_end)
         return found[0] if found and found[1] == end else None
+
+    def _location_and_end(self) -> tuple[Parsed, int]:
+        return self.trailing_location(), self.last_end
 
     def locate(self, holder: Op | BlockArgument, loc: Any) -> None:
         if isinstance(loc, LaterLocation):
             self.later_locations.append((holder, loc))
-        elif isinstance(holder, BlockArgument):
-            holder.place = loc
-        else:
+        elif isinstance(holder, OpNode):  # which is quicker to test for than `Op`
             holder.loc = loc
+        else:
+            holder.place = loc
 
     def resolve_later_locations(self) -> None:
         for holder, (alias, pos) in self.later_locations:
-            if alias not in self.aliases:
-                raise self.plain_error("operation location alias was never defined", pos)
-            self.locate(holder, _aliased_location(self, alias, pos))
+            if not isinstance(found := self.aliases.get(alias), LocationAttr):
+                if found is None:
+                    raise self.plain_error("operation location alias was never defined", pos)
+                raise _not_a_location(self, found, pos)
+            self.locate(holder, found)
 
 
-def _aliased_location(p: Driver, alias: str, pos: int) -> LocationAttr:
-    found = p.aliases[alias]
-    if not isinstance(found, LocationAttr):
-        raise p.plain_error(f"expected location, but found '{found}'", pos)
-    return found
+def _not_a_location(p: Driver, found: Attribute, pos: int) -> CompileError:
+    return p.plain_error(f"expected location, but found '{found}'", pos)
 
 
 @action
 def location_alias(p: Driver, token: str) -> Parsed:
-    return _aliased_location(p, token, p.spans[0]) if token in p.aliases else LaterLocation(token, p.spans[0])
+    found = p.aliases.get(token)
+    if found is not None and not isinstance(found, LocationAttr):
+        raise _not_a_location(p, found, p.spans[0])
+    return found or LaterLocation(token, p.spans[0])
 
 
 @action

@@ -109,7 +109,7 @@ class Replay:
         if text[-1:] in "{}":
             return None
         end = p.text.find("\n", start)
-        if "//" not in text and " loc(" not in text and text[-1] not in " \t\r":  # the usual case of what follows
+        if " loc(" not in text and "//" not in text and text[-1] not in " \t\r":  # the usual case of what follows
             return self.analogies.read(line, end)
         op_end, code_end = ends_of(text)
         bare, offset = self.known[text[:op_end]], end - len(text)

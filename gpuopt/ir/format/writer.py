@@ -11,6 +11,7 @@ out to have. That is what mlir-opt does, and why it sometimes prints two.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
@@ -110,7 +111,7 @@ class _Compiler:
     def text(self, texts: list[Any]) -> str:
         if all([isinstance(text, str) for text in texts]):
             return self.named("c", "".join(texts))
-        return self.named("t", Memo(lambda attrs: _spell(texts, attrs))) + "[op.attrs]"
+        return self.named("t", Memo(partial(_spell, [text for text in texts if text]))) + "[op.attrs]"
 
     def parts(self, elements: list[Element]) -> list[Part]:
         return [part for element in elements if not element.is_flag for part in self.element(element)]
@@ -157,7 +158,7 @@ class _Compiler:
             return False
 
         if len(keys) == len(fields) and all(map(_is_text, present + absent)):
-            return lambda attrs: _spell(present if is_set(attrs) else absent, attrs)
+            return lambda attrs: _spell(present, attrs) if is_set(attrs) else _spell(absent, attrs) if absent else ""
         tests = [self.named("s", Memo(is_set)) + "[op.attrs]"] if keys else []
         for field in fields:
             if not isinstance(field, PropField):
