@@ -113,7 +113,7 @@ def make_constructor(declaration: Declaration) -> Callable[..., None]:
     scope: dict[str, Any] = {f"_{name}": field for name, field in declaration.fields.items()}
     scope.update(_Value=Value, _Region=Region, _new=object.__new__, _type_of=type_of, _memo=memo)
     scope.update(_NO_ATTRS=NO_ATTRS, _UNKNOWN=UNKNOWN, _encode=_attribute_encoder(declaration, memo))
-    scope["_present"] = lambda value: () if value is None else (value,)
+    scope["_present"] = generated.present
     scope["_missing"] = lambda name: TypeError(f"{declaration.kind.name} needs the type of '{name}'")
     parameters = [f"{n}={'()' if f.arity == 'many' else None}" for n, f in declaration.fields.items()]
     constructor = generated.function(["_op", *parameters], lines, scope)

@@ -30,3 +30,8 @@ def copy(model: Any, scope: dict[str, Any] | None = None) -> Callable[..., Any]:
     """Python tunes code to the classes that it meets, so each class of op does best with a copy."""
     scope = model.__globals__ if scope is None else scope
     return FunctionType(model.__code__.replace(), scope, None, model.__defaults__)
+
+
+def present(value: object) -> tuple[object, ...]:
+    """For generated code: the members of an optional field."""
+    return () if value is None else (value,)

@@ -131,17 +131,17 @@ class Analogies:
             return None  # for the parser proper to report
 
     def _tail(self, tail: str, end: int) -> tuple[Outline, tuple[Type, ...]]:
+        found = self.tails[tail] = _UNREADABLE if NAME in tail or "\n" in tail else self._read_tail(tail, end)
+        return found
+
+    def _read_tail(self, tail: str, end: int) -> tuple[Outline, tuple[Type, ...]]:
         gaps, types = self._known_types_in(tail)
-        if NAME in tail or "\n" in tail:
-            found = _UNREADABLE
-        elif outline := self.outlines.get(gaps):
-            found = outline, types
-        else:
-            found = self.p.aside(end - len(tail), lambda: _outline(self.p, end)) or _UNREADABLE
-            gaps, types = self._known_types_in(tail)
-            if types == found[1] and found is not _UNREADABLE:
-                self.outlines[gaps] = found[0]
-        self.tails[tail] = found
+        if outline := self.outlines.get(gaps):
+            return outline, types
+        found = self.p.aside(end - len(tail), lambda: _outline(self.p, end)) or _UNREADABLE
+        gaps, types = self._known_types_in(tail)  # reading it has made more of them known
+        if types == found[1] and found is not _UNREADABLE:
+            self.outlines[gaps] = found[0]
         return found
 
     def _known_types_in(self, tail: str) -> tuple[str, tuple[Type, ...]]:

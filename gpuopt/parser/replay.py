@@ -23,7 +23,7 @@ from gpuopt.parser.lines import Line, Lines, Statement, Window, ends_of
 from gpuopt.parser.scopes import NameReader
 from gpuopt.typed import Any
 
-_LOCATION = "loc("  # among a statement's followers: a location on its own line. No opener is spelled so
+_LOCATION = "loc("  # among a statement's followers: a location on the same line. No opener is spelled so
 
 
 class Replay:

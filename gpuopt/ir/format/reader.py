@@ -177,8 +177,10 @@ def _clauses_step(element: Element) -> Step:
 def _dictionary_step(keyword: bool) -> Step:
     def step(p: Parser, found: _Found) -> None:
         start, given = p.pos, p.attr_dict(keyword)
-        for field in found.kind.declaration.props if given else ():
-            if (attr := given.get(field.key)) and not field.discardable and not field.kind.holds(attr):
+        if given:
+            declaration = found.kind.declaration
+            inherent = [entry for entry in given.items() if entry[0] in declaration.property_names]
+            if field := declaration.unsatisfied_prop(inherent):
                 raise p.error(f"'{found.kind.name}' op {field.unsatisfied}", start)
         found.attrs.update(given)
 

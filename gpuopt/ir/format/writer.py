@@ -67,7 +67,7 @@ _HELPERS: dict[str, Callable[..., Any]] = {
     "names": lambda values: ", ".join(map(_name, values)),
     "types": lambda values: ", ".join(map(_type_text, values)),
     "types_of": lambda values: list(map(_type, values)),
-    "present": lambda value: () if value is None else (value,),
+    "present": generated.present,
     "results": results_text,
     "regions": _write_regions,
 }
