@@ -4,8 +4,9 @@ import inspect
 from pathlib import Path
 
 import gpuopt.tools.job  # noqa: F401 (it adds the pass that only the command has)
+
+from gpuopt.driver.listings import option_type
 from gpuopt.passes.registry import PASSES
-from gpuopt.tools.listings import option_type
 
 PAGE = Path(__file__).with_name("passes.md")
 RUNS_ON = {"any": "any op", "function": "any function"}

@@ -1,6 +1,6 @@
 """gpuopt: mlir-opt for the GPU pipeline, in Python. `docs/python.md` describes the API."""
 
-from gpuopt.typed import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
 __all__ = ["parse", "register_pass", "rewrite_greedily", "run_pipeline", "to_text", "verify"]

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from typing import TypeVar
 
+from gpuopt.driver.command import RECURSION_LIMIT
 from gpuopt.ir.operation import Op
 from gpuopt.ir.rules import Rules
-from gpuopt.ir.verifier import verify as verify
+from gpuopt.ir.verify.verifier import verify as verify
 from gpuopt.parser import parse_module
 from gpuopt.passes import registry
 from gpuopt.passes.manager import PassManager
 from gpuopt.passes.pipeline import parse_pipeline
 from gpuopt.printer import print_op
 from gpuopt.rewrite.greedy import apply_greedily
-from gpuopt.tools.command import RECURSION_LIMIT
-from gpuopt.typed import TypeVar
 
 PassFunction = TypeVar("PassFunction", bound=Callable[..., None])
 

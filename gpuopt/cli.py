@@ -6,23 +6,23 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from gpuopt import __version__, finder
-from gpuopt.typed import TYPE_CHECKING
+from gpuopt import __version__
 
 if TYPE_CHECKING:
-    from gpuopt.tools.flags import Options
-    from gpuopt.tools.messages import Span
+    from gpuopt.driver.flags import Options
+    from gpuopt.driver.messages import Span
 
 
 def _say(spans: list[Span]) -> None:
-    from gpuopt.tools.messages import show_spans
+    from gpuopt.driver.messages import show_spans
 
     show_spans(spans)
 
 
 def _listing(options: Options) -> str:
-    from gpuopt.tools import listings
+    from gpuopt.driver import listings
 
     if options.version:
         return f"gpuopt {__version__} (follows mlir-opt 22)\n"
@@ -32,11 +32,11 @@ def _listing(options: Options) -> str:
 
 
 def _run(arguments: Sequence[str]) -> int:
+    from gpuopt.driver.files import STDIO, display_name, read_text, write_output
+    from gpuopt.driver.flags import Options
+    from gpuopt.driver.job import Job, pipeline_of
     from gpuopt.ir.diagnostics import CompileError
     from gpuopt.ir.plugins import load_plugin
-    from gpuopt.tools.files import STDIO, display_name, read_text, write_output
-    from gpuopt.tools.flags import Options
-    from gpuopt.tools.job import Job, pipeline_of
 
     options = Options(arguments)
     for plugin in options.plugins:
@@ -46,7 +46,7 @@ def _run(arguments: Sequence[str]) -> int:
         return 0
     pipeline = pipeline_of(options)
     if options.output_dir:
-        from gpuopt.tools.batch import run_batch
+        from gpuopt.driver.batch import run_batch
 
         return run_batch(options, pipeline)
     if len(options.inputs) > 1:
@@ -62,9 +62,7 @@ def _run(arguments: Sequence[str]) -> int:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run with `arguments` and return the exit status; or with none, be the whole process."""
     gc.disable()  # before the imports, which make only objects that stay
-    if arguments is None:
-        finder.install()
-    from gpuopt.tools.command import run_command
+    from gpuopt.driver.command import run_command
 
     status = run_command("gpuopt", lambda: _run(sys.argv[1:] if arguments is None else arguments))
     if arguments is None:

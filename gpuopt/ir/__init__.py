@@ -4,7 +4,8 @@ The names that most dialects and passes need are gathered here. Type constraints
 `gpuopt.ir.constraints`, and the kinds of property in `gpuopt.ir.properties`.
 """
 
-from gpuopt.ir.affine import (
+from gpuopt.ir.blocks import Block, Region, ValueMap
+from gpuopt.ir.builtin.affine import (
     AffineBinary,
     AffineConstant,
     AffineDim,
@@ -14,7 +15,7 @@ from gpuopt.ir.affine import (
     IntegerSet,
     affine_expr,
 )
-from gpuopt.ir.attributes import (
+from gpuopt.ir.builtin.attributes import (
     FALSE,
     NO_ATTRS,
     TRUE,
@@ -30,11 +31,40 @@ from gpuopt.ir.attributes import (
     to_signed,
     type_of,
 )
-from gpuopt.ir.blocks import Block, Region, ValueMap
-from gpuopt.ir.diagnostics import CompileError, Diagnostic, hint, report
-from gpuopt.ir.elements import DenseAttr, ElementsAttr
-from gpuopt.ir.enums import Enum, EnumAttr, Flags
-from gpuopt.ir.fields import (
+from gpuopt.ir.builtin.elements import DenseAttr, ElementsAttr
+from gpuopt.ir.builtin.types import (
+    DYNAMIC,
+    ComplexType,
+    FloatType,
+    FunctionType,
+    IndexType,
+    IntegerType,
+    MemRefType,
+    OpaqueType,
+    ShapedType,
+    StridedLayout,
+    TensorType,
+    TupleType,
+    UnrankedMemRefType,
+    UnrankedTensorType,
+    VectorType,
+    bf16,
+    element_of,
+    f16,
+    f32,
+    f64,
+    i1,
+    i8,
+    i16,
+    i32,
+    i64,
+    index,
+    results_text,
+    types_text,
+    with_element,
+)
+from gpuopt.ir.declare.enums import Enum, EnumAttr, Flags
+from gpuopt.ir.declare.fields import (
     OptionalResult,
     Result,
     Results,
@@ -50,6 +80,7 @@ from gpuopt.ir.fields import (
     successor,
     successors,
 )
+from gpuopt.ir.diagnostics import CompileError, Diagnostic, hint, report
 from gpuopt.ir.format import Directive
 from gpuopt.ir.interned import Attribute, DialectAttr, DialectType, Type
 from gpuopt.ir.locations import UNKNOWN, Location
@@ -86,37 +117,6 @@ from gpuopt.ir.traits import (
     TERMINATOR,
     UNREGISTERED,
     WRITE,
-)
-from gpuopt.ir.types import (
-    DYNAMIC,
-    ComplexType,
-    FloatType,
-    FunctionType,
-    IndexType,
-    IntegerType,
-    MemRefType,
-    OpaqueType,
-    ShapedType,
-    StridedLayout,
-    TensorType,
-    TupleType,
-    UnrankedMemRefType,
-    UnrankedTensorType,
-    VectorType,
-    bf16,
-    element_of,
-    f16,
-    f32,
-    f64,
-    i1,
-    i8,
-    i16,
-    i32,
-    i64,
-    index,
-    results_text,
-    types_text,
-    with_element,
 )
 from gpuopt.ir.values import BlockArgument, Value
 

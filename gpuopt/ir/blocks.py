@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 from gpuopt.ir.interned import Type
 from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.traits import TERMINATOR, UNREGISTERED
 from gpuopt.ir.values import BlockArgument, Used
-from gpuopt.typed import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gpuopt.ir.operation import Op

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from gpuopt.ir.interned import Type
-from gpuopt.ir.lazy import Memo
-from gpuopt.ir.types import (
+from gpuopt.ir.builtin.types import (
     CONTAINERS,
     FloatType,
     FunctionType,
@@ -20,6 +18,8 @@ from gpuopt.ir.types import (
     bf16,
     index,
 )
+from gpuopt.ir.interned import Type
+from gpuopt.ir.lazy import Memo
 
 
 class Constraint:

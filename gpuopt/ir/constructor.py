@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from gpuopt.ir import generated
-from gpuopt.ir.attributes import NO_ATTRS, DenseArrayAttr, DictAttr, type_of
 from gpuopt.ir.blocks import Region
-from gpuopt.ir.declaration import SEGMENT_KEYS, Declaration
-from gpuopt.ir.fields import Field, PropField, ValueField
+from gpuopt.ir.builtin.attributes import NO_ATTRS, DenseArrayAttr, DictAttr, type_of
+from gpuopt.ir.builtin.types import i32
+from gpuopt.ir.declare.declaration import SEGMENT_KEYS, Declaration
+from gpuopt.ir.declare.fields import Field, PropField, ValueField
 from gpuopt.ir.locations import UNKNOWN
-from gpuopt.ir.types import i32
 from gpuopt.ir.values import Value
-from gpuopt.typed import Any
 
 
 def _members(field: Field) -> str:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from typing import Self
 
 from gpuopt.ir.locations import UNKNOWN, Location, file_position
-from gpuopt.typed import Self
 
 
 class Diagnostic:

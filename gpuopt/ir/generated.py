@@ -9,8 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import cache
 from types import FunctionType
-
-from gpuopt.typed import Any
+from typing import Any
 
 
 @cache

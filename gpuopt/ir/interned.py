@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+
 from gpuopt.ir.lazy import lazy
-from gpuopt.typed import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 if TYPE_CHECKING:
     from gpuopt.ir.syntax import Parser

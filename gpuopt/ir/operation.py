@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
-from gpuopt.ir.attributes import NO_ATTRS, DictAttr, StringAttr
 from gpuopt.ir.blocks import Block, Region, ValueMap
-from gpuopt.ir.declaration import Declaration, OpMeta
+from gpuopt.ir.builtin.attributes import NO_ATTRS, DictAttr, StringAttr
+from gpuopt.ir.declare.declaration import Declaration, OpMeta
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.traits import PURE, RECURSIVE_EFFECTS, UNREGISTERED
 from gpuopt.ir.values import FEW_USES, Value
-from gpuopt.typed import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 if TYPE_CHECKING:
     from gpuopt.ir.syntax import Parser, Printer

@@ -4,9 +4,10 @@ shows, and knows the attribute's constraint and its syntax inside an op."""
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
-from gpuopt.ir.affine import AffineMap, IntegerSet
-from gpuopt.ir.attributes import (
+from gpuopt.ir.builtin.affine import AffineMap, IntegerSet
+from gpuopt.ir.builtin.attributes import (
     UNIT,
     ArrayAttr,
     DenseArrayAttr,
@@ -18,12 +19,11 @@ from gpuopt.ir.attributes import (
     integer_text,
     type_of,
 )
+from gpuopt.ir.builtin.elements import ElementsAttr
+from gpuopt.ir.builtin.types import FloatType, FunctionType, IndexType, IntegerType, f32, f64, i1, i32, i64, index, none
 from gpuopt.ir.constraints import exactly
-from gpuopt.ir.elements import ElementsAttr
 from gpuopt.ir.interned import Attribute, DialectAttr, Type
 from gpuopt.ir.strings import symbol_text
-from gpuopt.ir.types import FloatType, FunctionType, IndexType, IntegerType, f32, f64, i1, i32, i64, index, none
-from gpuopt.typed import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gpuopt.ir.syntax import Parser

@@ -14,13 +14,13 @@ import sys
 from collections.abc import Callable, Mapping
 from functools import cache
 from types import ModuleType
+from typing import TypeVar
 
-from gpuopt.ir.declaration import OPS
+from gpuopt.ir.declare.declaration import OPS
 from gpuopt.ir.interned import ATTRIBUTE_READERS, TYPE_READERS, Attribute
 from gpuopt.ir.lazy import import_module
 from gpuopt.ir.operation import Op
 from gpuopt.ir.plugins import load_installed_plugins
-from gpuopt.typed import TypeVar
 
 # The dialects of mlir-opt and fir-opt 22. They need no --allow-unregistered-dialect.
 _UPSTREAM = """

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Self, cast
 
 from gpuopt.ir.blocks import Block, Region, ValueMap
 from gpuopt.ir.interned import Attribute
@@ -10,7 +11,6 @@ from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.operation import AnyOp, Op
 from gpuopt.ir.rules import fold_fully, materialize_constant
 from gpuopt.ir.values import Value
-from gpuopt.typed import Self, cast
 
 # What stands for an op's results: one value, several, or another op's results.
 Replacement = Value | Sequence[Value] | Op

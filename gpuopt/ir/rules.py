@@ -13,13 +13,13 @@ A dialect keeps its rules in two modules that are imported only when a driver ne
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Any, Self, TypeVar
 
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import Op
 from gpuopt.ir.registry import dialect_module
 from gpuopt.ir.traits import COMMUTATIVE, CONSTANT, IDEMPOTENT, INVOLUTION
 from gpuopt.ir.values import Value
-from gpuopt.typed import Any, Self, TypeVar
 
 Rule = Callable[..., Any]
 AnyRule = TypeVar("AnyRule", bound=Rule)

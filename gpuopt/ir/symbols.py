@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
-from gpuopt.ir.attributes import ArrayAttr, DictAttr, StringAttr, SymbolRef
+from gpuopt.ir.builtin.attributes import ArrayAttr, DictAttr, StringAttr, SymbolRef
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.operation import Op
 from gpuopt.ir.traits import SYMBOL, SYMBOL_TABLE, UNREGISTERED

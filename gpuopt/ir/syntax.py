@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-
-from gpuopt.typed import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 if TYPE_CHECKING:
-    from gpuopt.ir.affine import AffineExpr, AffineMap
-    from gpuopt.ir.attributes import DictAttr
     from gpuopt.ir.blocks import Block, Region
+    from gpuopt.ir.builtin.affine import AffineExpr, AffineMap
+    from gpuopt.ir.builtin.attributes import DictAttr
+    from gpuopt.ir.builtin.types import FunctionType
     from gpuopt.ir.diagnostics import CompileError
     from gpuopt.ir.interned import Attribute, Type
     from gpuopt.ir.operation import Op
-    from gpuopt.ir.types import FunctionType
     from gpuopt.ir.values import Value
 
 T = TypeVar("T")

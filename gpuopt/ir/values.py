@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
 
-from gpuopt.ir.attributes import FloatAttr, IntegerAttr
+from gpuopt.ir.builtin.attributes import FloatAttr, IntegerAttr
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.traits import CONSTANT
-from gpuopt.typed import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gpuopt.ir.blocks import Block

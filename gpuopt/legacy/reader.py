@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from gpuopt.dialects import arith, func, memref
+from gpuopt.interfaces.functions import Signature
 from gpuopt.ir import Attribute, Op, Region, StringAttr, Type
-from gpuopt.ir.functions import Signature
 from gpuopt.ir.locations import Source
 from gpuopt.ir.operation import unregistered_op
 from gpuopt.legacy.ir import FunctionRef, LaunchFunc, WrappedLLVMType

@@ -23,7 +23,7 @@ from gpuopt.ir import (
     i32,
     index,
 )
-from gpuopt.ir.attributes import IntegerAttr
+from gpuopt.ir.builtin.attributes import IntegerAttr
 from gpuopt.ir.symbols import FreshNames
 from gpuopt.legacy.ir import SIZES, FunctionRef, LaunchFunc, WrappedLLVMType
 from gpuopt.parser import parse_type

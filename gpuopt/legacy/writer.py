@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 
 from gpuopt.dialects import arith, func, memref
+from gpuopt.interfaces.functions import SIGNATURE_KEYS
 from gpuopt.ir import Op, quote, results_text, symbol_text, types_text
-from gpuopt.ir.functions import SIGNATURE_KEYS
 from gpuopt.ir.interned import inline_marks
 from gpuopt.legacy.reader import CUSTOM_OPS
 from gpuopt.printer.writer import Form, Writer

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.ir.affine import (
+from gpuopt.ir.builtin.affine import (
     AFFINE_OPERATORS,
     AffineConstant,
     AffineDim,

@@ -11,7 +11,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from gpuopt.ir.attributes import DictAttr, StringAttr, SymbolRef
+from gpuopt.ir.builtin.attributes import DictAttr, StringAttr, SymbolRef
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.syntax import Typing

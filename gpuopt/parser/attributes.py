@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
-from gpuopt.ir import attributes as a
-from gpuopt.ir import types as t
+from gpuopt.ir.builtin import attributes as a
+from gpuopt.ir.builtin import types as t
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.strings import unquote
 from gpuopt.parser.driver import Driver, action
 from gpuopt.parser.lexer import symbol_value
-from gpuopt.typed import NamedTuple
 
 # A literal waits for its type, if it gets one, and is told where that type stands.
 Literal = Callable[[Type | None, int], Attribute]

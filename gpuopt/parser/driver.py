@@ -5,19 +5,19 @@ from __future__ import annotations
 import marshal
 import re
 from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from gpuopt.ir.builtin.types import f16, f32, f64, i1, i8, i32, i64, index
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.lazy import Memo, import_module
 from gpuopt.ir.locations import Source
-from gpuopt.ir.types import f16, f32, f64, i1, i8, i32, i64, index
 from gpuopt.parser.lexer import Lexer
 from gpuopt.parser.tables import CONTEXTUAL_TOKENS, STARTS, STATES
-from gpuopt.typed import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
-    from gpuopt.ir.attributes import DictAttr, DistinctAttr
-    from gpuopt.ir.elements import Resource
+    from gpuopt.ir.builtin.attributes import DictAttr, DistinctAttr
+    from gpuopt.ir.builtin.elements import Resource
     from gpuopt.parser.affine import AffineScope
 
 MAX_INPUT_BYTES = 2**30

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from gpuopt.ir import elements as e
-from gpuopt.ir import types as t
+from gpuopt.ir.builtin import elements as e
+from gpuopt.ir.builtin import types as t
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.registry import UPSTREAM_DIALECTS
 from gpuopt.ir.strings import unquote
 from gpuopt.parser.attributes import Key, Literal, Scalar, float_bits_of, integer_of
 from gpuopt.parser.driver import Driver, action
-from gpuopt.typed import Any, NamedTuple
 
 
 class _Complex(NamedTuple):

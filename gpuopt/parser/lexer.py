@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import TypeVar
 
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.locations import Source
 from gpuopt.ir.strings import unquote
 from gpuopt.parser.tables import TOKENS
-from gpuopt.typed import TypeVar
 
 T = TypeVar("T")
 

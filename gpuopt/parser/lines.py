@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import accumulate, compress
 from operator import add, attrgetter
 
-from gpuopt.ir.attributes import DictAttr
+from gpuopt.ir.builtin.attributes import DictAttr
 from gpuopt.ir.interned import Type
 from gpuopt.ir.operation import Op
 from gpuopt.parser.scopes import split_names

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any, NamedTuple
+
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import UNKNOWN, CallSiteLoc, FileLoc, LocationAttr, NameLoc, Source, fuse
@@ -10,7 +12,6 @@ from gpuopt.ir.strings import unquote
 from gpuopt.ir.values import BlockArgument
 from gpuopt.parser.driver import Driver, action, compiled
 from gpuopt.parser.symbols import SymbolReader
-from gpuopt.typed import Any, NamedTuple
 
 
 class LaterLocation(NamedTuple):

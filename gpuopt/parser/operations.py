@@ -8,9 +8,10 @@ from functools import cache
 from operator import itemgetter
 
 from gpuopt.ir import registry
-from gpuopt.ir.attributes import NO_ATTRS, DictAttr
 from gpuopt.ir.blocks import Block, Region
-from gpuopt.ir.declaration import OPS
+from gpuopt.ir.builtin.attributes import NO_ATTRS, DictAttr
+from gpuopt.ir.builtin.types import FunctionType
+from gpuopt.ir.declare.declaration import OPS
 from gpuopt.ir.diagnostics import CompileError, did_you_mean
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.locations import Source
@@ -18,7 +19,6 @@ from gpuopt.ir.operation import Op, UnregisteredOp, unregistered_op
 from gpuopt.ir.strings import unquote
 from gpuopt.ir.syntax import Argument, Typing, Use
 from gpuopt.ir.traits import TERMINATOR, UNREGISTERED
-from gpuopt.ir.types import FunctionType
 from gpuopt.ir.values import BlockArgument
 from gpuopt.parser.driver import MAX_INPUT_BYTES, MAX_NESTING, action, compiled
 from gpuopt.parser.properties import read_properties, with_segments

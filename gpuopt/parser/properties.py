@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from gpuopt.ir.attributes import DenseArrayAttr, DictAttr
-from gpuopt.ir.declaration import SEGMENT_KEYS
+from gpuopt.ir.builtin.attributes import DenseArrayAttr, DictAttr
+from gpuopt.ir.builtin.types import i32
+from gpuopt.ir.declare.declaration import SEGMENT_KEYS
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute
-from gpuopt.ir.invariants import segments_fault
 from gpuopt.ir.operation import Op
-from gpuopt.ir.types import i32
+from gpuopt.ir.verify.invariants import segments_fault
 from gpuopt.parser.lexer import Lexer
 
 _RENAMED = {"operand_segment_sizes": "operandSegmentSizes", "result_segment_sizes": "resultSegmentSizes"}

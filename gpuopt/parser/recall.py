@@ -8,14 +8,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import TypeVar
 
-from gpuopt.ir.attributes import DictAttr, IntegerAttr
+from gpuopt.ir.builtin.attributes import DictAttr, IntegerAttr
+from gpuopt.ir.builtin.types import (
+    DYNAMIC,
+    FloatType,
+    FunctionType,
+    IndexType,
+    IntegerType,
+    MemRefType,
+    VectorType,
+    i64,
+)
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Type
 from gpuopt.ir.syntax import Argument, Use
-from gpuopt.ir.types import DYNAMIC, FloatType, FunctionType, IndexType, IntegerType, MemRefType, VectorType, i64
 from gpuopt.parser.driver import CONTAINERS, Driver
-from gpuopt.typed import TypeVar
 
 T = TypeVar("T")
 

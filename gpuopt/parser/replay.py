@@ -14,6 +14,7 @@ Anything unusual, such as a name that is not yet defined, is left to the parser 
 from __future__ import annotations
 
 from bisect import bisect
+from typing import Any
 
 from gpuopt.ir.blocks import Block
 from gpuopt.ir.operation import Op, OpNode
@@ -21,7 +22,6 @@ from gpuopt.ir.values import Value
 from gpuopt.parser.analogy import Analogies
 from gpuopt.parser.lines import Line, Lines, Statement, Window, ends_of
 from gpuopt.parser.scopes import NameReader
-from gpuopt.typed import Any
 
 _LOCATION = "loc("  # among a statement's followers: a location on the same line. No opener is spelled so
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate, repeat
 
-from gpuopt.ir.affine import AffineExpr, AffineMap
 from gpuopt.ir.blocks import Block
+from gpuopt.ir.builtin.affine import AffineExpr, AffineMap
 from gpuopt.ir.interned import Type
 from gpuopt.ir.locations import Source
 from gpuopt.ir.syntax import Typing, Use

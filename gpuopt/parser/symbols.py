@@ -5,17 +5,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 from gpuopt.ir import registry
-from gpuopt.ir.attributes import DictAttr, OpaqueAttr
+from gpuopt.ir.builtin.attributes import DictAttr, OpaqueAttr
+from gpuopt.ir.builtin.types import FunctionType, OpaqueType, none
 from gpuopt.ir.constraints import wrong_kind
 from gpuopt.ir.interned import Attribute, Type
-from gpuopt.ir.types import FunctionType, OpaqueType, none
 from gpuopt.parser import attributes, types  # noqa: F401 (they register the grammar's actions)
 from gpuopt.parser.driver import CONTAINERS, MAX_NESTING, compiled
 from gpuopt.parser.recall import RecallingReader
 from gpuopt.parser.tables import STARTS, STATES, TOKENS
-from gpuopt.typed import Any, TypeVar, cast
 
 T = TypeVar("T")
 

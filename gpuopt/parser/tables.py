@@ -9,8 +9,7 @@ from __future__ import annotations
 import marshal
 import os
 import stat
-
-from gpuopt.typed import Any
+from typing import Any
 
 _HERE = os.path.dirname(__file__)
 _NAME = "mlir.tables"

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from gpuopt.ir import types as t
-from gpuopt.ir.affine import AffineMap
-from gpuopt.ir.attributes import DictAttr, IntegerAttr, OpaqueAttr, StringAttr
-from gpuopt.ir.enums import EnumAttr
+from typing import NoReturn
+
+from gpuopt.ir.builtin import types as t
+from gpuopt.ir.builtin.affine import AffineMap
+from gpuopt.ir.builtin.attributes import DictAttr, IntegerAttr, OpaqueAttr, StringAttr
+from gpuopt.ir.declare.enums import EnumAttr
 from gpuopt.ir.interned import Attribute, DialectAttr, DialectType, Type
 from gpuopt.ir.registry import UPSTREAM_DIALECTS
 from gpuopt.parser.driver import Driver, action
-from gpuopt.typed import NoReturn
 
 _MAX_WIDTH = 2**24 - 1
 _NUMBERS = t.IntegerType, t.IndexType, t.FloatType

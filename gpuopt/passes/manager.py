@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import cast
 
+from gpuopt.interfaces.functions import Function
 from gpuopt.ir.diagnostics import CompileError
-from gpuopt.ir.functions import Function
 from gpuopt.ir.operation import Op
 from gpuopt.ir.traits import ISOLATED
-from gpuopt.ir.verifier import verify
+from gpuopt.ir.verify.verifier import verify
 from gpuopt.passes.pipeline import Pipeline, Step
 from gpuopt.passes.registry import ANY, FUNCTION
-from gpuopt.typed import cast
 
 
 class Observer:

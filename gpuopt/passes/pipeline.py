@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from gpuopt.ir.diagnostics import CompileError, did_you_mean
 from gpuopt.passes.registry import ANY, FUNCTION, MODULE, Pass, find_pass
-from gpuopt.typed import Any
 
 _MAX_DEPTH = 100
 

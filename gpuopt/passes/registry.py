@@ -5,11 +5,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 from gpuopt.ir.diagnostics import CompileError, did_you_mean
 from gpuopt.ir.lazy import import_module, lazy
 from gpuopt.ir.plugins import load_installed_plugins
-from gpuopt.typed import Any
 
 # What a pass runs on: an op of that name, any function, or any op.
 MODULE, GPU_MODULE, SPIRV_MODULE, FUNC = "builtin.module", "gpu.module", "spirv.module", "func.func"

@@ -18,8 +18,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 
-from gpuopt.ir.attributes import DistinctAttr
-from gpuopt.ir.elements import DenseResourceAttr, ElementsAttr, Resource
+from gpuopt.ir.builtin.attributes import DistinctAttr
+from gpuopt.ir.builtin.elements import DenseResourceAttr, ElementsAttr, Resource
 from gpuopt.ir.interned import MARK, MARKED, Attribute, Type
 from gpuopt.ir.locations import LocationAttr
 from gpuopt.ir.strings import keyword_or_string

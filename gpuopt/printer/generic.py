@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from gpuopt.ir.attributes import DictAttr, entries_text
+from gpuopt.ir.builtin.attributes import DictAttr, entries_text
+from gpuopt.ir.builtin.types import results_text
 from gpuopt.ir.interned import MARK
 from gpuopt.ir.lazy import Memo
 from gpuopt.ir.operation import Op, UnregisteredOp
 from gpuopt.ir.registry import UPSTREAM_DIALECTS
 from gpuopt.ir.syntax import Printer
-from gpuopt.ir.types import results_text
 from gpuopt.printer.aliases import unvisited, visits
 from gpuopt.printer.names import UNNAMED
 

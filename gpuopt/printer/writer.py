@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any
 
-from gpuopt.ir.affine import AffineDim, AffineExpr, AffineSymbol
-from gpuopt.ir.attributes import DictAttr, attr_dict_text
 from gpuopt.ir.blocks import Block, Region
+from gpuopt.ir.builtin.affine import AffineDim, AffineExpr, AffineSymbol
+from gpuopt.ir.builtin.attributes import DictAttr, attr_dict_text
+from gpuopt.ir.builtin.types import types_text
 from gpuopt.ir.lazy import Memo
 from gpuopt.ir.locations import resolve_location
 from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import quote
 from gpuopt.ir.traits import TERMINATOR
-from gpuopt.ir.types import types_text
 from gpuopt.ir.values import Value
 from gpuopt.printer.aliases import unvisited, visits
 from gpuopt.printer.generic import generic_writer
 from gpuopt.printer.names import UNNAMED, Namer
-from gpuopt.typed import Any
 
 Form = tuple[str, Callable[[Any, Any], None]]  # an op's name as it is written, and what writes the rest
 

@@ -12,21 +12,21 @@ right after the definition of its input, which is what decides their order in th
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from gpuopt.dialects.builtin import UnrealizedCast
 from gpuopt.ir.blocks import Block, Region
 from gpuopt.ir.diagnostics import CompileError
-from gpuopt.ir.dominance import depth_first
 from gpuopt.ir.interned import Type
 from gpuopt.ir.locations import Location
 from gpuopt.ir.operation import Op, OpNode
 from gpuopt.ir.rewriter import Builder, Replacement, Rewriter, values_of
 from gpuopt.ir.rules import Decline, Folded, Rule, Rules, fold_fully, is_foldable
 from gpuopt.ir.values import BlockArgument, Value
+from gpuopt.ir.verify.dominance import depth_first
 from gpuopt.rewrite.casts import reconcile_casts
 from gpuopt.rewrite.greedy import values_of_fold
-from gpuopt.typed import Any
 
 # True: legal. False: must be converted. None: converted if a rule applies.
 Legality = bool | None

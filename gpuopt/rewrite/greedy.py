@@ -7,9 +7,10 @@ mlir-opt's: a stack of ops that changes push onto, and constants hoisted at the 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Literal
 
+from gpuopt.interfaces.effects import is_trivially_dead
 from gpuopt.ir.blocks import Block, Region
-from gpuopt.ir.effects import is_trivially_dead
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import UNKNOWN
 from gpuopt.ir.operation import Op
@@ -18,7 +19,6 @@ from gpuopt.ir.rules import Decline, Rule, Rules, fold, is_foldable, materialize
 from gpuopt.ir.traits import CONSTANT, ISOLATED, UNREGISTERED
 from gpuopt.ir.values import Value
 from gpuopt.rewrite.regions import erase_unreachable_blocks, simplify_regions
-from gpuopt.typed import Literal
 
 RegionSimplification = Literal["disabled", "normal", "aggressive"]
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from gpuopt.interfaces.effects import is_dead_if_unused, is_trivially_dead
 from gpuopt.ir.blocks import Block, Region
-from gpuopt.ir.dominance import reverse_postorder
-from gpuopt.ir.effects import is_dead_if_unused, is_trivially_dead
 from gpuopt.ir.operation import Op
 from gpuopt.ir.rewriter import Rewriter
 from gpuopt.ir.values import Value
+from gpuopt.ir.verify.dominance import reverse_postorder
 
 
 def simplify_regions(regions: Iterable[Region], rw: Rewriter, merge_blocks: bool) -> bool:

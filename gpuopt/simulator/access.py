@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from gpuopt.simulator.memory import Buffer, Index, View
 from gpuopt.simulator.races import Kind, Race
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import ALL, Array, bits_of, shape_of
-from gpuopt.typed import Any
 
 
 def check_place(t: Threads, op: Op, buffer: Buffer, action: str) -> None:

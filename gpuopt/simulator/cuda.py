@@ -10,6 +10,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +25,6 @@ from gpuopt.simulator.machine import Machine
 from gpuopt.simulator.memory import Buffer, View
 from gpuopt.simulator.values import Array, is_native
 from gpuopt.targets.binary.chips import best_chip
-from gpuopt.typed import Any
 
 # From a kernel and a chip: the PTX, the name of the entry in it, and the values that the entry takes.
 Compiler = Callable[[gpu.Launch | gpu.Func, str], tuple[str, str, Sequence[Value]]]

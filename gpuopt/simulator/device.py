@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from gpuopt.ir import MemRefType, Op, Value
 from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.memory import Buffer
 from gpuopt.simulator.values import Array, DType, dtype_of, shape_of
-from gpuopt.typed import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from gpuopt.simulator.machine import Machine

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,6 @@ from gpuopt.simulator.memory import View
 from gpuopt.simulator.races import RaceDetector
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import ALL, Array, index_value
-from gpuopt.typed import Any
 
 # Enough lanes for NumPy's work to outweigh Python's, and few enough for a value to stay in the cache.
 _LANES = 2**15

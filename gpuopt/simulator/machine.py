@@ -7,6 +7,7 @@ import time
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from gpuopt.simulator.device import Device
 from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.memory import View
 from gpuopt.simulator.values import Array, DType
-from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gpuopt.simulator.schedule import Schedule

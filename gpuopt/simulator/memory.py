@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
+from typing import Any, Literal
 
 import numpy as np
 
 from gpuopt.ir import Op, Type, Value
 from gpuopt.ir.locations import file_position, source_line
 from gpuopt.simulator.values import Array, dtype_of, shape_of
-from gpuopt.typed import Any, Literal
 
 # `unified` memory is for host and device alike. `shared` has a copy for each block, and `private` for each thread.
 Place = Literal["host", "device", "unified", "shared", "private"]

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
 from gpuopt.dialects import func, gpu
+from gpuopt.interfaces.functions import Function
 from gpuopt.ir import DYNAMIC, CompileError, MemRefType, Op, Type, UnrankedMemRefType, Value
 from gpuopt.ir.diagnostics import did_you_mean
-from gpuopt.ir.functions import Function
-from gpuopt.ir.verifier import verify
+from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import parse_module
 from gpuopt.simulator import ops  # noqa: F401 (it registers the meanings of ops)
 from gpuopt.simulator.access import host_array
@@ -22,7 +23,6 @@ from gpuopt.simulator.machine import DEFAULT_MAX_MEMORY, Budget, Machine
 from gpuopt.simulator.memory import Buffer, View
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, DType, dtype_of, shape_of, wrap
-from gpuopt.typed import Any
 
 _RECURSION_LIMIT = 20_000  # each region or call that the program is in takes a few of Python's frames
 

@@ -10,6 +10,8 @@ new one, one of the two is.
 
 from __future__ import annotations
 
+from typing import Literal, NamedTuple
+
 import numpy as np
 
 from gpuopt.ir import Op
@@ -17,7 +19,6 @@ from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.machine import Budget
 from gpuopt.simulator.memory import Buffer
 from gpuopt.simulator.values import Array
-from gpuopt.typed import Literal, NamedTuple
 
 Kind = Literal["reads", "writes", "atomically updates"]
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,7 +17,6 @@ from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.machine import Machine
 from gpuopt.simulator.schedule import Loop, Schedule
 from gpuopt.simulator.values import ALL, Array, Split, dtype_of, merge, narrow
-from gpuopt.typed import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 if TYPE_CHECKING:
     from gpuopt.simulator.grid import Batch

@@ -8,6 +8,7 @@ never changed in place. An integer is held sign-extended in the smallest signed 
 from __future__ import annotations
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,6 @@ from gpuopt.ir import (
     i1,
 )
 from gpuopt.simulator.faults import Unsupported
-from gpuopt.typed import Any
 
 Array = NDArray[Any]
 DType = np.dtype[Any]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.ir.operation import Op
-from gpuopt.ir.verifier import verify
+from gpuopt.ir.verify.verifier import verify
 
 WORTH_A_FORK = 2**18  # characters of input
 

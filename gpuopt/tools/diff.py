@@ -7,24 +7,24 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import click
 
 from gpuopt import __version__
+from gpuopt.driver.command import run_command
+from gpuopt.driver.comparison import Hunk, compare, hunk_spans
+from gpuopt.driver.files import STDIO, display_name, read_text, write_output
+from gpuopt.driver.messages import printable, show, show_spans
 from gpuopt.ir.diagnostics import CompileError, handling_diagnostics
 from gpuopt.ir.locations import file_position
 from gpuopt.ir.operation import Op
 from gpuopt.ir.plugins import load_plugin
-from gpuopt.ir.verifier import verify
+from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import parse_module
 from gpuopt.passes.manager import PassManager
 from gpuopt.passes.pipeline import Pipeline, parse_pipeline
 from gpuopt.printer import print_op
-from gpuopt.tools.command import run_command
-from gpuopt.tools.comparison import Hunk, compare, hunk_spans
-from gpuopt.tools.files import STDIO, display_name, read_text, write_output
-from gpuopt.tools.messages import printable, show, show_spans
-from gpuopt.typed import Any, NamedTuple
 
 EQUAL, DIFFERENT, TROUBLE = 0, 1, 2
 _STATUS = {"equal": EQUAL, "updated": EQUAL, "error": TROUBLE}

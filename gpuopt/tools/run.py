@@ -6,14 +6,18 @@ import re
 import sys
 import time
 from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from gpuopt import __version__
 from gpuopt.api import parse
+from gpuopt.driver.command import run_click, run_command
+from gpuopt.driver.files import STDIO, display_name, read_text
+from gpuopt.driver.messages import printable, show
+from gpuopt.interfaces.functions import Function
 from gpuopt.ir import CompileError, Diagnostic, Op
 from gpuopt.ir.diagnostics import handling_diagnostics
-from gpuopt.ir.functions import Function
 from gpuopt.ir.plugins import load_plugin
 from gpuopt.ir.strings import to_bytes
 from gpuopt.ir.symbols import lookup
@@ -22,10 +26,6 @@ from gpuopt.simulator import Program
 from gpuopt.simulator.device import Device
 from gpuopt.simulator.ops.printing import vector_text
 from gpuopt.tools.check_pipeline import check_pipeline
-from gpuopt.tools.command import run_click, run_command
-from gpuopt.tools.files import STDIO, display_name, read_text
-from gpuopt.tools.messages import printable, show
-from gpuopt.typed import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rich.progress import Progress

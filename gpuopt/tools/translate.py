@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from gpuopt import __version__
+from gpuopt.driver.command import run_click, run_command
+from gpuopt.driver.files import STDIO, display_name, read_text, write_output
+from gpuopt.driver.messages import show
 from gpuopt.ir.diagnostics import CompileError, did_you_mean, handling_diagnostics
 from gpuopt.ir.operation import Op
-from gpuopt.ir.verifier import verify
+from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import parse_module
-from gpuopt.tools.command import run_click, run_command
-from gpuopt.tools.files import STDIO, display_name, read_text, write_output
-from gpuopt.tools.messages import show
-from gpuopt.typed import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from gpuopt.dialects import spirv

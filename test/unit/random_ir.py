@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from gpuopt.ir.floats import FORMATS
+from gpuopt.ir.builtin.floats import FORMATS
 from gpuopt.ir.strings import quote
 
 floats = st.sampled_from(sorted(FORMATS))

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from gpuopt.ir import AffineConstant, AffineDim, AffineSymbol
-from gpuopt.ir.affine import AFFINE_OPERATORS
-from gpuopt.ir.flattening import simplify_expr
+from gpuopt.ir.builtin.affine import AFFINE_OPERATORS
+from gpuopt.ir.builtin.flattening import simplify_expr
 
 D0, D1, S0, S1 = AffineDim(0), AffineDim(1), AffineSymbol(0), AffineSymbol(1)
 

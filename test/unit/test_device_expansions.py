@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gpuopt.ir.verifier import verify
+from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import parse_module
 from gpuopt.passes.to_llvm.device.reductions import patterns
 from gpuopt.rewrite.greedy import apply_greedily

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gpuopt
+from gpuopt.driver.comparison import compare
 from gpuopt.ir import IntegerAttr
-from gpuopt.tools.comparison import compare
 
 BASE = """func.func @f(%m: memref<4xi32>, %i: index, %x: i32, %c: i1) {
   %one = arith.constant 1 : i32

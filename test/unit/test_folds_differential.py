@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from gpuopt.ir.floats import FORMATS
+from gpuopt.ir.builtin.floats import FORMATS
 
 REFERENCE = shutil.which("mlir-opt-22")
 pytestmark = pytest.mark.skipif(not REFERENCE, reason="mlir-opt-22 is not installed")

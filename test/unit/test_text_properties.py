@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import gpuopt
 from gpuopt.ir import CompileError
-from gpuopt.ir.floats import FORMATS
+from gpuopt.ir.builtin.floats import FORMATS
 from gpuopt.ir.locations import Source, file_position
 from gpuopt.parser import Reader, parse_attribute, read_module
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from vulkan_device import SoftwareDevice
 
-from gpuopt.ir.verifier import verify
+from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import parse_module
 from gpuopt.passes.to_spirv.whole_program import lower_to_spirv
 from gpuopt.targets.spirv import serialize

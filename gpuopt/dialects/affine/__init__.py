@@ -3,11 +3,12 @@
 `compose.py` builds `affine.apply` in its simplest form.
 """
 
+from typing import TYPE_CHECKING
+
 from gpuopt.dialects.affine.control import For, If, Yield
 from gpuopt.dialects.affine.indices import Apply, Max, Min, MinMax
 from gpuopt.dialects.affine.memory import Access, Load, Store, VectorLoad, VectorStore
 from gpuopt.ir.registry import on_demand
-from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gpuopt.dialects.affine.dma import DmaStart, DmaWait, Prefetch

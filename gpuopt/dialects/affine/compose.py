@@ -11,7 +11,7 @@ from functools import cache
 from gpuopt.dialects.affine.indices import Apply, MapOp
 from gpuopt.dialects.affine.linearization import DelinearizeIndex
 from gpuopt.dialects.affine.operands import is_dim, is_symbol
-from gpuopt.dialects.views import Index
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import (
     AffineBinary,
     AffineConstant,
@@ -23,8 +23,8 @@ from gpuopt.ir import (
     IntegerAttr,
     Value,
 )
-from gpuopt.ir.affine import AFFINE_OPERATORS
-from gpuopt.ir.flattening import simplify_map
+from gpuopt.ir.builtin.affine import AFFINE_OPERATORS
+from gpuopt.ir.builtin.flattening import simplify_map
 from gpuopt.ir.rules import fold
 
 Applied = tuple[AffineMap, list[Value]]  # a map and its operands

@@ -5,6 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.affine.operands import applied_text, parse_operands_of, verify_map_operands
+from gpuopt.interfaces.flow import (
+    Edge,
+    RegionBranch,
+    arrow_text,
+    assignments_text,
+    last_op,
+    loop_edges,
+    parse_assignments,
+    parse_body,
+    parse_branches,
+    print_body,
+    print_branches,
+    required_arrow_types,
+    verify_carried,
+)
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
     NO_REGION_ARGUMENTS,
@@ -31,21 +46,6 @@ from gpuopt.ir import (
     region,
     results,
     results_text,
-)
-from gpuopt.ir.flow import (
-    Edge,
-    RegionBranch,
-    arrow_text,
-    assignments_text,
-    last_op,
-    loop_edges,
-    parse_assignments,
-    parse_body,
-    parse_branches,
-    print_body,
-    print_branches,
-    required_arrow_types,
-    verify_carried,
 )
 from gpuopt.ir.properties import AFFINE_MAP, INDEX, INTEGER_SET
 

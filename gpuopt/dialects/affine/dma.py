@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
 
 from gpuopt.dialects.affine.memory import NOT_AN_INDEX, Access, parse_subscripted, parse_type
 from gpuopt.dialects.affine.operands import is_dim, scope_of, subscripts_text
@@ -24,7 +25,6 @@ from gpuopt.ir import (
 from gpuopt.ir.constraints import MEMREF
 from gpuopt.ir.operation import Effect
 from gpuopt.ir.properties import AFFINE_MAP, BOOL, I32
-from gpuopt.typed import ClassVar, NamedTuple
 
 _LOCALITY = I32.where("whose minimum value is 0 whose maximum value is 3", lambda value: 0 <= value <= 3)
 

@@ -21,7 +21,8 @@ from gpuopt.dialects.affine.compose import Applied, canonicalize, compose, evalu
 from gpuopt.dialects.affine.control import Bound
 from gpuopt.dialects.affine.dma import Dma
 from gpuopt.dialects.affine.ranges import drop_beaten_results
-from gpuopt.dialects.views import mixed, split, with_constants
+from gpuopt.interfaces.flow import last_op
+from gpuopt.interfaces.views import mixed, split, with_constants
 from gpuopt.ir import (
     AffineBinary,
     AffineConstant,
@@ -40,8 +41,7 @@ from gpuopt.ir import (
     folds,
     index,
 )
-from gpuopt.ir.elements import scalar_of
-from gpuopt.ir.flow import last_op
+from gpuopt.ir.builtin.elements import scalar_of
 from gpuopt.ir.rules import Folded, materialize_constant
 from gpuopt.ir.symbols import lookup
 

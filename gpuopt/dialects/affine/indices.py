@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from gpuopt.dialects.affine.operands import applied_text, is_dim, is_symbol, parse_map_operands, scope_of
 from gpuopt.ir import PURE, AffineMap, Op, Parser, Printer, Result, Value, index, operands, prop, result
 from gpuopt.ir.properties import AFFINE_MAP
-from gpuopt.typed import ClassVar
 
 
 class MapOp(Op, traits=PURE):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.views import PARENTHESIZED_INDEX_LIST as BASIS
-from gpuopt.dialects.views import Index, mixed, split
+from gpuopt.interfaces.views import PARENTHESIZED_INDEX_LIST as BASIS
+from gpuopt.interfaces.views import Index, mixed, split
 from gpuopt.ir import (
     DYNAMIC,
     FALSE,

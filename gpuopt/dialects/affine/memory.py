@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from gpuopt.dialects.affine.operands import subscripts_text, verify_map_operands
 from gpuopt.ir import (
@@ -25,7 +26,6 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import MEMREF, Constraint, wrong_kind
 from gpuopt.ir.properties import AFFINE_MAP
-from gpuopt.typed import ClassVar
 
 _VECTOR = Constraint("vector of any type values", lambda type: isinstance(type, VectorType) and type.rank)
 NOT_AN_INDEX = "index must be a valid dimension or symbol identifier"

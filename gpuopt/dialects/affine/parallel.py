@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.affine.control import Bound
 from gpuopt.dialects.affine.operands import subscripts_text, verify_map_operands
+from gpuopt.interfaces.flow import arrow_text, parse_body, print_body
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
     RECURSIVE_EFFECTS,
@@ -35,7 +36,6 @@ from gpuopt.ir import (
     region,
     results,
 )
-from gpuopt.ir.flow import arrow_text, parse_body, print_body
 from gpuopt.ir.properties import AFFINE_MAP, I64_LIST, ArrayOf, PropKind
 
 _REDUCTION = Enum("addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori xori")

@@ -9,11 +9,11 @@ from gpuopt.dialects.affine import Access, Apply, DelinearizeIndex, If, Lineariz
 from gpuopt.dialects.affine.compose import Applied, Inputs, canonicalize, compose
 from gpuopt.dialects.affine.indices import MapOp
 from gpuopt.dialects.affine.ranges import simplify_in_loops
-from gpuopt.dialects.views import Index, known
+from gpuopt.interfaces.flow import inline_body
+from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import DYNAMIC, AffineConstant, AffineExpr, AffineMap, Op, Replacement, Rewriter, Value, canonical
-from gpuopt.ir.dominance import Dominance
-from gpuopt.ir.flattening import ONE, ZERO, is_pure, linear_form
-from gpuopt.ir.flow import inline_body
+from gpuopt.ir.builtin.flattening import ONE, ZERO, is_pure, linear_form
+from gpuopt.ir.verify.dominance import Dominance
 
 
 def _simpler(map: AffineMap, values: list[Value]) -> Applied | None:

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from gpuopt.dialects.affine.control import For
 from gpuopt.dialects.affine.operands import loop_of
 from gpuopt.ir import AffineBinary, AffineConstant, AffineDim, AffineExpr, AffineMap, Value
-from gpuopt.ir.affine import AFFINE_OPERATORS
-from gpuopt.ir.flattening import ONE, ZERO, linear_form
+from gpuopt.ir.builtin.affine import AFFINE_OPERATORS
+from gpuopt.ir.builtin.flattening import ONE, ZERO, linear_form
 
 
 class Ranges:

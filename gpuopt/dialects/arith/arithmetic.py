@@ -47,9 +47,9 @@ from gpuopt.ir import (
     result,
     with_element,
 )
+from gpuopt.ir.builtin.types import none
 from gpuopt.ir.constraints import ANY, BOOL_LIKE, FLOAT_LIKE, INT_LIKE
 from gpuopt.ir.properties import FLAG, PropKind
-from gpuopt.ir.types import none
 
 _TYPED = PropKind((IntegerAttr, FloatAttr, ElementsAttr, StringAttr, OpaqueAttr), "TypedAttr instance")
 BOOLS_OF_OPERANDS = "result type has i1 element type and same shape as operands"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from itertools import repeat
+from typing import Any
 
 from gpuopt.dialects.arith import number_attr
 from gpuopt.dialects.ub import POISON
@@ -20,8 +21,7 @@ from gpuopt.ir import (
     Value,
     type_of,
 )
-from gpuopt.ir.types import CONTAINERS
-from gpuopt.typed import Any
+from gpuopt.ir.builtin.types import CONTAINERS
 
 # From scalar attributes to an integer, or to the bits of a float. None if there is no result.
 Calculation = Callable[..., int | None]

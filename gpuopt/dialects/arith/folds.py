@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import operator
+from typing import Any
 
 from gpuopt.dialects import arith
-from gpuopt.dialects.arith import element_width, ieee
+from gpuopt.dialects.arith import element_width
 from gpuopt.dialects.arith.evaluation import (
     Calculation,
     ceiling_quotient,
@@ -38,9 +39,9 @@ from gpuopt.ir import (
     i1,
     type_of,
 )
-from gpuopt.ir.elements import Scalar
+from gpuopt.ir.builtin.elements import Scalar
 from gpuopt.ir.rules import Folded
-from gpuopt.typed import Any
+from gpuopt.semantics import ieee
 
 
 @constants.of("arith", "math")

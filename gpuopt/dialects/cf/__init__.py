@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Self
 
 from gpuopt.ir import (
     PURE,
@@ -26,7 +27,6 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import INTEGER, wrong_kind
 from gpuopt.ir.properties import I32_ARRAY, STRING, PropKind
-from gpuopt.typed import Self
 
 # A successor, and the values that become its arguments.
 Edge = tuple[Block, Sequence[Value]]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any, ClassVar
 
 from gpuopt.dialects.fir import constraints as c
 from gpuopt.dialects.fir.attributes import CUDA_DATA
@@ -35,7 +36,6 @@ from gpuopt.ir import (
     result,
 )
 from gpuopt.ir.properties import DICTIONARIES, FLAG, I64, STRING, SYMBOL_REF, TYPE
-from gpuopt.typed import Any, ClassVar
 
 PARTIAL = True
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from gpuopt.ir import Attribute, DialectAttr, Enum, Flags, IntegerType, Parser, SymbolRef, Type, quote
 from gpuopt.ir.properties import Number
-from gpuopt.typed import Any
 
 UI32, UI64 = Number(IntegerType(32, "u")), Number(IntegerType(64, "u"))
 

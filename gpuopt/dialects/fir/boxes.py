@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from gpuopt.dialects.fir import constraints as c
 from gpuopt.dialects.fir import types
@@ -29,7 +30,6 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import BOOL_LIKE, instance_of
 from gpuopt.ir.properties import AFFINE_MAP, ARRAY, FLAG, I32
-from gpuopt.typed import ClassVar
 
 _PLAIN = f"operands {SIGNATURE}"
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from gpuopt.dialects.fir.attributes import REDUCTION
 from gpuopt.ir import (
@@ -36,7 +37,6 @@ from gpuopt.ir import (
     types_text,
 )
 from gpuopt.ir.properties import ANY_ATTR, BOOL_ARRAY, FLAG, I32_ARRAY, SYMBOL_REF, ArrayOf
-from gpuopt.typed import Any
 
 REDUCTIONS = ArrayOf(REDUCTION, "array of reductions")
 _SYMBOLS = ArrayOf(SYMBOL_REF, "symbol ref array attribute")

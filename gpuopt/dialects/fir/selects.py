@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from typing import ClassVar
 
 from gpuopt.dialects.fir.attributes import Interval, LowerBound, Point, TypeGuard, UpperBound
 from gpuopt.ir import (
@@ -24,7 +25,6 @@ from gpuopt.ir import (
     operands,
     successors,
 )
-from gpuopt.typed import ClassVar
 
 # How many values follow a tag.
 _COMPARED: dict[type[Attribute], int] = {Point: 1, LowerBound: 1, UpperBound: 1, Interval: 2}

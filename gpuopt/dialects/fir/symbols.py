@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from gpuopt.dialects.arith import FASTMATH
 from gpuopt.dialects.fir.attributes import CUDA_DATA, INLINING, LOCALITY, PROCEDURE_FLAGS
 from gpuopt.dialects.fir.types import ClassType
+from gpuopt.interfaces.functions import Signature
 from gpuopt.ir import (
     ISOLATED,
     NO_ATTRS,
@@ -35,7 +36,6 @@ from gpuopt.ir import (
     results_text,
 )
 from gpuopt.ir.constraints import instance_of
-from gpuopt.ir.functions import Signature
 from gpuopt.ir.properties import (
     ANY_ATTR,
     ARRAY,

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from gpuopt.ir import DYNAMIC, Attribute, DialectType, Parser, Type
-from gpuopt.ir.types import size_text
-from gpuopt.typed import ClassVar
+from gpuopt.ir.builtin.types import size_text
 
 
 class Wrapper(DialectType):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from gpuopt.interfaces.functions import SIGNATURE_KEYS, Function, Signature
 from gpuopt.ir import (
     CONSTANT,
     PURE,
@@ -28,7 +29,6 @@ from gpuopt.ir import (
     symbol_text,
 )
 from gpuopt.ir.constraints import instance_of
-from gpuopt.ir.functions import SIGNATURE_KEYS, Function, Signature
 from gpuopt.ir.properties import DICTIONARIES, FLAG, FLAT_SYMBOL_REF, STRING
 from gpuopt.ir.symbols import lookup, visibility
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from gpuopt.dialects.gpu.attributes import (
     ADDRESS_SPACE,
     DIMENSION,
@@ -55,7 +57,6 @@ from gpuopt.dialects.gpu.types import (
 )
 from gpuopt.ir import UNIT, Attribute, DenseArrayAttr, Op, i32
 from gpuopt.ir.registry import on_demand
-from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gpuopt.dialects.gpu.binaries import Binary, KernelMetadata, KernelTable, Object

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from gpuopt.ir import AffineMap, Attribute, DialectAttr, Enum, EnumAttr, IntegerAttr, Parser
 from gpuopt.ir.properties import PropKind
-from gpuopt.typed import Any
 
 DIMENSION = Enum(
     "x y z",

@@ -12,6 +12,7 @@ from gpuopt.dialects.gpu.attributions import (
     print_attributions,
     verify_attributions,
 )
+from gpuopt.interfaces.functions import SIGNATURE_KEYS, Function, Signature, attrs_list
 from gpuopt.ir import (
     GRAPH_REGIONS,
     PURE,
@@ -40,7 +41,6 @@ from gpuopt.ir import (
     symbol_text,
 )
 from gpuopt.ir.constraints import FLOAT, INTEGER, Constraint
-from gpuopt.ir.functions import SIGNATURE_KEYS, Function, Signature, attrs_list
 from gpuopt.ir.properties import ARRAY, DICTIONARIES, FLAG, I32_ARRAY, I64, STRING, SYMBOL_NAME
 from gpuopt.ir.symbols import nearest_table
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Self
 
 from gpuopt.dialects import builtin
 from gpuopt.dialects.gpu.attributions import (
@@ -15,6 +16,7 @@ from gpuopt.dialects.gpu.attributions import (
 from gpuopt.dialects.gpu.kernels import KERNEL, Func, Module
 from gpuopt.dialects.gpu.tokens import ASYNC, AsyncOp, dependencies_text, parse_dependencies
 from gpuopt.dialects.gpu.types import TOKEN, token
+from gpuopt.interfaces.functions import Function
 from gpuopt.ir import (
     AFFINE_SCOPE,
     ALLOCATION_SCOPE,
@@ -56,10 +58,8 @@ from gpuopt.ir import (
     symbol_text,
 )
 from gpuopt.ir.constraints import one_of
-from gpuopt.ir.functions import Function
 from gpuopt.ir.properties import FLAT_SYMBOL_REF, I64, SYMBOL_REF
 from gpuopt.ir.symbols import lookup
-from gpuopt.typed import Self
 
 CONTAINER_MODULE = "gpu.container_module"  # marks a module whose functions launch its kernels
 

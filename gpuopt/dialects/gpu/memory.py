@@ -28,9 +28,9 @@ from gpuopt.ir import (
     prop,
     result,
 )
+from gpuopt.ir.builtin.types import shapes_compatible
 from gpuopt.ir.constraints import MEMREF, UNRANKED_MEMREF
 from gpuopt.ir.properties import FLAG
-from gpuopt.ir.types import shapes_compatible
 
 
 class Alloc(AsyncOp, name="gpu.alloc"):

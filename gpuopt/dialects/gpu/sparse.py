@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from gpuopt.dialects.gpu.tokens import ASYNC, AsyncOp
 from gpuopt.dialects.gpu.types import TOKEN, DnTensorHandleType, SpGEMMOpHandleType, SpMatHandleType
@@ -23,7 +24,6 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import MEMREF, exactly
 from gpuopt.ir.properties import TYPE
-from gpuopt.typed import Any
 
 PRUNE_FLAG = Enum(
     "NONE PRUNE_ONLY PRUNE_AND_CHECK",

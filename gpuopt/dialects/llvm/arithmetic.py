@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from gpuopt.dialects.llvm.attributes import (
     DEREFERENCEABLE,
     FASTMATH,
@@ -38,7 +40,6 @@ from gpuopt.ir import (
     result,
 )
 from gpuopt.ir.properties import FLAG
-from gpuopt.typed import Any
 
 _BINARY = "$lhs `,` $rhs attr-dict `:` type($out)"
 _CAST = "attr-dict `:` type($arg) `to` type($out)"

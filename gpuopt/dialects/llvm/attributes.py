@@ -6,6 +6,7 @@ Debug information, alias scopes and loop annotations are not modelled: they pass
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any, ClassVar
 
 from gpuopt.ir import (
     ArrayAttr,
@@ -25,7 +26,6 @@ from gpuopt.ir import (
     to_signed,
 )
 from gpuopt.ir.properties import ArrayOf, PropKind
-from gpuopt.typed import Any, ClassVar
 
 
 def _numbered(**runs: str) -> dict[str, int]:

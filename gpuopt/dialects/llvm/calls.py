@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from gpuopt.dialects.llvm.arithmetic import fastmath
 from gpuopt.dialects.llvm.attributes import (
@@ -17,6 +18,7 @@ from gpuopt.dialects.llvm.attributes import (
 )
 from gpuopt.dialects.llvm.symbols import FUNC_TYPE, Attrs, Func, IFunc, read_keyword
 from gpuopt.dialects.llvm.types import POINTER, VALUE, FuncType, PointerType, void
+from gpuopt.interfaces.functions import attrs_list
 from gpuopt.ir import (
     NO_ATTRS,
     READ,
@@ -43,11 +45,9 @@ from gpuopt.ir import (
     result,
     symbol_text,
 )
-from gpuopt.ir.functions import attrs_list
 from gpuopt.ir.operation import Effect
 from gpuopt.ir.properties import ARRAY, DICTIONARIES, FLAG, FLAT_SYMBOL_REF, I32_ARRAY, STRING
 from gpuopt.ir.symbols import lookup
-from gpuopt.typed import Any
 
 _BUNDLE_KEYS = "op_bundle_sizes", "op_bundle_tags", "operandSegmentSizes"
 _CALL_KEYS = (*_BUNDLE_KEYS, "arg_attrs", "res_attrs")

@@ -22,7 +22,7 @@ from gpuopt.ir import (
     folds,
     i1,
 )
-from gpuopt.ir.elements import SparseAttr, storage_bytes
+from gpuopt.ir.builtin.elements import SparseAttr, storage_bytes
 
 _constant_of = attrgetter("const_attr")
 _PLACEHOLDERS: dict[type, type[llvm.Placeholder]] = {

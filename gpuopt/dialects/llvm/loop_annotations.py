@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from gpuopt.ir import ArrayAttr, Attribute, DialectAttr, DictAttr, Parser
 from gpuopt.ir.interned import ATTRIBUTE_READERS
-from gpuopt.typed import ClassVar
 
 _LIST = "parallelAccesses"  # it comes last, and its items are between bare commas
 # The attribute that a key holds, which may then be written without its name. A follow-up holds an annotation.

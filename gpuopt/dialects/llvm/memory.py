@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from gpuopt.dialects.llvm.attributes import (
     ACCESS_GROUPS,
@@ -57,7 +58,6 @@ from gpuopt.ir import (
 from gpuopt.ir.constraints import SIGNLESS_INTEGER
 from gpuopt.ir.operation import Effect
 from gpuopt.ir.properties import FLAG, I32_ARRAY, I64, STRING, TYPE
-from gpuopt.typed import Any
 
 DYNAMIC_INDEX = -(2**31)  # among a GEP's constant indices: the next dynamic one goes here
 GEP_CONSTANTS = range(-(2**28), 2**28)  # the constant indices that mlir-opt can hold

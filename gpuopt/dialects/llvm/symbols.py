@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from gpuopt.dialects.llvm.attributes import (
     CCONV,
@@ -34,6 +35,8 @@ from gpuopt.dialects.llvm.types import (
     is_compatible_outside,
     void,
 )
+from gpuopt.interfaces.effects import is_effect_free
+from gpuopt.interfaces.functions import SIGNATURE_KEYS, Function, Signature
 from gpuopt.ir import (
     CONSTANT,
     ISOLATED,
@@ -69,8 +72,6 @@ from gpuopt.ir import (
     result,
     symbol_text,
 )
-from gpuopt.ir.effects import is_effect_free
-from gpuopt.ir.functions import SIGNATURE_KEYS, Function, Signature
 from gpuopt.ir.properties import (
     ANY_ATTR,
     ARRAY,
@@ -88,7 +89,6 @@ from gpuopt.ir.properties import (
 )
 from gpuopt.ir.strings import to_bytes
 from gpuopt.ir.symbols import lookup
-from gpuopt.typed import Any
 
 FUNC_TYPE = PropKind(Type, "type attribute of LLVM function type", lambda type: isinstance(type, FuncType))
 Attrs = dict[str, Attribute | None]

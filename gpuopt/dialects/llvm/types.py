@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from functools import cache, cached_property
+from typing import ClassVar
 from weakref import WeakKeyDictionary
 
 from gpuopt.ir import DYNAMIC, DialectType, FloatType, IntegerType, Parser, Type, VectorType, i1, quote
 from gpuopt.ir.constraints import SIGNLESS_INTEGER, Constraint, as_constraint, instance_of
 from gpuopt.ir.interned import TYPE_READERS
-from gpuopt.typed import ClassVar
 
 _FLOATS = frozenset(["bf16", "f16", "f32", "f64", "f80", "f128"])
 

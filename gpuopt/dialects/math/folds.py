@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 from math import ceil, floor
+from typing import Any
 
 import gpuopt.dialects.arith.folds  # noqa: F401 (its constants are this dialect's too)
 from gpuopt.dialects import math
-from gpuopt.dialects.arith import ieee
 from gpuopt.dialects.arith.evaluation import Calculation, evaluate, uniform
 from gpuopt.ir import Attribute, FloatAttr, FloatType, IntegerAttr, Op, f32, f64, folds
-from gpuopt.typed import Any
+from gpuopt.semantics import ieee
 
 
 @cache

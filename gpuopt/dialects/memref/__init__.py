@@ -1,5 +1,7 @@
 """The memref dialect: buffers, their elements, and views of them."""
 
+from typing import TYPE_CHECKING
+
 from gpuopt.dialects.memref.access import Copy, Load, Store
 from gpuopt.dialects.memref.allocation import (
     ALIGNMENT,
@@ -13,7 +15,6 @@ from gpuopt.dialects.memref.allocation import (
     ranked,
 )
 from gpuopt.ir.registry import on_demand
-from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gpuopt.dialects.memref.atomics import ATOMIC_KIND, AtomicRMW, AtomicYield, GenericAtomicRMW

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from gpuopt.dialects.memref.allocation import ALIGNMENT, ranked
 from gpuopt.ir import READ, WRITE, Op, Result, Value, element_of, index, operand, operands, prop, result
+from gpuopt.ir.builtin.types import shapes_compatible
 from gpuopt.ir.constraints import ANY_MEMREF, MEMREF
 from gpuopt.ir.properties import BOOL
-from gpuopt.ir.types import shapes_compatible
-from gpuopt.typed import Any
 
 
 def element_field(field: Any, says: str, *constraint: Any) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Self
 
 from gpuopt.ir import (
     ALLOCATE,
@@ -38,7 +39,6 @@ from gpuopt.ir import (
 from gpuopt.ir.constraints import ANY_MEMREF, MEMREF, Constraint
 from gpuopt.ir.properties import I64
 from gpuopt.ir.registry import UPSTREAM_DIALECTS
-from gpuopt.typed import Self
 
 
 def memref_where(words: str, test: Callable[[MemRefType], object]) -> Constraint:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.memref.access import element_field
 from gpuopt.dialects.memref.allocation import ranked
+from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.ir import (
     PURE,
     READ,
@@ -32,7 +33,6 @@ from gpuopt.ir import (
     result,
 )
 from gpuopt.ir.constraints import FLOAT, SIGNLESS_INTEGER, container_of
-from gpuopt.ir.effects import is_effect_free
 
 _NUMBER = SIGNLESS_INTEGER | FLOAT
 _NUMBERS = container_of(MemRefType, "memref", _NUMBER)

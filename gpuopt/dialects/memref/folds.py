@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import arith, memref
 from gpuopt.dialects.memref import ranked, shapes
-from gpuopt.dialects.views import Index, known, mixed, with_constants
+from gpuopt.interfaces.views import Index, known, mixed, with_constants
 from gpuopt.ir import DYNAMIC, Attribute, Builder, IntegerAttr, MemRefType, Op, Type, Value, constants, folds, index
 from gpuopt.ir.rules import materialize_constant
 

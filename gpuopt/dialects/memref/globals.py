@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from gpuopt.dialects.memref.allocation import ALIGNMENT, memref_where
 from gpuopt.ir import (
     PURE,
@@ -21,7 +23,6 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.properties import ANY_ATTR, FLAG, FLAT_SYMBOL_REF, STRING, SYMBOL_NAME, TYPE
 from gpuopt.ir.symbols import lookup
-from gpuopt.typed import Any
 
 _STATIC = memref_where("statically shaped memref of any type values", lambda type: type.is_static)
 _MEMREF_TYPE = TYPE.where("", lambda type: isinstance(type, MemRefType)).called("memref type attribute")

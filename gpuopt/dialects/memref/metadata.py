@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Self
 
 from gpuopt.dialects.memref.allocation import memref_where, ranked
 from gpuopt.dialects.memref.shapes import is_strided
@@ -20,12 +21,11 @@ from gpuopt.ir import (
     prop,
     result,
     results,
-    types,
 )
+from gpuopt.ir.builtin import types
 from gpuopt.ir.constraints import ANY_MEMREF, MEMREF, UNRANKED_MEMREF, Constraint
-from gpuopt.ir.invariants import check_inferred_types
 from gpuopt.ir.properties import I32
-from gpuopt.typed import Self
+from gpuopt.ir.verify.invariants import check_inferred_types
 
 STRIDED = memref_where("strided memref of any type values", is_strided)
 _WITH_DIMENSIONS = Constraint("non-0-ranked.memref of any type values", lambda t: isinstance(t, MemRefType) and t.rank)

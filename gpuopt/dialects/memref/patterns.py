@@ -8,7 +8,7 @@ import gpuopt.dialects.memref.regrouping  # noqa: F401
 from gpuopt.dialects import arith, memref
 from gpuopt.dialects.memref import ranked, shapes
 from gpuopt.dialects.memref.folds import before_forgetting, best_known, takes_from_start
-from gpuopt.dialects.views import Index, known, mixed, split, statics_of, with_constants
+from gpuopt.interfaces.views import Index, known, mixed, split, statics_of, with_constants
 from gpuopt.ir import ALLOCATION_SCOPE, RECURSIVE_EFFECTS, MemRefType, Op, Rewriter, Value, canonical, index
 
 

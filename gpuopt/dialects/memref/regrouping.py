@@ -11,7 +11,7 @@ from gpuopt.dialects import arith, memref
 from gpuopt.dialects.memref import CollapseShape, ExpandShape, ranked, shapes
 from gpuopt.dialects.memref.folds import before_forgetting
 from gpuopt.dialects.memref.shapes import Groups
-from gpuopt.dialects.views import Index, statics_of, with_constants
+from gpuopt.interfaces.views import Index, statics_of, with_constants
 from gpuopt.ir import DYNAMIC, Op, Rewriter, Value, canonical
 
 Regrouping = ExpandShape | CollapseShape

@@ -6,6 +6,7 @@ import itertools
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
+from typing import TypeVar
 
 from gpuopt.ir import (
     DYNAMIC,
@@ -19,8 +20,7 @@ from gpuopt.ir import (
     affine_expr,
     to_signed,
 )
-from gpuopt.ir.types import row_major_strides
-from gpuopt.typed import TypeVar
+from gpuopt.ir.builtin.types import row_major_strides
 
 T = TypeVar("T")
 Groups = Sequence[Sequence[int]]  # for each collapsed dimension, the expanded ones that it stands for

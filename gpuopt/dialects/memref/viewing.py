@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from typing import Any, Self
 
 from gpuopt.dialects.memref import shapes
 from gpuopt.dialects.memref.allocation import memref_where, ranked, verify_dynamic_sizes
 from gpuopt.dialects.memref.metadata import STRIDED
 from gpuopt.dialects.memref.shapes import Groups
-from gpuopt.dialects.views import INDEX_LIST, Index, mixed, split, statics_of, verify_index_list
+from gpuopt.interfaces.views import INDEX_LIST, Index, mixed, split, statics_of, verify_index_list
 from gpuopt.ir import (
     DYNAMIC,
     PURE,
@@ -28,7 +29,6 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import ANY_MEMREF, MEMREF, SIGNLESS_INTEGER_OR_INDEX, Constraint, exactly
 from gpuopt.ir.properties import AFFINE_MAP, I64_ARRAY, I64_LIST, ArrayOf
-from gpuopt.typed import Any, Self
 
 _GROUPS = ArrayOf(I64_LIST, "Array of 64-bit integer array attributes")
 _FROM_TO = "attr-dict `:` type($source) `to` type($out)"

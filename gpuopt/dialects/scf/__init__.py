@@ -1,9 +1,10 @@
 """The scf dialect: structured loops and conditionals."""
 
+from typing import TYPE_CHECKING
+
 from gpuopt.dialects.scf.branches import ExecuteRegion, If, IndexSwitch, Yield
 from gpuopt.dialects.scf.loops import For
 from gpuopt.ir.registry import on_demand
-from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gpuopt.dialects.scf.parallel import Forall, InParallel, Parallel, Reduce, ReduceReturn

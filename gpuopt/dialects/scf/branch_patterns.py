@@ -7,9 +7,9 @@ from itertools import compress
 
 from gpuopt.dialects import arith
 from gpuopt.dialects.scf import ExecuteRegion, If, IndexSwitch, Yield
+from gpuopt.interfaces.flow import inline_body, last_op, with_result_types
+from gpuopt.interfaces.functions import Function
 from gpuopt.ir import Op, Region, Replacement, Rewriter, Value, canonical, i1
-from gpuopt.ir.flow import inline_body, last_op, with_result_types
-from gpuopt.ir.functions import Function
 
 
 @canonical.on(ExecuteRegion)

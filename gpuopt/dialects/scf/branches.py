@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from gpuopt.interfaces.flow import RegionBranch, arrow_text, last_op, parse_body, parse_branches, print_branches
 from gpuopt.ir import (
     NO_REGION_ARGUMENTS,
     PURE,
@@ -29,7 +30,6 @@ from gpuopt.ir import (
     results_text,
     types_text,
 )
-from gpuopt.ir.flow import RegionBranch, arrow_text, last_op, parse_body, parse_branches, print_branches
 from gpuopt.ir.properties import FLAG, I64_ARRAY
 
 

@@ -8,9 +8,9 @@ from itertools import compress
 from gpuopt.dialects import arith
 from gpuopt.dialects.scf import For, Forall, If, Parallel, While
 from gpuopt.dialects.scf.branch_patterns import only_yields, yielded
-from gpuopt.dialects.views import Index, with_constants
+from gpuopt.interfaces.flow import inline_body, last_op, with_result_types
+from gpuopt.interfaces.views import Index, with_constants
 from gpuopt.ir import IntegerAttr, Region, Replacement, Rewriter, Value, ValueMap, canonical, i1
-from gpuopt.ir.flow import inline_body, last_op, with_result_types
 
 
 def _number(bound: Index, unsigned: bool) -> int | None:

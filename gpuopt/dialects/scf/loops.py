@@ -5,6 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.scf.branches import ending_in_yield
+from gpuopt.interfaces.flow import (
+    Edge,
+    RegionBranch,
+    arrow_text,
+    assignments_text,
+    last_op,
+    loop_edges,
+    parse_assignments,
+    parse_body,
+    print_body,
+    required_arrow_types,
+    verify_carried,
+)
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
     UNIT,
@@ -28,19 +41,6 @@ from gpuopt.ir import (
     results,
 )
 from gpuopt.ir.constraints import SIGNLESS_INTEGER_OR_INDEX
-from gpuopt.ir.flow import (
-    Edge,
-    RegionBranch,
-    arrow_text,
-    assignments_text,
-    last_op,
-    loop_edges,
-    parse_assignments,
-    parse_body,
-    print_body,
-    required_arrow_types,
-    verify_carried,
-)
 from gpuopt.ir.properties import FLAG
 
 _SAME_BOUNDS = "all of {lowerBound, upperBound, step} have same type"

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.views import Index, index_list_text, known, mixed, parse_index_list, split, verify_index_list
+from gpuopt.interfaces.flow import (
+    arrow_text,
+    assignments_text,
+    last_op,
+    parse_assignments,
+    parse_body,
+    print_body,
+    verify_carried,
+)
+from gpuopt.interfaces.views import Index, index_list_text, known, mixed, parse_index_list, split, verify_index_list
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
     GRAPH_REGIONS,
@@ -35,15 +44,6 @@ from gpuopt.ir import (
     results_text,
 )
 from gpuopt.ir.constraints import ANY, container_of
-from gpuopt.ir.flow import (
-    arrow_text,
-    assignments_text,
-    last_op,
-    parse_assignments,
-    parse_body,
-    print_body,
-    verify_carried,
-)
 from gpuopt.ir.properties import I64_ARRAY, ArrayOf, PropKind
 
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections import defaultdict
 
 from gpuopt.dialects.scf import ExecuteRegion, For, If, IndexSwitch, While
+from gpuopt.interfaces.flow import RegionBranch, with_result_types
 from gpuopt.ir import Op, Rewriter, Value, canonical
-from gpuopt.ir.flow import RegionBranch, with_result_types
 
 _OPS = ExecuteRegion, For, If, IndexSwitch, While
 Slot = tuple[Op, int]  # an operand

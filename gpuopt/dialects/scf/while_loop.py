@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.scf.branches import Yield
+from gpuopt.interfaces.flow import Edge, RegionBranch, assignments_text, last_op, parse_assignments
 from gpuopt.ir import (
     PURE,
     SINGLE_BLOCK,
@@ -23,7 +24,6 @@ from gpuopt.ir import (
     results,
 )
 from gpuopt.ir.constraints import wrong_kind
-from gpuopt.ir.flow import Edge, RegionBranch, assignments_text, last_op, parse_assignments
 
 
 class Condition(Op, name="scf.condition", traits=PURE | TERMINATOR):

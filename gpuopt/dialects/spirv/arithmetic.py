@@ -42,8 +42,8 @@ from gpuopt.ir import (
     result,
     with_element,
 )
+from gpuopt.ir.builtin.types import bit_width
 from gpuopt.ir.constraints import exactly
-from gpuopt.ir.types import bit_width
 
 _INTEGER_MATRICES, _FLOAT_MATRICES, _ANY_FLOATS = map(or_matrix, (INTEGER, FLOAT, ANY_FLOAT))
 

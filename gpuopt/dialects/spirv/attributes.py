@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from typing import ClassVar, Self
 
 from gpuopt.dialects.spirv.enums import CLIENT_API, DEVICE_TYPE, LINKAGE_TYPE, SCOPE, STORAGE_CLASS, VENDOR, VERSION
 from gpuopt.dialects.spirv.features import CAPABILITIES, EXTENSIONS
 from gpuopt.ir import ArrayAttr, Attribute, DialectAttr, IntegerAttr, Op, Parser, Type, i32, properties
 from gpuopt.ir.properties import ARRAY, I32, I32_ARRAY, STRING, TYPE, PropKind
-from gpuopt.typed import ClassVar, Self
 
 TARGET_ENV = "spirv.target_env"
 ENTRY_POINT_ABI = "spirv.entry_point_abi"

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from typing import ClassVar, TypeVar, cast
+
 from gpuopt.dialects.spirv.enums import numbered
+from gpuopt.interfaces.functions import Function
 from gpuopt.ir import Attribute, Enum, Op, Parser
-from gpuopt.ir.declaration import OPS, OpMeta
-from gpuopt.ir.functions import Function
+from gpuopt.ir.declare.declaration import OPS, OpMeta
 from gpuopt.ir.strings import unquote
 from gpuopt.ir.traits import SYMBOL_TABLE
-from gpuopt.typed import ClassVar, TypeVar, cast
 
 
 class Instruction(Op):

@@ -6,7 +6,7 @@ from gpuopt.dialects.spirv.base import Instruction, instructions
 from gpuopt.dialects.spirv.enums import PACKED_FORMAT
 from gpuopt.dialects.spirv.types import INTEGER, INTEGERS
 from gpuopt.ir import PURE, IntegerType, Result, Value, VectorType, element_of, operand, prop, result
-from gpuopt.ir.types import bit_width
+from gpuopt.ir.builtin.types import bit_width
 
 
 class _IntegerDot(Instruction, traits=PURE):

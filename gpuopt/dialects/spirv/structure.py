@@ -16,6 +16,7 @@ from gpuopt.dialects.spirv.enums import (
     MEMORY_MODEL,
 )
 from gpuopt.dialects.spirv.types import ANY_TYPE, COMPOSITE, POINTER, SCALAR, PointerType, member_count, member_type
+from gpuopt.interfaces.functions import SIGNATURE_KEYS, Function, Signature
 from gpuopt.ir import (
     ISOLATED,
     NO_REGION_ARGUMENTS,
@@ -49,7 +50,6 @@ from gpuopt.ir import (
     symbol_text,
     type_of,
 )
-from gpuopt.ir.functions import SIGNATURE_KEYS, Function, Signature
 from gpuopt.ir.properties import (
     DICTIONARIES,
     FLAT_SYMBOL_REF,

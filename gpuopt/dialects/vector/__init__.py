@@ -1,8 +1,9 @@
 """The vector dialect: values of many elements, and their way to and from memory."""
 
+from typing import TYPE_CHECKING
+
 from gpuopt.dialects.vector.printing import Print
 from gpuopt.ir.registry import on_demand
-from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gpuopt.dialects.vector.elements import (

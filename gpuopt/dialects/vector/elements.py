@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from gpuopt.dialects.vector.kinds import (
     POISON_INDEX,
@@ -19,7 +20,7 @@ from gpuopt.dialects.vector.kinds import (
     shape_of,
     vector_of,
 )
-from gpuopt.dialects.views import INDEX_LIST, mixed, split
+from gpuopt.interfaces.views import INDEX_LIST, mixed, split
 from gpuopt.ir import (
     DYNAMIC,
     PURE,
@@ -40,7 +41,6 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import VECTOR, Constraint
 from gpuopt.ir.properties import I64, I64_ARRAY
-from gpuopt.typed import TYPE_CHECKING
 
 Position = Sequence[int | Value]
 

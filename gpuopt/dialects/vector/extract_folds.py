@@ -17,7 +17,7 @@ from gpuopt.dialects.vector.known import (
     position_in_input,
 )
 from gpuopt.dialects.vector.maps import inverse, permuted
-from gpuopt.dialects.views import Index, known
+from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import Attribute, DenseAttr, FloatAttr, IntegerAttr, Op, Value, VectorType, folds
 
 

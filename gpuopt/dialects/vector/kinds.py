@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from gpuopt.ir import Enum, FloatType, IndexType, IntegerType, Op, Type, VectorType, element_of, i1
 from gpuopt.ir.constraints import VECTOR, Constraint, container_of
-from gpuopt.ir.invariants import check_inferred_types
+from gpuopt.ir.verify.invariants import check_inferred_types
 
 POISON_INDEX = -1  # a position or a shuffle index that yields poison
 

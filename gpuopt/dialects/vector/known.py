@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from gpuopt.dialects import arith, ub, vector
 from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, rank_of, shape_of
-from gpuopt.dialects.views import Index
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import DenseAttr, Op, Value
-from gpuopt.ir.types import row_major_strides
+from gpuopt.ir.builtin.types import row_major_strides
 
 # A constant of more elements is rebuilt for an insertion only if that makes no second copy.
 LARGE_CONSTANT = 256

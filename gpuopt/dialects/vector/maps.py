@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from gpuopt.ir import AffineConstant, AffineDim, AffineMap
-from gpuopt.typed import TypeVar
 
 T = TypeVar("T")
 # For each result of a map: the dimension that it is, or None for the constant 0 of a broadcast.

@@ -46,7 +46,7 @@ from gpuopt.ir import (
     result,
     types_text,
 )
-from gpuopt.ir.attributes import entries_text
+from gpuopt.ir.builtin.attributes import entries_text
 from gpuopt.ir.constraints import FLOAT, VECTOR, container_of
 from gpuopt.ir.properties import AFFINE_MAP, BOOL, I64, I64_ARRAY, ArrayOf
 

@@ -15,9 +15,9 @@ from gpuopt.dialects.vector.kinds import (
 )
 from gpuopt.dialects.vector.maps import permuted
 from gpuopt.ir import PURE, MemRefType, Op, Result, Type, Value, VectorType, element_of, operand, prop, result
+from gpuopt.ir.builtin.types import row_major_strides
 from gpuopt.ir.constraints import MEMREF, VECTOR, Constraint
 from gpuopt.ir.properties import I64_ARRAY, I64_LIST
-from gpuopt.ir.types import row_major_strides
 
 _STATIC_MEMREF = Constraint(
     "statically shaped memref of any type values", lambda t: isinstance(t, MemRefType) and t.is_static

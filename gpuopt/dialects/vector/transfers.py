@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from gpuopt.dialects.vector.kinds import MASK, UNIT_DIM, as_vector, dims_of, rank_of, vector_of
 from gpuopt.dialects.vector.maps import is_minor_identity, minor_identity, picked_dims, picking, picks_of
@@ -44,11 +45,10 @@ from gpuopt.ir import (
     prop,
     result,
 )
+from gpuopt.ir.builtin.types import CONTAINERS
 from gpuopt.ir.constraints import ANY, VECTOR, container_of
 from gpuopt.ir.operation import Effect
 from gpuopt.ir.properties import AFFINE_MAP, BOOL, ArrayOf
-from gpuopt.ir.types import CONTAINERS
-from gpuopt.typed import TYPE_CHECKING
 
 _SHAPED = container_of(CONTAINERS, "shaped", ANY)
 _IN_BOUNDS = ArrayOf(BOOL, "1-bit boolean array attribute")

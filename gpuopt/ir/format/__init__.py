@@ -19,8 +19,7 @@ The notation and the spacing are those of MLIR's declarative assembly format:
 from __future__ import annotations
 
 from collections.abc import Callable
-
-from gpuopt.typed import Any
+from typing import Any
 
 DIRECTIVES: list[Directive] = []
 

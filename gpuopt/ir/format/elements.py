@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
-from gpuopt.ir.declaration import Declaration
-from gpuopt.ir.fields import Field, PropField, Role
+from gpuopt.ir.declare.declaration import Declaration
+from gpuopt.ir.declare.fields import Field, PropField, Role
 from gpuopt.ir.format import DIRECTIVES
 from gpuopt.ir.properties import FLAG
-from gpuopt.typed import Any
 
 _TOKENS = re.compile(r"`[^`]*`|custom<\d+>|\$?[\w-]+|\S").findall
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence, Sized
 from operator import itemgetter
+from typing import Any
 
-from gpuopt.ir.attributes import DictAttr, type_of
-from gpuopt.ir.declaration import Declaration
-from gpuopt.ir.fields import Field, PropField, ValueField
+from gpuopt.ir.builtin.attributes import DictAttr, type_of
+from gpuopt.ir.declare.declaration import Declaration
+from gpuopt.ir.declare.fields import Field, PropField, ValueField
 from gpuopt.ir.format.elements import WHOLES
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.lazy import Memo
 from gpuopt.ir.syntax import Typing
-from gpuopt.typed import Any
 
 Types = dict[Field, Sequence[Type]]
 Attributes = Callable[[str], Attribute | None]

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
-from gpuopt.ir.attributes import UNIT, DenseArrayAttr
 from gpuopt.ir.blocks import Block, Region
+from gpuopt.ir.builtin.attributes import UNIT, DenseArrayAttr
+from gpuopt.ir.builtin.types import i32
 from gpuopt.ir.constraints import wrong_kind
-from gpuopt.ir.declaration import SEGMENT_KEYS, Declaration
-from gpuopt.ir.fields import Field, PropField, Role, ValueField
+from gpuopt.ir.declare.declaration import SEGMENT_KEYS, Declaration
+from gpuopt.ir.declare.fields import Field, PropField, Role, ValueField
 from gpuopt.ir.format.elements import WHOLES, Element
 from gpuopt.ir.format.inference import Inference, Uninferable, sizes_of
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.traits import SINGLE_BLOCK
-from gpuopt.ir.types import i32
-from gpuopt.typed import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gpuopt.ir.operation import Op

@@ -14,16 +14,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
 from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 from gpuopt.ir import generated
-from gpuopt.ir.attributes import DictAttr, attr_dict_text
 from gpuopt.ir.blocks import Region
-from gpuopt.ir.declaration import SEGMENT_KEYS, Declaration
-from gpuopt.ir.fields import Field, PropField
+from gpuopt.ir.builtin.attributes import DictAttr, attr_dict_text
+from gpuopt.ir.builtin.types import results_text
+from gpuopt.ir.declare.declaration import SEGMENT_KEYS, Declaration
+from gpuopt.ir.declare.fields import Field, PropField
 from gpuopt.ir.format.elements import Element, Whole
 from gpuopt.ir.lazy import Memo
-from gpuopt.ir.types import results_text
-from gpuopt.typed import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gpuopt.ir.operation import Op

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 from gpuopt.ir import CompileError, Op, Rules, canonical
 from gpuopt.ir.rules import Rule
 from gpuopt.rewrite.greedy import apply_greedily
-from gpuopt.typed import Literal
 
 
 class _Chosen(Rules):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from gpuopt.interfaces.effects import all_effects, is_effect_free, is_trivially_dead
 from gpuopt.ir import COMMUTATIVE, ISOLATED, READ, TERMINATOR, UNKNOWN, UNREGISTERED, WRITE, Block, Op, Region
-from gpuopt.ir.dominance import DominatorTree, is_graph
-from gpuopt.ir.effects import all_effects, is_effect_free, is_trivially_dead
+from gpuopt.ir.verify.dominance import DominatorTree, is_graph
 
 # The ops that dominate the one at hand, by what they compute. In order, so that leaving a scope is popping.
 Known = dict[object, Op]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from gpuopt.dialects import affine, arith, gpu
 from gpuopt.dialects.affine.expansion import expand_extreme
+from gpuopt.interfaces.flow import last_op
 from gpuopt.ir import Builder, Diagnostic, Op, Value, hint, report
-from gpuopt.ir.flow import last_op
 from gpuopt.passes.gpu.loop_checks import PROCESSORS, Dependences, hint_at_sizes, is_on_device
 
 

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Literal
 
 from gpuopt.dialects import builtin, func, gpu, llvm, nvvm, rocdl
 from gpuopt.ir import Block, Op, Region, StringAttr, SymbolRef
 from gpuopt.ir.diagnostics import did_you_mean
 from gpuopt.ir.strings import to_bytes
 from gpuopt.ir.symbols import FreshNames, rewrite_references, symbols_of
-from gpuopt.ir.verifier import verify
+from gpuopt.ir.verify.verifier import verify
 from gpuopt.passes.gpu.map_loops import gpu_map_parallel_loops
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
 from gpuopt.passes.gpu.parallel_loops import convert_parallel_loops_to_gpu
 from gpuopt.passes.gpu.sinking import gpu_launch_sink_index_computations
 from gpuopt.passes.to_llvm.whole_program import convert_gpu_to_llvm
 from gpuopt.targets.binary import Backend, Settings, Target, chips, compile_module
-from gpuopt.typed import Literal
 
 
 def emit_assembly(root: Op, is_nvidia: bool, chip: str | None, wanted: str | None) -> str:

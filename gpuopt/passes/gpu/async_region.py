@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import async_, gpu
+from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.ir import TERMINATOR, UNREGISTERED, Block, Builder, DenseArrayAttr, Op, Type, Value, i32
-from gpuopt.ir.declaration import SEGMENT_KEYS
-from gpuopt.ir.effects import is_effect_free
+from gpuopt.ir.declare.declaration import SEGMENT_KEYS
 from gpuopt.ir.operation import AnyOp
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gpuopt.dialects import gpu
+from gpuopt.interfaces.functions import Function
 from gpuopt.ir import (
     ALLOCATE,
     FREE,
@@ -19,7 +20,6 @@ from gpuopt.ir import (
     UnrankedMemRefType,
     Value,
 )
-from gpuopt.ir.functions import Function
 from gpuopt.ir.operation import Effect
 from gpuopt.ir.symbols import nearest_table, symbol_uses
 from gpuopt.passes.gpu.loop_checks import buffer_of

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from gpuopt.ir import Op, Value
-from gpuopt.typed import Any
 
 Site = tuple[Op, int]  # an op and the position of one of its operands
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import gpu, memref
-from gpuopt.dialects.views import statics_of, with_constants
+from gpuopt.interfaces.views import statics_of, with_constants
 from gpuopt.ir import Decline, Op, Rewriter, Rules, StridedLayout, Value
 from gpuopt.passes.to_llvm.strided_metadata import Parts, offset_at, parts_of, subview_parts
 from gpuopt.rewrite.greedy import apply_greedily

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 
 from gpuopt.dialects import gpu
+from gpuopt.interfaces.functions import Function
 from gpuopt.ir import Builder, FunctionType, Op, SymbolRef, Value
-from gpuopt.ir.functions import Function
 from gpuopt.ir.symbols import FreshNames
 
 Order = tuple[int, ...]  # for each new parameter, its old position

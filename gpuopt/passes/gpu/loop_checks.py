@@ -6,12 +6,12 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from gpuopt.dialects import affine, arith
+from gpuopt.interfaces.functions import Function
 from gpuopt.ir import ALLOCATE, READ, WRITE, AffineMap, Op, Value, hint
-from gpuopt.ir.flattening import ONE, linear_form
-from gpuopt.ir.functions import Function
-from gpuopt.typed import NamedTuple
+from gpuopt.ir.builtin.flattening import ONE, linear_form
 
 PROCESSORS = "block_x", "block_y", "block_z", "thread_x", "thread_y", "thread_z"
 _MAX_THREADS = 1024

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from gpuopt.dialects import scf
 from gpuopt.dialects.gpu.attributes import ParallelLoopDimMapping
 from gpuopt.ir import AffineMap, ArrayAttr, Op
-from gpuopt.typed import Literal
 
 MAPPING = "mapping"
 _LEVELS = "block", "thread"

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from typing import NamedTuple
 
 from gpuopt.dialects import affine, arith, gpu, scf
 from gpuopt.dialects.affine.compose import evaluate
 from gpuopt.dialects.gpu.attributes import ParallelLoopDimMapping
+from gpuopt.interfaces.effects import is_effect_free
+from gpuopt.interfaces.flow import last_op
 from gpuopt.ir import (
     READ,
     UNIT,
@@ -27,11 +30,8 @@ from gpuopt.ir import (
     report,
 )
 from gpuopt.ir.constraints import FLOAT, SIGNLESS_INTEGER
-from gpuopt.ir.effects import is_effect_free
-from gpuopt.ir.flow import last_op
 from gpuopt.passes.gpu.loop_checks import PROCESSORS, buffer_of, hint_at_sizes, is_on_device, leaf_effects, may_overlap
 from gpuopt.passes.gpu.map_loops import MAPPING
-from gpuopt.typed import NamedTuple
 
 _D0, _S0, _S1 = AffineDim(0), AffineSymbol(0), AffineSymbol(1)
 _POSITION = _D0 * _S0 + _S1  # of an id, a step and a lower bound

@@ -10,7 +10,8 @@ from itertools import pairwise, takewhile
 from gpuopt.dialects import affine, arith, memref, scf
 from gpuopt.dialects.affine.dma import Dma
 from gpuopt.dialects.affine.expansion import NSW, bad_division, expand, expand_extreme, positive_remainder
-from gpuopt.dialects.views import Index
+from gpuopt.interfaces.flow import last_op
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import (
     AffineMap,
     Block,
@@ -26,7 +27,6 @@ from gpuopt.ir import (
     hint,
     i1,
 )
-from gpuopt.ir.flow import last_op
 from gpuopt.rewrite.conversion import Converter, Target
 
 rules = Rules()

@@ -7,10 +7,10 @@ and strides. An unranked one is a struct of its rank and a pointer to such a str
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Self
 
 from gpuopt.dialects import llvm
 from gpuopt.ir import DYNAMIC, Builder, MemRefType, Type, UnrankedMemRefType, Value, i8, i64
-from gpuopt.typed import TYPE_CHECKING, Any, Self
 
 if TYPE_CHECKING:
     from gpuopt.passes.to_llvm.lowering import Lowering

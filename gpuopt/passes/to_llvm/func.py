@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import func, llvm
 from gpuopt.dialects.memref.shapes import is_all_static
+from gpuopt.interfaces.functions import Function, attrs_list
 from gpuopt.ir import (
     NO_ATTRS,
     UNIT,
@@ -21,8 +22,7 @@ from gpuopt.ir import (
     Value,
     hint,
 )
-from gpuopt.ir.attributes import TRUE
-from gpuopt.ir.functions import Function, attrs_list
+from gpuopt.ir.builtin.attributes import TRUE
 from gpuopt.ir.symbols import lookup, visibility
 from gpuopt.passes.to_llvm.descriptors import (
     MEMREFS,

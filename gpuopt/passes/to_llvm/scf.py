@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import arith, cf, scf
 from gpuopt.dialects.scf.folds import swap_branches_of_negation
+from gpuopt.interfaces.flow import last_op
 from gpuopt.ir import Attribute, Block, Op, Region, Rewriter, Rules, Value, i32, i64
-from gpuopt.ir.flow import last_op
 
 # A rule builds the op's replacement, and returns the values that stand for its results.
 _rules = Rules()

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from gpuopt.dialects import arith, memref
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.memref import ExtractStridedMetadata, ranked, shapes
-from gpuopt.dialects.views import Index, mixed
+from gpuopt.interfaces.views import Index, mixed
 from gpuopt.ir import DYNAMIC, AffineSymbol, Builder, Op, Rewriter, Rules, Value, affine_expr
 from gpuopt.rewrite.greedy import apply_greedily
-from gpuopt.typed import Any, NamedTuple
 
 patterns = Rules()
 s0, s1 = AffineSymbol(0), AffineSymbol(1)

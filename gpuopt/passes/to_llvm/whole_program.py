@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from typing import Literal
 
 from gpuopt.dialects import builtin, gpu
 from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rules, hint, report
@@ -15,7 +16,6 @@ from gpuopt.passes.to_llvm.host import lower_host
 from gpuopt.passes.to_llvm.leftovers import first_of_each_kind, leftovers
 from gpuopt.rewrite.casts import reconcile_casts
 from gpuopt.rewrite.greedy import apply_greedily
-from gpuopt.typed import Literal
 
 
 def convert_gpu_to_llvm(

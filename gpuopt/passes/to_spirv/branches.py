@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from gpuopt.dialects import cf, spirv
 from gpuopt.ir import Block, Builder, Op, Rules, Type, Value, i1, i32
-from gpuopt.ir.dominance import reverse_postorder
+from gpuopt.ir.verify.dominance import reverse_postorder
 from gpuopt.passes.to_spirv.lowering import Lowering
 from gpuopt.passes.to_spirv.scf import construct
 

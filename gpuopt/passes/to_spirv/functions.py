@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import func, gpu, spirv
+from gpuopt.interfaces.functions import Function, attrs_list
 from gpuopt.ir import (
     Decline,
     Diagnostic,
@@ -19,7 +20,6 @@ from gpuopt.ir import (
     Value,
     report,
 )
-from gpuopt.ir.functions import Function, attrs_list
 from gpuopt.passes.to_spirv.lowering import Lowering
 from gpuopt.passes.to_spirv.memref import check_allocatable
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import memref, spirv
 from gpuopt.dialects.spirv.enums import MEMORY_SEMANTICS, SCOPE
-from gpuopt.dialects.views import mixed
+from gpuopt.interfaces.views import mixed
 from gpuopt.ir import (
     DYNAMIC,
     Decline,

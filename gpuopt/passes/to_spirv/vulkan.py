@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from gpuopt.dialects import builtin, func, gpu, llvm, spirv
 from gpuopt.ir import (
     ArrayAttr,
@@ -26,7 +28,6 @@ from gpuopt.ir.strings import from_bytes, to_bytes
 from gpuopt.ir.symbols import FreshNames, lookup
 from gpuopt.passes.to_llvm.types import function_type
 from gpuopt.targets.spirv import serialize
-from gpuopt.typed import NamedTuple
 
 _LAUNCH, _C_LAUNCH = "vulkanLaunch", "_mlir_ciface_vulkanLaunch"
 _BLOB, _ENTRY_POINT, _ELEMENT_TYPES = "spirv_blob", "spirv_entry_point", "spirv_element_types"

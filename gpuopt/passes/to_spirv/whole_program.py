@@ -5,7 +5,7 @@ from __future__ import annotations
 from gpuopt.dialects import builtin, func, gpu, spirv
 from gpuopt.dialects.spirv.environment import Environment
 from gpuopt.ir import Op
-from gpuopt.ir.verifier import verify
+from gpuopt.ir.verify.verifier import verify
 from gpuopt.passes.general.canonicalize import canonicalize
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
 from gpuopt.passes.gpu.sinking import gpu_launch_sink_index_computations

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,6 @@ from gpuopt.simulator.ops.scans import reduce_groups
 from gpuopt.simulator.ops.vector import positions
 from gpuopt.simulator.threads import Threads, means
 from gpuopt.simulator.values import Array, Matrix, as_unsigned, dtype_of, index_value
-from gpuopt.typed import Any
 
 
 @means("gpu.barrier")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
+from typing import Any
 
 import numpy as np
 
@@ -41,7 +42,6 @@ from gpuopt.simulator.values import (
     width_of,
     wrap,
 )
-from gpuopt.typed import Any
 
 Body = Callable[[list[Array], list[Any]], list[Any]]  # from the counters and the carried values to the next carried
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
 from gpuopt.dialects import gpu
 from gpuopt.ir import Op, Value
@@ -15,7 +16,6 @@ from gpuopt.simulator.ops.control import values_of
 from gpuopt.simulator.ops.memref import copy
 from gpuopt.simulator.threads import Threads, means
 from gpuopt.simulator.values import TOKEN, Array, index_value
-from gpuopt.typed import Any
 
 # The host's ops. Each ends its results with a token, which is dropped if the op is not async.
 

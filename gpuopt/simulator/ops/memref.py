@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,6 @@ from gpuopt.simulator.ops.scalar import combiner
 from gpuopt.simulator.ops.scans import Groups
 from gpuopt.simulator.threads import Threads, means
 from gpuopt.simulator.values import Array, elements_of, index_value, merge, narrow
-from gpuopt.typed import Any
 
 # Allocation.
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.ops.runtime import number_text
 from gpuopt.simulator.threads import Threads, means
 from gpuopt.simulator.values import Array, as_unsigned, narrow
-from gpuopt.typed import Any
 
 _CONVERSION = re.compile(r"%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(hh|h|ll|l|j|z|t|L|)(.?)", re.DOTALL)
 _WIDTHS = {"hh": 8, "h": 16, "": 32}  # of the integer that a length modifier asks for; the others ask for 64 bits

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.memory import View
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array
-from gpuopt.typed import Any
 
 _PUNCTUATION = {"printNewline": "\n", "printComma": ", ", "printOpen": "( ", "printClose": " )"}
 

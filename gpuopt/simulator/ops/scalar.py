@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,6 @@ from gpuopt.simulator.values import (
     wrap,
     zeros,
 )
-from gpuopt.typed import Any
 
 Function = Callable[..., Any]
 Row = Callable[[Type], Function]

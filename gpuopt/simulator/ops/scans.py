@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from gpuopt.simulator.values import Array
-from gpuopt.typed import Any
 
 
 class Groups:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from gpuopt.simulator.ops.control import apply_map, values_of
 from gpuopt.simulator.ops.vector import positions
 from gpuopt.simulator.threads import Threads, means
 from gpuopt.simulator.values import Array, as_signed, index_value, shape_of
-from gpuopt.typed import Any
 
 
 def _block(view: View, type: Type) -> Array | None:

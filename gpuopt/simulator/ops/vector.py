@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.ops.scalar import ROWS, combiner
 from gpuopt.simulator.threads import Threads, means
 from gpuopt.simulator.values import Array, as_signed, dtype_of, index_value, is_native, shape_of, width_of
-from gpuopt.typed import Any
 
 
 def _with_same_lanes(*values: Array) -> list[Array]:

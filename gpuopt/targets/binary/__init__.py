@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from gpuopt.dialects import llvm, nvvm, rocdl
 from gpuopt.ir import ArrayAttr, CompileError, Diagnostic, Op, StringAttr, hint, report
@@ -12,7 +13,6 @@ from gpuopt.targets.binary import chips, toolkit
 from gpuopt.targets.binary.backend import Backend, Failure
 from gpuopt.targets.llvm_ir import write_module
 from gpuopt.targets.llvm_ir.module import ModuleWriter
-from gpuopt.typed import NamedTuple
 
 __all__ = ["Backend", "Settings", "Target", "compile_module"]
 

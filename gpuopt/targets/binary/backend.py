@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from importlib.util import find_spec
 from pathlib import Path
+from typing import IO, NamedTuple
 
 from gpuopt.dialects import llvm
 from gpuopt.ir import CompileError
-from gpuopt.typed import IO, NamedTuple
 
 
 class Failure(Exception):

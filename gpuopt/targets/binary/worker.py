@@ -9,8 +9,7 @@ import marshal
 import sys
 from functools import cache
 from pathlib import Path
-
-from gpuopt.typed import Any
+from typing import Any
 
 _OLDEST_LLVM = 22
 

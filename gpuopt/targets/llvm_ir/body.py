@@ -10,7 +10,7 @@ from functools import cached_property
 
 from gpuopt.dialects import llvm
 from gpuopt.ir import Block, Decline, DictAttr, Op, Region, Type, Value
-from gpuopt.ir.dominance import reverse_postorder
+from gpuopt.ir.verify.dominance import reverse_postorder
 from gpuopt.targets.llvm_ir.attributes import parameter_text
 from gpuopt.targets.llvm_ir.module import ModuleWriter
 from gpuopt.targets.llvm_ir.operands import Operand, poison

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from gpuopt.dialects import llvm, nvvm
 from gpuopt.dialects.nvvm import synchronization
@@ -10,7 +11,6 @@ from gpuopt.ir import Op, Rules, i1, i32
 from gpuopt.targets.llvm_ir.body import BodyWriter
 from gpuopt.targets.llvm_ir.operands import Operand, integer
 from gpuopt.targets.llvm_ir.spelling import mangled
-from gpuopt.typed import Any
 
 rules = Rules()
 

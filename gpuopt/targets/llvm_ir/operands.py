@@ -28,7 +28,7 @@ from gpuopt.ir import (
     quote,
     to_signed,
 )
-from gpuopt.ir.elements import DenseResourceAttr, SparseAttr, storage_bytes
+from gpuopt.ir.builtin.elements import DenseResourceAttr, SparseAttr, storage_bytes
 from gpuopt.targets.llvm_ir.spelling import global_name, listed, struct_body, type_text, words
 
 

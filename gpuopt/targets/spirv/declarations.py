@@ -26,8 +26,8 @@ from gpuopt.ir import (
     i1,
     i32,
 )
+from gpuopt.ir.builtin.types import none
 from gpuopt.ir.symbols import lookup
-from gpuopt.ir.types import none
 from gpuopt.targets.spirv.words import Binary, instruction, string
 
 # An attribute decorates its op if it has a decoration's name, as it is or in snake case.

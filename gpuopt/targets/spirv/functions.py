@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from gpuopt.dialects import spirv
 from gpuopt.dialects.spirv.enums import (
@@ -29,12 +30,11 @@ from gpuopt.ir import (
     VectorType,
     i1,
 )
-from gpuopt.ir.dominance import reverse_postorder
-from gpuopt.ir.fields import PropField
-from gpuopt.ir.types import none
+from gpuopt.ir.builtin.types import none
+from gpuopt.ir.declare.fields import PropField
+from gpuopt.ir.verify.dominance import reverse_postorder
 from gpuopt.targets.spirv.declarations import Declarations, literal
 from gpuopt.targets.spirv.words import OPCODES, Instruction, instruction
-from gpuopt.typed import Any
 
 _MEMORIES = {"StorageBuffer": "UniformMemory", "Uniform": "UniformMemory", "Workgroup": "WorkgroupMemory"}
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import gpu, llvm
 from gpuopt.dialects.memref.shapes import is_all_static
+from gpuopt.interfaces.functions import attrs_list
 from gpuopt.ir import (
     NO_ATTRS,
     UNIT,
@@ -23,7 +24,6 @@ from gpuopt.ir import (
     i64,
     report,
 )
-from gpuopt.ir.functions import attrs_list
 from gpuopt.passes.to_llvm.descriptors import Descriptor, byte_size, sizes_and_strides
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
 from gpuopt.passes.to_llvm.func import lower_return

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
+from typing import Any, ClassVar
 
 from gpuopt.dialects import func, gpu, llvm
+from gpuopt.interfaces.functions import Function
 from gpuopt.ir import UNIT, UNKNOWN, Attribute, Location, Op, Rules, StringAttr, Type, Value, i32
-from gpuopt.ir.functions import Function
 from gpuopt.ir.lazy import import_module
 from gpuopt.ir.locations import file_position
 from gpuopt.ir.rules import Rule
@@ -15,7 +16,6 @@ from gpuopt.ir.symbols import FreshNames
 from gpuopt.passes.to_llvm.lowering import LEGAL, Lowering
 from gpuopt.passes.to_llvm.types import LLVMTypes, function_type
 from gpuopt.rewrite.conversion import Target
-from gpuopt.typed import Any, ClassVar
 
 STANDARD_DIALECTS = frozenset(["arith", "cf", "func", "index", "math", "memref", "ub", "vector"])
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Container, Sequence
 from functools import cache, partial
 from math import prod
+from typing import Literal, NamedTuple
 
 from gpuopt.dialects import arith, cf, gpu, llvm, math, rocdl
 from gpuopt.ir import (
@@ -42,7 +43,6 @@ from gpuopt.passes.to_llvm.device.lowering import (
 )
 from gpuopt.passes.to_llvm.device.shuffles import source_lane, word_by_word
 from gpuopt.rewrite.greedy import apply_greedily
-from gpuopt.typed import Literal, NamedTuple
 
 _BLOCK_SIZE = "rocdl.reqd_work_group_size"
 _CONSTANT_SPACE = 4

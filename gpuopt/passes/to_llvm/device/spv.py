@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from gpuopt.dialects import cf, gpu, llvm
 from gpuopt.ir import (
@@ -34,7 +35,6 @@ from gpuopt.passes.to_llvm.device.shuffles import movable, source_lane, word_by_
 from gpuopt.passes.to_llvm.lowering import LEGAL
 from gpuopt.rewrite.conversion import Target
 from gpuopt.rewrite.greedy import apply_greedily
-from gpuopt.typed import Any
 
 _CONSTANT_SPACE = 2
 _FENCE_LOCAL_AND_GLOBAL = 3

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gpuopt.dialects import gpu, llvm
 from gpuopt.ir import DYNAMIC, Block, Decline, IntegerType, MemRefType, Op, Rules, Type, Value, element_of, i8, i64
-from gpuopt.ir.types import bit_width, row_major_strides
+from gpuopt.ir.builtin.types import bit_width, row_major_strides
 from gpuopt.passes.to_llvm.descriptors import (
     Descriptor,
     UnrankedDescriptor,

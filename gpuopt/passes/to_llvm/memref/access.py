@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from gpuopt.dialects import llvm, memref
 from gpuopt.dialects.memref import ranked
@@ -17,7 +18,6 @@ from gpuopt.passes.to_llvm.descriptors import (
     on_stack,
 )
 from gpuopt.passes.to_llvm.lowering import Lowering
-from gpuopt.typed import Any
 
 rules = Rules()
 

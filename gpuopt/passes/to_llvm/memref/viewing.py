@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from gpuopt.dialects import llvm, memref
 from gpuopt.dialects.builtin import UnrealizedCast
 from gpuopt.dialects.memref import ranked
 from gpuopt.dialects.memref.shapes import layout_of
-from gpuopt.dialects.views import mixed
+from gpuopt.interfaces.views import mixed
 from gpuopt.ir import (
     DYNAMIC,
     Block,
@@ -38,7 +39,6 @@ from gpuopt.passes.to_llvm.descriptors import (
     ranked_descriptor_size,
 )
 from gpuopt.passes.to_llvm.lowering import Lowering
-from gpuopt.typed import Any
 
 rules = Rules()
 

@@ -7,6 +7,8 @@ down by greedy patterns, of which the GPU lowerings run `load_store_patterns` an
 
 from __future__ import annotations
 
+from typing import Literal
+
 from gpuopt.ir import Op, Rules, hint
 from gpuopt.passes.to_llvm.lowering import LEGAL, Lowering
 from gpuopt.passes.to_llvm.types import LLVMTypes
@@ -17,7 +19,6 @@ from gpuopt.passes.to_llvm.vector.reductions import reduction_rules
 from gpuopt.passes.to_llvm.vector.transfers import load_store_patterns
 from gpuopt.rewrite.conversion import Target
 from gpuopt.rewrite.greedy import apply_greedily
-from gpuopt.typed import Literal
 
 __all__ = ["breakdown_patterns", "convert_vector_to_llvm", "from_elements_patterns", "load_store_patterns", "rules"]
 

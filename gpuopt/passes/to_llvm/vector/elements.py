@@ -8,7 +8,7 @@ from functools import partial
 from gpuopt.dialects import arith, llvm, ub, vector
 from gpuopt.dialects.vector.kinds import POISON_INDEX, as_vector, inner_type, rank_of, shape_of
 from gpuopt.dialects.vector.known import positions
-from gpuopt.dialects.views import Index, mixed
+from gpuopt.interfaces.views import Index, mixed
 from gpuopt.ir import Builder, Decline, IntegerType, Op, Rewriter, Rules, Type, Value, i32, i64
 from gpuopt.passes.to_llvm.lowering import Lowering
 

@@ -22,7 +22,7 @@ from gpuopt.ir import (
     Value,
     VectorType,
 )
-from gpuopt.ir.types import row_major_strides
+from gpuopt.ir.builtin.types import row_major_strides
 from gpuopt.passes.to_llvm.descriptors import Descriptor, element_pointer
 from gpuopt.passes.to_llvm.lowering import Lowering
 from gpuopt.passes.to_llvm.vector.elements import require_one_dimension

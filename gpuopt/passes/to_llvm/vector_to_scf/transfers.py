@@ -14,7 +14,7 @@ from gpuopt.dialects.affine.compose import composed_apply
 from gpuopt.dialects.vector.kinds import as_vector, dims_of, mask_like, rank_of, vector_of
 from gpuopt.dialects.vector.maps import is_minor_identity, picked_dims, picking, picks_of
 from gpuopt.dialects.vector.memory import has_unit_inner_stride
-from gpuopt.dialects.views import Index
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
     UNIT,

@@ -6,10 +6,10 @@ import gc
 import os
 import sys
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from gpuopt.ir.diagnostics import CompileError, Diagnostic
 from gpuopt.ir.locations import UNKNOWN
-from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import click
@@ -52,7 +52,7 @@ def run_command(program: str, body: Callable[[], int], error_status: int = 1) ->
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        from gpuopt.tools.messages import show
+        from gpuopt.driver.messages import show
 
         if "--traceback" in sys.argv or "-traceback" in sys.argv:
             sys.stderr.write(stack_of(error))

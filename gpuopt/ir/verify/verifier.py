@@ -16,16 +16,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 
-from gpuopt.ir import invariants
-from gpuopt.ir.attributes import DictAttr
 from gpuopt.ir.blocks import Block, Region
-from gpuopt.ir.dominance import Dominance
+from gpuopt.ir.builtin.attributes import DictAttr
 from gpuopt.ir.lazy import Memo
 from gpuopt.ir.operation import Op
 from gpuopt.ir.registry import loaded_dialect
 from gpuopt.ir.symbols import lookup
 from gpuopt.ir.traits import ISOLATED, NO_TERMINATOR, SYMBOL, SYMBOL_TABLE, TERMINATOR, UNREGISTERED
 from gpuopt.ir.values import Value
+from gpuopt.ir.verify import invariants
+from gpuopt.ir.verify.dominance import Dominance
 
 Check = Callable[["_Verifier", Op], None]
 # By class and attributes that have passed: the types that have passed, and the checks that each op still needs.

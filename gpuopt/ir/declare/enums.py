@@ -6,14 +6,14 @@ MLIR stores an enum either as a dialect's attribute, `#gpu<dim x>`, or as a plai
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
-from gpuopt.ir.attributes import IntegerAttr
+from gpuopt.ir.builtin.attributes import IntegerAttr
+from gpuopt.ir.builtin.types import IntegerType, i64
 from gpuopt.ir.interned import ATTRIBUTE_READERS, Attribute, dialect_symbol
 from gpuopt.ir.lazy import Memo
 from gpuopt.ir.properties import PropKind
 from gpuopt.ir.strings import keyword_or_string, unquote
-from gpuopt.ir.types import IntegerType, i64
-from gpuopt.typed import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gpuopt.ir.syntax import Parser

@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import wraps
 
 from gpuopt.ir import FloatAttr, FloatType
-from gpuopt.ir.floats import FloatFormat
+from gpuopt.ir.builtin.floats import FloatFormat
 
 Binary = Callable[[FloatAttr, FloatAttr], int]
 

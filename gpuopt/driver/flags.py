@@ -8,10 +8,10 @@ given it to lay out the help.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from gpuopt.ir.diagnostics import CompileError, did_you_mean
 from gpuopt.passes.registry import PASSES
-from gpuopt.typed import Any
 
 SPLIT_MARKER = "// -----"
 

@@ -15,13 +15,13 @@ out if it is fixed or follows from `like`. Every field can be assigned to.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
 from gpuopt.ir.constraints import ANY, Constraint, as_constraint
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.lazy import lazy
 from gpuopt.ir.properties import FLAG, PropKind
 from gpuopt.ir.values import Value
-from gpuopt.typed import TYPE_CHECKING, Any, Literal
 
 Role = Literal["operand", "result", "prop", "region", "successor"]
 Arity = Literal["one", "optional", "many"]

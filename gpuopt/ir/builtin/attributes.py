@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
+from gpuopt.ir.builtin.types import FloatType, IndexType, IntegerType, f64, i1, i64
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol
 from gpuopt.ir.lazy import Memo, lazy
 from gpuopt.ir.strings import keyword_or_string, quote, symbol_text
-from gpuopt.ir.types import FloatType, IndexType, IntegerType, f64, i1, i64
-from gpuopt.typed import Any
 
 
 def to_signed(value: int, width: int) -> int:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import html
 from collections.abc import Sequence
 
-from gpuopt.tools.messages import printable
-from gpuopt.tools.watch import Record
+from gpuopt.driver.messages import printable
+from gpuopt.driver.watch import Record
 
 _STYLE = """
 :root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif }

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
-from gpuopt.ir.attributes import NO_ATTRS, ArrayAttr, DictAttr
 from gpuopt.ir.blocks import Region
-from gpuopt.ir.fields import prop, region
+from gpuopt.ir.builtin.attributes import NO_ATTRS, ArrayAttr, DictAttr
+from gpuopt.ir.builtin.types import FunctionType
+from gpuopt.ir.declare.fields import prop, region
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import Op
 from gpuopt.ir.properties import DICTIONARIES, FUNCTION_TYPE, SYMBOL_NAME
 from gpuopt.ir.syntax import Argument, Parser, Printer, Use
 from gpuopt.ir.traits import AFFINE_SCOPE, ALLOCATION_SCOPE, ISOLATED, SYMBOL
-from gpuopt.ir.types import FunctionType
-from gpuopt.typed import Any
 
 SIGNATURE_KEYS = ("sym_name", "function_type", "arg_attrs", "res_attrs")
 

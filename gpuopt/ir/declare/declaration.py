@@ -8,17 +8,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import attrgetter
+from typing import TYPE_CHECKING, Any, dataclass_transform
 
 from gpuopt.ir import generated
-from gpuopt.ir.attributes import DenseArrayAttr, DictAttr, type_of
+from gpuopt.ir.builtin.attributes import DenseArrayAttr, DictAttr, type_of
+from gpuopt.ir.builtin.types import i32
 from gpuopt.ir.constraints import ANY, Constraint
-from gpuopt.ir.fields import Field, PropField, Role, SuccessorField, ValueField
+from gpuopt.ir.declare.fields import Field, PropField, Role, SuccessorField, ValueField
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.lazy import Memo, lazy
 from gpuopt.ir.properties import PropKind
 from gpuopt.ir.traits import ALLOCATE, FREE, READ, WRITE
-from gpuopt.ir.types import i32
-from gpuopt.typed import TYPE_CHECKING, Any, dataclass_transform
 
 if TYPE_CHECKING:
     from gpuopt.ir.operation import Effect, Op

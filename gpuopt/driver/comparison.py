@@ -10,16 +10,16 @@ import difflib
 import itertools
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
+from gpuopt.driver.messages import Span, printable
 from gpuopt.ir.blocks import Block
-from gpuopt.ir.elements import Resource
+from gpuopt.ir.builtin.elements import Resource
 from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import symbol_text
 from gpuopt.ir.values import Value
 from gpuopt.printer.aliases import Resolver
 from gpuopt.printer.writer import Writer
-from gpuopt.tools.messages import Span, printable
-from gpuopt.typed import NamedTuple, TypeVar
 
 T = TypeVar("T")
 _CONTEXT = 3  # lines

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import Any
 
-from gpuopt.ir.attributes import FloatAttr, IntegerAttr, integer_text, wrap
+from gpuopt.ir.builtin.attributes import FloatAttr, IntegerAttr, integer_text, wrap
+from gpuopt.ir.builtin.types import ComplexType, FloatType, IndexType, IntegerType, ShapedType, i1
 from gpuopt.ir.interned import MARK, Attribute, Type
 from gpuopt.ir.lazy import lazy
 from gpuopt.ir.strings import keyword_or_string, quote
-from gpuopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, ShapedType, i1
-from gpuopt.typed import Any
 
 _HEX_ABOVE = 100  # elements
 Scalar = IntegerType | IndexType | FloatType

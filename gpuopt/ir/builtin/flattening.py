@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from gpuopt.ir.affine import (
+from gpuopt.ir.builtin.affine import (
     AFFINE_OPERATORS,
     AffineBinary,
     AffineConstant,

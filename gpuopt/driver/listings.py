@@ -5,10 +5,10 @@ from __future__ import annotations
 import pkgutil
 
 from gpuopt import dialects
+from gpuopt.driver.flags import FLAGS, Flag
 from gpuopt.ir.plugins import load_installed_plugins
 from gpuopt.ir.registry import UPSTREAM_DIALECTS, declared_dialects
 from gpuopt.passes.registry import PASSES, Option
-from gpuopt.tools.flags import FLAGS, Flag
 
 _ABOUT = """Read MLIR text, run passes on it, and print it, as mlir-opt does.
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 import struct
-
-from gpuopt.typed import Literal
+from typing import Literal
 
 # ieee: infinities and NaNs. nan: only the all-ones pattern is NaN. unsigned-zero: NaN takes the
 # place of -0. finite: neither. exponent: a bare power of two, with all ones for NaN.

@@ -12,17 +12,17 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
+from gpuopt.driver.command import RECURSION_LIMIT, diagnostics_of
+from gpuopt.driver.files import STDIO, read_text, write_output
+from gpuopt.driver.flags import Options
+from gpuopt.driver.job import Job, pipeline_of
+from gpuopt.driver.messages import Span, show, show_spans, spans_of
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.plugins import load_plugin
 from gpuopt.passes.pipeline import Pipeline
-from gpuopt.tools.command import RECURSION_LIMIT, diagnostics_of
 from gpuopt.tools.cores import core_count
-from gpuopt.tools.files import STDIO, read_text, write_output
-from gpuopt.tools.flags import Options
-from gpuopt.tools.job import Job, pipeline_of
-from gpuopt.tools.messages import Span, show, show_spans, spans_of
-from gpuopt.typed import NamedTuple
 
 
 class _Result(NamedTuple):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from functools import cache
+from typing import Any, ClassVar
 
-from gpuopt.ir.floats import FORMATS, FloatFormat
+from gpuopt.ir.builtin.floats import FORMATS, FloatFormat
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol
 from gpuopt.ir.lazy import lazy
-from gpuopt.typed import Any, ClassVar
 
 # A size, stride or offset that is known only at run time. MLIR stores it as this same number.
 DYNAMIC = -(2**63)

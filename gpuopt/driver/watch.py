@@ -4,7 +4,12 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
+from gpuopt.driver.comparison import Hunk, compare, hunk_spans
+from gpuopt.driver.files import write_output
+from gpuopt.driver.flags import Options
+from gpuopt.driver.messages import Span, printable
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import quote, symbol_text
@@ -12,11 +17,6 @@ from gpuopt.passes.manager import Observer
 from gpuopt.passes.pipeline import Pipeline, Step
 from gpuopt.passes.registry import find_pass
 from gpuopt.printer import print_op
-from gpuopt.tools.comparison import Hunk, compare, hunk_spans
-from gpuopt.tools.files import write_output
-from gpuopt.tools.flags import Options
-from gpuopt.tools.messages import Span, printable
-from gpuopt.typed import NamedTuple
 
 Say = Callable[[list[Span]], None]
 
@@ -168,7 +168,7 @@ class Watch:
         if self.options.timing:
             self.say([(self.clock.table(), "")])
         if self.options.html_report:
-            from gpuopt.tools.report import report_page
+            from gpuopt.driver.report import report_page
 
             write_output(self.options.html_report, report_page(name, "\n".join(self.inputs), self.changes.records))
 

@@ -10,8 +10,8 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
+from gpuopt.ir.builtin.types import DYNAMIC, Layout
 from gpuopt.ir.interned import Attribute, Interned
-from gpuopt.ir.types import DYNAMIC, Layout
 
 
 class AffineExpr(Interned):

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from functools import cache
 from itertools import combinations
+from typing import Any, NoReturn
 
 from gpuopt.ir import traits
-from gpuopt.ir.attributes import DenseArrayAttr, StringAttr
-from gpuopt.ir.declaration import SEGMENT_KEYS
-from gpuopt.ir.fields import Field, PropField, Role, ValueField
+from gpuopt.ir.builtin.attributes import DenseArrayAttr, StringAttr
+from gpuopt.ir.builtin.types import TensorType, UnrankedTensorType, VectorType, element_of, i32, shapes_compatible
+from gpuopt.ir.declare.declaration import SEGMENT_KEYS
+from gpuopt.ir.declare.fields import Field, PropField, Role, ValueField
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import Op
-from gpuopt.ir.types import TensorType, UnrankedTensorType, VectorType, element_of, i32, shapes_compatible
-from gpuopt.typed import Any, NoReturn
 
 # For each role: what to say when 0, 1, exactly n, or at least n are required.
 _COUNT_MESSAGES: dict[Role, tuple[str, str, str, str]] = {

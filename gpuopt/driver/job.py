@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
+from gpuopt.driver.command import stack_of
+from gpuopt.driver.flags import Options, unknown_flag
 from gpuopt.ir.diagnostics import CompileError, Diagnostic, Handler, handling_diagnostics
 from gpuopt.ir.locations import FileLoc, Source
 from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import unquote
-from gpuopt.ir.verifier import verify
+from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import Reader, read_module
 from gpuopt.passes.manager import PassManager
 from gpuopt.passes.pipeline import Pipeline, Step, parse_pipeline
 from gpuopt.passes.registry import ANY, MODULE, PASSES, Pass, has_pass
 from gpuopt.printer import print_op
-from gpuopt.tools.command import stack_of
 from gpuopt.tools.cores import WORTH_A_FORK, verified_text
-from gpuopt.tools.flags import Options, unknown_flag
-from gpuopt.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gpuopt.tools.messages import Span
-    from gpuopt.tools.watch import Watch
+    from gpuopt.driver.messages import Span
+    from gpuopt.driver.watch import Watch
 
 UPGRADE = "upgrade-legacy-syntax"
 
@@ -73,7 +73,7 @@ class Job:
         self._hints: set[str] = set()  # the verifier would repeat its own after each pass
         self.watch: Watch | None = None
         if options.watches_passes:
-            from gpuopt.tools import watch
+            from gpuopt.driver import watch
 
             self.watch = watch.Watch(options, self.text_of, say)
 
@@ -83,7 +83,7 @@ class Job:
         if self.watch:
             self.watch.finish(name)
         if options.generate_checks:
-            from gpuopt.tools.checks import checks_for
+            from gpuopt.driver.checks import checks_for
 
             outputs = [checks_for(output) for output in outputs]
         return (options.output_marker and options.output_marker + "\n").join(outputs)
@@ -100,7 +100,7 @@ class Job:
         )
 
     def _report(self, diagnostic: Diagnostic) -> None:
-        from gpuopt.tools.messages import spans_of
+        from gpuopt.driver.messages import spans_of
 
         self.failed |= diagnostic.severity == "error"
         if diagnostic.is_hint:
@@ -112,7 +112,7 @@ class Job:
     def _checked(self, source: Source) -> str:
         if not self.options.verify_diagnostics:
             return self._handled(source, self._report)
-        from gpuopt.tools.expectations import Expectations
+        from gpuopt.driver.expectations import Expectations
 
         expectations = Expectations(source)
         output = self._handled(source, expectations)

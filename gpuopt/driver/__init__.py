@@ -1,0 +1,1 @@
+"""One run of gpuopt: flags, files, splitting, expected diagnostics, dumps and batches."""

@@ -1,0 +1,1 @@
+"""How a dialect, an op, a type or an attribute is declared."""

@@ -1,0 +1,1 @@
+"""The verifier, and the dominance that it checks."""

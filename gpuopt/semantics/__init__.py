@@ -1,0 +1,1 @@
+"""What a scalar op computes, exactly."""
