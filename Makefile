@@ -1,17 +1,30 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
-# The tests start hundreds of processes, each of which would compile gpuopt anew.
+# The tests start hundreds of processes, each of which would compile gpuopt's Python anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint clean
+.PHONY: demo build test test-interpreted lint clean
 
-demo: .venv/.installed
+demo: build
 	$(BIN)/gpuopt examples/vector_add.mlir -gpu-kernel-outlining -convert-gpu-to-llvm
 
-test: .venv/.ready
+# After an edit to the grammar or to a module that has a .pxd file.
+build: .venv/.installed
+	@$(BIN)/python build_core.py
+
+test: .venv/.ready build
 	$(BIN)/lit -sv test
 	$(BIN)/pytest -q
+
+# The core's tests, on a copy of the package without its extension modules.
+test-interpreted: .venv/.ready build
+	rm -rf build/interpreted
+	mkdir -p build/interpreted
+	cp -R gpuopt build/interpreted
+	find build/interpreted -name '*.so' -delete
+	PYTHONPATH=$(CURDIR)/build/interpreted $(BIN)/gpuopt --version | grep interpreted
+	PYTHONPATH=$(CURDIR)/build/interpreted $(BIN)/pytest -q test/unit/core
 
 lint: .venv/.ready
 	$(BIN)/ruff check .
@@ -19,13 +32,15 @@ lint: .venv/.ready
 	$(BIN)/mypy
 
 .venv/.installed: pyproject.toml
+	@echo "Installing gpuopt in .venv. Compiling its core takes a minute or two."
 	$(PYTHON) -m venv .venv
-	$(PIP) -e .
+	$(PIP) -e '.[build]'
 	touch $@
 
 .venv/.ready: .venv/.installed
-	$(PIP) -e '.[cuda,test,lint]'
+	$(PIP) -e '.[test,lint]'
 	touch $@
 
 clean:
-	rm -rf .venv build dist
+	rm -rf .venv build dist gpuopt/built.*.stamp gpuopt/parser/mlir.tables
+	find gpuopt -name '*.so' -delete

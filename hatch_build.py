@@ -1,4 +1,4 @@
-"""Builds the parser's tables into the wheel, so that an installed gpuopt never has to import Lark."""
+"""Has `build_core.py` make the grammar's tables and the compiled core, and puts them in the wheel."""
 
 import runpy
 from pathlib import Path
@@ -7,9 +7,10 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-class TablesHook(BuildHookInterface):
+class CoreHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        parser = Path(self.root, "gpuopt", "parser")
-        build_tables = runpy.run_path(str(parser / "table_builder.py"))["build_tables"]
-        (parser / "mlir.tables").write_bytes(build_tables((parser / "mlir.lark").read_text(encoding="utf-8")))
-        build_data["artifacts"].append("gpuopt/parser/mlir.tables")
+        root = Path(self.root).resolve()
+        built = runpy.run_path(str(root / "build_core.py"))["build"]()
+        build_data["artifacts"] += [path.relative_to(root).as_posix() for path in built]
+        if any(path.suffix in (".so", ".pyd") for path in built):
+            build_data.update(pure_python=False, infer_tag=True)

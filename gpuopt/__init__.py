@@ -2,6 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
+from gpuopt.stamp import refuse_stale_build
+
+refuse_stale_build()
+
 __version__ = "0.1.0"
 __all__ = ["parse", "register_pass", "rewrite_greedily", "run_pipeline", "to_text", "verify"]
 

@@ -25,7 +25,10 @@ def _listing(options: Options) -> str:
     from gpuopt.driver import listings
 
     if options.version:
-        return f"gpuopt {__version__} (follows mlir-opt 22)\n"
+        from gpuopt.ir import operation
+
+        build = "interpreted" if operation.__file__.endswith(".py") else "compiled"
+        return f"gpuopt {__version__} (follows mlir-opt 22), {build}\n"
     if options.help:
         return listings.help_text()
     return listings.passes_text() if options.list_passes else listings.dialects_text()

@@ -22,7 +22,6 @@ from gpuopt.driver.messages import Span, show, show_spans, spans_of
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.plugins import load_plugin
 from gpuopt.passes.pipeline import Pipeline
-from gpuopt.tools.cores import core_count
 
 
 class _Result(NamedTuple):
@@ -73,7 +72,7 @@ def _process(path: str) -> _Result:
 def _results(paths: list[str], options: Options) -> Iterator[_Result]:
     yield _process(paths[0])  # here, so that the workers inherit what it imports and compiles
     rest = paths[1:]
-    workers = min(options.jobs or core_count(), len(rest))
+    workers = min(options.jobs or _core_count(), len(rest))
     if workers < 2:
         yield from map(_process, rest)
         return
@@ -113,6 +112,10 @@ def _progress(total: int) -> Iterator[Callable[[list[Span]], None]]:
             progress.update(task, advance=1, refresh=True)
 
         yield done
+
+
+def _core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run_batch(options: Options, pipeline: Pipeline) -> int:

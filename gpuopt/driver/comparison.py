@@ -13,12 +13,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from gpuopt.driver.messages import Span, printable
-from gpuopt.ir.blocks import Block
 from gpuopt.ir.builtin.elements import Resource
-from gpuopt.ir.operation import Op
+from gpuopt.ir.operation import Block, Op, Value
 from gpuopt.ir.strings import symbol_text
-from gpuopt.ir.values import Value
-from gpuopt.printer.aliases import Resolver
+from gpuopt.printer.aliases import Output
 from gpuopt.printer.writer import Writer
 
 T = TypeVar("T")
@@ -41,9 +39,8 @@ class _LineWriter(Writer):
     """Notes which op each line belongs to."""
 
     def __init__(self, root: Op, generic: bool) -> None:
-        super().__init__(generic, debug_info=False)
+        super().__init__(generic, False, Output(use_aliases=False, elide_above=None))
         self.root = root
-        self.plain_statements = False
         self.owners: dict[int, Op] = {}  # by the piece at which the op begins or is resumed
         self.open: list[Op] = [root]
         self.namer.root(root)
@@ -56,15 +53,15 @@ class _LineWriter(Writer):
         self.owners[len(self.pieces) + 1] = self.open[-1]
 
     def lines(self) -> tuple[list[str], list[Op]]:
-        self.statement(self.root)
+        with self.output:
+            self.statement(self.root)
         owner, owners = self.root, []
         for position, piece in enumerate([*self.pieces, "\n"]):
             owner = self.owners.get(position, owner)
             owners += [owner] * piece.count("\n")
-        resolver = Resolver(use_aliases=False, elide_above=None)
         # The comments that list a block's predecessors only repeat the branches.
-        text = re.sub(r"(?m)^( *\^\w+.*:)  // .*$", r"\1", resolver.resolve("".join(self.pieces)))
-        blobs = [_blob_line(resource) for resource in resolver.resources if resource.data is not None]
+        text = re.sub(r"(?m)^( *\^\w+.*:)  // .*$", r"\1", "".join(self.pieces))
+        blobs = [_blob_line(resource) for resource in self.output.resources if resource.data is not None]
         return text.split("\n") + blobs, owners + [self.root] * len(blobs)
 
 
@@ -184,8 +181,8 @@ def compare(old: Op, new: Op) -> list[Hunk]:
 
 
 def _fingerprint(op: Op) -> str:
-    resolver = Resolver(use_aliases=False, elide_above=None)
-    return resolver.resolve(Writer(generic=True, debug_info=False).text_of(op, op)) + resolver.metadata({})
+    output = Output(use_aliases=False, elide_above=None)
+    return Writer(True, False, output).text_of(op, op) + output.metadata({})
 
 
 def hunk_spans(hunks: Sequence[Hunk]) -> list[Span]:

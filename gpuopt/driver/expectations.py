@@ -25,7 +25,8 @@ class _Expectation:
 class Expectations:
     """A diagnostic handler. `problems()` gives what was unexpected and what never came."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, only_expected: bool) -> None:
+        self.only_expected = only_expected
         self.name = source.name
         self.all: list[_Expectation] = []
         self.found: list[Diagnostic] = []
@@ -37,7 +38,8 @@ class Expectations:
                 expectation = _Expectation(
                     match, offset + match.start(), number + int(where) if target == 0 else target
                 )
-                waiting += [expectation] * (where == "below")
+                if where == "below":
+                    waiting.append(expectation)
                 self._add(expectation)
             else:
                 for expectation in waiting:
@@ -68,7 +70,7 @@ class Expectations:
         if near and not exact:
             message = f"'{diagnostic.severity}' diagnostic emitted when expecting a '{near[0].severity}'"
             self.found.append(Diagnostic("error", near[0].loc, message))
-        elif not near:
+        elif not near and not self.only_expected:
             self.found.append(
                 Diagnostic("error", diagnostic.loc, f"unexpected {diagnostic.severity}: {diagnostic.message}")
             )

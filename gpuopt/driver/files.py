@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import stat
 import sys
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.locations import FileLoc
-from gpuopt.ir.strings import from_bytes, to_bytes
-from gpuopt.parser.driver import MAX_INPUT_BYTES
+from gpuopt.ir.strings import to_bytes
+from gpuopt.parser.machine import MAX_INPUT_BYTES
 
 STDIO = "-"
 
@@ -38,12 +39,14 @@ def read_text(path: str) -> str:
             "this is MLIR bytecode, and gpuopt reads text; convert it with `mlir-opt FILE -o FILE.mlir`", start
         )
     try:
-        text = data.decode("utf-16") if data.startswith((b"\xff\xfe", b"\xfe\xff")) else from_bytes(data)
+        text = data.decode(
+            "utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig", "surrogateescape"
+        )
     except UnicodeDecodeError as error:
         raise CompileError(f"the file begins as UTF-16, but is not: {error.reason}", start) from None
     if "\0" in text:
         raise CompileError("this is a binary file, not MLIR text: it has NUL bytes", start)
-    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+    return text.replace("\r\n", "\n")
 
 
 def write_output(path: str, content: str | bytes, make_folder: bool = False) -> None:

@@ -64,7 +64,7 @@ class Options:
     debug_info: bool = flag("mlir-print-debuginfo", "Print locations.")
     local_scope: bool = flag("mlir-print-local-scope", "Print attributes and locations in place, without aliases.")
     elide_above: int | None = flag("mlir-elide-elementsattrs-if-larger", "Elide constants of more elements.", None, "N")
-    single_threaded: bool = flag("mlir-disable-threading", "Use one core, even to verify and print a large file.")
+    single_threaded: bool = flag("mlir-disable-threading", "Accepted as in mlir-opt; one file always takes one core.")
     output_dir: str = flag("output-dir", "Write each input's result under DIR.", "", "DIR")
     jobs: int = flag("j", "With --output-dir, use N worker processes (default: one for each core).", 0, "N")
     plugins: list[str] = flag("load-plugin", "Run a Python file that declares passes or dialects.", [], "FILE")

@@ -17,7 +17,6 @@ from gpuopt.passes.manager import PassManager
 from gpuopt.passes.pipeline import Pipeline, Step, parse_pipeline
 from gpuopt.passes.registry import ANY, MODULE, PASSES, Pass, has_pass
 from gpuopt.printer import print_op
-from gpuopt.tools.cores import WORTH_A_FORK, verified_text
 
 if TYPE_CHECKING:
     from gpuopt.driver.messages import Span
@@ -114,11 +113,10 @@ class Job:
             return self._handled(source, self._report)
         from gpuopt.driver.expectations import Expectations
 
-        expectations = Expectations(source)
+        expectations = Expectations(source, only_expected=self.options.verify_diagnostics == "only-expected")
         output = self._handled(source, expectations)
         for problem in expectations.problems():
-            if self.options.verify_diagnostics != "only-expected" or not problem.message.startswith("unexpected"):
-                self._report(problem)
+            self._report(problem)
         return output
 
     def _handled(self, source: Source, handler: Handler) -> str:
@@ -133,7 +131,7 @@ class Job:
             return ""
 
     def _transform(self, source: Source) -> str:
-        options, watch = self.options, self.watch
+        options = self.options
         reader = Reader(source, options.allow_unregistered)
         is_legacy = reader.token == "func"  # today's functions begin `func.func`
         if is_legacy:
@@ -141,32 +139,23 @@ class Job:
 
             reader = LegacyReader(source)
         root = read_module(reader, not options.no_implicit_module)
-        # If nothing is done with the IR but to print it, it can be verified meanwhile.
-        is_verified = any((self.pipeline.items, is_legacy, watch, options.run_reproducer, options.verify_roundtrip))
-        if is_verified:
-            verify(root)
+        verify(root)
         pipeline = _stored_pipeline(reader, root) if options.run_reproducer else self.pipeline
         if is_legacy and [step.definition.name for step in pipeline.steps()[:1]] != [UPGRADE]:
             return self._legacy_text(root, pipeline)
         if options.verify_roundtrip and not is_legacy:
             _check_roundtrip(root)
-        text = self._text_after(pipeline, root, reader, is_verified)
+        text = self._text_after(pipeline, root, reader)
         return text if options.local_scope else text + "\n"
 
-    def _text_after(self, pipeline: Pipeline, root: Op, reader: Reader, is_verified: bool) -> str:
+    def _text_after(self, pipeline: Pipeline, root: Op, reader: Reader) -> str:
         options, watch = self.options, self.watch
         if watch:
             watch.start(pipeline, root)
-        # The last verification is left till the printing, beside which it can run; unless its outcome is watched.
-        last = pipeline.items[-1] if pipeline.items and not watch else None
-        PassManager(options.verify_each, watch.observers if watch else (), last).run(pipeline, root)
-        if pipeline.items:
-            is_verified = options.verify_each and not isinstance(last, Step)
-        if is_verified:
-            text = self.text_of(root, reader)
-        else:
-            may_fork = len(reader.text) > WORTH_A_FORK and not (options.single_threaded or options.output_dir)
-            text = verified_text(root, lambda: self.text_of(root, reader), may_fork)
+        PassManager(options.verify_each, watch.observers if watch else ()).run(pipeline, root)
+        if pipeline.items and not (options.verify_each and isinstance(pipeline.items[-1], Step)):
+            verify(root)  # a nested pipeline has verified only the ops that it ran on
+        text = self.text_of(root, reader)
         if watch:
             watch.clock.lap("Output")
         return text

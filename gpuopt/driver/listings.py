@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import pkgutil
-
-from gpuopt import dialects
 from gpuopt.driver.flags import FLAGS, Flag
 from gpuopt.ir.plugins import load_installed_plugins
-from gpuopt.ir.registry import UPSTREAM_DIALECTS, declared_dialects
+from gpuopt.ir.registry import dialect_names
 from gpuopt.passes.registry import PASSES, Option
 
 _ABOUT = """Read MLIR text, run passes on it, and print it, as mlir-opt does.
@@ -50,6 +47,4 @@ def passes_text() -> str:
 
 
 def dialects_text() -> str:
-    load_installed_plugins()
-    ours = {module.name.rstrip("_") for module in pkgutil.iter_modules(dialects.__path__)} & UPSTREAM_DIALECTS
-    return f"Available Dialects: {','.join(sorted(ours | declared_dialects()))}\n"
+    return f"Available Dialects: {','.join(dialect_names())}\n"

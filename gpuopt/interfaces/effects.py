@@ -2,51 +2,75 @@
 
 from __future__ import annotations
 
+from gpuopt.ir.interned import deeper
 from gpuopt.ir.operation import Effect, Op
 from gpuopt.ir.traits import ALLOCATE, PURE, READ, RECURSIVE_EFFECTS, SYMBOL, TERMINATOR, UNREGISTERED
 
-_NEVER_DEAD = TERMINATOR | UNREGISTERED | SYMBOL
+
+def _is_plainly_pure(op: Op) -> bool:
+    return op.trait_bits & (PURE | RECURSIVE_EFFECTS) == PURE
+
+
+def ops_that_count(op: Op) -> list[Op]:
+    """The ops directly in `op` whose effects are its effects too."""
+    found = []
+    if op.trait_bits & RECURSIVE_EFFECTS:
+        for region in op.regions:
+            block = region.first
+            while block is not None:
+                inner = block.first
+                while inner is not None:
+                    if not _is_plainly_pure(inner):
+                        found.append(inner)
+                    inner = inner.next
+                block = block.next
+    return found
 
 
 def all_effects(op: Op) -> list[Effect] | None:
     """The effects of `op` and of the ops in it. None means that any may occur."""
-    found = op.effects()
-    if found is not None and op.traits & RECURSIVE_EFFECTS:
-        for region in op.regions:
-            for block in region.blocks:
-                for inner in block.ops:
-                    if (more := all_effects(inner)) is None:
-                        return None
-                    found = found + more if more else found
+    found: list[Effect] = []
+    pending = [op]
+    while pending:
+        op = pending.pop()
+        if (own := op.effects()) is None:
+            return None
+        found += own
+        pending += reversed(ops_that_count(op))
     return found
 
 
 def is_effect_free(op: Op) -> bool:
-    return op.traits & (PURE | RECURSIVE_EFFECTS) == PURE or all_effects(op) == []
+    return _is_plainly_pure(op) or all_effects(op) == []
 
 
-def is_dead_if_unused(op: Op) -> bool:
-    """Whether it only reads, or allocates what nothing outside it sees."""
-    flags = op.traits
-    return not flags & _NEVER_DEAD and (flags & (PURE | RECURSIVE_EFFECTS) == PURE or _only_reads_or_allocates(op))
+def is_dead_if_unused(op: Op, needed: set[Op] | None = None) -> bool:
+    """Whether it only reads, or allocates what nothing outside it sees.
+
+    `needed` gathers the ops with regions that were found to do more, so that asking of each loop in a nest
+    goes down the nest only once. It holds while no op is changed.
+    """
+    if op.trait_bits & (TERMINATOR | UNREGISTERED | SYMBOL):
+        return False
+    return _is_plainly_pure(op) or _only_reads_or_allocates(op, needed, 0)
 
 
-def _only_reads_or_allocates(op: Op) -> bool:
+def _only_reads_or_allocates(op: Op, needed: set[Op] | None, depth: int) -> bool:
+    if needed is not None and op.regions and op in needed:
+        return False
     effects = op.effects()
     if effects is None:
         return False
     for kind, value in effects:
-        if kind != READ and not (value and value.op is op and (ALLOCATE, value) in effects):
+        if kind != READ and not (value is not None and value.op is op and (ALLOCATE, value) in effects):
             return False
-    for region in op.regions if op.traits & RECURSIVE_EFFECTS else ():
-        for block in region.blocks:
-            if not all(map(_only_reads_or_allocates, block.ops)):
-                return False
+    for inner in ops_that_count(op):
+        if not _only_reads_or_allocates(inner, needed, deeper(depth)):
+            if needed is not None:
+                needed.add(op)
+            return False
     return True
 
 
-def is_trivially_dead(op: Op) -> bool:
-    for value in op.results:
-        if value.uses:
-            return False
-    return is_dead_if_unused(op)
+def is_trivially_dead(op: Op, needed: set[Op] | None = None) -> bool:
+    return not op.has_used_result() and is_dead_if_unused(op, needed)

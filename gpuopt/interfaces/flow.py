@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gpuopt.ir.blocks import Region
 from gpuopt.ir.builtin.types import types_text
 from gpuopt.ir.interned import Type
-from gpuopt.ir.operation import AnyOp, Op
+from gpuopt.ir.operation import AnyOp, Op, Region, Value
 from gpuopt.ir.rewriter import Rewriter
 from gpuopt.ir.syntax import Argument, Parser, Printer, Use
 from gpuopt.ir.traits import RECURSIVE_EFFECTS
-from gpuopt.ir.values import Value
 
 
 class Edge(NamedTuple):

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from gpuopt.ir.blocks import Region
 from gpuopt.ir.builtin.attributes import NO_ATTRS, ArrayAttr, DictAttr
 from gpuopt.ir.builtin.types import FunctionType
-from gpuopt.ir.declare.fields import prop, region
+from gpuopt.ir.declare.op import prop, region
 from gpuopt.ir.interned import Attribute, Type
-from gpuopt.ir.operation import Op
+from gpuopt.ir.operation import Op, Region
 from gpuopt.ir.properties import DICTIONARIES, FUNCTION_TYPE, SYMBOL_NAME
 from gpuopt.ir.syntax import Argument, Parser, Printer, Use
 from gpuopt.ir.traits import AFFINE_SCOPE, ALLOCATION_SCOPE, ISOLATED, SYMBOL
@@ -29,13 +28,11 @@ class Signature:
     """`(%a: i32 {attrs}, ...) -> (i32 {attrs})`, as read. A declaration's arguments have no names."""
 
     def __init__(self, p: Parser, allow_variadic: bool = False) -> None:
-        plain = p.plain_arguments(p.pos)
-        self.arguments = plain or []
+        self.arguments: list[Argument] = []
         self.is_variadic = False
         self.results: list[Type] = []
         self.result_attrs: list[DictAttr] = []
-        if plain is None:
-            p.delimited("(", lambda: self._argument(p, allow_variadic), ")")
+        p.delimited("(", lambda: self._argument(p, allow_variadic), ")")
         if p.accept("->"):
             if p.token == "(":
                 p.delimited("(", lambda: self._result(p), ")")

@@ -4,7 +4,6 @@ The names that most dialects and passes need are gathered here. Type constraints
 `gpuopt.ir.constraints`, and the kinds of property in `gpuopt.ir.properties`.
 """
 
-from gpuopt.ir.blocks import Block, Region, ValueMap
 from gpuopt.ir.builtin.affine import (
     AffineBinary,
     AffineConstant,
@@ -63,8 +62,11 @@ from gpuopt.ir.builtin.types import (
     types_text,
     with_element,
 )
+from gpuopt.ir.declare.attributes import DialectAttr, DialectType
+from gpuopt.ir.declare.dialect import Dialect
 from gpuopt.ir.declare.enums import Enum, EnumAttr, Flags
-from gpuopt.ir.declare.fields import (
+from gpuopt.ir.declare.notation import Directive
+from gpuopt.ir.declare.op import (
     OptionalResult,
     Result,
     Results,
@@ -80,13 +82,15 @@ from gpuopt.ir.declare.fields import (
     successor,
     successors,
 )
+from gpuopt.ir.declare.parameters import parameter
+from gpuopt.ir.declare.tokens import AttributeParser
 from gpuopt.ir.diagnostics import CompileError, Diagnostic, hint, report
-from gpuopt.ir.format import Directive
-from gpuopt.ir.interned import Attribute, DialectAttr, DialectType, Type
+from gpuopt.ir.folding import canonical, constants, folds
+from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.locations import UNKNOWN, Location
-from gpuopt.ir.operation import Op
-from gpuopt.ir.rewriter import Builder, Replacement, Rewriter
-from gpuopt.ir.rules import Decline, Rules, canonical, constants, folds
+from gpuopt.ir.operation import Block, BlockArgument, Op, OpOperand, Region, Value, ValueMap
+from gpuopt.ir.rewriter import Builder, Listener, Replacement, Rewriter
+from gpuopt.ir.rules import Decline, Folds, Rules
 from gpuopt.ir.strings import quote, symbol_text
 from gpuopt.ir.syntax import Argument, Parser, Printer, Use
 from gpuopt.ir.traits import (
@@ -118,7 +122,6 @@ from gpuopt.ir.traits import (
     UNREGISTERED,
     WRITE,
 )
-from gpuopt.ir.values import BlockArgument, Value
 
 __all__ = [
     "AFFINE_SCOPE",
@@ -163,6 +166,12 @@ __all__ = [
     "Argument",
     "ArrayAttr",
     "Attribute",
+    "AttributeParser",
+    "Dialect",
+    "Folds",
+    "Listener",
+    "OpOperand",
+    "parameter",
     "Block",
     "BlockArgument",
     "Builder",

@@ -1,29 +1,84 @@
-"""The base of types and attributes: immutable and interned, so equality is identity."""
+"""The base of types and attributes: immutable and interned, so equality is identity.
+
+Most have one text, which they keep. The text of a *contextual* one, and of any that holds it, depends on
+the output that it is part of: it may be an alias, or elided. That is for the `Spelling` in force to say.
+"""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+from collections.abc import Callable
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from gpuopt.ir.lazy import lazy
 
-if TYPE_CHECKING:
-    from gpuopt.ir.syntax import Parser
+AnyInterned = TypeVar("AnyInterned", bound="Interned")
 
-# Some attributes can be spelled only once the whole output is known: those that get an alias,
-# a number or a resource entry. Their `text` is a mark, NUL + kind + index + NUL, that the
-# printer resolves at the end. Input never holds a NUL, so a mark cannot be forged.
-MARKED: list[Attribute] = []
-MARK = "\0"
+# Code recurses over types, attributes and regions on the C stack. The parser's limit is lower; this one
+# holds for what passes and programs build.
+MAX_DEPTH = 1500
 
-# `dialect.mnemonic` to whatever reads the rest, for `#` attributes and for `!` types.
-ATTRIBUTE_READERS: dict[str, Any] = {}
-TYPE_READERS: dict[str, Any] = {}
 
-_new = object.__new__
+def deeper(depth: int) -> int:
+    """The depth one level down."""
+    if depth >= MAX_DEPTH:
+        raise RecursionError(f"the IR is nested more than {MAX_DEPTH} deep")
+    return depth + 1
+
+
+class Node:
+    """What the compiled core reads of an interned value."""
+
+    __slots__ = ("field_values", "tree_height", "known_text")
+
+    field_values: tuple[Any, ...]
+    tree_height: int  # of the tree of its parts
+    known_text: str | None
+
+    def as_text(self) -> str:
+        return self.known_text if self.known_text is not None else _spelling.text_of(self)
+
+    @property
+    def text(self) -> str:
+        """What stands for it in printed IR."""
+        return self.as_text()
+
+
+def _height_of(parts: tuple[Any, ...]) -> int:
+    height = 0
+    for part in parts:
+        if isinstance(part, Node):
+            node = part
+            height = max(height, deeper(node.tree_height))
+        elif isinstance(part, tuple):
+            height = max(height, _height_of(tuple(part)))
+    return height
+
+
+def intern(kind: type[AnyInterned], args: tuple[Any, ...]) -> AnyInterned:
+    """`kind(*args)`."""
+    pool = kind._pool
+    found: AnyInterned | None = pool.get(args)
+    if found is not None:
+        return found
+    names = kind._fields
+    key = args if len(args) == len(names) else kind._complete(args, {})
+    if kind._has_spellings:
+        key = kind.canonical(key)
+    if key is not args:
+        found = pool.get(key)
+    if found is None:
+        node = found = Node.__new__(kind)
+        node.field_values, node.tree_height, node.known_text = key, _height_of(key), None
+        for position in range(len(names)):
+            setattr(found, names[position], key[position])
+        pool[key] = found
+    if key is not args:
+        pool[args] = found
+    return found
 
 
 @dataclass_transform(eq_default=False, frozen_default=True)
-class Interned:
+class Interned(Node):
     """Annotated names of a subclass are its constructor's parameters, as in a dataclass."""
 
     _fields: ClassVar[tuple[str, ...]] = ()
@@ -32,31 +87,14 @@ class Interned:
 
     def __init_subclass__(cls) -> None:
         own = cls.__annotations__
-        new = [n for n, kind in own.items() if "ClassVar" not in str(kind) and n not in cls._fields]
+        new = [name for name, kind in own.items() if "ClassVar" not in str(kind) and name not in cls._fields]
         cls._fields = (*cls._fields, *new)
         cls.__match_args__ = cls._fields  # type: ignore[attr-defined, misc]
         cls._pool = {}
         cls._has_spellings |= "canonical" in vars(cls)
 
     def __new__(cls, *args: Any, **named: Any) -> Self:
-        if named:
-            args = cls._complete(args, named)
-        pool = cls._pool
-        found: Self | None = pool.get(args)
-        if found is None:
-            fields = cls._fields
-            key = args if (size := len(fields)) == len(args) else cls._complete(args, {})
-            if cls._has_spellings:
-                key = cls.canonical(key)
-            if key is args or (found := pool.get(key)) is None:
-                found = pool[key] = _new(cls)
-                if 0 < size < 3:  # as most are, and `zip` is slow
-                    found.__dict__ = {fields[0]: key[0], fields[-1]: key[-1]}
-                else:
-                    found.__dict__ = dict(zip(fields, key))  # noqa: B905 (so is `strict`)
-            if key is not args:
-                pool[args] = found
-        return found
+        return intern(cls, cls._complete(args, named) if named else args)
 
     @classmethod
     def _complete(cls, args: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
@@ -73,10 +111,10 @@ class Interned:
 
     def replace(self, **changes: Any) -> Self:
         """This value with some fields changed."""
-        return type(self)(*[changes.get(name, self.__dict__[name]) for name in self._fields])
+        return type(self)(*map(changes.get, self._fields, self.field_values))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), tuple(self.__dict__[name] for name in self._fields)
+        return type(self), self.field_values
 
 
 class Attribute(Interned):
@@ -92,16 +130,14 @@ class Attribute(Interned):
         return None
 
     @property
-    def late(self) -> bool:
-        """Whether the printer spells this attribute only after all the rest."""
+    def is_contextual(self) -> bool:
+        """Whether its own text, apart from that of its parts, depends on the output."""
         return self.alias is not None
 
     @lazy
-    def text(self) -> str:
-        if not self.late:
-            return self.spell()
-        MARKED.append(self)
-        return f"{MARK}u{len(MARKED) - 1}{MARK}"
+    def has_contextual_part(self) -> bool:
+        """Whether it is contextual, or anything in it is."""
+        return self.is_contextual or any([part.has_contextual_part for part in self.sub_elements])
 
     @property
     def untyped_text(self) -> str:
@@ -113,8 +149,27 @@ class Attribute(Interned):
         """The text without a trailing `: i64` or `: f64`, as inside an array."""
         return self.text
 
+    @property
+    def stripped_text(self) -> str:
+        """The text without a leading `#dialect.name`, for syntax that implies the attribute's class."""
+        return self.text
+
+    @property
+    def sub_elements(self) -> list[Attribute]:
+        """The types and attributes that this one is directly made of."""
+        found: list[Attribute] = []
+        _gather_parts(self.field_values, found)
+        return found
+
+    def with_sub_elements(self, change: Callable[[Attribute], Attribute]) -> Self:
+        """This one with each of its `sub_elements` passed through `change`."""
+        return type(self)(*_changed_parts(self.field_values, change))
+
     def __str__(self) -> str:
-        return inline_marks(self.text)
+        if self.known_text is not None:
+            return self.known_text
+        with Spelling():
+            return self.text
 
     __repr__ = __str__
 
@@ -123,13 +178,78 @@ class Type(Attribute):
     """The type of a value. A type is also an attribute, and stands for itself as one."""
 
 
-def inline_marks(text: str) -> str:
-    """`text` with each marked attribute spelled out in place."""
-    if MARK not in text:
+def _gather_parts(values: tuple[Any, ...], found: list[Attribute]) -> None:
+    for value in values:
+        if isinstance(value, tuple):
+            _gather_parts(tuple(value), found)
+        elif isinstance(value, Attribute):
+            found.append(value)
+
+
+def _changed_parts(values: tuple[Any, ...], change: Callable[[Attribute], Attribute]) -> tuple[Any, ...]:
+    changed: list[object] = []
+    for value in values:
+        if isinstance(value, tuple):
+            changed.append(_changed_parts(tuple(value), change))
+        else:
+            changed.append(change(value) if isinstance(value, Attribute) else value)
+    return tuple(changed)
+
+
+class Spelling:
+    """Spells contextual attributes out in place. The printer's subclass is in force within its `with`."""
+
+    def __init__(self) -> None:
+        self.outer: Spelling | None = None
+        self.depth = 0
+        self.consulted = 0  # how often a text has turned out to depend on the output
+        self.texts: dict[Node, str] = {}  # a subclass's memory of those
+
+    def __enter__(self) -> Self:
+        global _spelling
+        self.outer, _spelling = _spelling, self
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        global _spelling
+        _spelling = self.outer or _spelling
+
+    def text_of(self, attr: Any) -> str:
+        consulted = self.consulted
+        text: str = attr.spell()
+        if self.consulted == consulted and not attr.is_contextual:
+            attr.known_text = text
+        else:
+            self.consulted += 1
         return text
-    pieces = text.split(MARK)
-    pieces[1::2] = [inline_marks(MARKED[int(mark[1:])].spell()) for mark in pieces[1::2]]
-    return "".join(pieces)
+
+    def nested_text_of(self, location: Any) -> str:
+        """Of a location inside another: its alias, or else what stands between `loc(` and `)`."""
+        self.consulted += 1
+        text: str = location.body()
+        return text
+
+    def bare_text_of(self, elements: Any) -> str:
+        """Of elements, without their type."""
+        text: str = elements.untyped_text
+        return text
+
+    def afresh(self, spell: Callable[[], str]) -> str:
+        """Call `spell` with no text remembered, for a recursive type: its parts read otherwise inside it."""
+        texts, depth = self.texts, self.depth
+        self.texts, self.depth = {}, deeper(depth + 2)  # the type, and some that hold the next one
+        try:
+            return spell()
+        finally:
+            self.texts, self.depth = texts, depth
+
+
+_spelling = Spelling()
+
+
+def spelling() -> Spelling:
+    """The one in force."""
+    return _spelling
 
 
 def dialect_symbol(sigil: str, dialect: str, body: str) -> str:
@@ -139,36 +259,5 @@ def dialect_symbol(sigil: str, dialect: str, body: str) -> str:
     return f"{sigil}{dialect}.{body}" if is_name and (not bracket or body[-1] == ">") else f"{sigil}{dialect}<{body}>"
 
 
-class DialectAttr(Attribute):
-    """An attribute of a dialect: `class Object(DialectAttr, name="gpu.object")`."""
-
-    mnemonic: ClassVar[str]
-    sigil: ClassVar[str] = "#"
-
-    def __init_subclass__(cls, name: str | None = None) -> None:
-        super().__init_subclass__()
-        if name:
-            cls.mnemonic = name
-            (TYPE_READERS if cls.sigil == "!" else ATTRIBUTE_READERS)[name] = cls.parse
-
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        """Read what follows the mnemonic."""
-        return cls()
-
-    def body(self) -> str:
-        """What follows the mnemonic, such as `<4, f32>`."""
-        return ""
-
-    def spell(self) -> str:
-        dialect, _, mnemonic = self.mnemonic.partition(".")
-        return dialect_symbol(self.sigil, dialect, mnemonic + self.body())
-
-
-class DialectType(DialectAttr, Type):
-    """A type of a dialect: `class Token(DialectType, name="gpu.async.token")`."""
-
-    sigil: ClassVar[str] = "!"
-    # Whether builtin containers may hold this type.
-    memref_element: ClassVar[bool] = False
-    vector_element: ClassVar[bool] = False
+def joined_text(pieces: tuple[str | Attribute, ...]) -> str:
+    return "".join([piece if isinstance(piece, str) else piece.text for piece in pieces])

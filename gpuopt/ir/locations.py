@@ -5,9 +5,9 @@ from __future__ import annotations
 import bisect
 import itertools
 from collections.abc import Iterable
-from functools import cached_property
 
-from gpuopt.ir.interned import Attribute
+from gpuopt.ir.interned import Attribute, spelling
+from gpuopt.ir.lazy import lazy
 from gpuopt.ir.strings import quote, to_bytes
 
 
@@ -23,7 +23,7 @@ class LocationAttr(Attribute):
     @property
     def nested_text(self) -> str:
         """Inside another location: an alias, or else the body alone."""
-        return self.text.replace("u", "n", 1)
+        return spelling().nested_text_of(self)
 
     def spell(self) -> str:
         return f"loc({self.body()})"
@@ -103,7 +103,7 @@ class Source:
         self.base: int = _SOURCES[-1].base + len(_SOURCES[-1].text) + 1 if _SOURCES else 0
         _SOURCES.append(self)
 
-    @cached_property
+    @lazy
     def _line_starts(self) -> list[int]:
         return [0, *itertools.accumulate([len(line) + 1 for line in self.text.split("\n")])]
 

@@ -1,60 +1,299 @@
-"""The operation: its place in the IR, and the hooks that a declared op may override."""
+"""Operations, values, blocks and regions. They all point at each other, and so share a module.
+
+A block's ops, a region's blocks and a value's uses are doubly linked lists. Besides making each change take
+constant time, that keeps every node alive until the collector clears it, so freeing never recurses along a list.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
-from gpuopt.ir.blocks import Block, Region, ValueMap
-from gpuopt.ir.builtin.attributes import NO_ATTRS, DictAttr, StringAttr
-from gpuopt.ir.declare.declaration import Declaration, OpMeta
+from gpuopt.ir.builtin.attributes import NO_ATTRS, DenseArrayAttr, DictAttr, FloatAttr, IntegerAttr, StringAttr
+from gpuopt.ir.builtin.types import i32
+from gpuopt.ir.declare.declaration import Declaration, Place
+from gpuopt.ir.declare.extensions import extend_dialect
+from gpuopt.ir.declare.fields import MANY, ONE, OPERAND, PROP, REGION, RESULT, SUCCESSOR, Field
 from gpuopt.ir.diagnostics import CompileError
-from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.interned import Attribute, Type, deeper, intern
+from gpuopt.ir.lazy import import_module
 from gpuopt.ir.locations import UNKNOWN, Location
-from gpuopt.ir.traits import PURE, RECURSIVE_EFFECTS, UNREGISTERED
-from gpuopt.ir.values import FEW_USES, Value
+from gpuopt.ir.traits import ALLOCATE, CONSTANT, FREE, PURE, READ, RECURSIVE_EFFECTS, TERMINATOR, UNREGISTERED, WRITE
 
-if TYPE_CHECKING:
-    from gpuopt.ir.syntax import Parser, Printer
-
-_type_of = attrgetter("type")
 AnyOp = TypeVar("AnyOp", bound="Op")
+ValueMap = dict[Any, Any]  # old values and blocks to the new ones that stand for them in a copy
+UNNAMED = "<<UNKNOWN SSA VALUE>>"  # a value or block from outside what is printed
+_ORDER_STEP = 1 << 20
+
+
+def _expected(wanted: str, found: object) -> TypeError:
+    return TypeError(f"expected {wanted}, but got {found!r}")
+
+
+class OpOperand:
+    """A use: the operand of `op` that has the number `index`. For a block, the successor of that number."""
+
+    __slots__ = ("index", "newer", "older", "op", "used")
+
+    op: Op
+    index: int
+    used: Used | None  # None once dropped
+    older: OpOperand | None
+    newer: OpOperand | None
+
+    def link(self, used: Used) -> None:
+        newest = used.newest_use
+        self.used, self.older, self.newer = used, newest, None
+        if newest is not None:
+            newest.newer = self
+        used.newest_use = self
+        used.use_count += 1
+
+    def unlink(self) -> None:
+        used, older, newer = self.used, self.older, self.newer
+        if used is None:
+            return
+        if older is not None:
+            older.newer = newer
+        if newer is not None:
+            newer.older = older
+        else:
+            used.newest_use = older
+        used.use_count -= 1
+        self.used = self.older = self.newer = None
+
+
+def _linked(op: Any, targets: list[Any]) -> tuple[OpOperand, ...]:
+    """A use by `op` of each target."""
+    if not targets:
+        return ()
+    links = []
+    for used in targets:
+        link = OpOperand.__new__(OpOperand)
+        link.op, link.index = op, len(links)
+        link.link(used)
+        links.append(link)
+    return tuple(links)
+
+
+def _unlink(links: tuple[OpOperand, ...]) -> None:
+    for link in links:
+        link.unlink()
+
+
+def _list_of(kind: type, given: Iterable[Any]) -> list[Any]:
+    items = list(given)
+    for item in items:
+        if not isinstance(item, kind):
+            raise _expected(f"a {kind.__name__}", item)
+    return items
+
+
+class Used:
+    """A value or a block."""
+
+    __slots__ = ("name", "newest_use", "use_count")
+
+    newest_use: OpOperand | None
+    use_count: int
+    name: str  # what the printer last called it
+
+    @property
+    def is_used(self) -> bool:
+        return self.newest_use is not None
+
+    @property
+    def uses(self) -> list[OpOperand]:
+        """Oldest first."""
+        found = []
+        use = self.newest_use
+        while use is not None:
+            found.append(use)
+            use = use.older
+        found.reverse()
+        return found
+
+    @property
+    def users(self) -> list[Op]:
+        """The ops that use this, each once, newest first: the order in which MLIR visits them."""
+        found = []
+        use = self.newest_use
+        while use is not None:
+            found.append(use.op)
+            use = use.older
+        return found if len(found) < 2 else list(dict.fromkeys(found))
+
+
+class Value(Used):
+    """The result of `op`, or a `BlockArgument`, whose `op` is None."""
+
+    __slots__ = ("number", "op", "scope", "type")
+
+    type: Type
+    op: Op | None
+    number: int  # of a result
+    scope: int  # the verifier's mark
+
+    def __init__(self, type: Type) -> None:
+        self.fill_in(type, None, 0)
+
+    def fill_in(self, type: Type, op: Any, number: int) -> None:
+        if not isinstance(type, Type):
+            raise _expected("a type", type)
+        self.type, self.op, self.number, self.scope = type, op, number, 0
+        self.newest_use, self.use_count, self.name = None, 0, UNNAMED
+
+    @property
+    def block(self) -> Block | None:
+        """The block that defines this value."""
+        return self.op.parent if self.op is not None else None
+
+    @property
+    def index(self) -> int:
+        """The position among its op's results, or its block's arguments."""
+        return self.number
+
+    @property
+    def loc(self) -> Location:
+        return self.op.loc if self.op is not None else UNKNOWN
+
+    @property
+    def const_attr(self) -> Attribute | None:
+        """The attribute that a constant op gives this value."""
+        op = self.op
+        return op.constant() if op is not None and op.trait_bits & CONSTANT else None
+
+    @property
+    def const(self) -> Any:
+        """The Python number of a scalar constant, or None."""
+        op = self.op
+        attr = op.constant() if op is not None and op.trait_bits & CONSTANT else None
+        return attr.value if attr is not None and isinstance(attr, (IntegerAttr, FloatAttr)) else None
+
+    def replace_uses(self, new: Value, where: Callable[[Op], bool] | None = None) -> None:
+        """Make this value's users, or those that `where` picks, use `new`."""
+        if not isinstance(new, Value):
+            raise _expected("a value", new)
+        use = self.newest_use if new is not self else None
+        while use is not None:
+            older = use.older
+            if where is None or where(use.op):
+                use.op.operands[use.index] = new
+                use.unlink()
+                use.link(new)
+            use = older
+
+    def __repr__(self) -> str:
+        return f"<{self.op.name if self.op is not None else 'block argument'}: {self.type}>"
+
+
+class BlockArgument(Value):
+    __slots__ = ("owner", "place")
+
+    def __init__(self, type: Type, owner: Block, loc: Location = UNKNOWN) -> None:
+        self.fill_in(type, None, 0)
+        self.owner = owner
+        self.place = loc
+
+    @property
+    def block(self) -> Block:
+        return self.owner
+
+    @property
+    def index(self) -> int:
+        # Passes may assign to a block's `args`, so the number is checked before it is trusted.
+        args = self.owner.args
+        if self.number >= len(args) or args[self.number] is not self:
+            _number_arguments(args)
+        return self.number
+
+    @property
+    def loc(self) -> Location:
+        return self.place
+
+
+def _number_arguments(args: list[BlockArgument]) -> None:
+    for number in range(len(args)):
+        arg = args[number]
+        arg.number = number
+
+
 Effect = tuple[int, Value | None]  # READ, WRITE, ALLOCATE or FREE, and on what, if known
 
 
-class OpNode:
-    """The state of an op. Change `operands` and `successors` only through the methods."""
+class Operation:
+    """The state of an op, and all that is done to any op. Each is an instance of `Op`, which adds the hooks.
 
-    __slots__ = ("attrs", "loc", "next", "operands", "parent", "prev", "regions", "results", "successors")
+    Change `operands` and `successors` only through the methods.
+    """
+
+    __slots__ = (
+        *(
+            "discardable",
+            "trait_bits",
+            "is_erased",
+            "declared",
+            "loc",
+            "next",
+            "operand_links",
+            "operands",
+            "block_order",
+        ),
+        *("parent", "prev", "property_attrs", "regions", "results", "successor_links", "successors"),
+    )
+
     operands: list[Value]
     results: tuple[Value, ...]
-    attrs: DictAttr  # properties and discardable attributes alike
+    property_attrs: tuple[Any, ...]  # an attribute or None for each of the declaration's `keys`
+    discardable: DictAttr
     regions: tuple[Region, ...]
     successors: tuple[Block, ...]
     parent: Block | None
     prev: Op | None
     next: Op | None
     loc: Location
+    is_erased: bool
+    operand_links: tuple[OpOperand, ...]
+    successor_links: tuple[OpOperand, ...]
+    block_order: int  # rises along the block, if that `is_ordered`
+    # The class's `traits` and `declaration`, where compiled code has them at hand.
+    trait_bits: int
+    declared: Declaration
 
+    def __init__(self, *args: Any, **named: Any) -> None:
+        """From the fields, in their order or by name."""
+        _construct(self, args, named)
 
-class Op(OpNode, metaclass=OpMeta):
-    """An operation. A subclass declares one kind of op; `fields.py` says how."""
-
-    name: ClassVar[str] = ""
-    dialect: ClassVar[str] = ""
-    traits: ClassVar[int] = 0
-    declaration: ClassVar[Declaration]
-    syntax: ClassVar[str | None] = None  # see `gpuopt.ir.format`
-    parents: ClassVar[tuple[str, ...]] = ()  # the ops that may hold this one; any if empty
-    implicit_terminator: ClassVar[str | None] = None  # ends each block; the syntax may omit it
-    default_dialect: ClassVar[str] = ""  # its prefix is left out in this op's regions
-    global_effects: ClassVar[int] = 0  # memory effects on no value in particular
-    describe: ClassVar[Callable[[Op], str]] = repr  # for messages; importing the printer improves it
-
-    if TYPE_CHECKING:
-
-        def __init_subclass__(cls, name: str = "", traits: int = 0) -> None: ...
+    def fill_in(
+        self,
+        operands: list[Value],
+        result_types: Iterable[Type],
+        properties: tuple[Any, ...],
+        discardable: DictAttr,
+        regions: Sequence[Region],
+        successors: Sequence[Block],
+    ) -> None:
+        """Fill a new op in. It keeps the list of operands."""
+        kind: Any = type(self)
+        self.trait_bits, self.declared = kind.traits, kind.declaration
+        self.parent = self.prev = self.next = None
+        self.loc, self.block_order, self.is_erased = UNKNOWN, 0, False
+        self.property_attrs, self.discardable = properties, discardable
+        self.regions = self.successors = self.successor_links = ()
+        for operand in operands:
+            if not isinstance(operand, Value):
+                raise _expected(f"a value as an operand of '{kind.name}'", operand)
+        results = []
+        for each in result_types:
+            value = Value.__new__(Value)
+            value.fill_in(each, self, len(results))
+            results.append(value)
+        self.results = tuple(results)
+        if regions:
+            self.set_regions(regions)
+        if successors:
+            self.set_successors(successors)
+        self.operands, self.operand_links = operands, _linked(self, operands)
 
     @classmethod
     def create(
@@ -67,45 +306,589 @@ class Op(OpNode, metaclass=OpMeta):
         loc: Location = UNKNOWN,
     ) -> Self:
         """Build from the parts of the generic form. Properties with a default are filled in."""
-        op: Any = OpNode()  # filled in before it gets its class, since Python is slow where classes vary
-        op.operands = [*operands]
-        for value in op.operands:
-            value.uses.append(op)
-        results = []
-        for type in result_types:
-            results.append(Value(type, op))
-        op.results = tuple(results)
-        op.attrs = cls.declaration.with_defaults[attrs if isinstance(attrs, DictAttr) else DictAttr.of(attrs)]
-        op.regions = op.successors = ()
-        if regions or successors:
-            op.regions, op.successors = tuple(regions), tuple(successors)
-            for region in op.regions:
-                region.parent = op
-            for block in op.successors:
-                block.uses.append(op)
-        op.parent = op.prev = op.next = None
-        op.loc = loc
-        op.__class__ = cls
-        made: Self = op
-        return made
+        op: Self = _create(cls, list(operands), result_types, attrs, tuple(regions), tuple(successors), loc)
+        return op
 
-    # Hooks. Unless an op has regions or successors, `verify_types` and `verify` run once for all
-    # ops with the same attributes and types, so they must look at nothing else.
+    def with_operands(self, operands: list[Value]) -> Self:
+        """A view of this op, only to be read, that has other operands. It is in no block and uses nothing."""
+        view = Operation.__new__(type(self))
+        view.trait_bits, view.declared, view.loc, view.block_order = self.trait_bits, self.declared, self.loc, 0
+        view.property_attrs, view.discardable = self.property_attrs, self.discardable
+        view.operands, view.results, view.regions = operands, self.results, self.regions
+        view.successors, view.operand_links, view.successor_links = self.successors, (), ()
+        view.parent = view.prev = view.next = None
+        view.is_erased = True
+        return view
+
+    # Attributes.
+
+    def get_attr(self, name: str) -> Attribute | None:
+        """A property or a discardable attribute."""
+        found: Attribute | None
+        slot = self.declared.slots.get(name)
+        if slot is not None:
+            found = self.property_attrs[slot]
+        else:
+            found = None if self.discardable is NO_ATTRS else self.discardable.get(name)
+        return found
+
+    @property
+    def attrs(self) -> DictAttr:
+        """The properties and the discardable attributes together."""
+        return _dictionary(self.attr_entries())
+
+    @attrs.setter
+    def attrs(self, attrs: DictAttr) -> None:
+        self._store([None] * len(self.property_attrs), attrs)
+
+    def attr_entries(self) -> list[tuple[str, Attribute]]:
+        """Those of `attrs`, by name."""
+        keys, properties = self.declared.keys, self.property_attrs
+        entries = [(keys[slot], properties[slot]) for slot in range(len(keys)) if properties[slot] is not None]
+        if self.discardable is not NO_ATTRS:
+            entries.extend(self.discardable.items)
+            entries.sort()
+        return entries
+
+    @property
+    def discardable_attrs(self) -> dict[str, Attribute]:
+        return dict(self.discardable.items)
+
+    @property
+    def symbol_name(self) -> str | None:
+        return _symbol_name(self)
+
+    def set_attr(self, name: str, value: Attribute | None) -> None:
+        """Set an attribute or property; None removes it."""
+        self.set_attrs({name: value})
+
+    def set_attrs(self, changes: Mapping[str, Attribute | None]) -> Self:
+        if changes:
+            properties, slots = list(self.property_attrs), self.declared.slots
+            for name in changes:
+                if name in slots:
+                    properties[slots[name]] = None
+            self._store(properties, {**dict(self.discardable.items), **changes})
+        return self
+
+    def _store(self, properties: list[Any], attrs: DictAttr | Mapping[str, Attribute | None]) -> None:
+        discardable, block = sort_out(self.declared, attrs, properties), self.parent
+        if block is not None:
+            block.forget_symbol(self)
+        self.property_attrs, self.discardable = tuple(properties), discardable
+        if block is not None:
+            block.note_symbol(self)
+
+    # Reading.
+
+    @property
+    def result(self) -> Value:
+        (only,) = self.results
+        return only
+
+    @property
+    def operand_types(self) -> tuple[Type, ...]:
+        return types_of(self.operands)
+
+    @property
+    def result_types(self) -> tuple[Type, ...]:
+        return types_of(self.results)
+
+    @property
+    def is_unused(self) -> bool:
+        return not self.has_used_result()
+
+    def has_used_result(self) -> bool:
+        for value in self.results:  # noqa: SIM110 (a generator cannot be compiled to a loop)
+            if value.newest_use is not None:
+                return True
+        return False
+
+    def items_of(self, role: int) -> Sequence[Any]:
+        """The operands, results, regions or successors."""
+        if role == OPERAND:
+            return self.operands
+        return self.results if role == RESULT else self.regions if role == REGION else self.successors
+
+    def field_span(self, name: str) -> range:
+        """The positions of a field among the op's operands, results, regions or successors."""
+        place = self.declared.by_name[name]
+        count = len(self.items_of(place.role))
+        return range(place.start(count, self.property_attrs), place.stop(count, self.property_attrs))
+
+    def members_at(self, place: Place) -> Sequence[Any]:
+        """Those of a field that is no property, whatever its arity."""
+        items = self.items_of(place.role)
+        return items[place.start(len(items), self.property_attrs) : place.stop(len(items), self.property_attrs)]
+
+    def attr_at(self, place: Place) -> Attribute | None:
+        """The attribute of a property's field."""
+        found: Attribute | None = self.property_attrs[place.slot] if place.slot >= 0 else self.get_attr(place.field.key)
+        return found
+
+    def field_at(self, place: Place) -> Any:
+        """A field, as its accessor gives it."""
+        if place.role == PROP:
+            return place.decode(self.attr_at(place))
+        if place.arity == MANY:
+            return self.members_at(place)
+        items = self.items_of(place.role)
+        start = place.start(len(items), self.property_attrs)
+        return items[start] if start < place.stop(len(items), self.property_attrs) else None
+
+    def owner_op(self) -> Op | None:
+        block = self.parent
+        return block.parent.parent if block is not None and block.parent is not None else None
+
+    @property
+    def parent_op(self) -> Op | None:
+        return self.owner_op()
+
+    def ancestors(self) -> Iterator[Op]:
+        """The ops around this one, innermost first."""
+        op = self.owner_op()
+        while op is not None:
+            yield op
+            op = op.owner_op()
+
+    def enclosing(self, kind: type[AnyOp]) -> AnyOp | None:
+        op = self.owner_op()
+        while op is not None and not isinstance(op, kind):
+            op = op.owner_op()
+        return op
+
+    def contains(self, other: Operation | None) -> bool:
+        """Whether `other` is this op or is nested in it."""
+        while other is not None and other is not self:
+            other = other.owner_op()
+        return other is not None
+
+    def is_before(self, other: Operation) -> bool:
+        """Whether this op precedes `other` in the block that holds both."""
+        block = self.parent
+        if block is None or other.parent is not block:
+            raise ValueError("the two ops are not in one block")
+        if not block.is_ordered:
+            block.number_ops()
+        return self.block_order < other.block_order
+
+    def walk(self) -> list[Op]:
+        """A snapshot of this op and all in it, parents first."""
+        found: list[Any] = [self]
+        _collect(self, found, True, 0)
+        return found
+
+    def walk_post(self) -> list[Op]:
+        """A snapshot of this op and all in it, parents last, as MLIR walks by default."""
+        found: list[Any] = []
+        _collect(self, found, False, 0)
+        found.append(self)
+        return found
+
+    def find(self, kind: type[AnyOp]) -> list[AnyOp]:
+        """The ops of one kind in `walk_post`."""
+        return [op for op in self.walk_post() if isinstance(op, kind)]
+
+    # Changing.
+
+    def _check_alive(self) -> None:
+        if self.is_erased:
+            raise ValueError(f"{self!r} has been erased")
+
+    def set_operand(self, index: int, value: Value) -> None:
+        self._check_alive()
+        if not isinstance(value, Value):
+            raise _expected("a value", value)
+        link = self.operand_links[index]
+        self.operands[index] = value
+        link.unlink()
+        link.link(value)
+
+    def set_operands(self, values: Iterable[Value]) -> None:
+        self._check_alive()
+        new = _list_of(Value, values)
+        _unlink(self.operand_links)
+        self.operands, self.operand_links = new, _linked(self, new)
+
+    def set_successors(self, blocks: Iterable[Block]) -> None:
+        self._check_alive()
+        new = _list_of(Block, blocks)
+        _unlink(self.successor_links)
+        self.successors, self.successor_links = tuple(new), _linked(self, new)
+
+    def set_regions(self, regions: Iterable[Region]) -> None:
+        op: Any = self
+        self.regions = tuple(_list_of(Region, regions))
+        for region in self.regions:
+            region.parent = op
+
+    def set_field_at(self, place: Place, new: Any) -> None:
+        if place.role == PROP:
+            self.set_attr(place.field.key, place.field.encode(new))
+            return
+        items = list(new) if place.arity == MANY else [] if new is None else [new]
+        span = self.field_span(place.field.name)
+        if place.role == RESULT:
+            for value, type in zip(self.members_at(place), _list_of(Type, items), strict=True):
+                value.type = type
+        elif place.role == REGION:
+            self.set_regions([*self.regions[: span.start], *items, *self.regions[span.stop :]])
+        elif place.role == SUCCESSOR:
+            self.set_successors([*self.successors[: span.start], *items, *self.successors[span.stop :]])
+        else:
+            self.splice_operands(place.field.name, span, items)
+
+    def splice_operands(self, name: str, span: range, new: Sequence[Value]) -> None:
+        """Replace the operands at `span`, which lies within the field of that name."""
+        place = self.declared.by_name[name]
+        self.set_operands([*self.operands[: span.start], *new, *self.operands[span.stop :]])
+        if place.slot >= 0:
+            sizes = list(self.property_attrs[place.slot].values)
+            sizes[place.position] += len(new) - len(span)
+            self.set_attr(self.declared.keys[place.slot], DenseArrayAttr(i32, tuple(sizes)))
+
+    def replace_uses(self, values: Sequence[Value]) -> None:
+        if len(values) != len(self.results):
+            raise ValueError(f"{self!r} has {len(self.results)} results, not {len(values)}")
+        for old in self.results:
+            old.replace_uses(values[old.number])
+
+    def detach(self) -> None:
+        """Unlink from the block. The op keeps its operands, and can be inserted elsewhere."""
+        if self.parent is not None:
+            self.parent.remove(self)
+
+    def move_before(self, other: Op) -> None:
+        block = _block_of(other)
+        if other is not self:
+            block.insert(self, other)
+
+    def move_after(self, other: Op) -> None:
+        block = _block_of(other)
+        if other is not self and other.next is not self:
+            block.insert(self, other.next)
+
+    def erase(self) -> None:
+        """Unlink, and stop using anything. An erased op can still be read, and has no `parent`."""
+        if self.regions:
+            for op in self.walk():
+                op.release_uses()
+        else:
+            self.release_uses()
+
+    def release_uses(self) -> None:
+        if self.parent is not None:
+            self.parent.remove(self)
+        _unlink(self.operand_links)
+        _unlink(self.successor_links)
+        self.operand_links = self.successor_links = ()
+        self.is_erased = True
+
+    def clone(self, mapping: ValueMap | None = None) -> Self:
+        """A detached deep copy. Operands go through `mapping`, which gains the copy's values."""
+        mapping = {} if mapping is None else mapping
+        copy = self.copy_once(mapping, 0)
+        if self.regions:
+            _remap(copy.walk()[1:], mapping)
+        return copy
+
+    def copy_once(self, mapping: ValueMap, depth: int) -> Self:
+        """The first half of cloning: a use that precedes its definition still names the old value."""
+        operands = [mapping.get(value, value) for value in self.operands]
+        regions = [region.copy_once(mapping, deeper(depth)) for region in self.regions]
+        successors = [mapping.get(block, block) for block in self.successors]
+        kind: Any = type(self)
+        copy: Self = new_op(
+            kind, operands, types_of(self.results), self.property_attrs, self.discardable, regions, successors
+        )
+        copy.loc = self.loc
+        for value in self.results:
+            mapping[value] = copy.results[value.number]
+        return copy
+
+
+def _create(
+    kind: Any,
+    operands: list[Value],
+    result_types: Iterable[Type],
+    attrs: DictAttr | Mapping[str, Attribute | None],
+    regions: Sequence[Region],
+    successors: Sequence[Block],
+    loc: Location,
+) -> Any:
+    layout = kind.declaration
+    properties = list(layout.stored_defaults)
+    discardable = sort_out(layout, attrs, properties)
+    op = new_op(kind, operands, result_types, tuple(properties), discardable, regions, successors)
+    op.loc = loc
+    return op
+
+
+def new_op(
+    kind: type[AnyOp],
+    operands: list[Value],
+    result_types: Iterable[Type],
+    properties: tuple[Any, ...],
+    discardable: DictAttr,
+    regions: Sequence[Region],
+    successors: Sequence[Block],
+) -> AnyOp:
+    """From its parts as it holds them. It keeps the list of operands."""
+    op = Operation.__new__(kind)
+    op.fill_in(operands, result_types, properties, discardable, regions, successors)
+    return op
+
+
+def _block_of(op: Operation) -> Block:
+    if op is None or op.parent is None:
+        raise ValueError(f"{op!r} is in no block")
+    return op.parent
+
+
+def types_of(values: Iterable[Value]) -> tuple[Type, ...]:
+    return tuple([value.type for value in values])
+
+
+def _symbol_name(op: Operation) -> str | None:
+    name = op.get_attr("sym_name")
+    return name.value if name is not None and isinstance(name, StringAttr) else None
+
+
+def _remap(ops: list[Op], mapping: ValueMap) -> None:
+    for op in ops:
+        for position in range(len(op.operands)):
+            if op.operands[position] in mapping:
+                op.set_operand(position, mapping[op.operands[position]])
+
+
+def _collect(parent: Operation, found: list[Any], parents_first: bool, depth: int) -> None:
+    for region in parent.regions:
+        block = region.first
+        while block is not None:
+            op = block.first
+            while op is not None:
+                if parents_first:
+                    found.append(op)
+                if op.regions:
+                    _collect(op, found, parents_first, deeper(depth))
+                if not parents_first:
+                    found.append(op)
+                op = op.next
+            block = block.next
+
+
+def sort_out(layout: Declaration, attrs: Any, properties: list[Any]) -> DictAttr:
+    """Put the properties among `attrs`, a mapping or a `DictAttr`, in their slots. Returns the others."""
+    if attrs is NO_ATTRS:
+        return NO_ATTRS
+    others = []
+    for entry in attrs.items if isinstance(attrs, DictAttr) else attrs.items():
+        name, attr = entry
+        if attr is None:
+            continue
+        if not isinstance(attr, Attribute) or not isinstance(name, str):
+            raise _expected("a name and an attribute", entry)
+        slot = layout.slots.get(name)
+        if slot is None:
+            others.append(entry)
+        else:
+            properties[slot] = attr
+    return _dictionary(others)
+
+
+def _dictionary(entries: list[Any]) -> DictAttr:
+    if not entries:
+        return NO_ATTRS
+    entries.sort()
+    found: DictAttr = intern(DictAttr, (tuple(entries),))
+    return found
+
+
+# The steps of an op's constructor. `given` has what was passed for each field, or None.
+
+
+def _construct(op: Operation, args: tuple[Any, ...], named: dict[str, Any]) -> None:
+    kind: Any = type(op)
+    layout = kind.declaration
+    given = _arguments(kind, layout, args, named)
+    properties, discardable = _encoded(layout, given)
+    _infer_results(kind, layout, given)
+    for role in layout.segmented:
+        place = layout.by_role[role][0]
+        properties[place.slot] = _segment_sizes(layout.by_role[role], given)
+    op.fill_in(
+        _members(layout.by_role[OPERAND], given),
+        _members(layout.by_role[RESULT], given),
+        tuple(properties),
+        discardable,
+        _members(layout.by_role[REGION], given),
+        _members(layout.by_role[SUCCESSOR], given),
+    )
+
+
+def _arguments(kind: Any, layout: Declaration, args: tuple[Any, ...], named: dict[str, Any]) -> list[Any]:
+    if len(args) > len(layout.places):
+        raise TypeError(f"{kind.__name__} takes ({', '.join(layout.fields)})")
+    given = list(args)
+    for _ in range(len(layout.places) - len(args)):
+        given.append(None)
+    for name, value in named.items():
+        place = layout.by_name.get(name)
+        if place is None or place.number < len(args):
+            raise TypeError(f"{kind.__name__} takes ({', '.join(layout.fields)}), each once; it was given '{name}'")
+        given[place.number] = value
+    return given
+
+
+def _encoded(layout: Declaration, given: list[Any]) -> tuple[list[Any], DictAttr]:
+    """The properties and the discardable attributes. In `given`, too, each property becomes its attribute."""
+    properties, others = list(layout.stored_defaults), []
+    for place in layout.by_role[PROP]:
+        value = given[place.number]
+        if value is not None and not isinstance(value, Attribute):
+            value = given[place.number] = place.field.kind.encode(value)
+        if value is not None and place.slot >= 0:
+            properties[place.slot] = value
+        elif value is not None:
+            others.append((place.field.key, value))
+    return properties, _dictionary(others)
+
+
+def _infer_results(kind: Any, layout: Declaration, given: list[Any]) -> None:
+    for place in layout.by_role[RESULT]:
+        found = given[place.number]
+        if found is not None and (place.arity != MANY or found):
+            continue
+        if place.sources and (place.arity == ONE or place.arity == MANY):
+            found = place.derive([_known(source, given[source.number]) for source in place.sources])
+        elif place.arity == ONE:
+            found = place.field.constraint.fixed
+        if found is None and place.arity == ONE:
+            raise TypeError(f"{kind.name} needs the type of '{place.field.name}'")
+        given[place.number] = found
+
+
+def _known(place: Place, given: Any) -> Any:
+    if place.role == PROP:
+        return place.decode(given)
+    if place.arity == MANY:
+        return list(given or ()) if place.role == RESULT else list(types_of(given or ()))
+    if place.role == RESULT or (given is None and place.arity != ONE):
+        return given
+    if not isinstance(given, Value):
+        raise _expected(f"a value as '{place.field.name}'", given)
+    value = given
+    return value.type
+
+
+def _members(places: list[Place], given: list[Any]) -> list[Any]:
+    found: list[Any] = []
+    for place in places:
+        value = given[place.number]
+        if place.arity == MANY:
+            if value is not None:
+                found.extend(value)
+        elif value is not None:
+            found.append(value)
+        elif place.arity == ONE:
+            if place.role != REGION:
+                raise TypeError(f"the {place.field.role} '{place.field.name}' is missing")
+            found.append(Region())
+    return found
+
+
+def _segment_sizes(places: list[Place], given: list[Any]) -> Attribute:
+    sizes = []
+    for place in places:
+        value = given[place.number]
+        sizes.append(0 if value is None else len(value) if place.arity == MANY else 1)
+    found: Attribute = intern(DenseArrayAttr, (i32, tuple(sizes)))
+    return found
+
+
+class Accessor:
+    """Stands for a field in an op's class."""
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+
+    def __get__(self, op: Any, owner: object) -> Any:
+        return self if op is None else self.read(op)
+
+    def read(self, op: Operation) -> Any:
+        return op.field_at(self.place)
+
+    def __set__(self, op: Any, value: Any) -> None:
+        op.set_field_at(self.place, value)
+
+
+def _declare(kind: Any, name: str, traits: int) -> None:
+    fields: dict[str, Field] = {}
+    bases = [base for base in kind.__bases__ if issubclass(base, Operation)]
+    for base in reversed(bases):
+        fields.update(base.declaration.fields)
+        traits |= base.traits
+    inherited = list(fields.values())
+    for key, value in vars(kind).items():
+        if isinstance(value, Field):
+            if key not in fields and hasattr(bases[0], key):
+                raise TypeError(f"'{key}' cannot name a field of {kind.__name__}: it is taken")
+            value.name, fields[key] = key, value
+    if len(bases) > 1 or list(fields.values()) != inherited:
+        # The inherited fields may have moved, so they too get new accessors.
+        kind.declaration, kind.__match_args__ = Declaration(fields), tuple(fields)
+        for key, place in kind.declaration.by_name.items():
+            setattr(kind, key, Accessor(place))
+    kind.traits = traits
+    if name:
+        kind.name = name
+        extend_dialect(name, kind)
+    kind.dialect = kind.name.partition(".")[0]
+
+
+def _set_known_attribute(op: Op, name: str, value: object) -> None:
+    if not hasattr(getattr(type(op), name, None), "__set__"):
+        raise AttributeError(f"'{op.name}' has no field '{name}' to set")
+    object.__setattr__(op, name, value)
+
+
+@dataclass_transform(eq_default=False)
+class Op(Operation):
+    """An operation. A subclass declares one kind of op; `declare/op.py` says how."""
+
+    __slots__ = ()
+
+    name: ClassVar[str] = ""
+    dialect: ClassVar[str] = ""
+    traits: ClassVar[int] = 0
+    declaration: ClassVar[Declaration] = Declaration({})
+    syntax: ClassVar[str | None] = None  # see `declare/notation.py`
+    parents: ClassVar[tuple[str, ...]] = ()  # the ops that may hold this one; any if empty
+    implicit_terminator: ClassVar[str | None] = None  # ends each block; the syntax may omit it
+    default_dialect: ClassVar[str] = ""  # its prefix is left out in this op's regions
+    global_effects: ClassVar[int] = 0  # memory effects on no value in particular
+
+    def __init_subclass__(cls, name: str = "", traits: int = 0) -> None:
+        _declare(cls, name, traits)
+
+    # A subclass has a `__dict__`, in which a misspelt field would be set in silence.
+    __setattr__ = _set_known_attribute
+
+    # Hooks. `p` is a `Parser` or a `Printer`, which are declared in terms of this class.
 
     @classmethod
-    def parse(cls, p: Parser) -> Op:
+    def parse(cls, p: Any) -> Op:
         """Read what follows the name in custom form."""
-        if cls.syntax is None:
-            raise p.error("has no custom assembly form", p.op_start)
-        return cls.declaration.reader(p)
+        op: Op = p.declared_syntax(cls)
+        return op
 
-    def print(self, p: Printer) -> None:
+    def print(self, p: Any) -> None:
         """Write what follows the name in custom form."""
-        self.declaration.writer(self, p)
+        p.declared_syntax(self)
 
     def name_hints(self) -> Sequence[str | None]:
         """A name for each result in custom form; None or too few leave them numbered."""
-        return self.declaration.name_hints(self)
+        return _declared_hints(self)
 
     def verify_types(self) -> None:
         """Like `verify`, for the faults that mlir-opt reports before those of the traits."""
@@ -124,216 +907,21 @@ class Op(OpNode, metaclass=OpMeta):
 
     def constant(self) -> Attribute | None:
         """The value of an op with the CONSTANT trait."""
-        return self.attrs.get("value")
+        return self.get_attr("value")
 
     def successor_operands(self, index: int) -> range | None:
         """Which operands are passed to the successor at `index`; None if that is not known."""
-        return self.declaration.successor_operands(self, index)
+        places = self.declaration.by_role[SUCCESSOR]
+        passes = places[index].field.passes if index < len(places) else None
+        return self.field_span(passes) if passes else None
 
     def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
         """Change what is passed to a successor for which `successor_operands` is known."""
-        setattr(self, self.declaration.by_role["successor"][index].passes, values)
+        setattr(self, self.declaration.by_role[SUCCESSOR][index].field.passes, values)
 
     def effects(self) -> list[Effect] | None:
         """The op's own memory effects, not those of its regions. None means that any may occur."""
-        if self.traits & PURE:
-            return []
-        return self.declaration.effects(self) or ([] if self.traits & RECURSIVE_EFFECTS else None)
-
-    # Reading.
-
-    @property
-    def result(self) -> Value:
-        (only,) = self.results
-        return only
-
-    @property
-    def operand_types(self) -> tuple[Type, ...]:
-        return tuple(map(_type_of, self.operands))
-
-    @property
-    def result_types(self) -> tuple[Type, ...]:
-        return tuple(map(_type_of, self.results))
-
-    @property
-    def is_unused(self) -> bool:
-        for value in self.results:  # noqa: SIM110 (a generator is slower)
-            if value.uses:
-                return False
-        return True
-
-    @property
-    def symbol_name(self) -> str | None:
-        name = self.attrs.get("sym_name")
-        return name.value if isinstance(name, StringAttr) else None
-
-    @property
-    def discardable_attrs(self) -> dict[str, Attribute]:
-        """The attributes that are not properties of this op."""
-        inherent = self.declaration.property_names
-        return {name: attr for name, attr in self.attrs.items if name not in inherent}
-
-    @property
-    def parent_op(self) -> Op | None:
-        block = self.parent
-        return block.parent.parent if block and block.parent else None
-
-    def ancestors(self) -> Iterator[Op]:
-        """The ops around this one, innermost first."""
-        op = self.parent_op
-        while op is not None:
-            yield op
-            op = op.parent_op
-
-    def enclosing(self, kind: type[AnyOp]) -> AnyOp | None:
-        op = self.parent_op
-        while op is not None and not isinstance(op, kind):
-            op = op.parent_op
-        return op
-
-    def contains(self, other: Op) -> bool:
-        """Whether `other` is this op or is nested in it."""
-        return other is self or self in other.ancestors()
-
-    def is_before(self, other: Op) -> bool:
-        """Whether this op precedes `other` in the block that holds both."""
-        block = self.parent
-        assert block
-        if block.order is None:
-            block.order = {op: position for position, op in enumerate(block.ops)}
-        return block.order[self] < block.order[other]
-
-    def walk(self) -> list[Op]:
-        """A snapshot of this op and all in it, parents first."""
-        found = [self]
-        _collect(self, found, True)
-        return found
-
-    def walk_post(self) -> list[Op]:
-        """A snapshot of this op and all in it, parents last, as MLIR walks by default."""
-        found: list[Op] = []
-        _collect(self, found, False)
-        found.append(self)
-        return found
-
-    def find(self, kind: type[AnyOp]) -> list[AnyOp]:
-        """The ops of one kind in `walk_post`."""
-        ops: list[Any] = self.walk_post()
-        kinds = {each for each in set(map(type, ops)) if issubclass(each, kind)}
-        return [op for op in ops if type(op) in kinds] if kinds else []
-
-    # Changing.
-
-    def set_attr(self, name: str, value: Attribute | None) -> None:
-        """Set an attribute or property; None removes it."""
-        self.set_attrs({name: value})
-
-    def set_attrs(self, changes: Mapping[str, Attribute | None]) -> Self:
-        if "sym_name" in changes and self.parent and self.parent.symbols is not None:
-            block, following = self.parent, self.next
-            self.detach()
-            self.attrs = self.attrs.updated(changes)
-            block.insert(self, following)
-        elif changes:
-            self.attrs = self.attrs.updated(changes)
-        return self
-
-    def set_operand(self, index: int, value: Value) -> None:
-        self.operands[index].drop_use(self)
-        self.operands[index] = value
-        value.uses.append(self)
-
-    def set_operands(self, values: Iterable[Value]) -> None:
-        new = list(values)
-        for value in self.operands:
-            value.drop_use(self)
-        self.operands = new
-        for value in new:
-            value.uses.append(self)
-
-    def set_successors(self, blocks: Iterable[Block]) -> None:
-        new = tuple(blocks)
-        for block in self.successors:
-            block.drop_use(self)
-        self.successors = new
-        for block in new:
-            block.uses.append(self)
-
-    def replace_uses(self, values: Sequence[Value]) -> None:
-        for old, new in zip(self.results, values, strict=True):
-            old.replace_uses(new)
-
-    def detach(self) -> None:
-        """Unlink from the block. The op keeps its operands, and can be inserted elsewhere."""
-        block, prev, following = self.parent, self.prev, self.next
-        if block is None:
-            return
-        if prev is None:
-            block.first = following
-        else:
-            prev.next = following
-        if following is None:
-            block.last = prev
-        else:
-            following.prev = prev
-        self.parent = self.prev = self.next = None
-        if block.symbols and block.symbols.get(name := self.symbol_name or "") is self:
-            del block.symbols[name]
-
-    def move_before(self, other: Op) -> None:
-        assert other.parent
-        if other is not self:
-            self.detach()
-            other.parent.insert(self, other)
-
-    def move_after(self, other: Op) -> None:
-        assert other.parent
-        if other is not self:
-            self.detach()
-            other.parent.insert(self, other.next)
-
-    def erase(self) -> None:
-        """Unlink, and stop using anything. An erased op can still be read, and has no `parent`."""
-        self.detach()
-        for value in self.operands:
-            if len(uses := value.uses) <= FEW_USES:
-                uses.remove(self)
-            else:
-                value.drop_use(self)
-        if self.successors or self.regions:
-            for target in self.successors:
-                target.drop_use(self)
-            for region in self.regions:
-                for block in region.blocks:
-                    for op in block.ops:
-                        op.erase()
-
-    def clone(self, mapping: ValueMap | None = None) -> Self:
-        """A detached deep copy. Operands go through `mapping`, which gains the copy's values."""
-        mapping = {} if mapping is None else mapping
-        copy = self.copy_once(mapping)
-        if self.regions:
-            for op in copy.walk()[1:]:
-                op.remap(mapping)
-        return copy
-
-    def copy_once(self, mapping: ValueMap) -> Self:
-        """The first half of cloning: a use that precedes its definition still names the old value."""
-        copy = self.create(
-            [mapping.get(value, value) for value in self.operands],
-            self.result_types,
-            self.attrs,
-            [region.copy_once(mapping) for region in self.regions],
-            [mapping.get(block, block) for block in self.successors],
-            self.loc,
-        )
-        mapping.update(zip(self.results, copy.results, strict=True))
-        return copy
-
-    def remap(self, mapping: ValueMap) -> None:
-        for position, value in enumerate(self.operands):
-            if value in mapping:
-                self.set_operand(position, mapping[value])
+        return _declared_effects(self, self.global_effects)
 
     def error(self, message: str) -> CompileError:
         """An error to raise, worded `'name' op message`."""
@@ -347,39 +935,306 @@ class Op(OpNode, metaclass=OpMeta):
         return f"<{self.name}>"
 
     def __str__(self) -> str:
-        return Op.describe(self)
+        text: str = import_module("gpuopt.printer").op_in_message(self)
+        return text
 
 
-def _collect(parent: Op, found: list[Op], parents_first: bool) -> None:
-    for region in parent.regions:
-        block = region.first
-        while block is not None:
-            op = block.first
+def _declared_hints(op: Operation) -> list[str | None]:
+    hints: list[str | None] = []
+    if op.declared.has_name_hints:
+        for place in op.declared.by_role[RESULT]:
+            for position in range(len(op.members_at(place))):
+                hints.append(None if position else place.field.hint)
+    return hints
+
+
+def _declared_effects(op: Operation, anywhere: int) -> list[Effect] | None:
+    found: list[Effect] = []
+    if op.trait_bits & PURE:
+        return found
+    if anywhere:
+        found += [(kind, None) for kind in (READ, WRITE, ALLOCATE, FREE) if anywhere & kind]
+    for kind, place in op.declared.effects:
+        for value in op.members_at(place):
+            found.append((kind, value))
+    return found if found or op.trait_bits & RECURSIVE_EFFECTS else None
+
+
+class Block(Used):
+    """Arguments and a sequence of ops. Its uses are the branches to it."""
+
+    __slots__ = ("args", "first", "is_ordered", "last", "next", "parent", "prev", "symbols")
+
+    def __init__(self, types: Iterable[Type] = (), loc: Location = UNKNOWN) -> None:
+        self.newest_use, self.use_count, self.name = None, 0, UNNAMED
+        self.args = [BlockArgument(type, self, loc) for type in types]
+        self.first: Op | None = None
+        self.last: Op | None = None
+        self.parent: Region | None = None
+        self.prev: Block | None = None
+        self.next: Block | None = None
+        # Two indexes, each kept up once it has been asked for: by `Op.is_before`, and by `symbol_index`.
+        self.is_ordered = False
+        self.symbols: dict[str, Op] | None = None
+
+    @property
+    def ops(self) -> list[Op]:
+        """A snapshot, so the block may change while it is looped over."""
+        ops = []
+        op = self.first
+        while op is not None:
+            ops.append(op)
+            op = op.next
+        return ops
+
+    @property
+    def arg_types(self) -> tuple[Type, ...]:
+        return types_of(self.args)
+
+    @property
+    def parent_op(self) -> Op | None:
+        return self.parent.parent if self.parent is not None else None
+
+    @property
+    def is_entry(self) -> bool:
+        return self.prev is None
+
+    @property
+    def terminator(self) -> Op | None:
+        last = self.last
+        return last if last is not None and last.trait_bits & (TERMINATOR | UNREGISTERED) else None
+
+    @property
+    def successors(self) -> Sequence[Block]:
+        return self.last.successors if self.last is not None else ()
+
+    @property
+    def predecessors(self) -> list[Block]:
+        """One for each branch to this block, newest first."""
+        found = []
+        use = self.newest_use
+        while use is not None:
+            if use.op.parent is not None:
+                found.append(use.op.parent)
+            use = use.older
+        return found
+
+    def add_arg(self, type: Type, loc: Location = UNKNOWN, at: int | None = None) -> BlockArgument:
+        arg = BlockArgument(type, self, loc)
+        self.args.insert(len(self.args) if at is None else at, arg)
+        return arg
+
+    def insert(self, op: Any, before: Op | None = None) -> None:
+        """Move `op` in before `before`, or to the end."""
+        op._check_alive()
+        if op is before or (before is not None and before.parent is not self):
+            raise ValueError(f"cannot insert before {before!r}, which is not another op of this block")
+        if op.regions and self.parent is not None and op.contains(self.parent.parent):
+            raise ValueError(f"cannot insert {op!r} into itself")
+        if op.parent is not None:
+            op.parent.remove(op)
+        prev = self.last if before is None else before.prev
+        op.parent, op.prev, op.next = self, prev, before
+        if before is None:
+            self.last = op
+        else:
+            before.prev = op
+        if prev is None:
+            self.first = op
+        else:
+            prev.next = op
+        if self.is_ordered:
+            _make_room(op)
+        if self.symbols is not None:
+            self.note_symbol(op)
+
+    def remove(self, op: Operation) -> None:
+        prev, following = op.prev, op.next
+        if prev is None:
+            self.first = following
+        else:
+            prev.next = following
+        if following is None:
+            self.last = prev
+        else:
+            following.prev = prev
+        op.parent = op.prev = op.next = None
+        if self.symbols is not None:
+            self.forget_symbol(op)
+
+    def number_ops(self) -> None:
+        order, op = 0, self.first
+        while op is not None:
+            order += _ORDER_STEP
+            op.block_order = order
+            op = op.next
+        self.is_ordered = True
+
+    def symbol_index(self, rebuild: bool = False) -> dict[str, Op]:
+        """The first op of each symbol name. The block keeps this up to date; do not change it."""
+        if self.symbols is None or rebuild:
+            self.symbols = {}
+            op = self.last
             while op is not None:
-                if not op.regions:
-                    found.append(op)
-                elif parents_first:
-                    found.append(op)
-                    _collect(op, found, True)
-                else:
-                    _collect(op, found, False)
-                    found.append(op)
-                op = op.next
+                self.note_symbol(op)
+                op = op.prev
+        return self.symbols
+
+    def note_symbol(self, op: Any) -> None:
+        if self.symbols is not None and (name := _symbol_name(op)) is not None:
+            self.symbols[name] = op
+
+    def forget_symbol(self, op: Operation) -> None:
+        if self.symbols is not None and (name := _symbol_name(op)) is not None and self.symbols.get(name) is op:
+            del self.symbols[name]
+
+    def take_ops(self, source: Block, before: Op | None = None, start: Op | None = None) -> None:
+        """Move here the ops of `source`: all, or those from `start` on."""
+        if source is self:
+            raise ValueError("a block cannot take its own ops")
+        op = source.first if start is None else start
+        while op is not None:
+            following = op.next
+            self.insert(op, before)
+            op = following
+
+    def split(self, before: Op | None) -> Block:
+        """Move `before` and all after it to a new block that follows this one."""
+        assert self.parent
+        rest = self.parent.insert(Block(), self.next)
+        if before is not None:
+            rest.take_ops(self, None, before)
+        return rest
+
+    def replace_uses(self, new: Block) -> None:
+        """Make the branches to this block go to `new`."""
+        for op in self.users:
+            op.set_successors([new if each is self else each for each in op.successors])
+
+    def detach(self) -> None:
+        region, prev, following = self.parent, self.prev, self.next
+        if region is None:
+            return
+        if prev is not None:
+            prev.next = following
+        else:
+            region.first = following
+        if following is not None:
+            following.prev = prev
+        else:
+            region.last = prev
+        self.parent = self.prev = self.next = None
+
+    def erase(self) -> None:
+        for op in self.ops:
+            op.erase()
+        self.detach()
+
+
+def _make_room(new: Operation) -> None:
+    """Number a new op. If its neighbours leave no gap, spread the next few out (Dietz and Sleator's way)."""
+    low = 0 if new.prev is None else new.prev.block_order
+    count, end = 1, new.next
+    while end is not None and end.block_order - low <= (count + 1) * count:
+        count, end = count + 1, end.next
+    step = _ORDER_STEP if end is None else (end.block_order - low) // (count + 1)
+    op: Operation | None = new
+    while op is not None and op is not end:
+        low += step
+        op.block_order = low
+        op = op.next
+
+
+class Region:
+    """A sequence of blocks, owned by an op."""
+
+    __slots__ = ("first", "last", "parent")
+
+    def __init__(self, *blocks: Block) -> None:
+        self.first: Block | None = None
+        self.last: Block | None = None
+        self.parent: Op | None = None
+        for block in blocks:
+            self.insert(block)
+
+    @property
+    def blocks(self) -> list[Block]:
+        """A snapshot, so the region may change while it is looped over."""
+        blocks = []
+        block = self.first
+        while block is not None:
+            blocks.append(block)
             block = block.next
+        return blocks
 
+    @property
+    def is_empty(self) -> bool:
+        return self.first is None
 
-class UnregisteredOp(Op, traits=UNREGISTERED):
-    """An op that we do not model. Each name has a subclass, from `unregistered_op`."""
+    @property
+    def has_one_block(self) -> bool:
+        return self.first is not None and self.first is self.last
 
-    # The key in `attrs` of the whole `<...>` attribute. No attribute can have an empty name.
-    PROPERTIES: ClassVar[str] = ""
+    @property
+    def entry(self) -> Block:
+        assert self.first is not None, "the region is empty"
+        return self.first
 
+    @property
+    def args(self) -> list[BlockArgument]:
+        return self.first.args if self.first is not None else []
 
-_unregistered: dict[str, Any] = {}
+    def insert(self, block: Block, before: Block | None = None) -> Block:
+        """Move `block` in before `before`, or to the end."""
+        if block is before or (before is not None and before.parent is not self):
+            raise ValueError("cannot insert before a block that is not another of this region")
+        block.detach()
+        prev = self.last if before is None else before.prev
+        block.parent, block.prev, block.next = self, prev, before
+        if before is None:
+            self.last = block
+        else:
+            before.prev = block
+        if prev is None:
+            self.first = block
+        else:
+            prev.next = block
+        return block
 
+    def take_blocks(self, source: Region, before: Block | None = None) -> None:
+        for block in source.blocks:
+            self.insert(block, before)
 
-def unregistered_op(name: str) -> type[Op]:
-    if name not in _unregistered:
-        _unregistered[name] = OpMeta("UnregisteredOp", (UnregisteredOp,), {"name": name})
-    kind: type[Op] = _unregistered[name]
-    return kind
+    def walk(self) -> list[Op]:
+        """A snapshot of the ops in this region at any depth, parents first."""
+        return [inner for block in self.blocks for op in block.ops for inner in op.walk()]
+
+    def contains(self, block: Block | None) -> bool:
+        """Whether `block` is in this region, at any depth."""
+        while block is not None and block.parent is not self:
+            owner = block.parent.parent if block.parent is not None else None
+            block = owner.parent if owner is not None else None
+        return block is not None
+
+    def clone(self, mapping: ValueMap | None = None) -> Region:
+        """A deep copy. An argument that `mapping` already has is left out of the copy."""
+        mapping = {} if mapping is None else mapping
+        copy = self.copy_once(mapping, 0)
+        _remap(copy.walk(), mapping)
+        return copy
+
+    def copy_once(self, mapping: ValueMap, depth: int) -> Region:
+        """The first half of cloning: a use that precedes its definition still names the old value."""
+        copy = Region()
+        blocks = self.blocks
+        for block in blocks:
+            new = mapping[block] = copy.insert(Block())
+            for arg in block.args:
+                if arg not in mapping:
+                    mapping[arg] = new.add_arg(arg.type, arg.place)
+        for block in blocks:
+            new, op = mapping[block], block.first
+            while op is not None:
+                new.insert(op.copy_once(mapping, depth))
+                op = op.next
+        return copy

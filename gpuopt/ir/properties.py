@@ -4,7 +4,7 @@ shows, and knows the attribute's constraint and its syntax inside an op."""
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gpuopt.ir.builtin.affine import AffineMap, IntegerSet
 from gpuopt.ir.builtin.attributes import (
@@ -22,11 +22,10 @@ from gpuopt.ir.builtin.attributes import (
 from gpuopt.ir.builtin.elements import ElementsAttr
 from gpuopt.ir.builtin.types import FloatType, FunctionType, IndexType, IntegerType, f32, f64, i1, i32, i64, index, none
 from gpuopt.ir.constraints import exactly
-from gpuopt.ir.interned import Attribute, DialectAttr, Type
+from gpuopt.ir.declare.tokens import AttributeParser
+from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.lazy import Memo
 from gpuopt.ir.strings import symbol_text
-
-if TYPE_CHECKING:
-    from gpuopt.ir.syntax import Parser
 
 
 class PropKind:
@@ -41,6 +40,9 @@ class PropKind:
         self.storage = storage
         self.words = words
         self.test = test
+        self.members = Memo(self.holds)
+        # A dialect's attribute reads what follows its name.
+        self.read_stripped: Callable[[AttributeParser], Attribute] | None = getattr(storage, "parse", None)
 
     def holds(self, attr: Attribute) -> object:
         return isinstance(attr, self.storage) and (self.test is None or self.test(attr))
@@ -54,6 +56,7 @@ class PropKind:
         narrowed = object.__new__(type(self))
         narrowed.__dict__.update(self.__dict__, words=f"{self.words} {words}".strip())
         narrowed.test = lambda attr: self.holds(attr) and test(self.decode(attr))
+        narrowed.members = Memo(narrowed.holds)
         return narrowed
 
     def called(self, words: str) -> PropKind:
@@ -67,26 +70,23 @@ class PropKind:
     def decode(self, attr: Any) -> Any:
         return attr
 
-    def starts(self, p: Parser) -> bool:
+    def starts(self, p: AttributeParser) -> bool:
         """Whether the next token can begin this property, where it is optional."""
         return p.at_attribute() or p.token == "<"
 
-    def parse(self, p: Parser) -> Attribute:
-        storage = self.storage
-        if isinstance(storage, type) and issubclass(storage, DialectAttr) and p.kind not in ("HASH_ID", "BANG_ID"):
-            return storage.parse(p)
+    def parse(self, p: AttributeParser) -> Attribute:
+        if self.read_stripped and p.kind not in ("HASH_ID", "BANG_ID"):
+            return self.read_stripped(p)
         return self._checked(p, p.pos, p.attribute())
 
-    def _checked(self, p: Parser, start: int, attr: Attribute) -> Attribute:
+    def _checked(self, p: AttributeParser, start: int, attr: Attribute) -> Attribute:
         if not isinstance(attr, self.storage):
             raise p.error("invalid kind of attribute specified", start)
         return attr
 
     def spell(self, attr: Any) -> str:
         """In an op's syntax, a dialect's attribute goes without its name if the kind implies it."""
-        if type(attr) is self.storage and isinstance(attr, DialectAttr) and not attr.late:
-            return attr.body() or attr.text
-        text: str = attr.text
+        text: str = attr.stripped_text if type(attr) is self.storage else attr.text
         return text
 
 
@@ -110,7 +110,7 @@ class Number(PropKind):
     def decode(self, attr: Any) -> Any:
         return bool(attr.value) if self.type is i1 else attr.value
 
-    def parse(self, p: Parser) -> Attribute:
+    def parse(self, p: AttributeParser) -> Attribute:
         return self._checked(p, p.pos, p.attribute(self.type))
 
     def spell(self, attr: Any) -> str:
@@ -125,18 +125,18 @@ class _String(PropKind):
     def decode(self, attr: Any) -> Any:
         return attr.value
 
-    def starts(self, p: Parser) -> bool:
+    def starts(self, p: AttributeParser) -> bool:
         return p.kind in ("STRING", "HASH_ID")
 
-    def parse(self, p: Parser) -> Attribute:
+    def parse(self, p: AttributeParser) -> Attribute:
         return self._checked(p, p.pos, p.attribute(none))
 
 
 class _SymbolName(_String):
-    def starts(self, p: Parser) -> bool:
+    def starts(self, p: AttributeParser) -> bool:
         return p.kind == "AT_ID"
 
-    def parse(self, p: Parser) -> Attribute:
+    def parse(self, p: AttributeParser) -> Attribute:
         return StringAttr(p.symbol_name())
 
     def spell(self, attr: Any) -> str:
@@ -144,7 +144,7 @@ class _SymbolName(_String):
 
 
 class _Reference(PropKind):
-    def starts(self, p: Parser) -> bool:
+    def starts(self, p: AttributeParser) -> bool:
         return p.kind == "AT_ID"
 
 
@@ -167,7 +167,7 @@ class _Flag(PropKind):
 
 
 class _TypeKind(PropKind):
-    def starts(self, p: Parser) -> bool:
+    def starts(self, p: AttributeParser) -> bool:
         return p.at_type()
 
 
@@ -188,10 +188,10 @@ class DenseArray(PropKind):
     def decode(self, attr: Any) -> Any:
         return attr.values
 
-    def starts(self, p: Parser) -> bool:
+    def starts(self, p: AttributeParser) -> bool:
         return p.token == "["
 
-    def parse(self, p: Parser) -> Attribute:
+    def parse(self, p: AttributeParser) -> Attribute:
         if p.kind == "HASH_ID":
             return super().parse(p)
         return self.encode(p.delimited("[", p.integer, "]"))
@@ -214,7 +214,7 @@ class ArrayOf(PropKind):
     def decode(self, attr: Any) -> Any:
         return tuple([self.item.decode(each) for each in attr.items])
 
-    def starts(self, p: Parser) -> bool:
+    def starts(self, p: AttributeParser) -> bool:
         return p.token == "[" or p.kind == "HASH_ID"
 
 

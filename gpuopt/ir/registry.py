@@ -1,106 +1,98 @@
-"""Finds ops by name, and imports a dialect when its name is first seen.
-
-A dialect is modelled if `gpuopt.dialects` has a module of its name, or a plugin declares it.
-That module may define:
-
-- `PARTIAL = True`, if the ops, types and attributes that it lacks are to pass through;
-- `verify_attribute(op, name, attr)`, which checks attributes named `dialect.x` on any op.
-"""
+"""Finds dialects, ops, types and attributes by name. The answer never depends on what has been imported so far."""
 
 from __future__ import annotations
 
 import keyword
-import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
-from types import ModuleType
-from typing import TypeVar
+from typing import Any, ClassVar
 
-from gpuopt.ir.declare.declaration import OPS
-from gpuopt.ir.interned import ATTRIBUTE_READERS, TYPE_READERS, Attribute
+from gpuopt.ir.declare.dialect import Dialect
+from gpuopt.ir.declare.enums import Enum
+from gpuopt.ir.declare.extensions import EXTENSIONS
+from gpuopt.ir.declare.op import prop
+from gpuopt.ir.interned import Attribute
 from gpuopt.ir.lazy import import_module
 from gpuopt.ir.operation import Op
 from gpuopt.ir.plugins import load_installed_plugins
+from gpuopt.ir.properties import ANY_ATTR
+from gpuopt.ir.traits import UNREGISTERED
 
-# The dialects of mlir-opt and fir-opt 22. They need no --allow-unregistered-dialect.
-_UPSTREAM = """
-    acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization builtin cf complex cuf dlti
-    emitc fir fircg func gpu hlfir index irdl linalg llvm math memref mif ml_program mpi nvgpu nvvm omp pdl
-    pdl_interp ptr quant rocdl scf shape shard smt sparse_tensor spirv tensor test tosa transform ub vector
-    wasmssa x86vector xegpu xevm
+# Each has a package in `gpuopt.dialects`, with its `DIALECT`.
+_MODELLED = """
+    affine amdgpu arith async builtin cf complex cuf dlti fir func gpu hlfir index llvm math memref nvvm rocdl
+    scf spirv ub vector
 """
-UPSTREAM_DIALECTS = frozenset(_UPSTREAM.split())
-
-T = TypeVar("T")
-_waiting: dict[str, list[str]] = {}  # the modules of each package that `on_demand` has put off
-
-
-def _module_name(dialect: str) -> str:
-    return f"gpuopt.dialects.{dialect}{'_' * keyword.iskeyword(dialect)}"
+# The other dialects of mlir-opt and fir-opt 22. They too need no --allow-unregistered-dialect.
+_PASSED_THROUGH = """
+    acc amx arm_neon arm_sme arm_sve bufferization emitc fircg irdl linalg mif ml_program mpi nvgpu omp pdl
+    pdl_interp ptr quant shape shard smt sparse_tensor tensor test tosa transform wasmssa x86vector xegpu xevm
+"""
+OUR_DIALECTS = frozenset(_MODELLED.split())
+UPSTREAM_DIALECTS = OUR_DIALECTS | frozenset(_PASSED_THROUGH.split())
 
 
 @cache
-def dialect_module(dialect: str, part: str = "") -> ModuleType | None:
-    """Import a dialect of ours, or a part of it such as `folds`, if there is one."""
+def find_dialect(name: str) -> Dialect | None:
+    """One of gpuopt's own."""
+    if name not in OUR_DIALECTS:
+        return None
+    package = f"{name}_" if keyword.iskeyword(name) else name
+    found: Dialect = import_module(f"gpuopt.dialects.{package}").DIALECT
+    return found
+
+
+def _extensions(dialect: str) -> dict[str, Any]:
     if dialect not in UPSTREAM_DIALECTS:
         load_installed_plugins()
-        return None
-    if part and not hasattr(dialect_module(dialect), "__path__"):
-        return None
-    name = _module_name(dialect) + (part and "." + part)
-    try:
-        return import_module(name)
-    except ModuleNotFoundError as missing:
-        if missing.name != name:
-            raise
-        return None
+    return EXTENSIONS.get(dialect, {})
 
 
-def on_demand(package: str, *parts: str) -> Callable[[str], object]:
-    """A `__getattr__` for a dialect's package, which imports its seldom used parts when a name is missed."""
-    _waiting[package] = [f"{package}.{part}" for part in parts]
-
-    def find(name: str) -> object:
-        if name in vars(sys.modules[package])["__all__"]:
-            for module in map(import_module, [f"{package}.{part}" for part in parts]):
-                if hasattr(module, name):
-                    setattr(sys.modules[package], name, getattr(module, name))
-                    return getattr(module, name)
-        raise AttributeError(f"module '{package}' has no attribute '{name}'")
-
-    return find
+def _find(sigil: str, name: str) -> Any:
+    prefix = name.partition(".")[0]
+    dialect = find_dialect(prefix)
+    return (dialect and dialect.find(sigil + name)) or _extensions(prefix).get(sigil + name)
 
 
-def _find(table: Mapping[str, T], name: str) -> T | None:
-    if name not in table:
-        dialect_module(dialect := name.partition(".")[0])
-        waiting = _waiting.get(_module_name(dialect))
-        while waiting and name not in table:
-            import_module(waiting.pop(0))
-    return table.get(name)
+def find_op(name: str) -> type[Op] | None:
+    found: type[Op] | None = _find("", name)
+    return found
 
 
 def find_reader(sigil: str, name: str) -> Callable[..., Attribute] | None:
     """What reads the rest of the type `!name` or the attribute `#name`."""
-    return _find(TYPE_READERS if sigil == "!" else ATTRIBUTE_READERS, name)
+    found = _find(sigil, name)
+    return found and (found.parse_body if isinstance(found, Enum) else found.parse)  # type: ignore[no-any-return]
 
 
-def loaded_dialect(dialect: str) -> ModuleType | None:
-    return sys.modules.get(_module_name(dialect))
+def op_names(dialect: str) -> list[str]:
+    ours = find_dialect(dialect)
+    return [key for key in {**(ours.declarations() if ours else {}), **_extensions(dialect)} if key[0] not in "!#"]
 
 
-def find_op(name: str) -> type[Op] | None:
-    return OPS.get(name) or _find(OPS, name)
-
-
-def declared_dialects() -> set[str]:
-    """The dialects of all that has been declared so far, by us or by plugins."""
-    return {name.partition(".")[0] for name in (*OPS, *TYPE_READERS, *ATTRIBUTE_READERS)}
+def dialect_names() -> list[str]:
+    """Ours, and those of all plugins."""
+    load_installed_plugins()
+    return sorted(OUR_DIALECTS | EXTENSIONS.keys())
 
 
 def is_complete(dialect: str) -> bool:
     """Whether a name in this dialect that we lack is a mistake."""
     if dialect not in UPSTREAM_DIALECTS:
-        return dialect in declared_dialects()
-    module = dialect_module(dialect)
-    return module is not None and not getattr(module, "PARTIAL", False)
+        return bool(_extensions(dialect))
+    ours = find_dialect(dialect)
+    return ours is not None and not ours.is_partial
+
+
+class UnregisteredOp(Op, traits=UNREGISTERED):
+    """An op that we do not model. Each name has a subclass, from `unregistered_op`."""
+
+    # The key of the whole `<...>` attribute. No other attribute can have an empty name.
+    PROPERTIES: ClassVar[str] = ""
+
+    opaque_properties: Attribute | None = prop(ANY_ATTR, PROPERTIES, optional=True)
+
+
+@cache
+def unregistered_op(name: str) -> type[Op]:
+    return type("UnregisteredOp", (UnregisteredOp,), {"name": name})

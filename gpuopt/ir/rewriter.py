@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Self, cast
 
-from gpuopt.ir.blocks import Block, Region, ValueMap
+from gpuopt.ir.folding import fold_fully, materialize_constant
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import UNKNOWN, Location
-from gpuopt.ir.operation import AnyOp, Op
-from gpuopt.ir.rules import fold_fully, materialize_constant
-from gpuopt.ir.values import Value
+from gpuopt.ir.operation import AnyOp, Block, Op, Region, Value, ValueMap
 
 # What stands for an op's results: one value, several, or another op's results.
 Replacement = Value | Sequence[Value] | Op
@@ -22,6 +20,22 @@ def values_of(replacement: Replacement) -> Sequence[Value]:
     return replacement.results if isinstance(replacement, Op) else replacement
 
 
+class Listener:
+    """Is told of each change that is made through a builder or a rewriter, and so by a driver."""
+
+    def inserted(self, op: Op) -> None:
+        """After a new op is inserted."""
+
+    def changed(self, op: Op) -> None:
+        """After an op is changed in place, or moved."""
+
+    def replaced(self, op: Op, values: Sequence[Value]) -> None:
+        """Before `values` come to stand for the op's results. It is erased next."""
+
+    def erased(self, op: Op) -> None:
+        """Before an op is erased; the ops in it are reported first."""
+
+
 class Builder:
     """Inserts ops into `block` before `before`, or at its end, and gives them the location `loc`.
 
@@ -30,18 +44,19 @@ class Builder:
 
     block: Block
 
-    def __init__(self, loc: Location = UNKNOWN) -> None:
+    def __init__(self, loc: Location = UNKNOWN, listener: Listener | None = None) -> None:
         self.before: Op | None = None
         self.loc = loc
+        self.listener = listener
         self.inserted: list[Op] = []  # for drivers, which empty it
 
     def move_before(self, op: Op) -> Self:
-        assert op.parent, "the op is in no block"
+        assert op.parent is not None, "the op is in no block"
         self.block, self.before = op.parent, op
         return self
 
     def move_after(self, op: Op) -> Self:
-        assert op.parent, "the op is in no block"
+        assert op.parent is not None, "the op is in no block"
         self.block, self.before = op.parent, op.next
         return self
 
@@ -61,25 +76,43 @@ class Builder:
         """After `with`, come back to this point and location."""
         return _Excursion(self)
 
-    def insert(self, op: AnyOp) -> AnyOp:
+    def place(self, op: Op) -> None:
         if op.loc is UNKNOWN:
             op.loc = self.loc
         self.block.insert(op, self.before)
         self.inserted.append(op)
+        if self.listener is not None:
+            self.listener.inserted(op)
+
+    def insert(self, op: AnyOp) -> AnyOp:
+        self.place(op)
         return op
 
     def __call__(self, op: Op) -> Value:
-        if op.loc is UNKNOWN:
-            op.loc = self.loc
-        self.block.insert(op, self.before)
-        self.inserted.append(op)
+        self.place(op)
         return op.results[0]
 
     def clone(self, op: AnyOp, mapping: ValueMap | None = None) -> AnyOp:
         copy = op.clone(mapping)
         self.block.insert(copy, self.before)
-        self.inserted += copy.walk()
+        self.note_inserted(copy.walk())
         return copy
+
+    def note_inserted(self, ops: Sequence[Op]) -> None:
+        """Say that these new ops were put in place by other means."""
+        self.inserted.extend(ops)
+        if self.listener is not None:
+            for op in ops:
+                self.listener.inserted(op)
+
+    def discard(self, op: Op) -> None:
+        """Erase an op, and tell the listener."""
+        if self.listener is not None:
+            for each in op.walk_post():
+                self.listener.erased(each)
+        if self.before is op:
+            self.before = op.next
+        op.erase()
 
     def fold(self, op: Op) -> Value:
         """Like calling the builder, but an op that folds is not inserted: MLIR's `createOrFold`."""
@@ -91,8 +124,7 @@ class Builder:
         constant = materialize_constant(op.dialect, found, op.result.type) if isinstance(found, Attribute) else None
         if constant is None and isinstance(found, Attribute):
             return op.results[0]
-        self.inserted.pop()
-        op.erase()
+        self.discard(self.inserted.pop())
         return self(constant) if constant else cast(Value, found)
 
 
@@ -115,6 +147,8 @@ class Rewriter(Builder):
 
     def changed(self, op: Op) -> None:
         """Say that `op` was changed in place, or moved."""
+        if self.listener is not None:
+            self.listener.changed(op)
 
     def replace_uses(self, old: Value, new: Value, where: Callable[[Op], bool] | None = None) -> None:
         users = old.users if where is None else list(filter(where, old.users))
@@ -124,16 +158,23 @@ class Rewriter(Builder):
 
     def replace(self, op: Op, replacement: Replacement) -> None:
         """Make the users of `op` use the replacement, and erase `op`. A new op is inserted first."""
-        if isinstance(replacement, Op) and replacement.parent is None:
-            self.insert(replacement)
-        for old, new in zip(op.results, values_of(replacement), strict=True):
-            self.replace_uses(old, new)
+        values = self.begin_replacing(op, replacement)
+        for old in op.results:
+            self.replace_uses(old, values[old.number])
         self.erase(op)
 
+    def begin_replacing(self, op: Op, replacement: Replacement) -> Sequence[Value]:
+        if isinstance(replacement, Op) and replacement.parent is None:
+            self.place(replacement)
+        values = values_of(replacement)
+        if len(values) != len(op.results):
+            raise ValueError(f"'{op.name}' has {len(op.results)} results, but its replacement has {len(values)}")
+        if self.listener is not None:
+            self.listener.replaced(op, values)
+        return values
+
     def erase(self, op: Op) -> None:
-        if self.before is op:
-            self.before = op.next
-        op.erase()
+        self.discard(op)
 
     def erase_block(self, block: Block) -> None:
         for op in reversed(block.ops):

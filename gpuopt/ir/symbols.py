@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
-from gpuopt.ir.builtin.attributes import ArrayAttr, DictAttr, StringAttr, SymbolRef
+from gpuopt.ir.builtin.attributes import StringAttr, SymbolRef
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.operation import Op
 from gpuopt.ir.traits import SYMBOL, SYMBOL_TABLE, UNREGISTERED
@@ -14,11 +14,7 @@ from gpuopt.ir.traits import SYMBOL, SYMBOL_TABLE, UNREGISTERED
 def symbols_of(table: Op) -> dict[str, Op]:
     """The symbols directly in `table`. The block keeps this up to date; do not change it."""
     block = table.regions[0].first
-    if block is None:
-        return {}
-    if block.symbols is None:
-        block.symbols = {name: op for op in reversed(block.ops) if (name := op.symbol_name) is not None}
-    return block.symbols
+    return {} if block is None else block.symbol_index()
 
 
 def nearest_table(op: Op | None) -> Op | None:
@@ -43,7 +39,7 @@ def lookup(origin: Op, symbol: str | SymbolRef) -> Op | None:
 
 
 def visibility(symbol: Op) -> str:
-    given = symbol.attrs.get("sym_visibility")
+    given = symbol.get_attr("sym_visibility")
     return given.value if isinstance(given, StringAttr) else "public"
 
 
@@ -75,17 +71,7 @@ def references_in(attr: Attribute) -> tuple[SymbolRef, ...]:
     """The symbol references in an attribute, at any depth."""
     if isinstance(attr, SymbolRef):
         return (attr,)
-    return _references([*map(attr.__dict__.__getitem__, attr._fields)])
-
-
-def _references(parts: Iterable[object]) -> tuple[SymbolRef, ...]:
-    found: list[SymbolRef] = []
-    for part in parts:
-        if isinstance(part, tuple):
-            found += _references(part)
-        elif isinstance(part, Attribute):
-            found += references_in(part)
-    return tuple(found)
+    return tuple([reference for part in attr.sub_elements for reference in references_in(part)])
 
 
 def ops_in_scope(op: Op) -> Iterator[Op]:
@@ -109,12 +95,10 @@ def rewrite_references(op: Op, change: Callable[[SymbolRef], SymbolRef]) -> None
     """Pass the references on `op` and in its scope through `change`."""
 
     def changed(attr: Attribute) -> Attribute:
-        if isinstance(attr, ArrayAttr):
-            return ArrayAttr(tuple(map(changed, attr.items)))
-        if isinstance(attr, DictAttr):
-            return DictAttr(tuple([(name, changed(value)) for name, value in attr.items]))
-        return change(attr) if isinstance(attr, SymbolRef) else attr
+        if isinstance(attr, SymbolRef):
+            return change(attr)
+        return attr.with_sub_elements(changed) if references_in(attr) else attr
 
     for user in (op, *ops_in_scope(op)):
         if references_in(user.attrs):
-            user.attrs = DictAttr.of({name: changed(value) for name, value in user.attrs.items})
+            user.attrs = user.attrs.with_sub_elements(changed)

@@ -41,12 +41,12 @@ class LaunchFunc(Op):
             raise self.error(f"expected {SIZES} or more operands")
         if "kernel" not in self.attrs:
             raise self.error("attribute 'kernel' must be specified")
-        if not isinstance(self.attrs.get("kernel"), FunctionRef):
+        if not isinstance(self.get_attr("kernel"), FunctionRef):
             raise self.error("attribute 'kernel' must be a function")
 
     @property
     def kernel(self) -> func.Func:
-        reference = self.attrs.get("kernel")
+        reference = self.get_attr("kernel")
         assert isinstance(reference, FunctionRef)
         found = lookup(self, reference.function)
         if not isinstance(found, func.Func):

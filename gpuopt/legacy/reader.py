@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from gpuopt.dialects import arith, func, memref
 from gpuopt.interfaces.functions import Signature
-from gpuopt.ir import Attribute, Op, Region, StringAttr, Type
+from gpuopt.ir import Argument, Attribute, Block, Op, Region, StringAttr
 from gpuopt.ir.locations import Source
-from gpuopt.ir.operation import unregistered_op
+from gpuopt.ir.registry import unregistered_op
 from gpuopt.legacy.ir import FunctionRef, LaunchFunc, WrappedLLVMType
 from gpuopt.parser import Reader
 
@@ -16,11 +18,34 @@ CUSTOM_OPS: dict[str, type[Op]] = {"constant": arith.Constant, "load": memref.Lo
 
 class LegacyReader(Reader):
     def __init__(self, source: Source) -> None:
-        super().__init__(source, allow_unregistered=True, replay=False)
+        super().__init__(source, allow_unregistered=True)
 
-    def dialect_type(self) -> Type:
-        if not self.accept("!llvm"):
-            return super().dialect_type()
+    def file(self) -> Block:
+        block = Block()
+        while self.kind != "END":
+            block.insert(self._operation())
+        self.check_all_defined()
+        return block
+
+    def _body(self, args: Sequence[Argument]) -> Region:
+        self.expect("{")
+        self.entry_arguments = args
+        scope = self.open_region()
+        while not self.accept("}"):
+            if self.kind == "CARET_ID":
+                self.add_block(scope, self.run("block_label"))
+            else:
+                self.add_operation(scope, self._operation())
+        return self.close_region(scope)
+
+    def _operation(self) -> Op:
+        names = self.run("result_names") if self.kind == "PERCENT_ID" else None
+        op = self._op()
+        return self.name_results(names, op) if names else op
+
+    def dialect_type(self, token: str) -> Attribute:
+        if token != "!llvm":
+            return super().dialect_type(token)
         self.expect("<")
         found = WrappedLLVMType(self.string())
         self.expect(">")
@@ -40,7 +65,7 @@ class LegacyReader(Reader):
         self.expect(":", " after the function's name")
         return name, FunctionRef(function, self.function_type())
 
-    def op(self) -> Op:
+    def _op(self) -> Op:
         start = self.op_start = self.pos
         if self.region_depth == 0:
             self.expect("func", " at the top level of a file in 2019 syntax")
@@ -55,14 +80,14 @@ class LegacyReader(Reader):
             )
         else:
             raise self.wrong_token("expected operation name in quotes")
-        op.loc = self.source.base + start
+        op.loc = self.base + start
         return op
 
     def _function(self) -> Op:
         name, signature = self.symbol_name(), Signature(self)
         attrs = {**self.attr_dict(keyword=True), **signature.attrs(), "function_type": signature.type}
         attrs["sym_name"] = StringAttr(name)
-        body = self.region(signature.named_arguments) if self.token == "{" else Region()
+        body = self._body(signature.named_arguments) if self.token == "{" else Region()
         attrs["sym_visibility"] = StringAttr("private") if body.is_empty else None
         return func.Func.create(attrs=attrs, regions=[body])
 

@@ -40,7 +40,7 @@ def upgrade_legacy_syntax(module: Op) -> None:
     """
     launches = {op: op.kernel for op in module.find(LaunchFunc)}
     launched = set(launches.values())
-    kernels = [op for op in module.find(func.Func) if op.attrs.get("nvvm.kernel") is TRUE or op in launched]
+    kernels = [op for op in module.find(func.Func) if op.get_attr("nvvm.kernel") is TRUE or op in launched]
     for op in module.walk():
         op.attrs = DictAttr.of({name: _upgraded(attr, op.loc) for name, attr in op.attrs.items})
         for value in (*op.results, *[arg for region in op.regions for block in region.blocks for arg in block.args]):

@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection
 from gpuopt.dialects import arith, func, memref
 from gpuopt.interfaces.functions import SIGNATURE_KEYS
 from gpuopt.ir import Op, quote, results_text, symbol_text, types_text
-from gpuopt.ir.interned import inline_marks
 from gpuopt.legacy.reader import CUSTOM_OPS
+from gpuopt.printer.aliases import Output
 from gpuopt.printer.writer import Form, Writer
 
 _NAMES = {kind: name for name, kind in CUSTOM_OPS.items()} | {func.Func: "func"}
@@ -20,8 +20,8 @@ class _LegacyWriter(Writer):
         if entries:
             self.write(("\n  attributes  {" if keyword else " {") + ", ".join(entries) + "}")
 
-    def form(self, kind: type[Op], default_dialect: str) -> Form:
-        return (_NAMES[kind], _WRITERS[kind]) if kind in _WRITERS else (quote(kind.name), _generic)
+    def form(self, kind: type[Op]) -> Form:
+        return Form(_NAMES[kind], _WRITERS[kind]) if kind in _WRITERS else Form(quote(kind.name), _generic)
 
 
 def _function(op: func.Func, p: Writer) -> None:
@@ -64,4 +64,4 @@ _WRITERS: dict[type[Op], Callable[..., None]] = {
 
 def print_legacy(module: Op) -> str:
     functions = module.regions[0].entry.ops
-    return "".join([inline_marks(_LegacyWriter(False, False).text_of(each, each)) + "\n\n" for each in functions])
+    return "".join([_LegacyWriter(False, False, Output(False, None)).text_of(each, each) + "\n" for each in functions])

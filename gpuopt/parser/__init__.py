@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from gpuopt.ir.blocks import Region
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.locations import Source
-from gpuopt.ir.operation import Op
+from gpuopt.ir.operation import Op, Region
 from gpuopt.parser.operations import Reader
 
 __all__ = ["Reader", "parse_attribute", "parse_module", "parse_type", "read_module"]
@@ -15,7 +14,7 @@ __all__ = ["Reader", "parse_attribute", "parse_module", "parse_type", "read_modu
 def read_module(reader: Reader, implicit_module: bool = True) -> Op:
     """The file's one module, or a new one around its ops. The IR is not verified."""
     if (nul := reader.text.find("\0")) >= 0:
-        raise CompileError("this is not MLIR text: it has a NUL byte", reader.source.base + nul)
+        raise CompileError("this is not MLIR text: it has a NUL byte", reader.base + nul)
     block, loc = reader.file(), reader.source.start
     only = block.first if block.first is block.last else None
     if only is not None and (only.name == "builtin.module" or not implicit_module):

@@ -3,33 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
-from gpuopt.ir.builtin import attributes as a
-from gpuopt.ir.builtin import types as t
-from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.builtin import attributes as a, types as t
+from gpuopt.ir.interned import Attribute, Type, intern
 from gpuopt.ir.strings import unquote
-from gpuopt.parser.driver import Driver, action
 from gpuopt.parser.lexer import symbol_value
-
-# A literal waits for its type, if it gets one, and is told where that type stands.
-Literal = Callable[[Type | None, int], Attribute]
+from gpuopt.parser.machine import Machine
 
 
-class Scalar(NamedTuple):
-    """A number, `true`, `false` or a string as it was written, less any minus sign."""
+class Scalar:
+    """A number, `true`, `false`, a string or a key as it was written, less any minus sign."""
 
     token: str
     negative: bool
     pos: int
 
+    @property
+    def name(self) -> str:
+        """Of a key."""
+        return unquote(self.token) if self.token[0] == '"' else self.token
 
-class Key(NamedTuple):
-    name: str
-    pos: int
+
+def new_scalar(token: str, negative: bool, pos: int) -> Scalar:
+    scalar = Scalar.__new__(Scalar)
+    scalar.token, scalar.negative, scalar.pos = token, negative, pos
+    return scalar
 
 
-def integer_of(p: Driver, number: Scalar, type: t.IntegerType | t.IndexType) -> int | None:
+# A literal waits for its type, if it gets one. Elements are told where that type stands.
+Literal = Scalar | Callable[[Type | None, int], Attribute]
+
+
+def integer_of(p: Machine, number: Scalar, type: t.IntegerType | t.IndexType) -> int | None:
     """None if it is out of the type's range."""
     value, width = p.integer_value(number.token, number.pos), type.width
     if number.negative:
@@ -38,7 +43,7 @@ def integer_of(p: Driver, number: Scalar, type: t.IntegerType | t.IndexType) -> 
     return None if value and value.bit_length() > width - signed else value
 
 
-def float_bits_of(p: Driver, number: Scalar, type: t.FloatType) -> int:
+def float_bits_of(p: Machine, number: Scalar, type: t.FloatType) -> int:
     token = number.token
     if "." in token:
         return type.format.encode(-float(token) if number.negative else float(token))
@@ -54,11 +59,11 @@ def float_bits_of(p: Driver, number: Scalar, type: t.FloatType) -> int:
     return int(token, 16)
 
 
-def number_attribute(p: Driver, number: Scalar, type: Type | None) -> Attribute:
+def _number_attribute(p: Machine, number: Scalar, type: Type | None) -> Attribute:
     is_float = "." in number.token
     type = type or (t.f64 if is_float else t.i64)
     if isinstance(type, t.FloatType):
-        return a.FloatAttr(float_bits_of(p, number, type), type)
+        return intern(a.FloatAttr, (float_bits_of(p, number, type), type))
     if is_float:
         raise p.plain_error("floating point value not valid for specified type")
     if not isinstance(type, (t.IntegerType, t.IndexType)):
@@ -67,96 +72,82 @@ def number_attribute(p: Driver, number: Scalar, type: Type | None) -> Attribute:
         raise p.plain_error("negative integer literal not valid for unsigned integer type", number.pos)
     if (value := integer_of(p, number, type)) is None:
         raise p.plain_error("integer constant out of range for attribute", number.pos)
-    return a.IntegerAttr(value, type)
+    return intern(a.IntegerAttr, (value, type))
 
 
-@action
-def number(p: Driver, token: str) -> Scalar:
-    return Scalar(token, False, p.spans[0])
+def number(p: Machine, token: str) -> Scalar:
+    return new_scalar(token, False, p.start_of(0))
 
 
-@action
-def negative_number(p: Driver, token: str) -> Scalar:
-    return Scalar(token, True, p.spans[1])
+def negative_number(p: Machine, token: str) -> Scalar:
+    return new_scalar(token, True, p.start_of(1))
 
 
-@action
-def true(p: Driver) -> Scalar:
-    return Scalar("true", False, p.spans[0])
+def true(p: Machine) -> Scalar:
+    return new_scalar("true", False, p.start_of(0))
 
 
-@action
-def false(p: Driver) -> Scalar:
-    return Scalar("false", False, p.spans[0])
+def false(p: Machine) -> Scalar:
+    return new_scalar("false", False, p.start_of(0))
 
 
-@action
-def number_literal(p: Driver, number: Scalar) -> Literal:
-    return lambda type, pos: number_attribute(p, number, type)
+def string(p: Machine, token: str) -> Scalar:
+    return new_scalar(token, False, p.start_of(0))
 
 
-@action
-def string_literal(p: Driver, token: str) -> Literal:
-    return lambda type, pos: a.StringAttr(unquote(token), None if type is t.none else type)
+def literal_attribute(p: Machine, literal: Literal, type: Type | None, pos: int) -> Attribute:
+    if not isinstance(literal, Scalar):
+        return literal(type, pos)
+    if literal.token[0] == '"':
+        return intern(a.StringAttr, (unquote(literal.token), None if type is t.none else type))
+    return _number_attribute(p, literal, type)
 
 
-@action
-def typed_literal(p: Driver, literal: Literal, type: Type | None = None) -> Attribute:
-    return literal(type, p.spans[-1])
+def typed_literal(p: Machine, literal: Literal, type: Type | None = None) -> Attribute:
+    return literal_attribute(p, literal, type, p.start_of(-1))
 
 
-@action
-def boolean_attribute(p: Driver, value: Scalar) -> Attribute:
+def boolean_attribute(p: Machine, value: Scalar) -> Attribute:
     return a.TRUE if value.token == "true" else a.FALSE
 
 
-@action
-def unit_attribute(p: Driver) -> Attribute:
+def unit_attribute(p: Machine) -> Attribute:
     return a.UNIT
 
 
-@action
-def symbol_reference(p: Driver, tokens: list[str]) -> Attribute:
-    root, *nested = map(symbol_value, tokens)
-    return a.SymbolRef(root, tuple(nested))
+def symbol_reference(p: Machine, tokens: list[str]) -> Attribute:
+    return intern(a.SymbolRef, (symbol_value(tokens[0]), tuple([symbol_value(token) for token in tokens[1:]])))
 
 
-@action
-def array(p: Driver, items: list[Attribute]) -> Attribute:
+def array(p: Machine, items: list[Attribute]) -> Attribute:
     return a.ArrayAttr(tuple(items))
 
 
-@action
-def key(p: Driver, token: str) -> Key:
-    return Key(unquote(token) if token[0] == '"' else token, p.spans[0])
+def key(p: Machine, token: str) -> Scalar:
+    return new_scalar(token, False, p.start_of(0))
 
 
-@action
-def entry(p: Driver, key: Key, value: Attribute = a.UNIT) -> tuple[Key, Attribute]:
-    if not key.name:
+def entry(p: Machine, key: Scalar, value: Attribute = a.UNIT) -> tuple[Scalar, Attribute]:
+    if key.token == '""':
         raise p.plain_error("expected valid attribute name", key.pos)
     return key, value
 
 
-@action
-def dictionary(p: Driver, entries: list[tuple[Key, Attribute]]) -> Attribute:
+def dictionary(p: Machine, entries: list[tuple[Scalar, Attribute]]) -> Attribute:
     found: dict[str, Attribute] = {}
-    for (name, pos), value in entries:
+    for key, value in entries:
+        name = key.name
         if name in found:
-            raise p.plain_error(f"duplicate key '{name}' in dictionary attribute", pos)
+            raise p.plain_error(f"duplicate key '{name}' in dictionary attribute", key.pos)
         found[name] = value
-    whole = a.DictAttr(tuple(sorted(found.items())))
-    if p.last_end - p.spans[0] <= 400:
-        p.known_dictionaries[p.text[p.spans[0] : p.last_end]] = whole
-    return whole
+    return intern(a.DictAttr, (tuple(sorted(found.items())),))
 
 
-@action
-def dense_array(p: Driver, element: Type, scalars: list[Scalar] | None = None) -> Attribute:
+def dense_array(p: Machine, element: Type, scalars: list[Scalar] | None = None) -> Attribute:
     if not isinstance(element, t.IntegerType | t.FloatType):
-        raise p.plain_error(f"expected integer or float type, got: '{element}'", p.spans[2])
+        raise p.plain_error(f"expected integer or float type, got: '{element}'", p.start_of(2))
     if element is not t.i1 and element.width % 8:
-        raise p.plain_error("element type bitwidth must be a multiple of 8", p.spans[2])
+        raise p.plain_error("element type bitwidth must be a multiple of 8", p.start_of(2))
 
     def value_of(scalar: Scalar) -> int:
         if isinstance(element, t.FloatType):
@@ -176,35 +167,30 @@ def dense_array(p: Driver, element: Type, scalars: list[Scalar] | None = None) -
     return a.DenseArrayAttr(element, tuple(map(value_of, scalars or ())))
 
 
-@action
-def extent(p: Driver, token: str | None = None) -> int:
-    value = t.DYNAMIC if token is None else p.integer_value(token, p.spans[0])
+def extent(p: Machine, token: str | None = None) -> int:
+    value = t.DYNAMIC if token is None else p.integer_value(token, p.start_of(0))
     if value >= 2**63:
-        raise p.plain_error("expected a 64-bit signed integer or '?'", p.spans[0])
+        raise p.plain_error("expected a 64-bit signed integer or '?'", p.start_of(0))
     return value
 
 
-@action
-def negative_extent(p: Driver, token: str) -> int:
+def negative_extent(p: Machine, token: str) -> int:
     return -extent(p, token)
 
 
-@action
-def strided_layout(p: Driver, strides: list[int], offset: int = 0) -> Attribute:
+def strided_layout(p: Machine, strides: list[int], offset: int = 0) -> Attribute:
     return t.StridedLayout(tuple(strides), offset)
 
 
-@action
-def distinct_id(p: Driver, token: str) -> int:
-    number = p.integer_value(token, p.spans[0])
+def distinct_id(p: Machine, token: str) -> int:
+    number = p.integer_value(token, p.start_of(0))
     if number >> 64:
         raise p.plain_error("expected an unsigned 64-bit integer")
     return number
 
 
-@action
-def distinct(p: Driver, number: int, referent: Attribute = a.UNIT) -> Attribute:
-    found = p.distinct.setdefault(number, a.DistinctAttr(referent, (p.source.base, number)))
+def distinct(p: Machine, number: int, referent: Attribute = a.UNIT) -> Attribute:
+    found = p.distinct.setdefault(number, a.DistinctAttr(referent, (p.base, number)))
     if found.referent is not referent:
-        raise p.plain_error(f"referenced attribute does not match previous definition: {found.referent}", p.spans[0])
+        raise p.plain_error(f"referenced attribute does not match previous definition: {found.referent}", p.start_of(0))
     return found

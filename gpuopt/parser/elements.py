@@ -1,98 +1,65 @@
-"""The grammar's actions for dense, sparse and resource elements, and the file's resource section."""
+"""The grammar's actions for dense, sparse and resource elements.
+
+What a number means depends on the type, which comes last. So the grammar keeps only the shape of a list of
+elements, and its numbers are picked out of the text afterwards, straight into bytes.
+"""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
-from gpuopt.ir.builtin import elements as e
-from gpuopt.ir.builtin import types as t
+from gpuopt.ir.builtin import elements as e, types as t
 from gpuopt.ir.interned import Attribute, Type
-from gpuopt.ir.registry import UPSTREAM_DIALECTS
 from gpuopt.ir.strings import unquote
-from gpuopt.parser.attributes import Key, Literal, Scalar, float_bits_of, integer_of
-from gpuopt.parser.driver import Driver, action
+from gpuopt.parser.attributes import Literal, Scalar, float_bits_of, integer_of, new_scalar
+from gpuopt.parser.machine import Machine
+from gpuopt.parser.resources import hex_bytes
+from gpuopt.parser.terminals import BARE_ID, FLOAT, INTEGER, LEFT_PAREN, MINUS, RIGHT_PAREN, STRING
+
+_CHUNK = 1 << 14  # numbers that are held as objects before they are packed
 
 
-class _Complex(NamedTuple):
-    real: Scalar
-    imaginary: Scalar
+class _List:
+    """Of `count` items so far, each of the shape `inner`."""
+
+    def __init__(self, count: int, inner: tuple[int, ...]) -> None:
+        self.count = count
+        self.inner = inner
 
 
-class _Row:
-    """A long list of decimal numbers, read as one token so that large constants stay cheap."""
-
-    def __init__(self, text: str, pos: int) -> None:
-        self.text = text
-        self.pos = pos
-
-    def __len__(self) -> int:
-        return self.text.count(",") + 1
-
-    def parts(self, p: Driver, convert: Callable[[Scalar], int]) -> list[int]:
-        parts, pos, seen = [], self.pos + 1, dict[str, int]()
-        is_number = re.compile(r" *(-?) *([0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?) *").fullmatch
-        for text in self.text[1:-1].split(","):
-            if text not in seen:
-                if not (match := is_number(text)):
-                    raise p.plain_error("expected element literal of primitive type", pos)
-                seen[text] = convert(Scalar(match[2], bool(match[1]), pos + match.start(2)))
-            parts.append(seen[text])
-            pos += len(text) + 1
-        return parts
-
-
-@action
-def number_row(p: Driver, token: str) -> _Row:
-    return _Row(token, p.spans[0])
-
-
-@action
-def string_element(p: Driver, token: str) -> Scalar:
-    return Scalar(token, False, p.spans[0])
-
-
-@action
-def complex_element(p: Driver, real: Scalar, imaginary: Scalar) -> _Complex:
-    return _Complex(real, imaginary)
-
-
-_RAGGED = "tensor literal is invalid; ranks are not consistent between elements"
-
-
-def _flatten(p: Driver, literal: Any, leaves: list[Any], pos: int) -> tuple[int, ...]:
-    """Gather the leaves of nested lists, and return the shape."""
-    if not isinstance(literal, list):
-        leaves.append(literal)
-        return (len(literal),) if isinstance(literal, _Row) else ()
-    shapes = {_flatten(p, each, leaves, pos) for each in literal}
-    if len(shapes) > 1:
-        p.seek(pos)
-        while p.kind != "END":
-            _reread_shape(p) if p.token == "[" else p.advance()
-        raise p.plain_error(_RAGGED, pos)
-    return (len(literal), *next(iter(shapes), ()))
-
-
-def _reread_shape(p: Driver) -> tuple[int, ...]:
-    """Lists keep no positions, so one that is ragged is read again, up to the item that does not fit."""
-    if not p.accept("["):
-        last = (")",) if p.token == "(" else (",", "]")
-        while p.token and p.token not in last:
-            p.advance()
-        p.accept(")")
+def _shape_of(elements: object) -> tuple[int, ...]:
+    if not isinstance(elements, _List):
         return ()
-    shapes: list[tuple[int, ...]] = []
-    while p.token and not p.accept("]"):
-        p.accept(",")
-        shapes.append(_reread_shape(p))
-        if shapes[-1] != shapes[0]:
-            raise p.plain_error(_RAGGED)
-    return (len(shapes), *(shapes[0] if shapes else ()))
+    found = elements
+    return (found.count, *found.inner)
 
 
-def _shaped(p: Driver, type: Type | None, pos: int) -> t.ShapedType:
+def no_elements(p: Machine) -> _List:
+    return _List(0, ())
+
+
+def first_elements(p: Machine, first: object) -> _List:
+    return _List(1, _shape_of(first))
+
+
+def more_elements(p: Machine, items: _List, item: object) -> _List:
+    shape = _shape_of(item)
+    if shape is not items.inner and shape != items.inner:
+        raise p.plain_error("tensor literal is invalid; ranks are not consistent between elements")
+    items.count += 1
+    return items
+
+
+class _Written:
+    """The grammar's `elements`, or None if there are none, and where they stand."""
+
+    def __init__(self, elements: Any, start: int, stop: int) -> None:
+        self.elements = elements
+        self.shape = _shape_of(elements)
+        self.start, self.stop = start, stop
+
+
+def _shaped(p: Machine, type: Type | None, pos: int) -> t.ShapedType:
     if type is None:
         raise p.wrong_token("expected ':'")
     if not isinstance(type, t.CONTAINERS):
@@ -102,15 +69,8 @@ def _shaped(p: Driver, type: Type | None, pos: int) -> t.ShapedType:
     return type
 
 
-def _hex_bytes(token: str) -> bytes | None:
-    try:
-        return bytes.fromhex(token[3:-1]) if token.startswith('"0x') and " " not in token else None
-    except ValueError:
-        return None
-
-
-def _from_hex(p: Driver, literal: Scalar, type: t.ShapedType, pos: int) -> e.DenseAttr:
-    data = _hex_bytes(literal.token)
+def _from_hex(p: Machine, literal: Scalar, type: t.ShapedType, pos: int) -> e.DenseAttr:
+    data = hex_bytes(literal.token)
     if data is None:
         raise p.plain_error("expected string containing hex digits starting with `0x`", literal.pos)
     size = e.storage_bytes(type.element)
@@ -125,80 +85,92 @@ def _from_hex(p: Driver, literal: Scalar, type: t.ShapedType, pos: int) -> e.Den
     raise p.plain_error(f"elements hex data size is invalid for provided type: '{type}'", pos)
 
 
-def _converter(p: Driver, type: e.Scalar) -> Callable[[Scalar], int]:
-    def convert(number: Scalar) -> int:
-        token, pos = number.token, number.pos
-        if isinstance(type, t.FloatType):
-            return float_bits_of(p, number, type)
-        if token[0] == '"':
-            raise p.plain_error("expected integer elements, but parsed a string", pos)
-        if number.negative and type.sign == "u":
-            raise p.plain_error("expected unsigned integer elements, but parsed negative value", pos)
-        if "." in token:
-            raise p.plain_error("expected integer elements, but parsed floating-point", pos)
-        if token in ("true", "false"):
-            if type.width != 1:
-                raise p.plain_error("expected i1 type for 'true' or 'false' values", pos)
-            return int(token == "true")
-        if (value := integer_of(p, number, type)) is None:
-            raise p.plain_error("integer constant out of range for type", pos)
-        return value
-
-    return convert
+def _bits(p: Machine, number: Scalar, type: e.Scalar) -> int:
+    if isinstance(type, t.FloatType):
+        return float_bits_of(p, number, type)
+    token, pos = number.token, number.pos
+    if token[0] == '"':
+        raise p.plain_error("expected integer elements, but parsed a string", pos)
+    if number.negative and type.sign == "u":
+        raise p.plain_error("expected unsigned integer elements, but parsed negative value", pos)
+    if "." in token:
+        raise p.plain_error("expected integer elements, but parsed floating-point", pos)
+    if token[0] in "tf":
+        if type.width != 1:
+            raise p.plain_error("expected i1 type for 'true' or 'false' values", pos)
+        return int(token == "true")
+    if (value := integer_of(p, number, type)) is None:
+        raise p.plain_error("integer constant out of range for type", pos)
+    return value
 
 
-def splat(p: Driver, number: Scalar, type: Type) -> e.DenseAttr | e.DenseStringsAttr:
-    """`dense<number> : type`."""
-    if isinstance(type, t.VectorType) and isinstance(element := type.element, t.FloatType):  # spelled out for speed
-        return e.DenseAttr(type, float_bits_of(p, number, element).to_bytes(e.storage_bytes(element), "little"))
-    return _dense(p, number, _shaped(p, type, number.pos), number.pos)
+def _packed(p: Machine, stop: int, type: t.ShapedType, scalar: e.Scalar, pos: int) -> bytes:
+    """The numbers from here to `stop`."""
+    chunks, parts = [], []
+    number, wants_pairs, in_pair = new_scalar("", False, 0), scalar is not type.element, False
+    while p.pos < stop:
+        code = p.code
+        if code in (INTEGER, FLOAT, STRING, BARE_ID):
+            if in_pair != wants_pairs:
+                wanted = "a pair (real, imaginary)" if wants_pairs else "a number"
+                raise p.plain_error(f"expected {wanted} for each element of '{type}'", pos)
+            number.token, number.pos = p.peek(), p.pos
+            parts.append(_bits(p, number, scalar))
+            if len(parts) == _CHUNK:
+                chunks.append(e.pack_bits(parts, scalar))
+                parts = []
+        elif code in (LEFT_PAREN, RIGHT_PAREN):
+            in_pair = code == LEFT_PAREN
+        number.negative = code == MINUS
+        p.skip_to(p.end)
+    return b"".join([*chunks, e.pack_bits(parts, scalar)])
 
 
-def _dense(p: Driver, literal: Any, type: t.ShapedType, pos: int) -> e.DenseAttr | e.DenseStringsAttr:
-    scalar = e.scalar_of(type.element)
-    if scalar and isinstance(literal, Scalar):
-        if literal.token[0] == '"':
-            return _from_hex(p, literal, type, pos)
-        if scalar is type.element:
-            return e.DenseAttr.of_bits(type, [_converter(p, scalar)(literal)])
-    leaves: list[Any] = []
-    shape = () if literal is None else _flatten(p, literal, leaves, pos)
+def _strings(p: Machine, stop: int, pos: int) -> tuple[str, ...]:
+    strings = []
+    while p.pos < stop:
+        code, token = p.code, p.advance()
+        if code == STRING:
+            strings.append(unquote(token))
+        elif code in (INTEGER, FLOAT, BARE_ID, LEFT_PAREN):
+            raise p.plain_error(f"expected string token, got {'a number' if code == LEFT_PAREN else token}", pos)
+    return tuple(strings)
+
+
+def _dense(p: Machine, written: _Written, type: t.ShapedType, pos: int) -> e.DenseAttr | e.DenseStringsAttr:
+    scalar, literal, shape = e.scalar_of(type.element), written.elements, written.shape
+    if scalar and isinstance(literal, Scalar) and literal.token[0] == '"':
+        return _from_hex(p, literal, type, pos)
     if shape and shape != type.shape:
         inferred, wanted = (f"[{', '.join(map(str, each))}]" for each in (shape, type.shape))
         raise p.plain_error(f"inferred shape of elements literal ({inferred}) does not match type ({wanted})", pos)
-    if not leaves and type.size:
+    if literal is None and type.size:
         raise p.plain_error(f"parsed zero elements, but type ('{type}') expected at least 1", pos)
+    resume = p.last_end
+    p.seek(written.start)
+    found: e.DenseAttr | e.DenseStringsAttr
     if scalar is None:
-        if not all(isinstance(leaf, Scalar) and leaf.token[0] == '"' for leaf in leaves):
-            raise p.plain_error(f"expected string token, got {getattr(leaves[0], 'token', 'a number')}", pos)
-        return e.DenseStringsAttr(type, tuple([unquote(leaf.token) for leaf in leaves]))
-    convert = _converter(p, scalar)
-    parts: list[int] = []
-    for leaf in leaves:
-        if isinstance(leaf, _Complex) == (scalar is type.element):
-            wanted = "a number" if scalar is type.element else "a pair (real, imaginary)"
-            raise p.plain_error(f"expected {wanted} for each element of '{type}'", pos)
-        if isinstance(leaf, _Row):
-            parts += leaf.parts(p, convert)
-        else:
-            parts += map(convert, leaf if isinstance(leaf, _Complex) else [leaf])
-    return e.DenseAttr.of_bits(type, parts)
+        found = e.DenseStringsAttr(type, _strings(p, written.stop, pos))
+    else:
+        found = e.DenseAttr(type, _packed(p, written.stop, type, scalar, pos))
+    p.seek(resume)
+    return found
 
 
-@action
-def dense(p: Driver, literal: Any = None) -> Literal:
-    start = p.spans[0]
-    return lambda type, pos: _dense(p, literal, _shaped(p, type, start), start)
+def dense(p: Machine, elements: object = None) -> Literal:
+    start, written = p.start_of(0), _Written(elements, p.start_of(2), p.start_of(-1))
+    return lambda type, pos: _dense(p, written, _shaped(p, type, start), start)
 
 
-@action
-def sparse(p: Driver, indices: Any = None, values: Any = None) -> Literal:
-    start = p.spans[0]
+def sparse(p: Machine, given_indices: object = None, given_values: object = None) -> Literal:
+    start, end = p.start_of(0), p.start_of(-1)
+    comma = end if given_indices is None else p.start_of(3)
+    indices, values = _Written(given_indices, p.start_of(2), comma), _Written(given_values, comma, end)
 
     def build(given: Type | None, pos: int) -> Attribute:
         type = _shaped(p, given, start)
-        index_shape = (0, type.rank) if indices is None else _flatten(p, indices, [], start) or (1, type.rank)
-        value_shape = (0,) if values is None else _flatten(p, values, [], start) or index_shape[:1]
+        index_shape = (0, type.rank) if given_indices is None else indices.shape or (1, type.rank)
+        value_shape = (0,) if given_values is None else values.shape or index_shape[:1]
         places = _dense(p, indices, t.TensorType(index_shape, t.i64), start)
         found = _dense(p, values, t.TensorType(value_shape, type.element), start)
         assert isinstance(places, e.DenseAttr)
@@ -221,8 +193,7 @@ def sparse(p: Driver, indices: Any = None, values: Any = None) -> Literal:
     return build
 
 
-@action
-def dense_resource(p: Driver, key: Key) -> Literal:
+def dense_resource(p: Machine, key: Scalar) -> Literal:
     def build(type: Type | None, pos: int) -> Attribute:
         if type is None:
             raise p.wrong_token("expected ':'")
@@ -231,32 +202,3 @@ def dense_resource(p: Driver, key: Key) -> Literal:
         return e.DenseResourceAttr(type, p.resources.setdefault(key.name, e.Resource(key.name)))
 
     return build
-
-
-def read_metadata(p: Driver, external: dict[str, dict[str, str]]) -> None:
-    """Read a `{-# ... #-}` section."""
-    for section, groups in p.run("file_metadata"):
-        if section.name not in ("dialect_resources", "external_resources"):
-            raise p.plain_error(f"unknown key '{section.name}' in file metadata dictionary", section.pos)
-        for group, entries in groups:
-            if section.name == "external_resources":
-                external.setdefault(group.name, {}).update({key.name: value.token for key, value in entries})
-            elif group.name not in UPSTREAM_DIALECTS:
-                raise p.plain_error(f"dialect '{group.name}' is unknown", group.pos)
-            elif group.name != "builtin":
-                raise p.plain_error(f"unexpected 'resource' section for dialect '{group.name}'", group.pos)
-            else:
-                for key, value in entries:
-                    _fill(p, p.resources.setdefault(key.name, e.Resource(key.name)), value)
-
-
-def _fill(p: Driver, resource: e.Resource, value: Scalar) -> None:
-    data, blob = _hex_bytes(value.token), f"expected hex string blob for key '{resource.name}'"
-    if data is None:
-        raise p.plain_error(blob, value.pos)
-    if len(data) < 4:
-        raise p.plain_error(f"{blob} to encode alignment in first 4 bytes", value.pos)
-    resource.alignment, resource.data = int.from_bytes(data[:4], "little"), data[4:]
-    if resource.alignment.bit_count() > 1:
-        power = f"but got non-power-of-2 value: {resource.alignment}"
-        raise p.plain_error(f"{blob} to encode alignment in first 4 bytes, {power}", value.pos)

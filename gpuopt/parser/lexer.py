@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import TypeVar
 
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.locations import Source
 from gpuopt.ir.strings import unquote
-from gpuopt.parser.tables import TOKENS
+from gpuopt.parser.terminals import (
+    ARROW,
+    AT_ID,
+    BANG_ID,
+    BARE_ID,
+    CARET_ID,
+    COMMA,
+    DOUBLE_COLON,
+    ELLIPSIS,
+    END,
+    ERROR,
+    FLOAT,
+    HASH_ID,
+    INTEGER,
+    KIND_OF_CHARACTER,
+    KINDS,
+    METADATA_END,
+    METADATA_START,
+    PERCENT_ID,
+    STRING,
+)
 
 T = TypeVar("T")
-
-_PUNCTUATION = ["->", "::", "...", "{-#", "#-}", *"-+*=<>()[]{}:,?|/"]
-# One group, and the commonest first: the regular expression is much of the cost of a token.
-_COMMENTS = r"(?://.*+[ \t\r\n]*+)++"
-_PATTERNS = [r"[(),=<>\[\]}]", *TOKENS.values(), _COMMENTS, *map(re.escape, _PUNCTUATION[:5]), r"\Z", "."]
-_next_token = re.compile(rf"[ \t\r\n]*+({'|'.join(_PATTERNS)})").match
-_SIGILS = {"%": "PERCENT_ID", "^": "CARET_ID", "#": "HASH_ID", "!": "BANG_ID", "@": "AT_ID", '"': "STRING"}
-_KIND_OF_TOKEN = {"": "END", **{each: each for each in _PUNCTUATION}, **dict.fromkeys(_SIGILS, "ERROR")}
-_KIND_BY_START = {**_SIGILS, **{chr(code): "BARE_ID" for code in range(128) if chr(code).isidentifier()}}
 
 _BAD_STARTS = {
     "%": "invalid SSA name",
@@ -32,67 +42,224 @@ _BAD_STARTS = {
 _MAX_DIGITS = 4000  # Python converts longer decimals in quadratic time
 
 
-class Lexer:
-    """`token` is always the next token, and `last_end` is where the one before it ended."""
+def _is_digit(character: str) -> bool:
+    return "0" <= character <= "9"
 
-    __slots__ = ("end", "kind", "last_end", "op_name", "op_start", "pos", "source", "text", "token")
+
+def _is_hex_digit(character: str) -> bool:
+    return "0" <= character <= "9" or "A" <= character <= "F" or "a" <= character <= "f"
+
+
+def _is_letter(character: str) -> bool:
+    return "a" <= character <= "z" or "A" <= character <= "Z" or character == "_"
+
+
+def _is_in_identifier(character: str) -> bool:
+    return _is_letter(character) or _is_digit(character) or character == "." or character == "$"
+
+
+class Lexer:
+    """The next token is `text[pos:end]`, of the kind `code`. `last_end` is where the one before it ended."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
+        self.base = source.base
         self.text = source.text
+        self.size = len(source.text)
         self.op_name: str | None = None  # of the custom op being read
         self.op_start = 0
-        self.token = self.kind = ""
-        self.pos = self.end = self.last_end = 0
-        self.seek(0)
+        self.skip_to(0)
+
+    def at(self, pos: int) -> str:
+        """The character at `pos`. Input holds no NUL, so that can stand for its end."""
+        return self.text[pos] if pos < self.size else "\0"
 
     def seek(self, pos: int) -> None:
-        match: re.Match[str] = _next_token(self.text, pos)  # type: ignore[assignment]
-        token = self.token = match[1]
-        self.last_end = pos
-        self.pos, self.end = match.span(1)
-        self.kind = _KIND_OF_TOKEN.get(token) or _KIND_BY_START.get(token[0]) or self._rare_kind()
+        if pos < 0:
+            raise ValueError(f"there is no position {pos}")
+        self.skip_to(min(pos, self.size))
 
-    def _rare_kind(self) -> str:
-        if self.token[:2] == "//":
-            last_end = self.last_end
-            self.seek(self.end)
-            self.last_end = last_end
-            return self.kind
-        return "ERROR" if self.token[0] not in "0123456789" else "FLOAT" if "." in self.token else "INTEGER"
+    def skip_to(self, pos: int) -> None:
+        """Find the first token from `pos` on."""
+        self.last_end = pos
+        character = self.at(pos)
+        while character in " \n\t\r" or (character == "/" and self.at(pos + 1) == "/"):
+            if character == "/":
+                while self.at(pos + 1) not in "\n\r\0":
+                    pos += 1
+            pos += 1
+            character = self.at(pos)
+        self.pos, self.end = pos, pos + 1
+        self.known_token: str | None = None
+        if _is_letter(character):
+            self.code, self.end = BARE_ID, self._identifier_end(pos)
+        elif character == "%":
+            self._name(PERCENT_ID)
+        elif _is_digit(character):
+            self._number()
+        elif character in '"@':
+            self._string_or_symbol(character)
+        elif character == "#" and self.at(pos + 1) == "-" and self.at(pos + 2) == "}":
+            self.code, self.end = METADATA_END, pos + 3
+        elif character in "#!^":
+            self._name(HASH_ID if character == "#" else BANG_ID if character == "!" else CARET_ID)
+        elif pos >= self.size:
+            self.code, self.end = END, pos
+        else:
+            self._punctuation(character)
+
+    def _identifier_end(self, pos: int) -> int:
+        while _is_in_identifier(self.at(pos)):
+            pos += 1
+        return pos
+
+    def digits_end(self, pos: int) -> int:
+        while _is_digit(self.at(pos)):
+            pos += 1
+        return pos
+
+    def _name(self, code: int) -> None:
+        """What follows `%`, `^`, `#` or `!`."""
+        end = self.digits_end(self.pos + 1)
+        if end == self.pos + 1:
+            end = self._identifier_end(end)
+            while self.at(end) == "-":
+                end = self._identifier_end(end + 1)
+        if end == self.pos + 1:
+            code = ERROR
+        elif code == PERCENT_ID and self.at(end) == "#" and _is_digit(self.at(end + 1)):
+            end = self.digits_end(end + 1)
+        self.code, self.end = code, end
+
+    def _number(self) -> None:
+        self.code, end = INTEGER, self.digits_end(self.pos)
+        if self.at(end) == ".":
+            self.code, end = FLOAT, self.digits_end(end + 1)
+            if self.at(end) in "eE":
+                exponent = end + 2 if self.at(end + 1) in "+-" else end + 1
+                if _is_digit(self.at(exponent)):
+                    end = self.digits_end(exponent)
+        elif (
+            end == self.pos + 1 and self.at(self.pos) == "0" and self.at(end) == "x" and _is_hex_digit(self.at(end + 1))
+        ):
+            end += 1
+            while _is_hex_digit(self.at(end)):
+                end += 1
+        self.end = end
+
+    def string_stop(self, quote: int) -> int:
+        """Where the good characters of a string end: at its closing quote, if all is well."""
+        pos = quote + 1
+        while True:
+            character = self.at(pos)
+            if character == "\\" and self.at(pos + 1) in '"\\nt':
+                pos += 2
+            elif character == "\\" and _is_hex_digit(self.at(pos + 1)) and _is_hex_digit(self.at(pos + 2)):
+                pos += 3
+            elif character in '"\\\n\v\f\0':
+                return pos
+            else:
+                pos += 1
+
+    def _string_or_symbol(self, character: str) -> None:
+        start = self.pos + 1 if character == "@" else self.pos
+        self.code = ERROR
+        if self.at(start) == '"':
+            stop = self.string_stop(start)
+            if self.at(stop) == '"':
+                self.code, self.end = AT_ID if character == "@" else STRING, stop + 1
+        elif _is_letter(self.at(start)):
+            self.code, self.end = AT_ID, self._identifier_end(start)
+
+    def _punctuation(self, character: str) -> None:
+        pos = self.pos
+        second = self.at(pos + 1)
+        if character == "-" and second == ">":
+            self.code, self.end = ARROW, pos + 2
+        elif character == ":" and second == ":":
+            self.code, self.end = DOUBLE_COLON, pos + 2
+        elif character == "." and second == "." and self.at(pos + 2) == ".":
+            self.code, self.end = ELLIPSIS, pos + 3
+        elif character == "{" and second == "-" and self.at(pos + 2) == "#":
+            self.code, self.end = METADATA_START, pos + 3
+        else:
+            self.code = ord(KIND_OF_CHARACTER[ord(character)]) if ord(character) < 128 else ERROR
+
+    def _blanks_end(self, pos: int) -> int:
+        while self.at(pos) in " \n\t\r\v\f":
+            pos += 1
+        return pos
+
+    def dimensions_end(self) -> int:
+        """Of the sizes such as `4x?x[8]x` that are next; `pos` if there are none."""
+        end = self.pos
+        while True:
+            if self.at(end) in "?*":
+                after = end + 1
+            elif self.at(end) == "[":
+                start = self._blanks_end(end + 1)
+                after = self._blanks_end(self.digits_end(start))
+                after = after + 1 if _is_digit(self.at(start)) and self.at(after) == "]" else end
+            else:
+                after = self.digits_end(end)
+            if after == end or self.at(self._blanks_end(after)) != "x":
+                return end
+            end = self._blanks_end(self._blanks_end(after) + 1)
+
+    def at_integer_type(self) -> bool:
+        start = self.pos + 1 if self.at(self.pos) in "su" else self.pos
+        return self.at(start) == "i" and self.end > start + 1 and self.digits_end(start + 1) == self.end
+
+    def peek(self) -> str:
+        if self.known_token is None:
+            self.known_token = self.text[self.pos : self.end]
+        return self.known_token
+
+    @property
+    def token(self) -> str:
+        return self.peek()
+
+    @property
+    def kind(self) -> str:
+        return KINDS[self.code]
+
+    def is_next(self, token: str) -> bool:
+        if len(token) != self.end - self.pos:
+            return False
+        for offset in range(len(token)):  # noqa: SIM110 (a generator cannot be compiled to a loop)
+            if token[offset] != self.text[self.pos + offset]:
+                return False
+        return True
 
     def advance(self) -> str:
-        passed = self.token
-        self.seek(self.end)
+        passed = self.peek()
+        self.skip_to(self.end)
         return passed
 
     def accept(self, token: str) -> bool:
-        if self.token != token:
+        if not self.is_next(token):
             return False
-        self.seek(self.end)
+        self.skip_to(self.end)
         return True
 
     def expect(self, token: str, context: str = "") -> None:
-        if self.token == token:
-            self.seek(self.end)
-        elif token[0].isalpha() or token[0] == "_":
-            raise self.error(f"expected '{token}'{context}")
-        else:
-            raise self.wrong_token(f"expected '{token}'{context}")
+        if not self.accept(token):
+            message = f"expected '{token}'{context}"
+            raise self.error(message) if _is_letter(token[0]) else self.wrong_token(message)
 
     def at_keyword(self) -> bool:
-        return self.kind == "BARE_ID"
+        return self.code == BARE_ID
 
     def keyword(self) -> str:
-        if self.kind != "BARE_ID":
+        if self.code != BARE_ID:
             raise self.error("expected valid keyword")
         return self.advance()
 
     def integer(self) -> int:
-        if self.token in ("true", "false"):
+        if self.is_next("true") or self.is_next("false"):
             return int(self.advance() == "true")
         negative = self.accept("-")
-        if self.kind != "INTEGER":
+        if self.code != INTEGER:
             raise self.wrong_token("expected integer value") if negative else self.error("expected integer value")
         start = self.pos
         value = self.integer_value(self.advance(), start)
@@ -108,25 +275,25 @@ class Lexer:
         return int(token)
 
     def string(self) -> str:
-        if self.kind != "STRING":
+        if self.code != STRING:
             raise self.error("expected string")
         return unquote(self.advance())
 
     def symbol_name(self) -> str:
-        if self.kind != "AT_ID":
+        if self.code != AT_ID:
             raise self.error("expected valid '@'-identifier for symbol name")
         return symbol_value(self.advance())
 
     def separated(self, item: Callable[[], T]) -> list[T]:
         items = [item()]
-        while self.token == ",":
-            self.seek(self.end)
+        while self.code == COMMA:
+            self.skip_to(self.end)
             items.append(item())
         return items
 
     def delimited(self, opener: str, item: Callable[[], T], closer: str, context: str = "") -> list[T]:
         self.expect(opener, context)
-        items = [] if self.token == closer else self.separated(item)
+        items = [] if self.is_next(closer) else self.separated(item)
         self.expect(closer, context)
         return items
 
@@ -134,47 +301,41 @@ class Lexer:
         return self.plain_error(f"custom op '{self.op_name}' {message}" if self.op_name else message, pos)
 
     def plain_error(self, message: str, pos: int | None = None) -> CompileError:
-        if self.kind == "ERROR":
+        if self.code == ERROR:
             message, pos = self._bad_token()
-        return CompileError(message, self.source.base + (self.pos if pos is None else pos))
+        return CompileError(message, self.base + (self.pos if pos is None else pos))
 
     def wrong_token(self, message: str) -> CompileError:
         return self.plain_error(message, self.last_end or self.pos)
 
     def _bad_token(self) -> tuple[str, int]:
         """What is wrong with text that is no token, and where."""
-        char, pos = self.token, self.pos
-        if char == "@" and self.text[pos + 1 : pos + 2] != '"':
+        character, pos = self.token, self.pos
+        if character == "@" and self.text[pos + 1 : pos + 2] != '"':
             return "@ identifier expected to start with letter or '_'", pos + 1
-        if char in '@"':
-            good = re.compile(TOKENS["STRING"][:-1]).match(self.text, pos + (char == "@"))
-            assert good
-            if self.text[good.end() : good.end() + 1] == "\\":
-                return "unknown escape in string literal", good.end()
-            return "expected '\"' in string literal", good.end()
-        if char in _BAD_STARTS:
-            return _BAD_STARTS[char], pos + (char == ".")
-        return "unexpected character" + _describe_character(char), pos
+        if character in '@"':
+            stop = self.string_stop(pos + 1 if character == "@" else pos)
+            is_escape = self.at(stop) == "\\"
+            return "unknown escape in string literal" if is_escape else "expected '\"' in string literal", stop
+        if character in _BAD_STARTS:
+            return _BAD_STARTS[character], pos + (character == ".")
+        return "unexpected character" + _describe_character(character), pos
 
 
-def _describe_character(char: str) -> str:
-    if char.isascii() and char.isprintable():
+def _describe_character(character: str) -> str:
+    if character.isascii() and character.isprintable():
         return ""
-    if "\udc80" <= char <= "\udcff":
-        return f": the byte 0x{ord(char) - 0xDC00:02X} is not UTF-8"
+    if "\udc80" <= character <= "\udcff":
+        return f": the byte 0x{ord(character) - 0xDC00:02X} is not UTF-8"
     import unicodedata
 
-    name = unicodedata.name(char, "")
-    plain = (
-        "'\"'"
-        if "QUOTATION" in name
-        else "space"
-        if char.isspace()
-        else "'-'"
-        if "DASH" in name or "MINUS" in name
-        else ""
-    )
-    return f" U+{ord(char):04X}{name and f' ({name})'}{plain and f'; use a plain {plain}'}"
+    name = unicodedata.name(character, "")
+    described = f" U+{ord(character):04X} ({name})" if name else f" U+{ord(character):04X}"
+    if "QUOTATION" in name:
+        return f"{described}; use a plain '\"'"
+    if character.isspace():
+        return f"{described}; use a plain space"
+    return f"{described}; use a plain '-'" if "DASH" in name or "MINUS" in name else described
 
 
 def symbol_value(token: str) -> str:

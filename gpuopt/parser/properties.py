@@ -1,45 +1,40 @@
-"""Turns the `<{...}>` of a known op's generic form into its attributes."""
+"""Turns the `<{...}>` of a known op's generic form into its properties."""
 
 from __future__ import annotations
 
+from typing import Any
+
 from gpuopt.ir.builtin.attributes import DenseArrayAttr, DictAttr
 from gpuopt.ir.builtin.types import i32
-from gpuopt.ir.declare.declaration import SEGMENT_KEYS
-from gpuopt.ir.diagnostics import CompileError
+from gpuopt.ir.declare.declaration import Declaration
+from gpuopt.ir.declare.fields import PROP
 from gpuopt.ir.interned import Attribute
-from gpuopt.ir.operation import Op
-from gpuopt.ir.verify.invariants import segments_fault
-from gpuopt.parser.lexer import Lexer
 
 _RENAMED = {"operand_segment_sizes": "operandSegmentSizes", "result_segment_sizes": "resultSegmentSizes"}
 
 
-def read_properties(p: Lexer, kind: type[Op], given: Attribute, pos: int) -> DictAttr:
-    """Like mlir-opt, this drops a property that the op does not have."""
-
-    def invalid(fault: str) -> CompileError:
-        return p.plain_error(f"invalid properties {given} for op {kind.name}: {fault}", pos)
-
+def store_properties(declaration: Declaration, given: Attribute, properties: list[Any]) -> str | None:
+    """Put each in its slot, and return the fault if there is one. Like mlir-opt, drop those that the op lacks."""
     if not isinstance(given, DictAttr):
-        raise invalid("expected DictionaryAttr to set properties")
-    declaration = kind.declaration
-    known, entries = declaration.property_names, given
-    if not known.issuperset(dict(given.items)):
-        entries = DictAttr.of({key: attr for name, attr in given.items if (key := _RENAMED.get(name, name)) in known})
-    for field in declaration.props:
-        if (attr := entries.get(field.key)) and not field.kind.stores(attr):
-            raise invalid(f"Invalid attribute `{field.key}` in property conversion: {attr}")
+        return "expected DictionaryAttr to set properties"
+    for name, attr in given.items:
+        slot = declaration.slots.get(_RENAMED.get(name, name))
+        if slot is not None:
+            properties[slot] = attr
+    for place in declaration.by_role[PROP]:
+        attr = properties[place.slot] if place.slot >= 0 else None
+        if attr is not None and not place.admits(attr) and not place.field.kind.stores(attr):
+            return f"Invalid attribute `{place.field.key}` in property conversion: {attr}"
     for role in declaration.segmented:
-        sizes = entries.get(SEGMENT_KEYS[role])
-        if sizes and (fault := segments_fault(sizes, len(declaration.by_role[role]))):
-            raise invalid(fault)
-    return entries
+        place = declaration.by_role[role][0]
+        if properties[place.slot] is not None and (fault := declaration.segments_fault(role, properties[place.slot])):
+            return fault
+    return None
 
 
-def with_segments(kind: type[Op], attrs: DictAttr) -> DictAttr:
+def complete_segments(declaration: Declaration, properties: list[Any]) -> None:
     """Fields whose lengths are not given, or not in a usable way, are empty."""
-    for role in kind.declaration.segmented:
-        key, count = SEGMENT_KEYS[role], len(kind.declaration.by_role[role])
-        if segments_fault(attrs.get(key), count):
-            attrs = attrs.updated({key: DenseArrayAttr(i32, (0,) * count)})
-    return attrs
+    for role in declaration.segmented:
+        place = declaration.by_role[role][0]
+        if declaration.segments_fault(role, properties[place.slot]):
+            properties[place.slot] = DenseArrayAttr(i32, (0,) * len(declaration.by_role[role]))

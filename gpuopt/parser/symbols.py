@@ -3,157 +3,92 @@ through their dialect, or as opaque text."""
 
 from __future__ import annotations
 
+import builtins
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from gpuopt.ir import registry
-from gpuopt.ir.builtin.attributes import DictAttr, OpaqueAttr
+from gpuopt.ir.builtin.attributes import OpaqueAttr
 from gpuopt.ir.builtin.types import FunctionType, OpaqueType, none
 from gpuopt.ir.constraints import wrong_kind
 from gpuopt.ir.interned import Attribute, Type
-from gpuopt.parser import attributes, types  # noqa: F401 (they register the grammar's actions)
-from gpuopt.parser.driver import CONTAINERS, MAX_NESTING, compiled
-from gpuopt.parser.recall import RecallingReader
-from gpuopt.parser.tables import STARTS, STATES, TOKENS
+from gpuopt.ir.locations import Source
+from gpuopt.parser.attributes import literal_attribute
+from gpuopt.parser.machine import MAX_INPUT_BYTES, MAX_NESTING, Machine
+from gpuopt.parser.terminals import ARROW, COMMA, HASH_ID, LEFT_BRACE, LEFT_PAREN
+from gpuopt.parser.types import ranked_shape, shape
 
 T = TypeVar("T")
-
-_CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
-_BRACKETS = r'[<>()\[\]{}]|->|"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+_STRING_OR_ALIAS = r'"(?:[^"\\\n]|\\.)*+"|[#!][\w$.-]++(?!<)'
 
 
-class SymbolReader(RecallingReader):
-    def _at(self, start: str) -> bool:
-        by_text, by_kind, contextual, *_ = STATES[STARTS[start][0]]
-        if self.token in by_text or self.kind in by_kind:
-            return True
-        return self.kind == "BARE_ID" and any(self.contextual_match(name) for name, _ in contextual)
+class SymbolReader(Machine):
+    def __init__(self, source: Source, allow_unregistered: bool, actions: list[Any]) -> None:
+        Machine.__init__(self, source, allow_unregistered, actions)
+        self.nesting = 0
+        self.balanced_end = 0  # brackets are known to match from the outermost `!x<` up to here
+        self.readers: dict[str, Callable[[Any], Attribute]] = {}  # by `!dialect.name` or `#dialect.name`
+        self.alias_sizes: dict[str, tuple[int, int]] = {}  # the depth and the length of each
+        self.named_types: dict[object, dict[str, Any]] = {}
 
     def at_type(self) -> bool:
-        return self.token in self.known_types or self.token in CONTAINERS or self._at("type")
+        return self.can_start("type")
 
     def at_attribute(self) -> bool:
-        return self._at("attribute")
-
-    def type(self) -> Type:
-        if self.kind == "BANG_ID":
-            return self.dialect_type()
-        found: Type = self.known_type() or (self.function_type() if self.token == "(" else self.run("type"))
-        return found
+        return self.can_start("attribute")
 
     def types(self) -> list[Type]:
-        return self.separated(self.type)
+        found = [self.type()]
+        while self.code == COMMA:
+            self.skip_to(self.end)
+            found.append(self.type())
+        return found
 
     def colon_type(self) -> Type:
-        if self.token == ":" and (found := self.known_type_after_space()):
-            return found
         self.expect(":")
         return self.type()
 
     def function_type(self) -> FunctionType:
-        if self.token != "(":
+        if self.code != LEFT_PAREN:
             start = self.pos
-            raise self.error(wrong_kind(self.run("type"), FunctionType), start)
-        found = cast(FunctionType, self.known_signature() or self.run("function_type"))
+            raise self.error(wrong_kind(self.type(), FunctionType), start)
+        found: FunctionType = self.run("function_type")
         return found
 
     def arrow_types(self) -> list[Type]:
-        if not self.accept("->"):
+        if self.code != ARROW:
             return []
-        return self.delimited("(", self.type, ")") if self.token == "(" else [self.type()]
+        self.skip_to(self.end)
+        return self.delimited("(", self.type, ")") if self.code == LEFT_PAREN else [self.type()]
 
     def dimensions(self) -> tuple[int, ...]:
-        match = self.contextual_match("DIMENSIONS")
-        if match is None:
+        start, end = self.pos, self.dimensions_end()
+        if end == start:
             return ()
-        self.seek(match.end())
-        return types.ranked_shape(self, types.shape(self, match[0]), match.start())
+        self.skip_to(end)
+        return ranked_shape(self, shape(self, self.text[start:end]), start)
+
+    def definitions(self, kind: builtins.type[Attribute]) -> dict[str, Any]:
+        return self.named_types.setdefault(kind, {})
+
+    def type(self) -> Type:
+        found: Type = self.run("type")
+        return found
 
     def attribute(self, type: Type | None = None) -> Attribute:
-        found: Attribute
-        if type is not None and self._at("literal"):
-            start = self.pos
-            found = self.run("literal")(type, start)
-        elif self.kind == "HASH_ID":
-            found = self.dialect_attribute(typed=type is None)
-        else:
-            found = self.run("attribute")
+        start = self.pos
+        if type is not None and self.can_start("literal"):
+            return literal_attribute(self, self.run("literal"), type, start)
+        if type is not None and self.code == HASH_ID:
+            return self._symbol(self.advance())
+        found: Attribute = self.run("attribute")
         return found
 
     def attr_dict(self, keyword: bool = False) -> dict[str, Attribute]:
-        if not (self.accept("attributes") if keyword else self.token == "{"):
+        if not (self.accept("attributes") if keyword else self.code == LEFT_BRACE):
             return {}
-        found: DictAttr = self.run("dictionary")
-        return dict(found.items)
-
-    def dialect_type(self) -> Type:
-        if self.text[self.end : self.end + 1] != "<" and (known := self.known_types.get(self.token)):
-            self.advance()
-            return known
-        start, end = self.pos, self._symbol_end()
-        text = self.text[start:end]
-        found = self.known_types.get(text)
-        if found is not None:
-            self.seek(end)
-            return found
-        found = cast(Type, self._symbol(end))
-        if self.last_end == end:
-            self.known_types[text] = found
-        return found
-
-    def dialect_attribute(self, typed: bool = True) -> Attribute:
-        is_alias = self.token in self.aliases
-        found = self._symbol(self._symbol_end())
-        if typed and not is_alias and isinstance(found, OpaqueAttr) and self.accept(":"):
-            type = self.type()
-            return found.replace(type=None if type is none else type)
-        return found
-
-    def _symbol_end(self) -> int:
-        """Where the next `#x` or `!x` ends, with the brackets that directly follow it."""
-        if self.text[self.end : self.end + 1] != "<":
-            return self.end
-        pending = []
-        for match in compiled[_BRACKETS].finditer(self.text, self.end):
-            token = match[0]
-            if token in _CLOSERS:
-                pending.append(token)
-            elif len(token) == 1:
-                if _CLOSERS[pending[-1]] != token:
-                    break
-                pending.pop()
-                if not pending:
-                    return match.end()
-        pos = self.end + ("." not in self.token)
-        raise self.plain_error(f"unbalanced '{pending[-1]}' character in pretty dialect name", pos)
-
-    def _symbol(self, end: int) -> Attribute:
-        start, name_end, token = self.pos, self.end, self.token
-        sigil, (dialect, dot, mnemonic) = token[0], token[1:].partition(".")
-        if not dot and end == name_end:
-            self.advance()
-            if token not in self.aliases:
-                raise self.wrong_token(f"undefined symbol alias id '{dialect}'")
-            return self.aliases[token]
-        self.advance()
-        if not dot:
-            self.advance()
-            mnemonic = self.token
-        reader = registry.find_reader(sigil, f"{dialect}.{mnemonic}")
-        body = self.text[start + len(dialect) + 2 : end - (not dot)]
-        if reader is None:
-            found = self._opaque(sigil, dialect, mnemonic, body, start + len(dialect) + 2)
-            self.seek(end)
-            return found
-        if not dot:
-            self.advance()
-        op_name, self.op_name = self.op_name, None
-        found = self.nested(reader)
-        if not dot:
-            self.expect(">")
-        self.op_name = op_name
-        return found
+        return dict(self.run("dictionary").items)
 
     def nested(self, reader: Callable[[Any], T]) -> T:
         self.nesting += 1
@@ -163,7 +98,97 @@ class SymbolReader(RecallingReader):
         self.nesting -= 1
         return found
 
-    def _opaque(self, sigil: str, dialect: str, mnemonic: str, body: str, pos: int) -> Attribute:
+    # The grammar's actions.
+
+    def dialect_type(self, token: str) -> Attribute:
+        return self._symbol(token)
+
+    def dialect_attribute(self, token: str) -> Attribute:
+        found = self._symbol(token)
+        if isinstance(found, OpaqueAttr) and token not in self.aliases and self.accept(":"):
+            type = self.type()
+            return found.replace(type=None if type is none else type)
+        return found
+
+    def alias_name(self, name: str) -> str:
+        noun = "type" if name[0] == "!" else "attribute"
+        if name in self.aliases:
+            raise self.plain_error(f"redefinition of {noun} alias id '{name[1:]}'", self.start_of(0))
+        if "." in name:
+            raise self.plain_error(f"{noun} names with a '.' are reserved for dialect-defined names", self.start_of(0))
+        self.aliases_used = []
+        return name
+
+    def define_alias(self, name: str, value: Attribute) -> None:
+        """Through aliases, a short text can stand for something too deep or too long to print."""
+        start = self.start_of(-1)
+        depth, length = 1, self.last_end - start
+        for used in self.aliases_used or ():
+            inner_depth, inner_length = self.alias_sizes[used]
+            depth, length = max(depth, inner_depth + 1), length + inner_length
+        if value.is_contextual:
+            length = 1
+        self.aliases[name], self.alias_sizes[name], self.aliases_used = value, (depth, length), None
+        if depth > MAX_NESTING:
+            raise self.too_deep("aliases")
+        if length > MAX_INPUT_BYTES:
+            raise self.plain_error(f"spelled out, '{name}' would take more than {MAX_INPUT_BYTES >> 30} GiB", start)
+
+    def _brackets_end(self, token: str, start: int) -> int:
+        """Of the `<...>` at `start`, which directly follows `token`."""
+        pending: list[str] = []
+        pos = start
+        while pos < self.size:
+            character = self.text[pos]
+            if character in "<([{":
+                pending.append(character)
+            elif character in ")]}" or (character == ">" and self.text[pos - 1] != "-"):
+                opener = "<" if character == ">" else "(" if character == ")" else "[" if character == "]" else "{"
+                if pending[-1] != opener:
+                    break
+                pending.pop()
+                if not pending:
+                    return pos + 1
+            elif character == '"':
+                stop = self.string_stop(pos)
+                pos = stop if self.at(stop) == '"' else pos
+            pos += 1
+        unbalanced = f"unbalanced '{pending[-1]}' character in pretty dialect name"
+        raise self.plain_error(unbalanced, start if "." in token else start + 1)
+
+    def _symbol(self, token: str) -> Attribute:
+        """What follows the `#x` or `!x` that has just been passed."""
+        name_end = self.last_end
+        has_brackets, is_pretty = self.at(name_end) == "<", "." in token
+        if not has_brackets and not is_pretty:
+            found = self.alias(token)
+            if found is None:
+                raise self.wrong_token(f"undefined symbol alias id '{token[1:]}'")
+            return found
+        if has_brackets and name_end >= self.balanced_end:
+            self.balanced_end = self._brackets_end(token, name_end)
+        name = token
+        if not is_pretty:  # `!dialect<name ...>`
+            self.skip_to(self.end)
+            name = f"{token}.{self.peek()}"
+        reader = self.readers.get(name) or registry.find_reader(name[0], name[1:])
+        if reader is None:
+            return self._opaque(token, name, name_end)
+        self.readers[name] = reader
+        if not is_pretty:
+            self.skip_to(self.end)
+        op_name, self.op_name = self.op_name, None
+        found = self.nested(reader)
+        if not is_pretty:
+            self.expect(">")
+        self.op_name = op_name
+        return found
+
+    def _opaque(self, token: str, name: str, name_end: int) -> Attribute:
+        sigil, (dialect, _, mnemonic) = name[0], name[1:].partition(".")
+        end = self._brackets_end(token, name_end) if self.at(name_end) == "<" else name_end
+        pos = name_end - len(token) + len(dialect) + 2
+        body = self.text[pos : end if "." in token else end - 1]
         noun = "type" if sigil == "!" else "attribute"
         if registry.is_complete(dialect):
             raise self.plain_error(f"unknown {noun} `{mnemonic}` in dialect `{dialect}`", pos)
@@ -175,10 +200,21 @@ class SymbolReader(RecallingReader):
                 "If this is intended, please use -allow-unregistered-dialect",
                 pos,
             )
-        if self.aliases and ("#" in body or "!" in body):
-            # The body keeps the aliases that it uses, which the printer names anew.
-            def expand(match: re.Match[str]) -> str:
-                return self.aliases[match[0]].text if match[0] in self.aliases else match[0]
+        self.skip_to(end)
+        pieces = self._with_aliases(body) if self.aliases and ("#" in body or "!" in body) else (body,)
+        return OpaqueType(dialect, pieces) if sigil == "!" else OpaqueAttr(dialect, pieces)
 
-            body = re.sub(TOKENS["STRING"] + r"|[#!][\w$.-]++(?!<)", expand, body)
-        return OpaqueType(dialect, body) if sigil == "!" else OpaqueAttr(dialect, body)
+    def _with_aliases(self, body: str) -> tuple[str | Attribute, ...]:
+        """Opaque text is cut at each alias that the printer will name anew. Any other is spelled out."""
+        pieces: list[str | Attribute] = []
+        run, done = [], 0
+        for match in re.finditer(_STRING_OR_ALIAS, body):
+            if (found := self.alias(match[0])) is not None:
+                run.append(body[done : match.start()])
+                done = match.end()
+                if found.has_contextual_part:
+                    pieces += ["".join(run), found]
+                    run = []
+                else:
+                    run.append(found.text)
+        return (*pieces, "".join([*run, body[done:]]))

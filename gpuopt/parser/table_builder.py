@@ -1,4 +1,4 @@
-"""Has Lark build the LALR tables of `mlir.lark`, and puts them in the form that `driver.py` runs.
+"""Has Lark build the LALR tables of `mlir.lark`, and puts them in the form that `machine.py` runs.
 
 This module imports nothing of gpuopt, so that building the wheel can run it by itself.
 """
@@ -6,91 +6,88 @@ This module imports nothing of gpuopt, so that building the wheel can run it by 
 from __future__ import annotations
 
 import marshal
+import re
+from collections.abc import Sequence
 from typing import Any
 
+from lark import Lark
+
 STARTS = [
-    *("file", "type", "function_type", "attribute", "literal", "dictionary", "affine_sum", "generic_op"),
-    *("result_names", "block_label", "trailing_location", "file_metadata", "bare_affine_map"),
+    *("file", "region", "type", "function_type", "attribute", "literal", "dictionary", "affine_sum"),
+    *("result_names", "block_label", "trailing_location", "bare_affine_map"),
 ]
-# In the order in which the lexer tries them.
-TOKENS = ["BARE_ID", "PERCENT_ID", "FLOAT", "INTEGER", "STRING", "BANG_ID", "HASH_ID", "AT_ID", "CARET_ID"]
-CONTEXTUAL_TOKENS = ["DIMENSIONS", "INTEGER_TYPE", "FLOAT_TYPE", "NUMBER_ROW"]
-# Nonterminals that a method of the reader gets to read first, at this kind of token. It may decline with None.
-SHORTCUTS = [
-    ("region", "{", "region"),
-    ("dialect_type", "BANG_ID", "dialect_type"),
-    ("dialect_attribute", "HASH_ID", "dialect_attribute"),
-    # The rest are only for speed.
-    ("list{use}", "PERCENT_ID", "operands"),
-    ("plain_type", "BARE_ID", "known_type"),
-    ("dictionary", "{", "known_dictionary"),
-    ("function_type", "(", "known_signature"),
-]
+# Their actions read all that follows the first token.
+_HANDED_OVER = "dialect_type", "dialect_attribute"
 
 
 def stock_parser(grammar: str, **options: Any) -> Any:
-    from lark import Lark
-
     return Lark(grammar, parser="lalr", start=STARTS, maybe_placeholders=False, **options)
 
 
-def build_tables(grammar: str) -> bytes:
-    """The tables, marshalled, together with their source: the grammar and this file."""
+def build_tables(grammar: str, kinds: Sequence[str]) -> bytes:
+    """Marshalled: the symbols, by column; the moves; the states; the starts; and the column of each keyword.
+
+    The move from a state on a symbol is the character at `state * len(symbols) + column`: the next state, or 0.
+    `kinds` are the lexer's kinds of token, which come first among the symbols.
+    """
     lark = stock_parser(grammar, debug=True)  # in debug mode, a state is its set of items
     table = lark.parser.parser._parse_table
     patterns = {terminal.name: terminal.pattern for terminal in lark.terminals}
     literals = {name: pattern.value for name, pattern in patterns.items() if pattern.type == "str"}
     ordered = sorted(table.states, key=lambda items: sorted(map(repr, items)))
     numbers = {items: number for number, items in enumerate(ordered, 1)}
-    states: list[Any] = [None, *[_state(items, table.states[items], numbers, literals) for items in ordered]]
-    for state in states[1:]:
-        _skip_renamings(state, states)
-    shared: dict[str, Any] = {}  # marshal stores an object only once, so equal parts are made one
-    states[1:] = [tuple([shared.setdefault(repr(part), part) for part in state]) for state in states[1:]]
+    states = [_State(items, table.states[items], numbers, literals) for items in ordered]
+    for state in states:
+        state.skip_renamings(states)
+
+    symbols = [*kinds, *sorted({symbol for state in states for symbol in state.moves}.difference(kinds))]
+    # A keyword may have the name of a rule, so it stands in quotes.
+    keywords = {symbol[1:-1]: column for column, symbol in enumerate(symbols) if symbol[0] == "'"}
+    keywords |= dict.fromkeys(
+        re.findall(r"\w+", patterns["FLOAT_TYPE"].value.partition("(?!")[0]), symbols.index("FLOAT_TYPE")
+    )
+    moves = "\0" * len(symbols) + "".join([chr(state.moves.get(symbol, 0)) for state in states for symbol in symbols])
     starts = {name: (numbers[table.start_states[name]], numbers[table.end_states[name]]) for name in STARTS}
-    tokens = {name: patterns[name].to_regexp() for name in TOKENS}
-    contextual = {name: patterns[name].to_regexp() for name in CONTEXTUAL_TOKENS}
-    with open(__file__, encoding="utf-8") as file:
-        source = grammar + file.read()
-    return marshal.dumps((source, states, starts, tokens, contextual))
+    return marshal.dumps((symbols, moves, [state.row(symbols) for state in states], starts, keywords))
 
 
-def _state(items: Any, row: Any, numbers: dict[Any, int], literals: dict[str, str]) -> tuple[Any, ...]:
-    """Shifts by text, by kind and by contextual token; shortcuts; gotos; the reduction; what is expected.
+class _State:
+    def __init__(self, items: Any, row: Any, numbers: dict[Any, int], literals: dict[str, str]) -> None:
+        def symbol(name: str) -> str:
+            text = literals.get(name, str(name))
+            return f"'{text}'" if name in literals and text[0].isalpha() else text
 
-    The last is needed only for an error, and stays marshalled till then.
-    """
-    moves = {str(name): numbers[to] for name, (action, to) in row.items() if action.name == "Shift"}
-    by_text = {literals[name]: to for name, to in moves.items() if name in literals}
-    by_kind = {name: to for name, to in moves.items() if name in TOKENS}
-    contextual = [(name, moves[name]) for name in CONTEXTUAL_TOKENS if name in moves]
-    gotos = {name: to for name, to in moves.items() if not name.isupper()}
-    shortcuts = {kind: (name, method) for name, kind, method in SHORTCUTS if name in gotos}
+        self.moves = {symbol(name): numbers[to] for name, (action, to) in row.items() if action.name == "Shift"}
+        rules = {item.rule for item in items if item.is_satisfied and not item.rule.origin.name.startswith("$root")}
+        assert len(rules) < 2, rules
+        self.rule = next(iter(rules), None)
+        if self.rule and self.rule.origin.name in _HANDED_OVER:
+            self.moves = {}
+        kernel = [item for item in items if item.index and not item.is_satisfied]
+        kernel = kernel or [item for item in items if item.rule.origin.name.startswith("$root") and not item.index]
+        shown = {name: f"'{text}'" for name, text in literals.items()}
+        self.expected = {(str(i.rule.origin.name), i.index, shown.get(i.next.name, str(i.next.name))) for i in kernel}
+        # Whether the token that leads here is a value for the rule's action.
+        self.keeps_token = any([_is_kept(item.rule, item.index - 1) for item in items if item.index])
 
-    # No state has two reductions, so the loop needs no lookahead: it reduces when it cannot shift.
-    rules = {to for action, to in row.values() if action.name == "Reduce"}
-    assert len(rules) < 2, rules
-    reduction = None
-    for rule in rules:
-        kept = [i for i, symbol in enumerate(rule.expansion) if not getattr(symbol, "filter_out", False)]
-        reduction = str(rule.origin.name), len(rule.expansion), rule.alias and str(rule.alias), tuple(kept)
+    def skip_renamings(self, states: list[_State]) -> None:
+        """Go straight past each state that would only rename a nonterminal, as `type: plain_type` does."""
+        for symbol in self.moves:
+            while (rule := (target := states[self.moves[symbol] - 1]).rule) and not target.moves:
+                if rule.alias or len(rule.expansion) != 1 or rule.expansion[0].is_term:
+                    break
+                self.moves[symbol] = self.moves[rule.origin.name]
 
-    def shown(symbol: Any) -> str:
-        return f"'{literals[symbol.name]}'" if symbol.name in literals else str(symbol.name)
+    def row(self, symbols: list[str]) -> tuple[Any, ...]:
+        """The arguments of `machine.State`. What is expected is needed only for an error, and stays marshalled."""
+        origin, size, action, kept = -1, 0, "", 0
+        if rule := self.rule:
+            origin, size, action = symbols.index(rule.origin.name), len(rule.expansion), str(rule.alias or "")
+            kept = sum([1 << position for position in range(size) if _is_kept(rule, position)])
+        takes_words = any([symbol[0] == "'" or symbol.endswith("_TYPE") for symbol in self.moves])
+        return origin, size, action, kept, self.keeps_token, takes_words, marshal.dumps(sorted(self.expected))
 
-    kernel = [item for item in items if item.index and not item.is_satisfied] or [
-        item for item in items if item.rule.origin.name.startswith("$root") and not item.is_satisfied
-    ]
-    expected = {(str(item.rule.origin.name), item.index, shown(item.next)) for item in kernel}
-    return by_text, by_kind, contextual, shortcuts, gotos, reduction, marshal.dumps(sorted(expected))
 
-
-def _skip_renamings(state: tuple[Any, ...], states: list[Any]) -> None:
-    """Go straight past each state that would only rename a nonterminal, as `type: plain_type` does."""
-    gotos = state[4]
-    for name in gotos:
-        while True:
-            by_text, by_kind, contextual, _, _, reduction, _ = states[gotos[name]]
-            if by_text or by_kind or contextual or not reduction or reduction[1:] != (1, None, (0,)):
-                break
-            gotos[name] = gotos[reduction[0]]
+def _is_kept(rule: Any, position: int) -> bool:
+    keeps_all = rule.options and rule.options.keep_all_tokens
+    return bool(keeps_all or not getattr(rule.expansion[position], "filter_out", False))

@@ -7,85 +7,77 @@ from typing import NoReturn
 from gpuopt.ir.builtin import types as t
 from gpuopt.ir.builtin.affine import AffineMap
 from gpuopt.ir.builtin.attributes import DictAttr, IntegerAttr, OpaqueAttr, StringAttr
+from gpuopt.ir.declare.attributes import DialectAttr, DialectType
 from gpuopt.ir.declare.enums import EnumAttr
-from gpuopt.ir.interned import Attribute, DialectAttr, DialectType, Type
+from gpuopt.ir.interned import Attribute, Type, intern
 from gpuopt.ir.registry import UPSTREAM_DIALECTS
-from gpuopt.parser.driver import Driver, action
+from gpuopt.parser.machine import Machine
 
 _MAX_WIDTH = 2**24 - 1
 _NUMBERS = t.IntegerType, t.IndexType, t.FloatType
+_MEMREF_ELEMENTS = (*_NUMBERS, t.ComplexType, t.VectorType, t.MemRefType, t.UnrankedMemRefType)
+_MEMORY_SPACES = IntegerAttr, StringAttr, DictAttr, DialectAttr, EnumAttr, OpaqueAttr
+
 Sizes = list[str]  # each a number, `?`, `*` or `[number]`
 
 
-@action
-def remember_type(p: Driver, type: Type) -> Type:
-    p.known_types[p.text[p.spans[0] : p.last_end]] = type
-    return type
-
-
-@action
-def integer_type(p: Driver, token: str) -> Type:
+def integer_type(p: Machine, token: str) -> Type:
     sign, _, digits = token.partition("i")
     if len(digits) > 10 or int(digits) >> 32:
-        raise p.plain_error("invalid integer width", p.spans[0])
+        raise p.plain_error("invalid integer width", p.start_of(0))
     if int(digits) > _MAX_WIDTH:
-        raise p.plain_error(f"integer bitwidth is limited to {_MAX_WIDTH} bits", p.spans[0])
-    return t.IntegerType(int(digits), sign)
+        raise p.plain_error(f"integer bitwidth is limited to {_MAX_WIDTH} bits", p.start_of(0))
+    return intern(t.IntegerType, (int(digits), sign))
 
 
-@action
-def float_type(p: Driver, token: str) -> Type:
-    return t.FloatType(token)
+def float_type(p: Machine, token: str) -> Type:
+    return intern(t.FloatType, (token,))
 
 
-@action
-def index_type(p: Driver) -> Type:
+def index_type(p: Machine) -> Type:
     return t.index
 
 
-@action
-def none_type(p: Driver) -> Type:
+def none_type(p: Machine) -> Type:
     return t.none
 
 
-@action
-def function_type(p: Driver, inputs: list[Type], results: list[Type] | Type) -> Type:
+def function_type(p: Machine, inputs: list[Type], results: list[Type] | Type) -> Type:
     outputs = (results,) if isinstance(results, Type) else tuple(results)
-    return remember_type(p, t.FunctionType(tuple(inputs), outputs))
+    return intern(t.FunctionType, (tuple(inputs), outputs))
 
 
-@action
-def complex_type(p: Driver, element: Type) -> Type:
+def complex_type(p: Machine, element: Type) -> Type:
     if not isinstance(element, t.IntegerType | t.FloatType):
-        raise p.plain_error("invalid element type for complex", p.spans[2])
+        raise p.plain_error("invalid element type for complex", p.start_of(2))
     return t.ComplexType(element)
 
 
-@action
-def tuple_type(p: Driver, types: list[Type]) -> Type:
+def tuple_type(p: Machine, types: list[Type]) -> Type:
     return t.TupleType(tuple(types))
 
 
-@action
-def shape(p: Driver, token: str = "") -> Sizes:
+def shape(p: Machine, token: str = "") -> Sizes:
     return "".join(token.split()).split("x")[:-1]
 
 
-def _refuse_mark(p: Driver, marks: str, pos: int) -> NoReturn:
+def _refuse_mark(p: Machine, marks: str, pos: int) -> NoReturn:
     """For mlir-opt the sizes end at a mark that this container cannot have, so a type is due there."""
     while p.text[pos] not in marks:
         pos += 1
     raise p.plain_error("expected non-function type", pos)
 
 
-def ranked_shape(p: Driver, sizes: Sizes, pos: int) -> tuple[int, ...]:
-    if (digits := "".join(sizes)).isdigit() and len(digits) < 19:
-        return tuple(map(int, sizes))
-    if any([size[0] in "*[" for size in sizes]):
-        _refuse_mark(p, "*[" if sizes[0] != "*" else "0123456789?*[", pos + (sizes[0] == "*"))
-    if not all([size == "?" or (size.isdigit() and len(size) < 20 and not int(size) >> 63) for size in sizes]):
-        raise p.plain_error("invalid dimension", pos)
-    return tuple([t.DYNAMIC if size == "?" else int(size) for size in sizes])
+def ranked_shape(p: Machine, sizes: Sizes, pos: int) -> tuple[int, ...]:
+    for size in sizes:
+        if size[0] in "*[":
+            _refuse_mark(p, "*[" if sizes[0] != "*" else "0123456789?*[", pos + (sizes[0] == "*"))
+    extents = []
+    for size in sizes:
+        if len(size) > 18 and (len(size) > 19 or int(size) >> 63):
+            raise p.plain_error("invalid dimension", pos)
+        extents.append(t.DYNAMIC if size == "?" else int(size))
+    return tuple(extents)
 
 
 def _is_element(type: Type, flag: str) -> bool:
@@ -93,36 +85,32 @@ def _is_element(type: Type, flag: str) -> bool:
     return type.dialect in UPSTREAM_DIALECTS if isinstance(type, t.OpaqueType) else getattr(type, flag, False)
 
 
-@action
-def vector_type(p: Driver, sizes: Sizes, element: Type) -> Type:
+def vector_type(p: Machine, sizes: Sizes, element: Type) -> Type:
     if "?" in sizes or "*" in sizes:
-        _refuse_mark(p, "?*", p.spans[2])
-    extents = ranked_shape(p, [size.strip("[]") for size in sizes], p.spans[2])
+        _refuse_mark(p, "?*", p.start_of(2))
+    extents = ranked_shape(p, [size.strip("[]") for size in sizes], p.start_of(2))
     if not (isinstance(element, _NUMBERS) or _is_element(element, "vector_element")):
-        raise p.plain_error("failed to verify 'elementType': VectorElementTypeInterface instance", p.spans[0])
+        raise p.plain_error("failed to verify 'elementType': VectorElementTypeInterface instance", p.start_of(0))
     if 0 in extents:
         got = ", ".join(map(str, extents))
-        raise p.plain_error(f"vector types must have positive constant sizes but got {got}", p.spans[0])
+        raise p.plain_error(f"vector types must have positive constant sizes but got {got}", p.start_of(0))
     return t.VectorType(extents, element, tuple([size[0] == "[" for size in sizes]))
 
 
-@action
-def tensor_type(p: Driver, sizes: Sizes, element: Type, encoding: Attribute | None = None) -> Type:
+def tensor_type(p: Machine, sizes: Sizes, element: Type, encoding: Attribute | None = None) -> Type:
     if not isinstance(element, (*_NUMBERS, t.ComplexType, t.VectorType, t.OpaqueType, DialectType)):
-        raise p.plain_error("invalid tensor element type", p.spans[3])
+        raise p.plain_error("invalid tensor element type", p.start_of(3))
     if sizes != ["*"]:
-        return t.TensorType(ranked_shape(p, sizes, p.spans[2]), element, encoding)
+        return t.TensorType(ranked_shape(p, sizes, p.start_of(2)), element, encoding)
     if encoding:
         raise p.plain_error("cannot apply encoding to unranked tensor", p.last_end)
     return t.UnrankedTensorType(element)
 
 
-@action
-def memref_type(p: Driver, sizes: Sizes, element: Type, extras: list[Attribute] | None = None) -> Type:
-    allowed = (*_NUMBERS, t.ComplexType, t.VectorType, t.MemRefType, t.UnrankedMemRefType)
-    if not (isinstance(element, allowed) or _is_element(element, "memref_element")):
-        raise p.plain_error("invalid memref element type", p.spans[3])
-    layout, space, start, end = None, None, p.spans[0], p.spans[-1]
+def memref_type(p: Machine, sizes: Sizes, element: Type, extras: list[Attribute] | None = None) -> Type:
+    if not (isinstance(element, _MEMREF_ELEMENTS) or _is_element(element, "memref_element")):
+        raise p.plain_error("invalid memref element type", p.start_of(3))
+    layout, space, start, end = None, None, p.start_of(0), p.start_of(-1)
     for extra in extras or ():
         if not isinstance(extra, t.Layout):
             if space:
@@ -134,14 +122,14 @@ def memref_type(p: Driver, sizes: Sizes, element: Type, extras: list[Attribute] 
             raise p.plain_error("expected memory space to be last in memref type", end)
         else:
             layout = extra
-    if space and not isinstance(space, IntegerAttr | StringAttr | DictAttr | DialectAttr | EnumAttr | OpaqueAttr):
+    if space and not isinstance(space, _MEMORY_SPACES):
         raise p.plain_error("unsupported memory space Attribute", start)
     if sizes == ["*"]:
         return t.UnrankedMemRefType(element, space)
-    extents = ranked_shape(p, sizes, p.spans[2])
+    extents = ranked_shape(p, sizes, p.start_of(2))
     if isinstance(layout, t.StridedLayout) and len(layout.strides) != len(sizes):
         raise p.plain_error("expected the number of strides to match the rank", start)
     if isinstance(layout, AffineMap) and layout.num_dims != len(sizes):
         mismatch = f"{len(sizes)} != {layout.num_dims}"
         raise p.plain_error(f"memref layout mismatch between rank and affine map: {mismatch}", start)
-    return t.MemRefType(extents, element, layout, space)
+    return intern(t.MemRefType, (extents, element, layout, space))

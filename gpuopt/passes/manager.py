@@ -9,6 +9,7 @@ from typing import cast
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.operation import Op
+from gpuopt.ir.rules import blamed_op
 from gpuopt.ir.traits import ISOLATED
 from gpuopt.ir.verify.verifier import verify
 from gpuopt.passes.pipeline import Pipeline, Step
@@ -33,16 +34,13 @@ def _accepts(anchor: str, op: Op) -> bool:
 
 
 def _call(step: Step, anchor: Op) -> None:
-    """Run a pass. If it raises, blame the op that its innermost frame calls `op`, or else the anchor."""
+    """Run a pass. If it raises, blame the op that a driver had given to a rule, or else the anchor."""
     try:
         step.definition.function(anchor, **step.options)
     except (CompileError, MemoryError):
         raise
     except Exception as error:
-        op, frames = anchor, error.__traceback__
-        while frames is not None:
-            found = frames.tb_frame.f_locals.get("op")
-            op, frames = found if isinstance(found, Op) and hasattr(found, "loc") else op, frames.tb_next
+        op = blamed_op(error) or anchor
         failure = op.plain_error(
             f"pass '{step.definition.name}' failed on '{op.name}': {type(error).__name__}: {error}"
         )
@@ -50,10 +48,9 @@ def _call(step: Step, anchor: Op) -> None:
 
 
 class PassManager:
-    def __init__(self, verify_each: bool = True, observers: Sequence[Observer] = (), unverified: object = None) -> None:
+    def __init__(self, verify_each: bool = True, observers: Sequence[Observer] = ()) -> None:
         self.verify_each = verify_each
         self.observers = observers
-        self.unverified = unverified  # a step whose result the caller will verify
 
     def run(self, pipeline: Pipeline, root: Op) -> None:
         if not _accepts(pipeline.anchor, root):
@@ -91,7 +88,7 @@ class PassManager:
             observer.before(step, op)
         try:
             _call(step, op)
-            if self.verify_each and step is not self.unverified:
+            if self.verify_each:
                 verify(op)
         except CompileError as error:
             for observer in reversed(self.observers):

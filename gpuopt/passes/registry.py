@@ -4,8 +4,9 @@ its docstring is its help. Its module is imported when the pass is asked for."""
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from types import SimpleNamespace, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from gpuopt.ir.diagnostics import CompileError, did_you_mean
 from gpuopt.ir.lazy import import_module, lazy
@@ -66,17 +67,25 @@ _BUILTIN = {
 _BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
 
 
+def _without_none(annotation: Any) -> Any:
+    """`int` for `int | None`."""
+    is_union = get_origin(annotation) in (Union, UnionType)
+    return next(each for each in get_args(annotation) if each is not type(None)) if is_union else annotation
+
+
 class Option:
     """A keyword parameter annotated `bool`, `int`, `str`, `Literal[...]` or a `Sequence` of those."""
 
-    def __init__(self, parameter: str, annotation: str, default: Any) -> None:
+    def __init__(self, parameter: str, annotation: Any, default: Any) -> None:
         self.parameter = parameter
         self.name = parameter.strip("_").replace("_", "-")
         self.default = default
-        self.is_list = bool(re.match(r"(?:[\w.]*Sequence|list|tuple)\b", annotation))
-        self.choices: list[str] = re.findall(r"""["']([^"']*)["']""", annotation) if "Literal" in annotation else []
-        plain = re.search(r"\b(bool|int|float)\b", annotation)
-        self.type = plain[1] if plain and not self.choices else "str"
+        annotation = _without_none(annotation)
+        self.is_list = (get_origin(annotation) or annotation) in (Sequence, list, tuple)
+        if self.is_list:
+            annotation = next(iter(get_args(annotation)), str)
+        self.choices = [str(each) for each in get_args(annotation)] if get_origin(annotation) is Literal else []
+        self.type: str = annotation.__name__ if annotation in (bool, int, float) else "str"
 
     def read(self, text: str) -> Any:
         """One value; raises ValueError with what was expected."""
@@ -113,8 +122,11 @@ class Pass:
 
     @lazy
     def options(self) -> dict[str, Option]:
-        defaults, annotations = self.function.__kwdefaults__ or {}, self.function.__annotations__
-        found = [Option(key, str(annotations.get(key, type(value))), value) for key, value in defaults.items()]
+        defaults, written = self.function.__kwdefaults__ or {}, self.function.__annotations__
+        # Only the options' annotations are evaluated: the op's may name what is imported for type checkers alone.
+        options = SimpleNamespace(__annotations__={key: written[key] for key in defaults if key in written})
+        annotations = get_type_hints(options, self.function.__globals__)
+        found = [Option(key, annotations.get(key, type(value)), value) for key, value in defaults.items()]
         return {option.name: option for option in found}
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from gpuopt.ir.operation import Op
 from gpuopt.ir.traits import ISOLATED
-from gpuopt.printer.aliases import Resolver
+from gpuopt.printer.aliases import Output
 from gpuopt.printer.writer import Writer
 
 __all__ = ["op_in_message", "print_op"]
@@ -27,14 +27,12 @@ def print_op(
     external_resources: Mapping[str, Mapping[str, str]] | None = None,
 ) -> str:
     """The text of `op`, ending in a newline. Aliases are used only for an op that has no parent."""
-    resolver = Resolver(not local_scope and op.parent is None, elide_elements_above)
-    text = resolver.resolve(Writer(generic, debug_info).text_of(op, _naming_scope(op)) + "\n")
-    return text + resolver.metadata(external_resources or {}) if resolver.use_aliases else text
+    use_aliases = not local_scope and op.parent is None
+    output = Output(use_aliases, elide_elements_above)
+    text = Writer(generic, debug_info, output).text_of(op, _naming_scope(op))
+    return text + output.metadata(external_resources or {}) if use_aliases else text
 
 
 def op_in_message(op: Op) -> str:
     """`op` in generic form, which does not need it to be valid."""
-    return Resolver(False, 16).resolve(Writer(True, False).text_of(op, _naming_scope(op)))
-
-
-Op.describe = op_in_message
+    return Writer(True, False, Output(False, 16)).text_of(op, _naming_scope(op))[:-1]

@@ -1,124 +1,132 @@
-"""Resolves the marks in printed text: aliases, distinct numbers, elided elements and resources.
+"""What depends on the whole output: aliases, the numbers of distinct attributes, elided elements and resources.
 
-mlir-opt numbers aliases in the order of a first visit to the IR, which is nearly the order of the
-text. Where it is not, the printer writes marks that only visit and marks that only print:
-
-| Mark | Visits | Prints |
-|---|---|---|
-| u | yes | the alias, or the attribute |
-| n | yes | the alias, or a location without `loc()` |
-| U, N | no | as u and n |
-| t | no | elements, without their type |
-| v | yes | nothing |
-| d | yes, and the alias may be defined after the IR | nothing |
+Aliases are numbered in the order of a walk of the IR, which for mlir-opt is the order in which each op's syntax
+asks for its types and attributes. So the walk is a first printing, which *visits* all that it asks the text of.
+If that meets nothing that has an alias, its text is the output. Otherwise the IR is printed again, with their names.
 """
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from gpuopt.ir.builtin.attributes import DistinctAttr
 from gpuopt.ir.builtin.elements import DenseResourceAttr, ElementsAttr, Resource
-from gpuopt.ir.interned import MARK, MARKED, Attribute, Type
-from gpuopt.ir.locations import LocationAttr
+from gpuopt.ir.interned import Attribute, Spelling, Type
 from gpuopt.ir.strings import keyword_or_string
 
-
-def unvisited(text: str) -> str:
-    """`text`, with marks that print but do not visit."""
-    if MARK not in text:
-        return text
-    pieces = text.split(MARK)
-    pieces[1::2] = [mark[0].upper() + mark[1:] if mark[0] in "un" else mark for mark in pieces[1::2]]
-    return MARK.join(pieces)
+_NOT_NAMED_YET = "#alias"
+_ELIDED = "dense_resource<__elided__>"
 
 
-def visits(text: str, kind: str = "v") -> str:
-    """Marks that visit what `text` would, and print nothing."""
-    return "".join([f"{MARK}{kind}{mark[1:]}{MARK}" for mark in text.split(MARK)[1::2] if mark[0] in "un"])
-
-
-class Resolver:
+class Output(Spelling):
     def __init__(self, use_aliases: bool, elide_above: int | None) -> None:
-        self.use_aliases = use_aliases
+        Spelling.__init__(self)
         self.elide_above = elide_above
-        self.depths: dict[Attribute, int] = {}  # in order of first visit
-        self.needed_early: set[Attribute] = set()
-        self.names: dict[Attribute, str] = {}
-        self.texts: dict[str, str] = {}
         self.distinct: dict[Attribute, int] = {}
         self.resources: dict[Resource, None] = {}
+        self.names: dict[Attribute, str] = {}
+        # The state of the walk.
+        self.is_visiting = use_aliases
+        self.is_early = True  # whether what is visited now must be defined before the IR
+        self.depths: dict[Attribute, int] = {}  # how many aliases deep each is, in order of first visit
+        self.deepest = 0  # among the parts of what is being spelled
+        self.aliased: dict[Attribute, str] = {}
+        self.needed_early: set[Attribute] = set()
 
-    def resolve(self, text: str) -> str:
-        """The IR with its alias definitions before and after it."""
-        if MARK not in text:
-            return text
-        if self.use_aliases:
-            for mark in dict.fromkeys(text.split(MARK)[1::2]):
-                if mark[0] in "unvd":
-                    self._visit(MARKED[int(mark[1:])], early=mark[0] != "d")
-        aliased = [attr for attr in self.depths if attr.alias and not self._is_elided(attr)]
-        aliased.sort(key=lambda attr: (self.depths[attr], not isinstance(attr, Type), attr.alias))
-        counts = Counter[str]()
-        for attr in aliased:
-            name = ("!" if isinstance(attr, Type) else "#") + str(attr.alias)
-            self.names[attr] = f"{name}{counts[name] or ''}"
-            counts[name] += 1
-        before = [self._definition(attr) for attr in aliased if attr in self.needed_early]
-        body = self._expand(text)
-        return "".join([*before, body, *[self._definition(a) for a in aliased if a not in self.needed_early]])
+    def printed(self, text_of_ir: Callable[[], str]) -> str:
+        """The IR, with its alias definitions before and after it."""
+        with self:
+            text = text_of_ir()
+            self.is_visiting = False
+            if not self.aliased:
+                return text
+            self.texts, self.distinct, self.resources = {}, {}, {}
+            self._name_aliases()
+            before = [self._definition(attr) for attr in self.names if attr in self.needed_early]
+            text = text_of_ir()
+            after = [self._definition(attr) for attr in self.names if attr not in self.needed_early]
+        return "".join([*before, text, *after])
 
-    def _visit(self, attr: Attribute, early: bool) -> int:
-        """Returns how many aliases deep the attribute is."""
-        if attr not in self.depths or (early and attr not in self.needed_early):
-            self.depths[attr] = 0
-            if early:
-                self.needed_early.add(attr)
-            inner = attr.type.text if isinstance(attr, ElementsAttr) else attr.spell()
-            depths = [self._visit(MARKED[int(mark[1:])], early) for mark in inner.split(MARK)[1::2]]
-            self.depths[attr] = max(depths, default=0) + bool(attr.alias)
-        return self.depths[attr]
+    def _name_aliases(self) -> None:
+        groups: dict[tuple[int, bool, str], list[Attribute]] = {}
+        for attr, depth in self.depths.items():
+            if attr in self.aliased:
+                groups.setdefault((depth, not isinstance(attr, Type), self.aliased[attr]), []).append(attr)
+        counts: dict[str, int] = {}
+        for key in sorted(groups):
+            name = ("#" if key[1] else "!") + key[2]
+            for attr in groups[key]:
+                number = counts.get(name, 0)
+                self.names[attr], counts[name] = f"{name}{number}" if number else name, number + 1
 
     def _definition(self, attr: Attribute) -> str:
         return f"{self.names[attr]} = {self._spell(attr)}\n"
 
-    def _expand(self, text: str) -> str:
-        if MARK not in text:
-            return text
-        pieces = text.split(MARK)
-        texts = self.texts
-        pieces[1::2] = [texts[mark] if mark in texts else self._text_of(mark) for mark in pieces[1::2]]
-        return "".join(pieces)
+    def visit(self, attr: Attribute, is_early: bool = True) -> None:
+        if self.is_visiting:
+            self.is_early = is_early
+            attr.as_text()
+            self.is_early = True
 
-    def _text_of(self, mark: str) -> str:
-        attr = MARKED[int(mark[1:])]
-        if mark[0] in "vd":
-            text = ""
-        elif mark[0] == "t" and isinstance(attr, ElementsAttr):
-            text = self._spell(attr).removesuffix(self._expand(f" : {attr.type.text}"))
-        elif attr in self.names:
-            text = self.names[attr]
-        elif mark[0] in "nN" and isinstance(attr, LocationAttr):
-            text = self._expand(attr.body())
-        else:
-            text = self._spell(attr)
-        self.texts[mark] = text
+    def unvisited(self, attr: Attribute) -> str:
+        """Its text, where mlir-opt's walk does not look."""
+        if attr.known_text is not None:
+            return attr.known_text
+        was_visiting, self.is_visiting = self.is_visiting, False
+        text = self.text_of(attr)
+        self.is_visiting = was_visiting
         return text
 
-    def _is_elided(self, attr: Attribute) -> bool:
-        if self.elide_above is None or isinstance(attr, DenseResourceAttr):
-            return False
-        return isinstance(attr, ElementsAttr) and attr.type.size > self.elide_above
+    def text_of(self, attr: Any) -> str:
+        text = self.names.get(attr) or self.texts.get(attr)
+        is_new = self.is_visiting and (attr not in self.depths or (self.is_early and attr not in self.needed_early))
+        if text is None or is_new:
+            consulted = self.consulted
+            text = self._visited_text(attr) if is_new else self._spell(attr)
+            if self.consulted == consulted and not attr.is_contextual:
+                attr.known_text = text
+                return text
+            self.texts[attr] = text = _NOT_NAMED_YET if attr in self.aliased else text
+        self.consulted += 1
+        if self.is_visiting:
+            self.deepest = max(self.deepest, self.depths[attr])
+        return text
+
+    def _visited_text(self, attr: Attribute) -> str:
+        outer, self.deepest = self.deepest, 0
+        self.depths[attr] = 0
+        if self.is_early:
+            self.needed_early.add(attr)
+        text, alias = self._spell(attr), attr.alias
+        if alias is not None:
+            self.aliased[attr] = alias
+            self.deepest += 1
+        self.depths[attr], self.deepest = self.deepest, outer
+        return text
+
+    def nested_text_of(self, location: Any) -> str:
+        if self.is_visiting or location in self.aliased:
+            return self.text_of(location)
+        self.consulted += 1
+        text: str = location.body()
+        return text
+
+    def bare_text_of(self, elements: Any) -> str:
+        self.consulted += 1
+        if isinstance(elements, DenseResourceAttr):
+            self.resources[elements.resource] = None
+        elif self.elide_above is not None and elements.type.size > self.elide_above:
+            return _ELIDED
+        text: str = elements.untyped_text
+        return text
 
     def _spell(self, attr: Attribute) -> str:
         if isinstance(attr, DistinctAttr):
-            return self._expand(attr.spell(self.distinct.setdefault(attr, len(self.distinct))))
-        if isinstance(attr, DenseResourceAttr):
-            self.resources[attr.resource] = None
-        elif isinstance(attr, ElementsAttr) and self._is_elided(attr):
-            return self._expand(f"dense_resource<__elided__> : {attr.type.text}")
-        return self._expand(attr.spell())
+            return attr.spell(self.distinct.setdefault(attr, len(self.distinct)))
+        if isinstance(attr, ElementsAttr) and attr.is_contextual:
+            return f"{self.bare_text_of(attr)} : {attr.type.text}"
+        return attr.spell()
 
     def metadata(self, external: Mapping[str, Mapping[str, str]]) -> str:
         """The `{-# #-}` section: the blobs of the resources that were printed, and `external`."""

@@ -2,66 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from gpuopt.ir.builtin.attributes import DictAttr, entries_text
-from gpuopt.ir.builtin.types import results_text
-from gpuopt.ir.interned import MARK
-from gpuopt.ir.lazy import Memo
-from gpuopt.ir.operation import Op, UnregisteredOp
+from gpuopt.ir.builtin.attributes import NO_ATTRS, UNIT
+from gpuopt.ir.operation import Op
 from gpuopt.ir.registry import UPSTREAM_DIALECTS
-from gpuopt.ir.syntax import Printer
-from gpuopt.printer.aliases import unvisited, visits
-from gpuopt.printer.names import UNNAMED
+from gpuopt.ir.traits import UNREGISTERED
+from gpuopt.printer.text import TextWriter
 
 
-def _attribute_texts(kind: type[Op], attrs: DictAttr) -> tuple[str, str, str]:
-    """` <{properties}>`, ` {others}`, and the marks that visit both."""
-    inherent = kind.declaration.property_names
-    own, others, opaque = [], [], None
-    for entry in attrs.items:
-        if entry[0] in inherent:
-            own.append(entry)
-        elif entry[0] == UnregisteredOp.PROPERTIES:
-            opaque = entry[1]
-        else:
-            others.append(entry)
-    properties = f" <{opaque.text if opaque else entries_text(own)}>" if opaque or own else ""
-    attributes = " " + entries_text(others) if others else ""
-    if MARK not in properties and MARK not in attributes:
-        return properties, attributes, ""
-    # mlir-opt visits the attributes last, and the properties only of ops that it knows.
-    known = kind.dialect in UPSTREAM_DIALECTS
-    marks = visits("".join([attr.text for name, attr in attrs.items if name or known]))
-    return unvisited(properties), unvisited(attributes), marks
+def write_generic(op: Op, p: TextWriter) -> None:
+    pieces, consulted = p.pieces, p.output.consulted
+    pieces.append("(")
+    p.write_names(op.operands)
+    pieces.append(")")
+    if op.successors:
+        pieces.append("[")
+        p.write_names(op.successors)
+        pieces.append("]")
+    _write_properties(op, p)
+    for position in range(len(op.regions)):
+        pieces.append(", " if position else " (")
+        p.region(op.regions[position], True, True, True)
+    if op.regions:
+        pieces.append(")")
+    if op.discardable is not NO_ATTRS:
+        pieces.append(" ")
+        pieces.append(p.output.unvisited(op.discardable))
+    pieces.append(" : ")
+    p.write_signature(op.operands, op.results)
+    if p.output.consulted != consulted:
+        # mlir-opt visits the attributes last, and the properties only of ops that it knows.
+        for name, attr in op.attr_entries():
+            if name or op.dialect in UPSTREAM_DIALECTS:
+                p.output.visit(attr)
 
 
-def generic_writer(kind: type[Op]) -> Callable[[Op, Printer], None]:
-    texts = Memo[DictAttr, tuple[str, str, str]](lambda attrs: _attribute_texts(kind, attrs))
-
-    def write(op: Op, p: Printer) -> None:
-        properties, attributes, marks = texts[op.attrs]
-        operands, outputs = op.operands, op.results
-        if len(operands) == 2:  # spelled out for speed
-            first, second = operands
-            names = f"{getattr(first, 'name', UNNAMED)}, {getattr(second, 'name', UNNAMED)}"
-            types = f"{first.type.text}, {second.type.text}"
-        else:
-            names = types = comma = ""
-            for value in operands:
-                names += comma + getattr(value, "name", UNNAMED)
-                types += comma + value.type.text
-                comma = ", "
-        if len(outputs) != 1 or (results := outputs[0].type.text)[0] == "(":
-            results = results_text(op.result_types) if outputs else "()"
-        if op.successors or op.regions:
-            successors = f"[{', '.join(map(p.name, op.successors))}]" if op.successors else ""
-            p.write(f"({names}){successors}{properties}")
-            for position, region in enumerate(op.regions):
-                p.write(", " if position else " (")
-                p.region(region, empty_block=True)
-            p.write(f"{')' * bool(op.regions)}{attributes} : ({types}) -> {results}{marks}")
-        else:
-            p.write(f"({names}){properties}{attributes} : ({types}) -> {results}{marks}")
-
-    return write
+def _write_properties(op: Op, p: TextWriter) -> None:
+    pieces, keys, count = p.pieces, op.declared.keys, 0
+    for slot in range(len(keys)):
+        attr = op.property_attrs[slot]
+        if attr is None:
+            continue
+        if op.trait_bits & UNREGISTERED:
+            pieces.append(f" <{p.output.unvisited(attr)}>")
+            return
+        pieces.append(", " if count else " <{")
+        pieces.append(op.declared.key_texts[slot])
+        if attr is not UNIT:
+            pieces.append(" = ")
+            pieces.append(p.output.unvisited(attr))
+        count += 1
+    if count:
+        pieces.append("}>")

@@ -2,142 +2,124 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-from gpuopt.ir.blocks import Block, Region
-from gpuopt.ir.builtin.affine import AffineDim, AffineExpr, AffineSymbol
-from gpuopt.ir.builtin.attributes import DictAttr, attr_dict_text
-from gpuopt.ir.builtin.types import types_text
-from gpuopt.ir.lazy import Memo
 from gpuopt.ir.locations import resolve_location
-from gpuopt.ir.operation import Op
+from gpuopt.ir.operation import Block, Op, Region
 from gpuopt.ir.strings import quote
 from gpuopt.ir.traits import TERMINATOR
-from gpuopt.ir.values import Value
-from gpuopt.printer.aliases import unvisited, visits
-from gpuopt.printer.generic import generic_writer
-from gpuopt.printer.names import UNNAMED, Namer
+from gpuopt.printer.aliases import Output
+from gpuopt.printer.declared import DeclaredWriter
+from gpuopt.printer.generic import write_generic
+from gpuopt.printer.names import Namer
+from gpuopt.printer.text import TextWriter
 
-Form = tuple[str, Callable[[Any, Any], None]]  # an op's name as it is written, and what writes the rest
+_declared_writers: dict[type[Op], DeclaredWriter] = {}
 
 
-class Writer:
-    def __init__(self, generic: bool, debug_info: bool) -> None:
+def _declared_writer(kind: type[Op]) -> DeclaredWriter:
+    writer = _declared_writers.get(kind)
+    if writer is None:
+        writer = _declared_writers[kind] = DeclaredWriter(kind)
+    return writer
+
+
+class Form:
+    """How the ops of one class are written. Within an op whose default dialect is `dialect`, the name is short."""
+
+    def __init__(
+        self, name: str, write_rest: Callable[[Any, Any], None] | None, declared: DeclaredWriter | None = None
+    ) -> None:
+        self.name = name
+        self.dialect, _, rest = name.partition(".")
+        self.short_name = rest if rest and "." not in rest else name
+        self.write_rest = write_rest
+        self.declared = declared
+
+
+class Writer(TextWriter):
+    def __init__(self, generic: bool, debug_info: bool, output: Output) -> None:
+        TextWriter.__init__(self, debug_info, output)
         self.generic = generic
-        self.debug_info = debug_info
-        self.plain_statements = not debug_info  # or else each op goes through `statement`
-        self.pieces: list[str] = []
-        self.write: Callable[[str], None] = self.pieces.append
-        self.indent = ""
         self.namer = Namer(generic)
-        self.forms_under = Memo[str, Memo[type[Op], Form]](lambda dialect: Memo(lambda kind: self.form(kind, dialect)))
-        self.forms = self.forms_under["builtin"]  # under the default dialect
+        self.forms: dict[type[Op], Form] = {}
+        self.default_dialect = "builtin"
 
     def text_of(self, op: Op, scope: Op) -> str:
-        """`op`, with the names that its values have in `scope`. Marks are left in."""
+        """`op` and a newline, with the names that its values have in `scope`."""
         self.namer.root(scope)
-        self.statement(op)
-        return "".join(self.pieces)
 
-    def form(self, kind: type[Op], default_dialect: str) -> Form:
+        def text_of_ir() -> str:
+            self.statement(op)
+            self.write("\n")
+            pieces, self.pieces = self.pieces, []
+            return "".join(pieces)
+
+        return self.output.printed(text_of_ir)
+
+    def form(self, kind: type[Op]) -> Form:
         if self.generic or (kind.syntax is None and kind.print is Op.print):
-            return quote(kind.name), generic_writer(kind)
-        dialect, _, rest = kind.name.partition(".")
-        name = rest if dialect == default_dialect and "." not in rest else kind.name
-        return name, kind.declaration.writer if kind.print is Op.print else kind.print
+            return Form(quote(kind.name), write_generic)
+        return Form(kind.name, None, _declared_writer(kind)) if kind.print is Op.print else Form(kind.name, kind.print)
 
-    # The protocol.
-
-    def newline(self, indent: int = 0) -> None:
-        self.pieces.append("\n" + self.indent + "  " * indent)
-
-    def name(self, value: Value | Block) -> str:
-        return getattr(value, "name", UNNAMED)
-
-    def names(self, values: Iterable[Value]) -> str:
-        return ", ".join([getattr(value, "name", UNNAMED) for value in values])
-
-    def typed_names(self, values: Sequence[Value]) -> str:
-        return f"{self.names(values)} : {types_text([value.type for value in values])}"
-
-    def argument(self, value: Value, attrs: DictAttr | None = None, typed: bool = True) -> str:
-        text = f"{value.name}: {value.type.text}" if typed else value.name
-        if attrs and attrs.items:
-            text += " " + unvisited(attrs.text)  # mlir-opt makes no aliases for these
-        if self.debug_info:
-            loc = resolve_location(value.loc)
-            text += f" {visits(loc.text)}{loc.spell()}"
-        return text
-
-    def affine_exprs(self, exprs: Iterable[AffineExpr], dims: Sequence[Value], symbols: Sequence[Value]) -> str:
-        def name(expr: AffineExpr) -> str:
-            assert isinstance(expr, AffineDim | AffineSymbol)
-            if isinstance(expr, AffineDim):
-                return self.name(dims[expr.position])
-            return f"symbol({self.name(symbols[expr.position])})"
-
-        return ", ".join([expr.spell(name) for expr in exprs])
-
-    def attr_dict(self, op: Op, elide: Collection[str] = (), keyword: bool = False) -> None:
-        if op.attrs.items:
-            self.write(attr_dict_text([entry for entry in op.attrs.items if entry[0] not in elide], keyword))
+    def declared_syntax(self, op: Op) -> None:
+        _declared_writer(type(op)).write(op, self)
 
     def region(
         self, region: Region, entry_args: bool = True, terminators: bool = True, empty_block: bool = False
     ) -> None:
-        self.write("{\n")
-        forms, indent = self.forms, self.indent
-        self.forms = self.forms_under[region.parent.default_dialect if region.parent else ""]
+        self.pieces.append("{\n")
+        default_dialect, indent = self.default_dialect, self.indent
+        self.default_dialect = region.parent.default_dialect if region.parent is not None else ""
         block = region.first
         while block is not None:
-            if block.prev or (entry_args and block.args) or (empty_block and block.first is None):
+            if block.prev is not None or (entry_args and block.args) or (empty_block and block.first is None):
                 self._label(block)
             last = block.last
-            is_implied = not terminators and block.prev is None and last and last.traits & TERMINATOR
+            is_implied = not terminators and block.prev is None and last is not None and last.trait_bits & TERMINATOR
             self.indent = indent + "  "
-            self._ops(block.first, last if is_implied else None)
+            op = block.first
+            while op is not None and not (is_implied and op is last):
+                self.pieces.append(self.indent)
+                self.statement(op)
+                self.pieces.append("\n")
+                op = op.next
             self.indent = indent
             block = block.next
-        self.forms = forms
-        self.write(indent + "}")
-
-    def bare_op(self, op: Op) -> None:
-        name, write_rest = self.forms[type(op)]
-        self.write(name)
-        write_rest(op, self)
-
-    # Blocks and ops.
+        self.default_dialect = default_dialect
+        self.pieces.append(indent)
+        self.pieces.append("}")
 
     def _label(self, block: Block) -> None:
-        args = f"({', '.join(map(self.argument, block.args))})" if block.args else ""
-        sources = sorted(sorted(map(self.name, block.predecessors)), key=len) if block.uses else []
+        args = f"({', '.join([self.argument(arg) for arg in block.args])})" if block.args else ""
+        sources = sorted(sorted([source.name for source in block.predecessors]), key=len)
         if len(sources) > 1:
             comment = f"  // {len(sources)} preds: {', '.join(sources)}"
+        elif sources:
+            comment = f"  // pred: {sources[0]}"
         else:
-            comment = f"  // pred: {sources[0]}" if sources else "  // no predecessors" * (not block.is_entry)
-        self.write(f"{self.indent}{block.name}{args}:{comment}\n")
-
-    def _ops(self, op: Op | None, stop: Op | None) -> None:
-        write, indent, forms, plain = self.write, self.indent, self.forms, self.plain_statements
-        while op is not None and op is not stop:
-            results = op.results
-            if plain and len(results) < 2:
-                name, write_rest = forms[type(op)]
-                write(f"{indent}{results[0].name} = {name}" if results else indent + name)
-                write_rest(op, self)
-            else:
-                write(indent)
-                self.statement(op)
-            write("\n")
-            op = op.next
+            comment = "" if block.prev is None else "  // no predecessors"
+        self.pieces.append(f"{self.indent}{block.name}{args}:{comment}\n")
 
     def statement(self, op: Op) -> None:
         loc = resolve_location(op.loc) if self.debug_info else None
-        if loc:
-            self.write(visits(loc.text, "d"))
+        if loc is not None:
+            self.output.visit(loc, False)  # an op's own location may be defined after the IR
         if op.results:
-            self.write((self.namer.heads.get(op) or self.name(op.results[0])) + " = ")
+            first = op.results[0]
+            self.pieces.append(first.name if len(op.results) == 1 else self.namer.heads.get(op, first.name))
+            self.pieces.append(" = ")
         self.bare_op(op)
-        if loc:
-            self.write(f" loc({unvisited(loc.nested_text)})")
+        if loc is not None and not self.output.is_visiting:
+            self.pieces.append(f" loc({loc.nested_text})")
+
+    def bare_op(self, op: Op) -> None:
+        form = self.forms.get(type(op))
+        if form is None:
+            form = self.forms[type(op)] = self.form(type(op))
+        self.pieces.append(form.short_name if form.dialect == self.default_dialect else form.name)
+        if form.declared is not None:
+            form.declared.write(op, self)
+        elif form.write_rest is not None:
+            form.write_rest(op, self)

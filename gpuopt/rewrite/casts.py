@@ -6,17 +6,20 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.builtin import UnrealizedCast
 from gpuopt.ir.operation import Op
+from gpuopt.ir.rewriter import Rewriter
 
 
-def reconcile_casts(casts: Sequence[Op]) -> list[Op]:
+def reconcile_casts(casts: Sequence[Op], rw: Rewriter | None = None) -> list[Op]:
     """Returns those of `casts` that remain. Other casts are seen through, but are left alone."""
+    rw = rw or Rewriter()
     for op in reversed(casts):
         link: Op | None = op
         wanted = op.result_types
         seen = set()  # casts can form a cycle in a graph region
         while isinstance(link, UnrealizedCast) and link.operands and link not in seen:
             if link.operand_types == wanted and set(link.operands).isdisjoint(op.results):
-                op.replace_uses(link.operands)
+                for old, new in zip(op.results, link.operands, strict=True):
+                    rw.replace_uses(old, new)
                 break
             seen.add(link)
             source = link.operands[0].op
@@ -25,6 +28,6 @@ def reconcile_casts(casts: Sequence[Op]) -> list[Op]:
     while pending:
         op = pending.pop()
         if op.parent is not None and op.is_unused:
-            op.erase()
+            rw.discard(op)
             pending += [value.op for value in op.operands if value.op is not None and value.op in ours]
     return [op for op in casts if op.parent is not None]

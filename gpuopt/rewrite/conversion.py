@@ -12,18 +12,16 @@ right after the definition of its input, which is what decides their order in th
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any
 from weakref import WeakKeyDictionary
 
 from gpuopt.dialects.builtin import UnrealizedCast
-from gpuopt.ir.blocks import Block, Region
 from gpuopt.ir.diagnostics import CompileError
-from gpuopt.ir.interned import Type
-from gpuopt.ir.locations import Location
-from gpuopt.ir.operation import Op, OpNode
-from gpuopt.ir.rewriter import Builder, Replacement, Rewriter, values_of
-from gpuopt.ir.rules import Decline, Folded, Rule, Rules, fold_fully, is_foldable
-from gpuopt.ir.values import BlockArgument, Value
+from gpuopt.ir.folding import fold_fully, is_foldable
+from gpuopt.ir.interned import Type, deeper
+from gpuopt.ir.locations import UNKNOWN, Location
+from gpuopt.ir.operation import Block, BlockArgument, Op, Region, Value
+from gpuopt.ir.rewriter import Builder, Listener, Replacement, Rewriter, values_of
+from gpuopt.ir.rules import Decline, Folded, Rule, Rules, blame
 from gpuopt.ir.verify.dominance import depth_first
 from gpuopt.rewrite.casts import reconcile_casts
 from gpuopt.rewrite.greedy import values_of_fold
@@ -93,19 +91,23 @@ class Target:
         return self.verdicts.get(kind.name, self.verdicts.get(kind.dialect, self.otherwise))
 
 
-def convert(root: Op, rules: Rules, target: Target, types: TypeConverter | None = None) -> dict[Op, str]:
+def convert(
+    root: Op, rules: Rules, target: Target, types: TypeConverter | None = None, listener: Listener | None = None
+) -> dict[Op, str]:
     """Convert `root` and all in it. Returns the ops that rules declined, with the reasons."""
-    return Converter(rules, target, types).run([root])
+    return Converter(rules, target, types, listener).run([root])
 
 
 class Converter(Rewriter):
     """The rewriter that conversion rules get. A subclass can carry a pass's options and state."""
 
-    # mlir-opt does not look into unreachable blocks. A pass can do likewise where that leaves valid IR.
-    skips_unreachable = False
-
-    def __init__(self, rules: Rules, target: Target, types: TypeConverter | None = None) -> None:
-        super().__init__()
+    def __init__(
+        self, rules: Rules, target: Target, types: TypeConverter | None = None, listener: Listener | None = None
+    ) -> None:
+        Rewriter.__init__(self, UNKNOWN, listener)
+        # mlir-opt does not look into unreachable blocks. A pass can do likewise where that leaves valid IR.
+        self.skips_unreachable = False
+        self._depth = 0
         self.rules = rules
         self.target = target
         self.types = types or TypeConverter()
@@ -144,20 +146,10 @@ class Converter(Rewriter):
             latest = following
 
     def replace(self, op: Op, replacement: Replacement) -> None:
-        results = op.results
-        if isinstance(replacement, OpNode):  # which is quicker to test for than `Op`
-            if replacement.parent is None:
-                self.insert(replacement)
-            values: Sequence[Value] = replacement.results
-        else:
-            values = (replacement,) if isinstance(replacement, Value) else replacement
-        if len(results) == len(values) == 1:
-            self.replaced[results[0]] = values[0]
-        elif results:
-            self.replaced.update(zip(results, values, strict=True))
-        if self.before is op:
-            self.before = op.next
-        op.erase()
+        values = self.begin_replacing(op, replacement)
+        for old in op.results:
+            self.replaced[old] = values[old.number]
+        self.discard(op)
 
     def replace_value(self, old: Value, new: Value | Sequence[Value]) -> None:
         """Let `new`, of any type, stand for `old` from now on."""
@@ -194,7 +186,7 @@ class Converter(Rewriter):
         unreachable: list[Block] = []
         for root in roots:
             ops.append(root)
-            _gather(root, ops, unreachable)
+            _gather(root, ops, unreachable, 0)
         if self.skips_unreachable and unreachable:
             ops = self._without(ops, unreachable)
         legal, top = self.target.legal_kinds, set(roots)
@@ -207,7 +199,8 @@ class Converter(Rewriter):
     def _without(self, ops: list[Op], blocks: list[Block]) -> list[Op]:
         """Leave out what is in `blocks`, unless a branch there would no longer fit its target."""
         skipped = [inner for block in blocks for op in block.ops for inner in op.walk()]
-        if any(self.types.convert(v.type) is not v.type for op in skipped if op.successors for v in op.operands):
+        passed = {type for op in skipped if op.successors for type in op.operand_types}
+        if [type for type in passed if self.types.convert(type) is not type]:
             return ops
         reason = "its block is unreachable; -canonicalize removes such blocks"
         self.declined.update({op: reason for op in skipped if self.rules.of(type(op))})
@@ -222,7 +215,14 @@ class Converter(Rewriter):
         return self._plans[kind]
 
     def legalize(self, op: Op) -> None:
-        if self._attempt(op) is False:
+        self._depth = deeper(self._depth)  # rules that never reach a legal op would go on for ever
+        try:
+            verdict = self._attempt(op)
+        except Exception as error:
+            blame(error, op)
+            raise
+        self._depth -= 1
+        if verdict is False:
             raise self.failure(op)
 
     def _attempt(self, op: Op) -> Legality:
@@ -232,14 +232,15 @@ class Converter(Rewriter):
         if legal or op.parent is None:
             return True
         if can_fold:
-            operands, attrs = op.operands.copy(), op.attrs
+            operands, properties, discardable = list(op.operands), op.property_attrs, op.discardable
             if (folded := fold_fully(op)) is not None:
                 if not folded:
+                    self.changed(op)
                     return self._attempt(op)
                 if self._use_fold(op, folded):
                     return True
                 op.set_operands(operands)
-                op.attrs = attrs
+                op.property_attrs, op.discardable = properties, discardable
         self.block, self.before, self.loc = op.parent, op, op.loc
         if rules and self._apply(op, rules):
             self._legalize_inserted()
@@ -250,29 +251,32 @@ class Converter(Rewriter):
         """A fold counts only if the constants that it needs can be made legal."""
         values = values_of_fold(op, folded, self.move_before(op))
         constants, self.inserted = self.inserted, []
-        if values is not None and all(map(self._attempt, constants)):
+        if values is not None and self._are_convertible(constants):
             self.replace(op, values)
             return True
         for constant in constants:
             if constant.parent is not None:
-                constant.erase()
+                self.discard(constant)
         return False
+
+    def _are_convertible(self, ops: list[Op]) -> bool:
+        for op in ops:  # noqa: SIM110 (a generator cannot be compiled to a loop)
+            if not self._attempt(op):
+                return False
+        return True
 
     def _apply(self, op: Op, rules: tuple[Rule, ...]) -> bool:
         casts = len(self._casts)
-        new: Any = OpNode()
-        new.attrs, new.results, new.regions, new.successors = op.attrs, op.results, op.regions, op.successors
         try:
-            new.operands = self._converted_operands(op)
+            new = op.with_operands(self._converted_operands(op))
         except Decline as reason:
             self.declined[op], rules = str(reason), ()
-        new.__class__ = type(op)
         for rule in rules:
             try:
                 outcome = rule(op, new, self)
             except Decline as reason:
                 while self.inserted:  # a type that cannot be converted may turn up midway
-                    self.inserted.pop().erase()
+                    self.discard(self.inserted.pop())
                 self.declined[op] = str(reason) or self.declined.get(op, "")
                 continue
             if outcome is not None:
@@ -282,7 +286,7 @@ class Converter(Rewriter):
             cast = self._casts.popitem()[1].op
             assert cast
             del self._originals[cast]
-            cast.erase()
+            self.discard(cast)
         return False
 
     def _converted_operands(self, op: Op) -> list[Value]:
@@ -297,8 +301,9 @@ class Converter(Rewriter):
 
     def _legalize_inserted(self) -> None:
         inserted, self.inserted = self.inserted, []
+        legal = self.target.legal_kinds
         for op in inserted:
-            if type(op) not in self.target.legal_kinds:
+            if type(op) not in legal:
                 self.legalize(op)
 
     def failure(self, op: Op) -> CompileError:
@@ -318,16 +323,18 @@ class Converter(Rewriter):
             block.insert(cast, anchor.next if anchor else block.first)
             found = self._casts[source, type] = cast.results[0]
             self._originals[cast] = original
+            if self.listener is not None:
+                self.listener.inserted(cast)
         return found
 
     def _finish(self) -> None:
         self._redirect_uses()
-        for cast in reconcile_casts(list(self._originals)):
+        for cast in reconcile_casts(list(self._originals), self):
             self.move_before(cast).loc = cast.loc
             built = self.types.materialize(self, cast.operands, cast.result.type, self._originals[cast])
             if built is not None:
-                cast.result.replace_uses(built)
-                cast.erase()
+                Rewriter.replace_uses(self, cast.result, built)
+                self.discard(cast)
         # The collector is off. Without this link back, the old ops are freed as soon as nothing names them.
         for old in self.replaced:
             if old.op is not None and old.op.parent is None:
@@ -336,25 +343,25 @@ class Converter(Rewriter):
     def _redirect_uses(self) -> None:
         """Give the unconverted users of each replaced value a stand-in of the type that they expect."""
         replaced = self.replaced
-        for old in [each for each in replaced if each.uses]:
+        for old in [each for each in replaced if each.newest_use is not None]:
             heir, link = old, replaced.get(old)
             while isinstance(link, Value):
                 heir, link = link if link.type is old.type else heir, replaced.get(link)
-            old.replace_uses(heir)
+            Rewriter.replace_uses(self, old, heir)
         # A cast back starts from the last cast forward, if there is one: a descriptor is packed once.
         forward: dict[Standin, Standin] = {source: cast for (source, _), cast in self._casts.items()}
         for old in replaced:
-            if old.uses:
+            if old.newest_use is not None:
                 latest = self.latest(old)
                 source = self._casts.get((latest, old.type)) or latest
                 while isinstance(source, tuple) or source.type is not old.type:
                     if source not in forward:
                         forward[source] = self._cast(source, old.type, old.type, old.loc)
                     source = forward[source]
-                old.replace_uses(source)
+                Rewriter.replace_uses(self, old, source)
 
 
-def _gather(parent: Op, ops: list[Op], unreachable: list[Block]) -> None:
+def _gather(parent: Op, ops: list[Op], unreachable: list[Block], depth: int) -> None:
     """Parents first, and definitions before uses."""
     for region in parent.regions:
         blocks = region.blocks
@@ -367,5 +374,5 @@ def _gather(parent: Op, ops: list[Op], unreachable: list[Block]) -> None:
             while op is not None:
                 ops.append(op)
                 if op.regions:
-                    _gather(op, ops, unreachable)
+                    _gather(op, ops, unreachable, deeper(depth))
                 op = op.next

@@ -7,17 +7,16 @@ mlir-opt's: a stack of ops that changes push onto, and constants hoisted at the 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from gpuopt.interfaces.effects import is_trivially_dead
-from gpuopt.ir.blocks import Block, Region
-from gpuopt.ir.interned import Attribute
+from gpuopt.ir.folding import fold, is_foldable, materialize_constant
+from gpuopt.ir.interned import Attribute, deeper
 from gpuopt.ir.locations import UNKNOWN
-from gpuopt.ir.operation import Op
-from gpuopt.ir.rewriter import Rewriter
-from gpuopt.ir.rules import Decline, Rule, Rules, fold, is_foldable, materialize_constant
+from gpuopt.ir.operation import Block, Op, Region, Value
+from gpuopt.ir.rewriter import Listener, Rewriter
+from gpuopt.ir.rules import Decline, Rule, Rules, blame
 from gpuopt.ir.traits import CONSTANT, ISOLATED, UNREGISTERED
-from gpuopt.ir.values import Value
 from gpuopt.rewrite.regions import erase_unreachable_blocks, simplify_regions
 
 RegionSimplification = Literal["disabled", "normal", "aggressive"]
@@ -33,11 +32,12 @@ def apply_greedily(
     max_rewrites: int = -1,
     folding: bool = True,
     merge_constants: bool = True,
+    listener: Listener | None = None,
 ) -> bool:
     """Rewrite all that is in `root`, and say whether it settled. A limit of -1 is none."""
     settled = True
     for region in root.regions:
-        driver = _Driver(region, patterns, folding)
+        driver = _Driver(region, patterns, folding, listener)
         for part in _independent_parts(region, top_down) if max_rewrites < 0 else [None]:
             rounds, changed = 0, True
             while changed and rounds != max_iterations and (part is None or part.parent is not None):
@@ -57,155 +57,162 @@ def apply_greedily(
 def _independent_parts(region: Region, top_down: bool) -> Sequence[Op | None]:
     """The functions of a module, so that one that has settled is not gone over again; or None for all the region."""
     ops = region.entry.ops if region.has_one_block else []
-    if not ops or any([op.results or op.operands or (op.regions and not op.traits & ISOLATED) for op in ops]):
-        return [None]
-    return ops if top_down else ops[::-1]
+    for op in ops:
+        if op.results or op.operands or (op.regions and not op.trait_bits & ISOLATED):
+            return [None]
+    return (ops if top_down else ops[::-1]) or [None]
 
 
 class _Driver(Rewriter):
-    def __init__(self, scope: Region, patterns: Rules, folding: bool) -> None:
-        super().__init__()
+    def __init__(self, scope: Region, patterns: Rules, folding: bool, listener: Listener | None) -> None:
+        Rewriter.__init__(self, UNKNOWN, listener)
         self.scope = scope
         self.patterns = patterns
         self.folding = folding
         self.worklist: dict[Op, None] = {}  # a stack without repeats
         self.plans: dict[type[Op], tuple[bool, tuple[Rule, ...]]] = {}  # can it fold; its patterns
+        self.needed: set[Op] = set()  # for `is_trivially_dead`
+        # The state of a round.
+        self.top_down = self.merge_constants = False
         self.constants: dict[tuple[object, ...], Op] = {}
         self.hoisted: set[Op] = set()
+        self.branching: list[Region] = []
 
     # Following changes.
 
     def push(self, op: Op) -> None:
         """An op is revisited together with the ops around it, which go first."""
-        chain = [op]
-        block = op.parent
-        while block is not None and (region := block.parent) is not None:
-            if region is self.scope:
-                worklist = self.worklist
-                for each in chain:
-                    worklist[each] = None  # which keeps its place, if it has one
-                return
-            if region.parent is None:
-                return
-            chain.append(region.parent)
-            block = region.parent.parent
+        outermost: Op | None = op
+        while outermost is not None and (outermost.parent is None or outermost.parent.parent is not self.scope):
+            outermost = outermost.owner_op()
+        if outermost is None:
+            return
+        self.worklist[op] = None  # which keeps its place, if it has one
+        while op is not outermost:
+            op = op.owner_op()
+            self.worklist[op] = None
 
     def _push_inserted(self) -> None:
+        """Each change ends here."""
         for op in self.inserted:
             self.push(op)
-        self.inserted.clear()
+        del self.inserted[:]
+        if self.needed:
+            self.needed = set()
 
     def changed(self, op: Op) -> None:
-        if self.inserted:
-            self._push_inserted()
+        self._push_inserted()
         self.push(op)
+        if self.listener is not None:
+            self.listener.changed(op)
 
     def erase(self, op: Op) -> None:
-        if self.inserted:
-            self._push_inserted()
-        if op.regions:
-            for block in reversed([block for region in op.regions for block in region.blocks]):
-                for inner in reversed(block.ops):
-                    self.erase(inner)
-        # An operand may now be dead, or have the single user that some patterns look for.
-        for value in op.operands:
-            if value.op is not None and _has_one_other_user_at_most(value, op):
-                self.push(value.op)
-        self.worklist.pop(op, None)
-        super().erase(op)
+        self._push_inserted()
+        for each in op.walk()[::-1] if op.regions else [op]:
+            # An operand may now be dead, or have the single user that some patterns look for.
+            for value in each.operands:
+                if value.op is not None and _has_one_other_user_at_most(value, each):
+                    self.push(value.op)
+            self.worklist.pop(each, None)
+            self.discard(each)
 
     # One round.
 
     def fill(self, part: Op | None, top_down: bool, merge_constants: bool) -> list[Region]:
         """Put every op of `part`, or of the scope, on the worklist. Returns the regions that have several blocks."""
-        self.worklist.clear()
-        self.constants.clear()
-        self.hoisted.clear()
-        worklist, hoists = self.worklist, CONSTANT if merge_constants else 0
-        branching: list[Region] = []
-
-        def visit(region: Region, home: Block) -> None:
-            if region.first is not region.last:
-                branching.append(region)
-            owner_is_listed = False
-            block = region.first
-            while block is not None:
-                op = block.first
-                while op is not None:
-                    following = op.next
-                    if op.traits & hoists:
-                        if self._hoist(op, home):
-                            if owner_is_listed:
-                                worklist[op] = None
-                            else:
-                                self.push(op)
-                    else:
-                        if top_down:
-                            worklist[op] = None
-                        if op.regions:
-                            for inner in op.regions:
-                                if inner.first is not None:
-                                    visit(inner, inner.first if op.traits & (ISOLATED | UNREGISTERED) else home)
-                        if owner_is_listed:
-                            worklist[op] = None
-                        else:
-                            # Even going bottom-up, an op goes on the stack right after the first op in it.
-                            self.push(op)
-                            owner_is_listed = True
-                    op = following
-                block = block.next
-
+        self.top_down, self.merge_constants = top_down, merge_constants
+        self.worklist, self.constants, self.hoisted, self.branching = {}, {}, set(), []
         if part is not None:
             if top_down:
-                worklist[part] = None
+                self.worklist[part] = None
             for region in part.regions:
-                if region.first is not None:
-                    visit(region, region.first)
-            worklist.setdefault(part)
-        elif self.scope.first is not None:
-            visit(self.scope, self.scope.first)
+                self._visit(region, region.first, 0)
+            self.worklist.setdefault(part)
+        else:
+            self._visit(self.scope, self.scope.first, 0)
         if top_down:
-            self.worklist = dict.fromkeys(reversed(worklist))
-        return branching
+            self.worklist = dict.fromkeys(reversed(self.worklist))
+        return self.branching
 
-    def _hoist(self, op: Op, home: Block) -> bool:
+    def _visit(self, region: Region, home: Block | None, depth: int) -> None:
+        """`home` is where constants go."""
+        if region.first is not region.last:
+            self.branching.append(region)
+        owner_is_listed = False
+        block = region.first
+        while block is not None:
+            op = block.first
+            while op is not None:
+                following = op.next
+                is_hoisted = self.merge_constants and op.trait_bits & CONSTANT != 0
+                if is_hoisted and not self._hoist(op, home):
+                    op = following
+                    continue
+                if self.top_down and not is_hoisted:
+                    self.worklist[op] = None
+                for inner in op.regions:
+                    self._visit(
+                        inner, inner.first if op.trait_bits & (ISOLATED | UNREGISTERED) else home, deeper(depth)
+                    )
+                if owner_is_listed:
+                    self.worklist[op] = None
+                else:
+                    # Even going bottom-up, an op goes on the stack right after the first op in it.
+                    self._push_with_owners(op)
+                    owner_is_listed = not is_hoisted
+                op = following
+            block = block.next
+
+    def _push_with_owners(self, op: Op) -> None:
+        """Like `push`, while the worklist is filled: then an op is listed only with all the ops around it."""
+        self.worklist[op] = None
+        owner = op.owner_op()
+        while owner is not None and owner is not self.scope.parent and owner not in self.worklist:
+            self.worklist[owner] = None
+            owner = owner.owner_op()
+
+    def _hoist(self, op: Op, home: Any) -> bool:
         """Move a constant to the top of `home`, or merge it with its twin there. Says if it lives."""
         twin = self.constants.setdefault((home, op.dialect, op.constant(), op.results[0].type), op)
         if twin is not op:
             self.replace_uses(op.results[0], twin.results[0])  # which lists its users ahead of their turn
-            op.erase()
+            self.discard(op)
             twin.loc = UNKNOWN
             return False
-        if op.parent is not home or ((previous := op.prev) is not None and previous not in self.hoisted):
-            op.detach()
+        if op.parent is not home or (op.prev is not None and op.prev not in self.hoisted):
             home.insert(op, home.first)
             op.loc = UNKNOWN
+            if self.listener is not None:
+                self.listener.changed(op)
         self.hoisted.add(op)
         return True
 
     def drain(self, max_rewrites: int) -> bool:
-        worklist, plans = self.worklist, self.plans
         changed, rewrites = False, 0
-        while worklist and rewrites != max_rewrites:
-            op = worklist.popitem()[0]
+        while self.worklist and rewrites != max_rewrites:
+            op = self.worklist.popitem()[0]
             if op.parent is None:
                 continue
-            if not ((results := op.results) and results[0].uses) and is_trivially_dead(op):
+            if is_trivially_dead(op, self.needed):
                 self.erase(op)
                 changed = True
                 continue
-            can_fold, patterns = plans.get(type(op)) or self._plan(type(op))
-            if can_fold and (folded := fold(op)) is not None and self._use_fold(op, folded):
-                changed = True
-            elif patterns and self._apply(op, patterns):
-                changed = True
-                rewrites += 1
+            can_fold, patterns = self.plans.get(type(op)) or self._plan(type(op))
+            try:
+                if can_fold and (folded := fold(op)) is not None and self._use_fold(op, folded):
+                    changed = True
+                elif patterns and self._apply(op, patterns):
+                    changed = True
+                    rewrites += 1
+            except Exception as error:
+                blame(error, op)
+                raise
         return changed
 
     def sweep(self, part: Op | None) -> None:
         """Erase the ops whose last users were changed in place, before they can affect the next round's hoisting."""
-        for op in reversed(part.walk() if part else list(self.scope.walk())):
-            if (results := op.results) and not results[0].uses and op.parent is not None and is_trivially_dead(op):
+        for op in reversed(self.scope.walk() if part is None else part.walk()):
+            if op.results and op.parent is not None and is_trivially_dead(op, self.needed):
                 self.erase(op)
 
     def _plan(self, kind: type[Op]) -> tuple[bool, tuple[Rule, ...]]:
@@ -223,7 +230,7 @@ class _Driver(Rewriter):
 
     def _apply(self, op: Op, patterns: tuple[Rule, ...]) -> bool:
         for pattern in patterns:
-            self.move_before(op).loc = op.loc
+            self.block, self.before, self.loc = op.parent, op, op.loc
             try:
                 outcome = pattern(op, self)
             except Decline:
@@ -253,9 +260,11 @@ def values_of_fold(op: Op, folded: Iterable[Value | Attribute], insert: Callable
 
 def _has_one_other_user_at_most(value: Value, op: Op) -> bool:
     other = None
-    for user in value.uses:
-        if user is not op and user is not other:
+    use = value.newest_use
+    while use is not None:
+        if use.op is not op and use.op is not other:
             if other is not None:
                 return False
-            other = user
+            other = use.op
+        use = use.older
     return True

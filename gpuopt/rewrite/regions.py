@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from gpuopt.interfaces.effects import is_dead_if_unused, is_trivially_dead
-from gpuopt.ir.blocks import Block, Region
-from gpuopt.ir.operation import Op
+from gpuopt.ir.operation import Block, Op, Region, Value
 from gpuopt.ir.rewriter import Rewriter
-from gpuopt.ir.values import Value
 from gpuopt.ir.verify.dominance import reverse_postorder
 
 
@@ -40,9 +38,9 @@ def erase_unreachable_blocks(region: Region, rw: Rewriter) -> bool:
     return bool(dead)
 
 
-def _edges(block: Block) -> Iterator[tuple[Op, int]]:
+def _edges(block: Block) -> list[tuple[Op, int]]:
     """Each branch to `block`, and which of its successors the block is."""
-    return ((op, i) for op in block.users for i, target in enumerate(op.successors) if target is block)
+    return [(use.op, use.index) for use in reversed(block.uses)]
 
 
 def _passed(op: Op, index: int) -> list[Value]:
@@ -55,7 +53,7 @@ def _is_editable(block: Block) -> bool:
 
 def _remove_arguments(block: Block, dead: set[Value]) -> None:
     keep = [arg not in dead for arg in block.args]
-    for op, index in list(_edges(block)):
+    for op, index in _edges(block):
         op.set_successor_operands(index, [v for v, kept in zip(_passed(op, index), keep, strict=True) if kept])
     block.args = [arg for arg in block.args if arg not in dead]
 
@@ -95,7 +93,7 @@ def _reach_if_dead(start: Value, open_blocks: set[Block], alive: set[Value]) -> 
     pending = [start]
     while pending:
         value = pending.pop()
-        for user in value.uses:
+        for user in value.users:
             fed = _fed_by(value, user, open_blocks)
             if fed is None or not alive.isdisjoint(fed):
                 step: Value | None = value
@@ -133,7 +131,7 @@ def _outline(block: Block) -> tuple[tuple[object, ...], list[tuple[Op, int]]] | 
         outside += [(op, position) for position, value in enumerate(op.operands) if value not in local]
         for value in op.results:
             local[value] = len(local)
-    if any(user.parent is not block for value in local for user in value.uses):
+    if any(user.parent is not block for value in local for user in value.users):
         return None
     return tuple(shape), outside
 
@@ -168,7 +166,7 @@ def _merge(group: list[tuple[Block, list[tuple[Op, int]]]], rw: Rewriter) -> boo
         if column in args:
             op.set_operand(position, args[column])
     for number, block in enumerate(blocks if varying else ()):
-        for op, index in list(_edges(block)):
+        for op, index in _edges(block):
             op.set_successor_operands(index, _passed(op, index) + [column[number] for column in varying])
     for block in blocks[1:]:
         block.replace_uses(leader)
@@ -179,7 +177,7 @@ def _merge(group: list[tuple[Block, list[tuple[Op, int]]]], rw: Rewriter) -> boo
 def _drop_arguments_that_never_vary(region: Region, rw: Rewriter) -> bool:
     changed = False
     for block in region.blocks:
-        if block.args and block.uses and _is_editable(block):
+        if block.args and block.is_used and _is_editable(block):
             columns = zip(*[_passed(op, index) for op, index in _edges(block)], strict=True)
             fixed = {arg: col[0] for arg, col in zip(block.args, columns, strict=True) if len(set(col)) == 1}
             for arg, value in fixed.items():

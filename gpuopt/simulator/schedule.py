@@ -52,7 +52,7 @@ def _is_used_elsewhere(value: Value, region: Region) -> bool:
             block = block.parent_op.parent if block.parent_op else None
         return block
 
-    return any(block_in_region(user.parent) is not value.block for user in value.uses)
+    return any(block_in_region(user.parent) is not value.block for user in value.users)
 
 
 class Schedule:

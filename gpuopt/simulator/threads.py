@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 
 from gpuopt.ir import TERMINATOR, UNKNOWN, Block, FunctionType, MemRefType, Op, Region, Type, UnrankedMemRefType, Value
-from gpuopt.ir.interned import DialectType
+from gpuopt.ir.declare.attributes import DialectType
 from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.machine import Machine
 from gpuopt.simulator.schedule import Loop, Schedule

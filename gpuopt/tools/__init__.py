@@ -1,1 +1,1 @@
-"""The other commands, and what all commands share: flags, files and messages."""
+"""The commands other than `gpuopt` itself."""

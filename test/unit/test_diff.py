@@ -4,8 +4,7 @@ import json
 
 import pytest
 import random_ir
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import gpuopt
 from gpuopt.driver.comparison import compare

@@ -11,7 +11,7 @@ from lark import Token
 import gpuopt
 from gpuopt.ir.locations import Source
 from gpuopt.parser import Reader, parse_attribute, tables
-from gpuopt.parser.driver import ACTIONS
+from gpuopt.parser.machine import ACTIONS
 from gpuopt.parser.table_builder import stock_parser
 
 

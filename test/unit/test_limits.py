@@ -4,7 +4,7 @@ import pytest
 
 import gpuopt
 from gpuopt.ir import CompileError
-from gpuopt.parser.driver import MAX_NESTING
+from gpuopt.parser.machine import MAX_NESTING
 
 NESTED = {
     "regions": lambda depth: '"user.op"() ({\n' * depth + '"user.end"() : () -> ()' + "}) : () -> ()\n" * depth,

@@ -5,8 +5,7 @@ import struct
 
 import pytest
 import random_ir
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import gpuopt
 from gpuopt.ir import CompileError

@@ -5,35 +5,32 @@
 
 from typing import TYPE_CHECKING
 
-from gpuopt.dialects.affine.control import For, If, Yield
-from gpuopt.dialects.affine.indices import Apply, Max, Min, MinMax
-from gpuopt.dialects.affine.memory import Access, Load, Store, VectorLoad, VectorStore
-from gpuopt.ir.registry import on_demand
+from gpuopt.ir import Dialect
+
+DIALECT = Dialect(
+    "affine",
+    __name__,
+    ops=["ops.control", "ops.indices", "ops.memory", "ops.parallel", "ops.linearization", "ops.dma"],
+    folds=["folds"],
+    patterns=["patterns"],
+    materialize="folds.materialize",
+)
 
 if TYPE_CHECKING:
-    from gpuopt.dialects.affine.dma import DmaStart, DmaWait, Prefetch
-    from gpuopt.dialects.affine.linearization import DelinearizeIndex, LinearizeIndex
-    from gpuopt.dialects.affine.parallel import Parallel
+    from gpuopt.dialects.affine.ops.control import For as For, If as If, Yield as Yield
+    from gpuopt.dialects.affine.ops.dma import DmaWait as DmaWait, Prefetch as Prefetch
+    from gpuopt.dialects.affine.ops.indices import Apply as Apply, Min as Min, MinMax as MinMax
+    from gpuopt.dialects.affine.ops.linearization import (
+        DelinearizeIndex as DelinearizeIndex,
+        LinearizeIndex as LinearizeIndex,
+    )
+    from gpuopt.dialects.affine.ops.memory import (
+        Access as Access,
+        Load as Load,
+        Store as Store,
+        VectorLoad as VectorLoad,
+        VectorStore as VectorStore,
+    )
+    from gpuopt.dialects.affine.ops.parallel import Parallel as Parallel
 else:
-    __getattr__ = on_demand(__name__, "parallel", "linearization", "dma")
-
-__all__ = [
-    "Access",
-    "Apply",
-    "DelinearizeIndex",
-    "DmaStart",
-    "DmaWait",
-    "For",
-    "If",
-    "LinearizeIndex",
-    "Load",
-    "Max",
-    "Min",
-    "MinMax",
-    "Parallel",
-    "Prefetch",
-    "Store",
-    "VectorLoad",
-    "VectorStore",
-    "Yield",
-]
+    __getattr__ = DIALECT.member

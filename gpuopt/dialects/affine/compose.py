@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from gpuopt.dialects.affine.indices import Apply, MapOp
-from gpuopt.dialects.affine.linearization import DelinearizeIndex
 from gpuopt.dialects.affine.operands import is_dim, is_symbol
+from gpuopt.dialects.affine.ops.indices import Apply, MapOp
+from gpuopt.dialects.affine.ops.linearization import DelinearizeIndex
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import (
     AffineBinary,
@@ -25,7 +25,7 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.builtin.affine import AFFINE_OPERATORS
 from gpuopt.ir.builtin.flattening import simplify_map
-from gpuopt.ir.rules import fold
+from gpuopt.ir.folding import fold
 
 Applied = tuple[AffineMap, list[Value]]  # a map and its operands
 

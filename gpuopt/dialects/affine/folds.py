@@ -18,8 +18,8 @@ from gpuopt.dialects.affine import (
     Store,
 )
 from gpuopt.dialects.affine.compose import Applied, canonicalize, compose, evaluate
-from gpuopt.dialects.affine.control import Bound
-from gpuopt.dialects.affine.dma import Dma
+from gpuopt.dialects.affine.ops.control import Bound
+from gpuopt.dialects.affine.ops.dma import Dma
 from gpuopt.dialects.affine.ranges import drop_beaten_results
 from gpuopt.interfaces.flow import last_op
 from gpuopt.interfaces.views import mixed, split, with_constants
@@ -31,23 +31,24 @@ from gpuopt.ir import (
     AffineSymbol,
     Attribute,
     DenseAttr,
+    Folds,
     IntegerAttr,
     IntegerSet,
     MemRefType,
     Op,
     Type,
     Value,
-    constants,
-    folds,
     index,
 )
 from gpuopt.ir.builtin.elements import scalar_of
-from gpuopt.ir.rules import Folded, materialize_constant
+from gpuopt.ir.folding import materialize_constant
+from gpuopt.ir.rules import Folded
 from gpuopt.ir.symbols import lookup
 
+folds = Folds()
 
-@constants.of("affine")
-def affine_constant(value: Attribute, type: Type) -> Op | None:
+
+def materialize(value: Attribute, type: Type) -> Op | None:
     return ub.Poison(type) if value is ub.POISON else materialize_constant("arith", value, type)
 
 

@@ -7,13 +7,15 @@ from collections.abc import Sequence
 from gpuopt.dialects import arith
 from gpuopt.dialects.affine import Access, Apply, DelinearizeIndex, If, LinearizeIndex, MinMax
 from gpuopt.dialects.affine.compose import Applied, Inputs, canonicalize, compose
-from gpuopt.dialects.affine.indices import MapOp
+from gpuopt.dialects.affine.ops.indices import MapOp
 from gpuopt.dialects.affine.ranges import simplify_in_loops
 from gpuopt.interfaces.flow import inline_body
 from gpuopt.interfaces.views import Index, known
-from gpuopt.ir import DYNAMIC, AffineConstant, AffineExpr, AffineMap, Op, Replacement, Rewriter, Value, canonical
+from gpuopt.ir import DYNAMIC, AffineConstant, AffineExpr, AffineMap, Op, Replacement, Rewriter, Rules, Value
 from gpuopt.ir.builtin.flattening import ONE, ZERO, is_pure, linear_form
 from gpuopt.ir.verify.dominance import Dominance
+
+patterns = Rules()
 
 
 def _simpler(map: AffineMap, values: list[Value]) -> Applied | None:
@@ -22,7 +24,7 @@ def _simpler(map: AffineMap, values: list[Value]) -> Applied | None:
     return None if new_map is map and new_values == values else (new_map, new_values)
 
 
-@canonical.on(Access)
+@patterns.on(Access)
 def simplify_subscripts(op: Access, rw: Rewriter) -> Op | None:
     _, map, values = op.parts
     found = _simpler(map, values)
@@ -32,18 +34,18 @@ def simplify_subscripts(op: Access, rw: Rewriter) -> Op | None:
     return op.create(op.operands[: op.is_store + 1] + found[1], op.result_types, attrs | {"map": found[0]})
 
 
-@canonical.on(MinMax)
+@patterns.on(MinMax)
 def apply_only_result(op: MinMax, rw: Rewriter) -> Op | None:
     return Apply(op.map, op.operands) if len(op.map.results) == 1 else None
 
 
-@canonical.on(MinMax)
+@patterns.on(MinMax)
 def drop_repeated_results(op: MinMax, rw: Rewriter) -> Op | None:
     map = op.map.with_results(dict.fromkeys(op.map.results))
     return None if map is op.map else type(op)(map, op.operands)
 
 
-@canonical.on(MinMax)
+@patterns.on(MinMax)
 def merge_nested_extremes(op: MinMax, rw: Rewriter) -> Op | None:
     pairs = zip(op.map.inputs, op.operands, strict=True)
     nested = {each: value.op for each, value in pairs if isinstance(value.op, type(op))}
@@ -55,13 +57,13 @@ def merge_nested_extremes(op: MinMax, rw: Rewriter) -> Op | None:
     return type(op)(*inputs.applied(results))
 
 
-@canonical.on(MapOp)
+@patterns.on(MapOp)
 def simplify_map_and_operands(op: MapOp, rw: Rewriter) -> Op | None:
     found = _simpler(op.map, op.operands)
     return found and type(op)(*found)
 
 
-@canonical.on(MinMax)
+@patterns.on(MinMax)
 def sort_results(op: MinMax, rw: Rewriter) -> Op | None:
     """Order linear results by their factors, so that equal ops look alike."""
     terms, rows = (*op.map.inputs, ONE), []
@@ -75,7 +77,7 @@ def sort_results(op: MinMax, rw: Rewriter) -> Op | None:
     return type(op)(op.map.with_results(results), op.operands)
 
 
-@canonical.on(If)
+@patterns.on(If)
 def remove_dead_else(op: If, rw: Rewriter) -> bool:
     block = op.else_region.first
     if op.results or block is None or block.first is not block.last:
@@ -85,7 +87,7 @@ def remove_dead_else(op: If, rw: Rewriter) -> bool:
     return True
 
 
-@canonical.on(If)
+@patterns.on(If)
 def take_certain_branch(op: If, rw: Rewriter) -> Replacement | None:
     """The set is `0 == 0` or `1 == 0`."""
     condition = op.condition
@@ -106,7 +108,7 @@ def _leading_digits(rw: Rewriter, op: DelinearizeIndex, source: LinearizeIndex, 
     return list(rw.insert(DelinearizeIndex.build(linear, op.basis[:-ours])).results)
 
 
-@canonical.on(DelinearizeIndex)
+@patterns.on(DelinearizeIndex)
 def reuse_last_digits(op: DelinearizeIndex, rw: Rewriter) -> Replacement | None:
     """Where the basis ends like that of the index's linearization, the digits are that one's."""
     source, count = _disjoint_source(op), 0
@@ -121,7 +123,7 @@ def reuse_last_digits(op: DelinearizeIndex, rw: Rewriter) -> Replacement | None:
     return [*_leading_digits(rw, op, source, count, count), *source.multi_index[-count:]]
 
 
-@canonical.on(DelinearizeIndex)
+@patterns.on(DelinearizeIndex)
 def drop_unit_sizes(op: DelinearizeIndex, rw: Rewriter) -> Replacement | None:
     units = [size is not None and known(size) == 1 for size in op.basis]
     if not any(units):
@@ -132,7 +134,7 @@ def drop_unit_sizes(op: DelinearizeIndex, rw: Rewriter) -> Replacement | None:
     return [zero if is_unit else next(digits) for is_unit in units]
 
 
-@canonical.on(DelinearizeIndex)
+@patterns.on(DelinearizeIndex)
 def split_last_digit(op: DelinearizeIndex, rw: Rewriter) -> Replacement | None:
     """The last digit of the index's linearization holds several of these digits."""
     source, product = _disjoint_source(op), 1
@@ -176,7 +178,7 @@ def _run_length(op: LinearizeIndex, start: int, source: DelinearizeIndex) -> int
     return length
 
 
-@canonical.on(LinearizeIndex)
+@patterns.on(LinearizeIndex)
 def rejoin_digits(op: LinearizeIndex, rw: Rewriter) -> bool:
     """Digits that were split only to be joined again become one."""
     digits: list[Value] = []
@@ -208,14 +210,14 @@ def rejoin_digits(op: LinearizeIndex, rw: Rewriter) -> bool:
     return bool(resplit)
 
 
-@canonical.on(LinearizeIndex)
+@patterns.on(LinearizeIndex)
 def drop_leading_zero(op: LinearizeIndex, rw: Rewriter) -> Replacement | None:
     if not op.multi_index or op.multi_index[0].const != 0:
         return None
     return LinearizeIndex.build(op.multi_index[1:], op.basis[1:], op.disjoint)
 
 
-@canonical.on(LinearizeIndex)
+@patterns.on(LinearizeIndex)
 def drop_unit_digits(op: LinearizeIndex, rw: Rewriter) -> Replacement | None:
     """A digit of size one is zero, if it is known to be in range."""
     pairs = zip(op.multi_index, op.basis, strict=True)

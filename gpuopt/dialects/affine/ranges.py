@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from gpuopt.dialects.affine.control import For
 from gpuopt.dialects.affine.operands import loop_of
+from gpuopt.dialects.affine.ops.control import For
 from gpuopt.ir import AffineBinary, AffineConstant, AffineDim, AffineExpr, AffineMap, Value
 from gpuopt.ir.builtin.affine import AFFINE_OPERATORS
 from gpuopt.ir.builtin.flattening import ONE, ZERO, linear_form

@@ -28,14 +28,13 @@ from gpuopt.ir import (
     ElementsAttr,
     FloatAttr,
     FloatType,
+    Folds,
     IntegerAttr,
     IntegerType,
     Op,
     Type,
     Value,
-    constants,
     element_of,
-    folds,
     i1,
     type_of,
 )
@@ -43,8 +42,9 @@ from gpuopt.ir.builtin.elements import Scalar
 from gpuopt.ir.rules import Folded
 from gpuopt.semantics import ieee
 
+folds = Folds()
 
-@constants.of("arith", "math")
+
 def materialize(value: Attribute, type: Type) -> Op | None:
     """An `arith.constant` or a `ub.poison`, if one can hold `value`."""
     if value is POISON:

@@ -15,13 +15,15 @@ from gpuopt.ir import (
     Op,
     Replacement,
     Rewriter,
+    Rules,
     Value,
-    canonical,
     element_of,
     i1,
     to_signed,
 )
 from gpuopt.semantics import ieee
+
+patterns = Rules()
 
 
 def _fits_signed(number: int, x: Value) -> bool:
@@ -39,7 +41,7 @@ def _signed_terms(op: Op | None) -> tuple[int, Value, int, IntegerAttr] | None:
     return None
 
 
-@canonical.on(AddI, SubI)
+@patterns.on(AddI, SubI)
 def gather_added_constants(op: arith.WrappingBinary, rw: Rewriter) -> Op | None:
     """Two sums or differences, each with a constant, become one. It keeps the flags that still hold."""
     outer = _signed_terms(op)
@@ -66,7 +68,7 @@ def gather_added_constants(op: arith.WrappingBinary, rw: Rewriter) -> Op | None:
     return (SubI if subtracts else AddI)(x, number, overflow_flags=flags)
 
 
-@canonical.on(AddI)
+@patterns.on(AddI)
 def add_negation(op: AddI, rw: Rewriter) -> Op | None:
     """x + y * -1 -> x - y"""
     for x, product in ((op.lhs, op.rhs.op), (op.rhs, op.lhs.op)):
@@ -75,7 +77,7 @@ def add_negation(op: AddI, rw: Rewriter) -> Op | None:
     return None
 
 
-@canonical.on(SubI)
+@patterns.on(SubI)
 def subtract_minuend(op: SubI, rw: Rewriter) -> Op | None:
     """(a - b) - a -> 0 - b"""
     inner = op.lhs.op
@@ -84,7 +86,7 @@ def subtract_minuend(op: SubI, rw: Rewriter) -> Op | None:
     return None
 
 
-@canonical.on(MulI)
+@patterns.on(MulI)
 def gather_factors(op: MulI, rw: Rewriter) -> Op | None:
     inner = op.lhs.op
     if isinstance(inner, MulI) and op.rhs.const is not None and inner.rhs.const is not None:
@@ -94,15 +96,15 @@ def gather_factors(op: MulI, rw: Rewriter) -> Op | None:
     return None
 
 
-@canonical.on(arith.AddUIExtended, arith.MulExtended)
+@patterns.on(arith.AddUIExtended, arith.MulExtended)
 def drop_unused_high_part(op: Op, rw: Rewriter) -> Replacement | None:
-    if op.results[1].uses:
+    if op.results[1].is_used:
         return None
     lhs, rhs = op.operands
     return rw((AddI if isinstance(op, arith.AddUIExtended) else MulI)(lhs, rhs)), lhs
 
 
-@canonical.on(arith.MulSIExtended)
+@patterns.on(arith.MulSIExtended)
 def multiply_wide_by_one(op: arith.MulSIExtended, rw: Rewriter) -> Replacement | None:
     """The high half is the sign."""
     x = op.lhs
@@ -111,7 +113,7 @@ def multiply_wide_by_one(op: arith.MulSIExtended, rw: Rewriter) -> Replacement |
     return x, rw(arith.ExtSI(rw(CmpI("slt", x, rw(constant(0, x.type)))), x.type))
 
 
-@canonical.on(Select)
+@patterns.on(Select)
 def select_again(op: Select, rw: Rewriter) -> Op | None:
     condition, yes, no = op.operands
     if isinstance(no.op, Select) and no.op.condition is condition:
@@ -121,13 +123,13 @@ def select_again(op: Select, rw: Rewriter) -> Op | None:
     return None
 
 
-@canonical.on(Select)
+@patterns.on(Select)
 def select_on_negation(op: Select, rw: Rewriter) -> Op | None:
     test = op.condition.op
     return Select(test.lhs, op.false_value, op.true_value) if isinstance(test, XOrI) and test.rhs.const == 1 else None
 
 
-@canonical.on(Select)
+@patterns.on(Select)
 def select_zero_or_one(op: Select, rw: Rewriter) -> Replacement | None:
     condition, yes, no = op.operands
     type = yes.type
@@ -141,7 +143,7 @@ def select_zero_or_one(op: Select, rw: Rewriter) -> Replacement | None:
 _NEGATED = {"eq": "ne", "ne": "eq", "lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
 
 
-@canonical.on(XOrI)
+@patterns.on(XOrI)
 def negate_comparison(op: XOrI, rw: Rewriter) -> Op | None:
     test = op.lhs.op
     if isinstance(test, CmpI) and op.rhs.const == 1:
@@ -156,7 +158,7 @@ def _extended_alike(op: Op) -> tuple[type[arith.IntExtension], Value, Value] | N
     return None
 
 
-@canonical.on(arith.AndI, arith.OrI, XOrI)
+@patterns.on(arith.AndI, arith.OrI, XOrI)
 def combine_bits_before_extending(op: arith.IntBinary, rw: Rewriter) -> Op | None:
     if found := _extended_alike(op):
         extend, lhs, rhs = found
@@ -164,13 +166,13 @@ def combine_bits_before_extending(op: arith.IntBinary, rw: Rewriter) -> Op | Non
     return None
 
 
-@canonical.on(CmpI)
+@patterns.on(CmpI)
 def compare_before_extending(op: CmpI, rw: Rewriter) -> Op | None:
     found = _extended_alike(op)
     return CmpI(op.predicate, found[1], found[2]) if found and op.predicate in ("eq", "ne") else None
 
 
-@canonical.on(arith.IndexConversion)
+@patterns.on(arith.IndexConversion)
 def cast_index_back(op: arith.IndexConversion, rw: Rewriter) -> Value | None:
     inner = op.input.op
     if isinstance(inner, type(op)) and inner.input.type is op.out.type:
@@ -186,19 +188,19 @@ _SUBSUMED: dict[type[Op], type[arith.Cast]] = {
 }
 
 
-@canonical.on(*_SUBSUMED)
+@patterns.on(*_SUBSUMED)
 def cast_directly(op: arith.Cast, rw: Rewriter) -> Op | None:
     inner = op.input.op
     return type(op)(inner.input, op.out.type) if isinstance(inner, _SUBSUMED[type(op)]) else None
 
 
-@canonical.on(arith.ExtSI)
+@patterns.on(arith.ExtSI)
 def extend_zero_extension(op: arith.ExtSI, rw: Rewriter) -> Op | None:
     inner = op.input.op
     return arith.ExtUI(inner.input, op.out.type) if isinstance(inner, arith.ExtUI) else None
 
 
-@canonical.on(arith.TruncI)
+@patterns.on(arith.TruncI)
 def extend_less(op: arith.TruncI, rw: Rewriter) -> Op | None:
     inner = op.input.op
     if isinstance(inner, arith.IntExtension) and element_width(inner.input.type) < element_width(op.out.type):
@@ -206,7 +208,7 @@ def extend_less(op: arith.TruncI, rw: Rewriter) -> Op | None:
     return None
 
 
-@canonical.on(arith.TruncI)
+@patterns.on(arith.TruncI)
 def truncate_shifted_sign(op: arith.TruncI, rw: Rewriter) -> Op | None:
     """The bits that are shifted in are the ones cut off, so they may as well be zeros."""
     shift, cut = op.input.op, element_width(op.input.type) - element_width(op.out.type)
@@ -223,7 +225,7 @@ def _holds_every_integer(cast: arith.IntToFloat) -> bool:
     return element_width(cast.input.type) - isinstance(cast, arith.SIToFP) <= type.format.precision
 
 
-@canonical.on(arith.TruncF)
+@patterns.on(arith.TruncF)
 def convert_integer_directly(op: arith.TruncF, rw: Rewriter) -> Op | None:
     """Only if the first conversion is exact: to round twice is not to round once."""
     inner = op.input.op
@@ -232,7 +234,7 @@ def convert_integer_directly(op: arith.TruncF, rw: Rewriter) -> Op | None:
     return None
 
 
-@canonical.on(arith.MulF, arith.DivF)
+@patterns.on(arith.MulF, arith.DivF)
 def cancel_negations(op: arith.FloatBinary, rw: Rewriter) -> Op | None:
     lhs, rhs = op.lhs.op, op.rhs.op
     if isinstance(lhs, arith.NegF) and isinstance(rhs, arith.NegF):
@@ -250,7 +252,7 @@ def _rounding_matters(x: Value, bits: int, limit: FloatAttr) -> bool:
     return 1 << format.precision <= abs(ieee.exact(limit)) < 2 << bits
 
 
-@canonical.on(arith.CmpF)
+@patterns.on(arith.CmpF)
 def compare_as_integers(op: arith.CmpF, rw: Rewriter) -> Op | None:
     """An integer that is converted only to be compared with a constant is compared as it is."""
     cast, limit, relation = op.lhs.op, op.rhs.const_attr, op.predicate[1:]

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.builtin import UnrealizedCast
-from gpuopt.ir import Value, folds
+from gpuopt.ir import Folds, Value
+
+folds = Folds()
 
 
 @folds.on(UnrealizedCast)

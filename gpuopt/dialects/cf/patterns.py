@@ -4,23 +4,25 @@ from __future__ import annotations
 
 from gpuopt.dialects import arith, ub
 from gpuopt.dialects.cf import Assert, Branch, CondBranch, Edge, Switch
-from gpuopt.ir import Block, Op, Replacement, Rewriter, Value, canonical, i1
+from gpuopt.ir import Block, Op, Replacement, Rewriter, Rules, Value, i1
+
+patterns = Rules()
 
 
-@canonical.on(Assert)
+@patterns.on(Assert)
 def drop_true_assertion(op: Assert, rw: Rewriter) -> Replacement | None:
     return () if op.arg.const == 1 else None
 
 
 def _only_branch_to(block: Block | None) -> Op | None:
-    return next(iter(block.uses)) if block is not None and len(block.uses) == 1 else None
+    return block.users[0] if block is not None and block.use_count == 1 else None
 
 
 def _shortcut(edge: Edge) -> Edge | None:
     """Where the edge leads in two steps, if its block does nothing but branch."""
     block, passed = edge
     branch = block.first
-    if not isinstance(branch, Branch) or any(user is not branch for arg in block.args for user in arg.uses):
+    if not isinstance(branch, Branch) or any(user is not branch for arg in block.args for user in arg.users):
         return None
     seen, step = {block}, block.last
     while isinstance(step, Branch):
@@ -32,10 +34,10 @@ def _shortcut(edge: Edge) -> Edge | None:
     return branch.dest, [given.get(value, value) for value in branch.operands]
 
 
-@canonical.on(Branch)
+@patterns.on(Branch)
 def merge_into_only_predecessor(op: Branch, rw: Rewriter) -> bool:
     block, dest, passed = op.parent, op.dest, list(op.operands)
-    if block is None or dest is block or len(dest.uses) != 1:
+    if block is None or dest is block or dest.use_count != 1:
         return False
     if any(value.op is None and value.block is dest for value in passed):
         return False
@@ -44,7 +46,7 @@ def merge_into_only_predecessor(op: Branch, rw: Rewriter) -> bool:
     return True
 
 
-@canonical.on(Branch)
+@patterns.on(Branch)
 def skip_forwarding_block(op: Branch, rw: Rewriter) -> Op | None:
     edge = _shortcut((op.dest, op.operands)) if op.dest is not op.parent else None
     return Branch(*edge) if edge else None
@@ -54,13 +56,13 @@ def _edges(op: CondBranch) -> tuple[Edge, Edge]:
     return (op.true_dest, op.true_dest_operands), (op.false_dest, op.false_dest_operands)
 
 
-@canonical.on(CondBranch)
+@patterns.on(CondBranch)
 def branch_on_constant(op: CondBranch, rw: Rewriter) -> Op | None:
     known = op.condition.const
     return None if known is None else Branch(*_edges(op)[not known])
 
 
-@canonical.on(CondBranch)
+@patterns.on(CondBranch)
 def skip_forwarding_arms(op: CondBranch, rw: Rewriter) -> Op | None:
     yes, no = _edges(op)
     new_yes, new_no = _shortcut(yes), _shortcut(no)
@@ -69,7 +71,7 @@ def skip_forwarding_arms(op: CondBranch, rw: Rewriter) -> Op | None:
     return CondBranch(op.condition, *(new_yes or yes), *(new_no or no), op.branch_weights)
 
 
-@canonical.on(CondBranch)
+@patterns.on(CondBranch)
 def select_arguments(op: CondBranch, rw: Rewriter) -> Op | None:
     """Both arms go to one block."""
     (dest, yes), (other, no) = _edges(op)
@@ -78,7 +80,7 @@ def select_arguments(op: CondBranch, rw: Rewriter) -> Op | None:
     return Branch(dest, [a if a is b else rw(arith.Select(op.condition, a, b)) for a, b in zip(yes, no, strict=True)])
 
 
-@canonical.on(CondBranch)
+@patterns.on(CondBranch)
 def branch_on_same_condition(op: CondBranch, rw: Rewriter) -> Op | None:
     earlier = _only_branch_to(op.parent)
     if isinstance(earlier, CondBranch) and earlier.condition is op.condition:
@@ -86,13 +88,13 @@ def branch_on_same_condition(op: CondBranch, rw: Rewriter) -> Op | None:
     return None
 
 
-@canonical.on(CondBranch)
+@patterns.on(CondBranch)
 def know_condition_in_arms(op: CondBranch, rw: Rewriter) -> bool:
     condition, changed = op.condition, False
     for truth, arm in zip((True, False), op.successors, strict=True):
         if (
-            len(arm.uses) == 1
-            and len(condition.uses) > 1
+            arm.use_count == 1
+            and condition.use_count > 1
             and (users := {u for u in arm.ops if condition in u.operands})
         ):
             rw.replace_uses(condition, rw(arith.constant(truth, i1)), users.__contains__)
@@ -100,7 +102,7 @@ def know_condition_in_arms(op: CondBranch, rw: Rewriter) -> bool:
     return changed
 
 
-@canonical.on(CondBranch)
+@patterns.on(CondBranch)
 def drop_unreachable_arm(op: CondBranch, rw: Rewriter) -> Op | None:
     yes, no = _edges(op)
     for (block, _), other in ((yes, no), (no, yes)):
@@ -109,7 +111,7 @@ def drop_unreachable_arm(op: CondBranch, rw: Rewriter) -> Op | None:
     return None
 
 
-@canonical.on(Switch)
+@patterns.on(Switch)
 def switch_without_cases(op: Switch, rw: Rewriter) -> Op | None:
     return None if op.case_destinations else Branch(*op.edges[0])
 
@@ -118,7 +120,7 @@ def _keeping(op: Switch, cases: list[tuple[int, Edge]]) -> Op | None:
     return Switch.of(op.flag, op.edges[0], cases) if len(cases) < len(op.case_destinations) else None
 
 
-@canonical.on(Switch)
+@patterns.on(Switch)
 def drop_cases_like_default(op: Switch, rw: Rewriter) -> Op | None:
     default = op.edges[0]
     return _keeping(op, [(value, edge) for value, edge in op.cases if edge != default])
@@ -128,12 +130,12 @@ def _branch_for(op: Switch, flag: int) -> Op:
     return Branch(*next((edge for value, edge in op.cases if value == flag), op.edges[0]))
 
 
-@canonical.on(Switch)
+@patterns.on(Switch)
 def switch_on_constant(op: Switch, rw: Rewriter) -> Op | None:
     return None if op.flag.const is None else _branch_for(op, op.flag.const)
 
 
-@canonical.on(Switch)
+@patterns.on(Switch)
 def skip_forwarding_cases(op: Switch, rw: Rewriter) -> Op | None:
     edges = op.edges
     shortcuts = [_shortcut(edge) for edge in edges]
@@ -143,7 +145,7 @@ def skip_forwarding_cases(op: Switch, rw: Rewriter) -> Op | None:
     return Switch.of(op.flag, default, [(value, edge) for (value, _), edge in zip(op.cases, others, strict=True)])
 
 
-@canonical.on(Switch)
+@patterns.on(Switch)
 def switch_on_same_flag(op: Switch, rw: Rewriter) -> Op | None:
     """After a case the flag is known; after the default, so is what it is not."""
     earlier = _only_branch_to(op.parent)

@@ -1,13 +1,28 @@
-"""Flang's fir dialect, as far as Flang emits it. Other ops pass through in generic form.
+"""Flang's fir dialect, as far as Flang emits it. Other ops pass through in generic form."""
 
-Only what passes build or match is named here; importing the modules declares the rest.
-"""
+from typing import TYPE_CHECKING
 
-from gpuopt.dialects.fir import boxes, control, selects, symbols, values  # noqa: F401
-from gpuopt.dialects.fir.memory import AddrOf, Alloca, Coordinate, Declare, Load, Store, Variable
-from gpuopt.dialects.fir.records import RecordType
-from gpuopt.dialects.fir.types import ReferenceType
+from gpuopt.ir import Dialect
 
-__all__ = ["AddrOf", "Alloca", "Coordinate", "Declare", "Load", "RecordType", "ReferenceType", "Store", "Variable"]
+DIALECT = Dialect(
+    "fir",
+    __name__,
+    ops=["ops.memory", "ops.values", "ops.symbols", "ops.boxes", "ops.control", "ops.selects"],
+    types=["types.simple", "types.records"],
+    attributes=["attributes"],
+    partial=True,
+)
 
-PARTIAL = True
+if TYPE_CHECKING:
+    from gpuopt.dialects.fir.ops.memory import (
+        AddrOf as AddrOf,
+        Alloca as Alloca,
+        Coordinate as Coordinate,
+        Load as Load,
+        Store as Store,
+        Variable as Variable,
+    )
+    from gpuopt.dialects.fir.types.records import RecordType as RecordType
+    from gpuopt.dialects.fir.types.simple import ReferenceType as ReferenceType
+else:
+    __getattr__ = DIALECT.member

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects.fir import types
-from gpuopt.dialects.fir.records import RecordType
-from gpuopt.dialects.fir.types import ADDRESSES, DESCRIPTORS
+from gpuopt.dialects.fir.types import simple as types
+from gpuopt.dialects.fir.types.records import RecordType
+from gpuopt.dialects.fir.types.simple import ADDRESSES, DESCRIPTORS
 from gpuopt.ir import ComplexType, FunctionType, IndexType, IntegerType, TupleType
 from gpuopt.ir.constraints import BOOL_LIKE, INT_LIKE, instance_of
 

@@ -1,152 +1,18 @@
 """The func dialect: functions, calls and returns."""
 
-from __future__ import annotations
+from typing import TYPE_CHECKING
 
-from collections.abc import Sequence
+from gpuopt.ir import Dialect
 
-from gpuopt.interfaces.functions import SIGNATURE_KEYS, Function, Signature
-from gpuopt.ir import (
-    CONSTANT,
-    PURE,
-    RETURN_LIKE,
-    TERMINATOR,
-    Attribute,
-    DictAttr,
-    FunctionType,
-    Op,
-    Parser,
-    Printer,
-    Region,
-    Result,
-    Results,
-    StringAttr,
-    Value,
-    operand,
-    operands,
-    prop,
-    result,
-    results,
-    symbol_text,
-)
-from gpuopt.ir.constraints import instance_of
-from gpuopt.ir.properties import DICTIONARIES, FLAG, FLAT_SYMBOL_REF, STRING
-from gpuopt.ir.symbols import lookup, visibility
+DIALECT = Dialect("func", __name__, ops=["ops"], patterns=["patterns"], materialize="folds.materialize")
 
-
-class Func(Function, name="func.func"):
-    sym_visibility: str | None = prop(STRING, optional=True)
-    no_inline: bool = prop(FLAG)
-    default_dialect = "func"
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        attrs: dict[str, Attribute | None] = {}
-        if p.token in ("public", "private", "nested"):
-            attrs["sym_visibility"] = StringAttr(p.advance())
-        attrs["sym_name"] = StringAttr(p.symbol_name())
-        signature = Signature(p)
-        start, given = p.pos, p.attr_dict(keyword=True)
-        for name in ("sym_visibility", "sym_name", "function_type"):
-            if name in given:
-                inferred = "is an inferred attribute and should not be specified in the explicit attribute dictionary"
-                raise p.error(f"'{name}' {inferred}", start)
-        attrs |= {"function_type": signature.type, **signature.attrs(), **given}
-        start, body = p.pos, Region()
-        if p.token == "{":
-            body = p.region(signature.named_arguments)
-            if body.is_empty:
-                raise p.error("expected non-empty function body", start)
-        return cls.create(attrs=attrs, regions=[body])
-
-    def print(self, p: Printer) -> None:
-        prefix = f" {self.sym_visibility} " if self.sym_visibility else " "
-        p.write(prefix + symbol_text(self.sym_name) + self.signature_text(p))
-        p.attr_dict(self, (*SIGNATURE_KEYS, "sym_visibility"), keyword=True)
-        if not self.is_declaration:
-            p.write(" ")
-            p.region(self.body, entry_args=False)
-
-    def verify(self) -> None:
-        if self.is_declaration and visibility(self) == "public":
-            raise self.error("symbol declaration cannot have public visibility")
-        super().verify()
-
-
-class Return(Op, name="func.return", traits=PURE | TERMINATOR | RETURN_LIKE):
-    values: Sequence[Value] = operands()
-    syntax = "attr-dict ($values^ `:` type($values))?"
-    parents = ("func.func",)
-
-    def verify_context(self) -> None:
-        function = self.parent_op
-        assert isinstance(function, Func)
-        wanted, name = function.function_type.results, function.sym_name
-        if len(self.operands) != len(wanted):
-            raise self.error(
-                f"has {len(self.operands)} operands, but enclosing function (@{name}) returns {len(wanted)}"
-            )
-        for position, (value, type) in enumerate(zip(self.operands, wanted, strict=True)):
-            if value.type is not type:
-                raise self.plain_error(
-                    f"type of return operand {position} ('{value.type}') doesn't match "
-                    f"function result type ('{type}') in function @{name}"
-                )
-
-
-class Call(Op, name="func.call"):
-    callee: str = prop(FLAT_SYMBOL_REF)
-    args: Sequence[Value] = operands()
-    outs: Results = results()
-    arg_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
-    res_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
-    no_inline: bool = prop(FLAG)
-    syntax = "$callee `(` $args `)` attr-dict `:` functional-type($args, $outs)"
-
-    def verify_symbols(self) -> None:
-        function = lookup(self, self.callee)
-        if not isinstance(function, Func):
-            raise self.error(f"'{self.callee}' does not reference a valid function")
-        inputs, outputs = function.function_type.inputs, function.function_type.results
-        if len(inputs) != len(self.operands):
-            raise self.error("incorrect number of operands for callee")
-        for position, (wanted, given) in enumerate(zip(inputs, self.operand_types, strict=True)):
-            if wanted is not given:
-                raise self.error(
-                    f"operand type mismatch: expected operand type '{wanted}', "
-                    f"but provided '{given}' for operand number {position}"
-                )
-        if len(outputs) != len(self.results):
-            raise self.error("incorrect number of results for callee")
-        for position, (wanted, given) in enumerate(zip(outputs, self.result_types, strict=True)):
-            if wanted is not given:
-                ours, theirs = (", ".join([f"'{t}'" for t in types]) for types in (self.result_types, outputs))
-                error = self.error(f"result type mismatch at index {position}")
-                raise error.note(self.loc, f"      op result types: {ours}").note(
-                    self.loc, f"function result types: {theirs}"
-                )
-
-
-class CallIndirect(Op, name="func.call_indirect"):
-    callee: Value = operand(instance_of(FunctionType, "function type").among(FunctionType))
-    args: Sequence[Value] = operands(
-        like="callee", via=lambda type: type.inputs, says="callee input types match argument types"
+if TYPE_CHECKING:
+    from gpuopt.dialects.func.ops import (
+        Call as Call,
+        CallIndirect as CallIndirect,
+        Constant as Constant,
+        Func as Func,
+        Return as Return,
     )
-    outs: Results = results(like="callee", via=lambda type: type.results, says="callee result types match result types")
-    arg_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
-    res_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
-    syntax = "$callee `(` $args `)` attr-dict `:` type($callee)"
-
-
-class Constant(Op, name="func.constant", traits=PURE | CONSTANT):
-    """A function as a value."""
-
-    value: str = prop(FLAT_SYMBOL_REF)
-    out: Result = result(hint="f")
-    syntax = "attr-dict $value `:` type($out)"
-
-    def verify_symbols(self) -> None:
-        function = lookup(self, self.value)
-        if not isinstance(function, Func):
-            raise self.error(f"reference to undefined function '{self.value}'")
-        if function.function_type is not self.out.type:
-            raise self.error("reference to function with mismatched type")
+else:
+    __getattr__ = DIALECT.member

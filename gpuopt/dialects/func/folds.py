@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from gpuopt.dialects.func import Constant
-from gpuopt.ir import Attribute, FunctionType, Op, SymbolRef, Type, constants
+from gpuopt.ir import Attribute, FunctionType, Op, SymbolRef, Type
 
 
-@constants.of("func")
-def function_constant(value: Attribute, type: Type) -> Op | None:
+def materialize(value: Attribute, type: Type) -> Op | None:
     return Constant(value.root, type) if isinstance(value, SymbolRef) and isinstance(type, FunctionType) else None

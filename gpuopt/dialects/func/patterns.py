@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from gpuopt.dialects.func import Call, CallIndirect, Constant
-from gpuopt.ir import Op, Rewriter, canonical
+from gpuopt.ir import Op, Rewriter, Rules
+
+patterns = Rules()
 
 
-@canonical.on(CallIndirect)
+@patterns.on(CallIndirect)
 def call_known_function_directly(op: CallIndirect, rw: Rewriter) -> Op | None:
     callee = op.callee.op
     return Call(callee.value, op.args, op.result_types) if isinstance(callee, Constant) else None

@@ -1,212 +1,132 @@
 """The gpu dialect: kernels, their launches, and the memory and threads that they use."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
-from gpuopt.dialects.gpu.attributes import (
-    ADDRESS_SPACE,
-    DIMENSION,
-    GLOBAL,
-    MAPPINGS,
-    PRIVATE,
-    WORKGROUP,
-    MappingMask,
-    ParallelLoopDimMapping,
-    SelectObject,
-    address_space_of,
-    is_target,
+from gpuopt.ir import Dialect
+
+DIALECT = Dialect(
+    "gpu",
+    __name__,
+    ops=[
+        "ops.launches",
+        "ops.indices",
+        "ops.kernels",
+        "ops.memory",
+        "ops.tokens",
+        "ops.collectives",
+        "ops.binaries",
+        "ops.mma",
+        "ops.sparse",
+    ],
+    types=["types"],
+    attributes=["attributes.common", "attributes.objects"],
+    folds=["folds"],
+    patterns=["patterns"],
+    verify_attribute="checks.verify_attribute",
 )
-from gpuopt.dialects.gpu.indices import (
-    BlockDim,
-    BlockId,
-    ClusterBlockId,
-    ClusterDim,
-    ClusterDimBlocks,
-    ClusterId,
-    DimensionIndex,
-    GlobalId,
-    GridDim,
-    LaneId,
-    NumSubgroups,
-    SubgroupId,
-    SubgroupIndex,
-    SubgroupSize,
-    ThreadId,
-)
-from gpuopt.dialects.gpu.kernels import KERNEL, Barrier, DynamicSharedMemory, Func, Module, Printf, Return
-from gpuopt.dialects.gpu.launches import CONTAINER_MODULE, AnyLaunch, Launch, LaunchFunc, Terminator, verify_container
-from gpuopt.dialects.gpu.memory import (
-    Alloc,
-    Dealloc,
-    HostRegister,
-    HostRegistration,
-    HostUnregister,
-    Memcpy,
-    Memset,
-    SetDefaultDevice,
-)
-from gpuopt.dialects.gpu.tokens import AsyncOp, Wait
-from gpuopt.dialects.gpu.types import (
-    AsyncTokenType,
-    DnTensorHandleType,
-    MMAMatrixType,
-    SpGEMMOpHandleType,
-    SpMatHandleType,
-    token,
-)
-from gpuopt.ir import UNIT, Attribute, DenseArrayAttr, Op, i32
-from gpuopt.ir.registry import on_demand
 
 if TYPE_CHECKING:
-    from gpuopt.dialects.gpu.binaries import Binary, KernelMetadata, KernelTable, Object
-    from gpuopt.dialects.gpu.collectives import (
-        AllReduce,
-        Rotate,
-        Shuffle,
-        SubgroupBroadcast,
-        SubgroupReduce,
-        WarpExecuteOnLane0,
-        Yield,
+    from gpuopt.dialects.gpu.attributes.common import (
+        ADDRESS_SPACE as ADDRESS_SPACE,
+        GLOBAL as GLOBAL,
+        WORKGROUP as WORKGROUP,
+        SelectObject as SelectObject,
+        address_space_of as address_space_of,
     )
-    from gpuopt.dialects.gpu.mma import (
-        SubgroupMmaCompute,
-        SubgroupMmaConstantMatrix,
-        SubgroupMmaElementwise,
-        SubgroupMmaExtractThreadLocal,
-        SubgroupMmaInsertThreadLocal,
-        SubgroupMmaLoadMatrix,
-        SubgroupMmaStoreMatrix,
+    from gpuopt.dialects.gpu.attributes.objects import Object as Object
+    from gpuopt.dialects.gpu.ops.binaries import Binary as Binary
+    from gpuopt.dialects.gpu.ops.collectives import (
+        AllReduce as AllReduce,
+        Rotate as Rotate,
+        Shuffle as Shuffle,
+        SubgroupBroadcast as SubgroupBroadcast,
+        SubgroupReduce as SubgroupReduce,
+        WarpExecuteOnLane0 as WarpExecuteOnLane0,
+        Yield as Yield,
     )
-    from gpuopt.dialects.gpu.sparse import (
-        SDDMM,
-        Create2To4SpMat,
-        CreateBsr,
-        CreateCoo,
-        CreateCooAoS,
-        CreateCsc,
-        CreateCsr,
-        CreateDnTensor,
-        DestroyDnTensor,
-        DestroySpMat,
-        SDDMMBufferSize,
-        SetCsrPointers,
-        SpGEMMCopy,
-        SpGEMMCreateDescr,
-        SpGEMMDestroyDescr,
-        SpGEMMWorkEstimationOrCompute,
-        SpMatGetSize,
-        SpMM,
-        SpMMBufferSize,
-        SpMV,
-        SpMVBufferSize,
+    from gpuopt.dialects.gpu.ops.indices import (
+        BlockDim as BlockDim,
+        BlockId as BlockId,
+        ClusterBlockId as ClusterBlockId,
+        ClusterDim as ClusterDim,
+        ClusterDimBlocks as ClusterDimBlocks,
+        ClusterId as ClusterId,
+        DimensionIndex as DimensionIndex,
+        GlobalId as GlobalId,
+        GridDim as GridDim,
+        LaneId as LaneId,
+        NumSubgroups as NumSubgroups,
+        SubgroupId as SubgroupId,
+        SubgroupIndex as SubgroupIndex,
+        SubgroupSize as SubgroupSize,
+        ThreadId as ThreadId,
+    )
+    from gpuopt.dialects.gpu.ops.kernels import (
+        KERNEL as KERNEL,
+        Barrier as Barrier,
+        DynamicSharedMemory as DynamicSharedMemory,
+        Func as Func,
+        Module as Module,
+        Printf as Printf,
+        Return as Return,
+    )
+    from gpuopt.dialects.gpu.ops.launches import (
+        CONTAINER_MODULE as CONTAINER_MODULE,
+        AnyLaunch as AnyLaunch,
+        Launch as Launch,
+        LaunchFunc as LaunchFunc,
+        Terminator as Terminator,
+    )
+    from gpuopt.dialects.gpu.ops.memory import (
+        Alloc as Alloc,
+        Dealloc as Dealloc,
+        HostRegister as HostRegister,
+        HostRegistration as HostRegistration,
+        HostUnregister as HostUnregister,
+        Memcpy as Memcpy,
+        Memset as Memset,
+        SetDefaultDevice as SetDefaultDevice,
+    )
+    from gpuopt.dialects.gpu.ops.mma import (
+        SubgroupMmaCompute as SubgroupMmaCompute,
+        SubgroupMmaConstantMatrix as SubgroupMmaConstantMatrix,
+        SubgroupMmaElementwise as SubgroupMmaElementwise,
+        SubgroupMmaExtractThreadLocal as SubgroupMmaExtractThreadLocal,
+        SubgroupMmaInsertThreadLocal as SubgroupMmaInsertThreadLocal,
+        SubgroupMmaLoadMatrix as SubgroupMmaLoadMatrix,
+        SubgroupMmaStoreMatrix as SubgroupMmaStoreMatrix,
+    )
+    from gpuopt.dialects.gpu.ops.sparse import (
+        SDDMM as SDDMM,
+        Create2To4SpMat as Create2To4SpMat,
+        CreateBsr as CreateBsr,
+        CreateCoo as CreateCoo,
+        CreateCooAoS as CreateCooAoS,
+        CreateCsc as CreateCsc,
+        CreateCsr as CreateCsr,
+        CreateDnTensor as CreateDnTensor,
+        DestroyDnTensor as DestroyDnTensor,
+        DestroySpMat as DestroySpMat,
+        SDDMMBufferSize as SDDMMBufferSize,
+        SetCsrPointers as SetCsrPointers,
+        SpGEMMCopy as SpGEMMCopy,
+        SpGEMMCreateDescr as SpGEMMCreateDescr,
+        SpGEMMDestroyDescr as SpGEMMDestroyDescr,
+        SpGEMMWorkEstimationOrCompute as SpGEMMWorkEstimationOrCompute,
+        SpMatGetSize as SpMatGetSize,
+        SpMM as SpMM,
+        SpMMBufferSize as SpMMBufferSize,
+        SpMV as SpMV,
+        SpMVBufferSize as SpMVBufferSize,
+    )
+    from gpuopt.dialects.gpu.ops.tokens import AsyncOp as AsyncOp, Wait as Wait
+    from gpuopt.dialects.gpu.types import (
+        AsyncTokenType as AsyncTokenType,
+        DnTensorHandleType as DnTensorHandleType,
+        MMAMatrixType as MMAMatrixType,
+        SpGEMMOpHandleType as SpGEMMOpHandleType,
+        SpMatHandleType as SpMatHandleType,
+        token as token,
     )
 else:
-    __getattr__ = on_demand(__name__, "collectives", "binaries", "mma", "sparse")
-
-__all__ = [
-    "ADDRESS_SPACE",
-    "AllReduce",
-    "Alloc",
-    "AnyLaunch",
-    "AsyncOp",
-    "AsyncTokenType",
-    "Barrier",
-    "Binary",
-    "BlockDim",
-    "BlockId",
-    "CONTAINER_MODULE",
-    "ClusterBlockId",
-    "ClusterDim",
-    "ClusterDimBlocks",
-    "ClusterId",
-    "Create2To4SpMat",
-    "CreateBsr",
-    "CreateCoo",
-    "CreateCooAoS",
-    "CreateCsc",
-    "CreateCsr",
-    "CreateDnTensor",
-    "DIMENSION",
-    "Dealloc",
-    "DestroyDnTensor",
-    "DestroySpMat",
-    "DimensionIndex",
-    "DnTensorHandleType",
-    "DynamicSharedMemory",
-    "Func",
-    "GLOBAL",
-    "GlobalId",
-    "GridDim",
-    "HostRegister",
-    "HostRegistration",
-    "HostUnregister",
-    "KERNEL",
-    "KernelMetadata",
-    "KernelTable",
-    "LaneId",
-    "Launch",
-    "LaunchFunc",
-    "MAPPINGS",
-    "MMAMatrixType",
-    "MappingMask",
-    "Memcpy",
-    "Memset",
-    "Module",
-    "NumSubgroups",
-    "Object",
-    "PRIVATE",
-    "ParallelLoopDimMapping",
-    "Printf",
-    "Return",
-    "Rotate",
-    "SDDMM",
-    "SDDMMBufferSize",
-    "SelectObject",
-    "SetCsrPointers",
-    "SetDefaultDevice",
-    "Shuffle",
-    "SpGEMMCopy",
-    "SpGEMMCreateDescr",
-    "SpGEMMDestroyDescr",
-    "SpGEMMOpHandleType",
-    "SpGEMMWorkEstimationOrCompute",
-    "SpMM",
-    "SpMMBufferSize",
-    "SpMV",
-    "SpMVBufferSize",
-    "SpMatGetSize",
-    "SpMatHandleType",
-    "SubgroupBroadcast",
-    "SubgroupId",
-    "SubgroupIndex",
-    "SubgroupMmaCompute",
-    "SubgroupMmaConstantMatrix",
-    "SubgroupMmaElementwise",
-    "SubgroupMmaExtractThreadLocal",
-    "SubgroupMmaInsertThreadLocal",
-    "SubgroupMmaLoadMatrix",
-    "SubgroupMmaStoreMatrix",
-    "SubgroupReduce",
-    "SubgroupSize",
-    "Terminator",
-    "ThreadId",
-    "WORKGROUP",
-    "Wait",
-    "WarpExecuteOnLane0",
-    "Yield",
-    "address_space_of",
-    "is_target",
-    "token",
-    "verify_attribute",
-]
-
-
-def verify_attribute(op: Op, name: str, attr: Attribute) -> None:
-    if name in ("gpu.known_block_size", "gpu.known_grid_size", "gpu.known_cluster_size"):
-        if not isinstance(attr, DenseArrayAttr) or attr.element is not i32:
-            raise op.error(f"{name} must be a dense i32 array")
-        if len(attr.values) != 3:
-            raise op.error(f"{name} must contain exactly 3 elements")
-    elif name == CONTAINER_MODULE and attr is UNIT:
-        verify_container(op)
+    __getattr__ = DIALECT.member

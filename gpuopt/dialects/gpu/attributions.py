@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.gpu.attributes import address_space_of
+from gpuopt.dialects.gpu.attributes.common import address_space_of
 from gpuopt.ir import Argument, DictAttr, MemRefType, Op, Parser, Printer, Value
 
 WORKGROUP_COUNT = "workgroup_attributions"
@@ -16,8 +16,7 @@ WORKGROUP_COUNT = "workgroup_attributions"
 def parse_attributions(p: Parser, keyword: str, attrs: bool = False) -> list[Argument]:
     if not p.accept(keyword):
         return []
-    plain = p.plain_arguments(p.pos)
-    return plain or p.delimited("(", lambda: p.argument(typed=True, attrs=attrs), ")", " in argument list")
+    return p.arguments(attrs)
 
 
 def print_attributions(

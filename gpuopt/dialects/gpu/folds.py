@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from gpuopt.dialects.gpu import AllReduce, Launch, Memcpy, Memset, SubgroupBroadcast, SubgroupReduce
-from gpuopt.ir import MemRefType, Op, Value, folds
+from gpuopt.ir import Folds, MemRefType, Op, Value
+
+folds = Folds()
 
 
 @folds.on(SubgroupReduce)

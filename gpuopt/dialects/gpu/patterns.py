@@ -6,13 +6,15 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import arith
 from gpuopt.dialects.gpu import Alloc, Barrier, Launch, Memcpy, Wait
-from gpuopt.ir import ALLOCATE, DYNAMIC, FREE, MemRefType, Op, Rewriter, Value, canonical
+from gpuopt.ir import ALLOCATE, DYNAMIC, FREE, MemRefType, Op, Rewriter, Rules, Value
+
+patterns = Rules()
 
 
-@canonical.on(Launch)
+@patterns.on(Launch)
 def only_id_is_zero(op: Launch, rw: Rewriter) -> bool:
     pairs = zip(op.block_ids + op.thread_ids, op.grid_size + op.block_size, strict=True)
-    ids = [id for id, size in pairs if id.uses and size.const == 1]
+    ids = [id for id, size in pairs if id.is_used and size.const == 1]
     if ids:
         zero = rw.move_to_start(op.body.entry)(arith.index_constant(0))
         for id in ids:
@@ -20,12 +22,12 @@ def only_id_is_zero(op: Launch, rw: Rewriter) -> bool:
     return bool(ids)
 
 
-@canonical.on(Barrier)
+@patterns.on(Barrier)
 def repeated_barrier(op: Barrier, rw: Rewriter) -> Sequence[Value] | None:
     return () if isinstance(op.next, Barrier) else None
 
 
-@canonical.on(Wait)
+@patterns.on(Wait)
 def drop_tokens_of_nothing(op: Wait, rw: Rewriter) -> bool:
     kept = [each for each in op.operands if not isinstance(each.op, Wait) or each.op.operands]
     if len(kept) == len(op.operands):
@@ -35,7 +37,7 @@ def drop_tokens_of_nothing(op: Wait, rw: Rewriter) -> bool:
     return True
 
 
-@canonical.on(Wait)
+@patterns.on(Wait)
 def needless_wait(op: Wait, rw: Rewriter) -> Value | bool:
     if op.async_token and len(op.operands) == 1:
         return op.operands[0]
@@ -45,7 +47,7 @@ def needless_wait(op: Wait, rw: Rewriter) -> Value | bool:
     return is_needless
 
 
-@canonical.on(Alloc)
+@patterns.on(Alloc)
 def sizes_of_allocation(op: Alloc, rw: Rewriter) -> bool:
     """`memref.dim` of a dynamic dimension is the size that was asked for."""
     assert isinstance(op.memref.type, MemRefType)
@@ -61,9 +63,9 @@ def _only_does(op: Op | None, effect: int, buffer: Value) -> bool:
     return op is not None and [kind for kind, value in op.effects() or () if value is buffer] == [effect]
 
 
-@canonical.on(Memcpy)
+@patterns.on(Memcpy)
 def copy_that_nobody_reads(op: Memcpy, rw: Rewriter) -> Sequence[Value] | None:
     buffer = op.dst
     if len(op.async_dependencies) != len(op.results) or not _only_does(buffer.op, ALLOCATE, buffer):
         return None
-    return op.async_dependencies if all(user is op or _only_does(user, FREE, buffer) for user in buffer.uses) else None
+    return op.async_dependencies if all(user is op or _only_does(user, FREE, buffer) for user in buffer.users) else None

@@ -1,11 +1,14 @@
-"""Flang's hlfir dialect: Fortran's variables, array expressions and assignments, before they become loops.
+"""Flang's hlfir dialect: Fortran's variables, array expressions and assignments, before they become loops."""
 
-Only what passes match is named here; importing the modules declares the rest.
-"""
+from typing import TYPE_CHECKING
 
-from gpuopt.dialects.hlfir import assignments, expressions  # noqa: F401
-from gpuopt.dialects.hlfir.variables import Declare, Designate
+from gpuopt.ir import Dialect
 
-__all__ = ["Declare", "Designate"]
+DIALECT = Dialect(
+    "hlfir", __name__, ops=["ops.variables", "ops.assignments", "ops.expressions"], types=["types"], partial=True
+)
 
-PARTIAL = True
+if TYPE_CHECKING:
+    from gpuopt.dialects.hlfir.ops.variables import Designate as Designate
+else:
+    __getattr__ = DIALECT.member

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects.fir import constraints
-from gpuopt.dialects.fir.types import extents_text
+from gpuopt.dialects.fir.types.simple import extents_text
 from gpuopt.ir import Attribute, DialectType, Parser, Type
 from gpuopt.ir.constraints import instance_of
 

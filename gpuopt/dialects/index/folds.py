@@ -14,25 +14,12 @@ from gpuopt.dialects.arith.evaluation import (
     truncated_remainder,
     unsigned_division,
 )
-from gpuopt.ir import (
-    Attribute,
-    IndexType,
-    IntegerAttr,
-    IntegerType,
-    Op,
-    Type,
-    Value,
-    constants,
-    folds,
-    i1,
-    i32,
-    i64,
-    index,
-)
+from gpuopt.ir import Attribute, Folds, IndexType, IntegerAttr, IntegerType, Op, Type, Value, i1, i32, i64, index
 from gpuopt.ir.rules import Folded
 
+folds = Folds()
 
-@constants.of("index")
+
 def materialize(value: Attribute, type: Type) -> Op | None:
     if not isinstance(value, IntegerAttr) or value.type is not type:
         return None

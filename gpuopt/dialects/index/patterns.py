@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from gpuopt.dialects import index as idx
 from gpuopt.dialects.index.folds import calculate
-from gpuopt.ir import Op, Rewriter, canonical
+from gpuopt.ir import Op, Rewriter, Rules
+
+patterns = Rules()
 
 
-@canonical.on(idx.Add, idx.Mul, idx.MaxS, idx.MaxU, idx.MinS, idx.MinU, idx.And, idx.Or, idx.XOr)
+@patterns.on(idx.Add, idx.Mul, idx.MaxS, idx.MaxU, idx.MinS, idx.MinU, idx.And, idx.Or, idx.XOr)
 def gather_constants(op: idx.Binary, rw: Rewriter) -> Op | None:
     """(x op c1) op c2 -> x op (c1 op c2)"""
     kind, inner = type(op), op.lhs.op
@@ -16,7 +18,7 @@ def gather_constants(op: idx.Binary, rw: Rewriter) -> Op | None:
     return None
 
 
-@canonical.on(idx.Cmp)
+@patterns.on(idx.Cmp)
 def compare_difference_with_zero(op: idx.Cmp, rw: Rewriter) -> Op | None:
     """x - y == 0 -> x == y. An ordering would change when the difference wraps."""
     if op.pred in ("eq", "ne"):

@@ -5,12 +5,13 @@ from __future__ import annotations
 from operator import attrgetter
 
 from gpuopt.dialects import llvm
-from gpuopt.dialects.llvm.memory import DYNAMIC_INDEX, GEP_CONSTANTS
+from gpuopt.dialects.llvm.ops.memory import DYNAMIC_INDEX, GEP_CONSTANTS
 from gpuopt.ir import (
     ArrayAttr,
     Attribute,
     ComplexType,
     DenseAttr,
+    Folds,
     IntegerAttr,
     IntegerType,
     Op,
@@ -18,11 +19,11 @@ from gpuopt.ir import (
     Type,
     Value,
     VectorType,
-    constants,
-    folds,
     i1,
 )
 from gpuopt.ir.builtin.elements import SparseAttr, storage_bytes
+
+folds = Folds()
 
 _constant_of = attrgetter("const_attr")
 _PLACEHOLDERS: dict[type, type[llvm.Placeholder]] = {
@@ -32,8 +33,7 @@ _PLACEHOLDERS: dict[type, type[llvm.Placeholder]] = {
 }
 
 
-@constants.of("llvm")
-def llvm_constant(value: Attribute, type: Type) -> Op | None:
+def materialize(value: Attribute, type: Type) -> Op | None:
     if isinstance(value, SymbolRef) and isinstance(type, llvm.PointerType):
         return llvm.AddressOf(value.root, type)
     if placeholder := _PLACEHOLDERS.get(value.__class__):

@@ -3,30 +3,25 @@
 from __future__ import annotations
 
 from functools import cache, cached_property
-from typing import ClassVar
-from weakref import WeakKeyDictionary
+from typing import ClassVar, cast
 
-from gpuopt.ir import DYNAMIC, DialectType, FloatType, IntegerType, Parser, Type, VectorType, i1, quote
+from gpuopt.ir import DYNAMIC, Attribute, DialectType, FloatType, IntegerType, Parser, Type, VectorType, i1, quote
 from gpuopt.ir.constraints import SIGNLESS_INTEGER, Constraint, as_constraint, instance_of
-from gpuopt.ir.interned import TYPE_READERS
+from gpuopt.ir.registry import find_reader
 
 _FLOATS = frozenset(["bf16", "f16", "f32", "f64", "f80", "f128"])
 
 
 class LLVMType(DialectType):
-    @property
-    def parts(self) -> tuple[Type, ...]:
-        """The types that this one is made of."""
-        return ()
+    """Within one of these, the others may be written without `!llvm.`."""
 
 
 def read_type(p: Parser) -> Type:
     """A type inside one of ours, where `!llvm.` may be left out."""
-    reader = TYPE_READERS.get("llvm." + p.token) if p.at_keyword() else None
+    reader = find_reader("!", "llvm." + p.token) if p.at_keyword() and not p.at_type() else None
     if reader is not None:
         p.advance()
-        found: Type = p.nested(reader)
-        return found
+        return cast(Type, p.nested(reader))
     if p.at_keyword() and not p.at_type():
         raise p.error(f"unknown LLVM type: {p.token}")
     return p.type()
@@ -83,10 +78,6 @@ class FuncType(LLVMType, name="llvm.func"):
     def results(self) -> tuple[Type, ...]:
         return () if self.result is void else (self.result,)
 
-    @property
-    def parts(self) -> tuple[Type, ...]:
-        return (self.result, *self.inputs)
-
     @classmethod
     def parse(cls, p: Parser) -> Type:
         start = p.pos
@@ -121,10 +112,6 @@ class ArrayType(LLVMType, name="llvm.array"):
     size: int
     element: Type
 
-    @property
-    def parts(self) -> tuple[Type, ...]:
-        return (self.element,)
-
     @classmethod
     def parse(cls, p: Parser) -> Type:
         start = p.pos
@@ -142,10 +129,6 @@ class ArrayType(LLVMType, name="llvm.array"):
         return f"<{self.size} x {short_text(self.element)}>"
 
 
-# For each input, its identified structs by name; None for one whose body is being read.
-_identified: WeakKeyDictionary[Parser, dict[str, StructType | None]] = WeakKeyDictionary()
-
-
 class StructType(LLVMType, name="llvm.struct"):
     """A literal struct, or with a `name` an identified one.
 
@@ -157,10 +140,6 @@ class StructType(LLVMType, name="llvm.struct"):
     name: str | None = None
     state: str = "defined"
 
-    @property
-    def parts(self) -> tuple[Type, ...]:
-        return self.members
-
     @classmethod
     def parse(cls, p: Parser) -> Type:
         p.expect("<")
@@ -168,7 +147,7 @@ class StructType(LLVMType, name="llvm.struct"):
             if p.token == "opaque":
                 raise p.error("only identified structs can be opaque")
             return cls._parse_body(p, None)
-        known = _identified.setdefault(p, {})
+        known = p.definitions(cls)  # the identified structs; None for one whose body is being read
         start, name = p.pos, p.string()
         is_open = name in known and known[name] is None
         if p.token == ">":
@@ -206,9 +185,9 @@ class StructType(LLVMType, name="llvm.struct"):
 
     @cached_property
     def is_recursive(self) -> bool:
-        pending: list[Type] = [self]
+        pending: list[Attribute] = [self]
         for type in pending:
-            pending += type.parts if isinstance(type, LLVMType) else ()
+            pending += type.sub_elements if isinstance(type, LLVMType) else []
         return any(isinstance(type, StructType) and type.state == "reference" for type in pending)
 
     def body(self) -> str:
@@ -264,7 +243,7 @@ def is_compatible_outside(type: Type) -> bool:
 @cache
 def is_compatible(type: Type) -> bool:
     """Whether LLVM has this type, and all that it is made of."""
-    parts = type.parts if isinstance(type, LLVMType) else (type.element,) if isinstance(type, VectorType) else ()
+    parts = [] if isinstance(type, TargetExtType) else type.sub_elements
     return is_compatible_outside(type) and all(map(is_compatible, parts))
 
 

@@ -7,11 +7,13 @@ from functools import cache
 from math import ceil, floor
 from typing import Any
 
-import gpuopt.dialects.arith.folds  # noqa: F401 (its constants are this dialect's too)
 from gpuopt.dialects import math
 from gpuopt.dialects.arith.evaluation import Calculation, evaluate, uniform
-from gpuopt.ir import Attribute, FloatAttr, FloatType, IntegerAttr, Op, f32, f64, folds
+from gpuopt.dialects.arith.folds import materialize as materialize
+from gpuopt.ir import Attribute, FloatAttr, FloatType, Folds, IntegerAttr, Op, f32, f64
 from gpuopt.semantics import ieee
+
+folds = Folds()
 
 
 @cache

@@ -2,81 +2,54 @@
 
 from typing import TYPE_CHECKING
 
-from gpuopt.dialects.memref.access import Copy, Load, Store
-from gpuopt.dialects.memref.allocation import (
-    ALIGNMENT,
-    Alloc,
-    Alloca,
-    AllocaScope,
-    AllocaScopeReturn,
-    AllocLike,
-    Dealloc,
-    Realloc,
-    ranked,
+from gpuopt.ir import Dialect
+
+DIALECT = Dialect(
+    "memref",
+    __name__,
+    ops=["ops.access", "ops.allocation", "ops.globals", "ops.metadata", "ops.viewing", "ops.atomics", "ops.dma"],
+    folds=["folds"],
+    patterns=["patterns.regrouping", "patterns.buffers"],
+    materialize="folds.materialize",
 )
-from gpuopt.ir.registry import on_demand
 
 if TYPE_CHECKING:
-    from gpuopt.dialects.memref.atomics import ATOMIC_KIND, AtomicRMW, AtomicYield, GenericAtomicRMW
-    from gpuopt.dialects.memref.dma import DmaStart, DmaWait, Prefetch
-    from gpuopt.dialects.memref.globals import GetGlobal, Global
-    from gpuopt.dialects.memref.metadata import (
-        AssumeAlignment,
-        Dim,
-        DistinctObjects,
-        ExtractAlignedPointerAsIndex,
-        ExtractStridedMetadata,
-        Rank,
+    from gpuopt.dialects.memref.ops.access import Copy as Copy, Load as Load, Store as Store
+    from gpuopt.dialects.memref.ops.allocation import (
+        Alloc as Alloc,
+        Alloca as Alloca,
+        AllocaScope as AllocaScope,
+        AllocaScopeReturn as AllocaScopeReturn,
+        AllocLike as AllocLike,
+        Dealloc as Dealloc,
+        Realloc as Realloc,
+        ranked as ranked,
     )
-    from gpuopt.dialects.memref.viewing import (
-        Cast,
-        CollapseShape,
-        ExpandShape,
-        MemorySpaceCast,
-        ReinterpretCast,
-        Reshape,
-        SubView,
-        Transpose,
-        View,
+    from gpuopt.dialects.memref.ops.atomics import (
+        AtomicRMW as AtomicRMW,
+        AtomicYield as AtomicYield,
+        GenericAtomicRMW as GenericAtomicRMW,
+    )
+    from gpuopt.dialects.memref.ops.dma import DmaStart as DmaStart, DmaWait as DmaWait, Prefetch as Prefetch
+    from gpuopt.dialects.memref.ops.globals import GetGlobal as GetGlobal, Global as Global
+    from gpuopt.dialects.memref.ops.metadata import (
+        AssumeAlignment as AssumeAlignment,
+        Dim as Dim,
+        DistinctObjects as DistinctObjects,
+        ExtractAlignedPointerAsIndex as ExtractAlignedPointerAsIndex,
+        ExtractStridedMetadata as ExtractStridedMetadata,
+        Rank as Rank,
+    )
+    from gpuopt.dialects.memref.ops.viewing import (
+        Cast as Cast,
+        CollapseShape as CollapseShape,
+        ExpandShape as ExpandShape,
+        MemorySpaceCast as MemorySpaceCast,
+        ReinterpretCast as ReinterpretCast,
+        Reshape as Reshape,
+        SubView as SubView,
+        Transpose as Transpose,
+        View as View,
     )
 else:
-    __getattr__ = on_demand(__name__, "globals", "metadata", "viewing", "atomics", "dma")
-
-__all__ = [
-    "ALIGNMENT",
-    "ATOMIC_KIND",
-    "Alloc",
-    "AllocLike",
-    "Alloca",
-    "AllocaScope",
-    "AllocaScopeReturn",
-    "AssumeAlignment",
-    "AtomicRMW",
-    "AtomicYield",
-    "Cast",
-    "CollapseShape",
-    "Copy",
-    "Dealloc",
-    "Dim",
-    "DistinctObjects",
-    "DmaStart",
-    "DmaWait",
-    "ExpandShape",
-    "ExtractAlignedPointerAsIndex",
-    "ExtractStridedMetadata",
-    "GenericAtomicRMW",
-    "GetGlobal",
-    "Global",
-    "Load",
-    "MemorySpaceCast",
-    "Prefetch",
-    "Rank",
-    "Realloc",
-    "ReinterpretCast",
-    "Reshape",
-    "Store",
-    "SubView",
-    "Transpose",
-    "View",
-    "ranked",
-]
+    __getattr__ = DIALECT.member

@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from gpuopt.dialects import arith, memref
 from gpuopt.dialects.memref import ranked, shapes
 from gpuopt.interfaces.views import Index, known, mixed, with_constants
-from gpuopt.ir import DYNAMIC, Attribute, Builder, IntegerAttr, MemRefType, Op, Type, Value, constants, folds, index
-from gpuopt.ir.rules import materialize_constant
+from gpuopt.ir import DYNAMIC, Attribute, Builder, Folds, IntegerAttr, MemRefType, Op, Type, Value, index
+from gpuopt.ir.folding import materialize_constant
+
+folds = Folds()
 
 
-@constants.of("memref")
-def arith_constant(value: Attribute, type: Type) -> Op | None:
+def materialize(value: Attribute, type: Type) -> Op | None:
     return materialize_constant("arith", value, type)
 
 
@@ -100,7 +101,7 @@ def static_metadata(op: memref.ExtractStridedMetadata) -> Op | None:
     """Only some results are known, which a fold cannot return; so this one inserts their constants itself."""
     changed, numbers = None, best_known(ranked(op.source), op.offset, op.sizes, op.strides)
     for value, number in zip(op.results[1:], numbers, strict=True):
-        if isinstance(number, int) and value.uses:
+        if isinstance(number, int) and value.is_used:
             value.replace_uses(Builder(op.loc).move_before(op)(arith.index_constant(number)))
             changed = op
     return skip_casts(op) or changed

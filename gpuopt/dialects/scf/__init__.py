@@ -2,27 +2,31 @@
 
 from typing import TYPE_CHECKING
 
-from gpuopt.dialects.scf.branches import ExecuteRegion, If, IndexSwitch, Yield
-from gpuopt.dialects.scf.loops import For
-from gpuopt.ir.registry import on_demand
+from gpuopt.ir import Dialect
+
+DIALECT = Dialect(
+    "scf",
+    __name__,
+    ops=["ops.branches", "ops.loops", "ops.while_loop", "ops.parallel"],
+    folds=["folds"],
+    patterns=["patterns.branches", "patterns.loops", "patterns.value_flow"],
+)
 
 if TYPE_CHECKING:
-    from gpuopt.dialects.scf.parallel import Forall, InParallel, Parallel, Reduce, ReduceReturn
-    from gpuopt.dialects.scf.while_loop import Condition, While
+    from gpuopt.dialects.scf.ops.branches import (
+        ExecuteRegion as ExecuteRegion,
+        If as If,
+        IndexSwitch as IndexSwitch,
+        Yield as Yield,
+    )
+    from gpuopt.dialects.scf.ops.loops import For as For
+    from gpuopt.dialects.scf.ops.parallel import (
+        Forall as Forall,
+        InParallel as InParallel,
+        Parallel as Parallel,
+        Reduce as Reduce,
+        ReduceReturn as ReduceReturn,
+    )
+    from gpuopt.dialects.scf.ops.while_loop import Condition as Condition, While as While
 else:
-    __getattr__ = on_demand(__name__, "while_loop", "parallel")
-
-__all__ = [
-    "Condition",
-    "ExecuteRegion",
-    "For",
-    "Forall",
-    "If",
-    "InParallel",
-    "IndexSwitch",
-    "Parallel",
-    "Reduce",
-    "ReduceReturn",
-    "While",
-    "Yield",
-]
+    __getattr__ = DIALECT.member

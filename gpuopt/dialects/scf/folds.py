@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from gpuopt.dialects import arith
 from gpuopt.dialects.scf import If
-from gpuopt.ir import Op, Value, folds
+from gpuopt.ir import Folds, Op, Value
+
+folds = Folds()
 
 
 @folds.on(If)
@@ -12,6 +14,6 @@ def swap_branches_of_negation(op: If) -> Op | None:
     match op.condition.op:
         case arith.XOrI(condition, Value(const=1)) if not op.else_region.is_empty:
             op.condition = condition
-            op.regions = op.regions[::-1]
+            op.set_regions(op.regions[::-1])
             return op
     return None

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from gpuopt.dialects.spirv.attributes import VCE, TargetEnv
-from gpuopt.dialects.spirv.base import Instruction
-from gpuopt.dialects.spirv.enums import NEEDS, STORAGE_CLASS
+from gpuopt.dialects.spirv.attributes.enums import NEEDS, STORAGE_CLASS
+from gpuopt.dialects.spirv.attributes.records import VCE, TargetEnv
 from gpuopt.dialects.spirv.features import IN_CORE_SINCE, with_implied
-from gpuopt.dialects.spirv.structure import Func, GlobalVariable
+from gpuopt.dialects.spirv.ops.base import Instruction
+from gpuopt.dialects.spirv.ops.structure import Func, GlobalVariable
 from gpuopt.dialects.spirv.types import ArrayType, CooperativeMatrixType, PointerType, RuntimeArrayType, StructType
 from gpuopt.ir import EnumAttr, FloatType, IntegerType, Op, Type, VectorType, bf16
 
@@ -63,7 +63,7 @@ def op_needs(op: Op) -> list[str]:
     """Those of the instruction, of its enumerants, and of the types that it touches."""
     needs = op.own_needs() if isinstance(op, Instruction) else []
     for field in op.declaration.props:
-        attr = op.attrs.get(field.key)
+        attr = op.get_attr(field.key)
         if isinstance(attr, EnumAttr) and (of_case := NEEDS.get(attr.enum)):
             cases = [attr.value] if isinstance(attr.value, str) else [c for c in attr.enum.numbers if c in attr.value]
             needs += [need for case in cases for need in of_case.get(case, "").split()]

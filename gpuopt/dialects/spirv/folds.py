@@ -6,12 +6,13 @@ import operator
 from collections.abc import Callable
 
 from gpuopt.dialects import spirv
-from gpuopt.ir import Attribute, DenseAttr, IntegerAttr, IntegerType, Op, Type, Value, constants, folds
+from gpuopt.ir import Attribute, DenseAttr, Folds, IntegerAttr, IntegerType, Op, Type, Value
 from gpuopt.ir.rules import Folded
 
+folds = Folds()
 
-@constants.of("spirv")
-def constant(value: Attribute, type: Type) -> Op | None:
+
+def materialize(value: Attribute, type: Type) -> Op | None:
     return spirv.Constant(value, type) if spirv.ANY_TYPE.holds(type) else None
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Self
 
-from gpuopt.dialects.spirv.attributes import known_keyword, unsigned_word
-from gpuopt.dialects.spirv.enums import DECORATION, MATRIX_USE, SCOPE, STORAGE_CLASS
+from gpuopt.dialects.spirv.attributes.enums import DECORATION, MATRIX_USE, SCOPE, STORAGE_CLASS
+from gpuopt.dialects.spirv.attributes.records import known_keyword, unsigned_word
 from gpuopt.ir import Attribute, DialectType, FloatType, IntegerType, OpaqueType, Parser, Type, VectorType, bf16, i1
 from gpuopt.ir.builtin.types import f16, f32, f64, none
 from gpuopt.ir.constraints import Constraint, exactly, instance_of

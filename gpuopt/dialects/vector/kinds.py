@@ -1,22 +1,14 @@
-"""The attributes and type constraints that vector ops share, and arithmetic on vector types."""
+"""The type constraints that vector ops share, and arithmetic on vector types."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
-from gpuopt.ir import Enum, FloatType, IndexType, IntegerType, Op, Type, VectorType, element_of, i1
+from gpuopt.ir import FloatType, IndexType, IntegerType, Op, Type, VectorType, element_of, i1
 from gpuopt.ir.constraints import VECTOR, Constraint, container_of
-from gpuopt.ir.verify.invariants import check_inferred_types
+from gpuopt.ir.verify.traits import check_inferred_types
 
 POISON_INDEX = -1  # a position or a shuffle index that yields poison
-
-COMBINING_KIND = Enum(
-    "add mul minui minsi minnumf maxui maxsi maxnumf and or xor maximumf minimumf",
-    name="vector.kind",
-    words="Kind of combining function for contractions and reductions",
-    title="::mlir::vector::CombiningKind",
-)
-ITERATOR_TYPE = Enum("parallel reduction", name="vector.iterator_type", title="::mlir::vector::IteratorType")
 
 
 def ranked(vectors: Constraint) -> Constraint:

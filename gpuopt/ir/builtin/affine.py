@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 
 from gpuopt.ir.builtin.types import DYNAMIC, Layout
 from gpuopt.ir.interned import Attribute, Interned
+from gpuopt.ir.lazy import lazy
 
 
 class AffineExpr(Interned):
@@ -46,18 +46,14 @@ class AffineExpr(Interned):
             yield from self.rhs.walk()
         yield self
 
-    @cached_property
-    def depth(self) -> int:
-        return 1 + max(self.lhs.depth, self.rhs.depth) if isinstance(self, AffineBinary) else 0
-
-    @cached_property
+    @lazy
     def is_symbolic(self) -> bool:
         """Whether no dimension occurs in it."""
         if isinstance(self, AffineBinary):
             return self.lhs.is_symbolic and self.rhs.is_symbolic
         return not isinstance(self, AffineDim)
 
-    @cached_property
+    @lazy
     def divisor(self) -> int:
         """The largest number that is known to divide it."""
         match self:
@@ -90,7 +86,7 @@ class AffineExpr(Interned):
         new = self.lhs.replaced(changes), self.rhs.replaced(changes)
         return self if new == (self.lhs, self.rhs) else AFFINE_OPERATORS[self.kind](*new)
 
-    @cached_property
+    @lazy
     def variables(self) -> frozenset[AffineExpr]:
         """The dimensions and symbols that occur in it."""
         if isinstance(self, AffineBinary):
@@ -285,7 +281,7 @@ class AffineMap(Layout):
     def num_inputs(self) -> int:
         return self.num_dims + self.num_symbols
 
-    @cached_property
+    @lazy
     def inputs(self) -> tuple[AffineExpr, ...]:
         """The dimensions, then the symbols."""
         return (*map(AffineDim, range(self.num_dims)), *map(AffineSymbol, range(self.num_symbols)))

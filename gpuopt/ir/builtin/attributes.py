@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from gpuopt.ir.builtin.types import FloatType, IndexType, IntegerType, f64, i1, i64
-from gpuopt.ir.interned import Attribute, Type, dialect_symbol
+from gpuopt.ir.interned import Attribute, Type, dialect_symbol, joined_text
 from gpuopt.ir.lazy import Memo, lazy
 from gpuopt.ir.strings import keyword_or_string, quote, symbol_text
 
@@ -39,7 +39,6 @@ class IntegerAttr(Attribute):
 
     value: int
     type: IntegerType | IndexType = i64
-    late = False
 
     @classmethod
     def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -72,7 +71,6 @@ class FloatAttr(Attribute):
 
     bits: int
     type: FloatType
-    late = False
 
     @staticmethod
     def of(value: float, type: FloatType = f64) -> FloatAttr:
@@ -170,11 +168,7 @@ class DictAttr(Attribute):
     @staticmethod
     def of(entries: Mapping[str, Attribute | None]) -> DictAttr:
         """Entries that are None are left out."""
-        given = tuple(entries.items())
-        found = _dictionaries.get(given)
-        if found is None:
-            found = _dictionaries[given] = DictAttr(tuple(sorted([(k, v) for k, v in given if v is not None])))
-        return found
+        return DictAttr(tuple(sorted([entry for entry in entries.items() if entry[1] is not None])))
 
     @lazy
     def get(self) -> Callable[[str], Attribute | None]:
@@ -191,9 +185,6 @@ class DictAttr(Attribute):
         return entries_text(self.items)
 
 
-_dictionaries: dict[tuple[tuple[str, Attribute | None], ...], DictAttr] = {}  # by their entries as given
-
-
 class DistinctAttr(Attribute):
     """An attribute that equals no other. The printer numbers them as they appear."""
 
@@ -205,7 +196,7 @@ class DistinctAttr(Attribute):
         return None if self.referent is UNIT else "distinct"
 
     @property
-    def late(self) -> bool:
+    def is_contextual(self) -> bool:
         return True
 
     def spell(self, number: int = 0) -> str:
@@ -220,15 +211,15 @@ _OPAQUE_ALIASES = {
 
 
 class OpaqueAttr(Attribute):
-    """An attribute that we do not model, kept as its text."""
+    """An attribute that we do not model: its text, and the attributes that stood in that as aliases."""
 
     dialect: str
-    data: str
+    pieces: tuple[str | Attribute, ...]
     type: Type | None = None
 
     @property
     def alias(self) -> str | None:
-        mnemonic = self.data.partition("<")[0]
+        mnemonic = str(self.pieces[0]).partition("<")[0]
         if not mnemonic.startswith(_OPAQUE_ALIASES.get(self.dialect, ())):
             return None
         if mnemonic.startswith(("di_expression", "di_subrange", "di_generic_subrange")):
@@ -237,7 +228,7 @@ class OpaqueAttr(Attribute):
 
     def spell(self) -> str:
         type = f" : {self.type.text}" if self.type else ""
-        return dialect_symbol("#", self.dialect, self.data) + type
+        return dialect_symbol("#", self.dialect, joined_text(self.pieces)) + type
 
 
 def type_of(attr: Attribute) -> Type | None:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
 from gpuopt.ir.builtin.attributes import FloatAttr, IntegerAttr, integer_text, wrap
 from gpuopt.ir.builtin.types import ComplexType, FloatType, IndexType, IntegerType, ShapedType, i1
-from gpuopt.ir.interned import MARK, Attribute, Type
+from gpuopt.ir.interned import Attribute, Type, spelling
 from gpuopt.ir.lazy import lazy
 from gpuopt.ir.strings import keyword_or_string, quote
 
@@ -31,6 +32,18 @@ def storage_bytes(element: Type) -> int:
     return max((scalar.width + 7) // 8, 1) * (1 if scalar is element else 2)
 
 
+_STRUCT_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
+
+
+def pack_bits(parts: Sequence[int], scalar: Scalar) -> bytes:
+    """Integers, or the bits of floats, as `DenseAttr.data` has them."""
+    size, mask = storage_bytes(scalar), (1 << scalar.width) - 1
+    masked = [part & mask for part in parts]
+    if size in _STRUCT_CODES:
+        return struct.pack(f"<{len(masked)}{_STRUCT_CODES[size]}", *masked)
+    return b"".join([part.to_bytes(size, "little") for part in masked])
+
+
 def _nest(shape: tuple[int, ...], texts: list[str]) -> str:
     for size in reversed(shape):
         texts = [f"[{', '.join(texts[i : i + size])}]" for i in range(0, len(texts), size)]
@@ -45,13 +58,13 @@ class ElementsAttr(Attribute):
         return False
 
     @property
-    def late(self) -> bool:
+    def is_contextual(self) -> bool:
         return not self.is_splat  # the printer may elide it
 
     @property
     def bare_text(self) -> str:
         """`untyped_text` for an op's syntax, where the printer may still elide it."""
-        return MARK + "t" + self.text[2:] if self.late else self.untyped_text
+        return spelling().bare_text_of(self) if self.is_contextual else self.untyped_text
 
     def spell(self) -> str:
         return f"{self.untyped_text} : {self.type.text}"
@@ -76,10 +89,7 @@ class DenseAttr(ElementsAttr):
         """From integers, or the bits of floats: one element, or all. A complex takes two."""
         scalar = scalar_of(type.element)
         assert scalar, type
-        size, mask = storage_bytes(scalar), (1 << scalar.width) - 1
-        if len(parts) == 1:
-            return DenseAttr(type, (parts[0] & mask).to_bytes(size, "little"))
-        return DenseAttr(type, b"".join([(part & mask).to_bytes(size, "little") for part in parts]))
+        return DenseAttr(type, pack_bits(parts, scalar))
 
     @staticmethod
     def of(type: ShapedType, values: Sequence[Any]) -> DenseAttr:

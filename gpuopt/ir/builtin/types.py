@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, ClassVar
 
 from gpuopt.ir.builtin.floats import FORMATS, FloatFormat
-from gpuopt.ir.interned import Attribute, Type, dialect_symbol
+from gpuopt.ir.interned import Attribute, Type, dialect_symbol, joined_text
 from gpuopt.ir.lazy import lazy
 
 # A size, stride or offset that is known only at run time. MLIR stores it as this same number.
@@ -93,13 +93,13 @@ class FunctionType(Type):
 
 
 class OpaqueType(Type):
-    """A type that we do not model, kept as its text."""
+    """A type that we do not model: its text, and the attributes that stood in that as aliases."""
 
     dialect: str
-    data: str
+    pieces: tuple[str | Attribute, ...]
 
     def spell(self) -> str:
-        return dialect_symbol("!", self.dialect, self.data)
+        return dialect_symbol("!", self.dialect, joined_text(self.pieces))
 
 
 class ShapedType(Type):

@@ -6,17 +6,16 @@ MLIR stores an enum either as a dialect's attribute, `#gpu<dim x>`, or as a plai
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gpuopt.ir.builtin.attributes import IntegerAttr
 from gpuopt.ir.builtin.types import IntegerType, i64
-from gpuopt.ir.interned import ATTRIBUTE_READERS, Attribute, dialect_symbol
+from gpuopt.ir.declare.extensions import extend_dialect
+from gpuopt.ir.declare.tokens import AttributeParser
+from gpuopt.ir.interned import Attribute, dialect_symbol
 from gpuopt.ir.lazy import Memo
 from gpuopt.ir.properties import PropKind
 from gpuopt.ir.strings import keyword_or_string, unquote
-
-if TYPE_CHECKING:
-    from gpuopt.ir.syntax import Parser
 
 
 class EnumAttr(Attribute):
@@ -56,7 +55,7 @@ class Enum(PropKind):
         words = words or f"allowed {type.width}-bit signless integer cases: {allowed}"
         super().__init__(EnumAttr if name else IntegerAttr, words, self._is_member)
         if name:
-            ATTRIBUTE_READERS[name] = self._parse_body
+            extend_dialect("#" + name, self)
 
     stores = PropKind.holds
 
@@ -81,17 +80,17 @@ class Enum(PropKind):
     def decode(self, attr: Any) -> Any:
         return attr.value if self.name else self.values[attr.unsigned]
 
-    def starts(self, p: Parser) -> bool:
+    def starts(self, p: AttributeParser) -> bool:
         if self.name and self.bracketed:
             return p.token == "<" or p.kind == "HASH_ID"
         return p.token in self.numbers or p.kind == "STRING"
 
-    def parse(self, p: Parser) -> Attribute:
+    def parse(self, p: AttributeParser) -> Attribute:
         if not self.name:
             return self.encode(self.parse_value(p))
-        return self._checked(p, p.pos, p.attribute()) if p.kind == "HASH_ID" else self._parse_body(p)
+        return self._checked(p, p.pos, p.attribute()) if p.kind == "HASH_ID" else self.parse_body(p)
 
-    def _parse_body(self, p: Parser) -> Attribute:
+    def parse_body(self, p: AttributeParser) -> Attribute:
         if self.bracketed:
             p.expect("<")
         value = self.parse_value(p)
@@ -99,7 +98,7 @@ class Enum(PropKind):
             p.expect(">")
         return self.encode(value)
 
-    def parse_value(self, p: Parser) -> Any:
+    def parse_value(self, p: AttributeParser) -> Any:
         """Read the keywords alone."""
         case = unquote(p.token) if p.kind == "STRING" else p.token
         if case in self.numbers:
@@ -150,7 +149,7 @@ class Flags(Enum):
         bits = frozenset([c for c, mask in self.numbers.items() if mask.bit_count() == 1 and mask & number])
         return bits if self.to_number(bits) == number else None
 
-    def parse_value(self, p: Parser) -> list[str]:
+    def parse_value(self, p: AttributeParser) -> list[str]:
         cases = [super().parse_value(p)]
         while p.accept(self.separator.strip()):
             cases.append(super().parse_value(p))

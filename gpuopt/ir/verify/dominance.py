@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from gpuopt.ir.blocks import Block, Region
 from gpuopt.ir.lazy import lazy
-from gpuopt.ir.operation import Op
+from gpuopt.ir.operation import Block, Op, Region, Value
 from gpuopt.ir.traits import GRAPH_REGIONS, UNREGISTERED
-from gpuopt.ir.values import Value
 
 
 def is_graph(region: Region) -> bool:

@@ -7,238 +7,209 @@
 5. No value is used across the boundary of an isolated op.
 6. The symbols of a table have distinct names, and each op accepts the symbols that it names.
 
-It is one walk. The local checks of an op without regions are a function of its class, attributes
-and types, so they run once for each combination of those, or less where the two are independent.
+It is one walk, and every check runs on every op.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cache
+import itertools
+from typing import Any
 
-from gpuopt.ir.blocks import Block, Region
-from gpuopt.ir.builtin.attributes import DictAttr
-from gpuopt.ir.lazy import Memo
-from gpuopt.ir.operation import Op
-from gpuopt.ir.registry import loaded_dialect
-from gpuopt.ir.symbols import lookup
+from gpuopt.ir.builtin.attributes import NO_ATTRS
+from gpuopt.ir.interned import deeper
+from gpuopt.ir.operation import Block, Op, Region, Value
+from gpuopt.ir.registry import find_dialect
 from gpuopt.ir.traits import ISOLATED, NO_TERMINATOR, SYMBOL, SYMBOL_TABLE, TERMINATOR, UNREGISTERED
-from gpuopt.ir.values import Value
-from gpuopt.ir.verify import invariants
 from gpuopt.ir.verify.dominance import Dominance
+from gpuopt.ir.verify.invariants import (
+    check_block_counts,
+    check_branch,
+    check_counts,
+    check_implicit_terminators,
+    check_parent,
+    check_properties,
+    check_region_shapes,
+    check_types,
+)
+from gpuopt.ir.verify.traits import check_traits
 
-Check = Callable[["_Verifier", Op], None]
-# By class and attributes that have passed: the types that have passed, and the checks that each op still needs.
-_passed: Memo[type[Op], dict[DictAttr, tuple[set[tuple[object, ...]], tuple[Check, ...]]]] = Memo(lambda kind: {})
-_passed_compounds: dict[tuple[object, ...], tuple[Check, ...]] = {}
-_NOTHING_PASSED: tuple[set[tuple[object, ...]], tuple[Check, ...]] = set(), ()
-# The values that are in scope, in order of definition, so that leaving a scope is popping.
-Scope = dict[Value, None]
+# A value is in scope while its `scope` is the verifier's. No number is used twice, so old marks do no harm.
+_scopes = itertools.count(1)
 
 
 def verify(op: Op) -> None:
     """Raise a `CompileError` at the first fault in `op` or in anything that it holds."""
     verifier = _Verifier(op)
-    _check_locally(op, bool(op.regions or op.successors))
-    for check in _other_checks(op):
-        check(verifier, op)
+    verifier.op(op)
     verifier.check_suspects(0)
 
 
-def _check_locally(op: Op, is_compound: bool, attributes_passed: bool = False, types_passed: bool = False) -> None:
-    """The checks that need only the op's class, attributes and types."""
-    if op.traits & UNREGISTERED:
-        return
-    if not types_passed:
-        invariants.check_counts(op)
-    if op.parents and op.parent:
-        invariants.check_parent(op)
-    if op.regions:
-        invariants.check_region_shapes(op)
-    if not attributes_passed:
-        invariants.check_properties(op)
-    if types_passed:
-        return
-    invariants.check_types(op)
-    if not is_compound:
-        op.verify_types()
-    invariants.check_traits(op)
-    if not is_compound:
-        op.verify()
+class _Hooks:
+    """What one class of op adds to the checks; None for each hook that it does not override."""
+
+    def __init__(self, kind: type[Op]) -> None:
+        self.parents = kind.parents
+        self.implicit_terminator = kind.implicit_terminator
+        self.verify_types = _overridden(kind, "verify_types")
+        self.verify = _overridden(kind, "verify")
+        self.verify_context = _overridden(kind, "verify_context")
+        self.verify_regions = _overridden(kind, "verify_regions")
+        self.verify_symbols = _overridden(kind, "verify_symbols")
 
 
-def _first_of_its_kind(op: Op, types: tuple[object, ...]) -> tuple[Check, ...]:
-    """Check an op without regions or successors, and note that it passed. Returns the checks that remain."""
-    by_attrs = _passed[type(op)]
-    known = by_attrs.get(op.attrs)
-    good_types = known[0] if known else invariants.good_types(type(op))
-    _check_locally(op, False, known is not None, types in good_types)
-    good_types.add(types)
-    if known is None:
-        known = by_attrs[op.attrs] = good_types, _other_checks(op)
-    return known[1]
+def _overridden(kind: type[Op], name: str) -> Any:
+    hook = getattr(kind, name)
+    return None if hook is getattr(Op, name) else hook
 
 
-def _checks_of_compound(op: Op, types: tuple[object, ...]) -> tuple[Check, ...]:
-    key = type(op), op.attrs, types, len(op.regions), len(op.successors)
-    checks = _passed_compounds.get(key)
-    if checks is None:
-        _check_locally(op, True)
-        checks = _passed_compounds[key] = _other_checks(op)
-    return checks
+_hooks: dict[type[Op], _Hooks] = {}
 
 
-def _other_checks(op: Op) -> tuple[Check, ...]:
-    has_dialect_attributes = False
-    for name, _ in op.attrs.items:
-        has_dialect_attributes |= "." in name
-    return _checks_for(type(op), has_dialect_attributes, bool(op.regions), bool(op.successors))
+def _hooks_of(op: Op) -> _Hooks:
+    hooks = _hooks.get(type(op))
+    if hooks is None:
+        hooks = _hooks[type(op)] = _Hooks(type(op))
+    return hooks
 
 
-def _check_compound(verifier: _Verifier, op: Op) -> None:
-    if op.successors and op.next is not None:
-        raise op.plain_error("operation with block successors must terminate its parent block")
-    if op.regions:
-        invariants.check_region_shapes(op)
-        invariants.check_block_counts(op)
-    op.verify_types()
-    op.verify()
+def _check_op_itself(op: Op, hooks: _Hooks) -> None:
+    is_compound = bool(op.regions or op.successors)
+    if not op.trait_bits & UNREGISTERED:
+        check_counts(op)
+        if hooks.parents and op.parent is not None:
+            check_parent(op, hooks.parents)
+        if op.regions:
+            check_region_shapes(op, hooks.implicit_terminator is not None)
+        check_properties(op)
+        check_types(op)
+        if hooks.verify_types is not None and not is_compound:
+            hooks.verify_types(op)
+        check_traits(op)
+    if is_compound:
+        if op.successors and op.next is not None:
+            raise op.plain_error("operation with block successors must terminate its parent block")
+        check_block_counts(op)
+        if hooks.verify_types is not None:
+            hooks.verify_types(op)
+    if hooks.verify is not None:
+        hooks.verify(op)
     if op.successors:
-        invariants.check_branch(op)
+        check_branch(op)
 
 
-def _check_position(verifier: _Verifier, op: Op) -> None:
-    if op.next is not None:
+def _check_dialect_attributes(op: Op) -> None:
+    for name, attr in op.discardable.items:
+        prefix, dot, _ = name.partition(".")
+        dialect = find_dialect(prefix) if dot else None
+        if dialect is not None and dialect.verify_attribute is not None:
+            dialect.verify_attribute(op, name, attr)
+
+
+def _check_position(op: Op) -> None:
+    if op.trait_bits & TERMINATOR and op.next is not None:
         raise op.error("must be the last operation in the parent block")
-
-
-def _check_symbol_parent(verifier: _Verifier, op: Op) -> None:
-    parent = op.parent_op
-    if parent and op.symbol_name is not None and not parent.traits & (SYMBOL_TABLE | UNREGISTERED):
-        raise op.error("symbol's parent must have the SymbolTable trait")
-
-
-def _check_dialect_attributes(verifier: _Verifier, op: Op) -> None:
-    for name, attr in op.attrs.items:
-        if "." in name and (check := getattr(loaded_dialect(name.partition(".")[0]), "verify_attribute", None)):
-            check(op, name, attr)
-
-
-@cache
-def _checks_for(
-    kind: type[Op], has_dialect_attributes: bool, has_regions: bool, has_successors: bool
-) -> tuple[Check, ...]:
-    checks: list[tuple[object, Check]] = [
-        (has_regions or has_successors, _check_compound),
-        (has_dialect_attributes, _check_dialect_attributes),
-        (kind.parents, lambda verifier, op: invariants.check_parent(op) if op.parent else None),
-        (kind.traits & TERMINATOR, _check_position),
-        (kind.traits & SYMBOL, _check_symbol_parent),
-        (kind.verify_context is not Op.verify_context, lambda verifier, op: op.verify_context()),
-        (kind.verify_symbols is not Op.verify_symbols, lambda verifier, op: verifier.symbol_users.append(op)),
-        (has_regions, _Verifier.regions),
-    ]
-    return tuple([check for needed, check in checks if needed])
+    if op.trait_bits & SYMBOL:
+        parent = op.owner_op()
+        if parent is not None and not parent.trait_bits & (SYMBOL_TABLE | UNREGISTERED) and op.symbol_name is not None:
+            raise op.error("symbol's parent must have the SymbolTable trait")
 
 
 class _Verifier:
     def __init__(self, root: Op) -> None:
         self.root = root
-        self.scope: Scope = {}
+        self.depth = 0
+        self.scope = next(_scopes)
+        self.defined: list[Value] = []  # in order, so that leaving a scope is popping
         self.dominance = Dominance()
         # Uses of values that were not in scope. Most are faults, but only a closer look tells.
         self.suspects: list[tuple[Op, Value]] = []
         self.symbol_users: list[Op] = []
 
+    def op(self, op: Op) -> None:
+        hooks = _hooks_of(op)
+        _check_op_itself(op, hooks)
+        if op.discardable is not NO_ATTRS:
+            _check_dialect_attributes(op)
+        _check_position(op)
+        if hooks.verify_context is not None:
+            hooks.verify_context(op)
+        if hooks.verify_symbols is not None:
+            self.symbol_users.append(op)
+        if op.regions:
+            self.depth = deeper(self.depth)
+            self.regions(op, hooks)
+            self.depth -= 1
+
+    def define(self, value: Value) -> None:
+        value.scope = self.scope
+        self.defined.append(value)
+
+    def forget_since(self, size: int) -> None:
+        while len(self.defined) > size:
+            value = self.defined.pop()
+            value.scope = 0
+
     def block(self, block: Block) -> None:
-        scope, passed = self.scope, _passed
         for arg in block.args:
-            scope[arg] = None
+            self.define(arg)
         op = block.first
         while op is not None:
-            operands, results = op.operands, op.results
-            outputs: object = results[0].type if len(results) == 1 else results and op.result_types
-            types: tuple[object, ...]
-            if len(operands) == 2 and operands[0] in scope and operands[1] in scope:  # spelled out for speed
-                types = outputs, operands[0].type, operands[1].type
-            else:
-                inputs = [outputs]
-                for value in operands:
-                    inputs.append(value.type)
-                    if value not in scope:
-                        self.suspects.append((op, value))
-                types = tuple(inputs)
-            if op.regions or op.successors:
-                checks = _checks_of_compound(op, types)
-            else:
-                good_types, checks = passed[type(op)].get(op.attrs, _NOTHING_PASSED)
-                if types not in good_types:
-                    checks = _first_of_its_kind(op, types)
-            if checks:
-                for check in checks:
-                    check(self, op)
-            for value in results:
-                scope[value] = None
+            for value in op.operands:
+                if value.scope != self.scope:
+                    self.suspects.append((op, value))
+            self.op(op)
+            for value in op.results:
+                self.define(value)
             op = op.next
-        if block.last is None or not block.last.traits & (TERMINATOR | UNREGISTERED):
-            self.open_end(block)
+        if block.last is None or not block.last.trait_bits & (TERMINATOR | UNREGISTERED):
+            _check_open_end(block)
 
-    def open_end(self, block: Block) -> None:
-        last, region = block.last, block.parent
-        assert region and region.parent
-        if region.has_one_block and region.parent.traits & (NO_TERMINATOR | UNREGISTERED):
-            return
-        if last is None:
-            raise region.parent.plain_error("empty block: expect at least a terminator")
-        text = str(last)  # one of several lines starts on a line of its own
-        raise last.plain_error("block with no terminator, has " + "\n" * ("\n" in text) + text)
-
-    def regions(self, op: Op) -> None:
-        suspects, symbol_users, outer = len(self.suspects), len(self.symbol_users), self.scope
-        flags, size = op.traits, len(outer)
+    def regions(self, op: Op, hooks: _Hooks) -> None:
+        suspects, symbol_users, size = len(self.suspects), len(self.symbol_users), len(self.defined)
+        flags, outer = op.trait_bits, self.scope
+        if flags & ISOLATED:
+            self.scope = next(_scopes)
         for region in op.regions:
-            if (entry := region.first) is None:
+            if region.first is None:
                 continue
-            if entry.uses:
+            if region.first.newest_use is not None:
                 raise op.plain_error("entry block of region may not have predecessors")
-            if flags & ISOLATED:
-                self.scope = {}
-            if entry is region.last:
-                self.block(entry)
+            if region.first is region.last:
+                self.block(region.first)
             else:
                 self.blocks(region)
-            for _ in range(len(outer) - size):
-                outer.popitem()
+            self.forget_since(size)
         self.scope = outer
         if flags & ISOLATED and len(self.suspects) > suspects:
             self.check_isolation(op, suspects)
-        if op.implicit_terminator:
-            invariants.check_implicit_terminators(op)
+        if hooks.implicit_terminator is not None:
+            check_implicit_terminators(op, hooks.implicit_terminator)
         if flags & SYMBOL_TABLE:
             _check_distinct_symbols(op)
         if flags & SYMBOL_TABLE or op is self.root:
             for user in self.symbol_users[symbol_users:]:
                 user.verify_symbols()
             del self.symbol_users[symbol_users:]
-        op.verify_regions()
+        if hooks.verify_regions is not None:
+            hooks.verify_regions(op)
         if flags & ISOLATED and len(self.suspects) > suspects:
             self.check_suspects(suspects)
 
     def blocks(self, region: Region) -> None:
-        tree, scope = self.dominance.tree(region), self.scope
+        tree = self.dominance.tree(region)
         unreachable = [(block, 0) for block in region.blocks if block not in tree.children]
-        sizes = [len(scope)]  # of the scope, at each depth of the dominator tree
+        sizes = [len(self.defined)]  # at each depth of the dominator tree
         for block, depth in tree.preorder + unreachable:
-            for _ in range(len(scope) - sizes[depth]):
-                scope.popitem()
+            self.forget_since(sizes[depth])
             self.block(block)
-            sizes[depth + 1 :] = [len(scope)]
+            del sizes[depth + 1 :]
+            sizes.append(len(self.defined))
 
     def check_isolation(self, op: Op, start: int) -> None:
         for user, value in self.suspects[start:]:
             if value.block is None:
                 raise user.error("uses a value whose definition was erased")
-            if not any(region.contains(value.block) for region in op.regions):
+            if not [region for region in op.regions if region.contains(value.block)]:
                 error = user.error("using value defined outside the region")
                 raise error.note(op.loc, "required by region isolation constraints")
 
@@ -251,6 +222,18 @@ class _Verifier:
                 error = user.plain_error(f"operand #{user.operands.index(value)} does not dominate this use")
                 raise error.note(value.loc, _where_defined(value, user.parent))
         del self.suspects[start:]
+
+
+def _check_open_end(block: Block) -> None:
+    last, region = block.last, block.parent
+    assert region is not None and region.parent is not None
+    if region.first is region.last and region.parent.trait_bits & (NO_TERMINATOR | UNREGISTERED):
+        return
+    if last is None:
+        raise region.parent.plain_error("empty block: expect at least a terminator")
+    text = str(last)
+    newline = "\n" if "\n" in text else ""  # one of several lines starts on a line of its own
+    raise last.plain_error(f"block with no terminator, has {newline}{text}")
 
 
 def _where_defined(value: Value, use: Block) -> str:
@@ -273,9 +256,11 @@ def _where_defined(value: Value, use: Block) -> str:
 def _check_distinct_symbols(table: Op) -> None:
     if len(table.regions) != 1 or not table.regions[0].has_one_block:
         raise table.error("Operations with a 'SymbolTable' must have exactly one block")
-    table.regions[0].entry.symbols = None
-    for op in table.regions[0].entry.ops:
+    block = table.regions[0].entry
+    symbols, op = block.symbol_index(True), block.first
+    while op is not None:
         name = op.symbol_name
-        if name is not None and (first := lookup(table, name)) and first is not op:
+        if name is not None and symbols[name] is not op:
             error = op.plain_error(f"redefinition of symbol named '{name}'")
-            raise error.note(first.loc, "see existing symbol definition here")
+            raise error.note(symbols[name].loc, "see existing symbol definition here")
+        op = op.next

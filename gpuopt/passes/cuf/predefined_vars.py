@@ -33,7 +33,7 @@ def cuf_predefined_var_to_gpu(function: func.Func) -> None:
     threadIdx and blockIdx count from 1. A field or a whole variable whose address is needed, as an
     argument for instance, becomes a temporary that holds its value. Both FIR and HLFIR are handled.
     """
-    procedure = function.attrs.get(cuf.PROCEDURE_KEY)
+    procedure = function.get_attr(cuf.PROCEDURE_KEY)
     if function.is_declaration or not (isinstance(procedure, EnumAttr) and procedure.value in _ON_DEVICE):
         return
     entry = Builder(function.loc).move_to_start(function.body.entry)
@@ -68,7 +68,7 @@ def _own_ops(parent: Op) -> Iterator[Op]:
 def _replace(variable: Op, values: Sequence[Value]) -> None:
     """Erase an op that gives the address of a predefined variable, whose fields have `values`."""
     for address in variable.results:
-        if not address.uses:
+        if not address.is_used:
             continue
         record = address.type.element if isinstance(address.type, fir.ReferenceType) else None
         if not isinstance(record, fir.RecordType) or [type for _, type in record.fields] != [i32] * 3:
@@ -77,7 +77,7 @@ def _replace(variable: Op, values: Sequence[Value]) -> None:
             position = record.position(_field_name(user) or "")
             if position is not None and user.result.type is _FIELD_ADDRESS:
                 _replace_field(user, values[position])
-        if address.uses:
+        if address.is_used:
             temporary = _temporary(variable, fir.Alloca(record))
             b = Builder(variable.loc).move_before(variable)
             for position, value in enumerate(values):

@@ -88,7 +88,7 @@ def _stored_assembly(chosen: Sequence[gpu.Module | gpu.Binary], kind: type[Targe
 
 def _declare_one_function(*ops: Op) -> bool:
     are_declarations = all(isinstance(op, llvm.Func) and op.is_declaration for op in ops)
-    return are_declarations and len({op.attrs.get("function_type") for op in ops}) == 1
+    return are_declarations and len({op.get_attr("function_type") for op in ops}) == 1
 
 
 def _merge(source: gpu.Module, target: gpu.Module, names: FreshNames) -> None:

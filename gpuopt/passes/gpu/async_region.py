@@ -49,7 +49,8 @@ def _with_more_results(op: AnyOp, types: Sequence[Type]) -> AnyOp:
     attrs, key = op.attrs, SEGMENT_KEYS["result"]
     if isinstance(sizes := attrs.get(key), DenseArrayAttr):
         attrs = attrs.updated({key: DenseArrayAttr(i32, (*sizes.values[:-1], sizes.values[-1] + len(types)))})
-    regions, op.regions = op.regions, ()
+    regions = op.regions
+    op.set_regions(())
     twin = (
         Builder().move_before(op).insert(op.create(op.operands, (*op.result_types, *types), attrs, regions, loc=op.loc))
     )
@@ -128,10 +129,10 @@ def _yield_a_token_for_each_use(region: async_.Execute) -> None:
     """A token that leaves a region becomes an event, which its one user destroys."""
     for position in range(len(region.body_results)):
         value = region.body_results[position]
-        if value.type is async_.ValueType(gpu.token) and len(value.uses) > 1:
+        if value.type is async_.ValueType(gpu.token) and value.use_count > 1:
             terminator, known = region.body_region.entry.last, len(region.results)
             assert terminator
-            region = _also_yield(region, [terminator.operands[position]] * (len(value.uses) - 1))
+            region = _also_yield(region, [terminator.operands[position]] * (value.use_count - 1))
             shared = region.body_results[position]
-            for user, own in zip(list(shared.uses)[-2::-1], region.results[known:], strict=True):
-                user.set_operand(user.operands.index(shared), own)
+            for use, own in zip(shared.uses[-2::-1], region.results[known:], strict=True):
+                use.op.set_operand(use.index, own)

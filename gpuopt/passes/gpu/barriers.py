@@ -112,7 +112,7 @@ def _may_alias(first: Value | None, second: Value | None) -> bool:
     origins = {_origin(first), _origin(second)}
     if origins == {"global"}:
         assert first.op and second.op
-        return first.op.attrs.get("name") is second.op.attrs.get("name")
+        return first.op.get_attr("name") is second.op.get_attr("name")
     if "fresh" in origins:
         return "" in origins and _may_escape(first if _origin(first) == "fresh" else second)
     return origins != {"noalias"}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import builtin, gpu, nvvm
 from gpuopt.ir import Op, Value
-from gpuopt.ir.blocks import ValueMap
+from gpuopt.ir.operation import ValueMap
 from gpuopt.passes.gpu.assembly import assembly_of
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
 

@@ -190,10 +190,10 @@ def _make_kernel(launch: gpu.Launch, name: str, ops: Sequence[Op]) -> tuple[gpu.
     first = entry.first
     for arg, (kind, dimension) in zip(indices, _INDEX_OPS, strict=False):
         # A launch's cluster size counts blocks, but mlir-opt reads the number of clusters. Unused, both are alike.
-        op = (gpu.ClusterDimBlocks if kind is gpu.ClusterDim and arg.uses else kind)(dimension)
+        op = (gpu.ClusterDimBlocks if kind is gpu.ClusterDim and arg.is_used else kind)(dimension)
         op.loc = loc
         entry.insert(op, first)
-        if arg.uses:
+        if arg.is_used:
             arg.replace_uses(op.results[0])
     for block in launch.body.blocks:
         if isinstance(terminator := block.last, gpu.Terminator):

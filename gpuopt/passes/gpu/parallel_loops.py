@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gpuopt.dialects import affine, arith, gpu, scf
 from gpuopt.dialects.affine.compose import evaluate
-from gpuopt.dialects.gpu.attributes import ParallelLoopDimMapping
+from gpuopt.dialects.gpu.attributes.common import ParallelLoopDimMapping
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.flow import last_op
 from gpuopt.ir import (
@@ -82,7 +82,7 @@ class _Touch(NamedTuple):
 
 
 def _marks(loop: scf.Parallel) -> list[ParallelLoopDimMapping]:
-    given = loop.attrs.get(MAPPING)
+    given = loop.get_attr(MAPPING)
     if not isinstance(given, ArrayAttr):
         raise _StaysOnHost(loop, "a loop has no mapping; run -gpu-map-parallel-loops first")
     marks = [each for each in given.items if isinstance(each, ParallelLoopDimMapping)]

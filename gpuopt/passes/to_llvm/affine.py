@@ -8,8 +8,8 @@ from functools import reduce
 from itertools import pairwise, takewhile
 
 from gpuopt.dialects import affine, arith, memref, scf
-from gpuopt.dialects.affine.dma import Dma
 from gpuopt.dialects.affine.expansion import NSW, bad_division, expand, expand_extreme, positive_remainder
+from gpuopt.dialects.affine.ops.dma import Dma
 from gpuopt.interfaces.flow import last_op
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import (
@@ -24,9 +24,10 @@ from gpuopt.ir import (
     Replacement,
     Rules,
     Value,
-    hint,
     i1,
+    report,
 )
+from gpuopt.passes.to_llvm.leftovers import NotLowered
 from gpuopt.rewrite.conversion import Converter, Target
 
 rules = Rules()
@@ -41,7 +42,7 @@ def lower_affine(root: Op) -> None:
     """
     converter = _KeepingConverter(rules, Target(["arith", "memref", "scf", "vector"], dynamic={"affine": _must_stay}))
     for op, reason in converter.run([root]).items():
-        hint(op.loc, f"'{op.name}' was not lowered: {reason}")
+        report(NotLowered(op, reason))
     for op in converter.dead:
         op.erase()
 
@@ -50,7 +51,7 @@ def _must_stay(op: Op) -> bool | None:
     for _, attr in op.attrs.items:
         map = attr.as_map if isinstance(attr, IntegerSet) else attr
         if isinstance(map, AffineMap) and (problem := bad_division(map)):
-            hint(op.loc, f"'{op.name}' was not lowered: {problem}")
+            report(NotLowered(op, problem))
             return True
     return None
 

@@ -54,7 +54,7 @@ def convert_func_to_llvm(root: Op, *, index_bitwidth: int = 0, use_bare_ptr_memr
     index-bitwidth: the width of `index`; 0 takes it from the data layout.
     use-bare-ptr-memref-call-conv: pass each memref, whose shape must be static, as one pointer.
     """
-    layout = root.attrs.get("llvm.data_layout")
+    layout = root.get_attr("llvm.data_layout")
     types = LLVMTypes(
         index_bitwidth,
         scope=root,
@@ -67,7 +67,7 @@ def convert_func_to_llvm(root: Op, *, index_bitwidth: int = 0, use_bare_ptr_memr
 def _kept_attrs(op: Op) -> dict[str, Attribute | None]:
     attrs: dict[str, Attribute | None] = {**op.discardable_attrs}
     if visibility(op) != "public":
-        attrs["sym_visibility"] = op.attrs.get("sym_visibility")
+        attrs["sym_visibility"] = op.get_attr("sym_visibility")
     return attrs | dict.fromkeys(["llvm.linkage", "llvm.readnone", "func.varargs"])
 
 
@@ -82,10 +82,10 @@ def _parameter_attrs(op: Function, groups: Sequence[Sequence[Type]], rw: Lowerin
 
 @rules.on(func.Func)
 def function(op: func.Func, new: func.Func, rw: Lowering) -> None:
-    bare, variadic = _BARE in op.attrs or rw.types.bare_pointers, op.attrs.get("func.varargs") is TRUE
+    bare, variadic = _BARE in op.attrs or rw.types.bare_pointers, op.get_attr("func.varargs") is TRUE
     type, groups = rw.types.signature(op.function_type, bare, variadic)
-    linkage, readnone = op.attrs.get("llvm.linkage"), op.attrs.get("llvm.readnone")
-    wants_c_interface = op.attrs.get("llvm.emit_c_interface") is UNIT and not bare
+    linkage, readnone = op.get_attr("llvm.linkage"), op.get_attr("llvm.readnone")
+    wants_c_interface = op.get_attr("llvm.emit_c_interface") is UNIT and not bare
     if linkage and not llvm.LINKAGE.holds(linkage):
         raise op.plain_error("Contains llvm.linkage attribute not of type LLVM::LinkageAttr")
     if readnone not in (None, UNIT):
@@ -94,7 +94,7 @@ def function(op: func.Func, new: func.Func, rw: Lowering) -> None:
         raise op.plain_error("C interface for variadic functions is not supported yet.")
     attrs = _kept_attrs(op) | {"arg_attrs": attrs_list(_parameter_attrs(op, groups, rw))}
     if len(op.function_type.results) == 1:
-        attrs["res_attrs"] = op.attrs.get("res_attrs")
+        attrs["res_attrs"] = op.get_attr("res_attrs")
     if linkage:
         attrs["linkage"] = linkage
     if readnone:
@@ -124,7 +124,7 @@ def _c_interface(op: func.Func, lowered: llvm.Func, rw: Lowering) -> llvm.Func:
     params = [llvm.ptr if isinstance(type, MEMREFS) else rw.types(type) for type in op.function_type.inputs]
     type = function_type([llvm.ptr] * indirect + params, None if indirect else lowered.function_type.result)
     arg_attrs = attrs_list([NO_ATTRS] * indirect + list(op.arg_attrs or ()))
-    res_attrs = None if indirect else op.attrs.get("res_attrs")
+    res_attrs = None if indirect else op.get_attr("res_attrs")
     return rw.insert(
         llvm.Func(name, type).set_attrs(_kept_attrs(op) | {"arg_attrs": arg_attrs, "res_attrs": res_attrs})
     )
@@ -175,7 +175,7 @@ def call(op: Op, new: Op, rw: Lowering) -> list[Value]:
     made = rw.insert(llvm.Call(None, promote_operands(rw, op.operands, new.operands, bare), result))
     made.set_attrs(dict(op.attrs.items))
     if callee and (
-        callee.attrs.get("func.varargs") is TRUE or getattr(callee.attrs.get("function_type"), "is_variadic", False)
+        callee.get_attr("func.varargs") is TRUE or getattr(callee.get_attr("function_type"), "is_variadic", False)
     ):
         made.var_callee_type = function_type(params, result, variadic=True)
     values = list(made.results)

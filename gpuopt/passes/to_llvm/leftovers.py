@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from gpuopt.ir import Op, hint
+from gpuopt.ir import Diagnostic, Op, hint
 
 _FINAL_DIALECTS = "llvm", "nvvm", "rocdl", "builtin"
 _FINAL_OPS = "gpu.module", "gpu.binary", "gpu.launch_func"
@@ -20,6 +20,22 @@ _CURES = {
     "vector.transfer_write": "-convert-vector-to-scf and -convert-vector-to-llvm",
     **{name: f"-convert-{name}-to-llvm" for name in ("arith", "cf", "func", "index", "math", "ub", "vector")},
 }
+
+
+class NotLowered(Diagnostic):
+    """The hint for an op that a lowering has left."""
+
+    def __init__(self, op: Op, reason: str) -> None:
+        super().__init__("warning", op.loc, f"'{op.name}' was not lowered: {reason}", is_hint=True)
+        self.op_name = op.name
+
+
+def kinds_in(root: Op) -> set[type[Op]]:
+    return set(map(type, root.walk()))
+
+
+def uses_dialect(root: Op, dialect: str) -> bool:
+    return any(kind.dialect == dialect for kind in kinds_in(root))
 
 
 def _is_final(kind: type[Op]) -> bool:

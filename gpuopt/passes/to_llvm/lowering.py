@@ -34,11 +34,12 @@ from gpuopt.ir import (
     Type,
     Value,
     VectorType,
-    hint,
     i8,
+    report,
     symbols,
 )
 from gpuopt.ir.strings import to_bytes
+from gpuopt.passes.to_llvm.leftovers import NotLowered
 from gpuopt.passes.to_llvm.types import LLVMTypes, function_type
 from gpuopt.rewrite.conversion import Converter, Target
 
@@ -61,8 +62,8 @@ class Lowering(Converter):
         for op, reason in self.run([root]).items():
             if reason:
                 firsts.setdefault((op.name, reason), op)
-        for (name, reason), op in firsts.items():
-            hint(op.loc, f"'{name}' was not lowered: {reason}")
+        for (_, reason), op in firsts.items():
+            report(NotLowered(op, reason))
 
     def index_constant(self, number: int) -> Value:
         """`llvm.mlir.constant(4 : index) : i64`."""
@@ -143,7 +144,7 @@ class Lowering(Converter):
 
     def _signature_of(self, symbol: Op) -> Type | None:
         """The LLVM type of a function that is lowered, or is about to be."""
-        type = symbol.attrs.get("function_type")
+        type = symbol.get_attr("function_type")
         if symbol.name == "func.func" and isinstance(type, FunctionType) and self.rules.of(symbol.__class__):
             try:
                 return self.types.signature(type)[0]
@@ -198,7 +199,7 @@ def one_to_one(
     def rule(op: Op, new: Op, rw: Lowering) -> Op | Value:
         kind, types = table[type(op)], []
         for each in op.results:
-            types.append(rw.types.converted.get(each.type) or rw.types(each.type))
+            types.append(rw.types(each.type))
         given = attrs(op)
         if types and type(types[0]) is llvm.ArrayType and isinstance(op.results[0].type, VectorType):
             return rw.row_by_row(types[0], new.operands, lambda row, values: rw(kind.create(values, (row,), given)))

@@ -126,7 +126,7 @@ def view_as_reinterpret_cast(op: Op, rw: Rewriter) -> Op:
 def _fresh_buffer_parts(b: Builder, op: ExtractStridedMetadata, dynamic_sizes: Sequence[Value]) -> Parts:
     sizes, base = mixed(dynamic_sizes, ranked(op.source).shape), op.source
     strides = [_product(b, sizes[dim + 1 :]) for dim in reversed(range(len(sizes)))][::-1]
-    if base.type is not op.base_buffer.type and op.base_buffer.uses:
+    if base.type is not op.base_buffer.type and op.base_buffer.is_used:
         base = b(memref.ReinterpretCast.of(base, 0, (), (), ranked(op.base_buffer)))
     return Parts(base, 0, sizes, strides)
 
@@ -144,7 +144,7 @@ def metadata_from_its_maker(op: ExtractStridedMetadata, rw: Rewriter) -> Sequenc
             return Parts(base, maker.mixed_offsets[0], maker.mixed_sizes, maker.mixed_strides).values(rw)
         case memref.MemorySpaceCast():
             base, *numbers = rw.insert(ExtractStridedMetadata.of(maker.source)).results
-            return [rw(memref.MemorySpaceCast(base, op.base_buffer.type)) if op.base_buffer.uses else base, *numbers]
+            return [rw(memref.MemorySpaceCast(base, op.base_buffer.type)) if op.base_buffer.is_used else base, *numbers]
         case memref.AssumeAlignment():
             return ExtractStridedMetadata.of(maker.memref)
         case ExtractStridedMetadata():

@@ -36,7 +36,7 @@ AddressSpaces = Callable[[Attribute], int | None]
 def layout_index_bitwidth(op: Op) -> int:
     """The width of `index` in the nearest data layout that gives one."""
     for scope in op, *op.ancestors():
-        spec = scope.attrs.get("dlti.dl_spec")
+        spec = scope.get_attr("dlti.dl_spec")
         width = getattr(spec, "get", lambda key: None)(index)
         if isinstance(width, IntegerAttr) and width.value > 0:
             return width.value

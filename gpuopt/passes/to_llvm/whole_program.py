@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator
 from typing import Literal
 
 from gpuopt.dialects import builtin, gpu
-from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rules, hint, report
+from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rules, report
 from gpuopt.ir.diagnostics import handling_diagnostics
-from gpuopt.ir.registry import loaded_dialect
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
 from gpuopt.passes.to_llvm import strided_metadata
 from gpuopt.passes.to_llvm.device.lowering import STANDARD_DIALECTS
 from gpuopt.passes.to_llvm.host import lower_host
-from gpuopt.passes.to_llvm.leftovers import first_of_each_kind, leftovers
+from gpuopt.passes.to_llvm.leftovers import NotLowered, first_of_each_kind, kinds_in, leftovers, uses_dialect
 from gpuopt.rewrite.casts import reconcile_casts
 from gpuopt.rewrite.greedy import apply_greedily
 
@@ -103,21 +102,21 @@ def _device_lowering(
 
 
 def _lower_to_branches(scope: Op) -> None:
-    """Leave only ops that have a rule. A pass whose dialect was never loaded has nothing to lower, and is skipped."""
-    if loaded_dialect("vector"):
+    """Leave only ops that have a rule. A pass is skipped if the scope has nothing for it."""
+    if uses_dialect(scope, "vector"):
         from gpuopt.passes.to_llvm.vector_to_scf import convert_vector_to_scf
 
         convert_vector_to_scf(scope)
     else:
         apply_greedily(scope, Rules())
     # Without a view to expand, this would only fold what has just been folded.
-    if any(map(strided_metadata.patterns.of, set(map(type, scope.walk())))):
+    if any(map(strided_metadata.patterns.of, kinds_in(scope))):
         strided_metadata.expand_strided_metadata(scope)
-    if loaded_dialect("affine"):
+    if uses_dialect(scope, "affine"):
         from gpuopt.passes.to_llvm.affine import lower_affine
 
         lower_affine(scope)
-    if loaded_dialect("scf"):
+    if uses_dialect(scope, "scf"):
         from gpuopt.passes.to_llvm.scf import convert_scf_to_cf
 
         convert_scf_to_cf(scope)
@@ -143,10 +142,11 @@ def _report(diagnostics: list[Diagnostic], left: list[Op]) -> None:
     """Pass the diagnostics on, each once, but for hints about ops that were lowered after all."""
     names, explained = {op.name for op in left}, set()
     for diagnostic in {(each.loc, each.message): each for each in diagnostics}.values():
-        subject, is_about_leftover, _ = diagnostic.message.partition("' was not lowered")
-        if not is_about_leftover or subject[1:] in names:
-            explained.add(subject[1:])
+        if not isinstance(diagnostic, NotLowered):
+            report(diagnostic)
+        elif diagnostic.op_name in names:
+            explained.add(diagnostic.op_name)
             report(diagnostic)
     for op in first_of_each_kind(left):
         if op.name not in explained and not op.traits & TERMINATOR:
-            hint(op.loc, f"'{op.name}' was not lowered: gpuopt has no rule for it; lower it before this pass")
+            report(NotLowered(op, "gpuopt has no rule for it; lower it before this pass"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import spirv
-from gpuopt.dialects.spirv.enums import EXECUTION_MODE, NEEDS
+from gpuopt.dialects.spirv.attributes.enums import EXECUTION_MODE, NEEDS
 from gpuopt.dialects.spirv.environment import Environment
 from gpuopt.ir import Builder, FloatType, IntegerType, Op, Type, Value, VectorType, i1, i32
 from gpuopt.ir.symbols import FreshNames, lookup
@@ -26,7 +26,7 @@ def spirv_lower_abi_attrs(root: Op) -> None:
         raise error.hint(root.loc, f"give a module '{spirv.TARGET_ENV}', or run -spirv-attach-target before lowering")
     env, names = Environment(target), FreshNames(root)
     for function in root.find(spirv.Func):
-        abi = function.attrs.get(spirv.ENTRY_POINT_ABI)
+        abi = function.get_attr(spirv.ENTRY_POINT_ABI)
         if any(spirv.INTERFACE_VAR_ABI in attrs for attrs in function.arg_attrs or ()):
             _bind_arguments(function, names)
         if isinstance(abi, spirv.EntryPointABI):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, spirv, ub
-from gpuopt.dialects.spirv.enums import ROUNDING_MODE
+from gpuopt.dialects.spirv.attributes.enums import ROUNDING_MODE
 from gpuopt.ir import (
     UNIT,
     Decline,

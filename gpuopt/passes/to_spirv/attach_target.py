@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from gpuopt.dialects import spirv
-from gpuopt.dialects.spirv.enums import CLIENT_API, DEVICE_TYPE, VENDOR, VERSION
+from gpuopt.dialects.spirv.attributes.enums import CLIENT_API, DEVICE_TYPE, VENDOR, VERSION
 from gpuopt.dialects.spirv.features import CAPABILITIES, EXTENSIONS
 from gpuopt.ir import Op, hint
 from gpuopt.ir.diagnostics import did_you_mean

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import gpu, spirv
-from gpuopt.dialects.spirv.enums import GROUP_OPERATION, SCOPE
+from gpuopt.dialects.spirv.attributes.enums import GROUP_OPERATION, SCOPE
 from gpuopt.ir import UNIT, Decline, FloatType, IntegerAttr, Op, Rules, Value, VectorType, element_of, hint, i1, i8, i32
 from gpuopt.ir.strings import to_bytes
 from gpuopt.passes.to_spirv.lowering import Lowering, is_bool
@@ -33,7 +33,7 @@ def _as_index(rw: Lowering, value: Value) -> Value:
 
 def _fixed_workgroup_size(op: Op) -> Sequence[int]:
     function = op.enclosing(spirv.Func)
-    abi = function.attrs.get(spirv.ENTRY_POINT_ABI) if function else None
+    abi = function.get_attr(spirv.ENTRY_POINT_ABI) if function else None
     return (abi.workgroup_size or ()) if isinstance(abi, spirv.EntryPointABI) else ()
 
 

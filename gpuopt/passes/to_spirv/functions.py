@@ -53,7 +53,7 @@ def _bindings(op: gpu.Func, rw: Lowering) -> list[DictAttr]:
 def _attributions(op: Function, rw: Lowering) -> list[Value]:
     if not isinstance(op, gpu.Func):
         return []
-    used: list[Value] = [buffer for buffer in (*op.workgroup_attributions, *op.private_attributions) if buffer.uses]
+    used: list[Value] = [buffer for buffer in (*op.workgroup_attributions, *op.private_attributions) if buffer.is_used]
     for buffer in used:
         check_allocatable(
             rw, buffer.type, ["Workgroup"] if buffer in op.workgroup_attributions else ["Function", "Private"]

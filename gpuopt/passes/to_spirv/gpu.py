@@ -5,8 +5,7 @@ from __future__ import annotations
 from gpuopt.dialects import func, gpu, memref, spirv
 from gpuopt.dialects.spirv.environment import DEFAULT_TARGET, Environment
 from gpuopt.ir import UNIT, Block, Builder, MemRefType, Op, Region, Rules, Value
-from gpuopt.passes.to_spirv import arith, branches, device, functions, math, matrices, scf, vector
-from gpuopt.passes.to_spirv import memref as buffers
+from gpuopt.passes.to_spirv import arith, branches, device, functions, math, matrices, memref as buffers, scf, vector
 from gpuopt.passes.to_spirv.lowering import Lowering
 from gpuopt.passes.to_spirv.types import SPIRVTypes, in_storage
 
@@ -64,7 +63,7 @@ def lower_module(module: gpu.Module, use_64bit_index: bool, rules: Rules = RULES
         module.body.clone(),
         sym_name=MODULE_PREFIX + module.sym_name,
     )
-    if env.target in (module.attrs.get(spirv.TARGET_ENV), *(module.targets or ())):
+    if env.target in (module.get_attr(spirv.TARGET_ENV), *(module.targets or ())):
         lowered.set_attr(spirv.TARGET_ENV, env.target)
     rw = Lowering(rules, types, lowered)
     for op in lowered.walk():

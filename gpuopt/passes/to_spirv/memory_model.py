@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import spirv
-from gpuopt.dialects.spirv.enums import SCOPE
+from gpuopt.dialects.spirv.attributes.enums import SCOPE
 
 _SHARED = "StorageBuffer", "Workgroup"
 
@@ -19,5 +19,5 @@ def use_vulkan_memory_model(module: spirv.Module) -> None:
                 op.memory_operand = [*(op.memory_operand or ()), "NonPrivatePointer"]
             case spirv.ControlBarrier() | spirv.MemoryBarrier() if "AcquireRelease" in op.memory_semantics:
                 op.memory_semantics = [*op.memory_semantics, "MakeAvailable", "MakeVisible"]
-        if op.attrs.get("memory_scope") is SCOPE.encode("Device"):
+        if op.get_attr("memory_scope") is SCOPE.encode("Device"):
             op.set_attr("memory_scope", SCOPE.encode("QueueFamily"))  # which is what GLSL means by it

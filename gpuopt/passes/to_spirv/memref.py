@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import memref, spirv
-from gpuopt.dialects.spirv.enums import MEMORY_SEMANTICS, SCOPE
+from gpuopt.dialects.spirv.attributes.enums import MEMORY_SEMANTICS, SCOPE
 from gpuopt.interfaces.views import mixed
 from gpuopt.ir import (
     DYNAMIC,

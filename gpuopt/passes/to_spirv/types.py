@@ -8,7 +8,7 @@ Complex numbers are pairs, 8-bit floats are their bits, and tensors are arrays; 
 from __future__ import annotations
 
 from gpuopt.dialects import gpu, spirv
-from gpuopt.dialects.spirv.enums import STORAGE_CLASS
+from gpuopt.dialects.spirv.attributes.enums import STORAGE_CLASS
 from gpuopt.dialects.spirv.environment import Environment, type_needs
 from gpuopt.ir import (
     DYNAMIC,

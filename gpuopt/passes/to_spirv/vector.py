@@ -52,7 +52,7 @@ def from_elements(op: Op, new: Op, rw: Lowering) -> Value:
 @rules.on(vector.ToElements)
 def to_elements(op: Op, new: Op, rw: Lowering) -> None:
     for position, lane in enumerate(op.results):
-        if lane.uses:
+        if lane.is_used:
             rw.replace_value(lane, _lane(rw, new.operands[0], position))
     rw.erase(op)
 

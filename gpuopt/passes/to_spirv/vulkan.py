@@ -123,11 +123,11 @@ class _Shader(NamedTuple):
 
 def _shader_of(call: llvm.Call) -> _Shader:
     def text(name: str) -> str:
-        if not isinstance(attr := call.attrs.get(name), StringAttr):
+        if not isinstance(attr := call.get_attr(name), StringAttr):
             raise call.plain_error(f"missing {name} attribute")
         return attr.value
 
-    blob, entry_point, given = text(_BLOB), text(_ENTRY_POINT), call.attrs.get(_ELEMENT_TYPES)
+    blob, entry_point, given = text(_BLOB), text(_ENTRY_POINT), call.get_attr(_ELEMENT_TYPES)
     if not isinstance(given, ArrayAttr):
         raise call.plain_error(f"missing {_ELEMENT_TYPES} attribute")
     elements = tuple([each for each in given.items if isinstance(each, Type)])

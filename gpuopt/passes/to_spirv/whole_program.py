@@ -78,7 +78,7 @@ def _lower(module: gpu.Module, block_sizes: dict[Op | None, set[tuple[int | None
         module.set_attr(spirv.TARGET_ENV, target)
     is_opencl = "Kernel" in target.triple.capabilities
     for kernel in _kernels(module):
-        given = kernel.attrs.get(spirv.ENTRY_POINT_ABI)
+        given = kernel.get_attr(spirv.ENTRY_POINT_ABI)
         abi = given if isinstance(given, spirv.EntryPointABI) else spirv.EntryPointABI()
         if not is_opencl:
             size = _workgroup_size(kernel, abi, block_sizes.get(kernel, set()))

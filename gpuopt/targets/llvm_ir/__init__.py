@@ -18,10 +18,10 @@ _SYMBOLS = llvm.Global, llvm.Func, llvm.Comdat, gpu.Binary
 def translate(module: Op) -> str:
     """The LLVM IR of a `builtin.module` or a `gpu.module`. The device modules in it are left out."""
     triple, layout = [
-        attr.value if isinstance(attr := module.attrs.get(key), StringAttr) else ""
+        attr.value if isinstance(attr := module.get_attr(key), StringAttr) else ""
         for key in ("llvm.target_triple", "llvm.data_layout")
     ]
-    entries = getattr(module.attrs.get("dlti.dl_spec"), "entries", ())
+    entries = getattr(module.get_attr("dlti.dl_spec"), "entries", ())
     if not layout and any(entry.key is not index for entry in entries):
         hint(module.loc, "'dlti.dl_spec' is not translated; give the layout as the string 'llvm.data_layout'")
     return write_module(module, layout).text(triple, layout)

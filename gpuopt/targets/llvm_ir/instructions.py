@@ -159,7 +159,7 @@ def alloca(op: llvm.Alloca, w: BodyWriter) -> Operand:
 
 
 def _scope(op: Op) -> str:
-    scope = op.attrs.get("syncscope")
+    scope = op.get_attr("syncscope")
     return f"syncscope({quote(scope.value)})" if isinstance(scope, StringAttr) and scope.value else ""
 
 

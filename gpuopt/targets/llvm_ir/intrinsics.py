@@ -54,7 +54,7 @@ def arguments(op: Op, layout: str, w: BodyWriter) -> list[Operand]:
     """The arguments that a row of a table lists."""
     args: list[Operand] = []
     for part in layout.split():
-        attr = op.attrs.get(part)
+        attr = op.get_attr(part)
         if isinstance(attr, IntegerAttr):
             args.append(integer(attr.value, attr.type))
         else:

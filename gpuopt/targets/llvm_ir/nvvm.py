@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gpuopt.dialects import llvm, nvvm
-from gpuopt.dialects.nvvm import synchronization
+from gpuopt.dialects.nvvm.ops import synchronization
 from gpuopt.ir import Op, Rules, i1, i32
 from gpuopt.targets.llvm_ir.body import BodyWriter
 from gpuopt.targets.llvm_ir.operands import Operand, integer

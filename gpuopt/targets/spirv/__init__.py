@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import spirv
-from gpuopt.dialects.spirv.enums import ADDRESSING_MODEL, EXECUTION_MODE, EXECUTION_MODEL, MEMORY_MODEL
+from gpuopt.dialects.spirv.attributes.enums import ADDRESSING_MODEL, EXECUTION_MODE, EXECUTION_MODEL, MEMORY_MODEL
 from gpuopt.ir.symbols import lookup
 from gpuopt.targets.spirv.declarations import Declarations
 from gpuopt.targets.spirv.functions import FunctionWriter, blaming

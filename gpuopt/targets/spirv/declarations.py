@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import spirv
-from gpuopt.dialects.spirv.enums import BUILT_IN, DECORATION, LINKAGE_TYPE, MATRIX_USE, SCOPE, STORAGE_CLASS
+from gpuopt.dialects.spirv.attributes.enums import BUILT_IN, DECORATION, LINKAGE_TYPE, MATRIX_USE, SCOPE, STORAGE_CLASS
 from gpuopt.ir import (
     UNIT,
     ArrayAttr,

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from gpuopt.dialects import spirv
-from gpuopt.dialects.spirv.enums import (
+from gpuopt.dialects.spirv.attributes.enums import (
     FUNCTION_CONTROL,
     LOOP_CONTROL,
     MATRIX_LAYOUT,
@@ -249,7 +249,7 @@ class FunctionWriter:
                 value = getattr(op, field.name)
                 words += self.literals(field, self.semantics(op, value) if field.kind is MEMORY_SEMANTICS else value)
             elif field.role == "operand":
-                words += map(self.id, op.declaration.members(op, field))
+                words += [self.id(op.operands[position]) for position in op.field_span(field.name)]
         if isinstance(op, spirv.GenericCastToPtrExplicit):
             words.append(STORAGE_CLASS.numbers[spirv.pointer_of(op.out).storage])
         self.code.append(words)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 
-from gpuopt.dialects.spirv.enums import DECORATION, numbered
+from gpuopt.dialects.spirv.attributes.enums import DECORATION, numbered
 from gpuopt.dialects.spirv.features import CAPABILITIES, CAPABILITY_NEEDS, IN_CORE_SINCE
 from gpuopt.ir import CompileError
 from gpuopt.ir.strings import to_bytes

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import arith, gpu, index
-from gpuopt.ir import FloatType, IntegerType, Op, Rewriter, Rules, Value, i32, i64
-from gpuopt.ir import index as index_type
+from gpuopt.ir import FloatType, IntegerType, Op, Rewriter, Rules, Value, i32, i64, index as index_type
 
 patterns = Rules()
 

@@ -81,7 +81,7 @@ def _buffers(rw: DeviceLowering, args: Sequence[Value], kind: str, attrs: Sequen
 def _function_attrs(op: gpu.Func, rw: DeviceLowering) -> dict[str, Attribute | None]:
     attrs: dict[str, Attribute | None] = {k: v for k, v in op.attrs.items if k not in _CONSUMED + _KNOWN_SIZES}
     for key in _KNOWN_SIZES:
-        if sizes := op.attrs.get(key):
+        if sizes := op.get_attr(key):
             attrs["gpu." + key] = sizes
             if op.is_kernel and key in rw.size_attributes:
                 attrs[rw.size_attributes[key]] = sizes

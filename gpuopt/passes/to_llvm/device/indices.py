@@ -37,6 +37,6 @@ def read_register(op: gpu.DimensionIndex, new: Op, rw: DeviceLowering) -> Value:
     axis, bound = "xyz".index(op.dimension), op.upper_bound
     key, least = _BOUNDS[op.__class__]
     if bound is None and (function := rw.function):
-        known = function.attrs.get(key)
+        known = function.get_attr(key)
         bound = known.values[axis] if isinstance(known, DenseArrayAttr) and len(known.values) == 3 else None
     return rw.resize(rw(registers[axis](i32, value_range(least, bound, least == 1))), rw.types.index)

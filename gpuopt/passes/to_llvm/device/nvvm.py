@@ -7,7 +7,6 @@ from functools import cache
 
 from gpuopt.dialects import arith, cf, gpu, llvm, math, nvvm
 from gpuopt.ir import Decline, Op, Rules, Type, Value, VectorType, bf16, f16, f32, f64, i1, i32
-from gpuopt.ir.registry import loaded_dialect
 from gpuopt.passes.to_llvm.device import assertions, functions, indices, printing, reductions, wmma
 from gpuopt.passes.to_llvm.device.library import is_approximate, library_rules, scalarize
 from gpuopt.passes.to_llvm.device.lowering import (
@@ -18,6 +17,7 @@ from gpuopt.passes.to_llvm.device.lowering import (
     standard_dialects,
 )
 from gpuopt.passes.to_llvm.device.shuffles import movable, word_by_word
+from gpuopt.passes.to_llvm.leftovers import uses_dialect
 from gpuopt.rewrite.greedy import apply_greedily
 
 
@@ -50,7 +50,7 @@ def convert_gpu_to_nvvm(
 
 def lower_for_nvvm(module: Op, dialects: frozenset[str], index_bitwidth: int, bare: bool, has_redux: bool) -> None:
     request_c_interfaces(module)
-    apply_greedily(module, _all_patterns(has_redux, loaded_dialect("vector") is not None))
+    apply_greedily(module, _all_patterns(has_redux, uses_dialect(module, "vector")))
     NVVM(module, _all_rules(dialects), device_target("nvvm"), index_bitwidth, bare).lower(module)
 
 
@@ -108,7 +108,7 @@ def shuffle(op: gpu.Shuffle, new: gpu.Shuffle, rw: NVVM) -> list[Value]:
     idle = rw(llvm.Sub(size, new.width))
     members = rw(llvm.LShr(all_lanes, idle))
     clamp = idle if op.mode == "up" else rw(llvm.Sub(new.width, one))
-    kind, tells, valid = "bfly" if op.mode == "xor" else op.mode, bool(op.valid.uses), op.valid
+    kind, tells, valid = "bfly" if op.mode == "xor" else op.mode, op.valid.is_used, op.valid
 
     def move(word: Value) -> Value:
         nonlocal valid

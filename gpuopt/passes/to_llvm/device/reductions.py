@@ -130,7 +130,7 @@ class _AllReduce:
         rest = head.split(rw.before)
         copy = body.clone(dict(zip(body.args, (a, b), strict=True)))
         blocks = copy.blocks
-        rw.inserted += copy.walk()
+        rw.note_inserted(copy.walk())
         region.take_blocks(copy, rest)
         rw.move_to_end(head).insert(cf.Branch(blocks[0]))
         for block in blocks:

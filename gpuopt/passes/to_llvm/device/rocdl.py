@@ -99,7 +99,7 @@ def lower_for_rocdl(
     lowering.lower(module)
     for op in module.regions[0].entry.ops:
         # Without this, LLVM's default range of sizes would contradict the known one.
-        if isinstance(op, llvm.Func) and isinstance(sizes := op.attrs.get(_BLOCK_SIZE), DenseArrayAttr):
+        if isinstance(op, llvm.Func) and isinstance(sizes := op.get_attr(_BLOCK_SIZE), DenseArrayAttr):
             op.set_attr("rocdl.flat_work_group_size", StringAttr(f"{prod(sizes.values)},{prod(sizes.values)}"))
 
 

@@ -49,5 +49,5 @@ def source_lane(rw: DeviceLowering, shuffle: gpu.Shuffle) -> tuple[Value, Value]
     step = {"up": llvm.Sub, "down": llvm.Add, "xor": llvm.XOr}.get(shuffle.mode)
     source = rw(step(lane, offset)) if step else offset
     # mlir-opt takes the lanes below 0 for valid. That matters only to one who asks.
-    valid = rw(llvm.ICmp("ult" if shuffle.mode == "up" and shuffle.valid.uses else "slt", source, end))
+    valid = rw(llvm.ICmp("ult" if shuffle.mode == "up" and shuffle.valid.is_used else "slt", source, end))
     return rw(llvm.Select(valid, source, lane)), valid

@@ -9,7 +9,6 @@ from typing import Any
 from gpuopt.dialects import cf, gpu, llvm
 from gpuopt.ir import (
     TRUE,
-    Attribute,
     Decline,
     ElementsAttr,
     IntegerAttr,
@@ -82,15 +81,13 @@ def lower_all_for_spv(module: Op, index_bitwidth: int, bare_pointers: bool) -> N
 
 
 @cache
-def _in_global_memory(part: Any) -> Any:
-    """An attribute or a type, or a part of one, with each memref of no memory space put in global memory."""
-    if isinstance(part, tuple):
-        return tuple(map(_in_global_memory, part))
-    if not isinstance(part, Attribute) or isinstance(part, ElementsAttr | IntegerAttr):
-        return part
-    if isinstance(part, MemRefType | UnrankedMemRefType) and part.space is None:
-        part = part.replace(space=IntegerAttr(SPV.address_spaces["global"]))
-    return type(part)(*[_in_global_memory(getattr(part, field)) for field in part._fields])
+def _in_global_memory(attr: Any) -> Any:
+    """An attribute or a type, with each memref of no memory space put in global memory."""
+    if isinstance(attr, ElementsAttr):
+        return attr
+    if isinstance(attr, MemRefType | UnrankedMemRefType) and attr.space is None:
+        attr = attr.replace(space=IntegerAttr(SPV.address_spaces["global"]))
+    return attr.with_sub_elements(_in_global_memory)
 
 
 def _put_memrefs_in_global_memory(module: Op) -> None:

@@ -73,7 +73,7 @@ def convert_vector_to_llvm(
 
 def breakdown_patterns(contraction: str = "dot", transpose: str = "eltwise", narrow_indices: bool = True) -> Rules:
     """The greedy patterns that leave only ops that `rules` converts."""
-    from gpuopt.dialects.vector.mask_patterns import known_masks
+    from gpuopt.dialects.vector.patterns.masks import patterns as known_masks
     from gpuopt.passes.to_llvm.vector.contractions import contraction_patterns
     from gpuopt.passes.to_llvm.vector.masks import mask_patterns
     from gpuopt.passes.to_llvm.vector.reshapes import shape_cast_patterns, transpose_patterns

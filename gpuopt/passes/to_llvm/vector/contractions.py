@@ -33,7 +33,7 @@ def _under(b: Builder, mask: Value | None, op: Op) -> Value:
     masked = vector.Mask.around(op, mask)
     for each in masked.walk():
         each.loc = b.loc
-    b.inserted.append(op)
+    b.note_inserted([op])
     return b(masked)
 
 

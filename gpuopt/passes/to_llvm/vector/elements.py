@@ -51,7 +51,7 @@ def from_elements(op: vector.FromElements, new: vector.FromElements, rw: Lowerin
 def to_elements(op: vector.ToElements, new: vector.ToElements, rw: Lowering) -> None:
     _require_unrolled(op.source.type)
     for number, element in enumerate(op.results):
-        if element.uses:
+        if element.is_used:
             rw.replace_value(element, [rw(llvm.ExtractElement(new.source, rw.constant(number, rw.types.index)))])
     rw.erase(op)
 

@@ -7,8 +7,8 @@ from functools import partial
 
 from gpuopt.dialects import llvm, vector
 from gpuopt.dialects.vector.kinds import as_vector, rank_of
-from gpuopt.dialects.vector.memory import has_unit_inner_stride
-from gpuopt.dialects.vector.shapes import storage_width
+from gpuopt.dialects.vector.ops.memory import has_unit_inner_stride
+from gpuopt.dialects.vector.ops.shapes import storage_width
 from gpuopt.ir import (
     NO_ATTRS,
     Decline,

@@ -14,9 +14,9 @@ from gpuopt.dialects.vector.maps import (
     picking,
     picks_of,
 )
-from gpuopt.dialects.vector.memory import has_unit_inner_stride
+from gpuopt.dialects.vector.ops.memory import has_unit_inner_stride
 from gpuopt.ir import DYNAMIC, AffineMap, Builder, MemRefType, Op, Rewriter, Rules, TensorType, Value, VectorType, index
-from gpuopt.ir.operation import unregistered_op
+from gpuopt.ir.registry import unregistered_op
 
 # These leave only maps that run along the innermost dimensions, in order, where that can be had.
 permutation_patterns = Rules()

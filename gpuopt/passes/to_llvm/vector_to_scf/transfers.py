@@ -13,7 +13,7 @@ from gpuopt.dialects import arith, memref, scf, vector
 from gpuopt.dialects.affine.compose import composed_apply
 from gpuopt.dialects.vector.kinds import as_vector, dims_of, mask_like, rank_of, vector_of
 from gpuopt.dialects.vector.maps import is_minor_identity, picked_dims, picking, picks_of
-from gpuopt.dialects.vector.memory import has_unit_inner_stride
+from gpuopt.dialects.vector.ops.memory import has_unit_inner_stride
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
@@ -205,7 +205,7 @@ class _Peeler:
     def unroll_read(self, op: vector.TransferRead, rw: Rewriter) -> Value | bool | None:
         if not self.applies(op):
             return None
-        user = op.next if len(op.out.uses) == 1 else None
+        user = op.next if op.out.use_count == 1 else None
         insert = user if isinstance(user, vector.Insert) and user.value_to_store is op.out else None
         whole = insert.dest if insert else rw(vector.Broadcast(op.padding, op.out.type))
         prefix = insert.position if insert else []

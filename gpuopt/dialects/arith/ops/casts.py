@@ -1,0 +1,195 @@
+"""Conversions between integers, floats and indices."""
+
+from __future__ import annotations
+
+from gpuopt.dialects.arith.attributes import FASTMATH, FASTMATH_SYNTAX, OVERFLOW, OVERFLOW_SYNTAX, ROUNDING_MODE
+from gpuopt.ir import (
+    ELEMENTWISE,
+    PURE,
+    SAME_SHAPE,
+    FloatType,
+    IndexType,
+    IntegerType,
+    MemRefType,
+    Op,
+    Result,
+    TensorType,
+    Type,
+    Value,
+    element_of,
+    index,
+    operand,
+    prop,
+    result,
+)
+from gpuopt.ir.constraints import (
+    FLOAT,
+    FLOAT_LIKE,
+    INT_LIKE,
+    SIGNLESS_INTEGER,
+    SIGNLESS_INTEGER_OR_INDEX,
+    container_of,
+    like,
+)
+
+_FIXED_WIDTH = like(SIGNLESS_INTEGER, "signless-fixed-width-integer-like")
+_INDEX_CASTABLE = (INT_LIKE | container_of(MemRefType, "memref", SIGNLESS_INTEGER_OR_INDEX)).called(
+    "signless-integer-like or memref of signless-integer"
+)
+_BITS = SIGNLESS_INTEGER | FLOAT
+_BIT_CASTABLE = (like(_BITS, "") | container_of(MemRefType, "memref", _BITS)).called(
+    "signless-integer-or-float-like or memref of signless-integer or float"
+)
+
+
+def element_width(type: Type) -> int:
+    """The bits in a number, or in each number of a container."""
+    element = element_of(type)
+    assert isinstance(element, IntegerType | IndexType | FloatType), type
+    return element.width
+
+
+def _tensor_shape(type: Type) -> tuple[int, ...]:
+    return type.shape if isinstance(type, TensorType) else ()
+
+
+class _Conversion(Op, traits=PURE | ELEMENTWISE):
+    def is_compatible(self, source: Type, target: Type) -> bool:
+        """Whether the op converts between these, given that each meets its constraint."""
+        return True
+
+    def verify_types(self) -> None:
+        if _tensor_shape(self.operands[0].type) != _tensor_shape(self.result.type):
+            raise self.error("failed to verify that input and output have the same tensor dimensions")
+
+    def verify(self) -> None:
+        source, target = self.operands[0].type, self.result.type
+        same_encoding = getattr(source, "encoding", None) is getattr(target, "encoding", None)
+        if not same_encoding or not self.is_compatible(source, target):
+            types = ", ".join([f"'{type}'" for type in self.operand_types])
+            operands = f"operand type{'s' * (len(self.operands) > 1)} {types}"
+            raise self.error(f"{operands} and result type '{target}' are cast incompatible")
+
+
+class _Widening(_Conversion):
+    def is_compatible(self, source: Type, target: Type) -> bool:
+        return element_width(source) < element_width(target)
+
+
+class _Narrowing(_Conversion):
+    def is_compatible(self, source: Type, target: Type) -> bool:
+        return element_width(source) > element_width(target)
+
+
+class Cast(_Conversion, traits=SAME_SHAPE):
+    input: Value = operand()
+    out: Result = result()
+    syntax = "$input attr-dict `:` type($input) `to` type($out)"
+
+
+class IntExtension(Cast, _Widening):
+    input: Value = operand(_FIXED_WIDTH)
+    out: Result = result(_FIXED_WIDTH)
+
+
+class ExtUI(IntExtension, name="arith.extui"):
+    """Widens with zeros."""
+
+
+class ExtSI(IntExtension, name="arith.extsi"):
+    """Widens with the sign."""
+
+
+class TruncI(Cast, _Narrowing, name="arith.trunci"):
+    input: Value = operand(_FIXED_WIDTH)
+    out: Result = result(_FIXED_WIDTH)
+    overflow_flags: frozenset[str] = prop(OVERFLOW, "overflowFlags", default="none")
+    syntax = f"$input {OVERFLOW_SYNTAX} attr-dict `:` type($input) `to` type($out)"
+
+
+class ExtF(Cast, _Widening, name="arith.extf"):
+    input: Value = operand(FLOAT_LIKE)
+    out: Result = result(FLOAT_LIKE)
+    fastmath: frozenset[str] | None = prop(FASTMATH, optional=True)
+    syntax = f"$input {FASTMATH_SYNTAX} attr-dict `:` type($input) `to` type($out)"
+
+
+class TruncF(Cast, _Narrowing, name="arith.truncf"):
+    input: Value = operand(FLOAT_LIKE)
+    out: Result = result(FLOAT_LIKE)
+    roundingmode: str | None = prop(ROUNDING_MODE, optional=True)
+    fastmath: frozenset[str] | None = prop(FASTMATH, optional=True)
+    syntax = f"$input ($roundingmode^)? {FASTMATH_SYNTAX} attr-dict `:` type($input) `to` type($out)"
+
+
+class _Scaling(_Conversion):
+    input: Value = operand(FLOAT_LIKE)
+    scale: Value = operand(FLOAT_LIKE)
+    out: Result = result(FLOAT_LIKE)
+    fastmath: frozenset[str] | None = prop(FASTMATH, optional=True)
+
+
+_SCALING_TAIL = f"{FASTMATH_SYNTAX} attr-dict `:` type($input) `,` type($scale) `to` type($out)"
+
+
+class ScalingExtF(_Scaling, _Widening, name="arith.scaling_extf"):
+    """Widens, and multiplies by a power of two."""
+
+    syntax = f"$input `,` $scale {_SCALING_TAIL}"
+
+
+class ScalingTruncF(_Scaling, _Narrowing, name="arith.scaling_truncf"):
+    """Divides by a power of two, and narrows."""
+
+    roundingmode: str | None = prop(ROUNDING_MODE, optional=True)
+    syntax = f"$input `,` $scale ($roundingmode^)? {_SCALING_TAIL}"
+
+
+class IntToFloat(Cast):
+    input: Value = operand(_FIXED_WIDTH)
+    out: Result = result(FLOAT_LIKE)
+
+
+class UIToFP(IntToFloat, name="arith.uitofp"):
+    """The float nearest to an unsigned integer."""
+
+
+class SIToFP(IntToFloat, name="arith.sitofp"):
+    """The float nearest to a signed integer."""
+
+
+class FloatToInt(Cast):
+    input: Value = operand(FLOAT_LIKE)
+    out: Result = result(_FIXED_WIDTH)
+
+
+class FPToUI(FloatToInt, name="arith.fptoui"):
+    """Rounds towards zero, to an unsigned integer."""
+
+
+class FPToSI(FloatToInt, name="arith.fptosi"):
+    """Rounds towards zero, to a signed integer."""
+
+
+class IndexConversion(Cast):
+    input: Value = operand(_INDEX_CASTABLE)
+    out: Result = result(_INDEX_CASTABLE)
+
+    def is_compatible(self, source: Type, target: Type) -> bool:
+        return (element_of(source) is index) != (element_of(target) is index)
+
+
+class IndexCast(IndexConversion, name="arith.index_cast"):
+    """To or from `index`, widening with the sign."""
+
+
+class IndexCastUI(IndexConversion, name="arith.index_castui"):
+    """To or from `index`, widening with zeros."""
+
+
+class Bitcast(Cast, name="arith.bitcast"):
+    input: Value = operand(_BIT_CASTABLE)
+    out: Result = result(_BIT_CASTABLE)
+
+    def is_compatible(self, source: Type, target: Type) -> bool:
+        return element_width(source) == element_width(target)

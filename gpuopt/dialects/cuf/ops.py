@@ -1,0 +1,198 @@
+"""The cuf dialect's ops."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from gpuopt.dialects.cuf.attributes import TRANSFER
+from gpuopt.dialects.fir import constraints as c
+from gpuopt.dialects.fir.attributes import CUDA_DATA
+from gpuopt.dialects.fir.ops.control import REDUCTIONS
+from gpuopt.ir import (
+    ALLOCATE,
+    PURE,
+    DictAttr,
+    Directive,
+    Op,
+    Parser,
+    Printer,
+    Region,
+    Result,
+    SymbolRef,
+    Type,
+    Use,
+    Value,
+    i32,
+    index,
+    operand,
+    operands,
+    optional_operand,
+    prop,
+    region,
+    result,
+)
+from gpuopt.ir.properties import DICTIONARIES, FLAG, I64, STRING, SYMBOL_REF, TYPE
+
+
+class _Allocation(Op):
+    in_type: Type = prop(TYPE)
+    typeparams: Sequence[Value] = operands(c.INTEGER)
+    shape: Sequence[Value] = operands(c.INTEGER)
+    uniq_name: str | None = prop(STRING, optional=True)
+    bindc_name: str | None = prop(STRING, optional=True)
+
+
+_ALLOCATED = "$in_type (`(` $typeparams^ `:` type($typeparams) `)`)? (`,` $shape^ `:` type($shape))?"
+
+
+class Alloc(_Allocation, name="cuf.alloc"):
+    data_attr: str = prop(CUDA_DATA)
+    out: Result = result(c.REFERENCE, effects=ALLOCATE)
+    syntax = f"{_ALLOCATED} attr-dict `->` type($out)"
+
+
+class SharedMemory(_Allocation, name="cuf.shared_memory", traits=PURE):
+    offset: Value | None = optional_operand(c.INTEGER)
+    out: Result = result(c.REFERENCE)
+    alignment: int | None = prop(I64, optional=True)
+    is_static: bool = prop(FLAG, "isStatic")
+    syntax = f"(`[` $offset^ `:` type($offset) `]`)? {_ALLOCATED} (`align` $alignment^)? attr-dict `->` type($out)"
+
+
+class Free(Op, name="cuf.free"):
+    devptr: Value = operand(c.ADDRESS)
+    data_attr: str = prop(CUDA_DATA)
+    syntax = "$devptr `:` type($devptr) attr-dict"
+
+
+class _Statement(Op):
+    """What the ALLOCATE and DEALLOCATE statements share."""
+
+    box: Value = operand(c.REFERENCE)
+    errmsg: Value | None = optional_operand(c.ADDRESS_OR_DESCRIPTOR)
+    stat: Result = result(c.INTEGER)
+    has_stat: bool = prop(FLAG, "hasStat")
+    has_double_descriptor: bool = prop(FLAG, "hasDoubleDescriptor")
+    pointer: bool = prop(FLAG)
+
+    def verify(self) -> None:
+        if self.errmsg and not self.has_stat:
+            raise self.error("expect stat attribute when errmsg is provided")
+
+
+def _statement_syntax(*specifiers: str) -> str:
+    given = " ".join([f"(`{name}` `(` ${name}^ `:` type(${name}) `)`)?" for name in specifiers])
+    return f"$box `:` type($box) {given} attr-dict `->` type($stat)"
+
+
+class Allocate(_Statement, name="cuf.allocate"):
+    stream: Value | None = optional_operand(c.REFERENCE)
+    pinned: Value | None = optional_operand(c.ADDRESS_OR_DESCRIPTOR)
+    source: Value | None = optional_operand(c.ADDRESS_OR_DESCRIPTOR)
+    data_attr: str | None = prop(CUDA_DATA, optional=True)
+    device_source: bool = prop(FLAG)
+    syntax = _statement_syntax("source", "errmsg", "stream", "pinned")
+
+
+class Deallocate(_Statement, name="cuf.deallocate"):
+    data_attr: str = prop(CUDA_DATA)
+    syntax = _statement_syntax("errmsg")
+
+
+class DataTransfer(Op, name="cuf.data_transfer"):
+    src: Value = operand()
+    dst: Value = operand(c.ADDRESS_OR_DESCRIPTOR)
+    shape: Value | None = optional_operand(c.SHAPE_OR_SHIFT)
+    transfer_kind: str = prop(TRANSFER)
+    syntax = "$src `to` $dst (`,` $shape^ `:` type($shape))? attr-dict `:` type($src) `,` type($dst)"
+
+
+class SyncDescriptor(Op, name="cuf.sync_descriptor"):
+    global_name: SymbolRef = prop(SYMBOL_REF, "globalName")
+    syntax = "$global_name attr-dict"
+
+
+class DeviceAddress(Op, name="cuf.device_address"):
+    host_symbol: SymbolRef = prop(SYMBOL_REF, "hostSymbol")
+    out: Result = result(c.REFERENCE)
+    syntax = "$host_symbol attr-dict `->` type($out)"
+
+
+class KernelLaunch(Op, name="cuf.kernel_launch"):
+    """`call kernel<<<grid, block, bytes, stream>>>(args)`"""
+
+    callee: SymbolRef = prop(SYMBOL_REF)
+    grid_x: Value = operand(i32)
+    grid_y: Value = operand(i32)
+    grid_z: Value = operand(i32)
+    block_x: Value = operand(i32)
+    block_y: Value = operand(i32)
+    block_z: Value = operand(i32)
+    bytes: Value | None = optional_operand(i32)
+    stream: Value | None = optional_operand(c.REFERENCE)
+    args: Sequence[Value] = operands()
+    arg_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
+    res_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
+    syntax = """$callee `<` `<` `<` $grid_x `,` $grid_y `,` $grid_z `,` $block_x `,` $block_y `,` $block_z
+        (`,` $bytes^ (`,` $stream^ `:` type($stream))?)? `>` `>` `>` `` `(` $args `)` (`:` `(` type($args)^ `)`)?
+        attr-dict"""
+
+
+def _parse_extents(p: Parser) -> list[Use]:
+    return [] if p.accept("*") else p.operands("()") if p.token == "(" else [p.operand()]
+
+
+def _print_extents(p: Printer, op: Op, extents: Sequence[Value]) -> None:
+    p.write(f"({p.names(extents)})" if len(extents) > 1 else p.names(extents) or "*")
+
+
+def _parse_loops(p: Parser) -> tuple[Any, ...]:
+    def bounds(before: str) -> list[Use]:
+        p.expect(before)
+        p.expect("(")
+        uses = p.operands()
+        p.expect(":")
+        start = p.pos
+        if p.types() != [index] * len(uses):
+            raise p.error("expected one 'index' for each bound", start)
+        p.expect(")")
+        return uses
+
+    counters = p.delimited("(", lambda: p.argument(typed=True), ")")
+    return bounds("="), bounds("to"), bounds("step"), p.region(counters)
+
+
+def _print_loops(p: Printer, op: Op, *parts: Any) -> None:
+    lower, upper, step = map(p.typed_names, parts[:3])
+    counters = ", ".join([p.typed_names([arg]) for arg in parts[3].args])
+    # fir-opt prints two spaces before `step`.
+    p.write(f"({counters}) = ({lower}) to ({upper})  step ({step}) ")
+    p.region(parts[3], entry_args=False)
+
+
+_EXTENTS, _LOOPS = Directive(_parse_extents, _print_extents), Directive(_parse_loops, _print_loops)
+
+
+class Kernel(Op, name="cuf.kernel"):
+    """The loops under a `!$cuf kernel do`. Without a grid or a block (`*`), the compiler picks one."""
+
+    grid: Sequence[Value] = operands(i32)
+    block: Sequence[Value] = operands(i32)
+    stream: Value | None = optional_operand(c.REFERENCE)
+    lowerbound: Sequence[Value] = operands(index)
+    upperbound: Sequence[Value] = operands(index)
+    step: Sequence[Value] = operands(index)
+    reduce_operands: Sequence[Value] = operands()
+    body: Region = region(1)
+    n: int | None = prop(I64, optional=True)
+    reduce_attrs: Sequence[str] | None = prop(REDUCTIONS, "reduceAttrs", optional=True)
+    syntax = f"""`<` `<` `<` {_EXTENTS}($grid) `,` {_EXTENTS}($block) (`,` `stream` `=` $stream^ `:` type($stream))?
+        `>` `>` `>` (`reduce` `(` $reduce_operands^ `:` type($reduce_operands) `:` $reduce_attrs `)`)?
+        {_LOOPS}($lowerbound, $upperbound, $step, $body) attr-dict"""
+
+    def verify(self) -> None:
+        if not len(self.lowerbound) == len(self.upperbound) == len(self.step) > 0:
+            raise self.error("expect same number of values in lowerbound, upperbound and step")
+        if len(self.reduce_operands) != len(self.reduce_attrs or ()):
+            raise self.error("expect same number of values in reduce operands and reduce attributes")

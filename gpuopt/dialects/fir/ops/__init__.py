@@ -1,0 +1,1 @@
+"""The fir dialect's ops, by family."""

@@ -1,0 +1,305 @@
+"""FIR's variables: allocating, declaring, addressing, loading and storing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects.fir import constraints as c
+from gpuopt.dialects.fir.attributes import CUDA_DATA, SHAPED, SIGNATURE, TYPEPARAMS, UI32, UI64, VARIABLE_FLAGS
+from gpuopt.dialects.fir.types.records import RecordType
+from gpuopt.dialects.fir.types.simple import (
+    DummyScopeType,
+    FieldType,
+    HeapType,
+    LenType,
+    ReferenceType,
+    SequenceType,
+    Wrapper,
+    scalar_of,
+)
+from gpuopt.ir import (
+    ALLOCATE,
+    DYNAMIC,
+    FREE,
+    PURE,
+    READ,
+    WRITE,
+    Attribute,
+    DenseArrayAttr,
+    FunctionType,
+    Op,
+    Parser,
+    Printer,
+    Result,
+    StringAttr,
+    SymbolRef,
+    Type,
+    Value,
+    i32,
+    index,
+    operand,
+    operands,
+    optional_operand,
+    prop,
+    result,
+    results_text,
+    types_text,
+)
+from gpuopt.ir.constraints import instance_of
+from gpuopt.ir.operation import Effect
+from gpuopt.ir.properties import ARRAY, FLAG, I32, I32_ARRAY, STRING, SYMBOL_REF, TYPE
+
+
+class _Allocation(Op):
+    in_type: Type = prop(TYPE)
+    typeparams: Sequence[Value] = operands(c.INTEGER)
+    shape: Sequence[Value] = operands(index)
+    uniq_name: str | None = prop(STRING, optional=True)
+    bindc_name: str | None = prop(STRING, optional=True)
+    syntax = "$in_type (`(` $typeparams^ `:` type($typeparams) `)`)? (`,` $shape^)? attr-dict"
+
+    def verify(self) -> None:
+        type = self.in_type
+        if isinstance(type, SequenceType) and (not type.shape or type.shape.count(DYNAMIC) > len(self.shape)):
+            raise self.error("invalid type for allocation")
+
+
+class Alloca(_Allocation, name="fir.alloca"):
+    out: Result = result(c.REFERENCE, like="in_type", via=ReferenceType, effects=ALLOCATE)
+    pinned: bool = prop(FLAG)
+
+
+class AllocMem(_Allocation, name="fir.allocmem"):
+    out: Result = result(c.HEAP, like="in_type", via=HeapType, effects=ALLOCATE)
+
+
+class FreeMem(Op, name="fir.freemem"):
+    heapref: Value = operand(c.HEAP, effects=FREE)
+    syntax = "$heapref attr-dict `:` type($heapref)"
+
+
+def _pointee(address: Wrapper) -> Type:
+    return address.element
+
+
+class _Access(Op):
+    def effects(self) -> list[Effect] | None:
+        return None if getattr(self.operands[-1].type, "is_volatile", False) else super().effects()
+
+
+class Load(_Access, name="fir.load"):
+    memref: Value = operand(c.ADDRESS, effects=READ)
+    out: Result = result(like="memref", via=_pointee, says="the result has the type that the address points to")
+    tbaa: Sequence[Attribute] | None = prop(ARRAY, optional=True)
+    nontemporal: bool = prop(FLAG)
+    access_groups: Sequence[Attribute] | None = prop(ARRAY, "accessGroups", optional=True)
+    syntax = "$memref attr-dict `:` type($memref)"
+
+
+class Store(_Access, name="fir.store"):
+    value: Value = operand(like="memref", via=_pointee, says="store value type must match memory reference type")
+    memref: Value = operand(c.ADDRESS, effects=WRITE)
+    tbaa: Sequence[Attribute] | None = prop(ARRAY, optional=True)
+    nontemporal: bool = prop(FLAG)
+    access_groups: Sequence[Attribute] | None = prop(ARRAY, "accessGroups", optional=True)
+    syntax = "$value `to` $memref attr-dict `:` type($memref)"
+
+
+class Copy(Op, name="fir.copy"):
+    source: Value = operand(c.ADDRESS, effects=READ)
+    destination: Value = operand(c.ADDRESS, effects=WRITE)
+    no_overlap: bool = prop(FLAG)
+    syntax = "$source `to` $destination (`no_overlap` $no_overlap^)? attr-dict `:` type(operands)"
+
+    def verify(self) -> None:
+        if len({type.element for type in self.operand_types if isinstance(type, Wrapper)}) > 1:
+            raise self.error("source and destination must have the same value type")
+
+
+class CharConvert(Op, name="fir.char_convert"):
+    source: Value = operand(c.ADDRESS, effects=READ)
+    count: Value = operand(c.INTEGER)
+    target: Value = operand(c.ADDRESS, effects=WRITE)
+    syntax = "$source `for` $count `to` $target attr-dict `:` type(operands)"
+
+
+class SaveResult(Op, name="fir.save_result"):
+    value: Value = operand()
+    memref: Value = operand(c.ADDRESS, effects=WRITE)
+    shape: Value | None = optional_operand(c.SHAPE)
+    typeparams: Sequence[Value] = operands(c.INTEGER)
+    syntax = f"$value `to` $memref {SHAPED} {TYPEPARAMS} attr-dict `:` type(operands)"
+
+
+class Prefetch(Op, name="fir.prefetch"):
+    memref: Value = operand(c.ADDRESS)
+    locality_hint: int = prop(I32.where("whose value is from 0 to 3", lambda hint: 0 <= hint <= 3), "localityHint")
+    is_write: bool = prop(FLAG, "rw")
+    is_data: bool = prop(FLAG, "cacheType")
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        use, attrs = p.operand(), p.attr_dict()
+        # The dictionary spells each flag as one of two words.
+        for key, present, absent in ("rw", "write", "read"), ("cacheType", "data", "instruction"):
+            attrs.pop(absent, None)
+            if present in attrs:
+                attrs[key] = attrs.pop(present)
+        return cls.create([p.resolve(use, p.colon_type())], attrs=attrs)
+
+    def print(self, p: Printer) -> None:
+        access, cache = "write" if self.is_write else "read", "data" if self.is_data else "instruction"
+        hint = f"localityHint = {self.locality_hint} : i32"
+        p.write(f" {p.name(self.memref)} {{{access}, {cache}, {hint}}} : {self.memref.type.text}")
+
+
+class AddrOf(Op, name="fir.address_of", traits=PURE):
+    symbol: SymbolRef = prop(SYMBOL_REF)
+    out: Result = result(instance_of((ReferenceType, FunctionType), "any addressable"))
+    syntax = "`(` $symbol `)` attr-dict `:` type($out)"
+
+
+class DummyScope(Op, name="fir.dummy_scope"):
+    out: Result = result(DummyScopeType())
+    syntax = "attr-dict `:` type($out)"
+
+
+class Variable(Op):
+    """What `fir.declare` and `hlfir.declare` share."""
+
+    memref: Value = operand(c.ADDRESS_OR_ANY_BOX.called("any reference or box"))
+    shape: Value | None = optional_operand(c.SHAPE_OR_SHIFT)
+    typeparams: Sequence[Value] = operands(c.INTEGER)
+    dummy_scope: Value | None = optional_operand(DummyScopeType())
+    storage: Value | None = optional_operand(c.ADDRESS)
+    uniq_name: str = prop(STRING)
+    storage_offset: int = prop(UI64, default=0)
+    fortran_attrs: frozenset[str] | None = prop(VARIABLE_FLAGS, optional=True)
+    data_attr: str | None = prop(CUDA_DATA, optional=True)
+    dummy_arg_no: int | None = prop(UI32, optional=True)
+
+
+VARIABLE_SYNTAX = f"""$memref {SHAPED} {TYPEPARAMS} (`dummy_scope` $dummy_scope^ (`arg` $dummy_arg_no^)?)?
+    (`storage` `(` $storage^ `[` $storage_offset `]` `)`)?"""
+
+
+class Declare(Variable, name="fir.declare"):
+    out: Result = result(c.ADDRESS_OR_ANY_BOX)
+    syntax = f"{VARIABLE_SYNTAX} {SIGNATURE}"
+
+
+class ArrayCoor(Op, name="fir.array_coor", traits=PURE):
+    memref: Value = operand(c.ADDRESS_OR_DESCRIPTOR)
+    shape: Value | None = optional_operand(c.SHAPE_OR_SHIFT)
+    slice: Value | None = optional_operand(c.SLICE)
+    indices: Sequence[Value] = operands(c.COORDINATE)
+    typeparams: Sequence[Value] = operands(c.INTEGER)
+    out: Result = result(c.REFERENCE)
+    syntax = f"$memref {SHAPED} (`[` $slice^ `]`)? $indices {TYPEPARAMS} {SIGNATURE}"
+
+
+_OPERAND = -(2**31)  # in `field_indices`: this step is the next operand
+
+
+class Coordinate(Op, name="fir.coordinate_of", traits=PURE):
+    """The address of a part. Each step to it is an operand or the name of a field."""
+
+    ref: Value = operand(c.ADDRESS_OR_DESCRIPTOR)
+    coor: Sequence[Value] = operands(c.COORDINATE)
+    base_type: Type = prop(TYPE, "baseType")
+    out: Result = result(c.REFERENCE_OR_LLVM_POINTER)
+    field_indices: tuple[int, ...] | None = prop(I32_ARRAY, optional=True)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        uses = [p.operand()]
+        steps: list[str | None] = []
+        while p.accept(","):
+            steps.append(p.advance() if p.at_keyword() else None)
+            if steps[-1] is None:
+                uses.append(p.operand())
+        attrs = p.attr_dict()
+        p.expect(":")
+        signature = p.function_type()
+        values = p.resolve_all(uses, signature.inputs)
+        attrs["baseType"] = part = values[0].type
+        positions = []
+        for name in steps:
+            position: int | None = _OPERAND
+            if name is not None:
+                record = scalar_of(part)
+                if not isinstance(record, RecordType):
+                    raise p.error("base must be a derived type when field name appears", p.op_start)
+                if (position := record.position(name)) is None:
+                    raise p.error(f"field '{name}' is not a component or subcomponent of the base type", p.op_start)
+                part = record.fields[position][1]
+            positions.append(position or 0)
+        if any(steps):
+            attrs["field_indices"] = DenseArrayAttr(i32, tuple(positions))
+        return cls.create(values, signature.results, attrs)
+
+    def steps(self) -> list[str | Value]:
+        """Raises if `field_indices` does not fit the type and the operands."""
+        positions = self.field_indices or (_OPERAND,) * len(self.coor)
+        if positions.count(_OPERAND) != len(self.coor):
+            raise self.error("field_indices must mark one dynamic index for each coordinate operand")
+        steps: list[str | Value] = []
+        part, given = self.ref.type, iter(self.coor)
+        for position in positions:
+            if position == _OPERAND:
+                steps.append(next(given))
+                continue
+            record = scalar_of(part)
+            if not isinstance(record, RecordType) or not 0 <= position < len(record.fields):
+                raise self.error(f"field index {position} is not that of a component of '{record}'")
+            name, part = record.fields[position]
+            steps.append(name)
+        return steps
+
+    def verify(self) -> None:
+        self.steps()
+
+    def print(self, p: Printer) -> None:
+        steps = [self.ref, *self.steps()]
+        p.write(" " + ", ".join([step if isinstance(step, str) else p.name(step) for step in steps]))
+        p.attr_dict(self, ("baseType", "field_indices"))
+        p.write(f" : ({types_text(self.operand_types)}) -> {results_text(self.result_types)}")
+
+
+class _MemberIndex(Op, traits=PURE):
+    field_id: str = prop(STRING)
+    on_type: Type = prop(TYPE)
+    typeparams: Sequence[Value] = operands(c.INTEGER)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        name = p.keyword()
+        p.expect(",")
+        attrs: dict[str, Attribute] = {"field_id": StringAttr(name), "on_type": p.type()}
+        values = []
+        if p.accept("("):
+            # fir-opt prints the types after the parentheses, and reads them only inside.
+            uses, closed = p.operands(), p.accept(")")
+            p.expect(":")
+            values = p.resolve_all(uses, p.types())
+            if not closed:
+                p.expect(")")
+        return cls.create(values, [FieldType() if issubclass(cls, FieldIndex) else LenType()], attrs)
+
+    def print(self, p: Printer) -> None:
+        p.write(f" {self.field_id}, {self.on_type.text}")
+        if self.operands:
+            p.write(f"({p.names(self.operands)}) : {types_text(self.operand_types)}")
+
+    def verify(self) -> None:
+        name = self.field_id.replace("$", "_").replace(".", "_")
+        if not (name.isascii() and name.isidentifier()) or self.field_id[0] in "$.":
+            raise self.error("field_id must be an identifier")
+
+
+class FieldIndex(_MemberIndex, name="fir.field_index"):
+    out: Result = result(FieldType())
+
+
+class LenParamIndex(_MemberIndex, name="fir.len_param_index"):
+    out: Result = result(LenType())

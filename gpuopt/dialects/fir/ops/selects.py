@@ -1,0 +1,133 @@
+"""FIR's many-way branches: `fir.select %x : i32 [1, ^a, 2, ^b(%y : f32), unit, ^c]`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import ClassVar
+
+from gpuopt.dialects.fir.attributes import Interval, LowerBound, Point, TypeGuard, UpperBound
+from gpuopt.ir import (
+    TERMINATOR,
+    UNIT,
+    ArrayAttr,
+    Attribute,
+    Block,
+    DenseArrayAttr,
+    IntegerAttr,
+    Op,
+    Parser,
+    Printer,
+    Use,
+    Value,
+    i32,
+    operand,
+    operands,
+    successors,
+)
+
+# How many values follow a tag.
+_COMPARED: dict[type[Attribute], int] = {Point: 1, LowerBound: 1, UpperBound: 1, Interval: 2}
+# These are discardable attributes, not properties. Despite their names, the two arrays hold counts.
+_TAGS, _COMPARED_COUNTS, _PASSED_COUNTS = "case_tags", "compare_operand_offsets", "target_operand_offsets"
+
+
+def _ranges(counts: Sequence[int], start: int) -> list[range]:
+    return [range(*ends) for ends in pairwise(accumulate(counts, initial=start))]
+
+
+class _Select(Op, traits=TERMINATOR):
+    selector: Value = operand()
+    compare_args: Sequence[Value] = operands()
+    target_args: Sequence[Value] = operands()
+    targets: Sequence[Block] = successors()
+    tag_kinds: ClassVar[tuple[type[Attribute], ...]] = (IntegerAttr,)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        def case() -> tuple[Attribute, list[Use], Block, list[Value]]:
+            tag, compared, passed = p.attribute(), [], []
+            for _ in range(_COMPARED.get(type(tag), 0)):
+                p.expect(",")
+                compared.append(p.operand())
+            p.expect(",")
+            target = p.successor()
+            if p.accept("("):
+                uses = p.operands()
+                p.expect(":")
+                passed = p.resolve_all(uses, p.types())
+                p.expect(")")
+            return tag, compared, target, passed
+
+        selector = p.resolve(p.operand(), p.colon_type())
+        p.expect("[")
+        tags, compared, targets, passed = zip(*p.separated(case), strict=True)
+        p.expect("]")
+        attrs = {_TAGS: ArrayAttr(tags), _PASSED_COUNTS: DenseArrayAttr(i32, tuple(map(len, passed)))}
+        if issubclass(cls, SelectCase):
+            attrs[_COMPARED_COUNTS] = DenseArrayAttr(i32, tuple(map(len, compared)))
+        bounds = p.resolve_all([use for uses in compared for use in uses], selector.type)
+        op = cls(selector, bounds, [value for values in passed for value in values], targets)
+        return op.set_attrs(attrs | p.attr_dict())
+
+    @property
+    def tags(self) -> tuple[Attribute, ...]:
+        tags = self.get_attr(_TAGS)
+        return tags.items if isinstance(tags, ArrayAttr) else ()
+
+    @property
+    def _passed_counts(self) -> tuple[int, ...]:
+        counts = self.get_attr(_PASSED_COUNTS)
+        return counts.values if isinstance(counts, DenseArrayAttr) else ()
+
+    @property
+    def _compared_counts(self) -> list[int]:
+        return [_COMPARED.get(type(tag), 0) for tag in self.tags]
+
+    def successor_operands(self, index: int) -> range:
+        counts = self._passed_counts
+        start = 1 + len(self.compare_args) + sum(counts[:index])
+        return range(start, start + counts[index])
+
+    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
+        counts = self._passed_counts
+        start, passed = sum(counts[:index]), self.target_args
+        self.target_args = [*passed[:start], *values, *passed[start + counts[index] :]]
+        self.set_attr(_PASSED_COUNTS, DenseArrayAttr(i32, (*counts[:index], len(values), *counts[index + 1 :])))
+
+    def print(self, p: Printer) -> None:
+        compared, passed = _ranges(self._compared_counts, 1), _ranges(self._passed_counts, 1 + len(self.compare_args))
+        items = []
+        for tag, bounds, target, span in zip(self.tags, compared, self.successors, passed, strict=True):
+            args = f"({p.typed_names(self.operands[span.start : span.stop])})" if span else ""
+            items += [tag.untyped_text, *[p.name(self.operands[at]) for at in bounds], p.name(target) + args]
+        p.write(f" {p.typed_names([self.selector])} [{', '.join(items)}]")
+        p.attr_dict(self, (_TAGS, _COMPARED_COUNTS, _PASSED_COUNTS, "operandSegmentSizes"))
+
+    def verify(self) -> None:
+        counts = self._passed_counts
+        if not self.successors:
+            raise self.error("must have at least one successor")
+        if len(self.tags) != len(self.successors):
+            raise self.error("number of cases and targets don't match")
+        if not all(tag is UNIT or isinstance(tag, self.tag_kinds) for tag in self.tags):
+            raise self.error("invalid case alternative")
+        if sum(self._compared_counts) != len(self.compare_args):
+            raise self.error("incorrect number of compare operand groups")
+        if len(counts) != len(self.successors) or min(counts) < 0 or sum(counts) != len(self.target_args):
+            raise self.error("incorrect number of successor operand groups")
+
+
+class Select(_Select, name="fir.select"):
+    """A computed or assigned GOTO."""
+
+
+class SelectRank(_Select, name="fir.select_rank"): ...
+
+
+class SelectCase(_Select, name="fir.select_case"):
+    tag_kinds = tuple(_COMPARED)
+
+
+class SelectType(_Select, name="fir.select_type"):
+    tag_kinds = (TypeGuard,)

@@ -1,0 +1,83 @@
+"""Derived types. A record is known by its name, so it can refer to itself and be defined after its first use."""
+
+from __future__ import annotations
+
+from gpuopt.ir import Attribute, DialectType, Parser, Type
+from gpuopt.ir.interned import spelling
+
+Members = tuple[tuple[str, Type], ...]
+
+
+class Definition:
+    """What one input says a record is. It is filled in once, when the members are first read."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.lengths: Members = ()
+        self.fields: Members = ()
+        self.is_packed = False
+        self.is_being_spelled = False
+
+    def members_text(self) -> str:
+        def listed(members: Members, opener: str, closer: str) -> str:
+            return opener + ",".join([f"{name}:{type.text}" for name, type in members]) + closer if members else ""
+
+        braces = ("<{", "}>") if self.is_packed else ("{", "}")
+        return listed(self.lengths, "(", ")") + listed(self.fields, *braces)
+
+
+def _members(p: Parser, opener: str, closer: str) -> Members:
+    if not p.accept(opener):
+        return ()
+    members = p.separated(lambda: (p.keyword(), p.colon_type()))
+    p.expect(closer)
+    return tuple(members)
+
+
+class RecordType(DialectType, name="fir.type"):
+    """`!fir.type<name(length:i32){field:f32}>`. Inside itself it is written as its name alone."""
+
+    definition: Definition
+
+    @property
+    def fields(self) -> Members:
+        return self.definition.fields
+
+    def position(self, field: str) -> int | None:
+        return next((position for position, (name, _) in enumerate(self.fields) if name == field), None)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Attribute:
+        p.expect("<")
+        start, name = p.pos, p.keyword()
+        records = p.definitions(cls)  # two inputs may give one name different members
+        if name not in records:
+            records[name] = cls(Definition(name))
+        lengths = _members(p, "(", ")")
+        is_packed = p.accept("<")
+        fields = _members(p, "{", "}")
+        if is_packed:
+            p.expect(">")
+        p.expect(">")
+        known = records[name].definition
+        if not (known.lengths or known.fields):
+            known.lengths, known.fields, known.is_packed = lengths, fields, is_packed
+        elif (lengths or fields) and (lengths, fields) != (known.lengths, known.fields):
+            raise p.error("cannot redefine record type members", start)
+        record: RecordType = records[name]
+        return record
+
+    @property
+    def is_contextual(self) -> bool:
+        # The text depends on the records around it, and the members may not have been read yet.
+        return True
+
+    def spell(self) -> str:
+        definition = self.definition
+        if definition.is_being_spelled:
+            return f"!fir.type<{definition.name}>"
+        definition.is_being_spelled = True
+        try:
+            return f"!fir.type<{definition.name}{spelling().afresh(definition.members_text)}>"
+        finally:
+            definition.is_being_spelled = False

@@ -1,0 +1,1 @@
+"""The gpu dialect's attributes."""

@@ -1,0 +1,1 @@
+"""The hlfir dialect's ops, by family."""

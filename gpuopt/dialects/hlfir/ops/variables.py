@@ -1,0 +1,146 @@
+"""HLFIR's variables: declaring them, naming their parts, assigning, and passing them to procedures."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects import fir
+from gpuopt.dialects.fir import constraints as c
+from gpuopt.dialects.fir.attributes import SHAPED, SIGNATURE, TYPEPARAMS, VARIABLE_FLAGS
+from gpuopt.dialects.fir.ops.memory import VARIABLE_SYNTAX
+from gpuopt.dialects.hlfir.types import VARIABLE
+from gpuopt.ir import (
+    PURE,
+    Directive,
+    Op,
+    Parser,
+    Printer,
+    Result,
+    Use,
+    Value,
+    i1,
+    operand,
+    operands,
+    optional_operand,
+    prop,
+    result,
+)
+from gpuopt.ir.properties import BOOL, BOOL_ARRAY, FLAG, STRING
+
+
+class Declare(fir.Variable, name="hlfir.declare"):
+    base: Result = result(VARIABLE)
+    original_base: Result = result(c.ADDRESS_OR_ANY_BOX)
+    skip_rebox: bool = prop(FLAG)
+    syntax = f"{VARIABLE_SYNTAX} (`skip_rebox` $skip_rebox^)? {SIGNATURE}"
+
+
+def _parse_subscripts(p: Parser) -> tuple[list[Use], list[bool]]:
+    def subscript() -> list[Use]:
+        first = p.operand()
+        if not p.accept(":"):
+            return [first]
+        last = p.operand()
+        p.expect(":")
+        return [first, last, p.operand()]
+
+    subscripts = p.delimited("(", subscript, ")") if p.token == "(" else []
+    return [use for uses in subscripts for use in uses], [len(uses) == 3 for uses in subscripts]
+
+
+def _print_subscripts(p: Printer, op: Op, indices: Sequence[Value], is_triplet: Sequence[int]) -> None:
+    if indices:
+        names = map(p.name, indices)
+        p.write(f"({', '.join([':'.join([next(names) for _ in range(1 + 2 * each)]) for each in is_triplet])})")
+
+
+_SUBSCRIPTS = Directive(_parse_subscripts, _print_subscripts)
+_COMPLEX_PART = Directive(
+    lambda p: p.advance() == "imag" if p.token in ("real", "imag") else None,
+    lambda p, op, is_imaginary: p.write({None: "", False: "real", True: "imag"}[is_imaginary]),
+)
+
+
+class Designate(Op, name="hlfir.designate", traits=PURE):
+    """A part of a variable: `a%component(i, j:k:2)(first:last)%im`."""
+
+    memref: Value = operand(VARIABLE)
+    component_shape: Value | None = optional_operand(c.SHAPE_OR_SHIFT)
+    indices: Sequence[Value] = operands(c.INTEGER)
+    substring: Sequence[Value] = operands(c.INTEGER)
+    shape: Value | None = optional_operand(c.SHAPE_OR_SHIFT)
+    typeparams: Sequence[Value] = operands(c.INTEGER)
+    is_triplet: Sequence[int] = prop(BOOL_ARRAY)
+    out: Result = result(VARIABLE)
+    component: str | None = prop(STRING, optional=True)
+    complex_part: bool | None = prop(BOOL, optional=True)
+    fortran_attrs: frozenset[str] | None = prop(VARIABLE_FLAGS, optional=True)
+    syntax = f"""$memref (`{{` $component^ `}}`)? (`<` $component_shape^ `>`)? {_SUBSCRIPTS}($indices, $is_triplet)
+        (`substr` $substring^)? {_COMPLEX_PART}($complex_part) (`shape` $shape^)? {TYPEPARAMS} {SIGNATURE}"""
+
+    def verify(self) -> None:
+        if len(self.indices) != len(self.is_triplet) + 2 * sum(self.is_triplet):
+            raise self.error("must have three indices for each triplet, and one for each other subscript")
+        if len(self.substring) not in (0, 2):
+            raise self.error("substring must have 2 indices when provided")
+
+
+class ParentComponent(Op, name="hlfir.parent_comp"):
+    memref: Value = operand(VARIABLE)
+    shape: Value | None = optional_operand(c.SHAPE)
+    typeparams: Sequence[Value] = operands(c.INTEGER)
+    out: Result = result(VARIABLE)
+    syntax = f"$memref (`shape` $shape^)? {TYPEPARAMS} {SIGNATURE}"
+
+
+class Null(Op, name="hlfir.null", traits=PURE):
+    out: Result = result(VARIABLE)
+    syntax = "type($out) attr-dict"
+
+
+class Assign(Op, name="hlfir.assign"):
+    rhs: Value = operand()
+    lhs: Value = operand(VARIABLE)
+    realloc: bool = prop(FLAG)
+    keep_lhs_length_if_realloc: bool = prop(FLAG)
+    temporary_lhs: bool = prop(FLAG)
+    syntax = """$rhs `to` $lhs (`realloc` $realloc^)? (`keep_lhs_len` $keep_lhs_length_if_realloc^)?
+        (`temporary_lhs` $temporary_lhs^)? attr-dict `:` type(operands)"""
+
+
+class Associate(Op, name="hlfir.associate"):
+    """A variable that holds a value until `hlfir.end_associate`."""
+
+    source: Value = operand()
+    shape: Value | None = optional_operand(c.SHAPE_OR_SHIFT)
+    typeparams: Sequence[Value] = operands(c.INTEGER)
+    base: Result = result(VARIABLE)
+    original_base: Result = result(c.ADDRESS_OR_ANY_BOX)
+    must_free: Result = result(i1)
+    uniq_name: str | None = prop(STRING, optional=True)
+    fortran_attrs: frozenset[str] | None = prop(VARIABLE_FLAGS, optional=True)
+    syntax = f"$source {SHAPED} {TYPEPARAMS} {SIGNATURE}"
+
+
+class EndAssociate(Op, name="hlfir.end_associate"):
+    var: Value = operand(c.ADDRESS_OR_ANY_BOX)
+    must_free: Value = operand(i1)
+    syntax = "$var `,` $must_free attr-dict `:` type(operands)"
+
+
+class CopyIn(Op, name="hlfir.copy_in"):
+    """A contiguous version of an array, to pass to a procedure."""
+
+    var: Value = operand(c.DESCRIPTOR)
+    temp_box: Value = operand(c.ADDRESS)
+    var_is_present: Value | None = optional_operand(i1)
+    copied: Result = result(c.DESCRIPTOR)
+    was_copied: Result = result(i1)
+    syntax = f"$var `to` $temp_box (`handle_optional` $var_is_present^)? {SIGNATURE}"
+
+
+class CopyOut(Op, name="hlfir.copy_out"):
+    temp: Value = operand(c.ADDRESS)
+    was_copied: Value = operand(i1)
+    var: Value | None = optional_operand(c.DESCRIPTOR)
+    syntax = f"$temp `,` $was_copied (`to` $var^)? {SIGNATURE}"

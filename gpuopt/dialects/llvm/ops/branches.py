@@ -1,0 +1,161 @@
+"""The terminators that stay in a function."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects.llvm.attributes.common import LOOP_ANNOTATION
+from gpuopt.dialects.llvm.types import VALUE
+from gpuopt.ir import (
+    PURE,
+    TERMINATOR,
+    Attribute,
+    Block,
+    DenseArrayAttr,
+    DenseAttr,
+    IntegerType,
+    Op,
+    Parser,
+    Printer,
+    Value,
+    VectorType,
+    i1,
+    i32,
+    operand,
+    operands,
+    prop,
+    successor,
+    successors,
+    to_signed,
+)
+from gpuopt.ir.constraints import SIGNLESS_INTEGER
+from gpuopt.ir.properties import I32_ARRAY, PropKind
+
+Edge = tuple[Block, Sequence[Value]]  # where a branch goes, and what it passes
+
+
+def _edge(name: str) -> str:
+    return f"${name} (`(` ${name}_operands^ `:` type(${name}_operands) `)`)?"
+
+
+def _verify_weights(op: CondBr | Switch) -> None:
+    if op.branch_weights and len(op.branch_weights) != len(op.successors):
+        counts = f"{len(op.branch_weights)} vs {len(op.successors)}"
+        raise op.plain_error(f"expects number of branch weights to match number of successors: {counts}")
+
+
+class Br(Op, name="llvm.br", traits=PURE | TERMINATOR):
+    dest: Block = successor("dest_operands")
+    dest_operands: Sequence[Value] = operands(VALUE)
+    loop_annotation: Attribute | None = prop(LOOP_ANNOTATION, optional=True)
+    syntax = f"{_edge('dest')} attr-dict"
+
+
+class CondBr(Op, name="llvm.cond_br", traits=PURE | TERMINATOR):
+    condition: Value = operand(i1)
+    true_dest: Block = successor("true_dest_operands")
+    true_dest_operands: Sequence[Value] = operands(VALUE)
+    false_dest: Block = successor("false_dest_operands")
+    false_dest_operands: Sequence[Value] = operands(VALUE)
+    branch_weights: Sequence[int] | None = prop(I32_ARRAY, optional=True)
+    loop_annotation: Attribute | None = prop(LOOP_ANNOTATION, optional=True)
+    syntax = (
+        f"$condition (`weights` `(` $branch_weights^ `)`)? `,` {_edge('true_dest')} `,` {_edge('false_dest')} attr-dict"
+    )
+
+    def verify(self) -> None:
+        _verify_weights(self)
+
+
+class Switch(Op, name="llvm.switch", traits=PURE | TERMINATOR):
+    """Built with `llvm.switch`."""
+
+    value: Value = operand(SIGNLESS_INTEGER)
+    default_destination: Block = successor("default_operands")
+    default_operands: Sequence[Value] = operands()
+    case_destinations: Sequence[Block] = successors()
+    case_operands: Sequence[Value] = operands()
+    case_operand_segments: Sequence[int] = prop(I32_ARRAY)
+    case_values: DenseAttr | None = prop(PropKind(DenseAttr, "integer elements attribute"), optional=True)
+    branch_weights: Sequence[int] | None = prop(I32_ARRAY, optional=True)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        def edge() -> Edge:
+            block, values = p.successor(), []
+            if p.accept("("):
+                start, uses = p.pos, p.operands()
+                p.expect(":")
+                values = p.resolve_all(uses, p.types(), start)
+                p.expect(")")
+            return block, values
+
+        def case() -> tuple[int, Edge]:
+            number = p.integer()
+            p.expect(":")
+            return number, edge()
+
+        use, start, type = p.operand(), p.pos, p.colon_type()
+        if not isinstance(type, IntegerType):
+            raise p.error("invalid kind of type specified", start)
+        p.expect(",")
+        value, default, cases = p.resolve(use, type), edge(), p.delimited("[", case, "]")
+        return switch(value, default, cases).set_attrs(p.attr_dict())
+
+    def print(self, p: Printer) -> None:
+        def edge(position: int) -> str:
+            values = [self.operands[each] for each in self.successor_operands(position)]
+            return p.name(self.successors[position]) + (f"({p.typed_names(values)})" if values else "")
+
+        p.write(f" {p.name(self.value)} : {self.value.type.text}, {edge(0)} [")
+        for position, number in enumerate(self.cases, 1):
+            p.write("," * (position > 1))
+            p.newline(1)
+            p.write(f"{number}: {edge(position)}")
+        p.newline()
+        p.write("]")
+        p.attr_dict(self, ("case_values", "case_operand_segments", "operandSegmentSizes"))
+
+    @property
+    def cases(self) -> list[int]:
+        width = getattr(self.value.type, "width", 64)
+        return [to_signed(each, width) for each in self.case_values.values()] if self.case_values else []
+
+    def successor_operands(self, index: int) -> range:
+        sizes = [len(self.default_operands), *self.case_operand_segments]
+        start = 1 + sum(sizes[:index])
+        return range(start, start + sizes[index])
+
+    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
+        groups = [[self.operands[at] for at in self.successor_operands(each)] for each in range(len(self.successors))]
+        groups[index] = list(values)
+        self.default_operands = groups[0]
+        self.case_operands = [value for group in groups[1:] for value in group]
+        self.set_attr("case_operand_segments", DenseArrayAttr(i32, tuple(map(len, groups[1:]))))
+
+    def verify(self) -> None:
+        values, segments = self.case_values, self.case_operand_segments
+        if (values.type.size if values else 0) != len(self.case_destinations):
+            raise self.error("expects number of case values to match number of case destinations")
+        if (
+            len(segments) != len(self.case_destinations)
+            or sum(segments) != len(self.case_operands)
+            or min(segments, default=0) < 0
+        ):
+            raise self.error("expects 'case_operand_segments' to give the number of operands of each case")
+        _verify_weights(self)
+        if values and values.type.element is not self.value.type:
+            raise self.plain_error("expects case value type to match condition value type")
+
+
+def switch(value: Value, default: Edge, cases: Sequence[tuple[int, Edge]]) -> Switch:
+    """A detached switch."""
+    numbers = DenseAttr.of(VectorType((len(cases),), value.type), [number for number, _ in cases]) if cases else None
+    blocks = [block for _, (block, _) in cases]
+    groups = [values for _, (_, values) in cases]
+    flat = [each for group in groups for each in group]
+    return Switch(value, *default, blocks, flat, tuple(map(len, groups)), numbers)
+
+
+class Unreachable(Op, name="llvm.unreachable", traits=TERMINATOR):
+    syntax = "attr-dict"

@@ -1,0 +1,362 @@
+"""Calls of functions, of intrinsics by name, and of inline assembly."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from gpuopt.dialects.llvm.attributes.common import (
+    ACCESS_GROUPS,
+    ALIAS_SCOPES,
+    ASM_DIALECT,
+    CCONV,
+    MEMORY_EFFECTS,
+    TAIL_CALL_KIND,
+    TBAA_TAGS,
+    MemoryEffectsAttr,
+)
+from gpuopt.dialects.llvm.ops.arithmetic import fastmath
+from gpuopt.dialects.llvm.ops.symbols import FUNC_TYPE, Attrs, Func, IFunc, read_keyword
+from gpuopt.dialects.llvm.types import POINTER, VALUE, FuncType, PointerType, void
+from gpuopt.interfaces.functions import attrs_list
+from gpuopt.ir import (
+    NO_ATTRS,
+    READ,
+    WRITE,
+    ArrayAttr,
+    Attribute,
+    DenseArrayAttr,
+    DictAttr,
+    Op,
+    OptionalResult,
+    Parser,
+    Printer,
+    Result,
+    StringAttr,
+    Type,
+    Value,
+    i1,
+    i32,
+    operand,
+    operands,
+    optional_result,
+    prop,
+    quote,
+    result,
+    symbol_text,
+)
+from gpuopt.ir.operation import Effect
+from gpuopt.ir.properties import ARRAY, DICTIONARIES, FLAG, FLAT_SYMBOL_REF, I32_ARRAY, STRING
+from gpuopt.ir.symbols import lookup
+
+_BUNDLE_KEYS = "op_bundle_sizes", "op_bundle_tags", "operandSegmentSizes"
+_CALL_KEYS = (*_BUNDLE_KEYS, "arg_attrs", "res_attrs")
+
+
+def _read_bundles(p: Parser) -> tuple[list[Value], Attrs]:
+    """`["tag"(%a : i32), ...]`, if that is next."""
+    values: list[Value] = []
+    tags: list[Attribute] = []
+
+    def bundle() -> int:
+        if p.kind != "STRING":
+            raise p.error("expect operand bundle tag")
+        tags.append(StringAttr(p.string()))
+        p.expect("(")
+        start, uses = p.pos, p.operands()
+        if uses:
+            p.expect(":")
+            values.extend(p.resolve_all(uses, p.types(), start))
+        p.expect(")")
+        return len(uses)
+
+    sizes = p.delimited("[", bundle, "]") if p.token == "[" else []
+    return values, {
+        "op_bundle_sizes": DenseArrayAttr(i32, tuple(sizes)),
+        "op_bundle_tags": ArrayAttr(tuple(tags)) if tags else None,
+    }
+
+
+def _bundles_text(p: Printer, op: Call | CallIntrinsic | Assume) -> str:
+    rest, texts = op.op_bundle_operands, []
+    for tag, size in zip(op.op_bundle_tags or (), op.op_bundle_sizes, strict=True):
+        texts.append(f"{tag.text}({p.typed_names(rest[:size]) if size else ''})")
+        rest = rest[size:]
+    return f" [{', '.join(texts)}]" if texts else ""
+
+
+def _verify_bundles(op: Call | CallIntrinsic | Assume) -> None:
+    sizes, tags = op.op_bundle_sizes, op.op_bundle_tags or ()
+    if sum(sizes) != len(op.op_bundle_operands) or min(sizes, default=0) < 0:
+        raise op.error("expects 'op_bundle_sizes' to give the number of operands of each bundle")
+    if not all(isinstance(tag, StringAttr) for tag in tags):
+        raise op.plain_error("operand bundle tag must be a StringAttr")
+    if len(tags) != len(sizes):
+        raise op.plain_error(f"expected {len(sizes)} operand bundle tags, but actually got {len(tags)}")
+
+
+def _read_signature(p: Parser, attrs: Attrs, start: int) -> tuple[list[Type], list[Type]]:
+    """`(i32 {attrs}) -> (i32 {attrs})`. The attributes go into `attrs`."""
+
+    def part(key: str) -> list[Type]:
+        items = p.delimited("(", lambda: (p.type(), DictAttr.of(p.attr_dict())), ")")
+        attrs[key] = attrs_list([each for _, each in items]) or attrs.get(key)
+        return [type for type, _ in items]
+
+    inputs = part("arg_attrs")
+    results = (part("res_attrs") if p.token == "(" else [p.type()]) if p.accept("->") else []
+    if len(results) > 1:
+        raise p.error("expected function with 0 or 1 result", start)
+    if results == [void]:
+        raise p.error("expected a non-void result type", start)
+    return inputs, results
+
+
+def _signature_text(op: Call | CallIntrinsic, args: Sequence[Value]) -> str:
+    def part(values: Sequence[Value], all_attrs: Sequence[DictAttr] | None) -> str:
+        padded = [*(all_attrs or ()), *[NO_ATTRS] * len(values)]
+        pairs = zip(values, padded, strict=False)
+        return ", ".join(
+            [f"{value.type.text} {attrs.text}" if attrs.items else value.type.text for value, attrs in pairs]
+        )
+
+    results = part(op.results, op.res_attrs)
+    is_plain = op.results and results == op.results[0].type.text
+    return f"({part(args, op.arg_attrs)}) -> {results if is_plain else f'({results})'}"
+
+
+def _segments(*groups: Sequence[Value]) -> Attrs:
+    return {"operandSegmentSizes": DenseArrayAttr(i32, tuple(map(len, groups)))}
+
+
+def _optional(kind: Any) -> Any:
+    return prop(kind, optional=True)
+
+
+class Call(Op, name="llvm.call"):
+    """`llvm.Call("f", args, i32)`, or `llvm.call(function, args)`.
+
+    Without a callee, the first operand is the function's address.
+    """
+
+    callee: str | None = _optional(FLAT_SYMBOL_REF)
+    callee_operands: Sequence[Value] = operands(VALUE)
+    out: OptionalResult = optional_result(VALUE)
+    var_callee_type: FuncType | None = _optional(FUNC_TYPE)
+    fastmath_flags: frozenset[str] = fastmath()
+    cconv: str = prop(CCONV, "CConv", default="ccc")
+    tail_call_kind: str = prop(TAIL_CALL_KIND, "TailCallKind", default="none")
+    memory_effects: MemoryEffectsAttr | None = _optional(MEMORY_EFFECTS)
+    convergent: bool = prop(FLAG)
+    no_unwind: bool = prop(FLAG)
+    will_return: bool = prop(FLAG)
+    no_inline: bool = prop(FLAG)
+    always_inline: bool = prop(FLAG)
+    inline_hint: bool = prop(FLAG)
+    op_bundle_operands: Sequence[Value] = operands(VALUE)
+    op_bundle_sizes: Sequence[int] = prop(I32_ARRAY, default=())
+    op_bundle_tags: Sequence[Attribute] | None = _optional(ARRAY)
+    arg_attrs: Sequence[DictAttr] | None = _optional(DICTIONARIES)
+    res_attrs: Sequence[DictAttr] | None = _optional(DICTIONARIES)
+    access_groups: Sequence[Attribute] | None = _optional(ACCESS_GROUPS)
+    alias_scopes: Sequence[Attribute] | None = _optional(ALIAS_SCOPES)
+    noalias_scopes: Sequence[Attribute] | None = _optional(ALIAS_SCOPES)
+    tbaa: Sequence[Attribute] | None = _optional(TBAA_TAGS)
+
+    @property
+    def args(self) -> Sequence[Value]:
+        return self.callee_operands[self.callee is None :]
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        attrs: Attrs = {"CConv": read_keyword(p, CCONV, "ccc"), "TailCallKind": read_keyword(p, TAIL_CALL_KIND, "none")}
+        address = [p.operand()] if p.kind == "PERCENT_ID" else []
+        attrs["callee"] = None if address else FLAT_SYMBOL_REF.parse(p)
+        uses = address + p.operands("()")
+        if p.accept("vararg"):
+            p.expect("(")
+            attrs["var_callee_type"] = FUNC_TYPE.parse(p)
+            p.expect(")")
+        bundled, bundle_attrs = _read_bundles(p)
+        attrs |= bundle_attrs | p.attr_dict()
+        start = p.pos
+        p.expect(":")
+        types = [p.type()] if address else []
+        if address and not p.accept(","):
+            raise p.error("expected indirect call to have 2 trailing types", start)
+        inputs, results = _read_signature(p, attrs, start)
+        values = p.resolve_all(uses, types + inputs, p.op_start)
+        return cls.create(values + bundled, results, attrs | _segments(values, bundled))
+
+    def print(self, p: Printer) -> None:
+        p.write(f" {self.cconv}" * (self.cconv != "ccc") + f" {self.tail_call_kind}" * (self.tail_call_kind != "none"))
+        callee = p.name(self.operands[0]) if self.callee is None else symbol_text(self.callee)
+        p.write(f" {callee}({p.names(self.args)})")
+        if self.var_callee_type:
+            p.write(f" vararg({self.var_callee_type.text})")
+        p.write(_bundles_text(p, self))
+        shown = "callee", "var_callee_type", "CConv", "TailCallKind", *["fastmathFlags"] * (not self.fastmath_flags)
+        p.attr_dict(self, (*_CALL_KEYS, *shown))
+        address = f"{self.operands[0].type.text}, " if self.callee is None else ""
+        p.write(f" : {address}{_signature_text(self, self.args)}")
+
+    def verify(self) -> None:
+        _verify_bundles(self)
+        if self.callee is None:
+            if not self.callee_operands:
+                raise self.error("must have either a `callee` attribute or at least an operand")
+            if not isinstance(type := self.operands[0].type, PointerType):
+                raise self.error(f"indirect call expects a pointer as callee: '{type}'")
+        if signature := self.var_callee_type:
+            self._verify_variadic(signature)
+
+    def _verify_variadic(self, signature: FuncType) -> None:
+        if not signature.is_variadic:
+            raise self.error("expected var_callee_type to be a variadic function type")
+        if len(signature.inputs) > len(self.args):
+            raise self.error(f"expected var_callee_type to have at most {len(self.args)} parameters")
+        for wanted, arg in zip(signature.inputs, self.args, strict=False):
+            if wanted is not arg.type:
+                raise self.error(f"var_callee_type parameter type mismatch: '{wanted}' != '{arg.type}'")
+        if signature.results != self.result_types:
+            if not self.results:
+                raise self.error("expected var_callee_type to return void")
+            raise self.error(f"var_callee_type return type mismatch: '{signature.result}' != '{self.result.type}'")
+
+    def verify_symbols(self) -> None:
+        name = self.callee
+        if name is None:
+            return
+        function = lookup(self, name)
+        if isinstance(function, Func):
+            signature: Type = function.function_type
+        elif isinstance(function, IFunc):
+            signature = function.i_func_type
+        elif function is None:
+            raise self.error(f"'{name}' does not reference a symbol in the current scope")
+        elif function.name == "llvm.mlir.alias":
+            return
+        else:
+            raise self.error(f"'{name}' does not reference a valid LLVM function or IFunc")
+        if not isinstance(signature, FuncType):
+            raise self.error(f"callee does not have a functional type: '{signature}'")
+        if signature.is_variadic or signature.inputs != self.operand_types or signature.results != self.result_types:
+            self._verify_against(signature)
+
+    def _verify_against(self, signature: FuncType) -> None:
+        given, wanted = len(self.args), len(signature.inputs)
+        if signature.is_variadic and not self.var_callee_type:
+            raise self.error("missing var_callee_type attribute for vararg call")
+        if not signature.is_variadic and given != wanted:
+            raise self.error(f"incorrect number of operands ({given}) for callee (expecting: {wanted})")
+        if given < wanted:
+            raise self.error(
+                f"incorrect number of operands ({given}) for varargs callee (expecting at least: {wanted})"
+            )
+        for position, (arg, type) in enumerate(zip(self.args, signature.inputs, strict=False)):
+            if arg.type is not type:
+                raise self.error(f"operand type mismatch for operand {position}: '{arg.type}' != '{type}'")
+        if signature.results and not self.results:
+            raise self.error("expected function call to produce a value")
+        if self.results and not signature.results:
+            raise self.error("calling function with void result must not produce values")
+        if self.results and self.result.type is not signature.result:
+            raise self.error(f"result type mismatch: '{self.result.type}' != '{signature.result}'")
+
+
+def call(function: Func, args: Sequence[Value] = ()) -> Call:
+    """A detached call of `function`, with the result that it has."""
+    signature = function.function_type
+    out = None if signature.result is void else signature.result
+    return Call(function.sym_name, args, out, signature if signature.is_variadic else None)
+
+
+class CallIntrinsic(Op, name="llvm.call_intrinsic"):
+    intrin: str = prop(STRING)
+    args: Sequence[Value] = operands(VALUE)
+    out: OptionalResult = optional_result(VALUE)
+    fastmath_flags: frozenset[str] = fastmath()
+    op_bundle_operands: Sequence[Value] = operands(VALUE)
+    op_bundle_sizes: Sequence[int] = prop(I32_ARRAY, default=())
+    op_bundle_tags: Sequence[Attribute] | None = _optional(ARRAY)
+    arg_attrs: Sequence[DictAttr] | None = _optional(DICTIONARIES)
+    res_attrs: Sequence[DictAttr] | None = _optional(DICTIONARIES)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        name, uses = StringAttr(p.string()), p.operands("()")
+        bundled, attrs = _read_bundles(p)
+        attrs |= {"intrin": name, **p.attr_dict()}
+        start = p.pos
+        p.expect(":")
+        inputs, results = _read_signature(p, attrs, start)
+        values = p.resolve_all(uses, inputs, p.op_start)
+        return cls.create(values + bundled, results, attrs | _segments(values, bundled))
+
+    def print(self, p: Printer) -> None:
+        p.write(f" {quote(self.intrin)}({p.names(self.args)}){_bundles_text(p, self)}")
+        p.attr_dict(self, (*_CALL_KEYS, "intrin", *["fastmathFlags"] * (not self.fastmath_flags)))
+        p.write(f" : {_signature_text(self, self.args)}")
+
+    def verify(self) -> None:
+        if not self.intrin.startswith("llvm."):
+            raise self.error("intrinsic name must start with 'llvm.'")
+        _verify_bundles(self)
+
+
+class Assume(Op, name="llvm.intr.assume"):
+    """Built with `llvm.assume` if it has a bundle."""
+
+    cond: Value = operand(i1)
+    op_bundle_operands: Sequence[Value] = operands(VALUE)
+    op_bundle_sizes: Sequence[int] = prop(I32_ARRAY, default=())
+    op_bundle_tags: Sequence[Attribute] | None = _optional(ARRAY)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        use = p.operand()
+        bundled, attrs = _read_bundles(p)
+        return cls.create([p.resolve(use, p.colon_type()), *bundled], (), attrs | p.attr_dict())
+
+    def print(self, p: Printer) -> None:
+        p.write(f" {p.name(self.cond)}{_bundles_text(p, self)} : i1")
+        p.attr_dict(self, _BUNDLE_KEYS)
+
+    def verify(self) -> None:
+        _verify_bundles(self)
+
+
+def assume(cond: Value, tag: str, values: Sequence[Value]) -> Assume:
+    """A detached assumption with one bundle, such as `"align"` of an address and a size."""
+    return Assume(cond, values, (len(values),), (StringAttr(tag),))
+
+
+class InlineAsm(Op, name="llvm.inline_asm"):
+    asm_string: str = prop(STRING)
+    constraints: str = prop(STRING)
+    args: Sequence[Value] = operands(VALUE)
+    out: OptionalResult = optional_result(VALUE)
+    has_side_effects: bool = prop(FLAG)
+    is_align_stack: bool = prop(FLAG)
+    tail_call_kind: str = prop(TAIL_CALL_KIND, default="none")
+    asm_dialect: str | None = _optional(ASM_DIALECT)
+    operand_attrs: Sequence[Attribute] | None = _optional(ARRAY)
+    syntax = (
+        "(`has_side_effects` $has_side_effects^)? (`is_align_stack` $is_align_stack^)? "
+        "(`tail_call_kind` `=` $tail_call_kind^)? (`asm_dialect` `=` $asm_dialect^)? "
+        "(`operand_attrs` `=` $operand_attrs^)? attr-dict $asm_string `,` $constraints $args "
+        "`:` functional-type($args, results)"
+    )
+
+    def effects(self) -> list[Effect]:
+        return [(WRITE, None), (READ, None)] if self.has_side_effects else []
+
+    def verify(self) -> None:
+        if self.tail_call_kind == "musttail":
+            raise self.error("tail call kind 'musttail' is not supported by this operation")
+
+
+class VaArg(Op, name="llvm.va_arg"):
+    arg: Value = operand(POINTER)
+    out: Result = result(VALUE)
+    syntax = "$arg attr-dict `:` functional-type($arg, $out)"

@@ -1,0 +1,455 @@
+"""Functions and globals, and the ops that take their addresses."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from gpuopt.dialects.llvm.attributes.common import (
+    CCONV,
+    COMDAT_KIND,
+    FRAME_POINTER,
+    LINKAGE,
+    MEMORY_EFFECTS,
+    UNNAMED_ADDR,
+    UNWIND_TABLE,
+    VISIBILITY,
+    BlockAddressAttr,
+    BlockTagAttr,
+    MemoryEffectsAttr,
+    VecTypeHintAttr,
+    VScaleRangeAttr,
+)
+from gpuopt.dialects.llvm.parameters import verify_parameter
+from gpuopt.dialects.llvm.types import (
+    POINTER,
+    VALUE,
+    ArrayType,
+    FuncType,
+    LabelType,
+    MetadataType,
+    PointerType,
+    TokenType,
+    VoidType,
+    is_compatible,
+    is_compatible_outside,
+    void,
+)
+from gpuopt.interfaces.effects import is_effect_free
+from gpuopt.interfaces.functions import SIGNATURE_KEYS, Function, Signature
+from gpuopt.ir import (
+    CONSTANT,
+    ISOLATED,
+    NO_REGION_ARGUMENTS,
+    NO_TERMINATOR,
+    PURE,
+    RETURN_LIKE,
+    SINGLE_BLOCK,
+    SYMBOL,
+    SYMBOL_TABLE,
+    TERMINATOR,
+    UNIT,
+    ArrayAttr,
+    Attribute,
+    DenseAttr,
+    Enum,
+    FloatAttr,
+    IntegerAttr,
+    Op,
+    Parser,
+    Printer,
+    Region,
+    Result,
+    StringAttr,
+    SymbolRef,
+    Type,
+    Value,
+    i8,
+    i32,
+    optional_operand,
+    prop,
+    region,
+    result,
+    symbol_text,
+)
+from gpuopt.ir.properties import (
+    ANY_ATTR,
+    ARRAY,
+    BOOL,
+    FLAG,
+    FLAT_SYMBOL_REF,
+    I32,
+    I32_ARRAY,
+    I64,
+    STRING,
+    SYMBOL_NAME,
+    SYMBOL_REF,
+    TYPE,
+    PropKind,
+)
+from gpuopt.ir.strings import to_bytes
+from gpuopt.ir.symbols import lookup
+
+FUNC_TYPE = PropKind(Type, "type attribute of LLVM function type", lambda type: isinstance(type, FuncType))
+Attrs = dict[str, Attribute | None]
+
+
+def read_keyword(p: Parser, kind: Enum, default: str) -> Attribute:
+    """One of an enum's cases, if one is next."""
+    return kind.encode(p.advance() if p.at_keyword() and p.token in kind.numbers else default)
+
+
+def _read_symbol_prefix(p: Parser) -> Attrs:
+    return {
+        "linkage": read_keyword(p, LINKAGE, "external"),
+        "visibility_": read_keyword(p, VISIBILITY, ""),
+        "unnamed_addr": read_keyword(p, UNNAMED_ADDR, ""),
+    }
+
+
+def _read_comdat(p: Parser) -> Attribute | None:
+    if not p.accept("comdat"):
+        return None
+    p.expect("(")
+    selector = SYMBOL_REF.parse(p)
+    p.expect(")")
+    return selector
+
+
+def _verify_comdat(op: Func | Global) -> None:
+    if op.comdat and not isinstance(lookup(op, op.comdat), ComdatSelector):
+        raise op.plain_error("expected comdat symbol")
+
+
+def _words(*words: str | None) -> str:
+    return "".join([" " + word for word in words if word])
+
+
+def _optional(kind: PropKind, key: str | None = None) -> Any:
+    return prop(kind, key, optional=True)
+
+
+class Func(Function, name="llvm.func"):
+    """`llvm.Func("f", llvm.FuncType(llvm.void, (i32,)))` is a declaration until it gets a body."""
+
+    function_type: FuncType = prop(FUNC_TYPE)
+    linkage: str = prop(LINKAGE, default="external")
+    cconv: str = prop(CCONV, "CConv", default="ccc")
+    visibility: str = prop(VISIBILITY, "visibility_", default="")
+    sym_visibility: str | None = _optional(STRING)
+    dso_local: bool = prop(FLAG)
+    comdat: SymbolRef | None = _optional(SYMBOL_REF)
+    unnamed_addr: str | None = _optional(UNNAMED_ADDR)
+    convergent: bool = prop(FLAG)
+    no_inline: bool = prop(FLAG)
+    always_inline: bool = prop(FLAG)
+    inline_hint: bool = prop(FLAG)
+    no_unwind: bool = prop(FLAG)
+    will_return: bool = prop(FLAG)
+    optimize_none: bool = prop(FLAG)
+    memory_effects: MemoryEffectsAttr | None = _optional(MEMORY_EFFECTS)
+    passthrough: Sequence[Attribute] | None = _optional(ARRAY)
+    personality: str | None = _optional(FLAT_SYMBOL_REF)
+    garbage_collector: str | None = _optional(STRING, "garbageCollector")
+    function_entry_count: int | None = _optional(I64)
+    section: str | None = _optional(STRING)
+    alignment: int | None = _optional(I64)
+    frame_pointer: str | None = _optional(FRAME_POINTER)
+    uwtable_kind: str | None = _optional(UNWIND_TABLE)
+    instrument_function_entry: str | None = _optional(STRING)
+    instrument_function_exit: str | None = _optional(STRING)
+    # Floating point.
+    no_infs_fp_math: bool | None = _optional(BOOL)
+    no_nans_fp_math: bool | None = _optional(BOOL)
+    no_signed_zeros_fp_math: bool | None = _optional(BOOL)
+    denormal_fp_math: str | None = _optional(STRING)
+    denormal_fp_math_f32: str | None = _optional(STRING)
+    fp_contract: str | None = _optional(STRING)
+    reciprocal_estimates: str | None = _optional(STRING)
+    # The processor.
+    target_cpu: str | None = _optional(STRING)
+    tune_cpu: str | None = _optional(STRING)
+    target_features: Attribute | None = _optional(ANY_ATTR)
+    prefer_vector_width: str | None = _optional(STRING)
+    vscale_range: VScaleRangeAttr | None = _optional(PropKind(VScaleRangeAttr, ""))
+    arm_streaming: bool = prop(FLAG)
+    arm_locally_streaming: bool = prop(FLAG)
+    arm_streaming_compatible: bool = prop(FLAG)
+    arm_new_za: bool = prop(FLAG)
+    arm_in_za: bool = prop(FLAG)
+    arm_out_za: bool = prop(FLAG)
+    arm_inout_za: bool = prop(FLAG)
+    arm_preserves_za: bool = prop(FLAG)
+    # OpenCL.
+    vec_type_hint: VecTypeHintAttr | None = _optional(PropKind(VecTypeHintAttr, "Explicit vectorization compiler hint"))
+    work_group_size_hint: Sequence[int] | None = _optional(I32_ARRAY)
+    reqd_work_group_size: Sequence[int] | None = _optional(I32_ARRAY)
+    intel_reqd_sub_group_size: int | None = _optional(I32)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        attrs = _read_symbol_prefix(p) | {"CConv": read_keyword(p, CCONV, "ccc")}
+        start = p.pos
+        attrs["sym_name"] = StringAttr(p.symbol_name())
+        signature = Signature(p, allow_variadic=True)
+        inputs, results = signature.type.inputs, signature.type.results
+        failure = "failed to construct function type: expected"
+        if len(results) > 1:
+            raise p.error(f"{failure} zero or one function result", start)
+        for noun, types in (("arguments", inputs), ("results", results)):
+            if not all(map(is_compatible, types)):
+                raise p.error(f"{failure} LLVM type for function {noun}", start)
+        attrs["function_type"] = FuncType(results[0] if results else void, inputs, signature.is_variadic)
+        if p.accept("vscale_range"):
+            start, bounds = p.pos, p.delimited("(", p.integer, ")")
+            if len(bounds) != 2:
+                raise p.error("expected a minimum and a maximum", start)
+            attrs["vscale_range"] = VScaleRangeAttr(*[IntegerAttr(bound, i32) for bound in bounds])
+        attrs["comdat"] = _read_comdat(p)
+        attrs |= signature.attrs() | p.attr_dict(keyword=True)
+        return cls.create(attrs=attrs, regions=[p.region(signature.named_arguments) if p.token == "{" else Region()])
+
+    def print(self, p: Printer) -> None:
+        linkage = self.linkage if self.linkage != "external" else ""
+        p.write(_words(linkage, self.visibility, self.unnamed_addr, self.cconv if self.cconv != "ccc" else ""))
+        p.write(f" {symbol_text(self.sym_name)}{self.signature_text(p, self.function_type.is_variadic)}")
+        if bounds := self.vscale_range:
+            p.write(f" vscale_range({bounds.min_range.value}, {bounds.max_range.value})")
+        if self.comdat:
+            p.write(f" comdat({self.comdat.text})")
+        shown = "linkage", "CConv", "visibility_", "comdat", "unnamed_addr", "vscale_range"
+        p.attr_dict(self, (*SIGNATURE_KEYS, *shown), keyword=True)
+        if not self.is_declaration:
+            p.write(" ")
+            p.region(self.body, entry_args=False)
+
+    def verify(self) -> None:
+        super().verify()
+        for types, all_attrs in (
+            (self.function_type.inputs, self.arg_attrs),
+            (self.function_type.results, self.res_attrs),
+        ):
+            for type, attrs in zip(types, all_attrs or (), strict=False):
+                verify_parameter(self, type, attrs, types is not self.function_type.inputs)
+        if self.linkage == "common":
+            raise self.error("functions cannot have 'common' linkage")
+        if self.is_declaration:
+            if self.linkage not in ("external", "extern_weak"):
+                raise self.error("external functions must have 'external' or 'extern_weak' linkage")
+        elif self.no_inline and self.always_inline:
+            raise self.plain_error("no_inline and always_inline attributes are incompatible")
+        elif self.optimize_none and not self.no_inline:
+            raise self.error("with optimize_none must also be no_inline")
+        for position, arg in enumerate(self.body.args):
+            if not is_compatible(arg.type):
+                raise self.error(f"entry block argument #{position} is not of LLVM type")
+
+    def verify_symbols(self) -> None:
+        _verify_comdat(self)
+
+
+class Return(Op, name="llvm.return", traits=PURE | TERMINATOR | RETURN_LIKE):
+    arg: Value | None = optional_operand(VALUE)
+    syntax = "attr-dict ($arg^ `:` type($arg))?"
+
+    def verify_context(self) -> None:
+        function = self.enclosing(Func)
+        if function is None or self.operand_types == function.function_type.results:
+            return
+        wanted = function.function_type.results
+        fault = (
+            "expected no operands"
+            if not wanted
+            else "mismatching result types"
+            if self.operands
+            else "expected 1 operand"
+        )
+        raise self.error(fault).note(function.loc, "when returning from function")
+
+
+def string_type(text: str) -> ArrayType:
+    """The type of a global that holds `text`."""
+    return ArrayType(len(to_bytes(text)), i8)
+
+
+def _is_zero(value: Attribute) -> bool:
+    if isinstance(value, ArrayAttr):
+        return all(map(_is_zero, value.items))
+    if isinstance(value, DenseAttr):
+        return not any(value.data)
+    return isinstance(value, IntegerAttr | FloatAttr) and not value.value
+
+
+class Global(Op, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOCK):
+    """`llvm.Global("name", type, "internal", is_constant=True, value=attr)`."""
+
+    sym_name: str = prop(SYMBOL_NAME)
+    global_type: Type = prop(TYPE)
+    linkage: str = prop(LINKAGE)
+    initializer: Region = region()
+    is_constant: bool = prop(FLAG, "constant")
+    value: Attribute | None = _optional(ANY_ATTR)
+    alignment: int | None = _optional(I64)
+    addr_space: int = prop(I32.where("whose value is non-negative", lambda space: space >= 0), default=0)
+    dso_local: bool = prop(FLAG)
+    thread_local: bool = prop(FLAG, "thread_local_")
+    externally_initialized: bool = prop(FLAG)
+    unnamed_addr: str | None = _optional(UNNAMED_ADDR)
+    visibility: str = prop(VISIBILITY, "visibility_", default="")
+    section: str | None = _optional(STRING)
+    comdat: SymbolRef | None = _optional(SYMBOL_REF)
+    dbg_exprs: Sequence[Attribute] | None = _optional(ARRAY)
+    target_specific_attrs: Sequence[Attribute] | None = _optional(ARRAY)
+    implicit_terminator = "llvm.return"
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        attrs = _read_symbol_prefix(p)
+        if p.accept("thread_local"):
+            attrs["thread_local_"] = UNIT
+            if p.token in UNNAMED_ADDR.numbers:
+                attrs["unnamed_addr"] = UNNAMED_ADDR.parse(p)
+        attrs["constant"] = UNIT if p.accept("constant") else None
+        attrs["sym_name"] = StringAttr(p.symbol_name())
+        p.expect("(")
+        value = attrs["value"] = None if p.token == ")" else p.attribute()
+        p.expect(")")
+        attrs["comdat"] = _read_comdat(p)
+        attrs |= p.attr_dict()
+        types, initializer = p.types() if p.accept(":") else [], Region()
+        if len(types) > 1:
+            raise p.error("expected zero or one type", p.op_start)
+        if not types:
+            if not isinstance(value, StringAttr):
+                raise p.error("type can only be omitted for string globals", p.op_start)
+            types = [string_type(value.value)]
+        elif p.token == "{":
+            initializer = p.region()
+        return cls.create(attrs=attrs | {"global_type": types[0]}, regions=[initializer])
+
+    def print(self, p: Printer) -> None:
+        flags = "thread_local" * self.thread_local, self.unnamed_addr, "constant" * self.is_constant
+        p.write(_words(self.linkage, self.visibility, *flags))
+        p.write(f" {symbol_text(self.sym_name)}({self.value.text if self.value else ''})")
+        if self.comdat:
+            p.write(f" comdat({self.comdat.text})")
+        shown = "sym_name global_type constant value linkage unnamed_addr thread_local_ visibility_ comdat"
+        p.attr_dict(self, shown.split())
+        if not isinstance(self.value, StringAttr):
+            p.write(f" : {self.global_type.text}")
+            if not self.initializer.is_empty:
+                p.write(" ")
+                p.region(self.initializer, entry_args=False)
+
+    def verify(self) -> None:
+        type, value = self.global_type, self.value
+        if not is_compatible_outside(type) or isinstance(type, VoidType | TokenType | MetadataType | LabelType):
+            raise self.error("expects type to be a valid element type for an LLVM global")
+        if isinstance(value, StringAttr) and type is not string_type(value.value):
+            raise self.error("requires an i8 array type of the length equal to that of the string attribute")
+        if self.linkage == "common" and value and not _is_zero(value):
+            raise self.error("expected zero value for 'common' linkage")
+        if self.linkage == "appending" and not isinstance(type, ArrayType):
+            raise self.error("expected array type for 'appending' linkage")
+        if self.alignment is not None and (self.alignment % 2**64).bit_count() != 1:
+            raise self.plain_error("alignment attribute is not a power of 2")
+
+    def verify_context(self) -> None:
+        if (parent := self.parent_op) and not parent.traits & ISOLATED:
+            raise self.error("must appear at the module level")
+
+    def verify_symbols(self) -> None:
+        _verify_comdat(self)
+
+    def verify_regions(self) -> None:
+        block = self.initializer.first
+        if block is None or block.last is None:
+            return
+        if not block.last.operands:
+            raise self.error("initializer region cannot return void")
+        if (returned := block.last.operands[0].type) is not self.global_type:
+            raise self.error(f"initializer region type '{returned}' does not match global type '{self.global_type}'")
+        for op in block.ops:
+            if not is_effect_free(op):
+                raise op.plain_error("ops with side effects not allowed in global initializers")
+        if self.value:
+            raise self.error("cannot have both initializer value and region")
+
+
+class IFunc(Op, name="llvm.mlir.ifunc", traits=SYMBOL | ISOLATED):
+    """A function that its resolver picks when the program is loaded."""
+
+    sym_name: str = prop(SYMBOL_NAME)
+    i_func_type: Type = prop(TYPE)
+    resolver_type: Type = prop(TYPE)
+    resolver: str = prop(FLAT_SYMBOL_REF)
+    linkage: str = prop(LINKAGE)
+    dso_local: bool = prop(FLAG)
+    address_space: int = prop(I32, default=0)
+    unnamed_addr: str = prop(UNNAMED_ADDR, default="")
+    visibility: str = prop(VISIBILITY, "visibility_", default="")
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        attrs = _read_symbol_prefix(p) | {"sym_name": StringAttr(p.symbol_name()), "i_func_type": p.colon_type()}
+        p.expect(",")
+        attrs |= {"resolver_type": p.type(), "resolver": SymbolRef(p.symbol_name())}
+        return cls.create(attrs=attrs | p.attr_dict())
+
+    def print(self, p: Printer) -> None:
+        p.write(f"{_words(self.linkage, self.visibility, self.unnamed_addr)} {symbol_text(self.sym_name)}")
+        p.write(f" : {self.i_func_type.text}, {self.resolver_type.text} {symbol_text(self.resolver)}")
+        shown = "sym_name i_func_type resolver_type resolver linkage unnamed_addr visibility_"
+        p.attr_dict(self, [*shown.split(), *["address_space"] * (not self.address_space)])
+
+
+class AddressOf(Op, name="llvm.mlir.addressof", traits=PURE | CONSTANT):
+    """`llvm.AddressOf("name", llvm.ptr)`."""
+
+    global_name: str = prop(FLAT_SYMBOL_REF)
+    out: Result = result(POINTER)
+    syntax = "$global_name attr-dict `:` type($out)"
+
+    def constant(self) -> Attribute | None:
+        return self.get_attr("global_name")
+
+    def verify_symbols(self) -> None:
+        symbol = lookup(self, self.global_name)
+        if not isinstance(symbol, Global | Func | IFunc) and (symbol is None or symbol.name != "llvm.mlir.alias"):
+            kinds = "'llvm.mlir.global', 'llvm.mlir.alias' or 'llvm.func' or 'llvm.mlir.ifunc'"
+            raise self.error(f"must reference a global defined by {kinds}")
+        if isinstance(symbol, Global) and self.out.type is not PointerType(symbol.addr_space):
+            raise self.error("pointer address space must match address space of the referenced global or alias")
+
+
+def address_of(symbol: Global | Func) -> AddressOf:
+    """A detached op that yields the symbol's address, in its address space."""
+    return AddressOf(symbol.sym_name, PointerType(symbol.addr_space if isinstance(symbol, Global) else 0))
+
+
+class Comdat(Op, name="llvm.comdat", traits=SYMBOL | SYMBOL_TABLE | NO_TERMINATOR | NO_REGION_ARGUMENTS):
+    sym_name: str = prop(SYMBOL_NAME)
+    body: Region = region(1, 1)
+    syntax = "$sym_name $body attr-dict"
+
+    def verify_regions(self) -> None:
+        for op in self.body.entry.ops:
+            if not isinstance(op, ComdatSelector):
+                raise op.plain_error("only comdat selector symbols can appear in a comdat region")
+
+
+class ComdatSelector(Op, name="llvm.comdat_selector", traits=SYMBOL):
+    sym_name: str = prop(SYMBOL_NAME)
+    comdat: str = prop(COMDAT_KIND)
+    syntax = "$sym_name $comdat attr-dict"
+
+
+class BlockTag(Op, name="llvm.blocktag"):
+    tag: BlockTagAttr = prop(PropKind(BlockTagAttr, ""))
+    syntax = "$tag attr-dict"
+
+
+class BlockAddress(Op, name="llvm.blockaddress", traits=PURE):
+    block_addr: BlockAddressAttr = prop(PropKind(BlockAddressAttr, ""))
+    out: Result = result(POINTER)
+    syntax = "$block_addr attr-dict `:` type($out)"

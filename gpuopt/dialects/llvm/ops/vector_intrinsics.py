@@ -1,0 +1,178 @@
+"""The intrinsics for masked memory access, scalable vectors and matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects.llvm.ops.math_intrinsics import I1
+from gpuopt.dialects.llvm.types import MASK, POINTER, VALUE, VECTOR, primitive_bits, vector_of
+from gpuopt.ir import PURE, DictAttr, Op, Result, Value, operand, operands, optional_operand, prop, result
+from gpuopt.ir.constraints import SIGNLESS_INTEGER
+from gpuopt.ir.properties import DICTIONARIES, FLAG, I32, I64
+
+_OPERANDS = "operands attr-dict `:` functional-type(operands, results)"
+
+
+class MaskedLoad(Op, name="llvm.intr.masked.load"):
+    data: Value = operand(POINTER)
+    mask: Value = operand(MASK)
+    pass_thru: Value | None = optional_operand(VECTOR)
+    alignment: int = prop(I32)
+    out: Result = result(VECTOR)
+    nontemporal: bool = prop(FLAG)
+    syntax = _OPERANDS
+
+
+class MaskedStore(Op, name="llvm.intr.masked.store"):
+    value: Value = operand(VECTOR)
+    data: Value = operand(POINTER)
+    mask: Value = operand(MASK)
+    alignment: int = prop(I32)
+    syntax = "$value `,` $data `,` $mask attr-dict `:` type($value) `,` type($mask) `into` type($data)"
+
+
+def _verify_addresses(op: Op, addresses: Value, values: Value, position: int) -> None:
+    wanted = values.type.replace(element=addresses.type.element)  # type: ignore[attr-defined]
+    if addresses.type is not wanted:
+        raise op.error(f"expected operand #{position} type to be '{wanted}'")
+
+
+class MaskedGather(Op, name="llvm.intr.masked.gather"):
+    ptrs: Value = operand(vector_of(POINTER))
+    mask: Value = operand(MASK)
+    pass_thru: Sequence[Value] = operands(VECTOR)
+    alignment: int = prop(I32)
+    out: Result = result(VECTOR)
+    syntax = _OPERANDS
+
+    def verify(self) -> None:
+        _verify_addresses(self, self.ptrs, self.out, 1)
+
+
+class MaskedScatter(Op, name="llvm.intr.masked.scatter"):
+    value: Value = operand(VECTOR)
+    ptrs: Value = operand(vector_of(POINTER))
+    mask: Value = operand(MASK)
+    alignment: int = prop(I32)
+    syntax = "$value `,` $ptrs `,` $mask attr-dict `:` type($value) `,` type($mask) `into` type($ptrs)"
+
+    def verify(self) -> None:
+        _verify_addresses(self, self.ptrs, self.value, 2)
+
+
+class MaskedExpandLoad(Op, name="llvm.intr.masked.expandload"):
+    ptr: Value = operand(POINTER)
+    mask: Value = operand(MASK)
+    passthru: Value = operand(VECTOR)
+    out: Result = result(VALUE, like="passthru", checked=False)
+    arg_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
+    res_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
+
+
+class MaskedCompressStore(Op, name="llvm.intr.masked.compressstore"):
+    value: Value = operand(VECTOR)
+    ptr: Value = operand(POINTER)
+    mask: Value = operand(MASK)
+    arg_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
+    res_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
+
+
+class GetActiveLaneMask(Op, name="llvm.intr.get.active.lane.mask", traits=PURE):
+    base: Value = operand(SIGNLESS_INTEGER)
+    n: Value = operand(SIGNLESS_INTEGER)
+    out: Result = result(VALUE)
+    syntax = "$base `,` $n attr-dict `:` type($base) `,` type($n) `to` type($out)"
+
+
+class VScale(Op, name="llvm.intr.vscale"):
+    out: Result = result(VALUE)
+
+
+class StepVector(Op, name="llvm.intr.stepvector", traits=PURE):
+    out: Result = result(vector_of(SIGNLESS_INTEGER))
+    syntax = "attr-dict `:` type($out)"
+
+
+def _verify_part(op: Op, part: Value, whole: Value, doing: str) -> None:
+    if max(primitive_bits(part.type), primitive_bits(whole.type)) > 2**17:
+        raise op.error("failed to verify that vectors are not bigger than 2^17 bits.")
+    if getattr(part.type, "is_scalable", False) > getattr(whole.type, "is_scalable", False):
+        raise op.error(f"failed to verify that it is not {doing} fixed-length vectors.")
+
+
+class VectorExtract(Op, name="llvm.intr.vector.extract", traits=PURE):
+    srcvec: Value = operand(VECTOR)
+    pos: int = prop(I64)
+    out: Result = result(VECTOR)
+    syntax = "$srcvec `[` $pos `]` attr-dict `:` type($out) `from` type($srcvec)"
+
+    def verify(self) -> None:
+        _verify_part(self, self.out, self.srcvec, "extracting scalable from")
+
+
+class VectorInsert(Op, name="llvm.intr.vector.insert", traits=PURE):
+    dstvec: Value = operand(VECTOR)
+    srcvec: Value = operand(VECTOR)
+    pos: int = prop(I64)
+    out: Result = result(like="dstvec", says="all of {dstvec, res} have same type")
+    syntax = "$srcvec `,` $dstvec `[` $pos `]` attr-dict `:` type($srcvec) `into` type($out)"
+
+    def verify(self) -> None:
+        _verify_part(self, self.srcvec, self.out, "inserting scalable into")
+
+
+class VectorInterleave2(Op, name="llvm.intr.vector.interleave2", traits=PURE):
+    vec1: Value = operand(VECTOR)
+    vec2: Value = operand(like="vec1")
+    out: Result = result(
+        VALUE,
+        like="vec1",
+        via=lambda type: type.replace(shape=(2 * type.size,)),
+        says="result has twice as many elements as 'vec1'",
+    )
+
+
+class VectorDeinterleave2(Op, name="llvm.intr.vector.deinterleave2", traits=PURE):
+    vec: Value = operand(VECTOR)
+    out: Result = result(VALUE)
+
+
+class MatrixMultiply(Op, name="llvm.intr.matrix.multiply"):
+    lhs: Value = operand(VECTOR)
+    rhs: Value = operand(VECTOR)
+    lhs_rows: int = prop(I32)
+    lhs_columns: int = prop(I32)
+    rhs_columns: int = prop(I32)
+    out: Result = result(VECTOR)
+    syntax = "$lhs `,` $rhs attr-dict `:` `(` type($lhs) `,` type($rhs) `)` `->` type($out)"
+
+
+class MatrixTranspose(Op, name="llvm.intr.matrix.transpose"):
+    matrix: Value = operand(VECTOR)
+    rows: int = prop(I32)
+    columns: int = prop(I32)
+    out: Result = result(VECTOR)
+    syntax = "$matrix attr-dict `:` type($matrix) `into` type($out)"
+
+
+class MatrixColumnMajorLoad(Op, name="llvm.intr.matrix.column.major.load"):
+    data: Value = operand(POINTER)
+    stride: Value = operand(SIGNLESS_INTEGER)
+    is_volatile: bool = prop(I1, "isVolatile")
+    rows: int = prop(I32)
+    columns: int = prop(I32)
+    out: Result = result(VECTOR)
+    syntax = "$data `,` `<` `stride` `=` $stride `>` attr-dict `:` type($out) `from` type($data) `stride` type($stride)"
+
+
+class MatrixColumnMajorStore(Op, name="llvm.intr.matrix.column.major.store"):
+    matrix: Value = operand(VECTOR)
+    data: Value = operand(POINTER)
+    stride: Value = operand(SIGNLESS_INTEGER)
+    is_volatile: bool = prop(I1, "isVolatile")
+    rows: int = prop(I32)
+    columns: int = prop(I32)
+    syntax = (
+        "$matrix `,` $data `,` `<` `stride` `=` $stride `>` attr-dict "
+        "`:` type($matrix) `to` type($data) `stride` type($stride)"
+    )

@@ -1,0 +1,56 @@
+"""The ops that read and write the elements of a buffer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from gpuopt.dialects.memref.ops.allocation import ALIGNMENT, ranked
+from gpuopt.ir import READ, WRITE, Op, Result, Value, element_of, index, operand, operands, prop, result
+from gpuopt.ir.builtin.types import shapes_compatible
+from gpuopt.ir.constraints import ANY_MEMREF, MEMREF
+from gpuopt.ir.properties import BOOL
+
+
+def element_field(field: Any, says: str, *constraint: Any) -> Any:
+    """A field whose type is that of the elements of `memref`."""
+    return field(*constraint, like="memref", via=element_of, says=says)
+
+
+class Load(Op, name="memref.load"):
+    memref: Value = operand(MEMREF, effects=READ)
+    indices: Sequence[Value] = operands(index)
+    out: Result = element_field(result, "result type matches element type of 'memref'")
+    nontemporal: bool = prop(BOOL, optional=True, default=False)
+    alignment: int | None = prop(ALIGNMENT, optional=True)
+    syntax = "$memref `[` $indices `]` attr-dict `:` type($memref)"
+
+    def verify(self) -> None:
+        if (given := len(self.indices)) != (rank := ranked(self.memref).rank):
+            raise self.error(f"incorrect number of indices for load, expected {rank} but got {given}")
+
+
+class Store(Op, name="memref.store"):
+    value: Value = element_field(operand, "type of 'value' matches element type of 'memref'")
+    memref: Value = operand(MEMREF, effects=WRITE)
+    indices: Sequence[Value] = operands(index)
+    nontemporal: bool = prop(BOOL, optional=True, default=False)
+    alignment: int | None = prop(ALIGNMENT, optional=True)
+    syntax = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)"
+
+    def verify(self) -> None:
+        if len(self.indices) != ranked(self.memref).rank:
+            raise self.error("store index operand count not equal to memref rank")
+
+
+class Copy(Op, name="memref.copy"):
+    source: Value = operand(ANY_MEMREF, effects=READ)
+    target: Value = operand(ANY_MEMREF, effects=WRITE)
+    syntax = "$source `,` $target attr-dict `:` type($source) `to` type($target)"
+
+    def verify(self) -> None:
+        source, target = self.operand_types
+        if element_of(source) is not element_of(target):
+            raise self.error("requires the same element type for all operands")
+        if not shapes_compatible(source, target):
+            raise self.error("requires the same shape for all operands")

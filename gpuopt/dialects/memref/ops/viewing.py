@@ -1,0 +1,379 @@
+"""The ops that give another view of the same memory: casts, slices and reshapes."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import Any, Self
+
+from gpuopt.dialects.memref import shapes
+from gpuopt.dialects.memref.ops.allocation import memref_where, ranked, verify_dynamic_sizes
+from gpuopt.dialects.memref.ops.metadata import STRIDED
+from gpuopt.dialects.memref.shapes import Groups
+from gpuopt.interfaces.views import INDEX_LIST, Index, mixed, split, statics_of, verify_index_list
+from gpuopt.ir import (
+    DYNAMIC,
+    PURE,
+    AffineMap,
+    CompileError,
+    Directive,
+    MemRefType,
+    Op,
+    Result,
+    Value,
+    i8,
+    index,
+    operand,
+    operands,
+    prop,
+    result,
+)
+from gpuopt.ir.constraints import ANY_MEMREF, MEMREF, SIGNLESS_INTEGER_OR_INDEX, Constraint, exactly
+from gpuopt.ir.properties import AFFINE_MAP, I64_ARRAY, I64_LIST, ArrayOf
+
+_GROUPS = ArrayOf(I64_LIST, "Array of 64-bit integer array attributes")
+_FROM_TO = "attr-dict `:` type($source) `to` type($out)"
+
+
+def _row_of(element: Constraint) -> Constraint:
+    return memref_where(f"1D memref of {element.words} values", lambda t: t.rank == 1 and element.holds(t.element))
+
+
+class CastLike(Op, traits=PURE):
+    source: Value = operand(ANY_MEMREF)
+    out: Result = result(ANY_MEMREF)
+    syntax = f"$source {_FROM_TO}"
+
+    def incompatible(self) -> CompileError:
+        return self.error(f"operand type '{self.source.type}' and result type '{self.out.type}' are cast incompatible")
+
+
+class Cast(CastLike, name="memref.cast"):
+    """Forgets or asserts static sizes, strides, offset or rank."""
+
+    out: Result = result(ANY_MEMREF, hint="cast")
+
+    def verify(self) -> None:
+        if not shapes.can_cast(self.source.type, self.out.type):
+            raise self.incompatible()
+
+
+class MemorySpaceCast(CastLike, name="memref.memory_space_cast"):
+    out: Result = result(ANY_MEMREF, hint="memspacecast")
+
+    def verify(self) -> None:
+        if self.source.type.replace(space=None) is not self.out.type.replace(space=None):
+            raise self.incompatible()
+
+
+class Slicing(Op, traits=PURE):
+    """An op with lists of offsets, sizes and strides."""
+
+    source: Value = operand(MEMREF)
+    offsets: Sequence[Value] = operands(index)
+    sizes: Sequence[Value] = operands(index)
+    strides: Sequence[Value] = operands(index)
+    static_offsets: tuple[int, ...] = prop(I64_ARRAY)
+    static_sizes: tuple[int, ...] = prop(I64_ARRAY)
+    static_strides: tuple[int, ...] = prop(I64_ARRAY)
+    out: Result = result(MEMREF)
+
+    @classmethod
+    def _of(cls, source: Value, lists: Sequence[Sequence[Index]], type: MemRefType) -> Self:
+        (offsets, static_offsets), (sizes, static_sizes), (strides, static_strides) = map(split, lists)
+        return cls(source, offsets, sizes, strides, static_offsets, static_sizes, static_strides, type)
+
+    @property
+    def mixed_offsets(self) -> list[Index]:
+        return mixed(self.offsets, self.static_offsets)
+
+    @property
+    def mixed_sizes(self) -> list[Index]:
+        return mixed(self.sizes, self.static_sizes)
+
+    @property
+    def mixed_strides(self) -> list[Index]:
+        return mixed(self.strides, self.static_strides)
+
+    def name_hints(self) -> Sequence[str]:
+        return (self.name.removeprefix("memref."),)
+
+    def verify_lists(self, offset_count: int, rank: int) -> None:
+        offsets, sizes, strides = self.static_offsets, self.static_sizes, self.static_strides
+        ranks = [("sizes", len(sizes), "strides", len(strides))]
+        if not len(offsets) == offset_count == 1:
+            ranks.insert(0, ("offsets", len(offsets), "sizes", len(sizes)))
+        for first, ours, second, theirs in ranks:
+            if ours != theirs:
+                wanted = f"expected mixed {first} rank to match mixed {second} rank ({ours} vs {theirs})"
+                raise self.plain_error(f"{wanted} so the rank of the result type is well-formed.")
+        verify_index_list(self, "offset", offset_count, self.offsets, offsets)
+        verify_index_list(self, "size", rank, self.sizes, sizes)
+        verify_index_list(self, "stride", rank, self.strides, strides)
+        for noun, numbers in ("offsets", offsets), ("sizes", sizes):
+            for number in numbers:
+                if DYNAMIC < number < 0:
+                    raise self.plain_error(f"expected {noun} to be non-negative, but got {number}")
+
+
+class SubView(Slicing, name="memref.subview"):
+    """A slice. Its type may leave out dimensions of size 1."""
+
+    syntax = (
+        f"$source `` {INDEX_LIST}($offsets, $static_offsets) {INDEX_LIST}($sizes, $static_sizes) "
+        f"{INDEX_LIST}($strides, $static_strides) {_FROM_TO}"
+    )
+
+    @classmethod
+    def of(
+        cls,
+        source: Value,
+        offsets: Sequence[Index],
+        sizes: Sequence[Index],
+        strides: Sequence[Index],
+        type: MemRefType | None = None,
+        dropped: Collection[int] = (),
+    ) -> Self:
+        """Without a `type`, the slice has all dimensions but those `dropped`."""
+        type = type or shapes.subview_type(
+            ranked(source), statics_of(offsets), statics_of(sizes), statics_of(strides), dropped
+        )
+        return cls._of(source, (offsets, sizes, strides), type)
+
+    @property
+    def full_type(self) -> MemRefType:
+        """The type that the slice would have if it dropped no dimension."""
+        return shapes.subview_type(ranked(self.source), self.static_offsets, self.static_sizes, self.static_strides)
+
+    @property
+    def dropped_dims(self) -> set[int]:
+        full, out = self.full_type, ranked(self.out)
+        # Where several choices fit the result's type, mlir-opt goes by the source's strides.
+        return shapes.fitting_dropped_dims(full, out, shapes.dropped_dims(ranked(self.source), out, self.static_sizes))
+
+    def verify(self) -> None:
+        source, out = ranked(self.source), ranked(self.out)
+        self.verify_lists(source.rank, source.rank)
+        if source.space is not out.space:
+            types = f"base memref type '{source}' and subview memref type '{out}'"
+            raise self.plain_error(f"different memory spaces specified for {types}")
+        if not shapes.is_strided(source):
+            raise self.plain_error(f"base type '{source}' is not strided")
+        full, got = self.full_type, f"but got '{out}'"
+        wanted = f"expected result type to be '{full}' or a rank-reduced version."
+        if out.rank > full.rank:
+            raise self.plain_error(f"expected result rank to be smaller or equal to the source rank, {got}")
+        if shapes.unit_dims_dropped(full.shape, out.shape) is None:
+            raise self.plain_error(f"{wanted} (mismatch of result sizes), {got}")
+        if out.element is not full.element:
+            raise self.plain_error(f"expected result element type to be '{full.element}', {got}")
+        (strides, offset), dropped = shapes.layout_of(full), shapes.dropped_dims(full, out, self.static_sizes)
+        if dropped is None or out.strides_and_offset != (shapes.without(strides, dropped), offset):
+            raise self.plain_error(f"{wanted} (mismatch of result layout), {got}")
+        if fault := shapes.out_of_bounds(source.shape, self.static_offsets, self.static_sizes, self.static_strides):
+            raise self.plain_error(fault)
+
+
+class ReinterpretCast(Slicing, name="memref.reinterpret_cast"):
+    """The source's memory with a new offset, sizes and strides, whatever they were before."""
+
+    source: Value = operand(ANY_MEMREF)
+    out: Result = result(STRIDED)
+    syntax = (
+        f"$source `to` `offset` `` `:` {INDEX_LIST}($offsets, $static_offsets) `` `,` "
+        f"`sizes` `` `:` {INDEX_LIST}($sizes, $static_sizes) `` `,` "
+        f"`strides` `` `:` {INDEX_LIST}($strides, $static_strides) {_FROM_TO}"
+    )
+
+    @classmethod
+    def of(
+        cls,
+        source: Value,
+        offset: Index,
+        sizes: Sequence[Index],
+        strides: Sequence[Index],
+        type: MemRefType | None = None,
+    ) -> Self:
+        base: Any = source.type
+        type = type or shapes.strided(base, statics_of(sizes), statics_of(strides), *statics_of([offset]))
+        return cls._of(source, ([offset], sizes, strides), type)
+
+    def verify(self) -> None:
+        source: Any = self.source.type
+        out = ranked(self.out)
+        self.verify_lists(1, out.rank)
+        both = f"specified for source type '{source}' and result memref type '{out}'"
+        if source.space is not out.space:
+            raise self.plain_error(f"different memory spaces {both}")
+        if source.element is not out.element:
+            raise self.plain_error(f"different element types {both}")
+        strides, offset = shapes.layout_of(out)
+        for noun, typed, given in (
+            ("size", out.shape, self.static_sizes),
+            ("offset", (offset,), self.static_offsets),
+            ("stride", strides, self.static_strides),
+        ):
+            for dim, (ours, theirs) in enumerate(zip(typed, given, strict=True)):
+                if ours not in (DYNAMIC, theirs):
+                    wanted = f"expected result type with {noun} = {'dynamic' if theirs == DYNAMIC else theirs}"
+                    raise self.plain_error(f"{wanted} instead of {ours}" + f" in dim = {dim}" * (noun != "offset"))
+
+
+class Reshape(Op, name="memref.reshape", traits=PURE):
+    """A contiguous buffer in the shape that another buffer holds."""
+
+    source: Value = operand(ANY_MEMREF)
+    shape: Value = operand(_row_of(SIGNLESS_INTEGER_OR_INDEX))
+    out: Result = result(ANY_MEMREF, hint="reshape")
+    syntax = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
+
+    def verify(self) -> None:
+        source: Any = self.source.type
+        out: Any = self.out.type
+        if source.element is not out.element:
+            raise self.error("element types of source and destination memref types should be the same")
+        for noun, type in ("source", source), ("result", out):
+            if isinstance(type, MemRefType) and not type.has_identity_layout:
+                raise self.error(f"{noun} memref type should have identity affine map")
+        if isinstance(out, MemRefType):
+            (length,) = ranked(self.shape).shape
+            if length == DYNAMIC:
+                raise self.error(
+                    "cannot use shape operand with dynamic length to reshape to statically-ranked memref type"
+                )
+            if length != out.rank:
+                raise self.error("length of shape operand differs from the result's memref rank")
+
+
+class Regrouping(Op, traits=PURE):
+    """A reshape that splits or joins groups of neighbouring dimensions."""
+
+    src: Value = operand(STRIDED)
+    reassociation: Groups = prop(_GROUPS)
+
+    def name_hints(self) -> Sequence[str]:
+        return (self.name.removeprefix("memref."),)
+
+    def verify_groups(self, collapsed: MemRefType, expanded: MemRefType, noun: str) -> None:
+        if collapsed.rank > expanded.rank:
+            before, after = ranked(self.src).rank, ranked(self.result).rank
+            comparison = f"{before} {'>' if before > after else '<'} {after}"
+            raise self.error(f"has source rank {before} and result rank {after}. This is not {noun} ({comparison}).")
+        groups, seen = self.reassociation, 0
+        if len(groups) != collapsed.rank:
+            raise self.error(f"invalid number of reassociation groups: found {len(groups)}, expected {collapsed.rank}")
+        for position, (group, size) in enumerate(zip(groups, collapsed.shape, strict=True)):
+            for dim in group:
+                if dim != seen:
+                    raise self.error("reassociation indices must be contiguous")
+                if dim >= expanded.rank:
+                    raise self.error(f"reassociation index {dim} is out of bounds")
+                seen += 1
+            sizes = [expanded.shape[dim] for dim in group]
+            if (size == DYNAMIC) != (DYNAMIC in sizes):
+                dynamic = "must be dynamic if and only if reassociation group is dynamic"
+                raise self.error(f"collapsed dim ({position}) {dynamic}")
+            if size not in (DYNAMIC, total := shapes.product(sizes)):
+                raise self.error(f"collapsed dim size ({size}) must equal reassociation group size ({total})")
+            if not group:
+                raise self.error(f"reassociation group {position} is empty")
+        if not groups and set(expanded.shape) - {1}:
+            raise self.error("rank 0 memrefs can only be extended/collapsed with/from ones")
+        if groups and seen != expanded.rank:
+            raise self.error(
+                f"expanded rank ({expanded.rank}) inconsistent with number of reassociation indices ({seen})"
+            )
+
+
+class ExpandShape(Regrouping, name="memref.expand_shape"):
+    output_shape: Sequence[Value] = operands(index)
+    static_output_shape: tuple[int, ...] = prop(I64_ARRAY)
+    out: Result = result(STRIDED)
+    syntax = (
+        f"$src $reassociation `output_shape` {INDEX_LIST}($output_shape, $static_output_shape) "
+        "attr-dict `:` type($src) `into` type($out)"
+    )
+
+    @classmethod
+    def of(cls, src: Value, groups: Groups, shape: Sequence[Index], type: MemRefType | None = None) -> Self:
+        values, statics = split(shape)
+        return cls(src, groups, values, statics, type or shapes.expanded_type(ranked(src), statics, groups))
+
+    @property
+    def mixed_output_shape(self) -> list[Index]:
+        return mixed(self.output_shape, self.static_output_shape)
+
+    def verify(self) -> None:
+        src, out, statics = ranked(self.src), ranked(self.out), self.static_output_shape
+        self.verify_groups(src, out, "an expansion")
+        if out is not (wanted := shapes.expanded_type(src, out.shape, self.reassociation)):
+            raise self.error(f"expected expanded type to be '{wanted}' but found '{out}'")
+        if len(statics) != out.rank:
+            bounds = f"expected number of static shape bounds to be equal to the output rank ({out.rank})"
+            raise self.error(f"{bounds} but found {len(statics)} inputs instead")
+        if (dynamic := statics.count(DYNAMIC)) != len(self.output_shape):
+            raise self.error(
+                "mismatch in dynamic dims in output_shape and static_output_shape: static_output_shape has "
+                f"{dynamic} dynamic dims while output_shape has {len(self.output_shape)} values"
+            )
+        for position, (typed, given) in enumerate(zip(out.shape, statics, strict=True)):
+            if typed not in (DYNAMIC, given):
+                raise self.error(f"invalid output shape provided at pos {position}")
+
+
+class CollapseShape(Regrouping, name="memref.collapse_shape"):
+    out: Result = result(STRIDED)
+    syntax = "$src $reassociation attr-dict `:` type($src) `into` type($out)"
+
+    def verify(self) -> None:
+        src, out = ranked(self.src), ranked(self.out)
+        self.verify_groups(out, src, "a collapse")
+        wanted = shapes.collapsed_type(src, self.reassociation)
+        if wanted is None:
+            raise self.error("invalid source layout map or collapsing non-contiguous dims")
+        if out is not (wanted := wanted.replace(shape=out.shape)):
+            raise self.error(f"expected collapsed type to be '{wanted}' but found '{out}'")
+
+
+_BARE_MAP = Directive(lambda p: p.affine_map(), lambda p, op, map: p.write(map.body()))
+
+
+class Transpose(Op, name="memref.transpose", traits=PURE):
+    source: Value = operand(STRIDED)
+    permutation: AffineMap = prop(AFFINE_MAP)
+    out: Result = result(STRIDED, hint="transpose")
+    syntax = f"$source {_BARE_MAP}($permutation) attr-dict `:` type($source) `to` type(results)"
+
+    @property
+    def order(self) -> list[int]:
+        """For each dimension of the result, the source's."""
+        return shapes.permutation_of(self.permutation) or []
+
+    def verify(self) -> None:
+        source, out = ranked(self.source), ranked(self.out)
+        if shapes.permutation_of(self.permutation) is None:
+            raise self.error("expected a permutation map")
+        if self.permutation.num_dims != source.rank:
+            raise self.error("expected a permutation map of same rank as the input")
+        if not shapes.same_layout(out, wanted := shapes.transposed_type(source, self.order)):
+            wanted = shapes.with_affine_layout(wanted)
+            raise self.error(f"result type '{out}' is not equivalent to the canonical transposed input type '{wanted}'")
+
+
+class View(Op, name="memref.view", traits=PURE):
+    """A contiguous buffer of any type within a buffer of bytes."""
+
+    source: Value = operand(_row_of(exactly(i8)))
+    byte_shift: Value = operand(index)
+    sizes: Sequence[Value] = operands(index)
+    out: Result = result(MEMREF, hint="view")
+    syntax = "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type(results)"
+
+    def verify(self) -> None:
+        source, out = ranked(self.source), ranked(self.out)
+        for noun, type in ("base", source), ("result", out):
+            if not type.has_identity_layout:
+                raise self.plain_error(f"unsupported map for {noun} memref type '{type}'")
+        if source.space is not out.space:
+            types = f"base memref type '{source}' and view memref type '{out}'"
+            raise self.plain_error(f"different memory spaces specified for {types}")
+        verify_dynamic_sizes(self, out, self.sizes)

@@ -1,0 +1,1 @@
+"""The scf dialect's canonical patterns."""

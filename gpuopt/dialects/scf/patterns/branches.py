@@ -1,0 +1,174 @@
+"""Canonical patterns of `scf.if`, `scf.index_switch` and `scf.execute_region`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import compress
+
+from gpuopt.dialects import arith
+from gpuopt.dialects.scf import ExecuteRegion, If, IndexSwitch, Yield
+from gpuopt.interfaces.flow import inline_body, last_op, with_result_types
+from gpuopt.interfaces.functions import Function
+from gpuopt.ir import Op, Region, Replacement, Rewriter, Rules, Value, i1
+
+patterns = Rules()
+
+
+@patterns.on(ExecuteRegion)
+def inline_executed_region(op: ExecuteRegion, rw: Rewriter) -> Replacement | None:
+    if op.no_inline:
+        return None
+    if op.region.has_one_block and isinstance(op.region.entry.last, Yield):
+        return inline_body(rw, op.region, op)
+    if not isinstance(op.parent_op, Function | ExecuteRegion):
+        return None
+    from gpuopt.dialects import cf
+
+    assert op.parent and op.parent.parent
+    rest = op.parent.split(op.next)
+    rw.insert(cf.Branch(op.region.entry, ()))
+    for block in op.region.blocks:
+        if isinstance(end := block.last, Yield):
+            rw.move_before(end).replace(end, cf.Branch(rest, end.operands))
+    op.parent.parent.take_blocks(op.region, rest)
+    return [rest.add_arg(type, op.loc) for type in op.result_types]
+
+
+@patterns.on(IndexSwitch)
+def take_known_case(op: IndexSwitch, rw: Rewriter) -> Replacement | None:
+    if op.arg.const is None:
+        return None
+    return inline_body(rw, dict(zip(op.cases, op.case_regions, strict=True)).get(op.arg.const, op.default_region), op)
+
+
+def yielded(region: Region) -> list[Value]:
+    return [] if region.is_empty else list(last_op(region).operands)
+
+
+def only_yields(region: Region) -> bool:
+    return region.is_empty or region.entry.first is region.entry.last
+
+
+def _set_yield(rw: Rewriter, region: Region, values: Sequence[Value]) -> None:
+    end = last_op(region)
+    end.set_operands(values)
+    rw.changed(end)
+
+
+def _negates(value: Value, other: Value) -> bool:
+    return isinstance(value.op, arith.XOrI) and value.op.lhs is other and value.op.rhs.const == 1
+
+
+@patterns.on(If)
+def combine_adjacent_ifs(op: If, rw: Rewriter) -> Replacement | None:
+    """Two in a row that test one condition, or it and its negation."""
+    earlier = op.prev
+    if not isinstance(earlier, If):
+        return None
+    is_opposite = _negates(op.condition, earlier.condition) or _negates(earlier.condition, op.condition)
+    if not is_opposite and op.condition is not earlier.condition:
+        return None
+    branches = []
+    for first, second in zip(earlier.regions, op.regions[::-1] if is_opposite else op.regions, strict=True):
+        for old, new in zip(earlier.results, yielded(first), strict=False):
+            rw.replace_uses(old, new, lambda user: second.contains(user.parent))  # noqa: B023
+        if not first.is_empty and not second.is_empty:
+            _set_yield(rw, first, yielded(first) + inline_body(rw, second, last_op(first)))
+        branches.append(Region(*first.blocks, *second.blocks))
+    both = rw.insert(If(earlier.condition, earlier.result_types + op.result_types, *branches))
+    rw.replace(earlier, both.results[: len(earlier.results)])
+    return both.results[len(earlier.results) :]
+
+
+@patterns.on(If)
+def combine_nested_ifs(op: If, rw: Rewriter) -> Replacement | None:
+    inner = op.then_region.entry.first
+    if not isinstance(inner, If) or inner.next is not op.then_region.entry.last:
+        return None
+    if not only_yields(op.else_region) or not only_yields(inner.else_region):
+        return None
+    taken, otherwise = yielded(op.then_region), yielded(op.else_region)
+    pairs = list(zip(taken, otherwise, strict=True))
+    if any([value.op is inner and yielded(inner.else_region)[value.index] is not other for value, other in pairs]):
+        return None
+    both = rw(arith.AndI(op.condition, inner.condition))
+    # A value from outside depends on the outer condition alone.
+    selected = [None if value.op is inner else rw(arith.Select(op.condition, value, other)) for value, other in pairs]
+    values = [yielded(inner.then_region)[value.index] if value.op is inner else value for value in taken]
+    branches = Region(inner.then_region.entry), Region(*op.else_region.blocks[: len(op.results)])
+    combined = rw.insert(If(both, op.result_types, *branches))
+    _set_yield(rw, combined.then_region, values)
+    return [choice or value for choice, value in zip(selected, combined.results, strict=True)]
+
+
+@patterns.on(If)
+def propagate_condition(op: If, rw: Rewriter) -> bool:
+    """In each branch the condition is known."""
+    condition = op.condition
+    if condition.const_attr is not None or condition.use_count == 1:
+        return False
+    known: dict[Region, Value] = {}
+    for user, region in _users_in_branches(op):
+        if region not in known:
+            known[region] = rw(arith.constant(region is op.then_region, i1))
+        user.set_operands([known[region] if value is condition else value for value in user.operands])
+        rw.changed(user)
+    return bool(known)
+
+
+def _users_in_branches(op: If) -> list[tuple[Op, Region]]:
+    """The users of the condition, newest first. Many ifs may share it, so look at its uses only if need be."""
+    inside = {user: region for region in op.regions for user in region.walk() if op.condition in user.operands}
+    users = op.condition.users if len(set(inside.values())) > 1 else reversed(inside)
+    return [(user, inside[user]) for user in users if user in inside]
+
+
+@patterns.on(If)
+def select_outside_values(op: If, rw: Rewriter) -> Replacement | None:
+    pairs = list(zip(yielded(op.then_region), yielded(op.else_region), strict=False))
+    stays = [any([value.block is not None and value.block.parent_op is op for value in pair]) for pair in pairs]
+    if all(stays):
+        return None
+    outs = [
+        None if kept else first if first is second else rw(arith.Select(op.condition, first, second))
+        for (first, second), kept in zip(pairs, stays, strict=True)
+    ]
+    narrowed = with_result_types(rw, op, list(compress(op.result_types, stays)))
+    for region in narrowed.regions:
+        _set_yield(rw, region, list(compress(yielded(region), stays)))
+    remaining = iter(narrowed.results)
+    return [value or next(remaining) for value in outs]
+
+
+@patterns.on(If)
+def remove_empty_else(op: If, rw: Rewriter) -> bool:
+    if op.results or op.else_region.is_empty or not only_yields(op.else_region):
+        return False
+    rw.erase_block(op.else_region.entry)
+    rw.changed(op)
+    return True
+
+
+@patterns.on(If)
+def take_known_branch(op: If, rw: Rewriter) -> Replacement | None:
+    if op.condition.const is None:
+        return None
+    region = op.then_region if op.condition.const else op.else_region
+    return () if region.is_empty else inline_body(rw, region, op)
+
+
+@patterns.on(If)
+def yield_condition_or_value(op: If, rw: Rewriter) -> bool:
+    """A result is a value that both branches yield, or the condition, or its negation."""
+    changed = False
+    for out, first, second in zip(op.results, yielded(op.then_region), yielded(op.else_region), strict=False):
+        if not out.is_used:
+            continue
+        if first is second:
+            rw.replace_uses(out, first)
+        elif out.type is i1 and {first.const, second.const} == {0, 1}:
+            rw.replace_uses(
+                out, op.condition if first.const else rw(arith.XOrI(op.condition, rw(arith.constant(1, i1))))
+            )
+        changed |= not out.is_used
+    return changed

@@ -1,0 +1,1 @@
+"""The vector dialect's ops, by family."""

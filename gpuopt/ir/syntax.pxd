@@ -1,0 +1,11 @@
+cimport cython
+
+@cython.final
+cdef class Use:
+    cdef public str name
+    cdef public Py_ssize_t pos
+
+@cython.final
+cdef class Argument:
+    cdef public Use use
+    cdef public object type, attrs, loc

@@ -1,0 +1,85 @@
+"""The checks that follow from an op's traits, in mlir-opt's words and order."""
+
+from __future__ import annotations
+
+from itertools import combinations
+from typing import Any, NoReturn
+
+from gpuopt.ir.builtin.attributes import StringAttr
+from gpuopt.ir.builtin.types import TensorType, UnrankedTensorType, VectorType, element_of, shapes_compatible
+from gpuopt.ir.interned import Type
+from gpuopt.ir.operation import Op, types_of
+from gpuopt.ir.traits import ELEMENTWISE, SAME_ELEMENT_TYPE, SAME_OPERAND_TYPES, SAME_SHAPE, SAME_TYPE, SYMBOL
+
+_MAPPABLE = VectorType, TensorType, UnrankedTensorType
+
+
+def check_traits(op: Op) -> None:
+    flags = op.trait_bits
+    if flags & SAME_OPERAND_TYPES and len(set(types_of(op.operands))) > 1:
+        raise op.error("requires all operands to have the same type")
+    if flags & (SAME_TYPE | SAME_ELEMENT_TYPE | SAME_SHAPE | ELEMENTWISE) and _has_mixed_types(op):
+        distinct = {*types_of(op.operands), *types_of(op.results)}
+        if flags & SAME_TYPE:
+            _refuse_mixed_types(op, distinct)
+        if flags & SAME_ELEMENT_TYPE and len(set(map(element_of, distinct))) > 1:
+            raise op.error("requires the same element type for all operands and results")
+        if flags & SAME_SHAPE and not _same_shape(distinct):
+            raise op.error("requires the same shape for all operands and results")
+        if flags & ELEMENTWISE:
+            _check_elementwise(op)
+    if flags & SYMBOL and (given := op.get_attr("sym_visibility")) is not None:
+        allowed = "public", "private", "nested"
+        if not isinstance(given, StringAttr) or given.value not in allowed:
+            raise op.error(f'visibility expected to be one of ["public", "private", "nested"], but got {given}')
+
+
+def _has_mixed_types(op: Op) -> bool:
+    if not op.operands and not op.results:
+        return False
+    first = op.operands[0] if op.operands else op.results[0]
+    for value in op.operands:
+        if value.type is not first.type:
+            return True
+    for value in op.results:  # noqa: SIM110 (a generator cannot be compiled to a loop)
+        if value.type is not first.type:
+            return True
+    return False
+
+
+def _refuse_mixed_types(op: Op, types: set[Type]) -> NoReturn:
+    """mlir-opt lets shapes that may be equal pass this trait, and then often finds another fault."""
+    if len(set(map(element_of, types))) == 1 and all(shapes_compatible(a, b) for a, b in combinations(types, 2)):
+        if op.traits & ELEMENTWISE:
+            _check_elementwise(op)
+        if op.operands and len(op.results) == 1:
+            check_inferred_types(op, op.operand_types[:1])
+    raise op.error("requires the same type for all operands and results")
+
+
+def check_inferred_types(op: Op, wanted: tuple[Type, ...]) -> None:
+    if op.result_types != wanted:
+        inferred, given = (", ".join([f"'{type}'" for type in each]) for each in (wanted, op.result_types))
+        error = op.error(f"inferred type(s) {inferred} are incompatible with return type(s) of operation {given}")
+        raise error.followed_by(op.error("failed to infer returned types"))
+
+
+def _same_shape(types: set[Any]) -> bool:
+    if len({(type.shape, type.scalable) if isinstance(type, VectorType) else type for type in types}) < 2:
+        return True
+    scalable = {type.scalable for type in types if isinstance(type, VectorType)}
+    return len(scalable) < 2 and all(shapes_compatible(a, b) for a, b in combinations(types, 2))
+
+
+def _check_elementwise(op: Op) -> None:
+    inputs = [value.type for value in op.operands if isinstance(value.type, _MAPPABLE)]
+    outputs = [value.type for value in op.results if isinstance(value.type, _MAPPABLE)]
+    if outputs and not inputs:
+        raise op.error("if a result is non-scalar, then at least one operand must be non-scalar")
+    if inputs and not outputs:
+        raise op.error("if an operand is non-scalar, then there must be at least one non-scalar result")
+    if inputs and len(outputs) != len(op.results):
+        raise op.error("if an operand is non-scalar, then all results must be non-scalar")
+    shaped = {*inputs, *outputs}
+    if len(set(map(type, shaped))) > 1 or not _same_shape(shaped):
+        raise op.error("all non-scalar operands/results must have the same shape and base type")

@@ -1,0 +1,30 @@
+cimport cython
+
+from gpuopt.ir.declare.declaration cimport Place
+from gpuopt.ir.declare.instructions cimport OpSyntax
+
+cdef int MANY, ONE, OPERAND, PROP
+
+@cython.final
+cdef class Found:
+    cdef object kind
+    cdef list members, types, starts, properties
+    cdef dict others
+
+    cdef attr(self, Place place)
+    cdef set_attr(self, Place place, attr)
+    cdef value(self, Place place, bint wants_type)
+
+@cython.locals(found=Found, count=Py_ssize_t)
+cpdef Found nothing_found(kind, OpSyntax syntax)
+
+@cython.final
+cdef class Inferred:
+    cdef Place place, twin
+    cdef bint is_derived
+
+@cython.locals(step=Inferred, count=Py_ssize_t)
+cpdef infer_types(list plan, Found found)
+
+@cython.locals(source=Place)
+cdef _unfit_source(Place place, Found found)

@@ -1,0 +1,115 @@
+"""Works out the types that an op's syntax does not give, from those that it does."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from gpuopt.ir.declare.declaration import Place
+from gpuopt.ir.declare.fields import MANY, ONE, OPERAND, PROP
+from gpuopt.ir.declare.instructions import OpSyntax
+from gpuopt.ir.interned import Attribute, Type
+
+
+class Found:
+    """What has been read of one op. By its number, each field has a list or None, whatever its arity."""
+
+    kind: Any
+    members: list[Any]
+    types: list[Any]
+    starts: list[int | None]
+    properties: list[Any]
+    others: dict[str, Attribute | None]  # the discardable attributes
+
+    def attr(self, place: Place) -> Attribute | None:
+        found: Attribute | None = self.properties[place.slot] if place.slot >= 0 else self.others.get(place.field.key)
+        return found
+
+    def set_attr(self, place: Place, attr: Attribute | None) -> None:
+        if place.slot < 0:
+            self.others[place.field.key] = attr
+        elif attr is not None:
+            self.properties[place.slot] = attr
+
+    def value(self, place: Place, wants_type: bool) -> Any:
+        """A field or its type, as a directive or `via` sees it."""
+        if place.role == PROP:
+            return place.decode(self.attr(place))
+        items = self.types[place.number] if wants_type else self.members[place.number]
+        if place.arity == MANY:
+            return items or []
+        return items[0] if items else None
+
+
+def nothing_found(kind: Any, syntax: OpSyntax) -> Found:
+    found, count = Found.__new__(Found), len(syntax.declaration.places) + len(syntax.wholes)
+    found.kind, found.properties, found.others = kind, list(syntax.declaration.stored_defaults), {}
+    found.members, found.types, found.starts = [None] * count, [None] * count, [None] * count
+    return found
+
+
+class Inferred:
+    """A field whose type is derived from those that it is `like`, or is that of a `twin`, or else is fixed."""
+
+    def __init__(self, place: Place, is_derived: bool, twin: Place | None) -> None:
+        self.place = place
+        self.is_derived = is_derived
+        self.twin = twin
+
+
+def plan_inference(name: str, syntax: OpSyntax) -> list[Inferred]:
+    """For each field whose type is not written, in a feasible order."""
+    values = syntax.declaration.values
+    known = syntax.typed | set(syntax.declaration.by_role[PROP])
+    pending = [place for place in values if place not in known and syntax.wholes[place.role] not in known]
+    plan = []
+    while pending:
+        for place in pending:
+            if (inferred := _inferred(place, values, known)) is not None:
+                break
+        else:
+            raise TypeError(f"the syntax of '{name}' lacks type(${pending[0].field.name})")
+        pending.remove(place)
+        known.add(place)
+        plan.append(inferred)
+    return plan
+
+
+def _inferred(place: Place, values: list[Place], known: set[Place]) -> Inferred | None:
+    if place.sources and known.issuperset(place.sources):
+        return Inferred(place, True, None)
+    if place.field.constraint.fixed and (place.role == OPERAND or place.arity == ONE):
+        return Inferred(place, False, None)
+    twins = [other for other in values if other in known and other.sources == [place] and other.via is None]
+    return Inferred(place, False, twins[0]) if twins else None
+
+
+def infer_types(plan: list[Inferred], found: Found) -> str | None:
+    """Add to `found.types`. Returns the fault, if there is one."""
+    for step in plan:
+        place = step.place
+        count = len(found.members[place.number] or ()) if place.role == OPERAND and place.arity != ONE else 1
+        if not count:
+            continue
+        if step.is_derived:
+            if place.via is not None and (fault := _unfit_source(place, found)):
+                return fault
+            type = place.derive([found.value(source, True) for source in place.sources])
+        elif step.twin is not None:
+            types = found.types[step.twin.number]
+            type = types[0] if types else None
+        else:
+            type = place.field.constraint.fixed
+        if type is None and place.arity == ONE:
+            return f"cannot infer the type of '{place.field.name}'"
+        found.types[place.number] = [type] * count if isinstance(type, Type) else list(type or ())
+    return None
+
+
+def _unfit_source(place: Place, found: Found) -> str | None:
+    """A `via` function may rely on the constraints of its sources."""
+    for source in place.sources:
+        for type in found.types[source.number] or ():
+            constraint = source.field.constraint
+            if not constraint.members[type]:
+                return f"'{source.field.title}' must be {constraint.words}, but got '{type}'"
+    return None

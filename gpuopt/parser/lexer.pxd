@@ -1,0 +1,75 @@
+cimport cython
+
+cdef int ARROW, AT_ID, BANG_ID, BARE_ID, CARET_ID, COMMA, DOUBLE_COLON, ELLIPSIS, END, ERROR, FLOAT, HASH_ID, INTEGER
+cdef int METADATA_END, METADATA_START, PERCENT_ID, STRING
+cdef str KIND_OF_CHARACTER
+
+cdef bint _is_digit(Py_UCS4 character) noexcept
+cdef bint _is_hex_digit(Py_UCS4 character) noexcept
+cdef bint _is_letter(Py_UCS4 character) noexcept
+cdef bint _is_in_identifier(Py_UCS4 character) noexcept
+
+cdef class Lexer:
+    cdef readonly object source
+    cdef readonly str text
+    cdef readonly Py_ssize_t base, size, pos, end, last_end
+    cdef readonly int code
+    cdef public Py_ssize_t op_start
+    cdef object op_name
+    cdef str known_token
+
+    @cython.final
+    cdef Py_UCS4 at(self, Py_ssize_t pos) except? 0x110000
+
+    @cython.locals(character=Py_UCS4)
+    @cython.final
+    cdef skip_to(self, Py_ssize_t pos)
+
+    @cython.final
+    cdef Py_ssize_t _identifier_end(self, Py_ssize_t pos) except -1
+
+    @cython.final
+    cdef Py_ssize_t digits_end(self, Py_ssize_t pos) except -1
+
+    @cython.locals(end=Py_ssize_t)
+    @cython.final
+    cdef _name(self, int code)
+
+    @cython.locals(end=Py_ssize_t, exponent=Py_ssize_t)
+    @cython.final
+    cdef _number(self)
+
+    @cython.locals(pos=Py_ssize_t, character=Py_UCS4)
+    @cython.final
+    cdef Py_ssize_t string_stop(self, Py_ssize_t quote) except -1
+
+    @cython.locals(start=Py_ssize_t, stop=Py_ssize_t)
+    @cython.final
+    cdef _string_or_symbol(self, Py_UCS4 character)
+
+    @cython.locals(pos=Py_ssize_t, second=Py_UCS4)
+    @cython.final
+    cdef _punctuation(self, Py_UCS4 character)
+
+    @cython.final
+    cdef Py_ssize_t _blanks_end(self, Py_ssize_t pos) except -1
+
+    @cython.locals(end=Py_ssize_t, after=Py_ssize_t, start=Py_ssize_t)
+    @cython.final
+    cdef Py_ssize_t dimensions_end(self) except -1
+
+    @cython.locals(start=Py_ssize_t)
+    @cython.final
+    cdef bint at_integer_type(self) except -1
+
+    @cython.final
+    cdef str peek(self)
+
+    @cython.locals(offset=Py_ssize_t)
+    @cython.final
+    cdef bint is_next(self, str token) except -1
+
+    cpdef str advance(self)
+    cpdef bint accept(self, str token) except -1
+    cpdef expect(self, str token, context=*)
+    cpdef integer_value(self, str token, Py_ssize_t pos)

@@ -1,0 +1,27 @@
+cimport cython
+
+from gpuopt.parser.attributes cimport literal_attribute
+from gpuopt.parser.machine cimport Machine
+
+cdef int ARROW, COMMA, HASH_ID, LEFT_BRACE, LEFT_PAREN, MAX_NESTING
+
+cdef class SymbolReader(Machine):
+    cdef int nesting
+    cdef Py_ssize_t balanced_end
+    cdef dict readers, alias_sizes, named_types
+
+    cpdef bint at_type(self) except -1
+    cpdef list types(self)
+    cpdef colon_type(self)
+    cpdef function_type(self)
+    cpdef type(self)
+    cpdef attr_dict(self, bint keyword=*)
+    cpdef nested(self, reader)
+
+    @cython.locals(pos=Py_ssize_t, character=Py_UCS4, opener=Py_UCS4, stop=Py_ssize_t)
+    cdef Py_ssize_t _brackets_end(self, str token, Py_ssize_t start) except -1
+
+    @cython.locals(name=str, name_end=Py_ssize_t)
+    cdef _symbol(self, str token)
+
+    cdef _opaque(self, str token, str name, Py_ssize_t name_end)

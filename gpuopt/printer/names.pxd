@@ -1,0 +1,26 @@
+cimport cython
+
+from gpuopt.ir.interned cimport deeper
+from gpuopt.ir.operation cimport Block, Operation, Region, Value
+
+cdef str _sanitized(str hint)
+
+@cython.final
+cdef class Namer:
+    cdef bint generic
+    cdef readonly dict heads
+    cdef dict taken, gives_hints
+    cdef Py_ssize_t number, argument, conflict
+    cdef int depth
+
+    cdef hints(self, Operation op)
+
+    @cython.locals(arg=Value, op=Operation, position=Py_ssize_t)
+    cdef region(self, Region region)
+
+    @cython.locals(value=Value)
+    cdef block(self, Block block, list holders)
+
+    cdef str numbered(self)
+    cdef results(self, Operation op, hints)
+    cdef str unique(self, str wanted)

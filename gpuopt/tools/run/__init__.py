@@ -1,0 +1,193 @@
+"""The gpuopt-run command: runs a GPU program on the simulator."""
+
+from __future__ import annotations
+
+import re
+import sys
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gpuopt import __version__
+from gpuopt.api import parse
+from gpuopt.driver.command import run_click, run_command
+from gpuopt.driver.files import STDIO, display_name, read_text
+from gpuopt.driver.messages import printable, show
+from gpuopt.interfaces.functions import Function
+from gpuopt.ir import CompileError, Diagnostic, Op
+from gpuopt.ir.diagnostics import handling_diagnostics
+from gpuopt.ir.plugins import load_plugin
+from gpuopt.ir.strings import to_bytes
+from gpuopt.ir.symbols import lookup
+from gpuopt.passes.pipeline import parse_pipeline
+from gpuopt.simulator import Program
+from gpuopt.simulator.device import Device
+from gpuopt.simulator.ops.printing import vector_text
+from gpuopt.tools.run.check_pipeline import check_pipeline
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_NAME = "gpuopt-run"
+_PATIENCE = 1.0  # seconds that a launch may take before its progress is shown
+
+
+class _Terminal:
+    """Shows what the program prints, its warnings, and a bar during a long launch."""
+
+    def __init__(self) -> None:
+        self.bar: Progress | None = None
+        self.started: float | None = None
+
+    def write(self, text: str) -> None:
+        if text:
+            self.clear()
+            is_terminal = sys.stdout.isatty()
+            sys.stdout.buffer.write(to_bytes(printable(text) if is_terminal else text))
+            if is_terminal:
+                sys.stdout.buffer.flush()
+
+    def warn(self, diagnostic: Diagnostic) -> None:
+        self.clear()
+        sys.stdout.buffer.flush()
+        show(diagnostic, _NAME)
+
+    def progress(self, done: int, blocks: int) -> None:
+        self.started = self.started or time.monotonic()
+        if done == blocks:
+            self.started = None
+            self.clear()
+        elif self.bar:
+            self.bar.update(self.bar.task_ids[0], completed=done)
+        elif time.monotonic() - self.started > _PATIENCE:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            self.bar = Progress(
+                console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False
+            )
+            self.bar.add_task(f"running {blocks} blocks", total=blocks, completed=done)
+            self.bar.start()
+
+    def clear(self) -> None:
+        if self.bar:
+            self.bar.stop()
+            self.bar = None
+
+
+def _device(name: str, module: Op) -> Device | None:
+    if name == "simulator":
+        return None
+    from gpuopt.passes.gpu.kernel_compiler import KernelCompiler
+    from gpuopt.simulator.cuda import CudaDevice
+
+    return CudaDevice(KernelCompiler(module))
+
+
+def _run_entry(module: Op, entry: str, write: Callable[[str], None], settings: dict[str, Any]) -> None:
+    """What the entry returns is printed too."""
+    function = lookup(module, entry)
+    if isinstance(function, Function) and function.function_type.inputs:
+        raise function.plain_error(f"@{entry} takes arguments, so it cannot be the entry; call it from Python instead")
+    settings = settings | {"device": _device(settings["device"], module)}
+    found = Program(module, write=write, **settings).call(entry)
+    assert isinstance(function, Function)
+    for value, type in zip(
+        found if isinstance(found, tuple) else [found], function.function_type.results, strict=False
+    ):
+        if value is not None:
+            write(vector_text(value, type) + "\n")
+
+
+def _run(
+    file: str,
+    entry: str,
+    pipeline_text: str | None,
+    plugins: tuple[str, ...],
+    allow_unregistered: bool,
+    **settings: Any,
+) -> int:
+    def write_and_keep(text: str) -> None:
+        printed.append(text)
+        terminal.write(text)
+
+    def output_of(module: Op) -> str:
+        pieces: list[str] = []
+        _run_entry(module, entry, pieces.append, settings)
+        return "".join(pieces)
+
+    if settings["device"] == "cuda" and settings["subgroup_size"] != 32:
+        raise CompileError("a subgroup of NVIDIA's has 32 threads, so --device=cuda takes no other --subgroup-size")
+    terminal, entry = _Terminal(), entry.removeprefix("@")
+    printed: list[str] = []
+    settings["progress"] = terminal.progress if sys.stderr.isatty() else None
+    for plugin in plugins:
+        load_plugin(plugin)
+    pipeline = None if pipeline_text is None else parse_pipeline(pipeline_text)
+    try:
+        with handling_diagnostics(terminal.warn):
+            module = parse(read_text(file), display_name(file), allow_unregistered=allow_unregistered)
+            _run_entry(module, entry, write_and_keep if pipeline else terminal.write, settings)
+            if pipeline:
+                check_pipeline(module, pipeline, "".join(printed), output_of)
+    finally:
+        terminal.clear()
+        sys.stdout.buffer.flush()
+    return 0
+
+
+def _read_size(context: click.Context, parameter: click.Parameter, text: str) -> int:
+    match = re.fullmatch(r"(\d{1,18}(?:\.\d+)?) ?(?:([KMGT])i?)?B?", text, re.IGNORECASE | re.ASCII)
+    if match is None:
+        raise click.BadParameter("give a number of bytes, such as 1000000, 512M or 2GiB")
+    return int(float(match[1]) * 1024 ** " KMGT".index((match[2] or " ").upper()))
+
+
+@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.argument("file", default=STDIO)
+@click.option("--entry", default="main", show_default=True, metavar="NAME", help="The function to run.")
+@click.option(
+    "--device",
+    type=click.Choice(["simulator", "cuda"]),
+    default="simulator",
+    show_default=True,
+    help="What runs the kernels: the CPU, or an NVIDIA GPU.",
+)
+@click.option("--checks/--no-checks", default=True, show_default=True, help="Look for races and other bugs.")
+@click.option("--check-pipeline", "pipeline_text", metavar="PIPELINE", help="Run again after each of these passes.")
+@click.option(
+    "--subgroup-size",
+    type=click.Choice([str(2**power) for power in range(8)]),
+    callback=lambda context, parameter, text: int(text),
+    default="32",
+    show_default=True,
+    help="Threads in a subgroup (warp).",
+)
+@click.option(
+    "--max-memory",
+    default="4GiB",
+    show_default=True,
+    callback=_read_size,
+    metavar="SIZE",
+    help="For buffers and checks.",
+)
+@click.option(
+    "--timeout", type=click.FloatRange(0, min_open=True), metavar="SECONDS", help="Stop a run after this long."
+)
+@click.option(
+    "--allow-unregistered-dialect", "allow_unregistered", is_flag=True, help="Accept ops of unknown dialects."
+)
+@click.option("--load-plugin", "plugins", metavar="FILE", multiple=True, help="Declare passes of your own first.")
+@click.version_option(__version__, prog_name=_NAME)
+def command(**options: Any) -> None:
+    """Run the host code and the kernels of an MLIR program without a GPU, and find their bugs.
+
+    The exit status is 0 if it ran to its end, and 1 if not.
+    """
+    sys.exit(run_command(_NAME, lambda: _run(**options)))
+
+
+def main() -> None:
+    run_click(command, _NAME)
