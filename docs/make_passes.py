@@ -3,8 +3,7 @@
 import inspect
 from pathlib import Path
 
-import gpuopt.tools.job  # noqa: F401 (it adds the pass that only the command has)
-
+import gpuopt.driver.job  # noqa: F401 (it adds the pass that only the command has)
 from gpuopt.driver.listings import option_type
 from gpuopt.passes.registry import PASSES
 

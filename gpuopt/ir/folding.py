@@ -93,7 +93,7 @@ def fold(op: Op) -> Sequence[Folded] | None:
             is_changed = True  # the traits still get their turn
             break
         if found is not None:
-            return (found,) if isinstance(found, (Value, Attribute)) else found  # type: ignore[no-any-return]
+            return (found,) if isinstance(found, (Value, Attribute)) else found
     found = _by_traits(op) if op.trait_bits & (IDEMPOTENT | INVOLUTION | COMMUTATIVE) else None
     return () if found is op or (found is None and is_changed) else found
 

@@ -28,7 +28,7 @@ def deeper(depth: int) -> int:
 class Node:
     """What the compiled core reads of an interned value."""
 
-    __slots__ = ("field_values", "tree_height", "known_text")
+    __slots__ = ("field_values", "known_text", "tree_height")
 
     field_values: tuple[Any, ...]
     tree_height: int  # of the tree of its parts

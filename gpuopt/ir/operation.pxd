@@ -132,9 +132,6 @@ cpdef tuple types_of(values)
 
 cdef _symbol_name(Operation op)
 
-@cython.locals(op=Operation, position=Py_ssize_t)
-cdef _remap(list ops, dict mapping)
-
 @cython.locals(region=Region)
 cdef _collect(Operation parent, list found, bint parents_first, int depth)
 

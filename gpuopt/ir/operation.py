@@ -67,7 +67,7 @@ def _linked(op: Any, targets: list[Any]) -> tuple[OpOperand, ...]:
     """A use by `op` of each target."""
     if not targets:
         return ()
-    links = []
+    links: list[OpOperand] = []
     for used in targets:
         link = OpOperand.__new__(OpOperand)
         link.op, link.index = op, len(links)
@@ -283,7 +283,7 @@ class Operation:
         for operand in operands:
             if not isinstance(operand, Value):
                 raise _expected(f"a value as an operand of '{kind.name}'", operand)
-        results = []
+        results: list[Value] = []
         for each in result_types:
             value = Value.__new__(Value)
             value.fill_in(each, self, len(results))
@@ -589,8 +589,15 @@ class Operation:
         mapping = {} if mapping is None else mapping
         copy = self.copy_once(mapping, 0)
         if self.regions:
-            _remap(copy.walk()[1:], mapping)
+            for op in copy.walk()[1:]:
+                op.remap(mapping)
         return copy
+
+    def remap(self, mapping: ValueMap) -> None:
+        """Pass the operands through `mapping`."""
+        for position in range(len(self.operands)):
+            if self.operands[position] in mapping:
+                self.set_operand(position, mapping[self.operands[position]])
 
     def copy_once(self, mapping: ValueMap, depth: int) -> Self:
         """The first half of cloning: a use that precedes its definition still names the old value."""
@@ -616,7 +623,7 @@ def _create(
     successors: Sequence[Block],
     loc: Location,
 ) -> Any:
-    layout = kind.declaration
+    layout: Declaration = kind.declaration
     properties = list(layout.stored_defaults)
     discardable = sort_out(layout, attrs, properties)
     op = new_op(kind, operands, result_types, tuple(properties), discardable, regions, successors)
@@ -652,13 +659,6 @@ def types_of(values: Iterable[Value]) -> tuple[Type, ...]:
 def _symbol_name(op: Operation) -> str | None:
     name = op.get_attr("sym_name")
     return name.value if name is not None and isinstance(name, StringAttr) else None
-
-
-def _remap(ops: list[Op], mapping: ValueMap) -> None:
-    for op in ops:
-        for position in range(len(op.operands)):
-            if op.operands[position] in mapping:
-                op.set_operand(position, mapping[op.operands[position]])
 
 
 def _collect(parent: Operation, found: list[Any], parents_first: bool, depth: int) -> None:
@@ -700,8 +700,7 @@ def _dictionary(entries: list[Any]) -> DictAttr:
     if not entries:
         return NO_ATTRS
     entries.sort()
-    found: DictAttr = intern(DictAttr, (tuple(entries),))
-    return found
+    return intern(DictAttr, (tuple(entries),))
 
 
 # The steps of an op's constructor. `given` has what was passed for each field, or None.
@@ -802,8 +801,7 @@ def _segment_sizes(places: list[Place], given: list[Any]) -> Attribute:
     for place in places:
         value = given[place.number]
         sizes.append(0 if value is None else len(value) if place.arity == MANY else 1)
-    found: Attribute = intern(DenseArrayAttr, (i32, tuple(sizes)))
-    return found
+    return intern(DenseArrayAttr, (i32, tuple(sizes)))
 
 
 class Accessor:
@@ -836,7 +834,8 @@ def _declare(kind: Any, name: str, traits: int) -> None:
             value.name, fields[key] = key, value
     if len(bases) > 1 or list(fields.values()) != inherited:
         # The inherited fields may have moved, so they too get new accessors.
-        kind.declaration, kind.__match_args__ = Declaration(fields), tuple(fields)
+        kind.declaration = Declaration(fields)
+        kind.__match_args__ = tuple(fields)  # type: ignore[misc]
         for key, place in kind.declaration.by_name.items():
             setattr(kind, key, Accessor(place))
     kind.traits = traits
@@ -1220,7 +1219,8 @@ class Region:
         """A deep copy. An argument that `mapping` already has is left out of the copy."""
         mapping = {} if mapping is None else mapping
         copy = self.copy_once(mapping, 0)
-        _remap(copy.walk(), mapping)
+        for op in copy.walk():
+            op.remap(mapping)
         return copy
 
     def copy_once(self, mapping: ValueMap, depth: int) -> Region:

@@ -62,7 +62,7 @@ def find_op(name: str) -> type[Op] | None:
 def find_reader(sigil: str, name: str) -> Callable[..., Attribute] | None:
     """What reads the rest of the type `!name` or the attribute `#name`."""
     found = _find(sigil, name)
-    return found and (found.parse_body if isinstance(found, Enum) else found.parse)  # type: ignore[no-any-return]
+    return found and (found.parse_body if isinstance(found, Enum) else found.parse)
 
 
 def op_names(dialect: str) -> list[str]:

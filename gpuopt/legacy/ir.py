@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import func
-from gpuopt.ir import Attribute, FunctionType, Op, Type, Value, operands, quote, symbol_text
+from gpuopt.ir import Attribute, FunctionType, Op, Type, Value, operands, prop, quote, symbol_text
+from gpuopt.ir.properties import ANY_ATTR
 from gpuopt.ir.symbols import lookup
 
 SIZES = 6  # of the grid, then of the block
@@ -28,6 +29,12 @@ class FunctionRef(Attribute):
 
     def spell(self) -> str:
         return f"{symbol_text(self.function)} : {self.signature.text}"
+
+
+class Kernel(func.Func):
+    """A function with `nvvm.kernel`, which today's dialect would refuse on any but an `llvm.func`."""
+
+    marker: Attribute = prop(ANY_ATTR, "nvvm.kernel")
 
 
 class LaunchFunc(Op):

@@ -9,7 +9,7 @@ from gpuopt.interfaces.functions import Signature
 from gpuopt.ir import Argument, Attribute, Block, Op, Region, StringAttr
 from gpuopt.ir.locations import Source
 from gpuopt.ir.registry import unregistered_op
-from gpuopt.legacy.ir import FunctionRef, LaunchFunc, WrappedLLVMType
+from gpuopt.legacy.ir import FunctionRef, Kernel, LaunchFunc, WrappedLLVMType
 from gpuopt.parser import Reader
 
 # The ops in custom form, whose syntax after the name is still the same.
@@ -89,7 +89,7 @@ class LegacyReader(Reader):
         attrs["sym_name"] = StringAttr(name)
         body = self._body(signature.named_arguments) if self.token == "{" else Region()
         attrs["sym_visibility"] = StringAttr("private") if body.is_empty else None
-        return func.Func.create(attrs=attrs, regions=[body])
+        return (Kernel if "nvvm.kernel" in attrs else func.Func).create(attrs=attrs, regions=[body])
 
     def _generic(self) -> Op:
         start, name = self.pos, self.string()

@@ -7,11 +7,12 @@ from collections.abc import Callable, Collection
 from gpuopt.dialects import arith, func, memref
 from gpuopt.interfaces.functions import SIGNATURE_KEYS
 from gpuopt.ir import Op, quote, results_text, symbol_text, types_text
+from gpuopt.legacy.ir import Kernel
 from gpuopt.legacy.reader import CUSTOM_OPS
 from gpuopt.printer.aliases import Output
 from gpuopt.printer.writer import Form, Writer
 
-_NAMES = {kind: name for name, kind in CUSTOM_OPS.items()} | {func.Func: "func"}
+_NAMES = {kind: name for name, kind in CUSTOM_OPS.items()} | {func.Func: "func", Kernel: "func"}
 
 
 class _LegacyWriter(Writer):
@@ -56,6 +57,7 @@ def _generic(op: Op, p: Writer) -> None:
 
 _WRITERS: dict[type[Op], Callable[..., None]] = {
     func.Func: _function,
+    Kernel: _function,
     arith.Constant: _constant,
     memref.Load: _load,
     func.Return: _return,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 from gpuopt.ir import registry
@@ -32,7 +31,7 @@ def _actions_of(reader: type) -> list[Any]:
     """Each is a function of one of these modules, or else a method of the reader."""
     owners = machine, types, attributes, elements, resources, affine, locations, reader
 
-    def find(name: str) -> Callable[..., Any]:
+    def find(name: str) -> Any:
         return next(getattr(owner, name) for owner in owners if hasattr(owner, name))
 
     if reader not in _actions:

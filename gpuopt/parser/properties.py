@@ -22,9 +22,9 @@ def store_properties(declaration: Declaration, given: Attribute, properties: lis
         if slot is not None:
             properties[slot] = attr
     for place in declaration.by_role[PROP]:
-        attr = properties[place.slot] if place.slot >= 0 else None
-        if attr is not None and not place.admits(attr) and not place.field.kind.stores(attr):
-            return f"Invalid attribute `{place.field.key}` in property conversion: {attr}"
+        stored = properties[place.slot] if place.slot >= 0 else None
+        if stored is not None and not place.admits(stored) and not place.field.kind.stores(stored):
+            return f"Invalid attribute `{place.field.key}` in property conversion: {stored}"
     for role in declaration.segmented:
         place = declaration.by_role[role][0]
         if properties[place.slot] is not None and (fault := declaration.segments_fault(role, properties[place.slot])):

@@ -84,8 +84,8 @@ class DeclaredWriter:
                 entries.append((place.field.key, attr))
         if op.discardable is not NO_ATTRS:
             for key, attr in op.discardable.items:
-                place = op.declared.by_key.get(key)
-                if key not in self.named_keys and (place is None or attr is not place.default):
+                declared = op.declared.by_key.get(key)
+                if key not in self.named_keys and (declared is None or attr is not declared.default):
                     entries.append((key, attr))
         if entries:
             entries.sort()

@@ -19,7 +19,7 @@ cdef class _Driver(Rewriter):
     cdef set needed, hoisted
     cdef list branching
 
-    @cython.locals(outermost=Operation)
+    @cython.locals(outermost=Operation, each=Operation)
     cdef push(self, Operation op)
 
     cdef _push_inserted(self)

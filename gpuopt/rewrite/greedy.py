@@ -87,10 +87,10 @@ class _Driver(Rewriter):
             outermost = outermost.owner_op()
         if outermost is None:
             return
-        self.worklist[op] = None  # which keeps its place, if it has one
-        while op is not outermost:
-            op = op.owner_op()
-            self.worklist[op] = None
+        each: Op | None = op
+        while each is not None:
+            self.worklist[each] = None  # which keeps its place, if it has one
+            each = None if each is outermost else each.owner_op()
 
     def _push_inserted(self) -> None:
         """Each change ends here."""
@@ -230,7 +230,8 @@ class _Driver(Rewriter):
 
     def _apply(self, op: Op, patterns: tuple[Rule, ...]) -> bool:
         for pattern in patterns:
-            self.block, self.before, self.loc = op.parent, op, op.loc
+            self.move_before(op)
+            self.loc = op.loc
             try:
                 outcome = pattern(op, self)
             except Decline:

@@ -1,33 +1,46 @@
-"""Imports point one way."""
+"""Imports point one way: among the packages, and among all modules, counting those inside functions."""
 
 import ast
+import graphlib
 from pathlib import Path
 
 import gpuopt
 
 PACKAGE = Path(gpuopt.__file__).parent
-# Each layer may import those below it, and itself.
-LEVELS = {
-    **{"typed": -1, "__version__": -1},
-    **{"ir": 0, "dialects": 1, "parser": 1, "printer": 1, "rewrite": 2, "targets": 2},
-    **{"passes": 3, "simulator": 3, "legacy": 3},
+# A package may import those before it.
+LAYERS = """
+    stamp ir interfaces semantics parser printer dialects analysis rewrite targets passes simulator legacy driver
+    api tools cli __main__
+""".split()  # noqa: SIM905
+MODULES = {
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in PACKAGE.rglob("*.py")
 }
 
 
-def imports_of(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def imports_of(module):
+    found = set()
+    for node in ast.walk(ast.parse(MODULES[module].read_text(encoding="utf-8"))):
         if isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
+            assert not node.level and node.names[0].name != "*", module
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+            found |= {name if name in MODULES else node.module for name in names}
         elif isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
+            found |= {alias.name for alias in node.names}
+    return found & MODULES.keys()
 
 
-def test_no_layer_imports_one_above_or_beside_it():
-    wrong = {
-        f"{path.relative_to(PACKAGE)} imports {name[1]}"
-        for layer, level in LEVELS.items()
-        for path in (PACKAGE / layer).rglob("*.py")
-        for name in imports_of(path)
-        if name[0] == "gpuopt" and name[1:2] not in ([], [layer]) and LEVELS.get(name[1], 4) >= level
-    }
+IMPORTS = {module: imports_of(module) for module in MODULES}
+
+
+def layer(module):
+    return LAYERS.index("api" if module == "gpuopt" else module.split(".")[1])
+
+
+def test_no_package_imports_a_later_one():
+    wrong = {(module, other) for module, others in IMPORTS.items() for other in others if layer(other) > layer(module)}
     assert wrong == set()
+
+
+def test_no_modules_import_each_other_in_a_ring():
+    assert len(list(graphlib.TopologicalSorter(IMPORTS).static_order())) == len(MODULES)

@@ -6,13 +6,18 @@ import pytest
 
 PLUGIN = """
 import gpuopt
+from gpuopt.dialects import arith
+from gpuopt.ir import Rules
 
 @gpuopt.register_pass()
 def grumpy(root, *, tolerate: int = 0, words: list[str] = ()):
     "Object to constants."
-    for op in root.walk():
-        if op.name == "arith.constant" and op.result.const != tolerate:
+    rules = Rules()
+    @rules.on(arith.Constant)
+    def complain(op, rw):
+        if op.result.const != tolerate:
             raise ValueError("no " + "/".join(words))
+    gpuopt.rewrite_greedily(root, rules)
 """
 INPUT = b"func.func @f() -> i32 {\n  %c = arith.constant 7 : i32\n  return %c : i32\n}\n"
 
@@ -39,7 +44,7 @@ def test_a_pass_that_raises_is_named_and_can_be_replayed(command, folder):
     assert b"Traceback" not in done.stderr
     again = command("gpuopt", *flags, "r.mlir", "--run-reproducer", "--traceback", cwd=folder)
     assert b"r.mlir:3:15: error: pass 'grumpy' failed on 'arith.constant': ValueError: no a/b" in again.stderr
-    assert b'File "grumpy.py", line 9, in grumpy' in again.stderr
+    assert b'File "grumpy.py", line 13, in complain' in again.stderr
 
 
 def test_a_broken_plugin_is_a_located_error(command, folder):

@@ -10,8 +10,8 @@ from hypothesis import given, settings, strategies as st
 import gpuopt
 from gpuopt.ir import CompileError
 from gpuopt.ir.builtin.floats import FORMATS
-from gpuopt.ir.locations import Source, file_position
-from gpuopt.parser import Reader, parse_attribute, read_module
+from gpuopt.ir.locations import file_position
+from gpuopt.parser import parse_attribute
 
 
 def parse(text):
@@ -37,28 +37,18 @@ def test_print_then_parse_is_the_identity_in_both_forms(text):
     assert gpuopt.to_text(parse(wanted), generic=True, debug_info=True) == wanted
 
 
-def outcome(text, replay):
-    try:
-        module = read_module(Reader(Source(text), allow_unregistered=True, replay=replay))
-        gpuopt.verify(module)
-    except CompileError as error:
-        assert file_position(error.diagnostics[0].loc), error
-        return str(error)
-    return gpuopt.to_text(module, debug_info=True)
-
-
-@given(random_ir.programs())
-def test_replay_changes_nothing(text):
-    assert outcome(text, replay=True) == outcome(text, replay=False)
-
-
 @settings(max_examples=200)
 @given(random_ir.programs(), st.data())
 def test_a_mutated_input_gives_output_or_a_located_error(text, data):
     start = data.draw(st.integers(0, len(text)))
     patch = data.draw(st.sampled_from(["", "%v2", "%x#1", "(", ">", '"', "\n", "i32", ",", "^bb", "é", "#a", "-", "{"]))
     text = text[:start] + patch + text[start + data.draw(st.integers(0, 6)) :]
-    assert outcome(text, replay=True) == outcome(text, replay=False)
+    try:
+        printed = gpuopt.to_text(parse(text))
+    except CompileError as error:
+        assert file_position(error.diagnostics[0].loc), error
+    else:
+        assert gpuopt.to_text(parse(printed)) == printed
 
 
 @pytest.mark.parametrize(("name", "code"), [("f16", "<e"), ("f32", "<f")])

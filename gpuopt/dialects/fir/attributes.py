@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from gpuopt.ir import Attribute, DialectAttr, Enum, Flags, IntegerType, Parser, SymbolRef, Type, quote
+from gpuopt.ir import Attribute, AttributeParser, DialectAttr, Enum, Flags, IntegerType, Parser, SymbolRef, Type, quote
 from gpuopt.ir.properties import Number
 
 UI32, UI64 = Number(IntegerType(32, "u")), Number(IntegerType(64, "u"))
@@ -37,7 +37,7 @@ CUDA_DATA = Enum(
 class _Locality(Enum):
     """Written `{type = local}`."""
 
-    def parse_value(self, p: Parser) -> Any:
+    def parse_value(self, p: AttributeParser) -> Any:
         for token in "{", "type", "=":
             p.expect(token)
         case = super().parse_value(p)

@@ -168,7 +168,7 @@ class DictAttr(Attribute):
     @staticmethod
     def of(entries: Mapping[str, Attribute | None]) -> DictAttr:
         """Entries that are None are left out."""
-        return DictAttr(tuple(sorted([entry for entry in entries.items() if entry[1] is not None])))
+        return DictAttr(tuple(sorted([(name, attr) for name, attr in entries.items() if attr is not None])))
 
     @lazy
     def get(self) -> Callable[[str], Attribute | None]:

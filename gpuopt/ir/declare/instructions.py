@@ -19,16 +19,17 @@ class Instruction:
         self.text = element.text
         self.space = " " if element.is_spaced else ""
         self.spaced_text = self.space + self.text
-        self.directive = element.directive
+        self.directive: Any = element.directive
         self.is_anchor = element.is_anchor
         self.parts = [Instruction(part, places) for part in element.parts]
         self.otherwise = [Instruction(part, places) for part in element.otherwise]
         self.anchors = [places[name] for name in element.anchor_names()] if self.code == GROUP else []
-        self.place: Any = places[element.text] if element.kind in ("field", "qualified", "type") else None
-        if self.code == FIELD and self.place.role == PROP:
-            self.code = FLAG_FIELD if self.place.field.kind is FLAG else PROPERTY
-        elif self.code == QUALIFIED and self.place.role != PROP:
+        place: Any = places[element.text] if element.kind in ("field", "qualified", "type") else None
+        if self.code == FIELD and place.role == PROP:
+            self.code = FLAG_FIELD if place.field.kind is FLAG else PROPERTY
+        elif self.code == QUALIFIED and place.role != PROP:
             self.code = FIELD
+        self.place: Place = place  # None unless it is of a field
 
 
 class OpSyntax:

@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 from gpuopt.ir import (
     ArrayAttr,
     Attribute,
+    AttributeParser,
     DialectAttr,
     DictAttr,
     Enum,
@@ -39,7 +40,7 @@ class Quoted(Enum):
     def value_text(self, value: Any) -> str:
         return quote(value)
 
-    def parse_value(self, p: Parser) -> Any:
+    def parse_value(self, p: AttributeParser) -> Any:
         if p.kind != "STRING":
             raise p.error("invalid kind of attribute specified")
         start, case = p.pos, p.string()
@@ -51,10 +52,10 @@ class Quoted(Enum):
 class _OverflowFlags(Flags):
     """`overflow<nsw, nuw>`."""
 
-    def starts(self, p: Parser) -> bool:
+    def starts(self, p: AttributeParser) -> bool:
         return p.token == "overflow"
 
-    def parse(self, p: Parser) -> Attribute:
+    def parse(self, p: AttributeParser) -> Attribute:
         p.expect("overflow")
         return self.parse_body(p)
 
