@@ -23,7 +23,9 @@ TABLE_SOURCES = [PARSER / "mlir.lark", PARSER / "table_builder.py", PARSER / "te
 STAMPS = runpy.run_path(str(PACKAGE / "stamp.py"))
 
 # Annotations are for mypy; the C types are in the .pxd files. Every check that keeps Python safe stays on.
-DIRECTIVES = "annotation_typing=False,nonecheck=True,auto_pickle=False"
+# With `binding`, a method would not check the class of its `self`.
+DIRECTIVES = "annotation_typing=False,nonecheck=True,binding=False,auto_pickle=False"
+DIRECTIVES += ",embedsignature=True,embedsignature.format=clinic"
 C_FLAGS = [] if os.name == "nt" else ["-O2", "-g0", "-w", *os.environ.get("CFLAGS", "").split()]
 
 

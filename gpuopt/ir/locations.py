@@ -5,6 +5,7 @@ from __future__ import annotations
 import bisect
 import itertools
 from collections.abc import Iterable
+from operator import attrgetter
 
 from gpuopt.ir.interned import Attribute, spelling
 from gpuopt.ir.lazy import lazy
@@ -100,7 +101,8 @@ class Source:
         self.name = name
         self.start = start or FileLoc(name, 0, 0)  # given if the text is one part of a file
         self.first_line = self.start.line or 1
-        self.base: int = _SOURCES[-1].base + len(_SOURCES[-1].text) + 1 if _SOURCES else 0
+        self.base: int = _SOURCES[-1].limit if _SOURCES else 0
+        self.limit: int = self.base + len(text) + 1
         _SOURCES.append(self)
 
     @lazy
@@ -112,7 +114,7 @@ class Source:
         row = bisect.bisect_right(self._line_starts, offset) - 1
         start = self._line_starts[row]
         width = offset - start if self.text.isascii() else len(to_bytes(self.text[start:offset]))
-        return FileLoc(self.name, row + self.first_line, width + 1)
+        return FileLoc(self.name, row + self.first_line, width + 1, None, None)
 
     def line(self, number: int) -> str | None:
         row, starts = number - self.first_line, self._line_starts
@@ -125,20 +127,20 @@ _SOURCES: list[Source] = []
 def resolve_location(loc: Location) -> LocationAttr:
     if isinstance(loc, LocationAttr):
         return loc
-    source = _SOURCES[bisect.bisect_right(_SOURCES, loc, key=lambda each: each.base) - 1]
+    source = _SOURCES[bisect.bisect_right(_SOURCES, loc, key=attrgetter("base")) - 1]
     return source.position(loc - source.base)
 
 
 def file_position(loc: Location) -> FileLoc | None:
     """The place in a file that best stands for `loc`."""
-    match resolve_location(loc):
-        case FileLoc() as position:
-            return position
-        case NameLoc(_, child) | CallSiteLoc(child, _):
-            return file_position(child)
-        case FusedLoc(parts):
-            return next(filter(None, map(file_position, parts)), None)
-    return None
+    found = resolve_location(loc)
+    if isinstance(found, NameLoc):
+        return file_position(found.child)
+    if isinstance(found, CallSiteLoc):
+        return file_position(found.callee)
+    if isinstance(found, FusedLoc):
+        return next(filter(None, map(file_position, found.parts)), None)
+    return found if isinstance(found, FileLoc) else None
 
 
 def source_line(position: FileLoc) -> str | None:

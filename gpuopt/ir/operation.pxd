@@ -183,6 +183,7 @@ cdef class Block(Used):
     cpdef BlockArgument add_arg(self, object type, loc=*, at=*)
     cpdef insert(self, Operation op, Operation before=*)
     cdef remove(self, Operation op)
+    cpdef bint holds(self, Operation op) except -1
 
     @cython.locals(order=cython.longlong, op=Operation)
     cdef number_ops(self)

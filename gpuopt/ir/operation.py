@@ -7,11 +7,11 @@ constant time, that keeps every node alive until the collector clears it, so fre
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from gpuopt.ir.builtin.attributes import NO_ATTRS, DenseArrayAttr, DictAttr, FloatAttr, IntegerAttr, StringAttr
 from gpuopt.ir.builtin.types import i32
-from gpuopt.ir.declare.declaration import Declaration, Place
+from gpuopt.ir.declare.declaration import SEGMENT_KEYS, Declaration, Place
 from gpuopt.ir.declare.extensions import extend_dialect
 from gpuopt.ir.declare.fields import MANY, ONE, OPERAND, PROP, REGION, RESULT, SUCCESSOR, Field
 from gpuopt.ir.diagnostics import CompileError
@@ -416,6 +416,12 @@ class Operation:
         count = len(self.items_of(place.role))
         return range(place.start(count, self.property_attrs), place.stop(count, self.property_attrs))
 
+    @property
+    def segment_sizes(self) -> tuple[int, ...]:
+        """The length of each operand field, of an op that has several of varying length."""
+        sizes: tuple[int, ...] = self.property_attrs[self.declared.slots[SEGMENT_KEYS["operand"]]].values
+        return sizes
+
     def members_at(self, place: Place) -> Sequence[Any]:
         """Those of a field that is no property, whatever its arity."""
         items = self.items_of(place.role)
@@ -518,8 +524,12 @@ class Operation:
 
     def set_regions(self, regions: Iterable[Region]) -> None:
         op: Any = self
-        self.regions = tuple(_list_of(Region, regions))
-        for region in self.regions:
+        new = _list_of(Region, regions)
+        for region in new:
+            if self.parent is not None and region.contains(self.parent):
+                raise ValueError(f"{self!r} cannot hold a region that it is in")
+        self.regions = tuple(new)
+        for region in new:
             region.parent = op
 
     def set_field_at(self, place: Place, new: Any) -> None:
@@ -845,12 +855,6 @@ def _declare(kind: Any, name: str, traits: int) -> None:
     kind.dialect = kind.name.partition(".")[0]
 
 
-def _set_known_attribute(op: Op, name: str, value: object) -> None:
-    if not hasattr(getattr(type(op), name, None), "__set__"):
-        raise AttributeError(f"'{op.name}' has no field '{name}' to set")
-    object.__setattr__(op, name, value)
-
-
 @dataclass_transform(eq_default=False)
 class Op(Operation):
     """An operation. A subclass declares one kind of op; `declare/op.py` says how."""
@@ -870,8 +874,13 @@ class Op(Operation):
     def __init_subclass__(cls, name: str = "", traits: int = 0) -> None:
         _declare(cls, name, traits)
 
-    # A subclass has a `__dict__`, in which a misspelt field would be set in silence.
-    __setattr__ = _set_known_attribute
+    if not TYPE_CHECKING:  # which would take this for leave to set anything
+
+        def __setattr__(self, name, value):
+            """A subclass has a `__dict__`, in which a misspelt field would be set in silence."""
+            if not hasattr(getattr(type(self), name, None), "__set__"):
+                raise AttributeError(f"'{self.name}' has no field '{name}' to set")
+            object.__setattr__(self, name, value)
 
     # Hooks. `p` is a `Parser` or a `Printer`, which are declared in terms of this class.
 
@@ -1061,6 +1070,12 @@ class Block(Used):
         if self.symbols is not None:
             self.forget_symbol(op)
 
+    def holds(self, op: Operation | None) -> bool:
+        """Whether `op` is in this block, at any depth."""
+        while op is not None and op.parent is not self:
+            op = op.owner_op()
+        return op is not None
+
     def number_ops(self) -> None:
         order, op = 0, self.first
         while op is not None:
@@ -1187,6 +1202,8 @@ class Region:
         """Move `block` in before `before`, or to the end."""
         if block is before or (before is not None and before.parent is not self):
             raise ValueError("cannot insert before a block that is not another of this region")
+        if block.first is not None and self.parent is not None and block.holds(self.parent):
+            raise ValueError("cannot insert a block into an op that it holds")
         block.detach()
         prev = self.last if before is None else before.prev
         block.parent, block.prev, block.next = self, prev, before

@@ -23,7 +23,7 @@ from gpuopt.ir.builtin.elements import ElementsAttr
 from gpuopt.ir.builtin.types import FloatType, FunctionType, IndexType, IntegerType, f32, f64, i1, i32, i64, index, none
 from gpuopt.ir.constraints import exactly
 from gpuopt.ir.declare.tokens import AttributeParser
-from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.interned import Attribute, Type, intern
 from gpuopt.ir.lazy import Memo
 from gpuopt.ir.strings import symbol_text
 
@@ -105,7 +105,7 @@ class Number(PropKind):
     def encode(self, value: Any) -> Attribute:
         if isinstance(self.type, FloatType):
             return FloatAttr.of(value, self.type)
-        return IntegerAttr(value, self.type)
+        return intern(IntegerAttr, (value, self.type))
 
     def decode(self, attr: Any) -> Any:
         return bool(attr.value) if self.type is i1 else attr.value
@@ -183,7 +183,7 @@ class DenseArray(PropKind):
         return isinstance(attr, DenseArrayAttr) and attr.element is self.element
 
     def encode(self, value: Any) -> Attribute:
-        return DenseArrayAttr(self.element, tuple(map(int, value)))
+        return intern(DenseArrayAttr, (self.element, tuple([int(each) for each in value])))
 
     def decode(self, attr: Any) -> Any:
         return attr.values

@@ -24,3 +24,5 @@ cpdef entry(Machine p, Scalar key, value=*)
 
 @cython.locals(key=Scalar)
 cpdef dictionary(Machine p, list entries)
+
+cdef _array_element(Machine p, Scalar scalar, element)

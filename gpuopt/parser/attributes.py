@@ -4,7 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from gpuopt.ir.builtin import attributes as a, types as t
+from gpuopt.ir.builtin.attributes import (
+    FALSE,
+    TRUE,
+    UNIT,
+    ArrayAttr,
+    DenseArrayAttr,
+    DictAttr,
+    DistinctAttr,
+    FloatAttr,
+    IntegerAttr,
+    StringAttr,
+    SymbolRef,
+    wrap,
+)
+from gpuopt.ir.builtin.types import DYNAMIC, FloatType, IndexType, IntegerType, StridedLayout, f64, i1, i64, index, none
 from gpuopt.ir.interned import Attribute, Type, intern
 from gpuopt.ir.strings import unquote
 from gpuopt.parser.lexer import symbol_value
@@ -34,16 +48,16 @@ def new_scalar(token: str, negative: bool, pos: int) -> Scalar:
 Literal = Scalar | Callable[[Type | None, int], Attribute]
 
 
-def integer_of(p: Machine, number: Scalar, type: t.IntegerType | t.IndexType) -> int | None:
+def integer_of(p: Machine, number: Scalar, type: IntegerType | IndexType) -> int | None:
     """None if it is out of the type's range."""
     value, width = p.integer_value(number.token, number.pos), type.width
     if number.negative:
         return -value if 0 < value <= 1 << width >> 1 else None
-    signed = type.sign == "s" or type is t.index
+    signed = type.sign == "s" or type is index
     return None if value and value.bit_length() > width - signed else value
 
 
-def float_bits_of(p: Machine, number: Scalar, type: t.FloatType) -> int:
+def float_bits_of(p: Machine, number: Scalar, type: FloatType) -> int:
     token = number.token
     if "." in token:
         return type.format.encode(-float(token) if number.negative else float(token))
@@ -61,18 +75,18 @@ def float_bits_of(p: Machine, number: Scalar, type: t.FloatType) -> int:
 
 def _number_attribute(p: Machine, number: Scalar, type: Type | None) -> Attribute:
     is_float = "." in number.token
-    type = type or (t.f64 if is_float else t.i64)
-    if isinstance(type, t.FloatType):
-        return intern(a.FloatAttr, (float_bits_of(p, number, type), type))
+    type = type or (f64 if is_float else i64)
+    if isinstance(type, FloatType):
+        return intern(FloatAttr, (float_bits_of(p, number, type), type))
     if is_float:
         raise p.plain_error("floating point value not valid for specified type")
-    if not isinstance(type, (t.IntegerType, t.IndexType)):
+    if not isinstance(type, (IntegerType, IndexType)):
         raise p.plain_error("integer literal not valid for specified type", number.pos)
     if number.negative and type.sign == "u":
         raise p.plain_error("negative integer literal not valid for unsigned integer type", number.pos)
     if (value := integer_of(p, number, type)) is None:
         raise p.plain_error("integer constant out of range for attribute", number.pos)
-    return intern(a.IntegerAttr, (value, type))
+    return intern(IntegerAttr, (value, type))
 
 
 def number(p: Machine, token: str) -> Scalar:
@@ -99,7 +113,7 @@ def literal_attribute(p: Machine, literal: Literal, type: Type | None, pos: int)
     if not isinstance(literal, Scalar):
         return literal(type, pos)
     if literal.token[0] == '"':
-        return intern(a.StringAttr, (unquote(literal.token), None if type is t.none else type))
+        return intern(StringAttr, (unquote(literal.token), None if type is none else type))
     return _number_attribute(p, literal, type)
 
 
@@ -108,26 +122,26 @@ def typed_literal(p: Machine, literal: Literal, type: Type | None = None) -> Att
 
 
 def boolean_attribute(p: Machine, value: Scalar) -> Attribute:
-    return a.TRUE if value.token == "true" else a.FALSE
+    return TRUE if value.token == "true" else FALSE
 
 
 def unit_attribute(p: Machine) -> Attribute:
-    return a.UNIT
+    return UNIT
 
 
 def symbol_reference(p: Machine, tokens: list[str]) -> Attribute:
-    return intern(a.SymbolRef, (symbol_value(tokens[0]), tuple([symbol_value(token) for token in tokens[1:]])))
+    return intern(SymbolRef, (symbol_value(tokens[0]), tuple([symbol_value(token) for token in tokens[1:]])))
 
 
 def array(p: Machine, items: list[Attribute]) -> Attribute:
-    return a.ArrayAttr(tuple(items))
+    return ArrayAttr(tuple(items))
 
 
 def key(p: Machine, token: str) -> Scalar:
     return new_scalar(token, False, p.start_of(0))
 
 
-def entry(p: Machine, key: Scalar, value: Attribute = a.UNIT) -> tuple[Scalar, Attribute]:
+def entry(p: Machine, key: Scalar, value: Attribute = UNIT) -> tuple[Scalar, Attribute]:
     if key.token == '""':
         raise p.plain_error("expected valid attribute name", key.pos)
     return key, value
@@ -140,35 +154,36 @@ def dictionary(p: Machine, entries: list[tuple[Scalar, Attribute]]) -> Attribute
         if name in found:
             raise p.plain_error(f"duplicate key '{name}' in dictionary attribute", key.pos)
         found[name] = value
-    return intern(a.DictAttr, (tuple(sorted(found.items())),))
+    return intern(DictAttr, (tuple(sorted(found.items())),))
 
 
 def dense_array(p: Machine, element: Type, scalars: list[Scalar] | None = None) -> Attribute:
-    if not isinstance(element, t.IntegerType | t.FloatType):
+    if not isinstance(element, (IntegerType, FloatType)):
         raise p.plain_error(f"expected integer or float type, got: '{element}'", p.start_of(2))
-    if element is not t.i1 and element.width % 8:
+    if element is not i1 and element.width % 8:
         raise p.plain_error("element type bitwidth must be a multiple of 8", p.start_of(2))
 
-    def value_of(scalar: Scalar) -> int:
-        if isinstance(element, t.FloatType):
-            return float_bits_of(p, scalar, element)
-        if scalar.token in ("true", "false"):
-            if element is not t.i1:
-                raise p.plain_error("expected i1 type for 'true' or 'false' values", scalar.pos)
-            return int(scalar.token == "true")
-        if element is t.i1:
-            raise p.plain_error("expected 'true' or 'false' values for i1 type", scalar.pos + len(scalar.token))
-        if "." in scalar.token:
-            raise p.plain_error("expected integer literal", scalar.pos)
-        if (value := integer_of(p, scalar, element)) is None:
-            raise p.plain_error("integer constant out of range", scalar.pos + len(scalar.token))
-        return a.wrap(value, element)
+    return intern(DenseArrayAttr, (element, tuple([_array_element(p, scalar, element) for scalar in scalars or ()])))
 
-    return a.DenseArrayAttr(element, tuple(map(value_of, scalars or ())))
+
+def _array_element(p: Machine, scalar: Scalar, element: IntegerType | FloatType) -> int:
+    if isinstance(element, FloatType):
+        return float_bits_of(p, scalar, element)
+    if scalar.token[0] in "tf":
+        if element is not i1:
+            raise p.plain_error("expected i1 type for 'true' or 'false' values", scalar.pos)
+        return int(scalar.token == "true")
+    if element is i1:
+        raise p.plain_error("expected 'true' or 'false' values for i1 type", scalar.pos + len(scalar.token))
+    if "." in scalar.token:
+        raise p.plain_error("expected integer literal", scalar.pos)
+    if (value := integer_of(p, scalar, element)) is None:
+        raise p.plain_error("integer constant out of range", scalar.pos + len(scalar.token))
+    return value if value.bit_length() < element.width else wrap(value, element)
 
 
 def extent(p: Machine, token: str | None = None) -> int:
-    value = t.DYNAMIC if token is None else p.integer_value(token, p.start_of(0))
+    value = DYNAMIC if token is None else p.integer_value(token, p.start_of(0))
     if value >= 2**63:
         raise p.plain_error("expected a 64-bit signed integer or '?'", p.start_of(0))
     return value
@@ -179,7 +194,7 @@ def negative_extent(p: Machine, token: str) -> int:
 
 
 def strided_layout(p: Machine, strides: list[int], offset: int = 0) -> Attribute:
-    return t.StridedLayout(tuple(strides), offset)
+    return StridedLayout(tuple(strides), offset)
 
 
 def distinct_id(p: Machine, token: str) -> int:
@@ -189,8 +204,8 @@ def distinct_id(p: Machine, token: str) -> int:
     return number
 
 
-def distinct(p: Machine, number: int, referent: Attribute = a.UNIT) -> Attribute:
-    found = p.distinct.setdefault(number, a.DistinctAttr(referent, (p.base, number)))
+def distinct(p: Machine, number: int, referent: Attribute = UNIT) -> Attribute:
+    found = p.distinct.setdefault(number, DistinctAttr(referent, (p.base, number)))
     if found.referent is not referent:
         raise p.plain_error(f"referenced attribute does not match previous definition: {found.referent}", p.start_of(0))
     return found

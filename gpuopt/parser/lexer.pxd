@@ -4,10 +4,10 @@ cdef int ARROW, AT_ID, BANG_ID, BARE_ID, CARET_ID, COMMA, DOUBLE_COLON, ELLIPSIS
 cdef int METADATA_END, METADATA_START, PERCENT_ID, STRING
 cdef str KIND_OF_CHARACTER
 
-cdef bint _is_digit(Py_UCS4 character) noexcept
-cdef bint _is_hex_digit(Py_UCS4 character) noexcept
-cdef bint _is_letter(Py_UCS4 character) noexcept
-cdef bint _is_in_identifier(Py_UCS4 character) noexcept
+cdef inline bint _is_digit(Py_UCS4 character) noexcept
+cdef inline bint _is_hex_digit(Py_UCS4 character) noexcept
+cdef inline bint _is_letter(Py_UCS4 character) noexcept
+cdef inline bint _is_in_identifier(Py_UCS4 character) noexcept
 
 cdef class Lexer:
     cdef readonly object source
@@ -19,7 +19,7 @@ cdef class Lexer:
     cdef str known_token
 
     @cython.final
-    cdef Py_UCS4 at(self, Py_ssize_t pos) except? 0x110000
+    cdef inline Py_UCS4 at(self, Py_ssize_t pos) except? 0x110000
 
     @cython.locals(character=Py_UCS4)
     @cython.final

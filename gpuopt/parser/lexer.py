@@ -1,4 +1,8 @@
-"""A cursor over tokens, with the small reads and the errors that all syntax is made of."""
+# cython: nonecheck=False
+"""A cursor over tokens, with the small reads and the errors that all syntax is made of.
+
+Nothing here goes through a compiled object that could be None, so that check is off.
+"""
 
 from __future__ import annotations
 

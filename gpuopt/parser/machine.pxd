@@ -3,6 +3,7 @@ cimport cython
 from gpuopt.parser.lexer cimport Lexer
 
 cdef int BARE_ID, DIMENSIONS, INTEGER_TYPE, LESS, MINUS, _REGION_BODY
+cdef int _CALL, _SAME, _ABSENT, _NOTHING, _FIRST, _MORE, _MAX_BRACKETS
 cdef Py_ssize_t _WIDTH
 cdef str MOVES
 cdef dict KEYWORDS, STARTS
@@ -11,11 +12,16 @@ cdef list _STATES
 @cython.final
 cdef class State:
     cdef int number, origin, size, kept
-    cdef bint keeps_token, takes_words
+    cdef readonly int builtin
+    cdef bint keeps_token, takes_words, takes_dimensions, can_shift
     cdef readonly str action
     cdef bytes expected
+    cdef list moves
 
-    cdef int move(self, int column) except -1
+    @cython.locals(start=Py_ssize_t, column=Py_ssize_t)
+    cpdef link(self, list states)
+
+    cdef inline State move(self, int column)
 
 @cython.final
 cdef class Frame:
@@ -26,7 +32,7 @@ cdef class Frame:
     cdef Frame below, above
 
     @cython.locals(frame=Frame)
-    cdef Frame push(self, int state, Py_ssize_t start, value)
+    cdef inline Frame push(self, State state, Py_ssize_t start, value)
 
 cdef class Machine(Lexer):
     cdef readonly bint allow_unregistered
@@ -43,19 +49,19 @@ cdef class Machine(Lexer):
 
     cdef bint can_start(self, str start) except -1
 
-    @cython.locals(column=int)
+    @cython.locals(column=int, target=State)
     @cython.final
-    cdef int _shift_target(self, State state) except -1
+    cdef inline State _shift_target(self, State state)
 
-    @cython.locals(first=int, goal=int, target=int, end=Py_ssize_t, top=Frame, state=State)
+    @cython.locals(first=int, goal=int, target=State, end=Py_ssize_t, top=Frame, state=State)
     cpdef run(self, str start)
 
-    @cython.locals(below=Frame, start=Py_ssize_t)
+    @cython.locals(first=Frame)
     @cython.final
-    cdef Frame _reduce(self, Frame top, State state)
+    cdef inline Frame _reduce(self, Frame top, State state)
 
-    @cython.locals(count=int, others=list)
+    @cython.locals(values=list)
     @cython.final
-    cdef _act(self, action, Frame frame, int kept)
+    cdef inline _call(self, action, Frame frame, int kept)
 
     cdef _syntax_error(self, Frame top)

@@ -1,7 +1,10 @@
+# cython: nonecheck=False
 """The loop that runs the grammar's tables, and the state that its actions share.
 
 An action gets the parser and the values of its rule's named symbols; a token's value is its text.
 `p.start_of(n)` says where each of the rule's symbols starts, punctuation included.
+
+The check for None is off: frames and states come only from here, and the tables say how far the stack reaches.
 """
 
 from __future__ import annotations
@@ -23,6 +26,10 @@ from gpuopt.parser.terminals import BARE_ID, DIMENSIONS, INTEGER_TYPE, LESS, MIN
 MAX_INPUT_BYTES = 2**30
 MAX_NESTING = 500  # of regions; and of types, attributes, locations and affine expressions
 
+# The loop builds lists itself. With no action, a rule's value is that of its one named symbol.
+_CALL, _SAME, _ABSENT, _NOTHING, _FIRST, _MORE = 0, 1, 2, 3, 4, 5
+_BUILTIN_ACTIONS = {"": _SAME, "absent": _ABSENT, "nothing": _NOTHING, "first": _FIRST, "more": _MORE}
+_MAX_BRACKETS = MAX_NESTING
 _WIDTH = len(SYMBOLS)
 _REGION_BODY = SYMBOLS.index("region_body")
 
@@ -34,17 +41,31 @@ class State:
         self.number = number
         # The column of the rule's nonterminal, or -1; its length; its action; a bit for each symbol with a value.
         self.origin, self.size, self.action, self.kept = row[:4]
-        self.keeps_token, self.takes_words, self.expected = row[4:]
+        self.keeps_token, self.takes_words, self.can_shift, self.expected = row[4:]
+        self.builtin = _BUILTIN_ACTIONS.get(self.action, _CALL)
 
-    def move(self, column: int) -> int:
-        return ord(MOVES[self.number * _WIDTH + column])
+    def link(self, states: list[Any]) -> None:
+        start = self.number * _WIDTH
+        self.moves = [states[ord(MOVES[start + column])] for column in range(_WIDTH if self.can_shift else 0)]
+        self.takes_dimensions = self.can_shift and self.moves[DIMENSIONS] is not None
+
+    def move(self, column: int) -> Any:
+        """The next state, or None."""
+        return self.moves[column]
 
 
-_STATES: list[Any] = [None, *[State(number, row) for number, row in enumerate(STATE_ROWS, 1)]]
+def _states() -> list[Any]:
+    states: list[Any] = [None, *[State(number, row) for number, row in enumerate(STATE_ROWS, 1)]]
+    for state in states[1:]:
+        state.link(states)
+    return states
+
+
+_STATES = _states()
 
 
 def actions_by_state(find: Callable[[str], Callable[..., Any]]) -> list[Any]:
-    return [find(state.action) if state and state.action else None for state in _STATES]
+    return [find(state.action) if state and state.builtin == _CALL else None for state in _STATES]
 
 
 class Frame:
@@ -59,11 +80,11 @@ class Frame:
         self.below: Any = below
         self.above: Any = None
 
-    def push(self, state: int, start: int, value: Any) -> Frame:
+    def push(self, state: State, start: int, value: Any) -> Frame:
         if self.above is None:
             self.above = Frame(self)
         frame: Frame = self.above
-        frame.state, frame.start, frame.value, frame.brackets = _STATES[state], start, value, self.brackets
+        frame.state, frame.start, frame.value, frame.brackets = state, start, value, self.brackets
         return frame
 
 
@@ -94,7 +115,8 @@ class Machine(Lexer):
         """Of a symbol of the rule whose action is running, or with -1 of the last. Ask before reading on."""
         frame = self.top if position < 0 else self.rule_first
         for _ in range(position):
-            frame = frame.above
+            if frame is not self.top:
+                frame = frame.above
         return frame.start
 
     def back_up(self) -> None:
@@ -103,34 +125,33 @@ class Machine(Lexer):
 
     def can_start(self, start: str) -> bool:
         """Whether the next token can begin a `start` of the grammar."""
-        return self._shift_target(_STATES[STARTS[start][0]]) != 0
+        return self._shift_target(_STATES[STARTS[start][0]]) is not None
 
-    def _shift_target(self, state: State) -> int:
+    def _shift_target(self, state: State) -> State | None:
+        target: State | None = None
         if self.code == BARE_ID and state.takes_words:
             column = INTEGER_TYPE if self.at_integer_type() else KEYWORDS.get(self.peek(), BARE_ID)
-            return state.move(column) or state.move(BARE_ID)
-        return state.move(self.code)
+            target = state.move(column)
+        return state.move(self.code) if target is None else target
 
     def run(self, start: str) -> Any:
         """Read one `start` of the grammar, as far as it goes, and return its value."""
         first, goal = STARTS[start]
         outer = self.top
-        top = outer.push(first, self.pos, None)
+        top = outer.push(_STATES[first], self.pos, None)
         top.brackets = 0
         while True:
             state = top.state
-            target = self._shift_target(state)
-            if target:
-                top = top.push(target, self.pos, None)
-                if top.state.keeps_token:
-                    top.value = self.peek()
+            target = self._shift_target(state) if state.can_shift else None
+            if target is not None:
+                top = top.push(target, self.pos, self.peek() if target.keeps_token else None)
                 if LESS <= self.code <= MINUS:  # an opening bracket, or a sign
                     top.brackets += 1
                 self.shifted_after = self.last_end
                 self.skip_to(self.end)
-                if top.brackets > MAX_NESTING:
+                if top.brackets > _MAX_BRACKETS:
                     raise self.too_deep("types or attributes")
-            elif state.move(DIMENSIONS) and (end := self.dimensions_end()) > self.pos:
+            elif state.takes_dimensions and (end := self.dimensions_end()) > self.pos:
                 top = top.push(state.move(DIMENSIONS), self.pos, self.text[self.pos : end])
                 self.skip_to(end)
             elif state.number == goal:
@@ -142,63 +163,48 @@ class Machine(Lexer):
                 raise self._syntax_error(top)
 
     def _reduce(self, top: Frame, state: State) -> Frame:
-        below = top
-        for _ in range(state.size):
-            below = below.below
-        start = below.above.start if state.size else self.pos
-        self.top, self.rule_first = top, below.above
-        value = self._act(self.actions[state.number], below.above, state.kept)
-        top = below.push(below.state.move(state.origin), start, value)
-        if state.origin == _REGION_BODY:
-            top.brackets = 0
-        return top
+        """The frame of the rule's first symbol becomes that of its nonterminal."""
+        first = top if state.size else top.push(state, self.pos, None)
+        for _ in range(1, state.size):
+            first = first.below
+        if state.builtin == _CALL:
+            self.top, self.rule_first = top if state.size else first, first
+            first.value = self._call(self.actions[state.number], first, state.kept)
+        elif state.builtin == _FIRST:
+            first.value = [first.value]
+        elif state.builtin == _MORE:
+            first.value.append(top.value)
+        elif state.builtin == _NOTHING:
+            first.value = []
+        elif state.builtin == _SAME:
+            first.value = self._call(None, first, state.kept)
+        first.state = first.below.state.move(state.origin)
+        first.brackets = 0 if state.origin == _REGION_BODY else first.below.brackets
+        return first
 
-    def _act(self, action: Any, frame: Frame, kept: int) -> Any:
-        """Call the action with the values of the frames that `kept` has bits for. With no action, there is one."""
-        first = second = None
-        count, others = 0, None
+    def _call(self, action: Any, frame: Frame, kept: int) -> Any:
+        """With the values of the frames that `kept` has bits for."""
+        if not kept:
+            return action(self)
+        while not kept & 1:
+            frame, kept = frame.above, kept >> 1
+        if kept == 1:
+            return frame.value if action is None else action(self, frame.value)
+        values = [self]
         while kept:
             if kept & 1:
-                count += 1
-                if count == 1:
-                    first = frame.value
-                elif count == 2:
-                    second = frame.value
-                else:
-                    others = others or []
-                    others.append(frame.value)
+                values.append(frame.value)
             frame, kept = frame.above, kept >> 1
-        if action is None:
-            return first
-        if others is not None:
-            return action(self, first, second, *others)
-        return action(self, first, second) if count == 2 else action(self, first) if count else action(self)
+        return action(self, values[1], values[2]) if len(values) == 3 else action(*values)
 
     def _syntax_error(self, top: Frame) -> CompileError:
         expected = marshal.loads(top.state.expected)
         if top.start == self.pos and top.value == []:  # an item of this empty list would also do
-            lists = [name for column, name in enumerate(SYMBOLS) if top.below.state.move(column) == top.state.number]
+            lists = [name for column, name in enumerate(SYMBOLS) if top.below.state.move(column) is top.state]
             expected = [("", 0, name[6:]) for name in lists if name.startswith("maybe_")] or expected
         from gpuopt.parser.messages import syntax_error
 
         return syntax_error(self, expected)
-
-
-def nothing(p: Machine) -> list[Any]:
-    return []
-
-
-def absent(p: Machine) -> None:
-    return None
-
-
-def first(p: Machine, item: Any) -> list[Any]:
-    return [item]
-
-
-def more(p: Machine, items: list[Any], item: Any) -> list[Any]:
-    items.append(item)
-    return items
 
 
 def pair(p: Machine, key: Any, value: Any) -> tuple[Any, Any]:

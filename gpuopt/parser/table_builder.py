@@ -85,7 +85,16 @@ class _State:
             origin, size, action = symbols.index(rule.origin.name), len(rule.expansion), str(rule.alias or "")
             kept = sum([1 << position for position in range(size) if _is_kept(rule, position)])
         takes_words = any([symbol[0] == "'" or symbol.endswith("_TYPE") for symbol in self.moves])
-        return origin, size, action, kept, self.keeps_token, takes_words, marshal.dumps(sorted(self.expected))
+        return (
+            origin,
+            size,
+            action,
+            kept,
+            self.keeps_token,
+            takes_words,
+            bool(self.moves),
+            marshal.dumps(sorted(self.expected)),
+        )
 
 
 def _is_kept(rule: Any, position: int) -> bool:

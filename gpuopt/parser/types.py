@@ -4,18 +4,38 @@ from __future__ import annotations
 
 from typing import NoReturn
 
-from gpuopt.ir.builtin import types as t
 from gpuopt.ir.builtin.affine import AffineMap
 from gpuopt.ir.builtin.attributes import DictAttr, IntegerAttr, OpaqueAttr, StringAttr
+from gpuopt.ir.builtin.floats import FORMATS
+from gpuopt.ir.builtin.types import (
+    DYNAMIC,
+    ComplexType,
+    FloatType,
+    FunctionType,
+    IndexType,
+    IntegerType,
+    Layout,
+    MemRefType,
+    OpaqueType,
+    StridedLayout,
+    TensorType,
+    TupleType,
+    UnrankedMemRefType,
+    UnrankedTensorType,
+    VectorType,
+    index,
+    none,
+)
 from gpuopt.ir.declare.attributes import DialectAttr, DialectType
 from gpuopt.ir.declare.enums import EnumAttr
 from gpuopt.ir.interned import Attribute, Type, intern
 from gpuopt.ir.registry import UPSTREAM_DIALECTS
 from gpuopt.parser.machine import Machine
 
+_FLOATS = {name: FloatType(name) for name in FORMATS}
 _MAX_WIDTH = 2**24 - 1
-_NUMBERS = t.IntegerType, t.IndexType, t.FloatType
-_MEMREF_ELEMENTS = (*_NUMBERS, t.ComplexType, t.VectorType, t.MemRefType, t.UnrankedMemRefType)
+_NUMBERS = IntegerType, IndexType, FloatType
+_MEMREF_ELEMENTS = (*_NUMBERS, ComplexType, VectorType, MemRefType, UnrankedMemRefType)
 _MEMORY_SPACES = IntegerAttr, StringAttr, DictAttr, DialectAttr, EnumAttr, OpaqueAttr
 
 Sizes = list[str]  # each a number, `?`, `*` or `[number]`
@@ -23,38 +43,39 @@ Sizes = list[str]  # each a number, `?`, `*` or `[number]`
 
 def integer_type(p: Machine, token: str) -> Type:
     sign, _, digits = token.partition("i")
-    if len(digits) > 10 or int(digits) >> 32:
+    width = int(digits) if len(digits) <= 10 else 1 << 32
+    if width >> 32:
         raise p.plain_error("invalid integer width", p.start_of(0))
-    if int(digits) > _MAX_WIDTH:
+    if width > _MAX_WIDTH:
         raise p.plain_error(f"integer bitwidth is limited to {_MAX_WIDTH} bits", p.start_of(0))
-    return intern(t.IntegerType, (int(digits), sign))
+    return intern(IntegerType, (width, sign))
 
 
 def float_type(p: Machine, token: str) -> Type:
-    return intern(t.FloatType, (token,))
+    return _FLOATS[token]
 
 
 def index_type(p: Machine) -> Type:
-    return t.index
+    return index
 
 
 def none_type(p: Machine) -> Type:
-    return t.none
+    return none
 
 
 def function_type(p: Machine, inputs: list[Type], results: list[Type] | Type) -> Type:
     outputs = (results,) if isinstance(results, Type) else tuple(results)
-    return intern(t.FunctionType, (tuple(inputs), outputs))
+    return intern(FunctionType, (tuple(inputs), outputs))
 
 
 def complex_type(p: Machine, element: Type) -> Type:
-    if not isinstance(element, t.IntegerType | t.FloatType):
+    if not isinstance(element, IntegerType | FloatType):
         raise p.plain_error("invalid element type for complex", p.start_of(2))
-    return t.ComplexType(element)
+    return ComplexType(element)
 
 
 def tuple_type(p: Machine, types: list[Type]) -> Type:
-    return t.TupleType(tuple(types))
+    return TupleType(tuple(types))
 
 
 def shape(p: Machine, token: str = "") -> Sizes:
@@ -76,13 +97,13 @@ def ranked_shape(p: Machine, sizes: Sizes, pos: int) -> tuple[int, ...]:
     for size in sizes:
         if len(size) > 18 and (len(size) > 19 or int(size) >> 63):
             raise p.plain_error("invalid dimension", pos)
-        extents.append(t.DYNAMIC if size == "?" else int(size))
+        extents.append(DYNAMIC if size == "?" else int(size))
     return tuple(extents)
 
 
 def _is_element(type: Type, flag: str) -> bool:
     """A type of a dialect that mlir-opt knows and we do not gets the benefit of the doubt."""
-    return type.dialect in UPSTREAM_DIALECTS if isinstance(type, t.OpaqueType) else getattr(type, flag, False)
+    return type.dialect in UPSTREAM_DIALECTS if isinstance(type, OpaqueType) else getattr(type, flag, False)
 
 
 def vector_type(p: Machine, sizes: Sizes, element: Type) -> Type:
@@ -94,17 +115,17 @@ def vector_type(p: Machine, sizes: Sizes, element: Type) -> Type:
     if 0 in extents:
         got = ", ".join(map(str, extents))
         raise p.plain_error(f"vector types must have positive constant sizes but got {got}", p.start_of(0))
-    return t.VectorType(extents, element, tuple([size[0] == "[" for size in sizes]))
+    return VectorType(extents, element, tuple([size[0] == "[" for size in sizes]))
 
 
 def tensor_type(p: Machine, sizes: Sizes, element: Type, encoding: Attribute | None = None) -> Type:
-    if not isinstance(element, (*_NUMBERS, t.ComplexType, t.VectorType, t.OpaqueType, DialectType)):
+    if not isinstance(element, (*_NUMBERS, ComplexType, VectorType, OpaqueType, DialectType)):
         raise p.plain_error("invalid tensor element type", p.start_of(3))
     if sizes != ["*"]:
-        return t.TensorType(ranked_shape(p, sizes, p.start_of(2)), element, encoding)
+        return TensorType(ranked_shape(p, sizes, p.start_of(2)), element, encoding)
     if encoding:
         raise p.plain_error("cannot apply encoding to unranked tensor", p.last_end)
-    return t.UnrankedTensorType(element)
+    return UnrankedTensorType(element)
 
 
 def memref_type(p: Machine, sizes: Sizes, element: Type, extras: list[Attribute] | None = None) -> Type:
@@ -112,7 +133,7 @@ def memref_type(p: Machine, sizes: Sizes, element: Type, extras: list[Attribute]
         raise p.plain_error("invalid memref element type", p.start_of(3))
     layout, space, start, end = None, None, p.start_of(0), p.start_of(-1)
     for extra in extras or ():
-        if not isinstance(extra, t.Layout):
+        if not isinstance(extra, Layout):
             if space:
                 raise p.plain_error("multiple memory spaces specified in memref type", end)
             space = extra
@@ -125,11 +146,11 @@ def memref_type(p: Machine, sizes: Sizes, element: Type, extras: list[Attribute]
     if space and not isinstance(space, _MEMORY_SPACES):
         raise p.plain_error("unsupported memory space Attribute", start)
     if sizes == ["*"]:
-        return t.UnrankedMemRefType(element, space)
+        return UnrankedMemRefType(element, space)
     extents = ranked_shape(p, sizes, p.start_of(2))
-    if isinstance(layout, t.StridedLayout) and len(layout.strides) != len(sizes):
+    if isinstance(layout, StridedLayout) and len(layout.strides) != len(sizes):
         raise p.plain_error("expected the number of strides to match the rank", start)
     if isinstance(layout, AffineMap) and layout.num_dims != len(sizes):
         mismatch = f"{len(sizes)} != {layout.num_dims}"
         raise p.plain_error(f"memref layout mismatch between rank and affine map: {mismatch}", start)
-    return intern(t.MemRefType, (extents, element, layout, space))
+    return intern(MemRefType, (extents, element, layout, space))

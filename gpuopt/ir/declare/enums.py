@@ -51,6 +51,8 @@ class Enum(PropKind):
         self.type = type
         self.title = title or name or "the value"
         self.values = Memo(self.from_number)
+        self._attributes = Memo(self._attribute)
+        self._texts = Memo(self._text)
         allowed = ", ".join(map(str, self.numbers.values()))
         words = words or f"allowed {type.width}-bit signless integer cases: {allowed}"
         super().__init__(EnumAttr if name else IntegerAttr, words, self._is_member)
@@ -74,7 +76,9 @@ class Enum(PropKind):
         return next((case for case, each in self.numbers.items() if each == number), None)
 
     def encode(self, value: Any) -> Attribute:
-        number = self.to_number(value)
+        return self._attributes[self.to_number(value)]
+
+    def _attribute(self, number: int) -> Attribute:
         return EnumAttr(self, self.values[number]) if self.name else IntegerAttr(number, self.type)
 
     def decode(self, attr: Any) -> Any:
@@ -119,6 +123,9 @@ class Enum(PropKind):
         return keyword_or_string(value)
 
     def spell(self, attr: Any) -> str:
+        return self._texts[attr]
+
+    def _text(self, attr: Attribute) -> str:
         text = self.value_text(self.decode(attr))
         if not self.name:
             return text

@@ -86,7 +86,7 @@ class AnyLaunch(AsyncOp):
 
     @property
     def _cluster_counts(self) -> Sequence[int]:
-        return tuple([len(self.field_span(f"cluster_size_{axis}")) for axis in "xyz"])
+        return self.segment_sizes[7:10]
 
     def verify(self) -> None:
         if len(set(self._cluster_counts)) > 1:

@@ -46,10 +46,20 @@ def test_a_value_with_many_uses_loses_them_one_by_one():
     module = gpuopt.parse(f"func.func @f(%x: i32) -> i32 {{\n{uses}return %v7 : i32\n}}")
     gpuopt.run_pipeline(module, "builtin.module(cse)")
     (argument,) = module.walk()[1].body.args
-    assert (len(argument.uses), [op.name for op in argument.users]) == (2, ["arith.addi"])
+    assert (argument.use_count, [op.name for op in argument.users]) == (2, ["arith.addi"])
 
 
 def test_a_long_row_of_numbers():
-    values = [(i * 37) % 251 - 100 for i in range(300)]
-    module = gpuopt.parse(f"module attributes {{user.a = dense<{values}> : tensor<300xi16>}} {{}}")
+    values = [(i * 37) % 251 - 100 for i in range(40_000)]
+    module = gpuopt.parse(f"module attributes {{user.a = dense<{values}> : tensor<40000xi16>}} {{}}")
     assert module.attrs.get("user.a").values() == values
+
+
+def test_a_loop_nest_at_the_limit_goes_through_the_passes():
+    depth = MAX_NESTING - 2
+    nest = "scf.for %i{} = %n to %n step %n {{\n"
+    loops = "".join(nest.format(i) for i in range(depth)) + "memref.store %n, %m[] : memref<index>\n" + "}" * depth
+    module = gpuopt.parse(f"func.func @f(%n: index, %m: memref<index>) {{\n{loops}\nreturn\n}}")
+    assert len(module.clone().walk()) == 2 * depth + 4
+    gpuopt.run_pipeline(module, "builtin.module(cse,convert-gpu-to-llvm)")
+    assert "scf.for" not in gpuopt.to_text(module)

@@ -1,0 +1,1 @@
+from gpuopt.ir.interned cimport intern
