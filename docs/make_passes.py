@@ -3,7 +3,6 @@
 import inspect
 from pathlib import Path
 
-import gpuopt.driver.job  # noqa: F401 (it adds the pass that only the command has)
 from gpuopt.driver.listings import option_type
 from gpuopt.passes.registry import PASSES
 

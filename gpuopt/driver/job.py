@@ -15,7 +15,7 @@ from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import Reader, read_module
 from gpuopt.passes.manager import PassManager
 from gpuopt.passes.pipeline import Pipeline, Step, parse_pipeline
-from gpuopt.passes.registry import ANY, MODULE, PASSES, Pass, has_pass
+from gpuopt.passes.registry import ANY, PASSES, has_pass
 from gpuopt.printer import print_op
 
 if TYPE_CHECKING:
@@ -23,15 +23,6 @@ if TYPE_CHECKING:
     from gpuopt.driver.watch import Watch
 
 UPGRADE = "upgrade-legacy-syntax"
-
-
-def _load_upgrade() -> Callable[..., None]:
-    from gpuopt.legacy.upgrade import upgrade_legacy_syntax
-
-    return upgrade_legacy_syntax
-
-
-PASSES[UPGRADE] = Pass(UPGRADE, _load_upgrade, MODULE, "UpgradeLegacySyntax")
 
 
 def pipeline_of(options: Options) -> Pipeline:

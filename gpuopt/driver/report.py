@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import html
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from gpuopt.driver.comparison import Hunk
 from gpuopt.driver.messages import printable
-from gpuopt.driver.watch import Record
 
 _STYLE = """
 :root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif }
@@ -20,6 +21,17 @@ pre span { display: block; min-width: max-content } .added { background: #2a53 }
 .place { opacity: .65; padding-top: .4rem }
 """
 _CLASSES = {"+": "added", "-": "removed", " ": ""}
+
+
+class Record(NamedTuple):
+    """One run of one pass."""
+
+    name: str
+    anchor: str
+    seconds: float
+    hunks: list[Hunk]
+    text: str
+    error: str
 
 
 def _text(text: str) -> str:

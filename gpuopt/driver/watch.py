@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple
 
-from gpuopt.driver.comparison import Hunk, compare, hunk_spans
+from gpuopt.driver.comparison import compare, hunk_spans
 from gpuopt.driver.files import write_output
 from gpuopt.driver.flags import Options
 from gpuopt.driver.messages import Span, printable
+from gpuopt.driver.report import Record, report_page
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import quote, symbol_text
@@ -19,17 +19,6 @@ from gpuopt.passes.registry import find_pass
 from gpuopt.printer import print_op
 
 Say = Callable[[list[Span]], None]
-
-
-class Record(NamedTuple):
-    """One run of one pass."""
-
-    name: str
-    anchor: str
-    seconds: float
-    hunks: list[Hunk]
-    text: str
-    error: str
 
 
 def _anchor_text(op: Op) -> str:
@@ -168,8 +157,6 @@ class Watch:
         if self.options.timing:
             self.say([(self.clock.table(), "")])
         if self.options.html_report:
-            from gpuopt.driver.report import report_page
-
             write_output(self.options.html_report, report_page(name, "\n".join(self.inputs), self.changes.records))
 
 

@@ -62,6 +62,7 @@ _BUILTIN = {
     "convert-gpu-launch-to-vulkan-launch": ("to_spirv.vulkan", MODULE, "ConvertGpuLaunchFuncToVulkanLaunchFunc"),
     "launch-func-to-vulkan": ("to_spirv.vulkan", MODULE, "ConvertVulkanLaunchFuncToVulkanCallsPass"),
     "lower-host-to-llvm": ("to_spirv.host", MODULE, "LowerHostCodeToLLVMPass"),
+    "upgrade-legacy-syntax": ("upgrade_legacy", MODULE, "UpgradeLegacySyntax"),
 }
 
 _BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}

@@ -19,9 +19,9 @@ from gpuopt.ir import UNKNOWN, CompileError, Location, MemRefType, Type, Value, 
 from gpuopt.ir.lazy import import_module
 from gpuopt.ir.strings import from_bytes, to_bytes
 from gpuopt.simulator.allocation import check_alive
-from gpuopt.simulator.device import Device, Launch
 from gpuopt.simulator.faults import Fault
-from gpuopt.simulator.machine import Machine
+from gpuopt.simulator.launch import Launch
+from gpuopt.simulator.machine import Device, Machine
 from gpuopt.simulator.memory import Buffer, View
 from gpuopt.simulator.values import Array, is_native
 from gpuopt.targets.binary.chips import best_chip

@@ -1,25 +1,23 @@
-"""What lasts for a whole run: its settings and limits, its globals, and where its output goes."""
+"""What lasts for a whole run: its GPU, its settings and limits, its globals, and where its output goes."""
 
 from __future__ import annotations
 
 import math
 import time
 import weakref
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gpuopt.ir import Block, Location, Op, Region
-from gpuopt.simulator.device import Device
 from gpuopt.simulator.faults import Fault
-from gpuopt.simulator.memory import View
+from gpuopt.simulator.launch import Launch
+from gpuopt.simulator.meanings import Instruction, Meanings
+from gpuopt.simulator.memory import Buffer, View
+from gpuopt.simulator.schedule import Schedule
 from gpuopt.simulator.values import Array, DType
-
-if TYPE_CHECKING:
-    from gpuopt.simulator.schedule import Schedule
-    from gpuopt.simulator.threads import Instruction
 
 DEFAULT_MAX_MEMORY = 4 << 30
 
@@ -50,8 +48,29 @@ class Budget:
         self.used -= size
 
 
+class Device(ABC):
+    """What host code asks of a GPU. `grid.py` has the simulated one.
+
+    It owns device memory and runs kernels. Host code reads, copies and fills that memory as NumPy arrays.
+    """
+
+    def allocate(self, count: int, dtype: DType) -> Array:
+        """The flat array behind a `gpu.alloc`. It is free again when nothing refers to it."""
+        return np.zeros(count, dtype)
+
+    def register(self, buffer: Buffer, is_mapped: bool) -> None:
+        """Let kernels use a host buffer, or stop letting them."""
+        if buffer.place in ("host", "unified"):
+            buffer.place = "unified" if is_mapped else "host"
+
+    @abstractmethod
+    def launch(self, launch: Launch, machine: Machine) -> None:
+        """Run a launch, which is within the hardware's limits, to its end. What it prints goes to `machine.write`."""
+
+
 @dataclass
 class Machine:
+    meanings: Meanings
     device: Device
     write: Callable[[str], object]
     budget: Budget

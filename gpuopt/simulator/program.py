@@ -14,13 +14,13 @@ from gpuopt.ir import DYNAMIC, CompileError, MemRefType, Op, Type, UnrankedMemRe
 from gpuopt.ir.diagnostics import did_you_mean
 from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import parse_module
-from gpuopt.simulator import ops  # noqa: F401 (it registers the meanings of ops)
 from gpuopt.simulator.access import host_array
-from gpuopt.simulator.device import Device, Launch, Sizes
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.grid import SimulatedDevice
-from gpuopt.simulator.machine import DEFAULT_MAX_MEMORY, Budget, Machine
+from gpuopt.simulator.launch import Launch, Sizes
+from gpuopt.simulator.machine import DEFAULT_MAX_MEMORY, Budget, Device, Machine
 from gpuopt.simulator.memory import Buffer, View
+from gpuopt.simulator.ops import MEANINGS
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, DType, dtype_of, shape_of, wrap
 
@@ -52,7 +52,7 @@ class Program:
         verify(self.module)
         self._printed: list[str] = []
         device, write = device or SimulatedDevice(), write or self._printed.append
-        self._machine = Machine(device, write, Budget(max_memory), checks, subgroup_size, timeout, progress)
+        self._machine = Machine(MEANINGS, device, write, Budget(max_memory), checks, subgroup_size, timeout, progress)
 
     @property
     def output(self) -> str:

@@ -1,55 +1,30 @@
 """The interpreter: a group of threads that go through the IR together, as lanes under a mask.
 
-Host code is a group of one. The meaning of each op is in `ops/`, registered here by name.
+Host code is a group of one. The meaning of each op is in `ops/`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any
 
 import numpy as np
 
 from gpuopt.ir import TERMINATOR, UNKNOWN, Block, FunctionType, MemRefType, Op, Region, Type, UnrankedMemRefType, Value
 from gpuopt.ir.declare.attributes import DialectType
+from gpuopt.simulator.batch import Batch
 from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.machine import Machine
+from gpuopt.simulator.meanings import Instruction, Meanings, Step
 from gpuopt.simulator.schedule import Loop, Schedule
 from gpuopt.simulator.values import ALL, Array, Split, dtype_of, merge, narrow
 
-if TYPE_CHECKING:
-    from gpuopt.simulator.grid import Batch
-
-# From the threads and an op's operands to its result, or to a list of its results.
-Step = Callable[..., Any]
-Meaning = TypeVar("Meaning", bound=Step)
-
-# By an op's name, what makes its step. A terminator's step gives what its region yields,
-# and a branch's gives a condition for each successor; the first that holds is taken.
-MEANINGS: dict[str, Callable[[Any], Step]] = {}
 # The ops without regions that only hand their operands on, and so can take a `Split`.
 FORWARDING = {"func.call", "arith.select"}
 
 _MAX_CALL_DEPTH = 200
 _REFERENCES = (MemRefType, UnrankedMemRefType, FunctionType)
-
-
-def means(*names: str) -> Callable[[Meaning], Meaning]:
-    """Register `function(op, threads, *operands)` as the meaning of ops."""
-
-    def register(function: Meaning) -> Meaning:
-        MEANINGS.update(dict.fromkeys(names, lambda op: partial(function, op)))
-        return function
-
-    return register
-
-
-class Instruction(NamedTuple):
-    op: Op
-    step: Step
-    operands: list[Value]
-    results: tuple[Value, ...]
 
 
 def _check_type(type: Type) -> None:
@@ -59,18 +34,18 @@ def _check_type(type: Type) -> None:
         dtype_of(type)
 
 
-def _instruction(op: Op) -> Instruction:
+def _instruction(op: Op, meanings: Meanings) -> Instruction:
     """What cannot be run is an error only if a thread gets there."""
 
     def refuse(what: str, *unused: object) -> None:
         raise Unsupported(what, op.loc)
 
     try:
-        if op.name not in MEANINGS:
+        if op.name not in meanings:
             raise Unsupported(f"the op '{op.name}'")
         for type in op.result_types:
             _check_type(type)
-        step = MEANINGS[op.name](op)
+        step = meanings[op.name](op)
     except Unsupported as unknown:
         step = partial(refuse, unknown.what)
     forwards = op.name in FORWARDING or op.traits & TERMINATOR or (op.regions and op.dialect != "memref")
@@ -184,7 +159,7 @@ class Threads:
         """Returns what the step of its last op does."""
         code = self.machine.code.get(block)
         if code is None:
-            code = self.machine.code[block] = list(map(_instruction, block.ops))
+            code = self.machine.code[block] = [_instruction(op, self.machine.meanings) for op in block.ops]
         values = self.values
         found: Any = None
         try:

@@ -24,14 +24,8 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.builtin.attributes import TRUE
 from gpuopt.ir.symbols import lookup, visibility
-from gpuopt.passes.to_llvm.descriptors import (
-    MEMREFS,
-    Descriptor,
-    descriptor_class,
-    move_unranked,
-    on_stack,
-    promote_operands,
-)
+from gpuopt.passes.to_llvm.calling import move_unranked, on_stack, promote_operands
+from gpuopt.passes.to_llvm.descriptors import MEMREFS, Descriptor, descriptor_class
 from gpuopt.passes.to_llvm.lowering import Lowering, lower
 from gpuopt.passes.to_llvm.types import LLVMTypes, function_type
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from gpuopt.dialects import builtin, func, gpu, llvm, memref, spirv
 from gpuopt.ir import UNIT, Decline, IntegerType, MemRefType, Op, Rules, SymbolRef, Type, Value, symbols
 from gpuopt.passes.to_llvm import arith, func as functions, memref as buffers
-from gpuopt.passes.to_llvm.descriptors import Descriptor, buffer_pointer, byte_size, sizes_and_strides
+from gpuopt.passes.to_llvm.addressing import buffer_pointer, byte_size, sizes_and_strides
+from gpuopt.passes.to_llvm.descriptors import Descriptor
 from gpuopt.passes.to_llvm.lowering import Lowering, lower
 from gpuopt.passes.to_llvm.types import LLVMTypes, function_type
 from gpuopt.passes.to_spirv.gpu import MODULE_PREFIX

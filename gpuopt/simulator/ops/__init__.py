@@ -1,3 +1,15 @@
-"""The meaning of each op. Importing a module registers its rows in `threads.MEANINGS`."""
+"""The meaning of each op. Each module has a table of its own, and `MEANINGS` is all of them."""
 
-from gpuopt.simulator.ops import collectives, control, gpu, memref, printing, scalar, transfers, vector  # noqa: F401
+from gpuopt.simulator.meanings import Meanings
+from gpuopt.simulator.ops import collectives, control, gpu, memref, printing, scalar, transfers, vector
+
+MEANINGS = Meanings(
+    collectives.meanings
+    | control.meanings
+    | gpu.meanings
+    | memref.meanings
+    | printing.meanings
+    | scalar.meanings
+    | transfers.meanings
+    | vector.meanings
+)

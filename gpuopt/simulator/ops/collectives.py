@@ -11,32 +11,35 @@ import numpy as np
 from gpuopt.dialects import gpu
 from gpuopt.ir import Op
 from gpuopt.simulator.access import Access
+from gpuopt.simulator.meanings import Meanings
 from gpuopt.simulator.memory import View
 from gpuopt.simulator.ops.scalar import ROWS, combiner
 from gpuopt.simulator.ops.scans import reduce_groups
 from gpuopt.simulator.ops.vector import positions
-from gpuopt.simulator.threads import Threads, means
+from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, Matrix, as_unsigned, dtype_of, index_value
 
+meanings = Meanings()
 
-@means("gpu.barrier")
+
+@meanings.of("gpu.barrier")
 def _barrier(op: Op, t: Threads) -> None:
-    t.in_kernel(op).synchronize(t, op)
+    t.in_kernel(op).synchronize(t.mask, op)
 
 
 def _in_every_lane(t: Threads, value: Array) -> Array:
     return np.broadcast_to(value, (*value.shape[:-1], t.count))
 
 
-@means("gpu.all_reduce")
+@meanings.of("gpu.all_reduce")
 def _all_reduce(op: gpu.AllReduce, t: Threads, value: Array) -> Array:
     batch = t.in_kernel(op)
-    batch.synchronize(t, op)
+    batch.synchronize(t.mask, op)
     combine = combiner(op.op, op.value.type) if op.op else lambda a, b: t.run(op.body, [a, b])[0]
     return reduce_groups(batch.slot, _in_every_lane(t, value), combine)
 
 
-@means("gpu.subgroup_reduce")
+@meanings.of("gpu.subgroup_reduce")
 def _subgroup_reduce(op: gpu.SubgroupReduce, t: Threads, value: Array) -> Array:
     batch, stride = t.in_kernel(op), op.cluster_stride
     reach = (op.cluster_size or t.machine.subgroup_size) * stride
@@ -62,20 +65,20 @@ _SOURCE_LANES: dict[str, Callable[[Array, Array], Any]] = {
 }
 
 
-@means("gpu.shuffle")
+@meanings.of("gpu.shuffle")
 def _shuffle(op: gpu.Shuffle, t: Threads, value: Array, offset: Array, width: Array) -> list[Array]:
     source = _SOURCE_LANES[op.mode](t.in_kernel(op).lane_id, index_value(offset))
     is_valid = (source >= 0) & (source < np.minimum(width, t.machine.subgroup_size))
     return [_from_lane(op, t, value, source, is_valid), is_valid]
 
 
-@means("gpu.rotate")
+@meanings.of("gpu.rotate")
 def _rotate(op: gpu.Rotate, t: Threads, value: Array) -> list[Array]:
     lane = t.in_kernel(op).lane_id
     return [_from_lane(op, t, value, (lane + op.offset) % op.width, lane < op.width), lane < op.width]
 
 
-@means("gpu.subgroup_broadcast")
+@meanings.of("gpu.subgroup_broadcast")
 def _broadcast(op: Op, t: Threads, value: Array, *lane: Array) -> Array:
     batch = t.in_kernel(op)
     if lane:
@@ -116,7 +119,7 @@ def _of_scalars(view: View, indices: tuple[Array, ...]) -> tuple[View, tuple[Arr
     return View(view.buffer, element, view.sizes, strides, view.offset * count, view.shift), indices
 
 
-@means("gpu.subgroup_mma_load_matrix")
+@meanings.of("gpu.subgroup_mma_load_matrix")
 def _load_matrix(op: Any, t: Threads, view: View, *indices: Array) -> Matrix:
     type = op.result.type
     with _leaders_only(op, t) as running:
@@ -126,19 +129,19 @@ def _load_matrix(op: Any, t: Threads, view: View, *indices: Array) -> Matrix:
     return Matrix(data, t.in_kernel(op).leaders)
 
 
-@means("gpu.subgroup_mma_store_matrix")
+@meanings.of("gpu.subgroup_mma_store_matrix")
 def _store_matrix(op: Any, t: Threads, matrix: Matrix, view: View, *indices: Array) -> None:
     with _leaders_only(op, t) as running:
         Access(t, op, "writes", *_of_scalars(view, indices), _places(op, op.src.type)).write(matrix.data[..., running])
 
 
-@means("gpu.subgroup_mma_constant_matrix")
+@meanings.of("gpu.subgroup_mma_constant_matrix")
 def _constant_matrix(op: Any, t: Threads, value: Array) -> Matrix:
     leaders = t.in_kernel(op).leaders
     return Matrix(np.broadcast_to(_in_every_lane(t, value)[leaders], (*op.result.type.shape, leaders.size)), leaders)
 
 
-@means("gpu.subgroup_mma_compute")
+@meanings.of("gpu.subgroup_mma_compute")
 def _multiply_matrices(op: Any, t: Threads, *matrices: Matrix) -> Matrix:
     """Products are summed without rounding in between. The transpose flags only repeat how A and B were loaded."""
 
@@ -153,7 +156,7 @@ def _multiply_matrices(op: Any, t: Threads, *matrices: Matrix) -> Matrix:
 _ARITH_NAMES = {"maxf": "maximumf", "minf": "minimumf", "divs": "divsi", "divu": "divui"}
 
 
-@means("gpu.subgroup_mma_elementwise")
+@meanings.of("gpu.subgroup_mma_elementwise")
 def _elementwise(op: Any, t: Threads, *matrices: Matrix) -> Matrix:
     kind, element, data = op.op_type, op.result.type.element, [matrix.data for matrix in matrices]
     if len(data) != (1 if kind in ("extf", "negatef", "negates") else 2):

@@ -25,10 +25,11 @@ from gpuopt.ir import (
 from gpuopt.ir.symbols import lookup
 from gpuopt.simulator.allocation import mixed
 from gpuopt.simulator.faults import Fault, Unsupported
+from gpuopt.simulator.meanings import Meanings
 from gpuopt.simulator.memory import row_major
 from gpuopt.simulator.ops.runtime import call_runtime
 from gpuopt.simulator.ops.scalar import combiner
-from gpuopt.simulator.threads import Threads, means, merge_all
+from gpuopt.simulator.threads import Threads, merge_all
 from gpuopt.simulator.values import (
     ALL,
     TOKEN,
@@ -43,12 +44,14 @@ from gpuopt.simulator.values import (
     wrap,
 )
 
+meanings = Meanings()
+
 Body = Callable[[list[Array], list[Any]], list[Any]]  # from the counters and the carried values to the next carried
 
 
-@means("func.return", "gpu.return", "gpu.terminator", "gpu.yield", "affine.yield", "async.yield")
-@means("scf.yield", "scf.condition", "scf.reduce", "scf.reduce.return", "scf.forall.in_parallel")
-@means("memref.alloca_scope.return", "memref.atomic_yield")
+@meanings.of("func.return", "gpu.return", "gpu.terminator", "gpu.yield", "affine.yield", "async.yield")
+@meanings.of("scf.yield", "scf.condition", "scf.reduce", "scf.reduce.return", "scf.forall.in_parallel")
+@meanings.of("memref.alloca_scope.return", "memref.atomic_yield")
 def _yield(op: Op, t: Threads, *values: Any) -> list[Any]:
     return list(values)
 
@@ -60,17 +63,17 @@ def values_of(t: Threads, values: Iterable[Value]) -> list[Any]:
 # Calls.
 
 
-@means("func.constant")
+@meanings.of("func.constant")
 def _function(op: func.Constant, t: Threads) -> Op | None:
     return lookup(op, op.value)
 
 
-@means("func.call")
+@meanings.of("func.call")
 def _call(op: func.Call, t: Threads, *arguments: Any) -> list[Any]:
     return _call_indirect(op, t, lookup(op, op.callee), *arguments)
 
 
-@means("func.call_indirect")
+@meanings.of("func.call_indirect")
 def _call_indirect(op: Op, t: Threads, callee: Op | None, *arguments: Any) -> list[Any]:
     if not isinstance(callee, func.Func):
         raise Unsupported("the function that this calls")
@@ -79,17 +82,17 @@ def _call_indirect(op: Op, t: Threads, callee: Op | None, *arguments: Any) -> li
     return t.call(op, callee.body, arguments)
 
 
-@means("scf.execute_region", "memref.alloca_scope")
+@meanings.of("scf.execute_region", "memref.alloca_scope")
 def _execute(op: Op, t: Threads) -> list[Any]:
     return t.run(op.regions[0])
 
 
-@means("async.execute")
+@meanings.of("async.execute")
 def _execute_now(op: Any, t: Threads, *operands: Any) -> list[Any]:
     return [TOKEN, *t.run(op.body_region, values_of(t, op.body_operands))]
 
 
-@means("async.await")
+@meanings.of("async.await")
 def _await(op: Op, t: Threads, awaited: Any) -> list[Any]:
     return [awaited]
 
@@ -97,23 +100,23 @@ def _await(op: Op, t: Threads, awaited: Any) -> list[Any]:
 # Branches.
 
 
-@means("cf.br")
+@meanings.of("cf.br")
 def _branch(op: Op, t: Threads, *operands: Any) -> list[Array]:
     return [ALL]
 
 
-@means("cf.cond_br")
+@meanings.of("cf.cond_br")
 def _conditional_branch(op: Op, t: Threads, condition: Array, *operands: Any) -> list[Array]:
     return [condition, ALL]
 
 
-@means("cf.switch")
+@meanings.of("cf.switch")
 def _switch(op: cf.Switch, t: Threads, flag: Array, *operands: Any) -> list[Array]:
     cases = [flag == value for value in elements_of(op.case_values)] if op.case_values else []
     return [~reduce(np.logical_or, cases, ~ALL), *cases]
 
 
-@means("ub.unreachable")
+@meanings.of("ub.unreachable")
 def _unreachable(op: Op, t: Threads) -> None:
     raise Fault("unreachable", f"{t.who(int(t.active[0]))} gets here", op.loc)
 
@@ -130,12 +133,12 @@ def _choose(t: Threads, choices: Iterable[tuple[Array, Region]]) -> list[Any]:
     return results or []
 
 
-@means("scf.if")
+@meanings.of("scf.if")
 def _if(op: Op, t: Threads, condition: Array) -> list[Any]:
     return _choose(t, zip((condition, ALL), op.regions, strict=True))
 
 
-@means("scf.index_switch")
+@meanings.of("scf.index_switch")
 def _index_switch(op: scf.IndexSwitch, t: Threads, flag: Array) -> list[Any]:
     cases = [(flag == case, region) for case, region in zip(op.cases, op.case_regions, strict=True)]
     return _choose(t, [*cases, (ALL, op.default_region)])
@@ -174,13 +177,13 @@ def _carrying(t: Threads, region: Region) -> Body:
     return lambda counters, carried: t.run(region, counters + carried)
 
 
-@means("scf.for")
+@meanings.of("scf.for")
 def _for(op: scf.For, t: Threads, *operands: Any) -> list[Any]:
     ordered = partial(as_unsigned, type=op.step.type) if op.unsigned_cmp else as_signed
     return _count(t, op, [operands[:3]], list(operands[3:]), _carrying(t, op.region), ordered)
 
 
-@means("scf.parallel")
+@meanings.of("scf.parallel")
 def _parallel(op: scf.Parallel, t: Threads, *operands: Any) -> list[Any]:
     def body(counters: list[Array], carried: list[Any]) -> list[Any]:
         parts = zip(reductions.regions, carried, t.run(op.region, counters), strict=True)
@@ -191,7 +194,7 @@ def _parallel(op: scf.Parallel, t: Threads, *operands: Any) -> list[Any]:
     return _count(t, op, list(zip(*bounds, strict=True)), values_of(t, op.init_vals), body)
 
 
-@means("scf.forall")
+@meanings.of("scf.forall")
 def _forall(op: scf.Forall, t: Threads, *operands: Any) -> list[Any]:
     statics = op.static_lower_bound, op.static_upper_bound, op.static_step
     dynamics = op.dynamic_lower_bound, op.dynamic_upper_bound, op.dynamic_step
@@ -201,7 +204,7 @@ def _forall(op: scf.Forall, t: Threads, *operands: Any) -> list[Any]:
     return _count(t, op, list(zip(*bounds, strict=True)), [], _carrying(t, op.region))
 
 
-@means("scf.while")
+@meanings.of("scf.while")
 def _while(op: scf.While, t: Threads, *inits: Any) -> list[Any]:
     carried, mask, results = list(inits), t.mask, None
     while True:
@@ -239,19 +242,19 @@ def apply_map(map: AffineMap, operands: Sequence[Array]) -> list[Array]:
     return [_evaluate(expr, operands, operands[map.num_dims :]) for expr in map.results]
 
 
-@means("affine.apply", "affine.min", "affine.max")
+@meanings.of("affine.apply", "affine.min", "affine.max")
 def _apply(op: affine.Apply, t: Threads, *operands: Array) -> Any:
     return reduce(np.minimum if op.name == "affine.min" else np.maximum, apply_map(op.map, operands))
 
 
-@means("affine.linearize_index")
+@meanings.of("affine.linearize_index")
 def _linearize(op: affine.LinearizeIndex, t: Threads, *operands: Array) -> Array:
     indices = values_of(t, op.multi_index)
     basis = [1, *mixed(op.static_basis, values_of(t, op.dynamic_basis))][-len(indices) :]
     return index_value(sum(each * stride for each, stride in zip(indices, row_major(basis), strict=True)))
 
 
-@means("affine.delinearize_index")
+@meanings.of("affine.delinearize_index")
 def _delinearize(op: affine.DelinearizeIndex, t: Threads, linear: Array, *dynamic_basis: Array) -> list[Array]:
     digits = []
     for size in mixed(op.static_basis, dynamic_basis)[::-1][: len(op.results) - 1]:
@@ -260,7 +263,7 @@ def _delinearize(op: affine.DelinearizeIndex, t: Threads, linear: Array, *dynami
     return [linear, *reversed(digits)]
 
 
-@means("affine.if")
+@meanings.of("affine.if")
 def _affine_if(op: affine.If, t: Threads, *operands: Array) -> list[Any]:
     points = op.condition
     values = [_evaluate(expr, operands, operands[points.num_dims :]) for expr in points.constraints]
@@ -275,7 +278,7 @@ def _range(t: Threads, lower: tuple[AffineMap, Any], upper: tuple[AffineMap, Any
     return [reduce(np.maximum, firsts), reduce(np.minimum, ends), index_value(step)]
 
 
-@means("affine.for")
+@meanings.of("affine.for")
 def _affine_for(op: affine.For, t: Threads, *operands: Any) -> list[Any]:
     lower, upper = (op.lower_bound_map, op.lower_bound_operands), (op.upper_bound_map, op.upper_bound_operands)
     return _count(t, op, [_range(t, lower, upper, op.step)], values_of(t, op.inits), _carrying(t, op.region))
@@ -290,7 +293,7 @@ def _identity(kind: str, type: Type) -> Array:
     return wrap(np.array([integers.get(kind, 0)], dtype_of(index)), type)
 
 
-@means("affine.parallel")
+@meanings.of("affine.parallel")
 def _affine_parallel(op: affine.Parallel, t: Threads, *operands: Array) -> list[Any]:
     def body(counters: list[Array], carried: list[Any]) -> list[Any]:
         parts = zip(reductions, carried, t.run(op.region, counters), strict=True)

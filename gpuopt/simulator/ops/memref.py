@@ -15,12 +15,15 @@ from gpuopt.simulator import access
 from gpuopt.simulator.access import Access, host_array, host_cell
 from gpuopt.simulator.allocation import allocate, free, is_workgroup_memory, mixed
 from gpuopt.simulator.faults import Fault, Unsupported
+from gpuopt.simulator.meanings import Meanings
 from gpuopt.simulator.memory import Buffer, Index, View, row_major
 from gpuopt.simulator.ops.control import apply_map, values_of
 from gpuopt.simulator.ops.scalar import combiner
 from gpuopt.simulator.ops.scans import Groups
-from gpuopt.simulator.threads import Threads, means
+from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, elements_of, index_value, merge, narrow
+
+meanings = Meanings()
 
 # Allocation.
 
@@ -30,19 +33,19 @@ def _once_for_each_block(t: Threads, key: Op, origin: Value, sizes: Sequence[Arr
     return shared.get(key) or shared.setdefault(key, allocate(t, origin, "shared", sizes))
 
 
-@means("memref.alloc", "memref.alloca")
+@meanings.of("memref.alloc", "memref.alloca")
 def _alloc(op: Any, t: Threads, *sizes: Array) -> View:
     if t.batch and is_workgroup_memory(op.result.type):
         return _once_for_each_block(t, op, op.result, sizes)
     return allocate(t, op.result, "private" if t.batch else "host", sizes)
 
 
-@means("memref.dealloc")
+@meanings.of("memref.dealloc")
 def _dealloc(op: Op, t: Threads, view: View) -> None:
     free(t, op, view.buffer)
 
 
-@means("memref.realloc")
+@meanings.of("memref.realloc")
 def _realloc(op: Op, t: Threads, old: View, *size: Array) -> View:
     new = _alloc(op, t, *size)
     kept: list[Index] = [np.minimum(index_value(old.sizes[0]), new.sizes[0])]
@@ -51,7 +54,7 @@ def _realloc(op: Op, t: Threads, old: View, *size: Array) -> View:
     return new
 
 
-@means("memref.get_global")
+@meanings.of("memref.get_global")
 def _get_global(op: memref.GetGlobal, t: Threads) -> View:
     definition: Any = lookup(op, op.symbol)
     if t.batch and is_workgroup_memory(definition.type):
@@ -77,13 +80,13 @@ def _get_global(op: memref.GetGlobal, t: Threads) -> View:
 # Access.
 
 
-@means("memref.load")
+@meanings.of("memref.load")
 def _load(op: Op, t: Threads, view: View, *indices: Array) -> Array:
     cell = host_cell(t, view, indices)
     return access.load(t, op, view, indices) if cell is None else view.buffer.data[cell : cell + 1].copy()
 
 
-@means("memref.store")
+@meanings.of("memref.store")
 def _store(op: Op, t: Threads, value: Array, view: View, *indices: Array) -> None:
     cell, buffer = host_cell(t, view, indices), view.buffer
     if cell is None or buffer.is_constant:
@@ -94,22 +97,22 @@ def _store(op: Op, t: Threads, value: Array, view: View, *indices: Array) -> Non
         buffer.written[cell] = True
 
 
-@means("affine.load")
+@meanings.of("affine.load")
 def _affine_load(op: affine.Load, t: Threads, view: View, *operands: Array) -> Array:
     return _load(op, t, view, *apply_map(op.map, operands))
 
 
-@means("affine.store")
+@meanings.of("affine.store")
 def _affine_store(op: affine.Store, t: Threads, value: Array, view: View, *operands: Array) -> None:
     _store(op, t, value, view, *apply_map(op.map, operands))
 
 
-@means("memref.prefetch", "affine.prefetch")
+@meanings.of("memref.prefetch", "affine.prefetch")
 def _prefetch(op: Op, t: Threads, *operands: Any) -> None:
     """Only a hint."""
 
 
-@means("memref.copy")
+@meanings.of("memref.copy")
 def copy(op: Op, t: Threads, source: View, target: View) -> None:
     """What has not been written stays so in a copy that the host makes."""
     for a, b in zip(source.sizes, target.sizes, strict=False):
@@ -133,7 +136,7 @@ def copy(op: Op, t: Threads, source: View, target: View) -> None:
         target.whole(target.buffer.written)[...] = flags
 
 
-@means("memref.atomic_rmw")
+@meanings.of("memref.atomic_rmw")
 def _atomic(op: memref.AtomicRMW, t: Threads, value: Array, view: View, *indices: Array) -> Array:
     """The threads that update one element do so in the order of their lanes."""
     update = Access(t, op, "atomically updates", view, indices)
@@ -150,7 +153,7 @@ def _atomic(op: memref.AtomicRMW, t: Threads, value: Array, view: View, *indices
     return t.spread(groups.restore(np.where(groups.rank == 0, before, np.roll(after, 1, axis=-1))))
 
 
-@means("memref.generic_atomic_rmw")
+@meanings.of("memref.generic_atomic_rmw")
 def _generic_atomic(op: Op, t: Threads, view: View, *indices: Array) -> Any:
     """In each round, one thread for each element runs the body."""
     groups = Groups(Access(t, op, "atomically updates", view, indices).addresses)
@@ -171,18 +174,18 @@ def _generic_atomic(op: Op, t: Threads, view: View, *indices: Array) -> Any:
 # Shapes and views.
 
 
-@means("memref.rank")
+@meanings.of("memref.rank")
 def _rank(op: Op, t: Threads, view: View) -> Array:
     return index_value(len(view.sizes))
 
 
-@means("memref.dim")
+@meanings.of("memref.dim")
 def _dim(op: Op, t: Threads, view: View, axis: Array) -> Array:
     t.forbid((axis < 0) | (axis >= len(view.sizes)), "out-of-bounds", "asks for a dimension that the memref lacks", op)
     return index_value(sum((axis == number) * size for number, size in enumerate(view.sizes)))
 
 
-@means("memref.cast")
+@meanings.of("memref.cast")
 def _cast(op: Op, t: Threads, view: View) -> View:
     type = op.result.type
     if isinstance(type, MemRefType):
@@ -194,7 +197,7 @@ def _cast(op: Op, t: Threads, view: View) -> View:
     return view
 
 
-@means("memref.memory_space_cast", "memref.assume_alignment", "memref.distinct_objects")
+@meanings.of("memref.memory_space_cast", "memref.assume_alignment", "memref.distinct_objects")
 def _same(op: Op, t: Threads, *views: View) -> list[View]:
     return list(views)
 
@@ -204,7 +207,7 @@ def _offsets_sizes_strides(op: Any, t: Threads) -> list[list[Index]]:
     return [mixed(getattr(op, f"static_{name}"), values_of(t, getattr(op, name))) for name in names]
 
 
-@means("memref.subview")
+@meanings.of("memref.subview")
 def _subview(op: memref.SubView, t: Threads, view: View, *operands: Array) -> View:
     offsets, sizes, steps = _offsets_sizes_strides(op, t)
     offset = view.offset + sum(start * stride for start, stride in zip(offsets, view.strides, strict=True))
@@ -217,18 +220,18 @@ def _subview(op: memref.SubView, t: Threads, view: View, *operands: Array) -> Vi
     return view.restrided([sizes[axis] for axis in kept], [view.strides[axis] * steps[axis] for axis in kept], offset)
 
 
-@means("memref.reinterpret_cast")
+@meanings.of("memref.reinterpret_cast")
 def _reinterpret(op: Op, t: Threads, view: View, *operands: Array) -> View:
     (offset,), sizes, strides = _offsets_sizes_strides(op, t)
     return view.restrided(sizes, strides, offset)
 
 
-@means("memref.extract_strided_metadata")
+@meanings.of("memref.extract_strided_metadata")
 def _metadata(op: Op, t: Threads, view: View) -> list[Any]:
     return [view.restrided((), (), 0), *map(index_value, (view.offset, *view.sizes, *view.strides))]
 
 
-@means("memref.view")
+@meanings.of("memref.view")
 def _view(op: Any, t: Threads, view: View, shift: Array, *sizes: Array) -> View:
     type = op.result.type
     if view.buffer.data.itemsize != 1:
@@ -236,13 +239,13 @@ def _view(op: Any, t: Threads, view: View, shift: Array, *sizes: Array) -> View:
     return View(view.buffer, type.element, mixed(type.shape, sizes), shift=view.shift + view.offset + shift)
 
 
-@means("memref.transpose")
+@meanings.of("memref.transpose")
 def _transpose(op: memref.Transpose, t: Threads, view: View) -> View:
     axes = [expr.position for expr in op.permutation.results if isinstance(expr, AffineDim)]
     return view.restrided([view.sizes[axis] for axis in axes], [view.strides[axis] for axis in axes], view.offset)
 
 
-@means("memref.collapse_shape")
+@meanings.of("memref.collapse_shape")
 def _collapse(op: memref.CollapseShape, t: Threads, view: View) -> View:
     sizes, strides = [], []
     for group in op.reassociation:
@@ -254,7 +257,7 @@ def _collapse(op: memref.CollapseShape, t: Threads, view: View) -> View:
     return view.restrided(sizes, strides, view.offset)
 
 
-@means("memref.expand_shape")
+@meanings.of("memref.expand_shape")
 def _expand(op: memref.ExpandShape, t: Threads, view: View, *dynamic_sizes: Array) -> View:
     sizes = mixed(op.static_output_shape, dynamic_sizes)
     groups = zip(op.reassociation, view.strides, strict=True)
@@ -262,7 +265,7 @@ def _expand(op: memref.ExpandShape, t: Threads, view: View, *dynamic_sizes: Arra
     return view.restrided(sizes, strides or None, view.offset)
 
 
-@means("memref.reshape")
+@meanings.of("memref.reshape")
 def _reshape(op: Op, t: Threads, view: View, shape: View) -> View:
     rank = int(index_value(shape.sizes[0])[0])
     sizes = [index_value(_load(op, t, shape, index_value(axis))) for axis in range(rank)]

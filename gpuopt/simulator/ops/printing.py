@@ -13,9 +13,12 @@ from gpuopt.ir import Op, Type, VectorType, element_of, index, to_signed
 from gpuopt.ir.locations import CallSiteLoc, NameLoc, file_position
 from gpuopt.ir.strings import from_bytes
 from gpuopt.simulator.faults import Fault, Unsupported
+from gpuopt.simulator.meanings import Meanings
 from gpuopt.simulator.ops.runtime import number_text
-from gpuopt.simulator.threads import Threads, means
+from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, as_unsigned, narrow
+
+meanings = Meanings()
 
 _CONVERSION = re.compile(r"%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(hh|h|ll|l|j|z|t|L|)(.?)", re.DOTALL)
 _WIDTHS = {"hh": 8, "h": 16, "": 32}  # of the integer that a length modifier asks for; the others ask for 64 bits
@@ -53,7 +56,7 @@ def _print_each(t: Threads, text: Callable[[int], str]) -> None:
         t.batch.print(lane, text(position))
 
 
-@means("vector.print")
+@meanings.of("vector.print")
 def _print(op: vector.Print, t: Threads, *source: Array) -> None:
     if op.string_literal is not None or op.source is None:
         text = _PUNCTUATION[op.punctuation] if op.string_literal is None else op.string_literal
@@ -96,13 +99,13 @@ def _format(op: gpu.Printf, arguments: Sequence[float]) -> str:
     return _CONVERSION.sub(lambda match: _convert(op, match, remaining), op.format)
 
 
-@means("gpu.printf")
+@meanings.of("gpu.printf")
 def _printf(op: gpu.Printf, t: Threads, *arguments: Array) -> None:
     columns = [numbers(t.each(value), type) for value, type in zip(arguments, op.operand_types, strict=True)]
     _print_each(t, lambda position: _format(op, [column[position] for column in columns]))
 
 
-@means("cf.assert")
+@meanings.of("cf.assert")
 def _assert(op: cf.Assert, t: Threads, condition: Array) -> None:
     failing = narrow(t.mask, ~condition)
     if failing is None:

@@ -13,7 +13,8 @@ import numpy as np
 
 from gpuopt.ir import FloatType, Op, Type, element_of
 from gpuopt.simulator.faults import Unsupported
-from gpuopt.simulator.threads import MEANINGS, Step, Threads, means
+from gpuopt.simulator.meanings import Meanings, Step
+from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     Array,
     as_signed,
@@ -29,6 +30,8 @@ from gpuopt.simulator.values import (
     wrap,
     zeros,
 )
+
+meanings = Meanings()
 
 Function = Callable[..., Any]
 Row = Callable[[Type], Function]
@@ -199,7 +202,7 @@ def _divide(op: Op) -> Step:
     return step
 
 
-MEANINGS.update(dict.fromkeys(ROWS, _apply_row) | dict.fromkeys(_in_arith_and_index(_DIVISION_ROWS), _divide))
+meanings.update(dict.fromkeys(ROWS, _apply_row) | dict.fromkeys(_in_arith_and_index(_DIVISION_ROWS), _divide))
 
 # The names that reductions and atomics have for arith's ops, where they are not arith's own.
 _FOR_INTEGERS = {"add": "addi", "mul": "muli", "and": "andi", "or": "ori", "xor": "xori"}
@@ -225,9 +228,9 @@ def _constant(op: Op) -> Step:
     return lambda t: value
 
 
-MEANINGS.update(dict.fromkeys(("arith.constant", "index.constant", "index.bool.constant"), _constant))
-MEANINGS["index.sizeof"] = lambda op: lambda t: index_value(64)
-MEANINGS["ub.poison"] = lambda op: lambda t: zeros(op.result.type)
+meanings.update(dict.fromkeys(("arith.constant", "index.constant", "index.bool.constant"), _constant))
+meanings["index.sizeof"] = lambda op: lambda t: index_value(64)
+meanings["ub.poison"] = lambda op: lambda t: zeros(op.result.type)
 
 _ORDERS = {
     "eq": np.equal,
@@ -246,11 +249,11 @@ def _compare_integers(predicate: str, type: Type) -> Step:
     return lambda t, a, b: compare(as_signed(a), as_signed(b))
 
 
-MEANINGS["arith.cmpi"] = lambda op: _compare_integers(op.predicate, op.lhs.type)
-MEANINGS["index.cmp"] = lambda op: _compare_integers(op.pred, op.lhs.type)
+meanings["arith.cmpi"] = lambda op: _compare_integers(op.predicate, op.lhs.type)
+meanings["index.cmp"] = lambda op: _compare_integers(op.pred, op.lhs.type)
 
 
-@means("arith.cmpf")
+@meanings.of("arith.cmpf")
 def _compare_floats(op: Any, t: Threads, a: Array, b: Array) -> Any:
     predicate, unordered = op.predicate, np.isnan(a) | np.isnan(b)
     if predicate in ("true", "false"):
@@ -259,19 +262,19 @@ def _compare_floats(op: Any, t: Threads, a: Array, b: Array) -> Any:
     return holds | unordered if predicate[0] == "u" else holds & ~unordered
 
 
-@means("arith.select")
+@meanings.of("arith.select")
 def _select(op: Op, t: Threads, condition: Array, a: Any, b: Any) -> Any:
     return np.where(condition, a, b) if isinstance(a, np.ndarray) else merge(condition, a, b)
 
 
-@means("arith.addui_extended")
+@meanings.of("arith.addui_extended")
 def _add_with_carry(op: Op, t: Threads, a: Array, b: Array) -> list[Array]:
     type = op.operands[0].type
     total = ROWS["arith.addi"](type)(a, b)
     return [total, as_unsigned(total, type) < as_unsigned(a, type)]
 
 
-@means("arith.mulsi_extended", "arith.mului_extended")
+@meanings.of("arith.mulsi_extended", "arith.mului_extended")
 def _multiply_wide(op: Op, t: Threads, *factors: Array) -> list[Array]:
     type, is_signed = op.operands[0].type, op.name == "arith.mulsi_extended"
     a, b = ((as_signed(x) if is_signed else as_unsigned(x, type)).astype(object) for x in factors)
@@ -306,4 +309,4 @@ def _cast(op: Op) -> Step:
     return lambda t, x: row(x, source, target)
 
 
-MEANINGS.update(dict.fromkeys(_CAST_ROWS, _cast))
+meanings.update(dict.fromkeys(_CAST_ROWS, _cast))

@@ -11,11 +11,14 @@ from gpuopt.dialects import affine, vector
 from gpuopt.ir import AffineDim, Op, Type, VectorType
 from gpuopt.simulator.access import load, store
 from gpuopt.simulator.faults import Unsupported
+from gpuopt.simulator.meanings import Meanings
 from gpuopt.simulator.memory import View
 from gpuopt.simulator.ops.control import apply_map, values_of
 from gpuopt.simulator.ops.vector import positions
-from gpuopt.simulator.threads import Threads, means
+from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, as_signed, index_value, shape_of
+
+meanings = Meanings()
 
 
 def _block(view: View, type: Type) -> Array | None:
@@ -29,22 +32,22 @@ def _block(view: View, type: Type) -> Array | None:
     )
 
 
-@means("vector.load")
+@meanings.of("vector.load")
 def _load(op: Op, t: Threads, view: View, *indices: Array) -> Array:
     return load(t, op, view, indices, _block(view, op.result.type))
 
 
-@means("vector.store")
+@meanings.of("vector.store")
 def _store(op: Op, t: Threads, value: Array, view: View, *indices: Array) -> None:
     store(t, op, value, view, indices, _block(view, op.operands[0].type))
 
 
-@means("affine.vector_load")
+@meanings.of("affine.vector_load")
 def _affine_load(op: affine.VectorLoad, t: Threads, view: View, *operands: Array) -> Array:
     return _load(op, t, view, *apply_map(op.map, operands))
 
 
-@means("affine.vector_store")
+@meanings.of("affine.vector_store")
 def _affine_store(op: affine.VectorStore, t: Threads, value: Array, view: View, *operands: Array) -> None:
     _store(op, t, value, view, *apply_map(op.map, operands))
 
@@ -59,12 +62,12 @@ def _masked_places(op: Any, t: Threads) -> tuple[View, Sequence[Array], Array | 
     return view, values_of(t, op.indices), further, mask
 
 
-@means("vector.maskedload", "vector.gather", "vector.expandload")
+@meanings.of("vector.maskedload", "vector.gather", "vector.expandload")
 def _masked_load(op: Any, t: Threads, *operands: Any) -> Array:
     return np.where(t.values[op.mask], load(t, op, *_masked_places(op, t)), t.values[op.pass_thru])
 
 
-@means("vector.maskedstore", "vector.scatter", "vector.compressstore")
+@meanings.of("vector.maskedstore", "vector.scatter", "vector.compressstore")
 def _masked_store(op: Any, t: Threads, *operands: Any) -> None:
     store(t, op, t.values[op.value_to_store], *_masked_places(op, t))
 
@@ -89,13 +92,13 @@ def _transfer_places(op: Any, t: Threads, type: Type) -> tuple[View, list[Array]
     return view, indices, None, enabled
 
 
-@means("vector.transfer_read")
+@meanings.of("vector.transfer_read")
 def _transfer_read(op: vector.TransferRead, t: Threads, *operands: Any) -> Array:
     places = _transfer_places(op, t, op.result.type)
     return np.where(places[-1], load(t, op, *places), t.values[op.padding])
 
 
-@means("vector.transfer_write")
+@meanings.of("vector.transfer_write")
 def _transfer_write(op: vector.TransferWrite, t: Threads, value: Array, *operands: Any) -> None:
     store(t, op, value, *_transfer_places(op, t, op.value_to_store.type))
 
@@ -115,11 +118,11 @@ def _buffer_places(op: Any, t: Threads, type: Type) -> tuple[View, list[Array], 
     )
 
 
-@means("amdgpu.raw_buffer_load")
+@meanings.of("amdgpu.raw_buffer_load")
 def _buffer_load(op: Op, t: Threads, *operands: Any) -> Array:
     return load(t, op, *_buffer_places(op, t, op.result.type))
 
 
-@means("amdgpu.raw_buffer_store")
+@meanings.of("amdgpu.raw_buffer_store")
 def _buffer_store(op: Op, t: Threads, value: Array, *operands: Any) -> None:
     store(t, op, value, *_buffer_places(op, t, op.operands[0].type))

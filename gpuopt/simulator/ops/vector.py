@@ -11,9 +11,12 @@ from gpuopt.dialects import vector
 from gpuopt.ir import AffineDim, Op, Type, VectorType
 from gpuopt.simulator.allocation import mixed
 from gpuopt.simulator.faults import Unsupported
+from gpuopt.simulator.meanings import Meanings
 from gpuopt.simulator.ops.scalar import ROWS, combiner
-from gpuopt.simulator.threads import Threads, means
+from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, as_signed, dtype_of, index_value, is_native, shape_of, width_of
+
+meanings = Meanings()
 
 
 def _with_same_lanes(*values: Array) -> list[Array]:
@@ -30,17 +33,17 @@ def positions(shape: tuple[int, ...]) -> list[Array]:
     return [index[..., None] for index in np.indices(shape, np.int64, sparse=True)]
 
 
-@means("vector.broadcast")
+@meanings.of("vector.broadcast")
 def _broadcast(op: Op, t: Threads, value: Array) -> Array:
     return np.broadcast_to(value, (*shape_of(op.result.type), value.shape[-1]))
 
 
-@means("vector.shape_cast")
+@meanings.of("vector.shape_cast")
 def _shape_cast(op: Op, t: Threads, value: Array) -> Array:
     return _shaped(value, op.result.type)
 
 
-@means("vector.bitcast")
+@meanings.of("vector.bitcast")
 def _bitcast(op: Op, t: Threads, value: Array) -> Array:
     source, target = op.operands[0].type, op.result.type
     if not (is_native(source) and is_native(target)):
@@ -49,29 +52,29 @@ def _bitcast(op: Op, t: Threads, value: Array) -> Array:
     return np.moveaxis(lanes_first, 0, -1)
 
 
-@means("vector.transpose")
+@meanings.of("vector.transpose")
 def _transpose(op: vector.Transpose, t: Threads, value: Array) -> Array:
     return value.transpose(*op.permutation, -1)
 
 
-@means("vector.step")
+@meanings.of("vector.step")
 def _step(op: Op, t: Threads) -> Array:
     return positions(shape_of(op.result.type))[0]
 
 
-@means("vector.create_mask", "vector.constant_mask")
+@meanings.of("vector.create_mask", "vector.constant_mask")
 def _mask(op: Any, t: Threads, *dynamic_sizes: Array) -> Array:
     shape, sizes = shape_of(op.result.type), dynamic_sizes or list(map(index_value, op.mask_dim_sizes))
     inside = [index < size for index, size in zip(positions(shape) or [index_value(0)], sizes, strict=True)]
     return _shaped(reduce(np.logical_and, inside), op.result.type)
 
 
-@means("vector.from_elements")
+@meanings.of("vector.from_elements")
 def _from_elements(op: Op, t: Threads, *elements: Array) -> Array:
     return _shaped(np.stack(_with_same_lanes(*elements)), op.result.type)
 
 
-@means("vector.to_elements")
+@meanings.of("vector.to_elements")
 def _to_elements(op: Op, t: Threads, value: Array) -> list[Array]:
     return list(value.reshape(-1, value.shape[-1]))
 
@@ -87,7 +90,7 @@ def _position(op: Any, value: Array, dynamic: tuple[Array, ...]) -> tuple[Array,
     return np.moveaxis(value, -1, 0), (np.arange(value.shape[-1]), *indices)
 
 
-@means("vector.extract")
+@meanings.of("vector.extract")
 def _extract(op: vector.Extract, t: Threads, value: Array, *dynamic: Array) -> Array:
     if not dynamic:
         return _shaped(value[tuple(op.static_position)], op.result.type)
@@ -95,7 +98,7 @@ def _extract(op: vector.Extract, t: Threads, value: Array, *dynamic: Array) -> A
     return _shaped(np.moveaxis(lanes_first[position], 0, -1), op.result.type)
 
 
-@means("vector.insert")
+@meanings.of("vector.insert")
 def _insert(op: vector.Insert, t: Threads, part: Array, whole: Array, *dynamic: Array) -> Array:
     part, whole, *_ = _with_same_lanes(part, whole, *dynamic)
     lanes_first, position = _position(op, whole, dynamic)
@@ -104,12 +107,12 @@ def _insert(op: vector.Insert, t: Threads, part: Array, whole: Array, *dynamic: 
     return np.moveaxis(changed, 0, -1)
 
 
-@means("vector.extract_strided_slice")
+@meanings.of("vector.extract_strided_slice")
 def _extract_slice(op: vector.ExtractStridedSlice, t: Threads, value: Array) -> Array:
     return value[tuple([slice(start, start + size) for start, size in zip(op.offsets, op.sizes, strict=True)])]
 
 
-@means("vector.insert_strided_slice")
+@meanings.of("vector.insert_strided_slice")
 def _insert_slice(op: vector.InsertStridedSlice, t: Threads, part: Array, whole: Array) -> Array:
     changed = _with_same_lanes(whole, part)[0].copy()
     sizes = (1,) * (whole.ndim - part.ndim) + part.shape[:-1]
@@ -117,17 +120,17 @@ def _insert_slice(op: vector.InsertStridedSlice, t: Threads, part: Array, whole:
     return changed
 
 
-@means("vector.shuffle")
+@meanings.of("vector.shuffle")
 def _shuffle(op: vector.Shuffle, t: Threads, a: Array, b: Array) -> Array:
     return np.concatenate(_with_same_lanes(np.atleast_2d(a), np.atleast_2d(b)))[list(op.mask)]
 
 
-@means("vector.interleave")
+@meanings.of("vector.interleave")
 def _interleave(op: Op, t: Threads, a: Array, b: Array) -> Array:
     return _shaped(np.stack(_with_same_lanes(a, b), axis=-2), op.result.type)
 
 
-@means("vector.deinterleave")
+@meanings.of("vector.deinterleave")
 def _deinterleave(op: Op, t: Threads, value: Array) -> list[Array]:
     return [value[..., ::2, :], value[..., 1::2, :]]
 
@@ -135,12 +138,12 @@ def _deinterleave(op: Op, t: Threads, value: Array) -> list[Array]:
 # Reductions go through the elements in order, as LLVM's do without fast-math flags.
 
 
-@means("vector.reduction")
+@meanings.of("vector.reduction")
 def _reduction(op: vector.Reduction, t: Threads, value: Array, *start: Array) -> Any:
     return reduce(combiner(op.kind, op.result.type), [*start, *np.atleast_2d(value)])
 
 
-@means("vector.multi_reduction")
+@meanings.of("vector.multi_reduction")
 def _multi_reduction(op: vector.MultiDimReduction, t: Threads, value: Array, start: Array) -> Any:
     count = len(op.reduction_dims)
     reduced_first = np.moveaxis(value, sorted(op.reduction_dims), list(range(count)))
@@ -153,13 +156,13 @@ def _multiply_into(kind: str, type: Type, total: Array, a: Array, b: Array) -> A
     return combiner(kind, type)(total, combiner("mul", type)(a, b))
 
 
-@means("vector.outerproduct")
+@meanings.of("vector.outerproduct")
 def _outer_product(op: vector.OuterProduct, t: Threads, a: Array, b: Array, *start: Array) -> Any:
     a, type = a[:, None] if isinstance(op.rhs.type, VectorType) else a, op.result.type
     return _multiply_into(op.kind, type, start[0], a, b) if start else combiner("mul", type)(a, b)
 
 
-@means("vector.contract")
+@meanings.of("vector.contract")
 def _contract(op: vector.Contraction, t: Threads, a: Array, b: Array, total: Array) -> Array:
     a_axes, b_axes, kept = ([e.position for e in map.results if isinstance(e, AffineDim)] for map in op.indexing_maps)
     reduced = [axis for axis in range(len(op.iterator_types)) if axis not in kept]

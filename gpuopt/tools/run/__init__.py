@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 import sys
-import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -14,67 +13,19 @@ from gpuopt import __version__
 from gpuopt.api import parse
 from gpuopt.driver.command import run_click, run_command
 from gpuopt.driver.files import STDIO, display_name, read_text
-from gpuopt.driver.messages import printable, show
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import CompileError, Diagnostic, Op
+from gpuopt.ir import CompileError, Op
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.ir.plugins import load_plugin
-from gpuopt.ir.strings import to_bytes
 from gpuopt.ir.symbols import lookup
 from gpuopt.passes.pipeline import parse_pipeline
 from gpuopt.simulator import Program
-from gpuopt.simulator.device import Device
+from gpuopt.simulator.machine import Device
 from gpuopt.simulator.ops.printing import vector_text
-from gpuopt.tools.run.check_pipeline import check_pipeline
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
+from gpuopt.tools.run.pipeline_check import check_pipeline
+from gpuopt.tools.run.terminal import Terminal
 
 _NAME = "gpuopt-run"
-_PATIENCE = 1.0  # seconds that a launch may take before its progress is shown
-
-
-class _Terminal:
-    """Shows what the program prints, its warnings, and a bar during a long launch."""
-
-    def __init__(self) -> None:
-        self.bar: Progress | None = None
-        self.started: float | None = None
-
-    def write(self, text: str) -> None:
-        if text:
-            self.clear()
-            is_terminal = sys.stdout.isatty()
-            sys.stdout.buffer.write(to_bytes(printable(text) if is_terminal else text))
-            if is_terminal:
-                sys.stdout.buffer.flush()
-
-    def warn(self, diagnostic: Diagnostic) -> None:
-        self.clear()
-        sys.stdout.buffer.flush()
-        show(diagnostic, _NAME)
-
-    def progress(self, done: int, blocks: int) -> None:
-        self.started = self.started or time.monotonic()
-        if done == blocks:
-            self.started = None
-            self.clear()
-        elif self.bar:
-            self.bar.update(self.bar.task_ids[0], completed=done)
-        elif time.monotonic() - self.started > _PATIENCE:
-            from rich.console import Console
-            from rich.progress import Progress
-
-            self.bar = Progress(
-                console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False
-            )
-            self.bar.add_task(f"running {blocks} blocks", total=blocks, completed=done)
-            self.bar.start()
-
-    def clear(self) -> None:
-        if self.bar:
-            self.bar.stop()
-            self.bar = None
 
 
 def _device(name: str, module: Op) -> Device | None:
@@ -120,7 +71,7 @@ def _run(
 
     if settings["device"] == "cuda" and settings["subgroup_size"] != 32:
         raise CompileError("a subgroup of NVIDIA's has 32 threads, so --device=cuda takes no other --subgroup-size")
-    terminal, entry = _Terminal(), entry.removeprefix("@")
+    terminal, entry = Terminal(_NAME), entry.removeprefix("@")
     printed: list[str] = []
     settings["progress"] = terminal.progress if sys.stderr.isatty() else None
     for plugin in plugins:

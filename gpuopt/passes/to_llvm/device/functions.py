@@ -24,7 +24,8 @@ from gpuopt.ir import (
     i64,
     report,
 )
-from gpuopt.passes.to_llvm.descriptors import Descriptor, byte_size, sizes_and_strides
+from gpuopt.passes.to_llvm.addressing import byte_size, sizes_and_strides
+from gpuopt.passes.to_llvm.descriptors import Descriptor
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
 from gpuopt.passes.to_llvm.func import lower_return
 from gpuopt.passes.to_llvm.types import function_type

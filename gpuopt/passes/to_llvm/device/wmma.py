@@ -24,7 +24,7 @@ from gpuopt.ir import (
     i32,
     index,
 )
-from gpuopt.passes.to_llvm.descriptors import element_pointer
+from gpuopt.passes.to_llvm.addressing import element_pointer
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
 from gpuopt.passes.to_llvm.types import LLVMTypes
 

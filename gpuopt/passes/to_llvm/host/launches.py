@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from gpuopt.dialects import async_, gpu, llvm
 from gpuopt.ir import Decline, MemRefType, Op, Rules, Type, UnrankedMemRefType, Value, element_of
 from gpuopt.ir.builtin.types import IntegerType, bit_width
-from gpuopt.passes.to_llvm.descriptors import promote_operands
+from gpuopt.passes.to_llvm.calling import promote_operands
 from gpuopt.passes.to_llvm.host.runtime import HostLowering
 
 rules = Rules()

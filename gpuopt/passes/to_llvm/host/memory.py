@@ -5,14 +5,8 @@ from __future__ import annotations
 from gpuopt.dialects import gpu, llvm
 from gpuopt.ir import DYNAMIC, Block, Decline, IntegerType, MemRefType, Op, Rules, Type, Value, element_of, i8, i64
 from gpuopt.ir.builtin.types import bit_width, row_major_strides
-from gpuopt.passes.to_llvm.descriptors import (
-    Descriptor,
-    UnrankedDescriptor,
-    advance,
-    buffer_pointer,
-    byte_size,
-    sizes_and_strides,
-)
+from gpuopt.passes.to_llvm.addressing import buffer_pointer, byte_size, sizes_and_strides
+from gpuopt.passes.to_llvm.descriptors import Descriptor, UnrankedDescriptor, advance
 from gpuopt.passes.to_llvm.host.runtime import HostLowering
 from gpuopt.passes.to_llvm.types import function_type
 

@@ -9,14 +9,9 @@ from gpuopt.dialects import llvm, memref
 from gpuopt.dialects.memref import ranked
 from gpuopt.dialects.memref.shapes import is_contiguous
 from gpuopt.ir import Block, Decline, FloatType, IntegerType, MemRefType, Op, Rules, Type, Value, element_of
-from gpuopt.passes.to_llvm.descriptors import (
-    Descriptor,
-    UnrankedDescriptor,
-    advance,
-    byte_size,
-    element_pointer,
-    on_stack,
-)
+from gpuopt.passes.to_llvm.addressing import byte_size, element_pointer
+from gpuopt.passes.to_llvm.calling import on_stack
+from gpuopt.passes.to_llvm.descriptors import Descriptor, UnrankedDescriptor, advance
 from gpuopt.passes.to_llvm.lowering import Lowering
 
 rules = Rules()

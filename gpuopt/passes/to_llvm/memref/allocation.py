@@ -27,7 +27,8 @@ from gpuopt.ir import (
     index,
 )
 from gpuopt.ir.symbols import visibility
-from gpuopt.passes.to_llvm.descriptors import Descriptor, advance, buffer_pointers, byte_size, sizes_and_strides
+from gpuopt.passes.to_llvm.addressing import buffer_pointers, byte_size, sizes_and_strides
+from gpuopt.passes.to_llvm.descriptors import Descriptor, advance
 from gpuopt.passes.to_llvm.lowering import Lowering
 
 rules = Rules()

@@ -8,15 +8,8 @@ from collections.abc import Sequence
 from gpuopt.dialects import llvm, memref
 from gpuopt.dialects.memref import ranked
 from gpuopt.ir import DYNAMIC, MemRefType, Op, Rules, UnrankedMemRefType, Value, i1
-from gpuopt.passes.to_llvm.descriptors import (
-    ALIGNED,
-    OFFSET,
-    SIZES,
-    Descriptor,
-    UnrankedDescriptor,
-    advance,
-    buffer_pointer,
-)
+from gpuopt.passes.to_llvm.addressing import buffer_pointer
+from gpuopt.passes.to_llvm.descriptors import ALIGNED, OFFSET, SIZES, Descriptor, UnrankedDescriptor, advance
 from gpuopt.passes.to_llvm.lowering import Lowering
 
 rules = Rules()

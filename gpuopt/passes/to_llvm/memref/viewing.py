@@ -24,20 +24,9 @@ from gpuopt.ir import (
     Value,
     i8,
 )
-from gpuopt.passes.to_llvm.descriptors import (
-    ALIGNED,
-    ALLOCATED,
-    OFFSET,
-    SIZES,
-    Descriptor,
-    UnrankedDescriptor,
-    advance,
-    buffer_pointer,
-    buffer_pointers,
-    element_pointer,
-    on_stack,
-    ranked_descriptor_size,
-)
+from gpuopt.passes.to_llvm.addressing import buffer_pointer, buffer_pointers, element_pointer
+from gpuopt.passes.to_llvm.calling import on_stack, ranked_descriptor_size
+from gpuopt.passes.to_llvm.descriptors import ALIGNED, ALLOCATED, OFFSET, SIZES, Descriptor, UnrankedDescriptor, advance
 from gpuopt.passes.to_llvm.lowering import Lowering
 
 rules = Rules()

@@ -23,7 +23,8 @@ from gpuopt.ir import (
     VectorType,
 )
 from gpuopt.ir.builtin.types import row_major_strides
-from gpuopt.passes.to_llvm.descriptors import Descriptor, element_pointer
+from gpuopt.passes.to_llvm.addressing import element_pointer
+from gpuopt.passes.to_llvm.descriptors import Descriptor
 from gpuopt.passes.to_llvm.lowering import Lowering
 from gpuopt.passes.to_llvm.vector.elements import require_one_dimension
 

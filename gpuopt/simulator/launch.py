@@ -1,21 +1,14 @@
-"""What host code asks of a GPU: memory, and launches. `grid.py` has the simulated one."""
+"""One run of a kernel, and the hardware's limits on it."""
 
 from __future__ import annotations
 
 import math
-from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from gpuopt.dialects import gpu
 from gpuopt.ir import MemRefType, Op, Value
 from gpuopt.simulator.faults import Fault, Unsupported
-from gpuopt.simulator.memory import Buffer
-from gpuopt.simulator.values import Array, DType, dtype_of, shape_of
-
-if TYPE_CHECKING:
-    from gpuopt.simulator.machine import Machine
+from gpuopt.simulator.values import dtype_of, shape_of
 
 Sizes = tuple[int, ...]  # x, y and z
 
@@ -75,20 +68,3 @@ class Launch(NamedTuple):
             0 <= dynamic <= _MAX_SHARED - static,
             f"a block asks for {dynamic} bytes of dynamic shared memory, but may have {_MAX_SHARED - static} at most",
         )
-
-
-class Device(ABC):
-    """Owns device memory and runs kernels. Host code reads, copies and fills that memory as NumPy arrays."""
-
-    def allocate(self, count: int, dtype: DType) -> Array:
-        """The flat array behind a `gpu.alloc`. It is free again when nothing refers to it."""
-        return np.zeros(count, dtype)
-
-    def register(self, buffer: Buffer, is_mapped: bool) -> None:
-        """Let kernels use a host buffer, or stop letting them."""
-        if buffer.place in ("host", "unified"):
-            buffer.place = "unified" if is_mapped else "host"
-
-    @abstractmethod
-    def launch(self, launch: Launch, machine: Machine) -> None:
-        """Run a launch, which is within the hardware's limits, to its end. What it prints goes to `machine.write`."""

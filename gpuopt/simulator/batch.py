@@ -1,0 +1,103 @@
+"""Blocks of a launch that run together: which lane is which thread, their barriers, and what they print."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gpuopt.ir import Op
+from gpuopt.simulator.faults import Fault
+from gpuopt.simulator.launch import Launch, Sizes
+from gpuopt.simulator.memory import View
+from gpuopt.simulator.races import RaceDetector
+from gpuopt.simulator.values import ALL, Array, index_value
+
+
+def _coordinates(number: Any, sizes: Sizes) -> tuple[Any, Any, Any]:
+    x, y, _ = sizes
+    return number % x, number // x % y, number // (x * y)
+
+
+class Batch:
+    """Consecutive blocks of a launch. The threads of a block are consecutive lanes, with x counting fastest."""
+
+    def __init__(self, launch: Launch, blocks: range, subgroup_size: int, races: RaceDetector | None) -> None:
+        self.launch = launch
+        self.blocks = blocks
+        self.races = races
+        self.block_size = math.prod(launch.block)
+        self.lanes = np.arange(len(blocks) * self.block_size)
+        self.slot, self.thread = np.divmod(self.lanes, self.block_size)  # the slot is a block's place in the batch
+        self.lane_id = self.thread % subgroup_size
+        self.epochs = np.ones(len(blocks), np.int64)
+        self.shared: dict[object, View] = {}  # what is allocated once for each block, by what asks for it
+        self.printed: list[tuple[tuple[int, int, int], str]] = []
+
+    def _per_lane(self, number: Array, sizes: Sizes) -> list[Array]:
+        return [each if size > 1 else each[:1] for each, size in zip(_coordinates(number, sizes), sizes, strict=True)]
+
+    @cached_property
+    def indices(self) -> dict[str, list[Array]]:
+        """For x, y and z, by the name of the gpu op that reads them."""
+        grid, block, cluster = self.launch.grid, self.launch.block, self.launch.cluster
+        block_id = self._per_lane(self.blocks.start + (self.slot if len(self.blocks) > 1 else self.slot[:1]), grid)
+        thread_id = self._per_lane(self.thread, block)
+        return {
+            "block_id": block_id,
+            "thread_id": thread_id,
+            "grid_dim": list(map(index_value, grid)),
+            "block_dim": list(map(index_value, block)),
+            "cluster_id": [id // size for id, size in zip(block_id, cluster, strict=True)],
+            "cluster_dim_blocks": list(map(index_value, cluster)),
+            "cluster_dim": [index_value(blocks // size) for blocks, size in zip(grid, cluster, strict=True)],
+            "cluster_block_id": [id % size for id, size in zip(block_id, cluster, strict=True)],
+            "global_id": [b * size + t for b, size, t in zip(block_id, block, thread_id, strict=True)],
+        }
+
+    @cached_property
+    def leaders(self) -> Array:
+        """The first lane of each subgroup."""
+        return np.flatnonzero(self.lane_id == 0)
+
+    @cached_property
+    def stamps(self) -> Array:
+        assert self.races
+        return self.races.stamp(self.blocks.start + self.slot, self.epochs[self.slot], self.thread)
+
+    def ids(self, lane: int) -> tuple[Sizes, Sizes]:
+        """The block and the thread."""
+        slot, thread = divmod(lane, self.block_size)
+        return _coordinates(self.blocks.start + slot, self.launch.grid), _coordinates(thread, self.launch.block)
+
+    def who(self, lane: int) -> str:
+        """`lane` may be that of another batch, counted from this one's first."""
+        block, thread = self.ids(lane)
+        return f"thread {thread} of block {block}"
+
+    def synchronize(self, mask: Array, op: Op) -> None:
+        """The threads of `mask` arrive at a barrier."""
+        self.__dict__.pop("stamps", None)
+        if mask is ALL:
+            self.epochs += 1
+            if self.races:
+                self.races.forget_shared()
+            return
+        arrivals = mask.reshape(-1, self.block_size).sum(axis=1)
+        self.epochs += arrivals > 0
+        missing = (arrivals > 0)[self.slot] & ~mask
+        if self.races and missing.any():
+            lane = int(missing.argmax())
+            count = f"only {arrivals[self.slot[lane]]} of the block's {self.block_size} threads do"
+            raise Fault("divergent-barrier", f"{self.who(lane)} does not reach this '{op.name}'; {count}", op.loc)
+
+    def print(self, lane: int, text: str) -> None:
+        slot, thread = divmod(lane, self.block_size)
+        self.printed.append(((slot, int(self.epochs[slot]), thread), text))
+
+    @property
+    def output(self) -> str:
+        """In an order that a GPU could give, and that does not depend on how branches were laid out."""
+        return "".join([text for _, text in sorted(self.printed, key=lambda line: line[0])])
