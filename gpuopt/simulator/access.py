@@ -60,7 +60,7 @@ class Access:
         linear: Any = t.pick(view.offset) if self.further is None else self.further + t.pick(view.offset)
         for index, stride in zip(self.indices, view.strides, strict=True):
             linear = linear + (index if isinstance(stride, int) and stride == 1 else index * t.pick(stride))
-        start = np.atleast_1d(linear if view.span == 1 else linear * view.span)
+        start = np.atleast_1d(linear if view.pitch == 1 else linear * view.pitch)
         if not isinstance(view.shift, int) or view.shift:
             start = start + t.pick(view.shift)
         shape = start.shape if self.enabled is None else np.broadcast_shapes(start.shape, self.enabled.shape)

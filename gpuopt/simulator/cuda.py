@@ -23,7 +23,7 @@ from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.launch import Launch
 from gpuopt.simulator.machine import Device, Machine
 from gpuopt.simulator.memory import Buffer, View
-from gpuopt.simulator.values import Array, is_native
+from gpuopt.simulator.values import GPU_LAYOUT, Array, held_bytes, is_native
 from gpuopt.targets.binary.chips import best_chip
 
 # From a kernel and a chip: the PTX, the name of the entry in it, and the values that the entry takes.
@@ -122,9 +122,10 @@ class CudaDevice(Device):
 def _check_layout(type: Type, loc: Location) -> None:
     """NumPy and LLVM lay out bytes alike, but LLVM packs a vector's bits, and pads it to a power of two."""
     value = type.element if isinstance(type, MemRefType) else type
-    is_whole = not isinstance(value, VectorType) or (value.rank == 1 and value.size.bit_count() == 1)
+    is_flat = not isinstance(value, VectorType) or value.rank == 1
     scalar = value.element if isinstance(value, VectorType) else value
-    if value is not i1 and not (is_whole and hasattr(scalar, "width") and is_native(scalar)):
+    is_whole = hasattr(scalar, "width") and is_native(scalar)
+    if value is not i1 and not (is_flat and is_whole and held_bytes(value) == GPU_LAYOUT.stride(value)):
         raise CompileError(f"a value of type '{type}' cannot be passed to a kernel on a real GPU", loc)
 
 

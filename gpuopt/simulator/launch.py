@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from gpuopt.dialects import gpu
 from gpuopt.ir import MemRefType, Op, Value
 from gpuopt.simulator.faults import Fault, Unsupported
-from gpuopt.simulator.values import dtype_of, shape_of
+from gpuopt.simulator.values import GPU_LAYOUT, dtype_of
 
 Sizes = tuple[int, ...]  # x, y and z
 
@@ -18,11 +18,12 @@ _MAX_THREADS, _MAX_CLUSTER = 1024, 8
 _MAX_STATIC_SHARED, _MAX_SHARED = 48 * 1024, 227 * 1024
 
 
-def bytes_of(attribution: Value) -> int:
-    type = attribution.type
+def static_type(buffer: Value) -> MemRefType:
+    type = buffer.type
     if not isinstance(type, MemRefType) or not type.is_static:
-        raise Unsupported(f"how large '{type}' is", attribution.loc)
-    return type.size * math.prod(shape_of(type.element)) * dtype_of(type.element).itemsize
+        raise Unsupported(f"how large '{type}' is", buffer.loc)
+    dtype_of(type.element)  # which refuses what we cannot hold
+    return type
 
 
 class Launch(NamedTuple):
@@ -39,7 +40,9 @@ class Launch(NamedTuple):
 
     @property
     def static_shared_bytes(self) -> int:
-        return sum(map(bytes_of, self.kernel.workgroup_attributions))
+        """On a real GPU."""
+        types = map(static_type, self.kernel.workgroup_attributions)
+        return sum([type.size * GPU_LAYOUT.stride(type.element) for type in types])
 
     def check_limits(self) -> None:
         def require(holds: bool, problem: str) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -11,7 +10,7 @@ import numpy as np
 
 from gpuopt.ir import Op, Type, Value
 from gpuopt.ir.locations import file_position, source_line
-from gpuopt.simulator.values import Array, dtype_of, shape_of
+from gpuopt.simulator.values import Array, dtype_of, held_bytes, shape_of
 
 # `unified` memory is for host and device alike. `shared` has a copy for each block, and `private` for each thread.
 Place = Literal["host", "device", "unified", "shared", "private"]
@@ -54,9 +53,10 @@ def row_major(sizes: Sequence[Index]) -> list[Index]:
 
 
 class View:
-    """Element `i` starts at cell `shift + (offset + sum(i * strides)) * span` of the buffer.
+    """Element `i` starts at cell `shift + (offset + sum(i * strides)) * pitch` of the buffer.
 
     An element spans several cells if it is a vector, or if the buffer is of bytes and the view is not.
+    The pitch is that span, and any padding after it.
     """
 
     def __init__(
@@ -67,6 +67,7 @@ class View:
         strides: Sequence[Index] | None = None,
         offset: Index = 0,
         shift: Index = 0,
+        pitch: int = 0,
     ) -> None:
         self.buffer = buffer
         self.element = element
@@ -75,11 +76,12 @@ class View:
         self.offset = uniform(offset)
         self.shift = uniform(shift)
         self.dtype = dtype_of(element)
-        self.span = math.prod(shape_of(element)) * self.dtype.itemsize // buffer.data.itemsize
+        self.span = held_bytes(element) // buffer.data.itemsize
+        self.pitch = max(pitch, self.span)
         self.is_plain = self.dtype == buffer.data.dtype and not shape_of(element)
 
     def restrided(self, sizes: Sequence[Index], strides: Sequence[Index] | None, offset: Index) -> View:
-        return View(self.buffer, self.element, sizes, strides, offset, self.shift)
+        return View(self.buffer, self.element, sizes, strides, offset, self.shift, self.pitch)
 
     def whole(self, cells: Array | None = None) -> Array:
         """A view that is the same in all lanes, as an array that shares its memory.
@@ -87,9 +89,9 @@ class View:
         With `cells`, an array that has something for each cell of the buffer, the same part of that.
         """
         flat = self.buffer.data if cells is None else cells
-        steps = [int(stride) * self.span * flat.itemsize for stride in self.strides]
+        steps = [int(stride) * self.pitch * flat.itemsize for stride in self.strides]
         shape = (*map(int, self.sizes), self.span)
-        start = int(self.shift + self.offset * self.span) * flat.itemsize if all(shape) else 0
+        start = int(self.shift + self.offset * self.pitch) * flat.itemsize if all(shape) else 0
         part: Any = np.ndarray(shape, flat.dtype, flat.view(np.uint8), start, (*steps, flat.itemsize))
         found: Array = part if cells is not None else part.view(self.dtype).reshape(shape[:-1] + shape_of(self.element))
         return found
@@ -97,6 +99,6 @@ class View:
     def fits_buffer(self) -> bool:
         """Whether a view that is the same in all lanes has no element outside its buffer."""
         reaches = [int((size - 1) * stride) for size, stride in zip(self.sizes, self.strides, strict=True)]
-        first = self.shift + (self.offset + sum(reach for reach in reaches if reach < 0)) * self.span
-        end = self.shift + (self.offset + sum(reach for reach in reaches if reach > 0) + 1) * self.span
+        first = self.shift + (self.offset + sum(reach for reach in reaches if reach < 0)) * self.pitch
+        end = self.shift + (self.offset + sum(reach for reach in reaches if reach > 0)) * self.pitch + self.span
         return not all(self.sizes) or bool(first >= 0 and end <= self.buffer.size)

@@ -7,6 +7,7 @@ never changed in place. An integer is held sign-extended in the smallest signed 
 
 from __future__ import annotations
 
+import math
 from functools import cache
 from typing import Any
 
@@ -25,6 +26,7 @@ from gpuopt.ir import (
     VectorType,
     i1,
 )
+from gpuopt.ir.builtin.data_layout import DataLayout
 from gpuopt.simulator.faults import Unsupported
 
 Array = NDArray[Any]
@@ -33,6 +35,8 @@ DType = np.dtype[Any]
 # A mask says which lanes run. This one, known by its identity, says that all do.
 ALL: Array = np.array([True])
 TOKEN = object()  # work is done as soon as it is issued, so all async tokens are alike
+
+GPU_LAYOUT = DataLayout()  # where a real GPU has the bytes of a value
 
 _NATIVE_FLOATS = {"f16": np.float16, "f32": np.float32, "f64": np.float64}
 _NATIVE_WIDTHS = (8, 16, 32, 64)
@@ -62,6 +66,11 @@ def dtype_of(type: Type) -> DType:
 
 def shape_of(type: Type) -> tuple[int, ...]:
     return type.shape if isinstance(type, VectorType) else ()
+
+
+def held_bytes(type: Type) -> int:
+    """What NumPy takes for a value. A GPU packs the bits of a vector, and pads it to a power of two."""
+    return math.prod(shape_of(type)) * dtype_of(type).itemsize
 
 
 @cache

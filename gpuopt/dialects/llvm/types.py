@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import ClassVar, cast
 
 from gpuopt.ir import DYNAMIC, Attribute, DialectType, FloatType, IntegerType, Parser, Type, VectorType, i1, quote
+from gpuopt.ir.builtin.data_layout import DataLayout, Footprint
 from gpuopt.ir.constraints import SIGNLESS_INTEGER, Constraint, as_constraint, instance_of
 from gpuopt.ir.registry import find_reader
 
@@ -47,6 +48,9 @@ class MetadataType(LLVMType, name="llvm.metadata"): ...
 class PPCFP128Type(LLVMType, name="llvm.ppc_fp128"):
     vector_element: ClassVar[bool] = True
 
+    def bits(self, layout: DataLayout) -> int:
+        return 128
+
 
 class X86AMXType(LLVMType, name="llvm.x86_amx"): ...
 
@@ -67,6 +71,9 @@ class PointerType(LLVMType, name="llvm.ptr"):
 
     def body(self) -> str:
         return f"<{self.address_space}>" if self.address_space else ""
+
+    def bits(self, layout: DataLayout) -> int:
+        return layout.pointer(self.address_space).bits
 
 
 class FuncType(LLVMType, name="llvm.func"):
@@ -127,6 +134,9 @@ class ArrayType(LLVMType, name="llvm.array"):
 
     def body(self) -> str:
         return f"<{self.size} x {short_text(self.element)}>"
+
+    def footprint(self, layout: DataLayout) -> Footprint:
+        return layout.array(self.element, self.size)
 
 
 class StructType(LLVMType, name="llvm.struct"):
@@ -195,6 +205,9 @@ class StructType(LLVMType, name="llvm.struct"):
         if self.state == "defined":
             parts.append(f"{'packed ' * self.packed}({', '.join(map(short_text, self.members))})")
         return f"<{', '.join(parts + ['opaque'] * (self.state == 'opaque'))}>"
+
+    def footprint(self, layout: DataLayout) -> Footprint | None:
+        return layout.struct(self.members, self.packed) if self.state == "defined" else None
 
 
 class TargetExtType(LLVMType, name="llvm.target"):

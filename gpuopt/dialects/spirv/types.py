@@ -7,6 +7,7 @@ from typing import Self
 from gpuopt.dialects.spirv.attributes.enums import DECORATION, MATRIX_USE, SCOPE, STORAGE_CLASS
 from gpuopt.dialects.spirv.attributes.records import known_keyword, unsigned_word
 from gpuopt.ir import Attribute, DialectType, FloatType, IntegerType, OpaqueType, Parser, Type, VectorType, bf16, i1
+from gpuopt.ir.builtin.data_layout import DataLayout, Footprint
 from gpuopt.ir.builtin.types import f16, f32, f64, none
 from gpuopt.ir.constraints import Constraint, exactly, instance_of
 
@@ -87,6 +88,10 @@ class ArrayType(DialectType, name="spirv.array"):
     def body(self) -> str:
         return f"<{self.size} x {self.element.text}{_stride_text(self.stride)}>"
 
+    def footprint(self, layout: DataLayout) -> Footprint:
+        """As `layout` would place the elements, whatever `stride` says."""
+        return layout.array(self.element, self.size)
+
 
 class RuntimeArrayType(DialectType, name="spirv.rtarray"):
     element: Type
@@ -101,6 +106,9 @@ class RuntimeArrayType(DialectType, name="spirv.rtarray"):
 
     def body(self) -> str:
         return f"<{self.element.text}{_stride_text(self.stride)}>"
+
+    def footprint(self, layout: DataLayout) -> Footprint:
+        return layout.array(self.element, 0)
 
 
 class CooperativeMatrixType(DialectType, name="spirv.coopmatrix"):
@@ -194,6 +202,10 @@ class StructType(DialectType, name="spirv.struct"):
             members.append(f"{type.text} [{', '.join(notes)}]" if notes else type.text)
         parts = [self.identifier, f"({', '.join(members)})", *_decoration_texts(self.decorations)]
         return f"<{', '.join(filter(None, parts))}>"
+
+    def footprint(self, layout: DataLayout) -> Footprint:
+        """As `layout` would place the members, whatever `offsets` say."""
+        return layout.struct(self.members)
 
 
 def member_count(type: Type) -> int | None:

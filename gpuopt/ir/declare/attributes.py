@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from typing import ClassVar
 
+from gpuopt.ir.builtin.attributes import OpaqueAttr
+from gpuopt.ir.builtin.types import OpaqueType
 from gpuopt.ir.declare.body import BodySyntax
+from gpuopt.ir.declare.enums import EnumAttr
 from gpuopt.ir.declare.extensions import extend_dialect
 from gpuopt.ir.declare.parameters import REQUIRED, Parameter
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol
@@ -66,6 +69,15 @@ class DialectType(DialectAttr, Type):
     # Whether builtin containers may hold this type.
     memref_element: ClassVar[bool] = False
     vector_element: ClassVar[bool] = False
+
+
+def dialect_of(attr: Attribute) -> str:
+    """The name of the dialect that has a type or an attribute, whether we model it or not."""
+    if isinstance(attr, DialectAttr):
+        return attr.mnemonic.partition(".")[0]
+    if isinstance(attr, EnumAttr) and attr.enum.name:
+        return attr.enum.name.partition(".")[0]
+    return attr.dialect if isinstance(attr, OpaqueAttr | OpaqueType) else "builtin"
 
 
 def _syntax_of(kind: type[DialectAttr]) -> BodySyntax:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from gpuopt.dialects import gpu
 from gpuopt.dialects.gpu import Object, SelectObject
 from gpuopt.ir import Attribute, DictAttr, IntegerAttr, Op, StringAttr, i32
+from gpuopt.ir.declare.attributes import dialect_of
 from gpuopt.ir.strings import from_bytes
 from gpuopt.targets.binary import Backend, Settings, Target, compile_module
 
@@ -70,7 +71,7 @@ def _spirv_binary(op: gpu.Module, target: Attribute) -> bytes:
     from gpuopt.dialects import spirv
     from gpuopt.targets.spirv import serialize
 
-    if not str(target).startswith("#spirv."):
+    if dialect_of(target) != "spirv":
         raise op.error(f"has the target {target}, for which gpuopt cannot compile")
     inner = op.find(spirv.Module)
     if not inner:

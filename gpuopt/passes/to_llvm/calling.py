@@ -34,8 +34,8 @@ def on_stack(rw: Lowering, value: Value, one: Value | None = None) -> Value:
 def ranked_descriptor_size(rw: Lowering, descriptor: UnrankedDescriptor, address_space: int) -> Value:
     """The bytes of the ranked descriptor behind an unranked one."""
     one, two = rw.index_constant(1), rw.index_constant(2)
-    index_bytes = rw.index_constant(-(-rw.types.index.width // 8))
-    pointers = rw(llvm.Mul(two, rw.index_constant(-(-rw.types.pointer_bits(address_space) // 8))))
+    index_bytes = rw.index_constant(rw.types.layout.size(rw.types.index))
+    pointers = rw(llvm.Mul(two, rw.index_constant(rw.types.layout.size(llvm.PointerType(address_space)))))
     numbers = rw(llvm.Add(rw(llvm.Mul(two, descriptor.rank())), one))
     return rw(llvm.Add(pointers, rw(llvm.Mul(numbers, index_bytes))))
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from gpuopt.dialects import arith, cf, scf
 from gpuopt.dialects.scf.folds import swap_branches_of_negation
 from gpuopt.interfaces.flow import last_op
-from gpuopt.ir import Attribute, Block, Op, Region, Rewriter, Rules, Value, i32, i64
+from gpuopt.ir import Attribute, Block, Op, Region, Rewriter, Rules, Type, Value, i32, i64
+from gpuopt.ir.declare.attributes import dialect_of
 
 # A rule builds the op's replacement, and returns the values that stand for its results.
 _rules = Rules()
@@ -73,7 +74,7 @@ def _inline_yielding(region: Region, target: Block, rw: Rewriter) -> Block:
 
 def _llvm_attrs(loop: Op) -> dict[str, Attribute]:
     """Loop annotations, which LLVM wants on the branch that goes back."""
-    return {name: attr for name, attr in loop.attrs.items if str(attr).startswith(("#llvm.", "#llvm<"))}
+    return {name: attr for name, attr in loop.attrs.items if dialect_of(attr) == "llvm" and not isinstance(attr, Type)}
 
 
 @_rules.on(scf.For)

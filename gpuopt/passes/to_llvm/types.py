@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import llvm
@@ -27,6 +26,7 @@ from gpuopt.ir import (
     VectorType,
     index,
 )
+from gpuopt.ir.builtin.data_layout import DataLayout, pointers_in
 from gpuopt.passes.to_llvm.descriptors import MEMREFS, AnyMemRef, Descriptor, descriptor_class
 from gpuopt.rewrite.conversion import TypeConverter
 
@@ -66,7 +66,7 @@ class LLVMTypes(TypeConverter):
         self.index = IntegerType(index_bitwidth or (layout_index_bitwidth(scope) if scope else 64))
         self.bare_pointers = bare_pointers
         self.address_spaces = address_spaces
-        self._pointer_bits = {int(n or 0): int(bits) for n, bits in re.findall(r"(?:^|-)p(\d*):(\d+)", llvm_layout)}
+        self.layout = DataLayout(self.index.width, pointers_in(llvm_layout))
 
     def convert_once(self, type: Type) -> Type | None:
         match type:
@@ -132,9 +132,6 @@ class LLVMTypes(TypeConverter):
     def pointer_to(self, type: AnyMemRef) -> Type:
         """The type of a pointer to the elements."""
         return llvm.PointerType(self.address_space(type))
-
-    def pointer_bits(self, address_space: int = 0) -> int:
-        return self._pointer_bits.get(address_space) or self._pointer_bits.get(0, 64)
 
     def fields(self, type: AnyMemRef) -> list[Type]:
         """The members of the descriptor, with its arrays spread out."""

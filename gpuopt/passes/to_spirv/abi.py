@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from gpuopt.dialects import spirv
 from gpuopt.dialects.spirv.attributes.enums import EXECUTION_MODE, NEEDS
 from gpuopt.dialects.spirv.environment import Environment
-from gpuopt.ir import Builder, FloatType, IntegerType, Op, Type, Value, VectorType, i1, i32
+from gpuopt.ir import Builder, Decline, Op, Type, Value, i1, i32
 from gpuopt.ir.symbols import FreshNames, lookup
+from gpuopt.passes.to_spirv.layout import VulkanLayout
 
 
 def spirv_lower_abi_attrs(root: Op) -> None:
@@ -33,33 +36,6 @@ def spirv_lower_abi_attrs(root: Op) -> None:
             _declare_entry_point(function, abi, env, Builder(function.loc).move_to_end(root.block))
 
 
-def _aligned(offset: int, alignment: int) -> int:
-    return -(-offset // alignment) * alignment
-
-
-def _laid_out(type: Type) -> tuple[Type, int, int] | None:
-    """The type with Vulkan's strides and offsets, its size and its alignment; None if it has no layout."""
-    if isinstance(type, IntegerType | FloatType):
-        return type, max(type.width // 8, 1), max(type.width // 8, 1)
-    if isinstance(type, spirv.StructType):
-        members, offsets, end, alignment = [], [], 0, 1
-        for member in map(_laid_out, type.members):
-            if member is None:
-                return None
-            members.append(member[0])
-            offsets.append(_aligned(end, member[2]))
-            end, alignment = offsets[-1] + member[1], max(alignment, member[2])
-        return type.replace(members=tuple(members), offsets=tuple(offsets)), _aligned(end, alignment), alignment
-    is_sequence = isinstance(type, VectorType | spirv.ArrayType | spirv.RuntimeArrayType)
-    if not is_sequence or (part := _laid_out(spirv.member_type(type, 0) or type)) is None:
-        return None
-    element, size, alignment = part
-    count = spirv.member_count(type) or 0
-    if isinstance(type, VectorType):
-        return type, size * count, alignment * (2 if count == 2 else 4)
-    return type.replace(element=element, stride=size), size * count, alignment
-
-
 def _variable_type(function: spirv.Func, position: int, abi: object) -> spirv.PointerType:
     type = function.function_type.inputs[position]
     if isinstance(abi, spirv.InterfaceVarABI) and spirv.ENTRY_POINT_ABI in function.attrs and function.body.first:
@@ -71,8 +47,9 @@ def _variable_type(function: spirv.Func, position: int, abi: object) -> spirv.Po
         if isinstance(type, spirv.PointerType):
             if spirv.is_unmodelled(type.pointee):
                 return type
-            if isinstance(type.pointee, spirv.StructType) and (block := _laid_out(type.pointee)):
-                return type.replace(pointee=block[0])
+            if isinstance(type.pointee, spirv.StructType):
+                with suppress(Decline):  # a member has no layout
+                    return type.replace(pointee=VulkanLayout().decorated(type.pointee))
     reason = f"argument {position} must be an entry point's number or pointer to a struct, and be bound"
     raise function.plain_error("failed to legalize operation 'spirv.func'").hint(function.loc, reason)
 

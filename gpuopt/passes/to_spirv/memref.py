@@ -26,7 +26,7 @@ from gpuopt.ir import (
     i32,
 )
 from gpuopt.passes.to_spirv.lowering import Lowering, is_bool, width_of
-from gpuopt.passes.to_spirv.types import bit_size, is_only_moved
+from gpuopt.passes.to_spirv.types import is_only_moved
 
 rules = Rules()
 
@@ -53,7 +53,8 @@ class Element:
     @property
     def is_packed(self) -> bool:
         """Whether it shares a word with its neighbours."""
-        return bit_size(self.word) != bit_size(self.stored)
+        layout = self.rw.types.layout
+        return layout.bits(self.word) != layout.bits(self.stored)
 
     def require_whole(self) -> None:
         if self.is_packed:

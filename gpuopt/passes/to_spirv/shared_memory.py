@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from gpuopt.dialects import gpu, memref
 from gpuopt.ir import Builder, CompileError, MemRefType, Op, Value
-from gpuopt.passes.to_spirv.types import SPIRVTypes, bit_size
+from gpuopt.ir.builtin.data_layout import DataLayout, whole_bytes
+from gpuopt.passes.to_spirv.types import SPIRVTypes
 
 
 def _refusal(op: Op, reason: str) -> CompileError:
@@ -17,7 +18,10 @@ def _bytes_of(view: Op, types: SPIRVTypes) -> range:
     if isinstance(view, memref.View) and view.byte_shift.const is not None:
         type, start = view.out.type, view.byte_shift.const
         if isinstance(type, MemRefType) and type.is_static and types.convert(type):
-            return range(start, start + -(-type.size * bit_size(types.stored_element(type)) // 8))
+            layout, element = DataLayout(), types.stored_element(type)  # as on a target that has such memory
+            is_packed = layout.bits(element) < 8
+            size = whole_bytes(type.size * layout.bits(element)) if is_packed else type.size * layout.stride(element)
+            return range(start, start + size)
     raise _refusal(view, "each use must be a 'memref.view' of numbers, with a constant offset and a static shape")
 
 

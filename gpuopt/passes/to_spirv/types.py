@@ -30,6 +30,8 @@ from gpuopt.ir import (
     i64,
     index,
 )
+from gpuopt.ir.declare.attributes import dialect_of
+from gpuopt.passes.to_spirv.layout import VulkanLayout
 from gpuopt.rewrite.conversion import TypeConverter
 
 # The storage classes that memory spaces stand for, other than the default one.
@@ -41,13 +43,6 @@ _USES = {"AOp": "MatrixA", "BOp": "MatrixB", "COp": "MatrixAcc"}
 
 # Where the host or another stage sees the memory, strides and offsets are spelled out.
 EXPLICIT_LAYOUT = "PhysicalStorageBuffer", "PushConstant", "StorageBuffer", "Uniform"
-
-
-def bit_size(type: Type) -> int:
-    """Of a number or a vector of numbers."""
-    element = element_of(type)
-    assert isinstance(element, IntegerType | FloatType), type
-    return element.width * (type.size if isinstance(type, VectorType) else 1)
 
 
 def is_only_moved(type: Type) -> bool:
@@ -65,6 +60,7 @@ class SPIRVTypes(TypeConverter):
         super().__init__()
         self.env = env
         self.index = i64 if use_64bit_index else i32
+        self.layout = VulkanLayout(self.index.width)
         self.is_opencl = "Kernel" in env
 
     def storage_of(self, type: MemRefType) -> str | None:
@@ -97,7 +93,7 @@ class SPIRVTypes(TypeConverter):
             return element if type.size == 1 else spirv.ArrayType(type.size, element)
         if type is index:
             return self.index
-        return self._numbers(self._plain(type), None) if type.text[:6] != "!spirv" else type
+        return type if dialect_of(type) == "spirv" else self._numbers(self._plain(type), None)
 
     def _plain(self, type: Type) -> Type:
         """In terms of integers and ordinary floats."""
@@ -139,7 +135,7 @@ class SPIRVTypes(TypeConverter):
         word = self._numbers(stored, storage)
         if storage is None or word is None or element_of(word) is i1:
             return None
-        stride = bit_size(word) // 8 if storage in EXPLICIT_LAYOUT else 0
+        stride = self.layout.stride(word) if storage in EXPLICIT_LAYOUT else 0
         array: Type = word if self.is_opencl else spirv.RuntimeArrayType(word, stride)
         if type.is_static:
             layout = type.strides_and_offset
@@ -149,7 +145,7 @@ class SPIRVTypes(TypeConverter):
             dims = list(zip(type.shape, strides, strict=True))
             # The second measure is the larger only where rows overlap.
             extent = max(*[size * step for size, step in dims], 1, 1 + sum([(size - 1) * step for size, step in dims]))
-            count = -(-(extent + offset) * bit_size(stored) // bit_size(word))
+            count = -(-(extent + offset) * self.layout.bits(stored) // self.layout.bits(word))
             if not 0 < count < 2**32:
                 return None
             array = spirv.ArrayType(count, word, stride)

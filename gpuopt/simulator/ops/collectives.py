@@ -114,7 +114,7 @@ def _of_scalars(view: View, indices: tuple[Array, ...]) -> tuple[View, tuple[Arr
     element = getattr(view.element, "element", None)
     if element is None:
         return view, indices
-    count = view.span * view.buffer.data.itemsize // view.dtype.itemsize
+    count = view.pitch * view.buffer.data.itemsize // view.dtype.itemsize
     strides = [stride * count for stride in view.strides]
     return View(view.buffer, element, view.sizes, strides, view.offset * count, view.shift), indices
 

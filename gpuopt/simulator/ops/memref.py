@@ -21,7 +21,7 @@ from gpuopt.simulator.ops.control import apply_map, values_of
 from gpuopt.simulator.ops.scalar import combiner
 from gpuopt.simulator.ops.scans import Groups
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, elements_of, index_value, merge, narrow
+from gpuopt.simulator.values import GPU_LAYOUT, Array, elements_of, index_value, merge, narrow
 
 meanings = Meanings()
 
@@ -236,7 +236,8 @@ def _view(op: Any, t: Threads, view: View, shift: Array, *sizes: Array) -> View:
     type = op.result.type
     if view.buffer.data.itemsize != 1:
         raise Unsupported("views of a buffer that is not of bytes")
-    return View(view.buffer, type.element, mixed(type.shape, sizes), shift=view.shift + view.offset + shift)
+    start, pitch = view.shift + view.offset + shift, GPU_LAYOUT.stride(type.element)
+    return View(view.buffer, type.element, mixed(type.shape, sizes), shift=start, pitch=pitch)
 
 
 @meanings.of("memref.transpose")

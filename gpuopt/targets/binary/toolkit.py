@@ -35,9 +35,10 @@ def _run(tool: str, arguments: Sequence[str], toolkit: str, op: Op) -> None:
         raise op.plain_error(f"cannot find '{tool}'; {cure}")
     done = subprocess.run([path, *arguments], stdin=subprocess.DEVNULL, capture_output=True, check=False)
     if done.returncode:
-        lines = (done.stderr + done.stdout).decode(errors="replace").splitlines()
+        output = (done.stderr + done.stdout).decode(errors="replace")
+        lines = output.splitlines()
         error = op.plain_error(f"'{tool}' failed: {'; '.join([' '.join(line.split()) for line in lines if line])}")
-        if "gpu-name" in str(error):
+        if "gpu-name" in output:
             error.hint(op.loc, "this toolkit does not know the chip; choose another with chip= or cubin-chip=")
         raise error
 

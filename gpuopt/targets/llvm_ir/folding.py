@@ -12,10 +12,12 @@ from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import llvm
 from gpuopt.ir import FloatType, IntegerType, Type, VectorType, i1, i64
-from gpuopt.targets.llvm_ir.operands import Address, Aggregate, Constant, Number, Operand, members, poison
+from gpuopt.ir.builtin.data_layout import DataLayout
+from gpuopt.targets.llvm_ir.operands import Address, Aggregate, Constant, Number, Operand, is_poison, members, poison
 from gpuopt.targets.llvm_ir.spelling import listed, type_text, words
 
 Fold = Callable[..., Constant | None]
+_LAYOUT = DataLayout()
 
 
 def _quotient(a: int, b: int) -> int:
@@ -35,7 +37,7 @@ def _lanewise(fold: Fold, type: Type, *operands: Operand) -> Constant | None:
     """Apply `fold(type, *scalars)` to scalars, or to each lane of vectors."""
     if not all([isinstance(each, Constant) for each in operands]):
         return None
-    if any([each.text == "poison" for each in operands]):
+    if any([is_poison(each) for each in operands]):
         return poison(type)
     if not isinstance(type, VectorType):
         return fold(type, *operands)
@@ -111,10 +113,9 @@ def selection(condition: Operand, a: Operand, b: Operand) -> Operand | None:
     bits, first, second = [
         members(each) if isinstance(condition.type, VectorType) else None for each in (condition, a, b)
     ]
-    if bits and first and second and all(isinstance(bit, Number) for bit in bits):
-        return Aggregate(
-            a.type, [x if bit.text == "true" else y for bit, x, y in zip(bits, first, second, strict=True)]
-        )
+    known = [bit for bit in bits or () if isinstance(bit, Number)]
+    if bits and first and second and len(known) == len(bits):
+        return Aggregate(a.type, [x if bit.bits else y for bit, x, y in zip(known, first, second, strict=True)])
     return None
 
 
@@ -170,18 +171,19 @@ def shuffle(a: Operand, b: Operand, mask: Sequence[int], type: VectorType) -> Co
     return Aggregate(type, [lanes[at] if at >= 0 else poison(type.element) for at in mask])
 
 
+def _is_laid_out_alike(type: Type) -> bool:
+    """Whether no target pads it, whatever the alignments there."""
+    if isinstance(type, llvm.ArrayType):
+        return _is_laid_out_alike(type.element)
+    if isinstance(type, llvm.StructType):
+        return all(map(_is_laid_out_alike, type.members)) and len(set(map(_LAYOUT.stride, type.members))) == 1
+    is_scalable = isinstance(type, VectorType) and type.is_scalable
+    return type is llvm.ptr or (llvm.primitive_bits(type).bit_count() == 1 and not is_scalable)
+
+
 def fixed_size(type: Type) -> int | None:
     """The bytes that a value takes in an array, if that is the same for all data layouts with 64-bit pointers."""
-    if isinstance(type, llvm.ArrayType):
-        size = fixed_size(type.element)
-        return size and size * type.size
-    if isinstance(type, llvm.StructType):
-        sizes = {fixed_size(member) for member in type.members}
-        size = sizes.pop() if len(sizes) == 1 else None
-        return size and size * len(type.members)
-    bits = 64 if type is llvm.ptr else llvm.primitive_bits(type)
-    is_fixed = bits.bit_count() == 1 and not getattr(type, "is_scalable", False)
-    return max(bits // 8, 1) if is_fixed else None
+    return _LAYOUT.stride(type) if _is_laid_out_alike(type) else None
 
 
 def _byte_offset(type: Type, indices: Sequence[Operand]) -> int | None:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
 from gpuopt.ir import IntegerType, Op, Rules, Type, quote
+from gpuopt.ir.builtin.data_layout import DataLayout, pointers_in
 from gpuopt.ir.symbols import symbols_of
 from gpuopt.targets.llvm_ir.operands import Address
 from gpuopt.targets.llvm_ir.spelling import global_name, listed, mangled, struct_body, type_text
@@ -27,14 +27,13 @@ class ModuleWriter:
         self._declared: dict[str, llvm.FuncType] = {}
         self._taken: set[str] = set()
         self._metadata = {self.flags[0]: 0}
-        found = re.findall(r"(?:^|-)p(\d*):(\d+)(?::\d+:\d+:(\d+))?", layout)
-        self._offset_widths = {int(space or 0): int(index or size) for space, size, index in found}
+        self.layout = DataLayout(pointers=pointers_in(layout))
 
     def offset_type(self, pointer: Type) -> Type | None:
         """The integer that counts bytes from such a pointer; None on a target whose pointers are not of 64 bits."""
-        if not isinstance(pointer, llvm.PointerType) or self._offset_widths.get(0, 64) != 64:
+        if not isinstance(pointer, llvm.PointerType) or self.layout.pointer().offset_bits != 64:
             return None
-        return IntegerType(self._offset_widths.get(pointer.address_space, 64))
+        return IntegerType(self.layout.pointer(pointer.address_space).offset_bits)
 
     def fresh_name(self, name: str) -> str:
         candidate, number = name, 0

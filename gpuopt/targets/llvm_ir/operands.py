@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Literal
 
 from gpuopt.dialects import llvm
 from gpuopt.ir import (
@@ -81,7 +82,11 @@ def _float_text(type: FloatType, bits: int) -> str:
 
 
 class Uniform(Constant):
-    """`poison`, `undef` or `zeroinitializer`: the same all through."""
+    """The same all through."""
+
+    def __init__(self, type: Type, keyword: Literal["poison", "undef", "zeroinitializer"]) -> None:
+        super().__init__(type, keyword)
+        self.keyword = keyword
 
 
 class Address(Constant):
@@ -125,6 +130,10 @@ def poison(type: Type) -> Uniform:
     return Uniform(type, "poison")
 
 
+def is_poison(operand: Operand) -> bool:
+    return isinstance(operand, Uniform) and operand.keyword == "poison"
+
+
 def zero(type: Type) -> Constant:
     if isinstance(type, llvm.PointerType):
         return Address(type, None)
@@ -143,7 +152,8 @@ def members(whole: Operand) -> Sequence[Constant] | None:
     """The parts of a constant aggregate or vector, if they are known."""
     if isinstance(whole, Uniform):
         types = member_types(whole.type)
-        parts = {type: zero(type) if whole.text[0] == "z" else Uniform(type, whole.text) for type in set(types)}
+        is_zero = whole.keyword == "zeroinitializer"
+        parts = {type: zero(type) if is_zero else Uniform(type, whole.keyword) for type in set(types)}
         return [parts[type] for type in types]
     return whole.items if isinstance(whole, Aggregate) else None
 
@@ -166,8 +176,10 @@ def constant_of(attr: Attribute, type: Type) -> Constant:
             return _elements(attr, type)
         case llvm.ZeroAttr():
             return zero(type)
-        case llvm.UndefAttr() | llvm.PoisonAttr():
-            return Uniform(type, attr.mnemonic.removeprefix("llvm."))
+        case llvm.UndefAttr():
+            return Uniform(type, "undef")
+        case llvm.PoisonAttr():
+            return poison(type)
     raise Decline(f"its value is no constant of type '{type}'")
 
 

@@ -22,11 +22,11 @@ def wait(op: gpu.Wait, new: gpu.Wait, rw: HostLowering) -> list[Value]:
     return []
 
 
-def _static_bytes(type: Type) -> int:
+def _static_bytes(type: Type, rw: HostLowering) -> int:
     width = bit_width(element_of(type))
     if not isinstance(type, MemRefType) or not type.is_static or width is None or width % 8:
         raise Decline(f"intersperse-sizes-for-kernels needs static memrefs of whole bytes, but got '{type}'")
-    return type.size * width // 8
+    return type.size * rw.types.layout.stride(type.element)
 
 
 def _arguments(op: gpu.LaunchFunc, new: gpu.LaunchFunc, sizes: Sequence[int], rw: HostLowering) -> list[Value]:
@@ -58,7 +58,7 @@ def launch(op: gpu.LaunchFunc, new: gpu.LaunchFunc, rw: HostLowering) -> list[Va
         raise Decline("an unranked memref cannot be passed as a bare pointer")
     if rw.intersperse_sizes and not bare and any([isinstance(type, MemRefType) for type in types]):
         raise Decline("intersperse-sizes-for-kernels needs use-bare-pointers-for-kernels")
-    byte_sizes = list(map(_static_bytes, types)) if rw.intersperse_sizes else []
+    byte_sizes = [_static_bytes(type, rw) for type in types] if rw.intersperse_sizes else []
     given = new.async_object
     if given and given.type is not llvm.ptr and (op.async_token or op.async_dependencies):
         raise Decline(f"its stream must be a pointer if it has tokens too, but is '{given.type}'")

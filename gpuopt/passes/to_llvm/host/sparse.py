@@ -7,19 +7,36 @@ from typing import Any
 
 from gpuopt.dialects import gpu, llvm
 from gpuopt.dialects.gpu.attributes.common import PRUNE_FLAG, TRANSPOSE_MODE
-from gpuopt.ir import Decline, MemRefType, Op, Rules, Type, Value, element_of, i8, i16, i32, i64
+from gpuopt.ir import (
+    ComplexType,
+    Decline,
+    MemRefType,
+    Op,
+    Rules,
+    Type,
+    Value,
+    bf16,
+    element_of,
+    f16,
+    f32,
+    f64,
+    i8,
+    i16,
+    i32,
+    i64,
+)
 from gpuopt.passes.to_llvm.descriptors import Descriptor, advance
 from gpuopt.passes.to_llvm.host.runtime import HostLowering
 
 rules = Rules()
 
 # cuSPARSE's numbers for the types of values and of indices, and cuSPARSELt's for those to compute in.
-_REAL_TYPES = {"f32": 0, "f64": 1, "f16": 2, "i8": 3, "i32": 10, "bf16": 14, "i16": 20}
-_COMPLEX_TYPES = {"f32": 4, "f64": 5, "f16": 6, "i8": 7, "i32": 11, "bf16": 15, "i16": 21}
-_DATA_TYPES = _REAL_TYPES | {f"complex<{part}>": number for part, number in _COMPLEX_TYPES.items()}
+_REAL_TYPES: dict[Type, int] = {f32: 0, f64: 1, f16: 2, i8: 3, i32: 10, bf16: 14, i16: 20}
+_COMPLEX_TYPES = {f32: 4, f64: 5, f16: 6, i8: 7, i32: 11, bf16: 15, i16: 21}
+_DATA_TYPES = _REAL_TYPES | {ComplexType(part): number for part, number in _COMPLEX_TYPES.items()}
 _INDEX_TYPES: dict[Type, int] = {i16: 1, i32: 2}
 _WIDE_INDEX = 3
-_LT_COMPUTE_TYPES = {"f16": 0, "i32": 1}
+_LT_COMPUTE_TYPES: dict[Type, int] = {f16: 0, i32: 1}
 # The bytes of the handles that cuSPARSELt leaves to its caller.
 _LT_DENSE_BYTES, _LT_SPARSE_BYTES = 11032, 44104
 
@@ -79,10 +96,10 @@ def _lowers(*kinds: type[gpu.AsyncOp]) -> Callable[[Callable[[Any, _Call], Seque
     return register
 
 
-def _data_type(type: Type, numbers: dict[str, int] = _DATA_TYPES) -> int:
-    if (name := str(element_of(type))) not in numbers:
-        raise Decline(f"the sparse library takes {', '.join(numbers)}, but not '{name}'")
-    return numbers[name]
+def _data_type(type: Type, numbers: dict[Type, int] = _DATA_TYPES) -> int:
+    if (element := element_of(type)) not in numbers:
+        raise Decline(f"the sparse library takes {', '.join(map(str, numbers))}, but not '{element}'")
+    return numbers[element]
 
 
 def _is_2to4(matrix: Value) -> bool:

@@ -12,7 +12,6 @@ from gpuopt.ir import (
     UNIT,
     ArrayAttr,
     Block,
-    ComplexType,
     Decline,
     DenseAttr,
     FloatType,
@@ -21,15 +20,15 @@ from gpuopt.ir import (
     Op,
     Rules,
     Type,
-    UnrankedMemRefType,
     Value,
-    VectorType,
     index,
 )
+from gpuopt.ir.builtin.data_layout import DataLayout, Footprint, power_of_two_from
 from gpuopt.ir.symbols import visibility
 from gpuopt.passes.to_llvm.addressing import buffer_pointers, byte_size, sizes_and_strides
-from gpuopt.passes.to_llvm.descriptors import Descriptor, advance
+from gpuopt.passes.to_llvm.descriptors import MEMREFS, Descriptor, advance
 from gpuopt.passes.to_llvm.lowering import Lowering
+from gpuopt.passes.to_llvm.types import layout_index_bitwidth
 
 rules = Rules()
 
@@ -45,26 +44,18 @@ def _new_buffer(op: Op, rw: Lowering) -> tuple[MemRefType, Type]:
     return type, rw.types(type)
 
 
-def _power_of_two_from(number: int) -> int:
-    return 1 << (number - 1).bit_length() if number else 0
+class _MLIRLayout(DataLayout):
+    """Unlike LLVM, MLIR gives each element of a vector whole bytes."""
+
+    def row(self, element: Type, length: int) -> Footprint:
+        return Footprint(power_of_two_from(length) * self.size(element), alignment=1)  # only sizes are asked for
 
 
-def _static_bytes(type: Type, rw: Lowering) -> int:
-    """The size of an element in the default data layout."""
-    index_bytes = -(-rw.types.index.width // 8)
-    match type:
-        case IntegerType() | FloatType():
-            return -(-type.width // 8)
-        case ComplexType():
-            return 2 * _static_bytes(type.element, rw)
-        case VectorType():
-            *outer, inner = type.shape or (1,)
-            return math.prod(outer) * _power_of_two_from(inner) * _static_bytes(type.element, rw)
-        case MemRefType():
-            return 16 + (1 + 2 * type.rank) * index_bytes
-        case UnrankedMemRefType():
-            return 8 + index_bytes
-    return 8
+def _size_in_mlir(element: Type, op: Op, rw: Lowering) -> int:
+    """The size from which mlir-opt chooses an alignment. It takes no notice of the option `index-bitwidth`."""
+    if isinstance(element, MEMREFS):
+        return sum(map(rw.types.layout.size, rw.types.fields(element)))
+    return _MLIRLayout(layout_index_bitwidth(op)).size(element)
 
 
 def _rounded_up(rw: Lowering, number: Value, multiple: Value) -> Value:
@@ -93,14 +84,14 @@ class Heap:
         type, struct = _new_buffer(op, rw)
         sizes, strides, count = sizes_and_strides(rw, type, new.dynamic_sizes)
         allocate = self._with_aligned_alloc if self.aligned else self._with_malloc
-        allocated, aligned = allocate(rw, type, byte_size(rw, type.element, count), op.alignment)
+        allocated, aligned = allocate(op, rw, type, byte_size(rw, type.element, count))
         return Descriptor.of_buffer(rw, struct, allocated, aligned, sizes, strides).value
 
-    def _with_malloc(self, rw: Lowering, type: MemRefType, size: Value, wanted: int | None) -> tuple[Value, Value]:
+    def _with_malloc(self, op: memref.Alloc, rw: Lowering, type: MemRefType, size: Value) -> tuple[Value, Value]:
         """Takes enough extra to align within the block. `malloc` aligns well enough for scalars."""
         element, alignment = type.element, None
-        if wanted:
-            alignment = rw.index_constant(wanted)
+        if op.alignment:
+            alignment = rw.index_constant(op.alignment)
         elif not (
             element is index
             or isinstance(element, FloatType)
@@ -116,14 +107,13 @@ class Heap:
         address = _rounded_up(rw, rw(llvm.PtrToInt(block, rw.types.index)), alignment)
         return block, rw(llvm.IntToPtr(address, block.type))
 
-    def _with_aligned_alloc(
-        self, rw: Lowering, type: MemRefType, size: Value, wanted: int | None
-    ) -> tuple[Value, Value]:
+    def _with_aligned_alloc(self, op: memref.Alloc, rw: Lowering, type: MemRefType, size: Value) -> tuple[Value, Value]:
         """`aligned_alloc` needs a size that is a multiple of the alignment."""
-        element_bytes = _static_bytes(type.element, rw)
-        wanted = wanted or max(_MIN_ALIGNMENT, _power_of_two_from(element_bytes))
+        nominal, actual = _size_in_mlir(type.element, op, rw), rw.types.layout.stride(rw.types(type.element))
+        wanted = op.alignment or max(_MIN_ALIGNMENT, power_of_two_from(nominal))
         alignment = rw.index_constant(wanted)
-        if element_bytes * math.prod([each for each in type.shape if each != DYNAMIC]) % wanted:
+        count = math.prod([each for each in type.shape if each != DYNAMIC])
+        if count * nominal % wanted or count * actual % wanted:  # mlir-opt looks at the first only
             size = _rounded_up(rw, size, alignment)
         block = rw.call(self.prefix + "aligned_alloc", [alignment, size], llvm.ptr).result
         block = _in_space(rw, block, rw.types.pointer_to(type))
@@ -198,6 +188,6 @@ def get_global(op: memref.GetGlobal, new: memref.GetGlobal, rw: Lowering) -> Val
     byte_size(rw, type.element, count)  # mlir-opt emits this, though nothing uses it
     address = rw(llvm.AddressOf(op.symbol, rw.types.pointer_to(type)))
     first = advance(rw, address, _nested_array(type, rw), *[0] * (type.rank + 1))
-    as_wide_as_a_pointer = IntegerType(rw.types.pointer_bits(rw.types.address_space(type)))
+    as_wide_as_a_pointer = IntegerType(rw.types.layout.bits(rw.types.pointer_to(type)))
     allocated = rw(llvm.IntToPtr(rw(llvm.index_constant(_NEVER_FREED, as_wide_as_a_pointer)), address.type))
     return Descriptor.of_buffer(rw, struct, allocated, first, sizes, strides).value

@@ -76,7 +76,7 @@ def memory_space_cast(op: memref.MemorySpaceCast, new: memref.MemorySpaceCast, r
     pointers = [rw(llvm.Load(given, old)), rw(llvm.Load(advance(rw, given, old, ALIGNED), old))]
     _store_head(rw, room, [rw(llvm.AddrSpaceCast(each, pointer)) for each in pointers])
     numbers, target = advance(rw, given, old, OFFSET), advance(rw, room, pointer, OFFSET)
-    skipped = rw.index_constant(2 * -(-rw.types.pointer_bits(rw.types.address_space(type)) // 8))
+    skipped = rw.index_constant(2 * rw.types.layout.size(rw.types.pointer_to(type)))
     rw.insert(llvm.Memcpy(target, numbers, rw(llvm.Sub(size, skipped)), False))
     return made
 

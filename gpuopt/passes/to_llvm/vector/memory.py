@@ -8,20 +8,7 @@ from functools import partial
 from gpuopt.dialects import llvm, vector
 from gpuopt.dialects.vector.kinds import as_vector, rank_of
 from gpuopt.dialects.vector.ops.memory import has_unit_inner_stride
-from gpuopt.dialects.vector.ops.shapes import storage_width
-from gpuopt.ir import (
-    NO_ATTRS,
-    Decline,
-    DictAttr,
-    IntegerAttr,
-    IntegerType,
-    MemRefType,
-    Op,
-    Rules,
-    Type,
-    Value,
-    VectorType,
-)
+from gpuopt.ir import NO_ATTRS, Decline, DictAttr, IntegerAttr, MemRefType, Op, Rules, Type, Value
 from gpuopt.ir.builtin.types import row_major_strides
 from gpuopt.passes.to_llvm.addressing import element_pointer
 from gpuopt.passes.to_llvm.descriptors import Descriptor
@@ -32,13 +19,6 @@ Access = vector.Load | vector.Store | vector.MaskedLoad | vector.MaskedStore
 Indexed = vector.Gather | vector.Scatter
 
 
-def _preferred_alignment(type: Type) -> int:
-    """As in LLVM's default data layout."""
-    bits = storage_width(type.element) * type.size if isinstance(type, VectorType) else storage_width(type)
-    size = 1 << (max((bits + 7) // 8, 1) - 1).bit_length()
-    return min(size, 8) if isinstance(type, IntegerType) else size
-
-
 def _strided_base(base: Value) -> MemRefType:
     if not isinstance(base.type, MemRefType):
         raise Decline("it accesses a tensor, which must be bufferized first")
@@ -46,7 +26,7 @@ def _strided_base(base: Value) -> MemRefType:
 
 
 def _alignment(rw: Lowering, op: Access | Indexed, type: Type, of_vector: bool) -> int:
-    return op.alignment or _preferred_alignment(rw.types(type if of_vector else _strided_base(op.base).element))
+    return op.alignment or rw.types.layout.alignment(rw.types(type if of_vector else _strided_base(op.base).element))
 
 
 def _access(vector_alignment: bool, op: Access, new: Access, rw: Lowering) -> Op:
