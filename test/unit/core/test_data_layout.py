@@ -114,7 +114,7 @@ def test_aligned_alloc_gets_a_multiple_of_the_alignment(attributes, option, shap
 
 def test_the_size_passed_beside_a_buffer_counts_padding():
     text = """module attributes {gpu.container_module} {
-      gpu.module @m { gpu.func @k(%a: memref<5xi24>) kernel { gpu.return } }
+      gpu.binary @m [#gpu.object<#nvvm.target, "">]
       func.func @f(%a: memref<5xi24>, %n: index) {
         gpu.launch_func @m::@k blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%a: memref<5xi24>)
         return
