@@ -1,7 +1,11 @@
-"""Coverage-guided fuzzing of the parser, verifier and printer: any input gives text or a `CompileError`.
+"""Coverage-guided fuzzing of the compiled parser, verifier and printer: any input gives text or a `CompileError`.
 
-pip install atheris
-python test/fuzz/fuzz_parser.py NEW_CORPUS_FOLDER SEED_FOLDER... -max_total_time=600
+In a clone of its own, with clang and atheris installed:
+
+    CC=clang LDSHARED='clang -shared' CFLAGS='-O1 -g -fsanitize=address,fuzzer-no-link' python build_core.py
+    LD_PRELOAD=$(python -c 'import atheris; print(atheris.path())')/asan_with_fuzzer.so \\
+        ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH=. \\
+        python test/fuzz/fuzz_parser.py NEW_CORPUS_FOLDER SEED_FOLDER... -max_total_time=600 -rss_limit_mb=8000
 """
 
 import sys
@@ -12,13 +16,11 @@ with atheris.instrument_imports(include=["gpuopt"]):
     import gpuopt.api
     from gpuopt.ir import CompileError
     from gpuopt.ir.diagnostics import handling_diagnostics
-    from gpuopt.ir.registry import UPSTREAM_DIALECTS, dialect_module
+    from gpuopt.ir.registry import OUR_DIALECTS, op_names
     from gpuopt.ir.strings import from_bytes
-    from gpuopt.parser import operations, replay  # noqa: F401 (so that it is instrumented)
 
-    operations._WORTH_REPLAYING = 0
-    for dialect in UPSTREAM_DIALECTS:
-        dialect_module(dialect)
+    for dialect in OUR_DIALECTS:
+        op_names(dialect)
 
 
 def check(data):
