@@ -4,24 +4,16 @@ from collections.abc import Sequence
 
 import gpuopt
 from gpuopt.dialects import arith
-from gpuopt.ir import PURE, DialectType, Op, Parser, Result, Rewriter, Rules, Value, f32, operand, operands, result
+from gpuopt.ir import PURE, DialectType, Op, Result, Rewriter, Rules, Value, f32, operand, operands, parameter, result
 from gpuopt.ir.constraints import instance_of
+from gpuopt.ir.declare.parameters import INTEGER
 
 
 class Polynomial(DialectType, name="poly.of"):
     """`!poly.of<2>` is a polynomial of degree 2."""
 
-    degree: int
-
-    @classmethod
-    def parse(cls, p: Parser) -> "Polynomial":
-        p.expect("<")
-        degree = p.integer()
-        p.expect(">")
-        return cls(degree)
-
-    def body(self) -> str:
-        return f"<{self.degree}>"
+    degree: int = parameter(INTEGER)
+    syntax = "`<` $degree `>`"
 
 
 POLYNOMIAL = instance_of(Polynomial, "a polynomial")

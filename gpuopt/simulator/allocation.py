@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gpuopt.dialects.gpu.attributes.common import address_space_of
+from gpuopt.dialects.gpu.attributes.enums import address_space_of
 from gpuopt.ir import DYNAMIC, IntegerAttr, MemRefType, Op, Value
 from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.memory import Buffer, Index, Place, View, row_major, uniform

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from gpuopt.ir import Attribute, DialectType, Parser, Type
+from gpuopt.ir import DialectType, Type, parameter
+from gpuopt.ir.declare.parameters import TYPE
 
 
 class TokenType(DialectType, name="async.token"):
@@ -12,14 +13,5 @@ class TokenType(DialectType, name="async.token"):
 class ValueType(DialectType, name="async.value"):
     """A value that will be ready later."""
 
-    payload: Type
-
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        p.expect("<")
-        payload = p.type()
-        p.expect(">")
-        return cls(payload)
-
-    def body(self) -> str:
-        return f"<{self.payload.text}>"
+    payload: Type = parameter(TYPE)
+    syntax = "`<` $payload `>`"

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
-
 from gpuopt.dialects.fir.attributes import CUDA_DATA
-from gpuopt.ir import Attribute, DialectAttr, DictAttr, Enum, IntegerAttr, Parser
+from gpuopt.ir import DialectAttr, Enum, IntegerAttr, parameter
+from gpuopt.ir.declare.parameters import attribute_of
 
 DECLARED = [CUDA_DATA]  # it is defined beside the variables of fir, which have it as a property
 
@@ -17,39 +16,22 @@ TRANSFER = Enum(
     "device_host host_device device_device", name="cuf.cuda_transfer", words="CUDA Fortran data transfer kind"
 )
 
-
-class _Sizes(DialectAttr):
-    """`<x = 2 : i64, y = 1 : i64>`, read in any order and printed in that of `keys`."""
-
-    sizes: DictAttr
-    keys: ClassVar[tuple[str, ...]]
-    required: ClassVar[int]
-
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        def entry() -> tuple[str, Attribute]:
-            if p.token not in cls.keys:
-                raise p.error(f"expected one of: {', '.join(cls.keys)}")
-            key = p.advance()
-            p.expect("=")
-            start, size = p.pos, p.attribute()
-            if not isinstance(size, IntegerAttr):
-                raise p.error("invalid kind of attribute specified", start)
-            return key, size
-
-        start, sizes = p.pos, dict(p.delimited("<", entry, ">"))
-        for key in cls.keys[: cls.required]:
-            if key not in sizes:
-                raise p.error(f"struct is missing required parameter: {key}", start)
-        return cls(DictAttr.of(sizes))
-
-    def body(self) -> str:
-        return f"<{', '.join([f'{key} = {size.text}' for key in self.keys if (size := self.sizes.get(key))])}>"
+_SIZE = attribute_of(IntegerAttr)
 
 
-class ClusterDims(_Sizes, name="cuf.cluster_dims"):
-    keys, required = ("x", "y", "z"), 3
+class ClusterDims(DialectAttr, name="cuf.cluster_dims"):
+    """The blocks of a cluster."""
+
+    x: IntegerAttr = parameter(_SIZE)
+    y: IntegerAttr = parameter(_SIZE)
+    z: IntegerAttr = parameter(_SIZE)
+    syntax = "`<` struct($x, $y, $z) `>`"
 
 
-class LaunchBounds(_Sizes, name="cuf.launch_bounds"):
-    keys, required = ("maxTPB", "minBPM", "upperBoundClusterSize"), 2
+class LaunchBounds(DialectAttr, name="cuf.launch_bounds"):
+    """Threads to a block, blocks to a multiprocessor, and blocks to a cluster."""
+
+    max_threads: IntegerAttr = parameter(_SIZE, key="maxTPB")
+    min_blocks: IntegerAttr = parameter(_SIZE, key="minBPM")
+    max_cluster_size: IntegerAttr | None = parameter(_SIZE, default=None, key="upperBoundClusterSize")
+    syntax = "`<` struct($max_threads, $min_blocks, $max_cluster_size) `>`"

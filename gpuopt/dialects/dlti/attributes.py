@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from gpuopt.ir import Attribute, DialectAttr, Parser, StringAttr, Type
+from operator import attrgetter
+
+from gpuopt.ir import Attribute, AttributeParser, DialectAttr, StringAttr, Type, parameter
+from gpuopt.ir.declare.parameters import ATTRIBUTE, BOOLEAN, UINT64, ParameterKind, list_of
 
 
-def _parse_key(p: Parser) -> StringAttr | Type:
+def _read_key(p: AttributeParser) -> StringAttr | Type:
     if p.kind == "STRING":
         return StringAttr(p.string())
     if not p.at_type():
@@ -14,26 +17,15 @@ def _parse_key(p: Parser) -> StringAttr | Type:
 
 
 class DataLayoutEntry(DialectAttr, name="dlti.dl_entry"):
-    key: StringAttr | Type
-    value: Attribute
-
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        p.expect("<")
-        key = _parse_key(p)
-        p.expect(",")
-        value = p.attribute()
-        p.expect(">")
-        return cls(key, value)
-
-    def body(self) -> str:
-        return f"<{self.key.text}, {self.value.text}>"
+    key: StringAttr | Type = parameter(ParameterKind(_read_key, attrgetter("text")))
+    value: Attribute = parameter(ATTRIBUTE)
+    syntax = "`<` $key `,` $value `>`"
 
 
-def _parse_entry(p: Parser) -> DataLayoutEntry:
+def _read_entry(p: AttributeParser) -> DataLayoutEntry:
     """`key = value`, or a whole `#dlti.dl_entry`."""
     if p.kind == "STRING" or p.at_type():
-        key = _parse_key(p)
+        key = _read_key(p)
         p.expect("=")
         return DataLayoutEntry(key, p.attribute())
     start, entry = p.pos, p.attribute()
@@ -42,27 +34,29 @@ def _parse_entry(p: Parser) -> DataLayoutEntry:
     return entry
 
 
+_ENTRY = ParameterKind(_read_entry, lambda entry: f"{entry.key.text} = {entry.value.text}")
+
+
 class Entries(DialectAttr):
     """A mapping with distinct keys."""
 
-    entries: tuple[DataLayoutEntry, ...] = ()
+    entries: tuple[DataLayoutEntry, ...] = parameter(list_of(_ENTRY, "<>"), default=())
+    syntax = "$entries"
+    faults_at_name = True
 
     def get(self, key: str | Type) -> Attribute | None:
         wanted = StringAttr(key) if isinstance(key, str) else key
         return next((entry.value for entry in self.entries if entry.key is wanted), None)
 
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        start = p.pos - len(cls.mnemonic.removeprefix("dlti."))
-        entries = p.delimited("<", lambda: _parse_entry(p), ">")
-        if not entries and cls is not DataLayoutSpec:
-            raise p.error("no DLTI entries provided", start)
+    def fault(self) -> str | None:
+        if not self.entries and not isinstance(self, DataLayoutSpec):
+            return "no DLTI entries provided"
         seen = set()
-        for entry in entries:
-            if fault := cls.fault_in(entry, entry.key in seen):
-                raise p.error(fault, start)
+        for entry in self.entries:
+            if fault := self.fault_in(entry, entry.key in seen):
+                return fault
             seen.add(entry.key)
-        return cls(tuple(entries))
+        return None
 
     @classmethod
     def fault_in(cls, entry: DataLayoutEntry, is_repeat: bool) -> str | None:
@@ -70,9 +64,6 @@ class Entries(DialectAttr):
             return "empty string as DLTI key is not allowed"
         key = f"'{entry.key}'" if isinstance(entry.key, Type) else str(entry.key)
         return f"repeated DLTI key: {key}" if is_repeat else None
-
-    def body(self) -> str:
-        return f"<{', '.join([f'{entry.key.text} = {entry.value.text}' for entry in self.entries])}>"
 
 
 class DataLayoutSpec(Entries, name="dlti.dl_spec"):
@@ -104,18 +95,6 @@ class TargetSystemSpec(Entries, name="dlti.target_system_spec"):
 
 
 class FunctionPointerAlignment(DialectAttr, name="dlti.function_pointer_alignment"):
-    alignment: int
-    function_dependent: bool
-
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        p.expect("<")
-        alignment = p.integer() % 2**64
-        for token in ",", "function_dependent", "=":
-            p.expect(token)
-        function_dependent = bool(p.integer())
-        p.expect(">")
-        return cls(alignment, function_dependent)
-
-    def body(self) -> str:
-        return f"<{self.alignment}, function_dependent = {str(self.function_dependent).lower()}>"
+    alignment: int = parameter(UINT64)
+    function_dependent: bool = parameter(BOOLEAN)
+    syntax = "`<` $alignment `,` `function_dependent` `=` $function_dependent `>`"

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import Any
 
-from gpuopt.ir import Attribute, AttributeParser, DialectAttr, Enum, Flags, IntegerType, Parser, SymbolRef, Type, quote
+from gpuopt.ir import AttributeParser, DialectAttr, Enum, Flags, IntegerType, SymbolRef, Type, parameter
+from gpuopt.ir.declare.parameters import STRING, TYPE, ParameterKind
 from gpuopt.ir.properties import Number
 
 UI32, UI64 = Number(IntegerType(32, "u")), Number(IntegerType(64, "u"))
@@ -70,17 +72,10 @@ class Interval(DialectAttr, name="fir.interval"):
 
 
 class TypeGuard(DialectAttr):
-    guarded: Type
+    """A case of `fir.select_type`."""
 
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        p.expect("<")
-        guarded = p.type()
-        p.expect(">")
-        return cls(guarded)
-
-    def body(self) -> str:
-        return f"<{self.guarded.text}>"
+    guarded: Type = parameter(TYPE)
+    syntax = "`<` $guarded `>`"
 
 
 class TypeIs(TypeGuard, name="fir.type_is"): ...
@@ -90,17 +85,8 @@ class ClassIs(TypeGuard, name="fir.class_is"): ...
 
 
 class UseRename(DialectAttr, name="fir.use_rename"):
-    local_name: str
-    symbol: SymbolRef
+    """`use m, local_name => symbol`"""
 
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        p.expect("<")
-        local_name = p.string()
-        p.expect(",")
-        symbol = SymbolRef(p.symbol_name())
-        p.expect(">")
-        return cls(local_name, symbol)
-
-    def body(self) -> str:
-        return f"<{quote(self.local_name)}, {self.symbol.text}>"
+    local_name: str = parameter(STRING)
+    symbol: SymbolRef = parameter(ParameterKind(lambda p: SymbolRef(p.symbol_name()), attrgetter("text")))
+    syntax = "`<` $local_name `,` $symbol `>`"

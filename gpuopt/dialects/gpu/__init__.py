@@ -19,21 +19,20 @@ DIALECT = Dialect(
         "ops.sparse",
     ],
     types=["types"],
-    attributes=["attributes.common", "attributes.objects"],
+    attributes=["attributes.enums", "attributes.mappings", "attributes.objects"],
     folds=["folds"],
     patterns=["patterns"],
     verify_attribute="checks.verify_attribute",
 )
 
 if TYPE_CHECKING:
-    from gpuopt.dialects.gpu.attributes.common import (
+    from gpuopt.dialects.gpu.attributes.enums import (
         ADDRESS_SPACE as ADDRESS_SPACE,
         GLOBAL as GLOBAL,
         WORKGROUP as WORKGROUP,
-        SelectObject as SelectObject,
         address_space_of as address_space_of,
     )
-    from gpuopt.dialects.gpu.attributes.objects import Object as Object
+    from gpuopt.dialects.gpu.attributes.objects import Object as Object, SelectObject as SelectObject
     from gpuopt.dialects.gpu.ops.binaries import Binary as Binary
     from gpuopt.dialects.gpu.ops.collectives import (
         AllReduce as AllReduce,

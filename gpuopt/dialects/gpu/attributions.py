@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.gpu.attributes.common import address_space_of
+from gpuopt.dialects.gpu.attributes.enums import address_space_of
 from gpuopt.ir import Argument, DictAttr, MemRefType, Op, Parser, Printer, Value
 
 WORKGROUP_COUNT = "workgroup_attributions"

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from gpuopt.ir import DYNAMIC, DialectType, IntegerType, Parser, Type, f16, f32, f64, i32, quote
+from gpuopt.ir import DYNAMIC, AttributeParser, DialectType, IntegerType, Type, f16, f32, f64, i32, parameter
 from gpuopt.ir.constraints import exactly
+from gpuopt.ir.declare.parameters import DIMENSIONS, STRING, TYPE, ParameterKind
 
 si8, ui8 = IntegerType(8, "s"), IntegerType(8, "u")
 
@@ -24,35 +25,30 @@ class SpGEMMOpHandleType(DialectType, name="gpu.sparse.spgemmop_handle"):
     pass
 
 
+def _read_static_shape(p: AttributeParser) -> tuple[int, ...]:
+    start, shape = p.pos, p.dimensions()
+    if DYNAMIC in shape:
+        raise p.error("expected static shape", start + len(DIMENSIONS.spell(shape[: shape.index(DYNAMIC)])))
+    return shape
+
+
 class MMAMatrixType(DialectType, name="gpu.mma_matrix"):
     """A matrix spread over a subgroup. `operand` is its role in `C += A * B`: AOp, BOp or COp."""
 
-    shape: tuple[int, ...]
-    element: Type
-    operand: str
+    shape: tuple[int, ...] = parameter(ParameterKind(_read_static_shape, DIMENSIONS.spell))
+    element: Type = parameter(TYPE)
+    operand: str = parameter(STRING)
+    syntax = "`<` $shape `` $element `,` $operand `>`"
+    faults_at_name = True
 
-    @classmethod
-    def parse(cls, p: Parser) -> MMAMatrixType:
-        start = p.pos - len("mma_matrix")
-        p.expect("<")
-        sizes, shape = p.pos, p.dimensions()
-        if DYNAMIC in shape:
-            offset = sum([len(f"{size}x") for size in shape[: shape.index(DYNAMIC)]])
-            raise p.error("expected static shape", sizes + offset)
-        element = p.type()
-        p.expect(",")
-        operand = p.string()
-        p.expect(">")
-        if operand not in ("AOp", "BOp", "COp"):
-            raise p.error("operand expected to be one of AOp, BOp or COp", start)
-        if len(shape) != 2:
-            raise p.error("MMAMatrixType must have exactly two dimensions", start)
-        if element not in (si8, ui8, i32, f16, f32, f64):
-            raise p.error("MMAMatrixType elements must be SI8, UI8, I32, F16, F32, or F64", start)
-        return cls(shape, element, operand)
-
-    def body(self) -> str:
-        return f"<{self.shape[0]}x{self.shape[1]}x{self.element.text}, {quote(self.operand)}>"
+    def fault(self) -> str | None:
+        if self.operand not in ("AOp", "BOp", "COp"):
+            return "operand expected to be one of AOp, BOp or COp"
+        if len(self.shape) != 2:
+            return "MMAMatrixType must have exactly two dimensions"
+        if self.element not in (si8, ui8, i32, f16, f32, f64):
+            return "MMAMatrixType elements must be SI8, UI8, I32, F16, F32, or F64"
+        return None
 
 
 token = AsyncTokenType()

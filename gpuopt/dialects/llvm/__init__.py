@@ -22,7 +22,13 @@ DIALECT = Dialect(
         "ops.vector_intrinsics",
     ],
     types=["types"],
-    attributes=["attributes.common", "attributes.loop_annotations"],
+    attributes=[
+        "attributes.enums",
+        "attributes.facts",
+        "attributes.constants",
+        "attributes.targets",
+        "attributes.loop_annotations",
+    ],
     folds=["folds"],
     materialize="folds.materialize",
     verify_attribute="checks.verify_attribute",
@@ -30,24 +36,24 @@ DIALECT = Dialect(
 )
 
 if TYPE_CHECKING:
-    from gpuopt.dialects.llvm.attributes.common import (
-        BOOL_PARAMETER as BOOL_PARAMETER,
-        CCONV as CCONV,
-        FASTMATH as FASTMATH,
-        INT_PARAMETER as INT_PARAMETER,
-        LINKAGE as LINKAGE,
-        NO_MEMORY_EFFECTS as NO_MEMORY_EFFECTS,
-        OVERFLOW as OVERFLOW,
-        STRING_PARAMETER as STRING_PARAMETER,
-        ConstantRangeAttr as ConstantRangeAttr,
-        DeviceTarget as DeviceTarget,
-        MemoryEffectsAttr as MemoryEffectsAttr,
+    from gpuopt.dialects.llvm.attributes.constants import (
         PoisonAttr as PoisonAttr,
-        Record as Record,
         UndefAttr as UndefAttr,
-        WorkgroupAttributionAttr as WorkgroupAttributionAttr,
         ZeroAttr as ZeroAttr,
     )
+    from gpuopt.dialects.llvm.attributes.enums import (
+        CCONV as CCONV,
+        FASTMATH as FASTMATH,
+        LINKAGE as LINKAGE,
+        OVERFLOW as OVERFLOW,
+    )
+    from gpuopt.dialects.llvm.attributes.facts import (
+        NO_MEMORY_EFFECTS as NO_MEMORY_EFFECTS,
+        ConstantRangeAttr as ConstantRangeAttr,
+        MemoryEffectsAttr as MemoryEffectsAttr,
+        WorkgroupAttributionAttr as WorkgroupAttributionAttr,
+    )
+    from gpuopt.dialects.llvm.attributes.targets import DeviceTarget as DeviceTarget
     from gpuopt.dialects.llvm.ops.arithmetic import (
         Add as Add,
         AddrSpaceCast as AddrSpaceCast,

@@ -1,8 +1,39 @@
-"""The checks on discardable attributes that are called `llvm.x`."""
+"""The checks on discardable attributes that are called `llvm.x`: of ops, and of a function's arguments and results."""
 
 from __future__ import annotations
 
-from gpuopt.ir import Attribute, Op, StringAttr
+from gpuopt.dialects.llvm.types import PointerType, is_compatible
+from gpuopt.ir import UNIT, Attribute, DictAttr, IntegerAttr, IntegerType, Op, StringAttr, Type
+
+_UNIT, _TYPE, _INTEGER = (type(UNIT), "a unit"), (Type, "a type"), (IntegerAttr, "an integer")
+_POINTER, _INT = (PointerType, "pointer"), (IntegerType, "integer")
+
+# The attributes, what kind of attribute each is, and the type that it may stand on.
+_RULES = (
+    ("noalias readonly readnone writeonly nest nocapture nofree nonnull", _UNIT, _POINTER),
+    ("sret byval byref inalloca preallocated elementtype", _TYPE, _POINTER),
+    ("signext zeroext", _UNIT, _INT),
+    ("align dereferenceable dereferenceable_or_null", _INTEGER, _POINTER),
+    ("alignstack", _INTEGER, None),
+    ("noundef inreg returned", _UNIT, None),
+)
+_RULE_OF = {"llvm." + name: (kind, holder) for names, kind, holder in _RULES for name in names.split()}
+_ARGUMENTS_ONLY = (
+    "allocalign allocptr byval byref inalloca nest nocapture nofree preallocated readnone readonly returned "
+    "alignstack sret writeonly"
+)
+
+
+def verify_parameter(function: Op, type: Type, attrs: DictAttr, is_result: bool) -> None:
+    for name, attr in attrs.items:
+        if is_result and name.startswith("llvm.") and name[5:] in _ARGUMENTS_ONLY.split():
+            raise function.plain_error(f'"{name}" is not a valid result attribute')
+        if name in _RULE_OF:
+            (kind, noun), holder = _RULE_OF[name]
+            if not isinstance(attr, kind):
+                raise function.plain_error(f'"{name}" should be {noun} attribute')
+            if holder and is_compatible(type) and not isinstance(type, holder[0]):
+                raise function.plain_error(f'"{name}" attribute attached to non-{holder[1]} LLVM type')
 
 
 def verify_attribute(op: Op, name: str, attr: Attribute) -> None:

@@ -5,8 +5,22 @@ from __future__ import annotations
 from functools import cache, cached_property
 from typing import ClassVar, cast
 
-from gpuopt.ir import DYNAMIC, Attribute, DialectType, FloatType, IntegerType, Parser, Type, VectorType, i1, quote
+from gpuopt.ir import (
+    DYNAMIC,
+    Attribute,
+    AttributeParser,
+    DialectType,
+    FloatType,
+    IntegerType,
+    Parser,
+    Type,
+    VectorType,
+    i1,
+    parameter,
+    quote,
+)
 from gpuopt.ir.constraints import SIGNLESS_INTEGER, Constraint, as_constraint, instance_of
+from gpuopt.ir.declare.parameters import STRING, UINT32, ParameterKind, Together
 from gpuopt.ir.registry import find_reader
 
 _FLOATS = frozenset(["bf16", "f16", "f32", "f64", "f80", "f128"])
@@ -16,7 +30,7 @@ class LLVMType(DialectType):
     """Within one of these, the others may be written without `!llvm.`."""
 
 
-def read_type(p: Parser) -> Type:
+def read_type(p: AttributeParser) -> Type:
     """A type inside one of ours, where `!llvm.` may be left out."""
     reader = find_reader("!", "llvm." + p.token) if p.at_keyword() and not p.at_type() else None
     if reader is not None:
@@ -30,6 +44,9 @@ def read_type(p: Parser) -> Type:
 def short_text(type: Type) -> str:
     """A type as it is written inside one of ours."""
     return type.text.removeprefix("!llvm.") if isinstance(type, LLVMType) and is_compatible(type) else type.text
+
+
+_MEMBER = ParameterKind(read_type, short_text)
 
 
 class VoidType(LLVMType, name="llvm.void"): ...
@@ -52,81 +69,64 @@ class X86AMXType(LLVMType, name="llvm.x86_amx"): ...
 
 
 class PointerType(LLVMType, name="llvm.ptr"):
-    address_space: int = 0
+    address_space: int = parameter(UINT32, default=0)
+    syntax = "(`<` $address_space^ `>`)?"
     vector_element: ClassVar[bool] = True
 
-    @classmethod
-    def parse(cls, p: Parser) -> Type:
-        if not p.accept("<"):
-            return cls()
-        start, space = p.pos, p.integer()
-        if not 0 <= space < 2**32:
-            raise p.error("integer value too large", start)
-        p.expect(">")
-        return cls(space)
 
-    def body(self) -> str:
-        return f"<{self.address_space}>" if self.address_space else ""
+def _read_inputs(p: AttributeParser) -> tuple[tuple[Type, ...], bool]:
+    inputs: list[Type] = []
+    is_more = p.token != ")"
+    while is_more and not p.accept("..."):
+        inputs.append(read_type(p))
+        is_more = p.accept(",")
+    return tuple(inputs), is_more
+
+
+def _inputs_text(inputs: tuple[Type, ...], is_variadic: bool) -> str:
+    texts = [short_text(type) for type in inputs]
+    return ", ".join([*texts, "..."] if is_variadic else texts)
+
+
+_INPUTS = Together(_read_inputs, _inputs_text)
 
 
 class FuncType(LLVMType, name="llvm.func"):
-    result: Type
+    result: Type = parameter(_MEMBER)
     inputs: tuple[Type, ...] = ()
     is_variadic: bool = False
+    syntax = f"`<` $result ` ` `(` {_INPUTS}($inputs, $is_variadic) `)` `>`"
 
     @property
     def results(self) -> tuple[Type, ...]:
         return () if self.result is void else (self.result,)
 
-    @classmethod
-    def parse(cls, p: Parser) -> Type:
-        start = p.pos
-        p.expect("<")
-        result = read_type(p)
-        p.expect("(")
-        inputs, is_variadic = list[Type](), False
-        while p.token != ")" or inputs:
-            if is_variadic := p.accept("..."):
-                break
-            inputs.append(read_type(p))
-            if not p.accept(","):
-                break
-        p.expect(")")
-        p.expect(">")
-        if isinstance(result, FuncType | MetadataType | LabelType):
-            raise p.error(f"invalid function result type: '{result}'", start)
-        for type in inputs:
+    def fault(self) -> str | None:
+        if isinstance(self.result, FuncType | MetadataType | LabelType):
+            return f"invalid function result type: '{self.result}'"
+        for type in self.inputs:
             if isinstance(type, FuncType | VoidType):
-                raise p.error(f"invalid function argument type: '{type}'", start)
-        return cls(result, tuple(inputs), is_variadic)
-
-    def body(self) -> str:
-        inputs = [*map(short_text, self.inputs), *["..."] * self.is_variadic]
-        return f"<{short_text(self.result)} ({', '.join(inputs)})>"
+                return f"invalid function argument type: '{type}'"
+        return None
 
 
 _NO_MEMBERS = VoidType, LabelType, MetadataType, FuncType, TokenType
 
 
+def _read_size(p: AttributeParser) -> int:
+    sizes = p.dimensions()
+    if len(sizes) != 1 or sizes[0] == DYNAMIC:
+        raise p.error("expected integer value" if not sizes or DYNAMIC in sizes else "expected a single size")
+    return sizes[0]
+
+
 class ArrayType(LLVMType, name="llvm.array"):
-    size: int
-    element: Type
+    size: int = parameter(ParameterKind(_read_size, lambda size: f"{size} x"))
+    element: Type = parameter(_MEMBER)
+    syntax = "`<` $size $element `>`"
 
-    @classmethod
-    def parse(cls, p: Parser) -> Type:
-        start = p.pos
-        p.expect("<")
-        sizes = p.dimensions()
-        if len(sizes) != 1 or sizes[0] == DYNAMIC:
-            raise p.error("expected integer value" if not sizes or DYNAMIC in sizes else "expected a single size")
-        element = read_type(p)
-        p.expect(">")
-        if isinstance(element, _NO_MEMBERS):
-            raise p.error(f"invalid array element type: '{element}'", start)
-        return cls(sizes[0], element)
-
-    def body(self) -> str:
-        return f"<{self.size} x {short_text(self.element)}>"
+    def fault(self) -> str | None:
+        return f"invalid array element type: '{self.element}'" if isinstance(self.element, _NO_MEMBERS) else None
 
 
 class StructType(LLVMType, name="llvm.struct"):
@@ -197,25 +197,28 @@ class StructType(LLVMType, name="llvm.struct"):
         return f"<{', '.join(parts + ['opaque'] * (self.state == 'opaque'))}>"
 
 
+def _read_arguments(p: AttributeParser) -> tuple[tuple[Type, ...], tuple[int, ...]]:
+    types, numbers = [], list[int]()
+    while p.accept(","):
+        if numbers or p.kind == "INTEGER":
+            numbers.append(p.integer())
+        else:
+            types.append(read_type(p))
+    return tuple(types), tuple(numbers)
+
+
+def _arguments_text(types: tuple[Type, ...], numbers: tuple[int, ...]) -> str:
+    return "".join([f", {type.text}" for type in types] + [f", {number}" for number in numbers])
+
+
+_ARGUMENTS = Together(_read_arguments, _arguments_text)
+
+
 class TargetExtType(LLVMType, name="llvm.target"):
-    name: str
+    name: str = parameter(STRING)
     types: tuple[Type, ...] = ()
     numbers: tuple[int, ...] = ()
-
-    @classmethod
-    def parse(cls, p: Parser) -> Type:
-        p.expect("<")
-        name, types, numbers = p.string(), [], list[int]()
-        while p.accept(","):
-            if numbers or p.kind == "INTEGER":
-                numbers.append(p.integer())
-            else:
-                types.append(read_type(p))
-        p.expect(">")
-        return cls(name, tuple(types), tuple(numbers))
-
-    def body(self) -> str:
-        return f"<{', '.join([quote(self.name), *[type.text for type in self.types], *map(str, self.numbers)])}>"
+    syntax = f"`<` $name `` {_ARGUMENTS}($types, $numbers) `>`"
 
 
 ptr = PointerType()

@@ -1,21 +1,22 @@
-"""`#nvvm.target`, and whether its chip has the ops of a module."""
+"""The nvvm dialect's attributes, and whether the chip of a target has the ops of a module."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
 
-from gpuopt.dialects import llvm
-from gpuopt.ir import ArrayAttr, DictAttr, Enum, Op, StringAttr
+from gpuopt.dialects.llvm.attributes.targets import DeviceTarget
+from gpuopt.ir import ArrayAttr, DialectAttr, DictAttr, Enum, Op, StringAttr, parameter
+from gpuopt.ir.declare.parameters import BOOLEAN, INTEGER, attribute_of
 
 
-class TargetAttr(llvm.DeviceTarget, name="nvvm.target"):
+class TargetAttr(DeviceTarget, name="nvvm.target"):
     triple: str = "nvptx64-nvidia-cuda"
     chip: str = "sm_50"
-    flags: DictAttr | None = None
-    link: ArrayAttr | None = None
-    verify_target: bool = True
-    keys = llvm.DeviceTarget.common_keys | llvm.DeviceTarget.link_keys | {"verifyTarget": llvm.BOOL_PARAMETER}
+    flags: DictAttr | None = parameter(attribute_of(DictAttr), default=None)
+    link: ArrayAttr | None = parameter(attribute_of(ArrayAttr), default=None)
+    verify_target: bool = parameter(BOOLEAN, default=True, key="verifyTarget")
+    syntax = "(`<` struct($opt_level, $triple, $chip, $features, $flags, $link, $verify_target)^ `>`)?"
 
     def fault(self) -> str | None:
         if self.link and not all(isinstance(item, StringAttr) for item in self.link.items):
@@ -67,3 +68,12 @@ MMA_FRAG = Enum("a b c", name="nvvm.mma_frag", words="NVVM MMA frag type")
 MMA_TYPE = Enum(
     "f16 f32 tf32 u8 s8 s32 b1 u4 s4 bf16 f64 e4m3 e5m2 e3m2 e2m3 e2m1", name="nvvm.mma_type", words="NVVM MMA types"
 )
+
+
+class MMAShapeAttr(DialectAttr, name="nvvm.shape"):
+    """The product of an m by k matrix and a k by n one."""
+
+    m: int = parameter(INTEGER)
+    n: int = parameter(INTEGER)
+    k: int = parameter(INTEGER)
+    syntax = "`<` struct($m, $n, $k) `>`"

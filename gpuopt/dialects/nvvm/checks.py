@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
-from gpuopt.dialects.nvvm.attributes import TargetAttr as TargetAttr
 from gpuopt.ir import Attribute, DenseArrayAttr, IntegerAttr, Op, i32
 
 

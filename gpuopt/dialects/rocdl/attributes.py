@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects import llvm
-from gpuopt.ir import ArrayAttr, DictAttr
+from gpuopt.dialects.llvm.attributes.targets import DeviceTarget
+from gpuopt.ir import ArrayAttr, DictAttr, parameter
+from gpuopt.ir.declare.parameters import STRING, attribute_of
 
 
-class TargetAttr(llvm.DeviceTarget, name="rocdl.target"):
+class TargetAttr(DeviceTarget, name="rocdl.target"):
     triple: str = "amdgcn-amd-amdhsa"
     chip: str = "gfx900"
-    abi: str = "600"
-    flags: DictAttr | None = None
-    link: ArrayAttr | None = None
-    keys = llvm.DeviceTarget.common_keys | {"abi": llvm.STRING_PARAMETER} | llvm.DeviceTarget.link_keys
+    abi: str = parameter(STRING, default="600")
+    flags: DictAttr | None = parameter(attribute_of(DictAttr), default=None)
+    link: ArrayAttr | None = parameter(attribute_of(ArrayAttr), default=None)
+    syntax = "(`<` struct($opt_level, $triple, $chip, $features, $abi, $flags, $link)^ `>`)?"
 
     def fault(self) -> str | None:
         wrong_abi = self.abi not in ("400", "500", "600")

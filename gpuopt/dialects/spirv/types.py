@@ -2,13 +2,25 @@
 
 from __future__ import annotations
 
-from typing import Self
+from typing import Any
 
-from gpuopt.dialects.spirv.attributes.enums import DECORATION, MATRIX_USE, SCOPE, STORAGE_CLASS
-from gpuopt.dialects.spirv.attributes.records import known_keyword, unsigned_word
-from gpuopt.ir import Attribute, DialectType, FloatType, IntegerType, OpaqueType, Parser, Type, VectorType, bf16, i1
+from gpuopt.dialects.spirv.attributes.enums import DECORATION, MATRIX_USE, SCOPE, STORAGE_CLASS, enumerant
+from gpuopt.ir import (
+    Attribute,
+    AttributeParser,
+    DialectType,
+    FloatType,
+    IntegerType,
+    OpaqueType,
+    Type,
+    VectorType,
+    bf16,
+    i1,
+    parameter,
+)
 from gpuopt.ir.builtin.types import f16, f32, f64, none
 from gpuopt.ir.constraints import Constraint, exactly, instance_of
+from gpuopt.ir.declare.parameters import KEYWORD, TYPE, UINT32, ParameterKind, Together
 
 VECTOR_LENGTHS = 2, 3, 4, 8, 16
 
@@ -16,7 +28,7 @@ VECTOR_LENGTHS = 2, 3, 4, 8, 16
 Decoration = tuple[str, Attribute | None]
 
 
-def _parse_member(p: Parser) -> Type:
+def _read_element(p: AttributeParser) -> Type:
     start, type = p.pos, p.type()
     if isinstance(type, DialectType | OpaqueType) and type.text.startswith("!spirv"):
         return type
@@ -33,167 +45,146 @@ def _parse_member(p: Parser) -> Type:
     return type
 
 
-def _parse_stride(p: Parser) -> int:
-    if not p.accept(","):
-        return 0
-    p.expect("stride")
-    p.expect("=")
-    start, stride = p.pos, unsigned_word(p)
+def _read_stride(p: AttributeParser) -> int:
+    start, stride = p.pos, int(UINT32.read(p))
     if not stride:
         raise p.error("ArrayStride must be greater than zero", start)
     return stride
 
 
-def _stride_text(stride: int) -> str:
-    return f", stride={stride}" if stride else ""
+def _read_storage(p: AttributeParser) -> str:
+    """With the comma before it, which is where mlir-opt reports an unknown one."""
+    start = p.pos
+    p.expect(",")
+    if (storage := p.keyword()) not in STORAGE_CLASS.numbers:
+        raise p.error(f"unknown storage class: {storage}", start)
+    return storage
+
+
+def _read_size(p: AttributeParser) -> int:
+    start, sizes = p.pos, p.dimensions()
+    if len(sizes) != 1 or not 0 <= sizes[0] < 2**32:
+        raise p.error("expected single integer for array element count", start)
+    if not sizes[0]:
+        raise p.error("expected array length greater than 0", start)
+    return sizes[0]
+
+
+def _read_rows_and_columns(p: AttributeParser) -> tuple[int, ...]:
+    start, sizes = p.pos, p.dimensions()
+    if len(sizes) != 2 or not all(0 <= size < 2**32 for size in sizes):
+        raise p.error("expected row and column count", start)
+    return sizes
+
+
+_ELEMENT = ParameterKind(_read_element, TYPE.spell)
+_STRIDE = ParameterKind(_read_stride, str)  # in bytes; 0 for no explicit layout
+_STRIDED = "(`,` `stride` `` `=` `` $stride^)?"
+_ROWS_AND_COLUMNS = Together(_read_rows_and_columns, lambda rows, columns: f"{rows}x{columns}x")
 
 
 class PointerType(DialectType, name="spirv.ptr"):
-    pointee: Type
-    storage: str
-
-    @classmethod
-    def parse(cls, p: Parser) -> Self:
-        p.expect("<")
-        pointee = _parse_member(p)
-        start = p.pos
-        p.expect(",")
-        if (storage := p.keyword()) not in STORAGE_CLASS.numbers:
-            raise p.error(f"unknown storage class: {storage}", start)
-        p.expect(">")
-        return cls(pointee, storage)
-
-    def body(self) -> str:
-        return f"<{self.pointee.text}, {self.storage}>"
+    pointee: Type = parameter(_ELEMENT)
+    storage: str = parameter(ParameterKind(_read_storage, lambda storage: f", {storage}"))
+    syntax = "`<` $pointee `` $storage `>`"
 
 
 class ArrayType(DialectType, name="spirv.array"):
-    size: int
-    element: Type
-    stride: int = 0  # in bytes; 0 for no explicit layout
-
-    @classmethod
-    def parse(cls, p: Parser) -> Self:
-        p.expect("<")
-        start, sizes = p.pos, p.dimensions()
-        if len(sizes) != 1 or not 0 <= sizes[0] < 2**32:
-            raise p.error("expected single integer for array element count", start)
-        if not sizes[0]:
-            raise p.error("expected array length greater than 0", start)
-        element, stride = _parse_member(p), _parse_stride(p)
-        p.expect(">")
-        return cls(sizes[0], element, stride)
-
-    def body(self) -> str:
-        return f"<{self.size} x {self.element.text}{_stride_text(self.stride)}>"
+    size: int = parameter(ParameterKind(_read_size, lambda size: f"{size} x"))
+    element: Type = parameter(_ELEMENT)
+    stride: int = parameter(_STRIDE, default=0)
+    syntax = f"`<` $size $element {_STRIDED} `>`"
 
 
 class RuntimeArrayType(DialectType, name="spirv.rtarray"):
-    element: Type
-    stride: int = 0
-
-    @classmethod
-    def parse(cls, p: Parser) -> Self:
-        p.expect("<")
-        element, stride = _parse_member(p), _parse_stride(p)
-        p.expect(">")
-        return cls(element, stride)
-
-    def body(self) -> str:
-        return f"<{self.element.text}{_stride_text(self.stride)}>"
+    element: Type = parameter(_ELEMENT)
+    stride: int = parameter(_STRIDE, default=0)
+    syntax = f"`<` $element {_STRIDED} `>`"
 
 
 class CooperativeMatrixType(DialectType, name="spirv.coopmatrix"):
     rows: int
     columns: int
-    element: Type
-    scope: str
-    use: str
-
-    @classmethod
-    def parse(cls, p: Parser) -> Self:
-        p.expect("<")
-        start, sizes = p.pos, p.dimensions()
-        if len(sizes) != 2 or not all(0 <= size < 2**32 for size in sizes):
-            raise p.error("expected row and column count", start)
-        element = _parse_member(p)
-        p.expect(",")
-        scope = known_keyword(p, SCOPE.numbers, "invalid scope <id> attribute specification")
-        p.expect(",")
-        use = known_keyword(p, MATRIX_USE.numbers, "invalid use <id> attribute specification")
-        p.expect(">")
-        return cls(sizes[0], sizes[1], element, scope, use)
-
-    def body(self) -> str:
-        return f"<{self.rows}x{self.columns}x{self.element.text}, {self.scope}, {self.use}>"
+    element: Type = parameter(_ELEMENT)
+    scope: str = parameter(enumerant(SCOPE.numbers, "invalid scope <id> attribute specification"))
+    use: str = parameter(enumerant(MATRIX_USE.numbers, "invalid use <id> attribute specification"))
+    syntax = f"`<` {_ROWS_AND_COLUMNS}($rows, $columns) `` $element `,` $scope `,` $use `>`"
 
 
-def _parse_decoration(p: Parser) -> Decoration:
-    name = known_keyword(p, DECORATION.numbers, "unknown attribute")
-    return name, p.attribute() if p.accept("=") else None
+_DECORATION_NAME = enumerant(DECORATION.numbers, "unknown attribute")
 
 
-def _sorted(decorations: list[Decoration]) -> tuple[Decoration, ...]:
-    return tuple(sorted(decorations, key=lambda decoration: DECORATION.numbers[decoration[0]]))
+def _read_decorations(p: AttributeParser, is_sorted: bool = True) -> tuple[Decoration, ...]:
+    decorations = p.separated(lambda: (_DECORATION_NAME.read(p), p.attribute() if p.accept("=") else None))
+    if is_sorted:
+        decorations.sort(key=lambda decoration: DECORATION.numbers[decoration[0]])
+    return tuple(decorations)
 
 
-def _decoration_texts(decorations: tuple[Decoration, ...]) -> list[str]:
-    return [f"{name}={value.untyped_text}" if value else name for name, value in decorations]
+def _decorations_text(decorations: tuple[Decoration, ...]) -> str:
+    return ", ".join([f"{name}={value.untyped_text}" if value else name for name, value in decorations])
+
+
+def _read_identifier(p: AttributeParser) -> str:
+    identifier = p.keyword()
+    if p.token == ">":
+        raise p.error("recursive struct types are not supported")
+    return identifier
+
+
+def _read_members(p: AttributeParser, identifier: str) -> tuple[Any, ...]:
+    """`(f32 [0, NonWritable], i32 [4])`. Only a struct without an identifier has their decorations sorted."""
+    members, offsets, decorations = [], [], list[tuple[Decoration, ...]]()
+
+    def member() -> None:
+        members.append(p.type())
+        decorations.append(())
+        if not p.accept("["):
+            return
+        if has_offset := p.kind == "INTEGER":
+            offsets.append(UINT32.read(p))
+            if len(offsets) != len(members):
+                raise p.error("offset specification must be given for all members")
+        if p.token != "]":
+            if has_offset:
+                p.expect(",")
+            decorations[-1] = _read_decorations(p, is_sorted=not identifier)
+        p.expect("]")
+
+    p.delimited("(", member, ")")
+    if offsets and len(offsets) != len(members):
+        raise p.error("offset specification must be given for all members")
+    return tuple(members), tuple(offsets), tuple(decorations) if any(decorations) else ()
+
+
+def _members_text(
+    members: tuple[Type, ...], offsets: tuple[int, ...], decorations: tuple[tuple[Decoration, ...], ...]
+) -> str:
+    texts = []
+    for position, type in enumerate(members):
+        notes = [str(offsets[position])] if offsets else []
+        if decorations and decorations[position]:
+            notes.append(_decorations_text(decorations[position]))
+        texts.append(f"{type.text} [{', '.join(notes)}]" if notes else type.text)
+    return f"({', '.join(texts)})"
+
+
+_MEMBERS = Together(_read_members, _members_text)
 
 
 class StructType(DialectType, name="spirv.struct"):
     members: tuple[Type, ...]
     offsets: tuple[int, ...] = ()  # one for each member, or none
-    decorations: tuple[Decoration, ...] = ()
+    decorations: tuple[Decoration, ...] = parameter(ParameterKind(_read_decorations, _decorations_text), default=())
     member_decorations: tuple[tuple[Decoration, ...], ...] = ()  # one for each member, or none
-    identifier: str = ""
-
-    @classmethod
-    def parse(cls, p: Parser) -> Self:
-        members, offsets, member_decorations = [], [], []
-
-        def member() -> None:
-            members.append(p.type())
-            decorations = []
-            if p.accept("["):
-                if has_offset := p.kind == "INTEGER":
-                    offsets.append(unsigned_word(p))
-                    if len(offsets) != len(members):
-                        raise p.error("offset specification must be given for all members")
-                if p.token != "]":
-                    if has_offset:
-                        p.expect(",")
-                    decorations = p.separated(lambda: _parse_decoration(p))
-                p.expect("]")
-            member_decorations.append(tuple(decorations) if identifier else _sorted(decorations))
-
-        p.expect("<")
-        identifier = p.keyword() if p.at_keyword() else ""
-        if identifier:
-            if p.token == ">":
-                raise p.error("recursive struct types are not supported")
-            p.expect(",")
-        p.delimited("(", member, ")")
-        if offsets and len(offsets) != len(members):
-            raise p.error("offset specification must be given for all members")
-        own = p.separated(lambda: _parse_decoration(p)) if p.accept(",") else []
-        p.expect(">")
-        each = tuple(member_decorations) if any(member_decorations) else ()
-        return cls(tuple(members), tuple(offsets), _sorted(own), each, identifier)
+    identifier: str = parameter(ParameterKind(_read_identifier, str, KEYWORD.starts), default="")
+    syntax = f"""
+        `<` ($identifier^ `,` ` `)? `` {_MEMBERS}(ref($identifier), $members, $offsets, $member_decorations)
+        (`,` $decorations^)? `>`
+    """
 
     def decorations_of(self, member: int) -> tuple[Decoration, ...]:
         return self.member_decorations[member] if self.member_decorations else ()
-
-    def body(self) -> str:
-        members = []
-        for position, type in enumerate(self.members):
-            notes = [
-                *map(str, self.offsets[position : position + 1]),
-                *_decoration_texts(self.decorations_of(position)),
-            ]
-            members.append(f"{type.text} [{', '.join(notes)}]" if notes else type.text)
-        parts = [self.identifier, f"({', '.join(members)})", *_decoration_texts(self.decorations)]
-        return f"<{', '.join(filter(None, parts))}>"
 
 
 def member_count(type: Type) -> int | None:

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, dataclass_transform
 
-from gpuopt.ir.declare.body import BodySyntax
+from gpuopt.ir.declare.body import BodySyntax, read_declared
 from gpuopt.ir.declare.extensions import extend_dialect
-from gpuopt.ir.declare.parameters import REQUIRED, Parameter
+from gpuopt.ir.declare.parameters import REQUIRED, Parameter, parameter
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol
 from gpuopt.ir.lazy import Memo
 from gpuopt.ir.syntax import Parser
 
 
+def _syntax_of(kind: type[DialectAttr]) -> BodySyntax:
+    defaults = {name: getattr(kind, name, REQUIRED) for name in kind._fields}
+    return BodySyntax(kind.mnemonic, kind.syntax, defaults, kind._parameters)
+
+
+@dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(parameter,))
 class DialectAttr(Attribute):
     """An attribute of a dialect: `class Object(DialectAttr, name="gpu.object")`.
 
@@ -21,30 +27,37 @@ class DialectAttr(Attribute):
     mnemonic: ClassVar[str]
     sigil: ClassVar[str] = "#"
     syntax: ClassVar[str] = ""
+    faults_at_name: ClassVar[bool] = False  # where mlir-opt reports a `fault`; for most, it is after the name
     _parameters: ClassVar[dict[str, Parameter]] = {}
+    _has_faults: ClassVar[bool] = False
+    _syntaxes: ClassVar[Memo[type[DialectAttr], BodySyntax]] = Memo(_syntax_of)
 
     def __init_subclass__(cls, name: str | None = None) -> None:
         super().__init_subclass__()
         own = {key: value for key, value in vars(cls).items() if isinstance(value, Parameter)}
         cls._parameters = cls._parameters | own
-        for key, parameter in own.items():
-            if parameter.default is REQUIRED:
+        cls._has_faults = cls.fault is not DialectAttr.fault
+        for key, declared in own.items():
+            if declared.default is REQUIRED:
                 delattr(cls, key)
             else:
-                setattr(cls, key, parameter.default)
+                setattr(cls, key, declared.default)
         if name:
             cls.mnemonic = name
             extend_dialect(cls.sigil + name, cls)
 
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        """Read what follows the name."""
-        found: Attribute = _syntaxes[cls].read(cls, p)
-        return found
+    if TYPE_CHECKING:
+
+        @classmethod
+        def parse(cls, p: Parser) -> Attribute:
+            """Read what follows the name."""
+
+    else:
+        parse = classmethod(read_declared)  # compiled: a file may hold a type on every line, and many in each
 
     def body(self) -> str:
         """What follows the name, such as `<4, f32>`."""
-        return _syntaxes[type(self)].write(self.field_values)
+        return self._syntaxes[type(self)].write(self.field_values)
 
     def fault(self) -> str | None:
         """What is wrong with the parameters, for the error when it is read by its `syntax`."""
@@ -66,12 +79,3 @@ class DialectType(DialectAttr, Type):
     # Whether builtin containers may hold this type.
     memref_element: ClassVar[bool] = False
     vector_element: ClassVar[bool] = False
-
-
-def _syntax_of(kind: type[DialectAttr]) -> BodySyntax:
-    if kind.syntax and tuple(kind._parameters) != kind._fields:
-        raise TypeError(f"'{kind.mnemonic}' has a syntax, so each of its fields must be a `parameter`")
-    return BodySyntax(kind.mnemonic, kind.syntax, kind._parameters)
-
-
-_syntaxes = Memo(_syntax_of)

@@ -5,50 +5,86 @@ from __future__ import annotations
 from typing import Any
 
 from gpuopt.ir.declare.notation import Element, Spacing, parse_syntax
-from gpuopt.ir.declare.parameters import PRESENT, REQUIRED, Parameter
+from gpuopt.ir.declare.parameters import PRESENT, REQUIRED, Parameter, ParameterKind, Together
 from gpuopt.ir.declare.tokens import AttributeParser
 from gpuopt.ir.interned import intern
 
-_LITERAL, _SPACE, _PARAMETER, _GROUP, _STRUCT = 0, 1, 2, 3, 4
-_CODES = {"literal": _LITERAL, "space": _SPACE, "field": _PARAMETER, "group": _GROUP, "struct": _STRUCT}
+_LITERAL, _SPACE, _PARAMETER, _GROUP, _STRUCT, _TOGETHER = 0, 1, 2, 3, 4, 5
 
 
 class _Step:
-    """An element of the syntax, with its parameter looked up."""
+    """An element of the syntax, with its fields looked up: `position` for a parameter, `positions` for the others."""
 
-    def __init__(self, element: Element, parameters: dict[str, Parameter]) -> None:
-        if element.kind not in _CODES:
-            raise TypeError(f"the syntax of a type or an attribute cannot have '{element.kind}'")
-        names = list(parameters)
-        self.code = _CODES[element.kind]
+    def __init__(self, code: int, element: Element) -> None:
+        self.code = code
         self.text = element.text
         self.space = " " if element.is_spaced else ""
-        self.parts = [_Step(part, parameters) for part in element.parts]
-        self.otherwise = [_Step(part, parameters) for part in element.otherwise]
-        self.anchors = [names.index(name) for name in element.anchor_names()] if self.code == _GROUP else []
-        if self.code == _PARAMETER:
-            parameter = parameters[element.text]
-            self.position = names.index(element.text)
-            self.text = parameter.key or element.text
-            self.read, self.spell, self.starts = parameter.kind.read, parameter.kind.spell, parameter.kind.starts
+        self.position = 0
+        self.positions: list[int] = []
+        self.refs: list[int] = []
+        self.parts: list[_Step] = []
+        self.otherwise: list[_Step] = []
+        self.read: Any = None
+        self.spell: Any = None
+        self.starts: Any = None
 
 
 class BodySyntax:
-    """Of one class."""
+    """The syntax of some fields. `defaults` has them all, in order; `parameters` may lack those of a `Together`."""
 
-    def __init__(self, name: str, syntax: str, parameters: dict[str, Parameter]) -> None:
-        elements = parse_syntax(name, syntax, parameters)
-        Spacing(False, [key for key, each in parameters.items() if each.kind is PRESENT]).settle(elements)
-        self.steps = [_Step(element, parameters) for element in elements]
-        self.defaults = [each.default for each in parameters.values()]
+    def __init__(self, owner: str, syntax: str, defaults: dict[str, Any], parameters: dict[str, Parameter]) -> None:
+        self.owner = owner
+        self.names = list(defaults)
+        self.defaults = list(defaults.values())
+        elements = parse_syntax(owner, syntax, defaults)
+        Spacing(False, [name for name, each in parameters.items() if each.kind is PRESENT]).settle(elements)
+        self.steps = [self._step(element, parameters) for element in elements]
+        always_read = [name for element in elements if element.kind != "group" for name in element.field_names()]
+        for name, default in defaults.items():
+            if default is REQUIRED and name not in always_read:
+                raise self._error(f"'{name}' may be left out, so it needs a default")
 
-    def read(self, kind: Any, p: AttributeParser) -> Any:
-        start, values = p.pos, list(self.defaults)
-        _read(self.steps, p, values, start)
-        found = intern(kind, tuple(values))
-        if fault := found.fault():
-            raise p.error(fault, start)
-        return found
+    def _error(self, message: str) -> TypeError:
+        return TypeError(f"in the syntax of '{self.owner}': {message}")
+
+    def _step(self, element: Element, parameters: dict[str, Parameter]) -> _Step:
+        if element.kind in ("literal", "space"):
+            return _Step(_LITERAL if element.kind == "literal" else _SPACE, element)
+        if element.kind == "field" and element.text in parameters:
+            step, parameter = _Step(_PARAMETER, element), parameters[element.text]
+            step.position, step.text = self.names.index(element.text), parameter.key or element.text
+            step.read, step.spell, step.starts = parameter.kind.read, parameter.kind.spell, parameter.kind.starts
+        elif element.kind == "struct":
+            step = _Step(_STRUCT, element)
+            step.parts = [self._step(part, parameters) for part in element.parts]
+        elif element.kind == "group":
+            step = self._group(element, parameters)
+        elif isinstance(element.directive, Together):
+            step = _Step(_TOGETHER, element)
+            step.read, step.spell = element.directive.parse, element.directive.spell
+            step.positions = [self.names.index(name) for name in element.field_names()]
+            step.refs = [self.names.index(part.parts[0].text) for part in element.parts if part.kind == "ref"]
+        elif element.kind == "field":
+            raise self._error(f"'{element.text}' is no `parameter`")
+        else:
+            raise self._error(f"a type or an attribute cannot have '{element.kind}'")
+        return step
+
+    def _group(self, element: Element, parameters: dict[str, Parameter]) -> _Step:
+        step = _Step(_GROUP, element)
+        step.parts = [self._step(part, parameters) for part in element.parts]
+        step.otherwise = [self._step(part, parameters) for part in element.otherwise]
+        step.positions = [self.names.index(name) for name in element.anchor_names()]
+        leaders = [part for part in step.parts if part.code != _SPACE]
+        if not leaders or not (leaders[0].code == _LITERAL or leaders[0].starts):
+            raise self._error("an optional group must begin with a literal, or a parameter whose kind has `starts`")
+        step.text, step.starts = leaders[0].text, leaders[0].starts
+        return step
+
+    def read(self, p: AttributeParser) -> tuple[Any, ...]:
+        values = self.defaults[:]
+        _read(self.steps, p, values)
+        return tuple(values)
 
     def write(self, values: tuple[Any, ...]) -> str:
         pieces: list[str] = []
@@ -61,41 +97,57 @@ class BodySyntax:
             if step.code == _PARAMETER:
                 pieces.append(step.spell(values[step.position]))
             elif step.code == _GROUP:
-                is_there = [anchor for anchor in step.anchors if values[anchor] != self.defaults[anchor]]
+                is_there = any([values[anchor] != self.defaults[anchor] for anchor in step.positions])
                 self._write(step.parts if is_there else step.otherwise, values, pieces)
             elif step.code == _STRUCT:
                 shown = [part for part in step.parts if values[part.position] != self.defaults[part.position]]
                 pieces.append(", ".join([f"{part.text} = {part.spell(values[part.position])}" for part in shown]))
+            elif step.code == _TOGETHER:
+                pieces.append(step.spell(*[values[position] for position in step.positions]))
             else:
                 pieces.append(step.text)
 
 
-def _read(steps: list[_Step], p: AttributeParser, values: list[Any], start: int) -> None:
+def tuple_of(syntax: str, **kinds: ParameterKind) -> ParameterKind:
+    """A tuple with a syntax of its own: ``tuple_of("$name `:` $type", name=KEYWORD, type=TYPE)``."""
+    parameters = {name: Parameter(kind, REQUIRED, None) for name, kind in kinds.items()}
+    body = BodySyntax("a tuple", syntax, dict.fromkeys(kinds, REQUIRED), parameters)
+    return ParameterKind(body.read, body.write)
+
+
+def read_declared(kind: Any, p: AttributeParser) -> Any:
+    """The `parse` of a class with a `syntax`."""
+    syntax: BodySyntax = kind._syntaxes[kind]
+    start = p.pos
+    found = intern(kind, syntax.read(p))
+    if kind._has_faults and (fault := found.fault()):
+        mnemonic = kind.mnemonic.partition(".")[2]
+        raise p.error(fault, start - len(mnemonic) if kind.faults_at_name else start)
+    return found
+
+
+def _read(steps: list[_Step], p: AttributeParser, values: list[Any]) -> None:
     for step in steps:
         if step.code == _LITERAL:
             p.expect(step.text)
         elif step.code == _PARAMETER:
             values[step.position] = step.read(p)
         elif step.code == _GROUP:
-            _read(step.parts if _is_next(step.parts, p) else step.otherwise, p, values, start)
+            is_next = p.token == step.text if step.starts is None else step.starts(p)
+            _read(step.parts if is_next else step.otherwise, p, values)
         elif step.code == _STRUCT:
-            _read_struct(step.parts, p, values, start)
+            _read_struct(step.parts, p, values)
+        elif step.code == _TOGETHER:
+            found = step.read(p, *[values[position] for position in step.refs])
+            for position, value in zip(step.positions, found, strict=True):
+                values[position] = value
 
 
-def _is_next(steps: list[_Step], p: AttributeParser) -> bool:
-    for step in steps:
-        if step.code == _LITERAL:
-            return p.token == step.text
-        if step.code == _PARAMETER and step.starts is not None:
-            return step.starts(p)
-        if step.code != _SPACE:
-            break
-    raise TypeError("an optional group must begin with a literal, or with a parameter whose kind has `starts`")
-
-
-def _read_struct(parts: list[_Step], p: AttributeParser, values: list[Any], start: int) -> None:
+def _read_struct(parts: list[_Step], p: AttributeParser, values: list[Any]) -> None:
+    """As mlir-opt does: if no key may be left out, it counts them, and otherwise it goes on while commas follow."""
     unseen = {part.text: part for part in parts}
-    is_more = p.token != ">"
+    required = [part for part in parts if values[part.position] is REQUIRED]
+    is_more = bool(required) or p.at_keyword()
     while is_more:
         if not p.at_keyword():
             raise p.error("expected a parameter name in struct")
@@ -105,7 +157,10 @@ def _read_struct(parts: list[_Step], p: AttributeParser, values: list[Any], star
             raise p.error(f"duplicate or unknown struct parameter name: {key}")
         part = unseen.pop(key)
         values[part.position] = part.read(p)
-        is_more = p.accept(",")
-    for part in unseen.values():
-        if values[part.position] is REQUIRED:
-            raise p.error(f"struct is missing required parameter: {part.text}", start)
+        if len(required) < len(parts):
+            is_more = p.accept(",")
+        elif is_more := bool(unseen):
+            p.expect(",")
+    for part in required:
+        if part.text in unseen:
+            raise p.error(f"struct is missing required parameter: {part.text}")

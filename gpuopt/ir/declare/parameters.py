@@ -11,15 +11,18 @@ A parameter is *there*, for an optional group or a `struct`, if it differs from 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from operator import attrgetter, methodcaller
 from typing import Any
 
 from gpuopt.ir.builtin.affine import AffineMap
 from gpuopt.ir.builtin.types import DYNAMIC, size_text
 from gpuopt.ir.declare.enums import Enum
+from gpuopt.ir.declare.notation import Directive
 from gpuopt.ir.declare.tokens import AttributeParser
+from gpuopt.ir.interned import Attribute
 from gpuopt.ir.properties import PropKind
-from gpuopt.ir.strings import quote, symbol_text
+from gpuopt.ir.strings import quote
 
 REQUIRED = object()  # as a default: there is none
 
@@ -38,6 +41,17 @@ class ParameterKind:
         self.starts = starts
 
 
+class Together(Directive):
+    """Hand-written syntax for several fields, which need no kinds of their own: `f"{SIZES}($rows, $columns)"`.
+
+    `read(p, *refs)` returns a value for each argument that is not a `ref`, and `spell` gets those values.
+    """
+
+    def __init__(self, read: Callable[..., tuple[Any, ...]], spell: Callable[..., str]) -> None:
+        super().__init__(read)
+        self.spell = spell
+
+
 class Parameter:
     def __init__(self, kind: ParameterKind, default: Any, key: str | None) -> None:
         self.kind = kind
@@ -46,19 +60,41 @@ class Parameter:
 
 
 def parameter(kind: ParameterKind | PropKind, *, default: Any = REQUIRED, key: str | None = None) -> Any:
-    """A parameter, called `key` in a `struct` if that is not its name. An enum's value is its bare keywords."""
+    """A parameter, called `key` in a `struct` if that is not its name."""
     return Parameter(as_parameter_kind(kind), default, key)
 
 
 def as_parameter_kind(kind: ParameterKind | PropKind) -> ParameterKind:
-    """A kind of property serves too, with the syntax that it has in an op."""
+    """A kind of property serves too. An enum is written as its bare keywords."""
     if isinstance(kind, ParameterKind):
         return kind
     if isinstance(kind, Enum):
         return ParameterKind(
-            lambda p: kind.decode(kind.encode(kind.parse_value(p))), kind.value_text, lambda p: p.token in kind.numbers
+            lambda p: kind.values[kind.to_number(kind.parse_value(p))],
+            kind.value_text,
+            lambda p: p.token in kind.numbers,
         )
-    return ParameterKind(kind.parse, kind.spell, kind.starts)
+    return as_in_an_op(kind)
+
+
+def as_in_an_op(kind: PropKind) -> ParameterKind:
+    """The plain value and the syntax that a property of this kind has."""
+
+    def read(p: AttributeParser) -> Any:
+        start, attr = p.pos, kind.parse(p)
+        if not kind.holds(attr):
+            raise p.error("invalid kind of attribute specified", start)
+        return kind.decode(attr)
+
+    def spell(value: Any) -> str:
+        return kind.spell(value if isinstance(value, Attribute) else kind.encode(value))
+
+    return ParameterKind(read, spell, kind.starts)
+
+
+def attribute_of(kind: type[Attribute], *, stripped: bool = True) -> ParameterKind:
+    """An attribute of one class. If `stripped`, a dialect's is printed without its name, and may be read so."""
+    return as_in_an_op(PropKind(kind, "") if stripped else PropKind(Attribute, "", lambda attr: isinstance(attr, kind)))
 
 
 def list_of(item: ParameterKind | PropKind, brackets: str = "", separator: str = ", ") -> ParameterKind:
@@ -66,9 +102,8 @@ def list_of(item: ParameterKind | PropKind, brackets: str = "", separator: str =
     kind = as_parameter_kind(item)
 
     def read(p: AttributeParser) -> tuple[Any, ...]:
-        if brackets:
-            return tuple(p.delimited(brackets[0], lambda: kind.read(p), brackets[1]))
-        return tuple(p.separated(lambda: kind.read(p)))
+        read_item = partial(kind.read, p)
+        return tuple(p.delimited(brackets[0], read_item, brackets[1]) if brackets else p.separated(read_item))
 
     def spell(items: tuple[Any, ...]) -> str:
         return brackets[:1] + separator.join(map(kind.spell, items)) + brackets[1:]
@@ -76,8 +111,11 @@ def list_of(item: ParameterKind | PropKind, brackets: str = "", separator: str =
     return ParameterKind(read, spell, (lambda p: p.token == brackets[0]) if brackets else kind.starts)
 
 
-def _at(kind: str) -> Callable[[AttributeParser], bool]:
-    return lambda p: p.kind == kind
+def _read_uint32(p: AttributeParser) -> int:
+    start, number = p.pos, p.integer()
+    if not 0 <= number < 2**32:
+        raise p.error("integer value too large", start)
+    return number
 
 
 def _dimensions_text(shape: tuple[int, ...]) -> str:
@@ -86,12 +124,13 @@ def _dimensions_text(shape: tuple[int, ...]) -> str:
 
 PRESENT = ParameterKind(lambda p: True, lambda value: "")  # a bool with no text: the group that it is in says it
 INTEGER = ParameterKind(methodcaller("integer"), str, lambda p: p.kind in ("INTEGER", "-"))
+UINT32 = ParameterKind(_read_uint32, str)
+UINT64 = ParameterKind(lambda p: p.integer() % 2**64, str)  # a negative number wraps round, as in mlir-opt
 BOOLEAN = ParameterKind(lambda p: bool(p.integer()), lambda value: "true" if value else "false")
 EXTENT = ParameterKind(lambda p: DYNAMIC if p.accept("?") else p.integer(), size_text)  # a number or `?`
 DIMENSIONS = ParameterKind(methodcaller("dimensions"), _dimensions_text)  # `4x?x`, or nothing
-KEYWORD = ParameterKind(methodcaller("keyword"), str, _at("BARE_ID"))
-STRING = ParameterKind(methodcaller("string"), quote, _at("STRING"))
-SYMBOL_NAME = ParameterKind(methodcaller("symbol_name"), symbol_text, _at("AT_ID"))
+KEYWORD = ParameterKind(methodcaller("keyword"), str, methodcaller("at_keyword"))
+STRING = ParameterKind(methodcaller("string"), quote, lambda p: p.kind == "STRING")
 TYPE = ParameterKind(methodcaller("type"), attrgetter("text"), methodcaller("at_type"))
 ATTRIBUTE = ParameterKind(methodcaller("attribute"), attrgetter("text"), methodcaller("at_attribute"))
 BARE_MAP = ParameterKind(methodcaller("affine_map"), AffineMap.body)  # `(d0) -> (d0)`

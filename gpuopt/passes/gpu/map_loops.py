@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from gpuopt.dialects import scf
-from gpuopt.dialects.gpu.attributes.common import ParallelLoopDimMapping
+from gpuopt.dialects.gpu.attributes.mappings import ParallelLoopDimMapping
 from gpuopt.ir import AffineMap, ArrayAttr, Op
 
 MAPPING = "mapping"

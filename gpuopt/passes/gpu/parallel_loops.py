@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gpuopt.dialects import affine, arith, gpu, scf
 from gpuopt.dialects.affine.compose import evaluate
-from gpuopt.dialects.gpu.attributes.common import ParallelLoopDimMapping
+from gpuopt.dialects.gpu.attributes.mappings import ParallelLoopDimMapping
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.flow import last_op
 from gpuopt.ir import (

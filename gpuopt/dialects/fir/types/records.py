@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from gpuopt.ir import Attribute, DialectType, Parser, Type
+from gpuopt.ir.declare.body import tuple_of
+from gpuopt.ir.declare.parameters import KEYWORD, TYPE, list_of
 from gpuopt.ir.interned import spelling
 
 Members = tuple[tuple[str, Type], ...]
+_MEMBERS = list_of(tuple_of("$name `` `:` `` $type", name=KEYWORD, type=TYPE), separator=",")
 
 
 class Definition:
@@ -20,18 +23,16 @@ class Definition:
 
     def members_text(self) -> str:
         def listed(members: Members, opener: str, closer: str) -> str:
-            return opener + ",".join([f"{name}:{type.text}" for name, type in members]) + closer if members else ""
+            return opener + _MEMBERS.spell(members) + closer if members else ""
 
         braces = ("<{", "}>") if self.is_packed else ("{", "}")
         return listed(self.lengths, "(", ")") + listed(self.fields, *braces)
 
 
-def _members(p: Parser, opener: str, closer: str) -> Members:
-    if not p.accept(opener):
-        return ()
-    members = p.separated(lambda: (p.keyword(), p.colon_type()))
+def _read_members(p: Parser, closer: str) -> Members:
+    members: Members = _MEMBERS.read(p)
     p.expect(closer)
-    return tuple(members)
+    return members
 
 
 class RecordType(DialectType, name="fir.type"):
@@ -53,9 +54,9 @@ class RecordType(DialectType, name="fir.type"):
         records = p.definitions(cls)  # two inputs may give one name different members
         if name not in records:
             records[name] = cls(Definition(name))
-        lengths = _members(p, "(", ")")
+        lengths = _read_members(p, ")") if p.accept("(") else ()
         is_packed = p.accept("<")
-        fields = _members(p, "{", "}")
+        fields = _read_members(p, "}") if p.accept("{") else ()
         if is_packed:
             p.expect(">")
         p.expect(">")

@@ -2,42 +2,23 @@
 
 from __future__ import annotations
 
+from operator import methodcaller
 from typing import ClassVar
 
-from gpuopt.ir import DYNAMIC, Attribute, DialectType, Parser, Type
-from gpuopt.ir.builtin.types import size_text
+from gpuopt.ir import Attribute, AttributeParser, DialectType, Type, parameter
+from gpuopt.ir.declare.parameters import ATTRIBUTE, DIMENSIONS, EXTENT, INTEGER, PRESENT, TYPE, ParameterKind
 
 
 class Wrapper(DialectType):
     """A type that is made of one other: `!fir.heap<f32>`."""
 
-    element: Type
-
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        p.expect("<")
-        element = p.type()
-        p.expect(">")
-        return cls(element)
-
-    def body(self) -> str:
-        return f"<{self.element.text}>"
+    element: Type = parameter(TYPE)
+    syntax = "`<` $element `>`"
 
 
 class _MaybeVolatile(Wrapper):
-    is_volatile: bool = False
-
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        p.expect("<")
-        element = p.type()
-        if is_volatile := p.accept(","):
-            p.expect("volatile")
-        p.expect(">")
-        return cls(element, is_volatile)
-
-    def body(self) -> str:
-        return f"<{self.element.text}{', volatile' * self.is_volatile}>"
+    is_volatile: bool = parameter(PRESENT, default=False)
+    syntax = "`<` $element (`,` `volatile` $is_volatile^)? `>`"
 
 
 class ReferenceType(_MaybeVolatile, name="fir.ref"):
@@ -75,17 +56,8 @@ class TypeDescType(Wrapper, name="fir.tdesc"):
 class _Numbered(DialectType):
     """A type with one number: a kind or a rank."""
 
-    number: int
-
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        p.expect("<")
-        number = p.integer()
-        p.expect(">")
-        return cls(number)
-
-    def body(self) -> str:
-        return f"<{self.number}>"
+    number: int = parameter(INTEGER)
+    syntax = "`<` $number `>`"
 
 
 class IntType(_Numbered, name="fir.int"): ...
@@ -126,62 +98,33 @@ class LenType(DialectType, name="fir.len"): ...
 
 
 class CharacterType(DialectType, name="fir.char"):
-    kind: int
-    length: int = 1
-
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        p.expect("<")
-        kind, length = p.integer(), 1
-        if p.accept(","):
-            length = DYNAMIC if p.accept("?") else p.integer()
-        p.expect(">")
-        return cls(kind, length)
-
-    def body(self) -> str:
-        return f"<{self.kind}>" if self.length == 1 else f"<{self.kind},{size_text(self.length)}>"
+    kind: int = parameter(INTEGER)
+    length: int = parameter(EXTENT, default=1)
+    syntax = "`<` $kind (`,` `` $length^)? `>`"
 
 
-def extents_text(shape: tuple[int, ...]) -> str:
-    return "".join([size_text(size) + "x" for size in shape])
+def _read_shape(p: AttributeParser) -> tuple[int, ...]:
+    if not p.accept("*"):
+        return p.dimensions()
+    p.expect(":")
+    return ()
+
+
+_SHAPE = ParameterKind(_read_shape, lambda shape: DIMENSIONS.spell(shape) or "*:")
+_LAYOUT = ParameterKind(ATTRIBUTE.read, methodcaller("spell"))  # fir-opt gives this map no alias
 
 
 class SequenceType(DialectType, name="fir.array"):
-    shape: tuple[int, ...]  # empty if the rank is not known
-    element: Type
-    layout: Attribute | None = None
-
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        p.expect("<")
-        shape: tuple[int, ...] = ()
-        if p.accept("*"):
-            p.expect(":")
-        else:
-            shape = p.dimensions()
-        element = p.type()
-        layout = p.attribute() if p.accept(",") else None
-        p.expect(">")
-        return cls(shape, element, layout)
-
-    def body(self) -> str:
-        layout = f", {self.layout.spell()}" if self.layout else ""
-        return f"<{extents_text(self.shape) or '*:'}{self.element.text}{layout}>"
+    shape: tuple[int, ...] = parameter(_SHAPE)  # empty if the rank is not known
+    element: Type = parameter(TYPE)
+    layout: Attribute | None = parameter(_LAYOUT, default=None)
+    syntax = "`<` $shape `` $element (`,` $layout^)? `>`"
 
 
 class VectorType(DialectType, name="fir.vector"):
-    length: int
-    element: Type
-
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        p.expect("<")
-        found = cls(p.integer(), p.colon_type())
-        p.expect(">")
-        return found
-
-    def body(self) -> str:
-        return f"<{self.length}:{self.element.text}>"
+    length: int = parameter(INTEGER)
+    element: Type = parameter(TYPE)
+    syntax = "`<` $length `` `:` `` $element `>`"
 
 
 ADDRESSES = (ReferenceType, HeapType, PointerType, LLVMPointerType)

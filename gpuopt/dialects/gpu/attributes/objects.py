@@ -1,94 +1,101 @@
-"""The attributes that hold compiled kernels."""
+"""The attributes that hold compiled kernels, and that choose among them."""
 
 from __future__ import annotations
 
-from gpuopt.dialects.gpu.attributes.common import is_target, parse_named, reader_of
-from gpuopt.ir import ArrayAttr, Attribute, DialectAttr, DictAttr, Parser, Type, quote
+from typing import Any
+
+from gpuopt.ir import ArrayAttr, Attribute, AttributeParser, DialectAttr, DictAttr, IntegerAttr, Type, parameter
+from gpuopt.ir.declare.parameters import ATTRIBUTE, STRING, TYPE, ParameterKind, attribute_of, list_of
+from gpuopt.ir.properties import PropKind
 from gpuopt.ir.strings import to_bytes
 
 FORMATS = "offload", "assembly", "bin", "fatbin"
+_TARGETS = "#nvvm.target", "#rocdl.target", "#spirv.target_env", "#xevm.target"
+
+
+def is_target(attr: Attribute) -> bool:
+    """Whether device code can be compiled for `attr`. Its dialect need not be one that we model."""
+    return str(attr).partition("<")[0] in _TARGETS
 
 
 class KernelMetadata(DialectAttr, name="gpu.kernel_metadata"):
-    name: str
-    function_type: Type
-    arg_attrs: ArrayAttr | None = None
-    metadata: DictAttr | None = None
+    name: str = parameter(STRING)
+    function_type: Type = parameter(TYPE)
+    arg_attrs: ArrayAttr | None = parameter(attribute_of(ArrayAttr), default=None)
+    metadata: DictAttr | None = parameter(attribute_of(DictAttr), default=None)
+    syntax = "`<` $name `,` $function_type (`,` struct($arg_attrs, $metadata)^)? `>`"
 
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        start = p.pos
-        p.expect("<")
-        name = p.string()
-        p.expect(",")
-        type = p.type()
-        readers = {"arg_attrs": reader_of(p, ArrayAttr), "metadata": reader_of(p, DictAttr)}
-        found = cls(name, type, **parse_named(p, readers) if p.accept(",") else {})
-        p.expect(">")
-        if not name:
-            raise p.error("the kernel name can't be empty", start)
-        if found.arg_attrs and not all(isinstance(each, DictAttr) for each in found.arg_attrs.items):
-            raise p.error("all attributes in the array must be a dictionary attribute", start)
-        return found
+    def fault(self) -> str | None:
+        if not self.name:
+            return "the kernel name can't be empty"
+        if self.arg_attrs and not all(isinstance(each, DictAttr) for each in self.arg_attrs.items):
+            return "all attributes in the array must be a dictionary attribute"
+        return None
 
-    def body(self) -> str:
-        named = ("arg_attrs", self.arg_attrs), ("metadata", self.metadata)
-        rest = "".join([f", {key} = {attr.text}" for key, attr in named if attr])
-        return f"<{quote(self.name)}, {self.function_type.text}{rest}>"
+
+_KERNEL = ParameterKind(attribute_of(KernelMetadata).read, ATTRIBUTE.spell)  # printed with its name
 
 
 class KernelTable(DialectAttr, name="gpu.kernel_table"):
-    kernels: tuple[KernelMetadata, ...] = ()  # sorted by name
+    kernels: tuple[KernelMetadata, ...] = parameter(list_of(_KERNEL, "[]"), default=())  # sorted by name
+    syntax = "`<` ($kernels^)? `>`"
 
     @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        start = p.pos
-        p.expect("<")
-        kernels = p.delimited("[", reader_of(p, KernelMetadata), "]") if p.token == "[" else []
-        p.expect(">")
-        if len({kernel.name for kernel in kernels}) < len(kernels):
-            raise p.error("expected all kernels to be uniquely named", start)
-        return cls(tuple(sorted(kernels, key=lambda kernel: to_bytes(kernel.name))))
+    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+        return (tuple(sorted(fields[0], key=lambda kernel: to_bytes(kernel.name))),)
 
-    def body(self) -> str:
-        return f"<[{', '.join([kernel.text for kernel in self.kernels])}]>" if self.kernels else "<>"
+    def fault(self) -> str | None:
+        names = {kernel.name for kernel in self.kernels}
+        return "expected all kernels to be uniquely named" if len(names) < len(self.kernels) else None
+
+
+def _read_format(p: AttributeParser) -> str:
+    if not p.at_keyword():
+        return "fatbin"
+    if p.token not in FORMATS:
+        raise p.error("expected keyword for GPU object format")
+    format = p.advance()
+    p.expect("=")
+    return format
+
+
+_FORMAT = ParameterKind(_read_format, lambda format: "" if format == "fatbin" else f"{format} = ")
 
 
 class Object(DialectAttr, name="gpu.object"):
     """A module compiled for one target. `format` is one of `FORMATS`."""
 
-    target: Attribute
-    format: str
-    object: str
-    properties: DictAttr | None = None
-    kernels: KernelTable | None = None
+    target: Attribute = parameter(ATTRIBUTE)
+    format: str = parameter(_FORMAT)
+    object: str = parameter(STRING)
+    properties: DictAttr | None = parameter(attribute_of(DictAttr), default=None)
+    kernels: KernelTable | None = parameter(attribute_of(KernelTable), default=None)
+    syntax = (
+        "`<` $target `,` (`properties` `=` $properties^ `,`)? (`kernels` `=` $kernels^ `,`)? $format `` $object `>`"
+    )
 
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        start = p.pos
-        p.expect("<")
-        target = p.attribute()
-        p.expect(",")
-        extras = {}
-        for key, kind in ("properties", DictAttr), ("kernels", KernelTable):
-            if p.accept(key):
-                p.expect("=")
-                extras[key] = reader_of(p, kind)()
-                p.expect(",")
-        format = "fatbin"
-        if p.at_keyword():
-            if p.token not in FORMATS:
-                raise p.error("expected keyword for GPU object format")
-            format = p.advance()
-            p.expect("=")
-        data = p.string()
-        p.expect(">")
-        if not is_target(target):
-            raise p.error("the target attribute must implement or promise the `gpu::TargetAttrInterface`", start)
-        return cls(target, format, data, **extras)
+    def fault(self) -> str | None:
+        if not is_target(self.target):
+            return "the target attribute must implement or promise the `gpu::TargetAttrInterface`"
+        return None
 
-    def body(self) -> str:
-        properties = f"properties = {self.properties.text}, " if self.properties else ""
-        kernels = f"kernels = {self.kernels.body()}, " if self.kernels else ""
-        format = "" if self.format == "fatbin" else f"{self.format} = "
-        return f"<{self.target.text}, {properties}{kernels}{format}{quote(self.object)}>"
+
+class SelectObject(DialectAttr, name="gpu.select_object"):
+    """Embeds one of a binary's objects, given by its position or its target; by default the first."""
+
+    target: Attribute | None = parameter(ATTRIBUTE, default=None)
+    syntax = "(`<` $target^ `>`)?"
+
+    def fault(self) -> str | None:
+        if isinstance(self.target, IntegerAttr):
+            return "the object index must be positive" if self.target.signed < 0 else None
+        if self.target and not is_target(self.target):
+            return "the target attribute must be a GPU Target attribute"
+        return None
+
+
+OFFLOADING_HANDLER = PropKind(
+    Attribute,
+    "any attribute with the `OffloadingTranslationAttrTrait` trait.",
+    lambda attr: isinstance(attr, SelectObject),
+)

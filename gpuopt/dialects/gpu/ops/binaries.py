@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.gpu.attributes.common import OFFLOADING_HANDLER, SelectObject
-from gpuopt.dialects.gpu.attributes.objects import Object
+from gpuopt.dialects.gpu.attributes.objects import OFFLOADING_HANDLER, Object, SelectObject
 from gpuopt.ir import SYMBOL, Attribute, Directive, Op, Parser, Printer, prop
 from gpuopt.ir.properties import ARRAY, SYMBOL_NAME
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from gpuopt.dialects.gpu.attributes.common import BROADCAST_TYPE, REDUCTION, SHUFFLE_MODE
+from gpuopt.dialects.gpu.attributes.enums import BROADCAST_TYPE, REDUCTION, SHUFFLE_MODE
 from gpuopt.ir import (
     ELEMENTWISE,
     ISOLATED,

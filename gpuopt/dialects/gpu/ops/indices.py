@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.gpu.attributes.common import DIMENSION
+from gpuopt.dialects.gpu.attributes.enums import DIMENSION
 from gpuopt.ir import PURE, Op, Result, index, prop, result
 from gpuopt.ir.properties import INDEX
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.builtin import MODULE_LIKE
-from gpuopt.dialects.gpu.attributes.common import OFFLOADING_HANDLER, WORKGROUP, is_target
+from gpuopt.dialects.gpu.attributes.enums import WORKGROUP
+from gpuopt.dialects.gpu.attributes.objects import OFFLOADING_HANDLER, is_target
 from gpuopt.dialects.gpu.attributions import (
     WORKGROUP_COUNT,
     parse_attributions,

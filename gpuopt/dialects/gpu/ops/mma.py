@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.gpu.attributes.common import MMA_ELEMENTWISE
+from gpuopt.dialects.gpu.attributes.enums import MMA_ELEMENTWISE
 from gpuopt.dialects.gpu.ops.collectives import SCALAR
 from gpuopt.dialects.gpu.types import MMAMatrixType, si8, ui8
 from gpuopt.ir import (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from gpuopt.dialects.gpu.attributes.common import PRUNE_FLAG, SPGEMM_PHASE, TRANSPOSE_MODE
+from gpuopt.dialects.gpu.attributes.enums import PRUNE_FLAG, SPGEMM_PHASE, TRANSPOSE_MODE
 from gpuopt.dialects.gpu.ops.tokens import ASYNC, AsyncOp
 from gpuopt.dialects.gpu.types import TOKEN, DnTensorHandleType, SpGEMMOpHandleType, SpMatHandleType
 from gpuopt.ir import (

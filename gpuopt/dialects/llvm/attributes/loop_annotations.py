@@ -2,89 +2,115 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
-
-from gpuopt.ir import ArrayAttr, Attribute, DialectAttr, DictAttr, Parser
+from gpuopt.ir import Attribute, AttributeParser, DialectAttr, parameter
+from gpuopt.ir.declare.parameters import ATTRIBUTE, ParameterKind, list_of
 from gpuopt.ir.registry import find_reader
 
-_LIST = "parallelAccesses"  # it comes last, and its items are between bare commas
-# The attribute that a key holds, which may then be written without its name. A follow-up holds an annotation.
-_NESTED = {"unrollAndJam": "loop_unroll_and_jam", _LIST: "access_group"} | {
-    key: f"loop_{key}"
-    for key in ("vectorize", "interleave", "unroll", "licm", "distribute", "pipeline", "peeled", "unswitch")
-}
+
+def _nested(mnemonic: str) -> ParameterKind:
+    """An attribute that may be written without its name. It is found by that, since annotations hold each other."""
+
+    def read(p: AttributeParser) -> Attribute:
+        reader = find_reader("#", f"llvm.{mnemonic}") if p.token == "<" else None
+        return p.nested(reader) if reader else p.attribute()
+
+    return ParameterKind(read, ATTRIBUTE.spell)
 
 
-def _value(p: Parser, key: str) -> Attribute:
-    nested = "loop_annotation" if key.startswith("followup") else _NESTED.get(key)
-    reader = find_reader("#", f"llvm.{nested}") if nested and p.token == "<" else None
-    return p.nested(reader) if reader else p.attribute()
+_FOLLOWUP = _nested("loop_annotation")
 
 
-class _Hints(DialectAttr):
-    entries: DictAttr
-    keys: ClassVar[str]  # in the order in which they are printed
+class LoopMetadata(DialectAttr):
+    """All that it says is optional, and it is always printed under an alias."""
 
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        def entry() -> tuple[str, Attribute]:
-            if p.token not in cls.keys.split():
-                raise p.error(f"duplicate or unknown struct parameter name: {p.token}")
-            key = p.advance()
-            p.expect("=")
-            return key, ArrayAttr(tuple(p.separated(lambda: _value(p, key)))) if key == _LIST else _value(p, key)
-
-        return cls(DictAttr.of(dict(p.delimited("<", entry, ">"))))
+    def __init_subclass__(cls, name: str) -> None:
+        super().__init_subclass__(name)
+        cls.syntax = f"`<` struct({', '.join(['$' + field for field in cls._fields])}) `>`"
 
     @property
     def alias(self) -> str:
         return self.mnemonic.partition(".")[2]
 
-    def body(self) -> str:
-        given = [(key, value.text) for key in self.keys.split() if (value := self.entries.get(key))]
-        return f"<{', '.join([f'{key} = {text[1:-1] if key == _LIST else text}' for key, text in given])}>"
+
+class AccessGroupAttr(LoopMetadata, name="llvm.access_group"):
+    id: Attribute | None = parameter(ATTRIBUTE, default=None)
 
 
-class AccessGroupAttr(_Hints, name="llvm.access_group"):
-    keys = "id"
+class LoopAnnotationAttr(LoopMetadata, name="llvm.loop_annotation"):
+    disable_nonforced: Attribute | None = parameter(ATTRIBUTE, default=None, key="disableNonforced")
+    vectorize: Attribute | None = parameter(_nested("loop_vectorize"), default=None)
+    interleave: Attribute | None = parameter(_nested("loop_interleave"), default=None)
+    unroll: Attribute | None = parameter(_nested("loop_unroll"), default=None)
+    unroll_and_jam: Attribute | None = parameter(_nested("loop_unroll_and_jam"), default=None, key="unrollAndJam")
+    licm: Attribute | None = parameter(_nested("loop_licm"), default=None)
+    distribute: Attribute | None = parameter(_nested("loop_distribute"), default=None)
+    pipeline: Attribute | None = parameter(_nested("loop_pipeline"), default=None)
+    peeled: Attribute | None = parameter(_nested("loop_peeled"), default=None)
+    unswitch: Attribute | None = parameter(_nested("loop_unswitch"), default=None)
+    must_progress: Attribute | None = parameter(ATTRIBUTE, default=None, key="mustProgress")
+    is_vectorized: Attribute | None = parameter(ATTRIBUTE, default=None, key="isVectorized")
+    start_loc: Attribute | None = parameter(ATTRIBUTE, default=None, key="startLoc")
+    end_loc: Attribute | None = parameter(ATTRIBUTE, default=None, key="endLoc")
+    parallel_accesses: tuple[Attribute, ...] = parameter(
+        list_of(_nested("access_group")), default=(), key="parallelAccesses"
+    )
 
 
-class LoopAnnotationAttr(_Hints, name="llvm.loop_annotation"):
-    keys = f"""disableNonforced vectorize interleave unroll unrollAndJam licm distribute pipeline peeled unswitch
-        mustProgress isVectorized startLoc endLoc {_LIST}"""
+class LoopVectorizeAttr(LoopMetadata, name="llvm.loop_vectorize"):
+    disable: Attribute | None = parameter(ATTRIBUTE, default=None)
+    predicate_enable: Attribute | None = parameter(ATTRIBUTE, default=None, key="predicateEnable")
+    scalable_enable: Attribute | None = parameter(ATTRIBUTE, default=None, key="scalableEnable")
+    width: Attribute | None = parameter(ATTRIBUTE, default=None)
+    followup_vectorized: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupVectorized")
+    followup_epilogue: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupEpilogue")
+    followup_all: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupAll")
 
 
-class LoopVectorizeAttr(_Hints, name="llvm.loop_vectorize"):
-    keys = "disable predicateEnable scalableEnable width followupVectorized followupEpilogue followupAll"
+class LoopInterleaveAttr(LoopMetadata, name="llvm.loop_interleave"):
+    count: Attribute | None = parameter(ATTRIBUTE, default=None)
 
 
-class LoopInterleaveAttr(_Hints, name="llvm.loop_interleave"):
-    keys = "count"
+class LoopUnrollAttr(LoopMetadata, name="llvm.loop_unroll"):
+    disable: Attribute | None = parameter(ATTRIBUTE, default=None)
+    count: Attribute | None = parameter(ATTRIBUTE, default=None)
+    runtime_disable: Attribute | None = parameter(ATTRIBUTE, default=None, key="runtimeDisable")
+    full: Attribute | None = parameter(ATTRIBUTE, default=None)
+    followup_unrolled: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupUnrolled")
+    followup_remainder: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupRemainder")
+    followup_all: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupAll")
 
 
-class LoopUnrollAttr(_Hints, name="llvm.loop_unroll"):
-    keys = "disable count runtimeDisable full followupUnrolled followupRemainder followupAll"
+class LoopUnrollAndJamAttr(LoopMetadata, name="llvm.loop_unroll_and_jam"):
+    disable: Attribute | None = parameter(ATTRIBUTE, default=None)
+    count: Attribute | None = parameter(ATTRIBUTE, default=None)
+    followup_outer: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupOuter")
+    followup_inner: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupInner")
+    followup_remainder_outer: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupRemainderOuter")
+    followup_remainder_inner: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupRemainderInner")
+    followup_all: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupAll")
 
 
-class LoopUnrollAndJamAttr(_Hints, name="llvm.loop_unroll_and_jam"):
-    keys = "disable count followupOuter followupInner followupRemainderOuter followupRemainderInner followupAll"
+class LoopLICMAttr(LoopMetadata, name="llvm.loop_licm"):
+    disable: Attribute | None = parameter(ATTRIBUTE, default=None)
+    versioning_disable: Attribute | None = parameter(ATTRIBUTE, default=None, key="versioningDisable")
 
 
-class LoopLICMAttr(_Hints, name="llvm.loop_licm"):
-    keys = "disable versioningDisable"
+class LoopDistributeAttr(LoopMetadata, name="llvm.loop_distribute"):
+    disable: Attribute | None = parameter(ATTRIBUTE, default=None)
+    followup_coincident: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupCoincident")
+    followup_sequential: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupSequential")
+    followup_fallback: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupFallback")
+    followup_all: Attribute | None = parameter(_FOLLOWUP, default=None, key="followupAll")
 
 
-class LoopDistributeAttr(_Hints, name="llvm.loop_distribute"):
-    keys = "disable followupCoincident followupSequential followupFallback followupAll"
+class LoopPipelineAttr(LoopMetadata, name="llvm.loop_pipeline"):
+    disable: Attribute | None = parameter(ATTRIBUTE, default=None)
+    initiation_interval: Attribute | None = parameter(ATTRIBUTE, default=None, key="initiationinterval")
 
 
-class LoopPipelineAttr(_Hints, name="llvm.loop_pipeline"):
-    keys = "disable initiationinterval"
+class LoopPeeledAttr(LoopMetadata, name="llvm.loop_peeled"):
+    count: Attribute | None = parameter(ATTRIBUTE, default=None)
 
 
-class LoopPeeledAttr(_Hints, name="llvm.loop_peeled"):
-    keys = "count"
-
-
-class LoopUnswitchAttr(_Hints, name="llvm.loop_unswitch"):
-    keys = "partialDisable"
+class LoopUnswitchAttr(LoopMetadata, name="llvm.loop_unswitch"):
+    partial_disable: Attribute | None = parameter(ATTRIBUTE, default=None, key="partialDisable")

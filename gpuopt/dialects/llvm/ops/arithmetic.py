@@ -4,14 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from gpuopt.dialects.llvm.attributes.common import (
-    DEREFERENCEABLE,
-    FASTMATH,
-    FCMP_PREDICATE,
-    ICMP_PREDICATE,
-    OVERFLOW,
-    DereferenceableAttr,
-)
+from gpuopt.dialects.llvm.attributes.enums import FASTMATH, FCMP_PREDICATE, ICMP_PREDICATE, OVERFLOW
+from gpuopt.dialects.llvm.attributes.facts import DEREFERENCEABLE, DereferenceableAttr
 from gpuopt.dialects.llvm.types import (
     BOOLS,
     FLOATS,

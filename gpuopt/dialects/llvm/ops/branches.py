@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.llvm.attributes.common import LOOP_ANNOTATION
+from gpuopt.dialects.llvm.attributes.facts import LOOP_ANNOTATION
 from gpuopt.dialects.llvm.types import VALUE
 from gpuopt.ir import (
     PURE,

@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from gpuopt.dialects.llvm.attributes.common import (
+from gpuopt.dialects.llvm.attributes.enums import ASM_DIALECT, CCONV, TAIL_CALL_KIND
+from gpuopt.dialects.llvm.attributes.facts import (
     ACCESS_GROUPS,
     ALIAS_SCOPES,
-    ASM_DIALECT,
-    CCONV,
     MEMORY_EFFECTS,
-    TAIL_CALL_KIND,
     TBAA_TAGS,
     MemoryEffectsAttr,
 )

@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from gpuopt.dialects.llvm.attributes.common import (
+from gpuopt.dialects.llvm.attributes.enums import ATOMIC_BIN_OP, GEP_NO_WRAP, ORDERING
+from gpuopt.dialects.llvm.attributes.facts import (
     ACCESS_GROUPS,
     ALIAS_SCOPES,
-    ATOMIC_BIN_OP,
     DEREFERENCEABLE,
-    GEP_NO_WRAP,
-    ORDERING,
     TBAA_TAGS,
     DereferenceableAttr,
 )

@@ -5,22 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from gpuopt.dialects.llvm.attributes.common import (
+from gpuopt.dialects.llvm.attributes.constants import BlockAddressAttr, BlockTagAttr
+from gpuopt.dialects.llvm.attributes.enums import (
     CCONV,
     COMDAT_KIND,
     FRAME_POINTER,
     LINKAGE,
-    MEMORY_EFFECTS,
     UNNAMED_ADDR,
     UNWIND_TABLE,
     VISIBILITY,
-    BlockAddressAttr,
-    BlockTagAttr,
-    MemoryEffectsAttr,
-    VecTypeHintAttr,
-    VScaleRangeAttr,
 )
-from gpuopt.dialects.llvm.parameters import verify_parameter
+from gpuopt.dialects.llvm.attributes.facts import MEMORY_EFFECTS, MemoryEffectsAttr, VecTypeHintAttr, VScaleRangeAttr
+from gpuopt.dialects.llvm.checks import verify_parameter
 from gpuopt.dialects.llvm.types import (
     POINTER,
     VALUE,

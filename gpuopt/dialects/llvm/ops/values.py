@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from gpuopt.dialects.llvm.attributes.common import CONSTANT_RANGE, ConstantRangeAttr, PoisonAttr, UndefAttr, ZeroAttr
+from gpuopt.dialects.llvm.attributes.constants import PoisonAttr, UndefAttr, ZeroAttr
+from gpuopt.dialects.llvm.attributes.facts import CONSTANT_RANGE, ConstantRangeAttr
 from gpuopt.dialects.llvm.types import (
     AGGREGATE,
     PRIMITIVE,

@@ -21,13 +21,6 @@ PRODUCTS: dict[str, tuple[tuple[Shape, ...], tuple[str, ...]]] = {
 }
 
 
-class MMAShapeAttr(llvm.Record, name="nvvm.shape"):
-    m: int
-    n: int
-    k: int
-    keys = dict.fromkeys("mnk", llvm.INT_PARAMETER)
-
-
 def fragment_shapes(element: str, frag: str) -> list[Shape]:
     """The products of which a matrix of this type can be the part `frag`."""
     return [

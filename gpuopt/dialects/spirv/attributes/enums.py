@@ -6,9 +6,10 @@ capabilities, where `A|B` asks for either.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
-from gpuopt.ir import Enum, Flags
+from gpuopt.ir import AttributeParser, Enum, Flags
+from gpuopt.ir.declare.parameters import KEYWORD, ParameterKind
 
 # For each enum, the needs of those of its cases that have any.
 NEEDS: dict[Enum, dict[str, str]] = {}
@@ -33,6 +34,17 @@ def _enum(mnemonic: str, title: str, cases: str, needs: Mapping[str, str] | None
         enum = Enum(numbers, name=name, words=words, title=title)
     NEEDS[enum] = {case: need for need, group in (needs or {}).items() for case in group.split()}
     return enum
+
+
+def enumerant(known: Collection[str], unknown: str) -> ParameterKind:
+    """A bare keyword. `unknown` begins the error for any other."""
+
+    def read(p: AttributeParser) -> str:
+        if p.at_keyword() and p.token not in known:
+            raise p.error(f"{unknown}: {p.token}")
+        return p.keyword()
+
+    return ParameterKind(read, str, KEYWORD.starts)
 
 
 VERSION = _enum("version", "Version", "v1.0 v1.1 v1.2 v1.3 v1.4 v1.5 v1.6")

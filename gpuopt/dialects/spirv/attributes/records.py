@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import ClassVar, Self
+from typing import Any
 
 from gpuopt.dialects.spirv.attributes.enums import (
     CLIENT_API,
@@ -13,205 +12,101 @@ from gpuopt.dialects.spirv.attributes.enums import (
     STORAGE_CLASS,
     VENDOR,
     VERSION,
+    enumerant,
 )
 from gpuopt.dialects.spirv.features import CAPABILITIES, EXTENSIONS
-from gpuopt.ir import ArrayAttr, Attribute, DialectAttr, IntegerAttr, Op, Parser, Type, i32, properties
-from gpuopt.ir.properties import ARRAY, I32, I32_ARRAY, STRING, TYPE, PropKind
+from gpuopt.ir import ArrayAttr, Attribute, AttributeParser, DialectAttr, IntegerAttr, Op, Type, i32, parameter
+from gpuopt.ir.declare.parameters import UINT32, ParameterKind, as_in_an_op, attribute_of, list_of
+from gpuopt.ir.properties import ARRAY, BOOL, I32, I32_ARRAY, STRING, TYPE
 
 TARGET_ENV = "spirv.target_env"
 ENTRY_POINT_ABI = "spirv.entry_point_abi"
 INTERFACE_VAR_ABI = "spirv.interface_var_abi"
 
 
-def known_keyword(p: Parser, known: Collection[str], unknown: str) -> str:
-    if p.at_keyword() and p.token not in known:
-        raise p.error(f"{unknown}: {p.token}")
-    return p.keyword()
+class EntryPointABI(DialectAttr, name="spirv.entry_point_abi"):
+    workgroup_size: tuple[int, ...] | None = parameter(I32_ARRAY, default=None)
+    subgroup_size: int | None = parameter(I32, default=None)
+    target_width: int | None = parameter(I32, default=None)
+    syntax = "`<` struct($workgroup_size, $subgroup_size, $target_width) `>`"
 
 
-def unsigned_word(p: Parser) -> int:
-    start, number = p.pos, p.integer()
-    if not 0 <= number < 2**32:
-        raise p.error("integer value too large", start)
-    return number
+class Linkage(DialectAttr, name="spirv.linkage_attributes"):
+    linkage_name: str = parameter(STRING)
+    linkage_type: str = parameter(as_in_an_op(LINKAGE_TYPE))
+    syntax = "`<` struct($linkage_name, $linkage_type) `>`"
 
 
-class _Record(DialectAttr):
-    """`<key = value, ...>`, read in any order. A field that has its default is not printed."""
-
-    kinds: ClassVar[dict[str, PropKind]]
-
-    @classmethod
-    def parse(cls, p: Parser) -> Self:
-        given = {}
-
-        def entry() -> None:
-            key = p.keyword()
-            p.expect("=")
-            if key in given or key not in cls.kinds:
-                raise p.error(f"duplicate or unknown struct parameter name: {key}")
-            start, kind = p.pos, cls.kinds[key]
-            attr = kind.parse(p)
-            if not kind.holds(attr):
-                raise p.error("invalid kind of attribute specified", start)
-            given[key] = kind.decode(attr)
-
-        p.delimited("<", entry, ">")
-        for key in cls.kinds:
-            if key not in given and not hasattr(cls, key):
-                raise p.error(f"struct is missing required parameter: {key}")
-        return cls(**given)
-
-    def body(self) -> str:
-        entries = []
-        for key, kind in self.kinds.items():
-            value = getattr(self, key)
-            if value != getattr(type(self), key, None):
-                entries.append(f"{key} = {kind.spell(value if isinstance(value, Attribute) else kind.encode(value))}")
-        return f"<{', '.join(entries)}>"
+class CooperativeMatrixProperties(DialectAttr, name="spirv.coop_matrix_props_khr"):
+    m_size: int = parameter(I32)
+    n_size: int = parameter(I32)
+    k_size: int = parameter(I32)
+    a_type: Type = parameter(TYPE)
+    b_type: Type = parameter(TYPE)
+    c_type: Type = parameter(TYPE)
+    result_type: Type = parameter(TYPE)
+    acc_sat: bool = parameter(BOOL)
+    scope: str = parameter(as_in_an_op(SCOPE))
+    syntax = "`<` struct($m_size, $n_size, $k_size, $a_type, $b_type, $c_type, $result_type, $acc_sat, $scope) `>`"
 
 
-class EntryPointABI(_Record, name="spirv.entry_point_abi"):
-    workgroup_size: tuple[int, ...] | None = None
-    subgroup_size: int | None = None
-    target_width: int | None = None
-    kinds = {"workgroup_size": I32_ARRAY, "subgroup_size": I32, "target_width": I32}
+_LEAST_WORKGROUP_SIZE = tuple([IntegerAttr(size, i32) for size in (128, 128, 64)])
 
 
-class Linkage(_Record, name="spirv.linkage_attributes"):
-    linkage_name: str
-    linkage_type: str
-    kinds = {"linkage_name": STRING, "linkage_type": LINKAGE_TYPE}
-
-
-class CooperativeMatrixProperties(_Record, name="spirv.coop_matrix_props_khr"):
-    m_size: int
-    n_size: int
-    k_size: int
-    a_type: Type
-    b_type: Type
-    c_type: Type
-    result_type: Type
-    acc_sat: bool
-    scope: str
-    kinds = {
-        **dict.fromkeys(["m_size", "n_size", "k_size"], I32),
-        **dict.fromkeys(["a_type", "b_type", "c_type", "result_type"], TYPE),
-        "acc_sat": properties.BOOL,
-        "scope": SCOPE,
-    }
-
-
-class ResourceLimits(_Record, name="spirv.resource_limits"):
-    max_compute_shared_memory_size: int = 16384
-    max_compute_workgroup_invocations: int = 128
-    max_compute_workgroup_size: tuple[Attribute, ...] = tuple([IntegerAttr(size, i32) for size in (128, 128, 64)])
-    subgroup_size: int = 32
-    min_subgroup_size: int | None = None
-    max_subgroup_size: int | None = None
-    cooperative_matrix_properties_khr: tuple[Attribute, ...] | None = None
-    cooperative_matrix_properties_nv: tuple[Attribute, ...] | None = None
-    kinds = {
-        "max_compute_shared_memory_size": I32,
-        "max_compute_workgroup_invocations": I32,
-        "max_compute_workgroup_size": ARRAY,
-        **dict.fromkeys(["subgroup_size", "min_subgroup_size", "max_subgroup_size"], I32),
-        **dict.fromkeys(["cooperative_matrix_properties_khr", "cooperative_matrix_properties_nv"], ARRAY),
-    }
+class ResourceLimits(DialectAttr, name="spirv.resource_limits"):
+    max_compute_shared_memory_size: int = parameter(I32, default=16384)
+    max_compute_workgroup_invocations: int = parameter(I32, default=128)
+    max_compute_workgroup_size: tuple[Attribute, ...] = parameter(ARRAY, default=_LEAST_WORKGROUP_SIZE)
+    subgroup_size: int = parameter(I32, default=32)
+    min_subgroup_size: int | None = parameter(I32, default=None)
+    max_subgroup_size: int | None = parameter(I32, default=None)
+    cooperative_matrix_properties_khr: tuple[Attribute, ...] | None = parameter(ARRAY, default=None)
+    cooperative_matrix_properties_nv: tuple[Attribute, ...] | None = parameter(ARRAY, default=None)
+    syntax = """`<` struct(
+        $max_compute_shared_memory_size, $max_compute_workgroup_invocations, $max_compute_workgroup_size,
+        $subgroup_size, $min_subgroup_size, $max_subgroup_size,
+        $cooperative_matrix_properties_khr, $cooperative_matrix_properties_nv
+    ) `>`"""
 
 
 class VCE(DialectAttr, name="spirv.vce"):
     """A version, capabilities and extensions."""
 
-    version: str
-    capabilities: tuple[str, ...]
-    extensions: tuple[str, ...]
-
-    @classmethod
-    def parse(cls, p: Parser) -> Self:
-        p.expect("<")
-        version = known_keyword(p, VERSION.numbers, "unknown version")
-        p.expect(",")
-        capabilities = p.delimited("[", lambda: known_keyword(p, CAPABILITIES, "unknown capability"), "]")
-        p.expect(",")
-        extensions = p.delimited("[", lambda: known_keyword(p, EXTENSIONS, "unknown extension"), "]")
-        p.expect(">")
-        return cls(version, tuple(capabilities), tuple(extensions))
-
-    def body(self) -> str:
-        return f"<{self.version}, [{', '.join(self.capabilities)}], [{', '.join(self.extensions)}]>"
+    version: str = parameter(enumerant(VERSION.numbers, "unknown version"))
+    capabilities: tuple[str, ...] = parameter(list_of(enumerant(CAPABILITIES, "unknown capability"), "[]"))
+    extensions: tuple[str, ...] = parameter(list_of(enumerant(EXTENSIONS, "unknown extension"), "[]"))
+    syntax = "`<` $version `,` $capabilities `,` $extensions `>`"
 
 
 class TargetEnv(DialectAttr, name="spirv.target_env"):
-    triple: VCE
-    limits: ResourceLimits = ResourceLimits()
-    client_api: str = "Unknown"
-    vendor: str = "Unknown"
-    device_type: str = "Unknown"
-    device_id: int | None = None
+    triple: VCE = parameter(attribute_of(VCE, stripped=False))
+    limits: ResourceLimits = parameter(attribute_of(ResourceLimits, stripped=False), default=ResourceLimits())
+    client_api: str = parameter(enumerant(CLIENT_API.numbers, "unknown client API"), default="Unknown")
+    vendor: str = parameter(enumerant(VENDOR.numbers, "unknown vendor"), default="Unknown")
+    device_type: str = parameter(enumerant(DEVICE_TYPE.numbers, "unknown device type"), default="Unknown")
+    device_id: int | None = parameter(UINT32, default=None)
+    syntax = """
+        `<` $triple `,` (`api` `` `=` `` $client_api^ `,`)?
+        ($vendor^ (`` `:` `` $device_type^ (`` `:` `` $device_id^)?)? `,`)? $limits `>`
+    """
 
-    @classmethod
-    def parse(cls, p: Parser) -> Self:
-        def part(kind: type[DialectAttr]) -> Attribute:
-            start, found = p.pos, p.attribute()
-            if not isinstance(found, kind):
-                raise p.error("invalid kind of attribute specified", start)
-            return found
 
-        p.expect("<")
-        triple, api, vendor, device_type, device_id = part(VCE), "Unknown", "Unknown", "Unknown", None
-        p.expect(",")
-        if p.accept("api"):
-            p.expect("=")
-            api = known_keyword(p, CLIENT_API.numbers, "unknown client API")
-            p.expect(",")
-        if p.at_keyword():
-            vendor = known_keyword(p, VENDOR.numbers, "unknown vendor")
-            if p.accept(":"):
-                device_type = known_keyword(p, DEVICE_TYPE.numbers, "unknown device type")
-                device_id = unsigned_word(p) if p.accept(":") else None
-            p.expect(",")
-        limits = part(ResourceLimits)
-        p.expect(">")
-        assert isinstance(triple, VCE) and isinstance(limits, ResourceLimits)
-        return cls(triple, limits, api, vendor, device_type, device_id)
+def _number(what: str) -> ParameterKind:
+    def read(p: AttributeParser) -> Any:
+        if p.kind != "INTEGER":
+            raise p.error(f"missing {what}")
+        return UINT32.read(p)
 
-    def body(self) -> str:
-        parts = [self.triple.text]
-        if self.client_api != "Unknown":
-            parts.append(f"api={self.client_api}")
-        if self.vendor != "Unknown":
-            device = [self.device_type, self.device_id] if self.device_type != "Unknown" else []
-            parts.append(":".join([str(each) for each in (self.vendor, *device) if each is not None]))
-        return f"<{', '.join(parts)}, {self.limits.text}>"
+    return ParameterKind(read, str)
 
 
 class InterfaceVarABI(DialectAttr, name="spirv.interface_var_abi"):
     """Where a kernel's argument is bound. Only a scalar says which storage class holds it."""
 
-    descriptor_set: int
-    binding: int
-    storage_class: str | None = None
-
-    @classmethod
-    def parse(cls, p: Parser) -> Self:
-        def number(what: str) -> int:
-            if p.kind != "INTEGER":
-                raise p.error(f"missing {what}")
-            return unsigned_word(p)
-
-        p.expect("<")
-        p.expect("(")
-        descriptor_set = number("descriptor set")
-        p.expect(",")
-        binding = number("binding")
-        p.expect(")")
-        storage = known_keyword(p, STORAGE_CLASS.numbers, "unknown storage class") if p.accept(",") else None
-        p.expect(">")
-        return cls(descriptor_set, binding, storage)
-
-    def body(self) -> str:
-        return f"<({self.descriptor_set}, {self.binding}){f', {self.storage_class}' if self.storage_class else ''}>"
+    descriptor_set: int = parameter(_number("descriptor set"))
+    binding: int = parameter(_number("binding"))
+    storage_class: str | None = parameter(enumerant(STORAGE_CLASS.numbers, "unknown storage class"), default=None)
+    syntax = "`<` `(` $descriptor_set `,` $binding `)` (`,` $storage_class^)? `>`"
 
 
 def given_target(op: Op) -> TargetEnv | None:

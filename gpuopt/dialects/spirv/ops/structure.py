@@ -10,8 +10,9 @@ from gpuopt.dialects.spirv.attributes.enums import (
     EXECUTION_MODEL,
     FUNCTION_CONTROL,
     MEMORY_MODEL,
+    enumerant,
 )
-from gpuopt.dialects.spirv.attributes.records import VCE, Linkage, known_keyword
+from gpuopt.dialects.spirv.attributes.records import VCE, Linkage
 from gpuopt.dialects.spirv.ops.base import check_in_function, check_in_module, parse_quoted, quoted
 from gpuopt.dialects.spirv.ops.composites import I32_LIST
 from gpuopt.dialects.spirv.ops.control import Return, ReturnValue
@@ -87,7 +88,7 @@ class Module(
     def parse(cls, p: Parser) -> Op:
         attrs: dict[str, Attribute] = {"sym_name": StringAttr(p.symbol_name())} if p.kind == "AT_ID" else {}
         for key, enum in (("addressing_model", ADDRESSING_MODEL), ("memory_model", MEMORY_MODEL)):
-            attrs[key] = enum.encode(known_keyword(p, enum.numbers, f"invalid {key} attribute specification"))
+            attrs[key] = enum.encode(enumerant(enum.numbers, f"invalid {key} attribute specification").read(p))
         if p.accept("requires"):
             attrs["vce_triple"] = _TRIPLE.parse(p)
         attrs |= p.attr_dict(keyword=True)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gpuopt.dialects import gpu, llvm
-from gpuopt.dialects.gpu.attributes.common import PRUNE_FLAG, TRANSPOSE_MODE
+from gpuopt.dialects.gpu.attributes.enums import PRUNE_FLAG, TRANSPOSE_MODE
 from gpuopt.ir import Decline, MemRefType, Op, Rules, Type, Value, element_of, i8, i16, i32, i64
 from gpuopt.passes.to_llvm.descriptors import Descriptor, advance
 from gpuopt.passes.to_llvm.host.runtime import HostLowering

@@ -1,0 +1,98 @@
+"""The llvm dialect's enums and sets of flags."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from gpuopt.ir import Attribute, AttributeParser, Enum, Flags, i32, quote
+
+
+def _numbered(**runs: str) -> dict[str, int]:
+    """Cases that come in runs: `at8="a b"` numbers them 8 and 9."""
+    return {case: int(start[2:]) + n for start, cases in runs.items() for n, case in enumerate(cases.split())}
+
+
+class Quoted(Enum):
+    """An integer enum that is written as a string: `"eq"`."""
+
+    def value_text(self, value: Any) -> str:
+        return quote(value)
+
+    def parse_value(self, p: AttributeParser) -> Any:
+        if p.kind != "STRING":
+            raise p.error("invalid kind of attribute specified")
+        start, case = p.pos, p.string()
+        if case not in self.numbers:
+            raise p.error(f"'{case}' is an incorrect value of the 'predicate' attribute", start)
+        return case
+
+
+class _OverflowFlags(Flags):
+    """`overflow<nsw, nuw>`."""
+
+    def starts(self, p: AttributeParser) -> bool:
+        return p.token == "overflow"
+
+    def parse(self, p: AttributeParser) -> Attribute:
+        p.expect("overflow")
+        return self.parse_body(p)
+
+    def spell(self, attr: Any) -> str:
+        return f"overflow<{self.value_text(self.decode(attr))}>"
+
+
+LINKAGE = Enum(
+    "external available_externally linkonce linkonce_odr weak weak_odr appending internal private extern_weak common",
+    name="llvm.linkage",
+    words="LLVM Linkage specification",
+)
+CCONV = Enum(
+    _numbered(
+        at0="ccc",
+        at8="fastcc coldcc cc_10 cc_11",
+        at13="anyregcc preserve_mostcc preserve_allcc swiftcc cxx_fast_tlscc tailcc cfguard_checkcc swifttailcc",
+        at64="x86_stdcallcc x86_fastcallcc arm_apcscc arm_aapcscc arm_aapcs_vfpcc msp430_intrcc x86_thiscallcc "
+        "ptx_kernelcc ptx_devicecc",
+        at75="spir_funccc spir_kernelcc intel_ocl_bicc x86_64_sysvcc win64cc x86_vectorcallcc hhvmcc hhvm_ccc "
+        "x86_intrcc avr_intrcc",
+        at86="avr_builtincc amdgpu_vscc amdgpu_gscc",
+        at90="amdgpu_cscc amdgpu_kernelcc x86_regcallcc amdgpu_hscc msp430_builtincc amdgpu_lscc amdgpu_escc "
+        "aarch64_vectorcallcc aarch64_sve_vectorcallcc wasm_emscripten_invokecc amdgpu_gfxcc m68k_intrcc",
+    ),
+    name="llvm.cconv",
+    words="LLVM Calling Convention specification",
+)
+TAIL_CALL_KIND = Enum(
+    "none tail musttail notail", name="llvm.tailcallkind", words="LLVM Calling Convention specification"
+)
+FRAME_POINTER = Enum("none non-leaf all reserved non-leaf-no-reserve", name="llvm.framePointerKind")
+UNWIND_TABLE = Enum("none sync async", name="llvm.uwtableKind")
+FASTMATH = Flags(
+    {"none": 0, "nnan": 1, "ninf": 2, "nsz": 4, "arcp": 8, "contract": 16, "afn": 32, "reassoc": 64, "fast": 127},
+    name="llvm.fastmath",
+    words="LLVM fastmath flags",
+    title="::mlir::LLVM::FastmathFlags",
+)
+OVERFLOW_ATTR = Flags("nsw nuw", name="llvm.overflow", title="::mlir::LLVM::IntegerOverflowFlags")
+OVERFLOW = _OverflowFlags("nsw nuw", type=i32, title="overflowFlags")
+GEP_NO_WRAP = Flags({"none": 0, "inbounds_flag": 1, "nusw": 2, "nuw": 4, "inbounds": 3}, type=i32, separator="|")
+VISIBILITY = Enum({"": 0, "hidden": 1, "protected": 2}, words="LLVM GlobalValue Visibility")
+UNNAMED_ADDR = Enum({"": 0, "local_unnamed_addr": 1, "unnamed_addr": 2}, words="LLVM GlobalValue UnnamedAddr")
+ICMP_PREDICATE = Quoted("eq ne slt sle sgt sge ult ule ugt uge", words="llvm.icmp comparison predicate")
+FCMP_PREDICATE = Quoted(
+    "_false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno _true", words="llvm.fcmp comparison predicate"
+)
+ORDERING = Enum(
+    _numbered(at0="not_atomic unordered monotonic", at4="acquire release acq_rel seq_cst"),
+    words="Atomic ordering for LLVM's memory model",
+    title="ordering",
+)
+ATOMIC_BIN_OP = Enum(
+    "xchg add sub _and nand _or _xor max min umax umin fadd fsub fmax fmin uinc_wrap udec_wrap usub_cond usub_sat "
+    "fmaximum fminimum",
+    words="llvm.atomicrmw binary operations",
+    title="bin_op",
+)
+COMDAT_KIND = Enum("any exactmatch largest nodeduplicate samesize", words="LLVM Comdat Types", title="comdat")
+ASM_DIALECT = Enum("att intel", words="ATT (0) or Intel (1) asm dialect", title="asm_dialect")
+MOD_REF = Enum("none read write readwrite", title="ModRefInfo")

@@ -1,0 +1,87 @@
+"""The attributes that say what is known of a function, a value or an access to memory.
+
+Debug information, alias scopes and TBAA tags are not modelled: they pass through as text.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from gpuopt.dialects.llvm.attributes.enums import MOD_REF
+from gpuopt.ir import AttributeParser, DialectAttr, IntegerAttr, IntegerType, OpaqueAttr, Type, parameter, to_signed
+from gpuopt.ir.declare.parameters import BOOLEAN, INTEGER, TYPE, ParameterKind, attribute_of
+from gpuopt.ir.properties import ArrayOf, PropKind
+
+
+class MemoryEffectsAttr(DialectAttr, name="llvm.memory_effects"):
+    other: str = parameter(MOD_REF)
+    arg_mem: str = parameter(MOD_REF, key="argMem")
+    inaccessible_mem: str = parameter(MOD_REF, key="inaccessibleMem")
+    errno_mem: str = parameter(MOD_REF, key="errnoMem")
+    target_mem0: str = parameter(MOD_REF, key="targetMem0")
+    target_mem1: str = parameter(MOD_REF, key="targetMem1")
+    syntax = "`<` struct($other, $arg_mem, $inaccessible_mem, $errno_mem, $target_mem0, $target_mem1) `>`"
+
+
+class DereferenceableAttr(DialectAttr, name="llvm.dereferenceable"):
+    bytes: int = parameter(INTEGER)
+    may_be_null: bool = parameter(BOOLEAN, default=False, key="mayBeNull")
+    syntax = "`<` struct($bytes, $may_be_null) `>`"
+
+
+class VecTypeHintAttr(DialectAttr, name="llvm.vec_type_hint"):
+    hint: Type = parameter(attribute_of(Type))
+    is_signed: bool = parameter(BOOLEAN, default=False)
+    syntax = "`<` struct($hint, $is_signed) `>`"
+
+
+class VScaleRangeAttr(DialectAttr, name="llvm.vscale_range"):
+    min_range: IntegerAttr = parameter(attribute_of(IntegerAttr), key="minRange")
+    max_range: IntegerAttr = parameter(attribute_of(IntegerAttr), key="maxRange")
+    syntax = "`<` struct($min_range, $max_range) `>`"
+
+
+def _read_width(p: AttributeParser) -> int:
+    start, type = p.pos, p.type()
+    if not isinstance(type, IntegerType):
+        raise p.error("invalid kind of type specified", start)
+    return type.width
+
+
+class ConstantRangeAttr(DialectAttr, name="llvm.constant_range"):
+    """The integers of `width` bits from `lower` up to, but without, `upper`."""
+
+    width: int = parameter(ParameterKind(_read_width, lambda width: f"i{width}"))
+    lower: int = parameter(INTEGER)
+    upper: int = parameter(INTEGER)
+    syntax = "`<` $width `,` $lower `,` $upper `>`"
+
+    @classmethod
+    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+        width, lower, upper = fields
+        return width, to_signed(lower, width), to_signed(upper, width)
+
+
+class WorkgroupAttributionAttr(DialectAttr, name="llvm.mlir.workgroup_attribution"):
+    num_elements: IntegerAttr = parameter(attribute_of(IntegerAttr))
+    element_type: Type = parameter(TYPE)
+    syntax = "`<` $num_elements `,` $element_type `>`"
+
+
+class AddressSpaceAttr(DialectAttr, name="llvm.address_space"):
+    address_space: int = parameter(INTEGER)
+    syntax = "`<` $address_space `>`"
+
+
+def _unmodelled(mnemonic: str, words: str) -> PropKind:
+    return PropKind(OpaqueAttr, words, lambda attr: attr.dialect == "llvm" and attr.pieces[0].startswith(mnemonic))
+
+
+NO_MEMORY_EFFECTS = MemoryEffectsAttr(*["none"] * 6)
+MEMORY_EFFECTS = PropKind(MemoryEffectsAttr, "")
+DEREFERENCEABLE = PropKind(DereferenceableAttr, "LLVM dereferenceable attribute")
+CONSTANT_RANGE = PropKind(ConstantRangeAttr, "A range of two integers, corresponding to LLVM's ConstantRange")
+LOOP_ANNOTATION = _unmodelled("loop_annotation", "")
+ACCESS_GROUPS = ArrayOf(_unmodelled("access_group", ""), "LLVM dialect access group metadata array")
+ALIAS_SCOPES = ArrayOf(_unmodelled("alias_scope", ""), "LLVM dialect alias scope array")
+TBAA_TAGS = ArrayOf(_unmodelled("tbaa_tag", ""), "LLVM dialect TBAA tag metadata array")
