@@ -23,11 +23,11 @@ Sizes = list[str]  # each a number, `?`, `*` or `[number]`
 
 def integer_type(p: Machine, token: str) -> Type:
     sign, _, digits = token.partition("i")
-    if len(digits) > 10 or int(digits) >> 32:
+    if len(digits) > 10 or (width := int(digits)) >> 32:
         raise p.plain_error("invalid integer width", p.start_of(0))
-    if int(digits) > _MAX_WIDTH:
+    if width > _MAX_WIDTH:
         raise p.plain_error(f"integer bitwidth is limited to {_MAX_WIDTH} bits", p.start_of(0))
-    return intern(t.IntegerType, (int(digits), sign))
+    return intern(t.IntegerType, (width, sign))
 
 
 def float_type(p: Machine, token: str) -> Type:
