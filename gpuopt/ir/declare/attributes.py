@@ -4,17 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar, dataclass_transform
 
-from gpuopt.ir.declare.body import BodySyntax, read_declared
+from gpuopt.ir.declare.body import read_declared, syntax_of
 from gpuopt.ir.declare.extensions import extend_dialect
 from gpuopt.ir.declare.parameters import REQUIRED, Parameter, parameter
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol
-from gpuopt.ir.lazy import Memo
 from gpuopt.ir.syntax import Parser
-
-
-def _syntax_of(kind: type[DialectAttr]) -> BodySyntax:
-    defaults = {name: getattr(kind, name, REQUIRED) for name in kind._fields}
-    return BodySyntax(kind.mnemonic, kind.syntax, defaults, kind._parameters)
 
 
 @dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(parameter,))
@@ -30,7 +24,6 @@ class DialectAttr(Attribute):
     faults_at_name: ClassVar[bool] = False  # where mlir-opt reports a `fault`; for most, it is after the name
     _parameters: ClassVar[dict[str, Parameter]] = {}
     _has_faults: ClassVar[bool] = False
-    _syntaxes: ClassVar[Memo[type[DialectAttr], BodySyntax]] = Memo(_syntax_of)
 
     def __init_subclass__(cls, name: str | None = None) -> None:
         super().__init_subclass__()
@@ -57,7 +50,7 @@ class DialectAttr(Attribute):
 
     def body(self) -> str:
         """What follows the name, such as `<4, f32>`."""
-        return self._syntaxes[type(self)].write(self.field_values)
+        return syntax_of(type(self)).write(self.field_values)
 
     def fault(self) -> str | None:
         """What is wrong with the parameters, for the error when it is read by its `syntax`."""

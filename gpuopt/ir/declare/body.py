@@ -24,9 +24,14 @@ class _Step:
         self.refs: list[int] = []
         self.parts: list[_Step] = []
         self.otherwise: list[_Step] = []
+        self.rest: list[_Step] = []  # of a group: what is left to read once it has been found to be there
         self.read: Any = None
         self.spell: Any = None
         self.starts: Any = None
+
+
+def _without_spaces(steps: list[_Step]) -> list[_Step]:
+    return [step for step in steps if step.code != _SPACE]
 
 
 class BodySyntax:
@@ -39,6 +44,7 @@ class BodySyntax:
         elements = parse_syntax(owner, syntax, defaults)
         Spacing(False, [name for name, each in parameters.items() if each.kind is PRESENT]).settle(elements)
         self.steps = [self._step(element, parameters) for element in elements]
+        self.read_steps = _without_spaces(self.steps)
         always_read = [name for element in elements if element.kind != "group" for name in element.field_names()]
         for name, default in defaults.items():
             if default is REQUIRED and name not in always_read:
@@ -75,15 +81,16 @@ class BodySyntax:
         step.parts = [self._step(part, parameters) for part in element.parts]
         step.otherwise = [self._step(part, parameters) for part in element.otherwise]
         step.positions = [self.names.index(name) for name in element.anchor_names()]
-        leaders = [part for part in step.parts if part.code != _SPACE]
+        leaders = _without_spaces(step.parts)
         if not leaders or not (leaders[0].code == _LITERAL or leaders[0].starts):
             raise self._error("an optional group must begin with a literal, or a parameter whose kind has `starts`")
         step.text, step.starts = leaders[0].text, leaders[0].starts
+        step.rest = leaders if step.starts else leaders[1:]
         return step
 
     def read(self, p: AttributeParser) -> tuple[Any, ...]:
         values = self.defaults[:]
-        _read(self.steps, p, values)
+        _read(self.read_steps, p, values)
         return tuple(values)
 
     def write(self, values: tuple[Any, ...]) -> str:
@@ -115,12 +122,26 @@ def tuple_of(syntax: str, **kinds: ParameterKind) -> ParameterKind:
     return ParameterKind(body.read, body.write)
 
 
+_syntaxes: dict[type, BodySyntax] = {}
+
+
+def syntax_of(kind: Any) -> BodySyntax:
+    """Of a class of types or attributes. It is made on first use, since a run meets few of a dialect's."""
+    syntax = _syntaxes.get(kind)
+    if syntax is None:
+        defaults = {name: getattr(kind, name, REQUIRED) for name in kind._fields}
+        syntax = _syntaxes[kind] = BodySyntax(kind.mnemonic, kind.syntax, defaults, kind._parameters)
+    return syntax
+
+
 def read_declared(kind: Any, p: AttributeParser) -> Any:
     """The `parse` of a class with a `syntax`."""
-    syntax: BodySyntax = kind._syntaxes[kind]
+    syntax = syntax_of(kind)
+    if not kind._has_faults:
+        return intern(kind, syntax.read(p))
     start = p.pos
     found = intern(kind, syntax.read(p))
-    if kind._has_faults and (fault := found.fault()):
+    if fault := found.fault():
         mnemonic = kind.mnemonic.partition(".")[2]
         raise p.error(fault, start - len(mnemonic) if kind.faults_at_name else start)
     return found
@@ -133,8 +154,9 @@ def _read(steps: list[_Step], p: AttributeParser, values: list[Any]) -> None:
         elif step.code == _PARAMETER:
             values[step.position] = step.read(p)
         elif step.code == _GROUP:
-            is_next = p.token == step.text if step.starts is None else step.starts(p)
-            _read(step.parts if is_next else step.otherwise, p, values)
+            is_there = p.accept(step.text) if step.starts is None else step.starts(p)
+            if is_there or step.otherwise:
+                _read(step.rest if is_there else step.otherwise, p, values)
         elif step.code == _STRUCT:
             _read_struct(step.parts, p, values)
         elif step.code == _TOGETHER:
@@ -149,9 +171,7 @@ def _read_struct(parts: list[_Step], p: AttributeParser, values: list[Any]) -> N
     required = [part for part in parts if values[part.position] is REQUIRED]
     is_more = bool(required) or p.at_keyword()
     while is_more:
-        if not p.at_keyword():
-            raise p.error("expected a parameter name in struct")
-        key = p.advance()
+        key = p.keyword()
         p.expect("=")
         if key not in unseen:
             raise p.error(f"duplicate or unknown struct parameter name: {key}")

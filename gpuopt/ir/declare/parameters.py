@@ -11,8 +11,6 @@ A parameter is *there*, for an optional group or a `struct`, if it differs from 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
-from operator import attrgetter, methodcaller
 from typing import Any
 
 from gpuopt.ir.builtin.affine import AffineMap
@@ -102,8 +100,16 @@ def list_of(item: ParameterKind | PropKind, brackets: str = "", separator: str =
     kind = as_parameter_kind(item)
 
     def read(p: AttributeParser) -> tuple[Any, ...]:
-        read_item = partial(kind.read, p)
-        return tuple(p.delimited(brackets[0], read_item, brackets[1]) if brackets else p.separated(read_item))
+        if brackets:
+            p.expect(brackets[0])
+            if p.accept(brackets[1]):
+                return ()
+        items = [kind.read(p)]
+        while p.accept(","):
+            items.append(kind.read(p))
+        if brackets:
+            p.expect(brackets[1])
+        return tuple(items)
 
     def spell(items: tuple[Any, ...]) -> str:
         return brackets[:1] + separator.join(map(kind.spell, items)) + brackets[1:]
@@ -123,14 +129,14 @@ def _dimensions_text(shape: tuple[int, ...]) -> str:
 
 
 PRESENT = ParameterKind(lambda p: True, lambda value: "")  # a bool with no text: the group that it is in says it
-INTEGER = ParameterKind(methodcaller("integer"), str, lambda p: p.kind in ("INTEGER", "-"))
+INTEGER = ParameterKind(lambda p: p.integer(), str, lambda p: p.kind in ("INTEGER", "-"))
 UINT32 = ParameterKind(_read_uint32, str)
 UINT64 = ParameterKind(lambda p: p.integer() % 2**64, str)  # a negative number wraps round, as in mlir-opt
 BOOLEAN = ParameterKind(lambda p: bool(p.integer()), lambda value: "true" if value else "false")
 EXTENT = ParameterKind(lambda p: DYNAMIC if p.accept("?") else p.integer(), size_text)  # a number or `?`
-DIMENSIONS = ParameterKind(methodcaller("dimensions"), _dimensions_text)  # `4x?x`, or nothing
-KEYWORD = ParameterKind(methodcaller("keyword"), str, methodcaller("at_keyword"))
-STRING = ParameterKind(methodcaller("string"), quote, lambda p: p.kind == "STRING")
-TYPE = ParameterKind(methodcaller("type"), attrgetter("text"), methodcaller("at_type"))
-ATTRIBUTE = ParameterKind(methodcaller("attribute"), attrgetter("text"), methodcaller("at_attribute"))
-BARE_MAP = ParameterKind(methodcaller("affine_map"), AffineMap.body)  # `(d0) -> (d0)`
+DIMENSIONS = ParameterKind(lambda p: p.dimensions(), _dimensions_text)  # `4x?x`, or nothing
+KEYWORD = ParameterKind(lambda p: p.keyword(), str, lambda p: p.at_keyword())
+STRING = ParameterKind(lambda p: p.string(), quote, lambda p: p.kind == "STRING")
+TYPE = ParameterKind(lambda p: p.type(), lambda attr: attr.text, lambda p: p.at_type())
+ATTRIBUTE = ParameterKind(lambda p: p.attribute(), lambda attr: attr.text, lambda p: p.at_attribute())
+BARE_MAP = ParameterKind(lambda p: p.affine_map(), AffineMap.body)  # `(d0) -> (d0)`

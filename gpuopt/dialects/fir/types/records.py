@@ -52,20 +52,20 @@ class RecordType(DialectType, name="fir.type"):
         p.expect("<")
         start, name = p.pos, p.keyword()
         records = p.definitions(cls)  # two inputs may give one name different members
-        if name not in records:
-            records[name] = cls(Definition(name))
+        record: RecordType = records.get(name) or records.setdefault(name, cls(Definition(name)))
+        if p.accept(">"):
+            return record
         lengths = _read_members(p, ")") if p.accept("(") else ()
         is_packed = p.accept("<")
         fields = _read_members(p, "}") if p.accept("{") else ()
         if is_packed:
             p.expect(">")
         p.expect(">")
-        known = records[name].definition
+        known = record.definition
         if not (known.lengths or known.fields):
             known.lengths, known.fields, known.is_packed = lengths, fields, is_packed
         elif (lengths or fields) and (lengths, fields) != (known.lengths, known.fields):
             raise p.error("cannot redefine record type members", start)
-        record: RecordType = records[name]
         return record
 
     @property

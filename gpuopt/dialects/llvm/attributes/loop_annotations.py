@@ -21,7 +21,7 @@ _FOLLOWUP = _nested("loop_annotation")
 
 
 class LoopMetadata(DialectAttr):
-    """All that it says is optional, and it is always printed under an alias."""
+    """Its syntax is a `struct` of all its parameters, and it is printed under an alias."""
 
     def __init_subclass__(cls, name: str) -> None:
         super().__init_subclass__(name)
@@ -33,7 +33,7 @@ class LoopMetadata(DialectAttr):
 
 
 class AccessGroupAttr(LoopMetadata, name="llvm.access_group"):
-    id: Attribute | None = parameter(ATTRIBUTE, default=None)
+    id: Attribute = parameter(ATTRIBUTE)
 
 
 class LoopAnnotationAttr(LoopMetadata, name="llvm.loop_annotation"):
@@ -67,7 +67,7 @@ class LoopVectorizeAttr(LoopMetadata, name="llvm.loop_vectorize"):
 
 
 class LoopInterleaveAttr(LoopMetadata, name="llvm.loop_interleave"):
-    count: Attribute | None = parameter(ATTRIBUTE, default=None)
+    count: Attribute = parameter(ATTRIBUTE)
 
 
 class LoopUnrollAttr(LoopMetadata, name="llvm.loop_unroll"):

@@ -1,0 +1,2 @@
+cdef class ParameterKind:
+    cdef readonly object read, spell, starts
