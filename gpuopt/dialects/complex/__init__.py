@@ -3,3 +3,5 @@
 from gpuopt.ir import Dialect
 
 DIALECT = Dialect("complex", __name__, ops=["ops"], partial=True)
+
+__getattr__ = DIALECT.member

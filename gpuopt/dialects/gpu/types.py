@@ -13,16 +13,13 @@ class AsyncTokenType(DialectType, name="gpu.async.token"):
     """Stands for the completion of an asynchronous op."""
 
 
-class DnTensorHandleType(DialectType, name="gpu.sparse.dntensor_handle"):
-    pass
+class DnTensorHandleType(DialectType, name="gpu.sparse.dntensor_handle"): ...
 
 
-class SpMatHandleType(DialectType, name="gpu.sparse.spmat_handle"):
-    pass
+class SpMatHandleType(DialectType, name="gpu.sparse.spmat_handle"): ...
 
 
-class SpGEMMOpHandleType(DialectType, name="gpu.sparse.spgemmop_handle"):
-    pass
+class SpGEMMOpHandleType(DialectType, name="gpu.sparse.spgemmop_handle"): ...
 
 
 def _read_static_shape(p: AttributeParser) -> tuple[int, ...]:

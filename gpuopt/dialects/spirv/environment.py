@@ -1,4 +1,7 @@
-"""What ops and types need of a target, and whether a target has it. `enums.py` says how needs are written."""
+"""What ops and types need of a target, and whether a target has it.
+
+`attributes/enums.py` says how needs are written.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""SPIR-V's pointers, arrays, matrices and structs, and the constraints on the types that its ops take."""
+"""SPIR-V's pointers, arrays, cooperative matrices and structs, and the constraints on the types that its ops take."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Compiled device code: `gpu.binary`, its objects, and what they say of their kernels."""
+"""Compiled device code: `gpu.binary`."""
 
 from __future__ import annotations
 
