@@ -17,7 +17,7 @@ class Instruction(Op):
 
     opcode: ClassVar[int] = 0
     extended_set: ClassVar[str] = ""  # the set of instructions that `opcode` counts in, if not the core
-    needs: ClassVar[str] = ""  # as `enums.py` writes them
+    needs: ClassVar[str] = ""  # as `attributes/enums.py` writes them
 
     def own_needs(self) -> list[str]:
         return self.needs.split()
