@@ -687,8 +687,8 @@ def _collect(parent: Operation, found: list[Any], parents_first: bool, depth: in
             block = block.next
 
 
-def sort_out(layout: Declaration, attrs: Any, properties: list[Any]) -> DictAttr:
-    """Put the properties among `attrs`, a mapping or a `DictAttr`, in their slots. Returns the others."""
+def sort_out(layout: Declaration, attrs: DictAttr | Mapping[str, Attribute | None], properties: list[Any]) -> DictAttr:
+    """Put the properties among `attrs` in their slots. Returns the others."""
     if attrs is NO_ATTRS:
         return NO_ATTRS
     others = []

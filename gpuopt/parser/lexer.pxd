@@ -16,20 +16,21 @@ cdef class Lexer:
     cdef readonly int code
     cdef public Py_ssize_t op_start
     cdef object op_name
-    cdef str known_token
+    cdef str known_token, ascii_text
+    cdef const unsigned char* characters
 
     @cython.final
-    cdef inline Py_UCS4 at(self, Py_ssize_t pos) except? 0x110000
+    cdef inline Py_UCS4 at(self, Py_ssize_t pos) noexcept
 
     @cython.locals(character=Py_UCS4)
     @cython.final
     cdef skip_to(self, Py_ssize_t pos)
 
     @cython.final
-    cdef Py_ssize_t _identifier_end(self, Py_ssize_t pos) except -1
+    cdef Py_ssize_t _identifier_end(self, Py_ssize_t pos) noexcept
 
     @cython.final
-    cdef Py_ssize_t digits_end(self, Py_ssize_t pos) except -1
+    cdef Py_ssize_t digits_end(self, Py_ssize_t pos) noexcept
 
     @cython.locals(end=Py_ssize_t)
     @cython.final
@@ -57,6 +58,10 @@ cdef class Lexer:
     @cython.locals(end=Py_ssize_t, after=Py_ssize_t, start=Py_ssize_t)
     @cython.final
     cdef Py_ssize_t dimensions_end(self) except -1
+
+    @cython.locals(pos=Py_ssize_t, character=Py_UCS4, opener=Py_UCS4, stop=Py_ssize_t)
+    @cython.final
+    cdef Py_ssize_t brackets_end(self, str token, Py_ssize_t start) except -1
 
     @cython.locals(start=Py_ssize_t)
     @cython.final

@@ -1,4 +1,4 @@
-# cython: nonecheck=False
+# cython: nonecheck=False, c_string_encoding=ascii
 """A cursor over tokens, with the small reads and the errors that all syntax is made of.
 
 Nothing here goes through a compiled object that could be None, so that check is off.
@@ -6,6 +6,7 @@ Nothing here goes through a compiled object that could be None, so that check is
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -69,14 +70,17 @@ class Lexer:
         self.source = source
         self.base = source.base
         self.text = source.text
-        self.size = len(source.text)
+        # Only strings and comments may hold more than ASCII, so a DEL can stand in for the rest. Compiled,
+        # `characters` points into `ascii_text`.
+        self.ascii_text = self.text if self.text.isascii() else re.sub("[^\0-\x7f]", "\x7f", self.text)
+        self.characters, self.size = self.ascii_text, len(self.ascii_text)
         self.op_name: str | None = None  # of the custom op being read
         self.op_start = 0
         self.skip_to(0)
 
     def at(self, pos: int) -> str:
         """The character at `pos`. Input holds no NUL, so that can stand for its end."""
-        return self.text[pos] if pos < self.size else "\0"
+        return self.characters[pos] if 0 <= pos < self.size else "\0"
 
     def seek(self, pos: int) -> None:
         if pos < 0:
@@ -187,7 +191,7 @@ class Lexer:
         elif character == "{" and second == "-" and self.at(pos + 2) == "#":
             self.code, self.end = METADATA_START, pos + 3
         else:
-            self.code = ord(KIND_OF_CHARACTER[ord(character)]) if ord(character) < 128 else ERROR
+            self.code = ord(KIND_OF_CHARACTER[ord(character)])
 
     def _blanks_end(self, pos: int) -> int:
         while self.at(pos) in " \n\t\r\v\f":
@@ -210,6 +214,28 @@ class Lexer:
                 return end
             end = self._blanks_end(self._blanks_end(after) + 1)
 
+    def brackets_end(self, token: str, start: int) -> int:
+        """Of the `<...>` at `start`, which directly follows the `!x` or `#x` that is `token`."""
+        pending: list[str] = []
+        pos = start
+        while pos < self.size:
+            character = self.at(pos)
+            if character in "<([{":
+                pending.append(character)
+            elif character in ")]}" or (character == ">" and self.at(pos - 1) != "-"):
+                opener = "<" if character == ">" else "(" if character == ")" else "[" if character == "]" else "{"
+                if pending[-1] != opener:
+                    break
+                pending.pop()
+                if not pending:
+                    return pos + 1
+            elif character == '"':
+                stop = self.string_stop(pos)
+                pos = stop if self.at(stop) == '"' else pos
+            pos += 1
+        unbalanced = f"unbalanced '{pending[-1]}' character in pretty dialect name"
+        raise self.plain_error(unbalanced, start if "." in token else start + 1)
+
     def at_integer_type(self) -> bool:
         start = self.pos + 1 if self.at(self.pos) in "su" else self.pos
         return self.at(start) == "i" and self.end > start + 1 and self.digits_end(start + 1) == self.end
@@ -231,7 +257,7 @@ class Lexer:
         if len(token) != self.end - self.pos:
             return False
         for offset in range(len(token)):  # noqa: SIM110 (a generator cannot be compiled to a loop)
-            if token[offset] != self.text[self.pos + offset]:
+            if token[offset] != self.at(self.pos + offset):
                 return False
         return True
 

@@ -18,9 +18,6 @@ cdef class SymbolReader(Machine):
     cpdef attr_dict(self, bint keyword=*)
     cpdef nested(self, reader)
 
-    @cython.locals(pos=Py_ssize_t, character=Py_UCS4, opener=Py_UCS4, stop=Py_ssize_t)
-    cdef Py_ssize_t _brackets_end(self, str token, Py_ssize_t start) except -1
-
     @cython.locals(name=str, name_end=Py_ssize_t)
     cdef _symbol(self, str token)
 

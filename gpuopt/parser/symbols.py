@@ -134,28 +134,6 @@ class SymbolReader(Machine):
         if length > MAX_INPUT_BYTES:
             raise self.plain_error(f"spelled out, '{name}' would take more than {MAX_INPUT_BYTES >> 30} GiB", start)
 
-    def _brackets_end(self, token: str, start: int) -> int:
-        """Of the `<...>` at `start`, which directly follows `token`."""
-        pending: list[str] = []
-        pos = start
-        while pos < self.size:
-            character = self.text[pos]
-            if character in "<([{":
-                pending.append(character)
-            elif character in ")]}" or (character == ">" and self.text[pos - 1] != "-"):
-                opener = "<" if character == ">" else "(" if character == ")" else "[" if character == "]" else "{"
-                if pending[-1] != opener:
-                    break
-                pending.pop()
-                if not pending:
-                    return pos + 1
-            elif character == '"':
-                stop = self.string_stop(pos)
-                pos = stop if self.at(stop) == '"' else pos
-            pos += 1
-        unbalanced = f"unbalanced '{pending[-1]}' character in pretty dialect name"
-        raise self.plain_error(unbalanced, start if "." in token else start + 1)
-
     def _symbol(self, token: str) -> Attribute:
         """What follows the `#x` or `!x` that has just been passed."""
         name_end = self.last_end
@@ -166,7 +144,7 @@ class SymbolReader(Machine):
                 raise self.wrong_token(f"undefined symbol alias id '{token[1:]}'")
             return found
         if has_brackets and name_end >= self.balanced_end:
-            self.balanced_end = self._brackets_end(token, name_end)
+            self.balanced_end = self.brackets_end(token, name_end)
         name = token
         if not is_pretty:  # `!dialect<name ...>`
             self.skip_to(self.end)
@@ -186,7 +164,7 @@ class SymbolReader(Machine):
 
     def _opaque(self, token: str, name: str, name_end: int) -> Attribute:
         sigil, (dialect, _, mnemonic) = name[0], name[1:].partition(".")
-        end = self._brackets_end(token, name_end) if self.at(name_end) == "<" else name_end
+        end = self.brackets_end(token, name_end) if self.at(name_end) == "<" else name_end
         pos = name_end - len(token) + len(dialect) + 2
         body = self.text[pos : end if "." in token else end - 1]
         noun = "type" if sigil == "!" else "attribute"

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, dataclass_transform
 
 from gpuopt.ir.builtin.attributes import OpaqueAttr
 from gpuopt.ir.builtin.types import OpaqueType
-from gpuopt.ir.declare.body import BodySyntax
+from gpuopt.ir.declare.body import read_declared, syntax_of
 from gpuopt.ir.declare.enums import EnumAttr
 from gpuopt.ir.declare.extensions import extend_dialect
-from gpuopt.ir.declare.parameters import REQUIRED, Parameter
+from gpuopt.ir.declare.parameters import REQUIRED, Parameter, parameter
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol
-from gpuopt.ir.lazy import Memo
 from gpuopt.ir.syntax import Parser
 
 
+@dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(parameter,))
 class DialectAttr(Attribute):
     """An attribute of a dialect: `class Object(DialectAttr, name="gpu.object")`.
 
@@ -24,30 +24,36 @@ class DialectAttr(Attribute):
     mnemonic: ClassVar[str]
     sigil: ClassVar[str] = "#"
     syntax: ClassVar[str] = ""
+    faults_at_name: ClassVar[bool] = False  # where mlir-opt reports a `fault`; for most, it is after the name
     _parameters: ClassVar[dict[str, Parameter]] = {}
+    _has_faults: ClassVar[bool] = False
 
     def __init_subclass__(cls, name: str | None = None) -> None:
         super().__init_subclass__()
         own = {key: value for key, value in vars(cls).items() if isinstance(value, Parameter)}
         cls._parameters = cls._parameters | own
-        for key, parameter in own.items():
-            if parameter.default is REQUIRED:
+        cls._has_faults = cls.fault is not DialectAttr.fault
+        for key, declared in own.items():
+            if declared.default is REQUIRED:
                 delattr(cls, key)
             else:
-                setattr(cls, key, parameter.default)
+                setattr(cls, key, declared.default)
         if name:
             cls.mnemonic = name
             extend_dialect(cls.sigil + name, cls)
 
-    @classmethod
-    def parse(cls, p: Parser) -> Attribute:
-        """Read what follows the name."""
-        found: Attribute = _syntaxes[cls].read(cls, p)
-        return found
+    if TYPE_CHECKING:
+
+        @classmethod
+        def parse(cls, p: Parser) -> Attribute:
+            """Read what follows the name."""
+
+    else:
+        parse = classmethod(read_declared)  # compiled: a file may hold a type on every line, and many in each
 
     def body(self) -> str:
         """What follows the name, such as `<4, f32>`."""
-        return _syntaxes[type(self)].write(self.field_values)
+        return syntax_of(type(self)).write(self.field_values)
 
     def fault(self) -> str | None:
         """What is wrong with the parameters, for the error when it is read by its `syntax`."""
@@ -78,12 +84,3 @@ def dialect_of(attr: Attribute) -> str:
     if isinstance(attr, EnumAttr) and attr.enum.name:
         return attr.enum.name.partition(".")[0]
     return attr.dialect if isinstance(attr, OpaqueAttr | OpaqueType) else "builtin"
-
-
-def _syntax_of(kind: type[DialectAttr]) -> BodySyntax:
-    if kind.syntax and tuple(kind._parameters) != kind._fields:
-        raise TypeError(f"'{kind.mnemonic}' has a syntax, so each of its fields must be a `parameter`")
-    return BodySyntax(kind.mnemonic, kind.syntax, kind._parameters)
-
-
-_syntaxes = Memo(_syntax_of)

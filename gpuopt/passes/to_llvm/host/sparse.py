@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gpuopt.dialects import gpu, llvm
-from gpuopt.dialects.gpu.attributes.common import PRUNE_FLAG, TRANSPOSE_MODE
+from gpuopt.dialects.gpu.attributes.enums import PRUNE_FLAG, TRANSPOSE_MODE
 from gpuopt.ir import (
     ComplexType,
     Decline,
