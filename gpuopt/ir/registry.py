@@ -43,8 +43,7 @@ def find_dialect(name: str) -> Dialect | None:
 
 
 def _extensions(dialect: str) -> dict[str, Any]:
-    if dialect not in UPSTREAM_DIALECTS:
-        load_installed_plugins()
+    load_installed_plugins()
     return EXTENSIONS.get(dialect, {})
 
 
