@@ -73,6 +73,10 @@ def run_stages(command, stages, text):
     return Outcome(done.returncode, (messages + data).decode(errors="replace"))
 
 
+def test_each_entry_has_examples_that_run():
+    assert [name for name, entry in entries() if not 0 < len(EXAMPLE.findall(entry)) == entry.count("```mlir")] == []
+
+
 @pytest.mark.parametrize("example", examples())
 def test_we_do_what_it_says(command, example):
     if re.search(r"emit=(ptx|amdgcn)|to-binary|nvvm-pipeline", example.commands[0]):
@@ -92,5 +96,6 @@ def test_the_reference_does_something_else(command, example):
             pytest.skip(f"{tool} is not installed")
     outcome = run_stages(command, stages, example.input)
     assert [claim for claim in example.theirs if not outcome.meets(claim)] == [], outcome.text
-    assert example.theirs or outcome.status == 0, "say how the reference fails:\n" + outcome.text
+    if all(claim.startswith("no ") for claim in example.theirs):
+        assert outcome.status == 0, "say how the reference fails:\n" + outcome.text
     assert not all(map(outcome.meets, example.ours)), outcome.text
