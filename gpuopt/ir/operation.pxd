@@ -1,7 +1,10 @@
 cimport cython
 
 from gpuopt.ir.declare.declaration cimport Declaration, Place
-from gpuopt.ir.interned cimport Node, deeper, intern
+from gpuopt.ir.declare.storage cimport (
+    bind_arguments, dictionary_of, encode_properties, infer_results, segment_sizes_of, sort_out,
+)
+from gpuopt.ir.interned cimport Node, deeper
 
 cdef int MANY, ONE, OPERAND, PROP, REGION, RESULT, SUCCESSOR
 cdef int CONSTANT, PURE, RECURSIVE_EFFECTS, TERMINATOR, UNREGISTERED
@@ -119,7 +122,7 @@ cdef class Operation:
     @cython.locals(copy=Operation, region=Region, value=Value, operands=list)
     cdef Operation copy_once(self, dict mapping, int depth)
 
-@cython.locals(layout=Declaration, op=Operation)
+@cython.locals(declaration=Declaration, op=Operation)
 cdef _create(kind, list operands, result_types, attrs, tuple regions, tuple successors, loc)
 
 @cython.locals(op=Operation)
@@ -135,29 +138,11 @@ cdef _symbol_name(Operation op)
 @cython.locals(region=Region)
 cdef _collect(Operation parent, list found, bint parents_first, int depth)
 
-cpdef sort_out(Declaration layout, attrs, list properties)
-cdef _dictionary(list entries)
-
-@cython.locals(layout=Declaration, place=Place, properties=list)
+@cython.locals(declaration=Declaration, place=Place, properties=list)
 cdef _construct(Operation op, tuple args, dict named)
 
 @cython.locals(place=Place)
-cdef list _arguments(kind, Declaration layout, tuple args, dict named)
-
-@cython.locals(place=Place)
-cdef tuple _encoded(Declaration layout, list given)
-
-@cython.locals(place=Place, source=Place)
-cdef _infer_results(kind, Declaration layout, list given)
-
-@cython.locals(value=Value)
-cdef _known(Place place, given)
-
-@cython.locals(place=Place)
 cdef list _members(list places, list given)
-
-@cython.locals(place=Place)
-cdef _segment_sizes(list places, list given)
 
 @cython.final
 cdef class Accessor:

@@ -14,8 +14,16 @@ from gpuopt.ir.builtin.types import i32
 from gpuopt.ir.declare.declaration import SEGMENT_KEYS, Declaration, Place
 from gpuopt.ir.declare.extensions import extend_dialect
 from gpuopt.ir.declare.fields import MANY, ONE, OPERAND, PROP, REGION, RESULT, SUCCESSOR, Field
+from gpuopt.ir.declare.storage import (
+    bind_arguments,
+    dictionary_of,
+    encode_properties,
+    infer_results,
+    segment_sizes_of,
+    sort_out,
+)
 from gpuopt.ir.diagnostics import CompileError
-from gpuopt.ir.interned import Attribute, Type, deeper, intern
+from gpuopt.ir.interned import Attribute, Type, deeper
 from gpuopt.ir.lazy import import_module
 from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.traits import ALLOCATE, CONSTANT, FREE, PURE, READ, RECURSIVE_EFFECTS, TERMINATOR, UNREGISTERED, WRITE
@@ -335,7 +343,7 @@ class Operation:
     @property
     def attrs(self) -> DictAttr:
         """The properties and the discardable attributes together."""
-        return _dictionary(self.attr_entries())
+        return dictionary_of(self.attr_entries())
 
     @attrs.setter
     def attrs(self, attrs: DictAttr) -> None:
@@ -633,9 +641,9 @@ def _create(
     successors: Sequence[Block],
     loc: Location,
 ) -> Any:
-    layout: Declaration = kind.declaration
-    properties = list(layout.stored_defaults)
-    discardable = sort_out(layout, attrs, properties)
+    declaration: Declaration = kind.declaration
+    properties = list(declaration.stored_defaults)
+    discardable = sort_out(declaration, attrs, properties)
     op = new_op(kind, operands, result_types, tuple(properties), discardable, regions, successors)
     op.loc = loc
     return op
@@ -687,107 +695,23 @@ def _collect(parent: Operation, found: list[Any], parents_first: bool, depth: in
             block = block.next
 
 
-def sort_out(layout: Declaration, attrs: DictAttr | Mapping[str, Attribute | None], properties: list[Any]) -> DictAttr:
-    """Put the properties among `attrs` in their slots. Returns the others."""
-    if attrs is NO_ATTRS:
-        return NO_ATTRS
-    others = []
-    for entry in attrs.items if isinstance(attrs, DictAttr) else attrs.items():
-        name, attr = entry
-        if attr is None:
-            continue
-        if not isinstance(attr, Attribute) or not isinstance(name, str):
-            raise _expected("a name and an attribute", entry)
-        slot = layout.slots.get(name)
-        if slot is None:
-            others.append(entry)
-        else:
-            properties[slot] = attr
-    return _dictionary(others)
-
-
-def _dictionary(entries: list[Any]) -> DictAttr:
-    if not entries:
-        return NO_ATTRS
-    entries.sort()
-    return intern(DictAttr, (tuple(entries),))
-
-
-# The steps of an op's constructor. `given` has what was passed for each field, or None.
-
-
 def _construct(op: Operation, args: tuple[Any, ...], named: dict[str, Any]) -> None:
     kind: Any = type(op)
-    layout = kind.declaration
-    given = _arguments(kind, layout, args, named)
-    properties, discardable = _encoded(layout, given)
-    _infer_results(kind, layout, given)
-    for role in layout.segmented:
-        place = layout.by_role[role][0]
-        properties[place.slot] = _segment_sizes(layout.by_role[role], given)
+    declaration = kind.declaration
+    given = bind_arguments(kind, declaration, args, named)
+    properties, discardable = encode_properties(declaration, given)
+    infer_results(kind, declaration, given)
+    for role in declaration.segmented:
+        place = declaration.by_role[role][0]
+        properties[place.slot] = segment_sizes_of(declaration.by_role[role], given)
     op.fill_in(
-        _members(layout.by_role[OPERAND], given),
-        _members(layout.by_role[RESULT], given),
+        _members(declaration.by_role[OPERAND], given),
+        _members(declaration.by_role[RESULT], given),
         tuple(properties),
         discardable,
-        _members(layout.by_role[REGION], given),
-        _members(layout.by_role[SUCCESSOR], given),
+        _members(declaration.by_role[REGION], given),
+        _members(declaration.by_role[SUCCESSOR], given),
     )
-
-
-def _arguments(kind: Any, layout: Declaration, args: tuple[Any, ...], named: dict[str, Any]) -> list[Any]:
-    if len(args) > len(layout.places):
-        raise TypeError(f"{kind.__name__} takes ({', '.join(layout.fields)})")
-    given = list(args)
-    for _ in range(len(layout.places) - len(args)):
-        given.append(None)
-    for name, value in named.items():
-        place = layout.by_name.get(name)
-        if place is None or place.number < len(args):
-            raise TypeError(f"{kind.__name__} takes ({', '.join(layout.fields)}), each once; it was given '{name}'")
-        given[place.number] = value
-    return given
-
-
-def _encoded(layout: Declaration, given: list[Any]) -> tuple[list[Any], DictAttr]:
-    """The properties and the discardable attributes. In `given`, too, each property becomes its attribute."""
-    properties, others = list(layout.stored_defaults), []
-    for place in layout.by_role[PROP]:
-        value = given[place.number]
-        if value is not None and not isinstance(value, Attribute):
-            value = given[place.number] = place.field.kind.encode(value)
-        if value is not None and place.slot >= 0:
-            properties[place.slot] = value
-        elif value is not None:
-            others.append((place.field.key, value))
-    return properties, _dictionary(others)
-
-
-def _infer_results(kind: Any, layout: Declaration, given: list[Any]) -> None:
-    for place in layout.by_role[RESULT]:
-        found = given[place.number]
-        if found is not None and (place.arity != MANY or found):
-            continue
-        if place.sources and (place.arity == ONE or place.arity == MANY):
-            found = place.derive([_known(source, given[source.number]) for source in place.sources])
-        elif place.arity == ONE:
-            found = place.field.constraint.fixed
-        if found is None and place.arity == ONE:
-            raise TypeError(f"{kind.name} needs the type of '{place.field.name}'")
-        given[place.number] = found
-
-
-def _known(place: Place, given: Any) -> Any:
-    if place.role == PROP:
-        return place.decode(given)
-    if place.arity == MANY:
-        return list(given or ()) if place.role == RESULT else list(types_of(given or ()))
-    if place.role == RESULT or (given is None and place.arity != ONE):
-        return given
-    if not isinstance(given, Value):
-        raise _expected(f"a value as '{place.field.name}'", given)
-    value = given
-    return value.type
 
 
 def _members(places: list[Place], given: list[Any]) -> list[Any]:
@@ -804,14 +728,6 @@ def _members(places: list[Place], given: list[Any]) -> list[Any]:
                 raise TypeError(f"the {place.field.role} '{place.field.name}' is missing")
             found.append(Region())
     return found
-
-
-def _segment_sizes(places: list[Place], given: list[Any]) -> Attribute:
-    sizes = []
-    for place in places:
-        value = given[place.number]
-        sizes.append(0 if value is None else len(value) if place.arity == MANY else 1)
-    return intern(DenseArrayAttr, (i32, tuple(sizes)))
 
 
 class Accessor:

@@ -1,7 +1,8 @@
 cimport cython
 
 from gpuopt.ir.declare.declaration cimport Declaration
-from gpuopt.ir.operation cimport Operation, new_op, sort_out
+from gpuopt.ir.declare.storage cimport sort_out
+from gpuopt.ir.operation cimport Operation, new_op
 from gpuopt.ir.syntax cimport Use
 from gpuopt.parser.declared cimport DeclaredReader
 from gpuopt.parser.properties cimport complete_segments, store_properties

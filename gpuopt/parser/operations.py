@@ -8,10 +8,11 @@ from typing import Any
 from gpuopt.ir import registry
 from gpuopt.ir.builtin.attributes import NO_ATTRS, DictAttr
 from gpuopt.ir.builtin.types import FunctionType
+from gpuopt.ir.declare.storage import sort_out
 from gpuopt.ir.diagnostics import CompileError, did_you_mean
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.locations import Source
-from gpuopt.ir.operation import Block, Op, Region, new_op, sort_out
+from gpuopt.ir.operation import Block, Op, Region, new_op
 from gpuopt.ir.registry import unregistered_op
 from gpuopt.ir.strings import unquote
 from gpuopt.ir.syntax import Use
@@ -75,7 +76,8 @@ class Reader(RegionReader):
         if registry.is_complete(dialect):
             tried = f" (tried '{name}' as well)" if name != written else ""
             error = self.plain_error(f"custom op '{written}' is unknown{tried}")
-            close = did_you_mean(name, registry.op_names(dialect))
+            # Only within a function may the ops of `func` go without their prefix.
+            close = did_you_mean(name, registry.op_names(dialect) + registry.op_names("func"))
             return error.hint(self.base + self.pos, close[2:]) if close else error
         if dialect not in registry.UPSTREAM_DIALECTS:
             return self.plain_error(f"Dialect `{dialect}' not found for custom op '{written}' ")
