@@ -176,7 +176,7 @@ def load_constant_global(op: Load) -> Attribute | None:
         if not isinstance(expr, AffineConstant) or not 0 <= expr.value < size:
             return None
         position = position * size + expr.value
-    return table.scalars()[position]
+    return table.scalar_at(position)
 
 
 @folds.on(DelinearizeIndex, LinearizeIndex)

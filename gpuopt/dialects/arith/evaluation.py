@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Sequence
-from itertools import repeat
+from collections.abc import Callable
 from typing import Any
 
 from gpuopt.dialects.arith import number_attr
@@ -16,6 +14,7 @@ from gpuopt.ir import (
     FloatAttr,
     FloatType,
     IntegerAttr,
+    Op,
     ShapedType,
     Type,
     Value,
@@ -26,7 +25,7 @@ from gpuopt.ir.builtin.types import CONTAINERS
 # From scalar attributes to an integer, or to the bits of a float. None if there is no result.
 Calculation = Callable[..., int | None]
 
-_RELATIONS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+_ARRAYS_ABOVE = 2048  # elements; fewer do not repay importing NumPy
 
 
 def uniform(value: Value) -> Any:
@@ -56,8 +55,9 @@ def filled(number: float, type: Type) -> Attribute | None:
     return number_attr(number, type)
 
 
-def evaluate(calculate: Calculation, operands: Sequence[Value], type: Type) -> Attribute | None:
-    """The constant of `type` that constant operands give. Poison among them gives poison."""
+def evaluate(calculate: Calculation, op: Op, result: int = 0) -> Attribute | None:
+    """The constant that constant operands give a result of `op`. Poison among them gives poison."""
+    operands, type = op.operands, op.results[result].type
     attrs: list[Any] = [value.const_attr for value in operands]
     if POISON in attrs:
         return POISON
@@ -72,38 +72,15 @@ def evaluate(calculate: Calculation, operands: Sequence[Value], type: Type) -> A
     if not isinstance(type, ShapedType) or not all([isinstance(attr, DenseAttr) for attr in attrs]):
         return None
     count = 1 if all([attr.is_splat for attr in attrs]) else type.size
-    columns = [repeat(attr.scalars()[0], count) if attr.is_splat else attr.scalars() for attr in attrs]
-    results: list[Any] = list(map(calculate, *columns))
-    return None if None in results else DenseAttr.of_bits(type, results)
+    if count > _ARRAYS_ABOVE:
+        from gpuopt.dialects.arith import arrays
 
-
-def compare_integers(predicate: str, a: IntegerAttr, b: IntegerAttr) -> bool:
-    """By a predicate of `arith.cmpi` or `index.cmp`."""
-    x, y = (a.unsigned, b.unsigned) if predicate[0] == "u" else (a.signed, b.signed)
-    return bool(_RELATIONS[predicate[-2:]](x, y))
-
-
-def truncated_quotient(a: int, b: int) -> int:
-    return a // b if (a < 0) == (b < 0) else -(-a // b)
-
-
-def ceiling_quotient(a: int, b: int) -> int:
-    return -(-a // b)
-
-
-def truncated_remainder(a: int, b: int) -> int:
-    return a - truncated_quotient(a, b) * b
-
-
-def signed_division(divide: Callable[[int, int], int]) -> Calculation:
-    """It has no result for a zero divisor, or one that does not fit."""
-
-    def calculate(a: IntegerAttr, b: IntegerAttr) -> int | None:
-        found = divide(a.signed, b.signed) if b.value else None
-        return None if found == 1 << a.type.width >> 1 else found
-
-    return calculate
-
-
-def unsigned_division(divide: Callable[[int, int], int]) -> Calculation:
-    return lambda a, b: divide(a.unsigned, b.unsigned) if b.value else None
+        if form := arrays.form_of(op, result):
+            return arrays.evaluate(form, calculate, attrs, type)
+    results = []
+    for position in range(count):
+        found = calculate(*[attr.scalar_at(position) for attr in attrs])
+        if found is None:
+            return None
+        results.append(found)
+    return DenseAttr.of_bits(type, results)

@@ -8,19 +8,7 @@ from typing import Any
 
 from gpuopt.dialects import arith
 from gpuopt.dialects.arith import element_width
-from gpuopt.dialects.arith.evaluation import (
-    Calculation,
-    ceiling_quotient,
-    compare_integers,
-    evaluate,
-    filled,
-    is_integer,
-    signed_division,
-    truncated_quotient,
-    truncated_remainder,
-    uniform,
-    unsigned_division,
-)
+from gpuopt.dialects.arith.evaluation import Calculation, evaluate, filled, is_integer, uniform
 from gpuopt.dialects.ub import POISON, Poison
 from gpuopt.ir import (
     Attribute,
@@ -41,6 +29,14 @@ from gpuopt.ir import (
 from gpuopt.ir.builtin.elements import Scalar
 from gpuopt.ir.rules import Folded
 from gpuopt.semantics import ieee
+from gpuopt.semantics.integers import (
+    ceiling_quotient,
+    compare_integers,
+    signed_division,
+    truncated_quotient,
+    truncated_remainder,
+    unsigned_division,
+)
 
 folds = Folds()
 
@@ -165,7 +161,7 @@ def extreme_identities(op: arith.IntBinary) -> Value | None:
 
 
 def _results(op: Op, *calculations: Calculation) -> list[Attribute] | None:
-    found = [evaluate(each, op.operands, out.type) for each, out in zip(calculations, op.results, strict=True)]
+    found = [evaluate(each, op, result) for result, each in enumerate(calculations)]
     return None if None in found else list(filter(None, found))
 
 
@@ -209,7 +205,7 @@ def compare_integer_operands(op: arith.CmpI) -> Folded | Op | None:
         return op
     if POISON in (lhs.const_attr, rhs.const_attr):
         return None
-    return evaluate(lambda a, b: compare_integers(predicate, a, b), op.operands, op.out.type)
+    return evaluate(lambda a, b: compare_integers(predicate, a, b), op)
 
 
 @folds.on(arith.Select)
@@ -228,7 +224,7 @@ def select_identities(op: arith.Select) -> Folded | None:
         return yes if test.predicate == "ne" else no
     if not isinstance(condition.const_attr, DenseAttr) or not isinstance(element_of(yes.type), Scalar):
         return None
-    return evaluate(lambda c, a, b: _bits(a if c.value else b), op.operands, yes.type)
+    return evaluate(lambda c, a, b: _bits(a if c.value else b), op)
 
 
 def _bits(x: IntegerAttr | FloatAttr) -> int:
@@ -351,7 +347,7 @@ def cast_constant(op: arith.Cast) -> Attribute | None:
     if op.operands[0].const_attr is None:
         return None
     calculate, type = _CASTS[op.__class__], op.out.type
-    found = evaluate(lambda x: calculate(x, element_of(type)), op.operands, type)
+    found = evaluate(lambda x: calculate(x, element_of(type)), op)
     # mlir-opt leaves a bitcast of a poison vector as it is.
     return None if found is POISON and isinstance(op, arith.Bitcast) and type is not element_of(type) else found
 
@@ -400,7 +396,7 @@ _CALCULATIONS: dict[type[Op], Calculation] = {
 def calculate_constants(op: Op) -> Attribute | None:
     if op.operands[0].const_attr is None and op.operands[-1].const_attr is not POISON:
         return None  # by far the commonest case
-    found = evaluate(_CALCULATIONS[op.__class__], op.operands, op.results[0].type)
+    found = evaluate(_CALCULATIONS[op.__class__], op)
     # mlir-opt leaves a shift of poison as it is.
     return None if found is POISON and isinstance(op, (arith.ShLI, arith.ShRUI, arith.ShRSI)) else found
 

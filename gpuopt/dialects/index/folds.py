@@ -5,8 +5,10 @@ from __future__ import annotations
 import operator
 
 from gpuopt.dialects import index as idx
-from gpuopt.dialects.arith.evaluation import (
-    Calculation,
+from gpuopt.ir import Attribute, Folds, IndexType, IntegerAttr, IntegerType, Op, Type, Value, i1, i32, i64, index
+from gpuopt.ir.rules import Folded
+from gpuopt.semantics.integers import (
+    Binary,
     ceiling_quotient,
     compare_integers,
     signed_division,
@@ -14,8 +16,6 @@ from gpuopt.dialects.arith.evaluation import (
     truncated_remainder,
     unsigned_division,
 )
-from gpuopt.ir import Attribute, Folds, IndexType, IntegerAttr, IntegerType, Op, Type, Value, i1, i32, i64, index
-from gpuopt.ir.rules import Folded
 
 folds = Folds()
 
@@ -26,7 +26,7 @@ def materialize(value: Attribute, type: Type) -> Op | None:
     return idx.Constant(value.value) if type is index else idx.BoolConstant(bool(value.value)) if type is i1 else None
 
 
-_CALCULATIONS: dict[type[Op], Calculation] = {
+_CALCULATIONS: dict[type[Op], Binary] = {
     idx.Add: lambda a, b: a.value + b.value,
     idx.Sub: lambda a, b: a.value - b.value,
     idx.Mul: lambda a, b: a.value * b.value,

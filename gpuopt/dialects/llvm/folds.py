@@ -49,9 +49,9 @@ def _element(elements: Attribute, position: int) -> Attribute | None:
         return _element(DenseAttr(given.type.replace(shape=(1,)), zero), 0)
     if not isinstance(elements, DenseAttr):
         return None
-    numbers, at = elements.scalars(), 0 if elements.is_splat else position
-    is_complex = isinstance(elements.type.element, ComplexType)
-    return ArrayAttr(tuple(numbers[2 * at : 2 * at + 2])) if is_complex else numbers[at]
+    if isinstance(elements.type.element, ComplexType):
+        return ArrayAttr((elements.scalar_at(2 * position), elements.scalar_at(2 * position + 1)))
+    return elements.scalar_at(position)
 
 
 def _constant_member(container: Attribute | None, position: int) -> Attribute | None:

@@ -79,7 +79,7 @@ _CALCULATIONS: dict[type[Op], Calculation] = {
 
 @folds.on_constant(*_CALCULATIONS)
 def calculate_constants(op: Op) -> Attribute | None:
-    return evaluate(_CALCULATIONS[op.__class__], op.operands, op.results[0].type)
+    return evaluate(_CALCULATIONS[op.__class__], op)
 
 
 _CLASSES: dict[type[Op], Any] = {
@@ -92,4 +92,4 @@ _CLASSES: dict[type[Op], Any] = {
 
 @folds.on_constant(math.Classification)
 def classify_constant(op: math.Classification) -> Attribute | None:
-    return evaluate(_CLASSES[op.__class__], op.operands, op.out.type) if uniform(op.operand) else None
+    return evaluate(_CLASSES[op.__class__], op) if uniform(op.operand) else None

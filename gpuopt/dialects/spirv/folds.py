@@ -135,5 +135,5 @@ def known_part(op: spirv.CompositeExtract) -> Folded | None:
     if isinstance(source, spirv.CompositeConstruct) and len(source.operands) == spirv.member_count(source.out.type):
         return source.operands[op.indices[0]]
     if isinstance(source, spirv.Constant) and isinstance(dense := source.value, DenseAttr):
-        return dense.scalars()[0 if dense.is_splat else op.indices[0]] if dense.type.element is op.out.type else None
+        return dense.scalar_at(op.indices[0]) if dense.type.element is op.out.type else None
     return None

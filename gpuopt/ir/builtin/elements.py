@@ -125,13 +125,23 @@ class DenseAttr(ElementsAttr):
             return [FloatAttr(bits, scalar) for bits in self.stored]
         return [IntegerAttr(value, scalar) for value in self.stored]
 
+    def scalar_at(self, position: int) -> IntegerAttr | FloatAttr:
+        """One of the numbers of all the elements, in row-major order. A complex has two."""
+        scalar = scalar_of(self.type.element)
+        assert scalar
+        size = storage_bytes(scalar)
+        start = position * size % len(self.data)
+        bits = int.from_bytes(self.data[start : start + size], "little")
+        return FloatAttr(bits, scalar) if isinstance(scalar, FloatType) else IntegerAttr(bits, scalar)
+
     @lazy
     def splat(self) -> IntegerAttr | FloatAttr | None:
-        return self.scalars()[0] if self.is_splat else None
+        return self.scalar_at(0) if self.is_splat else None
 
     def values(self) -> list[Any]:
         """Every element as a Python number, in row-major order."""
-        values = [scalar.value for scalar in self.scalars()]
+        scalar = scalar_of(self.type.element)
+        values = list(map(scalar.format.decode, self.stored) if isinstance(scalar, FloatType) else self.stored)
         return values * self.type.size if self.is_splat else values
 
     def literal(self, allow_hex: bool = True) -> str:
