@@ -64,11 +64,18 @@ def _only_reads_or_allocates(op: Op, needed: set[Op] | None, depth: int) -> bool
     for kind, value in effects:
         if kind != READ and not (value is not None and value.op is op and (ALLOCATE, value) in effects):
             return False
-    for inner in ops_that_count(op):
-        if not _only_reads_or_allocates(inner, needed, deeper(depth)):
-            if needed is not None:
-                needed.add(op)
-            return False
+    # Not through `ops_that_count`: mostly, one of the first few ops settles it.
+    for region in op.regions if op.trait_bits & RECURSIVE_EFFECTS else ():
+        block = region.first
+        while block is not None:
+            inner = block.first
+            while inner is not None:
+                if not _is_plainly_pure(inner) and not _only_reads_or_allocates(inner, needed, deeper(depth)):
+                    if needed is not None:
+                        needed.add(op)
+                    return False
+                inner = inner.next
+            block = block.next
     return True
 
 

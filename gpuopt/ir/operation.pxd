@@ -60,7 +60,7 @@ cdef class Operation:
     cdef readonly object discardable
     cdef readonly Block parent
     cdef readonly Operation prev, next
-    cdef public object loc
+    cdef public object loc, watcher
     cdef readonly bint is_erased
     cdef int trait_bits
     cdef tuple operand_links, successor_links

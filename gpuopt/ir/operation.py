@@ -53,6 +53,8 @@ class OpOperand:
         used, older, newer = self.used, self.older, self.newer
         if used is None:
             return
+        if self.op.watcher is not None:
+            self.op.watcher(self.index)
         if older is not None:
             older.newer = newer
         if newer is not None:
@@ -239,7 +241,7 @@ class Operation:
             "operands",
             "block_order",
         ),
-        *("parent", "prev", "property_attrs", "regions", "results", "successor_links", "successors"),
+        *("parent", "prev", "property_attrs", "regions", "results", "successor_links", "successors", "watcher"),
     )
 
     operands: list[Value]
@@ -256,6 +258,8 @@ class Operation:
     operand_links: tuple[OpOperand, ...]
     successor_links: tuple[OpOperand, ...]
     block_order: int  # rises along the block, if that `is_ordered`
+    # For an index that depends on this op. It is told the number of a use that is dropped; None for attributes.
+    watcher: Callable[[int | None], None] | None
     # The class's `traits` and `declaration`, where compiled code has them at hand.
     trait_bits: int
     declared: Declaration
@@ -276,7 +280,7 @@ class Operation:
         """Fill a new op in. It keeps the list of operands."""
         kind: Any = type(self)
         self.trait_bits, self.declared = kind.traits, kind.declaration
-        self.parent = self.prev = self.next = None
+        self.parent = self.prev = self.next = self.watcher = None
         self.loc, self.block_order, self.is_erased = UNKNOWN, 0, False
         self.property_attrs, self.discardable = properties, discardable
         self.regions = self.successors = self.successor_links = ()
@@ -316,7 +320,7 @@ class Operation:
         view.property_attrs, view.discardable = self.property_attrs, self.discardable
         view.operands, view.results, view.regions = operands, self.results, self.regions
         view.successors, view.operand_links, view.successor_links = self.successors, (), ()
-        view.parent = view.prev = view.next = None
+        view.parent = view.prev = view.next = view.watcher = None
         view.is_erased = True
         return view
 
@@ -373,6 +377,8 @@ class Operation:
 
     def _store(self, properties: list[Any], attrs: DictAttr | Mapping[str, Attribute | None]) -> None:
         discardable, block = sort_out(self.declared, attrs, properties), self.parent
+        if self.watcher is not None:
+            self.watcher(None)
         if block is not None:
             block.forget_symbol(self)
         self.property_attrs, self.discardable = tuple(properties), discardable
@@ -914,9 +920,10 @@ class Op(Operation):
         passes = places[index].field.passes if index < len(places) else None
         return self.field_span(passes) if passes else None
 
-    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
-        """Change what is passed to a successor for which `successor_operands` is known."""
-        setattr(self, self.declaration.by_role[SUCCESSOR][index].field.passes, values)
+    def set_successor_operands(self, changes: Mapping[int, Sequence[Value]]) -> None:
+        """Change what is passed to some successors, by their numbers, for which `successor_operands` is known."""
+        for index, values in changes.items():
+            setattr(self, self.declaration.by_role[SUCCESSOR][index].field.passes, values)
 
     def effects(self) -> list[Effect] | None:
         """The op's own memory effects, not those of its regions. None means that any may occur."""

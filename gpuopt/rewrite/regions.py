@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import compress
+from typing import Any
 
 from gpuopt.interfaces.effects import is_dead_if_unused, is_trivially_dead
+from gpuopt.ir.lazy import Memo
 from gpuopt.ir.operation import Block, Op, Region, Value
 from gpuopt.ir.rewriter import Rewriter
 from gpuopt.ir.verify.dominance import reverse_postorder
+
+_Feeds = dict[Value, list[Value]]
+_Twins = list[tuple[Block, list[tuple[Op, int]]]]  # like blocks, each with its operands that come from outside
 
 
 def simplify_regions(regions: Iterable[Region], rw: Rewriter, merge_blocks: bool) -> bool:
@@ -51,11 +57,24 @@ def _is_editable(block: Block) -> bool:
     return not block.is_entry and all(op.successor_operands(index) is not None for op, index in _edges(block))
 
 
-def _remove_arguments(block: Block, dead: set[Value]) -> None:
-    keep = [arg not in dead for arg in block.args]
-    for op, index in _edges(block):
-        op.set_successor_operands(index, [v for v, kept in zip(_passed(op, index), keep, strict=True) if kept])
-    block.args = [arg for arg in block.args if arg not in dead]
+def _latest(edits: dict[Op, dict[int, Any]], op: Op) -> dict[int, Any]:
+    """The edits to a branch, by successor. All are made at once, as each would take time for all of a switch.
+
+    Branches are kept in the order of their last edits, which becomes the order of their uses.
+    """
+    edits[op] = edits.pop(op, {})
+    return edits[op]
+
+
+def _remove_arguments(blocks: Iterable[Block], dead: set[Value]) -> None:
+    passing: dict[Op, dict[int, list[Value]]] = {}
+    for block in blocks:
+        keep = [arg not in dead for arg in block.args]
+        for op, index in _edges(block):
+            _latest(passing, op)[index] = list(compress(_passed(op, index), keep))
+        block.args = list(compress(block.args, keep))
+    for op, changes in passing.items():
+        op.set_successor_operands(changes)
 
 
 def _erase_dead_arguments(region: Region, rw: Rewriter) -> bool:
@@ -64,18 +83,17 @@ def _erase_dead_arguments(region: Region, rw: Rewriter) -> bool:
     dead: set[Value] = set()
     alive: set[Value] = set()
     open_blocks = set(editable)
+    feeds = Memo[Op, _Feeds](lambda branch: _arguments_fed(branch, open_blocks))
     for block in editable:
         for arg in block.args:
             if arg not in dead:
-                reached = _reach_if_dead(arg, open_blocks, alive)
+                reached = _reach_if_dead(arg, feeds, alive)
                 dead |= reached
                 if not reached:
                     alive.add(arg)
-    loosened: list[Value] = []
-    for block in editable:
-        if not dead.isdisjoint(block.args):
-            loosened += [value for edge in _edges(block) for value in _passed(*edge)]
-            _remove_arguments(block, dead)
+    shrinking = [block for block in editable if not dead.isdisjoint(block.args)]
+    loosened = [value for block in shrinking for edge in _edges(block) for value in _passed(*edge)]
+    _remove_arguments(shrinking, dead)
     for op in {value.op for value in dead if value.op}:
         loosened += op.operands
         rw.erase(op)
@@ -87,14 +105,14 @@ def _erase_dead_arguments(region: Region, rw: Rewriter) -> bool:
     return bool(dead)
 
 
-def _reach_if_dead(start: Value, open_blocks: set[Block], alive: set[Value]) -> set[Value]:
+def _reach_if_dead(start: Value, feeds: Mapping[Op, _Feeds], alive: set[Value]) -> set[Value]:
     """All the values that depend on `start`, or none if anything that matters does."""
     came_from: dict[Value, Value | None] = {start: None}
     pending = [start]
     while pending:
         value = pending.pop()
         for user in value.users:
-            fed = _fed_by(value, user, open_blocks)
+            fed = feeds[user].get(value) if user.successors else _results_fed(user)
             if fed is None or not alive.isdisjoint(fed):
                 step: Value | None = value
                 while step is not None:
@@ -108,15 +126,20 @@ def _reach_if_dead(start: Value, open_blocks: set[Block], alive: set[Value]) -> 
     return set(came_from)
 
 
-def _fed_by(value: Value, user: Op, open_blocks: set[Block]) -> list[Value] | None:
-    """The values through which this use can matter; None if it matters by itself."""
-    if not user.successors:
-        return list(user.results) if user.results and is_dead_if_unused(user) else None
-    fed: list[Value] = []
-    for index, target in enumerate(user.successors):
+def _results_fed(user: Op) -> list[Value] | None:
+    """The values through which a use can matter; None if it matters by itself."""
+    return list(user.results) if user.results and is_dead_if_unused(user) else None
+
+
+def _arguments_fed(branch: Op, open_blocks: set[Block]) -> _Feeds:
+    """The arguments that each operand becomes, if it can matter only through those."""
+    fed: _Feeds = defaultdict(list)
+    for index, target in enumerate(branch.successors):
         if target in open_blocks:
-            fed += [arg for arg, passed in zip(target.args, _passed(user, index), strict=True) if passed is value]
-    return fed if len(fed) == user.operands.count(value) else None
+            for arg, passed in zip(target.args, _passed(branch, index), strict=True):
+                fed[passed].append(arg)
+    counts = Counter(branch.operands)
+    return {value: args for value, args in fed.items() if len(args) == counts[value]}
 
 
 def _outline(block: Block) -> tuple[tuple[object, ...], list[tuple[Op, int]]] | None:
@@ -147,12 +170,29 @@ def _merge_twins(region: Region, rw: Rewriter) -> bool:
         for block in candidates if len(candidates) > 1 else ():
             if outline := _outline(block):
                 groups[outline[0]].append((block, outline[1]))
-        for group in groups.values():
-            merged |= len(group) > 1 and _merge(group, rw)
+        merged |= _merge([group for group in groups.values() if len(group) > 1], rw)
     return merged
 
 
-def _merge(group: list[tuple[Block, list[tuple[Op, int]]]], rw: Rewriter) -> bool:
+def _merge(groups: list[_Twins], rw: Rewriter) -> bool:
+    """Merge each group into its first block."""
+    passing: dict[Op, dict[int, list[Value]]] = {}
+    leaders: dict[Block, Block] = {}
+    for group in groups:
+        if _generalize_first(group, passing):
+            leaders.update({block: group[0][0] for block, _ in group[1:]})
+    for op, changes in passing.items():
+        op.set_successor_operands(changes)
+    branches = [op for block in leaders for op in block.users]
+    for op in reversed(dict.fromkeys(reversed(branches))):
+        op.set_successors([leaders.get(block, block) for block in op.successors])
+    for block in leaders:
+        rw.erase_block(block)
+    return bool(leaders)
+
+
+def _generalize_first(group: _Twins, passing: dict[Op, dict[int, list[Value]]]) -> bool:
+    """Give the first block an argument for each value that differs, and note what the branches are to pass."""
     blocks = [block for block, _ in group]
     leader, slots = group[0]
     columns = list(zip(*[[op.operands[i] for op, i in outside] for _, outside in group], strict=True))
@@ -167,22 +207,18 @@ def _merge(group: list[tuple[Block, list[tuple[Op, int]]]], rw: Rewriter) -> boo
             op.set_operand(position, args[column])
     for number, block in enumerate(blocks if varying else ()):
         for op, index in _edges(block):
-            op.set_successor_operands(index, _passed(op, index) + [column[number] for column in varying])
-    for block in blocks[1:]:
-        block.replace_uses(leader)
-        rw.erase_block(block)
+            _latest(passing, op)[index] = _passed(op, index) + [column[number] for column in varying]
     return True
 
 
 def _drop_arguments_that_never_vary(region: Region, rw: Rewriter) -> bool:
-    changed = False
+    fixed: dict[Value, Block] = {}
     for block in region.blocks:
         if block.args and block.is_used and _is_editable(block):
             columns = zip(*[_passed(op, index) for op, index in _edges(block)], strict=True)
-            fixed = {arg: col[0] for arg, col in zip(block.args, columns, strict=True) if len(set(col)) == 1}
-            for arg, value in fixed.items():
-                rw.replace_uses(arg, value)
-            if fixed:
-                _remove_arguments(block, set(fixed))
-                changed = True
-    return changed
+            for arg, column in zip(block.args, columns, strict=True):
+                if len(set(column)) == 1:
+                    rw.replace_uses(arg, column[0])
+                    fixed[arg] = block
+    _remove_arguments(dict.fromkeys(fixed.values()), set(fixed))
+    return bool(fixed)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self
 
+from gpuopt.interfaces.switches import set_switch_operands, switch_operands
 from gpuopt.ir import (
     PURE,
     TERMINATOR,
@@ -104,18 +105,10 @@ class MultiwayBranch(Op, traits=PURE | TERMINATOR):
         return list(zip(self.case_values.values() if self.case_values else (), self.edges[1:], strict=True))
 
     def successor_operands(self, index: int) -> range:
-        first = 1 + len(self.default_operands)
-        if not index:
-            return range(1, first)
-        sizes = self.case_operand_segments
-        start = first + sum(sizes[: index - 1])
-        return range(start, start + sizes[index - 1])
+        return switch_operands(self, index)
 
-    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
-        self.splice_operands("case_operands" if index else "default_operands", self.successor_operands(index), values)
-        if index:
-            sizes = self.case_operand_segments
-            self.case_operand_segments = (*sizes[: index - 1], len(values), *sizes[index:])
+    def set_successor_operands(self, changes: Mapping[int, Sequence[Value]]) -> None:
+        set_switch_operands(self, changes)
 
     @classmethod
     def parse(cls, p: Parser) -> Op:

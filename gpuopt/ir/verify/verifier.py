@@ -35,13 +35,18 @@ from gpuopt.ir.verify.traits import check_traits
 
 # A value is in scope while its `scope` is the verifier's. No number is used twice, so old marks do no harm.
 _scopes = itertools.count(1)
+# What the ops' hooks have worked out and would share. It lasts for one `verify`, during which nothing changes.
+findings: dict[Any, Any] = {}
 
 
 def verify(op: Op) -> None:
     """Raise a `CompileError` at the first fault in `op` or in anything that it holds."""
     verifier = _Verifier(op)
-    verifier.op(op)
-    verifier.check_suspects(0)
+    try:
+        verifier.op(op)
+        verifier.check_suspects(0)
+    finally:
+        findings.clear()
 
 
 class _Hooks:

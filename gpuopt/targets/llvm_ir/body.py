@@ -122,11 +122,14 @@ class BodyWriter:
         return "\n".join(lines + self._detours)
 
     def _phis(self, block: Block) -> list[str]:
+        positions: dict[Op, list[int]] = {branch: [] for branch in block.users}
+        for use in block.uses:
+            positions[use.op].append(use.index)
         edges = [
             (branch.operands[passed.start : passed.stop], self._edges[branch, position])
-            for branch in block.users
-            for position, target in enumerate(branch.successors)
-            if target is block and (passed := branch.successor_operands(position))
+            for branch in positions
+            for position in positions[branch]
+            if (passed := branch.successor_operands(position))
         ]
         return [
             f"  {self[arg].text} = phi {type_text(arg.type)} "

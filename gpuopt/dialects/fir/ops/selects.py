@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import ClassVar
 
 from gpuopt.dialects.fir.attributes import Interval, LowerBound, Point, TypeGuard, UpperBound
+from gpuopt.interfaces.switches import passed_after
 from gpuopt.ir import (
     TERMINATOR,
     UNIT,
@@ -85,15 +86,14 @@ class _Select(Op, traits=TERMINATOR):
         return [_COMPARED.get(type(tag), 0) for tag in self.tags]
 
     def successor_operands(self, index: int) -> range:
-        counts = self._passed_counts
-        start = 1 + len(self.compare_args) + sum(counts[:index])
-        return range(start, start + counts[index])
+        counts, first = self.get_attr(_PASSED_COUNTS), self.field_span("target_args").start
+        assert isinstance(counts, DenseArrayAttr)
+        return range(first + counts.running_totals[index], first + counts.running_totals[index + 1])
 
-    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
-        counts = self._passed_counts
-        start, passed = sum(counts[:index]), self.target_args
-        self.target_args = [*passed[:start], *values, *passed[start + counts[index] :]]
-        self.set_attr(_PASSED_COUNTS, DenseArrayAttr(i32, (*counts[:index], len(values), *counts[index + 1 :])))
+    def set_successor_operands(self, changes: Mapping[int, Sequence[Value]]) -> None:
+        passed = passed_after(self, changes)
+        self.target_args = [value for values in passed for value in values]
+        self.set_attr(_PASSED_COUNTS, DenseArrayAttr(i32, tuple(map(len, passed))))
 
     def print(self, p: Printer) -> None:
         compared, passed = _ranges(self._compared_counts, 1), _ranges(self._passed_counts, 1 + len(self.compare_args))

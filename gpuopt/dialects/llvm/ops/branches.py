@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from gpuopt.dialects.llvm.attributes.common import LOOP_ANNOTATION
 from gpuopt.dialects.llvm.types import VALUE
+from gpuopt.interfaces.switches import set_switch_operands, switch_operands
 from gpuopt.ir import (
     PURE,
     TERMINATOR,
     Attribute,
     Block,
-    DenseArrayAttr,
     DenseAttr,
     IntegerType,
     Op,
@@ -20,7 +20,6 @@ from gpuopt.ir import (
     Value,
     VectorType,
     i1,
-    i32,
     operand,
     operands,
     prop,
@@ -122,16 +121,10 @@ class Switch(Op, name="llvm.switch", traits=PURE | TERMINATOR):
         return [to_signed(each, width) for each in self.case_values.values()] if self.case_values else []
 
     def successor_operands(self, index: int) -> range:
-        sizes = [len(self.default_operands), *self.case_operand_segments]
-        start = 1 + sum(sizes[:index])
-        return range(start, start + sizes[index])
+        return switch_operands(self, index)
 
-    def set_successor_operands(self, index: int, values: Sequence[Value]) -> None:
-        groups = [[self.operands[at] for at in self.successor_operands(each)] for each in range(len(self.successors))]
-        groups[index] = list(values)
-        self.default_operands = groups[0]
-        self.case_operands = [value for group in groups[1:] for value in group]
-        self.set_attr("case_operand_segments", DenseArrayAttr(i32, tuple(map(len, groups[1:]))))
+    def set_successor_operands(self, changes: Mapping[int, Sequence[Value]]) -> None:
+        set_switch_operands(self, changes)
 
     def verify(self) -> None:
         values, segments = self.case_values, self.case_operand_segments

@@ -74,12 +74,11 @@ class HostLowering(Lowering):
                 continue
             if maker or block is None or block.is_entry:
                 return False
-            for branch in block.users:
-                for edge, target in enumerate(branch.successors):
-                    if target is block and (passed := branch.successor_operands(edge)):
-                        source = branch.operands[passed[value.index]]
-                        pending += [source] * (source not in sources)
-                        sources.add(source)
+            for use in block.uses:
+                if passed := use.op.successor_operands(use.index):
+                    source = use.op.operands[passed[value.index]]
+                    pending += [source] * (source not in sources)
+                    sources.add(source)
         return True
 
     def event_on(self, stream: Value) -> Value:
