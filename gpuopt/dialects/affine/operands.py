@@ -24,12 +24,15 @@ from gpuopt.ir import (
     Value,
     index,
 )
+from gpuopt.ir.verify.verifier import findings
 
 _INDEX_OPS = "affine.apply", "affine.delinearize_index", "affine.linearize_index"
 _DIVISIONS = frozenset([f"arith.{name}" for name in ("divsi", "divui", "ceildivsi", "ceildivui")])
 _DIM_OPS = "memref.dim", "tensor.dim"
 # The operands whose being valid makes a value valid; None if it is not.
 Grounds = Sequence[Value] | None
+# Earlier answers, for each question and scope, so that a chain of ops is followed once. The IR must not change.
+Known = dict[object, dict[Value, bool]]
 
 
 def scope_of(op: Op) -> Region | None:
@@ -83,7 +86,7 @@ def _size_grounds(dim: Op) -> Grounds:
     return sizes[number : number + 1]
 
 
-def _symbol_grounds(value: Value, scope: Region | None) -> Grounds:
+def _symbol_grounds(value: Value, scope: Region | None, known: Known) -> Grounds:
     op = value.op
     if _is_in_or_above(value, scope) or (op is not None and op.traits & CONSTANT):
         return ()
@@ -95,43 +98,55 @@ def _symbol_grounds(value: Value, scope: Region | None) -> Grounds:
     return op.operands if op.traits & PURE and not may_trap else None
 
 
-def _dim_grounds(value: Value, scope: Region | None) -> Grounds:
+def _dim_grounds(value: Value, scope: Region | None, known: Known) -> Grounds:
     op = value.op
     if op is not None and op.name in _INDEX_OPS and not _is_in_or_above(value, scope):
         return op.operands
-    return () if loop_of(value) or _holds(value, scope, _symbol_grounds) else None
+    return () if loop_of(value) or _holds(value, scope, _symbol_grounds, known) else None
 
 
-def _holds(value: Value, scope: Region | None, grounds_of: Callable[[Value, Region | None], Grounds]) -> bool:
-    pending, seen = [value], {value}
+def _holds(start: Value, scope: Region | None, grounds_of: Callable[..., Grounds], known: Known | None) -> bool:
+    known = {} if known is None else known
+    verdicts = known.setdefault((grounds_of, scope), {})
+    needed_by: dict[Value, Value | None] = {start: None}
+    pending = [start]
     while pending:
         value = pending.pop()
-        grounds = grounds_of(value, scope) if value.type is index else None
+        if value in verdicts:
+            grounds: Grounds = () if verdicts[value] else None
+        else:
+            grounds = grounds_of(value, scope, known) if value.type is index else None
         if grounds is None:
+            step: Value | None = value
+            while step is not None:
+                verdicts[step], step = False, needed_by[step]
             return False
-        pending += [each for each in grounds if each not in seen]
-        seen.update(grounds)
+        for each in grounds:
+            if each not in needed_by:
+                needed_by[each] = value
+                pending.append(each)
+    verdicts.update(dict.fromkeys(needed_by, True))
     return True
 
 
-def is_symbol(value: Value, scope: Region | None = None) -> bool:
+def is_symbol(value: Value, scope: Region | None = None, known: Known | None = None) -> bool:
     """Whether it may be a symbol in `scope`, or by default where it is defined."""
     if scope is None and value.type is index and _is_top_level(value):
         return True
-    return _holds(value, scope_of(value.op) if value.op and not scope else scope, _symbol_grounds)
+    return _holds(value, scope_of(value.op) if value.op and not scope else scope, _symbol_grounds, known)
 
 
-def is_dim(value: Value, scope: Region | None = None) -> bool:
+def is_dim(value: Value, scope: Region | None = None, known: Known | None = None) -> bool:
     """Whether it may be a dimension in `scope`, or by default where it is defined."""
     if scope is None and value.type is index and _is_top_level(value):
         return True
-    return _holds(value, scope_of(value.op) if value.op and not scope else scope, _dim_grounds)
+    return _holds(value, scope_of(value.op) if value.op and not scope else scope, _dim_grounds, known)
 
 
 def verify_map_operands(op: Op, values: Sequence[Value], num_dims: int) -> None:
     scope = scope_of(op)
     for position, value in enumerate(values):
-        if not (is_dim if position < num_dims else is_symbol)(value, scope):
+        if not (is_dim if position < num_dims else is_symbol)(value, scope, findings):
             raise op.error(f"operand cannot be used as a {'dimension id' if position < num_dims else 'symbol'}")
 
 

@@ -9,6 +9,7 @@ from gpuopt.dialects import arith, ub, vector
 from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, rank_of, shape_of
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import DenseAttr, Op, Value
+from gpuopt.ir.builtin.elements import storage_bytes
 from gpuopt.ir.builtin.types import row_major_strides
 
 # A constant of more elements is rebuilt for an insertion only if that makes no second copy.
@@ -24,9 +25,13 @@ def is_poison(value: Value) -> bool:
     return value.const_attr is ub.POISON
 
 
-def all_bits(attr: DenseAttr) -> list[int]:
-    """Every element, as `DenseAttr.of_bits` takes them."""
-    return list(attr.stored) * (attr.type.size if attr.is_splat else 1)
+def overwritten(whole: DenseAttr, starts: Sequence[int], part: DenseAttr) -> DenseAttr:
+    """With the elements of `part`, in rows of one length, from each of `starts` on."""
+    data = bytearray(whole.bytes_of(0, whole.type.size))
+    size, length = storage_bytes(whole.type.element), part.type.size // len(starts)
+    for row, start in enumerate(starts):
+        data[start * size : (start + length) * size] = part.bytes_of(row * length, length)
+    return DenseAttr(whole.type, bytes(data))
 
 
 def linear(position: Iterable[int], shape: tuple[int, ...]) -> int:
@@ -38,10 +43,10 @@ def positions(shape: Iterable[int]) -> Iterable[tuple[int, ...]]:
     return itertools.product(*map(range, shape))
 
 
-def box(offsets: Sequence[int], sizes: Sequence[int], shape: tuple[int, ...]) -> list[int]:
-    """The row-major numbers of the elements of a slice."""
+def row_starts(offsets: Sequence[int], sizes: Sequence[int], shape: tuple[int, ...]) -> list[int]:
+    """The row-major number of the first element in each row of a slice."""
     first = linear(offsets, shape)
-    return [first + linear(position, shape) for position in positions(sizes)]
+    return [first + linear(position, shape) for position in positions(sizes[:-1])]
 
 
 def broadcast_input(op: Op | None) -> Value | None:

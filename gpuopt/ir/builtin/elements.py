@@ -114,7 +114,11 @@ class DenseAttr(ElementsAttr):
         scalar = scalar_of(self.type.element)
         assert scalar
         data, size = self.data, storage_bytes(scalar)
-        parts = [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
+        parts: Sequence[int]
+        if size in _STRUCT_CODES:
+            parts = struct.unpack(f"<{len(data) // size}{_STRUCT_CODES[size]}", data)
+        else:
+            parts = [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
         return tuple(parts if isinstance(scalar, FloatType) else [wrap(p, scalar) for p in parts])
 
     def scalars(self) -> list[IntegerAttr | FloatAttr]:
@@ -124,6 +128,18 @@ class DenseAttr(ElementsAttr):
         if isinstance(scalar, FloatType):
             return [FloatAttr(bits, scalar) for bits in self.stored]
         return [IntegerAttr(value, scalar) for value in self.stored]
+
+    def bytes_of(self, start: int, count: int) -> bytes:
+        """The `data` of some elements, which are not complex, with zeros in the bits that their type does not use."""
+        element = self.type.element
+        assert isinstance(element, Scalar)
+        size = storage_bytes(element)
+        data = self.data * count if self.is_splat else self.data[start * size : (start + count) * size]
+        if spare := 8 * size - element.width:  # hex text may have set those
+            cleared = bytearray(data)
+            cleared[size - 1 :: size] = data[size - 1 :: size].translate(bytes(range(256 >> spare)) * (1 << spare))
+            return bytes(cleared)
+        return data
 
     def scalar_at(self, position: int) -> IntegerAttr | FloatAttr:
         """One of the numbers of all the elements, in row-major order. A complex has two."""

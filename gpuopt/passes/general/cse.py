@@ -2,8 +2,22 @@
 
 from __future__ import annotations
 
-from gpuopt.interfaces.effects import all_effects, is_effect_free, is_trivially_dead
-from gpuopt.ir import COMMUTATIVE, ISOLATED, READ, TERMINATOR, UNKNOWN, UNREGISTERED, WRITE, Block, Op, Region
+from gpuopt.analysis.effects import EffectKinds
+from gpuopt.interfaces.effects import is_trivially_dead
+from gpuopt.ir import (
+    COMMUTATIVE,
+    ISOLATED,
+    PURE,
+    READ,
+    RECURSIVE_EFFECTS,
+    TERMINATOR,
+    UNKNOWN,
+    UNREGISTERED,
+    WRITE,
+    Block,
+    Op,
+    Region,
+)
 from gpuopt.ir.verify.dominance import DominatorTree, is_graph
 
 # The ops that dominate the one at hand, by what they compute. In order, so that leaving a scope is popping.
@@ -29,6 +43,8 @@ def cse(root: Op) -> None:
 class _Eliminator:
     def __init__(self) -> None:
         self.dead: list[Op] = []
+        self.effects = EffectKinds()
+        self.needed: set[Op] = set()  # for `is_trivially_dead`
 
     def region(self, region: Region, known: Known) -> None:
         if region.first is None:
@@ -51,18 +67,15 @@ class _Eliminator:
                 self.region(region, {} if op.traits & (ISOLATED | UNREGISTERED) else known)
             if op.traits & TERMINATOR:
                 continue
-            if is_trivially_dead(op):
+            if is_trivially_dead(op, self.needed):
                 self.dead.append(op)
                 continue
-            if is_effect_free(op):
-                table = known
-            elif (effects := all_effects(op)) is None or any(kind == WRITE for kind, _ in effects):
+            effects = 0 if op.traits & (PURE | RECURSIVE_EFFECTS) == PURE else self.effects.of(op)
+            if effects & WRITE:
                 reads.clear()
+            if effects & ~READ:
                 continue
-            elif all(kind == READ for kind, _ in effects):
-                table = reads
-            else:
-                continue
+            table = reads if effects else known
             if op.regions and not all(region.first is region.last for region in op.regions):
                 continue
             twin = table.setdefault(_fingerprint(op, {}), op)

@@ -235,7 +235,7 @@ def get_global(op: memref.GetGlobal, new: Op, rw: Lowering) -> Op | Value:
     rw.require_native(table.type.element)
     assert isinstance(type, spirv.PointerType)
     element = rw.types(table.type.element)
-    values = DenseAttr.of(TensorType((table.type.size,), element), table.scalars())
+    values = DenseAttr.of_bits(TensorType((table.type.size,), element), table.stored)
     whole = rw(spirv.Constant(values, spirv.ArrayType(table.type.size, element)))
     if isinstance(type.pointee, spirv.StructType):
         variable = rw.buffer(type)

@@ -172,14 +172,19 @@ def constant_of(attr: Attribute, type: Type) -> Constant:
 
 
 def _elements(attr: ElementsAttr, type: Type) -> Constant:
-    scalars = _scalars(attr)
     levels = [type]
     while isinstance(levels[-1], VectorType | llvm.ArrayType):
         levels.append(levels[-1].element)
-    is_splat, scalar = len(scalars) == 1, levels.pop()
+    scalar = levels.pop()
+    # Numbers that need no conversion are not made attributes, which would be kept for good.
+    is_plain = attr.type.element is scalar and isinstance(scalar, IntegerType | FloatType)
+    scalars: Sequence[int | Attribute] = attr.stored if is_plain and isinstance(attr, DenseAttr) else _scalars(attr)
+    is_splat = len(scalars) == 1
     if not is_splat and len(scalars) != math.prod([len(member_types(level)) for level in levels]):
         raise Decline(f"its value has {len(scalars)} elements, which do not make a '{type}'")
-    known = {each: constant_of(each, scalar) for each in set(scalars)}
+    known = {
+        each: Number(scalar, each) if isinstance(each, int) else constant_of(each, scalar) for each in set(scalars)
+    }
     if all(isinstance(each, Number) and not each.bits for each in known.values()):
         return zero(type)
     items = [known[each] for each in scalars]

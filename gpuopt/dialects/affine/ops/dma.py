@@ -25,6 +25,7 @@ from gpuopt.ir import (
 from gpuopt.ir.constraints import MEMREF
 from gpuopt.ir.operation import Effect
 from gpuopt.ir.properties import AFFINE_MAP, BOOL, I32
+from gpuopt.ir.verify.verifier import findings
 
 _LOCALITY = I32.where("whose minimum value is 0 whose maximum value is 3", lambda value: 0 <= value <= 3)
 
@@ -71,7 +72,7 @@ class Prefetch(Access, name="affine.prefetch"):
             raise self.error("too few operands")
 
     def verify_context(self) -> None:
-        if not all([is_dim(value, scope_of(self)) for value in self.indices]):
+        if not all([is_dim(value, scope_of(self), findings) for value in self.indices]):
             raise self.error(NOT_AN_INDEX)
 
 
@@ -150,7 +151,7 @@ class Dma(Op):
             for value in place.indices:
                 if value.type is not index:
                     raise self.error(f"{prefix}index to {self.name.partition('.')[2]} must have 'index' type")
-                if not is_dim(value, scope_of(self)):
+                if not is_dim(value, scope_of(self), findings):
                     raise self.error(prefix + NOT_AN_INDEX)
 
 

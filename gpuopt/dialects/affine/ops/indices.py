@@ -8,6 +8,7 @@ from typing import ClassVar
 from gpuopt.dialects.affine.operands import applied_text, is_dim, is_symbol, parse_map_operands, scope_of
 from gpuopt.ir import PURE, AffineMap, Op, Parser, Printer, Result, Value, index, operands, prop, result
 from gpuopt.ir.properties import AFFINE_MAP
+from gpuopt.ir.verify.verifier import findings
 
 
 class MapOp(Op, traits=PURE):
@@ -47,7 +48,7 @@ class Apply(MapOp, name="affine.apply"):
     def verify_context(self) -> None:
         scope = scope_of(self)
         for value in self.operands[self.map.num_dims :]:
-            if not is_symbol(value, scope) and is_dim(value, scope):
+            if not is_symbol(value, scope, findings) and is_dim(value, scope, findings):
                 raise self.plain_error("dimensional operand cannot be used as a symbol")
 
 

@@ -13,6 +13,8 @@ from gpuopt.ir import Op, Region, Replacement, Rewriter, Rules, Value, i1
 
 patterns = Rules()
 
+_FEW = 64  # uses, or ops: so many may be looked at each time that an `scf.if` is
+
 
 @patterns.on(ExecuteRegion)
 def inline_executed_region(op: ExecuteRegion, rw: Rewriter) -> Replacement | None:
@@ -59,15 +61,18 @@ def _negates(value: Value, other: Value) -> bool:
     return isinstance(value.op, arith.XOrI) and value.op.lhs is other and value.op.rhs.const == 1
 
 
+def _test_alike(first: If, second: If) -> bool:
+    a, b = first.condition, second.condition
+    return a is b or _negates(a, b) or _negates(b, a)
+
+
 @patterns.on(If)
 def combine_adjacent_ifs(op: If, rw: Rewriter) -> Replacement | None:
     """Two in a row that test one condition, or it and its negation."""
     earlier = op.prev
-    if not isinstance(earlier, If):
+    if not isinstance(earlier, If) or not _test_alike(earlier, op):
         return None
-    is_opposite = _negates(op.condition, earlier.condition) or _negates(earlier.condition, op.condition)
-    if not is_opposite and op.condition is not earlier.condition:
-        return None
+    is_opposite = op.condition is not earlier.condition
     branches = []
     for first, second in zip(earlier.regions, op.regions[::-1] if is_opposite else op.regions, strict=True):
         for old, new in zip(earlier.results, yielded(first), strict=False):
@@ -116,10 +121,26 @@ def propagate_condition(op: If, rw: Rewriter) -> bool:
     return bool(known)
 
 
+def _walk_last_few(region: Region) -> list[Op]:
+    ops: list[Op] = []
+    op = region.last.last if region.last else None
+    while op is not None and len(ops) < _FEW:
+        ops.append(op)
+        op = op.prev
+    return [inner for each in reversed(ops) for inner in each.walk()]
+
+
 def _users_in_branches(op: If) -> list[tuple[Op, Region]]:
-    """The users of the condition, newest first. Many ifs may share it, so look at its uses only if need be."""
-    inside = {user: region for region in op.regions for user in region.walk() if op.condition in user.operands}
-    users = op.condition.users if len(set(inside.values())) > 1 else reversed(inside)
+    """The users of the condition, newest first. Many ifs may share it, and the branches may be long."""
+    condition = op.condition
+    has_few_uses = condition.use_count <= _FEW
+    if has_few_uses and not any([op.contains(user) for user in condition.users if user is not op]):
+        return []
+    # A long run is merged one by one. Each time only the new ops are searched, and at its end all are.
+    is_in_run = not has_few_uses and isinstance(op.next, If) and _test_alike(op, op.next)
+    walk = _walk_last_few if is_in_run else Region.walk
+    inside = {user: region for region in op.regions for user in walk(region) if condition in user.operands}
+    users = condition.users if len(set(inside.values())) > 1 else reversed(inside)
     return [(user, inside[user]) for user in users if user in inside]
 
 

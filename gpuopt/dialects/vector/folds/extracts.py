@@ -6,14 +6,15 @@ import math
 from collections.abc import Sequence
 
 from gpuopt.dialects import ub, vector
+from gpuopt.dialects.vector.insert_chains import skip_other_inserts
 from gpuopt.dialects.vector.kinds import POISON_INDEX, as_vector, dims_of, rank_of, shape_of
 from gpuopt.dialects.vector.known import (
     LARGE_CONSTANT,
-    all_bits,
     broadcast_input,
     dense,
     is_poison,
     linear,
+    overwritten,
     position_in_input,
 )
 from gpuopt.dialects.vector.maps import inverse, permuted
@@ -63,8 +64,8 @@ def _from_constant(op: vector.Extract) -> Attribute | None:
         return None
     start = 0 if attr.is_splat else linear(op.static_position, attr.type.shape)
     if isinstance(out, VectorType):
-        return DenseAttr.of_bits(out, attr.stored[start : start + out.size])
-    return DenseAttr.of_bits(attr.type, attr.stored[start : start + 1]).scalars()[0]
+        return DenseAttr(out, attr.bytes_of(start, 1 if attr.is_splat else out.size))
+    return DenseAttr(attr.type, attr.bytes_of(start, 1)).splat
 
 
 def _from_broadcast(op: vector.Extract) -> Value | Op | None:
@@ -113,7 +114,11 @@ def _through_inserts(op: vector.Extract) -> Value | Op | None:
     source = op.source
     whole = [-1 - dim for dim in range(rank_of(op.out.type))]
     place = [*op.static_position, *whole]
+    seen: set[Op] = set()
     while isinstance(link := source.op, vector.Insert | vector.Transpose):
+        if link in seen:
+            return None  # a ring, as a graph region may hold
+        seen.add(link)
         if isinstance(link, vector.Transpose):
             source, place = link.vector, permuted(place, inverse(link.permutation))
             continue
@@ -127,7 +132,7 @@ def _through_inserts(op: vector.Extract) -> Value | Op | None:
             break
         if all(at < 0 or each < 0 or at == each for at, each in zip(place, written, strict=False)):
             return None
-        source = link.dest
+        source = skip_other_inserts(link, place)
     depth = len(place) - len(whole)
     return _redirect(op, source, place[:depth]) if source is not op.source and place[depth:] == whole else None
 
@@ -188,6 +193,4 @@ def _into_constant(op: vector.Insert) -> Attribute | None:
         stored = DenseAttr.of(VectorType((), type.element), [stored])
     if not isinstance(stored, DenseAttr):
         return None
-    bits, start = all_bits(dest), linear(op.static_position, type.shape)
-    bits[start : start + stored.type.size] = all_bits(stored)
-    return DenseAttr.of_bits(type, bits)
+    return overwritten(dest, [linear(op.static_position, type.shape)], stored)

@@ -34,7 +34,8 @@ def _reads_back(read: vector.TransferRead, write: vector.TransferWrite) -> bool:
         return write.mask is None
     # Lanes that are masked off get the padding, which is right if that is all that was written.
     written = dense(write.value_to_store)
-    return write.mask in (None, read.mask) and written is not None and written.scalars() == [read.padding.const_attr]
+    splat = written and written.splat
+    return write.mask in (None, read.mask) and splat is not None and splat is read.padding.const_attr
 
 
 @folds.on(vector.TransferRead)

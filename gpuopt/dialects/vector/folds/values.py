@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import arith, ub, vector
 from gpuopt.dialects.vector.kinds import POISON_INDEX, as_vector, rank_of, shape_of
-from gpuopt.dialects.vector.known import all_bits, box, dense, is_poison, keeps_order, splat_scalar, uniform_mask
+from gpuopt.dialects.vector.known import dense, is_poison, keeps_order, row_starts, splat_scalar, uniform_mask
 from gpuopt.dialects.vector.ops.elements import why_not_broadcastable
 from gpuopt.ir import (
     Attribute,
@@ -75,14 +75,14 @@ def shuffle(op: vector.Shuffle) -> Outcome:
     if rank_of(op.v1.type) != 1 or not all(is_poison(each) or dense(each) for each in inputs):
         return None
     # Poison may be anything, and is taken to be the first element that is known.
-    attrs = [dense(each) for each in inputs]
-    filler = next(filter(None, attrs)).stored[0]
-    bits = [
-        bit
-        for attr, each in zip(attrs, inputs, strict=True)
-        for bit in (all_bits(attr) if attr else [filler] * shape_of(each.type)[0])
-    ]
-    return DenseAttr.of_bits(as_vector(op.out.type), [filler if at == POISON_INDEX else bits[at] for at in mask])
+    attrs, half = [dense(each) for each in inputs], shape_of(op.v1.type)[0]
+    filler = next(filter(None, attrs)).bytes_of(0, 1)
+
+    def element(at: int) -> bytes:
+        attr, position = (attrs[0], at) if at < half else (attrs[1], at - half)
+        return attr.bytes_of(position, 1) if attr and at != POISON_INDEX else filler
+
+    return DenseAttr(as_vector(op.out.type), b"".join(map(element, mask)))
 
 
 @folds.on(vector.ShapeCast)
@@ -144,7 +144,8 @@ def extract_slice(op: vector.ExtractStridedSlice) -> Outcome:
     attr = dense(op.source)
     if attr is None or attr.is_splat:
         return attr and DenseAttr(out, attr.data)
-    return DenseAttr.of_bits(out, [attr.stored[at] for at in box(offsets, out.shape, attr.type.shape)])
+    starts = row_starts(offsets, out.shape, attr.type.shape)
+    return DenseAttr(out, b"".join([attr.bytes_of(start, out.shape[-1]) for start in starts]))
 
 
 @folds.on(vector.ToElements)

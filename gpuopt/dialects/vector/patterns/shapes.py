@@ -9,18 +9,18 @@ from gpuopt.dialects import arith, vector
 from gpuopt.dialects.vector.kinds import POISON_INDEX, UNIT_DIM, as_vector, dims_of, rank_of, shape_of
 from gpuopt.dialects.vector.known import (
     LARGE_CONSTANT,
-    all_bits,
-    box,
     broadcast_input,
     dense,
     keeps_order,
     linear,
+    overwritten,
     positions,
+    row_starts,
     splat_scalar,
 )
 from gpuopt.dialects.vector.maps import inverse, permuted
 from gpuopt.dialects.vector.ops.elements import why_not_broadcastable
-from gpuopt.ir import DenseAttr, Op, Rewriter, Rules, Value, VectorType
+from gpuopt.ir import Op, Rewriter, Rules, Value, VectorType
 
 patterns = Rules()
 
@@ -139,10 +139,8 @@ def insert_known_slice(op: vector.InsertStridedSlice, rw: Rewriter) -> Op | Valu
     old, new = dense(op.dest), dense(part)
     if old is None or new is None or out.is_scalable or (out.size > LARGE_CONSTANT and op.dest.use_count != 1):
         return None
-    bits, sizes = all_bits(old), (1,) * (out.rank - new.type.rank) + new.type.shape
-    for at, each in zip(box(op.offsets, sizes, out.shape), all_bits(new), strict=True):
-        bits[at] = each
-    return arith.Constant(DenseAttr.of_bits(out, bits))
+    sizes = (1,) * (out.rank - new.type.rank) + new.type.shape
+    return arith.Constant(overwritten(old, row_starts(op.offsets, sizes, out.shape), new))
 
 
 @patterns.on(vector.ExtractStridedSlice)
