@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import compress
-from typing import Any
 
 from gpuopt.interfaces.effects import is_dead_if_unused, is_trivially_dead
 from gpuopt.ir.lazy import Memo
@@ -14,6 +13,7 @@ from gpuopt.ir.rewriter import Rewriter
 from gpuopt.ir.verify.dominance import reverse_postorder
 
 _Feeds = dict[Value, list[Value]]
+_Edits = dict[Op, dict[int, list[Value]]]  # values for some of the successors of each branch
 _Twins = list[tuple[Block, list[tuple[Op, int]]]]  # like blocks, each with its operands that come from outside
 
 
@@ -57,7 +57,7 @@ def _is_editable(block: Block) -> bool:
     return not block.is_entry and all(op.successor_operands(index) is not None for op, index in _edges(block))
 
 
-def _latest(edits: dict[Op, dict[int, Any]], op: Op) -> dict[int, Any]:
+def _latest(edits: _Edits, op: Op) -> dict[int, list[Value]]:
     """The edits to a branch, by successor. All are made at once, as each would take time for all of a switch.
 
     Branches are kept in the order of their last edits, which becomes the order of their uses.
@@ -67,7 +67,7 @@ def _latest(edits: dict[Op, dict[int, Any]], op: Op) -> dict[int, Any]:
 
 
 def _remove_arguments(blocks: Iterable[Block], dead: set[Value]) -> None:
-    passing: dict[Op, dict[int, list[Value]]] = {}
+    passing: _Edits = {}
     for block in blocks:
         keep = [arg not in dead for arg in block.args]
         for op, index in _edges(block):
@@ -176,13 +176,14 @@ def _merge_twins(region: Region, rw: Rewriter) -> bool:
 
 def _merge(groups: list[_Twins], rw: Rewriter) -> bool:
     """Merge each group into its first block."""
-    passing: dict[Op, dict[int, list[Value]]] = {}
+    added: _Edits = {}
     leaders: dict[Block, Block] = {}
     for group in groups:
-        if _generalize_first(group, passing):
+        if _generalize_first(group, added):
             leaders.update({block: group[0][0] for block, _ in group[1:]})
-    for op, changes in passing.items():
-        op.set_successor_operands(changes)
+    # Only now is it settled what the branches pass: one may itself end a block that has gained arguments.
+    for op, edges in added.items():
+        op.set_successor_operands({index: _passed(op, index) + values for index, values in edges.items()})
     branches = [op for block in leaders for op in block.users]
     for op in reversed(dict.fromkeys(reversed(branches))):
         op.set_successors([leaders.get(block, block) for block in op.successors])
@@ -191,8 +192,8 @@ def _merge(groups: list[_Twins], rw: Rewriter) -> bool:
     return bool(leaders)
 
 
-def _generalize_first(group: _Twins, passing: dict[Op, dict[int, list[Value]]]) -> bool:
-    """Give the first block an argument for each value that differs, and note what the branches are to pass."""
+def _generalize_first(group: _Twins, added: _Edits) -> bool:
+    """Give the first block an argument for each value that differs, and note what the branches are to add."""
     blocks = [block for block, _ in group]
     leader, slots = group[0]
     columns = list(zip(*[[op.operands[i] for op, i in outside] for _, outside in group], strict=True))
@@ -207,7 +208,7 @@ def _generalize_first(group: _Twins, passing: dict[Op, dict[int, list[Value]]]) 
             op.set_operand(position, args[column])
     for number, block in enumerate(blocks if varying else ()):
         for op, index in _edges(block):
-            _latest(passing, op)[index] = _passed(op, index) + [column[number] for column in varying]
+            _latest(added, op)[index] = [column[number] for column in varying]
     return True
 
 

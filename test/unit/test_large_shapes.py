@@ -136,3 +136,21 @@ def test_elements_are_read_without_the_bits_that_their_type_does_not_use():
     attr = DenseAttr(VectorType((3,), IntegerType(12)), bytes.fromhex("01F0 FFFF 0208"))
     assert attr.bytes_of(1, 2) == bytes.fromhex("FF0F 0208")
     assert [attr.scalar_at(n).value for n in range(3)] == attr.values() == [1, -1, -2046]
+
+
+def test_twins_that_branch_to_twins_keep_their_values(optimized):
+    text = """func.func @f(%x: i32, %y: i32, %z: i32, %m: memref<i32>) {
+          cf.switch %z : i32, [default: ^first(%z : i32), 0: ^second(%z : i32), 1: ^with_x, 2: ^with_y]
+        ^first(%a: i32):
+          memref.store %a, %m[] : memref<i32>
+          cf.br ^first(%x : i32)
+        ^second(%b: i32):
+          memref.store %b, %m[] : memref<i32>
+          cf.br ^first(%z : i32)
+        ^with_x:
+          cf.br ^first(%x : i32)
+        ^with_y:
+          cf.br ^first(%y : i32)
+        }"""
+    output = optimized([text], AGGRESSIVE)
+    assert "1: ^bb2(%arg0 : i32)" in output and "2: ^bb2(%arg1 : i32)" in output
