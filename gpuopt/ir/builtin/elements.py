@@ -114,7 +114,11 @@ class DenseAttr(ElementsAttr):
         scalar = scalar_of(self.type.element)
         assert scalar
         data, size = self.data, storage_bytes(scalar)
-        parts = [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
+        parts: Sequence[int]
+        if size in _STRUCT_CODES:
+            parts = struct.unpack(f"<{len(data) // size}{_STRUCT_CODES[size]}", data)
+        else:
+            parts = [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
         return tuple(parts if isinstance(scalar, FloatType) else [wrap(p, scalar) for p in parts])
 
     def scalars(self) -> list[IntegerAttr | FloatAttr]:
@@ -125,13 +129,35 @@ class DenseAttr(ElementsAttr):
             return [FloatAttr(bits, scalar) for bits in self.stored]
         return [IntegerAttr(value, scalar) for value in self.stored]
 
+    def bytes_of(self, start: int, count: int) -> bytes:
+        """The `data` of some elements, which are not complex, with zeros in the bits that their type does not use."""
+        element = self.type.element
+        assert isinstance(element, Scalar)
+        size = storage_bytes(element)
+        data = self.data * count if self.is_splat else self.data[start * size : (start + count) * size]
+        if spare := 8 * size - element.width:  # hex text may have set those
+            cleared = bytearray(data)
+            cleared[size - 1 :: size] = data[size - 1 :: size].translate(bytes(range(256 >> spare)) * (1 << spare))
+            return bytes(cleared)
+        return data
+
+    def scalar_at(self, position: int) -> IntegerAttr | FloatAttr:
+        """One of the numbers of all the elements, in row-major order. A complex has two."""
+        scalar = scalar_of(self.type.element)
+        assert scalar
+        size = storage_bytes(scalar)
+        start = position * size % len(self.data)
+        bits = int.from_bytes(self.data[start : start + size], "little")
+        return FloatAttr(bits, scalar) if isinstance(scalar, FloatType) else IntegerAttr(bits, scalar)
+
     @lazy
     def splat(self) -> IntegerAttr | FloatAttr | None:
-        return self.scalars()[0] if self.is_splat else None
+        return self.scalar_at(0) if self.is_splat else None
 
     def values(self) -> list[Any]:
         """Every element as a Python number, in row-major order."""
-        values = [scalar.value for scalar in self.scalars()]
+        scalar = scalar_of(self.type.element)
+        values = list(map(scalar.format.decode, self.stored) if isinstance(scalar, FloatType) else self.stored)
         return values * self.type.size if self.is_splat else values
 
     def literal(self, allow_hex: bool = True) -> str:
