@@ -180,8 +180,9 @@ class _Driver(Rewriter):
             twin.loc = UNKNOWN
             return False
         if op.parent is not home or (op.prev is not None and op.prev not in self.hoisted):
+            if op.parent is not home:  # its line would make a debugger seem to enter the other block
+                op.loc = UNKNOWN
             home.insert(op, home.first)
-            op.loc = UNKNOWN
             if self.listener is not None:
                 self.listener.changed(op)
         self.hoisted.add(op)
