@@ -5,15 +5,22 @@ from __future__ import annotations
 from gpuopt.dialects import affine, arith, gpu
 from gpuopt.dialects.affine.expansion import expand_extreme
 from gpuopt.interfaces.flow import last_op
-from gpuopt.ir import Builder, Diagnostic, Op, Value, hint, report
-from gpuopt.passes.gpu.loop_checks import PROCESSORS, Dependences, hint_at_sizes, is_on_device
+from gpuopt.ir import Builder, Op, Value
+from gpuopt.passes.gpu.loop_checks import (
+    PROCESSORS,
+    Dependences,
+    hint_if_empty,
+    is_on_device,
+    stays_on_host,
+    why_too_large,
+)
 
 
 def convert_affine_for_to_gpu(root: Op, *, gpu_block_dims: int = 1, gpu_thread_dims: int = 1) -> None:
     """Turn each top-level nest of affine.for into a gpu.launch, outer loops to blocks and then to threads.
 
-    The loops must be perfectly nested, and their iterations independent: where they plainly are
-    not, a hint says so.
+    The loops must be perfectly nested, and their iterations independent. A nest whose iterations
+    plainly race, or that is too large to launch, stays on the host, with a hint that says why.
 
         affine.for %i = 0 to 5 {          gpu.launch blocks(%x, ...) in (%n = %c5, ...)
           affine.for %j = 0 to 7 {    =>             threads(%t, ...) in (%m = %c7, ...) {
@@ -26,13 +33,18 @@ def convert_affine_for_to_gpu(root: Op, *, gpu_block_dims: int = 1, gpu_thread_d
         if loop.parent_op is root and isinstance(loop, affine.For):
             processors = _processors(loop, gpu_block_dims, gpu_thread_dims)
             nest = dict(zip(processors, _nest(loop, len(processors)), strict=True))
-            _hint_at_races(nest)
-            hint_at_sizes(loop, {processor: each.trip_count for processor, each in nest.items()})
-            _launch(nest)
+            sizes = {processor: each.trip_count for processor, each in nest.items()}
+            if race := _race(nest):
+                stays_on_host(*race)
+            elif reason := why_too_large(sizes):
+                stays_on_host(loop, reason)
+            else:
+                hint_if_empty(loop, sizes)
+                _launch(nest)
         elif loop.parent and not is_on_device(loop) and not any(op.dialect == "affine" for op in loop.ancestors()):
             why = "only an 'affine.for' directly in the function is mapped"
             cure = "-lower-affine -gpu-map-parallel-loops -convert-parallel-loops-to-gpu maps parallel loops anywhere"
-            hint(loop.loc, f"this loop stays on the host: {why}; {cure}")
+            stays_on_host(loop, f"{why}; {cure}")
 
 
 def _processors(loop: Op, blocks: int, threads: int) -> list[str]:
@@ -63,13 +75,14 @@ def _nest(outer: affine.For, depth: int) -> list[affine.For]:
         nest.append(inner[0])
 
 
-def _hint_at_races(nest: dict[str, affine.For]) -> None:
+def _race(nest: dict[str, affine.For]) -> tuple[Op, str, Op] | None:
+    """A loop whose iterations would race, how they would, and the store with which."""
     dependences = Dependences(next(iter(nest.values())))
     for processor, loop in nest.items():
         if race := dependences.race(loop.body.args[0], loop.step, loop.trip_count):
             store, how = race
-            message = f"mapping this loop to {processor} is a data race: {how}; map fewer loops, or use atomics"
-            report(Diagnostic("warning", loop.loc, message, is_hint=True).note(store.loc, "the store is here", True))
+            return loop, f"mapping it to {processor} is a data race: {how}; map fewer loops, or use atomics", store
+    return None
 
 
 def _launch(nest: dict[str, affine.For]) -> None:

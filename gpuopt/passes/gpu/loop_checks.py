@@ -6,17 +6,18 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from gpuopt.dialects import affine, arith
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import ALLOCATE, READ, WRITE, AffineMap, Op, Value, hint
+from gpuopt.ir import ALLOCATE, READ, WRITE, AffineMap, Diagnostic, Op, Value, hint, report
 from gpuopt.ir.builtin.flattening import ONE, linear_form
 
 PROCESSORS = "block_x", "block_y", "block_z", "thread_x", "thread_y", "thread_z"
 _MAX_THREADS = 1024
 _MAX_SIZES = dict(zip(PROCESSORS, (2**31 - 1, 65535, 65535, _MAX_THREADS, _MAX_THREADS, 64), strict=True))
-_VIEWS = frozenset(
+VIEWS = frozenset(
     f"memref.{name}"
     for name in (
         "assume_alignment", "cast", "collapse_shape", "expand_shape", "extract_strided_metadata", "memory_space_cast",
@@ -25,22 +26,29 @@ _VIEWS = frozenset(
 )  # fmt: skip
 
 
-def hint_at_sizes(loop: Op, sizes: dict[str, int | None]) -> None:
-    """Say so if a GPU will refuse the launch, going by the sizes that are known."""
-    known = {processor: size for processor, size in sizes.items() if size is not None}
+def why_too_large(sizes: dict[str, int | None]) -> str | None:
+    """Why a GPU would refuse the launch, going by the sizes that are known."""
+    known = {processor: size for processor, size in sizes.items() if size is not None and size > 0}
     threads = math.prod([size for processor, size in known.items() if processor.startswith("thread")])
     if threads > _MAX_THREADS:
-        hint(loop.loc, f"{threads} threads per block exceed the limit of {_MAX_THREADS}; tile the loop first")
-        return
+        return f"{threads} threads per block exceed the limit of {_MAX_THREADS}; tile the loop first"
     for processor, size in known.items():
         if size > _MAX_SIZES[processor]:
             limit = f"the limit of {_MAX_SIZES[processor]} for {processor}"
-            hint(loop.loc, f"{size} iterations exceed {limit}; tile the loop first, or map it to block_x")
-        elif size < 1:
-            hint(
-                loop.loc,
-                f"the loop on {processor} never runs, and a GPU refuses an empty launch; run -canonicalize first",
-            )
+            return f"{size} iterations exceed {limit}; tile the loop first, or map it to block_x"
+    return None
+
+
+def hint_if_empty(loop: Op, sizes: dict[str, int | None]) -> None:
+    for processor, size in sizes.items():
+        if size is not None and size < 1:
+            cure = "run -canonicalize first"
+            hint(loop.loc, f"the loop on {processor} never runs, and a GPU refuses an empty launch; {cure}")
+
+
+def stays_on_host(loop: Op, reason: str, culprit: Op | None = None) -> None:
+    warning = Diagnostic("warning", loop.loc, f"this loop stays on the host: {reason}", is_hint=True)
+    report(warning if culprit is None or culprit is loop else warning.note(culprit.loc, "because of this op", True))
 
 
 def is_on_device(op: Op) -> bool:
@@ -49,7 +57,7 @@ def is_on_device(op: Op) -> bool:
 
 def buffer_of(value: Value) -> Value:
     """The memref that `value` is a view of."""
-    while value.op is not None and value.op.name in _VIEWS:
+    while value.op is not None and value.op.name in VIEWS:
         value = value.op.operands[0]
     return value
 
@@ -93,6 +101,7 @@ class Dependences:
 
     def __init__(self, nest: Op) -> None:
         self.ops = nest.walk()
+        self.defined = {value for op in self.ops for value in op.results}
         self.linear: dict[Value, Linear] = {}
         self.accesses: dict[Value, list[_Access]] = defaultdict(list)
         for op in self.ops:
@@ -144,16 +153,43 @@ class Dependences:
             leads = defaultdict(list)
             for path, lead in sorted(set(paths), key=lambda each: each[1]):
                 leads[path].append(lead)
-            for (op, _, is_write), (path, lead) in zip(accesses, paths, strict=True):
+            for (op, subscripts, is_write), (path, lead) in zip(accesses, paths, strict=True):
                 if not is_write or op in steered or memref in varying:
                     continue
                 if varying.isdisjoint(op.operands[1:]) and (op.operands[0] in varying or path in read):
                     return op, "every iteration updates the same cell"
+                if (op.operands[0] in varying or path in read) and self._is_revisited(
+                    op, subscripts, variable, step, trips
+                ):
+                    return op, "several iterations update the same cell"
                 position = bisect_left(leads[path], lead)
                 nearest = leads[path][max(position - 1, 0) : position + 2]
                 if any([0 < abs(other - lead) < (trips or math.inf) for other in nearest]):
                     return op, "one iteration writes a cell that another uses"
         return None
+
+    def _is_revisited(
+        self, store: Op, subscripts: Sequence[Linear | None], variable: Value, step: int, trips: int | None
+    ) -> bool:
+        """Whether steps of another loop undo those of `variable`, as in `%sums[%i + %j]`."""
+        forms = [form for form in subscripts if form is not None]
+        around = list(takewhile(lambda op: isinstance(op, affine.For), store.ancestors()))
+        loops = {op.body.args[0]: op for op in around if isinstance(op, affine.For) and op.trip_count}
+        if len(forms) < len(subscripts) or len(loops) < len(around) or variable not in loops:
+            return False
+        if any(term not in loops and term in self.defined for form in forms for term in form):
+            return False  # it may vary in any way
+        ours = [form.get(variable, 0) * step for form in forms]
+        for other, loop in loops.items():
+            theirs = [form.get(other, 0) * loop.step for form in forms]
+            a, b = next(((a, b) for a, b in zip(ours, theirs, strict=True) if a), (0, 0))
+            if other is variable or not b or any(x * b != y * a for x, y in zip(ours, theirs, strict=True)):
+                continue
+            # `b / common` of our steps go as far as `a / common` of theirs.
+            common = math.gcd(a, b)
+            if abs(b) // common < (trips or 0) and abs(a) // common < (loop.trip_count or 0):
+                return True
+        return False
 
 
 def _path(access: _Access, variable: Value, step: int) -> tuple[object, int]:

@@ -20,8 +20,9 @@ from gpuopt.ir import (
     Value,
     hint,
 )
-from gpuopt.ir.symbols import FreshNames, references_in, symbol_uses, symbols_of
+from gpuopt.ir.symbols import FreshNames, references_in, symbols_of
 from gpuopt.passes.gpu.captures import captures, redirect
+from gpuopt.passes.gpu.shared_globals import pass_shared_globals
 
 # In the order of the arguments of a launch's body.
 _INDEX_OPS = [
@@ -38,6 +39,9 @@ def gpu_kernel_outlining(root: builtin.Module, *, data_layout_str: str = "") -> 
         // becomes
         gpu.launch_func @f_kernel::@f_kernel blocks in (...) threads in (...) args(%buffer : memref<?xf32>)
         gpu.module @f_kernel { gpu.func @f_kernel(%buffer: memref<?xf32>) kernel { ... } }
+
+    The module gets a copy of each symbol that the kernel uses. A global that is written, and that the host
+    or another kernel uses too, is passed as an argument instead.
 
     data-layout-str: a `#dlti.dl_spec` to give each kernel's module.
     """
@@ -65,9 +69,9 @@ class _Outliner:
         self.layout = layout
         self.module_names = FreshNames(host)
         self.kernel_names: dict[Op, FreshNames] = {}
-        self.copied_variables: dict[Op, list[gpu.Func]] = {}
 
     def run(self) -> None:
+        pass_shared_globals(self.host)
         for top in self.host.block.ops:
             if not top.regions:
                 continue
@@ -85,8 +89,6 @@ class _Outliner:
                     raise launch.error("cannot be outlined, as it is outside any function")
                 else:
                     self.outline(launch, following)
-        if self.copied_variables:
-            self.hint_at_copied_variables()
 
     def outline(self, launch: gpu.Launch, following: Op | None) -> None:
         owner = next(name for op in launch.ancestors() if (name := op.symbol_name) is not None)
@@ -142,24 +144,7 @@ class _Outliner:
                     raise error.hint(kernel.loc, "in the body of this launch; move what it needs to the top level")
                 copies[name] = outer[name].clone()
                 pending.append(copies[name])
-                if _is_variable(outer[name]):
-                    self.copied_variables.setdefault(outer[name], []).append(kernel)
         return list(copies.values())
-
-    def hint_at_copied_variables(self) -> None:
-        on_host = {reference.root for _, reference in symbol_uses(self.host)}
-        for variable, kernels in self.copied_variables.items():
-            if variable.symbol_name in on_host or len(kernels) > 1:
-                hint(
-                    kernels[0].loc,
-                    f"this kernel gets a copy of the mutable global {SymbolRef(variable.symbol_name or '')}, so it "
-                    "shares no writes with the host or other kernels; take the global's address outside the launch, "
-                    "or mark it constant",
-                )
-
-
-def _is_variable(symbol: Op) -> bool:
-    return symbol.name in ("memref.global", "llvm.mlir.global") and "constant" not in symbol.attrs
 
 
 def _uses_in(symbol: Op) -> Iterator[tuple[Op, SymbolRef]]:

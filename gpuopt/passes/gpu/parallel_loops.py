@@ -22,15 +22,22 @@ from gpuopt.ir import (
     ArrayAttr,
     Block,
     Builder,
-    Diagnostic,
     IntegerAttr,
     Op,
     Value,
     ValueMap,
-    report,
 )
 from gpuopt.ir.constraints import FLOAT, SIGNLESS_INTEGER
-from gpuopt.passes.gpu.loop_checks import PROCESSORS, buffer_of, hint_at_sizes, is_on_device, leaf_effects, may_overlap
+from gpuopt.passes.gpu.loop_checks import (
+    PROCESSORS,
+    buffer_of,
+    hint_if_empty,
+    is_on_device,
+    leaf_effects,
+    may_overlap,
+    stays_on_host,
+    why_too_large,
+)
 from gpuopt.passes.gpu.map_loops import MAPPING
 
 _D0, _S0, _S1 = AffineDim(0), AffineSymbol(0), AffineSymbol(1)
@@ -56,14 +63,11 @@ def convert_parallel_loops_to_gpu(root: Op) -> None:
         except _StaysOnHost as refusal:
             kernel.host.erase()
             if not is_on_device(loop):
-                warning = Diagnostic(
-                    "warning", loop.loc, f"this loop stays on the host: {refusal.reason}", is_hint=True
-                )
-                report(warning if refusal.op is loop else warning.note(refusal.op.loc, "because of this op", True))
+                stays_on_host(loop, refusal.reason, refusal.op)
         else:
             assert loop.parent
             loop.parent.take_ops(kernel.host, loop)
-            hint_at_sizes(loop, kernel.sizes)
+            hint_if_empty(loop, kernel.sizes)
             loop.erase()
 
 
@@ -148,6 +152,8 @@ class _Kernel:
                 raise _StaysOnHost(loop, "a reduction must be mapped to all the threads of one block, and no more")
         for buffer, touches in self.touches.items():
             self._check_repeats(buffer, touches, spread)
+        if reason := why_too_large(self.sizes):
+            raise _StaysOnHost(self.nest, reason)
 
     def _check_repeats(self, buffer: Value | None, touches: list[_Touch], spread: set[str]) -> None:
         """An op outside a mapped loop runs once for each of that loop's ids, and waits for none."""

@@ -17,9 +17,10 @@ from gpuopt.passes.to_llvm.descriptors import (
 )
 from gpuopt.passes.to_llvm.lowering import Lowering
 
-# What a load or a store may assume of its address.
-_IN_BOUNDS, _NO_WRAP = frozenset(["inbounds", "nuw"]), frozenset(["nsw", "nuw"])
-_MAY_WRAP = frozenset[str]()
+# What a load or a store may assume of its address: the flags of the `getelementptr`, and of the arithmetic.
+_FORWARDS = frozenset(["inbounds", "nuw"]), frozenset(["nsw", "nuw"])
+_EITHER_WAY = frozenset(["inbounds"]), frozenset(["nsw"])  # a reversed view subtracts, so it wraps as unsigned
+_ANYWHERE = None, frozenset[str]()
 
 
 def buffer_pointers(rw: Lowering, old: Value, descriptor: Value) -> Iterator[Value]:
@@ -43,13 +44,20 @@ def buffer_pointer(rw: Lowering, type: MemRefType, descriptor: Value) -> Value:
     return advance(rw, pointer, rw.types(type.element), skipped)
 
 
+def _may_run_backwards(type: MemRefType) -> bool:
+    if type.layout is None or type.has_identity_layout:
+        return False
+    assert type.strides_and_offset
+    return any([stride == DYNAMIC or stride < 0 for stride in type.strides_and_offset[0]])
+
+
 def element_pointer(
     rw: Lowering, type: MemRefType, descriptor: Value, indices: Sequence[Value], in_bounds: bool = False
 ) -> Value:
     """The address of the element at `indices`."""
     assert type.strides_and_offset
     base, position = buffer_pointer(rw, type, descriptor), None
-    flags, overflow = (_IN_BOUNDS, _NO_WRAP) if in_bounds else (None, _MAY_WRAP)
+    flags, overflow = (_EITHER_WAY if _may_run_backwards(type) else _FORWARDS) if in_bounds else _ANYWHERE
     for dim, (step, stride) in enumerate(zip(indices, type.strides_and_offset[0], strict=False)):
         if stride != 1:
             by = rw(llvm.ExtractValue(descriptor, (STRIDES, dim))) if stride == DYNAMIC else rw.index_constant(stride)

@@ -20,10 +20,10 @@ from gpuopt.ir import (
     Type,
     UnrankedMemRefType,
     Value,
-    hint,
 )
 from gpuopt.ir.builtin.attributes import TRUE
 from gpuopt.ir.symbols import lookup, visibility
+from gpuopt.passes.to_llvm.bare_results import BARE, align_returned_allocations, bare_result
 from gpuopt.passes.to_llvm.calling import move_unranked, on_stack, promote_operands
 from gpuopt.passes.to_llvm.descriptors import MEMREFS, Descriptor, descriptor_class
 from gpuopt.passes.to_llvm.lowering import Lowering, lower
@@ -31,10 +31,6 @@ from gpuopt.passes.to_llvm.types import LLVMTypes, function_type
 
 rules = Rules()
 
-_BARE = "llvm.bareptr"
-_SAME_POINTERS = {
-    f"memref.{name}" for name in ("cast", "reinterpret_cast", "subview", "expand_shape", "collapse_shape")
-}
 _TYPED_PARAMETER_ATTRS = "llvm.byval", "llvm.byref", "llvm.sret", "llvm.inalloca"
 
 
@@ -76,7 +72,7 @@ def _parameter_attrs(op: Function, groups: Sequence[Sequence[Type]], rw: Lowerin
 
 @rules.on(func.Func)
 def function(op: func.Func, new: func.Func, rw: Lowering) -> None:
-    bare, variadic = _BARE in op.attrs or rw.types.bare_pointers, op.get_attr("func.varargs") is TRUE
+    bare, variadic = BARE in op.attrs or rw.types.bare_pointers, op.get_attr("func.varargs") is TRUE
     type, groups = rw.types.signature(op.function_type, bare, variadic)
     linkage, readnone = op.get_attr("llvm.linkage"), op.get_attr("llvm.readnone")
     wants_c_interface = op.get_attr("llvm.emit_c_interface") is UNIT and not bare
@@ -93,6 +89,8 @@ def function(op: func.Func, new: func.Func, rw: Lowering) -> None:
         attrs["linkage"] = linkage
     if readnone:
         attrs["memory_effects"] = llvm.NO_MEMORY_EFFECTS
+    if bare:
+        align_returned_allocations(op, rw)
     lowered = rw.insert(llvm.Func(op.sym_name, type).set_attrs(attrs))
     lowered.body.take_blocks(op.body)
     if not lowered.is_declaration and type.inputs != op.function_type.inputs:
@@ -163,7 +161,7 @@ def constant(op: func.Constant, new: func.Constant, rw: Lowering) -> Op:
 @rules.on(func.Call, func.CallIndirect)
 def call(op: Op, new: Op, rw: Lowering) -> list[Value]:
     callee = lookup(op, op.callee) if isinstance(op, func.Call) else None
-    bare = rw.types.bare_pointers or (callee is not None and _BARE in callee.attrs)
+    bare = rw.types.bare_pointers or (callee is not None and BARE in callee.attrs)
     result = rw.types.packed(op.result_types, bare)
     params = [param for type in op.operand_types for param in rw.types.passed_as(type, bare)]
     made = rw.insert(llvm.Call(None, promote_operands(rw, op.operands, new.operands, bare), result))
@@ -183,24 +181,11 @@ def call(op: Op, new: Op, rw: Lowering) -> list[Value]:
     return values
 
 
-def _bare_result(op: Op, buffer: Value, descriptor: Descriptor) -> Value:
-    """The caller both reads and frees through the one pointer. What is never freed can give that of its elements."""
-    maker = buffer.op
-    while maker and maker.name in _SAME_POINTERS:
-        maker = maker.operands[0].op
-    if maker and maker.name in ("memref.get_global", "memref.view"):
-        return descriptor.aligned()
-    if maker and maker.name == "memref.alloc" and "alignment" in maker.attrs:
-        cure = "lower the allocation with -finalize-memref-to-llvm=use-aligned-alloc"
-        hint(op.loc, f"a bare pointer to an aligned buffer is its allocation's, which may lie before it; {cure}")
-    return descriptor.allocated()
-
-
 @rules.on(func.Return)
 def lower_return(op: Op, new: Op, rw: Lowering) -> None:
     """For any op that returns its operands from a function."""
     parent = op.parent_op
-    bare = rw.types.bare_pointers or (isinstance(parent, llvm.Func) and _BARE in parent.attrs)
+    bare = rw.types.bare_pointers or (isinstance(parent, llvm.Func) and BARE in parent.attrs)
     types, values = op.operand_types, list(new.operands)
     if len(types) == 1 and isinstance(types[0], MemRefType) and not is_all_static(types[0]):
         bare, packed = False, None  # its function may have been left, but mlir-opt returns the descriptor even then
@@ -208,7 +193,7 @@ def lower_return(op: Op, new: Op, rw: Lowering) -> None:
         packed = rw.types.packed(types, bare)
     for position, type in enumerate(types):
         if bare and isinstance(type, MemRefType):
-            values[position] = _bare_result(op, op.operands[position], Descriptor(rw, values[position]))
+            values[position] = bare_result(op, op.operands[position], Descriptor(rw, values[position]), rw)
         elif isinstance(type, UnrankedMemRefType):
             values[position] = move_unranked(rw, type, values[position], to_heap=True)
     if packed and len(values) > 1:

@@ -83,23 +83,13 @@ def divide_unsigned_up(op: index.CeilDivU, new: index.CeilDivU, rw: Lowering) ->
     return llvm.Select(rw(llvm.ICmp("eq", n, zero)), zero, quotient)
 
 
-@rules.on(index.CeilDivS)
-def divide_up(op: index.CeilDivS, new: index.CeilDivS, rw: Lowering) -> Op:
-    """n / m, plus 1 if that was rounded down. mlir-opt negates n, which overflows for the least integer."""
-    (n, m), (zero, one) = new.operands, _numbers(rw, 0, 1)
+@rules.on(index.CeilDivS, index.FloorDivS)
+def divide_signed(op: Op, new: Op, rw: Lowering) -> Op:
+    """n / m, and a step further if that was rounded the wrong way. mlir-opt negates n, which can overflow."""
+    is_up = isinstance(op, index.CeilDivS)
+    (n, m), (zero, step) = new.operands, _numbers(rw, 0, 1 if is_up else -1)
     quotient = rw(llvm.SDiv(n, m))
     inexact = rw(llvm.ICmp("ne", n, rw(llvm.Mul(quotient, m))))
-    same_sign = rw(llvm.ICmp("eq", rw(llvm.ICmp("slt", n, zero)), rw(llvm.ICmp("slt", m, zero))))
-    return llvm.Select(rw(llvm.And(inexact, same_sign)), rw(llvm.Add(quotient, one)), quotient)
-
-
-@rules.on(index.FloorDivS)
-def divide_down(op: index.FloorDivS, new: index.FloorDivS, rw: Lowering) -> Op:
-    """-1 - (-sign(m) - n) / m if that is negative, and else n / m."""
-    (n, m), (zero, one, minus_one) = new.operands, _numbers(rw, 0, 1, -1)
-    m_negative = rw(llvm.ICmp("slt", m, zero))
-    mirrored = rw(llvm.Sub(rw(llvm.Select(m_negative, one, minus_one)), n))
-    if_negative = rw(llvm.Sub(minus_one, rw(llvm.SDiv(mirrored, m))))
-    otherwise = rw(llvm.SDiv(n, m))
-    other_sign = rw(llvm.ICmp("ne", rw(llvm.ICmp("slt", n, zero)), m_negative))
-    return llvm.Select(rw(llvm.And(other_sign, rw(llvm.ICmp("ne", n, zero)))), if_negative, otherwise)
+    signs = rw(llvm.ICmp("slt", n, zero)), rw(llvm.ICmp("slt", m, zero))
+    wrong_way = rw(llvm.ICmp("eq" if is_up else "ne", *signs))
+    return llvm.Select(rw(llvm.And(inexact, wrong_way)), rw(llvm.Add(quotient, step)), quotient)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from gpuopt.analysis.ranges import fits_signed
 from gpuopt.dialects import arith, cf, scf
 from gpuopt.dialects.scf.folds import swap_branches_of_negation
 from gpuopt.interfaces.flow import last_op
@@ -115,8 +116,8 @@ def _execute_region(op: scf.ExecuteRegion, rw: Rewriter) -> Sequence[Value]:
 def _index_switch(op: scf.IndexSwitch, rw: Rewriter) -> Sequence[Value]:
     rest = _split_after(op, with_results=True)
     *targets, default = [_inline_yielding(each, rest, rw) for each in (*op.case_regions, op.default_region)]
-    type = i32 if all([-(2**31) <= value < 2**31 for value in op.cases]) else i64
-    flag = rw.move_before(op)(arith.IndexCast(op.arg, type))
+    is_narrow = fits_signed(op.arg, 32) and all([-(2**31) <= value < 2**31 for value in op.cases])
+    flag = rw.move_before(op)(arith.IndexCast(op.arg, i32 if is_narrow else i64))
     rw.insert(cf.Switch.of(flag, (default, ()), [(n, (block, ())) for n, block in zip(op.cases, targets, strict=True)]))
     return rest.args
 

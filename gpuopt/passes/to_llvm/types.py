@@ -8,6 +8,7 @@ from gpuopt.dialects import llvm
 from gpuopt.dialects.builtin import UnrealizedCast
 from gpuopt.dialects.memref.shapes import is_all_static
 from gpuopt.ir import (
+    DYNAMIC,
     Attribute,
     Builder,
     CompileError,
@@ -105,10 +106,27 @@ class LLVMTypes(TypeConverter):
     def _ranked(self, type: MemRefType) -> Type | None:
         if type.strides_and_offset is None or self._space_number(type) is None or not self.convert(type.element):
             return None
+        if self._is_too_large(type):
+            return None
         pointer, numbers = self.pointer_to(type), llvm.ArrayType(type.rank, self.index)
         return llvm.StructType((pointer, pointer, self.index, *[numbers, numbers] * bool(type.rank)))
 
+    def _is_too_large(self, type: MemRefType) -> bool:
+        """Whether a narrow `index` cannot count as far as the type says that its elements reach."""
+        if self.index.width >= 64 or type.strides_and_offset is None:
+            return False
+        strides, offset = type.strides_and_offset
+        steps = [
+            abs(stride) * (size - 1)
+            for size, stride in zip(type.shape, strides, strict=True)
+            if DYNAMIC not in (size, stride)
+        ]
+        last = sum(steps) + (0 if offset == DYNAMIC else offset)
+        return max([last, *type.shape]) >= 1 << self.index.width - 1
+
     def why_not(self, type: Type) -> str:
+        if isinstance(type, MemRefType) and self._is_too_large(type):
+            return f"'{type}' is too large for an index of {self.index.width} bits; raise index-bitwidth"
         if isinstance(type, MEMREFS) and self._space_number(type) is None:
             return f"the memory space of '{type}' has no number here; the GPU lowerings number #gpu.address_space"
         if isinstance(type, MemRefType) and type.strides_and_offset is None:

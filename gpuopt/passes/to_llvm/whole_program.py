@@ -46,6 +46,8 @@ def convert_gpu_to_llvm(
     host: lower the host code too.
     """
     lower_device = _device_lowering(root, target, chipset, runtime, index_bitwidth, use_bare_ptr_memref_call_conv)
+    for launch in root.find(gpu.LaunchFunc):
+        launch.require_matching_kernel()
     gpu_kernel_outlining(root)
     modules = list(_gpu_modules(root))
     scopes: list[Op] = [root] if host else [*modules]

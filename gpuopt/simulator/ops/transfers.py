@@ -55,10 +55,11 @@ def _affine_store(op: affine.VectorStore, t: Threads, value: Array, view: View, 
 def _masked_places(op: Any, t: Threads) -> tuple[View, Sequence[Array], Array | None, Array]:
     """The arguments that `load` and `store` take for where to go."""
     view, mask = values_of(t, (op.base, op.mask))
+    stride = view.strides[-1] if view.strides else 1
     if isinstance(op, vector.Gather | vector.Scatter):
-        return view, values_of(t, op.offsets), index_value(as_signed(t.values[op.indices])), mask
+        return view, values_of(t, op.offsets), index_value(as_signed(t.values[op.indices])) * stride, mask
     is_packed = isinstance(op, vector.ExpandLoad | vector.CompressStore)
-    further = np.cumsum(mask, axis=-2) - 1 if is_packed else _block(view, op.mask.type)
+    further = (np.cumsum(mask, axis=-2) - 1) * stride if is_packed else _block(view, op.mask.type)
     return view, values_of(t, op.indices), further, mask
 
 

@@ -367,6 +367,11 @@ class LaunchFunc(AnyLaunch, name="gpu.launch_func"):
             # mlir-opt accepts anything in a launch that is nested in a region.
             hint(self.loc, f"{mismatch.diagnostics[0].message}; make the launch and '{name}' agree")
 
+    def require_matching_kernel(self) -> None:
+        """What the verifier lets pass in a region is an error once code is made of it."""
+        if (kernel := self.find_kernel()) and (mismatch := self._mismatch(kernel)):
+            raise mismatch
+
     def _mismatch(self, kernel: Op) -> CompileError | None:
         if not isinstance(kernel, Function):
             error = self.error(f"referenced kernel '{self.kernel}' is not a function")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import async_, gpu, llvm
-from gpuopt.ir import Decline, MemRefType, Op, Rules, Type, UnrankedMemRefType, Value, element_of
+from gpuopt.ir import NO_ATTRS, Decline, MemRefType, Op, Rules, Type, UnrankedMemRefType, Value, element_of
 from gpuopt.ir.builtin.types import IntegerType, bit_width
 from gpuopt.passes.to_llvm.calling import promote_operands
 from gpuopt.passes.to_llvm.host.runtime import HostLowering
@@ -33,8 +33,18 @@ def _arguments(op: gpu.LaunchFunc, new: gpu.LaunchFunc, sizes: Sequence[int], rw
     values = promote_operands(rw, op.kernel_operands, new.kernel_operands, rw.bare_kernel_pointers)
     if sizes:
         return [each for value, size in zip(values, sizes, strict=True) for each in (value, rw.index_constant(size))]
-    kernel = op.find_kernel() if rw.thorough else None
-    if isinstance(kernel, llvm.Func) and len(values) <= len(parameters := kernel.function_type.inputs):
+    kernel = op.find_kernel()
+    if not isinstance(kernel, llvm.Func):
+        return values
+    parameters = kernel.function_type.inputs
+    # OpenCL's kernels take their workgroup buffers as further parameters.
+    expected = sum(
+        "llvm.workgroup_attribution" not in attrs for attrs in kernel.arg_attrs or [NO_ATTRS] * len(parameters)
+    )
+    if len(values) != expected:
+        error = op.error(f"passes {len(values)} values, but the lowered kernel takes {expected}")
+        raise error.hint(op.loc, "the arguments must agree, and both sides or neither use bare pointers")
+    if rw.thorough:
         return [_as_parameter(value, type, rw) for value, type in zip(values, parameters, strict=False)]
     return values
 
@@ -52,6 +62,7 @@ def _as_parameter(value: Value, type: Type, rw: HostLowering) -> Value:
 
 @rules.on(gpu.LaunchFunc)
 def launch(op: gpu.LaunchFunc, new: gpu.LaunchFunc, rw: HostLowering) -> list[Value]:
+    op.require_matching_kernel()
     types = [value.type for value in op.kernel_operands]
     bare = rw.bare_kernel_pointers or rw.types.bare_pointers
     if bare and any([isinstance(type, UnrankedMemRefType) for type in types]):

@@ -22,7 +22,7 @@ def register(op: gpu.HostRegistration, new: gpu.HostRegistration, rw: HostLoweri
     return rw.runtime(name, [*UnrankedDescriptor(rw, new.value).unpack(), size])
 
 
-def _dense_type(buffer: Value, rw: HostLowering, may_have_layout: bool = True) -> MemRefType:
+def dense_type(buffer: Value, rw: HostLowering, may_have_layout: bool = True) -> MemRefType:
     """The type of a buffer whose elements follow each other in memory."""
     type = buffer.type
     assert isinstance(type, MemRefType)
@@ -46,7 +46,7 @@ def _count(type: MemRefType, descriptor: Value, rw: HostLowering) -> Value:
     return count
 
 
-def _start(type: MemRefType, descriptor: Value, rw: HostLowering) -> Value:
+def start_of(type: MemRefType, descriptor: Value, rw: HostLowering) -> Value:
     return rw.as_generic(buffer_pointer(rw, type, descriptor))
 
 
@@ -81,10 +81,10 @@ def dealloc(op: gpu.Dealloc, new: gpu.Dealloc, rw: HostLowering) -> list[Value]:
 
 @rules.on(gpu.Memcpy)
 def memcpy(op: gpu.Memcpy, new: gpu.Memcpy, rw: HostLowering) -> list[Value]:
-    source, target = _dense_type(op.src, rw, rw.thorough), _dense_type(op.dst, rw)
+    source, target = dense_type(op.src, rw, rw.thorough), dense_type(op.dst, rw)
     rw.require_queued(op)
     size = byte_size(rw, source.element, _count(source, new.src, rw), rw.types.address_space(source))
-    src, dst = _start(source, new.src, rw), _start(target, new.dst, rw)
+    src, dst = start_of(source, new.src, rw), start_of(target, new.dst, rw)
     with rw.queue(op) as stream:
         rw.runtime("Memcpy", [dst, src, rw.as_size(size), stream])
     return rw.outcome(op, stream)
@@ -92,7 +92,7 @@ def memcpy(op: gpu.Memcpy, new: gpu.Memcpy, rw: HostLowering) -> list[Value]:
 
 @rules.on(gpu.Memset)
 def memset(op: gpu.Memset, new: gpu.Memset, rw: HostLowering) -> list[Value]:
-    type, width = _dense_type(op.dst, rw, rw.thorough), bit_width(new.value.type)
+    type, width = dense_type(op.dst, rw, rw.thorough), bit_width(new.value.type)
     rw.require_queued(op)
     if op.value.type is not type.element:
         raise Decline(f"its value is a '{op.value.type}', not one element")
@@ -100,7 +100,7 @@ def memset(op: gpu.Memset, new: gpu.Memset, rw: HostLowering) -> list[Value]:
         raise Decline("the runtime fills only with values of 16 or 32 bits; use -convert-gpu-to-llvm")
     count = rw.as_size(_count(type, new.dst, rw))
     value = rw(llvm.Bitcast(new.value, IntegerType(width))) if width in (16, 32) else new.value
-    dst = _start(type, new.dst, rw)
+    dst = start_of(type, new.dst, rw)
     with rw.queue(op) as stream:
         if width in (16, 32):
             rw.runtime(f"Memset{width}", [dst, value, count, stream])

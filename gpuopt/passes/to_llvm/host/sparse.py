@@ -26,6 +26,7 @@ from gpuopt.ir import (
     i64,
 )
 from gpuopt.passes.to_llvm.descriptors import Descriptor, advance
+from gpuopt.passes.to_llvm.host.memory import dense_type, start_of
 from gpuopt.passes.to_llvm.host.runtime import HostLowering
 
 rules = Rules()
@@ -47,7 +48,7 @@ class _Call:
     def __init__(self, op: gpu.AsyncOp, new: gpu.AsyncOp, rw: HostLowering) -> None:
         self.op, self.rw = op, rw
         self.operands = new.operands[len(op.async_dependencies) :]
-        self.types = op.operand_types[len(op.async_dependencies) :]
+        self.originals = op.operands[len(op.async_dependencies) :]
         self.stream: Value | None = None
 
     def numbers(self, *numbers: int) -> list[Value]:
@@ -56,9 +57,13 @@ class _Call:
     def arguments(self) -> list[Value]:
         """The operands, with a pointer for each buffer."""
         rw, found = self.rw, []
-        for value, type in zip(self.operands, self.types, strict=True):
-            if isinstance(type, MemRefType):
-                value = rw.as_generic(Descriptor(rw, value).allocated())
+        for value, old in zip(self.operands, self.originals, strict=True):
+            if isinstance(old.type, MemRefType):
+                type = dense_type(old, rw)
+                if isinstance(old.op, gpu.Alloc):  # mlir-opt always takes this pointer, which is right here
+                    value = rw.as_generic(Descriptor(rw, value).allocated())
+                else:
+                    value = start_of(type, value, rw)
             found.append(rw.as_size(value) if value.type is rw.types.index else value)
         return found
 
@@ -135,7 +140,7 @@ def _destroy_dense(op: gpu.DestroyDnTensor, call: _Call) -> Sequence[Value]:
 
 @_lowers(gpu.CreateCoo, gpu.CreateCooAoS, gpu.CreateCsr, gpu.CreateCsc, gpu.CreateBsr)
 def _create_sparse(op: gpu.AsyncOp, call: _Call) -> Sequence[Value]:
-    *indices, values = [type.element for type in call.types if isinstance(type, MemRefType)]
+    *indices, values = [each.type.element for each in call.originals if isinstance(each.type, MemRefType)]
     described = indices[1:] if isinstance(op, gpu.CreateCoo) else indices  # its rows and columns are alike
     types = [*[_INDEX_TYPES.get(type, _WIDE_INDEX) for type in described], _data_type(values)]
     return call.emit(op.__class__.__name__, call.arguments() + call.numbers(*types), llvm.ptr)

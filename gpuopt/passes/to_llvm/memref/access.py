@@ -8,7 +8,7 @@ from typing import Any
 from gpuopt.dialects import llvm, memref
 from gpuopt.dialects.memref import ranked
 from gpuopt.dialects.memref.shapes import is_contiguous
-from gpuopt.ir import Block, Decline, FloatType, IntegerType, MemRefType, Op, Rules, Type, Value, element_of
+from gpuopt.ir import Block, Decline, FloatType, IntegerType, MemRefType, Op, Rules, Type, Value, element_of, i64
 from gpuopt.passes.to_llvm.addressing import byte_size, element_pointer
 from gpuopt.passes.to_llvm.calling import on_stack
 from gpuopt.passes.to_llvm.descriptors import Descriptor, UnrankedDescriptor, advance
@@ -96,6 +96,8 @@ def copy(op: memref.Copy, new: memref.Copy, rw: Lowering) -> Sequence[Value]:
     if all(map(_is_one_block_of_memory, op.operand_types)):
         _copy_bytes(ranked(op.source), Descriptor(rw, new.source), Descriptor(rw, new.target), rw)
         return ()
+    if rw.types.index is not i64:
+        raise Decline("the runtime's strided copy reads descriptors with a 64-bit index; copy in a loop")
     stack, unranked = rw(llvm.StackSave(llvm.ptr)), []
     for type, value in zip(op.operand_types, new.operands, strict=True):
         if isinstance(type, MemRefType):

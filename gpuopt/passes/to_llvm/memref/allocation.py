@@ -32,6 +32,7 @@ from gpuopt.passes.to_llvm.types import layout_index_bitwidth
 
 rules = Rules()
 
+ALIGNED_ALLOC = "gpuopt.aligned_alloc"  # on a `memref.alloc` whose elements must start where its block does
 _MIN_ALIGNMENT = 16  # what `malloc` gives
 _NEVER_FREED = 0xDEADBEEF  # the allocated pointer of a global, which makes freeing it easy to spot
 
@@ -59,12 +60,21 @@ def _size_in_mlir(element: Type, op: Op, rw: Lowering) -> int:
 
 
 def _rounded_up(rw: Lowering, number: Value, multiple: Value) -> Value:
-    bumped = rw(llvm.Add(number, rw(llvm.Sub(multiple, rw.index_constant(1)))))
+    bumped = rw(llvm.Add(number, rw(llvm.Sub(multiple, rw(llvm.index_constant(1, multiple.type))))))
     return rw(llvm.Sub(bumped, rw(llvm.URem(bumped, multiple))))
 
 
 def _in_space(rw: Lowering, pointer: Value, type: Type) -> Value:
     return pointer if pointer.type is type else rw(llvm.AddrSpaceCast(pointer, type))
+
+
+def is_aligned_by_hand(op: memref.Alloc) -> bool:
+    """Whether a block from `malloc`, which aligns well enough for scalars, needs room in which to align."""
+    element = ranked(op.result).element
+    is_scalar = (
+        element is index or isinstance(element, FloatType) or (isinstance(element, IntegerType) and not element.sign)
+    )
+    return bool(op.alignment) or not is_scalar
 
 
 class Heap:
@@ -83,28 +93,24 @@ class Heap:
     def alloc(self, op: memref.Alloc, new: memref.Alloc, rw: Lowering) -> Value:
         type, struct = _new_buffer(op, rw)
         sizes, strides, count = sizes_and_strides(rw, type, new.dynamic_sizes)
-        allocate = self._with_aligned_alloc if self.aligned else self._with_malloc
+        allocate = self._with_aligned_alloc if self.aligned or ALIGNED_ALLOC in op.attrs else self._with_malloc
         allocated, aligned = allocate(op, rw, type, byte_size(rw, type.element, count))
         return Descriptor.of_buffer(rw, struct, allocated, aligned, sizes, strides).value
 
     def _with_malloc(self, op: memref.Alloc, rw: Lowering, type: MemRefType, size: Value) -> tuple[Value, Value]:
-        """Takes enough extra to align within the block. `malloc` aligns well enough for scalars."""
-        element, alignment = type.element, None
-        if op.alignment:
-            alignment = rw.index_constant(op.alignment)
-        elif not (
-            element is index
-            or isinstance(element, FloatType)
-            or (isinstance(element, IntegerType) and not element.sign)
-        ):
-            alignment = byte_size(rw, element)
-        if alignment:
+        """Takes enough extra to align within the block."""
+        alignment = None
+        if is_aligned_by_hand(op):
+            alignment = rw.index_constant(op.alignment) if op.alignment else byte_size(rw, type.element)
             size = rw(llvm.Add(size, alignment))
         block = rw.call(self.prefix + "alloc" if self.prefix else "malloc", [size], llvm.ptr).result
         block = _in_space(rw, block, rw.types.pointer_to(type))
         if not alignment:
             return block, block
-        address = _rounded_up(rw, rw(llvm.PtrToInt(block, rw.types.index)), alignment)
+        whole_address = IntegerType(max(rw.types.layout.bits(block.type), rw.types.index.width))
+        if whole_address is not rw.types.index:
+            alignment = rw(llvm.ZExt(alignment, whole_address))
+        address = _rounded_up(rw, rw(llvm.PtrToInt(block, whole_address)), alignment)
         return block, rw(llvm.IntToPtr(address, block.type))
 
     def _with_aligned_alloc(self, op: memref.Alloc, rw: Lowering, type: MemRefType, size: Value) -> tuple[Value, Value]:

@@ -56,7 +56,7 @@ def convert_vector_to_llvm(
     Transfers of several dimensions and prints of vectors are left to `-convert-vector-to-scf`.
 
     reassociate-fp-reductions: let LLVM reorder the terms of a float reduction.
-    force-32bit-vector-indices: compare lane numbers as `i32` in making a mask.
+    force-32bit-vector-indices: compare lane numbers as `i32` in making a mask, with the bound clamped to fit.
     use-vector-alignment: align loads and stores as the vector, not as its element.
     vector-contract-lowering: what `vector.contract` becomes.
     vector-transpose-lowering: what `vector.transpose` becomes.

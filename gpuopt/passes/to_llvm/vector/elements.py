@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
+from gpuopt.analysis.ranges import fits_signed
 from gpuopt.dialects import arith, llvm, ub, vector
 from gpuopt.dialects.vector.kinds import POISON_INDEX, as_vector, inner_type, rank_of, shape_of
 from gpuopt.dialects.vector.known import positions
 from gpuopt.interfaces.views import Index, mixed
-from gpuopt.ir import Builder, Decline, IntegerType, Op, Rewriter, Rules, Type, Value, i32, i64
+from gpuopt.ir import Builder, Decline, IntegerType, Op, Rewriter, Rules, Type, Value, VectorType, i32, i64
 from gpuopt.passes.to_llvm.lowering import Lowering
 
 _rules = Rules()
@@ -88,17 +89,26 @@ def insert(op: vector.Insert, new: vector.Insert, rw: Lowering) -> Value:
     return rw(llvm.InsertValue(new.dest, part, row)) if row else part
 
 
+def splat_row(rw: Lowering, scalar: Value, type: VectorType) -> Value:
+    """One of LLVM's vectors, with `scalar` in each lane."""
+    poison = rw(llvm.Poison(type))
+    first = rw(llvm.InsertElement(poison, scalar, rw.constant(0, i32)))
+    return rw.fold(llvm.ShuffleVector(first, poison, (0,) * type.size))
+
+
 @_rules.on(vector.Broadcast)
 def splat(op: vector.Broadcast, new: vector.Broadcast, rw: Lowering) -> Value:
     out = as_vector(op.out.type)
     if op.source.type is not out.element:
         raise Decline("it broadcasts a vector; -convert-vector-to-llvm unrolls that")
+    if out.rank == 1:
+        return splat_row(rw, new.source, as_vector(rw.types(out)))
     whole = poison = rw(llvm.Poison(rw.types(out)))
-    if out.rank > 1:
+    if out.rank:
         poison = rw(llvm.Poison(rw.types(inner_type(out, out.rank - 1))))
     first = rw(llvm.InsertElement(poison, new.source, rw.constant(0, i32)))
-    if out.rank < 2:
-        return rw.fold(llvm.ShuffleVector(first, poison, (0,) * out.size)) if out.rank else first
+    if not out.rank:
+        return first
     row = rw(llvm.ShuffleVector(first, first, (0,) * out.shape[-1]))
     for position in positions(out.shape[:-1]):
         whole = rw(llvm.InsertValue(whole, row, position))
@@ -179,7 +189,11 @@ def step(op: vector.Step, new: vector.Step, rw: Lowering) -> Op:
 
 def lanes_below(b: Builder, lanes: Value, bound: Value) -> Value:
     """The mask of the `lanes` whose number is less than the index `bound`."""
-    narrowed = b(arith.IndexCast(bound, as_vector(lanes.type).element))
+    type = as_vector(lanes.type)
+    if type.element is i32 and not fits_signed(bound, 32):
+        most = b(arith.index_constant(2**31 - 1 if type.is_scalable else type.size))
+        bound = b(arith.MaxSI(b(arith.MinSI(bound, most)), b(arith.index_constant(0))))
+    narrowed = b(arith.IndexCast(bound, type.element))
     return b(arith.CmpI("slt", lanes, b(vector.Broadcast(narrowed, lanes.type))))
 
 

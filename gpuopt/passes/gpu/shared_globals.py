@@ -1,0 +1,122 @@
+"""Keeps a mutable global one variable when the launches that use it are outlined.
+
+A kernel's module gets a copy of each symbol that the kernel names. That is right for a global that nothing
+writes, or that nothing else uses. The address of any other is taken on the host, and so passed to the kernel.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from gpuopt.dialects import builtin, gpu
+from gpuopt.dialects.gpu.attributes.common import address_space_of
+from gpuopt.ir import READ, SYMBOL_TABLE, IntegerAttr, MemRefType, Op, SymbolRef, Value, hint
+from gpuopt.ir.symbols import symbol_uses, symbols_of
+from gpuopt.passes.gpu.loop_checks import VIEWS, buffer_of
+
+_GLOBALS = "memref.global", "llvm.mlir.global"
+_ADDRESSES = "memref.get_global", "llvm.mlir.addressof"
+# Workgroup and private memory, of which each block or thread has its own in any case.
+_UNSHARED_SPACES = "workgroup", "private", 3, 5
+
+
+def _is_variable(symbol: Op) -> bool:
+    if symbol.name not in _GLOBALS or "constant" in symbol.attrs:
+        return False
+    type = symbol.get_attr("type")
+    space = type.space if isinstance(type, MemRefType) else symbol.get_attr("addr_space")
+    return (space.value if isinstance(space, IntegerAttr) else address_space_of(space)) not in _UNSHARED_SPACES
+
+
+def _only_reads(op: Op, address: Value) -> bool:
+    kinds = {kind for kind, value in op.effects() or () if value is address}
+    return kinds == {READ} or op.name in ("memref.dim", "llvm.load")
+
+
+def _is_only_read(addresses: Iterable[Value]) -> bool:
+    pending = list(addresses)
+    seen = set(pending)
+    while pending:
+        address = pending.pop()
+        for user in address.users:
+            if user.name in VIEWS or user.name == "llvm.getelementptr":
+                if (view := user.results[0]) not in seen:
+                    seen.add(view)
+                    pending.append(view)
+            elif not _only_reads(user, address):
+                return False
+    return True
+
+
+def _outermost_launch(op: Op) -> gpu.Launch | None:
+    launches = [each for each in op.ancestors() if isinstance(each, gpu.Launch)]
+    return launches[-1] if launches else None
+
+
+class _Uses:
+    """Who names which symbol. A user is a launch, or the rest of an op at the module's top level."""
+
+    def __init__(self, host: builtin.Module) -> None:
+        self.symbols = symbols_of(host)
+        self.named_by: dict[Op, dict[Op, list[Op]]] = defaultdict(lambda: defaultdict(list))  # user, symbol, the ops
+        self.tops = [top for top in host.block.ops if not top.traits & SYMBOL_TABLE]
+        for top in self.tops:
+            for op, reference in symbol_uses(top):
+                if (symbol := self.symbols.get(reference.root)) and not isinstance(op, gpu.Launch):
+                    self.named_by[_outermost_launch(op) or top][symbol].append(op)
+        self.launches = [user for user in self.named_by if isinstance(user, gpu.Launch)]
+
+    def reached_from(self, users: Iterable[Op]) -> list[Op]:
+        """`users`, and the symbols that they name, directly or not."""
+        found = list(users)
+        seen = set(found)
+        for user in found:
+            new = [symbol for symbol in self.named_by.get(user, ()) if symbol not in seen]
+            seen.update(new)
+            found += new
+        return found
+
+    def shared_variables(self) -> set[Op]:
+        """Those that may be written, and of which there would be several in use."""
+        on_device = set(self.reached_from(self.launches))
+        owners: dict[Op, set[object]] = defaultdict(set)
+        # A function that no launch reaches is the host's, as is all that it names.
+        for symbol in self.reached_from([top for top in self.tops if top not in on_device]):
+            owners[symbol].add("")
+        for launch in self.launches:
+            for symbol in self.reached_from([launch]):
+                owners[symbol].add(launch.module or launch)
+        written = {
+            symbol
+            for named in self.named_by.values()
+            for symbol, ops in named.items()
+            if _is_variable(symbol) and not all(op.name in _ADDRESSES and _is_only_read(op.results) for op in ops)
+        }
+        return {symbol for symbol in written if len(owners[symbol]) > 1}
+
+
+def pass_shared_globals(host: builtin.Module) -> None:
+    """Move each op that takes the address of such a global from its launch to just before that."""
+    if not any(_is_variable(op) for op in host.block.ops if op.name in _GLOBALS):
+        return
+    uses = _Uses(host)
+    shared = uses.shared_variables()
+    makers = [buffer_of(op.value).op for op in host.find(gpu.HostRegister)]
+    explained = {uses.symbols.get(ref.root) for op in makers if op for _, ref in symbol_uses(op)}
+    for launch in uses.launches if shared else ():
+        for user in uses.reached_from([launch]):
+            for variable, ops in uses.named_by.get(user, {}).items():
+                if variable not in shared:
+                    continue
+                name = SymbolRef(variable.symbol_name or "")
+                for op in ops:
+                    if user is not launch or op.name not in _ADDRESSES:
+                        error = op.error(f"would use a copy of the mutable global {name}, which other code uses too")
+                        raise error.hint(launch.loc, "take the global's address in this launch, and pass it on")
+                    assert launch.parent
+                    launch.parent.insert(op, launch)
+                if variable not in explained:
+                    explained.add(variable)
+                    cure = "without unified memory, 'gpu.host_register' it"
+                    hint(launch.loc, f"other code uses {name} too, so the kernel is passed the host's; {cure}")
