@@ -27,3 +27,8 @@ for tool in ("mlir-opt-22", "mlir-opt-19", "fir-opt-22", "mlir-translate-22", "l
         config.available_features.add(tool)
 if importlib.util.find_spec("llvmlite"):
     config.available_features.add("llvmlite")
+# `%if mlir-runner %{ gpuopt ... | %runner %}` runs lowered host code on this machine.
+if runner := shutil.which("mlir-runner-22"):
+    library = Path(runner).resolve().parents[1] / "lib" / "libmlir_c_runner_utils.so"
+    config.available_features.add("mlir-runner")
+    config.substitutions.append(("%runner", f"{runner} -O3 --entry-point-result=void --shared-libs={library}"))

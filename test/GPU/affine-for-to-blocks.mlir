@@ -1,7 +1,8 @@
 // RUN: gpuopt %s --pass-pipeline="builtin.module(func.func(convert-affine-for-to-gpu{gpu-block-dims=1 gpu-thread-dims=0}))" --mlir-print-local-scope 2> %t | FileCheck %s
 // RUN: FileCheck %s --check-prefix=HINT < %t
 // RUN: grep -c warning: %t | FileCheck %s --check-prefix=TOTAL
-// TOTAL: {{^}}2{{$}}
+// DIFFERS: mlir-opt maps loops whose iterations race, and those that are too large to launch.
+// TOTAL: {{^}}4{{$}}
 
 // CHECK-LABEL: @clear
 // CHECK: %[[TILES:.*]] = arith.ceildivsi %{{.*}}, %c8
@@ -16,7 +17,9 @@ func.func @clear(%m: memref<20xi32>, %z: i32) {
   return
 }
 
-// HINT: warning: mapping this loop to block_x is a data race: every iteration updates the same cell
+// CHECK-LABEL: @total
+// CHECK-NOT: gpu.launch
+// HINT: warning: this loop stays on the host: mapping it to block_x is a data race: every iteration updates the same cell
 func.func @total(%m: memref<16xi32>, %acc: memref<i32>) {
   affine.for %i = 0 to 16 {
     %v = memref.load %m[%i] : memref<16xi32>
@@ -36,6 +39,41 @@ func.func @shift(%m: memref<16xi32>) {
   return
 }
 
+// HINT: warning: {{.*}} several iterations update the same cell
+func.func @overlapping_windows(%m: memref<16xi32>) {
+  affine.for %i = 0 to 12 step 3 {
+    affine.for %j = 0 to 4 {
+      %v = affine.load %m[%i + %j] : memref<16xi32>
+      %w = arith.addi %v, %v : i32
+      affine.store %w, %m[%i + %j] : memref<16xi32>
+    }
+  }
+  return
+}
+
+// HINT: warning: this loop stays on the host: 4294967296 iterations exceed the limit
+func.func @too_many_blocks(%m: memref<?xi32>, %z: i32) {
+  affine.for %i = 0 to 4294967296 {
+    affine.store %z, %m[%i] : memref<?xi32>
+  }
+  return
+}
+
+// CHECK-LABEL: @adjacent_windows
+// CHECK: gpu.launch
+func.func @adjacent_windows(%m: memref<16xi32>) {
+  affine.for %i = 0 to 16 step 4 {
+    affine.for %j = 0 to 4 {
+      %v = affine.load %m[%i + %j] : memref<16xi32>
+      %w = arith.addi %v, %v : i32
+      affine.store %w, %m[%i + %j] : memref<16xi32>
+    }
+  }
+  return
+}
+
+// CHECK-LABEL: @odd_to_even
+// CHECK: gpu.launch
 // HINT-NOT: warning
 func.func @odd_to_even(%m: memref<16xi32>) {
   affine.for %i = 0 to 16 step 2 {

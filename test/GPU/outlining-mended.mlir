@@ -31,13 +31,18 @@ func.func @f(%n: index) {
 
 // -----
 
-// HINT: warning: this kernel gets a copy of the mutable global @flag
 memref.global "private" @flag : memref<i32> = dense<0>
-func.func @write_that_the_host_misses(%n: index, %v: i32) -> memref<i32> {
+func.func private @raise(%v: i32) {
+  // expected-error @+1 {{would use a copy of the mutable global @flag, which other code uses too}}
+  %g = memref.get_global @flag : memref<i32>
+  memref.store %v, %g[] : memref<i32>
+  return
+}
+// HINT: take the global's address in this launch, and pass it on
+func.func @write_in_a_callee(%n: index, %v: i32) -> memref<i32> {
   gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
              threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) {
-    %g = memref.get_global @flag : memref<i32>
-    memref.store %v, %g[] : memref<i32>
+    func.call @raise(%v) : (i32) -> ()
     gpu.terminator
   }
   %h = memref.get_global @flag : memref<i32>

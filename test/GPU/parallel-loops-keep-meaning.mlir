@@ -57,7 +57,9 @@ func.func @once_per_row(%n: index) {
 }
 
 // CHECK-LABEL: @fill
-// HINT: warning: 4096 threads per block exceed the limit of 1024
+// CHECK-NOT: gpu.launch
+// CHECK: scf.parallel
+// HINT: warning: this loop stays on the host: 4096 threads per block exceed the limit of 1024
 func.func @fill(%m: memref<2x4096xi32>, %z: i32) {
   %lo = arith.constant 0 : index
   %one = arith.constant 1 : index

@@ -102,6 +102,7 @@ class Dependences:
     def __init__(self, nest: Op) -> None:
         self.ops = nest.walk()
         self.defined = {value for op in self.ops for value in op.results}
+        self.defined.update([arg for op in self.ops for region in op.regions for arg in region.args])
         self.linear: dict[Value, Linear] = {}
         self.accesses: dict[Value, list[_Access]] = defaultdict(list)
         for op in self.ops:
