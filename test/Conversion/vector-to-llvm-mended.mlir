@@ -26,3 +26,11 @@ func.func @scalable_rows_are_not_counted(%v: vector<2xf32>) -> vector<[4]x2xf32>
   %0 = vector.broadcast %v : vector<2xf32> to vector<[4]x2xf32>
   return %0 : vector<[4]x2xf32>
 }
+
+// CHECK-LABEL: @scalable_mask_bound
+// CHECK: arith.constant 2147483647 : index
+// CHECK: arith.minsi
+func.func @scalable_mask_bound(%n: index) -> vector<[4]xi1> {
+  %m = vector.create_mask %n : vector<[4]xi1>
+  return %m : vector<[4]xi1>
+}

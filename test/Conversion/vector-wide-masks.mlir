@@ -11,14 +11,6 @@ func.func @bound_that_fits(%small: i32) -> vector<4xi1> {
   return %m : vector<4xi1>
 }
 
-// CHECK-LABEL: @scalable
-// CHECK: arith.constant 2147483647 : index
-// CHECK: arith.minsi
-func.func @scalable(%n: index) -> vector<[4]xi1> {
-  %m = vector.create_mask %n : vector<[4]xi1>
-  return %m : vector<[4]xi1>
-}
-
 // CHECK-LABEL: @ends
 // CHECK: %[[AT_MOST:.*]] = arith.minsi %arg0, %c4
 // CHECK: %[[CLAMPED:.*]] = arith.maxsi %[[AT_MOST]], %c0

@@ -3,7 +3,10 @@
 // RUN: gpuopt %s -gpu-to-llvm='use-bare-pointers-for-kernels intersperse-sizes-for-kernels' | FileCheck %s --check-prefix=SIZES
 
 module attributes {gpu.container_module} {
-  gpu.module @dev { llvm.func @k() attributes {gpu.kernel} { llvm.return } }
+  gpu.module @dev {
+    llvm.func @k(%allocated: !llvm.ptr, %aligned: !llvm.ptr, %offset: i64, %size: i64, %stride: i64)
+        attributes {gpu.kernel} { llvm.return }
+  }
 
   // CHECK-LABEL: @one_stream
   // CHECK: %[[STREAM:.*]] = llvm.call @mgpuStreamCreate()

@@ -21,6 +21,7 @@ _SAME_POINTERS = {"builtin.unrealized_conversion_cast"} | {
         "reshape", "subview", "transpose",
     )
 }  # fmt: skip
+_RETURNS = "func.return", "gpu.return"
 _NEVER_FREED = memref.GetGlobal, memref.View
 
 
@@ -58,38 +59,31 @@ def _has_one_pointer(maker: Op | None, end: Op, rw: Lowering) -> bool:
 
 def _starts_late(op: Op) -> bool:
     """Whether `op` makes a buffer, or the descriptor of one, whose elements lie past the start of its block."""
-    if isinstance(op, memref.Alloc):
-        return is_aligned_by_hand(op) and ALIGNED_ALLOC not in op.attrs
-    return isinstance(op, llvm.InsertValue) and tuple(op.position) == (ALIGNED,) and _is_rounded_up(op.value)
+    if isinstance(op, llvm.InsertValue):
+        return tuple(op.position) == (ALIGNED,) and isinstance(op.value.op, llvm.IntToPtr)
+    return isinstance(op, memref.Alloc) and is_aligned_by_hand(op)
 
 
-def _is_rounded_up(pointer: Value | None) -> bool:
-    return pointer is not None and isinstance(pointer.op, llvm.IntToPtr)
-
-
-def _late_buffers(end: Op, buffer: Value, rw: Lowering) -> list[Op]:
-    """The ops that `_starts_late` holds for, and whose buffer `end` may return as `buffer`."""
-    maker = _maker(buffer)
-    if isinstance(maker, _NEVER_FREED) or _has_one_pointer(maker, end, rw):
-        return []
-    if isinstance(maker, memref.Alloc):
-        return [maker] if _starts_late(maker) else []
-    assert end.parent_op
-    return [op for op in end.parent_op.walk() if _starts_late(op)]
-
-
-def align_returned_allocations(function: func.Func, rw: Lowering) -> None:
+def align_returned_allocations(function: Op, rw: Lowering) -> None:
     """Have each aligned buffer that `function` may return come from `aligned_alloc`, whichever pass lowers it."""
-    for end in [block.last for block in function.body.blocks if isinstance(block.last, func.Return)]:
-        for buffer in [value for value in end.operands if isinstance(value.type, MemRefType)]:
-            for op in _late_buffers(end, buffer, rw):
-                if isinstance(op, memref.Alloc):
-                    op.set_attr(ALIGNED_ALLOC, UNIT)
+    ends = [end for block in function.regions[0].blocks if (end := block.last) and end.name in _RETURNS]
+    makers = [
+        maker
+        for end in ends
+        for buffer in end.operands
+        if isinstance(buffer.type, MemRefType)
+        and not isinstance(maker := _maker(buffer), _NEVER_FREED)
+        and not _has_one_pointer(maker, end, rw)
+    ]
+    allocations = [maker for maker in makers if isinstance(maker, memref.Alloc)]
+    # A buffer that comes through a branch or the like may be any of the function's.
+    for op in filter(_starts_late, allocations if len(allocations) == len(makers) else function.walk()):
+        if not isinstance(op, memref.Alloc):
+            error = function.plain_error("one bare pointer cannot serve both to read and to free an aligned buffer")
+            raise error.hint(op.loc, "lower this allocation with -finalize-memref-to-llvm=use-aligned-alloc")
+        op.set_attr(ALIGNED_ALLOC, UNIT)
 
 
 def bare_result(end: Op, buffer: Value, descriptor: Descriptor, rw: Lowering) -> Value:
     """mlir-opt always returns the allocated pointer, so we do where that is the same."""
-    if late := _late_buffers(end, buffer, rw):
-        error = end.plain_error("one bare pointer cannot serve both to read and to free an aligned buffer")
-        raise error.hint(late[0].loc, "lower this allocation with -finalize-memref-to-llvm=use-aligned-alloc")
     return descriptor.allocated() if _has_one_pointer(_maker(buffer), end, rw) else descriptor.aligned()
