@@ -34,3 +34,13 @@ func.func @scalable_mask_bound(%n: index) -> vector<[4]xi1> {
   %m = vector.create_mask %n : vector<[4]xi1>
   return %m : vector<[4]xi1>
 }
+
+// CHECK-LABEL: @bounds_become_a_mask
+// CHECK: %[[SIZE:.*]] = memref.dim %arg0
+// CHECK: arith.subi %[[SIZE]], %arg1
+// CHECK: %[[MASK:.*]] = arith.cmpi sgt
+// CHECK: llvm.intr.masked.store %arg2, %{{.*}}, %[[MASK]]
+func.func @bounds_become_a_mask(%m: memref<?xi32>, %i: index, %v: vector<4xi32>) {
+  vector.transfer_write %v, %m[%i] : vector<4xi32>, memref<?xi32>
+  return
+}

@@ -15,16 +15,6 @@ func.func @load_and_sum(%m: memref<?xf32>, %i: index, %acc: f32) -> f32 {
   return %1 : f32
 }
 
-// CHECK-LABEL: @bounds_become_a_mask
-// CHECK: %[[SIZE:.*]] = memref.dim %arg0
-// CHECK: arith.subi %[[SIZE]], %arg1
-// CHECK: %[[MASK:.*]] = arith.cmpi sgt
-// CHECK: llvm.intr.masked.store %arg2, %{{.*}}, %[[MASK]]
-func.func @bounds_become_a_mask(%m: memref<?xi32>, %i: index, %v: vector<4xi32>) {
-  vector.transfer_write %v, %m[%i] : vector<4xi32>, memref<?xi32>
-  return
-}
-
 // CHECK-LABEL: @transpose
 // CHECK-COUNT-6: llvm.insertelement
 // OPTIONS-LABEL: @transpose

@@ -18,3 +18,18 @@ func.func @with_gaps(%m: memref<4xf32, strided<[2]>>, %n: index) {
   %tensor, %done = gpu.create_dn_tensor async [%start] %m, %n : index into memref<4xf32, strided<[2]>>
   return
 }
+
+// CHECK-LABEL: @sparse_times_vector
+// CHECK: %[[A:.*]] = llvm.call @mgpuCreateCsr(
+// CHECK: %[[X:.*]] = llvm.call @mgpuCreateDnVec(
+// CHECK: llvm.call @mgpuSpMV(%{{.*}}, %[[A]], %[[X]], %[[X]],
+// CHECK: llvm.call @mgpuDestroyDnVec(%[[X]],
+func.func @sparse_times_vector(%n: index, %at: memref<?xi32>, %values: memref<?xf64>) {
+  %t0 = gpu.wait async
+  %a, %t1 = gpu.create_csr async [%t0] %n, %n, %n, %at, %at, %values : memref<?xi32>, memref<?xi32>, memref<?xf64>
+  %x, %t2 = gpu.create_dn_tensor async [%t1] %values, %n : index into memref<?xf64>
+  %t3 = gpu.spmv async [%t2] %a{TRANSPOSE}, %x, %x, %values : memref<?xf64> into f64
+  %t4 = gpu.destroy_dn_tensor async [%t3] %x
+  gpu.wait [%t4]
+  return
+}
