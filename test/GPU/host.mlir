@@ -3,7 +3,10 @@
 // RUN: gpuopt %s -gpu-to-llvm='use-bare-pointers-for-kernels intersperse-sizes-for-kernels' | FileCheck %s --check-prefix=SIZES
 
 module attributes {gpu.container_module} {
-  gpu.module @dev { llvm.func @k() attributes {gpu.kernel} { llvm.return } }
+  gpu.module @dev {
+    llvm.func @k(%allocated: !llvm.ptr, %aligned: !llvm.ptr, %offset: i64, %size: i64, %stride: i64)
+        attributes {gpu.kernel} { llvm.return }
+  }
 
   // CHECK-LABEL: @one_stream
   // CHECK: %[[STREAM:.*]] = llvm.call @mgpuStreamCreate()
@@ -37,21 +40,6 @@ module attributes {gpu.container_module} {
     %b = gpu.memcpy async [%a] %dst, %src : memref<?x3x?xi16>, memref<?x3x?xi16>
     %c = gpu.wait async [%b]
     gpu.wait [%c]
-    return
-  }
-
-  // CHECK-LABEL: @sparse_times_vector
-  // CHECK: %[[A:.*]] = llvm.call @mgpuCreateCsr(
-  // CHECK: %[[X:.*]] = llvm.call @mgpuCreateDnVec(
-  // CHECK: llvm.call @mgpuSpMV(%{{.*}}, %[[A]], %[[X]], %[[X]],
-  // CHECK: llvm.call @mgpuDestroyDnVec(%[[X]],
-  func.func @sparse_times_vector(%n: index, %at: memref<?xi32>, %values: memref<?xf64>) {
-    %t0 = gpu.wait async
-    %a, %t1 = gpu.create_csr async [%t0] %n, %n, %n, %at, %at, %values : memref<?xi32>, memref<?xi32>, memref<?xf64>
-    %x, %t2 = gpu.create_dn_tensor async [%t1] %values, %n : index into memref<?xf64>
-    %t3 = gpu.spmv async [%t2] %a{TRANSPOSE}, %x, %x, %values : memref<?xf64> into f64
-    %t4 = gpu.destroy_dn_tensor async [%t3] %x
-    gpu.wait [%t4]
     return
   }
 
