@@ -866,6 +866,8 @@ class Op(Operation):
     traits: ClassVar[int] = 0
     declaration: ClassVar[Declaration] = Declaration({})
     syntax: ClassVar[str | None] = None  # see `declare/notation.py`
+    # If the custom form has no `attr-dict`, the discardable attributes that it shows. Any other asks for generic form.
+    attrs_in_syntax: ClassVar[tuple[str, ...] | None] = None
     parents: ClassVar[tuple[str, ...]] = ()  # the ops that may hold this one; any if empty
     implicit_terminator: ClassVar[str | None] = None  # ends each block; the syntax may omit it
     default_dialect: ClassVar[str] = ""  # its prefix is left out in this op's regions

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from gpuopt.ir.builtin.attributes import NO_ATTRS
 from gpuopt.ir.locations import resolve_location
 from gpuopt.ir.operation import Block, Op, Region
 from gpuopt.ir.strings import quote
@@ -23,6 +24,11 @@ def _declared_writer(kind: type[Op]) -> DeclaredWriter:
     if writer is None:
         writer = _declared_writers[kind] = DeclaredWriter(kind)
     return writer
+
+
+def _needs_generic_form(op: Op) -> bool:
+    shown = op.attrs_in_syntax
+    return shown is not None and not set(shown).issuperset(op.discardable_attrs)
 
 
 class Form:
@@ -118,6 +124,8 @@ class Writer(TextWriter):
         form = self.forms.get(type(op))
         if form is None:
             form = self.forms[type(op)] = self.form(type(op))
+        if op.discardable is not NO_ATTRS and _needs_generic_form(op):
+            form = Form(quote(op.name), write_generic)
         self.pieces.append(form.short_name if form.dialect == self.default_dialect else form.name)
         if form.declared is not None:
             form.declared.write(op, self)

@@ -113,6 +113,7 @@ if TYPE_CHECKING:
         ORDERINGS as ORDERINGS,
         AccessChain as AccessChain,
         ArrayLength as ArrayLength,
+        Atomic as Atomic,
         CopyMemory as CopyMemory,
         InBoundsPtrAccessChain as InBoundsPtrAccessChain,
         Load as Load,

@@ -7,9 +7,11 @@ from contextlib import suppress
 from gpuopt.dialects import spirv
 from gpuopt.dialects.spirv.attributes.enums import EXECUTION_MODE, NEEDS
 from gpuopt.dialects.spirv.environment import Environment
-from gpuopt.ir import Builder, Decline, Op, Type, Value, i1, i32
+from gpuopt.ir import UNIT, Builder, Decline, Op, Type, Value, i1, i32
 from gpuopt.ir.symbols import FreshNames, lookup
 from gpuopt.passes.to_spirv.layout import VulkanLayout
+
+_READERS = spirv.Load, spirv.MatrixLoad, spirv.ArrayLength
 
 
 def spirv_lower_abi_attrs(root: Op) -> None:
@@ -21,6 +23,9 @@ def spirv_lower_abi_attrs(root: Op) -> None:
     spirv.func @k() { ... loads @k_arg_0 ... }
     spirv.EntryPoint "GLCompute" @k
     spirv.ExecutionMode @k "LocalSize", 32, 1, 1
+
+    Buffers are `aliased` if one of several is written, unless they have `llvm.noalias`, and those that a barrier
+    orders are `coherent`.
     """
     assert isinstance(root, spirv.Module)
     target = spirv.given_target(root)
@@ -28,10 +33,11 @@ def spirv_lower_abi_attrs(root: Op) -> None:
         error = root.error("missing SPIR-V target env attribute")
         raise error.hint(root.loc, f"give a module '{spirv.TARGET_ENV}', or run -spirv-attach-target before lowering")
     env, names = Environment(target), FreshNames(root)
+    orders_buffers = any("UniformMemory" in barrier.memory_semantics for barrier in root.find(spirv.ControlBarrier))
     for function in root.find(spirv.Func):
         abi = function.get_attr(spirv.ENTRY_POINT_ABI)
         if any(spirv.INTERFACE_VAR_ABI in attrs for attrs in function.arg_attrs or ()):
-            _bind_arguments(function, names)
+            _bind_arguments(function, names, orders_buffers and root.memory_model == "GLSL450")
         if isinstance(abi, spirv.EntryPointABI):
             _declare_entry_point(function, abi, env, Builder(function.loc).move_to_end(root.block))
 
@@ -70,17 +76,43 @@ def _retype_chains(pointer: Value) -> None:
                 _retype_chains(user.out)
 
 
-def _bind_arguments(function: spirv.Func, names: FreshNames) -> None:
+def is_written(pointer: Value) -> bool:
+    """Whether anything but reading may be done through it."""
+    return any(
+        is_written(user.out) if isinstance(user, spirv.AccessChain) else not isinstance(user, _READERS)
+        for user in pointer.users
+    )
+
+
+def _overlapping(function: spirv.Func) -> set[Value]:
+    """The buffers that the host may bind to the same memory, where that would matter."""
+    buffers = {
+        arg
+        for position, arg in enumerate(function.body.args)
+        if isinstance(arg.type, spirv.PointerType)
+        and arg.type.storage == "StorageBuffer"
+        and arg.is_used
+        and "llvm.noalias" not in function.attrs_of_argument(position)
+    }
+    return set(buffers) if len(buffers) > 1 and any(map(is_written, buffers)) else set()
+
+
+def _bind_arguments(function: spirv.Func, names: FreshNames, has_barrier: bool) -> None:
+    """A driver assumes that variables do not overlap, and that no thread reads what another wrote, unless told."""
     abis = [attrs.get(spirv.INTERFACE_VAR_ABI) for attrs in function.arg_attrs or ()]
     types = [_variable_type(function, position, abi) for position, abi in enumerate(abis)]
-    entry = function.body.entry
+    entry, overlapping = function.body.entry, _overlapping(function)
     outside, inside = Builder(function.loc).move_before(function), Builder(function.loc).move_to_start(entry)
     for position, (arg, abi, type) in enumerate(zip(entry.args, abis, types, strict=True)):
         assert isinstance(abi, spirv.InterfaceVarABI)
         name = names.unique(f"{function.sym_name}_arg_{position}")
         variable = spirv.GlobalVariable(name, type, descriptor_set=abi.descriptor_set, binding=abi.binding)
-        address = inside(spirv.AddressOf.of(outside.insert(variable)))
         is_pointer = isinstance(arg.type, spirv.PointerType)
+        if arg in overlapping:
+            variable.set_attr("aliased", UNIT)
+        if has_barrier and is_pointer and (arg in overlapping or is_written(arg)):
+            variable.set_attr("coherent", UNIT)
+        address = inside(spirv.AddressOf.of(outside.insert(variable)))
         arg.replace_uses(address if is_pointer else _read(inside, address, arg.type))
         if is_pointer and arg.type is not type:
             _retype_chains(address)
@@ -89,15 +121,16 @@ def _bind_arguments(function: spirv.Func, names: FreshNames) -> None:
     function.arg_attrs = None
 
 
-def _globals_used(function: spirv.Func, seen: dict[Op, None]) -> list[spirv.GlobalVariable]:
+def _globals_used(function: spirv.Func) -> list[spirv.GlobalVariable]:
     """Those of the function and of all that it calls, in order of first use."""
-    for op in function.walk():
-        if isinstance(op, spirv.AddressOf | spirv.FunctionCall):
+    seen: dict[Op, None] = {}
+    pending = function.walk()[::-1]
+    while pending:
+        if isinstance(op := pending.pop(), spirv.AddressOf | spirv.FunctionCall):
             symbol = lookup(function, op.variable if isinstance(op, spirv.AddressOf) else op.callee)
             if symbol is not None and symbol not in seen:
                 seen[symbol] = None
-                if isinstance(symbol, spirv.Func):
-                    _globals_used(symbol, seen)
+                pending += reversed(symbol.walk())
     return [symbol for symbol in seen if isinstance(symbol, spirv.GlobalVariable)]
 
 
@@ -106,7 +139,7 @@ def _declare_entry_point(function: spirv.Func, abi: spirv.EntryPointABI, env: En
         raise function.plain_error(
             "lower entry point failure: could not select execution model based on 'spirv.target_env'"
         )
-    interface = [each.sym_name for each in _globals_used(function, {}) if each.is_interface_in(env.version)]
+    interface = [each.sym_name for each in _globals_used(function) if each.is_interface_in(env.version)]
     b.insert(spirv.EntryPoint("Kernel" if env.flavour == "Kernel" else "GLCompute", function.sym_name, interface))
     modes = {"workgroup_size": "LocalSize", "subgroup_size": "SubgroupSize", "target_width": "SignedZeroInfNanPreserve"}
     for field, mode in modes.items():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects import arith, spirv, ub
+from gpuopt.dialects import arith, gpu, math, spirv, ub
 from gpuopt.dialects.spirv.attributes.enums import ROUNDING_MODE
 from gpuopt.ir import (
     UNIT,
@@ -19,6 +19,9 @@ from gpuopt.ir import (
     Type,
     Value,
     VectorType,
+    bf16,
+    element_of,
+    f32,
     i1,
     i32,
     with_element,
@@ -127,13 +130,23 @@ def extreme(op: Op, new: Op, rw: Lowering) -> Value:
     return rw.library(glsl, opencl, *exact_operands(op, new, rw, glsl[0] == "S"))
 
 
+def _sign_of_least_is_moot(op: arith.RemSI) -> bool:
+    """Whether the least integer cannot be the dividend, or else leaves no remainder."""
+    divisor = op.rhs.const
+    return isinstance(op.lhs.op, gpu.DimensionIndex) or (divisor is not None and abs(divisor).bit_count() == 1)
+
+
 @rules.on(arith.RemSI)
-def signed_remainder(op: Op, new: Op, rw: Lowering) -> Op:
+def signed_remainder(op: arith.RemSI, new: Op, rw: Lowering) -> Op:
     """Vulkan leaves `SRem` undefined for negative operands."""
     dividend, divisor = exact_operands(op, new, rw, signed=True)
     magnitude = rw.library("SAbs", "s_abs", dividend)
     remainder = rw(spirv.UMod(magnitude, rw.library("SAbs", "s_abs", divisor)))
-    return spirv.Select(rw(spirv.IEqual(dividend, magnitude)), remainder, rw(spirv.SNegate(remainder)))
+    if _sign_of_least_is_moot(op):  # mlir-opt's test, to which the least integer is positive
+        is_positive = rw(spirv.IEqual(dividend, magnitude))
+    else:
+        is_positive = rw.compare("SGreaterThanEqual", dividend, rw.constant(0, dividend.type))
+    return spirv.Select(is_positive, remainder, rw(spirv.SNegate(remainder)))
 
 
 @rules.on(arith.CeilDivUI, arith.CeilDivSI, arith.FloorDivSI)
@@ -146,6 +159,20 @@ def rounded_division(op: Op, new: Op, rw: Lowering) -> Op:
         signs, zero = rw(spirv.BitwiseXor(dividend, divisor)), rw.constant(0, quotient.type)
         adjust = rw(spirv.LogicalAnd(adjust, rw.compare("SGreaterThanEqual" if upward else "SLessThan", signs, zero)))
     return spirv.Select(adjust, rw(spirv.IAdd(quotient, rw.constant(1 if upward else -1, quotient.type))), quotient)
+
+
+_SIGNED = arith.DivSI, arith.RemSI, arith.CeilDivSI, arith.FloorDivSI, arith.MaxSI, arith.MinSI
+_UNSIGNED = arith.DivUI, arith.RemUI, arith.CeilDivUI, arith.MaxUI, arith.MinUI, arith.ShLI, arith.ShRSI, arith.ShRUI
+
+
+@rules.on(*_SIGNED, *_UNSIGNED, math.AbsI, benefit=2)
+def on_booleans(op: Op, new: Op, rw: Lowering) -> Op:
+    """SPIR-V's booleans are no numbers, so this is done in 32 bits."""
+    if not is_bool(op.result):
+        raise Decline
+    wide, extend = with_element(op.result.type, i32), arith.ExtSI if isinstance(op, _SIGNED) else arith.ExtUI
+    operands = [rw(extend.create([value], [wide])) for value in op.operands]
+    return arith.TruncI.create([rw(type(op).create(operands, [wide]))], [op.result.type])
 
 
 _EXTENDED: dict[type[Op], str] = {
@@ -164,17 +191,22 @@ def extended(op: Op, new: Op, rw: Lowering) -> Sequence[Value]:
     return low, rw(spirv.IEqual(high, rw.constant(1, high.type))) if name == "IAddCarry" else high
 
 
-@rules.on(arith.MaximumF, arith.MinimumF, arith.MaxNumF, arith.MinNumF)
-def float_extreme(op: arith.MaximumF, new: arith.MaximumF, rw: Lowering) -> Value:
-    names = ("FMax", "fmax") if isinstance(op, arith.MaximumF | arith.MaxNumF) else ("FMin", "fmin")
-    found, spreads_nan = rw.library(*names, *new.operands), isinstance(op, arith.MaximumF | arith.MinimumF)
+def float_extreme(rw: Lowering, kind: str, operands: Sequence[Value], may_be_nan: bool = True) -> Value:
+    """`kind` is `maximumf` or `minimumf`, which give a NaN for any, or `maxnumf` or `minnumf`."""
+    names = ("FMax", "fmax") if kind.startswith("max") else ("FMin", "fmin")
+    found, spreads_nan = rw.library(*names, *operands), kind in ("maximumf", "minimumf")
     # OpenCL's functions pass over a NaN; what GLSL's do with one is undefined.
-    if "nnan" in op.fastmath or not (spreads_nan or "Shader" in rw.env):
+    if not may_be_nan or not (spreads_nan or "Shader" in rw.env):
         return found
-    tests = [rw(spirv.IsNan(value)) for value in new.operands]
-    for is_nan, value in zip(tests, new.operands if spreads_nan else new.operands[::-1], strict=True):
+    tests = [rw(spirv.IsNan(value)) for value in operands]
+    for is_nan, value in zip(tests, operands if spreads_nan else operands[::-1], strict=True):
         found = rw(spirv.Select(is_nan, value, found))
     return found
+
+
+@rules.on(arith.MaximumF, arith.MinimumF, arith.MaxNumF, arith.MinNumF)
+def extreme_of_floats(op: arith.MaximumF, new: arith.MaximumF, rw: Lowering) -> Value:
+    return float_extreme(rw, op.name.removeprefix("arith."), new.operands, may_be_nan="nnan" not in op.fastmath)
 
 
 _ORDERS = {"eq": "Equal", "ne": "NotEqual", "lt": "LessThan", "le": "LessThanEqual", "gt": "GreaterThan"}
@@ -262,11 +294,21 @@ def to_integer(op: Op, new: Op, rw: Lowering) -> Value:
 _ROUNDING = {"to_nearest_even": "RTE", "toward_zero": "RTZ", "upward": "RTP", "downward": "RTN"}
 
 
+def _rounded_in_place(rw: Lowering, value: Value, narrow: Type, mode: str | None) -> Value:
+    """An emulated float is held in an f32, but must lose the digits that it has no room for."""
+    if element_of(narrow) is not bf16 or element_of(value.type) is not f32 or mode not in (None, "to_nearest_even"):
+        rw.require_native(narrow)
+    bits = rw.nearest_bfloat(value)
+    return rw(spirv.Bitcast(rw(spirv.ShiftLeftLogical(bits, rw.constant(16, bits.type))), value.type))
+
+
 @rules.on(arith.ExtF, arith.TruncF)
 def resize_float(op: Op, new: Op, rw: Lowering) -> Value | Op:
     (value,), type, mode = new.operands, rw.types(op.result.type), getattr(op, "roundingmode", None)
     if mode and mode not in _ROUNDING:
         raise Decline(f"SPIR-V has no rounding mode '{mode}'")
+    if isinstance(op, arith.TruncF) and rw.emulates(op.result.type):
+        return _rounded_in_place(rw, value, op.result.type, mode)
     if value.type is type:
         return value
     return spirv.FConvert(value, type).set_attrs({"fp_rounding_mode": mode and ROUNDING_MODE.encode(_ROUNDING[mode])})

@@ -12,8 +12,6 @@ from gpuopt.passes.to_llvm.device.reductions import combine
 
 
 def expand_reductions(kernel: gpu.Func, workgroup_size: Sequence[int]) -> None:
-    for op in kernel.find(gpu.SubgroupReduce):
-        op.uniform = False  # the instructions that assume it are OpenCL's
     for reduction in kernel.find(gpu.AllReduce):
         if reduction.op or reduction.body.has_one_block:
             rw = Rewriter(reduction.loc).move_before(reduction)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import gpu, spirv
 from gpuopt.dialects.spirv.attributes.enums import GROUP_OPERATION, SCOPE
-from gpuopt.ir import UNIT, Decline, FloatType, IntegerAttr, Op, Rules, Value, VectorType, element_of, hint, i1, i8, i32
+from gpuopt.ir import UNIT, Decline, FloatType, IntegerAttr, Op, Rules, Value, VectorType, element_of, i1, i8, i32
 from gpuopt.ir.strings import to_bytes
 from gpuopt.passes.to_spirv.lowering import Lowering, is_bool
 
@@ -58,7 +58,11 @@ def _lane(rw: Lowering) -> Value:
 
 @rules.on(gpu.Barrier)
 def barrier(op: Op, new: Op, rw: Lowering) -> Op:
-    return spirv.ControlBarrier("Workgroup", "Workgroup", ["AcquireRelease", "WorkgroupMemory"])
+    """It orders only the kinds of memory that it names."""
+    semantics = ["AcquireRelease", "WorkgroupMemory"]
+    if rw.writes_buffers:
+        semantics.append("CrossWorkgroupMemory" if rw.types.is_opencl else "UniformMemory")
+    return spirv.ControlBarrier("Workgroup", "Workgroup", semantics)
 
 
 def _in_subgroup(rw: Lowering, name: str, *operands: Value) -> Value:
@@ -79,7 +83,9 @@ def shuffle(op: gpu.Shuffle, new: gpu.Shuffle, rw: Lowering) -> Sequence[Value]:
         return found, rw.compare("SGreaterThanEqual", rw(spirv.ISub(_lane(rw), new.offset)), rw.constant(0, i32))
     if op.mode == "down":
         return found, rw.compare("ULessThan", rw(spirv.IAdd(_lane(rw), new.offset)), new.width)
-    return found, rw.constant(True, i1)
+    if op.offset.const in range(size):
+        return found, rw.constant(True, i1)
+    return found, rw.compare("ULessThan", new.offset, new.width)  # a lane's own bits are all below the width
 
 
 @rules.on(gpu.Rotate)
@@ -112,23 +118,31 @@ def _reduction_name(kind: str, value: Value, uniform: bool) -> str:
 
 
 @rules.on(gpu.AllReduce, gpu.SubgroupReduce)
-def reduction(op: gpu.AllReduce | gpu.SubgroupReduce, new: Op, rw: Lowering) -> Op:
+def reduction(op: gpu.AllReduce | gpu.SubgroupReduce, new: Op, rw: Lowering) -> Value:
     if op.op is None:
         raise Decline("SPIR-V has only the named reductions; name one in place of the region")
     cluster = op.cluster_size if isinstance(op, gpu.SubgroupReduce) else None
     if isinstance(op, gpu.SubgroupReduce) and op.cluster_stride > 1:
         raise Decline("SPIR-V has no clusters with a stride")
     if isinstance(op, gpu.AllReduce) and rw.env.flavour == "Shader":
-        hint(op.loc, "Vulkan drivers refuse a reduction over a workgroup; --emit=spirv expands those in kernels")
+        raise Decline("Vulkan has no reduction over a workgroup; --emit=spirv expands those")
     (value,) = new.operands
-    name = _reduction_name(op.op, value, op.uniform and not cluster)
+    uniform = op.uniform and not cluster
+    name = _reduction_name(op.op, value, uniform)
     if op.op[-2:] in ("si", "ui"):
         value = rw.extended(value, op.value.type, op.op.endswith("si"))
     attrs = {
         "execution_scope": SCOPE.encode("Workgroup" if isinstance(op, gpu.AllReduce) else "Subgroup"),
         "group_operation": GROUP_OPERATION.encode("ClusteredReduce" if cluster else "Reduce"),
     }
-    return spirv.named(name).create([value, rw.constant(cluster, i32)] if cluster else [value], [value.type], attrs)
+    cluster_size = [rw.constant(cluster, i32)] if cluster else []
+    found = rw(spirv.named(name).create([value, *cluster_size], [value.type], attrs))
+    if op.op not in ("minimumf", "maximumf"):
+        return found
+    # The instruction passes over a NaN, but a sum keeps it.
+    nans = rw(spirv.Select(rw(spirv.IsNan(value)), value, rw.constant(0, value.type)))
+    total = rw(spirv.named(_reduction_name("add", value, uniform)).create([nans, *cluster_size], [value.type], attrs))
+    return rw(spirv.Select(rw(spirv.IsNan(total)), total, found))
 
 
 @rules.on(gpu.Printf)

@@ -6,7 +6,7 @@ from gpuopt.dialects import func, gpu, memref, spirv
 from gpuopt.dialects.spirv.environment import DEFAULT_TARGET, Environment
 from gpuopt.ir import UNIT, Block, Builder, MemRefType, Op, Region, Rules, Value
 from gpuopt.passes.to_spirv import arith, branches, device, functions, math, matrices, memref as buffers, scf, vector
-from gpuopt.passes.to_spirv.lowering import Lowering
+from gpuopt.passes.to_spirv.lowering import Lowering, constant_tables
 from gpuopt.passes.to_spirv.types import SPIRVTypes, in_storage
 
 MODULE_PREFIX = "__spv__"
@@ -65,14 +65,14 @@ def lower_module(module: gpu.Module, use_64bit_index: bool, rules: Rules = RULES
     )
     if env.target in (module.get_attr(spirv.TARGET_ENV), *(module.targets or ())):
         lowered.set_attr(spirv.TARGET_ENV, env.target)
-    rw = Lowering(rules, types, lowered)
+    tables = constant_tables(lowered)
     for op in lowered.walk():
         types.check_spaces(op)
-        if isinstance(op, memref.Alloca) or (isinstance(op, memref.GetGlobal) and op.symbol in rw.tables):
+        if isinstance(op, memref.Alloca) or (isinstance(op, memref.GetGlobal) and op.symbol in tables):
             _keep_on_stack(op.result)
     sources = [op for op in lowered.block.ops if isinstance(op, gpu.Func | func.Func)]
     branching = {function.sym_name for function in sources if not function.body.has_one_block}
-    rw.run(lowered.block.ops)
+    Lowering(rules, types, lowered).run(lowered.block.ops)
     for op in lowered.block.ops:
         if isinstance(op, spirv.Func) and op.sym_name in branching:
             branches.structure(op, holds_pointers=types.is_opencl)

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from gpuopt.dialects import arith, gpu, memref, spirv
+from gpuopt.dialects import arith, gpu, memref, spirv, vector
 from gpuopt.dialects.spirv.environment import is_extension, is_version, op_needs
 from gpuopt.ir import (
+    PURE,
     CompileError,
     Decline,
     DenseAttr,
     FloatType,
     IntegerType,
+    MemRefType,
     Op,
     Rules,
     Type,
@@ -19,13 +21,17 @@ from gpuopt.ir import (
     VectorType,
     element_of,
     i1,
+    i32,
     index,
+    with_element,
 )
 from gpuopt.ir.symbols import FreshNames
 from gpuopt.passes.to_spirv.types import SPIRVTypes, is_only_moved
 from gpuopt.rewrite.conversion import Converter, Target
 
 _MOVES = arith.Constant, arith.Bitcast, gpu.Return
+_LOADS = memref.Load, vector.Load, gpu.SubgroupMmaLoadMatrix
+_ON_CHIP = "Workgroup", "Function", "Private"
 
 
 def width_of(type: Type) -> int:
@@ -45,6 +51,13 @@ def constant_tables(module: spirv.Module) -> dict[str, DenseAttr]:
     return {op.sym_name: op.initial_value for op in constants if isinstance(op.initial_value, DenseAttr)}
 
 
+def _may_write_buffer(op: Op, types: SPIRVTypes) -> bool:
+    """To memory that the host has given."""
+    if op.traits & PURE or isinstance(op, _LOADS):
+        return False
+    return any(isinstance(type, MemRefType) and types.storage_of(type) not in _ON_CHIP for type in op.operand_types)
+
+
 class Lowering(Converter):
     """Every op must go, and each new one must be within what the target offers."""
 
@@ -59,6 +72,7 @@ class Lowering(Converter):
         # What to emit in place of each terminator of a region that has become blocks.
         self.exits: dict[Op, Callable[[Sequence[Value]], object]] = {}
         self.tables = constant_tables(module)
+        self.writes_buffers = any(_may_write_buffer(op, types) for op in module.walk())
         self._builtins: dict[str, spirv.GlobalVariable] = {}
         self._source: Op = module
 
@@ -99,6 +113,15 @@ class Lowering(Converter):
     def library(self, glsl: str, opencl: str, *operands: Value) -> Value:
         """A function of the extended instruction set that the target has."""
         return self.emit(f"GL.{glsl}" if "Shader" in self.env else f"CL.{opencl}", operands)
+
+    def nearest_bfloat(self, value: Value) -> Value:
+        """The bits of the nearest bf16 to an f32, ties to even, in the lower half of a word."""
+        words = with_element(value.type, i32)
+        bits, sixteen = self(spirv.Bitcast(value, words)), self.constant(16, words)
+        is_odd = self(spirv.BitwiseAnd(self(spirv.ShiftRightLogical(bits, sixteen)), self.constant(1, words)))
+        rounded = self(spirv.IAdd(bits, self(spirv.IAdd(is_odd, self.constant(0x7FFF, words)))))
+        kept = self(spirv.Select(self(spirv.IsNan(value)), self.constant(0x7FC00000, words), rounded))
+        return self(spirv.ShiftRightLogical(kept, sixteen))
 
     def bool_as(self, condition: Value, type: Type) -> Value:
         """0 or 1."""

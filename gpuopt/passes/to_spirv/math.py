@@ -6,9 +6,9 @@ import math as numbers
 from collections.abc import Callable
 
 from gpuopt.dialects import math, spirv
-from gpuopt.ir import Decline, IntegerType, Op, Rules, Value, element_of, f64, with_element
+from gpuopt.ir import Decline, IntegerType, Op, Rules, Value, element_of, f64, i32, with_element
 from gpuopt.passes.to_spirv.arith import exact_operands
-from gpuopt.passes.to_spirv.lowering import Lowering, width_of
+from gpuopt.passes.to_spirv.lowering import Lowering, is_bool, width_of
 
 rules = Rules()
 
@@ -62,11 +62,46 @@ def _plus(rw: Lowering, x: Value, term: float) -> Value:
     return rw(spirv.FAdd(x, rw.constant(term, x.type)))
 
 
+def _choose(rw: Lowering, condition: Value, chosen: Value | float, otherwise: Value) -> Value:
+    value = chosen if isinstance(chosen, Value) else rw.constant(chosen, otherwise.type)
+    return rw(spirv.Select(condition, value, otherwise))
+
+
+# Below this, adding or taking away 1 would lose the digits of a number, so a series is summed.
+_SMALL = 0.25
+_TERMS = {16: 4, 32: 7, 64: 13}  # that reach each width's precision there
+
+
+def _is_small(rw: Lowering, x: Value) -> Value:
+    return rw.compare("FOrdLessThan", rw.library("FAbs", "fabs", x), rw.constant(_SMALL, x.type))
+
+
+def _series(rw: Lowering, x: Value, coefficient: Callable[[int], float]) -> Value:
+    """The sum of `coefficient(n) * x**n`."""
+    last, *others = map(coefficient, reversed(range(_TERMS[width_of(x.type)])))
+    total = rw.constant(last, x.type)
+    for each in others:
+        total = _plus(rw, rw(spirv.FMul(total, x)), each)
+    return total
+
+
+def _expm1(rw: Lowering, x: Value) -> Value:
+    near_zero = rw(spirv.FMul(x, _series(rw, x, lambda n: 1 / numbers.factorial(n + 1))))
+    return _choose(rw, _is_small(rw, x), near_zero, _plus(rw, _transcendental(rw, "exp", x), -1))
+
+
+def _log1p(rw: Lowering, x: Value) -> Value:
+    """It is twice the inverse hyperbolic tangent of `x / (x + 2)`."""
+    ratio = rw.emit("FDiv", [x, _plus(rw, x, 2)])
+    near_zero = rw(spirv.FMul(ratio, _series(rw, rw(spirv.FMul(ratio, ratio)), lambda n: 2 / (2 * n + 1))))
+    return _choose(rw, _is_small(rw, x), near_zero, _transcendental(rw, "log", _plus(rw, x, 1)))
+
+
 _FORMULAS: dict[type[Op], Callable[[Lowering, Value], Value]] = {
     math.Log2: lambda rw, x: _scaled(rw, _transcendental(rw, "log", x), 1 / numbers.log(2)),
     math.Log10: lambda rw, x: _scaled(rw, _transcendental(rw, "log", x), 1 / numbers.log(10)),
-    math.Log1p: lambda rw, x: _transcendental(rw, "log", _plus(rw, x, 1)),
-    math.ExpM1: lambda rw, x: _plus(rw, _transcendental(rw, "exp", x), -1),
+    math.Log1p: _log1p,
+    math.ExpM1: _expm1,
     math.Exp2: lambda rw, x: (
         rw.emit("GL.Exp2", [x]) if "Shader" in rw.env else rw.emit("CL.pow", [rw.constant(2, x.type), x])
     ),
@@ -106,18 +141,35 @@ def to_whole(op: Op, new: Op, rw: Lowering) -> Value:
     return _with_sign(rw, whole, x)
 
 
+def _power_of_magnitude(rw: Lowering, base: Value, exponent: Value) -> Value:
+    """Of a base that is not negative."""
+    zero, one = rw.constant(0, base.type), rw.constant(1, base.type)
+    is_large, is_upward = rw.compare("FOrdGreaterThan", base, one), rw.compare("FOrdGreaterThan", exponent, zero)
+    grows = rw.compare("LogicalEqual", is_large, is_upward)
+    has_infinity = rw(spirv.LogicalOr(rw(spirv.IsInf(base)), rw(spirv.IsInf(exponent))))
+    is_limit = rw(spirv.LogicalOr(has_infinity, rw.compare("FOrdEqual", base, zero)))
+    found = _choose(rw, is_limit, _choose(rw, grows, numbers.inf, zero), rw.emit("GL.Pow", [base, exponent]))
+    found = _choose(rw, rw(spirv.LogicalOr(rw(spirv.IsNan(base)), rw(spirv.IsNan(exponent)))), numbers.nan, found)
+    is_one = rw(spirv.LogicalOr(rw.compare("FOrdEqual", base, one), rw.compare("FOrdEqual", exponent, zero)))
+    return _choose(rw, is_one, one, found)
+
+
+def _is_whole(rw: Lowering, x: Value) -> Value:
+    return rw.compare("FOrdEqual", rw.emit("GL.Floor", [x]), x)
+
+
 @rules.on(math.PowF)
-def power(op: math.PowF, new: math.PowF, rw: Lowering) -> Op:
-    """GLSL's own `Pow` is undefined for a negative base."""
+def power(op: math.PowF, new: math.PowF, rw: Lowering) -> Value:
+    """As C has it. GLSL's own `Pow` is defined only for a positive base and finite operands."""
     _check_glsl_width(new.lhs, rw)
     base, exponent = new.operands
-    zero, one, two = [rw.constant(number, base.type) for number in range(3)]
-    found = rw.emit("GL.Pow", [rw.emit("GL.FAbs", [base]), exponent])
-    parity = rw(spirv.FMod(exponent, two))
-    if_even = rw(spirv.Select(rw.compare("FOrdEqual", parity, zero), found, rw.constant(numbers.nan, base.type)))
-    if_negative = rw(spirv.Select(rw.compare("FOrdEqual", parity, one), rw(spirv.FNegate(found)), if_even))
-    found = rw(spirv.Select(rw.compare("FOrdLessThan", base, zero), if_negative, found))
-    return spirv.Select(rw.compare("FOrdEqual", exponent, zero), one, found)
+    found = _power_of_magnitude(rw, rw.emit("GL.FAbs", [base]), exponent)
+    is_whole = _is_whole(rw, exponent)
+    is_odd = rw(spirv.LogicalAnd(is_whole, rw(spirv.LogicalNot(_is_whole(rw, _scaled(rw, exponent, 0.5))))))
+    found = _choose(rw, is_odd, _with_sign(rw, found, base), found)
+    is_negative = rw.compare("FOrdLessThan", base, rw.constant(0, base.type))
+    has_value = rw(spirv.LogicalOr(is_whole, rw(spirv.IsInf(base))))
+    return _choose(rw, rw(spirv.LogicalAnd(is_negative, rw(spirv.LogicalNot(has_value)))), numbers.nan, found)
 
 
 @rules.on(math.IsNaN, math.IsInf, math.IsFinite)
@@ -134,7 +186,9 @@ def magnitude(op: Op, new: Op, rw: Lowering) -> Value:
 
 
 @rules.on(math.CtPop, math.CountLeadingZeros, math.CountTrailingZeros)
-def count_bits(op: Op, new: Op, rw: Lowering) -> Op:
+def count_bits(op: Op, new: Op, rw: Lowering) -> Value:
+    if is_bool(op.result):
+        return new.operands[0] if isinstance(op, math.CtPop) else rw(spirv.LogicalNot(new.operands[0]))
     if not isinstance(op, math.CtPop):
         rw.require_native(op.result.type)
     (x,) = exact_operands(op, new, rw, signed=False)
@@ -144,4 +198,16 @@ def count_bits(op: Op, new: Op, rw: Lowering) -> Op:
         for doubling in range(width_of(x.type).bit_length() - 1):
             x = rw(spirv.BitwiseOr(x, rw(spirv.ShiftRightLogical(x, rw.constant(1 << doubling, x.type)))))
         x = rw(spirv.Not(x))
-    return spirv.BitCount(x)
+    return _ones(rw, x)
+
+
+def _ones(rw: Lowering, x: Value) -> Value:
+    """Vulkan counts them only in 32 bits."""
+    width, words = width_of(x.type), with_element(x.type, i32)
+    if width == 32 or rw.types.is_opencl:
+        return rw(spirv.BitCount(x))
+    count = rw(spirv.BitCount(rw(spirv.UConvert(x, words))))
+    if width == 64:
+        upper = rw(spirv.UConvert(rw(spirv.ShiftRightLogical(x, rw.constant(32, x.type))), words))
+        count = rw(spirv.IAdd(count, rw(spirv.BitCount(upper))))
+    return rw(spirv.UConvert(count, x.type))

@@ -159,20 +159,11 @@ def _store_packed(element: Element, value: Value, rw: Lowering) -> None:
         )
 
 
-def _bfloat_bits(rw: Lowering, value: Value) -> Value:
-    """The nearest bf16 to an f32, ties to even."""
-    bits, sixteen = rw(spirv.Bitcast(value, i32)), rw.constant(16, i32)
-    is_odd = rw(spirv.BitwiseAnd(rw(spirv.ShiftRightLogical(bits, sixteen)), rw.constant(1, i32)))
-    rounded = rw(spirv.IAdd(bits, rw(spirv.IAdd(is_odd, rw.constant(0x7FFF, i32)))))
-    kept = rw(spirv.Select(rw(spirv.IsNan(value)), rw.constant(0x7FC00000, i32), rounded))
-    return rw(spirv.UConvert(rw(spirv.ShiftRightLogical(kept, sixteen)), i16))
-
-
 @rules.on(memref.Store)
 def store(op: memref.Store, new: memref.Store, rw: Lowering) -> Sequence[Value]:
     element, value = Element(rw, op.memref, new.memref, new.indices), new.value
     if element.is_packed_bfloat:
-        rw.insert(spirv.Store(element.pointer_as(i16), _bfloat_bits(rw, value)))
+        rw.insert(spirv.Store(element.pointer_as(i16), rw(spirv.UConvert(rw.nearest_bfloat(value), i16))))
     elif element.is_packed_integer:
         _store_packed(element, value, rw)
     else:

@@ -19,7 +19,11 @@ def spirv_update_vce(root: Op) -> None:
     target = spirv.given_target(root)
     if target is None:
         raise root.plain_error(f"missing '{spirv.TARGET_ENV}' attribute")
-    env = Environment(target)
+    root.vce_triple = needs_of(root, Environment(target))
+
+
+def needs_of(root: spirv.Module, env: Environment) -> spirv.VCE:
+    """It is an error if `env` lacks any."""
     chosen: dict[str, str] = {}
     for op in root.walk_post():
         for need in op_needs(op) + (signature_needs(op) if isinstance(op, spirv.Func) else []):
@@ -31,7 +35,7 @@ def spirv_update_vce(root: Op) -> None:
         if is_version(need := CAPABILITY_NEEDS.get(each, "")):
             found.append(_choose(root, need, env, f"Capability '{each}'"))
     version = max(["v1.0", *filter(is_version, found)])
-    root.vce_triple = spirv.VCE(version, capabilities, tuple(filter(is_extension, found)))
+    return spirv.VCE(version, capabilities, tuple(filter(is_extension, found)))
 
 
 def _choose(op: Op, need: str, env: Environment, subject: str) -> str:

@@ -7,6 +7,7 @@ from functools import reduce
 
 from gpuopt.dialects import spirv, vector
 from gpuopt.ir import Decline, FloatType, Op, Rules, Type, Value, VectorType, element_of
+from gpuopt.passes.to_spirv.arith import float_extreme
 from gpuopt.passes.to_spirv.lowering import Lowering, is_bool
 from gpuopt.passes.to_spirv.memref import Element, access
 
@@ -155,10 +156,11 @@ def reduction(op: vector.Reduction, new: vector.Reduction, rw: Lowering) -> Valu
 
     def combine(a: Value, b: Value) -> Value:
         if kind[:3] in ("min", "max"):
-            sign = "f" if isinstance(type, FloatType) else kind[3]
-            if sign != "f":
-                a, b = (rw.extended(each, op.out.type, sign == "s") for each in (a, b))
-            return rw.library(sign.upper() + kind[:3].capitalize(), f"{sign}{'_' * (sign != 'f')}{kind[:3]}", a, b)
+            if isinstance(type, FloatType):
+                return float_extreme(rw, kind, [a, b], may_be_nan="nnan" not in op.fastmath)
+            which, sign = kind[:3], kind[3]
+            a, b = (rw.extended(each, op.out.type, sign == "s") for each in (a, b))
+            return rw.library(sign.upper() + which.capitalize(), f"{sign}_{which}", a, b)
         if isinstance(type, FloatType):
             return rw.emit(f"F{kind.capitalize()}", [a, b])
         return rw.emit((_BOOL_COMBINERS if is_bool(source) else _INTEGER_COMBINERS)[kind], [a, b])

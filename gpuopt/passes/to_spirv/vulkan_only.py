@@ -1,16 +1,26 @@
-"""Rules that emit instructions which mlir-opt's dialect lacks, so that they serve only on the way to a binary."""
+"""Rules that emit what mlir-opt does not, so that they serve only on the way to a binary."""
 
 from __future__ import annotations
 
 import math
 import re
 
-from gpuopt.dialects import gpu, memref, spirv
-from gpuopt.ir import DYNAMIC, Decline, FloatType, IntegerType, MemRefType, Op, Rules, Value, f32, i32, i64
+from gpuopt.dialects import arith, gpu, memref, spirv
+from gpuopt.ir import DYNAMIC, UNIT, Decline, FloatType, IntegerType, MemRefType, Op, Rules, Value, f32, i32, i64
+from gpuopt.passes.to_spirv.arith import floating
 from gpuopt.passes.to_spirv.lowering import Lowering, is_bool, width_of
 from gpuopt.passes.to_spirv.memref import Element
 
 rules = Rules()
+
+
+@rules.on(arith.AddF, arith.SubF, arith.MulF, arith.DivF, benefit=2)
+def precise(op: arith.AddF, new: arith.AddF, rw: Lowering) -> Value:
+    """Unless it is told not to, a driver fuses and regroups arithmetic, and so turns `(x + y) - x` into `y`."""
+    found = floating(op, new, rw)
+    if found.op and not {"contract", "reassoc"}.issubset(op.fastmath):
+        found.op.set_attr("no_contraction", UNIT)
+    return found
 
 
 def _is_kernel_argument(value: Value) -> bool:

@@ -13,16 +13,19 @@ from gpuopt.passes.to_llvm.affine import lower_affine
 from gpuopt.passes.to_spirv import vulkan_only
 from gpuopt.passes.to_spirv.abi import spirv_lower_abi_attrs
 from gpuopt.passes.to_spirv.block_reductions import expand_reductions
+from gpuopt.passes.to_spirv.calls import inline_for_vulkan
 from gpuopt.passes.to_spirv.gpu import MODULE_PREFIX, RULES, lower_module
 from gpuopt.passes.to_spirv.memory_model import use_vulkan_memory_model
 from gpuopt.passes.to_spirv.shared_memory import split_shared_memory
 from gpuopt.passes.to_spirv.types import SPIRVTypes
-from gpuopt.passes.to_spirv.vce import spirv_update_vce
+from gpuopt.passes.to_spirv.validity import check_validity
+from gpuopt.passes.to_spirv.vce import needs_of, spirv_update_vce
+from gpuopt.passes.to_spirv.views import see_through_views
 
 # For a program that names no target: Vulkan 1.1 with its optional features. A binary declares only those that it uses.
-_CAPABILITIES = """Shader Int8 Int16 Int64 Float16 Float64 StorageBuffer8BitAccess StorageBuffer16BitAccess
+_CAPABILITIES = """Shader Int8 Int16 Int64 Int64Atomics Float16 Float64 StorageBuffer8BitAccess StorageBuffer16BitAccess
     GroupNonUniformArithmetic GroupNonUniformBallot GroupNonUniformClustered GroupNonUniformShuffle
-    GroupNonUniformShuffleRelative AtomicFloat32AddEXT"""
+    GroupNonUniformShuffleRelative AtomicFloat32AddEXT AtomicFloat64AddEXT"""
 _EXTENSIONS = "SPV_KHR_8bit_storage", "SPV_EXT_shader_atomic_float_add", "SPV_KHR_non_semantic_info"
 VULKAN = spirv.TargetEnv(spirv.VCE("v1.3", tuple(_CAPABILITIES.split()), _EXTENSIONS))
 # The same for Vulkan 1.3, which matrices need.
@@ -33,6 +36,9 @@ VULKAN_WITH_MATRICES = spirv.TargetEnv(
         (*_EXTENSIONS, "SPV_KHR_cooperative_matrix"),
     )
 )
+
+# A launch of a kernel for each block size that it has. None stands for a size that is no constant.
+_Launches = dict[tuple[int | None, ...], Op]
 
 
 def lower_to_spirv(root: Op) -> list[spirv.Module]:
@@ -47,45 +53,69 @@ def lower_to_spirv(root: Op) -> list[spirv.Module]:
             _lower(module, block_sizes)
     modules = root.find(spirv.Module)
     for each in modules:
-        if each.vce_triple is None:
-            if spirv.given_target(each) is None:
-                each.set_attr(spirv.TARGET_ENV, VULKAN)
-            spirv_lower_abi_attrs(each)
-            spirv_update_vce(each)
-        verify(each)
+        _finish(each)
     return modules
+
+
+def _joined(one: spirv.VCE, other: spirv.VCE) -> spirv.VCE:
+    capabilities = dict.fromkeys((*one.capabilities, *other.capabilities))
+    extensions = dict.fromkeys((*one.extensions, *other.extensions))
+    return spirv.VCE(max(one.version, other.version), tuple(capabilities), tuple(extensions))
+
+
+def _finish(module: spirv.Module) -> None:
+    """A module that says what it requires may have left something out."""
+    declared, target = module.vce_triple, spirv.given_target(module)
+    if declared is None:
+        if target is None:
+            module.set_attr(spirv.TARGET_ENV, VULKAN)
+        env = Environment(target or VULKAN)
+        spirv_lower_abi_attrs(module)
+        spirv_update_vce(module)
+    else:
+        env = Environment(spirv.TargetEnv(_joined(declared, (target or VULKAN).triple)))
+        module.vce_triple = _joined(declared, needs_of(module, env))
+    verify(module)
+    check_validity(module, env)
 
 
 def _kernels(module: gpu.Module) -> list[gpu.Func]:
     return [function for function in module.find(gpu.Func) if function.is_kernel]
 
 
-def _block_sizes(root: Op) -> dict[Op | None, set[tuple[int | None, ...]]]:
-    """Those with which each kernel is launched. None stands for a size that is no constant."""
+def _block_sizes(root: Op) -> dict[Op | None, _Launches]:
+    """Those with which each kernel is launched."""
     computed = [op for op in root.find(gpu.LaunchFunc) if any(size.const is None for size in op.block_size)]
     for host in filter(None, dict.fromkeys([op.enclosing(func.Func) for op in computed])):
         canonicalize(host)  # the passes that map loops leave their sizes to be folded
-    found: dict[Op | None, set[tuple[int | None, ...]]] = {}
+    found: dict[Op | None, _Launches] = {}
     for launch in root.find(gpu.LaunchFunc):
-        found.setdefault(launch.find_kernel(), set()).add(tuple([size.const for size in launch.block_size]))
+        found.setdefault(launch.find_kernel(), {}).setdefault(tuple([size.const for size in launch.block_size]), launch)
     return found
 
 
-def _lower(module: gpu.Module, block_sizes: dict[Op | None, set[tuple[int | None, ...]]]) -> None:
+def _lower(module: gpu.Module, block_sizes: dict[Op | None, _Launches]) -> None:
     has_matrices = any(op.name.startswith("gpu.subgroup_mma") for op in module.walk())
     if (target := spirv.given_target(module)) is None:
         target = VULKAN_WITH_MATRICES if has_matrices else VULKAN
         module.set_attr(spirv.TARGET_ENV, target)
     is_opencl = "Kernel" in target.triple.capabilities
+    lower_affine(module)
+    if not is_opencl:
+        inline_for_vulkan(module, _kernels(module))
+        for op in module.find(gpu.SubgroupReduce):
+            op.uniform = False  # the instructions that assume it are OpenCL's
+    see_through_views(module)
     for kernel in _kernels(module):
         given = kernel.get_attr(spirv.ENTRY_POINT_ABI)
         abi = given if isinstance(given, spirv.EntryPointABI) else spirv.EntryPointABI()
+        launches = block_sizes.get(kernel, {})
         if not is_opencl:
-            size = _workgroup_size(kernel, abi, block_sizes.get(kernel, set()))
+            size = _workgroup_size(kernel, abi, launches)
             abi = abi.replace(workgroup_size=size)
             expand_reductions(kernel, size)
         kernel.set_attr(spirv.ENTRY_POINT_ABI, abi)
-    lower_affine(module)
+        _check_workgroup_size(kernel, abi, launches)
     use_64bit_index = is_opencl and "Int64" in target.triple.capabilities
     split_shared_memory(module, SPIRVTypes(Environment(target), use_64bit_index))
     lowered = lower_module(module, use_64bit_index, RULES if is_opencl else RULES + vulkan_only.rules)
@@ -93,9 +123,7 @@ def _lower(module: gpu.Module, block_sizes: dict[Op | None, set[tuple[int | None
         use_vulkan_memory_model(lowered)
 
 
-def _workgroup_size(
-    kernel: gpu.Func, abi: spirv.EntryPointABI, launched: set[tuple[int | None, ...]]
-) -> tuple[int, ...]:
+def _workgroup_size(kernel: gpu.Func, abi: spirv.EntryPointABI, launched: _Launches) -> tuple[int, ...]:
     sizes = abi.workgroup_size or kernel.known_block_size or (next(iter(launched)) if len(launched) == 1 else ())
     known = tuple([size for size in sizes if size is not None and 0 < size < 2**31])
     if len(known) != 3:
@@ -104,3 +132,13 @@ def _workgroup_size(
             f"launch it with one constant block size, or give it '{spirv.ENTRY_POINT_ABI}'"
         )
     return known
+
+
+def _check_workgroup_size(kernel: gpu.Func, abi: spirv.EntryPointABI, launches: _Launches) -> None:
+    """The binary holds the size, and a launch cannot change it."""
+    fixed = abi.workgroup_size or ()
+    for sizes, op in (kernel.known_block_size or (), kernel), *launches.items():
+        if any(size not in (None, wanted) for size, wanted in zip(sizes, fixed, strict=False)):
+            asked, has = (" x ".join(["?" if n is None else str(n) for n in each]) for each in (sizes, fixed))
+            error = op.plain_error(f"the block size is {asked}, but '{kernel.sym_name}' is compiled for {has} threads")
+            raise error.hint(kernel.loc, f"make the launches, 'known_block_size' and '{spirv.ENTRY_POINT_ABI}' agree")

@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import spirv
-from gpuopt.dialects.spirv.attributes.enums import BUILT_IN, DECORATION, LINKAGE_TYPE, MATRIX_USE, SCOPE, STORAGE_CLASS
+from gpuopt.dialects.spirv.attributes.enums import (
+    BUILT_IN,
+    DECORATION,
+    LINKAGE_TYPE,
+    MATRIX_USE,
+    SCOPE,
+    STORAGE_CLASS,
+    SUBGROUP_BUILT_INS,
+)
 from gpuopt.ir import (
     UNIT,
     ArrayAttr,
@@ -33,7 +41,8 @@ from gpuopt.targets.spirv.words import Binary, instruction, string
 # An attribute decorates its op if it has a decoration's name, as it is or in snake case.
 _DECORATIONS = {name.lower(): name for name in DECORATION.numbers}
 _BLOCK_STORAGE = "StorageBuffer", "Uniform", "PushConstant"
-_OF_SUBGROUPS = "SubgroupSize", "SubgroupId", "NumSubgroups", "SubgroupLocalInvocationId"
+_OF_FUNCTIONS = "LinkageAttributes", "VectorComputeFunctionINTEL", "StackCallINTEL"
+_MAX_MEMBERS = 16383
 _BFLOAT_ENCODING = 0
 
 
@@ -102,6 +111,8 @@ class Declarations:
         return id
 
     def _struct(self, type: spirv.StructType) -> int:
+        if len(type.members) > _MAX_MEMBERS:
+            raise CompileError(f"SPIR-V allows a struct {_MAX_MEMBERS} members")
         id, _ = self._once("TypeStruct", *map(self.type, type.members), tag=type)
         for member, offset in enumerate(type.offsets):
             self.binary.decorate(id, "Offset", offset, member=member)
@@ -175,14 +186,14 @@ class Declarations:
             if pointee not in self._blocks:
                 self.binary.decorate(pointee, "Block")
             self._blocks.add(pointee)
-        if op.built_in in _OF_SUBGROUPS and self.module.memory_model != "OpenCL":
+        if op.built_in in SUBGROUP_BUILT_INS and self.module.memory_model != "OpenCL":
             self.binary.require("GroupNonUniform")
 
     def decorate(self, id: int, op: Op) -> None:
         """With those of the op's attributes that name decorations, other than an instruction's own operands."""
         for key, value in op.discardable_attrs.items() if isinstance(op, spirv.Instruction) else op.attrs.items:
             name = _DECORATIONS.get(key.replace("_", "").lower())
-            if name is not None:
+            if name is not None and (name in _OF_FUNCTIONS or not isinstance(op, spirv.Func)):
                 self.binary.decorate(id, name, *self._decoration_operands(name, value))
                 if name in ("NoSignedWrap", "NoUnsignedWrap"):
                     self.binary.require_extension("SPV_KHR_no_integer_wrap_decoration")

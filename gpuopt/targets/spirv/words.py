@@ -10,7 +10,7 @@ from gpuopt.ir import CompileError
 from gpuopt.ir.strings import to_bytes
 
 _MAGIC, _GENERATOR = 0x07230203, 0  # generators are numbered by Khronos, and 0 is for the others
-_MAX_WORDS = 0xFFFF
+_MAX_WORDS, _MAX_ID = 0xFFFF, 0x3FFFFE
 
 # Those that are no op of the dialect.
 OPCODES = numbered("""
@@ -61,6 +61,8 @@ class Binary:
         self.functions: list[Instruction] = []
 
     def new_id(self) -> int:
+        if self._last_id == _MAX_ID:
+            raise CompileError(f"SPIR-V allows a module {_MAX_ID} ids")
         self._last_id += 1
         return self._last_id
 

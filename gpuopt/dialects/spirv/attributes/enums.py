@@ -170,6 +170,7 @@ BUILT_IN = _enum(
     NumEnqueuedSubgroups SubgroupId SubgroupLocalInvocationId SubgroupEqMask=4416 SubgroupGeMask SubgroupGtMask
     SubgroupLeMask SubgroupLtMask DeviceIndex=4438""",
 )
+SUBGROUP_BUILT_INS = "SubgroupSize", "SubgroupId", "NumSubgroups", "SubgroupLocalInvocationId"
 DECORATION = _enum(
     "decoration",
     "Decoration",

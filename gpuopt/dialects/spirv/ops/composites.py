@@ -54,6 +54,7 @@ I32_LIST = ArrayOf(I32, "32-bit integer array attribute")
 class Constant(Op, name="spirv.Constant", traits=PURE | CONSTANT):
     value: Attribute = prop(ANY_ATTR)
     out: Result = result(ANY_TYPE)
+    attrs_in_syntax = ()
 
     @classmethod
     def of(cls, number: float, type: Type) -> Constant:
@@ -185,6 +186,7 @@ class CompositeExtract(Instruction, name="spirv.CompositeExtract", traits=PURE):
     composite: Value = operand(COMPOSITE)
     indices: Sequence[int] = prop(I32_LIST)
     out: Result = result(ANY_TYPE)
+    attrs_in_syntax = ()
     opcode = 81
 
     @classmethod
@@ -212,6 +214,7 @@ class CompositeInsert(Instruction, name="spirv.CompositeInsert", traits=PURE):
     composite: Value = operand(COMPOSITE)
     indices: Sequence[int] = prop(I32_LIST)
     out: Result = result(like="composite")
+    attrs_in_syntax = ()
     opcode = 82
 
     @classmethod

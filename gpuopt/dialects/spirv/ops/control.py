@@ -122,6 +122,7 @@ class Construct(Op):
 
     body: Region = region()
     outs: Results = results()
+    attrs_in_syntax = ()
     verify_context = check_in_function
 
     def _print(self, p: Printer, control: str) -> None:

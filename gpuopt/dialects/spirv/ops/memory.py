@@ -22,7 +22,9 @@ from gpuopt.ir import (
     PURE,
     Attribute,
     CompileError,
+    FloatType,
     IntegerAttr,
+    IntegerType,
     Op,
     Parser,
     Printer,
@@ -247,6 +249,7 @@ class BlockRead(_BlockAccess, name="spirv.INTEL.SubgroupBlockRead"):
 
 class BlockWrite(_BlockAccess, name="spirv.INTEL.SubgroupBlockWrite"):
     value: Value = operand(ANY_TYPE)
+    attrs_in_syntax = ()
     opcode = 5576
 
     @classmethod
@@ -328,8 +331,15 @@ def _like_pointee(name: str) -> dict[str, object]:
     return {"like": "pointer", "via": _pointee, "says": f"`{name}` type matches pointee type of `pointer`"}
 
 
-class _Atomic(Instruction):
+class Atomic(Instruction):
     pointer: Value = operand(POINTER)
+
+    def own_needs(self) -> list[str]:
+        type = self.result.type
+        return self.needs.split() + (["Int64Atomics"] if isinstance(type, IntegerType) and type.width == 64 else [])
+
+
+class _AtomicAccess(Atomic):
     memory_scope: str = prop(SCOPE)
     semantics: Collection[str] = prop(MEMORY_SEMANTICS)
     out: Result = result(INTEGER, **_like_pointee("result"))
@@ -339,25 +349,30 @@ class _Atomic(Instruction):
         check_semantics(self, self.semantics)
 
 
-class _AtomicUpdate(_Atomic):
+class _AtomicUpdate(_AtomicAccess):
     value: Value = operand(INTEGER, **_like_pointee("value"))
 
 
-class AtomicExchange(_Atomic, name="spirv.AtomicExchange"):
+class AtomicExchange(_AtomicAccess, name="spirv.AtomicExchange"):
     out: Result = result(NUMBER, **_like_pointee("result"))
     value: Value = operand(NUMBER, **_like_pointee("value"))
     opcode = 229
 
 
-class AtomicFAdd(_Atomic, name="spirv.EXT.AtomicFAdd"):
+class AtomicFAdd(_AtomicAccess, name="spirv.EXT.AtomicFAdd"):
     out: Result = result(FLOAT, **_like_pointee("result"))
     value: Value = operand(FLOAT, **_like_pointee("value"))
     opcode = 6035
-    needs = "SPV_EXT_shader_atomic_float_add AtomicFloat16AddEXT|AtomicFloat32AddEXT|AtomicFloat64AddEXT"
+    needs = "SPV_EXT_shader_atomic_float_add"
+
+    def own_needs(self) -> list[str]:
+        type = self.out.type
+        assert isinstance(type, FloatType)
+        for_halves = ["SPV_EXT_shader_atomic_float16_add"] if type.width == 16 else []
+        return [self.needs, *for_halves, f"AtomicFloat{type.width}AddEXT"]
 
 
-class _CompareExchange(Instruction):
-    pointer: Value = operand(POINTER)
+class _CompareExchange(Atomic):
     memory_scope: str = prop(SCOPE)
     equal_semantics: Collection[str] = prop(MEMORY_SEMANTICS)
     unequal_semantics: Collection[str] = prop(MEMORY_SEMANTICS)
@@ -369,5 +384,5 @@ class _CompareExchange(Instruction):
 
 DECLARED = instructions(_CompareExchange, "Atomic", "CompareExchange=230")
 DECLARED += instructions(_CompareExchange, "Atomic", "CompareExchangeWeak=231", needs="<v1.3 Kernel")
-DECLARED += instructions(_Atomic, "Atomic", "IIncrement=232 IDecrement")
+DECLARED += instructions(_AtomicAccess, "Atomic", "IIncrement=232 IDecrement")
 DECLARED += instructions(_AtomicUpdate, "Atomic", "IAdd=234 ISub SMin UMin SMax UMax And Or Xor")

@@ -208,6 +208,7 @@ class EntryPoint(_Declaration, name="spirv.EntryPoint"):
     execution_model: str = prop(EXECUTION_MODEL)
     fn: str = prop(FLAT_SYMBOL_REF)
     interface: Sequence[str] = prop(_SYMBOLS)
+    attrs_in_syntax = ()
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
@@ -223,6 +224,7 @@ class ExecutionMode(_Declaration, name="spirv.ExecutionMode"):
     fn: str = prop(FLAT_SYMBOL_REF)
     execution_mode: str = prop(EXECUTION_MODE)
     values: Sequence[int] = prop(I32_LIST)
+    attrs_in_syntax = ()
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
@@ -319,6 +321,7 @@ class AddressOf(Op, name="spirv.mlir.addressof", traits=PURE):
 class SpecConstant(_Declaration, name="spirv.SpecConstant", traits=SYMBOL):
     sym_name: str = prop(SYMBOL_NAME)
     default_value: Attribute = prop(TYPED_ATTR)
+    attrs_in_syntax = ("spec_id",)
 
     @property
     def type(self) -> Type | None:
@@ -353,6 +356,7 @@ class SpecConstantComposite(_Declaration, name="spirv.SpecConstantComposite", tr
     sym_name: str = prop(SYMBOL_NAME)
     constituents: Sequence[str] = prop(_SYMBOLS)
     type: Type = prop(TYPE)
+    attrs_in_syntax = ()
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
