@@ -62,3 +62,14 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
     gpu.return
   }
 }
+
+// -----
+
+// CHECK: error: failed to legalize operation 'gpu.all_reduce'
+// CHECK: note: Vulkan has no reduction over a workgroup; --emit=spirv expands those
+gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader, GroupNonUniformArithmetic], []>, #spirv.resource_limits<>>] {
+  gpu.func @k(%x: f32) kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<>} {
+    %sum = gpu.all_reduce add %x {} : (f32) -> f32
+    gpu.return
+  }
+}

@@ -8,8 +8,8 @@ from gpuopt.parser import parse_module
 from gpuopt.passes.to_spirv.whole_program import VULKAN, lower_to_spirv
 from gpuopt.targets.spirv import serialize
 
-# Float16 is an extension of OpenCL's, which spirv-val cannot be told of.
-_OPENCL = "Kernel", "Addresses", "Int8", "Int16", "Int64", "Int64Atomics", "Float64", "Vector16", "Groups"
+# Float16 and Int64Atomics are extensions of OpenCL's, which spirv-val cannot be told of.
+_OPENCL = "Kernel", "Addresses", "Int8", "Int16", "Int64", "Float64", "Vector16", "Groups"
 
 # By spirv-val's names. None leaves the choice to gpuopt.
 TARGETS = {

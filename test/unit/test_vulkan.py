@@ -1,17 +1,12 @@
 """Kernels that we compile to SPIR-V are valid, and compute the right numbers on a Vulkan driver."""
 
 import shutil
-import subprocess
 from contextlib import ExitStack
 
 import numpy as np
 import pytest
+from spirv_targets import complaint, emit
 from vulkan_device import SoftwareDevice
-
-from gpuopt.ir.verify.verifier import verify
-from gpuopt.parser import parse_module
-from gpuopt.passes.to_spirv.whole_program import lower_to_spirv
-from gpuopt.targets.spirv import serialize
 
 LANES = 8  # the software driver's subgroup size
 ANY_VULKAN = "Shader"
@@ -86,13 +81,9 @@ def device():
 
 
 def compiled(text):
-    program = parse_module(text)
-    verify(program)
-    (module,) = lower_to_spirv(program)
-    binary = serialize(module)
+    binary = emit(text)
     if shutil.which("spirv-val"):
-        checked = subprocess.run(["spirv-val", "--target-env", "vulkan1.1", "-"], input=binary, capture_output=True)
-        assert checked.returncode == 0, checked.stderr.decode()
+        assert not complaint(binary)
     return binary
 
 
@@ -114,7 +105,7 @@ def elementwise(device, body, x, y, capabilities=ANY_VULKAN, functions=""):
         gpu.return
       }}
     }}"""
-    return device.run(compiled(text), "k", len(x) // LANES, [x, y, np.zeros_like(x)])[2]
+    return device.run(compiled(text), "k", len(x) // LANES, [x, y.copy(), np.zeros_like(x)])[2]
 
 
 def test_vector_add_from_a_launch(device):

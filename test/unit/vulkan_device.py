@@ -34,7 +34,7 @@ class SoftwareDevice:
         self.queue = vk.vkGetDeviceQueue(self.device, 0, 0)
 
     def run(self, binary: bytes, kernel: str, groups: int, arrays: list[np.ndarray]) -> list[np.ndarray]:
-        """What the arrays hold after `groups` workgroups have run."""
+        """What the arrays hold after `groups` workgroups have run. An array that is given twice is one buffer."""
         vk, device = self.vk, self.device
         with ExitStack() as cleanup:
 
@@ -49,10 +49,13 @@ class SoftwareDevice:
             pool = create("DescriptorPool", maxSets=1, pPoolSizes=[vk.VkDescriptorPoolSize(storage, len(arrays))])
             request = vk.VkDescriptorSetAllocateInfo(descriptorPool=pool, pSetLayouts=[set_layout])
             descriptors = vk.vkAllocateDescriptorSets(device, request)[0]
-            views = []
+            buffers, views = {}, {}
             for binding, array in enumerate(arrays):
-                buffer = create("Buffer", size=array.nbytes, usage=vk.VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)
-                views.append(self._bind(buffer, array, descriptors, binding, cleanup))
+                if id(array) not in buffers:
+                    usage = vk.VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
+                    buffers[id(array)] = create("Buffer", size=array.nbytes, usage=usage)
+                    views[id(array)] = self._fill(buffers[id(array)], array, cleanup)
+                self._bind(buffers[id(array)], array, descriptors, binding)
 
             shader = create("ShaderModule", codeSize=len(binary), pCode=binary)
             layout = create("PipelineLayout", pSetLayouts=[set_layout])
@@ -62,9 +65,9 @@ class SoftwareDevice:
             cleanup.callback(vk.vkDestroyPipeline, device, pipeline, None)
 
             self._dispatch(create("CommandPool", queueFamilyIndex=0), pipeline, layout, descriptors, groups)
-            return [view.copy() for view in views]
+            return [views[id(array)].copy() for array in arrays]
 
-    def _bind(self, buffer, array, descriptors, binding, cleanup):
+    def _fill(self, buffer, array, cleanup):
         vk, device = self.vk, self.device
         size = vk.vkGetBufferMemoryRequirements(device, buffer).size
         memory = vk.vkAllocateMemory(device, vk.VkMemoryAllocateInfo(allocationSize=size, memoryTypeIndex=0), None)
@@ -72,6 +75,10 @@ class SoftwareDevice:
         vk.vkBindBufferMemory(device, buffer, memory, 0)
         view = np.frombuffer(vk.vkMapMemory(device, memory, 0, array.nbytes, 0), array.dtype).reshape(array.shape)
         view[...] = array
+        return view
+
+    def _bind(self, buffer, array, descriptors, binding):
+        vk = self.vk
         write = vk.VkWriteDescriptorSet(
             dstSet=descriptors,
             dstBinding=binding,
@@ -79,8 +86,7 @@ class SoftwareDevice:
             descriptorType=vk.VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
             pBufferInfo=[vk.VkDescriptorBufferInfo(buffer, 0, array.nbytes)],
         )
-        vk.vkUpdateDescriptorSets(device, 1, [write], 0, None)
-        return view
+        vk.vkUpdateDescriptorSets(self.device, 1, [write], 0, None)
 
     def _dispatch(self, pool, pipeline, layout, descriptors, groups):
         vk, compute = self.vk, self.vk.VK_PIPELINE_BIND_POINT_COMPUTE

@@ -166,7 +166,9 @@ def power(op: math.PowF, new: math.PowF, rw: Lowering) -> Value:
     found = _power_of_magnitude(rw, rw.emit("GL.FAbs", [base]), exponent)
     is_whole = _is_whole(rw, exponent)
     is_odd = rw(spirv.LogicalAnd(is_whole, rw(spirv.LogicalNot(_is_whole(rw, _scaled(rw, exponent, 0.5))))))
-    found = _choose(rw, is_odd, _with_sign(rw, found, base), found)
+    bits = rw(spirv.Bitcast(base, with_element(base.type, IntegerType(width_of(base.type)))))
+    has_sign = rw.compare("SLessThan", bits, rw.constant(0, bits.type))  # as -0 has
+    found = _choose(rw, rw(spirv.LogicalAnd(is_odd, has_sign)), rw(spirv.FNegate(found)), found)
     is_negative = rw.compare("FOrdLessThan", base, rw.constant(0, base.type))
     has_value = rw(spirv.LogicalOr(is_whole, rw(spirv.IsInf(base))))
     return _choose(rw, rw(spirv.LogicalAnd(is_negative, rw(spirv.LogicalNot(has_value)))), numbers.nan, found)

@@ -146,7 +146,7 @@ class SPIRVTypes(TypeConverter):
             # The second measure is the larger only where rows overlap.
             extent = max(*[size * step for size, step in dims], 1, 1 + sum([(size - 1) * step for size, step in dims]))
             count = -(-(extent + offset) * self.layout.bits(stored) // self.layout.bits(word))
-            if not 0 < count < 2**32:
+            if not 0 < count < 2**32 or extent + offset > 2 ** (self.index.width - 1):  # an index is signed
                 return None
             array = spirv.ArrayType(count, word, stride)
         block = spirv.StructType((array,), (0,) if storage in EXPLICIT_LAYOUT else ())
