@@ -78,6 +78,7 @@ USE_CHOSEN = "\nmemref.store %x, %m[%t] : M"
 MANY_PARAMETERS = ", ".join(f"%p{n}: f32" for n in range(256))
 MANY_ARGUMENTS = f"({'%x, ' * 255}%x) : ({'f32, ' * 255}f32)"
 EXPORTED = '#spirv.linkage_attributes<linkage_name = "f", linkage_type = <Export>>'
+VIEW = "memref<8xf32, strided<[1]>>"
 WORD_POINTER = "!spirv.ptr<!spirv.struct<(i32 [0])>, StorageBuffer>"
 
 VALID = {
@@ -90,6 +91,9 @@ VALID = {
     "buffer passed down": calls(3, 2),
     "long chain of calls": calls(1500, 1, "", "() : ()"),
     "attributes named like decorations": helper("alignment = 4, uniform"),
+    "unused caller": calls(1, 1).replace(
+        "gpu.func @k", "gpu.func @g() { func.call @h() : () -> ()\ngpu.return }\nfunc.func private @h()\ngpu.func @k"
+    ),
     "unused declaration": kernel("", beside="func.func private @f(f32)"),
     "reduction in a helper": kernel(
         "%r = func.call @sum(%x) : (f32) -> f32",
@@ -125,6 +129,9 @@ REFUSED = {
     "SPIR-V has no type": [kernel("").replace("%c: i1", "%c: memref<3000000000xi8>")],
     "is compiled for 2 x 1 x 1": [
         kernel("", attributes=", spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [2, 1, 1]>")
+    ],
+    "SPIR-V has no views": [
+        kernel(f"%v = memref.subview %a[0] [8] [1] : M to {VIEW}\nmemref.copy %v, %v : {VIEW} to {VIEW}")
     ],
     "no entry point": ["spirv.module Logical GLSL450 {}"],
     "no variable for the workgroup size": [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from gpuopt.dialects import cf, func, gpu, memref
@@ -31,15 +31,24 @@ def _callee(call: func.Call) -> func.Func:
     return found
 
 
-def _call_graph(kernels: Sequence[gpu.Func]) -> dict[Op, list[Op]]:
-    """For each function that a kernel can reach, the callee of each call in it."""
+def _call_graph(roots: Collection[Op]) -> dict[Op, list[Op]]:
+    """For each function that the roots can reach, the callee of each call in it."""
     callees: dict[Op, list[Op]] = {}
-    pending: list[Op] = list(kernels)
+    pending = list(roots)
     while pending:
         if (function := pending.pop()) not in callees:
             callees[function] = [_callee(call) for call in function.find(func.Call)]
             pending += callees[function]
     return callees
+
+
+def _is_visible(function: Op) -> bool:
+    """From outside the binary."""
+    return (isinstance(function, gpu.Func) and function.is_kernel) or "linkage_attributes" in function.attrs
+
+
+def _can_go(function: func.Func) -> bool:
+    return not function.is_declaration and not _is_visible(function)
 
 
 def _needs_its_caller(function: func.Func) -> bool:
@@ -48,14 +57,15 @@ def _needs_its_caller(function: func.Func) -> bool:
     return passes_buffers or any(isinstance(op, _ONLY_IN_KERNELS) for op in function.walk())
 
 
-def inline_for_vulkan(module: gpu.Module, kernels: Sequence[gpu.Func]) -> None:
-    """Afterwards only numbers are passed to functions, and the functions that no kernel calls are gone."""
-    callees = _call_graph(kernels)
+def inline_for_vulkan(module: gpu.Module) -> None:
+    """Afterwards only numbers are passed to functions, and the functions that nothing can call are gone."""
+    functions = [op for op in module.block.ops if isinstance(op, func.Func | gpu.Func)]
+    callees = _call_graph([function for function in functions if _is_visible(function)])
     sizes: dict[Op, int] = {}  # of those to be inlined, with all that is inlined in them
     kept, added = [], 0
     for function in callees_first(callees):
         inside = sum([sizes.get(callee, 0) for callee in callees[function]])
-        if isinstance(function, func.Func) and not function.is_declaration and (inside or _needs_its_caller(function)):
+        if isinstance(function, func.Func) and _can_go(function) and (inside or _needs_its_caller(function)):
             sizes[function] = len(function.walk()) + inside
             continue
         kept.append(function)
@@ -63,21 +73,22 @@ def inline_for_vulkan(module: gpu.Module, kernels: Sequence[gpu.Func]) -> None:
         if added > MAX_INLINED_OPS:
             reason = f"Vulkan needs the calls in '{function.symbol_name}' inlined"
             raise function.plain_error(f"{reason}, which would add more than {MAX_INLINED_OPS} ops")
+    if not all(function.regions[0].has_one_block for function in sizes):
+        for function in callees:
+            convert_scf_to_cf(function)  # a region of scf's has no room for more blocks
     for function in kept:
         _inline_all(function, sizes)
-    for op in set(module.find(func.Func)).difference(kept):
+    for op in set[Op](functions).difference(kept):
         op.erase()
 
 
-def _inline_all(function: Op, inlined: Mapping[Op, object]) -> None:
+def _inline_all(function: Op, inlined: Collection[Op]) -> None:
     """The calls are taken last first, so that splitting a block moves each op only once."""
     pending = function.find(func.Call)
     while pending:
         call = pending.pop()
         if (callee := _callee(call)) not in inlined:
             continue
-        if not callee.body.has_one_block and call.parent_op is not function:
-            convert_scf_to_cf(function)  # a region of scf's has no room for more blocks
         if not callee.body.has_one_block and call.parent_op is not function:
             raise call.plain_error(f"Vulkan needs this call inlined, but the blocks of '{call.callee}' do not fit here")
         pending += _inline(call, callee)

@@ -241,6 +241,11 @@ def dimension(op: Op, new: Op, rw: Lowering) -> None:
     raise Decline("a buffer in SPIR-V has no size at run time; pass the size to the kernel as an argument")
 
 
+@rules.on(memref.SubView)
+def subview(op: Op, new: Op, rw: Lowering) -> None:
+    raise Decline("SPIR-V has no views; --emit=spirv sees through one that serves only loads, stores and atomics")
+
+
 @rules.on(memref.Dealloc)
 def deallocate(op: memref.Dealloc, new: memref.Dealloc, rw: Lowering) -> Sequence[Value]:
     if spirv.pointer_of(new.memref).storage != "Workgroup":

@@ -102,7 +102,7 @@ def _lower(module: gpu.Module, block_sizes: dict[Op | None, _Launches]) -> None:
     is_opencl = "Kernel" in target.triple.capabilities
     lower_affine(module)
     if not is_opencl:
-        inline_for_vulkan(module, _kernels(module))
+        inline_for_vulkan(module)
         for op in module.find(gpu.SubgroupReduce):
             op.uniform = False  # the instructions that assume it are OpenCL's
     see_through_views(module)
