@@ -49,9 +49,9 @@ def narrowing(mode, use):
     return text.replace("%c: i1", "%halves: memref<32xf16>")
 
 
-def calls(depth, each, parameter="%m: M", argument="(%m) : (M)"):
+def calls(depth, each, parameter="%m: M", argument="(%m) : (M)", around="{}"):
     """A chain of functions, each of which calls the next so many times."""
-    bodies = [f"func.call @f{n + 1}{argument} -> ()\n" * each for n in range(depth)] + [""]
+    bodies = [around.format(f"func.call @f{n + 1}{argument} -> ()\n") * each for n in range(depth)] + [""]
     functions = [f"func.func private @f{n}({parameter}) {{\n{body}return }}\n" for n, body in enumerate(bodies)]
     return kernel(f"func.call @f0{argument.replace('%m', '%a')} -> ()", beside="".join(functions))
 
@@ -124,6 +124,7 @@ REFUSED = {
     "no such rounding mode": [narrowing("upward", STORE_HALF), narrowing("toward_zero", "%y = arith.negf %h : f16")],
     "no recursion": [kernel("func.call @f() : () -> ()", beside="func.func @f() { call @f() : () -> ()\nreturn }")],
     "more than 200000 ops": [calls(40, 2)],
+    "nested 1023 deep": [calls(1024, 1, "%m: M, %c: i1", "(%m, %c) : (memref<32xf32>, i1)", "scf.if %c {{ {} }}\n")],
     "255 arguments": [calls(0, 0, MANY_PARAMETERS, MANY_ARGUMENTS)],
     "does not link": [helper(f"linkage_attributes = {EXPORTED}")],
     "SPIR-V has no type": [kernel("").replace("%c: i1", "%c: memref<3000000000xi8>")],

@@ -13,7 +13,7 @@ from gpuopt.passes.to_spirv.lowering import width_of
 from gpuopt.passes.to_spirv.types import EXPLICIT_LAYOUT
 
 # The specification's universal limits.
-_MAX_PARAMETERS, _MAX_GLOBAL_VARIABLES = 255, 65535
+_MAX_PARAMETERS, _MAX_GLOBAL_VARIABLES, _MAX_NESTING = 255, 65535, 1023
 
 _READ_ONLY = "UniformConstant", "Input", "PushConstant"
 _UNIFORM_STRIDE = 16
@@ -24,6 +24,7 @@ _PASSABLE = "UniformConstant", "Function", "Private", "Workgroup"
 def check_validity(module: spirv.Module, env: Environment) -> None:
     """Of a verified module that says what it requires."""
     _check_symbols(module, env)
+    _check_nesting(module)
     assert module.vce_triple
     has_variable_pointers = any(name.startswith("VariablePointers") for name in module.vce_triple.capabilities)
     for op in module.walk():
@@ -50,6 +51,15 @@ def _check_symbols(module: spirv.Module, env: Environment) -> None:
             raise function.plain_error(f"SPIR-V allows a function {_MAX_PARAMETERS} arguments")
         callees[function] = [lookup(call, call.callee) or call for call in function.find(spirv.FunctionCall)]
     callees_first(callees)
+
+
+def _check_nesting(module: spirv.Module) -> None:
+    depths: dict[Op | None, int] = {}
+    for op in module.walk():
+        if isinstance(op, spirv.Construct):
+            depths[op] = depths.get(op.parent_op, 0) + 1
+            if depths[op] > _MAX_NESTING:
+                raise op.plain_error(f"SPIR-V allows control flow to be nested {_MAX_NESTING} deep")
 
 
 def _check_access(op: Op) -> None:
