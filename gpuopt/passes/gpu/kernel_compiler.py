@@ -9,6 +9,7 @@ from gpuopt.ir import Op, Value
 from gpuopt.ir.operation import ValueMap
 from gpuopt.passes.gpu.assembly import assembly_of
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
+from gpuopt.targets.binary import respell_symbols
 
 _HOST_INDEX_BITS = 64
 
@@ -44,5 +45,7 @@ class KernelCompiler:
         if not isinstance(function, gpu.Func) or module is None:
             raise kernel.error("could not be outlined, so it cannot run on a real GPU")
         if (module, chip) not in self._ptx:
-            self._ptx[module, chip] = assembly_of([module.clone()], nvvm.TargetAttr(chip=chip), _HOST_INDEX_BITS)
+            target = nvvm.TargetAttr(chip=chip)
+            respell_symbols(module, target)  # here and not on the copy, so that `function` has its entry's name
+            self._ptx[module, chip] = assembly_of([module.clone()], target, _HOST_INDEX_BITS)
         return self._ptx[module, chip], function.sym_name, parameters

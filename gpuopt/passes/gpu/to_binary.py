@@ -7,10 +7,11 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import gpu
 from gpuopt.dialects.gpu import Object, SelectObject
-from gpuopt.ir import Attribute, DictAttr, IntegerAttr, Op, StringAttr, i32
+from gpuopt.ir import Attribute, DictAttr, IntegerAttr, Op, StringAttr, SymbolRef, i32
 from gpuopt.ir.declare.attributes import dialect_of
 from gpuopt.ir.strings import from_bytes
-from gpuopt.targets.binary import Backend, Settings, Target, compile_module
+from gpuopt.ir.symbols import rewrite_references
+from gpuopt.targets.binary import Backend, Settings, Target, compile_module, respell_symbols
 
 # The option's values, and what a `#gpu.object` calls each.
 _FORMATS = {"llvm": "offload", "offloading": "offload", "isa": "assembly", "assembly": "assembly"}
@@ -41,6 +42,7 @@ def gpu_module_to_binary(
     except ValueError as error:
         raise root.plain_error(f"cannot read option 'opts': {str(error).lower()}") from None
     ops = [op for region in root.regions for block in region.blocks for op in block.ops]
+    _respell_kernels(root, [op for op in ops if isinstance(op, gpu.Module)])
     with Backend() as backend:
         for op in ops:
             if isinstance(op, gpu.Module):
@@ -53,6 +55,20 @@ def gpu_module_to_binary(
                 op.parent.insert(binary, op)
                 binary.loc = op.loc
                 op.erase()
+
+
+def _respell_kernels(root: Op, modules: Sequence[gpu.Module]) -> None:
+    """A launch asks the driver for its kernel by name, so it must follow when an assembler needs another."""
+    renamed: dict[SymbolRef, SymbolRef] = {}
+    for module in modules:
+        originals: dict[str, str] = {}  # a second target may rename a symbol again
+        for target in module.targets or ():
+            for old, new in respell_symbols(module, target).items() if isinstance(target, Target) else ():
+                originals[new] = originals.pop(old, old)
+        for new, old in originals.items():
+            renamed[SymbolRef(module.sym_name, (old,))] = SymbolRef(module.sym_name, (new,))
+    if renamed:
+        rewrite_references(root, lambda ref: renamed.get(ref, ref))
 
 
 def _object(

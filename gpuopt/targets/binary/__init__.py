@@ -8,16 +8,26 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gpuopt.dialects import llvm, nvvm, rocdl
-from gpuopt.ir import ArrayAttr, CompileError, Diagnostic, Op, StringAttr, hint, report
-from gpuopt.targets.binary import chips, toolkit
+from gpuopt.ir import ArrayAttr, CompileError, Diagnostic, Op, StringAttr, hint, i32, i64, report
+from gpuopt.targets.binary import chips, ptx, toolkit
 from gpuopt.targets.binary.backend import Backend, Failure
+from gpuopt.targets.binary.legalize import legalize
+from gpuopt.targets.binary.names import respell_symbols
 from gpuopt.targets.llvm_ir import write_module
 from gpuopt.targets.llvm_ir.module import ModuleWriter
 
-__all__ = ["Backend", "Settings", "Target", "compile_module"]
+__all__ = ["Backend", "Settings", "Target", "compile_module", "respell_symbols"]
 
 Target = nvvm.TargetAttr | rocdl.TargetAttr
-_DRIVER_FUNCTIONS = "vprintf", "__assertfail", "malloc", "free"  # NVIDIA's driver supplies these to any kernel
+# NVIDIA's driver supplies these to any kernel.
+_DRIVER_FUNCTIONS = {
+    "vprintf": llvm.FuncType(i32, (llvm.ptr, llvm.ptr)),
+    "__assertfail": llvm.FuncType(llvm.void, (llvm.ptr, llvm.ptr, i32, llvm.ptr, i64)),
+    "malloc": llvm.FuncType(llvm.ptr, (i64,)),
+    "free": llvm.FuncType(llvm.void, (llvm.ptr,)),
+}
+_RELOCATABLE = frozenset(["-c", "--compile-only"])  # the options with which ptxas leaves the linking for later
+_CRASH = re.compile(r"Assertion .* failed|UNREACHABLE executed|^nothing, and ended")
 # LLVM's names for the steps of code generation, where they are not those of the intrinsic.
 _NODE = re.compile(r"%(llvm\.[\w.]+)|(?:libcall available for|Cannot select: .*? =) f?(\w+)")
 
@@ -34,6 +44,9 @@ def compile_module(module: Op, target: Target, format: str, settings: Settings, 
     features = chips.checked_features(target, module)
     if format in ("bin", "fatbin") and not is_nvidia:
         raise module.error("cannot be made a binary for AMD's GPUs by gpuopt; format=isa gives its assembly")
+    module = module.clone()  # it may have other targets
+    respell_symbols(module, target)
+    legalize(module, is_nvidia)
     writer = write_module(module)
     _refuse_foreign_calls(writer, is_nvidia)
     if not isinstance(target, nvvm.TargetAttr):
@@ -47,11 +60,16 @@ def compile_module(module: Op, target: Target, format: str, settings: Settings, 
         raise _explained(str(failure), writer, target.chip) from None
     for warning in answer.warnings:
         report(Diagnostic("warning", module.loc, f"LLVM says: {warning}"))
-    _check_externals(answer.externals, writer, is_nvidia)
-    if format in ("offload", "assembly"):
-        return answer.output
     options = [*_strings(target.flags and target.flags.get("ptxas-cmd-options")), *settings.tool_options]
-    return toolkit.assemble(answer.output, target, options, format == "fatbin", settings.toolkit, module)
+    is_linked_later = format == "offload" or not is_nvidia or not _RELOCATABLE.isdisjoint(options)
+    _check_externals(answer.externals, writer, is_nvidia, is_linked_later)
+    if format == "offload" or not is_nvidia:
+        return answer.output
+    text = ptx.with_scopes(answer.output.decode(), module, target.chip)
+    ptx.check_limits(text, module, target.chip)
+    if format == "assembly":
+        return text.encode()
+    return toolkit.assemble(text.encode(), target, options, format == "fatbin", settings.toolkit, module)
 
 
 def _strings(attr: object) -> list[str]:
@@ -77,19 +95,31 @@ def _libraries(module: Op, target: Target, settings: Settings, writer: ModuleWri
     return paths
 
 
-def _check_externals(names: Sequence[str], writer: ModuleWriter, is_nvidia: bool) -> None:
+def _first_user(name: str, writer: ModuleWriter) -> Op:
+    return writer.first_calls.get(name) or writer.symbols.get(name) or writer.module
+
+
+def _check_externals(names: Sequence[str], writer: ModuleWriter, is_nvidia: bool, is_linked_later: bool) -> None:
     """LLVM writes a call of what it does not know without a word."""
     for name in names:
-        op = writer.first_calls.get(name, writer.module)
+        op = _first_user(name, writer)
         if name.startswith("llvm."):
             raise op.error(f"calls '{name}', which is no intrinsic of LLVM's")
         if is_nvidia and name.startswith("__nv_"):
             raise op.error(f"calls '{name}', which is not in libdevice; if that is missing: pip install 'gpuopt[ptx]'")
+        wanted, symbol = _DRIVER_FUNCTIONS.get(name), writer.symbols.get(name)
+        if is_nvidia and wanted and symbol and getattr(symbol, "function_type", None) is not wanted:
+            raise op.error(f"uses '{name}' with another type than the driver's, which is '{wanted}'")
     left = [name for name in names if not (is_nvidia and name in _DRIVER_FUNCTIONS)]
+    if left and not is_linked_later:
+        problem = f"needs '{left[0]}', which the module does not define and NVIDIA's driver does not supply"
+        cure = "-gpu-module-to-binary links bitcode with l=, and leaves the linking to you with opts=-c"
+        op = _first_user(left[0], writer)
+        raise op.error(problem).hint(op.loc, cure)
     if left:
         source = "its bitcode" if is_nvidia else "ROCm's device libraries (ocml.bc, ockl.bc and their oclc_*.bc)"
         cure = f"link {source} with the option l= of -gpu-module-to-binary, or link the result"
-        hint(writer.first_calls.get(left[0], writer.module).loc, f"calls of {', '.join(left)} stay external; {cure}")
+        hint(_first_user(left[0], writer).loc, f"calls of {', '.join(left)} stay external; {cure}")
 
 
 def _explained(message: str, writer: ModuleWriter, chip: str) -> CompileError:
@@ -101,7 +131,9 @@ def _explained(message: str, writer: ModuleWriter, chip: str) -> CompileError:
             if (name + ".").startswith(stem):
                 cure = "a later chip may have it" if found[1] else "lower the math op for the GPU, to a library call"
                 return op.error(f"needs '{name}', which LLVM cannot compile for {chip}; {cure}")
-    named = re.search(r"[Ii]n function:? ([\w.$]+)", message)
+    named = re.search(r"[Ii]n function:? '?([\w.$]+)", message)
     function = writer.symbols.get(named[1]) if named else None
     culprit = function if isinstance(function, llvm.Func) else writer.module
-    return culprit.error(f"cannot be compiled for {chip}; LLVM says: {first_line}")
+    if _CRASH.search(message):
+        return culprit.error(f"cannot be compiled for {chip}: LLVM's back end fails on it, and gives no reason")
+    return culprit.error(f"cannot be compiled for {chip}; LLVM says: {first_line.removeprefix('<unknown>:0:0: ')}")

@@ -22,7 +22,7 @@ class Failure(Exception):
 
 class Answer(NamedTuple):
     output: bytes
-    externals: list[str]  # the functions that are called and not defined
+    externals: list[str]  # the functions and globals that are used and not defined
     warnings: list[str]
 
 

@@ -48,6 +48,11 @@ def _link(llvm: Any, module: Any, path: str, context: Any) -> None:
             function.linkage = "internal"
 
 
+def _is_for_the_linker(variable: Any) -> bool:
+    """Dynamic shared memory is declared too, but the launch supplies that."""
+    return bool(variable.is_declaration) and str(variable.type) != "ptr addrspace(3)"
+
+
 def _compile(
     llvm: Any, text: str, triple: str, chip: str, features: str, level: int, libraries: list[str], as_bitcode: bool
 ) -> tuple[bytes, list[str]]:
@@ -65,11 +70,14 @@ def _compile(
     for path in libraries:
         _link(llvm, module, path, context)
 
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=level))
+    tuning = llvm.create_pipeline_tuning_options(speed_level=level)
+    tuning.loop_vectorization = False  # threads are a GPU's lanes, and the vectorizer trips over its own costs there
+    builder = llvm.create_pass_builder(machine, tuning)
     passes = builder.getModulePassManager()
     passes.add_global_dead_code_eliminate_pass()
     passes.run(module, builder)
     declared = [function.name for function in module.functions if function.is_declaration]
+    declared += [variable.name for variable in module.global_variables if _is_for_the_linker(variable)]
     if as_bitcode:
         return module.as_bitcode(), [name for name in declared if not name.startswith("llvm.")]
     assembly = machine.emit_assembly(module)
@@ -82,6 +90,7 @@ def main() -> None:
 
         if llvm.llvm_version_info[0] < _OLDEST_LLVM:
             sys.exit(f"this llvmlite has LLVM {llvm.llvm_version_info[0]}, which is too old: pip install 'gpuopt[ptx]'")
+        llvm.set_option("gpuopt", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1")  # else libdevice approximates square roots
         llvm.initialize_all_targets()
         llvm.initialize_all_asmprinters()
         while True:

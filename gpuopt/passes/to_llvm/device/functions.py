@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects import gpu, llvm
+from gpuopt.dialects import gpu, llvm, memref
 from gpuopt.dialects.memref.shapes import is_all_static
 from gpuopt.interfaces.functions import attrs_list
 from gpuopt.ir import (
@@ -34,6 +34,7 @@ rules = Rules()
 shared_memory_rules = Rules()
 rules.add(gpu.Return, lower_return)
 
+_IGNORE_SIZES = memref.View, memref.ReinterpretCast, memref.Load, memref.Store
 _KNOWN_SIZES = "known_block_size", "known_grid_size", "known_cluster_size"
 _CONSUMED = "function_type", "arg_attrs", "workgroup_attributions", "workgroup_attrib_attrs", "private_attrib_attrs"
 # The attributes of an argument that go to each parameter that it becomes, and those that go to its pointers.
@@ -144,7 +145,7 @@ def function(op: gpu.Func, new: gpu.Func, rw: DeviceLowering) -> None:
 
 @shared_memory_rules.on(gpu.DynamicSharedMemory)
 def dynamic_shared_memory(op: gpu.DynamicSharedMemory, new: Op, rw: DeviceLowering) -> Value:
-    """The memory starts at a global of no size."""
+    """The memory starts at a global of no size. Its own size is fetched if anything may ask for it."""
     assert isinstance(op.out.type, MemRefType)
     type = op.out.type.replace(shape=(0,))
     struct, space = rw.types(type), rw.types.address_space(type)
@@ -152,4 +153,6 @@ def dynamic_shared_memory(op: gpu.DynamicSharedMemory, new: Op, rw: DeviceLoweri
     start = rw(llvm.gep(rw(llvm.address_of(rw.shared_global("__dynamic_shmem__", wanted))), (0,), i8))
     sizes, strides, count = sizes_and_strides(rw, type, ())
     byte_size(rw, i8, count)  # mlir-opt computes this, and does not use it
+    if not all(isinstance(user, _IGNORE_SIZES) for user in op.out.users):
+        sizes = [rw.resize(rw.dynamic_memory_size(start), rw.types.index, signed=False)]
     return Descriptor.of_buffer(rw, struct, start, start, sizes, strides).value

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from gpuopt.dialects import func, gpu, llvm
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import UNIT, UNKNOWN, Attribute, Location, Op, Rules, StringAttr, Type, Value, i32
+from gpuopt.ir import UNIT, UNKNOWN, Attribute, Decline, Location, Op, Rules, StringAttr, Type, Value, i32
 from gpuopt.ir.lazy import import_module
 from gpuopt.ir.locations import file_position
 from gpuopt.ir.rules import Rule
@@ -21,7 +21,10 @@ STANDARD_DIALECTS = frozenset(["arith", "cf", "func", "index", "math", "memref",
 
 
 class DeviceRules(Rules):
-    """A platform's own rules, and after them those of some standard dialects, each imported when it is met."""
+    """A platform's own rules, and after them those of some standard dialects, each imported when it is met.
+
+    Its own rules for memrefs and vectors mend the standard ones, and so apply only where those do.
+    """
 
     def __init__(self, own: Rules, dialects: Collection[str]) -> None:
         super().__init__()
@@ -30,7 +33,7 @@ class DeviceRules(Rules):
 
     def of(self, kind: type[Op]) -> tuple[Rule, ...]:
         if kind.dialect not in self.dialects:
-            return self.own.of(kind)
+            return () if kind.dialect in ("memref", "vector") else self.own.of(kind)
         standard: Rules = import_module(f"gpuopt.passes.to_llvm.{kind.dialect}").rules
         return self.own.of(kind) + standard.of(kind)
 
@@ -40,6 +43,7 @@ class DeviceLowering(Lowering):
 
     pass_name: ClassVar[str]
     address_spaces: ClassVar[Mapping[str, int]]  # by the name in `#gpu.address_space`
+    spaces_without_heap: ClassVar[Collection[int]] = 4, 5  # constant memory and the stack, for NVIDIA and AMD alike
     llvm_layout: ClassVar[str] = ""
     kernel_attribute: ClassVar[str | None] = None
     # The platform's names for a kernel's known block and cluster sizes.
@@ -69,6 +73,10 @@ class DeviceLowering(Lowering):
     def lane_id(self) -> Value:
         """The thread's place in its subgroup, as an `i32`."""
         raise NotImplementedError
+
+    def dynamic_memory_size(self, start: Value) -> Value:
+        """The bytes of dynamic shared memory, which begins at `start`, as an `i32`."""
+        raise Decline("this platform does not tell the size of dynamic shared memory; take a 'memref.view' of it")
 
     def why_no_rule(self, op: Op) -> str:
         if op.dialect == "gpu" and op.name.startswith(("gpu.subgroup_mma", "gpu.cluster")):

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from functools import cache
 
 from gpuopt.dialects import arith, cf, gpu, llvm, math, nvvm
+from gpuopt.dialects.nvvm.ops.warps import DynamicSmemSize
 from gpuopt.ir import Decline, Op, Rules, Type, Value, VectorType, bf16, f16, f32, f64, i1, i32
-from gpuopt.passes.to_llvm.device import assertions, functions, indices, printing, reductions, wmma
+from gpuopt.passes.to_llvm.device import assertions, buffers, functions, indices, printing, reductions, wmma
 from gpuopt.passes.to_llvm.device.library import is_approximate, library_rules, scalarize
 from gpuopt.passes.to_llvm.device.lowering import (
     DeviceLowering,
@@ -52,6 +53,7 @@ def lower_for_nvvm(module: Op, dialects: frozenset[str], index_bitwidth: int, ba
     request_c_interfaces(module)
     apply_greedily(module, _all_patterns(has_redux, uses_dialect(module, "vector")))
     NVVM(module, _all_rules(dialects), device_target("nvvm"), index_bitwidth, bare).lower(module)
+    wmma.align_tiles(module)
 
 
 class NVVM(DeviceLowering):
@@ -71,6 +73,9 @@ class NVVM(DeviceLowering):
         gpu.ClusterDimBlocks: (nvvm.ClusterDimBlocksX, nvvm.ClusterDimBlocksY, nvvm.ClusterDimBlocksZ),
     }
     types_class = wmma.MatrixTypes
+
+    def dynamic_memory_size(self, start: Value) -> Value:
+        return self(DynamicSmemSize(i32))
 
 
 _rules = Rules()
@@ -92,8 +97,10 @@ def _all_patterns(has_redux: bool, with_vectors: bool) -> Rules:
 
 @cache
 def _all_rules(dialects: frozenset[str]) -> Rules:
-    shared = functions.rules + functions.shared_memory_rules + indices.rules + reductions.rules
-    return DeviceRules(_rules + shared + wmma.rules + library_rules(_LIBDEVICE, _libdevice_function), dialects)
+    shared = buffers.rules + functions.rules + functions.shared_memory_rules + indices.rules + reductions.rules
+    return DeviceRules(
+        _rules + shared + printing.rules + wmma.rules + library_rules(_LIBDEVICE, _libdevice_function), dialects
+    )
 
 
 @_rules.on(gpu.LaneId)
@@ -107,7 +114,10 @@ def shuffle(op: gpu.Shuffle, new: gpu.Shuffle, rw: NVVM) -> list[Value]:
     one, all_lanes, size = rw.i32(1), rw.i32(-1), rw.i32(rw.subgroup_size)
     idle = rw(llvm.Sub(size, new.width))
     members = rw(llvm.LShr(all_lanes, idle))
-    clamp = idle if op.mode == "up" else rw(llvm.Sub(new.width, one))
+    if op.mode != "up":
+        clamp = rw(llvm.Sub(new.width, one))  # the last lane that may be read
+    else:  # the first such lane; mlir-opt takes the number of idle ones, which is right if there are none
+        clamp = idle if op.width.const == rw.subgroup_size else rw.i32(0)
     kind, tells, valid = "bfly" if op.mode == "xor" else op.mode, op.valid.is_used, op.valid
 
     def move(word: Value) -> Value:

@@ -1,17 +1,42 @@
-"""Lowers `gpu.printf` in its three forms: CUDA's `vprintf`, HIP's calls to the host, and OpenCL's `printf`."""
+"""Lowers `gpu.printf` in its three forms: CUDA's `vprintf`, HIP's calls to the host, and OpenCL's `printf`.
+
+A `vector.print` becomes a `gpu.printf`, since the library that prints for the host is not on the GPU.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
 
-from gpuopt.dialects import gpu, llvm
-from gpuopt.ir import FloatType, Op, Type, Value, f64, hint, i32, i64
+from gpuopt.dialects import gpu, llvm, vector
+from gpuopt.ir import Decline, FloatType, IntegerType, Op, Rules, Type, Value, f64, hint, i32, i64, index
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
 
 _FORMAT_PREFIX = "printfFormat_"
 _HIP_GROUP = 7  # the arguments that one call takes
 _CONVERSION = r"%%|%[-+ #0']*(\*|\d*)(?:\.(\*|\d*))?(?:v\d+)?[hlLjzt]*[A-Za-z]"
+_PUNCTUATION = {"no_punctuation": "", "newline": "\n", "comma": ", ", "open": "( ", "close": " )"}
+
+rules = Rules()
+
+
+@rules.on(vector.Print)
+def print_with_printf(op: vector.Print, new: vector.Print, rw: DeviceLowering) -> tuple[()]:
+    if op.string_literal is not None:
+        rw.insert(gpu.Printf(op.string_literal.replace("%", "%%")))
+        return ()
+    conversion, args = "", []
+    if op.source and new.source:
+        type = op.source.type
+        if isinstance(type, FloatType) and llvm.is_float(type) and type.width <= 64:
+            conversion, args = "%g", [new.source]
+        elif type is index or (isinstance(type, IntegerType) and type.width <= 64):
+            signed = isinstance(type, IntegerType) and type.sign != "u" and type.width > 1
+            conversion, args = "%lld" if signed else "%llu", [rw.resize(new.source, i64, signed)]
+        else:
+            raise Decline("")
+    rw.insert(gpu.Printf(conversion + _PUNCTUATION[op.punctuation], args))
+    return ()
 
 
 def _conversions(op: gpu.Printf) -> str:

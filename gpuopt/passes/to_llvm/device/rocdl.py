@@ -32,7 +32,7 @@ from gpuopt.ir import (
     result,
 )
 from gpuopt.ir.properties import FLAG, I32
-from gpuopt.passes.to_llvm.device import assertions, functions, indices, printing, reductions
+from gpuopt.passes.to_llvm.device import assertions, buffers, functions, indices, printing, reductions
 from gpuopt.passes.to_llvm.device.library import library_rules
 from gpuopt.passes.to_llvm.device.lowering import (
     DeviceLowering,
@@ -46,6 +46,7 @@ from gpuopt.rewrite.greedy import apply_greedily
 
 _BLOCK_SIZE = "rocdl.reqd_work_group_size"
 _CONSTANT_SPACE = 4
+_GROUP_SEGMENT_SIZE = 7  # its place in HSA's kernel dispatch packet, in words of 32 bits
 
 
 def convert_gpu_to_rocdl(
@@ -131,6 +132,12 @@ class ROCDL(DeviceLowering):
         low = self(rocdl.MbcntLo(all_lanes, zero, res_attrs=_lanes_below(32)))
         return self(rocdl.MbcntHi(all_lanes, low, res_attrs=_lanes_below(64)))
 
+    def dynamic_memory_size(self, start: Value) -> Value:
+        """The launch's packet has the size of all shared memory, of which the dynamic part is the end."""
+        packet = self(llvm.CallIntrinsic("llvm.amdgcn.dispatch.ptr", (), llvm.PointerType(_CONSTANT_SPACE)))
+        total = self(llvm.Load(self(llvm.gep(packet, (_GROUP_SEGMENT_SIZE,), i32)), i32))
+        return self(llvm.Sub(total, self(llvm.PtrToInt(start, i32))))
+
 
 _rules = Rules()
 _rules.add(gpu.Barrier, lambda op, new, rw: rocdl.Barrier())
@@ -155,7 +162,9 @@ def _all_patterns(chip: Chip) -> Rules:
 
 @cache
 def _all_rules(dialects: frozenset[str], runtime: str) -> Rules:
-    rules = _rules + functions.rules + functions.shared_memory_rules + indices.rules + reductions.rules
+    rules = _rules + buffers.rules + functions.rules + functions.shared_memory_rules + indices.rules + reductions.rules
+    if runtime in _PRINTF:
+        rules += printing.rules
     rules.add(gpu.Printf, _PRINTF.get(runtime, _needs_runtime))
     rules.add(cf.Assert, assertions.print_and_trap(runtime in _PRINTF))
     return DeviceRules(rules + library_rules(_OCML, _ocml_function), dialects)
@@ -169,7 +178,7 @@ def subgroup_size(op: gpu.SubgroupSize, new: Op, rw: ROCDL) -> Value:
 
 @_rules.on(gpu.Shuffle)
 def shuffle(op: gpu.Shuffle, new: gpu.Shuffle, rw: ROCDL) -> list[Value]:
-    lane, valid = source_lane(rw, new)
+    lane, valid = source_lane(rw, op, new)
     address = rw(llvm.Shl(lane, rw.i32(2)))
     return [word_by_word(rw, new.value, lambda word: rw(rocdl.DsBpermute(address, word))), valid]
 

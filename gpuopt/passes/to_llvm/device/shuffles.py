@@ -41,11 +41,20 @@ def word_by_word(rw: DeviceLowering, value: Value, move: Callable[[Value], Value
     return _bitcast(rw, rw.resize(value, exact), type) if bits % 32 else value
 
 
-def source_lane(rw: DeviceLowering, shuffle: gpu.Shuffle) -> tuple[Value, Value]:
+def _end_of_group(rw: DeviceLowering, lane: Value, width: Value, known: int | None) -> Value:
+    """The lane after the last of the `width` that shuffle together. They start at a multiple of a power of two."""
+    if known is not None and known.bit_count() == 1:  # mlir-opt takes this for granted
+        negated = rw(llvm.Sub(rw.i32(0), width))
+        return rw(llvm.And(rw(llvm.Add(lane, width)), negated))
+    unused_bits = rw(llvm.CountLeadingZeros(rw(llvm.Sub(width, rw.i32(1))), False))
+    high_bits = rw(llvm.Shl(rw.i32(-1), rw(llvm.Sub(rw.i32(32), unused_bits))))
+    return rw(llvm.Add(rw(llvm.And(lane, high_bits)), width))
+
+
+def source_lane(rw: DeviceLowering, op: gpu.Shuffle, shuffle: gpu.Shuffle) -> tuple[Value, Value]:
     """The lane to read, and whether that is the one asked for: a lane whose source is out of range reads itself."""
     lane, width, offset = rw.lane_id(), shuffle.width, shuffle.offset
-    negated = rw(llvm.Sub(rw.i32(0), width))
-    end = rw(llvm.And(rw(llvm.Add(lane, width)), negated))
+    end = _end_of_group(rw, lane, width, op.width.const)
     step = {"up": llvm.Sub, "down": llvm.Add, "xor": llvm.XOr}.get(shuffle.mode)
     source = rw(step(lane, offset)) if step else offset
     # mlir-opt takes the lanes below 0 for valid. That matters only to one who asks.

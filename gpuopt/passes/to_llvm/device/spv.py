@@ -172,7 +172,7 @@ def shuffle_whole_subgroup(op: gpu.Shuffle, new: gpu.Shuffle, rw: SPV) -> list[V
 
 
 def shuffle_by_lane(op: gpu.Shuffle, new: gpu.Shuffle, rw: SPV) -> list[Value]:
-    lane, valid = source_lane(rw, new)
+    lane, valid = source_lane(rw, op, new)
     return [word_by_word(rw, new.value, lambda word: rw.shuffle("idx", word, lane)), valid]
 
 

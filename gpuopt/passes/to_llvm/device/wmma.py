@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 
-from gpuopt.dialects import gpu, llvm, nvvm
+from gpuopt.dialects import gpu, llvm, memref, nvvm
 from gpuopt.ir import (
+    DYNAMIC,
     Decline,
     FloatAttr,
     FloatType,
@@ -24,12 +25,14 @@ from gpuopt.ir import (
     i32,
     index,
 )
+from gpuopt.ir.builtin.data_layout import DataLayout
 from gpuopt.passes.to_llvm.addressing import element_pointer
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
 from gpuopt.passes.to_llvm.types import LLVMTypes
 
 rules = Rules()
 
+_Access = gpu.SubgroupMmaLoadMatrix | gpu.SubgroupMmaStoreMatrix
 _ELEMENTS: dict[Type, str] = {
     f16: "f16",
     f32: "f32",
@@ -39,6 +42,8 @@ _ELEMENTS: dict[Type, str] = {
     IntegerType(8, "u"): "u8",
 }
 _AXES = {"a": (0, 2), "b": (2, 1), "c": (0, 1)}  # which of m, n and k are the rows and the columns
+# In bytes: what the address of a tile and the distance between its rows are multiples of, and the smallest tile.
+_TILE_ALIGNMENT, _ROW_ALIGNMENT, _SMALLEST_TILE = 32, 16, 128
 
 
 class _Fragment:
@@ -102,15 +107,50 @@ def _layout(transposed: bool) -> str:
     return "col" if transposed else "row"
 
 
-def _address(rw: DeviceLowering, type: Type, memref: Value, indices: Sequence[Value], lead: int) -> tuple[Value, Value]:
+def _known_start(buffer: Value, indices: Sequence[Value], layout: DataLayout) -> int | None:
+    """How many bytes into its allocation an element lies, if that is a constant."""
+    type, view = buffer.type, buffer.op
+    assert isinstance(type, MemRefType) and type.strides_and_offset
+    strides, offset = type.strides_and_offset
+    shift = view.byte_shift.const if isinstance(view, memref.View) else 0
+    steps = [(each.const, stride) for each, stride in zip(indices, strides, strict=True) if each.const != 0]
+    if shift is None or offset == DYNAMIC or any(count is None or stride == DYNAMIC for count, stride in steps):
+        return None
+    return int(shift + layout.stride(type.element) * (offset + sum(count * stride for count, stride in steps)))
+
+
+def _check_alignment(op: _Access, buffer: Value, fragment: _Fragment, rw: DeviceLowering) -> None:
+    """PTX asks for no more than the size of a thread's registers, and CUDA for no more than its two constants."""
+    layout = rw.types.layout
+    registers = layout.size(rw.types(fragment.type))
+    of_tile, of_rows = min(registers, _TILE_ALIGNMENT), min(registers, _ROW_ALIGNMENT)
+    if (pitch := op.lead_dimension * layout.size(fragment.type.element)) % of_rows:
+        raise op.error(f"has rows {pitch} bytes apart; NVIDIA's GPUs need a multiple of {of_rows}")
+    if (start := _known_start(buffer, op.indices, layout)) and start % of_tile:
+        raise op.error(f"starts {start} bytes into its buffer; NVIDIA's GPUs need a multiple of {of_tile}")
+
+
+def align_tiles(module: Op) -> None:
+    """Align each global of a lowered module in which a tile may lie. A generic pointer may lead to any."""
+    accesses = [*module.find(nvvm.WMMALoad), *module.find(nvvm.WMMAStore)]
+    spaces = {op.ptr.type.address_space for op in accesses if isinstance(op.ptr.type, llvm.PointerType)}
+    for op in module.find(llvm.Global) if spaces else ():
+        size = DataLayout().size(op.global_type)
+        is_reachable = (op.addr_space or 1) in spaces or 0 in spaces  # LLVM puts a generic global in global memory
+        if is_reachable and (size >= _SMALLEST_TILE or not size):  # dynamic shared memory has no size
+            op.alignment = max(op.alignment or 0, _TILE_ALIGNMENT)
+
+
+def _address(rw: DeviceLowering, type: Type, buffer: Value, indices: Sequence[Value], lead: int) -> tuple[Value, Value]:
     """Of the first element, and the distance between rows."""
     assert isinstance(type, MemRefType)
-    return element_pointer(rw, type, memref, indices), rw(llvm.Constant(IntegerAttr(lead, index), i32))
+    return element_pointer(rw, type, buffer, indices), rw(llvm.Constant(IntegerAttr(lead, index), i32))
 
 
 @rules.on(gpu.SubgroupMmaLoadMatrix)
 def load(op: gpu.SubgroupMmaLoadMatrix, new: gpu.SubgroupMmaLoadMatrix, rw: DeviceLowering) -> Op:
     type, fragment = rw.types(op.out.type), _Fragment(op.out.type)
+    _check_alignment(op, op.src_memref, fragment, rw)
     address = _address(rw, op.src_memref.type, new.src_memref, new.indices, op.lead_dimension)
     return nvvm.WMMALoad(*address, *fragment.shape, _layout(op.transpose), fragment.element, fragment.role, type)
 
@@ -118,6 +158,7 @@ def load(op: gpu.SubgroupMmaLoadMatrix, new: gpu.SubgroupMmaLoadMatrix, rw: Devi
 @rules.on(gpu.SubgroupMmaStoreMatrix)
 def store(op: gpu.SubgroupMmaStoreMatrix, new: gpu.SubgroupMmaStoreMatrix, rw: DeviceLowering) -> Op:
     fragment, registers = _Fragment(op.src.type), _registers(rw, new.src)
+    _check_alignment(op, op.dst_memref, fragment, rw)
     pointer, stride = _address(rw, op.dst_memref.type, new.dst_memref, new.indices, op.lead_dimension)
     return nvvm.WMMAStore(pointer, registers, stride, *fragment.shape, _layout(op.transpose), fragment.element)
 

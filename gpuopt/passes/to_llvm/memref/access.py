@@ -87,13 +87,13 @@ def compare_and_swap_loop(op: memref.GenericAtomicRMW, new: memref.GenericAtomic
     return seen
 
 
-def _is_one_block_of_memory(type: Type) -> bool:
+def is_one_block_of_memory(type: Type) -> bool:
     return isinstance(type, MemRefType) and (type.has_identity_layout or (is_contiguous(type) and type.size > 0))
 
 
 @rules.on(memref.Copy)
 def copy(op: memref.Copy, new: memref.Copy, rw: Lowering) -> Sequence[Value]:
-    if all(map(_is_one_block_of_memory, op.operand_types)):
+    if all(map(is_one_block_of_memory, op.operand_types)):
         _copy_bytes(ranked(op.source), Descriptor(rw, new.source), Descriptor(rw, new.target), rw)
         return ()
     stack, unranked = rw(llvm.StackSave(llvm.ptr)), []
