@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import Builder, IntegerType, Op, Type, Value
+from gpuopt.ir import ArrayAttr, Builder, IntegerType, Op, Type, Value, bf16, f16, f32, f64
 from gpuopt.ir.builtin.data_layout import power_of_two_from
+from gpuopt.ir.symbols import symbols_of
 
 GENERIC, GLOBAL, SHARED, CONSTANT, STACK = 0, 1, 3, 4, 5  # address spaces, numbered alike by NVIDIA and AMD
 
@@ -15,16 +16,21 @@ _FENCES = {
     "acq_rel": ("release", "acquire"),
     "seq_cst": ("seq_cst", "acquire"),
 }
+_FMOD: dict[Type, str] = {f32: "__nv_fmodf", f64: "__nv_fmod"}
 
 
 def legalize(module: Op, is_nvidia: bool) -> None:
     for op in module.walk():
         if isinstance(op, llvm.Global):
             _check_global(op)
+            if is_nvidia:
+                _wrap_in_array(op)
         elif isinstance(op, llvm.Alloca):
             _place_on_stack(op, is_nvidia)
         elif isinstance(op, llvm.AtomicRMW) and is_nvidia:
             _order_with_fences(op)
+        elif isinstance(op, llvm.FRem) and is_nvidia:
+            _call_fmod(op, module)
         elif isinstance(op, llvm.Func) and is_nvidia and is_kernel(op) and not op.is_declaration:
             _widen_parameters(op)
 
@@ -45,6 +51,30 @@ def _check_global(op: llvm.Global) -> None:
     has_value = op.value is not None or not all(isinstance(each, llvm.Undef | llvm.Poison) for each in steps[:-1])
     if op.addr_space == SHARED and has_value:
         raise op.error("has an initial value, which shared memory cannot have; store it in the kernel")
+
+
+def _wrap_in_array(op: llvm.Global) -> None:
+    """LLVM writes an array as bytes, but would write `.u24` for a lone `i24`, and cannot write a lone `f16`."""
+    type = op.global_type
+    if _in_whole_bytes(type) is type and type not in (f16, bf16):
+        return
+    op.global_type = array = llvm.ArrayType(1, type)
+    if op.value is not None:
+        op.value = ArrayAttr((op.value,))
+    elif not op.initializer.is_empty and (end := op.initializer.entry.last):
+        b = Builder(op.loc).move_before(end)
+        end.set_operand(0, b(llvm.InsertValue(b(llvm.Undef(array)), end.operands[0], (0,))))
+
+
+def _call_fmod(op: llvm.FRem, module: Op) -> None:
+    """LLVM subtracts the rounded quotient's multiple, which is far off when the quotient is large."""
+    type = op.result.type
+    if type not in _FMOD:
+        raise op.error(f"would be inexact for '{type}' on NVIDIA's GPUs; write 'arith.remf'")
+    if _FMOD[type] not in symbols_of(module):
+        module.regions[0].entry.insert(llvm.Func(_FMOD[type], llvm.FuncType(type, (type, type))))
+    op.replace_uses([Builder(op.loc).move_before(op)(llvm.Call(_FMOD[type], op.operands, type))])
+    op.erase()
 
 
 def _place_on_stack(op: llvm.Alloca, is_nvidia: bool) -> None:
@@ -74,19 +104,22 @@ def _order_with_fences(op: llvm.AtomicRMW) -> None:
     op.ordering = "monotonic"
 
 
-def _parameter_type(type: Type) -> Type:
-    """The integer that takes as much memory, since LLVM would write `.u24` for an `i24`."""
+def _in_whole_bytes(type: Type) -> Type:
+    """The integer that takes as much memory, for one whose width PTX does not have."""
     if not isinstance(type, IntegerType) or type.width == 1 or type.width > 128:
         return type
     return IntegerType(max(8, power_of_two_from(type.width)))
 
 
 def _widen_parameters(kernel: llvm.Func) -> None:
+    """LLVM would write `.u24` for an `i24`."""
+    if kernel.function_type.results:
+        raise kernel.error("is a kernel, so it cannot return a value")
     entry = kernel.body.entry
     b = Builder(kernel.loc).move_to_start(entry)
     for arg in entry.args:
         narrow = arg.type
-        arg.type = _parameter_type(narrow)
+        arg.type = _in_whole_bytes(narrow)
         if arg.type is not narrow:
             cut = b.insert(llvm.Trunc(arg, narrow))
             arg.replace_uses(cut.result)

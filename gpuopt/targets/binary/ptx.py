@@ -14,6 +14,7 @@ from gpuopt.targets.binary.legalize import SHARED, space_of
 
 _KIB = 1024
 _STATIC_SHARED_BYTES, _CONSTANT_BYTES = 48 * _KIB, 64 * _KIB
+_BARRIERS, _WARP = 16, 32
 # Code for exactly one architecture may declare all the shared memory that a block can have.
 _MORE_SHARED_BYTES = dict.fromkeys(["sm_90a", "sm_100a", "sm_101a", "sm_103a", "sm_110a"], 227 * _KIB)
 _MORE_SHARED_BYTES |= dict.fromkeys(["sm_120a", "sm_121a"], 99 * _KIB)
@@ -25,6 +26,7 @@ _VARIABLE = re.compile(
     r"\.[a-z]+(?P<bits>\d+) (?:\.ptr (?:\.\w+ )*\d+ )?(?P<name>[\w$]+)(?:\[(?P<count>\d+)\])?",
     re.M,
 )
+_BARRIER = re.compile(r"^\s*bar(?:rier)?\.[\w.]+\s+(?:%\w+, (?=.*%p))?(%?-?\w+)(?:, (%?-?\w+))?", re.M)
 _UNSCOPED_ATOMIC = re.compile(r"^(\s*atom)(?=\.(?:global\.)?(?:add|and|or|xor|exch|min|max|inc|dec)\.)", re.M)
 
 
@@ -58,6 +60,25 @@ def _reached_from(kernel: str, mentions: dict[str, set[str]]) -> set[str]:
     return reached
 
 
+def _check_function(function: Op, head: str, body: str, chip: str) -> None:
+    """What LLVM passes on unchecked. The operands of a barrier are known only once constants are folded."""
+    if found := re.search(r"^\.(maxntid|reqntid|maxnreg|minnctapersm|reqnctapercluster) .*(-|\b0\b)", head, re.M):
+        raise function.error(f"needs positive numbers for PTX's '.{found[1]}'")
+    if "\n.maxntid" in head and "\n.reqntid" in head:
+        raise function.error("cannot have both 'nvvm.maxntid' and 'nvvm.reqntid'")
+    if "::cluster" in body and _number_of(chip) < 90:
+        raise function.error(f"uses the shared memory of a cluster, which {chip} lacks")
+    for barrier, threads in _BARRIER.findall(body):
+        if barrier[0] != "%" and not 0 <= int(barrier) < _BARRIERS:
+            raise function.error(f"uses barrier {barrier}, but a block has those from 0 to {_BARRIERS - 1}")
+        if threads.isdecimal() and int(threads) % _WARP:
+            raise function.error(f"has a barrier for {threads} threads, which is no multiple of {_WARP}")
+
+
+def _number_of(chip: str) -> int:
+    return int(chip[3:].rstrip("af"))
+
+
 def check_limits(ptx: str, module: Op, chip: str) -> None:
     """Sizes are taken from the text, since LLVM removes buffers and raises alignments."""
     symbols, functions = symbols_of(module), _FUNCTION.findall(ptx)
@@ -68,7 +89,8 @@ def check_limits(ptx: str, module: Op, chip: str) -> None:
     shared_limit = _MORE_SHARED_BYTES.get(chip, _STATIC_SHARED_BYTES)
     is_old = re.search(r"^\.version ([1-7]\.|8\.0)", ptx, re.M)
     parameter_limit = _PARAMETER_BYTES if is_old else _PARAMETER_BYTES_FROM_PTX_81
-    for kind, name, parameters, _ in functions:
+    for kind, name, parameters, body in functions:
+        _check_function(symbols.get(name, module), parameters, body, chip)
         if kind != "entry":
             continue
         kernel = symbols.get(name, module)
@@ -82,7 +104,7 @@ def check_limits(ptx: str, module: Op, chip: str) -> None:
 
 def with_scopes(ptx: str, module: Op, chip: str) -> str:
     """LLVM writes an `atom` without its scope, which makes it atomic for one GPU and not for the whole system."""
-    if int(chip[3:].rstrip("af")) < 60:  # these have no scopes
+    if _number_of(chip) < 60:  # these have no scopes
         return ptx
     if all(op.syncscope or space_of(op.ptr) == SHARED for op in module.find(llvm.AtomicRMW)):
         return ptx

@@ -28,7 +28,9 @@ def _product(op: nvvm.WMMAMma) -> str:
 
 # The ops whose intrinsic takes their operands as they are, and its name after `llvm.nvvm.`.
 _NAMES: dict[tuple[type[Op], ...], Callable[[Any], str]] = {
-    (nvvm.Register, nvvm.RangedRegister, nvvm.SyncWarp, nvvm.RcpApproxFtzF32): lambda op: op.name.removeprefix("nvvm."),
+    (nvvm.Register, nvvm.RangedRegister, nvvm.SyncWarp, nvvm.RcpApproxFtzF32): lambda op: op.name.removeprefix(
+        "nvvm."
+    ).replace(".smem.size", "_smem_size"),
     (synchronization.CpAsyncBulkCommitGroup,): lambda op: "cp.async.bulk.commit.group",
     (nvvm.Membar,): lambda op: _LEVELS[op.scope],
     (nvvm.ClusterBarrier,): lambda op: f"barrier.{op.name.removeprefix('nvvm.')}{'.aligned' * op.aligned}",

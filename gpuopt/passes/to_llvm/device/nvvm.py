@@ -98,9 +98,8 @@ def _all_patterns(has_redux: bool, with_vectors: bool) -> Rules:
 @cache
 def _all_rules(dialects: frozenset[str]) -> Rules:
     shared = buffers.rules + functions.rules + functions.shared_memory_rules + indices.rules + reductions.rules
-    return DeviceRules(
-        _rules + shared + printing.rules + wmma.rules + library_rules(_LIBDEVICE, _libdevice_function), dialects
-    )
+    shared += printing.rules
+    return DeviceRules(_rules + shared + wmma.rules + library_rules(_LIBDEVICE, _libdevice_function), dialects)
 
 
 @_rules.on(gpu.LaneId)
