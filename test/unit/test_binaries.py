@@ -91,12 +91,14 @@ def test_every_chip_compiles_with_the_first_version_of_ptx_that_the_table_gives(
             )
 
 
-def test_an_external_call_gets_a_hint_unless_a_library_has_it(tmp_path):
+def test_an_external_call_needs_a_library_or_a_later_link(tmp_path):
     line, library = "%r = llvm.call @twice(%x) : (f32) -> f32", tmp_path / "twice.ll"
     library.write_text("define float @twice(float %x) {\n %y = fadd float %x, %x\n ret float %y\n}\n")
+    with pytest.raises(CompileError, match=r"5:14: error: .*needs 'twice', which the module does not define"):
+        compiled(program(line), format="isa")
     hints = []
     with handling_diagnostics(hints.append):
-        assert b".extern .func" in compiled(program(line), format="isa")
+        assert b".extern .func" in compiled(program(line), format="isa", opts="-c")
         assert b"twice" not in compiled(program(line), format="isa", l_=[str(library)])
     assert [hint.message.partition(";")[0] for hint in hints] == ["calls of twice stay external"]
 

@@ -32,7 +32,7 @@ def gpu_module_to_binary(
     format: `llvm` for bitcode, `isa` for assembly, or, for NVIDIA and with its toolkit, `bin` or `fatbin`.
     toolkit: the folder of the CUDA toolkit, if it is not to be searched for.
     l: bitcode libraries to link.
-    opts: arguments for `ptxas`, quoted as in a shell.
+    opts: arguments for `ptxas`, quoted as in a shell. With `-c`, symbols may stay external, for you to link.
     section: the section of the host's object file that is to hold the binary.
     """
     if format not in _FORMATS:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from gpuopt.dialects import llvm, nvvm, rocdl
-from gpuopt.ir import ArrayAttr, CompileError, Diagnostic, Op, StringAttr, hint, i32, i64, report
+from gpuopt.ir import ArrayAttr, Diagnostic, Op, StringAttr, hint, i32, i64, report
 from gpuopt.targets.binary import chips, ptx, toolkit
 from gpuopt.targets.binary.backend import Backend, Failure
+from gpuopt.targets.binary.failures import explained
 from gpuopt.targets.binary.legalize import legalize
 from gpuopt.targets.binary.names import respell_symbols
 from gpuopt.targets.llvm_ir import write_module
@@ -27,9 +27,6 @@ _DRIVER_FUNCTIONS = {
     "free": llvm.FuncType(llvm.void, (llvm.ptr,)),
 }
 _RELOCATABLE = frozenset(["-c", "--compile-only"])  # the options with which ptxas leaves the linking for later
-_CRASH = re.compile(r"Assertion .* failed|UNREACHABLE executed|^nothing, and ended")
-# LLVM's names for the steps of code generation, where they are not those of the intrinsic.
-_NODE = re.compile(r"%(llvm\.[\w.]+)|(?:libcall available for|Cannot select: .*? =) f?(\w+)")
 
 
 class Settings(NamedTuple):
@@ -57,7 +54,7 @@ def compile_module(module: Op, target: Target, format: str, settings: Settings, 
     try:
         answer = backend.compile(writer.text(), target, features, libraries, as_bitcode=format == "offload")
     except Failure as failure:
-        raise _explained(str(failure), writer, target.chip) from None
+        raise explained(str(failure), writer, target.chip) from None
     for warning in answer.warnings:
         report(Diagnostic("warning", module.loc, f"LLVM says: {warning}"))
     options = [*_strings(target.flags and target.flags.get("ptxas-cmd-options")), *settings.tool_options]
@@ -120,20 +117,3 @@ def _check_externals(names: Sequence[str], writer: ModuleWriter, is_nvidia: bool
         source = "its bitcode" if is_nvidia else "ROCm's device libraries (ocml.bc, ockl.bc and their oclc_*.bc)"
         cure = f"link {source} with the option l= of -gpu-module-to-binary, or link the result"
         hint(_first_user(left[0], writer).loc, f"calls of {', '.join(left)} stay external; {cure}")
-
-
-def _explained(message: str, writer: ModuleWriter, chip: str) -> CompileError:
-    """Blame the op whose intrinsic LLVM names, or else the function, or else the module."""
-    first_line = message.partition("\n")[0]
-    if found := _NODE.search(first_line):
-        stem = (found[1] or f"llvm.{found[2]}") + "."
-        for name, op in writer.first_calls.items():
-            if (name + ".").startswith(stem):
-                cure = "a later chip may have it" if found[1] else "lower the math op for the GPU, to a library call"
-                return op.error(f"needs '{name}', which LLVM cannot compile for {chip}; {cure}")
-    named = re.search(r"[Ii]n function:? '?([\w.$]+)", message)
-    function = writer.symbols.get(named[1]) if named else None
-    culprit = function if isinstance(function, llvm.Func) else writer.module
-    if _CRASH.search(message):
-        return culprit.error(f"cannot be compiled for {chip}: LLVM's back end fails on it, and gives no reason")
-    return culprit.error(f"cannot be compiled for {chip}; LLVM says: {first_line.removeprefix('<unknown>:0:0: ')}")

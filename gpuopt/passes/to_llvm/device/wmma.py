@@ -131,14 +131,18 @@ def _check_alignment(op: _Access, buffer: Value, fragment: _Fragment, rw: Device
 
 
 def align_tiles(module: Op) -> None:
-    """Align each global of a lowered module in which a tile may lie. A generic pointer may lead to any."""
-    accesses = [*module.find(nvvm.WMMALoad), *module.find(nvvm.WMMAStore)]
-    spaces = {op.ptr.type.address_space for op in accesses if isinstance(op.ptr.type, llvm.PointerType)}
-    for op in module.find(llvm.Global) if spaces else ():
-        size = DataLayout().size(op.global_type)
-        is_reachable = (op.addr_space or 1) in spaces or 0 in spaces  # LLVM puts a generic global in global memory
-        if is_reachable and (size >= _SMALLEST_TILE or not size):  # dynamic shared memory has no size
-            op.alignment = max(op.alignment or 0, _TILE_ALIGNMENT)
+    """Align each array of a lowered module that has room for a tile, in an address space from which one is taken."""
+    pointers = {op.ptr.type for op in module.walk() if isinstance(op, (nvvm.WMMALoad, nvvm.WMMAStore))}
+    if not pointers:
+        return
+    casts = module.find(llvm.AddrSpaceCast)
+    if any(cast.result.type in pointers for cast in casts):
+        pointers |= {cast.operands[0].type for cast in casts}
+    for op in module.find(llvm.Global):
+        if llvm.PointerType(op.addr_space) in pointers and isinstance(op.global_type, llvm.ArrayType):
+            size = DataLayout().size(op.global_type)
+            if size >= _SMALLEST_TILE or not size:  # dynamic shared memory has no size
+                op.alignment = max(op.alignment or 0, _TILE_ALIGNMENT)
 
 
 def _address(rw: DeviceLowering, type: Type, buffer: Value, indices: Sequence[Value], lead: int) -> tuple[Value, Value]:

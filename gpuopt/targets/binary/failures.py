@@ -1,0 +1,49 @@
+"""Turns the last words of LLVM into an error at the op that caused them."""
+
+from __future__ import annotations
+
+import re
+
+from gpuopt.dialects import llvm
+from gpuopt.ir import CompileError, Op
+from gpuopt.targets.llvm_ir.module import ModuleWriter
+
+# LLVM's complaints about numbers of more than 64 bits, and the ops that cause each.
+_FAIL_WHEN_WIDE: dict[str, tuple[type[Op], ...]] = {
+    "unsupported cmpxchg": (llvm.AtomicCmpXchg, llvm.AtomicRMW),
+    "unsupported library call operation": (llvm.FPToSI, llvm.FPToUI, llvm.SIToFP, llvm.UIToFP),
+}
+_CRASH = re.compile(r"Assertion .* failed|UNREACHABLE executed|^nothing, and ended")
+# LLVM's names for the steps of code generation, where they are not those of the intrinsic.
+_NODE = re.compile(r"%(llvm\.[\w.]+)|(?:libcall available for|Cannot select: .*? =) f?(\w+)")
+
+
+def _suspect(complaint: str, writer: ModuleWriter) -> Op | None:
+    """The op behind a complaint that names none."""
+    if complaint == "Symbol name with unsupported characters":  # of a function that is only declared
+        odd = [op for name, op in writer.first_calls.items() if not re.fullmatch(r"[\w.$]+", name, re.ASCII)]
+        return next(iter(odd), None)
+    for op in writer.module.walk():
+        is_wide = any(llvm.primitive_bits(llvm.scalar_of(type)) > 64 for type in op.operand_types + op.result_types)
+        if is_wide and isinstance(op, _FAIL_WHEN_WIDE.get(complaint, ())):
+            return op
+    return None
+
+
+def explained(message: str, writer: ModuleWriter, chip: str) -> CompileError:
+    """Blame the op whose intrinsic LLVM names, or else the function, or else the module."""
+    first_line = message.partition("\n")[0]
+    if found := _NODE.search(first_line):
+        stem = (found[1] or f"llvm.{found[2]}") + "."
+        for name, op in writer.first_calls.items():
+            if (name + ".").startswith(stem):
+                cure = "a later chip may have it" if found[1] else "lower the math op for the GPU, to a library call"
+                return op.error(f"needs '{name}', which LLVM cannot compile for {chip}; {cure}")
+    if suspect := _suspect(first_line, writer):
+        return suspect.error(f"cannot be compiled for {chip}; LLVM says: {first_line}")
+    named = re.search(r"[Ii]n function:? '?([\w.$]+)", message)
+    function = writer.symbols.get(named[1]) if named else None
+    culprit = function if isinstance(function, llvm.Func) else writer.module
+    if _CRASH.search(message):
+        return culprit.error(f"cannot be compiled for {chip}: LLVM's back end fails on it, and gives no reason")
+    return culprit.error(f"cannot be compiled for {chip}; LLVM says: {first_line.removeprefix('<unknown>:0:0: ')}")
