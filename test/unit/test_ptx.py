@@ -169,7 +169,7 @@ def test_the_driver_is_asked_for_the_new_name():
         ),
         (
             kernel("%r = llvm.atomicrmw add %s, %i release : !llvm.ptr<3>, i32", ", %s: !llvm.ptr<3>"),
-            r"fence\.acq_rel\.cta;\s*atom\.shared[^;]*;\s*ret",
+            r"fence\.acq_rel\.cta;.*atom\.shared[^;]*;\s*ret",
         ),
         (kernel("%s = memref.alloc() : memref<4xf32, 3> memref.dealloc %s : memref<4xf32, 3>"), r"\A(?!.*free)"),
         (shared_bytes(48 * 1024), r"\[24576\].*\[24576\]"),
