@@ -40,7 +40,7 @@ def run_pipeline(op: Op, pipeline: str) -> None:
 
 def rewrite_greedily(op: Op, rules: Rules) -> None:
     """Apply `rules` to all that is in `op`, fold, and remove dead code, until nothing changes."""
-    apply_greedily(op, rules, top_down=True, simplify="normal")
+    apply_greedily(op, rules, top_down=True, simplify="normal", max_iterations=-1)
 
 
 def register_pass(name: str | None = None, *, on: str = registry.ANY) -> Callable[[PassFunction], PassFunction]:

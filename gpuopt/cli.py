@@ -34,6 +34,17 @@ def _listing(options: Options) -> str:
     return listings.passes_text() if options.list_passes else listings.dialects_text()
 
 
+def _check_outputs(options: Options, path: str) -> None:
+    from gpuopt.driver.files import STDIO, refuse_overwriting
+
+    extras = {"--html-report": options.html_report, "the reproducer": options.reproducer}
+    outputs = [(role, output) for role, output in extras.items() if output]
+    refuse_overwriting([path], outputs)
+    # IR may replace the IR that it was made from, as with mlir-opt.
+    kept = [*options.plugins, path] if options.generate_checks and options.output != STDIO else options.plugins
+    refuse_overwriting(kept, [("-o", options.output), *outputs])
+
+
 def _run(arguments: Sequence[str]) -> int:
     from gpuopt.driver.files import STDIO, display_name, read_text, write_output
     from gpuopt.driver.flags import Options
@@ -55,6 +66,7 @@ def _run(arguments: Sequence[str]) -> int:
     if len(options.inputs) > 1:
         raise CompileError("several input files need --output-dir")
     path = options.inputs[0] if options.inputs else STDIO
+    _check_outputs(options, path)
     job = Job(options, pipeline, _say)
     output = job.run(read_text(path), display_name(path))
     if not job.failed or options.output == STDIO:
@@ -69,7 +81,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     status = run_command("gpuopt", lambda: _run(sys.argv[1:] if arguments is None else arguments))
     if arguments is None:
-        sys.stdout.flush()
-        sys.stderr.flush()
         os._exit(status)  # freeing the IR object by object would take a tenth of the run
     return status

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from gpuopt.driver.command import RECURSION_LIMIT, diagnostics_of
-from gpuopt.driver.files import STDIO, read_text, write_output
+from gpuopt.driver.files import STDIO, read_text, refuse_overwriting, write_output
 from gpuopt.driver.flags import Options
 from gpuopt.driver.job import Job, pipeline_of
 from gpuopt.driver.messages import Span, show, show_spans, spans_of
@@ -46,8 +46,21 @@ def output_paths(inputs: list[str], folder: str) -> dict[str, str]:
     return outputs
 
 
+def _end_with_parent() -> None:
+    """However the parent ends, even by a signal that it cannot catch."""
+    from multiprocessing import parent_process
+
+    parent = parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
+
+
 def _start_worker(options: Options) -> None:
+    from threading import Thread
+
     global _work
+    Thread(target=_end_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if _work is None:
         sys.setrecursionlimit(RECURSION_LIMIT)
@@ -62,7 +75,7 @@ def _process(path: str) -> _Result:
     try:
         job = Job(*_work, messages.extend)
         output = job.run(read_text(path), path)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         return _Result(None, messages + [span for each in diagnostics_of(error) for span in spans_of(each, path)])
     finally:
         gc.collect(0)  # this file's IR
@@ -123,6 +136,8 @@ def run_batch(options: Options, pipeline: Pipeline) -> int:
     if options.output != STDIO or options.html_report or options.reproducer:
         raise CompileError("--output-dir cannot be used with -o, --html-report or a reproducer, which name one file")
     outputs, failed = output_paths(options.inputs, options.output_dir), False
+    kept = [*options.plugins, *outputs] if options.generate_checks else options.plugins
+    refuse_overwriting(kept, [(f"the output for '{path}'", output) for path, output in outputs.items()])
     _work = options, pipeline
     with _progress(len(outputs)) as done:
         for path, (output, messages) in zip(outputs.values(), _results(list(outputs), options), strict=True):

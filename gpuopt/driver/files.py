@@ -6,13 +6,16 @@ import os
 import stat
 import sys
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterable, Iterator
 
 from gpuopt.ir.diagnostics import CompileError
-from gpuopt.ir.locations import FileLoc
+from gpuopt.ir.locations import FileLoc, Source
 from gpuopt.ir.strings import to_bytes
 from gpuopt.parser.machine import MAX_INPUT_BYTES
 
 STDIO = "-"
+SPLIT_MARKER = "// -----"
+_WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def display_name(path: str) -> str:
@@ -49,14 +52,44 @@ def read_text(path: str) -> str:
     return text.replace("\r\n", "\n")
 
 
+def split_parts(text: str, name: str, marker: str) -> Iterator[Source]:
+    """The input, or its parts between markers, each with the line number that it has in the file."""
+    if not marker:
+        yield Source(text, name)
+        return
+    start = FileLoc(name, 1, 1)
+    for part in text.split(marker):
+        yield Source(part, name, start)
+        start = FileLoc(name, start.line + part.count("\n"), len(part.rpartition("\n")[2] + marker) + 1)
+
+
+def _identity(path: str, stream: int) -> object:
+    """What all names of one file share. It is None for a device or a pipe, which has no content to lose."""
+    try:
+        status = os.stat(stream if path == STDIO else path)
+    except OSError:
+        return None if path == STDIO else os.path.realpath(path)
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def refuse_overwriting(inputs: Iterable[str], outputs: Iterable[tuple[str, str]]) -> None:
+    """No output, given as its role and its path, may be an input or another output, under any name."""
+    owners = {_identity(path, 0): f"the input '{display_name(path)}'" for path in inputs}
+    for role, path in outputs:
+        identity = _identity(path, 1)
+        if identity is not None and identity in owners:
+            raise CompileError(f"{role} would overwrite {owners[identity]}")
+        owners[identity] = "standard output" if path == STDIO else f"'{path}', which {role} writes"
+
+
 def write_output(path: str, content: str | bytes, make_folder: bool = False) -> None:
     """An existing file is replaced only once the new content is all on disk."""
     data = to_bytes(content) if isinstance(content, str) else content
     try:
         if path == STDIO:
             sys.stdout.flush()
-            with open(sys.stdout.fileno(), "wb", closefd=False) as file:
-                file.write(data)
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
         elif os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe
             with open(path, "wb") as file:
                 file.write(data)
@@ -65,12 +98,15 @@ def write_output(path: str, content: str | bytes, make_folder: bool = False) -> 
                 os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
             _replace(os.path.realpath(path), data)
     except BrokenPipeError:
-        raise
+        pass  # the reader has all that it wants
     except OSError as error:
         raise CompileError(f"cannot open output file '{path}': {error.strerror}") from None
 
 
 def _replace(path: str, data: bytes) -> None:
+    # Renaming over a file needs no right to write it, and the superuser has that right whatever the mode says.
+    if os.path.exists(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & _WRITE_BITS):
+        raise PermissionError(None, "it is read-only")
     scratch = os.path.join(os.path.dirname(path), f".gpuopt-{os.urandom(6).hex()}.tmp")
     try:
         with open(scratch, "xb") as file:

@@ -10,10 +10,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gpuopt.ir.diagnostics import CompileError, did_you_mean
+from gpuopt.driver.files import SPLIT_MARKER
+from gpuopt.ir.diagnostics import CompileError
 from gpuopt.passes.registry import PASSES
 
-SPLIT_MARKER = "// -----"
 
 
 class Flag:
@@ -60,6 +60,7 @@ class Options:
     verify_each: bool = flag("verify-each", "Verify after each pass (on by default).", True)
     verify_roundtrip: bool = flag("verify-roundtrip", "Check that the IR reads back as it is printed.")
     no_hints: bool = flag("no-hints", "Do not warn of what a pass has left undone.")
+    fatal_hints: bool = flag("fatal-hints", "Make any hint an error, even with --no-hints.")
     generic: bool = flag("mlir-print-op-generic", "Print every op in generic form.")
     debug_info: bool = flag("mlir-print-debuginfo", "Print locations.")
     local_scope: bool = flag("mlir-print-local-scope", "Print attributes and locations in place, without aliases.")
@@ -121,5 +122,9 @@ FLAGS = {field: each for field, each in vars(Options).items() if isinstance(each
 
 
 def unknown_flag(name: str) -> CompileError:
-    advice = did_you_mean(name, [*PASSES, *[each.name for each in FLAGS.values()]], "--")
+    from gpuopt.passes.absent import ABSENT, suggestion
+
+    if name in ABSENT:
+        return CompileError(f"'--{name}' is {ABSENT[name]}; see --help and --list-passes")
+    advice = suggestion(name, [*PASSES, *[each.name for each in FLAGS.values()]], "--")
     return CompileError(f"unknown flag or pass '--{name}'{advice or '; see --help and --list-passes'}")

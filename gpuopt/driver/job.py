@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from gpuopt.driver.command import stack_of
+from gpuopt.driver.files import split_parts
 from gpuopt.driver.flags import Options, unknown_flag
 from gpuopt.ir.diagnostics import CompileError, Diagnostic, Handler, handling_diagnostics
-from gpuopt.ir.locations import FileLoc, Source
+from gpuopt.ir.locations import Source
 from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import unquote
 from gpuopt.ir.verify.verifier import verify
@@ -41,17 +42,6 @@ def pipeline_of(options: Options) -> Pipeline:
     return pipeline
 
 
-def _parts(text: str, name: str, marker: str) -> Iterator[Source]:
-    """The input, or its parts between markers, each with the line number that it has in the file."""
-    if not marker:
-        yield Source(text, name)
-        return
-    start = FileLoc(name, 1, 1)
-    for part in text.split(marker):
-        yield Source(part, name, start)
-        start = FileLoc(name, start.line + part.count("\n"), len(part.rpartition("\n")[2] + marker) + 1)
-
-
 class Job:
     """`failed` says whether any part of the input had an error. All messages go to `say`."""
 
@@ -69,7 +59,7 @@ class Job:
 
     def run(self, text: str, name: str) -> str:
         options = self.options
-        outputs = [self._checked(source) for source in _parts(text, name, options.split_marker)]
+        outputs = [self._checked(source) for source in split_parts(text, name, options.split_marker)]
         if self.watch:
             self.watch.finish(name)
         if options.generate_checks:
@@ -90,13 +80,15 @@ class Job:
         )
 
     def _report(self, diagnostic: Diagnostic) -> None:
-        from gpuopt.driver.messages import spans_of
+        from gpuopt.driver.messages import as_error, spans_of
 
-        self.failed |= diagnostic.severity == "error"
         if diagnostic.is_hint:
-            if self.options.no_hints or str(diagnostic) in self._hints:
+            if (self.options.no_hints and not self.options.fatal_hints) or str(diagnostic) in self._hints:
                 return
             self._hints.add(str(diagnostic))
+            if self.options.fatal_hints:
+                diagnostic = as_error(diagnostic)
+        self.failed |= diagnostic.severity == "error"
         self.say(spans_of(diagnostic))
 
     def _checked(self, source: Source) -> str:
@@ -105,7 +97,14 @@ class Job:
         from gpuopt.driver.expectations import Expectations
 
         expectations = Expectations(source, only_expected=self.options.verify_diagnostics == "only-expected")
-        output = self._handled(source, expectations)
+
+        def handle(diagnostic: Diagnostic) -> None:
+            if diagnostic.is_hint and self.options.fatal_hints:
+                self._report(diagnostic)
+            else:
+                expectations(diagnostic)
+
+        output = self._handled(source, handle)
         for problem in expectations.problems():
             self._report(problem)
         return output

@@ -59,3 +59,26 @@ def show_spans(spans: list[Span], to_stdout: bool = False) -> None:
 
 def show(diagnostic: Diagnostic, program: str = "") -> None:
     show_spans(spans_of(diagnostic, program))
+
+
+def as_error(hint: Diagnostic) -> Diagnostic:
+    """What `--fatal-hints` makes of a hint."""
+    error = Diagnostic("error", hint.loc, hint.message)
+    error.notes = hint.notes
+    return error
+
+
+class Reporter:
+    """A diagnostic handler that shows all that it gets. `error` is the first error among that."""
+
+    def __init__(self, program: str, fatal_hints: bool) -> None:
+        self.program = program
+        self.fatal_hints = fatal_hints
+        self.error: Diagnostic | None = None
+
+    def __call__(self, diagnostic: Diagnostic) -> None:
+        if diagnostic.is_hint and self.fatal_hints:
+            diagnostic = as_error(diagnostic)
+        if diagnostic.severity == "error":
+            self.error = self.error or diagnostic
+        show(diagnostic, self.program)

@@ -12,7 +12,7 @@ from typing import Any
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import Op, Value
 from gpuopt.ir.registry import find_dialect
-from gpuopt.ir.rules import ConstantMaker, Folded, Folds, Rule, Rules
+from gpuopt.ir.rules import MAX_CHAIN, ConstantMaker, Folded, Folds, Rule, Rules, endless, rule_text
 from gpuopt.ir.traits import COMMUTATIVE, CONSTANT, IDEMPOTENT, INVOLUTION
 
 
@@ -100,11 +100,25 @@ def fold(op: Op) -> Sequence[Folded] | None:
 
 def fold_fully(op: Op) -> Sequence[Folded] | None:
     """Like `fold`, but goes on after each change in place."""
-    found = fold(op)
+    found, steps = fold(op), 0
     while found is not None and not found:
+        steps += 1
+        if steps % MAX_CHAIN == 0 and steps > 10 * _size_around(op):
+            raise endless(op, [folds_text(op)])
         if (found := fold(op)) is None:
             return ()
     return found
+
+
+def _size_around(op: Op) -> int:
+    while (owner := op.parent_op) is not None:
+        op = owner
+    return len(op.walk())
+
+
+def folds_text(op: Op) -> str:
+    """For a message that blames one of them."""
+    return "one of the folds " + ", ".join(map(rule_text, folds.of(type(op))))
 
 
 def _by_traits(op: Op) -> Any:

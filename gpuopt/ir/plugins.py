@@ -13,7 +13,7 @@ from gpuopt.ir.locations import UNKNOWN, FileLoc, Location
 GROUP = "gpuopt.plugins"
 
 
-def _failure(plugin: str, error: Exception) -> CompileError:
+def _failure(plugin: str, error: BaseException) -> CompileError:
     import traceback
 
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == plugin]
@@ -35,7 +35,7 @@ def load_plugin(path: str) -> None:
         raise CompileError(f"cannot open plugin '{path}': {error.strerror}") from None
     try:
         exec(compile(source, path, "exec", dont_inherit=True), module.__dict__)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise _failure(path, error) from error
 
 
@@ -63,6 +63,6 @@ def load_installed_plugins() -> bool:
     for entry in entry_points(group=GROUP):
         try:
             entry.load()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise _failure(entry.name, error) from error
     return True

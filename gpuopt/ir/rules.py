@@ -8,9 +8,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self, TypeVar
 
+from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import Op, Value
 
@@ -24,13 +26,40 @@ class Decline(Exception):
     """Raised by a rule that does not apply, before it has changed anything, with the reason."""
 
 
-def blame(error: Exception, op: Op) -> None:
+def blame(error: BaseException, op: Op) -> None:
     """Note on what a rule has raised which op it was given, unless a rule within it has been blamed."""
     vars(error).setdefault("blamed_op", op)
 
 
-def blamed_op(error: Exception) -> Op | None:
+def blamed_op(error: BaseException) -> Op | None:
     return vars(error).get("blamed_op")
+
+
+# How many rewrites may each follow from the one before, besides ten for each op of the input.
+MAX_CHAIN = 250_000
+_EVIDENCE = 60  # rewrites: enough for all the rules of a cycle to come round
+
+
+def endless(op: Op, culprits: Iterable[str]) -> CompileError:
+    return op.plain_error(f"rewriting '{op.name}' never comes to an end: it is always matched by {' or '.join(culprits)}")
+
+
+def rule_text(rule: Rule) -> str:
+    """A rule's name, and where it is written, since a lambda has nothing else."""
+    name, code = getattr(rule, "__name__", type(rule).__name__), getattr(rule, "__code__", None)
+    return f"'{name}' ({os.path.basename(code.co_filename)}:{code.co_firstlineno})" if code else f"'{name}'"
+
+
+class Suspects:
+    """What still matches when a driver has gone on for too long. Once all have been seen, they are named."""
+
+    def __init__(self) -> None:
+        self.seen: list[str] = []
+
+    def add(self, op: Op, culprit: str) -> None:
+        self.seen.append(culprit)
+        if len(self.seen) >= _EVIDENCE:
+            raise endless(op, sorted(set(self.seen)))
 
 
 class Rules:

@@ -39,7 +39,7 @@ def _call(step: Step, anchor: Op) -> None:
         step.definition.function(anchor, **step.options)
     except (CompileError, MemoryError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         op = blamed_op(error) or anchor
         failure = op.plain_error(
             f"pass '{step.definition.name}' failed on '{op.name}': {type(error).__name__}: {error}"

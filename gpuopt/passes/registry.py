@@ -156,5 +156,8 @@ def has_pass(name: str) -> bool:
 
 def find_pass(name: str) -> Pass:
     if not has_pass(name):
-        raise CompileError(f"'{name}' does not refer to a registered pass or pass pipeline{did_you_mean(name, PASSES)}")
+        from gpuopt.passes.absent import ABSENT, suggestion
+
+        advice = f": it is {ABSENT[name]}" if name in ABSENT else suggestion(name, PASSES)
+        raise CompileError(f"'{name}' does not refer to a registered pass or pass pipeline{advice}")
     return PASSES[name]

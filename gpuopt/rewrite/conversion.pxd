@@ -5,6 +5,8 @@ from gpuopt.ir.interned cimport deeper
 from gpuopt.ir.operation cimport Block, BlockArgument, Operation, Region, Value
 from gpuopt.ir.rewriter cimport Rewriter
 
+cdef int _SUSPECT_DEPTH
+
 cdef class TypeConverter:
     cdef readonly dict converted
 
@@ -16,6 +18,7 @@ cdef class Converter(Rewriter):
     cdef dict _casts, _originals, _plans
     cdef bint _retypes
     cdef int _depth
+    cdef object _suspects
 
     cpdef latest(self, Value value)
     cpdef Value converted(self, Value value)

@@ -16,12 +16,12 @@ from weakref import WeakKeyDictionary
 
 from gpuopt.dialects.builtin import UnrealizedCast
 from gpuopt.ir.diagnostics import CompileError
-from gpuopt.ir.folding import fold_fully, is_foldable
-from gpuopt.ir.interned import Type, deeper
+from gpuopt.ir.folding import fold_fully, folds_text, is_foldable
+from gpuopt.ir.interned import MAX_DEPTH, Type, deeper
 from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.operation import Block, BlockArgument, Op, Region, Value
 from gpuopt.ir.rewriter import Builder, Listener, Replacement, Rewriter, values_of
-from gpuopt.ir.rules import Decline, Folded, Rule, Rules, blame
+from gpuopt.ir.rules import Decline, Folded, Rule, Rules, Suspects, blame, rule_text
 from gpuopt.ir.verify.dominance import depth_first
 from gpuopt.rewrite.casts import reconcile_casts
 from gpuopt.rewrite.greedy import values_of_fold
@@ -32,6 +32,8 @@ Legality = bool | None
 Standin = Value | tuple[Value, ...]
 # For one class of op: its legality, whether it can fold, and its rules.
 _Plan = tuple[Legality | Callable[..., Legality], bool, tuple[Rule, ...]]
+# Rules that never reach a legal op would go on for ever. They are named before `deeper` gives up.
+_SUSPECT_DEPTH = MAX_DEPTH - 100
 
 
 class TypeConverter:
@@ -108,6 +110,7 @@ class Converter(Rewriter):
         # mlir-opt does not look into unreachable blocks. A pass can do likewise where that leaves valid IR.
         self.skips_unreachable = False
         self._depth = 0
+        self._suspects = Suspects()
         self.rules = rules
         self.target = target
         self.types = types or TypeConverter()
@@ -215,10 +218,10 @@ class Converter(Rewriter):
         return self._plans[kind]
 
     def legalize(self, op: Op) -> None:
-        self._depth = deeper(self._depth)  # rules that never reach a legal op would go on for ever
+        self._depth = deeper(self._depth)
         try:
             verdict = self._attempt(op)
-        except Exception as error:
+        except BaseException as error:
             blame(error, op)
             raise
         self._depth -= 1
@@ -251,7 +254,12 @@ class Converter(Rewriter):
         """A fold counts only if the constants that it needs can be made legal."""
         values = values_of_fold(op, folded, self.move_before(op))
         constants, self.inserted = self.inserted, []
-        if values is not None and self._are_convertible(constants):
+        self._depth = deeper(self._depth)
+        if self._depth > _SUSPECT_DEPTH:
+            self._suspects.add(op, folds_text(op))
+        is_legal = values is not None and self._are_convertible(constants)
+        self._depth -= 1
+        if values is not None and is_legal:
             self.replace(op, values)
             return True
         for constant in constants:
@@ -279,6 +287,8 @@ class Converter(Rewriter):
                     self.discard(self.inserted.pop())
                 self.declined[op] = str(reason) or self.declined.get(op, "")
                 continue
+            if self._depth > _SUSPECT_DEPTH:
+                self._suspects.add(op, "the rule " + rule_text(rule))
             if outcome is not None:
                 self.replace(op, outcome)
             return True

@@ -13,8 +13,9 @@ cdef list _independent_parts(Region region, bint top_down)
 
 cdef class _Driver(Rewriter):
     cdef Region scope
-    cdef object patterns
-    cdef bint folding, top_down, merge_constants
+    cdef object patterns, suspects
+    cdef Py_ssize_t chain
+    cdef bint folding, top_down, merge_constants, is_overdue
     cdef dict worklist, plans, constants
     cdef set needed, hoisted
     cdef list branching
@@ -39,8 +40,8 @@ cdef class _Driver(Rewriter):
     @cython.locals(twin=Operation)
     cdef bint _hoist(self, Operation op, Block home) except -1
 
-    @cython.locals(op=Operation, patterns=tuple)
-    cpdef bint drain(self, max_rewrites) except -1
+    @cython.locals(op=Operation, patterns=tuple, chain=Py_ssize_t, longest=Py_ssize_t)
+    cpdef bint drain(self, max_rewrites, bint is_overdue) except -1
 
     @cython.locals(op=Operation)
     cpdef sweep(self, Operation part)

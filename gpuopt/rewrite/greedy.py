@@ -10,16 +10,17 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
 from gpuopt.interfaces.effects import is_trivially_dead
-from gpuopt.ir.folding import fold, is_foldable, materialize_constant
+from gpuopt.ir.folding import fold, folds_text, is_foldable, materialize_constant
 from gpuopt.ir.interned import Attribute, deeper
 from gpuopt.ir.locations import UNKNOWN
 from gpuopt.ir.operation import Block, Op, Region, Value
 from gpuopt.ir.rewriter import Listener, Rewriter
-from gpuopt.ir.rules import Decline, Rule, Rules, blame
+from gpuopt.ir.rules import MAX_CHAIN, Decline, Rule, Rules, Suspects, blame, rule_text
 from gpuopt.ir.traits import CONSTANT, ISOLATED, UNREGISTERED
 from gpuopt.rewrite.regions import erase_unreachable_blocks, simplify_regions
 
 RegionSimplification = Literal["disabled", "normal", "aggressive"]
+_MAX_ROUNDS = 1000  # a rule that says it matched, and changes nothing, costs a round each time
 
 
 def apply_greedily(
@@ -34,7 +35,10 @@ def apply_greedily(
     merge_constants: bool = True,
     listener: Listener | None = None,
 ) -> bool:
-    """Rewrite all that is in `root`, and say whether it settled. A limit of -1 is none."""
+    """Rewrite all that is in `root`, and say whether it settled. A limit of -1 is none.
+
+    Rules that never stop matching are an error.
+    """
     settled = True
     for region in root.regions:
         driver = _Driver(region, patterns, folding, listener)
@@ -45,7 +49,7 @@ def apply_greedily(
                 branching = driver.fill(part, top_down, merge_constants)
                 # No rule has to cope with unreachable ops, which may use their own results.
                 changed = any([erase_unreachable_blocks(each, driver) for each in branching])
-                changed |= driver.drain(max_rewrites)
+                changed |= driver.drain(max_rewrites, rounds > _MAX_ROUNDS and max_rewrites < 0)
                 if simplify != "disabled" and changed:
                     driver.sweep(part)
                 if simplify != "disabled" and branching:
@@ -69,7 +73,12 @@ class _Driver(Rewriter):
         self.scope = scope
         self.patterns = patterns
         self.folding = folding
-        self.worklist: dict[Op, None] = {}  # a stack without repeats
+        # A stack without repeats. Each op has the length of the chain of rewrites that put it there: a large job
+        # makes many chains, but only one that never ends makes a very long one.
+        self.worklist: dict[Op, int] = {}
+        self.chain = 0
+        self.is_overdue = False
+        self.suspects = Suspects()
         self.plans: dict[type[Op], tuple[bool, tuple[Rule, ...]]] = {}  # can it fold; its patterns
         self.needed: set[Op] = set()  # for `is_trivially_dead`
         # The state of a round.
@@ -89,7 +98,7 @@ class _Driver(Rewriter):
             return
         each: Op | None = op
         while each is not None:
-            self.worklist[each] = None  # which keeps its place, if it has one
+            self.worklist.setdefault(each, self.chain)
             each = None if each is outermost else each.owner_op()
 
     def _push_inserted(self) -> None:
@@ -120,18 +129,18 @@ class _Driver(Rewriter):
 
     def fill(self, part: Op | None, top_down: bool, merge_constants: bool) -> list[Region]:
         """Put every op of `part`, or of the scope, on the worklist. Returns the regions that have several blocks."""
-        self.top_down, self.merge_constants = top_down, merge_constants
+        self.top_down, self.merge_constants, self.chain = top_down, merge_constants, 0
         self.worklist, self.constants, self.hoisted, self.branching = {}, {}, set(), []
         if part is not None:
             if top_down:
-                self.worklist[part] = None
+                self.worklist[part] = 0
             for region in part.regions:
                 self._visit(region, region.first, 0)
-            self.worklist.setdefault(part)
+            self.worklist.setdefault(part, 0)
         else:
             self._visit(self.scope, self.scope.first, 0)
         if top_down:
-            self.worklist = dict.fromkeys(reversed(self.worklist))
+            self.worklist = dict.fromkeys(reversed(self.worklist), 0)
         return self.branching
 
     def _visit(self, region: Region, home: Block | None, depth: int) -> None:
@@ -149,13 +158,13 @@ class _Driver(Rewriter):
                     op = following
                     continue
                 if self.top_down and not is_hoisted:
-                    self.worklist[op] = None
+                    self.worklist[op] = 0
                 for inner in op.regions:
                     self._visit(
                         inner, inner.first if op.trait_bits & (ISOLATED | UNREGISTERED) else home, deeper(depth)
                     )
                 if owner_is_listed:
-                    self.worklist[op] = None
+                    self.worklist[op] = 0
                 else:
                     # Even going bottom-up, an op goes on the stack right after the first op in it.
                     self._push_with_owners(op)
@@ -165,10 +174,10 @@ class _Driver(Rewriter):
 
     def _push_with_owners(self, op: Op) -> None:
         """Like `push`, while the worklist is filled: then an op is listed only with all the ops around it."""
-        self.worklist[op] = None
+        self.worklist[op] = 0
         owner = op.owner_op()
         while owner is not None and owner is not self.scope.parent and owner not in self.worklist:
-            self.worklist[owner] = None
+            self.worklist[owner] = 0
             owner = owner.owner_op()
 
     def _hoist(self, op: Op, home: Any) -> bool:
@@ -187,10 +196,12 @@ class _Driver(Rewriter):
         self.hoisted.add(op)
         return True
 
-    def drain(self, max_rewrites: int) -> bool:
+    def drain(self, max_rewrites: int, is_overdue: bool) -> bool:
         changed, rewrites = False, 0
+        longest = -1 if is_overdue else MAX_CHAIN + 10 * len(self.worklist)
         while self.worklist and rewrites != max_rewrites:
-            op = self.worklist.popitem()[0]
+            op, chain = self.worklist.popitem()
+            self.chain, self.is_overdue = chain + 1, chain > longest
             if op.parent is None:
                 continue
             if is_trivially_dead(op, self.needed):
@@ -201,10 +212,12 @@ class _Driver(Rewriter):
             try:
                 if can_fold and (folded := fold(op)) is not None and self._use_fold(op, folded):
                     changed = True
+                    if self.is_overdue:
+                        self.suspects.add(op, folds_text(op))
                 elif patterns and self._apply(op, patterns):
                     changed = True
                     rewrites += 1
-            except Exception as error:
+            except BaseException as error:
                 blame(error, op)
                 raise
         return changed
@@ -238,6 +251,8 @@ class _Driver(Rewriter):
                 continue
             if outcome is None or outcome is False:
                 continue
+            if self.is_overdue:
+                self.suspects.add(op, "the rule " + rule_text(pattern))
             if outcome is not True:
                 self.replace(op, outcome)
             self._push_inserted()

@@ -4,28 +4,29 @@ from __future__ import annotations
 
 import json
 import os
-import sys
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
 from gpuopt import __version__
-from gpuopt.driver.command import run_command
+from gpuopt.driver.command import run_click
 from gpuopt.driver.comparison import Hunk, compare, hunk_spans
-from gpuopt.driver.files import STDIO, display_name, read_text, write_output
-from gpuopt.driver.messages import printable, show, show_spans
-from gpuopt.ir.diagnostics import CompileError, handling_diagnostics
+from gpuopt.driver.files import SPLIT_MARKER, STDIO, display_name, read_text, refuse_overwriting, split_parts, write_output
+from gpuopt.driver.messages import Reporter, printable, show_spans
+from gpuopt.ir.diagnostics import CompileError, Diagnostic, handling_diagnostics
 from gpuopt.ir.locations import file_position
 from gpuopt.ir.operation import Op
 from gpuopt.ir.plugins import load_plugin
 from gpuopt.ir.verify.verifier import verify
-from gpuopt.parser import parse_module
+from gpuopt.parser import Reader, parse_module, read_module
 from gpuopt.passes.manager import PassManager
 from gpuopt.passes.pipeline import Pipeline, parse_pipeline
 from gpuopt.printer import print_op
 
+_NAME = "gpuopt-diff"
 EQUAL, DIFFERENT, TROUBLE = 0, 1, 2
 _STATUS = {"equal": EQUAL, "updated": EQUAL, "error": TROUBLE}
 
@@ -35,13 +36,32 @@ class Outcome(NamedTuple):
     b: str
     status: str  # equal, different, only-in-a, only-in-b, updated or error
     hunks: Sequence[Hunk] = ()
-    error: CompileError | None = None
+    errors: Sequence[Diagnostic] = ()
 
 
-def _load(path: str) -> Op:
-    module = parse_module(read_text(path), display_name(path), allow_unregistered=True)
-    verify(module)
-    return module
+class Options(NamedTuple):
+    a: str
+    b: str
+    pass_pipeline: str | None
+    update: bool
+    format: str
+    plugins: Sequence[str]
+    split_input_file: bool
+    fatal_hints: bool
+
+
+def _load(path: str, options: Options) -> list[Op]:
+    """A module for each part of the file."""
+    parts = split_parts(read_text(path), display_name(path), SPLIT_MARKER if options.split_input_file else "")
+    modules = [read_module(Reader(part, allow_unregistered=True), implicit_module=True) for part in parts]
+    for module in modules:
+        verify(module)
+    return modules
+
+
+def _hunks(old: list[Op], new: list[Op]) -> list[Hunk]:
+    """A part that one side lacks counts as empty."""
+    return [hunk for pair in zip_longest(old, new, fillvalue=parse_module("")) for hunk in compare(*pair)]
 
 
 def _file_pairs(a: str, b: str) -> Iterator[tuple[str, str]]:
@@ -55,23 +75,30 @@ def _file_pairs(a: str, b: str) -> Iterator[tuple[str, str]]:
         yield a, os.path.join(b, os.path.basename(a)) if os.path.isdir(b) else b
 
 
-def _outcome(a: str, b: str, pipeline: Pipeline | None, update: bool, in_folders: bool) -> Outcome:
+def _outcome(a: str, b: str, pipeline: Pipeline | None, options: Options, reporter: Reporter) -> Outcome:
+    in_folders = os.path.isdir(options.a) and os.path.isdir(options.b)
     if in_folders and not os.path.exists(a):
         return Outcome(a, b, "only-in-b")
-    if in_folders and not update and not os.path.exists(b):
+    if in_folders and not options.update and not os.path.exists(b):
         return Outcome(a, b, "only-in-a")
-    module = _load(a)
+    modules = _load(a, options)
     if pipeline:
-        PassManager().run(pipeline, module)
-    if not update:
-        hunks = compare(module, _load(b))
+        for module in modules:
+            PassManager().run(pipeline, module)
+    if reporter.error:
+        return Outcome(a, b, "error", errors=[reporter.error])
+    if not options.update:
+        hunks = _hunks(modules, _load(b, options))
+        if reporter.error:
+            return Outcome(a, b, "error", errors=[reporter.error])
         return Outcome(a, b, "different" if hunks else "equal", hunks)
     try:
-        if not compare(module, _load(b)):
-            return Outcome(a, b, "equal")  # its comments and names stay
+        with handling_diagnostics(lambda hint: None):  # B is about to be A, which has had its hints
+            if not _hunks(modules, _load(b, options)):
+                return Outcome(a, b, "equal")  # its comments and names stay
     except CompileError:
         pass  # it is missing or broken, and so is to be written
-    write_output(b, print_op(module), make_folder=True)
+    write_output(b, f"\n{SPLIT_MARKER}\n".join(map(print_op, modules)), make_folder=True)
     return Outcome(a, b, "updated")
 
 
@@ -104,10 +131,10 @@ def _annotation(level: str, message: str, **properties: object) -> str:
 
 
 def _github(outcome: Outcome) -> str:
-    if outcome.error:
-        position = file_position(outcome.error.diagnostics[0].loc)
+    if outcome.errors:
+        position = file_position(outcome.errors[0].loc)
         place = {"file": position.file, "line": position.line} if position else {"file": outcome.a}
-        return _annotation("error", outcome.error.diagnostics[0].message, **place)
+        return _annotation("error", outcome.errors[0].message, **place)
     if summary := _summary(outcome):
         path = outcome.a if outcome.status == "only-in-a" else outcome.b
         return _annotation("notice" if outcome.status == "updated" else "error", summary, file=path)
@@ -126,31 +153,44 @@ def _github(outcome: Outcome) -> str:
 
 
 def _json(outcome: Outcome) -> dict[str, Any]:
-    a, b, status, hunks, error = outcome
+    a, b, status, hunks, errors = outcome
     listed = [
         {"symbol": h.symbol, "line_a": _line_in(a, h.old), "line_b": _line_in(b, h.new), "lines": h.lines}
         for h in hunks
     ]
-    return {"a": a, "b": b, "status": status, "hunks": listed, "error": error and str(error)}
+    error = "\n".join([str(each) for error in errors for each in (error, *error.notes)])
+    return {"a": a, "b": b, "status": status, "hunks": listed, "error": error or None}
 
 
-def _run(a: str, b: str, pass_pipeline: str | None, update: bool, format: str, plugins: Sequence[str]) -> int:
+def _pairs_to_compare(options: Options) -> list[tuple[str, str]]:
+    a, b, update = options.a, options.b, options.update
     if b == STDIO and (update or a == STDIO):
         raise CompileError("B cannot be standard input here")
     if os.path.isdir(a) and not update and not os.path.exists(b):
         raise CompileError(f"cannot open '{b}': No such file or directory")
-    for plugin in plugins:
+    pairs = list(_file_pairs(a, b))
+    if not pairs:
+        raise CompileError(f"there is nothing to compare: neither '{a}' nor '{b}' has a .mlir file")
+    if update:
+        refuse_overwriting([*options.plugins, *[old for old, _ in pairs]], [("--update", new) for _, new in pairs])
+    return pairs
+
+
+def _run(options: Options) -> int:
+    pairs = _pairs_to_compare(options)
+    for plugin in options.plugins:
         load_plugin(plugin)
-    pipeline = parse_pipeline(pass_pipeline) if pass_pipeline else None
-    status, listed = EQUAL, []
-    for old, new in _file_pairs(a, b):
+    pipeline = parse_pipeline(options.pass_pipeline) if options.pass_pipeline else None
+    status, listed, format = EQUAL, [], options.format
+    for old, new in pairs:
+        reporter = Reporter(_NAME, options.fatal_hints)
         try:
-            with handling_diagnostics(show):
-                outcome = _outcome(old, new, pipeline, update, os.path.isdir(a) and os.path.isdir(b))
+            with handling_diagnostics(reporter):
+                outcome = _outcome(old, new, pipeline, options, reporter)
         except CompileError as error:
-            outcome = Outcome(old, new, "error", error=error)
+            outcome = Outcome(old, new, "error", errors=error.diagnostics)
             for diagnostic in error.diagnostics:
-                show(diagnostic, "gpuopt-diff")
+                reporter(diagnostic)
         status = max(status, _STATUS.get(outcome.status, DIFFERENT))
         if format == "json":
             listed.append(_json(outcome))
@@ -170,11 +210,19 @@ def _run(a: str, b: str, pass_pipeline: str | None, update: bool, format: str, p
 @click.option("--update", is_flag=True, help="Where B differs or is missing, write A's IR to it.")
 @click.option("--format", type=click.Choice(["text", "json", "github"]), default="text", show_default=True)
 @click.option("--load-plugin", "plugins", metavar="FILE", multiple=True, help="Declare passes or dialects first.")
-@click.version_option(__version__, prog_name="gpuopt-diff")
-def main(**options: Any) -> None:
+@click.option(
+    "--split-input-file", "-split-input-file", is_flag=True, help="Compare the parts between '// -----' lines in turn."
+)
+@click.option("--fatal-hints", is_flag=True, help="Make any hint an error.")
+@click.version_option(__version__, prog_name=_NAME)
+def command(**options: Any) -> int:
     """Compare two MLIR files, or the .mlir files of two folders, as IR.
 
     Names of values and blocks, aliases, generic or custom spelling, comments, locations and the
     order of attributes do not count. The exit status is 0 if they are equal, 1 if not, 2 on trouble.
     """
-    sys.exit(run_command("gpuopt-diff", lambda: _run(**options), TROUBLE))
+    return _run(Options(**options))
+
+
+def main() -> None:
+    run_click(command, _NAME, TROUBLE)

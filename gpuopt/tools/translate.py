@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from gpuopt import __version__
-from gpuopt.driver.command import run_click, run_command
-from gpuopt.driver.files import STDIO, display_name, read_text, write_output
-from gpuopt.driver.messages import show
+from gpuopt.driver.command import run_click
+from gpuopt.driver.files import STDIO, display_name, read_text, refuse_overwriting, write_output
+from gpuopt.driver.messages import Reporter
 from gpuopt.ir.diagnostics import CompileError, did_you_mean, handling_diagnostics
 from gpuopt.ir.operation import Op
 from gpuopt.ir.verify.verifier import verify
@@ -108,7 +108,7 @@ TRANSLATIONS: dict[str, tuple[Translation, str]] = {
 }
 
 
-def _run(emit: str | None, given: dict[str, Any]) -> int:
+def _run(emit: str | None, fatal_hints: bool, given: dict[str, Any]) -> int:
     chosen = [translate for flag, (translate, _) in TRANSLATIONS.items() if given.pop(flag.replace("-", "_"))]
     chosen += [EMITTERS[emit]] if emit else []
     if len(chosen) != 1:
@@ -116,11 +116,15 @@ def _run(emit: str | None, given: dict[str, Any]) -> int:
     options = Options(**given)
     if options.chip is not None and emit in (None, "spirv"):
         raise CompileError("--chip goes with --emit=ptx, amdgcn or llvm")
-    with handling_diagnostics(show):
+    refuse_overwriting([options.input], [("-o", options.output)])
+    reporter = Reporter("gpuopt-translate", fatal_hints)
+    with handling_diagnostics(reporter):
         text, name = read_text(options.input), display_name(options.input)
         root = parse_module(text, name, allow_unregistered=options.allow_unregistered_dialect)
         verify(root)
         content = chosen[0](root, options)
+    if reporter.error:
+        return 1
     if isinstance(content, bytes) and options.output == STDIO and sys.stdout.isatty():
         raise CompileError("the output is binary; name a file with -o, or pipe it")
     write_output(options.output, content)
@@ -141,10 +145,11 @@ def _with_translation_flags(command: Callable[..., None]) -> Callable[..., None]
 @click.option("--chip", metavar="NAME", help="The GPU to compile for, such as sm_90 or gfx90a.")
 @click.option("--module", metavar="NAME", help="The device module to translate, if there are several.")
 @click.option("--allow-unregistered-dialect", "-allow-unregistered-dialect", is_flag=True, help="Accept unknown ops.")
+@click.option("--fatal-hints", is_flag=True, help="Make any hint an error.")
 @click.version_option(__version__, prog_name="gpuopt-translate")
-def command(emit: str | None, **given: Any) -> None:
+def command(emit: str | None, fatal_hints: bool, **given: Any) -> int:
     """Translate the MLIR file INPUT, or standard input."""
-    sys.exit(run_command("gpuopt-translate", lambda: _run(emit, given)))
+    return _run(emit, fatal_hints, given)
 
 
 def main() -> None:

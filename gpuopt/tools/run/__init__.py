@@ -11,8 +11,9 @@ import click
 
 from gpuopt import __version__
 from gpuopt.api import parse
-from gpuopt.driver.command import run_click, run_command
+from gpuopt.driver.command import run_click
 from gpuopt.driver.files import STDIO, display_name, read_text
+from gpuopt.driver.messages import Reporter
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import CompileError, Op
 from gpuopt.ir.diagnostics import handling_diagnostics
@@ -58,6 +59,7 @@ def _run(
     pipeline_text: str | None,
     plugins: tuple[str, ...],
     allow_unregistered: bool,
+    fatal_hints: bool,
     **settings: Any,
 ) -> int:
     def write_and_keep(text: str) -> None:
@@ -71,7 +73,7 @@ def _run(
 
     if settings["device"] == "cuda" and settings["subgroup_size"] != 32:
         raise CompileError("a subgroup of NVIDIA's has 32 threads, so --device=cuda takes no other --subgroup-size")
-    terminal, entry = Terminal(_NAME), entry.removeprefix("@")
+    terminal, entry = Terminal(Reporter(_NAME, fatal_hints)), entry.removeprefix("@")
     printed: list[str] = []
     settings["progress"] = terminal.progress if sys.stderr.isatty() else None
     for plugin in plugins:
@@ -86,7 +88,7 @@ def _run(
     finally:
         terminal.clear()
         sys.stdout.buffer.flush()
-    return 0
+    return 1 if terminal.reporter.error else 0
 
 
 def _read_size(context: click.Context, parameter: click.Parameter, text: str) -> int:
@@ -131,13 +133,14 @@ def _read_size(context: click.Context, parameter: click.Parameter, text: str) ->
     "--allow-unregistered-dialect", "allow_unregistered", is_flag=True, help="Accept ops of unknown dialects."
 )
 @click.option("--load-plugin", "plugins", metavar="FILE", multiple=True, help="Declare passes of your own first.")
+@click.option("--fatal-hints", is_flag=True, help="Make any hint an error.")
 @click.version_option(__version__, prog_name=_NAME)
-def command(**options: Any) -> None:
+def command(**options: Any) -> int:
     """Run the host code and the kernels of an MLIR program without a GPU, and find their bugs.
 
     The exit status is 0 if it ran to its end, and 1 if not.
     """
-    sys.exit(run_command(_NAME, lambda: _run(**options)))
+    return _run(**options)
 
 
 def main() -> None:

@@ -42,7 +42,7 @@ def check_pipeline(module: Op, pipeline: Pipeline, expected: str, run: Callable[
                 output = run(module)
         except Unsupported as unknown:
             message = f"checked {done} of {len(stages)} passes: after {title}, {unknown.diagnostics[0].message}"
-            report(Diagnostic("warning", unknown.diagnostics[0].loc, message))
+            report(Diagnostic("warning", unknown.diagnostics[0].loc, message, is_hint=True))
             return
         except CompileError as fault:
             raise CompileError(f"{title} brings in a fault").followed_by(fault) from None

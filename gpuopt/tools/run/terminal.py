@@ -6,8 +6,9 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
-from gpuopt.driver.messages import printable, show
-from gpuopt.ir import Diagnostic
+from gpuopt.driver.command import is_output_abandoned
+from gpuopt.driver.messages import Reporter, printable
+from gpuopt.ir import CompileError, Diagnostic
 from gpuopt.ir.strings import to_bytes
 
 if TYPE_CHECKING:
@@ -19,8 +20,8 @@ _PATIENCE = 1.0  # seconds that a launch may take before its progress is shown
 class Terminal:
     """Shows what the program prints, its warnings, and a bar during a long launch."""
 
-    def __init__(self, command: str) -> None:
-        self.command = command
+    def __init__(self, reporter: Reporter) -> None:
+        self.reporter = reporter
         self.bar: Progress | None = None
         self.started: float | None = None
 
@@ -31,11 +32,13 @@ class Terminal:
             sys.stdout.buffer.write(to_bytes(printable(text) if is_terminal else text))
             if is_terminal:
                 sys.stdout.buffer.flush()
+            if is_output_abandoned():  # the program may print for ever, and what has not run is not checked
+                raise CompileError("the program was stopped before its end: standard output is closed")
 
     def warn(self, diagnostic: Diagnostic) -> None:
         self.clear()
         sys.stdout.buffer.flush()
-        show(diagnostic, self.command)
+        self.reporter(diagnostic)
 
     def progress(self, done: int, blocks: int) -> None:
         self.started = self.started or time.monotonic()
