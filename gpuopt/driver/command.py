@@ -45,7 +45,7 @@ def stack_of(error: BaseException) -> str:
 
 
 class _Outlet(io.FileIO):
-    """Standard output or error. Once a write has failed it drops the rest, and the command keeps its own exit status."""
+    """Standard output or error. Once a write has failed it drops the rest, and the command keeps its exit status."""
 
     is_abandoned = False
 

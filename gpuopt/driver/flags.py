@@ -15,7 +15,6 @@ from gpuopt.ir.diagnostics import CompileError
 from gpuopt.passes.registry import PASSES
 
 
-
 class Flag:
     """`value` names its argument. A flag without one is a switch, which also takes `=false`."""
 

@@ -41,7 +41,9 @@ _EVIDENCE = 60  # rewrites: enough for all the rules of a cycle to come round
 
 
 def endless(op: Op, culprits: Iterable[str]) -> CompileError:
-    return op.plain_error(f"rewriting '{op.name}' never comes to an end: it is always matched by {' or '.join(culprits)}")
+    return op.plain_error(
+        f"rewriting '{op.name}' never comes to an end: it is always matched by {' or '.join(culprits)}"
+    )
 
 
 def rule_text(rule: Rule) -> str:

@@ -8,14 +8,15 @@ from __future__ import annotations
 import ctypes
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
 
 from gpuopt.dialects import gpu
-from gpuopt.ir import UNKNOWN, CompileError, Location, MemRefType, Type, Value, VectorType, i1
+from gpuopt.ir import UNKNOWN, CompileError, Location, MemRefType, Op, Type, Value, VectorType, hint, i1
 from gpuopt.ir.lazy import import_module
 from gpuopt.ir.strings import from_bytes, to_bytes
 from gpuopt.simulator.allocation import check_alive
@@ -32,6 +33,12 @@ Compiler = Callable[[gpu.Launch | gpu.Func, str], tuple[str, str, Sequence[Value
 _STDOUT = 1
 _DEFAULT_STREAM = 0
 _NO_EXTRAS = 0
+_LOG_BYTES = 1 << 14
+_WIDEST_ALIGNMENT = 16
+# A launch's `printf` calls go to a ring, where new ones overwrite the oldest. The driver does not say how much room
+# each takes, so we assume a lot.
+_PRINTF_BYTES, _BYTES_FOR_A_PRINTF = 256 << 20, 512
+_ONE_AT_A_TIME = threading.Lock()  # a launch takes over the standard output of the whole process
 
 
 def _bindings() -> Any:
@@ -48,7 +55,7 @@ class CudaDevice(Device):
         self._compile = compile
         self._driver = cu = driver or _bindings()
         self._loc: Location = UNKNOWN  # of the launch in progress
-        self._modules: dict[str, Any] = {}  # by their PTX; each keeps its globals from launch to launch
+        self._modules: dict[Op, Any] = {}  # by `gpu.module` or `gpu.launch`; each keeps globals of its own
         try:
             (status,) = cu.cuInit(0)
         except RuntimeError:
@@ -59,7 +66,7 @@ class CudaDevice(Device):
         major = self._call("cuDeviceGetAttribute", kinds.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device)
         minor = self._call("cuDeviceGetAttribute", kinds.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device)
         self.chip = best_chip(major, minor)
-        self._call("cuCtxSetCurrent", self._call("cuDevicePrimaryCtxRetain", device))
+        self._context = self._call("cuDevicePrimaryCtxRetain", device)
 
     def _call(self, name: str, *arguments: Any) -> Any:
         """Each function of the bindings returns its status, and then its result if it has one."""
@@ -69,37 +76,77 @@ class CudaDevice(Device):
         return results[0] if results else None
 
     def launch(self, launch: Launch, machine: Machine) -> None:
-        self._loc = launch.op.loc
+        with _ONE_AT_A_TIME:
+            self._loc = launch.op.loc
+            # Each thread has its own current context, and the caller may have a use for the one that it has.
+            self._call("cuCtxPushCurrent", self._context)
+            try:
+                self._launch(launch, machine)
+            finally:
+                self._driver.cuCtxPopCurrent()
+        machine.tick(launch.op)
+
+    def _launch(self, launch: Launch, machine: Machine) -> None:
+        def write(text: str) -> None:
+            machine.write(text)
+            if text.count("\n") * _BYTES_FOR_A_PRINTF >= room:
+                hint(
+                    self._loc, f"the driver keeps {room} bytes of what a launch prints, so its first lines may be lost"
+                )
+
         for value in launch.arguments:
             _check_layout(value.type, self._loc)
         ptx, name, parameters = self._compile(launch.kernel, self.chip)
-        if ptx not in self._modules:
-            self._modules[ptx] = self._call("cuModuleLoadData", ptx.encode() + b"\0")
-        function = self._call("cuModuleGetFunction", self._modules[ptx], to_bytes(name))
+        room = self._printf_room() if "vprintf" in ptx else 0
+        owner = launch.kernel.enclosing(gpu.Module) or launch.kernel
+        if owner not in self._modules:
+            self._modules[owner] = self._load(ptx)
+        function = self._call("cuModuleGetFunction", self._modules[owner], to_bytes(name))
         arguments = [launch.arguments[each] for each in parameters]
         buffers = dict.fromkeys([each.buffer for each in arguments if isinstance(each, View)])
+        for buffer in buffers:
+            check_alive(buffer, launch.op, "a kernel is given")
 
         with ExitStack() as allocations:
-            addresses = {buffer: self._upload(buffer, launch, allocations) for buffer in buffers}
+            addresses = dict.fromkeys(buffers, 0)
+            for group in _overlapping(buffers):
+                addresses |= self._upload(group, allocations)
             cells = [cell for each in arguments for cell in _cells(each, addresses)]
-            with _capturing_stdout(machine.write) if "vprintf" in ptx else nullcontext():
+            with _capturing_stdout(write) if room else nullcontext():
                 self._start(function, launch, np.array([cell.ctypes.data for cell in cells], np.uintp))
                 self._call("cuCtxSynchronize")
             for buffer, address in addresses.items():
                 if address and not buffer.is_constant:
                     self._call("cuMemcpyDtoH", buffer.data.ctypes.data, address, buffer.data.nbytes)
                     buffer.written = None  # which cells the kernel wrote is not known
-        machine.tick(launch.op)
 
-    def _upload(self, buffer: Buffer, launch: Launch, allocations: ExitStack) -> int:
-        check_alive(buffer, launch.op, "a kernel is given")
-        if not buffer.data.nbytes:  # the driver refuses to allocate nothing
-            return 0
-        address = int(self._call("cuMemAlloc", buffer.data.nbytes))
+    def _printf_room(self) -> int:
+        limit = self._driver.CUlimit.CU_LIMIT_PRINTF_FIFO_SIZE
+        if self._call("cuCtxGetLimit", limit) < _PRINTF_BYTES:
+            # Unchecked: it is too late for this if someone else's kernel has printed, and then we use what there is.
+            self._driver.cuCtxSetLimit(limit, _PRINTF_BYTES)
+        return int(self._call("cuCtxGetLimit", limit))
+
+    def _load(self, ptx: str) -> Any:
+        cu, log = self._driver, bytearray(_LOG_BYTES)
+        options = [cu.CUjit_option.CU_JIT_ERROR_LOG_BUFFER, cu.CUjit_option.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES]
+        try:
+            return self._call("cuModuleLoadDataEx", ptx.encode() + b"\0", len(options), options, [log, len(log)])
+        except Fault as fault:
+            for line in from_bytes(bytes(log).partition(b"\0")[0]).splitlines():
+                fault.hint(self._loc, f"the driver says: {line}")
+            raise
+
+    def _upload(self, group: list[Buffer], allocations: ExitStack) -> dict[Buffer, int]:
+        """Buffers that share memory on the host share it on the GPU. Gives the address of each."""
+        start, size = _first_byte(group[0]), max(map(_end_byte, group)) - _first_byte(group[0])
+        # The allocation is aligned for any type, and those that begin later in it must be as aligned as they were.
+        padding = start % _WIDEST_ALIGNMENT if _first_byte(group[-1]) > start else 0
+        allocation = int(self._call("cuMemAlloc", padding + size))
         # Unchecked, since after a kernel's fault every call repeats that fault.
-        allocations.callback(self._driver.cuMemFree, address)
-        self._call("cuMemcpyHtoD", address, buffer.data.ctypes.data, buffer.data.nbytes)
-        return address
+        allocations.callback(self._driver.cuMemFree, allocation)
+        self._call("cuMemcpyHtoD", allocation + padding, start, size)
+        return {buffer: allocation + padding + _first_byte(buffer) - start for buffer in group}
 
     def _start(self, function: Any, launch: Launch, pointers: Array) -> None:
         cu, shared, parameters = self._driver, launch.dynamic_shared_bytes, pointers.ctypes.data if pointers.size else 0
@@ -117,6 +164,26 @@ class CudaDevice(Device):
         config.blockDimX, config.blockDimY, config.blockDimZ = launch.block
         config.sharedMemBytes, config.attrs, config.numAttrs = shared, [cluster], 1
         self._call("cuLaunchKernelEx", config, function, parameters, _NO_EXTRAS)
+
+
+def _first_byte(buffer: Buffer) -> int:
+    return buffer.data.ctypes.data
+
+
+def _end_byte(buffer: Buffer) -> int:
+    return _first_byte(buffer) + buffer.data.nbytes
+
+
+def _overlapping(buffers: Iterable[Buffer]) -> list[list[Buffer]]:
+    """The groups that share memory, by address. The driver refuses to allocate nothing, so an empty one is in none."""
+    groups: list[list[Buffer]] = []
+    end = 0
+    for buffer in sorted([each for each in buffers if each.data.nbytes], key=_first_byte):
+        if _first_byte(buffer) >= end:
+            groups.append([])
+        groups[-1].append(buffer)
+        end = max(end, _end_byte(buffer))
+    return groups
 
 
 def _check_layout(type: Type, loc: Location) -> None:

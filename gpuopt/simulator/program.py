@@ -120,7 +120,9 @@ def _bind(function: Function, parameters: Sequence[Value], arguments: Sequence[A
         buffer = buffers.setdefault(
             (data.ctypes.data, data.size, data.dtype), Buffer(parameter, "unified", data, data.size)
         )
-        buffer.is_constant = not argument.flags.writeable
+        if argument.flags.writeable:  # under any of its names
+            buffer.data = data
+        buffer.is_constant = not buffer.data.flags.writeable
         values.append(View(buffer, type.element, argument.shape[: argument.ndim - len(shape_of(type.element))]))
     return values
 

@@ -14,7 +14,15 @@ import click
 from gpuopt import __version__
 from gpuopt.driver.command import run_click
 from gpuopt.driver.comparison import Hunk, compare, hunk_spans
-from gpuopt.driver.files import SPLIT_MARKER, STDIO, display_name, read_text, refuse_overwriting, split_parts, write_output
+from gpuopt.driver.files import (
+    SPLIT_MARKER,
+    STDIO,
+    display_name,
+    read_text,
+    refuse_overwriting,
+    split_parts,
+    write_output,
+)
 from gpuopt.driver.messages import Reporter, printable, show_spans
 from gpuopt.ir.diagnostics import CompileError, Diagnostic, handling_diagnostics
 from gpuopt.ir.locations import file_position

@@ -131,7 +131,7 @@ def _run(emit: str | None, fatal_hints: bool, given: dict[str, Any]) -> int:
     return 0
 
 
-def _with_translation_flags(command: Callable[..., None]) -> Callable[..., None]:
+def _with_translation_flags(command: Callable[..., int]) -> Callable[..., int]:
     for flag, (_, help) in TRANSLATIONS.items():
         command = click.option(f"--{flag}", f"-{flag}", is_flag=True, help=help)(command)
     return command

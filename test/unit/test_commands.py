@@ -113,7 +113,10 @@ def test_a_pass_that_exits_has_failed(shell, tmp_path, line, status):
 
 def test_a_plugin_that_exits_anywhere_else_is_an_error_too(shell, tmp_path):
     done = shell("gpuopt in.mlir --load-plugin leaves.py")
-    assert (done.returncode, the_error(done)) == (1, "leaves.py:2:1: error: cannot load plugin 'leaves.py': SystemExit: 0")
+    assert (done.returncode, the_error(done)) == (
+        1,
+        "leaves.py:2:1: error: cannot load plugin 'leaves.py': SystemExit: 0",
+    )
     (tmp_path / "checks.py").write_text(
         "import sys\nfrom gpuopt.ir import Op\nclass Quit(Op, name='my.quit'):\n  def verify(self): sys.exit(0)\n"
     )
@@ -123,7 +126,9 @@ def test_a_plugin_that_exits_anywhere_else_is_an_error_too(shell, tmp_path):
 
 
 @pytest.mark.parametrize("flags", ["", "--help"])
-@pytest.mark.parametrize(("redirection", "reason"), [(">&-", "it is closed"), (">/dev/full", "No space left on device")])
+@pytest.mark.parametrize(
+    ("redirection", "reason"), [(">&-", "it is closed"), (">/dev/full", "No space left on device")]
+)
 @pytest.mark.parametrize("line", COMMANDS)
 def test_a_closed_or_full_standard_output_is_one_error(shell, line, redirection, reason, flags):
     if "full" in redirection and not os.path.exists("/dev/full"):
@@ -192,7 +197,12 @@ def test_diff_compares_the_parts_of_a_split_file_in_turn(shell, tmp_path):
     diff = "gpuopt-diff --split-input-file a.mlir "
     assert [shell(diff + other).returncode for other in ("a.mlir", "b.mlir", "in.mlir")] == [0, 1, 1]
     assert b"file=b.mlir,line=8," in shell(diff + "b.mlir --format=github").stdout
-    assert shell(f"{diff} new --update && gpuopt --split-input-file a.mlir | gpuopt-diff --split-input-file - new").returncode == 0
+    assert (
+        shell(
+            f"{diff} new --update && gpuopt --split-input-file a.mlir | gpuopt-diff --split-input-file - new"
+        ).returncode
+        == 0
+    )
 
 
 @pytest.mark.parametrize(
@@ -215,7 +225,9 @@ def test_fatal_hints(shell, tmp_path, line, status):
 
 
 def test_fatal_hints_in_a_translation(shell, tmp_path):
-    (tmp_path / "hinted.mlir").write_text('llvm.func @f() { llvm.return } loc(fused<#llvm.di_subprogram<name = "f">>[])')
+    (tmp_path / "hinted.mlir").write_text(
+        'llvm.func @f() { llvm.return } loc(fused<#llvm.di_subprogram<name = "f">>[])'
+    )
     line = "gpuopt-translate --mlir-to-llvmir hinted.mlir -o new"
     done = shell(line + " --fatal-hints")
     assert done.returncode == 1 and "debug information" in the_error(done)

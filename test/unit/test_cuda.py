@@ -2,6 +2,7 @@
 
 import ctypes
 import struct
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -92,6 +93,100 @@ def test_a_fault_of_the_kernel_is_blamed_on_its_launch():
     with pytest.raises(Fault, match="7:3: error: gpu-error: cuCtxSynchronize answered CUDA_ERROR_ILLEGAL_ADDRESS"):
         on_gpu(WINDOW, mock).call("main", np.zeros((4, 6), np.float32), 0.5)
     assert mock.memory == {}
+
+
+PAIR = "gpu.module @m { gpu.func @k(%a: memref<?xi8>, %b: memref<?xi32>) kernel { gpu.return } }"
+PRINTS = 'gpu.module @m { gpu.func @k() kernel { gpu.printf "" gpu.return } }'
+
+
+@pytest.mark.parametrize("first", [0, 1, 7, 12, 15, 16])
+def test_arrays_that_overlap_do_so_on_the_gpu(first):
+    def kernel(parameters):
+        _, a, _, _, _, _, b, *_ = struct.unpack("<10q", b"".join(parameters))
+        assert b % 4 == 0
+        ctypes.c_int8.from_address(a).value = 5
+        ctypes.c_int32.from_address(b + 4).value += 256
+
+    def arguments(memory):
+        return memory.view(np.int8)[first:20], memory[2:4]
+
+    memory, expected, mock = np.zeros(6, np.int32), np.zeros(6, np.int32), MockDriver(kernel)
+    a, b = arguments(expected)
+    a[0] = 5
+    b[1] += 256
+    on_gpu(PAIR, mock).launch("k", 1, 1, *arguments(memory))
+    assert memory.tolist() == expected.tolist()
+    assert mock.memory == {}
+
+
+@pytest.mark.parametrize("written", [0, 1])
+def test_an_array_that_is_also_passed_as_read_only_comes_back(written):
+    def kernel(parameters):
+        ctypes.c_int32.from_address(*struct.unpack("<q", parameters[1])).value = 7
+
+    array = np.zeros(2, np.int32)
+    arguments = [array[:], array[:]]
+    arguments[1 - written].flags.writeable = False
+    on_gpu(PAIR.replace("i8", "i32"), MockDriver(kernel)).launch("k", 1, 1, *arguments)
+    assert array.tolist() == [7, 0]
+
+
+def test_modules_with_equal_ptx_have_their_own_globals():
+    def kernel(parameters):
+        count = mock.running.globals["n"] = mock.running.globals.get("n", 0) + 1
+        mock.printf(b"%d\n" % count)
+
+    body = r"""
+    memref.global "private" @n : memref<i32> = dense<0>
+    gpu.func @k() kernel {
+      %g = memref.get_global @n : memref<i32>
+      %one = arith.constant 1 : i32
+      %v = memref.load %g[] : memref<i32>
+      %w = arith.addi %v, %one : i32
+      memref.store %w, %g[] : memref<i32>
+      gpu.printf "%d\n", %w : i32
+      gpu.return
+    }"""
+    text = f"gpu.module @a {{ {body} }} gpu.module @b {{ {body} }}"
+    mock = MockDriver(kernel)
+    for program in Program(text), on_gpu(text, mock):
+        for name in "aba":
+            program.launch(name + "::k", 1, 1)
+        assert program.output == "1\n1\n2\n"
+    assert mock.modules == [mock.modules[0]] * 2
+
+
+def test_the_drivers_log_says_why_it_refuses_the_ptx():
+    mock = MockDriver(complaint=b"line 5; fatal: Unsupported .version\nptxas fatal: aborted")
+    with pytest.raises(Fault, match="INVALID_PTX\n.*says: line 5; fatal: Unsupported .version\n.*says: ptxas fatal"):
+        on_gpu(PRINTS, mock).launch("k", 1, 1)
+
+
+def test_any_thread_may_launch_and_keeps_its_own_context():
+    mock = MockDriver(lambda parameters: mock.printf(b"x"))
+    mock.cuCtxPushCurrent("the caller's")
+    program = on_gpu(PRINTS, mock)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: program.launch("k", 1, 1), range(8)))
+    program.launch("k", 1, 1)
+    assert (program.output, len(mock.modules), mock.stack) == ("x" * 9, 1, ["the caller's"])
+
+
+def test_the_printf_buffer_is_enlarged_and_where_that_is_too_late_a_hint_says_so():
+    lines = [b"%d\n" % number for number in range(10_000)]
+
+    def kernel(parameters):
+        for line in lines:
+            mock.printf(line)
+
+    mock = MockDriver(kernel)
+    for _ in range(2):  # the second finds the context as the first has left it
+        program = on_gpu(PRINTS, mock)
+        program.launch("k", 1, 1)
+        assert program.output == b"".join(lines).decode()
+    mock.printf_bytes = 1 << 20
+    with pytest.warns(UserWarning, match="its first lines may be lost"):
+        program.launch("k", 1, 1)
 
 
 def test_a_type_that_numpy_lays_out_otherwise_is_refused():

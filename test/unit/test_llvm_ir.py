@@ -7,11 +7,14 @@ from pathlib import Path
 
 import pytest
 
+from gpuopt.dialects import gpu
 from gpuopt.ir import CompileError
 from gpuopt.parser import parse_module
 from gpuopt.passes.to_llvm.whole_program import convert_gpu_to_llvm
 from gpuopt.printer import print_op
-from gpuopt.targets.llvm_ir import translate
+from gpuopt.targets import llvm_ir
+from gpuopt.targets.llvm_ir import passthrough, translate
+from gpuopt.targets.llvm_ir.known import untranslated_properties
 
 ROOT = Path(__file__).parents[2]
 TEXTS = {path.name: path.read_text("utf-8") for path in sorted((ROOT / "test/Translate").glob("*.mlir"))}
@@ -44,6 +47,47 @@ def test_a_lowered_kernel_is_the_same_as_from_mlir_translate(target):
     root = parse_module((ROOT / "examples/vector_add.mlir").read_text("utf-8"))
     convert_gpu_to_llvm(root, target=target, host=False)
     assert_same_as_reference(print_op(root.block.last).replace("gpu.module @main_kernel", "module"))
+
+
+def assert_valid(text):
+    llvm = pytest.importorskip("llvmlite.binding")
+    llvm.parse_assembly(text, llvm.create_context()).verify()
+
+
+@pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if "%s --mlir-to-llvmir" in text])
+def test_llvms_verifier_takes_each_translation(name):
+    assert_valid(translate(parse_module(TEXTS[name])))
+
+
+@pytest.mark.parametrize("target", ["nvvm", "rocdl"])
+@pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.mlir")), ids=lambda path: path.stem)
+def test_llvms_verifier_takes_the_kernels_of_each_example(path, target):
+    root = parse_module(path.read_text("utf-8"))
+    convert_gpu_to_llvm(root, target=target, host=False)
+    for module in root.find(gpu.Module):
+        assert_valid(translate(module))
+
+
+def passing_through(name):
+    needed = {"optnone": ', "noinline"'}.get(name, "")
+    return f'llvm.func unnamed_addr @"{name}"() attributes {{passthrough = ["{name}"{needed}]}}\n'
+
+
+@needs_reference
+def test_every_keyword_is_one_of_llvms():
+    # mlir-translate wants a value for the first, and the second is for calls alone.
+    names = [name for name in passthrough._KEYWORDS.split() if name not in ("uwtable", "builtin")]
+    assert_same_as_reference("".join(map(passing_through, names)))
+
+
+def test_the_only_properties_that_are_refused():
+    kinds = [*llvm_ir._SYMBOLS, *[kind for base, _, _ in llvm_ir._RULES.entries for kind in with_subclasses(base)]]
+    refused = {key for kind in kinds for key in untranslated_properties(kind.declaration)}
+    assert refused == {"access_groups", "loop_annotation"}
+
+
+def with_subclasses(kind):
+    return [kind, *[each for child in kind.__subclasses__() for each in with_subclasses(child)]]
 
 
 def constant_expressions(rng):
@@ -98,6 +142,23 @@ def test_a_size_that_depends_on_the_data_layout_is_left_to_llvm():
         ),
         ("llvm.mlir.global @g(1.0 : f32) : f64", "its value is no constant of type 'f64'"),
         ("llvm.mlir.global @g(dense<[1, 2]> : tensor<2xi8>) : !llvm.array<3 x i8>", "its value has 2 elements"),
+        ("module attributes {llvm.novel} {}", "1:1: error: .* the attribute 'llvm.novel'"),
+        ("module attributes {llvm.module_asm = [1]} {}", "'llvm.module_asm' to hold strings"),
+        ('module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.default_memory_space" = 1>} {}', "cannot hold"),
+        ("llvm.mlir.global @g(1 : i32) {nvvm.managed} : i32", "the attribute 'nvvm.managed'"),
+        ("llvm.func @f() attributes {rocdl.novel}", "the attribute 'rocdl.novel'"),
+        ("llvm.func @f() attributes {omp.declare_target}", "the attribute 'omp.declare_target'"),
+        ("llvm.func @f(!llvm.ptr {llvm.read_only})", "'llvm.read_only' of an argument"),
+        ("llvm.func @f() -> (i32 {nvvm.novel})", "'nvvm.novel' of an argument or a result"),
+        ("llvm.func @f() {\n llvm.return {rocdl.last_use} }", "2:2: error: .* 'rocdl.last_use' on this op"),
+        ("llvm.func @f(%a: i8) {\n llvm.call @f(%a) : (i8 {llvm.novel}) -> ()\n llvm.return }", "2:2: .* 'llvm.novel'"),
+        ("llvm.func @f() { llvm.fence release {llvm.mmra = 1}\n llvm.return }", "its 'llvm.mmra' is malformed"),
+        ("llvm.func @f() { llvm.call @f() {access_groups = []} : () -> ()\n llvm.return }", "property 'access_groups'"),
+        ("llvm.func @f() attributes {function_entry_count = 1}", "only a function with a body"),
+        ('llvm.func @f() attributes {passthrough = ["memory"]}', "'memory' expects a value"),
+        ('llvm.func @f() attributes {passthrough = [["alignstack", "3"]]}', "cannot have the value '3'"),
+        ('llvm.func @f() attributes {passthrough = [["cold", "1"]]}', "does not expect a value"),
+        ('llvm.func @f() attributes {passthrough = ["nonnull"]}', "does not apply to functions"),
         ('llvm.func @"a\\00b"()', "LLVM has no symbol with the name"),
         (
             """module attributes {gpu.container_module} {

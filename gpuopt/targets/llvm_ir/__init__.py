@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from gpuopt.dialects import builtin, gpu, llvm
-from gpuopt.ir import Op, Rules, StringAttr, hint, index
+from gpuopt.ir import ArrayAttr, Decline, Op, Rules, StringAttr, hint, quote
+from gpuopt.ir.locations import FusedLoc
 from gpuopt.targets.llvm_ir import instructions, intrinsics, launches, nvvm, rocdl
+from gpuopt.targets.llvm_ir.known import refuse_unknown
+from gpuopt.targets.llvm_ir.layout import layout_text
 from gpuopt.targets.llvm_ir.module import ModuleWriter
 from gpuopt.targets.llvm_ir.spelling import located
 from gpuopt.targets.llvm_ir.symbols import write_comdat, write_function, write_global
@@ -13,17 +16,16 @@ __all__ = ["translate", "write_module"]
 
 _RULES: Rules = instructions.rules + intrinsics.rules + launches.rules + nvvm.rules + rocdl.rules
 _SYMBOLS = llvm.Global, llvm.Func, llvm.Comdat, gpu.Binary
+_NAMED_METADATA = "llvm.ident", "llvm.commandline", "llvm.dependent_libraries"
+_OF_MODULES = "llvm.target_triple", "llvm.data_layout", "llvm.module_asm", *_NAMED_METADATA
 
 
 def translate(module: Op) -> str:
     """The LLVM IR of a `builtin.module` or a `gpu.module`. The device modules in it are left out."""
-    triple, layout = [
-        attr.value if isinstance(attr := module.get_attr(key), StringAttr) else ""
-        for key in ("llvm.target_triple", "llvm.data_layout")
-    ]
-    entries = getattr(module.get_attr("dlti.dl_spec"), "entries", ())
-    if not layout and any(entry.key is not index for entry in entries):
-        hint(module.loc, "'dlti.dl_spec' is not translated; give the layout as the string 'llvm.data_layout'")
+    with located(module):
+        triple, layout = ["".join(_strings(module, key)) for key in ("llvm.target_triple", "llvm.data_layout")]
+        if not layout and (spec := module.get_attr("dlti.dl_spec")):
+            layout = layout_text(spec)
     return write_module(module, layout).text(triple, layout)
 
 
@@ -31,6 +33,9 @@ def write_module(module: Op, layout: str = "") -> ModuleWriter:
     ops = [op for op in module.regions[0].entry.ops if not isinstance(op, gpu.Module)]
     _refuse_unlowered(ops)
     writer = ModuleWriter(module, _RULES, layout)
+    with located(module):
+        _write_attributes(module, writer)
+    _hint_at_debug_information(ops)
     # The order is that of mlir-translate's output.
     for op in ops:
         with located(op):
@@ -44,6 +49,32 @@ def write_module(module: Op, layout: str = "") -> ModuleWriter:
             with located(op):
                 write_function(op, writer)
     return writer
+
+
+def _strings(module: Op, key: str) -> list[str]:
+    attr = module.get_attr(key)
+    items = attr.items if isinstance(attr, ArrayAttr) else [attr] if attr else []
+    strings = [item.value for item in items if isinstance(item, StringAttr)]
+    if len(strings) < len(items):
+        raise Decline(f"expected '{key}' to hold strings")
+    return strings
+
+
+def _write_attributes(module: Op, writer: ModuleWriter) -> None:
+    refuse_unknown(module.discardable, _OF_MODULES)
+    writer.assembly = _strings(module, "llvm.module_asm")
+    for key in _NAMED_METADATA:
+        if strings := _strings(module, key):
+            writer.named_metadata[key.replace("_", "-")] = [writer.metadata("!" + quote(each)) for each in strings]
+
+
+def _hint_at_debug_information(symbols: list[Op]) -> None:
+    """The program means the same without it."""
+    for op in symbols:
+        has_scope = isinstance(op.loc, FusedLoc) and getattr(op.loc.metadata, "dialect", None) == "llvm"
+        if has_scope or (isinstance(op, llvm.Global) and op.dbg_exprs):
+            hint(op.loc, "debug information is left out of the LLVM IR; mlir-translate keeps it")
+            return
 
 
 def _refuse_unlowered(symbols: list[Op]) -> None:

@@ -5,20 +5,10 @@ from __future__ import annotations
 import re
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import (
-    ArrayAttr,
-    Attribute,
-    Decline,
-    DenseArrayAttr,
-    DictAttr,
-    IntegerAttr,
-    Op,
-    StringAttr,
-    Type,
-    i1,
-    quote,
-)
-from gpuopt.targets.llvm_ir.spelling import listed, type_text, words
+from gpuopt.ir import Attribute, Decline, DenseArrayAttr, DictAttr, IntegerAttr, Type, i1, quote
+from gpuopt.targets.llvm_ir.known import refuse_unknown
+from gpuopt.targets.llvm_ir.passthrough import memory_text, passed_text
+from gpuopt.targets.llvm_ir.spelling import type_text, words
 
 _PARAMETER_KEYWORDS = """align alignstack allocalign allocptr byref byval dereferenceable dereferenceable_or_null
     elementtype immarg inalloca inreg nest noalias nofree nonnull noundef preallocated range readnone readonly
@@ -48,14 +38,13 @@ _KEYS = {
     "rocdl.waves_per_eu": "amdgpu-waves-per-eu",
 }
 _AMD_KERNEL = {"amdgpu-flat-work-group-size": "1,256", "uniform-work-group-size": "true"}
-# A `passthrough` that is none of these is a string attribute.
-_PASSED_KEYWORDS = """alignstack alwaysinline builtin cold convergent hot inlinehint minsize mustprogress naked
-    nobuiltin nocallback noduplicate nofree noimplicitfloat noinline nomerge nonlazybind noprofile norecurse noredzone
-    noreturn nosync nounwind null_pointer_is_valid optnone optsize presplitcoroutine returns_twice safestack
-    sanitize_address sanitize_memory sanitize_thread speculatable ssp sspreq sspstrong strictfp uwtable willreturn"""
+_MARKS = {"nvvm.blocksareclusters": '"nvvm.blocksareclusters"'}
+# The discardable attributes of a function that `function_text` and its calling convention stand for.
+OF_FUNCTIONS = {*_KEYS, *_MARKS, "nvvm.kernel", "rocdl.kernel", "rocdl.max_flat_work_group_size"}
 
 
 def parameter_text(attrs: DictAttr) -> str:
+    refuse_unknown(attrs, _OF_PARAMETERS, " of an argument or a result")
     return words(*[_parameter_word(_OF_PARAMETERS[key], attr) for key, attr in attrs.items if key in _OF_PARAMETERS])
 
 
@@ -73,25 +62,28 @@ def function_text(op: llvm.Func | llvm.Call) -> str:
     if op.memory_effects:
         texts.append(_memory_text(op.memory_effects))
     if isinstance(op, llvm.Func):
-        texts += map(_passed_text, op.passthrough or ())
-        texts += [f"{quote(key)}={quote(value)}" for key, value in _keyed(op).items()]
+        texts += _keyed({key: attr for key, attr in op.attrs.items if key not in op.discardable})
         if op.uwtable_kind not in (None, "none"):
             texts.append(f"uwtable({op.uwtable_kind})")
         if bounds := op.vscale_range:
             texts.append(f"vscale_range({bounds.min_range.value},{bounds.max_range.value})")
+        # Where two say the same thing, the later one counts.
+        texts += map(passed_text, op.passthrough or ())
+        texts += _keyed(op.discardable_attrs)
     return " ".join(texts)
 
 
-def _keyed(op: Op) -> dict[str, str]:
-    found = dict(_AMD_KERNEL) if "rocdl.kernel" in op.attrs else {}
-    for key, attr in op.attrs.items:
+def _keyed(attrs: dict[str, Attribute]) -> list[str]:
+    found = dict(_AMD_KERNEL) if "rocdl.kernel" in attrs else {}
+    for key, attr in attrs.items():
         if key in _KEYS:
             found[_KEYS[key]] = _value_text(attr)
         elif key == "rocdl.max_flat_work_group_size":
             found["amdgpu-flat-work-group-size"] = "1," + _value_text(attr)
         elif key == "target_features":
             found["target-features"] = ",".join(re.findall(r'"([^"]*)"', str(attr)))
-    return found
+    marks = [_MARKS[key] for key in attrs if key in _MARKS]
+    return marks + [f"{quote(key)}={quote(value)}" for key, value in found.items()]
 
 
 def _value_text(attr: Attribute) -> str:
@@ -106,16 +98,5 @@ def _value_text(attr: Attribute) -> str:
 
 def _memory_text(effects: llvm.MemoryEffectsAttr) -> str:
     places = {"argmem": effects.arg_mem, "inaccessiblemem": effects.inaccessible_mem, "errnomem": effects.errno_mem}
-    places |= {"target_mem0": effects.target_mem0, "target_mem1": effects.target_mem1}
-    exceptions = [f"{place}: {access}" for place, access in places.items() if access != effects.other]
-    return f"memory({listed([effects.other, *exceptions])})"
-
-
-def _passed_text(attr: Attribute) -> str:
-    match attr:
-        case StringAttr(key):
-            return key if key in _PASSED_KEYWORDS.split() else quote(key)
-        case ArrayAttr((StringAttr(key), StringAttr(value))):
-            is_number = key in _PASSED_KEYWORDS.split() and value.isascii() and value.isdecimal()
-            return f"{key}({value})" if is_number else f"{quote(key)}={quote(value)}"
-    raise Decline("expected 'passthrough' to hold strings and pairs of strings")
+    places |= {"other": effects.other, "target_mem0": effects.target_mem0, "target_mem1": effects.target_mem1}
+    return memory_text(places)

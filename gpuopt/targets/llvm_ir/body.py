@@ -12,6 +12,7 @@ from gpuopt.dialects import llvm
 from gpuopt.ir import Block, Decline, DictAttr, Op, Region, Type, Value
 from gpuopt.ir.verify.dominance import reverse_postorder
 from gpuopt.targets.llvm_ir.attributes import parameter_text
+from gpuopt.targets.llvm_ir.metadata import attachments
 from gpuopt.targets.llvm_ir.module import ModuleWriter
 from gpuopt.targets.llvm_ir.operands import Operand, poison
 from gpuopt.targets.llvm_ir.spelling import global_name, listed, mangled, refusal, type_text, words
@@ -104,7 +105,10 @@ class BodyWriter:
         rules_of = self.module.rules.of
         try:
             for self.op in ops:
+                attached, count = attachments(self.op, self.module), len(self.lines)
                 result = rules_of(self.op.__class__)[0](self.op, self)
+                if attached and len(self.lines) > count:  # a constant needs none
+                    self.lines[-1] += attached
                 if self.op.results:
                     self._values[self.op.results[0]] = result
         except Decline as reason:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import Decline, Op, Rules, StringAttr, Value, VectorType, i32, i64, quote
+from gpuopt.ir import Decline, DictAttr, Op, Rules, StringAttr, Type, Value, VectorType, i32, quote
 from gpuopt.targets.llvm_ir import folding
 from gpuopt.targets.llvm_ir.attributes import function_text
 from gpuopt.targets.llvm_ir.body import BodyWriter
@@ -57,7 +57,7 @@ def flags_of(op: Op) -> str:
         typed = op.operands if isinstance(op, llvm.FCmp) else op.results
         return fastmath_text(fast, typed[0].type) if typed else ""
     overflow = sorted(getattr(op, "overflow_flags", ()), reverse=True)
-    return words(*overflow, *[_FLAGS[key] for key, _ in op.attrs.items if key in _FLAGS])
+    return words(*overflow, *[_FLAGS[key] for key, _ in op.attrs.items if key in _FLAGS and key not in op.discardable])
 
 
 @rules.on(llvm.AddressOf)
@@ -174,19 +174,12 @@ def _alignment(op: Op) -> str:
 def _access(op: llvm.Load | llvm.Store, first: object, w: BodyWriter) -> str:
     is_atomic = op.ordering != "not_atomic"
     head = words("atomic" * is_atomic, "volatile" * op.volatile, f"{first}, {w[op.addr]}", _scope(op))
-    notes = {"nontemporal": op.nontemporal, "invariant.load": "invariant" in op.attrs}
-    notes["invariant.group"] = op.invariant_group
-    parts = [words(head, op.ordering * is_atomic), _alignment(op)]
-    parts += [f"!{key} {w.module.metadata(*['i32 1'] * (key == 'nontemporal'))}" for key in notes if notes[key]]
-    return listed(filter(None, parts))
+    return listed(filter(None, [words(head, op.ordering * is_atomic), _alignment(op)]))
 
 
 @rules.on(llvm.Load)
 def load(op: llvm.Load, w: BodyWriter) -> Operand:
-    text = _access(op, type_text(op.out.type), w)
-    if known := op.dereferenceable:
-        text += f", !dereferenceable{'_or_null' * known.may_be_null} {w.module.metadata(integer(known.bytes, i64))}"
-    return w.emit(op.out.type, "load", text)
+    return w.emit(op.out.type, "load", _access(op, type_text(op.out.type), w))
 
 
 @rules.on(llvm.Store)
@@ -256,8 +249,15 @@ def call(op: llvm.Call, w: BodyWriter) -> Operand:
 
 @rules.on(llvm.InlineAsm)
 def inline_assembly(op: llvm.InlineAsm, w: BodyWriter) -> Operand:
-    if any(getattr(each, "items", None) for each in op.operand_attrs or ()):
-        raise Decline("gpuopt does not translate 'operand_attrs'")
+    args = w.all(op.args)
+    for at, attrs in enumerate(op.operand_attrs or ()):
+        match attrs.items if isinstance(attrs, DictAttr) else ():
+            case ():
+                pass
+            case (("elementtype", Type() as element),) if at < len(args):
+                args[at] = Operand(args[at].type, f"elementtype({type_text(element)}) {args[at].text}")
+            case _:
+                raise Decline("gpuopt translates nothing in 'operand_attrs' but the 'elementtype' of an operand")
     options = "sideeffect" * op.has_side_effects, "alignstack" * op.is_align_stack
     code = words("asm", *options, "inteldialect" * (op.asm_dialect == "intel"), quote(op.asm_string))
-    return w.call_as(words(_tail(op), "call"), f"{code}, {quote(op.constraints)}", _signature(op), w.all(op.args), "")
+    return w.call_as(words(_tail(op), "call"), f"{code}, {quote(op.constraints)}", _signature(op), args, "")

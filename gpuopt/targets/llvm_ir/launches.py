@@ -9,6 +9,7 @@ from gpuopt.dialects.gpu import Object, SelectObject
 from gpuopt.ir import Decline, IntegerAttr, Rules, StringAttr, i32, i64, quote
 from gpuopt.targets.llvm_ir import folding
 from gpuopt.targets.llvm_ir.body import BodyWriter
+from gpuopt.targets.llvm_ir.known import check_attributes
 from gpuopt.targets.llvm_ir.module import ModuleWriter
 from gpuopt.targets.llvm_ir.operands import Constant, Operand, constant_of, integer, zero
 from gpuopt.targets.llvm_ir.spelling import global_name, listed, located, type_text
@@ -35,6 +36,7 @@ def embed_binaries(binaries: Sequence[gpu.Binary], module: ModuleWriter) -> None
     hooks = []
     for op in binaries:
         with located(op):
+            check_attributes(op)
             hooks.append(_embed(op, module))
     for name, functions in zip(("ctors", "dtors"), zip(*hooks, strict=True), strict=False):
         entries = [f"{{ i32, ptr, ptr }} {{ i32 {_PRIORITY}, ptr {function}, ptr null }}" for function in functions]

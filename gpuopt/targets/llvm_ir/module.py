@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import IntegerType, Op, Rules, Type, quote
+from gpuopt.ir import Attribute, IntegerType, Op, Rules, Type, quote
 from gpuopt.ir.builtin.data_layout import DataLayout, pointers_in
 from gpuopt.ir.symbols import symbols_of
 from gpuopt.targets.llvm_ir.operands import Address
@@ -23,10 +23,15 @@ class ModuleWriter:
         self.first_calls: dict[str, Op] = {}  # for each callee, whom to blame if it turns out not to exist
         self.addresses: dict[tuple[str, ...], Address] = {}  # of the globals that have no op, by their purpose
         self.flags = ['i32 2, !"Debug Info Version", i32 3']
+        self.assembly: list[str] = []
+        self.named_metadata: dict[str, list[str]] = {}
+        self.nodes_of_attributes: dict[Attribute, str] = {}
         self._structs: list[str] = []
         self._declared: dict[str, llvm.FuncType] = {}
         self._taken: set[str] = set()
-        self._metadata = {self.flags[0]: 0}
+        self._numbers: dict[object, int] = {}  # of the nodes of metadata, by their text or their identity
+        self._nodes: list[str] = []
+        self.metadata(self.flags[0])
         self.layout = DataLayout(pointers=pointers_in(layout))
 
     def offset_type(self, pointer: Type) -> Type | None:
@@ -65,15 +70,28 @@ class ModuleWriter:
         return name
 
     def metadata(self, *items: object) -> str:
-        return f"!{self._metadata.setdefault(listed(items), len(self._metadata))}"
+        text = listed(items)
+        return self._node(text, f"!{{{text}}}")
+
+    def distinct_metadata(self, identity: Attribute, *items: object) -> str:
+        """A node that is merged with no other, and so has itself as its first item."""
+        return self._node(identity, f"distinct !{{{listed([f'!{len(self._nodes)}', *items])}}}")
+
+    def _node(self, key: object, text: str) -> str:
+        number = self._numbers.setdefault(key, len(self._nodes))
+        if number == len(self._nodes):
+            self._nodes.append(text)
+        return f"!{number}"
 
     def text(self, triple: str = "", layout: str = "") -> str:
         head = ["; ModuleID = 'LLVMDialectModule'", 'source_filename = "LLVMDialectModule"']
         head += [
             f"target {key} = {quote(value)}" for key, value in (("datalayout", layout), ("triple", triple)) if value
         ]
-        flags = f"!llvm.module.flags = !{{{listed(map(self.metadata, self.flags))}}}"
-        nodes = "\n".join([f"!{number} = !{{{items}}}" for items, number in self._metadata.items()])
+        head += [f"module asm {quote(line)}" for line in self.assembly]
+        named = self.named_metadata | {"llvm.module.flags": list(map(self.metadata, self.flags))}
+        flags = "\n".join([f"!{name} = !{{{listed(nodes)}}}" for name, nodes in named.items()])
+        nodes = "\n".join([f"!{number} = {text}" for number, text in enumerate(self._nodes)])
         body = ["\n".join(self.globals), *self.functions, *self.helpers]
         structs = [f"%{number} = type {members}" for number, members in enumerate(self._structs)]
         if any('%"' in part for part in (*body, *structs)):

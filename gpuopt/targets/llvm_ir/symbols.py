@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import NO_ATTRS, Decline, DenseArrayAttr, quote
-from gpuopt.targets.llvm_ir.attributes import function_text, parameter_text
+from gpuopt.ir import NO_ATTRS, Decline, DenseArrayAttr, i64, quote
+from gpuopt.targets.llvm_ir.attributes import OF_FUNCTIONS, function_text, parameter_text
 from gpuopt.targets.llvm_ir.body import BodyWriter
+from gpuopt.targets.llvm_ir.known import check_attributes
 from gpuopt.targets.llvm_ir.module import ModuleWriter
 from gpuopt.targets.llvm_ir.operands import Operand, Uniform, constant_of, integer
+from gpuopt.targets.llvm_ir.passthrough import passed_text
 from gpuopt.targets.llvm_ir.spelling import address_space, convention_text, global_name, listed, type_text, words
 
 _SHARED_SPACE = 3  # of both NVPTX and AMDGPU
 # The properties that become metadata of a function.
 _SIZES = {key: key for key in ("reqd_work_group_size", "work_group_size_hint")}
 _SIZES["rocdl.reqd_work_group_size"] = "reqd_work_group_size"
+_OF_FUNCTIONS = {*OF_FUNCTIONS, *_SIZES}
 
 
 def _is_dynamic_shared_memory(op: llvm.Global) -> bool:
@@ -44,6 +47,7 @@ def _placement(op: llvm.Global | llvm.Func) -> list[str]:
 
 
 def write_global(op: llvm.Global, module: ModuleWriter) -> None:
+    check_attributes(op)
     value = _initial_value(op, module)
     if value is None:
         linkage = "extern_weak" if op.linkage == "extern_weak" else "external"
@@ -54,15 +58,19 @@ def write_global(op: llvm.Global, module: ModuleWriter) -> None:
         *(address_space(op.addr_space), "externally_initialized" * op.externally_initialized),
         *("constant" if op.is_constant else "global", value or type_text(op.global_type)),
     )
-    module.globals.append(f"{global_name(op.sym_name)} = {listed([head, *_placement(op)])}")
+    passed = map(passed_text, op.target_specific_attrs or ())
+    module.globals.append(words(global_name(op.sym_name), "=", listed([head, *_placement(op)]), *passed))
 
 
 def write_comdat(op: llvm.Comdat, module: ModuleWriter) -> None:
+    check_attributes(op)
     for selector in op.find(llvm.ComdatSelector):
+        check_attributes(selector)
         module.globals.append(f"{global_name(selector.sym_name, '$')} = comdat {selector.comdat}")
 
 
 def write_function(op: llvm.Func, module: ModuleWriter) -> None:
+    check_attributes(op, _OF_FUNCTIONS)
     signature, body = op.function_type, BodyWriter(op.body, module)
     parameters = [
         words(type_text(type), parameter_text(op.attrs_of_argument(at)), op.body.args and body[op.body.args[at]].text)
@@ -78,16 +86,25 @@ def write_function(op: llvm.Func, module: ModuleWriter) -> None:
         op.garbage_collector and f"gc {quote(op.garbage_collector)}",
     )
     if op.is_declaration:
-        module.functions.append(f"declare {head}")
+        if op.personality or op.function_entry_count is not None:
+            raise Decline("only a function with a body can have a 'personality' or a 'function_entry_count'")
+        module.functions.append(words("declare", *_metadata(op, module), head))
         return
     personality = op.personality and f"personality ptr {global_name(op.personality)}"
     module.functions.append(words("define", head, personality, *_metadata(op, module), f"{{\n{body.text()}\n}}"))
 
 
 def _metadata(op: llvm.Func, module: ModuleWriter) -> list[str]:
-    lists = {
-        _SIZES[key]: attr.values for key, attr in op.attrs.items if key in _SIZES and isinstance(attr, DenseArrayAttr)
-    }
+    nodes: dict[str, list[object]] = {}
+    for key, attr in op.attrs.items:
+        if key in _SIZES:
+            if not isinstance(attr, DenseArrayAttr):
+                raise Decline(f"expected '{key}' to be an array<i32>")
+            nodes[_SIZES[key]] = list(map(integer, attr.values))
     if op.intel_reqd_sub_group_size is not None:
-        lists["intel_reqd_sub_group_size"] = (op.intel_reqd_sub_group_size,)
-    return [f"!{key} {module.metadata(*map(integer, values))}" for key, values in lists.items()]
+        nodes["intel_reqd_sub_group_size"] = [integer(op.intel_reqd_sub_group_size)]
+    if op.function_entry_count is not None:
+        nodes["prof"] = ['!"function_entry_count"', integer(op.function_entry_count, i64)]
+    if op.vec_type_hint:
+        nodes["vec_type_hint"] = [Uniform(op.vec_type_hint.hint, "undef"), integer(int(op.vec_type_hint.is_signed))]
+    return [f"!{key} {module.metadata(*items)}" for key, items in nodes.items()]
