@@ -8,6 +8,9 @@
 #int = #llvm.tbaa_type_desc<id = "int", members = {<#root, 0>}>
 #pair = #llvm.tbaa_type_desc<id = "pair", members = {<#int, 0>, <#int, 4>}>
 #second = #llvm.tbaa_tag<base_type = #pair, access_type = #int, offset = 4>
+#nameless = #llvm.tbaa_root
+#any = #llvm.tbaa_type_desc<id = "any", members = {<#nameless, 0>}>
+#loose = #llvm.tbaa_tag<base_type = #any, access_type = #any, offset = 0>
 #fixed = #llvm.tbaa_tag<base_type = <id = "f", members = {<#llvm.tbaa_root<id = "root">, 0>}>, access_type = <id = "f", members = {<#root, 0>}>, offset = 0, constant = true>
 
 // CHECK: target datalayout = "E-S128-G1-m:e-n8:16-Fn32-i64:64-i32:32:64-f80:128-p3:32:32:32:32-p0:64:64:64:32"
@@ -56,14 +59,14 @@ module attributes {
     %a = llvm.load %p {alias_scopes = [#scope], noalias_scopes = [#twin, #named], tbaa = [#fixed], rocdl.last_use} : !llvm.ptr -> i32
     // CHECK: store i32 {{.*}} !tbaa !{{[0-9]+}}, !mmra
     llvm.store %a, %p {tbaa = [#second], llvm.mmra = [#llvm.mmra_tag<"a":"b">, #llvm.mmra_tag<"c":"d">]} : i32, !llvm.ptr
-    // CHECK: atomicrmw fadd {{.*}} !amdgpu.no.remote.memory {{.*}} !amdgpu.no.fine.grained.memory {{.*}} !amdgpu.ignore.denormal.mode
+    // CHECK: atomicrmw fadd {{.*}} !amdgpu.ignore.denormal.mode {{.*}} !amdgpu.no.fine.grained.memory {{.*}} !amdgpu.no.remote.memory
     %b = llvm.atomicrmw fadd %p, %x monotonic {rocdl.no_remote_memory, rocdl.no_fine_grained_memory, rocdl.ignore_denormal_mode} : !llvm.ptr, f32
     // CHECK: fence release, !mmra
     llvm.fence release {llvm.mmra = #llvm.mmra_tag<"a":"b">}
     // CHECK: inttoptr {{.*}} !dereferenceable_or_null
     %q = llvm.inttoptr %n dereferenceable<bytes = 4, mayBeNull = true> : i64 to !llvm.ptr
     // CHECK: @llvm.memcpy{{.*}} !noalias
-    "llvm.intr.memcpy"(%p, %q, %n) <{isVolatile = false, noalias_scopes = [#scope]}> : (!llvm.ptr, !llvm.ptr, i64) -> ()
+    "llvm.intr.memcpy"(%p, %q, %n) <{isVolatile = false, noalias_scopes = [#scope], tbaa = [#loose]}> : (!llvm.ptr, !llvm.ptr, i64) -> ()
     // CHECK: @llvm.masked.load{{.*}} !nontemporal
     %v = llvm.intr.masked.load %p, %mask {alignment = 4 : i32, nontemporal} : (!llvm.ptr, vector<2xi1>) -> vector<2xf32>
     // CHECK: asm "", "=r,*m"(ptr elementtype(i32) %

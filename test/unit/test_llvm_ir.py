@@ -51,7 +51,8 @@ def test_a_lowered_kernel_is_the_same_as_from_mlir_translate(target):
 
 def assert_valid(text):
     llvm = pytest.importorskip("llvmlite.binding")
-    llvm.parse_assembly(text, llvm.create_context()).verify()
+    # With this flag the parser runs the verifier itself, and ends the process at a fault.
+    llvm.parse_assembly(text.replace("Debug Info Version", "Plain"), llvm.create_context()).verify()
 
 
 @pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if "%s --mlir-to-llvmir" in text])

@@ -11,7 +11,7 @@ from gpuopt.ir.declare.declaration import Declaration
 # The dialects whose discardable attributes mean something to LLVM. Those of the others are notes for passes.
 _BEARING = "llvm.", "nvvm.", "rocdl.", "xevm.", "omp."
 # These have done their work by the time that an op is in the llvm dialect.
-_SPENT = "llvm.emit_c_interface", "llvm.bareptr", "llvm.workgroup_attribution"
+_SPENT = "llvm.emit_c_interface", "llvm.bareptr", "llvm.workgroup_attribution", "nvvm.cubin", "rocdl.hsaco"
 
 # A property is listed once every rule for an op that has it translates it.
 _OF_SYMBOLS = """addr_space alignment always_inline arg_attrs arm_in_za arm_inout_za arm_locally_streaming arm_new_za
@@ -47,7 +47,7 @@ def refuse_unknown(attrs: DictAttr, known: Container[str], place: str = "") -> N
 
 def check_attributes(op: Op, known: Container[str] = ()) -> None:
     """`known` has the discardable attributes that the caller translates."""
-    for key in untranslated_properties(op.declared):
+    for key in untranslated_properties(op.declaration):
         if op.get_attr(key) is not None:
             raise Decline(f"gpuopt does not translate the property '{key}'")
     refuse_unknown(op.discardable, known, " on this op")

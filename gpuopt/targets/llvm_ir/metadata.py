@@ -16,7 +16,8 @@ from gpuopt.targets.llvm_ir.module import ModuleWriter
 
 # The llvm dialect keeps these attributes as text. Here each is taken as its parts, by their keys or positions.
 _Parts = dict[str | int, Any]
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[<>{}]|\w+ *=|(?<![\w.#])(?:\d+|true|false)\b')
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|distinct\[\d+\]<>|[<>{}]|\w+ *=|\b(?:\d+|true|false|tbaa_root(?!\s*<))\b')
+_NAMELESS_ROOT = "tbaa_root"  # the one attribute here that has no brackets
 _ACCESSES = llvm.Load, llvm.Store, llvm.AtomicRMW, llvm.AtomicCmpXchg, llvm.Fence, llvm.Call, llvm.BlockWrite
 
 
@@ -47,6 +48,8 @@ class _Nodes:
         self.module = module
 
     def of(self, given: Any, make: Callable[[_Parts], str]) -> str:
+        if given == _NAMELESS_ROOT or getattr(given, "pieces", None) == (_NAMELESS_ROOT,):
+            return self.module.distinct_metadata(_NAMELESS_ROOT)
         if not isinstance(given, OpaqueAttr):
             return make(given)
         known = self.module.nodes_of_attributes
@@ -58,7 +61,7 @@ class _Nodes:
         """An alias scope, or the domain of one."""
         rest = [self.of(parts["domain"], self.scope)] if "domain" in parts else []
         rest += ["!" + parts["description"]] if "description" in parts else []
-        if isinstance(parts["id"], str):
+        if parts["id"].startswith('"'):
             return self.module.metadata("!" + parts["id"], *rest)
         return self.module.distinct_metadata(parts["id"], *rest)
 
@@ -112,7 +115,7 @@ _DISCARDABLE: dict[str, _Row] = {
     "llvm.mmra": ("mmra", _relaxations),
     **{
         f"rocdl.{key}": ("amdgpu." + key.replace("_", "."), _mark)
-        for key in ("last_use", "no_remote_memory", "no_fine_grained_memory", "ignore_denormal_mode")
+        for key in ("ignore_denormal_mode", "last_use", "no_fine_grained_memory", "no_remote_memory")
     },
 }
 
@@ -125,7 +128,7 @@ def _rows(declaration: Declaration, is_access: bool) -> dict[str, _Row]:
 
 def attachments(op: Op, module: ModuleWriter) -> str:
     """What follows the instruction of `op`. Declines if the op has an attribute that nothing translates."""
-    rows, text = _rows(op.declared, isinstance(op, _ACCESSES)), ""
+    rows, text = _rows(op.declaration, isinstance(op, _ACCESSES)), ""
     check_attributes(op, rows)
     for key, (name, make) in rows.items():
         if (attr := op.get_attr(key)) is None:

@@ -73,7 +73,7 @@ class ModuleWriter:
         text = listed(items)
         return self._node(text, f"!{{{text}}}")
 
-    def distinct_metadata(self, identity: Attribute, *items: object) -> str:
+    def distinct_metadata(self, identity: str, *items: object) -> str:
         """A node that is merged with no other, and so has itself as its first item."""
         return self._node(identity, f"distinct !{{{listed([f'!{len(self._nodes)}', *items])}}}")
 
