@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 
 _MLIR_PASSES = """
     acc-if-clause-lowering acc-implicit-data acc-implicit-declare acc-implicit-routine acc-legalize-serial
@@ -150,9 +150,19 @@ _KINDS = {"an mlir-opt pass": _MLIR_PASSES, "a fir-opt pass": _FIR_PASSES, "an m
 ABSENT = {name: f"{kind} that gpuopt lacks" for kind, names in _KINDS.items() for name in names.split()}
 
 
+def _swaps_a_word(name: str, other: str) -> bool:
+    """`to-rocdl` is no slip for `to-nvvm`, however much else the two names share."""
+    words, others = name.split("-"), other.split("-")
+    if len(words) != len(others):
+        return False
+    return any(SequenceMatcher(None, *pair).ratio() < 0.5 for pair in zip(words, others, strict=True))
+
+
 def suggestion(name: str, known: Iterable[str], prefix: str = "") -> str:
     """Like `did_you_mean`, but a slip in the name of an absent pass does not lead to one that merely looks like it."""
     known = list(known)
     for close in get_close_matches(name, [*known, *ABSENT], n=1):
-        return f"; did you mean '{prefix}{close}'{'' if close in known else ', ' + ABSENT[close]}?"
+        if not _swaps_a_word(name, close):
+            remark = "" if close in known else f", {ABSENT[close]}"
+            return f"; did you mean '{prefix}{close}'{remark}?"
     return ""

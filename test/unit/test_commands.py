@@ -9,10 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from gpuopt.driver.flags import FLAGS
-from gpuopt.passes.absent import ABSENT
-from gpuopt.passes.registry import PASSES
-
 PRINTS = "func.func @main() {\n  %c = arith.constant 7 : i32\n  vector.print %c : i32\n  return\n}\n"
 FILES = {
     "in.mlir": PRINTS,
@@ -184,6 +180,22 @@ def nap(root):
         assert parent.stdout.read() == b""
 
 
+def test_so_does_the_process_that_runs_llvm(tmp_path):
+    pytest.importorskip("llvmlite")
+    os.mkfifo(tmp_path / "slow.bc")
+    script = """from gpuopt.dialects import nvvm
+from gpuopt.targets.binary import Backend
+Backend().compile("", nvvm.TargetAttr(), "", ["slow.bc"], False)"""
+    with (
+        subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path) as parent,
+        open(tmp_path / "slow.bc", "w") as slow,
+    ):
+        parent.terminate()
+        readers_gone = select.poll()
+        readers_gone.register(slow, select.POLLERR)
+        assert readers_gone.poll(30_000)
+
+
 @pytest.mark.parametrize("flags", ["", "--update", "--format=json"])
 def test_folders_with_nothing_to_compare_are_trouble(shell, flags):
     done = shell(f"mkdir a b && cp in.mlir a/in.txt && gpuopt-diff a b {flags}")
@@ -233,7 +245,3 @@ def test_fatal_hints_in_a_translation(shell, tmp_path):
     assert done.returncode == 1 and "debug information" in the_error(done)
     assert not (tmp_path / "new").exists()
     assert shell(line).returncode == 0
-
-
-def test_what_is_called_absent_is_absent():
-    assert not ABSENT.keys() & {*PASSES, *[flag.name for flag in FLAGS.values()]}

@@ -6,9 +6,12 @@ It imports nothing of gpuopt, so that it starts quickly. Any failure ends it, wi
 from __future__ import annotations
 
 import marshal
+import os
 import sys
+import time
 from functools import cache
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 _OLDEST_LLVM = 22
@@ -76,7 +79,15 @@ def _compile(
     return assembly.encode(), [name for name in declared if not name.startswith("llvm.") or name in assembly]
 
 
+def _end_with(parent: int) -> None:
+    """Between modules the closed pipe would tell, but one module can take minutes."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
+
+
 def main() -> None:
+    Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     try:
         import llvmlite.binding as llvm
 
