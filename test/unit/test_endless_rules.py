@@ -4,7 +4,7 @@ import pytest
 
 import gpuopt
 from gpuopt.dialects import arith
-from gpuopt.ir import CompileError, Op, Rules, Value, folding, folds, i32, operand, result
+from gpuopt.ir import CompileError, IntegerAttr, Op, Rules, Value, folding, folds, i32, operand, result
 from gpuopt.rewrite import greedy
 from gpuopt.rewrite.conversion import Converter, Target
 
@@ -79,6 +79,27 @@ def test_a_fold_in_place(run):
     root = gpuopt.parse(SUM.replace("arith.addi %a, %b : i32", '"endless.restless"(%a) : (i32) -> i32'))
     with pytest.raises(CompileError, match="2:8: error: .* the folds 'fidget'"):
         run(root) if run else folding.fold_fully(root.find(Restless)[0])
+
+
+class Echo(Op, name="endless.echo"):
+    out: Value = result()
+
+
+@folds.on(Echo)
+def itself(op):
+    return IntegerAttr(0, i32)
+
+
+@folding.constants.of("endless")
+def another(attr, type):
+    return Echo.create(result_types=[type])
+
+
+@pytest.mark.parametrize("drive", [gpuopt.rewrite_greedily, lambda root, rules: Converter(rules, Target()).run([root])])
+def test_a_fold_to_a_constant_that_folds_again(drive):
+    root = gpuopt.parse(SUM.replace("arith.addi %a, %b : i32", '"endless.echo"() : () -> i32'))
+    with pytest.raises(CompileError, match="2:8: error: .* the folds 'itself'"):
+        drive(root, Rules())
 
 
 def test_one_op_may_become_any_number_and_a_chain_may_be_as_long_as_the_input():

@@ -4,7 +4,7 @@ import pytest
 
 import gpuopt
 from gpuopt.dialects import arith
-from gpuopt.ir import Listener, Rules, canonical, i32, i64
+from gpuopt.ir import CompileError, Listener, Rules, canonical, i32, i64
 from gpuopt.rewrite.conversion import Target, TypeConverter, convert
 from gpuopt.rewrite.greedy import apply_greedily
 
@@ -76,5 +76,5 @@ def test_a_conversion_rule_gets_converted_operands_and_the_listener_every_change
 def test_rules_that_never_reach_a_legal_op_are_stopped():
     rules = Rules()
     rules.add(arith.MulI, lambda op, new, rw: arith.MulI(new.lhs, new.rhs))
-    with pytest.raises(RecursionError):
+    with pytest.raises(CompileError, match="never comes to an end"):
         convert(gpuopt.parse(TEXT), rules, Target(illegal=["arith.muli"], otherwise=True))
