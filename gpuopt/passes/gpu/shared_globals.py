@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from gpuopt.dialects import builtin, gpu
-from gpuopt.dialects.gpu.attributes.common import address_space_of
+from gpuopt.dialects.gpu.attributes.enums import address_space_of
 from gpuopt.ir import READ, SYMBOL_TABLE, IntegerAttr, MemRefType, Op, SymbolRef, Value, hint
 from gpuopt.ir.symbols import symbol_uses, symbols_of
 from gpuopt.passes.gpu.loop_checks import VIEWS, buffer_of
