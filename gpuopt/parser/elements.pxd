@@ -14,10 +14,12 @@ cdef class _List:
 @cython.locals(found=_List)
 cdef tuple _shape_of(elements)
 
+cpdef first_elements(Machine p, first)
 cpdef more_elements(Machine p, _List items, item)
 
 @cython.locals(token=str)
 cdef _bits(Machine p, Scalar number, object type)
 
 @cython.locals(number=Scalar, code=int, in_pair=bint, wants_pairs=bint, parts=list)
+@cython.locals(small=cython.longlong, surely_fits=cython.longlong)
 cdef bytes _packed(Machine p, Py_ssize_t stop, object type, scalar, pos)

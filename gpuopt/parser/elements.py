@@ -108,6 +108,8 @@ def _packed(p: Machine, stop: int, type: t.ShapedType, scalar: e.Scalar, pos: in
     """The numbers from here to `stop`."""
     chunks, parts = [], []
     number, wants_pairs, in_pair = new_scalar("", False, 0), scalar is not type.element, False
+    # Below this, a number needs no check of its range, whichever its sign.
+    surely_fits = 0 if isinstance(scalar, t.FloatType) or scalar.sign == "u" else 1 << min(scalar.width, 62) >> 1
     while p.pos < stop:
         code = p.code
         if code in (INTEGER, FLOAT, STRING, BARE_ID):
@@ -115,7 +117,10 @@ def _packed(p: Machine, stop: int, type: t.ShapedType, scalar: e.Scalar, pos: in
                 wanted = "a pair (real, imaginary)" if wants_pairs else "a number"
                 raise p.plain_error(f"expected {wanted} for each element of '{type}'", pos)
             number.token, number.pos = p.peek(), p.pos
-            parts.append(_bits(p, number, scalar))
+            if 0 < (small := p.small_integer(number.token)) < surely_fits:
+                parts.append(-small if number.negative else small)
+            else:
+                parts.append(_bits(p, number, scalar))
             if len(parts) == _CHUNK:
                 chunks.append(e.pack_bits(parts, scalar))
                 parts = []

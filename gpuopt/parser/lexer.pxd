@@ -77,4 +77,10 @@ cdef class Lexer:
     cpdef str advance(self)
     cpdef bint accept(self, str token) except -1
     cpdef expect(self, str token, context=*)
+
+    @cython.locals(value=cython.longlong, character=Py_UCS4)
+    @cython.final
+    cdef long long small_integer(self, str token) except -2
+
+    @cython.locals(small=cython.longlong)
     cpdef integer_value(self, str token, Py_ssize_t pos)

@@ -297,7 +297,20 @@ class Lexer:
             raise self.error("integer value too large", start)
         return -value if negative else value
 
+    def small_integer(self, token: str) -> int:
+        """The value of a decimal that a machine word holds; -1 for any other token."""
+        if len(token) > 18:
+            return -1
+        value = 0
+        for character in token:
+            if not _is_digit(character):
+                return -1
+            value = 10 * value + ord(character) - ord("0")
+        return value
+
     def integer_value(self, token: str, pos: int) -> int:
+        if (small := self.small_integer(token)) >= 0:
+            return small
         if "x" in token:
             return int(token, 16)
         if len(token) > _MAX_DIGITS:

@@ -46,9 +46,10 @@ def name_location(p: Machine, name: str, child: Parsed = UNKNOWN) -> LocationAtt
 
 
 def file_location(p: Machine, file: str, *tokens: str) -> LocationAttr:
-    numbers = [p.integer_value(token, p.start_of(2)) for token in tokens]
+    start = p.start_of(2)
+    numbers = [p.integer_value(token, start) for token in tokens]
     if max(numbers) >> 32:
-        raise p.plain_error("expected integer line number in FileLineColRange", p.start_of(2))
+        raise p.plain_error("expected integer line number in FileLineColRange", start)
     line, column = numbers[0], numbers[1] if len(numbers) > 1 else 0
     end_line = None if len(numbers) < 3 else numbers[2] if len(numbers) == 4 else line
     return intern(FileLoc, (unquote(file), line, column, end_line, None if end_line is None else numbers[-1]))

@@ -188,14 +188,20 @@ class Machine(Lexer):
             return action(self)
         while not kept & 1:
             frame, kept = frame.above, kept >> 1
+        value = frame.value
         if kept == 1:
-            return frame.value if action is None else action(self, frame.value)
-        values = [self]
+            return value if action is None else action(self, value)
+        frame, kept = frame.above, kept >> 1
+        while not kept & 1:
+            frame, kept = frame.above, kept >> 1
+        if kept == 1:
+            return action(self, value, frame.value)
+        values = [self, value]
         while kept:
             if kept & 1:
                 values.append(frame.value)
             frame, kept = frame.above, kept >> 1
-        return action(self, values[1], values[2]) if len(values) == 3 else action(*values)
+        return action(*values)
 
     def _syntax_error(self, top: Frame) -> CompileError:
         expected = marshal.loads(top.state.expected)

@@ -38,10 +38,11 @@ def everything_named():
     """Found without asking the dialects, so also what is made from a table or kept in no variable."""
     for dialect in DIALECTS.values():
         modules_of(dialect)
-    classes = [kind for kind in subclasses(Op) | subclasses(DialectAttr) if kind.__module__.startswith("gpuopt.")]
+    classes = [
+        kind for kind in subclasses(Op) | subclasses(DialectAttr) if kind.__module__.startswith("gpuopt.dialects.")
+    ]
     enums = [each for each in gc.get_objects() if issubclass(type(each), Enum)]
-    named = [each for each in classes + enums if not (each in classes and issubclass(each, registry.UnregisteredOp))]
-    return [(key, each) for each in named if (key := key_of(each)) and dialect_of(key) in DIALECTS]
+    return [(key, each) for each in classes + enums if (key := key_of(each)) and dialect_of(key) in DIALECTS]
 
 
 def dialect_of(key):

@@ -97,12 +97,12 @@ class DenseAttr(ElementsAttr):
         element = type.element
         encode: Callable[[Any], int] = element.format.encode if isinstance(element, FloatType) else int
 
-        def bits(value: Any) -> int:
+        def encoded(value: Any) -> int:
             if isinstance(value, FloatAttr):
                 return value.bits
             return value.value if isinstance(value, IntegerAttr) else encode(value)
 
-        return DenseAttr.of_bits(type, [bits(value) for value in values])
+        return DenseAttr.of_bits(type, [encoded(value) for value in values])
 
     @property
     def is_splat(self) -> bool:
@@ -137,7 +137,7 @@ class DenseAttr(ElementsAttr):
         data = self.data * count if self.is_splat else self.data[start * size : (start + count) * size]
         if spare := 8 * size - element.width:  # hex text may have set those
             cleared = bytearray(data)
-            cleared[size - 1 :: size] = data[size - 1 :: size].translate(bytes(range(256 >> spare)) * (1 << spare))
+            cleared[size - 1 :: size] = cleared[size - 1 :: size].translate(bytes(range(256 >> spare)) * (1 << spare))
             return bytes(cleared)
         return data
 
