@@ -29,9 +29,7 @@ class Options(NamedTuple):
     allow_unregistered_dialect: bool
 
 
-def _serialize_one(root: Op, modules: list[spirv.Module], wanted: str | None, cure: str) -> bytes:
-    from gpuopt.targets.spirv import serialize
-
+def _one_of(root: Op, modules: list[spirv.Module], wanted: str | None, cure: str) -> spirv.Module:
     names = [(module.sym_name or "").removeprefix("__spv__") for module in modules]
     chosen = [module for module, name in zip(modules, names, strict=True) if wanted in (None, name, module.sym_name)]
     if not modules:
@@ -40,21 +38,26 @@ def _serialize_one(root: Op, modules: list[spirv.Module], wanted: str | None, cu
         raise root.plain_error(f"there is no module '{wanted}'{did_you_mean(wanted, names)}")
     if len(chosen) > 1:
         raise chosen[1].plain_error(f"a binary holds one module; pick one of {', '.join(names)} with --module")
-    return serialize(chosen[0])
+    return chosen[0]
 
 
 def _serialize_spirv(root: Op, options: Options) -> bytes:
     from gpuopt.dialects import spirv
+    from gpuopt.passes.to_spirv.whole_program import finish_module
+    from gpuopt.targets.spirv import serialize
 
-    return _serialize_one(root, root.find(spirv.Module), options.module, "--emit=spirv lowers kernels first")
+    module = _one_of(root, root.find(spirv.Module), options.module, "--emit=spirv lowers kernels first")
+    if module.vce_triple:  # the serializer refuses any other, and says which passes must run
+        finish_module(module)
+    return serialize(module)
 
 
 def _emit_spirv(root: Op, options: Options) -> bytes:
     from gpuopt.passes.to_spirv.whole_program import lower_to_spirv
+    from gpuopt.targets.spirv import serialize
 
-    return _serialize_one(
-        root, lower_to_spirv(root), options.module, "the input has no kernel, and loops must be mapped to the GPU first"
-    )
+    cure = "the input has no kernel, and loops must be mapped to the GPU first"
+    return serialize(_one_of(root, lower_to_spirv(root), options.module, cure))
 
 
 def _to_llvm_ir(root: Op, options: Options) -> str:

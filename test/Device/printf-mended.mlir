@@ -1,5 +1,4 @@
-// RUN: gpuopt %s -convert-gpu-to-nvvm 2>%t | FileCheck %s --check-prefixes=CHECK,CUDA
-// RUN: FileCheck %s --check-prefix=HINT < %t
+// RUN: gpuopt %s -convert-gpu-to-nvvm | FileCheck %s --check-prefixes=CHECK,CUDA
 // RUN: gpuopt %s -convert-gpu-to-rocdl='chipset=gfx90a runtime=HIP' | FileCheck %s
 // DIFFERS: mlir-opt does not widen narrow integers.
 
@@ -10,10 +9,7 @@ gpu.module @m {
     // CHECK: llvm.zext %arg2 : i1 to i32
     // CHECK: llvm.sext %arg3 : i48 to i64
     // CUDA: llvm.alloca {{.*}} x !llvm.struct<(i32, i32, i32, i64)>
-    // HINT-NOT: takes 4 arguments
     gpu.printf "%d%% %04x %d %lld\n", %a, %b, %c, %d : i8, i16, i1, i48
-    // HINT: warning: the format of this 'gpu.printf' takes 2 arguments but gets 1
-    gpu.printf "%*d\n", %a : i8
     gpu.return
   }
 }

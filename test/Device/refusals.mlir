@@ -90,3 +90,13 @@ gpu.module @m {
     gpu.return %id : index
   }
 }
+
+// -----
+
+// NVVM: error: 'gpu.printf' op has a format that takes 2 arguments, but gets 1
+gpu.module @m {
+  gpu.func @k(%width: i32) kernel {
+    gpu.printf "100%% %*d\n", %width : i32
+    gpu.return
+  }
+}

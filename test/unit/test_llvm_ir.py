@@ -130,9 +130,31 @@ def test_a_size_that_depends_on_the_data_layout_is_left_to_llvm():
     assert "ret ptr getelementptr ({ i32, i64 }, ptr null, i32 1)" in translate(parse_module(text))
 
 
+def in_function(line):
+    """The line is the second."""
+    start = "llvm.func @f(%p: !llvm.ptr, %i: i32, %c: i1) { %true = llvm.mlir.constant(true) : i1"
+    return f"{start}\n{line}\nllvm.return }}"
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        (in_function("llvm.intr.vastart %p : !llvm.ptr"), "2:1: .* not variadic"),
+        (in_function("llvm.intr.lifetime.end %p : !llvm.ptr"), "2:1: .* result of an 'llvm.alloca'"),
+        (in_function('llvm.intr.assume %true ["tag"(%i : i32)] : i1'), "2:1: .* 'tag' is none of the assumptions"),
+        (in_function('llvm.intr.assume %true ["align"(%p : !llvm.ptr)] : i1'), "2:1: .* not take these operands"),
+        (in_function('llvm.intr.assume %c ["nonnull"(%p : !llvm.ptr)] : i1'), "2:1: .* the constant true"),
+        (in_function('llvm.inline_asm "", "r" %i : (i32) -> i32'), "2:1: .* 0 outputs and 1 inputs, but it has 1"),
+        (in_function('llvm.inline_asm "", "r,=r" %i : (i32) -> i32'), "2:1: .* outputs, then inputs"),
+        (in_function('llvm.inline_asm "", "=r" : () -> !llvm.struct<(i32)>'), "2:1: .* cannot be a struct"),
+        (in_function('llvm.inline_asm "", "*m" %p : (!llvm.ptr) -> ()'), "2:1: .* 'elementtype'"),
+        (
+            in_function("llvm.call @g(%p) : (!llvm.ptr) -> ()") + "llvm.func @g(!llvm.ptr {llvm.preallocated = i32})",
+            "2:1: .* needs the bundle",
+        ),
+        ("llvm.func @f(!llvm.ptr {llvm.elementtype = f32})", "1:1: .* only an intrinsic"),
+        ("llvm.func @f(!llvm.ptr {llvm.byval = f32, llvm.inreg})", "both 'llvm.byval' and 'llvm.inreg'"),
+        ("llvm.func @f(i8 {llvm.signext, llvm.zeroext})", "both 'llvm.signext' and 'llvm.zeroext'"),
         ("func.func private @f()", "1:1: error: 'func.func' op must be lowered"),
         (
             """llvm.func @f(%a: i64) {

@@ -16,6 +16,7 @@ from gpuopt.parser import parse_module
 from gpuopt.passes.gpu.assembly import emit_assembly
 from gpuopt.passes.gpu.kernel_compiler import KernelCompiler
 from gpuopt.passes.gpu.to_binary import gpu_module_to_binary
+from gpuopt.targets.binary import toolkit
 
 pytest.importorskip("llvmlite")
 
@@ -248,7 +249,9 @@ TWENTY = "%c = arith.constant 20 : i32"
         (kernel(f"%r = llvm.frem %y, %y : f16 {keep('f16')}", ", %y: f16"), 4, "would be inexact"),
         (kernel(f"%r = arith.fptosi %x : f32 to i128 {keep('i128')}"), 4, "unsupported library call"),
         (kernel("%r = llvm.atomicrmw xchg %p, %w monotonic : !llvm.ptr, i128", ", %w: i128"), 4, "unsupported cmpxchg"),
-        (kernel(keep("i129"), ", %r: i129"), 1, "LLVM's back end fails on it, and gives no reason$"),
+        (kernel(keep("i129"), ", %r: i129"), 3, "'i129' is wider than 128 bits"),
+        (reading_global("@g(dense<1> : vector<3xi4>) : vector<3xi4>"), 2, "the elements of 'vector<3xi4>'"),
+        (kernel('llvm.inline_asm has_side_effects "", "Q" %i : (i32) -> ()'), 4, "constraint 'Q'"),
         (
             kernel("", beside="llvm.func @j(%i: i32) -> i32 attributes {nvvm.kernel} { llvm.return %i : i32 }"),
             2,
@@ -267,3 +270,36 @@ TWENTY = "%c = arith.constant 20 : i32"
 def test_what_is_refused(text, line, message):
     with pytest.raises(CompileError, match=rf"(?m):{line}:\d+: error: .*{message}"):
         assembly(text)
+
+
+needs_ptxas = pytest.mark.skipif(not shutil.which("ptxas"), reason="needs ptxas")
+
+
+def with_inline_assembly(*pieces):
+    return kernel("\n".join([f'llvm.inline_asm has_side_effects "{each}", "r" %i : (i32) -> ()' for each in pieces]))
+
+
+def hints_for(text, chip="sm_80"):
+    found = []
+    with handling_diagnostics(found.append):
+        emit_assembly(parse_module(text), True, chip, None)
+    return [each.message for each in found if each.is_hint]
+
+
+@needs_ptxas
+def test_right_inline_assembly_passes_in_silence():
+    assert hints_for(with_inline_assembly("nanosleep.u32 $0;", "bar.sync 0x1;")) == []
+
+
+@needs_ptxas
+@pytest.mark.parametrize("wrong", ["nanoslumber.u32 $0;", "add.u32 $0;", "bar.sync 99;", "bar.sync ? $0;"])
+def test_wrong_inline_assembly_is_an_error_at_its_op(wrong):
+    with pytest.raises(CompileError, match=r":5:1: error: 'llvm.inline_asm' op has assembly that 'ptxas' refuses: \w"):
+        assembly(with_inline_assembly("nanosleep.u32 $0;", wrong, "bar.sync $0;"))
+
+
+@pytest.mark.parametrize("answer", [None, "ptxas fatal : Value 'sm_80' is not defined for option 'gpu-name'"])
+def test_inline_assembly_that_cannot_be_checked_gets_a_hint(monkeypatch, answer):
+    monkeypatch.setattr(toolkit, "complaint_about", lambda *args: answer)
+    (message,) = hints_for(with_inline_assembly("nanoslumber.u32 $0;"))
+    assert "the inline assembly was not checked" in message

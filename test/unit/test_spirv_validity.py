@@ -6,7 +6,11 @@ import pytest
 from random_kernels import kernel_program
 from spirv_targets import TARGETS, complaint, emit
 
+from gpuopt.dialects.spirv.features import CAPABILITIES, EXTENSIONS
 from gpuopt.ir import UNKNOWN, CompileError
+from gpuopt.parser import parse_module
+from gpuopt.targets.spirv import serialize
+from gpuopt.targets.spirv.capabilities import EXTENSIONS_OF
 
 needs_validator = pytest.mark.skipif(not shutil.which("spirv-val"), reason="needs spirv-val")
 SEEDS = range(48)
@@ -172,3 +176,31 @@ def test_refused(text, reason):
 def test_refused_for_one_target(target, text, reason):
     with pytest.raises(CompileError, match=reason):
         emit(text, target)
+
+
+def declaring(capability, version="v1.0"):
+    text = f"spirv.module Logical GLSL450 requires #spirv.vce<{version}, [Shader, Linkage, {capability}], []> {{}}"
+    return serialize(parse_module(text).block.last)
+
+
+@needs_validator
+def test_a_declared_capability_gets_what_it_needs():
+    needing_instructions = "VulkanMemoryModel", "BindlessTextureNV"
+    said = [complaint(declaring(name), "spv1.6") for name in CAPABILITIES if name not in needing_instructions]
+    assert [text for text in said if text and "Invalid capability operand" not in text] == []  # newer than spirv-val
+
+
+def test_an_extension_is_added_unless_the_version_has_it():
+    assert b"SPV_KHR_cooperative_matrix" in declaring("CooperativeMatrixKHR")
+    assert b"SPV_KHR_16bit_storage" in declaring("StorageBuffer16BitAccess")
+    assert b"SPV_KHR_16bit_storage" not in declaring("StorageBuffer16BitAccess", "v1.3")
+
+
+def test_the_table_of_extensions_has_only_known_names():
+    assert set(EXTENSIONS_OF) <= set(CAPABILITIES)
+    assert {name for names in EXTENSIONS_OF.values() for name in names} <= {*EXTENSIONS, "SPV_INTEL_blocking_pipes"}
+
+
+def test_a_format_that_lacks_an_argument_is_refused_for_opencl():
+    with pytest.raises(CompileError, match="takes 2 arguments, but gets 1"):
+        emit(kernel('gpu.printf "%f %f", %x : f32'), "opencl2.2")

@@ -23,7 +23,8 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.builtin.attributes import TRUE
 from gpuopt.ir.symbols import lookup, visibility
-from gpuopt.passes.to_llvm.bare_results import BARE, align_returned_allocations, bare_result
+from gpuopt.passes.to_llvm.bare_frees import align_freed_allocations
+from gpuopt.passes.to_llvm.bare_results import BARE, bare_result
 from gpuopt.passes.to_llvm.calling import move_unranked, on_stack, promote_operands
 from gpuopt.passes.to_llvm.descriptors import MEMREFS, Descriptor, descriptor_class
 from gpuopt.passes.to_llvm.lowering import Lowering, lower
@@ -72,6 +73,7 @@ def _parameter_attrs(op: Function, groups: Sequence[Sequence[Type]], rw: Lowerin
 
 @rules.on(func.Func)
 def function(op: func.Func, new: func.Func, rw: Lowering) -> None:
+    align_freed_allocations(op, rw)
     bare, variadic = BARE in op.attrs or rw.types.bare_pointers, op.get_attr("func.varargs") is TRUE
     type, groups = rw.types.signature(op.function_type, bare, variadic)
     linkage, readnone = op.get_attr("llvm.linkage"), op.get_attr("llvm.readnone")
@@ -89,8 +91,6 @@ def function(op: func.Func, new: func.Func, rw: Lowering) -> None:
         attrs["linkage"] = linkage
     if readnone:
         attrs["memory_effects"] = llvm.NO_MEMORY_EFFECTS
-    if bare:
-        align_returned_allocations(op, rw)
     lowered = rw.insert(llvm.Func(op.sym_name, type).set_attrs(attrs))
     lowered.body.take_blocks(op.body)
     if not lowered.is_declaration and type.inputs != op.function_type.inputs:

@@ -55,6 +55,7 @@ class Lowering(Converter):
     def __init__(self, rules: Rules, types: LLVMTypes, target: Target | None = None) -> None:
         super().__init__(rules, target or Target(legal=LEGAL), types)
         self._fresh_names: dict[Op, symbols.FreshNames] = {}
+        self.aligned_modules: set[Op] = set()  # those that `bare_frees` has been through
 
     def lower(self, root: Op) -> None:
         """Convert all in `root`, and give one hint for each reason why an op was left."""

@@ -8,6 +8,7 @@ from gpuopt.dialects import gpu, spirv
 from gpuopt.dialects.spirv.attributes.enums import GROUP_OPERATION, SCOPE
 from gpuopt.ir import UNIT, Decline, FloatType, IntegerAttr, Op, Rules, Value, VectorType, element_of, i1, i8, i32
 from gpuopt.ir.strings import to_bytes
+from gpuopt.passes.gpu.formats import checked_conversions
 from gpuopt.passes.to_spirv.lowering import Lowering, is_bool
 
 rules = Rules()
@@ -150,6 +151,7 @@ def printf(op: gpu.Printf, new: gpu.Printf, rw: Lowering) -> Sequence[Value]:
     """The format is a constant array, whose every byte must be a symbol."""
     if not rw.types.is_opencl:
         raise Decline("only OpenCL has printf; target an environment with the Kernel capability")
+    checked_conversions(op)
     name, data = rw.names.numbered("printfMsg"), to_bytes(op.format) + b"\0"
     text = spirv.ArrayType(len(data), i8)
     parts = [spirv.SpecConstant(rw.names.unique(f"{name}_sc{n}"), IntegerAttr(byte, i8)) for n, byte in enumerate(data)]

@@ -53,7 +53,7 @@ def lower_to_spirv(root: Op) -> list[spirv.Module]:
             _lower(module, block_sizes)
     modules = root.find(spirv.Module)
     for each in modules:
-        _finish(each)
+        finish_module(each)
     return modules
 
 
@@ -63,8 +63,8 @@ def _joined(one: spirv.VCE, other: spirv.VCE) -> spirv.VCE:
     return spirv.VCE(max(one.version, other.version), tuple(capabilities), tuple(extensions))
 
 
-def _finish(module: spirv.Module) -> None:
-    """A module that says what it requires may have left something out."""
+def finish_module(module: spirv.Module) -> None:
+    """Complete what the module requires, even if it says so itself, and refuse it if it is not valid."""
     declared, target = module.vce_triple, spirv.given_target(module)
     if declared is None:
         if target is None:

@@ -11,6 +11,7 @@ from gpuopt.ir import ArrayAttr, Diagnostic, Op, StringAttr, hint, i32, i64, rep
 from gpuopt.targets.binary import chips, ptx, toolkit
 from gpuopt.targets.binary.backend import Backend, Failure
 from gpuopt.targets.binary.failures import explained
+from gpuopt.targets.binary.inline_assembly import check_inline_assembly, without_inline_assembly
 from gpuopt.targets.binary.legalize import legalize
 from gpuopt.targets.binary.names import respell_symbols
 from gpuopt.targets.llvm_ir import write_module
@@ -63,8 +64,9 @@ def compile_module(module: Op, target: Target, format: str, settings: Settings, 
     if format == "offload" or not is_nvidia:
         return answer.output
     text = ptx.with_scopes(answer.output.decode(), module, target.chip)
-    ptx.check_limits(text, module, target.chip)
+    ptx.check_limits(without_inline_assembly(text), module, target.chip)
     if format == "assembly":
+        check_inline_assembly(text, module, target, ["-c"] if is_linked_later else [], settings.toolkit)
         return text.encode()
     return toolkit.assemble(text.encode(), target, options, format == "fatbin", settings.toolkit, module)
 

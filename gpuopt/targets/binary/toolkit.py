@@ -27,20 +27,40 @@ def libdevice(toolkit: str) -> Path | None:
     return next(filter(Path.is_file, [root / "nvvm/libdevice/libdevice.10.bc" for root in _roots(toolkit)]), None)
 
 
-def _run(tool: str, arguments: Sequence[str], toolkit: str, op: Op) -> None:
+def _find(tool: str, toolkit: str) -> str | None:
     folders = [os.path.join(toolkit, "bin")] * bool(toolkit) + os.get_exec_path()
-    path = shutil.which(tool, path=os.pathsep.join(folders + [str(root / "bin") for root in _roots("")]))
+    return shutil.which(tool, path=os.pathsep.join(folders + [str(root / "bin") for root in _roots("")]))
+
+
+def _complaint(command: Sequence[str]) -> str:
+    """Empty if the command succeeds."""
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    if not done.returncode:
+        return ""
+    return (done.stderr + done.stdout).decode(errors="replace") or f"it ended with status {done.returncode}"
+
+
+def _run(tool: str, arguments: Sequence[str], toolkit: str, op: Op) -> None:
+    path = _find(tool, toolkit)
     if path is None:
         cure = "name the CUDA toolkit's folder in CUDA_HOME, or ask for the format isa, which needs none"
         raise op.plain_error(f"cannot find '{tool}'; {cure}")
-    done = subprocess.run([path, *arguments], stdin=subprocess.DEVNULL, capture_output=True, check=False)
-    if done.returncode:
-        output = (done.stderr + done.stdout).decode(errors="replace")
+    if output := _complaint([path, *arguments]):
         lines = output.splitlines()
         error = op.plain_error(f"'{tool}' failed: {'; '.join([' '.join(line.split()) for line in lines if line])}")
         if "gpu-name" in output:
             error.hint(op.loc, "this toolkit does not know the chip; choose another with chip= or cubin-chip=")
         raise error
+
+
+def complaint_about(ptx: bytes, target: llvm.DeviceTarget, options: Sequence[str], toolkit: str) -> str | None:
+    """Why `ptxas` refuses the text: empty if it takes it, and None if it is not installed."""
+    if (path := _find("ptxas", toolkit)) is None:
+        return None
+    with tempfile.TemporaryDirectory(prefix="gpuopt-") as folder:
+        source = Path(folder, "module.ptx")
+        source.write_bytes(ptx)
+        return _complaint([path, "-arch", target.chip, str(source), "-o", str(source.with_suffix(".cubin")), *options])
 
 
 def assemble(ptx: bytes, target: llvm.DeviceTarget, options: Sequence[str], fat: bool, toolkit: str, op: Op) -> bytes:

@@ -16,6 +16,7 @@ from gpuopt.targets.llvm_ir.metadata import attachments
 from gpuopt.targets.llvm_ir.module import ModuleWriter
 from gpuopt.targets.llvm_ir.operands import Operand, poison
 from gpuopt.targets.llvm_ir.spelling import global_name, listed, mangled, refusal, type_text, words
+from gpuopt.targets.llvm_ir.validity import checks
 
 
 class BodyWriter:
@@ -105,6 +106,8 @@ class BodyWriter:
         rules_of = self.module.rules.of
         try:
             for self.op in ops:
+                for check in checks.of(self.op.__class__):
+                    check(self.op, self.module.symbols)
                 attached, count = attachments(self.op, self.module), len(self.lines)
                 result = rules_of(self.op.__class__)[0](self.op, self)
                 if attached and len(self.lines) > count:  # a constant needs none

@@ -11,6 +11,7 @@ from gpuopt.targets.llvm_ir.module import ModuleWriter
 from gpuopt.targets.llvm_ir.operands import Operand, Uniform, constant_of, integer
 from gpuopt.targets.llvm_ir.passthrough import passed_text
 from gpuopt.targets.llvm_ir.spelling import address_space, convention_text, global_name, listed, type_text, words
+from gpuopt.targets.llvm_ir.validity import check_parameters
 
 _SHARED_SPACE = 3  # of both NVPTX and AMDGPU
 # The properties that become metadata of a function.
@@ -71,6 +72,7 @@ def write_comdat(op: llvm.Comdat, module: ModuleWriter) -> None:
 
 def write_function(op: llvm.Func, module: ModuleWriter) -> None:
     check_attributes(op, _OF_FUNCTIONS)
+    check_parameters(op.arg_attrs or (), op.sym_name)
     signature, body = op.function_type, BodyWriter(op.body, module)
     parameters = [
         words(type_text(type), parameter_text(op.attrs_of_argument(at)), op.body.args and body[op.body.args[at]].text)

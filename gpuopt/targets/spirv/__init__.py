@@ -19,7 +19,7 @@ def serialize(module: spirv.Module) -> bytes:
         error = module.plain_error("module must have 'vce_triple' attribute to be serializeable")
         raise error.hint(module.loc, "run -spirv-lower-abi-attrs -spirv-update-vce first, or use --emit=spirv")
     binary = Binary()
-    for need in (triple.version, *triple.capabilities, *triple.extensions):
+    for need in (triple.version, *triple.extensions, *triple.capabilities):
         binary.require(need)
     models = ADDRESSING_MODEL.numbers[module.addressing_model], MEMORY_MODEL.numbers[module.memory_model]
     binary.preamble.append(instruction("MemoryModel", *models))

@@ -5,9 +5,10 @@ from __future__ import annotations
 import struct
 
 from gpuopt.dialects.spirv.attributes.enums import DECORATION, numbered
-from gpuopt.dialects.spirv.features import CAPABILITIES, CAPABILITY_NEEDS, IN_CORE_SINCE
+from gpuopt.dialects.spirv.features import CAPABILITIES, IN_CORE_SINCE
 from gpuopt.ir import CompileError
 from gpuopt.ir.strings import to_bytes
+from gpuopt.targets.spirv.capabilities import EXTENSIONS_OF, NEEDS
 
 _MAGIC, _GENERATOR = 0x07230203, 0  # generators are numbered by Khronos, and 0 is for the others
 _MAX_WORDS, _MAX_ID = 0xFFFF, 0x3FFFFE
@@ -74,8 +75,10 @@ class Binary:
             self.extensions[need] = None
         else:
             self.capabilities[need] = None
-            if need in CAPABILITY_NEEDS:
-                self.require(CAPABILITY_NEEDS[need])
+            if need in EXTENSIONS_OF and self.extensions.keys().isdisjoint(EXTENSIONS_OF[need]):
+                self.require_extension(EXTENSIONS_OF[need][0])
+        if need in NEEDS:
+            self.require(NEEDS[need])
 
     def require_extension(self, name: str) -> None:
         """Unless the version has it."""

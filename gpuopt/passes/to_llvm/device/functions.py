@@ -25,7 +25,7 @@ from gpuopt.ir import (
     report,
 )
 from gpuopt.passes.to_llvm.addressing import byte_size, sizes_and_strides
-from gpuopt.passes.to_llvm.bare_results import align_returned_allocations
+from gpuopt.passes.to_llvm.bare_frees import align_freed_allocations
 from gpuopt.passes.to_llvm.descriptors import Descriptor
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
 from gpuopt.passes.to_llvm.func import lower_return
@@ -120,8 +120,7 @@ def function(op: gpu.Func, new: gpu.Func, rw: DeviceLowering) -> None:
     workgroup = _buffers(rw, op.workgroup_attributions, "workgroup", op.workgroup_attrib_attrs)
     private = _buffers(rw, op.private_attributions, "private", op.private_attrib_attrs)
     type, groups = rw.types.signature(op.function_type)
-    if rw.types.bare_pointers:
-        align_returned_allocations(op, rw)
+    align_freed_allocations(op, rw)
     passed = workgroup if rw.workgroup_buffers_are_arguments else []
     pointers = [llvm.PointerType(rw.address_spaces["workgroup"])] * len(passed)
     arg_attrs = _parameter_attrs(op, groups) + [buffer.parameter_attrs for buffer in passed]

@@ -5,16 +5,15 @@ A `vector.print` becomes a `gpu.printf`, since the library that prints for the h
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 
 from gpuopt.dialects import gpu, llvm, vector
-from gpuopt.ir import Decline, FloatType, IntegerType, Op, Rules, Type, Value, f64, hint, i32, i64, index
+from gpuopt.ir import Decline, FloatType, IntegerType, Op, Rules, Type, Value, f64, i32, i64, index
+from gpuopt.passes.gpu.formats import checked_conversions
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
 
 _FORMAT_PREFIX = "printfFormat_"
 _HIP_GROUP = 7  # the arguments that one call takes
-_CONVERSION = r"%%|%[-+ #0']*(\*|\d*)(?:\.(\*|\d*))?(?:v\d+)?[hlLjzt]*[A-Za-z]"
 _PUNCTUATION = {"no_punctuation": "", "newline": "\n", "comma": ", ", "open": "( ", "close": " )"}
 
 rules = Rules()
@@ -46,12 +45,7 @@ def _conversions(op: gpu.Printf) -> str:
             raise op.error(f"arguments wider than 64 bits are unsupported, but #{position} is '{type}'")
         if isinstance(type, FloatType) and not llvm.is_float(type):
             raise op.error(f"cannot print argument #{position} of type '{type}'; extend it to 'f32' first")
-    matches = [match for match in re.finditer(_CONVERSION, op.format) if match[0] != "%%"]
-    letters = "".join(["d" * match.groups().count("*") + match[0][-1] for match in matches])
-    if len(letters) > len(op.args):
-        counts = f"takes {len(letters)} arguments but gets {len(op.args)}"
-        hint(op.loc, f"the format of this 'gpu.printf' {counts}; it will print garbage")
-    return letters.ljust(len(op.args))
+    return checked_conversions(op)
 
 
 def _promoted(rw: DeviceLowering, value: Value, original: Type, conversion: str) -> Value:
