@@ -250,6 +250,7 @@ TWENTY = "%c = arith.constant 20 : i32"
         (kernel(f"%r = arith.fptosi %x : f32 to i128 {keep('i128')}"), 4, "unsupported library call"),
         (kernel("%r = llvm.atomicrmw xchg %p, %w monotonic : !llvm.ptr, i128", ", %w: i128"), 4, "unsupported cmpxchg"),
         (kernel(keep("i129"), ", %r: i129"), 3, "'i129' is wider than 128 bits"),
+        (kernel(keep("f80"), ", %r: f80"), 3, "'f80' is wider than 64 bits"),
         (reading_global("@g(dense<1> : vector<3xi4>) : vector<3xi4>"), 2, "the elements of 'vector<3xi4>'"),
         (kernel('llvm.inline_asm has_side_effects "", "Q" %i : (i32) -> ()'), 4, "constraint 'Q'"),
         (

@@ -38,8 +38,8 @@ def _odd_part(type: Type) -> str | None:
     """Why a back end may have no way to pass a value of `type`, or to write one as data."""
     parts = [type]
     for part in parts:
-        if isinstance(part, IntegerType) and part.width > 128:
-            return f"'{part}' is wider than 128 bits"
+        if isinstance(part, IntegerType) and part.width > 128 and part.width % 8:
+            return f"'{part}' is wider than 128 bits, and not of whole bytes"
         if isinstance(part, VectorType) and llvm.primitive_bits(part.element) not in (0, 8, 16, 32, 64):
             return f"the elements of '{part}' are not of 8, 16, 32 or 64 bits"
         if llvm.is_float(part) and llvm.primitive_bits(part) > 64:
@@ -78,9 +78,10 @@ def explained(message: str, writer: ModuleWriter, chip: str) -> CompileError:
     named = re.search(r"[Ii]n function:? '?([\w.$]+)", message)
     function = writer.symbols.get(named[1]) if named else None
     culprit = function if isinstance(function, llvm.Func) else writer.module
-    if _CRASH.search(message):
-        if odd := _odd_type(culprit):
-            op, reason = odd
-            return op.error(f"cannot be compiled for {chip}: LLVM's back end fails, most likely because {reason}")
+    has_crashed = _CRASH.search(message)
+    if (has_crashed or first_line.startswith("Cannot select")) and (odd := _odd_type(culprit)):
+        op, reason = odd
+        return op.error(f"cannot be compiled for {chip}: LLVM's back end fails, most likely because {reason}")
+    if has_crashed:
         return culprit.error(f"cannot be compiled for {chip}: LLVM's back end fails on it, and gives no reason")
     return culprit.error(f"cannot be compiled for {chip}; LLVM says: {first_line.removeprefix('<unknown>:0:0: ')}")
