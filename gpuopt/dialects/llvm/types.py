@@ -24,6 +24,7 @@ from gpuopt.ir.constraints import SIGNLESS_INTEGER, Constraint, as_constraint, i
 from gpuopt.ir.declare.parameters import STRING, UINT32, ParameterKind, Together
 from gpuopt.ir.registry import find_reader
 
+DEFAULT_LAYOUT = DataLayout()
 _FLOATS = frozenset(["bf16", "f16", "f32", "f64", "f80", "f128"])
 
 
@@ -273,9 +274,7 @@ def bools_like(type: Type) -> Type:
 
 def primitive_bits(type: Type) -> int:
     """The size of a number or a vector of numbers; 0 for any other type."""
-    if isinstance(type, VectorType):
-        return type.size * primitive_bits(type.element)
-    return type.width if isinstance(type, IntegerType | FloatType) else 128 * isinstance(type, PPCFP128Type)
+    return DEFAULT_LAYOUT.bits(type) if isinstance(scalar_of(type), IntegerType | FloatType | PPCFP128Type) else 0
 
 
 def member_type(container: Type, position: tuple[int, ...] | list[int]) -> Type:

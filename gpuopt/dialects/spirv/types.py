@@ -21,6 +21,7 @@ from gpuopt.ir import (
 from gpuopt.ir.builtin.data_layout import DataLayout, Footprint
 from gpuopt.ir.builtin.types import f16, f32, f64, none
 from gpuopt.ir.constraints import Constraint, exactly, instance_of
+from gpuopt.ir.declare.attributes import dialect_of
 from gpuopt.ir.declare.parameters import KEYWORD, TYPE, UINT32, ParameterKind, Together
 
 VECTOR_LENGTHS = 2, 3, 4, 8, 16
@@ -31,7 +32,7 @@ Decoration = tuple[str, Attribute | None]
 
 def _read_element(p: AttributeParser) -> Type:
     start, type = p.pos, p.type()
-    if isinstance(type, DialectType | OpaqueType) and type.text.startswith("!spirv"):
+    if dialect_of(type) == "spirv":
         return type
     if isinstance(type, IntegerType):
         if not SCALAR.holds(type):

@@ -4,18 +4,31 @@ from __future__ import annotations
 
 from typing import Any
 
-from gpuopt.ir import ArrayAttr, Attribute, AttributeParser, DialectAttr, DictAttr, IntegerAttr, Type, parameter
+from gpuopt.ir import (
+    ArrayAttr,
+    Attribute,
+    AttributeParser,
+    DialectAttr,
+    DictAttr,
+    IntegerAttr,
+    OpaqueAttr,
+    Type,
+    parameter,
+)
 from gpuopt.ir.declare.parameters import ATTRIBUTE, STRING, TYPE, ParameterKind, attribute_of, list_of
 from gpuopt.ir.properties import PropKind
 from gpuopt.ir.strings import to_bytes
 
 FORMATS = "offload", "assembly", "bin", "fatbin"
-_TARGETS = "#nvvm.target", "#rocdl.target", "#spirv.target_env", "#xevm.target"
+_TARGETS = "nvvm.target", "rocdl.target", "spirv.target_env", "xevm.target"
 
 
 def is_target(attr: Attribute) -> bool:
     """Whether device code can be compiled for `attr`. Its dialect need not be one that we model."""
-    return str(attr).partition("<")[0] in _TARGETS
+    if isinstance(attr, OpaqueAttr):
+        name = str(attr.pieces[0]).partition("<")[0]
+        return f"{attr.dialect}.{name}" in _TARGETS
+    return isinstance(attr, DialectAttr) and attr.mnemonic in _TARGETS
 
 
 class KernelMetadata(DialectAttr, name="gpu.kernel_metadata"):

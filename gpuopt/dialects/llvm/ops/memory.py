@@ -14,6 +14,7 @@ from gpuopt.dialects.llvm.attributes.facts import (
     DereferenceableAttr,
 )
 from gpuopt.dialects.llvm.types import (
+    DEFAULT_LAYOUT,
     FLOAT,
     INTS,
     LOADABLE,
@@ -23,9 +24,9 @@ from gpuopt.dialects.llvm.types import (
     VECTOR,
     ArrayType,
     PointerType,
+    PPCFP128Type,
     StructType,
     is_float,
-    primitive_bits,
     scalar_of,
 )
 from gpuopt.ir import (
@@ -36,6 +37,7 @@ from gpuopt.ir import (
     WRITE,
     Attribute,
     Directive,
+    FloatType,
     FunctionType,
     IntegerAttr,
     IntegerType,
@@ -162,7 +164,9 @@ def gep(base: Value, indices: Sequence[Value | int], element: Type, type: Type |
 
 
 def _is_atomic_type(type: Type) -> bool:
-    bits = 64 if isinstance(type, PointerType) else primitive_bits(type) * (not isinstance(type, VectorType))
+    if not isinstance(type, IntegerType | FloatType | PPCFP128Type | PointerType):
+        return False
+    bits = DEFAULT_LAYOUT.bits(type)
     return bits >= 8 and bits.bit_count() == 1
 
 

@@ -25,6 +25,8 @@ from gpuopt.ir import (
     Argument,
     Attribute,
     Block,
+    DialectAttr,
+    EnumAttr,
     Op,
     Parser,
     Printer,
@@ -155,11 +157,19 @@ class ReduceReturn(Op, name="scf.reduce.return", traits=PURE | TERMINATOR):
             raise self.error(f"must have type '{wanted}' (the type of the reduction inputs)")
 
 
-_MASK = "#gpu.mask<"
-_PROCESSORS = tuple([f"#gpu.{unit}<" for unit in ("block", "warpgroup", "warp", "thread", "lane", "memory_space")])
-_DEVICE_MAPPING = ArrayOf(
-    PropKind(Attribute, "", lambda attr: attr.text.startswith((_MASK, *_PROCESSORS))), "Device Mapping array attribute"
-)
+# By name, so that a loop does not load the gpu dialect.
+_PROCESSORS = [f"gpu.{unit}" for unit in ("block", "warpgroup", "warp", "thread", "lane", "memory_space")]
+
+
+def _is_mask(attr: Attribute) -> bool:
+    return isinstance(attr, DialectAttr) and attr.mnemonic == "gpu.mask"
+
+
+def _is_device_mapping(attr: Attribute) -> bool:
+    return attr.enum.name in _PROCESSORS if isinstance(attr, EnumAttr) else _is_mask(attr)
+
+
+_DEVICE_MAPPING = ArrayOf(PropKind(Attribute, "", _is_device_mapping), "Device Mapping array attribute")
 
 
 class Forall(ParallelLoop, name="scf.forall"):
@@ -250,7 +260,7 @@ class Forall(ParallelLoop, name="scf.forall"):
             if arg.type is not output.type:
                 raise self.error(f"type mismatch between {n}-th output and corresponding block argument")
         if self.mapping:
-            masks = sum([attr.text.startswith(_MASK) for attr in self.mapping])
+            masks = sum(map(_is_mask, self.mapping))
             if len(self.mapping) - masks != rank:
                 raise self.error("mapping attribute size must match op rank")
             if masks > 1:

@@ -42,6 +42,7 @@ from gpuopt.ir import (
     result,
     with_element,
 )
+from gpuopt.ir.builtin.data_layout import DataLayout
 from gpuopt.ir.builtin.types import bit_width
 from gpuopt.ir.constraints import exactly
 
@@ -361,8 +362,7 @@ GenericCastToPtr = instruction(_GenericCast, "GenericCastToPtr", 122)
 GenericCastToPtrExplicit = instruction(_GenericCast, "GenericCastToPtrExplicit", 123)
 
 
-def _total_bits(type: Type) -> int:
-    return (bit_width(element_of(type)) or 64) * (type.size if isinstance(type, VectorType) else 1)
+_LAYOUT = DataLayout()
 
 
 class Bitcast(Cast, name="spirv.Bitcast", traits=PURE):
@@ -377,5 +377,7 @@ class Bitcast(Cast, name="spirv.Bitcast", traits=PURE):
         if isinstance(source, PointerType) != isinstance(target, PointerType):
             kinds = ["pointer" if isinstance(type, PointerType) else "non-pointer" for type in (source, target)]
             raise self.plain_error(f"unhandled bit cast conversion from {kinds[0]} type to {kinds[1]} type")
-        if (before := _total_bits(source)) != (after := _total_bits(target)):
+        if isinstance(source, PointerType):
+            return
+        if (before := _LAYOUT.bits(source)) != (after := _LAYOUT.bits(target)):
             raise self.error(f"mismatch in result type bitwidth {after} and operand type bitwidth {before}")

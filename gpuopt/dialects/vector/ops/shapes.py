@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from gpuopt.dialects.vector.kinds import (
@@ -14,19 +15,25 @@ from gpuopt.dialects.vector.kinds import (
     vector_of,
 )
 from gpuopt.dialects.vector.maps import permuted
-from gpuopt.ir import PURE, MemRefType, Op, Result, Type, Value, VectorType, element_of, operand, prop, result
+from gpuopt.ir import PURE, Decline, MemRefType, Op, Result, Type, Value, VectorType, element_of, operand, prop, result
+from gpuopt.ir.builtin.data_layout import DataLayout
 from gpuopt.ir.builtin.types import row_major_strides
 from gpuopt.ir.constraints import MEMREF, VECTOR, Constraint
 from gpuopt.ir.properties import I64_ARRAY, I64_LIST
 
+_LAYOUT = DataLayout()
 _STATIC_MEMREF = Constraint(
     "statically shaped memref of any type values", lambda t: isinstance(t, MemRefType) and t.is_static
 )
 
 
-def storage_width(element: Type) -> int:
-    """The bits of a vector's element. Pointers, like indices, have 64 by default."""
-    return getattr(element, "width", 64)
+def row_bits(type: Type) -> int:
+    """Of a vector's innermost row, or of a scalar. An element of unknown size is taken to be like an index."""
+    length = math.prod(shape_of(type)[-1:])
+    try:
+        return length * _LAYOUT.bits(type.element if isinstance(type, VectorType) else type)
+    except Decline:
+        return length * _LAYOUT.index_bits
 
 
 def _confine(op: Op, title: str, values: Sequence[int], low: int, ends: Sequence[int]) -> None:
@@ -149,7 +156,7 @@ class BitCast(_Cast, name="vector.bitcast"):
         for position in range(source.rank - 1):
             if source.shape[position] != out.shape[position]:
                 raise self.error(f"dimension size mismatch at: {position}")
-        if len({storage_width(t.element) * (t.shape[-1] if t.rank else 1) for t in (source, out)}) > 1:
+        if row_bits(source) != row_bits(out):
             what = "minor 1-D vectors" if source.rank else "0-D vector element types"
             raise self.error(f"source/result bitwidth of the {what} must be equal")
 

@@ -9,7 +9,7 @@ from gpuopt.dialects.vector.kinds import MASK, UNIT_DIM, as_vector, dims_of, ran
 from gpuopt.dialects.vector.maps import is_minor_identity, minor_identity, picked_dims, picking, picks_of
 from gpuopt.dialects.vector.ops.masks import Maskable
 from gpuopt.dialects.vector.ops.memory import RANKED_TENSOR
-from gpuopt.dialects.vector.ops.shapes import storage_width
+from gpuopt.dialects.vector.ops.shapes import row_bits
 from gpuopt.ir import (
     FALSE,
     READ,
@@ -125,7 +125,7 @@ class Transfer(Maskable, _TransferFields):
     def _verify_shapes(self) -> None:
         element, vector, map = self.base_type.element, self.vector_type, self.permutation_map
         nested = isinstance(element, VectorType)
-        if _row_width(vector) % _row_width(element):
+        if row_bits(vector) % (row_bits(element) or 1):
             unit = "minor 1-D vector of the source" if nested else "source element type"
             multiple = f"an integral multiple of the bitwidth of the {unit}"
             raise self.error(f"requires the bitwidth of the minor 1-D vector to be {multiple}")
@@ -152,12 +152,6 @@ class Transfer(Maskable, _TransferFields):
             raise self.error(f"requires a projected permutation_map ({allowed})")
         if len(set(dims := picked_dims(map))) != len(dims):
             raise self.error("requires a permutation_map that is a permutation (found one dim used more than once)")
-
-
-def _row_width(type: Type) -> int:
-    if isinstance(type, VectorType):
-        return storage_width(type.element) * (type.shape[-1] if type.rank else 1)
-    return storage_width(type) or 1
 
 
 def _parse_tail(p: Parser, base_first: bool) -> tuple[ShapedType, VectorType, list[Value], dict[str, Attribute]]:
