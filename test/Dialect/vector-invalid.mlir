@@ -149,3 +149,12 @@ func.func @f(%k: vector<4xi1>, %v: vector<4xi8>) {
   %0 = vector.mask %k { arith.addi %v, %v : vector<4xi8> } : vector<4xi1> -> vector<4xi8>
   return
 }
+
+// -----
+
+func.func @bitcast_counts_bits_by_the_data_layout(%v: vector<2x!llvm.ppc_fp128>) {
+  %whole = vector.bitcast %v : vector<2x!llvm.ppc_fp128> to vector<2xi128>
+  // expected-error @+1 {{source/result bitwidth of the minor 1-D vectors must be equal}}
+  %half = vector.bitcast %v : vector<2x!llvm.ppc_fp128> to vector<2xi64>
+  return
+}
