@@ -19,8 +19,8 @@ from pathlib import Path
 Shape = Callable[[int], Iterable[str]]
 GPUOPT = Path(sys.executable).with_name("gpuopt")
 PASSES = [
-    "--verify-each", "-canonicalize", "-canonicalize=region-simplify=aggressive", "-cse", "-symbol-dce",
-    "-lower-affine", "-gpu-kernel-outlining", "-convert-gpu-to-llvm",
+    "--verify-each", "-canonicalize", "-canonicalize=region-simplify=aggressive", "-canonicalize=top-down=false",
+    "-cse", "-symbol-dce", "-lower-affine", "-gpu-kernel-outlining", "-convert-gpu-to-llvm",
 ]  # fmt: skip
 # Each is ten times the one two places before it.
 SIZES = [first * 10**power for power in range(1, 7) for first in (1, 3)]
@@ -60,6 +60,25 @@ def _ifs(n: int, is_same: bool, has_results: bool) -> Iterable[str]:
     yield f"memref.store %v{n if has_results else 0}, %m[] : memref<i32>\nreturn\n}}"
 
 
+def kept_ifs(n: int) -> Iterable[str]:
+    """A run of scf.if ops on one condition, and every result is returned."""
+    types = ", ".join(["i32"] * n)
+    yield f"func.func @f(%x: i32, %m: memref<i32>, %c: i1) -> ({types}) {{"
+    for i in range(n):
+        yield f"%v{i} = scf.if %c -> i32 {{\n%y = memref.load %m[] : memref<i32>\nscf.yield %y : i32"
+        yield "} else {\nscf.yield %x : i32\n}"
+    yield f"return {', '.join(f'%v{i}' for i in range(n))} : {types}\n}}"
+
+
+def constant_inserts(n: int) -> Iterable[str]:
+    """Each element of a constant vector is overwritten with a constant."""
+    type = f"vector<{n}xi32>"
+    yield f"func.func @f() -> {type} {{\n%v0 = arith.constant dense<0> : {type}"
+    for i in range(n):
+        yield f"%c{i} = arith.constant {i + 1} : i32\n%v{i + 1} = vector.insert %c{i}, %v{i}[{i}] : i32 into {type}"
+    yield f"return %v{n} : {type}\n}}"
+
+
 def updates(n: int) -> Iterable[str]:
     """Each element of one vector is extracted, squared and inserted again."""
     type = f"vector<{n}xf32>"
@@ -90,6 +109,8 @@ SHAPES: dict[str, Shape] = {
     "same_valued_ifs": lambda n: _ifs(n, is_same=True, has_results=True),
     "other_ifs": lambda n: _ifs(n, is_same=False, has_results=False),
     "other_valued_ifs": lambda n: _ifs(n, is_same=False, has_results=True),
+    "kept_ifs": kept_ifs,
+    "constant_inserts": constant_inserts,
     "updates": updates,
     "twin_cases": twin_cases,
 }

@@ -15,6 +15,7 @@ from gpuopt.ir.verify.verifier import verify
 
 SHAPES = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/growth.py"))["SHAPES"]
 AGGRESSIVE = "-canonicalize=region-simplify=aggressive"
+BOTTOM_UP = "-canonicalize=top-down=false"
 
 
 @pytest.fixture
@@ -101,10 +102,11 @@ def test_a_wide_switch_loses_its_dead_operands(optimized, head, case, tail):
     assert re.findall(r"(\d+)[:,] \^bb\d+\(%c(\d+)_i32 : i32\)", output) == [(str(n), str(n)) for n in range(1, 200)]
 
 
-def test_a_chain_of_applies_is_composed(optimized):
-    output = optimized(SHAPES["loop_applies"](300), "-canonicalize")
+@pytest.mark.parametrize(("flag", "length"), [("-canonicalize", 300), (BOTTOM_UP, 60)])
+def test_a_chain_of_applies_is_composed(optimized, flag, length):
+    output = optimized(SHAPES["loop_applies"](length), flag)
     offsets = [int(offset) for offset in re.findall(r"\[%arg2 \+ (\d+)\]", output)]
-    assert offsets == [sum(i % 7 + 1 for i in range(n + 1)) for n in range(300)]
+    assert offsets == [sum(i % 7 + 1 for i in range(n + 1)) for n in range(length)]
 
 
 def test_a_verdict_on_a_chain_of_applies_lasts_for_one_verification():
@@ -118,8 +120,36 @@ def test_a_verdict_on_a_chain_of_applies_lasts_for_one_verification():
         verify(module)
 
 
-def test_a_run_of_ifs_becomes_one(optimized):
-    output = optimized(SHAPES["same_valued_ifs"](300), "-canonicalize")
+@pytest.mark.parametrize("flag", ["-canonicalize", BOTTOM_UP])
+def test_each_result_of_a_run_of_ifs_keeps_its_place(optimized, flag):
+    output = optimized(SHAPES["kept_ifs"](300), flag)
+    loaded = re.findall(r"(%\d+) = memref.load", output)
+    assert (output.count("scf.if"), len(loaded)) == (1, 300)
+    assert f"scf.yield {', '.join(loaded)} :" in output
+    assert f"return {', '.join(f'%0#{n}' for n in range(300))} :" in output
+
+
+def test_a_result_becomes_a_select_before_the_if_that_uses_it_is_merged(optimized):
+    text = "\n".join(SHAPES["kept_ifs"](100)).replace(
+        "%v90 = scf.if %c -> i32 {",
+        """%zero = arith.constant 0 : i32
+        %chosen = scf.if %c -> i32 {
+          %same = arith.addi %x, %zero : i32
+          scf.yield %same : i32
+        } else {
+          scf.yield %zero : i32
+        }
+        %v90 = scf.if %c -> i32 {
+          memref.store %chosen, %m[] : memref<i32>""",
+    )
+    output = optimized([text], "-canonicalize")
+    (select,) = re.findall(r"(%\d+) = arith.select", output)
+    assert output.count("scf.if") == 1 and f"memref.store {select}," in output
+
+
+@pytest.mark.parametrize("flag", ["-canonicalize", BOTTOM_UP])
+def test_a_run_of_ifs_becomes_one(optimized, flag):
+    output = optimized(SHAPES["same_valued_ifs"](300), flag)
     then, otherwise = output.split("} else {")
     assert (then.count("scf.if"), then.count("arith.muli"), otherwise.count("arith.addi")) == (1, 300, 300)
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from gpuopt.dialects.affine.operands import is_dim, is_symbol
+from gpuopt.dialects.affine.operands import Known, is_dim, is_symbol
 from gpuopt.dialects.affine.ops.indices import Apply, MapOp
 from gpuopt.dialects.affine.ops.linearization import DelinearizeIndex
 from gpuopt.interfaces.views import Index
@@ -74,11 +74,11 @@ def _reclassify(map: AffineMap, values: Sequence[Value], moving: Sequence[int]) 
     return inputs.applied(_renamed(map, new))
 
 
-def canonicalize(map: AffineMap, values: Sequence[Value]) -> Applied:
+def canonicalize(map: AffineMap, values: Sequence[Value], known: Known | None = None) -> Applied:
     """Make symbols of all that can be, inline constants, and drop unused and repeated operands."""
-    map, values = _reclassify(map, values, [n for n in range(map.num_dims) if is_symbol(values[n])])
-    varying = [n for n in range(map.num_dims, len(values)) if not is_symbol(values[n]) and is_dim(values[n])]
-    map, values = _reclassify(map, values, varying)
+    map, values = _reclassify(map, values, [n for n in range(map.num_dims) if is_symbol(values[n], known=known)])
+    varying = [n for n in range(map.num_dims, len(values)) if not is_symbol(values[n], known=known)]
+    map, values = _reclassify(map, values, [n for n in varying if is_dim(values[n], known=known)])
     inputs, new = Inputs(), list(map.inputs)
     for position, (value, used) in enumerate(zip(values, _used_inputs(map), strict=True)):
         if used:
@@ -120,12 +120,12 @@ def _rejoin_digits(op: DelinearizeIndex, map: AffineMap, values: Sequence[Value]
     return None if results == map.results else inputs.applied(results)
 
 
-def _inline_one(map: AffineMap, values: Sequence[Value]) -> Applied | None:
+def _inline_one(map: AffineMap, values: Sequence[Value], known: Known) -> Applied | None:
     for position, value in enumerate(values):
         op = value.op
         if isinstance(op, Apply):
             inputs = Inputs(map, values)
-            change = {map.inputs[position]: inputs.adopt(*canonicalize(op.map, op.operands))[0]}
+            change = {map.inputs[position]: inputs.adopt(*canonicalize(op.map, op.operands, known))[0]}
             wider, values = inputs.applied([expr.replaced(change) for expr in map.results])
             return _without(wider, values, wider.inputs.index(map.inputs[position]))
         if isinstance(op, DelinearizeIndex) and value is op.results[-1] and (found := _rejoin_digits(op, map, values)):
@@ -141,9 +141,10 @@ def _without(map: AffineMap, values: Sequence[Value], dropped: int) -> Applied:
 
 def compose(map: AffineMap, values: Sequence[Value]) -> Applied:
     """Inline each `affine.apply` among the operands, and so on; then canonicalize and simplify."""
-    while map.results and (inlined := _inline_one(map, values)):
+    known: Known = {}
+    while map.results and (inlined := _inline_one(map, values, known)):
         map, values = inlined
-    map, values = canonicalize(map, values)
+    map, values = canonicalize(map, values, known)
     return simplify_map(map), values
 
 

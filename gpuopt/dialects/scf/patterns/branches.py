@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Sequence
-from itertools import compress
+from itertools import compress, islice
 
 from gpuopt.dialects import arith
 from gpuopt.dialects.scf import ExecuteRegion, If, IndexSwitch, Yield
@@ -13,7 +14,7 @@ from gpuopt.ir import Op, Region, Replacement, Rewriter, Rules, Value, i1
 
 patterns = Rules()
 
-_FEW = 64  # uses, or ops: so many may be looked at each time that an `scf.if` is
+_FEW = 64  # uses, results or ops: so many may be looked at each time that an `scf.if` is
 
 
 @patterns.on(ExecuteRegion)
@@ -66,23 +67,72 @@ def _test_alike(first: If, second: If) -> bool:
     return a is b or _negates(a, b) or _negates(b, a)
 
 
+def _is_inside(value: Value, op: If) -> bool:
+    return value.block is not None and value.block.parent_op is op
+
+
+def _joins_unchanged(op: If, taken: set[Op | None]) -> bool:
+    """Whether `op` gives no other pattern cause to step in as it joins the ifs in `taken`."""
+    pairs = zip(op.results, yielded(op.then_region), yielded(op.else_region), strict=False)
+    if not all([out.is_used and (_is_inside(first, op) or _is_inside(second, op)) for out, first, second in pairs]):
+        return False
+    used = [value for region in op.regions for inner in region.walk() for value in inner.operands]
+    return not any([value is op.condition or value.op in taken for value in used])
+
+
+def _run_of(earlier: If, op: If) -> list[If]:
+    """The two, and the ifs around them that the driver would merge with them next, one at a time."""
+    run, condition = deque([earlier, op]), op.condition
+    if earlier.condition is not condition or isinstance(condition.op, arith.XOrI):  # a fold may come between
+        return list(run)
+    while isinstance(other := run[0].prev, If) and other.condition is condition:
+        run.appendleft(other)
+    taken: set[Op | None] = set(run)
+    # With few results, one merge at a time costs little, and what it makes may yet change its shape or vanish.
+    if len(earlier.results) <= _FEW or not _joins_unchanged(op, taken):
+        return list(run)
+    while isinstance(other := run[-1].next, If) and other.condition is condition and _joins_unchanged(other, taken):
+        run.append(other)
+        taken.add(other)
+    return list(run)
+
+
+def _joined(rw: Rewriter, run: Sequence[If], branches: Sequence[Region]) -> Region:
+    """One branch of each if of a run, end to end. It yields all that they do."""
+    later = set(branches)
+
+    def is_in_later_branch(user: Op) -> bool:
+        return any([each.parent and each.parent.parent in later for each in (user, *user.ancestors())])
+
+    for op, branch in zip(run[:-1], branches, strict=False):
+        later.remove(branch)
+        for old, new in zip(op.results, yielded(branch), strict=True):
+            rw.replace_uses(old, new, is_in_later_branch)
+    filled = [branch for branch in branches if not branch.is_empty]
+    if len(filled) > 1:
+        first, *others = filled
+        values = yielded(first)
+        for branch in others:
+            values += inline_body(rw, branch, last_op(first))
+        _set_yield(rw, first, values)
+    return Region(*[block for branch in filled for block in branch.blocks])
+
+
 @patterns.on(If)
-def combine_adjacent_ifs(op: If, rw: Rewriter) -> Replacement | None:
-    """Two in a row that test one condition, or it and its negation."""
-    earlier = op.prev
-    if not isinstance(earlier, If) or not _test_alike(earlier, op):
-        return None
-    is_opposite = op.condition is not earlier.condition
-    branches = []
-    for first, second in zip(earlier.regions, op.regions[::-1] if is_opposite else op.regions, strict=True):
-        for old, new in zip(earlier.results, yielded(first), strict=False):
-            rw.replace_uses(old, new, lambda user: second.contains(user.parent))  # noqa: B023
-        if not first.is_empty and not second.is_empty:
-            _set_yield(rw, first, yielded(first) + inline_body(rw, second, last_op(first)))
-        branches.append(Region(*first.blocks, *second.blocks))
-    both = rw.insert(If(earlier.condition, earlier.result_types + op.result_types, *branches))
-    rw.replace(earlier, both.results[: len(earlier.results)])
-    return both.results[len(earlier.results) :]
+def combine_adjacent_ifs(op: If, rw: Rewriter) -> bool:
+    """Those in a row that test one condition, or it and its negation."""
+    if not isinstance(op.prev, If) or not _test_alike(op.prev, op):
+        return False
+    run = _run_of(op.prev, op)
+    condition = run[0].condition
+    sides = zip(*[each.regions if each.condition is condition else each.regions[::-1] for each in run], strict=True)
+    branches = [_joined(rw, run, side) for side in sides]
+    rw.loc = run[-1].loc
+    merged = rw.insert(If(condition, [type for each in run for type in each.result_types], *branches))
+    outs = iter(merged.results)
+    for each in run:
+        rw.replace(each, list(islice(outs, len(each.results))))
+    return True
 
 
 @patterns.on(If)
@@ -147,7 +197,7 @@ def _users_in_branches(op: If) -> list[tuple[Op, Region]]:
 @patterns.on(If)
 def select_outside_values(op: If, rw: Rewriter) -> Replacement | None:
     pairs = list(zip(yielded(op.then_region), yielded(op.else_region), strict=False))
-    stays = [any([value.block is not None and value.block.parent_op is op for value in pair]) for pair in pairs]
+    stays = [_is_inside(first, op) or _is_inside(second, op) for first, second in pairs]
     if all(stays):
         return None
     outs = [
