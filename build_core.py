@@ -26,7 +26,8 @@ STAMPS = runpy.run_path(str(PACKAGE / "stamp.py"))
 # With `binding`, a method would not check the class of its `self`.
 DIRECTIVES = "annotation_typing=False,nonecheck=True,binding=False,auto_pickle=False"
 DIRECTIVES += ",embedsignature=True,embedsignature.format=clinic"
-C_FLAGS = [] if os.name == "nt" else ["-O2", "-g0", "-w", *os.environ.get("CFLAGS", "").split()]
+C_FLAGS = ["-fno-plt"] if sys.platform == "linux" else []
+C_FLAGS += [] if os.name == "nt" else ["-O2", "-g0", "-w", *os.environ.get("CFLAGS", "").split()]
 
 
 def extension_of(module: Path) -> Path:

@@ -148,13 +148,16 @@ def entry(p: Machine, key: Scalar, value: Attribute = UNIT) -> tuple[Scalar, Att
 
 
 def dictionary(p: Machine, entries: list[tuple[Scalar, Attribute]]) -> Attribute:
-    found: dict[str, Attribute] = {}
+    items: list[tuple[str, Attribute]] = []
+    names = set()
     for key, value in entries:
         name = key.name
-        if name in found:
+        if name in names:
             raise p.plain_error(f"duplicate key '{name}' in dictionary attribute", key.pos)
-        found[name] = value
-    return intern(DictAttr, (tuple(sorted(found.items())),))
+        names.add(name)
+        items.append((name, value))
+    items.sort()
+    return intern(DictAttr, (tuple(items),))
 
 
 def dense_array(p: Machine, element: Type, scalars: list[Scalar] | None = None) -> Attribute:

@@ -2,6 +2,7 @@ cimport cython
 
 cdef int ARROW, AT_ID, BANG_ID, BARE_ID, CARET_ID, COMMA, DOUBLE_COLON, ELLIPSIS, END, ERROR, FLOAT, HASH_ID, INTEGER
 cdef int METADATA_END, METADATA_START, PERCENT_ID, STRING
+cdef Py_ssize_t _MAX_WORD, _WORD_SLOTS
 cdef str KIND_OF_CHARACTER
 
 cdef inline bint _is_digit(Py_UCS4 character) noexcept
@@ -16,6 +17,7 @@ cdef class Lexer:
     cdef readonly int code
     cdef public Py_ssize_t op_start
     cdef object op_name
+    cdef list words
     cdef str known_token, ascii_text
     cdef const unsigned char* characters
 
@@ -69,6 +71,10 @@ cdef class Lexer:
 
     @cython.final
     cdef str peek(self)
+
+    @cython.locals(size=Py_ssize_t, pos=Py_ssize_t, slot=size_t, word=str)
+    @cython.final
+    cdef inline str _word(self)
 
     @cython.locals(offset=Py_ssize_t)
     @cython.final

@@ -44,6 +44,7 @@ _BAD_STARTS = {
     "!": "invalid type identifier",
     ".": "expected three consecutive dots for an ellipsis",
 }
+_MAX_WORD, _WORD_SLOTS = 32, 1024
 _MAX_DIGITS = 4000  # Python converts longer decimals in quadratic time
 
 
@@ -74,6 +75,7 @@ class Lexer:
         # `characters` points into `ascii_text`.
         self.ascii_text = self.text if self.text.isascii() else re.sub("[^\0-\x7f]", "\x7f", self.text)
         self.characters, self.size = self.ascii_text, len(self.ascii_text)
+        self.words = [""] * _WORD_SLOTS
         self.op_name: str | None = None  # of the custom op being read
         self.op_start = 0
         self.skip_to(0)
@@ -242,8 +244,22 @@ class Lexer:
 
     def peek(self) -> str:
         if self.known_token is None:
-            self.known_token = self.text[self.pos : self.end]
+            self.known_token = self._word()
         return self.known_token
+
+    def _word(self) -> str:
+        """The next token's text. Equal words are mostly one string, which is made and hashed once."""
+        size = self.end - self.pos
+        if size > _MAX_WORD:
+            return self.text[self.pos : self.end]
+        slot = size
+        for pos in range(max(self.pos, self.end - 4), self.end):
+            slot = slot * 31 + ord(self.at(pos))
+        slot &= _WORD_SLOTS - 1
+        word = self.words[slot]
+        if len(word) != size or not self.text.startswith(word, self.pos):
+            word = self.words[slot] = self.text[self.pos : self.end]
+        return word
 
     @property
     def token(self) -> str:

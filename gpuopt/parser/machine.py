@@ -176,7 +176,7 @@ class Machine(Lexer):
             first.value.append(top.value)
         elif state.builtin == _NOTHING:
             first.value = []
-        elif state.builtin == _SAME:
+        elif state.builtin == _SAME and state.kept != 1:
             first.value = self._call(None, first, state.kept)
         first.state = first.below.state.move(state.origin)
         first.brackets = 0 if state.origin == _REGION_BODY else first.below.brackets

@@ -174,10 +174,11 @@ class Reader(RegionReader):
             raise self.plain_error("successors in non-terminator", self.start_of(4))
         if not isinstance(signature, FunctionType):
             raise self.plain_error("expected function type", self.start_of(-1))
-        if len(uses) != len(signature.inputs):
+        inputs, results = signature.field_values
+        if len(uses) != len(inputs):
             expected = f"expected {len(uses)} operand type{'' if len(uses) == 1 else 's'}"
-            raise self.plain_error(f"{expected} but had {len(signature.inputs)}", self.start_of(-1))
-        operands = self.resolve_all(uses, signature.inputs)
+            raise self.plain_error(f"{expected} but had {len(inputs)}", self.start_of(-1))
+        operands = self.resolve_all(uses, inputs)
         properties = list(declaration.stored_defaults)
         if flags & UNREGISTERED:
             properties = [given]
@@ -185,7 +186,7 @@ class Reader(RegionReader):
             raise self.plain_error(f"invalid properties {given} for op {kind.name}: {fault}", self.start_of(0))
         discardable = NO_ATTRS if attrs is None else sort_out(declaration, attrs, properties)
         complete_segments(declaration, properties)
-        return new_op(kind, operands, signature.results, tuple(properties), discardable, regions, successors)
+        return new_op(kind, operands, results, tuple(properties), discardable, regions, successors)
 
 
 def _count_of(names: list[tuple[Use, int]]) -> int:

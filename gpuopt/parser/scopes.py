@@ -95,7 +95,7 @@ class NameReader(SymbolReader):
         return value
 
     def resolve_all(self, uses: Sequence[Use], types: Type | Sequence[Type], pos: int | None = None) -> list[Value]:
-        if isinstance(types, Type):
+        if not isinstance(types, tuple) and isinstance(types, Type):
             return [self.resolve(use, types) for use in uses]
         if len(uses) != len(types):
             counts = f"got {len(uses)} operands and {len(types)} types"

@@ -64,7 +64,7 @@ def none_type(p: Machine) -> Type:
 
 
 def function_type(p: Machine, inputs: list[Type], results: list[Type] | Type) -> Type:
-    outputs = (results,) if isinstance(results, Type) else tuple(results)
+    outputs = tuple(results) if isinstance(results, list) else (results,)
     return intern(FunctionType, (tuple(inputs), outputs))
 
 
@@ -129,7 +129,7 @@ def tensor_type(p: Machine, sizes: Sizes, element: Type, encoding: Attribute | N
 
 
 def memref_type(p: Machine, sizes: Sizes, element: Type, extras: list[Attribute] | None = None) -> Type:
-    if not (isinstance(element, _MEMREF_ELEMENTS) or _is_element(element, "memref_element")):
+    if not (issubclass(type(element), _MEMREF_ELEMENTS) or _is_element(element, "memref_element")):
         raise p.plain_error("invalid memref element type", p.start_of(3))
     layout, space, start, end = None, None, p.start_of(0), p.start_of(-1)
     for extra in extras or ():

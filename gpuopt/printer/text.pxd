@@ -21,10 +21,10 @@ cdef class TextWriter:
     cpdef attr_dict(self, Operation op, elide=*, bint keyword=*)
     cpdef region(self, Region region, bint entry_args=*, bint terminators=*, bint empty_block=*)
 
-    @cython.locals(value=Used)
+    @cython.locals(value=Used, position=Py_ssize_t)
     cdef write_names(self, values)
 
-    @cython.locals(value=Value)
+    @cython.locals(value=Value, position=Py_ssize_t)
     cdef write_types(self, values)
 
     @cython.locals(first=Value)

@@ -64,18 +64,16 @@ class TextWriter:
         raise NotImplementedError
 
     def write_names(self, values: Iterable[Value | Block]) -> None:
-        separator = ""
-        for value in values:
-            self.pieces.append(separator)
+        for position, value in enumerate(values):
+            if position:
+                self.pieces.append(", ")
             self.pieces.append(value.name)
-            separator = ", "
 
     def write_types(self, values: Iterable[Value]) -> None:
-        separator = ""
-        for value in values:
-            self.pieces.append(separator)
+        for position, value in enumerate(values):
+            if position:
+                self.pieces.append(", ")
             self.pieces.append(value.type.as_text())
-            separator = ", "
 
     def write_signature(self, inputs: Sequence[Value], outputs: Sequence[Value]) -> None:
         """`(i32, i32) -> i1`."""

@@ -19,6 +19,7 @@ cdef class Writer(TextWriter):
     cdef bint generic
     cdef readonly Namer namer
     cdef dict forms
+    cdef list pages
     cdef str default_dialect
 
     @cython.locals(is_implied=bint)

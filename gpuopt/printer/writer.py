@@ -51,6 +51,7 @@ class Writer(TextWriter):
         self.namer = Namer(generic)
         self.forms: dict[type[Op], Form] = {}
         self.default_dialect = "builtin"
+        self.pages: list[str] = []
 
     def text_of(self, op: Op, scope: Op) -> str:
         """`op` and a newline, with the names that its values have in `scope`."""
@@ -59,10 +60,15 @@ class Writer(TextWriter):
         def text_of_ir() -> str:
             self.statement(op)
             self.write("\n")
-            pieces, self.pieces = self.pieces, []
-            return "".join(pieces)
+            self._join_pieces()
+            pages, self.pages = self.pages, []
+            return "".join(pages)
 
         return self.output.printed(text_of_ir)
+
+    def _join_pieces(self) -> None:
+        self.pages.append("".join(self.pieces))
+        self.pieces.clear()
 
     def form(self, kind: type[Op]) -> Form:
         if self.generic or (kind.syntax is None and kind.print is Op.print):
@@ -90,6 +96,8 @@ class Writer(TextWriter):
                 self.pieces.append(self.indent)
                 self.statement(op)
                 self.pieces.append("\n")
+                if len(self.pieces) > 2000:  # while they are still in the processor's cache
+                    self._join_pieces()
                 op = op.next
             self.indent = indent
             block = block.next

@@ -49,7 +49,7 @@ class Place:
 
     def admits(self, given: Any) -> bool:
         """Whether a value may have this type, or a property this attribute."""
-        return bool(self.verdicts[given])
+        return dict.get(self.verdicts, given) is True or bool(self.verdicts[given])  # `get` is the quicker
 
     def decode(self, attr: Attribute | None) -> Any:
         """The value of a property that has this attribute."""

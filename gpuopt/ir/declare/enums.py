@@ -104,8 +104,11 @@ class Enum(PropKind):
 
     def parse_value(self, p: AttributeParser) -> Any:
         """Read the keywords alone."""
-        case = unquote(p.token) if p.kind == "STRING" else p.token
-        if case in self.numbers:
+        return self._parse_case(p)
+
+    def _parse_case(self, p: AttributeParser) -> str:
+        case = p.token
+        if case in self.numbers or (p.kind == "STRING" and (case := unquote(case)) in self.numbers):
             p.advance()
             return case
         cases = ", ".join(self.numbers)
@@ -141,7 +144,7 @@ class Flags(Enum):
 
     def __init__(self, cases: str | Mapping[str, int], *, separator: str = ", ", **options: Any) -> None:
         super().__init__(cases, **options)
-        self.separator = separator
+        self.separator, self.separator_token = separator, separator.strip()
 
     def _number(self, cases: list[str]) -> dict[str, int]:
         return {"none": 0} | {case: 1 << bit for bit, case in enumerate(cases)}
@@ -157,9 +160,9 @@ class Flags(Enum):
         return bits if self.to_number(bits) == number else None
 
     def parse_value(self, p: AttributeParser) -> list[str]:
-        cases = [super().parse_value(p)]
-        while p.accept(self.separator.strip()):
-            cases.append(super().parse_value(p))
+        cases = [self._parse_case(p)]
+        while p.accept(self.separator_token):
+            cases.append(self._parse_case(p))
         return cases
 
     def value_text(self, value: Any) -> str:

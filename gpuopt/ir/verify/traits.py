@@ -72,13 +72,15 @@ def _same_shape(types: set[Any]) -> bool:
 
 
 def _check_elementwise(op: Op) -> None:
-    inputs = [value.type for value in op.operands if isinstance(value.type, _MAPPABLE)]
-    outputs = [value.type for value in op.results if isinstance(value.type, _MAPPABLE)]
-    if outputs and not inputs:
+    inputs = [each for each in types_of(op.operands) if type(each) in _MAPPABLE]
+    outputs = [each for each in types_of(op.results) if type(each) in _MAPPABLE]
+    if not inputs and not outputs:
+        return
+    if not inputs:
         raise op.error("if a result is non-scalar, then at least one operand must be non-scalar")
-    if inputs and not outputs:
+    if not outputs:
         raise op.error("if an operand is non-scalar, then there must be at least one non-scalar result")
-    if inputs and len(outputs) != len(op.results):
+    if len(outputs) != len(op.results):
         raise op.error("if an operand is non-scalar, then all results must be non-scalar")
     shaped = {*inputs, *outputs}
     if len(set(map(type, shaped))) > 1 or not _same_shape(shaped):
