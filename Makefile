@@ -32,7 +32,7 @@ lint: .venv/.ready
 	$(BIN)/mypy
 
 .venv/.installed: pyproject.toml
-	@echo "Installing gpuopt in .venv. Compiling its core takes a minute or two."
+	@echo "Installing gpuopt in .venv. Compiling its core takes a few minutes."
 	$(PYTHON) -m venv .venv
 	$(PIP) -e '.[build]'
 	touch $@
