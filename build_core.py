@@ -26,8 +26,10 @@ STAMPS = runpy.run_path(str(PACKAGE / "stamp.py"))
 # With `binding`, a method would not check the class of its `self`.
 DIRECTIVES = "annotation_typing=False,nonecheck=True,binding=False,auto_pickle=False"
 DIRECTIVES += ",embedsignature=True,embedsignature.format=clinic"
-C_FLAGS = ["-fno-plt"] if sys.platform == "linux" else []
-C_FLAGS += [] if os.name == "nt" else ["-O2", "-g0", "-w", *os.environ.get("CFLAGS", "").split()]
+C_FLAGS = [] if os.name == "nt" else ["-O2", "-g0", "-w", *os.environ.get("CFLAGS", "").split()]
+# A small run is mostly the loading of these modules, which plain strings and fewer segments make quicker.
+MACROS = [("CYTHON_COMPRESS_STRINGS", "0")]
+LINUX_FLAGS = ["-fno-plt", "-Wl,-z,noseparate-code"] if sys.platform == "linux" else []
 
 
 def extension_of(module: Path) -> Path:
@@ -55,7 +57,9 @@ def compile_c(name: str, source: Path, scratch: Path) -> Path:
     """Returns the extension module."""
     from setuptools import Distribution, Extension
 
-    extension = Extension(name, [str(source)], extra_compile_args=C_FLAGS)
+    extension = Extension(
+        name, [str(source)], define_macros=MACROS, extra_compile_args=C_FLAGS + LINUX_FLAGS, extra_link_args=LINUX_FLAGS
+    )
     command = Distribution({"ext_modules": [extension]}).get_command_obj("build_ext")
     command.build_lib, command.build_temp, command.force = str(scratch), str(scratch), True
     command.ensure_finalized()

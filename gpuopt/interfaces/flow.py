@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from gpuopt.ir.builtin.types import types_text
 from gpuopt.ir.interned import Type
@@ -13,13 +12,11 @@ from gpuopt.ir.syntax import Argument, Parser, Printer, Use
 from gpuopt.ir.traits import RECURSIVE_EFFECTS
 
 
-class Edge(NamedTuple):
+class Edge:
     """The operands of `source` from `start` on become `inputs`: arguments of `target`, or else results."""
 
-    source: Op
-    start: int
-    target: Region | None
-    inputs: Sequence[Value]
+    def __init__(self, source: Op, start: int, target: Region | None, inputs: Sequence[Value]) -> None:
+        self.source, self.start, self.target, self.inputs = source, start, target, inputs
 
     @property
     def passed(self) -> Sequence[Value]:

@@ -11,8 +11,6 @@ from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from gpuopt.ir.lazy import lazy
 
-AnyInterned = TypeVar("AnyInterned", bound="Interned")
-
 # Code recurses over types, attributes and regions on the C stack. The parser's limit is lower; this one
 # holds for what passes and programs build.
 MAX_DEPTH = 1500
@@ -115,6 +113,9 @@ class Interned(Node):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.field_values
+
+
+AnyInterned = TypeVar("AnyInterned", bound=Interned)
 
 
 class Attribute(Interned):

@@ -109,6 +109,8 @@ cdef class Operation:
     cdef bint has_used_result(self) except -1
 
     cdef items_of(self, int role)
+
+    @cython.locals(start=Py_ssize_t, stop=Py_ssize_t)
     cdef members_at(self, Place place)
     cdef attr_at(self, Place place)
 

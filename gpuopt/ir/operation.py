@@ -28,7 +28,6 @@ from gpuopt.ir.lazy import import_module
 from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.traits import ALLOCATE, CONSTANT, FREE, PURE, READ, RECURSIVE_EFFECTS, TERMINATOR, UNREGISTERED, WRITE
 
-AnyOp = TypeVar("AnyOp", bound="Op")
 ValueMap = dict[Any, Any]  # old values and blocks to the new ones that stand for them in a copy
 UNNAMED = "<<UNKNOWN SSA VALUE>>"  # a value or block from outside what is printed
 _ORDER_STEP = 1 << 20
@@ -439,7 +438,8 @@ class Operation:
     def members_at(self, place: Place) -> Sequence[Any]:
         """Those of a field that is no property, whatever its arity."""
         items = self.items_of(place.role)
-        return items[place.start(len(items), self.property_attrs) : place.stop(len(items), self.property_attrs)]
+        start, stop = place.start(len(items), self.property_attrs), place.stop(len(items), self.property_attrs)
+        return self.operands[start:stop] if place.role == OPERAND else items[start:stop]
 
     def attr_at(self, place: Place) -> Attribute | None:
         """The attribute of a property's field."""
@@ -870,6 +870,9 @@ class Op(Operation):
     def __str__(self) -> str:
         text: str = import_module("gpuopt.printer").op_in_message(self)
         return text
+
+
+AnyOp = TypeVar("AnyOp", bound=Op)  # a quoted bound would start Python's compiler, for a millisecond
 
 
 def _declared_hints(op: Operation) -> list[str | None]:

@@ -178,6 +178,7 @@ class DenseArray(PropKind):
         words = f"{element} dense array attribute"
         super().__init__(DenseArrayAttr, words, lambda attr: attr.element is element)
         self.element = element
+        self._texts = Memo(self._text)
 
     def stores(self, attr: Attribute) -> object:
         return isinstance(attr, DenseArrayAttr) and attr.element is self.element
@@ -197,6 +198,9 @@ class DenseArray(PropKind):
         return self.encode(p.delimited("[", p.integer, "]"))
 
     def spell(self, attr: Any) -> str:
+        return self._texts[attr]
+
+    def _text(self, attr: Any) -> str:
         return f"[{', '.join([integer_text(value, self.element) for value in attr.values])}]"
 
 

@@ -22,7 +22,7 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.operation import Effect
 from gpuopt.ir.symbols import nearest_table, symbol_uses
-from gpuopt.passes.gpu.loop_checks import buffer_of
+from gpuopt.passes.gpu.views import buffer_of
 from gpuopt.rewrite.greedy import apply_greedily
 
 _patterns = Rules()

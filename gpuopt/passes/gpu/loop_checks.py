@@ -13,17 +13,11 @@ from gpuopt.dialects import affine, arith
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import ALLOCATE, READ, WRITE, AffineMap, Diagnostic, Op, Value, hint, report
 from gpuopt.ir.builtin.flattening import ONE, linear_form
+from gpuopt.passes.gpu.views import buffer_of
 
 PROCESSORS = "block_x", "block_y", "block_z", "thread_x", "thread_y", "thread_z"
 _MAX_THREADS = 1024
 _MAX_SIZES = dict(zip(PROCESSORS, (2**31 - 1, 65535, 65535, _MAX_THREADS, _MAX_THREADS, 64), strict=True))
-VIEWS = frozenset(
-    f"memref.{name}"
-    for name in (
-        "assume_alignment", "cast", "collapse_shape", "expand_shape", "extract_strided_metadata", "memory_space_cast",
-        "reinterpret_cast", "reshape", "subview", "transpose", "view",
-    )
-)  # fmt: skip
 
 
 def why_too_large(sizes: dict[str, int | None]) -> str | None:
@@ -53,13 +47,6 @@ def stays_on_host(loop: Op, reason: str, culprit: Op | None = None) -> None:
 
 def is_on_device(op: Op) -> bool:
     return any(each.name in ("gpu.launch", "gpu.module") for each in op.ancestors())
-
-
-def buffer_of(value: Value) -> Value:
-    """The memref that `value` is a view of."""
-    while value.op is not None and value.op.name in VIEWS:
-        value = value.op.operands[0]
-    return value
 
 
 def _is_fresh(buffer: Value) -> bool:

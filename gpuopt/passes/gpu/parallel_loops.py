@@ -30,7 +30,6 @@ from gpuopt.ir import (
 from gpuopt.ir.constraints import FLOAT, SIGNLESS_INTEGER
 from gpuopt.passes.gpu.loop_checks import (
     PROCESSORS,
-    buffer_of,
     hint_if_empty,
     is_on_device,
     leaf_effects,
@@ -39,6 +38,7 @@ from gpuopt.passes.gpu.loop_checks import (
     why_too_large,
 )
 from gpuopt.passes.gpu.map_loops import MAPPING
+from gpuopt.passes.gpu.views import buffer_of
 
 _D0, _S0, _S1 = AffineDim(0), AffineSymbol(0), AffineSymbol(1)
 _POSITION = _D0 * _S0 + _S1  # of an id, a step and a lower bound

@@ -13,7 +13,7 @@ from gpuopt.dialects import builtin, gpu
 from gpuopt.dialects.gpu.attributes.enums import address_space_of
 from gpuopt.ir import READ, SYMBOL_TABLE, IntegerAttr, MemRefType, Op, SymbolRef, Value, hint
 from gpuopt.ir.symbols import symbol_uses, symbols_of
-from gpuopt.passes.gpu.loop_checks import VIEWS, buffer_of
+from gpuopt.passes.gpu.views import VIEWS, buffer_of
 
 _GLOBALS = "memref.global", "llvm.mlir.global"
 _ADDRESSES = "memref.get_global", "llvm.mlir.addressof"

@@ -34,8 +34,8 @@ def kinds_in(root: Op) -> set[type[Op]]:
     return set(map(type, root.walk()))
 
 
-def uses_dialect(root: Op, dialect: str) -> bool:
-    return any(kind.dialect == dialect for kind in kinds_in(root))
+def has_dialect(kinds: set[type[Op]], dialect: str) -> bool:
+    return any(kind.dialect == dialect for kind in kinds)
 
 
 def _is_final(kind: type[Op]) -> bool:

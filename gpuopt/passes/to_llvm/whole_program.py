@@ -12,7 +12,7 @@ from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
 from gpuopt.passes.to_llvm import strided_metadata
 from gpuopt.passes.to_llvm.device.lowering import STANDARD_DIALECTS
 from gpuopt.passes.to_llvm.host import lower_host
-from gpuopt.passes.to_llvm.leftovers import NotLowered, first_of_each_kind, kinds_in, leftovers, uses_dialect
+from gpuopt.passes.to_llvm.leftovers import NotLowered, first_of_each_kind, has_dialect, kinds_in, leftovers
 from gpuopt.rewrite.casts import reconcile_casts
 from gpuopt.rewrite.greedy import apply_greedily
 
@@ -105,20 +105,23 @@ def _device_lowering(
 
 def _lower_to_branches(scope: Op) -> None:
     """Leave only ops that have a rule. A pass is skipped if the scope has nothing for it."""
-    if uses_dialect(scope, "vector"):
+    if has_dialect(kinds_in(scope), "vector"):
         from gpuopt.passes.to_llvm.vector_to_scf import convert_vector_to_scf
 
         convert_vector_to_scf(scope)
     else:
         apply_greedily(scope, Rules())
     # Without a view to expand, this would only fold what has just been folded.
-    if any(map(strided_metadata.patterns.of, kinds_in(scope))):
+    kinds = kinds_in(scope)
+    if any(map(strided_metadata.patterns.of, kinds)):
         strided_metadata.expand_strided_metadata(scope)
-    if uses_dialect(scope, "affine"):
+        kinds = kinds_in(scope)
+    if has_dialect(kinds, "affine"):
         from gpuopt.passes.to_llvm.affine import lower_affine
 
         lower_affine(scope)
-    if uses_dialect(scope, "scf"):
+        kinds = kinds_in(scope)
+    if has_dialect(kinds, "scf"):
         from gpuopt.passes.to_llvm.scf import convert_scf_to_cf
 
         convert_scf_to_cf(scope)

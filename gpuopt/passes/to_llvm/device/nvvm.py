@@ -18,7 +18,7 @@ from gpuopt.passes.to_llvm.device.lowering import (
     standard_dialects,
 )
 from gpuopt.passes.to_llvm.device.shuffles import movable, word_by_word
-from gpuopt.passes.to_llvm.leftovers import uses_dialect
+from gpuopt.passes.to_llvm.leftovers import has_dialect, kinds_in
 from gpuopt.rewrite.greedy import apply_greedily
 
 
@@ -51,9 +51,11 @@ def convert_gpu_to_nvvm(
 
 def lower_for_nvvm(module: Op, dialects: frozenset[str], index_bitwidth: int, bare: bool, has_redux: bool) -> None:
     request_c_interfaces(module)
-    apply_greedily(module, _all_patterns(has_redux, uses_dialect(module, "vector")))
+    kinds = kinds_in(module)
+    apply_greedily(module, _all_patterns(has_redux, has_dialect(kinds, "vector")))
     NVVM(module, _all_rules(dialects), device_target("nvvm"), index_bitwidth, bare).lower(module)
-    wmma.align_tiles(module)
+    if any("mma" in kind.name for kind in kinds):
+        wmma.align_tiles(module)
 
 
 class NVVM(DeviceLowering):

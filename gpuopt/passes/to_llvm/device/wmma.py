@@ -28,7 +28,6 @@ from gpuopt.ir import (
 from gpuopt.ir.builtin.data_layout import DataLayout
 from gpuopt.passes.to_llvm.addressing import element_pointer
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
-from gpuopt.passes.to_llvm.leftovers import kinds_in
 from gpuopt.passes.to_llvm.types import LLVMTypes
 
 rules = Rules()
@@ -133,8 +132,6 @@ def _check_alignment(op: _Access, buffer: Value, fragment: _Fragment, rw: Device
 
 def align_tiles(module: Op) -> None:
     """Align each array of a lowered module that has room for a tile, in an address space from which one is taken."""
-    if {nvvm.WMMALoad, nvvm.WMMAStore}.isdisjoint(kinds_in(module)):
-        return
     pointers = {op.ptr.type for op in module.walk() if isinstance(op, nvvm.WMMALoad | nvvm.WMMAStore)}
     casts = module.find(llvm.AddrSpaceCast)
     if any(cast.result.type in pointers for cast in casts):
