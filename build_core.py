@@ -95,7 +95,7 @@ def compile_module(module: Path) -> None:
 
 
 def build() -> list[Path]:
-    """Returns all the files that it has made, now or before."""
+    """Returns all the files that it has made, now or before: first the stamp."""
     modules = [declarations.with_suffix(".py") for declarations in sorted(PACKAGE.rglob("*.pxd"))]
     stamp, unchanged = Path(STAMPS["STAMP"]), {PACKAGE / name for name in STAMPS["fresh_sources"]()}
     if not TABLES.exists() or not unchanged.issuperset(TABLE_SOURCES):
@@ -114,7 +114,7 @@ def build() -> list[Path]:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(compile_module, sorted(stale, key=lambda module: -module.stat().st_size)))
     STAMPS["write_stamp"](names, is_complete=True)
-    return [TABLES, stamp, *map(extension_of, modules)]
+    return [stamp, TABLES, *map(extension_of, modules)]
 
 
 if __name__ == "__main__":

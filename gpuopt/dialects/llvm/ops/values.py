@@ -190,8 +190,9 @@ def _read_member_type(p: Parser, container: Type, position: Sequence[int]) -> Ty
 
 
 def _member_at(op: Op, container: Value, position: Sequence[int]) -> Type:
+    position = tuple(position)
     try:
-        return member_type(container.type, tuple(position))
+        return _member_or_none(container.type, position) or member_type(container.type, position)
     except ValueError as fault:
         raise op.error(str(fault)) from None
 
