@@ -178,13 +178,16 @@ class DenseArray(PropKind):
         words = f"{element} dense array attribute"
         super().__init__(DenseArrayAttr, words, lambda attr: attr.element is element)
         self.element = element
-        self._texts = Memo(self._text)
+        self._attributes, self._texts = Memo(self._attribute), Memo(self._text)
 
     def stores(self, attr: Attribute) -> object:
         return isinstance(attr, DenseArrayAttr) and attr.element is self.element
 
     def encode(self, value: Any) -> Attribute:
-        return intern(DenseArrayAttr, (self.element, tuple([int(each) for each in value])))
+        return self._attributes[tuple(value)]
+
+    def _attribute(self, values: tuple[Any, ...]) -> Attribute:
+        return intern(DenseArrayAttr, (self.element, tuple([int(each) for each in values])))
 
     def decode(self, attr: Any) -> Any:
         return attr.values

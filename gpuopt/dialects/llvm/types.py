@@ -272,6 +272,7 @@ def bools_like(type: Type) -> Type:
     return type.replace(element=i1) if isinstance(type, VectorType) else i1
 
 
+@cache
 def primitive_bits(type: Type) -> int:
     """The size of a number or a vector of numbers; 0 for any other type."""
     return DEFAULT_LAYOUT.bits(type) if isinstance(scalar_of(type), IntegerType | FloatType | PPCFP128Type) else 0

@@ -37,9 +37,9 @@ class _Struct:
     def pack(cls, b: Builder, struct: Type, fields: Sequence[Value]) -> Self:
         """The inverse of `unpack`."""
         made = cls.poison(b, struct)
-        positions = made._positions()
+        positions, insert = made._positions(), llvm.InsertValue
         for number in made._packing_order(len(fields)):
-            made.set(fields[number], *positions[number])
+            made.value = b(insert(made.value, fields[number], positions[number]))
         return made
 
     def unpack(self) -> list[Value]:

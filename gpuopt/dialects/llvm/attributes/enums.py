@@ -37,7 +37,7 @@ class _OverflowFlags(Flags):
         p.expect("overflow")
         return self.parse_body(p)
 
-    def spell(self, attr: Any) -> str:
+    def _text(self, attr: Any) -> str:
         return f"overflow<{self.value_text(self.decode(attr))}>"
 
 

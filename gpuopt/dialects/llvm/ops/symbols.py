@@ -221,12 +221,12 @@ class Func(Function, name="llvm.func"):
 
     def verify(self) -> None:
         super().verify()
-        for types, all_attrs in (
-            (self.function_type.inputs, self.arg_attrs),
-            (self.function_type.results, self.res_attrs),
+        for types, all_attrs, is_result in (
+            (self.function_type.inputs, self.arg_attrs, False),
+            (self.function_type.results, self.res_attrs, True),
         ):
             for type, attrs in zip(types, all_attrs or (), strict=False):
-                verify_parameter(self, type, attrs, types is not self.function_type.inputs)
+                verify_parameter(self, type, attrs, is_result)
         if self.linkage == "common":
             raise self.error("functions cannot have 'common' linkage")
         if self.is_declaration:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from gpuopt.dialects import gpu, llvm
 from gpuopt.ir import Decline, DenseArrayAttr, Op, Rules, Value, i32
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
@@ -22,6 +24,7 @@ _BOUNDS: dict[type[Op], tuple[str, int]] = {
 }
 
 
+@cache
 def value_range(least: int, bound: int | None, is_size: bool) -> llvm.ConstantRangeAttr | None:
     """A size can reach its bound, and an id cannot."""
     if bound is None or not 0 < bound <= _INT32_MAX:
