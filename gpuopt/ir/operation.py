@@ -715,8 +715,8 @@ def _construct(op: Operation, args: tuple[Any, ...], named: dict[str, Any]) -> N
         _members(declaration.by_role[RESULT], given),
         tuple(properties),
         discardable,
-        _members(declaration.by_role[REGION], given),
-        _members(declaration.by_role[SUCCESSOR], given),
+        _members(declaration.by_role[REGION], given) if declaration.by_role[REGION] else (),
+        _members(declaration.by_role[SUCCESSOR], given) if declaration.by_role[SUCCESSOR] else (),
     )
 
 

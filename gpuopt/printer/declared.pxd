@@ -2,11 +2,11 @@ cimport cython
 
 from gpuopt.ir.declare.declaration cimport Place
 from gpuopt.ir.declare.instructions cimport Instruction
-from gpuopt.ir.operation cimport Operation, Region, types_of
+from gpuopt.ir.operation cimport Operation, Region, Value, types_of
 from gpuopt.printer.text cimport TextWriter
 
 cdef int ATTR_DICT, CLAUSES, CUSTOM, FIELD, FUNCTIONAL_TYPE, GROUP, LITERAL, PROPERTY, QUALIFIED, REF, SPACE, TYPE
-cdef int MANY, ONE, OPTIONAL, PROP, REGION
+cdef int MANY, ONE, OPTIONAL, PROP, REGION, SUCCESSOR
 
 @cython.final
 cdef class DeclaredWriter:
@@ -15,11 +15,13 @@ cdef class DeclaredWriter:
 
     cdef write(self, Operation op, TextWriter p)
 
-    @cython.locals(instruction=Instruction, inputs=Instruction, outputs=Instruction)
+    @cython.locals(instruction=Instruction, inputs=Instruction, outputs=Instruction, value=Value)
     cdef _write(self, list instructions, Operation op, TextWriter p)
 
     @cython.locals(place=Place)
     cdef _write_dictionary(self, Operation op, bint keyword, TextWriter p)
+
+cdef Value _sole_value(Operation op, Place place)
 
 @cython.locals(place=Place, is_there=bint)
 cdef bint _is_any_there(Operation op, list places) except -1

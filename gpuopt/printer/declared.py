@@ -20,9 +20,9 @@ from gpuopt.ir.declare.codes import (
     TYPE,
 )
 from gpuopt.ir.declare.declaration import Place
-from gpuopt.ir.declare.fields import MANY, ONE, OPTIONAL, PROP, REGION
+from gpuopt.ir.declare.fields import MANY, ONE, OPTIONAL, PROP, REGION, SUCCESSOR
 from gpuopt.ir.declare.instructions import Instruction, syntax_of
-from gpuopt.ir.operation import Op, types_of
+from gpuopt.ir.operation import Op, Value, types_of
 from gpuopt.printer.text import TextWriter
 
 
@@ -50,11 +50,16 @@ class DeclaredWriter:
                 pieces.append(instruction.space)
                 if place.role == REGION:
                     _write_regions(op, place, p)
+                elif (value := _sole_value(op, place)) is not None:
+                    pieces.append(value.name)
                 else:
                     p.write_names(op.members_at(place))
             elif code == TYPE:
                 pieces.append(instruction.space)
-                p.write_types(op.members_at(place))
+                if (value := _sole_value(op, place)) is not None:
+                    pieces.append(value.type.as_text())
+                else:
+                    p.write_types(op.members_at(place))
             elif code == ATTR_DICT:
                 self._write_dictionary(op, bool(instruction.text), p)
             elif code == GROUP:
@@ -90,6 +95,14 @@ class DeclaredWriter:
         if entries:
             entries.sort()
             p.pieces.append(attr_dict_text(entries, keyword))
+
+
+def _sole_value(op: Op, place: Place) -> Value | None:
+    """Most fields are one value at a fixed position, which needs no slice."""
+    if place.arity != ONE or place.role == SUCCESSOR or place.follows_varying or place.slot >= 0:
+        return None
+    values = op.items_of(place.role)
+    return values[place.position] if place.position < len(values) else None
 
 
 def _is_any_there(op: Op, places: list[Place]) -> bool:

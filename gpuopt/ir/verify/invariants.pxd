@@ -28,6 +28,7 @@ cpdef check_types(Operation op)
 @cython.locals(value=Value)
 cdef _known(Operation op, Place place)
 
+@cython.locals(source=Place)
 cdef _check_relation(Operation op, Place place)
 cdef _refuse_relation(Operation op, field)
 

@@ -133,6 +133,9 @@ def _check_relation(op: Op, place: Place) -> None:
     types = _known(op, place)
     if types is None or (place.arity == MANY and not types and place.via is None):
         return
+    source = place.sources[0] if place.via is None else None
+    if source is not None and source.role != PROP and types is _known(op, source):
+        return
     wanted = place.derive([_known(op, source) for source in place.sources])
     if types is not wanted and not _are_as_wanted(types if place.arity == MANY else [types], wanted):
         _refuse_relation(op, place.field)
