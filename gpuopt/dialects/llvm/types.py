@@ -278,7 +278,8 @@ def primitive_bits(type: Type) -> int:
     return DEFAULT_LAYOUT.bits(type) if isinstance(scalar_of(type), IntegerType | FloatType | PPCFP128Type) else 0
 
 
-def member_type(container: Type, position: tuple[int, ...] | list[int]) -> Type:
+@cache
+def member_type(container: Type, position: tuple[int, ...]) -> Type:
     """The type at `position` in nested structs and arrays. Raises ValueError if there is none."""
     for each in position:
         if isinstance(container, StructType) and 0 <= each < len(container.members):

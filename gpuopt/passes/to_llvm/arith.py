@@ -56,7 +56,6 @@ def _translated(attrs: DictAttr) -> DictAttr:
 
 
 @cache
-@cache
 def _lacks_arithmetic(type: Type) -> bool:
     element = element_of(type)
     return isinstance(element, FloatType) and not llvm.is_float(element)

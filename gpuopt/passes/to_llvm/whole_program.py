@@ -111,8 +111,8 @@ def _lower_to_branches(scope: Op) -> None:
         convert_vector_to_scf(scope)
     else:
         apply_greedily(scope, Rules())
-    # Without a view to expand, this would only fold what has just been folded.
     kinds = kinds_in(scope)
+    # Without a view to expand, this would only fold what has just been folded.
     if any(map(strided_metadata.patterns.of, kinds)):
         strided_metadata.expand_strided_metadata(scope)
         kinds = kinds_in(scope)

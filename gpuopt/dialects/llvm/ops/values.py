@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 
 from gpuopt.dialects.llvm.attributes.constants import PoisonAttr, UndefAttr, ZeroAttr
 from gpuopt.dialects.llvm.attributes.facts import CONSTANT_RANGE, ConstantRangeAttr
@@ -190,14 +189,12 @@ def _read_member_type(p: Parser, container: Type, position: Sequence[int]) -> Ty
 
 
 def _member_at(op: Op, container: Value, position: Sequence[int]) -> Type:
-    position = tuple(position)
     try:
-        return _member_or_none(container.type, position) or member_type(container.type, position)
+        return member_type(container.type, tuple(position))
     except ValueError as fault:
         raise op.error(str(fault)) from None
 
 
-@cache
 def _member_or_none(container: Type, position: tuple[int, ...]) -> Type | None:
     try:
         return member_type(container, position)
