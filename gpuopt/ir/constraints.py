@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from gpuopt.ir.builtin.types import (
     CONTAINERS,
+    ComplexType,
     FloatType,
     FunctionType,
     IndexType,
@@ -47,6 +48,7 @@ class Constraint:
 
 
 _KIND_NAMES: dict[object, str] = {
+    ComplexType: "complex",
     FunctionType: "function",
     IndexType: "index",
     IntegerType: "integer",
