@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from gpuopt.ir import DYNAMIC, Directive, Op, Parser, Printer, Use, Value
+from gpuopt.ir import DYNAMIC, Directive, Op, Parser, Printer, ShapedType, Use, Value
 
 Index = int | Value  # MLIR's OpFoldResult
 
@@ -74,3 +74,8 @@ def verify_index_list(op: Op, noun: str, length: int, values: Sequence[Value], s
         raise op.plain_error(f"expected {length} {noun} values, got {len(statics)}")
     if len(values) != statics.count(DYNAMIC):
         raise op.plain_error(f"expected {statics.count(DYNAMIC)} dynamic {noun} values")
+
+
+def verify_dynamic_sizes(op: Op, type: ShapedType, sizes: Sequence[Value]) -> None:
+    if len(sizes) != (wanted := type.shape.count(DYNAMIC)):
+        raise op.error(f"incorrect number of dynamic sizes, has {len(sizes)}, expected {wanted}")

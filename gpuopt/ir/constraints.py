@@ -53,6 +53,7 @@ _KIND_NAMES: dict[object, str] = {
     IndexType: "index",
     IntegerType: "integer",
     MemRefType: "memref",
+    TensorType: "tensor",
     UnrankedMemRefType: "unranked_memref",
     VectorType: "vector",
 }
@@ -119,6 +120,8 @@ INT_LIKE = like(
 )
 FLOAT_LIKE = like(FLOAT, "floating-point-like")
 VECTOR = container_of(VectorType, "vector", ANY)
+TENSOR = container_of(TensorType, "ranked tensor", ANY)
+ANY_TENSOR = container_of((TensorType, UnrankedTensorType), "tensor", ANY)
 MEMREF = container_of(MemRefType, "memref", ANY)
 UNRANKED_MEMREF = container_of(UnrankedMemRefType, "unranked.memref", ANY)
 ANY_MEMREF = container_of((MemRefType, UnrankedMemRefType), "ranked or unranked memref", ANY)

@@ -2,16 +2,16 @@
 // RUN: gpuopt %s --split-input-file --verify-diagnostics | FileCheck %s
 
 // CHECK: #[[MAP:.*]] = affine_map<(d0) -> (d0 floordiv 2)>
-// CHECK: "tensor.empty"() : () -> tensor<4xf32>
+// CHECK: "tosa.const"() : () -> tensor<4xf32>
 // CHECK: "transform.keep"() <{order = #[[MAP]]}> {inner = #transform.wrap<#[[MAP]]>}
 #half = affine_map<(i) -> (i floordiv 2)>
-%0 = "tensor.empty"() : () -> tensor<4xf32>
+%0 = "tosa.const"() : () -> tensor<4xf32>
 "transform.keep"() <{order = #half}> {inner = #transform.wrap<#half>} : () -> ()
 
 // -----
 
-// expected-error@+1 {{'tensor' dialect in generic form only; convert the file with `mlir-opt --mlir-print-op-generic`}}
-%0 = tensor.empty() : tensor<4xf32>
+// expected-error@+1 {{'tosa' dialect in generic form only; convert the file with `mlir-opt --mlir-print-op-generic`}}
+%0 = tosa.const() : tensor<4xf32>
 
 // -----
 

@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import arith, memref
 from gpuopt.dialects.memref import ranked, shapes
-from gpuopt.interfaces.views import Index, known, mixed, with_constants
+from gpuopt.interfaces.reshapes import unchanged_source
+from gpuopt.interfaces.slices import without
+from gpuopt.interfaces.views import Index, mixed, with_constants
 from gpuopt.ir import DYNAMIC, Attribute, Builder, Folds, IntegerAttr, MemRefType, Op, Type, Value, index
 from gpuopt.ir.folding import materialize_constant
 
@@ -83,7 +85,7 @@ def dim(op: memref.Dim) -> Attribute | Value | Op | None:
         elif isinstance(maker, memref.View):
             size = mixed(maker.sizes, type.shape)[position]
         elif isinstance(maker, memref.SubView):
-            size = shapes.without(maker.mixed_sizes, maker.dropped_dims)[position]
+            size = without(maker.mixed_sizes, maker.dropped_dims)[position]
         else:
             return skip_casts(op)
     return size if isinstance(size, Value) else IntegerAttr(size, index)
@@ -107,20 +109,16 @@ def static_metadata(op: memref.ExtractStridedMetadata) -> Op | None:
     return skip_casts(op) or changed
 
 
-def _all_equal(indices: Sequence[Index], number: int) -> bool:
-    return all(known(each) == number for each in indices)
-
-
 def takes_from_start(op: memref.SubView) -> bool:
     """Whether a slice begins at the origin, and skips no element."""
-    return _all_equal(op.mixed_offsets, 0) and _all_equal(op.mixed_strides, 1)
+    return op.has_zero_offsets and op.has_unit_strides
 
 
 @folds.on(memref.ReinterpretCast)
 def reinterpret_cast(op: memref.ReinterpretCast) -> Op | Value | None:
     first, type = op.source.op, ranked(op.out)
     if isinstance(first, memref.ReinterpretCast | memref.Cast) or (
-        isinstance(first, memref.SubView) and _all_equal(first.mixed_offsets, 0)
+        isinstance(first, memref.SubView) and first.has_zero_offsets
     ):
         op.source = first.source
         return op
@@ -138,22 +136,7 @@ def whole_subview(op: memref.SubView) -> Value | None:
     return op.source if repeats else None
 
 
-@folds.on(memref.ExpandShape, memref.CollapseShape)
-def reshape_there_and_back(op: memref.ExpandShape | memref.CollapseShape) -> Value | None:
-    type, first = ranked(op.out), op.src.op
-    if op.src.type is type:
-        return op.src
-    if not isinstance(first, memref.ExpandShape | memref.CollapseShape):
-        return None
-    if first.__class__ is op.__class__ or first.src.type is not type:
-        return None
-    # With two dynamic sizes, equal types do not mean equal shapes.
-    if type.shape.count(DYNAMIC) < 2:
-        return first.src
-    if op.reassociation != first.reassociation:
-        return None
-    groups = op.reassociation if isinstance(op, memref.ExpandShape) else ()
-    return None if any([type.shape[dim] for dim in group].count(DYNAMIC) > 1 for group in groups) else first.src
+folds.on(memref.ExpandShape, memref.CollapseShape)(unchanged_source)
 
 
 @folds.on(memref.Transpose)

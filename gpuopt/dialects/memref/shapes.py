@@ -5,9 +5,9 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from functools import reduce
-from typing import TypeVar
 
+from gpuopt.interfaces.reshapes import Groups, collapsed_shape, times
+from gpuopt.interfaces.slices import without
 from gpuopt.ir import (
     DYNAMIC,
     AffineDim,
@@ -21,22 +21,6 @@ from gpuopt.ir import (
     to_signed,
 )
 from gpuopt.ir.builtin.types import row_major_strides
-
-T = TypeVar("T")
-Groups = Sequence[Sequence[int]]  # for each collapsed dimension, the expanded ones that it stands for
-
-
-def times(a: int, b: int) -> int:
-    """The product of numbers that may be dynamic."""
-    return DYNAMIC if a and b and DYNAMIC in (a, b) else to_signed(a * b, 64)
-
-
-def product(sizes: Iterable[int]) -> int:
-    return reduce(times, sizes, 1)
-
-
-def without(items: Iterable[T], dropped: Collection[int]) -> tuple[T, ...]:
-    return tuple([item for position, item in enumerate(items) if position not in dropped])
 
 
 def layout_of(type: MemRefType) -> tuple[tuple[int, ...], int]:
@@ -101,18 +85,6 @@ def subview_type(
     return strided(source, without(sizes, dropped), without(map(times, strides, steps), dropped), offset)
 
 
-def unit_dims_dropped(shape: Sequence[int], reduced: Sequence[int]) -> set[int] | None:
-    """Dimensions of size 1 without which `shape` is `reduced`, the later ones for preference."""
-    dropped: set[int] = set()
-    for dim, size in enumerate(shape):
-        kept = dim - len(dropped)
-        if kept == len(reduced) or size != reduced[kept]:
-            if size != 1:
-                return None
-            dropped.add(dim)
-    return dropped if len(shape) - len(dropped) == len(reduced) else None
-
-
 def dropped_dims(full: MemRefType, reduced: MemRefType, sizes: Sequence[int]) -> set[int] | None:
     """Which of the unit `sizes` a rank-reducing slice drops. Where that is unclear, the strides tell."""
     wanted = full.rank - reduced.rank
@@ -150,20 +122,6 @@ def fitting_dropped_dims(full: MemRefType, reduced: MemRefType, preferred: set[i
     return dropped_dims(full, reduced, full.shape) or set() if wanted else dropped
 
 
-def out_of_bounds(
-    shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int], steps: Sequence[int]
-) -> str | None:
-    """How a slice is known to leave `shape`, if it is."""
-    for dim, (limit, offset, size, step) in enumerate(zip(shape, offsets, sizes, steps, strict=True)):
-        if limit == DYNAMIC:
-            continue
-        if offset >= limit:
-            return f"offset {dim} is out-of-bounds: {offset} >= {limit}"
-        if DYNAMIC not in (offset, size, step) and (last := offset + (size - 1) * step) >= limit:
-            return f"slice along dimension {dim} runs out-of-bounds: {last} >= {limit}"
-    return None
-
-
 def expanded_type(source: MemRefType, shape: Sequence[int], groups: Groups) -> MemRefType:
     if source.has_identity_layout:
         return source.replace(shape=tuple(shape), layout=None)
@@ -178,7 +136,7 @@ def expanded_type(source: MemRefType, shape: Sequence[int], groups: Groups) -> M
 def collapsed_type(source: MemRefType, groups: Groups) -> MemRefType | None:
     """None if some group is known not to be contiguous."""
     sizes = source.shape
-    shape = tuple([product([sizes[dim] for dim in group]) for group in groups])
+    shape = collapsed_shape(sizes, groups)
     if source.has_identity_layout:
         return source.replace(shape=shape, layout=None)
     inner, offset = layout_of(source)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from gpuopt.dialects import arith, memref
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.memref import ExtractStridedMetadata, ranked, shapes
+from gpuopt.interfaces.slices import without
 from gpuopt.interfaces.views import Index, mixed
 from gpuopt.ir import DYNAMIC, AffineSymbol, Builder, Op, Rewriter, Rules, Value, affine_expr
 from gpuopt.rewrite.greedy import apply_greedily
@@ -68,7 +69,7 @@ def subview_parts(b: Builder, op: memref.SubView, source: Parts | None = None) -
     source = source or parts_of(b, op.source)
     strides = [_product(b, pair) for pair in zip(op.mixed_strides, source.strides, strict=True)]
     offset, dropped = offset_at(b, source, op.mixed_offsets), op.dropped_dims
-    return Parts(source.base, offset, shapes.without(op.mixed_sizes, dropped), shapes.without(strides, dropped))
+    return Parts(source.base, offset, without(op.mixed_sizes, dropped), without(strides, dropped))
 
 
 def _split_dimension(b: Builder, size: Index, stride: Index, shape: Sequence[int]) -> tuple[list[Index], list[Index]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Self
 
+from gpuopt.interfaces.views import verify_dynamic_sizes
 from gpuopt.ir import (
     ALLOCATE,
     ALLOCATION_SCOPE,
@@ -55,11 +56,6 @@ def ranked(value: Value) -> MemRefType:
     """The type of a value that is known to be a ranked memref."""
     assert isinstance(value.type, MemRefType), value
     return value.type
-
-
-def verify_dynamic_sizes(op: Op, type: MemRefType, sizes: Sequence[Value]) -> None:
-    if len(sizes) != (wanted := type.shape.count(DYNAMIC)):
-        raise op.error(f"incorrect number of dynamic sizes, has {len(sizes)}, expected {wanted}")
 
 
 def _layout_symbols(type: MemRefType) -> int:

@@ -6,10 +6,11 @@ from collections.abc import Collection, Sequence
 from typing import Any, Self
 
 from gpuopt.dialects.memref import shapes
-from gpuopt.dialects.memref.ops.allocation import memref_where, ranked, verify_dynamic_sizes
+from gpuopt.dialects.memref.ops.allocation import memref_where, ranked
 from gpuopt.dialects.memref.ops.metadata import STRIDED
-from gpuopt.dialects.memref.shapes import Groups
-from gpuopt.interfaces.views import INDEX_LIST, Index, mixed, split, statics_of, verify_index_list
+from gpuopt.interfaces.reshapes import COLLAPSE_SYNTAX, EXPAND_SYNTAX, Expansion, Groups, Regrouping, product
+from gpuopt.interfaces.slices import SLICE_SYNTAX, Slice, slice_fields, unit_dims_dropped, without
+from gpuopt.interfaces.views import INDEX_LIST, Index, split, statics_of, verify_dynamic_sizes
 from gpuopt.ir import (
     DYNAMIC,
     PURE,
@@ -28,9 +29,8 @@ from gpuopt.ir import (
     result,
 )
 from gpuopt.ir.constraints import ANY_MEMREF, MEMREF, SIGNLESS_INTEGER_OR_INDEX, Constraint, exactly
-from gpuopt.ir.properties import AFFINE_MAP, I64_ARRAY, I64_LIST, ArrayOf
+from gpuopt.ir.properties import AFFINE_MAP
 
-_GROUPS = ArrayOf(I64_LIST, "Array of 64-bit integer array attributes")
 _FROM_TO = "attr-dict `:` type($source) `to` type($out)"
 
 
@@ -65,63 +65,15 @@ class MemorySpaceCast(CastLike, name="memref.memory_space_cast"):
             raise self.incompatible()
 
 
-class Slicing(Op, traits=PURE):
-    """An op with lists of offsets, sizes and strides."""
-
+class _OfMemRef(Op, traits=PURE):
     source: Value = operand(MEMREF)
-    offsets: Sequence[Value] = operands(index)
-    sizes: Sequence[Value] = operands(index)
-    strides: Sequence[Value] = operands(index)
-    static_offsets: tuple[int, ...] = prop(I64_ARRAY)
-    static_sizes: tuple[int, ...] = prop(I64_ARRAY)
-    static_strides: tuple[int, ...] = prop(I64_ARRAY)
-    out: Result = result(MEMREF)
-
-    @classmethod
-    def _of(cls, source: Value, lists: Sequence[Sequence[Index]], type: MemRefType) -> Self:
-        (offsets, static_offsets), (sizes, static_sizes), (strides, static_strides) = map(split, lists)
-        return cls(source, offsets, sizes, strides, static_offsets, static_sizes, static_strides, type)
-
-    @property
-    def mixed_offsets(self) -> list[Index]:
-        return mixed(self.offsets, self.static_offsets)
-
-    @property
-    def mixed_sizes(self) -> list[Index]:
-        return mixed(self.sizes, self.static_sizes)
-
-    @property
-    def mixed_strides(self) -> list[Index]:
-        return mixed(self.strides, self.static_strides)
-
-    def name_hints(self) -> Sequence[str]:
-        return (self.name.removeprefix("memref."),)
-
-    def verify_lists(self, offset_count: int, rank: int) -> None:
-        offsets, sizes, strides = self.static_offsets, self.static_sizes, self.static_strides
-        ranks = [("sizes", len(sizes), "strides", len(strides))]
-        if not len(offsets) == offset_count == 1:
-            ranks.insert(0, ("offsets", len(offsets), "sizes", len(sizes)))
-        for first, ours, second, theirs in ranks:
-            if ours != theirs:
-                wanted = f"expected mixed {first} rank to match mixed {second} rank ({ours} vs {theirs})"
-                raise self.plain_error(f"{wanted} so the rank of the result type is well-formed.")
-        verify_index_list(self, "offset", offset_count, self.offsets, offsets)
-        verify_index_list(self, "size", rank, self.sizes, sizes)
-        verify_index_list(self, "stride", rank, self.strides, strides)
-        for noun, numbers in ("offsets", offsets), ("sizes", sizes):
-            for number in numbers:
-                if DYNAMIC < number < 0:
-                    raise self.plain_error(f"expected {noun} to be non-negative, but got {number}")
 
 
-class SubView(Slicing, name="memref.subview"):
+class SubView(Slice, _OfMemRef, name="memref.subview"):
     """A slice. Its type may leave out dimensions of size 1."""
 
-    syntax = (
-        f"$source `` {INDEX_LIST}($offsets, $static_offsets) {INDEX_LIST}($sizes, $static_sizes) "
-        f"{INDEX_LIST}($strides, $static_strides) {_FROM_TO}"
-    )
+    out: Result = result(MEMREF, hint="subview")
+    syntax = f"$source {SLICE_SYNTAX} {_FROM_TO}"
 
     @classmethod
     def of(
@@ -137,7 +89,7 @@ class SubView(Slicing, name="memref.subview"):
         type = type or shapes.subview_type(
             ranked(source), statics_of(offsets), statics_of(sizes), statics_of(strides), dropped
         )
-        return cls._of(source, (offsets, sizes, strides), type)
+        return cls(source, **slice_fields(offsets, sizes, strides), out=type)
 
     @property
     def full_type(self) -> MemRefType:
@@ -162,22 +114,21 @@ class SubView(Slicing, name="memref.subview"):
         wanted = f"expected result type to be '{full}' or a rank-reduced version."
         if out.rank > full.rank:
             raise self.plain_error(f"expected result rank to be smaller or equal to the source rank, {got}")
-        if shapes.unit_dims_dropped(full.shape, out.shape) is None:
+        if unit_dims_dropped(full.shape, out.shape) is None:
             raise self.plain_error(f"{wanted} (mismatch of result sizes), {got}")
         if out.element is not full.element:
             raise self.plain_error(f"expected result element type to be '{full.element}', {got}")
         (strides, offset), dropped = shapes.layout_of(full), shapes.dropped_dims(full, out, self.static_sizes)
-        if dropped is None or out.strides_and_offset != (shapes.without(strides, dropped), offset):
+        if dropped is None or out.strides_and_offset != (without(strides, dropped), offset):
             raise self.plain_error(f"{wanted} (mismatch of result layout), {got}")
-        if fault := shapes.out_of_bounds(source.shape, self.static_offsets, self.static_sizes, self.static_strides):
-            raise self.plain_error(fault)
+        self.verify_bounds(source.shape)
 
 
-class ReinterpretCast(Slicing, name="memref.reinterpret_cast"):
+class ReinterpretCast(Slice, _OfMemRef, name="memref.reinterpret_cast"):
     """The source's memory with a new offset, sizes and strides, whatever they were before."""
 
     source: Value = operand(ANY_MEMREF)
-    out: Result = result(STRIDED)
+    out: Result = result(STRIDED, hint="reinterpret_cast")
     syntax = (
         f"$source `to` `offset` `` `:` {INDEX_LIST}($offsets, $static_offsets) `` `,` "
         f"`sizes` `` `:` {INDEX_LIST}($sizes, $static_sizes) `` `,` "
@@ -195,7 +146,7 @@ class ReinterpretCast(Slicing, name="memref.reinterpret_cast"):
     ) -> Self:
         base: Any = source.type
         type = type or shapes.strided(base, statics_of(sizes), statics_of(strides), *statics_of([offset]))
-        return cls._of(source, ([offset], sizes, strides), type)
+        return cls(source, **slice_fields([offset], sizes, strides), out=type)
 
     def verify(self) -> None:
         source: Any = self.source.type
@@ -244,11 +195,8 @@ class Reshape(Op, name="memref.reshape", traits=PURE):
                 raise self.error("length of shape operand differs from the result's memref rank")
 
 
-class Regrouping(Op, traits=PURE):
-    """A reshape that splits or joins groups of neighbouring dimensions."""
-
+class _Regrouping(Regrouping):
     src: Value = operand(STRIDED)
-    reassociation: Groups = prop(_GROUPS)
 
     def name_hints(self) -> Sequence[str]:
         return (self.name.removeprefix("memref."),)
@@ -272,7 +220,7 @@ class Regrouping(Op, traits=PURE):
             if (size == DYNAMIC) != (DYNAMIC in sizes):
                 dynamic = "must be dynamic if and only if reassociation group is dynamic"
                 raise self.error(f"collapsed dim ({position}) {dynamic}")
-            if size not in (DYNAMIC, total := shapes.product(sizes)):
+            if size not in (DYNAMIC, total := product(sizes)):
                 raise self.error(f"collapsed dim size ({size}) must equal reassociation group size ({total})")
             if not group:
                 raise self.error(f"reassociation group {position} is empty")
@@ -284,45 +232,29 @@ class Regrouping(Op, traits=PURE):
             )
 
 
-class ExpandShape(Regrouping, name="memref.expand_shape"):
-    output_shape: Sequence[Value] = operands(index)
-    static_output_shape: tuple[int, ...] = prop(I64_ARRAY)
+class ExpandShape(_Regrouping, Expansion, name="memref.expand_shape"):
     out: Result = result(STRIDED)
-    syntax = (
-        f"$src $reassociation `output_shape` {INDEX_LIST}($output_shape, $static_output_shape) "
-        "attr-dict `:` type($src) `into` type($out)"
-    )
+    syntax = EXPAND_SYNTAX
 
     @classmethod
     def of(cls, src: Value, groups: Groups, shape: Sequence[Index], type: MemRefType | None = None) -> Self:
         values, statics = split(shape)
         return cls(src, groups, values, statics, type or shapes.expanded_type(ranked(src), statics, groups))
 
-    @property
-    def mixed_output_shape(self) -> list[Index]:
-        return mixed(self.output_shape, self.static_output_shape)
-
     def verify(self) -> None:
         src, out, statics = ranked(self.src), ranked(self.out), self.static_output_shape
         self.verify_groups(src, out, "an expansion")
         if out is not (wanted := shapes.expanded_type(src, out.shape, self.reassociation)):
             raise self.error(f"expected expanded type to be '{wanted}' but found '{out}'")
-        if len(statics) != out.rank:
-            bounds = f"expected number of static shape bounds to be equal to the output rank ({out.rank})"
-            raise self.error(f"{bounds} but found {len(statics)} inputs instead")
-        if (dynamic := statics.count(DYNAMIC)) != len(self.output_shape):
-            raise self.error(
-                "mismatch in dynamic dims in output_shape and static_output_shape: static_output_shape has "
-                f"{dynamic} dynamic dims while output_shape has {len(self.output_shape)} values"
-            )
+        self.verify_output_shape("bounds")
         for position, (typed, given) in enumerate(zip(out.shape, statics, strict=True)):
             if typed not in (DYNAMIC, given):
                 raise self.error(f"invalid output shape provided at pos {position}")
 
 
-class CollapseShape(Regrouping, name="memref.collapse_shape"):
+class CollapseShape(_Regrouping, name="memref.collapse_shape"):
     out: Result = result(STRIDED)
-    syntax = "$src $reassociation attr-dict `:` type($src) `into` type($out)"
+    syntax = COLLAPSE_SYNTAX
 
     def verify(self) -> None:
         src, out = ranked(self.src), ranked(self.out)

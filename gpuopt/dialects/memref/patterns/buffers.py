@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from gpuopt.dialects import arith, memref
-from gpuopt.dialects.memref import ranked, shapes
+from gpuopt.dialects.memref import ranked
 from gpuopt.dialects.memref.folds import before_forgetting, best_known, takes_from_start
+from gpuopt.interfaces.slices import out_of_bounds
 from gpuopt.interfaces.views import Index, known, mixed, split, statics_of, with_constants
 from gpuopt.ir import ALLOCATION_SCOPE, RECURSIVE_EFFECTS, MemRefType, Op, Rewriter, Rules, Value, index
 
@@ -159,7 +160,7 @@ def reinterpret_with_constants(op: memref.ReinterpretCast, rw: Rewriter) -> Op |
 def _resliced(op: memref.SubView, rw: Rewriter, source: Value, lists: Sequence[Sequence[Index]]) -> Op | None:
     """The same slice from more precise operands, unless they show that it has no stride or is out of bounds."""
     offsets, sizes, strides = lists
-    if 0 in strides or shapes.out_of_bounds(ranked(source).shape, *map(statics_of, lists)):
+    if 0 in strides or out_of_bounds(ranked(source).shape, *map(statics_of, lists)):
         return None
     return memref.Cast(rw(memref.SubView.of(source, offsets, sizes, strides, dropped=op.dropped_dims)), op.out.type)
 

@@ -2,121 +2,17 @@
 
 from __future__ import annotations
 
-import itertools
 import math
-from collections.abc import Sequence
-from functools import cache
 
-from gpuopt.dialects import arith, memref
+from gpuopt.dialects import memref
+from gpuopt.dialects.arith.regrouping import regrouping_patterns
 from gpuopt.dialects.memref import CollapseShape, ExpandShape, ranked, shapes
 from gpuopt.dialects.memref.folds import before_forgetting
-from gpuopt.dialects.memref.shapes import Groups
-from gpuopt.interfaces.views import Index, statics_of, with_constants
-from gpuopt.ir import DYNAMIC, Op, Rewriter, Rules, Value
+from gpuopt.interfaces.reshapes import Regrouping
+from gpuopt.interfaces.views import statics_of, with_constants
+from gpuopt.ir import DYNAMIC, Op, Rewriter, Value
 
-patterns = Rules()
-
-Regrouping = ExpandShape | CollapseShape
-Shape = tuple[int, ...]
-
-
-def _are_plain(*values: Value) -> bool:
-    return all(ranked(value).has_identity_layout for value in values)
-
-
-def _groups_of(lengths: Sequence[int]) -> Groups:
-    ends = [0, *itertools.accumulate(lengths)]
-    return tuple([tuple(range(start, end)) for start, end in itertools.pairwise(ends)])
-
-
-@patterns.on(ExpandShape, CollapseShape)
-def regroup_twice(op: Regrouping, rw: Rewriter) -> Op | None:
-    first = op.src.op
-    if not isinstance(first, op.__class__) or not _are_plain(first.src, op.src, op.out):
-        return None
-    coarse, fine = sorted([first.reassociation, op.reassociation], key=len)
-    if len(coarse) == len(fine):
-        return None
-    groups = _groups_of([sum([len(fine[dim]) for dim in group]) for group in coarse])
-    if isinstance(op, ExpandShape):
-        return ExpandShape.of(first.src, groups, op.mixed_output_shape, ranked(op.out))
-    return CollapseShape(first.src, groups, op.out.type)
-
-
-def _product(rw: Rewriter, sizes: Sequence[Index]) -> Index:
-    sizes = with_constants(sizes)
-    number = math.prod([each for each in sizes if isinstance(each, int)])
-    values = [each for each in sizes if isinstance(each, Value)]
-    if not values:
-        return number
-    product = values[0]
-    for value in values[1:]:
-        product = rw(arith.MulI(product, value))
-    return product if number == 1 else rw(arith.MulI(product, rw(arith.index_constant(number))))
-
-
-@patterns.on(CollapseShape)
-def collapse_what_was_expanded(op: CollapseShape, rw: Rewriter) -> Op | None:
-    first, type = op.src.op, ranked(op.out)
-    if not isinstance(first, ExpandShape) or not _are_plain(first.src, op.src) or first.src.type is type:
-        return None
-    # Each cut between the coarser groups must also be one between the finer.
-    coarse, fine = sorted([first.reassociation, op.reassociation], key=len)
-    cuts = {group[-1]: position + 1 for position, group in enumerate(fine)}
-    if any(group[-1] not in cuts for group in coarse):
-        return None
-    if len(coarse) == len(fine):
-        return memref.Cast(first.src, type)
-    groups = _groups_of([end - start for start, end in itertools.pairwise([0, *[cuts[each[-1]] for each in coarse]])])
-    if ranked(first.src).rank > type.rank:
-        return CollapseShape(first.src, groups, type)
-    sizes = first.mixed_output_shape
-    shape = [_product(rw, [sizes[dim] for dim in group]) for group in op.reassociation]
-    return ExpandShape.of(first.src, groups, shape, type)
-
-
-@cache
-def _earliest_cuts(fine: Shape, coarse: Shape) -> tuple[int, ...] | None:
-    """The lengths of groups of `fine` that collapse to `coarse`, each as short as can be."""
-    if not coarse:
-        return None if fine else ()
-    for length in range(1, len(fine) + 1):
-        size = DYNAMIC if DYNAMIC in fine[:length] else math.prod(fine[:length])
-        if size == coarse[0] and (rest := _earliest_cuts(fine[length:], coarse[1:])) is not None:
-            return length, *rest
-    return None
-
-
-def _certain_cuts(fine: Shape, coarse: Shape) -> tuple[int, ...] | None:
-    """As `_earliest_cuts`, if the other ways to cut differ only in dimensions of size 1."""
-    if fine == coarse:
-        return (1,) * len(fine) if fine.count(DYNAMIC) < 2 else None
-    if fine.count(DYNAMIC) > 1 and coarse.count(DYNAMIC) > 1:
-        return None
-    earliest, latest = _earliest_cuts(fine, coarse), _earliest_cuts(fine[::-1], coarse[::-1])
-    if not earliest or not latest:
-        return None
-    moves = zip(itertools.accumulate(earliest), itertools.accumulate(latest[::-1]), strict=True)
-    return earliest if all(size == 1 for start, end in moves for size in fine[start:end]) else None
-
-
-@patterns.on(ExpandShape)
-def expand_what_was_collapsed(op: ExpandShape, rw: Rewriter) -> Op | None:
-    first, type = op.src.op, ranked(op.out)
-    if not isinstance(first, CollapseShape) or not _are_plain(first.src, op.src) or ranked(first.src).rank == type.rank:
-        return None
-    source, lengths = ranked(first.src), list[int]()
-    parts = [
-        [tuple([each.shape[dim] for dim in group]) for group in groups] or [each.shape]
-        for each, groups in ((source, first.reassociation), (type, op.reassociation))
-    ]
-    for fine, coarse in zip(*(parts if source.rank > type.rank else parts[::-1]), strict=True):
-        if (found := _certain_cuts(fine, coarse) if coarse else ()) is None:
-            return None
-        lengths += found
-    if source.rank > type.rank:
-        return CollapseShape(first.src, _groups_of(lengths), type)
-    return ExpandShape.of(first.src, _groups_of(lengths), op.mixed_output_shape, type)
+patterns = regrouping_patterns(ExpandShape, CollapseShape, memref.Cast)
 
 
 def _use_source(op: Regrouping, rw: Rewriter, source: Value) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects import arith, memref, vector
+from gpuopt.dialects import arith, memref, tensor, vector
 from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, mask_like, rank_of, vector_of
 from gpuopt.dialects.vector.maps import (
     inverse,
@@ -15,8 +15,7 @@ from gpuopt.dialects.vector.maps import (
     picks_of,
 )
 from gpuopt.dialects.vector.ops.memory import has_unit_inner_stride
-from gpuopt.ir import DYNAMIC, AffineMap, Builder, MemRefType, Op, Rewriter, Rules, TensorType, Value, VectorType, index
-from gpuopt.ir.registry import unregistered_op
+from gpuopt.ir import AffineMap, Builder, MemRefType, Op, Rewriter, Rules, Value, VectorType
 
 # These leave only maps that run along the innermost dimensions, in order, where that can be had.
 permutation_patterns = Rules()
@@ -27,14 +26,8 @@ bounds_patterns = Rules()
 
 
 def dim_size(b: Builder, shaped: Value, dim: int) -> Value:
-    position = b(arith.index_constant(dim))
-    if isinstance(shaped.type, MemRefType):
-        return b.fold(memref.Dim(shaped, position))
-    assert isinstance(shaped.type, TensorType)
-    size = shaped.type.shape[dim]
-    if size != DYNAMIC:
-        return b(arith.index_constant(size))
-    return b(unregistered_op("tensor.dim").create([shaped, position], [index]))
+    kind = memref.Dim if isinstance(shaped.type, MemRefType) else tensor.Dim
+    return b.fold(kind(shaped, b(arith.index_constant(dim))))
 
 
 def _is_simple(op: vector.Transfer) -> bool:
