@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from gpuopt.ir.builtin.attributes import IntegerAttr
 from gpuopt.ir.builtin.types import types_text
-from gpuopt.ir.interned import Type
+from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import AnyOp, Op, Region, Value
 from gpuopt.ir.rewriter import Rewriter
 from gpuopt.ir.syntax import Argument, Parser, Printer, Use
-from gpuopt.ir.traits import RECURSIVE_EFFECTS
+from gpuopt.ir.traits import RECURSIVE_EFFECTS, RETURN_LIKE
 
 
 class Edge:
@@ -23,13 +24,38 @@ class Edge:
         return self.source.operands[self.start :]
 
 
+Constants = Sequence[Attribute | None] | None  # for each operand of an op, its value if that is known
+
+
 class RegionBranch(Op, traits=RECURSIVE_EFFECTS):
-    """The base of such ops. By default each region runs at most once, and yields the results."""
+    """The base of such ops. By default one region runs, once, and yields the results."""
 
     def edges(self) -> list[Edge]:
-        """The ways that values flow. The regions must be well formed."""
-        ends = [block.last for region in self.regions for block in region.blocks]
-        return [Edge(end, 0, None, self.results) for end in ends if end and end.name == f"{self.dialect}.yield"]
+        """The ways that values flow. The regions must be well formed.
+
+        An argument or a result that no edge feeds, such as an induction variable, is computed by the op.
+        """
+        ends = [end for region in self.regions for end in exits_of(region)]
+        yields = [end for end in ends if end.traits & RETURN_LIKE and end.dialect == self.dialect]
+        return [Edge(end, 0, None, self.results) for end in yields]
+
+    def next_regions(self, source: Op, constants: Constants = None) -> Sequence[Region | None]:
+        """Where control may go from `source`: this op, as it starts, or the terminator of one of its regions.
+
+        None stands for the op's end. `constants` are those among the operands of `source`.
+        """
+        return [None if region.is_empty else region for region in self.regions] if source is self else (None,)
+
+    def may_repeat(self, region: Region) -> bool:
+        """Whether one run of the op may run the region more than once."""
+        return False
+
+    def invocation_bounds(self, region: Region) -> tuple[int, int | None]:
+        """The least and the most times that one run of the op runs the region. None is no limit."""
+        entered = self.next_regions(self, [value.const_attr for value in self.operands])
+        if self.may_repeat(region):
+            return int(set(entered) == {region}), None
+        return int(set(entered) == {region}), int(region in entered)
 
     def verify_regions(self) -> None:
         for edge in self.edges():
@@ -47,6 +73,24 @@ class RegionBranch(Op, traits=RECURSIVE_EFFECTS):
         target = f"Region #{self.regions.index(edge.target)}" if edge.target else "parent"
         error = self.error(f"along control flow edge from {source} to {target}: {problem}")
         raise error.note(edge.source.loc, "region branch point")
+
+
+class Conditional(RegionBranch):
+    """Its first operand picks the one region that runs."""
+
+    def region_for(self, selector: IntegerAttr) -> Region:
+        raise NotImplementedError
+
+    def next_regions(self, source: Op, constants: Constants = None) -> Sequence[Region | None]:
+        if source is self and constants and isinstance(constants[0], IntegerAttr):
+            chosen = self.region_for(constants[0])
+            return (None if chosen.is_empty else chosen,)
+        return super().next_regions(source)
+
+
+def exits_of(region: Region) -> list[Op]:
+    """The terminators that do not branch within the region."""
+    return [block.last for block in region.blocks if block.last is not None and not block.last.successors]
 
 
 def last_op(region: Region) -> Op:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import cast
 
+from gpuopt.analysis.cache import NESTED_RUN, NestedRun
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.operation import Op
@@ -65,10 +66,11 @@ class PassManager:
                     self._step(cast(Step, step), op)
                 continue
             nested = cast(list[Pipeline], list(items))
-            for child in [child for region in op.regions for block in region.blocks for child in block.ops]:
-                for each in nested:
-                    if self._is_for(each, child):
-                        self._run(each, child)
+            with NestedRun():
+                for child in [child for region in op.regions for block in region.blocks for child in block.ops]:
+                    for each in nested:
+                        if self._is_for(each, child):
+                            self._run(each, child)
 
     def _is_for(self, nested: Pipeline, op: Op) -> bool:
         if nested.anchor == ANY:
@@ -86,6 +88,8 @@ class PassManager:
             )
         for observer in self.observers:
             observer.before(step, op)
+        if (nested_run := NESTED_RUN.get()) is not None:
+            nested_run.anchors.append(op)
         try:
             _call(step, op)
             if self.verify_each:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.async_.types import TokenType, ValueType
+from gpuopt.interfaces.flow import Edge, RegionBranch
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
     PURE,
-    RECURSIVE_EFFECTS,
     RETURN_LIKE,
     TERMINATOR,
     Argument,
@@ -52,7 +52,7 @@ def _parse_input(p: Parser) -> tuple[Value, Argument]:
     return p.resolve(use, type), argument
 
 
-class Execute(Op, name="async.execute", traits=ALLOCATION_SCOPE | RECURSIVE_EFFECTS):
+class Execute(RegionBranch, name="async.execute", traits=ALLOCATION_SCOPE):
     """Runs its body once the dependencies are done and the operands are ready."""
 
     dependencies: Sequence[Value] = operands(_TOKEN)
@@ -81,6 +81,10 @@ class Execute(Op, name="async.execute", traits=ALLOCATION_SCOPE | RECURSIVE_EFFE
         p.attr_dict(self, self.declaration.property_names, keyword=True)
         p.write(" ")
         p.region(self.body_region, entry_args=False)
+
+    def edges(self) -> list[Edge]:
+        """Values are unwrapped on the way in, and wrapped on the way out."""
+        return []
 
     def verify_regions(self) -> None:
         block = self.body_region.entry

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.functions import SIGNATURE_KEYS, Function, Signature
 from gpuopt.ir import (
     CONSTANT,
@@ -93,7 +94,7 @@ class Return(Op, name="func.return", traits=PURE | TERMINATOR | RETURN_LIKE):
                 )
 
 
-class Call(Op, name="func.call"):
+class Call(CallLike, name="func.call"):
     callee: str = prop(FLAT_SYMBOL_REF)
     args: Sequence[Value] = operands()
     outs: Results = results()
@@ -126,7 +127,7 @@ class Call(Op, name="func.call"):
                 )
 
 
-class CallIndirect(Op, name="func.call_indirect"):
+class CallIndirect(CallLike, name="func.call_indirect"):
     callee: Value = operand(instance_of(FunctionType, "function type").among(FunctionType))
     args: Sequence[Value] = operands(
         like="callee", via=lambda type: type.inputs, says="callee input types match argument types"

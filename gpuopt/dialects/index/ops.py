@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.index.attributes import PREDICATE
+from gpuopt.interfaces.speculation import ConditionallySpeculatable
 from gpuopt.ir import COMMUTATIVE, CONSTANT, PURE, Op, Result, Value, i1, index, operand, prop, result
 from gpuopt.ir.constraints import INTEGER
 from gpuopt.ir.properties import BOOL, INDEX
@@ -42,6 +43,10 @@ class Binary(Op, traits=PURE):
     syntax = "$lhs `,` $rhs attr-dict"
 
 
+class Dividing(Binary, ConditionallySpeculatable):
+    """It may trap. mlir-opt never speculates one, whatever its divisor."""
+
+
 class Add(Binary, name="index.add", traits=COMMUTATIVE):
     """Addition."""
 
@@ -54,31 +59,31 @@ class Mul(Binary, name="index.mul", traits=COMMUTATIVE):
     """Multiplication."""
 
 
-class DivS(Binary, name="index.divs"):
+class DivS(Dividing, name="index.divs"):
     """Signed division, rounding towards zero."""
 
 
-class DivU(Binary, name="index.divu"):
+class DivU(Dividing, name="index.divu"):
     """Unsigned division, rounding down."""
 
 
-class CeilDivS(Binary, name="index.ceildivs"):
+class CeilDivS(Dividing, name="index.ceildivs"):
     """Signed division, rounding up."""
 
 
-class CeilDivU(Binary, name="index.ceildivu"):
+class CeilDivU(Dividing, name="index.ceildivu"):
     """Unsigned division, rounding up."""
 
 
-class FloorDivS(Binary, name="index.floordivs"):
+class FloorDivS(Dividing, name="index.floordivs"):
     """Signed division, rounding down."""
 
 
-class RemS(Binary, name="index.rems"):
+class RemS(Dividing, name="index.rems"):
     """Signed remainder, with the sign of `lhs`."""
 
 
-class RemU(Binary, name="index.remu"):
+class RemU(Dividing, name="index.remu"):
     """Unsigned remainder."""
 
 

@@ -10,10 +10,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from gpuopt.dialects import affine, arith
-from gpuopt.interfaces.functions import Function
+from gpuopt.interfaces.memory import MemoryAccess
 from gpuopt.ir import ALLOCATE, READ, WRITE, AffineMap, Diagnostic, Op, Value, hint, report
 from gpuopt.ir.builtin.flattening import ONE, linear_form
-from gpuopt.passes.gpu.views import buffer_of
 
 PROCESSORS = "block_x", "block_y", "block_z", "thread_x", "thread_y", "thread_z"
 _MAX_THREADS = 1024
@@ -51,18 +50,6 @@ def is_on_device(op: Op) -> bool:
 
 def _is_fresh(buffer: Value) -> bool:
     return buffer.op is not None and (ALLOCATE, buffer) in (buffer.op.effects() or ())
-
-
-def _is_parameter(buffer: Value) -> bool:
-    block = None if buffer.op else buffer.block
-    return block is not None and block.is_entry and isinstance(block.parent_op, Function)
-
-
-def may_overlap(first: Value, second: Value) -> bool:
-    """A buffer that the function allocates overlaps no other such, and none that it was given."""
-    buffers = {buffer_of(first), buffer_of(second)}
-    fresh = sum(map(_is_fresh, buffers))
-    return not fresh or fresh + sum(map(_is_parameter, buffers)) < 2
 
 
 # A sum of values with factors. The key None is the constant.
@@ -112,13 +99,9 @@ class Dependences:
                 self.linear[op.out] = _combined((self._form(lhs), 1), (self._form(rhs), sign))
             case affine.Apply(map, values) if (form := next(self._forms(map, values))) is not None:
                 self.linear[op.out] = form
-            case affine.Access() if not isinstance(op, affine.Prefetch):
+            case MemoryAccess():
                 memref, map, values = op.parts
                 self.accesses[memref].append(_Access(op, tuple(self._forms(map, values)), op.is_store))
-            case _ if op.name in ("memref.load", "memref.store", "vector.load", "vector.store"):
-                is_store = op.name.endswith("store")
-                memref, *values = op.operands[is_store:]
-                self.accesses[memref].append(_Access(op, tuple([self._form(each) for each in values]), is_store))
 
     def _varying(self, variable: Value) -> tuple[set[Value], set[Op]]:
         """The values that depend on an induction variable, and the ops whose running does."""

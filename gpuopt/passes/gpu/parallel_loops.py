@@ -6,11 +6,13 @@ import math
 from collections import defaultdict
 from typing import NamedTuple
 
+from gpuopt.analysis.aliases import Aliases
 from gpuopt.dialects import affine, arith, gpu, scf
 from gpuopt.dialects.affine.compose import evaluate
 from gpuopt.dialects.gpu.attributes.mappings import ParallelLoopDimMapping
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.flow import last_op
+from gpuopt.interfaces.memory import buffer_of
 from gpuopt.ir import (
     READ,
     UNIT,
@@ -33,12 +35,10 @@ from gpuopt.passes.gpu.loop_checks import (
     hint_if_empty,
     is_on_device,
     leaf_effects,
-    may_overlap,
     stays_on_host,
     why_too_large,
 )
 from gpuopt.passes.gpu.map_loops import MAPPING
-from gpuopt.passes.gpu.views import buffer_of
 
 _D0, _S0, _S1 = AffineDim(0), AffineSymbol(0), AffineSymbol(1)
 _POSITION = _D0 * _S0 + _S1  # of an id, a step and a lower bound
@@ -253,6 +253,7 @@ class _Kernel:
             self.left_scope, self.has_effects, self.written = True, False, []
 
     def _check_independent(self, inner: scf.Parallel) -> None:
+        may_overlap = Aliases().may_alias
         for op, _, buffer in leaf_effects(inner) if self.has_effects else ():
             if op.effects() is not None and (buffer is None or any([may_overlap(buffer, w) for w, _ in self.written])):
                 culprit = next((store for w, store in self.written if buffer and may_overlap(buffer, w)), op)

@@ -11,9 +11,9 @@ from collections.abc import Iterable
 
 from gpuopt.dialects import builtin, gpu
 from gpuopt.dialects.gpu.attributes.enums import address_space_of
+from gpuopt.interfaces.memory import ViewLike, buffer_of
 from gpuopt.ir import READ, SYMBOL_TABLE, IntegerAttr, MemRefType, Op, SymbolRef, Value, hint
 from gpuopt.ir.symbols import symbol_uses, symbols_of
-from gpuopt.passes.gpu.views import VIEWS, buffer_of
 
 _GLOBALS = "memref.global", "llvm.mlir.global"
 _ADDRESSES = "memref.get_global", "llvm.mlir.addressof"
@@ -40,7 +40,7 @@ def _is_only_read(addresses: Iterable[Value]) -> bool:
     while pending:
         address = pending.pop()
         for user in address.users:
-            if user.name in VIEWS or user.name == "llvm.getelementptr":
+            if isinstance(user, ViewLike) and user.view_source(user.results[0]) is address:
                 if (view := user.results[0]) not in seen:
                     seen.add(view)
                     pending.append(view)

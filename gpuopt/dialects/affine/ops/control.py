@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.affine.operands import applied_text, parse_operands_of, verify_map_operands
+from gpuopt.dialects.affine.ops.indices import divides_by_variable
 from gpuopt.interfaces.flow import (
+    Constants,
     Edge,
     RegionBranch,
     arrow_text,
@@ -20,6 +22,9 @@ from gpuopt.interfaces.flow import (
     required_arrow_types,
     verify_carried,
 )
+from gpuopt.interfaces.loops import Counter, LoopLike
+from gpuopt.interfaces.speculation import AlwaysSafe, ConditionallySpeculatable
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
     NO_REGION_ARGUMENTS,
@@ -67,6 +72,14 @@ class Yield(Op, name="affine.yield", traits=PURE | TERMINATOR | RETURN_LIKE):
             raise self.error("types mismatch between yield op and its parent")
 
 
+def plain_bound(bound: Bound) -> Index | None:
+    """The number or the value that a bound is, if it is no more than that."""
+    map, values = bound
+    if len(map.results) == 1 and map.results[0] in map.inputs:
+        return values[map.inputs.index(map.results[0])]
+    return map.constant_value
+
+
 def _parse_bound(p: Parser, side: str, keyword: str) -> Bound:
     has_keyword = p.accept(keyword)
     if uses := p.operands():
@@ -93,7 +106,7 @@ def _bound_text(p: Printer, bound: Bound, keyword: str) -> str:
     return f"{keyword} " * (len(map.results) != 1) + applied_text(p, map, values)
 
 
-class For(RegionBranch, name="affine.for", traits=ALLOCATION_SCOPE):
+class For(LoopLike, ConditionallySpeculatable, name="affine.for", traits=ALLOCATION_SCOPE):
     """Runs from the greatest result of one map up to the least of another."""
 
     lower_bound_map: AffineMap = prop(AFFINE_MAP, "lowerBoundMap")
@@ -157,8 +170,21 @@ class For(RegionBranch, name="affine.for", traits=ALLOCATION_SCOPE):
         print_body(p, self, self.region)
         p.attr_dict(self, self.declaration.property_names)
 
+    def counters(self) -> Sequence[Counter]:
+        return (Counter(self.body.args[0], plain_bound(self.lower), plain_bound(self.upper), self.step),)
+
     def edges(self) -> list[Edge]:
         return loop_edges(self, self.region, len(self.inits))
+
+    def next_regions(self, source: Op, constants: Constants = None) -> Sequence[Region | None]:
+        trips = self.trip_count
+        if source is self and trips is not None:
+            return (self.region if trips else None,)
+        return (None,) if trips == 1 else (self.region, None)
+
+    def is_safe(self) -> bool:
+        """With another step, the induction variable may wrap around."""
+        return self.step == 1 and not divides_by_variable(self.lower_bound_map, self.upper_bound_map)
 
     def verify_regions(self) -> None:
         args = self.body.args
@@ -175,7 +201,7 @@ class For(RegionBranch, name="affine.for", traits=ALLOCATION_SCOPE):
                 raise self.error(f"expected {side} bound map to have as many inputs as the bound has operands")
 
 
-class If(RegionBranch, name="affine.if", traits=NO_REGION_ARGUMENTS):
+class If(RegionBranch, AlwaysSafe, name="affine.if", traits=NO_REGION_ARGUMENTS):
     """Runs its first region if the operands are in the set."""
 
     condition: IntegerSet = prop(INTEGER_SET)

@@ -6,17 +6,47 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from gpuopt.dialects.affine.operands import applied_text, is_dim, is_symbol, parse_map_operands, scope_of
-from gpuopt.ir import PURE, AffineMap, Op, Parser, Printer, Result, Value, index, operands, prop, result
+from gpuopt.interfaces.speculation import ConditionallySpeculatable
+from gpuopt.ir import (
+    PURE,
+    AffineBinary,
+    AffineConstant,
+    AffineMap,
+    Op,
+    Parser,
+    Printer,
+    Result,
+    Value,
+    index,
+    operands,
+    prop,
+    result,
+)
 from gpuopt.ir.properties import AFFINE_MAP
 from gpuopt.ir.verify.verifier import findings
 
 
-class MapOp(Op, traits=PURE):
+def divides_by_variable(*maps: AffineMap) -> bool:
+    """Whether one of the maps may trap."""
+    pending = [expr for map in maps for expr in map.results]
+    for expr in pending:
+        if isinstance(expr, AffineBinary):
+            if expr.kind not in ("+", "*") and not (isinstance(expr.rhs, AffineConstant) and expr.rhs.value > 0):
+                return True
+            pending += expr.lhs, expr.rhs
+    return False
+
+
+class MapOp(ConditionallySpeculatable, traits=PURE):
     """The base of ops that apply a map to their operands."""
 
     map: AffineMap = prop(AFFINE_MAP)
     map_operands: Sequence[Value] = operands(index)
     out: Result = result(index)
+    moves_if_reached = True
+
+    def is_safe(self) -> bool:
+        return not divides_by_variable(self.map)
 
     @classmethod
     def parse(cls, p: Parser) -> Op:

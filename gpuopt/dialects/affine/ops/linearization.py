@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.interfaces.views import PARENTHESIZED_INDEX_LIST as BASIS, Index, mixed, split
+from gpuopt.interfaces.speculation import ConditionallySpeculatable
+from gpuopt.interfaces.views import PARENTHESIZED_INDEX_LIST as BASIS, Index, known, mixed, split
 from gpuopt.ir import (
     DYNAMIC,
     FALSE,
@@ -40,7 +41,7 @@ def _padded(op: DelinearizeIndex | LinearizeIndex, count: int) -> list[Index | N
     return [*basis] if len(basis) == count else [None, *basis]
 
 
-class DelinearizeIndex(Op, name="affine.delinearize_index", traits=PURE):
+class DelinearizeIndex(ConditionallySpeculatable, name="affine.delinearize_index", traits=PURE):
     """Splits an index into digits of the sizes in the basis, whose outermost may be left out."""
 
     linear_index: Value = operand(index)
@@ -48,6 +49,10 @@ class DelinearizeIndex(Op, name="affine.delinearize_index", traits=PURE):
     static_basis: Sequence[int] = prop(I64_ARRAY)
     multi_index: Results = results(index)
     syntax = f"$linear_index `into` {BASIS}($dynamic_basis, $static_basis) attr-dict `:` type($multi_index)"
+    moves_if_reached = True
+
+    def is_safe(self) -> bool:
+        return all([(known(size) or 0) > 0 for size in self.basis[1:] if size is not None])
 
     @classmethod
     def build(cls, linear: Value, basis: Sequence[Index | None]) -> DelinearizeIndex:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from gpuopt.dialects.affine.operands import subscripts_text, verify_map_operands
+from gpuopt.interfaces.memory import MemoryAccess
 from gpuopt.ir import (
     READ,
     WRITE,
@@ -100,14 +101,14 @@ class Access(Op):
         verify_map_operands(self, indices, map.num_dims)
 
 
-class Load(Access, name="affine.load"):
+class Load(Access, MemoryAccess, name="affine.load"):
     memref: Value = operand(MEMREF, effects=READ)
     map: AffineMap = prop(AFFINE_MAP)
     indices: Sequence[Value] = operands(index)
     out: Result = result()
 
 
-class Store(Access, name="affine.store"):
+class Store(Access, MemoryAccess, name="affine.store"):
     value: Value = operand()
     memref: Value = operand(MEMREF, effects=WRITE)
     map: AffineMap = prop(AFFINE_MAP)
@@ -115,7 +116,7 @@ class Store(Access, name="affine.store"):
     is_store = True
 
 
-class VectorLoad(Access, name="affine.vector_load"):
+class VectorLoad(Access, MemoryAccess, name="affine.vector_load"):
     memref: Value = operand(MEMREF, effects=READ)
     map: AffineMap = prop(AFFINE_MAP)
     indices: Sequence[Value] = operands(index)
@@ -123,7 +124,7 @@ class VectorLoad(Access, name="affine.vector_load"):
     is_vector = True
 
 
-class VectorStore(Access, name="affine.vector_store"):
+class VectorStore(Access, MemoryAccess, name="affine.vector_store"):
     value: Value = operand(_VECTOR)
     memref: Value = operand(MEMREF, effects=WRITE)
     map: AffineMap = prop(AFFINE_MAP)

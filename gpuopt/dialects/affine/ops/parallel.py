@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.affine.operands import subscripts_text, verify_map_operands
-from gpuopt.dialects.affine.ops.control import Bound
+from gpuopt.dialects.affine.ops.control import Bound, plain_bound
 from gpuopt.interfaces.flow import arrow_text, parse_body, print_body
+from gpuopt.interfaces.loops import Counter, LoopLike
+from gpuopt.interfaces.speculation import AlwaysSafe
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
-    RECURSIVE_EFFECTS,
     AffineConstant,
     AffineDim,
     AffineExpr,
@@ -80,7 +81,7 @@ def _parse_reduction(p: Parser) -> str:
     return found.value
 
 
-class Parallel(Op, name="affine.parallel", traits=RECURSIVE_EFFECTS | ALLOCATION_SCOPE):
+class Parallel(LoopLike, AlwaysSafe, name="affine.parallel", traits=ALLOCATION_SCOPE):
     """A band of parallel loops. Each bound is the greatest or least of a group of a map's results."""
 
     lower_bounds_map: AffineMap = prop(AFFINE_MAP, "lowerBoundsMap")
@@ -93,6 +94,7 @@ class Parallel(Op, name="affine.parallel", traits=RECURSIVE_EFFECTS | ALLOCATION
     outs: Results = results()
     region: Region = region(1, 1)
     implicit_terminator = "affine.yield"
+    is_parallel = True
 
     @property
     def lower(self) -> Bound:
@@ -107,6 +109,10 @@ class Parallel(Op, name="affine.parallel", traits=RECURSIVE_EFFECTS | ALLOCATION
         map, values = self.upper if upper else self.lower
         exprs, sizes = iter(map.results), (self.upper_bounds_groups if upper else self.lower_bounds_groups).values()
         return [(map.with_results([next(exprs) for _ in range(size)]), values) for size in sizes]
+
+    def counters(self) -> Sequence[Counter]:
+        lower, upper = map(plain_bound, self.bounds(False)), map(plain_bound, self.bounds(True))
+        return list(map(Counter, self.region.args, lower, upper, self.steps))
 
     @classmethod
     def parse(cls, p: Parser) -> Op:

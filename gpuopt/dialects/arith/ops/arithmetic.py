@@ -12,6 +12,8 @@ from gpuopt.dialects.arith.attributes import (
     OVERFLOW,
     OVERFLOW_SYNTAX,
 )
+from gpuopt.interfaces.memory import SelectLike
+from gpuopt.interfaces.speculation import Division, SignedDivision
 from gpuopt.ir import (
     COMMUTATIVE,
     CONSTANT,
@@ -149,11 +151,11 @@ class ShLI(WrappingBinary, name="arith.shli"):
     """Shift to the left."""
 
 
-class DivUI(ExactBinary, name="arith.divui"):
+class DivUI(ExactBinary, Division, name="arith.divui"):
     """Unsigned division, rounding down."""
 
 
-class DivSI(ExactBinary, name="arith.divsi"):
+class DivSI(ExactBinary, SignedDivision, name="arith.divsi"):
     """Signed division, rounding towards zero."""
 
 
@@ -165,24 +167,30 @@ class ShRSI(ExactBinary, name="arith.shrsi"):
     """Shift to the right, filling with the sign."""
 
 
-class CeilDivUI(IntBinary, name="arith.ceildivui"):
+class CeilDivUI(IntBinary, Division, name="arith.ceildivui"):
     """Unsigned division, rounding up."""
 
 
-class CeilDivSI(IntBinary, name="arith.ceildivsi"):
+class CeilDivSI(IntBinary, SignedDivision, name="arith.ceildivsi"):
     """Signed division, rounding up."""
 
 
-class FloorDivSI(IntBinary, name="arith.floordivsi"):
+class FloorDivSI(IntBinary, SignedDivision, name="arith.floordivsi"):
     """Signed division, rounding down."""
 
+    moves_if_reached = True
 
-class RemUI(IntBinary, name="arith.remui"):
+
+class RemUI(IntBinary, Division, name="arith.remui"):
     """Unsigned remainder."""
 
+    moves_if_reached = True
 
-class RemSI(IntBinary, name="arith.remsi"):
+
+class RemSI(IntBinary, SignedDivision, name="arith.remsi"):
     """Signed remainder, with the sign of `lhs`."""
+
+    moves_if_reached = True
 
 
 class AndI(IntBinary, name="arith.andi", traits=COMMUTATIVE | IDEMPOTENT):
@@ -314,7 +322,7 @@ class CmpF(Op, name="arith.cmpf", traits=PURE | ELEMENTWISE | SAME_OPERAND_TYPES
 _SAME_CHOICES = "all of {true_value, false_value, result} have same type"
 
 
-class Select(Op, name="arith.select", traits=PURE | ELEMENTWISE):
+class Select(SelectLike, name="arith.select", traits=PURE | ELEMENTWISE):
     """One of two values, as a whole or element by element."""
 
     condition: Value = operand(BOOL_LIKE)

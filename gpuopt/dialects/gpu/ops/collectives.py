@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 
 from gpuopt.dialects.gpu.attributes.enums import BROADCAST_TYPE, REDUCTION, SHUFFLE_MODE
+from gpuopt.interfaces.speculation import ConditionallySpeculatable
 from gpuopt.ir import (
     ELEMENTWISE,
     ISOLATED,
@@ -158,12 +159,16 @@ class Rotate(Op, name="gpu.rotate", traits=PURE):
             raise self.error(f"offset must be in the range [0, {self.width})")
 
 
-class SubgroupBroadcast(Op, name="gpu.subgroup_broadcast", traits=PURE | ELEMENTWISE):
+class SubgroupBroadcast(ConditionallySpeculatable, name="gpu.subgroup_broadcast", traits=PURE | ELEMENTWISE):
     src: Value = operand()
     broadcast_type: str = prop(BROADCAST_TYPE)
     lane: Value | None = optional_operand(i32)
     out: Result = result(like="src", says="all of {result, src} have same type")
     syntax = "$src `,` $broadcast_type ($lane^)? attr-dict `:` type($out)"
+
+    def is_safe(self) -> bool:
+        """Which lane is the first active one depends on where the op stands."""
+        return self.broadcast_type == "specific_lane"
 
     def verify(self) -> None:
         if (self.broadcast_type == "specific_lane") != bool(self.lane):

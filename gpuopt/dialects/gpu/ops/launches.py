@@ -16,12 +16,12 @@ from gpuopt.dialects.gpu.attributions import (
 from gpuopt.dialects.gpu.ops.kernels import KERNEL, Func, Module
 from gpuopt.dialects.gpu.ops.tokens import ASYNC, AsyncOp, dependencies_text, parse_dependencies
 from gpuopt.dialects.gpu.types import TOKEN, token
+from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import (
     AFFINE_SCOPE,
     ALLOCATION_SCOPE,
     PURE,
-    RECURSIVE_EFFECTS,
     TERMINATOR,
     UNIT,
     UNKNOWN,
@@ -123,7 +123,7 @@ def _launch_attrs(
     )
 
 
-class Launch(AnyLaunch, name="gpu.launch", traits=AFFINE_SCOPE | ALLOCATION_SCOPE | RECURSIVE_EFFECTS):
+class Launch(AnyLaunch, RegionBranch, name="gpu.launch", traits=AFFINE_SCOPE | ALLOCATION_SCOPE):
     """Runs its body in each thread of a grid.
 
     The body's arguments are, three of each: block ids, thread ids, the grid's size, the block's
@@ -232,6 +232,9 @@ class Launch(AnyLaunch, name="gpu.launch", traits=AFFINE_SCOPE | ALLOCATION_SCOP
         p.write(" ")
         p.region(self.body, entry_args=False)
         p.attr_dict(self, self.declaration.property_names | {WORKGROUP_COUNT})
+
+    def may_repeat(self, region: Region) -> bool:
+        return True
 
     def verify_regions(self) -> None:
         args, count = self.body.args, self.index_count

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.gpu.ops.tokens import ASYNC, AsyncOp
 from gpuopt.dialects.gpu.types import TOKEN
+from gpuopt.interfaces.memory import Allocation
 from gpuopt.ir import (
     ALLOCATE,
     DYNAMIC,
@@ -33,7 +34,7 @@ from gpuopt.ir.constraints import MEMREF, UNRANKED_MEMREF
 from gpuopt.ir.properties import FLAG
 
 
-class Alloc(AsyncOp, name="gpu.alloc"):
+class Alloc(AsyncOp, Allocation, name="gpu.alloc"):
     dynamic_sizes: Sequence[Value] = operands(index)
     symbol_operands: Sequence[Value] = operands(index)
     memref: Result = result(MEMREF, hint="memref", effects=ALLOCATE)

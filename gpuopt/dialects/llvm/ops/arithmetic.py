@@ -19,6 +19,8 @@ from gpuopt.dialects.llvm.types import (
     primitive_bits,
     scalar_of,
 )
+from gpuopt.interfaces.memory import ExposesAddress, SelectLike, ViewLike
+from gpuopt.interfaces.speculation import Division, SignedDivision
 from gpuopt.ir import (
     COMMUTATIVE,
     PURE,
@@ -64,6 +66,10 @@ class Exact(IntBinary):
     syntax = "(`exact` $is_exact^)? " + _BINARY
 
 
+class Remainder(IntBinary, Division):
+    moves_if_reached = True
+
+
 class Or(IntBinary, name="llvm.or"):
     is_disjoint: bool = prop(FLAG, "isDisjoint")
     syntax = "(`disjoint` $is_disjoint^)? " + _BINARY
@@ -82,12 +88,12 @@ class Add(Overflowing, name="llvm.add", traits=COMMUTATIVE): ...
 class Sub(Overflowing, name="llvm.sub"): ...
 class Mul(Overflowing, name="llvm.mul", traits=COMMUTATIVE): ...
 class Shl(Overflowing, name="llvm.shl"): ...
-class UDiv(Exact, name="llvm.udiv"): ...
-class SDiv(Exact, name="llvm.sdiv"): ...
+class UDiv(Exact, Division, name="llvm.udiv"): ...
+class SDiv(Exact, SignedDivision, name="llvm.sdiv"): ...
 class LShr(Exact, name="llvm.lshr"): ...
 class AShr(Exact, name="llvm.ashr"): ...
-class URem(IntBinary, name="llvm.urem"): ...
-class SRem(IntBinary, name="llvm.srem"): ...
+class URem(Remainder, name="llvm.urem"): ...
+class SRem(Remainder, SignedDivision, name="llvm.srem"): ...
 class And(IntBinary, name="llvm.and"): ...
 class XOr(IntBinary, name="llvm.xor"): ...
 class FAdd(FloatBinary, name="llvm.fadd"): ...
@@ -137,7 +143,7 @@ class FCmp(Comparison, name="llvm.fcmp"):
     fastmath_flags: frozenset[str] = fastmath()
 
 
-class Select(Op, name="llvm.select", traits=PURE):
+class Select(SelectLike, name="llvm.select", traits=PURE):
     condition: Value = operand(BOOLS)
     true_value: Value = operand(VALUE)
     false_value: Value = operand(like="true_value", says="all of {trueValue, falseValue, res} have same type")
@@ -222,7 +228,7 @@ class FPExt(FloatCast, name="llvm.fpext"): ...
 class FPTrunc(FloatCast, name="llvm.fptrunc"): ...
 
 
-class PtrToInt(Cast, name="llvm.ptrtoint"):
+class PtrToInt(Cast, ExposesAddress, name="llvm.ptrtoint"):
     arg: Value = operand(POINTERS)
 
 
@@ -232,7 +238,7 @@ class IntToPtr(Cast, name="llvm.inttoptr"):
     syntax = "$arg (`dereferenceable` `` $dereferenceable^)? " + _CAST
 
 
-class AddrSpaceCast(Cast, name="llvm.addrspacecast"):
+class AddrSpaceCast(Cast, ViewLike, name="llvm.addrspacecast"):
     arg: Value = operand(POINTERS)
     out: Result = result(POINTERS)
 

@@ -16,6 +16,7 @@ from gpuopt.dialects.llvm.attributes.facts import (
 from gpuopt.dialects.llvm.ops.arithmetic import fastmath
 from gpuopt.dialects.llvm.ops.symbols import FUNC_TYPE, Attrs, Func, IFunc, read_keyword
 from gpuopt.dialects.llvm.types import POINTER, VALUE, FuncType, PointerType, void
+from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.functions import attrs_list
 from gpuopt.ir import (
     NO_ATTRS,
@@ -131,7 +132,7 @@ def _optional(kind: Any) -> Any:
     return prop(kind, optional=True)
 
 
-class Call(Op, name="llvm.call"):
+class Call(CallLike, name="llvm.call"):
     """`llvm.Call("f", args, i32)`, or `llvm.call(function, args)`.
 
     Without a callee, the first operand is the function's address.
@@ -164,6 +165,9 @@ class Call(Op, name="llvm.call"):
     @property
     def args(self) -> Sequence[Value]:
         return self.callee_operands[self.callee is None :]
+
+    def argument_span(self) -> range:
+        return self.field_span("callee_operands")[self.callee is None :]
 
     @classmethod
     def parse(cls, p: Parser) -> Op:

@@ -29,6 +29,7 @@ from gpuopt.dialects.llvm.types import (
     is_float,
     scalar_of,
 )
+from gpuopt.interfaces.memory import Allocation, ViewLike
 from gpuopt.ir import (
     ALLOCATE,
     PURE,
@@ -68,7 +69,7 @@ def metadata(kind: Any) -> Any:
     return prop(kind, optional=True)
 
 
-class Alloca(Op, name="llvm.alloca"):
+class Alloca(Allocation, name="llvm.alloca"):
     """`llvm.Alloca(count, f32, llvm.ptr)`."""
 
     array_size: Value = operand(SIGNLESS_INTEGER)
@@ -76,6 +77,7 @@ class Alloca(Op, name="llvm.alloca"):
     out: Result = result(POINTER, effects=ALLOCATE)
     alignment: int | None = prop(I64, optional=True)
     inalloca: bool = prop(FLAG)
+    is_on_stack = True
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
@@ -118,7 +120,7 @@ def _write_indices(p: Printer, op: GEP, *fields: object) -> None:
     p.write(", ".join([p.name(each) if isinstance(each, Value) else str(each) for each in op.indices]))
 
 
-class GEP(Op, name="llvm.getelementptr", traits=PURE):
+class GEP(ViewLike, name="llvm.getelementptr", traits=PURE):
     """Built with `llvm.gep`."""
 
     base: Value = operand(POINTERS)

@@ -33,6 +33,7 @@ from gpuopt.dialects.llvm.types import (
 )
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.functions import SIGNATURE_KEYS, Function, Signature
+from gpuopt.interfaces.memory import GlobalAddress
 from gpuopt.ir import (
     CONSTANT,
     ISOLATED,
@@ -399,7 +400,7 @@ class IFunc(Op, name="llvm.mlir.ifunc", traits=SYMBOL | ISOLATED):
         p.attr_dict(self, [*shown.split(), *["address_space"] * (not self.address_space)])
 
 
-class AddressOf(Op, name="llvm.mlir.addressof", traits=PURE | CONSTANT):
+class AddressOf(GlobalAddress, name="llvm.mlir.addressof", traits=PURE | CONSTANT):
     """`llvm.AddressOf("name", llvm.ptr)`."""
 
     global_name: str = prop(FLAT_SYMBOL_REF)

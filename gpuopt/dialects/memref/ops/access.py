@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gpuopt.dialects.memref.ops.allocation import ALIGNMENT, ranked
+from gpuopt.interfaces.memory import MemoryAccess
 from gpuopt.ir import READ, WRITE, Op, Result, Value, element_of, index, operand, operands, prop, result
 from gpuopt.ir.builtin.types import shapes_compatible
 from gpuopt.ir.constraints import ANY_MEMREF, MEMREF
@@ -17,7 +18,7 @@ def element_field(field: Any, says: str, *constraint: Any) -> Any:
     return field(*constraint, like="memref", via=element_of, says=says)
 
 
-class Load(Op, name="memref.load"):
+class Load(MemoryAccess, name="memref.load"):
     memref: Value = operand(MEMREF, effects=READ)
     indices: Sequence[Value] = operands(index)
     out: Result = element_field(result, "result type matches element type of 'memref'")
@@ -30,13 +31,14 @@ class Load(Op, name="memref.load"):
             raise self.error(f"incorrect number of indices for load, expected {rank} but got {given}")
 
 
-class Store(Op, name="memref.store"):
+class Store(MemoryAccess, name="memref.store"):
     value: Value = element_field(operand, "type of 'value' matches element type of 'memref'")
     memref: Value = operand(MEMREF, effects=WRITE)
     indices: Sequence[Value] = operands(index)
     nontemporal: bool = prop(BOOL, optional=True, default=False)
     alignment: int | None = prop(ALIGNMENT, optional=True)
     syntax = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)"
+    is_store = True
 
     def verify(self) -> None:
         if len(self.indices) != ranked(self.memref).rank:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Self
 
+from gpuopt.interfaces.flow import RegionBranch
+from gpuopt.interfaces.memory import Allocation
 from gpuopt.interfaces.views import verify_dynamic_sizes
 from gpuopt.ir import (
     ALLOCATE,
@@ -13,7 +15,6 @@ from gpuopt.ir import (
     FREE,
     NO_REGION_ARGUMENTS,
     PURE,
-    RECURSIVE_EFFECTS,
     RETURN_LIKE,
     TERMINATOR,
     UNREGISTERED,
@@ -70,7 +71,7 @@ def _may_be_allocation_scope(op: Op) -> bool:
     return bool(op.traits & ALLOCATION_SCOPE or (op.traits & UNREGISTERED and op.dialect in UPSTREAM_DIALECTS))
 
 
-class AllocLike(Op):
+class AllocLike(Allocation):
     dynamic_sizes: Sequence[Value] = operands(index)
     symbol_operands: Sequence[Value] = operands(index)
     out: Result = result(MEMREF, effects=ALLOCATE)
@@ -97,6 +98,8 @@ class Alloc(AllocLike, name="memref.alloc"):
 
 class Alloca(AllocLike, name="memref.alloca"):
     """A buffer that lives until the nearest allocation scope ends."""
+
+    is_on_stack = True
 
     def verify_context(self) -> None:
         if not any(map(_may_be_allocation_scope, self.ancestors())):
@@ -130,7 +133,7 @@ class Dealloc(Op, name="memref.dealloc"):
     syntax = "$memref attr-dict `:` type($memref)"
 
 
-class AllocaScope(Op, name="memref.alloca_scope", traits=ALLOCATION_SCOPE | RECURSIVE_EFFECTS | NO_REGION_ARGUMENTS):
+class AllocaScope(RegionBranch, name="memref.alloca_scope", traits=ALLOCATION_SCOPE | NO_REGION_ARGUMENTS):
     outs: Results = results()
     body_region: Region = region(1, 1)
     implicit_terminator = "memref.alloca_scope.return"
@@ -145,18 +148,6 @@ class AllocaScope(Op, name="memref.alloca_scope", traits=ALLOCATION_SCOPE | RECU
         p.write(f"  -> ({types_text(self.result_types)}) " if self.results else "  ")
         p.region(self.body_region, entry_args=False, terminators=bool(self.results))
         p.attr_dict(self)
-
-    def verify_regions(self) -> None:
-        last = self.body_region.entry.last
-        assert last
-        edge = "along control flow edge from Operation memref.alloca_scope.return to parent"
-        if (given := len(last.operands)) != (wanted := len(self.results)):
-            counts = f"region branch point has {given} operands, but region successor needs {wanted} inputs"
-            raise self.error(f"{edge}: {counts}").note(last.loc, "region branch point")
-        for n, (ours, theirs) in enumerate(zip(last.operand_types, self.result_types, strict=True)):
-            if ours is not theirs:
-                types = f"successor operand type #{n} '{ours}' should match successor input type #{n} '{theirs}'"
-                raise self.error(f"{edge}: {types}").note(last.loc, "region branch point")
 
 
 class AllocaScopeReturn(Op, name="memref.alloca_scope.return", traits=PURE | TERMINATOR | RETURN_LIKE):

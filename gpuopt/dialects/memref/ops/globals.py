@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from gpuopt.dialects.memref.ops.allocation import ALIGNMENT, memref_where
+from gpuopt.interfaces.memory import GlobalAddress
 from gpuopt.ir import (
     PURE,
     SYMBOL,
@@ -81,7 +82,7 @@ class Global(Op, name="memref.global", traits=SYMBOL):
             raise self.error(f"initial value shape expected to be {ours} but was {theirs}")
 
 
-class GetGlobal(Op, name="memref.get_global", traits=PURE):
+class GetGlobal(GlobalAddress, name="memref.get_global", traits=PURE):
     symbol: str = prop(FLAT_SYMBOL_REF, "name")
     out: Result = result(_STATIC)
     syntax = "$symbol `:` type($out) attr-dict"

@@ -7,6 +7,8 @@ from typing import Self
 
 from gpuopt.dialects.memref.ops.allocation import memref_where, ranked
 from gpuopt.dialects.memref.shapes import is_strided
+from gpuopt.interfaces.memory import ExposesAddress, ViewLike
+from gpuopt.interfaces.speculation import ConditionallySpeculatable
 from gpuopt.ir import (
     PURE,
     SAME_TYPE,
@@ -32,11 +34,15 @@ _WITH_DIMENSIONS = Constraint("non-0-ranked.memref of any type values", lambda t
 _BASE_BUFFER = Constraint(f"{STRIDED.words} of rank 0", lambda t: is_strided(t) and not _WITH_DIMENSIONS.holds(t))
 
 
-class Dim(Op, name="memref.dim", traits=PURE):
+class Dim(ConditionallySpeculatable, name="memref.dim", traits=PURE):
     source: Value = operand(UNRANKED_MEMREF | _WITH_DIMENSIONS)
     index: Value = operand(types.index)
     out: Result = result(types.index, hint="dim")
     syntax = "attr-dict $source `,` $index `:` type($source)"
+
+    def is_safe(self) -> bool:
+        source, position = self.source.type, self.index.const
+        return isinstance(source, MemRefType) and position is not None and 0 <= position < source.rank
 
 
 class Rank(Op, name="memref.rank", traits=PURE):
@@ -45,7 +51,7 @@ class Rank(Op, name="memref.rank", traits=PURE):
     syntax = "$memref attr-dict `:` type($memref)"
 
 
-class ExtractAlignedPointerAsIndex(Op, name="memref.extract_aligned_pointer_as_index", traits=PURE):
+class ExtractAlignedPointerAsIndex(ExposesAddress, name="memref.extract_aligned_pointer_as_index", traits=PURE):
     source: Value = operand(ANY_MEMREF)
     out: Result = result(types.index, hint="intptr")
     syntax = "$source `:` type($source) `->` type(results) attr-dict"
@@ -55,7 +61,7 @@ def _metadata_types(source: MemRefType) -> tuple[Type, ...]:
     return MemRefType((), source.element, None, source.space), *[types.index] * (1 + 2 * source.rank)
 
 
-class ExtractStridedMetadata(Op, name="memref.extract_strided_metadata", traits=PURE):
+class ExtractStridedMetadata(ViewLike, name="memref.extract_strided_metadata", traits=PURE):
     source: Value = operand(STRIDED)
     base_buffer: Result = result(_BASE_BUFFER)
     offset: Result = result(types.index)
@@ -82,23 +88,28 @@ class ExtractStridedMetadata(Op, name="memref.extract_strided_metadata", traits=
         check_inferred_types(self, _metadata_types(ranked(self.source)))
 
 
-class AssumeAlignment(Op, name="memref.assume_alignment", traits=PURE | SAME_TYPE):
+class AssumeAlignment(ViewLike, name="memref.assume_alignment", traits=PURE | SAME_TYPE):
     memref: Value = operand(MEMREF)
     alignment: int = prop(I32.where("whose value is positive", lambda n: n > 0))
     out: Result = result(like="memref", hint="assume_align")
     syntax = "$memref `,` $alignment attr-dict `:` type($memref)"
+    keeps_indices = True
 
     def verify(self) -> None:
         if self.alignment.bit_count() != 1:
             raise self.error("alignment must be power of 2")
 
 
-class DistinctObjects(Op, name="memref.distinct_objects", traits=PURE):
+class DistinctObjects(ViewLike, name="memref.distinct_objects", traits=PURE):
     """Its results are its operands, with the promise that they do not overlap."""
 
     memrefs: Sequence[Value] = operands(MEMREF)
     outs: Results = results(MEMREF, like="memrefs", via=list, checked=False)
     syntax = "$memrefs attr-dict `:` type($memrefs)"
+    keeps_indices = True
+
+    def view_source(self, result: Value) -> Value | None:
+        return self.operands[result.index]
 
     def verify(self) -> None:
         if self.operand_types != self.result_types:

@@ -8,6 +8,7 @@ from typing import Any, Self
 from gpuopt.dialects.memref import shapes
 from gpuopt.dialects.memref.ops.allocation import memref_where, ranked
 from gpuopt.dialects.memref.ops.metadata import STRIDED
+from gpuopt.interfaces.memory import ViewLike
 from gpuopt.interfaces.reshapes import COLLAPSE_SYNTAX, EXPAND_SYNTAX, Expansion, Groups, Regrouping, product
 from gpuopt.interfaces.slices import SLICE_SYNTAX, Slice, slice_fields, unit_dims_dropped, without
 from gpuopt.interfaces.views import INDEX_LIST, Index, split, statics_of, verify_dynamic_sizes
@@ -18,7 +19,6 @@ from gpuopt.ir import (
     CompileError,
     Directive,
     MemRefType,
-    Op,
     Result,
     Value,
     i8,
@@ -38,10 +38,11 @@ def _row_of(element: Constraint) -> Constraint:
     return memref_where(f"1D memref of {element.words} values", lambda t: t.rank == 1 and element.holds(t.element))
 
 
-class CastLike(Op, traits=PURE):
+class CastLike(ViewLike, traits=PURE):
     source: Value = operand(ANY_MEMREF)
     out: Result = result(ANY_MEMREF)
     syntax = f"$source {_FROM_TO}"
+    keeps_indices = True
 
     def incompatible(self) -> CompileError:
         return self.error(f"operand type '{self.source.type}' and result type '{self.out.type}' are cast incompatible")
@@ -65,7 +66,7 @@ class MemorySpaceCast(CastLike, name="memref.memory_space_cast"):
             raise self.incompatible()
 
 
-class _OfMemRef(Op, traits=PURE):
+class _OfMemRef(ViewLike, traits=PURE):
     source: Value = operand(MEMREF)
 
 
@@ -169,7 +170,7 @@ class ReinterpretCast(Slice, _OfMemRef, name="memref.reinterpret_cast"):
                     raise self.plain_error(f"{wanted} instead of {ours}" + f" in dim = {dim}" * (noun != "offset"))
 
 
-class Reshape(Op, name="memref.reshape", traits=PURE):
+class Reshape(ViewLike, name="memref.reshape", traits=PURE):
     """A contiguous buffer in the shape that another buffer holds."""
 
     source: Value = operand(ANY_MEMREF)
@@ -195,7 +196,7 @@ class Reshape(Op, name="memref.reshape", traits=PURE):
                 raise self.error("length of shape operand differs from the result's memref rank")
 
 
-class _Regrouping(Regrouping):
+class _Regrouping(Regrouping, ViewLike):
     src: Value = operand(STRIDED)
 
     def name_hints(self) -> Sequence[str]:
@@ -269,7 +270,7 @@ class CollapseShape(_Regrouping, name="memref.collapse_shape"):
 _BARE_MAP = Directive(lambda p: p.affine_map(), lambda p, op, map: p.write(map.body()))
 
 
-class Transpose(Op, name="memref.transpose", traits=PURE):
+class Transpose(ViewLike, name="memref.transpose", traits=PURE):
     source: Value = operand(STRIDED)
     permutation: AffineMap = prop(AFFINE_MAP)
     out: Result = result(STRIDED, hint="transpose")
@@ -291,7 +292,7 @@ class Transpose(Op, name="memref.transpose", traits=PURE):
             raise self.error(f"result type '{out}' is not equivalent to the canonical transposed input type '{wanted}'")
 
 
-class View(Op, name="memref.view", traits=PURE):
+class View(ViewLike, name="memref.view", traits=PURE):
     """A contiguous buffer of any type within a buffer of bytes."""
 
     source: Value = operand(_row_of(exactly(i8)))

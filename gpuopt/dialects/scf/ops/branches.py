@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.interfaces.flow import RegionBranch, arrow_text, last_op, parse_body, parse_branches, print_branches
+from gpuopt.interfaces.flow import (
+    Conditional,
+    RegionBranch,
+    arrow_text,
+    last_op,
+    parse_body,
+    parse_branches,
+    print_branches,
+)
+from gpuopt.interfaces.speculation import AlwaysSafe
 from gpuopt.ir import (
     NO_REGION_ARGUMENTS,
     PURE,
@@ -12,6 +21,7 @@ from gpuopt.ir import (
     TERMINATOR,
     UNIT,
     Block,
+    IntegerAttr,
     Op,
     Parser,
     Printer,
@@ -44,7 +54,7 @@ def ending_in_yield(block: Block) -> Block:
     return block
 
 
-class If(RegionBranch, name="scf.if", traits=NO_REGION_ARGUMENTS):
+class If(Conditional, AlwaysSafe, name="scf.if", traits=NO_REGION_ARGUMENTS):
     condition: Value = operand(i1)
     outs: Results = results()
     then_region: Region = region(1, 1)
@@ -67,6 +77,9 @@ class If(RegionBranch, name="scf.if", traits=NO_REGION_ARGUMENTS):
         p.write(f" {p.name(self.condition)}{arrow_text(self)}")
         print_branches(p, self)
         p.attr_dict(self)
+
+    def region_for(self, selector: IntegerAttr) -> Region:
+        return self.then_region if selector.value else self.else_region
 
     def verify(self) -> None:
         if self.results and self.else_region.is_empty:
@@ -98,7 +111,7 @@ class ExecuteRegion(RegionBranch, name="scf.execute_region"):
             raise self.error("region cannot have any arguments")
 
 
-class IndexSwitch(RegionBranch, name="scf.index_switch"):
+class IndexSwitch(Conditional, name="scf.index_switch"):
     arg: Value = operand(index)
     cases: Sequence[int] = prop(I64_ARRAY)
     outs: Results = results()
@@ -130,6 +143,10 @@ class IndexSwitch(RegionBranch, name="scf.index_switch"):
         p.newline()
         p.write("default ")
         p.region(self.default_region, terminators=bool(self.results or last_op(self.default_region).attrs.items))
+
+    def region_for(self, selector: IntegerAttr) -> Region:
+        cases = list(self.cases)
+        return self.case_regions[cases.index(selector.signed)] if selector.signed in cases else self.default_region
 
     def verify(self) -> None:
         cases, bodies = self.cases, self.case_regions

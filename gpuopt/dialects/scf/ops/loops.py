@@ -6,18 +6,17 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.scf.ops.branches import ending_in_yield
 from gpuopt.interfaces.flow import (
-    Edge,
-    RegionBranch,
     arrow_text,
     assignments_text,
     last_op,
-    loop_edges,
     parse_assignments,
     parse_body,
     print_body,
     required_arrow_types,
     verify_carried,
 )
+from gpuopt.interfaces.loops import Counter, LoopLike
+from gpuopt.interfaces.speculation import ConditionallySpeculatable
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
     UNIT,
@@ -46,7 +45,7 @@ from gpuopt.ir.properties import FLAG
 _SAME_BOUNDS = "all of {lowerBound, upperBound, step} have same type"
 
 
-class For(RegionBranch, name="scf.for", traits=ALLOCATION_SCOPE):
+class For(LoopLike, ConditionallySpeculatable, name="scf.for", traits=ALLOCATION_SCOPE):
     lower_bound: Value = operand(SIGNLESS_INTEGER_OR_INDEX)
     upper_bound: Value = operand(like="lower_bound", says=_SAME_BOUNDS)
     step: Value = operand(like="lower_bound", says=_SAME_BOUNDS)
@@ -106,8 +105,12 @@ class For(RegionBranch, name="scf.for", traits=ALLOCATION_SCOPE):
         print_body(p, self, self.regions[0])
         p.attr_dict(self, ["unsignedCmp"])
 
-    def edges(self) -> list[Edge]:
-        return loop_edges(self, self.regions[0], len(self.results))
+    def counters(self) -> Sequence[Counter]:
+        return (Counter(self.induction_var, self.lower_bound, self.upper_bound, self.step, self.unsigned_cmp),)
+
+    def is_safe(self) -> bool:
+        """With another step, the induction variable may wrap around."""
+        return bool(self.step.const == 1)
 
     def verify(self) -> None:
         if len(self.operands) - 3 != len(self.results):

@@ -13,6 +13,7 @@ from gpuopt.interfaces.flow import (
     print_body,
     verify_carried,
 )
+from gpuopt.interfaces.loops import Counter, LoopLike
 from gpuopt.interfaces.views import Index, index_list_text, known, mixed, parse_index_list, split, verify_index_list
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
@@ -49,8 +50,10 @@ from gpuopt.ir.constraints import ANY, container_of
 from gpuopt.ir.properties import I64_ARRAY, ArrayOf, PropKind
 
 
-class ParallelLoop(Op, traits=RECURSIVE_EFFECTS | ALLOCATION_SCOPE):
+class ParallelLoop(LoopLike, traits=ALLOCATION_SCOPE):
     """The base of loops with several induction variables, which are their body's first arguments."""
+
+    is_parallel = True
 
     @property
     def body(self) -> Block:
@@ -71,6 +74,13 @@ class Parallel(ParallelLoop, name="scf.parallel"):
         end = last_op(self.region)
         assert isinstance(end, Reduce)
         return end
+
+    @property
+    def initial_values(self) -> Sequence[Value]:
+        return self.init_vals
+
+    def counters(self) -> Sequence[Counter]:
+        return list(map(Counter, self.body.args, self.lower_bound, self.upper_bound, self.step))
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
@@ -209,6 +219,9 @@ class Forall(ParallelLoop, name="scf.forall"):
     def bounds(self) -> list[list[Index]]:
         """The lower bounds, the upper bounds and the steps."""
         return [mixed(*each) for each in self._bound_lists()]
+
+    def counters(self) -> Sequence[Counter]:
+        return list(map(Counter, self.body.args, *self.bounds))
 
     @classmethod
     def parse(cls, p: Parser) -> Op:

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.scf.ops.branches import Yield
-from gpuopt.interfaces.flow import Edge, RegionBranch, assignments_text, last_op, parse_assignments
+from gpuopt.interfaces.flow import Constants, Edge, assignments_text, last_op, parse_assignments
+from gpuopt.interfaces.loops import LoopLike
 from gpuopt.ir import (
     PURE,
     SINGLE_BLOCK,
     TERMINATOR,
     FunctionType,
+    IntegerAttr,
     Op,
     Parser,
     Printer,
@@ -35,7 +37,7 @@ class Condition(Op, name="scf.condition", traits=PURE | TERMINATOR):
     parents = ("scf.while",)
 
 
-class While(RegionBranch, name="scf.while", traits=SINGLE_BLOCK):
+class While(LoopLike, name="scf.while", traits=SINGLE_BLOCK):
     inits: Sequence[Value] = operands()
     outs: Results = results()
     before: Region = region(1, 1)
@@ -81,6 +83,16 @@ class While(RegionBranch, name="scf.while", traits=SINGLE_BLOCK):
             Edge(last_op(before), 1, after, after.args),
             Edge(last_op(after), 0, before, before.args),
         ]
+
+    def next_regions(self, source: Op, constants: Constants = None) -> Sequence[Region | None]:
+        if source is not self.condition_op:
+            return (self.before,)
+        if constants and isinstance(constants[0], IntegerAttr):
+            return (self.after if constants[0].value else None,)
+        return None, self.after
+
+    def invocation_bounds(self, region: Region) -> tuple[int, int | None]:
+        return int(region is self.before), None
 
     def verify(self) -> None:
         for title, body, kind in ("before", self.before, Condition), ("after", self.after, Yield):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.vector.kinds import MASK, RANKED_VECTOR, as_vector, fixed, mask_like, ranked, shape_of
 from gpuopt.dialects.vector.ops.masks import Maskable
+from gpuopt.interfaces.memory import MemoryAccess
 from gpuopt.ir import (
     READ,
     WRITE,
@@ -63,7 +64,7 @@ def _verify_whole(op: Load | Store, vector: VectorType, title: str, too_low: str
     _require_indices(op, op.base, op.indices)
 
 
-class Load(Op, name="vector.load"):
+class Load(MemoryAccess, name="vector.load"):
     base: Value = operand(MEMREF, effects=READ)
     indices: Sequence[Value] = operands(index)
     out: Result = result(VECTOR)
@@ -76,13 +77,14 @@ class Load(Op, name="vector.load"):
         _verify_whole(self, as_vector(self.out.type), "result", too_low)
 
 
-class Store(Op, name="vector.store"):
+class Store(MemoryAccess, name="vector.store"):
     value_to_store: Value = operand(VECTOR)
     base: Value = operand(MEMREF, effects=WRITE)
     indices: Sequence[Value] = operands(index)
     nontemporal: bool = prop(BOOL, optional=True, default=False)
     alignment: int | None = prop(_ALIGNMENT, optional=True)
     syntax = "$value_to_store `,` $base `[` $indices `]` attr-dict `:` type($base) `,` type($value_to_store)"
+    is_store = True
 
     def verify(self) -> None:
         too_low = "source memref has lower rank than the vector to store"

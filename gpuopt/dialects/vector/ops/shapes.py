@@ -15,6 +15,7 @@ from gpuopt.dialects.vector.kinds import (
     vector_of,
 )
 from gpuopt.dialects.vector.maps import permuted
+from gpuopt.interfaces.memory import ViewLike
 from gpuopt.ir import PURE, Decline, MemRefType, Op, Result, Type, Value, VectorType, element_of, operand, prop, result
 from gpuopt.ir.builtin.data_layout import DataLayout
 from gpuopt.ir.builtin.types import row_major_strides
@@ -166,7 +167,7 @@ def _is_contiguous(type: MemRefType) -> bool:
     return type.layout is None or (type.is_static and layout == (row_major_strides(type.shape), 0))
 
 
-class TypeCast(Op, name="vector.type_cast", traits=PURE):
+class TypeCast(ViewLike, name="vector.type_cast", traits=PURE):
     """Views a memref's trailing dimensions as a part of its vector elements, or the other way."""
 
     memref: Value = operand(_STATIC_MEMREF)

@@ -10,6 +10,7 @@ from gpuopt.dialects.vector.maps import is_minor_identity, minor_identity, picke
 from gpuopt.dialects.vector.ops.masks import Maskable
 from gpuopt.dialects.vector.ops.memory import RANKED_TENSOR
 from gpuopt.dialects.vector.ops.shapes import row_bits
+from gpuopt.interfaces.speculation import ConditionallySpeculatable
 from gpuopt.ir import (
     FALSE,
     READ,
@@ -79,7 +80,7 @@ class _TransferFields:
     in_bounds: Sequence[bool]
 
 
-class Transfer(Maskable, _TransferFields):
+class Transfer(Maskable, ConditionallySpeculatable, _TransferFields):
     """`permutation_map` gives, for each dimension of the vector, the dimension of `base` that it runs along."""
 
     @property
@@ -94,6 +95,9 @@ class Transfer(Maskable, _TransferFields):
     @property
     def may_be_out_of_bounds(self) -> bool:
         return not all(self.in_bounds)
+
+    def is_safe(self) -> bool:
+        return isinstance(self.base.type, TensorType)
 
     def expected_mask_type(self) -> VectorType:
         return transfer_mask_type(self.vector_type, self.permutation_map)

@@ -1,0 +1,56 @@
+"""Who calls each function."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from gpuopt.analysis.cache import NESTED_RUN
+from gpuopt.interfaces.calls import CallLike
+from gpuopt.interfaces.functions import Function
+from gpuopt.ir import SYMBOL_TABLE, Op
+from gpuopt.ir.symbols import lookup, references_in, visibility
+
+
+class Callers:
+    """The ops in `root` that refer to each symbol. Erased ops drop out by themselves; give new ones to `scan`."""
+
+    def __init__(self, root: Op) -> None:
+        self.root = root
+        self._users: dict[Op, dict[Op, None]] = defaultdict(dict)
+        self._anchors_seen = 0
+        self.scan(root)
+
+    @classmethod
+    def around(cls, op: Op) -> Callers:
+        """Those of the outermost op around `op`. A pass that runs on each function need not pay for that each time."""
+        root, run = [op, *op.ancestors()][-1], NESTED_RUN.get()
+        if run is None:
+            return cls(root)
+        if (cls, root) not in run.analyses:
+            run.analyses[cls, root] = cls(root)
+        callers: Callers = run.analyses[cls, root]
+        for anchor in dict.fromkeys(run.anchors[callers._anchors_seen :]):
+            callers.scan(anchor)
+        callers._anchors_seen = max(0, len(run.anchors) - 1)  # the last pass is not over
+        return callers
+
+    def scan(self, top: Op) -> None:
+        for op in top.walk():
+            for reference in references_in(op.attrs):
+                origin = op.parent_op if op.traits & SYMBOL_TABLE else op
+                if (symbol := origin and lookup(origin, reference)) is not None:
+                    self._users[symbol][op] = None
+
+    def users_of(self, symbol: Op) -> list[Op]:
+        return [user for user in self._users.get(symbol, ()) if not user.is_erased]
+
+    def calls_of(self, function: Function) -> list[CallLike]:
+        return [user for user in self.users_of(function) if isinstance(user, CallLike) and user.resolve() is function]
+
+    def knows_all_calls(self, function: Function) -> bool:
+        """Whether nothing outside `root` can name the function, and all that names it inside is a call of it."""
+        if function is self.root or visibility(function) == "public":
+            return False
+        if visibility(function) == "nested" and self.root.parent is not None:
+            return False
+        return len(self.calls_of(function)) == len(self.users_of(function))
