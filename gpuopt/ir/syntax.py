@@ -107,3 +107,6 @@ class Printer(Protocol):
         self, region: Region, entry_args: bool = True, terminators: bool = True, empty_block: bool = False
     ) -> None:
         """`{ blocks }`. `empty_block` labels an entry block that has no ops."""
+
+    def indented_region(self, region: Region) -> None:
+        """`{ blocks }` without the entry block's arguments, for a line begun by `newline(1)`."""

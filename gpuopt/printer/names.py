@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from gpuopt.interfaces.names import NamesArguments
 from gpuopt.ir.interned import deeper
 from gpuopt.ir.operation import UNNAMED, Block, Op, Region
 from gpuopt.ir.strings import to_bytes
@@ -58,11 +59,15 @@ class Namer:
         number, argument, conflict, size = self.number, self.argument, self.conflict, len(self.taken)
         holders: list[Op] = []
         block, position = region.first, 0
+        owner = region.parent
+        hints = owner.argument_hints() if isinstance(owner, NamesArguments) and not self.generic else ()
         while block is not None:
             block.name = f"^bb{position}"
             for arg in block.args:
                 if position:
                     arg.name = self.numbered()
+                elif hints and arg.index < len(hints):
+                    arg.name = self.unique(_sanitized(hints[arg.index]))
                 else:
                     arg.name = self.unique(f"%arg{self.argument}")
                     self.argument += 1

@@ -63,6 +63,12 @@ class TextWriter:
     ) -> None:
         raise NotImplementedError
 
+    def indented_region(self, region: Region) -> None:
+        indent = self.indent
+        self.indent = indent + "  "
+        self.region(region, False)
+        self.indent = indent
+
     def write_names(self, values: Iterable[Value | Block]) -> None:
         for position, value in enumerate(values):
             if position:

@@ -1,0 +1,57 @@
+"""The syntax that structured ops share: `{...} ins(%a : type) outs(%b : type)`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.ir import Attribute, DenseArrayAttr, DictAttr, Op, Parser, Printer, Type, Use, Value, i32, results_text
+from gpuopt.ir.declare.fields import PROP
+from gpuopt.ir.lazy import Memo
+
+SEGMENTS = "operandSegmentSizes"
+segment_sizes = Memo(lambda sizes: DenseArrayAttr(i32, sizes))
+
+
+def _parse_group(p: Parser, word: str) -> tuple[list[Use], list[Type], int]:
+    if not p.accept(word):
+        return [], [], p.pos
+    p.expect("(")
+    start, uses = p.pos, p.operands()
+    p.expect(":")
+    types = p.types()
+    p.expect(")")
+    return uses, types, start
+
+
+def parse_operands(p: Parser, kind: type[Op], attrs: dict[str, Attribute]) -> tuple[list[Value], list[Value]]:
+    """The inputs and the inits. The attributes that stand before them are added to `attrs`."""
+    if p.accept("<"):
+        attrs.update(parse_dictionary(p))
+        p.expect(">")
+    start = p.pos
+    given = p.attr_dict()
+    attrs.update(given)
+    groups = _parse_group(p, "ins"), _parse_group(p, "outs")
+    inputs, inits = [p.resolve_all(*group) for group in groups]
+    for place in kind.declaration.by_role[PROP] if attrs else ():
+        attr = attrs.get(place.field.key)
+        if attr is not None and not place.field.kind.members[attr]:
+            raise p.error(f"'{kind.name}' op {place.field.unsatisfied}", start)
+    return inputs, inits
+
+
+def parse_dictionary(p: Parser) -> dict[str, Attribute]:
+    """`{...}`, or an alias of one."""
+    start, attr = p.pos, p.attribute()
+    if not isinstance(attr, DictAttr):
+        raise p.error("invalid kind of attribute specified", start)
+    return dict(attr.items)
+
+
+def operands_text(p: Printer, inputs: Sequence[Value], inits: Sequence[Value]) -> str:
+    text = f" ins({p.typed_names(inputs)})" if inputs else ""
+    return f"{text} outs({p.typed_names(inits)})" if inits else text
+
+
+def result_types_text(op: Op) -> str:
+    return f" -> {results_text(op.result_types)}" if op.results else ""
