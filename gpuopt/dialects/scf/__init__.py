@@ -9,7 +9,7 @@ DIALECT = Dialect(
     __name__,
     ops=["ops.branches", "ops.loops", "ops.while_loop", "ops.parallel"],
     folds=["folds"],
-    patterns=["patterns.branches", "patterns.loops", "patterns.value_flow"],
+    patterns=["patterns.branches", "patterns.loops", "patterns.tensors", "patterns.value_flow"],
 )
 
 if TYPE_CHECKING:

@@ -12,6 +12,7 @@ DIALECT = Dialect(
     __name__,
     ops=["ops.values", "ops.slices", "ops.reshapes", "ops.generators", "ops.gathers"],
     folds=["folds"],
+    patterns=["patterns.producers", "patterns.values", "patterns.slices", "patterns.reshapes", "patterns.pads"],
     materialize="folds.materialize",
 )
 

@@ -7,18 +7,13 @@ import operator
 from collections.abc import Sequence
 
 from gpuopt.dialects import tensor
-from gpuopt.dialects.affine.compose import apply, composed_apply
+from gpuopt.dialects.affine.compose import composed_apply
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.ops.reshapes import joined_type
-from gpuopt.dialects.tensor.sizes import as_value, dim_op, size_value, sizes_of
+from gpuopt.dialects.tensor.sizes import as_value, dim_op, size_value, sizes_of, sum_of
 from gpuopt.interfaces.shapes import RESULT_SHAPES
 from gpuopt.interfaces.views import Index
-from gpuopt.ir import DYNAMIC, AffineDim, AffineExpr, AffineMap, AffineSymbol, Builder
-
-
-def sum_of(b: Builder, terms: Sequence[Index]) -> Index:
-    dims: list[AffineExpr] = [AffineDim(position) for position in range(len(terms))]
-    return apply(b, functools.reduce(operator.add, dims), terms)
+from gpuopt.ir import DYNAMIC, AffineExpr, AffineMap, AffineSymbol, Builder
 
 
 @RESULT_SHAPES.on(tensor.Sized)
@@ -38,8 +33,7 @@ def dest_sizes(op: tensor.InsertSlice, b: Builder) -> list[list[Index]]:
 
 @RESULT_SHAPES.on(tensor.ExpandShape)
 def expanded_sizes(op: tensor.ExpandShape, b: Builder) -> list[list[Index]]:
-    pairs = zip(ranked(op.out).shape, op.mixed_output_shape, strict=True)
-    return [[given if size == DYNAMIC else size for size, given in pairs]]
+    return [op.result_sizes]
 
 
 @RESULT_SHAPES.on(tensor.CollapseShape)

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import functools
+import operator
+from collections.abc import Sequence
+
 from gpuopt.dialects import arith, memref, tensor
+from gpuopt.dialects.affine.compose import apply
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.interfaces.views import Index
-from gpuopt.ir import DYNAMIC, Builder, MemRefType, Type, UnrankedMemRefType, Value, element_of
+from gpuopt.ir import DYNAMIC, AffineDim, AffineExpr, Builder, MemRefType, Type, UnrankedMemRefType, Value, element_of
 
 
 def as_value(b: Builder, index: Index) -> Value:
@@ -44,6 +49,6 @@ def empty_like(b: Builder, shaped: Value, element: Type | None = None) -> Value:
     return b(tensor.Empty.of(sizes_of(b, shaped), element or element_of(shaped.type)))
 
 
-def cast_to(b: Builder, value: Value, type: Type) -> Value:
-    """A tensor as one of this type, through a cast only if one is needed."""
-    return value if value.type is type else b(tensor.Cast(value, type))
+def sum_of(b: Builder, terms: Sequence[Index]) -> Index:
+    dims: list[AffineExpr] = [AffineDim(position) for position in range(len(terms))]
+    return apply(b, functools.reduce(operator.add, dims), terms)

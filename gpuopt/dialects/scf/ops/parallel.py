@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.flow import (
     arrow_text,
     assignments_text,
@@ -182,7 +183,7 @@ def _is_device_mapping(attr: Attribute) -> bool:
 _DEVICE_MAPPING = ArrayOf(PropKind(Attribute, "", _is_device_mapping), "Device Mapping array attribute")
 
 
-class Forall(ParallelLoop, name="scf.forall"):
+class Forall(ParallelLoop, DestinationStyle, name="scf.forall"):
     """A parallel loop whose iterations may each insert a slice into the shared `outputs`."""
 
     dynamic_lower_bound: Sequence[Value] = operands(index)
@@ -207,6 +208,9 @@ class Forall(ParallelLoop, name="scf.forall"):
     @property
     def rank(self) -> int:
         return len(self.static_lower_bound)
+
+    def init_span(self) -> range:
+        return self.field_span("outputs")
 
     def _bound_lists(self) -> list[tuple[Sequence[Value], Sequence[int]]]:
         return [
@@ -309,5 +313,7 @@ class InParallel(
         for op in self.region.entry.ops:
             if op.name != "tensor.parallel_insert_slice":
                 raise self.error("expected only ParallelCombiningOpInterface ops")
-            if not any([output in loop.body.args[loop.rank :] for output in op.operands[1:2]]):
+            # An op without its segment sizes has no destination.
+            destinations = op.operands[1:2] if any(op.segment_sizes) else []
+            if not any([output in loop.body.args[loop.rank :] for output in destinations]):
                 raise op.error("may only insert into an output block argument")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import compress
 
-from gpuopt.dialects import arith
+from gpuopt.dialects import arith, tensor
 from gpuopt.dialects.scf import For, Forall, If, Parallel, While
 from gpuopt.dialects.scf.patterns.branches import only_yields, yielded
 from gpuopt.interfaces.flow import inline_body, last_op, with_result_types
@@ -121,12 +121,18 @@ def remove_trivial_forall_dimensions(op: Forall, rw: Rewriter) -> Replacement | 
         return None
     if 0 in trips:
         return op.outputs
-    if (all(keep) and keep) or (op.outputs and not any(keep)):
+    if all(keep) and keep:
         return None
     _drop_variables(rw, op, op.bounds[0], keep)
     if any(keep):
         return _rebuilt(op, [list(compress(each, keep)) for each in op.bounds], op.outputs)
-    return inline_body(rw, op.region, op)
+    outs: ValueMap = dict(zip(op.body.args, op.outputs, strict=True))
+    for insert in last_op(op.region).find(tensor.ParallelInsertSlice) if outs else ():
+        # Each insert goes into what the one before has made of its output.
+        inserted = tensor.InsertSlice.of(insert.source, outs[insert.dest], *insert.lists)
+        outs[insert.dest] = rw.move_before(last_op(op.region))(inserted)
+    inline_body(rw, op.region, op, op.outputs)
+    return list(outs.values())
 
 
 @patterns.on(Forall)

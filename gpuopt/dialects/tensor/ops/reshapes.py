@@ -72,6 +72,12 @@ class ExpandShape(_Regrouping, Expansion, name="tensor.expand_shape"):
         values, statics = split(shape)
         return cls(src, groups, values, statics, type or ranked(src).replace(shape=statics))
 
+    @property
+    def result_sizes(self) -> list[Index]:
+        """Where the type has a size, that counts, whatever `output_shape` says."""
+        pairs = zip(ranked(self.out).shape, self.mixed_output_shape, strict=True)
+        return [given if size == DYNAMIC else size for size, given in pairs]
+
     def verify(self) -> None:
         self.verify_output_shape("dims")
         self.verify_groups(ranked(self.src), ranked(self.out))

@@ -46,6 +46,11 @@ class TensorSlice(Slice):
         return dropped
 
     @property
+    def kept_dims(self) -> tuple[int, ...]:
+        """For each dimension of the part, that of the whole."""
+        return without(range(len(self.static_sizes)), self.dropped_dims)
+
+    @property
     def part_sizes(self) -> tuple[Index, ...]:
         return without(self.mixed_sizes, self.dropped_dims)
 
@@ -113,6 +118,11 @@ class Insertion(TensorSlice, _IntoTensor):
     @property
     def part(self) -> Value:
         return self.source
+
+    @property
+    def outer_op(self) -> Op:
+        """The op before which the operands can be computed: this one, or the terminator that holds it."""
+        return self if self.results else self.parent_op or self
 
 
 class InsertSlice(Insertion, DestinationStyle, name="tensor.insert_slice", traits=PURE):

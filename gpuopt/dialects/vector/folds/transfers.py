@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import vector
+from gpuopt.dialects.tensor.casts import skip_forgetting_casts
 from gpuopt.dialects.vector.kinds import dims_of, rank_of
 from gpuopt.dialects.vector.known import dense, uniform_mask
 from gpuopt.dialects.vector.maps import is_minor_identity, picks_of
@@ -107,3 +108,6 @@ def skip_cast(op: vector.Transfer | vector.Load | vector.Store | vector.MaskedLo
         return None
     op.base = cast.operands[0]
     return op
+
+
+folds.add(vector.TransferRead, skip_forgetting_casts)

@@ -10,6 +10,7 @@ from gpuopt.dialects.vector.maps import is_minor_identity, minor_identity, picke
 from gpuopt.dialects.vector.ops.masks import Maskable
 from gpuopt.dialects.vector.ops.memory import RANKED_TENSOR
 from gpuopt.dialects.vector.ops.shapes import row_bits
+from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.speculation import ConditionallySpeculatable
 from gpuopt.ir import (
     FALSE,
@@ -229,7 +230,7 @@ class TransferRead(Transfer, name="vector.transfer_read"):
         self._verify_map()
 
 
-class TransferWrite(Transfer, name="vector.transfer_write"):
+class TransferWrite(Transfer, DestinationStyle, name="vector.transfer_write"):
     """Lanes that are masked off or out of bounds are not written. A write to a tensor yields the new tensor."""
 
     value_to_store: Value = operand(VECTOR)
@@ -239,6 +240,9 @@ class TransferWrite(Transfer, name="vector.transfer_write"):
     permutation_map: AffineMap = prop(AFFINE_MAP)
     in_bounds: Sequence[bool] = prop(_IN_BOUNDS)
     out: OptionalResult = optional_result(RANKED_TENSOR)
+
+    def init_span(self) -> range:
+        return range(1, 2)
 
     @classmethod
     def parse(cls, p: Parser) -> Op:

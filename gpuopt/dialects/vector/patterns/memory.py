@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, vector
+from gpuopt.dialects.tensor.casts import absorb_operand_casts
 from gpuopt.dialects.vector.combining import combined, has_arithmetic
 from gpuopt.dialects.vector.folds.transfers import are_disjoint, same_place
 from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, mask_like, rank_of, vector_of
@@ -13,6 +14,8 @@ from gpuopt.dialects.vector.maps import inverse, permuted, picked_dims, picks_of
 from gpuopt.ir import Builder, MemRefType, Op, Rewriter, Rules, Type, Value, VectorType
 
 patterns = Rules()
+
+patterns.add(vector.TransferWrite, absorb_operand_casts)
 
 
 def _without_units(b: Builder, value: Value, type: Type) -> Value:

@@ -1,0 +1,1 @@
+"""The tensor dialect's canonical patterns."""
