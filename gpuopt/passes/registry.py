@@ -52,6 +52,7 @@ _BUILTIN = {
     "convert-ub-to-llvm": ("to_llvm.ub", ANY, "UBToLLVMConversionPass"),
     "convert-vector-to-llvm": ("to_llvm.vector", ANY, "ConvertVectorToLLVMPass"),
     "convert-vector-to-scf": ("to_llvm.vector_to_scf", ANY, "ConvertVectorToSCF"),
+    "ensure-debug-info-scope-on-llvm-func": ("to_llvm.debug_scopes", MODULE, "DIScopeForLLVMFuncOpPass"),
     "expand-strided-metadata": ("to_llvm.strided_metadata", ANY, "ExpandStridedMetadataPass"),
     "finalize-memref-to-llvm": ("to_llvm.memref", MODULE, "FinalizeMemRefToLLVMConversionPass"),
     "convert-gpu-to-spirv": ("to_spirv.gpu", MODULE, "ConvertGPUToSPIRV"),

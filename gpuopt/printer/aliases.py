@@ -29,7 +29,7 @@ class Output(Spelling):
         # The state of the walk.
         self.is_visiting = use_aliases
         self.is_early = True  # whether what is visited now must be defined before the IR
-        self.depths: dict[Attribute, int] = {}  # how many aliases deep each is, in order of first visit
+        self.depths: dict[Attribute, int] = {}  # how far each is above its deepest alias, in order of first visit
         self.deepest = 0  # among the parts of what is being spelled
         self.aliased: dict[Attribute, str] = {}
         self.needed_early: set[Attribute] = set()
@@ -101,6 +101,7 @@ class Output(Spelling):
         text, alias = self._spell(attr), attr.alias
         if alias is not None:
             self.aliased[attr] = alias
+        if alias is not None or self.deepest:  # what lies between two aliases is a level too
             self.deepest += 1
         self.depths[attr], self.deepest = self.deepest, outer
         return text

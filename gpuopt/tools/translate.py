@@ -19,6 +19,7 @@ from gpuopt.parser import parse_module
 
 if TYPE_CHECKING:
     from gpuopt.dialects import spirv
+    from gpuopt.passes.gpu.assembly import CodeOptions
 
 
 class Options(NamedTuple):
@@ -27,6 +28,15 @@ class Options(NamedTuple):
     module: str | None
     chip: str | None
     allow_unregistered_dialect: bool
+    line_info: bool
+    opt_level: int | None
+    index_bitwidth: str | None
+    bare_pointers: bool
+
+    def code(self) -> CodeOptions:
+        from gpuopt.passes.gpu.assembly import CodeOptions
+
+        return CodeOptions(self.opt_level, int(self.index_bitwidth or 0), self.bare_pointers, self.line_info)
 
 
 def _one_of(root: Op, modules: list[spirv.Module], wanted: str | None, cure: str) -> spirv.Module:
@@ -63,6 +73,10 @@ def _emit_spirv(root: Op, options: Options) -> bytes:
 def _to_llvm_ir(root: Op, options: Options) -> str:
     from gpuopt.targets.llvm_ir import translate
 
+    if options.line_info:
+        from gpuopt.passes.to_llvm.debug_scopes import add_debug_scopes
+
+        add_debug_scopes(root, "LineTablesOnly")
     if options.module is None:
         return translate(root)
     from gpuopt.passes.gpu.assembly import device_modules
@@ -77,20 +91,37 @@ def _assembly(is_nvidia: bool) -> Translation:
     def emit(root: Op, options: Options) -> str:
         from gpuopt.passes.gpu.assembly import emit_assembly
 
-        return emit_assembly(root, is_nvidia, options.chip, options.module)
+        return emit_assembly(root, is_nvidia, options.chip, options.module, options.code())
 
     return emit
 
 
 def _emit_host(root: Op, options: Options) -> str:
-    from gpuopt.dialects import builtin
+    from gpuopt.dialects import builtin, gpu
+    from gpuopt.passes.gpu.assembly import refuse_options
     from gpuopt.passes.gpu.nvvm_pipeline import gpu_lower_to_nvvm_pipeline
+    from gpuopt.passes.to_llvm.debug_scopes import add_debug_scopes
+    from gpuopt.passes.to_llvm.whole_program import convert_gpu_to_llvm
     from gpuopt.targets.binary.chips import DEFAULT_NVIDIA
 
     assert isinstance(root, builtin.Module)
     if options.module is not None:
         raise CompileError("--emit=llvm writes the whole program, so it takes no --module")
-    gpu_lower_to_nvvm_pipeline(root, cubin_chip=options.chip or DEFAULT_NVIDIA, cubin_format="isa")
+    code, chip = options.code(), options.chip or DEFAULT_NVIDIA
+    bits, is_bare = code.index_bitwidth or 64, code.bare_pointers
+    refuse_options([root], code)
+    if code.line_info:  # the pipeline has no step between lowering and compiling
+        convert_gpu_to_llvm(root, chipset=chip, index_bitwidth=bits, use_bare_ptr_memref_call_conv=is_bare)
+        for module in root.find(gpu.Module):
+            add_debug_scopes(module, "DebugDirectivesOnly")
+    gpu_lower_to_nvvm_pipeline(
+        root,
+        cubin_chip=chip,
+        cubin_format="isa",
+        opt_level=2 if code.opt_level is None else code.opt_level,
+        index_bitwidth=bits,
+        kernel_bare_ptr_calling_convention=is_bare,
+    )
     verify(root)
     return _to_llvm_ir(root, options)
 
@@ -117,8 +148,12 @@ def _run(emit: str | None, fatal_hints: bool, given: dict[str, Any]) -> int:
     if len(chosen) != 1:
         raise CompileError(f"give one of --emit={'|'.join(EMITTERS)}, --{', --'.join(TRANSLATIONS)}")
     options = Options(**given)
-    if options.chip is not None and emit in (None, "spirv"):
-        raise CompileError("--chip goes with --emit=ptx, amdgcn or llvm")
+    of_compilers = {"--chip": options.chip, "-O": options.opt_level, "--index-bitwidth": options.index_bitwidth}
+    for flag, value in (of_compilers | {"--bare-pointers": options.bare_pointers or None}).items():
+        if value is not None and emit in (None, "spirv"):
+            raise CompileError(f"{flag} goes with --emit=ptx, amdgcn or llvm")
+    if options.line_info and chosen[0] in (_emit_spirv, _serialize_spirv):
+        raise CompileError("-g goes with --emit=ptx, amdgcn or llvm, and with --mlir-to-llvmir")
     refuse_overwriting([options.input], [("-o", options.output)])
     reporter = Reporter("gpuopt-translate", fatal_hints)
     with handling_diagnostics(reporter):
@@ -146,6 +181,12 @@ def _with_translation_flags(command: Callable[..., int]) -> Callable[..., int]:
 @click.option("--emit", type=click.Choice(list(EMITTERS)), help="Lower input at any level, and write this.")
 @_with_translation_flags
 @click.option("--chip", metavar="NAME", help="The GPU to compile for, such as sm_90 or gfx90a.")
+@click.option("-g", "line_info", is_flag=True, help="Keep the line and column that each instruction comes from.")
+@click.option(
+    "-O", "opt_level", type=click.IntRange(0, 3), metavar="LEVEL", help="Optimize kernels: 0 to 3; 2 by default."
+)
+@click.option("--index-bitwidth", type=click.Choice(["32", "64"]), help="The width of `index` in kernels.")
+@click.option("--bare-pointers", is_flag=True, help="Pass each memref, whose shape must be static, as one pointer.")
 @click.option("--module", metavar="NAME", help="The device module to translate, if there are several.")
 @click.option("--allow-unregistered-dialect", "-allow-unregistered-dialect", is_flag=True, help="Accept unknown ops.")
 @click.option("--fatal-hints", is_flag=True, help="Make any hint an error.")

@@ -1,6 +1,7 @@
 """The translation to LLVM IR: against mlir-translate where that is installed, and what it refuses."""
 
 import random
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 
 from gpuopt.dialects import gpu
 from gpuopt.ir import CompileError
+from gpuopt.ir.registry import find_op, op_names
 from gpuopt.parser import parse_module
 from gpuopt.passes.to_llvm.whole_program import convert_gpu_to_llvm
 from gpuopt.printer import print_op
@@ -39,6 +41,22 @@ def assert_same_as_reference(text):
 @pytest.mark.parametrize("name", COMPARED)
 def test_same_as_mlir_translate(name):
     assert_same_as_reference(TEXTS[name])
+
+
+@needs_reference
+def test_debug_information_is_that_of_mlir_translate():
+    text = TEXTS["debug-info.mlir"]
+    ours, theirs = translate(parse_module(text, "<stdin>")), through("mlir-translate-22 --mlir-to-llvmir", text)
+    plain = "opt-22 -S -passes=strip-dead-prototypes"
+    names = r"%\w+|^\w+:.*\n"  # of values and blocks
+    ours, theirs = [re.sub(names, "", through(plain, each), flags=re.M) for each in (ours, theirs)]
+    assert "DICompileUnit" in ours
+    assert ours == theirs
+
+
+def test_every_op_has_a_rule():
+    kinds = [find_op(name) for name in op_names("llvm") if name != "llvm.comdat_selector"]
+    assert [kind.name for kind in kinds if not (llvm_ir._RULES.of(kind) or issubclass(kind, llvm_ir._SYMBOLS))] == []
 
 
 @needs_reference
@@ -81,10 +99,10 @@ def test_every_keyword_is_one_of_llvms():
     assert_same_as_reference("".join(map(passing_through, names)))
 
 
-def test_the_only_properties_that_are_refused():
+def test_every_property_of_an_op_with_a_rule_is_translated():
     kinds = [*llvm_ir._SYMBOLS, *[kind for base, _, _ in llvm_ir._RULES.entries for kind in with_subclasses(base)]]
     refused = {key for kind in kinds for key in untranslated_properties(kind.declaration)}
-    assert refused == {"access_groups", "loop_annotation"}
+    assert refused == set()
 
 
 def with_subclasses(kind):
@@ -176,7 +194,15 @@ def in_function(line):
         ("llvm.func @f() {\n llvm.return {rocdl.last_use} }", "2:2: error: .* 'rocdl.last_use' on this op"),
         ("llvm.func @f(%a: i8) {\n llvm.call @f(%a) : (i8 {llvm.novel}) -> ()\n llvm.return }", "2:2: .* 'llvm.novel'"),
         ("llvm.func @f() { llvm.fence release {llvm.mmra = 1}\n llvm.return }", "its 'llvm.mmra' is malformed"),
-        ("llvm.func @f() { llvm.call @f() {access_groups = []} : () -> ()\n llvm.return }", "property 'access_groups'"),
+        (
+            "llvm.func @f() {\n %0 = llvm.blockaddress <function = @f, tag = <id = 1>> : !llvm.ptr\n"
+            "llvm.blocktag <id = 1>\n llvm.return }",
+            "2:7: .* no block of 'f' after the first",
+        ),
+        (
+            'llvm.func @f() loc(fused<#llvm.di_subprogram<recId = distinct[0]<>, isRecSelf = true>>["a":1:1])',
+            "from outside that",
+        ),
         ("llvm.func @f() attributes {function_entry_count = 1}", "only a function with a body"),
         ('llvm.func @f() attributes {passthrough = ["memory"]}', "'memory' expects a value"),
         ('llvm.func @f() attributes {passthrough = [["alignstack", "3"]]}', "cannot have the value '3'"),

@@ -1,11 +1,27 @@
-"""The llvm dialect: its types, its core ops, and the intrinsics that lowerings emit.
-
-Exception handling, debug information and the rarer intrinsics pass through in generic form.
-"""
+"""The llvm dialect: LLVM's types, instructions, intrinsics and metadata."""
 
 from typing import TYPE_CHECKING
 
 from gpuopt.ir import Dialect
+
+# No lowering of ours makes these.
+_RARE_ATTRIBUTES = [
+    "attributes.records",
+    "attributes.aliasing",
+    "attributes.loop_annotations",
+    "attributes.module_flags",
+    "attributes.dwarf",
+    "attributes.debug_info",
+]
+_RARE_OPS = [
+    "ops.linking",
+    "ops.exceptions",
+    "ops.block_addresses",
+    "ops.rare_intrinsics",
+    "ops.coroutine_intrinsics",
+    "ops.predicated_intrinsics",
+    "ops.debug_intrinsics",
+]
 
 DIALECT = Dialect(
     "llvm",
@@ -20,6 +36,7 @@ DIALECT = Dialect(
         "ops.math_intrinsics",
         "ops.memory_intrinsics",
         "ops.vector_intrinsics",
+        *_RARE_OPS,
     ],
     types=["types"],
     attributes=[
@@ -27,12 +44,12 @@ DIALECT = Dialect(
         "attributes.facts",
         "attributes.constants",
         "attributes.targets",
-        "attributes.loop_annotations",
+        *_RARE_ATTRIBUTES,
     ],
     folds=["folds"],
     materialize="folds.materialize",
     verify_attribute="checks.verify_attribute",
-    partial=True,
+    rare=[*_RARE_OPS, *_RARE_ATTRIBUTES],
 )
 
 if TYPE_CHECKING:
@@ -105,6 +122,7 @@ if TYPE_CHECKING:
     from gpuopt.dialects.llvm.ops.calls import (
         Assume as Assume,
         Call as Call,
+        Caller as Caller,
         CallIntrinsic as CallIntrinsic,
         InlineAsm as InlineAsm,
         VaArg as VaArg,
@@ -120,6 +138,7 @@ if TYPE_CHECKING:
         ATan as ATan,
         ATan2 as ATan2,
         ConstrainedFPTrunc as ConstrainedFPTrunc,
+        ConstrainedRounding as ConstrainedRounding,
         CopySign as CopySign,
         Cos as Cos,
         Cosh as Cosh,

@@ -203,13 +203,6 @@ class DistinctAttr(Attribute):
         return f"distinct[{number}]<{'' if self.referent is UNIT else self.referent.text}>"
 
 
-# The attributes that we keep as text and to which mlir-opt gives an alias, by their beginning.
-_OPAQUE_ALIASES = {
-    "llvm": ("di_", "access_group", "alias_scope", "loop_", "tbaa_", "mmra_tag"),
-    "sparse_tensor": ("encoding",),
-}
-
-
 class OpaqueAttr(Attribute):
     """An attribute that we do not model: its text, and the attributes that stood in that as aliases."""
 
@@ -219,12 +212,8 @@ class OpaqueAttr(Attribute):
 
     @property
     def alias(self) -> str | None:
-        mnemonic = str(self.pieces[0]).partition("<")[0]
-        if not mnemonic.startswith(_OPAQUE_ALIASES.get(self.dialect, ())):
-            return None
-        if mnemonic.startswith(("di_expression", "di_subrange", "di_generic_subrange")):
-            return None
-        return "sparse" if mnemonic == "encoding" else mnemonic
+        """Of those that we keep as text, mlir-opt gives an alias to one."""
+        return "sparse" if self.dialect == "sparse_tensor" and str(self.pieces[0]).startswith("encoding") else None
 
     def spell(self) -> str:
         type = f" : {self.type.text}" if self.type else ""

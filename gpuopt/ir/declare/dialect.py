@@ -32,6 +32,7 @@ class Dialect:
     of `patterns` a set `patterns`; among rules of one benefit, those of an earlier module are tried first.
     `materialize` names the function that makes an op of a folded constant, and `verify_attribute` one that checks
     the discardable attributes called `dialect.x`. A `partial` dialect lets what it lacks pass through.
+    A name of the package is looked for last in the parts that are `rare`, so that most runs do not import them.
     """
 
     def __init__(
@@ -47,10 +48,12 @@ class Dialect:
         materialize: str | None = None,
         verify_attribute: str | None = None,
         partial: bool = False,
+        rare: Sequence[str] = (),
     ) -> None:
         self.name = name
         self.package = package
         self.is_partial = partial
+        self._rare = rare
         self.ops, self.types, self.attributes = ops, types, attributes
         self._folds, self._patterns = folds, patterns
         self._materialize, self._verify_attribute = materialize, verify_attribute
@@ -104,7 +107,7 @@ class Dialect:
         return self._function(self._verify_attribute)  # type: ignore[no-any-return]
 
     def _members(self) -> Iterator[dict[str, Any]]:
-        return map(self._scope, (*self.attributes, *self.types, *self.ops))
+        return map(self._scope, sorted((*self.attributes, *self.types, *self.ops), key=self._rare.__contains__))
 
     def member(self, name: str) -> Any:
         """The `__getattr__` of the dialect's package: `arith.AddI` imports only as much as it takes."""

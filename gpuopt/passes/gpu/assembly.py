@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from gpuopt.dialects import builtin, func, gpu, llvm, nvvm, rocdl
 from gpuopt.ir import Block, Op, Region, StringAttr, SymbolRef
@@ -15,11 +15,26 @@ from gpuopt.passes.gpu.map_loops import gpu_map_parallel_loops
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
 from gpuopt.passes.gpu.parallel_loops import convert_parallel_loops_to_gpu
 from gpuopt.passes.gpu.sinking import gpu_launch_sink_index_computations
+from gpuopt.passes.to_llvm.debug_scopes import add_debug_scopes
 from gpuopt.passes.to_llvm.whole_program import convert_gpu_to_llvm
 from gpuopt.targets.binary import Backend, Settings, Target, chips, compile_module
 
 
-def emit_assembly(root: Op, is_nvidia: bool, chip: str | None, wanted: str | None) -> str:
+class CodeOptions(NamedTuple):
+    """How kernels are lowered and compiled."""
+
+    opt_level: int | None = None  # None for the target's own
+    index_bitwidth: int = 0  # 0 for that of the data layout
+    bare_pointers: bool = False
+    line_info: bool = False
+
+
+DEFAULT_CODE = CodeOptions()
+
+
+def emit_assembly(
+    root: Op, is_nvidia: bool, chip: str | None, wanted: str | None, code: CodeOptions = DEFAULT_CODE
+) -> str:
     """PTX or AMDGPU assembly for the device module `wanted`, or for all. This takes `root` apart."""
     assert isinstance(root, builtin.Module)
     kind = nvvm.TargetAttr if is_nvidia else rocdl.TargetAttr
@@ -32,6 +47,7 @@ def emit_assembly(root: Op, is_nvidia: bool, chip: str | None, wanted: str | Non
     gpu_launch_sink_index_computations(root)
     gpu_kernel_outlining(root)
     chosen = device_modules(root, wanted)
+    refuse_options(chosen, code)
     modules = [op for op in chosen if isinstance(op, gpu.Module)]
     if len(modules) < len(chosen):
         return _stored_assembly(chosen, kind, chip)
@@ -39,10 +55,21 @@ def emit_assembly(root: Op, is_nvidia: bool, chip: str | None, wanted: str | Non
     attached = [target for module in modules for target in module.targets or () if isinstance(target, kind)]
     matching = [target for target in attached if chip in (None, target.chip)]
     target = matching[0] if matching else kind(chip=chip or (chips.DEFAULT_NVIDIA if is_nvidia else chips.DEFAULT_AMD))
-    return assembly_of(modules, target)
+    if code.opt_level is not None:
+        target = target.replace(opt_level=code.opt_level)
+    return assembly_of(modules, target, code)
 
 
-def assembly_of(modules: Sequence[gpu.Module], target: Target, index_bitwidth: int = 0) -> str:
+def refuse_options(modules: Sequence[Op], code: CodeOptions) -> None:
+    """Those that come too late for these device modules."""
+    for op in [op for module in modules for op in module.walk()] if code != DEFAULT_CODE else ():
+        if isinstance(op, gpu.Binary):
+            raise op.error("is compiled already, so -g, -O, --index-bitwidth and --bare-pointers cannot apply to it")
+        if isinstance(op, llvm.Func) and "gpu.kernel" in op.attrs and (code.index_bitwidth or code.bare_pointers):
+            raise op.error("is lowered already, so --index-bitwidth and --bare-pointers cannot apply to it")
+
+
+def assembly_of(modules: Sequence[gpu.Module], target: Target, code: CodeOptions = DEFAULT_CODE) -> str:
     """Move the modules out of their program, lower them, and compile them as one."""
     chips.checked_features(target, modules[0])
     holder = builtin.Module(Region(Block()))
@@ -52,10 +79,19 @@ def assembly_of(modules: Sequence[gpu.Module], target: Target, index_bitwidth: i
         module.detach()
         holder.block.insert(module.set_attrs({"sym_name": StringAttr(name)}))
     platform: Literal["nvvm", "rocdl"] = "nvvm" if isinstance(target, nvvm.TargetAttr) else "rocdl"
-    convert_gpu_to_llvm(holder, target=platform, chipset=target.chip, index_bitwidth=index_bitwidth, host=False)
+    convert_gpu_to_llvm(
+        holder,
+        target=platform,
+        chipset=target.chip,
+        index_bitwidth=code.index_bitwidth,
+        use_bare_ptr_memref_call_conv=code.bare_pointers,
+        host=False,
+    )
     names = FreshNames(modules[0])
     for module in modules[1:]:
         _merge(module, modules[0], names)
+    if code.line_info:
+        add_debug_scopes(modules[0], "DebugDirectivesOnly")  # with any other kind, ptxas would not optimize
     verify(modules[0])
     with Backend() as backend:
         return compile_module(modules[0], target, "assembly", Settings(), backend).decode()

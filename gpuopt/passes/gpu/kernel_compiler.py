@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from gpuopt.dialects import builtin, gpu, nvvm
 from gpuopt.ir import Op, Value
 from gpuopt.ir.operation import ValueMap
-from gpuopt.passes.gpu.assembly import assembly_of
+from gpuopt.passes.gpu.assembly import CodeOptions, assembly_of
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
 from gpuopt.targets.binary import respell_symbols
 
@@ -47,5 +47,7 @@ class KernelCompiler:
         if (module, chip) not in self._ptx:
             target = nvvm.TargetAttr(chip=chip)
             respell_symbols(module, target)  # here and not on the copy, so that `function` has its entry's name
-            self._ptx[module, chip] = assembly_of([module.clone()], target, _HOST_INDEX_BITS)
+            self._ptx[module, chip] = assembly_of(
+                [module.clone()], target, CodeOptions(index_bitwidth=_HOST_INDEX_BITS)
+            )
         return self._ptx[module, chip], function.sym_name, parameters

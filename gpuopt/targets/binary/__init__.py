@@ -48,9 +48,9 @@ def compile_module(module: Op, target: Target, format: str, settings: Settings, 
     writer = write_module(module)
     _refuse_foreign_calls(writer, is_nvidia)
     if not isinstance(target, nvvm.TargetAttr):
-        writer.flags.append(f'i32 1, !"amdhsa_code_object_version", i32 {target.abi}')
+        writer.flags["amdhsa_code_object_version"] = "i32 1", f"i32 {target.abi}"
     elif target.flags and "ftz" in target.flags:
-        writer.flags.append('i32 4, !"nvvm-reflect-ftz", i32 1')
+        writer.flags["nvvm-reflect-ftz"] = "i32 4", "i32 1"
     libraries = _libraries(module, target, settings, writer)
     try:
         answer = backend.compile(writer.text(), target, features, libraries, as_bitcode=format == "offload")
@@ -63,7 +63,7 @@ def compile_module(module: Op, target: Target, format: str, settings: Settings, 
     _check_externals(answer.externals, writer, is_nvidia, is_linked_later)
     if format == "offload" or not is_nvidia:
         return answer.output
-    text = ptx.with_scopes(answer.output.decode(), module, target.chip)
+    text = ptx.with_scopes(ptx.with_readable_file_names(answer.output.decode()), module, target.chip)
     ptx.check_limits(without_inline_assembly(text), module, target.chip)
     if format == "assembly":
         check_inline_assembly(text, module, target, ["-c"] if is_linked_later else [], settings.toolkit)

@@ -27,6 +27,7 @@ _VARIABLE = re.compile(
     re.M,
 )
 _BARRIER = re.compile(r"^\s*bar(?:rier)?\.[\w.]+\s+(?:%\w+, (?=.*%p))?(%?-?\w+)(?:, (%?-?\w+))?", re.M)
+_FILE_NAME = re.compile(r'(?<=^\t\.file\t).*(?="$)', re.M)
 _UNSCOPED_ATOMIC = re.compile(r"^(\s*atom)(?=\.(?:global\.)?(?:add|and|or|xor|exch|min|max|inc|dec)\.)", re.M)
 
 
@@ -109,3 +110,8 @@ def with_scopes(ptx: str, module: Op, chip: str) -> str:
     if all(op.syncscope or space_of(op.ptr) == SHARED for op in module.find(llvm.AtomicRMW)):
         return ptx
     return _UNSCOPED_ATOMIC.sub(r"\1.sys", ptx)
+
+
+def with_readable_file_names(ptx: str) -> str:
+    """`ptxas` ends a string at any quote, even after a backslash. It takes one that is written in octal."""
+    return _FILE_NAME.sub(lambda name: name[0].replace('\\"', "\\042"), ptx)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from gpuopt.dialects import builtin, gpu, llvm
-from gpuopt.ir import ArrayAttr, Decline, Op, Rules, StringAttr, hint, quote
-from gpuopt.ir.locations import FusedLoc
-from gpuopt.targets.llvm_ir import instructions, intrinsics, launches, nvvm, rocdl
-from gpuopt.targets.llvm_ir.known import refuse_unknown
+from gpuopt.ir import ArrayAttr, Decline, Op, Rules, StringAttr, quote
+from gpuopt.targets.llvm_ir import instructions, intrinsics, launches, linking, nvvm, rare_instructions, rocdl
+from gpuopt.targets.llvm_ir.known import check_attributes, refuse_unknown
 from gpuopt.targets.llvm_ir.layout import layout_text
 from gpuopt.targets.llvm_ir.module import ModuleWriter
 from gpuopt.targets.llvm_ir.spelling import located
@@ -14,8 +13,10 @@ from gpuopt.targets.llvm_ir.symbols import write_comdat, write_function, write_g
 
 __all__ = ["translate", "write_module"]
 
-_RULES: Rules = instructions.rules + intrinsics.rules + launches.rules + nvvm.rules + rocdl.rules
-_SYMBOLS = llvm.Global, llvm.Func, llvm.Comdat, gpu.Binary
+_RULES: Rules = (
+    instructions.rules + rare_instructions.rules + intrinsics.rules + launches.rules + nvvm.rules + rocdl.rules
+)
+_SYMBOLS = llvm.Global, llvm.Func, llvm.Comdat, gpu.Binary, *[kind for kind, _, _ in linking.rules.entries]
 _NAMED_METADATA = "llvm.ident", "llvm.commandline", "llvm.dependent_libraries"
 _OF_MODULES = "llvm.target_triple", "llvm.data_layout", "llvm.module_asm", *_NAMED_METADATA
 
@@ -35,7 +36,6 @@ def write_module(module: Op, layout: str = "") -> ModuleWriter:
     writer = ModuleWriter(module, _RULES, layout)
     with located(module):
         _write_attributes(module, writer)
-    _hint_at_debug_information(ops)
     # The order is that of mlir-translate's output.
     for op in ops:
         with located(op):
@@ -43,7 +43,11 @@ def write_module(module: Op, layout: str = "") -> ModuleWriter:
                 write_global(op, writer)
             elif isinstance(op, llvm.Comdat):
                 write_comdat(op, writer)
+            for rule in linking.rules.of(op.__class__):
+                check_attributes(op)
+                rule(op, writer)
     launches.embed_binaries([op for op in ops if isinstance(op, gpu.Binary)], writer)
+    writer.write_hooks()
     for op in ops:
         if isinstance(op, llvm.Func):
             with located(op):
@@ -66,15 +70,6 @@ def _write_attributes(module: Op, writer: ModuleWriter) -> None:
     for key in _NAMED_METADATA:
         if strings := _strings(module, key):
             writer.named_metadata[key.replace("_", "-")] = [writer.metadata("!" + quote(each)) for each in strings]
-
-
-def _hint_at_debug_information(symbols: list[Op]) -> None:
-    """The program means the same without it."""
-    for op in symbols:
-        has_scope = isinstance(op.loc, FusedLoc) and getattr(op.loc.metadata, "dialect", None) == "llvm"
-        if has_scope or (isinstance(op, llvm.Global) and op.dbg_exprs):
-            hint(op.loc, "debug information is left out of the LLVM IR; mlir-translate keeps it")
-            return
 
 
 def _refuse_unlowered(symbols: list[Op]) -> None:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from gpuopt.dialects import llvm
 from gpuopt.ir import Attribute, Decline, DenseArrayAttr, DictAttr, IntegerAttr, Type, i1, quote
 from gpuopt.targets.llvm_ir.known import refuse_unknown
@@ -81,7 +79,7 @@ def _keyed(attrs: dict[str, Attribute]) -> list[str]:
         elif key == "rocdl.max_flat_work_group_size":
             found["amdgpu-flat-work-group-size"] = "1," + _value_text(attr)
         elif key == "target_features":
-            found["target-features"] = ",".join(re.findall(r'"([^"]*)"', str(attr)))
+            found["target-features"] = ",".join(getattr(attr, "features", ()))
     marks = [_MARKS[key] for key in attrs if key in _MARKS]
     return marks + [f"{quote(key)}={quote(value)}" for key, value in found.items()]
 

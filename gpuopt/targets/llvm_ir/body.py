@@ -10,8 +10,10 @@ from functools import cached_property
 
 from gpuopt.dialects import llvm
 from gpuopt.ir import Block, Decline, DictAttr, Op, Region, Type, Value
+from gpuopt.ir.locations import Location
 from gpuopt.ir.verify.dominance import reverse_postorder
 from gpuopt.targets.llvm_ir.attributes import parameter_text
+from gpuopt.targets.llvm_ir.debug_info import Place
 from gpuopt.targets.llvm_ir.metadata import attachments
 from gpuopt.targets.llvm_ir.module import ModuleWriter
 from gpuopt.targets.llvm_ir.operands import Operand, poison
@@ -19,15 +21,20 @@ from gpuopt.targets.llvm_ir.spelling import global_name, listed, mangled, refusa
 from gpuopt.targets.llvm_ir.validity import checks
 
 
+def labels_of(region: Region) -> dict[Block, str]:
+    return {block: f"bb{number}" for number, block in enumerate(region.blocks)}
+
+
 class BodyWriter:
     op: Op  # the one being translated
 
-    def __init__(self, region: Region, module: ModuleWriter) -> None:
+    def __init__(self, region: Region, module: ModuleWriter, subprogram: str | None = None) -> None:
         self.region = region
+        self.subprogram = subprogram  # the function's node, if it has debug information
         self.module = module
         self.lines: list[str] = []
         self._registers = 0
-        self._labels = {block: f"bb{number}" for number, block in enumerate(region.blocks)}
+        self._labels = labels_of(region)
         self._values: dict[Value, Operand] = {arg: self._register(arg.type) for b in self._labels for arg in b.args}
         self._code: dict[Block, list[str]] = {}
         self._hoisted: list[str] = []
@@ -112,10 +119,29 @@ class BodyWriter:
                 result = rules_of(self.op.__class__)[0](self.op, self)
                 if attached and len(self.lines) > count:  # a constant needs none
                     self.lines[-1] += attached
+                if self.subprogram or not isinstance(self.op.loc, int):
+                    self._locate_lines(count)
                 if self.op.results:
                     self._values[self.op.results[0]] = result
         except Decline as reason:
             raise refusal(self.op, reason) from None
+
+    def _place_text(self, loc: Location, is_needed: bool = False) -> str:
+        debug = self.module.debug
+        place = debug.location(loc, self.subprogram)
+        if place is None and is_needed and self.subprogram:
+            place = debug.of_place(Place(0, 0, self.subprogram, None))
+        return f", !dbg {place}" if place else ""
+
+    def _locate_lines(self, start: int) -> None:
+        """Those of the op being translated. A call that LLVM may inline must have a place, and a record has its own."""
+        for position in range(start, len(self.lines)):
+            if not self.lines[position].startswith("    #dbg_"):
+                self.lines[position] += self._place_text(self.op.loc, self._is_inlinable_call())
+
+    def _is_inlinable_call(self) -> bool:
+        callee = self.module.symbols.get(self.op.callee or "") if isinstance(self.op, llvm.Caller) else None
+        return isinstance(callee, llvm.Func) and not callee.is_declaration
 
     def text(self) -> str:
         # Definitions go before their uses, since only then is it known which are constants.
@@ -141,6 +167,7 @@ class BodyWriter:
         return [
             f"  {self[arg].text} = phi {type_text(arg.type)} "
             + listed([f"[ {self[values[at]].text}, %{label} ]" for values, label in edges])
+            + self._place_text(arg.loc)
             for at, arg in enumerate(block.args)
         ]
 

@@ -204,24 +204,25 @@ def compare_and_exchange(op: llvm.AtomicCmpXchg, w: BodyWriter) -> Operand:
     return w.emit(op.out.type, "cmpxchg", "weak" * op.weak, "volatile" * op.volatile, rest)
 
 
-def _weights(op: llvm.CondBr | llvm.Switch, w: BodyWriter) -> str:
-    weights = op.branch_weights
+def weights_of(weights: Sequence[int] | None, w: BodyWriter) -> str:
     return ", !prof " + w.module.metadata('!"branch_weights"', *map(integer, weights)) if weights else ""
 
 
 @rules.on(llvm.CondBr)
 def conditional_branch(op: llvm.CondBr, w: BodyWriter) -> Operand:
-    return w.emit(llvm.void, "br", listed([w[op.condition], *w.targets(op)]) + _weights(op, w))
+    return w.emit(llvm.void, "br", listed([w[op.condition], *w.targets(op)]) + weights_of(op.branch_weights, w))
 
 
 @rules.on(llvm.Switch)
 def switch(op: llvm.Switch, w: BodyWriter) -> Operand:
     default, *labels = w.targets(op)
     cases = [f"    {integer(case, op.value.type)}, {label}\n" for case, label in zip(op.cases, labels, strict=True)]
-    return w.emit(llvm.void, f"switch {w[op.value]}, {default} [\n{''.join(cases)}  ]{_weights(op, w)}")
+    return w.emit(
+        llvm.void, f"switch {w[op.value]}, {default} [\n{''.join(cases)}  ]{weights_of(op.branch_weights, w)}"
+    )
 
 
-def bundles_of(op: llvm.Call | llvm.CallIntrinsic | llvm.Assume, w: BodyWriter) -> str:
+def bundles_of(op: llvm.Caller | llvm.CallIntrinsic | llvm.Assume, w: BodyWriter) -> str:
     rest, texts = w.all(op.op_bundle_operands), []
     for tag, size in zip(op.op_bundle_tags or (), op.op_bundle_sizes, strict=True):
         texts.append(f"{tag.untyped_text}({listed(rest[:size])})")
@@ -229,7 +230,7 @@ def bundles_of(op: llvm.Call | llvm.CallIntrinsic | llvm.Assume, w: BodyWriter) 
     return f"[ {listed(texts)} ]" if texts else ""
 
 
-def _signature(op: llvm.Call | llvm.InlineAsm) -> llvm.FuncType:
+def _signature(op: llvm.Caller | llvm.InlineAsm) -> llvm.FuncType:
     return llvm.FuncType(op.out.type if op.out else llvm.void, tuple([arg.type for arg in op.args]))
 
 
@@ -237,14 +238,17 @@ def _tail(op: llvm.Call | llvm.InlineAsm) -> str:
     return "" if op.tail_call_kind == "none" else op.tail_call_kind
 
 
-@rules.on(llvm.Call)
-def call(op: llvm.Call, w: BodyWriter) -> Operand:
+def call_of(op: llvm.Caller, start: str, suffix: str, w: BodyWriter) -> Operand:
     if op.callee is not None:
         w.module.first_calls.setdefault(op.callee, op)
     callee = w[op.operands[0]].text if op.callee is None else global_name(op.callee)
-    start = words(_tail(op), "call", flags_of(op), convention_text(op.cconv))
-    suffix = words(function_text(op), bundles_of(op, w))
     return w.call_as(start, callee, op.var_callee_type or _signature(op), w.all(op.args), suffix)
+
+
+@rules.on(llvm.Call)
+def call(op: llvm.Call, w: BodyWriter) -> Operand:
+    start = words(_tail(op), "call", flags_of(op), convention_text(op.cconv))
+    return call_of(op, start, words(function_text(op), bundles_of(op, w)), w)
 
 
 @rules.on(llvm.InlineAsm)

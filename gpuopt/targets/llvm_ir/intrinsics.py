@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import IntegerAttr, Op, Rules, Type
+from gpuopt.dialects.llvm.ops import coroutine_intrinsics as coroutines, rare_intrinsics as rare
+from gpuopt.dialects.llvm.ops.exceptions import EhTypeidFor
+from gpuopt.dialects.llvm.ops.predicated_intrinsics import Predicated
+from gpuopt.ir import Decline, FloatAttr, IntegerAttr, Op, Rules, Type
 from gpuopt.targets.llvm_ir.body import BodyWriter
 from gpuopt.targets.llvm_ir.instructions import bundles_of, flags_of
-from gpuopt.targets.llvm_ir.operands import Operand, integer, poison
+from gpuopt.targets.llvm_ir.metadata import node_of
+from gpuopt.targets.llvm_ir.operands import Operand, constant_of, poison
 from gpuopt.targets.llvm_ir.spelling import mangled
 
 rules = Rules()
@@ -14,7 +18,7 @@ rules.add(llvm.SSACopy, lambda op, w: w[op.arg])
 rules.add(llvm.Assume, lambda op, w: w.call("llvm.assume", [w[op.cond]], suffix=bundles_of(op, w)))
 
 # For each family: the types that its name is overloaded on (`r` for the result's, or the position of an
-# argument), and its arguments (`*` for all operands, the position of one, or the key of an integer property).
+# argument), and its arguments (`*` for all operands, the position of one, or the key of a numeric property).
 _FAMILIES: dict[tuple[type[Op], ...], tuple[str, str]] = {
     (llvm.FloatUnaryIntrinsic, llvm.FloatBinaryIntrinsic, llvm.FloatTernaryIntrinsic): ("r", "*"),
     (llvm.IntUnaryIntrinsic, llvm.IntBinaryIntrinsic, llvm.FunnelShift, llvm.Expect): ("r", "*"),
@@ -41,6 +45,13 @@ _FAMILIES: dict[tuple[type[Op], ...], tuple[str, str]] = {
     (llvm.MatrixTranspose,): ("r", "* rows columns"),
     (llvm.MatrixColumnMajorLoad,): ("r1", "* isVolatile rows columns"),
     (llvm.MatrixColumnMajorStore,): ("02", "* isVolatile rows columns"),
+    (coroutines.CoroId, coroutines.CoroBegin, coroutines.CoroFree, coroutines.CoroPromise): ("", "*"),
+    (coroutines.CoroSave, coroutines.CoroSuspend, coroutines.CoroResume): ("", "*"),
+    (coroutines.FrameMeasure,): ("r", "*"),
+    (EhTypeidFor, rare.ThreadlocalAddress): ("0", "*"),
+    (rare.Annotation, rare.VarAnnotation, rare.PtrMask): ("01", "*"),
+    (rare.ExpectWithProbability,): ("0", "* prob"),
+    (rare.UBSanTrap,): ("", "failureKind"),
 }
 _RENAMED = {"vastart": "va_start", "vaend": "va_end", "vacopy": "va_copy"}
 
@@ -55,8 +66,8 @@ def arguments(op: Op, layout: str, w: BodyWriter) -> list[Operand]:
     args: list[Operand] = []
     for part in layout.split():
         attr = op.get_attr(part)
-        if isinstance(attr, IntegerAttr):
-            args.append(integer(attr.value, attr.type))
+        if isinstance(attr, IntegerAttr | FloatAttr):
+            args.append(constant_of(attr, attr.type))
         else:
             args += w.all(op.operands if part == "*" else [op.operands[int(part)]])
     return args
@@ -93,8 +104,30 @@ def masked_access(
     return w.intrinsic(_name(op), [data, address.type], [*args, poison(data)][:3])
 
 
-@rules.on(llvm.ConstrainedFPTrunc)
-def constrained_truncation(op: llvm.ConstrainedFPTrunc, w: BodyWriter) -> Operand:
-    modes = f'!"round.{op.roundingmode}"', f'!"fpexcept.{op.exception_behavior}"'
+@rules.on(llvm.ConstrainedRounding, rare.ConstrainedFPExt)
+def constrained_conversion(op: llvm.ConstrainedRounding | rare.ConstrainedFPExt, w: BodyWriter) -> Operand:
+    modes = [f'!"round.{op.roundingmode}"'] if isinstance(op, llvm.ConstrainedRounding) else []
+    modes.append(f'!"fpexcept.{op.exception_behavior}"')
     args = [w[op.arg], *[Operand(llvm.MetadataType(), mode) for mode in modes]]
-    return w.call(f"{_name(op)}.{mangled(op.out.type)}.{mangled(op.arg.type)}", args, op.out.type)
+    name = f"{_name(op)}.{mangled(op.out.type)}.{mangled(op.arg.type)}"
+    return w.call(name, args, op.out.type, suffix="strictfp")
+
+
+@rules.on(rare.NoAliasScopeDecl)
+def scope_declaration(op: rare.NoAliasScopeDecl, w: BodyWriter) -> Operand:
+    scopes = w.module.metadata(node_of(op.scope, w.module))
+    return w.intrinsic(_name(op), (), [Operand(llvm.MetadataType(), scopes)])
+
+
+@rules.on(coroutines.CoroEnd)
+def coroutine_end(op: coroutines.CoroEnd, w: BodyWriter) -> Operand:
+    if op.out.is_used:
+        raise Decline("its result is used, and LLVM's intrinsic has none")
+    return w.call(_name(op), w.all(op.operands))
+
+
+@rules.on(Predicated)
+def predicated(op: Predicated, w: BodyWriter) -> Operand:
+    """A conversion or an access is overloaded on all that it takes and gives, but for the mask and the length."""
+    is_mixed = any(field in op.declaration.fields for field in ("src", "ptr"))
+    return w.intrinsic(_name(op), op.result_types + (op.operand_types[:-2] if is_mixed else ()), w.all(op.operands))

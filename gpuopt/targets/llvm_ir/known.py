@@ -31,7 +31,10 @@ _OF_INSTRUCTIONS = """alias_scopes asm_dialect asm_string bin_op branch_weights 
 _OF_INTRINSICS = """abs aligned bit boundControl cache columns eltype eltypeA eltypeB fi fpExceptionBehavior frag hint
     intrin is_int_min_poison is_zero_poison isVolatile k kind layout layoutA layoutB len lhs_columns lhs_rows m n nan
     pos range reductionOp return_value_and_is_valid rhs_columns roundingmode rows rw scope size"""
-_PROPERTIES = frozenset(f"{_OF_SYMBOLS} {_OF_INSTRUCTIONS} {_OF_INTRINSICS}".split())
+_OF_RARE_OPS = """access_groups address_space alias_type block_addr cleanup ctors data dtors failureKind flags
+    function_name i_func_type indbr_operand_segments label locationExpr loop_annotation options priorities prob resolver
+    resolver_type tag varInfo"""
+_PROPERTIES = frozenset(f"{_OF_RARE_OPS} {_OF_SYMBOLS} {_OF_INSTRUCTIONS} {_OF_INTRINSICS}".split())
 
 
 @cache

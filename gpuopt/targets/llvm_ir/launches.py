@@ -12,7 +12,7 @@ from gpuopt.targets.llvm_ir.body import BodyWriter
 from gpuopt.targets.llvm_ir.known import check_attributes
 from gpuopt.targets.llvm_ir.module import ModuleWriter
 from gpuopt.targets.llvm_ir.operands import Constant, Operand, constant_of, integer, zero
-from gpuopt.targets.llvm_ir.spelling import global_name, listed, located, type_text
+from gpuopt.targets.llvm_ir.spelling import global_name, located, type_text
 
 rules = Rules()
 
@@ -33,15 +33,12 @@ def _selected(op: gpu.Binary) -> Object:
 
 def embed_binaries(binaries: Sequence[gpu.Binary], module: ModuleWriter) -> None:
     """Each is loaded when the program starts, and unloaded when it ends."""
-    hooks = []
     for op in binaries:
         with located(op):
             check_attributes(op)
-            hooks.append(_embed(op, module))
-    for name, functions in zip(("ctors", "dtors"), zip(*hooks, strict=True), strict=False):
-        entries = [f"{{ i32, ptr, ptr }} {{ i32 {_PRIORITY}, ptr {function}, ptr null }}" for function in functions]
-        array = f"[{len(entries)} x {{ i32, ptr, ptr }}] [{listed(entries)}]"
-        module.add_global(f"llvm.global_{name}", f"appending global {array}")
+            load, unload = _embed(op, module)
+        module.add_hook(True, _PRIORITY, load)
+        module.add_hook(False, _PRIORITY, unload)
 
 
 def _embed(op: gpu.Binary, module: ModuleWriter) -> tuple[str, str]:

@@ -2,114 +2,90 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import ArrayAttr, Attribute, Decline, Op
-from gpuopt.ir.builtin.attributes import OpaqueAttr
+from gpuopt.dialects.llvm.attributes import aliasing
+from gpuopt.ir import ArrayAttr, Attribute, Decline, Op, StringAttr, quote
 from gpuopt.ir.declare.declaration import Declaration
 from gpuopt.targets.llvm_ir.known import check_attributes
+from gpuopt.targets.llvm_ir.loops import access_group, loop_node
 from gpuopt.targets.llvm_ir.module import ModuleWriter
 
-# The llvm dialect keeps these attributes as text. Here each is taken as its parts, by their keys or positions.
-_Parts = dict[str | int, Any]
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|distinct\[\d+\]<>|[<>{}]|\w+ *=|\b(?:\d+|true|false|tbaa_root(?!\s*<))\b')
-_NAMELESS_ROOT = "tbaa_root"  # the one attribute here that has no brackets
 _ACCESSES = llvm.Load, llvm.Store, llvm.AtomicRMW, llvm.AtomicCmpXchg, llvm.Fence, llvm.Call, llvm.BlockWrite
 
 
-def _tokens(attr: OpaqueAttr) -> Iterator[str | Attribute]:
-    for piece in attr.pieces:
-        yield from _TOKEN.findall(piece) if isinstance(piece, str) else [piece]
+def _strings(*texts: str | None) -> list[str]:
+    return ["!" + quote(text) for text in texts if text is not None]
 
 
-def _group(tokens: Iterator[str | Attribute]) -> _Parts:
-    """Up to the closing bracket."""
-    parts: _Parts = {}
-    key = None
-    for token in tokens:
-        if token in (">", "}"):
-            break
-        if isinstance(token, str) and token.endswith("="):
-            key = token.rstrip("= ")
-            continue
-        parts[key or len(parts)] = _group(tokens) if token in ("<", "{") else token
-        key = None
-    return parts
+def node_of(attr: Attribute, module: ModuleWriter) -> str:
+    """Of an attribute about aliasing. One that many others hold is gone through once."""
+    if attr not in module.nodes_of_attributes:
+        module.nodes_of_attributes[attr] = _new_node(attr, module)
+    return module.nodes_of_attributes[attr]
 
 
-class _Nodes:
-    """Makes the nodes of one module. An attribute that many others name by its alias is gone through once."""
-
-    def __init__(self, module: ModuleWriter) -> None:
-        self.module = module
-
-    def of(self, given: Any, make: Callable[[_Parts], str]) -> str:
-        if given == _NAMELESS_ROOT or getattr(given, "pieces", None) == (_NAMELESS_ROOT,):
-            return self.module.distinct_metadata(_NAMELESS_ROOT)
-        if not isinstance(given, OpaqueAttr):
-            return make(given)
-        known = self.module.nodes_of_attributes
-        if given not in known:
-            known[given] = make(_group(_tokens(given))[0])
-        return known[given]
-
-    def scope(self, parts: _Parts) -> str:
-        """An alias scope, or the domain of one."""
-        rest = [self.of(parts["domain"], self.scope)] if "domain" in parts else []
-        rest += ["!" + parts["description"]] if "description" in parts else []
-        if parts["id"].startswith('"'):
-            return self.module.metadata("!" + parts["id"], *rest)
-        return self.module.distinct_metadata(parts["id"], *rest)
-
-    def type(self, parts: _Parts) -> str:
-        """A TBAA type, or the root of all."""
-        items = ["!" + parts["id"]] if "id" in parts else []
-        for member in parts.get("members", {}).values():
-            items += self.of(member[0], self.type), f"i64 {member[1]}"
-        return self.module.metadata(*items)
-
-    def access(self, parts: _Parts) -> str:
-        types = [self.of(parts[key], self.type) for key in ("base_type", "access_type")]
-        constant = ["i64 1"] if parts.get("constant") == "true" else []
-        return self.module.metadata(*types, f"i64 {parts['offset']}", *constant)
-
-    def tag(self, parts: _Parts) -> str:
-        return self.module.metadata("!" + parts[0], "!" + parts[1])
+def _new_node(attr: Attribute, module: ModuleWriter) -> str:
+    match attr:
+        case aliasing.AliasScopeAttr() | aliasing.AliasScopeDomainAttr():
+            rest = [node_of(attr.domain, module)] if isinstance(attr, aliasing.AliasScopeAttr) else []
+            rest += _strings(attr.description)
+            if isinstance(attr.id, StringAttr):
+                return module.metadata(*_strings(attr.id.value), *rest)
+            return module.nodes.with_itself(attr, *rest)
+        case aliasing.TBAARootAttr():
+            return module.nodes.with_itself(attr) if attr.id is None else module.metadata(*_strings(attr.id))
+        case aliasing.TBAATypeDescriptorAttr():
+            members = [f"{node_of(member.type_desc, module)}, i64 {member.offset}" for member in attr.members]
+            return module.metadata(*_strings(attr.id), *members)
+        case aliasing.TBAATagAttr():
+            types = node_of(attr.base_type, module), node_of(attr.access_type, module)
+            return module.metadata(*types, f"i64 {attr.offset}", *(["i64 1"] if attr.constant else []))
+        case aliasing.MMRATagAttr():
+            return module.metadata(*_strings(attr.prefix, attr.suffix))
+    return access_group(attr, module)
 
 
-def _scopes(attr: ArrayAttr, nodes: _Nodes) -> str:
-    return nodes.module.metadata(*[nodes.of(each, nodes.scope) for each in attr.items]) if attr.items else ""
+def _scopes(attr: ArrayAttr, module: ModuleWriter) -> str:
+    return module.metadata(*[node_of(each, module) for each in attr.items]) if attr.items else ""
 
 
-def _access_tag(attr: ArrayAttr, nodes: _Nodes) -> str:
+def _one_or_list(attr: ArrayAttr, module: ModuleWriter) -> str:
+    return node_of(attr.items[0], module) if len(attr.items) == 1 else _scopes(attr, module)
+
+
+def _access_tag(attr: ArrayAttr, module: ModuleWriter) -> str:
     if len(attr.items) > 1:
         raise Decline("LLVM takes one TBAA tag for an instruction")
-    return nodes.of(attr.items[0], nodes.access) if attr.items else ""
+    return _one_or_list(attr, module)
 
 
-def _relaxations(attr: Attribute, nodes: _Nodes) -> str:
-    tags = [nodes.of(each, nodes.tag) for each in (attr.items if isinstance(attr, ArrayAttr) else [attr])]
-    return nodes.module.metadata(*tags) if len(tags) > 1 else "".join(tags)
+def _relaxations(attr: Attribute, module: ModuleWriter) -> str:
+    tags = attr if isinstance(attr, ArrayAttr) else ArrayAttr((attr,))
+    if not all(isinstance(tag, aliasing.MMRATagAttr) for tag in tags.items):
+        raise Decline("its 'llvm.mmra' is malformed")
+    return _one_or_list(tags, module)
 
 
-def _mark(attr: Attribute, nodes: _Nodes) -> str:
-    return nodes.module.metadata()
+def _mark(attr: Attribute, module: ModuleWriter) -> str:
+    return module.metadata()
 
 
 # For an attribute: the name of its metadata, and what makes the node.
-_Row = tuple[str, Callable[[Any, _Nodes], str]]
+_Row = tuple[str, Callable[[Any, ModuleWriter], str]]
 _PROPERTIES: dict[str, _Row] = {
     "alias_scopes": ("alias.scope", _scopes),
     "noalias_scopes": ("noalias", _scopes),
+    "access_groups": ("llvm.access.group", _one_or_list),
+    "loop_annotation": ("llvm.loop", loop_node),
     "tbaa": ("tbaa", _access_tag),
-    "nontemporal": ("nontemporal", lambda attr, nodes: nodes.module.metadata("i32 1")),
+    "nontemporal": ("nontemporal", lambda attr, module: module.metadata("i32 1")),
     "invariant": ("invariant.load", _mark),
     "invariantGroup": ("invariant.group", _mark),
-    "dereferenceable": ("dereferenceable", lambda attr, nodes: nodes.module.metadata(f"i64 {attr.bytes}")),
+    "dereferenceable": ("dereferenceable", lambda attr, module: module.metadata(f"i64 {attr.bytes}")),
 }
 _DISCARDABLE: dict[str, _Row] = {
     "llvm.mmra": ("mmra", _relaxations),
@@ -133,10 +109,7 @@ def attachments(op: Op, module: ModuleWriter) -> str:
     for key, (name, make) in rows.items():
         if (attr := op.get_attr(key)) is None:
             continue
-        try:
-            node = make(attr, _Nodes(module))
-        except (LookupError, TypeError, AttributeError):  # the verifier does not look into what is kept as text
-            raise Decline(f"its '{key}' is malformed") from None
+        node = make(attr, module)
         suffix = "_or_null" if getattr(attr, "may_be_null", False) else ""
         text += f", !{name}{suffix} {node}" if node else ""
     return text

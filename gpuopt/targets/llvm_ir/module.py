@@ -8,8 +8,13 @@ from gpuopt.dialects import llvm
 from gpuopt.ir import Attribute, IntegerType, Op, Rules, Type, quote
 from gpuopt.ir.builtin.data_layout import DataLayout, pointers_in
 from gpuopt.ir.symbols import symbols_of
+from gpuopt.targets.llvm_ir.debug_info import DebugWriter
+from gpuopt.targets.llvm_ir.nodes import Nodes
 from gpuopt.targets.llvm_ir.operands import Address
 from gpuopt.targets.llvm_ir.spelling import global_name, listed, mangled, struct_body, type_text
+
+_HOOK = "{ i32, ptr, ptr }"
+_VERSION_FLAG = "Debug Info Version"
 
 
 class ModuleWriter:
@@ -22,16 +27,17 @@ class ModuleWriter:
         self.helpers: list[str] = []  # the functions that have no op
         self.first_calls: dict[str, Op] = {}  # for each callee, whom to blame if it turns out not to exist
         self.addresses: dict[tuple[str, ...], Address] = {}  # of the globals that have no op, by their purpose
-        self.flags = ['i32 2, !"Debug Info Version", i32 3']
+        self.flags: dict[str, tuple[str, str]] = {}  # by key: how it is merged, and its value
         self.assembly: list[str] = []
         self.named_metadata: dict[str, list[str]] = {}
         self.nodes_of_attributes: dict[Attribute, str] = {}
         self._structs: list[str] = []
         self._declared: dict[str, llvm.FuncType] = {}
         self._taken: set[str] = set()
-        self._numbers: dict[object, int] = {}  # of the nodes of metadata, by their text or their identity
-        self._nodes: list[str] = []
-        self.metadata(self.flags[0])
+        self._hooks: dict[str, list[str]] = {"llvm.global_ctors": [], "llvm.global_dtors": []}
+        self.nodes = Nodes()
+        self.metadata = self.nodes.tuple
+        self.debug = DebugWriter(self.nodes)
         self.layout = DataLayout(pointers=pointers_in(layout))
 
     def offset_type(self, pointer: Type) -> Type | None:
@@ -42,7 +48,7 @@ class ModuleWriter:
 
     def fresh_name(self, name: str) -> str:
         candidate, number = name, 0
-        while candidate in self._taken or isinstance(self.symbols.get(candidate), llvm.Func | llvm.Global):
+        while candidate in self._taken or getattr(self.symbols.get(candidate), "linkage", None):
             number += 1
             candidate = f"{name}.{number}"
         self._taken.add(candidate)
@@ -69,19 +75,21 @@ class ModuleWriter:
             self.helpers.append(f"declare {type_text(type.result)} {global_name(name)}({inputs})")
         return name
 
-    def metadata(self, *items: object) -> str:
-        text = listed(items)
-        return self._node(text, f"!{{{text}}}")
+    def add_hook(self, is_at_start: bool, priority: int, function: str, data: str = "null") -> None:
+        """Have a function run when the program is loaded, or when it ends."""
+        entry = f"{_HOOK} {{ i32 {priority}, ptr {function}, ptr {data} }}"
+        self._hooks["llvm.global_ctors" if is_at_start else "llvm.global_dtors"].append(entry)
 
-    def distinct_metadata(self, identity: str, *items: object) -> str:
-        """A node that is merged with no other, and so has itself as its first item."""
-        return self._node(identity, f"distinct !{{{listed([f'!{len(self._nodes)}', *items])}}}")
+    def write_hooks(self) -> None:
+        for name, entries in self._hooks.items():
+            if entries:
+                self.add_global(name, f"appending global [{len(entries)} x {_HOOK}] [{listed(entries)}]")
 
-    def _node(self, key: object, text: str) -> str:
-        number = self._numbers.setdefault(key, len(self._nodes))
-        if number == len(self._nodes):
-            self._nodes.append(text)
-        return f"!{number}"
+    def _named_text(self) -> str:
+        version = {} if _VERSION_FLAG in self.flags else {_VERSION_FLAG: ("i32 2", "i32 3")}
+        flags = [self.metadata(how, "!" + quote(key), value) for key, (how, value) in (self.flags | version).items()]
+        named = {"llvm.dbg.cu": self.debug.compile_units(), **self.named_metadata, "llvm.module.flags": flags}
+        return "\n".join([f"!{name} = !{{{listed(nodes)}}}" for name, nodes in named.items() if nodes])
 
     def text(self, triple: str = "", layout: str = "") -> str:
         head = ["; ModuleID = 'LLVMDialectModule'", 'source_filename = "LLVMDialectModule"']
@@ -89,14 +97,12 @@ class ModuleWriter:
             f"target {key} = {quote(value)}" for key, value in (("datalayout", layout), ("triple", triple)) if value
         ]
         head += [f"module asm {quote(line)}" for line in self.assembly]
-        named = self.named_metadata | {"llvm.module.flags": list(map(self.metadata, self.flags))}
-        flags = "\n".join([f"!{name} = !{{{listed(nodes)}}}" for name, nodes in named.items()])
-        nodes = "\n".join([f"!{number} = {text}" for number, text in enumerate(self._nodes)])
         body = ["\n".join(self.globals), *self.functions, *self.helpers]
         structs = [f"%{number} = type {members}" for number, members in enumerate(self._structs)]
         if any('%"' in part for part in (*body, *structs)):
             structs += _named_structs(self.module)
-        return "\n\n".join(filter(None, ["\n".join(head), "\n".join(structs), *body, flags, nodes])) + "\n"
+        metadata = self._named_text(), self.nodes.text()
+        return "\n\n".join(filter(None, ["\n".join(head), "\n".join(structs), *body, *metadata])) + "\n"
 
 
 def _named_structs(module: Op) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import NO_ATTRS, Decline, DenseArrayAttr, i64, quote
+from gpuopt.ir import NO_ATTRS, Decline, DenseArrayAttr, Region, i64, quote
 from gpuopt.targets.llvm_ir.attributes import OF_FUNCTIONS, function_text, parameter_text
 from gpuopt.targets.llvm_ir.body import BodyWriter
 from gpuopt.targets.llvm_ir.known import check_attributes
@@ -33,8 +33,12 @@ def _initial_value(op: llvm.Global, module: ModuleWriter) -> Operand | None:
         return constant_of(op.value, op.global_type)
     if op.initializer.is_empty:
         return None if op.linkage == "external" else Uniform(op.global_type, "undef")
-    *ops, end = op.initializer.entry.ops
-    body = BodyWriter(op.initializer, module)
+    return value_of_region(op.initializer, module)
+
+
+def value_of_region(initializer: Region, module: ModuleWriter) -> Operand:
+    *ops, end = initializer.entry.ops
+    body = BodyWriter(initializer, module)
     body.write(ops)
     if body.lines:
         raise Decline("its initializer is not a constant that LLVM can hold")
@@ -59,8 +63,9 @@ def write_global(op: llvm.Global, module: ModuleWriter) -> None:
         *(address_space(op.addr_space), "externally_initialized" * op.externally_initialized),
         *("constant" if op.is_constant else "global", value or type_text(op.global_type)),
     )
+    variables = [f"!dbg {module.debug.of_global(each)}" for each in op.dbg_exprs or ()]
     passed = map(passed_text, op.target_specific_attrs or ())
-    module.globals.append(words(global_name(op.sym_name), "=", listed([head, *_placement(op)]), *passed))
+    module.globals.append(words(global_name(op.sym_name), "=", listed([head, *_placement(op), *variables]), *passed))
 
 
 def write_comdat(op: llvm.Comdat, module: ModuleWriter) -> None:
@@ -73,7 +78,8 @@ def write_comdat(op: llvm.Comdat, module: ModuleWriter) -> None:
 def write_function(op: llvm.Func, module: ModuleWriter) -> None:
     check_attributes(op, _OF_FUNCTIONS)
     check_parameters(op.arg_attrs or (), op.sym_name)
-    signature, body = op.function_type, BodyWriter(op.body, module)
+    subprogram = module.debug.subprogram(op.loc)
+    signature, body = op.function_type, BodyWriter(op.body, module, subprogram)
     parameters = [
         words(type_text(type), parameter_text(op.attrs_of_argument(at)), op.body.args and body[op.body.args[at]].text)
         for at, type in enumerate(signature.inputs)
@@ -87,13 +93,14 @@ def write_function(op: llvm.Func, module: ModuleWriter) -> None:
         *(op.unnamed_addr, function_text(op), *_placement(op)),
         op.garbage_collector and f"gc {quote(op.garbage_collector)}",
     )
+    metadata = [*_metadata(op, module), subprogram and f"!dbg {subprogram}"]
     if op.is_declaration:
         if op.personality or op.function_entry_count is not None:
             raise Decline("only a function with a body can have a 'personality' or a 'function_entry_count'")
-        module.functions.append(words("declare", *_metadata(op, module), head))
+        module.functions.append(words("declare", *metadata, head))
         return
     personality = op.personality and f"personality ptr {global_name(op.personality)}"
-    module.functions.append(words("define", head, personality, *_metadata(op, module), f"{{\n{body.text()}\n}}"))
+    module.functions.append(words("define", head, personality, *metadata, f"{{\n{body.text()}\n}}"))
 
 
 def _metadata(op: llvm.Func, module: ModuleWriter) -> list[str]:

@@ -24,3 +24,11 @@ class BlockAddressAttr(DialectAttr, name="llvm.blockaddress"):
     function: SymbolRef = parameter(attribute_of(SymbolRef))
     tag: BlockTagAttr = parameter(attribute_of(BlockTagAttr))
     syntax = "`<` struct($function, $tag) `>`"
+
+
+class DSOLocalEquivalentAttr(DialectAttr, name="llvm.dso_local_equivalent"):
+    sym: SymbolRef = parameter(attribute_of(SymbolRef))
+    syntax = "$sym"
+
+    def body(self) -> str:
+        return " " + self.sym.text

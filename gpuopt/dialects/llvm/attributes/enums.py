@@ -7,7 +7,7 @@ from typing import Any
 from gpuopt.ir import Attribute, AttributeParser, Enum, Flags, i32, quote
 
 
-def _numbered(**runs: str) -> dict[str, int]:
+def numbered(**runs: str) -> dict[str, int]:
     """Cases that come in runs: `at8="a b"` numbers them 8 and 9."""
     return {case: int(start[2:]) + n for start, cases in runs.items() for n, case in enumerate(cases.split())}
 
@@ -47,7 +47,7 @@ LINKAGE = Enum(
     words="LLVM Linkage specification",
 )
 CCONV = Enum(
-    _numbered(
+    numbered(
         at0="ccc",
         at8="fastcc coldcc cc_10 cc_11",
         at13="anyregcc preserve_mostcc preserve_allcc swiftcc cxx_fast_tlscc tailcc cfguard_checkcc swifttailcc",
@@ -83,7 +83,7 @@ FCMP_PREDICATE = Quoted(
     "_false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno _true", words="llvm.fcmp comparison predicate"
 )
 ORDERING = Enum(
-    _numbered(at0="not_atomic unordered monotonic", at4="acquire release acq_rel seq_cst"),
+    numbered(at0="not_atomic unordered monotonic", at4="acquire release acq_rel seq_cst"),
     words="Atomic ordering for LLVM's memory model",
     title="ordering",
 )
@@ -94,5 +94,6 @@ ATOMIC_BIN_OP = Enum(
     title="bin_op",
 )
 COMDAT_KIND = Enum("any exactmatch largest nodeduplicate samesize", words="LLVM Comdat Types", title="comdat")
+COMDAT_ATTR = Enum(COMDAT_KIND.numbers, name="llvm.comdat", bracketed=False)
 ASM_DIALECT = Enum("att intel", words="ATT (0) or Intel (1) asm dialect", title="asm_dialect")
 MOD_REF = Enum("none read write readwrite", title="ModRefInfo")

@@ -1,14 +1,11 @@
-"""The attributes that say what is known of a function, a value or an access to memory.
-
-Debug information, alias scopes and TBAA tags are not modelled: they pass through as text.
-"""
+"""The attributes that say what is known of a function, a value or an access to memory."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from gpuopt.dialects.llvm.attributes.enums import MOD_REF
-from gpuopt.ir import AttributeParser, DialectAttr, IntegerAttr, IntegerType, OpaqueAttr, Type, parameter, to_signed
+from gpuopt.ir import AttributeParser, DialectAttr, IntegerAttr, IntegerType, Type, parameter, to_signed
 from gpuopt.ir.declare.parameters import BOOLEAN, INTEGER, TYPE, ParameterKind, attribute_of
 from gpuopt.ir.properties import ArrayOf, PropKind
 
@@ -73,15 +70,18 @@ class AddressSpaceAttr(DialectAttr, name="llvm.address_space"):
     syntax = "`<` $address_space `>`"
 
 
-def _unmodelled(mnemonic: str, words: str) -> PropKind:
-    return PropKind(OpaqueAttr, words, lambda attr: attr.dialect == "llvm" and attr.pieces[0].startswith(mnemonic))
+def kind_called(mnemonic: str, words: str = "") -> PropKind:
+    """A property that holds metadata, whose class is imported only by a file that has some."""
+    return PropKind(DialectAttr, words, lambda attr: attr.mnemonic == f"llvm.{mnemonic}")
 
 
 NO_MEMORY_EFFECTS = MemoryEffectsAttr(*["none"] * 6)
 MEMORY_EFFECTS = PropKind(MemoryEffectsAttr, "")
 DEREFERENCEABLE = PropKind(DereferenceableAttr, "LLVM dereferenceable attribute")
 CONSTANT_RANGE = PropKind(ConstantRangeAttr, "A range of two integers, corresponding to LLVM's ConstantRange")
-LOOP_ANNOTATION = _unmodelled("loop_annotation", "")
-ACCESS_GROUPS = ArrayOf(_unmodelled("access_group", ""), "LLVM dialect access group metadata array")
-ALIAS_SCOPES = ArrayOf(_unmodelled("alias_scope", ""), "LLVM dialect alias scope array")
-TBAA_TAGS = ArrayOf(_unmodelled("tbaa_tag", ""), "LLVM dialect TBAA tag metadata array")
+TARGET_FEATURES = kind_called("target_features", "LLVM target features attribute")
+GLOBAL_EXPRESSIONS = ArrayOf(kind_called("di_global_variable_expression"), "an array of variable expressions")
+LOOP_ANNOTATION = kind_called("loop_annotation")
+ACCESS_GROUPS = ArrayOf(kind_called("access_group"), "LLVM dialect access group metadata array")
+ALIAS_SCOPES = ArrayOf(kind_called("alias_scope"), "LLVM dialect alias scope array")
+TBAA_TAGS = ArrayOf(kind_called("tbaa_tag"), "LLVM dialect TBAA tag metadata array")

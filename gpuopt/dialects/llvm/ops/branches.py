@@ -37,9 +37,25 @@ def _edge(name: str) -> str:
     return f"${name} (`(` ${name}_operands^ `:` type(${name}_operands) `)`)?"
 
 
-def _verify_weights(op: CondBr | Switch) -> None:
-    if op.branch_weights and len(op.branch_weights) != len(op.successors):
-        counts = f"{len(op.branch_weights)} vs {len(op.successors)}"
+def read_edge(p: Parser) -> Edge:
+    """`^block(%a, %b : i32, f32)`."""
+    block, values = p.successor(), []
+    if p.accept("("):
+        start, uses = p.pos, p.operands()
+        p.expect(":")
+        values = p.resolve_all(uses, p.types(), start)
+        p.expect(")")
+    return block, values
+
+
+def edge_text(p: Printer, branch: Op, position: int) -> str:
+    values = [branch.operands[each] for each in branch.successor_operands(position) or ()]
+    return p.name(branch.successors[position]) + (f"({p.typed_names(values)})" if values else "")
+
+
+def verify_weights(op: Op, weights: Sequence[int] | None) -> None:
+    if weights and len(weights) != len(op.successors):
+        counts = f"{len(weights)} vs {len(op.successors)}"
         raise op.plain_error(f"expects number of branch weights to match number of successors: {counts}")
 
 
@@ -63,7 +79,7 @@ class CondBr(Op, name="llvm.cond_br", traits=PURE | TERMINATOR):
     )
 
     def verify(self) -> None:
-        _verify_weights(self)
+        verify_weights(self, self.branch_weights)
 
 
 class Switch(Op, name="llvm.switch", traits=PURE | TERMINATOR):
@@ -80,37 +96,24 @@ class Switch(Op, name="llvm.switch", traits=PURE | TERMINATOR):
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        def edge() -> Edge:
-            block, values = p.successor(), []
-            if p.accept("("):
-                start, uses = p.pos, p.operands()
-                p.expect(":")
-                values = p.resolve_all(uses, p.types(), start)
-                p.expect(")")
-            return block, values
-
         def case() -> tuple[int, Edge]:
             number = p.integer()
             p.expect(":")
-            return number, edge()
+            return number, read_edge(p)
 
         use, start, type = p.operand(), p.pos, p.colon_type()
         if not isinstance(type, IntegerType):
             raise p.error("invalid kind of type specified", start)
         p.expect(",")
-        value, default, cases = p.resolve(use, type), edge(), p.delimited("[", case, "]")
+        value, default, cases = p.resolve(use, type), read_edge(p), p.delimited("[", case, "]")
         return switch(value, default, cases).set_attrs(p.attr_dict())
 
     def print(self, p: Printer) -> None:
-        def edge(position: int) -> str:
-            values = [self.operands[each] for each in self.successor_operands(position)]
-            return p.name(self.successors[position]) + (f"({p.typed_names(values)})" if values else "")
-
-        p.write(f" {p.name(self.value)} : {self.value.type.text}, {edge(0)} [")
+        p.write(f" {p.name(self.value)} : {self.value.type.text}, {edge_text(p, self, 0)} [")
         for position, number in enumerate(self.cases, 1):
             p.write("," * (position > 1))
             p.newline(1)
-            p.write(f"{number}: {edge(position)}")
+            p.write(f"{number}: {edge_text(p, self, position)}")
         p.newline()
         p.write("]")
         p.attr_dict(self, ("case_values", "case_operand_segments", "operandSegmentSizes"))
@@ -136,7 +139,7 @@ class Switch(Op, name="llvm.switch", traits=PURE | TERMINATOR):
             or min(segments, default=0) < 0
         ):
             raise self.error("expects 'case_operand_segments' to give the number of operands of each case")
-        _verify_weights(self)
+        verify_weights(self, self.branch_weights)
         if values and values.type.element is not self.value.type:
             raise self.plain_error("expects case value type to match condition value type")
 

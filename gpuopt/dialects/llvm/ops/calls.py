@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from gpuopt.dialects.llvm.attributes.enums import ASM_DIALECT, CCONV, TAIL_CALL_KIND
 from gpuopt.dialects.llvm.attributes.facts import (
@@ -14,7 +14,7 @@ from gpuopt.dialects.llvm.attributes.facts import (
     MemoryEffectsAttr,
 )
 from gpuopt.dialects.llvm.ops.arithmetic import fastmath
-from gpuopt.dialects.llvm.ops.symbols import FUNC_TYPE, Attrs, Func, IFunc, read_keyword
+from gpuopt.dialects.llvm.ops.symbols import FUNC_TYPE, Attrs, Func, read_keyword
 from gpuopt.dialects.llvm.types import POINTER, VALUE, FuncType, PointerType, void
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.functions import attrs_list
@@ -76,7 +76,7 @@ def _read_bundles(p: Parser) -> tuple[list[Value], Attrs]:
     }
 
 
-def _bundles_text(p: Printer, op: Call | CallIntrinsic | Assume) -> str:
+def _bundles_text(p: Printer, op: Caller | CallIntrinsic | Assume) -> str:
     rest, texts = op.op_bundle_operands, []
     for tag, size in zip(op.op_bundle_tags or (), op.op_bundle_sizes, strict=True):
         texts.append(f"{tag.text}({p.typed_names(rest[:size]) if size else ''})")
@@ -84,7 +84,7 @@ def _bundles_text(p: Printer, op: Call | CallIntrinsic | Assume) -> str:
     return f" [{', '.join(texts)}]" if texts else ""
 
 
-def _verify_bundles(op: Call | CallIntrinsic | Assume) -> None:
+def _verify_bundles(op: Caller | CallIntrinsic | Assume) -> None:
     sizes, tags = op.op_bundle_sizes, op.op_bundle_tags or ()
     if sum(sizes) != len(op.op_bundle_operands) or min(sizes, default=0) < 0:
         raise op.error("expects 'op_bundle_sizes' to give the number of operands of each bundle")
@@ -111,7 +111,7 @@ def _read_signature(p: Parser, attrs: Attrs, start: int) -> tuple[list[Type], li
     return inputs, results
 
 
-def _signature_text(op: Call | CallIntrinsic, args: Sequence[Value]) -> str:
+def _signature_text(op: Caller | CallIntrinsic, args: Sequence[Value]) -> str:
     def part(values: Sequence[Value], all_attrs: Sequence[DictAttr] | None) -> str:
         padded = [*(all_attrs or ()), *[NO_ATTRS] * len(values)]
         pairs = zip(values, padded, strict=False)
@@ -124,7 +124,7 @@ def _signature_text(op: Call | CallIntrinsic, args: Sequence[Value]) -> str:
     return f"({part(args, op.arg_attrs)}) -> {results if is_plain else f'({results})'}"
 
 
-def _segments(*groups: Sequence[Value]) -> Attrs:
+def segments(*groups: Sequence[Value]) -> Attrs:
     return {"operandSegmentSizes": DenseArrayAttr(i32, tuple(map(len, groups)))}
 
 
@@ -132,7 +132,83 @@ def _optional(kind: Any) -> Any:
     return prop(kind, optional=True)
 
 
-class Call(CallLike, name="llvm.call"):
+def read_call(
+    p: Parser, read_edges: Callable[[], None] | None = None
+) -> tuple[list[Value], list[Value], list[Type], Attrs]:
+    """From the callee on. Returns the callee's operands, those of the bundles, the result types and the attributes."""
+    address = [p.operand()] if p.kind == "PERCENT_ID" else []
+    attrs: Attrs = {"callee": None if address else FLAT_SYMBOL_REF.parse(p)}
+    uses = address + p.operands("()")
+    if read_edges:
+        read_edges()
+    if p.accept("vararg"):
+        p.expect("(")
+        attrs["var_callee_type"] = FUNC_TYPE.parse(p)
+        p.expect(")")
+    bundled, bundle_attrs = _read_bundles(p)
+    attrs |= bundle_attrs | p.attr_dict()
+    start = p.pos
+    p.expect(":")
+    types = [p.type()] if address else []
+    if address and not p.accept(","):
+        raise p.error("expected indirect call to have 2 trailing types", start)
+    inputs, results = _read_signature(p, attrs, start)
+    return p.resolve_all(uses, types + inputs, p.op_start), bundled, results, attrs
+
+
+class Caller(Op):
+    """What `llvm.call` and `llvm.invoke` share. Each declares the fields itself, in its own order."""
+
+    if TYPE_CHECKING:
+        callee: str | None = _optional(FLAT_SYMBOL_REF)
+        callee_operands: Sequence[Value] = operands()
+        out: OptionalResult = optional_result()
+        var_callee_type: FuncType | None = _optional(FUNC_TYPE)
+        op_bundle_operands: Sequence[Value] = operands()
+        op_bundle_sizes: Sequence[int] = prop(I32_ARRAY, default=())
+        op_bundle_tags: Sequence[Attribute] | None = _optional(ARRAY)
+        arg_attrs: Sequence[DictAttr] | None = _optional(DICTIONARIES)
+        res_attrs: Sequence[DictAttr] | None = _optional(DICTIONARIES)
+
+    @property
+    def args(self) -> Sequence[Value]:
+        return self.callee_operands[self.callee is None :]
+
+    def print_call(self, p: Printer, edges: str, elided: Sequence[str]) -> None:
+        callee = p.name(self.operands[0]) if self.callee is None else symbol_text(self.callee)
+        p.write(f" {callee}({p.names(self.args)}){edges}")
+        if self.var_callee_type:
+            p.write(f" vararg({self.var_callee_type.text})")
+        p.write(_bundles_text(p, self))
+        p.attr_dict(self, (*_CALL_KEYS, "callee", "var_callee_type", "CConv", *elided))
+        address = f"{self.operands[0].type.text}, " if self.callee is None else ""
+        p.write(f" : {address}{_signature_text(self, self.args)}")
+
+    def verify(self) -> None:
+        _verify_bundles(self)
+        if self.callee is None:
+            if not self.callee_operands:
+                raise self.error("must have either a `callee` attribute or at least an operand")
+            if not isinstance(type := self.operands[0].type, PointerType):
+                raise self.error(f"indirect call expects a pointer as callee: '{type}'")
+        if signature := self.var_callee_type:
+            self._verify_variadic(signature)
+
+    def _verify_variadic(self, signature: FuncType) -> None:
+        if not signature.is_variadic:
+            raise self.error("expected var_callee_type to be a variadic function type")
+        if len(signature.inputs) > len(self.args):
+            raise self.error(f"expected var_callee_type to have at most {len(self.args)} parameters")
+        for wanted, arg in zip(signature.inputs, self.args, strict=False):
+            if wanted is not arg.type:
+                raise self.error(f"var_callee_type parameter type mismatch: '{wanted}' != '{arg.type}'")
+        if signature.results != self.result_types:
+            if not self.results:
+                raise self.error("expected var_callee_type to return void")
+            raise self.error(f"var_callee_type return type mismatch: '{signature.result}' != '{self.result.type}'")
+
+
+class Call(Caller, CallLike, name="llvm.call"):
     """`llvm.Call("f", args, i32)`, or `llvm.call(function, args)`.
 
     Without a callee, the first operand is the function's address.
@@ -162,68 +238,18 @@ class Call(CallLike, name="llvm.call"):
     noalias_scopes: Sequence[Attribute] | None = _optional(ALIAS_SCOPES)
     tbaa: Sequence[Attribute] | None = _optional(TBAA_TAGS)
 
-    @property
-    def args(self) -> Sequence[Value]:
-        return self.callee_operands[self.callee is None :]
-
     def argument_span(self) -> range:
         return self.field_span("callee_operands")[self.callee is None :]
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        attrs: Attrs = {"CConv": read_keyword(p, CCONV, "ccc"), "TailCallKind": read_keyword(p, TAIL_CALL_KIND, "none")}
-        address = [p.operand()] if p.kind == "PERCENT_ID" else []
-        attrs["callee"] = None if address else FLAT_SYMBOL_REF.parse(p)
-        uses = address + p.operands("()")
-        if p.accept("vararg"):
-            p.expect("(")
-            attrs["var_callee_type"] = FUNC_TYPE.parse(p)
-            p.expect(")")
-        bundled, bundle_attrs = _read_bundles(p)
-        attrs |= bundle_attrs | p.attr_dict()
-        start = p.pos
-        p.expect(":")
-        types = [p.type()] if address else []
-        if address and not p.accept(","):
-            raise p.error("expected indirect call to have 2 trailing types", start)
-        inputs, results = _read_signature(p, attrs, start)
-        values = p.resolve_all(uses, types + inputs, p.op_start)
-        return cls.create(values + bundled, results, attrs | _segments(values, bundled))
+        kinds: Attrs = {"CConv": read_keyword(p, CCONV, "ccc"), "TailCallKind": read_keyword(p, TAIL_CALL_KIND, "none")}
+        values, bundled, results, attrs = read_call(p)
+        return cls.create(values + bundled, results, kinds | attrs | segments(values, bundled))
 
     def print(self, p: Printer) -> None:
         p.write(f" {self.cconv}" * (self.cconv != "ccc") + f" {self.tail_call_kind}" * (self.tail_call_kind != "none"))
-        callee = p.name(self.operands[0]) if self.callee is None else symbol_text(self.callee)
-        p.write(f" {callee}({p.names(self.args)})")
-        if self.var_callee_type:
-            p.write(f" vararg({self.var_callee_type.text})")
-        p.write(_bundles_text(p, self))
-        shown = "callee", "var_callee_type", "CConv", "TailCallKind", *["fastmathFlags"] * (not self.fastmath_flags)
-        p.attr_dict(self, (*_CALL_KEYS, *shown))
-        address = f"{self.operands[0].type.text}, " if self.callee is None else ""
-        p.write(f" : {address}{_signature_text(self, self.args)}")
-
-    def verify(self) -> None:
-        _verify_bundles(self)
-        if self.callee is None:
-            if not self.callee_operands:
-                raise self.error("must have either a `callee` attribute or at least an operand")
-            if not isinstance(type := self.operands[0].type, PointerType):
-                raise self.error(f"indirect call expects a pointer as callee: '{type}'")
-        if signature := self.var_callee_type:
-            self._verify_variadic(signature)
-
-    def _verify_variadic(self, signature: FuncType) -> None:
-        if not signature.is_variadic:
-            raise self.error("expected var_callee_type to be a variadic function type")
-        if len(signature.inputs) > len(self.args):
-            raise self.error(f"expected var_callee_type to have at most {len(self.args)} parameters")
-        for wanted, arg in zip(signature.inputs, self.args, strict=False):
-            if wanted is not arg.type:
-                raise self.error(f"var_callee_type parameter type mismatch: '{wanted}' != '{arg.type}'")
-        if signature.results != self.result_types:
-            if not self.results:
-                raise self.error("expected var_callee_type to return void")
-            raise self.error(f"var_callee_type return type mismatch: '{signature.result}' != '{self.result.type}'")
+        self.print_call(p, "", ("TailCallKind",) if self.fastmath_flags else ("TailCallKind", "fastmathFlags"))
 
     def verify_symbols(self) -> None:
         name = self.callee
@@ -231,13 +257,11 @@ class Call(CallLike, name="llvm.call"):
             return
         function = lookup(self, name)
         if isinstance(function, Func):
-            signature: Type = function.function_type
-        elif isinstance(function, IFunc):
-            signature = function.i_func_type
+            signature: Attribute | None = function.function_type
         elif function is None:
             raise self.error(f"'{name}' does not reference a symbol in the current scope")
-        elif function.name == "llvm.mlir.alias":
-            return
+        elif function.name == "llvm.mlir.ifunc":
+            signature = function.get_attr("i_func_type")
         else:
             raise self.error(f"'{name}' does not reference a valid LLVM function or IFunc")
         if not isinstance(signature, FuncType):
@@ -293,7 +317,7 @@ class CallIntrinsic(Op, name="llvm.call_intrinsic"):
         p.expect(":")
         inputs, results = _read_signature(p, attrs, start)
         values = p.resolve_all(uses, inputs, p.op_start)
-        return cls.create(values + bundled, results, attrs | _segments(values, bundled))
+        return cls.create(values + bundled, results, attrs | segments(values, bundled))
 
     def print(self, p: Printer) -> None:
         p.write(f" {quote(self.intrin)}({p.names(self.args)}){_bundles_text(p, self)}")

@@ -26,6 +26,7 @@ _ROUNDING_MODE = Enum(
     {"towardzero": 0, "tonearest": 1, "upward": 2, "downward": 3, "tonearestaway": 4, "dynamic": 7},
     title="roundingmode",
 )
+EXCEPTION_BEHAVIOR = Enum("ignore maytrap strict", title="fpExceptionBehavior")
 I1 = BOOL.called("1-bit signless integer attribute")
 
 
@@ -85,10 +86,12 @@ class Sincos(Op, name="llvm.intr.sincos", traits=PURE):
             raise self.error(f"expected result type to be {wanted}, but got '{self.out.type}'")
 
 
-class ConstrainedFPTrunc(Op, name="llvm.intr.experimental.constrained.fptrunc", traits=PURE):
+class ConstrainedRounding(Op, traits=PURE):
+    """A conversion that keeps to the given rounding, and handling of exceptions."""
+
     arg: Value = operand(VALUE)
     roundingmode: str = prop(_ROUNDING_MODE)
-    exception_behavior: str = prop(Enum("ignore maytrap strict", title="fpExceptionBehavior"), "fpExceptionBehavior")
+    exception_behavior: str = prop(EXCEPTION_BEHAVIOR, "fpExceptionBehavior")
     out: Result = result(VALUE)
     syntax = "$arg $roundingmode $exception_behavior attr-dict `:` type($arg) `to` type($out)"
 
@@ -218,6 +221,7 @@ class FMA(FloatTernaryIntrinsic, name="llvm.intr.fma"): ...
 class FMulAdd(FloatTernaryIntrinsic, name="llvm.intr.fmuladd"): ...
 class PowI(Scaling, name="llvm.intr.powi"): ...
 class LoadExp(Scaling, name="llvm.intr.ldexp"): ...
+class ConstrainedFPTrunc(ConstrainedRounding, name="llvm.intr.experimental.constrained.fptrunc"): ...
 class Lrint(Rounding, name="llvm.intr.lrint"): ...
 class Llrint(Rounding, name="llvm.intr.llrint"): ...
 class Lround(Rounding, name="llvm.intr.lround"): ...

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from gpuopt.dialects.llvm.attributes.constants import BlockAddressAttr, BlockTagAttr
 from gpuopt.dialects.llvm.attributes.enums import (
     CCONV,
     COMDAT_KIND,
@@ -15,7 +14,14 @@ from gpuopt.dialects.llvm.attributes.enums import (
     UNWIND_TABLE,
     VISIBILITY,
 )
-from gpuopt.dialects.llvm.attributes.facts import MEMORY_EFFECTS, MemoryEffectsAttr, VecTypeHintAttr, VScaleRangeAttr
+from gpuopt.dialects.llvm.attributes.facts import (
+    GLOBAL_EXPRESSIONS,
+    MEMORY_EFFECTS,
+    TARGET_FEATURES,
+    MemoryEffectsAttr,
+    VecTypeHintAttr,
+    VScaleRangeAttr,
+)
 from gpuopt.dialects.llvm.checks import verify_parameter
 from gpuopt.dialects.llvm.types import (
     POINTER,
@@ -88,6 +94,8 @@ from gpuopt.ir.strings import to_bytes
 from gpuopt.ir.symbols import lookup
 
 FUNC_TYPE = PropKind(Type, "type attribute of LLVM function type", lambda type: isinstance(type, FuncType))
+_EXCEPTION_SIDES = {"llvm.landingpad": "result", "llvm.resume": "input"}
+_INDIRECT_SYMBOLS = "llvm.mlir.alias", "llvm.mlir.ifunc"  # by name, so that a run need not import them
 Attrs = dict[str, Attribute | None]
 
 
@@ -96,12 +104,30 @@ def read_keyword(p: Parser, kind: Enum, default: str) -> Attribute:
     return kind.encode(p.advance() if p.at_keyword() and p.token in kind.numbers else default)
 
 
-def _read_symbol_prefix(p: Parser) -> Attrs:
+def read_symbol_prefix(p: Parser) -> Attrs:
     return {
         "linkage": read_keyword(p, LINKAGE, "external"),
         "visibility_": read_keyword(p, VISIBILITY, ""),
         "unnamed_addr": read_keyword(p, UNNAMED_ADDR, ""),
     }
+
+
+def read_global_prefix(p: Parser) -> Attrs:
+    attrs = read_symbol_prefix(p)
+    if p.accept("thread_local"):
+        attrs["thread_local_"] = UNIT
+        if p.token in UNNAMED_ADDR.numbers:
+            attrs["unnamed_addr"] = UNNAMED_ADDR.parse(p)
+    return attrs
+
+
+def is_global_type(type: Type) -> bool:
+    return is_compatible_outside(type) and not isinstance(type, VoidType | TokenType | MetadataType | LabelType)
+
+
+def verify_module_level(op: Op) -> None:
+    if (parent := op.parent_op) and not parent.traits & ISOLATED:
+        raise op.error("must appear at the module level")
 
 
 def _read_comdat(p: Parser) -> Attribute | None:
@@ -118,7 +144,7 @@ def _verify_comdat(op: Func | Global) -> None:
         raise op.plain_error("expected comdat symbol")
 
 
-def _words(*words: str | None) -> str:
+def spaced(*words: str | None) -> str:
     return "".join([" " + word for word in words if word])
 
 
@@ -166,7 +192,7 @@ class Func(Function, name="llvm.func"):
     # The processor.
     target_cpu: str | None = _optional(STRING)
     tune_cpu: str | None = _optional(STRING)
-    target_features: Attribute | None = _optional(ANY_ATTR)
+    target_features: Attribute | None = _optional(TARGET_FEATURES)
     prefer_vector_width: str | None = _optional(STRING)
     vscale_range: VScaleRangeAttr | None = _optional(PropKind(VScaleRangeAttr, ""))
     arm_streaming: bool = prop(FLAG)
@@ -185,7 +211,7 @@ class Func(Function, name="llvm.func"):
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        attrs = _read_symbol_prefix(p) | {"CConv": read_keyword(p, CCONV, "ccc")}
+        attrs = read_symbol_prefix(p) | {"CConv": read_keyword(p, CCONV, "ccc")}
         start = p.pos
         attrs["sym_name"] = StringAttr(p.symbol_name())
         signature = Signature(p, allow_variadic=True)
@@ -208,7 +234,7 @@ class Func(Function, name="llvm.func"):
 
     def print(self, p: Printer) -> None:
         linkage = self.linkage if self.linkage != "external" else ""
-        p.write(_words(linkage, self.visibility, self.unnamed_addr, self.cconv if self.cconv != "ccc" else ""))
+        p.write(spaced(linkage, self.visibility, self.unnamed_addr, self.cconv if self.cconv != "ccc" else ""))
         p.write(f" {symbol_text(self.sym_name)}{self.signature_text(p, self.function_type.is_variadic)}")
         if bounds := self.vscale_range:
             p.write(f" vscale_range({bounds.min_range.value}, {bounds.max_range.value})")
@@ -240,6 +266,15 @@ class Func(Function, name="llvm.func"):
         for position, arg in enumerate(self.body.args):
             if not is_compatible(arg.type):
                 raise self.error(f"entry block argument #{position} is not of LLVM type")
+
+    def verify_regions(self) -> None:
+        thrown = None
+        for op in self.walk() if self.personality else ():
+            if op.name in _EXCEPTION_SIDES:
+                type = (op.results or op.operands)[0].type
+                if type is not (thrown := thrown or type):
+                    side = _EXCEPTION_SIDES[op.name]
+                    raise self.plain_error(f"'{op.name}' should have a consistent {side} type inside a function")
 
     def verify_symbols(self) -> None:
         _verify_comdat(self)
@@ -295,17 +330,13 @@ class Global(Op, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOC
     visibility: str = prop(VISIBILITY, "visibility_", default="")
     section: str | None = _optional(STRING)
     comdat: SymbolRef | None = _optional(SYMBOL_REF)
-    dbg_exprs: Sequence[Attribute] | None = _optional(ARRAY)
+    dbg_exprs: Sequence[Attribute] | None = _optional(GLOBAL_EXPRESSIONS)
     target_specific_attrs: Sequence[Attribute] | None = _optional(ARRAY)
     implicit_terminator = "llvm.return"
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        attrs = _read_symbol_prefix(p)
-        if p.accept("thread_local"):
-            attrs["thread_local_"] = UNIT
-            if p.token in UNNAMED_ADDR.numbers:
-                attrs["unnamed_addr"] = UNNAMED_ADDR.parse(p)
+        attrs = read_global_prefix(p)
         attrs["constant"] = UNIT if p.accept("constant") else None
         attrs["sym_name"] = StringAttr(p.symbol_name())
         p.expect("(")
@@ -326,7 +357,7 @@ class Global(Op, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOC
 
     def print(self, p: Printer) -> None:
         flags = "thread_local" * self.thread_local, self.unnamed_addr, "constant" * self.is_constant
-        p.write(_words(self.linkage, self.visibility, *flags))
+        p.write(spaced(self.linkage, self.visibility, *flags))
         p.write(f" {symbol_text(self.sym_name)}({self.value.text if self.value else ''})")
         if self.comdat:
             p.write(f" comdat({self.comdat.text})")
@@ -340,7 +371,7 @@ class Global(Op, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOC
 
     def verify(self) -> None:
         type, value = self.global_type, self.value
-        if not is_compatible_outside(type) or isinstance(type, VoidType | TokenType | MetadataType | LabelType):
+        if not is_global_type(type):
             raise self.error("expects type to be a valid element type for an LLVM global")
         if isinstance(value, StringAttr) and type is not string_type(value.value):
             raise self.error("requires an i8 array type of the length equal to that of the string attribute")
@@ -352,8 +383,7 @@ class Global(Op, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOC
             raise self.plain_error("alignment attribute is not a power of 2")
 
     def verify_context(self) -> None:
-        if (parent := self.parent_op) and not parent.traits & ISOLATED:
-            raise self.error("must appear at the module level")
+        verify_module_level(self)
 
     def verify_symbols(self) -> None:
         _verify_comdat(self)
@@ -373,33 +403,6 @@ class Global(Op, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOC
             raise self.error("cannot have both initializer value and region")
 
 
-class IFunc(Op, name="llvm.mlir.ifunc", traits=SYMBOL | ISOLATED):
-    """A function that its resolver picks when the program is loaded."""
-
-    sym_name: str = prop(SYMBOL_NAME)
-    i_func_type: Type = prop(TYPE)
-    resolver_type: Type = prop(TYPE)
-    resolver: str = prop(FLAT_SYMBOL_REF)
-    linkage: str = prop(LINKAGE)
-    dso_local: bool = prop(FLAG)
-    address_space: int = prop(I32, default=0)
-    unnamed_addr: str = prop(UNNAMED_ADDR, default="")
-    visibility: str = prop(VISIBILITY, "visibility_", default="")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        attrs = _read_symbol_prefix(p) | {"sym_name": StringAttr(p.symbol_name()), "i_func_type": p.colon_type()}
-        p.expect(",")
-        attrs |= {"resolver_type": p.type(), "resolver": SymbolRef(p.symbol_name())}
-        return cls.create(attrs=attrs | p.attr_dict())
-
-    def print(self, p: Printer) -> None:
-        p.write(f"{_words(self.linkage, self.visibility, self.unnamed_addr)} {symbol_text(self.sym_name)}")
-        p.write(f" : {self.i_func_type.text}, {self.resolver_type.text} {symbol_text(self.resolver)}")
-        shown = "sym_name i_func_type resolver_type resolver linkage unnamed_addr visibility_"
-        p.attr_dict(self, [*shown.split(), *["address_space"] * (not self.address_space)])
-
-
 class AddressOf(GlobalAddress, name="llvm.mlir.addressof", traits=PURE | CONSTANT):
     """`llvm.AddressOf("name", llvm.ptr)`."""
 
@@ -412,10 +415,10 @@ class AddressOf(GlobalAddress, name="llvm.mlir.addressof", traits=PURE | CONSTAN
 
     def verify_symbols(self) -> None:
         symbol = lookup(self, self.global_name)
-        if not isinstance(symbol, Global | Func | IFunc) and (symbol is None or symbol.name != "llvm.mlir.alias"):
+        if not isinstance(symbol, Global | Func) and (symbol is None or symbol.name not in _INDIRECT_SYMBOLS):
             kinds = "'llvm.mlir.global', 'llvm.mlir.alias' or 'llvm.func' or 'llvm.mlir.ifunc'"
             raise self.error(f"must reference a global defined by {kinds}")
-        if isinstance(symbol, Global) and self.out.type is not PointerType(symbol.addr_space):
+        if (space := getattr(symbol, "addr_space", None)) is not None and self.out.type is not PointerType(space):
             raise self.error("pointer address space must match address space of the referenced global or alias")
 
 
@@ -439,14 +442,3 @@ class ComdatSelector(Op, name="llvm.comdat_selector", traits=SYMBOL):
     sym_name: str = prop(SYMBOL_NAME)
     comdat: str = prop(COMDAT_KIND)
     syntax = "$sym_name $comdat attr-dict"
-
-
-class BlockTag(Op, name="llvm.blocktag"):
-    tag: BlockTagAttr = prop(PropKind(BlockTagAttr, ""))
-    syntax = "$tag attr-dict"
-
-
-class BlockAddress(Op, name="llvm.blockaddress", traits=PURE):
-    block_addr: BlockAddressAttr = prop(PropKind(BlockAddressAttr, ""))
-    out: Result = result(POINTER)
-    syntax = "$block_addr attr-dict `:` type($out)"

@@ -1,0 +1,113 @@
+"""The addresses of blocks, and the branch to one: C's computed `goto`."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping, Sequence
+
+from gpuopt.dialects.llvm.attributes.constants import BlockAddressAttr, BlockTagAttr
+from gpuopt.dialects.llvm.ops.branches import edge_text, read_edge
+from gpuopt.dialects.llvm.ops.symbols import Func
+from gpuopt.dialects.llvm.types import POINTER
+from gpuopt.ir import (
+    CONSTANT,
+    PURE,
+    TERMINATOR,
+    Attribute,
+    Block,
+    DenseArrayAttr,
+    Op,
+    Parser,
+    Printer,
+    Result,
+    Value,
+    operand,
+    operands,
+    prop,
+    result,
+    successors,
+)
+from gpuopt.ir.properties import I32_ARRAY, PropKind
+from gpuopt.ir.symbols import lookup
+
+_SEGMENTS = "indbr_operand_segments"
+
+
+class BlockTag(Op, name="llvm.blocktag"):
+    """Gives its block a number, by which the block's address can be taken."""
+
+    tag: BlockTagAttr = prop(PropKind(BlockTagAttr, ""))
+    syntax = "$tag attr-dict"
+
+    def verify_context(self) -> None:
+        function = self.enclosing(Func)
+        if function and tagged(function, self.tag) is not self:
+            raise self.plain_error(f"duplicate block tag '{self.tag.id}' in the same function: ")
+
+
+def tagged(function: Func, tag: BlockTagAttr) -> BlockTag | None:
+    return next((op for op in function.find(BlockTag) if op.tag is tag), None)
+
+
+class BlockAddress(Op, name="llvm.blockaddress", traits=PURE | CONSTANT):
+    """The address of a tagged block."""
+
+    block_addr: BlockAddressAttr = prop(PropKind(BlockAddressAttr, ""))
+    out: Result = result(POINTER)
+    syntax = "$block_addr attr-dict `:` type($out)"
+
+    def constant(self) -> Attribute:
+        return self.block_addr
+
+    def verify_symbols(self) -> None:
+        function = lookup(self, self.block_addr.function)
+        if not isinstance(function, Func):
+            raise self.error("must reference a function defined by 'llvm.func'")
+        if tagged(function, self.block_addr.tag) is None:
+            raise self.error("expects an existing block label target in the referenced function")
+
+
+class IndirectBr(Op, name="llvm.indirectbr", traits=PURE | TERMINATOR):
+    """Goes to the block at `addr`, which is one of its successors."""
+
+    addr: Value = operand(POINTER)
+    destinations: Sequence[Block] = successors()
+    passed: Sequence[Value] = operands()
+    segments: Sequence[int] = prop(I32_ARRAY, _SEGMENTS)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        address = p.resolve(p.operand(), p.colon_type())
+        p.expect(",")
+        edges = p.delimited("[", lambda: read_edge(p), "]")
+        passed = [value for _, values in edges for value in values]
+        op = cls(address, [block for block, _ in edges], passed, [len(values) for _, values in edges])
+        return op.set_attrs(p.attr_dict())
+
+    def print(self, p: Printer) -> None:
+        p.write(f" {p.typed_names([self.addr])}, [")
+        for position in range(len(self.successors)):
+            p.write("," if position else "")
+            p.newline()
+            p.write(edge_text(p, self, position))
+        if self.successors:
+            p.newline()
+        p.write("]")
+        p.attr_dict(self, [_SEGMENTS])
+
+    def successor_operands(self, index: int) -> range:
+        sizes = self.get_attr(_SEGMENTS)
+        assert isinstance(sizes, DenseArrayAttr)
+        return range(1 + sizes.running_totals[index], 1 + sizes.running_totals[index + 1])
+
+    def set_successor_operands(self, changes: Mapping[int, Sequence[Value]]) -> None:
+        groups = [
+            changes.get(position, [self.operands[each] for each in self.successor_operands(position)])
+            for position in range(len(self.successors))
+        ]
+        self.passed, self.segments = list(itertools.chain(*groups)), tuple(map(len, groups))
+
+    def verify(self) -> None:
+        sizes = self.segments
+        if len(sizes) != len(self.successors) or sum(sizes) != len(self.passed) or min(sizes, default=0) < 0:
+            raise self.error(f"expects '{_SEGMENTS}' to give the number of operands of each successor")
