@@ -7,7 +7,6 @@ from functools import cache
 from gpuopt.dialects import arith, llvm
 from gpuopt.dialects.arith import element_width
 from gpuopt.ir import (
-    Builder,
     Decline,
     DictAttr,
     FloatType,
@@ -23,6 +22,7 @@ from gpuopt.ir import (
     i1,
     with_element,
 )
+from gpuopt.passes.arith.divisions import expand_division
 from gpuopt.passes.to_llvm.lowering import Lowering, lower_reachable, one_to_one
 from gpuopt.passes.to_llvm.types import LLVMTypes
 
@@ -251,27 +251,3 @@ def multiply_wide(op: arith.MulExtended, new: arith.MulExtended, rw: Lowering) -
 @rules.on(arith.CeilDivUI, arith.CeilDivSI, arith.FloorDivSI)
 def rounding_division(op: arith.IntBinary, new: arith.IntBinary, rw: Lowering) -> Value:
     return expand_division(op, rw)
-
-
-def expand_division(op: arith.IntBinary, b: Builder) -> Value:
-    """A division that rounds up or down, in the arith ops that round towards zero."""
-    x, y = op.operands
-
-    def number(value: int) -> Value:
-        return b(arith.constant(value, x.type))
-
-    def compare(predicate: str, lhs: Value, rhs: Value) -> Value:
-        return b(arith.CmpI(predicate, lhs, rhs))
-
-    if isinstance(op, arith.CeilDivUI):
-        zero = number(0)
-        is_zero, one = compare("eq", x, zero), number(1)
-        return b(arith.Select(is_zero, zero, b(arith.AddI(b(arith.DivUI(b(arith.SubI(x, one)), y)), one))))
-    # mlir-opt makes the constants first when it rounds up, and else each where it is needed.
-    up = (number(0), number(1)) if isinstance(op, arith.CeilDivSI) else None
-    quotient = b(arith.DivSI(x, y))
-    inexact = compare("ne", x, b(arith.MulI(quotient, y)))
-    zero = up[0] if up else number(0)
-    rounded_wrongly = compare("eq" if up else "ne", compare("slt", x, zero), compare("slt", y, zero))
-    needs_step = b(arith.AndI(inexact, rounded_wrongly))
-    return b(arith.Select(needs_step, b(arith.AddI(quotient, up[1] if up else number(-1))), quotient))

@@ -16,7 +16,7 @@ from gpuopt.passes.to_llvm.vector.elements import element_rules, from_elements_p
 from gpuopt.passes.to_llvm.vector.memory import memory_rules
 from gpuopt.passes.to_llvm.vector.printing import print_rules
 from gpuopt.passes.to_llvm.vector.reductions import reduction_rules
-from gpuopt.passes.to_llvm.vector.transfers import load_store_patterns
+from gpuopt.passes.vector.transfers import load_store_patterns
 from gpuopt.rewrite.conversion import Target
 from gpuopt.rewrite.greedy import apply_greedily
 
@@ -74,11 +74,11 @@ def convert_vector_to_llvm(
 def breakdown_patterns(contraction: str = "dot", transpose: str = "eltwise", narrow_indices: bool = True) -> Rules:
     """The greedy patterns that leave only ops that `rules` converts."""
     from gpuopt.dialects.vector.patterns.masks import patterns as known_masks
-    from gpuopt.passes.to_llvm.vector.contractions import contraction_patterns
-    from gpuopt.passes.to_llvm.vector.masks import mask_patterns
-    from gpuopt.passes.to_llvm.vector.reshapes import shape_cast_patterns, transpose_patterns
-    from gpuopt.passes.to_llvm.vector.transfers import bounds_patterns
-    from gpuopt.passes.to_llvm.vector.unrolling import unroll_patterns
+    from gpuopt.passes.vector.contractions import contraction_patterns
+    from gpuopt.passes.vector.masks import mask_patterns
+    from gpuopt.passes.vector.reshapes import shape_cast_patterns, transpose_patterns
+    from gpuopt.passes.vector.transfers import bounds_patterns
+    from gpuopt.passes.vector.unrolling import unroll_patterns
 
     return (
         known_masks

@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from gpuopt.analysis.ranges import fits_signed
-from gpuopt.dialects import arith, llvm, ub, vector
+from gpuopt.dialects import llvm, vector
 from gpuopt.dialects.vector.kinds import POISON_INDEX, as_vector, inner_type, rank_of, shape_of
 from gpuopt.dialects.vector.known import positions
 from gpuopt.interfaces.views import Index, mixed
-from gpuopt.ir import Builder, Decline, IntegerType, Op, Rewriter, Rules, Type, Value, VectorType, i32, i64
+from gpuopt.ir import Decline, IntegerType, Op, Rules, Type, Value, VectorType, i32, i64
 from gpuopt.passes.to_llvm.lowering import Lowering
+from gpuopt.passes.vector.masks import lanes_below
 
 _rules = Rules()
-from_elements_patterns = Rules()
 
 
 def require_one_dimension(type: Type) -> None:
@@ -25,18 +24,6 @@ def require_one_dimension(type: Type) -> None:
 def _require_unrolled(type: Type) -> None:
     if rank_of(type) > 1:
         raise Decline(f"'{type}' has several dimensions; -convert-vector-to-llvm unrolls them")
-
-
-@from_elements_patterns.on(vector.FromElements)
-def from_rows(op: vector.FromElements, rw: Rewriter) -> Value | None:
-    out = as_vector(op.out.type)
-    if out.rank < 2:
-        return None
-    whole, length = rw(ub.Poison(out)), out.size // out.shape[0]
-    for number in range(out.shape[0]):
-        row = rw(vector.FromElements(op.operands[number * length : (number + 1) * length], inner_type(out)))
-        whole = rw(vector.Insert.at(row, whole, number))
-    return whole
 
 
 @_rules.on(vector.FromElements)
@@ -185,16 +172,6 @@ def step(op: vector.Step, new: vector.Step, rw: Lowering) -> Op:
     if not as_vector(op.out.type).is_scalable:
         raise Decline("-convert-vector-to-llvm makes a constant of it")
     return llvm.StepVector(rw.types(op.out.type))
-
-
-def lanes_below(b: Builder, lanes: Value, bound: Value) -> Value:
-    """The mask of the `lanes` whose number is less than the index `bound`."""
-    type = as_vector(lanes.type)
-    if type.element is i32 and not fits_signed(bound, 32):
-        most = b(arith.index_constant(2**31 - 1 if type.is_scalable else type.size))
-        bound = b(arith.MaxSI(b(arith.MinSI(bound, most)), b(arith.index_constant(0))))
-    narrowed = b(arith.IndexCast(bound, type.element))
-    return b(arith.CmpI("slt", lanes, b(vector.Broadcast(narrowed, lanes.type))))
 
 
 def _scalable_mask(narrow: bool, op: vector.CreateMask, new: vector.CreateMask, rw: Lowering) -> Value:

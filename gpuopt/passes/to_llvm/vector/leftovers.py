@@ -10,7 +10,7 @@ from gpuopt.dialects.vector.kinds import as_vector, inner_type, rank_of, shape_o
 from gpuopt.dialects.vector.known import positions
 from gpuopt.dialects.vector.maps import inverse, picked_dims
 from gpuopt.ir import Builder, Op, Rewriter, Rules, Value, element_of, with_element
-from gpuopt.passes.to_llvm.vector.unrolling import has_rows, row
+from gpuopt.passes.vector.unrolling import has_rows, row
 
 leftover_patterns = Rules()
 

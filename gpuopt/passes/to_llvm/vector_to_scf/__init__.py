@@ -44,9 +44,9 @@ def convert_vector_to_scf(
         apply_greedily(root, Rules())
         return
 
-    from gpuopt.passes.to_llvm.vector.transfers import permutation_patterns
     from gpuopt.passes.to_llvm.vector_to_scf.printing import print_in_loops
     from gpuopt.passes.to_llvm.vector_to_scf.transfers import transfer_patterns
+    from gpuopt.passes.vector.transfers import permutation_patterns
 
     apply_greedily(root, permutation_patterns)
     patterns = transfer_patterns(max(target_rank, 0), full_unroll, lower_tensors, lower_scalable)

@@ -31,7 +31,7 @@ from gpuopt.ir import (
     Value,
     VectorType,
 )
-from gpuopt.passes.to_llvm.vector.transfers import dim_size, read_in_mask_order
+from gpuopt.passes.vector.transfers import dim_size, read_in_mask_order
 
 # Marks a transfer whose vector and mask go through buffers on the stack.
 _BUFFERED = "__vector_to_scf_lowering__"

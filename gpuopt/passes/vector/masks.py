@@ -7,16 +7,34 @@ from functools import partial
 from gpuopt.dialects import arith, vector
 from gpuopt.dialects.vector.kinds import as_vector, inner_type
 from gpuopt.dialects.vector.known import dense
-from gpuopt.ir import DenseAttr, Op, Rewriter, Rules, Type, Value, VectorType, i1, i32, i64
-from gpuopt.passes.to_llvm.vector.elements import lanes_below
-from gpuopt.passes.to_llvm.vector.unrolling import has_rows, with_rows
+from gpuopt.ir import Builder, DenseAttr, Op, Rewriter, Rules, Type, Value, VectorType, i1, i32, i64
+from gpuopt.passes.vector.unrolling import has_rows, with_rows
+
+# These leave only masks of one dimension, and none that is constant.
+mask_row_patterns = Rules()
 
 
-def _create_mask(lane_type: Type, op: vector.CreateMask, rw: Rewriter) -> Value | None:
+def lanes_below(b: Builder, lanes: Value, bound: Value) -> Value:
+    """The mask of the `lanes` whose number is less than the index `bound`."""
+    type = as_vector(lanes.type)
+    if type.element is i32 and not fits_signed(bound, 32):
+        most = b(arith.index_constant(2**31 - 1 if type.is_scalable else type.size))
+        bound = b(arith.MaxSI(b(arith.MinSI(bound, most)), b(arith.index_constant(0))))
+    narrowed = b(arith.IndexCast(bound, type.element))
+    return b(arith.CmpI("slt", lanes, b(vector.Broadcast(narrowed, lanes.type))))
+
+
+def _compare_lanes(lane_type: Type, op: vector.CreateMask, rw: Rewriter) -> Value | None:
+    out = as_vector(op.out.type)
+    if out.rank > 1 or out.is_scalable:
+        return None
+    lanes = rw(arith.Constant(DenseAttr.of(out.replace(element=lane_type), range(out.size))))
+    return lanes_below(rw, lanes, op.sizes[0])
+
+
+@mask_row_patterns.on(vector.CreateMask)
+def choose_rows(op: vector.CreateMask, rw: Rewriter) -> Value | None:
     out, (size, *inner_sizes) = as_vector(op.out.type), op.sizes
-    if out.rank < 2 and not out.is_scalable:
-        lanes = rw(arith.Constant(DenseAttr.of(out.replace(element=lane_type), range(out.size))))
-        return lanes_below(rw, lanes, size)
     if not has_rows(out):
         return None
     on, off = rw(vector.CreateMask(inner_sizes, inner_type(out))), rw(arith.constant(0, inner_type(out)))
@@ -27,7 +45,8 @@ def _create_mask(lane_type: Type, op: vector.CreateMask, rw: Rewriter) -> Value 
     return with_rows(rw, rw(arith.constant(0, out)), chosen)
 
 
-def _constant_mask(op: vector.ConstantMask, rw: Rewriter) -> Op | Value | None:
+@mask_row_patterns.on(vector.ConstantMask)
+def constant_rows(op: vector.ConstantMask, rw: Rewriter) -> Op | Value | None:
     out, (size, *inner_sizes) = as_vector(op.out.type), op.mask_dim_sizes
     if out.rank < 2:
         return arith.Constant(DenseAttr.of(out, [lane < size for lane in range(out.size)]))
@@ -49,9 +68,9 @@ def _select_of_one_lane(op: arith.Select, rw: Rewriter) -> Op | None:
     )
 
 
-def mask_patterns(narrow_indices: bool) -> Rules:
+def lane_mask_patterns(narrow_indices: bool) -> Rules:
+    """Make a mask of one dimension by comparing lane numbers, which are `i32` if narrow and otherwise `i64`."""
     patterns = Rules()
-    patterns.add(vector.CreateMask, partial(_create_mask, i32 if narrow_indices else i64))
-    patterns.add(vector.ConstantMask, _constant_mask)
+    patterns.add(vector.CreateMask, partial(_compare_lanes, i32 if narrow_indices else i64))
     patterns.add(arith.Select, _select_of_one_lane)
     return patterns

@@ -5,15 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import partial
+from typing import Literal
 
 from gpuopt.dialects import llvm, ub, vector
 from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, inner_type
 from gpuopt.dialects.vector.known import positions
 from gpuopt.dialects.vector.maps import permuted
 from gpuopt.ir import Builder, Op, Rewriter, Rules, Value, VectorType
-from gpuopt.passes.to_llvm.vector.unrolling import row, with_rows
+from gpuopt.passes.vector.unrolling import row, with_rows
 
 shape_cast_patterns = Rules()
+TransposeStrategy = Literal["eltwise", "llvmintr", "shuffle1d", "shuffle16x16"]
 
 
 @shape_cast_patterns.on(vector.ShapeCast)
@@ -147,7 +149,7 @@ def _by_intrinsic(op: vector.Transpose, rw: Rewriter) -> Op | None:
     return vector.ShapeCast(rw(llvm.MatrixTranspose(flat, out.shape[0], out.shape[1], flat.type)), out)
 
 
-def transpose_patterns(strategy: str) -> Rules:
+def transpose_patterns(strategy: TransposeStrategy) -> Rules:
     patterns = Rules()
     if strategy == "llvmintr":
         patterns.add(vector.Transpose, _by_intrinsic, benefit=100)

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
+from typing import Literal
 
 from gpuopt.dialects import arith, llvm, vector
 from gpuopt.dialects.vector.combining import combined, has_arithmetic, is_float
 from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, rank_of, shape_of, vector_of
 from gpuopt.dialects.vector.maps import picked_dims, picking
-from gpuopt.ir import Builder, Op, Rewriter, Rules, Value, VectorType, element_of, with_element
-from gpuopt.passes.to_llvm.vector.unrolling import row, with_rows
+from gpuopt.ir import Builder, Rules, Value, VectorType, element_of, with_element
+from gpuopt.ir.rules import Rule
+from gpuopt.passes.vector.masking import Strategy, maskable, under_mask
+from gpuopt.passes.vector.unrolling import row, with_rows
 
-# Gives the value of an op under a mask, or None, before it builds anything, if it does not apply.
-Strategy = Callable[..., Value | None]
+outer_product_patterns = Rules()
+ContractionStrategy = Literal["dot", "llvmintr", "outerproduct", "parallelarith"]
 
 
 def _accumulate(b: Builder, kind: str, lhs: Value, rhs: Value, acc: Value | None, mask: Value | None = None) -> Value:
@@ -27,27 +30,9 @@ def _accumulate(b: Builder, kind: str, lhs: Value, rhs: Value, acc: Value | None
     return b(arith.Select(mask, total, acc)) if mask else total
 
 
-def _under(b: Builder, mask: Value | None, op: Op) -> Value:
-    if mask is None:
-        return b(op)
-    masked = vector.Mask.around(op, mask)
-    for each in masked.walk():
-        each.loc = b.loc
-    b.note_inserted([op])
-    return b(masked)
-
-
-def _maskable(strategy: Strategy, op: vector.Maskable, rw: Rewriter) -> bool:
-    if isinstance(op, vector.Contraction) and not (op.has_uniform_loops and has_arithmetic("add", op.acc)):
-        return False
-    root = op.masked_by
-    found = strategy(rw.move_before(root or op), op, root and root.mask)
-    if found is not None:
-        rw.replace(root or op, found)
-    return found is not None
-
-
-def _outer_product(b: Builder, op: vector.OuterProduct, mask: Value | None) -> Value | None:
+@outer_product_patterns.on(vector.OuterProduct)
+@maskable
+def multiply_rows(b: Builder, op: vector.OuterProduct, mask: Value | None) -> Value | None:
     lhs, rhs, acc, out = op.lhs, op.rhs, op.acc, as_vector(op.out.type)
     if not has_arithmetic(op.kind, lhs) or (out.rank > 1 and out.scalable[0]):
         return None
@@ -130,7 +115,7 @@ def _as_outer_products(b: Builder, op: vector.Contraction, mask: Value | None) -
     for k in range(op.loop_dims()[summed][0]):
         x, y = row(b, left, k), row(b, right, k)
         product = vector.OuterProduct(_promoted(b, x, total), _promoted(b, y, total), total, total.type, op.kind)
-        total = _under(b, mask and row(b, mask, k), product)
+        total = under_mask(b, mask and row(b, mask, k), product)
     return total
 
 
@@ -207,7 +192,7 @@ def _loop_to_peel(op: vector.Contraction) -> int | None:
 def _peel_one_loop(b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:
     loop, loops, extents = _loop_to_peel(op), _loops(op), op.loop_dims()
     if len(extents) == 1 and loop == 0:
-        return _under(b, mask, vector.Reduction("add", b(combined("mul", op.lhs, op.rhs)), op.acc, op.out.type))
+        return under_mask(b, mask, vector.Reduction("add", b(combined("mul", op.lhs, op.rhs)), op.acc, op.out.type))
     if loop is None:
         return None
     # Cutting unrolls every dimension up to the one that is cut.
@@ -222,7 +207,9 @@ def _peel_one_loop(b: Builder, op: vector.Contraction, mask: Value | None) -> Va
     for at in range(extents[loop][0]):
         lhs, rhs = _cut(b, op.lhs, lhs_dim, at), _cut(b, op.rhs, rhs_dim, at)
         acc = total if is_summed else _cut(b, op.acc, out_dim, at)
-        part = _under(b, mask and _cut(b, mask, loop, at), vector.Contraction(lhs, rhs, acc, maps, iterators, acc.type))
+        part = under_mask(
+            b, mask and _cut(b, mask, loop, at), vector.Contraction(lhs, rhs, acc, maps, iterators, acc.type)
+        )
         total = _pasted(b, part, total, out_dim, at)
     return total
 
@@ -233,11 +220,15 @@ def _progressively(first: Strategy | None, b: Builder, op: vector.Contraction, m
     return (first and first(b, op, mask)) or _peel_one_loop(b, op, mask)
 
 
-def contraction_patterns(strategy: str) -> Rules:
+def _contracting(strategy: Strategy) -> Rule:
+    rule = maskable(strategy)
+    return lambda op, rw: op.has_uniform_loops and has_arithmetic("add", op.acc) and rule(op, rw)
+
+
+def contraction_patterns(strategy: ContractionStrategy) -> Rules:
     chosen = {"dot": _as_dot_products, "outerproduct": _as_outer_products, "parallelarith": _as_elementwise}
     patterns = Rules()
-    patterns.add(vector.OuterProduct, partial(_maskable, _outer_product))
     if strategy in ("llvmintr", "outerproduct"):
-        patterns.add(vector.Contraction, partial(_maskable, chosen.get(strategy, _as_intrinsic)))
-    patterns.add(vector.Contraction, partial(_maskable, partial(_progressively, chosen.get(strategy))))
+        patterns.add(vector.Contraction, _contracting(chosen.get(strategy, _as_intrinsic)))
+    patterns.add(vector.Contraction, _contracting(partial(_progressively, chosen.get(strategy))))
     return patterns

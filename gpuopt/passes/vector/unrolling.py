@@ -22,7 +22,9 @@ from gpuopt.ir import (
     element_of,
 )
 
-unroll_patterns = Rules()
+bitcast_patterns, broadcast_patterns, fma_patterns, gather_patterns = Rules(), Rules(), Rules(), Rules()
+interleave_patterns, slice_patterns, step_patterns = Rules(), Rules(), Rules()
+from_elements_patterns, to_elements_patterns = Rules(), Rules()
 
 
 def row(b: Builder, value: Value, *position: int) -> Value:
@@ -58,7 +60,8 @@ def _zeros(b: Builder, type: Type) -> Value:
     return b(vector.Broadcast(b(_blank(element_of(type))), type))
 
 
-@unroll_patterns.on(vector.BitCast, vector.Interleave, vector.Deinterleave)
+@bitcast_patterns.on(vector.BitCast)
+@interleave_patterns.on(vector.Interleave, vector.Deinterleave)
 def innermost_rows(op: Op, rw: Rewriter) -> Sequence[Value] | None:
     type = op.results[0].type
     outer = _outer_shape(type)
@@ -72,7 +75,7 @@ def innermost_rows(op: Op, rw: Rewriter) -> Sequence[Value] | None:
     return wholes
 
 
-@unroll_patterns.on(vector.Broadcast)
+@broadcast_patterns.on(vector.Broadcast)
 def broadcast_rows(op: vector.Broadcast, rw: Rewriter) -> Op | Value | None:
     source, out = op.source, as_vector(op.out.type)
     if not isinstance(type := source.type, VectorType):
@@ -91,7 +94,7 @@ def broadcast_rows(op: vector.Broadcast, rw: Rewriter) -> Op | Value | None:
     return with_rows(rw, whole, lambda number: rw(vector.Broadcast(row(rw, source, number), inner_type(out))))
 
 
-@unroll_patterns.on(vector.InsertStridedSlice)
+@slice_patterns.on(vector.InsertStridedSlice)
 def insert_slice(op: vector.InsertStridedSlice, rw: Rewriter) -> Op | Value | None:
     part, dest, offsets = op.value_to_store, op.dest, op.offsets
     if extra := rank_of(dest.type) - rank_of(part.type):
@@ -112,7 +115,7 @@ def insert_slice(op: vector.InsertStridedSlice, rw: Rewriter) -> Op | Value | No
     return whole
 
 
-@unroll_patterns.on(vector.ExtractStridedSlice)
+@slice_patterns.on(vector.ExtractStridedSlice)
 def extract_slice(op: vector.ExtractStridedSlice, rw: Rewriter) -> Op | Value | None:
     source, out, (start, *offsets) = op.source, as_vector(op.out.type), op.offsets
     if not offsets:
@@ -126,13 +129,13 @@ def extract_slice(op: vector.ExtractStridedSlice, rw: Rewriter) -> Op | Value | 
     return with_rows(rw, _zeros(rw, out), sliced)
 
 
-@unroll_patterns.on(vector.Step)
+@step_patterns.on(vector.Step)
 def step_constant(op: vector.Step, rw: Rewriter) -> Op | None:
     out = as_vector(op.out.type)
     return None if out.is_scalable else arith.Constant(DenseAttr.of(out, range(out.size)))
 
 
-@unroll_patterns.on(vector.FMA)
+@fma_patterns.on(vector.FMA)
 def fma_rows(op: vector.FMA, rw: Rewriter) -> Value | None:
     if not has_rows(op.out.type):
         return None
@@ -143,7 +146,7 @@ def fma_rows(op: vector.FMA, rw: Rewriter) -> Value | None:
     return with_rows(rw, _zeros(rw, op.out.type), fused)
 
 
-@unroll_patterns.on(vector.Gather)
+@gather_patterns.on(vector.Gather)
 def gather_rows(op: vector.Gather, rw: Rewriter) -> Value | None:
     if not has_rows(op.out.type) or op.masked_by:
         return None
@@ -155,9 +158,21 @@ def gather_rows(op: vector.Gather, rw: Rewriter) -> Value | None:
     return with_rows(rw, rw(ub.Poison(op.out.type)), gathered)
 
 
-@unroll_patterns.on(vector.ToElements)
+@to_elements_patterns.on(vector.ToElements)
 def to_rows(op: vector.ToElements, rw: Rewriter) -> Sequence[Value] | None:
     if not has_rows(op.source.type):
         return None
     rows = [row(rw, op.source, number) for number in range(shape_of(op.source.type)[0])]
     return [element for each in rows for element in rw.insert(vector.ToElements(each)).results]
+
+
+@from_elements_patterns.on(vector.FromElements)
+def from_rows(op: vector.FromElements, rw: Rewriter) -> Value | None:
+    out = as_vector(op.out.type)
+    if out.rank < 2:
+        return None
+    whole, length = rw(ub.Poison(out)), out.size // out.shape[0]
+    for number in range(out.shape[0]):
+        part = rw(vector.FromElements(op.operands[number * length : (number + 1) * length], inner_type(out)))
+        whole = rw(vector.Insert.at(part, whole, number))
+    return whole

@@ -1,0 +1,1 @@
+"""Passes that rewrite arith, math and complex ops into simpler ones, or into calls."""

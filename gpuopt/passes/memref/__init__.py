@@ -1,0 +1,1 @@
+"""Passes that simplify how buffers are made, viewed and indexed."""

@@ -1,0 +1,210 @@
+"""Moves the layouts of memrefs into the subscripts that access them."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+
+from gpuopt.dialects import affine, arith, func, memref
+from gpuopt.dialects.affine.compose import compose
+from gpuopt.dialects.affine.expansion import expand
+from gpuopt.dialects.affine.operands import is_dim, scope_of
+from gpuopt.dialects.memref.ops.allocation import ranked
+from gpuopt.dialects.tensor.sizes import as_value
+from gpuopt.interfaces.views import mixed
+from gpuopt.ir import DYNAMIC, AffineMap, Builder, FunctionType, MemRefType, Op, Type, Value, hint, symbols
+from gpuopt.passes.memref.layouts import dynamic_size, layout_map, normalized_type
+
+_Access = affine.Load | affine.Store | affine.Prefetch | memref.Load | memref.Store
+_Passing = func.Call | func.Return | affine.Yield
+# Where another op uses a memref that has a layout, mlir-opt leaves the whole function, and all that it is linked to.
+_Tolerated = _Access | _Passing | affine.Access | memref.Dealloc | memref.ReinterpretCast | memref.CastLike | memref.Dim
+
+
+def normalize_memrefs(module: Op) -> None:
+    """Give memrefs the identity layout, and apply their old layouts in each load and store.
+
+        %a = memref.alloc() : memref<16xf32, affine_map<(d0) -> (d0 floordiv 4, d0 mod 4)>>
+        %0 = affine.load %a[%i]
+
+    becomes
+
+        %a = memref.alloc() : memref<4x4xf32>
+        %0 = affine.load %a[%i floordiv 4, %i mod 4]
+
+    Signatures and calls change too. A memref that any other op uses keeps its layout, with a hint.
+    """
+    survey = _Survey(module)
+    for value in survey.values:
+        if type := survey.new_type(value, value.type):
+            _normalize(value, type)
+    for function in survey.functions:
+        old = function.function_type
+        inputs, results = (
+            tuple([survey.new_type((function, side, at), type) or type for at, type in enumerate(types)])
+            for side, types in (("in", old.inputs), ("out", old.results))
+        )
+        function.function_type = FunctionType(inputs, results)
+
+
+def _has_layout(type: Type) -> bool:
+    return isinstance(type, MemRefType) and not type.has_identity_layout
+
+
+class _Groups:
+    """Disjoint sets, of which some are marked."""
+
+    def __init__(self) -> None:
+        self.parents: dict[Hashable, Hashable] = {}
+        self.marks: set[Hashable] = set()
+
+    def _leader(self, member: Hashable) -> Hashable:
+        while (parent := self.parents.get(member, member)) != member:
+            self.parents[member] = member = self.parents.get(parent, parent)
+        return member
+
+    def join(self, first: Hashable, second: Hashable) -> None:
+        first, second = self._leader(first), self._leader(second)
+        self.parents[first] = second
+        if first in self.marks:
+            self.marks.add(second)
+
+    def mark(self, member: Hashable) -> None:
+        self.marks.add(self._leader(member))
+
+    def is_marked(self, member: Hashable) -> bool:
+        return self._leader(member) in self.marks
+
+
+class _Survey:
+    """Finds the memrefs that must keep their layouts.
+
+    Those that must have one type are a group: values, and places in signatures, as `(function, "in", 0)`.
+    """
+
+    def __init__(self, module: Op) -> None:
+        self.functions = module.find(func.Func)
+        self.values: list[Value] = []
+        self.kept, self.linked = _Groups(), _Groups()
+        self.owners: dict[Hashable, func.Func] = {}
+        for function in self.functions:
+            self._visit(function)
+        for user, symbol in symbols.symbol_uses(module):
+            if not isinstance(user, func.Call) and isinstance(named := symbols.lookup(user, symbol), func.Func):
+                self.linked.mark(named)
+        for member, function in self.owners.items():
+            if self.linked.is_marked(function):
+                self.kept.mark(member)
+
+    def new_type(self, member: Hashable, type: Type) -> MemRefType | None:
+        return None if self.kept.is_marked(member) else normalized_type(type)
+
+    def _tie(self, values: Iterable[Value], owner: Op, side: str) -> None:
+        for at, value in enumerate(values):
+            if _has_layout(value.type):
+                self.kept.join(value, (owner, side, at))
+
+    def _visit(self, function: func.Func) -> None:
+        if function.is_declaration:
+            return
+        self._tie(function.body.args, function, "in")
+        for op in function.body.walk():
+            if isinstance(op, func.Call) and (callee := symbols.lookup(op, op.callee)):
+                self.linked.join(function, callee)
+                self._tie(op.operands, callee, "in")
+                self._tie(op.results, callee, "out")
+            elif isinstance(op, affine.Parallel):
+                self._tie(op.results, op, "out")
+            elif isinstance(op, func.Return | affine.Yield) and op.parent_op:
+                self._tie(op.operands, op.parent_op, "out")
+        for value in _values_in(function):
+            if _has_layout(value.type):
+                self.values.append(value)
+                self.owners[value] = function
+                self._check(value, function)
+
+    def _check(self, value: Value, function: func.Func) -> None:
+        maker = value.op
+        is_source = isinstance(maker, memref.AllocLike | func.Call) or (
+            not maker and value.block is function.body.entry
+        )
+        is_static_cast = isinstance(maker, memref.ReinterpretCast) and ranked(value).is_static
+        if not (is_source or is_static_cast or isinstance(maker, affine.Parallel)):
+            self.kept.mark(value)
+        for user in value.users:
+            if not _can_follow(user, value):
+                self.kept.mark(value)
+                if is_source and not isinstance(user, _Tolerated):
+                    self.linked.mark(function)
+                if normalized_type(value.type):
+                    hint(user.loc, f"'{value.type}' keeps its layout, because '{user.name}' depends on it")
+
+
+def _values_in(function: Op) -> Iterator[Value]:
+    for op in function.walk():
+        yield from op.results
+        for region in op.regions:
+            for block in region.blocks:
+                yield from block.args
+
+
+def _can_follow(user: Op, value: Value) -> bool:
+    if isinstance(user, affine.Yield):
+        return isinstance(user.parent_op, affine.Parallel)
+    if isinstance(user, _Access):
+        return user.memref is value
+    return isinstance(user, _Passing | memref.Dealloc | memref.ReinterpretCast)
+
+
+def _normalize(value: Value, type: MemRefType) -> None:
+    old, maker = ranked(value), value.op
+    layout = layout_map(old)
+    assert layout
+    for user in value.users:
+        if isinstance(user, _Access):
+            _apply_layout(user, layout)
+    if isinstance(maker, memref.ReinterpretCast):
+        b = Builder(maker.loc).move_before(maker)
+        for size in old.shape:  # mlir-opt leaves the greatest indices behind
+            b(arith.index_constant(size - 1))
+        strides, _ = type.strides_and_offset or ((), 0)
+        value.replace_uses(b(memref.ReinterpretCast.of(maker.source, 0, type.shape, strides, type)))
+        maker.erase()
+        return
+    if isinstance(maker, memref.AllocLike):
+        maker.symbol_operands, maker.dynamic_sizes = [], _new_sizes(maker, layout, type)
+    value.type = type
+
+
+def _new_sizes(op: memref.AllocLike, layout: AffineMap, type: MemRefType) -> list[Value]:
+    if type.is_static:
+        return []
+    b = Builder(op.loc).move_before(op)
+    sizes = [as_value(b, size) for size in mixed(op.dynamic_sizes, ranked(op.out).shape)]
+    counts = [dynamic_size(expr) for expr, size in zip(layout.results, type.shape, strict=True) if size == DYNAMIC]
+    return _applied(b, layout.with_results([count for count in counts if count is not None]), sizes)
+
+
+def _applied(b: Builder, map: AffineMap, values: list[Value]) -> list[Value]:
+    """An `affine.apply` for each result, or arith ops if the operands are not affine."""
+    assert b.before
+    if not all(is_dim(each, scope_of(b.before)) for each in values):
+        return expand(b, map, values)
+    return [b(affine.Apply(map.with_results([expr]), values)) for expr in map.results]
+
+
+def _apply_layout(op: _Access, layout: AffineMap) -> None:
+    b, subscripts = Builder(op.loc).move_before(op), list(op.indices)
+    is_affine = isinstance(op, affine.Access)
+    if isinstance(op, affine.Access) and not op.map.is_identity:
+        subscripts = _applied(b, op.map, subscripts)  # mlir-opt leaves these behind
+    places = _applied(b, layout, subscripts)
+    if not all(isinstance(each.op, affine.Apply) for each in places):
+        op.indices = places
+        return
+    map, values = compose(AffineMap.identity(len(places)), places)
+    for each in places:
+        assert each.op
+        each.op.erase()
+    if is_affine:
+        op.set_attr("map", map)
+    op.indices = values if is_affine else _applied(b, map, list(values))
