@@ -9,15 +9,13 @@ from typing import Any, ClassVar
 from gpuopt.dialects import func, gpu, llvm
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import UNIT, UNKNOWN, Attribute, Decline, Location, Op, Rules, StringAttr, Type, Value, i32
-from gpuopt.ir.lazy import import_module
 from gpuopt.ir.locations import file_position
 from gpuopt.ir.rules import Rule
 from gpuopt.ir.symbols import FreshNames
+from gpuopt.passes.to_llvm.contributions import STANDARD_DIALECTS, llvm_rules
 from gpuopt.passes.to_llvm.lowering import LEGAL, Lowering
 from gpuopt.passes.to_llvm.types import LLVMTypes, function_type
 from gpuopt.rewrite.conversion import Target
-
-STANDARD_DIALECTS = frozenset(["arith", "cf", "func", "index", "math", "memref", "ub", "vector"])
 
 
 class DeviceRules(Rules):
@@ -32,10 +30,9 @@ class DeviceRules(Rules):
         self.dialects = dialects
 
     def of(self, kind: type[Op]) -> tuple[Rule, ...]:
-        if kind.dialect not in self.dialects:
+        if kind.dialect in STANDARD_DIALECTS and kind.dialect not in self.dialects:
             return () if kind.dialect in ("memref", "vector") else self.own.of(kind)
-        standard: Rules = import_module(f"gpuopt.passes.to_llvm.{kind.dialect}").rules
-        return self.own.of(kind) + standard.of(kind)
+        return self.own.of(kind) + llvm_rules.of(kind)
 
 
 class DeviceLowering(Lowering):

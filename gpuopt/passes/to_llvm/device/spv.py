@@ -28,8 +28,9 @@ from gpuopt.ir import (
     i32,
     i64,
 )
+from gpuopt.passes.to_llvm.contributions import STANDARD_DIALECTS
 from gpuopt.passes.to_llvm.device import assertions, functions, printing, reductions
-from gpuopt.passes.to_llvm.device.lowering import STANDARD_DIALECTS, DeviceLowering, DeviceRules, device_target
+from gpuopt.passes.to_llvm.device.lowering import DeviceLowering, DeviceRules, device_target
 from gpuopt.passes.to_llvm.device.shuffles import movable, source_lane, word_by_word
 from gpuopt.passes.to_llvm.lowering import LEGAL
 from gpuopt.rewrite.conversion import Target
