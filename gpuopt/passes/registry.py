@@ -75,7 +75,11 @@ _BUILTIN = {
     "memref-expand": ("memref.expand", ANY, "ExpandOpsPass"),
     "lower-vector-mask": ("vector.masking", FUNC, "LowerVectorMaskPass"),
     "lower-vector-multi-reduction": ("vector.reductions", FUNC, "LowerVectorMultiReduction"),
-    "lower-vector-to-from-elements-to-shuffle-tree": ("vector.shuffles", ANY, "LowerVectorToFromElementsToShuffleTree"),
+    "lower-vector-to-from-elements-to-shuffle-tree": (
+        "vector.shuffles",
+        FUNC,
+        "LowerVectorToFromElementsToShuffleTree",
+    ),
     "convert-gpu-to-spirv": ("to_spirv.gpu", MODULE, "ConvertGPUToSPIRV"),
     "spirv-lower-abi-attrs": ("to_spirv.abi", SPIRV_MODULE, "SPIRVLowerABIAttributesPass"),
     "spirv-update-vce": ("to_spirv.vce", SPIRV_MODULE, "SPIRVUpdateVCEPass"),

@@ -7,7 +7,7 @@ from string import Template
 from gpuopt.dialects import func, math
 from gpuopt.dialects.arith import element_width
 from gpuopt.ir import Builder, Decline, FloatType, IntegerType, Op, Rules, Type, element_of, symbols
-from gpuopt.parser import parse
+from gpuopt.parser import parse_module
 from gpuopt.passes.arith.math_calls import element_by_element
 from gpuopt.rewrite.conversion import Target, convert
 
@@ -189,12 +189,12 @@ def _define(op: Op) -> None:
     width = element_width(integer)
     numbers = {"width": width, "least": -(1 << width - 1), "greatest": (1 << width - 1) - 1}
     text = Template(_TEXTS[type(op)]).substitute(numbers, name=name, T=element_of(op.result.type), N=integer)
-    function = parse(text).regions[0].entry.ops[0]
+    function = parse_module(text).regions[0].entry.ops[0]
     for each in function.walk():
         each.loc = table.loc
         for block in [block for region in each.regions for block in region.blocks]:
             for arg in block.args:
-                arg.loc = table.loc
+                arg.place = table.loc
     table.regions[0].entry.insert(function)
 
 

@@ -89,7 +89,7 @@ def _exponent_to_f32(f: Formula, bits: Value) -> Value:
 
 
 def _f4_to_f32(f: Formula, bits: Value) -> Value:
-    """The low three bits become the last two of the exponent and the first of the fraction; 0.5 is the one subnormal."""
+    """The low three bits become the last two of the exponent and the first of the fraction, but for 0.5."""
     b = f.b
     zero, one, two, four, seven = (f.number(each, _I4) for each in (0, 1, 2, 4, 7))
     size, shift = b(arith.AndI(bits, seven)), f.number(20, i32)

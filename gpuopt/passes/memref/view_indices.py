@@ -16,7 +16,7 @@ _OFFSET, _INDEX, _STEP = map(AffineSymbol, range(3))
 
 
 def source_dims(view: View) -> list[int | None]:
-    """For each dimension of a view, the dimension of its source along which it takes the same steps, if there is one."""
+    """For each dimension of a view, the one of its source along which it takes the same steps, if any."""
     if isinstance(view, memref.SubView):
         dropped = view.dropped_dims
         return [dim if known(step) == 1 else None for dim, step in enumerate(view.mixed_strides) if dim not in dropped]

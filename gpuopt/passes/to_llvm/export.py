@@ -25,10 +25,7 @@ def set_llvm_module_datalayout(module: Op, *, data_layout: str = "") -> None:
 
     data-layout: in LLVM's notation.
     """
-    layout = StringAttr(data_layout)
-    assert llvm.DIALECT.verify_attribute
-    llvm.DIALECT.verify_attribute(module, "llvm.data_layout", layout)
-    module.set_attr("llvm.data_layout", layout)
+    module.set_attr("llvm.data_layout", StringAttr(data_layout))
 
 
 def llvm_legalize_for_export(root: Op) -> None:

@@ -18,6 +18,7 @@ _CURES = {
     "memref": "-finalize-memref-to-llvm",
     "vector.transfer_read": "-convert-vector-to-scf and -convert-vector-to-llvm",
     "vector.transfer_write": "-convert-vector-to-scf and -convert-vector-to-llvm",
+    "complex": "-convert-complex-to-standard and -convert-complex-to-llvm",
     **{name: f"-convert-{name}-to-llvm" for name in ("arith", "cf", "func", "index", "math", "ub", "vector")},
 }
 

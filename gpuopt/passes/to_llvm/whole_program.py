@@ -10,7 +10,7 @@ from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rules, report
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
 from gpuopt.passes.to_llvm import strided_metadata
-from gpuopt.passes.to_llvm.device.lowering import STANDARD_DIALECTS
+from gpuopt.passes.to_llvm.contributions import STANDARD_DIALECTS
 from gpuopt.passes.to_llvm.host import lower_host
 from gpuopt.passes.to_llvm.leftovers import NotLowered, first_of_each_kind, has_dialect, kinds_in, leftovers
 from gpuopt.rewrite.casts import reconcile_casts
@@ -105,7 +105,12 @@ def _device_lowering(
 
 def _lower_to_branches(scope: Op) -> None:
     """Leave only ops that have a rule. A pass is skipped if the scope has nothing for it."""
-    if has_dialect(kinds_in(scope), "vector"):
+    kinds = kinds_in(scope)
+    if has_dialect(kinds, "complex"):
+        from gpuopt.passes.arith.complex_to_standard import split_into_parts
+
+        split_into_parts(scope)
+    if has_dialect(kinds, "vector"):
         from gpuopt.passes.to_llvm.vector_to_scf import convert_vector_to_scf
 
         convert_vector_to_scf(scope)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from gpuopt.analysis.ranges import fits_signed
 from gpuopt.dialects import arith, vector
 from gpuopt.dialects.vector.kinds import as_vector, inner_type
 from gpuopt.dialects.vector.known import dense

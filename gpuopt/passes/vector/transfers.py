@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from gpuopt.dialects import arith, memref, tensor, vector
 from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, mask_like, rank_of, vector_of
 from gpuopt.dialects.vector.maps import (
@@ -19,8 +21,6 @@ from gpuopt.ir import AffineMap, Builder, MemRefType, Op, Rewriter, Rules, Value
 
 # These leave only maps that run along the innermost dimensions, in order, where that can be had.
 permutation_patterns = Rules()
-# These make loads and stores of transfers of rank 0 or 1.
-load_store_patterns = Rules()
 # This turns the bounds check of a transfer of rank 1 into a mask.
 bounds_patterns = Rules()
 
@@ -114,21 +114,21 @@ def write_skipped_dimensions(op: vector.TransferWrite, rw: Rewriter) -> Op | Non
     return vector.TransferWrite(value, op.base, op.indices, mask, map, in_bounds, *op.result_types)
 
 
-def _is_one_access(op: vector.Transfer, type: VectorType) -> bool:
+def _is_one_access(op: vector.Transfer, type: VectorType, max_rank: int) -> bool:
     """Whether a load or a store of `type` does all that `op` does to memory."""
     base = op.base.type
-    if type.rank > 1 or op.masked_by or op.may_be_out_of_bounds or (op.mask and type.rank != 1):
+    if type.rank > max_rank or op.masked_by or op.may_be_out_of_bounds or (op.mask and type.rank != 1):
         return False
     if not isinstance(base, MemRefType) or not has_unit_inner_stride(base):
         return False
     return base.element is type or (base.element is type.element and base.rank >= type.rank)
 
 
-@load_store_patterns.on(vector.TransferRead)
-def read_to_load(op: vector.TransferRead, rw: Rewriter) -> Value | None:
+def _read_to_load(max_rank: int, op: vector.TransferRead, rw: Rewriter) -> Value | None:
     picks, out = picks_of(op.permutation_map), op.vector_type
-    type = VectorType((1,), out.element, out.scalable) if picks == [None] and out.rank == 1 else out
-    if not is_minor_identity_with_broadcasts(op.permutation_map) or not _is_one_access(op, type):
+    broadcast = [dim for dim, pick in enumerate(picks) if pick is None]
+    type = out.replace(shape=tuple([1 if dim in broadcast else size for dim, size in enumerate(out.shape)]))
+    if not is_minor_identity_with_broadcasts(op.permutation_map) or not _is_one_access(op, type, max_rank):
         return None
     if op.mask:
         loaded = rw(vector.MaskedLoad(op.base, op.indices, op.mask, rw(vector.Broadcast(op.padding, type)), type))
@@ -137,13 +137,20 @@ def read_to_load(op: vector.TransferRead, rw: Rewriter) -> Value | None:
     return rw(vector.Broadcast(loaded, out)) if None in picks else loaded
 
 
-@load_store_patterns.on(vector.TransferWrite)
-def write_to_store(op: vector.TransferWrite, rw: Rewriter) -> Op | None:
-    if not is_minor_identity(op.permutation_map) or not _is_one_access(op, op.vector_type):
+def _write_to_store(max_rank: int, op: vector.TransferWrite, rw: Rewriter) -> Op | None:
+    if not is_minor_identity(op.permutation_map) or not _is_one_access(op, op.vector_type, max_rank):
         return None
     if op.mask:
         return vector.MaskedStore(op.base, op.indices, op.mask, op.value_to_store)
     return vector.Store(op.value_to_store, op.base, op.indices)
+
+
+def load_store_patterns(max_rank: int = 1) -> Rules:
+    """Make loads and stores of the transfers that are in bounds and in order, up to this rank."""
+    patterns = Rules()
+    patterns.add(vector.TransferRead, partial(_read_to_load, max_rank))
+    patterns.add(vector.TransferWrite, partial(_write_to_store, max_rank))
+    return patterns
 
 
 @bounds_patterns.on(vector.Transfer)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from gpuopt.dialects import gpu
 from gpuopt.ir import Attribute, Op, Rules, element_of, index
 from gpuopt.ir.lazy import import_module
+from gpuopt.passes.to_llvm.contributions import llvm_rules
 from gpuopt.passes.to_llvm.descriptors import MEMREFS
 from gpuopt.passes.to_llvm.host import launches, memory
 from gpuopt.passes.to_llvm.host.runtime import HostLowering, HostTypes
@@ -70,7 +71,7 @@ def _rules_for(root: Op) -> tuple[Rules, Rules]:
         from gpuopt.passes.to_llvm.host import sparse
 
         rules += sparse.rules
-    for dialect in "arith", "cf", "func", "index", "math", "memref", "ub", "vector":
+    for dialect in "arith", "cf", "complex", "func", "index", "math", "memref", "ub", "vector":
         # Folds make constants and poison, and vector ops break down into memref ops.
         if dialect in present or dialect in ("arith", "ub") or (dialect == "memref" and "vector" in present):
             module = import_module(f"gpuopt.passes.to_llvm.{dialect}")
@@ -78,7 +79,8 @@ def _rules_for(root: Op) -> tuple[Rules, Rules]:
             if dialect == "cf":
                 rules += module.host_assert_rules
             elif dialect == "vector":
-                patterns = module.load_store_patterns + module.from_elements_patterns
+                patterns = module.preparing_patterns
+    rules.extend(llvm_rules)  # those of plugins
     return patterns, rules
 
 

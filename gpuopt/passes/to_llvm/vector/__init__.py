@@ -1,8 +1,8 @@
 """Lowers vector ops to the LLVM dialect.
 
 `rules` converts the ops that map onto LLVM's one-dimensional vectors. The others are first broken
-down by greedy patterns, of which the GPU lowerings run `load_store_patterns` and
-`from_elements_patterns`, and the pass here runs all.
+down by greedy patterns, of which the GPU lowerings run `preparing_patterns`, and the pass
+here runs all.
 """
 
 from __future__ import annotations
@@ -12,15 +12,16 @@ from typing import Literal
 from gpuopt.ir import Op, Rules, hint
 from gpuopt.passes.to_llvm.lowering import LEGAL, Lowering
 from gpuopt.passes.to_llvm.types import LLVMTypes
-from gpuopt.passes.to_llvm.vector.elements import element_rules, from_elements_patterns
+from gpuopt.passes.to_llvm.vector.elements import element_rules
 from gpuopt.passes.to_llvm.vector.memory import memory_rules
 from gpuopt.passes.to_llvm.vector.printing import print_rules
 from gpuopt.passes.to_llvm.vector.reductions import reduction_rules
-from gpuopt.passes.vector.transfers import load_store_patterns
+from gpuopt.passes.vector import masks, transfers, unrolling
+from gpuopt.passes.vector.unrolling import from_elements_patterns
 from gpuopt.rewrite.conversion import Target
 from gpuopt.rewrite.greedy import apply_greedily
 
-__all__ = ["breakdown_patterns", "convert_vector_to_llvm", "from_elements_patterns", "load_store_patterns", "rules"]
+__all__ = ["breakdown_patterns", "convert_vector_to_llvm", "from_elements_patterns", "preparing_patterns", "rules"]
 
 
 def _rules(reassociate: bool = False, narrow_indices: bool = False, vector_alignment: bool = False) -> Rules:
@@ -28,6 +29,7 @@ def _rules(reassociate: bool = False, narrow_indices: bool = False, vector_align
 
 
 rules = _rules()
+preparing_patterns = transfers.load_store_patterns() + from_elements_patterns
 
 
 def convert_vector_to_llvm(
@@ -71,23 +73,30 @@ def convert_vector_to_llvm(
     Lowering(chosen, LLVMTypes(), Target(legal=(*LEGAL, "arith", "memref"))).lower(root)
 
 
-def breakdown_patterns(contraction: str = "dot", transpose: str = "eltwise", narrow_indices: bool = True) -> Rules:
+def breakdown_patterns(
+    contraction: Literal["dot", "llvmintr", "outerproduct", "parallelarith"] = "dot",
+    transpose: Literal["eltwise", "llvmintr", "shuffle1d", "shuffle16x16"] = "eltwise",
+    narrow_indices: bool = True,
+) -> Rules:
     """The greedy patterns that leave only ops that `rules` converts."""
     from gpuopt.dialects.vector.patterns.masks import patterns as known_masks
-    from gpuopt.passes.vector.contractions import contraction_patterns
-    from gpuopt.passes.vector.masks import mask_patterns
-    from gpuopt.passes.vector.reshapes import shape_cast_patterns, transpose_patterns
-    from gpuopt.passes.vector.transfers import bounds_patterns
-    from gpuopt.passes.vector.unrolling import unroll_patterns
+    from gpuopt.passes.vector import contractions, reshapes
 
-    return (
-        known_masks
-        + contraction_patterns(contraction)
-        + mask_patterns(narrow_indices)
-        + shape_cast_patterns
-        + transpose_patterns(transpose)
-        + load_store_patterns
-        + bounds_patterns
-        + unroll_patterns
-        + from_elements_patterns
-    )
+    sets = [
+        contractions.outer_product_patterns,
+        contractions.contraction_patterns(contraction),
+        masks.mask_row_patterns,
+        masks.lane_mask_patterns(narrow_indices),
+        reshapes.shape_cast_patterns,
+        reshapes.transpose_patterns(transpose),
+        transfers.bounds_patterns,
+        unrolling.bitcast_patterns,
+        unrolling.broadcast_patterns,
+        unrolling.fma_patterns,
+        unrolling.gather_patterns,
+        unrolling.interleave_patterns,
+        unrolling.slice_patterns,
+        unrolling.step_patterns,
+        unrolling.to_elements_patterns,
+    ]
+    return sum(sets, known_masks + preparing_patterns)

@@ -6,61 +6,15 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import arith, ub, vector
 from gpuopt.dialects.vector.combining import combined, has_arithmetic, is_float
-from gpuopt.dialects.vector.kinds import as_vector, inner_type, rank_of, shape_of
+from gpuopt.dialects.vector.kinds import inner_type, rank_of, shape_of
 from gpuopt.dialects.vector.known import positions
-from gpuopt.dialects.vector.maps import inverse, picked_dims
-from gpuopt.ir import Builder, Op, Rewriter, Rules, Value, element_of, with_element
+from gpuopt.dialects.vector.maps import picked_dims
+from gpuopt.ir import Op, Rewriter, Value, element_of, with_element
+from gpuopt.passes.vector.masking import masked_op_patterns
+from gpuopt.passes.vector.reductions import multi_reduction_patterns, scan_patterns
 from gpuopt.passes.vector.unrolling import has_rows, row
 
-leftover_patterns = Rules()
-
-
-@leftover_patterns.on(vector.Mask)
-def unmask(op: vector.Mask, rw: Rewriter) -> Sequence[Value] | None:
-    inner = op.masked
-    if not isinstance(inner, vector.Transfer | vector.Gather):
-        return None
-    mask = rw(arith.AndI(op.mask, inner.mask)) if inner.mask else op.mask
-    copy = rw.clone(inner)
-    assert isinstance(copy, vector.Transfer | vector.Gather)
-    copy.mask = mask
-    return [rw(arith.Select(op.mask, copy.result, op.passthru))] if op.passthru else copy.results
-
-
-def _leading(b: Builder, value: Value, dims: Sequence[int]) -> tuple[Value, list[int]]:
-    """`value` transposed so that `dims` come first, and the permutation that did it."""
-    order = [*dims, *[dim for dim in range(rank_of(value.type)) if dim not in dims]]
-    return b(vector.Transpose.of(value, order)), order
-
-
-@leftover_patterns.on(vector.MultiDimReduction)
-def reduce_sections(op: vector.MultiDimReduction, rw: Rewriter) -> bool | None:
-    source, root, total = as_vector(op.source.type), op.masked_by, op.acc
-    dims = [dim for dim in range(source.rank) if dim in op.reduction_dims]
-    if not has_arithmetic(op.kind, total) or any(source.scalable[dim] for dim in dims):
-        return None
-    rw.move_before(root or op)
-    sections, mask = _leading(rw, op.source, dims)[0], root and _leading(rw, root.mask, dims)[0]
-    for position in positions(source.shape[dim] for dim in dims):
-        more = rw(combined(op.kind, total, row(rw, sections, *position)))
-        total = rw(arith.Select(row(rw, mask, *position), more, total)) if mask else more
-    rw.replace(root or op, total)
-    return True
-
-
-@leftover_patterns.on(vector.Scan)
-def scan_sections(op: vector.Scan, rw: Rewriter) -> Sequence[Value] | None:
-    source, initial = as_vector(op.source.type), op.initial_value
-    if not has_arithmetic(op.kind, op.source) or source.is_scalable or element_of(initial.type) is not source.element:
-        return None
-    sections, order = _leading(rw, op.source, [op.reduction_dim])
-    whole = rw(ub.Poison(sections.type))
-    total = row(rw, sections, 0) if op.inclusive else row(rw, initial)
-    for at in range(source.shape[op.reduction_dim]):
-        if at:
-            total = rw(combined(op.kind, total, row(rw, sections, at if op.inclusive else at - 1)))
-        whole = rw(vector.Insert.at(total, whole, at))
-    return rw(vector.Transpose.of(whole, inverse(order))), rw(vector.Broadcast(total, initial.type))
+leftover_patterns = masked_op_patterns + multi_reduction_patterns("inner-parallel") + scan_patterns
 
 
 @leftover_patterns.on(vector.Contraction)
