@@ -9,6 +9,7 @@ from typing import ClassVar, NamedTuple
 from gpuopt.interfaces.flow import Constants, Edge, RegionBranch, last_op, loop_edges
 from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import Op, Region, Value
+from gpuopt.ir.declare.fields import OPERAND
 
 
 class Counter(NamedTuple):
@@ -62,6 +63,11 @@ class LoopLike(RegionBranch):
     @property
     def initial_values(self) -> Sequence[Value]:
         return self.operands[len(self.operands) - len(self.carried_args) :]
+
+    def add_initial_value(self, value: Value) -> None:
+        """The first step in carrying one more value: the argument, what is yielded and the result must follow."""
+        count = len(self.operands)
+        self.splice_operands(self.declared.by_role[OPERAND][-1].field.name, range(count, count), [value])
 
     @property
     def carried_args(self) -> Sequence[Value]:
