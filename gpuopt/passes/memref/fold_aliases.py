@@ -11,7 +11,7 @@ from gpuopt.dialects.affine.operands import is_dim, scope_of
 from gpuopt.dialects.memref.ops.allocation import ranked
 from gpuopt.dialects.memref.shapes import layout_of, subview_type
 from gpuopt.dialects.tensor.sizes import as_value
-from gpuopt.dialects.vector.kinds import UNIT_DIM, dims_of
+from gpuopt.dialects.vector.kinds import UNIT_DIM, dims_of, rank_of
 from gpuopt.dialects.vector.maps import is_minor_identity, minor_identity, picking, picks_of
 from gpuopt.dialects.vector.ops.memory import has_unit_inner_stride
 from gpuopt.interfaces.views import statics_of
@@ -72,11 +72,9 @@ def _covers_same_elements(view: View, moved: Type) -> bool:
     source = ranked(view.operands[0])
     if moved is source.element:
         return True
-    extents = dims_of(moved)[::-1]
-    wanted = range(source.rank - 1, -1, -1)
-    steps = zip(extents, source_dims(view)[::-1], wanted, strict=False)
-    fits = len(extents) <= source.rank and has_unit_inner_stride(source)
-    return fits and all(extent == UNIT_DIM or dim == needed for extent, dim, needed in steps)
+    steps = enumerate(zip(dims_of(moved)[::-1], source_dims(view)[::-1], strict=False))
+    is_in_step = all(extent == UNIT_DIM or dim == source.rank - 1 - depth for depth, (extent, dim) in steps)
+    return is_in_step and has_unit_inner_stride(source)
 
 
 @patterns.on(vector.Load, vector.Store, vector.MaskedLoad, vector.MaskedStore)
@@ -85,7 +83,14 @@ def vector_access(op: vector.Load | vector.Store | vector.MaskedLoad | vector.Ma
     moved = op.out if isinstance(op, vector.Load | vector.MaskedLoad) else op.value_to_store
     if not isinstance(view, View) or not _covers_same_elements(view, moved.type):
         return None
+    if isinstance(op, vector.Load | vector.Store) and _has_too_few_dimensions(view, moved.type):
+        return None
     return _redirected(op, "base", view, rw)
+
+
+def _has_too_few_dimensions(view: View, moved: Type) -> bool:
+    source = ranked(view.operands[0])
+    return source.rank < rank_of(moved) - rank_of(source.element)
 
 
 def _map_in_source(op: vector.Transfer, view: View) -> AffineMap | None:
@@ -102,7 +107,8 @@ def _map_in_source(op: vector.Transfer, view: View) -> AffineMap | None:
     rows = zip(op.in_bounds[::-1], view.reassociation[::-1], strict=False)
     if not is_minor_identity(map) or any(not in_bounds and len(group) > 1 for in_bounds, group in rows):
         return None
-    return minor_identity(rank, len(map.results)) if _covers_same_elements(view, op.vector_type) else None
+    fits = _covers_same_elements(view, op.vector_type) and not _has_too_few_dimensions(view, op.vector_type)
+    return minor_identity(rank, len(map.results)) if fits else None
 
 
 @patterns.on(vector.Transfer)
@@ -133,7 +139,7 @@ def slice_of_slice(op: memref.SubView, rw: Rewriter) -> Op | None:
         return None
     dropped, kept = outer.dropped_dims, iter(op.mixed_sizes)
     sizes = [size if dim in dropped else next(kept) for dim, size in enumerate(outer.mixed_sizes)]
-    offsets, steps = sliced_indices(rw, outer, op.mixed_offsets), outer.mixed_strides
+    offsets, steps = list(sliced_indices(rw, outer, op.mixed_offsets)), outer.mixed_strides
     whole = subview_type(ranked(outer.source), statics_of(offsets), statics_of(sizes), statics_of(steps))
     if layout_of(whole)[1] == layout_of(type)[1] and DYNAMIC not in statics_of([*steps, *op.mixed_strides]):
         return memref.SubView.of(outer.source, offsets, sizes, steps, type)

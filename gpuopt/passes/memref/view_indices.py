@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from gpuopt.dialects import affine, arith, memref
 from gpuopt.dialects.affine.compose import apply
@@ -40,12 +40,10 @@ def source_indices(b: Builder, view: View, indices: Sequence[Value], in_bounds: 
     return joined
 
 
-def sliced_indices(b: Builder, view: memref.SubView, indices: Sequence[Index]) -> list[Index]:
+def sliced_indices(b: Builder, view: memref.SubView, indices: Sequence[Index]) -> Iterator[Index]:
     dropped, remaining = view.dropped_dims, iter(indices)
-    return [
-        apply(b, _OFFSET + _INDEX * _STEP, (), [offset, 0 if dim in dropped else next(remaining), step])
-        for dim, (offset, step) in enumerate(zip(view.mixed_offsets, view.mixed_strides, strict=True))
-    ]
+    for dim, (offset, step) in enumerate(zip(view.mixed_offsets, view.mixed_strides, strict=True)):
+        yield apply(b, _OFFSET + _INDEX * _STEP, (), [offset, 0 if dim in dropped else next(remaining), step])
 
 
 def _split_indices(b: Builder, view: memref.CollapseShape, indices: Sequence[Value]) -> list[Value]:

@@ -47,9 +47,10 @@ def _places(parts: Sequence[_Part]) -> range:
 def _merged(b: Builder, parts: Sequence[_Part], length: int) -> _Part:
     """The lanes of one or two parts, as far apart as they are in the result."""
     start, mask, lanes = _places(parts).start, [POISON_INDEX] * length, {}
+    first_length = as_vector(parts[0].value.type).size
     for number, part in enumerate(parts):
         for place, lane in part.lanes.items():
-            mask[place - start], lanes[place] = lane + number * as_vector(part.value.type).size, place - start
+            mask[place - start], lanes[place] = lane + number * first_length, place - start
     return _Part(b(vector.Shuffle.of(parts[0].value, parts[-1].value, mask)), lanes)
 
 
@@ -61,8 +62,7 @@ def shuffle_tree(op: vector.FromElements, rw: Rewriter) -> Value | None:
             return None
         sources.setdefault(element.op, _Part(element.op.source, {})).lanes[place] = element.index
     parts = list(sources.values())
-    types = {part.value.type for part in parts}
-    if len(types) != 1 or rank_of(types.pop()) != 1 or rank_of(op.out.type) != 1:
+    if any(rank_of(value.type) != 1 for value in (op.out, *[part.value for part in parts])):
         return None
     while True:
         pairs = _pairs(parts)
