@@ -7,8 +7,13 @@ from collections import defaultdict
 from gpuopt.analysis.cache import NESTED_RUN
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import SYMBOL_TABLE, Op
+from gpuopt.ir import SYMBOL_TABLE, Op, SymbolRef
 from gpuopt.ir.symbols import lookup, references_in, visibility
+
+
+def references_of(op: Op) -> list[SymbolRef]:
+    """Those in the op's own properties and attributes."""
+    return [each for attr in (*op.property_attrs, op.discardable) if attr is not None for each in references_in(attr)]
 
 
 class Callers:
@@ -36,7 +41,7 @@ class Callers:
 
     def scan(self, top: Op) -> None:
         for op in top.walk():
-            for reference in references_in(op.attrs):
+            for reference in references_of(op):
                 origin = op.parent_op if op.traits & SYMBOL_TABLE else op
                 if (symbol := origin and lookup(origin, reference)) is not None:
                     self._users[symbol][op] = None

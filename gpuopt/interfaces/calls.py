@@ -39,6 +39,11 @@ def parameters_of(function: Function) -> Sequence[Value]:
     return function.body.args[: len(function.function_type.inputs)]
 
 
+def is_passed_as_copy(function: Function, position: int) -> bool:
+    """Whether the parameter points to a copy of what the argument points to."""
+    return "llvm.byval" in function.attrs_of_argument(position)
+
+
 def returns_of(function: Function) -> list[Op] | None:
     """The ops that return from a function. None if it has no body, or may also return in a way that is not known."""
     ends = [block.last for block in function.body.blocks if block.last and not block.last.successors]

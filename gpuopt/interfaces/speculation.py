@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import ClassVar
 
 from gpuopt.interfaces.effects import is_effect_free
-from gpuopt.ir import PURE, DenseAttr, IntegerAttr, Op
+from gpuopt.ir import PURE, Op
 
 
 class ConditionallySpeculatable(Op):
@@ -32,10 +32,10 @@ class Division(ConditionallySpeculatable):
     traps_on: ClassVar[tuple[int, ...]] = (0,)
 
     def is_safe(self) -> bool:
-        divisor = self.operands[1].const_attr
-        if isinstance(divisor, DenseAttr):
-            divisor = divisor.splat
-        return isinstance(divisor, IntegerAttr) and divisor.signed not in self.traps_on
+        from gpuopt.interfaces.ranges import evident_range  # a run that only reads a division does not need it
+
+        divisor = evident_range(self.operands[1])
+        return not any(map(divisor.may_be, self.traps_on))
 
 
 class SignedDivision(Division):
@@ -44,12 +44,16 @@ class SignedDivision(Division):
     traps_on = (0, -1)
 
 
+class Convergent(Op):
+    """Threads run it together, and exchange values. It must not be moved to where only some of them get."""
+
+
 def is_speculatable(op: Op) -> bool:
     """Whether the op, with all in it, always ends and never traps. It may still have effects."""
-    return all(map(_is_safe, op.walk())) if op.regions else _is_safe(op)
+    return all(map(is_safe_itself, op.walk())) if op.regions else is_safe_itself(op)
 
 
-def _is_safe(op: Op) -> bool:
+def is_safe_itself(op: Op) -> bool:
     return op.is_safe() if isinstance(op, ConditionallySpeculatable) else bool(op.traits & PURE)
 
 

@@ -1,22 +1,13 @@
-"""Exact integer arithmetic, where Python's operators do not give it as they are."""
+"""What each integer operation computes, exactly. The names are LLVM's where it has the operation."""
 
 from __future__ import annotations
 
 import operator
 from collections.abc import Callable
 
-from gpuopt.ir import IntegerAttr
-
-# None if there is no result.
-Binary = Callable[[IntegerAttr, IntegerAttr], int | None]
+from gpuopt.ir import IntegerAttr, to_signed
 
 RELATIONS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
-
-
-def compare_integers(predicate: str, a: IntegerAttr, b: IntegerAttr) -> bool:
-    """By a predicate of `arith.cmpi` or `index.cmp`."""
-    x, y = (a.unsigned, b.unsigned) if predicate[0] == "u" else (a.signed, b.signed)
-    return bool(RELATIONS[predicate[-2:]](x, y))
 
 
 def truncated_quotient(a: int, b: int) -> int:
@@ -31,15 +22,63 @@ def truncated_remainder(a: int, b: int) -> int:
     return a - truncated_quotient(a, b) * b
 
 
-def signed_division(divide: Callable[[int, int], int]) -> Binary:
-    """It has no result for a zero divisor, or one that does not fit."""
+# On unbounded integers, by how the operands' bits are read. For those that wrap, either way gives the same bits.
+ON_UNSIGNED: dict[str, Callable[[int, int], int]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "and": operator.and_,
+    "or": operator.or_,
+    "xor": operator.xor,
+    "shl": operator.lshift,
+    "lshr": operator.rshift,
+    "udiv": operator.floordiv,
+    "uceildiv": ceiling_quotient,
+    "urem": operator.mod,
+    "umax": max,
+    "umin": min,
+}
+ON_SIGNED: dict[str, Callable[[int, int], int]] = {
+    "ashr": operator.rshift,
+    "sdiv": truncated_quotient,
+    "sceildiv": ceiling_quotient,
+    "sfloordiv": operator.floordiv,
+    "srem": truncated_remainder,
+    "smod": operator.mod,
+    "smax": max,
+    "smin": min,
+}
+EXACT = ON_UNSIGNED | ON_SIGNED
+SHIFTS = frozenset(["shl", "lshr", "ashr"])
+DIVISIONS = frozenset([name for name in EXACT if name.endswith(("div", "rem", "mod"))])
 
-    def calculate(a: IntegerAttr, b: IntegerAttr) -> int | None:
-        found = divide(a.signed, b.signed) if b.value else None
-        return None if found == 1 << a.type.width >> 1 else found
 
-    return calculate
+def calculate(name: str, a: int, b: int, width: int, wrap_quotient: bool = False) -> int | None:
+    """The result of an operation on two integers of `width` bits. All three count modulo `2**width`.
+
+    There is none for a zero divisor, a shift by the width or more, or a signed quotient that does not fit.
+    """
+    size = 1 << width
+    a, b = a % size, b % size
+    if (name in DIVISIONS and not b) or (name in SHIFTS and b >= width):
+        return None
+    if name in ON_UNSIGNED:
+        return ON_UNSIGNED[name](a, b)
+    found = ON_SIGNED[name](to_signed(a, width), b if name in SHIFTS else to_signed(b, width))
+    return None if found == size >> 1 and not wrap_quotient else found
 
 
-def unsigned_division(divide: Callable[[int, int], int]) -> Binary:
-    return lambda a, b: divide(a.unsigned, b.unsigned) if b.value else None
+def on_attributes(name: str) -> Callable[[IntegerAttr, IntegerAttr], int | None]:
+    return lambda a, b: calculate(name, a.value, b.value, a.type.width)
+
+
+def compare(predicate: str, a: int, b: int, width: int) -> bool:
+    """By a predicate such as `eq`, `slt` or `uge`."""
+    a, b = a % (1 << width), b % (1 << width)
+    if predicate[0] == "s":
+        a, b = to_signed(a, width), to_signed(b, width)
+    return bool(RELATIONS[predicate[-2:]](a, b))
+
+
+def compare_integers(predicate: str, a: IntegerAttr, b: IntegerAttr) -> bool:
+    return compare(predicate, a.value, b.value, a.type.width)

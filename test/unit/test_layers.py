@@ -9,7 +9,7 @@ import gpuopt
 PACKAGE = Path(gpuopt.__file__).parent
 # A package may import those before it.
 LAYERS = """
-    stamp ir interfaces semantics parser printer dialects analysis rewrite targets legacy passes simulator driver
+    stamp ir semantics interfaces parser printer dialects analysis rewrite targets legacy passes simulator driver
     api tools cli __main__
 """.split()  # noqa: SIM905
 MODULES = {

@@ -9,6 +9,7 @@ from typing import Any
 from gpuopt.dialects import arith
 from gpuopt.dialects.arith import element_width
 from gpuopt.dialects.arith.evaluation import Calculation, evaluate, filled, is_integer, uniform
+from gpuopt.dialects.arith.operations import INTEGER_OPERATIONS
 from gpuopt.dialects.ub import POISON, Poison
 from gpuopt.ir import (
     Attribute,
@@ -29,14 +30,7 @@ from gpuopt.ir import (
 from gpuopt.ir.builtin.elements import Scalar
 from gpuopt.ir.rules import Folded
 from gpuopt.semantics import ieee
-from gpuopt.semantics.integers import (
-    ceiling_quotient,
-    compare_integers,
-    signed_division,
-    truncated_quotient,
-    truncated_remainder,
-    unsigned_division,
-)
+from gpuopt.semantics.integers import compare_integers, on_attributes
 
 folds = Folds()
 
@@ -355,30 +349,12 @@ def cast_constant(op: arith.Cast) -> Attribute | None:
 def _ceiling_division(a: IntegerAttr, b: IntegerAttr) -> int | None:
     # mlir-opt negates what is negative, and leaves the op alone if that overflows.
     least = -(1 << a.type.width >> 1)
-    return None if not b.value or (a.value and least in (a.signed, b.signed)) else ceiling_quotient(a.signed, b.signed)
+    return None if a.value and least in (a.signed, b.signed) else on_attributes("sceildiv")(a, b)
 
 
 _CALCULATIONS: dict[type[Op], Calculation] = {
-    arith.AddI: lambda a, b: a.value + b.value,
-    arith.SubI: lambda a, b: a.value - b.value,
-    arith.MulI: lambda a, b: a.value * b.value,
-    arith.DivUI: unsigned_division(operator.floordiv),
-    arith.DivSI: signed_division(truncated_quotient),
-    arith.CeilDivUI: unsigned_division(ceiling_quotient),
+    **{kind: on_attributes(name) for kind, name in INTEGER_OPERATIONS.items()},
     arith.CeilDivSI: _ceiling_division,
-    arith.FloorDivSI: signed_division(operator.floordiv),
-    arith.RemUI: unsigned_division(operator.mod),
-    arith.RemSI: signed_division(truncated_remainder),
-    arith.AndI: lambda a, b: a.value & b.value,
-    arith.OrI: lambda a, b: a.value | b.value,
-    arith.XOrI: lambda a, b: a.value ^ b.value,
-    arith.ShLI: lambda a, b: a.value << b.unsigned if b.unsigned < a.type.width else None,
-    arith.ShRUI: lambda a, b: a.unsigned >> b.unsigned if b.unsigned < a.type.width else None,
-    arith.ShRSI: lambda a, b: a.signed >> b.unsigned if b.unsigned < a.type.width else None,
-    arith.MaxSI: lambda a, b: max(a.signed, b.signed),
-    arith.MaxUI: lambda a, b: max(a.unsigned, b.unsigned),
-    arith.MinSI: lambda a, b: min(a.signed, b.signed),
-    arith.MinUI: lambda a, b: min(a.unsigned, b.unsigned),
     arith.NegF: ieee.negate,
     arith.AddF: ieee.add,
     arith.SubF: ieee.subtract,

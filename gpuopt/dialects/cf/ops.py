@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Self
 
+from gpuopt.interfaces.branches import ConditionalBranch
 from gpuopt.interfaces.switches import set_switch_operands, switch_operands
 from gpuopt.ir import (
     PURE,
@@ -12,6 +13,7 @@ from gpuopt.ir import (
     WRITE,
     Block,
     DenseAttr,
+    IntegerAttr,
     IntegerType,
     Op,
     Parser,
@@ -50,7 +52,7 @@ class Branch(Op, name="cf.br", traits=PURE | TERMINATOR):
     syntax = "$dest (`(` $dest_operands^ `:` type($dest_operands) `)`)? attr-dict"
 
 
-class CondBranch(Op, name="cf.cond_br", traits=PURE | TERMINATOR):
+class CondBranch(ConditionalBranch, name="cf.cond_br", traits=PURE | TERMINATOR):
     condition: Value = operand(i1)
     true_dest: Block = successor("true_dest_operands")
     true_dest_operands: Sequence[Value] = operands()
@@ -71,7 +73,7 @@ class CondBranch(Op, name="cf.cond_br", traits=PURE | TERMINATOR):
             raise self.plain_error("branch weights cannot all be zero")
 
 
-class MultiwayBranch(Op, traits=PURE | TERMINATOR):
+class MultiwayBranch(ConditionalBranch, traits=PURE | TERMINATOR):
     """Branches to the case whose value `flag` has. `of` builds one from its edges."""
 
     flag: Value = operand(INTEGER)
@@ -103,6 +105,10 @@ class MultiwayBranch(Op, traits=PURE | TERMINATOR):
     @property
     def cases(self) -> list[tuple[int, Edge]]:
         return list(zip(self.case_values.values() if self.case_values else (), self.edges[1:], strict=True))
+
+    def successor_for(self, selector: IntegerAttr) -> Block:
+        size = 1 << selector.type.width
+        return next((edge[0] for value, edge in self.cases if value % size == selector.unsigned), self.successors[0])
 
     def successor_operands(self, index: int) -> range:
         return switch_operands(self, index)

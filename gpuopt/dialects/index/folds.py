@@ -5,17 +5,25 @@ from __future__ import annotations
 import operator
 
 from gpuopt.dialects import index as idx
-from gpuopt.ir import Attribute, Folds, IndexType, IntegerAttr, IntegerType, Op, Type, Value, i1, i32, i64, index
-from gpuopt.ir.rules import Folded
-from gpuopt.semantics.integers import (
-    Binary,
-    ceiling_quotient,
-    compare_integers,
-    signed_division,
-    truncated_quotient,
-    truncated_remainder,
-    unsigned_division,
+from gpuopt.dialects.index.operations import INTEGER_OPERATIONS
+from gpuopt.ir import (
+    Attribute,
+    Folds,
+    IndexType,
+    IntegerAttr,
+    IntegerType,
+    Op,
+    Type,
+    Value,
+    i1,
+    i32,
+    i64,
+    index,
+    to_signed,
 )
+from gpuopt.ir.rules import Folded
+from gpuopt.semantics import integers
+from gpuopt.semantics.integers import compare_integers
 
 folds = Folds()
 
@@ -26,36 +34,12 @@ def materialize(value: Attribute, type: Type) -> Op | None:
     return idx.Constant(value.value) if type is index else idx.BoolConstant(bool(value.value)) if type is i1 else None
 
 
-_CALCULATIONS: dict[type[Op], Binary] = {
-    idx.Add: lambda a, b: a.value + b.value,
-    idx.Sub: lambda a, b: a.value - b.value,
-    idx.Mul: lambda a, b: a.value * b.value,
-    idx.DivS: lambda a, b: truncated_quotient(a.value, b.value) if b.value else None,
-    idx.DivU: unsigned_division(operator.floordiv),
-    idx.CeilDivS: lambda a, b: ceiling_quotient(a.value, b.value) if b.value else None,
-    idx.CeilDivU: unsigned_division(ceiling_quotient),
-    idx.FloorDivS: lambda a, b: a.value // b.value if b.value else None,
-    idx.RemS: signed_division(truncated_remainder),
-    idx.RemU: unsigned_division(operator.mod),
-    idx.MaxS: lambda a, b: max(a.value, b.value),
-    idx.MaxU: lambda a, b: max(a.unsigned, b.unsigned),
-    idx.MinS: lambda a, b: min(a.value, b.value),
-    idx.MinU: lambda a, b: min(a.unsigned, b.unsigned),
-    idx.Shl: lambda a, b: a.value << b.value if b.unsigned < 32 else None,
-    idx.ShrS: lambda a, b: a.value >> b.value if b.unsigned < 32 else None,
-    idx.ShrU: lambda a, b: a.unsigned >> b.value if b.unsigned < 32 else None,
-    idx.And: lambda a, b: a.value & b.value,
-    idx.Or: lambda a, b: a.value | b.value,
-    idx.XOr: lambda a, b: a.value ^ b.value,
-}
-
-
 def calculate(kind: type[Op], a: int | None, b: int | None) -> int | None:
     """What a binary op gives, if both operands are known and the width of `index` does not matter."""
     if a is None or b is None:
         return None
-    wide, narrow = (_CALCULATIONS[kind](IntegerAttr(a, type), IntegerAttr(b, type)) for type in (i64, i32))
-    return wide if wide is not None and narrow is not None and (wide - narrow) % 2**32 == 0 else None
+    wide, narrow = (integers.calculate(INTEGER_OPERATIONS[kind], a, b, bits, wrap_quotient=True) for bits in (64, 32))
+    return to_signed(wide, 64) if wide is not None and narrow is not None and (wide - narrow) % 2**32 == 0 else None
 
 
 @folds.on(idx.Binary)

@@ -22,6 +22,7 @@ from gpuopt.ir import (
     i1,
 )
 from gpuopt.ir.builtin.elements import SparseAttr, storage_bytes
+from gpuopt.semantics.integers import calculate
 
 folds = Folds()
 
@@ -142,9 +143,8 @@ def constant_bits(op: Op) -> Attribute | None:
     bits = [attr.unsigned for value in op.operands if isinstance(attr := value.const_attr, IntegerAttr)]
     if len(bits) != len(op.operands) or not isinstance(type, IntegerType):
         return None
-    if isinstance(op, llvm.Shl):
-        return IntegerAttr(bits[0] << bits[1], type) if bits[1] < type.width else None
-    return IntegerAttr(bits[0] | bits[-1], type)
+    found = bits[0] if len(bits) == 1 else calculate(op.name.removeprefix("llvm."), bits[0], bits[1], type.width)
+    return None if found is None else IntegerAttr(found, type)
 
 
 @folds.on(llvm.ShuffleVector)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from gpuopt.dialects import spirv
 from gpuopt.ir import Attribute, DenseAttr, Folds, IntegerAttr, IntegerType, Op, Type, Value
 from gpuopt.ir.rules import Folded
+from gpuopt.semantics.integers import calculate, compare_integers
 
 folds = Folds()
 
@@ -56,59 +57,48 @@ def cancel_itself(op: Op) -> Attribute | None:
     return IntegerAttr(0, type) if op.operands[0] is op.operands[1] and isinstance(type, IntegerType) else None
 
 
-def _quotient(a: int, b: int) -> int:
-    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
-
-
-_ORDERS = {
-    "LessThan": operator.lt,
-    "LessThanEqual": operator.le,
-    "GreaterThan": operator.gt,
-    "GreaterThanEqual": operator.ge,
+# The operation of `semantics.integers` that each op is.
+_OPERATIONS = {
+    "IAdd": "add",
+    "ISub": "sub",
+    "IMul": "mul",
+    "SDiv": "sdiv",
+    "UDiv": "udiv",
+    "SRem": "srem",
+    "SMod": "smod",
+    "UMod": "urem",
+    "BitwiseAnd": "and",
+    "BitwiseOr": "or",
+    "BitwiseXor": "xor",
+    "ShiftLeftLogical": "shl",
+    "ShiftRightLogical": "lshr",
+    "ShiftRightArithmetic": "ashr",
 }
-_ON_SIGNED: dict[str, Callable[..., int]] = {
-    "IAdd": operator.add,
-    "ISub": operator.sub,
-    "IMul": operator.mul,
-    "SDiv": _quotient,
-    "SRem": lambda a, b: a - b * _quotient(a, b),
-    "SMod": operator.mod,
-    "SNegate": operator.neg,
-    "Not": operator.invert,
-    "BitwiseAnd": operator.and_,
-    "BitwiseOr": operator.or_,
-    "BitwiseXor": operator.xor,
-    "ShiftLeftLogical": operator.lshift,
-    "ShiftRightArithmetic": operator.rshift,
-    "IEqual": operator.eq,
-    "INotEqual": operator.ne,
-    "LogicalEqual": operator.eq,
-    "LogicalNotEqual": operator.ne,
-    "LogicalNot": operator.not_,
-    **{f"S{name}": order for name, order in _ORDERS.items()},
+_ORDERS = {"LessThan": "lt", "LessThanEqual": "le", "GreaterThan": "gt", "GreaterThanEqual": "ge"}
+_PREDICATES = {
+    "IEqual": "eq",
+    "INotEqual": "ne",
+    "LogicalEqual": "eq",
+    "LogicalNotEqual": "ne",
+    **{sign + name: sign.lower() + order for name, order in _ORDERS.items() for sign in "SU"},
 }
-_ON_UNSIGNED: dict[str, Callable[..., int]] = {
-    "UDiv": operator.floordiv,
-    "UMod": operator.mod,
-    "ShiftRightLogical": operator.rshift,
-    **{f"U{name}": order for name, order in _ORDERS.items()},
-}
+_UNARY: dict[str, Callable[[int], int]] = {"SNegate": operator.neg, "Not": operator.invert, "LogicalNot": operator.not_}
 
 
-@folds.on(*map(spirv.named, _ON_SIGNED | _ON_UNSIGNED))
+@folds.on(*map(spirv.named, [*_OPERATIONS, *_PREDICATES, *_UNARY]))
 def evaluate(op: Op) -> Attribute | None:
     attrs = [attr for value in op.operands if isinstance(attr := value.const_attr, IntegerAttr)]
     name, type = op.name.removeprefix("spirv."), op.result.type
     if len(attrs) < len(op.operands) or not isinstance(type, IntegerType):
         return None
-    if name.startswith("Shift") and not 0 <= attrs[1].signed < type.width:
-        return None
-    try:
-        if name in _ON_SIGNED:
-            return IntegerAttr(_ON_SIGNED[name](*[attr.signed for attr in attrs]), type)
-        return IntegerAttr(_ON_UNSIGNED[name](*[attr.unsigned for attr in attrs]), type)
-    except ZeroDivisionError:
-        return None
+    if name in _UNARY:
+        return IntegerAttr(_UNARY[name](attrs[0].signed), type)
+    if name in _PREDICATES:
+        return IntegerAttr(compare_integers(_PREDICATES[name], attrs[0], attrs[1]), type)
+    if attrs[1].unsigned >> type.width:
+        return None  # a shift, by an amount of a wider type
+    found = calculate(_OPERATIONS[name], attrs[0].value, attrs[1].unsigned, type.width)
+    return None if found is None else IntegerAttr(found, type)
 
 
 @folds.on(spirv.Not, spirv.SNegate, spirv.LogicalNot)

@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from gpuopt.dialects import llvm
 from gpuopt.ir import FloatType, IntegerType, Type, VectorType, i1, i64
 from gpuopt.ir.builtin.data_layout import DataLayout
+from gpuopt.semantics.integers import RELATIONS, calculate, compare
 from gpuopt.targets.llvm_ir.operands import Address, Aggregate, Constant, Number, Operand, is_poison, members, poison
 from gpuopt.targets.llvm_ir.spelling import listed, type_text, words
 
@@ -20,16 +21,7 @@ Fold = Callable[..., Constant | None]
 _LAYOUT = DataLayout()
 
 
-def _quotient(a: int, b: int) -> int:
-    return abs(a) // abs(b) * (-1 if (a < 0) != (b < 0) else 1)
-
-
-_UNSIGNED = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "udiv": operator.floordiv}
-_UNSIGNED |= {"urem": operator.mod, "and": operator.and_, "or": operator.or_, "xor": operator.xor}
-_UNSIGNED |= {"shl": operator.lshift, "lshr": operator.rshift}
-_SIGNED = {"sdiv": _quotient, "srem": lambda a, b: a - b * _quotient(a, b), "ashr": operator.rshift}
 _FLOAT = {"fadd": operator.add, "fsub": operator.sub, "fmul": operator.mul, "fdiv": operator.truediv, "frem": math.fmod}
-_ORDERS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 _EXPRESSIONS = "add", "sub", "xor", "trunc", "ptrtoint", "inttoptr", "addrspacecast"  # those that LLVM still has
 
 
@@ -72,11 +64,8 @@ def binary(opcode: str, lhs: Operand, rhs: Operand) -> Constant | None:
                 return None
             # A double has more than twice the digits of the narrower types, so rounding twice is exact.
             return Number(type, type.format.encode(_FLOAT[opcode](x, y)))
-        if (opcode.endswith(("div", "rem")) and not b.bits) or ("sh" in opcode and b.bits >= a.type.width):
-            return poison(type)
-        if opcode in _SIGNED:
-            return Number(type, _SIGNED[opcode](a.signed, b.signed))
-        return Number(type, _UNSIGNED[opcode](a.bits, b.bits))
+        found = calculate(opcode, a.bits, b.bits, a.type.width)
+        return poison(type) if found is None else Number(type, found)
 
     return _lanewise(fold, lhs.type, lhs, rhs)
 
@@ -92,9 +81,9 @@ def comparison(predicate: str, lhs: Operand, rhs: Operand) -> Constant | None:
     def fold(type: Type, a: Constant, b: Constant) -> Constant | None:
         if not isinstance(a, Number) or not isinstance(b, Number):
             return None
-        order = _ORDERS.get(predicate[-2:])
-        if isinstance(a.type, IntegerType) and order:
-            return Number(i1, order(a.signed, b.signed) if predicate[0] == "s" else order(a.bits, b.bits))
+        if isinstance(a.type, IntegerType):
+            return Number(i1, compare(predicate, a.bits, b.bits, a.type.width))
+        order = RELATIONS.get(predicate[-2:])
         x, y = _real(a), _real(b)
         if x is None or y is None:
             return None

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from gpuopt.dialects.gpu.attributes.enums import BROADCAST_TYPE, REDUCTION, SHUFFLE_MODE
-from gpuopt.interfaces.speculation import ConditionallySpeculatable
+from gpuopt.interfaces.speculation import ConditionallySpeculatable, Convergent
 from gpuopt.ir import (
     ELEMENTWISE,
     ISOLATED,
@@ -130,7 +130,7 @@ class SubgroupReduce(Op, name="gpu.subgroup_reduce", traits=SAME_TYPE):
             raise self.error(f"cluster stride {stride} is not a power of two")
 
 
-class Shuffle(Op, name="gpu.shuffle", traits=PURE):
+class Shuffle(Convergent, name="gpu.shuffle", traits=PURE):
     """Reads `value` from another lane, and says whether that lane is within `width`."""
 
     mode: str = prop(SHUFFLE_MODE)
@@ -144,7 +144,7 @@ class Shuffle(Op, name="gpu.shuffle", traits=PURE):
     syntax = "$mode $value `,` $offset `,` $width attr-dict `:` type($value)"
 
 
-class Rotate(Op, name="gpu.rotate", traits=PURE):
+class Rotate(Convergent, name="gpu.rotate", traits=PURE):
     value: Value = operand(_SCALAR_OR_ROW)
     offset: int = prop(I32.where("whose minimum value is 0", lambda offset: offset >= 0))
     width: int = prop(I32.where("whose value is a power of two > 0", _is_power_of_two))
@@ -159,7 +159,9 @@ class Rotate(Op, name="gpu.rotate", traits=PURE):
             raise self.error(f"offset must be in the range [0, {self.width})")
 
 
-class SubgroupBroadcast(ConditionallySpeculatable, name="gpu.subgroup_broadcast", traits=PURE | ELEMENTWISE):
+class SubgroupBroadcast(
+    Convergent, ConditionallySpeculatable, name="gpu.subgroup_broadcast", traits=PURE | ELEMENTWISE
+):
     src: Value = operand()
     broadcast_type: str = prop(BROADCAST_TYPE)
     lane: Value | None = optional_operand(i32)

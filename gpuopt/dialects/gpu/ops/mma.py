@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from gpuopt.dialects.gpu.attributes.enums import MMA_ELEMENTWISE
 from gpuopt.dialects.gpu.ops.collectives import SCALAR
 from gpuopt.dialects.gpu.types import MMAMatrixType, si8, ui8
+from gpuopt.interfaces.speculation import Convergent
 from gpuopt.ir import (
     PURE,
     READ,
@@ -88,7 +89,7 @@ class SubgroupMmaStoreMatrix(Op, name="gpu.subgroup_mma_store_matrix"):
             raise self.plain_error("expected the operand matrix being stored to have 'COp' operand type")
 
 
-class SubgroupMmaCompute(Op, name="gpu.subgroup_mma_compute", traits=PURE):
+class SubgroupMmaCompute(Convergent, name="gpu.subgroup_mma_compute", traits=PURE):
     """`C + A * B`."""
 
     op_a: Value = operand(_matrix_of(si8, ui8, f16, f32, f64))

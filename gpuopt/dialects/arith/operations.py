@@ -1,0 +1,27 @@
+"""Which operation of `semantics.integers` each integer op is."""
+
+from gpuopt.dialects import arith
+from gpuopt.ir import Op
+
+INTEGER_OPERATIONS: dict[type[Op], str] = {
+    arith.AddI: "add",
+    arith.SubI: "sub",
+    arith.MulI: "mul",
+    arith.DivUI: "udiv",
+    arith.DivSI: "sdiv",
+    arith.CeilDivUI: "uceildiv",
+    arith.CeilDivSI: "sceildiv",
+    arith.FloorDivSI: "sfloordiv",
+    arith.RemUI: "urem",
+    arith.RemSI: "srem",
+    arith.AndI: "and",
+    arith.OrI: "or",
+    arith.XOrI: "xor",
+    arith.ShLI: "shl",
+    arith.ShRUI: "lshr",
+    arith.ShRSI: "ashr",
+    arith.MaxSI: "smax",
+    arith.MaxUI: "umax",
+    arith.MinSI: "smin",
+    arith.MinUI: "umin",
+}
