@@ -16,6 +16,9 @@ DIALECT = Dialect(
         *("ops.tabled", "ops.packing", "ops.aggregates"),
     ],
     attributes=["attributes"],
+    folds=["folds"],
+    patterns=[f"patterns.{name}" for name in ("shapes", "identities", "fills", "rearranging", "packing")],
+    materialize="folds.materialize",
     verify_attribute="attributes.verify_attribute",
 )
 

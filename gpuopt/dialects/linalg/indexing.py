@@ -26,15 +26,22 @@ def identity(rank: int) -> AffineMap:
     return AffineMap.identity(rank)
 
 
+def is_identity(map: AffineMap) -> bool:
+    return map is identity(map.num_dims)
+
+
+@cache
 def is_permutation(map: AffineMap) -> bool:
     return len(map.results) == map.num_dims and set(map.results) == set(identity(map.num_dims).results)
 
 
+@cache
 def composed(outer: AffineMap, inner: AffineMap) -> AffineMap:
     """`outer` applied to the results of `inner`."""
     return inner.with_results([expr.substitute(inner.results) for expr in outer.results])
 
 
+@cache
 def inverted(map: AffineMap) -> AffineMap | None:
     """From the results to the dimensions, each taken from the first result that is it. None if one is in none."""
     dims = identity(map.num_dims).results

@@ -23,11 +23,21 @@ def _parse_group(p: Parser, word: str) -> tuple[list[Use], list[Type], int]:
     return uses, types, start
 
 
+def _parse_properties(p: Parser, kind: type[Op], attrs: dict[str, Attribute]) -> None:
+    given = parse_dictionary(p)
+    p.expect(">")
+    for place in kind.declaration.by_role[PROP]:
+        attr = given.get(place.field.key)
+        if attr is not None and not place.field.kind.stores(attr):
+            fault = f"Invalid attribute `{place.field.key}` in property conversion: {attr}"
+            raise p.plain_error(f"invalid properties {DictAttr.of(given)} for op {kind.name}: {fault}", p.op_start)
+    attrs.update(given)
+
+
 def parse_operands(p: Parser, kind: type[Op], attrs: dict[str, Attribute]) -> tuple[list[Value], list[Value]]:
     """The inputs and the inits. The attributes that stand before them are added to `attrs`."""
     if p.accept("<"):
-        attrs.update(parse_dictionary(p))
-        p.expect(">")
+        _parse_properties(p, kind, attrs)
     start = p.pos
     given = p.attr_dict()
     attrs.update(given)

@@ -143,13 +143,13 @@ class Product(Tabled):
 class Convolution(Tabled):
     """Slides a window over its first input. The second is the filter, or for a pooling only has the window's shape."""
 
-    @property
-    def window_rank(self) -> int:
-        return sum([letter in _WINDOWS for letter in self.indices])
+    @classmethod
+    def window_rank(cls) -> int:
+        return sum(map(str.isupper, cls.indices))
 
     def _steps(self, key: str) -> tuple[int, ...]:
         given = self.get_attr(key) if key in self.declaration.slots else None
-        return _numbers(given) if isinstance(given, DenseAttr) else (1,) * self.window_rank
+        return _numbers(given) if isinstance(given, DenseAttr) else (1,) * self.window_rank()
 
     @property
     def strides(self) -> tuple[int, ...]:

@@ -1,0 +1,1 @@
+"""Passes that transform and lower linalg ops. Each is built of functions on one op, which schedules can call too."""

@@ -1,0 +1,185 @@
+"""Rules that rid a `linalg.generic` of operands: constant, filled, repeated and unused ones."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+
+from gpuopt.dialects import arith, linalg, tensor
+from gpuopt.dialects.linalg.building import insert_whole
+from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
+from gpuopt.dialects.tensor.sizes import as_value, sizes_of
+from gpuopt.dialects.vector.maps import picked_dims
+from gpuopt.interfaces.effects import is_effect_free
+from gpuopt.interfaces.slices import without
+from gpuopt.ir import (
+    AffineConstant,
+    AffineDim,
+    DenseAttr,
+    FloatAttr,
+    IntegerAttr,
+    Op,
+    Region,
+    Rewriter,
+    Rules,
+    TensorType,
+    Value,
+)
+from gpuopt.rewrite.greedy import apply_greedily
+
+constant_operands, unused_operands, scalar_operands = Rules(), Rules(), Rules()
+
+
+def can_drop(op: linalg.Structured, numbers: Collection[int]) -> bool:
+    """Whether the other operands still give each loop its size."""
+    maps = without(op.indexing_maps, numbers)
+    return loop_sources(maps) is not None if maps else not op.iterator_types
+
+
+def overwrites(op: linalg.Structured, number: int) -> bool:
+    """Whether it is sure to write each element of the init of that number."""
+    map, shape = op.indexing_maps[number], shape_of(op.operands[number].type)
+    written = picked_dims(map)
+    for expr, size in zip(map.results, shape, strict=True):
+        if not isinstance(expr, AffineDim) and not (expr is AffineConstant(0) and size == 1):
+            return False
+    others_run = all([size > 0 for loop, size in enumerate(op.static_loop_ranges) if loop not in written])
+    return len(set(written)) == len(written) and others_run
+
+
+def without_operands(rw: Rewriter, op: linalg.Generic, dropped: Mapping[int, Value | None]) -> linalg.Generic:
+    """A new op that takes over the body. `dropped` has what stands for the argument of each operand that it lacks."""
+    body, start = op.body, op.init_span().start
+    assert body.last is not None
+    body.last.set_operands(without(op.yielded, [number - start for number in dropped]))
+    for number, value in dropped.items():
+        if value is not None:
+            rw.replace_uses(body.args[number], value)
+    body.args = list(without(body.args, dropped))
+    inputs, inits = without(op.inputs, dropped), without(op.inits, [number - start for number in dropped])
+    maps = without(op.indexing_maps, dropped)
+    return insert_whole(rw, linalg.Generic.build(inputs, inits, maps, op.iterator_types, Region(body)))
+
+
+@constant_operands.on(linalg.Generic)
+def use_filled_values(op: linalg.Generic, rw: Rewriter) -> bool:
+    changed = False
+    for value, arg in zip(op.inputs, op.body.args, strict=False):
+        if isinstance(value.op, linalg.Fill) and arg.is_used:
+            rw.replace_uses(arg, value.op.value)
+            changed = True
+    return changed
+
+
+@constant_operands.on(linalg.Generic)
+def inline_splat(op: linalg.Generic, rw: Rewriter) -> Op | None:
+    for number, value in enumerate(op.inputs):
+        attr = value.const_attr
+        if isinstance(attr, DenseAttr) and attr.is_splat and attr.type.element is op.body.args[number].type:
+            attr = attr.splat
+        if isinstance(attr, IntegerAttr | FloatAttr) and attr.type is op.body.args[number].type and op.is_on_tensors:
+            if not can_drop(op, [number]):
+                return None
+            return without_operands(rw, op, {number: rw(arith.Constant(attr))})
+    return None
+
+
+@constant_operands.on(linalg.Generic)
+def write_into_empty(op: linalg.Generic, rw: Rewriter) -> bool:
+    """An init that is only overwritten need not be computed first."""
+    changed = False
+    for number in op.init_span():
+        init = op.operands[number]
+        if isinstance(init.op, tensor.Empty) or op.reads(number) or not isinstance(init.type, TensorType):
+            continue
+        if getattr(init.type.encoding, "dialect", "") != "sparse_tensor" and overwrites(op, number):
+            op.set_operand(number, rw(tensor.Empty.of(sizes_of(rw, init), init.type.element, init.type.encoding)))
+            changed = True
+    if changed:
+        rw.changed(op)
+    return changed
+
+
+def _is_dead_init(op: linalg.Generic, number: int) -> bool:
+    """Whether its result is unused, and the body at most hands its elements back."""
+    arg, result = op.body.args[number], op.tied_result(number)
+    return not result.is_used and (not arg.is_used or (arg.use_count == 1 and op.yielded[result.index] is arg))
+
+
+def _needless_operands(op: linalg.Generic) -> dict[int, int | None]:
+    """By their numbers, each with that of the operand which it repeats, if it does."""
+    needless: dict[int, int | None] = {}
+    seen: dict[tuple[object, ...], int] = {}
+    start, args = op.init_span().start, op.body.args
+    considered = op.operands if op.results else op.inputs
+    for number, (value, map) in enumerate(zip(considered, op.indexing_maps, strict=False)):
+        is_input = number < start
+        is_dead = not args[number].is_used if is_input else _is_dead_init(op, number)
+        key = (value, map) if is_input else (value, map, op.yielded[number - start])
+        if is_dead and can_drop(op, [*needless, number]):
+            needless[number] = None
+        elif key in seen and (is_input or not args[number].is_used):
+            needless[number] = seen[key]
+        else:
+            seen[key] = number
+    return needless
+
+
+@unused_operands.on(linalg.Generic)
+def drop_needless_operands(op: linalg.Generic, rw: Rewriter) -> bool:
+    needless, args, span = _needless_operands(op), op.body.args, op.init_span()
+    if not needless:
+        return False
+    new = without_operands(rw, op, {number: twin if twin is None else args[twin] for number, twin in needless.items()})
+    new.set_attrs({**op.discardable_attrs, "doc": op.get_attr("doc"), "library_call": op.get_attr("library_call")})
+    kept = dict(zip([number for number in span if number not in needless], new.results, strict=False))
+    for number, result in zip(span, op.results, strict=False):
+        if (source := needless.get(number, number)) is not None:
+            rw.replace_uses(result, kept[source])
+    rw.erase(op)
+    return True
+
+
+@unused_operands.on(linalg.Generic)
+def drop_unused_accumulation(op: linalg.Generic, rw: Rewriter) -> bool:
+    """An op that only feeds an unused result with that result's own last value."""
+    changed = False
+    for number, result in zip(op.init_span(), op.results, strict=False):
+        arg, step = op.body.args[number], op.yielded[result.index].op
+        if result.is_used or arg.use_count != 1 or step is None or arg.users != [step]:
+            continue
+        if len(step.results) == 1 and step.result.use_count == 1 and is_effect_free(step):
+            rw.replace(step, arg)
+            changed = True
+    return changed
+
+
+@scalar_operands.on(linalg.Generic)
+def extract_constant_elements(op: linalg.Generic, rw: Rewriter) -> Op | None:
+    """For the inputs of which each iteration reads the same element."""
+    elements: dict[int, Value | None] = {}
+    with rw.excursion():
+        rw.move_to_start(op.body)
+        for number in reversed(range(len(op.inputs) if op.is_on_tensors else 0)):
+            value, exprs = op.operands[number], op.indexing_maps[number].results
+            at = [expr.value for expr in exprs if isinstance(expr, AffineConstant)]
+            if len(at) == len(exprs):
+                is_tensor = isinstance(value.type, TensorType)
+                elements[number] = (
+                    rw(tensor.Extract(value, [as_value(rw, each) for each in at])) if is_tensor else value
+                )
+    return without_operands(rw, op, elements) if elements else None
+
+
+def linalg_inline_scalar_operands(root: Op) -> None:
+    """Let the body of a `linalg.generic` on tensors fetch those inputs that are the same in all iterations.
+
+        %r = linalg.generic {indexing_maps = [affine_map<(i) -> ()>, #id], ...} ins(%s : tensor<f32>) outs(%e : ...) {
+        ^bb0(%in: f32, %out: f32):
+
+    becomes
+
+        %r = linalg.generic {indexing_maps = [#id], ...} outs(%e : ...) {
+        ^bb0(%out: f32):
+          %in = tensor.extract %s[] : tensor<f32>
+    """
+    apply_greedily(root, scalar_operands)
