@@ -67,7 +67,7 @@ class LoopLike(RegionBranch):
     def add_initial_value(self, value: Value) -> None:
         """The first step in carrying one more value: the argument, what is yielded and the result must follow."""
         count = len(self.operands)
-        self.splice_operands(self.declared.by_role[OPERAND][-1].field.name, range(count, count), [value])
+        self.splice_operands(self.declaration.by_role[OPERAND][-1].field.name, range(count, count), [value])
 
     @property
     def carried_args(self) -> Sequence[Value]:

@@ -12,7 +12,7 @@ from gpuopt.dialects.tensor.constants import dense_of
 from gpuopt.dialects.tensor.ops.generators import padded_type
 from gpuopt.interfaces.effects import is_dead_if_unused
 from gpuopt.interfaces.flow import last_op
-from gpuopt.interfaces.views import statics_of, with_constants
+from gpuopt.interfaces.views import statics_of
 from gpuopt.ir import DenseAttr, Op, Rewriter, Rules, Value
 from gpuopt.ir.builtin.types import row_major_strides, shapes_compatible
 
@@ -49,7 +49,7 @@ def rewrite_as_constant(*, aggressive: bool = False) -> Rules:
             or not (aggressive or op.source.use_count == 1)
         ):
             return None
-        low, high = [statics_of(with_constants(each)) for each in (op.mixed_low, op.mixed_high)]
+        low, high = statics_of(op.mixed_low), statics_of(op.mixed_high)
         type = padded_type(ranked(op.source), low, high)
         background = dense_of(type, [padding.const_attr])
         if background is None or min((0, *low, *high)) < 0 or not shapes_compatible(type, op.out.type):

@@ -7,7 +7,7 @@ from typing import Self
 
 from gpuopt.dialects.tensor.ops.values import Sized, ranked
 from gpuopt.interfaces.flow import last_op
-from gpuopt.interfaces.views import INDEX_LIST, Index, known, mixed, split, verify_index_list
+from gpuopt.interfaces.views import INDEX_LIST, Index, mixed, split, verify_index_list, with_constants
 from gpuopt.ir import (
     DYNAMIC,
     PURE,
@@ -106,17 +106,18 @@ class Pad(Op, name="tensor.pad", traits=PURE):
 
     @property
     def mixed_low(self) -> list[Index]:
-        return mixed(self.low, self.static_low)
+        """With numbers for its constants, as in `mixed_high`."""
+        return with_constants(mixed(self.low, self.static_low))
 
     @property
     def mixed_high(self) -> list[Index]:
-        return mixed(self.high, self.static_high)
+        return with_constants(mixed(self.high, self.static_high))
 
     @property
     def padded_dims(self) -> set[int]:
         """The dimensions that may get new elements."""
         pairs = enumerate(zip(self.mixed_low, self.mixed_high, strict=True))
-        return {dim for dim, (low, high) in pairs if known(low) != 0 or known(high) != 0}
+        return {dim for dim, (low, high) in pairs if low != 0 or high != 0}
 
     @property
     def constant_padding(self) -> Value | None:

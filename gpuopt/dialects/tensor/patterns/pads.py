@@ -9,11 +9,15 @@ from gpuopt.dialects.tensor import Pad, ranked
 from gpuopt.dialects.tensor.casts import before_forgetting, cast_to, knows_as_much
 from gpuopt.dialects.tensor.ops.generators import padded_type
 from gpuopt.dialects.tensor.sizes import sum_of
-from gpuopt.interfaces.views import Index, known, statics_of, with_constants
+from gpuopt.interfaces.views import Index, known, mixed, statics_of
 from gpuopt.ir import DYNAMIC, Op, Region, Rewriter, Rules, TensorType, Value
 from gpuopt.ir.builtin.types import shapes_compatible
 
 patterns = Rules()
+
+
+def _as_written(op: Pad) -> tuple[list[Index], list[Index]]:
+    return mixed(op.low, op.static_low), mixed(op.high, op.static_high)
 
 
 def _best_type(op: Pad, source: Value, low: Sequence[Index], high: Sequence[Index]) -> TensorType | None:
@@ -40,7 +44,7 @@ def pad_by_nothing(op: Pad, rw: Rewriter) -> Op | None:
 
 @patterns.on(Pad)
 def pad_before_cast(op: Pad, rw: Rewriter) -> Op | bool | None:
-    source, low, high = before_forgetting(op.source), op.mixed_low, op.mixed_high
+    source, (low, high) = before_forgetting(op.source), _as_written(op)
     if source is None or (type := _best_type(op, source, low, high)) is None:
         return None
     if type is not op.out.type:
@@ -55,7 +59,7 @@ def pad_to_type_of_cast(op: Pad, rw: Rewriter) -> bool | None:
     cast = op.out.users[0] if op.out.use_count == 1 else None
     if not isinstance(cast, tensor.Cast) or not knows_as_much(cast.out.type, op.out.type):
         return None
-    padded = _repadded(op, rw, op.source, op.mixed_low, op.mixed_high, ranked(cast.out))
+    padded = _repadded(op, rw, op.source, *_as_written(op), ranked(cast.out))
     rw.replace(op, padded)
     rw.replace(cast, padded)
     return True
@@ -98,7 +102,7 @@ def merge_padded_slices(op: Pad, rw: Rewriter) -> Value | None:
 @patterns.on(Pad)
 def pad_by_constants(op: Pad, rw: Rewriter) -> Op | None:
     """Only if the result gains a static size."""
-    low, high = with_constants(op.mixed_low), with_constants(op.mixed_high)
+    low, high = op.mixed_low, op.mixed_high
     type = _best_type(op, op.source, low, high)
     if type is None or type is op.out.type:
         return None
