@@ -245,6 +245,21 @@ func.func @forall_shares_the_static_type(%t: tensor<8xf32>, %part: tensor<1xf32>
   return %1, %2 : tensor<?xf32>, index
 }
 
+// CHECK-LABEL: @forall_drops_an_unused_output(
+// CHECK-SAME: [[U:%arg1]]:{{.*}}[[PART:%arg2]]:
+// CHECK-NEXT: [[V0:%[^ ]+]] = scf.forall ([[ARG3:%arg3]]) in (8) shared_outs([[ARG4:%arg4]] = [[U]]) -> (tensor<8xf32>) {
+// CHECK: tensor.parallel_insert_slice [[PART]] into [[ARG4]]{{\[}}[[ARG3]]] [1] [1]
+// CHECK: return [[V0]]
+func.func @forall_drops_an_unused_output(%t: tensor<8xf32>, %u: tensor<8xf32>, %part: tensor<1xf32>) -> tensor<8xf32> {
+  %0:2 = scf.forall (%i) in (8) shared_outs(%first = %t, %second = %u) -> (tensor<8xf32>, tensor<8xf32>) {
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %part into %first[%i] [1] [1] : tensor<1xf32> into tensor<8xf32>
+      tensor.parallel_insert_slice %part into %second[%i] [1] [1] : tensor<1xf32> into tensor<8xf32>
+    }
+  }
+  return %0#1 : tensor<8xf32>
+}
+
 // CHECK-LABEL: @forall_that_runs_once(
 // CHECK-SAME: [[T:%arg0]]:{{.*}}[[PART:%arg1]]:
 // CHECK-NEXT: [[INSERTED:%[^ ]+]] = tensor.insert_slice [[PART]] into [[T]][3] [2] [1]

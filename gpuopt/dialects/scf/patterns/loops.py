@@ -101,12 +101,16 @@ def inline_constant_bounds(op: Forall, rw: Rewriter) -> Replacement | None:
 
 @patterns.on(Forall)
 def forward_untouched_outputs(op: Forall, rw: Rewriter) -> Replacement | None:
+    """An output into which nothing is inserted, or whose result is unused, need not be shared."""
     shared, end = list(zip(op.body.args[op.rank :], op.outputs, strict=True)), last_op(op.region)
-    keep = [any([user.parent_op is end for user in arg.users]) for arg, _ in shared]
+    inserts = [[use.op for use in arg.uses if use.op.parent_op is end and use.index == 1] for arg, _ in shared]
+    keep = [bool(each) and result.is_used for each, result in zip(inserts, op.results, strict=True)]
     if all(keep):
         return None
-    for (arg, output), kept in zip(shared, keep, strict=True):
+    for (arg, output), kept, into in zip(shared, keep, inserts, strict=True):
         if not kept:
+            for insert in into:
+                rw.erase(insert)
             rw.replace_uses(arg, output)
             op.body.args.remove(arg)
     remaining = iter(rw.insert(_rebuilt(op, op.bounds, list(compress(op.outputs, keep)))).results)

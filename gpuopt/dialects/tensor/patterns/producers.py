@@ -6,7 +6,6 @@ so a dialect that is absent from the IR is never loaded.
 
 from __future__ import annotations
 
-from functools import cache
 from typing import Any
 
 from gpuopt.dialects import tensor
@@ -17,7 +16,6 @@ from gpuopt.ir.rules import Rule
 patterns = Rules()
 
 
-@cache
 def _patterns_of(name: str, kind: type[Op]) -> list[Rule]:
     dialect = find_dialect(name)
     return [rule for rules in dialect.patterns for rule in rules.of(kind)] if dialect else []

@@ -126,4 +126,5 @@ def generate_one_element(op: tensor.Extract, rw: Rewriter) -> Value | None:
     for inner in generate.body.entry.ops[:-1]:
         rw.clone(inner, mapping)
     element = last_op(generate.body).operands[0]
-    return mapping.get(element, element)
+    found: Value = mapping.get(element, element)
+    return found
