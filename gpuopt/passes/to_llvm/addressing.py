@@ -84,5 +84,6 @@ def sizes_and_strides(
     for static, size in zip(reversed(type.shape), reversed(sizes), strict=True):
         strides.append(running)
         is_first, known = known == 1, DYNAMIC if DYNAMIC in (known, static) else known * static
+        known = known if known < 2**63 else DYNAMIC
         running = size if is_first else rw(llvm.Mul(running, size)) if known == DYNAMIC else rw.index_constant(known)
     return sizes, strides[::-1], running
