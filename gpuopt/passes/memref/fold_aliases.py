@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects import affine, gpu, memref, vector
 from gpuopt.dialects.affine.compose import apply
@@ -16,6 +15,7 @@ from gpuopt.dialects.vector.maps import is_minor_identity, minor_identity, picki
 from gpuopt.dialects.vector.ops.memory import has_unit_inner_stride
 from gpuopt.interfaces.views import statics_of
 from gpuopt.ir import DYNAMIC, AffineMap, Op, Rewriter, Rules, Type, Value
+from gpuopt.ir.operation import AnyOp
 from gpuopt.passes.memref.view_indices import View, sliced_indices, source_dims, source_indices
 from gpuopt.rewrite.greedy import apply_greedily
 
@@ -52,12 +52,13 @@ def affine_fold_memref_alias_ops(root: Op) -> None:
     apply_greedily(root, affine_patterns)
 
 
-def _redirected(op: Any, field: str, view: View, rw: Rewriter, in_bounds: bool = False) -> Any:
+def _redirected(op: AnyOp, field: str, view: View, rw: Rewriter, in_bounds: bool = False) -> AnyOp:
     """A copy of an access, whose `field` and `indices` name the same element in the source."""
-    indices = source_indices(rw, view, op.indices, in_bounds)
+    span = op.field_span("indices")
+    indices = source_indices(rw, view, op.operands[span.start : span.stop], in_bounds)
     copy = op.clone().set_attrs(dict.fromkeys([*op.discardable_attrs, "alignment"]))
     setattr(copy, field, view.operands[0])
-    copy.indices = indices
+    copy.splice_operands("indices", span, indices)
     return copy
 
 
@@ -117,7 +118,7 @@ def transfer(op: vector.Transfer, rw: Rewriter) -> Op | None:
     if not isinstance(view, View) or (map := _map_in_source(op, view)) is None:
         return None
     with rw.excursion():
-        copy: vector.Transfer = _redirected(op, "base", view, rw.move_before(op.masked_by or op))
+        copy = _redirected(op, "base", view, rw.move_before(op.masked_by or op))
     copy.permutation_map = map
     return copy
 

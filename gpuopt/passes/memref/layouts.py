@@ -35,9 +35,9 @@ def normalized_type(type: Type) -> MemRefType | None:
         return None
     if (map := layout_map(type)) is None or not (type.is_static or _is_tiling(map)):
         return None
-    shape = []
+    shape, dynamic = [], {AffineDim(dim) for dim, size in enumerate(type.shape) if size == DYNAMIC}
     for expr in map.results:
-        if any(type.shape[dim.position] == DYNAMIC for dim in expr.variables):
+        if dynamic.intersection(expr.variables):
             size = DYNAMIC if dynamic_size(expr) is not None else None
         else:
             bounds = _bounds(expr, type.shape)

@@ -17,7 +17,16 @@ from gpuopt.passes.memref.layouts import dynamic_size, layout_map, normalized_ty
 _Access = affine.Load | affine.Store | affine.Prefetch | memref.Load | memref.Store
 _Passing = func.Call | func.Return | affine.Yield
 # Where another op uses a memref that has a layout, mlir-opt leaves the whole function, and all that it is linked to.
-_Tolerated = _Access | _Passing | affine.Access | memref.Dealloc | memref.ReinterpretCast | memref.CastLike | memref.Dim
+_Tolerated = (
+    _Access
+    | _Passing
+    | affine.Access
+    | memref.Dealloc
+    | memref.ReinterpretCast
+    | memref.Cast
+    | memref.MemorySpaceCast
+    | memref.Dim
+)
 
 
 def normalize_memrefs(module: Op) -> None:
