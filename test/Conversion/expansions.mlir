@@ -58,8 +58,7 @@ func.func @grown(%a: memref<?xf32>, %n: index) -> memref<?xf32> {
 
 // CHECK-LABEL: func.func @reshaped(
 // CHECK: %[[COLUMNS:.*]] = memref.load
-// CHECK: %[[STRIDE:.*]] = arith.muli %{{.*}}, %[[COLUMNS]]
-// CHECK: sizes: [4, %[[COLUMNS]]], strides: [%[[STRIDE]], 1]
+// CHECK: sizes: [4, %[[COLUMNS]]], strides: [%[[COLUMNS]], 1]
 func.func @reshaped(%a: memref<*xf32>, %shape: memref<2xindex>) -> memref<4x?xf32> {
   %0 = memref.reshape %a(%shape) : (memref<*xf32>, memref<2xindex>) -> memref<4x?xf32>
   return %0 : memref<4x?xf32>

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import DYNAMIC, MemRefType, Type, UnrankedMemRefType, Value
+from gpuopt.ir import DYNAMIC, MemRefType, Type, UnrankedMemRefType, Value, to_signed
 from gpuopt.passes.to_llvm.descriptors import (
     ALIGNED,
     ALLOCATED,
@@ -83,7 +83,6 @@ def sizes_and_strides(
     strides, known, running = [], 1, rw.index_constant(1)
     for static, size in zip(reversed(type.shape), reversed(sizes), strict=True):
         strides.append(running)
-        is_first, known = known == 1, DYNAMIC if DYNAMIC in (known, static) else known * static
-        known = known if known < 2**63 else DYNAMIC
+        is_first, known = known == 1, DYNAMIC if DYNAMIC in (known, static) else to_signed(known * static, 64)
         running = size if is_first else rw(llvm.Mul(running, size)) if known == DYNAMIC else rw.index_constant(known)
     return sizes, strides[::-1], running
