@@ -11,13 +11,16 @@ from gpuopt.interfaces.views import Index, mixed, split, verify_dynamic_sizes
 from gpuopt.ir import (
     PURE,
     Attribute,
+    Directive,
     FloatType,
     IntegerType,
     Op,
+    Parser,
     Result,
     TensorType,
     Type,
     UnrankedTensorType,
+    Use,
     Value,
     element_of,
     operand,
@@ -134,14 +137,26 @@ class Splat(Sized, _OfScalar, name="tensor.splat", traits=PURE):
     syntax = "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($out)"
 
 
+_ELEMENTS_FIT = "operand types match result element type"
+
+
+def _count_elements(p: Parser, elements: Sequence[Use], type: TensorType) -> tuple[()]:
+    if type.is_static and len(elements) != type.size:
+        start, counts = elements[0].pos if elements else p.op_start, f"{len(elements)} operands and {type.size} types"
+        raise p.error(f"number of operands and types do not match: got {counts}", start)
+    return ()
+
+
 class FromElements(Op, name="tensor.from_elements", traits=PURE):
     """A tensor of these elements, in row-major order."""
 
-    elements: Sequence[Value] = operands(
-        like="out", via=lambda type: [type.element] * type.size, says="operand types match result element type"
-    )
+    elements: Sequence[Value] = operands(like="out", via=element_of, says=_ELEMENTS_FIT)
     out: Result = result(_STATIC, hint="from_elements")
-    syntax = "$elements attr-dict `:` type($out)"
+    syntax = f"$elements attr-dict `:` type($out) `` {Directive(_count_elements)}(ref($elements), ref(type($out)))"
+
+    def verify(self) -> None:
+        if len(self.operands) != ranked(self.out).size:
+            raise self.error(f"failed to verify that {_ELEMENTS_FIT}")
 
 
 class Extract(Op, name="tensor.extract", traits=PURE):
