@@ -11,6 +11,7 @@ from gpuopt.ir.declare.op import prop, region
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import Op, Region
 from gpuopt.ir.properties import DICTIONARIES, FUNCTION_TYPE, SYMBOL_NAME
+from gpuopt.ir.registry import find_dialect
 from gpuopt.ir.syntax import Argument, Parser, Printer, Use
 from gpuopt.ir.traits import AFFINE_SCOPE, ALLOCATION_SCOPE, ISOLATED, SYMBOL
 
@@ -119,6 +120,11 @@ class Function(Op, traits=SYMBOL | ISOLATED | AFFINE_SCOPE | ALLOCATION_SCOPE):
                 )
             if any("." not in name for attrs in given or () for name, _ in attrs.items):
                 raise self.error(f"{noun}s may only have dialect attributes")
+        for attrs in self.arg_attrs or ():
+            for name, attr in attrs.items:
+                dialect = find_dialect(name.partition(".")[0])
+                if dialect is not None and dialect.verify_argument is not None:
+                    dialect.verify_argument(self, name, attr)
         if not self.is_declaration:
             self.verify_entry_block()
 

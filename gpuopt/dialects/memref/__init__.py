@@ -9,7 +9,7 @@ DIALECT = Dialect(
     __name__,
     ops=["ops.access", "ops.allocation", "ops.globals", "ops.metadata", "ops.viewing", "ops.atomics", "ops.dma"],
     folds=["folds"],
-    patterns=["patterns.regrouping", "patterns.buffers"],
+    patterns=["patterns.regrouping", "patterns.buffers", "patterns.tensors"],
     materialize="folds.materialize",
 )
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         AllocLike as AllocLike,
         Dealloc as Dealloc,
         Realloc as Realloc,
+        layout_symbols as layout_symbols,
         ranked as ranked,
     )
     from gpuopt.dialects.memref.ops.atomics import (

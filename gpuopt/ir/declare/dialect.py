@@ -31,7 +31,8 @@ class Dialect:
     and enums at its top level, or in a list `DECLARED`. Each module of `folds` has a set of rules `folds`, and each
     of `patterns` a set `patterns`; among rules of one benefit, those of an earlier module are tried first.
     `materialize` names the function that makes an op of a folded constant, and `verify_attribute` one that checks
-    the discardable attributes called `dialect.x`. A `partial` dialect lets what it lacks pass through.
+    the discardable attributes called `dialect.x`; `verify_argument` checks those of a function's arguments. A `partial`
+    dialect lets what it lacks pass through.
     A name of the package is looked for last in the parts that are `rare`, so that most runs do not import them.
     """
 
@@ -47,6 +48,7 @@ class Dialect:
         patterns: Sequence[str] = (),
         materialize: str | None = None,
         verify_attribute: str | None = None,
+        verify_argument: str | None = None,
         partial: bool = False,
         rare: Sequence[str] = (),
     ) -> None:
@@ -57,6 +59,7 @@ class Dialect:
         self.ops, self.types, self.attributes = ops, types, attributes
         self._folds, self._patterns = folds, patterns
         self._materialize, self._verify_attribute = materialize, verify_attribute
+        self._verify_argument = verify_argument
         self._declared: dict[str, Any] = {}
         self._searched: set[str] = set()
 
@@ -105,6 +108,10 @@ class Dialect:
     @lazy
     def verify_attribute(self) -> Callable[[Op, str, Attribute], None] | None:
         return self._function(self._verify_attribute)  # type: ignore[no-any-return]
+
+    @lazy
+    def verify_argument(self) -> Callable[[Op, str, Attribute], None] | None:
+        return self._function(self._verify_argument)  # type: ignore[no-any-return]
 
     def _members(self) -> Iterator[dict[str, Any]]:
         return map(self._scope, sorted((*self.attributes, *self.types, *self.ops), key=self._rare.__contains__))

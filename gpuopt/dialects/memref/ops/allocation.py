@@ -59,7 +59,7 @@ def ranked(value: Value) -> MemRefType:
     return value.type
 
 
-def _layout_symbols(type: MemRefType) -> int:
+def layout_symbols(type: MemRefType) -> int:
     layout = type.layout
     if isinstance(layout, StridedLayout):
         return (*layout.strides, layout.offset).count(DYNAMIC)
@@ -88,7 +88,7 @@ class AllocLike(Allocation):
     def verify(self) -> None:
         type = ranked(self.out)
         verify_dynamic_sizes(self, type, self.dynamic_sizes)
-        if (given := len(self.symbol_operands)) != (wanted := _layout_symbols(type)):
+        if (given := len(self.symbol_operands)) != (wanted := layout_symbols(type)):
             raise self.error(f"symbol operand count does not equal memref symbol count: expected {wanted}, got {given}")
 
 

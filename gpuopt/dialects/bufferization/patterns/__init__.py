@@ -1,0 +1,1 @@
+"""The bufferization dialect's canonical patterns."""
