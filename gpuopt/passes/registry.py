@@ -39,6 +39,7 @@ _BUILTIN = {
     "linalg-fold-unit-extent-dims": ("linalg.unit_dims", ANY, "LinalgFoldUnitExtentDimsPass"),
     "linalg-inline-scalar-operands": ("linalg.operands", ANY, "LinalgInlineScalarOperandsPass"),
     "convert-tensor-to-linalg": ("tensor.to_linalg", MODULE, "ConvertTensorToLinalgPass"),
+    "one-shot-bufferize": ("bufferize.one_shot", MODULE, "OneShotBufferizePass"),
     "gpu-kernel-outlining": ("gpu.outlining", MODULE, "GpuKernelOutliningPass"),
     "gpu-launch-sink-index-computations": ("gpu.sinking", ANY, "GpuLaunchSinkIndexComputationsPass"),
     "gpu-map-parallel-loops": ("gpu.map_loops", FUNC, "GpuMapParallelLoopsPass"),

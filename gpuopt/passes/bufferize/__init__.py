@@ -1,0 +1,1 @@
+"""From tensors to buffers, and the passes that place and free buffers."""

@@ -1,0 +1,72 @@
+"""Replaces ops on tensors with ops on buffers, with every operand in place."""
+
+from __future__ import annotations
+
+from gpuopt.dialects import bufferization
+from gpuopt.dialects.bufferization.casts import cast_or_copy
+from gpuopt.interfaces.effects import is_effect_free
+from gpuopt.ir import ELEMENTWISE, CompileError, Op
+from gpuopt.passes.bufferize.analysis import verify_block_counts
+from gpuopt.passes.bufferize.facts import Opaque, has_tensors, tensor_ops
+from gpuopt.passes.bufferize.rewriter import Bufferizer
+
+
+def convert(root: Op, rw: Bufferizer) -> None:
+    facts, ops = rw.facts, tensor_ops([root])
+    to_buffers = [op for op in ops if isinstance(op, bufferization.ToBuffer)]
+    to_tensors = [op for op in ops if isinstance(op, bufferization.ToTensor)]
+    for op in ops:  # which grows
+        if op.is_erased or isinstance(facts.model(op), Opaque):
+            continue
+        _convert_op(op, rw)
+        for new in rw.inserted:
+            if isinstance(new, bufferization.ToTensor):
+                to_tensors.append(new)
+            elif isinstance(new, bufferization.ToBuffer):
+                to_buffers.append(new)
+            elif has_tensors(new):
+                ops.append(new)
+        del rw.inserted[:]
+    for to_buffer in to_buffers:
+        _bypass_tensor(to_buffer, rw)
+    for to_tensor in to_tensors:
+        if to_tensor.is_unused and root.contains(to_tensor) and not to_tensor.is_erased:
+            rw.erase(to_tensor)
+    if not facts.options.allow_unknown_ops:
+        for op in ops:
+            if not op.is_erased and facts.is_allowed(op):
+                _verify_converted(op)
+
+
+def _convert_op(op: Op, rw: Bufferizer) -> None:
+    verify_block_counts(rw.facts, op)
+    if op.parent is not None:
+        rw.move_before(op)
+    else:
+        rw.move_to_start(op.regions[0].entry)
+    rw.loc = op.loc
+    try:
+        replacement = rw.facts.model(op).bufferize(rw)
+    except CompileError as error:
+        raise error.followed_by(op.plain_error("failed to bufferize op")) from None
+    if replacement is not None:
+        rw.replace_by_buffers(op, replacement)
+
+
+def _bypass_tensor(op: bufferization.ToBuffer, rw: Bufferizer) -> None:
+    first = op.tensor.op
+    if not op.is_erased and isinstance(first, bufferization.ToTensor):
+        rw.move_before(op).loc = op.loc
+        if buffer := cast_or_copy(rw, first.buffer, op.out.type, rw.options.buffer_alignment or None):
+            rw.replace(op, buffer)
+
+
+def _verify_converted(op: Op) -> None:
+    if isinstance(op, bufferization.ToTensor | bufferization.ToBuffer) or not has_tensors(op):
+        return
+    if op.is_unused and is_effect_free(op):
+        return
+    error = op.plain_error("op was not bufferized")
+    if op.traits & ELEMENTWISE:
+        raise error.hint(op.loc, "run -convert-elementwise-to-linalg first")
+    raise error.hint(op.loc, f"'{op.name}' has no form on buffers; lower it first, or keep it with allow-unknown-ops")

@@ -1,0 +1,53 @@
+"""Gives a copy to each operand that is not in place. After that, all operands are."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from gpuopt.dialects import tensor
+from gpuopt.interfaces.bufferization import Operand, tensor_operands
+from gpuopt.ir import Listener, Op, TensorType, Value
+from gpuopt.passes.bufferize.facts import TensorFacts
+from gpuopt.passes.bufferize.rewriter import Bufferizer
+
+
+def insert_copies(ops: Iterable[Op], facts: TensorFacts, listener: Listener | None = None) -> None:
+    rw = Bufferizer(facts, listener)
+    facts.forget()
+    for op in ops:
+        model = facts.model(op)
+        operands = [Operand(op, number) for number in tensor_operands(op)] if model.copies_operands() else []
+        rw.loc = op.loc
+        _copy_operands([operand for operand in operands if not facts.is_in_place(operand)], rw)
+        model.insert_copies(rw)
+
+
+def _copy_operands(operands: list[Operand], rw: Bufferizer) -> None:
+    facts = rw.facts
+    plans = [
+        (each, _only_view(each, facts), facts.needs_elements(each) and not facts.is_undefined(each))
+        for each in operands
+    ]
+    for operand, view, keeps_elements in plans:
+        op = operand.op
+        if not isinstance(operand.value.type, TensorType):
+            raise op.plain_error("copying of unranked tensors is not implemented")
+        if view is None:
+            op.set_operand(operand.number, rw.move_before(op).new_tensor(operand.value, keeps_elements))
+            rw.changed(op)
+        else:
+            copy = rw.move_after(op).new_tensor(view, keeps_elements)
+            rw.replace_uses(
+                view, copy, lambda user, made=copy.op: user is not made and not isinstance(user, tensor.Dim)
+            )  # type: ignore[misc]
+
+
+def _only_view(operand: Operand, facts: TensorFacts) -> Value | None:
+    """The result, if the op only takes a view of the operand. It is better to copy that, as it may be smaller."""
+    model = facts.model(operand.op)
+    aliases = model.aliases(operand.number)
+    if len(aliases) != 1 or model.writes(operand.number):
+        return None
+    view = aliases[0][0]
+    is_view = view.op is operand.op and isinstance(view.type, TensorType) and len(model.sources(view)) == 1
+    return view if is_view else None

@@ -1,0 +1,214 @@
+"""What the models of ops imply about tensors, before anything is decided: who reads one, and where it was written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Any
+
+from gpuopt.interfaces.bufferization import (
+    BUFFERIZATION,
+    TENSORS,
+    Bufferizable,
+    Operand,
+    Options,
+    Relation,
+    is_tensor,
+    tensor_operands,
+)
+from gpuopt.interfaces.functions import Function
+from gpuopt.ir import Op, Value
+
+
+class Opaque(Bufferizable[Op]):
+    """An op that has no model, or is filtered out. It may do anything with its operands, and keeps its tensors."""
+
+    has_branches = True
+
+    def writes(self, number: int) -> bool:
+        return True
+
+    def aliases(self, number: int) -> Sequence[tuple[Value, Relation]]:
+        values = [*self.op.results, *[arg for region in self.op.regions for arg in region.args]]
+        return [(value, "part") for value in values if is_tensor(value)]
+
+    def sources(self, value: Value) -> Sequence[tuple[Operand, Relation]]:
+        return ()
+
+    def is_writable(self, value: Value) -> bool:
+        return False
+
+    def must_be_in_place(self, number: int) -> bool:
+        return False
+
+    def copies_operands(self) -> bool:
+        return False
+
+
+def owner_of(value: Value) -> Op:
+    """The op that has this result, or this argument in a region."""
+    owner = value.op or (value.block and value.block.parent_op)
+    assert owner is not None
+    return owner
+
+
+def has_tensors(op: Op) -> bool:
+    for value in op.results:
+        if isinstance(value.type, TENSORS):
+            return True
+    for value in op.operands:
+        if isinstance(value.type, TENSORS):
+            return True
+    if not op.regions:
+        return False
+    if isinstance(op, Function) and has_tensor_signature(op):
+        return True
+    return any(is_tensor(arg) for region in op.regions for block in region.blocks for arg in block.args)
+
+
+def has_tensor_signature(function: Function) -> bool:
+    signature = function.function_type
+    return any(isinstance(type, TENSORS) for type in (*signature.inputs, *signature.results))
+
+
+def tensor_ops(roots: Iterable[Op]) -> list[Op]:
+    """Those among the roots and in them, parents last."""
+    return [op for root in roots for op in root.walk_post() if has_tensors(op)]
+
+
+def operands_of(ops: Iterable[Op]) -> list[Operand]:
+    """Those that are tensors."""
+    return [Operand(op, number) for op in ops for number in tensor_operands(op)]
+
+
+class TensorFacts:
+    """Used by itself, it keeps each operand in place unless that is written."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self._models: dict[Op, Bufferizable[Any]] = {}
+        self._is_read: dict[Value, bool] = {}
+        self._is_definition: dict[Value, bool] = {}
+        self._definitions: dict[Value, list[Value]] = {}
+
+    def is_allowed(self, op: Op) -> bool:
+        options = self.options
+        if op.dialect == "func" and not options.bufferize_function_boundaries:
+            return False
+        return not options.dialect_filter or op.dialect in options.dialect_filter
+
+    def model(self, op: Op) -> Bufferizable[Any]:
+        model = self._models.get(op)
+        if model is None:
+            kind = BUFFERIZATION.of(op) if self.is_allowed(op) else None
+            model = self._models[op] = (kind or Opaque)(op, self)
+        return model
+
+    def forget(self) -> None:
+        """After uses have changed."""
+        for remembered in self._is_read, self._is_definition, self._definitions:
+            remembered.clear()
+
+    # Down from a value.
+
+    def is_read(self, value: Value) -> bool:
+        if value not in self._is_read:
+            self._is_read[value] = self._reaches_reader(value)
+        return self._is_read[value]
+
+    def _reaches_reader(self, start: Value) -> bool:
+        pending, seen = [start], {start}
+        while pending:
+            for use in pending.pop().uses:
+                model = self.model(use.op)
+                if model.reads(use.index):
+                    return True
+                for view, _ in () if model.writes(use.index) else model.aliases(use.index):
+                    if self._is_read.get(view):
+                        return True
+                    if view not in seen and view not in self._is_read:
+                        seen.add(view)
+                        pending.append(view)
+        self._is_read.update(dict.fromkeys(seen, False))
+        return False
+
+    def needs_elements(self, operand: Operand) -> bool:
+        """Whether the op reads the operand, or passes it on unchanged to one that does."""
+        model, number = self.model(operand.op), operand.number
+        if model.reads(number):
+            return True
+        return not model.writes(number) and any(self.is_read(view) for view, _ in model.aliases(number))
+
+    # Up from a value.
+
+    def trace_back(
+        self,
+        start: Value,
+        stops: Callable[[Value], bool],
+        follows: Callable[[Value, Operand, Relation], bool] | None = None,
+    ) -> Iterator[tuple[Value, Operand | None]]:
+        """Go from values to their sources. Gives each value at which that ends, with the use that led to it."""
+        pending: list[tuple[Value, Operand | None]] = [(start, None)]
+        seen = {start}
+        while pending:
+            value, use = pending.pop()
+            if stops(value) or not (sources := self.model(owner_of(value)).sources(value)):
+                yield value, use
+                continue
+            for operand, relation in sources:
+                if operand.value not in seen and (follows is None or follows(value, operand, relation)):
+                    seen.add(operand.value)
+                    pending.append((operand.value, operand))
+
+    def is_definition(self, value: Value) -> bool:
+        """Whether making this value writes its buffer. Arguments count as written."""
+        found = self._is_definition.get(value)
+        if found is None:
+            found = self._is_definition[value] = value.op is None or self._is_written_by(value.op, value)
+        return found
+
+    def _is_written_by(self, op: Op, result: Value) -> bool:
+        model = self.model(op)
+        sources = [operand for operand, _ in model.sources(result)]
+        if not sources:
+            return not model.is_undefined(result)
+        if any(self.model(operand.op).writes(operand.number) for operand in sources):
+            return True
+
+        def stops(value: Value) -> bool:
+            return not op.contains(owner_of(value)) or self.is_definition(value)
+
+        yielded = [operand.value for operand in sources if operand.op is not op]
+        ends = [end for value in yielded for end, _ in self.trace_back(value, stops)]
+        return any(op.contains(owner_of(end)) and self.is_definition(end) for end in ends)
+
+    def definitions(self, value: Value) -> list[Value]:
+        """The last writes that gave a value its elements. There are none if those are undefined."""
+        found = self._definitions.get(value)
+        if found is None:
+            ends = (
+                [value] if self.is_definition(value) else [end for end, _ in self.trace_back(value, self.is_definition)]
+            )
+            found = self._definitions[value] = [end for end in ends if self.is_definition(end)]
+        return found
+
+    # What an analysis knows better.
+
+    def is_in_place(self, operand: Operand) -> bool:
+        return operand.op.name == "bufferization.to_buffer" or not self.model(operand.op).writes(operand.number)
+
+    def is_undefined(self, operand: Operand) -> bool:
+        return False
+
+    def is_written(self, value: Value) -> bool:
+        return True
+
+    def aliases_of(self, value: Value) -> Collection[Value]:
+        raise NotImplementedError("aliases are known only to an analysis")
+
+    def are_equivalent(self, first: Value, second: Value) -> bool:
+        return first is second
+
+
+def is_whole_buffer(value: Value, source: Operand, relation: Relation) -> bool:
+    """For `trace_back`: follow only a source that has the same elements at the same indices."""
+    return relation != "part" and (source.value.type is value.type or source.op.name == "tensor.cast")

@@ -1,0 +1,55 @@
+"""How linalg's ops are bufferized: the same op, on the buffers of its operands."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects import linalg
+from gpuopt.interfaces.bufferization import BUFFERIZATION, BufferRewriter, IntoDestination, SubsetInsertion
+from gpuopt.interfaces.reshapes import shape_of
+from gpuopt.ir import AffineConstant, AffineDim, Builder, Region, Value
+
+
+@BUFFERIZATION.on(linalg.Structured)
+class Structured(IntoDestination[linalg.Structured]):
+    def reads(self, number: int) -> bool:
+        return self.op.reads(number) or (self.writes(number) and not self._covers(number))
+
+    def _covers(self, number: int) -> bool:
+        """Whether the loops reach every element of an operand, as they do not of a diagonal."""
+        indices, shape = self.op.indexing_maps[number].results, shape_of(self.op.operands[number])
+        moving = [
+            each for each, size in zip(indices, shape, strict=True) if size != 1 or not isinstance(each, AffineConstant)
+        ]
+        return all(isinstance(each, AffineDim) for each in moving) and len(set(moving)) == len(moving)
+
+    def is_elementwise(self, read: int, written: int) -> bool:
+        maps = self.op.indexing_maps
+        return self.op.is_all_parallel and maps[read].is_identity and maps[written].is_identity
+
+    def bufferize(self, rw: BufferRewriter) -> Sequence[Value]:
+        op = self.op
+        if not op.is_on_tensors:
+            raise op.plain_error("op does not have pure tensor semantics")
+        new = op.create(list(map(rw.buffer, op.operands)), (), op.attrs, [Region(op.body)])
+        return rw.insert(new).destinations
+
+
+@BUFFERIZATION.on(linalg.Copy)
+class Copy(Structured, SubsetInsertion):
+    def is_subset(self, candidate: Value) -> bool:
+        return candidate is self.op.operands[1]
+
+    def extract_subset(self, b: Builder) -> Value:
+        return self.op.operands[1]
+
+
+@BUFFERIZATION.on(linalg.Softmax)
+class Softmax(IntoDestination[linalg.Softmax]):
+    def reads(self, number: int) -> bool:
+        return number == 0
+
+    def bufferize(self, rw: BufferRewriter) -> Sequence[Value]:
+        op = self.op
+        new = rw.insert(linalg.Softmax(rw.buffer(op.input), rw.buffer(op.output), op.dimension, ()))
+        return [new.output] if op.results else []

@@ -1,0 +1,97 @@
+"""How the vector ops that read or write tensors are bufferized."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects import vector
+from gpuopt.interfaces.bufferization import BUFFERIZATION, Bufferizable, BufferRewriter, Operand, Relation
+from gpuopt.interfaces.flow import last_op
+from gpuopt.ir import DYNAMIC, AffineDim, Op, Region, Value
+from gpuopt.ir.operation import AnyOp
+from gpuopt.passes.bufferize.facts import Opaque
+from gpuopt.passes.bufferize.models.views import Terminator
+
+
+def _on_buffers(op: Op, rw: BufferRewriter, keeps_results: bool) -> Op:
+    properties = {name: attr for name, attr in op.attrs.items if name not in op.discardable}
+    return op.create(list(map(rw.buffer, op.operands)), op.result_types if keeps_results else (), properties)
+
+
+@BUFFERIZATION.on(vector.TransferRead, vector.Gather)
+class Read(Bufferizable[Op]):
+    def bufferize(self, rw: BufferRewriter) -> Op:
+        return _on_buffers(self.op, rw, keeps_results=True)
+
+
+@BUFFERIZATION.on(vector.Scatter)
+class Write(Bufferizable[AnyOp]):
+    """Its one tensor is `base`."""
+
+    def writes(self, number: int) -> bool:
+        return True
+
+    def aliases(self, number: int) -> Sequence[tuple[Value, Relation]]:
+        return [(self.op.result, "same")]
+
+    def bufferize(self, rw: BufferRewriter) -> Value:
+        new = rw.insert(_on_buffers(self.op, rw, keeps_results=False))
+        return new.operands[new.field_span("base").start]
+
+
+@BUFFERIZATION.on(vector.TransferWrite)
+class TransferWrite(Write[vector.TransferWrite]):
+    def reads(self, number: int) -> bool:
+        """Unless it overwrites every element."""
+        op = self.op
+        if op.mask or op.masked_by or any(each.const != 0 for each in op.indices):
+            return True
+        lengths = dict(zip(op.permutation_map.results, op.vector_type.shape, strict=False))
+        return any(
+            size == DYNAMIC or size > lengths.get(AffineDim(dim), 1) for dim, size in enumerate(op.base_type.shape)
+        )
+
+
+@BUFFERIZATION.on(vector.Mask)
+class Mask(Bufferizable[vector.Mask]):
+    def sources(self, value: Value) -> Sequence[tuple[Operand, Relation]]:
+        return [(Operand(last_op(self.op.mask_region), value.index), "same")]
+
+    def repeats(self, region: Region) -> bool:
+        return False
+
+    def insert_copies(self, rw: BufferRewriter) -> None:
+        """The region may hold only the masked op, so a copy for that moves out."""
+        for op in self.op.mask_region.entry.ops[:-2]:
+            op.move_before(self.op)
+            rw.changed(op)
+
+    def bufferize(self, rw: BufferRewriter) -> list[Value] | None:
+        op, body, end = self.op, self.op.mask_region.entry, last_op(self.op.mask_region)
+        if _stays_on_tensors(end, self):
+            return None
+        yielded = list(end.operands)
+        inner = [value for value in yielded if value.block is body]
+        end.set_operands(inner)
+        new = rw.insert(vector.Mask(op.mask, op.passthru, [value.type for value in inner], Region(body)))
+        results = dict(zip(inner, new.results, strict=True))
+        return [results.get(value, value) for value in yielded]
+
+
+def _stays_on_tensors(end: Op, model: Bufferizable[AnyOp]) -> bool:
+    return end.prev is not None and isinstance(model.facts.model(end.prev), Opaque)
+
+
+@BUFFERIZATION.on(vector.Yield)
+class Yield(Terminator[vector.Yield]):
+    def aliases(self, number: int) -> Sequence[tuple[Value, Relation]]:
+        assert self.op.parent_op
+        return [(self.op.parent_op.results[number], "same")]
+
+    def bufferize(self, rw: BufferRewriter) -> None:
+        op = self.op
+        if not isinstance(op.parent_op, vector.Mask):
+            raise op.plain_error("unsupported vector::YieldOp parent")
+        if not _stays_on_tensors(op, self):
+            op.set_operands(list(map(rw.buffer, op.operands)))
+            rw.changed(op)
