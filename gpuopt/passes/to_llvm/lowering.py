@@ -101,7 +101,14 @@ class Lowering(Converter):
         assert region and owner
         if owner.traits & SINGLE_BLOCK or owner.implicit_terminator or owner.dialect in ("scf", "affine"):
             raise Decline(f"it needs branches, which '{owner.name}' cannot hold; run -convert-scf-to-cf first")
-        return region, block, block.split(self.before)
+        if block.args:
+            return region, block, block.split(self.before)
+        # Moving the ops before this point, and not those after, moves each op once however often a block is split.
+        head = region.insert(Block(), block)
+        block.replace_uses(head)
+        while block.first is not self.before:
+            head.insert(block.first)
+        return region, head, block
 
     # Runtime functions.
 
