@@ -6,9 +6,11 @@ import sys
 from collections.abc import Callable
 from typing import TypeVar
 
+from gpuopt.bytecode import MAGIC
 from gpuopt.driver.command import RECURSION_LIMIT
 from gpuopt.ir.operation import Op
 from gpuopt.ir.rules import Rules
+from gpuopt.ir.strings import from_bytes
 from gpuopt.ir.verify.verifier import verify as verify
 from gpuopt.parser import parse_module
 from gpuopt.passes import registry
@@ -20,10 +22,16 @@ from gpuopt.rewrite.greedy import apply_greedily
 PassFunction = TypeVar("PassFunction", bound=Callable[..., None])
 
 
-def parse(text: str, name: str = "<string>", *, allow_unregistered: bool = False) -> Op:
-    """The verified module that `text` holds. `name` is the file name in locations."""
+def parse(text: str | bytes, name: str = "<string>", *, allow_unregistered: bool = False) -> Op:
+    """The verified module that `text` holds, which may be bytecode. `name` is the file name in locations."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-    module = parse_module(text, name, allow_unregistered=allow_unregistered)
+    if isinstance(text, bytes) and text.startswith(MAGIC):
+        from gpuopt.bytecode.reader import read_bytecode
+
+        module, _ = read_bytecode(text, name, allow_unregistered=allow_unregistered)
+    else:
+        source = text if isinstance(text, str) else from_bytes(text)
+        module = parse_module(source, name, allow_unregistered=allow_unregistered)
     verify(module)
     return module
 

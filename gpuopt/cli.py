@@ -46,7 +46,7 @@ def _check_outputs(options: Options, path: str) -> None:
 
 
 def _run(arguments: Sequence[str]) -> int:
-    from gpuopt.driver.files import STDIO, display_name, read_text, write_output
+    from gpuopt.driver.files import STDIO, display_name, read_input, write_output
     from gpuopt.driver.flags import Options
     from gpuopt.driver.job import Job, pipeline_of
     from gpuopt.ir.diagnostics import CompileError
@@ -68,7 +68,7 @@ def _run(arguments: Sequence[str]) -> int:
     path = options.inputs[0] if options.inputs else STDIO
     _check_outputs(options, path)
     job = Job(options, pipeline, _say)
-    output = job.run(read_text(path), display_name(path))
+    output = job.run(read_input(path), display_name(path))
     if not job.failed or options.output == STDIO:
         write_output(options.output, output)
     return int(job.failed)

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from gpuopt.driver.command import RECURSION_LIMIT, diagnostics_of
-from gpuopt.driver.files import STDIO, read_text, refuse_overwriting, write_output
+from gpuopt.driver.files import STDIO, read_input, refuse_overwriting, write_output
 from gpuopt.driver.flags import Options
 from gpuopt.driver.job import Job, pipeline_of
 from gpuopt.driver.messages import Span, show, show_spans, spans_of
@@ -25,7 +25,7 @@ from gpuopt.passes.pipeline import Pipeline
 
 
 class _Result(NamedTuple):
-    output: str | None  # None if the input failed
+    output: str | bytes | None  # None if the input failed
     messages: list[Span]
 
 
@@ -74,7 +74,7 @@ def _process(path: str) -> _Result:
     messages: list[Span] = []
     try:
         job = Job(*_work, messages.extend)
-        output = job.run(read_text(path), path)
+        output = job.run(read_input(path), path)
     except (Exception, SystemExit) as error:
         return _Result(None, messages + [span for each in diagnostics_of(error) for span in spans_of(each, path)])
     finally:

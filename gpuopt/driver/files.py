@@ -8,6 +8,7 @@ import sys
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 
+from gpuopt.bytecode import MAGIC
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.locations import FileLoc, Source
 from gpuopt.ir.strings import to_bytes
@@ -22,8 +23,8 @@ def display_name(path: str) -> str:
     return "<stdin>" if path == STDIO else path
 
 
-def read_text(path: str) -> str:
-    """The text of a file or of standard input, with `\\n` for line ends."""
+def read_input(path: str) -> str | bytes:
+    """The text of a file or of standard input, with `\\n` for line ends; or its bytes, if it is bytecode."""
     start = FileLoc(display_name(path), 0, 0)
     try:
         with open(0 if path == STDIO else path, "rb", closefd=path != STDIO) as file:
@@ -37,10 +38,8 @@ def read_text(path: str) -> str:
     if size > MAX_INPUT_BYTES:
         raise CompileError(f"the input is larger than gpuopt's limit of {MAX_INPUT_BYTES >> 30} GiB", start)
     data = b"".join(chunks)
-    if data.startswith(b"ML\xefR"):
-        raise CompileError(
-            "this is MLIR bytecode, and gpuopt reads text; convert it with `mlir-opt FILE -o FILE.mlir`", start
-        )
+    if data.startswith(MAGIC):
+        return data
     try:
         text = data.decode(
             "utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig", "surrogateescape"
@@ -85,6 +84,8 @@ def refuse_overwriting(inputs: Iterable[str], outputs: Iterable[tuple[str, str]]
 def write_output(path: str, content: str | bytes, make_folder: bool = False) -> None:
     """An existing file is replaced only once the new content is all on disk."""
     data = to_bytes(content) if isinstance(content, str) else content
+    if isinstance(content, bytes) and path == STDIO and sys.stdout.isatty():
+        raise CompileError("the output is binary; name a file with -o, or pipe it")
     try:
         if path == STDIO:
             sys.stdout.flush()

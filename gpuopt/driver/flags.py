@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from gpuopt.bytecode import NEWEST_VERSION
 from gpuopt.driver.files import SPLIT_MARKER
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.passes.registry import PASSES
@@ -64,6 +65,9 @@ class Options:
     debug_info: bool = flag("mlir-print-debuginfo", "Print locations.")
     local_scope: bool = flag("mlir-print-local-scope", "Print attributes and locations in place, without aliases.")
     elide_above: int | None = flag("mlir-elide-elementsattrs-if-larger", "Elide constants of more elements.", None, "N")
+    emit_bytecode: bool = flag("emit-bytecode", "Write bytecode instead of text.")
+    bytecode_version: int | None = flag("emit-bytecode-version", "Write this version of it, from 0 to 6.", None, "N")
+    elide_resources: bool = flag("elide-resource-data-from-bytecode", "Leave the bytes of resources out of it.")
     single_threaded: bool = flag("mlir-disable-threading", "Accepted as in mlir-opt; one file always takes one core.")
     output_dir: str = flag("output-dir", "Write each input's result under DIR.", "", "DIR")
     jobs: int = flag("j", "With --output-dir, use N worker processes (default: one for each core).", 0, "N")
@@ -115,6 +119,15 @@ class Options:
             else:
                 value, old = FLAGS[fields[name]].read(given if equals else None, words), getattr(self, fields[name])
                 setattr(self, fields[name], [*old, value] if isinstance(old, list) else value)
+        self._check_bytecode_flags()
+
+    def _check_bytecode_flags(self) -> None:
+        if not self.emit_bytecode and (self.bytecode_version is not None or self.elide_resources):
+            raise CompileError("--emit-bytecode-version and --elide-resource-data-from-bytecode need --emit-bytecode")
+        if (self.bytecode_version or 0) > NEWEST_VERSION:
+            raise CompileError(f"'--emit-bytecode-version' must be from 0 to {NEWEST_VERSION}")
+        if self.emit_bytecode and self.generate_checks:
+            raise CompileError("--generate-checks needs text, so it does not go with --emit-bytecode")
 
 
 FLAGS = {field: each for field, each in vars(Options).items() if isinstance(each, Flag)}

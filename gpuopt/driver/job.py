@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from gpuopt.bytecode import NEWEST_VERSION
 from gpuopt.driver.command import stack_of
 from gpuopt.driver.files import split_parts
 from gpuopt.driver.flags import Options, unknown_flag
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from gpuopt.driver.watch import Watch
 
 UPGRADE = "upgrade-legacy-syntax"
+Resources = dict[str, dict[str, str]]  # a file's external ones, by group and key
 
 
 def pipeline_of(options: Options) -> Pipeline:
@@ -57,18 +59,27 @@ class Job:
 
             self.watch = watch.Watch(options, self.text_of, say)
 
-    def run(self, text: str, name: str) -> str:
+    def run(self, content: str | bytes, name: str) -> str | bytes:
+        """Bytes, given or returned, are bytecode."""
         options = self.options
-        outputs = [self._checked(source) for source in split_parts(text, name, options.split_marker)]
+        if isinstance(content, bytes):
+            outputs = [self._checked(Source("", name), content)]
+        elif options.emit_bytecode and options.split_marker and options.split_marker in content:
+            raise CompileError("bytecode holds one module, and --split-input-file makes several of this input")
+        else:
+            outputs = [self._checked(source) for source in split_parts(content, name, options.split_marker)]
         if self.watch:
             self.watch.finish(name)
+        if options.emit_bytecode:
+            return outputs[0]
+        texts = list(map(str, outputs))
         if options.generate_checks:
             from gpuopt.driver.checks import checks_for
 
-            outputs = [checks_for(output) for output in outputs]
-        return (options.output_marker and options.output_marker + "\n").join(outputs)
+            texts = [checks_for(text) for text in texts]
+        return (options.output_marker and options.output_marker + "\n").join(texts)
 
-    def text_of(self, op: Op, reader: Reader | None = None, generic: bool = False) -> str:
+    def text_of(self, op: Op, resources: Resources | None = None, generic: bool = False) -> str:
         options = self.options
         return print_op(
             op,
@@ -76,7 +87,7 @@ class Job:
             debug_info=options.debug_info,
             local_scope=options.local_scope,
             elide_elements_above=options.elide_above,
-            external_resources=reader.external_resources if reader else None,
+            external_resources=resources,
         )
 
     def _report(self, diagnostic: Diagnostic) -> None:
@@ -91,9 +102,9 @@ class Job:
         self.failed |= diagnostic.severity == "error"
         self.say(spans_of(diagnostic))
 
-    def _checked(self, source: Source) -> str:
+    def _checked(self, source: Source, bytecode: bytes | None = None) -> str | bytes:
         if not self.options.verify_diagnostics:
-            return self._handled(source, self._report)
+            return self._handled(source, bytecode, self._report)
         from gpuopt.driver.expectations import Expectations
 
         expectations = Expectations(source, only_expected=self.options.verify_diagnostics == "only-expected")
@@ -104,15 +115,15 @@ class Job:
             else:
                 expectations(diagnostic)
 
-        output = self._handled(source, handle)
+        output = self._handled(source, bytecode, handle)
         for problem in expectations.problems():
             self._report(problem)
         return output
 
-    def _handled(self, source: Source, handler: Handler) -> str:
+    def _handled(self, source: Source, bytecode: bytes | None, handler: Handler) -> str | bytes:
         try:
             with handling_diagnostics(handler):
-                return self._transform(source)
+                return self._transform(source, bytecode)
         except CompileError as error:
             if self.options.traceback:
                 self.say([(stack_of(error), "")])
@@ -120,46 +131,66 @@ class Job:
                 handler(diagnostic)
             return ""
 
-    def _transform(self, source: Source) -> str:
-        options = self.options
-        reader = Reader(source, options.allow_unregistered)
+    def _read(self, source: Source, bytecode: bytes | None) -> tuple[Op, Resources, bool]:
+        """The IR, its resources, and whether it is in the syntax of 2019."""
+        is_lenient, is_wrapped = self.options.allow_unregistered, not self.options.no_implicit_module
+        if bytecode is not None:
+            from gpuopt.bytecode.reader import read_bytecode
+
+            found = read_bytecode(bytecode, source.name, allow_unregistered=is_lenient, implicit_module=is_wrapped)
+            return *found, False
+        reader = Reader(source, is_lenient)
         is_legacy = reader.token == "func"  # today's functions begin `func.func`
         if is_legacy:
             from gpuopt.legacy.reader import LegacyReader
 
             reader = LegacyReader(source)
-        root = read_module(reader, not options.no_implicit_module)
+        return read_module(reader, is_wrapped), reader.external_resources, is_legacy
+
+    def _transform(self, source: Source, bytecode: bytes | None) -> str | bytes:
+        options = self.options
+        root, resources, is_legacy = self._read(source, bytecode)
         verify(root)
-        pipeline = _stored_pipeline(reader, root) if options.run_reproducer else self.pipeline
+        pipeline = _stored_pipeline(resources, root) if options.run_reproducer else self.pipeline
         if is_legacy and [step.definition.name for step in pipeline.steps()[:1]] != [UPGRADE]:
             return self._legacy_text(root, pipeline)
         if options.verify_roundtrip and not is_legacy:
             _check_roundtrip(root)
-        text = self._text_after(pipeline, root, reader)
-        return text if options.local_scope else text + "\n"
+        return self._output_after(pipeline, root, resources)
 
-    def _text_after(self, pipeline: Pipeline, root: Op, reader: Reader) -> str:
+    def _output_after(self, pipeline: Pipeline, root: Op, resources: Resources) -> str | bytes:
         options, watch = self.options, self.watch
         if watch:
             watch.start(pipeline, root)
         PassManager(options.verify_each, watch.observers if watch else ()).run(pipeline, root)
         if pipeline.items and not (options.verify_each and isinstance(pipeline.items[-1], Step)):
             verify(root)  # a nested pipeline has verified only the ops that it ran on
-        text = self.text_of(root, reader)
+        output = self._output(root, resources)
         if watch:
             watch.clock.lap("Output")
-        return text
+        return output
+
+    def _output(self, root: Op, resources: Resources) -> str | bytes:
+        options = self.options
+        if not options.emit_bytecode:
+            return self.text_of(root, resources) + ("" if options.local_scope else "\n")
+        from gpuopt.bytecode.writer import write_bytecode
+
+        version = NEWEST_VERSION if options.bytecode_version is None else options.bytecode_version
+        return write_bytecode(
+            root, version=version, elide_resources=options.elide_resources, external_resources=resources
+        )
 
     def _legacy_text(self, root: Op, pipeline: Pipeline) -> str:
         from gpuopt.legacy.writer import print_legacy
 
-        if pipeline.items or self.options.generic or self.options.no_implicit_module:
+        if pipeline.items or self.options.generic or self.options.no_implicit_module or self.options.emit_bytecode:
             raise root.plain_error(f"this file is in the syntax of 2019; run -{UPGRADE} on it first")
         return print_legacy(root)
 
 
-def _stored_pipeline(reader: Reader, root: Op) -> Pipeline:
-    stored = reader.external_resources.pop("mlir_reproducer", {}).get("pipeline", "")
+def _stored_pipeline(resources: Resources, root: Op) -> Pipeline:
+    stored = resources.pop("mlir_reproducer", {}).get("pipeline", "")
     if not stored.startswith('"'):
         raise root.plain_error("--run-reproducer needs a file that --mlir-pass-pipeline-crash-reproducer wrote")
     return parse_pipeline(unquote(stored))

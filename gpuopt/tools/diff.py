@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 import click
 
 from gpuopt import __version__
+from gpuopt.api import parse
 from gpuopt.driver.command import run_click
 from gpuopt.driver.comparison import Hunk, compare, hunk_spans
 from gpuopt.driver.files import (
     SPLIT_MARKER,
     STDIO,
     display_name,
-    read_text,
+    read_input,
     refuse_overwriting,
     split_parts,
     write_output,
@@ -60,7 +61,10 @@ class Options(NamedTuple):
 
 def _load(path: str, options: Options) -> list[Op]:
     """A module for each part of the file."""
-    parts = split_parts(read_text(path), display_name(path), SPLIT_MARKER if options.split_input_file else "")
+    content, name = read_input(path), display_name(path)
+    if isinstance(content, bytes):
+        return [parse(content, name, allow_unregistered=True)]
+    parts = split_parts(content, name, SPLIT_MARKER if options.split_input_file else "")
     modules = [read_module(Reader(part, allow_unregistered=True), implicit_module=True) for part in parts]
     for module in modules:
         verify(module)

@@ -1,21 +1,20 @@
-"""The gpuopt-translate command: from MLIR text to what drivers and other compilers take."""
+"""The gpuopt-translate command: from MLIR to what drivers and other compilers take."""
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from gpuopt import __version__
+from gpuopt.api import parse
 from gpuopt.driver.command import run_click
-from gpuopt.driver.files import STDIO, display_name, read_text, refuse_overwriting, write_output
+from gpuopt.driver.files import STDIO, display_name, read_input, refuse_overwriting, write_output
 from gpuopt.driver.messages import Reporter
 from gpuopt.ir.diagnostics import CompileError, did_you_mean, handling_diagnostics
 from gpuopt.ir.operation import Op
 from gpuopt.ir.verify.verifier import verify
-from gpuopt.parser import parse_module
 
 if TYPE_CHECKING:
     from gpuopt.dialects import spirv
@@ -157,14 +156,11 @@ def _run(emit: str | None, fatal_hints: bool, given: dict[str, Any]) -> int:
     refuse_overwriting([options.input], [("-o", options.output)])
     reporter = Reporter("gpuopt-translate", fatal_hints)
     with handling_diagnostics(reporter):
-        text, name = read_text(options.input), display_name(options.input)
-        root = parse_module(text, name, allow_unregistered=options.allow_unregistered_dialect)
-        verify(root)
+        text, name = read_input(options.input), display_name(options.input)
+        root = parse(text, name, allow_unregistered=options.allow_unregistered_dialect)
         content = chosen[0](root, options)
     if reporter.error:
         return 1
-    if isinstance(content, bytes) and options.output == STDIO and sys.stdout.isatty():
-        raise CompileError("the output is binary; name a file with -o, or pipe it")
     write_output(options.output, content)
     return 0
 

@@ -36,7 +36,7 @@ def test_an_empty_file_is_an_empty_module(command):
     [
         (CLEAN.encode()[:-4], [], "in.mlir:3:3: error: custom op 'retur' is unknown"),
         (b"\x7fELF\x02\x01\x00\x00", [], "error: this is a binary file"),
-        (b"ML\xefR\x0d", [], "error: this is MLIR bytecode"),
+        (b"ML\xefR\x0d", [], "error: this bytecode is damaged or cut short"),
         (None, [], "error: cannot open input file 'in.mlir': No such file or directory"),
         (FAILS_TO_LOWER, ["-convert-gpu-to-nvvm"], "in.mlir:1:17: error: failed to legalize operation 'gpu.func'"),
         ("\u201ca.b\u201d() : () -> ()".encode(), [], "in.mlir:1:1: error: unexpected character U+201C (LEFT DOUBLE"),

@@ -9,8 +9,8 @@ import gpuopt
 PACKAGE = Path(gpuopt.__file__).parent
 # A package may import those before it.
 LAYERS = """
-    stamp ir semantics interfaces parser printer dialects analysis rewrite targets legacy passes simulator driver
-    api tools cli __main__
+    stamp ir semantics interfaces parser printer bytecode dialects analysis rewrite targets legacy passes simulator
+    driver api tools cli __main__
 """.split()  # noqa: SIM905
 MODULES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path

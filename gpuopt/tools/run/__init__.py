@@ -12,7 +12,7 @@ import click
 from gpuopt import __version__
 from gpuopt.api import parse
 from gpuopt.driver.command import run_click
-from gpuopt.driver.files import STDIO, display_name, read_text
+from gpuopt.driver.files import STDIO, display_name, read_input
 from gpuopt.driver.messages import Reporter
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import CompileError, Op
@@ -81,7 +81,7 @@ def _run(
     pipeline = None if pipeline_text is None else parse_pipeline(pipeline_text)
     try:
         with handling_diagnostics(terminal.warn):
-            module = parse(read_text(file), display_name(file), allow_unregistered=allow_unregistered)
+            module = parse(read_input(file), display_name(file), allow_unregistered=allow_unregistered)
             _run_entry(module, entry, write_and_keep if pipeline else terminal.write, settings)
             if pipeline:
                 check_pipeline(module, pipeline, "".join(printed), output_of)
