@@ -158,3 +158,8 @@ def test_small_floats_round_to_nearest_even(type, option, dtype):
     passes = f"arith-expand{{include-{option}}},canonicalize"
     (found,) = calculate(body, passes, [x], ["f32"], ("arith.truncf", "arith.extf"))
     assert found.tobytes() == x.astype(dtype).astype(np.float32).tobytes()
+
+
+def test_a_malformed_data_layout_is_refused():
+    with pytest.raises(gpuopt.CompileError, match="malformed specification 'p:x'"):
+        gpuopt.run_pipeline(gpuopt.parse(""), "builtin.module(set-llvm-module-datalayout{data-layout=e-p:x})")

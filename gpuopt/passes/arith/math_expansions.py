@@ -8,7 +8,7 @@ from functools import partial
 
 from gpuopt.dialects import arith, math
 from gpuopt.dialects.arith.evaluation import uniform
-from gpuopt.ir import FloatAttr, IntegerAttr, IntegerType, Op, Rewriter, Rules, Value, element_of
+from gpuopt.ir import FloatAttr, FloatType, IntegerAttr, IntegerType, Op, Rewriter, Rules, Value, element_of
 from gpuopt.ir.diagnostics import did_you_mean, hint
 from gpuopt.passes.arith import math_rounding
 from gpuopt.passes.arith.formulas import NAN, Formula, has_constants
@@ -37,11 +37,14 @@ def math_expand_ops(root: Op, *, ops: Sequence[str] = ()) -> None:
         if not ops or name in ops:
             patterns.add(kind, _expand)
     apply_greedily(root, patterns)
+    for op in {op.name: op for op in reversed(root.walk()) if patterns.of(type(op))}.values():
+        hint(op.loc, f"'{op.name}' was not expanded: there is no expansion for '{op.result.type}'")
 
 
 def _expand(op: Op, rw: Rewriter) -> Value | None:
     type = op.result.type
-    if not has_constants(type):
+    element = element_of(type)
+    if not has_constants(type) or (isinstance(element, FloatType) and element.width < 16):
         return None
     flags = op.fastmath if isinstance(op, math.ClampF) else None
     return _EXPANSIONS[op.__class__](Formula(rw, type, flags), *op.operands)

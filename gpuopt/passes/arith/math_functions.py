@@ -6,7 +6,7 @@ from string import Template
 
 from gpuopt.dialects import func, math
 from gpuopt.dialects.arith import element_width
-from gpuopt.ir import Builder, Decline, FloatType, IntegerType, Op, Rules, Type, element_of, symbols
+from gpuopt.ir import Builder, Decline, FloatType, IntegerType, Op, Rules, Type, element_of, index, symbols
 from gpuopt.parser import parse_module
 from gpuopt.passes.arith.math_calls import element_by_element
 from gpuopt.rewrite.conversion import Target, convert
@@ -166,7 +166,7 @@ def convert_math_to_funcs(root: Op, *, min_width_of_fpowi_exponent: int = 1, con
     def stays(op: Op) -> bool:
         if isinstance(op, math.FPowI):
             return element_width(op.rhs.type) < min_width_of_fpowi_exponent
-        return isinstance(op, math.CountLeadingZeros) and not convert_ctlz
+        return isinstance(op, math.CountLeadingZeros) and (not convert_ctlz or element_of(op.result.type) is index)
 
     # An op that then folds away gets its function too, as in mlir-opt.
     for op in root.walk_post():

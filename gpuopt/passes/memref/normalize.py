@@ -6,8 +6,6 @@ from collections.abc import Hashable, Iterable, Iterator
 
 from gpuopt.dialects import affine, arith, func, memref
 from gpuopt.dialects.affine.compose import compose
-from gpuopt.dialects.affine.expansion import expand
-from gpuopt.dialects.affine.operands import is_dim, scope_of
 from gpuopt.dialects.memref.ops.allocation import ranked
 from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.interfaces.views import mixed
@@ -194,10 +192,6 @@ def _new_sizes(op: memref.AllocLike, layout: AffineMap, type: MemRefType) -> lis
 
 
 def _applied(b: Builder, map: AffineMap, values: list[Value]) -> list[Value]:
-    """An `affine.apply` for each result, or arith ops if the operands are not affine."""
-    assert b.before
-    if not all(is_dim(each, scope_of(b.before)) for each in values):
-        return expand(b, map, values)
     return [b(affine.Apply(map.with_results([expr]), values)) for expr in map.results]
 
 
@@ -207,9 +201,6 @@ def _apply_layout(op: _Access, layout: AffineMap) -> None:
     if isinstance(op, affine.Access) and not op.map.is_identity:
         subscripts = _applied(b, op.map, subscripts)  # mlir-opt leaves these behind
     places = _applied(b, layout, subscripts)
-    if not all(isinstance(each.op, affine.Apply) for each in places):
-        op.indices = places
-        return
     map, values = compose(AffineMap.identity(len(places)), places)
     for each in places:
         assert each.op

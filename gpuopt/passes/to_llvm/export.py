@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from gpuopt.dialects import llvm
 from gpuopt.ir import UNIT, Block, Builder, Op, StringAttr
+
+_LAYOUT_ENTRY = re.compile(
+    r"[eE]|m:[a-z]|[SPGA]\d+|F[in]\d+|p[ue]*\d*(:\d+){2,4}|([ivf]\d+|a0?)(:\d+){1,2}|n\d+(:\d+)*|ni(:\d+)+|s.*"
+)
 
 
 def llvm_request_c_wrappers(function: Op) -> None:
@@ -25,6 +31,9 @@ def set_llvm_module_datalayout(module: Op, *, data_layout: str = "") -> None:
 
     data-layout: in LLVM's notation.
     """
+    for entry in data_layout.split("-") if data_layout else ():
+        if not _LAYOUT_ENTRY.fullmatch(entry):
+            raise module.plain_error(f"invalid data layout descriptor: malformed specification '{entry}'")
     module.set_attr("llvm.data_layout", StringAttr(data_layout))
 
 
