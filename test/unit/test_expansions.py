@@ -8,7 +8,7 @@ import pytest
 
 import gpuopt
 from gpuopt.dialects import arith, complex as complex_ops
-from gpuopt.ir import Rules
+from gpuopt.ir import CompileError, Rules
 from gpuopt.rewrite.greedy import apply_greedily
 from gpuopt.simulator import Program
 
@@ -161,5 +161,5 @@ def test_small_floats_round_to_nearest_even(type, option, dtype):
 
 
 def test_a_malformed_data_layout_is_refused():
-    with pytest.raises(gpuopt.CompileError, match="malformed specification 'p:x'"):
+    with pytest.raises(CompileError, match="malformed specification 'p:x'"):
         gpuopt.run_pipeline(gpuopt.parse(""), "builtin.module(set-llvm-module-datalayout{data-layout=e-p:x})")
