@@ -216,7 +216,7 @@ class Aliases:
             return [result for result in op.results if op.view_source(result) is value]
         if isinstance(op, SelectLike):
             return list(op.results)
-        if targets := self._flow.targets(use):
+        if targets := self._flow.targets_of(op, use.index):
             return None if any([self._flow.sources(target) is None for target in targets]) else targets
         effects = op.effects()
         if effects is None or op.traits & TERMINATOR or isinstance(op, ExposesAddress):

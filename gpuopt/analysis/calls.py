@@ -7,13 +7,19 @@ from collections import defaultdict
 from gpuopt.analysis.cache import NESTED_RUN
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import SYMBOL_TABLE, Op, SymbolRef
+from gpuopt.ir import SYMBOL_TABLE, Op
 from gpuopt.ir.symbols import lookup, references_in, visibility
 
 
-def references_of(op: Op) -> list[SymbolRef]:
-    """Those in the op's own properties and attributes."""
-    return [each for attr in (*op.property_attrs, op.discardable) if attr is not None for each in references_in(attr)]
+def symbols_named_by(op: Op) -> list[Op]:
+    """By the op's own properties and attributes, once for each reference."""
+    found = []
+    for attr in *op.property_attrs, op.discardable:
+        for reference in references_in(attr) if attr is not None else ():
+            origin = op.parent_op if op.traits & SYMBOL_TABLE else op
+            if (symbol := origin and lookup(origin, reference)) is not None:
+                found.append(symbol)
+    return found
 
 
 class Callers:
@@ -41,10 +47,8 @@ class Callers:
 
     def scan(self, top: Op) -> None:
         for op in top.walk():
-            for reference in references_of(op):
-                origin = op.parent_op if op.traits & SYMBOL_TABLE else op
-                if (symbol := origin and lookup(origin, reference)) is not None:
-                    self._users[symbol][op] = None
+            for symbol in symbols_named_by(op):
+                self._users[symbol][op] = None
 
     def users_of(self, symbol: Op) -> list[Op]:
         return [user for user in self._users.get(symbol, ()) if not user.is_erased]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from gpuopt.interfaces.flow import RegionBranch, exits_of
-from gpuopt.ir import TERMINATOR, Op, OpOperand, Value
+from gpuopt.ir import TERMINATOR, Op, Value
 
 Slot = tuple[Op, int]  # an operand
 
@@ -31,13 +31,12 @@ class ValueFlow:
         self._index(owner)
         return self._sources.get(value)
 
-    def targets(self, use: OpOperand) -> list[Value]:
+    def targets_of(self, op: Op, position: int) -> list[Value]:
         """The arguments and results that an operand becomes."""
-        op = use.op
         for owner in op, op.parent_op if op.traits & TERMINATOR else None:
             if owner is not None and (owner.successors or isinstance(owner, RegionBranch)):
                 self._index(owner)
-        return self._targets.get((op, use.index), [])
+        return self._targets.get((op, position), [])
 
     def _index(self, op: Op) -> None:
         if op in self._indexed:

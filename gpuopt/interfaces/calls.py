@@ -27,6 +27,15 @@ class CallLike(Op):
         span = self.argument_span()
         return self.operands[span.start : span.stop]
 
+    def set_arguments(self, values: Sequence[Value]) -> None:
+        """They must all be in one field, of any length."""
+        span = self.argument_span()
+        fields = [
+            field for field in self.declaration.fields.values() if (field.role, field.arity) == ("operand", "many")
+        ]
+        name = next(field.name for field in fields if self.field_span(field.name).stop >= span.stop)
+        self.splice_operands(name, span, values)
+
     def resolve(self) -> Function | None:
         """The function that is called, if that is known."""
         symbol = self.callee_symbol

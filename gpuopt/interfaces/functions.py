@@ -88,6 +88,10 @@ class Function(Op, traits=SYMBOL | ISOLATED | AFFINE_SCOPE | ALLOCATION_SCOPE):
     def is_declaration(self) -> bool:
         return self.body.is_empty
 
+    def set_signature(self, inputs: Sequence[Type], results: Sequence[Type]) -> None:
+        """Changes only the type: not the body, nor the attributes of arguments and results."""
+        self.function_type = FunctionType(tuple(inputs), tuple(results))
+
     def attrs_of_argument(self, position: int) -> DictAttr:
         return self.arg_attrs[position] if self.arg_attrs else NO_ATTRS
 

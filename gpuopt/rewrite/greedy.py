@@ -58,6 +58,21 @@ def apply_greedily(
     return settled
 
 
+def apply_to_ops(root: Op, ops: Sequence[Op], patterns: Rules, *, listener: Listener | None = None) -> bool:
+    """Rewrite these ops in `root`, last first, and those that the changes touch. Says whether anything changed.
+
+    Constants stay where they are, and regions are not simplified.
+    """
+    changed = False
+    for region in root.regions:
+        driver = _Driver(region, patterns, True, None)
+        for op in ops:
+            driver.changed(op)
+        driver.listener = listener
+        changed |= driver.drain(-1, False)
+    return changed
+
+
 def _independent_parts(region: Region, top_down: bool) -> Sequence[Op | None]:
     """The functions of a module, so that one that has settled is not gone over again; or None for all the region."""
     ops = region.entry.ops if region.has_one_block else []

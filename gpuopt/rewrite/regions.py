@@ -66,7 +66,8 @@ def _latest(edits: _Edits, op: Op) -> dict[int, list[Value]]:
     return edits[op]
 
 
-def _remove_arguments(blocks: Iterable[Block], dead: set[Value]) -> None:
+def remove_arguments(blocks: Iterable[Block], dead: set[Value]) -> None:
+    """Take arguments off some blocks, and off the branches to them."""
     passing: _Edits = {}
     for block in blocks:
         keep = [arg not in dead for arg in block.args]
@@ -93,7 +94,7 @@ def _erase_dead_arguments(region: Region, rw: Rewriter) -> bool:
                     alive.add(arg)
     shrinking = [block for block in editable if not dead.isdisjoint(block.args)]
     loosened = [value for block in shrinking for edge in _edges(block) for value in _passed(*edge)]
-    _remove_arguments(shrinking, dead)
+    remove_arguments(shrinking, dead)
     for op in {value.op for value in dead if value.op}:
         loosened += op.operands
         rw.erase(op)
@@ -221,5 +222,5 @@ def _drop_arguments_that_never_vary(region: Region, rw: Rewriter) -> bool:
                 if len(set(column)) == 1:
                     rw.replace_uses(arg, column[0])
                     fixed[arg] = block
-    _remove_arguments(dict.fromkeys(fixed.values()), set(fixed))
+    remove_arguments(dict.fromkeys(fixed.values()), set(fixed))
     return bool(fixed)

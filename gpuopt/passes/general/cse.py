@@ -104,7 +104,12 @@ def _fingerprint(op: Op, local: dict[object, int]) -> object:
     head = op.__class__, op.attrs, inputs, op.result_types
     if not op.regions and not op.successors:
         return head
-    parts: list[object] = [head, *[local.get(block, block) for block in op.successors]]
+    return head, *[local.get(block, block) for block in op.successors], regions_fingerprint(op, local)
+
+
+def regions_fingerprint(op: Op, local: dict[object, int]) -> object:
+    """Equal for ops whose regions compute the same."""
+    parts = []
     for region in op.regions:
         blocks = region.blocks
         for block in blocks:

@@ -209,6 +209,9 @@ class Func(Function, name="llvm.func"):
     reqd_work_group_size: Sequence[int] | None = _optional(I32_ARRAY)
     intel_reqd_sub_group_size: int | None = _optional(I32)
 
+    def set_signature(self, inputs: Sequence[Type], results: Sequence[Type]) -> None:
+        self.function_type = FuncType(results[0] if results else void, tuple(inputs), self.function_type.is_variadic)
+
     @classmethod
     def parse(cls, p: Parser) -> Op:
         attrs = read_symbol_prefix(p) | {"CConv": read_keyword(p, CCONV, "ccc")}

@@ -17,6 +17,7 @@ from gpuopt.dialects.spirv.ops.base import check_in_function, check_in_module, p
 from gpuopt.dialects.spirv.ops.composites import I32_LIST
 from gpuopt.dialects.spirv.ops.control import Return, ReturnValue
 from gpuopt.dialects.spirv.types import ANY_TYPE, COMPOSITE, POINTER, SCALAR, PointerType, member_count, member_type
+from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.functions import SIGNATURE_KEYS, Function, Signature
 from gpuopt.ir import (
     ISOLATED,
@@ -173,7 +174,7 @@ class Func(Function, name="spirv.func"):
                     raise op.error(f" return value's type ('{op.value.type}') {mismatch}")
 
 
-class FunctionCall(Op, name="spirv.FunctionCall"):
+class FunctionCall(CallLike, name="spirv.FunctionCall"):
     callee: str = prop(FLAT_SYMBOL_REF)
     args: Sequence[Value] = operands(ANY_TYPE)
     out: OptionalResult = optional_result(ANY_TYPE)

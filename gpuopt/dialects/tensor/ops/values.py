@@ -159,7 +159,7 @@ class FromElements(Op, name="tensor.from_elements", traits=PURE):
             raise self.error(f"failed to verify that {_ELEMENTS_FIT}")
 
 
-class Extract(Op, name="tensor.extract", traits=PURE):
+class Extract(ConditionallySpeculatable, name="tensor.extract", traits=PURE):
     """One element."""
 
     tensor: Value = operand(TENSOR)
@@ -168,6 +168,12 @@ class Extract(Op, name="tensor.extract", traits=PURE):
         like="tensor", via=element_of, says="result type matches element type of tensor", hint="extracted"
     )
     syntax = "$tensor `[` $indices `]` attr-dict `:` type($tensor)"
+    moves_if_reached = True
+
+    def is_safe(self) -> bool:
+        """It becomes a load, which may be out of bounds."""
+        places = zip(self.indices, getattr(self.tensor.type, "shape", ()), strict=False)
+        return all([position.const is not None and 0 <= position.const < size for position, size in places])
 
     def verify(self) -> None:
         if len(self.indices) != ranked(self.tensor).rank:

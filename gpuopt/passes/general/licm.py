@@ -1,0 +1,87 @@
+"""Loop-invariant code motion."""
+
+from __future__ import annotations
+
+from gpuopt.interfaces.loops import LoopLike
+from gpuopt.interfaces.speculation import ConditionallySpeculatable, is_safe_itself
+from gpuopt.ir import PURE, TERMINATOR, Op, Region
+
+
+def loop_invariant_code_motion(root: Op) -> None:
+    """Move out of each loop the ops that have no effect, cannot trap, and use nothing that the loop defines.
+
+    scf.for %i = %c0 to %n step %c1 {
+      %square = arith.muli %x, %x : index   // moves before the loop
+      %part = arith.remsi %x, %n : index    // stays: the loop may not run, and %n may be zero
+    }
+    """
+    _Hoister().visit_regions(root)
+
+
+class _Level:
+    """A region around the op at hand, and what is known so far of the ops that stay in it."""
+
+    def __init__(self, region: Region, depth: int) -> None:
+        owner = region.parent
+        self.loop = owner if isinstance(owner, LoopLike) and depth else None
+        self.region = region
+        self.depths_used = 0  # a bit for each level whose values they use
+        self.are_pure = True
+        self.may_stop = False  # one of them may end the program, as an assertion does
+
+    @property
+    def is_sure_to_go_on(self) -> bool:
+        """Whether all that reaches the loop gets to the op at hand."""
+        if self.loop is None or self.may_stop or not self.region.has_one_block:
+            return False
+        return self.loop.invocation_bounds(self.region)[0] > 0
+
+
+class _Hoister:
+    """Each op is moved once, past all the loops that it can leave, so a deep nest takes no longer than a flat one."""
+
+    def __init__(self) -> None:
+        self.levels: list[_Level] = []
+        self.depth_of: dict[Region | None, int] = {}
+
+    def visit_regions(self, op: Op) -> list[_Level]:
+        done = []
+        for region in op.regions:
+            self.depth_of[region] = len(self.levels)
+            self.levels.append(_Level(region, len(self.levels)))
+            for block in region.blocks:
+                for inner in block.ops:
+                    if inner.regions or self.levels[-1].loop or self.levels[-1].are_pure:
+                        self.visit(inner)
+            done.append(self.levels.pop())
+        return done
+
+    def visit(self, op: Op) -> None:
+        levels, used = self.levels, 0
+        inner = self.visit_regions(op) if op.regions else []
+        for level in inner:
+            used |= level.depths_used & (1 << len(levels)) - 1
+        for value in op.operands:
+            block = value.block
+            used |= 1 << self.depth_of.get(block and block.parent, 0)
+        effects = [] if op.traits & PURE else op.effects()
+        is_harmless = effects == [] and all([level.are_pure for level in inner])
+        is_pure = is_harmless and is_safe_itself(op)
+        depth = len(levels) - 1
+        if not op.traits & TERMINATOR and (is_pure or (is_harmless and _moves_if_reached(op))):
+            least = used.bit_length() - 1
+            while depth > least and levels[depth].loop and (is_pure or levels[depth].is_sure_to_go_on):
+                depth -= 1
+            if depth < len(levels) - 1 and (loop := levels[depth + 1].loop):
+                op.move_before(loop)
+        level = levels[depth]
+        level.depths_used |= used
+        level.are_pure &= is_pure
+        if not is_pure and not level.may_stop:
+            # Whatever is not followed op by op is taken to be able to.
+            may_stop = effects is None or any([value is None for _, value in effects])
+            level.may_stop = may_stop or any([each.may_stop or not each.loop for each in inner])
+
+
+def _moves_if_reached(op: Op) -> bool:
+    return isinstance(op, ConditionallySpeculatable) and op.moves_if_reached

@@ -1,0 +1,48 @@
+"""Moves ops into the one branch that needs them."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from gpuopt.analysis.effects import EffectKinds
+from gpuopt.interfaces.flow import Conditional
+from gpuopt.interfaces.speculation import Convergent
+from gpuopt.ir import Op, Region
+from gpuopt.ir.lazy import Memo
+
+
+def control_flow_sink(root: Op) -> None:
+    """Move each op without effects into the region of a conditional, if nothing else uses it.
+
+        %y = arith.muli %x, %x : i32
+        scf.if %c { vector.print %y : i32 }
+
+    becomes
+
+        scf.if %c {
+          %y = arith.muli %x, %x : i32
+          vector.print %y : i32
+        }
+
+    An op in which threads exchange values, such as a shuffle, stays where all of them run it.
+    """
+    effects = EffectKinds()  # which moving ops that have none does not change
+    users = Memo[Op, list[Op]](lambda op: [user for value in op.results for user in value.users])
+    for conditional in root.find(Conditional):
+        for region in conditional.regions:
+            pending = [op for block in region.blocks for op in block.ops]
+            seen_inside = Counter[Op]()  # how many of an op's first users are known to be in the region
+            while pending:
+                for value in pending.pop().operands:
+                    op = value.op
+                    if op is None or _region_of(op) is region:
+                        continue
+                    while seen_inside[op] < len(users[op]) and region.contains(users[op][seen_inside[op]].parent):
+                        seen_inside[op] += 1
+                    if seen_inside[op] == len(users[op]) and not effects.of(op) and not op.find(Convergent):
+                        region.entry.insert(op, region.entry.first)
+                        pending.append(op)
+
+
+def _region_of(op: Op) -> Region | None:
+    return op.parent and op.parent.parent

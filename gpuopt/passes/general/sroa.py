@@ -1,0 +1,65 @@
+"""Scalar replacement of aggregates."""
+
+from __future__ import annotations
+
+from gpuopt.interfaces.layout import layout_at
+from gpuopt.interfaces.slots import SLOT_ALLOCATORS, SLOT_USERS, Slot, SlotUser, droppable
+from gpuopt.ir import Builder, Op
+
+
+def sroa(root: Op) -> None:
+    """Split a small buffer on the stack into one for each element that is used, if all indices are constants.
+
+        %pair = memref.alloca() : memref<2xi32>
+        memref.store %x, %pair[%c1] : memref<2xi32>
+
+    becomes
+
+        %second = memref.alloca() : memref<i32>
+        memref.store %x, %second[] : memref<i32>
+
+    -mem2reg can then make values of them.
+    """
+    pending = [op for op in root.walk_post() if SLOT_ALLOCATORS.of(op)]
+    changed = True
+    while changed:
+        outcomes = [(op, _split(op)) for op in pending]
+        pending = [each for op, parts in outcomes for each in ([op] if parts is None else parts)]
+        changed = any([parts is not None for _, parts in outcomes])
+
+
+def _split(op: Op) -> list[Op] | None:
+    """The allocators of the parts; None if the slot stays whole."""
+    model = SLOT_ALLOCATORS.of(op)
+    found = model(op).aggregate() if model and op.result.is_used else None
+    if model is None or found is None:
+        return None
+    (slot, types), layout = found, layout_at(op)
+    rewired: list[SlotUser[Op]] = []
+    others, used, pointers = [], list[int](), list[Slot]()
+    for each in slot.pointer.users:
+        kind = SLOT_USERS.of(each)
+        if kind and (reach := (user := kind(each, layout)).reach(slot, types)) is not None:
+            rewired.append(user)
+            used += reach.parts
+            pointers += reach.pointers
+        else:
+            others.append(each)
+    for pointer in pointers:
+        for each in pointer.pointer.users:
+            kind = SLOT_USERS.of(each)
+            if kind and (reach := kind(each, layout).stays_within(pointer)) is not None:
+                pointers += reach.pointers
+            else:
+                others.append(each)
+    markers = droppable(others, layout)
+    if markers is None:
+        return None
+    for marker in markers:
+        marker.drop(Builder(marker.op.loc).move_before(marker.op))
+    allocators = model(op).allocate_parts({part: types[part] for part in used}, Builder(op.loc).move_after(op))
+    parts = {part: Slot(allocator.result, types[part]) for part, allocator in allocators.items()}
+    for user in rewired:
+        user.split(slot, parts, Builder(user.op.loc).move_after(user.op))
+    op.erase()
+    return list(allocators.values())
