@@ -102,6 +102,21 @@ def container_of(kinds: type | tuple[type, ...], noun: str, element: Constraint 
     return Constraint(f"{noun} of {inner.words} values", holds).among(kinds)
 
 
+def vector_of_length(element: Constraint | Type, *lengths: int, fixed: bool = False) -> Constraint:
+    """Vectors with so many elements in all. If `fixed`, not scalable ones."""
+    inner = as_constraint(element)
+
+    def holds(type: Type) -> object:
+        if not isinstance(type, VectorType) or (fixed and type.is_scalable):
+            return False
+        return type.rank and type.size in lengths and inner.holds(type.element)
+
+    noun = "fixed-length vector" if fixed else "vector"
+    only = VectorType(lengths, inner.fixed) if fixed and inner.fixed and len(lengths) == 1 else None
+    words = f"{noun} of {inner.words} values of length {'/'.join(map(str, lengths))}"
+    return Constraint(words, holds, only).among(VectorType)
+
+
 def like(element: Constraint | Type, words: str) -> Constraint:
     """A scalar, or a vector or tensor of such scalars."""
     inner = as_constraint(element)

@@ -1,7 +1,4 @@
-"""The nvvm dialect: NVIDIA's registers, barriers, warp-wide ops and matrix ops that lowerings emit.
-
-Its other ops pass through in generic form.
-"""
+"""The nvvm dialect: the instructions of NVIDIA's GPUs that LLVM has no general ones for."""
 
 from typing import TYPE_CHECKING
 
@@ -10,10 +7,9 @@ from gpuopt.ir import Dialect
 DIALECT = Dialect(
     "nvvm",
     __name__,
-    ops=["ops.warps", "ops.synchronization", "ops.wmma"],
+    ops=["ops.warps", "ops.synchronization", "ops.wmma", "ops.mma", "ops.copies", "ops.mbarriers", "ops.control", "ops.warpgroups", "ops.arithmetic", "ops.tensor_memory"],
     attributes=["attributes"],
     verify_attribute="checks.verify_attribute",
-    partial=True,
 )
 
 if TYPE_CHECKING:

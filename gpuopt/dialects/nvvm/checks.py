@@ -14,3 +14,5 @@ def verify_attribute(op: Op, name: str, attr: Attribute) -> None:
             raise op.plain_error(f"'\"{name}\"' attribute must be integer array with maximum 3 index")
     elif name in ("nvvm.minctasm", "nvvm.maxnreg", "nvvm.cluster_max_blocks") and not isinstance(attr, IntegerAttr):
         raise op.plain_error(f"'\"{name}\"' attribute must be integer constant")
+    if name == "nvvm.blocksareclusters" and not ("nvvm.reqntid" in op.attrs and "nvvm.cluster_dim" in op.attrs):
+        raise op.plain_error(f"'\"{name}\"' attribute must be used along with 'nvvm.reqntid' and 'nvvm.cluster_dim'")

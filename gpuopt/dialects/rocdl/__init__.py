@@ -1,14 +1,11 @@
-"""The rocdl dialect: AMD's registers, barriers and wavefront-wide ops that lowerings emit.
-
-Its other ops pass through in generic form.
-"""
+"""The rocdl dialect: the instructions of AMD's GPUs that LLVM has no general ones for."""
 
 from typing import TYPE_CHECKING
 
 from gpuopt.ir import Dialect
 
 DIALECT = Dialect(
-    "rocdl", __name__, ops=["ops"], attributes=["attributes"], verify_attribute="checks.verify_attribute", partial=True
+    "rocdl", __name__, ops=["ops.wavefronts", "ops.scheduling", "ops.memory", "ops.matrices", "ops.conversions"], attributes=["attributes"], verify_attribute="checks.verify_attribute"
 )
 
 if TYPE_CHECKING:

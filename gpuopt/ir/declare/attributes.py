@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING, ClassVar, dataclass_transform
 
 from gpuopt.ir.builtin.attributes import OpaqueAttr
@@ -9,6 +10,7 @@ from gpuopt.ir.builtin.types import OpaqueType
 from gpuopt.ir.declare.body import read_declared, syntax_of
 from gpuopt.ir.declare.enums import EnumAttr
 from gpuopt.ir.declare.extensions import extend_dialect
+from gpuopt.ir.declare.notation import Directive
 from gpuopt.ir.declare.parameters import REQUIRED, Parameter, parameter
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol
 from gpuopt.ir.syntax import Parser
@@ -75,6 +77,14 @@ class DialectType(DialectAttr, Type):
     # Whether builtin containers may hold this type.
     memref_element: ClassVar[bool] = False
     vector_element: ClassVar[bool] = False
+
+
+@cache
+def without_name(kind: type[DialectType]) -> Directive:
+    """For an op that allows one class of type, and writes it as `<1>`: `f"{without_name(Pointer)}(type($x))"`."""
+    return Directive(
+        lambda p: kind.parse(p) if p.token == "<" else p.type(), lambda p, op, type: p.write(type.stripped_text)
+    )
 
 
 def dialect_of(attr: Attribute) -> str:

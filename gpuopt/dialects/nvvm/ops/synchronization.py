@@ -1,4 +1,4 @@
-"""NVVM's reducing and in-memory barriers, bulk copies and inline PTX: what CUDA Fortran's intrinsics become."""
+"""NVVM's numbered and reducing barriers, the ops by which lanes compare or elect, and inline PTX."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.nvvm.attributes import MATCH_KIND, MEM_SCOPE, PROXY, REDUCTION, SHARED_SPACE, needs_sm
+from gpuopt.dialects.nvvm.inline import PREDICATED, OnlyPtx
 from gpuopt.ir import (
     Directive,
     Op,
@@ -27,17 +28,6 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import Constraint, exactly, one_of
 from gpuopt.ir.properties import BOOL, FLAG, I32, STRING
-
-# Where only one pointer type is allowed, it is written without its name: `<1>`.
-_POINTER = Directive(
-    lambda p: llvm.PointerType.parse(p) if p.token == "<" else p.type(), lambda p, op, type: p.write(type.body())
-)
-_PREDICATED = "(`,` `predicate` `=` $predicate^)?"
-
-
-def _pointer_in(*spaces: int) -> Constraint:
-    pointers = [exactly(llvm.PointerType(space), f"LLVM pointer in address space {space}") for space in spaces]
-    return one_of(*pointers)
 
 
 class Barrier(Op, name="nvvm.barrier"):
@@ -94,68 +84,11 @@ class FenceProxy(Op, name="nvvm.fence.proxy"):
             raise self.error("only async_shared fence can have space attribute")
 
 
-class MBarrierInit(Op, name="nvvm.mbarrier.init"):
-    addr: Value = operand(_pointer_in(0, 3))
-    count: Value = operand(i32)
-    predicate: Value | None = optional_operand(i1)
-    syntax = f"$addr `,` $count {_PREDICATED} attr-dict `:` type(operands)"
-
-
-class _Arrival(Op):
-    addr: Value = operand(_pointer_in(0, 3, 7))
-    out: OptionalResult = optional_result(i64)
-    scope: str = prop(MEM_SCOPE, default="cta")
-    relaxed: bool = prop(BOOL, default=False)
-
-
-class MBarrierArrive(_Arrival, name="nvvm.mbarrier.arrive"):
-    count: Value | None = optional_operand(i32)
-    syntax = "$addr (`,` $count^)? attr-dict `:` type($addr) (`->` type($out)^)?"
-
-
-class MBarrierArriveExpectTx(_Arrival, name="nvvm.mbarrier.arrive.expect_tx"):
-    txcount: Value = operand(i32)
-    predicate: Value | None = optional_operand(i1)
-    syntax = f"$addr `,` $txcount {_PREDICATED} attr-dict `:` type(operands) (`->` type($out)^)?"
-
-
-class CpAsyncBulkCommitGroup(Op, name="nvvm.cp.async.bulk.commit.group"):
-    syntax = "attr-dict"
-
-
-class CpAsyncBulkWaitGroup(Op, name="nvvm.cp.async.bulk.wait_group"):
-    group: int = prop(I32.where("whose minimum value is 0", lambda group: group >= 0))
-    read: bool = prop(FLAG)
-    syntax = "$group attr-dict"
-    verify_context = needs_sm(90)
-
-
-class CpAsyncBulkGlobalToSharedCluster(Op, name="nvvm.cp.async.bulk.shared.cluster.global"):
-    dst: Value = operand(_pointer_in(3, 7))
-    src: Value = operand(_pointer_in(1))
-    mbar: Value = operand(_pointer_in(3))
-    size: Value = operand(i32)
-    multicast_mask: Value | None = optional_operand(i16)
-    l2_cache_hint: Value | None = optional_operand(i64)
-    syntax = f"""$dst `,` $src `,` $mbar `,` $size (`multicast_mask` `=` $multicast_mask^)?
-        (`l2_cache_hint` `=` $l2_cache_hint^)? attr-dict `:` type($dst) `,` {_POINTER}(type($src))"""
-
-
-class CpAsyncBulkSharedCTAToGlobal(Op, name="nvvm.cp.async.bulk.global.shared.cta"):
-    dst: Value = operand(_pointer_in(1))
-    src: Value = operand(_pointer_in(3))
-    size: Value = operand(i32)
-    l2_cache_hint: Value | None = optional_operand(i64)
-    byte_mask: Value | None = optional_operand(i16)
-    syntax = f"""$dst `,` $src `,` $size (`l2_cache_hint` `=` $l2_cache_hint^)? (`byte_mask` `=` $byte_mask^)?
-        attr-dict `:` {_POINTER}(type($dst)) `,` {_POINTER}(type($src))"""
-
-
-class InlinePtx(Op, name="nvvm.inline_ptx"):
+class InlinePtx(OnlyPtx, name="nvvm.inline_ptx"):
     code: str = prop(STRING, "ptxCode")
     read_only: Sequence[Value] = operands()
     read_write: Sequence[Value] = operands()
     predicate: Value | None = optional_operand(i1)
     outs: Results = results()
     syntax = f"""$code (`ro` `(` $read_only^ `:` type($read_only) `)`)?
-        (`rw` `(` $read_write^ `:` type($read_write) `)`)? {_PREDICATED} attr-dict (`->` type($outs)^)?"""
+        (`rw` `(` $read_write^ `:` type($read_write) `)`)? {PREDICATED} attr-dict (`->` type($outs)^)?"""

@@ -117,12 +117,7 @@ class ClusterWait(ClusterBarrier, name="nvvm.cluster.wait"):
 
 
 class MBarrierInval(Op, name="nvvm.mbarrier.inval"):
-    addr: Value = operand(
-        Constraint(
-            "LLVM pointer in address space 0 or LLVM pointer in address space 3",
-            lambda type: type in (llvm.ptr, llvm.PointerType(3)),
-        )
-    )
+    addr: Value = operand(llvm.pointer_in(0, 3))
     syntax = "$addr attr-dict `:` type($addr)"
 
 

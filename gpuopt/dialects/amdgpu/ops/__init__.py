@@ -1,0 +1,1 @@
+"""The amdgpu dialect's ops, by family."""

@@ -1,0 +1,301 @@
+"""The products of matrices whose layout in a warp's registers PTX defines, and the loads and stores for them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from gpuopt.dialects import llvm
+from gpuopt.dialects.nvvm.attributes import (
+    B1_OP, BLOCK_SCALE_FORMAT, BLOCK_SCALE_KIND, INT_OVERFLOW, MMA_KIND, MMA_LAYOUT, MMA_SHAPE, MMA_TYPE, SCALE_VECTOR,
+    TILE_ELEMENT, TILE_SHAPE, MMAShapeAttr, TileShapeAttr,
+)
+from gpuopt.ir import (
+    UNIT, IntegerType, Op, Parser, Printer, Result, Type, Value, VectorType, f16, f32, f64, i16, i32, operand, operands, prop,
+    result, results_text, types_text,
+)
+from gpuopt.ir.properties import FLAG, I32, I32_ARRAY
+
+HALVES = VectorType((2,), f16)
+SMALL_FLOATS = "e4m3", "e5m2", "e3m2", "e2m3", "e2m1"
+# The bits that an element of a factor takes in a register.
+ELEMENT_BITS = {"f64": 64, "tf32": 32, "f16": 16, "bf16": 16, "s8": 8, "u8": 8, "s4": 4, "u4": 4, "b1": 1}
+ELEMENT_BITS |= dict.fromkeys(SMALL_FLOATS, 8)
+_TYPE_KEYS = "multiplicandAPtxType", "multiplicandBPtxType"
+
+
+def implied_type(register: Type, is_sum: bool) -> str | None:
+    """PTX's name for what a register holds, if its type tells."""
+    if isinstance(register, llvm.StructType):
+        return implied_type(register.members[0], is_sum) if register.members else None
+    if isinstance(register, IntegerType):
+        return "s32" if is_sum else None
+    names: dict[Type, str] = {f64: "f64", f16: "f16", HALVES: "f16", f32: "f32" if is_sum else "tf32"}
+    return names.get(register)
+
+
+class _Registers(NamedTuple):
+    """What a lane holds: of each factor, and the choices for the addend and for the result."""
+
+    a: list[Type]
+    b: list[Type]
+    addends: list[list[Type]]
+    results: list[list[Type]]
+
+
+class Product(Op):
+    """`C + A * B`."""
+
+    shape: MMAShapeAttr = prop(MMA_SHAPE)
+    operand_a: Sequence[Value] = operands(llvm.VALUE)
+    operand_b: Sequence[Value] = operands(llvm.VALUE)
+    operand_c: Sequence[Value] = operands(llvm.VALUE)
+    out: Result = result(llvm.STRUCT)
+    type_a: str | None = prop(MMA_TYPE, _TYPE_KEYS[0], optional=True)
+    type_b: str | None = prop(MMA_TYPE, _TYPE_KEYS[1], optional=True)
+    # The lists of operands that follow those three, and their types.
+    extras: ClassVar[dict[str, tuple[Type, ...]]] = {}
+    after_list: ClassVar[str] = ""
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        lists = []
+        for keyword in "A", "B", "C", *cls.extras:
+            p.expect(keyword)
+            lists.append(p.operands("[]"))
+        attrs = p.attr_dict()
+        p.expect(":")
+        start, signature = p.pos, p.function_type()
+        if len(signature.inputs) != 3:
+            raise p.error(f"expected one type for each operand segment but got {len(signature.inputs)} types", p.op_start)
+        types: list[Any] = [*signature.inputs, *cls.extras.values()]
+        values = [p.resolve_all(uses, type, start) for uses, type in zip(lists, types, strict=True)]
+        for key, type in zip(_TYPE_KEYS, signature.inputs, strict=False):
+            if key not in attrs:
+                if (implied := implied_type(type, is_sum=False)) is None:
+                    raise p.error(f"attribute {key} is not provided explicitly and cannot be inferred", p.op_start)
+                attrs[key] = MMA_TYPE.encode(implied)
+        sizes = [*map(len, values[:3]), *[1 for extra in values[3:] for _ in extra]]
+        attrs["operandSegmentSizes"] = I32_ARRAY.encode(sizes)
+        return cls.create([value for each in values for value in each], signature.results, attrs)
+
+    def print(self, p: Printer) -> None:
+        lists = {"A": self.operand_a, "B": self.operand_b, "C": self.operand_c}
+        types, rest = [each[0].type for each in lists.values()], self.operands[sum(map(len, lists.values())) :]
+        for keyword, extra in self.extras.items():
+            lists[keyword], rest = rest[: len(extra)], rest[len(extra) :]
+        p.write("".join([f" {keyword}[{p.names(values)}]{self.after_list}" for keyword, values in lists.items()]))
+        implied = implied_type(types[0], is_sum=False)
+        evident = [key for key, type in zip(_TYPE_KEYS, (self.type_a, self.type_b), strict=True) if type == implied]
+        p.attr_dict(self, ["operandSegmentSizes", *evident])
+        p.write(f" : ({types_text(types)}) -> {results_text([self.out.type])}")
+
+    @property
+    def sum_types(self) -> tuple[str | None, str | None]:
+        """Those of the addend and of the result."""
+        return implied_type(self.operand_c[0].type, is_sum=True), implied_type(self.out.type, is_sum=True)
+
+    def verify_types(self) -> None:
+        if not (self.operand_a and self.operand_b and self.operand_c and self.type_a and self.type_b):
+            raise self.error(f"needs registers of A, B and C, and the attributes {' and '.join(_TYPE_KEYS)}")
+
+    def _registers(self, sparsity: int) -> _Registers | None:
+        """None if there is no instruction of this shape."""
+        (m, n, k), element = self.shape.sizes, self.type_a or ""
+        is_integer = element[0] in "su" or element == "b1"
+        if m == 16 and (element not in ELEMENT_BITS or element in (("f64", "b1") if sparsity > 1 else ("f64", *SMALL_FLOATS))):
+            raise self.plain_error(f"invalid shape or multiplicand type: {element}")
+        if element not in ELEMENT_BITS or n != 8:
+            return None
+        depth = 128 // ELEMENT_BITS[element]  # of one register in each of four lanes
+        if m == 8 and sparsity == 1:
+            if (element, k) == ("f16", 4):
+                sums: list[list[Type]] = [[HALVES] * 4, [f32] * 8]
+                return _Registers([HALVES] * 2, [HALVES] * 2, sums, sums)
+            register = f64 if (element, k) == ("f64", 4) else i32 if is_integer and k == depth else None
+            return register and _Registers([register], [register], [[register] * 2], [[register] * 2])
+        if m != 16 or k not in ((64,) if element in SMALL_FLOATS else (depth * sparsity, 2 * depth * sparsity)):
+            return None
+        if self.sum_types[0] != self.sum_types[1]:
+            raise self.error("ctype does not match dtype")
+        sums = [[i32] * 4] if is_integer else [[HALVES] * 2, [f32] * 4]
+        factor: list[Type] = [HALVES if element == "f16" else i32] * (k // depth)
+        results = sums[1:] if element in ("tf32", "bf16") else sums
+        return _Registers((factor * 2)[::sparsity], factor, sums, results)
+
+    def verify_registers(self, sparsity: int, overflow: str | None) -> None:
+        wanted = self._registers(sparsity)
+        if wanted is None:
+            raise self.error(f"unimplemented variant for MMA shape <{', '.join(map(str, self.shape.sizes))}>")
+        given = self.operand_a, self.operand_b, self.operand_c
+        for letter, values, choices in zip("ABC", given, ([wanted.a], [wanted.b], wanted.addends), strict=True):
+            if (types := [value.type for value in values]) not in choices:
+                allowed = "".join([f"{len(each)}x{each[0]} " for each in choices])
+                raise self.error(
+                    f"Could not match types for the {letter} operands; expected one of {allowed}but got {types_text(types)}"
+                )
+        structs = [llvm.StructType(tuple(each)) for each in wanted.results]
+        if self.out.type not in structs:
+            choices_text = f"expected one of {types_text(structs)} but got {self.out.type}"
+            raise self.error(f"Could not match allowed types for the result; {choices_text}")
+        if self.type_a in ("s8", "u8", "s4", "u4") and overflow is None:
+            raise self.error("op requires intOverflowBehavior attribute")
+
+
+class MmaSync(Product, name="nvvm.mma.sync"):
+    """The product of dense matrices."""
+
+    layout_a: str = prop(MMA_LAYOUT, "layoutA")
+    layout_b: str = prop(MMA_LAYOUT, "layoutB")
+    overflow: str | None = prop(INT_OVERFLOW, "intOverflowBehavior", optional=True)
+    b1_op: str | None = prop(B1_OP, "b1Op", optional=True)
+    after_list = " "
+
+    def verify(self) -> None:
+        self.verify_registers(1, self.overflow)
+        if self.type_a == "b1" and self.b1_op is None:
+            raise self.error("op requires b1Op attribute")
+        if (self.layout_a, self.layout_b) != ("row", "col") and (self.shape.sizes, self.type_a) != ((8, 8, 4), "f16"):
+            raise self.error(
+                "requires layoutA = #nvvm.mma_layout<row> and layoutB = #nvvm.mma_layout<col> for shape "
+                f"<{', '.join(map(str, self.shape.sizes))}> with element types {self.type_a} and {self.type_b}. "
+                "Only m8n8k4 with f16 supports other layouts."
+            )
+
+
+class _Sparse(Product):
+    metadata: Value = operand(i32)
+    selector: Value = operand(i32)
+    ordered_metadata: bool = prop(FLAG, "orderedMetadata")
+    extras = {"sparseMetadata": (i32,), "selector": (i32,)}
+
+
+class MmaSparseSync(_Sparse, name="nvvm.mma.sp.sync"):
+    """The product of an A that is half zeros. The metadata of the lanes that `selector` picks places the rest."""
+
+    overflow: str | None = prop(INT_OVERFLOW, "intOverflowBehavior", optional=True)
+    kind: str | None = prop(MMA_KIND, optional=True)
+
+    def verify(self) -> None:
+        self.verify_registers(2, self.overflow)
+
+
+class Scaled(Op):
+    """Each block of a factor has a scale: a byte of the word of some lane."""
+
+    scale_a: Value = operand(i32)
+    byte_a: Value = operand(i16)
+    thread_a: Value = operand(i16)
+    scale_b: Value = operand(i32)
+    byte_b: Value = operand(i16)
+    thread_b: Value = operand(i16)
+    scale_vector: str = prop(SCALE_VECTOR, "scaleVecSize")
+    scale_format: str = prop(BLOCK_SCALE_FORMAT, "blockScaleFormat")
+    kind: str = prop(BLOCK_SCALE_KIND)
+
+
+_SCALES: dict[str, tuple[Type, ...]] = {"scaleA": (i32, i16, i16), "scaleB": (i32, i16, i16)}
+
+
+def _scaling_fault(op: MmaBlockScale | MmaSparseBlockScale, depth: int) -> str | None:
+    """`depth` is that of a product of bytes; that of 4-bit floats is twice as much."""
+    scaling, name = (op.scale_vector, op.scale_format), f"mma.m16n8k{op.shape.k}"
+    if op.shape.sizes == (16, 8, depth):
+        is_right = op.kind == "mxf8f6f4" and scaling == ("x1", "ue8m0")
+        return None if is_right else f"Kind, ScaleVecSize and BlockScaleFormat attributes for {name}"
+    if op.shape.sizes != (16, 8, 2 * depth):
+        return f"Geom for {'sparse mma' if isinstance(op, _Sparse) else 'mma'} with block scaling"
+    if (op.type_a, op.type_b) != ("e2m1", "e2m1"):
+        return f"MMATypes attribute for {name}.(mxf4nvf4|mxf4)"
+    if op.kind == "mxf4" and scaling != ("x2", "ue8m0"):
+        return f"{'BlockScaleFormat' if op.scale_vector == 'x2' else 'ScaleVecSize'} attribute for {name}.mxf4"
+    if op.kind == "mxf4nvf4" and scaling not in (("x2", "ue8m0"), ("x4", "ue4m3")):
+        return f"ScaleVecSize and BlockScaleFormat attributes for {name}.mxf4nvf4"
+    return f"Kind attribute for {name}" if op.kind == "mxf8f6f4" else None
+
+
+class MmaBlockScale(Scaled, Product, name="nvvm.mma.block_scale"):
+    """The product of dense matrices of small floats."""
+
+    extras = _SCALES
+
+    def verify(self) -> None:
+        if fault := _scaling_fault(self, 32):
+            raise self.error(f"unsupported {fault}")
+
+
+class MmaSparseBlockScale(Scaled, _Sparse, name="nvvm.mma.sp.block_scale"):
+    """The product of small floats, with an A that is half zeros."""
+
+    extras = _Sparse.extras | _SCALES
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        return super().parse(p).set_attrs({"orderedMetadata": UNIT})
+
+    def verify(self) -> None:
+        if not self.ordered_metadata:
+            raise self.error("'orderedMetadata' attribute is mandatory")
+        if fault := _scaling_fault(self, 64):
+            raise self.error(f"unsupported {fault}")
+
+
+class TileAccess(Op):
+    """Each lane names a row of a tile in shared memory, and holds a part of every tile."""
+
+    ptr: Value = operand(llvm.pointer_in(3))
+    layout: str = prop(MMA_LAYOUT)
+    shape: TileShapeAttr = prop(TILE_SHAPE)
+    element: str = prop(TILE_ELEMENT, "eltType")
+
+    def expect(self, what: str, found: object, *allowed: object) -> None:
+        if found not in allowed:
+            *others, last = map(str, allowed)
+            listed = " or ".join(filter(None, [", ".join(others), last]))
+            raise self.error(f"expected {what} to be {listed} for {self.shape.m}x{self.shape.n} matrix")
+
+
+_PADDED = "b8x16.b4x16_p64", "b8x16.b6x16_p32"
+# By shape: how many tiles are loaded at once, their layouts, and their elements.
+_LOADS = {
+    (8, 8): ((1, 2, 4), ("row", "col"), ("b16",)),
+    (8, 16): ((1, 2, 4), ("row",), _PADDED),
+    (16, 16): ((1, 2), ("col",), ("b8", *_PADDED)),
+}
+
+
+class LdMatrix(TileAccess, name="nvvm.ldmatrix"):
+    """Loads `num` tiles."""
+
+    num: int = prop(I32)
+    out: Result = result()
+    syntax = "$ptr attr-dict `:` functional-type($ptr, $out)"
+
+    def verify(self) -> None:
+        if (self.shape.m, self.shape.n) not in _LOADS:
+            raise self.error("expected shape to be 8x8, 8x16 or 16x16")
+        counts, layouts, elements = _LOADS[self.shape.m, self.shape.n]
+        self.expect("num attribute", self.num, *counts)
+        self.expect("layout", self.layout, *layouts)
+        self.expect("element type", self.element, *elements)
+        words = self.num * self.shape.m // 8
+        if words == 1 and self.out.type is not i32:
+            raise self.error("expected destination type is i32")
+        if words > 1 and self.out.type is not llvm.StructType((i32,) * words):
+            raise self.error(f"expected destination type is a structure of {words} elements of type i32")
+
+
+class StMatrix(TileAccess, name="nvvm.stmatrix"):
+    """Stores a tile for each word."""
+
+    sources: Sequence[Value] = operands(i32)
+    syntax = "$ptr `,` $sources attr-dict `:` type(operands)"
+
+    def verify(self) -> None:
+        if len(self.sources) not in (1, 2, 4):
+            raise self.error("expected num attribute to be 1, 2 or 4")
+        if (self.shape.m, self.shape.n) not in ((8, 8), (16, 8)):
+            raise self.error("expected shape to be 8x8 or 16x8")
+        self.expect("element type", self.element.upper(), "B16" if self.shape.m == 8 else "B8")
+        if self.shape.m == 16:
+            self.expect("layout", self.layout, "col")

@@ -1,0 +1,1 @@
+"""The rocdl dialect's ops, by family."""
