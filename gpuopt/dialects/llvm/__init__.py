@@ -315,6 +315,7 @@ if TYPE_CHECKING:
         bools_like as bools_like,
         is_compatible as is_compatible,
         is_float as is_float,
+        pointer_in as pointer_in,
         primitive_bits as primitive_bits,
         ptr as ptr,
         scalar_of as scalar_of,

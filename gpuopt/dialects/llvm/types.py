@@ -20,7 +20,7 @@ from gpuopt.ir import (
     quote,
 )
 from gpuopt.ir.builtin.data_layout import DataLayout, Footprint
-from gpuopt.ir.constraints import SIGNLESS_INTEGER, Constraint, as_constraint, instance_of
+from gpuopt.ir.constraints import SIGNLESS_INTEGER, Constraint, as_constraint, exactly, instance_of, one_of
 from gpuopt.ir.declare.parameters import STRING, UINT32, ParameterKind, Together
 from gpuopt.ir.registry import find_reader
 
@@ -301,6 +301,10 @@ def vector_of(element: Constraint | Type) -> Constraint:
 
 def scalar_or_vector_of(element: Constraint | Type) -> Constraint:
     return as_constraint(element) | vector_of(element)
+
+
+def pointer_in(*spaces: int) -> Constraint:
+    return one_of(*[exactly(PointerType(space), f"LLVM pointer in address space {space}") for space in spaces])
 
 
 def _other_than(words: str, *kinds: type) -> Constraint:

@@ -7,7 +7,18 @@ from gpuopt.ir import Dialect
 DIALECT = Dialect(
     "nvvm",
     __name__,
-    ops=["ops.warps", "ops.synchronization", "ops.wmma", "ops.mma", "ops.copies", "ops.mbarriers", "ops.control", "ops.warpgroups", "ops.arithmetic", "ops.tensor_memory"],
+    ops=[
+        "ops.warps",
+        "ops.synchronization",
+        "ops.wmma",
+        "ops.mma",
+        "ops.copies",
+        "ops.mbarriers",
+        "ops.control",
+        "ops.warpgroups",
+        "ops.arithmetic",
+        "ops.tensor_memory",
+    ],
     attributes=["attributes"],
     verify_attribute="checks.verify_attribute",
 )

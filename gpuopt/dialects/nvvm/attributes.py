@@ -102,7 +102,9 @@ class TileShapeAttr(DialectAttr, name="nvvm.ld_st_matrix_shape"):
 
 MMA_SHAPE = PropKind(MMAShapeAttr, "Attribute for MMA operation shape.")
 TILE_SHAPE = PropKind(TileShapeAttr, "Matrix shape for ldmatrix and stmatrix")
-TILE_ELEMENT = _enum("ld_st_matrix_elt_type", "b16 b8 b8x16.b6x16_p32 b8x16.b4x16_p64", "Element type for ldmatrix and stmatrix")
+TILE_ELEMENT = _enum(
+    "ld_st_matrix_elt_type", "b16 b8 b8x16.b6x16_p32 b8x16.b4x16_p64", "Element type for ldmatrix and stmatrix"
+)
 B1_OP = _enum("mma_b1op", "none xor_popc and_popc", "MMA binary operations")
 INT_OVERFLOW = _enum("mma_int_overflow", {"satfinite": 1, "wrapped": 0}, "MMA overflow options")
 MMA_KIND = _enum("mma_kind", "f8f6f4", "MMA operation kind")
@@ -115,16 +117,30 @@ WGMMA_SCALE_OUT = _enum("wgmma_scale_out", "zero one", "WGMMA input predicate")
 
 CACHE_MODIFIER = _enum("load_cache_modifier", "ca cg cs lu cv", "NVVM load cache modifier kind", bracketed=False)
 CACHE_LEVEL = _enum("prefetch_cache_level", "L1 L2", "NVVM Prefetch Cache Level", bracketed=False)
-EVICTION = _enum("cache_eviction_priority", "evict_normal evict_first evict_last evict_unchanged no_allocate", "NVVM Cache Eviction Priority", bracketed=False)
-TMA_LOAD_MODE = _enum("tma_load_mode", "tile im2col im2col_w im2col_w_128 tile_gather4", "List of Load-Modes supported for TMA Tensor Ops")
+EVICTION = _enum(
+    "cache_eviction_priority",
+    "evict_normal evict_first evict_last evict_unchanged no_allocate",
+    "NVVM Cache Eviction Priority",
+    bracketed=False,
+)
+TMA_LOAD_MODE = _enum(
+    "tma_load_mode", "tile im2col im2col_w im2col_w_128 tile_gather4", "List of Load-Modes supported for TMA Tensor Ops"
+)
 TMA_STORE_MODE = _enum("tma_store_mode", "tile im2col tile_scatter4", "NVVM TMA Store Mode")
 TMA_REDUCTION = _enum("tma_redux_kind", "add max min inc dec and or xor", "NVVM TMA redux kind")
 CTA_GROUP = _enum("cta_group", "cta_1 cta_2", "NVVM CTA group kind")
 
 MEM_ORDER = _enum("mem_order", "weak relaxed acquire release acq_rel sc mmio volatile", "NVVM Memory Ordering kind")
 REGISTER_ACTION = _enum("action", "decrease increase", "NVVM set max register action", bracketed=False)
-GRID_DEPENDENCY = _enum("grid_dep_action", "wait launch_dependents", "Action kind for grid dependency control", bracketed=False)
-CANCEL_QUERY = _enum("cluster_launch_control_query_type", "is_canceled get_first_cta_id_x get_first_cta_id_y get_first_cta_id_z", "NVVM ClusterLaunchControlQueryType", bracketed=False)
+GRID_DEPENDENCY = _enum(
+    "grid_dep_action", "wait launch_dependents", "Action kind for grid dependency control", bracketed=False
+)
+CANCEL_QUERY = _enum(
+    "cluster_launch_control_query_type",
+    "is_canceled get_first_cta_id_x get_first_cta_id_y get_first_cta_id_z",
+    "NVVM ClusterLaunchControlQueryType",
+    bracketed=False,
+)
 
 ROUNDING = _enum("fp_rnd_mode", "none rn rm rp rz rna rs", "NVVM FPRoundingMode kind")
 SATURATION = _enum("sat_mode", "none satfinite", "NVVM SaturationMode kind")
@@ -133,10 +149,16 @@ PERMUTE_MODE = _enum("permute_mode", "default f4e b4e rc8 ecl ecr rc16", "NVVM p
 
 TC_FENCE = _enum("tcgen05_fence", "before after", "NVVM Tcgen05 fence kind")
 TC_WAIT = _enum("tcgen05_wait", "load store", "NVVM Tcgen05 wait kind")
-TC_COPY_SHAPE = _enum("tcgen05_cp_shape", "shape_128x256b shape_4x256b shape_128x128b shape_64x128b shape_32x128b", "tcgen05 cp shapes")
+TC_COPY_SHAPE = _enum(
+    "tcgen05_cp_shape", "shape_128x256b shape_4x256b shape_128x128b shape_64x128b shape_32x128b", "tcgen05 cp shapes"
+)
 TC_MULTICAST = _enum("tcgen05_cp_multicast", "none warpx2_02_13 warpx2_01_23 warpx4", "tcgen05 cp multicast")
 TC_COPY_FORMAT = _enum("tcgen05_cp_src_fmt", "b6x16_p32 b4x16_p64", "tcgen05 cp source format")
-TC_ACCESS_SHAPE = _enum("tcgen05_ldst_shape", "shape_16x64b shape_16x128b shape_16x256b shape_32x32b shape_16x32bx2", "allowed 32-bit signless integer cases: 0, 1, 2, 3, 4")
+TC_ACCESS_SHAPE = _enum(
+    "tcgen05_ldst_shape",
+    "shape_16x64b shape_16x128b shape_16x256b shape_32x32b shape_16x32bx2",
+    "allowed 32-bit signless integer cases: 0, 1, 2, 3, 4",
+)
 TC_KIND = _enum("tcgen05_mma_kind", "f16 tf32 f8f6f4 i8", "tcgen05 MMA Supported Types")
 TC_COLLECTOR = _enum("tcgen05_mma_collectorop", "discard lastuse fill use", "tcgen05.mma Collector Buffer Operation")
 TC_COLLECTOR_BUFFER = _enum("tcgen05_mma_collectorb", "b0 b1 b2 b3", "tcgen05 MMA Collector Buffer B Attribute")

@@ -5,12 +5,16 @@ from typing import TYPE_CHECKING
 from gpuopt.ir import Dialect
 
 DIALECT = Dialect(
-    "rocdl", __name__, ops=["ops.wavefronts", "ops.scheduling", "ops.memory", "ops.matrices", "ops.conversions"], attributes=["attributes"], verify_attribute="checks.verify_attribute"
+    "rocdl",
+    __name__,
+    ops=["ops.wavefronts", "ops.scheduling", "ops.memory", "ops.matrices", "ops.conversions"],
+    attributes=["attributes"],
+    verify_attribute="checks.verify_attribute",
 )
 
 if TYPE_CHECKING:
     from gpuopt.dialects.rocdl.attributes import TargetAttr as TargetAttr
-    from gpuopt.dialects.rocdl.ops import (
+    from gpuopt.dialects.rocdl.ops.wavefronts import (
         Ballot as Ballot,
         Barrier as Barrier,
         BlockDimX as BlockDimX,
@@ -36,6 +40,7 @@ if TYPE_CHECKING:
         Readfirstlane as Readfirstlane,
         Readlane as Readlane,
         SBarrier as SBarrier,
+        Size as Size,
         ThreadIdX as ThreadIdX,
         ThreadIdY as ThreadIdY,
         ThreadIdZ as ThreadIdZ,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from gpuopt.ir import Op
 from gpuopt.ir.builtin.types import i16
@@ -15,7 +15,7 @@ I16 = Number(i16)
 class Intrinsic(Op):
     """The arguments of the call are its operands and its integer properties, in the order of the fields."""
 
-    overloads: ClassVar[tuple[str, ...]] = ()  # the fields whose types end the intrinsic's name
+    overloads: ClassVar[tuple[Literal["out"] | int, ...]] = ()  # the result or operands whose types end its name
 
 
 def family(base: type[Op], names: str | Iterable[str], **fields: Any) -> list[type[Op]]:

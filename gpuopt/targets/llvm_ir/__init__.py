@@ -14,7 +14,7 @@ from gpuopt.targets.llvm_ir.symbols import write_comdat, write_function, write_g
 __all__ = ["translate", "write_module"]
 
 _RULES: Rules = (
-    instructions.rules + rare_instructions.rules + intrinsics.rules + launches.rules + nvvm.rules + rocdl.rules
+    nvvm.WithNVVM() + instructions.rules + rare_instructions.rules + intrinsics.rules + launches.rules + rocdl.rules
 )
 _SYMBOLS = llvm.Global, llvm.Func, llvm.Comdat, gpu.Binary, *[kind for kind, _, _ in linking.rules.entries]
 _NAMED_METADATA = "llvm.ident", "llvm.commandline", "llvm.dependent_libraries"

@@ -28,9 +28,8 @@ _OF_INSTRUCTIONS = """alias_scopes asm_dialect asm_string bin_op branch_weights 
     invariantGroup is_align_stack isDisjoint isExact kernel mask noalias_scopes nonNeg nontemporal noWrapFlags
     op_bundle_sizes op_bundle_tags operand_attrs operandSegmentSizes ordering overflowFlags position predicate
     rawConstantIndices success_ordering syncscope tail_call_kind TailCallKind tbaa var_callee_type volatile_ weak"""
-_OF_INTRINSICS = """abs aligned bit boundControl cache columns eltype eltypeA eltypeB fi fpExceptionBehavior frag hint
-    intrin is_int_min_poison is_zero_poison isVolatile k kind layout layoutA layoutB len lhs_columns lhs_rows m n nan
-    pos range reductionOp return_value_and_is_valid rhs_columns roundingmode rows rw scope size"""
+_OF_INTRINSICS = """bit cache columns fpExceptionBehavior hint intrin is_int_min_poison is_zero_poison isVolatile kind
+    len lhs_columns lhs_rows pos range rhs_columns roundingmode rows rw scope size"""
 _OF_RARE_OPS = """access_groups address_space alias_type block_addr cleanup ctors data dtors failureKind flags
     function_name i_func_type indbr_operand_segments label locationExpr loop_annotation options priorities prob resolver
     resolver_type tag varInfo"""
@@ -50,7 +49,8 @@ def refuse_unknown(attrs: DictAttr, known: Container[str], place: str = "") -> N
 
 def check_attributes(op: Op, known: Container[str] = ()) -> None:
     """`known` has the discardable attributes that the caller translates."""
-    for key in untranslated_properties(op.declaration):
+    # Each property of an op of these dialects is an argument of its intrinsic, or a part of that one's name.
+    for key in () if op.dialect in ("nvvm", "rocdl") else untranslated_properties(op.declaration):
         if op.get_attr(key) is not None:
             raise Decline(f"gpuopt does not translate the property '{key}'")
     refuse_unknown(op.discardable, known, " on this op")

@@ -3,32 +3,29 @@
 from __future__ import annotations
 
 from gpuopt.dialects import llvm, rocdl
-from gpuopt.ir import Op, Rules, i64
+from gpuopt.dialects.rocdl.intrinsics import Intrinsic
+from gpuopt.ir import IntegerAttr, Op, Rules, i64
 from gpuopt.targets.llvm_ir.body import BodyWriter
-from gpuopt.targets.llvm_ir.intrinsics import arguments
 from gpuopt.targets.llvm_ir.operands import Operand, integer
 from gpuopt.targets.llvm_ir.spelling import type_text
 
 rules = Rules()
 
-_SIZES = rocdl.BlockDimX, rocdl.BlockDimY, rocdl.BlockDimZ, rocdl.GridDimX, rocdl.GridDimY, rocdl.GridDimZ
-_OVERLOADED = rocdl.Ballot, rocdl.Readfirstlane, rocdl.Readlane, rocdl.FMed3
-_REGISTERS = (
-    *(rocdl.ThreadIdX, rocdl.ThreadIdY, rocdl.ThreadIdZ, rocdl.BlockIdX, rocdl.BlockIdY, rocdl.BlockIdZ),
-    *(rocdl.ClusterIdX, rocdl.ClusterIdY, rocdl.ClusterIdZ, rocdl.WavefrontSize),
-)
+
+@rules.on(Intrinsic)
+def intrinsic(op: Intrinsic, w: BodyWriter) -> Operand:
+    args: list[Operand] = []
+    for place in op.declaration.places:
+        if place.field.role == "operand":
+            args += w.all(op.members_at(place))
+        elif place.field.role == "prop" and isinstance(number := op.attr_at(place), IntegerAttr):
+            args.append(integer(number.value, number.type))
+    types = [op.result.type if at == "out" else op.operands[at].type for at in op.overloads]
+    return w.intrinsic("llvm.amdgcn." + op.name.removeprefix("rocdl.").replace("_", "."), types, args)
 
 
-@rules.on(*_REGISTERS, *_OVERLOADED, rocdl.SBarrier, rocdl.WordBinary, rocdl.PermlaneSwap)
-def intrinsic(op: Op, w: BodyWriter) -> Operand:
-    name = "llvm.amdgcn." + op.name.removeprefix("rocdl.").replace("_", ".")
-    args = arguments(op, "* fi boundControl" if isinstance(op, rocdl.PermlaneSwap) else "*", w)
-    return w.intrinsic(name, op.result_types if isinstance(op, _OVERLOADED) else (), args)
-
-
-@rules.on(*_SIZES)
+@rules.on(rocdl.Size)
 def size(op: Op, w: BodyWriter) -> Operand:
-    """No register holds these: AMD's device library reads them from the dispatch."""
     name, type = "__ockl_get_num_groups" if ".grid." in op.name else "__ockl_get_local_size", op.result.type
     wide = w.call(name, [integer("xyz".index(op.name[-1]))], i64)
     is_widened = all(isinstance(user, llvm.SExt | llvm.ZExt) and user.out.type is i64 for user in op.result.users)

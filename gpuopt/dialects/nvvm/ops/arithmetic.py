@@ -6,7 +6,22 @@ from typing import ClassVar
 
 from gpuopt.dialects.nvvm.attributes import PERMUTE_MODE, ROUNDING, SATURATION, SIGNEDNESS, needs_exactly_sm
 from gpuopt.ir import (
-    PURE, FloatType, Op, Result, Type, Value, bf16, f16, f32, i8, i16, i32, operand, optional_operand, prop, result,
+    PURE,
+    FloatType,
+    Op,
+    Result,
+    Type,
+    Value,
+    bf16,
+    f16,
+    f32,
+    i8,
+    i16,
+    i32,
+    operand,
+    optional_operand,
+    prop,
+    result,
 )
 from gpuopt.ir.constraints import one_of, vector_of_length
 from gpuopt.ir.properties import BOOL, TYPE

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from gpuopt.dialects.llvm import PointerType, pointer_in
 from gpuopt.dialects.nvvm.attributes import (
-    CANCEL_QUERY, GRID_DEPENDENCY, MEM_ORDER, MEM_SCOPE, PROXY, REGISTER_ACTION, needs_sm,
+    CANCEL_QUERY,
+    GRID_DEPENDENCY,
+    MEM_ORDER,
+    MEM_SCOPE,
+    PROXY,
+    REGISTER_ACTION,
+    needs_sm,
 )
 from gpuopt.dialects.nvvm.inline import OnlyPtx
 from gpuopt.dialects.nvvm.ops.warps import FixedRegister, Register

@@ -6,7 +6,14 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.llvm import POINTER, PointerType, pointer_in
 from gpuopt.dialects.nvvm.attributes import (
-    CACHE_LEVEL, CACHE_MODIFIER, CTA_GROUP, EVICTION, TMA_LOAD_MODE, TMA_REDUCTION, TMA_STORE_MODE, needs_sm,
+    CACHE_LEVEL,
+    CACHE_MODIFIER,
+    CTA_GROUP,
+    EVICTION,
+    TMA_LOAD_MODE,
+    TMA_REDUCTION,
+    TMA_STORE_MODE,
+    needs_sm,
 )
 from gpuopt.dialects.nvvm.inline import PREDICATED, HasPtxForm
 from gpuopt.ir import Op, Value, i1, i16, i32, i64, operand, operands, optional_operand, prop
@@ -260,7 +267,8 @@ class Prefetch(HasPtxForm, name="nvvm.prefetch"):
             faults = {
                 "requires specification of either cache level or tensormap": not self.level,
                 "prefetch to cache level requires a generic, global, or local pointer": space == 4,
-                "unsupported cache level, the only supported uniform cache level is L1": self.uniform and self.level != "L1",
+                "unsupported cache level, the only supported uniform cache level is L1": self.uniform
+                and self.level != "L1",
                 "prefetch to uniform cache requires a generic pointer": self.uniform and space,
                 "cache eviction priority supported only for cache level L2": eviction and self.level != "L2",
                 "cache eviction priority requires a global pointer": eviction and space != 1,

@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects.llvm import pointer_in
+from gpuopt.dialects.llvm import I1, PointerType, pointer_in
 from gpuopt.dialects.nvvm.attributes import MEM_SCOPE
 from gpuopt.dialects.nvvm.inline import PREDICATED, HasPtxForm, OnlyPtx
-from gpuopt.dialects.llvm import I1
-from gpuopt.ir import Op, OptionalResult, Result, Value, i1, i32, i64, operand, optional_operand, optional_result, prop, result
+from gpuopt.ir import (
+    Op,
+    OptionalResult,
+    Result,
+    Value,
+    i1,
+    i32,
+    i64,
+    operand,
+    optional_operand,
+    optional_result,
+    prop,
+    result,
+)
 from gpuopt.ir.constraints import one_of
-from gpuopt.ir.declare.attributes import without_name
-from gpuopt.dialects.llvm import PointerType
 from gpuopt.ir.properties import BOOL
 
 _IN_CLUSTER = PointerType(7)

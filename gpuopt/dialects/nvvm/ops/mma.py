@@ -7,12 +7,41 @@ from typing import Any, ClassVar, NamedTuple
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.nvvm.attributes import (
-    B1_OP, BLOCK_SCALE_FORMAT, BLOCK_SCALE_KIND, INT_OVERFLOW, MMA_KIND, MMA_LAYOUT, MMA_SHAPE, MMA_TYPE, SCALE_VECTOR,
-    TILE_ELEMENT, TILE_SHAPE, MMAShapeAttr, TileShapeAttr,
+    B1_OP,
+    BLOCK_SCALE_FORMAT,
+    BLOCK_SCALE_KIND,
+    INT_OVERFLOW,
+    MMA_KIND,
+    MMA_LAYOUT,
+    MMA_SHAPE,
+    MMA_TYPE,
+    SCALE_VECTOR,
+    TILE_ELEMENT,
+    TILE_SHAPE,
+    MMAShapeAttr,
+    TileShapeAttr,
 )
 from gpuopt.ir import (
-    UNIT, IntegerType, Op, Parser, Printer, Result, Type, Value, VectorType, f16, f32, f64, i16, i32, operand, operands, prop,
-    result, results_text, types_text,
+    UNIT,
+    IntegerType,
+    Op,
+    Parser,
+    Printer,
+    Result,
+    Type,
+    Value,
+    VectorType,
+    f16,
+    f32,
+    f64,
+    i16,
+    i32,
+    operand,
+    operands,
+    prop,
+    result,
+    results_text,
+    types_text,
 )
 from gpuopt.ir.properties import FLAG, I32, I32_ARRAY
 
@@ -67,7 +96,9 @@ class Product(Op):
         p.expect(":")
         start, signature = p.pos, p.function_type()
         if len(signature.inputs) != 3:
-            raise p.error(f"expected one type for each operand segment but got {len(signature.inputs)} types", p.op_start)
+            raise p.error(
+                f"expected one type for each operand segment but got {len(signature.inputs)} types", p.op_start
+            )
         types: list[Any] = [*signature.inputs, *cls.extras.values()]
         values = [p.resolve_all(uses, type, start) for uses, type in zip(lists, types, strict=True)]
         for key, type in zip(_TYPE_KEYS, signature.inputs, strict=False):
@@ -103,7 +134,9 @@ class Product(Op):
         """None if there is no instruction of this shape."""
         (m, n, k), element = self.shape.sizes, self.type_a or ""
         is_integer = element[0] in "su" or element == "b1"
-        if m == 16 and (element not in ELEMENT_BITS or element in (("f64", "b1") if sparsity > 1 else ("f64", *SMALL_FLOATS))):
+        if m == 16 and (
+            element not in ELEMENT_BITS or element in (("f64", "b1") if sparsity > 1 else ("f64", *SMALL_FLOATS))
+        ):
             raise self.plain_error(f"invalid shape or multiplicand type: {element}")
         if element not in ELEMENT_BITS or n != 8:
             return None
@@ -132,7 +165,8 @@ class Product(Op):
             if (types := [value.type for value in values]) not in choices:
                 allowed = "".join([f"{len(each)}x{each[0]} " for each in choices])
                 raise self.error(
-                    f"Could not match types for the {letter} operands; expected one of {allowed}but got {types_text(types)}"
+                    f"Could not match types for the {letter} operands; expected one of {allowed}"
+                    f"but got {types_text(types)}"
                 )
         structs = [llvm.StructType(tuple(each)) for each in wanted.results]
         if self.out.type not in structs:

@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
-from gpuopt.dialects.nvvm.attributes import MATCH_KIND, MEM_SCOPE, PROXY, REDUCTION, SHARED_SPACE, needs_sm
+from gpuopt.dialects.nvvm.attributes import MATCH_KIND, PROXY, REDUCTION, SHARED_SPACE
 from gpuopt.dialects.nvvm.inline import PREDICATED, OnlyPtx
 from gpuopt.ir import (
-    Directive,
     Op,
     OptionalResult,
     Result,
     Results,
     Value,
     i1,
-    i16,
     i32,
     i64,
     operand,
@@ -26,8 +24,8 @@ from gpuopt.ir import (
     result,
     results,
 )
-from gpuopt.ir.constraints import Constraint, exactly, one_of
-from gpuopt.ir.properties import BOOL, FLAG, I32, STRING
+from gpuopt.ir.constraints import one_of
+from gpuopt.ir.properties import STRING
 
 
 class Barrier(Op, name="nvvm.barrier"):

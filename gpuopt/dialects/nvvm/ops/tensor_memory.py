@@ -4,8 +4,19 @@ from __future__ import annotations
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.nvvm.attributes import (
-    BLOCK_SCALE_KIND, CTA_GROUP, TC_ACCESS_SHAPE, TC_BLOCK_SCALE, TC_COLLECTOR, TC_COLLECTOR_BUFFER, TC_COPY_FORMAT,
-    TC_COPY_SHAPE, TC_FENCE, TC_KIND, TC_MULTICAST, TC_WAIT, needs_exactly_sm,
+    BLOCK_SCALE_KIND,
+    CTA_GROUP,
+    TC_ACCESS_SHAPE,
+    TC_BLOCK_SCALE,
+    TC_COLLECTOR,
+    TC_COLLECTOR_BUFFER,
+    TC_COPY_FORMAT,
+    TC_COPY_SHAPE,
+    TC_FENCE,
+    TC_KIND,
+    TC_MULTICAST,
+    TC_WAIT,
+    needs_exactly_sm,
 )
 from gpuopt.ir import Op, Result, Value, VectorType, i1, i8, i16, i32, i64, operand, optional_operand, prop, result
 from gpuopt.ir.constraints import one_of, vector_of_length

@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.nvvm.attributes import (
-    INT_OVERFLOW, MMA_LAYOUT, MMA_SHAPE, WGMMA_SCALE_IN, WGMMA_SCALE_OUT, WGMMA_TYPE, MMAShapeAttr, needs_exactly_sm,
+    INT_OVERFLOW,
+    MMA_LAYOUT,
+    MMA_SHAPE,
+    WGMMA_SCALE_IN,
+    WGMMA_SCALE_OUT,
+    WGMMA_TYPE,
+    MMAShapeAttr,
+    needs_exactly_sm,
 )
 from gpuopt.dialects.nvvm.inline import OnlyPtx
 from gpuopt.ir import Op, Result, Value, i64, operand, prop, result
@@ -59,8 +66,9 @@ class WgmmaMmaAsync(OnlyPtx, name="nvvm.wgmma.mma_async"):
     layout_b: str = prop(MMA_LAYOUT, "layoutB")
     satfinite: str | None = prop(INT_OVERFLOW, optional=True)
     out: Result = result(llvm.STRUCT, like="sums", says="input struct and result struct must be the same type")
-    syntax = """$descriptor_a `,` $descriptor_b `,` $sums `,` $shape `,` `D` `[` $type_d `,` $scale_d (`,` $satfinite^)? `]`
-        `,` `A` `[` $type_a `,` $scale_a `,` $layout_a `]` `,` `B` `[` $type_b `,` $scale_b `,` $layout_b `]`
+    syntax = """$descriptor_a `,` $descriptor_b `,` $sums `,` $shape `,` `D` `[` $type_d `,` $scale_d
+        (`,` $satfinite^)? `]` `,` `A` `[` $type_a `,` $scale_a `,` $layout_a `]`
+        `,` `B` `[` $type_b `,` $scale_b `,` $layout_b `]`
         attr-dict `:` type($sums) `->` type($out)"""
 
     def verify(self) -> None:
@@ -89,4 +97,6 @@ class WgmmaMmaAsync(OnlyPtx, name="nvvm.wgmma.mma_async"):
         if len(registers) != (count := n // (4 if d == "f16" else 2)):
             raise self.error(f"results {count}, however output struct has {len(registers)} elements")
         if d != "s32" and self.satfinite == "satfinite":
-            raise self.error(f" `satfinite` can be only used with s32 accumulator, however the current accumulator is {d}")
+            raise self.error(
+                f" `satfinite` can be only used with s32 accumulator, however the current accumulator is {d}"
+            )

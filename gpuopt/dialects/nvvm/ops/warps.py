@@ -12,7 +12,7 @@ from gpuopt.dialects.nvvm.attributes import (
     needs_sm,
 )
 from gpuopt.ir import PURE, Op, Result, Value, f32, i1, i32, operand, prop, result
-from gpuopt.ir.constraints import Constraint, one_of
+from gpuopt.ir.constraints import one_of
 from gpuopt.ir.properties import BOOL, FLAG
 
 _WORD = one_of(i32, f32)

@@ -39,7 +39,9 @@ def _packed(count: int, element: Type) -> _Kind:
 def _conversions(names: list[str], text: str, out: _Kind, **arguments: Any) -> list[type[Op]]:
     """An argument is an operand's type, or the key of a selector. One that picks a half is a bool."""
     fields = {
-        name: prop(llvm.I1 if kind.endswith(("HiSel", "wordSel")) else I32, kind) if isinstance(kind, str) else operand(kind)
+        name: prop(llvm.I1 if kind.endswith(("HiSel", "wordSel")) else I32, kind)
+        if isinstance(kind, str)
+        else operand(kind)
         for name, kind in arguments.items()
     }
     syntax = f"attr-dict {text} `:` type($out)"
@@ -86,7 +88,10 @@ def _of_whole_words() -> Iterator[list[type[Op]]]:
         words = _packed(count * bits // 32, i32)
         for wide in _WIDE:
             floats = _packed(count, wide)
-            to_wide, to_small = [f"pk{count}.{wide}.{each}" for each in formats], [f"pk{count}.{each}.{wide}" for each in formats]
+            to_wide, to_small = (
+                [f"pk{count}.{wide}.{each}" for each in formats],
+                [f"pk{count}.{each}.{wide}" for each in formats],
+            )
             if count == 32:
                 yield _conversions([f"scalef32.{name}" for name in to_wide], scaled, floats, src=words, scale=f32)
             else:

@@ -63,7 +63,7 @@ def _wmma(names: str, arguments: str, factors: Constraint, sums: Constraint, **s
         name: operand(types[name]) if name in types else prop(_KINDS.get(name, I32), default=0)
         for name in arguments.split()
     }
-    fields |= {"out": result(sums), "overloads": ("out", "a", *special.get("overloads", ""))}
+    fields |= {"out": result(sums), "overloads": ("out", 0, *special.get("overloads", ()))}
     return family(WMMA, [f"wmma.{name}" for name in names.split()], **fields)
 
 
@@ -73,7 +73,7 @@ def _wmma_of_bytes(sums: str, *depths: int) -> str:
 
 DECLARED = [
     *family(MFMA, [f"{prefix}.{name}" for prefix, names in _MFMA.items() for name in names.split()]),
-    *family(MFMA, "mfma.scale.f32.16x16x128.f8f6f4 mfma.scale.f32.32x32x64.f8f6f4", overloads=("args", "args")),
+    *family(MFMA, "mfma.scale.f32.16x16x128.f8f6f4 mfma.scale.f32.32x32x64.f8f6f4", overloads=(0, 1)),
     *_wmma("f32.16x16x16.f16", "a b c", _F16, _F32),
     *_wmma(f"f32.16x16x16.bf16 {_wmma_of_bytes('f32', 16)}", "a b c", _INTS, _F32),
     *_wmma("f16.16x16x16.f16", _SELECTING, _F16, _F16),
@@ -85,13 +85,13 @@ DECLARED = [
     *_wmma("f32.16x16x32.bf16", _NEGATING, _BF16, _F32),
     *_wmma("f16.16x16x32.f16", _NEGATING, _F16, _F16),
     *_wmma("bf16.16x16x32.bf16", _NEGATING, _BF16, _BF16),
-    *_wmma("bf16f32.16x16x32.bf16", _NEGATING, _BF16, _BF16, addend=_F32, overloads="c"),
+    *_wmma("bf16f32.16x16x32.bf16", _NEGATING, _BF16, _BF16, addend=_F32, overloads=[2]),
     *_wmma(_wmma_of_bytes("f32", 64, 128), _MODIFYING, _INTS, _F32),
     *_wmma(_wmma_of_bytes("f16", 64, 128), _MODIFYING, _INTS, _F16),
     *[
         kind
         for prefix, scale in (("scale", i32), ("scale16", i64))
         for name, factors in (("16x16x128.f8f6f4", "fmtA a fmtB b"), ("32x16x128.f4", "a b"))
-        for kind in _wmma(f"{prefix}.f32.{name}", f"{factors} {_SCALES}", _INTS, _F32, scale=scale, overloads="b")
+        for kind in _wmma(f"{prefix}.f32.{name}", f"{factors} {_SCALES}", _INTS, _F32, scale=scale, overloads=[1])
     ],
 ]

@@ -8,7 +8,19 @@ from gpuopt.dialects import llvm
 from gpuopt.dialects.llvm.attributes.facts import ALIAS_SCOPES, TBAA_TAGS
 from gpuopt.dialects.rocdl.intrinsics import Intrinsic, family
 from gpuopt.ir import (
-    PURE, READ, WRITE, Attribute, Directive, Parser, Printer, Result, Type, Value, VectorType, i16, i32, i64, operand, prop,
+    PURE,
+    READ,
+    WRITE,
+    Attribute,
+    Directive,
+    Result,
+    Value,
+    VectorType,
+    i16,
+    i32,
+    i64,
+    operand,
+    prop,
     result,
 )
 from gpuopt.ir.constraints import vector_of_length
@@ -36,7 +48,7 @@ class MakeBufferRsrc(Intrinsic, name="rocdl.make.buffer.rsrc", traits=PURE):
     out: Result = result(llvm.POINTER)
     syntax = f"""$base `,` $stride `,` $num_records `,` $flags attr-dict
         `:` {_BARE}(type($base)) `to` {_BARE}(type($out))"""
-    overloads = "out", "base"
+    overloads = "out", 0
 
 
 _PLACE = "$rsrc `,` $offset `,` $soffset `,` $aux"
@@ -63,7 +75,7 @@ class RawPtrBufferUpdate(Access):
     soffset: Value = operand(i32)
     aux: Value = operand(i32)
     syntax = f"$vdata `,` {_PLACE} attr-dict `:` type($vdata)"
-    overloads = ("vdata",)
+    overloads = (0,)
 
 
 class RawPtrBufferStore(RawPtrBufferUpdate, name="rocdl.raw.ptr.buffer.store"):
@@ -131,7 +143,7 @@ class RawBufferUpdate(Intrinsic):
     aux: Value = operand(llvm.VALUE)
     syntax = f"$vdata `,` {_OLD_PLACE} `:` type($vdata)"
     attrs_in_syntax = ()
-    overloads = ("vdata",)
+    overloads = (0,)
 
 
 class RawBufferAtomicCmpSwap(_CompareAndSwap, name="rocdl.raw.buffer.atomic.cmpswap"):
@@ -159,7 +171,7 @@ class LoadToLds(GlobalLoadLds, name="rocdl.load.to.lds"):
 
     source: Value = operand(llvm.POINTER, effects=READ)
     syntax = f"{GlobalLoadLds.syntax} `:` {_BARE}(type($source))"
-    overloads = ("source",)
+    overloads = (0,)
 
 
 class GlobalLoadAsync(_ToShared):

@@ -6,25 +6,10 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.rocdl.intrinsics import Intrinsic
-from gpuopt.ir import (
-    PURE,
-    SAME_TYPE,
-    DictAttr,
-    Directive,
-    Op,
-    Parser,
-    Result,
-    Type,
-    Value,
-    i1,
-    i32,
-    operand,
-    prop,
-    result,
-)
+from gpuopt.ir import PURE, SAME_TYPE, DictAttr, Result, Value, i1, i32, operand, prop, result
 from gpuopt.ir.constraints import exactly
-from gpuopt.ir.properties import DICTIONARIES, I32
 from gpuopt.ir.declare.attributes import without_name
+from gpuopt.ir.properties import DICTIONARIES, I32
 
 _BINARY = "$a `,` $b attr-dict `:` `(` type($a) `,` type($b) `)` `->` type($out)"
 
