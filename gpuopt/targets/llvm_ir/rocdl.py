@@ -5,6 +5,7 @@ from __future__ import annotations
 from gpuopt.dialects import llvm, rocdl
 from gpuopt.dialects.rocdl.intrinsics import Intrinsic
 from gpuopt.ir import IntegerAttr, Op, Rules, i64
+from gpuopt.ir.declare.fields import PropField
 from gpuopt.targets.llvm_ir.body import BodyWriter
 from gpuopt.targets.llvm_ir.operands import Operand, integer
 from gpuopt.targets.llvm_ir.spelling import type_text
@@ -15,10 +16,10 @@ rules = Rules()
 @rules.on(Intrinsic)
 def intrinsic(op: Intrinsic, w: BodyWriter) -> Operand:
     args: list[Operand] = []
-    for place in op.declaration.places:
-        if place.field.role == "operand":
-            args += w.all(op.members_at(place))
-        elif place.field.role == "prop" and isinstance(number := op.attr_at(place), IntegerAttr):
+    for name, field in op.declaration.fields.items():
+        if field.role == "operand":
+            args += w.all([op.operands[position] for position in op.field_span(name)])
+        elif isinstance(field, PropField) and isinstance(number := op.get_attr(field.key), IntegerAttr):
             args.append(integer(number.value, number.type))
     types = [op.result.type if at == "out" else op.operands[at].type for at in op.overloads]
     return w.intrinsic("llvm.amdgcn." + op.name.removeprefix("rocdl.").replace("_", "."), types, args)
