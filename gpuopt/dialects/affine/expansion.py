@@ -1,12 +1,16 @@
-"""Builds the arith ops that compute affine expressions."""
+"""Builds the arith ops that compute affine expressions, and that split and join indices."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, reduce
+from itertools import pairwise, takewhile
 
 from gpuopt.dialects import arith
-from gpuopt.ir import AffineBinary, AffineConstant, AffineExpr, AffineMap, Builder, CompileError, Value
+from gpuopt.dialects.affine.ops.linearization import DelinearizeIndex, LinearizeIndex
+from gpuopt.interfaces.loops import LoopLike
+from gpuopt.interfaces.views import Index
+from gpuopt.ir import AffineBinary, AffineConstant, AffineExpr, AffineMap, Builder, CompileError, Op, Value
 
 
 def _constants(b: Builder, *numbers: int) -> list[Value]:
@@ -80,3 +84,48 @@ def expand_extreme(b: Builder, map: AffineMap, values: Sequence[Value], is_max: 
     """The greatest or the least result of `map`."""
     kind = arith.MaxSI if is_max else arith.MinSI
     return reduce(lambda lhs, rhs: b(kind(lhs, rhs)), expand(b, map, values))
+
+
+def _strides(b: Builder, basis: Sequence[Index | None], flags: frozenset[str]) -> list[Value]:
+    """The stride of each digit but the last."""
+    strides: list[Value] = []
+    dynamic, static = None, 1
+    for size in reversed(basis[1:]):
+        if isinstance(size, Value):
+            dynamic = b(arith.MulI(dynamic, size, overflow_flags=flags)) if dynamic else size
+        elif size is not None:
+            static *= size
+        if dynamic and static == 1:
+            strides.append(dynamic)
+        else:
+            constant = b(arith.index_constant(static))
+            strides.append(b(arith.MulI(dynamic, constant, overflow_flags=flags)) if dynamic else constant)
+    return strides[::-1]
+
+
+def expand_digits(b: Builder, op: DelinearizeIndex) -> list[Value]:
+    if not op.results:
+        return []
+    linear, strides = op.linear_index, _strides(b, op.basis, NSW | {"nuw"})
+    zero = b(arith.index_constant(0))
+
+    def modulo(stride: Value) -> Value:
+        return positive_remainder(b, b(arith.RemSI(linear, stride)), stride, zero, "nsw")
+
+    first = b(arith.FloorDivSI(linear, strides[0]))
+    return [first, *[b(arith.DivSI(modulo(outer), inner)) for outer, inner in pairwise(strides)], modulo(strides[-1])]
+
+
+def _invariance(value: Value, user: Op) -> int:
+    """In how many of the loops around `user` the value does not change."""
+    loops = [op for op in user.ancestors() if isinstance(op, LoopLike)]
+    return len([*takewhile(lambda loop: loop.defined_outside(value), loops)])
+
+
+def expand_linear_index(b: Builder, op: LinearizeIndex, new: LinearizeIndex) -> Value:
+    """`new` is the op with the operands to use."""
+    digits, strides = new.multi_index, _strides(b, new.basis, NSW | {"nuw"} if op.disjoint else NSW)
+    terms = [b(arith.MulI(digit, stride, overflow_flags=NSW)) for digit, stride in zip(digits, strides, strict=False)]
+    # The terms that change least are added first, so that their sum can be hoisted.
+    ranked = sorted(zip(op.multi_index, [*terms, digits[-1]], strict=True), key=lambda each: -_invariance(each[0], op))
+    return reduce(lambda lhs, rhs: b(arith.AddI(lhs, rhs, overflow_flags=NSW)), [term for _, term in ranked])

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from functools import reduce
-from itertools import pairwise, takewhile
+from collections.abc import Callable
 
 from gpuopt.dialects import affine, arith, memref, scf
-from gpuopt.dialects.affine.expansion import NSW, bad_division, expand, expand_extreme, positive_remainder
+from gpuopt.dialects.affine.expansion import bad_division, expand, expand_digits, expand_extreme, expand_linear_index
 from gpuopt.dialects.affine.ops.dma import Dma
 from gpuopt.interfaces.flow import last_op
-from gpuopt.interfaces.views import Index
 from gpuopt.ir import (
     AffineMap,
     Block,
@@ -160,50 +157,11 @@ def _parallel(op: affine.Parallel, new: affine.Parallel, rw: Converter) -> Repla
     return scf.Parallel(lower, upper, steps, inits, op.result_types, Region(op.region.entry))
 
 
-def _strides(b: Builder, basis: Sequence[Index | None], flags: frozenset[str]) -> list[Value]:
-    """The stride of each digit but the last."""
-    strides: list[Value] = []
-    dynamic, static = None, 1
-    for size in reversed(basis[1:]):
-        if isinstance(size, Value):
-            dynamic = b(arith.MulI(dynamic, size, overflow_flags=flags)) if dynamic else size
-        elif size is not None:
-            static *= size
-        if dynamic and static == 1:
-            strides.append(dynamic)
-        else:
-            constant = b(arith.index_constant(static))
-            strides.append(b(arith.MulI(dynamic, constant, overflow_flags=flags)) if dynamic else constant)
-    return strides[::-1]
-
-
 @rules.on(affine.DelinearizeIndex)
 def _delinearize(op: affine.DelinearizeIndex, new: affine.DelinearizeIndex, rw: Converter) -> Replacement:
-    if not op.results:
-        return ()
-    linear, strides = new.linear_index, _strides(rw, new.basis, NSW | {"nuw"})
-    zero = rw(arith.index_constant(0))
-
-    def modulo(stride: Value) -> Value:
-        return positive_remainder(rw, rw(arith.RemSI(linear, stride)), stride, zero, "nsw")
-
-    first = rw(arith.FloorDivSI(linear, strides[0]))
-    return [first, *[rw(arith.DivSI(modulo(outer), inner)) for outer, inner in pairwise(strides)], modulo(strides[-1])]
-
-
-_LOOPS = affine.For, affine.Parallel, scf.For, scf.Forall, scf.Parallel, scf.While
-
-
-def _invariance(value: Value, user: Op) -> int:
-    """In how many of the loops around `user` the value does not change."""
-    loops = [op for op in user.ancestors() if isinstance(op, _LOOPS)]
-    return len([*takewhile(lambda loop: not any([each.contains(value.block) for each in loop.regions]), loops)])
+    return expand_digits(rw, new)
 
 
 @rules.on(affine.LinearizeIndex)
 def _linearize(op: affine.LinearizeIndex, new: affine.LinearizeIndex, rw: Converter) -> Replacement:
-    digits, strides = new.multi_index, _strides(rw, new.basis, NSW | {"nuw"} if op.disjoint else NSW)
-    terms = [rw(arith.MulI(digit, stride, overflow_flags=NSW)) for digit, stride in zip(digits, strides, strict=False)]
-    # The terms that change least are added first, so that their sum can be hoisted.
-    ranked = sorted(zip(op.multi_index, [*terms, digits[-1]], strict=True), key=lambda each: -_invariance(each[0], op))
-    return reduce(lambda lhs, rhs: rw(arith.AddI(lhs, rhs, overflow_flags=NSW)), [term for _, term in ranked])
+    return expand_linear_index(rw, op, new)

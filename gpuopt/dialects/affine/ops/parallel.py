@@ -43,7 +43,7 @@ _REDUCTION = Enum("addf addi andi assign maximumf maxnumf maxs maxu minimumf min
 _GROUPS = PropKind(DenseAttr, "32-bit signless integer elements attribute", lambda attr: attr.type.element is i32)
 
 
-def _can_reduce(kind: str, type: Type) -> bool:
+def can_reduce(kind: str, type: Type) -> bool:
     if kind in ("maxnumf", "minnumf", "xori"):
         return False
     if kind == "assign" or kind.endswith("f"):
@@ -165,7 +165,7 @@ class Parallel(LoopLike, AlwaysSafe, name="affine.parallel", traits=ALLOCATION_S
             raise self.error("expects arguments for the induction variable to be of index type")
         if len(self.reductions) != len(self.results):
             raise self.error("a reduction must be specified for each output")
-        if not all([_can_reduce(*pair) for pair in zip(self.reductions, self.result_types, strict=True)]):
+        if not all([can_reduce(*pair) for pair in zip(self.reductions, self.result_types, strict=True)]):
             raise self.error("result type cannot match reduction attribute")
 
     def verify_context(self) -> None:

@@ -1,0 +1,105 @@
+"""The reads and writes of an op, and the cell that each touches."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from gpuopt.analysis.affine.facts import Facts
+from gpuopt.analysis.affine.linear import Linear
+from gpuopt.dialects import memref
+from gpuopt.interfaces.memory import GlobalAddress, MemoryAccess, ViewLike, view_source
+from gpuopt.ir import ALLOCATE, FREE, PURE, READ, WRITE, MemRefType, Op, Value
+
+_MAX_VIEWS = 32
+
+
+class Access(NamedTuple):
+    """`kinds` has `READ`, `WRITE` or `FREE`. Without a `buffer`, it may touch anything."""
+
+    op: Op
+    buffer: Value | None
+    kinds: int
+
+    @property
+    def is_write(self) -> bool:
+        return bool(self.kinds & (WRITE | FREE))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a load or a store, and so can be repeated or dropped."""
+        return isinstance(self.op, MemoryAccess)
+
+
+def accesses_in(root: Op) -> list[Access]:
+    """Those of `root` and of all in it, in the order of the text."""
+    found: list[Access] = []
+    for op in root.walk():
+        if op.traits & PURE:
+            continue
+        effects = op.effects()
+        kinds: dict[Value | None, int] = {None: READ | WRITE} if effects is None else {}
+        for kind, buffer in effects or ():
+            if kind != ALLOCATE:
+                kinds[buffer] = kinds.get(buffer, 0) | kind
+        found += [Access(op, buffer, each) for buffer, each in kinds.items()]
+    return found
+
+
+def without_repeats(accesses: list[Access]) -> list[Access]:
+    """One of those that do the same to the same cell in the same block."""
+    first: dict[object, Access] = {}
+    for access in accesses:
+        op = access.op
+        cell = (op.parts[1], *op.parts[2], op.extent) if isinstance(op, MemoryAccess) else op.name
+        first.setdefault((op.parent, access.buffer, access.kinds, cell), access)
+    return list(first.values())
+
+
+def subscripts_of(access: Access, facts: Facts) -> list[Linear] | None:
+    """Those of a cell that it may touch. None if the buffer has no rank."""
+    op, buffer = access.op, access.buffer
+    if buffer is None or not isinstance(buffer.type, MemRefType):
+        return None
+    if isinstance(op, MemoryAccess) and (extent := op.extent) is not None and len(extent) == buffer.type.rank:
+        starts = facts.results(*op.parts[1:])
+        return [
+            start if size == 1 else start + _below(Linear(size), facts)
+            for start, size in zip(starts, extent, strict=True)
+        ]
+    facts.is_exact = False
+    return [_below(facts.of(buffer, dim), facts) for dim in range(buffer.type.rank)]
+
+
+def _below(limit: Linear, facts: Facts) -> Linear:
+    found = facts.unknown()
+    facts.assume(found, limit - found - 1)
+    return found
+
+
+def views_under(buffer: Value) -> list[Value]:
+    """The buffer, and then each that it is a cast or a subview of."""
+    views = [buffer]
+    while len(views) < _MAX_VIEWS and (source := view_source(views[-1])) and isinstance(source.type, MemRefType):
+        op = views[-1].op
+        if not isinstance(op, memref.SubView) and not (isinstance(op, ViewLike) and op.keeps_indices):
+            break
+        views.append(source)
+    return views
+
+
+def array_named(view: Value) -> Value | Op:
+    """Two views that name the same array give each cell the same subscripts."""
+    return (view.op.resolve() if isinstance(view.op, GlobalAddress) else None) or view
+
+
+def in_source(view: Value, subscripts: list[Linear], facts: Facts) -> list[Linear]:
+    """The subscripts of a cell of `view` in the next of `views_under`."""
+    op = view.op
+    if not isinstance(op, memref.SubView):
+        return subscripts
+    remaining, dropped = iter(subscripts), op.dropped_dims
+    found = []
+    for dim, (offset, stride) in enumerate(zip(op.mixed_offsets, op.mixed_strides, strict=True)):
+        position, factor = Linear() if dim in dropped else next(remaining), facts.of(stride).number
+        found.append(facts.unknown() if factor is None else facts.of(offset) + position * factor)
+    return found

@@ -1,0 +1,63 @@
+"""Moves out of affine loops what is the same in every iteration, loads and stores included."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from gpuopt.analysis.affine.accesses import Access, accesses_in
+from gpuopt.analysis.affine.dependences import Dependences
+from gpuopt.analysis.affine.facts import is_inside
+from gpuopt.dialects import affine
+from gpuopt.interfaces.effects import is_effect_free
+from gpuopt.interfaces.memory import MemoryAccess
+from gpuopt.interfaces.speculation import is_pure
+from gpuopt.ir import Op
+from gpuopt.passes.loops.affine_bounds import constant_trip_count
+
+
+def affine_loop_invariant_code_motion(root: Op) -> None:
+    """Move out of each affine.for the ops that do the same in every iteration.
+
+    A load or store moves if nothing else in the loop conflicts with it, and the loop is known to run.
+
+        affine.for %i = 0 to 8 {                %x = affine.load %a[0]
+          %x = affine.load %a[0]          =>    affine.for %i = 0 to 8 {
+          affine.store %x, %b[%i]                 affine.store %x, %b[%i]
+    """
+    dependences = Dependences()
+    for loop in root.find(affine.For):
+        hoist_invariants(loop, dependences)
+
+
+def hoist_invariants(loop: affine.For, dependences: Dependences) -> None:
+    will_run, entangled = bool(constant_trip_count(loop)), None
+    for op in loop.body.ops[:-1]:
+        ops = op.walk()
+        if not all([loop.defined_outside(value) or is_inside(value, op) for each in ops for value in each.operands]):
+            continue
+        if not is_pure(op):
+            if entangled is None:
+                entangled = _entangled(loop, dependences)
+            if not will_run or not _is_affine(op) or not entangled.isdisjoint(ops):
+                continue
+        op.move_before(loop)
+
+
+def _is_affine(op: Op) -> bool:
+    """Whether its only effects are affine loads and stores, under affine loops and conditions."""
+    if isinstance(op, affine.For | affine.If | affine.Parallel):
+        return all(_is_affine(inner) for region in op.regions for block in region.blocks for inner in block.ops)
+    return (isinstance(op, affine.Access) and isinstance(op, MemoryAccess)) or is_effect_free(op)
+
+
+def _entangled(loop: affine.For, dependences: Dependences) -> set[Op]:
+    """The ops that conflict with another in the loop."""
+    groups: dict[object, list[Access]] = defaultdict(list)
+    for access in accesses_in(loop):
+        groups[access.buffer or access.op.name, access.is_write].append(access)
+    samples = {group[0]: group for group in groups.values()}
+    found: set[Op] = set()
+    for one, other in dependences.conflicts(list(samples), list(samples)):
+        if one.op not in found and (one is not other or len(samples[one]) > 1):
+            found.update([access.op for access in samples[one]])
+    return found

@@ -1,0 +1,154 @@
+"""Unrolls an outer affine loop, and joins the copies of each loop in it."""
+
+from __future__ import annotations
+
+from gpuopt.analysis.affine.accesses import accesses_in
+from gpuopt.analysis.affine.dependences import Case, Dependences, Meeting, lexically_positive, path_to
+from gpuopt.dialects import affine
+from gpuopt.interfaces.flow import last_op
+from gpuopt.interfaces.functions import Function
+from gpuopt.ir import Decline, Op, Region, Rewriter, ValueMap, hint
+from gpuopt.passes.loops.affine_bounds import constant_trip_count, promote_single_iteration
+from gpuopt.passes.loops.affine_unroll import advanced, split_off_rest
+from gpuopt.passes.loops.nests import check_unrolled_size, is_empty
+from gpuopt.passes.loops.reductions import Reduction, reductions_of
+
+# The reductions in which the initial value may be used only once, unless it is this one.
+_NEUTRAL = {"addf": 0, "addi": 0, "mulf": 1, "muli": 1}
+
+
+def affine_loop_unroll_jam(root: Function, *, unroll_jam_factor: int = 4) -> None:
+    """Unroll the affine.for that a function starts with, and join the copies of each loop in it.
+
+        affine.for %i = 0 to 8 {            affine.for %i = 0 to 8 step 2 {
+          affine.for %j = 0 to 9 {    =>      affine.for %j = 0 to 9 {
+            work(%i, %j)                        work(%i, %j)
+                                                work(%i + 1, %j)
+
+    unroll-jam-factor: how many iterations to make one.
+    """
+    if unroll_jam_factor < 1:
+        raise root.plain_error("unroll-jam-factor must be positive")
+    for loop in [] if root.is_declaration else root.body.entry.ops:
+        if isinstance(loop, affine.For):
+            try:
+                if loop.prev is not None:
+                    raise Decline("only the first op of a function is")
+                unroll_and_jam(Rewriter(), loop, unroll_jam_factor)
+            except Decline as reason:
+                hint(loop.loc, f"this loop is not unrolled: {reason}")
+
+
+def unroll_and_jam(rw: Rewriter, loop: affine.For, factor: int) -> None:
+    """Raises `Decline` if that cannot be done."""
+    count, step = constant_trip_count(loop), loop.step
+    if factor == 1:
+        promote_single_iteration(rw, loop)
+    if factor == 1 or is_empty(loop):
+        return
+    if count is not None and count < factor:
+        raise Decline(f"it has only {count} trips")
+    reductions = _check(loop, factor)
+    if not split_off_rest(rw, loop, factor):
+        raise Decline("it has several lower or upper bounds")
+    runs, loops = _runs_and_loops(loop)
+    copies: list[ValueMap] = [{} for _ in range(factor - 1)]
+    widened = [_widen(rw, each, copies) for each in loops if each.results]
+    loop = widened[-1] if loop.results else loop
+    loop.step, variable = step * factor, loop.body.args[0]
+    for number, mapping in reversed(list(enumerate(copies, 1))):
+        for run in runs:
+            rw.move_after(run[-1]).loc = loop.loc
+            if variable.is_used:
+                mapping[variable] = advanced(rw, loop, number * step)
+            for op in run:
+                rw.clone(op, mapping)
+        for each in widened:
+            width = len(each.results) // factor
+            for op in each, last_op(each.region):
+                start = len(op.operands) - len(each.results)
+                for position, value in enumerate(op.operands[start : start + width], start + number * width):
+                    op.set_operand(position, mapping.get(value, value))
+    _combine_results(rw, loop, reductions)
+    promote_single_iteration(rw, loop)
+
+
+def _check(loop: affine.For, factor: int) -> list[Reduction]:
+    check_unrolled_size(loop, factor)
+    loops = _runs_and_loops(loop)[1]
+    for inner in loops[:-1]:
+        if not all(map(loop.defined_outside, [*inner.lower_bound_operands, *inner.upper_bound_operands])):
+            raise Decline("the bounds of a loop in it vary")
+    reductions = reductions_of(loop)
+    if reductions is None:
+        raise Decline("it carries a value that is no reduction")
+    for reduction, init in zip(reductions, loop.inits, strict=True):
+        if reduction.kind in _NEUTRAL and init.const != _NEUTRAL[reduction.kind]:
+            raise Decline("each copy of a reduction would count its initial value")
+    accesses = accesses_in(loop) if len(loops) > 1 else []
+    for pair in Dependences().conflicts(accesses, accesses):
+        if _is_reversed(Meeting(pair, (loop, loop)), loop, factor):
+            raise Decline(f"that may change the order of '{pair[0].op.name}' and '{pair[1].op.name}'")
+    return reductions
+
+
+def _is_reversed(meeting: Meeting, loop: affine.For, factor: int) -> bool:
+    """Whether the first access, in an earlier iteration, could come to run after the second."""
+    ahead = meeting.distance(loop.body.args[0])
+    in_one_group = Case((), [ahead, -ahead + factor * loop.step])
+    behind, cases = [], []
+    for one, other in zip(*[path_to(each.op, loop)[1:] for each in meeting.accesses], strict=False):
+        if one is not other or not isinstance(one, affine.For):
+            if other.is_before(one) and _has_loop_between(other, one):
+                cases.append(Case(behind))
+            break
+        behind.append(-meeting.distance(one.body.args[0]))
+    return any(meeting.is_possible(in_one_group, case) for case in cases + lexically_positive(behind))
+
+
+def _has_loop_between(first: Op | None, last: Op) -> bool:
+    """Counting both."""
+    while first is not None and first is not last and not isinstance(first, affine.For):
+        first = first.next
+    return isinstance(first, affine.For)
+
+
+def _runs_and_loops(loop: affine.For) -> tuple[list[list[Op]], list[affine.For]]:
+    """The stretches of ops between the loops, which are copied; and the loops, which are not, inner ones first."""
+    runs: list[list[Op]] = []
+    loops: list[affine.For] = []
+    for op in loop.body.ops[:-1]:
+        if isinstance(op, affine.For):
+            inner_runs, inner_loops = _runs_and_loops(op)
+            runs += inner_runs
+            loops += inner_loops
+        elif op.prev is None or isinstance(op.prev, affine.For):
+            runs.append([op])
+        else:
+            runs[-1].append(op)
+    return runs, [*loops, loop]
+
+
+def _widen(rw: Rewriter, loop: affine.For, copies: list[ValueMap]) -> affine.For:
+    """Make a loop carry its values once more for each copy."""
+    body, end, times = loop.body, last_op(loop.region), len(copies) + 1
+    carried = body.args[1:]
+    inits, types = [*loop.inits] * times, loop.result_types * times
+    rw.move_before(loop).loc = loop.loc
+    wide = rw.insert(affine.For(*loop.lower, *loop.upper, loop.step, inits, types, Region(body)))
+    end.set_operands(end.operands * times)
+    for number, mapping in enumerate(copies, 1):
+        mapping.update({argument: body.add_arg(argument.type, argument.loc) for argument in carried})
+        mapping.update(zip(wide.results[: len(carried)], wide.results[number * len(carried) :], strict=False))
+    rw.replace(loop, wide.results[: len(carried)])
+    return wide
+
+
+def _combine_results(rw: Rewriter, loop: affine.For, reductions: list[Reduction]) -> None:
+    rw.move_after(loop)
+    for position, reduction in enumerate(reductions):
+        first, *others = loop.results[position :: len(reductions)]
+        total, users = first, set(first.users)
+        for other in reversed(others):
+            total = rw(reduction.combiner.create([total, other], [total.type]))
+        rw.replace_uses(first, total, users.__contains__)

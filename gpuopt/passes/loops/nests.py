@@ -1,0 +1,80 @@
+"""What the passes on both kinds of counted loop share: finding nests, and copying and inlining bodies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from gpuopt.interfaces.flow import inline_body, last_op
+from gpuopt.interfaces.loops import LoopLike
+from gpuopt.ir import Op, Rewriter, Value, ValueMap
+
+AnyLoop = TypeVar("AnyLoop", bound=LoopLike)
+MAX_UNROLLED_OPS = 1_000_000
+
+
+def perfect_nest(outer: AnyLoop) -> list[AnyLoop]:
+    """The loop, and each loop of its kind that is all that the one before holds."""
+    nest = [outer]
+    while isinstance(inner := (body := nest[-1].regions[0].entry).first, type(outer)) and inner.next is body.last:
+        nest.append(inner)
+    return nest
+
+
+def loops_around(op: Op, kind: type[AnyLoop], root: Op | None = None) -> list[AnyLoop]:
+    """Outermost first, from `root` on if one is given."""
+    found: list[AnyLoop] = []
+    for each in op.ancestors() if op is not root else ():
+        if isinstance(each, kind):
+            found.append(each)
+        if each is root:
+            break
+    return found[::-1]
+
+
+def innermost_loops(root: Op, kind: type[AnyLoop]) -> list[AnyLoop]:
+    loops = root.find(kind)
+    outer = {loop.enclosing(kind) for loop in loops}
+    return [loop for loop in loops if loop not in outer]
+
+
+def is_empty(loop: LoopLike) -> bool:
+    """Whether it holds nothing but its terminator."""
+    body = loop.regions[0].entry
+    return body.first is body.last
+
+
+def inline_iteration(rw: Rewriter, loop: LoopLike, variable: Value) -> None:
+    """Replace a loop by its body, once."""
+    rw.replace(loop, inline_body(rw, loop.regions[0], loop, [variable, *loop.initial_values]))
+
+
+def append_copy(rw: Rewriter, loop: AnyLoop) -> AnyLoop:
+    """A copy after the loop, which starts with its results and stands for them."""
+    copy = rw.move_after(loop).clone(loop)
+    first = len(loop.operands) - len(loop.results)
+    for position, (old, new) in enumerate(zip(loop.results, copy.results, strict=True), first):
+        rw.replace_uses(old, new)
+        copy.set_operand(position, old)
+    return copy
+
+
+def check_unrolled_size(loop: LoopLike, factor: int) -> None:
+    if factor * len(loop.walk()) > MAX_UNROLLED_OPS:
+        raise loop.error(f"unrolled {factor} times would have more than {MAX_UNROLLED_OPS} ops")
+
+
+def repeat_body(rw: Rewriter, loop: LoopLike, factor: int, advanced: Callable[[int], Value]) -> None:
+    """Make the body do `factor` iterations. `advanced(n)` builds the induction variable of `n` iterations later."""
+    end, (variable, *carried) = last_op(loop.regions[0]), loop.regions[0].args
+    ops, yielded, is_counted = loop.body_ops()[:-1], list(end.operands), variable.is_used
+    rw.move_before(end).loc = loop.loc
+    for number in range(1, factor):
+        copies: ValueMap = dict(zip(carried, yielded, strict=True))
+        if is_counted:
+            copies[variable] = advanced(number)
+        for op in ops:
+            rw.clone(op, copies)
+        yielded = [copies.get(value, value) for value in end.operands]
+    end.set_operands(yielded)
+    rw.changed(loop)
