@@ -1,10 +1,12 @@
-"""Inserts ops that have a body, so that drivers and listeners also learn of the ops in it."""
+"""Inserts copies and slices. Drivers and listeners also learn of the ops in a body that is inserted so."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from gpuopt.dialects import memref, tensor
 from gpuopt.interfaces.destinations import DestinationStyle
+from gpuopt.interfaces.tiling import Box
 from gpuopt.ir import UNKNOWN, Builder, Op, TensorType, Value
 from gpuopt.ir.operation import AnyOp
 
@@ -27,3 +29,9 @@ def clone_onto(b: Builder, op: DestinationStyle, operands: Sequence[Value]) -> O
     return insert_whole(
         b, op.create(operands, tensors, op.attrs, [region.clone() for region in op.regions], (), op.loc)
     )
+
+
+def slice_of(b: Builder, value: Value, part: Box) -> Op:
+    """Of a tensor or a buffer."""
+    kind = tensor.ExtractSlice if isinstance(value.type, TensorType) else memref.SubView
+    return b.insert(kind.of(value, *part.lists))

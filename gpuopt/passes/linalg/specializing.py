@@ -177,6 +177,8 @@ def _in_loop_order(rw: Rewriter, value: Value, map: AffineMap, ranges: Sequence[
 def transpose_and_broadcast_first(op: linalg.Generic, rw: Rewriter) -> Op | None:
     """Leaves an op on static tensors with identity maps for its inputs."""
     maps, count = op.indexing_maps, len(op.inputs)
+    if not op.is_all_parallel:
+        return None
     if not all([isinstance(type, TensorType) and DYNAMIC not in type.shape for type in op.operand_types]):
         return None
     if (
