@@ -69,6 +69,8 @@ _BUILTIN = {
     "affine-loop-unroll-jam": ("loops.affine_unroll_jam", FUNCTION, "AffineLoopUnrollAndJam"),
     "affine-parallelize": ("loops.affine_parallelize", FUNC, "AffineParallelize"),
     "affine-scalrep": ("loops.scalar_replacement", FUNC, "AffineScalarReplacement"),
+    "affine-simplify-min-max": ("loops.affine_simplify", FUNCTION, "SimplifyAffineMinMaxPass"),
+    "affine-simplify-structures": ("loops.affine_simplify", FUNC, "SimplifyAffineStructures"),
     "scf-for-loop-canonicalization": ("loops.scf_canonicalize", ANY, "SCFForLoopCanonicalization"),
     "scf-for-loop-peeling": ("loops.peel", ANY, "SCFForLoopPeeling"),
     "scf-for-loop-range-folding": ("loops.scf_ranges", ANY, "SCFForLoopRangeFolding"),

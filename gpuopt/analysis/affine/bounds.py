@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from gpuopt.analysis.affine.facts import Facts, Unknown, as_expression
+from gpuopt.analysis.affine.expressions import as_expression
+from gpuopt.analysis.affine.facts import Facts, Unknown
 from gpuopt.analysis.affine.linear import Variable
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import AffineExpr, AffineMap, AffineSymbol, Value

@@ -8,26 +8,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from gpuopt.analysis.affine.linear import Linear, Quotient, Variable
+from gpuopt.analysis.affine.expressions import linear_of
+from gpuopt.analysis.affine.linear import Linear, Variable
 from gpuopt.analysis.affine.systems import System
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.models import Models
 from gpuopt.interfaces.views import Index
-from gpuopt.ir import (
-    DYNAMIC,
-    ELEMENTWISE,
-    AffineBinary,
-    AffineConstant,
-    AffineExpr,
-    AffineMap,
-    Block,
-    IntegerAttr,
-    Op,
-    ShapedType,
-    Value,
-    affine_expr,
-    index,
-)
+from gpuopt.ir import DYNAMIC, ELEMENTWISE, AffineMap, Block, IntegerAttr, Op, ShapedType, Value, index
 
 _MAX_FOLLOWED = 100  # definitions, for one question
 
@@ -151,17 +138,11 @@ class Facts:
     def results(self, map: AffineMap, operands: Sequence[Index]) -> list[Linear]:
         """Those of a map. A product or quotient of two variables is a number of which nothing is known."""
         inputs = dict(zip(map.inputs, operands, strict=True))
-        return [self._expression(expr, inputs) for expr in map.results]
+        return [linear_of(expr, lambda each: self.of(inputs[each]), self._opaque) for expr in map.results]
 
-    def _expression(self, expr: AffineExpr, inputs: dict[AffineExpr, Index]) -> Linear:
-        if isinstance(expr, AffineConstant):
-            return Linear(expr.value)
-        if not isinstance(expr, AffineBinary):
-            return self.of(inputs[expr])
-        found = combine(expr.kind, self._expression(expr.lhs, inputs), self._expression(expr.rhs, inputs))
-        if found is None:
-            found, self.is_exact = self.unknown(), False
-        return found
+    def _opaque(self, parts: object = None) -> Linear:
+        self.is_exact = False
+        return self.unknown()
 
     def extreme(self, candidates: Sequence[Linear], is_max: bool, value: Value | None = None) -> Linear:
         """The greatest or the least of some numbers."""
@@ -194,31 +175,3 @@ class Facts:
             if condition := CONDITIONS.of(owner):
                 condition(owner, block, facts)
             block = owner.parent
-
-
-def combine(kind: str, lhs: Linear, rhs: Linear) -> Linear | None:
-    """An operator of affine expressions, if its result is linear."""
-    if kind == "+":
-        return lhs + rhs
-    if kind == "*":
-        return lhs * rhs.constant if not rhs.terms else rhs * lhs.constant if not lhs.terms else None
-    if rhs.terms or rhs.constant < 1:
-        return None
-    return (
-        lhs % rhs.constant
-        if kind == "mod"
-        else lhs // rhs.constant
-        if kind == "floordiv"
-        else lhs.ceildiv(rhs.constant)
-    )
-
-
-def as_expression(linear: Linear, name: Callable[[Unknown], AffineExpr]) -> AffineExpr:
-    total = affine_expr(0)
-    for variable, factor in linear.terms.items():
-        if isinstance(variable, Quotient):
-            total += as_expression(variable.dividend, name) // variable.divisor * factor
-        else:
-            assert isinstance(variable, Unknown)
-            total += name(variable) * factor
-    return total + linear.constant

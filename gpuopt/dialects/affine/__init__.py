@@ -19,7 +19,7 @@ DIALECT = Dialect(
 if TYPE_CHECKING:
     from gpuopt.dialects.affine.ops.control import For as For, If as If, Yield as Yield
     from gpuopt.dialects.affine.ops.dma import DmaWait as DmaWait, Prefetch as Prefetch
-    from gpuopt.dialects.affine.ops.indices import Apply as Apply, Min as Min, MinMax as MinMax
+    from gpuopt.dialects.affine.ops.indices import Apply as Apply, Max as Max, Min as Min, MinMax as MinMax
     from gpuopt.dialects.affine.ops.linearization import (
         DelinearizeIndex as DelinearizeIndex,
         LinearizeIndex as LinearizeIndex,

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from gpuopt.analysis.affine.accesses import Access, accesses_in
+from gpuopt.analysis.affine.accesses import Access, accesses_in, subscripts_of
 from gpuopt.analysis.affine.dependences import Dependences
-from gpuopt.analysis.affine.facts import is_inside
+from gpuopt.analysis.affine.facts import Facts, is_inside
 from gpuopt.dialects import affine
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.memory import MemoryAccess
 from gpuopt.interfaces.speculation import is_pure
-from gpuopt.ir import Op
+from gpuopt.ir import READ, Op
 from gpuopt.passes.loops.affine_bounds import constant_trip_count
 
 
 def affine_loop_invariant_code_motion(root: Op) -> None:
     """Move out of each affine.for the ops that do the same in every iteration.
 
-    A load or store moves if nothing else in the loop conflicts with it, and the loop is known to run.
+    A load or store moves if nothing else in the loop conflicts with it, and the loop is known to run or the load
+    to be in bounds.
 
         affine.for %i = 0 to 8 {                %x = affine.load %a[0]
           %x = affine.load %a[0]          =>    affine.for %i = 0 to 8 {
@@ -38,9 +39,20 @@ def hoist_invariants(loop: affine.For, dependences: Dependences) -> None:
         if not is_pure(op):
             if entangled is None:
                 entangled = _entangled(loop, dependences)
-            if not will_run or not _is_affine(op) or not entangled.isdisjoint(ops):
+            if not (will_run or _is_load_in_bounds(op, loop)) or not _is_affine(op) or not entangled.isdisjoint(ops):
                 continue
         op.move_before(loop)
+
+
+def _is_load_in_bounds(op: Op, loop: affine.For) -> bool:
+    """Then it does no harm before a loop that never runs."""
+    if not isinstance(op, MemoryAccess) or op.is_store:
+        return False
+    facts, buffer = Facts(), op.parts[0]
+    facts.reach(loop)
+    subscripts = subscripts_of(Access(op, buffer, READ), facts) or ()
+    room = [facts.of(buffer, dim) - subscript - 1 for dim, subscript in enumerate(subscripts)]
+    return op.extent is not None and facts.system.implies(*subscripts, *room)
 
 
 def _is_affine(op: Op) -> bool:

@@ -7,13 +7,13 @@ from collections.abc import Hashable, Iterator
 
 from gpuopt.analysis.affine.accesses import Access, accesses_in
 from gpuopt.analysis.affine.dependences import Dependences, Meeting
-from gpuopt.analysis.affine.facts import combine
+from gpuopt.analysis.affine.expressions import linear_of
 from gpuopt.analysis.affine.linear import Linear
 from gpuopt.dialects import affine
 from gpuopt.dialects.affine.compose import compose
 from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.interfaces.memory import Allocation, MemoryAccess
-from gpuopt.ir import FREE, READ, WRITE, AffineBinary, AffineConstant, AffineExpr, Block, Op, Value
+from gpuopt.ir import FREE, READ, WRITE, AffineExpr, Block, Op, Value
 
 _MAX_BETWEEN = 256  # accesses that are looked at, for one pair
 
@@ -39,19 +39,14 @@ def affine_scalrep(root: Op) -> None:
 def _cell(op: MemoryAccess) -> Hashable:
     """What is equal for two accesses of the same type to the same cells."""
 
-    def linear(expr: AffineExpr) -> Linear:
-        if isinstance(expr, AffineBinary):
-            lhs, rhs = linear(expr.lhs), linear(expr.rhs)
-            return combine(expr.kind, lhs, rhs) or Linear.of((expr.kind, lhs, rhs))
-        if isinstance(expr, AffineConstant):
-            return Linear(expr.value)
+    def meaning(expr: AffineExpr) -> Linear:
         value = operands[map.inputs.index(expr)]
         return Linear.of(value) if value.const is None else Linear(value.const)
 
     buffer, map, operands = op.parts
     if any([isinstance(value.op, affine.Apply) for value in operands]):
         map, operands = compose(map, operands)
-    return buffer, op.moved.type, *[linear(expr) for expr in map.results]
+    return buffer, op.moved.type, *[linear_of(expr, meaning) for expr in map.results]
 
 
 def _only_fills(op: Op, buffer: Value) -> bool:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from gpuopt.analysis.affine.facts import VALUE_BOUNDS, Facts, combine
+from gpuopt.analysis.affine.expressions import combine
+from gpuopt.analysis.affine.facts import VALUE_BOUNDS, Facts
 from gpuopt.analysis.affine.linear import Linear
 from gpuopt.dialects import arith
 from gpuopt.ir import Op, Value

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from gpuopt.analysis.affine.accesses import Access, accesses_in, subscripts_of
 from gpuopt.analysis.affine.dependences import Meeting, path_to
-from gpuopt.analysis.affine.facts import Facts, Unknown, as_expression
+from gpuopt.analysis.affine.expressions import as_expression
+from gpuopt.analysis.affine.facts import Facts, Unknown
 from gpuopt.dialects import affine, memref
 from gpuopt.dialects.affine.compose import Inputs, canonicalize, compose
 from gpuopt.interfaces.memory import MemoryAccess

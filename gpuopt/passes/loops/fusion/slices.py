@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from gpuopt.analysis.affine.accesses import Access
 from gpuopt.analysis.affine.dependences import Meeting
-from gpuopt.analysis.affine.facts import Facts, Unknown, as_expression
+from gpuopt.analysis.affine.expressions import as_expression
+from gpuopt.analysis.affine.facts import Facts, Unknown
 from gpuopt.analysis.affine.linear import Linear, Quotient, Variable
 from gpuopt.analysis.affine.systems import Selection, System
 from gpuopt.dialects import affine
