@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gpuopt.interfaces.bufferization import Operand, SubsetInsertion
 from gpuopt.interfaces.flow import RegionBranch
-from gpuopt.ir import GRAPH_REGIONS, TERMINATOR, Block, Op, Region, Value
+from gpuopt.ir import Block, Op, Region, Value
 from gpuopt.ir.verify.dominance import Dominance
 from gpuopt.passes.bufferize.facts import TensorFacts, is_whole_buffer
 
@@ -78,10 +78,7 @@ class Conflicts:
             return False
         if ours is not theirs:
             return self._dominance.tree(ours.parent).dominates(ours, theirs)
-        owner = ours.parent_op
-        # The inserts that end a parallel loop happen at once, so all their reads come first.
-        is_at_once = owner is not None and owner.traits & (GRAPH_REGIONS | TERMINATOR) == GRAPH_REGIONS | TERMINATOR
-        return is_at_once or self._first[first] < self._first[second]
+        return self._first[first] < self._first[second]
 
     def _are_alternatives(self, first: Op, second: Op) -> bool:
         first, second = self._side_by_side(first, second)

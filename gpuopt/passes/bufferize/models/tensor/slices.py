@@ -97,6 +97,10 @@ class ParallelInsertSlice(_Insertion):
     def reads(self, number: int) -> bool:
         return number == 0
 
+    def is_elementwise(self, read: int, written: int) -> bool:
+        """It is asked only if the source is the whole destination."""
+        return self.op.has_unit_strides
+
     def copies_operands(self) -> bool:
         return False
 
