@@ -45,6 +45,7 @@ _BUILTIN = {
     "resolve-shaped-type-result-dims": ("tensor.result_dims", ANY, "ResolveShapedTypeResultDimsPass"),
     "resolve-ranked-shaped-type-result-dims": ("tensor.result_dims", ANY, "ResolveRankedShapeTypeResultDimsPass"),
     "reify-result-shapes": ("tensor.result_dims", ANY, "ReifyResultShapesPass"),
+    "loop-invariant-subset-hoisting": ("tensor.subset_hoisting", ANY, "LoopInvariantSubsetHoisting"),
     "convert-elementwise-to-linalg": ("linalg.elementwise", ANY, "ConvertElementwiseToLinalgPass"),
     "convert-linalg-to-loops": ("linalg.loops", ANY, "ConvertLinalgToLoopsPass"),
     "convert-linalg-to-parallel-loops": ("linalg.loops", ANY, "ConvertLinalgToParallelLoopsPass"),
