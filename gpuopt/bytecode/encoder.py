@@ -67,8 +67,10 @@ class Encoder:
         self.resources = Numbering[Resource]()
         self.attribute_entries: list[Entry] = []
         self.type_entries: list[Entry] = []
-        self.attributes = Memo(lambda attr: self._added(self.attribute_entries, self._attribute_entry(attr)))
-        self.types = Memo(lambda type: self._added(self.type_entries, self._text_entry(type)))
+        self.attributes = Memo[Attribute, int](
+            lambda attr: self._added(self.attribute_entries, self._attribute_entry(attr))
+        )
+        self.types = Memo[Attribute, int](lambda type: self._added(self.type_entries, self._text_entry(type)))
         self._distinct: set[Attribute] = set()
 
     def _added(self, entries: list[Entry], entry: Entry) -> int:

@@ -27,7 +27,7 @@ from gpuopt.ir.builtin.attributes import NO_ATTRS, UNIT, DenseArrayAttr, DictAtt
 from gpuopt.ir.builtin.types import i32, none
 from gpuopt.ir.declare.storage import sort_out
 from gpuopt.ir.locations import UNKNOWN
-from gpuopt.ir.operation import Block, Op, Region, Value, new_op
+from gpuopt.ir.operation import Block, Region, Value, new_op
 from gpuopt.ir.strings import quote
 from gpuopt.ir.traits import TERMINATOR, UNREGISTERED
 from gpuopt.parser.machine import MAX_NESTING
@@ -129,7 +129,7 @@ class OpReader:
             found = self.values[index] = Value(none)
         return found
 
-    def _op(self, at: Cursor) -> Op:
+    def _op(self, at: Cursor) -> Any:
         name, parts = at.index(len(self.kinds), "op name"), at.byte()
         kind = self.kinds[name]
         if kind is None:
@@ -181,7 +181,7 @@ class OpReader:
         return tuple(found), discardable
 
     def _native_properties(self, at: Cursor, kind: Any, found: list[Any]) -> None:
-        stored = properties.stored_properties(kind, self.version)
+        stored = properties.stored_properties(kind.name, self.version)
         if stored is None:
             cure = "mlir-opt writes them as attributes with --emit-bytecode-version=4"
             raise Unreadable(f"gpuopt does not know how {quote(kind.name)} stores its properties; {cure}")

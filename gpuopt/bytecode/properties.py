@@ -12,9 +12,7 @@ from typing import NamedTuple
 from gpuopt.bytecode import layout
 from gpuopt.ir.declare.declaration import SEGMENT_KEYS
 from gpuopt.ir.declare.fields import ROLES
-from gpuopt.ir.operation import Op
-from gpuopt.ir.registry import OUR_DIALECTS
-from gpuopt.ir.traits import UNREGISTERED
+from gpuopt.ir.registry import find_dialect
 
 REQUIRED, OPTIONAL, NUMBER, FLAG, SEGMENTS = range(5)
 
@@ -37,11 +35,13 @@ class Stored(NamedTuple):
 
 
 @cache
-def stored_properties(kind: type[Op], version: int) -> list[Stored] | None:
+def stored_properties(name: str, version: int) -> list[Stored] | None:
     """None for an op that passes through, and for a plugin's."""
-    declaration, dialect = kind.declaration, kind.name.partition(".")[0]
-    if kind.traits & UNREGISTERED or dialect not in OUR_DIALECTS:
+    dialect = find_dialect(name.partition(".")[0])
+    kind = dialect and dialect.find(name)
+    if not dialect or not kind:
         return None
+    declaration = kind.declaration
     counts = {SEGMENT_KEYS[ROLES[role]]: len(declaration.by_role[role]) for role in declaration.segmented}
     fields = {field.key: field for field in declaration.props}
     found = []
@@ -50,6 +50,6 @@ def stored_properties(kind: type[Op], version: int) -> list[Stored] | None:
             how = SEGMENTS if version >= layout.SPARSE_SEGMENTS else REQUIRED
         else:
             usual = REQUIRED if fields[key].arity == "one" and fields[key].default is None else OPTIONAL
-            how = _EXCEPTIONS.get(f"{kind.name} {key}", _EXCEPTIONS.get(f"{dialect} {key}", usual))
+            how = _EXCEPTIONS.get(f"{name} {key}", _EXCEPTIONS.get(f"{dialect.name} {key}", usual))
         found.append(Stored(key, slot, how, counts.get(key, 0)))
     return sorted(found, key=lambda stored: max(stored.how, OPTIONAL))

@@ -71,7 +71,7 @@ def _dialects(encoder: Encoder, kinds: list[type[Op]], version: int) -> list[byt
     names = []
     for kind in kinds:
         dialect, _, name = kind.name.partition(".")
-        index, is_known = encoder.strings[name], properties.stored_properties(kind, version) is not None
+        index, is_known = encoder.strings[name], properties.stored_properties(kind.name, version) is not None
         names.append((dialect, flagged(index, is_known) if version >= layout.NATIVE_PROPERTIES else number(index)))
     groups = encoder.groups(names)
     indices = [encoder.strings[name] for name in encoder.dialects]
@@ -205,7 +205,7 @@ class _OpWriter:
 
     def _attributes(self, op: Op) -> tuple[DictAttr, bytes]:
         """What goes into the op's dictionary, and the bytes of its properties."""
-        stored, values = properties.stored_properties(type(op), self.version), op.property_attrs
+        stored, values = properties.stored_properties(op.name, self.version), op.property_attrs
         if stored is not None and self.version >= layout.NATIVE_PROPERTIES:
             return op.discardable, b"".join([self._property(each, values[each.slot]) for each in stored])
         if stored is not None:

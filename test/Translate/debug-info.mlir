@@ -5,6 +5,7 @@
 
 // CHECK: define void @scale({{.*}}) !dbg [[SCALE:![0-9]+]]
 // CHECK: #dbg_value(i32 %{{.*}}, !DIExpression(DW_OP_LLVM_convert, 16, DW_ATE_signed, DW_OP_LLVM_fragment, 0, 16),
+// CHECK: #dbg_declare({{.*}}, !DIExpression(DW_OP_LLVM_fragment, 20, 8),
 // CHECK: [[SCALE]] = distinct !DISubprogram({{.*}}name: "scale"
 // CHECK: [[NODE:![0-9]+]] = distinct !DICompositeType(tag: DW_TAG_structure_type
 // CHECK: !DIDerivedType(tag: DW_TAG_pointer_type, baseType: [[NODE]]
@@ -48,7 +49,7 @@ llvm.func @helper() {
 llvm.func @scale(%count: i32, %items: !llvm.ptr) {
   llvm.intr.dbg.value #count #llvm.di_expression<[DW_OP_LLVM_convert(16, DW_ATE_signed), DW_OP_LLVM_fragment(0, 16)]> = %count : i32 loc("scale.c":10:2)
   llvm.intr.dbg.declare #items = %items : !llvm.ptr loc(fused<#block>["scale.c":12:4])
-  llvm.intr.dbg.declare #word = %items : !llvm.ptr loc(fused<#block>["scale.c":12:4])
+  llvm.intr.dbg.declare #word #llvm.di_expression<[DW_OP_LLVM_fragment(4, 8), DW_OP_LLVM_fragment(16, 16)]> = %items : !llvm.ptr loc(fused<#block>["scale.c":12:4])
   %0 = llvm.add %count, %count : i32 loc(fused<#part>["scale.c":13:5])
   %1 = llvm.mul %0, %0 : i32 loc(callsite(fused<#helper>["scale.c":7:2] at "scale.c":14:5))
   %2 = llvm.mul %0, %1 : i32 loc(callsite("scale.c":7:2 at "scale.c":14:6))

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from gpuopt.bytecode import properties
-from gpuopt.ir.registry import OUR_DIALECTS, find_op, op_names
+from gpuopt.ir.registry import OUR_DIALECTS, op_names
 
 HEADERS = Path("/usr/lib/llvm-22/include")
 STEP = re.compile(r"read(Optional)?Attribute\(prop\.(\w+)\)|propStorage = prop\.(\w+);")
@@ -46,7 +46,7 @@ def theirs(body, version):
 
 def ours(name, version):
     hows = {properties.REQUIRED: "required", properties.OPTIONAL: "optional"}
-    return [(each.key, hows.get(each.how, "native")) for each in properties.stored_properties(find_op(name), version)]
+    return [(each.key, hows.get(each.how, "native")) for each in properties.stored_properties(name, version)]
 
 
 @pytest.mark.skipif(not (HEADERS / "mlir").is_dir(), reason="MLIR's headers are not installed")

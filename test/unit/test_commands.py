@@ -238,10 +238,15 @@ def test_fatal_hints(shell, tmp_path, line, status):
 
 def test_fatal_hints_in_a_translation(shell, tmp_path):
     (tmp_path / "hinted.mlir").write_text(
-        'llvm.func @f() { llvm.return } loc(fused<#llvm.di_subprogram<name = "f">>[])'
+        """#int = #llvm.tbaa_type_desc<id = "int", members = {<#llvm.tbaa_root, 0>}>
+        #tag = #llvm.tbaa_tag<base_type = #int, access_type = #int, offset = 0>
+        llvm.func @f() {
+          llvm.call @f() {tbaa = [#tag, #tag]} : () -> ()
+          llvm.return
+        }"""
     )
     line = "gpuopt-translate --mlir-to-llvmir hinted.mlir -o new"
     done = shell(line + " --fatal-hints")
-    assert done.returncode == 1 and "debug information" in the_error(done)
+    assert done.returncode == 1 and "TBAA tags are left out" in the_error(done)
     assert not (tmp_path / "new").exists()
     assert shell(line).returncode == 0

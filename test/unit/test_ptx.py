@@ -13,7 +13,7 @@ from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.ir.strings import quote
 from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import parse_module
-from gpuopt.passes.gpu.assembly import emit_assembly
+from gpuopt.passes.gpu.assembly import DEFAULT_CODE, CodeOptions, emit_assembly
 from gpuopt.passes.gpu.kernel_compiler import KernelCompiler
 from gpuopt.passes.gpu.to_binary import gpu_module_to_binary
 from gpuopt.targets.binary import toolkit
@@ -21,11 +21,11 @@ from gpuopt.targets.binary import toolkit
 pytest.importorskip("llvmlite")
 
 
-def assembly(text, chip="sm_80"):
+def assembly(text, chip="sm_80", code=DEFAULT_CODE):
     root = parse_module(text)
     verify(root)
     with handling_diagnostics(lambda hint: None):
-        return emit_assembly(root, chip.startswith("sm_"), chip, None)
+        return emit_assembly(root, chip.startswith("sm_"), chip, None, code)
 
 
 def assembler(chip):
@@ -38,8 +38,8 @@ def assembler(chip):
 def assembled(tmp_path):
     """The assembly of a program, which the assembler has taken if it is installed."""
 
-    def run(text, chip="sm_80"):
-        written = assembly(text, chip)
+    def run(text, chip="sm_80", code=DEFAULT_CODE):
+        written = assembly(text, chip, code)
         if shutil.which(assembler(chip)[0]):
             (tmp_path / "k.ptx").write_text(written, "utf-8")
             subprocess.run([*assembler(chip), "k.ptx", "-o", "k.o"], cwd=tmp_path, check=True)
@@ -304,3 +304,32 @@ def test_inline_assembly_that_cannot_be_checked_gets_a_hint(monkeypatch, answer)
     monkeypatch.setattr(toolkit, "complaint_about", lambda *args: answer)
     (message,) = hints_for(with_inline_assembly("nanoslumber.u32 $0;"))
     assert "the inline assembly was not checked" in message
+
+
+LOCATED = r"""gpu.module @m {
+  gpu.func @k(%data: memref<4xf32>, %at: index) kernel {
+    %x = memref.load %data[%at] : memref<4xf32> loc(callsite("a\22 b\0A.entry\\":3:4 at "top.py":7:1))
+    %y = arith.addf %x, %x : f32 loc(unknown)
+    memref.store %y, %data[%at] : memref<4xf32>
+    gpu.return
+  } loc("top.py":1:1)
+}"""
+
+
+def test_line_information_assembles_whatever_the_files_are_called(assembled):
+    text = assembled(LOCATED, code=CodeOptions(line_info=True))
+    files = {name: number for number, name in re.findall(r'^\t\.file\t(\d+) "(.*)"$', text, re.M)}
+    assert {(files[r"a\042 b\n.entry\\"], "3", "4"), (files["<string>"], "5", "5")} <= set(
+        re.findall(r"\.loc\t(\d+) (\d+) (\d+)", text)
+    )
+
+
+def test_the_level_of_optimization_reaches_llvm(assembled):
+    sizes = [len(assembled(LOCATED, code=CodeOptions(opt_level=level))) for level in (0, 3)]
+    assert sizes[0] > sizes[1]
+
+
+def test_an_option_that_comes_too_late_is_an_error():
+    lowered = "gpu.module @m { llvm.func @k() attributes {gpu.kernel, nvvm.kernel} { llvm.return } }"
+    with pytest.raises(CompileError, match="is lowered already"):
+        assembly(lowered, code=CodeOptions(bare_pointers=True))

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from gpuopt.dialects import llvm
+
 EXAMPLE = Path(__file__).parents[2] / "examples/matmul_tiled.mlir"
 
 
@@ -11,3 +13,11 @@ def test_a_small_run_imports_nothing_heavy(command):
     ours = set(names[names.index("site") :])
     assert "gpuopt.printer" in ours
     assert ours.isdisjoint(["click", "lark", "rich", "numpy", "dataclasses", "gpuopt.dialects.llvm"])
+
+
+def test_a_lowering_imports_no_rare_part_of_llvm_and_no_bytecode(command):
+    done = command("gpuopt", EXAMPLE, "-convert-gpu-to-llvm", "-canonicalize", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    names = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+    assert "gpuopt.dialects.llvm.ops.memory" in names
+    rare = [f"gpuopt.dialects.llvm.{part}" for part in llvm._RARE_OPS + llvm._RARE_ATTRIBUTES]
+    assert names & {*rare, "gpuopt.bytecode.reader", "gpuopt.bytecode.writer"} == set()

@@ -60,6 +60,18 @@ def _is_distinct(attr: Attribute) -> bool:
     return isinstance(attr, _ALWAYS_DISTINCT)
 
 
+def _legal_steps(expression: di.DIExpression) -> list[di.DIExpressionElem]:
+    """LLVM takes one fragment, so a fragment of a fragment gets the sum of their offsets."""
+    steps: list[di.DIExpressionElem] = []
+    for step in expression.operations:
+        match [(each.opcode, *each.arguments) for each in (*steps[-1:], step)]:
+            case [(dwarf.OP_FRAGMENT, offset, size), (dwarf.OP_FRAGMENT, outer_offset, _)]:
+                steps[-1] = step.replace(arguments=(offset + outer_offset, size))
+            case _:
+                steps.append(step)
+    return steps
+
+
 def _unit_of(scope: Attribute | None) -> Attribute | None:
     while scope is not None and not isinstance(scope, di.DICompileUnit):
         scope = getattr(scope, "compile_unit", None) or getattr(scope, "scope", None)
@@ -82,7 +94,7 @@ class DebugWriter:
             case IntegerAttr():
                 return str(attr.signed)
             case di.DIExpression():
-                return f"!DIExpression({listed([word for step in attr.operations for word in step.words])})"
+                return f"!DIExpression({listed([word for step in _legal_steps(attr) for word in step.words])})"
             case di.DIAnnotation():
                 return self.nodes.tuple("!" + quote(attr.name), "!" + quote(attr.value))
         if type(attr) not in _FIELDS:

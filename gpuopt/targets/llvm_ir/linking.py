@@ -70,10 +70,15 @@ def _flag_value(value: Attribute, module: ModuleWriter) -> str:
         case ArrayAttr():
             return module.nodes.distinct(value, *[_flag_value(each, module) for each in value.items])
         case CallGraphEntryAttr():
-            ends = [_pointer(each, module) if each else "null" for each in (value.caller, value.callee)]
+            ends = [_function_or_null(each, module) for each in (value.caller, value.callee)]
             return module.metadata(*ends, integer(value.count, i64))
     assert isinstance(value, ProfileSummaryAttr)
     return _profile_summary(value, module)
+
+
+def _function_or_null(symbol: SymbolRef | None, module: ModuleWriter) -> Address | str:
+    """A profile may name a function that has since been removed."""
+    return _pointer(symbol, module) if symbol and symbol.root in module.symbols else "null"
 
 
 def _profile_summary(summary: ProfileSummaryAttr, module: ModuleWriter) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.llvm.attributes import aliasing
-from gpuopt.ir import ArrayAttr, Attribute, Decline, Op, StringAttr, quote
+from gpuopt.ir import ArrayAttr, Attribute, Decline, Op, StringAttr, hint, quote
 from gpuopt.ir.declare.declaration import Declaration
 from gpuopt.targets.llvm_ir.known import check_attributes
 from gpuopt.targets.llvm_ir.loops import access_group, loop_node
@@ -57,12 +57,6 @@ def _one_or_list(attr: ArrayAttr, module: ModuleWriter) -> str:
     return node_of(attr.items[0], module) if len(attr.items) == 1 else _scopes(attr, module)
 
 
-def _access_tag(attr: ArrayAttr, module: ModuleWriter) -> str:
-    if len(attr.items) > 1:
-        raise Decline("LLVM takes one TBAA tag for an instruction")
-    return _one_or_list(attr, module)
-
-
 def _relaxations(attr: Attribute, module: ModuleWriter) -> str:
     tags = attr if isinstance(attr, ArrayAttr) else ArrayAttr((attr,))
     if not all(isinstance(tag, aliasing.MMRATagAttr) for tag in tags.items):
@@ -81,7 +75,7 @@ _PROPERTIES: dict[str, _Row] = {
     "noalias_scopes": ("noalias", _scopes),
     "access_groups": ("llvm.access.group", _one_or_list),
     "loop_annotation": ("llvm.loop", loop_node),
-    "tbaa": ("tbaa", _access_tag),
+    "tbaa": ("tbaa", _one_or_list),
     "nontemporal": ("nontemporal", lambda attr, module: module.metadata("i32 1")),
     "invariant": ("invariant.load", _mark),
     "invariantGroup": ("invariant.group", _mark),
@@ -108,6 +102,9 @@ def attachments(op: Op, module: ModuleWriter) -> str:
     check_attributes(op, rows)
     for key, (name, make) in rows.items():
         if (attr := op.get_attr(key)) is None:
+            continue
+        if key == "tbaa" and len(attr.sub_elements) > 1:  # without any, LLVM assumes the worst
+            hint(op.loc, "its TBAA tags are left out, since LLVM takes only one for an instruction")
             continue
         node = make(attr, module)
         suffix = "_or_null" if getattr(attr, "may_be_null", False) else ""

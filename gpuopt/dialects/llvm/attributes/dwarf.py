@@ -165,5 +165,5 @@ SUBPROGRAM_MASKS = _masks(
 SUBPROGRAM_FLAGS = _bits("LLVM DISubprogram flags", SUBPROGRAM_MASKS, "", {})
 
 # The numbers that gpuopt itself has to know.
-LANG_C, CC_NORMAL, OP_CONVERT = 2, 1, 4097
+LANG_C, CC_NORMAL, OP_FRAGMENT, OP_CONVERT = 2, 1, 4096, 4097
 TAGS_WITH_IDENTITY = 2, 4, 19, 23  # a class, an enumeration, a structure and a union
