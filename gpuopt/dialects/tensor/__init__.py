@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         Insertion as Insertion,
         InsertSlice as InsertSlice,
         ParallelInsertSlice as ParallelInsertSlice,
+        TensorSlice as TensorSlice,
     )
     from gpuopt.dialects.tensor.ops.values import (
         Bitcast as Bitcast,
