@@ -6,11 +6,14 @@ import math
 from collections.abc import Sequence
 
 from gpuopt.dialects.affine.compose import Inputs, canonicalize, composed_apply
-from gpuopt.dialects.affine.ops.indices import Apply, Max, Min, MinMax
-from gpuopt.interfaces.loops import LoopLike
+from gpuopt.dialects.affine.ops.indices import Apply, MapOp, Max, Min, MinMax
+from gpuopt.interfaces.loops import Counter, LoopLike
 from gpuopt.interfaces.views import Index, known
-from gpuopt.ir import AffineConstant, AffineExpr, AffineMap, AffineSymbol, Builder, IntegerAttr, Value
+from gpuopt.ir import AffineExpr, AffineMap, AffineSymbol, Builder, IntegerAttr, Value
+from gpuopt.ir.builtin.flattening import linear_form
 from gpuopt.ir.folding import fold
+
+_DEPTH = 6  # of the definitions that a bound looks through, which keeps its cost constant
 
 
 def extreme(b: Builder, kind: type[MinMax], map: AffineMap, operands: Sequence[Index]) -> Index:
@@ -37,20 +40,39 @@ def maximum(b: Builder, *values: Index) -> Index:
     return extreme(b, Max, AffineMap.identity(len(values)), values)
 
 
+def _counter_of(value: Value) -> Counter | None:
+    loop = value.block.parent_op if value.op is None and value.block else None
+    counters = loop.counters() if isinstance(loop, LoopLike) else ()
+    return next((counter for counter in counters if counter.variable is value), None)
+
+
+def _greatest(index: Index | None, sign: int, depth: int) -> float:
+    """A bound on `sign * index`, from the ops that define it, to this depth."""
+    if index is None or not depth:
+        return math.inf
+    if (number := known(index)) is not None:
+        return sign * number
+    assert isinstance(index, Value)
+    if counter := _counter_of(index):
+        return _greatest(counter.upper, 1, depth - 1) - 1 if sign > 0 else _greatest(counter.lower, -1, depth - 1)
+    if not isinstance(op := index.op, MapOp):
+        return math.inf
+    operands, bounds = dict(zip(op.map.inputs, op.operands, strict=True)), []
+    for expr in op.map.results:
+        terms = linear_form(expr * sign)
+        scaled = [
+            abs(factor) * _greatest(operands.get(term, 1), 1 if factor > 0 else -1, depth - 1)
+            for term, factor in (terms or {}).items()
+            if factor
+        ]
+        bounds.append(math.inf if terms is None else sum(scaled))
+    return min(bounds) if isinstance(op, Min) == (sign > 0) else max(bounds)
+
+
 def upper_bound(index: Index) -> int | None:
-    """A number that the index does not exceed, if the ops that bound it give one."""
-    op = index.op if isinstance(index, Value) else None
-    if not isinstance(op, MinMax):
-        return known(index)
-    operands = dict(zip(op.map.inputs, op.operands, strict=True))
-    bounds = [
-        expr.value if isinstance(expr, AffineConstant) else upper_bound(operands[expr]) if expr in operands else None
-        for expr in op.map.results
-    ]
-    numbers = [bound for bound in bounds if bound is not None]
-    if op.is_max:
-        return max(numbers) if len(numbers) == len(bounds) else None
-    return min(numbers, default=None)
+    """A number that the index does not exceed, if the nearest affine ops and loops give one."""
+    bound = _greatest(index, 1, _DEPTH)
+    return int(bound) if math.isfinite(bound) else None
 
 
 def known_divisor(index: Index) -> int:
@@ -62,8 +84,7 @@ def known_divisor(index: Index) -> int:
         map = index.op.map
         scaled = [AffineSymbol(n) * known_divisor(value) for n, value in enumerate(index.op.operands)]
         return map.results[0].substitute(scaled[: map.num_dims], scaled[map.num_dims :]).divisor
-    loop = index.block.parent_op if index.op is None and index.block else None
-    for counter in loop.counters() if isinstance(loop, LoopLike) else ():
-        if counter.variable is index and counter.lower is not None:
-            return math.gcd(known_divisor(counter.lower), known_divisor(counter.step)) or 1
-    return 1
+    counter = _counter_of(index)
+    if counter is None or counter.lower is None:
+        return 1
+    return math.gcd(known_divisor(counter.lower), known_divisor(counter.step)) or 1

@@ -154,12 +154,14 @@ def convolution_fault(maps: Maps, iterators: tuple[str, ...]) -> str | None:
 
 
 def convolution_dims(op: Structured) -> ConvolutionDims | None:
-    """By the maps alone, for any op with two inputs and one init whose first input has a sliding window."""
-    windows = _windows(op.indexing_maps[0].results) if op.init_span() == range(2, 3) else None
+    """By the maps alone, for an op on an image with a sliding window, a filter, any further inputs and one init."""
+    windows = _windows(op.indexing_maps[0].results) if len(op.inputs) >= 2 and len(op.inits) == 1 else None
     if windows is None:
         return None
     plain, sliding = windows
-    filter, written = [_plain_loops(map, op.iterator_types, "parallel") for map in op.indexing_maps[1:]]
+    filter, written = [
+        _plain_loops(map, op.iterator_types, "parallel") for map in (op.indexing_maps[1], op.indexing_maps[-1])
+    ]
     summed = _plain_loops(op.indexing_maps[1], op.iterator_types, "reduction")
     image, window = sorted(written & sliding.keys()), sorted(summed & sliding.keys())
     if not image:

@@ -8,7 +8,6 @@ from gpuopt.dialects import arith, linalg, tensor
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
 from gpuopt.dialects.tensor.sizes import as_value, sizes_of
-from gpuopt.dialects.vector.maps import picked_dims
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.slices import without
 from gpuopt.ir import (
@@ -37,12 +36,16 @@ def can_drop(op: linalg.Structured, numbers: Collection[int]) -> bool:
 
 def overwrites(op: linalg.Structured, number: int) -> bool:
     """Whether it is sure to write each element of the init of that number."""
-    map, shape = op.indexing_maps[number], shape_of(op.operands[number].type)
-    written = picked_dims(map)
-    for expr, size in zip(map.results, shape, strict=True):
-        if not isinstance(expr, AffineDim) and not (expr is AffineConstant(0) and size == 1):
+    ranges, shape = op.static_loop_ranges, shape_of(op.operands[number].type)
+    loops = [AffineConstant(0) if size == 1 else AffineDim(loop) for loop, size in enumerate(ranges)]
+    written = []
+    for expr, size in zip(op.indexing_maps[number].results, shape, strict=True):
+        position = expr.substitute(loops)
+        if isinstance(position, AffineDim) and (expr is position or size == ranges[position.position]):
+            written.append(position.position)
+        elif not isinstance(expr, AffineDim) and (position is not AffineConstant(0) or size != 1):
             return False
-    others_run = all([size > 0 for loop, size in enumerate(op.static_loop_ranges) if loop not in written])
+    others_run = all([size > 0 for loop, size in enumerate(ranges) if loop not in written])
     return len(set(written)) == len(written) and others_run
 
 

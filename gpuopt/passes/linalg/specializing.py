@@ -69,16 +69,15 @@ def _data_movement(op: linalg.Generic) -> Op | None:
         return linalg.Copy.build([source], [init])
     if payload_type(source.type) is source.type:
         return linalg.Fill.build([source], [init])
-    if not is_projected_permutation(maps[0]):
+    if not is_projected_permutation(maps[0]) or not is_identity(maps[1]):
         return None
-    sizes = dict(zip(picked_dims(maps[1]), shape_of(init.type), strict=True))
-    if [sizes[dim] for dim in picked] != list(shape_of(source.type)):  # these ops know no size on one side only
+    shape = shape_of(init.type)
+    if permuted(shape, picked) != list(shape_of(source.type)):  # these ops know no size on one side only
         return None
     if is_permutation(maps[0]):
-        return linalg.Transpose.build(source, init, permuted(inverse(picked), picked_dims(maps[1])))
-    if is_identity(maps[1]) and picked == sorted(picked):
-        return linalg.Broadcast.build(source, init, [dim for dim in sizes if dim not in picked])
-    return None
+        return linalg.Transpose.build(source, init, inverse(picked))
+    added = [dim for dim in range(len(shape)) if dim not in picked]
+    return linalg.Broadcast.build(source, init, added) if picked == sorted(picked) else None
 
 
 def _pointwise(op: linalg.Generic) -> Op | None:

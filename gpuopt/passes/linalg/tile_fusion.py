@@ -12,7 +12,7 @@ from gpuopt.dialects.affine.ops.indices import MapOp
 from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.interfaces.destinations import DestinationStyle
-from gpuopt.interfaces.effects import is_effect_free, is_trivially_dead
+from gpuopt.interfaces.effects import is_dead_if_unused, is_effect_free, is_trivially_dead
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.interfaces.tiling import Box, Tile, tiling_of
@@ -104,7 +104,7 @@ def fuse_producer_of_slice(rw: Rewriter, slice: tensor.ExtractSlice, tiled: Tile
 def _leave_unused_copies(rw: Rewriter, slice: tensor.ExtractSlice, tiled: Tiled) -> None:
     """mlir-opt copies the producer and the slice before it finds that it cannot fuse them. They are dead code."""
     result, _ = _before_loops(slice.source, tiled.loops)
-    if result.op is not None and is_effect_free(result.op):
+    if result.op is not None and is_dead_if_unused(result.op):
         copy = rw.move_before(slice).clone(result.op)
         rw.clone(slice, {slice.source: copy.results[result.index]})
 
@@ -231,8 +231,11 @@ def _fuse_into_slice(rw: Rewriter, producer: Op, container: Op) -> tuple[Op, Op]
         and container.results
         and _covers(slice, container)
     )
+    is_deeper = isinstance(container, LoopLike) and not isinstance(slice.parent_op, LoopLike)
     tile = _tile_for(rw, slice, result, _carried_inits(slice, producer))
     rw.replace(slice, _as_slice(rw, tile.values[0], slice))
+    if is_deeper and producer.is_unused:  # only then does mlir-opt erase it
+        rw.erase(producer)
     if can_yield and isinstance(container, scf.Forall):
         container = _also_yielding(rw, container, result, tile.values[0], part)
     return tile.op, container
@@ -260,7 +263,7 @@ def fuse_into(rw: Rewriter, producer: Op, container: Op) -> tuple[Op, Op]:
     """Compute a producer at one of its uses within `container`: just the slice taken if it can be tiled, else whole.
 
     Gives the new op, and the container, which has been replaced if it is an `scf.forall` that got another result.
-    The producer stays. Raises `Decline` before any change.
+    The producer mostly stays, even if unused. Raises `Decline` before any change.
     """
     for way in _fuse_into_slice, _fuse_into_output:
         with suppress(Decline):

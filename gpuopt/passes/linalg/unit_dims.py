@@ -88,8 +88,10 @@ def drop_unit_dims(rw: Rewriter, op: linalg.Generic, by_slices: bool = False) ->
     maps, dropped = [], []
     for type, map in zip(op.operand_types, op.indexing_maps, strict=True):
         exprs = [expr.substitute(loops) for expr in map.results]
-        pairs = zip(exprs, shape_of(type), strict=True) if _is_collapsible(type) else ()
+        pairs = zip(exprs, shape_of(type), strict=True)
         dropped.append([dim for dim, (expr, size) in enumerate(pairs) if expr is zero and size == 1])
+        if dropped[-1] and not _is_collapsible(type):
+            return None
         maps.append(AffineMap(len(kept), 0, without(exprs, dropped[-1])))
     if not loops or tuple(maps) == op.indexing_maps or loop_sources(tuple(maps)) is None:
         return None
