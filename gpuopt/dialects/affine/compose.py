@@ -55,7 +55,12 @@ class Inputs:
 
 
 def _renamed(map: AffineMap, new: Sequence[AffineExpr]) -> list[AffineExpr]:
-    return [expr.substitute(new[: map.num_dims], new[map.num_dims :]) for expr in map.results]
+    return list(_substituted(map, tuple(new)))
+
+
+@cache
+def _substituted(map: AffineMap, new: tuple[AffineExpr, ...]) -> tuple[AffineExpr, ...]:
+    return tuple([expr.substitute(new[: map.num_dims], new[map.num_dims :]) for expr in map.results])
 
 
 @cache

@@ -20,6 +20,7 @@ from gpuopt.dialects.affine import (
 from gpuopt.dialects.affine.compose import Applied, canonicalize, compose, evaluate
 from gpuopt.dialects.affine.ops.control import Bound
 from gpuopt.dialects.affine.ops.dma import Dma
+from gpuopt.dialects.affine.ops.indices import divides_by_variable
 from gpuopt.dialects.affine.ranges import drop_beaten_results
 from gpuopt.interfaces.flow import last_op
 from gpuopt.interfaces.views import mixed, split, with_constants
@@ -68,6 +69,8 @@ def evaluate_apply(op: Apply) -> Folded | None:
     (expr,) = map.results
     if isinstance(expr, AffineDim | AffineSymbol):
         return op.operands[map.inputs.index(expr)]
+    if not divides_by_variable(map) and all([value.const is None for value in op.operands]) and expr.variables:
+        return None
     found = evaluate(expr, map, op.operands)
     if found is None:
         return ub.POISON if _is_undefined(op) else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 from gpuopt.dialects.affine.operands import loop_of
 from gpuopt.dialects.affine.ops.control import For
@@ -89,7 +90,15 @@ class Ranges:
 
 
 def simplify_in_loops(map: AffineMap, values: Sequence[Value]) -> AffineMap:
+    if not any([loop_of(value) for value in values]):
+        return _simplify_anywhere(map)
     ranges = Ranges(map, values)
+    return map.with_results([ranges.simplify(expr) for expr in map.results])
+
+
+@cache
+def _simplify_anywhere(map: AffineMap) -> AffineMap:
+    ranges = Ranges(AffineMap(0, 0, ()), ())
     return map.with_results([ranges.simplify(expr) for expr in map.results])
 
 

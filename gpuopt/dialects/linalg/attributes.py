@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from gpuopt.ir import Attribute, Enum, Op, i32
-from gpuopt.ir.properties import AFFINE_MAP, ArrayOf
+from gpuopt.ir.properties import AFFINE_MAP, ArrayOf, PropKind
 
 UNARY = "exp log abs ceil floor negf reciprocal round sqrt rsqrt square tanh erf"
 BINARY = "add sub mul div div_unsigned max_signed min_signed max_unsigned min_unsigned powf"
@@ -22,8 +24,17 @@ ELEMENTWISE_KIND = _enum(f"{UNARY} {BINARY} select", "elementwise_kind", "linalg
 ITERATOR_TYPE = _enum("parallel reduction", "iterator_type", "utils::IteratorType")
 WINOGRAD_SIZES = Enum("F_2_3 F_4_3 F_2_5", type=i32, title="fmr")
 
-ITERATOR_TYPES = ArrayOf(ITERATOR_TYPE, "Iterator type should be an enum.")
-AFFINE_MAPS = ArrayOf(AFFINE_MAP, "AffineMap array attribute")
+
+class _ReadOften(ArrayOf):
+    """Nearly every question about a structured op decodes these."""
+
+    def __init__(self, item: PropKind, words: str) -> None:
+        super().__init__(item, words)
+        self.decode = cache(super().decode)  # type: ignore[method-assign]
+
+
+ITERATOR_TYPES = _ReadOften(ITERATOR_TYPE, "Iterator type should be an enum.")
+AFFINE_MAPS = _ReadOften(AFFINE_MAP, "AffineMap array attribute")
 
 # Where a named op keeps the maps that follow from its name and strides. Only the generic form shows it.
 MEMOIZED_MAPS = "linalg.memoized_indexing_maps"

@@ -9,16 +9,17 @@ from gpuopt.ir import DYNAMIC, AffineConstant, AffineDim, AffineExpr, AffineMap,
 
 Maps = tuple[AffineMap, ...]
 Shape = tuple[int, ...]
+_RANKED = TensorType, MemRefType
 
 
 def shape_of(type: Type) -> Shape:
     """A vector, like a scalar, is one element to a structured op."""
-    return type.shape if isinstance(type, TensorType | MemRefType) else ()
+    return type.shape if isinstance(type, _RANKED) else ()
 
 
 def payload_type(type: Type) -> Type:
     """What the body sees of an operand."""
-    return type.element if isinstance(type, TensorType | MemRefType) else type
+    return type.element if isinstance(type, _RANKED) else type
 
 
 @cache

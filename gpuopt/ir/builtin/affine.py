@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
 from gpuopt.ir.builtin.types import DYNAMIC, Layout
 from gpuopt.ir.interned import Attribute, Interned
@@ -172,6 +173,7 @@ def _scaled(expr: AffineExpr) -> tuple[AffineExpr, int]:
     return expr, 1
 
 
+@cache
 def _add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     return _simpler_sum(lhs, rhs) or AffineBinary("+", *_in_order(lhs, rhs))
 
@@ -210,6 +212,7 @@ def _as_remainder(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
     return None
 
 
+@cache
 def _multiply(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     if isinstance(lhs, AffineConstant) and isinstance(rhs, AffineConstant):
         return _folded(lhs.value * rhs.value, "*", lhs, rhs)
@@ -228,6 +231,7 @@ def _multiply(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     return AffineBinary("*", *_in_order(lhs, rhs))
 
 
+@cache
 def _divide(kind: str, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     if isinstance(rhs, AffineConstant) and (by := rhs.value):
         match lhs:
@@ -243,6 +247,7 @@ def _divide(kind: str, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     return AffineBinary(kind, lhs, rhs)
 
 
+@cache
 def _modulo(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     if isinstance(rhs, AffineConstant) and (by := rhs.value) >= 1:
         match lhs:

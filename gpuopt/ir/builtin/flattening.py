@@ -206,5 +206,6 @@ def simplify_expr(expr: AffineExpr) -> AffineExpr:
     return _simplify_once(expr)
 
 
+@cache
 def simplify_map(map: AffineMap) -> AffineMap:
     return map.with_results([simplify_expr(expr) for expr in map.results])

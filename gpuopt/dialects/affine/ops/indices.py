@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import ClassVar
 
 from gpuopt.dialects.affine.operands import applied_text, is_dim, is_symbol, parse_map_operands, scope_of
@@ -26,6 +27,7 @@ from gpuopt.ir.properties import AFFINE_MAP
 from gpuopt.ir.verify.verifier import findings
 
 
+@cache
 def divides_by_variable(*maps: AffineMap) -> bool:
     """Whether one of the maps may trap."""
     pending = [expr for map in maps for expr in map.results]

@@ -7,6 +7,7 @@ indexing map points, and yields a new element for each init.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from gpuopt.dialects.linalg.indexing import Maps, indexing_fault, loop_sources, payload_type, shape_of
 from gpuopt.interfaces.destinations import DestinationStyle
@@ -57,23 +58,46 @@ def empty_body(values: Sequence[Value]) -> Block:
     return block
 
 
+@cache
+def _destinations_fault(types: tuple[Type, ...], inits: range, results: tuple[Type, ...]) -> str | None:
+    for number in inits:
+        if not isinstance(types[number], _TENSORS + _BUFFERS):
+            return f"expected that operand #{number} is a tensor or a memref"
+    tensors = [number for number in inits if isinstance(types[number], _TENSORS)]
+    if len(results) != len(tensors):
+        counts = f"({len(results)}) to be equal to the number of output tensors ({len(tensors)})"
+        return f"expected the number of tensor results {counts}"
+    for number, result_type in zip(tensors, results, strict=True):
+        if types[number] is not result_type:
+            wanted = f"type of corresponding result ('{result_type}')"
+            return f"expected type of operand #{number} ('{types[number]}') to match {wanted}"
+    return None
+
+
 def verify_destinations(op: DestinationStyle) -> None:
     """Each init is a buffer, or a tensor with a result of its type."""
-    tensors = []
-    for number in op.init_span():
-        type = op.operands[number].type
-        if isinstance(type, _TENSORS):
-            tensors.append(number)
-        elif not isinstance(type, _BUFFERS):
-            raise op.error(f"expected that operand #{number} is a tensor or a memref")
-    if len(op.results) != len(tensors):
-        counts = f"({len(op.results)}) to be equal to the number of output tensors ({len(tensors)})"
-        raise op.error(f"expected the number of tensor results {counts}")
-    for number, value in zip(tensors, op.results, strict=True):
-        if (type := op.operands[number].type) is not value.type:
-            raise op.error(
-                f"expected type of operand #{number} ('{type}') to match type of corresponding result ('{value.type}')"
-            )
+    if fault := _destinations_fault(op.operand_types, op.init_span(), op.result_types):
+        raise op.error(fault)
+
+
+@cache
+def _operands_fault(types: tuple[Type, ...]) -> str | None:
+    has_tensor, has_buffer = [any([isinstance(type, kinds) for type in types]) for kinds in (_TENSORS, _BUFFERS)]
+    if types and has_tensor == has_buffer:
+        return "expected to have pure tensor or buffer semantics"
+    unranked = [n for n, type in enumerate(types) if isinstance(type, UnrankedTensorType | UnrankedMemRefType)]
+    return f"expected operand #{unranked[0]} to have a rank" if unranked else None
+
+
+@cache
+def _arguments_fault(types: tuple[Type, ...], args: tuple[Type, ...]) -> str | None:
+    if len(args) != len(types):
+        return "expected as many non-induction variable region arguments as the number of input/output operands"
+    for number, (arg, type) in enumerate(zip(args, types, strict=True)):
+        if arg is not payload_type(type):
+            wanted = f"element or self type of the corresponding operand ('{payload_type(type)}')"
+            return f"expected type of bb argument #{number} ('{arg}') to match {wanted}"
+    return None
 
 
 class Structured(DestinationStyle, ConditionallySpeculatable, traits=RECURSIVE_EFFECTS):
@@ -137,9 +161,12 @@ class Structured(DestinationStyle, ConditionallySpeculatable, traits=RECURSIVE_E
 
     def effects(self) -> list[Effect]:
         found: list[Effect] = []
+        if self.results:  # then all its operands are tensors or scalars
+            return found
+        inits = self.init_span()
         for number, value in enumerate(self.operands):
             if isinstance(value.type, MemRefType):
-                is_init = number in self.init_span()
+                is_init = number in inits
                 if not is_init or self.reads(number):
                     found.append((READ, value))
                 if is_init:
@@ -149,24 +176,11 @@ class Structured(DestinationStyle, ConditionallySpeculatable, traits=RECURSIVE_E
     def verify_regions(self) -> None:
         verify_destinations(self)
         types = self.operand_types
-        if types and not (self.is_on_tensors or self.is_on_buffers):
-            raise self.error("expected to have pure tensor or buffer semantics")
-        for number, type in enumerate(types):
-            if isinstance(type, UnrankedTensorType | UnrankedMemRefType):
-                raise self.error(f"expected operand #{number} to have a rank")
-        if fault := indexing_fault(self.indexing_maps, types, len(self.iterator_types)):
+        if fault := _operands_fault(types) or indexing_fault(self.indexing_maps, types, len(self.iterator_types)):
             raise self.error(fault)
-        if self.regions[0].is_empty:
-            raise self.error("expects to have 1 region with 1 block")
-        args = self.body.args
-        if len(args) != len(types):
-            raise self.error(
-                "expected as many non-induction variable region arguments as the number of input/output operands"
-            )
-        for arg, type in zip(args, types, strict=True):
-            if arg.type is not payload_type(type):
-                wanted = f"element or self type of the corresponding operand ('{payload_type(type)}')"
-                raise self.error(f"expected type of bb argument #{arg.index} ('{arg.type}') to match {wanted}")
+        body = self.regions[0].first
+        if fault := _arguments_fault(types, body.arg_types) if body else "expects to have 1 region with 1 block":
+            raise self.error(fault)
 
 
 class Variadic(Structured):
