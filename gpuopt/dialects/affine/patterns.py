@@ -19,7 +19,9 @@ patterns = Rules()
 
 
 def _simpler(map: AffineMap, values: list[Value]) -> Applied | None:
-    new_map, new_values = canonicalize(*compose(map, values))
+    new_map, new_values = compose(map, values)
+    if new_map is not map or new_values != values:
+        new_map, new_values = canonicalize(new_map, new_values)
     new_map = simplify_in_loops(new_map, new_values)
     return None if new_map is map and new_values == values else (new_map, new_values)
 

@@ -23,26 +23,28 @@ def _parse_group(p: Parser, word: str) -> tuple[list[Use], list[Type], int]:
     return uses, types, start
 
 
-def _parse_properties(p: Parser, kind: type[Op], attrs: dict[str, Attribute]) -> None:
-    given = parse_dictionary(p)
-    p.expect(">")
+def _check_properties(p: Parser, kind: type[Op], given: dict[str, Attribute]) -> None:
+    """Those written as `<{...}>`."""
     for place in kind.declaration.by_role[PROP]:
         attr = given.get(place.field.key)
         if attr is not None and not place.field.kind.stores(attr):
             fault = f"Invalid attribute `{place.field.key}` in property conversion: {attr}"
             raise p.plain_error(f"invalid properties {DictAttr.of(given)} for op {kind.name}: {fault}", p.op_start)
-    attrs.update(given)
 
 
 def parse_operands(p: Parser, kind: type[Op], attrs: dict[str, Attribute]) -> tuple[list[Value], list[Value]]:
     """The inputs and the inits. The attributes that stand before them are added to `attrs`."""
+    properties = None
     if p.accept("<"):
-        _parse_properties(p, kind, attrs)
+        properties = parse_dictionary(p)
+        p.expect(">")
     start = p.pos
-    given = p.attr_dict()
-    attrs.update(given)
+    attrs.update(p.attr_dict())
     groups = _parse_group(p, "ins"), _parse_group(p, "outs")
     inputs, inits = [p.resolve_all(*group) for group in groups]
+    if properties is not None:
+        _check_properties(p, kind, {**properties, SEGMENTS: segment_sizes[len(inputs), len(inits)]})
+        attrs.update(properties)
     for place in kind.declaration.by_role[PROP] if attrs else ():
         attr = attrs.get(place.field.key)
         if attr is not None and not place.field.kind.members[attr]:
