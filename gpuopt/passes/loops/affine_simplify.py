@@ -30,7 +30,7 @@ def affine_simplify_structures(root: Op) -> None:
     affine.if affine_set<(d0) : (d0 * 2 - 1 == 0)>(%i) { ... }   =>   (nothing: no integer is in the set)
     """
     for op in root.walk():
-        op.set_attrs({name: new for name, old in op.attr_entries() if (new := _simplified(old)) is not old})
+        op.set_attrs({name: new for name, old in op.attrs.items if (new := _simplified(old)) is not old})
     kinds = affine.For, affine.If, affine.Apply
     ops = [op for op in root.walk_post() if isinstance(op, (*kinds, affine.Access)) and op is not root]
     apply_to_ops(root, ops, _canonical_patterns(*kinds))

@@ -11,7 +11,7 @@ from gpuopt.dialects.affine.compose import Inputs, canonicalize
 from gpuopt.dialects.affine.ops.control import Bound
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import AffineDim, AffineMap, Block, Decline, IntegerSet, Region, Rewriter, Value, hint
-from gpuopt.ir.builtin.flattening import simplify_map
+from gpuopt.ir.builtin.flattening import ZERO, simplify_map
 from gpuopt.passes.loops.affine_bounds import constant_trip_count, new_loop, set_bounds, trips_are_multiple_of
 from gpuopt.passes.loops.footprint import footprint_bytes
 from gpuopt.passes.loops.nests import perfect_nest
@@ -120,6 +120,8 @@ def _is_reversed(meeting: Meeting, nest: list[affine.For], sizes: Sequence[int])
     if len(list(filter(meeting.may_differ, variables))) < 2:
         return False
     distances, tile_distances = list(map(meeting.distance, variables)), list[Linear]()
+    if _always_steps_back(meeting, distances):
+        return True
     for loop, variable, size in zip(nest, variables, sizes, strict=True):
         origin = meeting.shared.extreme(meeting.shared.results(*loop.lower), is_max=True)
         first, second = [(run.of(variable) - origin) // (size * loop.step) for run in (meeting.first, meeting.second)]
@@ -132,15 +134,26 @@ def _is_reversed(meeting: Meeting, nest: list[affine.For], sizes: Sequence[int])
     )
 
 
+def _always_steps_back(meeting: Meeting, distances: list[Linear]) -> bool:
+    """mlir-opt's reason to refuse, even where these sizes would do: a dependence runs against an inner loop."""
+    for signed in distances, [-each for each in distances]:
+        for position, earlier in enumerate(lexically_positive(signed)):
+            if meeting.is_possible(earlier):
+                system = meeting.system(earlier)
+                if any(system.implies(-each - 1) for each in signed[position + 1 :]):
+                    return True
+    return False
+
+
 def _separate_whole_tiles(rw: Rewriter, points: list[affine.For]) -> None:
     inputs, margins = Inputs(), []
     for loop in points:
         whole, *limits = inputs.adopt(*loop.upper)
         margins += [limit - whole for limit in limits]
-    if not margins:
+    if any([loop.step != 1 for loop in points]):
         return
-    map, operands = canonicalize(*inputs.applied(margins))
-    condition = IntegerSet(map.num_dims, map.num_symbols, simplify_map(map).results, (False,) * len(margins))
+    map, operands = canonicalize(*inputs.applied(margins or [ZERO]))
+    condition = IntegerSet(map.num_dims, map.num_symbols, simplify_map(map).results, (False,) * len(margins) or (True,))
     branches = [Block(), Block()]
     rw.move_before(points[0]).loc = points[0].loc
     rw.insert(affine.If(condition, operands, (), Region(branches[0]), Region(branches[1])))

@@ -13,7 +13,7 @@ def contenders(op: affine.MinMax, facts: Facts) -> list[AffineExpr]:
     """The results of its map, without those that another is always as good as."""
     sign = 1 if op.is_max else -1
     scores = dict(zip(op.map.results, [each * sign for each in facts.results(op.map, op.operands)], strict=True))
-    for expr in reversed(list(scores)):
+    for expr in [] if facts.system.is_empty() else reversed(list(scores)):
         if any(other is not expr and facts.system.implies(score - scores[expr]) for other, score in scores.items()):
             del scores[expr]
     return list(scores)

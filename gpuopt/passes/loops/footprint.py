@@ -30,6 +30,10 @@ def element_bytes(type: Type) -> int | None:
     return -(-element.width * count // 8) if isinstance(element, IntegerType | FloatType) else None
 
 
+def is_dense(buffer: Value) -> bool:
+    return isinstance(buffer.type, MemRefType) and buffer.type.layout is None
+
+
 def box_of(accesses: Sequence[Access], root: Op, shared: Facts) -> list[Side] | None:
     """For one run of `root`, in terms of the values around it. None if a size is no constant."""
     boxes = [_box_of(access, root, shared) for access in accesses]
@@ -65,10 +69,10 @@ def _box_of(access: Access, root: Op, shared: Facts) -> list[Side] | None:
 
 
 def footprint_bytes(loop: affine.For) -> int | None:
-    """How much memory its affine loads and stores touch, if that is a constant."""
+    """How much memory its affine loads and stores touch, if that is a constant. Buffers with layouts do not count."""
     by_buffer: dict[Value, list[Access]] = defaultdict(list)
     for access in accesses_in(loop):
-        if access.buffer and access.is_plain and isinstance(access.op, affine.Access):
+        if access.buffer and access.is_plain and isinstance(access.op, affine.Access) and is_dense(access.buffer):
             by_buffer[access.buffer].append(access)
     total, shared = 0, Facts(is_affine_leaf)
     for buffer, accesses in by_buffer.items():

@@ -39,7 +39,7 @@ def _strides(rw: Rewriter, basis: Sequence[Index | None]) -> list[Index]:
     strides: list[Index] = [1]
     for size in reversed(basis[1:]):
         assert size is not None
-        strides.insert(0, apply(rw, AffineSymbol(0) * AffineSymbol(1), symbols=[strides[0], size]))
+        strides.insert(0, apply(rw, AffineSymbol(0) * AffineSymbol(1), symbols=[size, strides[0]]))
     return strides
 
 

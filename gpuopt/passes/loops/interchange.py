@@ -15,13 +15,15 @@ def sink_sequential_loops(outer: affine.For, dependences: Dependences) -> None:
     nest = perfect_nest(outer)
     if len(nest) < 2 or any([loop.results or not all(map(outer.defined_outside, loop.operands)) for loop in nest]):
         return
-    free = list(nest)
+    # mlir-opt goes by the affine accesses alone. The others can only stand in the way.
+    free, others = list(nest), []
     for meeting in dependences.meetings(outer, outer):
-        free = [loop for loop in free if not meeting.may_differ(loop.body.args[0])]
-        if not free:
+        if not all([isinstance(access.op, affine.Access) for access in meeting.accesses]):
+            others.append(meeting)
+        elif not (free := [loop for loop in free if not meeting.may_differ(loop.body.args[0])]):
             return
     order = free + [loop for loop in nest if loop not in free]
-    if order != nest:
+    if order != nest and not any(each.may_differ(loop.body.args[0]) for each in others for loop in free):
         permute(nest, order)
 
 

@@ -66,15 +66,17 @@ def check_unrolled_size(loop: LoopLike, factor: int) -> None:
 
 def repeat_body(rw: Rewriter, loop: LoopLike, factor: int, advanced: Callable[[int], Value]) -> None:
     """Make the body do `factor` iterations. `advanced(n)` builds the induction variable of `n` iterations later."""
-    end, (variable, *carried) = last_op(loop.regions[0]), loop.regions[0].args
-    ops, yielded, is_counted = loop.body_ops()[:-1], list(end.operands), variable.is_used
+    # Copies are made of a copy, so that no value both stands for another and has one that stands for it.
+    end, model = last_op(loop.regions[0]), loop.clone()
+    (variable, *carried), ops, yielded = model.regions[0].args, model.body_ops()[:-1], list(end.operands)
     rw.move_before(end).loc = loop.loc
     for number in range(1, factor):
         copies: ValueMap = dict(zip(carried, yielded, strict=True))
-        if is_counted:
+        if variable.is_used:
             copies[variable] = advanced(number)
         for op in ops:
             rw.clone(op, copies)
-        yielded = [copies.get(value, value) for value in end.operands]
+        yielded = [copies.get(value, value) for value in model.yielded_values]
+    model.erase()
     end.set_operands(yielded)
     rw.changed(loop)

@@ -88,7 +88,7 @@ def _decide_extremes(rw: Rewriter, loop: scf.For, end: Value, is_whole: bool) ->
 def peel_first(rw: Rewriter, loop: scf.For) -> scf.For | None:
     """Returns the loop of the first iteration. None if it is known that there is no other."""
     lower, upper, step = loop.operands[:3]
-    if loop.unsigned_cmp or loop.trip_count in (0, 1):
+    if loop.unsigned_cmp or loop.trip_count in (0, 1) or (step.const is not None and step.const < 1):
         return None
     rw.move_before(loop).loc = loop.loc
     if step.type is index:

@@ -5,15 +5,12 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 
-from gpuopt.analysis.affine.accesses import Access, accesses_in
+from gpuopt.analysis.affine.accesses import Access, accesses_in, cell_of
 from gpuopt.analysis.affine.dependences import Dependences, Meeting
-from gpuopt.analysis.affine.expressions import linear_of
-from gpuopt.analysis.affine.linear import Linear
 from gpuopt.dialects import affine
-from gpuopt.dialects.affine.compose import compose
 from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.interfaces.memory import Allocation, MemoryAccess
-from gpuopt.ir import FREE, READ, WRITE, AffineExpr, Block, Op, Value
+from gpuopt.ir import FREE, READ, WRITE, Block, Op, Value
 
 _MAX_BETWEEN = 256  # accesses that are looked at, for one pair
 
@@ -25,7 +22,7 @@ def affine_scalrep(root: Op) -> None:
     %y = affine.load %m[%i]        =>   %z = arith.addf %x, %x
     %z = arith.addf %y, %y
     """
-    cells = {op: _cell(op) for op in root.find(MemoryAccess) if isinstance(op, affine.Access)}
+    cells = {op: cell_of(op) for op in root.find(MemoryAccess) if isinstance(op, affine.Access)}
     dependences = Dependences(trust_callers=False)
     forwarded = _reuse(cells, _Traffic(dependences, WRITE | FREE), from_stores=True)
     _drop_overwritten(cells, _Traffic(dependences, READ))
@@ -34,19 +31,6 @@ def affine_scalrep(root: Op) -> None:
             for op in [*buffer.users, buffer.op]:
                 op.erase()
     _reuse(cells, _Traffic(dependences, WRITE | FREE), from_stores=False)
-
-
-def _cell(op: MemoryAccess) -> Hashable:
-    """What is equal for two accesses of the same type to the same cells."""
-
-    def meaning(expr: AffineExpr) -> Linear:
-        value = operands[map.inputs.index(expr)]
-        return Linear.of(value) if value.const is None else Linear(value.const)
-
-    buffer, map, operands = op.parts
-    if any([isinstance(value.op, affine.Apply) for value in operands]):
-        map, operands = compose(map, operands)
-    return buffer, op.moved.type, *[linear_of(expr, meaning) for expr in map.results]
 
 
 def _only_fills(op: Op, buffer: Value) -> bool:
@@ -63,6 +47,8 @@ def _reuse(cells: dict[MemoryAccess, Hashable], writes: _Traffic, from_stores: b
             continue
         sources = (latest[block, cell] for block, _ in _way_back(op) if (block, cell) in latest)
         source = None if op.is_store else next(sources, None)
+        if source is not None and from_stores and _affine_scope(source) is not _affine_scope(op):
+            continue  # as in mlir-opt
         if source is not None and not writes.may_intervene(source, op):
             op.moved.replace_uses(source.moved)
             buffers.append(op.parts[0])
@@ -70,6 +56,10 @@ def _reuse(cells: dict[MemoryAccess, Hashable], writes: _Traffic, from_stores: b
         elif op.is_store == from_stores:
             latest[op.parent, cell] = op
     return buffers
+
+
+def _affine_scope(op: Op) -> Op | None:
+    return next((each for each in op.ancestors() if each.dialect != "affine"), None)
 
 
 def _drop_overwritten(cells: dict[MemoryAccess, Hashable], reads: _Traffic) -> None:

@@ -28,7 +28,7 @@ def for_to_while(loop: scf.For, rw: Rewriter) -> Sequence[Value]:
     body, end = loop.body, last_op(loop.region)
     test = Block(body.arg_types, loop.loc)
     inits = [loop.lower_bound, *loop.init_args]
-    result = rw.insert(scf.While(inits, body.arg_types, Region(test), Region(body)).set_attrs(loop.discardable_attrs))
+    result = rw.insert(scf.While(inits, body.arg_types, Region(test), Region(body)).set_attrs(dict(loop.attrs.items)))
     goes_on = rw.move_to_end(test)(arith.CmpI("ult" if loop.unsigned_cmp else "slt", test.args[0], loop.upper_bound))
     rw.insert(scf.Condition(goes_on, test.args))
     end.set_operands([rw.move_to_start(body)(arith.AddI(body.args[0], loop.step)), *end.operands])

@@ -55,6 +55,8 @@ def _are_independent(first: scf.Parallel, second: scf.Parallel, trusting: Depend
     for one, other in wary.conflicts(firsts, seconds):
         if one.is_write and other.is_write and not trusting.may_conflict(one, other):
             continue
+        if one.is_write != other.is_write and one.is_plain and other.is_plain and one.buffer is not other.buffer:
+            return False
         meeting = Meeting((one, other), (first, second))
         for ours, theirs in zip(first.body.args, second.body.args, strict=True):
             distance = meeting.second.of(theirs) - meeting.first.of(ours)

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 
+from gpuopt.analysis.affine.accesses import Access
+from gpuopt.analysis.affine.facts import Facts
 from gpuopt.dialects import affine
 from gpuopt.passes.loops.affine_bounds import constant_trip_count
-from gpuopt.passes.loops.footprint import element_bytes
+from gpuopt.passes.loops.footprint import box_of, element_bytes, footprint_bytes, is_affine_leaf, is_dense
 from gpuopt.passes.loops.fusion.graph import Node
 from gpuopt.passes.loops.fusion.slices import Slice
+from gpuopt.passes.loops.nests import loops_around
 
 
 def can_be_costed(node: Node) -> bool:
@@ -19,6 +23,19 @@ def can_be_costed(node: Node) -> bool:
         return False
     sizes = [element_bytes(buffer.type) for buffer in (*node.loads, *node.stores)]
     return None not in sizes and None not in map(constant_trip_count, loops)
+
+
+def may_take_more_memory(access: Access, nest: affine.For) -> bool:
+    """Whether an access may touch more, as the loops around its nest run too, than one run of the nest does."""
+    if access.buffer is None or not is_dense(access.buffer):
+        return True
+    around = loops_around(nest, affine.For)
+    if not around:
+        return False
+    box, footprint = box_of([access], around[0], Facts(is_affine_leaf)), footprint_bytes(nest)
+    if box is None or footprint is None:
+        return True
+    return math.prod([size for _, size in box]) * (element_bytes(access.buffer.type) or 0) > footprint
 
 
 def _cost(loop: affine.For, trips: Mapping[affine.For, int | None], extra: Mapping[object, int]) -> int:

@@ -12,7 +12,7 @@ from gpuopt.dialects import affine, memref
 from gpuopt.ir import Block, Op, Rewriter, Value
 from gpuopt.passes.loops.affine_parallelize import is_parallel
 from gpuopt.passes.loops.footprint import element_bytes
-from gpuopt.passes.loops.fusion.cost import added_work, can_be_costed
+from gpuopt.passes.loops.fusion.cost import added_work, can_be_costed, may_take_more_memory
 from gpuopt.passes.loops.fusion.graph import MAX_ACCESSES, Graph, Node
 from gpuopt.passes.loops.fusion.legality import Legality
 from gpuopt.passes.loops.fusion.private import privatize
@@ -57,10 +57,15 @@ class Fusion:
             if one.buffer is not None
             for other in without_repeats([*target.loads.get(one.buffer, ()), *target.stores.get(one.buffer, ())])
         ]
+        shared = [each for each in ours if each.buffer in target.loads]
+        if len(shared) == 1 and self.settings.tolerance is not None and may_take_more_memory(shared[0], source.op):
+            return
         for depth in range(len(hosts), 0, -1):
             found = find_slice(source.op, hosts[:depth], pairs, whole)
             if found is not None and self._pays(found, source, target):
                 yield found
+            elif found is not None and len(shared) > 1:  # mlir-opt weighs no other depth for several stores
+                return
 
     def _pays(self, slice: Slice, source: Node, target: Node) -> bool:
         tolerance, added = self.settings.tolerance, added_work(slice, source, target)
@@ -188,7 +193,7 @@ class Fusion:
             return
         loops = loops_around(source.loads[buffer][0].op, affine.For, source.op)
         parallel = list(takewhile(lambda loop: not loop.results and is_parallel(loop, self.dependences), loops))
-        hosts = _common_loops(target.loads[buffer], target.op)
+        hosts = list(takewhile(lambda loop: not loop.results, _common_loops(target.loads[buffer], target.op)))
         found = next(self._slices(source, target, hosts, source.loads[buffer], set(loops[len(parallel) :])), None)
         if found is None or not found.is_maximal():
             return

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from gpuopt.analysis.affine.accesses import Access, without_repeats
+from gpuopt.analysis.affine.accesses import Access, cell_of, without_repeats
 from gpuopt.analysis.affine.dependences import Case, Dependences, Meeting, lexically_positive, path_to
 from gpuopt.analysis.affine.facts import Facts
 from gpuopt.dialects import affine
@@ -144,7 +144,6 @@ def _loops_shared_with_cover(load: Access, stores: list[Access], source: affine.
     for step in reversed(path_to(load.op, source)[1:]):
         for store, _, _ in stores:
             assert isinstance(store, MemoryAccess)
-            is_same_cell = store.parts == load.op.parts and store.extent == load.op.extent
-            if is_same_cell and store.parent is step.parent and store.is_before(step):
+            if store.parent is step.parent and store.is_before(step) and cell_of(store) == cell_of(load.op):
                 return loops_around(store, affine.For, source)
     return None

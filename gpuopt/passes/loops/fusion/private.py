@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from gpuopt.analysis.affine.accesses import Access, accesses_in, subscripts_of
+from gpuopt.analysis.affine.accesses import Access, accesses_in, cell_of, subscripts_of
 from gpuopt.analysis.affine.dependences import Meeting, path_to
 from gpuopt.analysis.affine.expressions import as_expression
 from gpuopt.analysis.affine.facts import Facts, Unknown
+from gpuopt.analysis.affine.linear import Linear
 from gpuopt.dialects import affine, memref
 from gpuopt.dialects.affine.compose import Inputs, canonicalize, compose
 from gpuopt.interfaces.memory import MemoryAccess
@@ -30,7 +31,7 @@ def privatize(
     if len(ops) < len(_ops_using(buffer, nest)) or not all(map(host.contains, ops)):
         return
     stores = [each for each in accesses if each.is_write]
-    if len({(op.parts[1], *op.parts[2]) for op in ops if op.is_store}) != 1:
+    if len({cell_of(op) for op in ops if op.is_store}) != 1:
         return
     # As in mlir-opt, the loops around the nest count among those that the buffer moves with.
     root = loops_around(stores[0].op, affine.For)[len(hosts) - 1]
@@ -100,7 +101,8 @@ def _redirect(rw: Rewriter, op: affine.Access, small: Value, box: list[Side]) ->
 
     _, map, operands = op.parts
     rw.move_before(op).loc = op.loc
-    for expr in () if map.is_identity else map.results:  # mlir-opt leaves these behind, unused
+    is_shifted = any([start != Linear() for start, _ in box])
+    for expr in map.results if is_shifted and not map.is_identity else ():  # mlir-opt leaves these behind, unused
         rw(affine.Apply(map.with_results([expr]), operands))
     inputs = Inputs()
     starts = [as_expression(start, name) for start, _ in box]

@@ -117,18 +117,20 @@ def find_slice(
     for loop in hosts:
         inputs.add(loop.body.args[0], as_symbol=False)
     reaches: dict[affine.For, list[_Reach | None]] = defaultdict(list)
+    count = 0
     for pair in pairs:
         meeting = Meeting(pair, (source, hosts[0]), is_affine_leaf)
         if meeting.is_possible():
             if not hosts[-1].contains(pair[1].op):
                 return None
+            count += 1
             for loop, reach in _reaches(meeting, hosts, inputs).items():
                 reaches[loop].append(None if loop in whole or loop.results else reach)
     if not reaches:
         return None
     ranges = {}
     for loop, found in reaches.items():
-        if bounds := _union(found):
+        if len(found) == count and (bounds := _union(found)):
             first, end = [canonicalize(*inputs.applied([simplify_expr(each)])) for each in bounds]
             ranges[loop] = Range(first, end, simplify_map(inputs.applied([bounds[1] - bounds[0]])[0]).constant_value)
     candidate = Slice(source, hosts, ranges)
