@@ -71,7 +71,9 @@ class Analysis(TensorFacts):
         self.ops += ops
         self._conflicts = Conflicts(roots, self)
         self._meet_demands(ops)
-        for operand in operands_of(in_order_of_analysis(roots, ops, self)):
+        # An op that cannot take a copy has the first choice.
+        ordered = [op for op in reversed(ops) if op.name == "tensor.parallel_insert_slice"]
+        for operand in operands_of(dict.fromkeys([*ordered, *in_order_of_analysis(roots, ops, self)])):
             if operand not in self._in_place and not self._would_interfere(operand):
                 self._put_in_place(operand)
         for op in ops:
@@ -84,6 +86,12 @@ class Analysis(TensorFacts):
             self._annotations.mark_decisions(ops, self)
         if self.options.dump_alias_sets:
             self._annotations.mark_aliases(roots, ops, self)
+
+    def give_up_on(self, roots: Sequence[Op]) -> None:
+        """Have each operand in these ops copied, if it can be."""
+        ops = tensor_ops(roots)
+        self.ops += ops
+        self._in_place.update([each for each in operands_of(ops) if self.model(each.op).must_be_in_place(each.number)])
 
     # The answers.
 

@@ -30,6 +30,13 @@ def _ancestor_in(region: Region | None, op: Op | None) -> Op | None:
     return op if op is not None and op.parent is not None else None
 
 
+def _inserted_together(op: Op) -> list[Op]:
+    """The op; or, if it ends a parallel loop, all the inserts into its destination, which must not overlap."""
+    if op.name != "tensor.parallel_insert_slice" or op.parent is None:
+        return [op]
+    return [each for each in op.parent.ops if each.operands[_DEST] is op.operands[_DEST]]
+
+
 class Conflicts:
     """For the ops in `roots`, which must not change meanwhile. An op's position is its number in the text."""
 
@@ -137,21 +144,29 @@ class Conflicts:
 
     def spoiled_definition(self, read: Read, write: Operand) -> Value | None:
         """The definition that the write may overwrite before it is read."""
-        spoiled = next((each for each in read.definitions if self._may_follow(write, each)), None)
+        spoiled = next((each for each in read.definitions if self._may_follow(write, each, read.operand.op)), None)
         if spoiled is None:
             return None
         if not self._may_come_round(read, write.op) and self._is_read_first(read.operand, write):
             return None
         return None if self._are_apart(read.operand, write) else spoiled
 
-    def _may_follow(self, write: Operand, definition: Value) -> bool:
+    def _may_follow(self, write: Operand, definition: Value, reader: Op) -> bool:
         writer, maker = write.op, definition.op
         if maker is None:
-            if not self._dominance.dominates(definition, writer):
+            if not self._dominance.dominates(definition, writer) or not self._may_lead_to(writer, reader, definition):
                 return False
         elif maker in self._first and (self._is_before(writer, maker) or self._encloses(maker, writer)):
             return False
         return [alias for alias, _ in self.facts.model(writer).aliases(write.number)] != [definition]
+
+    def _may_lead_to(self, writer: Op, reader: Op, argument: Value) -> bool:
+        """By the branches of the region that has this argument."""
+        home = argument.block
+        first, second = (_ancestor_in(home and home.parent, each) for each in (writer, reader))
+        if not (first and first.parent and second) or first.parent in (home, second.parent):
+            return True
+        return second.parent in self._reached_from(first.parent, home)
 
     def _is_read_first(self, read: Operand, write: Operand) -> bool:
         """Within one run of what holds both. It is also so if only one of them runs."""
@@ -173,13 +188,17 @@ class Conflicts:
 
     def _are_apart(self, read: Operand, write: Operand) -> bool:
         """An insertion does not read what it overwrites, nor change a source that is already in its place."""
-        reads_dest = isinstance(self.facts.model(read.op), SubsetInsertion) and read.number == _DEST
-        if reads_dest and self._lies_in_subset(write.value, read.op):
+        readers = _inserted_together(read.op)
+        if isinstance(self.facts.model(read.op), SubsetInsertion) and read.number == _DEST:
+            if write.op is not read.op and write.op in readers:
+                return True
+            if any(self._lies_in_subset(write.value, reader) for reader in readers):
+                return True
+        if not isinstance(self.facts.model(write.op), SubsetInsertion) or write.number != _DEST:
+            return False
+        if read.value is write.op.operands[_SOURCE] and self._lies_in_subset(read.value, write.op):
             return True
-        if isinstance(self.facts.model(write.op), SubsetInsertion) and write.number == _DEST:
-            source = write.op.operands[_SOURCE]
-            return read.value is source and self._lies_in_subset(source, write.op)
-        return False
+        return write.op in readers and self._lies_in_subset(read.value, read.op)
 
     def _lies_in_subset(self, value: Value, insertion: Op) -> bool:
         model, limit = self.facts.model(insertion), self._position(insertion.operands[_DEST])

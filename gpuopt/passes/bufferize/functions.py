@@ -25,7 +25,6 @@ class Functions:
         ops = [op for region in module.regions for block in region.blocks for op in block.ops]
         functions = [op for op in ops if isinstance(op, func.Func)]
         self.nested_modules = [op for op in ops if op.traits & SYMBOL_TABLE]
-        self.others = [op for op in ops if not isinstance(op, func.Func) and not op.traits & SYMBOL_TABLE]
         self.callers: dict[Op, list[func.Func]] = defaultdict(list)
         self.named: set[str] = set()  # by `func.constant`
         waiting: dict[func.Func, int] = {}  # for so many callees
@@ -44,6 +43,10 @@ class Functions:
                     self.ordered.append(caller)
         self.recursive = {function: None for function in functions if waiting[function]}  # or calling one
 
+    def _others(self) -> list[Op]:
+        ops = [op for region in self.module.regions for block in region.blocks for op in block.ops]
+        return [op for op in ops if not isinstance(op, func.Func) and not op.traits & SYMBOL_TABLE]
+
     def analyze(self, analysis: Analysis) -> None:
         for function in (*self.ordered, *self.recursive):
             model = analysis.model(function)
@@ -51,7 +54,7 @@ class Functions:
                 analysis.analyze([function])
                 if function not in self.recursive:
                     model.summarize()
-        analysis.analyze(self.others)
+        analysis.give_up_on(self._others())
 
     def convert(self, rw: Bufferizer) -> None:
         options, done = rw.options, set()
@@ -67,7 +70,7 @@ class Functions:
                 is_unused = not callers and function.sym_name not in self.named
                 _return_uncast(function, [each or is_unused for each in was_tensor], rw)
             _drop_directives(function)
-        for op in self.others:
+        for op in self._others():
             self._convert(op, rw, options.copy_before_write)
         for nested in self.nested_modules:
             if tensor_ops([nested]):

@@ -156,10 +156,10 @@ class _Deallocator:
 
     def _step(self, op: Op, b: Builder) -> None:
         block, results = b.block, buffers_among(op.results)
-        owned = self.owned[block]
+        owned, at_start = self.owned[block], Builder(op.loc).move_to_start(block)
         if isinstance(op, RegionBranch):
             entering = next((edge.passed for edge in op.edges() if edge.source is op), ())
-            _append_operands(op, [_truth(b, False)] * len(buffers_among(entering)))
+            _append_operands(op, [_truth(at_start, False)] * len(buffers_among(entering)))
         elif isinstance(op, CallLike) and not self._returns_flags(op.resolve()):
             self.flags.update(dict.fromkeys(results, _truth(b, True)))
         elif MANUAL_DEALLOCATION in op.discardable:
@@ -173,9 +173,9 @@ class _Deallocator:
             elif (ALLOCATE, result) not in (op.effects() or ()):
                 owned[result] = self._inherited(op, b)
             elif is_managed_by_hand(op) or (isinstance(op, Allocation) and op.is_on_stack):
-                owned[result] = _truth(Builder(op.loc).move_to_start(block), False)
+                owned[result] = _truth(at_start, False)
             else:
-                self._own(result, _truth(Builder(op.loc).move_to_start(block), True), block)
+                self._own(result, _truth(at_start, True), block)
 
     def _inherited(self, op: Op, b: Builder) -> Value | None:
         """A buffer that an op does not allocate is taken to be one of its operands."""
@@ -206,8 +206,8 @@ class _Deallocator:
         """The whole allocation of each buffer that the block may have to free, and whether it must."""
         bases = []
         for buffer in self.to_free:
-            if isinstance(type := buffer.type, UnrankedMemRefType):
-                buffer = b(memref.ReinterpretCast.of(buffer, 0, (), (), MemRefType((), type.element, None, type.space)))
+            if isinstance(buffer.type, UnrankedMemRefType):
+                buffer = b(memref.ReinterpretCast.of(buffer, 0, (), ()))
             is_strided = memref.ranked(buffer).strides_and_offset is not None
             bases.append(b(memref.ExtractStridedMetadata.of(buffer)) if is_strided else buffer)
         flags = [self.owned[b.block][buffer] for buffer in self.to_free]

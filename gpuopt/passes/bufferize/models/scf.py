@@ -266,3 +266,9 @@ class Forall(_Loop[scf.Forall]):
         loop = scf.Forall.build(op.bounds, (), Region(body))
         rw.move_before(op).insert(loop.set_attrs({"mapping": op.get_attr("mapping"), **op.discardable_attrs}))
         return buffers
+
+
+@BUFFERIZATION.on(scf.InParallel)
+class InParallel(Bufferizable[scf.InParallel]):
+    def repeats(self, region: Region) -> bool:
+        return False

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 
-from gpuopt.dialects import memref, tensor
+from gpuopt.dialects import memref, scf, tensor
 from gpuopt.dialects.memref.shapes import is_strided, subview_type
 from gpuopt.interfaces.bufferization import (
     BUFFERIZATION,
@@ -17,12 +18,12 @@ from gpuopt.interfaces.bufferization import (
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.interfaces.slices import unit_dims_dropped
 from gpuopt.interfaces.views import Index, known
-from gpuopt.ir import FREE, Builder, MemRefType, Op, Type, Value
+from gpuopt.ir import FREE, PURE, Builder, MemRefType, Op, Type, Value
 from gpuopt.passes.bufferize.models.views import View
 
-# Two of these with the same operands give the same number, as far as mlir-opt can tell.
+# The ops that mlir-opt sees through.
 _COMPARED = "affine.apply", "arith.addi", "arith.subi", "arith.muli", "tensor.dim", "memref.dim"
-_MAX_DEPTH = 8
+_MAX_DEPTH = 6
 
 
 def _view_type(op: tensor.TensorSlice, whole: Type) -> MemRefType:
@@ -34,17 +35,6 @@ def _view_type(op: tensor.TensorSlice, whole: Type) -> MemRefType:
 
 def _view(op: tensor.TensorSlice, whole: Value) -> memref.SubView:
     return memref.SubView.of(whole, *op.lists, _view_type(op, whole.type))
-
-
-def _are_equal(first: Index, second: Index, depth: int = 0) -> bool:
-    if first is second or (known(first) is not None and known(first) == known(second)):
-        return True
-    ours, theirs = (each.op if isinstance(each, Value) else None for each in (first, second))
-    if ours is None or theirs is None or ours.name != theirs.name or ours.name not in _COMPARED:
-        return False
-    if depth == _MAX_DEPTH or ours.attrs is not theirs.attrs:
-        return False
-    return all(_are_equal(*pair, depth + 1) for pair in zip(ours.operands, theirs.operands, strict=True))
 
 
 @BUFFERIZATION.on(tensor.ExtractSlice)
@@ -67,7 +57,26 @@ class _Insertion(Bufferizable[tensor.Insertion], SubsetInsertion):
         if not isinstance(other, tensor.ExtractSlice) or other.source is not self.op.dest:
             return False
         lists = zip(self.op.lists, other.lists, strict=True)
-        return all(_are_equal(*pair) for ours, theirs in lists for pair in zip(ours, theirs, strict=True))
+        return all(self._are_equal(*pair) for ours, theirs in lists for pair in zip(ours, theirs, strict=True))
+
+    def _are_equal(self, first: Index, second: Index, depth: int = 0) -> bool:
+        if first is second or (known(first) is not None and known(first) == known(second)):
+            return True
+        if not (isinstance(first, Value) and isinstance(second, Value)) or depth == _MAX_DEPTH:
+            return False
+        ours, theirs = first.op, second.op
+        if ours is None or theirs is None or ours.name != theirs.name or not self.is_compared(ours):
+            return False
+        forms = [
+            (value.index, value.type, op.attrs, op.operand_types) for value, op in ((first, ours), (second, theirs))
+        ]
+        if forms[0] != forms[1]:
+            return False
+        return all(self._are_equal(*pair, depth + 1) for pair in zip(ours.operands, theirs.operands, strict=True))
+
+    def is_compared(self, op: Op) -> bool:
+        """Whether two such ops with the same operands are taken to give the same number."""
+        return op.name in _COMPARED
 
     def extract_subset(self, b: Builder) -> Value:
         op = self.op
@@ -95,7 +104,18 @@ class InsertSlice(_Insertion):
 @BUFFERIZATION.on(tensor.ParallelInsertSlice)
 class ParallelInsertSlice(_Insertion):
     def reads(self, number: int) -> bool:
-        return number == 0
+        """What no iteration inserts must stay as it was. mlir-opt lets the body write anywhere in a shared output."""
+        op = self.op
+        return number == 0 or not all(map(self._is_whole, itertools.count(), op.mixed_sizes, shape_of(op.dest)))
+
+    def _is_whole(self, dim: int, size: Index, whole: int) -> bool:
+        asker, loop = size.op if isinstance(size, Value) else None, self.op.enclosing(scf.Forall)
+        if isinstance(asker, tensor.Dim) and asker.index.const == dim and loop is not None:
+            return asker.source in (self.op.dest, loop.outputs[self.op.dest.index - loop.rank])
+        return known(size) == whole
+
+    def is_compared(self, op: Op) -> bool:
+        return bool(op.traits & PURE) and not op.regions
 
     def is_elementwise(self, read: int, written: int) -> bool:
         """It is asked only if the source is the whole destination."""
