@@ -23,7 +23,7 @@ from gpuopt.bytecode.layout import (
 )
 from gpuopt.bytecode.properties import FLAG, NUMBER, OPTIONAL, REQUIRED
 from gpuopt.bytecode.texts import TextEntries
-from gpuopt.ir.builtin.attributes import NO_ATTRS, UNIT, DenseArrayAttr, DictAttr, IntegerAttr, to_signed
+from gpuopt.ir.builtin.attributes import FALSE, NO_ATTRS, UNIT, DenseArrayAttr, DictAttr, IntegerAttr, to_signed
 from gpuopt.ir.builtin.types import i32, none
 from gpuopt.ir.declare.storage import sort_out
 from gpuopt.ir.locations import UNKNOWN
@@ -195,7 +195,7 @@ class OpReader:
             elif how == NUMBER:
                 found[slot] = IntegerAttr(at.number(), i32)
             elif how == FLAG:
-                found[slot] = UNIT if at.byte() else None
+                found[slot] = UNIT if at.byte() else FALSE
             else:
                 found[slot] = _segments(at, segments)
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import builtins
+from typing import Any
+
 from gpuopt.bytecode import layout
 from gpuopt.bytecode.contents import Contents
 from gpuopt.bytecode.cursor import Damage, Unreadable
@@ -33,24 +36,35 @@ def contextual_parts(attr: Attribute) -> list[Attribute]:
     return parts
 
 
+class _EntryReader(Reader):
+    """The name of a record or a struct means the same in all the texts of a file."""
+
+    of_the_file: dict[object, dict[str, Any]]
+
+    def definitions(self, kind: builtins.type[Attribute]) -> dict[str, Any]:
+        return self.of_the_file.setdefault(kind, {})
+
+
 class TextEntries:
     def __init__(self, contents: Contents, allow_unregistered: bool) -> None:
         self.allow_unregistered = allow_unregistered
         self.resources = {resource.name: resource for resource in contents.resources}
         self.is_ours = contents.producer.startswith(layout.PRODUCER)
+        self.named_types: dict[object, dict[str, Any]] = {}
         self.holders: dict[object, bool] = {}  # how each holder of a distinct attribute looks; whether it is a part
 
     def op_kind(self, name: str) -> type[Op]:
         if not name or "\0" in name:
             raise Damage(f"{quote(name)} is no name for an op")
         try:
-            return Reader(Source(""), self.allow_unregistered).op_kind(name, 0)
+            return _EntryReader(Source(""), self.allow_unregistered).op_kind(name, 0)
         except CompileError as error:
             raise Unreadable(f"{quote(name)}: {error.diagnostics[0].message}") from None
 
     def _parse(self, text: str) -> Attribute:
         try:
-            reader = Reader(Source(text), self.allow_unregistered)
+            reader = _EntryReader(Source(text), self.allow_unregistered)
+            reader.of_the_file = self.named_types
             if "dense_resource" in text:
                 reader.resources.update(self.resources)
             found = reader.attribute()

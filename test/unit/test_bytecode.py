@@ -62,7 +62,8 @@ llvm.func @flags(%n: i32, %p: !llvm.ptr) {
 }
 func.func @linear(%i: index) -> index {
   %0 = affine.linearize_index disjoint [%i, %i] by (2, 4) : index
-  return %0 : index
+  %1 = affine.linearize_index [%i, %0] by (2, 4) : index
+  return %1 : index
 }
 """
 DEBUG_INFO = """
@@ -180,6 +181,11 @@ def test_what_cannot_be_known_is_not_read(text, message):
 def test_mlir_opt_finds_the_properties_of_an_op_that_passes_through():
     data = written('%0 = "shape.const_size"() <{value = 1 : index}> : () -> !shape.size')
     assert b"shape.const_size 1" in reference(data)
+
+
+def test_a_named_type_is_one_type_in_all_entries():
+    text = "func.func @f() { %0 = fir.alloca !fir.type<node{next:!fir.ptr<!fir.type<node>>}>\n return }"
+    assert read_back(written(text)) == shown(*read_text(text))
 
 
 def test_resource_data_can_be_left_out():

@@ -1,5 +1,7 @@
 """Each type and attribute of each dialect is printed as it is read."""
 
+import re
+
 import pytest
 
 import gpuopt
@@ -96,9 +98,52 @@ TEXTS = """
 #llvm.blocktag<id = 1>
 #llvm.constant_range<i32, -1, 8>
 #llvm.dereferenceable<bytes = 4, mayBeNull = true>
-#llvm.loop_annotation<unroll = #llvm.loop_unroll<full = true>, mustProgress = true>
-#llvm.loop_annotation<parallelAccesses = #llvm.access_group<id = distinct[0]<>>, #llvm.access_group<id = distinct[0]<>>>
-#llvm.loop_distribute<disable = true, followupAll = #llvm.loop_annotation<>>
+#llvm.alias_scope<id = "a", domain = <id = "b">, description = "c">
+#llvm.alias_scope_domain<id = distinct[0]<>>
+#llvm.cgprofile_entry<from = @f, count = 3>
+#llvm.dependent_libraries<"a", "b">
+#llvm.di_annotation<name = "a", value = "b">
+#llvm.di_basic_type<tag = DW_TAG_base_type, name = "int", sizeInBits = 32, encoding = DW_ATE_signed>
+#llvm.di_common_block<scope = #llvm.di_module<>, name = "a", line = 2>
+#llvm.di_compile_unit<id = distinct[0]<>, sourceLanguage = DW_LANG_C, file = <"a" in "">, isOptimized = false, \
+emissionKind = None>
+#llvm.di_composite_type<tag = DW_TAG_array_type, flags = Public, rank = <[DW_OP_deref]>>
+#llvm.di_derived_type<baseType = #llvm.di_null_type, dwarfAddressSpace = 0>
+#llvm.di_expression<[DW_OP_LLVM_convert(16, DW_ATE_signed), DW_OP_stack_value]>
+#llvm.di_file<"a.c" in "/src">
+#llvm.di_generic_subrange<lowerBound = #llvm.di_expression<>, stride = 1 : i64>
+#llvm.di_global_variable<file = <"a" in "">, line = 0, type = #llvm.di_null_type>
+#llvm.di_global_variable_expression<var = <file = <"a" in "">, line = 0, type = #llvm.di_null_type>, expr = <>>
+#llvm.di_imported_entity<scope = #llvm.di_module<>, entity = #llvm.di_null_type>
+#llvm.di_label<scope = #llvm.di_subprogram<>, name = "a">
+#llvm.di_lexical_block<scope = #llvm.di_subprogram<>, line = 1, column = 2>
+#llvm.di_lexical_block_file<scope = #llvm.di_subprogram<>, discriminator = 0>
+#llvm.di_local_variable<scope = #llvm.di_subprogram<>, arg = 1, flags = "Artificial|ObjectPointer">
+#llvm.di_module<name = "a", isDecl = true>
+#llvm.di_namespace<exportSymbols = false>
+#llvm.di_null_type
+#llvm.di_string_type<name = "a", stringLengthExp = <[DW_OP_constu(4)]>>
+#llvm.di_subprogram<name = "f", subprogramFlags = "Definition|Optimized", type = <>>
+#llvm.di_subrange<count = 4 : i64>
+#llvm.di_subroutine_type<callingConvention = DW_CC_normal, types = #llvm.di_null_type, #llvm.di_null_type>
+#llvm<di_expression_elem DW_OP_constu(3)>
+#llvm<dso_local_equivalent @f>
+#llvm.mlir.module_flag<max, "a", 2 : i32>
+#llvm.mmra_tag<"a":"b">
+#llvm.profile_summary<format = InstrProf, total_count = 1, max_count = 2, max_internal_count = 3, \
+max_function_count = 4, num_counts = 5, num_functions = 6, \
+detailed_summary = <cut_off = 1, min_count = 2, num_counts = 3>>
+#llvm.profile_summary_detailed<cut_off = 1, min_count = 2, num_counts = 3>
+#llvm.target<triple = "a", chip = "b", features = <["+c"]>>
+#llvm.target_features<["+a", "-b"]>
+#llvm.tbaa_member<#llvm.tbaa_root, 4>
+#llvm.tbaa_root<id = "a">
+#llvm.tbaa_tag<base_type = <id = "a", members = {<#llvm.tbaa_root, 0>}>, \
+access_type = <id = "b", members = {<#llvm.tbaa_root, 0>}>, offset = 0>
+#llvm.tbaa_type_desc<id = "a", members = {<#llvm.tbaa_root, 0>}>
+#llvm.loop_annotation<unroll = <full = true>, mustProgress = true>
+#llvm.loop_annotation<parallelAccesses = <id = distinct[0]<>>, <id = distinct[0]<>>>
+#llvm.loop_distribute<disable = true, followupAll = <>>
 #llvm.loop_interleave<count = 2 : i32>
 #llvm.loop_licm<disable = true, versioningDisable = false>
 #llvm.loop_peeled<count = 2 : i32>
@@ -158,7 +203,8 @@ def read(text):
 
 
 def test_every_class_has_an_example():
-    assert {text.partition("<")[0] for text in TEXTS} == DECLARED.keys() - ENUMS.keys()
+    names = {re.sub(r"^(.\w+)<", r"\1.", text).replace(" ", "<").partition("<")[0] for text in TEXTS}
+    assert names == DECLARED.keys() - ENUMS.keys()
 
 
 @pytest.mark.parametrize("text", TEXTS)
@@ -184,7 +230,8 @@ def test_each_case_of_an_enum_is_read_back(key):
         ('#gpu.object<#nvvm.target<>, fatbin = "">', '#gpu.object<#nvvm.target, "">'),
         ('#nvvm.target<chip = "sm_50", O = 1>', "#nvvm.target<O = 1>"),
         ("#llvm.constant_range<i8, 255, 1>", "#llvm.constant_range<i8, -1, 1>"),
-        ("#llvm.loop_annotation<licm = <>>", "#llvm.loop_annotation<licm = #llvm.loop_licm<>>"),
+        ("#llvm.loop_annotation<licm = #llvm.loop_licm<>>", "#llvm.loop_annotation<licm = <>>"),
+        ('#llvm.di_composite_type<flags = "Vector | Bit0">', '#llvm.di_composite_type<flags = "Private|Vector">'),
         ("!spirv.struct<(f32 [NonReadable, NonWritable])>", "!spirv.struct<(f32 [NonWritable, NonReadable])>"),
         (
             '#gpu.kernel_table<[<"b", i1>, <"a", i1>]>',
