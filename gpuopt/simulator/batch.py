@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Hashable
 from functools import cached_property
 from typing import Any
 
@@ -10,8 +11,10 @@ import numpy as np
 
 from gpuopt.ir import Op
 from gpuopt.simulator.faults import Fault
+from gpuopt.simulator.groups import Unit
 from gpuopt.simulator.launch import Launch, Sizes
-from gpuopt.simulator.memory import View
+from gpuopt.simulator.memory import Buffer
+from gpuopt.simulator.ordering import Sync
 from gpuopt.simulator.races import RaceDetector
 from gpuopt.simulator.values import ALL, Array, index_value
 
@@ -33,7 +36,9 @@ class Batch:
         self.slot, self.thread = np.divmod(self.lanes, self.block_size)  # the slot is a block's place in the batch
         self.lane_id = self.thread % subgroup_size
         self.epochs = np.ones(len(blocks), np.int64)
-        self.shared: dict[object, View] = {}  # what is allocated once for each block, by what asks for it
+        self.shared: dict[object, Buffer] = {}  # what is allocated once for each block, by what asks for it
+        self.private: dict[int, Buffer] = {}  # what threads have taken from the heap, by serial number
+        self.state: dict[object, Any] = {}  # what ops keep from one to the next
         self.printed: list[tuple[tuple[int, int, int], str]] = []
 
     def _per_lane(self, number: Array, sizes: Sizes) -> list[Array]:
@@ -63,6 +68,14 @@ class Batch:
         return np.flatnonzero(self.lane_id == 0)
 
     @cached_property
+    def subgroups(self) -> Array:
+        """The number of each lane's subgroup."""
+        return np.cumsum(self.lane_id == 0) - 1
+
+    def units(self) -> dict[Unit, Array]:
+        return {"block": self.slot, "subgroup": self.subgroups}
+
+    @cached_property
     def stamps(self) -> Array:
         assert self.races
         return self.races.stamp(self.blocks.start + self.slot, self.epochs[self.slot], self.thread)
@@ -83,7 +96,8 @@ class Batch:
         if mask is ALL:
             self.epochs += 1
             if self.races:
-                self.races.forget_shared()
+                for buffer in self.shared.values():
+                    self.races.forget(buffer)
             return
         arrivals = mask.reshape(-1, self.block_size).sum(axis=1)
         self.epochs += arrivals > 0
@@ -92,6 +106,13 @@ class Batch:
             lane = int(missing.argmax())
             count = f"only {arrivals[self.slot[lane]]} of the block's {self.block_size} threads do"
             raise Fault("divergent-barrier", f"{self.who(lane)} does not reach this '{op.name}'; {count}", op.loc)
+
+    def order(self, sync: Sync, space: Hashable, cells: Array, lanes: Array) -> None:
+        """Record an atomic access or a fence, which `lanes` make one after the other."""
+        if self.races:
+            slots = self.slot[lanes]
+            columns = np.broadcast_arrays(cells, self.blocks.start + slots, self.thread[lanes], self.epochs[slots])
+            self.races.ordering.record(sync, space, np.stack(columns))
 
     def print(self, lane: int, text: str) -> None:
         slot, thread = divmod(lane, self.block_size)

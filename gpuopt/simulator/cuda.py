@@ -19,12 +19,14 @@ from gpuopt.dialects import gpu
 from gpuopt.ir import UNKNOWN, CompileError, Location, MemRefType, Op, Type, Value, VectorType, hint, i1
 from gpuopt.ir.lazy import import_module
 from gpuopt.ir.strings import from_bytes, to_bytes
-from gpuopt.simulator.allocation import check_alive
+from gpuopt.simulator.encoding import encoding_of
 from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.launch import Launch
 from gpuopt.simulator.machine import Device, Machine
 from gpuopt.simulator.memory import Buffer, View
-from gpuopt.simulator.values import GPU_LAYOUT, Array, held_bytes, is_native
+from gpuopt.simulator.placement import check_alive
+from gpuopt.simulator.streams import Agent
+from gpuopt.simulator.values import Array, is_native, with_lanes
 from gpuopt.targets.binary.chips import best_chip
 
 # From a kernel and a chip: the PTX, the name of the entry in it, and the values that the entry takes.
@@ -75,7 +77,7 @@ class CudaDevice(Device):
             raise Fault("gpu-error", f"{name} answered {status.name}", self._loc)
         return results[0] if results else None
 
-    def launch(self, launch: Launch, machine: Machine) -> None:
+    def launch(self, launch: Launch, machine: Machine, agent: Agent) -> None:
         with _ONE_AT_A_TIME:
             self._loc = launch.op.loc
             # Each thread has its own current context, and the caller may have a use for the one that it has.
@@ -94,6 +96,8 @@ class CudaDevice(Device):
                     self._loc, f"the driver keeps {room} bytes of what a launch prints, so its first lines may be lost"
                 )
 
+        if not isinstance(launch.kernel, gpu.Launch | gpu.Func):
+            raise launch.op.error("has a kernel that is lowered already, which only the simulator runs")
         for value in launch.arguments:
             _check_layout(value.type, self._loc)
         ptx, name, parameters = self._compile(launch.kernel, self.chip)
@@ -119,6 +123,7 @@ class CudaDevice(Device):
                 if address and not buffer.is_constant:
                     self._call("cuMemcpyDtoH", buffer.data.ctypes.data, address, buffer.data.nbytes)
                     buffer.written = None  # which cells the kernel wrote is not known
+                    buffer.windows.clear()
 
     def _printf_room(self) -> int:
         limit = self._driver.CUlimit.CU_LIMIT_PRINTF_FIFO_SIZE
@@ -192,16 +197,16 @@ def _check_layout(type: Type, loc: Location) -> None:
     is_flat = not isinstance(value, VectorType) or value.rank == 1
     scalar = value.element if isinstance(value, VectorType) else value
     is_whole = hasattr(scalar, "width") and is_native(scalar)
-    if value is not i1 and not (is_flat and is_whole and held_bytes(value) == GPU_LAYOUT.stride(value)):
+    if value is not i1 and not (is_flat and is_whole and encoding_of(value).size == encoding_of(value).stride):
         raise CompileError(f"a value of type '{type}' cannot be passed to a kernel on a real GPU", loc)
 
 
 def _cells(argument: View | Array, addresses: dict[Buffer, int]) -> list[Array]:
     """The bytes of each parameter that an argument becomes. A memref is two pointers, an offset, sizes and strides."""
     if not isinstance(argument, View):
-        return [np.ascontiguousarray(argument[..., 0])]
+        return [np.ascontiguousarray(with_lanes(argument)[..., 0])]
     base = addresses[argument.buffer]
-    start = base + argument.shift * argument.buffer.data.itemsize
+    start = base + argument.shift
     return [np.array([each], np.int64) for each in (base, start, argument.offset, *argument.sizes, *argument.strides)]
 
 

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from gpuopt.dialects import gpu
-from gpuopt.ir import MemRefType, Op, Value
+from gpuopt.dialects import gpu, llvm
+from gpuopt.interfaces.functions import Function
+from gpuopt.ir import DenseArrayAttr, MemRefType, Op, Value
+from gpuopt.ir.symbols import lookup
+from gpuopt.simulator.encoding import footprint
 from gpuopt.simulator.faults import Fault, Unsupported
-from gpuopt.simulator.values import GPU_LAYOUT, dtype_of
+from gpuopt.simulator.values import dtype_of
 
 Sizes = tuple[int, ...]  # x, y and z
 
@@ -16,6 +20,14 @@ Sizes = tuple[int, ...]  # x, y and z
 _MAX_GRID, _MAX_BLOCK = (2**31 - 1, 65535, 65535), (1024, 1024, 64)
 _MAX_THREADS, _MAX_CLUSTER = 1024, 8
 _MAX_STATIC_SHARED, _MAX_SHARED = 48 * 1024, 227 * 1024
+
+WORKGROUP_SPACE = 3  # as NVVM and ROCDL number it
+# The attributes by which a kernel, before and after it is lowered, says what sizes it must be launched with.
+_KNOWN_SIZES = {
+    "grid": ("known_grid_size", "gpu.known_grid_size"),
+    "block": ("known_block_size", "gpu.known_block_size", "nvvm.reqntid", "rocdl.reqd_work_group_size"),
+    "cluster": ("known_cluster_size", "gpu.known_cluster_size", "nvvm.cluster_dim"),
+}
 
 
 def static_type(buffer: Value) -> MemRefType:
@@ -26,23 +38,37 @@ def static_type(buffer: Value) -> MemRefType:
     return type
 
 
+def bytes_of(buffers: Iterable[Value]) -> int:
+    return sum([type.size * footprint(type.element).stride for type in map(static_type, buffers)])
+
+
 class Launch(NamedTuple):
     """One run of a kernel."""
 
     op: Op  # that starts it
-    kernel: gpu.Launch | gpu.Func
-    # The kernel's parameters, or what a `gpu.launch` captures: arrays of one lane, and `View`s.
+    kernel: gpu.Launch | Function
+    # The kernel's parameters, or what a `gpu.launch` captures.
     arguments: dict[Value, Any]
     grid: Sizes
     block: Sizes
     cluster: Sizes = (1, 1, 1)
     dynamic_shared_bytes: int = 0
 
+    def attributions(self) -> tuple[Sequence[Value], Sequence[Value]]:
+        """The kernel's workgroup and private buffers."""
+        kernel = self.kernel
+        if isinstance(kernel, gpu.Launch | gpu.Func):
+            return kernel.workgroup_attributions, kernel.private_attributions
+        return (), ()
+
     @property
     def static_shared_bytes(self) -> int:
         """On a real GPU."""
-        types = map(static_type, self.kernel.workgroup_attributions)
-        return sum([type.size * GPU_LAYOUT.stride(type.element) for type in types])
+        if isinstance(self.kernel, gpu.Launch | gpu.Func):
+            return bytes_of(self.kernel.workgroup_attributions)
+        named = {lookup(op, op.global_name) for op in self.kernel.find(llvm.AddressOf)}
+        arrays = [each for each in named if isinstance(each, llvm.Global) and each.addr_space == WORKGROUP_SPACE]
+        return sum([footprint(each.global_type).size for each in arrays])
 
     def check_limits(self) -> None:
         def require(holds: bool, problem: str) -> None:
@@ -52,10 +78,15 @@ class Launch(NamedTuple):
         for noun, sizes, limits in ("grid", self.grid, _MAX_GRID), ("block", self.block, _MAX_BLOCK):
             for axis, size, limit in zip("xyz", sizes, limits, strict=True):
                 require(1 <= size <= limit, f"the {noun} size in {axis} is {size}, but must be from 1 to {limit}")
-            known = getattr(self.kernel, f"known_{noun}_size", None) or sizes
-            require(tuple(known) == sizes, f"the {noun} size is {sizes}, but the kernel is for {tuple(known)}")
+        for noun, sizes in ("grid", self.grid), ("block", self.block), ("cluster", self.cluster):
+            for attr in map(self.kernel.get_attr, _KNOWN_SIZES[noun]):
+                known = (*attr.values, 1, 1)[:3] if isinstance(attr, DenseArrayAttr) else sizes
+                require(known == sizes, f"the {noun} size is {sizes}, but the kernel is for {known}")
         threads, blocks = math.prod(self.block), math.prod(self.cluster)
         require(threads <= _MAX_THREADS, f"a block has {threads} threads, but may have {_MAX_THREADS} at most")
+        if isinstance(bound := self.kernel.get_attr("nvvm.maxntid"), DenseArrayAttr):
+            most = math.prod(bound.values)
+            require(threads <= most, f"a block has {threads} threads, but the kernel is for {most} at most")
         require(
             min(self.cluster) > 0 and blocks <= _MAX_CLUSTER,
             f"the cluster size is {self.cluster}, but a cluster must have from 1 to {_MAX_CLUSTER} blocks",

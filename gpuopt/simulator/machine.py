@@ -1,89 +1,71 @@
-"""What lasts for a whole run: its GPU, its settings and limits, its globals, and where its output goes."""
+"""What lasts for a whole run: its GPU, its settings and limits, its memory, and where its output goes."""
 
 from __future__ import annotations
 
 import math
 import time
-import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from gpuopt.ir import Block, Location, Op, Region
+from gpuopt.ir import Op, Region, Value
+from gpuopt.simulator.addresses import Addresses
 from gpuopt.simulator.faults import Fault
+from gpuopt.simulator.groups import Node
 from gpuopt.simulator.launch import Launch
-from gpuopt.simulator.meanings import Instruction, Meanings
-from gpuopt.simulator.memory import Buffer, View
-from gpuopt.simulator.schedule import Schedule
-from gpuopt.simulator.values import Array, DType
+from gpuopt.simulator.memory import Budget, Buffer, Storage
+from gpuopt.simulator.profile import Profile
+from gpuopt.simulator.streams import Agent
 
 DEFAULT_MAX_MEMORY = 4 << 30
 
 
-class Budget:
-    """Counts the bytes of the arrays that it hands out, for as long as each lives."""
-
-    def __init__(self, limit: int) -> None:
-        self.limit = limit
-        self.used = 0
-
-    def zeros(
-        self, count: int, dtype: DType, loc: Location, what: str, source: Callable[[int, DType], Array] = np.zeros
-    ) -> Array:
-        size = count * dtype.itemsize
-        if self.used + size > self.limit:
-            room = f"{self.limit - self.used} of the {self.limit} that --max-memory allows are left"
-            raise Fault("out-of-memory", f"{what} needs {size} bytes, and {room}", loc)
-        try:
-            array = source(count, dtype)
-        except (MemoryError, ValueError):
-            raise Fault("out-of-memory", f"{what} needs {size} bytes, which the system refuses", loc) from None
-        self.used += size
-        weakref.finalize(array, self._release, size)
-        return array
-
-    def _release(self, size: int) -> None:
-        self.used -= size
-
-
 class Device(ABC):
-    """What host code asks of a GPU. `grid.py` has the simulated one.
-
-    It owns device memory and runs kernels. Host code reads, copies and fills that memory as NumPy arrays.
-    """
-
-    def allocate(self, count: int, dtype: DType) -> Array:
-        """The flat array behind a `gpu.alloc`. It is free again when nothing refers to it."""
-        return np.zeros(count, dtype)
-
-    def register(self, buffer: Buffer, is_mapped: bool) -> None:
-        """Let kernels use a host buffer, or stop letting them."""
-        if buffer.place in ("host", "unified"):
-            buffer.place = "unified" if is_mapped else "host"
+    """What runs kernels. `grid.py` has the simulated GPU."""
 
     @abstractmethod
-    def launch(self, launch: Launch, machine: Machine) -> None:
+    def launch(self, launch: Launch, machine: Machine, agent: Agent) -> None:
         """Run a launch, which is within the hardware's limits, to its end. What it prints goes to `machine.write`."""
+
+
+class Allocation(NamedTuple):
+    """What is known of a buffer that has not been freed, even once nothing refers to it."""
+
+    origin: Value
+    size: int
+    storage: Storage
 
 
 @dataclass
 class Machine:
-    meanings: Meanings
+    compile: Callable[[Region, Machine], Node]
     device: Device
-    write: Callable[[str], object]
+    output: Callable[[str], object]
     budget: Budget
     checks: bool
     subgroup_size: int
     timeout: float | None
     progress: Callable[[int, int], None] | None  # hears of the blocks done and in all, during a launch
+    profile: Profile | None
+    may_acquire: bool  # whether the program has an op that can; if not, releases need no record
+    unfreed: dict[int, Allocation] | None  # by serial number, if leaks are looked for
 
     deadline: float = math.inf
     launch_state: tuple[int, int] | None = None  # for `progress`, while a launch runs
-    globals: dict[tuple[Op, bool], View] = field(default_factory=dict)  # as the host sees each, and as kernels do
-    code: dict[Block, list[Instruction]] = field(default_factory=dict)
-    schedules: dict[Region, Schedule] = field(default_factory=dict)
+    changes: int = 0  # counts what a spinning thread may be waiting for, or be doing: stores, output, the time of day
+    host: Agent = field(default_factory=Agent)
+    addresses: Addresses = field(default_factory=Addresses)
+    globals: dict[Op, Buffer] = field(default_factory=dict)
+    state: dict[Any, Any] = field(default_factory=dict)  # what libraries keep between calls
+    _entries: dict[Region, Node] = field(default_factory=dict)
+
+    def entry_of(self, region: Region) -> Node:
+        return self._entries.get(region) or self._entries.setdefault(region, self.compile(region, self))
+
+    def write(self, text: str) -> None:
+        self.changes += 1
+        self.output(text)
 
     def start_clock(self) -> None:
         self.launch_state = None

@@ -1,39 +1,117 @@
-"""How the simulator is told what an op does."""
+"""How the simulator is told what an op does. Each module in `ops/` adds to the one table, `meanings`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from gpuopt.ir import Op, Value
+from gpuopt.ir import Op
+from gpuopt.ir.lazy import import_module
+from gpuopt.simulator.groups import Unit
+from gpuopt.simulator.values import bare, with_lanes
 
 # From the threads and an op's operands to its result, or to a list of its results.
 Step = Callable[..., Any]
-Meaning = TypeVar("Meaning", bound=Step)
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# What poison in an operand does. It is a fault; it spoils the whole result in its lane; it spoils the same element of
+# the result; or it goes where the op moves the operand's elements.
+Poison = Literal["uses", "mixes", "elementwise", "moves"]
+
+# For each dialect, the modules of `ops/` that know its ops. They are imported when one of those is first met.
+_MODULES = {
+    "affine": "affine memref transfers",
+    "amdgpu": "transfers",
+    "arith": "scalar casts",
+    "async": "streams",
+    "builtin": "conversions",
+    "cf": "control printing",
+    "complex": "complex",
+    "func": "calls",
+    "gpu": "gpu streams collectives wmma printing",
+    "index": "scalar casts",
+    "llvm": "calls control llvm.values llvm.memory llvm.intrinsics",
+    "math": "scalar",
+    "memref": "memref views control",
+    "nvvm": "nvvm collectives wmma",
+    "rocdl": "rocdl collectives",
+    "scf": "control",
+    "ub": "scalar control",
+    "vector": "vector reductions transfers views printing",
+}
 
 
-class Meanings(dict[str, Callable[[Any], Step]]):
-    """By an op's name, what makes its step.
+class Meaning(NamedTuple):
+    """`make` takes an op, and gives its step."""
 
-    A terminator's step gives what its region yields, and a branch's gives a condition for each
-    successor; the first that holds is taken.
-    """
+    make: Callable[[Any], Step]
+    poison: Poison | None = None  # by default, a pure op that gives numbers mixes it, and any other uses it
+    moved: int | None = None  # how many of the operands are moved, if not all; poison in the others mixes
+    keeps: tuple[str, ...] = ()  # the fields whose values the step takes even if they are `Poisoned`
+    forwards: bool = False  # whether it takes all operands as they are, even `Split` ones
+    meets: Unit | None = None  # whose threads run it together
+    takes_threads: bool = True
 
-    def of(self, *names: str) -> Callable[[Meaning], Meaning]:
-        """Add `function(op, threads, *operands)` as the meaning of ops."""
 
-        def add(function: Meaning) -> Meaning:
-            self.update(dict.fromkeys(names, lambda op: partial(function, op)))
+def on_arrays(function: Step, op: Op) -> Step:
+    """A step that gives `function` no bare numbers."""
+
+    def step(t: Any, *operands: Any) -> Any:
+        found = function(op, t, *map(with_lanes, operands))
+        return list(map(bare, found)) if found.__class__ is list else bare(found)
+
+    return step
+
+
+class Meanings:
+    def __init__(self) -> None:
+        self.steps: dict[str, Meaning] = {}
+        self.flows: dict[str, Callable[[Any, Any], None]] = {}
+        self.shortcuts: dict[str, Callable[..., Any]] = {}
+
+    def load(self, dialect: str) -> None:
+        for module in _MODULES.get(dialect, "").split():
+            import_module(f"gpuopt.simulator.ops.{module}")
+
+    def of(self, *names: str, **options: Any) -> Callable[[Function], Function]:
+        """Add `function(op, threads, *operands)`. Its numbers come as arrays. The options are `Meaning`'s."""
+
+        def add(function: Function) -> Function:
+            self.made(*names, **options)(lambda op: on_arrays(function, op))
+            return function
+
+        return add
+
+    def made(self, *names: str, **options: Any) -> Callable[[Function], Function]:
+        """Add `make(op)`, which gives `step(threads, *operands)`. Its numbers may be bare."""
+
+        def add(make: Function) -> Function:
+            self.steps.update(dict.fromkeys(names, Meaning(make, **options)))
+            return make
+
+        return add
+
+    def computed(self, names: Iterable[str], make: Callable[[Any], Step]) -> None:
+        """Add `make(op)`, which gives an elementwise function of the operands alone. Its numbers may be bare."""
+        self.made(*names, poison="elementwise", takes_threads=False)(make)
+
+    def flow(self, *names: str) -> Callable[[Function], Function]:
+        """Add `function(op, flow)` for ops that pass control elsewhere. It lays their code out in the `Flow`."""
+
+        def add(function: Function) -> Function:
+            self.flows.update(dict.fromkeys(names, function))
+            return function
+
+        return add
+
+    def shortcut(self, *names: str) -> Callable[[Function], Function]:
+        """Add `function(op, inputs, instruction)`, which gives one that spares the host that where it can."""
+
+        def add(function: Function) -> Function:
+            self.shortcuts.update(dict.fromkeys(names, function))
             return function
 
         return add
 
 
-class Instruction(NamedTuple):
-    """An op, ready to run."""
-
-    op: Op
-    step: Step
-    operands: list[Value]
-    results: tuple[Value, ...]
+meanings = Meanings()

@@ -2,35 +2,49 @@
 
 from __future__ import annotations
 
+import copy
 import sys
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
-from gpuopt.dialects import func, gpu
+from gpuopt.dialects import gpu
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import DYNAMIC, CompileError, MemRefType, Op, Type, UnrankedMemRefType, Value
+from gpuopt.ir import CompileError, Diagnostic, Op, TensorType, report
 from gpuopt.ir.diagnostics import did_you_mean
 from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import parse_module
-from gpuopt.simulator.access import host_array
-from gpuopt.simulator.faults import Unsupported
+from gpuopt.simulator.arguments import Arguments, to_python
+from gpuopt.simulator.atomics import is_observed
+from gpuopt.simulator.flow import compile_region
 from gpuopt.simulator.grid import SimulatedDevice
 from gpuopt.simulator.launch import Launch, Sizes
-from gpuopt.simulator.machine import DEFAULT_MAX_MEMORY, Budget, Device, Machine
-from gpuopt.simulator.memory import Buffer, View
-from gpuopt.simulator.ops import MEANINGS
+from gpuopt.simulator.machine import DEFAULT_MAX_MEMORY, Device, Machine
+from gpuopt.simulator.memory import Budget, origin_text
+from gpuopt.simulator.profile import Profile
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, DType, dtype_of, shape_of, wrap
 
-_RECURSION_LIMIT = 20_000  # each region or call that the program is in takes a few of Python's frames
+_RECURSION_LIMIT = 20_000  # each region that an op is in takes a few of Python's frames to lay out
+
+
+def _may_acquire(op: Op) -> bool:
+    if op.name in ("llvm.fence", "nvvm.memory.barrier"):
+        return True
+    is_atomic = (
+        "atomic" in op.name or op.name == "llvm.cmpxchg" or getattr(op, "ordering", "not_atomic") != "not_atomic"
+    )
+    return is_atomic and is_observed(op)
 
 
 class Program:
     """A module, or its text, ready to run. Its globals keep their values from call to call.
 
-    What it prints goes to `write`, or else is added to `output`. `timeout` is in seconds, for each call.
+    What it prints goes to `write`, or else is added to `output`. `timeout` is in seconds, for each call. With
+    `leaks`, a call warns of what it has allocated and neither freed nor returned. With `profile`, the attribute of that
+    name counts what kernels do.
     """
 
     def __init__(
@@ -38,6 +52,8 @@ class Program:
         module: Op | str,
         *,
         checks: bool = True,
+        leaks: bool = False,
+        profile: bool = False,
         subgroup_size: int = 32,
         max_memory: int = DEFAULT_MAX_MEMORY,
         timeout: float | None = None,
@@ -50,9 +66,21 @@ class Program:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         self.module = parse_module(module) if isinstance(module, str) else module
         verify(self.module)
+        self.profile = Profile() if profile else None
         self._printed: list[str] = []
-        device, write = device or SimulatedDevice(), write or self._printed.append
-        self._machine = Machine(MEANINGS, device, write, Budget(max_memory), checks, subgroup_size, timeout, progress)
+        self._machine = Machine(
+            compile=compile_region,
+            device=device or SimulatedDevice(),
+            output=write or self._printed.append,
+            budget=Budget(max_memory),
+            checks=checks,
+            subgroup_size=subgroup_size,
+            timeout=timeout,
+            progress=progress,
+            profile=self.profile,
+            may_acquire=any(map(_may_acquire, self.module.walk())),
+            unfreed={} if leaks else None,
+        )
 
     @property
     def output(self) -> str:
@@ -60,30 +88,74 @@ class Program:
 
     def call(self, name: str, *arguments: Any) -> Any:
         """Run a host function. Returns None, its one result, or a tuple of them."""
-        function = self._find(name, "function", lambda op: op.parent_op is self.module)
-        if not isinstance(function, func.Func):
-            raise Unsupported(f"the op '{function.name}'", function.loc)
-        values = _bind(function, function.body.args, arguments)
-        self._machine.start_clock()
-        with np.errstate(all="ignore"):
-            found = Threads(self._machine).call(function, function.body, values)
-        results = tuple([_to_python(function, value) for value in found])
+        function = self._host_function(name)
+        with self._running(function, arguments) as (t, values):
+            found = t.run(function.body, values)
+            t.agent.wait_for_all()
+            pairs = zip(found, function.function_type.results, strict=True)
+            results = tuple([to_python(t, function, *each) for each in pairs])
         return results if len(results) > 1 else results[0] if results else None
 
     def launch(
         self, name: str, grid: int | Sequence[int], block: int | Sequence[int], *arguments: Any, shared_bytes: int = 0
     ) -> None:
-        """Run a `gpu.func` kernel, named `kernel` or `module::kernel`. Sizes are x, or up to (x, y, z)."""
-        kernel = self._find(name, "kernel", lambda op: isinstance(op, gpu.Func) and op.is_kernel)
-        assert isinstance(kernel, gpu.Func)
-        values: dict[Value, Any] = dict(
-            zip(kernel.parameters, _bind(kernel, kernel.parameters, arguments), strict=True)
-        )
-        launch = Launch(kernel, kernel, values, _sizes(grid), _sizes(block), dynamic_shared_bytes=shared_bytes)
-        launch.check_limits()
-        self._machine.start_clock()
+        """Run a kernel, named `kernel` or `module::kernel`. Sizes are x, or up to (x, y, z)."""
+        kernel = self._find(name, "kernel", _is_kernel)
+        with self._running(kernel, arguments) as (t, values):
+            bound = dict(zip(kernel.body.args, values, strict=False))
+            launch = Launch(kernel, kernel, bound, _sizes(grid), _sizes(block), dynamic_shared_bytes=shared_bytes)
+            launch.check_limits()
+            self._machine.device.launch(launch, self._machine, t.agent)
+
+    def check_pipeline(self, pipeline: str, name: str = "main", *arguments: Any, tolerance: float = 0.0) -> None:
+        """Run passes on a copy of the module. After each, the call must print, return and leave in its arrays the same.
+
+        Floats may differ by `tolerance`, relative to their size or to 1.
+        """
+        from gpuopt.passes.pipeline import parse_pipeline
+        from gpuopt.simulator.comparison import Outcome, check_pipeline
+
+        def outcome(module: Op) -> Outcome:
+            settings = {key: getattr(self._machine, key) for key in ("checks", "subgroup_size", "timeout")}
+            program, given = (
+                Program(module, max_memory=self._machine.budget.limit, **settings),
+                copy.deepcopy(arguments),
+            )
+            found = program.call(name, *given)
+            # A function may overwrite a tensor argument once that is a buffer.
+            arrays = {number: each for number, each in enumerate(given) if number not in tensors}
+            return Outcome(program.output, found, arrays)
+
+        inputs = self._host_function(name).function_type.inputs
+        tensors = {number for number, type in enumerate(inputs) if isinstance(type, TensorType)}
+        check_pipeline(self.module.clone(), parse_pipeline(pipeline), outcome, tolerance)
+
+    @contextmanager
+    def _running(self, function: Function, given: Sequence[Any]) -> Iterator[tuple[Threads, list[Any]]]:
+        machine = self._machine
+        machine.start_clock()
+        t = Threads(machine, machine.host)
         with np.errstate(all="ignore"):
-            self._machine.device.launch(launch, self._machine)
+            arguments = Arguments(t, function, given)
+            try:
+                yield t, arguments.values
+            finally:
+                machine.host.wait_for_all()
+                for buffer in arguments.buffers.values():
+                    machine.addresses.forget(buffer.address)
+        self._report_leaks()
+
+    def _report_leaks(self) -> None:
+        unfreed = self._machine.unfreed or {}
+        for (origin, size, storage), count in Counter(unfreed.values()).items():
+            times = f", {count} times" if count > 1 else ""
+            memory = "device" if storage == "gpu" else "host"
+            message = f"leak: {origin_text(origin, size)}, which is {memory} memory, is never freed{times}"
+            report(Diagnostic("warning", origin.loc, message))
+        unfreed.clear()
+
+    def _host_function(self, name: str) -> Function:
+        return self._find(name, "function", lambda op: op.parent_op is self.module)
 
     def _find(self, name: str, noun: str, is_wanted: Callable[[Function], bool]) -> Function:
         candidates = [op for op in self.module.find(Function) if is_wanted(op) and not op.is_declaration]
@@ -97,67 +169,14 @@ class Program:
         return found[0]
 
 
+def _is_kernel(function: Function) -> bool:
+    if isinstance(function, gpu.Func):
+        return function.is_kernel
+    return any(function.get_attr(f"{dialect}.kernel") for dialect in ("gpu", "nvvm", "rocdl"))
+
+
 def _sizes(given: int | Sequence[int]) -> Sizes:
     sizes = [int(size) for size in np.atleast_1d(given)]
     if not 1 <= len(sizes) <= 3:
         raise ValueError(f"expected one to three sizes, not {given}")
     return (*sizes, 1, 1)[:3]
-
-
-def _bind(function: Function, parameters: Sequence[Value], arguments: Sequence[Any]) -> list[Any]:
-    if len(parameters) != len(arguments):
-        raise TypeError(f"@{function.sym_name} takes {len(parameters)} arguments, but got {len(arguments)}")
-    buffers: dict[tuple[int, int, DType], Buffer] = {}
-    values: list[Any] = []
-    for number, (parameter, argument) in enumerate(zip(parameters, arguments, strict=True)):
-        type, title = parameter.type, f"argument {number} of @{function.sym_name} is '{parameter.type}'"
-        if not isinstance(type, MemRefType | UnrankedMemRefType):
-            values.append(_from_python(argument, type, title))
-            continue
-        _check_array(argument, type, title)
-        data = argument.reshape(-1).view(dtype_of(type.element))
-        # An array that is passed twice is one buffer, so that races between its two uses are seen.
-        buffer = buffers.setdefault(
-            (data.ctypes.data, data.size, data.dtype), Buffer(parameter, "unified", data, data.size)
-        )
-        if argument.flags.writeable:  # under any of its names
-            buffer.data = data
-        buffer.is_constant = not buffer.data.flags.writeable
-        values.append(View(buffer, type.element, argument.shape[: argument.ndim - len(shape_of(type.element))]))
-    return values
-
-
-def _check_array(array: Any, type: MemRefType | UnrankedMemRefType, title: str) -> None:
-    dtype = dtype_of(type.element)
-    dtypes = (dtype, np.dtype(f"u{dtype.itemsize}")) if dtype.kind == "i" else (dtype,)
-    if not isinstance(array, np.ndarray) or array.dtype not in dtypes:
-        raise TypeError(
-            f"{title}, so it needs a NumPy array of {dtype}, not {getattr(array, 'dtype', array.__class__.__name__)}"
-        )
-    if not array.flags.c_contiguous:
-        raise ValueError(f"{title}, so its array must be C-contiguous")
-    if isinstance(type, MemRefType):
-
-        def fits(wanted: Sequence[int], given: Sequence[int]) -> bool:
-            return len(wanted) == len(given) and all(a in (b, DYNAMIC) for a, b in zip(wanted, given, strict=True))
-
-        if not fits(type.shape + shape_of(type.element), array.shape):
-            raise ValueError(f"{title}, but its array has the shape {array.shape}")
-        layout = type.strides_and_offset
-        actual = MemRefType(array.shape[: type.rank], type.element).strides_and_offset
-        if type.layout and not (layout and actual and fits((*layout[0], layout[1]), (*actual[0], 0))):
-            raise ValueError(f"{title}, which is not the layout of a C-contiguous array")
-
-
-def _from_python(argument: Any, type: Type, title: str) -> Array:
-    given, dtype = np.asarray(argument), dtype_of(type)
-    is_integer = dtype.kind in "ib"
-    if given.shape != shape_of(type) or given.dtype.kind not in ("iub" if is_integer else "iubfV"):
-        raise TypeError(f"{title}, but got {argument!r}")
-    return wrap(given[..., None], type) if is_integer else given[..., None].astype(dtype)
-
-
-def _to_python(function: Op, value: Any) -> Any:
-    if isinstance(value, View):
-        return host_array(function, value, "reads")
-    return value[..., 0][()] if isinstance(value, np.ndarray) else None

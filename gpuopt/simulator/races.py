@@ -1,33 +1,25 @@
 """Finds data races, whatever the order in which threads happen to run.
 
-Two accesses to a cell are ordered if one thread makes both, or if they are in one block with a barrier
-between them. Each access is stamped with one integer, whose bits are, from the top: block, epoch
-(barriers passed), thread, op. For each cell and kind of access, two stamps stand for all so far: the
-greatest, and the greatest with the block's and the thread's bits inverted. Those name the highest and the
-lowest block, and the highest and lowest thread of its last epoch. So if any access is unordered with a
-new one, one of the two is.
+Two accesses to a cell are ordered if one thread makes both, if they are in one block with a barrier between them, or
+by `ordering.py`. Each access is stamped with one integer, whose bits are, from the top: block, epoch (barriers passed),
+thread, site (an op at a time). For each cell and kind of access, two stamps stand for all so far: the greatest, and the
+greatest with the block's and the thread's bits inverted. Those name the highest and the lowest block, and the highest
+and lowest thread of its last epoch. So if barriers leave any access unordered with a new one, one of the two is.
 """
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from gpuopt.ir import Op
 from gpuopt.simulator.faults import Fault
-from gpuopt.simulator.machine import Budget
-from gpuopt.simulator.memory import Buffer
+from gpuopt.simulator.memory import CONFLICTS, Buffer, Kind
+from gpuopt.simulator.ordering import Ordering, Point
 from gpuopt.simulator.values import Array
 
-Kind = Literal["reads", "writes", "atomically updates"]
-
-_CONFLICTS: dict[Kind, tuple[Kind, ...]] = {
-    "reads": ("writes", "atomically updates"),
-    "writes": ("reads", "writes", "atomically updates"),
-    "atomically updates": ("reads", "writes"),
-}
-_STAMP_BITS, _OP_BITS, _MIN_EPOCH_BITS = 63, 14, 12
+_STAMP_BITS, _LEAST_FIELD_BITS = 63, 13
 
 
 class Race(NamedTuple):
@@ -41,55 +33,90 @@ class Race(NamedTuple):
 
 
 class RaceDetector:
-    """Watches one launch."""
+    """Watches one launch. Its stamps are shadows of the buffers, under the kind of access."""
 
-    def __init__(self, launch: Op, blocks: int, threads: int, budget: Budget) -> None:
-        self.budget = budget
+    def __init__(self, launch: Op, blocks: int, threads: int) -> None:
+        self.launch = launch
         self.thread_bits = (threads - 1).bit_length()
         block_bits = (blocks - 1).bit_length()
         self.block_shift = _STAMP_BITS - block_bits
-        if self.block_shift < _OP_BITS + self.thread_bits + _MIN_EPOCH_BITS:
-            raise Fault("launch-limit", f"{blocks * threads} threads are too many to check for races", launch.loc)
-        self.inversion = (2**block_bits - 1) << self.block_shift | (2**self.thread_bits - 1) << _OP_BITS
-        self.ops: dict[Op, int] = {}
-        self.stamps: dict[tuple[Buffer, Kind], tuple[Array, Array]] = {}
+        self.site_bits = (self.block_shift - self.thread_bits) // 2
+        self.epoch_bits = self.block_shift - self.thread_bits - self.site_bits
+        if self.site_bits < _LEAST_FIELD_BITS:
+            raise self._too_many(f"{blocks * threads} threads")
+        self.inversion = (2**block_bits - 1) << self.block_shift | (2**self.thread_bits - 1) << self.site_bits
+        self.ordering = Ordering()
+        self._sites: dict[tuple[Op, int], int] = {}
+        self._site_list: list[tuple[Op, int]] = []
+        self._buffers: set[Buffer] = set()
+
+    def _too_many(self, what: str) -> Fault:
+        return Fault("launch-limit", f"{what} are too many to check for races (--no-checks does not)", self.launch.loc)
 
     def stamp(self, block: Array, epoch: Array, thread: Array) -> Array:
-        """Without the op. Epochs count from 1, so that 0 is no stamp."""
-        stamps: Array = block << self.block_shift | (epoch << self.thread_bits | thread) << _OP_BITS
+        """Without the site. Epochs count from 1, so that 0 is no stamp."""
+        if epoch.max() >> self.epoch_bits:
+            raise self._too_many(f"{epoch.max()} barriers")
+        stamps: Array = block << self.block_shift | (epoch << self.thread_bits | thread) << self.site_bits
         return stamps
 
-    def forget_shared(self) -> None:
-        self.stamps = {key: stamps for key, stamps in self.stamps.items() if key[0].place != "shared"}
+    def forget(self, buffer: Buffer) -> None:
+        self._buffers.discard(buffer)
+        for kind in CONFLICTS:
+            buffer.shadows.pop(kind, None)
+
+    def close(self) -> None:
+        for buffer in list(self._buffers):
+            self.forget(buffer)
 
     def find(self, buffer: Buffer, kind: Kind, cells: Array, stamps: Array, changes: Array | None) -> Race | None:
         """A write races with another only where it `changes` the cell."""
-        for other in _CONFLICTS[kind]:
-            for known, inversion in zip(self.stamps.get((buffer, other), ()), (0, self.inversion), strict=False):
+        for other in CONFLICTS[kind]:
+            for known, inversion in zip(buffer.shadows.get(other, ()), (0, self.inversion), strict=False):
                 earlier = known[cells]
                 if not earlier.any():
                     break
-                apart = (earlier ^ stamps ^ inversion) >> _OP_BITS
-                other_block = apart >> (self.block_shift - _OP_BITS) != 0
+                apart = (earlier ^ stamps ^ inversion) >> self.site_bits
+                other_block = apart >> (self.block_shift - self.site_bits) != 0
                 other_thread_in_epoch = (apart != 0) & (apart >> self.thread_bits == 0)
                 racing = (earlier != 0) & (other_block | other_thread_in_epoch)
                 if changes is not None and other == "writes":
                     racing &= changes
-                if racing.any():
-                    position = int(racing.argmax())
-                    return self._race(position, other, int(earlier[position]) ^ inversion)
+                if racing.any() and (race := self._unordered(racing, other, earlier ^ inversion, stamps)):
+                    return race
         return None
 
-    def _race(self, position: int, kind: Kind, stamp: int) -> Race:
-        op = list(self.ops)[stamp % 2**_OP_BITS]
-        return Race(position, kind, op, stamp >> self.block_shift, (stamp >> _OP_BITS) % 2**self.thread_bits)
+    def _point(self, stamp: int, time: int) -> Point:
+        epoch, thread = divmod(stamp % 2**self.block_shift >> self.site_bits, 2**self.thread_bits)
+        return Point(stamp >> self.block_shift, thread, epoch, time)
 
-    def record(self, op: Op, buffer: Buffer, kind: Kind, cells: Array, stamps: Array) -> None:
-        if (buffer, kind) not in self.stamps:
-            what = f"looking for races in {buffer} (--no-checks does not)"
-            both = self.budget.zeros(2 * buffer.data.size, np.dtype(np.int64), op.loc, what)
-            self.stamps[buffer, kind] = both[: buffer.data.size], both[buffer.data.size :]
-        highest, lowest = self.stamps[buffer, kind]
-        stamps = stamps | self.ops.setdefault(op, len(self.ops)) % 2**_OP_BITS
+    def _unordered(self, racing: Array, kind: Kind, earlier: Array, stamps: Array) -> Race | None:
+        ordered: set[tuple[int, int]] = set()
+        for position in map(int, np.flatnonzero(racing)):
+            pair = first, second = int(earlier[position]), int(stamps[position])
+            if pair not in ordered:
+                op, time = self._site_list[first % 2**self.site_bits]
+                before, now = self._point(first, time), self._point(second, self.ordering.time)
+                if not (self.ordering.has_acquired and self.ordering.is_ordered(before, now)):
+                    return Race(position, kind, op, before.block, before.thread)
+                ordered.add(pair)
+        return None
+
+    def record(self, op: Op, buffer: Buffer, kind: Kind, cells: Array, stamps: Array, changes: Array | None) -> None:
+        if changes is not None and self.ordering.has_acquired:
+            # All that came before is ordered before this write, which may not have the greatest stamp.
+            for other in CONFLICTS.keys() & buffer.shadows.keys():
+                buffer.shadows[other][:, cells[changes]] = 0
+        if kind not in buffer.shadows:
+            buffer.shadows[kind] = buffer.shadow(np.int64, op.loc, (2,))
+            self._buffers.add(buffer)
+        site = op, self.ordering.time
+        if site not in self._sites:
+            if len(self._sites) >> self.site_bits:
+                raise self._too_many(f"{self.ordering.time} atomics and fences")
+            self._sites[site] = len(self._sites)
+            self._site_list.append(site)
+        highest, lowest = buffer.shadows[kind]
+        stamps = stamps | self._sites[site]
         np.maximum.at(highest, cells, stamps)
         np.maximum.at(lowest, cells, stamps ^ self.inversion)

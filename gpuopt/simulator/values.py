@@ -1,32 +1,41 @@
 """How values are held while a program runs.
 
-A number or a vector is an array whose last axis is the lanes, one for each thread. That axis has
-length 1 if all threads have the same value, so NumPy's broadcasting does the right thing. Arrays are
-never changed in place. An integer is held sign-extended in the smallest signed dtype, and `i1` as a bool.
+A number or a vector is an array whose last axis is the lanes, one for each thread. That axis has length 1 if all
+threads have the same value, so NumPy's broadcasting does the right thing. A number that is the same in all is *bare*:
+a NumPy scalar, which Python's operators take ten times quicker. Arrays are never changed in place.
+
+An integer is held sign-extended in the smallest signed dtype, or past 64 bits as Python's `int`; `i1` is a bool. A
+pointer is an `int64`. A struct or an array of the llvm dialect is a tuple of its members.
 """
 
 from __future__ import annotations
 
-import math
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gpuopt.dialects.llvm.types import ArrayType, PointerType, StructType
 from gpuopt.ir import (
     Attribute,
+    ComplexType,
     DenseAttr,
     FloatAttr,
     FloatType,
     IndexType,
     IntegerAttr,
     IntegerType,
+    Op,
+    TensorType,
     Type,
     VectorType,
-    i1,
+    element_of,
+    f32,
+    f64,
 )
-from gpuopt.ir.builtin.data_layout import DataLayout
+from gpuopt.ir.builtin.elements import DenseResourceAttr, storage_bytes
 from gpuopt.simulator.faults import Unsupported
 
 Array = NDArray[Any]
@@ -34,27 +43,32 @@ DType = np.dtype[Any]
 
 # A mask says which lanes run. This one, known by its identity, says that all do.
 ALL: Array = np.array([True])
-TOKEN = object()  # work is done as soon as it is issued, so all async tokens are alike
 
-GPU_LAYOUT = DataLayout()  # where a real GPU has the bytes of a value
-
-_NATIVE_FLOATS = {"f16": np.float16, "f32": np.float32, "f64": np.float64}
+NATIVE_FLOATS = {"f16": np.dtype(np.float16), "f32": np.dtype(np.float32), "f64": np.dtype(np.float64)}
+_COMPLEX = {f32: np.dtype(np.complex64), f64: np.dtype(np.complex128)}
 _NATIVE_WIDTHS = (8, 16, 32, 64)
-_UNSIGNED = {width // 8: np.dtype(f"uint{width}") for width in _NATIVE_WIDTHS}  # by size
+UNSIGNED = {width // 8: np.dtype(f"uint{width}") for width in _NATIVE_WIDTHS}  # by size
+_MAX_MEMBERS = 1 << 20
+
+# Types.
 
 
 @cache
 def dtype_of(type: Type) -> DType:
-    """That of a number, or of a vector's elements."""
-    if isinstance(type, VectorType) and not type.is_scalable:
+    """That of a number, or of the elements of a vector or a tensor."""
+    if isinstance(type, TensorType) or (isinstance(type, VectorType) and not type.is_scalable):
         return dtype_of(type.element)
-    if type is i1:
-        return np.dtype(bool)
-    if isinstance(type, IntegerType | IndexType) and 0 < type.width <= 64:
+    if isinstance(type, PointerType):
+        return np.dtype(np.int64)
+    if isinstance(type, IntegerType | IndexType) and type.width:
+        if type.width == 1 or type.width > 64:
+            return np.dtype(bool if type.width == 1 else object)
         return np.dtype(f"int{min(width for width in _NATIVE_WIDTHS if width >= type.width)}")
+    if isinstance(type, ComplexType) and type.element in _COMPLEX:
+        return _COMPLEX[type.element]
     if isinstance(type, FloatType):
-        if type.name in _NATIVE_FLOATS:
-            return np.dtype(_NATIVE_FLOATS[type.name])
+        if type.name in NATIVE_FLOATS:
+            return NATIVE_FLOATS[type.name]
         import ml_dtypes
 
         name = "bfloat16" if type.name == "bf16" else f"float{type.width}_{type.name[2:].lower()}"
@@ -68,26 +82,59 @@ def shape_of(type: Type) -> tuple[int, ...]:
     return type.shape if isinstance(type, VectorType) else ()
 
 
-def held_bytes(type: Type) -> int:
-    """What NumPy takes for a value. A GPU packs the bits of a vector, and pads it to a power of two."""
-    return math.prod(shape_of(type)) * dtype_of(type).itemsize
+@cache
+def members_of(type: Type) -> Sequence[Type] | None:
+    """Of a type whose values are tuples."""
+    if isinstance(type, ArrayType):
+        if type.size > _MAX_MEMBERS:
+            raise Unsupported(f"values of more than {_MAX_MEMBERS} members")
+        return (type.element,) * type.size
+    return type.members if isinstance(type, StructType) else None
 
 
 @cache
 def width_of(type: Type) -> int:
-    scalar = type.element if isinstance(type, VectorType) else type
-    assert isinstance(scalar, IntegerType | IndexType | FloatType)
-    return scalar.width
+    scalar = element_of(type)
+    return scalar.width if isinstance(scalar, IntegerType | FloatType) else 8 * dtype_of(scalar).itemsize
 
 
 @cache
 def is_native(type: Type) -> bool:
-    """Whether NumPy's own arithmetic wraps at the width of this integer type."""
-    return width_of(type) in _NATIVE_WIDTHS
+    """Whether each element fills its dtype, so that NumPy's own arithmetic wraps at its width."""
+    return width_of(type) == 8 * dtype_of(type).itemsize
+
+
+def is_integer(x: Array) -> bool:
+    return x.dtype.kind in "iubO"
+
+
+# Bare numbers.
+
+
+def with_lanes(value: Any) -> Any:
+    """A value as an array, if it is a bare number."""
+    if isinstance(value, np.generic | np.ndarray):
+        return value if value.ndim else np.array(value, ndmin=1)
+    return value.changed(with_lanes) if value.__class__ is Poisoned and value.data is not None else value
+
+
+def bare(value: Any) -> Any:
+    """The inverse of `with_lanes`."""
+    if value.__class__ is np.ndarray and value.size == 1 and value.ndim < 2 and value.dtype.kind != "O":
+        return value.flat[0]
+    return value
+
+
+def converted(x: Any, dtype: DType) -> Any:
+    """`astype`, which is slow on a bare number."""
+    return x.astype(dtype, copy=False) if x.ndim else dtype.type(x)
+
+
+# Integers and bits.
 
 
 def bits_of(x: Array) -> Array:
-    return x.view(_UNSIGNED[x.itemsize])
+    return x.view(UNSIGNED[x.itemsize])
 
 
 def as_signed(x: Array) -> Array:
@@ -95,59 +142,128 @@ def as_signed(x: Array) -> Array:
 
 
 def as_unsigned(x: Array, type: Type) -> Array:
-    bits = bits_of(x)
+    if x.dtype.kind == "O":
+        return x % (1 << width_of(type))
+    bits: Array = bits_of(x) if x.ndim else UNSIGNED[x.itemsize].type(x)
     return bits if is_native(type) else bits & bits.dtype.type((1 << width_of(type)) - 1)
 
 
 def wrap(x: Array, type: Type) -> Array:
     """Any integers, as values of an integer type."""
     dtype = dtype_of(type)
+    if dtype.kind == "O":
+        half = 1 << width_of(type) - 1
+        return (np.atleast_1d(x).astype(object) + half) % (2 * half) - half
+    if x.dtype.kind == "O":
+        x = (x % 2**64).astype(np.uint64)
     if dtype.kind == "b":
-        return (bits_of(x) & 1).astype(bool)
+        return (x & 1).astype(bool)
     spare = 8 * dtype.itemsize - width_of(type)
-    x = x.astype(dtype, copy=False)
+    x = converted(x, dtype)
     return (x << spare) >> spare if spare else x
 
 
 def from_bits(bits: Array, type: Type) -> Array:
     dtype = dtype_of(type)
-    return wrap(bits, type) if dtype.kind in "ib" else bits.astype(_UNSIGNED[dtype.itemsize]).view(dtype)
+    return wrap(bits, type) if dtype.kind in "ibO" else bits.astype(UNSIGNED[dtype.itemsize]).view(dtype)
 
 
-def elements_of(attr: DenseAttr) -> Array:
-    """In the attribute's shape, with no axis for lanes."""
-    type = attr.type
-    flat = from_bits(np.frombuffer(attr.data, f"<u{dtype_of(type.element).itemsize}"), type.element)
-    return np.broadcast_to(flat[0], type.shape) if attr.is_splat else flat.reshape(type.shape)
+def index_value(number: int | Array) -> Array:
+    return np.array(number, np.int64, ndmin=1, copy=None)
+
+
+def positions(shape: Sequence[int]) -> list[Array]:
+    """For each axis of a vector, the index along it, ready to broadcast."""
+    return [index[..., None] for index in np.indices(shape, np.int64, sparse=True)]
+
+
+def with_same_lanes(*values: Array) -> list[Array]:
+    lanes = max(value.shape[-1] for value in values)
+    return [np.broadcast_to(value, (*value.shape[:-1], lanes)) for value in values]
+
+
+# Constants.
+
+
+def elements_of(attr: Attribute) -> Array:
+    """Of dense elements or a resource: in the attribute's shape, with no axis for lanes. It may be read-only."""
+    if not isinstance(attr, DenseAttr | DenseResourceAttr):
+        raise Unsupported("constants other than numbers, dense elements and resources")
+    type, data = attr.type, attr.data if isinstance(attr, DenseAttr) else attr.resource.data
+    dtype, size = dtype_of(type.element), storage_bytes(type.element)
+    if data is None:
+        raise Unsupported(f"the bytes of {attr.untyped_text}, which the file does not have")
+    if len(data) not in (size, size * type.size):
+        raise Unsupported(f"what {attr.untyped_text} means: it has {len(data)} bytes, and needs {size * type.size}")
+    if is_native(type.element):
+        flat = np.frombuffer(data, dtype)
+    elif size == dtype.itemsize:
+        flat = from_bits(np.frombuffer(data, UNSIGNED[size]), type.element)
+    else:
+        numbers = [int.from_bytes(data[start : start + size], "little") for start in range(0, len(data), size)]
+        flat = wrap(np.array(numbers, object), type.element)
+    return np.broadcast_to(flat[0:1].reshape(()), type.shape) if flat.size == 1 else flat.reshape(type.shape)
 
 
 def constant(attr: Attribute) -> Array:
     if isinstance(attr, IntegerAttr):
-        return from_bits(np.array([attr.unsigned], np.uint64), attr.type)
+        return wrap(np.array([attr.unsigned], object), attr.type)
     if isinstance(attr, FloatAttr):
+        dtype_of(attr.type)  # which refuses what has over 64 bits
         return from_bits(np.array([attr.bits], np.uint64), attr.type)
-    if isinstance(attr, DenseAttr):
-        return elements_of(attr)[..., None]
-    raise Unsupported("constants other than numbers and dense elements")
+    return elements_of(attr)[..., None]
 
 
-def index_value(number: int | Array) -> Array:
-    return np.atleast_1d(np.asarray(number, np.int64))
+def zeros(type: Type) -> Any:
+    members = members_of(type)
+    return bare(np.zeros((*shape_of(type), 1), dtype_of(type))) if members is None else tuple(map(zeros, members))
 
 
-def zeros(type: Type) -> Array:
-    return np.zeros((*shape_of(type), 1), dtype_of(type))
+# Values that are no plain arrays.
 
 
-def narrow(mask: Array, condition: Array) -> Array | None:
-    """The lanes of `mask` where `condition` holds: `mask` itself if that is all of them, and None if none."""
-    if condition.size == 1:
-        return mask if condition[0] else None
-    both = condition if mask is ALL else mask & condition
-    count = np.count_nonzero(both)
-    if count == (both.size if mask is ALL else np.count_nonzero(mask)):
-        return mask
-    return both if count else None
+class Source(NamedTuple):
+    """Where bad data comes from. `kind` is that of the fault that its use is."""
+
+    kind: str
+    op: Op
+    message: str
+
+
+class Poisoned:
+    """A number or a vector that is poison, or was read from unwritten memory, where `bad` holds."""
+
+    __slots__ = ("bad", "data", "source")
+
+    def __init__(self, data: Any, bad: Array, source: Source) -> None:
+        self.data = data  # None for poison of another type, such as a memref
+        self.bad = bad  # it broadcasts with `data`, and may have more lanes
+        self.source = source
+
+    def changed(self, change: Callable[[Array], Array]) -> Poisoned:
+        """With its elements moved about, and their flags with them."""
+        data, bad = np.broadcast_arrays(self.data, self.bad)
+        return Poisoned(change(data), change(bad), self.source)
+
+
+def data_of(value: Any) -> Any:
+    return value.data if value.__class__ is Poisoned else value
+
+
+def poisoned(value: Any, bad: Array, source: Source) -> Any:
+    """`value`, which is also bad where `bad` holds."""
+    if not bad.any():
+        return value
+    if isinstance(value, tuple):
+        return tuple([poisoned(member, bad, source) for member in value])
+    if isinstance(value, Poisoned):
+        return Poisoned(value.data, value.bad | bad, value.source)
+    return Poisoned(value, bad, source)
+
+
+def moved(value: Any, move: Callable[[Array], Array]) -> Any:
+    """Apply what only moves elements to a value that may be poisoned."""
+    return value.changed(move) if isinstance(value, Poisoned) else move(value)
 
 
 class Split:
@@ -165,20 +281,46 @@ class Matrix:
         self.leaders = leaders
 
 
+# Masks.
+
+
+def narrow(mask: Array, condition: Array) -> Array | None:
+    """The lanes of `mask` where `condition` holds: `mask` itself if that is all of them, and None if none."""
+    if condition.size == 1:
+        return mask if condition else None
+    both = condition if mask is ALL else mask & condition
+    count = np.count_nonzero(both)
+    if count == (both.size if mask is ALL else np.count_nonzero(mask)):
+        return mask
+    return both if count else None
+
+
 def merge(mask: Array, new: Any, old: Any) -> Any:
-    """`new` in the lanes of `mask`, and `old`, if there is one, in the others."""
-    if old is None or new is old:
-        return new
+    """`new` where `mask` holds, and `old` elsewhere. None stands for a value that no one will look at."""
+    if old is None or new is None or new is old:
+        return old if new is None else new
     if mask.size == 1:
-        return new if mask[0] else old
-    if isinstance(new, np.ndarray):
+        return new if mask else old
+    if isinstance(new, Poisoned) or isinstance(old, Poisoned):
+        if data_of(new) is None or data_of(old) is None:
+            return old if data_of(new) is None else new
+        bad = np.where(mask, getattr(new, "bad", False), getattr(old, "bad", False))
+        source = new.source if isinstance(new, Poisoned) else old.source
+        return poisoned(np.where(mask, data_of(new), data_of(old)), bad, source)
+    if isinstance(new, np.ndarray | np.generic):
         return np.where(mask, new, old)
+    if new.__class__ is tuple:
+        return tuple(merge_all(mask, new, old))
     if isinstance(new, Matrix):
         return Matrix(np.where(mask[new.leaders], new.data, old.data), new.leaders)
-    versions: dict[Any, Array] = {}
+    versions: dict[int, tuple[Array, Any]] = {}
     for side, value in (mask, new), (~mask, old):
         for lanes, version in value.parts if isinstance(value, Split) else [(ALL, value)]:
             if (both := side & lanes).any():
-                versions[version] = both | versions.get(version, False)
-    parts = [(lanes, version) for version, lanes in versions.items()]
+                versions[id(version)] = both | versions.get(id(version), [False])[0], version
+    parts = list(versions.values())
     return Split(parts) if len(parts) > 1 else parts[0][1]
+
+
+def merge_all(mask: Array, new: Sequence[Any], old: Sequence[Any] | None) -> list[Any]:
+    return list(new) if old is None else [merge(mask, *pair) for pair in zip(new, old, strict=True)]

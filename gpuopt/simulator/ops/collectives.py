@@ -1,60 +1,44 @@
-"""What the threads of a block or a subgroup do together: barriers, reductions, shuffles and WMMA."""
+"""What the threads of a block or a subgroup do together: barriers, reductions and shuffles."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from gpuopt.dialects import gpu
-from gpuopt.ir import Op
-from gpuopt.simulator.access import Access
-from gpuopt.simulator.meanings import Meanings
-from gpuopt.simulator.memory import View
-from gpuopt.simulator.ops.scalar import ROWS, combiner
-from gpuopt.simulator.ops.scans import reduce_groups
-from gpuopt.simulator.ops.vector import positions
+from gpuopt.ir import Op, Type, VectorType
+from gpuopt.simulator.arithmetic import combiner
+from gpuopt.simulator.flow import Edge, Flow
+from gpuopt.simulator.meanings import meanings
+from gpuopt.simulator.scans import reduce_groups
+from gpuopt.simulator.subgroups import first_active, from_lane, require_lanes
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Matrix, as_unsigned, dtype_of, index_value
-
-meanings = Meanings()
+from gpuopt.simulator.values import ALL, Array, Poisoned, data_of, index_value, moved, positions, shape_of, with_lanes
 
 
-@meanings.of("gpu.barrier")
+@meanings.of("gpu.barrier", "nvvm.barrier0", "rocdl.barrier", "rocdl.s.barrier", meets="block")
 def _barrier(op: Op, t: Threads) -> None:
     t.in_kernel(op).synchronize(t.mask, op)
 
 
-def _in_every_lane(t: Threads, value: Array) -> Array:
-    return np.broadcast_to(value, (*value.shape[:-1], t.count))
-
-
-@meanings.of("gpu.all_reduce")
+@meanings.of("gpu.all_reduce", meets="block")
 def _all_reduce(op: gpu.AllReduce, t: Threads, value: Array) -> Array:
     batch = t.in_kernel(op)
     batch.synchronize(t.mask, op)
-    combine = combiner(op.op, op.value.type) if op.op else lambda a, b: t.run(op.body, [a, b])[0]
-    return reduce_groups(batch.slot, _in_every_lane(t, value), combine)
+    combine = combiner(op.op, op.value.type) if op.op else lambda a, b: t.use(op, t.run(op.body, [a, b])[0])
+    return reduce_groups(batch.slot, t.everywhere(value), combine)
 
 
-@meanings.of("gpu.subgroup_reduce")
+@meanings.of("gpu.subgroup_reduce", meets="subgroup", poison="uses")
 def _subgroup_reduce(op: gpu.SubgroupReduce, t: Threads, value: Array) -> Array:
     batch, stride = t.in_kernel(op), op.cluster_stride
+    if op.uniform:
+        require_lanes(op, t, ALL)
     reach = (op.cluster_size or t.machine.subgroup_size) * stride
     first_of_cluster = batch.lanes - batch.lane_id % reach // stride * stride
     return t.spread(reduce_groups(t.each(first_of_cluster), t.each(value), combiner(op.op, op.value.type)))
-
-
-def _from_lane(op: Op, t: Threads, value: Array, source: Array, is_valid: Array) -> Array:
-    """Each lane gets the value of lane `source` of its subgroup, or keeps its own if there is no such lane."""
-    batch = t.in_kernel(op)
-    distance = source - batch.lane_id
-    exists = (
-        is_valid & (source >= 0) & (source < t.machine.subgroup_size) & (batch.thread + distance < batch.block_size)
-    )
-    return _in_every_lane(t, value)[..., batch.lanes + np.where(exists, distance, 0)]
 
 
 _SOURCE_LANES: dict[str, Callable[[Array, Array], Any]] = {
@@ -65,104 +49,89 @@ _SOURCE_LANES: dict[str, Callable[[Array, Array], Any]] = {
 }
 
 
-@meanings.of("gpu.shuffle")
-def _shuffle(op: gpu.Shuffle, t: Threads, value: Array, offset: Array, width: Array) -> list[Array]:
-    source = _SOURCE_LANES[op.mode](t.in_kernel(op).lane_id, index_value(offset))
-    is_valid = (source >= 0) & (source < np.minimum(width, t.machine.subgroup_size))
-    return [_from_lane(op, t, value, source, is_valid), is_valid]
-
-
-@meanings.of("gpu.rotate")
-def _rotate(op: gpu.Rotate, t: Threads, value: Array) -> list[Array]:
+def _exchange(op: Op, t: Threads, value: Any, source: Array, width: Array) -> list[Any]:
+    """The first `width` lanes take part. As on a GPU, a lane whose exchange is not valid keeps its own value."""
     lane = t.in_kernel(op).lane_id
-    return [_from_lane(op, t, value, (lane + op.offset) % op.width, lane < op.width), lane < op.width]
+    if width.size > 1:  # the lanes that do not run must have it too
+        width = data_of(from_lane(op, t, width, first_active(op, t)))
+    width = np.minimum(width, t.machine.subgroup_size)
+    require_lanes(op, t, lane < width)
+    is_valid = (source >= 0) & (source < width) & (lane < width)
+    return [from_lane(op, t, value, np.where(is_valid, source, lane)), is_valid]
 
 
-@meanings.of("gpu.subgroup_broadcast")
-def _broadcast(op: Op, t: Threads, value: Array, *lane: Array) -> Array:
-    batch = t.in_kernel(op)
-    if lane:
-        return _from_lane(op, t, value, index_value(lane[0]), t.mask)
-    return t.spread(reduce_groups(t.each(batch.lanes - batch.lane_id), t.each(value), lambda first, other: first))
+@meanings.of("gpu.shuffle", meets="subgroup", poison="uses", keeps=("value",))
+def _shuffle(op: gpu.Shuffle, t: Threads, value: Any, offset: Array, width: Array) -> list[Any]:
+    source = _SOURCE_LANES[op.mode](t.in_kernel(op).lane_id, index_value(offset))
+    return _exchange(op, t, value, source, index_value(width))
 
 
-# WMMA. The first lane of a subgroup does its work, and is the one that a fault names.
+@meanings.of("gpu.rotate", meets="subgroup", keeps=("value",))
+def _rotate(op: gpu.Rotate, t: Threads, value: Any) -> list[Any]:
+    return _exchange(op, t, value, (t.in_kernel(op).lane_id + op.offset) % op.width, index_value(op.width))
 
 
-@contextmanager
-def _leaders_only(op: Op, t: Threads) -> Iterator[Array]:
-    """Gives, for each subgroup, whether it runs."""
-    batch, outer = t.in_kernel(op), t.mask
-    leading = outer & (batch.lane_id == 0)
-    if t.machine.checks or not leading.any():
-        strays = outer != leading[batch.lanes - batch.lane_id]
-        t.mask = strays
-        t.forbid(strays, "divergent-barrier", f"is not together with the first of its subgroup at this '{op.name}'", op)
-    t.mask = leading
-    yield leading[batch.leaders]
-    t.mask = outer
+@meanings.of("gpu.subgroup_broadcast", meets="subgroup", poison="uses", keeps=("src",))
+def _broadcast(op: Op, t: Threads, value: Any, *lane: Array) -> Any:
+    return from_lane(op, t, value, index_value(lane[0]) if lane else first_active(op, t))
 
 
-def _places(op: Any, type: Any) -> Array:
-    rows, columns = positions(type.shape)
-    places: Array = columns * op.lead_dimension + rows if op.transpose else rows * op.lead_dimension + columns
-    return places
+# Outside `gpu.warp_execute_on_lane_0`, each lane has a block of a vector that is whole inside.
 
 
-def _of_scalars(view: View, indices: tuple[Array, ...]) -> tuple[View, tuple[Array, ...]]:
-    """A matrix may lie in a memref of vectors."""
-    element = getattr(view.element, "element", None)
-    if element is None:
-        return view, indices
-    count = view.pitch * view.buffer.data.itemsize // view.dtype.itemsize
-    strides = [stride * count for stride in view.strides]
-    return View(view.buffer, element, view.sizes, strides, view.offset * count, view.shift), indices
+def _blocks(whole: Type, part: Type) -> tuple[int, ...]:
+    """How many there are along each axis."""
+    return tuple([size // piece for size, piece in zip(shape_of(whole), shape_of(part), strict=True)])
 
 
-@meanings.of("gpu.subgroup_mma_load_matrix")
-def _load_matrix(op: Any, t: Threads, view: View, *indices: Array) -> Matrix:
-    type = op.result.type
-    with _leaders_only(op, t) as running:
-        data = np.zeros((*type.shape, running.size), dtype_of(type.element))
-        found = Access(t, op, "reads", *_of_scalars(view, indices), _places(op, type)).read()
-        data[..., running] = found.astype(data.dtype)
-    return Matrix(data, t.in_kernel(op).leaders)
+def _gathered(t: Threads, value: Array, first: Array, whole: Type, part: Type) -> Array:
+    """`first` is the lane 0 of each lane."""
+    places = [np.divmod(index, size) for index, size in zip(positions(shape_of(whole)), shape_of(part), strict=True)]
+    owner = np.ravel_multi_index([block for block, _ in places], _blocks(whole, part))
+    found: Array = t.everywhere(value)[(*[inside for _, inside in places], np.minimum(first + owner, t.count - 1))]
+    return found
 
 
-@meanings.of("gpu.subgroup_mma_store_matrix")
-def _store_matrix(op: Any, t: Threads, matrix: Matrix, view: View, *indices: Array) -> None:
-    with _leaders_only(op, t) as running:
-        Access(t, op, "writes", *_of_scalars(view, indices), _places(op, op.src.type)).write(matrix.data[..., running])
+def _distributed(t: Threads, value: Array, first: Array, whole: Type, part: Type) -> Array:
+    if whole is part:
+        return t.everywhere(value)[..., first]
+    counts = _blocks(whole, part)
+    block = np.unravel_index((np.arange(t.count) - first) % np.prod(counts), counts)
+    axes = zip(block, shape_of(part), positions(shape_of(part)), strict=True)
+    found: Array = t.everywhere(value)[(*[number * size + inside for number, size, inside in axes], first)]
+    return found
 
 
-@meanings.of("gpu.subgroup_mma_constant_matrix")
-def _constant_matrix(op: Any, t: Threads, value: Array) -> Matrix:
-    leaders = t.in_kernel(op).leaders
-    return Matrix(np.broadcast_to(_in_every_lane(t, value)[leaders], (*op.result.type.shape, leaders.size)), leaders)
+@meanings.flow("gpu.warp_execute_on_lane_0")
+def _on_lane_0(op: gpu.WarpExecuteOnLane0, flow: Flow) -> None:
+    body, yielded = op.warp_region, op.warp_region.entry.ops[-1].operands
 
+    def first_lanes(t: Threads, lane: Array) -> Array:
+        require_lanes(op, t, t.in_kernel(op).lane_id < op.warp_size)
+        return np.clip(np.arange(t.count) - t.use(op, lane), 0, t.count - 1)
 
-@meanings.of("gpu.subgroup_mma_compute")
-def _multiply_matrices(op: Any, t: Threads, *matrices: Matrix) -> Matrix:
-    """Products are summed without rounding in between. The transpose flags only repeat how A and B were loaded."""
+    def gather(t: Threads, lane: Array, *parts: Any) -> list[Any]:
+        first, pairs = first_lanes(t, lane), zip(parts, body.args, op.args, strict=True)
+        return [
+            value
+            if inner.type is outer.type
+            else moved(value, lambda x, a=inner.type, b=outer.type: _gathered(t, x, first, a, b))
+            for value, inner, outer in pairs
+        ]
 
-    def widened(matrix: Matrix, type: Any) -> Array:
-        data = as_unsigned(matrix.data, type.element) if getattr(type.element, "sign", "") == "u" else matrix.data
-        return np.moveaxis(data, -1, 0).astype(np.int64 if data.dtype.kind in "iu" else np.float64)
+    def distribute(t: Threads, lane: Array, *wholes: Any) -> list[Any]:
+        first, found = first_lanes(t, lane), []
+        for value, inner, outer in zip(map(with_lanes, wholes), yielded, op.results, strict=True):
+            if isinstance(value, np.ndarray | Poisoned) or isinstance(inner.type, VectorType):
+                value = moved(value, lambda x, a=inner.type, b=outer.type: _distributed(t, x, first, a, b))
+            found.append(value)
+        return found
 
-    a, b, c = map(widened, matrices, op.operand_types)
-    return Matrix(np.moveaxis(a @ b + c, 0, -1).astype(matrices[2].data.dtype), matrices[2].leaders)
-
-
-_ARITH_NAMES = {"maxf": "maximumf", "minf": "minimumf", "divs": "divsi", "divu": "divui"}
-
-
-@meanings.of("gpu.subgroup_mma_elementwise")
-def _elementwise(op: Any, t: Threads, *matrices: Matrix) -> Matrix:
-    kind, element, data = op.op_type, op.result.type.element, [matrix.data for matrix in matrices]
-    if len(data) != (1 if kind in ("extf", "negatef", "negates") else 2):
-        raise op.error(f"has the wrong number of operands for '{kind}'")
-    if len(data) == 1:
-        found = data[0].astype(dtype_of(element)) if kind == "extf" else -data[0]
-    else:
-        found = ROWS["arith." + _ARITH_NAMES.get(kind, kind)](element)(*data)
-    return Matrix(found, matrices[0].leaders)
+    inside, end, wholes = flow.new_node(), flow.new_node(), [object() for _ in yielded]
+    flow.step(op, gather, [op.laneid, *op.args], body.args, meets="subgroup", forwards=True)
+    nothing = [flow.compute(op, lambda: None)] * len(wholes)
+    flow.branch(op, [flow.compute(op, lambda lane: lane == 0, op.laneid)], [Edge(inside), Edge(end, wholes, nothing)])
+    flow.start(inside)
+    flow.jump(op, Edge(end, wholes, flow.region(body)))
+    flow.start(end)
+    flow.step(op, distribute, [op.laneid, *wholes], op.results, meets="subgroup", forwards=True)

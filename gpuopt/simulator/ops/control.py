@@ -1,304 +1,168 @@
-"""Control flow and index arithmetic: func, scf, cf, affine and async."""
+"""Control flow: branches between blocks, and the structured ops of scf."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial, reduce
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from gpuopt.dialects import affine, cf, func, scf
-from gpuopt.ir import (
-    AffineBinary,
-    AffineConstant,
-    AffineDim,
-    AffineExpr,
-    AffineMap,
-    AffineSymbol,
-    Op,
-    Region,
-    Type,
-    Value,
-    index,
-)
-from gpuopt.ir.symbols import lookup
-from gpuopt.simulator.allocation import mixed
+from gpuopt.dialects import scf
+from gpuopt.ir import DYNAMIC, Op, Region, Value
+from gpuopt.simulator.arithmetic import ROWS, integer_comparison
 from gpuopt.simulator.faults import Fault, Unsupported
-from gpuopt.simulator.meanings import Meanings
-from gpuopt.simulator.memory import row_major
-from gpuopt.simulator.ops.runtime import call_runtime
-from gpuopt.simulator.ops.scalar import combiner
-from gpuopt.simulator.threads import Threads, merge_all
-from gpuopt.simulator.values import (
-    ALL,
-    TOKEN,
-    Array,
-    as_signed,
-    as_unsigned,
-    dtype_of,
-    elements_of,
-    index_value,
-    narrow,
-    width_of,
-    wrap,
-)
-
-meanings = Meanings()
-
-Body = Callable[[list[Array], list[Any]], list[Any]]  # from the counters and the carried values to the next carried
-
-
-@meanings.of("func.return", "gpu.return", "gpu.terminator", "gpu.yield", "affine.yield", "async.yield")
-@meanings.of("scf.yield", "scf.condition", "scf.reduce", "scf.reduce.return", "scf.forall.in_parallel")
-@meanings.of("memref.alloca_scope.return", "memref.atomic_yield")
-def _yield(op: Op, t: Threads, *values: Any) -> list[Any]:
-    return list(values)
-
-
-def values_of(t: Threads, values: Iterable[Value]) -> list[Any]:
-    return [t.values[value] for value in values]
-
-
-# Calls.
-
-
-@meanings.of("func.constant")
-def _function(op: func.Constant, t: Threads) -> Op | None:
-    return lookup(op, op.value)
-
-
-@meanings.of("func.call")
-def _call(op: func.Call, t: Threads, *arguments: Any) -> list[Any]:
-    return _call_indirect(op, t, lookup(op, op.callee), *arguments)
-
-
-@meanings.of("func.call_indirect")
-def _call_indirect(op: Op, t: Threads, callee: Op | None, *arguments: Any) -> list[Any]:
-    if not isinstance(callee, func.Func):
-        raise Unsupported("the function that this calls")
-    if callee.is_declaration:
-        return call_runtime(t, op, callee, arguments)
-    return t.call(op, callee.body, arguments)
-
-
-@meanings.of("scf.execute_region", "memref.alloca_scope")
-def _execute(op: Op, t: Threads) -> list[Any]:
-    return t.run(op.regions[0])
-
-
-@meanings.of("async.execute")
-def _execute_now(op: Any, t: Threads, *operands: Any) -> list[Any]:
-    return [TOKEN, *t.run(op.body_region, values_of(t, op.body_operands))]
-
-
-@meanings.of("async.await")
-def _await(op: Op, t: Threads, awaited: Any) -> list[Any]:
-    return [awaited]
-
+from gpuopt.simulator.flow import Edge, Flow
+from gpuopt.simulator.instructions import Keys
+from gpuopt.simulator.meanings import meanings
+from gpuopt.simulator.threads import Threads
+from gpuopt.simulator.values import Array, elements_of
 
 # Branches.
 
 
-@meanings.of("cf.br")
-def _branch(op: Op, t: Threads, *operands: Any) -> list[Array]:
-    return [ALL]
+@meanings.flow("cf.br", "llvm.br")
+def _branch(op: Op, flow: Flow) -> None:
+    flow.jump(op, flow.successor(op, 0))
 
 
-@meanings.of("cf.cond_br")
-def _conditional_branch(op: Op, t: Threads, condition: Array, *operands: Any) -> list[Array]:
-    return [condition, ALL]
+@meanings.flow("cf.cond_br", "llvm.cond_br")
+def _conditional_branch(op: Op, flow: Flow) -> None:
+    flow.branch(op, op.operands[:1], [flow.successor(op, 0), flow.successor(op, 1)])
 
 
-@meanings.of("cf.switch")
-def _switch(op: cf.Switch, t: Threads, flag: Array, *operands: Any) -> list[Array]:
-    cases = [flag == value for value in elements_of(op.case_values)] if op.case_values else []
-    return [~reduce(np.logical_or, cases, ~ALL), *cases]
+def _equalities(op: Op, flow: Flow, cases: Sequence[Any]) -> Keys:
+    """Whether the op's first operand is each of the cases."""
+    return [flow.compute(op, lambda flag, case=case: flag == case, op.operands[0]) for case in cases]
 
 
-@meanings.of("ub.unreachable")
+@meanings.flow("cf.switch", "llvm.switch")
+def _switch(op: Any, flow: Flow) -> None:
+    conditions = _equalities(op, flow, elements_of(op.case_values).tolist() if op.case_values else ())
+    default, *cases = (flow.successor(op, position) for position in range(len(op.successors)))
+    flow.branch(op, conditions, [*cases, default])
+
+
+@meanings.of("ub.unreachable", "llvm.unreachable")
 def _unreachable(op: Op, t: Threads) -> None:
-    raise Fault("unreachable", f"{t.who(int(t.active[0]))} gets here", op.loc)
+    raise Fault("unreachable", f"{t.who()} gets here", op.loc)
 
 
-def _choose(t: Threads, choices: Iterable[tuple[Array, Region]]) -> list[Any]:
-    """Each lane runs the first region whose condition holds."""
-    left, results = t.mask, None
-    for condition, region in choices:
-        if (taken := narrow(left, condition)) is not None:
-            results = merge_all(taken, t.run(region, (), taken), results)
-            if taken is left:
-                break
-            left = left & ~taken
-    return results or []
+def choose(op: Op, flow: Flow, conditions: Keys, regions: Sequence[Region]) -> None:
+    """Each lane runs the first region whose condition holds, or else the last."""
+    starts, end = [flow.new_node() for _ in regions], flow.new_node()
+    flow.branch(op, conditions, list(map(Edge, starts)))
+    for start, region in zip(starts, regions, strict=True):
+        flow.start(start)
+        flow.jump(op, Edge(end, op.results, flow.region(region)))
+    flow.start(end)
 
 
-@meanings.of("scf.if")
-def _if(op: Op, t: Threads, condition: Array) -> list[Any]:
-    return _choose(t, zip((condition, ALL), op.regions, strict=True))
+@meanings.flow("scf.if")
+def _if(op: Op, flow: Flow) -> None:
+    choose(op, flow, op.operands, op.regions)
 
 
-@meanings.of("scf.index_switch")
-def _index_switch(op: scf.IndexSwitch, t: Threads, flag: Array) -> list[Any]:
-    cases = [(flag == case, region) for case, region in zip(op.cases, op.case_regions, strict=True)]
-    return _choose(t, [*cases, (ALL, op.default_region)])
+@meanings.flow("scf.index_switch")
+def _index_switch(op: scf.IndexSwitch, flow: Flow) -> None:
+    choose(op, flow, _equalities(op, flow, op.cases), [*op.case_regions, op.default_region])
+
+
+@meanings.flow("scf.execute_region", "memref.alloca_scope")
+def _execute(op: Op, flow: Flow) -> None:
+    flow.copy(op, op.results, flow.region(op.regions[0]))
 
 
 # Loops.
 
 
-def _count(
-    t: Threads,
-    op: Op,
-    ranges: Sequence[Sequence[Array]],
-    carried: list[Any],
-    body: Body,
-    ordered: Callable[[Array], Array] = as_signed,
-    counters: Sequence[Array] = (),
-) -> list[Any]:
-    """A nest of loops, each given as lower bound, upper bound and step. `counters` are those of the loops around."""
-    if len(counters) == len(ranges):
-        return body(list(counters), carried)
-    counter, upper, step = ranges[len(counters)]
-    outer, end = t.mask, ordered(upper)
-    if (stuck := ordered(step) <= 0).any():
-        t.forbid(stuck & (ordered(counter) < end), "bad-step", "loops with a step that is not positive", op)
-    while (mask := narrow(t.mask, ordered(counter) < end)) is not None:
-        t.machine.tick(op)
-        t.mask = mask
-        following = _count(t, op, ranges, carried, body, ordered, (*counters, counter))
-        carried = following if mask is outer else merge_all(mask, following, carried)
-        counter = counter + step
-    t.mask = outer
+class Range(NamedTuple):
+    """A loop's induction variable, and the keys of its bounds."""
+
+    counter: Value
+    lower: Any
+    upper: Any
+    step: Any
+
+
+def count(
+    op: Op, flow: Flow, ranges: Sequence[Range], inits: Keys, body: Callable[[Keys], Keys], carried: Keys | None = None
+) -> Keys:
+    """A nest of loops. `body` lays out the innermost, and goes from the carried values to the next ones."""
+    if not ranges:
+        return body(inits)
+    (counter, lower, upper, step), *inner = ranges
+    is_unsigned = getattr(op, "unsigned_cmp", False)
+    is_below = integer_comparison("ult" if is_unsigned else "slt", counter.type)
+
+    def check_step(t: Threads, lower: Array, upper: Array, step: Array) -> None:
+        if (is_stuck := step == 0 if is_unsigned else step <= 0).any():
+            t.forbid(is_stuck & is_below(lower, upper), "bad-step", "loops with a step that is not positive", op)
+
+    if not (isinstance(step, Value) and (step.const or 0) > 0):
+        flow.step(op, check_step, [lower, upper, step])
+    carried = [object() for _ in inits] if carried is None else carried
+    start, end, state = flow.new_node(), flow.new_node(), [counter, *carried]
+    flow.jump(op, Edge(start, state, [lower, *inits]))
+    flow.start(start)
+    with flow.loop(op, state) as latch:
+        inside = flow.new_node()
+        flow.branch(op, [flow.compute(op, is_below, counter, upper)], [Edge(inside), Edge(end)])
+        flow.start(inside)
+        following = count(op, flow, inner, carried, body)
+        flow.jump(op, Edge(latch, state, [flow.compute(op, ROWS["addi"](counter.type), counter, step), *following]))
+    flow.start(end)
     return carried
 
 
-def _carrying(t: Threads, region: Region) -> Body:
-    return lambda counters, carried: t.run(region, counters + carried)
+def count_carrying(op: Op, flow: Flow, loop: Range, inits: Keys) -> None:
+    """For a loop whose body has arguments for what it carries."""
+    region = op.regions[0]
+    flow.copy(op, op.results, count(op, flow, [loop], inits, lambda carried: flow.region(region), region.args[1:]))
 
 
-@meanings.of("scf.for")
-def _for(op: scf.For, t: Threads, *operands: Any) -> list[Any]:
-    ordered = partial(as_unsigned, type=op.step.type) if op.unsigned_cmp else as_signed
-    return _count(t, op, [operands[:3]], list(operands[3:]), _carrying(t, op.region), ordered)
+@meanings.flow("scf.for")
+def _for(op: scf.For, flow: Flow) -> None:
+    count_carrying(op, flow, Range(op.region.args[0], *op.operands[:3]), op.init_args)
 
 
-@meanings.of("scf.parallel")
-def _parallel(op: scf.Parallel, t: Threads, *operands: Any) -> list[Any]:
-    def body(counters: list[Array], carried: list[Any]) -> list[Any]:
-        parts = zip(reductions.regions, carried, t.run(op.region, counters), strict=True)
-        return [t.run(region, pair)[0] for region, *pair in parts]
+@meanings.flow("scf.parallel")
+def _parallel(op: scf.Parallel, flow: Flow) -> None:
+    def reduced(region: Region, *pair: Any) -> Any:
+        flow.copy(op, region.args, pair)
+        return flow.region(region)[0]
 
-    reductions = op.region.entry.ops[-1]
-    bounds = [values_of(t, each) for each in (op.lower_bound, op.upper_bound, op.step)]
-    return _count(t, op, list(zip(*bounds, strict=True)), values_of(t, op.init_vals), body)
+    def body(carried: Keys) -> Keys:
+        return list(map(reduced, op.region.entry.ops[-1].regions, carried, flow.region(op.region)))
 
-
-@meanings.of("scf.forall")
-def _forall(op: scf.Forall, t: Threads, *operands: Any) -> list[Any]:
-    statics = op.static_lower_bound, op.static_upper_bound, op.static_step
-    dynamics = op.dynamic_lower_bound, op.dynamic_upper_bound, op.dynamic_step
-    bounds = [
-        map(index_value, mixed(known, values_of(t, given))) for known, given in zip(statics, dynamics, strict=True)
-    ]
-    return _count(t, op, list(zip(*bounds, strict=True)), [], _carrying(t, op.region))
+    ranges = list(map(Range, op.region.args, op.lower_bound, op.upper_bound, op.step))
+    flow.copy(op, op.results, count(op, flow, ranges, op.init_vals, body))
 
 
-@meanings.of("scf.while")
-def _while(op: scf.While, t: Threads, *inits: Any) -> list[Any]:
-    carried, mask, results = list(inits), t.mask, None
-    while True:
-        t.machine.tick(op)
-        condition, *passed = t.run(op.before, carried, mask)
-        staying = narrow(mask, condition)
-        if staying is not mask:
-            results = merge_all(mask, passed, results)
-        if staying is None:
-            return results or []
-        carried, mask = t.run(op.after, passed, staying), staying
+def forall_ranges(op: scf.Forall, flow: Flow) -> list[Range]:
+    def keys(statics: Sequence[int], dynamics: Sequence[Value]) -> Keys:
+        remaining = iter(dynamics)
+        return [next(remaining) if each == DYNAMIC else flow.number(op, each) for each in statics]
+
+    lower, upper = (
+        keys(op.static_lower_bound, op.dynamic_lower_bound),
+        keys(op.static_upper_bound, op.dynamic_upper_bound),
+    )
+    return list(map(Range, op.region.args, lower, upper, keys(op.static_step, op.dynamic_step)))
 
 
-# affine.
-
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "+": np.add,
-    "*": np.multiply,
-    "floordiv": np.floor_divide,
-    "ceildiv": lambda a, b: -(-a // b),
-    "mod": np.mod,
-}
+@meanings.flow("scf.forall")
+def _forall(op: scf.Forall, flow: Flow) -> None:
+    if op.outputs:
+        raise Unsupported("the shared outputs of 'scf.forall'")
+    count(op, flow, forall_ranges(op, flow), (), lambda carried: flow.region(op.region))
 
 
-def _evaluate(expr: AffineExpr, dims: Sequence[Array], symbols: Sequence[Array]) -> Any:
-    if isinstance(expr, AffineBinary):
-        return _OPERATORS[expr.kind](_evaluate(expr.lhs, dims, symbols), _evaluate(expr.rhs, dims, symbols))
-    if isinstance(expr, AffineConstant):
-        return np.array([expr.value], np.int64)
-    assert isinstance(expr, AffineDim | AffineSymbol)
-    return (dims if isinstance(expr, AffineDim) else symbols)[expr.position]
-
-
-def apply_map(map: AffineMap, operands: Sequence[Array]) -> list[Array]:
-    return [_evaluate(expr, operands, operands[map.num_dims :]) for expr in map.results]
-
-
-@meanings.of("affine.apply", "affine.min", "affine.max")
-def _apply(op: affine.Apply, t: Threads, *operands: Array) -> Any:
-    return reduce(np.minimum if op.name == "affine.min" else np.maximum, apply_map(op.map, operands))
-
-
-@meanings.of("affine.linearize_index")
-def _linearize(op: affine.LinearizeIndex, t: Threads, *operands: Array) -> Array:
-    indices = values_of(t, op.multi_index)
-    basis = [1, *mixed(op.static_basis, values_of(t, op.dynamic_basis))][-len(indices) :]
-    return index_value(sum(each * stride for each, stride in zip(indices, row_major(basis), strict=True)))
-
-
-@meanings.of("affine.delinearize_index")
-def _delinearize(op: affine.DelinearizeIndex, t: Threads, linear: Array, *dynamic_basis: Array) -> list[Array]:
-    digits = []
-    for size in mixed(op.static_basis, dynamic_basis)[::-1][: len(op.results) - 1]:
-        linear, digit = np.divmod(linear, size)
-        digits.append(digit)
-    return [linear, *reversed(digits)]
-
-
-@meanings.of("affine.if")
-def _affine_if(op: affine.If, t: Threads, *operands: Array) -> list[Any]:
-    points = op.condition
-    values = [_evaluate(expr, operands, operands[points.num_dims :]) for expr in points.constraints]
-    holds = [
-        value == 0 if is_equality else value >= 0 for value, is_equality in zip(values, points.equalities, strict=True)
-    ]
-    return _if(op, t, reduce(np.logical_and, holds, ALL))
-
-
-def _range(t: Threads, lower: tuple[AffineMap, Any], upper: tuple[AffineMap, Any], step: int) -> list[Array]:
-    firsts, ends = (apply_map(map, values_of(t, operands)) for map, operands in (lower, upper))
-    return [reduce(np.maximum, firsts), reduce(np.minimum, ends), index_value(step)]
-
-
-@meanings.of("affine.for")
-def _affine_for(op: affine.For, t: Threads, *operands: Any) -> list[Any]:
-    lower, upper = (op.lower_bound_map, op.lower_bound_operands), (op.upper_bound_map, op.upper_bound_operands)
-    return _count(t, op, [_range(t, lower, upper, op.step)], values_of(t, op.inits), _carrying(t, op.region))
-
-
-def _identity(kind: str, type: Type) -> Array:
-    if kind.endswith("f"):
-        floats = {"mulf": 1, "maximumf": -np.inf, "minimumf": np.inf, "maxnumf": np.nan, "minnumf": np.nan}
-        return np.array([floats.get(kind, 0.0)]).astype(dtype_of(type))
-    lowest = -(2 ** (width_of(type) - 1))
-    integers = {"muli": 1, "andi": -1, "minu": -1, "maxs": lowest, "mins": ~lowest}
-    return wrap(np.array([integers.get(kind, 0)], dtype_of(index)), type)
-
-
-@meanings.of("affine.parallel")
-def _affine_parallel(op: affine.Parallel, t: Threads, *operands: Array) -> list[Any]:
-    def body(counters: list[Array], carried: list[Any]) -> list[Any]:
-        parts = zip(reductions, carried, t.run(op.region, counters), strict=True)
-        return [combiner(*reduction)(so_far, value) for reduction, so_far, value in parts]
-
-    reductions = list(zip(op.reductions, op.result_types, strict=True))
-    ranges = [_range(t, *each) for each in zip(op.bounds(False), op.bounds(True), op.steps, strict=True)]
-    return _count(t, op, ranges, [_identity(*reduction) for reduction in reductions], body)
+@meanings.flow("scf.while")
+def _while(op: scf.While, flow: Flow) -> None:
+    start, inside, end = flow.new_node(), flow.new_node(), flow.new_node()
+    flow.jump(op, Edge(start, op.before.args, op.inits))
+    flow.start(start)
+    with flow.loop(op, op.before.args) as latch:
+        condition, *passed = flow.region(op.before)
+        flow.branch(op, [condition], [Edge(inside, op.after.args, passed), Edge(end, op.results, passed)])
+        flow.start(inside)
+        flow.jump(op, Edge(latch, op.before.args, flow.region(op.after)))
+    flow.start(end)

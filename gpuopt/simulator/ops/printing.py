@@ -1,124 +1,80 @@
-"""`gpu.printf`, `vector.print` and `cf.assert`, which print as C and the GPU's driver do."""
+"""`gpu.printf`, `vector.print` and `cf.assert`."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from gpuopt.dialects import cf, gpu, vector
-from gpuopt.ir import Op, Type, VectorType, element_of, index, to_signed
+from gpuopt.ir import FloatType, Op
+from gpuopt.ir.builtin.data_layout import round_up
 from gpuopt.ir.locations import CallSiteLoc, NameLoc, file_position
-from gpuopt.ir.strings import from_bytes
-from gpuopt.simulator.faults import Fault, Unsupported
-from gpuopt.simulator.meanings import Meanings
-from gpuopt.simulator.ops.runtime import number_text
+from gpuopt.simulator.formats import Wanted, bad_format, formatted
+from gpuopt.simulator.meanings import meanings
+from gpuopt.simulator.output import failed_assertion, numbers, print_each, vector_text
+from gpuopt.simulator.pointers import string_at
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, as_unsigned, narrow
+from gpuopt.simulator.values import Array, narrow, width_of
 
-meanings = Meanings()
-
-_CONVERSION = re.compile(r"%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(hh|h|ll|l|j|z|t|L|)(.?)", re.DOTALL)
-_WIDTHS = {"hh": 8, "h": 16, "": 32}  # of the integer that a length modifier asks for; the others ask for 64 bits
-_MAX_FIELD = 4096
-_MAX_ASSERTIONS = 32
 _PUNCTUATION = {"no_punctuation": "", "newline": "\n", "comma": ", ", "open": "( ", "close": " )"}
-
-
-def numbers(value: Array, type: Type) -> Any:
-    """As nested lists of Python numbers. Only `i1` and unsigned types are never negative."""
-    if value.dtype.kind not in "ib":
-        return value.astype(float).tolist()
-    return (
-        as_unsigned(value, type) if value.dtype.kind == "b" or getattr(element_of(type), "sign", "") == "u" else value
-    ).tolist()
-
-
-def vector_text(value: Array, type: Type) -> str:
-    """What `vector.print` shows of a value without lanes."""
-
-    def text(part: Any) -> str:
-        return f"( {', '.join(map(text, part))} )" if isinstance(part, list) else number_text(part)
-
-    value = np.atleast_1d(value)
-    shown = as_unsigned(value, index).tolist() if element_of(type) is index else numbers(value, type)
-    return text(shown if isinstance(type, VectorType) else shown[0])
-
-
-def _print_each(t: Threads, text: Callable[[int], str]) -> None:
-    """`text` takes a position among the active lanes."""
-    if t.batch is None:
-        t.machine.write(text(0))
-        return
-    for position, lane in enumerate(t.active.tolist()):
-        t.batch.print(lane, text(position))
 
 
 @meanings.of("vector.print")
 def _print(op: vector.Print, t: Threads, *source: Array) -> None:
     if op.string_literal is not None or op.source is None:
         text = _PUNCTUATION[op.punctuation] if op.string_literal is None else op.string_literal
-        _print_each(t, lambda position: text)
+        print_each(t, lambda position: text)
         return
     values, type, end = t.each(source[0]), op.source.type, _PUNCTUATION[op.punctuation]
-    _print_each(t, lambda position: vector_text(values[..., position], type) + end)
+    print_each(t, lambda position: vector_text(values[..., position : position + 1][..., 0], type) + end)
 
 
-def _convert(op: Op, match: re.Match[str], arguments: Iterator[float]) -> str:
-    def argument(kind: type) -> Any:
-        given = next(arguments, None)
-        if not isinstance(given, kind):
-            wanted = "an integer" if kind is int else "a float"
-            raise Fault(
-                "bad-format", f"'{match[0]}' needs {wanted}, but gets {'nothing' if given is None else given}", op.loc
-            )
-        return given
+def printed(t: Threads, op: Op, format: str, given: Sequence[tuple[Any, Any]], is_packed: bool) -> str:
+    """`given` has each argument's number and type. CUDA packs them, so one of the wrong size shifts the rest."""
+    remaining, read, written = iter(given), 0, 0
 
-    flags, width, precision, length, conversion = match.groups()
-    if conversion == "%":
-        return "%"
-    if not conversion or conversion not in "diuxXocfFeEgG":
-        raise Unsupported(f"the conversion '{match[0]}'")
-    width, precision = (str(argument(int)) if each == "*" else each for each in (width, precision))
-    if any(len(each) > 9 or abs(int(each)) > _MAX_FIELD for each in (width, precision) if each):
-        raise Unsupported(f"fields of more than {_MAX_FIELD} characters")
-    field = width if precision is None or precision.startswith("-") else f"{width}.{precision}"
-    if conversion in "fFeEgG":
-        return f"%{flags}{field}{conversion}" % float(argument(float))
-    bits = _WIDTHS.get(length, 64)
-    number = to_signed(argument(int), bits)
-    if conversion == "c":
-        return f"%{flags}{width}s" % from_bytes(bytes([number % 256]))
-    return f"%{flags}{field}{conversion}" % (number if conversion in "di" else number % 2**bits)
+    def take(wanted: Wanted, size: int, conversion: str) -> Any:
+        nonlocal read, written
+        number, type = next(remaining, (None, None))
+        if not isinstance(number, float if wanted == "a float" else int):
+            raise bad_format(op, conversion, wanted, "nothing" if number is None else str(number))
+        room = 8 if isinstance(type, FloatType) or width_of(type) > 32 else 4
+        read, written = round_up(read, size) + size, round_up(written, room) + room
+        if t.machine.checks and size > room:
+            raise bad_format(op, conversion, f"{wanted} of 64 bits", f"an '{type}'")
+        if t.machine.checks and is_packed and read - size != written - room:
+            raise bad_format(op, conversion, "the next argument", "the upper half of the one before, which needs '%ld'")
+        if wanted == "a string":
+            return string_at(t, op, int(number))
+        # A signless integer is extended as its conversion tells.
+        is_unsigned = wanted == "an integer" and conversion[-1] not in "di" and getattr(type, "sign", "") != "s"
+        return number % 2 ** width_of(type) if is_unsigned else number
+
+    return formatted(format, take)
 
 
-def _format(op: gpu.Printf, arguments: Sequence[float]) -> str:
-    remaining = iter(arguments)
-    return _CONVERSION.sub(lambda match: _convert(op, match, remaining), op.format)
+def print_formatted(t: Threads, op: Op, format: str, arguments: Sequence[Array], types: Sequence[Any]) -> None:
+    columns = [numbers(t.each(value), type) for value, type in zip(arguments, types, strict=True)]
+    is_packed = op.name == "gpu.printf"
+    print_each(
+        t,
+        lambda at: printed(
+            t, op, format, [(each[at], type) for each, type in zip(columns, types, strict=True)], is_packed
+        ),
+    )
 
 
 @meanings.of("gpu.printf")
 def _printf(op: gpu.Printf, t: Threads, *arguments: Array) -> None:
-    columns = [numbers(t.each(value), type) for value, type in zip(arguments, op.operand_types, strict=True)]
-    _print_each(t, lambda position: _format(op, [column[position] for column in columns]))
+    print_formatted(t, op, op.format, arguments, op.operand_types)
 
 
 @meanings.of("cf.assert")
 def _assert(op: cf.Assert, t: Threads, condition: Array) -> None:
-    failing = narrow(t.mask, ~condition)
-    if failing is None:
+    if (failing := narrow(t.mask, ~condition)) is None:
         return
     t.mask, loc = failing, op.loc
-    if t.batch:
-        while isinstance(loc, CallSiteLoc):
-            loc = loc.callee
-        position, function = file_position(loc), loc.name if isinstance(loc, NameLoc) else "(unknown)"
-        place = f"{position.file}:{position.line}" if position else "(unknown):0"
-        for lane in t.active[:_MAX_ASSERTIONS].tolist():
-            block, thread = (",".join(map(str, ids)) for ids in t.batch.ids(lane))
-            t.batch.print(
-                lane, f"{place}: {function}: block: [{block}], thread: [{thread}] Assertion `{op.msg}` failed.\n"
-            )
-    raise Fault("assertion-failed", f"{op.msg}, in {t.who(int(t.active[0]))}", op.loc)
+    while isinstance(loc, CallSiteLoc):
+        loc = loc.callee
+    position, function = file_position(loc), loc.name if isinstance(loc, NameLoc) else "(unknown)"
+    raise failed_assertion(t, op, op.msg, *((position.file, position.line) if position else ("(unknown)", 0)), function)

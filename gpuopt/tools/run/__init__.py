@@ -22,7 +22,7 @@ from gpuopt.ir.symbols import lookup
 from gpuopt.passes.pipeline import parse_pipeline
 from gpuopt.simulator import Program
 from gpuopt.simulator.machine import Device
-from gpuopt.simulator.ops.printing import vector_text
+from gpuopt.simulator.output import vector_text
 from gpuopt.tools.run.pipeline_check import check_pipeline
 from gpuopt.tools.run.terminal import Terminal
 

@@ -10,7 +10,7 @@ import numpy as np
 from gpuopt.simulator.values import Array
 
 
-class Groups:
+class Runs:
     """Lanes, grouped by a key. The methods take and give values in `order`, in which each group is a run."""
 
     def __init__(self, keys: Array) -> None:
@@ -34,8 +34,21 @@ class Groups:
             distance *= 2
         return values
 
+    def fold(self, values: Array, combine: Callable[[Array, Array], Any]) -> Array:
+        """As `scan`, but one value after the other: a tree would round less than any order that a GPU can take."""
+        values, longest = values.copy(), int(self.rank.max())
+        starts = np.flatnonzero(self.rank == 0)
+        if isinstance(combine, np.ufunc) and len(starts) < longest:
+            for start, last in zip(starts.tolist(), self.last[starts].tolist(), strict=True):
+                values[..., start : last + 1] = combine.accumulate(values[..., start : last + 1], axis=-1)
+            return values
+        for rank in range(1, longest + 1):
+            starts = starts[self.last[starts] >= starts + rank]
+            values[..., starts + rank] = combine(values[..., starts + rank - 1], values[..., starts + rank])
+        return values
+
 
 def reduce_groups(keys: Array, values: Array, combine: Callable[[Array, Array], Any]) -> Array:
     """For each lane, all the values that have its key, combined."""
-    groups = Groups(keys)
-    return groups.restore(groups.scan(values[..., groups.order], combine)[..., groups.last])
+    runs = Runs(keys)
+    return runs.restore(runs.scan(values[..., runs.order], combine)[..., runs.last])

@@ -1,0 +1,152 @@
+"""Makes a step into an instruction, which has its operands and results in the running group's values.
+
+A step sees plain values. If an operand is `Poisoned` or `Split`, the instruction works out what comes of that.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from gpuopt.ir import PURE, ComplexType, FloatType, IndexType, IntegerType, Op, Type, Value, element_of
+from gpuopt.ir.builtin.types import MemRefType, UnrankedMemRefType
+from gpuopt.simulator.groups import Values
+from gpuopt.simulator.meanings import Meaning, Poison, Step
+from gpuopt.simulator.threads import Threads
+from gpuopt.simulator.values import Array, Poisoned, Split, data_of, merge, merge_all, narrow, poisoned, with_lanes
+
+Instruction = Callable[[Threads, Values], None]
+Keys = Sequence[Any]
+
+_SPECIAL = frozenset([Poisoned, Split])
+
+
+def fetcher(keys: Keys) -> Callable[[Values], Sequence[Any]]:
+    if len(keys) == 1:
+        (key,) = keys
+        return lambda values: (values[key],)
+    return itemgetter(*keys) if keys else lambda values: ()
+
+
+def _is_numbers(type: Type) -> bool:
+    if isinstance(type, MemRefType | UnrankedMemRefType):
+        return False
+    return isinstance(element_of(type), IntegerType | IndexType | FloatType | ComplexType) or "llvm." in type.text
+
+
+def _bad_lanes(value: Poisoned) -> Array:
+    found: Array = value.bad.any(axis=tuple(range(value.bad.ndim - 1)))
+    return found
+
+
+def _flags(value: Any) -> Array:
+    """In the shape of a value's data, where it is bad."""
+    value = with_lanes(value)
+    return value.bad if isinstance(value, Poisoned) else np.zeros(value.shape, bool)
+
+
+class _Careful:
+    """Takes a step whose operands are not all plain."""
+
+    def __init__(self, op: Op, meaning: Meaning, step: Step, inputs: Keys) -> None:
+        self.op, self.meaning, self.inputs = op, meaning, inputs
+        self.step = step if meaning.takes_threads else lambda t, *operands: step(*operands)
+
+    @property
+    def poison(self) -> Poison:
+        if self.meaning.poison:
+            return self.meaning.poison
+        return "mixes" if self.op.traits & PURE and all(map(_is_numbers, self.op.result_types)) else "uses"
+
+    @contextmanager
+    def _given(self, t: Threads, operands: Sequence[Any]) -> Iterator[None]:
+        """For a step that looks its operands up."""
+        values = t.values
+        saved = [values[key] for key in self.inputs]
+        values.update(zip(self.inputs, operands, strict=True))
+        yield
+        values.update(zip(self.inputs, saved, strict=True))
+
+    def __call__(self, t: Threads, *operands: Any) -> Any:
+        for position, operand in enumerate(operands):
+            if operand.__class__ is Split:
+                return self._for_each_version(t, operands, position)
+        fields = [name for name in self.meaning.keeps if name in self.op.declaration.fields]
+        kept = {position for name in fields for position in self.op.field_span(name)}
+        spoilt = {at: each for at, each in enumerate(operands) if each.__class__ is Poisoned and at not in kept}
+        poison = self.poison
+        for operand in spoilt.values():
+            if poison == "uses" or operand.data is None:
+                t.use(self.op, operand)
+        plain = [each.data if position in spoilt else each for position, each in enumerate(operands)]
+        with self._given(t, plain):
+            found = self.step(t, *plain)
+        if poison == "uses" or not spoilt:
+            return found
+        results = found if found.__class__ is list else [found]
+        count = 0 if poison != "moves" else len(operands) if self.meaning.moved is None else self.meaning.moved
+        if any(position < count for position in spoilt):
+            flags = self.step(t, *map(_flags, operands[:count]), *plain[count:])
+            source = spoilt[min(spoilt)].source
+            flags = flags if flags.__class__ is list else [flags]
+            results = [poisoned(each, data_of(bad), source) for each, bad in zip(results, flags, strict=True)]
+        for position, operand in spoilt.items():
+            if position >= count:
+                bad = operand.bad if poison == "elementwise" else _bad_lanes(operand)
+                results = [poisoned(each, bad & t.mask, operand.source) for each in results]
+        return results
+
+    def _for_each_version(self, t: Threads, operands: Sequence[Any], position: int) -> Any:
+        found = None
+        for lanes, version in operands[position].parts:
+            if (mask := narrow(t.mask, lanes)) is not None:
+                with t.only(mask):
+                    part = self(t, *operands[:position], version, *operands[position + 1 :])
+                found = merge_all(mask, part, found) if isinstance(part, list) else merge(mask, part, found)
+        return found
+
+
+def instruction(op: Op, meaning: Meaning, step: Step, inputs: Keys, outputs: Sequence[Value | Any]) -> Instruction:
+    careful, fetch, output = _Careful(op, meaning, step, inputs), fetcher(inputs), outputs[0] if outputs else None
+    special = frozenset() if meaning.forwards else _SPECIAL
+    plain = careful.step
+
+    def general(t: Threads, values: Values) -> None:
+        operands = fetch(values)
+        for operand in operands:
+            if operand.__class__ in special:
+                found = careful(t, *operands)
+                break
+        else:
+            found = plain(t, *operands)
+        if found.__class__ is list:
+            values.update(zip(outputs, found, strict=False))
+        else:
+            values[output] = found
+
+    if meaning.takes_threads or len(outputs) != 1 or len(inputs) > 2:
+        return general
+    if not inputs:
+        constant = step()
+        return lambda t, values: values.__setitem__(output, constant)
+    first, second = inputs[0], inputs[-1]
+
+    def unary(t: Threads, values: Values) -> None:
+        operand = values[first]
+        if operand.__class__ is Poisoned:
+            general(t, values)
+        else:
+            values[output] = step(operand)
+
+    def binary(t: Threads, values: Values) -> None:
+        left, right = values[first], values[second]
+        if left.__class__ is Poisoned or right.__class__ is Poisoned:
+            general(t, values)
+        else:
+            values[output] = step(left, right)
+
+    return unary if len(inputs) == 1 else binary

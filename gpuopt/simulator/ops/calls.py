@@ -1,0 +1,72 @@
+"""Calls, of func and of the llvm dialect. A function as a value is its address."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gpuopt.interfaces.functions import Function
+from gpuopt.ir import Op, Value
+from gpuopt.ir.symbols import lookup, nearest_table
+from gpuopt.simulator.faults import Fault, Unsupported
+from gpuopt.simulator.flow import Edge, Flow
+from gpuopt.simulator.library import library_step
+from gpuopt.simulator.meanings import Step, meanings
+from gpuopt.simulator.threads import Threads
+
+
+@meanings.made("func.constant")
+def _function(op: Any) -> Step:
+    return lambda t: np.int64(t.machine.addresses.of_other(lookup(op, op.value)))
+
+
+def _call(op: Op, flow: Flow, callee: Op | None, arguments: Sequence[Value], results: Sequence[Any]) -> None:
+    if not isinstance(callee, Function):
+        flow.refuse(op, "the function that this calls")
+    elif not callee.is_declaration:
+        flow.call(op, callee.body, arguments, results)
+    else:
+        try:
+            step, poison = library_step(op, callee, arguments)
+        except Unsupported as unknown:
+            flow.refuse(op, unknown.what)
+        else:
+            flow.step(op, step, arguments, results, poison=poison)
+
+
+def _call_through(op: Op, flow: Flow, pointer: Value, arguments: Sequence[Value]) -> None:
+    """A branch to a call of each function that has the right type."""
+
+    def no_function(t: Threads) -> None:
+        raise Fault("bad-call", f"{t.who()} calls what is no function of this type", op.loc)
+
+    table, types = nearest_table(op), (tuple([each.type for each in arguments]), op.result_types)
+    functions = [each for each in (table.find(Function) if table else ()) if _signature(each) == types]
+    addresses = [flow.machine.addresses.of_other(each) for each in functions]
+    conditions = [flow.compute(op, lambda given, address=address: given == address, pointer) for address in addresses]
+    starts, failure, end = [flow.new_node() for _ in functions], flow.new_node(), flow.new_node()
+    flow.branch(op, conditions, list(map(Edge, [*starts, failure])))
+    for start, function in zip(starts, functions, strict=True):
+        flow.start(start)
+        results = [object() for _ in op.results]
+        _call(op, flow, function, arguments, results)
+        flow.jump(op, Edge(end, op.results, results))
+    flow.start(failure)
+    flow.step(op, no_function, ())
+    flow.jump(op, Edge(end))
+    flow.start(end)
+
+
+def _signature(function: Function) -> tuple[tuple[Any, ...], ...]:
+    return tuple(function.function_type.inputs), tuple(function.function_type.results)
+
+
+@meanings.flow("func.call", "func.call_indirect", "llvm.call")
+def _any_call(op: Any, flow: Flow) -> None:
+    operands = op.callee_operands if op.dialect == "llvm" else op.operands
+    if op.callee is None or isinstance(op.callee, Value):
+        _call_through(op, flow, operands[0], operands[1:])
+    else:
+        _call(op, flow, lookup(op, op.callee), operands, op.results)

@@ -1,0 +1,132 @@
+"""Conversions between numbers. A row takes the op, and gives the function to apply to its operand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from gpuopt.ir import MemRefType, Op, UnrankedMemRefType
+from gpuopt.simulator.arithmetic import Function
+from gpuopt.simulator.encoding import bitcast
+from gpuopt.simulator.faults import Unsupported
+from gpuopt.simulator.meanings import meanings
+from gpuopt.simulator.rounding import to_float, to_narrower_float
+from gpuopt.simulator.values import (
+    NATIVE_FLOATS,
+    Array,
+    Source,
+    as_signed,
+    as_unsigned,
+    bare,
+    converted,
+    dtype_of,
+    is_native,
+    poisoned,
+    width_of,
+    with_lanes,
+    wrap,
+)
+
+
+def _keeping_sign(op: Op) -> Function:
+    source, target = op.operands[0].type, op.result.type
+    dtype, flags = dtype_of(target), getattr(op, "overflow_flags", None)
+    if is_native(source) and is_native(target) and not flags:
+        return lambda x: x.astype(dtype, copy=False) if x.ndim else dtype.type(x)
+    promise = Source("poison", op, "it is from here, where a flag promised that no bit is lost")
+
+    def cast(x: Array) -> Any:
+        found = data = wrap(as_signed(x), target)
+        for flag in flags or ():
+            found = poisoned(
+                found, wrap(as_signed(data) if flag == "nsw" else as_unsigned(data, target), source) != x, promise
+            )
+        return found
+
+    return cast
+
+
+def _from_unsigned(op: Op, convert: Function) -> Function:
+    source, promise = op.operands[0].type, Source("poison", op, "it is from here, where 'nneg' promised no negative")
+    if getattr(op, "non_neg", False):
+        return lambda x: poisoned(convert(as_unsigned(x, source)), as_signed(x) < 0, promise)
+    return lambda x: convert(as_unsigned(x, source))
+
+
+def _to_float(op: Op) -> Function:
+    dtype, mode = dtype_of(op.result.type), getattr(op, "roundingmode", None)
+    mode = _MODES.get(mode or "", mode)
+    if mode in (None, "to_nearest_even"):
+        return lambda x: to_float(as_signed(x), dtype)
+    if mode not in _MODES.values():
+        raise Unsupported(f"the rounding mode '{mode}'")
+    return lambda x: to_narrower_float(x, dtype, mode)
+
+
+# As the llvm dialect spells them.
+_MODES = {"tonearest": "to_nearest_even", "towardzero": "toward_zero", "tonearestaway": "to_nearest_away"}
+_MODES |= {"upward": "upward", "downward": "downward"}
+
+
+def to_integer(op: Op, is_signed: bool) -> Function:
+    target = op.result.type
+    end = 2.0 ** min(width_of(target) - is_signed, 1023)
+    least, source = (
+        -end if is_signed else 0,
+        Source("poison", op, f"it is from here, where a float did not fit '{target}'"),
+    )
+
+    def cast(x: Array) -> Any:
+        whole = np.trunc(converted(x, NATIVE_FLOATS["f64"]))
+        fits = (whole >= least) & (whole < end)
+        if width_of(target) > 64:
+            return poisoned(
+                wrap(np.frompyfunc(int, 1, 1)(np.where(fits, whole, 0).reshape(x.shape or 1)), target), ~fits, source
+            )
+        found = wrap(whole.astype(np.int64 if is_signed else np.uint64), target)
+        return found if fits is np.True_ else poisoned(found, ~fits, source)
+
+    return cast
+
+
+def _bitcast(op: Op) -> Function:
+    source, target = op.operands[0].type, op.result.type
+    return lambda x: bare(bitcast(with_lanes(x), source, target))
+
+
+_ROWS: dict[str, Callable[[Op], Function]] = {
+    "signed": _keeping_sign,
+    "unsigned": lambda op: _from_unsigned(op, lambda x: wrap(x, op.result.type)),
+    "to float": _to_float,
+    "unsigned to float": lambda op: _from_unsigned(op, _to_float(op)),
+    "to signed": lambda op: to_integer(op, True),
+    "to unsigned": lambda op: to_integer(op, False),
+    "bits": _bitcast,
+}
+
+
+def add_casts(rows: Mapping[str, str]) -> None:
+    """For each row, the names of the ops that mean it."""
+    by_name = {name: _ROWS[row] for row, names in rows.items() for name in names.split()}
+
+    def make(op: Op) -> Function:
+        if isinstance(op.result.type, MemRefType | UnrankedMemRefType):
+            raise Unsupported("casts of a memref's elements")
+        return by_name[op.name](op)
+
+    meanings.computed(by_name, make)
+
+
+add_casts(
+    {
+        "signed": "arith.extsi arith.trunci arith.index_cast index.casts",
+        "unsigned": "arith.extui arith.index_castui index.castu",
+        "to float": "arith.sitofp arith.extf arith.truncf",
+        "unsigned to float": "arith.uitofp",
+        "to signed": "arith.fptosi",
+        "to unsigned": "arith.fptoui",
+        "bits": "arith.bitcast",
+    }
+)

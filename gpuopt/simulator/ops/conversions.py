@@ -1,0 +1,144 @@
+"""Values that pass between the levels of a half-lowered program: through casts, and into kernels."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gpuopt.dialects import gpu, llvm
+from gpuopt.ir import ComplexType, FunctionType, MemRefType, Op, Type, UnrankedMemRefType, VectorType
+from gpuopt.simulator.descriptors import assembled, leaves, memref_from, piece_count, pieces_of, unranked_of
+from gpuopt.simulator.encoding import bitcast
+from gpuopt.simulator.faults import Unsupported
+from gpuopt.simulator.meanings import meanings
+from gpuopt.simulator.memory import View
+from gpuopt.simulator.ops.complex import create
+from gpuopt.simulator.ops.wmma import fragment_of, matrix_of
+from gpuopt.simulator.streams import Token
+from gpuopt.simulator.threads import Threads
+from gpuopt.simulator.values import (
+    Matrix,
+    Poisoned,
+    as_signed,
+    bare,
+    data_of,
+    dtype_of,
+    is_integer,
+    members_of,
+    moved,
+    poisoned,
+    shape_of,
+    width_of,
+    with_lanes,
+    with_same_lanes,
+    wrap,
+)
+
+_MEMREFS = MemRefType, UnrankedMemRefType
+
+
+def _numbers(value: Any, source: Type, target: Type) -> Any:
+    """An index may change its width, a vector its shape, and a small float may become its bits."""
+    data, shape = with_lanes(data_of(value)), shape_of(target)
+    if is_integer(data) and dtype_of(target).kind in "ibO":
+        data = wrap(as_signed(data), target)
+    elif width_of(source) == width_of(target):
+        data = bitcast(data, source, target)
+    else:
+        raise Unsupported(f"how a '{source}' becomes a '{target}'")
+    found = bare(data.reshape(*shape, -1))
+    return (
+        poisoned(found, with_lanes(value).bad.reshape(*shape, -1), value.source)
+        if isinstance(value, Poisoned)
+        else found
+    )
+
+
+def _stacked(rows: Sequence[Any]) -> Any:
+    rows = list(map(with_lanes, rows))
+    found = np.stack(with_same_lanes(*map(data_of, rows)))
+    for spoilt in [row for row in rows if isinstance(row, Poisoned)][:1]:
+        flags = [row.bad if isinstance(row, Poisoned) else np.zeros(row.shape, bool) for row in rows]
+        return poisoned(found, np.stack(with_same_lanes(*flags)), spoilt.source)
+    return found
+
+
+def convert(t: Threads, op: Op, value: Any, source: Type, target: Type) -> Any:
+    members = members_of(target)
+    if source is target or data_of(value) is None:
+        return value
+    if isinstance(value, View):
+        if isinstance(target, _MEMREFS):
+            return value
+        if isinstance(source, UnrankedMemRefType):
+            return unranked_of(t, op, value, target)
+        pieces = pieces_of(t, value)
+        return assembled(pieces, target) if members else pieces[1]
+    if isinstance(target, _MEMREFS):
+        return memref_from(t, op, leaves(value), target)
+    if isinstance(value, Token):
+        return np.int64(t.machine.addresses.of_other(value)) if isinstance(target, llvm.PointerType) else value
+    if isinstance(target, gpu.AsyncTokenType):
+        return t.machine.addresses.find(int(t.use(op, value))) or Token()
+    if isinstance(value, Matrix):
+        return fragment_of(t, op, value.data, target)
+    if isinstance(target, gpu.MMAMatrixType):
+        data = matrix_of(t, op, leaves(t.use(op, value)), target.shape, dtype_of(target.element))
+        return Matrix(data, t.in_kernel(op).leaders)
+    if isinstance(value, tuple) and members is not None:
+        return tuple([convert(t, op, *each) for each in zip(value, members_of(source) or (), members, strict=True)])
+    if isinstance(target, ComplexType):
+        return create(*t.use(op, value))
+    if isinstance(source, ComplexType):
+        return tuple([bare(moved(with_lanes(value), part)) for part in (np.real, np.imag)])
+    if isinstance(target, VectorType) and isinstance(source, llvm.ArrayType):
+        row = VectorType(target.shape[1:], target.element)
+        return _stacked([convert(t, op, each, source.element, row) for each in value])
+    if isinstance(source, VectorType) and isinstance(target, llvm.ArrayType):
+        row = VectorType(source.shape[1:], source.element)
+        rows = [moved(value, lambda x, number=number: x[number]) for number in range(target.size)]
+        return tuple([convert(t, op, each, row, target.element) for each in rows])
+    if isinstance(source, FunctionType) or isinstance(target, FunctionType):
+        return value
+    return _numbers(value, source, target)
+
+
+def passed(
+    t: Threads, op: Op, values: Sequence[Any], sources: Sequence[Type], targets: Sequence[Type]
+) -> list[Any] | None:
+    """Values for parameters of the types `targets`. On one side, each memref may be the leaves of its descriptor."""
+    if len(sources) == len(targets):
+        return [convert(t, op, *each) for each in zip(values, sources, targets, strict=True)]
+    found: list[Any] = []
+    if sum(map(piece_count, sources)) == len(targets):
+        for value, source in zip(values, sources, strict=True):
+            if isinstance(source, _MEMREFS):
+                view = t.use(op, value)
+                pieces = pieces_of(t, view) if isinstance(source, MemRefType) else unranked_of(t, op, view)
+                found += [assembled([piece], type) for piece, type in zip(pieces, targets[len(found) :], strict=False)]
+            else:
+                found.append(convert(t, op, value, source, targets[len(found)]))
+        return found
+    if sum(map(piece_count, targets)) != len(sources):
+        return None
+    start = 0
+    for target in targets:
+        if isinstance(target, _MEMREFS):
+            found.append(memref_from(t, op, values[start : start + piece_count(target)], target))
+        else:
+            found.append(convert(t, op, values[start], sources[start], target))
+        start += piece_count(target)
+    return found
+
+
+@meanings.made("builtin.unrealized_conversion_cast", keeps=("inputs",))
+def _cast(op: Op) -> Any:
+    def step(t: Threads, *operands: Any) -> list[Any]:
+        found = passed(t, op, operands, op.operand_types, op.result_types)
+        if found is None:
+            raise Unsupported(f"how {len(operands)} values become {len(op.results)}")
+        return found
+
+    return step

@@ -1,0 +1,1 @@
+"""The meaning of the llvm dialect's ops."""
