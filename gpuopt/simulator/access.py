@@ -14,6 +14,7 @@ from gpuopt.simulator.memory import Buffer, Index, Kind, View
 from gpuopt.simulator.placement import check_alive, check_place, check_streams, check_writable, is_misplaced
 from gpuopt.simulator.profile import Space
 from gpuopt.simulator.races import Race
+from gpuopt.simulator.scans import Runs
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import ALL, Array, Poisoned, Source, bits_of, data_of, moved, with_lanes
 
@@ -120,7 +121,7 @@ class Access:
         batch, buffer = self.t.batch, self.buffer
         if batch and batch.races and buffer.place != "private" and not buffer.is_constant:
             stamps = self.flat(batch.stamps if self.t.mask is ALL else batch.stamps[self.t.active])
-            if race := batch.races.find(buffer, self.kind, self.cells, stamps, changes):
+            if race := batch.races.find(self.op, buffer, self.kind, self.cells, stamps, changes):
                 raise self._race_fault(race)
             batch.races.record(self.op, buffer, self.kind, self.cells, stamps, changes)
 
@@ -135,15 +136,23 @@ class Access:
         fault = self.fault(kind, race.position, f", which another thread {race.kind}, {reason}")
         return fault.note(race.op.loc, f"{other} {race.kind} it here")
 
-    def _check_overwrites(self, lost: Array) -> None:
-        """Different values went to one cell in this very access. One thread may do that, in a scatter."""
-        batch, lanes = self.t.batch, self.flat(self.t.active)
-        assert batch
-        for position in map(int, np.flatnonzero(lost)):
-            winner = int(lanes[(self.cells == self.cells[position]) & ~lost][-1])
-            if winner != lanes[position]:
-                block = batch.blocks.start + int(batch.slot[winner])
-                raise self._race_fault(Race(position, "writes", self.op, block, int(batch.thread[winner])))
+    def _check_overwrites(self, is_lost: Array) -> None:
+        """Different values went to one cell in this very access. One thread may do that, in a scatter.
+
+        So may the lanes of a subgroup at the end of a reduction by shuffles, if the first and the last agree: a GPU
+        keeps the value of one of those two, and MLIR's own lowering of `gpu.all_reduce` counts on that.
+        """
+        batch, lanes, runs = self.t.batch, self.flat(self.t.active), Runs(self.cells)
+        assert batch and batch.races
+        firsts, lasts = (runs.restore(runs.order[ends]) for ends in (runs.first, runs.last))
+        lost = is_lost & (lanes != lanes[lasts])
+        if batch.races.shuffled_into(self.op):
+            lost &= is_lost[firsts] | (batch.subgroups[lanes[firsts]] != batch.subgroups[lanes[lasts]])
+        if lost.any():
+            position = int(lost.argmax())
+            winner = int(lanes[lasts[position]])
+            block = batch.blocks.start + int(batch.slot[winner])
+            raise self._race_fault(Race(position, "writes", self.op, block, int(batch.thread[winner])))
 
     # Moving values. These are in the active lanes only, as `Threads.pick` gives them.
 

@@ -83,7 +83,7 @@ def _take_turns(running: list[Threads], machine: Machine, most: int) -> None:
 class SimulatedDevice(Device):
     def launch(self, launch: Launch, machine: Machine, agent: Agent) -> None:
         blocks, threads, at_once = math.prod(launch.grid), math.prod(launch.block), _blocks_at_once(launch, machine)
-        races = RaceDetector(launch.op, blocks, threads) if machine.checks else None
+        races = RaceDetector(launch.op, blocks, threads, machine.subgroup_size) if machine.checks else None
         running: list[Threads] = []
         try:
             for first in range(0, blocks, at_once):

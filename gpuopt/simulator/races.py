@@ -1,20 +1,24 @@
 """Finds data races, whatever the order in which threads happen to run.
 
-Two accesses to a cell are ordered if one thread makes both, if they are in one block with a barrier between them, or
-by `ordering.py`. Each access is stamped with one integer, whose bits are, from the top: block, epoch (barriers passed),
-thread, site (an op at a time). For each cell and kind of access, two stamps stand for all so far: the greatest, and the
-greatest with the block's and the thread's bits inverted. Those name the highest and the lowest block, and the highest
-and lowest thread of its last epoch. So if barriers leave any access unordered with a new one, one of the two is.
+Two accesses to a cell are ordered if one thread makes both, if they are in one block with a barrier between them, or by
+`ordering.py` or `handovers.py`.
+
+Each access is stamped with one integer, whose bits are, from the top: block, epoch (barriers passed), thread, site (an
+op at a time). For each cell and kind of access, two stamps stand for all so far: the greatest, and the greatest with
+the block's and the thread's bits inverted. Those name the highest and the lowest block, and the highest and lowest
+thread of its last epoch. So if barriers leave any access unordered with a new one, one of the two is.
 """
 
 from __future__ import annotations
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from gpuopt.ir import Op
 from gpuopt.simulator.faults import Fault
+from gpuopt.simulator.handovers import shuffled_into
 from gpuopt.simulator.memory import CONFLICTS, Buffer, Kind
 from gpuopt.simulator.ordering import Ordering, Point
 from gpuopt.simulator.values import Array
@@ -35,8 +39,10 @@ class Race(NamedTuple):
 class RaceDetector:
     """Watches one launch. Its stamps are shadows of the buffers, under the kind of access."""
 
-    def __init__(self, launch: Op, blocks: int, threads: int) -> None:
+    def __init__(self, launch: Op, blocks: int, threads: int, subgroup_size: int) -> None:
         self.launch = launch
+        self.subgroup_size = subgroup_size
+        self.shuffled_into = cache(shuffled_into)
         self.thread_bits = (threads - 1).bit_length()
         block_bits = (blocks - 1).bit_length()
         self.block_shift = _STAMP_BITS - block_bits
@@ -69,7 +75,9 @@ class RaceDetector:
         for buffer in list(self._buffers):
             self.forget(buffer)
 
-    def find(self, buffer: Buffer, kind: Kind, cells: Array, stamps: Array, changes: Array | None) -> Race | None:
+    def find(
+        self, op: Op, buffer: Buffer, kind: Kind, cells: Array, stamps: Array, changes: Array | None
+    ) -> Race | None:
         """A write races with another only where it `changes` the cell."""
         for other in CONFLICTS[kind]:
             for known, inversion in zip(buffer.shadows.get(other, ()), (0, self.inversion), strict=False):
@@ -82,7 +90,7 @@ class RaceDetector:
                 racing = (earlier != 0) & (other_block | other_thread_in_epoch)
                 if changes is not None and other == "writes":
                     racing &= changes
-                if racing.any() and (race := self._unordered(racing, other, earlier ^ inversion, stamps)):
+                if racing.any() and (race := self._unordered(op, racing, other, earlier ^ inversion, stamps)):
                     return race
         return None
 
@@ -90,14 +98,19 @@ class RaceDetector:
         epoch, thread = divmod(stamp % 2**self.block_shift >> self.site_bits, 2**self.thread_bits)
         return Point(stamp >> self.block_shift, thread, epoch, time)
 
-    def _unordered(self, racing: Array, kind: Kind, earlier: Array, stamps: Array) -> Race | None:
+    def _unordered(self, later: Op, racing: Array, kind: Kind, earlier: Array, stamps: Array) -> Race | None:
         ordered: set[tuple[int, int]] = set()
         for position in map(int, np.flatnonzero(racing)):
             pair = first, second = int(earlier[position]), int(stamps[position])
             if pair not in ordered:
                 op, time = self._site_list[first % 2**self.site_bits]
                 before, now = self._point(first, time), self._point(second, self.ordering.time)
-                if not (self.ordering.has_acquired and self.ordering.is_ordered(before, now)):
+                is_near = (before.block, before.thread // self.subgroup_size) == (
+                    now.block,
+                    now.thread // self.subgroup_size,
+                )
+                is_handed_over = kind == "reads" and is_near and op in self.shuffled_into(later)
+                if not (is_handed_over or (self.ordering.has_acquired and self.ordering.is_ordered(before, now))):
                     return Race(position, kind, op, before.block, before.thread)
                 ordered.add(pair)
         return None

@@ -40,9 +40,9 @@ def each_thread(body, **options):
     [
         (
             "%r, %ok = gpu.shuffle up %t, %i1, %i16 : i32",
-            np.where((LANES % 32 > 0) & (LANES % 32 <= 16), LANES - 1, LANES),
+            np.where((LANES % 32 > 0) & (LANES % 32 < 16), LANES - 1, LANES),
         ),
-        ("%r, %ok = gpu.shuffle idx %t, %i8, %i16 : i32", LANES // 32 * 32 + 8),
+        ("%r, %ok = gpu.shuffle idx %t, %i8, %i16 : i32", np.where(LANES % 32 < 16, LANES // 32 * 32 + 8, LANES)),
         ("%r, %ok = gpu.rotate %t, 3, 32 : i32", LANES // 32 * 32 + (LANES + 3) % 32),
         ("%r = gpu.subgroup_broadcast %t, specific_lane %i1 : i32", LANES // 32 * 32 + 1),
         ("%r = gpu.subgroup_broadcast %t, first_active_lane : i32", LANES // 32 * 32),
@@ -157,10 +157,7 @@ def test_a_launch_must_fit_the_hardware(grid, block, shared):
 
 @pytest.mark.parametrize(
     ("body", "what"),
-    [
-        ('%r = "nvvm.read.ptx.sreg.tid.x"() : () -> i32', "the op 'nvvm"),
-        ("%r = arith.constant 1 : i128", "the type 'i128'"),
-    ],
+    [("%r = nvvm.read.ptx.sreg.smid : i32", "the op 'nvvm"), ("%r = arith.constant 1.0 : f128", "the type 'f128'")],
 )
 def test_what_cannot_be_run_is_named_and_located(body, what):
     with pytest.raises(Unsupported, match=rf"<string>:\d+:\d+: error: the simulator does not know {what}"):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gpuopt.ir import Type, f64, i32, i64
+from gpuopt.ir import Diagnostic, Type, f64, i8, i32, i64, report
 from gpuopt.ir.builtin.data_layout import round_up
 from gpuopt.simulator import pointers
 from gpuopt.simulator.allocation import allocate_bytes
@@ -24,7 +24,7 @@ from gpuopt.simulator.output import failed_assertion, print_each
 from gpuopt.simulator.placement import register
 from gpuopt.simulator.streams import Token
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array
+from gpuopt.simulator.values import Array, Poisoned, data_of
 
 # Streams and events.
 
@@ -113,13 +113,14 @@ def _vprintf(call: Call, t: Threads, format: Array, arguments: Array) -> int:
     def column(offset: int, type: Type, conversion: str) -> list[Any]:
         if (offset, type) not in columns:
             try:
-                columns[offset, type] = t.each(
-                    t.use(call.op, pointers.load(t, call.op, arguments + offset, type))
-                ).tolist()
-            except Fault as fault:
-                if fault.kind not in ("out-of-bounds", "uninitialized-read"):
-                    raise
-                raise bad_format(call.op, conversion, "an argument of its size", "bytes that hold none") from None
+                found = pointers.load(t, call.op, arguments + offset, type, is_copy=True)
+            except Fault:
+                raise bad_format(call.op, conversion, "an argument of its size", "the end of them all") from None
+            if isinstance(found, Poisoned) and t.first_where(found.bad) is not None:
+                t.use(call.op, pointers.load(t, call.op, arguments + offset, i8, is_copy=True))
+                message = f"bad-format: '{conversion}' reads past its argument; a GPU may print any number here"
+                report(Diagnostic("warning", call.op.loc, message))
+            columns[offset, type] = t.each(data_of(found)).tolist()
         return columns[offset, type]
 
     def line(position: int) -> str:
