@@ -34,7 +34,7 @@ class Record(NamedTuple):
     error: str
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     return html.escape(printable(text))
 
 
@@ -45,39 +45,44 @@ def _count(record: Record, sign: str) -> int:
 def _row(number: int, record: Record, slowest: float) -> str:
     changes = "failed" if record.error else f"+{_count(record, '+')} -{_count(record, '-')}" if record.hunks else "none"
     return (
-        f'<tr><td class="number">{number}<td><a href="#pass{number}">{_text(record.name)}</a>'
-        f'<td>{_text(record.anchor)}<td>{changes}<td class="number">{1000 * record.seconds:.1f} ms'
+        f'<tr><td class="number">{number}<td><a href="#pass{number}">{escaped(record.name)}</a>'
+        f'<td>{escaped(record.anchor)}<td>{changes}<td class="number">{1000 * record.seconds:.1f} ms'
         f'<td><meter value="{record.seconds / slowest:.3f}"></meter>'
     )
 
 
 def _section(number: int, record: Record) -> str:
-    about = f"on {_text(record.anchor)}, {1000 * record.seconds:.1f} ms"
-    head = f'<h2 id="pass{number}">{number}. {_text(record.name)} <small>{about}</small></h2>'
+    about = f"on {escaped(record.anchor)}, {1000 * record.seconds:.1f} ms"
+    head = f'<h2 id="pass{number}">{number}. {escaped(record.name)} <small>{about}</small></h2>'
     if record.error:
-        return f'{head}<pre class="error">{_text(record.error)}</pre>'
+        return f'{head}<pre class="error">{escaped(record.error)}</pre>'
     if not record.hunks:
         return f"{head}<p>No change.</p>"
     lines = []
     for hunk in record.hunks:
-        lines.append(f'<span class="place">{_text(hunk.title)}</span>')
-        lines += [f'<span class="{_CLASSES[line[0]]}">{_text(line)}</span>' for line in hunk.lines]
+        lines.append(f'<span class="place">{escaped(hunk.title)}</span>')
+        lines += [f'<span class="{_CLASSES[line[0]]}">{escaped(line)}</span>' for line in hunk.lines]
     changes = f"<details open><summary>Changes</summary><pre>{''.join(lines)}</pre></details>"
-    return f"{head}{changes}<details><summary>IR after this pass</summary><pre>{_text(record.text)}</pre></details>"
+    return f"{head}{changes}<details><summary>IR after this pass</summary><pre>{escaped(record.text)}</pre></details>"
 
 
 def report_page(name: str, before: str, records: Sequence[Record]) -> str:
     slowest = max([record.seconds for record in records], default=0) or 1
     rows = "\n".join([_row(number, record, slowest) for number, record in enumerate(records, 1)])
     sections = "\n".join([_section(number, record) for number, record in enumerate(records, 1)])
+    body = f"""<table><tr><th><th>Pass<th>On<th>Lines changed<th class="number">Time<th>
+{rows}</table>
+<h2>Input</h2><details><summary>IR before the first pass</summary><pre>{escaped(before)}</pre></details>
+{sections}"""
+    return page(name, body)
+
+
+def page(name: str, body: str) -> str:
     return f"""<!DOCTYPE html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>gpuopt: {_text(name)}</title><style>{_STYLE}</style>
-<h1>{_text(name)}</h1>
-<table><tr><th><th>Pass<th>On<th>Lines changed<th class="number">Time<th>
-{rows}</table>
-<h2>Input</h2><details><summary>IR before the first pass</summary><pre>{_text(before)}</pre></details>
-{sections}
+<title>gpuopt: {escaped(name)}</title><style>{_STYLE}</style>
+<h1>{escaped(name)}</h1>
+{body}
 </html>
 """

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from itertools import groupby
 from typing import cast
 
 from gpuopt.analysis.cache import NESTED_RUN, NestedRun
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir.diagnostics import CompileError
-from gpuopt.ir.operation import Op
+from gpuopt.ir.operation import AnyOp, Op
 from gpuopt.ir.rules import blamed_op
 from gpuopt.ir.traits import ISOLATED
 from gpuopt.ir.verify.verifier import verify
 from gpuopt.passes.pipeline import Pipeline, Step
-from gpuopt.passes.registry import ANY, FUNCTION
+from gpuopt.passes.registry import ANY, FUNCTION, find_pass
 
 
 class Observer:
@@ -29,13 +30,41 @@ class Observer:
     def failed(self, step: Step, op: Op, error: CompileError) -> None:
         pass
 
+    def before_stage(self, step: Step, ops: Sequence[Op]) -> None:
+        """A pass that is a pipeline is about to run one of its own on these ops."""
+
+    def after_stage(self, step: Step, ops: Sequence[Op]) -> None:
+        pass
+
+
+_OBSERVERS: ContextVar[Sequence[Observer]] = ContextVar("observers", default=())  # of the pass that runs
+
+
+def run_stage(name: str, ops: Sequence[AnyOp], action: Callable[[AnyOp], object]) -> None:
+    """Within a pass that is a pipeline: do to each op what the pass `name` does, where observers can see it."""
+    observers = _OBSERVERS.get() if ops else ()
+    _tell([observer.before_stage for observer in observers], name, ops)
+    for op in ops:
+        action(op)
+    _tell([observer.after_stage for observer in reversed(observers)], name, ops)
+
+
+def _tell(hooks: Sequence[Callable[[Step, Sequence[Op]], None]], name: str, ops: Sequence[Op]) -> None:
+    token = _OBSERVERS.set(())  # an observer may run passes of its own
+    try:
+        for hook in hooks:
+            hook(Step(find_pass(name)), ops)
+    finally:
+        _OBSERVERS.reset(token)
+
 
 def _accepts(anchor: str, op: Op) -> bool:
     return anchor in (ANY, op.name) or (anchor == FUNCTION and isinstance(op, Function))
 
 
-def _call(step: Step, anchor: Op) -> None:
+def _call(step: Step, anchor: Op, observers: Sequence[Observer]) -> None:
     """Run a pass. If it raises, blame the op that a driver had given to a rule, or else the anchor."""
+    token = _OBSERVERS.set(observers)
     try:
         step.definition.function(anchor, **step.options)
     except (CompileError, MemoryError):
@@ -46,6 +75,8 @@ def _call(step: Step, anchor: Op) -> None:
             f"pass '{step.definition.name}' failed on '{op.name}': {type(error).__name__}: {error}"
         )
         raise failure.hint(op.loc, "--traceback shows the Python stack") from error
+    finally:
+        _OBSERVERS.reset(token)
 
 
 class PassManager:
@@ -91,7 +122,7 @@ class PassManager:
         if (nested_run := NESTED_RUN.get()) is not None:
             nested_run.anchors.append(op)
         try:
-            _call(step, op)
+            _call(step, op, self.observers)
             if self.verify_each:
                 verify(op)
         except CompileError as error:

@@ -70,7 +70,7 @@ class Batch:
     @cached_property
     def subgroups(self) -> Array:
         """The number of each lane's subgroup."""
-        return np.cumsum(self.lane_id == 0) - 1
+        return np.asarray(np.cumsum(self.lane_id == 0) - 1)
 
     def units(self) -> dict[Unit, Array]:
         return {"block": self.slot, "subgroup": self.subgroups}

@@ -37,7 +37,7 @@ def _bit_rows(rows: Array, type: Type) -> Array:
     width = width_of(type)
     numbers = as_unsigned(rows, type) if is_integer(rows) else bits_of(rows)
     bits = (numbers[..., None] >> np.arange(width).astype(numbers.dtype)) & 1
-    return bits.astype(np.uint8).reshape(*rows.shape[:-1], -1)
+    return np.asarray(bits, np.uint8).reshape(*rows.shape[:-1], -1)
 
 
 def _from_bit_rows(bits: Array, type: Type) -> Array:
@@ -100,7 +100,7 @@ class Encoding:
         """The inverse of `element_flags`."""
         rows = numbers.reshape(len(numbers), -1)
         if not self._has_cells_for_each_number(span):
-            rows = rows.any(axis=1, keepdims=True)
+            rows = np.asarray(rows.any(axis=1, keepdims=True))
         return rows.repeat(span // rows.shape[1], axis=1)
 
 

@@ -19,3 +19,11 @@ class Unsupported(CompileError):
     def __init__(self, what: str, loc: Location = UNKNOWN) -> None:
         super().__init__(f"the simulator does not know {what}", loc)
         self.what = what
+
+
+class Miscompile(CompileError):
+    """A pass has changed what the program does."""
+
+
+class Unchecked(CompileError):
+    """A pass may be right, but what it leaves cannot be run."""

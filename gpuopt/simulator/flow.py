@@ -316,7 +316,8 @@ class Flow:
             return self._block(entry) or ()
         self._targets.update({block: self.new_node() for block in region.blocks})
         self.jump(owner, Edge(self._targets[entry]))
-        end, results = self.new_node(), []
+        end = self.new_node()
+        results: list[Any] = []
         self._items(block_order(region), end, results)
         self.start(end)
         return results

@@ -62,7 +62,7 @@ def _convert(match: re.Match[str], take: Arguments) -> str:
         raise Unsupported(f"fields of more than {_MAX_FIELD} characters")
     width = int(sizes[0] or 0)
     precision = None if sizes[1] is None or sizes[1].startswith("-") else int(sizes[1] or 0)
-    prefix, may_pad_with_zeros = "", False
+    prefix, text, may_pad_with_zeros = "", "", False
     if letter == "s":
         text = take("a string", 8, match[0])[:precision]
     elif letter in "fFeEgG":

@@ -54,7 +54,7 @@ class _Careful:
 
     def __init__(self, op: Op, meaning: Meaning, step: Step, inputs: Keys) -> None:
         self.op, self.meaning, self.inputs = op, meaning, inputs
-        self.step = step if meaning.takes_threads else lambda t, *operands: step(*operands)
+        self.step: Step = step if meaning.takes_threads else lambda t, *operands: step(*operands)
 
     @property
     def poison(self) -> Poison:

@@ -30,7 +30,7 @@ _MODULES = {
     "func": "calls",
     "gpu": "gpu streams collectives wmma printing",
     "index": "scalar casts",
-    "llvm": "calls control llvm.values llvm.memory llvm.intrinsics",
+    "llvm": "calls control vector llvm.values llvm.memory llvm.intrinsics",
     "math": "scalar",
     "memref": "memref views control",
     "nvvm": "nvvm collectives wmma",

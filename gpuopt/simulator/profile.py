@@ -44,7 +44,7 @@ class BranchCount:
 
 def _distinct(keys: Array) -> Array:
     keys = np.sort(keys, axis=None)
-    return keys[np.append(True, keys[1:] != keys[:-1])]
+    return keys.compress(np.append(True, keys[1:] != keys[:-1]))
 
 
 def _instructions(starts: Array, enabled: Array, size: int) -> Iterator[tuple[Array, Array, int]]:

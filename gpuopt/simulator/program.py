@@ -13,12 +13,13 @@ import numpy as np
 
 from gpuopt.dialects import gpu
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import CompileError, Diagnostic, Op, TensorType, report
+from gpuopt.ir import CompileError, Diagnostic, Op, TensorType, Value, report
 from gpuopt.ir.diagnostics import did_you_mean
 from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import parse_module
 from gpuopt.simulator.arguments import Arguments, to_python
 from gpuopt.simulator.atomics import is_observed
+from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.flow import compile_region
 from gpuopt.simulator.grid import SimulatedDevice
 from gpuopt.simulator.launch import Launch, Sizes
@@ -102,7 +103,7 @@ class Program:
         """Run a kernel, named `kernel` or `module::kernel`. Sizes are x, or up to (x, y, z)."""
         kernel = self._find(name, "kernel", _is_kernel)
         with self._running(kernel, arguments) as (t, values):
-            bound = dict(zip(kernel.body.args, values, strict=False))
+            bound: dict[Value, Any] = dict(zip(kernel.body.args, values, strict=False))
             launch = Launch(kernel, kernel, bound, _sizes(grid), _sizes(block), dynamic_shared_bytes=shared_bytes)
             launch.check_limits()
             self._machine.device.launch(launch, self._machine, t.agent)
@@ -113,7 +114,7 @@ class Program:
         Floats may differ by `tolerance`, relative to their size or to 1.
         """
         from gpuopt.passes.pipeline import parse_pipeline
-        from gpuopt.simulator.comparison import Outcome, check_pipeline
+        from gpuopt.simulator.comparison import Outcome, check_passes, first_run
 
         def outcome(module: Op) -> Outcome:
             settings = {key: getattr(self._machine, key) for key in ("checks", "subgroup_size", "timeout")}
@@ -121,14 +122,20 @@ class Program:
                 Program(module, max_memory=self._machine.budget.limit, **settings),
                 copy.deepcopy(arguments),
             )
-            found = program.call(name, *given)
+            try:
+                found = program.call(name, *given)
+            except TypeError as error:
+                if module is not self.module:  # a pass has changed the function's signature
+                    raise Unsupported(f"how to call it now: {error}") from None
+                raise
             # A function may overwrite a tensor argument once that is a buffer.
             arrays = {number: each for number, each in enumerate(given) if number not in tensors}
             return Outcome(program.output, found, arrays)
 
         inputs = self._host_function(name).function_type.inputs
         tensors = {number for number, type in enumerate(inputs) if isinstance(type, TensorType)}
-        check_pipeline(self.module.clone(), parse_pipeline(pipeline), outcome, tolerance)
+        passes = parse_pipeline(pipeline)
+        check_passes(self.module.clone(), passes, outcome, first_run(self.module, outcome), tolerance)
 
     @contextmanager
     def _running(self, function: Function, given: Sequence[Any]) -> Iterator[tuple[Threads, list[Any]]]:

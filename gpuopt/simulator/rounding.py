@@ -25,7 +25,7 @@ def _to_odd(nearest: Array, error: Array) -> Array:
     return np.where(is_off, np.nextafter(nearest, np.copysign(np.inf, error).astype(nearest.dtype)), nearest)
 
 
-def _integers_to_odd(x: Array) -> Array:
+def _integers_to_odd(x: Array) -> Any:
     """As `float64`."""
 
     def rounded(number: int) -> float:
@@ -60,7 +60,7 @@ def to_narrower_float(x: Array, dtype: DType, mode: str) -> Array:
     if mode == "to_nearest_away":
         is_tie = np.abs(outward.astype(_F64)) - exact == exact - np.abs(inward.astype(_F64))
         return np.where(is_tie, outward, nearest)
-    goes_out = {"toward_zero": False, "upward": x > 0, "downward": x < 0}[mode]
+    goes_out: Any = {"toward_zero": False, "upward": x > 0, "downward": x < 0}[mode]
     return np.where(goes_out, outward, inward)
 
 

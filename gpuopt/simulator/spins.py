@@ -66,7 +66,8 @@ class Laps:
     def state(self) -> list[Any] | None:
         """The carried values on which its course depends. None if it reads no memory, and so waits for nothing."""
         sources: dict[Any, list[Any]] = defaultdict(list)
-        pending, reads = [], False
+        pending: list[Any] = []
+        reads = False
         for inputs, outputs, op in self.dependences[self.span]:
             for output in outputs:
                 sources[output] += inputs

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,8 +44,12 @@ DType = np.dtype[Any]
 # A mask says which lanes run. This one, known by its identity, says that all do.
 ALL: Array = np.array([True])
 
-NATIVE_FLOATS = {"f16": np.dtype(np.float16), "f32": np.dtype(np.float32), "f64": np.dtype(np.float64)}
-_COMPLEX = {f32: np.dtype(np.complex64), f64: np.dtype(np.complex128)}
+NATIVE_FLOATS: dict[str, DType] = {
+    "f16": np.dtype(np.float16),
+    "f32": np.dtype(np.float32),
+    "f64": np.dtype(np.float64),
+}
+_COMPLEX: dict[Type, DType] = {f32: np.dtype(np.complex64), f64: np.dtype(np.complex128)}
 _NATIVE_WIDTHS = (8, 16, 32, 64)
 UNSIGNED = {width // 8: np.dtype(f"uint{width}") for width in _NATIVE_WIDTHS}  # by size
 _MAX_MEMBERS = 1 << 20
@@ -143,24 +147,25 @@ def as_signed(x: Array) -> Array:
 
 def as_unsigned(x: Array, type: Type) -> Array:
     if x.dtype.kind == "O":
-        return x % (1 << width_of(type))
+        return np.mod(x, 1 << width_of(type), dtype=object)
     bits: Array = bits_of(x) if x.ndim else UNSIGNED[x.itemsize].type(x)
     return bits if is_native(type) else bits & bits.dtype.type((1 << width_of(type)) - 1)
 
 
-def wrap(x: Array, type: Type) -> Array:
+def wrap(x: Any, type: Type) -> Array:
     """Any integers, as values of an integer type."""
     dtype = dtype_of(type)
     if dtype.kind == "O":
         half = 1 << width_of(type) - 1
-        return (np.atleast_1d(x).astype(object) + half) % (2 * half) - half
+        return np.asarray((np.atleast_1d(x).astype(object) + half) % (2 * half) - half)
     if x.dtype.kind == "O":
         x = (x % 2**64).astype(np.uint64)
     if dtype.kind == "b":
-        return (x & 1).astype(bool)
-    spare = 8 * dtype.itemsize - width_of(type)
-    x = converted(x, dtype)
-    return (x << spare) >> spare if spare else x
+        x = (x & 1).astype(bool)
+    else:
+        spare = 8 * dtype.itemsize - width_of(type)
+        x = (converted(x, dtype) << spare) >> spare if spare else converted(x, dtype)
+    return cast("Array", x)
 
 
 def from_bits(bits: Array, type: Type) -> Array:
@@ -235,7 +240,7 @@ class Poisoned:
 
     __slots__ = ("bad", "data", "source")
 
-    def __init__(self, data: Any, bad: Array, source: Source) -> None:
+    def __init__(self, data: Any, bad: Any, source: Source) -> None:
         self.data = data  # None for poison of another type, such as a memref
         self.bad = bad  # it broadcasts with `data`, and may have more lanes
         self.source = source
@@ -250,7 +255,7 @@ def data_of(value: Any) -> Any:
     return value.data if value.__class__ is Poisoned else value
 
 
-def poisoned(value: Any, bad: Array, source: Source) -> Any:
+def poisoned(value: Any, bad: Array | np.bool_, source: Source) -> Any:
     """`value`, which is also bad where `bad` holds."""
     if not bad.any():
         return value

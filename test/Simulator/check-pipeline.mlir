@@ -3,7 +3,7 @@
 // RUN:   --check-pipeline='builtin.module(cse,func.func(swap-subtractions),cse)' 2>&1 | FileCheck %s --check-prefix=OUTPUT
 // RUN: not gpuopt-run %s --load-plugin=%S/Inputs/wrong_passes.py \
 // RUN:   --check-pipeline='builtin.module(drop-barriers)' 2>&1 | FileCheck %s --check-prefix=FAULT
-// RUN: gpuopt-run %s --check-pipeline='builtin.module(cse,convert-arith-to-llvm,cse)' 2>&1 | FileCheck %s --check-prefix=BELOW
+// RUN: gpuopt-run %s --check-pipeline='builtin.module(convert-arith-to-llvm,convert-gpu-to-llvm)' 2>&1 | FileCheck %s
 
 // CHECK: got -2
 // CHECK-NEXT: got -3
@@ -11,7 +11,6 @@
 // OUTPUT: error: pass 'swap-subtractions' (2 of 3) changes the output: line 1 was "got -2", and is now "got 2"
 // FAULT: error: pass 'drop-barriers' (1 of 1) brings in a fault
 // FAULT-NEXT: error: shared-race:
-// BELOW: warning: checked 1 of 3 passes: after pass 'convert-arith-to-llvm' (2 of 3), the simulator does not know the op
 
 func.func @main() {
   %c1 = arith.constant 1 : index

@@ -17,8 +17,8 @@ func.func @main() {
   %third = arith.constant 0.3333 : f16
   gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
              threads(%tx, %ty, %tz) in (%sx = %c2, %sy = %c1, %sz = %c1) {
-    // CHECK-NEXT: 000: -2 fe 4294967294 3.33e-01 100%
-    // CHECK-NEXT: 001: -2 fe 4294967294 3.33e-01 100%
+    // CHECK-NEXT: 000: -2 fe 254 3.33e-01 100%
+    // CHECK-NEXT: 001: -2 fe 254 3.33e-01 100%
     gpu.printf "%03lld: %d %hhx %u %.2e 100%%\n", %tx, %byte, %byte, %byte, %third : index, i8, i8, i8, f16
     gpu.barrier
     // CHECK-NEXT: block: [0,0,0], thread: [1,0,0] Assertion `first only` failed.

@@ -89,7 +89,7 @@ def test_vector_print_gets_a_format_that_prints_as_the_simulator_does(constant, 
         return f"func.func @f() {{ %x = arith.constant {constant} {printing} : {type} return }}"
 
     assert f'c"{format}\\0A\\00"' in lowered(function("vector.print %x"))
-    if type != "i1":  # the simulator's printf does not widen it as a kernel does
+    if type not in ("i1", "i8"):  # which the lowering widens first
         outputs = []
         for printing in "vector.print %x", f'gpu.printf "{format}\\n", %x':
             program = Program(parse_module(function(printing)))

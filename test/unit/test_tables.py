@@ -3,8 +3,8 @@
 import subprocess
 import sys
 
-from gpuopt.simulator import ops
-from gpuopt.simulator.meanings import Meanings
+from gpuopt.ir.registry import OUR_DIALECTS, find_op
+from gpuopt.simulator.meanings import meanings
 
 
 def test_the_upgrade_pass_needs_no_driver():
@@ -17,6 +17,9 @@ def test_the_upgrade_pass_needs_no_driver():
     assert "func.func @k()" in subprocess.check_output([sys.executable, "-c", program], text=True)
 
 
-def test_each_op_has_one_meaning():
-    tables = [getattr(module, "meanings", Meanings()) for module in vars(ops).values()]
-    assert sorted([name for table in tables for name in table]) == sorted(ops.MEANINGS)
+def test_each_op_with_a_meaning_exists():
+    for dialect in OUR_DIALECTS:
+        meanings.load(dialect)
+    names = {name for name in (*meanings.steps, *meanings.flows) if name.partition(".")[0] in OUR_DIALECTS}
+    assert [name for name in names if not find_op(name)] == []
+    assert meanings.steps.keys().isdisjoint(meanings.flows)

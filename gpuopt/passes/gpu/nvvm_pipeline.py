@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from gpuopt.dialects import builtin, nvvm
 from gpuopt.passes.general.canonicalize import canonicalize
 from gpuopt.passes.general.cse import cse
 from gpuopt.passes.gpu.attach_target import nvvm_attach_target
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
 from gpuopt.passes.gpu.to_binary import gpu_module_to_binary
+from gpuopt.passes.manager import run_stage
 from gpuopt.passes.to_llvm.func import convert_func_to_llvm
 from gpuopt.passes.to_llvm.whole_program import convert_gpu_to_llvm
 from gpuopt.targets.binary.chips import checked_features
@@ -48,22 +51,23 @@ def gpu_lower_to_nvvm_pipeline(
     allow-pattern-rollback: has no effect.
     """
     checked_features(nvvm.TargetAttr(opt_level, cubin_triple, cubin_chip, cubin_features), root)
-    gpu_kernel_outlining(root)
-    canonicalize(root)
+    run_stage("gpu-kernel-outlining", [root], gpu_kernel_outlining)
+    run_stage("canonicalize", [root], canonicalize)
     if host_bare_ptr_calling_convention:
         if index_bitwidth != 64:
             raise root.plain_error("host-bare-ptr-calling-convention needs index-bitwidth=64")
-        convert_func_to_llvm(root, use_bare_ptr_memref_call_conv=True)
+        run_stage("convert-func-to-llvm", [root], partial(convert_func_to_llvm, use_bare_ptr_memref_call_conv=True))
     bare = kernel_bare_ptr_calling_convention
     convert_gpu_to_llvm(root, chipset=cubin_chip, index_bitwidth=index_bitwidth, use_bare_ptr_memref_call_conv=bare)
-    nvvm_attach_target(
-        root,
+    attach_target = partial(
+        nvvm_attach_target,
         triple=cubin_triple,
         chip=cubin_chip,
         features=cubin_features,
         O_=opt_level,
         ptxas_cmd_options=ptxas_cmd_options,
     )
-    gpu_module_to_binary(root, format=cubin_format)
-    canonicalize(root)
-    cse(root)
+    run_stage("nvvm-attach-target", [root], attach_target)
+    run_stage("gpu-module-to-binary", [root], partial(gpu_module_to_binary, format=cubin_format))
+    run_stage("canonicalize", [root], canonicalize)
+    run_stage("cse", [root], cse)

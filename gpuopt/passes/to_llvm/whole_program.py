@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Literal
 
 from gpuopt.dialects import builtin, gpu
 from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rules, report
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
+from gpuopt.passes.manager import run_stage
 from gpuopt.passes.to_llvm import strided_metadata
 from gpuopt.passes.to_llvm.contributions import STANDARD_DIALECTS
 from gpuopt.passes.to_llvm.host import lower_host
@@ -48,18 +50,20 @@ def convert_gpu_to_llvm(
     lower_device = _device_lowering(root, target, chipset, runtime, index_bitwidth, use_bare_ptr_memref_call_conv)
     for launch in root.find(gpu.LaunchFunc):
         launch.require_matching_kernel()
-    gpu_kernel_outlining(root)
+    run_stage("gpu-kernel-outlining", [root], gpu_kernel_outlining)
     modules = list(_gpu_modules(root))
     scopes: list[Op] = [root] if host else [*modules]
 
     def lower_all() -> list[Op]:
         for scope in scopes:
             _lower_to_branches(scope)
-        for module in modules:
-            lower_device(module)
+        run_stage(f"convert-gpu-to-{'llvm-spv' if target == 'spv' else target}", modules, lower_device)
         if host:
-            lower_host(root, index_bitwidth=index_bitwidth, bare_pointers=use_bare_ptr_memref_call_conv)
-        return [op for scope in scopes for op in _finish(scope)]
+            bare = use_bare_ptr_memref_call_conv
+            run_stage("gpu-to-llvm", [root], partial(lower_host, index_bitwidth=index_bitwidth, bare_pointers=bare))
+        left: list[Op] = []
+        run_stage("reconcile-unrealized-casts", scopes, lambda scope: left.extend(_finish(scope)))
+        return left
 
     # Whether an op is left, and so deserves its hint, is known only at the end.
     held: list[Diagnostic] = []
@@ -109,27 +113,27 @@ def _lower_to_branches(scope: Op) -> None:
     if has_dialect(kinds, "complex"):
         from gpuopt.passes.arith.complex_to_standard import split_into_parts
 
-        split_into_parts(scope)
+        run_stage("convert-complex-to-standard", [scope], split_into_parts)
     if has_dialect(kinds, "vector"):
         from gpuopt.passes.to_llvm.vector_to_scf import convert_vector_to_scf
 
-        convert_vector_to_scf(scope)
+        run_stage("convert-vector-to-scf", [scope], convert_vector_to_scf)
     else:
         apply_greedily(scope, Rules())
     kinds = kinds_in(scope)
     # Without a view to expand, this would only fold what has just been folded.
     if any(map(strided_metadata.patterns.of, kinds)):
-        strided_metadata.expand_strided_metadata(scope)
+        run_stage("expand-strided-metadata", [scope], strided_metadata.expand_strided_metadata)
         kinds = kinds_in(scope)
     if has_dialect(kinds, "affine"):
         from gpuopt.passes.to_llvm.affine import lower_affine
 
-        lower_affine(scope)
+        run_stage("lower-affine", [scope], lower_affine)
         kinds = kinds_in(scope)
     if has_dialect(kinds, "scf"):
         from gpuopt.passes.to_llvm.scf import convert_scf_to_cf
 
-        convert_scf_to_cf(scope)
+        run_stage("convert-scf-to-cf", [scope], convert_scf_to_cf)
 
 
 def _finish(scope: Op) -> list[Op]:
@@ -144,8 +148,7 @@ def _break_vectors_down(scopes: list[Op]) -> None:
     from gpuopt.passes.to_llvm.vector.leftovers import leftover_patterns
 
     patterns = breakdown_patterns() + leftover_patterns
-    for scope in scopes:
-        apply_greedily(scope, patterns)
+    run_stage("convert-vector-to-llvm", scopes, lambda scope: apply_greedily(scope, patterns))
 
 
 def _report(diagnostics: list[Diagnostic], left: list[Op]) -> None:

@@ -124,13 +124,14 @@ def _vprintf(call: Call, t: Threads, format: Array, arguments: Array) -> int:
         return columns[offset, type]
 
     def line(position: int) -> str:
+        end = 0
+
         def take(wanted: Wanted, size: int, conversion: str) -> Any:
             nonlocal end
             end = round_up(end, size) + size
             number = column(end - size, f64 if wanted == "a float" else i32 if size == 4 else i64, conversion)[position]
             return pointers.string_at(t, call.op, number) if wanted == "a string" else number
 
-        end = 0
         return formatted(text, take)
 
     for text in for_each_string(call, t, format):  # noqa: B007 (`line` reads it)

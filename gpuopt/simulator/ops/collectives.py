@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from gpuopt.dialects import gpu
-from gpuopt.ir import Op, Type, VectorType
+from gpuopt.ir import Op, Type
 from gpuopt.simulator.arithmetic import combiner
 from gpuopt.simulator.flow import Edge, Flow
 from gpuopt.simulator.meanings import meanings
@@ -84,7 +85,7 @@ def _blocks(whole: Type, part: Type) -> tuple[int, ...]:
     return tuple([size // piece for size, piece in zip(shape_of(whole), shape_of(part), strict=True)])
 
 
-def _gathered(t: Threads, value: Array, first: Array, whole: Type, part: Type) -> Array:
+def _gathered(t: Threads, first: Array, whole: Type, part: Type, value: Array) -> Array:
     """`first` is the lane 0 of each lane."""
     places = [np.divmod(index, size) for index, size in zip(positions(shape_of(whole)), shape_of(part), strict=True)]
     owner = np.ravel_multi_index([block for block, _ in places], _blocks(whole, part))
@@ -92,7 +93,7 @@ def _gathered(t: Threads, value: Array, first: Array, whole: Type, part: Type) -
     return found
 
 
-def _distributed(t: Threads, value: Array, first: Array, whole: Type, part: Type) -> Array:
+def _distributed(t: Threads, first: Array, whole: Type, part: Type, value: Array) -> Array:
     if whole is part:
         return t.everywhere(value)[..., first]
     counts = _blocks(whole, part)
@@ -106,24 +107,22 @@ def _distributed(t: Threads, value: Array, first: Array, whole: Type, part: Type
 def _on_lane_0(op: gpu.WarpExecuteOnLane0, flow: Flow) -> None:
     body, yielded = op.warp_region, op.warp_region.entry.ops[-1].operands
 
-    def first_lanes(t: Threads, lane: Array) -> Array:
+    def first_lanes(t: Threads, lane: Array) -> Any:
         require_lanes(op, t, t.in_kernel(op).lane_id < op.warp_size)
         return np.clip(np.arange(t.count) - t.use(op, lane), 0, t.count - 1)
 
     def gather(t: Threads, lane: Array, *parts: Any) -> list[Any]:
         first, pairs = first_lanes(t, lane), zip(parts, body.args, op.args, strict=True)
         return [
-            value
-            if inner.type is outer.type
-            else moved(value, lambda x, a=inner.type, b=outer.type: _gathered(t, x, first, a, b))
+            value if inner.type is outer.type else moved(value, partial(_gathered, t, first, inner.type, outer.type))
             for value, inner, outer in pairs
         ]
 
     def distribute(t: Threads, lane: Array, *wholes: Any) -> list[Any]:
         first, found = first_lanes(t, lane), []
         for value, inner, outer in zip(map(with_lanes, wholes), yielded, op.results, strict=True):
-            if isinstance(value, np.ndarray | Poisoned) or isinstance(inner.type, VectorType):
-                value = moved(value, lambda x, a=inner.type, b=outer.type: _distributed(t, x, first, a, b))
+            if isinstance(value, np.ndarray | Poisoned):
+                value = moved(value, partial(_distributed, t, first, inner.type, outer.type))
             found.append(value)
         return found
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -98,7 +99,7 @@ def convert(t: Threads, op: Op, value: Any, source: Type, target: Type) -> Any:
         return _stacked([convert(t, op, each, source.element, row) for each in value])
     if isinstance(source, VectorType) and isinstance(target, llvm.ArrayType):
         row = VectorType(source.shape[1:], source.element)
-        rows = [moved(value, lambda x, number=number: x[number]) for number in range(target.size)]
+        rows = [moved(value, itemgetter(number)) for number in range(target.size)]
         return tuple([convert(t, op, each, row, target.element) for each in rows])
     if isinstance(source, FunctionType) or isinstance(target, FunctionType):
         return value

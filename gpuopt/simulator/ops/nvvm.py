@@ -35,7 +35,7 @@ def _rank_in_cluster(batch: Batch) -> Any:
 
 _REGISTERS: dict[str, Callable[[Batch], Any]] = {
     **{
-        f"{register}.{axis}": lambda batch, name=name, number=number: batch.indices[name][number]  # type: ignore[misc]
+        f"{register}.{axis}": lambda batch, name=name, number=number: batch.indices[name][number]
         for register, name in _TRIPLES.items()
         for number, axis in enumerate("xyz")
     },
@@ -68,7 +68,7 @@ def _clock(op: Op, t: Threads) -> Array:
 
 
 @meanings.of("nvvm.barrier", meets="block")
-def _barrier(op: Any, t: Threads, *operands: Array) -> Array | None:
+def _barrier(op: Any, t: Threads, *operands: Array) -> Any:
     batch = t.in_kernel(op)
     if op.threads and (t.pick(t.values[op.threads]) < batch.block_size).any():
         raise Unsupported("barriers for part of a block")

@@ -57,12 +57,11 @@ def _combining(name: str) -> Callable[[Function], Function]:
 
 def folded(algebra: Algebra, rows: Array, mask: Array | None, start: Array | None) -> Array:
     """All along the first axis that the mask lets through."""
-    total = start if start is not None or mask is None else algebra.neutral
+    total: Any = start if start is not None or mask is None else algebra.neutral
     for number, row in enumerate(rows):
         combined = row if total is None else algebra.combine(total, row)
         total = combined if mask is None else np.where(mask[number], combined, total)
-    assert total is not None
-    return total
+    return np.asarray(total)
 
 
 @_combining("vector.reduction")

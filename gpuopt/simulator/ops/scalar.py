@@ -30,7 +30,12 @@ from gpuopt.simulator.values import (
     zeros,
 )
 
-_UNBOUNDED = {"addi": operator.add, "subi": operator.sub, "muli": operator.mul, "shli": lambda x, count: x * 2.0**count}
+_UNBOUNDED: dict[str, Function] = {
+    "addi": operator.add,
+    "subi": operator.sub,
+    "muli": operator.mul,
+    "shli": lambda x, count: x * 2.0**count,
+}
 
 
 def _is_below(x: Array, limit: int) -> bool:

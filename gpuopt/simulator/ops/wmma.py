@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from gpuopt.dialects.nvvm.ops.wmma import fragment_registers
 from gpuopt.ir import IntegerType, Op, Type, f16, f32, f64, i32
 from gpuopt.simulator.access import Access, ViewAccess
 from gpuopt.simulator.arithmetic import ROWS
@@ -71,7 +72,7 @@ def _product(a: Array, b: Array, c: Array) -> Array:
     """Products are summed without rounding in between."""
     x, y, z = (np.moveaxis(each, -1, 0).astype(np.int64 if is_integer(c) else np.float64) for each in (a, b, c))
     found = np.moveaxis(x @ y + z, 0, -1)
-    return found.astype(c.dtype) if is_integer(c) else to_float(found, c.dtype)  # type: ignore[no-any-return]
+    return found.astype(c.dtype) if is_integer(c) else to_float(found, c.dtype)
 
 
 # The gpu dialect.
@@ -208,8 +209,6 @@ def _store_fragment(op: Any, t: Threads, pointer: Array, *operands: Array) -> No
 
 @meanings.of("nvvm.wmma.mma", meets="subgroup")
 def _multiply_fragments(op: Any, t: Threads, *registers: Array) -> Any:
-    from gpuopt.dialects.nvvm.ops.wmma import fragment_registers
-
     require_lanes(op, t, ALL)
     matrices, start = [], 0
     for part, element in ("a", op.eltype_a), ("b", op.eltype_a), ("c", op.eltype_b):

@@ -64,7 +64,12 @@ def _saturating(function: Callable[[int, int], int], is_signed: bool) -> Row:
     return exact(clamped, is_signed)
 
 
-_OPERATORS = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "shl": lambda x, count: x << count % 65536}
+_OPERATORS: dict[str, Step] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "shl": lambda x, count: x << count % 65536,
+}
 _ROWS: dict[str, Row] = {
     "bitreverse": exact(lambda width, x: int(f"{x:0{width}b}"[::-1], 2)),
     "bswap": exact(lambda width, x: int.from_bytes(x.to_bytes(width // 8), "little")),
@@ -161,7 +166,9 @@ def _reduce(op: Op, t: Threads, *operands: Array) -> Array:
     return folded(_algebra(op), operands[-1], None, operands[0] if len(operands) > 1 else None)
 
 
-@meanings.of(*_names(*[f"vp.reduce.{name}" for name in _REDUCTIONS]), poison="mixes", keeps=("val",))
+@meanings.of(
+    *_names(*[f"vp.reduce.{name}" for name in _REDUCTIONS if "imum" not in name]), poison="mixes", keeps=("val",)
+)
 def _reduce_some(op: Op, t: Threads, start: Array, value: Any, mask: Array, length: Array) -> Any:
     mask = mask & (positions(mask.shape[:1])[0] < length)
     found = folded(_algebra(op), data_of(value), mask, start)

@@ -123,7 +123,7 @@ def _extractor(position: Sequence[int]) -> Function:
 
 def _inserter(position: Sequence[int]) -> Function:
     first, *rest = position
-    inner = _inserter(rest) if rest else lambda old, new: new
+    inner: Function = _inserter(rest) if rest else lambda old, new: new
     return lambda whole, part: (*whole[:first], inner(whole[first], part), *whole[first + 1 :])
 
 

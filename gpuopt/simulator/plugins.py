@@ -1,0 +1,81 @@
+"""How a plugin says what an op of its own does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from gpuopt.ir import CompileError, FloatType, IndexType, IntegerType, Op, Region, Type, element_of
+from gpuopt.ir.builtin.types import CONTAINERS, ComplexType, VectorType
+from gpuopt.simulator import access
+from gpuopt.simulator.meanings import Function, meanings
+from gpuopt.simulator.output import print_each
+from gpuopt.simulator.threads import Threads
+from gpuopt.simulator.values import ALL, Array, dtype_of, index_value, narrow, shape_of, wrap
+
+
+def _as_type(value: Any, type: Type) -> Any:
+    """A number or a vector, from whatever NumPy takes for one."""
+    is_numbers = isinstance(element_of(type), IntegerType | IndexType | FloatType | ComplexType)
+    if not is_numbers or (isinstance(type, CONTAINERS) and not isinstance(type, VectorType)) or hasattr(value, "bad"):
+        return value
+    array, dtype = np.atleast_1d(value), dtype_of(type)
+    array = wrap(array, type) if dtype.kind in "ibO" and array.dtype.kind in "iubO" else array.astype(dtype)
+    return np.broadcast_to(array, (*shape_of(type), array.shape[-1]))
+
+
+class Lanes:
+    """The threads that run an op together. All that they do here is checked as any other op's work is."""
+
+    def __init__(self, t: Threads, op: Op) -> None:
+        self._threads, self._op = t, op
+
+    def load(self, memref: Any, *indices: Any) -> Array:
+        found: Array = self._threads.use(
+            self._op, access.load(self._threads, self._op, memref, list(map(index_value, indices)))
+        )
+        return found
+
+    def store(self, value: Any, memref: Any, *indices: Any) -> None:
+        access.store(self._threads, self._op, _as_type(value, memref.element), memref, list(map(index_value, indices)))
+
+    def run(self, region: Region, *arguments: Any, where: Any = ALL) -> Sequence[Any] | None:
+        """Run a region in the lanes `where` a condition holds, and give what it yields; None if there are none."""
+        t = self._threads
+        if (mask := narrow(t.mask, np.atleast_1d(where))) is None:
+            return None
+        t.machine.tick(self._op)
+        with t.only(mask):
+            given = [_as_type(value, arg.type) for value, arg in zip(arguments, region.args, strict=True)]
+            return [t.use(self._op, value) for value in t.run(region, given)]
+
+    def print(self, text: str) -> None:
+        """Once for each thread."""
+        print_each(self._threads, lambda position: text)
+
+
+def meaning(*kinds: type[Op]) -> Callable[[Function], Function]:
+    """A decorator that gives ops a meaning: `function(op, lanes, *operands)` returns the result, or a list of them.
+
+    A number is an array with an entry for each thread, or with one for all; a vector has that axis last.
+    """
+
+    def add(function: Function) -> Function:
+        def step(op: Op, t: Threads, *operands: Any) -> list[Any]:
+            try:
+                found = function(op, Lanes(t, op), *operands)
+                results = [] if not op.results else found if isinstance(found, list) else [found]
+                return [_as_type(*pair) for pair in zip(results, op.result_types, strict=True)]
+            except (CompileError, MemoryError):
+                raise
+            except Exception as error:
+                raise op.plain_error(f"the meaning of '{op.name}' failed: {type(error).__name__}: {error}") from error
+
+        for kind in kinds:
+            meanings.load(kind.dialect)
+        meanings.of(*[kind.name for kind in kinds])(step)
+        return function
+
+    return add
