@@ -48,12 +48,16 @@ class Tiling(Generic[AnyOp]):
         """Each loop's number of iterations, or DYNAMIC."""
         raise NotImplementedError
 
-    def domain(self, b: Builder) -> Box:
+    def domain(self, b: Rewriter) -> Box:
         """All the iterations."""
         raise NotImplementedError
 
     def check(self, multiples: Sequence[int]) -> None:
         """Raise `Decline` if tiles that start at multiples of these numbers would be wrong. 0 is for an uncut loop."""
+
+    def allows_empty_tiles(self) -> bool:
+        """Whether a tile without iterations, which may lie past the end, takes only empty slices."""
+        return False
 
     def tile(self, rw: Rewriter, box: Box) -> Tile:
         """The op for the iterations in `box`, which has passed `check`."""

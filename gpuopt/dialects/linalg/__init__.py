@@ -12,14 +12,14 @@ DIALECT = Dialect(
     "linalg",
     __name__,
     ops=[
-        *("ops.structured", "ops.generic", "ops.named", "ops.matmuls", "ops.primitives"),
+        *("ops.structured", "ops.generic", "ops.named", "ops.matmuls", "ops.primitives", "ops.payloads"),
         *("ops.tabled", "ops.packing", "ops.aggregates"),
     ],
     attributes=["attributes"],
     folds=["folds"],
     patterns=[f"patterns.{name}" for name in ("shapes", "identities", "fills", "rearranging", "packing")],
     materialize="folds.materialize",
-    verify_attribute="attributes.verify_attribute",
+    verify_attribute="checks.verify_attribute",
 )
 
 if TYPE_CHECKING:
@@ -47,12 +47,8 @@ if TYPE_CHECKING:
         Pointwise as Pointwise,
     )
     from gpuopt.dialects.linalg.ops.packing import Pack as Pack, Relayout as Relayout, UnPack as UnPack
-    from gpuopt.dialects.linalg.ops.primitives import (
-        Broadcast as Broadcast,
-        Map as Map,
-        Reduce as Reduce,
-        Transpose as Transpose,
-    )
+    from gpuopt.dialects.linalg.ops.payloads import Map as Map, Reduce as Reduce
+    from gpuopt.dialects.linalg.ops.primitives import Broadcast as Broadcast, Transpose as Transpose
     from gpuopt.dialects.linalg.ops.structured import (
         Index as Index,
         Structured as Structured,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from gpuopt.ir import Attribute, Enum, Op, i32
+from gpuopt.ir import Enum, i32
 from gpuopt.ir.properties import AFFINE_MAP, ArrayOf, PropKind
 
 UNARY = "exp log abs ceil floor negf reciprocal round sqrt rsqrt square tanh erf"
@@ -38,8 +38,3 @@ AFFINE_MAPS = _ReadOften(AFFINE_MAP, "AffineMap array attribute")
 
 # Where a named op keeps the maps that follow from its name and strides. Only the generic form shows it.
 MEMOIZED_MAPS = "linalg.memoized_indexing_maps"
-
-
-def verify_attribute(op: Op, name: str, attr: Attribute) -> None:
-    if name != MEMOIZED_MAPS:
-        raise op.plain_error(f"attribute '{name}' not supported by the linalg dialect")

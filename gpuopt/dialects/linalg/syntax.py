@@ -9,7 +9,7 @@ from gpuopt.ir.declare.fields import PROP
 from gpuopt.ir.lazy import Memo
 
 SEGMENTS = "operandSegmentSizes"
-segment_sizes = Memo(lambda sizes: DenseArrayAttr(i32, sizes))
+segment_sizes: Memo[tuple[int, ...], Attribute] = Memo(lambda sizes: DenseArrayAttr(i32, sizes))
 
 
 def _parse_group(p: Parser, word: str) -> tuple[list[Use], list[Type], int]:

@@ -85,7 +85,7 @@ class StructuredTiling(Tiling[linalg.Structured]):
     def static_sizes(self) -> Sequence[int]:
         return self.op.static_loop_ranges
 
-    def domain(self, b: Builder) -> Box:
+    def domain(self, b: Rewriter) -> Box:
         with b.excursion():
             sizes = loop_sizes(b.move_before(self.op), self.op)
         return Box([0] * len(sizes), sizes)
@@ -95,6 +95,9 @@ class StructuredTiling(Tiling[linalg.Structured]):
             for expr in map.results:
                 if not isinstance(expr, AffineDim) and not _can_slice(expr, multiples):
                     raise Decline(f"a tile cannot index a slice of operand #{number} by '{expr}', as the whole op does")
+
+    def allows_empty_tiles(self) -> bool:
+        return not any([isinstance(expr, AffineBinary) for map in self.op.indexing_maps for expr in map.results])
 
     def tile(self, rw: Rewriter, box: Box) -> Tile:
         op, last = self.op, _last_iterations(rw, box)
@@ -134,7 +137,7 @@ class SoftmaxTiling(Tiling[linalg.Softmax]):
     def static_sizes(self) -> Sequence[int]:
         return shape_of(self.op.input.type)
 
-    def domain(self, b: Builder) -> Box:
+    def domain(self, b: Rewriter) -> Box:
         with b.excursion():
             zero = as_value(b.move_before(self.op), 0)
             as_value(b, 1)  # mlir-opt leaves this behind
@@ -144,6 +147,9 @@ class SoftmaxTiling(Tiling[linalg.Softmax]):
     def check(self, multiples: Sequence[int]) -> None:
         if multiples[self.op.dimension]:
             raise Decline(f"each of its results needs all of dimension {self.op.dimension}")
+
+    def allows_empty_tiles(self) -> bool:
+        return True
 
     def tile(self, rw: Rewriter, box: Box) -> Tile:
         slices = [slice_of(rw, value, box) for value in self.op.operands]

@@ -31,7 +31,7 @@ class _RelayoutTiling(Tiling[AnyRelayout]):
     def static_sizes(self) -> Sequence[int]:
         return shape_of(self.op.dest.type)[: self.rank]
 
-    def domain(self, b: Builder) -> Box:
+    def domain(self, b: Rewriter) -> Box:
         return Box([0] * self.rank, sizes_of(b, self.op.dest)[: self.rank])
 
 
@@ -66,7 +66,7 @@ class _Span(NamedTuple):
     """The packed tiles that hold a range of one unpacked dimension."""
 
     first: Index
-    count: Index
+    tiles: Index
     skipped: Index  # the elements in them before the range
     length: Index  # all the elements in them
     is_exact: bool = True
@@ -98,7 +98,7 @@ class UnPackTiling(_RelayoutTiling[linalg.UnPack]):
             for dim, (offset, size) in enumerate(zip(*box, strict=True))
         ]
         outer = permuted(spans, op.outer_order)
-        packed = Box([*[span.first for span in outer], *[0] * len(tiles)], [*[span.count for span in outer], *op.tiles])
+        packed = Box([*[span.first for span in outer], *[0] * len(tiles)], [*[span.tiles for span in outer], *op.tiles])
         slices, is_exact = [slice_of(rw, op.source, packed)], all([span.is_exact for span in spans])
         if is_exact:
             slices.append(slice_of(rw, op.dest, box))

@@ -10,8 +10,8 @@ from gpuopt.dialects.affine.extremes import maximum, minimum
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tensor.ops.generators import yielding
-from gpuopt.dialects.tensor.result_shapes import padded_sizes
 from gpuopt.dialects.tensor.sizes import as_value, size_of
+from gpuopt.interfaces.shapes import result_sizes
 from gpuopt.interfaces.tiling import TILING, Box, Tile, Tiling
 from gpuopt.interfaces.views import Index, known, split
 from gpuopt.ir import AffineDim, Builder, Decline, Rewriter, TensorType, Value
@@ -87,13 +87,16 @@ class PadTiling(Tiling[tensor.Pad]):
     def static_sizes(self) -> Sequence[int]:
         return ranked(self.op.out).shape
 
-    def domain(self, b: Builder) -> Box:
-        (sizes,) = padded_sizes(self.op, b)
+    def domain(self, b: Rewriter) -> Box:
+        sizes = result_sizes(b, self.op.out) or []
         return Box([0] * len(sizes), sizes)
 
     def check(self, multiples: Sequence[int]) -> None:
         if self.op.constant_padding is None:
             raise Decline("its padding depends on the position")
+
+    def allows_empty_tiles(self) -> bool:
+        return True
 
     def tile(self, rw: Rewriter, box: Box) -> Tile:
         return padded_slice(rw, self.op, box)

@@ -50,7 +50,9 @@ class Fusion:
     def _kept_inits(self) -> list[int]:
         """The numbers of the producer's inits that are read, give a loop its size, or whose results others use."""
         producer, consumer = self.producer, self.consumer
-        others, kept, dropped = without(consumer.indexing_maps, [self.number]), [], []
+        others = without(consumer.indexing_maps, [self.number])
+        kept: list[int] = []
+        dropped: list[int] = []
         for init, result in zip(producer.init_span(), producer.results, strict=True):
             maps = without(producer.indexing_maps, [*dropped, init]) + others
             is_needed = result.use_count > (result is consumer.operands[self.number]) or producer.reads(init)

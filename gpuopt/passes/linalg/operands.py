@@ -15,7 +15,9 @@ from gpuopt.ir import (
     AffineDim,
     DenseAttr,
     FloatAttr,
+    FloatType,
     IntegerAttr,
+    IntegerType,
     Op,
     Region,
     Rewriter,
@@ -77,7 +79,7 @@ def use_filled_values(op: linalg.Generic, rw: Rewriter) -> bool:
 def inline_splat(op: linalg.Generic, rw: Rewriter) -> Op | None:
     for number, value in enumerate(op.inputs):
         attr = value.const_attr
-        if isinstance(attr, DenseAttr) and attr.is_splat and attr.type.element is op.body.args[number].type:
+        if isinstance(attr, DenseAttr) and attr.is_splat and isinstance(attr.type.element, IntegerType | FloatType):
             attr = attr.splat
         if isinstance(attr, IntegerAttr | FloatAttr) and attr.type is op.body.args[number].type and op.is_on_tensors:
             if not can_drop(op, [number]):

@@ -16,6 +16,10 @@ from gpuopt.ir import DYNAMIC, Op, Rewriter, Value
 from gpuopt.ir.verify.dominance import Dominance
 
 
+def _in_block_order(first: Op, second: Op) -> int:
+    return -1 if first.is_before(second) else 1
+
+
 def hoist_definitions(rw: Rewriter, values: Sequence[Value], point: Op) -> bool:
     """Make the values available at `point`, by moving before it what computes them. False, and no change, if not."""
     dominance, pending = Dominance(), list(values)
@@ -30,7 +34,7 @@ def hoist_definitions(rw: Rewriter, values: Sequence[Value], point: Op) -> bool:
         pending += value.op.operands
     if len({op.parent for op in late}) > 1:
         return False
-    for op in sorted(late, key=cmp_to_key(lambda first, second: -1 if first.is_before(second) else 1)):
+    for op in sorted(late, key=cmp_to_key(_in_block_order)):
         op.move_before(point)
         rw.changed(op)
     return True

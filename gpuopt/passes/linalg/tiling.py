@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gpuopt.dialects import scf, tensor
-from gpuopt.dialects.affine import Min
+from gpuopt.dialects import arith, scf, tensor
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.affine.extremes import extreme, maximum, minimum
+from gpuopt.dialects.affine.ops.indices import Max, Min
+from gpuopt.dialects.linalg.building import slice_of
 from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.dialects.vector.maps import inverse, permuted
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.loops import LoopLike
-from gpuopt.interfaces.shapes import RESULT_SHAPES
+from gpuopt.interfaces.reshapes import shape_of
+from gpuopt.interfaces.shapes import result_sizes
 from gpuopt.interfaces.tiling import Box, Tile, Tiling, tiling_of
 from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import (
@@ -28,8 +30,8 @@ from gpuopt.ir import (
     Op,
     Region,
     Rewriter,
-    TensorType,
     Value,
+    element_of,
     index,
 )
 from gpuopt.ir.operation import AnyOp
@@ -100,23 +102,36 @@ def _destinations(rw: Rewriter, op: Op) -> list[Value]:
     """What the loops start from: the inits, or new tensors for an op that has none."""
     if isinstance(op, DestinationStyle):
         return [op.operands[op.tied_operand(result)] for result in op.results]
-    reify, found = RESULT_SHAPES.of(op), []
     with rw.excursion():
-        for result in op.results:
-            assert isinstance(result.type, TensorType) and reify is not None
-            shapes = None if result.type.is_static else reify(op, rw.move_before(op))
-            sizes = shapes[result.index] if shapes else result.type.shape
-            found.append(rw.move_before(op)(tensor.Empty.of(sizes, result.type.element)))
-    return found
+        rw.move_before(op)
+        return [
+            rw(tensor.Empty.of(result_sizes(rw, result) or shape_of(result), element_of(result.type)))
+            for result in op.results
+        ]
 
 
-def with_destinations(op: AnyOp, destinations: Sequence[Value]) -> AnyOp:
+def _with_destinations(op: AnyOp, destinations: Sequence[Value]) -> AnyOp:
     """A detached copy that writes into other tensors. It is to be erased once it has been tiled."""
     copy = op.clone()
     if isinstance(copy, DestinationStyle):
         for result, value in zip(copy.results, destinations, strict=True):
             copy.set_operand(copy.tied_operand(result), value)
     return copy
+
+
+def _tile_unless_idle(
+    rw: Rewriter, model: Tiling[Op], box: Box, shares: Sequence[Value], inits: Sequence[Value]
+) -> Tile:
+    """The last threads may have a share of 0, and give back their empty parts of the inits."""
+    has_work = rw(arith.CmpI("sgt", as_value(rw, minimum(rw, *shares)), as_value(rw, 0)))
+    idle = [slice_of(rw, init, model.result_position(rw, number, box)).result for number, init in enumerate(inits)]
+    branch = rw.insert(scf.If.build(has_work, [each.type for each in idle]))
+    with rw.excursion():
+        tile = model.tile(rw.move_to_start(branch.then_region.entry), box)
+        if idle:
+            rw.insert(scf.Yield(tile.values))
+            rw.move_to_end(branch.else_region.entry).insert(scf.Yield(idle))
+    return tile._replace(values=branch.results)
 
 
 class _Tiler:
@@ -153,9 +168,14 @@ class _Tiler:
         ranges = permuted(ranges, inverse(self.order))
         box, copy = (
             Box([offset for offset, _ in ranges], [size for _, size in ranges]),
-            with_destinations(self.op, inits),
+            _with_destinations(self.op, inits),
         )
-        tile = tiling_of(copy).tile(rw, box)
+        model = tiling_of(copy)
+        shares = [size for size in box.sizes if isinstance(size, Value) and isinstance(size.op, Max)]
+        if shares and self.is_count and not model.allows_empty_tiles():
+            tile = _tile_unless_idle(rw, model, box, shares, inits)
+        else:
+            tile = model.tile(rw, box)
         copy.erase()
         return tile, [self.model.result_position(rw, number, box) for number in range(len(tile.values))]
 

@@ -15,7 +15,18 @@ from gpuopt.dialects.linalg.attributes import AFFINE_MAPS, MEMOIZED_MAPS
 from gpuopt.dialects.linalg.dimensions import contraction_fault, convolution_fault
 from gpuopt.dialects.linalg.indexing import Maps
 from gpuopt.dialects.linalg.ops.named import Named, declare
-from gpuopt.ir import AffineDim, AffineExpr, AffineMap, ArrayAttr, DenseAttr, IntegerType, TensorType, i64, prop
+from gpuopt.ir import (
+    AffineDim,
+    AffineExpr,
+    AffineMap,
+    ArrayAttr,
+    Attribute,
+    DenseAttr,
+    IntegerType,
+    TensorType,
+    i64,
+    prop,
+)
 from gpuopt.ir.builtin.flattening import simplify_map
 from gpuopt.ir.properties import PropKind
 
@@ -75,7 +86,7 @@ _POOLINGS = {
     "ndhwc": ("ndhwczyx", "nDHWc zyx ndhwc", "sum max min"),
 }
 _POOLED_BY = {"sum": "add", "max": "max_signed", "min": "min_signed"}
-_WINDOWS = {"D": "dz", "H": "hy", "W": "wx"}
+_WINDOWS = {"D": ("d", "z"), "H": ("h", "y"), "W": ("w", "x")}
 
 
 @cache
@@ -112,20 +123,24 @@ class Tabled(Named):
 
     @property
     def indexing_maps(self) -> Maps:
-        return (self.get_attr(MEMOIZED_MAPS) or self.implied_maps()).items  # type: ignore[attr-defined, return-value]
+        maps: Maps = AFFINE_MAPS.decode(self._memoized())
+        return maps
 
     def complete(self) -> None:
         super().complete()
-        self._memoize()
+        self._memoized()
 
-    def _memoize(self) -> None:
-        if self.get_attr(MEMOIZED_MAPS) is None:
-            self.set_attr(MEMOIZED_MAPS, self.implied_maps())
+    def _memoized(self) -> Attribute:
+        """As in mlir-opt, an op that was read in generic form gets the attribute when it is first asked for."""
+        maps = self.get_attr(MEMOIZED_MAPS)
+        if maps is None:
+            maps = self.implied_maps()
+            self.set_attr(MEMOIZED_MAPS, maps)
+        return maps
 
     def verify(self) -> None:
         super().verify()
-        self._memoize()  # as mlir-opt's verifier does, for an op that was read in generic form
-        if not AFFINE_MAPS.members[self.get_attr(MEMOIZED_MAPS)]:
+        if not AFFINE_MAPS.members[self._memoized()]:
             raise self.error(f"attribute '{MEMOIZED_MAPS}' failed to satisfy constraint: {AFFINE_MAPS.words}")
 
 

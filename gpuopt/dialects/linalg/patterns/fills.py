@@ -7,9 +7,9 @@ from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.linalg.indexing import shape_of
 from gpuopt.dialects.tensor.casts import cast_to
-from gpuopt.dialects.tensor.result_shapes import padded_sizes
 from gpuopt.dialects.tensor.sizes import dynamic_sizes_of
 from gpuopt.interfaces.reshapes import Regrouping
+from gpuopt.interfaces.shapes import result_sizes
 from gpuopt.interfaces.views import Index, known, mixed
 from gpuopt.ir import DYNAMIC, AffineSymbol, Builder, Op, Rewriter, Rules, Value, element_of
 
@@ -68,7 +68,7 @@ def pad_of_fill(op: tensor.Pad, rw: Rewriter) -> Value | None:
     fill = fill_of(op.source)
     if fill is None or op.constant_padding is not fill.value:
         return None
-    init = rw(tensor.Empty.of(padded_sizes(op, rw)[0], fill.value.type))
+    init = rw(tensor.Empty.of(result_sizes(rw, op.out) or (), fill.value.type))
     return cast_to(rw, filled(rw, fill.value, init), op.out.type)
 
 

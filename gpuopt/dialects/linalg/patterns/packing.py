@@ -97,7 +97,8 @@ def _unpack_into_slice(op: linalg.UnPack, rw: Rewriter) -> bool:
     slice = op.out.users[0] if op.out.use_count == 1 else None
     if not isinstance(slice, tensor.ExtractSlice) or not _cuts_only_last_tiles(op, slice):
         return False
-    op.dest = rw(tensor.ExtractSlice.of(op.dest, *map(with_constants, slice.lists)))
+    offsets, sizes, strides = map(with_constants, slice.lists)
+    op.dest = rw(tensor.ExtractSlice.of(op.dest, offsets, sizes, strides))
     op.out = op.dest.type
     rw.changed(op)
     rw.replace(slice, op.out)
