@@ -108,6 +108,7 @@ _BUILTIN = {
     "gpu-launch-sink-index-computations": ("gpu.sinking", ANY, "GpuLaunchSinkIndexComputationsPass"),
     "gpu-map-parallel-loops": ("gpu.map_loops", FUNC, "GpuMapParallelLoopsPass"),
     "convert-parallel-loops-to-gpu": ("gpu.parallel_loops", ANY, "ConvertParallelLoopToGpuPass"),
+    "gpu-launch-parallel-loops": ("gpu.launch_loops", ANY, "GpuLaunchParallelLoops"),
     "convert-affine-for-to-gpu": ("gpu.affine_loops", FUNCTION, "ConvertAffineForToGPUPass"),
     "gpu-async-region": ("gpu.async_region", FUNC, "GpuAsyncRegionPass"),
     "gpu-decompose-memrefs": ("gpu.decompose_memrefs", ANY, "GpuDecomposeMemrefsPass"),

@@ -18,6 +18,7 @@ cdef class _Driver(Rewriter):
     cdef bint folding, top_down, merge_constants, is_overdue
     cdef dict worklist, plans, constants
     cdef set needed, hoisted
+    cdef public set allowed
     cdef list branching
 
     @cython.locals(outermost=Operation, each=Operation)

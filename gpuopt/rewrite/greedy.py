@@ -58,14 +58,17 @@ def apply_greedily(
     return settled
 
 
-def apply_to_ops(root: Op, ops: Sequence[Op], patterns: Rules, *, listener: Listener | None = None) -> bool:
+def apply_to_ops(
+    root: Op, ops: Sequence[Op], patterns: Rules, *, strict: bool = False, listener: Listener | None = None
+) -> bool:
     """Rewrite these ops in `root`, last first, and those that the changes touch. Says whether anything changed.
 
-    Constants stay where they are, and regions are not simplified.
+    Constants stay where they are, and regions are not simplified. If `strict`, only these ops and new ones are visited.
     """
     changed = False
     for region in root.regions:
         driver = _Driver(region, patterns, True, None)
+        driver.allowed = set(ops) if strict else None
         for op in ops:
             driver.changed(op)
         driver.listener = listener
@@ -96,6 +99,7 @@ class _Driver(Rewriter):
         self.suspects = Suspects()
         self.plans: dict[type[Op], tuple[bool, tuple[Rule, ...]]] = {}  # can it fold; its patterns
         self.needed: set[Op] = set()  # for `is_trivially_dead`
+        self.allowed: set[Op] | None = None  # if not all ops are
         # The state of a round.
         self.top_down = self.merge_constants = False
         self.constants: dict[tuple[object, ...], Op] = {}
@@ -120,6 +124,8 @@ class _Driver(Rewriter):
         """Each change ends here."""
         for op in self.inserted:
             self.push(op)
+        if self.allowed is not None:
+            self.allowed.update(self.inserted)
         del self.inserted[:]
         if self.needed:
             self.needed = set()
@@ -218,7 +224,7 @@ class _Driver(Rewriter):
         while self.worklist and rewrites != max_rewrites:
             op, chain = self.worklist.popitem()
             self.chain, self.is_overdue = chain + 1, chain > longest
-            if op.parent is None:
+            if op.parent is None or (self.allowed is not None and op not in self.allowed):
                 continue
             if is_trivially_dead(op, self.needed):
                 self.erase(op)

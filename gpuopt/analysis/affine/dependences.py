@@ -95,6 +95,11 @@ class Meeting:
                 break
         return differences
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether what is possible does happen, for some values from outside."""
+        return self.first.is_exact and self.second.is_exact and self.accesses[0].buffer is self.accesses[1].buffer
+
     def distance(self, variable: Value) -> Linear:
         """How much greater a value is in the second run."""
         return self.second.of(variable) - self.first.of(variable)

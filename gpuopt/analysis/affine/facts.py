@@ -28,9 +28,9 @@ class Unknown:
         self.facts, self.value, self.dim = facts, value, dim
 
 
-# `model(op, value, dim, facts)` describes a result or region argument of `op`, or its size `dim`. It returns what that
-# equals; or a variable from `facts.unknown`, which it has constrained; or None.
-Model = Callable[[Any, Value, int | None, "Facts"], Linear | None]
+# `model(op, value, dim, facts)` describes a result or region argument of `op`, or its size `dim` if that is not None.
+# It returns what that equals; or a variable from `facts.unknown`, which it has constrained; or None.
+Model = Callable[[Any, Value, Any, "Facts"], Linear | None]
 # `model(op, block, facts)` adds what holds whenever that block of `op` runs, besides the bounds of its arguments.
 Condition = Callable[[Any, Block, "Facts"], None]
 

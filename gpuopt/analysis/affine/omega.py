@@ -7,7 +7,7 @@ to zero, and an inequality to zero or more. Rows are never changed in place.
 from __future__ import annotations
 
 import math
-from collections.abc import Container, Iterator
+from collections.abc import Container
 
 CONSTANT = -1
 Row = dict[int, int]
@@ -43,6 +43,7 @@ class Problem:
         self.equalities = equalities
         self.inequalities = inequalities
         self._work = work or [0]  # shared with the problems that this one is split into
+        self._slabs: list[tuple[int, Row]] = []  # inequalities whose sums have only so many values
 
     def is_solvable(self) -> bool:
         """Whether integers satisfy it. This takes the problem apart."""
@@ -106,10 +107,10 @@ class Problem:
         )
 
     def _solve_equality(self) -> None:
+        self._spend(len(self.equalities))
         row = _reduced_equality(self.equalities.pop())
         if not row:
             return
-        self._spend(1 + len(self.equalities))
         size, variable = min([(abs(factor), key) for key, factor in row.items() if key != CONSTANT])
         if size == 1:
             self._substitute(variable, row)
@@ -139,7 +140,7 @@ class Problem:
                 terms, constant = [(key, factor // common) for key, factor in terms], constant // common
             direction = tuple(terms)
             tightest[direction] = min(constant, tightest.get(direction, constant))
-        self.inequalities = []
+        self.inequalities, self._slabs = [], []
         for direction, constant in tightest.items():
             row = dict(direction)
             if constant:
@@ -147,6 +148,7 @@ class Problem:
             opposite = tightest.get(tuple([(key, -factor) for key, factor in direction]))
             if opposite is None or constant + opposite > 0:
                 self.inequalities.append(row)
+                self._slabs += [] if opposite is None else [(constant + opposite + 1, row)]
             elif constant + opposite < 0:
                 raise _Contradiction
             elif direction[0][1] > 0:
@@ -187,15 +189,16 @@ class Problem:
             return False
         if Problem([], self._shadow(variable, dark=True), self._work).is_solvable():
             return True
-        return any(Problem([row], self.inequalities, self._work).is_solvable() for row in self._splinters(variable))
+        ways = [self._splinters(variable), *[[slab] for slab in self._slabs]]
+        fewest = min(ways, key=lambda way: sum([count for count, _ in way]))
+        cases = (_shifted(row, -distance) for count, row in fewest for distance in range(count))
+        return any(Problem([case], self.inequalities, self._work).is_solvable() for case in cases)
 
-    def _splinters(self, variable: int) -> Iterator[Row]:
-        """A solution outside the dark shadow is close to a lower bound: it satisfies one of these equalities."""
+    def _splinters(self, variable: int) -> list[tuple[int, Row]]:
+        """A solution outside the dark shadow is close to a lower bound: one of these sums is below its number."""
         steepest = max([-row.get(variable, 0) for row in self.inequalities])
-        for row in self.inequalities:
-            if (factor := row.get(variable, 0)) > 0:
-                for distance in range((steepest * factor - steepest - factor) // steepest + 1):
-                    yield _shifted(row, -distance)
+        lower = [row for row in self.inequalities if row.get(variable, 0) > 0]
+        return [((steepest * row[variable] - steepest - row[variable]) // steepest + 1, row) for row in lower]
 
 
 def _reduced_equality(row: Row) -> Row:

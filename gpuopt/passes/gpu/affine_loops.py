@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects import affine, arith, gpu
+from gpuopt.analysis.affine.accesses import Access, accesses_in
+from gpuopt.analysis.affine.dependences import Dependences, Meeting
+from gpuopt.dialects import affine, arith, gpu, memref
 from gpuopt.dialects.affine.expansion import expand_extreme
+from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.flow import last_op
+from gpuopt.interfaces.memory import Allocation, MemoryAccess, buffer_of
 from gpuopt.ir import Builder, Op, Value
-from gpuopt.passes.gpu.loop_checks import (
-    PROCESSORS,
-    Dependences,
-    hint_if_empty,
-    is_on_device,
-    stays_on_host,
-    why_too_large,
-)
+from gpuopt.passes.gpu.loop_checks import PROCESSORS, hint_if_empty, is_on_device, stays_on_host, why_too_large
 
 
 def convert_affine_for_to_gpu(root: Op, *, gpu_block_dims: int = 1, gpu_thread_dims: int = 1) -> None:
     """Turn each top-level nest of affine.for into a gpu.launch, outer loops to blocks and then to threads.
 
-    The loops must be perfectly nested, and their iterations independent. A nest whose iterations
-    plainly race, or that is too large to launch, stays on the host, with a hint that says why.
+    The loops must be perfectly nested. A nest whose iterations are not proved independent, or that
+    is too large to launch, stays on the host, with a hint that says why.
 
         affine.for %i = 0 to 5 {          gpu.launch blocks(%x, ...) in (%n = %c5, ...)
           affine.for %j = 0 to 7 {    =>             threads(%t, ...) in (%m = %c7, ...) {
@@ -29,12 +26,13 @@ def convert_affine_for_to_gpu(root: Op, *, gpu_block_dims: int = 1, gpu_thread_d
     gpu-block-dims: how many loops go to blocks, up to 3.
     gpu-thread-dims: how many loops in those go to threads, up to 3.
     """
+    dependences = Dependences()
     for loop in [op for op in root.walk() if isinstance(op, affine.For | affine.Parallel)]:
         if loop.parent_op is root and isinstance(loop, affine.For):
             processors = _processors(loop, gpu_block_dims, gpu_thread_dims)
             nest = dict(zip(processors, _nest(loop, len(processors)), strict=True))
             sizes = {processor: each.trip_count for processor, each in nest.items()}
-            if race := _race(nest):
+            if race := _race(nest, dependences):
                 stays_on_host(*race)
             elif reason := why_too_large(sizes):
                 stays_on_host(loop, reason)
@@ -75,14 +73,49 @@ def _nest(outer: affine.For, depth: int) -> list[affine.For]:
         nest.append(inner[0])
 
 
-def _race(nest: dict[str, affine.For]) -> tuple[Op, str, Op] | None:
-    """A loop whose iterations would race, how they would, and the store with which."""
-    dependences = Dependences(next(iter(nest.values())))
+def _race(nest: dict[str, affine.For], dependences: Dependences) -> tuple[Op, str, Op] | None:
+    """A loop whose iterations may race, how they may, and the op with which."""
     for processor, loop in nest.items():
-        if race := dependences.race(loop.body.args[0], loop.step, loop.trip_count):
-            store, how = race
-            return loop, f"mapping it to {processor} is a data race: {how}; map fewer loops, or use atomics", store
+        for meeting in dependences.carried_by(loop):
+            if not _is_harmless(meeting.accesses, loop):
+                culprit = max(meeting.accesses, key=lambda access: (access.buffer is None, access.is_write)).op
+                return loop, f"mapping it to {processor} {_how(meeting, culprit)}", culprit
     return None
+
+
+def _is_harmless(pair: tuple[Access, Access], loop: affine.For) -> bool:
+    """Whether it makes no difference to memory in which order two accesses run."""
+    if any([access.buffer is None and _keeps_to_itself(access.op, set()) for access in pair]):
+        return True
+    ops = first, second = [access.op for access in pair]
+    if isinstance(first, MemoryAccess) and first is second:
+        return loop.defined_outside(first.moved)
+    return all([isinstance(op, memref.AtomicRMW | memref.GenericAtomicRMW) for op in ops])
+
+
+def _keeps_to_itself(op: Op, callers: set[Op]) -> bool:
+    """Whether it only prints or asserts as kernels do, or calls a function that touches no buffer but its own."""
+    function = op.resolve() if isinstance(op, CallLike) else None
+    if function is None or function.is_declaration:
+        return op.name in ("gpu.printf", "cf.assert")
+    if function in callers:
+        return True
+    callers.add(function)
+    return all(
+        _keeps_to_itself(each, callers) if buffer is None else isinstance(buffer_of(buffer).op, Allocation)
+        for block in function.body.blocks
+        for inner in block.ops
+        for each, buffer, _ in accesses_in(inner)
+    )
+
+
+def _how(meeting: Meeting, culprit: Op) -> str:
+    first, second = meeting.accesses
+    if first.buffer is None or second.buffer is None:
+        return f"may be a data race: it is not known what '{culprit.name}' touches; inline it, or use 'scf.parallel'"
+    if not meeting.is_exact:
+        return "may be a data race: two iterations may touch one cell; if they never do, use 'scf.parallel'"
+    return "is a data race: one iteration writes a cell that another uses; map fewer loops, or use atomics"
 
 
 def _launch(nest: dict[str, affine.For]) -> None:

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from gpuopt.dialects import builtin, func, gpu, llvm, nvvm, rocdl
+from gpuopt.dialects import builtin, gpu, llvm, nvvm, rocdl
 from gpuopt.ir import Block, Op, Region, StringAttr, SymbolRef
 from gpuopt.ir.diagnostics import did_you_mean
 from gpuopt.ir.strings import to_bytes
 from gpuopt.ir.symbols import FreshNames, rewrite_references, symbols_of
 from gpuopt.ir.verify.verifier import verify
-from gpuopt.passes.gpu.map_loops import gpu_map_parallel_loops
+from gpuopt.passes.gpu.launch_loops import gpu_launch_parallel_loops
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
-from gpuopt.passes.gpu.parallel_loops import convert_parallel_loops_to_gpu
 from gpuopt.passes.gpu.sinking import gpu_launch_sink_index_computations
 from gpuopt.passes.to_llvm.debug_scopes import add_debug_scopes
 from gpuopt.passes.to_llvm.whole_program import convert_gpu_to_llvm
@@ -41,9 +40,7 @@ def emit_assembly(
     if chip is not None:
         chips.check_chip(chip, is_nvidia, root)
     if not any(isinstance(op, gpu.Launch | gpu.Module | gpu.Binary) for op in root.walk()):
-        for function in root.find(func.Func):
-            gpu_map_parallel_loops(function)
-        convert_parallel_loops_to_gpu(root)
+        gpu_launch_parallel_loops(root)
     gpu_launch_sink_index_computations(root)
     gpu_kernel_outlining(root)
     chosen = device_modules(root, wanted)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal
 
 from gpuopt.dialects import scf
@@ -33,10 +34,15 @@ def gpu_map_parallel_loops(
 def _mark(loop: scf.Parallel, depth: int, innermost_first: bool) -> None:
     if MAPPING in loop.attrs:
         return
-    count, same = len(loop.step), AffineMap.identity(1)
-    processors = [f"{_LEVELS[depth]}_{axis}" for axis in "xyz"] if depth < len(_LEVELS) else []
-    processors = processors[:count][:: -1 if innermost_first else 1] + ["sequential"] * (count - len(processors))
-    loop.set_attr(MAPPING, ArrayAttr(tuple([ParallelLoopDimMapping(each, same, same) for each in processors])))
+    mark_loop(loop, depth, range(len(loop.step))[:3][:: -1 if innermost_first else 1])
     for op in loop.body.ops:
         if isinstance(op, scf.Parallel):
             _mark(op, depth + 1, innermost_first)
+
+
+def mark_loop(loop: scf.Parallel, depth: int, order: Sequence[int]) -> None:
+    """Map the dimensions that `order` lists first to x, y and z: of blocks at depth 0, and of threads at depth 1."""
+    processors, same = ["sequential"] * len(loop.step), AffineMap.identity(1)
+    for dimension, axis in zip(order, "xyz" if depth < len(_LEVELS) else "", strict=False):
+        processors[dimension] = f"{_LEVELS[depth]}_{axis}"
+    loop.set_attr(MAPPING, ArrayAttr(tuple([ParallelLoopDimMapping(each, same, same) for each in processors])))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from contextlib import suppress
 from typing import NamedTuple
 
 from gpuopt.analysis.aliases import Aliases
@@ -57,18 +58,33 @@ def convert_parallel_loops_to_gpu(root: Op) -> None:
         } {mapping = [<processor = block_x, ...>]}            %i = affine.apply (%x * %s + %a)
     """
     for loop in [op for op in root.find(scf.Parallel) if op.enclosing(scf.Parallel) is None]:
-        kernel = _Kernel(loop)
-        try:
-            kernel.build()
-        except _StaysOnHost as refusal:
-            kernel.host.erase()
-            if not is_on_device(loop):
-                stays_on_host(loop, refusal.reason, refusal.op)
-        else:
-            assert loop.parent
-            loop.parent.take_ops(kernel.host, loop)
-            hint_if_empty(loop, kernel.sizes)
-            loop.erase()
+        convert_nest(loop)
+
+
+def convert_nest(loop: scf.Parallel) -> None:
+    kernel = _Kernel(loop)
+    try:
+        kernel.build()
+    except _StaysOnHost as refusal:
+        kernel.host.erase()
+        if not is_on_device(loop):
+            stays_on_host(loop, refusal.reason, refusal.op)
+    else:
+        hint_if_empty(loop, kernel.sizes)
+        kernel.install()
+
+
+def convert_tiled_nest(loop: scf.Parallel, least_threads: int) -> bool:
+    """Convert it only if the launch is sure to be valid, with so many threads in a block. Says whether it was."""
+    kernel = _Kernel(loop)
+    with suppress(_StaysOnHost):
+        kernel.build()
+        threads = math.prod([size or 0 for processor, size in kernel.sizes.items() if processor.startswith("thread")])
+        if threads >= least_threads and all([size is not None and size > 0 for size in kernel.sizes.values()]):
+            kernel.install()
+            return True
+    kernel.host.erase()
+    return False
 
 
 class _StaysOnHost(Exception):
@@ -154,6 +170,11 @@ class _Kernel:
             self._check_repeats(buffer, touches, spread)
         if reason := why_too_large(self.sizes):
             raise _StaysOnHost(self.nest, reason)
+
+    def install(self) -> None:
+        assert self.nest.parent
+        self.nest.parent.take_ops(self.host, self.nest)
+        self.nest.erase()
 
     def _check_repeats(self, buffer: Value | None, touches: list[_Touch], spread: set[str]) -> None:
         """An op outside a mapped loop runs once for each of that loop's ids, and waits for none."""

@@ -13,7 +13,7 @@ from gpuopt.dialects.affine.compose import canonicalize
 from gpuopt.ir import AffineMap, Attribute, IntegerSet, Op, Rewriter, Rules, canonical
 from gpuopt.ir.builtin.flattening import ONE, ZERO, is_pure, simplify_map
 from gpuopt.passes.loops.extremes import contenders
-from gpuopt.rewrite.greedy import apply_to_ops
+from gpuopt.rewrite.greedy import apply_greedily, apply_to_ops
 
 
 def _canonical_patterns(*kinds: type[Op]) -> Rules:
@@ -33,7 +33,7 @@ def affine_simplify_structures(root: Op) -> None:
         op.set_attrs({name: new for name, old in op.attrs.items if (new := _simplified(old)) is not old})
     kinds = affine.For, affine.If, affine.Apply
     ops = [op for op in root.walk_post() if isinstance(op, (*kinds, affine.Access)) and op is not root]
-    apply_to_ops(root, ops, _canonical_patterns(*kinds))
+    apply_to_ops(root, ops, _canonical_patterns(*kinds), strict=True)
 
 
 def _simplified(attr: Attribute) -> Attribute:
@@ -70,11 +70,11 @@ def affine_simplify_min_max(root: Op) -> None:
     %a = affine.min (%n, 16)                %a = affine.min (%n, 16)
     %b = affine.min (%a, 32)          =>    (%a stands for %b)
     """
-    rw, ops = Rewriter(), list[Op]()
-    for op in root.find(affine.MinMax):
-        left = op.map.with_results(contenders(op, Facts()))
-        if left is not op.map:
-            rw.move_before(op).loc = op.loc
-            ops.append(rw.insert(type(op)(*canonicalize(left, op.operands))))
-            rw.replace(op, ops[-1])
-    apply_to_ops(root, ops, _canonical_patterns(affine.Min, affine.Max, affine.Apply))
+    patterns = Rules()
+    patterns.add(affine.MinMax, _drop_beaten_results)
+    apply_greedily(root, patterns + _canonical_patterns(affine.Min, affine.Max, affine.Apply))
+
+
+def _drop_beaten_results(op: affine.MinMax, rw: Rewriter) -> Op | None:
+    left = op.map.with_results(contenders(op, Facts()))
+    return None if left is op.map else type(op)(*canonicalize(left, op.operands))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from gpuopt.analysis.affine.accesses import accesses_in
 from gpuopt.analysis.affine.dependences import Case, Dependences, Meeting, lexically_positive, path_to
-from gpuopt.dialects import affine
+from gpuopt.analysis.affine.linear import Linear
+from gpuopt.dialects import affine, arith
 from gpuopt.interfaces.flow import last_op
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import Decline, Op, Region, Rewriter, ValueMap, hint
@@ -13,7 +14,7 @@ from gpuopt.passes.loops.affine_unroll import advanced, split_off_rest
 from gpuopt.passes.loops.nests import check_unrolled_size, is_empty
 from gpuopt.passes.loops.reductions import Reduction, reductions_of
 
-# The reductions in which the initial value may be used only once, unless it is this one.
+# What the other copies of a reduction start from, where the initial value may count only once.
 _NEUTRAL = {"addf": 0, "addi": 0, "mulf": 1, "muli": 1}
 
 
@@ -82,9 +83,6 @@ def _check(loop: affine.For, factor: int) -> list[Reduction]:
     reductions = reductions_of(loop)
     if reductions is None:
         raise Decline("it carries a value that is no reduction")
-    for reduction, init in zip(reductions, loop.inits, strict=True):
-        if reduction.kind in _NEUTRAL and init.const != _NEUTRAL[reduction.kind]:
-            raise Decline("each copy of a reduction would count its initial value")
     accesses = accesses_in(loop) if len(loops) > 1 else []
     for pair in Dependences().conflicts(accesses, accesses):
         if _is_reversed(Meeting(pair, (loop, loop)), loop, factor):
@@ -96,7 +94,7 @@ def _is_reversed(meeting: Meeting, loop: affine.For, factor: int) -> bool:
     """Whether the first access, in an earlier iteration, could come to run after the second."""
     ahead = meeting.distance(loop.body.args[0])
     in_one_group = Case((), [ahead, -ahead + factor * loop.step])
-    behind, cases = [], []
+    behind, cases = list[Linear](), list[Case]()
     for one, other in zip(*[path_to(each.op, loop)[1:] for each in meeting.accesses], strict=False):
         if one is not other or not isinstance(one, affine.For):
             if other.is_before(one) and _has_loop_between(other, one):
@@ -145,6 +143,13 @@ def _widen(rw: Rewriter, loop: affine.For, copies: list[ValueMap]) -> affine.For
 
 
 def _combine_results(rw: Rewriter, loop: affine.For, reductions: list[Reduction]) -> None:
+    for position, reduction in enumerate(reductions):
+        inits, neutral = list(loop.inits), _NEUTRAL.get(reduction.kind)
+        if neutral is not None and inits[position].const != neutral:
+            start = rw.move_before(loop)(arith.constant(neutral, inits[position].type))
+            for later in range(position + len(reductions), len(inits), len(reductions)):
+                inits[later] = start
+            loop.inits = inits
     rw.move_after(loop)
     for position, reduction in enumerate(reductions):
         first, *others = loop.results[position :: len(reductions)]

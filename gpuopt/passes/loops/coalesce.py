@@ -121,7 +121,9 @@ def _coalesce_scf(rw: Rewriter, band: list[scf.For]) -> bool:
     variable = outer.induction_var
     users = set(variable.users)
     if type is index:
-        total = reduce(lambda product, count: apply(rw, _S0 * _S1, symbols=[product, count]), counts, 1)
+        total: Index = 1
+        for count in counts:
+            total = apply(rw, _S0 * _S1, symbols=[total, count])
         outer.upper_bound = as_value(rw, total)
         split = affine.DelinearizeIndex.build(variable, with_constants(counts, at_least=1))
         digits = list(rw.move_to_start(band[-1].body).insert(split).results)

@@ -26,7 +26,7 @@ def element_bytes(type: Type) -> int | None:
     element = type.element if isinstance(type, MemRefType) else None
     count = 1
     if isinstance(element, VectorType):
-        element, count = element.element, math.prod(element.shape)
+        count, element = math.prod(element.shape), element.element
     return -(-element.width * count // 8) if isinstance(element, IntegerType | FloatType) else None
 
 

@@ -22,7 +22,9 @@ def affine_scalrep(root: Op) -> None:
     %y = affine.load %m[%i]        =>   %z = arith.addf %x, %x
     %z = arith.addf %y, %y
     """
-    cells = {op: cell_of(op) for op in root.find(MemoryAccess) if isinstance(op, affine.Access)}
+    cells: dict[MemoryAccess, Hashable] = {
+        op: cell_of(op) for op in root.find(MemoryAccess) if isinstance(op, affine.Access)
+    }
     dependences = Dependences(trust_callers=False)
     forwarded = _reuse(cells, _Traffic(dependences, WRITE | FREE), from_stores=True)
     _drop_overwritten(cells, _Traffic(dependences, READ))

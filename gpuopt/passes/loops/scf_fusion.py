@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.analysis.affine.accesses import accesses_in
+from gpuopt.analysis.affine.accesses import accesses_in, without_repeats
 from gpuopt.analysis.affine.dependences import Case, Dependences, Meeting
 from gpuopt.dialects import scf
 from gpuopt.interfaces.effects import is_effect_free
@@ -52,7 +52,7 @@ def _are_independent(first: scf.Parallel, second: scf.Parallel, trusting: Depend
     firsts, seconds = accesses_in(first), accesses_in(second)
     if len(firsts) + len(seconds) > _MAX_ACCESSES:
         return False
-    for one, other in wary.conflicts(firsts, seconds):
+    for one, other in wary.conflicts(without_repeats(firsts), without_repeats(seconds)):
         if one.is_write and other.is_write and not trusting.may_conflict(one, other):
             continue
         if one.is_write != other.is_write and one.is_plain and other.is_plain and one.buffer is not other.buffer:

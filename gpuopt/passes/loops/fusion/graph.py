@@ -124,7 +124,7 @@ class Graph:
         return is_all and not any(each.writes(buffer) for each in earlier if each is not writer)
 
     def _between(self, first: Node, last: Node) -> list[Node] | None:
-        found, op = [], first.op.next
+        found, op = list[Node](), first.op.next
         for _ in range(_MAX_DISTANCE):
             if op is None or op is last.op:
                 return found
