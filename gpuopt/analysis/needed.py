@@ -13,6 +13,7 @@ from gpuopt.interfaces.calls import CallLike, parameters_of, returns_of
 from gpuopt.interfaces.effects import is_dead_if_unused
 from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.interfaces.functions import Function
+from gpuopt.interfaces.loops import LoopLike
 from gpuopt.ir import AFFINE_SCOPE, PURE, RETURN_LIKE, TERMINATOR, Op, Value
 from gpuopt.ir.symbols import visibility
 
@@ -64,6 +65,8 @@ class NeededValues:
         elif is_structured(op):
             self._feed(op, [None] if self.effects.of(op) else op.results)
             self._connect_passed(op, op)
+            for variable in op.induction_vars if isinstance(op, LoopLike) else ():
+                self._feed(variable, [op])
         elif op.traits & TERMINATOR and is_structured(holder):
             self._connect_passed(op, holder)
         elif op.traits & RETURN_LIKE and holder in self.closed:

@@ -103,6 +103,7 @@ def _by_value(pointer: Value, position: int, call: Op, callee: Function, b: Buil
     only_reads = callee.memory_effects is not None and callee.memory_effects.arg_mem in ("none", "read")
     if only_reads and (wanted <= layout.alignment(type) or _align(pointer, wanted, layout.stack_alignment)):
         return pointer
+    b.loc = pointer.loc
     top = Builder(b.loc).move_to_start(_stack_home(call))
     copy = top(llvm.Alloca(top(llvm.constant(1, i64)), type, pointer.type, max(wanted, layout.alignment(type))))
     b.insert(llvm.Memcpy(copy, pointer, b(llvm.constant(layout.size(type), i64)), False))

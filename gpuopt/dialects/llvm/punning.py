@@ -64,7 +64,7 @@ def inserted(part: Value, whole: Value, layout: ScopedLayout, b: Builder) -> Val
 def repeated(byte: Value, type: IntegerType | FloatType, b: Builder) -> Value:
     """The value of `type` that has `byte` in each of its bytes."""
     integer, bits = IntegerType(type.width), byte
-    if type.width > 8 and byte.const is not None:
+    if byte.const is not None:
         bits = b(llvm.constant(int.from_bytes(bytes([byte.const % 256]) * (type.width // 8)), integer))
     elif type.width > 8:
         bits, covered = b(llvm.ZExt(byte, integer)), 8

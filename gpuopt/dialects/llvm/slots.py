@@ -64,9 +64,7 @@ class AllocaModel(SlotAllocator[llvm.Alloca]):
         return (Slot(self.op.out, self.op.elem_type), parts) if parts and self.op.array_size.const == 1 else None
 
     def allocate_parts(self, types: Mapping[int, Type], b: Builder) -> Mapping[int, Op]:
-        return {
-            part: b.insert(llvm.Alloca(self.op.array_size, types[part], self.op.out.type)) for part in sorted(types)
-        }
+        return {part: b.insert(llvm.Alloca(self.op.array_size, types[part], self.op.out.type)) for part in types}
 
 
 @SLOT_USERS.on(llvm.LifetimeStart, llvm.LifetimeEnd, llvm.InvariantStart, llvm.InvariantEnd)
@@ -188,7 +186,8 @@ class _BlockModel(SlotUser[BlockWrite]):
         return self.length is not None and self.length == _size(slot.type, self.layout)
 
     def stays_within(self, slot: Slot) -> Reach | None:
-        return Reach() if _fits(self.length, _size(slot.type, self.layout)) else None
+        is_within = self.op.dst is slot.pointer and _fits(self.length, _size(slot.type, self.layout))
+        return Reach() if is_within else None
 
     def insert_like(self, target: Value, source: Value, length: int, b: Builder) -> None:
         kind, type = self.op.__class__, self.op.length.type
@@ -214,7 +213,7 @@ class FillModel(_BlockModel):
 
     def split(self, slot: Slot, parts: Mapping[int, Slot], b: Builder) -> None:
         starts = _offsets(slot.type, self.layout)
-        for number, part in parts.items():
+        for number, part in sorted(parts.items()):
             if (remaining := (self.length or 0) - starts[number]) > 0:
                 self.insert_like(part.pointer, self.op.src, min(remaining, self.layout.size(part.type)), b)
         self.op.erase()
@@ -239,7 +238,7 @@ class CopyModel(_BlockModel):
 
     def split(self, slot: Slot, parts: Mapping[int, Slot], b: Builder) -> None:
         is_target = self.op.dst is slot.pointer
-        for number, part in parts.items():
+        for number, part in sorted(parts.items()):
             other = b(llvm.gep(self.op.src if is_target else self.op.dst, [0, number], slot.type))
             target, source = (part.pointer, other) if is_target else (other, part.pointer)
             self.insert_like(target, source, self.layout.size(part.type), b)

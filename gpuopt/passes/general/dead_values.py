@@ -10,8 +10,7 @@ from gpuopt.dialects import ub
 from gpuopt.interfaces.calls import CallLike, parameters_of, returns_of
 from gpuopt.interfaces.flow import with_result_types
 from gpuopt.interfaces.functions import Function, attrs_list
-from gpuopt.ir import TERMINATOR, ArrayAttr, Block, Builder, DictAttr, Op, Rewriter, Rules, Value, canonical
-from gpuopt.ir.rules import Rule
+from gpuopt.ir import TERMINATOR, ArrayAttr, Block, Builder, DictAttr, Op, Rewriter, Value, canonical
 from gpuopt.rewrite.greedy import apply_to_ops
 from gpuopt.rewrite.regions import remove_arguments
 
@@ -31,7 +30,8 @@ def remove_dead_values(root: Op, *, canonicalize: bool = True) -> None:
     """
     needed, ops = NeededValues(root), root.walk_post()[:-1]
     doomed = [op for op in ops if _is_dead(op, needed)]
-    unwanted = [(op, position) for op in ops if not op.successors for position in _dead_passed(op, needed)]
+    staying = set(ops).difference(doomed)
+    unwanted = [(op, position) for op in ops if op in staying for position in _dead_passed(op, needed)]
     blocks = [block for op in (root, *ops) for region in op.regions for block in region.blocks[1:]]
     lost = _shrink_blocks(blocks, needed)
     for op, position in unwanted:
@@ -50,18 +50,7 @@ def remove_dead_values(root: Op, *, canonicalize: bool = True) -> None:
         _poison(use.op, use.index)
     if canonicalize:
         structured = [op for op in root.walk_post()[:-1] if is_structured(op)]
-        apply_to_ops(root, structured, _PatternsOf({type(op) for op in structured}))
-
-
-class _PatternsOf(Rules):
-    """The canonical patterns of some kinds of op."""
-
-    def __init__(self, kinds: set[type[Op]]) -> None:
-        super().__init__()
-        self.kinds = kinds
-
-    def of(self, kind: type[Op]) -> tuple[Rule, ...]:
-        return canonical.of(kind) if kind in self.kinds else ()
+        apply_to_ops(root, structured, canonical)
 
 
 def _is_dead(op: Op, needed: NeededValues) -> bool:
@@ -78,7 +67,7 @@ def _is_dead(op: Op, needed: NeededValues) -> bool:
 
 def _dead_passed(op: Op, needed: NeededValues) -> list[int]:
     """The operands that go into or out of regions, only to values that are not needed."""
-    if not (op.regions or op.traits & TERMINATOR):
+    if op.successors or not (op.regions or op.traits & TERMINATOR):
         return []
     targets = [needed.flow.targets_of(op, position) for position in range(len(op.operands))]
     return [position for position, each in enumerate(targets) if each and not any(map(needed.__contains__, each))]

@@ -82,7 +82,7 @@ class _Promoter:
 
     def promote(self, allocator: SlotAllocator[Op]) -> bool:
         slot, home = allocator.whole(), allocator.op.parent
-        if slot is None or home is None or home.parent is None or is_graph(home.parent):
+        if slot is None or not slot.pointer.is_used or home is None or home.parent is None or is_graph(home.parent):
             return False
         layout, others = layout_at(allocator.op), []
         accesses: _Accesses = defaultdict(list)
