@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from gpuopt.bytecode import MAGIC, NEWEST_VERSION, layout, properties
 from gpuopt.bytecode.encoder import Encoder, Numbering, Unwritable, counted, flagged, number
-from gpuopt.ir.builtin.attributes import NO_ATTRS, UNIT, DenseArrayAttr, DictAttr, IntegerAttr
+from gpuopt.ir.builtin.attributes import FALSE, NO_ATTRS, DenseArrayAttr, DictAttr, IntegerAttr
 from gpuopt.ir.builtin.elements import Resource
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import UNKNOWN, resolve_location
@@ -235,7 +235,7 @@ class _OpWriter:
         if stored.how == properties.OPTIONAL:
             return self.encoder.optional_attribute(attr)
         if stored.how == properties.FLAG:
-            return bytes([attr is UNIT])
+            return bytes([attr is not FALSE])
         if attr is None:
             raise Unwritable(f"it has no '{stored.key}'")
         if stored.how == properties.REQUIRED:
