@@ -129,6 +129,7 @@ if TYPE_CHECKING:
         assume as assume,
         call as call,
     )
+    from gpuopt.dialects.llvm.ops.debug_intrinsics import DbgDeclare as DbgDeclare, DbgValue as DbgValue
     from gpuopt.dialects.llvm.ops.math_intrinsics import (
         FMA as FMA,
         I1 as I1,
@@ -237,8 +238,12 @@ if TYPE_CHECKING:
         InvariantEnd as InvariantEnd,
         InvariantStart as InvariantStart,
         IsConstant as IsConstant,
+        LaunderInvariantGroup as LaunderInvariantGroup,
+        LifetimeEnd as LifetimeEnd,
+        LifetimeStart as LifetimeStart,
         Memcpy as Memcpy,
         MemcpyInline as MemcpyInline,
+        Memmove as Memmove,
         Memset as Memset,
         MemsetInline as MemsetInline,
         Nullary as Nullary,
@@ -247,6 +252,7 @@ if TYPE_CHECKING:
         SSACopy as SSACopy,
         StackRestore as StackRestore,
         StackSave as StackSave,
+        StripInvariantGroup as StripInvariantGroup,
         Trap as Trap,
         VaCopy as VaCopy,
     )
