@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from gpuopt.dialects import memref
 from gpuopt.dialects.memref import shapes
 from gpuopt.dialects.tensor.sizes import dim_op
 from gpuopt.ir import DYNAMIC, Builder, MemRefType, Type, Value
 
 
+@cache
 def _is_safe_cast(source: MemRefType, target: MemRefType) -> bool:
     """A cast that makes a stride or the offset static promises what may not hold."""
     if not (shapes.can_cast(source, target) and shapes.is_strided(source) and shapes.is_strided(target)):

@@ -9,8 +9,10 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
+from itertools import repeat
+from typing import Any
 
-from gpuopt.interfaces.bufferization import Operand, Options, is_tensor
+from gpuopt.interfaces.bufferization import Bufferizable, Operand, Options, Relation
 from gpuopt.ir import Op, Value
 from gpuopt.passes.bufferize.annotations import Annotations
 from gpuopt.passes.bufferize.conflicts import Conflicts, Read
@@ -18,6 +20,7 @@ from gpuopt.passes.bufferize.facts import Opaque, TensorFacts, operands_of, owne
 from gpuopt.passes.bufferize.heuristics import in_order_of_analysis
 from gpuopt.passes.bufferize.spans import Spans
 
+Aliases = Sequence[tuple[Value, Relation]]
 _CANNOT = "not bufferizable under the given constraints"
 
 
@@ -31,10 +34,6 @@ class _Group:
         self.writes: Spans[Operand] = Spans()  # those in place
         self.is_read = self.has_race = False
 
-    @property
-    def size(self) -> int:
-        return len(self.members) + self.reads.count + self.writes.count
-
 
 def _overlaps(reads: Spans[Read], writes: Spans[Operand]) -> Iterator[tuple[Read, Operand]]:
     if reads.count <= writes.count:
@@ -42,8 +41,9 @@ def _overlaps(reads: Spans[Read], writes: Spans[Operand]) -> Iterator[tuple[Read
     return ((read, write) for first, last, write in writes for read in reads.overlapping(first, last))
 
 
-def verify_block_counts(facts: TensorFacts, op: Op) -> None:
-    if any(region.first is not region.last for region in op.regions) and not facts.model(op).has_branches:
+def verify_block_counts(model: Bufferizable[Any]) -> None:
+    op = model.op
+    if op.regions and not model.has_branches and any([region.first is not region.last for region in op.regions]):
         raise op.error(
             "op or BufferizableOpInterface implementation does not support unstructured control flow, "
             "but at least one region has multiple blocks"
@@ -59,7 +59,8 @@ class Analysis(TensorFacts):
         super().__init__(options)
         self.ops: list[Op] = []  # all that were analyzed, parents last
         self._in_place: set[Operand] = set()
-        self._undefined: set[Operand] = set()
+        self._copied: dict[Op, list[Operand]] = {}
+        self._undefined: set[Operand] = set()  # of those
         self._groups: dict[Value, _Group] = {}
         self._leaders: dict[Value, Value] = {}  # of equivalent values
         self._annotations = Annotations()
@@ -70,20 +71,20 @@ class Analysis(TensorFacts):
             return
         self.ops += ops
         self._conflicts = Conflicts(roots, self)
-        self._meet_demands(ops)
+        operands = {op: operands_of(op) for op in ops}
+        self._meet_demands(operands)
         # An op that cannot take a copy has the first choice.
-        ordered = [op for op in reversed(ops) if op.name == "tensor.parallel_insert_slice"]
-        for operand in operands_of(dict.fromkeys([*ordered, *in_order_of_analysis(roots, ops, self)])):
-            if operand not in self._in_place and not self._would_interfere(operand):
-                self._put_in_place(operand)
+        first = [op for op in reversed(ops) if op.name == "tensor.parallel_insert_slice"]
+        for op in dict.fromkeys([*first, *in_order_of_analysis(roots, ops, self)]):
+            for operand in operands.get(op, ()):
+                if operand not in self._in_place:
+                    self._decide(operand)
         for op in ops:
             self._find_equivalents(op)
-        copied = [operand for operand in operands_of(ops) if operand not in self._in_place]
-        self._undefined.update([operand for operand in copied if not self.definitions(operand.value)])
         for op in ops:
             self.model(op).verify_analysis()
         if self.options.test_analysis_only:
-            self._annotations.mark_decisions(ops, self)
+            self._annotations.mark_decisions(ops, self._in_place)
         if self.options.dump_alias_sets:
             self._annotations.mark_aliases(roots, ops, self)
 
@@ -91,12 +92,16 @@ class Analysis(TensorFacts):
         """Have each operand in these ops copied, if it can be."""
         ops = tensor_ops(roots)
         self.ops += ops
-        self._in_place.update([each for each in operands_of(ops) if self.model(each.op).must_be_in_place(each.number)])
+        for op in ops:
+            self._copied[op] = [each for each in operands_of(op) if not self.model(op).must_be_in_place(each.number)]
 
     # The answers.
 
     def is_in_place(self, operand: Operand) -> bool:
         return operand in self._in_place
+
+    def to_copy(self, op: Op) -> Sequence[Operand]:
+        return self._copied.get(op, ())
 
     def is_undefined(self, operand: Operand) -> bool:
         return operand in self._undefined
@@ -125,28 +130,27 @@ class Analysis(TensorFacts):
                         group.reads.add(*read)
         return group
 
-    def _groups_joined_by(self, operand: Operand) -> list[_Group]:
-        groups = [self._group(operand.value)]
-        for alias, _ in self.model(operand.op).aliases(operand.number):
+    def _groups_of(self, value: Value, aliases: Aliases) -> list[_Group]:
+        groups = [self._group(value)]
+        for alias, _ in aliases:
             if (group := self._group(alias)) not in groups:
                 groups.append(group)
         return groups
 
-    def _put_in_place(self, operand: Operand) -> None:
+    def _put_in_place(self, operand: Operand, aliases: Aliases, is_write: bool) -> None:
         self._in_place.add(operand)
-        model, value = self.model(operand.op), operand.value
-        for alias, _ in model.aliases(operand.number):
-            self._join(self._group(alias), self._group(value))
-        if model.writes(operand.number):
-            group = self._group(value)
+        group = self._group(operand.value)
+        for alias, _ in aliases:
+            group = self._join(self._groups.get(alias) or self._group(alias), group)
+        if is_write:
             group.writes.add(*self._conflicts.span(operand.op), operand)
             group.has_race |= self._conflicts.is_race(operand)
 
-    def _join(self, first: _Group, second: _Group) -> None:
+    def _join(self, first: _Group, second: _Group) -> _Group:
         """The smaller moves into the larger. The members of `first` stay first, as they are when printed."""
         if first is second:
-            return
-        if first.size >= second.size:
+            return first
+        if len(first.members) + first.reads.count >= len(second.members) + second.reads.count:
             kept, gone = first, second
             kept.members.extend(gone.members)
         else:
@@ -159,37 +163,56 @@ class Analysis(TensorFacts):
         kept.writes.take(gone.writes)
         kept.is_read |= gone.is_read
         kept.has_race |= gone.has_race
+        return kept
 
     # Deciding.
 
-    def _would_interfere(self, operand: Operand) -> bool:
-        groups = self._groups_joined_by(operand)
-        write = operand if self.model(operand.op).writes(operand.number) else None
-        if write is None and not any(group.writes.count for group in groups):
+    def _decide(self, operand: Operand) -> None:
+        model = self.model(operand.op)
+        aliases, is_write = model.aliases(operand.number), model.writes(operand.number)
+        if not aliases and not is_write:
+            self._in_place.add(operand)
+        elif not self._would_interfere(self._groups_of(operand.value, aliases), operand if is_write else None):
+            self._put_in_place(operand, aliases, is_write)
+        else:
+            self._copied.setdefault(operand.op, []).append(operand)
+            if not self.definitions(operand.value):
+                self._undefined.add(operand)
+
+    def _would_interfere(self, groups: Sequence[_Group], write: Operand | None) -> bool:
+        is_written, is_read, has_race = False, False, False
+        for group in groups:
+            is_written |= group.writes.count > 0
+            is_read |= group.is_read
+            has_race |= group.has_race
+        if write is None and not is_written:
             return False
-        if self._is_read_only(groups):
+        if self._is_read_only(groups) or (is_read and (has_race or (write and self._conflicts.is_race(write)))):
             return True
-        if self._has_conflict_between(groups):
+        if is_written and self._has_conflict_between(groups):
             return True
-        if write is None:
-            return False
-        if any(group.is_read for group in groups) and self._conflicts.is_race(write):
-            return True
-        first, last = self._conflicts.span(write.op)
-        return self._has_conflict((read, write) for group in groups for read in group.reads.overlapping(first, last))
+        if write is not None:
+            first, last = self._conflicts.span(write.op)
+            for group in groups:
+                if group.reads.count and self._has_conflict(zip(group.reads.overlapping(first, last), repeat(write))):
+                    return True
+        return False
 
     def _is_read_only(self, groups: Sequence[_Group]) -> bool:
-        if self.options.print_conflicts:
-            for value in [value for group in groups for value in group.read_only]:
+        found = [group for group in groups if group.read_only]
+        for group in found if self.options.print_conflicts else ():
+            for value in group.read_only:
                 self._annotations.mark_read_only(value)
-        return any(group.read_only for group in groups)
+        return bool(found)
 
     def _has_conflict_between(self, groups: Sequence[_Group]) -> bool:
-        if any(group.has_race for group in groups) and any(group.is_read for group in groups):
-            return True
         for writer in groups:
             for reader in groups if writer.writes.count else ():
-                if reader is not writer and self._has_conflict(_overlaps(reader.reads, writer.writes)):
+                if (
+                    reader is not writer
+                    and reader.reads.count
+                    and self._has_conflict(_overlaps(reader.reads, writer.writes))
+                ):
                     return True
         return False
 
@@ -201,24 +224,31 @@ class Analysis(TensorFacts):
                 return True
         return False
 
-    def _meet_demands(self, ops: Sequence[Op]) -> None:
+    def _meet_demands(self, operands: dict[Op, list[Operand]]) -> None:
         """Put in place what must be, and raise if that alone is a conflict."""
-        known = [op for op in ops if not isinstance(self.model(op), Opaque)]
-        for op in known:
-            verify_block_counts(self, op)
+        known, is_any_written = [], False
+        for op, own in operands.items():
+            if isinstance(model := self.model(op), Opaque):
+                continue
+            verify_block_counts(model)
             if op.name == "bufferization.to_tensor" and not op.get_attr("restrict") and not op.is_unused:
                 raise op.error("to_tensor ops without `restrict` are not supported by One-Shot Analysis")
-        operands = operands_of(known)
-        demanded = [operand for operand in operands if self.model(operand.op).must_be_in_place(operand.number)]
-        for operand in demanded:
-            self._put_in_place(operand)
-        if not any(self.is_written(operand.value) for operand in demanded):
-            return
+            known += own
+            for operand in own:
+                if model.must_be_in_place(operand.number):
+                    is_write = model.writes(operand.number)
+                    self._put_in_place(operand, model.aliases(operand.number), is_write)
+                    is_any_written |= is_write
+        if is_any_written:
+            self._verify_demands(known)
+
+    def _verify_demands(self, operands: Sequence[Operand]) -> None:
         checked: set[_Group] = set()
         for operand in operands:
-            groups = self._groups_joined_by(operand)
+            groups = self._groups_of(operand.value, self.model(operand.op).aliases(operand.number))
             within = (pair for each in groups if each not in checked for pair in _overlaps(each.reads, each.writes))
-            if self._has_conflict(within) or self._has_conflict_between(groups):
+            is_race = any(each.has_race for each in groups) and any(each.is_read for each in groups)
+            if is_race or self._has_conflict(within) or self._has_conflict_between(groups):
                 raise operand.op.error(f"{_CANNOT}: cannot avoid RaW conflict")
             if operand in self._in_place and groups[0].writes.count and self._is_read_only(groups):
                 raise operand.op.error(f"{_CANNOT}: would write to read-only buffer")
@@ -226,13 +256,18 @@ class Analysis(TensorFacts):
 
     def _find_equivalents(self, op: Op) -> None:
         """Ops come before their users, so a result only ever joins a class that exists."""
-        for result in filter(is_tensor, op.results):
-            sources = self.model(op).sources(result)
-            usable = [
-                (each.value, relation) for each, relation in sources if relation != "part" and self.is_in_place(each)
-            ]
-            twin = next((value for value, relation in usable if relation == "same"), None)
-            if twin is None and usable and len(usable) == len(sources):
-                twin = usable[0][0] if all(self.are_equivalent(value, usable[0][0]) for value, _ in usable) else None
-            if twin is not None:
+        for result in op.results:
+            if result in self._groups and (twin := self._twin(self.model(op).sources(result))):
                 self._leaders[result] = self._leaders.get(twin, twin)
+
+    def _twin(self, sources: Sequence[tuple[Operand, Relation]]) -> Value | None:
+        """A source that is sure to have the same buffer: by itself, or because all others have that too."""
+        candidates = []
+        for operand, relation in sources:
+            if relation != "part" and operand in self._in_place:
+                if relation == "same":
+                    return operand.value
+                candidates.append(operand.value)
+        if not candidates or len(candidates) < len(sources):
+            return None
+        return candidates[0] if all(self.are_equivalent(each, candidates[0]) for each in candidates) else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import count
 
 from gpuopt.interfaces.bufferization import Operand, is_tensor, tensor_operands
@@ -31,9 +31,9 @@ class Annotations:
     def mark_read_only(self, value: Value) -> None:
         owner_of(value).set_attr(f"W_{next(self._read_only)}[NOT-WRITABLE: {_place(value)}]", UNIT)
 
-    def mark_decisions(self, ops: Sequence[Op], facts: TensorFacts) -> None:
+    def mark_decisions(self, ops: Sequence[Op], in_place: Container[Operand]) -> None:
         for op in ops:
-            decided = {number: str(facts.is_in_place(Operand(op, number))).lower() for number in tensor_operands(op)}
+            decided = {number: str(Operand(op, number) in in_place).lower() for number in tensor_operands(op)}
             if decided:
                 words = [decided.get(number, "none") for number in range(len(op.operands))]
                 op.set_attr("__inplace_operands_attr__", _strings(words))

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import memref
-from gpuopt.interfaces.bufferization import BufferRewriter, BufferType, Layout
+from gpuopt.interfaces.bufferization import TENSORS, BufferRewriter, BufferType, Layout
 from gpuopt.ir import (
     DYNAMIC,
     Attribute,
     Builder,
     CompileError,
+    DialectType,
     MemRefType,
+    Op,
     ShapedType,
     StridedLayout,
     Type,
@@ -57,3 +59,11 @@ def carried_type(
 
 def cast_to(b: Builder, buffer: Value, type: Type) -> Value:
     return buffer if buffer.type is type else b(memref.Cast(buffer, type))
+
+
+def verify_element(type: Type, op: Op) -> None:
+    """A tensor may hold any dialect's type, but a memref only those that allow it."""
+    element = type.element if isinstance(type, TENSORS) else None
+    if isinstance(element, DialectType) and not getattr(element, "memref_element", False):
+        invalid = f"element type '{element}' is not a valid memref element type"
+        raise op.plain_error(f"cannot bufferize value of type '{type}': {invalid}")

@@ -45,10 +45,10 @@ class Conflicts:
         ops = [op for root in roots for op in root.walk()]
         self._first = {op: position for position, op in enumerate(ops)}
         self._last = dict(self._first)
-        for op in reversed(ops):
-            ends = [region.last.last for region in op.regions if region.last and region.last.last] if op.regions else ()
-            if ends:
-                self._last[op] = self._last[ends[-1]]
+        for op in reversed([op for op in ops if op.regions]):
+            for region in op.regions:
+                if region.last and region.last.last:
+                    self._last[op] = self._last[region.last.last]
         self._dominance = Dominance()
         self._reached: dict[tuple[Block, Block | None], set[Block]] = {}
         self._parallel: dict[Region, Region | None] = {}
@@ -102,6 +102,9 @@ class Conflicts:
         definitions = self.facts.definitions(operand.value)
         if not definitions:
             return None
+        maker = definitions[0].op
+        if len(definitions) == 1 and maker is not None and maker.parent is operand.op.parent and maker in self._first:
+            return self._first[maker], self._last[operand.op], Read(operand, definitions, None, ())
         loop, branching = None, []
         for definition in definitions:
             home, block = definition.block, operand.op.parent
@@ -144,8 +147,10 @@ class Conflicts:
 
     def spoiled_definition(self, read: Read, write: Operand) -> Value | None:
         """The definition that the write may overwrite before it is read."""
-        spoiled = next((each for each in read.definitions if self._may_follow(write, each, read.operand.op)), None)
-        if spoiled is None:
+        for spoiled in read.definitions:
+            if self._may_follow(write, spoiled, read.operand.op):
+                break
+        else:
             return None
         if not self._may_come_round(read, write.op) and self._is_read_first(read.operand, write):
             return None
@@ -156,9 +161,14 @@ class Conflicts:
         if maker is None:
             if not self._dominance.dominates(definition, writer) or not self._may_lead_to(writer, reader, definition):
                 return False
-        elif maker in self._first and (self._is_before(writer, maker) or self._encloses(maker, writer)):
+        elif (
+            maker is not writer
+            and maker in self._first
+            and (self._is_before(writer, maker) or self._encloses(maker, writer))
+        ):
             return False
-        return [alias for alias, _ in self.facts.model(writer).aliases(write.number)] != [definition]
+        aliases = self.facts.model(writer).aliases(write.number)
+        return len(aliases) != 1 or aliases[0][0] is not definition
 
     def _may_lead_to(self, writer: Op, reader: Op, argument: Value) -> bool:
         """By the branches of the region that has this argument."""

@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects import bufferization
+from typing import Any
+
 from gpuopt.dialects.bufferization.casts import cast_or_copy
+from gpuopt.dialects.bufferization.ops import ToBuffer, ToTensor
+from gpuopt.interfaces.bufferization import Bufferizable
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.ir import ELEMENTWISE, CompileError, Op
 from gpuopt.passes.bufferize.analysis import verify_block_counts
+from gpuopt.passes.bufferize.buffer_types import verify_element
 from gpuopt.passes.bufferize.facts import Opaque, has_tensors, tensor_ops
 from gpuopt.passes.bufferize.rewriter import Bufferizer
 
 
 def convert(root: Op, rw: Bufferizer) -> None:
     facts, ops = rw.facts, tensor_ops([root])
-    to_buffers = [op for op in ops if isinstance(op, bufferization.ToBuffer)]
-    to_tensors = [op for op in ops if isinstance(op, bufferization.ToTensor)]
+    to_buffers = [op for op in ops if isinstance(op, ToBuffer)]
+    to_tensors = [op for op in ops if isinstance(op, ToTensor)]
     for op in ops:  # which grows
-        if op.is_erased or isinstance(facts.model(op), Opaque):
+        if op.is_erased or isinstance(model := facts.model(op), Opaque):
             continue
-        _convert_op(op, rw)
+        _convert_op(model, rw)
         for new in rw.inserted:
-            if isinstance(new, bufferization.ToTensor):
+            if isinstance(new, ToTensor):
                 to_tensors.append(new)
-            elif isinstance(new, bufferization.ToBuffer):
+            elif isinstance(new, ToBuffer):
                 to_buffers.append(new)
             elif has_tensors(new):
                 ops.append(new)
@@ -38,31 +42,34 @@ def convert(root: Op, rw: Bufferizer) -> None:
                 _verify_converted(op)
 
 
-def _convert_op(op: Op, rw: Bufferizer) -> None:
-    verify_block_counts(rw.facts, op)
+def _convert_op(model: Bufferizable[Any], rw: Bufferizer) -> None:
+    op = model.op
+    verify_block_counts(model)
+    for value in op.results:
+        verify_element(value.type, op)
     if op.parent is not None:
         rw.move_before(op)
     else:
         rw.move_to_start(op.regions[0].entry)
     rw.loc = op.loc
     try:
-        replacement = rw.facts.model(op).bufferize(rw)
+        replacement = model.bufferize(rw)
     except CompileError as error:
         raise error.followed_by(op.plain_error("failed to bufferize op")) from None
     if replacement is not None:
         rw.replace_by_buffers(op, replacement)
 
 
-def _bypass_tensor(op: bufferization.ToBuffer, rw: Bufferizer) -> None:
+def _bypass_tensor(op: ToBuffer, rw: Bufferizer) -> None:
     first = op.tensor.op
-    if not op.is_erased and isinstance(first, bufferization.ToTensor):
+    if not op.is_erased and isinstance(first, ToTensor):
         rw.move_before(op).loc = op.loc
         if buffer := cast_or_copy(rw, first.buffer, op.out.type, rw.options.buffer_alignment or None):
             rw.replace(op, buffer)
 
 
 def _verify_converted(op: Op) -> None:
-    if isinstance(op, bufferization.ToTensor | bufferization.ToBuffer) or not has_tensors(op):
+    if isinstance(op, (ToTensor, ToBuffer)) or not has_tensors(op):
         return
     if op.is_unused and is_effect_free(op):
         return

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from gpuopt.dialects import tensor
-from gpuopt.interfaces.bufferization import Operand, tensor_operands
+from gpuopt.interfaces.bufferization import Operand
 from gpuopt.ir import Listener, Op, TensorType, Value
 from gpuopt.passes.bufferize.facts import TensorFacts
 from gpuopt.passes.bufferize.rewriter import Bufferizer
@@ -16,13 +16,13 @@ def insert_copies(ops: Iterable[Op], facts: TensorFacts, listener: Listener | No
     facts.forget()
     for op in ops:
         model = facts.model(op)
-        operands = [Operand(op, number) for number in tensor_operands(op)] if model.copies_operands() else []
-        rw.loc = op.loc
-        _copy_operands([operand for operand in operands if not facts.is_in_place(operand)], rw)
+        if (copied := facts.to_copy(op)) and model.copies_operands():
+            rw.loc = op.loc
+            _copy_operands(copied, rw)
         model.insert_copies(rw)
 
 
-def _copy_operands(operands: list[Operand], rw: Bufferizer) -> None:
+def _copy_operands(operands: Sequence[Operand], rw: Bufferizer) -> None:
     facts = rw.facts
     plans = [
         (each, _only_view(each, facts), facts.needs_elements(each) and not facts.is_undefined(each))
@@ -37,9 +37,10 @@ def _copy_operands(operands: list[Operand], rw: Bufferizer) -> None:
             rw.changed(op)
         else:
             copy = rw.move_after(op).new_tensor(view, keeps_elements)
-            rw.replace_uses(
-                view, copy, lambda user, made=copy.op: user is not made and not isinstance(user, tensor.Dim)
-            )  # type: ignore[misc]
+            for use in view.uses:
+                if use.op is not copy.op and not isinstance(use.op, tensor.Dim):  # which may give the copy's sizes
+                    use.op.set_operand(use.index, copy)
+                    rw.changed(use.op)
 
 
 def _only_view(operand: Operand, facts: TensorFacts) -> Value | None:

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import cmp_to_key
+
+from gpuopt.analysis.liveness import Liveness
 from gpuopt.dialects import bufferization, builtin, tensor
 from gpuopt.interfaces.bufferization import Operand, Options, SubsetInsertion
+from gpuopt.interfaces.speculation import is_pure
 from gpuopt.ir import Listener, Op, Rewriter, Rules, Value, element_of
 from gpuopt.ir.verify.dominance import Dominance
 from gpuopt.passes.bufferize.facts import is_whole_buffer
@@ -54,12 +59,13 @@ def eliminate(root: Op, listener: Listener | None = None) -> None:
         source = Operand(op, 0)
         if not facts.is_in_place(source) or not isinstance(model := facts.model(op), SubsetInsertion):
             continue
-        for value, use in list(facts.trace_back(source.value, _is_empty, is_whole_buffer)):
-            use = use or source
-            place = _place_for(value, op, use.op, dominance) if _is_empty(value) else None
-            if place is None:
+        destination, *indices = op.operands[1:]
+        needed, ends = [*indices, destination], facts.trace_back(source.value, _is_empty, is_whole_buffer)
+        for value, use in [(value, use or source) for value, use in ends if _is_empty(value)]:
+            place = _place_for(value, needed, use.op, dominance)
+            if place is None and not _move_up(needed, use.op, dominance, rw):
                 continue
-            rw.move_before(place).loc = value.loc
+            rw.move_before(place or use.op).loc = value.loc
             subset = model.extract_subset(rw)
             if subset is None or subset is value or element_of(subset.type) is not element_of(value.type):
                 continue
@@ -73,15 +79,31 @@ def _is_empty(value: Value) -> bool:
     return isinstance(value.op, tensor.Empty)
 
 
-def _place_for(empty: Value, insertion: Op, user: Op, dominance: Dominance) -> Op | None:
+def _place_for(empty: Value, needed: Sequence[Value], user: Op, dominance: Dominance) -> Op | None:
     """An op before which the subset can be extracted: after all that it takes, and not after the user."""
-    destination, *indices = insertion.operands[1:]
-    needed = [*indices, destination]
     places = [empty.op, *[value.op.next if value.op else value.block and value.block.first for value in needed]]
     for place in filter(None, places):
         if all(dominance.dominates(value, place) for value in needed) and _precedes(place, user, dominance):
             return place
     return None
+
+
+def _move_up(needed: Sequence[Value], user: Op, dominance: Dominance, rw: Rewriter) -> bool:
+    """Move what computes these values to before the user, if all of it is pure and in the same block."""
+    pending, late, liveness = list(needed), set(), Liveness()
+    while pending:
+        value = pending.pop()
+        maker = value.op
+        if maker in late or dominance.dominates(value, user):
+            continue
+        if maker is None or maker is user or maker.parent is not user.parent or not is_pure(maker):
+            return False
+        late.add(maker)
+        pending += liveness.used_values(maker)
+    for op in sorted(late, key=cmp_to_key(lambda first, second: -1 if first.is_before(second) else 1)):
+        op.move_before(user)
+        rw.changed(op)
+    return True
 
 
 def _precedes(place: Op, user: Op, dominance: Dominance) -> bool:

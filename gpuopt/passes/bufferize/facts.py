@@ -18,6 +18,8 @@ from gpuopt.interfaces.bufferization import (
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import Op, Value
 
+_TENSOR_CLASSES = frozenset(TENSORS)
+
 
 class Opaque(Bufferizable[Op]):
     """An op that has no model, or is filtered out. It may do anything with its operands, and keeps its tensors."""
@@ -53,16 +55,17 @@ def owner_of(value: Value) -> Op:
 
 def has_tensors(op: Op) -> bool:
     for value in op.results:
-        if isinstance(value.type, TENSORS):
+        if value.type.__class__ in _TENSOR_CLASSES:
             return True
     for value in op.operands:
-        if isinstance(value.type, TENSORS):
+        if value.type.__class__ in _TENSOR_CLASSES:
             return True
     if not op.regions:
         return False
     if isinstance(op, Function) and has_tensor_signature(op):
         return True
-    return any(is_tensor(arg) for region in op.regions for block in region.blocks for arg in block.args)
+    types = [each for region in op.regions for block in region.blocks for each in block.arg_types]
+    return not _TENSOR_CLASSES.isdisjoint(map(type, types))
 
 
 def has_tensor_signature(function: Function) -> bool:
@@ -75,9 +78,9 @@ def tensor_ops(roots: Iterable[Op]) -> list[Op]:
     return [op for root in roots for op in root.walk_post() if has_tensors(op)]
 
 
-def operands_of(ops: Iterable[Op]) -> list[Operand]:
+def operands_of(op: Op) -> list[Operand]:
     """Those that are tensors."""
-    return [Operand(op, number) for op in ops for number in tensor_operands(op)]
+    return [Operand(op, number) for number, value in enumerate(op.operands) if value.type.__class__ in _TENSOR_CLASSES]
 
 
 class TensorFacts:
@@ -168,16 +171,17 @@ class TensorFacts:
 
     def _is_written_by(self, op: Op, result: Value) -> bool:
         model = self.model(op)
-        sources = [operand for operand, _ in model.sources(result)]
+        sources = model.sources(result)
         if not sources:
             return not model.is_undefined(result)
-        if any(self.model(operand.op).writes(operand.number) for operand in sources):
-            return True
+        for (user, number), _ in sources:
+            if self.model(user).writes(number):
+                return True
 
         def stops(value: Value) -> bool:
             return not op.contains(owner_of(value)) or self.is_definition(value)
 
-        yielded = [operand.value for operand in sources if operand.op is not op]
+        yielded = [operand.value for operand, _ in sources if operand.op is not op]
         ends = [end for value in yielded for end, _ in self.trace_back(value, stops)]
         return any(op.contains(owner_of(end)) and self.is_definition(end) for end in ends)
 
@@ -185,16 +189,18 @@ class TensorFacts:
         """The last writes that gave a value its elements. There are none if those are undefined."""
         found = self._definitions.get(value)
         if found is None:
-            ends = (
-                [value] if self.is_definition(value) else [end for end, _ in self.trace_back(value, self.is_definition)]
-            )
-            found = self._definitions[value] = [end for end in ends if self.is_definition(end)]
+            found = [value]
+            if not self.is_definition(value):
+                found = [end for end, _ in self.trace_back(value, self.is_definition) if self.is_definition(end)]
+            self._definitions[value] = found
         return found
 
     # What an analysis knows better.
 
-    def is_in_place(self, operand: Operand) -> bool:
-        return operand.op.name == "bufferization.to_buffer" or not self.model(operand.op).writes(operand.number)
+    def to_copy(self, op: Op) -> Sequence[Operand]:
+        """The operands that are not in place."""
+        numbers = [] if op.name == "bufferization.to_buffer" else tensor_operands(op)
+        return [Operand(op, number) for number in numbers if self.model(op).writes(number)]
 
     def is_undefined(self, operand: Operand) -> bool:
         return False

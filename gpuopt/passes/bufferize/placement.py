@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from gpuopt.analysis.flow import ValueFlow
 from gpuopt.dialects import memref
 from gpuopt.interfaces.bufferization import TENSORS, BufferType
+from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.memory import ExposesAddress, MemoryAccess
@@ -42,7 +43,10 @@ class _Reach:
                 if (FREE, value) in effects:
                     self.frees.append(op)
                 self.is_lost |= isinstance(op, ExposesAddress) or (isinstance(op, MemoryAccess) and op.moved is value)
-                results = [each for each in op.results if isinstance(each.type, (BufferType, *TENSORS))]
+                is_input = isinstance(op, DestinationStyle) and use.index not in op.init_span()
+                results = [
+                    each for each in op.results if not is_input and isinstance(each.type, (BufferType, *TENSORS))
+                ]
                 views = flow.targets_of(op, use.index) or [each for each in results if (ALLOCATE, each) not in effects]
                 self.values += [each for each in dict.fromkeys(views) if each not in seen]
                 seen.update(views)

@@ -21,7 +21,7 @@ from gpuopt.interfaces.bufferization import (
 from gpuopt.interfaces.functions import attrs_list
 from gpuopt.ir import FALSE, ArrayAttr, DictAttr, FunctionType, IntegerAttr, Op, StringAttr, Type, Value, i64
 from gpuopt.ir.lazy import lazy
-from gpuopt.passes.bufferize.buffer_types import any_buffer, buffer_with, cast_to
+from gpuopt.passes.bufferize.buffer_types import any_buffer, buffer_with, cast_to, verify_element
 from gpuopt.passes.bufferize.facts import owner_of
 from gpuopt.passes.bufferize.models.cf import WithBranches
 
@@ -114,6 +114,7 @@ class Func(WithBranches[func.Func]):
     def result_type(self, type: Type) -> Type:
         if not isinstance(type, TENSORS):
             return type
+        verify_element(type, self.op)
         options = self.facts.options
         space = getattr(type, "encoding", None) if options.use_encoding_for_memory_space else None
         return buffer_with(options.function_boundary_type_conversion, type, space)

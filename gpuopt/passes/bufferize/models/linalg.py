@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import linalg
-from gpuopt.interfaces.bufferization import BUFFERIZATION, BufferRewriter, IntoDestination, SubsetInsertion
+from gpuopt.interfaces.bufferization import BUFFERIZATION, BufferRewriter, BufferType, IntoDestination, SubsetInsertion
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.ir import AffineConstant, AffineDim, Builder, Region, Value
+from gpuopt.ir.operation import new_op
 
 
 @BUFFERIZATION.on(linalg.Structured)
@@ -17,6 +18,8 @@ class Structured(IntoDestination[linalg.Structured]):
 
     def _covers(self, number: int) -> bool:
         """Whether the loops reach every element of an operand, as they do not of a diagonal."""
+        if self.op.indexing_maps[number].is_identity:
+            return True
         indices, shape = self.op.indexing_maps[number].results, shape_of(self.op.operands[number])
         moving = [
             each for each, size in zip(indices, shape, strict=True) if size != 1 or not isinstance(each, AffineConstant)
@@ -29,9 +32,10 @@ class Structured(IntoDestination[linalg.Structured]):
 
     def bufferize(self, rw: BufferRewriter) -> Sequence[Value]:
         op = self.op
-        if not op.is_on_tensors:
+        if len(op.results) != len(op.init_span()) or any([isinstance(type, BufferType) for type in op.operand_types]):
             raise op.plain_error("op does not have pure tensor semantics")
-        new = op.create(list(map(rw.buffer, op.operands)), (), op.attrs, [Region(op.body)])
+        buffers = list(map(rw.buffer, op.operands))
+        new = new_op(type(op), buffers, (), op.property_attrs, op.discardable, [Region(op.body)], ())
         return rw.insert(new).destinations
 
 

@@ -11,7 +11,7 @@ from gpuopt.interfaces.bufferization import BUFFERIZATION, Bufferizable, BufferR
 from gpuopt.interfaces.flow import last_op
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.interfaces.views import Index
-from gpuopt.ir import DYNAMIC, AffineMap, AffineSymbol, Region, Value
+from gpuopt.ir import DYNAMIC, AffineMap, AffineSymbol, MemRefType, Region, Value, element_of
 from gpuopt.passes.bufferize.buffer_types import plain_buffer
 
 
@@ -40,10 +40,14 @@ class Empty(Bufferizable[tensor.Empty]):
         return True
 
     def bufferize(self, rw: BufferRewriter) -> Value | None:
-        if self.op.is_unused:
-            rw.erase(self.op)
+        op, options = self.op, self.facts.options
+        if op.is_unused:
+            rw.erase(op)
             return None
-        return rw.new_tensor(self.op.out, copy=False)
+        if options.dialect_filter and "bufferization" not in options.dialect_filter:
+            return rw.new_tensor(op.out, copy=False)
+        type = MemRefType(shape_of(op.out), element_of(op.out.type), None, rw.default_space(op.out))
+        return rw(memref.Alloc.of(type, op.operands, options.buffer_alignment or None))
 
 
 @BUFFERIZATION.on(tensor.FromElements)
