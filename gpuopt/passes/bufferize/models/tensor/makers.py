@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Sequence
 
 from gpuopt.dialects import affine, arith, bufferization, linalg, memref, tensor
 from gpuopt.dialects.affine.compose import apply
@@ -34,6 +35,12 @@ def _generated(rw: BufferRewriter, result: Value, generator: Region) -> Value:
     return filler.result
 
 
+def _starts_past_the_end(whole: Value, offsets: Sequence[Index]) -> bool:
+    """An empty part may, but no slice is allowed to."""
+    pairs = zip(offsets, shape_of(whole), strict=True)
+    return any(isinstance(offset, int) and offset >= size != DYNAMIC for offset, size in pairs)
+
+
 @BUFFERIZATION.on(tensor.Empty)
 class Empty(Bufferizable[tensor.Empty]):
     def is_undefined(self, result: Value) -> bool:
@@ -44,10 +51,11 @@ class Empty(Bufferizable[tensor.Empty]):
         if op.is_unused:
             rw.erase(op)
             return None
-        if options.dialect_filter and "bufferization" not in options.dialect_filter:
+        if op.operands or options.dialect_filter:
             return rw.new_tensor(op.out, copy=False)
+        # The commonest case skips that step.
         type = MemRefType(shape_of(op.out), element_of(op.out.type), None, rw.default_space(op.out))
-        return rw(memref.Alloc.of(type, op.operands, options.buffer_alignment or None))
+        return rw(memref.Alloc.of(type, (), options.buffer_alignment or None))
 
 
 @BUFFERIZATION.on(tensor.FromElements)
@@ -89,6 +97,8 @@ class Pad(Bufferizable[tensor.Pad]):
                 parts = [rw(dim_op(rw, op.source, dim)), as_value(rw, low[dim]), as_value(rw, high[dim])]
                 rw.insert(affine.Apply(total, parts))
         filled = _generated(rw, op.out, op.region)
+        if _starts_past_the_end(op.out, low):
+            return filled
         return rw(tensor.InsertSlice.of(op.source, filled, low, sizes_of(rw, op.source), [1] * len(low)))
 
 
@@ -101,6 +111,7 @@ class Concat(Bufferizable[tensor.Concat]):
         for value in op.inputs:
             part = rw.buffer(value)
             sizes[op.dim] = size_of(rw, part, op.dim)
-            rw.copy(part, rw(memref.SubView.of(whole, offsets, sizes, [1] * len(sizes))))
+            if not _starts_past_the_end(op.out, offsets):
+                rw.copy(part, rw(memref.SubView.of(whole, offsets, sizes, [1] * len(sizes))))
             offsets[op.dim] = apply(rw, AffineSymbol(0) + AffineSymbol(1), (), [offsets[op.dim], sizes[op.dim]])
         return whole
