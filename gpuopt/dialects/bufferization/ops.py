@@ -75,8 +75,8 @@ class AllocTensor(Op, name="bufferization.alloc_tensor"):
         start, type = p.pos, p.type()
         if not isinstance(type, _TENSORS):
             raise p.error(wrong_kind(type, _TENSORS), start)
-        op = cls(p.resolve_all(sizes, index), copy and p.resolve(copy, type), hint and p.resolve(hint, index), type)
-        return op.set_attrs(attrs)
+        source, size_hint = p.resolve(copy, type) if copy else None, p.resolve(hint, index) if hint else None
+        return cls(p.resolve_all(sizes, index), source, size_hint, type).set_attrs(attrs)
 
     def print(self, p: Printer) -> None:
         p.write(f"({p.names(self.dynamic_sizes)})")

@@ -9,10 +9,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gpuopt.interfaces.bufferization import Operand, SubsetInsertion
-from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.ir import Block, Op, Region, Value
-from gpuopt.ir.verify.dominance import Dominance
 from gpuopt.passes.bufferize.facts import TensorFacts, is_whole_buffer
+from gpuopt.passes.bufferize.order import Order, block_in
 
 _SOURCE, _DEST = 0, 1  # the operands of a `SubsetInsertion`
 
@@ -24,12 +23,6 @@ class Read(NamedTuple):
     branching: Sequence[tuple[Block, Block | None]]  # each block around it that branches may repeat, and a definition's
 
 
-def _ancestor_in(region: Region | None, op: Op | None) -> Op | None:
-    while op is not None and op.parent is not None and op.parent.parent is not region:
-        op = op.parent_op
-    return op if op is not None and op.parent is not None else None
-
-
 def _inserted_together(op: Op) -> list[Op]:
     """The op; or, if it ends a parallel loop, all the inserts into its destination, which must not overlap."""
     if op.name != "tensor.parallel_insert_slice" or op.parent is None:
@@ -38,62 +31,15 @@ def _inserted_together(op: Op) -> list[Op]:
 
 
 class Conflicts:
-    """For the ops in `roots`, which must not change meanwhile. An op's position is its number in the text."""
+    """For the ops in `roots`, which must not change meanwhile."""
 
     def __init__(self, roots: Sequence[Op], facts: TensorFacts) -> None:
         self.facts = facts
-        ops = [op for root in roots for op in root.walk()]
-        self._first = {op: position for position, op in enumerate(ops)}
-        self._last = dict(self._first)
-        for op in reversed([op for op in ops if op.regions]):
-            for region in op.regions:
-                if region.last and region.last.last:
-                    self._last[op] = self._last[region.last.last]
-        self._dominance = Dominance()
-        self._reached: dict[tuple[Block, Block | None], set[Block]] = {}
+        self._order = Order(roots)
         self._parallel: dict[Region, Region | None] = {}
 
-    # Positions.
-
     def span(self, op: Op) -> tuple[int, int]:
-        return self._first[op], self._last[op]
-
-    def _position(self, value: Value) -> int:
-        """What comes from outside the roots is first."""
-        start = value.op or (value.block and value.block.first)
-        return self._first.get(start, -1) if start else -1
-
-    def _encloses(self, outer: Op, inner: Op) -> bool:
-        return outer not in self._first or self._first[outer] < self._first[inner] <= self._last[outer]
-
-    def _side_by_side(self, first: Op, second: Op) -> tuple[Op, Op]:
-        """The two, or the ops around them, that lie directly in one op. The same op twice if one holds the other."""
-        if first.parent is second.parent:
-            return first, second
-        while (outer := first.parent_op) is not None and not self._encloses(outer, second):
-            first = outer
-        while (outer := second.parent_op) is not None and not self._encloses(outer, first):
-            second = outer
-        return first, second
-
-    def _is_before(self, first: Op, second: Op) -> bool:
-        if second not in self._first:
-            return False
-        first, second = self._side_by_side(first, second)
-        ours, theirs = first.parent, second.parent
-        if ours is None or theirs is None or ours.parent is None or ours.parent is not theirs.parent:
-            return False
-        if ours is not theirs:
-            return self._dominance.tree(ours.parent).dominates(ours, theirs)
-        return self._first[first] < self._first[second]
-
-    def _are_alternatives(self, first: Op, second: Op) -> bool:
-        first, second = self._side_by_side(first, second)
-        owner = first.parent_op
-        if not isinstance(owner, RegionBranch) or first.parent is None or second.parent is None:
-            return False
-        region = first.parent.parent
-        return region is not None and region is not second.parent.parent and not owner.may_repeat(region)
+        return self._order.first[op], self._order.last[op]
 
     # Reads.
 
@@ -102,44 +48,41 @@ class Conflicts:
         definitions = self.facts.definitions(operand.value)
         if not definitions:
             return None
-        maker = definitions[0].op
-        if len(definitions) == 1 and maker is not None and maker.parent is operand.op.parent and maker in self._first:
-            return self._first[maker], self._last[operand.op], Read(operand, definitions, None, ())
+        order, maker = self._order, definitions[0].op
+        if len(definitions) == 1 and maker in order.first and maker.parent is operand.op.parent:
+            return order.first[maker], order.last[operand.op], Read(operand, definitions, None, ())
+        read = self._in_context(operand, definitions)
+        first, last = min(map(order.position, definitions)), order.last[read.loop or operand.op]
+        for stretch in [order.stretch(block) for pair in read.branching for block in pair if block]:
+            if not stretch.is_straight:
+                first, last = min(first, stretch.first), max(last, stretch.last)
+        return first, last, read
+
+    def _in_context(self, operand: Operand, definitions: Sequence[Value]) -> Read:
         loop, branching = None, []
         for definition in definitions:
             home, block = definition.block, operand.op.parent
             while block is not home and block is not None and (region := block.parent) and (owner := region.parent):
+                if owner not in self._order.first:
+                    break
                 is_home = home is not None and home.parent is region
                 if not region.has_one_block:
                     branching.append((block, home if is_home else None))
-                if is_home or owner not in self._first:
+                if is_home:
                     break
-                if self.facts.model(owner).repeats(region) and (loop is None or self._encloses(owner, loop)):
+                if self.facts.model(owner).repeats(region) and (loop is None or self._order.encloses(owner, loop)):
                     loop = owner
                 block = owner.parent
-        read = Read(operand, definitions, loop, branching)
-        if branching:
-            return -1, len(self._first), read
-        return min(map(self._position, definitions)), self._last[loop or operand.op], read
-
-    def _reached_from(self, start: Block, barrier: Block | None) -> set[Block]:
-        if (start, barrier) not in self._reached:
-            reached = self._reached[start, barrier] = set()
-            pending = list(start.successors)
-            while pending:
-                if (block := pending.pop()) not in reached and block is not barrier:
-                    reached.add(block)
-                    pending += block.successors
-        return self._reached[start, barrier]
+        return Read(operand, definitions, loop, branching)
 
     def _may_come_round(self, read: Read, writer: Op) -> bool:
         """Whether the read may run again after the write, with no definition between."""
-        if read.loop is not None and (read.loop is writer or self._encloses(read.loop, writer)):
+        order = self._order
+        if read.loop is not None and (read.loop is writer or order.encloses(read.loop, writer)):
             return True
         for block, home in read.branching:
-            beside = _ancestor_in(block.parent, writer)
-            other = beside and beside.parent
-            if other and other in self._reached_from(block, home) and block in self._reached_from(other, home):
+            other = block_in(block.parent, writer)
+            if other and order.may_lead_to(block, other, home) and order.may_lead_to(other, block, home):
                 return True
         return False
 
@@ -157,42 +100,33 @@ class Conflicts:
         return None if self._are_apart(read.operand, write) else spoiled
 
     def _may_follow(self, write: Operand, definition: Value, reader: Op) -> bool:
-        writer, maker = write.op, definition.op
-        if maker is None:
-            if not self._dominance.dominates(definition, writer) or not self._may_lead_to(writer, reader, definition):
+        order, writer, maker, home = self._order, write.op, definition.op, definition.block
+        if maker is None and home is not None:
+            if not order.dominance.dominates(definition, writer):
                 return False
-        elif (
-            maker is not writer
-            and maker in self._first
-            and (self._is_before(writer, maker) or self._encloses(maker, writer))
-        ):
+            start, goal = block_in(home.parent, writer), block_in(home.parent, reader)
+            if start and goal and start not in (home, goal) and not order.may_lead_to(start, goal, home):
+                return False
+        elif maker in order.first and (order.is_before(writer, maker) or order.encloses(maker, writer)):
             return False
         aliases = self.facts.model(writer).aliases(write.number)
         return len(aliases) != 1 or aliases[0][0] is not definition
 
-    def _may_lead_to(self, writer: Op, reader: Op, argument: Value) -> bool:
-        """By the branches of the region that has this argument."""
-        home = argument.block
-        first, second = (_ancestor_in(home and home.parent, each) for each in (writer, reader))
-        if not (first and first.parent and second) or first.parent in (home, second.parent):
-            return True
-        return second.parent in self._reached_from(first.parent, home)
-
     def _is_read_first(self, read: Operand, write: Operand) -> bool:
         """Within one run of what holds both. It is also so if only one of them runs."""
-        if read == write or self._is_before(read.op, write.op):
+        if read == write or self._order.is_before(read.op, write.op):
             return True
         if read.op is not write.op:
-            return self._are_alternatives(read.op, write.op)
+            return self._order.are_alternatives(read.op, write.op)
         if not self.facts.model(read.op).is_elementwise(read.number, write.number):
             return False
         return self._derives(read.value, write.value) or self._derives(write.value, read.value)
 
     def _derives(self, value: Value, origin: Value) -> bool:
         """Whether a value is made in the whole buffer of `origin`."""
-        limit = self._position(origin)
+        limit = self._order.position(origin)
         ends = self.facts.trace_back(
-            value, lambda each: each is origin or self._position(each) < limit, is_whole_buffer
+            value, lambda each: each is origin or self._order.position(each) < limit, is_whole_buffer
         )
         return any(end is origin for end, _ in ends)
 
@@ -211,19 +145,19 @@ class Conflicts:
         return write.op in readers and self._lies_in_subset(read.value, read.op)
 
     def _lies_in_subset(self, value: Value, insertion: Op) -> bool:
-        model, limit = self.facts.model(insertion), self._position(insertion.operands[_DEST])
+        model, limit = self.facts.model(insertion), self._order.position(insertion.operands[_DEST])
         assert isinstance(model, SubsetInsertion)
 
         def is_subset(each: Value) -> bool:
             return each.op is not None and model.is_subset(each)
 
-        ends = self.facts.trace_back(value, lambda each: is_subset(each) or self._position(each) < limit)
+        ends = self.facts.trace_back(value, lambda each: is_subset(each) or self._order.position(each) < limit)
         return all(is_subset(end) for end, _ in ends)
 
     # Parallel regions.
 
     def _parallel_region(self, block: Block | None) -> Region | None:
-        region = block and block.parent
+        region = block.parent if block else None
         if region is None or region.parent is None:
             return None
         if region not in self._parallel:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cmp_to_key
 
 from gpuopt.analysis.liveness import Liveness
 from gpuopt.dialects import bufferization, builtin, tensor
@@ -81,7 +80,10 @@ def _is_empty(value: Value) -> bool:
 
 def _place_for(empty: Value, needed: Sequence[Value], user: Op, dominance: Dominance) -> Op | None:
     """An op before which the subset can be extracted: after all that it takes, and not after the user."""
-    places = [empty.op, *[value.op.next if value.op else value.block and value.block.first for value in needed]]
+    places = [empty.op]
+    for value in needed:
+        assert value.block
+        places.append(value.op.next if value.op else value.block.first)
     for place in filter(None, places):
         if all(dominance.dominates(value, place) for value in needed) and _precedes(place, user, dominance):
             return place
@@ -90,7 +92,8 @@ def _place_for(empty: Value, needed: Sequence[Value], user: Op, dominance: Domin
 
 def _move_up(needed: Sequence[Value], user: Op, dominance: Dominance, rw: Rewriter) -> bool:
     """Move what computes these values to before the user, if all of it is pure and in the same block."""
-    pending, late, liveness = list(needed), set(), Liveness()
+    pending, liveness = list(needed), Liveness()
+    late: set[Op] = set()
     while pending:
         value = pending.pop()
         maker = value.op
@@ -100,7 +103,11 @@ def _move_up(needed: Sequence[Value], user: Op, dominance: Dominance, rw: Rewrit
             return False
         late.add(maker)
         pending += liveness.used_values(maker)
-    for op in sorted(late, key=cmp_to_key(lambda first, second: -1 if first.is_before(second) else 1)):
+    moved, following = [], user.next
+    while following is not None and len(moved) < len(late):
+        moved += [following] if following in late else []
+        following = following.next
+    for op in moved:
         op.move_before(user)
         rw.changed(op)
     return True

@@ -48,7 +48,7 @@ class Opaque(Bufferizable[Op]):
 
 def owner_of(value: Value) -> Op:
     """The op that has this result, or this argument in a region."""
-    owner = value.op or (value.block and value.block.parent_op)
+    owner = value.op or (value.block.parent_op if value.block else None)
     assert owner is not None
     return owner
 
@@ -187,12 +187,18 @@ class TensorFacts:
 
     def definitions(self, value: Value) -> list[Value]:
         """The last writes that gave a value its elements. There are none if those are undefined."""
-        found = self._definitions.get(value)
-        if found is None:
-            found = [value]
-            if not self.is_definition(value):
+        views = {value: None}  # each of the next, and all with the same definitions
+        while (found := self._definitions.get(value)) is None:
+            if self.is_definition(value):
+                found = [value]
+                break
+            sources = self.model(owner_of(value)).sources(value)
+            if len(sources) != 1 or sources[0][0].value in views:
                 found = [end for end, _ in self.trace_back(value, self.is_definition) if self.is_definition(end)]
-            self._definitions[value] = found
+                break
+            value = sources[0][0].value
+            views[value] = None
+        self._definitions.update(dict.fromkeys(views, found))
         return found
 
     # What an analysis knows better.

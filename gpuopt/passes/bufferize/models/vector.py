@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import vector
+from gpuopt.dialects.vector.ops import masks
 from gpuopt.interfaces.bufferization import BUFFERIZATION, Bufferizable, BufferRewriter, Operand, Relation
 from gpuopt.interfaces.flow import last_op
 from gpuopt.ir import DYNAMIC, AffineDim, Op, Region, Value
@@ -82,8 +83,8 @@ def _stays_on_tensors(end: Op, model: Bufferizable[AnyOp]) -> bool:
     return end.prev is not None and isinstance(model.facts.model(end.prev), Opaque)
 
 
-@BUFFERIZATION.on(vector.Yield)
-class Yield(Terminator[vector.Yield]):
+@BUFFERIZATION.on(masks.Yield)
+class Yield(Terminator[masks.Yield]):
     def aliases(self, number: int) -> Sequence[tuple[Value, Relation]]:
         assert self.op.parent_op
         return [(self.op.parent_op.results[number], "same")]

@@ -18,7 +18,7 @@ from gpuopt.interfaces.bufferization import (
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.interfaces.slices import unit_dims_dropped
 from gpuopt.interfaces.views import Index, known
-from gpuopt.ir import FREE, PURE, Builder, MemRefType, Op, Type, Value
+from gpuopt.ir import FREE, PURE, Builder, MemRefType, Op, TensorType, Type, Value
 from gpuopt.passes.bufferize.models.views import View
 
 # The ops that mlir-opt sees through.
@@ -79,8 +79,9 @@ class _Insertion(Bufferizable[tensor.Insertion], SubsetInsertion):
         return op.name in _COMPARED
 
     def extract_subset(self, b: Builder) -> Value:
-        op = self.op
-        return b(tensor.ExtractSlice.of(op.dest, *op.lists, op.source.type))
+        op, type = self.op, self.op.source.type
+        assert isinstance(type, TensorType)
+        return b(tensor.ExtractSlice.of(op.dest, *op.lists, type))
 
 
 @BUFFERIZATION.on(tensor.InsertSlice)
