@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 
 from gpuopt.dialects import arith, linalg, tensor
-from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
 from gpuopt.dialects.tensor.sizes import as_value, sizes_of
 from gpuopt.interfaces.effects import is_effect_free
@@ -55,6 +54,7 @@ def without_operands(rw: Rewriter, op: linalg.Generic, dropped: Mapping[int, Val
     """A new op that takes over the body. `dropped` has what stands for the argument of each operand that it lacks."""
     body, start = op.body, op.init_span().start
     assert body.last is not None
+    unyielded = [op.yielded[number - start].op for number in dropped if number >= start]
     body.last.set_operands(without(op.yielded, [number - start for number in dropped]))
     for number, value in dropped.items():
         if value is not None:
@@ -62,7 +62,10 @@ def without_operands(rw: Rewriter, op: linalg.Generic, dropped: Mapping[int, Val
     body.args = list(without(body.args, dropped))
     inputs, inits = without(op.inputs, dropped), without(op.inits, [number - start for number in dropped])
     maps = without(op.indexing_maps, dropped)
-    return insert_whole(rw, linalg.Generic.build(inputs, inits, maps, op.iterator_types, Region(body)))
+    new = rw.insert(linalg.Generic.build(inputs, inits, maps, op.iterator_types, Region(body)))
+    for maybe_dead in filter(None, unyielded):
+        rw.changed(maybe_dead)
+    return new
 
 
 @constant_operands.on(linalg.Generic)
