@@ -36,6 +36,9 @@ class _RelayoutTiling(Tiling[AnyRelayout]):
 
 
 class PackTiling(_RelayoutTiling[linalg.Pack]):
+    def allows_empty_tiles(self) -> bool:
+        return self.op.padding_value is None
+
     def tile(self, rw: Rewriter, box: Box) -> Tile:
         op = self.op
         offsets, sizes = [permuted(each, inverse(op.outer_order)) for each in box]

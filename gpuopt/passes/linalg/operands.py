@@ -10,6 +10,7 @@ from gpuopt.dialects.tensor.sizes import as_value, sizes_of
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.slices import without
 from gpuopt.ir import (
+    DYNAMIC,
     AffineConstant,
     AffineDim,
     DenseAttr,
@@ -42,7 +43,7 @@ def overwrites(op: linalg.Structured, number: int) -> bool:
     written = []
     for expr, size in zip(op.indexing_maps[number].results, shape, strict=True):
         position = expr.substitute(loops)
-        if isinstance(position, AffineDim) and (expr is position or size == ranges[position.position]):
+        if isinstance(position, AffineDim) and (expr is position or size == ranges[position.position] != DYNAMIC):
             written.append(position.position)
         elif not isinstance(expr, AffineDim) and (position is not AffineConstant(0) or size != 1):
             return False
