@@ -97,3 +97,22 @@ func.func @constant_is_transposed(%e: tensor<3x2xi16>) -> tensor<3x2xi16> {
   %0 = linalg.transpose ins(%c : tensor<2x3xi16>) outs(%e : tensor<3x2xi16>) permutation = [1, 0]
   return %0 : tensor<3x2xi16>
 }
+
+// CHECK-LABEL: @assertions_also_stay_behind
+// CHECK: cf.assert
+// CHECK-NEXT: linalg.yield
+// CHECK: cf.assert
+// CHECK-NEXT: arith.muli
+func.func @assertions_also_stay_behind(%a: !i, %holds: i1) -> !i {
+  %0 = linalg.generic #unary ins(%a : !i) outs(%a : !i) {
+  ^bb0(%x: i32, %old: i32):
+    cf.assert %holds, "checked"
+    linalg.yield %x : i32
+  } -> !i
+  %1 = linalg.generic #unary ins(%0 : !i) outs(%a : !i) {
+  ^bb0(%x: i32, %old: i32):
+    %y = arith.muli %x, %x : i32
+    linalg.yield %y : i32
+  } -> !i
+  return %1 : !i
+}

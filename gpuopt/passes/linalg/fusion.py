@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects import affine, arith, linalg, tensor
+from gpuopt.dialects import affine, arith, cf, linalg, tensor
 from gpuopt.dialects.linalg.indexing import composed, inverted, is_permutation, loop_sources
 from gpuopt.dialects.linalg.patterns.identities import yield_of_operands
 from gpuopt.dialects.linalg.patterns.shapes import static_shapes
@@ -18,6 +18,11 @@ from gpuopt.passes.linalg.operands import constant_operands, unused_operands
 from gpuopt.passes.linalg.reshape_motion import expand_before_collapse
 from gpuopt.passes.linalg.rule_sets import Control, canonical_of, has_one_use
 from gpuopt.rewrite.greedy import apply_greedily
+
+
+def _may_repeat(op: linalg.Generic) -> bool:
+    """An assertion is the one effect that does no harm twice."""
+    return is_effect_free(op) or all([isinstance(each, cf.Assert) or is_effect_free(each) for each in op.body.ops])
 
 
 class Fusion:
@@ -39,7 +44,7 @@ class Fusion:
         """None if the input of that number cannot be computed in place."""
         value = consumer.operands[number]
         producer = value.op
-        if not isinstance(producer, linalg.Generic) or not producer.is_all_parallel or not is_effect_free(producer):
+        if not isinstance(producer, linalg.Generic) or not producer.is_all_parallel or not _may_repeat(producer):
             return None
         written = producer.indexing_maps[producer.tied_operand(value)]
         if not is_permutation(written) or (from_result := inverted(written)) is None:
@@ -93,8 +98,13 @@ class Fusion:
         return [next((op for op in (user, *user.ancestors()) if op.parent is block), self.consumer) for user in users]
 
     def apply(self, rw: Rewriter) -> linalg.Generic:
-        """Replace both ops. The producer's body is taken over as it is, so a long chain fuses in linear time."""
+        """Replace both ops. The producer's body is taken over as it is, so a long chain fuses in linear time.
+
+        A copy of a producer with assertions stays behind, since the consumer may not visit all its iterations.
+        """
         producer, consumer, number = self.producer, self.consumer, self.number
+        if not is_effect_free(producer):
+            rw.move_before(producer).clone(producer)
         rw.move_before(consumer)
         rw.loc = consumer.loc
         inputs = [*consumer.inputs[:number], *producer.inputs, *consumer.inputs[number + 1 :]]
