@@ -5,6 +5,7 @@ import random
 import numpy as np
 
 from gpuopt.simulator import Program
+from gpuopt.simulator.faults import Fault
 
 SIDE = 14
 TYPE = f"memref<{SIDE}x{SIDE}xi32>"
@@ -104,10 +105,19 @@ class Nests:
         )
 
 
-def outcome(module, seed, checks=True):
+def outcome(module, seed, checks):
     """What `@f` prints, and leaves in its arrays."""
     rng = np.random.default_rng(seed)
     arrays = list(rng.integers(0, 100, (3, SIDE, SIDE), dtype=np.int32))
     program = Program(module, checks=checks)
     program.call("f", *arrays, *rng.integers(-3, 6, 2).tolist())
     return program.output, [each.tolist() for each in arrays]
+
+
+def does_the_same(module, text, seed):
+    """A program that reads cells of its own array before it writes them runs unchecked, and finds zeros."""
+    try:
+        wanted, checks = outcome(text, seed, True), True
+    except Fault:
+        wanted, checks = outcome(text, seed, False), False
+    return outcome(module, seed, checks) == wanted

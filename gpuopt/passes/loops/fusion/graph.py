@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from gpuopt.analysis.affine.accesses import Access, accesses_in, without_repeats
 from gpuopt.analysis.affine.dependences import Dependences, Meeting
@@ -89,6 +90,12 @@ class Graph:
     def later_users(self, node: Node, buffer: Value) -> list[Node]:
         position = self._position(node, buffer) + 1
         return self._users[buffer][position : position + _NEIGHBOURS]
+
+    def fellow_readers(self, node: Node, buffer: Value) -> list[Node]:
+        """The users on both sides of it, as far as the nearest that writes the buffer."""
+        earlier, later = self.earlier_users(node, buffer)[::-1], self.later_users(node, buffer)
+        before, after = [list(takewhile(lambda each: not each.writes(buffer), side)) for side in (earlier, later)]
+        return before[::-1] + after
 
     def depends(self, first: Node, second: Node, buffer: Value | None = None) -> bool:
         """Whether the second must stay after the first: at all, or because of one buffer."""

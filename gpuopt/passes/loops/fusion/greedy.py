@@ -107,10 +107,10 @@ class Fusion:
         passed = [buffer for buffer in source.stores if buffer in target.loads]
         if not passed or not source_op.is_before(target_op) or not self._are_candidates(source, target):
             return False
-        if only_consumer and any(len(list(islice(graph.dependents(source, each), 2))) > 1 for each in passed):
-            return False
         place = graph.meeting_place(source, target)
         if place is None:
+            return False
+        if only_consumer and any(len(list(islice(graph.dependents(source, each), 2))) > 1 for each in passed):
             return False
         hosts = self._hosts_for_producer(target, passed)
         stores = [access for accesses in source.stores.values() for access in accesses]
@@ -164,42 +164,44 @@ class Fusion:
     def fuse_siblings(self) -> None:
         for target in self._nests():
             tried: set[Op] = set()
-            while found := next((each for each in self._siblings(target) if each[0].op not in tried), None):
-                tried.add(found[0].op)
-                self._fuse_sibling(*found, self.graph.nodes[target])
+            while any(self._fuse_sibling(*each, self.graph.nodes[target]) for each in self._siblings(target, tried)):
+                pass
 
-    def _siblings(self, target: affine.For) -> Iterator[tuple[Node, Value]]:
+    def _siblings(self, target: affine.For, tried: set[Op]) -> Iterator[tuple[Node, Value]]:
         graph, node = self.graph, self.graph.nodes[target]
         arguments = [buffer for buffer in node.loads if buffer.op is None and buffer.block is graph.block]
         others = [buffer for buffer in node.loads if buffer not in arguments]
         for buffer in sorted(arguments, key=lambda each: each.index) + others:
             if buffer.block is not graph.block and not graph.is_fed(node, buffer):
                 continue
-            for each in reversed(graph.earlier_users(node, buffer) + graph.later_users(node, buffer)):
-                if len(each.loads.get(buffer, ())) == 1 and len(each.stores) <= 1:
+            for each in reversed(graph.fellow_readers(node, buffer)):
+                if len(each.loads.get(buffer, ())) == 1 and len(each.stores) <= 1 and each.op not in tried:
+                    tried.add(each.op)
                     yield each, buffer
 
-    def _fuse_sibling(self, source: Node, buffer: Value, target: Node) -> None:
+    def _fuse_sibling(self, source: Node, buffer: Value, target: Node) -> bool:
         graph = self.graph
         if not self._are_candidates(source, target):
-            return
+            return False
         first, last = (source, target) if source.op.is_before(target.op) else (target, source)
         if graph.depends(first, last) or any(
             graph.is_fed(source, each) for each in source.stores if each in source.loads
         ):
-            return
+            return False
         place = graph.meeting_place(first, last)
         if place is None:
-            return
+            return False
         loops = loops_around(source.loads[buffer][0].op, affine.For, source.op)
         parallel = list(takewhile(lambda loop: not loop.results and is_parallel(loop, self.dependences), loops))
         hosts = list(takewhile(lambda loop: not loop.results, _common_loops(target.loads[buffer], target.op)))
         found = next(self._slices(source, target, hosts, source.loads[buffer], set(loops[len(parallel) :])), None)
         if found is None or not found.is_maximal():
-            return
-        if Legality(found, self.dependences, True, True, lambda buffer: True).holds(source, target):
-            self._apply(found, place, erase_source=True)
-            graph.add(target.op)
+            return False
+        if not Legality(found, self.dependences, True, True, lambda buffer: True).holds(source, target):
+            return False
+        self._apply(found, place, erase_source=True)
+        graph.add(target.op)
+        return True
 
 
 def _common_loops(accesses: Sequence[Access], nest: Op) -> list[affine.For]:
