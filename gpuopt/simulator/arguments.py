@@ -1,4 +1,4 @@
-"""Python's values as a function's arguments, and its results as Python's: NumPy arrays for memrefs."""
+"""Python's values as a function's arguments, and its results as Python's: NumPy arrays for memrefs and tensors."""
 
 from __future__ import annotations
 
@@ -17,9 +17,13 @@ from gpuopt.ir import (
     IntegerType,
     MemRefType,
     Op,
+    ShapedType,
+    TensorType,
     Type,
     UnrankedMemRefType,
+    UnrankedTensorType,
     Value,
+    element_of,
     f32,
     f64,
     i1,
@@ -32,7 +36,7 @@ from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.memory import Buffer, View
 from gpuopt.simulator.pointers import buffer_at
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, DType, bare, dtype_of, members_of, shape_of, with_lanes, wrap
+from gpuopt.simulator.values import Array, DType, Poisoned, bare, dtype_of, members_of, shape_of, with_lanes, wrap
 
 
 def _element_type(dtype: DType) -> Type:
@@ -70,6 +74,8 @@ class Arguments:
                 self.values += [assembled([piece], type) for piece, type in pairs]
             elif isinstance(parameter.type, MemRefType | UnrankedMemRefType):
                 self.values.append(self._view(argument, parameter, parameter.type, title))
+            elif isinstance(parameter.type, TensorType | UnrankedTensorType):
+                self.values.append(_tensor(argument, parameter.type, title))
             else:
                 self.values.append(_number(argument, parameter.type, title))
         else:
@@ -91,24 +97,34 @@ class Arguments:
         return View(self.buffers[key], type.element, array.shape[: array.ndim - len(tail)], pitch=encoding.size)
 
 
-def _check_array(array: Any, type: MemRefType | UnrankedMemRefType, title: str) -> None:
-    dtype = dtype_of(type.element)
+def _fits(wanted: Sequence[int], given: Sequence[int]) -> bool:
+    return len(wanted) == len(given) and all(a in (b, DYNAMIC) for a, b in zip(wanted, given, strict=True))
+
+
+def _check_elements(array: Any, type: Type, title: str) -> None:
+    dtype = dtype_of(element_of(type))
     dtypes = (dtype, np.dtype(f"u{dtype.itemsize}")) if dtype.kind == "i" else (dtype,)
     if not isinstance(array, np.ndarray) or array.dtype not in dtypes:
         given = getattr(array, "dtype", array.__class__.__name__)
         raise TypeError(f"{title}, so it needs a NumPy array of {dtype}, not {given}")
+    if isinstance(type, ShapedType) and not _fits(type.shape + shape_of(type.element), array.shape):
+        raise ValueError(f"{title}, but its array has the shape {array.shape}")
+
+
+def _tensor(array: Any, type: Type, title: str) -> Array:
+    array = np.asarray(array) if isinstance(array, np.generic) else array
+    _check_elements(array, type, title)
+    return wrap(array[..., None], type) if array.dtype.kind in "iu" else array[..., None]
+
+
+def _check_array(array: Any, type: MemRefType | UnrankedMemRefType, title: str) -> None:
+    _check_elements(array, type, title)
     if not array.flags.c_contiguous:
         raise ValueError(f"{title}, so its array must be C-contiguous")
     if isinstance(type, MemRefType):
-
-        def fits(wanted: Sequence[int], given: Sequence[int]) -> bool:
-            return len(wanted) == len(given) and all(a in (b, DYNAMIC) for a, b in zip(wanted, given, strict=True))
-
-        if not fits(type.shape + shape_of(type.element), array.shape):
-            raise ValueError(f"{title}, but its array has the shape {array.shape}")
         layout = type.strides_and_offset
         actual = MemRefType(array.shape[: type.rank], type.element).strides_and_offset
-        if type.layout and not (layout and actual and fits((*layout[0], layout[1]), (*actual[0], 0))):
+        if type.layout and not (layout and actual and _fits((*layout[0], layout[1]), (*actual[0], 0))):
             raise ValueError(f"{title}, which is not the layout of a C-contiguous array")
 
 
@@ -130,8 +146,21 @@ def _array(t: Threads, function: Op, view: View) -> Array:
     return array
 
 
+def _tensor_array(t: Threads, function: Op, tensor: Any) -> Array:
+    """As for a memref, what nothing has written gets a warning."""
+    if not (isinstance(tensor, Poisoned) and tensor.source.kind == "uninitialized-read"):
+        return np.array(t.use(function, tensor)[..., 0], order="C")
+    if tensor.bad.any() and t.machine.checks:
+        message = f"nothing has written element {np.argwhere(tensor.bad[..., 0])[0].tolist()} of a result"
+        warning = Diagnostic("warning", function.loc, f"uninitialized-read: {message}")
+        report(warning.note(tensor.source.op.loc, "it is from here"))
+    return np.array(tensor.data[..., 0], order="C")
+
+
 def to_python(t: Threads, function: Op, value: Any, type: Type) -> Any:
     """A descriptor does not say what its elements are, so they are of the type that was last stored in its buffer."""
+    if isinstance(type, TensorType | UnrankedTensorType):
+        return _tensor_array(t, function, with_lanes(value))
     value = t.use(function, value)
     if isinstance(value, View):
         return _array(t, function, value)

@@ -21,8 +21,10 @@ from gpuopt.ir import (
     MemRefType,
     Op,
     Region,
+    TensorType,
     Type,
     UnrankedMemRefType,
+    UnrankedTensorType,
 )
 from gpuopt.ir.declare.attributes import DialectType
 from gpuopt.simulator.allocation import mark_stack, unwind_stack
@@ -55,6 +57,13 @@ def _check_type(type: Type) -> None:
         dtype_of(type.element)
     elif not isinstance(type, FunctionType | DialectType):
         dtype_of(type)
+
+
+def _tensor_flow(op: Op) -> Callable[[Op, Flow], None] | None:
+    if not any(isinstance(type, TensorType | UnrankedTensorType) for type in op.operand_types):
+        return None
+    meanings.load("tensor")
+    return meanings.tensor_flows.get(op.name) or meanings.tensor_flows.get(op.dialect)
 
 
 def _allocates(region: Region) -> bool:
@@ -139,12 +148,12 @@ class Flow:
         self.node.code.append(run)
         self.node.ops.append(op)
 
-    def step(self, op: Op, step: Step, inputs: Keys, outputs: Keys = (), **options: Any) -> None:
-        """`step(threads, *inputs)` gives the outputs. The options are `Meaning`'s."""
+    def step(self, op: Op, step: Step, inputs: Keys, outputs: Keys = (), captured: Keys = (), **options: Any) -> None:
+        """`step(threads, *inputs)` gives the outputs, and may look up `captured`. The options are `Meaning`'s."""
         meaning = Meaning(lambda op: step, **{"poison": "uses", **options})
         if meaning.meets:
             self.follow(op).meets = meaning.meets
-        self.add(op, instruction(op, meaning, step, inputs, outputs), inputs, outputs, is_pure=False)
+        self.add(op, instruction(op, meaning, step, inputs, outputs), [*inputs, *captured], outputs, is_pure=False)
 
     def compute(self, op: Op, function: Step, *inputs: Any) -> Any:
         """The key of an elementwise function of values."""
@@ -177,16 +186,23 @@ class Flow:
         try:
             for type in op.result_types:
                 _check_type(type)
-            if op.name in meanings.steps:
-                self.as_op(op, op.name, op.operands)
-            elif op.name in meanings.flows:
-                meanings.flows[op.name](op, self)
+            if lay_out := _tensor_flow(op):
+                lay_out(op, self)
             else:
-                raise Unsupported(f"the op '{op.name}'")
+                self.usual(op)
         except Unsupported as unknown:
             self.refuse(op, unknown.what)
             if op.successors:
                 self.finish(op, ())
+
+    def usual(self, op: Op) -> None:
+        """Add what an op does, whether or not it has tensors."""
+        if op.name in meanings.steps:
+            self.as_op(op, op.name, op.operands)
+        elif lay_out := meanings.flows.get(op.name) or meanings.flows.get(op.dialect):
+            lay_out(op, self)
+        else:
+            raise Unsupported(f"the op '{op.name}'")
 
     def as_op(self, op: Op, name: str, inputs: Keys) -> None:
         """Add what `op` would do if it had this name and these operands."""

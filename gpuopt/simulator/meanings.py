@@ -24,18 +24,21 @@ _MODULES = {
     "amdgpu": "transfers",
     "arith": "scalar casts",
     "async": "streams",
+    "bufferization": "bufferization",
     "builtin": "conversions",
     "cf": "control printing",
     "complex": "complex",
     "func": "calls",
     "gpu": "gpu streams collectives wmma printing",
     "index": "scalar casts",
+    "linalg": "linalg.structured linalg.aggregates",
     "llvm": "calls control vector llvm.values llvm.memory llvm.intrinsics",
     "math": "scalar",
     "memref": "memref views control",
     "nvvm": "nvvm collectives wmma",
     "rocdl": "rocdl collectives",
     "scf": "control",
+    "tensor": "tensor.values tensor.parts tensor.others tensor.transfers",
     "ub": "scalar control",
     "vector": "vector reductions transfers views printing",
 }
@@ -67,6 +70,7 @@ class Meanings:
     def __init__(self) -> None:
         self.steps: dict[str, Meaning] = {}
         self.flows: dict[str, Callable[[Any, Any], None]] = {}
+        self.tensor_flows: dict[str, Callable[[Any, Any], None]] = {}
         self.shortcuts: dict[str, Callable[..., Any]] = {}
 
     def load(self, dialect: str) -> None:
@@ -96,10 +100,22 @@ class Meanings:
         self.made(*names, poison="elementwise", takes_threads=False)(make)
 
     def flow(self, *names: str) -> Callable[[Function], Function]:
-        """Add `function(op, flow)` for ops that pass control elsewhere. It lays their code out in the `Flow`."""
+        """Add `function(op, flow)` for ops that pass control elsewhere. It lays their code out in the `Flow`.
+
+        The name of a dialect stands for those of its ops that have no other meaning.
+        """
 
         def add(function: Function) -> Function:
             self.flows.update(dict.fromkeys(names, function))
+            return function
+
+        return add
+
+    def with_tensors(self, *names: str) -> Callable[[Function], Function]:
+        """Like `flow`, for ops that have a tensor among their operands. This comes before any other meaning."""
+
+        def add(function: Function) -> Function:
+            self.tensor_flows.update(dict.fromkeys(names, function))
             return function
 
         return add

@@ -30,6 +30,7 @@ from gpuopt.ir import (
     Op,
     TensorType,
     Type,
+    UnrankedTensorType,
     VectorType,
     element_of,
     f32,
@@ -60,7 +61,7 @@ _MAX_MEMBERS = 1 << 20
 @cache
 def dtype_of(type: Type) -> DType:
     """That of a number, or of the elements of a vector or a tensor."""
-    if isinstance(type, TensorType) or (isinstance(type, VectorType) and not type.is_scalable):
+    if isinstance(type, TensorType | UnrankedTensorType) or (isinstance(type, VectorType) and not type.is_scalable):
         return dtype_of(type.element)
     if isinstance(type, PointerType):
         return np.dtype(np.int64)
@@ -220,6 +221,9 @@ def constant(attr: Attribute) -> Array:
 
 
 def zeros(type: Type) -> Any:
+    if isinstance(type, TensorType):
+        element = with_lanes(zeros(type.element))
+        return np.broadcast_to(element, (*[max(size, 0) for size in type.shape], *element.shape))
     members = members_of(type)
     return bare(np.zeros((*shape_of(type), 1), dtype_of(type))) if members is None else tuple(map(zeros, members))
 

@@ -9,18 +9,28 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import FloatType, IndexType, IntegerType, MemRefType, Op, Type, UnrankedMemRefType
+from gpuopt.ir import (
+    FloatType,
+    IndexType,
+    IntegerType,
+    MemRefType,
+    Op,
+    TensorType,
+    Type,
+    UnrankedMemRefType,
+    UnrankedTensorType,
+)
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.meanings import Function, Poison, Step
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import bare, dtype_of, with_lanes
 
 _LETTERS = {MemRefType: "m", UnrankedMemRefType: "m", IntegerType: "i", IndexType: "i", FloatType: "f"}
-_LETTERS |= {llvm.PointerType: "p", llvm.StructType: "s"}
+_LETTERS |= {TensorType: "m", UnrankedTensorType: "m", llvm.PointerType: "p", llvm.StructType: "s"}
 
 
 def letters(types: Sequence[Type]) -> str:
-    """For a memref, an integer, a float, a pointer and a struct."""
+    """For a memref or a tensor, an integer, a float, a pointer and a struct."""
     return "".join([_LETTERS.get(type(each), "?") for each in types])
 
 

@@ -6,14 +6,16 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from gpuopt.dialects import scf
-from gpuopt.ir import DYNAMIC, Op, Region, Value
+from gpuopt.ir import DYNAMIC, Op, Region, TensorType, Value
 from gpuopt.simulator.arithmetic import ROWS, integer_comparison
-from gpuopt.simulator.faults import Fault, Unsupported
+from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.flow import Edge, Flow
 from gpuopt.simulator.instructions import Keys
+from gpuopt.simulator.last_uses import is_handed_over, is_own
 from gpuopt.simulator.meanings import meanings
+from gpuopt.simulator.tensors import Draft
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, elements_of
+from gpuopt.simulator.values import Array, elements_of, with_lanes
 
 # Branches.
 
@@ -112,9 +114,19 @@ def count(
     return carried
 
 
+def own_copy(op: Op, flow: Flow, tensor: Value) -> Any:
+    """The key of a tensor whose array may be changed in place."""
+    copy = object()
+    flow.step(op, lambda t, given: Draft(t, op, with_lanes(given)).value, [tensor], [copy], forwards=True)
+    return copy
+
+
 def count_carrying(op: Op, flow: Flow, loop: Range, inits: Keys) -> None:
     """For a loop whose body has arguments for what it carries."""
-    region = op.regions[0]
+    region, inits = op.regions[0], list(inits)
+    for number, (init, result) in enumerate(zip(inits, op.results, strict=True)):
+        if isinstance(init.type, TensorType) and is_own(result) and not is_handed_over(init, op):
+            inits[number] = own_copy(op, flow, init)
     flow.copy(op, op.results, count(op, flow, [loop], inits, lambda carried: flow.region(region), region.args[1:]))
 
 
@@ -150,8 +162,6 @@ def forall_ranges(op: scf.Forall, flow: Flow) -> list[Range]:
 
 @meanings.flow("scf.forall")
 def _forall(op: scf.Forall, flow: Flow) -> None:
-    if op.outputs:
-        raise Unsupported("the shared outputs of 'scf.forall'")
     count(op, flow, forall_ranges(op, flow), (), lambda carried: flow.region(op.region))
 
 

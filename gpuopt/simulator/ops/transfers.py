@@ -12,7 +12,7 @@ from gpuopt.ir import AffineDim, Op, Type, VectorType
 from gpuopt.simulator.access import load, store
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.meanings import meanings
-from gpuopt.simulator.memory import View
+from gpuopt.simulator.memory import Index, View
 from gpuopt.simulator.ops.vector import mask_of
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, as_signed, index_value, merge, moved, positions, shape_of
@@ -64,10 +64,9 @@ def _masked_store(op: Any, t: Threads, *operands: Any) -> None:
     store(t, op, t.values[op.value_to_store], *_masked_places(op, t))
 
 
-def _transfer_places(op: Any, t: Threads, type: Type) -> tuple[View, list[Array], None, Array]:
-    view, indices, shape = t.values[op.base], t.values_of(op.indices), shape_of(type)
-    if isinstance(view.element, VectorType):
-        raise Unsupported("transfers on memrefs of vectors")
+def transfer_indices(op: Any, t: Threads, sizes: Sequence[Index], type: Type) -> tuple[list[Array], Array]:
+    """Of each element of a vector of `type`, in a memref or a tensor; and which elements are moved."""
+    indices, shape = t.values_of(op.indices), shape_of(type)
     enabled = np.ones((*shape, 1), bool)
     along: dict[int, Array] = {}
     for expr, position, in_bounds in zip(op.permutation_map.results, positions(shape), op.in_bounds, strict=True):
@@ -75,11 +74,19 @@ def _transfer_places(op: Any, t: Threads, type: Type) -> tuple[View, list[Array]
             axis = expr.position
             along[axis], indices[axis] = position, indices[axis] + position
             if not in_bounds:
-                enabled = enabled & (indices[axis] < view.sizes[axis])
+                enabled = enabled & (indices[axis] < sizes[axis])
     if (mask := t.values_of([op.mask])[0] if op.mask else mask_of(op, t)) is not None:
         # The mask's axes are in the order of the memref's.
         flat = [along[axis][..., 0] for axis in sorted(along)]
         enabled = enabled & (mask[tuple(flat)] if flat else mask.reshape(-1, mask.shape[-1])[0])
+    return indices, enabled
+
+
+def _transfer_places(op: Any, t: Threads, type: Type) -> tuple[View, list[Array], None, Array]:
+    view = t.values[op.base]
+    if isinstance(view.element, VectorType):
+        raise Unsupported("transfers on memrefs of vectors")
+    indices, enabled = transfer_indices(op, t, view.sizes, type)
     return view, indices, None, enabled
 
 

@@ -1,0 +1,91 @@
+"""The linalg ops that are no single nest of loops: softmax, pack and unpack."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from gpuopt.dialects import linalg
+from gpuopt.ir import element_of
+from gpuopt.simulator.allocation import mixed
+from gpuopt.simulator.arithmetic import ROWS
+from gpuopt.simulator.memory import View
+from gpuopt.simulator.ops.linalg.arrays import in_order
+from gpuopt.simulator.tensors import (
+    Draft,
+    Shape,
+    check_shape,
+    common,
+    filled,
+    read_whole,
+    shape_fault,
+    sizes_of,
+    tensor_meaning,
+    tidied,
+    unfilled,
+    write_whole,
+)
+from gpuopt.simulator.threads import Threads
+from gpuopt.simulator.values import Poisoned, data_of, moved, poisoned
+
+
+@tensor_meaning("linalg.softmax")
+def _softmax(op: linalg.Softmax, t: Threads, source: Any, dest: Any) -> Any:
+    source = read_whole(t, op, source) if isinstance(source, View) else source
+    rows = np.moveaxis(data_of(source), op.dimension, 0)
+    powers = ROWS["exp"](element_of(op.input.type))(rows - np.fmax.reduce(rows, axis=0, initial=np.nan))
+    found = np.moveaxis(powers / in_order(np.add, np.zeros(rows.shape[1:], rows.dtype), powers), 0, op.dimension)
+    if isinstance(source := moved(source, np.asarray), Poisoned):
+        found = poisoned(found, source.bad.any(axis=op.dimension, keepdims=True), source.source)
+    if isinstance(dest, View):
+        return write_whole(t, op, dest, found)
+    check_shape(t, op, sizes_of(dest, op.output.type), sizes_of(found, op.input.type))
+    return found
+
+
+class _Tiling:
+    """How a packed tensor holds an unpacked one. In `split` order, each tiled dimension is followed by its tile's."""
+
+    def __init__(self, op: linalg.Relayout, t: Threads, packed: Any, unpacked: Any) -> None:
+        sizes = common(t, mixed(op.static_inner_tiles, t.values_of(op.tile_operands)))
+        if min(sizes, default=1) < 1:
+            raise shape_fault(t, op, f"the tile sizes {list(sizes)}")
+        tiles = dict(zip(op.inner_dims_pos, sizes, strict=True))
+        self.unpacked = sizes_of(unpacked, op.unpacked.type)
+        rank, order, shape = len(self.unpacked), list(op.outer_order), sizes_of(packed, op.packed.type)
+        counts = [shape[order.index(axis)] for axis in range(rank)]
+        self.padded: Shape = tuple([count * tiles.get(axis, 1) for axis, count in enumerate(counts)])
+        needed = [-(-self.unpacked[axis] // tiles.get(axis, 1)) for axis in order]
+        check_shape(t, op, shape, [*needed, *sizes])
+        self.inside = tuple(map(slice, self.unpacked))
+        self.axes: list[int] = []  # of the packed tensor, in split order
+        for axis in range(rank):
+            self.axes += [order.index(axis), rank + list(tiles).index(axis)] if axis in tiles else [order.index(axis)]
+        self.split = [shape[axis] for axis in self.axes]
+
+    def pack(self, array: Any) -> Any:
+        split = array.reshape(*self.split, *array.shape[len(self.padded) :])
+        return np.moveaxis(split, range(len(self.axes)), self.axes)
+
+    def unpack(self, array: Any) -> Any:
+        split = np.moveaxis(array, self.axes, range(len(self.axes)))
+        return split.reshape(*self.padded, *array.shape[len(self.axes) :])[self.inside].copy()
+
+
+@tensor_meaning("linalg.pack")
+def _pack(op: linalg.Pack, t: Threads, source: Any, dest: Any, *operands: Any) -> Any:
+    tiling = _Tiling(op, t, dest, source)
+    if not op.padding_value and tiling.padded != tiling.unpacked:
+        raise shape_fault(t, op, f"the shape {list(tiling.unpacked)}, which ends in part of a tile, and no padding")
+    element = element_of(op.source.type)
+    draft = Draft(
+        t, op, filled(operands[0], tiling.padded) if op.padding_value else unfilled(op, tiling.padded, element)
+    )
+    draft.assign(tiling.inside, source)
+    return moved(tidied(draft.value), tiling.pack)
+
+
+@tensor_meaning("linalg.unpack")
+def _unpack(op: linalg.UnPack, t: Threads, source: Any, dest: Any, *tiles: Any) -> Any:
+    return tidied(moved(source, _Tiling(op, t, source, dest).unpack))
