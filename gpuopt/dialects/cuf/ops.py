@@ -9,6 +9,8 @@ from gpuopt.dialects.cuf.attributes import TRANSFER
 from gpuopt.dialects.fir import constraints as c
 from gpuopt.dialects.fir.attributes import CUDA_DATA
 from gpuopt.dialects.fir.ops.control import REDUCTIONS
+from gpuopt.dialects.fir.types.simple import ReferenceType
+from gpuopt.dialects.gpu.types import AsyncTokenType
 from gpuopt.ir import (
     ALLOCATE,
     PURE,
@@ -24,6 +26,7 @@ from gpuopt.ir import (
     Use,
     Value,
     i32,
+    i64,
     index,
     operand,
     operands,
@@ -32,7 +35,16 @@ from gpuopt.ir import (
     region,
     result,
 )
+from gpuopt.ir.constraints import Constraint
 from gpuopt.ir.properties import DICTIONARIES, FLAG, I64, STRING, SYMBOL_REF, TYPE
+from gpuopt.ir.symbols import lookup
+
+_LLVM_POINTER = Constraint("LLVM pointer type", lambda type: type.text.startswith("!llvm.ptr"))
+
+
+def _verify_stream(op: Op, stream: Value | None) -> None:
+    if stream and isinstance(stream.type, ReferenceType) and stream.type.element is not i64:
+        raise op.error("stream is expected to be an i64 reference")
 
 
 class _Allocation(Op):
@@ -117,6 +129,47 @@ class DeviceAddress(Op, name="cuf.device_address"):
     host_symbol: SymbolRef = prop(SYMBOL_REF, "hostSymbol")
     out: Result = result(c.REFERENCE)
     syntax = "$host_symbol attr-dict `->` type($out)"
+
+
+class RegisterModule(Op, name="cuf.register_module"):
+    """Hands the device code of a `gpu.module` to the runtime."""
+
+    module: SymbolRef = prop(SYMBOL_REF, "name")
+    handle: Result = result(_LLVM_POINTER)
+    syntax = "$module attr-dict `->` type($handle)"
+
+
+class RegisterKernel(Op, name="cuf.register_kernel"):
+    """Makes a kernel of a registered module known to the runtime."""
+
+    kernel: SymbolRef = prop(SYMBOL_REF, "name")
+    handle: Value = operand(_LLVM_POINTER)
+    syntax = "$kernel `(` $handle `:` type($handle) `)` attr-dict"
+
+    def verify_context(self) -> None:
+        if self.kernel.root == self.kernel.leaf:
+            raise self.error("expect a module and a kernel name")
+        module, kernel = lookup(self, self.kernel.root), lookup(self, self.kernel)
+        if module and module.name == "gpu.binary":
+            return
+        if not module or module.name != "gpu.module":
+            raise self.error("gpu module not found")
+        if not kernel or kernel.name not in ("gpu.func", "llvm.func"):
+            raise self.error("device function not found")
+        if not kernel.get_attr("gpu.kernel"):
+            kind = "kernel gpu.func" if kernel.name == "gpu.func" else "gpu.kernel llvm.func"
+            raise self.error(f"only {kind} can be registered")
+
+
+class StreamCast(Op, name="cuf.stream_cast", traits=PURE):
+    """A stream, as the token that a `gpu.launch_func` waits for."""
+
+    stream: Value = operand((c.REFERENCE | _LLVM_POINTER).called("Reference to an entity type or LLVM pointer type"))
+    token: Result = result(AsyncTokenType())
+    syntax = "$stream attr-dict `:` type($stream)"
+
+    def verify(self) -> None:
+        _verify_stream(self, self.stream)
 
 
 class KernelLaunch(Op, name="cuf.kernel_launch"):

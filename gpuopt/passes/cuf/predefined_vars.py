@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from gpuopt.dialects import arith, cuf, fir, func, hlfir, nvvm
-from gpuopt.ir import ISOLATED, Builder, EnumAttr, Op, Value, i32
+from gpuopt.dialects import arith, fir, func, hlfir, nvvm
+from gpuopt.ir import ISOLATED, Builder, Op, Value, i32
+from gpuopt.passes.cuf.sides import ON_DEVICE, procedure_kind
 
-_ON_DEVICE = ("device", "global", "grid_global", "host_device")
 _PREFIX = "_QM__fortran_builtinsE__builtin_"
 # Each variable's registers, and whether Fortran counts it from 1.
 _VARIABLES = {
@@ -33,8 +33,7 @@ def cuf_predefined_var_to_gpu(function: func.Func) -> None:
     threadIdx and blockIdx count from 1. A field or a whole variable whose address is needed, as an
     argument for instance, becomes a temporary that holds its value. Both FIR and HLFIR are handled.
     """
-    procedure = function.get_attr(cuf.PROCEDURE_KEY)
-    if function.is_declaration or not (isinstance(procedure, EnumAttr) and procedure.value in _ON_DEVICE):
+    if function.is_declaration or procedure_kind(function) not in ON_DEVICE:
         return
     entry = Builder(function.loc).move_to_start(function.body.entry)
     one = entry(arith.constant(1, i32))

@@ -51,7 +51,7 @@ from gpuopt.ir.properties import (
     TYPE,
 )
 
-_LINKAGES = ("common", "internal", "linkonce", "linkonce_odr", "weak")
+_LINKAGES = ("common", "external", "internal", "linkonce", "linkonce_odr", "weak")
 
 
 class Global(Op, name="fir.global", traits=ISOLATED | SYMBOL):
