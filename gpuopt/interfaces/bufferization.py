@@ -232,7 +232,7 @@ class SubsetInsertion:
         raise NotImplementedError
 
 
-_WITH_MODELS = "arith", "bufferization", "cf", "func", "linalg", "scf", "tensor", "vector"
+_WITH_MODELS = "arith", "bufferization", "cf", "func", "gpu", "linalg", "scf", "tensor", "vector"
 BUFFERIZATION: Models[type[Bufferizable[Any]]] = Models(
     {name: f"gpuopt.passes.bufferize.models.{name}" for name in _WITH_MODELS}
 )

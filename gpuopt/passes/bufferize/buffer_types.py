@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import memref
-from gpuopt.interfaces.bufferization import TENSORS, BufferRewriter, BufferType, Layout
+from gpuopt.interfaces.bufferization import TENSORS, BufferRewriter, BufferType, Layout, Options
 from gpuopt.ir import (
     DYNAMIC,
     Attribute,
@@ -16,6 +16,7 @@ from gpuopt.ir import (
     Op,
     ShapedType,
     StridedLayout,
+    TensorType,
     Type,
     UnrankedMemRefType,
     Value,
@@ -39,6 +40,10 @@ def any_buffer(type: Type, space: Attribute | None) -> BufferType:
 
 def buffer_with(layout: Layout, type: Type, space: Attribute | None) -> BufferType:
     return plain_buffer(type, space) if layout == "identity-layout-map" else any_buffer(type, space)
+
+
+def encoded_space(type: Type, options: Options) -> Attribute | None:
+    return type.encoding if options.use_encoding_for_memory_space and isinstance(type, TensorType) else None
 
 
 def common_type(types: Sequence[BufferType], if_spaces_differ: CompileError) -> BufferType:

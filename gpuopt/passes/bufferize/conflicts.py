@@ -49,12 +49,13 @@ class Conflicts:
         if not definitions:
             return None
         order, maker = self._order, definitions[0].op
-        if len(definitions) == 1 and maker in order.first and maker.parent is operand.op.parent:
+        is_plain = len(definitions) == 1 and not order.has_branches
+        if is_plain and maker in order.first and maker.parent is operand.op.parent:
             return order.first[maker], order.last[operand.op], Read(operand, definitions, None, ())
         read = self._in_context(operand, definitions)
         first, last = min(map(order.position, definitions)), order.last[read.loop or operand.op]
-        for stretch in [order.stretch(block) for pair in read.branching for block in pair if block]:
-            if not stretch.is_straight:
+        for block in [operand.op.parent, *[each.block for each in definitions]] if order.has_branches else ():
+            for stretch in order.stretches_near(block):
                 first, last = min(first, stretch.first), max(last, stretch.last)
         return first, last, read
 

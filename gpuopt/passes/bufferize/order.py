@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gpuopt.interfaces.flow import RegionBranch
@@ -14,6 +14,7 @@ class Stretch(NamedTuple):
     """Neighbouring blocks. Control enters them only from before, and leaves them only for the block that follows."""
 
     blocks: frozenset[Block]
+    blocks_at_ends: tuple[Block, Block]
     first: int
     last: int
     is_straight: bool  # it is one block, which runs once
@@ -35,8 +36,10 @@ class Order:
         ops = [op for root in roots for op in root.walk()]
         self.first = {op: position for position, op in enumerate(ops)}
         self.last = dict(self.first)  # of the ops in it
+        self.has_branches = False
         for op in reversed([op for op in ops if op.regions]):
             for region in op.regions:
+                self.has_branches |= region.first is not region.last
                 if region.last and region.last.last:
                     self.last[op] = self.last[region.last.last]
         self.dominance = Dominance()
@@ -88,6 +91,21 @@ class Order:
             self._divide(block.parent.blocks)
         return self._stretches[block]
 
+    def stretches_near(self, block: Block | None) -> Iterator[Stretch]:
+        """Those around the block, or next to it, in which positions do not tell the order.
+
+        A neighbour cannot run out of order. It counts because mlir-opt goes by dominance, and copies for it.
+        """
+        while block is not None and (owner := block.parent_op) in self.first:
+            own = self.stretch(block)
+            before, after = own.blocks_at_ends[0].prev, own.blocks_at_ends[1].next
+            if not own.is_straight:
+                yield own
+            for neighbour in [self.stretch(each) for each in (before, after) if each]:
+                if not (own.is_straight and neighbour.is_straight):
+                    yield from (own, neighbour)
+            block = owner.parent
+
     def _divide(self, blocks: Sequence[Block]) -> None:
         numbers = {block: number for number, block in enumerate(blocks)}
         start = end = 0
@@ -99,7 +117,8 @@ class Order:
                 ops = [op for each in members for op in (each.first, each.last) if op] or [block.parent_op]
                 assert ops[0] and ops[-1]
                 is_straight = start == end and block not in block.successors
-                stretch = Stretch(frozenset(members), self.first[ops[0]], self.last[ops[-1]], is_straight)
+                first, last = self.first[ops[0]], self.last[ops[-1]]
+                stretch = Stretch(frozenset(members), (members[0], block), first, last, is_straight)
                 self._stretches.update(dict.fromkeys(members, stretch))
                 start = end + 1
 

@@ -9,7 +9,7 @@ from gpuopt.interfaces.shapes import RESULT_SHAPES
 from gpuopt.ir import DYNAMIC, UNKNOWN, Attribute, Listener, MemRefType, Op, Replacement, TensorType, Type, Value
 from gpuopt.ir.rewriter import values_of
 from gpuopt.ir.symbols import FreshNames, nearest_table
-from gpuopt.passes.bufferize.buffer_types import buffer_with
+from gpuopt.passes.bufferize.buffer_types import buffer_with, encoded_space
 from gpuopt.passes.bufferize.facts import TensorFacts, owner_of
 
 
@@ -37,8 +37,7 @@ class Bufferizer(BufferRewriter):
     def default_space(self, value: Value) -> Attribute | None:
         if self.options.must_infer_memory_space:
             raise owner_of(value).plain_error("could not infer memory space")
-        is_encoded = self.options.use_encoding_for_memory_space and isinstance(value.type, TensorType)
-        return value.type.encoding if is_encoded else None  # type: ignore[attr-defined]
+        return encoded_space(value.type, self.options)
 
     def buffer_type(self, value: Value) -> BufferType:
         if isinstance(value.type, BufferType):

@@ -252,21 +252,15 @@ class _Deallocator:
             changes[number] = [*passed, *own]
             for buffer, flag in flags.items():
                 earlier = flags_after.get(buffer)
-                flags_after[buffer] = flag if earlier is None else _of_taken(earlier, flag, end, b)
+                flags_after[buffer] = flag if earlier is None else b(arith.Select(end.operands[0], earlier, flag))
         self.owned[block].update(flags_after)
         if end.operands:
             end.set_successor_operands(changes)
 
 
 def _if_taken(condition: Value, end: Op, number: int, b: Builder) -> Value:
-    """`condition`, and that the branch goes to its successor of that number."""
+    """`condition`, and that a `cf.cond_br` goes to its successor of that number."""
     if len(end.successors) == 1:
         return condition
-    if not isinstance(end, cf.CondBranch):
-        raise end.plain_error("Terminators with more than one successor are not supported!")
-    taken = b(arith.XOrI(_truth(b, True), end.condition)) if number else end.condition
+    taken = b(arith.XOrI(_truth(b, True), end.operands[0])) if number else end.operands[0]
     return b(arith.AndI(condition, taken))
-
-
-def _of_taken(first: Value, second: Value, end: Op, b: Builder) -> Value:
-    return b(arith.Select(end.operands[0], first, second))

@@ -43,7 +43,12 @@ def _fault(op: Op) -> str | None:
         return "No deallocation operations must be present when running this pass!"
     if op.name == "scf.forall.in_parallel" and op.regions[0].entry.first:
         return "only supported when nested region is empty"
-    if not buffers_among([*op.operands, *op.results]):
+    has_buffers = bool(buffers_among([*op.operands, *op.results]))
+    if len(op.successors) > 1 and op.name != "cf.cond_br":
+        if has_buffers:
+            return "Terminators with more than one successor are not supported!"
+        return "BranchOpInterface operations with multiple successors are not supported yet"
+    if not has_buffers:
         return None
     if op.name == "scf.reduce.return":
         return "only supported when operand is not a MemRef"

@@ -18,13 +18,29 @@ from gpuopt.interfaces.bufferization import (
     Relation,
     is_tensor,
 )
+from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.functions import attrs_list
-from gpuopt.ir import FALSE, ArrayAttr, DictAttr, FunctionType, IntegerAttr, Op, StringAttr, Type, Value, i64
+from gpuopt.ir import (
+    FALSE,
+    ArrayAttr,
+    DictAttr,
+    FunctionType,
+    IntegerAttr,
+    MemRefType,
+    Op,
+    OpOperand,
+    ShapedType,
+    StringAttr,
+    Type,
+    Value,
+    i64,
+)
 from gpuopt.ir.lazy import lazy
-from gpuopt.passes.bufferize.buffer_types import any_buffer, buffer_with, cast_to, verify_element
-from gpuopt.passes.bufferize.facts import owner_of
+from gpuopt.passes.bufferize.buffer_types import any_buffer, buffer_with, cast_to, encoded_space, verify_element
+from gpuopt.passes.bufferize.facts import Opaque, owner_of
 from gpuopt.passes.bufferize.models.cf import WithBranches
 
+_SHAPE_BLIND = "func.call", "func.return", "tensor.cast", "tensor.dim", "tensor.extract", "vector.transfer_read"
 _ACCESSES = {(False, False): "none", (True, False): "read", (False, True): "write", (True, True): "read-write"}
 
 
@@ -116,15 +132,14 @@ class Func(WithBranches[func.Func]):
             return type
         verify_element(type, self.op)
         options = self.facts.options
-        space = getattr(type, "encoding", None) if options.use_encoding_for_memory_space else None
-        return buffer_with(options.function_boundary_type_conversion, type, space)
+        return buffer_with(options.function_boundary_type_conversion, type, encoded_space(type, options))
 
     def input_type(self, number: int) -> Type:
         given, layout = self.op.function_type.inputs[number], self.op.attrs_of_argument(number).get(BUFFER_LAYOUT)
         type = self.result_type(given)
         if type is given or layout is None:
             return type
-        if not hasattr(type, "layout"):
+        if not isinstance(type, MemRefType):
             raise self.op.plain_error(f"'{BUFFER_LAYOUT}' is invalid on a tensor of unknown rank")
         return type.replace(layout=layout)
 
@@ -189,7 +204,7 @@ class Call(Bufferizable[func.Call]):
         # An inferred type may know other sizes than the tensor does.
         if getattr(type, "shape", None) == getattr(value.type, "shape", None):
             return type
-        if hasattr(type, "shape") and hasattr(value.type, "shape"):
+        if isinstance(type, MemRefType) and isinstance(value.type, ShapedType):
             return type.replace(shape=value.type.shape)
         return any_buffer(value.type, type.space)
 
@@ -202,5 +217,20 @@ class Call(Bufferizable[func.Call]):
                 raise op.error(f"cannot pass operand #{number} as '{wanted}'")
             arguments.append(buffer)
         call = rw.insert(op.create(arguments, list(map(self._returned_type, op.results)), op.attrs))
-        pairs = zip(op.results, call.results, strict=True)
-        return [cast_to(rw, new, rw.buffer_type(old)) if is_tensor(old) else new for old, new in pairs]
+        return [self._as_declared(old, new, rw) for old, new in zip(op.results, call.results, strict=True)]
+
+    def _as_declared(self, old: Value, new: Value, rw: BufferRewriter) -> Value:
+        """A buffer of the tensor's shape, unless no user minds which sizes are static."""
+        if not is_tensor(old):
+            return new
+        is_ranked = isinstance(old.type, ShapedType) and isinstance(new.type, ShapedType)
+        if is_ranked and all(self._takes_any_shape(use) for use in old.uses):
+            return new
+        return cast_to(rw, new, rw.buffer_type(old))
+
+    def _takes_any_shape(self, use: OpOperand) -> bool:
+        user = use.op
+        if isinstance(self.facts.model(user), Opaque):
+            return False
+        is_input = isinstance(user, DestinationStyle) and use.index not in user.init_span()
+        return user.name in _SHAPE_BLIND or (is_input and user.dialect == "linalg")
