@@ -39,7 +39,7 @@ def types_for(constraint):
 def random_property(field, rng):
     kind = field.kind
     if kind is FLAG or (field.arity == "optional" and rng.random() < 0.5):
-        return kind is FLAG and rng.random() < 0.3 or None
+        return (kind is FLAG and rng.random() < 0.3) or None
     if field.default is not None and rng.random() < 0.5:
         return None
     if isinstance(kind, Enum):
@@ -51,7 +51,7 @@ def random_property(field, rng):
 
 
 def random_function(kind, rng, name):
-    """A function that is one such op, which may well be wrong. None if the types or properties it needs are not here."""
+    """A function that is one such op, which may well be wrong. None if the types that it needs are not here."""
     types, fields, block = {}, {}, Block()
     for place in sorted(kind.declaration.places, key=lambda place: bool(place.sources)):
         field = place.field

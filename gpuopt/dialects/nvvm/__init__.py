@@ -24,7 +24,36 @@ DIALECT = Dialect(
 )
 
 if TYPE_CHECKING:
-    from gpuopt.dialects.nvvm.attributes import TargetAttr as TargetAttr
+    from gpuopt.dialects.nvvm.attributes import (
+        MMAShapeAttr as MMAShapeAttr,
+        TargetAttr as TargetAttr,
+        TileShapeAttr as TileShapeAttr,
+    )
+    from gpuopt.dialects.nvvm.ops.control import BarrierArrive as BarrierArrive, FenceProxyAcquire as FenceProxyAcquire
+    from gpuopt.dialects.nvvm.ops.copies import (
+        CpAsync as CpAsync,
+        CpAsyncBulkTensorLoad as CpAsyncBulkTensorLoad,
+        CpAsyncBulkTensorStore as CpAsyncBulkTensorStore,
+        CpAsyncCommitGroup as CpAsyncCommitGroup,
+        CpAsyncWaitGroup as CpAsyncWaitGroup,
+        Prefetch as Prefetch,
+    )
+    from gpuopt.dialects.nvvm.ops.mbarriers import (
+        MBarrierArrive as MBarrierArrive,
+        MBarrierArriveExpectTx as MBarrierArriveExpectTx,
+        MBarrierArriveNoComplete as MBarrierArriveNoComplete,
+        MBarrierInit as MBarrierInit,
+        MBarrierTestWait as MBarrierTestWait,
+        MBarrierTryWaitParity as MBarrierTryWaitParity,
+    )
+    from gpuopt.dialects.nvvm.ops.mma import LdMatrix as LdMatrix, MmaSync as MmaSync
+    from gpuopt.dialects.nvvm.ops.synchronization import InlinePtx as InlinePtx
+    from gpuopt.dialects.nvvm.ops.warpgroups import (
+        WgmmaCommitGroup as WgmmaCommitGroup,
+        WgmmaFence as WgmmaFence,
+        WgmmaMmaAsync as WgmmaMmaAsync,
+        WgmmaWaitGroup as WgmmaWaitGroup,
+    )
     from gpuopt.dialects.nvvm.ops.warps import (
         Barrier0 as Barrier0,
         BlockDimX as BlockDimX,

@@ -14,6 +14,13 @@ DIALECT = Dialect(
 
 if TYPE_CHECKING:
     from gpuopt.dialects.rocdl.attributes import TargetAttr as TargetAttr
+    from gpuopt.dialects.rocdl.ops.memory import LoadToLds as LoadToLds, MakeBufferRsrc as MakeBufferRsrc
+    from gpuopt.dialects.rocdl.ops.scheduling import (
+        BarrierSignal as BarrierSignal,
+        BarrierWait as BarrierWait,
+        SchedBarrier as SchedBarrier,
+        SWaitcnt as SWaitcnt,
+    )
     from gpuopt.dialects.rocdl.ops.wavefronts import (
         Ballot as Ballot,
         Barrier as Barrier,
@@ -44,6 +51,7 @@ if TYPE_CHECKING:
         ThreadIdX as ThreadIdX,
         ThreadIdY as ThreadIdY,
         ThreadIdZ as ThreadIdZ,
+        UpdateDPP as UpdateDPP,
         WavefrontSize as WavefrontSize,
         WordBinary as WordBinary,
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.builtin import UnrealizedCast
@@ -21,6 +22,7 @@ from gpuopt.ir import (
     IntegerType,
     MemRefType,
     Op,
+    Rules,
     Type,
     UnrankedMemRefType,
     Value,
@@ -32,6 +34,13 @@ from gpuopt.passes.to_llvm.descriptors import MEMREFS, AnyMemRef, Descriptor, de
 from gpuopt.rewrite.conversion import TypeConverter
 
 AddressSpaces = Callable[[Attribute], int | None]
+
+
+class Extension(NamedTuple):
+    """A dialect that only some lowerings take: its rules, and what gives the LLVM type for one of its own."""
+
+    rules: Rules
+    convert: Callable[[Type, LLVMTypes], Type | None]
 
 
 def layout_index_bitwidth(op: Op) -> int:
@@ -68,6 +77,7 @@ class LLVMTypes(TypeConverter):
         self.bare_pointers = bare_pointers
         self.address_spaces = address_spaces
         self.layout = DataLayout(self.index.width, pointers_in(llvm_layout))
+        self.extension: Extension | None = None
 
     def convert_once(self, type: Type) -> Type | None:
         match type:
@@ -92,7 +102,9 @@ class LLVMTypes(TypeConverter):
             case llvm.StructType() if type.name is None:
                 members = tuple(map(self.convert, type.members))
                 return None if None in members else type.replace(members=members)
-        return type if llvm.is_compatible(type) else None
+        if llvm.is_compatible(type):
+            return type
+        return self.extension.convert(type, self) if self.extension else None
 
     def _vector(self, type: VectorType) -> Type | None:
         element = self.convert(type.element)

@@ -15,6 +15,7 @@ from gpuopt.passes.to_llvm import strided_metadata
 from gpuopt.passes.to_llvm.contributions import STANDARD_DIALECTS
 from gpuopt.passes.to_llvm.host import lower_host
 from gpuopt.passes.to_llvm.leftovers import NotLowered, first_of_each_kind, has_dialect, kinds_in, leftovers
+from gpuopt.passes.to_llvm.types import Extension
 from gpuopt.rewrite.casts import reconcile_casts
 from gpuopt.rewrite.greedy import apply_greedily
 
@@ -38,7 +39,9 @@ def convert_gpu_to_llvm(
 
     It does what `gpu-kernel-outlining, convert-vector-to-scf, expand-strided-metadata, lower-affine,
     convert-scf-to-cf, gpu.module(convert-gpu-to-nvvm), gpu-to-llvm, reconcile-unrealized-casts` does, and
-    then lowers what that leaves. A hint names each kind of op that is left all the same.
+    then lowers what that leaves, the nvgpu and amdgpu dialects too. A hint names each kind of op that is left
+    all the same. For NVIDIA's GPUs from sm_80 on, a `vector.contract` of `f16` that all lanes of a warp would compute
+    alike goes on tensor cores.
 
     target: the platform: NVIDIA's, AMD's, or OpenCL by way of SPIR-V.
     chipset: the GPU. For rocdl, such as gfx90a; for nvvm, sm_80 and later reduce with `redux.sync`.
@@ -47,20 +50,38 @@ def convert_gpu_to_llvm(
     use-bare-ptr-memref-call-conv: pass each memref, whose shape must be static, to a kernel as one pointer.
     host: lower the host code too.
     """
-    lower_device = _device_lowering(root, target, chipset, runtime, index_bitwidth, use_bare_ptr_memref_call_conv)
+    kinds, bare = kinds_in(root), use_bare_ptr_memref_call_conv
+    names, version = {kind.name for kind in kinds}, _sm_version(chipset, root) if target == "nvvm" else None
+    may_share = "vector.contract" in names and version is not None and not 0 < version < 80
+    has_nvgpu = may_share or (target == "nvvm" and has_dialect(kinds, "nvgpu"))
+    on_device, on_host = _nvgpu_extensions() if has_nvgpu else (None, None)
+    lower_device, subgroup_size = _device_lowering(root, target, chipset, runtime, index_bitwidth, bare, on_device)
     for launch in root.find(gpu.LaunchFunc):
         launch.require_matching_kernel()
     run_stage("gpu-kernel-outlining", [root], gpu_kernel_outlining)
     modules = list(_gpu_modules(root))
     scopes: list[Op] = [root] if host else [*modules]
+    if may_share:
+        from gpuopt.passes.tensor_cores.whole_warps import share_products
+
+        run_stage("convert-vector-to-gpu", modules, share_products)
+    if "gpu.warp_execute_on_lane_0" in names:
+        from gpuopt.passes.to_llvm.device.single_lane import expand_single_lane_regions
+
+        for module in modules:
+            expand_single_lane_regions(module, subgroup_size)
 
     def lower_all() -> list[Op]:
         for scope in scopes:
             _lower_to_branches(scope)
         run_stage(f"convert-gpu-to-{'llvm-spv' if target == 'spv' else target}", modules, lower_device)
+        if has_dialect(kinds, "nvvm") or on_device:
+            from gpuopt.passes.tensor_cores.nvvm_to_llvm import convert_nvvm_to_llvm
+
+            run_stage("convert-nvvm-to-llvm", modules, convert_nvvm_to_llvm)
         if host:
-            bare = use_bare_ptr_memref_call_conv
-            run_stage("gpu-to-llvm", [root], partial(lower_host, index_bitwidth=index_bitwidth, bare_pointers=bare))
+            lower = partial(lower_host, index_bitwidth=index_bitwidth, bare_pointers=bare, extension=on_host)
+            run_stage("gpu-to-llvm", [root], lower)
         left: list[Op] = []
         run_stage("reconcile-unrealized-casts", scopes, lambda scope: left.extend(_finish(scope)))
         return left
@@ -86,25 +107,47 @@ def _gpu_modules(table: Op) -> Iterator[gpu.Module]:
             yield from _gpu_modules(op)
 
 
-def _device_lowering(
-    root: Op, target: str, chipset: str, runtime: Literal["HIP", "OpenCL"], bitwidth: int, bare: bool
-) -> Callable[[Op], None]:
-    if target == "rocdl":
-        from gpuopt.passes.to_llvm.device.rocdl import lower_for_rocdl, read_chipset
-
-        chip = read_chipset(chipset or "gfx900", root)
-        return lambda module: lower_for_rocdl(module, STANDARD_DIALECTS, bitwidth, bare, chip, runtime)
-    if target == "spv":
-        from gpuopt.passes.to_llvm.device.spv import lower_all_for_spv
-
-        return lambda module: lower_all_for_spv(module, bitwidth, bare)
-    from gpuopt.passes.to_llvm.device.nvvm import lower_for_nvvm
-
+def _sm_version(chipset: str, root: Op) -> int:
+    """0 if no chip is named."""
     version = chipset.removeprefix("sm_").rstrip("af")
     if chipset and not (chipset.startswith("sm_") and version.isdecimal() and len(version) < 5):
         cure = "; for AMD's GPUs, add target=rocdl" * chipset.startswith("gfx")
         raise CompileError(f"'{chipset}' is no chipset of NVIDIA's, such as sm_80{cure}", root.loc)
-    return lambda module: lower_for_nvvm(module, STANDARD_DIALECTS, bitwidth, bare, int(version or 0) >= 80)
+    return int(version or 0)
+
+
+def _nvgpu_extensions() -> tuple[Extension, Extension]:
+    from gpuopt.passes.tensor_cores.nvgpu_to_nvvm import NVGPU, NVGPU_ON_HOST
+
+    return NVGPU, NVGPU_ON_HOST
+
+
+def _device_lowering(
+    root: Op,
+    target: str,
+    chipset: str,
+    runtime: Literal["HIP", "OpenCL"],
+    bitwidth: int,
+    bare: bool,
+    nvgpu: Extension | None,
+) -> tuple[Callable[[Op], None], int]:
+    """What lowers a `gpu.module`, and the size of a subgroup."""
+    if target == "rocdl":
+        from gpuopt.passes.to_llvm.device.amd_chips import read_chipset
+        from gpuopt.passes.to_llvm.device.rocdl import lower_for_rocdl
+
+        chip = read_chipset(chipset or "gfx900", root)
+        return lambda module: lower_for_rocdl(
+            module, STANDARD_DIALECTS, bitwidth, bare, chip, runtime
+        ), chip.subgroup_size
+    if target == "spv":
+        from gpuopt.passes.to_llvm.device.spv import lower_all_for_spv
+
+        return lambda module: lower_all_for_spv(module, bitwidth, bare), 32
+    from gpuopt.passes.to_llvm.device.nvvm import lower_for_nvvm
+
+    has_redux = _sm_version(chipset, root) >= 80
+    return lambda module: lower_for_nvvm(module, STANDARD_DIALECTS, bitwidth, bare, has_redux, nvgpu), 32
 
 
 def _lower_to_branches(scope: Op) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.llvm import POINTER, PointerType, pointer_in
+from gpuopt.dialects.nvvm.alignment import AlignedAccess
 from gpuopt.dialects.nvvm.attributes import (
     CACHE_LEVEL,
     CACHE_MODIFIER,
@@ -33,7 +34,7 @@ def space_of(pointer: Value) -> int:
     return pointer.type.address_space
 
 
-class CpAsync(Op, name="nvvm.cp.async.shared.global"):
+class CpAsync(AlignedAccess, name="nvvm.cp.async.shared.global"):
     """Starts to copy `size` bytes. Those past `src_size` become zero."""
 
     dst: Value = operand(pointer_in(3))
@@ -80,7 +81,7 @@ class CpAsyncBulkWaitGroup(Op, name="nvvm.cp.async.bulk.wait_group"):
     verify_context = needs_sm(90)
 
 
-class CpAsyncBulkGlobalToSharedCluster(Op, name="nvvm.cp.async.bulk.shared.cluster.global"):
+class CpAsyncBulkGlobalToSharedCluster(AlignedAccess, name="nvvm.cp.async.bulk.shared.cluster.global"):
     """Copies a range to shared memory, and tells a barrier of the bytes that have come."""
 
     dst: Value = operand(pointer_in(3, 7))
@@ -155,7 +156,7 @@ def _verify_load(op: CpAsyncBulkTensorLoad | CpAsyncBulkTensorPrefetch) -> None:
         raise op.plain_error(f" im2col offsets expected {wanted} (provided {found})")
 
 
-class CpAsyncBulkTensorLoad(HasPtxForm, name="nvvm.cp.async.bulk.tensor.shared.cluster.global"):
+class CpAsyncBulkTensorLoad(AlignedAccess, HasPtxForm, name="nvvm.cp.async.bulk.tensor.shared.cluster.global"):
     """Copies a box to shared memory, and tells a barrier of the bytes that have come."""
 
     dst: Value = operand(pointer_in(3, 7))
@@ -171,6 +172,7 @@ class CpAsyncBulkTensorLoad(HasPtxForm, name="nvvm.cp.async.bulk.tensor.shared.c
     group: str | None = prop(CTA_GROUP, optional=True)
     syntax = f"""$dst `,` $descriptor `,` $mbar `,` {_BOX} {_IM2COL} {_MULTICAST} {_HINT} (`predicate` `=` $predicate^)?
         attr-dict `:` type($dst) `,` {_BARE}(type($descriptor))"""
+    alignment = 128
     verify_context = needs_sm(90)
 
     def verify(self) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from gpuopt.dialects import llvm
+from gpuopt.dialects.nvvm.alignment import AlignedAccess
 from gpuopt.dialects.nvvm.attributes import (
     B1_OP,
     BLOCK_SCALE_FORMAT,
@@ -274,7 +275,7 @@ class MmaSparseBlockScale(Scaled, _Sparse, name="nvvm.mma.sp.block_scale"):
             raise self.error(f"unsupported {fault}")
 
 
-class TileAccess(Op):
+class TileAccess(AlignedAccess):
     """Each lane names a row of a tile in shared memory, and holds a part of every tile."""
 
     ptr: Value = operand(llvm.pointer_in(3))

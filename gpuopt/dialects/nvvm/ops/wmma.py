@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
+from gpuopt.dialects.nvvm.alignment import AlignedAccess
 from gpuopt.dialects.nvvm.attributes import MMA_FRAG, MMA_LAYOUT, MMA_TYPE
 from gpuopt.ir import Op, Result, Type, Value, VectorType, f16, f32, f64, i32, operand, operands, prop, result
 from gpuopt.ir.properties import I32
@@ -62,7 +63,11 @@ def _verify_result(op: Op, registers: list[Type]) -> None:
         )
 
 
-class WMMALoad(Op, name="nvvm.wmma.load"):
+class _TileAccess(AlignedAccess):
+    alignment, least_size = 32, 128
+
+
+class WMMALoad(_TileAccess, name="nvvm.wmma.load"):
     ptr: Value = operand(llvm.POINTER)
     stride: Value = operand(i32)
     m: int = prop(I32)
@@ -79,7 +84,7 @@ class WMMALoad(Op, name="nvvm.wmma.load"):
         _verify_result(self, _registers(self, self.eltype, self.frag))
 
 
-class WMMAStore(Op, name="nvvm.wmma.store"):
+class WMMAStore(_TileAccess, name="nvvm.wmma.store"):
     ptr: Value = operand(llvm.POINTER)
     args: Sequence[Value] = operands(llvm.VALUE)
     stride: Value = operand(i32)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
@@ -16,6 +16,9 @@ from gpuopt.passes.to_llvm.contributions import STANDARD_DIALECTS, llvm_rules
 from gpuopt.passes.to_llvm.lowering import LEGAL, Lowering
 from gpuopt.passes.to_llvm.types import LLVMTypes, function_type
 from gpuopt.rewrite.conversion import Target
+
+# Private memory is an `alloca`, which NVVM wants in the generic space.
+NVIDIA_SPACES = {"global": 1, "workgroup": 3, "private": 0}
 
 
 class DeviceRules(Rules):
@@ -35,7 +38,35 @@ class DeviceRules(Rules):
         return self.own.of(kind) + llvm_rules.of(kind)
 
 
-class DeviceLowering(Lowering):
+class WordLowering(Lowering):
+    """What the rules for a GPU's instructions keep needing: values as words, and in other address spaces."""
+
+    def resize(self, value: Value, type: Any, signed: bool = True) -> Value:
+        """An integer, extended or truncated to `type`."""
+        width = llvm.primitive_bits(value.type)
+        if width == type.width:
+            return value
+        return self((llvm.Trunc if width > type.width else llvm.SExt if signed else llvm.ZExt)(value, type))
+
+    def i32(self, number: int) -> Value:
+        return self.constant(number, i32)
+
+    def bitcast(self, value: Value, type: Type) -> Value:
+        return value if value.type is type else self(llvm.Bitcast(value, type))
+
+    def in_address_space(self, pointer: Value, space: int) -> Value:
+        type = llvm.PointerType(space)
+        return pointer if pointer.type is type else self(llvm.AddrSpaceCast(pointer, type))
+
+    def aggregate(self, start: Type | Value, members: Iterable[Value]) -> Value:
+        """An array or a struct with these members: a new one of a type, or in place of a value."""
+        whole = start if isinstance(start, Value) else self(llvm.Poison(start))
+        for position, member in enumerate(members):
+            whole = self(llvm.InsertValue(whole, member, (position,)))
+        return whole
+
+
+class DeviceLowering(WordLowering):
     """Lowers one `gpu.module`. A platform is a subclass that fills in this table."""
 
     pass_name: ClassVar[str]
@@ -91,16 +122,6 @@ class DeviceLowering(Lowering):
         while op is not None and not isinstance(op, Function):
             op = op.parent_op
         return op
-
-    def resize(self, value: Value, type: Any, signed: bool = True) -> Value:
-        """An integer, extended or truncated to `type`."""
-        width = llvm.primitive_bits(value.type)
-        if width == type.width:
-            return value
-        return self((llvm.Trunc if width > type.width else llvm.SExt if signed else llvm.ZExt)(value, type))
-
-    def i32(self, number: int) -> Value:
-        return self.constant(number, i32)
 
     # Symbols.
 

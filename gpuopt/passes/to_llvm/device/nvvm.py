@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from gpuopt.dialects import arith, cf, gpu, llvm, math, nvvm
+from gpuopt.dialects.nvvm.alignment import AlignedAccess
 from gpuopt.dialects.nvvm.ops.warps import DynamicSmemSize
 from gpuopt.ir import Decline, Op, Rules, Type, Value, VectorType, bf16, f16, f32, f64, i1, i32
+from gpuopt.ir.builtin.data_layout import DataLayout
 from gpuopt.passes.to_llvm.device import assertions, buffers, functions, indices, printing, reductions, wmma
 from gpuopt.passes.to_llvm.device.library import is_approximate, library_rules, scalarize
 from gpuopt.passes.to_llvm.device.lowering import (
+    NVIDIA_SPACES,
     DeviceLowering,
     DeviceRules,
     device_target,
@@ -19,6 +22,7 @@ from gpuopt.passes.to_llvm.device.lowering import (
 )
 from gpuopt.passes.to_llvm.device.shuffles import movable, word_by_word
 from gpuopt.passes.to_llvm.leftovers import has_dialect, kinds_in
+from gpuopt.passes.to_llvm.types import Extension
 from gpuopt.rewrite.greedy import apply_greedily
 
 
@@ -49,19 +53,41 @@ def convert_gpu_to_nvvm(
     lower_for_nvvm(root, dialects, index_bitwidth, use_bare_ptr_memref_call_conv, has_redux)
 
 
-def lower_for_nvvm(module: Op, dialects: frozenset[str], index_bitwidth: int, bare: bool, has_redux: bool) -> None:
+def lower_for_nvvm(
+    module: Op,
+    dialects: frozenset[str],
+    index_bitwidth: int,
+    bare: bool,
+    has_redux: bool,
+    extension: Extension | None = None,
+) -> None:
     request_c_interfaces(module)
-    kinds = kinds_in(module)
-    apply_greedily(module, _all_patterns(has_redux, has_dialect(kinds, "vector")))
-    NVVM(module, _all_rules(dialects), device_target("nvvm"), index_bitwidth, bare).lower(module)
-    if any("mma" in kind.name for kind in kinds):
-        wmma.align_tiles(module)
+    apply_greedily(module, _all_patterns(has_redux, has_dialect(kinds_in(module), "vector")))
+    lowering = NVVM(module, _all_rules(dialects, extension), device_target("nvvm"), index_bitwidth, bare)
+    lowering.types.extension = extension
+    lowering.lower(module)
+    if accesses := module.find(AlignedAccess):
+        _align_arrays(module, accesses)
+
+
+def _align_arrays(module: Op, accesses: Sequence[AlignedAccess]) -> None:
+    """Align each array that has room for one of these accesses, in an address space to which that may go."""
+    casts = {(cast.result.type, cast.arg.type) for cast in module.find(llvm.AddrSpaceCast)}
+    needs = {(op.operands[0].type, op.alignment, op.least_size) for op in accesses}
+    needs |= {
+        (source, alignment, size) for pointer, alignment, size in needs for target, source in casts if target is pointer
+    }
+    for array in module.find(llvm.Global):
+        for pointer, alignment, least_size in needs:
+            if pointer is llvm.PointerType(array.addr_space) and isinstance(array.global_type, llvm.ArrayType):
+                size = DataLayout().size(array.global_type)
+                if size >= least_size or not size:  # dynamic shared memory has no size
+                    array.alignment = max(array.alignment or 0, alignment)
 
 
 class NVVM(DeviceLowering):
     pass_name = "convert-gpu-to-nvvm"
-    # Private memory is an `alloca`, which NVVM wants in the generic space.
-    address_spaces = {"global": 1, "workgroup": 3, "private": 0}
+    address_spaces = NVIDIA_SPACES
     kernel_attribute = "nvvm.kernel"
     size_attributes = {"known_block_size": "nvvm.maxntid", "known_cluster_size": "nvvm.cluster_dim"}
     registers = {
@@ -98,9 +124,9 @@ def _all_patterns(has_redux: bool, with_vectors: bool) -> Rules:
 
 
 @cache
-def _all_rules(dialects: frozenset[str]) -> Rules:
+def _all_rules(dialects: frozenset[str], extension: Extension | None) -> Rules:
     shared = buffers.rules + functions.rules + functions.shared_memory_rules + indices.rules + reductions.rules
-    shared += printing.rules
+    shared += printing.rules + (extension.rules if extension else Rules())
     return DeviceRules(_rules + shared + wmma.rules + library_rules(_LIBDEVICE, _libdevice_function), dialects)
 
 

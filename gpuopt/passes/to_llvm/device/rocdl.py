@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Container, Sequence
 from functools import cache, partial
 from math import prod
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from gpuopt.dialects import arith, cf, gpu, llvm, math, rocdl
+from gpuopt.dialects import amdgpu, arith, cf, gpu, llvm, math, rocdl
 from gpuopt.ir import (
     UNIT,
-    CompileError,
     Decline,
     DenseArrayAttr,
     DictAttr,
     Op,
-    Result,
     Rewriter,
     Rules,
     StringAttr,
@@ -27,12 +24,9 @@ from gpuopt.ir import (
     f64,
     i1,
     i32,
-    operand,
-    prop,
-    result,
 )
-from gpuopt.ir.properties import FLAG, I32
 from gpuopt.passes.to_llvm.device import assertions, buffers, functions, indices, printing, reductions
+from gpuopt.passes.to_llvm.device.amd_chips import ADDRESS_SPACES, Chip, ChipLowering, address_space, read_chipset
 from gpuopt.passes.to_llvm.device.library import library_rules
 from gpuopt.passes.to_llvm.device.lowering import (
     DeviceLowering,
@@ -42,6 +36,8 @@ from gpuopt.passes.to_llvm.device.lowering import (
     standard_dialects,
 )
 from gpuopt.passes.to_llvm.device.shuffles import source_lane, word_by_word
+from gpuopt.passes.to_llvm.leftovers import has_dialect, kinds_in
+from gpuopt.passes.to_llvm.types import Extension
 from gpuopt.rewrite.greedy import apply_greedily
 
 _BLOCK_SIZE = "rocdl.reqd_work_group_size"
@@ -75,19 +71,6 @@ def convert_gpu_to_rocdl(
     lower_for_rocdl(root, dialects, index_bitwidth, use_bare_ptr_memref_call_conv, chip, runtime)
 
 
-class Chip(NamedTuple):
-    subgroup_size: int
-    can_swap_lanes: bool
-
-
-def read_chipset(chipset: str, origin: Op) -> Chip:
-    version = re.fullmatch(r"gfx([0-9]{1,8})[0-9a-fA-F]{2}", chipset)
-    if version is None:
-        error = CompileError(f"Invalid chipset name: {chipset}")
-        raise error.hint(origin.loc, "name one of AMD's GPUs, as in chipset=gfx90a or chipset=gfx1100")
-    return Chip(32 if int(version[1]) >= 10 else 64, chipset.startswith("gfx95"))
-
-
 def lower_for_rocdl(
     module: Op, dialects: frozenset[str], index_bitwidth: int, bare: bool, chip: Chip, runtime: str
 ) -> None:
@@ -95,8 +78,14 @@ def lower_for_rocdl(
         module.set_attr("llvm.data_layout", StringAttr(ROCDL.llvm_layout))
     request_c_interfaces(module)
     apply_greedily(module, _all_patterns(chip))
-    lowering = ROCDL(module, _all_rules(dialects, runtime), device_target("rocdl"), index_bitwidth, bare)
-    lowering.subgroup_size = chip.subgroup_size
+    extension = None
+    if has_dialect(kinds_in(module), "amdgpu"):
+        from gpuopt.passes.tensor_cores.amdgpu_to_rocdl import AMDGPU
+
+        extension = AMDGPU
+    lowering = ROCDL(module, _all_rules(dialects, runtime, extension), device_target("rocdl"), index_bitwidth, bare)
+    lowering.chip, lowering.subgroup_size = chip, chip.subgroup_size
+    lowering.types.extension, lowering.types.address_spaces = extension, address_space
     lowering.lower(module)
     for op in module.regions[0].entry.ops:
         # Without this, LLVM's default range of sizes would contradict the known one.
@@ -108,9 +97,9 @@ def _lanes_below(count: int) -> tuple[DictAttr]:
     return (DictAttr.of({"llvm.noundef": UNIT, "llvm.range": llvm.ConstantRangeAttr(32, 0, count)}),)
 
 
-class ROCDL(DeviceLowering):
+class ROCDL(DeviceLowering, ChipLowering):
     pass_name = "convert-gpu-to-rocdl"
-    address_spaces = {"global": 1, "workgroup": 3, "private": 5}
+    address_spaces = ADDRESS_SPACES
     llvm_layout = (
         "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48"
         "-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
@@ -161,8 +150,10 @@ def _all_patterns(chip: Chip) -> Rules:
 
 
 @cache
-def _all_rules(dialects: frozenset[str], runtime: str) -> Rules:
+def _all_rules(dialects: frozenset[str], runtime: str, extension: Extension | None) -> Rules:
     rules = _rules + buffers.rules + functions.rules + functions.shared_memory_rules + indices.rules + reductions.rules
+    if extension:
+        rules += extension.rules
     if runtime in _PRINTF:
         rules += printing.rules
     rules.add(gpu.Printf, _PRINTF.get(runtime, _needs_runtime))
@@ -183,36 +174,15 @@ def shuffle(op: gpu.Shuffle, new: gpu.Shuffle, rw: ROCDL) -> list[Value]:
     return [word_by_word(rw, new.value, lambda word: rw(rocdl.DsBpermute(address, word))), valid]
 
 
-class _Exchange(Op):
-    """Each lane gets the value of the lane whose number differs in the bits of `flipped`. It never leaves the pass."""
-
-    name = "amdgpu.exchange"
-    value: Value = operand()
-    flipped: int = prop(I32)
-    by_swapping: bool = prop(FLAG)
-    out: Result = result(like="value")
-
-
 def _as_exchange(op: gpu.Shuffle, rw: Rewriter, offsets: Container[int], by_swapping: bool) -> list[Value] | None:
-    if op.mode != "xor" or op.width.const != 64 or op.offset.const not in offsets:
+    flipped = op.offset.const
+    if op.mode != "xor" or op.width.const != 64 or flipped not in offsets:
         return None
-    return [rw(_Exchange(op.value, op.offset.const, by_swapping)), rw(arith.constant(True, i1))]
-
-
-@_rules.on(_Exchange)
-def exchange(op: _Exchange, new: _Exchange, rw: ROCDL) -> Value:
-    # Five bits each: those of the lane's number to keep, to set, and to flip.
-    pattern = cache(lambda: rw.i32(31 | op.flipped << 10))
-
-    def swizzle(word: Value) -> Value:
-        return rw(rocdl.DsSwizzle(word, pattern()))
-
-    def swap(word: Value) -> Value:
-        both = rw((rocdl.Permlane16Swap if op.flipped == 16 else rocdl.Permlane32Swap)(word, word, False, False))
-        first, second = (rw(llvm.ExtractValue(both, (position,))) for position in range(2))
-        return rw(llvm.Select(rw(llvm.ICmp("eq", first, word)), second, first))
-
-    return word_by_word(rw, new.value, swap if op.by_swapping else swizzle)
+    if by_swapping:
+        exchange: Op = amdgpu.PermlaneSwap(op.value, row_length=flipped)
+    else:
+        exchange = amdgpu.SwizzleBitMode(op.value, and_mask=31, or_mask=0, xor_mask=flipped)
+    return [rw(exchange), rw(arith.constant(True, i1))]
 
 
 @_rules.on(gpu.SubgroupBroadcast)

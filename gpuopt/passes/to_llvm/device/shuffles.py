@@ -5,12 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from gpuopt.dialects import gpu, llvm
-from gpuopt.ir import Decline, IntegerType, Type, Value, VectorType, i32
-from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
-
-
-def _bitcast(rw: DeviceLowering, value: Value, type: Type) -> Value:
-    return value if value.type is type else rw(llvm.Bitcast(value, type))
+from gpuopt.ir import Decline, IntegerType, Value, VectorType, i32
+from gpuopt.passes.to_llvm.device.lowering import DeviceLowering, WordLowering
 
 
 def movable(value: Value) -> Value:
@@ -20,25 +16,25 @@ def movable(value: Value) -> Value:
     return value
 
 
-def word_by_word(rw: DeviceLowering, value: Value, move: Callable[[Value], Value]) -> Value:
+def word_by_word(rw: WordLowering, value: Value, move: Callable[[Value], Value]) -> Value:
     """Pass a value of any size through `move`, which takes and gives an `i32`."""
     type, bits = value.type, llvm.primitive_bits(value.type)
     count = -(-bits // 32)
     exact, words = IntegerType(bits), VectorType((count,), i32)
     if bits % 32:
-        value = rw.resize(_bitcast(rw, value, exact), IntegerType(32 * count), signed=False)
+        value = rw.resize(rw.bitcast(value, exact), IntegerType(32 * count), signed=False)
     padded = value.type
     if count == 1:
-        value = move(_bitcast(rw, value, i32))
+        value = move(rw.bitcast(value, i32))
     else:
-        whole = _bitcast(rw, value, words)
+        whole = rw.bitcast(value, words)
         parts = [rw(llvm.ExtractElement(whole, rw.i32(position))) for position in range(count)]
         parts = [move(part) for part in parts]
         value = rw(llvm.Poison(words))
         for position, part in enumerate(parts):
             value = rw(llvm.InsertElement(value, part, rw.i32(position)))
-    value = _bitcast(rw, value, padded)
-    return _bitcast(rw, rw.resize(value, exact), type) if bits % 32 else value
+    value = rw.bitcast(value, padded)
+    return rw.bitcast(rw.resize(value, exact), type) if bits % 32 else value
 
 
 def _end_of_group(rw: DeviceLowering, lane: Value, width: Value, known: int | None) -> Value:

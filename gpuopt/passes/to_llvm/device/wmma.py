@@ -42,8 +42,8 @@ _ELEMENTS: dict[Type, str] = {
     IntegerType(8, "u"): "u8",
 }
 _AXES = {"a": (0, 2), "b": (2, 1), "c": (0, 1)}  # which of m, n and k are the rows and the columns
-# In bytes: what the address of a tile and the distance between its rows are multiples of, and the smallest tile.
-_TILE_ALIGNMENT, _ROW_ALIGNMENT, _SMALLEST_TILE = 32, 16, 128
+# In bytes: what the address of a tile and the distance between its rows are multiples of.
+_TILE_ALIGNMENT, _ROW_ALIGNMENT = 32, 16
 
 
 class _Fragment:
@@ -97,10 +97,7 @@ def _registers(rw: DeviceLowering, matrix: Value) -> list[Value]:
 def _matrix(rw: DeviceLowering, type: Type, register: Callable[[int], Value]) -> Value:
     if not isinstance(type, llvm.StructType):
         return register(0)
-    whole = rw(llvm.Poison(type))
-    for position in range(len(type.members)):
-        whole = rw(llvm.InsertValue(whole, register(position), (position,)))
-    return whole
+    return rw.aggregate(type, map(register, range(len(type.members))))
 
 
 def _layout(transposed: bool) -> str:
@@ -128,19 +125,6 @@ def _check_alignment(op: _Access, buffer: Value, fragment: _Fragment, rw: Device
         raise op.error(f"has rows {pitch} bytes apart; NVIDIA's GPUs need a multiple of {of_rows}")
     if (start := _known_start(buffer, op.indices, layout)) and start % of_tile:
         raise op.error(f"starts {start} bytes into its buffer; NVIDIA's GPUs need a multiple of {of_tile}")
-
-
-def align_tiles(module: Op) -> None:
-    """Align each array of a lowered module that has room for a tile, in an address space from which one is taken."""
-    pointers = {op.ptr.type for op in module.walk() if isinstance(op, nvvm.WMMALoad | nvvm.WMMAStore)}
-    casts = module.find(llvm.AddrSpaceCast)
-    if any(cast.result.type in pointers for cast in casts):
-        pointers |= {cast.operands[0].type for cast in casts}
-    for op in module.find(llvm.Global):
-        if llvm.PointerType(op.addr_space) in pointers and isinstance(op.global_type, llvm.ArrayType):
-            size = DataLayout().size(op.global_type)
-            if size >= _SMALLEST_TILE or not size:  # dynamic shared memory has no size
-                op.alignment = max(op.alignment or 0, _TILE_ALIGNMENT)
 
 
 def _address(rw: DeviceLowering, type: Type, buffer: Value, indices: Sequence[Value], lead: int) -> tuple[Value, Value]:

@@ -10,6 +10,7 @@ from gpuopt.passes.to_llvm.descriptors import MEMREFS
 from gpuopt.passes.to_llvm.host import launches, memory
 from gpuopt.passes.to_llvm.host.runtime import HostLowering, HostTypes
 from gpuopt.passes.to_llvm.lowering import LEGAL
+from gpuopt.passes.to_llvm.types import Extension
 from gpuopt.rewrite.conversion import Target
 from gpuopt.rewrite.greedy import apply_greedily
 
@@ -42,14 +43,18 @@ def gpu_to_llvm(
     _lower(root, types, use_bare_pointers_for_kernels, intersperse_sizes=intersperse_sizes_for_kernels)
 
 
-def lower_host(root: Op, *, index_bitwidth: int = 0, bare_pointers: bool = False) -> None:
+def lower_host(
+    root: Op, *, index_bitwidth: int = 0, bare_pointers: bool = False, extension: Extension | None = None
+) -> None:
     """`gpu_to_llvm`, leaving nothing out, for kernels that were lowered with these options.
 
     The runtime and the C library want a 64-bit index, so the host keeps that, and each launch narrows
     its arguments. Only if the host shares memory that holds `index` does it take the kernels' width.
     """
     is_narrow = index_bitwidth not in (0, 64) and any(map(_shares_indices, root.find(gpu.LaunchFunc)))
-    _lower(root, HostTypes(index_bitwidth * is_narrow, address_spaces=_address_space), bare_pointers, thorough=True)
+    types = HostTypes(index_bitwidth * is_narrow, address_spaces=_address_space)
+    types.extension = extension
+    _lower(root, types, bare_pointers, thorough=True)
 
 
 def _shares_indices(launch: gpu.LaunchFunc) -> bool:
@@ -89,6 +94,8 @@ def _lower(root: Op, types: HostTypes, bare: bool, intersperse_sizes: bool = Fal
         return all([types.convert(value.type) is value.type for value in (*op.operands, *op.results)])
 
     patterns, rules = _rules_for(root)
+    if types.extension:
+        rules += types.extension.rules
     apply_greedily(root, patterns)
     retyped = "gpu.launch_func", "async.execute", "async.await", "async.yield"
     target = Target(legal=(*LEGAL, "gpu.module", "gpu.binary"), dynamic=dict.fromkeys(retyped, has_lowered_types))

@@ -1,0 +1,23 @@
+"""Finds and builds the rocdl dialect's ops by name."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpuopt.dialects import rocdl
+from gpuopt.ir import Op, Type, Value
+
+
+def find(name: str) -> type[Op] | None:
+    """`rocdl.NAME`, if there is such an op."""
+    found: type[Op] | None = rocdl.DIALECT.find(f"rocdl.{name}")
+    return found
+
+
+def instruction(name: str, operands: Sequence[Value], result: Type | None = None, *numbers: int) -> Op:
+    """`numbers` are its properties that have no default, in order."""
+    kind = find(name)
+    assert kind, name
+    required = [field for field in kind.declaration.props if field.arity == "one" and field.default is None]
+    attrs = {field.key: field.encode(number) for field, number in zip(required, numbers, strict=True)}
+    return kind.create(operands, [result] if result else [], attrs)

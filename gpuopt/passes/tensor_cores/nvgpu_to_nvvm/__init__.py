@@ -1,0 +1,68 @@
+"""Lowers the nvgpu dialect."""
+
+from __future__ import annotations
+
+from gpuopt.dialects import gpu, llvm, nvgpu, scf
+from gpuopt.ir import Op, Region, Rules, Type, i32, i64
+from gpuopt.passes.tensor_cores.nvgpu_to_nvvm import transfers, warpgroups, warps
+from gpuopt.passes.to_llvm.device.lowering import NVIDIA_SPACES, WordLowering
+from gpuopt.passes.to_llvm.lowering import LEGAL, Lowering
+from gpuopt.passes.to_llvm.types import Extension, LLVMTypes
+from gpuopt.rewrite.conversion import Target
+
+
+def convert_nvgpu_to_nvvm(root: Op) -> None:
+    """Lower the nvgpu dialect to the nvvm and llvm dialects.
+
+        %token = nvgpu.device_async_copy %from[%i], %to[%j], 4 : memref<64xf32> to memref<64xf32, 3>
+        // becomes
+        nvvm.cp.async.shared.global %target, %source, 16, cache = ca : !llvm.ptr<3>, !llvm.ptr<1>
+
+    The values that loops and branches of the scf dialect pass on take LLVM's types too.
+    """
+    types = LLVMTypes(address_spaces=lambda space: NVIDIA_SPACES.get(gpu.address_space_of(space) or ""))
+    types.extension = NVGPU
+
+    def has_lowered_types(op: Op) -> bool | None:
+        is_passing = isinstance(op, scf.While | scf.Condition) or (
+            isinstance(op, scf.Yield) and isinstance(op.parent_op, _HOLDERS)
+        )
+        passed = [*op.results, *op.operands] if is_passing else op.results
+        return all([types.convert(value.type) is value.type for value in passed]) or None
+
+    structural = dict.fromkeys([kind.name for kind in (*_HOLDERS, scf.Yield, scf.Condition)], has_lowered_types)
+    target = Target(legal=(*LEGAL, "nvvm", "arith", "memref"), dynamic=structural)
+    WordLowering(NVGPU.rules + NVGPU_ON_HOST.rules + _retyping, types, target).lower(root)
+
+
+_HOLDERS = scf.For, scf.If, scf.While, scf.IndexSwitch
+_retyping = Rules()
+
+
+@_retyping.on(*_HOLDERS, scf.Yield, scf.Condition)
+def retype(op: Op, new: Op, rw: Lowering) -> Op:
+    results, regions = [rw.types(type) for type in op.result_types], []
+    for old in op.regions:
+        rw.convert_region(old)
+        regions.append(Region())
+        regions[-1].take_blocks(old)
+    return op.create((op if isinstance(op, scf.IndexSwitch) else new).operands, results, op.attrs, regions)
+
+
+def _convert(type: Type, types: LLVMTypes) -> Type | None:
+    match type:
+        case nvgpu.AsyncTokenType():
+            return i32  # nothing reads it: groups are waited for in the order in which they were made
+        case nvgpu.MBarrierTokenType() | nvgpu.MatrixDescriptorType():
+            return i64
+        case nvgpu.TensorMapType():
+            return llvm.ptr
+        case nvgpu.MBarrierGroupType():
+            return types.convert(transfers.storage_of(type))
+        case nvgpu.AccumulatorType():
+            return warpgroups.registers_of(type)
+    return None
+
+
+NVGPU = Extension(warps.rules + transfers.rules + warpgroups.rules, _convert)
+NVGPU_ON_HOST = Extension(transfers.host_rules, _convert)
