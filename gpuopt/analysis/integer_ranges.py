@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from gpuopt.ir.symbols import nearest_table
 from gpuopt.analysis.constants import VARYING, ConstantPropagation
 from gpuopt.analysis.dataflow import SparseAnalysis
 from gpuopt.interfaces import loops
@@ -44,7 +45,12 @@ class IntegerRanges(SparseAnalysis[IntRange]):
         if fact.constant is None or value.const_attr is not None:
             return value.const_attr
         is_selector = value.type is i1 or value.type is index or any([user.successors for user in value.users])
-        return self._constants[self.root].facts.get(value, VARYING).attr if is_selector else None
+        if not is_selector or value.block is None:
+            return None
+        # Folding is done only for the module that needs it, if that is closed to the others.
+        table = nearest_table(value.block.parent_op)
+        scope = table if table is not None and table.symbol_name is None and self.root.contains(table) else self.root
+        return self._constants[scope].facts.get(value, VARYING).attr
 
     def transfer(self, op: Op, operands: Sequence[IntRange]) -> Sequence[IntRange] | None:
         infer = RESULT_RANGE.of(op)

@@ -20,12 +20,16 @@ class Inlining:
     # Asked of each op in the callee.
 
     def why_not_move(self, op: Op, region: Region) -> str | None:
-        """`region` is where the op would be: the call's, or its own if it is nested in another op of the callee."""
+        """`region` holds the call."""
         if op.traits & UNREGISTERED or op.dialect in _NEVER_INLINED:
             return f"it holds a '{op.name}', which cannot be inlined"
-        if op.parents and not op.traits & TERMINATOR and region.parent and region.parent.name not in op.parents:
+        is_at_top = isinstance(op.parent_op, Function) and not op.traits & TERMINATOR
+        if op.parents and is_at_top and region.parent and region.parent.name not in op.parents:
             return f"it holds a '{op.name}', which cannot be in a '{region.parent.name}'"
         return None
+
+    def settle(self, op: Op) -> None:
+        """Adjust the op to its new place."""
 
     # Asked of the op that holds the call.
 

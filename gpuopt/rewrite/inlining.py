@@ -29,8 +29,7 @@ def why_not_inline(call: CallLike, callee: Function) -> str | None:
     model = inlining_of(call)
     reason = model.why_not_call(call, callee) or inlining_of(holder).why_not_into(holder, call, callee)
     for op in callee.body.walk() if reason is None else ():
-        assert op.parent and op.parent.parent
-        if reason := inlining_of(op).why_not_move(op, block.parent if op.parent_op is callee else op.parent.parent):
+        if reason := inlining_of(op).why_not_move(op, block.parent):
             break
     if reason is None and not model.frees_stack() and (allocations := _stack_of(callee)) and _is_repeated(block):
         can_share = all([op.parent is callee.body.entry and not op.operands for op in allocations])
@@ -66,7 +65,10 @@ def inline_call(call: CallLike, callee: Function, *, in_place: bool = False) -> 
             Builder(end.loc).move_before(end).insert(branch)
     for op in call, *returns:
         op.erase()
-    return [op for op in inlined if not op.is_erased]
+    inlined = [op for op in inlined if not op.is_erased]
+    for op in inlined:
+        inlining_of(op).settle(op)
+    return inlined
 
 
 def _is_straight(function: Function) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from gpuopt.dialects.affine.ops.indices import MapOp
+from gpuopt.dialects.affine.compose import canonicalize
 from gpuopt.dialects import affine
 from gpuopt.dialects.affine.operands import is_dim, is_symbol, scope_of
 from gpuopt.interfaces.calls import CallLike
@@ -9,7 +11,7 @@ from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.functions import Function
 from gpuopt.interfaces.inlining import INLINING, Inlining
 from gpuopt.interfaces.memory import MemoryAccess
-from gpuopt.ir import AFFINE_SCOPE, CONSTANT, AffineMap, Op, Region
+from gpuopt.ir import AFFINE_SCOPE, CONSTANT, AffineMap, Op, Region, Value
 
 
 @INLINING.on(*[kind for kind in affine.DIALECT.declarations().values() if isinstance(kind, type)])
@@ -20,27 +22,28 @@ class AffineInlining(Inlining):
             return None
         return f"it holds an '{op.name}' that would be in a '{holder.name}'"
 
+    def settle(self, op: Op) -> None:
+        """A parameter was a symbol, but what stands for it may only be a dimension."""
+        map = op.get_attr("map")
+        if isinstance(map, AffineMap) and isinstance(op, MemoryAccess | MapOp):
+            start = len(op.operands) - map.num_inputs
+            if not all([is_symbol(value, scope_of(op)) for value in op.operands[start + map.num_dims :]]):
+                map, values = canonicalize(map, op.operands[start:])
+                op.set_attr("map", map)
+                op.set_operands([*op.operands[:start], *values])
+
     def why_not_into(self, holder: Op, call: CallLike, callee: Function) -> str | None:
         for op in callee.body.entry.ops:
-            is_affine = op.dialect == "affine" and isinstance(op, MemoryAccess | affine.Apply | affine.Min | affine.Max)
-            if op.regions or not (is_affine or is_effect_free(op)):
+            if op.dialect == "affine" and isinstance(op, MemoryAccess):
+                if not all([_stays_a_dimension(value, call) for value in op.parts[2]]):
+                    return f"a subscript of its '{op.name}' would not be affine in the '{holder.name}'"
+            elif op.regions or not is_effect_free(op):
                 return f"its '{op.name}' cannot be inlined into an '{holder.name}'"
-            if is_affine and not _stays_valid(op, call):
-                return f"an index of its '{op.name}' would be no valid dimension or symbol in the '{holder.name}'"
         return None
 
 
-def _stays_valid(op: Op, call: CallLike) -> bool:
-    """For an op at the top of the callee, where any index is a symbol."""
-    map, scope = op.get_attr("map"), scope_of(call)
-    assert isinstance(map, AffineMap)
-    for position, value in enumerate(op.operands[len(op.operands) - map.num_inputs :]):
-        is_valid = is_dim if position < map.num_dims else is_symbol
-        if value.op is None:
-            if not is_valid(call.call_arguments[value.index], scope):
-                return False
-        elif (not value.op.traits & CONSTANT and isinstance(op, MemoryAccess)) or (
-            not value.op.traits & CONSTANT and position >= map.num_dims
-        ):
-            return False
-    return True
+def _stays_a_dimension(value: Value, call: CallLike) -> bool:
+    """For a value at the top of the callee, where any index is one."""
+    if value.op is None:
+        return is_dim(call.call_arguments[value.index], scope_of(call))
+    return bool(value.op.traits & CONSTANT)

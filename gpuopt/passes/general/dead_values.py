@@ -66,11 +66,15 @@ def _is_dead(op: Op, needed: NeededValues) -> bool:
 
 
 def _dead_passed(op: Op, needed: NeededValues) -> list[int]:
-    """The operands that go into or out of regions, only to values that are not needed."""
+    """The operands that go into or out of regions, and are not needed there."""
     if op.successors or not (op.regions or op.traits & TERMINATOR):
         return []
-    targets = [needed.flow.targets_of(op, position) for position in range(len(op.operands))]
-    return [position for position, each in enumerate(targets) if each and not any(map(needed.__contains__, each))]
+    return [
+        position
+        for position, value in enumerate(op.operands)
+        if (targets := needed.flow.targets_of(op, position))
+        and not (value in needed and any([target in needed for target in targets]))
+    ]
 
 
 def _poison(op: Op, position: int) -> None:

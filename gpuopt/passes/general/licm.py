@@ -15,15 +15,19 @@ def loop_invariant_code_motion(root: Op) -> None:
       %part = arith.remsi %x, %n : index    // stays: the loop may not run, and %n may be zero
     }
     """
-    _Hoister().visit_regions(root)
+    pending = [root]
+    for op in pending:
+        if isinstance(op, LoopLike) and op is not root:
+            _Hoister(op).visit_regions(op)
+        else:
+            pending += [each for region in op.regions for block in region.blocks for each in block.ops if each.regions]
 
 
 class _Level:
     """A region around the op at hand, and what is known so far of the ops that stay in it."""
 
-    def __init__(self, region: Region, depth: int) -> None:
-        owner = region.parent
-        self.loop = owner if isinstance(owner, LoopLike) and depth else None
+    def __init__(self, region: Region, loop: Op | None) -> None:
+        self.loop = loop if isinstance(loop, LoopLike) else None
         self.region = region
         self.depths_used = 0  # a bit for each level whose values they use
         self.are_pure = True
@@ -40,19 +44,19 @@ class _Level:
 class _Hoister:
     """Each op is moved once, past all the loops that it can leave, so a deep nest takes no longer than a flat one."""
 
-    def __init__(self) -> None:
-        self.levels: list[_Level] = []
+    def __init__(self, outermost: Op) -> None:
+        assert outermost.parent and outermost.parent.parent
+        self.levels = [_Level(outermost.parent.parent, None)]  # which stands for all that is outside
         self.depth_of: dict[Region | None, int] = {}
 
     def visit_regions(self, op: Op) -> list[_Level]:
         done = []
         for region in op.regions:
             self.depth_of[region] = len(self.levels)
-            self.levels.append(_Level(region, len(self.levels)))
+            self.levels.append(_Level(region, op))
             for block in region.blocks:
                 for inner in block.ops:
-                    if inner.regions or self.levels[-1].loop or self.levels[-1].are_pure:
-                        self.visit(inner)
+                    self.visit(inner)
             done.append(self.levels.pop())
         return done
 

@@ -27,7 +27,7 @@ def control_flow_sink(root: Op) -> None:
     An op in which threads exchange values, such as a shuffle, stays where all of them run it.
     """
     effects = EffectKinds()  # which moving ops that have none does not change
-    users = Memo[Op, list[Op]](lambda op: [user for value in op.results for user in value.users])
+    users = Memo[Op, list[Op]](lambda op: [use.op for value in op.results for use in value.uses])
     for conditional in root.find(Conditional):
         for region in conditional.regions:
             pending = [op for block in region.blocks for op in block.ops]
