@@ -1,4 +1,4 @@
-"""A dialect with a call, a loop and memory of its own. The interfaces are all that gpuopt's passes need to know of it."""
+"""A dialect with a call, a loop and memory of its own. gpuopt's passes know it only by its interfaces."""
 
 from collections.abc import Sequence
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from gpuopt.ir.symbols import nearest_table
 from gpuopt.analysis.constants import VARYING, ConstantPropagation
 from gpuopt.analysis.dataflow import SparseAnalysis
 from gpuopt.interfaces import loops
@@ -13,6 +12,7 @@ from gpuopt.interfaces.ranges import ARGUMENT_RANGES, RESULT_RANGE
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import TERMINATOR, Attribute, Op, Value, i1, index
 from gpuopt.ir.lazy import Memo
+from gpuopt.ir.symbols import nearest_table
 from gpuopt.semantics.ranges import IntRange, range_of_type
 
 _MAX_GROWTH = 32  # a range that grows more often, as it may with each level of a recursion, is given up

@@ -136,7 +136,7 @@ def test_a_decided_comparison_is_right(predicate):
             assert {integers.compare(predicate, x, y, WIDTH) for x in MEMBERS[a] for y in MEMBERS[b]} == {verdict}
 
 
-@pytest.mark.parametrize(("width", "is_signed"), itertools.product([1, 2, 5], [True, False]))
+@pytest.mark.parametrize(("width", "is_signed"), list(itertools.product([1, 2, 5], [True, False])))
 def test_a_cast_range_holds_every_result(width, is_signed):
     for each in RANGES:
         numbers = [number - 8 if is_signed and number > 3 else number for number in MEMBERS[each]]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects.affine.ops.indices import MapOp
-from gpuopt.dialects.affine.compose import canonicalize
 from gpuopt.dialects import affine
+from gpuopt.dialects.affine.compose import canonicalize
 from gpuopt.dialects.affine.operands import is_dim, is_symbol, scope_of
+from gpuopt.dialects.affine.ops.indices import MapOp
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.functions import Function

@@ -109,9 +109,8 @@ class _Inliner:
             if caller in self.dead or callee is None or callee in history or not self._is_wanted(call, caller, callee):
                 continue
             in_place = self._is_discardable(callee) and self.uses[callee] == 1
-            reason = why_not_inline(call, callee)
-            if reason is None and not in_place and self.sizes[callee] > self.budget:
-                reason = "the program would grow too large"
+            fits = in_place or self.sizes[callee] <= self.budget
+            reason = why_not_inline(call, callee) if fits else "the program would grow too large"
             if reason is not None:
                 self.reasons[call] = reason
                 continue
@@ -126,7 +125,7 @@ class _Inliner:
         callees = self.graph.callees.get(callee)
         if callees is None or callee in callees or caller in callees or callee.contains(call) or callee in self.dead:
             return False
-        if not self.threshold or (self.sizes[callee] - 1) * 100 // (self.sizes[caller] - 1) > self.threshold:
+        if not self.threshold or (self.sizes[callee] - 1) * 100 // max(1, self.sizes[caller] - 1) > self.threshold:
             return False
         return not inlining_of(call).is_forbidden(call, callee)
 
@@ -135,7 +134,6 @@ class _Inliner:
         self.references[caller][callee] -= 1
         self.references[caller].update(self.references[callee])
         self.sizes[caller] += self.sizes[callee] - 3  # less the function, its return and the call
-        self.sizes[caller] = max(2, self.sizes[caller])
         if in_place:
             self.dead[callee] = None
         else:
