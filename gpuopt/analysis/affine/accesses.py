@@ -56,6 +56,14 @@ def accesses_in(root: Op) -> list[Access]:
     return found
 
 
+def grouped(accesses: Sequence[Access]) -> list[list[Access]]:
+    """Those in one group may conflict with the same others."""
+    groups: dict[object, list[Access]] = {}
+    for access in accesses:
+        groups.setdefault((access.buffer or access.op.name, access.is_write), []).append(access)
+    return list(groups.values())
+
+
 def without_repeats(accesses: list[Access]) -> list[Access]:
     """One of those that do the same to the same cell in the same block."""
     first: dict[object, Access] = {}

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from gpuopt.analysis.affine.accesses import (
     Access,
     accesses_in,
     array_named,
+    grouped,
     in_source,
     subscripts_of,
     views_under,
@@ -18,14 +20,14 @@ from gpuopt.analysis.affine.accesses import (
 from gpuopt.analysis.affine.facts import Facts, is_inside
 from gpuopt.analysis.affine.linear import Linear
 from gpuopt.analysis.affine.systems import System
-from gpuopt.analysis.aliases import Aliases
+from gpuopt.analysis.aliases import Aliases, Origin
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.memory import Allocation, GlobalAddress, buffer_of
 from gpuopt.ir import READ, UNREGISTERED, WRITE, MemRefType, Op, Value
 
-_MAX_PAIRS = 5000
+MAX_PAIRS = 2000  # besides one for each access
 
 
 class Case(NamedTuple):
@@ -165,35 +167,35 @@ class Dependences:
                 return not self.aliases.is_private(other.buffer)
         return self.aliases.may_alias(first.buffer, second.buffer)
 
+    def _allocation(self, access: Access) -> Origin | None:
+        """The one that its buffer is sure to be of. Two different ones never overlap."""
+        origins = self.aliases.origins(access.buffer) if access.buffer else ()
+        return next((each for each in origins if each.kind == "allocated"), None) if len(origins) == 1 else None
+
     def conflicts(self, firsts: Sequence[Access], seconds: Sequence[Access]) -> Iterator[tuple[Access, Access]]:
-        groups: list[dict[object, list[Access]]] = [defaultdict(list), defaultdict(list)]
-        for group, accesses in zip(groups, (firsts, seconds), strict=True):
-            for access in accesses:
-                group[access.buffer or access.op.name, access.is_write].append(access)
-        for ours in groups[0].values():
-            for theirs in groups[1].values():
+        others = grouped(seconds)
+        by_allocation: dict[Origin | None, list[list[Access]]] = defaultdict(list)
+        for group in others:
+            by_allocation[self._allocation(group[0])].append(group)
+        for ours in grouped(firsts):
+            allocation = self._allocation(ours[0])
+            for theirs in others if allocation is None else by_allocation[allocation] + by_allocation[None]:
                 if self.may_conflict(ours[0], theirs[0]):
                     yield from ((one, other) for one in ours for other in theirs)
 
-    def meetings(self, first: Op, second: Op) -> Iterator[Meeting]:
-        """Of each access in one op with each in another. If the two are one op, each pair comes in one order only."""
-        firsts = without_repeats(accesses_in(first))
-        seconds = firsts if first is second else without_repeats(accesses_in(second))
-        rank = {access: number for number, access in enumerate(firsts)} if first is second else None
-        count = 0
-        for one, other in self.conflicts(firsts, seconds):
-            if rank is None or rank[one] <= rank[other]:
-                count += 1
-                if count > _MAX_PAIRS:
-                    yield Meeting(
-                        (Access(first, None, READ | WRITE), Access(second, None, READ | WRITE)), (first, second)
-                    )
-                    return
-                yield Meeting((one, other), (first, second))
+    def meetings(self, root: Op) -> Iterator[Meeting]:
+        """Of each two accesses in an op, in one order only. If there are too many, one that may be anywhere."""
+        accesses = without_repeats(accesses_in(root))
+        rank = {access: number for number, access in enumerate(accesses)}
+        unordered = (pair for pair in self.conflicts(accesses, accesses) if rank[pair[0]] <= rank[pair[1]])
+        pairs = list(islice(unordered, MAX_PAIRS + len(accesses)))
+        if next(unordered, None):
+            pairs = [(Access(root, None, READ | WRITE), Access(root, None, READ | WRITE))]
+        return (Meeting(pair, (root, root)) for pair in pairs)
 
     def carried_by(self, loop: LoopLike) -> Iterator[Meeting]:
         """The meetings of different iterations."""
-        return (each for each in self.meetings(loop, loop) if any(map(each.may_differ, loop.induction_vars)))
+        return (each for each in self.meetings(loop) if any(map(each.may_differ, loop.induction_vars)))
 
 
 def _needs_address(op: Op) -> bool:

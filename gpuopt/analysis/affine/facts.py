@@ -17,6 +17,7 @@ from gpuopt.interfaces.views import Index
 from gpuopt.ir import DYNAMIC, ELEMENTWISE, AffineMap, Block, IntegerAttr, Op, ShapedType, Value, index
 
 _MAX_FOLLOWED = 100  # definitions, for one question
+MAX_DEPTH = 16  # of the ops around an op, how many are looked at
 
 
 class Unknown:
@@ -165,7 +166,9 @@ class Facts:
     def reach(self, op: Op) -> None:
         """Assume that `op` runs: each loop around it has an iteration, and each condition holds."""
         facts, block = self, op.parent
-        while block is not None and (owner := block.parent_op) is not None and owner.parent is not None:
+        for _ in range(MAX_DEPTH):
+            if block is None or (owner := block.parent_op) is None or owner.parent is None:
+                return
             while facts._around is not None and not facts._around[1].contains(owner):
                 facts = facts._around[0]
             if VALUE_BOUNDS.of(owner):
@@ -175,3 +178,4 @@ class Facts:
             if condition := CONDITIONS.of(owner):
                 condition(owner, block, facts)
             block = owner.parent
+        self.is_exact = False

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-
-from gpuopt.analysis.affine.accesses import Access, accesses_in, subscripts_of
+from gpuopt.analysis.affine.accesses import Access, accesses_in, grouped, subscripts_of
 from gpuopt.analysis.affine.dependences import Dependences
 from gpuopt.analysis.affine.facts import Facts, is_inside
 from gpuopt.dialects import affine
@@ -64,10 +62,7 @@ def _is_affine(op: Op) -> bool:
 
 def _entangled(loop: affine.For, dependences: Dependences) -> set[Op]:
     """The ops that conflict with another in the loop."""
-    groups: dict[object, list[Access]] = defaultdict(list)
-    for access in accesses_in(loop):
-        groups[access.buffer or access.op.name, access.is_write].append(access)
-    samples = {group[0]: group for group in groups.values()}
+    samples = {group[0]: group for group in grouped(accesses_in(loop))}
     found: set[Op] = set()
     for one, other in dependences.conflicts(list(samples), list(samples)):
         if one.op not in found and (one is not other or len(samples[one]) > 1):

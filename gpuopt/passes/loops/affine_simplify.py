@@ -32,7 +32,7 @@ def affine_simplify_structures(root: Op) -> None:
     for op in root.walk():
         op.set_attrs({name: new for name, old in op.attrs.items if (new := _simplified(old)) is not old})
     kinds = affine.For, affine.If, affine.Apply
-    ops = [op for op in root.walk_post() if isinstance(op, (*kinds, affine.Access)) and op is not root]
+    ops: list[Op] = [op for op in root.walk_post() if isinstance(op, kinds)]
     apply_to_ops(root, ops, _canonical_patterns(*kinds), strict=True)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.analysis.affine.dependences import Dependences, Meeting, lexically_positive
+from gpuopt.analysis.affine.facts import MAX_DEPTH
 from gpuopt.analysis.affine.linear import Linear
 from gpuopt.dialects import affine
 from gpuopt.dialects.affine.compose import Inputs, canonicalize
@@ -102,13 +103,15 @@ def _tile_end(loop: affine.For, size: int, start: Value) -> Bound:
 
 def _check(nest: list[affine.For], sizes: Sequence[int], dependences: Dependences) -> None:
     outer = nest[0]
+    if len(nest) > MAX_DEPTH:
+        raise Decline(f"it has more than {MAX_DEPTH} loops")
     if any([loop.results for loop in nest]):
         raise Decline("a loop has iter_args")
     if not all([outer.defined_outside(value) for loop in nest for value in loop.operands]):
         raise Decline("the bounds of a loop depend on another")
     if not all([0 < loop.step * size < 2**63 for loop, size in zip(nest, sizes, strict=True)]):
         raise Decline("a step would not be a positive index")
-    for meeting in dependences.meetings(outer, outer) if len(nest) > 1 else ():
+    for meeting in dependences.meetings(outer) if len(nest) > 1 else ():
         if _is_reversed(meeting, nest, sizes):
             first, second = [access.op.name for access in meeting.accesses]
             raise Decline(f"that may change the order of '{first}' and '{second}', which may touch the same memory")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.analysis.affine.accesses import accesses_in
-from gpuopt.analysis.affine.dependences import Case, Dependences, Meeting, lexically_positive, path_to
+from gpuopt.analysis.affine.dependences import MAX_PAIRS, Case, Dependences, Meeting, lexically_positive, path_to
 from gpuopt.analysis.affine.linear import Linear
 from gpuopt.dialects import affine, arith
 from gpuopt.interfaces.flow import last_op
@@ -84,7 +84,9 @@ def _check(loop: affine.For, factor: int) -> list[Reduction]:
     if reductions is None:
         raise Decline("it carries a value that is no reduction")
     accesses = accesses_in(loop) if len(loops) > 1 else []
-    for pair in Dependences().conflicts(accesses, accesses):
+    for number, pair in enumerate(Dependences().conflicts(accesses, accesses)):
+        if number > MAX_PAIRS:
+            raise Decline("it has too many accesses to compare")
         if _is_reversed(Meeting(pair, (loop, loop)), loop, factor):
             raise Decline(f"that may change the order of '{pair[0].op.name}' and '{pair[1].op.name}'")
     return reductions

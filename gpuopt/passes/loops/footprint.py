@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from gpuopt.analysis.affine.accesses import Access, accesses_in, subscripts_of
+from gpuopt.analysis.affine.accesses import Access, accesses_in, subscripts_of, without_repeats
 from gpuopt.analysis.affine.facts import Facts
 from gpuopt.analysis.affine.linear import Linear
 from gpuopt.dialects import affine
@@ -71,7 +71,7 @@ def _box_of(access: Access, root: Op, shared: Facts) -> list[Side] | None:
 def footprint_bytes(loop: affine.For) -> int | None:
     """How much memory its affine loads and stores touch, if that is a constant. Buffers with layouts do not count."""
     by_buffer: dict[Value, list[Access]] = defaultdict(list)
-    for access in accesses_in(loop):
+    for access in without_repeats(accesses_in(loop)):
         if access.buffer and access.is_plain and isinstance(access.op, affine.Access) and is_dense(access.buffer):
             by_buffer[access.buffer].append(access)
     total, shared = 0, Facts(is_affine_leaf)

@@ -17,7 +17,7 @@ def sink_sequential_loops(outer: affine.For, dependences: Dependences) -> None:
         return
     # mlir-opt goes by the affine accesses alone. The others can only stand in the way.
     free, others = list(nest), []
-    for meeting in dependences.meetings(outer, outer):
+    for meeting in dependences.meetings(outer):
         if not all([isinstance(access.op, affine.Access) for access in meeting.accesses]):
             others.append(meeting)
         elif not (free := [loop for loop in free if not meeting.may_differ(loop.body.args[0])]):

@@ -5,10 +5,12 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import takewhile
 
 from gpuopt.analysis.affine.accesses import Access, accesses_in, without_repeats
-from gpuopt.analysis.affine.dependences import Dependences, Meeting
+from gpuopt.analysis.affine.dependences import Dependences, Meeting, path_to
+from gpuopt.analysis.affine.facts import MAX_DEPTH
 from gpuopt.dialects import affine
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.flow import RegionBranch
@@ -36,6 +38,12 @@ class Node:
                 if isinstance(access.op, affine.Access) and isinstance(access.op, MemoryAccess):
                     (self.stores if access.is_write else self.loads)[access.buffer].append(access)
         self.used = {value.op for each in op.walk() for value in each.operands}
+
+    @cached_property
+    def is_small(self) -> bool:
+        """Whether it is within the limits of the analysis."""
+        depths = [len(path_to(each.op, self.op)) for each in self.accesses[: MAX_ACCESSES + 1]]
+        return len(depths) <= MAX_ACCESSES and max(depths, default=0) < MAX_DEPTH
 
     def writes(self, buffer: Value) -> bool:
         return any(access.is_write for access in self.by_buffer.get(buffer, ()))
@@ -107,7 +115,7 @@ class Graph:
 
     def _meet(self, first: Node, second: Node, ours: list[Access], theirs: list[Access]) -> bool:
         are_nests = isinstance(first.op, affine.For) and isinstance(second.op, affine.For)
-        is_small = are_nests and max(len(ours), len(theirs)) <= MAX_ACCESSES
+        is_small = are_nests and first.is_small and second.is_small
         pairs = self.dependences.conflicts(without_repeats(ours), without_repeats(theirs))
         return any(not is_small or Meeting(pair, (first.op, second.op)).is_possible() for pair in pairs)
 

@@ -40,7 +40,7 @@ class Fusion:
     def _are_candidates(self, source: Node, target: Node) -> bool:
         if not isinstance(source.op, affine.For) or source.op.results:
             return False
-        if len(source.accesses) + len(target.accesses) > MAX_ACCESSES:
+        if len(source.accesses) + len(target.accesses) > MAX_ACCESSES or not source.is_small or not target.is_small:
             return False
         if source.op.find(affine.If) or target.op.find(affine.If):
             return False
@@ -90,7 +90,7 @@ class Fusion:
 
     def fuse_producers(self, only_consumer: bool) -> None:
         for target in self._nests():
-            if len(self.graph.nodes[target].accesses) <= MAX_ACCESSES:
+            if self.graph.nodes[target].is_small:
                 sink_sequential_loops(target, self.dependences)
             while any([self._fuse_producer(source, target, only_consumer) for source in self._producers(target)]):
                 pass
