@@ -117,10 +117,8 @@ class _Traffic:
         ours = Access(target, target.parts[0], READ | WRITE)
         suspects: list[tuple[Access, Op, Op]] = []
         for block, step in _way_back(target):
-            if step.contains(target) and step is not target:
-                suspects += [(each, step, step) for each in self._accesses(step)[: _MAX_BETWEEN + 1]]
-            for op in self._between(block, source, step):
-                root = step if step.contains(target) else target
+            root = step if step.contains(target) else target
+            for op in self._between(block, source, step) + ([] if step is target else [step]):
                 suspects += [(each, op, root) for each in self._accesses(op)[: _MAX_BETWEEN + 1]]
             if len(suspects) > _MAX_BETWEEN:
                 return True
