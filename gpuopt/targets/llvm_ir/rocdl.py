@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gpuopt.dialects import llvm, rocdl
 from gpuopt.dialects.rocdl.intrinsics import Intrinsic
-from gpuopt.ir import IntegerAttr, Op, Rules, i64
+from gpuopt.ir import Decline, IntegerAttr, Op, Rules, i64
 from gpuopt.ir.declare.fields import PropField
 from gpuopt.targets.llvm_ir.body import BodyWriter
 from gpuopt.targets.llvm_ir.operands import Operand, integer
@@ -21,6 +21,8 @@ def intrinsic(op: Intrinsic, w: BodyWriter) -> Operand:
             args += w.all([op.operands[position] for position in op.field_span(name)])
         elif isinstance(field, PropField) and isinstance(number := op.get_attr(field.key), IntegerAttr):
             args.append(integer(number.value, number.type))
+    if any(at != "out" and at >= len(op.operands) for at in op.overloads):
+        raise Decline("its intrinsic takes more operands")
     types = [op.result.type if at == "out" else op.operands[at].type for at in op.overloads]
     return w.intrinsic("llvm.amdgcn." + op.name.removeprefix("rocdl.").replace("_", "."), types, args)
 

@@ -252,7 +252,7 @@ class ScaledWMMA(MatrixProduct, name="amdgpu.scaled_wmma"):
         shape = f"{self.m}x16x128"
         if (found := length_of(self.dest_c.type)) != self.m // 2:
             raise self.error(f"expected output vector of length {self.m // 2} but got {found}")
-        if self.m == 32 and (a is not e2m1 or b is not e2m1):
+        if self.m == 32 and e2m1 not in (a, b):
             raise self.error(f"{shape} only supports fp4 element types")
         for letter, source, wanted in ("A", self.source_a, 4 * self.m), ("B", self.source_b, 64):
             if (found := length_of(source.type)) != wanted:

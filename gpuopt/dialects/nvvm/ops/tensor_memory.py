@@ -150,7 +150,7 @@ class Store(Access, name="nvvm.tcgen05.st"):
 def _verify_access(op: Load | Store, noun: str) -> None:
     if op.shape == "shape_16x32bx2" and not op.offset:
         raise op.plain_error("shape 16x32bx2 requires offset argument")
-    if op.shape != "shape_16x32bx2" and op.offset:
+    if op.shape != "shape_16x32bx2" and op.offset and isinstance(op, Load):
         raise op.plain_error("offset argument is only supported for shape 16x32bx2")
     if not op.repeats:
         name = op.name.removeprefix("nvvm.")

@@ -24,7 +24,7 @@ from gpuopt.ir import (
     i64,
 )
 from gpuopt.passes.tensor_cores.amdgpu_to_rocdl.instructions import instruction
-from gpuopt.passes.to_llvm.addressing import buffer_pointer, element_pointer
+from gpuopt.passes.to_llvm.addressing import buffer_pointer
 from gpuopt.passes.to_llvm.descriptors import SIZES, STRIDES, Descriptor
 from gpuopt.passes.to_llvm.device.amd_chips import BUFFER_SPACES, GFX942, GFX950, GFX1250, ChipLowering
 
@@ -141,9 +141,9 @@ def gather(op: amdgpu.GatherToLDS, new: amdgpu.GatherToLDS, rw: ChipLowering) ->
     size = bits_of(op.transfer_type) // 8
     if size > 4 and rw.chip != GFX950:
         raise op.error("Gather to LDS instructions with 12-byte and 16-byte load widths are only supported on gfx950")
-    source = element_pointer(rw, ranked(op.src), new.src, new.src_indices)
+    source = rw.address_in(op.src, new.src, new.src_indices)
     return rocdl.LoadToLds(
-        source=source, lds=element_pointer(rw, ranked(op.dst), new.dst, new.dst_indices), size=size, offset=0, aux=0
+        source=source, lds=rw.address_in(op.dst, new.dst, new.dst_indices), size=size, offset=0, aux=0
     )
 
 
@@ -154,6 +154,6 @@ def transposing_load(op: amdgpu.TransposeLoad, new: amdgpu.TransposeLoad, rw: Ch
     if (stored := bits_of(ranked(op.src).element)) < 8:
         raise op.error(f"Expect source memref to have at least 8 bits element size, got {stored}")
     type, bits, width = rw.types(op.out.type), bits_of(op.out.type), bits_of(element_of(op.out.type))
-    address = element_pointer(rw, ranked(op.src), new.src, new.src_indices)
+    address = rw.address_in(op.src, new.src, new.src_indices)
     loaded = type if width == 16 else VectorType((bits // 32,), i32)
     return rw.bitcast(rw(instruction(f"ds.read.tr{width}.b{bits}", [address], loaded)), type)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects import rocdl
-from gpuopt.ir import Op, Type, Value
+from gpuopt.dialects import llvm, rocdl
+from gpuopt.ir import Decline, Op, Type, Value
 
 
 def find(name: str) -> type[Op] | None:
@@ -19,5 +19,8 @@ def instruction(name: str, operands: Sequence[Value], result: Type | None = None
     kind = find(name)
     assert kind, name
     required = [field for field in kind.declaration.props if field.arity == "one" and field.default is None]
+    for field, number in zip(required, numbers, strict=True):
+        if field.kind is llvm.I1 and number > 1:
+            raise Decline(f"a word has no pair of bytes number {number}")
     attrs = {field.key: field.encode(number) for field, number in zip(required, numbers, strict=True)}
     return kind.create(operands, [result] if result else [], attrs)

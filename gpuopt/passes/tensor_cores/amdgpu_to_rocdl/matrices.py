@@ -97,7 +97,7 @@ def mfma(op: amdgpu.MFMA, new: amdgpu.MFMA, rw: ChipLowering) -> Op:
         raise op.error("negation unsupported on older than gfx942")
     plain = _plain_mfma(op, rw.chip)
     name, modifiers = plain or _scaled_mfma(op, rw.chip), (op.cbsz, op.abid, B_PERMUTATION.numbers[op.blgp] | negations)
-    if name is None:
+    if name is None or (op.blocks > 1 and f"x{op.k}." in name):  # the later instructions have one block
         raise op.error("no intrinsic matching MFMA size on given chipset")
     if not plain and any(modifiers):
         raise op.error(
@@ -159,8 +159,8 @@ def wmma(op: amdgpu.WMMA, new: amdgpu.WMMA, rw: ChipLowering) -> Value:
         raise op.error("no intrinsic matching WMMA on the given chipset")
     if rw.chip.generation == 12 and op.subword_offset:
         raise op.error("subwordOffset not supported on gfx12+")
-    operands = [_as_integers(each, rw, rw.chip >= GFX1250, longest_scalar=32) for each in new.operands]
-    operands = [rw.resize(each, i32, signed=False) if each.type is i16 else each for each in operands]
+    packed = (_as_integers(each, rw, rw.chip >= GFX1250, longest_scalar=32) for each in new.operands)
+    operands = [rw.resize(each, i32, signed=False) if each.type is i16 else each for each in packed]
     flags = (
         {"clamp": op.clamp} if op.elements[2] is i32 else {} if op.elements[2] is f32 else {"opsel": op.subword_offset}
     )
@@ -178,6 +178,8 @@ def scaled_wmma(op: amdgpu.ScaledWMMA, new: amdgpu.ScaledWMMA, rw: ChipLowering)
         raise op.error("WMMA scale only supported on gfx1250+")
     if length_of(op.scale_a.type) != length_of(op.scale_b.type):
         raise op.error("scaleA and scaleB must have equal vector length")
+    if op.m == 32 and op.elements[:2] != (e2m1, e2m1):
+        raise op.error("32x16x128 only supports fp4 element types")
     prefix = "wmma.scale16" if length_of(op.scale_a.type) == 8 else "wmma.scale"
     numbers = {"scaleAType": op.a_first_scale_lane // 16, "scaleBType": op.b_first_scale_lane // 16}
     for letter, factor, scale in zip("AB", op.elements, (op.scale_a, op.scale_b), strict=False):

@@ -44,8 +44,6 @@ def _lengthened(value: Value, length: int, filler: Callable[[Type], Op], rw: Chi
 @rules.on(amdgpu.ExtPackedFp8)
 def widen(op: amdgpu.ExtPackedFp8, new: amdgpu.ExtPackedFp8, rw: ChipLowering) -> Op:
     name = f"cvt.{'f32' if op.out.type is f32 else 'pk.f32'}.{_byte_format(op.source.type, rw)}"
-    if op.out.type is not f32 and op.index > 1:
-        raise Decline(f"a word has no pair of bytes number {op.index}")
     return instruction(name, [rw.bitcast(_lengthened(new.source, 4, llvm.Undef, rw), i32)], op.out.type, op.index)
 
 

@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import amdgpu, builtin, llvm
-from gpuopt.dialects.memref import ranked
 from gpuopt.dialects.vector.kinds import as_vector
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import Op, Rules, Type, Value, VectorType, i16, i32, i64
 from gpuopt.passes.tensor_cores.amdgpu_to_rocdl.instructions import instruction
-from gpuopt.passes.to_llvm.addressing import element_pointer
 from gpuopt.passes.to_llvm.device.amd_chips import GFX1250, ChipLowering
 
 rules = Rules()
@@ -75,8 +73,8 @@ def base(op: amdgpu.DmaBase, new: amdgpu.DmaBase, rw: ChipLowering) -> Value:
         if op.out.type.index_type is i32:
             group.put(small[1], 31)
     pointers = [
-        element_pointer(rw, ranked(op.lds), new.lds, new.lds_indices),
-        element_pointer(rw, ranked(op.global_memref), new.global_memref, new.global_indices),
+        rw.address_in(op.lds, new.lds, new.lds_indices),
+        rw.address_in(op.global_memref, new.global_memref, new.global_indices),
     ]
     group.put(rw(llvm.PtrToInt(pointers[0], i32)), 32)
     group.put_across(rw(llvm.PtrToInt(pointers[1], i64)), 64)
@@ -99,7 +97,7 @@ def _put_modes(group: _Group, op: amdgpu.DmaDescriptor, new: amdgpu.DmaDescripto
         group.put(rw(llvm.Sub(rw(llvm.CountTrailingZeros(new.pad_interval, False)), one)), 22)
         group.put(rw(llvm.Sub(new.pad_amount, one)), 25)
     if op.barrier and new.barrier:
-        address = rw(llvm.PtrToInt(element_pointer(rw, ranked(op.barrier), new.barrier, new.barrier_indices), i32))
+        address = rw(llvm.PtrToInt(rw.address_in(op.barrier, new.barrier, new.barrier_indices), i32))
         group.put(rw(llvm.And(rw(llvm.LShr(address, group.small[3])), rw.i32(0xFFFF))), 32)
 
 

@@ -10,7 +10,6 @@ from gpuopt.dialects.memref import ranked
 from gpuopt.dialects.nvvm.ops.mma import ELEMENT_BITS, HALVES
 from gpuopt.dialects.vector.kinds import as_vector
 from gpuopt.ir import Decline, IntegerType, Op, Rules, Type, Value, bf16, element_of, f16, f32, f64, i8, i32, i64
-from gpuopt.passes.to_llvm.addressing import element_pointer
 from gpuopt.passes.to_llvm.device.lowering import WordLowering
 
 rules = Rules()
@@ -134,7 +133,7 @@ def load_tiles(op: nvgpu.LdMatrix, new: nvgpu.LdMatrix, rw: WordLowering) -> Val
     assert isinstance(type, llvm.ArrayType)
     if count not in (1, 2, 4):
         raise Decline(f"an instruction loads 1, 2 or 4 tiles, not {count}")
-    address = element_pointer(rw, ranked(op.src_memref), new.src_memref, new.indices)
+    address = rw.address_in(op.src_memref, new.src_memref, new.indices)
     layout, words = "col" if op.transpose else "row", llvm.StructType((i32,) * count) if count > 1 else i32
     loaded = rw(nvvm.LdMatrix(address, layout, nvvm.TileShapeAttr(8, 8), "b16", count, words))
     parts = (rw(llvm.ExtractValue(loaded, (position,))) if count > 1 else loaded for position in range(count))
@@ -143,8 +142,8 @@ def load_tiles(op: nvgpu.LdMatrix, new: nvgpu.LdMatrix, rw: WordLowering) -> Val
 
 @rules.on(nvgpu.DeviceAsyncCopy)
 def start_copy(op: nvgpu.DeviceAsyncCopy, new: nvgpu.DeviceAsyncCopy, rw: WordLowering) -> Value:
-    target = element_pointer(rw, ranked(op.dst), new.dst, new.dst_indices)
-    source = rw.in_address_space(element_pointer(rw, ranked(op.src), new.src, new.src_indices), 1)
+    target = rw.address_in(op.dst, new.dst, new.dst_indices)
+    source = rw.in_address_space(rw.address_in(op.src, new.src, new.src_indices), 1)
     bits, read = llvm.primitive_bits(rw.types(ranked(op.dst).element)), None
     if new.src_elements:
         to_bytes, width = rw.i32(3), rw.i32(bits)

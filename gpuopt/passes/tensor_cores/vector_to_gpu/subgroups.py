@@ -35,8 +35,8 @@ def _rows(op: vector.Transfer) -> tuple[int, bool]:
     """The distance between the rows in memory, 0 for a broadcast; and whether they are the matrix's columns."""
     strides, picks = strides_of(op), picks_of(op.permutation_map)
     last = len(strides) - 1
-    if last not in picks:
-        raise Decline(f"a '{op.name}' does not run along the last dimension of its buffer")
+    if last not in picks or not {*picks} <= {last, last - 1, None}:
+        raise Decline(f"a '{op.name}' does not run along the last two dimensions of its buffer")
     is_transposed = picks[0] == last
     other = picks[is_transposed]
     if other is not None and strides[other] == DYNAMIC:

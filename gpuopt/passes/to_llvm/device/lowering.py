@@ -8,10 +8,11 @@ from typing import Any, ClassVar
 
 from gpuopt.dialects import func, gpu, llvm
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import UNIT, UNKNOWN, Attribute, Decline, Location, Op, Rules, StringAttr, Type, Value, i32
+from gpuopt.ir import UNIT, UNKNOWN, Attribute, Decline, Location, MemRefType, Op, Rules, StringAttr, Type, Value, i32
 from gpuopt.ir.locations import file_position
 from gpuopt.ir.rules import Rule
 from gpuopt.ir.symbols import FreshNames
+from gpuopt.passes.to_llvm.addressing import element_pointer
 from gpuopt.passes.to_llvm.contributions import STANDARD_DIALECTS, llvm_rules
 from gpuopt.passes.to_llvm.lowering import LEGAL, Lowering
 from gpuopt.passes.to_llvm.types import LLVMTypes, function_type
@@ -57,6 +58,14 @@ class WordLowering(Lowering):
     def in_address_space(self, pointer: Value, space: int) -> Value:
         type = llvm.PointerType(space)
         return pointer if pointer.type is type else self(llvm.AddrSpaceCast(pointer, type))
+
+    def address_in(self, buffer: Value, descriptor: Value, indices: Sequence[Value]) -> Value:
+        """Of an element of a memref, for the ops whose verifiers do not count the indices."""
+        type = buffer.type
+        assert isinstance(type, MemRefType)
+        if len(indices) != type.rank:
+            raise Decline(f"it has {len(indices)} indices for '{type}'")
+        return element_pointer(self, type, descriptor, indices)
 
     def aggregate(self, start: Type | Value, members: Iterable[Value]) -> Value:
         """An array or a struct with these members: a new one of a type, or in place of a value."""

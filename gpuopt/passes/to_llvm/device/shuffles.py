@@ -27,7 +27,7 @@ def word_by_word(rw: WordLowering, value: Value, move: Callable[[Value], Value])
     if count == 1:
         value = move(rw.bitcast(value, i32))
     else:
-        whole = rw.bitcast(value, words)
+        whole = rw(llvm.Bitcast(value, words))
         parts = [rw(llvm.ExtractElement(whole, rw.i32(position))) for position in range(count)]
         parts = [move(part) for part in parts]
         value = rw(llvm.Poison(words))

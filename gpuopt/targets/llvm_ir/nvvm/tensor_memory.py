@@ -5,7 +5,7 @@ from __future__ import annotations
 from gpuopt.dialects import llvm
 from gpuopt.dialects.nvvm.attributes import TC_COLLECTOR, TC_COLLECTOR_BUFFER, TC_KIND
 from gpuopt.dialects.nvvm.ops import tensor_memory as ops
-from gpuopt.ir import i32, i64
+from gpuopt.ir import Decline, i32, i64
 from gpuopt.targets.llvm_ir import folding
 from gpuopt.targets.llvm_ir.body import BodyWriter
 from gpuopt.targets.llvm_ir.nvvm.calls import call, cast, dotted, flag, own_name, plain_calls
@@ -47,6 +47,8 @@ def access(op: ops.Load | ops.Store, w: BodyWriter) -> Operand:
     name = f"{own_name(op)}.{op.shape.removeprefix('shape_')}.x{op.repeats}"
     if isinstance(op, ops.Load):
         return call(w, name, op.addr, op.offset, flag(op.pack))
+    if op.offset and op.shape != "shape_16x32bx2":
+        raise Decline("only the shape 16x32bx2 takes an offset")
     return call(w, name, op.addr, op.offset, op.val, flag(op.unpack))
 
 
