@@ -111,7 +111,8 @@ def _check(nest: list[affine.For], sizes: Sequence[int], dependences: Dependence
         raise Decline("the bounds of a loop depend on another")
     if not all([0 < loop.step * size < 2**63 for loop, size in zip(nest, sizes, strict=True)]):
         raise Decline("a step would not be a positive index")
-    for meeting in dependences.meetings(outer) if len(nest) > 1 else ():
+    # Cutting only the innermost loop changes no order.
+    for meeting in dependences.meetings(outer) if max(sizes[:-1], default=1) > 1 else ():
         if _is_reversed(meeting, nest, sizes):
             first, second = [access.op.name for access in meeting.accesses]
             raise Decline(f"that may change the order of '{first}' and '{second}', which may touch the same memory")
