@@ -126,7 +126,7 @@ class Aliases:
 
     def _returned(self, call: CallLike, result: Value) -> list[Value | Origin]:
         function = call.resolve()
-        returns = function and returns_of(function)
+        returns = returns_of(function) if function else None
         if returns is None or self._depth >= _MAX_CALL_DEPTH:
             return [_UNKNOWN]
         self._depth += 1

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.flow import RegionBranch
@@ -79,9 +78,4 @@ INLINING: Models[type[Inlining]] = Models(
 
 
 def inlining_of(op: Op) -> Inlining:
-    return _instance(INLINING.of(op) or Inlining)
-
-
-@cache
-def _instance(model: type[Inlining]) -> Inlining:
-    return model()
+    return (INLINING.of(op) or Inlining)()

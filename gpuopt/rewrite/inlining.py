@@ -150,11 +150,9 @@ def is_in_cycle(block: Block) -> bool:
 
 def _stack_home(call: Op) -> Block | None:
     """The entry block of the allocation scope around the call. None if several threads would share what is there."""
-    op = call
     for holder in call.ancestors():
         if _ends_allocations(holder):
-            return op.parent and op.parent.parent and op.parent.parent.first
+            return next(region.entry for region in holder.regions if region.contains(call.parent))
         if not isinstance(holder, RegionBranch) or (isinstance(holder, LoopLike) and holder.is_parallel):
             return None
-        op = holder
     return None

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
+from gpuopt.dialects.llvm.ops.block_addresses import BlockTag
+from gpuopt.dialects.llvm.ops.memory_intrinsics import VaStart
 from gpuopt.interfaces.calls import CallLike, is_passed_as_copy, parameters_of, returns_of
 from gpuopt.interfaces.functions import Function
 from gpuopt.interfaces.inlining import INLINING, Inlining
@@ -30,7 +32,7 @@ from gpuopt.rewrite.llvm_scopes import adapt_scopes
 _OBSTACLES = frozenset(map(StringAttr, ["noduplicate", "presplitcoroutine", "returns_twice", "strictfp"]))
 
 
-@INLINING.on(llvm.VaStart, llvm.BlockTag)
+@INLINING.on(VaStart, BlockTag)
 class TiedToFunction(Inlining):
     def why_not_move(self, op: Op, region: Region) -> str | None:
         return f"its '{op.name}' means something only there"
@@ -44,7 +46,7 @@ class CallInlining(Inlining):
         if any(["llvm.inalloca" in attrs for attrs in callee.arg_attrs or ()]):
             return "it has an inalloca argument"
         obstacle = next((each for each in callee.passthrough or () if each in _OBSTACLES), None)
-        return obstacle and f"it is {obstacle}"
+        return f"it is {obstacle}" if obstacle else None
 
     def arguments(self, call: CallLike, callee: Function, b: Builder) -> Sequence[Value]:
         return [
@@ -90,6 +92,7 @@ def _adapt_stack(call: Op, copy: Function) -> None:
             Builder(op.loc).move_before(op).insert(llvm.LifetimeStart(op.out))
             for end in returns:
                 Builder(op.loc).move_before(end).insert(llvm.LifetimeEnd(op.out))
+        assert size.const_attr
         op.array_size = top(llvm.Constant(size.const_attr, size.type))
         top.insert(op)
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from gpuopt.analysis.aliases import Aliases
 from gpuopt.dialects import llvm
 from gpuopt.dialects.llvm.attributes.aliasing import AliasScopeAttr, AliasScopeDomainAttr
+from gpuopt.dialects.llvm.ops.rare_intrinsics import NoAliasScopeDecl
 from gpuopt.interfaces.calls import CallLike, parameters_of
 from gpuopt.interfaces.functions import Function
 from gpuopt.interfaces.memory import buffer_of
@@ -54,9 +55,9 @@ def _extend(op: Op, name: str, more: Sequence[Attribute]) -> None:
 def _scope_parameters(call: CallLike, copy: Function, accesses: Sequence[Op]) -> None:
     domain, aliases = AliasScopeDomainAttr(_distinct(), copy.sym_name), Aliases()
     restricted = [each for each in parameters_of(copy) if "llvm.noalias" in copy.attrs_of_argument(each.index)]
-    scopes: dict[Value | Op | None, Attribute] = {each: AliasScopeAttr(_distinct(), domain) for each in restricted}
+    scopes: dict[Value | Op | None, AliasScopeAttr] = {each: AliasScopeAttr(_distinct(), domain) for each in restricted}
     for scope in scopes.values():
-        Builder(call.loc).move_before(call).insert(llvm.NoAliasScopeDecl.create(attrs={"scope": scope}))
+        Builder(call.loc).move_before(call).insert(NoAliasScopeDecl(scope))
     for op in accesses if scopes else ():
         stored = op.operands[:1] if isinstance(op, llvm.Store) else []
         pointers = [value for value in op.operands[len(stored) :] if isinstance(value.type, llvm.PointerType)]

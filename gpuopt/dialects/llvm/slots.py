@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.llvm.ops.memory_intrinsics import BlockWrite
@@ -190,12 +191,11 @@ class _BlockModel(SlotUser[BlockWrite]):
         return Reach() if is_within else None
 
     def insert_like(self, target: Value, source: Value, length: int, b: Builder) -> None:
-        kind, type = self.op.__class__, self.op.length.type
+        type = self.op.length.type
         assert isinstance(type, IntegerType)
-        is_inline = isinstance(self.op.length, IntegerAttr)
-        b.insert(
-            kind(target, source, IntegerAttr(length, type) if is_inline else b(llvm.constant(length, type)), False)
-        )  # type: ignore[arg-type]
+        is_inline = isinstance(self.op, llvm.MemcpyInline)
+        count: Any = IntegerAttr(length, type) if is_inline else b(llvm.constant(length, type))
+        b.insert(self.op.__class__(target, source, count, False))
 
 
 @SLOT_USERS.on(llvm.Memset, llvm.MemsetInline)

@@ -24,9 +24,9 @@ def int_range_optimizations(root: Op) -> None:
 
     def replace(value: Value, dialect: str, rw: Rewriter) -> bool:
         attr = filled(known[value], value.type) if value in known and value.is_used else None
-        op = attr and (
-            materialize_constant(dialect, attr, value.type) or materialize_constant("arith", attr, value.type)
-        )
+        if attr is None:
+            return False
+        op = materialize_constant(dialect, attr, value.type) or materialize_constant("arith", attr, value.type)
         if op is not None:
             rw.replace_uses(value, rw(op))
             facts[op.result] = facts[value]
@@ -44,7 +44,7 @@ def int_range_optimizations(root: Op) -> None:
             changed |= any([replace(arg, op.dialect, rw) for arg in block.args])
         return changed
 
-    owners = [value.op or (value.block and value.block.parent_op) for value in known]
+    owners = [value.op or value.block.parent_op for value in known if value.block]
     for kind in {type(op) for op in owners if op is not None}:
         patterns.add(kind, use_constants)
 

@@ -67,7 +67,7 @@ class _Hoister:
             used |= level.depths_used & (1 << len(levels)) - 1
         for value in op.operands:
             block = value.block
-            used |= 1 << self.depth_of.get(block and block.parent, 0)
+            used |= 1 << self.depth_of.get(block.parent if block else None, 0)
         effects = [] if op.traits & PURE else op.effects()
         is_harmless = effects == [] and all([level.are_pure for level in inner])
         is_pure = is_harmless and is_safe_itself(op)

@@ -13,8 +13,8 @@ from gpuopt.ir import READ, WRITE, Block, Builder, Op, Region, Value, operand
 from gpuopt.ir.lazy import Memo
 from gpuopt.ir.verify.dominance import DominatorTree, is_graph
 
-_Accesses = dict[Block, list[tuple[SlotUser[Op], int]]]  # in order, each with `READ`, `WRITE` or both
-_IN_ORDER = cmp_to_key(lambda first, second: -1 if first[0].op.is_before(second[0].op) else 1)
+_Access = tuple[SlotUser[Op], int]  # with `READ`, `WRITE` or both
+_Accesses = dict[Block, list[_Access]]  # in order
 
 
 def mem2reg(root: Op, *, region_simplify: bool = True) -> None:
@@ -34,6 +34,10 @@ def mem2reg(root: Op, *, region_simplify: bool = True) -> None:
         remaining = [each for each in allocators if not promoter.promote(each)]
         promoter.finish_branches()
         allocators = remaining if len(remaining) < len(allocators) else []
+
+
+def _compare_places(first: _Access, second: _Access) -> int:
+    return -1 if first[0].op.is_before(second[0].op) else 1
 
 
 class _Graph:
@@ -88,7 +92,7 @@ class _Promoter:
         accesses: _Accesses = defaultdict(list)
         for op in slot.pointer.users:
             model = SLOT_USERS.of(op)
-            user = model and model(op, layout)
+            user = model(op, layout) if model else None
             if user and op.parent and op.parent.parent is home.parent and (kind := user.access(slot)):
                 accesses[op.parent].append((user, kind))
             else:
@@ -97,7 +101,7 @@ class _Promoter:
         if markers is None:
             return False
         for each in accesses.values():
-            each.sort(key=_IN_ORDER)
+            each.sort(key=cmp_to_key(_compare_places))
         joins = self.graphs[home.parent].joins(accesses, home) if accesses.keys() - {home} else []
         if any([use.op.successor_operands(use.index) is None for block in joins for use in block.uses]):
             return False

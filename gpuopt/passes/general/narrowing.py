@@ -4,10 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from gpuopt.analysis.affine_uses import feeds_affine_op
 from gpuopt.analysis.integer_ranges import IntegerRanges
 from gpuopt.dialects import arith
 from gpuopt.dialects.arith.operations import INTEGER_OPERATIONS
-from gpuopt.ir import CompileError, IntegerType, Op, Rewriter, Rules, Type, Value, element_of, index, with_element
+from gpuopt.ir import (
+    AFFINE_SCOPE,
+    CompileError,
+    IntegerType,
+    Op,
+    Rewriter,
+    Rules,
+    Type,
+    Value,
+    element_of,
+    index,
+    with_element,
+)
 from gpuopt.rewrite.greedy import apply_greedily
 from gpuopt.semantics.integers import DIVISIONS, ON_SIGNED, SHIFTS
 from gpuopt.semantics.ranges import IntRange, full_range
@@ -41,7 +54,7 @@ def arith_int_range_narrowing(root: Op, *, int_bitwidths_supported: Sequence[int
         values = op.operands if isinstance(op, arith.CmpI) else [*op.operands, op.result]
         ranges = [facts[value] for value in values if value in facts]
         for width in int_bitwidths_supported if len(ranges) == len(values) else ():
-            if readings := _readings_for(op, ranges, width):
+            if (readings := _readings_for(op, ranges, width)) and not _must_stay_affine(op):
                 narrowed = _narrowed(op, ranges, width, readings, rw)
                 if op.result in facts:
                     facts[narrowed] = facts[op.result]
@@ -57,6 +70,11 @@ def arith_int_range_narrowing(root: Op, *, int_bitwidths_supported: Sequence[int
         return inner.operands[0] if is_supported and arith.element_width(element) <= index.width else None
 
     apply_greedily(root, patterns)
+
+
+def _must_stay_affine(op: Op) -> bool:
+    holder = op.parent_op
+    return holder is not None and not holder.traits & AFFINE_SCOPE and feeds_affine_op(op.result)
 
 
 def _readings_of(range: IntRange, width: int) -> int:

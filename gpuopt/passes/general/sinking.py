@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 
+from gpuopt.analysis.affine_uses import feeds_affine_op
 from gpuopt.analysis.effects import EffectKinds
 from gpuopt.interfaces.flow import Conditional
-from gpuopt.interfaces.speculation import Convergent
-from gpuopt.ir import Op, Region
+from gpuopt.interfaces.speculation import Convergent, is_speculatable
+from gpuopt.ir import Op, index
 from gpuopt.ir.lazy import Memo
 
 
@@ -35,14 +36,15 @@ def control_flow_sink(root: Op) -> None:
             while pending:
                 for value in pending.pop().operands:
                     op = value.op
-                    if op is None or _region_of(op) is region:
+                    if op is None or (op.parent is not None and op.parent.parent is region):
                         continue
                     while seen_inside[op] < len(users[op]) and region.contains(users[op][seen_inside[op]].parent):
                         seen_inside[op] += 1
-                    if seen_inside[op] == len(users[op]) and not effects.of(op) and not op.find(Convergent):
+                    if seen_inside[op] == len(users[op]) and not effects.of(op) and _may_sink(op):
                         region.entry.insert(op, region.entry.first)
                         pending.append(op)
 
 
-def _region_of(op: Op) -> Region | None:
-    return op.parent and op.parent.parent
+def _may_sink(op: Op) -> bool:
+    stays_affine = not op.regions and set(op.operand_types) <= {index} and is_speculatable(op)
+    return not op.find(Convergent) and (stays_affine or not any(map(feeds_affine_op, op.results)))
