@@ -103,13 +103,14 @@ def _move_up(needed: Sequence[Value], user: Op, dominance: Dominance, rw: Rewrit
             return False
         late.add(maker)
         pending += liveness.used_values(maker)
-    moved, following = [], user.next
-    while following is not None and len(moved) < len(late):
-        moved += [following] if following in late else []
-        following = following.next
-    for op in moved:
-        op.move_before(user)
-        rw.changed(op)
+    op = user.next
+    while op is not None and late:
+        following = op.next
+        if op in late:
+            late.remove(op)
+            op.move_before(user)
+            rw.changed(op)
+        op = following
     return True
 
 

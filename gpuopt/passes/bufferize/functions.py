@@ -7,6 +7,7 @@ from collections import defaultdict
 from gpuopt.dialects import func, memref
 from gpuopt.dialects.bufferization.checks import BUFFER_LAYOUT, WRITABLE
 from gpuopt.interfaces.bufferization import TENSORS
+from gpuopt.interfaces.calls import returns_of
 from gpuopt.interfaces.functions import attrs_list
 from gpuopt.ir import SYMBOL_TABLE, DictAttr, FunctionType, Op, Value, hint
 from gpuopt.passes.bufferize.analysis import Analysis
@@ -60,9 +61,8 @@ class Functions:
         options, done = rw.options, set()
         for function in (*self.ordered, *self.recursive):
             was_tensor = [isinstance(type, TENSORS) for type in function.function_type.results]
-            self._convert(
-                function, rw, options.copy_before_write or function.sym_name in options.no_analysis_func_filter
-            )
+            is_unanalyzed = options.copy_before_write or function.sym_name in options.no_analysis_func_filter
+            self._convert(function, rw, is_unanalyzed)
             done.add(function)
             callers = self.callers[function]
             # A call takes on a new type only for a tensor, and only if it is still to be bufferized.
@@ -88,7 +88,7 @@ def _before_cast(value: Value) -> Value:
 
 def _return_uncast(function: func.Func, may_change: list[bool], rw: Bufferizer) -> None:
     """Give each result the type that it has before its cast, if all returns agree on that."""
-    returns = [block.last for block in function.body.blocks if isinstance(block.last, func.Return)]
+    returns = returns_of(function) or []
     types = list(function.function_type.results)
     for number in range(len(types)):
         sources = [_before_cast(end.operands[number]) for end in returns]

@@ -114,10 +114,10 @@ class Order:
             end = max(end, number, *skipped, *[numbers[source] for source in block.predecessors])
             if number == end:
                 members = blocks[start : end + 1]
-                ops = [op for each in members for op in (each.first, each.last) if op] or [block.parent_op]
-                assert ops[0] and ops[-1]
+                head, tail = members[0].first or block.parent_op, block.last or block.parent_op
+                assert head and tail
                 is_straight = start == end and block not in block.successors
-                first, last = self.first[ops[0]], self.last[ops[-1]]
+                first, last = self.first[head], self.last[tail]
                 stretch = Stretch(frozenset(members), (members[0], block), first, last, is_straight)
                 self._stretches.update(dict.fromkeys(members, stretch))
                 start = end + 1

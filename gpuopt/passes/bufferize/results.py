@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 
 from gpuopt.analysis.calls import Callers
 from gpuopt.dialects import func, memref
+from gpuopt.interfaces.calls import returns_of
 from gpuopt.interfaces.functions import attrs_list
 from gpuopt.interfaces.slices import without
 from gpuopt.ir import NO_ATTRS, UNIT, DictAttr, FunctionType, MemRefType, Op, Rewriter, Value, hint
@@ -15,7 +16,7 @@ from gpuopt.passes.bufferize.buffer_types import any_buffer, cast_to
 
 def _changeable(module: Op, callers: Callers, also_public: bool) -> list[func.Func]:
     """The functions with a body whose signature nothing but calls depends on."""
-    functions = [op for op in module.regions[0].entry.ops if isinstance(op, func.Func) and not op.is_declaration]
+    functions = [op for op in module.regions[0].entry.ops if isinstance(op, func.Func) and returns_of(op) is not None]
     found = []
     for function in [each for each in functions if also_public or visibility(each) != "public"]:
         if all(isinstance(user, func.Call) for user in callers.users_of(function)):
@@ -25,15 +26,11 @@ def _changeable(module: Op, callers: Callers, also_public: bool) -> list[func.Fu
     return found
 
 
-def _returns(function: func.Func) -> list[func.Return]:
-    return [block.last for block in function.body.blocks if isinstance(block.last, func.Return)]
-
-
 def _drop_results(function: func.Func, dropped: Collection[int]) -> None:
     signature = function.function_type
     function.function_type = FunctionType(signature.inputs, without(signature.results, dropped))
     function.set_attr("res_attrs", attrs_list(without(function.res_attrs or (), dropped)))
-    for end in _returns(function):
+    for end in returns_of(function) or []:
         end.set_operands(without(end.operands, dropped))
 
 
@@ -58,7 +55,7 @@ def drop_equivalent_buffer_results(root: Op) -> None:
     """
     callers = Callers(root)
     for function in _changeable(root, callers, also_public=False):
-        returns, parameters = _returns(function), {}
+        returns, parameters = returns_of(function) or [], {}
         for position in range(len(function.function_type.results) if returns else 0):
             first, *others = {_before_casts(end.operands[position]) for end in returns}
             if not others and first.op is None and first.block is function.body.first:
@@ -121,7 +118,7 @@ def _add_parameters(function: func.Func, moved: dict[int, MemRefType], is_marked
 
 def _fill_parameters(function: func.Func, outs: dict[int, Value], hoists: dict[int, bool]) -> dict[int, list[int]]:
     """Returns, for each result, the parameters that are its dynamic sizes, if that is known."""
-    returns = _returns(function)
+    returns = returns_of(function) or []
     sizes: dict[int, list[int]] = {position: [] for position in outs}
     for position, out in outs.items():
         for allocation in _sole_allocations(returns, position) if hoists[position] else ():
