@@ -13,14 +13,15 @@ from typing import Any
 import numpy as np
 
 from gpuopt.ir import FloatType, Type, element_of
-from gpuopt.simulator.rounding import fused_multiply_add, to_float
+from gpuopt.simulator.rounding import float_converter, fused_multiply_add
 from gpuopt.simulator.values import (
     NATIVE_FLOATS,
     Array,
+    are_natural,
     as_signed,
     as_unsigned,
     bare,
-    converted,
+    converter,
     dtype_of,
     is_native,
     width_of,
@@ -42,7 +43,13 @@ def signed(function: Function) -> Row:
 
 
 def unsigned(function: Function) -> Row:
-    return lambda type: lambda *xs: wrap(function(*[as_unsigned(x, type) for x in xs]), type)
+    def row(type: Type) -> Function:
+        def apply(a: Array, b: Array) -> Any:
+            return function(a, b) if are_natural(a, b) else wrap(function(as_unsigned(a, type), as_unsigned(b, type)), type)
+
+        return apply
+
+    return row
 
 
 def exact(function: Callable[..., int], is_signed: bool = False) -> Row:
@@ -73,8 +80,8 @@ def rounded(function: Function) -> Row:
     """Computed in `float64` and then rounded, so that the result does not depend on the CPU's short cuts."""
 
     def row(type: Type) -> Function:
-        dtype = dtype_of(type)
-        return lambda *xs: to_float(function(*[converted(x, _F64) for x in xs]), dtype)
+        widen, narrow = converter(_F64), float_converter(dtype_of(type))
+        return lambda *xs: narrow(function(*map(widen, xs)))
 
     return row
 
@@ -86,11 +93,11 @@ def _of_each(function: Callable[[float], float]) -> Function:
 
 def _truncating_divide(a: Array, b: Array) -> Any:
     quotient = a // b
-    return quotient + ((quotient < 0) & (quotient * b != a))
+    return quotient if are_natural(a, b) else quotient + ((quotient < 0) & (quotient * b != a))
 
 
 def _truncating_remainder(a: Array, b: Array) -> Any:
-    return a - _truncating_divide(a, b) * b
+    return a % b if are_natural(a, b) else a - _truncating_divide(a, b) * b
 
 
 def _ceiling_divide(a: Array, b: Array) -> Any:
@@ -236,7 +243,7 @@ _ORDERS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "g
 def integer_comparison(predicate: str, type: Type) -> Function:
     compare: Function = _ORDERS[predicate[-2:]]
     if predicate[0] == "u":
-        return lambda a, b: compare(as_unsigned(a, type), as_unsigned(b, type))
+        return lambda a, b: compare(a, b) if are_natural(a, b) else compare(as_unsigned(a, type), as_unsigned(b, type))
     return (lambda a, b: compare(as_signed(a), as_signed(b))) if width_of(type) == 1 else compare
 
 

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy import False_, True_
 
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
@@ -231,10 +232,15 @@ class Flow:
             return target
 
         def with_several(t: Threads, values: Values) -> Node:
-            values.update(zip(parameters, fetch(values)))  # noqa: B905 (the keyword is slow)
+            values.update(zip(parameters, fetch(values), strict=False))
             return target
 
-        return with_one if len(arguments) == 1 else with_several
+        def with_two(t: Threads, values: Values) -> Node:
+            values[parameter], values[last_parameter] = values[argument], values[last_argument]
+            return target
+
+        last_parameter, last_argument = parameters[len(arguments) - 1], arguments[-1]
+        return {1: with_one, 2: with_two}.get(len(arguments), with_several)
 
     def jump(self, op: Op, edge: Edge) -> None:
         self._end(op, self._way(edge))
@@ -249,9 +255,9 @@ class Flow:
 
         def two_ways(t: Threads, values: Values) -> Node | None:
             condition = values[key]
-            if condition is np.True_:
+            if condition is True_:
                 return taken(t, values)
-            return other(t, values) if condition is np.False_ else general(t, values)
+            return other(t, values) if condition is False_ else general(t, values)
 
         if len(ways) == 2 and not self.machine.profile:
             (key,), (taken, other) = conditions, ways

@@ -10,6 +10,7 @@ from itertools import count
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy import True_
 
 from gpuopt.ir import Location, MemRefType, Op, Type, Value
 from gpuopt.ir.locations import file_position, source_line
@@ -183,7 +184,7 @@ class Buffer:
         numbers, flags, full, count = self.windows.get(dtype) or self.window(dtype)
         if number >= count or self.is_constant:
             return None
-        is_changed = bool(numbers[number] != value)
+        is_changed = (numbers[number] != value) is True_
         numbers[number], self.dtype = value, dtype
         if flags is not None:
             flags[number] = full
@@ -231,7 +232,6 @@ class View:
         self.element = element
         self.sizes = list(map(uniform, sizes))
         self.strides = row_major(self.sizes) if strides is None else list(map(uniform, strides))
-        self.axes = list(zip(self.sizes, self.strides, strict=True))
         self.offset = uniform(offset)
         self.shift = uniform(shift)
         self.encoding = encoding_of(element)

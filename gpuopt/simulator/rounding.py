@@ -6,12 +6,13 @@ rounded again to a format with at least two bits fewer.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from gpuopt.simulator.values import NATIVE_FLOATS, Array, DType, bits_of, converted
+from gpuopt.simulator.values import NATIVE_FLOATS, Array, DType, bits_of, converted, converter
 
 _F32, _F64 = NATIVE_FLOATS["f32"], NATIVE_FLOATS["f64"]
 _NATIVE = frozenset(NATIVE_FLOATS.values())
@@ -49,6 +50,11 @@ def to_float(x: Array, dtype: DType) -> Any:
         return wide.astype(dtype)
     single = wide.astype(_F32)
     return _to_odd(single, wide - single).astype(dtype)
+
+
+def float_converter(dtype: DType) -> Callable[[Array], Any]:
+    """`to_float`, for anything but integers of over 64 bits."""
+    return converter(dtype) if dtype in _NATIVE else lambda x: to_float(x, dtype)
 
 
 def to_narrower_float(x: Array, dtype: DType, mode: str) -> Array:

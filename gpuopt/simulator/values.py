@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from operator import index as as_int
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -53,6 +54,8 @@ NATIVE_FLOATS: dict[str, DType] = {
 _COMPLEX: dict[Type, DType] = {f32: np.dtype(np.complex64), f64: np.dtype(np.complex128)}
 _NATIVE_WIDTHS = (8, 16, 32, 64)
 UNSIGNED = {width // 8: np.dtype(f"uint{width}") for width in _NATIVE_WIDTHS}  # by size
+_BARE_INTEGERS = frozenset([np.dtype(f"{sign}int{width}").type for sign in ("", "u") for width in _NATIVE_WIDTHS])
+_BARE_FLOATS = frozenset([dtype.type for dtype in NATIVE_FLOATS.values()])
 _MAX_MEMBERS = 1 << 20
 
 # Types.
@@ -130,9 +133,30 @@ def bare(value: Any) -> Any:
     return value
 
 
+@cache
+def converter(dtype: DType) -> Callable[[Any], Any]:
+    """`astype`. On a bare number that is ten times slower than to add Python's number to a zero."""
+    is_float = dtype in NATIVE_FLOATS.values()
+    limit = 2**53 if is_float else 2 ** (8 * dtype.itemsize - 1) if dtype.kind in "iu" else 0
+    zero, least = dtype.type(-0.0 if is_float else 0), 0 if dtype.kind == "u" else -limit
+
+    def convert(x: Any) -> Any:
+        if x.__class__ in _BARE_INTEGERS and least <= (number := as_int(x)) < limit:
+            return zero + number
+        if is_float and x.__class__ in _BARE_FLOATS:
+            return zero + float(x)
+        return x.astype(dtype, copy=False)
+
+    return convert
+
+
 def converted(x: Any, dtype: DType) -> Any:
-    """`astype`, which is slow on a bare number."""
-    return x.astype(dtype, copy=False) if x.ndim else dtype.type(x)
+    return converter(dtype)(x)
+
+
+def are_natural(a: Any, b: Any) -> bool:
+    """Whether two integers are bare and not negative, so that it makes no difference whether they are signed."""
+    return a.__class__ is b.__class__ in _BARE_INTEGERS and a >= 0 and b >= 0  # type: ignore[no-any-return]
 
 
 # Integers and bits.
@@ -149,7 +173,7 @@ def as_signed(x: Array) -> Array:
 def as_unsigned(x: Array, type: Type) -> Array:
     if x.dtype.kind == "O":
         return np.mod(x, 1 << width_of(type), dtype=object)
-    bits: Array = bits_of(x) if x.ndim else UNSIGNED[x.itemsize].type(x)
+    bits: Array = bits_of(x) if x.ndim else converted(x, UNSIGNED[x.itemsize])
     return bits if is_native(type) else bits & bits.dtype.type((1 << width_of(type)) - 1)
 
 

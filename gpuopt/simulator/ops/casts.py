@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from gpuopt.ir import MemRefType, Op, UnrankedMemRefType
+from gpuopt.ir import MemRefType, Op, UnrankedMemRefType, element_of
 from gpuopt.simulator.arithmetic import Function
 from gpuopt.simulator.encoding import bitcast
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.meanings import meanings
-from gpuopt.simulator.rounding import to_float, to_narrower_float
+from gpuopt.simulator.rounding import float_converter, to_float, to_narrower_float
 from gpuopt.simulator.values import (
     NATIVE_FLOATS,
     Array,
@@ -21,12 +21,14 @@ from gpuopt.simulator.values import (
     as_unsigned,
     bare,
     converted,
+    converter,
     dtype_of,
     is_native,
     poisoned,
     width_of,
     with_lanes,
     wrap,
+    zeros,
 )
 
 
@@ -34,7 +36,7 @@ def _keeping_sign(op: Op) -> Function:
     source, target = op.operands[0].type, op.result.type
     dtype, flags = dtype_of(target), getattr(op, "overflow_flags", None)
     if is_native(source) and is_native(target) and not flags:
-        return lambda x: x.astype(dtype, copy=False) if x.ndim else dtype.type(x)
+        return converter(dtype)
     promise = Source("poison", op, "it is from here, where a flag promised that no bit is lost")
 
     def cast(x: Array) -> Any:
@@ -59,7 +61,8 @@ def _to_float(op: Op) -> Function:
     dtype, mode = dtype_of(op.result.type), getattr(op, "roundingmode", None)
     mode = _MODES.get(mode or "", mode)
     if mode in (None, "to_nearest_even"):
-        return lambda x: to_float(as_signed(x), dtype)
+        is_usual = 1 < width_of(op.operands[0].type) <= 64
+        return float_converter(dtype) if is_usual else lambda x: to_float(as_signed(x), dtype)
     if mode not in _MODES.values():
         raise Unsupported(f"the rounding mode '{mode}'")
     return lambda x: to_narrower_float(x, dtype, mode)
@@ -72,21 +75,22 @@ _MODES |= {"upward": "upward", "downward": "downward"}
 
 def to_integer(op: Op, is_signed: bool) -> Function:
     target = op.result.type
-    end = 2.0 ** min(width_of(target) - is_signed, 1023)
+    zero, end = zeros(element_of(target)), 2.0 ** min(width_of(target) - is_signed, 1023)
     least, source = (
         -end if is_signed else 0,
         Source("poison", op, f"it is from here, where a float did not fit '{target}'"),
     )
 
     def cast(x: Array) -> Any:
+        if not x.ndim and is_native(target) and is_signed and least <= (number := float(x)) < end:
+            return zero + int(number)
         whole = np.trunc(converted(x, NATIVE_FLOATS["f64"]))
         fits = (whole >= least) & (whole < end)
         if width_of(target) > 64:
             return poisoned(
                 wrap(np.frompyfunc(int, 1, 1)(np.where(fits, whole, 0).reshape(x.shape or 1)), target), ~fits, source
             )
-        found = wrap(whole.astype(np.int64 if is_signed else np.uint64), target)
-        return found if fits is np.True_ else poisoned(found, ~fits, source)
+        return poisoned(wrap(whole.astype(np.int64 if is_signed else np.uint64), target), ~fits, source)
 
     return cast
 

@@ -7,6 +7,7 @@ from operator import index as as_int
 from typing import Any
 
 import numpy as np
+from numpy import int64
 
 from gpuopt.dialects import memref
 from gpuopt.ir import UNIT, Op
@@ -18,7 +19,7 @@ from gpuopt.simulator.arithmetic import combiner
 from gpuopt.simulator.copies import copy
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.groups import Values
-from gpuopt.simulator.instructions import Instruction, Keys
+from gpuopt.simulator.instructions import Instruction
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.memory import Buffer, Index, View
 from gpuopt.simulator.ordering import Sync
@@ -88,21 +89,21 @@ def _store(op: Op, t: Threads, value: Any, view: View, *indices: Array) -> None:
     access.store(t, op, value, view, indices)
 
 
-def _number_in_window(view: Any, values: Values, indices: Keys) -> int:
-    """Of the element that bare indices name in a plain view; negative if there is no such."""
+def _number_in_window(view: Any, values: Values, indices: Sequence[tuple[int, Any]]) -> int:
+    """Of the element that bare indices, each given with its axis, name in a plain view; negative if there is none."""
     if view.__class__ is not View or (number := view.first) is None:
         return -1
-    for key, (size, stride) in zip(indices, view.axes):  # noqa: B905 (the keyword is slow)
+    for axis, key in indices:
         index = values[key]
-        if index.__class__ is not np.int64 or not 0 <= (index := as_int(index)) < size:
+        if index.__class__ is not int64 or not 0 <= (index := as_int(index)) < view.sizes[axis]:
             return -1
-        number += index * stride
+        number += index * view.strides[axis]
     return number  # type: ignore[no-any-return]
 
 
 @meanings.shortcut("memref.load")
 def _host_load(op: Op, inputs: Sequence[Any], general: Instruction) -> Instruction:
-    (source, *indices), result, dtype = inputs, op.result, dtype_of(op.result.type)
+    source, indices, result, dtype = inputs[0], list(enumerate(inputs[1:])), op.result, dtype_of(op.result.type)
 
     def run(t: Threads, values: Values) -> None:
         view = values[source]
@@ -117,11 +118,12 @@ def _host_load(op: Op, inputs: Sequence[Any], general: Instruction) -> Instructi
 
 @meanings.shortcut("memref.store")
 def _host_store(op: Op, inputs: Sequence[Any], general: Instruction) -> Instruction:
-    (source, target, *indices), dtype = inputs, dtype_of(op.operands[0].type)
+    (source, target), indices, dtype = inputs[:2], list(enumerate(inputs[2:])), dtype_of(op.operands[0].type)
+    kind = dtype.type
 
     def run(t: Threads, values: Values) -> None:
         value, view = values[source], values[target]
-        number = _number_in_window(view, values, indices) if t.is_host_itself and value.__class__ is dtype.type else -1
+        number = _number_in_window(view, values, indices) if t.is_host_itself and value.__class__ is kind else -1
         if number < 0 or (changes := view.buffer.put(number, value, dtype)) is None:
             general(t, values)
         else:

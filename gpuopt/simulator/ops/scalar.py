@@ -18,6 +18,7 @@ from gpuopt.simulator.values import (
     Array,
     Poisoned,
     Source,
+    are_natural,
     as_signed,
     as_unsigned,
     bare,
@@ -40,22 +41,25 @@ _UNBOUNDED: dict[str, Function] = {
 
 def _is_below(x: Array, limit: int) -> bool:
     """Whether all of it is from 0 to below the limit."""
-    return bool(0 <= x < limit if not x.ndim else x.dtype.kind == "i" and int(bits_of(x).max()) < limit)
+    return 0 <= int(x) < limit if not x.ndim else x.dtype.kind == "i" and int(bits_of(x).max()) < limit
 
 
 def _without_overflow(op: Op, name: str, function: Function, flags: frozenset[str]) -> Function:
     type, source = op.result.type, Source("poison", op, "it is from here, where a flag promised no overflow")
     width = width_of(type)
     harmless = {"addi": 1 << max(width - 2, 0), "muli": 1 << (width - 1) // 2}.get(name, 0)
+    unbounded, end = _UNBOUNDED[name], 1 << width - 1
 
     def checked(a: Array, b: Array) -> Any:
         found = data = function(a, b)
+        if are_natural(a, b) and b < (width if name == "shli" else end) and 0 <= unbounded(int(a), int(b)) < end:
+            return found
         if _is_below(a, harmless) and _is_below(b, harmless):
             return found
         # An overflow takes a multiple of 2**width from the result, which no rounding hides.
         for flag in flags:
             x, y, z = ((as_signed(v) if flag == "nsw" else as_unsigned(v, type)).astype(float) for v in (a, b, data))
-            found = poisoned(found, abs(_UNBOUNDED[name](x, y) - z) > 2.0 ** (width - 1), source)
+            found = poisoned(found, abs(unbounded(x, y) - z) > 2.0 ** (width - 1), source)
         return found
 
     return checked
