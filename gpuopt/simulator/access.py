@@ -210,7 +210,7 @@ class Access:
         t.machine.changes += bool(changes.any())
         if self.kind == "writes":
             self._check_races(changes)
-        buffer.cells[cells], buffer.dtype = new, encoding.dtype
+        buffer.cells[cells], buffer.stored = new, encoding.dtype.type
         if isinstance(value, Poisoned) and (bad := self._listed(value.bad)).any():
             flags = encoding.cell_flags(bad, self.span).ravel()
             if not is_copy and buffer.storage != "stack":

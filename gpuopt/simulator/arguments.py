@@ -93,7 +93,7 @@ class Arguments:
             new = Buffer(parameter, "unified", "borrowed", data, data.size, self.t.machine.budget)
             buffer = self.buffers.setdefault(key, new)
             buffer.data, buffer.cells, buffer.is_constant = data, new.cells, not array.flags.writeable
-            buffer.dtype = encoding.dtype
+            buffer.stored = encoding.dtype.type
         return View(self.buffers[key], type.element, array.shape[: array.ndim - len(tail)], pitch=encoding.size)
 
 
@@ -166,7 +166,7 @@ def to_python(t: Threads, function: Op, value: Any, type: Type) -> Any:
         return _array(t, function, value)
     if is_descriptor(type):
         pieces = leaves(value)
-        dtype = buffer_at(t, function, int(pieces[1]), "the result is at").dtype or np.dtype(np.int8)
+        dtype = np.dtype(buffer_at(t, function, int(pieces[1]), "the result is at").stored or np.int8)
         return _array(t, function, view_from(t, function, pieces, _element_type(dtype)))
     if (members := members_of(type)) is not None:
         return tuple([to_python(t, function, *each) for each in zip(value, members, strict=True)])

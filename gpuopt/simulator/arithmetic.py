@@ -45,7 +45,11 @@ def signed(function: Function) -> Row:
 def unsigned(function: Function) -> Row:
     def row(type: Type) -> Function:
         def apply(a: Array, b: Array) -> Any:
-            return function(a, b) if are_natural(a, b) else wrap(function(as_unsigned(a, type), as_unsigned(b, type)), type)
+            return (
+                function(a, b)
+                if are_natural(a, b)
+                else wrap(function(as_unsigned(a, type), as_unsigned(b, type)), type)
+            )
 
         return apply
 

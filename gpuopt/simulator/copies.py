@@ -27,7 +27,7 @@ def touch_whole(t: Threads, op: Op, view: View, kind: Kind) -> None:
     if kind == "writes":
         check_writable(op, buffer, action)
         t.machine.changes += 1
-        buffer.dtype = view.encoding.dtype
+        buffer.stored = view.encoding.dtype.type
         if buffer.written is not None:
             view.part_of(buffer.written)[...] = True
 
@@ -79,9 +79,9 @@ def _copy_on_host(t: Threads, op: Op, source: View, target: View) -> None:
     target.buffer.refine(source.buffer.unit)
     written = source.buffer.written
     flags = None if written is None or source.part_of(written).all() else source.part_of(written).copy()
-    dtype = source.buffer.dtype or target.buffer.dtype
+    stored = source.buffer.stored or target.buffer.stored
     touch_whole(t, op, target, "writes")
     target.part_of(target.buffer.cells)[...] = source.part_of(source.buffer.cells)
-    target.buffer.dtype = dtype
+    target.buffer.stored = stored
     if flags is not None:
         target.part_of(target.buffer.flags())[...] = flags

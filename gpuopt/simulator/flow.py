@@ -256,11 +256,12 @@ class Flow:
         def two_ways(t: Threads, values: Values) -> Node | None:
             condition = values[key]
             if condition is True_:
-                return taken(t, values)
+                return taken(t, values) if passes else first
             return other(t, values) if condition is False_ else general(t, values)
 
         if len(ways) == 2 and not self.machine.profile:
-            (key,), (taken, other) = conditions, ways
+            (key,), (taken, other), first = conditions, ways, edges[0].target
+            passes = bool(edges[0].arguments)
             self._end(op, two_ways)
         else:
             self._end(op, general)

@@ -128,12 +128,12 @@ def instruction(op: Op, meaning: Meaning, step: Step, inputs: Keys, outputs: Seq
         else:
             values[output] = found
 
-    if meaning.takes_threads or len(outputs) != 1 or len(inputs) > 2:
+    if meaning.takes_threads or len(outputs) != 1 or len(inputs) > 3:
         return general
     if not inputs:
         constant = step()
         return lambda t, values: values.__setitem__(output, constant)
-    first, second = inputs[0], inputs[-1]
+    first, second, third = (*inputs, None, None)[:3]
 
     def unary(t: Threads, values: Values) -> None:
         operand = values[first]
@@ -149,4 +149,11 @@ def instruction(op: Op, meaning: Meaning, step: Step, inputs: Keys, outputs: Seq
         else:
             values[output] = step(left, right)
 
-    return unary if len(inputs) == 1 else binary
+    def ternary(t: Threads, values: Values) -> None:
+        left, middle, right = values[first], values[second], values[third]
+        if left.__class__ is Poisoned or middle.__class__ is Poisoned or right.__class__ is Poisoned:
+            general(t, values)
+        else:
+            values[output] = step(left, middle, right)
+
+    return (unary, binary, ternary)[len(inputs) - 1]

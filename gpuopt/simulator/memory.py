@@ -17,7 +17,7 @@ from gpuopt.ir.locations import file_position, source_line
 from gpuopt.ir.strings import symbol_text
 from gpuopt.simulator.encoding import encoding_of
 from gpuopt.simulator.faults import Fault, Unsupported
-from gpuopt.simulator.values import UNSIGNED, Array, DType
+from gpuopt.simulator.values import UNSIGNED, Array
 
 # `unified` memory is for host and device alike. `shared` has a copy for each block, and `private` for each thread.
 Place = Literal["host", "device", "unified", "shared", "private"]
@@ -82,16 +82,9 @@ def origin_text(origin: Value | Op, size: int) -> str:
     return f"{name} ({about}, line {position.line})"
 
 
-class Window(NamedTuple):
-    """A buffer as an array of numbers. One is written if its entry in `flags` is `full`, or if there are no flags."""
-
-    numbers: Array
-    flags: memoryview | None
-    full: int
-    size: int
-
-
-_CLOSED = Window(np.zeros(0), None, 0, 0)
+# A buffer as an array of numbers; flags for them; what a flag is once its number is written; and how many there are.
+Window = tuple[Array, memoryview | None, int, int]
+_CLOSED: Window = np.zeros(0), None, 0, 0
 
 
 class Buffer:
@@ -114,10 +107,10 @@ class Buffer:
         self.owners: Array | None = None  # the lanes that have not yet freed their copies
         self.written: Array | None = None  # a flag for each cell; None if all are, or if reads are not checked
         self.shadows: dict[object, Array] = {}  # what other checks keep: the last axis is the cells
-        self.windows: dict[DType, Window] = {}  # for the host's quick accesses, while they need no other check
+        self.windows: dict[type, Window] = {}  # for the host's quick accesses, while they need no other check
         self.in_flight: list[Any] = []  # the accesses of streams that the host may not have waited for
         self.address = 0  # once it has one
-        self.dtype: DType | None = None  # of the numbers that were last stored
+        self.stored: type | None = None  # NumPy's class of the numbers that were last stored
         self.freed_by: Op | None = None
         self.is_constant = False
         self.was_warned_of = False
@@ -161,31 +154,32 @@ class Buffer:
             self.written = None
             self.windows.clear()
 
-    def window(self, dtype: DType) -> Window:
+    def _window(self, kind: type) -> Window:
         """It is empty if the host's accesses to this buffer must go through all the checks."""
         if self.freed_by or self.in_flight or (self.place == "device" and not self.was_warned_of):
             return _CLOSED
+        dtype = np.dtype(kind)
         self.refine(dtype.itemsize)
         count, span = self.size // dtype.itemsize, dtype.itemsize // self.unit
         if span not in UNSIGNED:
             return _CLOSED
         flags = None if self.written is None else self.written[: count * span].view(UNSIGNED[span]).data
-        found = Window(self.data[: count * dtype.itemsize].view(dtype), flags, int.from_bytes(b"\1" * span), count)
-        self.windows[dtype] = found
-        return found
+        self.windows[kind] = self.data[: count * dtype.itemsize].view(dtype), flags, int.from_bytes(b"\1" * span), count
+        return self.windows[kind]
 
-    def get(self, number: int, dtype: DType) -> Any:
-        """Load through a window. Gives None if that is not possible."""
-        numbers, flags, full, count = self.windows.get(dtype) or self.window(dtype)
+    def get(self, number: int, kind: type) -> Any:
+        """Load a bare number of this class through a window. Gives None if that is not possible."""
+        numbers, flags, full, count = self.windows.get(kind) or self._window(kind)
         return numbers[number] if number < count and (flags is None or flags[number] == full) else None
 
-    def put(self, number: int, value: Any, dtype: DType) -> bool | None:
+    def put(self, number: int, value: Any, kind: type) -> bool | None:
         """Store through a window. Gives whether that changed anything, or None if it is not possible."""
-        numbers, flags, full, count = self.windows.get(dtype) or self.window(dtype)
+        numbers, flags, full, count = self.windows.get(kind) or self._window(kind)
         if number >= count or self.is_constant:
             return None
         is_changed = (numbers[number] != value) is True_
-        numbers[number], self.dtype = value, dtype
+        numbers[number] = value
+        self.stored = kind
         if flags is not None:
             flags[number] = full
         return is_changed

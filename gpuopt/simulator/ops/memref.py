@@ -103,12 +103,12 @@ def _number_in_window(view: Any, values: Values, indices: Sequence[tuple[int, An
 
 @meanings.shortcut("memref.load")
 def _host_load(op: Op, inputs: Sequence[Any], general: Instruction) -> Instruction:
-    source, indices, result, dtype = inputs[0], list(enumerate(inputs[1:])), op.result, dtype_of(op.result.type)
+    source, indices, result, kind = inputs[0], list(enumerate(inputs[1:])), op.result, dtype_of(op.result.type).type
 
     def run(t: Threads, values: Values) -> None:
         view = values[source]
         number = _number_in_window(view, values, indices) if t.is_host_itself else -1
-        if number < 0 or (found := view.buffer.get(number, dtype)) is None:
+        if number < 0 or (found := view.buffer.get(number, kind)) is None:
             general(t, values)
         else:
             values[result] = found
@@ -118,13 +118,12 @@ def _host_load(op: Op, inputs: Sequence[Any], general: Instruction) -> Instructi
 
 @meanings.shortcut("memref.store")
 def _host_store(op: Op, inputs: Sequence[Any], general: Instruction) -> Instruction:
-    (source, target), indices, dtype = inputs[:2], list(enumerate(inputs[2:])), dtype_of(op.operands[0].type)
-    kind = dtype.type
+    (source, target), indices, kind = inputs[:2], list(enumerate(inputs[2:])), dtype_of(op.operands[0].type).type
 
     def run(t: Threads, values: Values) -> None:
         value, view = values[source], values[target]
         number = _number_in_window(view, values, indices) if t.is_host_itself and value.__class__ is kind else -1
-        if number < 0 or (changes := view.buffer.put(number, value, dtype)) is None:
+        if number < 0 or (changes := view.buffer.put(number, value, kind)) is None:
             general(t, values)
         else:
             t.machine.changes += changes

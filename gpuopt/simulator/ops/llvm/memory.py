@@ -8,6 +8,7 @@ from operator import index as as_int
 from typing import Any
 
 import numpy as np
+from numpy import int64
 
 from gpuopt.dialects import gpu, llvm
 from gpuopt.interfaces.functions import Function
@@ -198,7 +199,7 @@ def _store(op: llvm.Store, t: Threads, value: Any, pointer: Array) -> None:
 
 def _window_at(t: Threads, pointer: Any, size: int) -> tuple[Any, int]:
     """The buffer that a bare pointer is in, and the number of the element there; negative if there is no such."""
-    if t.is_host_itself and pointer.__class__ is np.int64:
+    if t.is_host_itself and pointer.__class__ is int64:
         address = as_int(pointer)
         buffer = t.machine.addresses.targets.get(address >> OFFSET_BITS)
         if buffer.__class__ is Buffer and not address % size:
@@ -215,11 +216,11 @@ def _host_load(op: Op, inputs: Sequence[Any], general: Instruction) -> Instructi
     if not _is_plain(op, op.result.type):
         return general
     (source,), result, dtype = inputs, op.result, dtype_of(op.result.type)
-    size = dtype.itemsize
+    size, kind = dtype.itemsize, dtype.type
 
     def run(t: Threads, values: Values) -> None:
         buffer, number = _window_at(t, values[source], size)
-        if number < 0 or (found := buffer.get(number, dtype)) is None:
+        if number < 0 or (found := buffer.get(number, kind)) is None:
             general(t, values)
         else:
             values[result] = found
@@ -232,11 +233,11 @@ def _host_store(op: llvm.Store, inputs: Sequence[Any], general: Instruction) -> 
     if not _is_plain(op, op.value.type):
         return general
     (source, target), dtype = inputs, dtype_of(op.value.type)
-    size = dtype.itemsize
+    size, kind = dtype.itemsize, dtype.type
 
     def run(t: Threads, values: Values) -> None:
         value, (buffer, number) = values[source], _window_at(t, values[target], size)
-        if number < 0 or value.__class__ is not dtype.type or (changes := buffer.put(number, value, dtype)) is None:
+        if number < 0 or value.__class__ is not kind or (changes := buffer.put(number, value, kind)) is None:
             general(t, values)
         else:
             t.machine.changes += changes
