@@ -11,9 +11,9 @@ import numpy as np
 
 from gpuopt.ir import Op
 from gpuopt.simulator.faults import Fault
-from gpuopt.simulator.groups import Unit
 from gpuopt.simulator.launch import Launch, Sizes
 from gpuopt.simulator.memory import Buffer
+from gpuopt.simulator.nodes import Unit
 from gpuopt.simulator.ordering import Sync
 from gpuopt.simulator.races import RaceDetector
 from gpuopt.simulator.values import ALL, Array, index_value

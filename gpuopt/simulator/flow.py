@@ -6,12 +6,11 @@ numbered in the order in which they start, which is the order in which groups ru
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import False_, True_
 
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
@@ -30,16 +29,15 @@ from gpuopt.ir import (
 from gpuopt.ir.declare.attributes import DialectType
 from gpuopt.simulator.allocation import mark_stack, unwind_stack
 from gpuopt.simulator.faults import Fault, Unsupported
-from gpuopt.simulator.groups import Frame, Group, Node, Values
-from gpuopt.simulator.instructions import Instruction, Keys, fetcher, instruction
+from gpuopt.simulator.groups import Frame, Group
+from gpuopt.simulator.instructions import Keys, fetcher, instruction
 from gpuopt.simulator.machine import Machine
 from gpuopt.simulator.meanings import Meaning, Step, meanings
+from gpuopt.simulator.nodes import Action, Branch, Copy, Exit, Instruction, Jump, Latch, Node, Values
 from gpuopt.simulator.schedule import Loop, block_order
 from gpuopt.simulator.spins import Dependence, Laps
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import ALL, dtype_of, merge_all, narrow
-
-Leave = Callable[[Threads, Values], Node | None]
 
 _MAX_CALL_DEPTH = 1000
 _STACK_ALLOCATORS = "memref.alloca", "llvm.alloca"
@@ -76,7 +74,7 @@ def _allocates(region: Region) -> bool:
     )
 
 
-def _part(t: Threads, op: Op, conditions: Sequence[Any], ways: Sequence[Leave]) -> Node | None:
+def _part(t: Threads, op: Op, conditions: Sequence[Any], ways: Sequence[Jump]) -> Node | None:
     """Each lane goes the first way whose condition holds, or else the last."""
     left, parts = t.mask, []
     for condition, way in zip((*conditions, ALL), ways, strict=True):
@@ -90,10 +88,10 @@ def _part(t: Threads, op: Op, conditions: Sequence[Any], ways: Sequence[Leave]) 
     if t.machine.profile and t.batch:
         t.machine.profile.branch(op, t.batch.leaders, [t.everywhere(mask) for mask, _ in parts])
     if len(parts) == 1:
-        return parts[0][1](t, t.values)
+        return parts[0][1].leave(t, t.values)
     for mask, way in parts:
         values = dict(t.values)
-        target = way(t, values)
+        target = way.leave(t, values)
         assert target
         t.groups.add(Group(target, mask, values, t.frame))
     return None
@@ -137,16 +135,18 @@ class Flow:
                 self._crossing.setdefault(key, maker.number + 1)
         self._dependences.append(Dependence(inputs, outputs, decides))
 
-    def _end(self, op: Op, leave: Leave) -> None:
+    def _end(self, op: Op, exit: Exit) -> None:
         self.node.ops.append(op)
-        self.node.leave = leave
+        self.node.exit = exit
 
     # Straight code.
 
-    def add(self, op: Op, run: Instruction, inputs: Keys = (), outputs: Keys = (), is_pure: bool = True) -> None:
+    def add(
+        self, op: Op, run: Instruction | Action, inputs: Keys = (), outputs: Keys = (), is_pure: bool = True
+    ) -> None:
         self._note(inputs, outputs, None if is_pure else op)
         self._made_in.update(dict.fromkeys(outputs, self.node))
-        self.node.code.append(run)
+        self.node.code.append(run if isinstance(run, Instruction) else Instruction(run))
         self.node.ops.append(op)
 
     def step(self, op: Op, step: Step, inputs: Keys, outputs: Keys = (), captured: Keys = (), **options: Any) -> None:
@@ -167,11 +167,7 @@ class Flow:
 
     def copy(self, op: Op, targets: Keys, sources: Keys) -> None:
         for target, source in zip(targets, sources, strict=False):
-            self.add(op, self._copier(target, source), [source], [target])
-
-    @staticmethod
-    def _copier(target: Any, source: Any) -> Instruction:
-        return lambda t, values: values.__setitem__(target, values[source])
+            self.add(op, Copy(source, target), [source], [target])
 
     def refuse(self, op: Op, what: str) -> None:
         """What cannot be run is an error only if a thread gets there."""
@@ -210,7 +206,7 @@ class Flow:
         meaning = meanings.steps[name]
         run = instruction(op, meaning, meaning.make(op), inputs, op.results)
         if name in meanings.shortcuts:
-            run = meanings.shortcuts[name](op, inputs, run)
+            run = meanings.shortcuts[name](op, inputs, run.general)
         if meaning.meets:
             self.follow(op).meets = meaning.meets
         captured = [value for region in op.regions for inner in region.walk() for value in inner.operands]
@@ -218,29 +214,12 @@ class Flow:
 
     # Ends of nodes.
 
-    def _way(self, edge: Edge) -> Leave:
+    def _way(self, edge: Edge) -> Jump:
         target, parameters, arguments = edge
         for parameter, argument in zip(parameters, arguments, strict=False):
             self._note([argument], [parameter], None)
         self._arrivals.setdefault(target, []).extend(parameters)
-        if not arguments:
-            return lambda t, values: target
-        fetch, parameter, argument = fetcher(arguments), parameters[0], arguments[0]
-
-        def with_one(t: Threads, values: Values) -> Node:
-            values[parameter] = values[argument]
-            return target
-
-        def with_several(t: Threads, values: Values) -> Node:
-            values.update(zip(parameters, fetch(values), strict=False))
-            return target
-
-        def with_two(t: Threads, values: Values) -> Node:
-            values[parameter], values[last_parameter] = values[argument], values[last_argument]
-            return target
-
-        last_parameter, last_argument = parameters[len(arguments) - 1], arguments[-1]
-        return {1: with_one, 2: with_two}.get(len(arguments), with_several)
+        return Jump(target, parameters, arguments)
 
     def jump(self, op: Op, edge: Edge) -> None:
         self._end(op, self._way(edge))
@@ -253,18 +232,8 @@ class Flow:
         def general(t: Threads, values: Values) -> Node | None:
             return _part(t, op, fetch(values), ways)
 
-        def two_ways(t: Threads, values: Values) -> Node | None:
-            condition = values[key]
-            if condition is True_:
-                return taken(t, values) if passes else first
-            return other(t, values) if condition is False_ else general(t, values)
-
-        if len(ways) == 2 and not self.machine.profile:
-            (key,), (taken, other), first = conditions, ways, edges[0].target
-            passes = bool(edges[0].arguments)
-            self._end(op, two_ways)
-        else:
-            self._end(op, general)
+        is_plain = len(ways) == 2 and not self.machine.profile
+        self._end(op, Branch(general, conditions[0], ways[0], ways[1]) if is_plain else Exit(general))
 
     def successor(self, op: Op, position: int) -> Edge:
         block = op.successors[position]
@@ -285,7 +254,7 @@ class Flow:
 
         self._note(arguments, results, op)
         self._made_in.update(dict.fromkeys(results, self.node))
-        self._end(op, leave)
+        self._end(op, Exit(leave))
         self.start(after)
 
     def finish(self, op: Op, results: Keys) -> None:
@@ -302,7 +271,7 @@ class Flow:
             t.values.update(zip(frame.results, found, strict=False))
             return frame.node
 
-        self._end(op, leave)
+        self._end(op, Exit(leave))
 
     @contextmanager
     def loop(self, op: Op, carried: Keys) -> Iterator[Node]:
@@ -314,7 +283,7 @@ class Flow:
         self.start(laps.head)
         yield latch
         self.start(latch)
-        self._end(op, laps.go_round)
+        self._end(op, Latch(laps.go_round, laps.head))
         laps.span = slice(laps.span.start, len(self._dependences))
 
     # Regions.

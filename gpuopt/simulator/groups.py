@@ -7,29 +7,13 @@ group that spins is put to sleep, and the others pass it. From then on they wait
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gpuopt.ir import Op
+from gpuopt.simulator.nodes import Node, Unit, Values
 from gpuopt.simulator.values import ALL, Array, merge
-
-Values = dict[Any, Any]  # by `Value`, or by a key that stands for something the IR has no value for
-Unit = Literal["block", "subgroup"]
-
-
-class Node:
-    """Straight code. `leave` gives the next node, or None if the group has ended, parted or gone to sleep."""
-
-    __slots__ = ("code", "crossing", "leave", "meets", "number", "ops")
-
-    def __init__(self, crossing: dict[Any, int]) -> None:
-        self.number = -1  # its place in its function
-        self.code: list[Callable[[Any, Values], None]] = []
-        self.ops: list[Op] = []  # of each instruction, and last that of `leave`
-        self.leave: Callable[[Any, Values], Node | None]
-        self.meets: Unit | None = None  # whose threads must all be here together
-        self.crossing = crossing  # for each value that outlives its node, the first node that can have it on entry
 
 
 class Frame(NamedTuple):

@@ -14,12 +14,24 @@ import numpy as np
 
 from gpuopt.ir import PURE, ComplexType, FloatType, IndexType, IntegerType, Op, Type, Value, element_of
 from gpuopt.ir.builtin.types import MemRefType, UnrankedMemRefType
-from gpuopt.simulator.groups import Values
+from gpuopt.simulator.encoding import encoding_of
 from gpuopt.simulator.meanings import Meaning, Poison, Step
+from gpuopt.simulator.nodes import Action, Compute, HostAccess, Instruction, Values
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Poisoned, Split, data_of, merge, merge_all, narrow, poisoned, with_lanes
+from gpuopt.simulator.values import (
+    Array,
+    Poisoned,
+    Split,
+    data_of,
+    dtype_of,
+    members_of,
+    merge,
+    merge_all,
+    narrow,
+    poisoned,
+    with_lanes,
+)
 
-Instruction = Callable[[Threads, Values], None]
 Keys = Sequence[Any]
 
 _SPECIAL = frozenset([Poisoned, Split])
@@ -129,31 +141,14 @@ def instruction(op: Op, meaning: Meaning, step: Step, inputs: Keys, outputs: Seq
             values[output] = found
 
     if meaning.takes_threads or len(outputs) != 1 or len(inputs) > 3:
-        return general
+        return Instruction(general)
     if not inputs:
         constant = step()
-        return lambda t, values: values.__setitem__(output, constant)
-    first, second, third = (*inputs, None, None)[:3]
+        return Instruction(lambda t, values: values.__setitem__(output, constant))
+    return Compute(general, step, inputs, output)
 
-    def unary(t: Threads, values: Values) -> None:
-        operand = values[first]
-        if operand.__class__ is Poisoned:
-            general(t, values)
-        else:
-            values[output] = step(operand)
 
-    def binary(t: Threads, values: Values) -> None:
-        left, right = values[first], values[second]
-        if left.__class__ is Poisoned or right.__class__ is Poisoned:
-            general(t, values)
-        else:
-            values[output] = step(left, right)
-
-    def ternary(t: Threads, values: Values) -> None:
-        left, middle, right = values[first], values[second], values[third]
-        if left.__class__ is Poisoned or middle.__class__ is Poisoned or right.__class__ is Poisoned:
-            general(t, values)
-        else:
-            values[output] = step(left, middle, right)
-
-    return (unary, binary, ternary)[len(inputs) - 1]
+def host_access(general: Action, place: Any, indices: Keys, value: Value, is_store: bool) -> Instruction:
+    if members_of(value.type) is not None or not encoding_of(value.type).is_plain:
+        return Instruction(general)
+    return HostAccess(general, dtype_of(value.type).type, place, indices, value, is_store)

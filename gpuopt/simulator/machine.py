@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from gpuopt.ir import Op, Region, Value
 from gpuopt.simulator.addresses import Addresses
 from gpuopt.simulator.faults import Fault
-from gpuopt.simulator.groups import Node
 from gpuopt.simulator.launch import Launch
 from gpuopt.simulator.memory import Budget, Buffer, Storage
+from gpuopt.simulator.nodes import Node
 from gpuopt.simulator.profile import Profile
 from gpuopt.simulator.streams import Agent
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from gpuopt.ir import Op
 from gpuopt.ir.lazy import import_module
-from gpuopt.simulator.groups import Unit
+from gpuopt.simulator.nodes import Unit
 from gpuopt.simulator.values import bare, with_lanes
 
 # From the threads and an op's operands to its result, or to a list of its results.
@@ -121,7 +121,7 @@ class Meanings:
         return add
 
     def shortcut(self, *names: str) -> Callable[[Function], Function]:
-        """Add `function(op, inputs, instruction)`, which gives one that spares the host that where it can."""
+        """Add `function(op, inputs, general)`, which gives an `Instruction` that does the commonest case by itself."""
 
         def add(function: Function) -> Function:
             self.shortcuts.update(dict.fromkeys(names, function))

@@ -10,7 +10,6 @@ from itertools import count
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from numpy import True_
 
 from gpuopt.ir import Location, MemRefType, Op, Type, Value
 from gpuopt.ir.locations import file_position, source_line
@@ -154,7 +153,7 @@ class Buffer:
             self.written = None
             self.windows.clear()
 
-    def _window(self, kind: type) -> Window:
+    def window(self, kind: type) -> Window:
         """It is empty if the host's accesses to this buffer must go through all the checks."""
         if self.freed_by or self.in_flight or (self.place == "device" and not self.was_warned_of):
             return _CLOSED
@@ -166,23 +165,6 @@ class Buffer:
         flags = None if self.written is None else self.written[: count * span].view(UNSIGNED[span]).data
         self.windows[kind] = self.data[: count * dtype.itemsize].view(dtype), flags, int.from_bytes(b"\1" * span), count
         return self.windows[kind]
-
-    def get(self, number: int, kind: type) -> Any:
-        """Load a bare number of this class through a window. Gives None if that is not possible."""
-        numbers, flags, full, count = self.windows.get(kind) or self._window(kind)
-        return numbers[number] if number < count and (flags is None or flags[number] == full) else None
-
-    def put(self, number: int, value: Any, kind: type) -> bool | None:
-        """Store through a window. Gives whether that changed anything, or None if it is not possible."""
-        numbers, flags, full, count = self.windows.get(kind) or self._window(kind)
-        if number >= count or self.is_constant:
-            return None
-        is_changed = (numbers[number] != value) is True_
-        numbers[number] = value
-        self.stored = kind
-        if flags is not None:
-            flags[number] = full
-        return is_changed
 
     def release(self, op: Op) -> None:
         self.freed_by, self.written = op, None

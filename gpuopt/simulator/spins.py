@@ -14,11 +14,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gpuopt.ir import READ, Op
-from gpuopt.simulator.groups import Group, Node, Sleeper, Values
+from gpuopt.simulator.groups import Group, Sleeper
+from gpuopt.simulator.nodes import Node, Values
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, data_of
 
-_HOST_LAPS = 32  # between two looks at a loop of the host's, whose laps are short
 _PATIENCE = 16  # laps of polling in vain
 
 
@@ -60,7 +60,6 @@ class Laps:
         self.op, self.head, self.carried = op, head, carried
         self.dependences = dependences  # of the whole function, of which the loop's are `span`
         self.span = slice(len(dependences), None)
-        self.count = 0
 
     @cached_property
     def state(self) -> list[Any] | None:
@@ -85,9 +84,6 @@ class Laps:
         values[self] = None
 
     def go_round(self, t: Threads, values: Values) -> Node | None:
-        self.count += 1
-        if self.count % _HOST_LAPS and t.batch is None:
-            return self.head
         t.machine.tick(self.op)
         if self.state is None:
             return self.head

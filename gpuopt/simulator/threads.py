@@ -12,11 +12,13 @@ from typing import Any
 import numpy as np
 
 from gpuopt.ir import UNKNOWN, Op, Region, Value
+from gpuopt.ir.rules import blamed_op
 from gpuopt.simulator.batch import Batch
 from gpuopt.simulator.faults import Fault, Unsupported
-from gpuopt.simulator.groups import Frame, Group, Groups, Unit, Values
+from gpuopt.simulator.groups import Frame, Group, Groups
 from gpuopt.simulator.machine import Machine
 from gpuopt.simulator.memory import Buffer
+from gpuopt.simulator.nodes import Unit, Values, run_nodes
 from gpuopt.simulator.streams import Agent
 from gpuopt.simulator.values import ALL, Array, Poisoned, bare, with_lanes
 
@@ -153,22 +155,11 @@ class Threads:
 
     def _advance(self, group: Group, groups: Groups) -> None:
         node, self.mask, self.values, self.frame = group
-        run = None
         try:
-            while True:
-                values = self.values
-                for run in node.code:
-                    run(self, values)
-                run = None
-                following = node.leave(self, values)
-                if following is None:
-                    return
-                if groups.are_several:
-                    groups.add(Group(following, self.mask, self.values, self.frame))
-                    return
-                node = following
+            if (following := run_nodes(self, node, not groups.are_several)) is not None:
+                groups.add(Group(following, self.mask, self.values, self.frame))
         except (Unsupported, MemoryError) as error:
-            op = node.ops[node.code.index(run) if run else -1]
+            op = blamed_op(error) or node.ops[0]
             if isinstance(error, MemoryError):
                 raise Fault("out-of-memory", "the system has no room for this value", op.loc) from None
             if error.diagnostics[0].loc is UNKNOWN:

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from operator import index as as_int
 from typing import Any
 
 import numpy as np
-from numpy import int64
 
 from gpuopt.dialects import memref
 from gpuopt.ir import UNIT, Op
@@ -18,14 +16,14 @@ from gpuopt.simulator.allocation import allocate, free, is_workgroup_memory, own
 from gpuopt.simulator.arithmetic import combiner
 from gpuopt.simulator.copies import copy
 from gpuopt.simulator.faults import Unsupported
-from gpuopt.simulator.groups import Values
-from gpuopt.simulator.instructions import Instruction
+from gpuopt.simulator.instructions import host_access
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.memory import Buffer, Index, View
+from gpuopt.simulator.nodes import Action, Instruction
 from gpuopt.simulator.ordering import Sync
 from gpuopt.simulator.scans import Runs
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, dtype_of, elements_of, index_value, merge, narrow
+from gpuopt.simulator.values import Array, elements_of, index_value, merge, narrow
 
 # The lowerings give these ops the ordering `acq_rel`.
 _ACQUIRE_RELEASE = Sync(reads=True, writes=True, acquires=True, releases=True)
@@ -89,46 +87,10 @@ def _store(op: Op, t: Threads, value: Any, view: View, *indices: Array) -> None:
     access.store(t, op, value, view, indices)
 
 
-def _number_in_window(view: Any, values: Values, indices: Sequence[tuple[int, Any]]) -> int:
-    """Of the element that bare indices, each given with its axis, name in a plain view; negative if there is none."""
-    if view.__class__ is not View or (number := view.first) is None:
-        return -1
-    for axis, key in indices:
-        index = values[key]
-        if index.__class__ is not int64 or not 0 <= (index := as_int(index)) < view.sizes[axis]:
-            return -1
-        number += index * view.strides[axis]
-    return number  # type: ignore[no-any-return]
-
-
-@meanings.shortcut("memref.load")
-def _host_load(op: Op, inputs: Sequence[Any], general: Instruction) -> Instruction:
-    source, indices, result, kind = inputs[0], list(enumerate(inputs[1:])), op.result, dtype_of(op.result.type).type
-
-    def run(t: Threads, values: Values) -> None:
-        view = values[source]
-        number = _number_in_window(view, values, indices) if t.is_host_itself else -1
-        if number < 0 or (found := view.buffer.get(number, kind)) is None:
-            general(t, values)
-        else:
-            values[result] = found
-
-    return run
-
-
-@meanings.shortcut("memref.store")
-def _host_store(op: Op, inputs: Sequence[Any], general: Instruction) -> Instruction:
-    (source, target), indices, kind = inputs[:2], list(enumerate(inputs[2:])), dtype_of(op.operands[0].type).type
-
-    def run(t: Threads, values: Values) -> None:
-        value, view = values[source], values[target]
-        number = _number_in_window(view, values, indices) if t.is_host_itself and value.__class__ is kind else -1
-        if number < 0 or (changes := view.buffer.put(number, value, kind)) is None:
-            general(t, values)
-        else:
-            t.machine.changes += changes
-
-    return run
+@meanings.shortcut("memref.load", "memref.store")
+def _on_host(op: Op, inputs: Sequence[Any], general: Action) -> Instruction:
+    value, (view, *indices) = (op.result, inputs) if op.results else (inputs[0], inputs[1:])
+    return host_access(general, view, indices, value, not op.results)
 
 
 @meanings.of("memref.prefetch")

@@ -12,6 +12,7 @@ from gpuopt.ir import Op, Type
 from gpuopt.simulator.arithmetic import ARITH, DIVISIONS, MATH, ROWS, Function, float_comparison, integer_comparison
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.meanings import Step, meanings
+from gpuopt.simulator.nodes import Division
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     ALL,
@@ -115,6 +116,9 @@ def add_rows(rows: Mapping[str, str]) -> None:
     divisions = [name for name, row in rows.items() if row in DIVISIONS]
     meanings.computed(rows.keys() - divisions, lambda op: row_function(op, rows[op.name]))
     meanings.made(*divisions, poison="elementwise")(lambda op: _division(op, rows[op.name]))
+    meanings.shortcut(*divisions)(
+        lambda op, inputs, general: Division(general, row_function(op, rows[op.name]), inputs, op.result)
+    )
 
 
 add_rows({f"arith.{name}": name for name in ARITH | DIVISIONS})

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from operator import index as as_int
 from typing import Any
 
 import numpy as np
-from numpy import int64
 
 from gpuopt.dialects import gpu, llvm
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import ArrayAttr, IntegerAttr, IntegerType, Op, Type, Value, VectorType, element_of
 from gpuopt.ir.symbols import lookup
 from gpuopt.simulator import atomics, pointers
-from gpuopt.simulator.addresses import OFFSET_BITS
 from gpuopt.simulator.allocation import (
     allocate_bytes,
     dynamic_shared_memory,
@@ -28,11 +25,11 @@ from gpuopt.simulator.arithmetic import ROWS, combiner, unsigned
 from gpuopt.simulator.copies import copy, host_array
 from gpuopt.simulator.encoding import encoding_of, footprint
 from gpuopt.simulator.faults import Unsupported
-from gpuopt.simulator.groups import Values
-from gpuopt.simulator.instructions import Instruction
+from gpuopt.simulator.instructions import host_access
 from gpuopt.simulator.launch import WORKGROUP_SPACE
 from gpuopt.simulator.meanings import Step, meanings
 from gpuopt.simulator.memory import WIDEST_CELL, Buffer, View
+from gpuopt.simulator.nodes import Action, Instruction
 from gpuopt.simulator.ops.llvm.values import constant_of, leaf_of, numbers_of
 from gpuopt.simulator.ordering import Sync
 from gpuopt.simulator.threads import Threads
@@ -197,52 +194,12 @@ def _store(op: llvm.Store, t: Threads, value: Any, pointer: Array) -> None:
     _for_each_buffer(t, op, pointer, type, lambda access: atomics.update(access, value, assign, sync, "assign"))
 
 
-def _window_at(t: Threads, pointer: Any, size: int) -> tuple[Any, int]:
-    """The buffer that a bare pointer is in, and the number of the element there; negative if there is no such."""
-    if t.is_host_itself and pointer.__class__ is int64:
-        address = as_int(pointer)
-        buffer = t.machine.addresses.targets.get(address >> OFFSET_BITS)
-        if buffer.__class__ is Buffer and not address % size:
-            return buffer, (address - buffer.address) // size
-    return None, -1
-
-
-def _is_plain(op: Any, type: Type) -> bool:
-    return members_of(type) is None and encoding_of(type).is_plain and not _is_atomic(op, type)
-
-
-@meanings.shortcut("llvm.load")
-def _host_load(op: Op, inputs: Sequence[Any], general: Instruction) -> Instruction:
-    if not _is_plain(op, op.result.type):
-        return general
-    (source,), result, dtype = inputs, op.result, dtype_of(op.result.type)
-    size, kind = dtype.itemsize, dtype.type
-
-    def run(t: Threads, values: Values) -> None:
-        buffer, number = _window_at(t, values[source], size)
-        if number < 0 or (found := buffer.get(number, kind)) is None:
-            general(t, values)
-        else:
-            values[result] = found
-
-    return run
-
-
-@meanings.shortcut("llvm.store")
-def _host_store(op: llvm.Store, inputs: Sequence[Any], general: Instruction) -> Instruction:
-    if not _is_plain(op, op.value.type):
-        return general
-    (source, target), dtype = inputs, dtype_of(op.value.type)
-    size, kind = dtype.itemsize, dtype.type
-
-    def run(t: Threads, values: Values) -> None:
-        value, (buffer, number) = values[source], _window_at(t, values[target], size)
-        if number < 0 or value.__class__ is not kind or (changes := buffer.put(number, value, kind)) is None:
-            general(t, values)
-        else:
-            t.machine.changes += changes
-
-    return run
+@meanings.shortcut("llvm.load", "llvm.store")
+def _on_host(op: Op, inputs: Sequence[Any], general: Action) -> Instruction:
+    value = op.result if op.results else inputs[0]
+    if _is_atomic(op, value.type):
+        return Instruction(general)
+    return host_access(general, inputs[-1], (), value, not op.results)
 
 
 # Vectors under masks.
