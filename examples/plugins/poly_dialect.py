@@ -1,4 +1,4 @@
-"""A small dialect of polynomials, with a type, two ops, a check and a lowering."""
+"""A small dialect of polynomials, with a type, two ops, a check and a lowering. `poly_meaning.py` lets it run."""
 
 from collections.abc import Sequence
 

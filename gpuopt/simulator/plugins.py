@@ -56,10 +56,11 @@ class Lanes:
         print_each(self._threads, lambda position: text)
 
 
-def meaning(*kinds: type[Op]) -> Callable[[Function], Function]:
-    """A decorator that gives ops a meaning: `function(op, lanes, *operands)` returns the result, or a list of them.
+def meaning(*kinds: type[Op] | str) -> Callable[[Function], Function]:
+    """A decorator that gives ops, by class or name, a meaning: `function(op, lanes, *operands)`.
 
-    A number is an array with an entry for each thread, or with one for all; a vector has that axis last.
+    That returns the result, or a list of them. A number is an array with an entry for each thread, or with
+    one for all; a vector has that axis last.
     """
 
     def add(function: Function) -> Function:
@@ -73,9 +74,10 @@ def meaning(*kinds: type[Op]) -> Callable[[Function], Function]:
             except Exception as error:
                 raise op.plain_error(f"the meaning of '{op.name}' failed: {type(error).__name__}: {error}") from error
 
-        for kind in kinds:
-            meanings.load(kind.dialect)
-        meanings.of(*[kind.name for kind in kinds])(step)
+        names = [kind if isinstance(kind, str) else kind.name for kind in kinds]
+        for name in names:
+            meanings.load(name.partition(".")[0])
+        meanings.of(*names)(step)
         return function
 
     return add

@@ -18,7 +18,7 @@ gpu.module @m {
 
   // CHECK-LABEL: llvm.func @no_lane_below_the_first(
   // ROCDL: %[[VALID:.*]] = llvm.icmp "ult"
-  // ROCDL: llvm.return %[[VALID]]
+  // ROCDL: llvm.and %{{.*}}, %[[VALID]]
   gpu.func @no_lane_below_the_first(%n: i32) -> i1 {
     %0, %valid = gpu.shuffle up %n, %n, %n : i32
     gpu.return %valid : i1

@@ -23,7 +23,8 @@ FAULTS = {
     "use-after-free": [
         f"%m = func.call @escape() : () -> {T}\n{SHOW}",
         f"%m = memref.alloca_scope -> {T} {{ {STACK} memref.alloca_scope.return %s : {T} }}\n{SHOW}",
-        OUT + launch(f"%m = func.call @escape() : () -> {T} %x = memref.load %m[%c0] : {T} memref.store %x, %o[%tx] : {T}"),
+        OUT
+        + launch(f"%m = func.call @escape() : () -> {T} %x = memref.load %m[%c0] : {T} memref.store %x, %o[%tx] : {T}"),
         f"%m = memref.alloc() : {T} memref.dealloc %m : {T} memref.dealloc %m : {T}",
     ],
     "bad-free": [
@@ -43,7 +44,9 @@ FAULTS = {
         OUT + "%n = arith.muli %one, %i32 : i32 %x = arith.shli %one, %n : i32 vector.print %x : i32",
         OUT + "%n = arith.constant 2147483647 : i32 %x = arith.addi %one, %n overflow<nsw> : i32 vector.print %x : i32",
         OUT + "%x = arith.subi %one, %i2 overflow<nuw> : i32 vector.print %x : i32",
-        OUT + "%n = arith.subi %one, %i8 : i32 %f = arith.sitofp %n : i32 to f32 %x = arith.fptoui %f : f32 to i32 vector.print %x : i32",
+        OUT
+        + "%n = arith.subi %one, %i8 : i32 %f = arith.sitofp %n : i32 to f32 "
+        + "%x = arith.fptoui %f : f32 to i32 vector.print %x : i32",
         OUT
         + launch(
             f"""%v = vector.load %o[%c0] : {T}, vector<4xi32> gpu.barrier
@@ -53,7 +56,10 @@ FAULTS = {
         ),
     ],
     "divergent-barrier": [
-        OUT + launch(f"%low = arith.cmpi ult, %t, %i8 : i32 scf.if %low {{ %x = {each} memref.store %x, %o[%tx] : {T} }}", 1, 32)
+        OUT
+        + launch(
+            f"%low = arith.cmpi ult, %t, %i8 : i32 scf.if %low {{ %x = {each} memref.store %x, %o[%tx] : {T} }}", 1, 32
+        )
         for each in ("gpu.subgroup_reduce add %t uniform : (i32) -> i32",)
     ],
     "misaligned": [
@@ -78,7 +84,8 @@ def test_a_bug_is_found_at_each_level(kind, body, passes):
         f"{STACK} %m = memref.alloc() : {T} memref.copy %s, %m : {T} to {T}\n{SHOW}",
         f"""{STACK} %v = vector.load %s[%c0] : {T}, vector<4xi32> %w = arith.muli %v, %v : vector<4xi32>
             %x = vector.extract %w[0] : i32 from vector<4xi32> vector.print %x : i32""",
-        OUT + """%bad = arith.shli %one, %i64 : i32 %no = arith.cmpi eq, %one, %i0 : i32
+        OUT
+        + """%bad = arith.shli %one, %i64 : i32 %no = arith.cmpi eq, %one, %i0 : i32
             %x = arith.select %no, %bad, %one : i32 vector.print %x : i32""",
         f"%m = gpu.alloc host_shared () : {T}\n"
         + launch(f"%old = memref.atomic_rmw assign %i1, %m[%c0] : (i32, {T}) -> i32", 1, 8)
@@ -98,7 +105,9 @@ def test_leaks_are_what_was_neither_freed_nor_on_the_stack(passes):
 
 
 def test_a_result_is_no_leak(recwarn):
-    text = f"func.func @f(%a: {T}) -> {T} {{ %m = memref.alloc() : {T} memref.copy %a, %m : {T} to {T} return %m : {T} }}"
+    text = (
+        f"func.func @f(%a: {T}) -> {T} {{ %m = memref.alloc() : {T} memref.copy %a, %m : {T} to {T} return %m : {T} }}"
+    )
     assert Program(text, leaks=True).call("f", np.arange(8, dtype=np.int32)).tolist() == list(range(8))
     assert not recwarn
 
@@ -123,7 +132,9 @@ def test_a_conversion_must_find_its_own_argument(arguments, expected):
 
 def test_printf_writes_what_the_c_library_does():
     snprintf, room = ctypes.CDLL(None).snprintf, ctypes.create_string_buffer(512)
-    numbers = dict.fromkeys("diuxXo", (0, 8, -77)) | dict.fromkeys("feEgG", (0.0, -1.5, 1e-7, 123456789.0, np.inf, -np.nan))
+    numbers = dict.fromkeys("diuxXo", (0, 8, -77)) | dict.fromkeys(
+        "feEgG", (0.0, -1.5, 1e-7, 123456789.0, np.inf, -np.nan)
+    )
     for flags, size, (letter, values) in itertools.product(
         ["", "#", "0", "+", " ", "-", "#0", "+0", "-0"], ["", "9", ".0", "9.3"], numbers.items()
     ):
@@ -145,7 +156,9 @@ def nearest(exact, dtype):
 @pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64, ml_dtypes.bfloat16])
 def test_fma_rounds_once(dtype):
     rng, digits = np.random.default_rng(3), ml_dtypes.finfo(dtype).nmant
-    a, b = (1 + rng.integers(1, 4, (2, 300)) * 2.0 ** -rng.integers(digits // 2, digits // 2 + 3, (2, 300))).astype(dtype)
+    a, b = (1 + rng.integers(1, 4, (2, 300)) * 2.0 ** -rng.integers(digits // 2, digits // 2 + 3, (2, 300))).astype(
+        dtype
+    )
     c = (rng.choice([-1, 1], 300) * 2.0 ** -rng.integers(1, 3 * digits, 300)).astype(dtype)
     exact = [Fraction(float(x)) * Fraction(float(y)) + Fraction(float(z)) for x, y, z in zip(a, b, c, strict=True)]
     with np.errstate(all="ignore"):

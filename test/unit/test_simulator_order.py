@@ -52,7 +52,13 @@ def test_work_that_does_not_wait_is_a_fault(name, passes):
 
 
 def test_tokens_that_leave_a_task_order_the_work_after_it():
-    text = main(BUFFERS + "%j = " + task(launch(f"memref.store %t, %a[%tx] : {T}", 1, 32)) + "async.await %j : !async.token\n" + PRINT)
+    text = main(
+        BUFFERS
+        + "%j = "
+        + task(launch(f"memref.store %t, %a[%tx] : {T}", 1, 32))
+        + "async.await %j : !async.token\n"
+        + PRINT
+    )
     for passes in "", ",convert-gpu-to-llvm":
         assert outcome(text, "gpu-kernel-outlining,func.func(gpu-async-region)" + passes) == ("1\n", [])
 
@@ -110,16 +116,13 @@ def test_a_lock_in_a_function_orders_what_it_guards(is_locked, passes):
 
 
 @pytest.mark.parametrize("passes", LEVELS[:2])
-@pytest.mark.parametrize(
-    "body",
-    [
-        only(0, RECEIVE),
-        only(0, RECEIVE) + "gpu.barrier\n" + only(32, SEND),
-        only(0, spin(f"memref.load %f[%c0] : {T}")),
-    ],
-)
+@pytest.mark.parametrize("body", [only(0, RECEIVE), only(0, RECEIVE) + "gpu.barrier\n" + only(32, SEND)])
 def test_a_wait_that_cannot_end_is_a_deadlock(body, passes):
     assert outcome(main(BUFFERS + launch(body, 1, 64)), passes) == ("", ["deadlock"])
+
+
+def test_the_host_can_deadlock_too():
+    assert outcome(main(BUFFERS + spin(f"memref.load %f[%c0] : {T}"))) == ("", ["deadlock"])
 
 
 def test_a_spin_that_gives_up_lets_the_others_run_first():

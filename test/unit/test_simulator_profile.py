@@ -34,7 +34,10 @@ def profile(text, passes=""):
 @pytest.mark.parametrize("passes", LEVELS)
 @pytest.mark.parametrize(("width", "conflicts"), [(32, 32), (33, 1), (34, 2)])
 def test_a_column_of_a_tile_conflicts_until_it_is_padded(width, conflicts, passes):
-    counts = [(each.space, each.requests, each.transactions // 32) for each in profile(transpose(width), passes).accesses.values()]
+    counts = [
+        (each.space, each.requests, each.transactions // 32)
+        for each in profile(transpose(width), passes).accesses.values()
+    ]
     assert counts == [("global", 32, 4), ("shared", 32, 1), ("shared", 32, conflicts), ("global", 32, 4)]
 
 
@@ -79,6 +82,8 @@ def test_the_reports_put_the_worst_first(tmp_path):
     worst = {"line": 8, "op": "memref.load", "space": "shared", "requests": 32, "transactions": 1024}
     assert json.loads(listing.read_text())[0] == worst
     assert "pad the tile" in done.stderr.splitlines()[1]
-    assert 'id="line8" style=' in page.read_text() and "<script" not in page.read_text() and "a<b>" not in page.read_text()
+    assert (
+        'id="line8" style=' in page.read_text() and "<script" not in page.read_text() and "a<b>" not in page.read_text()
+    )
     refused = subprocess.run([RUN, source, "--html-report", source], capture_output=True, text=True, check=False)
     assert refused.returncode == 1 and "would overwrite the input" in refused.stderr

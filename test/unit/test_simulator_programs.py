@@ -4,20 +4,24 @@ import re
 from pathlib import Path
 
 import pytest
+from simulated import LOWERINGS, lowered
 
-import gpuopt
 from gpuopt.dialects import gpu
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.simulator import Fault, Program
 
 INPUTS = Path(__file__).parents[1] / "Simulator/Inputs"
 PIPELINES = ["", "gpu-kernel-outlining", "lower-affine,convert-scf-to-cf", "canonicalize,cse"]
+HALF_LOWERED = [
+    "lower-affine,convert-scf-to-cf,convert-arith-to-llvm,convert-math-to-llvm",
+    "expand-strided-metadata,finalize-memref-to-llvm",
+    "gpu-kernel-outlining,convert-scf-to-cf,gpu.module(convert-gpu-to-nvvm)",
+]
 
 
 def run(text, passes=""):
     """The module, what it prints, and its warnings and error."""
-    module, said = gpuopt.parse(text), []
-    gpuopt.run_pipeline(module, f"builtin.module({passes})")
+    module, said = lowered(text, passes), []
     program = Program(module)
     with handling_diagnostics(said.append):
         try:
@@ -27,7 +31,7 @@ def run(text, passes=""):
     return module, program.output, list(map(str, said))
 
 
-@pytest.mark.parametrize("passes", PIPELINES)
+@pytest.mark.parametrize("passes", [*PIPELINES, *HALF_LOWERED, *LOWERINGS, "convert-gpu-to-llvm{target=rocdl}"])
 @pytest.mark.parametrize("path", sorted(INPUTS.glob("programs/*.mlir")), ids=lambda path: path.stem)
 def test_a_program_prints_its_output(path, passes):
     assert run(path.read_text(), passes)[1:] == (path.with_suffix(".out").read_text(), [])
@@ -47,7 +51,7 @@ def test_loops_mapped_to_the_gpu_print_the_same(name, passes):
     assert all("warning: host-memory-on-device" in line for line in said)
 
 
-@pytest.mark.parametrize("passes", PIPELINES[:3])
+@pytest.mark.parametrize("passes", PIPELINES[:3] + LOWERINGS)
 @pytest.mark.parametrize("path", sorted(INPUTS.glob("programs/buggy/*.mlir")), ids=lambda path: path.stem)
 def test_a_bug_is_reported_with_its_kind_and_line(path, passes):
     kind, line = re.match(r"// BUG: (\S+) at line (\d+)", path.read_text()).groups()
@@ -55,7 +59,7 @@ def test_a_bug_is_reported_with_its_kind_and_line(path, passes):
     assert re.match(rf"<string>:{line}:\d+: {'warning' if kind.startswith('host') else 'error'}: {kind}: ", said)
 
 
-@pytest.mark.parametrize("passes", ["", "convert-scf-to-cf"])
+@pytest.mark.parametrize("passes", ["", "convert-scf-to-cf", *HALF_LOWERED[:2], *LOWERINGS])
 @pytest.mark.parametrize("in_kernel", [False, True])
 def test_ops_give_what_compiled_code_does(in_kernel, passes):
     text = (INPUTS / "ops.mlir").read_text()

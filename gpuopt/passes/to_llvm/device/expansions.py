@@ -35,6 +35,22 @@ def as_i32(rw: Rewriter, op: Op) -> Value:
     return rw(arith.IndexCast(rw(op), i32))
 
 
+def bound_shuffles(module: Op) -> None:
+    """A shuffle is not valid in a lane past its width, which the instructions of GPUs do not see to.
+
+    A width of 32 stays as it is, since programs count on it to mean each half of a subgroup of 64. So does one that is
+    not constant in a reduction's `xor` or `down`, where it is the number of lanes that run.
+    """
+    for op in module.find(gpu.Shuffle):
+        width = op.width.const
+        if op.valid.is_used and (op.mode in ("idx", "up") if width is None else width < 32):
+            rw = Rewriter(op.loc).move_after(op)
+            takes_part = rw(arith.CmpI("ult", as_i32(rw, gpu.LaneId()), op.width))
+            both = rw.insert(arith.AndI(takes_part, takes_part))
+            op.valid.replace_uses(both.out)
+            both.rhs = op.valid
+
+
 def linear_thread(rw: Rewriter) -> tuple[Value, Value]:
     """The thread's number in its block, and the number of threads there, as `i32`s."""
     width, height, depth = (as_i32(rw, gpu.BlockDim(axis)) for axis in "xyz")

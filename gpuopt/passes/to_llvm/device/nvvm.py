@@ -11,6 +11,7 @@ from gpuopt.dialects.nvvm.ops.warps import DynamicSmemSize
 from gpuopt.ir import Decline, Op, Rules, Type, Value, VectorType, bf16, f16, f32, f64, i1, i32
 from gpuopt.ir.builtin.data_layout import DataLayout
 from gpuopt.passes.to_llvm.device import assertions, buffers, functions, indices, printing, reductions, wmma
+from gpuopt.passes.to_llvm.device.expansions import bound_shuffles
 from gpuopt.passes.to_llvm.device.library import is_approximate, library_rules, scalarize
 from gpuopt.passes.to_llvm.device.lowering import (
     NVIDIA_SPACES,
@@ -62,7 +63,10 @@ def lower_for_nvvm(
     extension: Extension | None = None,
 ) -> None:
     request_c_interfaces(module)
-    apply_greedily(module, _all_patterns(has_redux, has_dialect(kinds_in(module), "vector")))
+    kinds = kinds_in(module)
+    if gpu.Shuffle in kinds:
+        bound_shuffles(module)
+    apply_greedily(module, _all_patterns(has_redux, has_dialect(kinds, "vector")))
     lowering = NVVM(module, _all_rules(dialects, extension), device_target("nvvm"), index_bitwidth, bare)
     lowering.types.extension = extension
     lowering.lower(module)

@@ -183,6 +183,8 @@ def subgroup_reduce(op: gpu.SubgroupReduce, rw: Rewriter, size: int) -> Value | 
         combined = combine(rw, op.op, value, rw.insert(gpu.Shuffle("xor", value, offset, width)).shuffle_result)
         if not is_full:
             combined = rw(arith.Select(rw(arith.CmpI("ult", rw(arith.XOrI(thread, offset)), threads)), combined, value))
+        if stride << bit == _WARP:  # so that the code is right for waves of either size; LLVM knows which they have
+            combined = rw(arith.Select(rw(arith.CmpI("ult", offset, as_i32(rw, gpu.SubgroupSize()))), combined, value))
         value = combined
     if is_full:
         return value

@@ -27,6 +27,7 @@ from gpuopt.ir import (
 )
 from gpuopt.passes.to_llvm.device import assertions, buffers, functions, indices, printing, reductions
 from gpuopt.passes.to_llvm.device.amd_chips import ADDRESS_SPACES, Chip, ChipLowering, address_space, read_chipset
+from gpuopt.passes.to_llvm.device.expansions import bound_shuffles
 from gpuopt.passes.to_llvm.device.library import library_rules
 from gpuopt.passes.to_llvm.device.lowering import (
     DeviceLowering,
@@ -77,6 +78,7 @@ def lower_for_rocdl(
     if "llvm.data_layout" not in module.attrs:
         module.set_attr("llvm.data_layout", StringAttr(ROCDL.llvm_layout))
     request_c_interfaces(module)
+    bound_shuffles(module)
     apply_greedily(module, _all_patterns(chip))
     extension = None
     if has_dialect(kinds_in(module), "amdgpu"):
