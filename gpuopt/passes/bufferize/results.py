@@ -27,11 +27,11 @@ def _changeable(module: Op, callers: Callers, also_public: bool) -> list[func.Fu
 
 
 def _drop_results(function: func.Func, dropped: Collection[int]) -> None:
+    for end in returns_of(function) or []:  # which goes by the signature
+        end.set_operands(without(end.operands, dropped))
     signature = function.function_type
     function.function_type = FunctionType(signature.inputs, without(signature.results, dropped))
     function.set_attr("res_attrs", attrs_list(without(function.res_attrs or (), dropped)))
-    for end in returns_of(function) or []:
-        end.set_operands(without(end.operands, dropped))
 
 
 def _shorter_call(call: Op, function: func.Func, arguments: Sequence[Value], rw: Rewriter) -> list[Value]:
