@@ -22,10 +22,10 @@ def composite_fixed_point_pass(
         raise CompileError(f"Invalid maxIterations value: {max_iterations}")
     steps, before = parse_pipeline(f"any({pipeline})"), _snapshot(root)
     for _ in range(max_iterations):
-        PassManager().run(steps, root)
+        PassManager(verify_each=False).run(steps, root)
         if before == (before := _snapshot(root)):
             return
-    PassManager().run(steps, root)
+    PassManager(verify_each=False).run(steps, root)
     report(Diagnostic("warning", root.loc, f'Composite pass "{name}"+ didn\'t converge in {max_iterations} iterations'))
 
 
