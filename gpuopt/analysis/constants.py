@@ -32,7 +32,14 @@ class _StandIn(Op, traits=PURE | CONSTANT):
 class ConstantPropagation(SparseAnalysis[Constant]):
     def __init__(self, root: Op) -> None:
         self._is_foldable = Memo(is_foldable)
+        self._shortened: dict[Op, Op] = {}  # with the copy that a fold changed on its way to a result
         super().__init__(root)
+
+    def keep_shortcuts(self) -> None:
+        """Make in the program the changes of such folds, which hold whatever is constant. mlir-opt keeps them too."""
+        for op, copy in self._shortened.items():
+            op.set_operands(copy.operands)
+            op.attrs = copy.attrs
 
     def unknown(self, value: Value) -> Constant:
         return VARYING
@@ -64,6 +71,8 @@ class ConstantPropagation(SparseAnalysis[Constant]):
             copy.erase()
         if not folded:
             return None
+        if not known and copy.operands != op.operands:
+            self._shortened[op] = copy
         return [
             Constant(each, op.dialect) if isinstance(each, Attribute) else known.get(each) or self.fact_of(each, op)
             for each in folded

@@ -29,14 +29,13 @@ class NeededValues:
     It is followed backwards through branches, regions and calls.
     """
 
-    def __init__(self, root: Op) -> None:
-        self.root = root
+    def __init__(self, root: Op, constants: ConstantPropagation | None = None) -> None:
         self.flow = ValueFlow()
         self.effects = EffectKinds()
         self.closed = _closed_functions(root)
         self._feeders: dict[object, list[object]] = defaultdict(list)  # what is needed if the key is
         self._with_effects: set[Op] = set()  # for `is_dead_if_unused`
-        reached = ConstantPropagation(root).reached
+        reached = (constants or ConstantPropagation(root)).reached
         for op in root.walk_post()[:-1]:
             if op.parent in reached:
                 self._connect(op)

@@ -70,3 +70,13 @@ func.func @while_that_never_turns(%x: i32) -> i32 {
   }
   return %r : i32
 }
+
+// CHECK-LABEL: @member_of_a_chain
+// CHECK: %[[FIRST:.*]] = llvm.insertvalue %arg1, %arg0[0]
+// CHECK: llvm.extractvalue %[[FIRST]][0]
+llvm.func @member_of_a_chain(%pair: !llvm.array<2 x i32>, %x: i32) -> i32 {
+  %first = llvm.insertvalue %x, %pair[0] : !llvm.array<2 x i32>
+  %both = llvm.insertvalue %x, %first[1] : !llvm.array<2 x i32>
+  %r = llvm.extractvalue %both[0] : !llvm.array<2 x i32>
+  llvm.return %r : i32
+}

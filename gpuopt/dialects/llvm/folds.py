@@ -77,6 +77,8 @@ def extract_from_source(op: llvm.ExtractValue) -> Value | Attribute | Op | None:
     while isinstance(insert := container.op, llvm.InsertValue):
         written = tuple(insert.position)
         if written == position:
+            if container is not op.container:  # which stays so if the op does, as after -sccp
+                op.container, op.position = container, position
             return insert.value
         if written == position[: len(written)]:
             container, position = insert.value, position[len(written) :]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import compress
 
+from gpuopt.analysis.constants import ConstantPropagation
 from gpuopt.analysis.needed import NeededValues, is_structured
 from gpuopt.dialects import ub
 from gpuopt.interfaces.calls import CallLike, parameters_of, returns_of
@@ -28,7 +29,9 @@ def remove_dead_values(root: Op, *, canonicalize: bool = True) -> None:
 
     canonicalize: simplify loops and conditionals afterwards; without that they pass poison for what is not needed.
     """
-    needed, ops = NeededValues(root), root.walk_post()[:-1]
+    constants = ConstantPropagation(root)
+    constants.keep_shortcuts()
+    needed, ops = NeededValues(root, constants), root.walk_post()[:-1]
     doomed = [op for op in ops if _is_dead(op, needed)]
     staying = set(ops).difference(doomed)
     unwanted = [(op, position) for op in ops if op in staying for position in _dead_passed(op, needed)]

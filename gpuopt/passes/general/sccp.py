@@ -20,7 +20,9 @@ def sccp(root: Op) -> None:
 
     Code that cannot run is left as it is, for -canonicalize to remove.
     """
-    replacer = _Replacer(ConstantPropagation(root))
+    constants = ConstantPropagation(root)
+    constants.keep_shortcuts()
+    replacer = _Replacer(constants)
     pending = [(block, region) for region in root.regions for block in reversed(region.blocks)]
     while pending:
         block, home = pending.pop()
