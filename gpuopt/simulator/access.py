@@ -20,6 +20,7 @@ from gpuopt.simulator.values import ALL, Array, Poisoned, Source, bits_of, data_
 
 # A read that touches this share of a buffer may look whether all of it is written, which spares later ones the check.
 _LARGE_SHARE = 16
+UNDER_WAY = "under way"  # the shadow of a buffer that marks the cells of the asynchronous copies not yet waited for
 
 
 class Access:
@@ -95,6 +96,11 @@ class Access:
             if wrong.any():
                 raise self.fault("misaligned", int(wrong.argmax()), f", which is no multiple of {alignment} bytes in")
 
+    def check_copies(self) -> None:
+        if (is_under_way := self.buffer.shadows[UNDER_WAY].take(self.cells)).any():
+            problem = ", where an asynchronous copy is under way: its thread has not waited for its group"
+            raise self.fault("unfinished-copy", int(is_under_way.argmax()), problem)
+
     def _check_buffer(self) -> None:
         t, buffer = self.t, self.buffer
         if buffer.freed_by:
@@ -103,6 +109,8 @@ class Access:
             check_writable(self.op, buffer, self._action(0))
         if is_misplaced(t, buffer):
             check_place(t, self.op, buffer, self._action(0))
+        if UNDER_WAY in buffer.shadows:
+            self.check_copies()
         check_streams(t, self.op, buffer, self.kind, self.cells, self._action)
         if t.machine.profile and t.batch and buffer.place != "private":
             self._count("shared" if buffer.place == "shared" else "global")

@@ -11,6 +11,8 @@ from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import ALL, Array, Source, moved, poisoned
 
+WARP = 32
+
 
 def lane_bits(op: Op, t: Threads, holds: Array) -> Array:
     """For each lane, a `uint64` with a bit for each lane of its subgroup where a condition holds."""
@@ -29,6 +31,13 @@ def require_lanes(op: Op, t: Threads, is_needed: Array) -> None:
     if missing.any():
         problem = f"does not reach this '{op.name}', but others of its subgroup do, and wait for it"
         raise Fault("divergent-barrier", f"{t.who(int(missing.argmax()))} {problem}", op.loc)
+
+
+def require_whole_warps(op: Op, t: Threads) -> None:
+    """For an op in which all 32 lanes of a warp take part."""
+    if t.in_kernel(op).block_size % WARP or t.machine.subgroup_size != WARP:
+        raise Fault("divergent-barrier", f"'{op.name}' needs whole warps of {WARP} threads", op.loc)
+    require_lanes(op, t, ALL)
 
 
 def first_active(op: Op, t: Threads) -> Array:

@@ -5,9 +5,9 @@
 !token = !nvgpu.mbarrier.token
 !tile = memref<64x64xf16, 3>
 !map = !nvgpu.tensormap.descriptor<tensor = !tile, swizzle = swizzle_128b, l2promo = l2promo_64b, oob = nan, interleave = none>
-!factor = !nvgpu.warpgroup.descriptor<tensor = memref<128x32xf16, 3>>
+!factor = !nvgpu.warpgroup.descriptor<tensor = memref<64x32xf16, 3>>
 !other = !nvgpu.warpgroup.descriptor<tensor = memref<32x8xf16, 3>>
-!sums = !nvgpu.warpgroup.accumulator<fragmented = vector<128x8xf32>>
+!sums = !nvgpu.warpgroup.accumulator<fragmented = vector<64x8xf32>>
 
 // CHECK-LABEL: @halves
 // CHECK: nvvm.mma.sync A[{{.*}} shape = #nvvm.shape<m = 16, n = 8, k = 16>} : (vector<2xf16>, vector<2xf16>, f32)
@@ -119,16 +119,16 @@ func.func @boxes(%whole: memref<*xf16>, %tile: !tile, %all: !barriers, %i: index
 
 // CHECK-LABEL: @warpgroup
 // CHECK: nvvm.wgmma.fence.aligned
-// CHECK-COUNT-4: nvvm.wgmma.mma_async {{.*}}<m = 64, n = 8, k = 16>, D[<f32>, <one>, <wrapped>]
+// CHECK-COUNT-2: nvvm.wgmma.mma_async {{.*}}<m = 64, n = 8, k = 16>, D[<f32>, <one>, <wrapped>]
 // CHECK: nvvm.wgmma.wait.group.sync.aligned 1
-// CHECK-COUNT-8: memref.store
+// CHECK-COUNT-4: memref.store
 // PTX-LABEL: @warpgroup
 // PTX: wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {$0, $1, $2, $3}, $8, $9, p,
-func.func @warpgroup(%tile: !tile, %map: !map, %b: !other, %to: memref<128x8xf32, 3>) {
+func.func @warpgroup(%tile: !tile, %map: !map, %b: !other, %to: memref<64x8xf32, 3>) {
   %a = nvgpu.warpgroup.generate.descriptor %tile, %map : !tile, !map -> !factor
   %zeros = nvgpu.warpgroup.mma.init.accumulator -> !sums
   %sums = nvgpu.warpgroup.mma %a, %b, %zeros {transposeB} : !factor, !other, !sums -> !sums
-  nvgpu.warpgroup.mma.store %sums, %to : !sums to memref<128x8xf32, 3>
+  nvgpu.warpgroup.mma.store %sums, %to : !sums to memref<64x8xf32, 3>
   return
 }
 

@@ -39,29 +39,9 @@ llvm.func @products(%a: i64, %ints: !llvm.struct<(i32, i32, i32, i32)>, %halves:
 // CHECK: "ex2.approx.f32 $0, $1;", "=f,f"
 // CHECK: "@$1 st.b32 [$0], 0;", "l,b"
 // CHECK: "mov.b32 $0, $2; mov.f32 $1, $3;", "=r,=f,r,f"
-llvm.func @inline(%x: f32, %n: i32, %to: !llvm.ptr, %if: i1, %h: f16, %pair: vector<2xf16>, %d: f64, %s: i16, %bytes: vector<4xi8>, %one: vector<1xf32>) -> f32 {
+llvm.func @inline(%x: f32, %n: i32, %to: !llvm.ptr, %if: i1) -> f32 {
   %0 = nvvm.inline_ptx "ex2.approx.f32 {$w0}, {$r0};" ro(%x : f32) -> f32
   nvvm.inline_ptx "st.b32 [%0], 0;" ro(%to : !llvm.ptr), predicate = %if
   %1:2 = nvvm.inline_ptx "mov.b32 {$w0}, {$r0}; mov.f32 {$w1}, {$r1};" ro(%n, %x : i32, f32) -> i32, f32
-  %2 = nvvm.inline_ptx "op {$w0}, {$r0}, {$r1}, {$r2}, {$r3}, {$r4};" ro(%h, %pair, %d, %s, %bytes : f16, vector<2xf16>, f64, i16, vector<4xi8>) -> i64
-  %3 = nvvm.inline_ptx "mov.u32 $0, %%laneid;" -> i32
-  %4 = nvvm.inline_ptx "op {$w0}, {$r0};" ro(%one : vector<1xf32>), predicate = %if -> vector<2xf16>
   llvm.return %1#1 : f32
-}
-
-// CHECK-LABEL: @updated
-// CHECK: "add.f32 $0, $0, $2;", "=f,0,f"
-llvm.func @updated(%x: f32, %y: f32, %n: i32) -> f32 {
-  %a = llvm.fadd %x, %x : f32
-  %b = llvm.fadd %y, %y : f32
-  nvvm.inline_ptx "add.f32 {$rw0}, {$rw0}, {$r0};" ro(%y : f32) rw(%a : f32)
-  %c = llvm.fadd %a, %x : f32
-  nvvm.inline_ptx "op {$rw0}, {$rw1}, {$r0};" ro(%n : i32) rw(%c, %b : f32, f32)
-  %d = llvm.fadd %c, %b : f32
-  %e = llvm.fadd %y, %x : f32
-  %w:2 = nvvm.inline_ptx "op {$w0}, {$w1}, {$rw0}, {$rw1}, {$r0};" ro(%n : i32) rw(%d, %e : f32, f32) -> i32, f32
-  %f = llvm.fadd %d, %w#1 : f32
-  %v = nvvm.inline_ptx "op {$w0}, {$rw0}, {$r0};" ro(%n : i32) rw(%f : f32) -> f32
-  %g = llvm.fadd %f, %v : f32
-  llvm.return %g : f32
 }

@@ -152,8 +152,8 @@ def _comes_after(user: Op, op: Op) -> bool:
 def written_by_hand(op: nvvm.InlinePtx, new: nvvm.InlinePtx, rw: WordLowering) -> Sequence[Value]:
     """What follows it in its block sees the operands that it updates as they are afterwards."""
     outputs = [*[value.type for value in new.read_write], *map(rw.types, op.result_types)]
-    inputs = [*new.read_only, *zip(new.read_write, itertools.count())]
-    values = rw.insert(_assembly(_with_numbers(op), outputs, inputs, new.predicate)).results
+    inputs: list[Value | tuple[Value, int]] = [*new.read_only, *zip(new.read_write, itertools.count())]
+    values: Sequence[Value] = rw.insert(_assembly(_with_numbers(op), outputs, inputs, new.predicate)).results
     if len(outputs) > 1:
         values = [rw(llvm.ExtractValue(values[0], (number,))) for number in range(len(outputs))]
     for old, updated in zip(op.read_write, values, strict=False):

@@ -74,6 +74,6 @@ def _alike_in_a_warp(kernel: gpu.Func, ops: Sequence[Op]) -> set[Op]:
             alike.add(op)
             if isinstance(op, scf.For):
                 values.add(op.induction_var)
-            elif op.dialect in ("arith", "affine", "index", "memref") and not op.regions and is_effect_free(op):
+            elif op.dialect in ("arith", "affine", "index", "memref", "ub") and not op.regions and is_effect_free(op):
                 values.update(op.results if values.issuperset(op.operands) else ())
     return alike

@@ -16,11 +16,9 @@ from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.ordering import Sync
 from gpuopt.simulator.scans import reduce_groups
-from gpuopt.simulator.subgroups import from_lane, lane_bits, require_lanes
+from gpuopt.simulator.subgroups import WARP, from_lane, lane_bits, require_lanes
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import ALL, Array, bits_of, index_value, wrap
-
-WARP = 32
 
 # The special registers that have an x, a y and a z, and the gpu ops that mean the same.
 _TRIPLES = {"tid": "thread_id", "ntid": "block_dim", "ctaid": "block_id", "nctaid": "grid_dim"}

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from gpuopt.dialects import vector
-from gpuopt.ir import AffineDim, Op, Type, VectorType
+from gpuopt.dialects import scf, vector
+from gpuopt.ir import PURE, AffineDim, Op, Type, VectorType
 from gpuopt.simulator.access import load, store
 from gpuopt.simulator.faults import Unsupported
-from gpuopt.simulator.meanings import meanings
+from gpuopt.simulator.meanings import Step, meanings, on_arrays
 from gpuopt.simulator.memory import Index, View
 from gpuopt.simulator.ops.vector import mask_of
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, as_signed, index_value, merge, moved, positions, shape_of
+from gpuopt.simulator.values import Array, as_signed, index_value, merge, moved, positions, shape_of, zeros
 
 _STORED = "value_to_store", "value"
 
@@ -90,7 +90,31 @@ def _transfer_places(op: Any, t: Threads, type: Type) -> tuple[View, list[Array]
     return view, indices, None, enabled
 
 
-@meanings.of("vector.transfer_read", keeps=("padding",))
+def _feeds_only_dead_products(read: Op) -> bool:
+    """`-convert-vector-to-gpu` leaves such reads, which no GPU will make, and which would race with the new stores."""
+    reached, pending, has_product = {read.result}, [read.result], False
+    while pending:
+        for use in pending.pop().uses:
+            loop = use.op.parent_op if isinstance(use.op, scf.Yield) else use.op
+            if isinstance(loop, scf.For):
+                number = use.index - len(use.op.operands)
+                fed = [loop.iter_args[number], loop.results[number]]
+            elif use.op.traits & PURE and use.op.results and not use.op.regions:
+                fed, has_product = list(use.op.results), has_product or isinstance(use.op, vector.Contraction)
+            else:
+                return False
+            if not all(isinstance(value.type, VectorType) for value in fed):
+                return False
+            pending += [value for value in fed if value not in reached]
+            reached.update(fed)
+    return has_product
+
+
+@meanings.made("vector.transfer_read", keeps=("padding",))
+def _read_unless_dead(op: Op) -> Step:
+    return (lambda *operands: zeros(op.result.type)) if _feeds_only_dead_products(op) else on_arrays(_transfer_read, op)
+
+
 def _transfer_read(op: vector.TransferRead, t: Threads, *operands: Any) -> Any:
     places = _transfer_places(op, t, op.result.type)
     padding = moved(

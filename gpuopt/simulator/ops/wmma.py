@@ -23,7 +23,7 @@ from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.memory import Kind, View
 from gpuopt.simulator.pointers import accesses
 from gpuopt.simulator.rounding import to_float
-from gpuopt.simulator.subgroups import require_lanes
+from gpuopt.simulator.subgroups import WARP, require_lanes, require_whole_warps
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     ALL,
@@ -38,8 +38,6 @@ from gpuopt.simulator.values import (
     positions,
     shape_of,
 )
-
-_WARP = 32
 
 
 class _TileAccess(Access):
@@ -146,16 +144,11 @@ _ELEMENTS |= dict.fromkeys(("s8", "u8"), IntegerType(8))
 _TILE_ALIGNMENT, _ROW_ALIGNMENT = 32, 16
 
 
-def _require_whole_warps(op: Op, t: Threads) -> None:
-    if t.in_kernel(op).block_size % _WARP or t.machine.subgroup_size != _WARP:
-        raise Fault("divergent-barrier", f"'{op.name}' needs whole warps of {_WARP} threads", op.loc)
-
-
 def fragment_of(t: Threads, op: Op, matrix: Array, type: Type) -> Any:
     """The registers of all lanes. The last axis of `matrix` is the warps."""
-    _require_whole_warps(op, t)
+    require_whole_warps(op, t)
     registers = members_of(type) or [type]
-    slots = _WARP * footprint(type).size // matrix.itemsize
+    slots = WARP * footprint(type).size // matrix.itemsize
     elements = matrix.reshape(-1, matrix.shape[-1]).T[:, np.arange(slots) % math.prod(matrix.shape[:-1])]
     words = np.ascontiguousarray(elements).view(dtype_of(registers[0]))
     found = tuple(np.moveaxis(words.reshape(t.count, len(registers), *shape_of(registers[0])), 0, -1))
@@ -163,9 +156,9 @@ def fragment_of(t: Threads, op: Op, matrix: Array, type: Type) -> Any:
 
 
 def matrix_of(t: Threads, op: Op, registers: Sequence[Array], shape: Sequence[int], dtype: DType) -> Array:
-    _require_whole_warps(op, t)
+    require_whole_warps(op, t)
     words = np.moveaxis(np.stack([t.everywhere(np.atleast_1d(each)) for each in registers]), -1, 0)
-    elements = np.ascontiguousarray(words).view(dtype).reshape(t.count // _WARP, -1)[:, : math.prod(shape)]
+    elements = np.ascontiguousarray(words).view(dtype).reshape(t.count // WARP, -1)[:, : math.prod(shape)]
     return elements.T.reshape(*shape, -1)
 
 

@@ -43,7 +43,7 @@ class Conversion(Op):
         return "conversions from " + self.name.removeprefix("nvvm.convert.").replace(".", " ")
 
     def verify_format(self, small: Type) -> None:
-        if small not in map(FloatType, self.formats):
+        if small.text not in self.formats:
             listed = " and ".join([f"'{name}'" for name in self.formats])
             verb = "types are" if len(self.formats) > 1 else "type is"
             raise self.error(f"Only {listed} {verb} supported for {self.direction}.")
@@ -124,7 +124,7 @@ class F32x2ToF8x2(_FromTwoFloats, Rounded, name="nvvm.convert.f32x2.to.f8x2"):
                 raise self.error(f"Only RZ and RP rounding modes are {source} '{self.small}' type")
             if self.relu:
                 raise self.error(f"relu not supported for conversions to '{self.small}' type")
-        elif self.small not in map(FloatType, _F8):
+        elif self.small.text not in _F8:
             raise self.error(f"Only 'f8E4M3FN', 'f8E5M2', and 'f8E8M0FNU' types are {source} f8x2")
         elif self.rnd != "rn" or self.sat != "satfinite":
             mode = "RN rounding" if self.rnd != "rn" else "SATFINITE saturation"

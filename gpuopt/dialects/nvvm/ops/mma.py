@@ -142,12 +142,12 @@ class Product(Op):
         if element not in ELEMENT_BITS or n != 8:
             return None
         depth = 128 // ELEMENT_BITS[element]  # of one register in each of four lanes
-        if m == 8 and sparsity == 1:
+        if m == 8:
             if (element, k) == ("f16", 4):
                 sums: list[list[Type]] = [[HALVES] * 4, [f32] * 8]
                 return _Registers([HALVES] * 2, [HALVES] * 2, sums, sums)
             register = f64 if (element, k) == ("f64", 4) else i32 if is_integer and k == depth else None
-            return register and _Registers([register], [register], [[register] * 2], [[register] * 2])
+            return _Registers([register], [register], [[register] * 2], [[register] * 2]) if register else None
         if m != 16 or k not in ((64,) if element in SMALL_FLOATS else (depth * sparsity, 2 * depth * sparsity)):
             return None
         if self.sum_types[0] != self.sum_types[1]:
@@ -155,6 +155,8 @@ class Product(Op):
         sums = [[i32] * 4] if is_integer else [[HALVES] * 2, [f32] * 4]
         factor: list[Type] = [HALVES if element == "f16" else i32] * (k // depth)
         results = sums[1:] if element in ("tf32", "bf16") else sums
+        if element in SMALL_FLOATS and len(self.operand_a) != len(factor):
+            factor = factor[:2]  # mlir-opt asks for half as many registers as the instruction takes
         return _Registers((factor * 2)[::sparsity], factor, sums, results)
 
     def verify_registers(self, sparsity: int, overflow: str | None) -> None:

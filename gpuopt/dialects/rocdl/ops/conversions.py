@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gpuopt.dialects import llvm
+from gpuopt.dialects.llvm.types import FLOAT
 from gpuopt.dialects.rocdl.intrinsics import Intrinsic, family
 from gpuopt.ir import PURE, Op, Result, Type, Value, bf16, f16, f32, i16, i32, operand, prop, result
 from gpuopt.ir.constraints import Constraint, vector_of_length
@@ -22,8 +23,8 @@ _BYTES, _SIX_BITS = ("fp8", "bf8"), ("fp6", "bf6")
 class Approximation(Intrinsic, traits=PURE):
     """A function of one float, in one instruction."""
 
-    arg: Value = operand(llvm.FLOAT)
-    out: Result = result(llvm.FLOAT)
+    arg: Value = operand(FLOAT)
+    out: Result = result(FLOAT)
     syntax = "$arg type($arg) attr-dict `->` type($out)"
     overloads = ("out",)
 

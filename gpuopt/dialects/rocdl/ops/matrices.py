@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gpuopt.dialects import llvm
+from gpuopt.dialects.llvm.types import scalar_or_vector_of
 from gpuopt.dialects.rocdl.intrinsics import I16, Intrinsic, family
 from gpuopt.ir import Op, Result, Value, bf16, f16, f32, i32, i64, operand, operands, prop, result
 from gpuopt.ir.constraints import INTEGER, Constraint
@@ -45,7 +46,7 @@ class WMMA(Intrinsic):
     syntax = "operands attr-dict `:` functional-type(operands, $out)"
 
 
-_INTS, _F16, _BF16, _F32 = map(llvm.scalar_or_vector_of, (INTEGER, f16, bf16, f32))
+_INTS, _F16, _BF16, _F32 = map(scalar_or_vector_of, (INTEGER, f16, bf16, f32))
 _KINDS = {"modC": I16} | dict.fromkeys(("signA", "signB", "opsel", "clamp", "reuseA", "reuseB"), llvm.I1)
 
 # The arguments of each generation of intrinsics. Those that are no operands are properties, and 0 unless given.

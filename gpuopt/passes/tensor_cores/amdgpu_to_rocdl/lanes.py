@@ -6,6 +6,7 @@ from functools import cache
 
 from gpuopt.dialects import amdgpu, llvm, rocdl
 from gpuopt.dialects.amdgpu.attributes import MAY_CROSS
+from gpuopt.dialects.llvm.attributes.aliasing import MMRATagAttr
 from gpuopt.ir import ArrayAttr, Decline, IntegerAttr, IntegerType, Op, Rules, Value, VectorType, i32
 from gpuopt.passes.tensor_cores.amdgpu_to_rocdl.instructions import instruction
 from gpuopt.passes.to_llvm.device.amd_chips import GFX90A, GFX950, Chip, ChipLowering
@@ -24,7 +25,7 @@ _DPP_CODES |= {"row_mirror": 0x140, "row_half_mirror": 0x141, "row_bcast_15": 0x
 @rules.on(amdgpu.LDSBarrier)
 def shared_memory_barrier(op: Op, new: Op, rw: ChipLowering) -> Op:
     def fence(ordering: str) -> Op:
-        only_shared = llvm.MMRATagAttr("amdgpu-synchronize-as", "local")
+        only_shared = MMRATagAttr("amdgpu-synchronize-as", "local")
         return llvm.Fence(ordering, "workgroup").set_attrs({"llvm.mmra": only_shared})
 
     rw.insert(fence("release"))

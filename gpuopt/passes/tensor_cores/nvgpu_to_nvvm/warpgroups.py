@@ -74,10 +74,9 @@ def product(op: nvgpu.WarpgroupMma, new: nvgpu.WarpgroupMma, rw: WordLowering) -
     if a.element.text not in _PTX_NAMES or rows % ROWS_AT_ONCE or depth * size % _DEPTH_IN_BYTES:
         raise Decline(f"no instructions make up a product of '{a}'")
     step = _DEPTH_IN_BYTES // size
-    shape, types = (
-        nvvm.MMAShapeAttr(ROWS_AT_ONCE, b.shape[1], step),
-        [_PTX_NAMES[each.element.text] for each in (a, b, c)],
-    )
+    shape = nvvm.MMAShapeAttr(ROWS_AT_ONCE, b.shape[1], step)
+    type_a, type_b, type_d = [_PTX_NAMES[each.element.text] for each in (a, b, c)]
+    types, unscaled = (type_a, type_b, type_d), ("one", "one", "one")
     layouts = "col" if op.transpose_a else "row", "row" if op.transpose_b else "col"
 
     def advanced(descriptor: Value, elements: int) -> Value:
@@ -86,10 +85,10 @@ def product(op: nvgpu.WarpgroupMma, new: nvgpu.WarpgroupMma, rw: WordLowering) -
     rw.insert(nvvm.WgmmaFence())
     whole, bands = rw(llvm.Poison(new.matrix_c.type)), []
     for row in range(0, rows, ROWS_AT_ONCE):
-        band = rw(llvm.ExtractValue(new.matrix_c, (len(bands),)))
+        band = rw(llvm.ExtractValue(new.matrix_c, (row // ROWS_AT_ONCE,)))
         for done in range(0, depth, step):
             factors = advanced(new.descriptor_a, row * depth + done), advanced(new.descriptor_b, depth * done)
-            band = rw(nvvm.WgmmaMmaAsync(band, *factors, shape, *types, "one", "one", "one", *layouts, "wrapped"))
+            band = rw(nvvm.WgmmaMmaAsync(band, *factors, shape, *types, *unscaled, *layouts, "wrapped"))
         bands.append(band)
     whole = rw.aggregate(whole, bands)
     rw.insert(nvvm.WgmmaCommitGroup())

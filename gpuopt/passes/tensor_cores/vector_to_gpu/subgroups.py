@@ -106,4 +106,5 @@ class SubgroupMatrices(Conversion):
         self.require_types(op, op.operands, types)
         if i32 in elements[:2] or elements[2] not in (i32, f16, f32, f64):
             raise Decline("integer factors must be bytes that 'arith.extsi' or 'arith.extui' widens")
-        return types[2], lambda: self.rw(gpu.SubgroupMmaCompute(*[self.values[value] for value in op.operands]))
+        values = self.values
+        return types[2], lambda: self.rw(gpu.SubgroupMmaCompute(values[op.lhs], values[op.rhs], values[op.acc]))

@@ -40,7 +40,7 @@ rules = plain_calls(
 
 @rules.on(mbarriers.Arrival)
 def arrive(op: mbarriers.Arrival, w: BodyWriter) -> Operand:
-    address, counts = _in_shared_memory(op.addr, w), op.operands[1:]
+    address, counts = _in_shared_memory(op.addr, w), w.all(op.operands[1:])
     type = llvm.void if address.type is _IN_CLUSTER else i64
     if isinstance(op, mbarriers.MBarrierArrive) and not (counts or op.relaxed) and (op.scope, type) == ("cta", i64):
         return call(w, "mbarrier.arrive.shared", address, type=type)  # the only one that sm_80 has

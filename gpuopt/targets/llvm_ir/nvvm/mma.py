@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects.nvvm.ops import mma
+from gpuopt.ir import Decline
 from gpuopt.targets.llvm_ir.nvvm.calls import dotted, own_name, plain_calls
 
 
@@ -28,6 +29,10 @@ def _dense(op: mma.MmaSync) -> str:
 
 
 def _sparse(op: mma.MmaSparseSync) -> str:
+    if op.shape.m != 16:
+        raise Decline("the instructions for sparse products have 16 rows")
+    if op.type_a in mma.SMALL_FLOATS and len(op.operand_a) != 4:
+        raise Decline(f"the instruction for '{op.type_a}' takes 4 registers of A and 4 of B")
     ordered, kind = op.ordered_metadata and "ordered.metadata", op.kind and f"kind.{op.kind}"
     return dotted("mma.sp", ordered, _shape(op), "row.col", kind, _saturation(op), _types(op))
 
