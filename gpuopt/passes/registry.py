@@ -58,6 +58,7 @@ _BUILTIN = {
     "linalg-fold-unit-extent-dims": ("linalg.unit_dims", ANY, "LinalgFoldUnitExtentDimsPass"),
     "linalg-inline-scalar-operands": ("linalg.operands", ANY, "LinalgInlineScalarOperandsPass"),
     "convert-tensor-to-linalg": ("tensor.to_linalg", MODULE, "ConvertTensorToLinalgPass"),
+    "convert-linalg-to-gpu": ("linalg_to_gpu.pipeline", MODULE, "ConvertLinalgToGpu"),
     "one-shot-bufferize": ("bufferize.one_shot", MODULE, "OneShotBufferizePass"),
     "eliminate-empty-tensors": ("bufferize.empty_tensors", ANY, "EmptyTensorEliminationPass"),
     "empty-tensor-to-alloc-tensor": ("bufferize.empty_tensors", ANY, "EmptyTensorToAllocTensorPass"),

@@ -1,0 +1,108 @@
+"""Lists which buffers each op of a function reads and writes, and on which side it does so."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from gpuopt.analysis.aliases import Aliases
+from gpuopt.dialects import gpu, memref
+from gpuopt.interfaces.calls import CallLike
+from gpuopt.interfaces.memory import buffer_of
+from gpuopt.ir import FREE, READ, RECURSIVE_EFFECTS, WRITE, Op, Value
+from gpuopt.passes.linalg_to_gpu.choice import captured_buffers
+from gpuopt.passes.linalg_to_gpu.kernels.nest import Nest
+from gpuopt.passes.linalg_to_gpu.residents import is_buffer, is_dense, is_resident
+
+_VIEWS = memref.SubView, memref.Cast, memref.CollapseShape, memref.ExpandShape, memref.Transpose
+
+
+class Access(NamedTuple):
+    """On the device, a write without a read is one of every element."""
+
+    buffer: Value | None  # None for any that the function has not kept to itself
+    kinds: int
+    is_on_device: bool = False
+
+
+def views_to(buffer: Value) -> list[Op]:
+    """The ops, outermost first, that make it from the largest dense buffer that it is a plain view of."""
+    views, count = [], 0
+    while isinstance(view := buffer.op, _VIEWS):
+        views.append(view)
+        buffer = view.operands[0]
+        count = len(views) if is_dense(buffer) else count
+    return views[:count][::-1]
+
+
+def root_of(buffer: Value) -> Value:
+    """What is copied to the device for a kernel to use this buffer."""
+    views = views_to(buffer)
+    return views[0].operands[0] if views else buffer
+
+
+class Accesses:
+    def __init__(self, nests: dict[Op, Nest], aliases: Aliases, read_only: Container[tuple[Op | None, int]]) -> None:
+        """`read_only` has each function with the number of each parameter that it only reads."""
+        self.nests, self.aliases, self.read_only = nests, aliases, read_only
+        self._used_by_kernels = {
+            buffer_of(value) for nest in nests.values() for value in (*nest.op.operands, *captured_buffers(nest.op))
+        }
+        self._within: dict[Op, list[Access]] = {}
+
+    def is_constant(self, buffer: Value) -> bool:
+        """Whether nothing writes it while the function runs."""
+        for kind, source in self.aliases.origins(buffer):
+            if kind == "parameter" and isinstance(source, Value) and source.block:
+                if (source.block.parent_op, source.index) not in self.read_only:
+                    return False
+            elif not (isinstance(source, memref.Global) and source.is_constant):
+                return False
+        return True
+
+    def _of_kernel(self, nest: Nest) -> list[Access]:
+        op = nest.op
+        read = [op.operands[number] for number in nest.read_inputs] + captured_buffers(op)
+        found = [Access(buffer, READ, True) for buffer in read]
+        for number, init in zip(nest.inits, op.inits, strict=True):
+            is_new = nest.covers(number) and (number in nest.starts or not op.reads(number))
+            found.append(Access(init, WRITE if is_new else READ | WRITE, True))
+        return found
+
+    def _of_copy(self, op: memref.Copy) -> list[Access]:
+        """Each end of a dense copy is on the side where it is otherwise used."""
+        are_dense = all(map(is_dense, op.operands)) and not op.enclosing(gpu.Launch)
+        return [
+            Access(
+                each, kinds, are_dense and (buffer_of(each) in self._used_by_kernels or is_resident(self.aliases, each))
+            )
+            for each, kinds in ((op.source, READ), (op.target, WRITE))
+        ]
+
+    def _of_unknown(self, op: Op) -> list[Access]:
+        callee = op.resolve() if isinstance(op, CallLike) else None
+        given = [
+            Access(value, READ if (callee, number) in self.read_only else READ | WRITE)
+            for number, value in enumerate(op.operands)
+            if is_buffer(value)
+        ]
+        return [*given, Access(None, READ | WRITE)]
+
+    def own(self, op: Op) -> list[Access]:
+        """Without those of the ops in it, unless it becomes a kernel."""
+        if op in self.nests:
+            return self._of_kernel(self.nests[op])
+        if isinstance(op, memref.Copy):
+            return self._of_copy(op)
+        effects = op.effects()
+        if effects is None:
+            return [] if op.traits & RECURSIVE_EFFECTS else self._of_unknown(op)
+        return [Access(value, kind) for kind, value in effects if value and kind & (READ | WRITE | FREE)]
+
+    def within(self, op: Op) -> list[Access]:
+        """Those of the ops in its regions."""
+        if op not in self._within:
+            inner = [] if op in self.nests else [each for region in op.regions for b in region.blocks for each in b.ops]
+            found = [access for each in inner for access in (*self.own(each), *self.within(each))]
+            self._within[op] = list(dict.fromkeys(found))
+        return self._within[op]
