@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects import arith, gpu, scf, vector
+from gpuopt.dialects import arith, gpu, nvvm, scf, vector
 from gpuopt.dialects.nvgpu.ops.warps import WARP_SIZE
 from gpuopt.dialects.vector.kinds import as_vector
 from gpuopt.interfaces.effects import is_effect_free
-from gpuopt.ir import Decline, DenseArrayAttr, MemRefType, Op, Value, VectorType, f16
+from gpuopt.ir import Builder, Decline, DenseArrayAttr, Op, Value, VectorType, f16, i32
 from gpuopt.passes.tensor_cores.vector_to_gpu import connected
 from gpuopt.passes.tensor_cores.vector_to_gpu.fragments import Fragments
 from gpuopt.passes.tensor_cores.vector_to_gpu.preparing import preparing_patterns
@@ -17,16 +17,31 @@ from gpuopt.rewrite.greedy import apply_greedily
 _OF_BLOCKS = gpu.BlockId, gpu.BlockDim, gpu.GridDim, gpu.SubgroupId, gpu.DynamicSharedMemory
 
 
+class _Cautious(Fragments):
+    """Nobody has asked for this conversion, so it may count on nothing that the program did not need before."""
+
+    takes_rows_for_aligned = False
+
+    def run(self) -> None:
+        """A lane now stores only its part, so the lanes wait for each other before and after."""
+        for write in [op for op, _ in self._steps if isinstance(op, vector.TransferWrite)]:
+            b = Builder(write.loc).move_before(write)
+            all_lanes = b(arith.constant(-1, i32))
+            b.insert(nvvm.SyncWarp(all_lanes))
+            b.move_after(write).insert(nvvm.SyncWarp(all_lanes))
+        super().run()
+
+
 def share_products(module: Op) -> None:
     """For the `f16` products in the kernels of a `gpu.module` whose rows of threads are whole warps."""
     for kernel in module.find(gpu.Func):
         size = kernel.get_attr("known_block_size")
         is_in_warps = isinstance(size, DenseArrayAttr) and size.values[0] % WARP_SIZE == 0
-        if is_in_warps and kernel.body.has_one_block and _shared_groups(kernel):
+        if kernel.is_kernel and is_in_warps and kernel.body.has_one_block and _shared_groups(kernel):
             apply_greedily(kernel, preparing_patterns(Fragments.maps))
             for group in _shared_groups(kernel):
                 try:
-                    Fragments(group).run()
+                    _Cautious(group).run()
                 except Decline:
                     continue  # each lane computes it, as it was written
 
@@ -58,11 +73,7 @@ def _is_warp_number(op: Op) -> bool:
 
 def _alike_in_a_warp(kernel: gpu.Func, ops: Sequence[Op]) -> set[Op]:
     """The ops that all lanes reach together, with the same scalars and buffers. Vectors are their group's business."""
-    values: set[Value] = {
-        arg
-        for arg in kernel.body.args
-        if not (isinstance(arg.type, MemRefType) and gpu.address_space_of(arg.type.space) == "private")
-    }
+    values: set[Value] = {*kernel.parameters, *kernel.workgroup_attributions}
     alike: set[Op] = set()
     for op in ops:
         parent = op.parent_op

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal
 
 from gpuopt.dialects import builtin, gpu
+from gpuopt.dialects.nvvm.inline import HasPtxForm
 from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rules, report
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
@@ -75,7 +76,7 @@ def convert_gpu_to_llvm(
         for scope in scopes:
             _lower_to_branches(scope)
         run_stage(f"convert-gpu-to-{'llvm-spv' if target == 'spv' else target}", modules, lower_device)
-        if has_dialect(kinds, "nvvm") or on_device:
+        if (on_device or has_dialect(kinds, "nvvm")) and any(module.find(HasPtxForm) for module in modules):
             from gpuopt.passes.tensor_cores.nvvm_to_llvm import convert_nvvm_to_llvm
 
             run_stage("convert-nvvm-to-llvm", modules, convert_nvvm_to_llvm)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects.amdgpu.attributes import DPP_PERMUTATION, MAY_CROSS
+from gpuopt.interfaces.speculation import Convergent
 from gpuopt.ir import (
     PURE,
     SAME_OPERAND_TYPES,
@@ -66,7 +67,7 @@ class MemoryCounterWait(Op, name="amdgpu.memory_counter_wait"):
     syntax = f"oilist({' | '.join([f'`{counter}` `(` ${counter} `)`' for counter in COUNTERS])}) attr-dict"
 
 
-class DPP(Op, name="amdgpu.dpp", traits=PURE | SAME_OPERAND_TYPES):
+class DPP(Convergent, name="amdgpu.dpp", traits=PURE | SAME_OPERAND_TYPES):
     """`src` of the lane that a fixed permutation picks, or `old` where it picks none."""
 
     old: Value = operand(like="out", says="all of {result, old, src} have same type")
@@ -97,7 +98,7 @@ class DPP(Op, name="amdgpu.dpp", traits=PURE | SAME_OPERAND_TYPES):
             raise self.error("Expected unit attribute for permArgument, but found non-trivial argument")
 
 
-class _Exchange(Op, traits=PURE):
+class _Exchange(Convergent, traits=PURE):
     src: Value = operand(_MOVABLE)
     out: Result = result(like="src", says="all of {result, src} have same type")
 

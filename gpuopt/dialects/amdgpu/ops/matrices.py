@@ -5,12 +5,12 @@ from __future__ import annotations
 from gpuopt.dialects.amdgpu.attributes import B_PERMUTATION, from_zero_to, one_of_numbers
 from gpuopt.dialects.amdgpu.ops.buffers import bits_of
 from gpuopt.dialects.amdgpu.types import e2m1, e2m3, e3m2, e4m3, e4m3_fnuz, e5m2, e5m2_fnuz, e8m0, small_floats
+from gpuopt.interfaces.speculation import Convergent
 from gpuopt.ir import (
     PURE,
     Directive,
     FloatType,
     IntegerType,
-    Op,
     Parser,
     Result,
     Type,
@@ -65,7 +65,7 @@ def _integers(width: int) -> Constraint:
     return one_of(*[IntegerType(width, sign) for sign in ("", "s", "u")])
 
 
-class MatrixProduct(Op, traits=PURE):
+class MatrixProduct(Convergent, traits=PURE):
     """`C + A * B`, where A is `m` by `k` and B is `k` by `n`. A subclass says which sizes and types there are."""
 
     m: int = prop(one_of_numbers(16, 32))

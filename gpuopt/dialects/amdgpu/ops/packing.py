@@ -5,6 +5,7 @@ from __future__ import annotations
 from gpuopt.dialects.amdgpu.attributes import from_zero_to, one_of_numbers
 from gpuopt.dialects.amdgpu.types import e2m1, e2m3, e3m2, e4m3, e4m3_fnuz, e5m2, e5m2_fnuz, e8m0, small_floats
 from gpuopt.dialects.vector.kinds import as_vector, require
+from gpuopt.interfaces.speculation import Convergent
 from gpuopt.ir import (
     PURE,
     FloatType,
@@ -57,7 +58,7 @@ class ScaledExtPacked(Op, name="amdgpu.scaled_ext_packed", traits=PURE):
     syntax = "attr-dict $source `[` $index `]` `,` $scale `:` type($source) `to` type($out)"
 
 
-class ScaledExtPackedMatrix(Op, name="amdgpu.scaled_ext_packed_matrix", traits=PURE):
+class ScaledExtPackedMatrix(Convergent, name="amdgpu.scaled_ext_packed_matrix", traits=PURE):
     """Widens a lane's part of a matrix, each block of which has a scale that some lane holds."""
 
     source: Value = operand(one_of(*map(_shaped, (8, 8, 8, 16, 16), (e2m1, e4m3, e5m2, e2m3, e3m2))))

@@ -9,6 +9,7 @@ from gpuopt.dialects.memref import ranked
 from gpuopt.dialects.nvgpu.attributes import ROUNDING, is_shared
 from gpuopt.dialects.nvgpu.types import ASYNC_TOKEN
 from gpuopt.dialects.vector.kinds import RANKED_VECTOR, as_vector, require
+from gpuopt.interfaces.speculation import Convergent
 from gpuopt.ir import (
     PURE,
     READ,
@@ -127,7 +128,7 @@ class LdMatrix(Op, name="nvgpu.ldmatrix"):
             raise self.plain_error("expected vector register shape[0] and numTiles to match")
 
 
-class Product(Op, traits=PURE):
+class Product(Convergent, traits=PURE):
     """`C + A * B`, of which each lane holds a part. A row of a vector is one register."""
 
     matrix_a: Value = operand(RANKED_VECTOR)

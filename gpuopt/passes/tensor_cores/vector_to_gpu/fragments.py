@@ -68,6 +68,7 @@ def _place(matrix: VectorType, fragment: VectorType) -> tuple[AffineExpr, Affine
 
 class Fragments(Conversion):
     maps = product_maps(N, K)
+    takes_rows_for_aligned = True  # to 16 bytes, as `ldmatrix` needs them
 
     def __init__(self, group: Sequence[Op]) -> None:
         self.orders: dict[Value, list[Tile]] = {}
@@ -107,7 +108,7 @@ class Fragments(Conversion):
         last, matrix, type = len(strides_of(op)) - 1, op.vector_type, _fragment(op.out)
         picks, bits = picks_of(op.permutation_map), getattr(matrix.element, "width", 0)
         is_transposed = picks[0] == last and picks[1] is not None
-        is_in_tiles = bits * type.shape[1] == 32 and type.shape[0] in (1, 2, 4)
+        is_in_tiles = self.takes_rows_for_aligned and bits * type.shape[1] == 32 and type.shape[0] in (1, 2, 4)
         is_in_rows = is_minor_identity(op.permutation_map) or (is_transposed and bits == 16)
         if gpu.address_space_of(ranked(op.base).space) == "workgroup" and is_in_tiles and is_in_rows:
             return type, self._read_tiles(op, type, is_transposed)
