@@ -12,6 +12,7 @@ DIALECT = Dialect(
         "ops.synchronization",
         "ops.wmma",
         "ops.mma",
+        "ops.tiles",
         "ops.copies",
         "ops.mbarriers",
         "ops.control",
@@ -46,8 +47,9 @@ if TYPE_CHECKING:
         MBarrierTestWait as MBarrierTestWait,
         MBarrierTryWaitParity as MBarrierTryWaitParity,
     )
-    from gpuopt.dialects.nvvm.ops.mma import LdMatrix as LdMatrix, MmaSync as MmaSync
+    from gpuopt.dialects.nvvm.ops.mma import MmaSync as MmaSync
     from gpuopt.dialects.nvvm.ops.synchronization import InlinePtx as InlinePtx
+    from gpuopt.dialects.nvvm.ops.tiles import LdMatrix as LdMatrix
     from gpuopt.dialects.nvvm.ops.warpgroups import (
         WgmmaCommitGroup as WgmmaCommitGroup,
         WgmmaFence as WgmmaFence,

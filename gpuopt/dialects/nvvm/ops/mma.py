@@ -1,4 +1,4 @@
-"""The products of matrices whose layout in a warp's registers PTX defines, and the loads and stores for them."""
+"""The products of matrices whose layout in a warp's registers PTX defines."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from gpuopt.dialects import llvm
-from gpuopt.dialects.nvvm.alignment import AlignedAccess
 from gpuopt.dialects.nvvm.attributes import (
     B1_OP,
     BLOCK_SCALE_FORMAT,
@@ -17,10 +16,7 @@ from gpuopt.dialects.nvvm.attributes import (
     MMA_SHAPE,
     MMA_TYPE,
     SCALE_VECTOR,
-    TILE_ELEMENT,
-    TILE_SHAPE,
     MMAShapeAttr,
-    TileShapeAttr,
 )
 from gpuopt.ir import (
     UNIT,
@@ -44,7 +40,7 @@ from gpuopt.ir import (
     results_text,
     types_text,
 )
-from gpuopt.ir.properties import FLAG, I32, I32_ARRAY
+from gpuopt.ir.properties import FLAG, I32_ARRAY
 
 HALVES = VectorType((2,), f16)
 SMALL_FLOATS = "e4m3", "e5m2", "e3m2", "e2m3", "e2m1"
@@ -275,64 +271,3 @@ class MmaSparseBlockScale(Scaled, _Sparse, name="nvvm.mma.sp.block_scale"):
             raise self.error("'orderedMetadata' attribute is mandatory")
         if fault := _scaling_fault(self, 64):
             raise self.error(f"unsupported {fault}")
-
-
-class TileAccess(AlignedAccess):
-    """Each lane names a row of a tile in shared memory, and holds a part of every tile."""
-
-    ptr: Value = operand(llvm.pointer_in(3))
-    layout: str = prop(MMA_LAYOUT)
-    shape: TileShapeAttr = prop(TILE_SHAPE)
-    element: str = prop(TILE_ELEMENT, "eltType")
-
-    def expect(self, what: str, found: object, *allowed: object) -> None:
-        if found not in allowed:
-            *others, last = map(str, allowed)
-            listed = " or ".join(filter(None, [", ".join(others), last]))
-            raise self.error(f"expected {what} to be {listed} for {self.shape.m}x{self.shape.n} matrix")
-
-
-_PADDED = "b8x16.b4x16_p64", "b8x16.b6x16_p32"
-# By shape: how many tiles are loaded at once, their layouts, and their elements.
-_LOADS = {
-    (8, 8): ((1, 2, 4), ("row", "col"), ("b16",)),
-    (8, 16): ((1, 2, 4), ("row",), _PADDED),
-    (16, 16): ((1, 2), ("col",), ("b8", *_PADDED)),
-}
-
-
-class LdMatrix(TileAccess, name="nvvm.ldmatrix"):
-    """Loads `num` tiles."""
-
-    num: int = prop(I32)
-    out: Result = result()
-    syntax = "$ptr attr-dict `:` functional-type($ptr, $out)"
-
-    def verify(self) -> None:
-        if (self.shape.m, self.shape.n) not in _LOADS:
-            raise self.error("expected shape to be 8x8, 8x16 or 16x16")
-        counts, layouts, elements = _LOADS[self.shape.m, self.shape.n]
-        self.expect("num attribute", self.num, *counts)
-        self.expect("layout", self.layout, *layouts)
-        self.expect("element type", self.element, *elements)
-        words = self.num * self.shape.m // 8
-        if words == 1 and self.out.type is not i32:
-            raise self.error("expected destination type is i32")
-        if words > 1 and self.out.type is not llvm.StructType((i32,) * words):
-            raise self.error(f"expected destination type is a structure of {words} elements of type i32")
-
-
-class StMatrix(TileAccess, name="nvvm.stmatrix"):
-    """Stores a tile for each word."""
-
-    sources: Sequence[Value] = operands(i32)
-    syntax = "$ptr `,` $sources attr-dict `:` type(operands)"
-
-    def verify(self) -> None:
-        if len(self.sources) not in (1, 2, 4):
-            raise self.error("expected num attribute to be 1, 2 or 4")
-        if (self.shape.m, self.shape.n) not in ((8, 8), (16, 8)):
-            raise self.error("expected shape to be 8x8 or 16x8")
-        self.expect("element type", self.element.upper(), "B16" if self.shape.m == 8 else "B8")
-        if self.shape.m == 16:
-            self.expect("layout", self.layout, "col")

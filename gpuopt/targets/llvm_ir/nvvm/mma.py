@@ -1,10 +1,10 @@
-"""The intrinsics for `mma.sync` and its kin, and for the loads and stores of tiles."""
+"""The intrinsics for `mma.sync` and its kin."""
 
 from __future__ import annotations
 
 from gpuopt.dialects.nvvm.ops import mma
 from gpuopt.ir import Decline
-from gpuopt.targets.llvm_ir.nvvm.calls import dotted, own_name, plain_calls
+from gpuopt.targets.llvm_ir.nvvm.calls import dotted, plain_calls
 
 
 def _shape(op: mma.Product) -> str:
@@ -43,17 +43,4 @@ def _scaled(op: mma.MmaBlockScale | mma.MmaSparseBlockScale) -> str:
     return dotted("mma", sparse, "block.scale", _shape(op), "row.col", scaling, _types(op), op.scale_format)
 
 
-def _tiles(op: mma.TileAccess, count: int) -> str:
-    shape = f"m{op.shape.m}n{op.shape.n}.x{count}"
-    return dotted(own_name(op), "sync.aligned", shape, op.layout == "col" and "trans", op.element, "p3")
-
-
-rules = plain_calls(
-    {
-        mma.MmaSync: _dense,
-        mma.MmaSparseSync: _sparse,
-        mma.Scaled: _scaled,
-        mma.LdMatrix: lambda op: _tiles(op, op.num),
-        mma.StMatrix: lambda op: _tiles(op, len(op.sources)),
-    }
-)
+rules = plain_calls({mma.MmaSync: _dense, mma.MmaSparseSync: _sparse, mma.Scaled: _scaled})
