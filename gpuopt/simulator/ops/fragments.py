@@ -66,7 +66,8 @@ def _fragment(matrices: Array, layout: Layout, dtype: DType, saturates: bool = F
     exact = np.moveaxis(matrices[:, layout[0], layout[1]], 0, 1).reshape(-1, len(matrices) * WARP)
     if dtype.kind != "i":
         return to_float(exact, dtype)
-    return np.asarray(exact.clip(-(2**31), 2**31 - 1) if saturates else exact).astype(dtype)
+    bounded: Array = exact.clip(-(2**31), 2**31 - 1) if saturates else exact
+    return bounded.astype(dtype)
 
 
 def _as_factor(fragment: Array) -> Array:

@@ -46,7 +46,8 @@ class WMMA(Intrinsic):
     syntax = "operands attr-dict `:` functional-type(operands, $out)"
 
 
-_INTS, _F16, _BF16, _F32 = map(scalar_or_vector_of, (INTEGER, f16, bf16, f32))
+_INTS = scalar_or_vector_of(INTEGER)
+_F16, _BF16, _F32 = map(scalar_or_vector_of, (f16, bf16, f32))
 _KINDS = {"modC": I16} | dict.fromkeys(("signA", "signB", "opsel", "clamp", "reuseA", "reuseB"), llvm.I1)
 
 # The arguments of each generation of intrinsics. Those that are no operands are properties, and 0 unless given.
