@@ -275,3 +275,11 @@ def test_lane_0_gets_whole_vectors_and_deals_them_out_after_the_lowering_too():
     lowered = after(text, "convert-gpu-to-llvm{use-bare-ptr-memref-call-conv}")
     assert "gpu.warp" not in gpuopt.to_text(lowered)
     assert run(lowered, numbers, numbers).tolist() == (numbers[::-1, ::-1] + numbers.sum()).tolist()
+
+
+def test_a_shared_product_compiles_with_its_warp_barriers(command):
+    pytest.importorskip("llvmlite")
+    text = product_in_vectors(16, 8, 8, "f16", "f32").encode()
+    ptx = command("gpuopt-translate", "-", "--emit=ptx", "--chip=sm_80", input=text).stdout.decode()
+    assert "mma.sync.aligned.m16n8k8" in ptx
+    assert "bar.warp.sync" in ptx

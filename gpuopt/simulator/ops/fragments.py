@@ -65,7 +65,7 @@ def _matrices(t: Threads, fragment: Array, layout: Layout) -> Array:
 def _fragment(matrices: Array, layout: Layout, dtype: DType, saturates: bool = False) -> Array:
     exact = np.moveaxis(matrices[:, layout[0], layout[1]], 0, 1).reshape(-1, len(matrices) * WARP)
     if dtype.kind != "i":
-        return to_float(exact, dtype)
+        return np.asarray(to_float(exact, dtype))
     bounded: Array = exact.clip(-(2**31), 2**31 - 1) if saturates else exact
     return bounded.astype(dtype)
 

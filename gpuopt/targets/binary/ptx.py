@@ -26,7 +26,7 @@ _VARIABLE = re.compile(
     r"\.[a-z]+(?P<bits>\d+) (?:\.ptr (?:\.\w+ )*\d+ )?(?P<name>[\w$]+)(?:\[(?P<count>\d+)\])?",
     re.M,
 )
-_BARRIER = re.compile(r"^\s*bar(?:rier)?\.[\w.]+\s+(?:%\w+, (?=.*%p))?(%?-?\w+)(?:, (%?-?\w+))?", re.M)
+_BARRIER = re.compile(r"^\s*bar(?:rier)?\.(?!warp|cluster)[\w.]+\s+(?:%\w+, (?=.*%p))?(%?-?\w+)(?:, (%?-?\w+))?", re.M)
 _FILE_NAME = re.compile(r'(?<=^\t\.file\t).*(?="$)', re.M)
 _UNSCOPED_ATOMIC = re.compile(r"^(\s*atom)(?=\.(?:global\.)?(?:add|and|or|xor|exch|min|max|inc|dec)\.)", re.M)
 
