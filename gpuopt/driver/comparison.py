@@ -182,7 +182,7 @@ def compare(old: Op, new: Op) -> list[Hunk]:
 
 def _fingerprint(op: Op) -> str:
     output = Output(use_aliases=False, elide_above=None)
-    return Writer(True, False, output).text_of(op, op) + output.metadata({})
+    return Writer(True, False, output).text_of(op, op) + "".join(output.metadata({}))
 
 
 def hunk_spans(hunks: Sequence[Hunk]) -> list[Span]:

@@ -16,6 +16,7 @@ from gpuopt.parser.machine import MAX_INPUT_BYTES
 
 STDIO = "-"
 SPLIT_MARKER = "// -----"
+_PIECE = 1 << 18  # characters
 _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
@@ -48,7 +49,7 @@ def read_input(path: str) -> str | bytes:
         raise CompileError(f"the file begins as UTF-16, but is not: {error.reason}", start) from None
     if "\0" in text:
         raise CompileError("this is a binary file, not MLIR text: it has NUL bytes", start)
-    return text.replace("\r\n", "\n")
+    return text.replace("\r\n", "\n") if "\r" in text else text  # the search for one character is far quicker
 
 
 def split_parts(text: str, name: str, marker: str) -> Iterator[Source]:
@@ -81,19 +82,26 @@ def refuse_overwriting(inputs: Iterable[str], outputs: Iterable[tuple[str, str]]
         owners[identity] = "standard output" if path == STDIO else f"'{path}', which {role} writes"
 
 
+def _encoded(content: str | bytes) -> Iterable[bytes]:
+    """Piece by piece, so that a model's weights are not held once more."""
+    if isinstance(content, bytes):
+        return [content]
+    return (to_bytes(content[start : start + _PIECE]) for start in range(0, len(content), _PIECE))
+
+
 def write_output(path: str, content: str | bytes, make_folder: bool = False) -> None:
     """An existing file is replaced only once the new content is all on disk."""
-    data = to_bytes(content) if isinstance(content, str) else content
+    data = _encoded(content)
     if isinstance(content, bytes) and path == STDIO and sys.stdout.isatty():
         raise CompileError("the output is binary; name a file with -o, or pipe it")
     try:
         if path == STDIO:
             sys.stdout.flush()
-            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.writelines(data)
             sys.stdout.buffer.flush()
         elif os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe
             with open(path, "wb") as file:
-                file.write(data)
+                file.writelines(data)
         else:
             if make_folder:
                 os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
@@ -104,14 +112,14 @@ def write_output(path: str, content: str | bytes, make_folder: bool = False) -> 
         raise CompileError(f"cannot open output file '{path}': {error.strerror}") from None
 
 
-def _replace(path: str, data: bytes) -> None:
+def _replace(path: str, data: Iterable[bytes]) -> None:
     # Renaming over a file needs no right to write it, and the superuser has that right whatever the mode says.
     if os.path.exists(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & _WRITE_BITS):
         raise PermissionError(None, "it is read-only")
     scratch = os.path.join(os.path.dirname(path), f".gpuopt-{os.urandom(6).hex()}.tmp")
     try:
         with open(scratch, "xb") as file:
-            file.write(data)
+            file.writelines(data)
         if os.path.exists(path):
             os.chmod(scratch, stat.S_IMODE(os.stat(path).st_mode))
         os.replace(scratch, path)

@@ -79,7 +79,7 @@ class Job:
             texts = [checks_for(text) for text in texts]
         return (options.output_marker and options.output_marker + "\n").join(texts)
 
-    def text_of(self, op: Op, resources: Resources | None = None, generic: bool = False) -> str:
+    def text_of(self, op: Op, resources: Resources | None = None, generic: bool = False, end: str = "") -> str:
         options = self.options
         return print_op(
             op,
@@ -88,6 +88,7 @@ class Job:
             local_scope=options.local_scope,
             elide_elements_above=options.elide_above,
             external_resources=resources,
+            end=end,
         )
 
     def _report(self, diagnostic: Diagnostic) -> None:
@@ -173,7 +174,7 @@ class Job:
     def _output(self, root: Op, resources: Resources) -> str | bytes:
         options = self.options
         if not options.emit_bytecode:
-            return self.text_of(root, resources) + ("" if options.local_scope else "\n")
+            return self.text_of(root, resources, end="" if options.local_scope else "\n")
         from gpuopt.bytecode.writer import write_bytecode
 
         version = NEWEST_VERSION if options.bytecode_version is None else options.bytecode_version

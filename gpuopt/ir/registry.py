@@ -21,11 +21,11 @@ from gpuopt.ir.traits import UNREGISTERED
 # Each has a package in `gpuopt.dialects`, with its `DIALECT`.
 _MODELLED = """
     affine amdgpu arith async bufferization builtin cf complex cuf dlti fir func gpu hlfir index linalg llvm math
-    memref nvgpu nvvm rocdl scf spirv tensor ub vector
+    memref ml_program nvgpu nvvm rocdl scf spirv tensor ub vector
 """
 # The other dialects of mlir-opt and fir-opt 22. They too need no --allow-unregistered-dialect.
 _PASSED_THROUGH = """
-    acc amx arm_neon arm_sme arm_sve emitc fircg irdl mif ml_program mpi omp pdl
+    acc amx arm_neon arm_sme arm_sve emitc fircg irdl mif mpi omp pdl
     pdl_interp ptr quant shape shard smt sparse_tensor test tosa transform wasmssa x86vector xegpu xevm
 """
 OUR_DIALECTS = frozenset(_MODELLED.split())

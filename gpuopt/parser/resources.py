@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from binascii import a2b_hex
+
 from gpuopt.ir.builtin import elements as e
 from gpuopt.ir.registry import UPSTREAM_DIALECTS
 from gpuopt.parser.attributes import Scalar
@@ -12,7 +14,7 @@ _Groups = list[tuple[Scalar, list[tuple[Scalar, Scalar]]]]
 
 def hex_bytes(token: str) -> bytes | None:
     try:
-        return bytes.fromhex(token[3:-1]) if token.startswith('"0x') and " " not in token else None
+        return a2b_hex(token[3:-1]) if token.startswith('"0x') else None
     except ValueError:
         return None
 
@@ -33,6 +35,7 @@ def file_metadata(p: Machine, sections: list[tuple[Scalar, _Groups]]) -> None:
             else:
                 for key, value in entries:
                     _fill(p, p.resources.setdefault(key.name, e.Resource(key.name)), value)
+                entries.clear()  # the parser's stack would keep their text
 
 
 def _fill(p: Machine, resource: e.Resource, value: Scalar) -> None:

@@ -25,12 +25,13 @@ def print_op(
     local_scope: bool = False,
     elide_elements_above: int | None = None,
     external_resources: Mapping[str, Mapping[str, str]] | None = None,
+    end: str = "",
 ) -> str:
-    """The text of `op`, ending in a newline. Aliases are used only for an op that has no parent."""
+    """The text of `op`, ending in a newline and then `end`. Aliases are used only for an op that has no parent."""
     use_aliases = not local_scope and op.parent is None
     output = Output(use_aliases, elide_elements_above)
     text = Writer(generic, debug_info, output).text_of(op, _naming_scope(op))
-    return text + output.metadata(external_resources or {}) if use_aliases else text
+    return "".join([text, *(output.metadata(external_resources or {}) if use_aliases else ()), end])
 
 
 def op_in_message(op: Op) -> str:

@@ -17,6 +17,7 @@ from gpuopt.ir.strings import keyword_or_string
 
 _NOT_NAMED_YET = "#alias"
 _ELIDED = "dense_resource<__elided__>"
+_BLOB_PIECE = 1 << 15  # bytes, whose digits stay in the processor's cache
 
 
 class Output(Spelling):
@@ -129,23 +130,30 @@ class Output(Spelling):
             return f"{self.bare_text_of(attr)} : {attr.type.text}"
         return attr.spell()
 
-    def metadata(self, external: Mapping[str, Mapping[str, str]]) -> str:
-        """The `{-# #-}` section: the blobs of the resources that were printed, and `external`."""
-        blobs = {
-            each.name: f'"0x{(each.alignment.to_bytes(4, "little") + each.data).hex().upper()}"'
-            for each in self.resources
-            if each.data is not None
-        }
-        sections = {"dialect_resources": {"builtin": blobs}, "external_resources": external}
-        text = _nested(sections, "  ")
-        return f"\n{{-#\n{text}\n#-}}\n" if text else ""
+    def metadata(self, external: Mapping[str, Mapping[str, str]]) -> list[str]:
+        """The `{-# #-}` section: the blobs of the resources that were printed, and `external`.
+
+        It comes in pieces, as it may be most of a model's text, which should be joined only once.
+        """
+        blobs = {each.name: each for each in self.resources if each.data is not None}
+        pieces = _nested({"dialect_resources": {"builtin": blobs}, "external_resources": external}, "  ")
+        return ["\n{-#\n", *pieces, "\n#-}\n"] if pieces else []
 
 
-def _nested(entries: Mapping[str, object], indent: str) -> str:
-    lines = []
+def _blob(resource: Resource) -> list[str]:
+    data = memoryview(resource.data or b"")
+    parts = [data[start : start + _BLOB_PIECE] for start in range(0, len(data), _BLOB_PIECE)]
+    return ['"0x', *[part.hex().upper() for part in (resource.alignment.to_bytes(4, "little"), *parts)], '"']
+
+
+def _nested(entries: Mapping[str, object], indent: str) -> list[str]:
+    pieces: list[str] = []
     for key, value in entries.items():
         if not isinstance(value, Mapping):
-            lines.append(f"{indent}{keyword_or_string(key)}: {value}")
+            entry = _blob(value) if isinstance(value, Resource) else [str(value)]
         elif inner := _nested(value, indent + "  "):
-            lines.append(f"{indent}{keyword_or_string(key)}: {{\n{inner}\n{indent}}}")
-    return ",\n".join(lines)
+            entry = ["{\n", *inner, f"\n{indent}}}"]
+        else:
+            continue
+        pieces += [",\n" if pieces else "", f"{indent}{keyword_or_string(key)}: ", *entry]
+    return pieces

@@ -35,6 +35,7 @@ _MODULES = {
     "llvm": "calls control vector llvm.values llvm.memory llvm.intrinsics",
     "math": "scalar",
     "memref": "memref views control",
+    "ml_program": "ml_program",
     "nvgpu": "fragments tiles",
     "nvvm": "nvvm collectives wmma fragments tiles",
     "rocdl": "rocdl collectives",

@@ -125,6 +125,16 @@ def _emit_host(root: Op, options: Options) -> str:
     return _to_llvm_ir(root, options)
 
 
+def _map_linalg(root: Op) -> None:
+    from gpuopt.dialects import builtin
+
+    if isinstance(root, builtin.Module) and any(op.dialect in ("linalg", "tensor") for op in root.walk()):
+        from gpuopt.passes.linalg_to_gpu.pipeline import convert_linalg_to_gpu
+
+        convert_linalg_to_gpu(root)
+        verify(root)
+
+
 Translation = Callable[[Op, Options], str | bytes]
 
 # `--emit=NAME` lowers as far as it must, and then translates.
@@ -158,6 +168,8 @@ def _run(emit: str | None, fatal_hints: bool, given: dict[str, Any]) -> int:
     with handling_diagnostics(reporter):
         text, name = read_input(options.input), display_name(options.input)
         root = parse(text, name, allow_unregistered=options.allow_unregistered_dialect)
+        if emit in ("ptx", "amdgcn", "llvm"):
+            _map_linalg(root)
         content = chosen[0](root, options)
     if reporter.error:
         return 1

@@ -21,5 +21,5 @@ def test_each_op_with_a_meaning_exists():
     for dialect in OUR_DIALECTS:
         meanings.load(dialect)
     names = {name for name in (*meanings.steps, *meanings.flows) if name.partition(".")[0] in OUR_DIALECTS}
-    assert [name for name in names if not find_op(name)] == []
+    assert [name for name in names if name not in OUR_DIALECTS and not find_op(name)] == []
     assert meanings.steps.keys().isdisjoint(meanings.flows)

@@ -20,6 +20,7 @@ from gpuopt.passes.linalg_to_gpu.choice import choose_kernels
 from gpuopt.passes.linalg_to_gpu.kernels import launch
 from gpuopt.passes.linalg_to_gpu.mirrors import Scope
 from gpuopt.passes.linalg_to_gpu.residents import allocate_on_device, copy_by_kernels
+from gpuopt.passes.linalg_to_gpu.state import lower_globals
 from gpuopt.passes.manager import run_stage
 from gpuopt.passes.tensor.result_dims import resolve_shaped_type_result_dims
 from gpuopt.rewrite.greedy import apply_greedily
@@ -46,6 +47,7 @@ def convert_linalg_to_gpu(root: builtin.Module, *, tensor_cores: bool = False) -
     """
     read_only: set[tuple[Op | None, int]] = set()
     run_stage("inline", [root], tensors.inline_private_functions)
+    lower_globals(root)
     if has_tensors(root):
         _prepare_tensors(root)
         read_only = {(function, number) for function, numbers in to_buffers(root).items() for number in numbers}

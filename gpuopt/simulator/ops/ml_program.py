@@ -1,0 +1,28 @@
+"""The globals of the ml_program dialect, which keep their values from call to call."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from gpuopt.dialects import ml_program
+from gpuopt.simulator.faults import Unsupported
+from gpuopt.simulator.meanings import meanings
+from gpuopt.simulator.threads import Threads
+from gpuopt.simulator.values import constant
+
+
+@meanings.of("ml_program.global_load", "ml_program.global_load_const")
+def _load(op: ml_program.GlobalAccess, t: Threads) -> Any:
+    definition = op.resolve()
+    if definition in t.machine.state:
+        return t.machine.state[definition]
+    if definition.value is None:
+        raise Unsupported(f"the value of {op.symbol}, which nothing has stored")
+    return constant(definition.value)
+
+
+@meanings.of("ml_program.global_store", keeps=("value",))
+def _store(op: ml_program.GlobalStore, t: Threads, value: Any) -> None:
+    t.on_host(op)
+    t.machine.changes += 1
+    t.machine.state[op.resolve()] = value
