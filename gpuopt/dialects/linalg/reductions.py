@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from gpuopt.dialects import arith
 from gpuopt.dialects.linalg.ops.structured import Structured
 from gpuopt.ir import AffineDim, Op, Value
 
@@ -36,3 +37,13 @@ def folds_of(op: Structured) -> list[Fold]:
             return []
         folds.append(Fold(maker, term))
     return folds
+
+
+def float_factors(op: Structured) -> list[Value]:
+    """Two arguments of the body, if all that it does is to add their product to the init. It may widen them first."""
+    folds, inputs = folds_of(op), op.body.args[: op.init_span().start]
+    kinds = [type(each) for each in op.body.ops[:-1] if not isinstance(each, arith.ExtF)]
+    if len(folds) != 1 or kinds != [arith.MulF, arith.AddF] or not isinstance(product := folds[0].term.op, arith.MulF):
+        return []
+    factors = [value.op.operands[0] if isinstance(value.op, arith.ExtF) else value for value in product.operands]
+    return factors if factors[0] is not factors[1] and all(factor in inputs for factor in factors) else []

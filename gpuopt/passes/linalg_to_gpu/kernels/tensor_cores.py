@@ -5,7 +5,8 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 
-from gpuopt.dialects import arith, gpu
+from gpuopt.dialects import gpu
+from gpuopt.dialects.linalg.reductions import float_factors
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import Type, Value, f16, f32
 from gpuopt.passes.linalg_to_gpu.kernels.code import WARP, Code
@@ -17,21 +18,12 @@ _DEPTH = 2 * _FRAGMENT
 _PADDING = 8  # of a row in shared memory, whose length must stay a multiple of 16 bytes
 
 
-def _unwidened(value: Value) -> Value:
-    return value.op.operands[0] if isinstance(value.op, arith.ExtF) else value
-
-
 def suits_tensor_cores(contraction: Contraction) -> bool:
-    """Whether its body only adds the product of two `f16` elements to an `f16` or an `f32`."""
-    nest, factors = contraction.nest, (contraction.rows, contraction.columns)
-    if len(nest.folds) != 1 or not all(factor.loops for factor in factors):
+    """Whether it multiplies matrices of `f16`, and adds the products to an `f16` or an `f32`."""
+    nest = contraction.nest
+    if [factor.type for factor in float_factors(nest.op)] != [f16, f16] or len(nest.read_inputs) != 2:
         return False
-    ((total, term),), product = nest.folds, nest.folds[0].term.op
-    if not (isinstance(total, arith.AddF) and isinstance(product, arith.MulF) and term.type in (f16, f32)):
-        return False
-    elements = {nest.op.body.args[factor.number] for factor in factors}
-    is_all = all(isinstance(op, arith.ExtF) or op in (total, product) for op in nest.op.body.ops[:-1])
-    return is_all and set(map(_unwidened, product.operands)) == elements and {each.type for each in elements} == {f16}
+    return bool(contraction.rows.loops and contraction.columns.loops) and nest.folds[0].term.type in (f16, f32)
 
 
 def _length_of_row(tile: Value) -> int:

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gpuopt.dialects import linalg
+from gpuopt.dialects.linalg.reductions import float_factors, folds_of, ordered_loops
 from gpuopt.ir import AffineConstant, AffineDim, AffineMap, Op, Value, f32, f64
 from gpuopt.simulator.arithmetic import ROWS, Function
 from gpuopt.simulator.groups import Values
@@ -86,30 +87,13 @@ def _pairwise(function: Function, first: Array, rows: Array) -> Any:
     return function(first, rows[0])
 
 
-class _Fold(NamedTuple):
-    """An init's new element is `op` of its old one and `term`."""
-
-    op: Op
-    term: Value
-    combine: Callable[[Array, Array], Array]
-
-
-def _fold_of(old: Value, new: Value) -> _Fold | None:
-    op = new.op
-    if op is None or old not in op.operands or (old.use_count, new.use_count) != (1, 1):
-        return None
+def _combiner(op: Op) -> Function | None:
+    """From a first value and rows of terms to what the op makes of them all, if there is a quick way."""
     name = op.name.removeprefix("arith.")
     if op.name in _ROUNDING:
-        combine = partial(in_order, _ROUNDING[op.name])
-    elif name in _ASSOCIATIVE.split() and not getattr(op, "overflow_flags", None):
-        combine = partial(_pairwise, ROWS[name](new.type))
-    else:
-        return None
-    return _Fold(op, op.operands[1 - op.operands.index(old)], combine)
-
-
-def _unwidened(value: Value) -> Value:
-    return value.op.operands[0] if value.op and value.op.name == "arith.extf" else value
+        return partial(in_order, _ROUNDING[op.name])
+    is_exact = name in _ASSOCIATIVE.split() and not getattr(op, "overflow_flags", None)
+    return partial(_pairwise, ROWS[name](op.result.type)) if is_exact else None
 
 
 class _Init(NamedTuple):
@@ -126,10 +110,10 @@ class _Init(NamedTuple):
         self.draft.change(lambda array, new: np.copyto(_part(self.along(array), box), new), value)
 
 
-def _combined(fold: _Fold, old: Any, terms: Any) -> Any:
+def _combined(combine: Function, old: Any, terms: Any) -> Any:
     shape = data_of(old).shape
     rows = moved(terms, lambda array: array.reshape(-1, *shape))
-    total = fold.combine(data_of(old), data_of(rows))
+    total = combine(data_of(old), data_of(rows))
     total = poisoned(total, old.bad, old.source) if isinstance(old, Poisoned) else total
     return poisoned(total, rows.bad.any(axis=0), rows.source) if isinstance(rows, Poisoned) else total
 
@@ -150,14 +134,12 @@ class Nest:
     def __init__(self, op: linalg.Structured, machine: Machine) -> None:
         self.op, self.body = op, Body.whole(machine, op.body)
         self.arguments = list(zip(op.body.args, op.indexing_maps, strict=True))
-        inits, loops = self.arguments[op.init_span().start :], range(len(op.iterator_types))
-        uses = {loop: [AffineDim(loop) in map.results for _, map in inits] for loop in loops}
-        self.ordered = [loop for loop in loops if not all(uses[loop])]
-        self.order = self.ordered + [loop for loop in loops if all(uses[loop])]
+        self.ordered = ordered_loops(op)
+        self.order = self.ordered + [loop for loop in range(len(op.iterator_types)) if loop not in self.ordered]
         self.indexed = {each.dim for each in op.index_ops()}
-        self.folds = [fold for (old, _), new in zip(inits, op.yielded, strict=True) if (fold := _fold_of(old, new))]
-        if len(self.folds) < len(inits) or not self.ordered or any(any(uses[loop]) for loop in self.ordered):
-            self.folds = []
+        folds = folds_of(op)
+        self.combiners = [combine for fold in folds if (combine := _combiner(fold.op))]
+        self.folds = folds if len(self.combiners) == len(folds) else []
         combiners = [fold.op for fold in self.folds]
         others = [each for each in self.body.ops if each not in combiners]
         self.terms = Body(machine, op.body, others, [fold.term for fold in self.folds])
@@ -204,16 +186,12 @@ class Nest:
     def _by_terms(self, t: Threads, shape: Shape, given: Values, inits: Sequence[_Init]) -> None:
         count, totals = len(self.ordered), [init.read(()) for init in inits]
         for box in _chunks(shape[:count], _CHUNK // math.prod(shape[count:])):
-            totals = list(map(_combined, self.folds, totals, self._lanes(t, self.terms, box, shape, given)))
+            totals = list(map(_combined, self.combiners, totals, self._lanes(t, self.terms, box, shape, given)))
         for init, total in zip(inits, totals, strict=True):
             init.write((), total)
 
     def _factors(self, given: Values) -> list[Array]:
         """The two inputs, if all that the body does is to add their product to a float that BLAS knows."""
-        names = [each.name for each in self.body.ops if each.name != "arith.extf"]
-        product = self.folds[0].term.op
-        if names != ["arith.mulf", "arith.addf"] or product is None or product.result.type not in (f32, f64):
-            return []
-        factors = [given.get(_unwidened(value)) for value in product.operands]
-        plain = [factor for factor in factors if isinstance(factor, np.ndarray)]
-        return plain if len(plain) == len(given) == 2 and plain[0] is not plain[1] and len(self.folds) == 1 else []
+        factors = [given[argument] for argument in float_factors(self.op)]
+        is_plain = all(isinstance(factor, np.ndarray) for factor in factors)
+        return factors if is_plain and self.folds[0].term.type in (f32, f64) else []
