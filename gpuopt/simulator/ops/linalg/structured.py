@@ -118,7 +118,7 @@ class _Structured:
     def _is_tangled(self, t: Threads, operands: Sequence[Any], number: int) -> bool:
         """Whether an init is also reached in some other way, or only in part, so that the order of accesses counts."""
         init, map = operands[number], self.maps[number]
-        for expr, (size, stride) in zip(map.results, init.axes, strict=True):
+        for expr, size, stride in zip(map.results, init.sizes, init.strides, strict=True):
             if np.any(size != 1) and (np.any(stride == 0) or not isinstance(expr, AffineDim)):
                 return True
         if any(view.buffer is init.buffer for view in self.nest.body.views(t)):
