@@ -115,7 +115,6 @@ class Scope:
         if needs_elements and not mirror.is_on_device:
             _copy(b, mirror, to_device=True)
             mirror.is_on_device = True
-        mirror.last_user = user
         return mirror
 
     def _mark_written(self, mirror: Mirror) -> None:
@@ -155,8 +154,10 @@ class Scope:
         for each in op.walk() if views else ():
             each.remap(views)
         for buffer, kinds in mirrored:
+            mirror = self.mirrors[root_of(buffer)]
+            mirror.last_user = op
             if kinds & WRITE:
-                self._mark_written(self.mirrors[root_of(buffer)])
+                self._mark_written(mirror)
 
     def _can_hoist(self, root: Value, op: Op, accesses: Sequence[Access]) -> bool:
         """Whether a mirror stays up to date throughout the op, and needs no other's copying."""
