@@ -128,6 +128,7 @@ _BUILTIN = {
     "cuf-convert": ("cuf.host_ops", MODULE, "CUFOpConversion"),
     "cuf-launch-attach-attr": ("cuf.host_ops", MODULE, "CUFLaunchAttachAttr"),
     "cuf-add-constructor": ("cuf.constructor", MODULE, "CUFAddConstructor"),
+    "convert-cuf-to-gpu": ("cuf.to_gpu", MODULE, "ConvertCufToGpu"),
     "convert-gpu-to-llvm": ("to_llvm.whole_program", MODULE, "ConvertGpuToLLVM"),
     "convert-gpu-to-nvvm": ("to_llvm.device.nvvm", GPU_MODULE, "ConvertGpuOpsToNVVMOps"),
     "convert-gpu-to-rocdl": ("to_llvm.device.rocdl", GPU_MODULE, "ConvertGpuOpsToROCDLOps"),

@@ -10,6 +10,7 @@ import numpy as np
 from gpuopt.ir import Op
 from gpuopt.simulator.encoding import Encoding
 from gpuopt.simulator.faults import Fault
+from gpuopt.simulator.fortran.naming import accessed_part
 from gpuopt.simulator.memory import Buffer, Index, Kind, View
 from gpuopt.simulator.placement import check_alive, check_place, check_streams, check_writable, is_misplaced
 from gpuopt.simulator.profile import Space
@@ -66,6 +67,8 @@ class Access:
 
     def part(self, position: int) -> str:
         """What a message calls the element."""
+        if named := accessed_part(self.op, self.t.values, self._lane(position)):
+            return named
         offset = int(self.flat(self.start)[position]) * self.buffer.unit
         return f"{self.encoding.size} byte{'s' * (self.encoding.size > 1)} at offset {offset}"
 

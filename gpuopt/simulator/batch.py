@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from gpuopt.ir import Op
+from gpuopt.passes.cuf.markers import name_on
 from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.launch import Launch, Sizes
 from gpuopt.simulator.memory import Buffer
@@ -87,7 +88,8 @@ class Batch:
 
     def who(self, lane: int) -> str:
         """`lane` may be that of another batch, counted from this one's first."""
-        block, thread = self.ids(lane)
+        first = 1 if name_on(self.launch.kernel) else 0  # as Fortran counts
+        block, thread = (tuple([first + each for each in ids]) for ids in self.ids(lane))
         return f"thread {thread} of block {block}"
 
     def synchronize(self, mask: Array, op: Op) -> None:

@@ -13,6 +13,14 @@ class Fault(CompileError):
         self.kind = kind
 
 
+class Stop(Fault):
+    """Fortran's STOP or ERROR STOP. With the exit status 0, it only ends the call."""
+
+    def __init__(self, message: str, loc: Location, status: int) -> None:
+        super().__init__("stop", message, loc)
+        self.status = status
+
+
 class Unsupported(CompileError):
     """The program may be right, but has something that cannot be run."""
 

@@ -64,11 +64,9 @@ class Launch(NamedTuple):
     @property
     def static_shared_bytes(self) -> int:
         """On a real GPU."""
-        if isinstance(self.kernel, gpu.Launch | gpu.Func):
-            return bytes_of(self.kernel.workgroup_attributions)
         named = {lookup(op, op.global_name) for op in self.kernel.find(llvm.AddressOf)}
         arrays = [each for each in named if isinstance(each, llvm.Global) and each.addr_space == WORKGROUP_SPACE]
-        return sum([footprint(each.global_type).size for each in arrays])
+        return bytes_of(self.attributions()[0]) + sum([footprint(each.global_type).size for each in arrays])
 
     def check_limits(self) -> None:
         def require(holds: bool, problem: str) -> None:

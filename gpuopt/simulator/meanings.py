@@ -28,6 +28,7 @@ _MODULES = {
     "builtin": "conversions",
     "cf": "control printing",
     "complex": "complex",
+    "fortran": "fortran",
     "func": "calls",
     "gpu": "gpu streams collectives wmma printing",
     "index": "scalar casts",

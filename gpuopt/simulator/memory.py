@@ -14,6 +14,7 @@ import numpy as np
 from gpuopt.ir import Location, MemRefType, Op, Type, Value
 from gpuopt.ir.locations import file_position, source_line
 from gpuopt.ir.strings import symbol_text
+from gpuopt.passes.cuf.markers import name_on
 from gpuopt.simulator.encoding import encoding_of
 from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.values import UNSIGNED, Array
@@ -67,14 +68,21 @@ class Budget:
         self.used -= size
 
 
+def variable_of(origin: Value | Op) -> str:
+    """The Fortran variable that a buffer is for, if it is for one."""
+    return name_on(origin.op if isinstance(origin, Value) else origin)
+
+
 def origin_text(origin: Value | Op, size: int) -> str:
     """Such as `%tile (memref<16xf32>, line 7)`. `origin` is what allocates a buffer of `size` bytes, or a global."""
     position = file_position(origin.loc)
     about = str(origin.type) if isinstance(origin, Value) and isinstance(origin.type, MemRefType) else f"{size} bytes"
-    name = "the buffer" if isinstance(origin, Value) else symbol_text(origin.symbol_name or "")
+    name = symbol_text(origin.symbol_name) if isinstance(origin, Op) and origin.symbol_name else "the buffer"
+    if variable := variable_of(origin):
+        name = f"'{variable}'"
     if position is None:
         return f"{name} ({about})"
-    if isinstance(origin, Value):
+    if isinstance(origin, Value) and not variable:
         line, column = source_line(position) or "", position.column - 1
         written = re.match(r"\s*(%[\w$.-]+)", line[:column] if origin.op else line[column:])
         name = written[1] if written else name

@@ -12,7 +12,7 @@ import numpy as np
 
 from gpuopt.ir import Diagnostic, Op, report
 from gpuopt.simulator.faults import Fault
-from gpuopt.simulator.memory import Buffer, Kind
+from gpuopt.simulator.memory import Buffer, Kind, variable_of
 from gpuopt.simulator.streams import touch
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array
@@ -40,6 +40,8 @@ def check_place(t: Threads, op: Op, buffer: Buffer, action: str) -> None:
         kind, cure = "host-memory-on-device", "copy it to a 'gpu.alloc' buffer, or 'gpu.host_register' it"
     else:
         kind, cure = "device-memory-on-host", "copy it back with 'gpu.memcpy', or allocate it 'host_shared'"
+    if variable_of(buffer.origin):
+        cure = "assign it to a device variable, or declare it managed" if t.batch else "assign it to a host variable"
     if t.machine.checks:
         message = f"{kind}: {action} {buffer}, which is {buffer.place} memory; without unified memory, {cure}"
         report(Diagnostic("warning", op.loc, message))

@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,9 +17,11 @@ from gpuopt.ir import CompileError, Diagnostic, Op, TensorType, Value, report
 from gpuopt.ir.diagnostics import did_you_mean
 from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import parse_module
+from gpuopt.passes.cuf.markers import name_on
+from gpuopt.passes.cuf.sides import is_fortran
 from gpuopt.simulator.arguments import Arguments, to_python
 from gpuopt.simulator.atomics import is_observed
-from gpuopt.simulator.faults import Unsupported
+from gpuopt.simulator.faults import Stop, Unsupported
 from gpuopt.simulator.flow import compile_region
 from gpuopt.simulator.grid import SimulatedDevice
 from gpuopt.simulator.launch import Launch, Sizes
@@ -27,6 +29,9 @@ from gpuopt.simulator.machine import DEFAULT_MAX_MEMORY, Device, Machine
 from gpuopt.simulator.memory import Budget, origin_text
 from gpuopt.simulator.profile import Profile
 from gpuopt.simulator.threads import Threads
+
+if TYPE_CHECKING:
+    from gpuopt.simulator.fortran.arguments import FortranArguments
 
 _RECURSION_LIMIT = 20_000  # each region that an op is in takes a few of Python's frames to lay out
 
@@ -67,6 +72,11 @@ class Program:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         self.module = parse_module(module) if isinstance(module, str) else module
         verify(self.module)
+        self.code = self.module  # what runs
+        if is_fortran(self.module):
+            from gpuopt.simulator.fortran.loading import runnable
+
+            self.code = runnable(self.module)
         self.profile = Profile() if profile else None
         self._printed: list[str] = []
         self._machine = Machine(
@@ -79,7 +89,7 @@ class Program:
             timeout=timeout,
             progress=progress,
             profile=self.profile,
-            may_acquire=any(map(_may_acquire, self.module.walk())),
+            may_acquire=any(map(_may_acquire, self.code.walk())),
             unfreed={} if leaks else None,
         )
 
@@ -89,7 +99,7 @@ class Program:
 
     def call(self, name: str, *arguments: Any) -> Any:
         """Run a host function. Returns None, its one result, or a tuple of them."""
-        function = self._host_function(name)
+        function, results = self._host_function(name), tuple[Any, ...]()
         with self._running(function, arguments) as (t, values):
             found = t.run(function.body, values)
             t.agent.wait_for_all()
@@ -143,11 +153,16 @@ class Program:
         machine.start_clock()
         t = Threads(machine, machine.host)
         with np.errstate(all="ignore"):
-            arguments = Arguments(t, function, given)
+            arguments = _arguments(t, function, given)
             try:
                 yield t, arguments.values
+            except Stop as stop:
+                if stop.status:
+                    raise
             finally:
                 machine.host.wait_for_all()
+                for array, standing_in in getattr(arguments, "widened", ()):
+                    array[...] = standing_in
                 for buffer in arguments.buffers.values():
                     machine.addresses.forget(buffer.address)
         self._report_leaks()
@@ -162,18 +177,26 @@ class Program:
         unfreed.clear()
 
     def _host_function(self, name: str) -> Function:
-        return self._find(name, "function", lambda op: op.parent_op is self.module)
+        return self._find(name, "function", lambda op: op.parent_op is self.code)
 
     def _find(self, name: str, noun: str, is_wanted: Callable[[Function], bool]) -> Function:
-        candidates = [op for op in self.module.find(Function) if is_wanted(op) and not op.is_declaration]
+        candidates = [op for op in self.code.find(Function) if is_wanted(op) and not op.is_declaration]
         paths = {op: f"{op.parent_op and op.parent_op.symbol_name}::{op.sym_name}" for op in candidates}
-        found = [op for op in candidates if name in (op.sym_name, paths[op])]
+        found = [op for op in candidates if name in (op.sym_name, paths[op]) or name_on(op) == name.lower() != ""]
         if len(found) > 1:
             raise CompileError(f"'{name}' may be {' or '.join([paths[op] for op in found])}", self.module.loc)
         if not found:
-            advice = did_you_mean(name, [op.sym_name for op in candidates])
+            advice = did_you_mean(name, [name_on(op) or op.sym_name for op in candidates])
             raise CompileError(f"there is no {noun} '{name}' to run{advice}", self.module.loc)
         return found[0]
+
+
+def _arguments(t: Threads, function: Function, given: Sequence[Any]) -> Arguments | FortranArguments:
+    if not name_on(function):
+        return Arguments(t, function, given)
+    from gpuopt.simulator.fortran.arguments import FortranArguments
+
+    return FortranArguments(t, function, given)
 
 
 def _is_kernel(function: Function) -> bool:

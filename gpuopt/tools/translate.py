@@ -125,6 +125,20 @@ def _emit_host(root: Op, options: Options) -> str:
     return _to_llvm_ir(root, options)
 
 
+def _lower_fortran(root: Op, emit: str) -> None:
+    """The kernels of CUDA Fortran. Its host code needs Flang's runtime."""
+    from gpuopt.passes.cuf.sides import is_fortran
+
+    if is_fortran(root):
+        from gpuopt.passes.cuf.to_gpu import lower_fortran
+
+        if emit != "ptx":
+            raise root.plain_error(f"CUDA Fortran compiles only with --emit=ptx, not with --emit={emit}")
+        lower_fortran(root, host=False, is_for_simulator=False)
+        if not root.regions[0].entry.first:
+            raise root.plain_error("the input has no device procedure, and no `!$cuf kernel do` loop")
+
+
 def _map_linalg(root: Op) -> None:
     from gpuopt.dialects import builtin
 
@@ -168,6 +182,8 @@ def _run(emit: str | None, fatal_hints: bool, given: dict[str, Any]) -> int:
     with handling_diagnostics(reporter):
         text, name = read_input(options.input), display_name(options.input)
         root = parse(text, name, allow_unregistered=options.allow_unregistered_dialect)
+        if emit:
+            _lower_fortran(root, emit)
         if emit in ("ptx", "amdgcn", "llvm"):
             _map_linalg(root)
         content = chosen[0](root, options)

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 from gpuopt.dialects import fir, llvm
 from gpuopt.dialects.fir.types.queries import element_type, entity_of, has_dynamic_size, is_assumed_rank, shape_of
 from gpuopt.dialects.fir.types.simple import ADDRESSES, DESCRIPTORS
 from gpuopt.ir import (
+    Attribute,
     ComplexType,
     Decline,
     FloatType,
     FunctionType,
     IndexType,
+    IntegerAttr,
     IntegerType,
+    StringAttr,
     TupleType,
     Type,
     VectorType,
@@ -29,6 +34,7 @@ _LAYOUT = DataLayout()
 # A descriptor has the address, an element's bytes, a version, the rank, a type code, whether it is a POINTER or an
 # ALLOCATABLE, and its allocator. Then come a lower bound, an extent and a stride in bytes for each dimension.
 HEADER = (llvm.ptr, i64, i32, i8, i8, i8, i8)
+HEADER_FORMAT = "<qqibbbb"  # for Python's `struct`
 DIMENSIONS = len(HEADER)
 
 
@@ -100,3 +106,79 @@ def used_size(type: Type) -> int:
     if isinstance(type, fir.RecordType) and type.fields:
         return footprint(type).offsets[-1] + size_of(type.fields[-1][1])
     return size_of(type)
+
+
+# By a descriptor's type code: NumPy's letter for the elements, but `b` for any logical, and the bits of a part.
+ELEMENT_KINDS = {
+    **{code: ("i", 8 << step) for step, code in enumerate((7, 8, 9, 10, 11))},
+    **{code: ("u", 8 << step) for step, code in enumerate((45, 46, 47, 48, 49))},
+    **{code: ("b", 8 << step) for step, code in enumerate((39, 13, 14, 15))},
+    **{code: ("f", 16 << step) for step, code in enumerate((25, 27, 28, 31))},
+    **{code: ("c", 16 << step) for step, code in enumerate((32, 34, 35, 38))},
+    **{code: ("S", 8 << step) for step, code in enumerate((40, 43, 44))},
+    42: ("V", 0),
+}
+_TYPE_CODES = {kind: code for code, kind in ELEMENT_KINDS.items()}
+VERSION = 20240719
+POINTER, ALLOCATABLE = 1, 2  # a descriptor's attribute
+
+
+def type_code(element: Type) -> int:
+    """-1 for a type that has none."""
+    kind = "V", 0
+    match element:
+        case IntegerType():
+            kind = "u" if element.sign == "u" else "i", element.width
+        case IndexType():
+            kind = "i", 64
+        case fir.LogicalType():
+            kind = "b", 8 * element.number
+        case fir.CharacterType():
+            kind = "S", 8 * element.kind
+        case FloatType():
+            kind = "f", element.width if element.text != "bf16" else 0
+        case ComplexType():
+            kind = "c", 8 * size_of(element.element)
+    return _TYPE_CODES.get(kind, -1)
+
+
+def descriptor_attribute(type: Type) -> int:
+    held = getattr(type, "element", None)
+    return POINTER if isinstance(held, fir.PointerType) else ALLOCATABLE if isinstance(held, fir.HeapType) else 0
+
+
+class Part(NamedTuple):
+    position: tuple[int, ...]  # in the lowered type
+    offset: int
+
+
+def part_of(type: Type, coordinates: Sequence[Attribute]) -> Part:
+    """What a `fir.insert_value` or a `fir.extract_value` names."""
+    steps = [each.value for each in coordinates if isinstance(each, IntegerAttr | StringAttr)]
+    position, offset = [], 0
+    while steps:
+        if isinstance(type, fir.SequenceType):
+            rank = len(type.shape)
+            number = sum(int(step) * math.prod(type.shape[:axis]) for axis, step in enumerate(steps[:rank]))
+            del steps[:rank]
+            offset, type = offset + number * size_of(type.element), type.element
+        else:
+            number, start, type = member_of(type, steps.pop(0))
+            offset += start
+        position.append(number)
+    return Part(tuple(position), offset)
+
+
+def member_of(type: Type, key: str | int) -> tuple[int, int, Type]:
+    """The number, offset and type of a component, a member of a tuple, a part of a complex or a character."""
+    number = type.position(key) if isinstance(type, fir.RecordType) and isinstance(key, str) else key
+    if isinstance(number, int) and isinstance(type, fir.CharacterType):
+        return number, number * type.kind, IntegerType(8 * type.kind)
+    members: Sequence[Type] = ()
+    if isinstance(type, fir.RecordType):
+        members = [member for _, member in type.fields]
+    elif isinstance(type, TupleType | ComplexType):
+        members = type.types if isinstance(type, TupleType) else [type.element] * 2
+    if not isinstance(number, int) or not 0 <= number < len(members):
+        raise Decline(f"'{type}' has no part {key}")
+    return number, footprint(type).offsets[number], members[number]

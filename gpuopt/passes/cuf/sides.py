@@ -56,3 +56,8 @@ def device_module(root: builtin.Module) -> gpu.Module:
         root.set_attr(gpu.CONTAINER_MODULE, UNIT)
         root.body.entry.insert(found)
     return found
+
+
+def is_fortran(root: Op) -> bool:
+    """Whether it has anything of Flang's dialects."""
+    return any(op.dialect in ("fir", "hlfir", "cuf") or op.get_attr("cuf.proc_attr") for op in root.walk())

@@ -1,4 +1,4 @@
-"""The functions that a program only declares: those of C, of MLIR's runner libraries, and of the GPUs' runtimes."""
+"""The functions that a program only declares: those of C, of MLIR's runner libraries, of the GPUs and of Flang."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.library.table import Call, letters, library
 from gpuopt.simulator.meanings import Poison, Step
 
-_MODULES = "runner", "c", "mathematics", "devices"
+_MODULES = "runner", "c", "mathematics", "devices", "flang_memory", "flang_output", "flang_intrinsics", "cuda"
 
 
 def library_step(op: Op, callee: Function, arguments: Sequence[Value]) -> tuple[Step, Poison]:

@@ -19,8 +19,9 @@ from gpuopt.ir import UNKNOWN, CompileError, Diagnostic, Op, Type, report
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.ir.plugins import load_plugin
 from gpuopt.ir.symbols import lookup
+from gpuopt.passes.cuf.sides import is_fortran
 from gpuopt.passes.pipeline import Pipeline, parse_pipeline
-from gpuopt.simulator import Program, Unchecked
+from gpuopt.simulator import Program, Stop, Unchecked
 from gpuopt.simulator.comparison import Outcome, check_passes, first_run
 from gpuopt.simulator.machine import Device
 from gpuopt.simulator.output import vector_text
@@ -43,6 +44,8 @@ class _Reports(NamedTuple):
 def _device(name: str, module: Op) -> Device | None:
     if name == "simulator":
         return None
+    if is_fortran(module):
+        raise module.plain_error("only the simulator runs CUDA Fortran; gpuopt-translate --emit=ptx compiles it")
     from gpuopt.passes.gpu.kernel_compiler import KernelCompiler
     from gpuopt.simulator.cuda import CudaDevice
 
@@ -50,11 +53,11 @@ def _device(name: str, module: Op) -> Device | None:
 
 
 def _program(module: Op, entry: str, write: Callable[[str], object], settings: dict[str, Any]) -> Program:
-    function = lookup(module, entry)
+    program = Program(module, write=write, **settings | {"device": _device(settings["device"], module)})
+    function = lookup(program.code, entry)
     if isinstance(function, Function) and function.function_type.inputs:
         raise function.plain_error(f"@{entry} takes arguments, so it cannot be the entry; call it from Python instead")
-    settings = settings | {"device": _device(settings["device"], module)}
-    return Program(module, write=write, **settings)
+    return program
 
 
 def _result_lines(value: Any, type: Type) -> Iterator[str]:
@@ -147,6 +150,9 @@ def _run(
                 status = _check(module, pipeline, entry, run, settings)
             else:
                 run(module)
+    except Stop as stop:
+        terminal.warn(stop.diagnostics[0])
+        return stop.status
     finally:
         terminal.clear()
         sys.stdout.buffer.flush()
@@ -205,6 +211,7 @@ def command(profile: bool, profile_json: str | None, html_report: str | None, **
     """Run the host code and the kernels of an MLIR program without a GPU, and find their bugs.
 
     The exit status is 0 if it ran to its end, 1 if not, and 2 if --check-pipeline could not check a pass.
+    Fortran's STOP gives its code.
     """
     return _run(reports=_Reports(profile, profile_json, html_report), **options)
 

@@ -11,6 +11,7 @@ from gpuopt.driver.messages import printable
 from gpuopt.driver.report import escaped, page
 from gpuopt.ir import Op
 from gpuopt.ir.locations import file_position
+from gpuopt.passes.cuf.markers import name_on
 from gpuopt.simulator.profile import BANKS, SECTOR, WORD, AccessCount, BranchCount, Profile
 
 _NOTE = "These are counts, not times. A transaction is a sector of global memory, or a pass through shared's banks."
@@ -35,12 +36,13 @@ def _cure(count: AccessCount) -> str:
     apart = f"threads are {count.stride} bytes apart"
     if count.space == "shared":
         return f"{apart}: " + (
-            "pad the tile's rows by one element"
+            f"pad the tile's {'columns' if name_on(count.op) else 'rows'} by one element"
             if count.stride >= BANKS * WORD // 4
             else "let them take neighbouring elements"
         )
     if count.stride >= SECTOR:
-        return f"{apart}: swap the indices, so that thread x runs along the last dimension"
+        fastest = "first" if name_on(count.op) else "last"  # Fortran's arrays are by columns
+        return f"{apart}: swap the indices, so that thread x runs along the {fastest} dimension"
     return f"{apart}: let them take neighbouring elements"
 
 

@@ -115,7 +115,7 @@ def _initialize(t: Threads, op: Op, definition: llvm.Global, buffer: Buffer) -> 
         elements[...], buffer.written = numbers if numbers.size == 1 else numbers.reshape(elements.shape), None
 
 
-def _global_buffer(t: Threads, op: Op, definition: llvm.Global) -> Buffer:
+def global_buffer(t: Threads, op: Op, definition: llvm.Global) -> Buffer:
     size, known = footprint(definition.global_type).stride, t.machine.globals
     if t.batch and definition.addr_space == WORKGROUP_SPACE:
         return shared_bytes(t, definition, definition, size) if size else dynamic_shared_memory(t, op)
@@ -135,7 +135,7 @@ def _global_buffer(t: Threads, op: Op, definition: llvm.Global) -> Buffer:
 def _address(op: llvm.AddressOf, t: Threads) -> Array:
     definition, addresses = lookup(op, op.global_name), t.machine.addresses
     if isinstance(definition, llvm.Global):
-        return index_value(addresses.of_buffer(_global_buffer(t, op, definition)))
+        return index_value(addresses.of_buffer(global_buffer(t, op, definition)))
     if not isinstance(definition, Function):
         raise Unsupported(f"the address of @{op.global_name}")
     return index_value(addresses.of_other(definition))

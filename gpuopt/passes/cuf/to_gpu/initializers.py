@@ -1,0 +1,106 @@
+"""Works out the bytes that a global of FIR starts with."""
+
+from __future__ import annotations
+
+import math
+import struct
+
+from gpuopt.dialects import arith, fir, llvm
+from gpuopt.dialects.fir.types.queries import element_type, entity_of, has_dynamic_size, shape_of
+from gpuopt.dialects.fir.types.simple import ADDRESSES
+from gpuopt.ir import (
+    Attribute,
+    Decline,
+    DenseAttr,
+    FloatAttr,
+    FloatType,
+    IntegerAttr,
+    IntegerType,
+    Op,
+    StringAttr,
+    TensorType,
+    Type,
+    Value,
+    i1,
+    i8,
+)
+from gpuopt.ir.strings import from_bytes, to_bytes
+from gpuopt.passes.cuf.layout import HEADER_FORMAT, VERSION, descriptor_attribute, lowered, part_of, size_of, type_code
+
+_SHAPES = (fir.Shape, fir.ShapeShift, fir.FieldIndex)
+
+
+def initial_value(variable: fir.Global) -> tuple[Type, Attribute] | None:
+    """As an array of numbers. None if the source gives the variable no value, for which Flang has zeros."""
+    size, leaf = size_of(variable.type), lowered(element_type(variable.type))
+    if isinstance(variable.init_val, DenseAttr):
+        data = variable.init_val.data
+        data *= size // len(data) if data else 0
+    elif variable.init_val:
+        data = _number(variable.init_val, size)
+    else:
+        maker = variable.body.entry.ops[-1].operands[0].op
+        if isinstance(maker, fir.Zero | fir.Undef) and not isinstance(variable.type, ADDRESSES):
+            return None
+        data = _evaluate(variable)
+    if not size:
+        return None
+    if isinstance(element_type(variable.type), fir.CharacterType):
+        return llvm.ArrayType(size, i8), StringAttr(from_bytes(data))
+    leaf = leaf if isinstance(leaf, IntegerType | FloatType) and leaf.width == 8 * size_of(leaf) else i8
+    count = size // size_of(leaf)
+    return llvm.ArrayType(count, leaf), DenseAttr(TensorType((count,), leaf), data)
+
+
+def _number(attr: Attribute, size: int) -> bytes:
+    if not isinstance(attr, IntegerAttr | FloatAttr):
+        raise Decline(f"its value {attr.text} is no number")
+    bits = attr.bits if isinstance(attr, FloatAttr) else attr.value & 1 if attr.type is i1 else attr.value
+    return (bits % 256**size).to_bytes(size, "little")
+
+
+def _evaluate(variable: fir.Global) -> bytes:
+    *ops, end = variable.body.entry.ops
+    values: dict[Value, bytearray] = {}
+    for op in ops:
+        if not isinstance(op, _SHAPES):
+            values[op.result] = _bytes_of(op, values)
+    return bytes(values[end.operands[0]])
+
+
+def _bytes_of(op: Op, values: dict[Value, bytearray]) -> bytearray:
+    size = size_of(op.result.type)
+    match op:
+        case fir.Undef() | fir.Zero():
+            return bytearray(size)
+        case arith.Constant():
+            return bytearray(_number(op.value, size))
+        case fir.StringLit() if isinstance(text := op.get_attr("value"), StringAttr):
+            return bytearray(to_bytes(text.value).ljust(size)[:size])
+        case fir.Convert() if not isinstance(op.value.type, FloatType) and not isinstance(op.out.type, FloatType):
+            data = values[op.value]
+            return data.ljust(size, b"\xff" if data[-1] > 127 else b"\0")[:size]
+        case fir.Embox() if not any(values[op.memref]):
+            return _null_descriptor(op).ljust(size, b"\0")
+        case fir.InsertValue() | fir.InsertOnRange():
+            whole, part = op.operands
+            data = values[whole] if whole.use_count == 1 else values[whole].copy()
+            start, count = (part_of(whole.type, op.coor).offset, 1) if isinstance(op, fir.InsertValue) else _run(op)
+            data[start : start + count * len(values[part])] = values[part] * count
+            return data
+    raise Decline(f"its initial value needs '{op.name}'")
+
+
+def _run(op: fir.InsertOnRange) -> tuple[int, int]:
+    """Its first byte, and how many elements it has."""
+    bounds, shape = op.coor.values(), shape_of(op.seq.type)
+    first, last = (sum(at * math.prod(shape[:axis]) for axis, at in enumerate(bounds[end::2])) for end in (0, 1))
+    return first * size_of(op.val.type), last - first + 1
+
+
+def _null_descriptor(op: fir.Embox) -> bytearray:
+    type = op.out.type
+    element, rank = element_type(entity_of(type)), len(shape_of(type))
+    size = 0 if has_dynamic_size(element) else size_of(element)
+    header = size, VERSION, rank, type_code(element), descriptor_attribute(type), 2 * (op.allocator_idx or 0)
+    return bytearray(struct.pack(HEADER_FORMAT, 0, *header) + struct.pack("<3q", 1, 0, 0) * rank)

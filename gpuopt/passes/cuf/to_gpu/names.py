@@ -1,0 +1,40 @@
+"""Finds what the source calls a procedure, or the variable that a value is a part of."""
+
+from __future__ import annotations
+
+import re
+
+from gpuopt.dialects import fir
+from gpuopt.ir import Value
+
+# These give their first operand, or a part of it, in another form.
+_VIEWS = (
+    *(fir.Convert, fir.VolatileCast, fir.Embox, fir.Rebox, fir.BoxAddr, fir.EmboxChar, fir.UnboxChar),
+    *(fir.ArrayCoor, fir.Coordinate, fir.Load),
+)
+
+
+def source_name(symbol: str) -> str:
+    """`_QMmFkEx` is `x`. What the compiler has made up has no name."""
+    found = re.fullmatch(r"_Q(?:[MSFB][^A-Z]*)*(?:EC?|P)([a-z]\w*)(?:\.alloc)?", symbol)
+    return found[1] if found else ""
+
+
+def unconverted(value: Value) -> Value:
+    while isinstance(value.op, fir.Convert):
+        value = value.op.value
+    return value
+
+
+def variable_name(value: Value) -> str:
+    """With its components, but without subscripts: `p%x`."""
+    components: list[str] = []
+    while isinstance(value.op, _VIEWS):
+        if isinstance(value.op, fir.Coordinate):
+            components[:0] = [step for step in value.op.steps() if isinstance(step, str)]
+        elif (slice := getattr(value.op, "slice", None)) and isinstance(slice.op, fir.Slice):
+            components[:0] = [step.op.field_id for step in slice.op.path if isinstance(step.op, fir.FieldIndex)]
+        value = value.op.operands[0]
+    symbol = value.op.symbol.root if isinstance(value.op, fir.AddrOf) else getattr(value.op, "uniq_name", None)
+    name = source_name(symbol or "")
+    return "%".join([name, *components]) if name else ""

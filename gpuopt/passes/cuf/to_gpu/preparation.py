@@ -1,0 +1,100 @@
+"""Changes FIR into what the lowering expects, and mends what Flang 22 makes of some CUDA Fortran."""
+
+from __future__ import annotations
+
+from gpuopt.dialects import arith, builtin, cuf, fir, func, llvm
+from gpuopt.dialects.fir.types.queries import pointee
+from gpuopt.ir import NO_ATTRS, Builder, FloatType, Op, SymbolRef, Value, i1
+from gpuopt.passes.cuf.sides import KERNELS, procedure_kind
+
+
+def prepare(root: builtin.Module) -> None:
+    users: dict[str, list[Op]] = {}
+    for op in root.walk():
+        if isinstance(op, fir.Call | cuf.KernelLaunch) and isinstance(op.callee, SymbolRef):
+            users.setdefault(op.callee.leaf, []).append(op)
+        elif isinstance(op, llvm.AtomicCmpXchg):
+            _give_old_value(op)
+        elif isinstance(op, cuf.Kernel) and not op.body.has_one_block:
+            _run_one_iteration(op)
+    for function in root.find(func.Func):
+        if function.is_declaration:
+            continue
+        if procedure_kind(function) in KERNELS:
+            _pass_records_by_value(function, users.get(function.sym_name, []))
+        if any(isinstance(type, fir.SequenceType) for type in function.function_type.results):
+            _pass_room_for_result(function, users.get(function.sym_name, []))
+
+
+def _give_old_value(op: llvm.AtomicCmpXchg) -> None:
+    """ATOMICCAS gives what was in memory. Flang takes whether it swapped, and converts that to a number."""
+    for flag in op.out.users:
+        for cast in flag.result.users if isinstance(flag, llvm.ExtractValue) and flag.out.type is i1 else ():
+            if isinstance(cast, fir.Convert):
+                b = Builder(cast.loc).move_before(cast)
+                old, given = b(llvm.ExtractValue(op.out, (0,))), op.val.op
+                is_real = isinstance(given, llvm.Bitcast) and isinstance(given.operands[0].type, FloatType)
+                cast.value = b(llvm.Bitcast(old, given.operands[0].type)) if given and is_real else old
+
+
+def _run_one_iteration(kernel: cuf.Kernel) -> None:
+    """Where the loops hold a DO WHILE or a GO TO, Flang also puts all of them into the body, which is one iteration.
+
+    Such a loop starts by storing its number of trips and then its first value, and goes on by adding to that.
+    """
+    counters: dict[Value, Value] = {}
+    for block in kernel.body.blocks:
+        stores = [op for op in block.ops if isinstance(op, fir.Store)]
+        for before, store in zip([None, *stores], stores, strict=False):
+            given = store.value.op
+            if (given.value if isinstance(given, fir.Convert) else store.value) in kernel.body.args:
+                counters[store.memref] = store.value
+            elif store.memref in counters and before and not _adds_to(store):
+                before.value = Builder(before.loc).move_before(before)(arith.constant(1, before.value.type))
+                store.value = counters[store.memref]
+
+
+def _adds_to(store: fir.Store) -> bool:
+    total = store.value.op
+    return isinstance(total, arith.AddI) and isinstance(total.lhs.op, fir.Load) and total.lhs.op.memref is store.memref
+
+
+def _pass_records_by_value(kernel: func.Func, launches: list[Op]) -> None:
+    """Flang passes the address of a copy on the host's stack, which a kernel cannot read."""
+    for position, parameter in enumerate(kernel.body.args):
+        record = pointee(parameter.type)
+        is_value = any("value" in (getattr(user, "fortran_attrs", None) or ()) for user in parameter.users)
+        if not is_value or record is parameter.type or not isinstance(record, fir.RecordType):
+            continue
+        b = Builder(kernel.loc).move_to_start(kernel.body.entry)
+        copy = b(fir.Alloca(record))
+        parameter.replace_uses(copy)
+        parameter.type = record
+        b.insert(fir.Store(parameter, copy))
+        for launch in launches:
+            at = launch.field_span("args").start + position
+            launch.set_operand(at, Builder(launch.loc).move_before(launch)(fir.Load(launch.operands[at])))
+    kernel.set_signature(kernel.body.entry.arg_types, ())
+
+
+def _pass_room_for_result(function: func.Func, calls: list[Op]) -> None:
+    """A function that gives an array writes it where its caller keeps it."""
+    loads = [end.operands[0].op for end in function.find(func.Return)]
+    saves = [user for call in calls for user in call.result.users]
+    if not all(isinstance(op, fir.Load) for op in loads) or [type(op) for op in saves] != [fir.SaveResult] * len(calls):
+        return
+    variable = loads[0].operands[0] if loads and loads[0] else None
+    while variable and isinstance(variable.op, fir.Declare | fir.Convert):
+        variable = variable.op.operands[0]
+    if not variable or not isinstance(variable.op, fir.Alloca):
+        return
+    variable.replace_uses(function.body.entry.add_arg(variable.type, function.loc))
+    for end in function.find(func.Return):
+        end.set_operands(())
+    function.set_signature(function.body.entry.arg_types, ())
+    function.arg_attrs = function.arg_attrs and [*function.arg_attrs, NO_ATTRS]
+    for call, save in zip(calls, saves, strict=True):
+        assert isinstance(call, fir.Call) and isinstance(save, fir.SaveResult)
+        Builder(call.loc).move_before(save).insert(fir.Call(call.callee, [*call.operands, save.memref], ()))
+        save.erase()
+        call.erase()

@@ -1,0 +1,116 @@
+"""The text of one number in Fortran's output, as Flang's runtime writes it."""
+
+from __future__ import annotations
+
+import math
+from decimal import ROUND_HALF_EVEN, Context, Decimal
+from typing import Any, NamedTuple
+
+import numpy as np
+
+_EXACT = Context(prec=2000, rounding=ROUND_HALF_EVEN)
+_BASES = {"I": "d", "G": "d", "B": "b", "O": "o", "Z": "X"}
+
+
+class Edit(NamedTuple):
+    """A data edit descriptor, such as `ES12.4E3`."""
+
+    letters: str
+    width: int | None = None
+    digits: int | None = None
+    exponent: int | None = None
+    scale: int = 0  # from `kP`
+    plus: str = ""  # from `SP`
+
+
+def _fitted(text: str, width: int | None) -> str:
+    return text if not width else text.rjust(width) if len(text) <= width else "*" * width
+
+
+def integer_text(number: int, bits: int, edit: Edit) -> str:
+    is_decimal = edit.letters in "IG"
+    least = edit.digits if edit.letters != "G" else None
+    digits = format(abs(number) if is_decimal else number % 2**bits, _BASES[edit.letters]).zfill(least or 0)
+    if least == 0 and not number:
+        return " " * (edit.width or 1)
+    return _fitted(("" if not is_decimal else "-" if number < 0 else edit.plus) + digits, edit.width)
+
+
+def _special(number: float, edit: Edit) -> str:
+    sign = "-" if number < 0 else edit.plus
+    return _fitted(
+        "NaN" if math.isnan(number) else sign + ("Infinity" if (edit.width or 0) >= 8 + len(sign) else "Inf"),
+        edit.width,
+    )
+
+
+def _significant(number: Any, count: int | None) -> tuple[str, int]:
+    """The digits of the size, which is `0.DIGITS * 10**exponent`. Without a count, the fewest that tell it apart."""
+    text = np.format_float_scientific(abs(number)) if count is None else f"{abs(float(number)):.{count - 1}e}"
+    mantissa, _, exponent = text.partition("e")
+    return mantissa.replace(".", ""), int(exponent) + 1 if number else 0
+
+
+def _signed(number: Any, body: str, edit: Edit) -> str:
+    """A zero before the point is written if there is room, or nothing else."""
+    sign = "-" if math.copysign(1, number) < 0 else edit.plus
+    needs_zero = body[0] == "." and (not body[1:2].isdigit() or len(sign + body) < (edit.width or 0))
+    return _fitted(sign + "0" * needs_zero + body, edit.width)
+
+
+def _fixed(number: Any, edit: Edit) -> str:
+    if edit.digits is None:
+        return _signed(number, np.format_float_positional(abs(number)).lstrip("0"), edit)
+    exact = _EXACT.scaleb(Decimal(abs(float(number))), edit.scale)
+    text = f"{_EXACT.quantize(exact, Decimal(1).scaleb(-edit.digits)):f}"
+    return _signed(number, (text if edit.digits else text + ".").lstrip("0"), edit)
+
+
+def _scientific(number: Any, edit: Edit) -> str:
+    places = edit.digits
+    if edit.letters == "EN":
+        before = (_significant(number, None)[1] - 1) % 3 + 1 if number else 1
+    else:
+        before = 1 if edit.letters == "ES" else edit.scale
+    extra = before if edit.letters in ("ES", "EN") else min(before, 1)
+    digits, exponent = _significant(number, None if places is None else max(places + extra, 1))
+    if edit.letters == "EN" and number and (exponent - before) % 3:  # it was rounded up to a power of ten
+        before = (exponent - 1) % 3 + 1
+        digits = "1".ljust(before + (places or 0), "0")
+    body = f"{digits[:before].ljust(before, '0')}.{digits[before:]}" if before > 0 else f".{'0' * -before}{digits}"
+    power = exponent - before if number else 0
+    letter, size = "D" if edit.letters == "D" else "E", str(abs(power))
+    if edit.exponent and len(size) > edit.exponent:
+        return "*" * (edit.width or 1)
+    letter = "" if edit.exponent is None and len(size) == 3 and edit.width else letter
+    return _signed(
+        number,
+        f"{body}{letter}{'-' if power < 0 else '+'}{size.zfill(2 if edit.exponent is None else edit.exponent)}",
+        edit,
+    )
+
+
+def _general(number: Any, edit: Edit) -> str:
+    if edit.digits is None:
+        return shortest_real(number, 0)
+    exponent = _significant(number, max(edit.digits, 1))[1] if number else 1
+    if not 0 <= exponent <= edit.digits:
+        return _scientific(number, edit)
+    blanks = 0 if not edit.width else 2 + (edit.exponent or 2)
+    fixed = edit._replace(width=edit.width and max(edit.width - blanks, 1), digits=edit.digits - exponent, scale=0)
+    return _fixed(number, fixed) + " " * blanks
+
+
+def real_text(number: Any, edit: Edit) -> str:
+    """`number` is a scalar of NumPy's."""
+    if not math.isfinite(number):
+        return _special(number, edit)
+    return {"F": _fixed, "G": _general}.get(edit.letters, _scientific)(number, edit)
+
+
+def shortest_real(number: Any, scale: int = 1) -> str:
+    """As list-directed output has it."""
+    if not math.isfinite(number):
+        return _special(number, Edit("G"))
+    is_fixed = 0 <= _significant(number, None)[1] <= max(6, np.finfo(number.dtype).precision)
+    return _fixed(number, Edit("F")) if is_fixed else _scientific(number, Edit("E", scale=scale))
