@@ -37,11 +37,7 @@ def integer_text(number: int, bits: int, edit: Edit) -> str:
 
 
 def _special(number: float, edit: Edit) -> str:
-    sign = "-" if number < 0 else edit.plus
-    return _fitted(
-        "NaN" if math.isnan(number) else sign + ("Infinity" if (edit.width or 0) >= 8 + len(sign) else "Inf"),
-        edit.width,
-    )
+    return _fitted("NaN" if math.isnan(number) else "-Inf" if number < 0 else edit.plus + "Inf", edit.width)
 
 
 def _significant(number: Any, count: int | None) -> tuple[str, int]:
@@ -69,7 +65,7 @@ def _fixed(number: Any, edit: Edit) -> str:
 def _scientific(number: Any, edit: Edit) -> str:
     places = edit.digits
     if edit.letters == "EN":
-        before = (_significant(number, None)[1] - 1) % 3 + 1 if number else 1
+        before = Decimal(float(number)).adjusted() % 3 + 1 if number else 1
     else:
         before = 1 if edit.letters == "ES" else edit.scale
     extra = before if edit.letters in ("ES", "EN") else min(before, 1)
@@ -91,14 +87,19 @@ def _scientific(number: Any, edit: Edit) -> str:
 
 
 def _general(number: Any, edit: Edit) -> str:
+    exponent = _significant(number, None if edit.digits is None else max(edit.digits, 1))[1] if number else 1
+    if not 0 <= exponent <= (_fixed_digits(number) if edit.digits is None else edit.digits):
+        return _scientific(number, edit if edit.width else edit._replace(exponent=edit.exponent or 0))
     if edit.digits is None:
-        return shortest_real(number, 0)
-    exponent = _significant(number, max(edit.digits, 1))[1] if number else 1
-    if not 0 <= exponent <= edit.digits:
-        return _scientific(number, edit)
+        return _fixed(number, edit)
     blanks = 0 if not edit.width else 2 + (edit.exponent or 2)
     fixed = edit._replace(width=edit.width and max(edit.width - blanks, 1), digits=edit.digits - exponent, scale=0)
     return _fixed(number, fixed) + " " * blanks
+
+
+def _fixed_digits(number: Any) -> int:
+    """The most before the point, where nothing says whether to write an exponent."""
+    return max(6, int(np.finfo(number.dtype).precision))
 
 
 def real_text(number: Any, edit: Edit) -> str:
@@ -108,9 +109,7 @@ def real_text(number: Any, edit: Edit) -> str:
     return {"F": _fixed, "G": _general}.get(edit.letters, _scientific)(number, edit)
 
 
-def shortest_real(number: Any, scale: int = 1) -> str:
-    """As list-directed output has it."""
-    if not math.isfinite(number):
-        return _special(number, Edit("G"))
-    is_fixed = 0 <= _significant(number, None)[1] <= max(6, np.finfo(number.dtype).precision)
-    return _fixed(number, Edit("F")) if is_fixed else _scientific(number, Edit("E", scale=scale))
+def shortest_real(number: Any) -> str:
+    """As list-directed output has it. Flang chooses the form by the number as it is rounded to one digit."""
+    is_fixed = math.isfinite(number) and 0 <= _significant(number, 1)[1] <= _fixed_digits(number)
+    return real_text(number, Edit("F") if is_fixed else Edit("E", scale=1))

@@ -64,15 +64,17 @@ class ListDirected(Statement):
             return
         self.follows_string = False
         if kind == "c":
-            text = f"({shortest_real(item.real)},{shortest_real(item.imag)})"
+            text, rest = f"({shortest_real(item.real)},", f"{shortest_real(item.imag)})"
         else:
-            text = shortest_real(item) if kind == "f" else "FT"[bool(item)] if kind == "b" else str(item)
+            text, rest = shortest_real(item) if kind == "f" else "FT"[bool(item)] if kind == "b" else str(item), ""
         self._start_item(len(text))
         self.line += text
+        if len(self.line + rest) > _LINE_LENGTH:
+            self.new_line()
+        self.line += rest
 
     def _add_string(self, text: str) -> None:
-        if text:
-            self._start_item(1, self.follows_string)
+        self._start_item(min(len(text), 1), self.follows_string)
         while len(text) > (room := _LINE_LENGTH - len(self.line)):
             self.line, text = self.line + text[:room], text[room:]
             self.new_line()

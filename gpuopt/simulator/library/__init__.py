@@ -12,7 +12,17 @@ from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.library.table import Call, letters, library
 from gpuopt.simulator.meanings import Poison, Step
 
-_MODULES = "runner", "c", "mathematics", "devices", "flang_memory", "flang_output", "flang_intrinsics", "cuda"
+_MODULES = (
+    "runner",
+    "c",
+    "mathematics",
+    "devices",
+    "flang_memory",
+    "flang_assignment",
+    "flang_output",
+    "flang_intrinsics",
+    "cuda",
+)
 
 
 def library_step(op: Op, callee: Function, arguments: Sequence[Value]) -> tuple[Step, Poison]:

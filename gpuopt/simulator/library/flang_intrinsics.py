@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from gpuopt.dialects import fir
+from gpuopt.ir import IntegerType
 from gpuopt.passes.cuf.layout import ALLOCATABLE, type_code
 from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.fortran.descriptors import Descriptor, read_bytes
@@ -161,3 +162,26 @@ def _pack(call: Call, t: Threads, result: Array, source: Array, mask: Array, vec
         raise Fault("out-of-bounds", "PACK's mask does not have the shape of its array", call.op.loc)
     chosen = array.read(t, call.op).ravel("F")[np.broadcast_to(flags, array.shape).ravel("F")]
     _give(call, t, result, array, np.append(chosen, _values(call, t, vector)[chosen.size :]) if vector[0] else chosen)
+
+
+@library.of("_FortranAEoshiftVector", "ppippi:")
+def _shift(call: Call, t: Threads, result: Array, source: Array, shift: Array, boundary: Array, *place: Array) -> None:
+    array = described(call, t, source)
+    values, positions = array.read(t, call.op), np.arange(array.count) + shift[0]
+    filler = _values(call, t, boundary) if boundary[0] else np.array(b" " * array.size if array.kind == "S" else 0)
+    is_inside = (positions >= 0) & (positions < array.count)
+    _give(call, t, result, array, np.where(is_inside, values[positions * is_inside], filler).astype(values.dtype))
+
+
+@library.of("_FortranAFindloc", "pppipipi:")
+def _find(call: Call, t: Threads, result: Array, source: Array, wanted: Array, kind: Array, *rest: Array) -> None:
+    array, (mask, is_from_back) = described(call, t, source), rest[2:]
+    if array.kind not in "iufc":
+        raise Unsupported(f"how @{call.name[0]} finds what is no number")
+    hits = (array.read(t, call.op) == _values(call, t, wanted)) & (_values(call, t, mask) != 0 if mask[0] else True)
+    found = np.flatnonzero(hits.ravel("F"))
+    place = (
+        np.add(np.unravel_index(found[-int(is_from_back[0])], array.shape, "F"), 1) if found.size else [0] * hits.ndim
+    )
+    integers = Descriptor(0, int(kind[0]), type_code(IntegerType(8 * int(kind[0]))), ())
+    _give(call, t, result, integers, np.array(place, integers.dtype))

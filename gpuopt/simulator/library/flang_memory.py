@@ -1,4 +1,4 @@
-"""What Flang's runtime does with memory: allocation, assignment, and transfers between host and device."""
+"""How Flang's runtime allocates and frees, on the host and on the device."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from gpuopt.dialects import llvm
 from gpuopt.ir import Op, SymbolRef
 from gpuopt.ir.symbols import lookup
 from gpuopt.passes.cuf.allocations import MEMORY_KINDS
-from gpuopt.passes.cuf.layout import ALLOCATABLE, POINTER
+from gpuopt.passes.cuf.layout import POINTER
 from gpuopt.passes.cuf.markers import name_on
 from gpuopt.passes.cuf.sides import DEVICE_MODULE
 from gpuopt.simulator import pointers
@@ -22,8 +22,7 @@ from gpuopt.simulator.fortran.descriptors import Axis, Descriptor
 from gpuopt.simulator.fortran.naming import subscripted
 from gpuopt.simulator.library.table import Call, library
 from gpuopt.simulator.memory import Buffer, Place
-from gpuopt.simulator.ops.llvm.memory import copy_bytes, global_buffer
-from gpuopt.simulator.placement import check_place
+from gpuopt.simulator.ops.llvm.memory import global_buffer
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array
 
@@ -39,11 +38,31 @@ def _title(op: Op) -> str:
     return f"'{name_on(op)}'" if name_on(op) else "an array"
 
 
-def _release(t: Threads, op: Op, address: int) -> None:
+def release_at(t: Threads, op: Op, address: int) -> None:
     buffer = pointers.buffer_at(t, op, address, "the host frees")
     if buffer.address != address:
         raise Fault("bad-free", f"the host frees a pointer into the middle of {buffer}", op.loc)
     free(t, op, buffer, "gpu" if buffer.place == "device" else "heap")
+
+
+def copy_array(t: Threads, op: Op, source: Descriptor, target: Descriptor) -> list[Buffer]:
+    """Gives the buffers of the two."""
+    if source.axes and source.shape != target.shape and source.base and target.base:
+        shapes = [subscripted("", each.shape) or "()" for each in (source, target)]
+        raise Fault("out-of-bounds", f"an array of shape {shapes[0]} is assigned to one of shape {shapes[1]}", op.loc)
+    if target.base and not target.count * target.size:
+        return []
+    if source.size != target.size and source.kind == "S":
+        texts = np.broadcast_to(source.read(t, op), target.shape)
+        target.write(t, op, np.char.ljust(texts, target.size).astype(target.dtype))
+        return []
+    if source.size != target.size:
+        raise Fault("bad-call", f"elements of {source.size} bytes are assigned to those of {target.size}", op.loc)
+    source = source if source.axes else replace(source, axes=[Axis(1, extent, 0) for extent in target.shape])
+    unit = math.gcd(source.grain, target.grain)
+    views = source.view(t, op, unit), target.view(t, op, unit)
+    copy(t, op, *views)
+    return [view.buffer for view in views]
 
 
 # Variables of the device.
@@ -61,7 +80,7 @@ def _variable(call: Call, t: Threads, size: Array, *rest: Array) -> int:
 
 @library.of("_FortranACUF(MemFree|FreeDescriptor)", "pi?pi:")
 def _end_variable(call: Call, t: Threads, address: Array, *rest: Array) -> None:
-    _release(t, call.op, int(address[0]))
+    release_at(t, call.op, int(address[0]))
 
 
 @library.of("_FortranACUFGetDeviceAddress", "ppi:p")
@@ -127,7 +146,7 @@ def _allocate_statement(call: Call, t: Threads, address: Array, *rest: Array) ->
     allocator = 0 if "CUF" not in call.name[0] or call.name[1] else _ON_DEVICE if rest[-1][0] else _MANAGED
     status = _allocate(call, t, address, has_status, allocator)
     if call.name[1] and not status:
-        _copy(t, call.op, described(call, t, rest[0]), described(call, t, address))
+        copy_array(t, call.op, described(call, t, rest[0]), described(call, t, address))
     return status
 
 
@@ -135,7 +154,7 @@ def _allocate_statement(call: Call, t: Threads, address: Array, *rest: Array) ->
 def _deallocate(call: Call, t: Threads, address: Array, has_status: Array, *rest: Array) -> int:
     array = described(call, t, address)
     if array.base:
-        _release(t, call.op, array.base)
+        release_at(t, call.op, array.base)
         replace(array, base=0).put(t, call.op, int(address[0]))
     elif not has_status[0]:
         raise Fault("bad-free", f"the host deallocates {_title(call.op)}, which is not allocated", call.op.loc)
@@ -146,7 +165,7 @@ def _deallocate(call: Call, t: Threads, address: Array, has_status: Array, *rest
 def _move(call: Call, t: Threads, target: Array, source: Array, *rest: Array) -> int:
     old, array = described(call, t, target), described(call, t, source)
     if old.base and old.base != array.base:
-        _release(t, call.op, old.base)
+        release_at(t, call.op, old.base)
     replace(array, base=0).put(t, call.op, int(source[0]))
     array.put(t, call.op, int(target[0]))
     return 0
@@ -165,71 +184,8 @@ def _is_contiguous(call: Call, t: Threads, address: Array) -> int:
     return described(call, t, address).is_contiguous
 
 
-# Assignments and transfers.
-
-
-def _copy(t: Threads, op: Op, source: Descriptor, target: Descriptor) -> list[Buffer]:
-    """Gives the buffers of the two."""
-    if source.axes and source.shape != target.shape and source.base and target.base:
-        shapes = [subscripted("", each.shape) or "()" for each in (source, target)]
-        raise Fault("out-of-bounds", f"an array of shape {shapes[0]} is assigned to one of shape {shapes[1]}", op.loc)
-    if target.base and not target.count * target.size:
-        return []
-    if source.size != target.size and source.kind == "S":
-        texts = np.broadcast_to(source.read(t, op), target.shape)
-        target.write(t, op, np.char.ljust(texts, target.size).astype(target.dtype))
-        return []
-    if source.size != target.size:
-        raise Fault("bad-call", f"elements of {source.size} bytes are assigned to those of {target.size}", op.loc)
-    source = source if source.axes else replace(source, axes=[Axis(1, extent, 0) for extent in target.shape])
-    unit = math.gcd(source.grain, target.grain)
-    views = source.view(t, op, unit), target.view(t, op, unit)
-    copy(t, op, *views)
-    return [view.buffer for view in views]
-
-
-def _assign(call: Call, t: Threads, address: Array, given: Array, keeps_length: bool) -> list[Buffer]:
-    """An ALLOCATABLE takes the shape of what it gets."""
-    target, source = described(call, t, address), described(call, t, given)
-    size = source.size if target.kind == "S" and not keeps_length else target.size
-    differs = not target.base or size != target.size or (source.axes and source.shape != target.shape)
-    if not (differs and target.attribute == ALLOCATABLE and len(source.axes) == len(target.axes)):
-        return _copy(t, call.op, source, target)
-    new = replace(target, size=size, axes=source.axes).allocated(t, call.op)
-    buffers = _copy(t, call.op, source, new)
-    new.put(t, call.op, int(address[0]))
-    if target.base:
-        _release(t, call.op, target.base)
-    return buffers
-
-
-@library.of("_FortranA(Assign(Temporary|ExplicitLengthCharacter)?|ShallowCopyDirect)", "pppi:")
-def _assignment(call: Call, t: Threads, target: Array, source: Array, *place: Array) -> None:
-    for buffer in _assign(call, t, target, source, call.name[2] == "ExplicitLengthCharacter"):
-        check_place(t, call.op, buffer, "the host assigns to or from")
-
-
-@library.of("_FortranACUFDataTransfer(CstDesc|(Global)?DescDesc(NoRealloc)?)", "ppipi:")
-def _transfer(call: Call, t: Threads, target: Array, source: Array, *rest: Array) -> None:
-    _assign(call, t, target, source, keeps_length=True)
-
-
-@library.of("_FortranACUFDataTransferPtrPtr", "ppiipi:")
-def _transfer_bytes(call: Call, t: Threads, target: Array, source: Array, size: Array, *rest: Array) -> None:
-    copy_bytes(t, call.op, target, source, size)
-
-
-@library.of("_FortranACopyInAssign", "pppi:")
-def _copy_in(call: Call, t: Threads, temporary: Array, variable: Array, *place: Array) -> None:
-    source = described(call, t, variable)
-    new = replace(source, attribute=ALLOCATABLE).allocated(t, call.op)
-    _copy(t, call.op, source, new)
-    new.put(t, call.op, int(temporary[0]))
-
-
-@library.of("_FortranACopyOutAssign", "pppi:")
-def _copy_out(call: Call, t: Threads, variable: Array, temporary: Array, *place: Array) -> None:
-    source = described(call, t, temporary)
-    if variable[0]:
-        _copy(t, call.op, source, described(call, t, variable))
-    _release(t, call.op, source.base)
+@library.of("_FortranACUFDescriptorCheckSection", "ppi:")
+def _check_section(call: Call, t: Threads, address: Array, *place: Array) -> None:
+    if address[0] and not described(call, t, address).is_contiguous:
+        problem = f"a section of {_title(call.op)} that is not contiguous, which Flang refuses for device data"
+        raise Fault("bad-call", f"the host passes {problem}", call.op.loc)
