@@ -1,0 +1,99 @@
+"""Runs a program before and after each pass of a few random sequences."""
+
+import random
+import traceback
+from collections import Counter
+from typing import NamedTuple
+
+import gpuopt
+from generator.pipelines import LOWERINGS, OPTIMIZATIONS, choose, name_of, pipeline_of, whole_lowering
+from generator.programs import generate
+from gpuopt.ir import CompileError
+from gpuopt.ir.diagnostics import handling_diagnostics
+from gpuopt.simulator import Program
+
+# Each sequence starts from the source: how many optimizations it has, and then how many partial lowerings.
+_SEQUENCES = [(7, 0), (7, 0), (2, 6)]
+_STAYING = "builtin.module", "gpu.module", "gpu.launch_func"
+_TIMEOUT = 20
+
+
+class Finding(NamedTuple):
+    """`step` went wrong on the module `text`."""
+
+    seed: int
+    step: str
+    problem: str
+    text: str
+    subgroup_size: int
+
+
+def output_of(module, subgroup_size=32):
+    with handling_diagnostics(lambda warning: None):
+        program = Program(module, subgroup_size=subgroup_size, timeout=_TIMEOUT)
+        program.call("main")
+    return program.output
+
+
+def transform(module, step):
+    with handling_diagnostics(lambda hint: None):
+        gpuopt.run_pipeline(module, pipeline_of(step))
+
+
+def _not_lowered(module):
+    ops = [op for op in module.walk() if op.dialect not in ("llvm", "nvvm", "rocdl") and op.name not in _STAYING]
+    return sorted([op.name for op in ops], key=lambda name: name.startswith("builtin"))
+
+
+def try_step(module, text, step, expected, subgroup_size):
+    """Runs a pass on the module, whose text is given. Returns the new text, and what is wrong or None."""
+    stage = "the pass"
+    try:
+        transform(module, step)
+        if name_of(step) == "convert-gpu-to-llvm" and (left := _not_lowered(module)):
+            return text, f"the pass leaves {left[0]}"
+        stage, after = "the run", gpuopt.to_text(module)
+        is_same = after == text or output_of(module, subgroup_size) == expected
+        return after, None if is_same else "the output changes"
+    except CompileError as error:
+        return text, f"{stage} fails: {str(error).partition('error: ')[2]}"
+    except Exception:
+        return text, f"{stage} crashes: {traceback.format_exc(-3)}"
+
+
+class Campaign:
+    """Counts the programs that each pass has met and changed, and keeps the lowered ones that need no GPU."""
+
+    def __init__(self):
+        self.met, self.changed, self.findings, self.for_the_host = Counter(), Counter(), [], []
+
+    def check(self, seed):
+        source, subgroup_size = generate(seed)
+        rng, original = random.Random(seed), gpuopt.parse(source)
+        expected, first_text = output_of(original, subgroup_size), gpuopt.to_text(original)
+        met, changed = set(), set()
+
+        def run(steps):
+            """Says whether all is well."""
+            nonlocal text
+            for step in steps:
+                before, (text, problem) = text, try_step(module, text, step, expected, subgroup_size)
+                met.add(name_of(step))
+                if problem:
+                    self.findings.append(Finding(seed, step, problem, before, subgroup_size))
+                    return False
+                if text != before:
+                    changed.add(name_of(step))
+            return True
+
+        for number, (optimizations, lowerings) in enumerate(_SEQUENCES):
+            module, text = original.clone(), first_text
+            tables = [OPTIMIZATIONS] * optimizations + [LOWERINGS] * lowerings
+            is_well = all(run(choose(rng, rows, {op.name for op in module.walk()}, subgroup_size)) for rows in tables)
+            if number == 0:  # half of the programs are lowered as they are, and half when optimized
+                if not is_well or rng.random() < 0.5:
+                    module, text = original.clone(), first_text
+                if run([whole_lowering(rng, subgroup_size, "gpu." in source)]) and "gpu." not in text:
+                    self.for_the_host.append((seed, text, expected))
+        self.met.update(met)
+        self.changed.update(changed)
