@@ -177,7 +177,9 @@ class Aliases:
         self._callers = self._callers or Callers.around(function)
         calls = self._callers.calls_of(function)
         is_closed = calls and self._callers.knows_all_calls(function)
-        if not (is_closed or self.trust_callers) or self._depth >= _MAX_CALL_DEPTH:
+        # A function that is also named otherwise, as a value or a kernel, has calls in the module that do not show.
+        is_trusted = self.trust_callers and len(calls) == len(self._callers.users_of(function))
+        if not (is_closed or is_trusted) or self._depth >= _MAX_CALL_DEPTH:
             return True
         self._depth += 1
         given = [(call.call_arguments[parameter.index], twin and call.call_arguments[twin.index]) for call in calls]

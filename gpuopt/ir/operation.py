@@ -613,8 +613,7 @@ class Operation:
         mapping = {} if mapping is None else mapping
         copy = self.copy_once(mapping, 0)
         if self.regions:
-            for op in copy.walk()[1:]:
-                op.remap(mapping)
+            _mend_early_uses(self.walk()[1:], copy.walk()[1:], mapping)
         return copy
 
     def remap(self, mapping: ValueMap) -> None:
@@ -636,6 +635,16 @@ class Operation:
         for value in self.results:
             mapping[value] = copy.results[value.number]
         return copy
+
+
+def _mend_early_uses(originals: list[Op], copies: list[Op], mapping: ValueMap) -> None:
+    """The second half of cloning. It maps the original's operands, since a value of `mapping` may also be a key."""
+    for number in range(len(copies)):
+        operands, copy = originals[number].operands, copies[number]
+        for position in range(len(operands)):
+            wanted = mapping.get(operands[position], operands[position])
+            if copy.operands[position] is not wanted:
+                copy.set_operand(position, wanted)
 
 
 def _create(
@@ -1164,8 +1173,7 @@ class Region:
         """A deep copy. An argument that `mapping` already has is left out of the copy."""
         mapping = {} if mapping is None else mapping
         copy = self.copy_once(mapping, 0)
-        for op in copy.walk():
-            op.remap(mapping)
+        _mend_early_uses(self.walk(), copy.walk(), mapping)
         return copy
 
     def copy_once(self, mapping: ValueMap, depth: int) -> Region:

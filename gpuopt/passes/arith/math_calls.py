@@ -7,7 +7,7 @@ from gpuopt.dialects.vector.known import positions
 from gpuopt.ir import UNIT, Builder, Decline, FunctionType, Op, Rules, Value, VectorType, bf16, f16, f32, f64, symbols
 from gpuopt.rewrite.conversion import Target, convert
 
-_rules = Rules()
+libm_rules = Rules()
 
 _SAME_NAME: list[type[Op]] = [
     math.Acos, math.Acosh, math.Asin, math.Asinh, math.Atan, math.Atan2, math.Atanh, math.Cbrt, math.Ceil, math.Cos,
@@ -29,10 +29,10 @@ def convert_math_to_libm(root: Op) -> None:
 
     `f16` and `bf16` go by way of `f32`. A math op that the library lacks is an error.
     """
-    convert(root, _rules, Target(legal=("arith", "builtin", "func", "vector"), illegal=("math",)))
+    convert(root, libm_rules, Target(legal=("arith", "builtin", "func", "vector"), illegal=("math",)))
 
 
-@_rules.on(*_FUNCTIONS)
+@libm_rules.on(*_FUNCTIONS)
 def element_by_element(op: Op, new: Op, rw: Builder) -> Value:
     type = op.result.type
     if not isinstance(type, VectorType):
@@ -46,14 +46,14 @@ def element_by_element(op: Op, new: Op, rw: Builder) -> Value:
     return whole
 
 
-@_rules.on(*_FUNCTIONS)
+@libm_rules.on(*_FUNCTIONS)
 def by_way_of_f32(op: Op, new: Op, rw: Builder) -> Op:
     if op.result.type not in (f16, bf16):
         raise Decline
     return arith.TruncF(rw(op.create([rw(arith.ExtF(each, f32)) for each in new.operands], [f32])), op.result.type)
 
 
-@_rules.on(*_FUNCTIONS)
+@libm_rules.on(*_FUNCTIONS)
 def call_library(op: Op, new: Op, rw: Builder) -> Op:
     type, table = op.result.type, symbols.nearest_table(op)
     if type not in (f32, f64) or table is None:

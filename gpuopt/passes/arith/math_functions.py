@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from string import Template
 
 from gpuopt.dialects import func, math
@@ -168,6 +169,10 @@ def convert_math_to_funcs(root: Op, *, min_width_of_fpowi_exponent: int = 1, con
             return element_width(op.rhs.type) < min_width_of_fpowi_exponent
         return isinstance(op, math.CountLeadingZeros) and (not convert_ctlz or element_of(op.result.type) is index)
 
+    call_functions(root, stays)
+
+
+def call_functions(root: Op, stays: Callable[[Op], bool]) -> None:
     # An op that then folds away gets its function too, as in mlir-opt.
     for op in root.walk_post():
         if type(op) in _TEXTS and not stays(op) and isinstance(element_of(op.operands[-1].type), IntegerType):

@@ -58,6 +58,8 @@ def remove_dead_values(root: Op, *, canonicalize: bool = True) -> None:
 
 def _is_dead(op: Op, needed: NeededValues) -> bool:
     if op.successors:
+        if not (isinstance(op.parent_op, Function) or is_structured(op.parent_op)):
+            return False  # a launch, for one, allows no `ub.unreachable`
         steering = [value for n, value in enumerate(op.operands) if not needed.flow.targets_of(op, n)]
         return not all([value in needed for value in steering])
     if op.traits & TERMINATOR or isinstance(op, Function | CallLike):

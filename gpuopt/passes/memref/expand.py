@@ -36,6 +36,8 @@ def _reallocate(frees: bool, op: memref.Realloc, new: memref.Realloc, rw: Builde
     if old_size == DYNAMIC:
         old_size = rw(memref.Dim(source, rw(arith.index_constant(0))))
     new_size = new.dynamic_result_size or type.shape[0]
+    if isinstance(old_size, int) and isinstance(new_size, int) and new_size < old_size:
+        return memref.ReinterpretCast.of(source, 0, [new_size], [1], type)
     grows = rw(arith.CmpI("ult", as_value(rw, old_size), as_value(rw, new_size)))
     choice = rw.insert(scf.If.build(grows, [type]))
 

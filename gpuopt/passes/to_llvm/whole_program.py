@@ -158,6 +158,15 @@ def _lower_to_branches(scope: Op) -> None:
         from gpuopt.passes.arith.complex_to_standard import split_into_parts
 
         run_stage("convert-complex-to-standard", [scope], split_into_parts)
+    if has_dialect(kinds, "math") or any(kind.name in ("memref.realloc", "memref.atomic_rmw") for kind in kinds):
+        from gpuopt.passes.to_llvm.expansions import expand_for_llvm
+
+        expand_for_llvm(scope)
+        kinds = kinds_in(scope)
+    if any(kind.name == "vector.mask" for kind in kinds):
+        from gpuopt.passes.vector.masking import lower_vector_mask
+
+        run_stage("lower-vector-mask", [scope], lower_vector_mask)
     if has_dialect(kinds, "vector"):
         from gpuopt.passes.to_llvm.vector_to_scf import convert_vector_to_scf
 

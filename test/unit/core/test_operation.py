@@ -149,3 +149,15 @@ def test_building_a_function_from_nothing():
     function = func.Func("one", gpuopt.ir.FunctionType((i32,), (i32,)), Region(body))
     gpuopt.verify(function)
     assert "return %c1_i32 : i32" in gpuopt.to_text(function)
+
+
+def test_a_clone_maps_each_operand_once():
+    text = """func.func @f(%x: i32, %y: i32) {
+      scf.execute_region { %d = arith.subi %x, %y : i32  scf.yield }
+      return
+    }"""
+    (function,) = gpuopt.parse(text).find(func.Func)
+    (first, second), holder = function.body.args, function.body.entry.first
+    for original in holder, holder.regions[0]:
+        copy = original.clone({first: second, second: first})
+        assert [op.operands for op in copy.walk() if op.operands] == [[second, first]]

@@ -121,9 +121,11 @@ def twin_of(w, buffer):
     if not memory.layout and not memory.space and w.chance(0.4):
         return new_buffer(w, Memory(memory.element, memory.shape, memory.sizes))
     return w.find(
-        lambda value: value.type == buffer.type
-        and value.memory.shape == memory.shape
-        and value.memory.is_writable >= memory.is_writable
+        lambda value: (
+            value.type == buffer.type
+            and value.memory.shape == memory.shape
+            and value.memory.is_writable >= memory.is_writable
+        )
     )
 
 

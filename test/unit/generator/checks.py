@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 import gpuopt
-from generator.pipelines import LOWERINGS, OPTIMIZATIONS, choose, name_of, pipeline_of, whole_lowering
+from generator.pipelines import LOWERINGS, OPTIMIZATIONS, choose, is_refusal, name_of, pipeline_of, whole_lowering
 from generator.programs import generate
 from gpuopt.ir import CompileError
 from gpuopt.ir.diagnostics import handling_diagnostics
@@ -15,6 +15,7 @@ from gpuopt.simulator import Program
 # Each sequence starts from the source: how many optimizations it has, and then how many partial lowerings.
 _SEQUENCES = [(7, 0), (7, 0), (2, 6)]
 _STAYING = "builtin.module", "gpu.module", "gpu.launch_func"
+_MAPPED_LAYOUT = "xi32, affine_map"  # no lowering allocates such a buffer
 _TIMEOUT = 20
 
 
@@ -75,9 +76,12 @@ class Campaign:
 
         def run(steps):
             """Says whether all is well."""
-            nonlocal text
+            nonlocal module, text
             for step in steps:
                 before, (text, problem) = text, try_step(module, text, step, expected, subgroup_size)
+                if problem and is_refusal(step, problem):
+                    module = gpuopt.parse(before)
+                    continue
                 met.add(name_of(step))
                 if problem:
                     self.findings.append(Finding(seed, step, problem, before, subgroup_size))
@@ -93,7 +97,8 @@ class Campaign:
             if number == 0:  # half of the programs are lowered as they are, and half when optimized
                 if not is_well or rng.random() < 0.5:
                     module, text = original.clone(), first_text
-                if run([whole_lowering(rng, subgroup_size, "gpu." in source)]) and "gpu." not in text:
+                steps = ["normalize-memrefs"] if _MAPPED_LAYOUT in source else []
+                if run([*steps, whole_lowering(rng, subgroup_size, "gpu." in source)]) and "gpu." not in text:
                     self.for_the_host.append((seed, text, expected))
         self.met.update(met)
         self.changed.update(changed)

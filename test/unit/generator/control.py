@@ -102,8 +102,16 @@ def guarded_division(w):
 def affine_loop(w):
     types, variable = _maybe_results(w), w.fresh("index", 5)
     variable.is_dimension = True
-    low = f"max affine_map<(a) -> (0, {affine_expression(w, ['a'], 1)})>({dimension(w)})" if w.chance(0.2) else w.between(0, 1)
-    high = f"min affine_map<(a) -> (5, {affine_expression(w, ['a'], 1)})>({dimension(w)})" if w.chance(0.3) else w.between(0, 5)
+    low = (
+        f"max affine_map<(a) -> (0, {affine_expression(w, ['a'], 1)})>({dimension(w)})"
+        if w.chance(0.2)
+        else w.between(0, 1)
+    )
+    high = (
+        f"min affine_map<(a) -> (5, {affine_expression(w, ['a'], 1)})>({dimension(w)})"
+        if w.chance(0.3)
+        else w.between(0, 5)
+    )
     arguments, carried = _carried(w, types)
     body = w.region("affine.yield", types, [variable, *arguments])
     return w.ops(f"affine.for {variable} = {low} to {high} step {w.pick([1, 1, 2])} {carried} {body}", types)

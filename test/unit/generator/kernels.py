@@ -98,7 +98,9 @@ def launches(w):
 def _varying(w, type="i32"):
     """A value that differs between threads."""
     value = w.apply("arith.xori", w.value("i32"), w.resized(w.kernel.me, "i32"))
-    return w.convert("arith.sitofp", w.apply("arith.remsi", value, 12), type) if is_float(type) else w.resized(value, type)
+    return (
+        w.convert("arith.sitofp", w.apply("arith.remsi", value, 12), type) if is_float(type) else w.resized(value, type)
+    )
 
 
 @statement(3, needs=["uniform"])
@@ -117,7 +119,9 @@ def block_reduction(w):
     type = w.pick(["i32", "i32", "f32", "i64"])
     value = _varying(w, type)
     if type != "i32" or w.chance(0.7):
-        return w.tamed(w.op(f"gpu.all_reduce {reduction_kind(w, type)} {value} uniform {{}} : ({type}) -> {type}", type))
+        return w.tamed(
+            w.op(f"gpu.all_reduce {reduction_kind(w, type)} {value} uniform {{}} : ({type}) -> {type}", type)
+        )
     left, right = w.fresh(type), w.fresh(type)
     with w.scope() as lines:
         w.op(f"^bb0({left}: i32, {right}: i32):")

@@ -95,7 +95,9 @@ def subview(w):
         step = w.pick([1, 1, 2])
         size = w.between(1, (extent - 1) // step + 1)
         room = extent - (size - 1) * step
-        start, known_size, known_step = [None if w.chance(0.2) else each for each in (w.between(0, room - 1), size, step)]
+        start, known_size, known_step = [
+            None if w.chance(0.2) else each for each in (w.between(0, room - 1), size, step)
+        ]
         offsets.append(w.below(room) if start is None else start)
         sizes.append(known_size or w.exactly(size))
         steps.append(known_step or w.exactly(step))
@@ -175,7 +177,9 @@ def bytes_as_words(w):
     """Two views of one buffer of bytes, which overlap."""
     raw = w.op("memref.alloc() {alignment = 16} : memref<32xi8>", Memory("i8", (32,)))
     whole, part = Memory("i32", (8,)), Memory("i32", (2, 2))
-    views = [w.op(f"memref.view {raw}[{w.index(at)}][] : {raw.type} to {view}", view) for at, view in ((0, whole), (8, part))]
+    views = [
+        w.op(f"memref.view {raw}[{w.index(at)}][] : {raw.type} to {view}", view) for at, view in ((0, whole), (8, part))
+    ]
     fill(w, views[0])
     w.at_end += [lambda: free(w, raw), lambda: [checksum(w, views[0])]]
     return views

@@ -39,7 +39,10 @@ class _Nests:
             self.written.append(buffer)
         if variables and self.chance(0.02, 0.1):
             return f"memref.{name}", f"{buffer}[{w.pick(variables)}, {w.pick(variables)}] : {buffer.type}"
-        return f"affine.{name}", f"{buffer}[{listed(self.subscript(variables, axis) for axis in (0, 1))}] : {buffer.type}"
+        return (
+            f"affine.{name}",
+            f"{buffer}[{listed(self.subscript(variables, axis) for axis in (0, 1))}] : {buffer.type}",
+        )
 
     def term(self, variables):
         w, total = self.w, self.factor
@@ -66,8 +69,13 @@ class _Nests:
         if self.chance(0.02, 0.06):
             w.op(f"vector.print {total} : i32")
         if self.chance(0.01, 0.05):
-            row = w.op(f"affine.vector_load {self.arrays[1]}[1, {self.subscript(variables, 1)}] : {_ARRAY}, vector<2xi32>", "vector<2xi32>")
-            w.op(f"affine.vector_store {row}, {self.arrays[2]}[{self.subscript(variables, 0)}, 1] : {_ARRAY}, {row.type}")
+            row = w.op(
+                f"affine.vector_load {self.arrays[1]}[1, {self.subscript(variables, 1)}] : {_ARRAY}, vector<2xi32>",
+                "vector<2xi32>",
+            )
+            w.op(
+                f"affine.vector_store {row}, {self.arrays[2]}[{self.subscript(variables, 0)}, 1] : {_ARRAY}, {row.type}"
+            )
 
     def statement(self, variables):
         if not (variables and self.chance(0, 0.15)):
@@ -108,7 +116,9 @@ class _Nests:
         w, (row, column) = self.w, [self.w.fresh("index") for _ in range(2)]
         own = w.op(f"memref.alloc() : {_ARRAY}", _ARRAY)
         w.op(f"affine.for {row} = 0 to {_SIDE} {{ affine.for {column} = 0 to {_SIDE} {{")
-        loaded = w.op(f"affine.load {w.pick(self.arrays[:3])}[{listed(w.rng.sample([row, column], 2))}] : {_ARRAY}", "i32")
+        loaded = w.op(
+            f"affine.load {w.pick(self.arrays[:3])}[{listed(w.rng.sample([row, column], 2))}] : {_ARRAY}", "i32"
+        )
         w.op(f"affine.store {w.apply('arith.addi', loaded, self.factor)}, {own}[{row}, {column}] : {_ARRAY} }} }}")
         self.arrays.append(own)
         self.written.append(own)
@@ -117,7 +127,9 @@ class _Nests:
         w = self.w
         if self.chance(0.1, 0.3):
             slices = f"[1, 0] [{_SIDE - 1}, {_SIDE}] [1, 1]"
-            self.arrays.append(w.op(f"memref.subview {self.arrays[0]}{slices} : {_ARRAY} to {_LOWER_ROWS}", _LOWER_ROWS))
+            self.arrays.append(
+                w.op(f"memref.subview {self.arrays[0]}{slices} : {_ARRAY} to {_LOWER_ROWS}", _LOWER_ROWS)
+            )
         if w.chance(0.35):
             self.add_temporary()
         for _ in range(w.between(1, 4)):

@@ -41,7 +41,9 @@ def loops_in_a_row(w):
             store(w, w.summary(), output, variables)
         groups = [[each] for each in variables] if dialect == "nested" else [variables]
         for group, text in zip(groups, bounds, strict=True):
-            lines = [f"scf.{'forall' if dialect == 'forall' else 'parallel'} ({listed(group)}) = {text} {braced(lines)}"]
+            lines = [
+                f"scf.{'forall' if dialect == 'forall' else 'parallel'} ({listed(group)}) = {text} {braced(lines)}"
+            ]
         w.lines += lines
     return outputs
 

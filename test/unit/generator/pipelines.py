@@ -17,6 +17,7 @@ class Row(NamedTuple):
 
 
 _LOOP, _AFFINE, _PARALLEL = "scf.for$", "affine.for", "scf.parallel"
+_AFFINE_REGIONS = "affine.(for|if|parallel)"
 _FREES = "memref.dealloc|memref.realloc|gpu\\.|cf\\."
 
 OPTIMIZATIONS = [
@@ -31,7 +32,11 @@ OPTIMIZATIONS = [
     Row("control-flow-sink", "scf.if|scf.index_switch|affine.if|scf.execute_region", weight=1.5),
     Row("int-range-optimizations"),
     Row("arith-unsigned-when-equivalent"),
-    Row("arith-int-range-narrowing", "", "int-bitwidths-supported=8,16,32|int-bitwidths-supported=32|int-bitwidths-supported=1,8"),
+    Row(
+        "arith-int-range-narrowing",
+        "",
+        "int-bitwidths-supported=8,16,32|int-bitwidths-supported=32|int-bitwidths-supported=1,8",
+    ),
     Row("mem2reg", "memref.alloca$|llvm.alloca", "|region-simplify=false", 1.5),
     Row("sroa", "memref.alloca$|llvm.alloca", weight=1.5),
     Row("remove-dead-values", "", "|canonicalize=false"),
@@ -46,7 +51,11 @@ OPTIMIZATIONS = [
     Row("affine-loop-invariant-code-motion", _AFFINE),
     Row("affine-loop-normalize", "affine.(for|parallel)", "|promote-single-iter"),
     Row("affine-loop-tile", _AFFINE, "tile-size=2|tile-sizes=2,3 separate|tile-size=3|cache-size=1"),
-    Row("affine-loop-unroll", _AFFINE, "|unroll-factor=-1|unroll-factor=2 unroll-num-reps=2|unroll-factor=3 cleanup-unroll|unroll-up-to-factor"),
+    Row(
+        "affine-loop-unroll",
+        _AFFINE,
+        "|unroll-factor=-1|unroll-factor=2 unroll-num-reps=2|unroll-factor=3 cleanup-unroll|unroll-up-to-factor",
+    ),
     Row("affine-loop-unroll-jam", _AFFINE, "|unroll-jam-factor=2|unroll-jam-factor=3"),
     Row("affine-parallelize", _AFFINE, "|max-nested=1|parallel-reductions"),
     Row("affine-scalrep", "affine.(load|store)", weight=2),
@@ -62,12 +71,17 @@ OPTIMIZATIONS = [
     Row("scf-parallel-for-to-nested-fors", _PARALLEL, weight=2),
     Row("scf-parallel-loop-fusion", _PARALLEL, weight=3),
     Row("scf-parallel-loop-specialization", _PARALLEL, weight=2),
-    Row("scf-parallel-loop-tiling", _PARALLEL, "parallel-loop-tile-sizes=2,3|parallel-loop-tile-sizes=3 no-min-max-bounds", 2),
+    Row(
+        "scf-parallel-loop-tiling",
+        _PARALLEL,
+        "parallel-loop-tile-sizes=2,3|parallel-loop-tile-sizes=3 no-min-max-bounds",
+        2,
+    ),
     Row("gpu-kernel-outlining", "gpu.launch$", weight=2),
     Row("gpu-launch-sink-index-computations", "gpu.launch$", weight=2),
     Row("gpu-decompose-memrefs", "gpu.launch$", weight=2),
     Row("gpu-eliminate-barriers", "gpu.barrier", weight=5),
-    Row("gpu-async-region", "gpu.(launch|memcpy)", weight=2),
+    Row("gpu-async-region", "gpu.launch_func", weight=12),
     Row("gpu-map-parallel-loops", _PARALLEL, "|mapping-policy=innermost-first", 2, "gpu\\."),
     Row("gpu-launch-parallel-loops", "scf.(parallel|forall)", "|block-size=2|block-size=6", 3, "gpu\\."),
     Row("convert-affine-for-to-gpu", _AFFINE, "|gpu-thread-dims=0|gpu-block-dims=0", 1.5, "gpu\\."),
@@ -95,7 +109,7 @@ OPTIMIZATIONS = [
     Row("lower-vector-to-from-elements-to-shuffle-tree", "vector.from_elements", weight=8),
     Row("convert-vector-to-scf", "vector.(transfer|print)", "|full-unroll|target-rank=0"),
     Row("lower-affine", "affine"),
-    Row("convert-scf-to-cf", "scf", weight=0.7),
+    Row("convert-scf-to-cf", "scf", unless=_AFFINE_REGIONS),
 ]
 
 _CONTRACTIONS = "|".join(f"vector-contract-lowering={way}" for way in ("dot", "outerproduct", "parallelarith"))
@@ -111,14 +125,14 @@ LOWERINGS = [
     Row("convert-vector-to-llvm", "vector", _FOR_VECTORS, 2),
     Row("finalize-memref-to-llvm", "memref", "||use-aligned-alloc", 2),
     Row("convert-to-llvm", "func|arith"),
-    Row("convert-scf-to-cf", "scf", weight=3),
+    Row("convert-scf-to-cf", "scf", weight=3, unless=_AFFINE_REGIONS),
     Row("lower-affine", "affine", weight=2),
     Row("expand-strided-metadata", "memref.(subview|expand|collapse)", weight=3),
     Row("reconcile-unrealized-casts", "builtin.unrealized"),
     Row("llvm-legalize-for-export", "llvm.(cond_br|switch)", weight=3),
     Row("gpu-kernel-outlining", "gpu.launch$", weight=30),
     Row("convert-gpu-to-nvvm", "gpu.func", "|has-redux", 6),
-    Row("gpu-to-llvm", "gpu.launch_func", weight=2),
+    Row("gpu-to-llvm", "gpu.launch_func", weight=12, unless="gpu.func"),
     Row("canonicalize", "llvm"),
     Row("cse", "llvm", weight=0.5),
     Row("mem2reg", "llvm.alloca"),
@@ -127,6 +141,20 @@ LOWERINGS = [
     Row("inline", "llvm", weight=0.5),
     Row("remove-dead-values", "llvm", weight=0.5),
 ]
+
+# What these passes say of input that they do not take. Two of them, as in mlir-opt, launch a loop that has no trips.
+_REFUSALS = {
+    "convert-affine-for-to-gpu": "expected (a|perfectly) nested|loops with|launch-limit: .* is (0|-)",
+    "convert-parallel-loops-to-gpu": "a reduction cannot span blocks|launch-limit: .* is (0|-)",
+    "convert-complex-to-llvm": "run -convert-complex-to-standard first",
+    "convert-math-to-libm": "this pass has no lowering for",
+    "convert-gpu-to-nvvm": "run -convert-scf-to-cf first",
+    "convert-gpu-to-rocdl": "run -convert-scf-to-cf first",
+}
+
+
+def is_refusal(step, problem):
+    return name_of(step) in _REFUSALS and bool(re.search(_REFUSALS[name_of(step)], problem))
 
 
 def _has(names, start):
@@ -151,7 +179,9 @@ def whole_lowering(rng, subgroup_size, for_kernels):
     """`for_kernels` is whether all kernels are the generator's, whose indices are small and whose shapes are static."""
     is_amd = subgroup_size == 64 or rng.random() < 0.2
     options = [f"target=rocdl {_amd_chip(subgroup_size)}" if is_amd else rng.choice(["target=nvvm", "chipset=sm_80"])]
-    options += [each for each in ("index-bitwidth=32", "use-bare-ptr-memref-call-conv") if for_kernels and rng.random() < 0.4]
+    options += [
+        each for each in ("index-bitwidth=32", "use-bare-ptr-memref-call-conv") if for_kernels and rng.random() < 0.4
+    ]
     return f"convert-gpu-to-llvm{{{' '.join(options)}}}"
 
 

@@ -7,6 +7,7 @@ TOTAL = ["addi", "addi", "subi", "muli", "andi", "ori", "xori", "minsi", "maxsi"
 DIVISIONS = ["divsi", "remsi", "ceildivsi", "floordivsi", "divui", "remui", "ceildivui"]
 FLOAT_EXTREMES = ["minimumf", "maximumf", "minnumf", "maxnumf"]
 _FLOAT_PREDICATES = ["oeq", "one", "olt", "ole", "ogt", "oge", "ord", "ueq", "une", "ult", "ule", "ugt", "uge", "uno"]
+_SIGNED_INDEX_DIVISIONS = ["divs", "rems", "ceildivs", "floordivs"]
 _ANY_ARGUMENT = "exp exp2 expm1 sin cos tan tanh sinh cosh atan asinh erf erfc cbrt"
 _POSITIVE_ARGUMENT = "log log2 log10 log1p sqrt rsqrt acosh"
 _COMPLEX_FUNCTIONS = "exp expm1 log log1p sqrt rsqrt sin cos tanh sign neg conj"
@@ -46,7 +47,9 @@ def shift(w):
 def extended(w):
     type, name = w.some_type(INTEGERS), w.pick(["addui", "mulsi", "mului"])
     text = f"arith.{name}_extended {w.value(type)}, {w.value(type)} : {type}"
-    return w.ops(f"{text}, {like(type, 'i1')}", [type, like(type, "i1")]) if name == "addui" else w.ops(text, [type] * 2)
+    return (
+        w.ops(f"{text}, {like(type, 'i1')}", [type, like(type, "i1")]) if name == "addui" else w.ops(text, [type] * 2)
+    )
 
 
 @statement(2)
@@ -83,7 +86,7 @@ def integer_math(w):
 @statement(2)
 def index_arithmetic(w):
     left, right = w.below(9), w.apply("arith.addi", w.below(4), 1)
-    name = w.pick("add sub mul divs rems ceildivs floordivs maxs mins and or xor shl shrs".split())
+    name = w.pick(["add", "sub", "mul", "maxs", "mins", "and", "or", "xor", "shl", "shrs", *_SIGNED_INDEX_DIVISIONS])
     if w.chance(0.3):
         name = w.pick(["divu", "remu", "ceildivu", "maxu", "minu", "shru"])
     else:
@@ -100,7 +103,9 @@ def affine_index(w):
     basis = listed([rows, w.exactly(columns) if w.chance(0.3) else columns])
     if w.chance(0.5):
         row, column, disjoint = w.below(rows), w.below(columns), w.pick(["", "disjoint"])
-        return w.op(f"affine.linearize_index {disjoint} [{row}, {column}] by ({basis}) : index", "index", rows * columns)
+        return w.op(
+            f"affine.linearize_index {disjoint} [{row}, {column}] by ({basis}) : index", "index", rows * columns
+        )
     parts = w.ops(f"affine.delinearize_index {w.below(rows * columns)} into ({basis}) : index, index", ["index"] * 2)
     parts[0].limit, parts[1].limit = rows, columns
     return parts
@@ -178,7 +183,9 @@ def inexact_math(w):
     if name in ("powf", *_POSITIVE_ARGUMENT.split()):
         argument = w.apply("arith.addf", argument, 4)
     if name == "fpowi":
-        power = w.apply("arith.andi", w.value(like(type, "i32")), 3) if w.chance(0.5) else w.constant(like(type, "i32"), 3)
+        power = (
+            w.apply("arith.andi", w.value(like(type, "i32")), 3) if w.chance(0.5) else w.constant(like(type, "i32"), 3)
+        )
         return _roughly(w, w.op(f"math.fpowi {argument}, {power} : {type}, {power.type}", type))
     others = {"powf": [w.pick([0, 1, 2, 3, -1, -2, 0.5, -0.5, 1.5])], "atan2": [1.5], "copysign": [w.pick([-1, 2])]}
     return _roughly(w, w.apply(f"math.{name}", argument, *others.get(name, [])))
@@ -191,13 +198,17 @@ def complex_number(w):
 
     def number():  # to the right of the branch cuts, and not zero
         if w.chance(0.3):
-            return w.op(f"complex.constant [{w.between(1, 3)}.0 : {part}, {w.between(-2, 2)}.0 : {part}] : {type}", type)
+            return w.op(
+                f"complex.constant [{w.between(1, 3)}.0 : {part}, {w.between(-2, 2)}.0 : {part}] : {type}", type
+            )
         real = w.apply("arith.addf", w.apply("arith.mulf", w.value(part), 0.125), 2)
         return w.op(f"complex.create {real}, {w.apply('arith.mulf', w.value(part), 0.25)} : {type}", type)
 
     name = w.pick(["add", "sub", "mul", "div"] * 3 + _COMPLEX_FUNCTIONS.split())
     result = w.apply(f"complex.{name}", *[number() for _ in range(1 if name in _COMPLEX_FUNCTIONS.split() else 2)])
-    return [_roughly(w, w.op(f"complex.{name} {result} : {type}", part)) for name in w.rng.sample(["re", "im", "abs"], 2)]
+    return [
+        _roughly(w, w.op(f"complex.{name} {result} : {type}", part)) for name in w.rng.sample(["re", "im", "abs"], 2)
+    ]
 
 
 @statement(needs=["alone"])

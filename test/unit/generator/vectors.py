@@ -63,7 +63,9 @@ def insert(w):
     for _ in range(w.between(1, 3)):
         position = _position(w, shape)
         part = w.value(shaped(shape[len(position) :], element))
-        vector = w.op(f"vector.insert {part}, {vector}[{listed(position)}] : {part.type} into {vector.type}", vector.type)
+        vector = w.op(
+            f"vector.insert {part}, {vector}[{listed(position)}] : {part.type} into {vector.type}", vector.type
+        )
     return vector
 
 
@@ -101,7 +103,9 @@ def strided_slice(w):
     if w.chance(0.5):
         part = w.value(shaped(sizes[-count:], element))
         where = f"{{offsets = {offsets}, strides = {[1] * count}}}"
-        return w.op(f"vector.insert_strided_slice {part}, {vector} {where} : {part.type} into {vector.type}", vector.type)
+        return w.op(
+            f"vector.insert_strided_slice {part}, {vector} {where} : {part.type} into {vector.type}", vector.type
+        )
     type = shaped([*sizes[:count], *shape[count:]], element)
     where = f"{{offsets = {offsets[:count]}, sizes = {sizes[:count]}, strides = {[1] * count}}}"
     return w.op(f"vector.extract_strided_slice {vector} {where} : {vector.type} to {type}", type)
@@ -139,7 +143,11 @@ def masks_and_steps(w):
         return _mask(w, w.pick(SHAPES))
     type = shaped((w.between(1, 4),), "index")
     steps = w.op(f"vector.step : {type}", type)
-    return w.compare(w.pick(["ult", "uge", "ugt", "sle"]), steps, w.between(0, 4)) if w.chance(0.5) else w.resized(steps, "i32")
+    return (
+        w.compare(w.pick(["ult", "uge", "ugt", "sle"]), steps, w.between(0, 4))
+        if w.chance(0.5)
+        else w.resized(steps, "i32")
+    )
 
 
 @statement(4)
@@ -168,7 +176,9 @@ def scan(w):
 @statement(3)
 def contraction(w):
     element, sizes = w.pick(_ELEMENTS), {name: w.between(1, 3) for name in "bijk"}
-    axes = w.pick(["ik kj ij", "ik jk ij", "ki kj ji", "ki jk ij", "ik k i", "k ki i", "k k ", "bik bkj bij", "jk jk "]).split(" ")
+    axes = w.pick(
+        ["ik kj ij", "ik jk ij", "ki kj ji", "ki jk ij", "ik k i", "k ki i", "k k ", "bik bkj bij", "jk jk "]
+    ).split(" ")
     names = sorted(set("".join(axes)))
     operands = [w.value(shaped([sizes[name] for name in each], element)) for each in axes]
     maps = listed(f"affine_map<({listed(names)}) -> ({listed(each)})>" for each in axes)
@@ -203,7 +213,8 @@ def transfer(w):
     results, shape, in_bounds = [names[axis] for axis in axes], list(sizes.values()), list(fits.values())
     if not is_write and count < 3 and w.chance(0.2):
         results, shape, in_bounds = ["0", *results], [2, *shape], [True, *in_bounds]
-    how = f"{{permutation_map = affine_map<({listed(names)}) -> ({listed(results)})>, in_bounds = {str(in_bounds).lower()}}}"
+    map = f"affine_map<({listed(names)}) -> ({listed(results)})>"
+    how = f"{{permutation_map = {map}, in_bounds = {str(in_bounds).lower()}}}"
     type, place = shaped(shape, memory.element), f"{buffer}[{listed(indices)}]"
     mask = _mask(w, [sizes[axis] for axis in sorted(axes)]) if w.chance(0.4) else None
     is_wrapped = mask and w.chance(0.4)

@@ -1,7 +1,7 @@
 """Writes ops into nested blocks, and finds or makes the operands that they need.
 
 A *statement* is a function of the writer that writes a few ops without a fault, and returns the values that later
-statements may use. What none of them uses goes into the result of its block, so that nearly every op shows in the output.
+statements may use. What none of them uses goes into the result of its block, so nearly every op shows in the output.
 """
 
 import math
@@ -102,7 +102,9 @@ class Writer:
         if is_float(element):
             return self.between(1 - FLOAT_LIMIT, FLOAT_LIMIT - 1)
         half = 2 ** (width_of(element) - 1)
-        number = self.pick([0, 1, -1, 2, half, half - 1, self.between(-9, 16), self.between(0, 99), self.between(0, half)])
+        number = self.pick(
+            [0, 1, -1, 2, half, half - 1, self.between(-9, 16), self.between(0, 99), self.between(0, half)]
+        )
         return number % 2 if element == "i1" else (number + half) % (2 * half) - half
 
     def literal(self, element, shape, numbers=None):
