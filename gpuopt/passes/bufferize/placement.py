@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gpuopt.analysis.flow import ValueFlow
+from gpuopt.analysis.needed import is_structured
 from gpuopt.dialects import memref
 from gpuopt.interfaces.bufferization import TENSORS, BufferType
 from gpuopt.interfaces.destinations import DestinationStyle
@@ -117,7 +118,7 @@ def _highest_block(
         if block.is_entry:
             is_sequential = _is_loop(owner) and not (isinstance(owner, LoopLike) and owner.is_parallel)
             may_leave = is_sequential and has_left_uses if out_of_loops else not _is_loop(owner)
-            if not may_leave or not isinstance(owner, RegionBranch):
+            if not may_leave or not is_structured(owner):  # each thread of a launch has its own buffers
                 break
         if block.is_entry or not out_of_loops:
             target = above

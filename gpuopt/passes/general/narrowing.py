@@ -49,7 +49,7 @@ def arith_int_range_narrowing(root: Op, *, int_bitwidths_supported: Sequence[int
         raise CompileError(f"each of int-bitwidths-supported must be from 1 to {_MAX_WIDTH}", root.loc)
     facts, patterns = IntegerRanges(root).facts, Rules()
 
-    @patterns.on(arith.IntBinary, arith.CmpI)
+    @patterns.on(*[kind for kind in INTEGER_OPERATIONS if issubclass(kind, arith.IntBinary)], arith.CmpI)
     def narrow(op: Op, rw: Rewriter) -> Value | None:
         values = op.operands if isinstance(op, arith.CmpI) else [*op.operands, op.result]
         ranges = [facts[value] for value in values if value in facts]

@@ -1,53 +1,43 @@
-"""Rewrites the ops that no lowering to the LLVM dialect takes into ops that one does, for a whole program."""
+"""Rewrites the ops that the lowering of a whole program has left into ops that it takes."""
 
 from __future__ import annotations
 
-from gpuopt.dialects import arith, gpu, math, memref
-from gpuopt.ir import Block, Op, Region, Rewriter, Rules, VectorType
+from collections.abc import Sequence
+
+from gpuopt.dialects import arith, gpu, math, memref, vector
+from gpuopt.ir import Block, Op, Region, Rewriter, Rules, Value, VectorType, element_of
 from gpuopt.passes.arith.math_calls import libm_rules
 from gpuopt.passes.arith.math_functions import call_functions
 from gpuopt.passes.memref.expand import expand_realloc
-from gpuopt.passes.to_llvm.math import rules as intrinsic_rules
 from gpuopt.rewrite.conversion import Target, convert
 
 _rules = Rules()
 
 
-def _is_on_host(op: Op) -> bool:
-    """Kernels have a library of their own."""
-    return op.enclosing(gpu.Module) is None
-
-
-def _needs_loop(op: Op) -> bool:
-    has_many_exponents = isinstance(op, math.FPowI) and isinstance(op.rhs.type, VectorType)
-    return isinstance(op, math.IPowI) or (has_many_exponents and _is_on_host(op))
-
-
-def _needs_libm(op: Op) -> bool:
-    return bool(libm_rules.of(type(op))) and not intrinsic_rules.of(type(op)) and _is_on_host(op)
-
-
-def expand_for_llvm(scope: Op) -> None:
-    rw, ops = Rewriter(), scope.walk()
-    for op in ops:
-        for rule in _rules.of(type(op)):
+def expand_leftovers(scope: Op, left: Sequence[Op]) -> bool:
+    """Says whether any is gone."""
+    rw = Rewriter()
+    for op in left:
+        for rule in _rules.of(type(op)) if not op.is_erased else ():
             rw.move_before(op).loc = op.loc
             if made := rule(op, rw):
                 rw.replace(op, made)
-    if any(isinstance(op, memref.Realloc) for op in ops):
+    if any(isinstance(op, memref.Realloc) for op in left):
         expand_realloc(scope)
-    maths = [op for op in ops if op.dialect == "math" and not op.is_erased]
-    needs_loop, needs_libm = any(map(_needs_loop, maths)), any(map(_needs_libm, maths))
-    if needs_loop:
-        call_functions(scope, lambda op: not _needs_loop(op))
-    if needs_libm:
+    if any(isinstance(op, math.IPowI | math.FPowI) for op in left):
+        call_functions(scope, lambda op: isinstance(op, math.CountLeadingZeros))
+    if any(map(_needs_libm, left)):
         convert(scope, libm_rules, Target(otherwise=lambda op: None if _needs_libm(op) else True))
+    return any(op.is_erased for op in left)
+
+
+def _needs_libm(op: Op) -> bool:
+    """A kernel cannot call the host's library."""
+    return bool(libm_rules.of(type(op))) and op.enclosing(gpu.Module) is None
 
 
 @_rules.on(math.IsInf)
-def compare_with_infinity(op: math.IsInf, rw: Rewriter) -> Op | None:
-    if not _is_on_host(op):
-        return None
+def compare_with_infinity(op: math.IsInf, rw: Rewriter) -> Op:
     return arith.CmpF("oeq", rw(math.AbsF(op.operand)), rw(arith.constant(float("inf"), op.operand.type)))
 
 
@@ -62,3 +52,17 @@ def multiply_in_a_loop(op: memref.AtomicRMW, rw: Rewriter) -> Op | None:
     rw.insert(memref.AtomicYield(product))
     rw.move_before(op)
     return memref.GenericAtomicRMW.create([op.memref, *op.indices], op.result_types, {}, [body])
+
+
+@_rules.on(arith.AddUIExtended, arith.MulExtended, math.Sincos, math.AbsI)
+@_rules.on(math.CountLeadingZeros, math.CountTrailingZeros)
+def on_one_row(op: Op, rw: Rewriter) -> list[Value] | None:
+    """Their rules take no vector of several dimensions."""
+    type = op.operands[0].type
+    if not isinstance(type, VectorType) or type.rank < 2 or type.is_scalable:
+        return None
+    rows = [rw(vector.ShapeCast(each, VectorType((type.size,), type.element))) for each in op.operands]
+    flat = rw.insert(
+        op.create(rows, [VectorType((type.size,), element_of(each)) for each in op.result_types], op.attrs)
+    )
+    return [rw(vector.ShapeCast(row, whole)) for row, whole in zip(flat.results, op.result_types, strict=True)]

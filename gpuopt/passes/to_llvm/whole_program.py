@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal
 
-from gpuopt.dialects import builtin, gpu
+from gpuopt.dialects import builtin, gpu, llvm
 from gpuopt.dialects.nvvm.inline import HasPtxForm
-from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rules, report
+from gpuopt.interfaces.flow import last_op
+from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rewriter, Rules, report
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
 from gpuopt.passes.manager import run_stage
@@ -93,6 +94,8 @@ def convert_gpu_to_llvm(
     try:
         with handling_diagnostics(held.append):
             left = lower_all()
+            if left and _expand(scopes, left):
+                left = lower_all()
             if any(op.dialect == "vector" for op in left):
                 _break_vectors_down(scopes)
                 left = lower_all()
@@ -158,11 +161,8 @@ def _lower_to_branches(scope: Op) -> None:
         from gpuopt.passes.arith.complex_to_standard import split_into_parts
 
         run_stage("convert-complex-to-standard", [scope], split_into_parts)
-    if has_dialect(kinds, "math") or any(kind.name in ("memref.realloc", "memref.atomic_rmw") for kind in kinds):
-        from gpuopt.passes.to_llvm.expansions import expand_for_llvm
-
-        expand_for_llvm(scope)
-        kinds = kinds_in(scope)
+    if any(kind.name == "memref.alloca_scope" for kind in kinds):
+        _open_alloca_scopes(scope)
     if any(kind.name == "vector.mask" for kind in kinds):
         from gpuopt.passes.vector.masking import lower_vector_mask
 
@@ -189,11 +189,36 @@ def _lower_to_branches(scope: Op) -> None:
         run_stage("convert-scf-to-cf", [scope], convert_scf_to_cf)
 
 
+def _open_alloca_scopes(scope: Op) -> None:
+    """Such a scope has one block, so what is in it could not become branches."""
+    rw = Rewriter()
+    for op in [each for each in scope.walk() if each.name == "memref.alloca_scope"]:
+        body, end = op.regions[0].entry, last_op(op.regions[0])
+        if any(each.regions or each.dialect == "vector" for each in body.ops):
+            rw.move_before(op).loc = op.loc
+            stack = rw(llvm.StackSave(llvm.ptr))
+            rw.inline_block(body, rw.block, op)
+            rw.insert(llvm.StackRestore(stack))
+            rw.replace(op, end.operands)
+            end.erase()
+
+
 def _finish(scope: Op) -> list[Op]:
-    """Remove the casts that cancel out, and return the ops that are left."""
+    """Remove the casts that cancel out and what LLVM's tools stumble over, and return the ops that are left."""
     ops = scope.walk()
+    for op in ops:
+        if type(op) is llvm.FPExt or type(op) is llvm.FPTrunc:
+            op.set_attr("fastmath", None)  # an attribute of the arith dialect, which mlir-runner does not load
+        elif type(op) is llvm.Switch and not op.case_destinations:  # mlir-translate crashes on it
+            Rewriter(op.loc).move_before(op).replace(op, llvm.Br(op.default_destination, op.default_operands))
     reconcile_casts([op for op in ops if type(op) is builtin.UnrealizedCast])
     return leftovers(ops)
+
+
+def _expand(scopes: list[Op], left: list[Op]) -> bool:
+    from gpuopt.passes.to_llvm.expansions import expand_leftovers
+
+    return any([expand_leftovers(scope, [op for op in left if scope.contains(op)]) for scope in scopes])
 
 
 def _break_vectors_down(scopes: list[Op]) -> None:

@@ -18,7 +18,7 @@ class Row(NamedTuple):
 
 _LOOP, _AFFINE, _PARALLEL = "scf.for$", "affine.for", "scf.parallel"
 _AFFINE_REGIONS = "affine.(for|if|parallel)"
-_FREES = "memref.dealloc|memref.realloc|gpu\\.|cf\\."
+_NOT_FREEABLE = "memref.(dealloc|realloc|generic_atomic)|gpu\\.|cf\\."
 
 OPTIMIZATIONS = [
     Row("canonicalize", "", "||top-down=false|region-simplify=aggressive|region-simplify=disabled", 1.5),
@@ -103,7 +103,7 @@ OPTIMIZATIONS = [
     Row("buffer-loop-hoisting", "memref.alloc$", weight=0.7),
     Row("promote-buffers-to-stack", "memref.alloc$", "|max-rank-of-allocated-memref=3", 0.7),
     Row("optimize-allocation-liveness", "memref.dealloc"),
-    Row("buffer-deallocation-pipeline", "memref.alloc$", "|private-function-dynamic-ownership", 4, _FREES),
+    Row("buffer-deallocation-pipeline", "memref.alloc$", "|private-function-dynamic-ownership", 4, _NOT_FREEABLE),
     Row("lower-vector-mask", "vector.mask$", weight=8),
     Row("lower-vector-multi-reduction", "vector.multi_reduction", "|lowering-strategy=inner-reduction", 8),
     Row("lower-vector-to-from-elements-to-shuffle-tree", "vector.from_elements", weight=8),
@@ -148,13 +148,15 @@ _REFUSALS = {
     "convert-parallel-loops-to-gpu": "a reduction cannot span blocks|launch-limit: .* is (0|-)",
     "convert-complex-to-llvm": "run -convert-complex-to-standard first",
     "convert-math-to-libm": "this pass has no lowering for",
+    "convert-scf-to-cf": "'memref.alloca_scope' op expects region #0 to have 0 or 1 blocks",
     "convert-gpu-to-nvvm": "run -convert-scf-to-cf first",
     "convert-gpu-to-rocdl": "run -convert-scf-to-cf first",
 }
 
 
 def is_refusal(step, problem):
-    return name_of(step) in _REFUSALS and bool(re.search(_REFUSALS[name_of(step)], problem))
+    is_before_lower_affine = "-to-" in step and "cannot be used as a" in problem and "convert-gpu-to-llvm" not in step
+    return is_before_lower_affine or (name_of(step) in _REFUSALS and bool(re.search(_REFUSALS[name_of(step)], problem)))
 
 
 def _has(names, start):

@@ -171,6 +171,21 @@ def _for_each_buffer(t: Threads, op: Any, pointer: Array, type: Type, act: Calla
     return tuple(map(t.spread, found)) if isinstance(found, tuple) else moved(found, t.spread)
 
 
+def _is_first_guess(load: llvm.Load) -> bool:
+    """Whether it starts a compare-and-swap loop on its address, which tries again if the value is stale."""
+    values = [load.result]
+    for value in values:  # which grows
+        for use in value.uses:
+            user = use.op
+            if isinstance(user, llvm.AtomicCmpXchg) and user.cmp is value and user.ptr is load.operands[0]:
+                return True
+            if isinstance(user, llvm.Bitcast):
+                values.append(user.result)
+            elif isinstance(user, llvm.Br) and value is load.result:
+                values.append(user.successors[0].args[use.index])
+    return False
+
+
 @meanings.of("llvm.load")
 def _load(op: llvm.Load, t: Threads, pointer: Array) -> Any:
     def poll(access: Any) -> Any:
@@ -178,7 +193,7 @@ def _load(op: llvm.Load, t: Threads, pointer: Array) -> Any:
         atomics.order(access, _sync(op, op.ordering, reads=True, writes=False))
         return found
 
-    if not _is_atomic(op, op.result.type):
+    if not (_is_atomic(op, op.result.type) or (t.machine.may_acquire and _is_first_guess(op))):
         return pointers.load(t, op, pointer, op.result.type, op.alignment)
     t.idle_polls += 1
     return _for_each_buffer(t, op, pointer, op.result.type, poll)
