@@ -29,16 +29,15 @@ def _listing(options: Options) -> str:
 
         build = "interpreted" if operation.__file__.endswith(".py") else "compiled"
         return f"gpuopt {__version__} (follows mlir-opt 22), {build}\n"
-    if options.help:
-        return listings.help_text()
+    if options.help or options.help_list:
+        return listings.help_text() + (f"\nPasses:\n{listings.passes_text()}" if options.help_list else "")
     return listings.passes_text() if options.list_passes else listings.dialects_text()
 
 
 def _check_outputs(options: Options, path: str) -> None:
     from gpuopt.driver.files import STDIO, refuse_overwriting
 
-    extras = {"--html-report": options.html_report, "the reproducer": options.reproducer}
-    outputs = [(role, output) for role, output in extras.items() if output]
+    outputs = options.side_outputs
     refuse_overwriting([path], outputs)
     # IR may replace the IR that it was made from, as with mlir-opt.
     kept = [*options.plugins, path] if options.generate_checks and options.output != STDIO else options.plugins
@@ -55,7 +54,7 @@ def _run(arguments: Sequence[str]) -> int:
     options = Options(arguments)
     for plugin in options.plugins:
         load_plugin(plugin)
-    if options.help or options.version or options.list_passes or options.show_dialects:
+    if options.help or options.help_list or options.version or options.list_passes or options.show_dialects:
         write_output(STDIO, _listing(options))
         return 0
     pipeline = pipeline_of(options)

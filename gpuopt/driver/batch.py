@@ -133,8 +133,9 @@ def _core_count() -> int:
 
 def run_batch(options: Options, pipeline: Pipeline) -> int:
     global _work
-    if options.output != STDIO or options.html_report or options.reproducer:
-        raise CompileError("--output-dir cannot be used with -o, --html-report or a reproducer, which name one file")
+    if options.output != STDIO or options.side_outputs or options.tree_dir:
+        others = "-o, --html-report, a reproducer or a tree of dumps"
+        raise CompileError(f"--output-dir cannot be used with {others}, which are for one input")
     outputs, failed = output_paths(options.inputs, options.output_dir), False
     kept = [*options.plugins, *outputs] if options.generate_checks else options.plugins
     refuse_overwriting(kept, [(f"the output for '{path}'", output) for path, output in outputs.items()])

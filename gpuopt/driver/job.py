@@ -10,7 +10,7 @@ from gpuopt.driver.command import stack_of
 from gpuopt.driver.files import split_parts
 from gpuopt.driver.flags import Options, unknown_flag
 from gpuopt.ir.diagnostics import CompileError, Diagnostic, Handler, handling_diagnostics
-from gpuopt.ir.locations import Source
+from gpuopt.ir.locations import FileLoc, Source
 from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import unquote
 from gpuopt.ir.verify.verifier import verify
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 UPGRADE = "upgrade-legacy-syntax"
 Resources = dict[str, dict[str, str]]  # a file's external ones, by group and key
+_HIDDEN = {"errors": ("warning", "remark"), "warnings": ("remark",), "remarks": ()}  # by level of verbosity
 
 
 def pipeline_of(options: Options) -> Pipeline:
@@ -53,11 +54,12 @@ class Job:
         self.say = say
         self.failed = False
         self._hints: set[str] = set()  # the verifier would repeat its own after each pass
+        self._root: Op | None = None  # of the part that is being worked on
         self.watch: Watch | None = None
         if options.watches_passes:
             from gpuopt.driver import watch
 
-            self.watch = watch.Watch(options, self.text_of, say)
+            self.watch = watch.Watch(options, self._dump_text, say)
 
     def run(self, content: str | bytes, name: str) -> str | bytes:
         """Bytes, given or returned, are bytecode."""
@@ -69,6 +71,8 @@ class Job:
         else:
             outputs = [self._checked(source) for source in split_parts(content, name, options.split_marker)]
         if self.watch:
+            for message in () if self.failed else self.watch.dumps.hints():
+                self._report(Diagnostic("warning", FileLoc(name, 0, 0), message, is_hint=True))
             self.watch.finish(name)
         if options.emit_bytecode:
             return outputs[0]
@@ -79,11 +83,16 @@ class Job:
             texts = [checks_for(text) for text in texts]
         return (options.output_marker and options.output_marker + "\n").join(texts)
 
-    def text_of(self, op: Op, resources: Resources | None = None, generic: bool = False, end: str = "") -> str:
+    def _text(self, op: Op, generic: bool, resources: Resources, end: str = "") -> str:
         options = self.options
+        if options.has_rare_style:
+            from gpuopt.printer.styles import Style, print_styled
+
+            style = Style(*[getattr(options, field) for field in Style._fields])
+            return print_styled(op, style._replace(generic=generic), resources) + end
         return print_op(
             op,
-            generic=generic or options.generic,
+            generic=generic,
             debug_info=options.debug_info,
             local_scope=options.local_scope,
             elide_elements_above=options.elide_above,
@@ -91,17 +100,38 @@ class Job:
             end=end,
         )
 
+    def _needs_generic_form(self, op: Op) -> bool:
+        """For IR that may be invalid, such as after a pass that failed."""
+        return self.options.generic or not (self.options.assume_verified or is_valid(op))
+
+    def _dump_text(self, op: Op) -> str:
+        return self._text(op, self._needs_generic_form(op), {})
+
     def _report(self, diagnostic: Diagnostic) -> None:
         from gpuopt.driver.messages import as_error, spans_of
 
         if diagnostic.is_hint:
-            if (self.options.no_hints and not self.options.fatal_hints) or str(diagnostic) in self._hints:
+            is_hidden = self.options.no_hints or self.options.verbosity == "errors"
+            if (is_hidden and not self.options.fatal_hints) or str(diagnostic) in self._hints:
                 return
             self._hints.add(str(diagnostic))
             if self.options.fatal_hints:
                 diagnostic = as_error(diagnostic)
         self.failed |= diagnostic.severity == "error"
-        self.say(spans_of(diagnostic))
+        self.say(spans_of(diagnostic, with_notes=not self.options.no_notes))
+
+    def _deliver(self, handler: Handler, diagnostic: Diagnostic, error: CompileError | None = None) -> None:
+        options = self.options
+        if diagnostic.severity in _HIDDEN[options.verbosity] and not diagnostic.is_hint:
+            return
+        if (options.notes_op or options.notes_stack) and not diagnostic.is_hint:
+            from gpuopt.driver.notes import note_op, note_stack
+
+            if options.notes_stack:
+                note_stack(diagnostic, error)
+            if options.notes_op and self._root is not None:
+                note_op(diagnostic, self._root)
+        handler(diagnostic)
 
     def _checked(self, source: Source, bytecode: bytes | None = None) -> str | bytes:
         if not self.options.verify_diagnostics:
@@ -123,13 +153,13 @@ class Job:
 
     def _handled(self, source: Source, bytecode: bytes | None, handler: Handler) -> str | bytes:
         try:
-            with handling_diagnostics(handler):
+            with handling_diagnostics(lambda diagnostic: self._deliver(handler, diagnostic)):
                 return self._transform(source, bytecode)
         except CompileError as error:
             if self.options.traceback:
                 self.say([(stack_of(error), "")])
             for diagnostic in error.diagnostics:
-                handler(diagnostic)
+                self._deliver(handler, diagnostic, error)
             return ""
 
     def _read(self, source: Source, bytecode: bytes | None) -> tuple[Op, Resources, bool]:
@@ -151,7 +181,9 @@ class Job:
     def _transform(self, source: Source, bytecode: bytes | None) -> str | bytes:
         options = self.options
         root, resources, is_legacy = self._read(source, bytecode)
-        verify(root)
+        self._root = root
+        if not options.skip_verifier:
+            verify(root)
         pipeline = _stored_pipeline(resources, root) if options.run_reproducer else self.pipeline
         if is_legacy and [step.definition.name for step in pipeline.steps()[:1]] != [UPGRADE]:
             return self._legacy_text(root, pipeline)
@@ -163,18 +195,23 @@ class Job:
         options, watch = self.options, self.watch
         if watch:
             watch.start(pipeline, root)
-        PassManager(options.verify_each, watch.observers if watch else ()).run(pipeline, root)
+        PassManager(options.verify_each, [watch] if watch else ()).run(pipeline, root)
         if pipeline.items and not (options.verify_each and isinstance(pipeline.items[-1], Step)):
             verify(root)  # a nested pipeline has verified only the ops that it ran on
+        if options.generated_reproducer:
+            from gpuopt.driver.reproducer import write_reproducer
+
+            write_reproducer(options.generated_reproducer, pipeline, root)
         output = self._output(root, resources)
         if watch:
-            watch.clock.lap("Output")
+            watch.ledger.end_phase("Output")
         return output
 
     def _output(self, root: Op, resources: Resources) -> str | bytes:
         options = self.options
         if not options.emit_bytecode:
-            return self.text_of(root, resources, end="" if options.local_scope else "\n")
+            generic = self._needs_generic_form(root) if options.skip_verifier else options.generic
+            return self._text(root, generic, resources, "" if options.local_scope else "\n")
         from gpuopt.bytecode.writer import write_bytecode
 
         version = NEWEST_VERSION if options.bytecode_version is None else options.bytecode_version
@@ -188,6 +225,15 @@ class Job:
         if pipeline.items or self.options.generic or self.options.no_implicit_module or self.options.emit_bytecode:
             raise root.plain_error(f"this file is in the syntax of 2019; run -{UPGRADE} on it first")
         return print_legacy(root)
+
+
+def is_valid(op: Op) -> bool:
+    try:
+        with handling_diagnostics(lambda diagnostic: None):
+            verify(op)
+    except CompileError:
+        return False
+    return True
 
 
 def _stored_pipeline(resources: Resources, root: Op) -> Pipeline:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+from collections.abc import Callable
 
 from gpuopt.ir.diagnostics import Diagnostic
 from gpuopt.ir.locations import UNKNOWN, file_position, source_line
@@ -13,6 +14,7 @@ _COLOURS = {"error": "bold red", "warning": "bold magenta", "note": "bold cyan",
 _CONTEXT = 200  # characters of a long line to show on each side of the caret
 
 Span = tuple[str, str]  # text, and its rich style
+Say = Callable[[list[Span]], None]
 
 
 def printable(text: str) -> str:
@@ -24,11 +26,11 @@ def printable(text: str) -> str:
     return re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\udc80-\udcff]", escape, text)
 
 
-def spans_of(diagnostic: Diagnostic, program: str = "") -> list[Span]:
+def spans_of(diagnostic: Diagnostic, program: str = "", with_notes: bool = True) -> list[Span]:
     """A diagnostic and its notes. One that has no place is said to come from `program`."""
     spans: list[Span] = []
     shown = None
-    for each in (diagnostic, *diagnostic.notes):
+    for each in (diagnostic, *(diagnostic.notes if with_notes else ())):
         place = program if program and each.loc is UNKNOWN else each.place
         spans += [(printable(place) + ": ", "bold"), (each.severity + ": ", _COLOURS[each.severity])]
         spans += [(printable(each.message), "bold"), ("\n", "")]

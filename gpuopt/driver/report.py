@@ -27,11 +27,12 @@ class Record(NamedTuple):
     """One run of one pass."""
 
     name: str
+    depth: int  # how many passes it ran within
     anchor: str
-    seconds: float
-    hunks: list[Hunk]
-    text: str
-    error: str
+    seconds: float = 0.0
+    hunks: Sequence[Hunk] = ()
+    text: str = ""
+    error: str = ""
 
 
 def escaped(text: str) -> str:
@@ -45,7 +46,8 @@ def _count(record: Record, sign: str) -> int:
 def _row(number: int, record: Record, slowest: float) -> str:
     changes = "failed" if record.error else f"+{_count(record, '+')} -{_count(record, '-')}" if record.hunks else "none"
     return (
-        f'<tr><td class="number">{number}<td><a href="#pass{number}">{escaped(record.name)}</a>'
+        f'<tr><td class="number">{number}<td>{"&emsp;" * record.depth}'
+        f'<a href="#pass{number}">{escaped(record.name)}</a>'
         f'<td>{escaped(record.anchor)}<td>{changes}<td class="number">{1000 * record.seconds:.1f} ms'
         f'<td><meter value="{record.seconds / slowest:.3f}"></meter>'
     )

@@ -111,16 +111,9 @@ _FIR_PASSES = """
     test-fir-alias-analysis test-fir-alias-analysis-modref test-fir-openacc-interfaces vscale-attr
 """
 _MLIR_FLAGS = """
-    elide-resource-data-from-bytecode emit-bytecode emit-bytecode-version help-list irdl-file load-dialect-plugin
-    load-pass-plugin log-actions-to log-mlir-actions-filter mlir-debug-counter mlir-diagnostic-verbosity-level
-    mlir-disable-diagnostic-notes mlir-elide-resource-strings-if-larger mlir-enable-debugger-hook
-    mlir-generate-reproducer mlir-output-format mlir-pass-pipeline-local-reproducer mlir-pass-statistics
-    mlir-pass-statistics-display mlir-pretty-debuginfo mlir-print-debug-counter
-    mlir-print-elementsattrs-with-hex-if-larger mlir-print-ir-module-scope mlir-print-ir-tree-dir
-    mlir-print-op-on-diagnostic mlir-print-skip-regions mlir-print-stacktrace-on-diagnostic mlir-print-unique-ssa-ids
-    mlir-print-value-users mlir-timing-display mlir-use-nameloc-as-prefix mlir-very-unsafe-disable-verifier-on-parsing
-    profile-actions-to remark-format remark-policy remarks-filter remarks-filter-analyse remarks-filter-failed
-    remarks-filter-missed remarks-filter-passed remarks-output-file
+    irdl-file load-dialect-plugin load-pass-plugin log-actions-to log-mlir-actions-filter mlir-debug-counter
+    mlir-enable-debugger-hook mlir-print-debug-counter profile-actions-to remark-format remark-policy remarks-filter
+    remarks-filter-analyse remarks-filter-failed remarks-filter-missed remarks-filter-passed remarks-output-file
 """
 _KINDS = {"an mlir-opt pass": _MLIR_PASSES, "a fir-opt pass": _FIR_PASSES, "an mlir-opt flag": _MLIR_FLAGS}
 ABSENT = {name: f"{kind} that gpuopt lacks" for kind, names in _KINDS.items() for name in names.split()}

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
+from functools import partial
 from itertools import groupby
-from typing import cast
+from typing import NamedTuple, cast
 
 from gpuopt.analysis.cache import NESTED_RUN, NestedRun
 from gpuopt.interfaces.functions import Function
@@ -18,8 +19,21 @@ from gpuopt.passes.pipeline import Pipeline, Step
 from gpuopt.passes.registry import ANY, FUNCTION, find_pass
 
 
+class Statistic(NamedTuple):
+    """Something that a pass counts, for `--mlir-pass-statistics`. With `is_maximum`, the largest amount is shown."""
+
+    name: str
+    description: str
+    is_maximum: bool = False
+
+    def add(self, amount: int = 1) -> None:
+        """Count for the pass that is running."""
+        for observer in _OBSERVERS.get():
+            observer.counted(self, amount)
+
+
 class Observer:
-    """Sees each pass before and after it runs on an op."""
+    """Sees each pass before and after it runs on an op. Between the two come the passes that it runs itself."""
 
     def before(self, step: Step, op: Op) -> None:
         pass
@@ -30,11 +44,11 @@ class Observer:
     def failed(self, step: Step, op: Op, error: CompileError) -> None:
         pass
 
-    def before_stage(self, step: Step, ops: Sequence[Op]) -> None:
-        """A pass that is a pipeline is about to run one of its own on these ops."""
+    def counted(self, statistic: Statistic, amount: int) -> None:
+        pass
 
     def after_stage(self, step: Step, ops: Sequence[Op]) -> None:
-        pass
+        """A pass that is a pipeline has run one of its own on all of these ops."""
 
 
 _OBSERVERS: ContextVar[Sequence[Observer]] = ContextVar("observers", default=())  # of the pass that runs
@@ -42,31 +56,46 @@ _OBSERVERS: ContextVar[Sequence[Observer]] = ContextVar("observers", default=())
 
 def run_stage(name: str, ops: Sequence[AnyOp], action: Callable[[AnyOp], object]) -> None:
     """Within a pass that is a pipeline: do to each op what the pass `name` does, where observers can see it."""
-    observers = _OBSERVERS.get() if ops else ()
-    _tell([observer.before_stage for observer in observers], name, ops)
+    step, observers = Step(find_pass(name)), _OBSERVERS.get()
     for op in ops:
-        action(op)
-    _tell([observer.after_stage for observer in reversed(observers)], name, ops)
-
-
-def _tell(hooks: Sequence[Callable[[Step, Sequence[Op]], None]], name: str, ops: Sequence[Op]) -> None:
+        _observed(step, op, partial(action, op), observers, verifies=False)
     token = _OBSERVERS.set(())  # an observer may run passes of its own
     try:
-        for hook in hooks:
-            hook(Step(find_pass(name)), ops)
+        for observer in reversed(observers) if ops else ():
+            observer.after_stage(step, ops)
     finally:
         _OBSERVERS.reset(token)
+
+
+def run_within_pass(pipeline: Pipeline, op: Op) -> None:
+    """Run the pipeline that a pass was given, where observers can see it. The pass is verified as a whole."""
+    PassManager(False, _OBSERVERS.get()).run(pipeline, op)
 
 
 def _accepts(anchor: str, op: Op) -> bool:
     return anchor in (ANY, op.name) or (anchor == FUNCTION and isinstance(op, Function))
 
 
-def _call(step: Step, anchor: Op, observers: Sequence[Observer]) -> None:
+def _observed(step: Step, op: Op, action: Callable[[], object], observers: Sequence[Observer], verifies: bool) -> None:
+    for observer in observers:
+        observer.before(step, op)
+    try:
+        _call(step, op, action, observers)
+        if verifies:
+            verify(op)
+    except CompileError as error:
+        for observer in reversed(observers):
+            observer.failed(step, op, error)
+        raise
+    for observer in reversed(observers):
+        observer.after(step, op)
+
+
+def _call(step: Step, anchor: Op, action: Callable[[], object], observers: Sequence[Observer]) -> None:
     """Run a pass. If it raises, blame the op that a driver had given to a rule, or else the anchor."""
     token = _OBSERVERS.set(observers)
     try:
-        step.definition.function(anchor, **step.options)
+        action()
     except (CompileError, MemoryError):
         raise
     except (Exception, SystemExit) as error:
@@ -117,17 +146,10 @@ class PassManager:
             raise op.plain_error(
                 f"unable to schedule pass '{definition.title}' on a PassManager intended to run on '{op.name}'!"
             )
-        for observer in self.observers:
-            observer.before(step, op)
         if (nested_run := NESTED_RUN.get()) is not None:
             nested_run.anchors.append(op)
-        try:
-            _call(step, op, self.observers)
-            if self.verify_each:
-                verify(op)
-        except CompileError as error:
-            for observer in reversed(self.observers):
-                observer.failed(step, op, error)
-            raise
-        for observer in reversed(self.observers):
-            observer.after(step, op)
+
+        def action() -> None:
+            definition.function(op, **step.options)
+
+        _observed(step, op, action, self.observers, self.verify_each)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from gpuopt.ir.diagnostics import CompileError, did_you_mean
@@ -62,6 +63,20 @@ class Pipeline:
 
     def steps(self) -> list[Step]:
         return [step for item in self.items for step in ([item] if isinstance(item, Step) else item.steps())]
+
+    def groups(self) -> list[Step | list[Pipeline]]:
+        """The items as mlir-opt arranges them: neighbouring nested pipelines are one for each kind of op, by name."""
+        groups: list[Step | list[Pipeline]] = []
+        for is_named, run in groupby(self.items, lambda item: isinstance(item, Pipeline) and item.anchor_text != ANY):
+            merged: dict[str, Pipeline] = {}
+            for item in run:
+                if is_named and isinstance(item, Pipeline):
+                    merged.setdefault(item.anchor, Pipeline(item.anchor)).items += item.items
+                else:
+                    groups.append(item if isinstance(item, Step) else [item])
+            if merged:
+                groups.append([merged[anchor] for anchor in sorted(merged)])
+        return groups
 
     @property
     def anchor_text(self) -> str:

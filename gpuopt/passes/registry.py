@@ -118,7 +118,8 @@ _BUILTIN = {
     "nvvm-attach-target": ("gpu.attach_target", ANY, "GpuNVVMAttachTarget"),
     "rocdl-attach-target": ("gpu.attach_target", ANY, "GpuROCDLAttachTarget"),
     "gpu-module-to-binary": ("gpu.to_binary", ANY, "GpuModuleToBinaryPass"),
-    "gpu-lower-to-nvvm-pipeline": ("gpu.nvvm_pipeline", MODULE, "GpuLowerToNVVMPipeline"),
+    "gpu-lower-to-nvvm-pipeline": ("gpu.pipelines", MODULE, "GpuLowerToNVVMPipeline"),
+    "gpu-lower-to-rocdl-pipeline": ("gpu.pipelines", MODULE, "GpuLowerToROCDLPipeline"),
     "cuf-predefined-var-to-gpu": ("cuf.predefined_vars", FUNC, "CUFPredefinedVarToGPU"),
     "cuf-transform-device-func": ("cuf.device_functions", MODULE, "CUFDeviceFuncTransform"),
     "cuf-device-global": ("cuf.device_globals", MODULE, "CUFDeviceGlobal"),
@@ -231,10 +232,13 @@ class Option:
 
 
 class Pass:
-    def __init__(self, name: str, load: Callable[[], Callable[..., None]], anchor: str, title: str) -> None:
+    def __init__(
+        self, name: str, load: Callable[[], Callable[..., None]], anchor: str, title: str, is_pipeline: bool = False
+    ) -> None:
         self.name = name
         self.anchor = anchor
         self.title = title
+        self.is_pipeline = is_pipeline  # it is nothing but its stages, which stand for it in dumps
         self._load = load
 
     @lazy
@@ -259,7 +263,7 @@ def _builtin(name: str, module: str, anchor: str, title: str) -> Pass:
     def load() -> Any:
         return getattr(import_module(f"gpuopt.passes.{module}"), name.replace("-", "_"))
 
-    return Pass(name, load, anchor, title)
+    return Pass(name, load, anchor, title, name.endswith("-pipeline"))
 
 
 PASSES = {name: _builtin(name, *row) for name, row in _BUILTIN.items()}

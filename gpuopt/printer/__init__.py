@@ -12,7 +12,7 @@ from gpuopt.printer.writer import Writer
 __all__ = ["op_in_message", "print_op"]
 
 
-def _naming_scope(op: Op) -> Op:
+def naming_scope(op: Op) -> Op:
     """The closest op, from `op` outwards, that defines all the values that it can use."""
     return next(each for each in (op, *op.ancestors()) if each.traits & ISOLATED or each.parent_op is None)
 
@@ -30,10 +30,10 @@ def print_op(
     """The text of `op`, ending in a newline and then `end`. Aliases are used only for an op that has no parent."""
     use_aliases = not local_scope and op.parent is None
     output = Output(use_aliases, elide_elements_above)
-    text = Writer(generic, debug_info, output).text_of(op, _naming_scope(op))
+    text = Writer(generic, debug_info, output).text_of(op, naming_scope(op))
     return "".join([text, *(output.metadata(external_resources or {}) if use_aliases else ()), end])
 
 
 def op_in_message(op: Op) -> str:
     """`op` in generic form, which does not need it to be valid."""
-    return Writer(True, False, Output(False, 16)).text_of(op, _naming_scope(op))[:-1]
+    return Writer(True, False, Output(False, 16)).text_of(op, naming_scope(op))[:-1]

@@ -13,6 +13,7 @@ from typing import Any
 from gpuopt.ir.builtin.attributes import DistinctAttr
 from gpuopt.ir.builtin.elements import DenseResourceAttr, ElementsAttr, Resource
 from gpuopt.ir.interned import Attribute, Spelling, Type
+from gpuopt.ir.locations import LocationAttr
 from gpuopt.ir.strings import keyword_or_string
 
 _NOT_NAMED_YET = "#alias"
@@ -120,15 +121,26 @@ class Output(Spelling):
             self.resources[elements.resource] = None
         elif self.elide_above is not None and elements.type.size > self.elide_above:
             return _ELIDED
+        return self.elements_text(elements)
+
+    def elements_text(self, elements: Any) -> str:
         text: str = elements.untyped_text
         return text
+
+    def location_text(self, location: Any) -> str:
+        text: str = location.spell()
+        return text
+
+    def trailing_location(self, location: Any) -> str:
+        """What follows an op."""
+        return f"loc({self.nested_text_of(location)})"
 
     def _spell(self, attr: Attribute) -> str:
         if isinstance(attr, DistinctAttr):
             return attr.spell(self.distinct.setdefault(attr, len(self.distinct)))
         if isinstance(attr, ElementsAttr) and attr.is_contextual:
             return f"{self.bare_text_of(attr)} : {attr.type.text}"
-        return attr.spell()
+        return self.location_text(attr) if isinstance(attr, LocationAttr) else attr.spell()
 
     def metadata(self, external: Mapping[str, Mapping[str, str]]) -> list[str]:
         """The `{-# #-}` section: the blobs of the resources that were printed, and `external`.

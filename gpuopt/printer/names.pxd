@@ -7,7 +7,8 @@ cdef str _sanitized(str hint)
 
 @cython.final
 cdef class Namer:
-    cdef bint generic
+    cdef bint generic, is_unique, follows_locations
+    cdef dict op_ids
     cdef readonly dict heads
     cdef dict taken, gives_hints
     cdef Py_ssize_t number, argument, conflict
@@ -22,5 +23,6 @@ cdef class Namer:
     cdef block(self, Block block, list holders)
 
     cdef str numbered(self)
+    cdef str located(self, Value value, str name)
     cdef results(self, Operation op, hints)
     cdef str unique(self, str wanted)

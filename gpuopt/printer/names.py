@@ -11,7 +11,8 @@ from collections.abc import Sequence
 
 from gpuopt.interfaces.names import NamesArguments
 from gpuopt.ir.interned import deeper
-from gpuopt.ir.operation import UNNAMED, Block, Op, Region
+from gpuopt.ir.locations import LocationAttr, NameLoc
+from gpuopt.ir.operation import UNNAMED, Block, Op, Region, Value
 from gpuopt.ir.strings import to_bytes
 from gpuopt.ir.traits import ISOLATED
 
@@ -25,16 +26,35 @@ def _sanitized(hint: str) -> str:
     return f"%_{plain}" if hint[0].isdigit() else f"%{plain}"
 
 
+def _name_in(loc: object) -> str:
+    """That of the first named location in `loc`."""
+    if isinstance(loc, NameLoc):
+        return loc.name
+    parts = loc.sub_elements if isinstance(loc, LocationAttr) else ()
+    return next(filter(None, map(_name_in, parts)), "")
+
+
 class Namer:
     """Sets `name` on each value and block."""
 
     def __init__(self, generic: bool) -> None:
-        self.generic = generic
+        self.generic = self.is_unique = generic
+        self.follows_locations = False
+        self.op_ids: dict[Op, str] | None = None
         self.heads: dict[Op, str] = {}  # `%0:2` or `%a, %b`, of the ops with several results
         self.taken: dict[str, None] = {}  # in order, so that leaving a region is popping
         self.number = self.argument = self.conflict = 0
         self.depth = 0
         self.gives_hints: dict[type[Op], bool] = {}
+
+    def set_style(self, is_unique: bool, follows_locations: bool, op_ids: dict[Op, str] | None) -> None:
+        """With `op_ids`, an op without results takes a number too, which is noted there."""
+        self.is_unique, self.follows_locations, self.op_ids = self.generic or is_unique, follows_locations, op_ids
+
+    def located(self, value: Value, name: str) -> str:
+        """The name in the value's location, if those are followed and it has one; else `name`."""
+        found = _name_in(value.loc) if self.follows_locations else ""
+        return _sanitized(found) if found else name
 
     def hints(self, op: Op) -> Sequence[str | None]:
         kind = type(op)
@@ -42,7 +62,10 @@ class Namer:
         if gives_hints is None:
             has_hints = kind.name_hints is not Op.name_hints or op.declared.has_name_hints
             gives_hints = self.gives_hints[kind] = has_hints and not self.generic
-        return op.name_hints() if gives_hints else ()
+        hints = op.name_hints() if gives_hints else ()
+        if self.follows_locations and (name := _name_in(op.loc)):
+            return [name, *[hint and name for hint in hints[1:]]]
+        return hints
 
     def root(self, op: Op) -> None:
         for user in () if op.traits & ISOLATED else op.walk():  # it is detached, and may use what is not in it
@@ -52,6 +75,8 @@ class Namer:
                 block.name = UNNAMED
         if op.results:
             self.results(op, self.hints(op))
+        elif self.op_ids is not None and self.is_unique:
+            self.op_ids[op] = self.numbered()
         for region in reversed(op.regions):
             self.region(region)
 
@@ -65,11 +90,12 @@ class Namer:
             block.name = f"^bb{position}"
             for arg in block.args:
                 if position:
-                    arg.name = self.numbered()
+                    name = self.located(arg, "")
+                    arg.name = self.unique(name) if name else self.numbered()
                 elif hints and arg.index < len(hints):
-                    arg.name = self.unique(_sanitized(hints[arg.index]))
+                    arg.name = self.unique(self.located(arg, _sanitized(hints[arg.index])))
                 else:
-                    arg.name = self.unique(f"%arg{self.argument}")
+                    arg.name = self.unique(self.located(arg, f"%arg{self.argument}"))
                     self.argument += 1
             self.block(block, holders)
             block, position = block.next, position + 1
@@ -78,7 +104,7 @@ class Namer:
             for inner in reversed(op.regions):
                 self.region(inner)
         self.depth -= 1
-        if not self.generic:
+        if not self.is_unique:
             self.number, self.argument, self.conflict = number, argument, conflict
         for _ in range(len(self.taken) - size):
             self.taken.popitem()
@@ -91,6 +117,8 @@ class Namer:
                 value.name = self.unique(_sanitized(hints[0])) if hints and hints[0] else self.numbered()
             elif op.results:
                 self.results(op, self.hints(op))
+            elif self.op_ids is not None:
+                self.op_ids[op] = self.numbered()
             if op.regions:
                 holders.append(op)
             op = op.next

@@ -41,7 +41,7 @@ class TextWriter:
         if self.debug_info:
             loc = resolve_location(value.loc)
             self.output.visit(loc)
-            text = f"{text} {loc.spell()}"
+            text = f"{text} {self.output.location_text(loc)}"
         return text
 
     def affine_exprs(self, exprs: Iterable[AffineExpr], dims: Sequence[Value], symbols: Sequence[Value]) -> str:

@@ -126,7 +126,7 @@ class Writer(TextWriter):
             self.pieces.append(" = ")
         self.bare_op(op)
         if loc is not None and not self.output.is_visiting:
-            self.pieces.append(f" loc({loc.nested_text})")
+            self.pieces.append(f" {self.output.trailing_location(loc)}")
 
     def bare_op(self, op: Op) -> None:
         form = self.forms.get(type(op))

@@ -98,7 +98,7 @@ def _assembly(is_nvidia: bool) -> Translation:
 def _emit_host(root: Op, options: Options) -> str:
     from gpuopt.dialects import builtin, gpu
     from gpuopt.passes.gpu.assembly import refuse_options
-    from gpuopt.passes.gpu.nvvm_pipeline import gpu_lower_to_nvvm_pipeline
+    from gpuopt.passes.gpu.pipelines import gpu_lower_to_nvvm_pipeline
     from gpuopt.passes.to_llvm.debug_scopes import add_debug_scopes
     from gpuopt.passes.to_llvm.whole_program import convert_gpu_to_llvm
     from gpuopt.targets.binary.chips import DEFAULT_NVIDIA

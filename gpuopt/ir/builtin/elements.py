@@ -13,7 +13,7 @@ from gpuopt.ir.interned import Attribute, Type, spelling
 from gpuopt.ir.lazy import lazy
 from gpuopt.ir.strings import keyword_or_string, quote
 
-_HEX_ABOVE = 100  # elements
+HEX_ABOVE = 100  # elements
 Scalar = IntegerType | IndexType | FloatType
 
 
@@ -160,14 +160,14 @@ class DenseAttr(ElementsAttr):
         values = list(map(scalar.format.decode, self.stored) if isinstance(scalar, FloatType) else self.stored)
         return values * self.type.size if self.is_splat else values
 
-    def literal(self, allow_hex: bool = True) -> str:
+    def literal(self, hex_above: int | None = HEX_ABOVE) -> str:
         """What stands between `dense<` and `>`."""
         if not self.data:
             return ""
         element = self.type.element
         if isinstance(element, FloatType) and len(self.data) == storage_bytes(element):
             return element.format.spell(int.from_bytes(self.data, "little"))
-        if allow_hex and not self.is_splat and self.type.size > _HEX_ABOVE:
+        if hex_above is not None and not self.is_splat and self.type.size > hex_above:
             return f'"0x{(self._packed() if element is i1 else self.data).hex().upper()}"'
         scalar = scalar_of(element)
         assert scalar
@@ -186,7 +186,10 @@ class DenseAttr(ElementsAttr):
 
     @property
     def untyped_text(self) -> str:
-        return f"dense<{self.literal()}>"
+        return self.untyped_text_with(HEX_ABOVE)
+
+    def untyped_text_with(self, hex_above: int | None) -> str:
+        return f"dense<{self.literal(hex_above)}>"
 
 
 class DenseStringsAttr(ElementsAttr):
@@ -216,9 +219,13 @@ class SparseAttr(ElementsAttr):
 
     @property
     def untyped_text(self) -> str:
+        return self.untyped_text_with(HEX_ABOVE)
+
+    def untyped_text_with(self, hex_above: int | None) -> str:
         if not self.indices.type.size:
             return "sparse<>"
-        return f"sparse<{self.indices.literal(allow_hex=False)}, {self.values.literal()}>"
+        values = self.values.literal(hex_above) if isinstance(self.values, DenseAttr) else self.values.literal()
+        return f"sparse<{self.indices.literal(None)}, {values}>"
 
 
 class Resource:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.ir import CompileError, Diagnostic, Op, report
-from gpuopt.passes.manager import PassManager
+from gpuopt.passes.manager import run_within_pass
 from gpuopt.passes.pipeline import parse_pipeline
 
 
@@ -22,10 +22,10 @@ def composite_fixed_point_pass(
         raise CompileError(f"Invalid maxIterations value: {max_iterations}")
     steps, before = parse_pipeline(f"any({pipeline})"), _snapshot(root)
     for _ in range(max_iterations):
-        PassManager(verify_each=False).run(steps, root)
+        run_within_pass(steps, root)
         if before == (before := _snapshot(root)):
             return
-    PassManager(verify_each=False).run(steps, root)
+    run_within_pass(steps, root)
     report(Diagnostic("warning", root.loc, f'Composite pass "{name}"+ didn\'t converge in {max_iterations} iterations'))
 
 

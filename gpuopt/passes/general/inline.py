@@ -12,7 +12,7 @@ from gpuopt.interfaces.functions import Function
 from gpuopt.interfaces.inlining import inlining_of
 from gpuopt.ir import SYMBOL_TABLE, Op, hint
 from gpuopt.ir.symbols import visibility
-from gpuopt.passes.manager import PassManager
+from gpuopt.passes.manager import run_within_pass
 from gpuopt.passes.pipeline import Pipeline, parse_pipeline
 from gpuopt.rewrite.inlining import inline_call, why_not_inline
 
@@ -87,7 +87,7 @@ class _Inliner:
         return visibility(function) == "private" or (visibility(function) == "nested" and self.root.parent is None)
 
     def simplify(self, function: Function, pipeline: Pipeline) -> None:
-        PassManager(verify_each=False).run(pipeline, function)
+        run_within_pass(pipeline, function)
         self.uses.subtract(self.references[function])
         self.references[function] = self._references_in(function)
         self.uses.update(self.references[function])

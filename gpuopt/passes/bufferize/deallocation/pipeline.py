@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from gpuopt.ir import Op
 from gpuopt.passes.bufferize.deallocation.lowering import bufferization_lower_deallocations
 from gpuopt.passes.bufferize.deallocation.ownership import ownership_based_buffer_deallocation
 from gpuopt.passes.bufferize.deallocation.simplification import buffer_deallocation_simplification
 from gpuopt.passes.general.canonicalize import canonicalize
 from gpuopt.passes.general.cse import cse
+from gpuopt.passes.manager import run_stage
 from gpuopt.passes.memref.expand import expand_realloc
 
 
@@ -27,11 +30,14 @@ def buffer_deallocation_pipeline(root: Op, *, private_function_dynamic_ownership
 
     private-function-dynamic-ownership: a private function returns an `i1` with each buffer, and clones nothing.
     """
-    expand_realloc(root, emit_deallocs=False)
-    canonicalize(root)
-    ownership_based_buffer_deallocation(root, private_function_dynamic_ownership=private_function_dynamic_ownership)
-    canonicalize(root)
-    buffer_deallocation_simplification(root)
-    bufferization_lower_deallocations(root)
-    cse(root)
-    canonicalize(root)
+    deallocate = partial(
+        ownership_based_buffer_deallocation, private_function_dynamic_ownership=private_function_dynamic_ownership
+    )
+    run_stage("expand-realloc", [root], partial(expand_realloc, emit_deallocs=False))
+    run_stage("canonicalize", [root], canonicalize)
+    run_stage("ownership-based-buffer-deallocation", [root], deallocate)
+    run_stage("canonicalize", [root], canonicalize)
+    run_stage("buffer-deallocation-simplification", [root], buffer_deallocation_simplification)
+    run_stage("bufferization-lower-deallocations", [root], bufferization_lower_deallocations)
+    run_stage("cse", [root], cse)
+    run_stage("canonicalize", [root], canonicalize)
