@@ -1,0 +1,1 @@
+"""The irdl dialect's ops, by family."""

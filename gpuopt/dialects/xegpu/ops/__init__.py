@@ -1,0 +1,1 @@
+"""The xegpu dialect's ops, by family."""
