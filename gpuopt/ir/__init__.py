@@ -84,11 +84,12 @@ from gpuopt.ir.declare.op import (
 )
 from gpuopt.ir.declare.parameters import parameter
 from gpuopt.ir.declare.tokens import AttributeParser
-from gpuopt.ir.diagnostics import CompileError, Diagnostic, hint, report
+from gpuopt.ir.diagnostics import CompileError, Diagnostic, handling_diagnostics, hint, report
 from gpuopt.ir.folding import canonical, constants, folds
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.operation import Block, BlockArgument, Op, OpOperand, Region, Value, ValueMap
+from gpuopt.ir.registry import find_op
 from gpuopt.ir.rewriter import Builder, Listener, Replacement, Rewriter
 from gpuopt.ir.rules import Decline, Folds, Rules
 from gpuopt.ir.strings import quote, symbol_text
@@ -231,7 +232,9 @@ __all__ = [
     "f16",
     "f32",
     "f64",
+    "find_op",
     "folds",
+    "handling_diagnostics",
     "hint",
     "i1",
     "i8",

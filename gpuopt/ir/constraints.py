@@ -19,7 +19,7 @@ from gpuopt.ir.builtin.types import (
     bf16,
     index,
 )
-from gpuopt.ir.interned import Type
+from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.lazy import Memo
 
 
@@ -81,8 +81,20 @@ def exactly(fixed: Type, words: str | None = None) -> Constraint:
     )
 
 
-def as_constraint(given: Constraint | Type) -> Constraint:
-    return given if isinstance(given, Constraint) else exactly(given)
+def as_constraint(given: Constraint | Type | type[Type]) -> Constraint:
+    """A type stands for itself alone, and a class of types for all its members."""
+    if isinstance(given, Constraint):
+        return given
+    if isinstance(given, Type):
+        return exactly(given)
+    if isinstance(given, type) and issubclass(given, Type):
+        return instance_of(given, class_words(given)).among(given)
+    raise TypeError(f"expected a type, a class of types or one of gpuopt.ir.constraints, but got {given!r}")
+
+
+def class_words(kind: type[Attribute]) -> str:
+    """`!poly.of`, or for a class that has no name in the IR, its own."""
+    return getattr(kind, "sigil", "") + getattr(kind, "mnemonic", kind.__name__)
 
 
 def one_of(first: Constraint | Type, *others: Constraint | Type) -> Constraint:

@@ -12,7 +12,7 @@ from typing import Any
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import Op, Value
 from gpuopt.ir.registry import find_dialect
-from gpuopt.ir.rules import MAX_CHAIN, ConstantMaker, Folded, Folds, Rule, Rules, endless, rule_text
+from gpuopt.ir.rules import MAX_CHAIN, ConstantMaker, Folded, Folds, Rule, Rules, endless, rule_text, tracers
 from gpuopt.ir.traits import COMMUTATIVE, CONSTANT, IDEMPOTENT, INVOLUTION
 
 
@@ -29,7 +29,7 @@ class _AllFolds(Folds):
 
     def add(self, kind: type[Op], rule: Rule, benefit: int = 1) -> None:
         super().add(kind, rule, benefit)
-        _plans.clear()
+        forget_plans()
 
 
 class _Constants:
@@ -57,8 +57,16 @@ def _plan(kind: type[Op]) -> tuple[tuple[Rule, ...], tuple[Rule, ...]]:
     if plan is None:
         need_constant = {rule for rules in (*folds.before(kind), folds) for rule in rules.need_constant}
         every = folds.of(kind)
-        plan = _plans[kind] = tuple([rule for rule in every if rule not in need_constant]), every
+        plain = tuple([rule for rule in every if rule not in need_constant])
+        if tracers:
+            plain, every = tuple(map(tracers[-1].watch_fold, plain)), tuple(map(tracers[-1].watch_fold, every))
+        plan = _plans[kind] = plain, every
     return plan
+
+
+def forget_plans() -> None:
+    """When there is a new fold, or another tracer."""
+    _plans.clear()
 
 
 def materialize_constant(dialect: str, value: Attribute, type: Type) -> Op | None:

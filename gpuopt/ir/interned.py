@@ -6,10 +6,11 @@ the output that it is part of: it may be an alias, or elided. That is for the `S
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
-from gpuopt.ir.lazy import lazy
+from gpuopt.ir.lazy import OfClass, import_module, lazy
 
 # Code recurses over types, attributes and regions on the C stack. The parser's limit is lower; this one
 # holds for what passes and programs build.
@@ -75,6 +76,55 @@ def intern(kind: type[AnyInterned], args: tuple[Any, ...]) -> AnyInterned:
     return found
 
 
+_PLAIN_CLASSES = {"int": int, "str": str, "None": type(None)}
+_CHECKED_MODULES = "gpuopt.ir.builtin.types", "gpuopt.ir.builtin.attributes"
+
+
+def _classes_named(union: str, scope: dict[str, Any]) -> tuple[type, ...]:
+    """Those of an annotation such as `Layout | None`, if each is plain or interned. Else all are allowed."""
+    classes = []
+    for path in union.split(" | "):
+        name = path.rpartition(".")[2]
+        found = _PLAIN_CLASSES.get(name) or scope.get(name)
+        if not isinstance(found, type) or not (name in _PLAIN_CLASSES or issubclass(found, Node)):
+            return (object,)
+        classes.append(found)
+    return tuple(classes)
+
+
+def expected_classes(kind: Any) -> list[tuple[tuple[type, ...], bool]]:
+    """For each field, the classes that it may have, and whether it is a tuple of those.
+
+    Only what users build is checked so: the builtin types and attributes, and their own.
+    """
+    expected = {}
+    if kind.__module__ in _CHECKED_MODULES or not kind.__module__.startswith("gpuopt."):
+        for base in reversed(kind.__mro__):
+            scope = getattr(sys.modules.get(base.__module__), "__dict__", {})
+            for name, annotation in vars(base).get("__annotations__", {}).items() if base is not Interned else ():
+                text = annotation.__name__ if isinstance(annotation, type) else str(annotation)
+                item = text.removeprefix("tuple[").removesuffix(", ...]")
+                is_tuple = len(item) == len(text) - len("tuple[, ...]")
+                expected[name] = _classes_named(item if is_tuple else text, scope), is_tuple
+    return [expected[name] for name in kind._fields if expected]
+
+
+def _are_expected(kind: Any, args: tuple[Any, ...]) -> bool:
+    if kind._expected is None:
+        kind._expected = expected_classes(kind)
+    for value, (classes, is_tuple) in zip(args, kind._expected):  # noqa: B905 (the last ones may be left out)
+        if not is_tuple:
+            if not isinstance(value, classes):
+                return False
+        elif not isinstance(value, tuple):
+            return False
+        else:
+            for item in value:
+                if not isinstance(item, classes):
+                    return False
+    return True
+
+
 @dataclass_transform(eq_default=False, frozen_default=True)
 class Interned(Node):
     """Annotated names of a subclass are its constructor's parameters, as in a dataclass."""
@@ -82,24 +132,37 @@ class Interned(Node):
     _fields: ClassVar[tuple[str, ...]] = ()
     _has_spellings: ClassVar[bool] = False
     _pool: ClassVar[dict[tuple[Any, ...], Any]]
+    _expected: ClassVar[list[tuple[tuple[type, ...], bool]] | None]
+    __signature__ = OfClass("gpuopt.ir.declare.signatures", "signature_of_attribute")
 
     def __init_subclass__(cls) -> None:
         own = cls.__annotations__
         new = [name for name, kind in own.items() if "ClassVar" not in str(kind) and name not in cls._fields]
         cls._fields = (*cls._fields, *new)
         cls.__match_args__ = cls._fields  # type: ignore[attr-defined, misc]
-        cls._pool = {}
+        cls._pool, cls._expected = {}, None
         cls._has_spellings |= "canonical" in vars(cls)
 
     def __new__(cls, *args: Any, **named: Any) -> Self:
-        return intern(cls, cls._complete(args, named) if named else args)
+        if named:
+            args = cls._complete(args, named)
+        try:
+            found: Self | None = dict.get(cls._pool, args)
+        except TypeError:  # it has a list
+            args = import_module("gpuopt.ir.declare.arguments").as_field_values(cls, args)
+        else:
+            if found is not None:
+                return found
+        if not _are_expected(cls, args):
+            args = import_module("gpuopt.ir.declare.arguments").as_field_values(cls, args)
+        return intern(cls, args)
 
     @classmethod
     def _complete(cls, args: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
         rest = cls._fields[len(args) :]
         missing = [name for name in rest if name not in named and not hasattr(cls, name)]
         if missing or len(args) > len(cls._fields) or not named.keys() <= set(rest):
-            raise TypeError(f"{cls.__name__} takes ({', '.join(cls._fields)})")
+            import_module("gpuopt.ir.declare.arguments").check_arguments(cls, args, named)
         return (*args, *[named[name] if name in named else getattr(cls, name) for name in rest])
 
     @classmethod

@@ -1,11 +1,11 @@
-"""Values that are computed on first use: an attribute, `lazy`; the entries of a `Memo`; a module."""
+"""Values that are computed on first use: an attribute, `lazy`; the entries of a `Memo`; a module, or a name in one."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from types import ModuleType
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -47,4 +47,29 @@ def import_module(name: str) -> ModuleType:
     return sys.modules[name]
 
 
-__all__ = ["Memo", "import_module", "lazy"]
+class OfClass:
+    """An attribute of a class and its subclasses. It is what a function makes of the class; few runs ask for it."""
+
+    def __init__(self, module: str, function: str) -> None:
+        self.module, self.function = module, function
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return getattr(import_module(self.module), self.function)(owner)
+
+
+def export(package: str, homes: Mapping[str, str]) -> None:
+    """Give a package public names, each imported when it is first used. `homes` has those of each of its modules."""
+    scope = vars(sys.modules[package])
+
+    def find(name: str) -> Any:
+        if name == "__all__":
+            return sorted(" ".join(homes.values()).split())
+        for home, names in homes.items():
+            if name in names.split():
+                return getattr(import_module(home if home.startswith("gpuopt.") else f"{package}.{home}"), name)
+        raise AttributeError(f"module '{package}' has no attribute '{name}'")
+
+    scope.update(__getattr__=find, __dir__=lambda: [*scope, *find("__all__")])
+
+
+__all__ = ["Memo", "OfClass", "export", "import_module", "lazy"]

@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transf
 
 from gpuopt.ir.builtin.attributes import NO_ATTRS, DenseArrayAttr, DictAttr, FloatAttr, IntegerAttr, StringAttr
 from gpuopt.ir.builtin.types import i32
-from gpuopt.ir.declare.declaration import SEGMENT_KEYS, Declaration, Place
-from gpuopt.ir.declare.extensions import extend_dialect
-from gpuopt.ir.declare.fields import MANY, ONE, OPERAND, PROP, REGION, RESULT, SUCCESSOR, Field
+from gpuopt.ir.declare.declaration import SEGMENT_KEYS, Declaration, Place, declare_op
+from gpuopt.ir.declare.fields import MANY, ONE, OPERAND, PROP, REGION, RESULT, SUCCESSOR
 from gpuopt.ir.declare.storage import (
     bind_arguments,
     dictionary_of,
@@ -22,9 +21,9 @@ from gpuopt.ir.declare.storage import (
     segment_sizes_of,
     sort_out,
 )
-from gpuopt.ir.diagnostics import CompileError
+from gpuopt.ir.diagnostics import CompileError, Diagnostic, report
 from gpuopt.ir.interned import Attribute, Type, deeper
-from gpuopt.ir.lazy import import_module
+from gpuopt.ir.lazy import OfClass, import_module
 from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.traits import ALLOCATE, CONSTANT, FREE, PURE, READ, RECURSIVE_EFFECTS, TERMINATOR, UNREGISTERED, WRITE
 
@@ -273,7 +272,11 @@ class Operation:
 
     def __init__(self, *args: Any, **named: Any) -> None:
         """From the fields, in their order or by name."""
-        _construct(self, args, named)
+        try:
+            _construct(self, args, named)
+        except (TypeError, ValueError, KeyError, AttributeError):
+            import_module("gpuopt.ir.declare.arguments").check_arguments(type(self), args, named)
+            raise
 
     def fill_in(
         self,
@@ -761,36 +764,12 @@ class Accessor:
         op.set_field_at(self.place, value)
 
 
-def _declare(kind: Any, name: str, traits: int) -> None:
-    fields: dict[str, Field] = {}
-    bases = [base for base in kind.__bases__ if issubclass(base, Operation)]
-    for base in reversed(bases):
-        fields.update(base.declaration.fields)
-        traits |= base.traits
-    inherited = list(fields.values())
-    for key, value in vars(kind).items():
-        if isinstance(value, Field):
-            if key not in fields and hasattr(bases[0], key):
-                raise TypeError(f"'{key}' cannot name a field of {kind.__name__}: it is taken")
-            value.name, fields[key] = key, value
-    if len(bases) > 1 or list(fields.values()) != inherited:
-        # The inherited fields may have moved, so they too get new accessors.
-        kind.declaration = Declaration(fields)
-        kind.__match_args__ = tuple(fields)  # type: ignore[misc]
-        for key, place in kind.declaration.by_name.items():
-            setattr(kind, key, Accessor(place))
-    kind.traits = traits
-    if name:
-        kind.name = name
-        extend_dialect(name, kind)
-    kind.dialect = kind.name.partition(".")[0]
-
-
 @dataclass_transform(eq_default=False)
 class Op(Operation):
-    """An operation. A subclass declares one kind of op; `declare/op.py` says how."""
+    """An operation. A subclass declares one kind of op, and its fields are the parameters of its constructor."""
 
     __slots__ = ()
+    __signature__ = OfClass("gpuopt.ir.declare.signatures", "signature_of_op")
 
     name: ClassVar[str] = ""
     dialect: ClassVar[str] = ""
@@ -805,7 +784,7 @@ class Op(Operation):
     global_effects: ClassVar[int] = 0  # memory effects on no value in particular
 
     def __init_subclass__(cls, name: str = "", traits: int = 0) -> None:
-        _declare(cls, name, traits)
+        declare_op(cls, name, traits, Accessor)
 
     if not TYPE_CHECKING:  # which would take this for leave to set anything
 
@@ -873,11 +852,24 @@ class Op(Operation):
         """An error to raise, without the op's name."""
         return CompileError(message, self.loc)
 
+    def emit_warning(self, message: str) -> None:
+        """Warn at the op's line, and go on."""
+        report(Diagnostic("warning", self.loc, message))
+
+    def emit_remark(self, message: str) -> None:
+        """Say something at the op's line, and go on."""
+        report(Diagnostic("remark", self.loc, message))
+
     def __repr__(self) -> str:
         return f"<{self.name}>"
 
     def __str__(self) -> str:
-        text: str = import_module("gpuopt.printer").op_in_message(self)
+        """The custom form; the generic one if the op is not valid."""
+        text: str = import_module("gpuopt.printer.display").shown_text(self)
+        return text
+
+    def _repr_html_(self) -> str:
+        text: str = import_module("gpuopt.printer.display").shown_html(self)
         return text
 
 

@@ -22,10 +22,29 @@ def _failure(plugin: str, error: BaseException) -> CompileError:
     return CompileError(f"cannot load plugin '{plugin}': {type(error).__name__}: {error}", loc)
 
 
+def _module_name(path: str) -> str:
+    """The file's own if Python would import it so, once its folder is on the path: then plugins can import others."""
+    from importlib.util import find_spec
+
+    folder, file = os.path.split(os.path.realpath(path))
+    name = file.removesuffix(".py")
+    if folder not in sys.path:
+        sys.path.append(folder)
+    if name in sys.modules:
+        origin = getattr(sys.modules[name], "__file__", None)
+    else:
+        spec = find_spec(name) if name.isidentifier() else None
+        origin = spec.origin if spec else None
+    is_this_file = origin is not None and os.path.realpath(origin) == os.path.join(folder, file)
+    return name if is_this_file else f"gpuopt_plugin_{len(sys.modules)}"
+
+
 def load_plugin(path: str) -> None:
     from types import ModuleType
 
-    name = f"gpuopt_plugin_{len(sys.modules)}"
+    name = _module_name(path)
+    if name in sys.modules:
+        return
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = path
     try:

@@ -21,7 +21,7 @@ from gpuopt.ir.builtin.attributes import (
 )
 from gpuopt.ir.builtin.elements import ElementsAttr
 from gpuopt.ir.builtin.types import FloatType, FunctionType, IndexType, IntegerType, f32, f64, i1, i32, i64, index, none
-from gpuopt.ir.constraints import exactly
+from gpuopt.ir.constraints import class_words, exactly
 from gpuopt.ir.declare.tokens import AttributeParser
 from gpuopt.ir.interned import Attribute, Type, intern
 from gpuopt.ir.lazy import Memo
@@ -88,6 +88,15 @@ class PropKind:
         """In an op's syntax, a dialect's attribute goes without its name if the kind implies it."""
         text: str = attr.stripped_text if type(attr) is self.storage else attr.text
         return text
+
+
+def as_prop_kind(given: PropKind | type[Attribute], others: str = "gpuopt.ir.properties") -> PropKind:
+    """A class of attributes or types stands for all its members. `others` says where the kinds are, for the error."""
+    if isinstance(given, PropKind):
+        return given
+    if isinstance(given, type) and issubclass(given, Attribute):
+        return PropKind(given, class_words(given))
+    raise TypeError(f"expected an Enum, a class of attributes or types, or one of {others}, but got {given!r}")
 
 
 class Number(PropKind):

@@ -45,6 +45,7 @@ class Builder:
     block: Block
 
     def __init__(self, loc: Location = UNKNOWN, listener: Listener | None = None) -> None:
+        self.block = None  # type: ignore[assignment]
         self.before: Op | None = None
         self.loc = loc
         self.listener = listener
@@ -77,6 +78,8 @@ class Builder:
         return _Excursion(self)
 
     def place(self, op: Op) -> None:
+        if self.block is None:
+            raise ValueError("the builder has no place to insert at; call move_before or move_to_end first")
         if op.loc is UNKNOWN:
             op.loc = self.loc
         self.block.insert(op, self.before)
@@ -89,6 +92,8 @@ class Builder:
         return op
 
     def __call__(self, op: Op) -> Value:
+        if not op.results:
+            raise TypeError(f"'{op.name}' has no result to give, so it goes in with the builder's insert(op)")
         self.place(op)
         return op.results[0]
 

@@ -10,8 +10,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
+from gpuopt.ir.declare.extensions import is_from_plugin
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import Op, Value
@@ -48,6 +49,7 @@ def endless(op: Op, culprits: Iterable[str]) -> CompileError:
 
 def rule_text(rule: Rule) -> str:
     """A rule's name, and where it is written, since a lambda has nothing else."""
+    rule = getattr(rule, "__wrapped__", rule)
     name, code = getattr(rule, "__name__", type(rule).__name__), getattr(rule, "__code__", None)
     return f"'{name}' ({os.path.basename(code.co_filename)}:{code.co_firstlineno})" if code else f"'{name}'"
 
@@ -64,6 +66,35 @@ class Suspects:
             raise endless(op, sorted(set(self.seen)))
 
 
+if TYPE_CHECKING:
+
+    class Tracer(Protocol):
+        """What the drivers tell of their work while it is traced."""
+
+        def watch_rule(self, rule: Rule) -> Rule:
+            """What to call in place of a pattern or a conversion rule."""
+
+        def watch_fold(self, rule: Rule) -> Rule: ...
+
+        def before_fold(self, op: Op) -> None: ...
+
+        def folded(self, op: Op, values: Sequence[Value]) -> None:
+            """Before `values` replace the op. If there are none, it has been changed in place."""
+
+        def dead(self, op: Op) -> None:
+            """Before it is erased."""
+
+
+tracers: list[Tracer] = []  # the last is in force
+
+
+def _supersedes(new: Rule, old: Rule) -> bool:
+    """Whether it is the same `def` run again, as in a notebook. The closures of one `def` share their code."""
+    if not hasattr(new, "__code__") or not hasattr(old, "__code__") or new.__name__ in ("<lambda>", "_"):
+        return False
+    return (new.__module__, new.__qualname__) == (old.__module__, old.__qualname__) and new.__code__ is not old.__code__
+
+
 class Rules:
     """Rules for op classes and their subclasses. Higher benefits go first, then earlier rules."""
 
@@ -76,7 +107,13 @@ class Rules:
         self._by_kind.clear()
 
     def on(self, *kinds: type[Op], benefit: int = 1) -> Callable[[AnyRule], AnyRule]:
+        """A decorator that adds a rule for these classes of ops."""
+
         def register(rule: AnyRule) -> AnyRule:
+            if is_from_plugin(rule):
+                if wrong := [kind for kind in kinds if not (isinstance(kind, type) and issubclass(kind, Op))]:
+                    raise TypeError(f"a rule is on classes of ops, such as arith.AddI, and not on {wrong[0]!r}")
+                self.entries = [each for each in self.entries if not _supersedes(rule, each[2])]
             for kind in kinds:
                 self.add(kind, rule, benefit)
             return rule

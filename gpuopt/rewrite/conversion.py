@@ -21,7 +21,7 @@ from gpuopt.ir.interned import MAX_DEPTH, Type, deeper
 from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.operation import Block, BlockArgument, Op, Region, Value
 from gpuopt.ir.rewriter import Builder, Listener, Replacement, Rewriter, values_of
-from gpuopt.ir.rules import Decline, Folded, Rule, Rules, Suspects, blame, rule_text
+from gpuopt.ir.rules import Decline, Folded, Rule, Rules, Suspects, blame, rule_text, tracers
 from gpuopt.ir.verify.dominance import depth_first
 from gpuopt.rewrite.casts import reconcile_casts
 from gpuopt.rewrite.greedy import values_of_fold
@@ -119,7 +119,7 @@ class Converter(Rewriter):
         self.declined: dict[Op, str] = {}
         self._casts: dict[tuple[Standin, Type], Value] = {}
         self._originals: dict[Op, Type] = {}  # of each cast, in order of creation
-        self._plans = target.plans.setdefault(rules, {})
+        self._plans = {} if tracers else target.plans.setdefault(rules, {})
 
     # For rules.
 
@@ -214,7 +214,10 @@ class Converter(Rewriter):
         verdict = self.target.verdict(kind)
         if verdict is True:
             self.target.legal_kinds.add(kind)
-        self._plans[kind] = verdict, verdict is not True and is_foldable(kind), self.rules.of(kind)
+        rules = self.rules.of(kind)
+        if tracers:
+            rules = tuple(map(tracers[-1].watch_rule, rules))
+        self._plans[kind] = verdict, verdict is not True and is_foldable(kind), rules
         return self._plans[kind]
 
     def legalize(self, op: Op) -> None:
@@ -236,8 +239,12 @@ class Converter(Rewriter):
             return True
         if can_fold:
             operands, properties, discardable = list(op.operands), op.property_attrs, op.discardable
+            if tracers:
+                tracers[-1].before_fold(op)
             if (folded := fold_fully(op)) is not None:
                 if not folded:
+                    if tracers:
+                        tracers[-1].folded(op, ())
                     self.changed(op)
                     return self._attempt(op)
                 if self._use_fold(op, folded):
@@ -260,6 +267,8 @@ class Converter(Rewriter):
         is_legal = values is not None and self._are_convertible(constants)
         self._depth -= 1
         if values is not None and is_legal:
+            if tracers:
+                tracers[-1].folded(op, values)
             self.replace(op, values)
             return True
         for constant in constants:

@@ -15,7 +15,7 @@ from gpuopt.ir.interned import Attribute, deeper
 from gpuopt.ir.locations import UNKNOWN
 from gpuopt.ir.operation import Block, Op, Region, Value
 from gpuopt.ir.rewriter import Listener, Rewriter
-from gpuopt.ir.rules import MAX_CHAIN, Decline, Rule, Rules, Suspects, blame, rule_text
+from gpuopt.ir.rules import MAX_CHAIN, Decline, Rule, Rules, Suspects, blame, rule_text, tracers
 from gpuopt.ir.traits import CONSTANT, ISOLATED, UNREGISTERED
 from gpuopt.rewrite.regions import erase_unreachable_blocks, simplify_regions
 
@@ -227,10 +227,14 @@ class _Driver(Rewriter):
             if op.parent is None or (self.allowed is not None and op not in self.allowed):
                 continue
             if is_trivially_dead(op, self.needed):
+                if tracers:
+                    tracers[-1].dead(op)
                 self.erase(op)
                 changed = True
                 continue
             can_fold, patterns = self.plans.get(type(op)) or self._plan(type(op))
+            if can_fold and tracers:
+                tracers[-1].before_fold(op)
             try:
                 if can_fold and (folded := fold(op)) is not None and self._use_fold(op, folded):
                     changed = True
@@ -248,20 +252,28 @@ class _Driver(Rewriter):
         """Erase the ops whose last users were changed in place, before they can affect the next round's hoisting."""
         for op in reversed(self.scope.walk() if part is None else part.walk()):
             if op.results and op.parent is not None and is_trivially_dead(op, self.needed):
+                if tracers:
+                    tracers[-1].dead(op)
                 self.erase(op)
 
     def _plan(self, kind: type[Op]) -> tuple[bool, tuple[Rule, ...]]:
-        self.plans[kind] = self.folding and is_foldable(kind), self.patterns.of(kind)
+        patterns = self.patterns.of(kind)
+        if tracers:
+            patterns = tuple(map(tracers[-1].watch_rule, patterns))
+        self.plans[kind] = self.folding and is_foldable(kind), patterns
         return self.plans[kind]
 
     def _use_fold(self, op: Op, folded: Iterable[Value | Attribute]) -> bool:
-        if not folded:
-            self.changed(op)
-            return True
-        values = values_of_fold(op, folded, self.move_before(op))
-        if values is not None:
+        values = values_of_fold(op, folded, self.move_before(op)) if folded else ()
+        if values is None:
+            return False
+        if tracers:
+            tracers[-1].folded(op, values)
+        if values:
             self.replace(op, values)
-        return values is not None
+        else:
+            self.changed(op)
+        return True
 
     def _apply(self, op: Op, patterns: tuple[Rule, ...]) -> bool:
         for pattern in patterns:

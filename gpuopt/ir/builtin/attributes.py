@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from gpuopt.ir.builtin.types import FloatType, IndexType, IntegerType, f64, i1, i64
@@ -67,7 +67,7 @@ class IntegerAttr(Attribute):
 
 
 class FloatAttr(Attribute):
-    """A float, held as its bits so that NaNs and zeros of both signs stay apart."""
+    """A float, held as its bits so that NaNs and zeros of both signs stay apart. `of` makes one from a number."""
 
     bits: int
     type: FloatType
@@ -93,6 +93,8 @@ class FloatAttr(Attribute):
 
 
 class StringAttr(Attribute):
+    """`"text"`."""
+
     value: str
     type: Type | None = None
 
@@ -119,6 +121,8 @@ class SymbolRef(Attribute):
 
 
 class ArrayAttr(Attribute):
+    """`[a, b]`, of any attributes."""
+
     items: tuple[Attribute, ...]
 
     def spell(self) -> str:
@@ -176,6 +180,21 @@ class DictAttr(Attribute):
 
     def __contains__(self, name: str) -> bool:
         return self.get(name) is not None
+
+    def __getitem__(self, name: str) -> Attribute:
+        found = self.get(name)
+        if found is None:
+            raise KeyError(name)
+        return found
+
+    def __setitem__(self, name: str, value: Attribute) -> None:
+        raise TypeError(f"attributes are immutable; call set_attr({name!r}, ...) on the op")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys())
+
+    def keys(self) -> list[str]:
+        return [name for name, _ in self.items]
 
     def updated(self, changes: Mapping[str, Attribute | None]) -> DictAttr:
         """These entries with `changes` made; None removes one."""

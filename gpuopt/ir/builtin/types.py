@@ -31,6 +31,8 @@ def size_text(size: int) -> str:
 
 
 class IntegerType(Type):
+    """`i32`; with a `sign`, `si32` or `ui32`."""
+
     width: int
     sign: str = ""  # "" for signless, "s" or "u"
 
@@ -39,6 +41,8 @@ class IntegerType(Type):
 
 
 class IndexType(Type):
+    """`index`, the integer of sizes and positions."""
+
     width: ClassVar[int] = 64  # of its constants, whatever the target
     sign: ClassVar[str] = ""
 
@@ -47,6 +51,8 @@ class IndexType(Type):
 
 
 class FloatType(Type):
+    """A float type, by its name in the IR: `f32`, `bf16`, `f8E4M3FN`."""
+
     name: str
 
     @lazy
@@ -67,6 +73,8 @@ class NoneType(Type):
 
 
 class ComplexType(Type):
+    """`complex<f32>`."""
+
     element: Type
 
     def spell(self) -> str:
@@ -74,6 +82,8 @@ class ComplexType(Type):
 
 
 class TupleType(Type):
+    """`tuple<i32, f32>`."""
+
     types: tuple[Type, ...]
 
     @property
@@ -85,6 +95,8 @@ class TupleType(Type):
 
 
 class FunctionType(Type):
+    """`(i32, i32) -> f32`."""
+
     inputs: tuple[Type, ...]
     results: tuple[Type, ...]
 
@@ -126,6 +138,8 @@ class ShapedType(Type):
 
 
 class VectorType(ShapedType):
+    """`vector<4x8xf32>`."""
+
     scalable: tuple[bool, ...] = ()  # one for each dimension; all false if left out
 
     @classmethod
@@ -144,6 +158,8 @@ class VectorType(ShapedType):
 
 
 class TensorType(ShapedType):
+    """`tensor<4x?xf32>`, where `?` is `DYNAMIC`."""
+
     encoding: Attribute | None = None
 
     def spell(self) -> str:
@@ -164,6 +180,8 @@ class Layout(Attribute):
 
 
 class StridedLayout(Layout):
+    """`strided<[8, 1], offset: 2>`."""
+
     strides: tuple[int, ...]
     offset: int = 0
 
@@ -189,6 +207,8 @@ def _canonical_space(space: Any) -> Any:
 
 
 class MemRefType(ShapedType):
+    """`memref<4x?xf32>`, where `?` is `DYNAMIC`; it may have a `layout` and a memory `space`."""
+
     layout: Layout | None = None  # None for the identity
     space: Attribute | None = None
 

@@ -9,7 +9,7 @@ from gpuopt.ir.builtin.attributes import OpaqueAttr
 from gpuopt.ir.builtin.types import OpaqueType
 from gpuopt.ir.declare.body import read_declared, syntax_of
 from gpuopt.ir.declare.enums import EnumAttr
-from gpuopt.ir.declare.extensions import extend_dialect
+from gpuopt.ir.declare.extensions import extend_dialect, is_from_plugin
 from gpuopt.ir.declare.notation import Directive
 from gpuopt.ir.declare.parameters import REQUIRED, Parameter, parameter
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol
@@ -74,9 +74,14 @@ class DialectType(DialectAttr, Type):
     """A type of a dialect: `class Token(DialectType, name="gpu.async.token")`."""
 
     sigil: ClassVar[str] = "!"
-    # Whether builtin containers may hold this type.
+    # Whether builtin containers may hold this type. A memref may hold a plugin's, unless that says otherwise.
     memref_element: ClassVar[bool] = False
     vector_element: ClassVar[bool] = False
+
+    def __init_subclass__(cls, name: str | None = None) -> None:
+        super().__init_subclass__(name)
+        if DialectType in cls.__bases__ and is_from_plugin(cls) and "memref_element" not in vars(cls):
+            cls.memref_element = True
 
 
 @cache

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from gpuopt.ir.builtin.attributes import DenseArrayAttr, type_of
 from gpuopt.ir.builtin.types import i32
 from gpuopt.ir.constraints import ANY, Constraint
+from gpuopt.ir.declare.extensions import extend_dialect
 from gpuopt.ir.declare.fields import ARITIES, ONE, OPERAND, PROP, RESULT, ROLES, Field, PropField, ValueField
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.strings import keyword_or_string
@@ -141,3 +143,29 @@ class Declaration:
         if len(given.values) != len(self.by_role[role]):
             return f"size mismatch in attribute conversion: {len(given.values)} vs {len(self.by_role[role])}"
         return None
+
+
+def declare_op(kind: Any, name: str, traits: int, accessor: Callable[[Place], object]) -> None:
+    """Complete a new class of ops: put an `accessor` in the place of each field, and add what it inherits."""
+    fields: dict[str, Field] = {}
+    bases = [base for base in kind.__bases__ if hasattr(base, "declaration")]
+    for base in reversed(bases):
+        fields.update(base.declaration.fields)
+        traits |= base.traits
+    inherited = list(fields.values())
+    for key, value in vars(kind).items():
+        if isinstance(value, Field):
+            if key not in fields and hasattr(bases[0], key):
+                raise TypeError(f"'{key}' cannot name a field of {kind.__name__}: it is taken")
+            value.name, fields[key] = key, value
+    if len(bases) > 1 or list(fields.values()) != inherited:
+        # The inherited fields may have moved, so they too get new accessors.
+        kind.declaration = Declaration(fields)
+        kind.__match_args__ = tuple(fields)  # type: ignore[misc]
+        for key, place in kind.declaration.by_name.items():
+            setattr(kind, key, accessor(place))
+    kind.traits = traits
+    if name:
+        kind.name = name
+        extend_dialect(name, kind)
+    kind.dialect = kind.name.partition(".")[0]

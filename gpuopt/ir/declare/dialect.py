@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -62,6 +63,7 @@ class Dialect:
         self._verify_argument = verify_argument
         self._declared: dict[str, Any] = {}
         self._searched: set[str] = set()
+        vars(sys.modules[package])["__dir__"] = lambda: self.member("__all__")  # for `help` and for completion
 
     def _scope(self, module: str) -> dict[str, Any]:
         return vars(import_module(f"{self.package}.{module}"))

@@ -8,7 +8,12 @@ from typing import Any
 EXTENSIONS: dict[str, dict[str, Any]] = {}
 
 
+def is_from_plugin(declared: object) -> bool:
+    """Of a class or a function."""
+    return not (getattr(declared, "__module__", None) or "gpuopt.").startswith("gpuopt.")
+
+
 def extend_dialect(key: str, declared: object) -> None:
     """gpuopt's own classes are left out, since its dialects list what they have. An enum does not know whose it is."""
-    if not (isinstance(declared, type) and declared.__module__.startswith("gpuopt.")):
+    if not isinstance(declared, type) or is_from_plugin(declared):
         EXTENSIONS.setdefault(key.lstrip("!#").partition(".")[0], {})[key] = declared

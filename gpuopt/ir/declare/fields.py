@@ -47,7 +47,7 @@ class ValueField(Field):
         self,
         role: Role,
         arity: Arity,
-        constraint: Constraint | Type = ANY,
+        constraint: Constraint | Type | type[Type] = ANY,
         like: str | tuple[str, ...] = (),
         via: Callable[..., Any] | None = None,
         says: str | None = None,

@@ -18,9 +18,9 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from gpuopt.ir.declare.fields import Arity, PropField, RegionField, Role, SuccessorField, ValueField
-from gpuopt.ir.interned import Type
+from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import Value
-from gpuopt.ir.properties import PropKind
+from gpuopt.ir.properties import PropKind, as_prop_kind
 
 if TYPE_CHECKING:
 
@@ -46,7 +46,7 @@ def _value_field(role: Role, arity: Arity) -> Callable[..., Any]:
     return lambda *constraint, **options: ValueField(role, arity, *constraint, **options)
 
 
-# Each takes a constraint or a type, and the options of `ValueField`.
+# Each takes a constraint, a type or a class of types, and the options of `ValueField`.
 operand = _value_field("operand", "one")  # Value
 optional_operand = _value_field("operand", "optional")  # Value | None
 operands = _value_field("operand", "many")  # Sequence[Value]
@@ -56,7 +56,12 @@ results = _value_field("result", "many")  # Results
 
 
 def prop(
-    kind: PropKind, key: str | None = None, *, optional: bool = False, default: Any = None, discardable: bool = False
+    kind: PropKind | type[Attribute],
+    key: str | None = None,
+    *,
+    optional: bool = False,
+    default: Any = None,
+    discardable: bool = False,
 ) -> Any:
     """A property, called `key` in the IR if that is not the field's name.
 
@@ -64,7 +69,7 @@ def prop(
     if the property is also `optional`, the field merely reads as the default. A `discardable` one
     is a plain attribute to MLIR: the generic form has it in `{}`, not `<{}>`.
     """
-    return PropField(kind, key, optional, default, discardable)
+    return PropField(as_prop_kind(kind), key, optional, default, discardable)
 
 
 def region(min_blocks: int = 0, max_blocks: int | None = None, title: str = "") -> Any:

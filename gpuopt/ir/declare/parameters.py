@@ -19,7 +19,7 @@ from gpuopt.ir.declare.enums import Enum
 from gpuopt.ir.declare.notation import Directive
 from gpuopt.ir.declare.tokens import AttributeParser
 from gpuopt.ir.interned import Attribute
-from gpuopt.ir.properties import PropKind
+from gpuopt.ir.properties import PropKind, as_prop_kind
 from gpuopt.ir.strings import quote
 
 REQUIRED = object()  # as a default: there is none
@@ -57,12 +57,14 @@ class Parameter:
         self.key = key
 
 
-def parameter(kind: ParameterKind | PropKind, *, default: Any = REQUIRED, key: str | None = None) -> Any:
+def parameter(
+    kind: ParameterKind | PropKind | type[Attribute], *, default: Any = REQUIRED, key: str | None = None
+) -> Any:
     """A parameter, called `key` in a `struct` if that is not its name."""
     return Parameter(as_parameter_kind(kind), default, key)
 
 
-def as_parameter_kind(kind: ParameterKind | PropKind) -> ParameterKind:
+def as_parameter_kind(kind: ParameterKind | PropKind | type[Attribute]) -> ParameterKind:
     """A kind of property serves too. An enum is written as its bare keywords."""
     if isinstance(kind, ParameterKind):
         return kind
@@ -72,7 +74,7 @@ def as_parameter_kind(kind: ParameterKind | PropKind) -> ParameterKind:
             kind.value_text,
             lambda p: p.token in kind.numbers,
         )
-    return as_in_an_op(kind)
+    return as_in_an_op(as_prop_kind(kind, "gpuopt.ir.declare.parameters"))
 
 
 def as_in_an_op(kind: PropKind) -> ParameterKind:
@@ -95,7 +97,9 @@ def attribute_of(kind: type[Attribute], *, stripped: bool = True) -> ParameterKi
     return as_in_an_op(PropKind(kind, "") if stripped else PropKind(Attribute, "", lambda attr: isinstance(attr, kind)))
 
 
-def list_of(item: ParameterKind | PropKind, brackets: str = "", separator: str = ", ") -> ParameterKind:
+def list_of(
+    item: ParameterKind | PropKind | type[Attribute], brackets: str = "", separator: str = ", "
+) -> ParameterKind:
     """A tuple: of one item or more between commas, or of any number in `brackets` such as `[]`."""
     kind = as_parameter_kind(item)
 

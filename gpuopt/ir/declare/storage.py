@@ -41,20 +41,23 @@ def dictionary_of(entries: list[Any]) -> DictAttr:
 
 
 # The steps of an op's constructor. `given` has what was passed for each field, or None.
+# If one fails, `arguments.py` finds the words for it.
 
 
 def bind_arguments(kind: Any, declaration: Declaration, args: tuple[Any, ...], named: dict[str, Any]) -> list[Any]:
     if len(args) > len(declaration.places):
-        raise TypeError(f"{kind.__name__} takes ({', '.join(declaration.fields)})")
+        raise TypeError("too many arguments")
     given = list(args)
     for _ in range(len(declaration.places) - len(args)):
         given.append(None)
     for name, value in named.items():
         place = declaration.by_name.get(name)
         if place is None or place.number < len(args):
-            fields = ", ".join(declaration.fields)
-            raise TypeError(f"{kind.__name__} takes ({fields}), each once; it was given '{name}'")
+            raise TypeError(f"{kind.__name__} cannot take '{name}'")
         given[place.number] = value
+    for place in declaration.by_role[PROP]:
+        if place.number >= len(args) and place.arity == ONE and place.default is None and place.field.name not in named:
+            raise TypeError(f"the property '{place.field.name}' is missing")
     return given
 
 

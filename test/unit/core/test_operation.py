@@ -58,11 +58,11 @@ def test_properties_are_apart_from_discardable_attributes(ops):
 def test_a_constructor_takes_fields_by_name_and_names_what_is_wrong(ops):
     x, y = ops[1].body.args
     assert arith.SubI(rhs=x, lhs=y).operands == [y, x]
-    with pytest.raises(TypeError, match="'rhs' is missing"):
+    with pytest.raises(TypeError, match="is missing 'rhs': Value"):
         arith.SubI(x)
-    with pytest.raises(TypeError, match="given 'left'"):
+    with pytest.raises(TypeError, match="has no parameter 'left'"):
         arith.SubI(left=x)
-    with pytest.raises(TypeError, match="expected a value"):
+    with pytest.raises(TypeError, match="'rhs' must be a Value, but got 3"):
         arith.SubI(x, 3)
 
 

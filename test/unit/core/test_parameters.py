@@ -194,7 +194,7 @@ def test_mistakes_in_a_declaration(written, message):
 
 def test_the_constructor_needs_what_has_no_default():
     assert Row(size=4) is Row(4, f32, False)
-    with pytest.raises(TypeError, match="Row takes"):
+    with pytest.raises(TypeError, match="is missing 'size': int"):
         Row()
 
 
