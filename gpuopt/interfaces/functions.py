@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from gpuopt.ir.builtin.attributes import NO_ATTRS, ArrayAttr, DictAttr
+from gpuopt.ir.builtin.attributes import NO_ATTRS, ArrayAttr, DictAttr, StringAttr
 from gpuopt.ir.builtin.types import FunctionType
 from gpuopt.ir.declare.op import prop, region
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import Op, Region
-from gpuopt.ir.properties import DICTIONARIES, FUNCTION_TYPE, SYMBOL_NAME
+from gpuopt.ir.properties import DICTIONARIES, FUNCTION_TYPE, STRING, SYMBOL_NAME
 from gpuopt.ir.registry import find_dialect
+from gpuopt.ir.strings import symbol_text
 from gpuopt.ir.syntax import Argument, Parser, Printer, Use
 from gpuopt.ir.traits import AFFINE_SCOPE, ALLOCATION_SCOPE, ISOLATED, SYMBOL
 
@@ -142,3 +143,37 @@ class Function(Op, traits=SYMBOL | ISOLATED | AFFINE_SCOPE | ALLOCATION_SCOPE):
                     f"type of entry block argument #{position}('{arg.type}') must match the type of the "
                     f"corresponding argument in function signature('{type}')"
                 )
+
+
+class PlainFunction(Function):
+    """A function that is written `private @name(%a: i32) -> i32 attributes {...} {...}`."""
+
+    sym_visibility: str | None = prop(STRING, optional=True)
+
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        attrs: dict[str, Attribute | None] = {}
+        if p.token in ("public", "private", "nested"):
+            attrs["sym_visibility"] = StringAttr(p.advance())
+        attrs["sym_name"] = StringAttr(p.symbol_name())
+        signature = Signature(p)
+        start, given = p.pos, p.attr_dict(keyword=True)
+        for name in ("sym_visibility", "sym_name", "function_type"):
+            if name in given:
+                inferred = "is an inferred attribute and should not be specified in the explicit attribute dictionary"
+                raise p.error(f"'{name}' {inferred}", start)
+        attrs |= {"function_type": signature.type, **signature.attrs(), **given}
+        start, body = p.pos, Region()
+        if p.token == "{":
+            body = p.region(signature.named_arguments)
+            if body.is_empty:
+                raise p.error("expected non-empty function body", start)
+        return cls.create(attrs=attrs, regions=[body])
+
+    def print(self, p: Printer) -> None:
+        prefix = f" {self.sym_visibility} " if self.sym_visibility else " "
+        p.write(prefix + symbol_text(self.sym_name) + self.signature_text(p))
+        p.attr_dict(self, (*SIGNATURE_KEYS, "sym_visibility"), keyword=True)
+        if not self.is_declaration:
+            p.write(" ")
+            p.region(self.body, entry_args=False)

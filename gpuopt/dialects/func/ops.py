@@ -5,67 +5,32 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.interfaces.calls import CallLike
-from gpuopt.interfaces.functions import SIGNATURE_KEYS, Function, Signature
+from gpuopt.interfaces.functions import PlainFunction
 from gpuopt.ir import (
     CONSTANT,
     PURE,
     RETURN_LIKE,
     TERMINATOR,
-    Attribute,
     DictAttr,
     FunctionType,
     Op,
-    Parser,
-    Printer,
-    Region,
     Result,
     Results,
-    StringAttr,
     Value,
     operand,
     operands,
     prop,
     result,
     results,
-    symbol_text,
 )
 from gpuopt.ir.constraints import instance_of
-from gpuopt.ir.properties import DICTIONARIES, FLAG, FLAT_SYMBOL_REF, STRING
+from gpuopt.ir.properties import DICTIONARIES, FLAG, FLAT_SYMBOL_REF
 from gpuopt.ir.symbols import lookup, visibility
 
 
-class Func(Function, name="func.func"):
-    sym_visibility: str | None = prop(STRING, optional=True)
+class Func(PlainFunction, name="func.func"):
     no_inline: bool = prop(FLAG)
     default_dialect = "func"
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        attrs: dict[str, Attribute | None] = {}
-        if p.token in ("public", "private", "nested"):
-            attrs["sym_visibility"] = StringAttr(p.advance())
-        attrs["sym_name"] = StringAttr(p.symbol_name())
-        signature = Signature(p)
-        start, given = p.pos, p.attr_dict(keyword=True)
-        for name in ("sym_visibility", "sym_name", "function_type"):
-            if name in given:
-                inferred = "is an inferred attribute and should not be specified in the explicit attribute dictionary"
-                raise p.error(f"'{name}' {inferred}", start)
-        attrs |= {"function_type": signature.type, **signature.attrs(), **given}
-        start, body = p.pos, Region()
-        if p.token == "{":
-            body = p.region(signature.named_arguments)
-            if body.is_empty:
-                raise p.error("expected non-empty function body", start)
-        return cls.create(attrs=attrs, regions=[body])
-
-    def print(self, p: Printer) -> None:
-        prefix = f" {self.sym_visibility} " if self.sym_visibility else " "
-        p.write(prefix + symbol_text(self.sym_name) + self.signature_text(p))
-        p.attr_dict(self, (*SIGNATURE_KEYS, "sym_visibility"), keyword=True)
-        if not self.is_declaration:
-            p.write(" ")
-            p.region(self.body, entry_args=False)
 
     def verify(self) -> None:
         if self.is_declaration and visibility(self) == "public":

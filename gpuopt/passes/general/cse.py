@@ -15,8 +15,10 @@ from gpuopt.ir import (
     UNREGISTERED,
     WRITE,
     Block,
+    Listener,
     Op,
     Region,
+    Rewriter,
 )
 from gpuopt.ir.verify.dominance import DominatorTree, is_graph
 
@@ -32,16 +34,23 @@ def cse(root: Op) -> None:
 
     A read repeats another only in the same block, with no write between them.
     """
-    eliminator = _Eliminator()
+    eliminate_common(root)
+
+
+def eliminate_common(root: Op, listener: Listener | None = None) -> bool:
+    """Says whether anything changed."""
+    eliminator, rw = _Eliminator(listener), Rewriter(listener=listener)
     for region in root.regions:
         eliminator.region(region, {})
     # Only now, so that an op that dies with its last user is left for the next run, as in mlir-opt.
     for op in eliminator.dead:
-        op.erase()
+        rw.erase(op)
+    return bool(eliminator.dead)
 
 
 class _Eliminator:
-    def __init__(self) -> None:
+    def __init__(self, listener: Listener | None) -> None:
+        self.listener = listener
         self.dead: list[Op] = []
         self.effects = EffectKinds()
         self.needed: set[Op] = set()  # for `is_trivially_dead`
@@ -83,6 +92,8 @@ class _Eliminator:
                 if in_graph:
                     kept.add(op)
                 continue
+            if self.listener is not None and not in_graph:
+                self.listener.replaced(op, twin.results)
             for old, new in zip(op.results, twin.results, strict=True):
                 # An op that is already known by its operands has to keep them.
                 old.replace_uses(new, (lambda user: user not in kept) if in_graph else None)

@@ -23,6 +23,11 @@ def loop_invariant_code_motion(root: Op) -> None:
             pending += [each for region in op.regions for block in region.blocks for each in block.ops if each.regions]
 
 
+def hoist_invariants(loop: LoopLike) -> None:
+    """Out of this loop alone: what is in the loops within it stays there."""
+    _Hoister(loop, is_alone=True).visit_regions(loop)
+
+
 class _Level:
     """A region around the op at hand, and what is known so far of the ops that stay in it."""
 
@@ -44,7 +49,8 @@ class _Level:
 class _Hoister:
     """Each op is moved once, past all the loops that it can leave, so a deep nest takes no longer than a flat one."""
 
-    def __init__(self, outermost: Op) -> None:
+    def __init__(self, outermost: Op, is_alone: bool = False) -> None:
+        self.is_alone = is_alone
         assert outermost.parent and outermost.parent.parent
         self.levels = [_Level(outermost.parent.parent, None)]  # which stands for all that is outside
         self.depth_of: dict[Region | None, int] = {}
@@ -72,7 +78,8 @@ class _Hoister:
         is_harmless = effects == [] and all([level.are_pure for level in inner])
         is_pure = is_harmless and is_safe_itself(op)
         depth = len(levels) - 1
-        if not op.traits & TERMINATOR and (is_pure or (is_harmless and _moves_if_reached(op))):
+        may_move = not op.traits & TERMINATOR and (depth == 1 or not self.is_alone)
+        if may_move and (is_pure or (is_harmless and _moves_if_reached(op))):
             least = used.bit_length() - 1
             while depth > least and levels[depth].loop and (is_pure or levels[depth].is_sure_to_go_on):
                 depth -= 1

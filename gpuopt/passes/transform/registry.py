@@ -1,0 +1,33 @@
+"""Finds what a transform op means. The module that says so is imported when the op is first met."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from gpuopt.ir import Op
+from gpuopt.ir.lazy import import_module
+
+# For each module of this package, the ops that it gives a meaning, without `transform.`.
+# A name that ends in a dot stands for all those that begin so and are not listed.
+_HOMES = {
+    "control": "sequence include foreach foreach_match collect_matching alternatives",
+    "navigation": """structured.match select get_parent_op get_producer_of_operand get_consumers_of_result
+        get_defining_op get_operand get_result get_type cast merge_handles split_handle replicate""",
+    "parameters": "num_associations param.constant match. annotate",
+    "reports": "print verify debug.",
+    "applying": "apply_patterns apply_patterns.canonicalization apply_cse apply_dce apply_licm apply_registered_pass",
+}
+_HOME_OF = {f"transform.{name}": module for module, names in _HOMES.items() for name in names.split()}
+
+MEANINGS: dict[str, Callable[..., Any]] = {}  # by the op's name
+
+
+def meaning_of(op: Op) -> Callable[..., Any]:
+    if op.name not in MEANINGS:
+        prefixes = [op.name[: end + 1] for end, char in enumerate(op.name) if char == "."]
+        if home := next(filter(None, map(_HOME_OF.get, (op.name, *reversed(prefixes)))), None):
+            import_module(f"gpuopt.passes.transform.{home}")
+    if op.name not in MEANINGS:
+        raise op.error("cannot be applied: gpuopt reads and prints it, but has no meaning for it")
+    return MEANINGS[op.name]
