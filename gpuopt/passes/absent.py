@@ -77,7 +77,7 @@ _MLIR_PASSES = """
     test-strict-pattern-driver test-strided-metadata-range-analysis test-symbol-rauw test-symbol-uses test-take-body
     test-target-materialization-with-no-uses test-tensor-copy-insertion test-tensor-transform-patterns
     test-tensorlike-bufferlike test-textual-pm-nested-pipeline test-topological-sort-analysis test-tosa-op-availability
-    test-trait-folder test-transform-dialect-erase-schedule test-type-interfaces test-vector-break-down-bitcast
+    test-trait-folder test-type-interfaces test-vector-break-down-bitcast
     test-vector-break-down-reduction-patterns test-vector-chained-reduction-folding-patterns
     test-vector-contraction-prepare-for-mmt-lowering test-vector-emulate-masked-load-store
     test-vector-extract-strided-slice-lowering test-vector-gather-lowering test-vector-linearize
@@ -91,7 +91,7 @@ _MLIR_PASSES = """
     tosa-layerwise-constant-fold tosa-make-broadcastable tosa-narrow-f64-to-f32 tosa-narrow-i64-to-i32
     tosa-optional-decompositions tosa-reduce-transposes tosa-test-quant-utils tosa-to-arith tosa-to-linalg
     tosa-to-linalg-named tosa-to-linalg-pipeline tosa-to-mlprogram tosa-to-scf tosa-to-tensor tosa-validate
-    transform-dialect-check-uses transform-infer-effects transform-interpreter transform-preload-library
+    transform-dialect-check-uses transform-infer-effects
     wrap-emitc-func-in-class xegpu-blocking xegpu-fold-alias-ops xegpu-optimize-block-loads xegpu-propagate-layout
     xegpu-subgroup-distribute xegpu-vector-linearize xegpu-wg-to-sg-distribute xevm-attach-target
 """

@@ -144,7 +144,7 @@ module attributes {transform.with_named_sequence} {
       transform.apply_conversion_patterns.gpu.gpu_to_nvvm {benefit = 2 : i16}
       transform.apply_conversion_patterns.gpu.gpu_to_rocdl chipset = "gfx90a"
     } with type_converter {
-      transform.apply_conversion_patterns.memref.memref_to_llvm_type_converter {index_bitwidth = 32, use_aligned_alloc = false}
+      transform.apply_conversion_patterns.memref.memref_to_llvm_type_converter {index_bitwidth = 32, use_aligned_alloc = true}
     } {legal_dialects = ["llvm"], partial_conversion} : !op
     transform.yield
   }
