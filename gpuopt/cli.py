@@ -40,20 +40,18 @@ def _check_outputs(options: Options, path: str) -> None:
     outputs = options.side_outputs
     refuse_overwriting([path], outputs)
     # IR may replace the IR that it was made from, as with mlir-opt.
-    kept = [*options.plugins, path] if options.generate_checks and options.output != STDIO else options.plugins
+    kept = [*options.definitions, path] if options.generate_checks and options.output != STDIO else options.definitions
     refuse_overwriting(kept, [("-o", options.output), *outputs])
 
 
 def _run(arguments: Sequence[str]) -> int:
     from gpuopt.driver.files import STDIO, display_name, read_input, write_output
     from gpuopt.driver.flags import Options
-    from gpuopt.driver.job import Job, pipeline_of
+    from gpuopt.driver.job import Job, load_definitions, pipeline_of
     from gpuopt.ir.diagnostics import CompileError
-    from gpuopt.ir.plugins import load_plugin
 
     options = Options(arguments)
-    for plugin in options.plugins:
-        load_plugin(plugin)
+    load_definitions(options)
     if options.help or options.help_list or options.version or options.list_passes or options.show_dialects:
         write_output(STDIO, _listing(options))
         return 0

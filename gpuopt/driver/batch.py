@@ -17,10 +17,9 @@ from typing import NamedTuple
 from gpuopt.driver.command import RECURSION_LIMIT, diagnostics_of
 from gpuopt.driver.files import STDIO, read_input, refuse_overwriting, write_output
 from gpuopt.driver.flags import Options
-from gpuopt.driver.job import Job, pipeline_of
+from gpuopt.driver.job import Job, load_definitions, pipeline_of
 from gpuopt.driver.messages import Span, show, show_spans, spans_of
 from gpuopt.ir.diagnostics import CompileError
-from gpuopt.ir.plugins import load_plugin
 from gpuopt.passes.pipeline import Pipeline
 
 
@@ -64,8 +63,7 @@ def _start_worker(options: Options) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if _work is None:
         sys.setrecursionlimit(RECURSION_LIMIT)
-        for plugin in options.plugins:
-            load_plugin(plugin)
+        load_definitions(options)
         _work = options, pipeline_of(options)
 
 
@@ -137,7 +135,7 @@ def run_batch(options: Options, pipeline: Pipeline) -> int:
         others = "-o, --html-report, a reproducer or a tree of dumps"
         raise CompileError(f"--output-dir cannot be used with {others}, which are for one input")
     outputs, failed = output_paths(options.inputs, options.output_dir), False
-    kept = [*options.plugins, *outputs] if options.generate_checks else options.plugins
+    kept = [*options.definitions, *outputs] if options.generate_checks else options.definitions
     refuse_overwriting(kept, [(f"the output for '{path}'", output) for path, output in outputs.items()])
     _work = options, pipeline
     with _progress(len(outputs)) as done:

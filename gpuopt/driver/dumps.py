@@ -46,7 +46,7 @@ class _Tree:
         self.counts[folders] = self.counts.get(folders, -1) + 1
         numbers = [str(self.counts.setdefault(folders[: depth + 1], 0)) for depth in range(len(folders))]
         path = os.path.join(self.options.tree_dir, *folders, f"{'_'.join(numbers)}_{step.definition.name}.mlir")
-        refuse_overwriting([*(self.options.inputs or [STDIO]), *self.options.plugins], [("a dump", path)])
+        refuse_overwriting([*(self.options.inputs or [STDIO]), *self.options.definitions], [("a dump", path)])
         write_output(path, text, make_folder=True)
 
 

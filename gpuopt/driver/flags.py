@@ -106,6 +106,7 @@ class Options:
     output_dir: str = flag("output-dir", "Write each input's result under DIR.", "", "DIR")
     jobs: int = flag("j", "With --output-dir, use N worker processes (default: one for each core).", 0, "N")
     plugins: list[str] = flag("load-plugin", "Run a Python file that declares passes or dialects.", [], "FILE")
+    irdl_file: str = flag("irdl-file", "Load the dialects that FILE defines in irdl.", "", "FILE")
     generate_checks: bool = flag("generate-checks", "Print FileCheck lines for the output instead of it.")
     print_before: list[str] = flag("mlir-print-ir-before", "Dump the IR before these passes.", [], "PASS,...")
     print_after: list[str] = flag("mlir-print-ir-after", "Dump the IR after these passes.", [], "PASS,...")
@@ -160,6 +161,11 @@ class Options:
             "--mlir-generate-reproducer": self.generated_reproducer,
         }
         return [(role, path) for role, path in roles.items() if path]
+
+    @property
+    def definitions(self) -> list[str]:
+        """The files that declare passes or dialects."""
+        return [*self.plugins, self.irdl_file] if self.irdl_file else self.plugins
 
     def __init__(self, arguments: Sequence[str] = ()) -> None:
         self.inputs: list[str] = []

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from gpuopt.bytecode import NEWEST_VERSION
 from gpuopt.driver.command import stack_of
-from gpuopt.driver.files import split_parts
+from gpuopt.driver.files import read_input, split_parts
 from gpuopt.driver.flags import Options, unknown_flag
 from gpuopt.ir.diagnostics import CompileError, Diagnostic, Handler, handling_diagnostics
 from gpuopt.ir.locations import FileLoc, Source
 from gpuopt.ir.operation import Op
+from gpuopt.ir.plugins import load_plugin
 from gpuopt.ir.strings import unquote
 from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import Reader, read_module
@@ -27,6 +28,23 @@ if TYPE_CHECKING:
 UPGRADE = "upgrade-legacy-syntax"
 Resources = dict[str, dict[str, str]]  # a file's external ones, by group and key
 _HIDDEN = {"errors": ("warning", "remark"), "warnings": ("remark",), "remarks": ()}  # by level of verbosity
+
+
+def load_definitions(options: Options) -> None:
+    """Make known what the plugins and the irdl file declare."""
+    for plugin in options.plugins:
+        load_plugin(plugin)
+    if path := options.irdl_file:
+        from gpuopt.bytecode.reader import read_bytecode
+        from gpuopt.dialects.irdl.loading import load_dialects
+
+        content = read_input(path)
+        if isinstance(content, bytes):
+            module, _ = read_bytecode(content, path, allow_unregistered=False, implicit_module=True)
+        else:
+            module = read_module(Reader(Source(content, path), allow_unregistered=False), implicit_module=True)
+        verify(module)
+        load_dialects(module)
 
 
 def pipeline_of(options: Options) -> Pipeline:

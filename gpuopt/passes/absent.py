@@ -111,7 +111,7 @@ _FIR_PASSES = """
     test-fir-alias-analysis test-fir-alias-analysis-modref test-fir-openacc-interfaces vscale-attr
 """
 _MLIR_FLAGS = """
-    irdl-file load-dialect-plugin load-pass-plugin log-actions-to log-mlir-actions-filter mlir-debug-counter
+    load-dialect-plugin load-pass-plugin log-actions-to log-mlir-actions-filter mlir-debug-counter
     mlir-enable-debugger-hook mlir-print-debug-counter profile-actions-to remark-format remark-policy remarks-filter
     remarks-filter-analyse remarks-filter-failed remarks-filter-missed remarks-filter-passed remarks-output-file
 """

@@ -12,6 +12,7 @@ from gpuopt.ir import (
     DialectType,
     FloatType,
     IntegerType,
+    OpaqueType,
     Parser,
     Type,
     VectorType,
@@ -234,6 +235,14 @@ class TargetExtType(LLVMType, name="llvm.target"):
     numbers: tuple[int, ...] = ()
     syntax = f"`<` $name `` {_ARGUMENTS}($types, $numbers) `>`"
 
+    @property
+    def has_zero(self) -> bool:
+        return self.name.startswith("spirv.")
+
+    @property
+    def can_be_global(self) -> bool:
+        return self.has_zero or self.name == "amdgcn.named.barrier"
+
 
 ptr = PointerType()
 void = VoidType()
@@ -254,6 +263,8 @@ def is_compatible_outside(type: Type) -> bool:
     """Whether LLVM has this kind of type, whatever it is made of."""
     if isinstance(type, VectorType):
         return type.rank == 1
+    if isinstance(type, OpaqueType):  # the ptr dialect's pointer, in one of LLVM's address spaces
+        return type.dialect == "ptr" and str(type.pieces[0]).startswith("ptr<#llvm.address_space<")
     return isinstance(type, LLVMType) or is_float(type) or bool(SIGNLESS_INTEGER.holds(type))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from gpuopt.ir import Attribute, AttributeParser, Enum, Flags, i32, quote
@@ -41,12 +42,32 @@ class _OverflowFlags(Flags):
         return f"overflow<{self.value_text(self.decode(attr))}>"
 
 
-LINKAGE = Enum(
+class _Parameter(Enum):
+    """The one parameter of an attribute, for which mlir-opt has other messages. `role` is how they describe it."""
+
+    def __init__(self, cases: str | Mapping[str, int], name: str, title: str, role: str, words: str = "") -> None:
+        super().__init__(cases, name=name, title=title, words=words)
+        self.role = role
+
+    def parse_value(self, p: AttributeParser) -> Any:
+        if p.token in self.numbers or p.kind == "STRING":
+            return super().parse_value(p)
+        if p.at_keyword():
+            error = p.error(f"expected one of [{', '.join(self.numbers)}] for {self.title}, got: {p.token}")
+            p.advance()
+        else:
+            error = p.error(f"expected keyword for {self.title}")
+        raise error.followed_by(p.error(f"failed to parse {self.role}"))
+
+
+LINKAGE = _Parameter(
     "external available_externally linkonce linkonce_odr weak weak_odr appending internal private extern_weak common",
     name="llvm.linkage",
+    title="LLVM linkage types",
+    role="LinkageAttr parameter 'linkage' which is to be a `linkage::Linkage`",
     words="LLVM Linkage specification",
 )
-CCONV = Enum(
+CCONV = _Parameter(
     numbered(
         at0="ccc",
         at8="fastcc coldcc cc_10 cc_11",
@@ -60,13 +81,29 @@ CCONV = Enum(
         "aarch64_vectorcallcc aarch64_sve_vectorcallcc wasm_emscripten_invokecc amdgpu_gfxcc m68k_intrcc",
     ),
     name="llvm.cconv",
+    title="Calling Conventions",
+    role="CConvAttr parameter 'CallingConv' which is to be a `CConv`",
     words="LLVM Calling Convention specification",
 )
-TAIL_CALL_KIND = Enum(
-    "none tail musttail notail", name="llvm.tailcallkind", words="LLVM Calling Convention specification"
+TAIL_CALL_KIND = _Parameter(
+    "none tail musttail notail",
+    name="llvm.tailcallkind",
+    title="Tail Call Kind",
+    role="TailCallKindAttr parameter 'tailCallKind' which is to be a `TailCallKind`",
+    words="LLVM Calling Convention specification",
 )
-FRAME_POINTER = Enum("none non-leaf all reserved non-leaf-no-reserve", name="llvm.framePointerKind")
-UNWIND_TABLE = Enum("none sync async", name="llvm.uwtableKind")
+FRAME_POINTER = _Parameter(
+    "none non-leaf all reserved non-leaf-no-reserve",
+    name="llvm.framePointerKind",
+    title="LLVM FramePointerKind",
+    role="FramePointerKindAttr parameter 'framePointerKind' which is to be a `framePointerKind::FramePointerKind`",
+)
+UNWIND_TABLE = _Parameter(
+    "none sync async",
+    name="llvm.uwtableKind",
+    title="LLVM Unwind Behavior",
+    role="UWTableKindAttr parameter 'uwtableKind' which is to be a `uwtable::UWTableKind`",
+)
 FASTMATH = Flags(
     {"none": 0, "nnan": 1, "ninf": 2, "nsz": 4, "arcp": 8, "contract": 16, "afn": 32, "reassoc": 64, "fast": 127},
     name="llvm.fastmath",

@@ -31,6 +31,7 @@ from gpuopt.dialects.llvm.types import (
     LabelType,
     MetadataType,
     PointerType,
+    TargetExtType,
     TokenType,
     VoidType,
     is_compatible,
@@ -378,6 +379,10 @@ class Global(Op, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOC
             raise self.error("expects type to be a valid element type for an LLVM global")
         if isinstance(value, StringAttr) and type is not string_type(value.value):
             raise self.error("requires an i8 array type of the length equal to that of the string attribute")
+        if isinstance(type, TargetExtType) and not type.can_be_global:
+            raise self.error("this target extension type cannot be used in a global")
+        if isinstance(type, TargetExtType) and value:
+            raise self.error("global with target extension type can only be initialized with zero-initializer")
         if self.linkage == "common" and value and not _is_zero(value):
             raise self.error("expected zero value for 'common' linkage")
         if self.linkage == "appending" and not isinstance(type, ArrayType):

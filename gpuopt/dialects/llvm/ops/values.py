@@ -13,6 +13,7 @@ from gpuopt.dialects.llvm.types import (
     VECTOR,
     ArrayType,
     StructType,
+    TargetExtType,
     TokenType,
     is_compatible,
     is_vector,
@@ -172,6 +173,10 @@ class Poison(Placeholder, name="llvm.mlir.poison"):
 class Zero(Placeholder, name="llvm.mlir.zero"):
     def constant(self) -> Attribute:
         return ZeroAttr()
+
+    def verify(self) -> None:
+        if isinstance(self.out.type, TargetExtType) and not self.out.type.has_zero:
+            raise self.error("target extension type does not support zero-initializer")
 
 
 class NoneToken(Op, name="llvm.mlir.none", traits=PURE):
