@@ -72,6 +72,8 @@ def _take_fills(nest: Nest, aliases: Aliases, nests: dict[Op, Nest]) -> None:
     for number, init in zip(nest.inits, op.inits, strict=True):
         if not nest.covers(number) or not all(_are_apart(init, other) for other in read):
             continue
+        if not nest.ordered and any(aliases.may_alias(init, other) for other in read):
+            continue  # it may work in place
         earlier = op.prev
         for _ in range(_FILL_DISTANCE):
             if earlier is None or aliases.may_touch(earlier, init):

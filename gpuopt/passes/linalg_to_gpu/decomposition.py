@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 from gpuopt.dialects import arith, linalg, scf, tensor
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.linalg.indexing import identity
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.casts import cast_to
-from gpuopt.dialects.tensor.sizes import as_value, empty_like, size_of, sizes_of
+from gpuopt.dialects.tensor.sizes import as_value, empty_like, size_of, sizes_of, sum_of
 from gpuopt.interfaces.views import Index
-from gpuopt.ir import DYNAMIC, Builder, DenseAttr, Op, Rewriter, Rules, TensorType, Value, hint, index
+from gpuopt.ir import DYNAMIC, Builder, DenseAttr, Op, Region, Rewriter, Rules, TensorType, Value, ValueMap, hint, index
 from gpuopt.passes.linalg.decomposition import decomposition
 from gpuopt.passes.tensor.decomposition import concat_patterns
 from gpuopt.passes.tensor.to_linalg import pad_patterns
@@ -35,18 +36,41 @@ def _as_index(b: Builder, number: Value) -> Value:
     return number if number.type is index else b(arith.IndexCast(number, index))
 
 
+def _yielded(b: Builder, body: Region, indices: Sequence[Value]) -> Value:
+    *ops, end = body.entry.ops
+    mapping: ValueMap = dict(zip(body.args, indices, strict=True))
+    for each in ops:
+        b.clone(each, mapping)
+    found: Value = mapping.get(end.operands[0], end.operands[0])
+    return found
+
+
 @_own.on(tensor.Generate)
 def generate_by_generic(op: tensor.Generate, rw: Rewriter) -> Value:
     """So that it can be fused."""
+    return _generated(rw, op.mixed_sizes, ranked(op.out), lambda b, indices: _yielded(b, op.body, indices))
+
+
+@_own.on(tensor.Pad)
+def pad_by_generic(op: tensor.Pad, rw: Rewriter) -> Value | None:
+    """A body that looks at its indices may be wrong for those of the source, so it must not run there."""
 
     def element(b: Builder, indices: list[Value]) -> Value:
-        *ops, end = op.body.entry.ops
-        mapping = dict(zip(op.body.args, indices, strict=True))
-        for each in ops:
-            b.clone(each, mapping)
-        return mapping.get(end.operands[0], end.operands[0])
+        inner = [b(arith.SubI(index, as_value(b, low))) for index, low in zip(indices, op.mixed_low, strict=True)]
+        fits = [b(arith.CmpI("ult", index, as_value(b, size))) for index, size in zip(inner, sizes, strict=True)]
+        is_inside = reduce(lambda first, second: b(arith.AndI(first, second)), fits)
+        choice = b.insert(scf.If.build(is_inside, [type.element], with_else=True))
+        with b.excursion():
+            b.move_to_end(choice.then_region.entry).insert(scf.Yield([b(tensor.Extract(op.source, inner))]))
+            b.move_to_end(choice.else_region.entry).insert(scf.Yield([_yielded(b, op.region, indices)]))
+        return choice.result
 
-    return _generated(rw, op.mixed_sizes, ranked(op.out), element)
+    type = ranked(op.out)
+    if op.constant_padding is not None or not type.rank:
+        return None
+    sizes = sizes_of(rw, op.source)
+    padded = [sum_of(rw, parts) for parts in zip(op.mixed_low, sizes, op.mixed_high, strict=True)]
+    return _generated(rw, padded, type, element)
 
 
 @_own.on(tensor.Splat)

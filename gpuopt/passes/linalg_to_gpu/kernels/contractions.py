@@ -164,6 +164,8 @@ def emit_contraction(code: Code, contraction: Contraction) -> None:
         pairs = list(itertools.product(*places))
         points = [{**tiles.batch, **rows.point(row), **columns.point(column)} for row, column in pairs]
         inits = [element for point in points for element in nest.load_inits(code, point)]
+        if not isinstance(tiles.terms, int):  # with no terms, an element that was read for a clamped place would race
+            code.barrier()
         totals = code.repeat((0, tiles.terms, _SIDE), inits, take_tile)
         for number, ((row, column), point) in enumerate(zip(pairs, points, strict=True)):
             with code.when(rows.is_inside(row), columns.is_inside(column)):
