@@ -155,7 +155,7 @@ class Output(Spelling):
 def _blob(resource: Resource) -> list[str]:
     data = memoryview(resource.data or b"")
     parts = [data[start : start + _BLOB_PIECE] for start in range(0, len(data), _BLOB_PIECE)]
-    return ['"0x', *[part.hex().upper() for part in (resource.alignment.to_bytes(4, "little"), *parts)], '"']
+    return ['"0x', resource.alignment.to_bytes(4, "little").hex().upper(), *[part.hex().upper() for part in parts], '"']
 
 
 def _nested(entries: Mapping[str, object], indent: str) -> list[str]:

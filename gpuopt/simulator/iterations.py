@@ -10,9 +10,10 @@ import numpy as np
 
 from gpuopt.ir import Block, Op, Value
 from gpuopt.simulator.flow import Flow
-from gpuopt.simulator.groups import Group, Node, Values
+from gpuopt.simulator.groups import Group
 from gpuopt.simulator.machine import Machine
 from gpuopt.simulator.memory import View
+from gpuopt.simulator.nodes import Node, Values
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import ALL, Poisoned, data_of, moved, with_lanes
 

@@ -131,7 +131,7 @@ def take(t: Threads, op: Op, tensor: Any, indices: Sequence[Array], enabled: Arr
     def elements(array: Array) -> Array:
         if not array.size:
             array = np.zeros((*[1] * rank, *array.shape[rank:]), array.dtype)
-        found = np.moveaxis(array, -1, 0)[np.arange(array.shape[-1]), *places]
+        found: Array = np.moveaxis(array, -1, 0)[np.arange(array.shape[-1]), *places]
         return np.moveaxis(found, found.ndim - array.ndim + rank, -1)
 
     return tidied(moved(tensor, elements))

@@ -66,6 +66,13 @@ def softmax(array, axis):
     return powers / powers.sum(axis, keepdims=True)
 
 
+def recurrence(state, weights):
+    start = state
+    for _ in range(3):
+        state = np.minimum(state @ weights + start, weights)
+    return state
+
+
 ADD = "f32 f32: %y = arith.addf %x0, %x1 : f32 linalg.yield %y : f32"
 ARGMAX = """f32 f32 i64: %i = linalg.index 1 : index %n = arith.index_cast %i : index to i64
     %m = arith.maximumf %x0, %x1 : f32 %is = arith.cmpf ogt, %x0, %x1 : f32
@@ -81,7 +88,8 @@ CASES = {
     "dim_and_rank": case(
         """%u = tensor.cast %a : A to tensor<*xf32> %n = tensor.rank %u : tensor<*xf32>
         %d = tensor.dim %u, %c1 : tensor<*xf32> %both = tensor.from_elements %n, %d : tensor<2xindex>
-        %wide = arith.index_cast %both : tensor<2xindex> to tensor<2xi64> %r = tensor.cast %wide : tensor<2xi64> to R""",
+        %wide = arith.index_cast %both : tensor<2xindex> to tensor<2xi64>
+        %r = tensor.cast %wide : tensor<2xi64> to R""",
         [m],
         [2, 6],
         dynamic=True,
@@ -175,12 +183,14 @@ CASES = {
         ml_program.global private mutable @global_seed(dense<0> : tensor<i64>) : tensor<i64>""",
     ),
     "transfers": case(
-        """%v = vector.transfer_read %a[%c3, %c4], %one {permutation_map = affine_map<(i, j) -> (j, i)>} : A, vector<3x2xf32>
+        """%v = vector.transfer_read %a[%c3, %c4], %one {permutation_map = affine_map<(i, j) -> (j, i)>}
+        : A, vector<3x2xf32>
         %r = vector.transfer_write %v, %a[%c2, %c0] : vector<3x2xf32>, A
         %mask = vector.create_mask %c2 : vector<4xi1> %ones = vector.broadcast %one : f32 to vector<4xf32>
         %s = vector.mask %mask { vector.transfer_write %ones, %b[%c1] : vector<4xf32>, B } : vector<4xi1> -> B
         %at = arith.constant dense<[7, 1, 99, 99]> : vector<4xi32>
-        %g = vector.gather %a[%c0, %c0][%at], %mask, %ones : A, vector<4xi32>, vector<4xi1>, vector<4xf32> into vector<4xf32>
+        %g = vector.gather %a[%c0, %c0][%at], %mask, %ones : A, vector<4xi32>, vector<4xi1>, vector<4xf32>
+        into vector<4xf32>
         %t = vector.transfer_write %g, %b[%c0] : vector<4xf32>, B""",
         [m, row],
         replaced(m, np.s_[2:, :2], [[m[3, 4], 1], [m[3, 5], 1]]),
@@ -189,8 +199,10 @@ CASES = {
     ),
     "forall": case(
         """%r = scf.forall (%i) in (4) shared_outs(%o = %a) -> A {
-          %part = tensor.extract_slice %o[%i, 0] [1, 3] [1, 1] : A to tensor<3xf32> %new = arith.negf %part : tensor<3xf32>
-          scf.forall.in_parallel { tensor.parallel_insert_slice %new into %o[%i, 0] [1, 3] [1, 1] : tensor<3xf32> into A }
+          %part = tensor.extract_slice %o[%i, 0] [1, 3] [1, 1] : A to tensor<3xf32>
+          %new = arith.negf %part : tensor<3xf32>
+          scf.forall.in_parallel { tensor.parallel_insert_slice %new into %o[%i, 0] [1, 3] [1, 1] : tensor<3xf32>
+          into A }
         } %s = arith.addf %a, %a : A""",
         [m],
         replaced(m, np.s_[:, :3], -m[:, :3]),
@@ -219,11 +231,7 @@ CASES = {
           %x = linalg.matmul ins(%h, %b : A, B) outs(%a : A) -> A %next = arith.minimumf %x, %b : A scf.yield %next : A
         }""",
         [square, square.T],
-        np.minimum(
-            np.minimum(np.minimum(square @ square.T + square, square.T) @ square.T + square, square.T) @ square.T
-            + square,
-            square.T,
-        ),
+        recurrence(square, square.T),
     ),
     "softmax": case(
         "%r = linalg.softmax dimension(0) ins(%a : A) outs(%a : A) -> A", [wide], softmax(wide, 0), dynamic=True
@@ -232,7 +240,8 @@ CASES = {
         """%e = tensor.empty() : R
         %r = linalg.pack %a padding_value(%one : f32) outer_dims_perm = [1, 0] inner_dims_pos = [1, 0]
             inner_tiles = [4, 3] into %e : A -> R %zeros = tensor.splat %zero : A
-        %s = linalg.unpack %b outer_dims_perm = [1, 0] inner_dims_pos = [1, 0] inner_tiles = [4, 3] into %zeros : B -> A""",
+        %s = linalg.unpack %b outer_dims_perm = [1, 0] inner_dims_pos = [1, 0] inner_tiles = [4, 3]
+        into %zeros : B -> A""",
         [m, packed],
         packed,
         m,
@@ -283,7 +292,8 @@ CASES = {
             "",
             "%a : A",
             """f32: %j = linalg.index 1 : index %fits = arith.cmpi ult, %j, %c4 : index
-            %y = scf.if %fits -> f32 { %x = tensor.extract %a[%j, %c0] : A scf.yield %x : f32 } else { scf.yield %x0 : f32 }
+            %y = scf.if %fits -> f32 { %x = tensor.extract %a[%j, %c0] : A scf.yield %x : f32 }
+            else { scf.yield %x0 : f32 }
             linalg.yield %y : f32""",
         ),
         [m],
@@ -298,7 +308,8 @@ CASES = {
     ),
     "convolution": case(
         """%z = arith.constant dense<0.0> : R %r = linalg.conv_2d_nchw_fchw
-            {strides = dense<2> : tensor<2xi64>, dilations = dense<2> : tensor<2xi64>} ins(%a, %b : A, B) outs(%z : R) -> R""",
+            {strides = dense<2> : tensor<2xi64>, dilations = dense<2> : tensor<2xi64>}
+            ins(%a, %b : A, B) outs(%z : R) -> R""",
         [image, kernel],
         convolved,
     ),
@@ -317,7 +328,8 @@ CASES = {
         dynamic=True,
     ),
     "results_that_are_arguments": case(
-        "%r = tensor.cast %a : A to A %s = tensor.extract_slice %a[1] [2] [2] : A to S %t = arith.constant dense<1.0> : T",
+        """%r = tensor.cast %a : A to A %s = tensor.extract_slice %a[1] [2] [2] : A to S
+        %t = arith.constant dense<1.0> : T""",
         [row],
         row,
         row[1:4:2],
@@ -330,7 +342,8 @@ CASES = {
         %other = memref.alloc() : memref<6xf32>
         bufferization.materialize_in_destination %r in writable %other : (A, memref<6xf32>) -> ()
         %x = memref.load %other[%c1] : memref<6xf32> %new = bufferization.alloc_tensor() copy(%a) : A
-        %s = tensor.insert %x into %new[%c0] : A memref.dealloc %own : memref<6xf32> memref.dealloc %other : memref<6xf32>""",
+        %s = tensor.insert %x into %new[%c0] : A memref.dealloc %own : memref<6xf32>
+        memref.dealloc %other : memref<6xf32>""",
         [row],
         -row,
         replaced(row, 0, -row[1]),

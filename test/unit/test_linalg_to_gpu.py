@@ -84,7 +84,9 @@ def test_what_a_loop_carries_stays_on_the_device():
 
 
 def test_a_private_function_shares_the_device_with_its_caller():
-    callee = "func.func private @g(%a: tensor<6xf32>) -> tensor<6xf32> { %r = linalg.square ins(%a : tensor<6xf32>) outs(%a : tensor<6xf32>) -> tensor<6xf32> return %r : tensor<6xf32> }"
+    callee = """func.func private @g(%a: tensor<6xf32>) -> tensor<6xf32> {
+      %r = linalg.square ins(%a : tensor<6xf32>) outs(%a : tensor<6xf32>) -> tensor<6xf32>
+      return %r : tensor<6xf32> }"""
     text = case("%x = func.call @g(%a) : (A) -> A %r = func.call @g(%x) : (A) -> A", [row], row, before=callee).text
     module = lowered(text, PASS)
     assert len(module.find(gpu.Memcpy)) == 2

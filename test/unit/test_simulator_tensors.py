@@ -131,7 +131,8 @@ def summing_kernel(start):
             outs(%own : memref<i32, strided<[], offset: ?>>) dimensions = [0]"""
     return main(f"""%m = gpu.alloc host_shared () : memref<8xi32> %sums = gpu.alloc host_shared () : memref<4xi32>
         linalg.fill ins(%i1 : i32) outs(%m : memref<8xi32>) linalg.fill ins(%i8 : i32) outs(%sums : memref<4xi32>)
-        {launch(body, threads=4)} %v = vector.load %sums[%c0] : memref<4xi32>, vector<4xi32> vector.print %v : vector<4xi32>""")
+        {launch(body, threads=4)} %v = vector.load %sums[%c0] : memref<4xi32>, vector<4xi32>
+        vector.print %v : vector<4xi32>""")
 
 
 @pytest.mark.parametrize("profile", [False, True])

@@ -27,7 +27,7 @@ class Access(NamedTuple):
 
 def views_to(buffer: Value) -> list[Op]:
     """The ops, outermost first, that make it from the largest dense buffer that it is a plain view of."""
-    views, count = [], 0
+    views, count = list[Op](), 0
     while isinstance(view := buffer.op, _VIEWS):
         views.append(view)
         buffer = view.operands[0]
@@ -42,12 +42,15 @@ def root_of(buffer: Value) -> Value:
 
 
 class Accesses:
-    def __init__(self, nests: dict[Op, Nest], aliases: Aliases, read_only: Container[tuple[Op | None, int]]) -> None:
+    def __init__(
+        self, function: Op, nests: dict[Op, Nest], aliases: Aliases, read_only: Container[tuple[Op | None, int]]
+    ) -> None:
         """`read_only` has each function with the number of each parameter that it only reads."""
         self.nests, self.aliases, self.read_only = nests, aliases, read_only
         self._used_by_kernels = {
             buffer_of(value) for nest in nests.values() for value in (*nest.op.operands, *captured_buffers(nest.op))
         }
+        self._copies = {op: self._of_copy(op) for op in function.find(memref.Copy)}
         self._within: dict[Op, list[Access]] = {}
 
     def is_constant(self, buffer: Value) -> bool:
@@ -69,15 +72,21 @@ class Accesses:
             found.append(Access(init, WRITE if is_new else READ | WRITE, True))
         return found
 
+    def _is_for_device(self, buffer: Value) -> bool:
+        return buffer_of(buffer) in self._used_by_kernels or is_resident(self.aliases, buffer)
+
     def _of_copy(self, op: memref.Copy) -> list[Access]:
-        """Each end of a dense copy is on the side where it is otherwise used."""
-        are_dense = all(map(is_dense, op.operands)) and not op.enclosing(gpu.Launch)
-        return [
-            Access(
-                each, kinds, are_dense and (buffer_of(each) in self._used_by_kernels or is_resident(self.aliases, each))
-            )
-            for each, kinds in ((op.source, READ), (op.target, WRITE))
-        ]
+        """Each end of a dense copy is on the side where it is otherwise used.
+
+        A constant is on the target's side, unless that is all that the device ever needs of it.
+        """
+        source, target = op.source, op.target
+        are_dense = is_dense(source) and is_dense(target) and not op.enclosing(gpu.Launch)
+        from_device, to_device = (are_dense and self._is_for_device(each) for each in (source, target))
+        if self.is_constant(source):
+            is_repeated = op.parent is not source.block or buffer_of(source).use_count > 1
+            from_device = to_device and (from_device or is_repeated)
+        return [Access(source, READ, from_device), Access(target, WRITE, to_device)]
 
     def _of_unknown(self, op: Op) -> list[Access]:
         callee = op.resolve() if isinstance(op, CallLike) else None
@@ -93,7 +102,7 @@ class Accesses:
         if op in self.nests:
             return self._of_kernel(self.nests[op])
         if isinstance(op, memref.Copy):
-            return self._of_copy(op)
+            return self._copies[op]
         effects = op.effects()
         if effects is None:
             return [] if op.traits & RECURSIVE_EFFECTS else self._of_unknown(op)

@@ -113,8 +113,8 @@ def to_buffers(root: builtin.Module) -> dict[func.Func, list[int]]:
     run_stage("canonicalize", [root], canonicalize)
     if _can_free(functions, mixed):
         run_stage("buffer-deallocation-pipeline", [root], lambda root: _free(root, functions))
-    for op in root.walk() if by_hand else ():
-        op.set_attr(MANUAL_DEALLOCATION, None)
+    for marked in root.walk() if by_hand else ():
+        marked.set_attr(MANUAL_DEALLOCATION, None)
     run_stage("convert-bufferization-to-memref", [root], _tidy)
     run_stage("optimize-allocation-liveness", functions, optimize_allocation_liveness)
     return protected

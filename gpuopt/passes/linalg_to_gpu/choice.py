@@ -81,7 +81,8 @@ def _take_fills(nest: Nest, aliases: Aliases, nests: dict[Op, Nest]) -> None:
             earlier = earlier.prev
         if isinstance(earlier, linalg.Fill) and earlier.inits[0] is init:
             (scalar,) = earlier.inputs
-            if scalar.type is element_of(init.type) and nests.pop(earlier, None):
+            if scalar.type is element_of(init.type) and earlier in nests:
+                del nests[earlier]
                 nest.starts[number] = scalar
                 earlier.erase()
 

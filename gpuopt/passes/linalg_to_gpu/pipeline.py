@@ -89,7 +89,7 @@ def _to_kernels(function: Function, read_only: Container[tuple[Op | None, int]],
     allocate_on_device(function, nests, Aliases())
     aliases = Aliases()  # some buffers have new origins
     copy_by_kernels(function, nests, aliases)
-    accesses = Accesses(nests, aliases, read_only)
+    accesses = Accesses(function, nests, aliases, read_only)
     for block in function.body.blocks:
         Scope(block, accesses).place()
     for nest in nests.values():

@@ -19,7 +19,7 @@ def _buffer_type(definition: ml_program.Global) -> MemRefType:
 def _lower_access(rw: Rewriter, op: ml_program.GlobalAccess, definition: ml_program.Global) -> None:
     """A load copies, since a later store must not change the tensor that it gave."""
     type = _buffer_type(definition)
-    if not definition.is_mutable:
+    if definition.value is not None and not definition.is_mutable:
         rw.replace(op, arith.Constant(definition.value))
         return
     buffer = rw(memref.GetGlobal(definition.sym_name, type))

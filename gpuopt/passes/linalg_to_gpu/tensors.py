@@ -98,9 +98,9 @@ def give_own_inits(root: Op) -> None:
                 op.set_operand(
                     number, insert_whole(b, linalg.Fill.build(maker.inputs, [cast_to(b, empty, init.type)])).result
                 )
-    for op in reversed(root.walk()):
-        if isinstance(op, tensor.Empty | linalg.Fill) and op.results and op.is_unused:
-            op.erase()
+    for old in reversed(root.walk()):
+        if isinstance(old, tensor.Empty | linalg.Fill) and old.results and old.is_unused:
+            old.erase()
 
 
 def isolate_carried(function: Function) -> None:

@@ -60,7 +60,7 @@ class Code(Builder):
         return self._binary(arith.DivUI, operator.floordiv, a, b), self._binary(arith.RemUI, operator.mod, a, b)
 
     def product(self, sizes: Sequence[Index]) -> Index:
-        return reduce(self.multiply, sizes, 1)
+        return reduce(self.multiply, [1, *sizes])
 
     def tiles(self, size: Index, tile: int) -> Index:
         """How many cover a size."""

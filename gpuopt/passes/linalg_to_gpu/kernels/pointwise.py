@@ -36,8 +36,8 @@ def emit_pointwise(code: Code, nest: Nest) -> None:
         number = code.position(code.block_id, threads, code.thread_x)
         with code.when(code.is_inside(number, count, threads)):
             point = nest.point(code, nest.parallel, number)
-            totals = nest.load_inits(code, point) if nest.ordered and nest.accumulates else ()
-            if totals := _run_ordered(code, nest, point, nest.ordered, totals):
+            inits = nest.load_inits(code, point) if nest.ordered and nest.accumulates else []
+            if totals := _run_ordered(code, nest, point, nest.ordered, inits):
                 nest.store(code, totals, point)
 
 

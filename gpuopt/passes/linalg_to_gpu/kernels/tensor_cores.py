@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import gpu
 from gpuopt.dialects.linalg.reductions import float_factors
+from gpuopt.dialects.memref import ranked
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import Type, Value, f16, f32
 from gpuopt.passes.linalg_to_gpu.kernels.code import WARP, Code
@@ -27,8 +28,7 @@ def suits_tensor_cores(contraction: Contraction) -> bool:
 
 
 def _length_of_row(tile: Value) -> int:
-    length: int = getattr(tile.type, "shape", ())[-1]
-    return length
+    return ranked(tile).shape[-1]
 
 
 def _load(

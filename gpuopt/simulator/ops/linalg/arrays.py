@@ -19,9 +19,9 @@ from gpuopt.dialects import linalg
 from gpuopt.dialects.linalg.reductions import float_factors, folds_of, ordered_loops
 from gpuopt.ir import AffineConstant, AffineDim, AffineMap, Op, Value, f32, f64
 from gpuopt.simulator.arithmetic import ROWS, Function
-from gpuopt.simulator.groups import Values
 from gpuopt.simulator.iterations import Body
 from gpuopt.simulator.machine import Machine
+from gpuopt.simulator.nodes import Values
 from gpuopt.simulator.ops.affine import evaluator
 from gpuopt.simulator.tensors import Draft, Shape
 from gpuopt.simulator.threads import Threads
@@ -48,7 +48,7 @@ def _along(array: Array, map: AffineMap, sizes: Shape, order: Sequence[int]) -> 
     if not is_view(map):
         grid = np.indices(sizes, np.int64, sparse=True)
         ones = np.zeros([1] * len(sizes), np.int64)
-        found = array[tuple([evaluator(expr, map.num_dims)(grid) + ones for expr in map.results])]
+        found: Array = array[tuple([evaluator(expr, map.num_dims)(grid) + ones for expr in map.results])]
         return found.transpose(*order, len(order))
     loops = [expr.position for expr in map.results if isinstance(expr, AffineDim)]
     others = [loop for loop in order if loop not in loops]

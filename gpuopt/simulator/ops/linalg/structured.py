@@ -163,7 +163,8 @@ class _Structured:
                 return ViewAccess(t, op, "reads", operand, indices).load(is_copy=True)
             return take(t, op, operand, indices) if isinstance(op.operands[number].type, TensorType) else operand
 
-        for point in itertools.product(*[np.arange(size) for size in sizes]):
+        loops: list[Any] = [np.arange(size) for size in sizes]
+        for point in itertools.product(*loops):
             t.machine.tick(op)
             t.values.update({(op, loop): index for loop, index in enumerate(point)})
             places = [[index_value(function(point)) for function in each] for each in self.functions]

@@ -56,7 +56,7 @@ def _forall(op: scf.Forall, flow: Flow) -> None:
 
     def body(carried: Keys) -> Keys:
         flow.region(op.region)
-        outputs = dict(zip(shared, carried, strict=True))
+        outputs: dict[Value, Any] = dict(zip(shared, carried, strict=True))
         for each in op.body.ops[-1].regions[0].entry.ops:
             if isinstance(each, tensor.Insertion):
                 outputs[each.dest] = insert(each, outputs[each.dest])
