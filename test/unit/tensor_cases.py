@@ -337,7 +337,8 @@ CASES = {
     ),
     "buffers": case(
         """%m = bufferization.to_buffer %a read_only : A to memref<6xf32, strided<[?], offset: ?>>
-        %own = memref.alloc() : memref<6xf32> memref.copy %m, %own : memref<6xf32, strided<[?], offset: ?>> to memref<6xf32>
+        %own = memref.alloc() : memref<6xf32>
+        memref.copy %m, %own : memref<6xf32, strided<[?], offset: ?>> to memref<6xf32>
         %seen = bufferization.to_tensor %own restrict : memref<6xf32> to A %r = arith.negf %seen : A
         %other = memref.alloc() : memref<6xf32>
         bufferization.materialize_in_destination %r in writable %other : (A, memref<6xf32>) -> ()
