@@ -18,6 +18,7 @@ class Transform(Op):
     consumes: ClassVar[tuple[str, ...]] = ()  # the fields whose handles cannot be used afterwards
     modifies: ClassVar[bool] = True  # the payload
     is_matcher: ClassVar[bool] = False  # it may stand in a sequence that matches
+    allows_repeats: ClassVar[bool] = False  # of an item in a handle that it consumes
     must_track: ClassVar[bool] = False  # it fails if it replaces an op that a live handle cannot follow
 
     def consumed(self) -> Sequence[int]:

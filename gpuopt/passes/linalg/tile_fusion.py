@@ -212,7 +212,9 @@ def _also_yielding(rw: Rewriter, loop: scf.Forall, result: Value, tile: Value, p
     assert tile.op is not None
     destination = tile.op.operands[producer.tied_operand(result)].op
     if destination is not None:
-        rw.replace_uses(init, shared, lambda user: user is destination)
+        rw.replace_uses(
+            init, shared, lambda user: user is destination or (isinstance(user, tensor.Dim) and new.contains(user))
+        )
     rw.move_before(_insertions(new)[0]).insert(tensor.ParallelInsertSlice.of(tile, shared, *part.lists))
     rw.replace(loop, new.results[:-1])
     rw.replace_uses(result, new.results[-1], later.__contains__)

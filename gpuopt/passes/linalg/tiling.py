@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from gpuopt.dialects import arith, scf, tensor
+from gpuopt.dialects import arith, scf, tensor, vector
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.affine.extremes import extreme, maximum, minimum
 from gpuopt.dialects.affine.ops.indices import Max, Min
@@ -149,13 +149,15 @@ class _Tiler:
         self.model.check(multiples)
         self.cut_reductions = [loop for loop, kind in enumerate(kinds) if kind == "reduction" and multiples[loop]]
 
-    def cuts(self) -> list[_Cut]:
+    def cuts(self, scalable: Collection[int] = ()) -> list[_Cut]:
         """In the order of the new loops, which are to stand where the builder then is."""
         rw = self.rw.move_after(self.op)
         rw.loc = self.op.loc
-        cuts = []
+        cuts: list[_Cut] = []
         for start, end, size in zip(*self.model.domain(rw), self.sizes, strict=True):
-            if self.is_count and known(size) != 0:
+            if len(cuts) in scalable:
+                cuts.append(_Cut(start, end, rw(arith.MulI(as_value(rw, size), rw(vector.VectorScale())))))
+            elif self.is_count and known(size) != 0:
                 cuts.append(_Cut(start, end, apply(rw, (_S1 - _S0).ceildiv(_S2), symbols=[start, end, size]), size))
             else:
                 cuts.append(_Cut(start, end, size))
@@ -189,13 +191,16 @@ class _Tiler:
         return self.finish((), Tile(copy, copy.results, ()))
 
 
-def tile_with_for(rw: Rewriter, op: Op, sizes: Sequence[Index], interchange: Sequence[int] = ()) -> Tiled:
+def tile_with_for(
+    rw: Rewriter, op: Op, sizes: Sequence[Index], interchange: Sequence[int] = (), scalable: Collection[int] = ()
+) -> Tiled:
     """Replace an op by an `scf.for` for each size that is not 0, nested in the order of `interchange`.
 
+    The sizes of the `scalable` loops count `vector.vscale` times.
     Raises `Decline`, before any change, if the op cannot be tiled so.
     """
     tiler = _Tiler(rw, op, sizes, False, interchange)
-    cuts = tiler.cuts()
+    cuts = tiler.cuts(scalable)
     inits: Sequence[Value] = _destinations(rw, op)
     chosen = [cut for cut in cuts if cut.is_cut]
     if not chosen:

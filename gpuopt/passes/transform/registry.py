@@ -16,6 +16,8 @@ _HOMES = {
         get_defining_op get_operand get_result get_type cast merge_handles split_handle replicate""",
     "parameters": "num_associations param.constant match. annotate",
     "reports": "print verify debug.",
+    "tiling": """structured.tile_using_for structured.tile_using_forall structured.fuse
+        structured.fuse_into_containing_op""",
     "applying": "apply_patterns apply_patterns.canonicalization apply_cse apply_dce apply_licm apply_registered_pass",
 }
 _HOME_OF = {f"transform.{name}": module for module, names in _HOMES.items() for name in names.split()}

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from gpuopt.dialects.transform.bases import Transform
 from gpuopt.dialects.transform.types import sort_of
-from gpuopt.interfaces.views import Index
+from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import DYNAMIC, Attribute, Block, Decline, IntegerAttr, Op, Rewriter, Value, index
 from gpuopt.ir.rules import blame
 from gpuopt.passes.transform.failures import Silenceable, declined, failure
@@ -90,6 +90,13 @@ class State:
         remaining = iter(handles)
         return [self._one_index(op, next(remaining)) if number == DYNAMIC else number for number in numbers]
 
+    def numbers(self, op: Op, handles: Sequence[Value], numbers: Sequence[int]) -> list[int]:
+        """Like `sizes`, for a list that must be known now."""
+        found = list(map(known, self.sizes(op, handles, numbers)))
+        if None in found:
+            raise failure(op, "expected a parameter, or a handle to a constant")
+        return [number for number in found if number is not None]
+
     def _one_index(self, op: Op, handle: Value) -> Index:
         found = self.indices(op, handle)
         if len(found) != 1 and sort_of(handle.type) == "params":
@@ -133,7 +140,7 @@ class State:
             self.handles.check_use(op, handle)
         for number in op.consumed() if self._checks_handles else ():
             seen: set[Item] = set()
-            for item in self.items(op.operands[number]):
+            for item in () if op.allows_repeats else self.items(op.operands[number]):
                 if item in seen and not isinstance(item, Attribute):
                     handle = f"a handle passed as operand #{number} and consumed by this operation"
                     error = failure(op, f"{handle} points to a payload entity more than once")

@@ -76,3 +76,20 @@ class Tracker(Listener):
             for number, value in enumerate(values):
                 error.note(value.loc, f"[{count}] replacement value {number}")
         return error
+
+
+class Recorder(Listener):
+    """Lists the new ops, and passes on what handles need to know."""
+
+    def __init__(self, tracker: Tracker) -> None:
+        self.tracker = tracker
+        self.new_ops: list[Op] = []
+
+    def inserted(self, op: Op) -> None:
+        self.new_ops.append(op)
+
+    def erased(self, op: Op) -> None:
+        self.tracker.erased(op)
+
+    def replaced(self, op: Op, values: Sequence[Value]) -> None:
+        self.tracker.replaced(op, values)

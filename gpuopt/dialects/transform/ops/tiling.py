@@ -129,6 +129,7 @@ class FuseIntoContainingOp(Transform, name="transform.structured.fuse_into_conta
     fused_op: Result = result(OPS)
     new_containing_op: Result = result(OPS)
     consumes = ("producer_op",)
+    allows_repeats = True
     must_track = True
     syntax = f"$producer_op `into` $containing_op {SIGNATURE}"
 
