@@ -7,10 +7,30 @@ from gpuopt.stamp import refuse_stale_build
 refuse_stale_build()
 
 __version__ = "0.1.0"
-__all__ = ["parse", "register_pass", "rewrite_greedily", "run_pipeline", "to_text", "verify"]
+__all__ = [
+    "parse",
+    "parse_attribute",
+    "parse_type",
+    "register_pass",
+    "rewrite_greedily",
+    "run_pipeline",
+    "to_text",
+    "translate",
+    "verify",
+]
 
 if TYPE_CHECKING:
-    from gpuopt.api import parse, register_pass, rewrite_greedily, run_pipeline, to_text, verify
+    from gpuopt.api import (
+        parse,
+        parse_attribute,
+        parse_type,
+        register_pass,
+        rewrite_greedily,
+        run_pipeline,
+        to_text,
+        translate,
+        verify,
+    )
 else:
 
     def __getattr__(name: str) -> Any:
@@ -20,3 +40,6 @@ else:
         from gpuopt import api
 
         return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *__all__]

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Literal, TypeVar, overload
 
 from gpuopt.bytecode import MAGIC
 from gpuopt.driver.command import RECURSION_LIMIT
+from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import Op
 from gpuopt.ir.rules import Rules
 from gpuopt.ir.strings import from_bytes
 from gpuopt.ir.verify.verifier import verify as verify
-from gpuopt.parser import parse_module
+from gpuopt.parser import parse_attribute as read_attribute, parse_module, parse_type as read_type
 from gpuopt.passes import registry
 from gpuopt.passes.manager import PassManager
 from gpuopt.passes.pipeline import parse_pipeline
@@ -22,9 +23,13 @@ from gpuopt.rewrite.greedy import apply_greedily
 PassFunction = TypeVar("PassFunction", bound=Callable[..., None])
 
 
+def _allow_deep_nesting() -> None:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+
+
 def parse(text: str | bytes, name: str = "<string>", *, allow_unregistered: bool = False) -> Op:
     """The verified module that `text` holds, which may be bytecode. `name` is the file name in locations."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+    _allow_deep_nesting()
     if isinstance(text, bytes) and text.startswith(MAGIC):
         from gpuopt.bytecode.reader import read_bytecode
 
@@ -36,6 +41,18 @@ def parse(text: str | bytes, name: str = "<string>", *, allow_unregistered: bool
     return module
 
 
+def parse_type(text: str, *, allow_unregistered: bool = False) -> Type:
+    """The type that is written so, such as `memref<4x?xf32>`."""
+    _allow_deep_nesting()
+    return read_type(text, allow_unregistered=allow_unregistered)
+
+
+def parse_attribute(text: str, *, allow_unregistered: bool = False) -> Attribute:
+    """The attribute that is written so, such as `dense<[1, 2]> : vector<2xi32>`."""
+    _allow_deep_nesting()
+    return read_attribute(text, allow_unregistered=allow_unregistered)
+
+
 def to_text(op: Op, *, generic: bool = False, debug_info: bool = False) -> str:
     """The text of a valid op, ending in a newline."""
     return print_op(op, generic=generic, debug_info=debug_info)
@@ -44,6 +61,53 @@ def to_text(op: Op, *, generic: bool = False, debug_info: bool = False) -> str:
 def run_pipeline(op: Op, pipeline: str) -> None:
     """Run passes on `op`, in place: `builtin.module(cse,func.func(canonicalize))`."""
     PassManager().run(parse_pipeline(pipeline), op)
+
+
+@overload
+def translate(op: Op, emit: Literal["spirv"], *, module: str | None = None) -> bytes: ...
+
+
+@overload
+def translate(
+    op: Op,
+    emit: Literal["ptx", "amdgcn", "llvm"],
+    *,
+    module: str | None = None,
+    chip: str | None = None,
+    opt_level: int | None = None,
+    index_bitwidth: int | None = None,
+    bare_pointers: bool = False,
+    line_info: bool = False,
+) -> str: ...
+
+
+def translate(
+    op: Op,
+    emit: str,
+    *,
+    module: str | None = None,
+    chip: str | None = None,
+    opt_level: int | None = None,
+    index_bitwidth: int | None = None,
+    bare_pointers: bool = False,
+    line_info: bool = False,
+) -> str | bytes:
+    """What `gpuopt-translate --emit` writes of a module, which is left as it is: `ptx`, `amdgcn`, `llvm` or `spirv`."""
+    from gpuopt.passes.translation import EMITTERS, Options, emit_as
+
+    options = Options(module, chip, opt_level, index_bitwidth, bare_pointers, line_info)
+    if not isinstance(op, Op) or op.name != "builtin.module":
+        raise TypeError(f"expected a module, as gpuopt.parse gives, but got {op!r:.60}")
+    if emit not in EMITTERS:
+        raise ValueError(f"emit must be one of {', '.join(EMITTERS)}, not {emit!r}")
+    if emit == "spirv" and options != Options(module):
+        raise ValueError("emit='spirv' takes no option but module")
+    if opt_level not in (None, 0, 1, 2, 3):
+        raise ValueError(f"opt_level must be from 0 to 3, not {opt_level!r}")
+    if index_bitwidth not in (None, 32, 64):
+        raise ValueError(f"index_bitwidth must be 32 or 64, not {index_bitwidth!r}")
+    verify(op)
+    return emit_as(emit, op.clone(), options)
 
 
 def rewrite_greedily(op: Op, rules: Rules) -> None:

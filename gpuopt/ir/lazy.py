@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -57,19 +57,4 @@ class OfClass:
         return getattr(import_module(self.module), self.function)(owner)
 
 
-def export(package: str, homes: Mapping[str, str]) -> None:
-    """Give a package public names, each imported when it is first used. `homes` has those of each of its modules."""
-    scope = vars(sys.modules[package])
-
-    def find(name: str) -> Any:
-        if name == "__all__":
-            return sorted(" ".join(homes.values()).split())
-        for home, names in homes.items():
-            if name in names.split():
-                return getattr(import_module(home if home.startswith("gpuopt.") else f"{package}.{home}"), name)
-        raise AttributeError(f"module '{package}' has no attribute '{name}'")
-
-    scope.update(__getattr__=find, __dir__=lambda: [*scope, *find("__all__")])
-
-
-__all__ = ["Memo", "OfClass", "export", "import_module", "lazy"]
+__all__ = ["Memo", "OfClass", "import_module", "lazy"]

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.locations import Location, Source
@@ -10,6 +13,8 @@ from gpuopt.ir.registry import find_op
 from gpuopt.parser.operations import Reader
 
 __all__ = ["Reader", "module_of", "parse_attribute", "parse_module", "parse_type", "read_module"]
+
+_Part = TypeVar("_Part", bound=Attribute)
 
 
 def read_module(reader: Reader, implicit_module: bool = True) -> Op:
@@ -36,16 +41,17 @@ def parse_module(text: str, name: str = "<string>", *, allow_unregistered: bool 
     return read_module(Reader(Source(text, name), allow_unregistered))
 
 
-def parse_attribute(text: str) -> Attribute:
-    reader = Reader(Source(text), allow_unregistered=True)
-    found = reader.attribute()
+def _all_of(text: str, allow_unregistered: bool, read: Callable[[Reader], _Part]) -> _Part:
+    reader = Reader(Source(text, "<string>"), allow_unregistered)
+    found = read(reader)
     if reader.kind != "END":
         raise reader.error(f"found trailing characters: '{text[reader.pos :]}'")
     return found
 
 
-def parse_type(text: str) -> Type:
-    found = parse_attribute(text)
-    if not isinstance(found, Type):
-        raise CompileError(f"expected a type, but found '{found}'")
-    return found
+def parse_attribute(text: str, *, allow_unregistered: bool = True) -> Attribute:
+    return _all_of(text, allow_unregistered, Reader.attribute)
+
+
+def parse_type(text: str, *, allow_unregistered: bool = True) -> Type:
+    return _all_of(text, allow_unregistered, Reader.type)

@@ -274,9 +274,12 @@ PASSES = {name: _builtin(name, *row) for name, row in _BUILTIN.items()}
 
 
 def register_pass(function: Callable[..., None], name: str | None = None, anchor: str = ANY) -> Pass:
-    """Add a pass. Its name is the function's, with dashes, unless one is given."""
+    """Add a pass. Its name is the function's, with dashes, unless one is given.
+
+    A module may give a name again, as a notebook does when a cell is run twice.
+    """
     name = name or function.__name__.replace("_", "-")
-    if name in PASSES:
+    if name in PASSES and PASSES[name].function.__module__ != function.__module__:
         raise ValueError(f"there is already a pass named '{name}'")
     PASSES[name] = Pass(name, lambda: function, anchor, name.title().replace("-", ""))
     return PASSES[name]

@@ -1,0 +1,55 @@
+"""The functions of `gpuopt`, as a script or a notebook uses them."""
+
+from pathlib import Path
+
+import pytest
+
+import gpuopt
+from gpuopt.ir import CompileError, DenseAttr, MemRefType, VectorType, f32, i32
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def example(name):
+    return gpuopt.parse((EXAMPLES / name).read_text(), str(EXAMPLES / name))
+
+
+def test_a_type_or_an_attribute_is_read_alone():
+    assert gpuopt.parse_type(" memref<4xf32> ") is MemRefType([4], f32)
+    assert gpuopt.parse_attribute("dense<[1, 2]> : vector<2xi32>") is DenseAttr.of(VectorType([2], i32), [1, 2])
+    assert str(gpuopt.parse_type("!odd.thing<1>", allow_unregistered=True)) == "!odd.thing<1>"
+
+
+@pytest.mark.parametrize("text", ["", "4 : i32", "f32 f32", "memref<4x", "!odd.thing", "tuple<" * 5000])
+def test_what_is_no_type_is_a_located_error(text):
+    with pytest.raises(CompileError, match=r"^<string>:1:\d+: error: "):
+        gpuopt.parse_type(text)
+
+
+def test_translate_gives_what_the_command_writes_and_leaves_the_module(command):
+    pytest.importorskip("llvmlite")
+    module = example("vector_add.mlir")
+    before = gpuopt.to_text(module)
+    flags = "--emit=ptx", "--chip=sm_90", "--index-bitwidth=32", "-O1", "-g"
+    written = command("gpuopt-translate", EXAMPLES / "vector_add.mlir", *flags).stdout.decode()
+    assert ".target sm_90" in written
+    assert gpuopt.translate(module, emit="ptx", chip="sm_90", index_bitwidth=32, opt_level=1, line_info=True) == written
+    assert gpuopt.to_text(module) == before
+
+
+def test_translate_gives_bytes_for_spirv():
+    assert gpuopt.translate(example("vector_add.mlir"), "spirv").startswith(b"\x03\x02\x23\x07")
+
+
+@pytest.mark.parametrize(
+    ("options", "word"),
+    [
+        ({"emit": "cubin"}, "one of ptx"),
+        ({"emit": "spirv", "chip": "sm_90"}, "no option but module"),
+        ({"emit": "ptx", "opt_level": 7}, "opt_level"),
+        ({"emit": "ptx", "index_bitwidth": "32"}, "index_bitwidth"),
+    ],
+)
+def test_translate_names_a_wrong_option(options, word):
+    with pytest.raises(ValueError, match=word):
+        gpuopt.translate(example("fill.mlir"), **options)
