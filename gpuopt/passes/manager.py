@@ -67,9 +67,9 @@ def run_stage(name: str, ops: Sequence[AnyOp], action: Callable[[AnyOp], object]
         _OBSERVERS.reset(token)
 
 
-def run_within_pass(pipeline: Pipeline, op: Op) -> None:
-    """Run the pipeline that a pass was given, where observers can see it. The pass is verified as a whole."""
-    PassManager(False, _OBSERVERS.get()).run(pipeline, op)
+def run_within_pass(pipeline: Pipeline, op: Op, verify_each: bool = False) -> None:
+    """Run the pipeline that a pass was given, where observers can see it."""
+    PassManager(verify_each, _OBSERVERS.get()).run(pipeline, op)
 
 
 def _accepts(anchor: str, op: Op) -> bool:

@@ -37,6 +37,7 @@ def print_styled(op: Op, style: Style, external_resources: Mapping[str, Mapping[
     text = _StyledWriter(style, output).text_of(op, naming_scope(op))
     if not use_aliases:
         return text
+    has_metadata = any([each.data is not None for each in output.resources]) or any(external_resources.values())
     longest = math.inf if style.longest_resource is None else style.longest_resource
     for resource in list(output.resources):
         if len('"0x00000000"') + 2 * len(resource.data or b"") > longest:
@@ -45,7 +46,8 @@ def print_styled(op: Op, style: Style, external_resources: Mapping[str, Mapping[
         name: {key: value for key, value in group.items() if len(value) <= longest}
         for name, group in external_resources.items()
     }
-    return "".join([text, *output.metadata(external)])
+    emptied = ["\n{-#\n\n#-}\n"] if has_metadata else []  # mlir-opt keeps the section
+    return "".join([text, *(output.metadata(external) or emptied)])
 
 
 class _StyledOutput(Output):
@@ -63,7 +65,6 @@ class _PrettyOutput(_StyledOutput):
     """Locations have no `loc(...)` around them, and an op's own is spelled out even if it has an alias."""
 
     def location_text(self, location: Any) -> str:
-        self.consulted += 1
         return _pretty(location)
 
     def trailing_location(self, location: Any) -> str:

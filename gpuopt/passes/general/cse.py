@@ -21,7 +21,10 @@ from gpuopt.ir import (
     Rewriter,
 )
 from gpuopt.ir.verify.dominance import DominatorTree, is_graph
+from gpuopt.passes.manager import Statistic
 
+_REPEATED = Statistic("num-cse'd", "Number of operations CSE'd")
+_UNUSED = Statistic("num-dce'd", "Number of operations DCE'd")
 # The ops that dominate the one at hand, by what they compute. In order, so that leaving a scope is popping.
 Known = dict[object, Op]
 
@@ -45,6 +48,8 @@ def eliminate_common(root: Op, listener: Listener | None = None) -> bool:
     # Only now, so that an op that dies with its last user is left for the next run, as in mlir-opt.
     for op in eliminator.dead:
         rw.erase(op)
+    _REPEATED.add(eliminator.repeats)
+    _UNUSED.add(eliminator.unused)
     return bool(eliminator.dead)
 
 
@@ -52,6 +57,7 @@ class _Eliminator:
     def __init__(self, listener: Listener | None) -> None:
         self.listener = listener
         self.dead: list[Op] = []
+        self.repeats = self.unused = 0
         self.effects = EffectKinds()
         self.needed: set[Op] = set()  # for `is_trivially_dead`
 
@@ -78,6 +84,7 @@ class _Eliminator:
                 continue
             if is_trivially_dead(op, self.needed):
                 self.dead.append(op)
+                self.unused += 1
                 continue
             effects = 0 if op.traits & (PURE | RECURSIVE_EFFECTS) == PURE else self.effects.of(op)
             if effects & WRITE:
@@ -97,6 +104,7 @@ class _Eliminator:
             for old, new in zip(op.results, twin.results, strict=True):
                 # An op that is already known by its operands has to keep them.
                 old.replace_uses(new, (lambda user: user not in kept) if in_graph else None)
+            self.repeats += 1
             if twin.loc is UNKNOWN:
                 twin.loc = op.loc
             if op.is_unused:

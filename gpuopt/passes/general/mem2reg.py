@@ -12,7 +12,10 @@ from gpuopt.interfaces.switches import passed_after
 from gpuopt.ir import READ, WRITE, Block, Builder, Op, Region, Value, operand
 from gpuopt.ir.lazy import Memo
 from gpuopt.ir.verify.dominance import DominatorTree, is_graph
+from gpuopt.passes.manager import Statistic
 
+_PROMOTED = Statistic("promoted slots", "Total amount of memory slot promoted")
+_ARGUMENTS = Statistic("new block args", "Total amount of new block argument inserted in blocks")
 _Access = tuple[SlotUser[Op], int]  # with `READ`, `WRITE` or both
 _Accesses = dict[Block, list[_Access]]  # in order
 
@@ -34,6 +37,8 @@ def mem2reg(root: Op, *, region_simplify: bool = True) -> None:
         remaining = [each for each in allocators if not promoter.promote(each)]
         promoter.finish_branches()
         allocators = remaining if len(remaining) < len(allocators) else []
+    _PROMOTED.add(promoter.slots)
+    _ARGUMENTS.add(promoter.arguments)
 
 
 def _compare_places(first: _Access, second: _Access) -> int:
@@ -81,6 +86,7 @@ class _Passing(Op):
 
 class _Promoter:
     def __init__(self) -> None:
+        self.slots = self.arguments = 0
         self.graphs = Memo(_Graph)
         self.passing: dict[Op, dict[int, list[Op]]] = defaultdict(lambda: defaultdict(list))
 
@@ -112,6 +118,8 @@ class _Promoter:
         if undefined.op is not None and not undefined.is_used:
             undefined.op.erase()
         allocator.op.erase()
+        self.slots += 1
+        self.arguments += len(joins)
         return True
 
     def _rewrite(

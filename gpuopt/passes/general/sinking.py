@@ -10,6 +10,9 @@ from gpuopt.interfaces.flow import Conditional
 from gpuopt.interfaces.speculation import Convergent, is_speculatable
 from gpuopt.ir import Op, index
 from gpuopt.ir.lazy import Memo
+from gpuopt.passes.manager import Statistic
+
+_SUNK = Statistic("num-sunk", "Number of operations sunk")
 
 
 def control_flow_sink(root: Op) -> None:
@@ -29,6 +32,7 @@ def control_flow_sink(root: Op) -> None:
     """
     effects = EffectKinds()  # which moving ops that have none does not change
     users = Memo[Op, list[Op]](lambda op: [use.op for value in op.results for use in value.uses])
+    sunk = 0
     for conditional in root.find(Conditional):
         for region in conditional.regions:
             pending = [op for block in region.blocks for op in block.ops]
@@ -43,6 +47,8 @@ def control_flow_sink(root: Op) -> None:
                     if seen_inside[op] == len(users[op]) and not effects.of(op) and _may_sink(op):
                         region.entry.insert(op, region.entry.first)
                         pending.append(op)
+                        sunk += 1
+    _SUNK.add(sunk)
 
 
 def _may_sink(op: Op) -> bool:

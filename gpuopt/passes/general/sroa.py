@@ -5,6 +5,11 @@ from __future__ import annotations
 from gpuopt.interfaces.layout import layout_at
 from gpuopt.interfaces.slots import SLOT_ALLOCATORS, SLOT_USERS, Slot, SlotUser, droppable
 from gpuopt.ir import Builder, Op
+from gpuopt.passes.manager import Statistic
+
+_SPLIT = Statistic("destructured slots", "Total amount of memory slots destructured")
+_SHRUNK = Statistic("slots with memory benefit", "Number of split slots that had unused parts")
+_MOST_PARTS = Statistic("max subelement number", "The most parts that a split slot had", is_maximum=True)
 
 
 def sroa(root: Op) -> None:
@@ -20,6 +25,8 @@ def sroa(root: Op) -> None:
 
     -mem2reg can then make values of them.
     """
+    for statistic in (_SPLIT, _SHRUNK, _MOST_PARTS):
+        statistic.add(0)
     pending = [op for op in root.walk_post() if SLOT_ALLOCATORS.of(op)]
     changed = True
     while changed:
@@ -62,4 +69,7 @@ def _split(op: Op) -> list[Op] | None:
     for user in rewired:
         user.split(slot, parts, Builder(user.op.loc).move_after(user.op))
     op.erase()
+    _SPLIT.add()
+    _SHRUNK.add(int(len(parts) < len(types)))
+    _MOST_PARTS.add(len(types))
     return list(allocators.values())

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 
 from gpuopt.ir import SYMBOL, SYMBOL_TABLE, Op, SymbolRef
 from gpuopt.ir.symbols import nearest_table, ops_in_scope, references_in, symbols_of, visibility
+from gpuopt.passes.manager import Statistic
+
+_REMOVED = Statistic("num-dce'd", "Number of symbols DCE'd")
 
 
 def symbol_dce(root: Op) -> None:
@@ -16,12 +19,14 @@ def symbol_dce(root: Op) -> None:
     """
     if not root.traits & SYMBOL_TABLE:
         raise root.error(" was scheduled to run under SymbolDCE, but does not define a symbol table")
-    live = _live_symbols(root)
+    live, removed = _live_symbols(root), 0
     for table in root.walk_post():
         if table.traits & SYMBOL_TABLE:
             for op in _members(table):
                 if _is_symbol(op) and op not in live:
                     op.erase()
+                    removed += 1
+    _REMOVED.add(removed)
 
 
 def _is_symbol(op: Op) -> bool:

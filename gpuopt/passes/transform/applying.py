@@ -11,7 +11,7 @@ from gpuopt.interfaces.loops import LoopLike
 from gpuopt.ir import ISOLATED, ArrayAttr, Attribute, CompileError, Op, Rules, StringAttr, canonical
 from gpuopt.passes.general.cse import eliminate_common
 from gpuopt.passes.general.licm import hoist_invariants
-from gpuopt.passes.manager import PassManager
+from gpuopt.passes.manager import run_within_pass
 from gpuopt.passes.pipeline import Pipeline, Step
 from gpuopt.passes.registry import ANY, find_pass, has_pass
 from gpuopt.passes.transform.meanings import Outcome, State, failure, meaning_for_each, patterns_named
@@ -114,7 +114,7 @@ def apply_registered_pass(op: applying.ApplyRegisteredPass, target: Op, state: S
     else:
         pipeline.items.append(step)
     try:
-        PassManager().run(pipeline, target)
+        run_within_pass(pipeline, target, verify_each=True)
     except CompileError as cause:
         raise cause.followed_by(failure(op, "pass pipeline failed", target, "target op")) from cause.__cause__
     return target
