@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from gpuopt.bytecode import NEWEST_VERSION
 from gpuopt.driver.command import stack_of
-from gpuopt.driver.files import read_input, split_parts
+from gpuopt.driver.files import display_name, read_input, split_parts
 from gpuopt.driver.flags import Options, unknown_flag
 from gpuopt.ir.diagnostics import CompileError, Diagnostic, Handler, handling_diagnostics
 from gpuopt.ir.locations import FileLoc, Source
@@ -30,21 +30,28 @@ Resources = dict[str, dict[str, str]]  # a file's external ones, by group and ke
 _HIDDEN = {"errors": ("warning", "remark"), "warnings": ("remark",), "remarks": ()}  # by level of verbosity
 
 
+def read_file(path: str, allow_unregistered: bool) -> tuple[Op, Resources]:
+    """The verified module of a file of text or bytecode."""
+    content, name = read_input(path), display_name(path)
+    if isinstance(content, bytes):
+        from gpuopt.bytecode.reader import read_bytecode
+
+        module, resources = read_bytecode(content, name, allow_unregistered=allow_unregistered)
+    else:
+        reader = Reader(Source(content, name), allow_unregistered)
+        module, resources = read_module(reader), reader.external_resources
+    verify(module)
+    return module, resources
+
+
 def load_definitions(options: Options) -> None:
     """Make known what the plugins and the irdl file declare."""
     for plugin in options.plugins:
         load_plugin(plugin)
-    if path := options.irdl_file:
-        from gpuopt.bytecode.reader import read_bytecode
+    if options.irdl_file:
         from gpuopt.dialects.irdl.loading import load_dialects
 
-        content = read_input(path)
-        if isinstance(content, bytes):
-            module, _ = read_bytecode(content, path, allow_unregistered=False, implicit_module=True)
-        else:
-            module = read_module(Reader(Source(content, path), allow_unregistered=False), implicit_module=True)
-        verify(module)
-        load_dialects(module)
+        load_dialects(read_file(options.irdl_file, allow_unregistered=False)[0])
 
 
 def pipeline_of(options: Options) -> Pipeline:

@@ -9,6 +9,9 @@ from pathlib import Path
 
 import pytest
 
+import gpuopt
+from gpuopt.bytecode.writer import write_bytecode
+
 PRINTS = "func.func @main() {\n  %c = arith.constant 7 : i32\n  vector.print %c : i32\n  return\n}\n"
 FILES = {
     "in.mlir": PRINTS,
@@ -250,3 +253,21 @@ def test_fatal_hints_in_a_translation(shell, tmp_path):
     assert done.returncode == 1 and "TBAA tags are left out" in the_error(done)
     assert not (tmp_path / "new").exists()
     assert shell(line).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "printed"),
+    [
+        ("gpuopt in.mlirbc", "vector.print"),
+        ("gpuopt-run in.mlirbc", "7"),
+        ("gpuopt-diff in.mlirbc in.mlir && echo same", "same"),
+        (
+            "gpuopt in.mlirbc -convert-gpu-to-llvm --emit-bytecode | gpuopt-translate --mlir-to-llvmir",
+            "define void @main",
+        ),
+        ("gpuopt-reduce in.mlirbc --match print cat", "vector.print"),
+    ],
+)
+def test_every_command_reads_bytecode(shell, tmp_path, line, printed):
+    (tmp_path / "in.mlirbc").write_bytes(write_bytecode(gpuopt.parse(PRINTS)))
+    assert printed in shell(line).stdout.decode()
