@@ -8,6 +8,8 @@ refuse_stale_build()
 
 __version__ = "0.1.0"
 __all__ = [
+    "Converter",
+    "convert",
     "parse",
     "parse_attribute",
     "parse_type",
@@ -15,12 +17,15 @@ __all__ = [
     "rewrite_greedily",
     "run_pipeline",
     "to_text",
+    "tracing_rules",
     "translate",
     "verify",
 ]
 
 if TYPE_CHECKING:
     from gpuopt.api import (
+        Converter,
+        convert,
         parse,
         parse_attribute,
         parse_type,
@@ -28,6 +33,7 @@ if TYPE_CHECKING:
         rewrite_greedily,
         run_pipeline,
         to_text,
+        tracing_rules,
         translate,
         verify,
     )

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager
 from typing import Literal, TypeVar, overload
 
 from gpuopt.bytecode import MAGIC
 from gpuopt.driver.command import RECURSION_LIMIT
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.operation import Op
+from gpuopt.ir.registry import UPSTREAM_DIALECTS, find_op, is_complete
 from gpuopt.ir.rules import Rules
 from gpuopt.ir.strings import from_bytes
 from gpuopt.ir.verify.verifier import verify as verify
@@ -18,6 +20,7 @@ from gpuopt.passes import registry
 from gpuopt.passes.manager import PassManager
 from gpuopt.passes.pipeline import parse_pipeline
 from gpuopt.printer import print_op
+from gpuopt.rewrite.conversion import Converter as Converter
 from gpuopt.rewrite.greedy import apply_greedily
 
 PassFunction = TypeVar("PassFunction", bound=Callable[..., None])
@@ -113,6 +116,45 @@ def translate(
 def rewrite_greedily(op: Op, rules: Rules) -> None:
     """Apply `rules` to all that is in `op`, fold, and remove dead code, until nothing changes."""
     apply_greedily(op, rules, top_down=True, simplify="normal", max_iterations=-1)
+
+
+def convert(
+    op: Op,
+    rules: Rules,
+    *,
+    illegal: Collection[str] | Callable[[Op], bool] = (),
+    types: Callable[[Type], Type | None] = lambda type: None,
+) -> None:
+    """Replace each illegal op in `op` by way of `rules`, and each type by what `types` gives for it, unless None.
+
+    `illegal` has names of ops and dialects, or is a test. A rule is `rule(op, new, rw)`, where `new` is the op with
+    its operands converted. It returns the op's replacement, or raises `Decline`. Other ops get the new types.
+    """
+    from gpuopt.rewrite.lowering import lower
+
+    if callable(illegal):
+        return lower(op, rules, illegal, types)
+    names = {illegal} if isinstance(illegal, str) else set(illegal)
+    for name in names:
+        if not isinstance(name, str) or not _is_known(name):
+            raise ValueError(f"{name!r} is not the name of an op or a dialect")
+    return lower(op, rules, lambda each: each.name in names or each.dialect in names, types)
+
+
+def _is_known(name: str) -> bool:
+    dialect = name.partition(".")[0]
+    return bool(name == dialect or find_op(name)) if is_complete(dialect) else dialect in UPSTREAM_DIALECTS
+
+
+def tracing_rules() -> AbstractContextManager[None]:
+    """Within `with`, print which fold, pattern or conversion rule changes what, as `--trace-rules` does."""
+    from gpuopt.driver.messages import printable
+    from gpuopt.rewrite.trace import RuleTrace
+
+    def say(heading: str, lines: Sequence[str]) -> None:
+        print(printable("\n  ".join([heading, *lines])), file=sys.stderr)
+
+    return RuleTrace(say)
 
 
 def register_pass(name: str | None = None, *, on: str = registry.ANY) -> Callable[[PassFunction], PassFunction]:

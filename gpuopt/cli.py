@@ -29,6 +29,10 @@ def _listing(options: Options) -> str:
 
         build = "interpreted" if operation.__file__.endswith(".py") else "compiled"
         return f"gpuopt {__version__} (follows mlir-opt 22), {build}\n"
+    if options.describe is not None:
+        from gpuopt.driver.descriptions import describe
+
+        return describe(options.describe)
     if options.help or options.help_list:
         return listings.help_text() + (f"\nPasses:\n{listings.passes_text()}" if options.help_list else "")
     return listings.passes_text() if options.list_passes else listings.dialects_text()
@@ -52,7 +56,8 @@ def _run(arguments: Sequence[str]) -> int:
 
     options = Options(arguments)
     load_definitions(options)
-    if options.help or options.help_list or options.version or options.list_passes or options.show_dialects:
+    listings = options.help, options.help_list, options.version, options.list_passes, options.show_dialects
+    if any(listings) or options.describe is not None:
         write_output(STDIO, _listing(options))
         return 0
     pipeline = pipeline_of(options)

@@ -117,6 +117,7 @@ class Options:
     module_scope: bool = flag("mlir-print-ir-module-scope", "Dump the whole module, whatever the pass ran on.")
     tree_dir: str = flag("mlir-print-ir-tree-dir", "Write the dumps to files under DIR.", "", "DIR")
     print_diff: bool = flag("print-ir-diff", "Show what each pass changed.")
+    trace_rules: bool = flag("trace-rules", "Show which fold, pattern or conversion rule changed what.")
     dump_pipeline: bool = flag("dump-pass-pipeline", "Show the pipeline before it runs.")
     timing: bool = flag("mlir-timing", "Show where the time went.")
     timing_display: str = flag(
@@ -137,6 +138,7 @@ class Options:
     traceback: bool = flag("traceback", "Show the Python stack of a pass or plugin that raises.")
     list_passes: bool = flag("list-passes", "List the passes and their options.")
     show_dialects: bool = flag("show-dialects", "List the dialects that gpuopt models.")
+    describe: str | None = flag("describe", "Describe an op, a type, an attribute or a dialect.", None, "NAME")
     version: bool = flag("version", "Show the version.")
     help: bool = flag("help", "Show this help.")
     help_list: bool = flag("help-list", "Show this help, and list the passes.")
@@ -145,7 +147,7 @@ class Options:
     def watches_passes(self) -> bool:
         dumps = self.print_before, self.print_after, self.print_before_all, self.print_after_all
         others = self.print_diff, self.dump_pipeline, self.timing, self.statistics, self.html_report, self.reproducer
-        return any((*dumps, self.print_after_change, self.print_after_failure, *others))
+        return any((*dumps, self.print_after_change, self.print_after_failure, self.trace_rules, *others))
 
     @property
     def has_rare_style(self) -> bool:

@@ -60,6 +60,10 @@ class Watch(Observer):
         self.observers: list[Observer] = [self.dumps]
         if options.print_diff or options.html_report:
             self.observers.append(self.changes)
+        if options.trace_rules:
+            from gpuopt.driver.tracing import Tracing
+
+            self.observers.append(Tracing(say))
         if options.reproducer:
             self.observers.append(self.reproducer)
         self.inputs: list[str] = []

@@ -123,6 +123,7 @@ from gpuopt.ir.traits import (
     UNREGISTERED,
     WRITE,
 )
+from gpuopt.ir.verify.dominance import Dominance
 
 __all__ = [
     "AFFINE_SCOPE",
@@ -186,6 +187,7 @@ __all__ = [
     "DialectType",
     "DictAttr",
     "Directive",
+    "Dominance",
     "ElementsAttr",
     "Enum",
     "EnumAttr",

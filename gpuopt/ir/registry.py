@@ -64,9 +64,14 @@ def find_reader(sigil: str, name: str) -> Callable[..., Attribute] | None:
     return found and (found.parse_body if isinstance(found, Enum) else found.parse)
 
 
-def op_names(dialect: str) -> list[str]:
+def declarations_of(dialect: str) -> dict[str, Any]:
+    """Its ops by name, and its types and attributes by `!` or `#` and theirs."""
     ours = find_dialect(dialect)
-    return [key for key in {**(ours.declarations() if ours else {}), **_extensions(dialect)} if key[0] not in "!#"]
+    return {**_extensions(dialect), **(ours.declarations() if ours else {})}
+
+
+def op_names(dialect: str) -> list[str]:
+    return [key for key in declarations_of(dialect) if key[0] not in "!#"]
 
 
 def dialect_names() -> list[str]:

@@ -53,3 +53,63 @@ def test_translate_gives_bytes_for_spirv():
 def test_translate_names_a_wrong_option(options, word):
     with pytest.raises(ValueError, match=word):
         gpuopt.translate(example("fill.mlir"), **options)
+
+
+CELL = """
+import gpuopt
+from gpuopt.dialects import arith
+from gpuopt.ir import *
+from gpuopt.ir.declare.parameters import INTEGER
+from gpuopt.simulator import Program, meaning
+
+class Amount(DialectAttr, name="cell.amount"):
+    n: int = parameter(INTEGER)
+    syntax = "`<` $n `>`"
+
+class Box(DialectType, name="cell.box"):
+    n: int = parameter(INTEGER)
+    syntax = "`<` $n `>`"
+
+class Bump(Op, name="cell.bump", traits=PURE):
+    amount: Amount = prop(Amount)
+    out: Result = result(i32)
+    syntax = "`{word}` $amount attr-dict"
+
+@meaning(Bump)
+def bump(op, lanes):
+    return op.amount.n + {n}
+
+@canonical.on(Bump)
+def to_constant(op, rw):
+    return arith.constant(op.amount.n + {n}, i32)
+
+@gpuopt.register_pass()
+def mark_cell(root):
+    root.set_attr("cell.mark", IntegerAttr({n}, i32))
+
+module = gpuopt.parse('''
+func.func private @g(memref<2x!cell.box<1>>)
+func.func @main() -> i32 {{ %x = cell.bump {word} <10> return %x : i32 }}''')
+assert len(module.find(Bump)) == 1 and module.block.ops[0].function_type.inputs[0].element is Box(1)
+assert str(module.find(Bump)[0]) == "%0 = cell.bump {word} <10>"
+assert Program(module).call("main") == 10 + {n}
+gpuopt.run_pipeline(module, "builtin.module(mark-cell,canonicalize)")
+assert module.attrs["cell.mark"].value == {n} and module.find(arith.Constant)[0].out.const == 10 + {n}
+"""
+
+
+def test_a_cell_that_is_edited_and_run_again_replaces_what_it_declared(command):
+    cells = [CELL.format(word="by", n=1), CELL.format(word="plus", n=2)]
+    done = command("python", "-c", f"for cell in {cells!r}: exec(cell)\nprint('ran')")
+    assert (done.stderr.decode(), done.stdout) == ("", b"ran\n")
+
+
+def test_a_pass_of_another_module_is_not_replaced():
+    with pytest.raises(ValueError, match="already a pass named 'cse'"):
+        gpuopt.register_pass("cse")(lambda root: None)
+
+
+def test_a_notebook_gets_highlighted_text_in_which_markup_is_text():
+    shown = gpuopt.parse('func.func private @"<script>"(i32)')._repr_html_()
+    assert "<script>" not in shown and "&lt;script&gt;" in shown
+    assert '">func.func</span>' in shown

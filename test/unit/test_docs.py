@@ -26,6 +26,8 @@ def test_examples_run(command, tmp_path, page):
             (tmp_path / name).parent.mkdir(exist_ok=True)
             (tmp_path / name).write_text(text)
         elif language == "sh":
+            if "--emit=ptx" in text:
+                pytest.importorskip("llvmlite")
             done = command("sh", "-ec", text, cwd=tmp_path)
             printed = (done.stderr + done.stdout).decode()
             assert done.returncode == 0, text + printed[:3000]

@@ -28,6 +28,14 @@ def folder(tmp_path):
     return tmp_path
 
 
+def install(folder, name):
+    """Make the module `name` in this folder a package's entry point."""
+    info = folder / f"{name}-1.0.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text(f"[gpuopt.plugins]\n{name} = {name}\n")
+
+
 def test_a_pass_that_raises_is_named_and_can_be_replayed(command, folder):
     flags = "--load-plugin", "grumpy.py"
     done = command(
@@ -55,10 +63,7 @@ def test_a_broken_plugin_is_a_located_error(command, folder):
 
 
 def test_an_entry_point_is_loaded_only_when_it_is_needed(command, folder):
-    info = folder / "grumpy-1.0.dist-info"
-    info.mkdir()
-    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: grumpy\nVersion: 1.0\n")
-    (info / "entry_points.txt").write_text("[gpuopt.plugins]\ngrumpy = grumpy\n")
+    install(folder, "grumpy")
     env = {"PYTHONPATH": str(folder), "PYTHONPROFILEIMPORTTIME": "1"}
     assert b"arith.constant 7" in command("gpuopt", "-grumpy=tolerate=7", input=INPUT, env=env).stdout
     imported = {
@@ -83,3 +88,54 @@ def test_markup_in_the_input_is_text_in_the_report(command, tmp_path):
     assert not tags & {"img", "script", "link"}
     assert 'func.func @"<img src=x>"' in words
     assert "-  %c1_i8 = arith.constant 1 : i8" in words
+
+
+TWICE = """
+from gpuopt.dialects import llvm
+from gpuopt.ir import PURE, Op, Result, Value, i32, operand, result
+from gpuopt.passes.to_llvm.contributions import llvm_rules
+from gpuopt.simulator import meaning
+
+class Twice(Op, name="my.twice", traits=PURE):
+    value: Value = operand(i32)
+    out: Result = result(i32)
+    syntax = "$value attr-dict"
+
+llvm_rules.on(Twice)(lambda op, new, rw: llvm.Add(new.value, new.value))
+meaning(Twice)(lambda op, lanes, value: 2 * value)
+"""
+USES_TWICE = """
+func.func @main() {
+  %c1 = arith.constant 1 : index
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c1, %sy = %c1, %sz = %c1) {
+    %x = arith.constant 21 : i32
+    %y = my.twice %x
+    gpu.printf "%d\\n", %y : i32
+    gpu.terminator
+  }
+  return
+}"""
+
+
+@pytest.mark.parametrize("is_installed", [False, True])
+@pytest.mark.parametrize(
+    ("words", "printed"),
+    [
+        ("gpuopt --describe my.twice", b"my.twice $value"),
+        ("gpuopt-run in.mlir", b"42\n"),
+        ("gpuopt-diff in.mlir in.mlir --format=json", b'"equal": true'),
+        ("gpuopt-translate in.mlir --emit=ptx", b" 42;"),
+    ],
+)
+def test_every_command_takes_a_plugin(command, tmp_path, words, printed, is_installed):
+    if "ptx" in words:
+        pytest.importorskip("llvmlite")
+    (tmp_path / "twice.py").write_text(TWICE)
+    (tmp_path / "in.mlir").write_text(USES_TWICE)
+    if is_installed:
+        install(tmp_path, "twice")
+    flags = [] if is_installed else ["--load-plugin", "twice.py"]
+    done = command(*words.split(), *flags, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path)})
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert printed in done.stdout

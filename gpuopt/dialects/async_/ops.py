@@ -96,6 +96,8 @@ class Execute(RegionBranch, name="async.execute", traits=ALLOCATION_SCOPE):
 
 
 class Yield(Op, name="async.yield", traits=PURE | TERMINATOR | RETURN_LIKE):
+    """Ends `async.execute`, with the values that it produces."""
+
     values: Sequence[Value] = operands()
     syntax = "($values^ `:` type($values))? attr-dict"
     parents = ("async.execute",)

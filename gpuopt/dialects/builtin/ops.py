@@ -31,11 +31,18 @@ MODULE_LIKE = ISOLATED | NO_REGION_ARGUMENTS | NO_TERMINATOR | SINGLE_BLOCK | SY
 
 
 class Module(Op, name="builtin.module", traits=MODULE_LIKE | GRAPH_REGIONS | AFFINE_SCOPE):
+    """Holds functions and other symbols."""
+
     body: Region = region(1, 1, "bodyRegion")
     sym_name: str | None = prop(SYMBOL_NAME, optional=True)
     sym_visibility: str | None = prop(STRING, optional=True)
     syntax = "($sym_name^)? attr-dict-with-keyword $body"
     default_dialect = "builtin"
+
+    @classmethod
+    def build(cls, name: str | None = None) -> Module:
+        """An empty module."""
+        return cls(Region(Block()), name)
 
     @property
     def block(self) -> Block:

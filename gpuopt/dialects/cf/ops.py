@@ -47,12 +47,16 @@ class Assert(Op, name="cf.assert"):
 
 
 class Branch(Op, name="cf.br", traits=PURE | TERMINATOR):
+    """Goes to a block."""
+
     dest: Block = successor("dest_operands")
     dest_operands: Sequence[Value] = operands()
     syntax = "$dest (`(` $dest_operands^ `:` type($dest_operands) `)`)? attr-dict"
 
 
 class CondBranch(ConditionalBranch, name="cf.cond_br", traits=PURE | TERMINATOR):
+    """Goes to one of two blocks."""
+
     condition: Value = operand(i1)
     true_dest: Block = successor("true_dest_operands")
     true_dest_operands: Sequence[Value] = operands()
@@ -167,7 +171,7 @@ class MultiwayBranch(ConditionalBranch, traits=PURE | TERMINATOR):
 
 
 class Switch(MultiwayBranch, name="cf.switch"):
-    pass
+    """Goes to the block of the case that equals its flag, or else to the default."""
 
 
 def _parse_edge(p: Parser) -> Edge:

@@ -11,11 +11,14 @@ from gpuopt.ir import (
     PURE,
     RETURN_LIKE,
     TERMINATOR,
+    Block,
     DictAttr,
     FunctionType,
     Op,
+    Region,
     Result,
     Results,
+    Type,
     Value,
     operand,
     operands,
@@ -29,8 +32,15 @@ from gpuopt.ir.symbols import lookup, visibility
 
 
 class Func(PlainFunction, name="func.func"):
+    """A function; or, without a body, the declaration of one."""
+
     no_inline: bool = prop(FLAG)
     default_dialect = "func"
+
+    @classmethod
+    def build(cls, name: str, inputs: Sequence[Type] = (), results: Sequence[Type] = ()) -> Func:
+        """Its one block has the arguments, and no `func.return` yet."""
+        return cls(name, FunctionType(tuple(inputs), tuple(results)), Region(Block(inputs)))
 
     def verify(self) -> None:
         if self.is_declaration and visibility(self) == "public":
@@ -39,6 +49,8 @@ class Func(PlainFunction, name="func.func"):
 
 
 class Return(Op, name="func.return", traits=PURE | TERMINATOR | RETURN_LIKE):
+    """Leaves a function, with its results."""
+
     values: Sequence[Value] = operands()
     syntax = "attr-dict ($values^ `:` type($values))?"
     parents = ("func.func",)
@@ -60,6 +72,8 @@ class Return(Op, name="func.return", traits=PURE | TERMINATOR | RETURN_LIKE):
 
 
 class Call(CallLike, name="func.call"):
+    """Calls a function by its name."""
+
     callee: str = prop(FLAT_SYMBOL_REF)
     args: Sequence[Value] = operands()
     outs: Results = results()
@@ -93,6 +107,8 @@ class Call(CallLike, name="func.call"):
 
 
 class CallIndirect(CallLike, name="func.call_indirect"):
+    """Calls the function that a value holds."""
+
     callee: Value = operand(instance_of(FunctionType, "function type").among(FunctionType))
     args: Sequence[Value] = operands(
         like="callee", via=lambda type: type.inputs, says="callee input types match argument types"

@@ -12,6 +12,8 @@ from gpuopt.ir.properties import BOOL, INDEX
 
 
 class Constant(Op, name="index.constant", traits=PURE | CONSTANT):
+    """A constant index."""
+
     value: int = prop(INDEX)
     out: Result = result(index)
     syntax = "attr-dict $value"
@@ -21,6 +23,8 @@ class Constant(Op, name="index.constant", traits=PURE | CONSTANT):
 
 
 class BoolConstant(Op, name="index.bool.constant", traits=PURE | CONSTANT):
+    """True or false."""
+
     value: bool = prop(BOOL)
     out: Result = result(i1)
     syntax = "attr-dict $value"
@@ -128,6 +132,8 @@ class XOr(Binary, name="index.xor", traits=COMMUTATIVE):
 
 
 class Cmp(Op, name="index.cmp", traits=PURE):
+    """Compares indices, as signed for an `s` predicate and as unsigned for a `u` one."""
+
     pred: str = prop(PREDICATE)
     lhs: Value = operand(index)
     rhs: Value = operand(index)

@@ -173,6 +173,8 @@ class Fma(Op, name="math.fma", traits=PURE | ELEMENTWISE | SAME_TYPE):
 
 
 class ClampF(Op, name="math.clampf", traits=PURE | ELEMENTWISE | SAME_TYPE):
+    """Its first operand, kept between the other two."""
+
     value: Value = operand(FLOAT_LIKE)
     min: Value = operand(like="value")
     max: Value = operand(like="value")
@@ -182,6 +184,8 @@ class ClampF(Op, name="math.clampf", traits=PURE | ELEMENTWISE | SAME_TYPE):
 
 
 class Sincos(Op, name="math.sincos", traits=PURE | ELEMENTWISE | SAME_SHAPE):
+    """The sine and the cosine of one angle."""
+
     operand: Value = operand(FLOAT_LIKE)
     sin: Result = result(like="operand", hint="sin")
     cos: Result = result(like="operand", hint="cos")

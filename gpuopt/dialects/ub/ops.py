@@ -16,4 +16,6 @@ class Poison(Op, name="ub.poison", traits=PURE | CONSTANT):
 
 
 class Unreachable(Op, name="ub.unreachable", traits=TERMINATOR):
+    """Control never gets here."""
+
     syntax = "attr-dict"

@@ -59,6 +59,8 @@ Bound = tuple[AffineMap, Sequence[Value]]
 
 
 class Yield(Op, name="affine.yield", traits=PURE | TERMINATOR | RETURN_LIKE):
+    """Ends the region of an affine op, and passes values on."""
+
     values: Sequence[Value] = operands()
     syntax = "attr-dict ($values^ `:` type($values))?"
 

@@ -31,6 +31,8 @@ _LOCALITY = I32.where("whose minimum value is 0 whose maximum value is 3", lambd
 
 
 class Prefetch(Access, name="affine.prefetch"):
+    """Asks for an element to be brought into the cache."""
+
     memref: Value = operand(MEMREF)
     map: AffineMap = prop(AFFINE_MAP)
     indices: Sequence[Value] = operands(index)
@@ -156,10 +158,14 @@ class Dma(Op):
 
 
 class DmaStart(Dma, name="affine.dma_start"):
+    """Begins to copy elements between two memrefs. `affine.dma_wait` on its tag waits for the end."""
+
     roles = ("src", "source", READ), ("dst", "destination", WRITE), ("tag", "tag", READ)
 
 
 class DmaWait(Dma, name="affine.dma_wait"):
+    """Waits for the copy that was started with this tag."""
+
     roles = (("tag", "tag", READ),)
 
     def effects(self) -> None:  # type: ignore[override]

@@ -72,6 +72,8 @@ class MapOp(ConditionallySpeculatable, traits=PURE):
 
 
 class Apply(MapOp, name="affine.apply"):
+    """The one result of an affine map."""
+
     def verify(self) -> None:
         super().verify()
         if len(self.map.results) != 1:
@@ -94,8 +96,12 @@ class MinMax(MapOp):
 
 
 class Min(MinMax, name="affine.min"):
+    """The smallest result of an affine map."""
+
     is_max = False
 
 
 class Max(MinMax, name="affine.max"):
+    """The largest result of an affine map."""
+
     is_max = True

@@ -102,6 +102,8 @@ class Access(Op):
 
 
 class Load(Access, MemoryAccess, name="affine.load"):
+    """Reads the element at indices that are affine expressions."""
+
     memref: Value = operand(MEMREF, effects=READ)
     map: AffineMap = prop(AFFINE_MAP)
     indices: Sequence[Value] = operands(index)
@@ -109,6 +111,8 @@ class Load(Access, MemoryAccess, name="affine.load"):
 
 
 class Store(Access, MemoryAccess, name="affine.store"):
+    """Writes the element at indices that are affine expressions."""
+
     value: Value = operand()
     memref: Value = operand(MEMREF, effects=WRITE)
     map: AffineMap = prop(AFFINE_MAP)
@@ -117,6 +121,8 @@ class Store(Access, MemoryAccess, name="affine.store"):
 
 
 class VectorLoad(Access, MemoryAccess, name="affine.vector_load"):
+    """Reads a vector that starts at indices that are affine expressions."""
+
     memref: Value = operand(MEMREF, effects=READ)
     map: AffineMap = prop(AFFINE_MAP)
     indices: Sequence[Value] = operands(index)
@@ -125,6 +131,8 @@ class VectorLoad(Access, MemoryAccess, name="affine.vector_load"):
 
 
 class VectorStore(Access, MemoryAccess, name="affine.vector_store"):
+    """Writes a vector that starts at indices that are affine expressions."""
+
     value: Value = operand(_VECTOR)
     memref: Value = operand(MEMREF, effects=WRITE)
     map: AffineMap = prop(AFFINE_MAP)

@@ -62,6 +62,8 @@ def bools_like(type: Type) -> Type:
 
 
 class Constant(Op, name="arith.constant", traits=PURE | CONSTANT):
+    """A number, or a vector or tensor of numbers."""
+
     value: Attribute = prop(_TYPED)
     out: Result = result(
         like="value", via=lambda value: value.type or none, says="all of {value, result} have same type"
@@ -303,6 +305,8 @@ class MinNumF(FloatBinary, name="arith.minnumf", traits=COMMUTATIVE):
 
 
 class CmpI(Op, name="arith.cmpi", traits=PURE | ELEMENTWISE | SAME_OPERAND_TYPES):
+    """Compares integers, as signed for an `s` predicate and as unsigned for a `u` one."""
+
     predicate: str = prop(INT_PREDICATE)
     lhs: Value = operand(INT_LIKE)
     rhs: Value = operand(like="lhs")
@@ -311,6 +315,8 @@ class CmpI(Op, name="arith.cmpi", traits=PURE | ELEMENTWISE | SAME_OPERAND_TYPES
 
 
 class CmpF(Op, name="arith.cmpf", traits=PURE | ELEMENTWISE | SAME_OPERAND_TYPES):
+    """Compares floats. If either is NaN, an `o` predicate is false and a `u` predicate true."""
+
     predicate: str = prop(FLOAT_PREDICATE)
     lhs: Value = operand(FLOAT_LIKE)
     rhs: Value = operand(like="lhs")

@@ -101,6 +101,8 @@ class ExtSI(IntExtension, name="arith.extsi"):
 
 
 class TruncI(Cast, _Narrowing, name="arith.trunci"):
+    """The low bits of an integer."""
+
     input: Value = operand(_FIXED_WIDTH)
     out: Result = result(_FIXED_WIDTH)
     overflow_flags: frozenset[str] = prop(OVERFLOW, "overflowFlags", default="none")
@@ -108,6 +110,8 @@ class TruncI(Cast, _Narrowing, name="arith.trunci"):
 
 
 class ExtF(Cast, _Widening, name="arith.extf"):
+    """The same number, as a wider float."""
+
     input: Value = operand(FLOAT_LIKE)
     out: Result = result(FLOAT_LIKE)
     fastmath: frozenset[str] | None = prop(FASTMATH, optional=True)
@@ -115,6 +119,8 @@ class ExtF(Cast, _Widening, name="arith.extf"):
 
 
 class TruncF(Cast, _Narrowing, name="arith.truncf"):
+    """Rounds to a narrower float."""
+
     input: Value = operand(FLOAT_LIKE)
     out: Result = result(FLOAT_LIKE)
     roundingmode: str | None = prop(ROUNDING_MODE, optional=True)
@@ -188,6 +194,8 @@ class IndexCastUI(IndexConversion, name="arith.index_castui"):
 
 
 class Bitcast(Cast, name="arith.bitcast"):
+    """The same bits, as another type of the same width."""
+
     input: Value = operand(_BIT_CASTABLE)
     out: Result = result(_BIT_CASTABLE)
 

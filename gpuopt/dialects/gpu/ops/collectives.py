@@ -50,6 +50,8 @@ _SCALAR_OR_ROW = SCALAR | Constraint(
 
 
 class Yield(Op, name="gpu.yield", traits=PURE | TERMINATOR | RETURN_LIKE):
+    """Ends the region of a gpu op, and passes values on."""
+
     values: Sequence[Value] = operands()
     syntax = "attr-dict ($values^ `:` type($values))?"
 
@@ -145,6 +147,8 @@ class Shuffle(Convergent, name="gpu.shuffle", traits=PURE):
 
 
 class Rotate(Convergent, name="gpu.rotate", traits=PURE):
+    """The value of the lane that is `offset` further on, going round within `width` lanes."""
+
     value: Value = operand(_SCALAR_OR_ROW)
     offset: int = prop(I32.where("whose minimum value is 0", lambda offset: offset >= 0))
     width: int = prop(I32.where("whose value is a power of two > 0", _is_power_of_two))
@@ -162,6 +166,8 @@ class Rotate(Convergent, name="gpu.rotate", traits=PURE):
 class SubgroupBroadcast(
     Convergent, ConditionallySpeculatable, name="gpu.subgroup_broadcast", traits=PURE | ELEMENTWISE
 ):
+    """Gives the value of one lane to all of its subgroup."""
+
     src: Value = operand()
     broadcast_type: str = prop(BROADCAST_TYPE)
     lane: Value | None = optional_operand(i32)

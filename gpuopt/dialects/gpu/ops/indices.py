@@ -66,6 +66,8 @@ class SubgroupIndex(Op, traits=PURE):
 
 
 class LaneId(SubgroupIndex, name="gpu.lane_id"):
+    """The thread's position in its subgroup."""
+
     syntax = "(`upper_bound` $upper_bound^)? attr-dict"
 
 

@@ -154,6 +154,8 @@ class Barrier(Op, name="gpu.barrier"):
 
 
 class Return(Op, name="gpu.return", traits=PURE | TERMINATOR):
+    """Leaves a `gpu.func`."""
+
     values: Sequence[Value] = operands()
     syntax = "attr-dict ($values^ `:` type($values))?"
     parents = ("gpu.func",)
@@ -171,6 +173,8 @@ class Return(Op, name="gpu.return", traits=PURE | TERMINATOR):
 
 
 class Printf(Op, name="gpu.printf"):
+    """Prints from a kernel, with a format as in C."""
+
     format: str = prop(STRING)
     args: Sequence[Value] = operands()
     syntax = "$format attr-dict (`,` $args^ `:` type($args))?"

@@ -147,10 +147,19 @@ class Launch(AnyLaunch, RegionBranch, name="gpu.launch", traits=AFFINE_SCOPE | A
     workgroup_count: int = prop(I64, WORKGROUP_COUNT, optional=True, default=0, discardable=True)
 
     @classmethod
-    def build(cls, grid_size: Sequence[Value], block_size: Sequence[Value], loc: Location = UNKNOWN) -> Self:
-        """A detached, synchronous launch. Its one block has the twelve arguments, and no terminator yet."""
+    def build(
+        cls,
+        grid_size: Sequence[Value],
+        block_size: Sequence[Value],
+        loc: Location = UNKNOWN,
+        workgroup: Sequence[Type] = (),
+    ) -> Self:
+        """Its one block has the ids, the sizes and buffers of the `workgroup` types, and no terminator yet."""
+        if len(grid_size) != 3 or len(block_size) != 3:
+            raise ValueError("a launch has three sizes for its grid and three for its block: x, y and z")
         (gx, gy, gz), (bx, by, bz) = grid_size, block_size
-        launch = cls((), gx, gy, gz, bx, by, bz, body=Region(Block([index] * 12, loc)), workgroup_count=0)
+        body = Block([*[index] * 12, *workgroup], loc)
+        launch = cls((), gx, gy, gz, bx, by, bz, body=Region(body), workgroup_count=len(workgroup))
         launch.loc = loc
         return launch
 
@@ -252,6 +261,8 @@ class Launch(AnyLaunch, RegionBranch, name="gpu.launch", traits=AFFINE_SCOPE | A
 
 
 class Terminator(Op, name="gpu.terminator", traits=PURE | TERMINATOR):
+    """Ends the body of `gpu.launch`."""
+
     syntax = "attr-dict"
     parents = ("gpu.launch",)
 

@@ -35,6 +35,8 @@ from gpuopt.ir.properties import FLAG
 
 
 class Alloc(AsyncOp, Allocation, name="gpu.alloc"):
+    """A new buffer in the device's memory; with `host_shared`, one that the host can reach too."""
+
     dynamic_sizes: Sequence[Value] = operands(index)
     symbol_operands: Sequence[Value] = operands(index)
     memref: Result = result(MEMREF, hint="memref", effects=ALLOCATE)
@@ -60,12 +62,16 @@ class Alloc(AsyncOp, Allocation, name="gpu.alloc"):
 
 
 class Dealloc(AsyncOp, name="gpu.dealloc"):
+    """Frees what `gpu.alloc` gave."""
+
     memref: Value = operand(MEMREF, effects=FREE)
     async_token: OptionalResult = optional_result(TOKEN)
     syntax = f"{ASYNC} $memref attr-dict `:` type($memref)"
 
 
 class Memcpy(AsyncOp, name="gpu.memcpy"):
+    """Copies its second memref to its first. Each may be on the host or on the device."""
+
     dst: Value = operand(MEMREF, effects=WRITE)
     src: Value = operand(MEMREF, effects=READ)
     async_token: OptionalResult = optional_result(TOKEN)
@@ -79,6 +85,8 @@ class Memcpy(AsyncOp, name="gpu.memcpy"):
 
 
 class Memset(AsyncOp, name="gpu.memset"):
+    """Sets every element of a memref to one value."""
+
     dst: Value = operand(MEMREF, effects=WRITE)
     value: Value = operand()
     async_token: OptionalResult = optional_result(TOKEN)
@@ -103,6 +111,8 @@ class HostUnregister(HostRegistration, name="gpu.host_unregister"):
 
 
 class SetDefaultDevice(Op, name="gpu.set_default_device"):
+    """Picks the GPU that later ops use."""
+
     dev_index: Value = operand(i32)
     syntax = "attr-dict $dev_index"
     global_effects = WRITE

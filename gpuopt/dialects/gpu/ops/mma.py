@@ -62,6 +62,8 @@ def _verify_rows_are_dense(op: Op, noun: str, buffer: Value) -> None:
 
 
 class SubgroupMmaLoadMatrix(Op, name="gpu.subgroup_mma_load_matrix"):
+    """A subgroup reads a matrix together, whose rows are `leadDimension` elements apart."""
+
     src_memref: Value = operand(_BUFFER, effects=READ)
     indices: Sequence[Value] = operands(index)
     lead_dimension: int = prop(INDEX, "leadDimension")
@@ -75,6 +77,8 @@ class SubgroupMmaLoadMatrix(Op, name="gpu.subgroup_mma_load_matrix"):
 
 
 class SubgroupMmaStoreMatrix(Op, name="gpu.subgroup_mma_store_matrix"):
+    """A subgroup writes a matrix together, with its rows `leadDimension` elements apart."""
+
     src: Value = operand(_matrix_of(si8, ui8, i32, f16, f32, f64))
     dst_memref: Value = operand(_BUFFER, effects=WRITE)
     indices: Sequence[Value] = operands(index)
@@ -117,6 +121,8 @@ class SubgroupMmaConstantMatrix(Op, name="gpu.subgroup_mma_constant_matrix", tra
 
 
 class SubgroupMmaExtractThreadLocal(Op, name="gpu.subgroup_mma_extract_thread_local", traits=PURE):
+    """One of the elements of a subgroup's matrix that this thread holds."""
+
     matrix: Value = operand(_MATRIX)
     indices: Sequence[Value] = operands(index)
     out: Result = result(SCALAR, like="matrix", **_ELEMENT)
@@ -124,6 +130,8 @@ class SubgroupMmaExtractThreadLocal(Op, name="gpu.subgroup_mma_extract_thread_lo
 
 
 class SubgroupMmaInsertThreadLocal(Op, name="gpu.subgroup_mma_insert_thread_local", traits=PURE):
+    """A subgroup's matrix, with one of the elements that this thread holds replaced."""
+
     value: Value = operand(SCALAR, like="matrix", **_ELEMENT)
     matrix: Value = operand(_MATRIX)
     indices: Sequence[Value] = operands(index)
@@ -132,6 +140,8 @@ class SubgroupMmaInsertThreadLocal(Op, name="gpu.subgroup_mma_insert_thread_loca
 
 
 class SubgroupMmaElementwise(Op, name="gpu.subgroup_mma_elementwise", traits=PURE):
+    """Applies a function to each element of a subgroup's matrices."""
+
     op_type: str = prop(MMA_ELEMENTWISE, "opType")
     args: Sequence[Value] = operands(_MATRIX)
     out: Result = result(_MATRIX)

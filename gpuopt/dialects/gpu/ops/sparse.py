@@ -43,6 +43,8 @@ def _plain_syntax(scalars: str, buffers: str) -> str:
 
 
 class CreateDnTensor(AsyncOp, name="gpu.create_dn_tensor"):
+    """A handle to a dense vector or matrix, for the sparse ops."""
+
     memref: Value = operand(MEMREF)
     dims: Sequence[Value] = operands(index)
     dn_tensor: Result = result(_DENSE, hint="dnTensor")
@@ -51,6 +53,8 @@ class CreateDnTensor(AsyncOp, name="gpu.create_dn_tensor"):
 
 
 class DestroyDnTensor(AsyncOp, name="gpu.destroy_dn_tensor"):
+    """Frees the handle of a dense vector or matrix."""
+
     dn_tensor: Value = operand(_DENSE)
     async_token: OptionalResult = optional_result(TOKEN)
     syntax = f"{ASYNC} $dn_tensor attr-dict"
@@ -67,6 +71,8 @@ class _CreateSparse(AsyncOp):
 
 
 class CreateCoo(_CreateSparse, name="gpu.create_coo"):
+    """A handle to a sparse matrix, given as buffers of rows, columns and values."""
+
     row_idxs: Value = operand(MEMREF)
     col_idxs: Value = operand(MEMREF)
     values: Value = operand(MEMREF)
@@ -74,12 +80,16 @@ class CreateCoo(_CreateSparse, name="gpu.create_coo"):
 
 
 class CreateCooAoS(_CreateSparse, name="gpu.create_coo_aos"):
+    """A handle to a sparse matrix, given as a buffer of pairs of row and column, and one of values."""
+
     idxs: Value = operand(MEMREF)
     values: Value = operand(MEMREF)
     syntax = _plain_syntax("rows cols nnz", "idxs values")
 
 
 class CreateCsr(_CreateSparse, name="gpu.create_csr"):
+    """A handle to a sparse matrix that is compressed by row."""
+
     row_pos: Value = operand(MEMREF)
     col_idxs: Value = operand(MEMREF)
     values: Value = operand(MEMREF)
@@ -87,6 +97,8 @@ class CreateCsr(_CreateSparse, name="gpu.create_csr"):
 
 
 class CreateCsc(_CreateSparse, name="gpu.create_csc"):
+    """A handle to a sparse matrix that is compressed by column."""
+
     col_pos: Value = operand(MEMREF)
     row_idxs: Value = operand(MEMREF)
     values: Value = operand(MEMREF)
@@ -105,6 +117,8 @@ class CreateBsr(_CreateSparse, name="gpu.create_bsr"):
 
 
 class Create2To4SpMat(AsyncOp, name="gpu.create_2to4_spmat"):
+    """A handle to a matrix in which two of each four elements are zero."""
+
     prune_flag: str = prop(PRUNE_FLAG, "pruneFlag", default="PRUNE_AND_CHECK")
     rows: Value = operand(index)
     cols: Value = operand(index)
@@ -115,12 +129,16 @@ class Create2To4SpMat(AsyncOp, name="gpu.create_2to4_spmat"):
 
 
 class DestroySpMat(AsyncOp, name="gpu.destroy_sp_mat"):
+    """Frees the handle of a sparse matrix."""
+
     spmat: Value = operand(_SPARSE)
     async_token: OptionalResult = optional_result(TOKEN)
     syntax = f"{ASYNC} $spmat attr-dict"
 
 
 class SpMatGetSize(AsyncOp, name="gpu.spmat_get_size"):
+    """The numbers of rows, columns and stored elements of a sparse matrix."""
+
     spmat: Value = operand(_SPARSE)
     rows: Result = result(index, hint="rows")
     cols: Result = result(index, hint="cols")
@@ -130,6 +148,8 @@ class SpMatGetSize(AsyncOp, name="gpu.spmat_get_size"):
 
 
 class SetCsrPointers(AsyncOp, name="gpu.set_csr_pointers"):
+    """Gives other buffers to a sparse matrix that is compressed by row."""
+
     spmat: Value = operand(_SPARSE)
     positions: Value = operand(MEMREF)
     coordinates: Value = operand(MEMREF)
@@ -160,12 +180,16 @@ class _SparseTimesVector(_Product):
 
 
 class SpMVBufferSize(_SparseTimesVector, name="gpu.spmv_buffer_size"):
+    """How much room `gpu.spmv` needs for its work."""
+
     buffer_sz: Result = result(index, hint="bufferSz")
     async_token: OptionalResult = _named_token()
     syntax = f"{ASYNC} {_VECTOR_FACTORS} attr-dict `into` $compute_type"
 
 
 class SpMV(_SparseTimesVector, name="gpu.spmv"):
+    """Multiplies a sparse matrix by a dense vector."""
+
     buffer: Value = operand(MEMREF)
     async_token: OptionalResult = optional_result(TOKEN)
     syntax = f"{ASYNC} {_VECTOR_FACTORS} `,` $buffer attr-dict `:` type($buffer) `into` $compute_type"
@@ -176,12 +200,16 @@ class _SparseTimesDense(_SparseTimesVector, _MatrixProduct):
 
 
 class SpMMBufferSize(_SparseTimesDense, name="gpu.spmm_buffer_size"):
+    """How much room `gpu.spmm` needs for its work."""
+
     buffer_szs: Results = results(index, hint="bufferSzs")
     async_token: OptionalResult = _named_token()
     syntax = f"{ASYNC} {_MATRIX_FACTORS} attr-dict `:` type($buffer_szs) `into` $compute_type"
 
 
 class SpMM(_SparseTimesDense, name="gpu.spmm"):
+    """Multiplies a sparse matrix by a dense one."""
+
     buffers: Sequence[Value] = operands(MEMREF)
     async_token: OptionalResult = optional_result(TOKEN)
     syntax = f"{ASYNC} {_MATRIX_FACTORS} `,` $buffers attr-dict `:` type($buffers) `into` $compute_type"
@@ -194,24 +222,32 @@ class _SampledProduct(_MatrixProduct):
 
 
 class SDDMMBufferSize(_SampledProduct, name="gpu.sddmm_buffer_size"):
+    """How much room `gpu.sddmm` needs for its work."""
+
     buffer_sz: Result = result(index, hint="bufferSz")
     async_token: OptionalResult = _named_token()
     syntax = f"{ASYNC} {_MATRIX_FACTORS} attr-dict `into` $compute_type"
 
 
 class SDDMM(_SampledProduct, name="gpu.sddmm"):
+    """Multiplies two dense matrices, only where a sparse one has elements."""
+
     buffer: Value = operand(MEMREF)
     async_token: OptionalResult = optional_result(TOKEN)
     syntax = f"{ASYNC} {_MATRIX_FACTORS} `,` $buffer attr-dict `:` type($buffer) `into` $compute_type"
 
 
 class SpGEMMCreateDescr(AsyncOp, name="gpu.spgemm_create_descr"):
+    """A handle to the state of a product of two sparse matrices."""
+
     desc: Result = result(_DESCRIPTOR, hint="desc")
     async_token: OptionalResult = _named_token()
     syntax = f"{ASYNC} attr-dict"
 
 
 class SpGEMMDestroyDescr(AsyncOp, name="gpu.spgemm_destroy_descr"):
+    """Frees what `gpu.spgemm_create_descr` gave."""
+
     desc: Value = operand(_DESCRIPTOR)
     async_token: OptionalResult = optional_result(TOKEN)
     syntax = f"{ASYNC} $desc attr-dict"
@@ -225,6 +261,8 @@ class _SparseTimesSparse(_MatrixProduct):
 
 
 class SpGEMMWorkEstimationOrCompute(_SparseTimesSparse, name="gpu.spgemm_work_estimation_or_compute"):
+    """One of the two steps in multiplying two sparse matrices."""
+
     kind: str = prop(SPGEMM_PHASE)
     buffer_sz: Value = operand(index)
     buffer: Value = operand(MEMREF)
@@ -237,5 +275,7 @@ class SpGEMMWorkEstimationOrCompute(_SparseTimesSparse, name="gpu.spgemm_work_es
 
 
 class SpGEMMCopy(_SparseTimesSparse, name="gpu.spgemm_copy"):
+    """Copies a product of two sparse matrices into its result."""
+
     async_token: OptionalResult = optional_result(TOKEN)
     syntax = f"{ASYNC} {_MATRIX_FACTORS} `,` $desc attr-dict `:` $compute_type"

@@ -38,5 +38,7 @@ class AsyncOp(Op):
 
 
 class Wait(AsyncOp, name="gpu.wait"):
+    """The host waits for tokens; or, if `async`, it gets a token that stands for them all."""
+
     async_token: OptionalResult = optional_result(TOKEN)
     syntax = f"{ASYNC} attr-dict"

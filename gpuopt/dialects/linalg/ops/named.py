@@ -88,10 +88,10 @@ class Named(Variadic):
 AnyNamed = TypeVar("AnyNamed", bound=Named)
 
 
-def declare(base: type[AnyNamed], name: str, **facts: object) -> type[AnyNamed]:
+def declare(base: type[AnyNamed], name: str, doc: str, **facts: object) -> type[AnyNamed]:
     """The class for one row of a table."""
     title = name.title().replace("_", "")
-    return type(title, (base,), {"__module__": base.__module__, **facts}, name=f"linalg.{name}")
+    return type(title, (base,), {"__module__": base.__module__, "__doc__": doc, **facts}, name=f"linalg.{name}")
 
 
 def parse_maps(p: Parser) -> dict[str, Attribute]:
@@ -184,7 +184,9 @@ class Elementwise(Pointwise, name="linalg.elementwise"):
 
 # By what they compute, which is also the `kind` of the same `linalg.elementwise`.
 POINTWISE = {
-    function: declare(Pointwise, function.removesuffix("_signed"), computes=function)
+    function: declare(
+        Pointwise, function.removesuffix("_signed"), f"Computes `{function}` element by element.", computes=function
+    )
     for function in [
         *UNARY.split(),
         "add",

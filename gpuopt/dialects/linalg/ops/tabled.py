@@ -14,7 +14,7 @@ from typing import ClassVar
 from gpuopt.dialects.linalg.attributes import AFFINE_MAPS, MEMOIZED_MAPS
 from gpuopt.dialects.linalg.dimensions import contraction_fault, convolution_fault
 from gpuopt.dialects.linalg.indexing import Maps
-from gpuopt.dialects.linalg.ops.named import Named, declare
+from gpuopt.dialects.linalg.ops.named import AnyNamed, Named, declare
 from gpuopt.ir import (
     AffineDim,
     AffineExpr,
@@ -86,6 +86,11 @@ _POOLINGS = {
     "ndhwc": ("ndhwczyx", "nDHWc zyx ndhwc", "sum max min"),
 }
 _POOLED_BY = {"sum": "add", "max": "max_signed", "min": "min_signed"}
+_DOES = {
+    "multiply_add": "Adds up products",
+    "quantized": "Adds up products, after taking each factor's zero point from it",
+    "random": "Fills with pseudo-random numbers, given their least, their greatest and a seed",
+}
 _WINDOWS = {"D": ("d", "z"), "H": ("h", "y"), "W": ("w", "x")}
 
 
@@ -146,8 +151,6 @@ class Tabled(Named):
 
 class Product(Tabled):
     """Adds to its init the products of its two inputs."""
-
-    computes = "multiply_add"
 
     def verify_regions(self) -> None:
         super().verify_regions()
@@ -213,14 +216,22 @@ def _rows(table: str) -> list[list[str]]:
     return [line.split(maxsplit=2) for line in table.strip().splitlines()]
 
 
+def _of_row(base: type[AnyNamed], name: str, loops: str, indices: str, computes: str) -> type[AnyNamed]:
+    *inputs, init = [f"[{', '.join(each.strip('.'))}]" for each in indices.split()]
+    what = _DOES.get(computes) or f"Combines each window by `{computes.removeprefix('pool_')}`"
+    windows = "" if indices.islower() else " A capital is a place in a sliding window."
+    doc = f"{what}. The inputs are indexed {' and '.join(inputs)}, and the init {init}.{windows}"
+    return declare(base, name, doc, loops=loops, indices=indices, computes=computes)
+
+
 def _convolution(name: str, loops: str, indices: str, computes: str) -> type[Convolution]:
     base = _strided(sum(map(str.isupper, indices)))
-    return declare(base, name, loops=loops, indices=indices, computes=computes)
+    return _of_row(base, name, loops, indices, computes)
 
 
 CONVOLUTIONS = [
     *[
-        declare(Convolution, name, loops=loops, indices=indices, computes="multiply_add")
+        _of_row(Convolution, name, loops, indices, "multiply_add")
         for name, loops, indices in _rows(_PLAIN_CONVOLUTIONS)
     ],
     *[
@@ -235,10 +246,7 @@ CONVOLUTIONS = [
 ]
 DECLARED = [
     *CONVOLUTIONS,
-    *[declare(Product, name, loops=loops, indices=indices) for name, loops, indices in _rows(_PRODUCTS)],
-    *[
-        declare(Tabled, name, loops=loops, indices=indices, computes="quantized")
-        for name, loops, indices in _rows(_QUANTIZED_PRODUCTS)
-    ],
-    declare(Tabled, "fill_rng_2d", loops="mn", indices=". . . mn", computes="random"),
+    *[_of_row(Product, name, loops, indices, "multiply_add") for name, loops, indices in _rows(_PRODUCTS)],
+    *[_of_row(Tabled, name, loops, indices, "quantized") for name, loops, indices in _rows(_QUANTIZED_PRODUCTS)],
+    _of_row(Tabled, "fill_rng_2d", "mn", ". . . mn", "random"),
 ]

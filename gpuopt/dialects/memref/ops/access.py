@@ -19,6 +19,8 @@ def element_field(field: Any, says: str, *constraint: Any) -> Any:
 
 
 class Load(MemoryAccess, name="memref.load"):
+    """Reads one element."""
+
     memref: Value = operand(MEMREF, effects=READ)
     indices: Sequence[Value] = operands(index)
     out: Result = element_field(result, "result type matches element type of 'memref'")
@@ -32,6 +34,8 @@ class Load(MemoryAccess, name="memref.load"):
 
 
 class Store(MemoryAccess, name="memref.store"):
+    """Writes one element."""
+
     value: Value = element_field(operand, "type of 'value' matches element type of 'memref'")
     memref: Value = operand(MEMREF, effects=WRITE)
     indices: Sequence[Value] = operands(index)
@@ -46,6 +50,8 @@ class Store(MemoryAccess, name="memref.store"):
 
 
 class Copy(Op, name="memref.copy"):
+    """Copies its first memref to its second, which has the same shape."""
+
     source: Value = operand(ANY_MEMREF, effects=READ)
     target: Value = operand(ANY_MEMREF, effects=WRITE)
     syntax = "$source `,` $target attr-dict `:` type($source) `to` type($target)"

@@ -107,6 +107,8 @@ class Alloca(AllocLike, name="memref.alloca"):
 
 
 class Realloc(Op, name="memref.realloc"):
+    """A buffer of another size that begins with the same elements. The old one must not be used again."""
+
     source: Value = operand(_ONE_DIMENSION, effects=FREE)
     dynamic_result_size: Value | None = optional_operand(index)
     out: Result = result(_ONE_DIMENSION, effects=ALLOCATE)
@@ -129,11 +131,15 @@ class Realloc(Op, name="memref.realloc"):
 
 
 class Dealloc(Op, name="memref.dealloc"):
+    """Frees what `memref.alloc` gave."""
+
     memref: Value = operand(ANY_MEMREF, effects=FREE)
     syntax = "$memref attr-dict `:` type($memref)"
 
 
 class AllocaScope(RegionBranch, name="memref.alloca_scope", traits=ALLOCATION_SCOPE | NO_REGION_ARGUMENTS):
+    """Runs its region, and then frees what `memref.alloca` made in it."""
+
     outs: Results = results()
     body_region: Region = region(1, 1)
     implicit_terminator = "memref.alloca_scope.return"
@@ -151,6 +157,8 @@ class AllocaScope(RegionBranch, name="memref.alloca_scope", traits=ALLOCATION_SC
 
 
 class AllocaScopeReturn(Op, name="memref.alloca_scope.return", traits=PURE | TERMINATOR | RETURN_LIKE):
+    """Ends `memref.alloca_scope`, with its results."""
+
     values: Sequence[Value] = operands()
     syntax = "attr-dict ($values^ `:` type($values))?"
     parents = ("memref.alloca_scope",)

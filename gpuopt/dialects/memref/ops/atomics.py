@@ -42,6 +42,8 @@ ATOMIC_KIND = Enum(
 
 
 class AtomicRMW(Op, name="memref.atomic_rmw"):
+    """Combines a value with an element in one indivisible step, and gives the old element."""
+
     kind: str = prop(ATOMIC_KIND)
     value: Value = element_field(operand, "value type matches element type of memref", _NUMBER)
     memref: Value = operand(_NUMBERS, effects=READ | WRITE)
@@ -96,6 +98,8 @@ class GenericAtomicRMW(Op, name="memref.generic_atomic_rmw", traits=SINGLE_BLOCK
 
 
 class AtomicYield(Op, name="memref.atomic_yield", traits=PURE | TERMINATOR | RETURN_LIKE):
+    """Ends `memref.generic_atomic_rmw`, with the value to store."""
+
     value: Value = operand()
     syntax = "$value attr-dict `:` type($value)"
     parents = ("memref.generic_atomic_rmw",)

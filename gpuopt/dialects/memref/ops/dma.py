@@ -13,6 +13,8 @@ _LOCALITY = I32.where("whose minimum value is 0 whose maximum value is 3", lambd
 
 
 class Prefetch(Op, name="memref.prefetch"):
+    """Asks for an element to be brought into the cache."""
+
     memref: Value = operand(MEMREF, effects=WRITE)
     indices: Sequence[Value] = operands(index)
     is_write: bool = prop(BOOL, "isWrite")

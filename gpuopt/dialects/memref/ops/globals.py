@@ -83,6 +83,8 @@ class Global(Op, name="memref.global", traits=SYMBOL):
 
 
 class GetGlobal(GlobalAddress, name="memref.get_global", traits=PURE):
+    """The buffer of a `memref.global`."""
+
     symbol: str = prop(FLAT_SYMBOL_REF, "name")
     out: Result = result(_STATIC)
     syntax = "$symbol `:` type($out) attr-dict"

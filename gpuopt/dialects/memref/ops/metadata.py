@@ -35,6 +35,8 @@ _BASE_BUFFER = Constraint(f"{STRIDED.words} of rank 0", lambda t: is_strided(t) 
 
 
 class Dim(ConditionallySpeculatable, name="memref.dim", traits=PURE):
+    """The size of one dimension."""
+
     source: Value = operand(UNRANKED_MEMREF | _WITH_DIMENSIONS)
     index: Value = operand(types.index)
     out: Result = result(types.index, hint="dim")
@@ -46,12 +48,16 @@ class Dim(ConditionallySpeculatable, name="memref.dim", traits=PURE):
 
 
 class Rank(Op, name="memref.rank", traits=PURE):
+    """The number of dimensions."""
+
     memref: Value = operand(ANY_MEMREF)
     out: Result = result(types.index)
     syntax = "$memref attr-dict `:` type($memref)"
 
 
 class ExtractAlignedPointerAsIndex(ExposesAddress, name="memref.extract_aligned_pointer_as_index", traits=PURE):
+    """The address of a memref's buffer, without its offset."""
+
     source: Value = operand(ANY_MEMREF)
     out: Result = result(types.index, hint="intptr")
     syntax = "$source `:` type($source) `->` type(results) attr-dict"
@@ -62,6 +68,8 @@ def _metadata_types(source: MemRefType) -> tuple[Type, ...]:
 
 
 class ExtractStridedMetadata(ViewLike, name="memref.extract_strided_metadata", traits=PURE):
+    """A memref's buffer, offset, sizes and strides."""
+
     source: Value = operand(STRIDED)
     base_buffer: Result = result(_BASE_BUFFER)
     offset: Result = result(types.index)
@@ -89,6 +97,8 @@ class ExtractStridedMetadata(ViewLike, name="memref.extract_strided_metadata", t
 
 
 class AssumeAlignment(ViewLike, name="memref.assume_alignment", traits=PURE | SAME_TYPE):
+    """The same memref, with the promise that it is aligned to so many bytes."""
+
     memref: Value = operand(MEMREF)
     alignment: int = prop(I32.where("whose value is positive", lambda n: n > 0))
     out: Result = result(like="memref", hint="assume_align")

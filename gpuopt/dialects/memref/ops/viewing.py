@@ -59,6 +59,8 @@ class Cast(CastLike, name="memref.cast"):
 
 
 class MemorySpaceCast(CastLike, name="memref.memory_space_cast"):
+    """The same memory, as seen from another memory space."""
+
     out: Result = result(ANY_MEMREF, hint="memspacecast")
 
     def verify(self) -> None:
@@ -234,6 +236,8 @@ class _Regrouping(Regrouping, ViewLike):
 
 
 class ExpandShape(_Regrouping, Expansion, name="memref.expand_shape"):
+    """A view in which each dimension is split into a group."""
+
     out: Result = result(STRIDED)
     syntax = EXPAND_SYNTAX
 
@@ -254,6 +258,8 @@ class ExpandShape(_Regrouping, Expansion, name="memref.expand_shape"):
 
 
 class CollapseShape(_Regrouping, name="memref.collapse_shape"):
+    """A view in which each group of neighbouring dimensions is one."""
+
     out: Result = result(STRIDED)
     syntax = COLLAPSE_SYNTAX
 
@@ -271,6 +277,8 @@ _BARE_MAP = Directive(lambda p: p.affine_map(), lambda p, op, map: p.write(map.b
 
 
 class Transpose(ViewLike, name="memref.transpose", traits=PURE):
+    """A view with its dimensions in another order."""
+
     source: Value = operand(STRIDED)
     permutation: AffineMap = prop(AFFINE_MAP)
     out: Result = result(STRIDED, hint="transpose")

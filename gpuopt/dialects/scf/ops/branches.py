@@ -44,6 +44,8 @@ from gpuopt.ir.properties import FLAG, I64_ARRAY
 
 
 class Yield(Op, name="scf.yield", traits=PURE | TERMINATOR | RETURN_LIKE):
+    """Ends the region of an scf op, and passes values on."""
+
     values: Sequence[Value] = operands()
     syntax = "attr-dict ($values^ `:` type($values))?"
     parents = ("scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while")
@@ -55,6 +57,8 @@ def ending_in_yield(block: Block) -> Block:
 
 
 class If(Conditional, AlwaysSafe, name="scf.if", traits=NO_REGION_ARGUMENTS):
+    """Runs one of two regions, and gives what that yields."""
+
     condition: Value = operand(i1)
     outs: Results = results()
     then_region: Region = region(1, 1)
@@ -112,6 +116,8 @@ class ExecuteRegion(RegionBranch, name="scf.execute_region"):
 
 
 class IndexSwitch(Conditional, name="scf.index_switch"):
+    """Runs the region of the case that equals an index, or else the default."""
+
     arg: Value = operand(index)
     cases: Sequence[int] = prop(I64_ARRAY)
     outs: Results = results()

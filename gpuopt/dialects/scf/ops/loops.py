@@ -46,6 +46,8 @@ _SAME_BOUNDS = "all of {lowerBound, upperBound, step} have same type"
 
 
 class For(LoopLike, ConditionallySpeculatable, name="scf.for", traits=ALLOCATION_SCOPE):
+    """Runs its body from the lower bound by steps while below the upper one, and may carry values along."""
+
     lower_bound: Value = operand(SIGNLESS_INTEGER_OR_INDEX)
     upper_bound: Value = operand(like="lower_bound", says=_SAME_BOUNDS)
     step: Value = operand(like="lower_bound", says=_SAME_BOUNDS)

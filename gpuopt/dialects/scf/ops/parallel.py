@@ -62,6 +62,8 @@ class ParallelLoop(LoopLike, traits=ALLOCATION_SCOPE):
 
 
 class Parallel(ParallelLoop, name="scf.parallel"):
+    """A loop of any rank whose iterations may run in any order, or at once. It may reduce values."""
+
     lower_bound: Sequence[Value] = operands(index)
     upper_bound: Sequence[Value] = operands(index)
     step: Sequence[Value] = operands(index)
@@ -158,6 +160,8 @@ class Reduce(Op, name="scf.reduce", traits=TERMINATOR | RECURSIVE_EFFECTS):
 
 
 class ReduceReturn(Op, name="scf.reduce.return", traits=PURE | TERMINATOR):
+    """Ends a region of `scf.reduce`, with the combined value."""
+
     value: Value = operand()
     syntax = "$value attr-dict `:` type($value)"
     parents = ("scf.reduce",)

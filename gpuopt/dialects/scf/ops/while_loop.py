@@ -38,6 +38,8 @@ class Condition(Op, name="scf.condition", traits=PURE | TERMINATOR):
 
 
 class While(LoopLike, name="scf.while", traits=SINGLE_BLOCK):
+    """Runs its first region, and for as long as that one's condition holds, the second and the first again."""
+
     inits: Sequence[Value] = operands()
     outs: Results = results()
     before: Region = region(1, 1)

@@ -135,6 +135,8 @@ def _halved(type: VectorType) -> VectorType:
 
 
 class Interleave(Op, name="vector.interleave", traits=PURE):
+    """The elements of two vectors in turn, along the last dimension."""
+
     lhs: Value = operand(VECTOR)
     rhs: Value = operand(like="lhs")
     out: Result = result(
@@ -148,6 +150,8 @@ _HALF = "the trailing dimension of the results is half the width of source trail
 
 
 class Deinterleave(Op, name="vector.deinterleave", traits=PURE):
+    """The even and the odd elements along the last dimension."""
+
     source: Value = operand(RANKED_VECTOR)
     res1: Result = result(RANKED_VECTOR, hint="res1")
     res2: Result = result(like="res1", hint="res2", checked=False)
@@ -268,6 +272,8 @@ def _element_types(type: VectorType) -> list[Type]:
 
 
 class ToElements(Op, name="vector.to_elements", traits=PURE):
+    """Each element of a vector, in row-major order."""
+
     source: Value = operand(VECTOR)
     elements: Results = results(
         like="source", via=_element_types, says="shaped type 'source' matches 'elements' element count and types"
@@ -279,6 +285,8 @@ class ToElements(Op, name="vector.to_elements", traits=PURE):
 
 
 class FromElements(Op, name="vector.from_elements", traits=PURE):
+    """A vector of its operands, in row-major order."""
+
     elements: Sequence[Value] = operands(
         like="out", via=_element_types, says="shaped type 'dest' matches 'elements' element count and types"
     )
@@ -287,6 +295,8 @@ class FromElements(Op, name="vector.from_elements", traits=PURE):
 
 
 class ScalableInsert(Op, name="vector.scalable.insert", traits=PURE):
+    """A scalable vector with a part replaced."""
+
     value_to_store: Value = operand(_LINE)
     dest: Value = operand(_SCALABLE_LINE)
     pos: int = prop(I64)
@@ -300,6 +310,8 @@ class ScalableInsert(Op, name="vector.scalable.insert", traits=PURE):
 
 
 class ScalableExtract(Op, name="vector.scalable.extract", traits=PURE):
+    """A part of a scalable vector."""
+
     source: Value = operand(_SCALABLE_LINE)
     pos: int = prop(I64)
     out: Result = result(_LINE)

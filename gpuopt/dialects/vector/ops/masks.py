@@ -79,6 +79,8 @@ class CreateMask(Op, name="vector.create_mask", traits=PURE):
 
 
 class Yield(Op, name="vector.yield", traits=PURE | TERMINATOR | RETURN_LIKE):
+    """Ends `vector.mask`, with its results."""
+
     values: Sequence[Value] = operands()
     syntax = "attr-dict ($values^ `:` type($values))?"
 

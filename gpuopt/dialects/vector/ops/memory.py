@@ -65,6 +65,8 @@ def _verify_whole(op: Load | Store, vector: VectorType, title: str, too_low: str
 
 
 class Load(MemoryAccess, name="vector.load"):
+    """Reads a vector that starts at these indices."""
+
     base: Value = operand(MEMREF, effects=READ)
     indices: Sequence[Value] = operands(index)
     out: Result = result(VECTOR)
@@ -78,6 +80,8 @@ class Load(MemoryAccess, name="vector.load"):
 
 
 class Store(MemoryAccess, name="vector.store"):
+    """Writes a vector that starts at these indices."""
+
     value_to_store: Value = operand(VECTOR)
     base: Value = operand(MEMREF, effects=WRITE)
     indices: Sequence[Value] = operands(index)
@@ -138,11 +142,15 @@ class _MaskedWrite(Op):
 
 
 class MaskedLoad(_MaskedRead, name="vector.maskedload"):
+    """Reads neighbouring elements where a mask is set, and takes the others from a given vector."""
+
     def verify(self) -> None:
         _verify_masked(self, self.indices, "shape", {"mask": self.mask})
 
 
 class MaskedStore(_MaskedWrite, name="vector.maskedstore"):
+    """Writes neighbouring elements where a mask is set."""
+
     def verify(self) -> None:
         _verify_masked(self, self.indices, "shape", {"mask": self.mask})
 

@@ -53,6 +53,8 @@ _TRAITS = "indexing_maps", "iterator_types", "kind"
 
 
 class FMA(Op, name="vector.fma", traits=PURE | ELEMENTWISE):
+    """`a * b + c` for each element, rounded once."""
+
     lhs: Value = operand(container_of(VectorType, "vector", FLOAT))
     rhs: Value = operand(like="lhs")
     acc: Value = operand(like="lhs")
@@ -198,6 +200,8 @@ class Reduction(Maskable, name="vector.reduction", traits=PURE):
 
 
 class MultiDimReduction(Maskable, name="vector.multi_reduction", traits=PURE):
+    """Combines the elements along some dimensions, and those with an accumulator."""
+
     kind: str = prop(COMBINING_KIND)
     source: Value = operand(RANKED_VECTOR)
     acc: Value = operand(like="out", says="all of {dest, acc} have same type")

@@ -60,6 +60,8 @@ def _require_whole_scalable(op: Op, position: int, size: int, base: int) -> None
 
 
 class InsertStridedSlice(Op, name="vector.insert_strided_slice", traits=PURE):
+    """A vector with a part replaced, at constant offsets."""
+
     value_to_store: Value = operand(RANKED_VECTOR)
     dest: Value = operand(RANKED_VECTOR)
     offsets: Sequence[int] = prop(I64_LIST)
@@ -100,6 +102,8 @@ def _sliced(source: Type, sizes: Sequence[int]) -> VectorType:
 
 
 class ExtractStridedSlice(Op, name="vector.extract_strided_slice", traits=PURE):
+    """A part of a vector, at constant offsets."""
+
     source: Value = operand(RANKED_VECTOR)
     offsets: Sequence[int] = prop(I64_LIST)
     sizes: Sequence[int] = prop(I64_LIST)
