@@ -72,7 +72,11 @@ def test_branches_go_and_lowered_code_stays_lowered():
 
 
 def test_a_value_gives_way_to_a_parameter_or_else_a_constant():
-    text = "func.func @f() {\n %v = ub.poison : vector<4xf32>\n vector.print %v : vector<4xf32>\n return\n}"
+    text = """func.func @f() {
+      %v = builtin.unrealized_conversion_cast to vector<4xf32>
+      vector.print %v : vector<4xf32>
+      return
+    }"""
     assert reduced(text, "print") == "func.func @f(%arg0: vector<4xf32>) { vector.print %arg0 : vector<4xf32> return }"
     assert "arith.constant dense<1.000000e+00> : vector<4xf32>" in reduced(text, "print", "@f()")
 

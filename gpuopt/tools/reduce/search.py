@@ -6,7 +6,7 @@ import gc
 import hashlib
 from collections.abc import Callable
 
-from gpuopt.driver.job import is_valid
+from gpuopt.api import parse, verify
 from gpuopt.ir import CONSTANT, CompileError, Op, handling_diagnostics
 from gpuopt.ir.strings import to_bytes
 from gpuopt.tools.reduce.edits import Way, ways_for
@@ -56,13 +56,13 @@ class Search:
             with handling_diagnostics(lambda diagnostic: None):
                 for edit in way(candidate)[start:stop]:
                     edit()
+                verify(candidate)
+                text = self.text_of(candidate)
+                size, digest = _size(candidate, text), hashlib.sha256(to_bytes(text)).digest()
+                if size >= self.size or digest in self.tried:
+                    return False
+                parse(text, allow_unregistered=True)  # an emptied block may read back as no block
         except CompileError:
-            return False
-        if not is_valid(candidate):
-            return False
-        text = self.text_of(candidate)
-        size, digest = _size(candidate, text), hashlib.sha256(to_bytes(text)).digest()
-        if size >= self.size or digest in self.tried:
             return False
         self.tried.add(digest)
         if not self.fails(text):
