@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from decimal import ROUND_HALF_EVEN, Context, Decimal
+from decimal import ROUND_HALF_EVEN, Context, Decimal, localcontext
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,9 +40,25 @@ def _special(number: float, edit: Edit) -> str:
     return _fitted("NaN" if math.isnan(number) else "-Inf" if number < 0 else edit.plus + "Inf", edit.width)
 
 
+def _shortest(number: Any) -> Decimal:
+    """The size, in the digits that its two halfway points share and one more, which is midway between theirs."""
+    size = abs(number)
+    exact, below, above = (
+        Decimal(float(each)) for each in (size, np.nextafter(size, -size), np.nextafter(size, 2 * size))
+    )
+    if not size:
+        return exact
+    with localcontext(_EXACT):
+        low, high = (exact + below) / 2, (exact + (above if above.is_finite() else 2 * exact - below)) / 2
+        place = high.adjusted()
+        while (most := math.ceil(high.scaleb(-place)) - 1) == (least := int(low.scaleb(-place))):
+            place -= 1
+        return Decimal(most - (most - least) // 2).scaleb(place).normalize()
+
+
 def _significant(number: Any, count: int | None) -> tuple[str, int]:
     """The digits of the size, which is `0.DIGITS * 10**exponent`. Without a count, the fewest that tell it apart."""
-    text = np.format_float_scientific(abs(number)) if count is None else f"{abs(float(number)):.{count - 1}e}"
+    text = f"{_shortest(number):e}" if count is None else f"{abs(float(number)):.{count - 1}e}"
     mantissa, _, exponent = text.partition("e")
     return mantissa.replace(".", ""), int(exponent) + 1 if number else 0
 
@@ -56,10 +72,10 @@ def _signed(number: Any, body: str, edit: Edit) -> str:
 
 def _fixed(number: Any, edit: Edit) -> str:
     if edit.digits is None:
-        return _signed(number, np.format_float_positional(abs(number)).lstrip("0"), edit)
-    exact = _EXACT.scaleb(Decimal(abs(float(number))), edit.scale)
-    text = f"{_EXACT.quantize(exact, Decimal(1).scaleb(-edit.digits)):f}"
-    return _signed(number, (text if edit.digits else text + ".").lstrip("0"), edit)
+        text = f"{_shortest(number):f}"
+    else:
+        text = f"{_EXACT.scaleb(Decimal(abs(float(number))), edit.scale):.{edit.digits}f}"
+    return _signed(number, (text if "." in text else text + ".").lstrip("0"), edit)
 
 
 def _scientific(number: Any, edit: Edit) -> str:

@@ -12,6 +12,8 @@ from gpuopt.passes.cuf.markers import Element, name_on
 from gpuopt.simulator.groups import Values
 from gpuopt.simulator.values import data_of
 
+_ADDRESS_OPERANDS = {"llvm.load": 0, "llvm.store": 1, "llvm.atomicrmw": 0, "llvm.cmpxchg": 0}
+
 
 def in_lane(value: Any, lane: int) -> int:
     numbers = np.atleast_1d(data_of(value))
@@ -22,32 +24,40 @@ def subscripted(name: str, subscripts: Sequence[object]) -> str:
     return f"{name}({', '.join(map(str, subscripts))})" if subscripts else name
 
 
-def _subscripts(element: Element, values: Values, lane: int) -> list[int] | None:
-    """None unless the values that are still there give the element's address."""
-    if not all(value in values for value in (*element.operands, element.out)):
+def _subscripts(element: Element, inner: Element, values: Values, lane: int) -> list[int] | None:
+    """Those in `element`'s array of the address that `inner` gives. None if the values for that are gone.
+
+    The two differ where `element` is the start of a contiguous section.
+    """
+    if not all(value in values for value in (*element.operands, element.out, inner.out)):
         return None
     address, *numbers = (in_lane(values[value], lane) for value in element.operands)
-    subscripts = numbers[::4]
-    address += sum(
-        [(at - lower) * stride for at, lower, stride in zip(subscripts, numbers[1::4], numbers[3::4], strict=True)]
-    )
-    return subscripts if address == in_lane(values[element.out], lane) else None
+    subscripts, lowers, strides = numbers[::4], numbers[1::4], numbers[3::4]
+    offset = sum([(at - lower) * stride for at, lower, stride in zip(subscripts, lowers, strides, strict=True)])
+    if address + offset != in_lane(values[element.out], lane) or (inner is not element and min(strides) <= 0):
+        return None
+    offset = in_lane(values[inner.out], lane) - address
+    for axis in reversed(range(len(strides))) if inner is not element else ():
+        position, offset = divmod(offset, strides[axis])
+        subscripts[axis] = lowers[axis] + position
+    return subscripts
 
 
 def accessed_part(op: Op, values: Values, lane: int) -> str:
-    """Such as `p(3)%v(2)`. It is empty if the op is not about a variable."""
-    name, pointers = name_on(op), [value for value in op.operands if value.type.text == "!llvm.ptr"]
-    if not name or not pointers or op.name not in ("llvm.load", "llvm.store", "llvm.atomicrmw", "llvm.cmpxchg"):
+    """Such as `p(3)%v(2)`. It is empty if that is not known."""
+    name = text = name_on(op)
+    if not name or op.name not in _ADDRESS_OPERANDS:
         return ""
-    text = name
-    address: Value = pointers[-1 if op.name == "llvm.store" else 0]
+    address: Value = op.operands[_ADDRESS_OPERANDS[op.name]]
+    arrays: dict[str, list[Element]] = {}
     while address.op and address.op.name in (Element.name, "llvm.getelementptr"):
-        element = address.op
-        is_its_own = isinstance(element, Element) and element.variable and name.startswith(element.variable)
-        if isinstance(element, Element) and is_its_own:
-            if (subscripts := _subscripts(element, values, lane)) is None:
-                return ""
-            text = subscripted(element.variable, subscripts) + text[len(element.variable) :]
-            name = element.variable.rpartition("%")[0]
-        address = element.operands[0]
+        if isinstance(address.op, Element):
+            arrays.setdefault(address.op.variable, []).append(address.op)
+        address = address.op.operands[0]
+    for array, elements in arrays.items():
+        subscripts = _subscripts(elements[-1], elements[0], values, lane) if array else None
+        if subscripts is None:
+            return ""
+        if f"{name}%".startswith(f"{array}%"):
+            text = subscripted(array, subscripts) + text[len(array) :]
     return text

@@ -159,16 +159,9 @@ def _end(call: Call, t: Threads, cookies: Array) -> int:
     return 0
 
 
-@library.of("_FortranAProgramEndStatement", ":")
-def _end_program(call: Call, t: Threads) -> None:
-    if _output(t).open_lines.pop(_STANDARD_OUTPUT, ""):
-        t.machine.write("\n")
-
-
 def _stop(call: Call, t: Threads, message: str, status: int, is_quiet: bool) -> Stop:
     if t.batch:
         return Stop(f"{t.who()} stops the program: {message}", call.op.loc, status or 1)
-    _end_program(call, t)
     if not (status or is_quiet):
         report(Diagnostic("remark", call.op.loc, message))
     return Stop(message, call.op.loc, status)

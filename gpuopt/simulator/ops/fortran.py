@@ -52,7 +52,7 @@ def _element(op: markers.Element) -> Step:
 @meanings.made(markers.Undefined.name)
 def _undefined(op: markers.Undefined) -> Step:
     name = f"'{op.variable}'" if op.variable else "a variable"
-    source = Source("uninitialized-read", op, f"{name} is used, but nothing has given it a value")
+    source = Source("uninitialized-read", op, f"{name} has no defined value from here on, but is used")
     return lambda t: Poisoned(zeros(op.out.type), np.True_, source)
 
 

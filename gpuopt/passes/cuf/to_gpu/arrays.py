@@ -9,11 +9,11 @@ from gpuopt.dialects.fir.types.queries import element_type, entity_of, has_dynam
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
 from gpuopt.ir import DYNAMIC, Decline, Op, Rules, Type, Value, i1
 from gpuopt.passes.cuf import markers
-from gpuopt.passes.cuf.layout import is_open_descriptor, lowered, member_of, size_of, type_code
+from gpuopt.passes.cuf.layout import VERSION, is_open_descriptor, lowered, member_of, size_of, type_code
 from gpuopt.passes.cuf.to_gpu.descriptors import Box, Dimension, Section, Subscript, contiguous, element_at, pack
 from gpuopt.passes.cuf.to_gpu.emitter import Index
 from gpuopt.passes.cuf.to_gpu.lowering import Lowered, Lowering
-from gpuopt.passes.cuf.to_gpu.names import variable_name
+from gpuopt.passes.cuf.to_gpu.names import array_name, variable_name
 
 rules = Rules()
 
@@ -153,7 +153,10 @@ def as_type(box: Box, known: Type, type: Type, lw: Lowering) -> Lowered:
     if not is_open_descriptor(type):
         return box
     typed = known if isinstance(known, DESCRIPTORS) else fir.BoxType(entity_of(known))
-    return lw.spill(pack(lw, box, typed))
+    address = lw.spill(pack(lw, box, typed))
+    if box.version == VERSION:
+        return address
+    return lw(arith.Select(lw.compare("ne", box.version, 0), address, lw.null()))
 
 
 @rules.on(fir.Embox)
@@ -189,7 +192,7 @@ def _array_coor(op: fir.ArrayCoor, lw: Lowering) -> Value:
                 position = lw.sub(subscripts[axis], box.dimensions[axis].lower)
                 subscripts[axis] = lw.add(lw.index(first), lw.mul(position, lw.index(step)))
         offset = _path(slice, element_type(entity_of(op.memref.type)), lw)[0]
-    return lw.offset(element_address(box, subscripts, variable_name(op.memref), verb_for(op.out), lw), offset)
+    return lw.offset(element_address(box, subscripts, array_name(op.memref), verb_for(op.out), lw), offset)
 
 
 @rules.on(fir.Coordinate)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects import fir, llvm
+from gpuopt.dialects import arith, fir, llvm
 from gpuopt.dialects.fir.types.queries import element_type, entity_of, has_dynamic_size, pointee, shape_of
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS, scalar_of
 from gpuopt.ir import Decline, Op, Type, Value, i1, i32
@@ -71,6 +71,18 @@ def _assign(op: Op, name: Match, lw: Lowering) -> Sequence[Value] | None:
     if not isinstance(count, int):
         lw.call("free", [room])
     return None
+
+
+@expansions.of("_FortranATransfer")
+def _transfer(op: Op, name: Match, lw: Lowering) -> None:
+    """TRANSFER of a scalar to a scalar. Its caller frees the result."""
+    (source, _), (mold, _) = (typed_box(each, lw) for each in op.operands[1:3])
+    if source.dimensions or mold.dimensions:
+        raise Decline(f"@{name[0]} is known only for scalars")
+    result = mold._replace(base=lw.call("malloc", [lw.value(mold.element_size)], [llvm.ptr]).result)
+    size = lw.fold(arith.MinSI(lw.value(source.element_size), lw.value(mold.element_size)))
+    lw.insert(llvm.Memcpy(result.base, source.base, size, False))
+    lw.insert(llvm.Store(descriptors.pack(lw, result, pointee(unconverted(op.operands[0]).type)), lw[op.operands[0]]))
 
 
 def _stored_in(address: Value) -> Value:

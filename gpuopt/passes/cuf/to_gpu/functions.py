@@ -29,7 +29,7 @@ from gpuopt.passes.cuf.to_gpu.names import source_name
 from gpuopt.passes.cuf.to_gpu.symbols import Side
 
 _RULES = arrays.rules + memory.rules + control.rules + calls.rules + scalars.rules
-_MAIN_PROGRAM, _END = "_QQmain", "_FortranAProgramEndStatement"
+_MAIN_PROGRAM = "_QQmain"
 _KERNEL_ATTRS = ("nvvm.maxntid", "nvvm.minctasm")
 _ABOUT_FLANG = ("fir.", "dlti.", "llvm.")  # attributes of the module, which describe the host that Flang ran on
 # Besides pure ops, these do nothing if their results are not used.
@@ -64,7 +64,7 @@ def _sweep(function: Op) -> None:
 
 def _lower(source: Function, side: Side) -> Function:
     if source.sym_name == "main" and lookup(side.root, _MAIN_PROGRAM):
-        return _main(source, side)
+        return _main(source)
     _sweep(source)
     with blaming(source):
         inputs, results = (
@@ -104,10 +104,9 @@ def _describe(made: Function, source: Function, side: Side) -> None:
         made.set_attr("nvvm.cluster_dim", DenseArrayAttr(i32, (cluster.x.value, cluster.y.value, cluster.z.value)))
 
 
-def _main(source: Function, side: Side) -> func.Func:
+def _main(source: Function) -> func.Func:
     """Flang's own takes C's arguments, for a runtime that is not there."""
     b = Builder(source.loc).move_to_end(Block())
     b.insert(func.Call(_MAIN_PROGRAM, (), ()))
-    b.insert(llvm.call(side.declare(_END, llvm.FuncType(llvm.void, ()), source.loc)))
     b.insert(func.Return(()))
     return func.Func("main", FunctionType((), ()), Region(b.block))

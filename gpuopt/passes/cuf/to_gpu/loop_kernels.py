@@ -18,7 +18,7 @@ from gpuopt.ir.symbols import FreshNames
 from gpuopt.passes.cuf.host_ops import LOOP_KERNEL
 from gpuopt.passes.cuf.runtime_calls import FirBuilder, blaming
 from gpuopt.passes.cuf.sides import global_of, is_registered
-from gpuopt.passes.cuf.to_gpu.names import variable_name
+from gpuopt.passes.cuf.to_gpu.names import unconverted, variable_name
 from gpuopt.passes.cuf.to_gpu.reductions import Reduction, implied_reduction
 from gpuopt.passes.gpu.captures import captures, redirect
 
@@ -45,7 +45,11 @@ def _is_copied(value: Value) -> bool:
         return "__fortran_builtins" in maker.uniq_name or (bool(global_of(maker.memref)) and _is_copied(maker.memref))
     if variable := global_of(value):
         return variable.is_constant or is_registered(variable) or "__fortran_builtins" in variable.sym_name
-    return isinstance(maker, _COPIED) or (isinstance(maker, _PARTS) and isinstance(value.type, ADDRESSES))
+    return (
+        _is_constant(value)
+        or isinstance(maker, _COPIED)
+        or (isinstance(maker, _PARTS) and isinstance(value.type, ADDRESSES))
+    )
 
 
 def _sink(kernel: cuf.Kernel) -> None:
@@ -54,6 +58,20 @@ def _sink(kernel: cuf.Kernel) -> None:
         for value, sites in wanted.items():
             assert value.op
             redirect(sites, b.move_to_start(kernel.body.entry).clone(value.op).result)
+
+
+def _is_local(variable: Value) -> bool:
+    return isinstance(variable.op, fir.Declare) and isinstance(variable.op.memref.op, fir.Alloca)
+
+
+def _may_be_read_after(variable: Value, kernel: Op) -> bool:
+    others = [user for user in variable.users if not kernel.contains(user)]
+    if _is_local(variable) and all(isinstance(user, fir.Store) for user in others):
+        return False
+    following = kernel.next
+    while following and not any(map(following.contains, others)):
+        following = following.next
+    return not isinstance(following, fir.Store)
 
 
 def _count(b: Builder, start: Value, end: Value, step: Value) -> Value:
@@ -71,7 +89,7 @@ class _Outliner:
         self.entry = self.device.block
         self.arguments: list[Value] = []
         self.reductions: list[tuple[Value, Value, Reduction]] = []  # the host's variable, and a thread's
-        self.afterwards: list[Callable[[], None]] = []
+        self.afterwards: list[Callable[[], object]] = []
 
     def passed(self, value: Value) -> Value:
         self.arguments.append(value)
@@ -109,7 +127,10 @@ class _Outliner:
             return self._declared(self.passed(value), value)
         stores = [user for user in users if isinstance(user, fir.Store)]
         loads = [user for user in users if isinstance(user, fir.Load)]
-        if stores and len(stores) == len(users) and all(_is_constant(store.value) for store in stores):
+        is_counter = any(
+            unconverted(store.value) in self.op.body.args for store in stores[:1] if store.parent is self.op.body.entry
+        )
+        if len(stores) == len(users) and not is_counter and _may_be_read_after(value, self.op):
             return self._declared(self.passed(self._flag(value)), value)
         own = self._declared(self.device(fir.Alloca(type, uniq_name=declared and declared.uniq_name)), value)
         kind = dict(zip(self.op.reduce_operands, self.op.reduce_attrs or (), strict=True)).get(value)
@@ -121,6 +142,8 @@ class _Outliner:
             self.device.insert(fir.Store(self.reductions[-1][2].neutral(self.device), own))
         elif not stores:
             self.device.insert(fir.Store(self.passed(self.host(fir.Load(value))), own))
+        elif _is_local(value):  # so that the simulator can tell if the host counts on its last value
+            self.afterwards.append(lambda: self.host.insert(fir.Store(self.host(fir.Undef(type)), value)))
         return own
 
     def _declared(self, inner: Value, outer: Value) -> Value:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from gpuopt.dialects import fir
+from gpuopt.dialects.fir.types.queries import shape_of
 from gpuopt.ir import Value
 
 # These give their first operand, or a part of it, in another form.
@@ -38,3 +39,13 @@ def variable_name(value: Value) -> str:
     symbol = value.op.symbol.root if isinstance(value.op, fir.AddrOf) else getattr(value.op, "uniq_name", None)
     name = source_name(symbol or "")
     return "%".join([name, *components]) if name else ""
+
+
+def array_name(value: Value) -> str:
+    """None is given to an array that Flang has flattened, whose subscripts are not those of the source."""
+    array, rank = value, len(shape_of(value.type))
+    while isinstance(array.op, fir.Convert | fir.Embox | fir.Rebox | fir.BoxAddr) and not getattr(
+        array.op, "slice", None
+    ):
+        array = array.op.operands[0]
+    return variable_name(value) if len(shape_of(array.type)) in (0, rank) else ""

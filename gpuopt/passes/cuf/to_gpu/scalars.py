@@ -23,6 +23,7 @@ from gpuopt.ir import (
     i64,
     index,
 )
+from gpuopt.passes.cuf import markers
 from gpuopt.passes.cuf.layout import is_open_descriptor, lowered, part_of
 from gpuopt.passes.cuf.to_gpu import descriptors
 from gpuopt.passes.cuf.to_gpu.arrays import as_type
@@ -84,7 +85,9 @@ def _index_cast(op: Op, lw: Lowering) -> Value:
 
 @rules.on(fir.Undef, fir.Zero, fir.Absent)
 def _zero(op: Op, lw: Lowering) -> Value:
-    type = lowered(op.result.type)
+    type, stores = lowered(op.result.type), [user for user in op.result.users if isinstance(user, fir.Store)]
+    if isinstance(op, fir.Undef) and stores and lw.side.is_for_simulator and isinstance(type, IntegerType | FloatType):
+        return lw(markers.Undefined(variable_name(stores[0].memref), type))
     return lw.number(0, type) if isinstance(type, IntegerType | FloatType) else lw(llvm.Zero(type))
 
 
