@@ -74,5 +74,8 @@ def check_streams(
         return
     if overlap := touch(t.agent, op, buffer, kind, cells, part_of):
         problem = f"which an asynchronous '{overlap.op.name}' {overlap.kind}, and does not wait for that"
+        if variable_of(buffer.origin):
+            work = "a kernel" if overlap.op.name == "gpu.launch_func" else "an asynchronous copy"
+            problem = f"which {work} {overlap.kind}, and does not wait for that, as cudaDeviceSynchronize would"
         fault = Fault("missing-wait", f"{action(overlap.position)} {buffer}, {problem}", op.loc)
         raise fault.note(overlap.op.loc, "issued here")

@@ -49,8 +49,12 @@ class Agent:
             self.clock |= 1 << self.work.number
         return issued
 
+    def all_issued(self) -> int:
+        """The clock of all work so far."""
+        return (1 << next(self._numbers)) - 1
+
     def wait_for_all(self) -> None:
-        self.clock = (1 << next(self._numbers)) - 1
+        self.clock = self.all_issued()
 
     def knows(self, work: Work) -> bool:
         return bool(self.clock >> work.number & 1)

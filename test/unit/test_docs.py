@@ -17,6 +17,8 @@ BLOCK = re.compile(r"^```(\w+)(?: (output)| file=(\S+))?\n(.*?)^```$", re.MULTIL
 
 @pytest.mark.parametrize("page", [page for page in PAGES if "```sh\n" in page.read_text("utf-8")], ids=lambda p: p.name)
 def test_examples_run(command, tmp_path, page):
+    if "\nbbc-22 " in page.read_text("utf-8") and not shutil.which("bbc-22"):
+        pytest.skip("bbc-22 is not installed")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     printed = ""
     for language, is_output, name, text in BLOCK.findall(page.read_text("utf-8")):

@@ -26,6 +26,7 @@ from gpuopt.ir.properties import STRING
 NAME = "fortran.name"  # of a procedure, or of the variable that an op allocates or accesses
 SIGNATURE = "fortran.signature"  # a procedure's type in FIR
 PARAMETERS = "fortran.parameters"  # the names of its dummy arguments
+ENQUEUE = "fortran.enqueue"  # a function that is called with the stream of each launch, to order it with the others
 
 
 def name_on(op: Op | None) -> str:

@@ -22,6 +22,7 @@ _MODULES = (
     "flang_output",
     "flang_intrinsics",
     "cuda",
+    "cuda_host",
 )
 
 

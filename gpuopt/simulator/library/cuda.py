@@ -1,39 +1,23 @@
-"""What CUDA Fortran calls of CUDA: the rest of libdevice, and those calls of the host that wait or ask for errors."""
+"""What the kernels of CUDA Fortran call of libdevice, beyond C's mathematics."""
 
 from __future__ import annotations
 
+import ctypes
+import ctypes.util
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from gpuopt.ir import i32, i64
 from gpuopt.simulator import pointers
 from gpuopt.simulator.arithmetic import ROWS
 from gpuopt.simulator.library.table import Call, library
 from gpuopt.simulator.rounding import fused_multiply_add
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, bits_of, dtype_of
-
-_HOST = r"(?i)(?:_Q\w*P)?cuda({})_?"  # with BIND(C), or as an external procedure
-
-
-@library.of(
-    _HOST.format("(?:Device|Thread|Stream)Synchronize|(?:Get|PeekAt)LastError|SetDevice|StreamDestroy"), "[ip]?:i?"
-)
-def _succeed(call: Call, t: Threads, *arguments: Array) -> int:
-    """A launch from Fortran has ended when it returns, and one that fails is a fault."""
-    return 0
-
-
-@library.of(_HOST.format("GetDevice|GetDeviceCount|StreamCreate"), "p:i")
-def _answer(call: Call, t: Threads, address: Array) -> int:
-    name = call.name[1].lower()
-    type = i64 if name == "streamcreate" else i32
-    pointers.store(t, call.op, np.array([name == "getdevicecount"], dtype_of(type)), address, type)
-    return 0
 
 
 def _of(names: str, signature: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -50,6 +34,17 @@ def _gamma(name: str, x: float) -> float:
         return math.gamma(x) if name == "t" else math.lgamma(x)
     except (OverflowError, ValueError):
         return math.nan if name == "t" and x < 0 else math.copysign(math.inf, x if name == "t" else 1)
+
+
+@cache
+def _c_library() -> ctypes.CDLL:
+    return ctypes.CDLL(ctypes.util.find_library("m"))
+
+
+def _bessel(name: str, *arguments: Array) -> Array:
+    function = _c_library()[name]
+    function.restype, function.argtypes = ctypes.c_double, [ctypes.c_int, ctypes.c_double][-len(arguments) :]
+    return _each(function, *arguments)
 
 
 def _half_turns(x: Array, is_cosine: bool) -> Array:
@@ -76,6 +71,7 @@ def _integer_row(name: str, call: Call, x: Array) -> Any:
 _FUNCTIONS: dict[tuple[str, str], Callable[..., Any]] = {
     ("hypotf?", "ff:f"): lambda call, x, y: np.hypot(x, y),
     ("([tl])gammaf?", "f:f"): lambda call, x: _each(lambda each: _gamma(call.name[1], float(each)), x),
+    ("([jy][01n])f?", "i?f:f"): lambda call, *arguments: _bessel(call.name[1], *arguments),
     ("ilogbf?", "f:i"): lambda call, x: np.frexp(x)[1] - 1,
     ("scalbnf?", "fi:f"): lambda call, x, power: np.ldexp(x, power),
     ("fast_fdividef", "ff:f"): lambda call, x, y: x / y,

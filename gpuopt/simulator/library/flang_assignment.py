@@ -39,11 +39,13 @@ def _assignment(call: Call, t: Threads, target: Array, source: Array, *place: Ar
 
 @library.of("_FortranACUFDataTransfer(CstDesc|(Global)?DescDesc(NoRealloc)?)", "ppipi:")
 def _transfer(call: Call, t: Threads, target: Array, source: Array, *rest: Array) -> None:
+    t.agent.wait_for_all()
     _assign(call, t, target, source, keeps_length=True)
 
 
 @library.of("_FortranACUFDataTransferPtrPtr", "ppiipi:")
 def _transfer_bytes(call: Call, t: Threads, target: Array, source: Array, size: Array, *rest: Array) -> None:
+    t.agent.wait_for_all()
     copy_bytes(t, call.op, target, source, size)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,6 +21,7 @@ from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array
 
 _TICKS = {4: 10**3, 8: 10**9}  # of SYSTEM_CLOCK in a second, by the kind of its arguments
+_NO_SUCH_ARGUMENT = 101  # what STATUS= gets
 
 
 def _values(call: Call, t: Threads, address: Array) -> Array:
@@ -77,6 +79,25 @@ def _seed_size(call: Call, t: Threads, address: Array, *place: Array) -> None:
     size.write(t, call.op, np.array(1, size.dtype))
 
 
+# The command line, which has no arguments.
+
+
+@library.of("_FortranAArgumentCount", ":i")
+def _argument_count(call: Call, t: Threads) -> int:
+    return 0
+
+
+@library.of("_FortranAGetCommandArgument", "ippppi:i")
+def _argument(call: Call, t: Threads, number: Array, value: Array, length: Array, *rest: Array) -> int:
+    if value[0]:
+        text = described(call, t, value)
+        text.write(t, call.op, np.full(text.size, ord(" "), np.uint8))
+    if length[0]:
+        count = described(call, t, length)
+        count.write(t, call.op, np.array(0, count.dtype))
+    return _NO_SUCH_ARGUMENT
+
+
 # Strings.
 
 
@@ -114,6 +135,13 @@ def _index(call: Call, t: Threads, *arguments: Array) -> int:
     return 1 + (text.rfind(part) if arguments[-1][0] else text.find(part))
 
 
+@library.of("_FortranA(Scan|Verify)1", "pipii:i")
+def _scan(call: Call, t: Threads, *arguments: Array) -> int:
+    text, letters = (read_bytes(t, call.op, int(arguments[at][0]), int(arguments[at + 1][0])) for at in (0, 2))
+    found = [at for at, letter in enumerate(text, 1) if (letter in letters) == (call.name[1] == "Scan")]
+    return found[-int(arguments[-1][0])] if found else 0
+
+
 # Arrays. At its default level of optimization, Flang writes the commonest of these as loops.
 
 
@@ -128,22 +156,25 @@ def _limits(values: Array) -> Any:
 _REDUCTIONS: dict[str, Callable[[Array], Any]] = {
     "Sum": _in_order(np.add, 0),
     "Product": _in_order(np.multiply, 1),
+    "IAll": _in_order(np.bitwise_and, -1),
+    "IAny": _in_order(np.bitwise_or, 0),
+    "IParity": _in_order(np.bitwise_xor, 0),
     "Maxval": lambda values: np.fmax.reduce(values) if values.size else _limits(values).min,
     "Minval": lambda values: np.fmin.reduce(values) if values.size else _limits(values).max,
 }
 
 
-@library.of(f"_FortranA({'|'.join(_REDUCTIONS)})(?:Integer|Real)[1248]", "ppiip:[if]")
+@library.of(f"_FortranA({'|'.join(_REDUCTIONS)})(?:Integer|Real)?[1248]", "ppiip:[if]")
 def _reduce(call: Call, t: Threads, array: Array, *rest: Array) -> Any:
     values, mask = _values(call, t, array), rest[-1]
     chosen = np.broadcast_to(_values(call, t, mask) != 0 if mask[0] else True, values.shape)
     return _REDUCTIONS[call.name[1]](values.ravel("F")[chosen.ravel("F")])
 
 
-@library.of("_FortranA(All|Any|Count)", "ppii:i")
+@library.of("_FortranA(All|Any|Count|Parity)", "ppii:i")
 def _count(call: Call, t: Threads, mask: Array, *rest: Array) -> int:
     flags = _values(call, t, mask) != 0
-    return int({"All": flags.all, "Any": flags.any, "Count": flags.sum}[call.name[1]]())
+    return int({"All": flags.all(), "Any": flags.any(), "Count": flags.sum(), "Parity": flags.sum() % 2}[call.name[1]])
 
 
 @library.of("_FortranASpread", "ppiipi:")
@@ -162,6 +193,30 @@ def _pack(call: Call, t: Threads, result: Array, source: Array, mask: Array, vec
         raise Fault("out-of-bounds", "PACK's mask does not have the shape of its array", call.op.loc)
     chosen = array.read(t, call.op).ravel("F")[np.broadcast_to(flags, array.shape).ravel("F")]
     _give(call, t, result, array, np.append(chosen, _values(call, t, vector)[chosen.size :]) if vector[0] else chosen)
+
+
+@library.of("_FortranAUnpack", "pppppi:")
+def _unpack(call: Call, t: Threads, result: Array, source: Array, mask: Array, field: Array, *place: Array) -> None:
+    vector, flags, others = described(call, t, source), _values(call, t, mask) != 0, _values(call, t, field)
+    count = int(flags.sum())
+    if count > vector.count or others.shape not in ((), flags.shape):
+        raise Fault("out-of-bounds", "UNPACK's vector or field does not fit its mask", call.op.loc)
+    values = np.broadcast_to(others, flags.shape).copy()
+    values.T[flags.T] = vector.read(t, call.op)[:count]
+    _give(call, t, result, vector, values)
+
+
+@library.of("_FortranAReshape", "ppppppi:")
+def _reshape(call: Call, t: Threads, result: Array, source: Array, *rest: Array) -> None:
+    array, shape, (pad, order) = described(call, t, source), _values(call, t, rest[0]), rest[1:3]
+    values, count = array.read(t, call.op).ravel("F"), math.prod(shape.tolist())
+    axes = _values(call, t, order) - 1 if order[0] else np.arange(shape.size)
+    padding = _values(call, t, pad).ravel("F") if pad[0] else values[:0]
+    if shape.min() < 0 or sorted(axes) != list(range(shape.size)) or (count > values.size and not padding.size):
+        raise Fault("out-of-bounds", "RESHAPE's shape or order does not fit its array", call.op.loc)
+    filled = t.machine.budget.zeros((count,), values.dtype, call.op.loc, "this array")
+    filled[: values.size], filled[values.size :] = values[:count], np.resize(padding, max(count - values.size, 0))
+    _give(call, t, result, array, filled.reshape(shape[axes], order="F").transpose(np.argsort(axes)))
 
 
 @library.of("_FortranAEoshiftVector", "ppippi:")

@@ -42,6 +42,8 @@ def release_at(t: Threads, op: Op, address: int) -> None:
     buffer = pointers.buffer_at(t, op, address, "the host frees")
     if buffer.address != address:
         raise Fault("bad-free", f"the host frees a pointer into the middle of {buffer}", op.loc)
+    if buffer.place != "host":  # as cudaFree does
+        t.agent.wait_for_all()
     free(t, op, buffer, "gpu" if buffer.place == "device" else "heap")
 
 
@@ -164,6 +166,8 @@ def _deallocate(call: Call, t: Threads, address: Array, has_status: Array, *rest
 @library.of("_FortranAMoveAlloc", "pppippi:i")
 def _move(call: Call, t: Threads, target: Array, source: Array, *rest: Array) -> int:
     old, array = described(call, t, target), described(call, t, source)
+    if array.allocator:  # kernels may be reading either descriptor
+        t.agent.wait_for_all()
     if old.base and old.base != array.base:
         release_at(t, call.op, old.base)
     replace(array, base=0).put(t, call.op, int(source[0]))

@@ -19,6 +19,7 @@ from gpuopt.passes.cuf.to_gpu.memory import generic_address
 from gpuopt.passes.cuf.to_gpu.names import unconverted, variable_name
 
 expansions = Expansions()
+_DEFAULTS_OF_DIM3 = "_QM__fortran_builtinsE.di.__builtin_dim3."  # which Flang may leave to its runtime to define
 
 
 def typed_box(argument: Value, lw: Lowering) -> tuple[Box, Type]:
@@ -36,14 +37,20 @@ def _has_allocatables(type: Type) -> bool:
     return any(isinstance(getattr(each, "element", None), fir.HeapType) or _has_allocatables(each) for each in members)
 
 
-def _copy(source: Box, target: Box, type: Type, names: tuple[str, str], lw: Lowering) -> None:
-    def address(box: Box, positions: Sequence[Index], name: str, verb: str) -> Value:
-        subscripts = [lw.add(at, each.lower) for at, each in zip(positions, box.dimensions, strict=False)]
-        return element_address(box, subscripts, name, verb, lw)
+def _address(box: Box, positions: Sequence[Index], name: str, verb: str, lw: Lowering) -> Value:
+    """The positions count from 0. A scalar stands at all of them."""
+    subscripts = [lw.add(at, each.lower) for at, each in zip(positions, box.dimensions, strict=False)]
+    return element_address(box, subscripts, name, verb, lw)
 
+
+def load_element(box: Box, positions: Sequence[Index], type: Type, name: str, lw: Lowering) -> Value:
+    return lw(lw.named(llvm.Load(_address(box, positions, name, "reads", lw), type), name))
+
+
+def _copy(source: Box, target: Box, type: Type, names: tuple[str, str], lw: Lowering) -> None:
     def one(positions: Sequence[Index]) -> None:
-        value = lw(lw.named(llvm.Load(address(source, positions, names[0], "reads"), type), names[0]))
-        lw.insert(lw.named(llvm.Store(value, address(target, positions, names[1], "writes")), names[1]))
+        value = load_element(source, positions, type, names[0], lw)
+        lw.insert(lw.named(llvm.Store(value, _address(target, positions, names[1], "writes", lw)), names[1]))
 
     lw.for_each(target.extents, one)
 
@@ -57,7 +64,7 @@ def _assign(op: Op, name: Match, lw: Lowering) -> Sequence[Value] | None:
     (target, element), (source, given) = (typed_box(each, lw) for each in op.operands[:2])
     if has_dynamic_size(element) or lowered(element) is not lowered(given):
         raise Decline("on the device, strings that are assigned as arrays must have one fixed length")
-    target_name, source_name = (variable_name(_stored_in(unconverted(each))) for each in op.operands[:2])
+    target_name, source_name = (variable_name(stored_in(unconverted(each))) for each in op.operands[:2])
     # The two sides may overlap, so all is read before anything is written.
     type, count = lowered(element), lw.mul(*source.extents)
     size = size_of(element)
@@ -85,7 +92,7 @@ def _transfer(op: Op, name: Match, lw: Lowering) -> None:
     lw.insert(llvm.Store(descriptors.pack(lw, result, pointee(unconverted(op.operands[0]).type)), lw[op.operands[0]]))
 
 
-def _stored_in(address: Value) -> Value:
+def stored_in(address: Value) -> Value:
     """Flang puts a descriptor into a temporary to pass its address."""
     stores = [user for user in address.users if isinstance(user, fir.Store) and user.memref is address]
     return stores[0].value if isinstance(address.op, fir.Alloca) and len(stores) == 1 else address
@@ -115,6 +122,8 @@ def _set_defaults(address: Value, type: Type, lw: Lowering) -> None:
             size = 0 if has_dynamic_size(held) else size_of(held)
             null = Box(lw.null(), size, [Dimension(1, 0, 0)] * len(shape_of(member)), type_code(held))
             lw.insert(llvm.Store(descriptors.pack(lw, null, member), place))
+        elif defaults.get(name, "").startswith(_DEFAULTS_OF_DIM3):
+            lw.insert(llvm.Store(lw.number(1, member), place))
         elif name in defaults:
             if not isinstance(default := lw.side.find(defaults[name]), fir.Global):
                 raise Decline(f"the default of the component '{name}' is in another file")

@@ -9,12 +9,14 @@ from gpuopt.dialects import fir, func
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import Decline, Rules, Value
 from gpuopt.passes.cuf.layout import lowered
-from gpuopt.passes.cuf.to_gpu import assignments, intrinsics, printing
+from gpuopt.passes.cuf.to_gpu import assignments, intrinsics, printing, transformations
 from gpuopt.passes.cuf.to_gpu.expansions import external_call
 from gpuopt.passes.cuf.to_gpu.lowering import Lowering
 
 rules = Rules()
-_EXPANSIONS = [*intrinsics.expansions.entries, *assignments.expansions.entries, *printing.expansions.entries]
+_EXPANSIONS = [
+    entry for each in (intrinsics, assignments, transformations, printing) for entry in each.expansions.entries
+]
 
 
 @rules.on(fir.Call, func.Call)

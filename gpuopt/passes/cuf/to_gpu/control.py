@@ -6,11 +6,13 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import arith, cf, cuf, fir, gpu, llvm
 from gpuopt.dialects.fir.types.queries import pointee
-from gpuopt.ir import Attribute, Block, Decline, IntegerAttr, Op, Rules, Value, i64, index
+from gpuopt.ir import Attribute, Block, Decline, IntegerAttr, Op, Rules, Value, i32, i64, index
+from gpuopt.passes.cuf import markers
 from gpuopt.passes.cuf.layout import lowered
 from gpuopt.passes.cuf.to_gpu.array_loops import at_once
 from gpuopt.passes.cuf.to_gpu.emitter import Index
 from gpuopt.passes.cuf.to_gpu.lowering import Lowering
+from gpuopt.passes.cuf.to_gpu.names import variable_name
 
 rules = Rules()
 # The comparisons of the selector with the values that follow each tag of a `fir.select_case`.
@@ -113,8 +115,9 @@ def _unreachable(op: Op, lw: Lowering) -> None:
 
 
 @rules.on(cuf.StreamCast)
-def _stream(op: Op, lw: Lowering) -> None:
-    """A launch waits for its kernel, which is an order that any stream allows."""
+def _stream(op: cuf.StreamCast, lw: Lowering) -> Value:
+    number = lw(lw.named(llvm.Load(lw[op.stream], i64), variable_name(op.stream)))
+    return lw(llvm.IntToPtr(number, llvm.ptr))
 
 
 @rules.on(gpu.LaunchFunc)
@@ -128,4 +131,11 @@ def _launch(op: gpu.LaunchFunc, lw: Lowering) -> None:
     given = *grid, op.block_size_x, op.block_size_y, op.block_size_z, *cluster
     sizes = [lw(arith.IndexCast(lw.resize(lw[size], i64), index)) for size in given if size]
     shared = op.dynamic_shared_memory_size and lw[op.dynamic_shared_memory_size]
-    lw.insert(gpu.LaunchFunc.build(op.kernel, sizes, lw.all(op.kernel_operands), shared_size=shared))
+    launch = gpu.LaunchFunc.build(op.kernel, sizes, lw.all(op.kernel_operands), shared_size=shared)
+    if lw.side.is_for_simulator:
+        launch.async_object = lw[op.async_dependencies[0]] if op.async_dependencies else lw.null()
+        lw.call(markers.ENQUEUE, [launch.async_object])
+    elif lw.side.has_asynchronous_calls:
+        # The host waits for the kernel, which is an order that any stream allows once the work before it is over.
+        lw.call("cudaDeviceSynchronize", [], [i32])
+    lw.insert(launch)

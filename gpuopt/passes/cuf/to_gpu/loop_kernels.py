@@ -110,7 +110,10 @@ class _Outliner:
         kernel.loc = op.loc
         host.module.body.entry.insert(kernel.set_attrs({cuf.PROCEDURE_KEY: cuf.PROCEDURE.encode("global")}))
         x, y, z, *rest = (host.convert(size, i32) for size in (*grid, *block))
-        host.insert(cuf.KernelLaunch(SymbolRef(name), x, y, z, rest[0], rest[1], rest[2], None, None, self.arguments))
+        shared = host.number(0, i32)
+        host.insert(
+            cuf.KernelLaunch(SymbolRef(name), x, y, z, rest[0], rest[1], rest[2], shared, op.stream, self.arguments)
+        )
         for finish in self.afterwards:
             finish()
         op.erase()
@@ -215,15 +218,18 @@ class _Outliner:
             return b(fir.Coordinate(array, [position], array.type, fir.ReferenceType(reduction.type)))
 
         def combine_blocks() -> None:
+            fetched, shape = host(fir.AllocMem(type, (), [blocks])), host(fir.Shape([blocks], fir.ShapeType(1)))
+            host.insert(cuf.DataTransfer(partials, fetched, shape, "device_host"))
             with host.excursion():
                 position = _count(host, host.number(0), blocks, host.number(1))
-                part = host(fir.Load(element(host, partials, position)))
+                part = host(fir.Load(element(host, fetched, position)))
                 host.insert(fir.Store(reduction.combine(host(fir.Load(variable)), part, host), variable))
-            host.insert(cuf.Free(partials, "managed"))
+            host.insert(fir.FreeMem(fetched))
+            host.insert(cuf.Free(partials, "device"))
 
         host, b, type = self.host, self.device, fir.SequenceType((DYNAMIC,), reduction.type)
         blocks = reduce(lambda product, size: host(arith.MulI(product, size)), grid)
-        partials = host(cuf.Alloc(type, (), [blocks], None, None, "managed", fir.ReferenceType(type)))
+        partials = host(cuf.Alloc(type, (), [blocks], None, None, "device", fir.ReferenceType(type)))
         parts = reduction.parts(b(fir.Load(own)), b)
         total = reduction.whole([b(gpu.AllReduce(part, op=reduction.name, uniform=True)) for part in parts], b)
         number = thread = zero = b(arith.index_constant(0))

@@ -9,7 +9,7 @@ from gpuopt.ir import DYNAMIC, ComplexType, Decline, Op, Rules, Value, i8, i32
 from gpuopt.passes.cuf import markers
 from gpuopt.passes.cuf.layout import footprint, is_open_descriptor, lowered, size_of
 from gpuopt.passes.cuf.shared_memory import is_assumed_size
-from gpuopt.passes.cuf.sides import is_registered
+from gpuopt.passes.cuf.sides import global_of, is_registered
 from gpuopt.passes.cuf.to_gpu import descriptors
 from gpuopt.passes.cuf.to_gpu.arrays import element_size
 from gpuopt.passes.cuf.to_gpu.emitter import Index
@@ -122,10 +122,18 @@ def _load(op: fir.Load, lw: Lowering) -> Lowered:
     return lw(lw.named(made, variable_name(op.memref)))
 
 
+def _is_twinned(address: Value, lw: Lowering) -> bool:
+    """Whether the host changes a descriptor that kernels have a copy of, which it then updates by a transfer."""
+    declared = address.op
+    return not lw.side.is_device and isinstance(declared, fir.Declare) and is_registered(global_of(declared.memref))
+
+
 @rules.on(fir.Store, fir.SaveResult)
 def _store(op: fir.Store | fir.SaveResult, lw: Lowering) -> None:
     if is_open_descriptor(op.value.type):
         raise Decline("the rank of its array is not known")
+    if lw.side.is_for_simulator and isinstance(op.value.type, DESCRIPTORS) and _is_twinned(op.memref, lw):
+        lw.call("cudaDeviceSynchronize", [], [i32])
     made = llvm.Store(lw[op.value], lw[op.memref], volatile=lw.side.is_device and _is_volatile(op.memref))
     lw.insert(lw.named(made, variable_name(op.memref)))
 

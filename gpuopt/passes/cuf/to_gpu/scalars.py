@@ -55,6 +55,9 @@ def _retyped(op: Op, lw: Lowering) -> Sequence[Value]:
     regions = [lw.lower_region(region, Region()) for region in op.regions]
     successors = [lw.blocks[block] for block in op.successors]
     made = type(op).create(lw.all(op.operands), map(lowered, op.result_types), op.attrs, regions, successors)
+    if isinstance(made, arith.AddI | arith.SubI | arith.MulI):
+        # Flang also promises this of sums with a negative term, as in CSHIFT.
+        made.overflow_flags = made.overflow_flags - {"nuw"}
     if isinstance(op, llvm.AtomicRMW | llvm.AtomicCmpXchg):
         lw.named(made, variable_name(op.ptr))
     return lw.insert(made).results

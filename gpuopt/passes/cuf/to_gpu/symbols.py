@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from functools import cached_property
+
 from gpuopt.dialects import builtin, fir, gpu, llvm
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import Block, Builder, Decline, Location, Op, StringAttr, Type
@@ -27,6 +30,11 @@ class Side:
         self.made: dict[str, Op] = {}
         self.wanted: dict[str, Function] = {}
         self.pending: list[Function] = []
+
+    @cached_property
+    def has_asynchronous_calls(self) -> bool:
+        """Whether the program declares a function such as cudaMemcpyAsync."""
+        return any(re.fullmatch(r"cuda\w+Async", op.symbol_name or "") for op in self.root.body.entry.ops)
 
     def find(self, name: str) -> Op | None:
         """Device code may also name what the host's module has."""

@@ -1,0 +1,55 @@
+"""Programs of CUDA Fortran print what their `! PRINTS:` lines say, and bugs that are planted in them are found."""
+
+import re
+
+import pytest
+from fortran import INPUTS, assemble, fir_of, run, said_by
+
+import gpuopt
+from gpuopt.simulator import Program
+
+PROGRAMS = {path.stem: path.read_text() for path in sorted(INPUTS.glob("*/*.cuf"))}
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_prints(name):
+    wanted = "".join(re.findall(r"^! PRINTS: (.*\n)", PROGRAMS[name], re.MULTILINE))
+    assert run(fir_of(PROGRAMS[name])) == (wanted, [])
+
+
+@pytest.mark.parametrize("name", ["arrays", "numbers", "threads"])
+def test_reaches_ptx(name, command, tmp_path):
+    assert ".entry" in assemble(fir_of(PROGRAMS[name]), command, tmp_path)
+
+
+@pytest.mark.parametrize("name", ["loop_kernels", "streams"])
+def test_lowered_programs_print_the_same(name):
+    fir = fir_of(PROGRAMS[name])
+    module = gpuopt.parse(fir)
+    gpuopt.run_pipeline(module, "builtin.module(convert-cuf-to-gpu,convert-gpu-to-llvm)")
+    assert run(module) == run(fir)
+
+
+# A program, a text in it and what replaces that; then a text on the line that is blamed, and the message.
+PLANTED = [
+    ("heat", "call syncthreads()", "", "new(i) =", r"shared-race: .* reads s\(\d+\).* no barrier"),
+    ("heat", "old(i + 1)", "old(i + 2)", "old(i + 2)", r"reads old\(130\), outside the bounds \(0:129\) of old"),
+    ("bitonic", "keys_d = keys", "", "k(me) = keys(me)", r"uninitialized-read: .* reads keys\(0\)"),
+    ("matvec", "  y = y_d", "", "agrees with MATMUL:', ", r"uninitialized-read: .*\by\b"),
+    ("kmeans", "status = cudaDeviceSynchronize()", "", "centres = sums /", "missing-wait: .*cudaDeviceSynchronize"),
+    ("streams", "0, stream(i)>>>", "0, stream(1)>>>", "a(i) = a(i) +", "missing-wait: .*an asynchronous copy writes"),
+    ("options", "n = 40", "open(9, file='x')", "open(9", "does not know the external function @_FortranAioBeginOpen"),
+]
+
+
+@pytest.mark.parametrize(("name", "right", "wrong", "blamed", "message"), PLANTED)
+def test_planted_bugs(name, right, wrong, blamed, message):
+    source = PROGRAMS[name].replace(right, wrong)
+    line, text = run(fir_of(source))[1][0]
+    assert re.search(message, text)
+    assert blamed in source.splitlines()[line - 1]
+
+
+def test_hlfir_is_refused():
+    ((_, text),) = said_by(lambda: Program(fir_of("x = 1\nend", "-emit-hlfir")))
+    assert "-emit-fir" in text
