@@ -54,7 +54,7 @@ def apply_greedily(
                     driver.sweep(part)
                 if simplify != "disabled" and branching:
                     changed |= simplify_regions(branching, driver, merge_blocks=simplify == "aggressive")
-            settled &= not changed
+            settled &= not changed or (part is not None and part.parent is None)
     return settled
 
 

@@ -11,6 +11,7 @@ from gpuopt.dialects.linalg.building import clone_onto, slice_of
 from gpuopt.dialects.linalg.indexing import shape_of, value_at
 from gpuopt.dialects.linalg.sizes import loop_sizes
 from gpuopt.dialects.linalg.tiling_of_packs import PackTiling, UnPackTiling
+from gpuopt.dialects.linalg.tiling_of_winograd import FilterTiling, InputTiling, OutputTiling
 from gpuopt.dialects.tensor.sizes import as_value, dynamic_sizes_of, size_of
 from gpuopt.dialects.vector.maps import is_projected_permutation, picked_dims
 from gpuopt.interfaces.tiling import TILING, Box, Tile, Tiling
@@ -24,6 +25,7 @@ from gpuopt.ir import (
     AffineSymbol,
     Builder,
     Decline,
+    Op,
     Rewriter,
     TensorType,
     Value,
@@ -32,6 +34,9 @@ from gpuopt.ir.builtin.flattening import simplify_expr
 
 TILING.on(linalg.Pack)(PackTiling)
 TILING.on(linalg.UnPack)(UnPackTiling)
+TILING.on(linalg.WinogradFilterTransform)(FilterTiling)
+TILING.on(linalg.WinogradInputTransform)(InputTiling)
+TILING.on(linalg.WinogradOutputTransform)(OutputTiling)
 
 
 def _never_falls(expr: AffineExpr) -> bool:
@@ -68,6 +73,16 @@ def _accessed_part(b: Builder, value: Value, map: AffineMap, box: Box, last: Seq
     return Box(offsets, sizes)
 
 
+def operand_slices(b: Builder, op: linalg.Structured, box: Box, count: int) -> dict[int, Op]:
+    """What a tile needs of the first `count` operands, by their numbers. It takes the others whole."""
+    last, parts = _last_iterations(b, box), {}
+    for number, (value, map) in enumerate(zip(op.operands[:count], op.indexing_maps, strict=False)):
+        is_result = number in op.init_span() and isinstance(value.type, TensorType)
+        if is_result or any([expr.variables for expr in map.results]):
+            parts[number] = _accessed_part(b, value, map, box, last)
+    return {number: slice_of(b, op.operands[number], part) for number, part in parts.items()}
+
+
 def offset_indices(rw: Rewriter, op: linalg.Structured, offsets: Sequence[Index]) -> None:
     """Let the body of a tile see the iterations of the whole."""
     for old in op.index_ops():
@@ -100,13 +115,7 @@ class StructuredTiling(Tiling[linalg.Structured]):
         return not any([isinstance(expr, AffineBinary) for map in self.op.indexing_maps for expr in map.results])
 
     def tile(self, rw: Rewriter, box: Box) -> Tile:
-        op, last = self.op, _last_iterations(rw, box)
-        parts = {}
-        for number, (value, map) in enumerate(zip(op.operands, op.indexing_maps, strict=True)):
-            is_result = number in op.init_span() and isinstance(value.type, TensorType)
-            if is_result or any([expr.variables for expr in map.results]):
-                parts[number] = _accessed_part(rw, value, map, box, last)
-        slices = {number: slice_of(rw, op.operands[number], part) for number, part in parts.items()}
+        op, slices = self.op, operand_slices(rw, self.op, box, len(self.op.operands))
         new = clone_onto(rw, op, [slices[n].result if n in slices else value for n, value in enumerate(op.operands)])
         assert isinstance(new, linalg.Structured)
         offset_indices(rw, new, box.offsets)

@@ -15,7 +15,7 @@ from gpuopt.ir import ALLOCATE, FREE, ISOLATED, READ, RECURSIVE_EFFECTS, WRITE, 
 from gpuopt.ir.operation import Effect
 from gpuopt.rewrite.greedy import apply_greedily
 
-_patterns = Rules()
+patterns = Rules()
 _ANYTHING: list[Effect] = [(READ, None), (WRITE, None), (FREE, None)]
 
 
@@ -26,10 +26,10 @@ def gpu_eliminate_barriers(root: Op) -> None:
     gpu.barrier  // removed: both sides only read
     %b = memref.load %m[%j]
     """
-    apply_greedily(root, _patterns)
+    apply_greedily(root, patterns)
 
 
-@_patterns.on(gpu.Barrier)
+@patterns.on(gpu.Barrier)
 def needless_barrier(op: gpu.Barrier, rw: object) -> tuple[()] | None:
     # An allocation is a thread's own, and nothing may follow a free.
     before = {(kind, on and buffer_of(on)) for kind, on in _effects_beside(op, "prev") if kind in (READ, WRITE)}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from gpuopt.dialects import arith, scf, tensor, vector
@@ -48,7 +48,7 @@ class Tiled(NamedTuple):
     revisits: bool  # whether several iterations write the same part of a result, as when a reduction is cut
 
 
-class _Cut(NamedTuple):
+class Cut(NamedTuple):
     """How one loop of an op is divided."""
 
     start: Index
@@ -110,7 +110,7 @@ def _destinations(rw: Rewriter, op: Op) -> list[Value]:
         ]
 
 
-def _with_destinations(op: AnyOp, destinations: Sequence[Value]) -> AnyOp:
+def with_destinations(op: AnyOp, destinations: Sequence[Value]) -> AnyOp:
     """A detached copy that writes into other tensors. It is to be erased once it has been tiled."""
     copy = op.clone()
     if isinstance(copy, DestinationStyle):
@@ -134,7 +134,9 @@ def _tile_unless_idle(
     return tile._replace(values=branch.results)
 
 
-class _Tiler:
+class Tiler:
+    """Checks that an op can be cut by these sizes, or numbers of threads, and makes its tiles."""
+
     def __init__(
         self, rw: Rewriter, op: Op, sizes: Sequence[Index], is_count: bool, interchange: Sequence[int]
     ) -> None:
@@ -149,29 +151,29 @@ class _Tiler:
         self.model.check(multiples)
         self.cut_reductions = [loop for loop, kind in enumerate(kinds) if kind == "reduction" and multiples[loop]]
 
-    def cuts(self, scalable: Collection[int] = ()) -> list[_Cut]:
+    def cuts(self, scalable: Collection[int] = ()) -> list[Cut]:
         """In the order of the new loops, which are to stand where the builder then is."""
         rw = self.rw.move_after(self.op)
         rw.loc = self.op.loc
-        cuts: list[_Cut] = []
+        cuts: list[Cut] = []
         for start, end, size in zip(*self.model.domain(rw), self.sizes, strict=True):
             if len(cuts) in scalable:
-                cuts.append(_Cut(start, end, rw(arith.MulI(as_value(rw, size), rw(vector.VectorScale())))))
+                cuts.append(Cut(start, end, rw(arith.MulI(as_value(rw, size), rw(vector.VectorScale())))))
             elif self.is_count and known(size) != 0:
-                cuts.append(_Cut(start, end, apply(rw, (_S1 - _S0).ceildiv(_S2), symbols=[start, end, size]), size))
+                cuts.append(Cut(start, end, apply(rw, (_S1 - _S0).ceildiv(_S2), symbols=[start, end, size]), size))
             else:
-                cuts.append(_Cut(start, end, size))
+                cuts.append(Cut(start, end, size))
         return permuted(cuts, self.order)
 
-    def body(self, cuts: Sequence[_Cut], variables: Sequence[Value], inits: Sequence[Value]) -> tuple[Tile, list[Box]]:
-        """One tile, and where its values belong."""
-        rw, remaining = self.rw, iter(variables)
-        ranges = [cut.range_at(rw, next(remaining)) if cut.is_cut else (cut.start, cut.end) for cut in cuts]
+    def box(self, cuts: Sequence[Cut], variables: Sequence[Value]) -> Box:
+        """The iterations of one tile."""
+        remaining = iter(variables)
+        ranges = [cut.range_at(self.rw, next(remaining)) if cut.is_cut else (cut.start, cut.end) for cut in cuts]
         ranges = permuted(ranges, inverse(self.order))
-        box, copy = (
-            Box([offset for offset, _ in ranges], [size for _, size in ranges]),
-            _with_destinations(self.op, inits),
-        )
+        return Box([offset for offset, _ in ranges], [size for _, size in ranges])
+
+    def body(self, cuts: Sequence[Cut], variables: Sequence[Value], inits: Sequence[Value]) -> tuple[Tile, list[Box]]:
+        rw, box, copy = self.rw, self.box(cuts, variables), with_destinations(self.op, inits)
         model = tiling_of(copy)
         shares = [size for size in box.sizes if isinstance(size, Value) and isinstance(size.op, Max)]
         if shares and self.is_count and not model.allows_empty_tiles():
@@ -191,6 +193,49 @@ class _Tiler:
         return self.finish((), Tile(copy, copy.results, ()))
 
 
+# From the induction variables and what the loops carry: one tile, and where its values belong.
+Body = Callable[[Sequence[Cut], Sequence[Value], Sequence[Value]], tuple[Tile, list[Box]]]
+
+
+def for_nest(rw: Rewriter, cuts: Sequence[Cut], inits: Sequence[Value], body: Body) -> tuple[list[scf.For], Tile]:
+    chosen = [cut for cut in cuts if cut.is_cut]
+    bounds = [[as_value(rw, each) for each in column] for column in zip(*[cut[:3] for cut in chosen], strict=True)]
+    loops: list[scf.For] = []
+    for lower, upper, step in zip(*bounds, strict=True):
+        loop = rw.insert(scf.For.build(lower, upper, step, inits, rw.loc))
+        if loops and inits:
+            rw.insert(scf.Yield(loop.results))
+        loops.append(loop)
+        rw.move_to_start(loop.body)
+        inits = loop.iter_args
+    tile, places = body(cuts, [loop.induction_var for loop in loops], inits)
+    updated = [
+        rw(tensor.InsertSlice.of(value, init, *box.lists))
+        for value, init, box in zip(tile.values, inits, places, strict=True)
+    ]
+    if updated:
+        rw.insert(scf.Yield(updated))
+    return loops, tile
+
+
+def forall_over(
+    rw: Rewriter, cuts: Sequence[Cut], inits: Sequence[Value], body: Body, mapping: Sequence[Attribute] | None
+) -> tuple[scf.Forall, Tile]:
+    chosen = [cut for cut in cuts if cut.is_cut]
+    ranges = [cut[:3] if cut.threads is None else (0, cut.threads, 1) for cut in chosen]
+    block = Block([index] * len(chosen) + [init.type for init in inits], rw.loc)
+    loop = scf.Forall.build(list(zip(*ranges, strict=True)), inits, Region(block))
+    loop.mapping = mapping
+    rw.insert(loop)
+    end = rw.move_to_end(block).insert(scf.InParallel(Region(Block())))
+    rw.move_before(end)
+    tile, places = body(cuts, block.args[: len(chosen)], block.args[len(chosen) :])
+    rw.move_to_end(end.region.entry)
+    for value, shared, box in zip(tile.values, block.args[len(chosen) :], places, strict=True):
+        rw.insert(tensor.ParallelInsertSlice.of(value, shared, *box.lists))
+    return loop, tile
+
+
 def tile_with_for(
     rw: Rewriter, op: Op, sizes: Sequence[Index], interchange: Sequence[int] = (), scalable: Collection[int] = ()
 ) -> Tiled:
@@ -199,29 +244,12 @@ def tile_with_for(
     The sizes of the `scalable` loops count `vector.vscale` times.
     Raises `Decline`, before any change, if the op cannot be tiled so.
     """
-    tiler = _Tiler(rw, op, sizes, False, interchange)
+    tiler = Tiler(rw, op, sizes, False, interchange)
     cuts = tiler.cuts(scalable)
-    inits: Sequence[Value] = _destinations(rw, op)
-    chosen = [cut for cut in cuts if cut.is_cut]
-    if not chosen:
+    inits = _destinations(rw, op)
+    if not any([cut.is_cut for cut in cuts]):
         return tiler.untiled()
-    bounds = [[as_value(rw, each) for each in column] for column in zip(*[cut[:3] for cut in chosen], strict=True)]
-    loops: list[scf.For] = []
-    for lower, upper, step in zip(*bounds, strict=True):
-        loop = rw.insert(scf.For.build(lower, upper, step, inits, op.loc))
-        if loops and inits:
-            rw.insert(scf.Yield(loop.results))
-        loops.append(loop)
-        rw.move_to_start(loop.body)
-        inits = loop.iter_args
-    tile, places = tiler.body(cuts, [loop.induction_var for loop in loops], inits)
-    updated = [
-        rw(tensor.InsertSlice.of(value, init, *box.lists))
-        for value, init, box in zip(tile.values, inits, places, strict=True)
-    ]
-    if updated:
-        rw.insert(scf.Yield(updated))
-    return tiler.finish(loops, tile)
+    return tiler.finish(*for_nest(rw, cuts, inits, tiler.body))
 
 
 def tile_with_forall(
@@ -238,24 +266,14 @@ def tile_with_forall(
 
     With `normalize` it counts tiles, and else elements. Raises `Decline` as `tile_with_for` does.
     """
-    tiler = _Tiler(rw, op, threads or sizes, bool(threads), interchange)
+    tiler = Tiler(rw, op, threads or sizes, bool(threads), interchange)
     if tiler.cut_reductions:
         raise Decline(f"tiling is not thread safe at axis #{tiler.cut_reductions[0]}, which is a reduction")
     cuts = tiler.cuts()
-    inits, chosen = _destinations(rw, op), [cut for cut in cuts if cut.is_cut]
-    if not chosen:
+    inits = _destinations(rw, op)
+    if not any([cut.is_cut for cut in cuts]):
         return tiler.untiled()
-    ranges = [cut[:3] if cut.threads is None else (0, cut.threads, 1) for cut in chosen]
-    body = Block([index] * len(chosen) + [init.type for init in inits], op.loc)
-    loop = scf.Forall.build(list(zip(*ranges, strict=True)), inits, Region(body))
-    loop.mapping = mapping
-    rw.insert(loop)
-    end = rw.move_to_end(body).insert(scf.InParallel(Region(Block())))
-    rw.move_before(end)
-    tile, places = tiler.body(cuts, body.args[: len(chosen)], body.args[len(chosen) :])
-    rw.move_to_end(end.region.entry)
-    for value, shared, box in zip(tile.values, body.args[len(chosen) :], places, strict=True):
-        rw.insert(tensor.ParallelInsertSlice.of(value, shared, *box.lists))
+    loop, tile = forall_over(rw, cuts, inits, tiler.body, mapping)
     tiled = tiler.finish([loop], tile)
     if normalize and not threads:
         loop = normalize_forall(rw, loop)

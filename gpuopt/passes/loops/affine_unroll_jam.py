@@ -1,17 +1,21 @@
-"""Unrolls an outer affine loop, and joins the copies of each loop in it."""
+"""Unrolls an outer loop, and joins the copies of each loop in it."""
 
 from __future__ import annotations
+
+from collections.abc import Callable
 
 from gpuopt.analysis.affine.accesses import accesses_in
 from gpuopt.analysis.affine.dependences import MAX_PAIRS, Case, Dependences, Meeting, lexically_positive, path_to
 from gpuopt.analysis.affine.linear import Linear
-from gpuopt.dialects import affine, arith
+from gpuopt.dialects import affine, arith, scf
 from gpuopt.interfaces.flow import last_op
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import Decline, Op, Region, Rewriter, ValueMap, hint
+from gpuopt.interfaces.loops import LoopLike
+from gpuopt.ir import Decline, Op, Region, Rewriter, Value, ValueMap, hint
+from gpuopt.passes.loops import scf_bounds
 from gpuopt.passes.loops.affine_bounds import constant_trip_count, promote_single_iteration
 from gpuopt.passes.loops.affine_unroll import advanced, split_off_rest
-from gpuopt.passes.loops.nests import check_unrolled_size, is_empty
+from gpuopt.passes.loops.nests import AnyLoop, check_unrolled_size, is_empty
 from gpuopt.passes.loops.reductions import Reduction, reductions_of
 
 # What the other copies of a reduction start from, where the initial value may count only once.
@@ -49,36 +53,59 @@ def unroll_and_jam(rw: Rewriter, loop: affine.For, factor: int) -> None:
         return
     if count is not None and count < factor:
         raise Decline(f"it has only {count} trips")
-    reductions = _check(loop, factor)
+    reductions = _check(loop, factor, step)
     if not split_off_rest(rw, loop, factor):
         raise Decline("it has several lower or upper bounds")
-    runs, loops = _runs_and_loops(loop)
-    copies: list[ValueMap] = [{} for _ in range(factor - 1)]
-    widened = [_widen(rw, each, copies) for each in loops if each.results]
-    loop = widened[-1] if loop.results else loop
-    loop.step, variable = step * factor, loop.body.args[0]
-    for number, mapping in reversed(list(enumerate(copies, 1))):
-        for run in runs:
-            rw.move_after(run[-1]).loc = loop.loc
-            if variable.is_used:
-                mapping[variable] = advanced(rw, loop, number * step)
-            for op in run:
-                rw.clone(op, mapping)
-        for each in widened:
-            width = len(each.results) // factor
-            for op in each, last_op(each.region):
-                start = len(op.operands) - len(each.results)
-                for position, value in enumerate(op.operands[start : start + width], start + number * width):
-                    op.set_operand(position, mapping.get(value, value))
+    loop.step = step * factor
+    loop = _jam(rw, loop, factor, lambda loop, number: advanced(rw, loop, number * step))
     _combine_results(rw, loop, reductions)
     promote_single_iteration(rw, loop)
 
 
-def _check(loop: affine.For, factor: int) -> list[Reduction]:
+def unroll_and_jam_scf(rw: Rewriter, loop: scf.For, factor: int) -> None:
+    """Raises `Decline` unless the factor divides the number of trips, or exceeds it."""
+    count, step, type = loop.trip_count, loop.step.const, loop.step.type
+    if factor == 1 or is_empty(loop):
+        return
+    if not count or loop.results or count % (factor := min(factor, count)):
+        raise Decline("it must carry nothing, and have a constant number of trips that the factor divides")
+    if step * factor >> getattr(type, "width", 64) - 1:
+        raise Decline(f"the longer step does not fit in '{type}'")
+    _check(loop, factor, step)
+    rw.move_before(loop).loc = loop.loc
+    loop.step = rw.fold(arith.MulI(loop.step, scf_bounds.as_value(rw, factor, type)))
+    _jam(rw, loop, factor, lambda loop, n: rw(arith.AddI(loop.induction_var, scf_bounds.as_value(rw, n * step, type))))
+    scf_bounds.promote_single_iteration(rw, loop)
+
+
+def _jam(rw: Rewriter, loop: AnyLoop, factor: int, advance: Callable[[AnyLoop, int], Value]) -> AnyLoop:
+    """`advance(loop, n)` builds the induction variable of `n` iterations later."""
+    runs, loops = _runs_and_loops(loop)
+    copies: list[ValueMap] = [{} for _ in range(factor - 1)]
+    widened = [_widen(rw, each, copies) for each in loops if each.results]
+    loop = widened[-1] if loop.results else loop
+    (variable,) = loop.induction_vars
+    for number, mapping in reversed(list(enumerate(copies, 1))):
+        for run in runs:
+            rw.move_after(run[-1]).loc = loop.loc
+            if variable.is_used:
+                mapping[variable] = advance(loop, number)
+            for op in run:
+                rw.clone(op, mapping)
+        for each in widened:
+            width = len(each.results) // factor
+            for op in each, last_op(each.regions[0]):
+                start = len(op.operands) - len(each.results)
+                for position, value in enumerate(op.operands[start : start + width], start + number * width):
+                    op.set_operand(position, mapping.get(value, value))
+    return loop
+
+
+def _check(loop: LoopLike, factor: int, step: int) -> list[Reduction]:
     check_unrolled_size(loop, factor)
     loops = _runs_and_loops(loop)[1]
     for inner in loops[:-1]:
-        if not all(map(loop.defined_outside, [*inner.lower_bound_operands, *inner.upper_bound_operands])):
+        if not all(map(loop.defined_outside, inner.operands[: len(inner.operands) - len(inner.results)])):
             raise Decline("the bounds of a loop in it vary")
     reductions = reductions_of(loop)
     if reductions is None:
@@ -87,55 +114,56 @@ def _check(loop: affine.For, factor: int) -> list[Reduction]:
     for number, pair in enumerate(Dependences().conflicts(accesses, accesses)):
         if number > MAX_PAIRS:
             raise Decline("it has too many accesses to compare")
-        if _is_reversed(Meeting(pair, (loop, loop)), loop, factor):
+        if _is_reversed(Meeting(pair, (loop, loop)), loop, factor * step):
             raise Decline(f"that may change the order of '{pair[0].op.name}' and '{pair[1].op.name}'")
     return reductions
 
 
-def _is_reversed(meeting: Meeting, loop: affine.For, factor: int) -> bool:
+def _is_reversed(meeting: Meeting, loop: LoopLike, long_step: int) -> bool:
     """Whether the first access, in an earlier iteration, could come to run after the second."""
-    ahead = meeting.distance(loop.body.args[0])
-    in_one_group = Case((), [ahead, -ahead + factor * loop.step])
+    ahead, kind = meeting.distance(loop.induction_vars[0]), type(loop)
+    in_one_group = Case((), [ahead, -ahead + long_step])
     behind, cases = list[Linear](), list[Case]()
     for one, other in zip(*[path_to(each.op, loop)[1:] for each in meeting.accesses], strict=False):
-        if one is not other or not isinstance(one, affine.For):
-            if other.is_before(one) and _has_loop_between(other, one):
+        if one is not other or not isinstance(one, kind):
+            if other.is_before(one) and _has_loop_between(other, one, kind):
                 cases.append(Case(behind))
             break
-        behind.append(-meeting.distance(one.body.args[0]))
+        behind.append(-meeting.distance(one.induction_vars[0]))
     return any(meeting.is_possible(in_one_group, case) for case in cases + lexically_positive(behind))
 
 
-def _has_loop_between(first: Op | None, last: Op) -> bool:
+def _has_loop_between(first: Op | None, last: Op, kind: type[LoopLike]) -> bool:
     """Counting both."""
-    while first is not None and first is not last and not isinstance(first, affine.For):
+    while first is not None and first is not last and not isinstance(first, kind):
         first = first.next
-    return isinstance(first, affine.For)
+    return isinstance(first, kind)
 
 
-def _runs_and_loops(loop: affine.For) -> tuple[list[list[Op]], list[affine.For]]:
+def _runs_and_loops(loop: AnyLoop) -> tuple[list[list[Op]], list[AnyLoop]]:
     """The stretches of ops between the loops, which are copied; and the loops, which are not, inner ones first."""
     runs: list[list[Op]] = []
-    loops: list[affine.For] = []
-    for op in loop.body.ops[:-1]:
-        if isinstance(op, affine.For):
+    loops: list[AnyLoop] = []
+    for op in loop.body_ops()[:-1]:
+        if isinstance(op, type(loop)):
             inner_runs, inner_loops = _runs_and_loops(op)
             runs += inner_runs
             loops += inner_loops
-        elif op.prev is None or isinstance(op.prev, affine.For):
+        elif op.prev is None or isinstance(op.prev, type(loop)):
             runs.append([op])
         else:
             runs[-1].append(op)
     return runs, [*loops, loop]
 
 
-def _widen(rw: Rewriter, loop: affine.For, copies: list[ValueMap]) -> affine.For:
+def _widen(rw: Rewriter, loop: AnyLoop, copies: list[ValueMap]) -> AnyLoop:
     """Make a loop carry its values once more for each copy."""
-    body, end, times = loop.body, last_op(loop.region), len(copies) + 1
+    body, end, times = loop.regions[0].entry, last_op(loop.regions[0]), len(copies) + 1
     carried = body.args[1:]
-    inits, types = [*loop.inits] * times, loop.result_types * times
+    for init in [*loop.initial_values] * len(copies):
+        loop.add_initial_value(init)
     rw.move_before(loop).loc = loop.loc
-    wide = rw.insert(affine.For(*loop.lower, *loop.upper, loop.step, inits, types, Region(body)))
+    wide = rw.insert(loop.create(loop.operands, loop.result_types * times, loop.attrs, [Region(body)]))
     end.set_operands(end.operands * times)
     for number, mapping in enumerate(copies, 1):
         mapping.update({argument: body.add_arg(argument.type, argument.loc) for argument in carried})

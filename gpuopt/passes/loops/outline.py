@@ -5,18 +5,19 @@ from __future__ import annotations
 from gpuopt.analysis.affine.facts import is_inside
 from gpuopt.dialects import func
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import CONSTANT, Block, Decline, FunctionType, Op, Region, Rewriter, SymbolRef, ValueMap
+from gpuopt.ir import CONSTANT, Block, Decline, FunctionType, Op, Region, Rewriter, SymbolRef, ValueMap, index
 from gpuopt.ir.symbols import FreshNames
 
 
 def outline(rw: Rewriter, loop: Op, name: str) -> tuple[func.Func, func.Call]:
-    """Replace it by a call. What it uses from outside is passed, but constants are made anew."""
+    """Replace it by a call. What it uses from outside is passed, and the constant indices are also made anew."""
     caller = loop.enclosing(Function)
     if caller is None or caller.parent_op is None:
         raise Decline("the loop is in no function")
-    used = dict.fromkeys([value for op in loop.walk() for value in op.operands if not is_inside(value, loop)])
-    constants = [value.op for value in used if value.op is not None and value.op.traits & CONSTANT]
-    passed = [value for value in used if value.const_attr is None]
+    passed = list(
+        dict.fromkeys([value for op in loop.walk_post() for value in op.operands if not is_inside(value, loop)])
+    )
+    constants = [value.op for value in passed if value.op and value.op.traits & CONSTANT and value.type is index]
     body = Block([value.type for value in passed], loop.loc)
     name = FreshNames(caller.parent_op).unique(name)
     rw.move_before(caller).loc = loop.loc
@@ -24,7 +25,7 @@ def outline(rw: Rewriter, loop: Op, name: str) -> tuple[func.Func, func.Call]:
     call = rw.move_before(loop).insert(func.Call.create(passed, loop.result_types, {"callee": SymbolRef(name)}))
     copies: ValueMap = dict(zip(passed, body.args, strict=True))
     rw.move_to_end(body)
-    for op in constants:
+    for op in reversed(constants):
         rw.clone(op, copies)
     rw.insert(func.Return(rw.clone(loop, copies).results))
     rw.replace(loop, call)

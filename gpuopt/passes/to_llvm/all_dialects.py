@@ -34,21 +34,30 @@ def convert_to_llvm(
     dynamic: take the width of `index` from the data layout, and lower a `gpu.module` for its `#nvvm.target`.
     allow-pattern-rollback: accepted; no rule here is ever rolled back.
     """
-    contributors = STANDARD_DIALECTS | {kind.dialect for kind, _, _ in llvm_rules.entries}
-    for name in filter_dialects:
-        if name not in contributors:
-            raise root.plain_error(f"dialect does not implement ConvertToLLVMPatternInterface: {name}")
-    dialects = frozenset(filter_dialects) or contributors
+    check_dialects(root, filter_dialects)
+    dialects = frozenset(filter_dialects) or _contributors()
     targets = root.get_attr("targets") if dynamic and root.name == "gpu.module" else None
     if isinstance(targets, ArrayAttr) and "nvvm" in map(dialect_of, targets.items):
         from gpuopt.passes.to_llvm.device.nvvm import lower_for_nvvm
 
         lower_for_nvvm(root, dialects, 0, False, False)
     else:
-        Lowering(_Only(dialects), LLVMTypes(scope=root if dynamic else None), Target(legal=("llvm",))).lower(root)
+        Lowering(OnlyDialects(dialects), LLVMTypes(scope=root if dynamic else None), Target(legal=("llvm",))).lower(
+            root
+        )
 
 
-class _Only(Rules):
+def _contributors() -> frozenset[str]:
+    return STANDARD_DIALECTS | {kind.dialect for kind, _, _ in llvm_rules.entries}
+
+
+def check_dialects(asker: Op, names: Sequence[str]) -> None:
+    for name in names:
+        if name not in _contributors():
+            raise asker.plain_error(f"dialect does not implement ConvertToLLVMPatternInterface: {name}")
+
+
+class OnlyDialects(Rules):
     def __init__(self, dialects: Collection[str]) -> None:
         super().__init__()
         self.dialects = dialects

@@ -11,7 +11,7 @@ A meaning returns the items of the op's one result, or a tuple with those of eac
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any, TypeVar
 
@@ -21,7 +21,7 @@ from gpuopt.passes.transform.handles import Item
 from gpuopt.passes.transform.registry import MEANINGS
 from gpuopt.passes.transform.state import Outcome, State, by_result
 
-__all__ = ["Outcome", "State", "failure", "meaning", "meaning_for_each", "patterns_named"]
+__all__ = ["Outcome", "State", "conversion_named", "failure", "meaning", "meaning_for_each", "patterns_named"]
 
 Whole = TypeVar("Whole", bound=Callable[[Any, State], Outcome])
 ForEach = TypeVar("ForEach", bound=Callable[[Any, Any, State], Outcome])
@@ -77,11 +77,19 @@ def for_each(op: Op, state: State, function: Callable[[Any, Any, State], Outcome
     return joined
 
 
-def patterns_named(*names: str) -> Callable[[MakesRules], MakesRules]:
-    """For a function `(op)` that gives the rules of `transform.apply_patterns.NAME`. The op has the options."""
-
+def _rules_named(prefix: str, names: Sequence[str]) -> Callable[[MakesRules], MakesRules]:
     def register(function: MakesRules) -> MakesRules:
-        MEANINGS.update({f"transform.apply_patterns.{name}": function for name in names})
+        MEANINGS.update({f"transform.{prefix}.{name}": function for name in names})
         return function
 
     return register
+
+
+def patterns_named(*names: str) -> Callable[[MakesRules], MakesRules]:
+    """For a function `(op)` that gives the rules of `transform.apply_patterns.NAME`. The op has the options."""
+    return _rules_named("apply_patterns", names)
+
+
+def conversion_named(*names: str) -> Callable[[MakesRules], MakesRules]:
+    """Likewise for `transform.apply_conversion_patterns.NAME`."""
+    return _rules_named("apply_conversion_patterns", names)

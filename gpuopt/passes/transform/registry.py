@@ -18,6 +18,18 @@ _HOMES = {
     "reports": "print verify debug.",
     "tiling": """structured.tile_using_for structured.tile_using_forall structured.fuse
         structured.fuse_into_containing_op""",
+    "splitting": "structured.split structured.multitile_sizes structured.continuous_tile_sizes",
+    "devices": "gpu. structured.gpu.map_copy_to_threads",
+    "bufferizing": "bufferization.",
+    "loops": "loop. scf. tensor.make_loop_independent memref.make_loop_independent",
+    "bounds": "affine.",
+    "buffers": "memref.",
+    "functions": "func.",
+    "matching": "match.structured match.structured.",
+    "tuning": "tune.",
+    "tensor_cores": "nvgpu.",
+    "converting": "apply_conversion_patterns apply_conversion_patterns.",
+    "device_patterns": "apply_patterns.gpu. apply_patterns.scf.",
     "applying": "apply_patterns apply_patterns.canonicalization apply_cse apply_dce apply_licm apply_registered_pass",
 }
 _HOME_OF = {f"transform.{name}": module for module, names in _HOMES.items() for name in names.split()}

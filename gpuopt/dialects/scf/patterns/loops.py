@@ -127,9 +127,15 @@ def remove_trivial_forall_dimensions(op: Forall, rw: Rewriter) -> Replacement | 
         return op.outputs
     if all(keep) and keep:
         return None
+    if not any(keep):
+        return inline_first_iteration(rw, op)
     _drop_variables(rw, op, op.bounds[0], keep)
-    if any(keep):
-        return _rebuilt(op, [list(compress(each, keep)) for each in op.bounds], op.outputs)
+    return _rebuilt(op, [list(compress(each, keep)) for each in op.bounds], op.outputs)
+
+
+def inline_first_iteration(rw: Rewriter, op: Forall) -> list[Value]:
+    """Move the body before the loop. Gives what is to replace that."""
+    _drop_variables(rw, op, op.bounds[0], [False] * op.rank)
     outs: ValueMap = dict(zip(op.body.args, op.outputs, strict=True))
     for insert in last_op(op.region).find(tensor.ParallelInsertSlice) if outs else ():
         # Each insert goes into what the one before has made of its output.

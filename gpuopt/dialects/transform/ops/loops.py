@@ -104,7 +104,7 @@ class SimplifyMinMax(Dissolving, name="transform.affine.simplify_min_max_affine_
 
 
 class SimplifyBounded(Consuming, name="transform.affine.simplify_bounded_affine_ops"):
-    """Simplifies `affine.min` and `affine.max`, given bounds on some values, both ends included."""
+    """Simplifies `affine.min` and `affine.max`, given bounds on some values, which stay below the upper ones."""
 
     bounded_values: Sequence[Value] = operands(OPS)
     lower_bounds: tuple[int, ...] = prop(I64_ARRAY)

@@ -28,7 +28,7 @@ def are_disjoint(a: vector.Transfer, b: vector.Transfer) -> bool:
     )
 
 
-def _reads_back(read: vector.TransferRead, write: vector.TransferWrite) -> bool:
+def reads_back(read: vector.TransferRead, write: vector.TransferWrite) -> bool:
     if write.may_be_out_of_bounds or not same_place(read, write):
         return False
     if read.mask is None:
@@ -43,7 +43,7 @@ def _reads_back(read: vector.TransferRead, write: vector.TransferWrite) -> bool:
 def read_after_write(op: vector.TransferRead) -> Value | None:
     write = op.base.op
     while isinstance(write, vector.TransferWrite) and not op.masked_by:
-        if _reads_back(op, write):
+        if reads_back(op, write):
             return write.value_to_store
         write = write.base.op if are_disjoint(write, op) else None
     return None

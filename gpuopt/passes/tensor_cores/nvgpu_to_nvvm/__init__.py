@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects import gpu, llvm, nvgpu, scf
-from gpuopt.ir import Op, Region, Rules, Type, i32, i64
+from gpuopt.dialects import gpu, llvm, nvgpu
+from gpuopt.ir import Op, Type, i32, i64
 from gpuopt.passes.tensor_cores.nvgpu_to_nvvm import transfers, warpgroups, warps
+from gpuopt.passes.to_llvm import scf_types
 from gpuopt.passes.to_llvm.device.lowering import NVIDIA_SPACES, WordLowering
-from gpuopt.passes.to_llvm.lowering import LEGAL, Lowering
+from gpuopt.passes.to_llvm.lowering import LEGAL
 from gpuopt.passes.to_llvm.types import Extension, LLVMTypes
 from gpuopt.rewrite.conversion import Target
 
@@ -22,31 +23,8 @@ def convert_nvgpu_to_nvvm(root: Op) -> None:
     """
     types = LLVMTypes(address_spaces=lambda space: NVIDIA_SPACES.get(gpu.address_space_of(space) or ""))
     types.extension = NVGPU
-
-    def has_lowered_types(op: Op) -> bool | None:
-        is_passing = isinstance(op, scf.While | scf.Condition) or (
-            isinstance(op, scf.Yield) and isinstance(op.parent_op, _HOLDERS)
-        )
-        passed = [*op.results, *op.operands] if is_passing else op.results
-        return all([types.convert(value.type) is value.type for value in passed]) or None
-
-    structural = dict.fromkeys([kind.name for kind in (*_HOLDERS, scf.Yield, scf.Condition)], has_lowered_types)
-    target = Target(legal=(*LEGAL, "nvvm", "arith", "memref"), dynamic=structural)
-    WordLowering(NVGPU.rules + NVGPU_ON_HOST.rules + _retyping, types, target).lower(root)
-
-
-_HOLDERS = scf.For, scf.If, scf.While, scf.IndexSwitch
-_retyping = Rules()
-
-
-@_retyping.on(*_HOLDERS, scf.Yield, scf.Condition)
-def retype(op: Op, new: Op, rw: Lowering) -> Op:
-    results, regions = [rw.types(type) for type in op.result_types], []
-    for old in op.regions:
-        rw.convert_region(old)
-        regions.append(Region())
-        regions[-1].take_blocks(old)
-    return op.create((op if isinstance(op, scf.IndexSwitch) else new).operands, results, op.attrs, regions)
+    target = Target(legal=(*LEGAL, "nvvm", "arith", "memref"), dynamic=scf_types.legality(types))
+    WordLowering(NVGPU.rules + NVGPU_ON_HOST.rules + scf_types.rules, types, target).lower(root)
 
 
 def _convert(type: Type, types: LLVMTypes) -> Type | None:

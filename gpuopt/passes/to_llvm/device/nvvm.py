@@ -67,15 +67,16 @@ def lower_for_nvvm(
     if gpu.Shuffle in kinds:
         bound_shuffles(module)
     apply_greedily(module, _all_patterns(has_redux, has_dialect(kinds, "vector")))
-    lowering = NVVM(module, _all_rules(dialects, extension), device_target("nvvm"), index_bitwidth, bare)
+    lowering = NVVM(module, all_rules(dialects, extension), device_target("nvvm"), index_bitwidth, bare)
     lowering.types.extension = extension
     lowering.lower(module)
-    if accesses := module.find(AlignedAccess):
-        _align_arrays(module, accesses)
+    align_arrays(module)
 
 
-def _align_arrays(module: Op, accesses: Sequence[AlignedAccess]) -> None:
-    """Align each array that has room for one of these accesses, in an address space to which that may go."""
+def align_arrays(module: Op) -> None:
+    """Align each array that has room for an aligned access, in an address space to which that may go."""
+    if not (accesses := module.find(AlignedAccess)):
+        return
     casts = {(cast.result.type, cast.arg.type) for cast in module.find(llvm.AddrSpaceCast)}
     needs = {(op.operands[0].type, op.alignment, op.least_size) for op in accesses}
     needs |= {
@@ -128,7 +129,7 @@ def _all_patterns(has_redux: bool, with_vectors: bool) -> Rules:
 
 
 @cache
-def _all_rules(dialects: frozenset[str], extension: Extension | None) -> Rules:
+def all_rules(dialects: frozenset[str], extension: Extension | None) -> Rules:
     shared = buffers.rules + functions.rules + functions.shared_memory_rules + indices.rules + reductions.rules
     shared += printing.rules + (extension.rules if extension else Rules())
     return DeviceRules(_rules + shared + wmma.rules + library_rules(_LIBDEVICE, _libdevice_function), dialects)

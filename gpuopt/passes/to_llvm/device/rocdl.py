@@ -85,7 +85,7 @@ def lower_for_rocdl(
         from gpuopt.passes.tensor_cores.amdgpu_to_rocdl import AMDGPU
 
         extension = AMDGPU
-    lowering = ROCDL(module, _all_rules(dialects, runtime, extension), device_target("rocdl"), index_bitwidth, bare)
+    lowering = ROCDL(module, all_rules(dialects, runtime, extension), device_target("rocdl"), index_bitwidth, bare)
     lowering.chip, lowering.subgroup_size = chip, chip.subgroup_size
     lowering.types.extension, lowering.types.address_spaces = extension, address_space
     lowering.lower(module)
@@ -152,7 +152,7 @@ def _all_patterns(chip: Chip) -> Rules:
 
 
 @cache
-def _all_rules(dialects: frozenset[str], runtime: str, extension: Extension | None) -> Rules:
+def all_rules(dialects: frozenset[str], runtime: str, extension: Extension | None) -> Rules:
     rules = _rules + buffers.rules + functions.rules + functions.shared_memory_rules + indices.rules + reductions.rules
     if extension:
         rules += extension.rules

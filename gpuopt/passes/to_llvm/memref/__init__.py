@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from gpuopt.ir import Op
+from gpuopt.ir import Op, Rules
 from gpuopt.passes.to_llvm.lowering import lower
 from gpuopt.passes.to_llvm.memref import access, allocation, metadata, viewing
 from gpuopt.passes.to_llvm.memref.allocation import Heap
 from gpuopt.passes.to_llvm.types import LLVMTypes
 
-_without_heap = allocation.rules + access.rules + metadata.rules + viewing.rules
-rules = _without_heap + Heap().rules()
+
+def rules_with(heap: Heap) -> Rules:
+    return allocation.rules + access.rules + metadata.rules + viewing.rules + heap.rules()
+
+
+rules = rules_with(Heap())
 
 
 def finalize_memref_to_llvm(
@@ -28,4 +32,4 @@ def finalize_memref_to_llvm(
     use-generic-functions: call `_mlir_memref_to_llvm_alloc` and its kin, not the C library.
     """
     heap = Heap(use_aligned_alloc, use_generic_functions)
-    lower(root, _without_heap + heap.rules(), LLVMTypes(index_bitwidth, scope=root))
+    lower(root, rules_with(heap), LLVMTypes(index_bitwidth, scope=root))

@@ -21,14 +21,21 @@ from gpuopt.passes.vector.unrolling import from_elements_patterns
 from gpuopt.rewrite.conversion import Target
 from gpuopt.rewrite.greedy import apply_greedily
 
-__all__ = ["breakdown_patterns", "convert_vector_to_llvm", "from_elements_patterns", "preparing_patterns", "rules"]
+__all__ = [
+    "breakdown_patterns",
+    "convert_vector_to_llvm",
+    "from_elements_patterns",
+    "preparing_patterns",
+    "rules",
+    "rules_with",
+]
 
 
-def _rules(reassociate: bool = False, narrow_indices: bool = False, vector_alignment: bool = False) -> Rules:
+def rules_with(reassociate: bool = False, narrow_indices: bool = False, vector_alignment: bool = False) -> Rules:
     return element_rules(narrow_indices) + memory_rules(vector_alignment) + reduction_rules(reassociate) + print_rules
 
 
-rules = _rules()
+rules = rules_with()
 preparing_patterns = transfers.load_store_patterns() + from_elements_patterns
 
 
@@ -69,7 +76,7 @@ def convert_vector_to_llvm(
     if enable_amx or enable_arm_neon or enable_arm_sve or enable_arm_i8mm or enable_arm_bf16 or enable_x86vector:
         hint(root.loc, "gpuopt has no AMX, Arm or x86 vector dialect, so the enable- options change nothing")
     apply_greedily(root, patterns)
-    chosen = _rules(reassociate_fp_reductions, force_32bit_vector_indices, use_vector_alignment)
+    chosen = rules_with(reassociate_fp_reductions, force_32bit_vector_indices, use_vector_alignment)
     Lowering(chosen, LLVMTypes(), Target(legal=(*LEGAL, "arith", "memref"))).lower(root)
 
 

@@ -1,0 +1,85 @@
+"""Makes asynchronous copies of the vectors that go straight from global to workgroup memory."""
+
+from __future__ import annotations
+
+from gpuopt.dialects import arith, nvgpu, vector
+from gpuopt.dialects.affine.extremes import maximum, minimum
+from gpuopt.dialects.nvgpu.attributes import is_shared
+from gpuopt.dialects.tensor.sizes import as_value
+from gpuopt.dialects.vector.maps import is_minor_identity
+from gpuopt.interfaces.effects import is_effect_free
+from gpuopt.ir import MemRefType, Op, Rewriter, Value, VectorType
+
+_Read = vector.TransferRead | vector.Load
+_Write = vector.TransferWrite | vector.Store
+
+
+def _is_shared(buffer: Value) -> bool:
+    return isinstance(buffer.type, MemRefType) and is_shared(buffer.type.space)
+
+
+def _is_contiguous(op: _Read | _Write) -> bool:
+    type = op.base.type
+    layout = type.strides_and_offset if isinstance(type, MemRefType) else None
+    if layout is None or layout[0][-1:] != (1,):
+        return False
+    return not isinstance(op, vector.Transfer) or (
+        is_minor_identity(op.permutation_map) and not op.may_be_out_of_bounds and not op.masked_by
+    )
+
+
+def _bits(type: VectorType) -> int:
+    return type.shape[0] * getattr(type.element, "width", 0)
+
+
+def _leaves_global_memory(op: Op) -> bool:
+    return is_effect_free(op) or isinstance(op, _Read) or (isinstance(op, _Write) and _is_shared(op.base))
+
+
+def _masks_a_tail_of_zeros(read: vector.TransferRead) -> bool:
+    is_zero = read.padding.const_attr is arith.number_attr(0, read.padding.type)
+    return read.mask is None or (isinstance(read.mask.op, vector.CreateMask) and is_zero)
+
+
+def _source(write: Op) -> _Read | None:
+    """The read with which the op makes up a copy."""
+    if not isinstance(write, _Write) or not _is_shared(write.base) or getattr(write, "mask", None):
+        return None
+    read, type = write.operands[0].op, write.operands[0].type
+    if not isinstance(type, VectorType) or type.rank != 1 or type.is_scalable or _bits(type) not in (32, 64, 128):
+        return None
+    if not isinstance(read, _Read) or _is_shared(read.base) or not (_is_contiguous(read) and _is_contiguous(write)):
+        return None
+    if isinstance(read, vector.TransferRead) and not _masks_a_tail_of_zeros(read):
+        return None
+    between = read.next
+    while between is not None and between is not write and _leaves_global_memory(between):
+        between = between.next
+    return read if between is write else None
+
+
+def _start_copy(rw: Rewriter, read: _Read, write: _Write, bypass_l1: bool) -> Value:
+    type, count = read.result.type, None
+    assert isinstance(type, VectorType)
+    rw.move_before(write).loc = write.loc
+    if isinstance(read, vector.TransferRead) and read.mask is not None and read.mask.op is not None:
+        count = as_value(rw, maximum(rw, 0, minimum(rw, read.mask.op.operands[0], type.shape[0])))
+    ends = write.base, write.indices, read.base, read.indices
+    return rw(nvgpu.DeviceAsyncCopy(*ends, type.shape[0], count, bypass_l1 and _bits(type) == 128))
+
+
+def create_async_groups(rw: Rewriter, root: Op, bypass_l1: bool) -> None:
+    """Copies that follow each other form a group, which is waited for at once."""
+    sources = {op: read for op in root.walk() if (read := _source(op)) and isinstance(op, _Write)}
+    tokens: list[Value] = []
+    for write, read in sources.items():
+        tokens.append(_start_copy(rw, read, write, bypass_l1))
+        following = write.next
+        while following and (
+            is_effect_free(following) or (isinstance(following, _Read) and not _is_shared(following.base))
+        ):
+            following = following.next
+        if following not in sources:
+            rw.insert(nvgpu.DeviceAsyncWait(rw(nvgpu.DeviceAsyncCreateGroup(tokens))))
+            tokens = []
+        rw.erase(write)
