@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from simulated import lowered
-from tensor_cases import ADD, CASES, case, generic, numbers, row
+from tensor_cases import ADD, CASES, CONSTANTS, case, generic, numbers, row
 from test_simulator_tensors import SHIFTED
 
 import gpuopt
@@ -54,6 +54,11 @@ def test_it_goes_on_to_the_llvm_dialect(name):
     assert not said
     found = Program(module).call("f", *[np.array(array, order="C") for array in arguments])
     np.testing.assert_allclose(found[0] if len(expected) > 1 else found, expected[0], rtol=1e-5)
+
+
+def test_lowering_to_llvm_asks_for_this_pass_first():
+    with pytest.raises(gpuopt.CompileError, match=f"'linalg.softmax' op is on tensors; run -{PASS}"):
+        lowered(CASES["softmax"].text, "convert-gpu-to-llvm")
 
 
 def test_it_takes_what_is_bufferized_already():
@@ -113,6 +118,93 @@ def test_what_cannot_run_in_parallel_stays_on_the_host(reason):
     module, (message,) = hints(ON_THE_HOST[reason])
     assert f"stays on the host, as {reason}" in message
     np.testing.assert_equal(outcome(module), outcome(ON_THE_HOST[reason]))
+
+
+def halves_squared(loop, last="", end=""):
+    half = "memref<3xf32, strided<[1], offset: ?>>"
+    return f"""func.func @f(%a: memref<6xf32>) {{ {CONSTANTS}
+      {loop} {{
+        %half = memref.subview %a[%i] [3] [1] : memref<6xf32> to {half}
+        linalg.square ins(%half : {half}) outs(%half : {half})
+      {last} }} {end} return }}"""
+
+
+@pytest.mark.parametrize(
+    "loop", ["scf.forall (%i) = (0) to (6) step (3)", "scf.parallel (%i) = (%c0) to (%c6) step (%c3)"]
+)
+def test_a_parallel_loop_launches_its_kernels_in_turn(loop):
+    (module, said), array = hints(halves_squared(loop)), row.copy()
+    assert not said and not module.find(scf.Forall) and not module.find(scf.Parallel)
+    assert module.find(gpu.Launch)
+    Program(module).call("f", array)
+    assert np.array_equal(array, row * row)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        halves_squared("affine.parallel (%i) = (0) to (6) step (3)"),
+        halves_squared(
+            "%i = arith.constant 3 : index %done = async.execute", "async.yield", "async.await %done : !async.token"
+        ),
+    ],
+)
+def test_threads_of_the_host_launch_no_kernel(text):
+    module, (message,) = hints(text)
+    assert "whose threads could undo each other's copies" in message and not module.find(gpu.Launch)
+
+
+def search(element, test, best, loops="iJ", maps="i, j | i | i"):
+    """The best of `%a`, from `%b` on, and its place along the last loop."""
+    kind = "cmpf" if element == "f32" else "cmpi"
+    body = f"""{element} {element} i64: %i = linalg.index {len(loops) - 1} : index
+        %n = arith.index_cast %i : index to i64
+        %wins = arith.{kind} {test} : {element} %y = arith.{best} : {element}
+        %z = arith.select %wins, %n, %x2 : i64 linalg.yield %y, %z : {element}, i64"""
+    return "%r, %s = " + generic(loops, maps, "%a : A", "%b, %c : B, C", body)
+
+
+def awkward_rows():
+    """With ties, NaNs, zeros of both signs, and nothing that beats the init."""
+    rows, inits = numbers(8, 300), np.full(8, -np.inf, np.float32)
+    rows[1, 40], rows[1, 200], rows[2], rows[3], rows[3, 77], rows[4] = np.nan, 9, -np.inf, -0.0, 0.0, np.nan
+    inits[5:7] = np.nan, 4
+    return [rows, inits, np.full(8, -1)]
+
+
+SELECT = "select %wins, %x0, %x1"
+INTEGERS = [numbers(3, 70, dtype=np.int8), np.zeros(3, np.int8), np.full(3, -1)]
+SEARCHES = {
+    "as torch-mlir": (search("f32", "ogt, %x0, %x1", "maximumf %x0, %x1"), awkward_rows()),
+    "least": (search("f32", "ogt, %x1, %x0", "minimumf %x1, %x0"), awkward_rows()),
+    "last": (search("f32", "oge, %x0, %x1", SELECT), awkward_rows()),
+    "unordered": (search("f32", "ugt, %x0, %x1", SELECT), awkward_rows()),
+    "signed": (search("i8", "sgt, %x0, %x1", "maxsi %x0, %x1"), INTEGERS),
+    "unsigned": (search("i8", "ule, %x1, %x0", SELECT), INTEGERS),
+    "columns": (search("f32", "olt, %x0, %x1", SELECT, maps="j, i | i | i"), [numbers(70, 6), row, np.full(6, -1)]),
+    "no terms": (search("f32", "ogt, %x0, %x1", "maximumf %x0, %x1"), [numbers(6, 0), row, np.full(6, -1)]),
+    "whole": (search("f32", "ogt, %x0, %x1", SELECT, "IJ", "j, i | | "), [numbers(9, 30), numbers(), np.array(-1)]),
+}
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+def test_a_block_shares_an_argmax_and_finds_the_same_element(name):
+    body, arguments = SEARCHES[name]
+    text = case(body, arguments, *arguments[1:], dynamic=name in ("no terms", "last")).text
+    module, said = hints(text)
+    assert not said and module.find(gpu.Barrier)
+    expected, arguments = Program(text).call("f", *arguments), list(map(np.array, arguments))
+    np.testing.assert_equal(
+        list(map(np.ndarray.tolist, Program(module).call("f", *arguments))), [each.tolist() for each in expected]
+    )
+
+
+@pytest.mark.parametrize("best", ["minimumf %x0, %x1", "addf %x0, %x1", "select %wins, %x1, %x0"])
+def test_what_only_looks_like_an_argmax_keeps_its_order(best):
+    arguments = awkward_rows()
+    assert not lowered(case(search("f32", "ogt, %x0, %x1", best), arguments, *arguments[1:]).text, PASS).find(
+        gpu.Barrier
+    )
 
 
 def test_a_loop_of_branches_gets_a_hint_and_still_frees_the_device():

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from gpuopt.analysis.aliases import Aliases
-from gpuopt.dialects import cf, gpu, linalg, memref
+from gpuopt.dialects import async_, cf, gpu, linalg, memref, scf
 from gpuopt.interfaces.effects import all_effects
+from gpuopt.interfaces.flow import RegionBranch
+from gpuopt.interfaces.functions import Function
+from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.memory import buffer_of
 from gpuopt.interfaces.views import known
 from gpuopt.ir import READ, MemRefType, Op, Rewriter, Value, element_of, hint
 from gpuopt.passes.linalg.loops import lower_to_loops
 from gpuopt.passes.linalg_to_gpu.kernels.nest import Nest
-from gpuopt.passes.linalg_to_gpu.kernels.reductions import can_regroup
+from gpuopt.passes.linalg_to_gpu.kernels.partials import partials_of
+from gpuopt.passes.loops.scf_conversions import forall_to_for, parallel_to_for
 
 _FILL_DISTANCE = 16  # how many ops back the fill of an init is looked for
 
@@ -51,17 +57,43 @@ def _is_tangled(nest: Nest) -> bool:
     return False
 
 
+def _is_on_device(op: Op) -> bool:
+    return any(isinstance(outer, gpu.Launch | gpu.Func | linalg.Structured) for outer in op.ancestors())
+
+
+def _serialize_loops(function: Op) -> None:
+    """Those around linalg ops: a buffer is copied back whole, so iterations that ran at once would undo each other."""
+    for loop in function.walk():
+        if not isinstance(loop, scf.Forall | scf.Parallel) or loop.results or _is_on_device(loop):
+            continue
+        if not loop.find(linalg.Structured):
+            continue
+        if isinstance(loop, scf.Forall):
+            forall_to_for(Rewriter(), loop)
+        else:
+            parallel_to_for(Rewriter(), loop)
+
+
+def _may_run_at_once(op: Op) -> bool:
+    """Whether its regions may run beside other code of the host."""
+    is_parallel = isinstance(op, LoopLike) and op.is_parallel
+    return is_parallel or isinstance(op, async_.Execute) or not isinstance(op, RegionBranch)
+
+
 def _obstacle(nest: Nest) -> str | None:
     """Why it cannot run in parallel."""
     op = nest.op
+    for outer in takewhile(lambda outer: not isinstance(outer, Function), op.ancestors()):
+        if _may_run_at_once(outer):
+            return f"it is in '{outer.name}', whose threads could undo each other's copies from the device"
     for inner in op.regions[0].walk():
         effects = [] if isinstance(inner, cf.Assert) or inner.regions else all_effects(inner)
         if effects is None or any(kind != READ for kind, _ in effects):
             return f"its body has '{inner.name}', whose effects have an order"
     if _is_tangled(nest):
         return "it writes a buffer that another operand overlaps; give it a buffer of its own to write"
-    if nest.ordered and not nest.parallel and not can_regroup(nest):
-        return "each iteration needs the one before; only sums, products, extremes and bitwise reductions are split up"
+    if nest.ordered and not nest.parallel and not partials_of(nest):
+        return "each iteration needs the one before; only sums, products, extremes, argmax and the like are split up"
     return None
 
 
@@ -89,12 +121,13 @@ def _take_fills(nest: Nest, aliases: Aliases, nests: dict[Op, Nest]) -> None:
 
 def choose_kernels(function: Op, aliases: Aliases) -> dict[Op, Nest]:
     """The other structured ops become loops."""
+    _serialize_loops(function)
     nests: dict[Op, Nest] = {}
     for op in function.walk_post():
         if not isinstance(op, linalg.Structured) or not op.is_on_buffers:
             continue
         nest = Nest(op)
-        is_within = any(isinstance(outer, gpu.Launch | gpu.Func | linalg.Structured) for outer in op.ancestors())
+        is_within = _is_on_device(op)
         if is_within or (obstacle := _obstacle(nest)):
             if not is_within:
                 hint(op.loc, f"'{op.name}' stays on the host, as {obstacle}")

@@ -66,6 +66,7 @@ def _decompose(root: Op) -> None:
 
 def _simplify(root: Op) -> None:
     """A size that is asked of an op's result would keep that from being fused."""
+    canonicalize(root)  # first, as it takes a size from the op's init, and does not follow each input back
     resolve_shaped_type_result_dims(root)
     canonicalize(root)
     cse(root)

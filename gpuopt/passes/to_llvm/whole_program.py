@@ -9,7 +9,7 @@ from typing import Literal
 from gpuopt.dialects import builtin, gpu, llvm
 from gpuopt.dialects.nvvm.inline import HasPtxForm
 from gpuopt.interfaces.flow import last_op
-from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rewriter, Rules, report
+from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rewriter, Rules, TensorType, report
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
 from gpuopt.passes.manager import run_stage
@@ -63,6 +63,8 @@ def convert_gpu_to_llvm(
     run_stage("gpu-kernel-outlining", [root], gpu_kernel_outlining)
     modules = list(_gpu_modules(root))
     scopes: list[Op] = [root] if host else [*modules]
+    if has_dialect(kinds, "linalg"):
+        _refuse_tensors(scopes)
     if may_share:
         from gpuopt.passes.tensor_cores.whole_warps import share_products
 
@@ -109,6 +111,12 @@ def _gpu_modules(table: Op) -> Iterator[gpu.Module]:
             yield op
         elif isinstance(op, builtin.Module):
             yield from _gpu_modules(op)
+
+
+def _refuse_tensors(scopes: list[Op]) -> None:
+    for op in [op for scope in scopes for op in scope.walk() if op.dialect == "linalg"]:
+        if any(isinstance(type, TensorType) for type in op.result_types):
+            raise op.error("is on tensors; run -convert-linalg-to-gpu first, or bufferize and lower it to loops")
 
 
 def _sm_version(chipset: str, root: Op) -> int:

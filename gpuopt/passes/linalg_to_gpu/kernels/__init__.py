@@ -5,6 +5,7 @@ from __future__ import annotations
 from gpuopt.passes.linalg_to_gpu.kernels.code import Code
 from gpuopt.passes.linalg_to_gpu.kernels.contractions import Contraction, emit_contraction
 from gpuopt.passes.linalg_to_gpu.kernels.nest import Nest
+from gpuopt.passes.linalg_to_gpu.kernels.partials import partials_of
 from gpuopt.passes.linalg_to_gpu.kernels.pointwise import emit_pointwise, emit_transposing, transposed_inputs
 from gpuopt.passes.linalg_to_gpu.kernels.reductions import emit_reduction, is_long_reduction
 from gpuopt.passes.linalg_to_gpu.kernels.tensor_cores import emit_on_tensor_cores, suits_tensor_cores
@@ -21,8 +22,8 @@ def launch(nest: Nest, tensor_cores: bool) -> None:
         emit_on_tensor_cores(code, contraction)
     elif contraction and contraction.is_worth_tiles:
         emit_contraction(code, contraction)
-    elif is_long_reduction(nest):
-        emit_reduction(code, nest)
+    elif (partials := partials_of(nest)) and is_long_reduction(nest):
+        emit_reduction(code, nest, partials)
     elif inputs := transposed_inputs(nest):
         emit_transposing(code, nest, inputs)
     else:

@@ -116,8 +116,7 @@ class Nest:
         for number, element in zip(self.inits, elements, strict=True):
             code.store(element, self.op.operands[number], *self._indices(code, number, point))
 
-    def apply(self, code: Code, point: Point, given: Mapping[int, Value]) -> list[Value]:
-        """What the body yields. It loads the elements that are not `given`, by their operands' numbers."""
+    def _run(self, code: Code, point: Point, given: Mapping[int, Value]) -> ValueMap:
         body = self.op.body
         elements: ValueMap = {
             argument: given.get(number) or self.load(code, number, point)
@@ -129,7 +128,17 @@ class Nest:
                 elements[inner.out] = code.value(point[inner.dim])
             else:
                 code.clone(inner, elements)
+        return elements
+
+    def apply(self, code: Code, point: Point, given: Mapping[int, Value]) -> list[Value]:
+        """What the body yields. It loads the elements that are not `given`, by their operands' numbers."""
+        elements = self._run(code, point, given)
         return [elements.get(value, value) for value in self.op.yielded]
+
+    def evaluate(self, code: Code, point: Point, value: Value) -> Value:
+        """One of the body's that does not depend on the inits. The other ops are left unused."""
+        found: Value = self._run(code, point, {}).get(value, value)
+        return found
 
     def accumulate(self, code: Code, point: Point, totals: Sequence[Value]) -> list[Value]:
         """`apply`, with these for the inits' elements."""
