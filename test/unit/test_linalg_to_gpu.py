@@ -9,7 +9,7 @@ from test_simulator_tensors import SHIFTED
 import gpuopt
 from gpuopt.analysis.aliases import Aliases
 from gpuopt.dialects import gpu, scf
-from gpuopt.ir.diagnostics import handling_diagnostics
+from gpuopt.ir.diagnostics import CompileError, handling_diagnostics
 from gpuopt.simulator import Program
 
 PASS = "convert-linalg-to-gpu"
@@ -57,7 +57,7 @@ def test_it_goes_on_to_the_llvm_dialect(name):
 
 
 def test_lowering_to_llvm_asks_for_this_pass_first():
-    with pytest.raises(gpuopt.CompileError, match=f"'linalg.softmax' op is on tensors; run -{PASS}"):
+    with pytest.raises(CompileError, match=f"'linalg.softmax' op is on tensors; run -{PASS}"):
         lowered(CASES["softmax"].text, "convert-gpu-to-llvm")
 
 
