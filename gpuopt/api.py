@@ -132,6 +132,8 @@ def convert(
     """
     from gpuopt.rewrite.lowering import lower
 
+    if not isinstance(rules, Rules) or not callable(types):
+        raise TypeError("convert: 'rules' must be a Rules, and 'types' a function of a type")
     if callable(illegal):
         return lower(op, rules, illegal, types)
     names = {illegal} if isinstance(illegal, str) else set(illegal)

@@ -60,4 +60,5 @@ class Lines:
 
 
 def _blocks_and_arguments(op: Op) -> list[Value | Block]:
-    return [each for region in op.regions for block in region.blocks for each in (block, *block.args)]
+    blocks = [block for region in op.regions for block in region.blocks]
+    return [*blocks, *[arg for block in blocks for arg in block.args]]

@@ -1,11 +1,13 @@
 """The functions of `gpuopt`, as a script or a notebook uses them."""
 
+import inspect
 from pathlib import Path
 
 import pytest
 
 import gpuopt
-from gpuopt.ir import CompileError, DenseAttr, MemRefType, VectorType, f32, i32
+from gpuopt.dialects import arith, func, gpu, scf
+from gpuopt.ir import Block, CompileError, DenseAttr, MemRefType, VectorType, f32, i32, index
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -53,6 +55,38 @@ def test_translate_gives_bytes_for_spirv():
 def test_translate_names_a_wrong_option(options, word):
     with pytest.raises(ValueError, match=word):
         gpuopt.translate(example("fill.mlir"), **options)
+
+
+def test_a_constructor_shows_its_parameters():
+    assert str(inspect.signature(arith.SubI)).startswith("(lhs: Value, rhs: Value, out: Type = None")
+    assert str(inspect.signature(VectorType)).startswith("(shape: Sequence[int], element: Type")
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda x: arith.AddI(x), "is missing 'rhs'"),
+        (lambda x: arith.AddI(x, 1), "'rhs' must be a Value"),
+        (lambda x: arith.AddI(x, rsh=x), "did you mean 'rhs'"),
+        (lambda x: arith.CmpI("lt", x, x), "'predicate' must be one of eq, ne"),
+        (lambda x: arith.constant(1.5, i32), "1.5 is no 'value' of the 'type' i32"),
+        (lambda x: arith.constant("1", f32), "'1' is no 'value'"),
+        (lambda x: MemRefType(f32, [4]), "'shape' must be"),
+        (lambda x: func.Func.build("f", i32), "'inputs' must be"),
+        (lambda x: scf.For.build(0, x, x), "'lower' must be a Value"),
+        (lambda x: scf.For.build(x, 8, x), "'upper_bound' must be a Value"),
+    ],
+)
+def test_a_wrong_argument_is_named(call, words):
+    with pytest.raises(TypeError, match=words):
+        call(Block([index]).args[0])
+
+
+def test_a_launch_is_built_with_its_workgroup_buffers():
+    sizes, tile = Block([index] * 3).args, gpuopt.parse_type("memref<8xf32, #gpu.address_space<workgroup>>")
+    launch = gpu.Launch.build(sizes, sizes, workgroup=[tile])
+    assert [buffer.type for buffer in launch.workgroup_attributions] == [tile]
+    assert launch.private_attributions == []
 
 
 CELL = """

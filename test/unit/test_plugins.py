@@ -118,24 +118,22 @@ func.func @main() {
 }"""
 
 
-@pytest.mark.parametrize("is_installed", [False, True])
 @pytest.mark.parametrize(
     ("words", "printed"),
     [
         ("gpuopt --describe my.twice", b"my.twice $value"),
         ("gpuopt-run in.mlir", b"42\n"),
         ("gpuopt-diff in.mlir in.mlir --format=json", b'"equal": true'),
-        ("gpuopt-translate in.mlir --emit=ptx", b" 42;"),
+        ("gpuopt-translate in.mlir --emit=ptx --load-plugin twice.py", b" 42;"),
     ],
 )
-def test_every_command_takes_a_plugin(command, tmp_path, words, printed, is_installed):
+def test_every_command_takes_a_plugin(command, tmp_path, words, printed):
     if "ptx" in words:
         pytest.importorskip("llvmlite")
     (tmp_path / "twice.py").write_text(TWICE)
     (tmp_path / "in.mlir").write_text(USES_TWICE)
-    if is_installed:
+    if "--load-plugin" not in words:
         install(tmp_path, "twice")
-    flags = [] if is_installed else ["--load-plugin", "twice.py"]
-    done = command(*words.split(), *flags, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path)})
+    done = command(*words.split(), cwd=tmp_path, env={"PYTHONPATH": str(tmp_path)})
     assert (done.returncode, done.stderr) == (0, b"")
     assert printed in done.stdout

@@ -40,7 +40,7 @@ class Func(PlainFunction, name="func.func"):
     @classmethod
     def build(cls, name: str, inputs: Sequence[Type] = (), results: Sequence[Type] = ()) -> Func:
         """Its one block has the arguments, and no `func.return` yet."""
-        return cls(name, FunctionType(tuple(inputs), tuple(results)), Region(Block(inputs)))
+        return cls(name, FunctionType(inputs, results), Region(Block(inputs)))  # type: ignore[arg-type]
 
     def verify(self) -> None:
         if self.is_declaration and visibility(self) == "public":

@@ -42,6 +42,7 @@ from gpuopt.ir import (
     UnrankedTensorType,
     Value,
     VectorType,
+    element_of,
     i1,
     index,
     operand,
@@ -103,7 +104,16 @@ def number_attr(value: float, type: Type) -> Attribute:
 
 def constant(value: float, type: Type) -> Constant:
     """A number, or a splat of it."""
+    if not isinstance(value, int) and not _suits(value, element_of(type)):
+        raise TypeError(f"constant: {value!r} is no 'value' of the 'type' {type!r}")
     return Constant(number_attr(value, type))
+
+
+def _suits(value: object, element: Type) -> bool:
+    """A fraction is never cut off in silence."""
+    if not hasattr(value, "__float__"):
+        return False
+    return not isinstance(element, IntegerType | IndexType) or float(value).is_integer()
 
 
 def index_constant(value: int) -> Constant:

@@ -62,6 +62,8 @@ class For(LoopLike, ConditionallySpeculatable, name="scf.for", traits=ALLOCATION
         cls, lower: Value, upper: Value, step: Value, inits: Sequence[Value] = (), loc: Location = UNKNOWN
     ) -> For:
         """The body holds its `scf.yield` if nothing is carried, and is otherwise empty."""
+        if not isinstance(lower, Value):
+            raise TypeError(f"For.build: 'lower' must be a Value, as b(arith.constant(0, index)) is, but got {lower!r}")
         types = [value.type for value in inits]
         body = Block([lower.type], loc)
         for value in inits:
