@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from collections import Counter
 from pathlib import Path
 
 from generator import native
@@ -15,16 +14,15 @@ parser.add_argument("--first", type=int, default=0, help="the first seed")
 parser.add_argument("--findings", type=Path, help="a folder for a shrunk program of each kind of finding")
 arguments = parser.parse_args()
 
-campaign, kinds = Campaign(), Counter()
+campaign, kinds = Campaign(), set()
 for seed in range(arguments.first, arguments.first + arguments.count):
-    campaign.check(seed)
-for finding in sorted(campaign.findings, key=lambda finding: len(finding.text)):
-    kind = finding.step.partition("{")[0], gist(finding.problem)
-    kinds[kind] += 1
-    print(f"seed {finding.seed}, {finding.step}: {finding.problem}")
-    if arguments.findings and kinds[kind] == 1:
-        arguments.findings.mkdir(exist_ok=True)
-        (arguments.findings / f"{finding.seed}-{kind[0]}.mlir").write_text(f"// {finding.step}\n{shrink(finding)}")
+    for finding in campaign.check(seed):
+        print(finding, flush=True)
+        kind = finding.step.partition("{")[0], gist(finding.problem)
+        if arguments.findings and kind not in kinds:
+            kinds.add(kind)
+            arguments.findings.mkdir(exist_ok=True)
+            (arguments.findings / f"{seed}-{kind[0]}.mlir").write_text(f"// {finding.step}\n{shrink(finding)}")
 differing = native.differing(campaign.for_the_host) if native.RUNNER else []
 for seed, output in differing:
     print(f"seed {seed} prints something else on mlir-runner: {output[:200]!r}")

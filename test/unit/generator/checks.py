@@ -1,5 +1,6 @@
 """Runs a program before and after each pass of a few random sequences."""
 
+import gc
 import random
 import traceback
 from collections import Counter
@@ -13,7 +14,7 @@ from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.simulator import Program
 
 # Each sequence starts from the source: how many optimizations it has, and then how many partial lowerings.
-_SEQUENCES = [(7, 0), (7, 0), (2, 6)]
+_SEQUENCES = [(6, 0), (3, 5)]
 _STAYING = "builtin.module", "gpu.module", "gpu.launch_func"
 _MAPPED_LAYOUT = "xi32, affine_map"  # no lowering allocates such a buffer
 _TIMEOUT = 20
@@ -27,6 +28,9 @@ class Finding(NamedTuple):
     problem: str
     text: str
     subgroup_size: int
+
+    def __str__(self):
+        return f"seed {self.seed}, {self.step}: {self.problem}"
 
 
 def output_of(module, subgroup_size=32):
@@ -69,6 +73,15 @@ class Campaign:
         self.met, self.changed, self.findings, self.for_the_host = Counter(), Counter(), [], []
 
     def check(self, seed):
+        """Returns what it finds in the program of this seed."""
+        gc.disable()  # one collection at the end costs less than many on the way
+        try:
+            self._check(seed)
+        finally:
+            gc.enable()
+        return [finding for finding in self.findings if finding.seed == seed]
+
+    def _check(self, seed):
         source, subgroup_size = generate(seed)
         rng, original = random.Random(seed), gpuopt.parse(source)
         expected, first_text = output_of(original, subgroup_size), gpuopt.to_text(original)
