@@ -19,7 +19,7 @@ for seed in range(arguments.first, arguments.first + arguments.count):
     for finding in campaign.check(seed):
         print(finding, flush=True)
         kind = finding.step.partition("{")[0], gist(finding.problem)
-        if arguments.findings and kind not in kinds:
+        if arguments.findings and finding.step and kind not in kinds:
             kinds.add(kind)
             arguments.findings.mkdir(exist_ok=True)
             (arguments.findings / f"{seed}-{kind[0]}.mlir").write_text(f"// {finding.step}\n{shrink(finding)}")

@@ -83,9 +83,13 @@ class Campaign:
 
     def _check(self, seed):
         source, subgroup_size = generate(seed)
-        rng, original = random.Random(seed), gpuopt.parse(source)
-        expected, first_text = output_of(original, subgroup_size), gpuopt.to_text(original)
-        met, changed = set(), set()
+        try:
+            original = gpuopt.parse(source)
+            expected = output_of(original, subgroup_size)
+        except Exception:
+            self.findings.append(Finding(seed, "", f"the source fails: {traceback.format_exc(-2)}", source, 0))
+            return
+        rng, first_text, met, changed = random.Random(seed), gpuopt.to_text(original), set(), set()
 
         def run(steps):
             """Says whether all is well."""

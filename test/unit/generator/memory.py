@@ -142,7 +142,8 @@ def expand(w):
     shape = (*memory.shape[:-1], memory.shape[-1] // inner, inner)
     sizes = (*memory.sizes[:-1], memory.sizes[-1] and shape[-2], inner)
     strides = [*memory.strides[:-1], product([memory.strides[-1], inner]), memory.strides[-1]]
-    view = memory.viewed(shape, sizes, memory.layout and (strides, memory.offset))
+    is_identity = not memory.layout or (list(memory.strides), memory.offset) == ([1], 0)
+    view = memory.viewed(shape, sizes, None if is_identity else (strides, memory.offset))
     given = listed(known or w.exactly(size) for size, known in zip(shape, sizes, strict=True))
     groups = [[0, 1]] if rank == 1 else [[0], [1, 2]]
     return w.op(f"memref.expand_shape {buffer} {groups} output_shape [{given}] : {memory} into {view}", view)
