@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects import arith, gpu, math, memref, vector
+from gpuopt.dialects import arith, bufferization, gpu, math, memref, vector
 from gpuopt.ir import Block, Op, Region, Rewriter, Rules, Value, VectorType, element_of
 from gpuopt.passes.arith.math_calls import libm_rules
 from gpuopt.passes.arith.math_functions import call_functions
+from gpuopt.passes.bufferize.deallocation.lowering import allocate_copy
 from gpuopt.passes.memref.expand import expand_realloc
 from gpuopt.rewrite.conversion import Target, convert
 
 _rules = Rules()
+_rules.add(bufferization.Clone, allocate_copy)
 
 
 def expand_leftovers(scope: Op, left: Sequence[Op]) -> bool:

@@ -67,12 +67,19 @@ def convert_bufferization_to_memref(root: Op) -> None:
     for op in root.walk():
         if op.dialect == "bufferization" and not isinstance(op, bufferization.Dealloc):
             rw = Rewriter(op.loc).move_before(op)
-            copy = _allocate_like(op.input, op.out.type, rw) if isinstance(op, bufferization.Clone) else None
+            copy = allocate_copy(op, rw) if isinstance(op, bufferization.Clone) else None
             if copy is None:
                 raise op.plain_error(f"failed to legalize operation '{op.name}' that was explicitly marked illegal")
-            rw.insert(memref.Copy(op.operands[0], copy))
             rw.replace(op, copy)
     bufferization_lower_deallocations(root)
+
+
+def allocate_copy(op: bufferization.Clone, b: Builder) -> Value | None:
+    """None if no allocation has the layout of its result."""
+    copy = _allocate_like(op.input, op.out.type, b)
+    if copy is not None:
+        b.insert(memref.Copy(op.input, copy))
+    return copy
 
 
 def _allocate_like(source: Value, type: Type, b: Builder) -> Value | None:

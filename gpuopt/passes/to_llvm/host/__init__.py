@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects import gpu
+from gpuopt.dialects import builtin, gpu
 from gpuopt.ir import Attribute, Op, Rules, element_of, index
 from gpuopt.ir.lazy import import_module
 from gpuopt.passes.to_llvm.contributions import llvm_rules
 from gpuopt.passes.to_llvm.descriptors import MEMREFS
 from gpuopt.passes.to_llvm.host import launches, memory
 from gpuopt.passes.to_llvm.host.runtime import HostLowering, HostTypes
+from gpuopt.passes.to_llvm.leftovers import has_dialect, kinds_in
 from gpuopt.passes.to_llvm.lowering import LEGAL
 from gpuopt.passes.to_llvm.types import Extension
 from gpuopt.rewrite.conversion import Target
@@ -67,9 +68,8 @@ def _address_space(space: Attribute) -> int | None:
     return 0 if gpu.address_space_of(space) else None
 
 
-def _rules_for(root: Op) -> tuple[Rules, Rules]:
-    """The patterns that prepare `root`, and the rules that convert it. Only those that it can need are loaded."""
-    kinds: set[type[Op]] = set(map(type, root.walk()))
+def _rules_for(kinds: set[type[Op]]) -> tuple[Rules, Rules]:
+    """The patterns that prepare such ops, and the rules that convert them. Only those that are needed are loaded."""
     present = {kind.dialect for kind in kinds}
     patterns, rules = Rules(), launches.rules + memory.rules
     if any(issubclass(kind, gpu.AsyncOp) and not rules.of(kind) and kind is not gpu.Launch for kind in kinds):
@@ -89,15 +89,29 @@ def _rules_for(root: Op) -> tuple[Rules, Rules]:
     return patterns, rules
 
 
+def _left_for_the_device(root: Op, types: HostTypes) -> set[Op]:
+    """The ops of each `gpu.module` that still has vector ops, and lowers an index or a pointer unlike the host."""
+
+    def agrees(cast: Op) -> bool:
+        return len({types.convert(value.type) for value in (*cast.operands, *cast.results)}) == 1
+
+    modules = {op.enclosing(gpu.Module) for op in root.walk() if op.dialect == "vector"}
+    unlike = [module for module in modules if module and not all(map(agrees, module.find(builtin.UnrealizedCast)))]
+    return {op for module in unlike for op in module.walk()}
+
+
 def _lower(root: Op, types: HostTypes, bare: bool, intersperse_sizes: bool = False, thorough: bool = False) -> None:
     def has_lowered_types(op: Op) -> bool:
         return all([types.convert(value.type) is value.type for value in (*op.operands, *op.results)])
 
-    patterns, rules = _rules_for(root)
+    kinds = kinds_in(root)
+    patterns, rules = _rules_for(kinds)
     if types.extension:
         rules += types.extension.rules
     apply_greedily(root, patterns)
     retyped = "gpu.launch_func", "async.execute", "async.await", "async.yield"
     target = Target(legal=(*LEGAL, "gpu.module", "gpu.binary"), dynamic=dict.fromkeys(retyped, has_lowered_types))
+    if thorough and has_dialect(kinds, "vector") and (kept := _left_for_the_device(root, types)):
+        target.otherwise = lambda op: op in kept or None
     options = {"bare_kernel_pointers": bare, "intersperse_sizes": intersperse_sizes, "thorough": thorough}
     HostLowering(rules, types, target, **options).lower(root)
