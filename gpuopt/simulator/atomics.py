@@ -30,16 +30,16 @@ def order(access: Access, sync: Sync, succeeded: Array | None = None) -> None:
     sync = sync._replace(acquires=sync.acquires and is_observed(access.op))
     cells, lanes = access.first_cells * buffer.unit, access.flat(t.active)[:: access.span]
     if succeeded is None:
-        t.batch.order(sync, buffer.serial, cells, lanes)
+        t.batch.order(access.op, sync, buffer.serial, cells, lanes)
         return
     for part, chosen in (sync, succeeded), (sync._replace(writes=False), ~succeeded):
         if chosen.any():
-            t.batch.order(part, buffer.serial, cells[chosen], lanes[chosen])
+            t.batch.order(access.op, part, buffer.serial, cells[chosen], lanes[chosen])
 
 
 def fence(t: Threads, sync: Sync) -> None:
     if t.batch and t.machine.may_acquire:
-        t.batch.order(sync, None, t.active, t.active)
+        t.batch.order(None, sync, None, t.active, t.active)
 
 
 def _listed(access: Access, value: Array) -> Array:
@@ -81,8 +81,13 @@ def update(access: Access, value: Array, combine: Combine, sync: Sync, how: str 
     values = _listed(access, access.t.pick(value))[..., runs.order]
     after = np.where(runs.rank == 0, combine(before, values), values)
     after = runs.fold(after, combine) if how == "in turn" else runs.scan(after, combine)
-    _finish(access, runs.restore(after[..., runs.last]), sync)
-    return _unlisted(access, runs.restore(np.where(runs.rank == 0, before, np.roll(after, 1, axis=-1))))
+    old, final = np.where(runs.rank == 0, before, np.roll(after, 1, axis=-1)), after[..., runs.last]
+    succeeded = None
+    if access.t.machine.may_acquire:
+        # No thread can tell that an update which changes nothing has happened, so it only reads, and releases nothing.
+        succeeded = runs.restore(((old != after) | (old != final)).any(axis=tuple(range(old.ndim - 1))))
+    _finish(access, runs.restore(final), sync, succeeded)
+    return _unlisted(access, runs.restore(old))
 
 
 def compare_and_swap(access: Access, expected: Array, new: Array, sync: Sync) -> tuple[Array, Array]:

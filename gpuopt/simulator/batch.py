@@ -109,12 +109,12 @@ class Batch:
             count = f"only {arrivals[self.slot[lane]]} of the block's {self.block_size} threads do"
             raise Fault("divergent-barrier", f"{self.who(lane)} does not reach this '{op.name}'; {count}", op.loc)
 
-    def order(self, sync: Sync, space: Hashable, cells: Array, lanes: Array) -> None:
+    def order(self, op: Op | None, sync: Sync, space: Hashable, cells: Array, lanes: Array) -> None:
         """Record an atomic access or a fence, which `lanes` make one after the other."""
         if self.races:
             slots = self.slot[lanes]
             columns = np.broadcast_arrays(cells, self.blocks.start + slots, self.thread[lanes], self.epochs[slots])
-            self.races.ordering.record(sync, space, np.stack(columns))
+            self.races.ordering.record(op, sync, space, np.stack(columns))
 
     def print(self, lane: int, text: str) -> None:
         slot, thread = divmod(lane, self.block_size)

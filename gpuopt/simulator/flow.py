@@ -15,6 +15,7 @@ import numpy as np
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
     PURE,
+    RETURN_LIKE,
     TERMINATOR,
     Block,
     FunctionType,
@@ -332,7 +333,8 @@ class Flow:
         ops, last = block.ops, block.last
         if last and last.traits & TERMINATOR and not last.successors:
             meanings.load(last.dialect)
-            if last.name not in meanings.steps:
+            # Of the llvm dialect's terminators, such as a branch to nowhere, only its return hands values on.
+            if last.name not in meanings.steps and (last.dialect != "llvm" or last.traits & RETURN_LIKE):
                 for op in ops[:-1]:
                     self.op(op)
                 return last.operands

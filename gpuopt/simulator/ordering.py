@@ -2,14 +2,22 @@
 
 Atomics and fences are only logged as they run. The log is read when two accesses look like a race: they are none if a
 path leads from the first to the second, through barriers and from releases to the acquires that read them.
+
+An atomic that only reads is a *poll*. Threads that wait for a lock make a quadratic number of those, so each thread's
+last poll is held in an array until it does something else, and a repeat of it takes its place.
 """
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Hashable
+from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from gpuopt.ir import Op
 from gpuopt.simulator.values import Array
 
 
@@ -32,9 +40,14 @@ class Sync(NamedTuple):
     is_within_block: bool = False  # its scope
 
 
-class _Event(NamedTuple):
+class _Site(NamedTuple):
+    op: Op | None
     sync: Sync
     space: Hashable
+
+
+class _Event(NamedTuple):
+    site: int  # counted from 1
     columns: Array  # the cell, the block, the thread and the epoch of each lane, in the order in which they act
 
 
@@ -65,48 +78,99 @@ class _Links:
 
 
 class Ordering:
-    def __init__(self) -> None:
+    def __init__(self, blocks: int, threads: int) -> None:
         self.time = 0
         self.has_acquired = False
+        self._shape = blocks, threads
         self._log: list[_Event] = []
+        self._sites: dict[_Site, int] = {}
+        self._site_list: list[_Site] = []
         self._releases, self._acquires = _Links(), _Links()
         self._channels: dict[_Channel, list[Point]] = defaultdict(list)
-        self._stores: dict[Hashable, int] = defaultdict(int)
+        self._times: dict[_Channel, list[int]] = defaultdict(list)  # of the write that made each of those releases
+        self._stores: dict[Hashable, list[int]] = defaultdict(list)  # their times, by cell
+        self._epochs: dict[int, int] = {}  # by block: none of its polls from before this epoch is held
         # By thread: its last releasing fence, and what its relaxed reads have seen, for an acquiring fence to come.
         self._fences: dict[tuple[int, int], tuple[Point, bool]] = {}
         self._seen: dict[tuple[int, int], dict[_Channel, int]] = defaultdict(dict)
 
-    def record(self, sync: Sync, space: Hashable, columns: Array) -> None:
+    def record(self, op: Op | None, sync: Sync, space: Hashable, columns: Array) -> None:
         """`space` is what the cells are numbers in."""
-        self._log.append(_Event(sync, space, columns))
+        site = _Site(op, sync, space)
+        if site not in self._sites:
+            self._site_list.append(site)
+            self._sites[site] = len(self._site_list)
+        self._log.append(_Event(self._sites[site], columns))
         self.has_acquired |= sync.acquires
         self.time += 1
 
+    @cached_property
+    def _polls(self) -> Array:
+        """By block and thread: the site, cell, epoch and time of the poll that is held, or zeros."""
+        return np.zeros((*self._shape, 4), np.int64)
+
     def _read_log(self) -> None:
-        for time, (sync, space, columns) in enumerate(self._log, self.time - len(self._log)):
+        for time, (site, columns) in enumerate(self._log, self.time - len(self._log)):
+            _, sync, space = self._site_list[site - 1]
+            cells, blocks, threads, epochs = columns
+            held = self._polls[blocks, threads]
+            is_repeat = (held[:, 0] == site) & (held[:, 1] == cells) & (held[:, 2] == epochs)
+            goes_on = (held[:, 0] != 0) & ~is_repeat
+            self._settle(blocks[goes_on], threads[goes_on])
+            if sync.reads and not sync.writes:
+                self._polls[blocks, threads] = np.stack(np.broadcast_arrays(site, cells, epochs, time), axis=1)
+                continue
             for cell, block, thread, epoch in columns.T.tolist():
                 point = Point(block, thread, epoch, time)
-                if sync.reads or sync.writes:
-                    self._access(sync, (space, cell), point)
+                self._settle_earlier_epochs(point)
+                if sync.writes:
+                    self._write(sync, (space, cell), point)
                 else:
                     self._fence(sync, point)
         self._log.clear()
 
-    def _access(self, sync: Sync, cell: Hashable, point: Point) -> None:
-        thread = point.block, point.thread
-        if not sync.reads:
-            self._stores[cell] += 1
-        near, far = (((cell, self._stores[cell]), scope) for scope in (point.block, None))
-        for channel in (near, far) if sync.reads else ():
-            if count := len(self._channels.get(channel, ())):
-                self._seen[thread][channel] = count
+    def _settle(self, blocks: Array, threads: Array) -> None:
+        """Make links of the polls that these threads hold."""
+        polls = self._polls[blocks, threads].tolist()
+        self._polls[blocks, threads] = 0
+        for block, thread, (site, cell, epoch, time) in zip(blocks.tolist(), threads.tolist(), polls, strict=True):
+            if site:
+                _, sync, space = self._site_list[site - 1]
+                self._read(sync, (space, cell), Point(block, thread, epoch, time))
+
+    def _settle_earlier_epochs(self, point: Point) -> None:
+        """Past a barrier, a thread knows what any other of its block has acquired."""
+        if point.epoch > self._epochs.get(point.block, 1):
+            self._epochs[point.block] = point.epoch
+            epochs = self._polls[point.block, :, 2]
+            threads = np.flatnonzero((epochs > 0) & (epochs < point.epoch))
+            self._settle(np.full_like(threads, point.block), threads)
+
+    def _channels_of(self, cell: Hashable, point: Point) -> tuple[_Channel, _Channel]:
+        """That of the point's block, and that of all."""
+        stores = bisect_right(self._stores.get(cell, ()), point.time)
+        return ((cell, stores), point.block), ((cell, stores), None)
+
+    def _read(self, sync: Sync, cell: Hashable, point: Point) -> None:
+        near, far = self._channels_of(cell, point)
+        for channel in near, far:
+            if count := bisect_right(self._times.get(channel, ()), point.time):
+                self._seen[point.block, point.thread][channel] = count
                 if sync.acquires and (channel is near or not sync.is_within_block):
                     self._acquires.add(point, channel, count)
-        release = (point, sync.is_within_block) if sync.releases else self._fences.get(thread)
-        if sync.writes and release:
+
+    def _write(self, sync: Sync, cell: Hashable, point: Point) -> None:
+        if sync.reads:
+            self._read(sync, cell, point)
+        else:
+            self._stores[cell].append(point.time)
+        release = (point, sync.is_within_block) if sync.releases else self._fences.get((point.block, point.thread))
+        if release:
+            near, far = self._channels_of(cell, point)
             for channel in (near,) if release[1] else (near, far):
                 self._releases.add(release[0], channel, len(self._channels[channel]))
                 self._channels[channel].append(release[0])
+                self._times[channel].append(point.time)
 
     def _fence(self, sync: Sync, point: Point) -> None:
         thread = point.block, point.thread
@@ -118,6 +182,8 @@ class Ordering:
 
     def is_ordered(self, earlier: Point, later: Point) -> bool:
         self._read_log()
+        self._settle(np.array([later.block]), np.array([later.thread]))
+        self._settle_earlier_epochs(later)
         wanted: dict[_Channel, int] = {}
         for _, channel, number in self._releases.beside(earlier, 1):
             wanted[channel] = min(number, wanted.get(channel, number))

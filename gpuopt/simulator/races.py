@@ -51,7 +51,7 @@ class RaceDetector:
         if self.site_bits < _LEAST_FIELD_BITS:
             raise self._too_many(f"{blocks * threads} threads")
         self.inversion = (2**block_bits - 1) << self.block_shift | (2**self.thread_bits - 1) << self.site_bits
-        self.ordering = Ordering()
+        self.ordering = Ordering(blocks, threads)
         self._sites: dict[tuple[Op, int], int] = {}
         self._site_list: list[tuple[Op, int]] = []
         self._buffers: set[Buffer] = set()

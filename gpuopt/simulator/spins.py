@@ -17,7 +17,7 @@ from gpuopt.ir import READ, Op
 from gpuopt.simulator.groups import Group, Sleeper
 from gpuopt.simulator.nodes import Node, Values
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, data_of
+from gpuopt.simulator.values import Array, Note, data_of
 
 _PATIENCE = 16  # laps of polling in vain
 
@@ -30,7 +30,7 @@ class Dependence(NamedTuple):
     op: Op | None
 
 
-class _Sample:
+class _Sample(Note):
     """How things stood at the end of a lap."""
 
     def __init__(self, t: Threads, state: list[Any], idle_laps: int) -> None:

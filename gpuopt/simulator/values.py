@@ -306,6 +306,10 @@ class Split:
         self.parts = parts
 
 
+class Note:
+    """What is known of one group of lanes only. When groups join, a blank note takes the place of theirs."""
+
+
 class Matrix:
     """A WMMA matrix. The last axis of `data` is the subgroups, whose first lanes are `leaders`."""
 
@@ -342,6 +346,8 @@ def merge(mask: Array, new: Any, old: Any) -> Any:
         return poisoned(np.where(mask, data_of(new), data_of(old)), bad, source)
     if isinstance(new, np.ndarray | np.generic):
         return np.where(mask, new, old)
+    if isinstance(new, Note):
+        return Note()
     if new.__class__ is tuple:
         return tuple(merge_all(mask, new, old))
     if isinstance(new, Matrix):

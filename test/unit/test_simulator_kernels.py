@@ -164,6 +164,14 @@ def test_what_cannot_be_run_is_named_and_located(body, what):
         kernel("", body).launch("k", 1, 1)
 
 
+@pytest.mark.parametrize(
+    "end", ["llvm.indirectbr %p : !llvm.ptr, []", "llvm.br ^a  ^a: llvm.indirectbr %p : !llvm.ptr, []"]
+)
+def test_a_branch_to_nowhere_is_no_return(end):
+    with pytest.raises(Unsupported, match=r"does not know the op 'llvm\.indirectbr'"):
+        Program(f"llvm.func @f(%p: !llvm.ptr) {{ {end} }}").call("f", 0)
+
+
 def test_an_array_passed_twice_is_one_buffer():
     body = "%r = memref.load %a[%c0] : memref<?xi32>\nmemref.store %r, %b[%tx] : memref<?xi32>"
     program, data = kernel("%a: memref<?xi32>, %b: memref<?xi32>", body), LANES.copy()

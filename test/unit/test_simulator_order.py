@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from simulated import LEVELS, launch, lowered, main, outcome
 
-from gpuopt.simulator import Fault, Program, grid
+from gpuopt.simulator import Fault, Program, grid, ordering
 
 T = "memref<64xi32>"
 BUFFERS = "".join([f"%{name} = gpu.alloc host_shared () : {T} gpu.memset %{name}, %i0 : {T}, i32\n" for name in "amf"])
@@ -108,11 +108,35 @@ def test_a_lock_in_a_function_orders_what_it_guards(is_locked, passes):
     lock = f"""func.func @lock(%f: {T}) {{
         %c0 = arith.constant 0 : index %i0 = arith.constant 0 : i32 %i1 = arith.constant 1 : i32
         {spin(atomic("assign", "%i1"), "eq")} return }}"""
-    count = f"%v = memref.load %a[%c1] : {T} %w = arith.addi %v, %i1 : i32 memref.store %w, %a[%c1] : {T}\n"
-    unlock = f"%old = {atomic('assign', '%i0')}\n"
-    body = f"func.call @lock(%f) : ({T}) -> ()\n" + (count + unlock if is_locked else unlock + count)
+    body = f"func.call @lock(%f) : ({T}) -> ()\n" + (COUNT + UNLOCK if is_locked else UNLOCK + COUNT)
     expected = ("16\n", []) if is_locked else ("", ["global-race"])
     assert outcome(main(BUFFERS + launch(body, 2, 8) + PRINT, lock), passes) == expected
+
+
+COUNT = f"%v = memref.load %a[%c1] : {T} %w = arith.addi %v, %i1 : i32 memref.store %w, %a[%c1] : {T}\n"
+UNLOCK = f"%old = {atomic('assign', '%i0')}\n"
+LOCKED_COUNTS = {
+    "after the loop": spin(atomic("assign", "%i1"), "eq") + COUNT + UNLOCK,
+    "in the loop": spin(
+        f"{atomic('assign', '%i1')} %free = arith.cmpi eq, %seen, %i0 : i32 scf.if %free {{ {COUNT} {UNLOCK} }}", "eq"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LOCKED_COUNTS)
+def test_the_polls_of_a_lock_leave_few_links(name, monkeypatch):
+    links, add = [], ordering._Links.add
+    monkeypatch.setattr(ordering._Links, "add", lambda *link: (links.append(link), add(*link)))
+    assert outcome(main(BUFFERS + launch(LOCKED_COUNTS[name], 4, 32) + PRINT)) == ("128\n", [])
+    assert len(links) < 10 * 128
+
+
+def test_a_barrier_passes_on_what_one_thread_has_acquired():
+    got = f"%got = memref.load %m[%c0] : {T} memref.store %got, %a[%c1] : {T}"
+    receive = only(2, spin(atomic("addi", "%i0"))) + "gpu.barrier\n" + only(4, got)
+    body = only(0, receive, "%b") + only(1, only(8, SEND), "%b")
+    assert outcome(main(BUFFERS + launch(body, 2, 16) + PRINT)) == ("8\n", [])
+    assert outcome(main(BUFFERS + launch(body.replace("gpu.barrier", ""), 2, 16) + PRINT)) == ("", ["global-race"])
 
 
 @pytest.mark.parametrize("passes", LEVELS[:2])

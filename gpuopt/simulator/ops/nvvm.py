@@ -101,7 +101,7 @@ def _warp_barrier(op: Op, t: Threads, mask: Array) -> None:
     batch = t.in_kernel(op)
     cells = t.pick((batch.subgroups + batch.blocks.start * WARP) << WARP | members(op, t, mask).astype(np.int64))
     for sync in Sync(reads=True, writes=True, releases=True), Sync(reads=True, acquires=True):
-        batch.order(sync._replace(is_within_block=True), "warps", cells, t.active)
+        batch.order(op, sync._replace(is_within_block=True), "warps", cells, t.active)
 
 
 @meanings.of("nvvm.shfl.sync", meets="subgroup", poison="uses", keeps=("val",))
