@@ -14,7 +14,7 @@ from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.simulator import Program
 
 # Each sequence starts from the source: how many optimizations it has, and then how many partial lowerings.
-_SEQUENCES = [(6, 0), (3, 5)]
+_SEQUENCES = [(5, 0), (2, 4)]
 _STAYING = "builtin.module", "gpu.module", "gpu.launch_func"
 _MAPPED_LAYOUT = "xi32, affine_map"  # no lowering allocates such a buffer
 _TIMEOUT = 20

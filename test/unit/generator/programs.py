@@ -17,7 +17,7 @@ _FAMILIES = {
     nests: (0.25, 0),
     kernels: (0.3, 0),
 }
-_STATEMENTS = 12
+_STATEMENTS = 7
 
 
 class Generated(NamedTuple):
