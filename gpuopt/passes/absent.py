@@ -89,8 +89,8 @@ _MLIR_PASSES = """
     test-xegpu-layout-interface test-xegpu-move-func-to-warp-op test-xegpu-sg-distribute test-xegpu-unrolling-patterns
     tosa-arith-const-to-tosa-const tosa-attach-target tosa-convert-integer-type-to-signless tosa-infer-shapes
     tosa-layerwise-constant-fold tosa-make-broadcastable tosa-narrow-f64-to-f32 tosa-narrow-i64-to-i32
-    tosa-optional-decompositions tosa-reduce-transposes tosa-test-quant-utils tosa-to-arith tosa-to-linalg
-    tosa-to-linalg-named tosa-to-linalg-pipeline tosa-to-mlprogram tosa-to-scf tosa-to-tensor tosa-validate
+    tosa-optional-decompositions tosa-reduce-transposes tosa-test-quant-utils
+    tosa-to-linalg-pipeline tosa-validate
     transform-dialect-check-uses transform-infer-effects
     wrap-emitc-func-in-class xegpu-blocking xegpu-fold-alias-ops xegpu-optimize-block-loads xegpu-propagate-layout
     xegpu-subgroup-distribute xegpu-vector-linearize xegpu-wg-to-sg-distribute xevm-attach-target
