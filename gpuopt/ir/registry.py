@@ -20,12 +20,12 @@ from gpuopt.ir.traits import UNREGISTERED
 
 # Each has a package in `gpuopt.dialects`, with its `DIALECT`.
 _MODELLED = """
-    affine amdgpu arith async bufferization builtin cf complex cuf dlti fir func gpu hlfir index irdl linalg llvm math
-    memref ml_program nvgpu nvvm pdl rocdl scf spirv tensor tosa transform ub vector xegpu xevm
+    acc affine amdgpu arith async bufferization builtin cf complex cuf dlti fir func gpu hlfir index irdl linalg llvm
+    math memref ml_program nvgpu nvvm omp pdl rocdl scf spirv tensor tosa transform ub vector xegpu xevm
 """
 # The other dialects of mlir-opt and fir-opt 22. They too need no --allow-unregistered-dialect.
 _PASSED_THROUGH = """
-    acc amx arm_neon arm_sme arm_sve emitc fircg mif mpi omp
+    amx arm_neon arm_sme arm_sve emitc fircg mif mpi
     pdl_interp ptr quant shape shard smt sparse_tensor test wasmssa x86vector
 """
 OUR_DIALECTS = frozenset(_MODELLED.split())

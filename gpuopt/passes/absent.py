@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher, get_close_matches
 
 _MLIR_PASSES = """
-    acc-if-clause-lowering acc-implicit-data acc-implicit-declare acc-implicit-routine acc-legalize-serial
+    acc-if-clause-lowering acc-implicit-declare acc-implicit-routine
     acc-loop-tiling acc-specialize-for-device acc-specialize-for-host affine-data-copy-generate
     affine-pipeline-data-transfer affine-raise-from-memref affine-super-vectorize affine-super-vectorizer-test
     amdgpu-emulate-atomics amdgpu-fold-memrefs-ops amdgpu-maskedload-to-load amdgpu-resolve-strided-metadata
@@ -19,7 +19,7 @@ _MLIR_PASSES = """
     convert-complex-to-rocdl-library-calls convert-complex-to-spirv convert-func-to-emitc convert-func-to-spirv
     convert-index-to-spirv convert-linalg-to-std convert-math-to-apfloat convert-math-to-emitc convert-math-to-rocdl
     convert-math-to-spirv convert-math-to-xevm convert-memref-to-emitc convert-memref-to-spirv convert-openacc-to-scf
-    convert-openmp-to-llvm convert-pdl-to-pdl-interp convert-scf-to-emitc convert-scf-to-openmp convert-scf-to-spirv
+    convert-pdl-to-pdl-interp convert-scf-to-emitc convert-scf-to-spirv
     convert-shape-constraints convert-shape-to-std convert-shard-to-mpi convert-spirv-to-llvm convert-tensor-to-spirv
     convert-to-emitc convert-ub-to-spirv convert-vector-to-amx convert-vector-to-arm-sme convert-vector-to-spirv
     convert-vector-to-xegpu convert-xegpu-to-xevm convert-xevm-to-llvm decorate-spirv-composite-type-layout
@@ -27,8 +27,8 @@ _MLIR_PASSES = """
     lift-cf-to-scf linalg-block-pack-matmul linalg-detensorize llvm-add-comdats llvm-target-to-data-layout
     llvm-target-to-target-features llvm-use-default-visibility lower-quant-ops lower-sparse-foreach-to-scf
     lower-sparse-iteration-to-scf lower-sparse-ops-to-foreach map-memref-spirv-storage-class math-sincos-fusion
-    memref-emulate-wide-int mlprogram-pipeline-globals normalize-quant-types offload-livein-value-canonicalization
-    omp-offload-privatization-prepare openacc-legalize-data-values outline-shape-computation pre-sparsification-rewrite
+    memref-emulate-wide-int mlprogram-pipeline-globals normalize-quant-types
+    omp-offload-privatization-prepare outline-shape-computation pre-sparsification-rewrite
     remove-shape-constraints shape-to-shape-lowering shard-partition sharding-propagation simplify-depthwise-conv
     slice-analysis-test snapshot-op-locations sparse-assembler sparse-buffer-rewrite sparse-gpu-codegen
     sparse-reinterpret-map sparse-space-collapse sparse-storage-specifier-to-llvm sparse-tensor-codegen

@@ -39,9 +39,11 @@ _MODULES = {
     "ml_program": "ml_program",
     "nvgpu": "fragments tiles",
     "nvvm": "nvvm collectives wmma fragments tiles",
+    "omp": "openmp",
     "rocdl": "rocdl collectives",
     "scf": "control",
     "tensor": "tensor.values tensor.parts tensor.others tensor.transfers",
+    "tosa": "tensor.others",
     "ub": "scalar control",
     "vector": "vector reductions transfers views printing",
 }

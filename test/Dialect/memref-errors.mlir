@@ -70,10 +70,9 @@ func.func @global_of_another_type() {
 
 // -----
 
-// An op of a dialect that only passes through may be such a scope.
-"acc.private.recipe"() <{sym_name = "cell", type = memref<f32>}> ({
+// A recipe is such a scope.
+acc.private.recipe @cell : memref<f32> init {
 ^bb0(%original: memref<f32>):
   %0 = memref.alloca() : memref<f32>
-  "acc.yield"(%0) : (memref<f32>) -> ()
-}, {
-}) : () -> ()
+  acc.yield %0 : memref<f32>
+}

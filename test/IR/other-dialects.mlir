@@ -2,16 +2,16 @@
 // RUN: gpuopt %s --split-input-file --verify-diagnostics | FileCheck %s
 
 // CHECK: #[[MAP:.*]] = affine_map<(d0) -> (d0 floordiv 2)>
-// CHECK: "tosa.const"() : () -> tensor<4xf32>
-// CHECK: "transform.keep"() <{order = #[[MAP]]}> {inner = #transform.wrap<#[[MAP]]>}
+// CHECK: "emitc.constant"() : () -> tensor<4xf32>
+// CHECK: "shard.keep"() <{order = #[[MAP]]}> {inner = #shard.wrap<#[[MAP]]>}
 #half = affine_map<(i) -> (i floordiv 2)>
-%0 = "tosa.const"() : () -> tensor<4xf32>
-"transform.keep"() <{order = #half}> {inner = #transform.wrap<#half>} : () -> ()
+%0 = "emitc.constant"() : () -> tensor<4xf32>
+"shard.keep"() <{order = #half}> {inner = #shard.wrap<#half>} : () -> ()
 
 // -----
 
-// expected-error@+1 {{'tosa' dialect in generic form only; convert the file with `mlir-opt --mlir-print-op-generic`}}
-%0 = tosa.const() : tensor<4xf32>
+// expected-error@+1 {{'emitc' dialect in generic form only; convert the file with `mlir-opt --mlir-print-op-generic`}}
+%0 = emitc.constant() : tensor<4xf32>
 
 // -----
 

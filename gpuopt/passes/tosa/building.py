@@ -77,7 +77,7 @@ def zero_point(value: Value) -> int:
 def extreme(type: IntegerType | FloatType, *, least: bool) -> Attribute:
     """The least or the greatest finite value."""
     if isinstance(type, IntegerType):
-        return IntegerAttr(integer_range(type)[0 if least else 1], signless(type))
+        return IntegerAttr(integer_range(type)[0 if least else 1], IntegerType(type.width))
     return FloatAttr(type.format.largest | (type.format.sign_bit if least else 0), type)
 
 

@@ -130,7 +130,7 @@ def _negate(b: Builder, op: tosa.Negate, x: Value, *points: Value) -> Value:
         raise _undefined(op)
     wide = i64
     if points:
-        offset = b(arith.AddI(*[resized(b, point, i64) for point in points]))
+        offset = b(arith.AddI(resized(b, points[0], i64), resized(b, points[1], i64)))
     else:
         total = sum(int(attr.value) for point in op.operands[1:] if (attr := splat(point)))
         largest = 2 ** (type.width - 1) + abs(total)

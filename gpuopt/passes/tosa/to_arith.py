@@ -24,7 +24,8 @@ def _scale_in_64_bits(op: tosa.ApplyScale, new: tosa.ApplyScale, b: Converter) -
     narrow, wide = with_element(op.output.type, i32), with_element(op.output.type, i64)
     zero, one, widest = b(arith.constant(0, value.type)), b(arith.constant(1, wide)), b(arith.constant(31, narrow))
     shift = b(arith.ExtUI(new.shift, narrow))
-    product = b(arith.MulI(*[x if x.type is wide else b(arith.ExtSI(x, wide)) for x in (value, new.multiplier)]))
+    first, second = (x if x.type is wide else b(arith.ExtSI(x, wide)) for x in (value, new.multiplier))
+    product = b(arith.MulI(first, second))
     wide_shift = b(arith.ExtUI(shift, wide))
     product = b(arith.AddI(product, b(arith.ShRUI(b(arith.ShLI(one, wide_shift)), one))))
     if doubles:

@@ -230,8 +230,8 @@ def _average_pool(op: tosa.AvgPool2D, new: Op, rw: Converter) -> Value:
 
     def body(b: Builder, total: Value, out: Value) -> Value:
         zero = b(arith.index_constant(0))
-        area = b(arith.MulI(*[_covered(b, op, axis, last, zero, one) for axis, last in enumerate(lasts)]))
-        count = b(arith.IndexCast(area, i32))
+        height, width = (_covered(b, op, axis, last, zero, one) for axis, last in enumerate(lasts))
+        count = b(arith.IndexCast(b(arith.MulI(height, width)), i32))
         if isinstance(goal, IntegerType):
             return _integer_mean(b, op, total, count, goal)
         return resized(b, b(arith.DivF(total, b(arith.SIToFP(count, wide)))), goal)

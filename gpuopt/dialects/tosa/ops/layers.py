@@ -63,7 +63,7 @@ def _verify_windows(
         room = theirs[dim + 1] + pad[2 * dim] + pad[2 * dim + 1] - (kernel[dim] - 1) * dilation[dim] - 1
         if room % stride[dim]:
             raise op.error(
-                f"expected the padded {name} less the kernel's to be divisible by the stride, got {room} / {stride[dim]}"
+                f"expected the padded {name} less the kernel's to divide by the stride, got {room} / {stride[dim]}"
             )
         if not may_equal(count := room // stride[dim] + 1, ours[dim + 1]):
             raise op.error(

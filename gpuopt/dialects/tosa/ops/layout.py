@@ -59,7 +59,7 @@ class Concat(Operator, name="tosa.concat"):
             if dim != self.axis and not may_equal(*column):
                 raise self.error(
                     f"expect all operand shapes to have the same sizes on non-axis dimensions, "
- f"but got {shape_text(column, ' vs ')} at index {dim}"
+                    f"but got {shape_text(column, ' vs ')} at index {dim}"
                 )
         joined = list(map(max, columns))
         joined[self.axis] = DYNAMIC if DYNAMIC in columns[self.axis] else sum(columns[self.axis])

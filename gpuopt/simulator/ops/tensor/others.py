@@ -83,3 +83,8 @@ def _call(op: Any, flow: Flow) -> None:
         to_buffer = on_arrays(lambda op, t, given, value=value: buffer_with(t, op, value, t.use(op, given)), op)
         flow.step(op, to_buffer, [value], [buffer], forwards=True)
     flow.step(op, step, [arguments.get(value, value) for value in op.operands], op.results, poison=poison)
+
+
+@meanings.flow("tosa.const_shape")
+def _unused_shape(op: Op, flow: Flow) -> None:
+    """The lowerings of tosa leave these behind. Only ops that the simulator refuses could use one."""

@@ -1,0 +1,1 @@
+"""The ops of the acc dialect, by family."""
