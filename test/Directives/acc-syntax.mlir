@@ -29,7 +29,7 @@ acc.routine @r1 func(@compute) worker vector ([#acc.device_type<radeon>]) implic
 acc.global_ctor @start { acc.terminator }
 acc.global_dtor @stop { acc.terminator }
 
-// CHECK-LABEL: @compute
+// CHECK-LABEL: func.func @compute
 // CHECK: acc.parallel combined(loop) dataOperands({{.*}}) async firstprivate({{.*}}) num_gangs({%{{.*}} : i32, %{{.*}} : i32})
 // CHECK: acc.loop combined(parallel) gang({num=%{{.*}} : i32, static=%{{.*}} : i32}) worker vector(%{{.*}} : i32)
 // CHECK: acc.kernels async(%{{.*}} : i32) wait({devnum: %{{.*}} : i32, %{{.*}} : i32})
