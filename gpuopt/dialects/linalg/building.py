@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import memref, tensor
+from gpuopt.dialects.linalg.ops.generic import Generic
+from gpuopt.dialects.linalg.ops.structured import Yield
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.tiling import Box
-from gpuopt.ir import UNKNOWN, Builder, Op, TensorType, Value
+from gpuopt.ir import UNKNOWN, AffineDim, AffineMap, Builder, Op, TensorType, Value
 from gpuopt.ir.operation import AnyOp
 
 
@@ -29,6 +31,18 @@ def clone_onto(b: Builder, op: DestinationStyle, operands: Sequence[Value]) -> O
     return insert_whole(
         b, op.create(operands, tensors, op.attrs, [region.clone() for region in op.regions], (), op.loc)
     )
+
+
+def generic_of(
+    b: Builder, operands: Sequence[Value], maps: Sequence[AffineMap], compute: Callable[..., Value]
+) -> Generic:
+    """The last operand is the init. `compute` gets a builder and the elements, and gives what is yielded."""
+    loops = map(AffineDim, range(maps[-1].num_dims))
+    iterators = ["parallel" if loop in maps[-1].results else "reduction" for loop in loops]
+    op = Generic.build(operands[:-1], operands[-1:], maps, iterators)
+    inner = Builder(b.loc).move_to_end(op.body)
+    inner.insert(Yield([compute(inner, *op.body.args)]))
+    return insert_whole(b, op)
 
 
 def slice_of(b: Builder, value: Value, part: Box) -> Op:

@@ -22,7 +22,7 @@ def convert(root: Op, rw: Bufferizer) -> None:
     for op in ops:  # which grows
         if op.is_erased or isinstance(model := facts.model(op), Opaque):
             continue
-        _convert_op(model, rw)
+        convert_op(model, rw)
         for new in rw.inserted:
             if isinstance(new, ToTensor):
                 to_tensors.append(new)
@@ -42,7 +42,7 @@ def convert(root: Op, rw: Bufferizer) -> None:
                 _verify_converted(op)
 
 
-def _convert_op(model: Bufferizable[Any], rw: Bufferizer) -> None:
+def convert_op(model: Bufferizable[Any], rw: Bufferizer) -> None:
     op = model.op
     verify_block_counts(model)
     for value in op.results:

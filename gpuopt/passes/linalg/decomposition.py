@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gpuopt.dialects import arith, linalg, math, memref, tensor
 from gpuopt.dialects.affine.compose import apply
-from gpuopt.dialects.linalg.building import insert_whole
+from gpuopt.dialects.linalg.building import generic_of, insert_whole
 from gpuopt.dialects.linalg.indexing import identity, shape_of
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.casts import cast_to
@@ -15,7 +15,7 @@ from gpuopt.dialects.tensor.ops.reshapes import regrouped_shape
 from gpuopt.dialects.tensor.sizes import as_value, size_of, sizes_of
 from gpuopt.dialects.vector.maps import inverse, permuted, picking
 from gpuopt.interfaces.reshapes import Groups, groups_of
-from gpuopt.interfaces.slices import without
+from gpuopt.interfaces.slices import unit_dims_dropped, without
 from gpuopt.interfaces.tiling import Box
 from gpuopt.interfaces.views import Index, split
 from gpuopt.ir import (
@@ -42,12 +42,7 @@ def _written(op: linalg.Structured) -> Value:
 
 
 def _generic(b: Builder, operands: Sequence[Value], maps: Sequence[AffineMap], compute: Callable[..., Op]) -> Value:
-    """The last operand is the init. `compute` gets a builder and the elements, and gives the op that is yielded."""
-    iterators = ["parallel" if loop in maps[-1].results else "reduction" for loop in maps[0].results]
-    op = linalg.Generic.build(operands[:-1], operands[-1:], maps, iterators)
-    inner = Builder(b.loc).move_to_end(op.body)
-    inner.insert(linalg.Yield([inner(compute(inner, *op.body.args))]))
-    return _written(insert_whole(b, op))
+    return _written(generic_of(b, operands, maps, lambda inner, *elements: inner(compute(inner, *elements))))
 
 
 def decompose_softmax(rw: Rewriter, op: linalg.Softmax) -> Value:
@@ -100,7 +95,7 @@ class LoweredUnPack(NamedTuple):
     slice: tensor.ExtractSlice
 
 
-def _split_order(op: linalg.Relayout) -> tuple[list[int], Groups]:
+def split_order(op: linalg.Relayout) -> tuple[list[int], Groups]:
     """The packed dimensions, with each tile's after its count's and those in their unpacked order; and their groups."""
     rank = len(op.outer_order)
     inner = {dim: [rank + number] for number, dim in enumerate(op.inner_dims_pos)}
@@ -135,7 +130,7 @@ def lower_pack(rw: Rewriter, op: linalg.Pack, pad_by_insert: bool = True) -> Low
     """Replace it by a pad, a reshape and a transpose; with `pad_by_insert`, one tile by a pad and an insert."""
     rw.move_before(op)
     rw.loc = op.loc
-    (order, groups), type = _split_order(op), ranked(op.dest)
+    (order, groups), type = split_order(op), ranked(op.dest)
     low: list[Index] = [0] * len(groups)
     high = list(low)
     for dim, tile in op.tile_of_dim.items():
@@ -147,7 +142,7 @@ def lower_pack(rw: Rewriter, op: linalg.Pack, pad_by_insert: bool = True) -> Low
     if all([inferred in (DYNAMIC, size) for inferred, size in zip(ranked(pad.out).shape, shape, strict=True)]):
         pad.out = type.replace(shape=shape)
     padded = cast_to(rw, rw(pad), type.replace(shape=shape))
-    if pad_by_insert and _is_one_tile(op):
+    if pad_by_insert and _is_one_tile(op) and unit_dims_dropped(type.shape, shape) is not None:
         rw.replace(op, tensor.InsertSlice.of(padded, op.dest, *_whole(sizes_of(rw, op.dest)).lists))
         return LoweredPack(pad, None, None)
     expand = rw.insert(tensor.ExpandShape.of(padded, groups, _split_sizes(rw, op, padded, order, groups)))
@@ -165,7 +160,7 @@ def lower_unpack(rw: Rewriter, op: linalg.UnPack, unpad_by_extract: bool = True)
         slice = tensor.ExtractSlice.of(op.source, *_whole([1] * type.rank + sizes_of(rw, op.dest)).lists, type)
         rw.replace(op, slice)
         return LoweredUnPack(None, None, None, slice)
-    order, groups = _split_order(op)
+    order, groups = split_order(op)
     empty = rw.insert(tensor.Empty.of(permuted(sizes_of(rw, op.source), order), type.element))
     transpose = rw.insert(linalg.Transpose.build(op.source, empty.out, order))
     collapse = rw.insert(tensor.CollapseShape.of(transpose.result, groups))

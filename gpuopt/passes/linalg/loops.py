@@ -9,6 +9,7 @@ from typing import Literal
 from gpuopt.dialects import affine, arith, linalg, memref, scf, tensor
 from gpuopt.dialects.affine.compose import canonicalize
 from gpuopt.dialects.linalg.indexing import identity, loop_sources
+from gpuopt.dialects.linalg.sizes import loop_sizes
 from gpuopt.dialects.tensor.patterns.values import dim_of_empty
 from gpuopt.dialects.tensor.sizes import as_value, size_of
 from gpuopt.interfaces.destinations import DestinationStyle
@@ -96,16 +97,30 @@ def _indices(b: Builder, map: AffineMap, point: Sequence[Value]) -> list[Value]:
     ]
 
 
-def emit_iteration(b: Builder, op: linalg.Structured, point: Sequence[Value], is_affine: bool = False) -> None:
-    """The loads, the body and the stores of the iteration at `point`, of an op on buffers."""
+def _whole_point_indices(b: Builder, map: AffineMap, point: Sequence[Value]) -> list[Value]:
+    return [b(affine.Apply(map.with_results([expr]), point)) for expr in map.results]
+
+
+def emit_iteration(
+    b: Builder, op: linalg.Structured, point: Sequence[Value], is_affine: bool = False, is_verbatim: bool = False
+) -> None:
+    """The loads, the body and the stores of the iteration at `point`, of an op on buffers.
+
+    If verbatim, each access has the expressions of its map right before it, with nothing simplified.
+    """
     maps, values = op.indexing_maps, op.operands
     elements: ValueMap = {}
     for arg, value, map in zip(op.body.args, values, maps, strict=True):
         if arg.is_used and isinstance(value.type, MemRefType):
-            at = _indices(b, map, point)
+            at = (_whole_point_indices if is_verbatim else _indices)(b, map, point)
             value = b(affine.Load(value, identity(len(at)), at, arg.type) if is_affine else memref.Load(value, at))
         elements[arg] = value
-    targets = [_indices(b, maps[number], point) for number in op.init_span()]
+    written = maps[op.init_span().start :]
+    targets = (
+        (_whole_point_indices(b, map, point) for map in written)
+        if is_verbatim
+        else [_indices(b, map, point) for map in written]
+    )
     for inner in op.body.ops[:-1]:
         if isinstance(inner, linalg.Index):
             elements[inner.out] = point[inner.dim]
@@ -128,6 +143,17 @@ def lower_to_loops(rw: Rewriter, op: linalg.Structured, kind: LoopKind = "for") 
     else:
         bodies = _scf_nest(rw, sizes, [kind == each == "parallel" for each in op.iterator_types])
     emit_iteration(rw, op, [arg for body in bodies for arg in body.args], kind == "affine")
+    rw.move_before(op).erase(op)
+    return [body.parent_op for body in bodies if body.parent_op]
+
+
+def lower_verbatim(rw: Rewriter, op: linalg.Structured) -> list[Op]:
+    """Like `lower_to_loops`, in the form that mlir-opt gives a script: each loop has constants of its own."""
+    if not op.is_on_buffers:
+        raise Decline("expected linalg op with buffer semantics")
+    rw.move_before(op).loc = op.loc
+    bodies = [body for size in loop_sizes(rw, op) for body in _scf_nest(rw, [size], [False])]
+    emit_iteration(rw, op, [body.args[0] for body in bodies], is_verbatim=True)
     rw.move_before(op).erase(op)
     return [body.parent_op for body in bodies if body.parent_op]
 

@@ -27,7 +27,7 @@ from gpuopt.ir import (
 )
 from gpuopt.rewrite.greedy import apply_greedily
 
-constant_operands, unused_operands, scalar_operands = Rules(), Rules(), Rules()
+constant_operands, unused_operands, unused_inputs, scalar_operands = Rules(), Rules(), Rules(), Rules()
 
 
 def can_drop(op: linalg.Structured, numbers: Collection[int]) -> bool:
@@ -114,12 +114,12 @@ def _is_dead_init(op: linalg.Generic, number: int) -> bool:
     return not result.is_used and (not arg.is_used or (arg.use_count == 1 and op.yielded[result.index] is arg))
 
 
-def _needless_operands(op: linalg.Generic) -> dict[int, int | None]:
+def _needless_operands(op: linalg.Generic, inits_too: bool) -> dict[int, int | None]:
     """By their numbers, each with that of the operand which it repeats, if it does."""
     needless: dict[int, int | None] = {}
     seen: dict[tuple[object, ...], int] = {}
     start, args = op.init_span().start, op.body.args
-    considered = op.operands if op.results else op.inputs
+    considered = op.operands if op.results and inits_too else op.inputs
     for number, (value, map) in enumerate(zip(considered, op.indexing_maps, strict=False)):
         is_input = number < start
         is_dead = not args[number].is_used if is_input else _is_dead_init(op, number)
@@ -134,8 +134,8 @@ def _needless_operands(op: linalg.Generic) -> dict[int, int | None]:
 
 
 @unused_operands.on(linalg.Generic)
-def drop_needless_operands(op: linalg.Generic, rw: Rewriter) -> bool:
-    needless, args, span = _needless_operands(op), op.body.args, op.init_span()
+def drop_needless_operands(op: linalg.Generic, rw: Rewriter, inits_too: bool = True) -> bool:
+    needless, args, span = _needless_operands(op, inits_too), op.body.args, op.init_span()
     if not needless:
         return False
     new = without_operands(rw, op, {number: twin if twin is None else args[twin] for number, twin in needless.items()})
@@ -146,6 +146,28 @@ def drop_needless_operands(op: linalg.Generic, rw: Rewriter) -> bool:
             rw.replace_uses(result, kept[source])
     rw.erase(op)
     return True
+
+
+@unused_inputs.on(linalg.Generic)
+def drop_needless_inputs(op: linalg.Generic, rw: Rewriter) -> bool:
+    return drop_needless_operands(op, rw, inits_too=False)
+
+
+@unused_inputs.on(linalg.Generic)
+def read_last_of_equals(op: linalg.Generic, rw: Rewriter) -> bool:
+    """Of the operands that are one value under one map."""
+    keys, args = list(zip(op.operands, op.indexing_maps, strict=True)), op.body.args
+    last = {key: args[number] for number, key in enumerate(keys)}
+    # An init has other elements than the input once an iteration has written to it.
+    considered = keys[: len(op.inputs)] if op.is_all_parallel else ()
+    repeated = [
+        (arg, last[key]) for arg, key in zip(args, considered, strict=False) if arg.is_used and last[key] is not arg
+    ]
+    for old, new in repeated:
+        rw.replace_uses(old, new)
+    if repeated:
+        rw.changed(op)
+    return bool(repeated)
 
 
 @unused_operands.on(linalg.Generic)

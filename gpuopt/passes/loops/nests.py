@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar
 
-from gpuopt.interfaces.flow import inline_body, last_op
+from gpuopt.interfaces.flow import inline_body, last_op, with_result_types
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.ir import Op, Rewriter, Value, ValueMap
 
@@ -47,6 +47,17 @@ def is_empty(loop: LoopLike) -> bool:
 def inline_iteration(rw: Rewriter, loop: LoopLike, variable: Value) -> None:
     """Replace a loop by its body, once."""
     rw.replace(loop, inline_body(rw, loop.regions[0], loop, [variable, *loop.initial_values]))
+
+
+def carrying_one_more(rw: Rewriter, loop: AnyLoop, initial: Value, yielded: Value) -> AnyLoop:
+    """Replace a loop by one that also carries this value, as its last."""
+    end = last_op(loop.regions[0])
+    loop.regions[0].entry.add_arg(initial.type, initial.loc)
+    end.set_operands([*end.operands, yielded])
+    loop.add_initial_value(initial)
+    new = with_result_types(rw.move_before(loop), loop, [*loop.result_types, initial.type])
+    rw.replace(loop, new.results[:-1])
+    return new
 
 
 def append_copy(rw: Rewriter, loop: AnyLoop) -> AnyLoop:

@@ -84,6 +84,14 @@ def _reshape(op: memref.Reshape, new: memref.Reshape, rw: Builder) -> Op | None:
     return memref.ReinterpretCast.of(new.source, 0, sizes, strides, type)
 
 
+def _reshape_to_known_rank(op: memref.Reshape, rw: Builder) -> Op | None:
+    return _reshape(op, op, rw) if ranked(op.shape).is_static else None
+
+
+reshape_patterns = Rules()
+reshape_patterns.add(memref.Reshape, _reshape_to_known_rank)
+
+
 def _stored_size(b: Builder, shape: Value, dim: int) -> Value:
     size = b(memref.Load(shape, [b(arith.index_constant(dim))]))
     return size if size.type is index else b(arith.IndexCast(size, index))

@@ -6,11 +6,12 @@ import itertools
 from typing import NamedTuple
 
 from gpuopt.analysis.affine.facts import Facts
-from gpuopt.interfaces.flow import last_op, with_result_types
+from gpuopt.interfaces.flow import last_op
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.subsets import SUBSETS, Subset
 from gpuopt.interfaces.views import known
 from gpuopt.ir import ELEMENTWISE, Op, Rewriter, Value
+from gpuopt.passes.loops.nests import carrying_one_more
 
 
 class _Access(NamedTuple):
@@ -68,6 +69,10 @@ def _ends_before(first: Subset, second: Subset) -> bool:
     return False
 
 
+def are_apart(first: Subset, second: Subset) -> bool:
+    return _ends_before(first, second) or _ends_before(second, first)
+
+
 def _stays_in_its_lanes(read: Op, write: Op) -> bool:
     """Whether a place that stands for no element cannot affect another. Once carried, it loses its padding."""
     pending, seen = [read], {read, write}
@@ -93,20 +98,17 @@ def _can_hoist(loop: LoopLike, read: _Access, write: _Access, accesses: list[_Ac
     if (read.subset.is_partial or write.subset.is_partial) and not _stays_in_its_lanes(read.op, write.op):
         return False
     rest = [each.subset for each in accesses if each is not read and each is not write]
-    return all(_ends_before(each, read.subset) or _ends_before(read.subset, each) for each in rest)
+    return all(are_apart(each, read.subset) for each in rest)
 
 
 def _hoist(rw: Rewriter, loop: LoopLike, number: int, read: _Access, write: _Access) -> LoopLike:
     """Returns the new loop, which carries the part as its last value."""
     assert write.subset.part is not None
-    part, end = read.op.result, last_op(loop.regions[0])
+    part = read.op.result
     read.op.move_before(loop)
     read.op.set_operand(read.subset.whole, loop.initial_values[number])
-    part.replace_uses(loop.regions[0].entry.add_arg(part.type, part.loc))
-    end.set_operands([*end.operands, write.op.operands[write.subset.part]])
-    loop.add_initial_value(part)
-    new = with_result_types(rw.move_before(loop), loop, [*loop.result_types, part.type])
-    rw.replace(loop, new.results[:-1])
+    new = carrying_one_more(rw, loop, part, write.op.operands[write.subset.part])
+    part.replace_uses(new.carried_args[-1], lambda user: user is not new)
     write.op.result.replace_uses(write.op.operands[write.subset.whole])
     write.op.move_after(new)
     new.results[number].replace_uses(write.op.result)

@@ -6,7 +6,10 @@ Any other `CompileError` is *definite*, and ends the run.
 
 from __future__ import annotations
 
-from gpuopt.ir import CompileError, Op
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from gpuopt.ir import CompileError, Decline, Op
 
 
 class Silenceable(CompileError):
@@ -22,3 +25,12 @@ def failure(op: Op, message: str, target: Op | None = None, note: str = "when ap
 def declined(op: Op, reason: object, target: Op | None = None) -> Silenceable:
     """For a function that has raised `Decline`."""
     return failure(op, f"failed to apply: {reason}" if str(reason) else "failed to apply", target)
+
+
+@contextmanager
+def failing_as(op: Op, message: str, target: Op | None = None, note: str = "when applied to this op") -> Iterator[None]:
+    """For a transform that mlir-opt gives words of its own when it does not apply. The reason follows them."""
+    try:
+        yield
+    except Decline as reason:
+        raise failure(op, f"{message}: {reason}", target, note) from None

@@ -12,7 +12,7 @@ A meaning returns the items of the op's one result, or a tuple with those of eac
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, TypeVar
 
 from gpuopt.ir import Decline, Op, Rules
@@ -21,7 +21,16 @@ from gpuopt.passes.transform.handles import Item
 from gpuopt.passes.transform.registry import MEANINGS
 from gpuopt.passes.transform.state import Outcome, State, by_result
 
-__all__ = ["Outcome", "State", "conversion_named", "failure", "meaning", "meaning_for_each", "patterns_named"]
+__all__ = [
+    "Outcome",
+    "State",
+    "conversion_named",
+    "failure",
+    "meaning",
+    "meaning_for_each",
+    "patterns_named",
+    "plain_patterns",
+]
 
 Whole = TypeVar("Whole", bound=Callable[[Any, State], Outcome])
 ForEach = TypeVar("ForEach", bound=Callable[[Any, Any, State], Outcome])
@@ -93,3 +102,12 @@ def patterns_named(*names: str) -> Callable[[MakesRules], MakesRules]:
 def conversion_named(*names: str) -> Callable[[MakesRules], MakesRules]:
     """Likewise for `transform.apply_conversion_patterns.NAME`."""
     return _rules_named("apply_conversion_patterns", names)
+
+
+def plain_patterns(dialect: str, **sets: Rules) -> None:
+    """For the sets `transform.apply_patterns.DIALECT.NAME` that have no options."""
+    MEANINGS.update({f"transform.apply_patterns.{dialect}.{name}": partial(_given, sets[name]) for name in sets})
+
+
+def _given(rules: Rules, op: Op) -> Rules:
+    return rules

@@ -15,6 +15,21 @@ _HOMES = {
     "navigation": """structured.match select get_parent_op get_producer_of_operand get_consumers_of_result
         get_defining_op get_operand get_result get_type cast merge_handles split_handle replicate""",
     "parameters": "num_associations param.constant match. annotate",
+    "linalg_forms": """structured.generalize structured.specialize structured.scalarize structured.interchange
+        structured.replace structured.convert_to_loops structured.decompose structured.decompose_interface
+        structured.rewrite_in_destination_passing_style structured.eliminate_empty_tensors
+        structured.flatten_elementwise structured.linalg_copy_to_memref structured.insert_slice_to_copy
+        structured.transpose_conv2d structured.transpose_matmul structured.convert_conv2d_to_img2col
+        structured.winograd_conv2d structured.decompose_winograd_op structured.split_reduction""",
+    "packing": """structured.pad structured.pad_tiling_interface structured.hoist_pad structured.hoist_pad.
+        structured.pack structured.pack_greedily structured.pack_transpose structured.lower_pack
+        structured.lower_unpack""",
+    "promoting": "structured.promote structured.promote_tensor structured.bufferize_to_allocation",
+    "vectorizing": """structured.vectorize structured.vectorize_children_and_apply_patterns
+        structured.hoist_redundant_vector_transfers structured.hoist_redundant_vector_broadcasts""",
+    "memref_patterns": "apply_patterns.memref.",
+    "tensor_patterns": "apply_patterns.tensor. apply_patterns.linalg.",
+    "vector_patterns": "apply_patterns.vector.",
     "reports": "print verify debug.",
     "tiling": """structured.tile_using_for structured.tile_using_forall structured.fuse
         structured.fuse_into_containing_op""",

@@ -9,9 +9,10 @@ from typing import Literal
 from gpuopt.dialects import arith, llvm, vector
 from gpuopt.dialects.vector.combining import combined, has_arithmetic, is_float
 from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, rank_of, shape_of, vector_of
-from gpuopt.dialects.vector.maps import picked_dims, picking
+from gpuopt.dialects.vector.maps import picking
 from gpuopt.ir import Builder, Rules, Value, VectorType, element_of, with_element
 from gpuopt.ir.rules import Rule
+from gpuopt.passes.vector.contracting import loops_of
 from gpuopt.passes.vector.masking import Strategy, maskable, under_mask
 from gpuopt.passes.vector.unrolling import row, with_rows
 
@@ -46,17 +47,12 @@ def multiply_rows(b: Builder, op: vector.OuterProduct, mask: Value | None) -> Va
     return with_rows(b, b(arith.constant(0, out)), product)
 
 
-def _loops(op: vector.Contraction) -> list[list[int]]:
-    """For `lhs`, `rhs` and `acc`, the loop of each dimension."""
-    return [picked_dims(map) for map in op.indexing_maps]
-
-
 def _matrix_factors(op: vector.Contraction) -> tuple[int, list[tuple[Value, list[int]]]] | None:
     """For the product of a matrix and a matrix or a vector: the loop that is summed, and the factors with their loops.
 
     The factor that has the result's rows comes first.
     """
-    lhs, rhs, out = _loops(op)
+    lhs, rhs, out = loops_of(op)
     iterators = op.iterator_types
     if iterators not in (("parallel", "parallel", "reduction"), ("parallel", "reduction"), ("reduction", "parallel")):
         return None
@@ -105,12 +101,12 @@ def _as_outer_products(b: Builder, op: vector.Contraction, mask: Value | None) -
     if have is not want and not (type(have) is type(want) and getattr(have, "width", 0) < getattr(want, "width", 0)):
         return None
     summed, factors = found
-    swapped = factors[0][0] is not op.lhs or factors[0][1] != _loops(op)[0]
+    swapped = factors[0][0] is not op.lhs or factors[0][1] != loops_of(op)[0]
     ready = [
         _ordered(b, value, loops, sorted(loops, key=summed.__ne__)) for value, loops in factors[:: -1 if swapped else 1]
     ]
     left, right = ready[:: -1 if swapped else 1]
-    mask = mask and _ordered(b, mask, range(len(op.iterator_types)), [summed, *_loops(op)[2]])
+    mask = mask and _ordered(b, mask, range(len(op.iterator_types)), [summed, *loops_of(op)[2]])
     total = op.acc
     for k in range(op.loop_dims()[summed][0]):
         x, y = row(b, left, k), row(b, right, k)
@@ -121,7 +117,7 @@ def _as_outer_products(b: Builder, op: vector.Contraction, mask: Value | None) -
 
 def _as_elementwise(b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:
     """If every sum has one term."""
-    *inputs, out = _loops(op)
+    *inputs, out = loops_of(op)
     extents = op.loop_dims()
     if mask or any(dim != UNIT_DIM for loop, dim in extents.items() if loop not in out):
         return None
@@ -141,7 +137,7 @@ def _as_elementwise(b: Builder, op: vector.Contraction, mask: Value | None) -> V
 
 
 def _as_intrinsic(b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:
-    out, (lhs, rhs, result) = op.out.type, _loops(op)
+    out, (lhs, rhs, result) = op.out.type, loops_of(op)
     if mask or rank_of(out) != 2 or _matrix_factors(op) is None or op.kind != "add":
         return None
     element, extents = element_of(out), op.loop_dims()
@@ -179,7 +175,7 @@ def _pasted(b: Builder, section: Value, whole: Value, dim: int | None, at: int) 
 
 def _loop_to_peel(op: vector.Contraction) -> int | None:
     """A batch loop if there is one, or else a free loop of `lhs` or `rhs`, or else the first."""
-    lhs, rhs, out = _loops(op)
+    lhs, rhs, out = loops_of(op)
     shared = [loop for loop in range(len(op.iterator_types)) if loop in lhs and loop in rhs]
     batch = [loop for loop in shared if op.iterator_types[loop] == "parallel"]
     free = [loop for loop in lhs + rhs if loop not in shared]
@@ -190,7 +186,7 @@ def _loop_to_peel(op: vector.Contraction) -> int | None:
 
 
 def _peel_one_loop(b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:
-    loop, loops, extents = _loop_to_peel(op), _loops(op), op.loop_dims()
+    loop, loops, extents = _loop_to_peel(op), loops_of(op), op.loop_dims()
     if len(extents) == 1 and loop == 0:
         return under_mask(b, mask, vector.Reduction("add", b(combined("mul", op.lhs, op.rhs)), op.acc, op.out.type))
     if loop is None:

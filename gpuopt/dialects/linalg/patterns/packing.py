@@ -82,7 +82,7 @@ def _unpack_into_init(op: linalg.UnPack, rw: Rewriter) -> bool:
     return True
 
 
-def _cuts_only_last_tiles(op: linalg.UnPack, slice: tensor.ExtractSlice) -> bool:
+def cuts_only_last_tiles(op: linalg.UnPack, slice: tensor.ExtractSlice) -> bool:
     if slice.dropped_dims or not slice.has_zero_offsets or not slice.has_unit_strides:
         return False
     tiles = dict(zip(op.inner_dims_pos, op.static_inner_tiles, strict=True))
@@ -95,7 +95,7 @@ def _cuts_only_last_tiles(op: linalg.UnPack, slice: tensor.ExtractSlice) -> bool
 
 def _unpack_into_slice(op: linalg.UnPack, rw: Rewriter) -> bool:
     slice = op.out.users[0] if op.out.use_count == 1 else None
-    if not isinstance(slice, tensor.ExtractSlice) or not _cuts_only_last_tiles(op, slice):
+    if not isinstance(slice, tensor.ExtractSlice) or not cuts_only_last_tiles(op, slice):
         return False
     offsets, sizes, strides = map(with_constants, slice.lists)
     op.dest = rw(tensor.ExtractSlice.of(op.dest, offsets, sizes, strides))

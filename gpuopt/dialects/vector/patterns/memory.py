@@ -15,7 +15,11 @@ from gpuopt.ir import Builder, MemRefType, Op, Rewriter, Rules, Type, Value, Vec
 
 patterns = Rules()
 
-patterns.add(vector.TransferWrite, absorb_operand_casts)
+
+@patterns.on(vector.TransferWrite)
+def write_before_cast(op: vector.TransferWrite, rw: Rewriter) -> list[Value] | None:
+    """A `vector.mask` has no room for the cast of the result."""
+    return None if op.masked_by else absorb_operand_casts(op, rw)
 
 
 def _without_units(b: Builder, value: Value, type: Type) -> Value:
