@@ -36,7 +36,7 @@ def random_op(seed):
     if len(loops) == 3 and choose.random() < 0.5:
         written, *pairs = [choose.sample(pair, 2) for pair in ([0, 1], [0, 2], [2, 1])]
         inputs = [operand(pair, False) for pair in pairs]
-    inits = [operand(written if choose.random() < 0.9 else some(), False) for _ in range(choose.choice([1, 1, 1, 2]))]
+    inits = [operand(written if choose.random() < 0.9 else some(), True) for _ in range(choose.choice([1, 1, 1, 2]))]
     operands = [*inputs, operand(loops, False), *inits]  # one that is not read gives each loop its size
 
     is_dynamic = choose.random() < 0.4

@@ -261,6 +261,20 @@ CASES = {
         [wide],
         wide.sum() + np.float32(1),
     ),
+    "spread_results": case(
+        "%ones = tensor.splat %one : R %r = " + generic("ij", "i, j | 7 * i + j + 2", "%a : A", "%ones : R", ADD),
+        [m],
+        np.append([0, 0], np.pad(m, [(0, 0), (0, 1)])).astype(np.float32) + 1,
+    ),
+    "only_an_assertion": case(
+        """%r = tensor.splat %one : R
+        %at = tensor.generate { ^bb0(%i: index): tensor.yield %i : index } : tensor<6xindex>
+        linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+          ins(%at : tensor<6xindex>) { ^bb0(%i: index):
+          %fits = arith.cmpi ult, %i, %c6 : index cf.assert %fits, "too far" linalg.yield }""",
+        [row],
+        np.ones_like(row),
+    ),
     "diagonal": case(
         "%r = " + generic("i", "i | i, i", "%a : A", "%b : B", ADD), [square[0], square], square + np.diag(square[0])
     ),

@@ -154,13 +154,13 @@ def test_threads_of_the_host_launch_no_kernel(text):
     assert "whose threads could undo each other's copies" in message and not module.find(gpu.Launch)
 
 
-def search(element, test, best, loops="iJ", maps="i, j | i | i"):
+def search(element, test, best, loops="iJ", maps="i, j | i | i", place="%n, %x2"):
     """The best of `%a`, from `%b` on, and its place along the last loop."""
     kind = "cmpf" if element == "f32" else "cmpi"
     body = f"""{element} {element} i64: %i = linalg.index {len(loops) - 1} : index
         %n = arith.index_cast %i : index to i64
         %wins = arith.{kind} {test} : {element} %y = arith.{best} : {element}
-        %z = arith.select %wins, %n, %x2 : i64 linalg.yield %y, %z : {element}, i64"""
+        %z = arith.select %wins, {place} : i64 linalg.yield %y, %z : {element}, i64"""
     return "%r, %s = " + generic(loops, maps, "%a : A", "%b, %c : B, C", body)
 
 
@@ -179,6 +179,7 @@ SEARCHES = {
     "least": (search("f32", "ogt, %x1, %x0", "minimumf %x1, %x0"), awkward_rows()),
     "last": (search("f32", "oge, %x0, %x1", SELECT), awkward_rows()),
     "unordered": (search("f32", "ugt, %x0, %x1", SELECT), awkward_rows()),
+    "kept if true": (search("f32", "ogt, %x1, %x0", "select %wins, %x1, %x0", place="%x2, %n"), awkward_rows()),
     "signed": (search("i8", "sgt, %x0, %x1", "maxsi %x0, %x1"), INTEGERS),
     "unsigned": (search("i8", "ule, %x1, %x0", SELECT), INTEGERS),
     "columns": (search("f32", "olt, %x0, %x1", SELECT, maps="j, i | i | i"), [numbers(70, 6), row, np.full(6, -1)]),

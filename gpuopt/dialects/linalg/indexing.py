@@ -68,6 +68,10 @@ def loop_sources(maps: Maps) -> tuple[tuple[int, int], ...] | None:
     return tuple([first[loop] for loop in loops]) if len(first) == len(loops) else None
 
 
+def sizes_all_loops(maps: Maps, loops: int) -> bool:
+    return loop_sources(maps) is not None if maps else not loops
+
+
 def value_at(expr: AffineExpr, point: Sequence[int]) -> int | None:
     """None if it divides by zero."""
     found = expr.substitute(point)

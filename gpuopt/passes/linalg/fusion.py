@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import affine, arith, cf, linalg, tensor
-from gpuopt.dialects.linalg.indexing import composed, inverted, is_permutation, loop_sources
+from gpuopt.dialects.linalg.indexing import composed, inverted, is_permutation, sizes_all_loops
 from gpuopt.dialects.linalg.patterns.identities import yield_of_operands
 from gpuopt.dialects.linalg.patterns.shapes import static_shapes
 from gpuopt.dialects.vector.maps import picked_dims
@@ -61,7 +61,7 @@ class Fusion:
         for init, result in zip(producer.init_span(), producer.results, strict=True):
             maps = without(producer.indexing_maps, [*dropped, init]) + others
             is_needed = result.use_count > (result is consumer.operands[self.number]) or producer.reads(init)
-            (kept if is_needed or loop_sources(maps) is None else dropped).append(init)
+            (kept if is_needed or not sizes_all_loops(maps, len(producer.iterator_types)) else dropped).append(init)
         return kept
 
     def _is_sound(self) -> bool:
@@ -77,7 +77,7 @@ class Fusion:
                 return False
         if any([self._would_spoil(init) for init in self.kept]):
             return False
-        return loop_sources(self.maps) is not None
+        return sizes_all_loops(self.maps, len(consumer.iterator_types))
 
     def _would_spoil(self, init: int) -> bool:
         """Whether keeping this init is wrong, because the consumer does not visit each of its elements just once."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 
 from gpuopt.dialects import arith, linalg, tensor
-from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
+from gpuopt.dialects.linalg.indexing import shape_of, sizes_all_loops
 from gpuopt.dialects.tensor.sizes import as_value, sizes_of
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.slices import without
@@ -32,8 +32,7 @@ constant_operands, unused_operands, unused_inputs, scalar_operands = Rules(), Ru
 
 def can_drop(op: linalg.Structured, numbers: Collection[int]) -> bool:
     """Whether the other operands still give each loop its size."""
-    maps = without(op.indexing_maps, numbers)
-    return loop_sources(maps) is not None if maps else not op.iterator_types
+    return sizes_all_loops(without(op.indexing_maps, numbers), len(op.iterator_types))
 
 
 def overwrites(op: linalg.Structured, number: int) -> bool:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 
 from gpuopt.dialects import linalg
 from gpuopt.dialects.affine.expansion import expand
 from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
-from gpuopt.dialects.linalg.reductions import folds_of, ordered_loops
+from gpuopt.dialects.linalg.reductions import folds_of
 from gpuopt.dialects.tensor.sizes import size_of
 from gpuopt.interfaces.views import Index
-from gpuopt.ir import AffineDim, AffineExpr, MemRefType, Value, ValueMap
+from gpuopt.ir import DYNAMIC, AffineDim, AffineExpr, MemRefType, Value, ValueMap
+from gpuopt.ir.builtin.flattening import linear_form
 from gpuopt.passes.linalg_to_gpu.kernels.code import Code
 
 Point = Mapping[int, Index]  # an iteration of some of the loops
@@ -20,6 +22,18 @@ def _loops_in(exprs: Sequence[AffineExpr]) -> set[int]:
     return {each.position for expr in exprs for each in expr.variables if isinstance(each, AffineDim)}
 
 
+def _told_apart(subscript: AffineExpr, sizes: Sequence[int]) -> set[int]:
+    """The loops whose indices follow from its value, as the digits of a number do: both in `4 * i + j` if `j < 4`."""
+    terms = (linear_form(subscript) or {}).items()
+    digits = sorted([(abs(factor), term.position) for term, factor in terms if isinstance(term, AffineDim)])
+    reach = 0.0  # of the digits so far
+    for factor, loop in digits:
+        if factor <= reach:
+            return set()
+        reach += math.inf if sizes[loop] == DYNAMIC else factor * max(sizes[loop] - 1, 0)
+    return {loop for _, loop in digits}
+
+
 class Nest:
     """Iterations that differ in a `parallel` loop write different elements. The `ordered` loops are the others."""
 
@@ -27,8 +41,10 @@ class Nest:
 
     def __init__(self, op: linalg.Structured) -> None:
         self.op, self.maps, self.inits = op, op.indexing_maps, op.init_span()
-        self.ordered = ordered_loops(op)
-        self.parallel = [loop for loop in range(len(op.iterator_types)) if loop not in self.ordered]
+        loops, sizes = range(len(op.iterator_types)), op.static_loop_ranges
+        apart = [{loop for expr in self.maps[n].results for loop in _told_apart(expr, sizes)} for n in self.inits]
+        self.parallel = [loop for loop in loops if all(loop in each for each in apart)]
+        self.ordered = [loop for loop in loops if loop not in self.parallel]
         self.folds = folds_of(op)
         self.starts: dict[int, Value] = {}  # for an init's number, a scalar that stands for all its old elements
         # Whether a thread can keep the inits' elements to itself until its ordered loops are done.
@@ -52,12 +68,13 @@ class Nest:
         moving = [
             expr for expr, size in zip(self.maps[number].results, sizes, strict=True) if expr.variables or size != 1
         ]
-        return self.accumulates and len(moving) == len(self.parallel)
+        is_plain = all(isinstance(expr, AffineDim) for expr in moving)
+        return self.accumulates and is_plain and len(moving) == len(self.parallel)
 
     def measure(self, code: Code) -> None:
         """Find the sizes, and put the parallel loops in the order of the first init's dimensions in memory."""
         self.sizes = [size_of(code, self.op.operands[n], dim) for n, dim in loop_sources(self.maps) or ()]
-        self.parallel = self.in_order_of(self.inits.start, self.parallel)
+        self.parallel = self.in_order_of(self.inits.start if self.inits else 0, self.parallel)
 
     def _subscripts(self, number: int) -> list[set[int]]:
         """The loops in each subscript that moves, the one with the shortest stride last."""

@@ -137,6 +137,9 @@ def _search_by(nest: Nest, test: arith.CmpF | arith.CmpI) -> Search | None:
     (key, old_best), predicate = test.operands, test.predicate
     if key in olds:
         key, old_best, predicate = old_best, key, predicate.translate(str.maketrans("gl", "lg"))
+    choices = [user for user in test.result.users if isinstance(user, arith.Select)]
+    if keeps_if_true := any(choice.true_value in olds for choice in choices):
+        predicate = predicate[:1] + predicate[1:].translate(str.maketrans("glte", "lget"))  # its opposite, but for NaNs
     extreme = (_FLOAT_EXTREMES if isinstance(test, arith.CmpF) else _INTEGER_EXTREMES).get(predicate[:2])
     if not extreme or key in olds or old_best not in olds or not _is_plain(key.type):
         return None
@@ -146,8 +149,10 @@ def _search_by(nest: Nest, test: arith.CmpF | arith.CmpI) -> Search | None:
         if maker is None or new.use_count != 1 or old.use_count != (2 if is_best else 1):
             return None
         if isinstance(maker, arith.Select):
-            condition, taken, kept = maker.operands
-            if condition is not test.result or kept is not old or (is_best and taken is not key):
+            taken, kept = maker.true_value, maker.false_value
+            if keeps_if_true:
+                taken, kept = kept, taken
+            if maker.condition is not test.result or kept is not old or (is_best and taken is not key):
                 return None
             selects += 1
         elif not (is_best and isinstance(maker, extreme) and set(maker.operands) == {key, old}):
