@@ -9,6 +9,7 @@ import pytest
 import gpuopt
 from gpuopt.dialects import func, memref
 from gpuopt.ir.diagnostics import handling_diagnostics
+from gpuopt.rewrite import inlining
 from gpuopt.semantics import integers
 from gpuopt.semantics.ranges import IntRange, binary_range, comparison_range
 from gpuopt.simulator import Program
@@ -92,6 +93,25 @@ def test_inlining_stops_before_the_program_explodes(monkeypatch):
     module, said = after(" ".join([leaf, *calls, "func.func @main() { call @f40() : () -> () return }"]), "inline")
     assert len(module.walk()) < 5000
     assert "would grow too large" in said
+
+
+@pytest.mark.parametrize("kept", [None, 150])
+def test_a_long_chain_of_calls_is_inlined_from_the_top(kept, monkeypatch):
+    moved, relocate = [], inlining._relocate
+    monkeypatch.setattr(inlining, "_relocate", lambda body, loc: (moved.extend(body.walk()), relocate(body, loc)))
+    chain = [
+        f"func.func private @f{n + 1}() {{ call @f{n}() {'{no_inline}' if n == kept else ''} : () -> ()"
+        f' vector.print str "{n} "  return }}'
+        for n in range(300)
+    ]
+    text = " ".join(
+        ["func.func private @f0() { return }", *chain, "func.func @main() { call @f300() : () -> () return }"]
+    )
+    module, _ = after(text, "inline")
+    assert [call.callee for call in module.find(func.Call)] == ([f"f{kept}"] if kept else [])
+    assert len(module.find(func.Func)) == (2 if kept else 1)
+    assert output_of(module).split() == [str(n) for n in range(300)]
+    assert len(moved) < 20_000  # of 45,000 from the bottom up
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 7])

@@ -18,6 +18,9 @@ from gpuopt.rewrite.inlining import inline_call, why_not_inline
 
 # Copies of callees may add this many ops, and this many times what one copy for each call of the input would add.
 _FREE_GROWTH, _GROWTH_FACTOR = 100_000, 10
+# Working from the callees up moves an op once for each call above it. Past this many moves, and this many for each op,
+# a chain of calls is inlined from the top down, which moves each op once.
+_FREE_MOVES, _MOVES_PER_OP = 2000, 10
 
 
 def inline(
@@ -49,13 +52,24 @@ def inline(
     default = parse_pipeline(f"any({default_pipeline})")
     pipelines = {pipeline.anchor: pipeline for pipeline in map(parse_pipeline, op_pipelines)}
     inliner = _Inliner(root, inlining_threshold)
-    for group in inliner.graph.components():
+
+    def settle(group: Sequence[Function]) -> None:
         for _ in range(max(1, max_iterations)):
             for function in group:
                 if function not in inliner.dead:
                     inliner.simplify(function, pipelines.get(function.name, default))
             if not inliner.inline_within(group):
                 break
+
+    waiting: list[Function] = []
+    for group in inliner.graph.components():
+        if len(group) == 1 and inliner.is_left_to_its_caller(group[0]):
+            waiting += group
+        else:
+            settle(group)
+    for function in reversed(waiting):
+        if function not in inliner.dead:
+            settle([function])
     for function in inliner.dead:
         function.erase()
     inliner.explain()
@@ -79,12 +93,19 @@ class _Inliner:
         self.sizes: dict[Op, int] = {function: len(function.walk()) for function in self.graph.callees}
         first_copies = sum([self.sizes.get(symbol, 0) * count for symbol, count in self.uses.items()])
         self.budget = _FREE_GROWTH + _GROWTH_FACTOR * first_copies
+        self.moves_left = _FREE_MOVES + _MOVES_PER_OP * sum(self.sizes.values())
 
     def _references_in(self, function: Function) -> Counter[Op]:
         return Counter([symbol for op in function.walk() for symbol in symbols_named_by(op)])
 
     def _is_discardable(self, function: Function) -> bool:
         return visibility(function) == "private" or (visibility(function) == "nested" and self.root.parent is None)
+
+    def _is_used_once(self, function: Function) -> bool:
+        return self._is_discardable(function) and self.uses[function] == 1
+
+    def is_left_to_its_caller(self, function: Function) -> bool:
+        return self.moves_left < 0 and self._is_used_once(function)
 
     def simplify(self, function: Function, pipeline: Pipeline) -> None:
         run_within_pass(pipeline, function)
@@ -108,13 +129,14 @@ class _Inliner:
             callee = call.resolve()
             if caller in self.dead or callee is None or callee in history or not self._is_wanted(call, caller, callee):
                 continue
-            in_place = self._is_discardable(callee) and self.uses[callee] == 1
+            in_place = self._is_used_once(callee)
             fits = in_place or self.sizes[callee] <= self.budget
             reason = why_not_inline(call, callee) if fits else "the program would grow too large"
             if reason is not None:
                 self.reasons[call] = reason
                 continue
-            history |= {callee}
+            if not in_place:  # a callee that gives up its body cannot come again
+                history |= {callee}
             inlined = inline_call(call, callee, in_place=in_place)
             pending.extend([(op, caller, history) for op in inlined if isinstance(op, CallLike)])
             self._account(caller, callee, in_place)
@@ -136,9 +158,11 @@ class _Inliner:
         self.sizes[caller] += self.sizes[callee] - 3  # less the function, its return and the call
         if in_place:
             self.dead[callee] = None
+            self.moves_left -= self.sizes[callee]
         else:
             self.uses.update(self.references[callee])
             self.budget -= self.sizes[callee]
+            self.moves_left += _MOVES_PER_OP * self.sizes[callee]
 
     def explain(self) -> None:
         """One hint for each callee and reason."""
