@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from gpuopt.analysis.cycles import is_in_cycle
 from gpuopt.dialects import cf
 from gpuopt.interfaces.calls import CallLike, parameters_of, returns_of
 from gpuopt.interfaces.flow import RegionBranch
@@ -137,15 +138,6 @@ def _is_repeated(block: Block | None) -> bool:
             return True
         block = holder.parent
     return False
-
-
-def is_in_cycle(block: Block) -> bool:
-    pending, seen = list(block.successors if block.is_used else ()), set[Block]()
-    while pending and block not in seen:
-        if (following := pending.pop()) not in seen:
-            seen.add(following)
-            pending += following.successors
-    return block in seen
 
 
 def _stack_home(call: Op) -> Block | None:

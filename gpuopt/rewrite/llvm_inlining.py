@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from gpuopt.analysis.cycles import is_in_cycle
 from gpuopt.dialects import llvm
 from gpuopt.dialects.llvm.ops.block_addresses import BlockTag
 from gpuopt.dialects.llvm.ops.memory_intrinsics import VaStart
@@ -26,7 +27,6 @@ from gpuopt.ir import (
     Value,
     i64,
 )
-from gpuopt.rewrite.inlining import is_in_cycle
 from gpuopt.rewrite.llvm_scopes import adapt_scopes
 
 _OBSTACLES = frozenset(map(StringAttr, ["noduplicate", "presplitcoroutine", "returns_twice", "strictfp"]))

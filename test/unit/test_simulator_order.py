@@ -131,6 +131,14 @@ def test_the_polls_of_a_lock_leave_few_links(name, monkeypatch):
     assert len(links) < 10 * 128
 
 
+@pytest.mark.parametrize("passes", LEVELS)
+def test_a_lowered_all_reduce_in_a_loop_has_no_race(passes):
+    body = f"""%sum = scf.for %lap = %c0 to %c2 step %c1 iter_args(%mine = %i1) -> i32 {{
+        %all = gpu.all_reduce add %mine uniform {{}} : (i32) -> i32 scf.yield %all : i32 }}
+        memref.store %sum, %a[%tx] : {T}"""
+    assert outcome(main(BUFFERS + launch(body, 1, 64) + PRINT), passes) == ("4096\n", [])
+
+
 def test_a_barrier_passes_on_what_one_thread_has_acquired():
     got = f"%got = memref.load %m[%c0] : {T} memref.store %got, %a[%c1] : {T}"
     receive = only(2, spin(atomic("addi", "%i0"))) + "gpu.barrier\n" + only(4, got)

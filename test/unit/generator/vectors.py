@@ -156,8 +156,10 @@ def reduction(w):
     kind, axes = reduction_kind(w, element), sorted(w.rng.sample(range(len(shape)), w.between(1, len(shape))))
     type = shaped([size for axis, size in enumerate(shape) if axis not in axes], element)
     if len(shape) == 1 and w.chance(0.7):
-        operands = listed([vector, w.value(type)][: w.between(1, 2)])
-        text = f"vector.reduction <{kind}>, {operands} : {vector.type} into {type}"
+        operands = [vector, w.value(type)][: w.between(1, 2)]
+        if is_float(element) and len(operands) == 1:  # the minimum of no lanes is NaN
+            return w.tamed(w.op(f"vector.reduction <{kind}>, {vector} : {vector.type} into {type}", type))
+        text = f"vector.reduction <{kind}>, {listed(operands)} : {vector.type} into {type}"
     else:
         text = f"vector.multi_reduction <{kind}>, {vector}, {w.value(type)} {axes} : {vector.type} to {type}"
     return w.tamed(_maybe_masked(w, text, shape, type))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from gpuopt.analysis.cycles import is_in_cycle
 from gpuopt.dialects import arith, cf, gpu, memref
 from gpuopt.ir import Decline, FloatType, MemRefType, Op, Rewriter, Rules, Value, element_of, i32, index
 from gpuopt.passes.to_llvm.device import expansions
@@ -142,9 +143,14 @@ class _AllReduce:
 
 def all_reduce(function: gpu.Func, rw: Rewriter) -> bool | None:
     ops = [op for block in function.body.blocks for op in block.ops if isinstance(op, gpu.AllReduce) and op.uniform]
+    in_loops = {block for block in {op.parent for op in ops} if block and is_in_cycle(block)}
+    repeated = {op for op in ops if op.parent in in_loops}
     for op in ops:
         rw.move_before(op).loc = op.loc
-        rw.replace(op, _AllReduce(op, function, rw).build())
+        total = _AllReduce(op, function, rw).build()
+        if op in repeated:  # all must have read the total before the next lap overwrites it
+            rw.insert(gpu.Barrier())
+        rw.replace(op, total)
     return bool(ops) or None
 
 
