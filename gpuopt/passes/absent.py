@@ -8,28 +8,28 @@ from difflib import SequenceMatcher, get_close_matches
 _MLIR_PASSES = """
     acc-if-clause-lowering acc-implicit-declare acc-implicit-routine
     acc-loop-tiling acc-specialize-for-device acc-specialize-for-host affine-data-copy-generate
-    affine-pipeline-data-transfer affine-raise-from-memref affine-super-vectorize affine-super-vectorizer-test
+    affine-pipeline-data-transfer affine-super-vectorize affine-super-vectorizer-test
     amdgpu-emulate-atomics amdgpu-fold-memrefs-ops amdgpu-maskedload-to-load amdgpu-resolve-strided-metadata
-    arith-emulate-wide-int arm-neon-2d-to-intr arm-sme-outer-product-fusion arm-sme-vector-legalization
+    arm-neon-2d-to-intr arm-sme-outer-product-fusion arm-sme-vector-legalization
     arm-sve-legalize-vector-storage async-func-to-async-runtime async-parallel-for
     async-runtime-policy-based-ref-counting async-runtime-ref-counting async-runtime-ref-counting-opt
     async-to-async-runtime bubble-down-memory-space-casts convert-arith-to-amdgpu convert-arith-to-apfloat
     convert-arith-to-arm-sme convert-arith-to-emitc convert-arith-to-spirv convert-arm-sme-to-llvm
     convert-arm-sme-to-scf convert-async-to-llvm convert-cf-to-spirv convert-complex-to-libm
     convert-complex-to-rocdl-library-calls convert-complex-to-spirv convert-func-to-emitc convert-func-to-spirv
-    convert-index-to-spirv convert-linalg-to-std convert-math-to-apfloat convert-math-to-emitc convert-math-to-rocdl
+    convert-index-to-spirv convert-math-to-apfloat convert-math-to-emitc convert-math-to-rocdl
     convert-math-to-spirv convert-math-to-xevm convert-memref-to-emitc convert-memref-to-spirv convert-openacc-to-scf
     convert-pdl-to-pdl-interp convert-scf-to-emitc convert-scf-to-spirv
     convert-shape-constraints convert-shape-to-std convert-shard-to-mpi convert-spirv-to-llvm convert-tensor-to-spirv
     convert-to-emitc convert-ub-to-spirv convert-vector-to-amx convert-vector-to-arm-sme convert-vector-to-spirv
     convert-vector-to-xegpu convert-xegpu-to-xevm convert-xevm-to-llvm decorate-spirv-composite-type-layout
-    enable-arm-streaming flatten-memref form-expressions generate-runtime-verification gpu-lower-to-xevm-pipeline
+    enable-arm-streaming flatten-memref form-expressions gpu-lower-to-xevm-pipeline
     lift-cf-to-scf linalg-block-pack-matmul linalg-detensorize llvm-add-comdats llvm-target-to-data-layout
     llvm-target-to-target-features llvm-use-default-visibility lower-quant-ops lower-sparse-foreach-to-scf
     lower-sparse-iteration-to-scf lower-sparse-ops-to-foreach map-memref-spirv-storage-class math-sincos-fusion
-    memref-emulate-wide-int mlprogram-pipeline-globals normalize-quant-types
+    mlprogram-pipeline-globals normalize-quant-types
     omp-offload-privatization-prepare outline-shape-computation pre-sparsification-rewrite
-    remove-shape-constraints shape-to-shape-lowering shard-partition sharding-propagation simplify-depthwise-conv
+    remove-shape-constraints shape-to-shape-lowering shard-partition sharding-propagation
     slice-analysis-test snapshot-op-locations sparse-assembler sparse-buffer-rewrite sparse-gpu-codegen
     sparse-reinterpret-map sparse-space-collapse sparse-storage-specifier-to-llvm sparse-tensor-codegen
     sparse-tensor-conversion sparse-vectorization sparsification sparsification-and-bufferization sparsifier

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from gpuopt.ir.builtin.elements import HEX_ABOVE, DenseAttr, SparseAttr
 from gpuopt.ir.locations import UNKNOWN, CallSiteLoc, FileLoc, FusedLoc, LocationAttr, NameLoc
 from gpuopt.ir.operation import Block, Op, Region, Value
+from gpuopt.ir.registry import unregistered_op
 from gpuopt.ir.strings import quote
 from gpuopt.ir.traits import TERMINATOR
 from gpuopt.printer import naming_scope
@@ -48,6 +50,17 @@ def print_styled(op: Op, style: Style, external_resources: Mapping[str, Mapping[
     }
     emptied = ["\n{-#\n\n#-}\n"] if has_metadata else []  # mlir-opt keeps the section
     return "".join([text, *(output.metadata(external) or emptied)])
+
+
+def headlines(ops: Sequence[Op]) -> list[str]:
+    """Each op without its regions. The values of a function are named once for all its ops that follow each other."""
+    style = Style(local_scope=True, skip_regions=True, elide_above=32)
+    writer, nothing = _StyledWriter(style, _StyledOutput(False, style)), unregistered_op("nothing").create()
+    lines = []
+    for scope, group in groupby(ops, naming_scope):
+        writer.namer.root(scope)
+        lines += [writer.text_of(op, nothing).strip() for op in group]
+    return lines
 
 
 class _StyledOutput(Output):
