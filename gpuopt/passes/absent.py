@@ -24,7 +24,7 @@ _MLIR_PASSES = """
     convert-to-emitc convert-ub-to-spirv convert-vector-to-amx convert-vector-to-arm-sme convert-vector-to-spirv
     convert-vector-to-xegpu convert-xegpu-to-xevm convert-xevm-to-llvm decorate-spirv-composite-type-layout
     enable-arm-streaming flatten-memref form-expressions gpu-lower-to-xevm-pipeline
-    lift-cf-to-scf linalg-block-pack-matmul linalg-detensorize llvm-add-comdats llvm-target-to-data-layout
+    lift-cf-to-scf linalg-detensorize llvm-add-comdats llvm-target-to-data-layout
     llvm-target-to-target-features llvm-use-default-visibility lower-quant-ops lower-sparse-foreach-to-scf
     lower-sparse-iteration-to-scf lower-sparse-ops-to-foreach map-memref-spirv-storage-class math-sincos-fusion
     mlprogram-pipeline-globals normalize-quant-types

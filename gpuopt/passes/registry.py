@@ -66,6 +66,7 @@ _BUILTIN = {
     "tosa-to-mlprogram": ("tosa.to_scf", MODULE, "TosaToMLProgram"),
     "convert-linalg-to-std": ("linalg.library_calls", MODULE, "ConvertLinalgToStandardPass"),
     "simplify-depthwise-conv": ("linalg.depthwise", ANY, "SimplifyDepthwiseConvPass"),
+    "linalg-block-pack-matmul": ("linalg.blocking", ANY, "LinalgBlockPackMatmul"),
     "convert-tensor-to-linalg": ("tensor.to_linalg", MODULE, "ConvertTensorToLinalgPass"),
     "convert-linalg-to-gpu": ("linalg_to_gpu.pipeline", MODULE, "ConvertLinalgToGpu"),
     "transform-interpreter": ("transform.interpreter", ANY, "InterpreterPass"),

@@ -1,3 +1,4 @@
+// DIFFERS: mlir-opt leaves the signature of a function that has no wide result, and then fails.
 // RUN: gpuopt %s -memref-emulate-wide-int | FileCheck %s
 
 // CHECK: @addi(%{{.*}}: vector<2xi32>

@@ -99,7 +99,7 @@ def _cast(op: memref.Cast | tensor.Cast, b: Checks) -> None:
     given = source.type.shape if isinstance(source.type, ShapedType) else None
     if given is None:
         b.require_equal(b.rank(source), goal.rank, "rank mismatch")
-    layout = goal.strides_and_offset() if isinstance(goal, MemRefType) else None
+    layout = goal.strides_and_offset if isinstance(goal, MemRefType) else None
     if layout and isinstance(goal, MemRefType):
         loose = MemRefType(
             (DYNAMIC,) * goal.rank, goal.element, StridedLayout((DYNAMIC,) * goal.rank, DYNAMIC), goal.space
