@@ -63,7 +63,8 @@ class RegionBranch(Op, traits=RECURSIVE_EFFECTS):
             if len(passed) != len(inputs):
                 counts = f"{len(passed)} operands, but region successor needs {len(inputs)} inputs"
                 self._refuse(edge, f"region branch point has {counts}")
-            for number, (given, wanted) in enumerate(zip(passed, inputs, strict=True)):
+            for number in range(len(passed)):
+                given, wanted = passed[number], inputs[number]
                 if given.type is not wanted.type:
                     wrong = f"successor operand type #{number} '{given.type}'"
                     self._refuse(edge, f"{wrong} should match successor input type #{number} '{wanted.type}'")
@@ -101,9 +102,9 @@ def last_op(region: Region) -> Op:
 
 def loop_edges(loop: Op, body: Region, carried: int, variables: int = 1) -> list[Edge]:
     """For a loop whose last `carried` operands start the arguments after its induction variables."""
-    sources = (loop, len(loop.operands) - carried), (last_op(body), 0)
-    targets = (body, body.args[variables:]), (None, loop.results)
-    return [Edge(*source, *target) for source in sources for target in targets]
+    start, end, args = len(loop.operands) - carried, last_op(body), body.args[variables:]
+    entering = [Edge(loop, start, body, args), Edge(loop, start, None, loop.results)]
+    return [*entering, Edge(end, 0, body, args), Edge(end, 0, None, loop.results)]
 
 
 def verify_carried(
@@ -118,16 +119,17 @@ def verify_carried(
         counts = f"{len(loop.results)} != {len(args)}"
         raise loop.error(f"different number of loop results and region iter_args: {counts}")
 
-    def compare(n: int, one: str, first: Value, other: str, second: Value) -> None:
-        if first.type is not second.type:
-            raise loop.error(f"{n}-th {one} and {n}-th {other} have different type: '{first.type}' != '{second.type}'")
-
     for n, arg in enumerate(args):
-        compare(n, "init", inits[n], "region iter_arg", arg)
+        _compare(loop, n, "init", inits[n], "region iter_arg", arg)
         if yielded is not None:
-            compare(n, "region iter_arg", arg, "yielded value", yielded[n])
+            _compare(loop, n, "region iter_arg", arg, "yielded value", yielded[n])
     for n, result in enumerate(loop.results if results else ()):
-        compare(n, "region iter_arg", args[n], "loop result", result)
+        _compare(loop, n, "region iter_arg", args[n], "loop result", result)
+
+
+def _compare(loop: Op, n: int, one: str, first: Value, other: str, second: Value) -> None:
+    if first.type is not second.type:
+        raise loop.error(f"{n}-th {one} and {n}-th {other} have different type: '{first.type}' != '{second.type}'")
 
 
 def parse_assignments(p: Parser) -> tuple[list[Argument], list[Use]]:

@@ -21,9 +21,16 @@ SIGNATURE_KEYS = ("sym_name", "function_type", "arg_attrs", "res_attrs")
 
 def attrs_list(dictionaries: Sequence[DictAttr | None]) -> ArrayAttr | None:
     """The value of `arg_attrs` or `res_attrs`, which is absent if all are empty."""
-    if set(dictionaries) <= {None, NO_ATTRS}:
-        return None
-    return ArrayAttr(tuple([each or NO_ATTRS for each in dictionaries]))
+    for given in dictionaries:
+        if given is not None and given is not NO_ATTRS:
+            return ArrayAttr(tuple([each or NO_ATTRS for each in dictionaries]))
+    return None
+
+
+def _with_attrs(types: Sequence[Type], attrs: Sequence[DictAttr] | None) -> list[str]:
+    if not attrs:
+        return [type.text for type in types]
+    return [f"{type.text} {each.text}" if each.items else type.text for type, each in zip(types, attrs, strict=False)]
 
 
 class Signature:
@@ -97,17 +104,15 @@ class Function(Op, traits=SYMBOL | ISOLATED | AFFINE_SCOPE | ALLOCATION_SCOPE):
         return self.arg_attrs[position] if self.arg_attrs else NO_ATTRS
 
     def signature_text(self, p: Printer, is_variadic: bool = False) -> str:
-        def with_attrs(type: Type, attrs: DictAttr) -> str:
-            return f"{type.text} {attrs.text}" if attrs.items else type.text
-
-        inputs, results = self.function_type.inputs, self.function_type.results
-        attrs = self.arg_attrs or [NO_ATTRS] * len(inputs)
-        if self.is_declaration:
-            arguments = list(map(with_attrs, inputs, attrs))
+        signature, body, attrs = self.function_type, self.body, self.arg_attrs
+        if body.is_empty:
+            arguments = _with_attrs(signature.inputs, attrs)
         else:
-            arguments = list(map(p.argument, self.body.args, attrs))
-        text = f"({', '.join(arguments + ['...'] * is_variadic)})"
-        outputs = list(map(with_attrs, results, self.res_attrs or [NO_ATTRS] * len(results)))
+            arguments = [p.argument(arg, attrs[n] if attrs else None) for n, arg in enumerate(body.args)]
+        if is_variadic:
+            arguments.append("...")
+        text, results = f"({', '.join(arguments)})", signature.results
+        outputs = _with_attrs(results, self.res_attrs)
         if len(outputs) == 1 and outputs[0] == results[0].text and not isinstance(results[0], FunctionType):
             return f"{text} -> {outputs[0]}"
         return f"{text} -> ({', '.join(outputs)})" if outputs else text
@@ -118,12 +123,14 @@ class Function(Op, traits=SYMBOL | ISOLATED | AFFINE_SCOPE | ALLOCATION_SCOPE):
             ("argument", self.arg_attrs, signature.inputs),
             ("result", self.res_attrs, signature.results),
         ):
-            if given is not None and len(given) != len(types):
+            if given is None:
+                continue
+            if len(given) != len(types):
                 raise self.error(
                     f"expects {noun} attribute array to have the same number of elements as the number of "
                     f"function {noun}s, got {len(given)}, but expected {len(types)}"
                 )
-            if any("." not in name for attrs in given or () for name, _ in attrs.items):
+            if any("." not in name for attrs in given for name, _ in attrs.items):
                 raise self.error(f"{noun}s may only have dialect attributes")
         for attrs in self.arg_attrs or ():
             for name, attr in attrs.items:
@@ -137,7 +144,8 @@ class Function(Op, traits=SYMBOL | ISOLATED | AFFINE_SCOPE | ALLOCATION_SCOPE):
         inputs, args = self.function_type.inputs, self.body.args
         if len(args) != len(inputs):
             raise self.error(f"entry block must have {len(inputs)} arguments to match function signature")
-        for position, (arg, type) in enumerate(zip(args, inputs, strict=True)):
+        for position in range(len(args)):
+            arg, type = args[position], inputs[position]
             if arg.type is not type:
                 raise self.error(
                     f"type of entry block argument #{position}('{arg.type}') must match the type of the "

@@ -25,8 +25,17 @@ cdef class OpOperand:
     cdef link(self, Used used)
     cdef unlink(self)
 
-@cython.locals(link=OpOperand, links=list)
+@cython.locals(index=Py_ssize_t)
 cdef tuple _linked(Operation op, list targets)
+
+@cython.locals(link=OpOperand)
+cdef OpOperand _new_use(Operation op, Py_ssize_t index, Used used)
+
+@cython.locals(count=Py_ssize_t, number=Py_ssize_t)
+cdef tuple _new_results(Operation op, types)
+
+@cython.locals(value=Value)
+cdef _new_result(Operation op, Py_ssize_t number, object type)
 
 @cython.locals(link=OpOperand)
 cdef _unlink(tuple links)
@@ -70,13 +79,13 @@ cdef class Operation:
     cdef long long block_order
     cdef Declaration declared
 
-    @cython.locals(value=Value, results=list)
     cdef fill_in(self, list operands, result_types, tuple properties, discardable, regions, successors)
 
     @cython.locals(view=Operation)
     cdef Operation with_operands(self, list operands)
 
-    cpdef get_attr(self, name)
+    @cython.locals(position=Py_ssize_t)
+    cdef attr_named(self, name)
 
     @cython.locals(slot=Py_ssize_t)
     cdef list attr_entries(self)
@@ -97,24 +106,28 @@ cdef class Operation:
     cpdef set_operand(self, index, Value value)
 
     @cython.locals(region=Region)
-    cpdef set_regions(self, regions)
+    cdef hold(self, list new)
 
     @cython.locals(old=Value)
     cpdef replace_uses(self, values)
 
-    @cython.locals(op=Operation)
+    @cython.locals(op=Operation, inner=list)
     cpdef erase(self)
 
     @cython.locals(value=Value)
     cdef bint has_used_result(self) except -1
 
-    cdef items_of(self, int role)
+    @cython.final
+    cdef Py_ssize_t count_of(self, int role) except -1
 
-    @cython.locals(start=Py_ssize_t, stop=Py_ssize_t)
+    @cython.final
+    cdef item_of(self, int role, Py_ssize_t position)
+
+    @cython.locals(role=int, count=Py_ssize_t, start=Py_ssize_t, stop=Py_ssize_t)
     cdef members_at(self, Place place)
     cdef attr_at(self, Place place)
 
-    @cython.locals(start=Py_ssize_t)
+    @cython.locals(start=Py_ssize_t, count=Py_ssize_t)
     cdef field_at(self, Place place)
 
     cdef Operation owner_op(self)
@@ -125,10 +138,15 @@ cdef class Operation:
     cdef Operation copy_once(self, dict mapping, int depth)
 
 @cython.locals(declaration=Declaration, op=Operation)
-cdef _create(kind, list operands, result_types, attrs, tuple regions, tuple successors, loc)
+cdef _create(kind, list operands, tuple result_types, attrs, tuple regions, tuple successors, loc)
 
 @cython.locals(op=Operation)
 cpdef Operation new_op(kind, list operands, result_types, tuple properties, discardable, regions, successors)
+
+cdef object _allocate
+
+@cython.locals(op=Operation)
+cpdef Operation blank_op(kind, int traits, Declaration declaration)
 
 cdef Block _block_of(Operation op)
 

@@ -7,7 +7,7 @@ constant time, that keeps every node alive until the collector clears it, so fre
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast, dataclass_transform
 
 from gpuopt.ir.builtin.attributes import NO_ATTRS, DenseArrayAttr, DictAttr, FloatAttr, IntegerAttr, StringAttr
 from gpuopt.ir.builtin.types import i32
@@ -73,15 +73,31 @@ class OpOperand:
 
 def _linked(op: Any, targets: list[Any]) -> tuple[OpOperand, ...]:
     """A use by `op` of each target."""
-    if not targets:
-        return ()
-    links: list[OpOperand] = []
-    for used in targets:
-        link = OpOperand.__new__(OpOperand)
-        link.op, link.index = op, len(links)
-        link.link(used)
-        links.append(link)
-    return tuple(links)
+    if len(targets) == 1:  # a tuple of known size needs no list first
+        return (_new_use(op, 0, targets[0]),)
+    if len(targets) == 2:
+        return _new_use(op, 0, targets[0]), _new_use(op, 1, targets[1])
+    return tuple([_new_use(op, index, targets[index]) for index in range(len(targets))]) if targets else ()
+
+
+def _new_use(op: Any, index: int, used: Used) -> OpOperand:
+    link = OpOperand.__new__(OpOperand)
+    link.op, link.index = op, index
+    link.link(used)
+    return link
+
+
+def _new_results(op: Any, types: Sequence[Type]) -> tuple[Value, ...]:
+    count = len(types)
+    if count == 1:
+        return (_new_result(op, 0, types[0]),)
+    return tuple([_new_result(op, number, types[number]) for number in range(count)]) if count else ()
+
+
+def _new_result(op: Any, number: int, type: Type) -> Value:
+    value = Value.__new__(Value)
+    value.fill_in(type, op, number)
+    return value
 
 
 def _unlink(links: tuple[OpOperand, ...]) -> None:
@@ -129,6 +145,8 @@ class Used:
         while use is not None:
             found.append(use.op)
             use = use.older
+        if len(found) == 2:
+            return found[:1] if found[0] is found[1] else found
         return found if len(found) < 2 else list(dict.fromkeys(found))
 
 
@@ -281,31 +299,24 @@ class Operation:
     def fill_in(
         self,
         operands: list[Value],
-        result_types: Iterable[Type],
+        result_types: Sequence[Type],
         properties: tuple[Any, ...],
         discardable: DictAttr,
         regions: Sequence[Region],
         successors: Sequence[Block],
     ) -> None:
-        """Fill a new op in. It keeps the list of operands."""
-        kind: Any = type(self)
-        self.trait_bits, self.declared = kind.traits, kind.declaration
+        """Fill in a new op, which has its `trait_bits` and is `declared`. It keeps the list of operands."""
         self.parent = self.prev = self.next = self.watcher = None
         self.loc, self.block_order, self.is_erased = UNKNOWN, 0, False
         self.property_attrs, self.discardable = properties, discardable
         self.regions = self.successors = self.successor_links = ()
         for operand in operands:
             if not isinstance(operand, Value):
-                raise _expected(f"a value as an operand of '{kind.name}'", operand)
-        results: list[Value] = []
-        for each in result_types:
-            value = Value.__new__(Value)
-            value.fill_in(each, self, len(results))
-            results.append(value)
-        self.results = tuple(results)
-        if regions:
-            self.set_regions(regions)
-        if successors:
+                raise _expected(f"a value as an operand of '{cast('Op', self).name}'", operand)
+        self.results = _new_results(self, result_types)
+        if len(regions):
+            self.hold(_list_of(Region, regions))
+        if len(successors):
             self.set_successors(successors)
         self.operands, self.operand_links = operands, _linked(self, operands)
 
@@ -320,13 +331,13 @@ class Operation:
         loc: Location = UNKNOWN,
     ) -> Self:
         """Build from the parts of the generic form. Properties with a default are filled in."""
-        op: Self = _create(cls, list(operands), result_types, attrs, tuple(regions), tuple(successors), loc)
+        op: Self = _create(cls, list(operands), tuple(result_types), attrs, tuple(regions), tuple(successors), loc)
         return op
 
     def with_operands(self, operands: list[Value]) -> Self:
         """A view of this op, only to be read, that has other operands. It is in no block and uses nothing."""
-        view = Operation.__new__(type(self))
-        view.trait_bits, view.declared, view.loc, view.block_order = self.trait_bits, self.declared, self.loc, 0
+        view: Self = blank_op(type(self), self.trait_bits, self.declared)
+        view.loc, view.block_order = self.loc, 0
         view.property_attrs, view.discardable = self.property_attrs, self.discardable
         view.operands, view.results, view.regions = operands, self.results, self.regions
         view.successors, view.operand_links, view.successor_links = self.successors, (), ()
@@ -338,10 +349,15 @@ class Operation:
 
     def get_attr(self, name: str) -> Attribute | None:
         """A property or a discardable attribute."""
+        return self.attr_named(name)
+
+    def attr_named(self, name: str) -> Attribute | None:
+        """For the core: a call of a method that Python can override must first look whether it has."""
         found: Attribute | None
         slot = self.declared.slots.get(name)
         if slot is not None:
-            found = self.property_attrs[slot]
+            position: int = slot
+            found = self.property_attrs[position]
         else:
             found = None if self.discardable is NO_ATTRS else self.discardable.get(name)
         return found
@@ -420,33 +436,40 @@ class Operation:
                 return True
         return False
 
-    def items_of(self, role: int) -> Sequence[Any]:
-        """The operands, results, regions or successors."""
+    def count_of(self, role: int) -> int:
+        """Of the operands, results, regions or successors."""
         if role == OPERAND:
-            return self.operands
-        return self.results if role == RESULT else self.regions if role == REGION else self.successors
+            return len(self.operands)
+        return len(self.results if role == RESULT else self.regions if role == REGION else self.successors)
+
+    def item_of(self, role: int, position: int) -> Any:
+        if role == OPERAND:
+            return self.operands[position]
+        return (self.results if role == RESULT else self.regions if role == REGION else self.successors)[position]
 
     def field_span(self, name: str) -> range:
         """The positions of a field among the op's operands, results, regions or successors."""
         place = self.declared.by_name[name]
-        count = len(self.items_of(place.role))
+        count = self.count_of(place.role)
         return range(place.start(count, self.property_attrs), place.stop(count, self.property_attrs))
 
     @property
     def segment_sizes(self) -> tuple[int, ...]:
         """The length of each operand field, of an op that has several of varying length."""
-        sizes: tuple[int, ...] = self.property_attrs[self.declared.slots[SEGMENT_KEYS["operand"]]].values
+        sizes: tuple[int, ...] = self.attr_named(SEGMENT_KEYS["operand"]).values  # type: ignore[union-attr]
         return sizes
 
     def members_at(self, place: Place) -> Sequence[Any]:
         """Those of a field that is no property, whatever its arity."""
-        items = self.items_of(place.role)
-        start, stop = place.start(len(items), self.property_attrs), place.stop(len(items), self.property_attrs)
-        return self.operands[start:stop] if place.role == OPERAND else items[start:stop]
+        role, count = place.role, self.count_of(place.role)
+        start, stop = place.start(count, self.property_attrs), place.stop(count, self.property_attrs)
+        if role == OPERAND:
+            return self.operands[start:stop]
+        return (self.results if role == RESULT else self.regions if role == REGION else self.successors)[start:stop]
 
     def attr_at(self, place: Place) -> Attribute | None:
         """The attribute of a property's field."""
-        found: Attribute | None = self.property_attrs[place.slot] if place.slot >= 0 else self.get_attr(place.field.key)
+        found: Attribute | None = self.property_attrs[place.slot] if place.slot >= 0 else self.attr_named(place.key)
         return found
 
     def field_at(self, place: Place) -> Any:
@@ -455,9 +478,11 @@ class Operation:
             return place.decode(self.attr_at(place))
         if place.arity == MANY:
             return self.members_at(place)
-        items = self.items_of(place.role)
-        start = place.start(len(items), self.property_attrs)
-        return items[start] if start < place.stop(len(items), self.property_attrs) else None
+        if place.is_fixed:
+            return self.item_of(place.role, place.position)
+        count = self.count_of(place.role)
+        start = place.start(count, self.property_attrs)
+        return self.item_of(place.role, start) if start < place.stop(count, self.property_attrs) else None
 
     def owner_op(self) -> Op | None:
         block = self.parent
@@ -510,7 +535,7 @@ class Operation:
 
     def find(self, kind: type[AnyOp]) -> list[AnyOp]:
         """The ops of one kind in `walk_post`."""
-        return [op for op in self.walk_post() if isinstance(op, kind)]
+        return [op for op in self.walk_post() if issubclass(type(op), kind)]  # type: ignore[misc]
 
     # Changing.
 
@@ -540,8 +565,10 @@ class Operation:
         self.successors, self.successor_links = tuple(new), _linked(self, new)
 
     def set_regions(self, regions: Iterable[Region]) -> None:
+        self.hold(_list_of(Region, regions))
+
+    def hold(self, new: list[Region]) -> None:
         op: Any = self
-        new = _list_of(Region, regions)
         for region in new:
             if self.parent is not None and region.contains(self.parent):
                 raise ValueError(f"{self!r} cannot hold a region that it is in")
@@ -598,7 +625,10 @@ class Operation:
     def erase(self) -> None:
         """Unlink, and stop using anything. An erased op can still be read, and has no `parent`."""
         if self.regions:
-            for op in self.walk():
+            inner: list[Operation] = []
+            _collect(self, inner, True, 0)
+            self.release_uses()
+            for op in inner:
                 op.release_uses()
         else:
             self.release_uses()
@@ -630,10 +660,8 @@ class Operation:
         operands = [mapping.get(value, value) for value in self.operands]
         regions = [region.copy_once(mapping, deeper(depth)) for region in self.regions]
         successors = [mapping.get(block, block) for block in self.successors]
-        kind: Any = type(self)
-        copy: Self = new_op(
-            kind, operands, types_of(self.results), self.property_attrs, self.discardable, regions, successors
-        )
+        copy: Self = blank_op(type(self), self.trait_bits, self.declared)
+        copy.fill_in(operands, types_of(self.results), self.property_attrs, self.discardable, regions, successors)
         copy.loc = self.loc
         for value in self.results:
             mapping[value] = copy.results[value.number]
@@ -653,7 +681,7 @@ def _mend_early_uses(originals: list[Op], copies: list[Op], mapping: ValueMap) -
 def _create(
     kind: Any,
     operands: list[Value],
-    result_types: Iterable[Type],
+    result_types: Sequence[Type],
     attrs: DictAttr | Mapping[str, Attribute | None],
     regions: Sequence[Region],
     successors: Sequence[Block],
@@ -670,15 +698,25 @@ def _create(
 def new_op(
     kind: type[AnyOp],
     operands: list[Value],
-    result_types: Iterable[Type],
+    result_types: Sequence[Type],
     properties: tuple[Any, ...],
     discardable: DictAttr,
     regions: Sequence[Region],
     successors: Sequence[Block],
 ) -> AnyOp:
     """From its parts as it holds them. It keeps the list of operands."""
-    op = Operation.__new__(kind)
+    op: AnyOp = blank_op(kind, kind.traits, kind.declaration)
     op.fill_in(operands, result_types, properties, discardable, regions, successors)
+    return op
+
+
+_allocate = Operation.__new__
+
+
+def blank_op(kind: type[Any], traits: int, declaration: Declaration) -> Any:
+    """One to `fill_in`. A reader has the class's traits and declaration at hand."""
+    op = _allocate(kind)
+    op.trait_bits, op.declared = traits, declaration
     return op
 
 
@@ -693,7 +731,7 @@ def types_of(values: Iterable[Value]) -> tuple[Type, ...]:
 
 
 def _symbol_name(op: Operation) -> str | None:
-    name = op.get_attr("sym_name")
+    name = op.attr_named("sym_name")
     return name.value if name is not None and isinstance(name, StringAttr) else None
 
 
@@ -716,6 +754,7 @@ def _collect(parent: Operation, found: list[Any], parents_first: bool, depth: in
 def _construct(op: Operation, args: tuple[Any, ...], named: dict[str, Any]) -> None:
     kind: Any = type(op)
     declaration = kind.declaration
+    op.trait_bits, op.declared = kind.traits, declaration
     given = bind_arguments(kind, declaration, args, named)
     properties, discardable = encode_properties(declaration, given)
     infer_results(kind, declaration, given)

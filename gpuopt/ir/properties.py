@@ -222,12 +222,16 @@ class ArrayOf(PropKind):
     def __init__(self, item: PropKind, words: str) -> None:
         super().__init__(ArrayAttr, words, lambda attr: all(map(item.holds, attr.items)))
         self.item = item
+        self._values = Memo(self._value)
 
     def encode(self, value: Any) -> Attribute:
         items = [each if isinstance(each, Attribute) else self.item.encode(each) for each in value]
         return ArrayAttr(tuple(filter(None, items)))
 
     def decode(self, attr: Any) -> Any:
+        return self._values[attr]
+
+    def _value(self, attr: Any) -> tuple[Any, ...]:
         return tuple([self.item.decode(each) for each in attr.items])
 
     def starts(self, p: AttributeParser) -> bool:

@@ -1,6 +1,7 @@
 cimport cython
 
 @cython.final
+@cython.freelist(32)
 cdef class Use:
     cdef public str name
     cdef public Py_ssize_t pos

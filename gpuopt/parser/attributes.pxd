@@ -4,6 +4,7 @@ from gpuopt.ir.interned cimport intern
 from gpuopt.parser.machine cimport Machine
 
 @cython.final
+@cython.freelist(32)
 cdef class Scalar:
     cdef readonly str token
     cdef readonly bint negative
@@ -22,7 +23,7 @@ cpdef typed_literal(Machine p, literal, object type=*)
 cpdef key(Machine p, str token)
 cpdef entry(Machine p, Scalar key, value=*)
 
-@cython.locals(key=Scalar)
+@cython.locals(key=Scalar, is_sorted=bint)
 cpdef dictionary(Machine p, list entries)
 
 cdef _array_element(Machine p, Scalar scalar, element)

@@ -134,7 +134,7 @@ def symbol_reference(p: Machine, tokens: list[str]) -> Attribute:
 
 
 def array(p: Machine, items: list[Attribute]) -> Attribute:
-    return ArrayAttr(tuple(items))
+    return intern(ArrayAttr, (tuple(items),))
 
 
 def key(p: Machine, token: str) -> Scalar:
@@ -149,15 +149,23 @@ def entry(p: Machine, key: Scalar, value: Attribute = UNIT) -> tuple[Scalar, Att
 
 def dictionary(p: Machine, entries: list[tuple[Scalar, Attribute]]) -> Attribute:
     items: list[tuple[str, Attribute]] = []
-    names = set()
+    last, is_sorted = "", True  # as a printer writes them
     for key, value in entries:
         name = key.name
-        if name in names:
-            raise p.plain_error(f"duplicate key '{name}' in dictionary attribute", key.pos)
-        names.add(name)
         items.append((name, value))
-    items.sort()
+        last, is_sorted = name, is_sorted and last < name
+    if not is_sorted:
+        _refuse_repeated_key(p, entries)
+        items.sort()
     return intern(DictAttr, (tuple(items),))
+
+
+def _refuse_repeated_key(p: Machine, entries: list[tuple[Scalar, Attribute]]) -> None:
+    names = set()
+    for key, _ in entries:
+        if key.name in names:
+            raise p.plain_error(f"duplicate key '{key.name}' in dictionary attribute", key.pos)
+        names.add(key.name)
 
 
 def dense_array(p: Machine, element: Type, scalars: list[Scalar] | None = None) -> Attribute:

@@ -25,10 +25,10 @@ from gpuopt.ir.declare.codes import (
 from gpuopt.ir.declare.declaration import Place
 from gpuopt.ir.declare.fields import MANY, ONE, OPERAND, OPTIONAL, PROP, REGION, RESULT, SUCCESSOR
 from gpuopt.ir.declare.instructions import Instruction, syntax_of
-from gpuopt.ir.interned import intern
-from gpuopt.ir.operation import Block, Op, Region, Value, new_op
+from gpuopt.ir.interned import Type, intern
+from gpuopt.ir.operation import Block, Op, Region, Value, blank_op
 from gpuopt.ir.traits import SINGLE_BLOCK
-from gpuopt.parser.inference import Found, infer_types, nothing_found, plan_inference
+from gpuopt.parser.inference import Found, infer_types, listed, nothing_found, plan_inference
 from gpuopt.parser.regions import RegionReader
 from gpuopt.parser.terminals import CARET_ID, COMMA, LEFT_BRACE, PERCENT_ID
 
@@ -37,7 +37,7 @@ class DeclaredReader:
     """Of one class of op."""
 
     def __init__(self, kind: type[Op]) -> None:
-        self.kind = kind
+        self.kind, self.traits = kind, kind.traits
         self.syntax = syntax = syntax_of(kind)
         self.inference = plan_inference(kind.name, syntax)
         self.operands = self._groups(OPERAND, syntax.named)
@@ -62,10 +62,10 @@ class DeclaredReader:
         for role in declaration.segmented:
             counted = found.members if role == OPERAND else found.types
             places = declaration.by_role[role]
-            sizes = tuple([len(counted[place.number] or ()) for place in places])
+            sizes = tuple([len(listed(place, counted)) for place in places])
             found.set_attr(places[0], intern(DenseArrayAttr, (i32, sizes)))
-        return new_op(
-            self.kind,
+        op: Op = blank_op(self.kind, self.traits, declaration)
+        op.fill_in(
             operands,
             _joined(self.results, found.types),
             tuple(found.properties),
@@ -73,36 +73,53 @@ class DeclaredReader:
             self._bodies(p, found) if self.regions else (),
             _joined(self.successors, found.members) if self.successors else (),
         )
+        return op
 
     def _resolve(self, p: RegionReader, found: Found) -> list[Value]:
         if not self.are_typed_by_field:
-            first = min([start for start in found.starts if start is not None], default=None)
-            return p.resolve_all(_joined(self.operands, found.members), _joined(self.operand_types, found.types), first)
+            uses = _joined(self.operands, found.members)
+            types, first = _joined(self.operand_types, found.types), None
+            if len(uses) != len(types):
+                first = min([*found.starts.values(), *[use.pos for use in uses]], default=None)
+            return p.resolve_all(uses, types, first)
         values = []
         for place in self.operands:
-            uses, types = found.members[place.number] or (), found.types[place.number] or ()
-            values.extend(p.resolve_all(uses, types, found.starts[place.number]))
+            use, type = found.members[place.number], found.types[place.number]
+            if place.arity != MANY and use is not None and type is not None:
+                values.append(p.resolve(use, type))
+            elif use is not None or type is not None:
+                start = _start_of(place, found)
+                values.extend(p.resolve_all(listed(place, found.members), listed(place, found.types), start))
         return values
 
     def _bodies(self, p: RegionReader, found: Found) -> list[Region]:
         bodies = []
         for place in self.regions:
-            for body in found.members[place.number] or ():
+            for body in listed(place, found.members):
                 if self.kind.implicit_terminator:
                     p.end_with_terminator(body, self.kind.implicit_terminator)
                 elif self.kind.traits & SINGLE_BLOCK and body.is_empty:
                     body.insert(Block())
                 bodies.append(body)
-            if place.arity == ONE and not found.members[place.number]:
+            if place.arity == ONE and found.members[place.number] is None:
                 bodies.append(Region())
         return bodies
+
+
+def _start_of(place: Place, found: Found) -> int | None:
+    """Of a field of operands, if it was read."""
+    use = found.members[place.number] if place.arity == ONE else None
+    return found.starts.get(place.number, None if use is None else use.pos)
 
 
 def _joined(places: list[Place], lists: list[Any]) -> list[Any]:
     joined: list[Any] = []
     for place in places:
-        if lists[place.number] is not None:
-            joined.extend(lists[place.number])
+        part = lists[place.number]
+        if part is not None and place.arity == MANY:
+            joined.extend(part)
+        elif part is not None:
+            joined.append(part)
     return joined
 
 
@@ -124,9 +141,9 @@ def _read(p: RegionReader, instruction: Instruction, found: Found, in_group: boo
         if instruction.text or p.code == LEFT_BRACE:
             _read_dictionary(p, bool(instruction.text), found)
     elif code in (PROPERTY, QUALIFIED):
-        is_optional = place.arity == OPTIONAL or place.field.default is not None
-        if not is_optional or (in_group and instruction.is_anchor) or place.field.kind.starts(p):
-            found.set_attr(place, place.field.kind.parse(p))
+        is_optional = place.arity == OPTIONAL or place.default is not None
+        if not is_optional or (in_group and instruction.is_anchor) or place.kind.starts(p):
+            found.set_attr(place, place.kind.parse(p))
     elif code == FLAG_FIELD:
         found.set_attr(place, UNIT)
     elif code == GROUP:
@@ -136,10 +153,22 @@ def _read(p: RegionReader, instruction: Instruction, found: Found, in_group: boo
     elif code == FUNCTIONAL_TYPE:
         signature = p.function_type()
         inputs, outputs = instruction.parts
-        found.types[inputs.place.number] = list(signature.inputs)
-        found.types[outputs.place.number] = list(signature.results)
+        _take_types(p, inputs.place, signature.inputs, found)
+        _take_types(p, outputs.place, signature.results, found)
     elif code == CLAUSES:
         _read_clauses(p, instruction, found)
+
+
+def _take_types(p: RegionReader, place: Place, types: tuple[Type, ...], found: Found) -> None:
+    """One side of a function type, which may have any number of them."""
+    if place.arity == MANY:
+        found.types[place.number] = list(types)
+    elif len(types) < 2:
+        found.types[place.number] = types[0] if types else None
+    elif place.role == OPERAND:
+        p.resolve_all(listed(place, found.members), types, _start_of(place, found))
+    else:
+        raise p.plain_error(f"'{found.kind.name}' op requires one result", p.op_start)
 
 
 def _is_next(p: RegionReader, instruction: Instruction) -> bool:
@@ -149,39 +178,45 @@ def _is_next(p: RegionReader, instruction: Instruction) -> bool:
         return p.at_type()
     role = instruction.place.role
     if role == PROP:
-        return bool(instruction.place.field.kind.starts(p))
+        return bool(instruction.place.kind.starts(p))
     return p.code == (PERCENT_ID if role == OPERAND else LEFT_BRACE if role == REGION else CARET_ID)
 
 
 def _read_members(p: RegionReader, instruction: Instruction, found: Found) -> None:
     place = instruction.place
+    if place.arity == ONE:
+        found.members[place.number] = _read_member(p, place.role)
+        return
     found.starts[place.number] = p.pos
-    items: list[Any] = []
-    is_more = place.arity == ONE or _is_next(p, instruction)
-    while is_more:
-        items.append(p.operand() if place.role == OPERAND else p.region() if place.role == REGION else p.successor())
-        is_more = place.arity == MANY and p.code == COMMA and p.accept(",")
-    found.members[place.number] = items
+    if not _is_next(p, instruction):
+        return
+    part = _read_member(p, place.role)
+    if place.arity == MANY:
+        part = items = [part]
+        while p.code == COMMA and p.accept(","):
+            items.append(_read_member(p, place.role))
+    found.members[place.number] = part
+
+
+def _read_member(p: RegionReader, role: int) -> Any:
+    return p.operand() if role == OPERAND else p.region() if role == REGION else p.successor()
 
 
 def _read_types(p: RegionReader, place: Place, found: Found) -> None:
-    types = []
     if place.arity == ONE:
         start, type = p.pos, p.type()
-        kinds = place.field.constraint.kinds
-        if not isinstance(type, kinds):
-            raise p.error(wrong_kind(type, kinds), start)
-        types = [type]
+        if not isinstance(type, place.classes):
+            raise p.error(wrong_kind(type, place.classes), start)
+        found.types[place.number] = type
     elif found.members[place.number] or p.at_type() or (place.role == RESULT and place.field.name == "results"):
-        types = p.types() if place.arity == MANY else [p.type()]
-    found.types[place.number] = types
+        found.types[place.number] = p.types() if place.arity == MANY else p.type()
 
 
 def _read_dictionary(p: RegionReader, keyword: bool, found: Found) -> None:
     start, given = p.pos, p.attr_dict(keyword)
     declaration = found.kind.declaration
     for place in declaration.by_role[PROP] if given else ():
-        if place.slot >= 0 and (attr := given.get(place.field.key)) is not None and not place.admits(attr):
+        if place.slot >= 0 and (attr := given.get(place.key)) is not None and not place.admits(attr):
             raise p.error(f"'{found.kind.name}' op {place.field.unsatisfied}", start)
     _add_attrs(given, found)
 
@@ -235,7 +270,11 @@ def _read_custom(p: RegionReader, custom: Instruction, found: Found) -> bool:
     values = custom.directive.parse(p, *references)
     if values is None:
         return False
-    for part, value in zip(outputs, [values] if len(outputs) == 1 else values, strict=True):
+    values = (values,) if len(outputs) == 1 else tuple(values)
+    if len(values) != len(outputs):
+        raise ValueError(f"a directive of '{found.kind.name}' gave {len(values)} values for {len(outputs)} fields")
+    for number in range(len(outputs)):
+        part, value = outputs[number], values[number]
         place = part.place
         if part.code == ATTR_DICT:
             _add_attrs(value, found)
@@ -243,8 +282,7 @@ def _read_custom(p: RegionReader, custom: Instruction, found: Found) -> bool:
         if place.role == PROP:
             found.set_attr(place, place.field.encode(value))
         else:
-            items = list(value) if place.arity == MANY else [] if value is None else [value]
-            (found.types if part.code == TYPE else found.members)[place.number] = items
-        if found.starts[place.number] is None:
-            found.starts[place.number] = start
+            held = found.types if part.code == TYPE else found.members
+            held[place.number] = list(value) if place.arity == MANY else value
+        found.starts.setdefault(place.number, start)
     return True

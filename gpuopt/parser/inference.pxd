@@ -6,14 +6,17 @@ from gpuopt.ir.declare.instructions cimport OpSyntax
 cdef int MANY, ONE, OPERAND, PROP
 
 @cython.final
+@cython.freelist(32)
 cdef class Found:
     cdef object kind
-    cdef list members, types, starts, properties
-    cdef dict others
+    cdef list members, types, properties
+    cdef dict starts, others
 
     cdef attr(self, Place place)
     cdef set_attr(self, Place place, attr)
     cdef value(self, Place place, bint wants_type)
+
+cpdef listed(Place place, list found)
 
 @cython.locals(found=Found, count=Py_ssize_t)
 cpdef Found nothing_found(kind, OpSyntax syntax)
@@ -23,7 +26,7 @@ cdef class Inferred:
     cdef Place place, twin
     cdef bint is_derived
 
-@cython.locals(step=Inferred, count=Py_ssize_t)
+@cython.locals(step=Inferred, source=Place, count=Py_ssize_t)
 cpdef infer_types(list plan, Found found)
 
 @cython.locals(source=Place)

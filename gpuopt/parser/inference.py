@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from gpuopt.ir.declare.declaration import Place
@@ -11,22 +12,22 @@ from gpuopt.ir.interned import Attribute, Type
 
 
 class Found:
-    """What has been read of one op. By its number, each field has a list or None, whatever its arity."""
+    """What has been read of one op. By its number, a field of many has a list, any other its one member; or None."""
 
     kind: Any
     members: list[Any]
     types: list[Any]
-    starts: list[int | None]
+    starts: dict[int, int]  # of the fields that may have too few members, or too many
     properties: list[Any]
     others: dict[str, Attribute | None]  # the discardable attributes
 
     def attr(self, place: Place) -> Attribute | None:
-        found: Attribute | None = self.properties[place.slot] if place.slot >= 0 else self.others.get(place.field.key)
+        found: Attribute | None = self.properties[place.slot] if place.slot >= 0 else self.others.get(place.key)
         return found
 
     def set_attr(self, place: Place, attr: Attribute | None) -> None:
         if place.slot < 0:
-            self.others[place.field.key] = attr
+            self.others[place.key] = attr
         elif attr is not None:
             self.properties[place.slot] = attr
 
@@ -34,16 +35,20 @@ class Found:
         """A field or its type, as a directive or `via` sees it."""
         if place.role == PROP:
             return place.decode(self.attr(place))
-        items = self.types[place.number] if wants_type else self.members[place.number]
-        if place.arity == MANY:
-            return items or []
-        return items[0] if items else None
+        found = self.types[place.number] if wants_type else self.members[place.number]
+        return [] if found is None and place.arity == MANY else found
+
+
+def listed(place: Place, found: list[Any]) -> Sequence[Any]:
+    """A field's part of the `members` or the `types`, whatever its arity."""
+    part = found[place.number]
+    return () if part is None else part if place.arity == MANY else (part,)
 
 
 def nothing_found(kind: Any, syntax: OpSyntax) -> Found:
     found, count = Found.__new__(Found), len(syntax.declaration.places) + len(syntax.wholes)
     found.kind, found.properties, found.others = kind, list(syntax.declaration.stored_defaults), {}
-    found.members, found.types, found.starts = [None] * count, [None] * count, [None] * count
+    found.members, found.types, found.starts = [None] * count, [None] * count, {}
     return found
 
 
@@ -87,29 +92,32 @@ def infer_types(plan: list[Inferred], found: Found) -> str | None:
     """Add to `found.types`. Returns the fault, if there is one."""
     for step in plan:
         place = step.place
-        count = len(found.members[place.number] or ()) if place.role == OPERAND and place.arity != ONE else 1
+        count = len(listed(place, found.members)) if place.role == OPERAND and place.arity != ONE else 1
         if not count:
             continue
-        if step.is_derived:
+        if step.is_derived and place.model is not None:
+            type = found.types[place.model.number]
+        elif step.is_derived:
             if place.via is not None and (fault := _unfit_source(place, found)):
                 return fault
             type = place.derive([found.value(source, True) for source in place.sources])
         elif step.twin is not None:
-            types = found.types[step.twin.number]
+            types = listed(step.twin, found.types)
             type = types[0] if types else None
         else:
             type = place.field.constraint.fixed
         if type is None and place.arity == ONE:
             return f"cannot infer the type of '{place.field.name}'"
-        found.types[place.number] = [type] * count if isinstance(type, Type) else list(type or ())
+        if place.arity == MANY:
+            type = [type] * count if isinstance(type, Type) else list(type or ())
+        found.types[place.number] = type
     return None
 
 
 def _unfit_source(place: Place, found: Found) -> str | None:
     """A `via` function may rely on the constraints of its sources."""
     for source in place.sources:
-        for type in found.types[source.number] or ():
-            constraint = source.field.constraint
-            if not constraint.members[type]:
+        for type in listed(source, found.types):
+            if not source.admits(type) and not (constraint := source.field.constraint).members[type]:
                 return f"'{source.field.title}' must be {constraint.words}, but got '{type}'"
     return None

@@ -257,7 +257,7 @@ class Lexer:
             slot = slot * 31 + ord(self.at(pos))
         slot &= _WORD_SLOTS - 1
         word = self.words[slot]
-        if len(word) != size or not self.text.startswith(word, self.pos):
+        if not self.is_next(word):
             word = self.words[slot] = self.text[self.pos : self.end]
         return word
 
@@ -273,7 +273,7 @@ class Lexer:
         if len(token) != self.end - self.pos:
             return False
         for offset in range(len(token)):  # noqa: SIM110 (a generator cannot be compiled to a loop)
-            if token[offset] != self.at(self.pos + offset):
+            if token[offset] != self.text[self.pos + offset]:
                 return False
         return True
 

@@ -49,7 +49,7 @@ cdef class Machine(Lexer):
 
     cdef bint can_start(self, str start) except -1
 
-    @cython.locals(column=int, target=State)
+    @cython.locals(target=State)
     @cython.final
     cdef inline State _shift_target(self, State state)
 

@@ -130,8 +130,10 @@ class Machine(Lexer):
     def _shift_target(self, state: State) -> State | None:
         target: State | None = None
         if self.code == BARE_ID and state.takes_words:
-            column = INTEGER_TYPE if self.at_integer_type() else KEYWORDS.get(self.peek(), BARE_ID)
-            target = state.move(column)
+            if self.at_integer_type():
+                target = state.move(INTEGER_TYPE)
+            elif (column := KEYWORDS.get(self.peek())) is not None:
+                target = state.move(column)
         return state.move(self.code) if target is None else target
 
     def run(self, start: str) -> Any:

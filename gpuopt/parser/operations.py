@@ -12,7 +12,7 @@ from gpuopt.ir.declare.storage import sort_out
 from gpuopt.ir.diagnostics import CompileError, did_you_mean
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.locations import Source
-from gpuopt.ir.operation import Block, Op, Region, new_op
+from gpuopt.ir.operation import Block, Op, Region, blank_op
 from gpuopt.ir.registry import unregistered_op
 from gpuopt.ir.strings import unquote
 from gpuopt.ir.syntax import Use
@@ -21,30 +21,55 @@ from gpuopt.parser import affine, attributes, elements, locations, machine, reso
 from gpuopt.parser.declared import DeclaredReader
 from gpuopt.parser.properties import complete_segments, store_properties
 from gpuopt.parser.regions import RegionReader
-from gpuopt.parser.scopes import new_use
 from gpuopt.parser.terminals import END
 
 _declared_readers: dict[type[Op], DeclaredReader] = {}
+_DECLARED_PARSE = vars(Op)["parse"].__func__
 _actions: dict[type, list[Any]] = {}
 
 
 def _actions_of(reader: type) -> list[Any]:
     """Each is a function of one of these modules, or else a method of the reader."""
-    owners = machine, types, attributes, elements, resources, affine, locations, reader
+    scopes = list(map(vars, (machine, types, attributes, elements, resources, affine, locations)))
 
     def find(name: str) -> Any:
-        return next(getattr(owner, name) for owner in owners if hasattr(owner, name))
+        return next((scope[name] for scope in scopes if name in scope), None) or getattr(reader, name)
 
     if reader not in _actions:
         _actions[reader] = machine.actions_by_state(find)
     return _actions[reader]
 
 
+class Known:
+    """What reading needs of a class of ops. In custom form, `reader` reads the rest of one, or else its `parse`."""
+
+    def __init__(self, kind: type[Op], name: str) -> None:
+        self.kind, self.name, self.traits, self.declaration = kind, name, kind.traits, kind.declaration
+        self.default_dialect, self.parse = kind.default_dialect, kind.parse
+        self.is_declared = kind.syntax is not None and getattr(kind.parse, "__func__", None) is _DECLARED_PARSE
+        self.reader: DeclaredReader | None = None
+
+
+class ResultName:
+    """`%name`, or `%name:count`."""
+
+    name: str
+    pos: int
+    count: int
+
+
+def _declared_reader(kind: type[Op]) -> DeclaredReader:
+    reader = _declared_readers.get(kind)
+    if reader is None:
+        reader = _declared_readers[kind] = DeclaredReader(kind)
+    return reader
+
+
 class Reader(RegionReader):
     def __init__(self, source: Source, allow_unregistered: bool = False) -> None:
         RegionReader.__init__(self, source, allow_unregistered, _actions_of(type(self)))
         self.default_dialect = "builtin"
-        self.kinds: dict[str, type[Op]] = {}  # by an op's name: bare in custom form, in quotes in generic form
+        self.kinds: dict[str, Known] = {}  # by an op's name: bare in custom form, in quotes in generic form
 
     def file(self) -> Block:
         """The top-level ops."""
@@ -58,12 +83,9 @@ class Reader(RegionReader):
         return block
 
     def declared_syntax(self, kind: type[Op]) -> Op:
-        reader = _declared_readers.get(kind)
-        if reader is None:
-            if kind.syntax is None:
-                raise self.error("has no custom assembly form", self.op_start)
-            reader = _declared_readers[kind] = DeclaredReader(kind)
-        return reader.read(self)
+        if kind.syntax is None:
+            raise self.error("has no custom assembly form", self.op_start)
+        return _declared_reader(kind).read(self)
 
     def _unknown_custom_op(self, written: str, name: str) -> CompileError:
         dialect = name.partition(".")[0]
@@ -104,29 +126,33 @@ class Reader(RegionReader):
 
     # The grammar's actions.
 
-    def result_name(self, token: str, count: str | None = None) -> tuple[Use, int]:
+    def result_name(self, token: str, count: str | None = None) -> ResultName:
         if "#" in token:
             raise self.plain_error("expected '=' after SSA name", self.start_of(0) + token.index("#"))
         number = 1 if count is None else self.integer_value(count, self.start_of(-1))
         if not number:
             raise self.plain_error("expected named operation to have at least 1 result", self.start_of(-1))
-        return new_use(token, self.start_of(0)), number
+        if number >> 32:
+            raise self.plain_error("expected integer number of results", self.start_of(-1))
+        name = ResultName.__new__(ResultName)
+        name.name, name.pos, name.count = token, self.start_of(0), number
+        return name
 
-    def result_names(self, names: list[tuple[Use, int]]) -> list[tuple[Use, int]]:
+    def result_names(self, names: list[ResultName]) -> list[ResultName]:
         self.result_count = _count_of(names)
         return names
 
-    def name_results(self, names: list[tuple[Use, int]], op: Op) -> Op:
-        use = names[0][0]
+    def name_results(self, names: list[ResultName], op: Op) -> Op:
+        first = names[0]
         if not op.results:
-            raise self.plain_error("cannot name an operation with no results", use.pos)
+            raise self.plain_error("cannot name an operation with no results", first.pos)
         if (given := _count_of(names)) != len(op.results):
             defines = f"operation defines {len(op.results)} results"
-            raise self.plain_error(f"{defines} but was provided {given} to bind", use.pos)
+            raise self.plain_error(f"{defines} but was provided {given} to bind", first.pos)
         position = 0
-        for use, count in names:
-            for number in range(count):
-                self.define(use, number, op.results[position])
+        for each in names:
+            for number in range(each.count):
+                self.define(each.name, each.pos, number, op.results[position])
                 position += 1
         return op
 
@@ -138,30 +164,33 @@ class Reader(RegionReader):
 
     def custom_op(self, written: str) -> Op:
         name = written if "." in written or not self.default_dialect else f"{self.default_dialect}.{written}"
-        kind = self.kinds.get(name) or registry.find_op(name)
-        if kind is None:
-            raise self._unknown_custom_op(written, name)
-        self.kinds[name] = kind
+        known = self.kinds.get(name)
+        if known is None:
+            kind = registry.find_op(name)
+            if kind is None:
+                raise self._unknown_custom_op(written, name)
+            known = self.kinds[name] = Known(kind, name)
+            known.reader = _declared_reader(kind) if known.is_declared else None
         outer_name, outer_start, outer_dialect = self.op_name, self.op_start, self.default_dialect
-        self.op_name, self.op_start, self.default_dialect = name, self.start_of(0), kind.default_dialect
-        op = kind.parse(self)
+        self.op_name, self.op_start, self.default_dialect = name, self.start_of(0), known.default_dialect
+        op = known.parse(self) if known.reader is None else known.reader.read(self)
         self.op_name, self.op_start, self.default_dialect = outer_name, outer_start, outer_dialect
         return op
 
-    def generic_name(self, token: str) -> type[Op]:
-        kind = self.kinds.get(token)
-        if kind is None:
+    def generic_name(self, token: str) -> Known:
+        known = self.kinds.get(token)
+        if known is None:
             name = unquote(token)
             if not name:
                 raise self.plain_error("empty operation name is invalid", self.start_of(0))
             if "\0" in name:
                 raise self.plain_error("null character not allowed in operation name", self.start_of(0))
-            kind = self.kinds[token] = self.op_kind(name, self.start_of(0))
-        return kind
+            known = self.kinds[token] = Known(self.op_kind(name, self.start_of(0)), name)
+        return known
 
     def generic_op(
         self,
-        kind: type[Op],
+        known: Known,
         uses: list[Use],
         successors: list[Block],
         given: Attribute | None,
@@ -169,7 +198,7 @@ class Reader(RegionReader):
         attrs: DictAttr | None,
         signature: Type,
     ) -> Op:
-        flags, declaration = kind.traits, kind.declaration
+        flags, declaration = known.traits, known.declaration
         if successors and not flags & (TERMINATOR | UNREGISTERED):
             raise self.plain_error("successors in non-terminator", self.start_of(4))
         if not isinstance(signature, FunctionType):
@@ -183,14 +212,16 @@ class Reader(RegionReader):
         if flags & UNREGISTERED:
             properties = [given]
         elif given is not None and (fault := store_properties(declaration, given, properties)):
-            raise self.plain_error(f"invalid properties {given} for op {kind.name}: {fault}", self.start_of(0))
+            raise self.plain_error(f"invalid properties {given} for op {known.name}: {fault}", self.start_of(0))
         discardable = NO_ATTRS if attrs is None else sort_out(declaration, attrs, properties)
         complete_segments(declaration, properties)
-        return new_op(kind, operands, results, tuple(properties), discardable, regions, successors)
+        op: Op = blank_op(known.kind, flags, declaration)
+        op.fill_in(operands, results, tuple(properties), discardable, regions, successors)
+        return op
 
 
-def _count_of(names: list[tuple[Use, int]]) -> int:
+def _count_of(names: list[ResultName]) -> int:
     total = 0
-    for _, count in names:
-        total += count
+    for each in names:
+        total += each.count
     return total

@@ -4,7 +4,7 @@ from gpuopt.ir.declare.declaration cimport Declaration, Place
 
 cdef int PROP
 
-@cython.locals(place=Place)
+@cython.locals(place=Place, position=Py_ssize_t)
 cpdef store_properties(Declaration declaration, given, list properties)
 
 @cython.locals(place=Place)

@@ -18,13 +18,14 @@ def store_properties(declaration: Declaration, given: Attribute, properties: lis
     if not isinstance(given, DictAttr):
         return "expected DictionaryAttr to set properties"
     for name, attr in given.items:
-        slot = declaration.slots.get(_RENAMED.get(name, name))
-        if slot is not None:
-            properties[slot] = attr
+        slot = declaration.slots.get(name)
+        if slot is not None or (slot := declaration.slots.get(_RENAMED.get(name, name))) is not None:
+            position: int = slot
+            properties[position] = attr
     for place in declaration.by_role[PROP]:
         stored = properties[place.slot] if place.slot >= 0 else None
-        if stored is not None and not place.admits(stored) and not place.field.kind.stores(stored):
-            return f"Invalid attribute `{place.field.key}` in property conversion: {stored}"
+        if stored is not None and not place.admits(stored) and not place.kind.stores(stored):
+            return f"Invalid attribute `{place.key}` in property conversion: {stored}"
     for role in declaration.segmented:
         place = declaration.by_role[role][0]
         if properties[place.slot] is not None and (fault := declaration.segments_fault(role, properties[place.slot])):

@@ -104,7 +104,7 @@ class RegionReader(NameReader):
                 raise error.note(earlier, "previously referenced here")
             if "#" in use.name:
                 raise self.plain_error("result number not allowed in argument list", use.pos)
-            self.define(use, 0, value)
+            self.define(use.name, use.pos, 0, value)
 
     # The grammar's actions.
 
@@ -118,7 +118,7 @@ class RegionReader(NameReader):
 
     def open_region(self) -> OpenRegion:
         args, self.entry_arguments = self.entry_arguments, ()
-        scope = OpenRegion(self.blocks, self.early_blocks, len(self.values))
+        scope = OpenRegion(self.blocks, self.early_blocks, len(self.defined))
         self.blocks, self.early_blocks, self.result_count = {}, {}, 0
         self.region_depth += 1
         if not args and self.is_next("}"):
@@ -143,8 +143,8 @@ class RegionReader(NameReader):
     def close_region(self, scope: OpenRegion) -> Region:
         if self.early_blocks:
             raise self._undefined_block()
-        for _ in range(len(self.values) - scope.value_count):
-            self.values.popitem()
+        while len(self.defined) > scope.value_count:
+            del self.values[self.defined.pop()]
         self.blocks, self.early_blocks = scope.outer_blocks, scope.outer_early_blocks
         self.region_depth -= 1
         return scope.region

@@ -11,6 +11,7 @@ cpdef Use new_use(str name, Py_ssize_t pos)
 
 cdef class NameReader(SymbolReader):
     cdef dict values, early_values, blocks, early_blocks
+    cdef list defined
 
     cpdef Use operand(self)
     cpdef list operands(self, str brackets=*, bint optional=*)
@@ -22,6 +23,6 @@ cdef class NameReader(SymbolReader):
     @cython.locals(position=Py_ssize_t)
     cpdef list resolve_all(self, uses, types, pos=*)
 
-    cdef define(self, Use use, Py_ssize_t number, Value value)
+    cdef define(self, str written, Py_ssize_t start, Py_ssize_t number, Value value)
     cpdef Block successor(self)
     cdef Block block_named(self, str name, Py_ssize_t pos)

@@ -38,8 +38,8 @@ def new_use(name: str, pos: int) -> Use:
 class NameReader(SymbolReader):
     def __init__(self, source: Source, allow_unregistered: bool, actions: list[Any]) -> None:
         SymbolReader.__init__(self, source, allow_unregistered, actions)
-        # In order of definition, so that leaving a region is popping.
         self.values: dict[str, Value] = {}
+        self.defined: list[str] = []  # their names in order, so that leaving a region is popping
         self.early_values: dict[str, tuple[Value, int]] = {}  # stand-ins, and their first use
         self.blocks: dict[str, Block] = {}  # of the region being read
         self.early_blocks: dict[Block, int] = {}
@@ -95,7 +95,7 @@ class NameReader(SymbolReader):
         return value
 
     def resolve_all(self, uses: Sequence[Use], types: Type | Sequence[Type], pos: int | None = None) -> list[Value]:
-        if not isinstance(types, tuple) and isinstance(types, Type):
+        if not isinstance(types, (tuple, list)) and isinstance(types, Type):
             return [self.resolve(use, types) for use in uses]
         if len(uses) != len(types):
             counts = f"got {len(uses)} operands and {len(types)} types"
@@ -104,18 +104,18 @@ class NameReader(SymbolReader):
             )
         return [self.resolve(uses[position], types[position]) for position in range(len(uses))]
 
-    def define(self, use: Use, number: int, value: Value) -> None:
-        """Give `value` the name `%name#number`."""
-        name = f"{use.name}#{number}" if number else use.name
-        if name in self.values:
-            error = self.plain_error(f"redefinition of SSA value '{use.name}'", use.pos)
+    def define(self, written: str, start: int, number: int, value: Value) -> None:
+        """Give `value` the name `%written#number`."""
+        name = f"{written}#{number}" if number else written
+        if self.values.setdefault(name, value) is not value:
+            error = self.plain_error(f"redefinition of SSA value '{written}'", start)
             raise error.note(self.values[name].loc, "previously defined here")
-        self.values[name] = value
+        self.defined.append(name)
         if self.early_values and name in self.early_values:
             stand_in, pos = self.early_values.pop(name)
             if stand_in.type is not value.type:
-                message = f"definition of SSA value '{use.name}#{number}' has type '{value.type}'"
-                error = self.plain_error(message, use.pos)
+                message = f"definition of SSA value '{written}#{number}' has type '{value.type}'"
+                error = self.plain_error(message, start)
                 raise error.note(self.base + pos, f"previously used here with type '{stand_in.type}'")
             stand_in.replace_uses(value)
 

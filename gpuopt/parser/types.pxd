@@ -3,12 +3,19 @@ cimport cython
 from gpuopt.ir.interned cimport intern
 from gpuopt.parser.machine cimport Machine
 
+cdef dict _FLOATS, _INTEGERS
+
 @cython.locals(width=cython.longlong)
 cpdef integer_type(Machine p, str token)
 cpdef function_type(Machine p, list inputs, results)
-cpdef list shape(Machine p, str token=*)
 
-@cython.locals(size=str)
-cpdef tuple ranked_shape(Machine p, list sizes, Py_ssize_t pos)
+@cython.locals(start=Py_ssize_t, end=Py_ssize_t)
+cpdef tuple shape(Machine p, str token=*)
 
-cpdef memref_type(Machine p, list sizes, element, list extras=*)
+@cython.locals(small=cython.longlong)
+cdef _size(Machine p, str text)
+
+cpdef tuple ranked_shape(Machine p, tuple sizes, Py_ssize_t pos)
+cpdef vector_type(Machine p, tuple sizes, element)
+cpdef tensor_type(Machine p, tuple sizes, element, encoding=*)
+cpdef memref_type(Machine p, tuple sizes, element, list extras=*)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from gpuopt.ir.builtin.affine import AffineMap
 from gpuopt.ir.builtin.attributes import DictAttr, IntegerAttr, OpaqueAttr, StringAttr
@@ -37,11 +37,18 @@ _MAX_WIDTH = 2**24 - 1
 _NUMBERS = IntegerType, IndexType, FloatType
 _MEMREF_ELEMENTS = (*_NUMBERS, ComplexType, VectorType, MemRefType, UnrankedMemRefType)
 _MEMORY_SPACES = IntegerAttr, StringAttr, DictAttr, DialectAttr, EnumAttr, OpaqueAttr
+_TENSOR_ELEMENTS = (*_NUMBERS, ComplexType, VectorType, OpaqueType, DialectType)
+_INTEGERS = {f"i{width}": IntegerType(width) for width in (1, 8, 16, 32, 64)}
+_MAX_SIZE = 2**63 - 1
 
-Sizes = list[str]  # each a number, `?`, `*` or `[number]`
+# Each is a number, `DYNAMIC`, or else the text `*` or `[number]`.
+Sizes = tuple[Any, ...]
+_UNRANKED = ("*",)
 
 
 def integer_type(p: Machine, token: str) -> Type:
+    if (common := _INTEGERS.get(token)) is not None:
+        return common
     sign, _, digits = token.partition("i")
     width = int(digits) if len(digits) <= 10 else 1 << 32
     if width >> 32:
@@ -79,7 +86,22 @@ def tuple_type(p: Machine, types: list[Type]) -> Type:
 
 
 def shape(p: Machine, token: str = "") -> Sizes:
-    return "".join(token.split()).split("x")[:-1]
+    sizes: list[Any] = []
+    start = 0
+    for end in range(len(token)):
+        if token[end] == "x":
+            sizes.append(_size(p, token[start:end]))
+            start = end + 1
+    return tuple(sizes)
+
+
+def _size(p: Machine, text: str) -> int | str:
+    if (small := p.small_integer(text)) >= 0:
+        return small
+    text = "".join(text.split())
+    if text == "?":
+        return DYNAMIC
+    return text if not text.isdigit() else int(text) if len(text) < 20 else _MAX_SIZE + 1
 
 
 def _refuse_mark(p: Machine, marks: str, pos: int) -> NoReturn:
@@ -91,14 +113,12 @@ def _refuse_mark(p: Machine, marks: str, pos: int) -> NoReturn:
 
 def ranked_shape(p: Machine, sizes: Sizes, pos: int) -> tuple[int, ...]:
     for size in sizes:
-        if size[0] in "*[":
+        if isinstance(size, str):
             _refuse_mark(p, "*[" if sizes[0] != "*" else "0123456789?*[", pos + (sizes[0] == "*"))
-    extents = []
     for size in sizes:
-        if len(size) > 18 and (len(size) > 19 or int(size) >> 63):
+        if size > _MAX_SIZE:
             raise p.plain_error("invalid dimension", pos)
-        extents.append(DYNAMIC if size == "?" else int(size))
-    return tuple(extents)
+    return sizes
 
 
 def _is_element(type: Type, flag: str) -> bool:
@@ -107,22 +127,25 @@ def _is_element(type: Type, flag: str) -> bool:
 
 
 def vector_type(p: Machine, sizes: Sizes, element: Type) -> Type:
-    if "?" in sizes or "*" in sizes:
+    scalable = tuple([isinstance(size, str) for size in sizes])
+    if DYNAMIC in sizes or (True in scalable and "*" in sizes):
         _refuse_mark(p, "?*", p.start_of(2))
-    extents = ranked_shape(p, [size.strip("[]") for size in sizes], p.start_of(2))
+    if True in scalable:
+        sizes = tuple([_size(p, size[1:-1]) if isinstance(size, str) else size for size in sizes])
+    extents = ranked_shape(p, sizes, p.start_of(2))
     if not (isinstance(element, _NUMBERS) or _is_element(element, "vector_element")):
         raise p.plain_error("failed to verify 'elementType': VectorElementTypeInterface instance", p.start_of(0))
     if 0 in extents:
         got = ", ".join(map(str, extents))
         raise p.plain_error(f"vector types must have positive constant sizes but got {got}", p.start_of(0))
-    return VectorType(extents, element, tuple([size[0] == "[" for size in sizes]))
+    return intern(VectorType, (extents, element, scalable))
 
 
 def tensor_type(p: Machine, sizes: Sizes, element: Type, encoding: Attribute | None = None) -> Type:
-    if not isinstance(element, (*_NUMBERS, ComplexType, VectorType, OpaqueType, DialectType)):
+    if not issubclass(type(element), _TENSOR_ELEMENTS):
         raise p.plain_error("invalid tensor element type", p.start_of(3))
-    if sizes != ["*"]:
-        return TensorType(ranked_shape(p, sizes, p.start_of(2)), element, encoding)
+    if sizes != _UNRANKED:
+        return intern(TensorType, (ranked_shape(p, sizes, p.start_of(2)), element, encoding))
     if encoding:
         raise p.plain_error("cannot apply encoding to unranked tensor", p.last_end)
     return UnrankedTensorType(element)
@@ -137,7 +160,7 @@ def memref_type(p: Machine, sizes: Sizes, element: Type, extras: list[Attribute]
             if space:
                 raise p.plain_error("multiple memory spaces specified in memref type", end)
             space = extra
-        elif sizes == ["*"]:
+        elif sizes == _UNRANKED:
             raise p.plain_error("cannot have affine map for unranked memref type", end)
         elif space:
             raise p.plain_error("expected memory space to be last in memref type", end)
@@ -145,7 +168,7 @@ def memref_type(p: Machine, sizes: Sizes, element: Type, extras: list[Attribute]
             layout = extra
     if space and not isinstance(space, _MEMORY_SPACES):
         raise p.plain_error("unsupported memory space Attribute", start)
-    if sizes == ["*"]:
+    if sizes == _UNRANKED:
         return UnrankedMemRefType(element, space)
     extents = ranked_shape(p, sizes, p.start_of(2))
     if isinstance(layout, StridedLayout) and len(layout.strides) != len(sizes):

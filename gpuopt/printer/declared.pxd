@@ -23,7 +23,7 @@ cdef class DeclaredWriter:
 
 cdef Value _sole_value(Operation op, Place place)
 
-@cython.locals(place=Place, is_there=bint)
+@cython.locals(place=Place, is_there=bint, count=Py_ssize_t)
 cdef bint _is_any_there(Operation op, list places) except -1
 
 cdef _write_property(Operation op, Instruction instruction, TextWriter p)

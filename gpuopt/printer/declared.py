@@ -35,7 +35,7 @@ class DeclaredWriter:
         self.instructions = syntax.instructions
         # What `attr-dict` shows: the properties that stand nowhere else, and all attributes but those that do.
         self.unnamed = [place for place in props if place not in syntax.named and place.slot >= 0]
-        self.named_keys = {place.field.key for place in props if place in syntax.named}
+        self.named_keys = {place.key for place in props if place in syntax.named}
 
     def write(self, op: Op, p: TextWriter) -> None:
         self._write(self.instructions, op, p)
@@ -86,7 +86,7 @@ class DeclaredWriter:
         for place in self.unnamed:
             attr = op.attr_at(place)
             if attr is not None and attr is not place.default:
-                entries.append((place.field.key, attr))
+                entries.append((place.key, attr))
         if op.discardable is not NO_ATTRS:
             for key, attr in op.discardable.items:
                 declared = op.declared.by_key.get(key)
@@ -99,10 +99,10 @@ class DeclaredWriter:
 
 def _sole_value(op: Op, place: Place) -> Value | None:
     """Most fields are one value at a fixed position, which needs no slice."""
-    if place.arity != ONE or place.role == SUCCESSOR or place.follows_varying or place.slot >= 0:
+    if not place.is_fixed or place.role == SUCCESSOR or place.position >= op.count_of(place.role):
         return None
-    values = op.items_of(place.role)
-    return values[place.position] if place.position < len(values) else None
+    value: Value = op.item_of(place.role, place.position)
+    return value
 
 
 def _is_any_there(op: Op, places: list[Place]) -> bool:
@@ -113,7 +113,8 @@ def _is_any_there(op: Op, places: list[Place]) -> bool:
         elif place.role == REGION and place.arity == ONE:
             is_there = not op.field_at(place).is_empty
         else:
-            is_there = len(op.members_at(place)) > 0
+            count = op.count_of(place.role)
+            is_there = place.start(count, op.property_attrs) < min(count, place.stop(count, op.property_attrs))
         if is_there:
             return True
     return False
@@ -128,7 +129,7 @@ def _write_property(op: Op, instruction: Instruction, p: TextWriter) -> None:
     if attr is None:
         attr = place.default
     if attr is not None:
-        p.pieces.append(attr.text if instruction.code == QUALIFIED else place.field.kind.spell(attr))
+        p.pieces.append(attr.text if instruction.code == QUALIFIED else place.kind.spell(attr))
 
 
 def _write_regions(op: Op, place: Place, p: TextWriter) -> None:

@@ -4,13 +4,16 @@ from gpuopt.ir.interned cimport deeper
 from gpuopt.ir.operation cimport Block, Operation, Region, Value
 
 cdef str _sanitized(str hint)
+cdef str _nth(list names, str prefix, Py_ssize_t number)
 
 @cython.final
 cdef class Namer:
     cdef bint generic, is_unique, follows_locations
     cdef dict op_ids
     cdef readonly dict heads
-    cdef dict taken, gives_hints
+    cdef dict gives_hints, spellings
+    cdef set taken
+    cdef list given, numbers, arguments, labels
     cdef Py_ssize_t number, argument, conflict
     cdef int depth
 
@@ -22,6 +25,7 @@ cdef class Namer:
     @cython.locals(value=Value)
     cdef block(self, Block block, list holders)
 
+    cdef str spelled(self, str hint)
     cdef str numbered(self)
     cdef str located(self, Value value, str name)
     cdef results(self, Operation op, hints)

@@ -34,6 +34,12 @@ def _name_in(loc: object) -> str:
     return next(filter(None, map(_name_in, parts)), "")
 
 
+def _nth(names: list[str], prefix: str, number: int) -> str:
+    while len(names) <= number:
+        names.append(f"{prefix}{len(names)}")
+    return names[number]
+
+
 class Namer:
     """Sets `name` on each value and block."""
 
@@ -42,9 +48,15 @@ class Namer:
         self.follows_locations = False
         self.op_ids: dict[Op, str] | None = None
         self.heads: dict[Op, str] = {}  # `%0:2` or `%a, %b`, of the ops with several results
-        self.taken: dict[str, None] = {}  # in order, so that leaving a region is popping
+        self.taken: set[str] = set()
+        self.given: list[str] = []  # the same in order, so that leaving a region is popping
         self.number = self.argument = self.conflict = 0
         self.depth = 0
+        # Most regions use the same names again.
+        self.numbers: list[str] = []
+        self.arguments: list[str] = []
+        self.labels: list[str] = []
+        self.spellings: dict[str, str] = {}  # of hints
         self.gives_hints: dict[type[Op], bool] = {}
 
     def set_style(self, is_unique: bool, follows_locations: bool, op_ids: dict[Op, str] | None) -> None:
@@ -58,10 +70,9 @@ class Namer:
 
     def hints(self, op: Op) -> Sequence[str | None]:
         kind = type(op)
-        gives_hints = self.gives_hints.get(kind)
+        gives_hints = False if self.generic else self.gives_hints.get(kind)
         if gives_hints is None:
-            has_hints = kind.name_hints is not Op.name_hints or op.declared.has_name_hints
-            gives_hints = self.gives_hints[kind] = has_hints and not self.generic
+            gives_hints = self.gives_hints[kind] = kind.name_hints is not Op.name_hints or op.declared.has_name_hints
         hints = op.name_hints() if gives_hints else ()
         if self.follows_locations and (name := _name_in(op.loc)):
             return [name, *[hint and name for hint in hints[1:]]]
@@ -81,13 +92,13 @@ class Namer:
             self.region(region)
 
     def region(self, region: Region) -> None:
-        number, argument, conflict, size = self.number, self.argument, self.conflict, len(self.taken)
+        number, argument, conflict, size = self.number, self.argument, self.conflict, len(self.given)
         holders: list[Op] = []
         block, position = region.first, 0
         owner = region.parent
-        hints = owner.argument_hints() if isinstance(owner, NamesArguments) and not self.generic else ()
+        hints = owner.argument_hints() if not self.generic and isinstance(owner, NamesArguments) else ()
         while block is not None:
-            block.name = f"^bb{position}"
+            block.name = _nth(self.labels, "^bb", position)
             for arg in block.args:
                 if position:
                     name = self.located(arg, "")
@@ -95,7 +106,7 @@ class Namer:
                 elif hints and arg.index < len(hints):
                     arg.name = self.unique(self.located(arg, _sanitized(hints[arg.index])))
                 else:
-                    arg.name = self.unique(self.located(arg, f"%arg{self.argument}"))
+                    arg.name = self.unique(self.located(arg, _nth(self.arguments, "%arg", self.argument)))
                     self.argument += 1
             self.block(block, holders)
             block, position = block.next, position + 1
@@ -106,15 +117,15 @@ class Namer:
         self.depth -= 1
         if not self.is_unique:
             self.number, self.argument, self.conflict = number, argument, conflict
-        for _ in range(len(self.taken) - size):
-            self.taken.popitem()
+        while len(self.given) > size:
+            self.taken.discard(self.given.pop())
 
     def block(self, block: Block, holders: list[Op]) -> None:
         op = block.first
         while op is not None:
             if len(op.results) == 1:
                 value, hints = op.results[0], self.hints(op)
-                value.name = self.unique(_sanitized(hints[0])) if hints and hints[0] else self.numbered()
+                value.name = self.unique(self.spelled(hints[0])) if hints and hints[0] else self.numbered()
             elif op.results:
                 self.results(op, self.hints(op))
             elif self.op_ids is not None:
@@ -123,9 +134,15 @@ class Namer:
                 holders.append(op)
             op = op.next
 
+    def spelled(self, hint: str) -> str:
+        name = self.spellings.get(hint)
+        if name is None:
+            name = self.spellings[hint] = _sanitized(hint)
+        return name
+
     def numbered(self) -> str:
         self.number += 1
-        return f"%{self.number - 1}"
+        return _nth(self.numbers, "%", self.number - 1)
 
     def results(self, op: Op, hints: Sequence[str | None]) -> None:
         """Each named result begins a group, as does the first."""
@@ -145,5 +162,6 @@ class Namer:
         while name in self.taken:
             name = f"{wanted}_{self.conflict}"
             self.conflict += 1
-        self.taken[name] = None
+        self.taken.add(name)
+        self.given.append(name)
         return name

@@ -41,8 +41,8 @@ cdef class _Driver(Rewriter):
     @cython.locals(twin=Operation)
     cdef bint _hoist(self, Operation op, Block home) except -1
 
-    @cython.locals(op=Operation, patterns=tuple, chain=Py_ssize_t, longest=Py_ssize_t)
-    cpdef bint drain(self, max_rewrites, bint is_overdue) except -1
+    @cython.locals(op=Operation, patterns=tuple, can_fold=bint, changed=bint, chain=Py_ssize_t, longest=Py_ssize_t, rewrites=Py_ssize_t)
+    cpdef bint drain(self, Py_ssize_t max_rewrites, bint is_overdue) except -1
 
     @cython.locals(op=Operation)
     cpdef sweep(self, Operation part)

@@ -232,7 +232,8 @@ class _Driver(Rewriter):
                 self.erase(op)
                 changed = True
                 continue
-            can_fold, patterns = self.plans.get(type(op)) or self._plan(type(op))
+            plan = self.plans.get(type(op))
+            can_fold, patterns = self._plan(type(op)) if plan is None else plan
             if can_fold and tracers:
                 tracers[-1].before_fold(op)
             try:

@@ -172,7 +172,9 @@ class DictAttr(Attribute):
     @staticmethod
     def of(entries: Mapping[str, Attribute | None]) -> DictAttr:
         """Entries that are None are left out."""
-        return DictAttr(tuple(sorted([(name, attr) for name, attr in entries.items() if attr is not None])))
+        items = [(name, attr) for name, attr in entries.items() if attr is not None]
+        items.sort()
+        return DictAttr(tuple(items)) if items else NO_ATTRS
 
     @lazy
     def get(self) -> Callable[[str], Attribute | None]:

@@ -6,9 +6,15 @@ import math
 import struct
 from typing import Literal
 
+from gpuopt.ir.lazy import Memo
+
 # ieee: infinities and NaNs. nan: only the all-ones pattern is NaN. unsigned-zero: NaN takes the
 # place of -0. finite: neither. exponent: a bare power of two, with all ones for NaN.
 Style = Literal["ieee", "nan", "unsigned-zero", "finite", "exponent"]
+
+_from_bytes, _pack_single, _pack_double = int.from_bytes, struct.Struct("<f").pack, struct.Struct("<d").pack
+_FIVES, _TENS = Memo(lambda power: 5**power), Memo(lambda power: 10**power)
+_EXPONENTS = Memo(lambda power: f"e{power:+03}")
 
 
 class FloatFormat:
@@ -23,7 +29,7 @@ class FloatFormat:
         self._stored = fraction_bits + (fraction_bits == 63)
         self._top = 2**exponent_bits - 1
         self.width = exponent_bits + self._stored + (style != "exponent")
-        self.sign_bit = 0 if style == "exponent" else 1 << (self.width - 1)
+        self.sign_bit = 0 if style == "exponent" else 1 << (exponent_bits + self._stored)
         self._ones = 2 ** (exponent_bits + self._stored) - 1
         self._infinity = self._join(self._top, 0)
         self.largest = {
@@ -87,9 +93,9 @@ class FloatFormat:
     def encode(self, value: float) -> int:
         """The bits nearest to `value`."""
         if self.width == 64:
-            return int.from_bytes(struct.pack("<d", value), "little")
+            return _from_bytes(_pack_double(value), "little")
         if self.width == 32 and -3e38 < value < 3e38:
-            return int.from_bytes(struct.pack("<f", value), "little")
+            return _from_bytes(_pack_single(value), "little")
         negative = math.copysign(1, value) < 0
         if math.isnan(value):
             return self.nan | self.sign_bit * negative
@@ -120,7 +126,7 @@ class FloatFormat:
                 return sign + "0.000000e+00"
             digits, power = _decimal(significand, exponent, 6)
             if self._nearest(negative, digits, power) == bits:
-                return f"{sign}{digits[0]}.{digits[1:].ljust(6, '0')}e{power + len(digits) - 1:+03}"
+                return f"{sign}{digits[0]}.{(digits + '000000')[1:7]}{_EXPONENTS[power + len(digits) - 1]}"
             text = _natural(significand, exponent, 2 + self.precision * 59 // 196)
             if "." in text:
                 return sign + text
@@ -131,13 +137,13 @@ def _decimal(significand: int, exponent: int, count: int) -> tuple[str, int]:
     """At most `count` digits, and the power of ten that scales them."""
     zeros = (significand & -significand).bit_length() - 1
     significand, exponent = significand >> zeros, exponent + zeros
-    number, power = (significand << exponent, 0) if exponent >= 0 else (significand * 5**-exponent, exponent)
+    number, power = (significand << exponent, 0) if exponent >= 0 else (significand * _FIVES[-exponent], exponent)
     # LLVM truncates to about `count` digits before it rounds, which can change the last one.
     if (excess := (number.bit_length() - (count * 196 + 58) // 59) * 59 // 196) > 0:
-        number, power = number // 10**excess, power + excess
+        number, power = number // _TENS[excess], power + excess
     text = str(number)
     if (extra := len(text) - count) > 0:
-        text, power = str((number // 10 ** (extra - 1) + 5) // 10), power + extra
+        text, power = str((number // _TENS[extra - 1] + 5) // 10), power + extra
     digits = text.rstrip("0")
     return digits, power + len(text) - len(digits)
 

@@ -1,13 +1,17 @@
 cimport cython
 
+from gpuopt.ir.interned cimport Node
+
 cdef int ONE, OPERAND, PROP, RESULT
 
 @cython.final
 cdef class Place:
     cdef readonly object field, default, constraint, via
-    cdef object verdicts
+    cdef readonly str key
+    cdef object verdicts, last_admitted, kind, decoder, classes
+    cdef Place model
     cdef readonly int number, role, arity, position, after, slot
-    cdef bint follows_varying
+    cdef bint follows_varying, is_fixed
     cdef readonly list sources
 
     cpdef Py_ssize_t start(self, Py_ssize_t count, tuple properties) except? -1
@@ -18,8 +22,12 @@ cdef class Place:
     @cython.locals(source=Place)
     cpdef derive(self, list known)
 
+@cython.locals(sizes=tuple, total=Py_ssize_t, number=Py_ssize_t, size=Py_ssize_t)
+cdef Py_ssize_t _total_size(Node segments, Py_ssize_t count) except? -1
+
 @cython.final
 cdef class Declaration:
+    cdef list least, is_open
     cdef readonly dict fields, by_name, by_key, slots
     cdef readonly list places, by_role, values, props, segmented, stored_defaults, effects, related, key_texts
     cdef readonly tuple keys
@@ -35,5 +43,5 @@ cdef class Declaration:
     @cython.locals(place=Place)
     cdef _place_properties(self)
 
-    @cython.locals(place=Place)
+    @cython.locals(place=Place, source=Place)
     cdef _relate_values(self)

@@ -11,6 +11,7 @@ from gpuopt.ir.constraints import ANY, Constraint
 from gpuopt.ir.declare.extensions import extend_dialect
 from gpuopt.ir.declare.fields import ARITIES, ONE, OPERAND, PROP, RESULT, ROLES, Field, PropField, ValueField
 from gpuopt.ir.interned import Attribute
+from gpuopt.ir.properties import PropKind
 from gpuopt.ir.strings import keyword_or_string
 from gpuopt.ir.traits import ALLOCATE, FREE, READ, WRITE
 
@@ -30,41 +31,63 @@ class Place:
         self.follows_varying = False
         # Among the op's properties: of a property's attribute, or of the sizes of a value's segments. Else -1.
         self.slot = -1
-        self.default: Attribute | None = None
-        self.constraint: Constraint = ANY
+        self.is_fixed = False  # whether it is one member, always at `position`
         self.verdicts: dict[Any, Any] = ANY.members  # of its constraint or its kind, on each type or attribute
+        self.last_admitted: object = self
+        # Of a property.
+        self.key = ""
+        self.kind: Any = None
+        self.default: Attribute | None = None
+        self.decoder: Callable[[Attribute], Any] | None = None  # None if the field shows the attribute itself
+        # Of operands and results.
+        self.constraint: Constraint = ANY
+        self.classes: type | tuple[type, ...] = ANY.kinds  # those that custom syntax takes
         self.sources: list[Place] = []  # the fields that it is `like`
         self.via = getattr(field, "via", None)
+        self.model: Place | None = None  # the source whose very type it has, if each is one value
 
     def start(self, count: int, properties: tuple[Any, ...]) -> int:
         """Of its members among the `count` operands, results, regions or successors of an op."""
         if self.slot >= 0:
-            start: int = properties[self.slot].running_totals[self.position]
-            return start
+            return _total_size(properties[self.slot], self.position)
         return count - self.after - 1 if self.follows_varying else self.position
 
     def stop(self, count: int, properties: tuple[Any, ...]) -> int:
         if self.slot >= 0:
-            stop: int = properties[self.slot].running_totals[self.position + 1]
-            return stop
+            return _total_size(properties[self.slot], self.position + 1)
         return self.position + 1 if self.arity == ONE and not self.follows_varying else count - self.after
 
     def admits(self, given: Any) -> bool:
         """Whether a value may have this type, or a property this attribute."""
-        return dict.get(self.verdicts, given) is True or bool(self.verdicts[given])  # `get` is the quicker
+        if given is not self.last_admitted:
+            if dict.get(self.verdicts, given) is not True and not self.verdicts[given]:  # `get` is the quicker
+                return False
+            self.last_admitted = given
+        return True
 
     def decode(self, attr: Attribute | None) -> Any:
         """The value of a property that has this attribute."""
         if attr is None:
             attr = self.default
-        return self.field.default if attr is None else self.field.kind.decode(attr)
+        if attr is None:
+            return self.field.default
+        return attr if self.decoder is None else self.decoder(attr)
 
     def derive(self, known: list[Any]) -> Any:
         """The type that `like` and `via` give. `known` has, for each source, its type or types, or its value."""
         if self.via is not None:
-            return self.via(*known)
+            return self.via(known[0]) if len(known) == 1 else self.via(*known)
         source = self.sources[0]
         return type_of(known[0]) or known[0] if source.role == PROP else known[0]
+
+
+def _total_size(segments: DenseArrayAttr, count: int) -> int:
+    """Of the first `count` segments."""
+    sizes, total = segments.field_values[1], 0
+    for number in range(count):
+        size = sizes[number]
+        total += size
+    return total
 
 
 class Declaration:
@@ -76,6 +99,9 @@ class Declaration:
         self.by_name = dict(zip(fields, self.places, strict=True))
         self.by_role: list[list[Place]] = [[], [], [], [], []]
         self._sort_by_role()
+        # By role, how many members there must be, and whether there may be more.
+        self.least = [len(self.by_role[role]) - self._varying(role) for role in range(PROP)]
+        self.is_open = [self._varying(role) > 0 for role in range(PROP)]
         self.values = self.by_role[OPERAND] + self.by_role[RESULT]
         self.props: list[PropField] = [place.field for place in self.by_role[PROP]]
         # The roles with several fields of varying length, whose lengths a property must give.
@@ -97,6 +123,7 @@ class Declaration:
         for place in self.places:
             siblings = self.by_role[place.role]
             place.position, place.follows_varying = len(siblings), self._varying(place.role) > 0
+            place.is_fixed = place.arity == ONE and place.role != PROP and not place.follows_varying
             for earlier in siblings:
                 earlier.after += 1
             siblings.append(place)
@@ -110,20 +137,25 @@ class Declaration:
     def _place_properties(self) -> None:
         for place in self.by_role[PROP]:
             field = place.field
-            self.by_key[field.key] = place
-            place.verdicts = field.kind.members
-            place.slot, place.default = self.slots.get(field.key, -1), field.encode(field.default)
+            place.key, place.kind, place.verdicts = field.key, field.kind, field.kind.members
+            self.by_key[place.key] = place
+            place.slot, place.default = self.slots.get(place.key, -1), field.encode(field.default)
+            if type(place.kind).decode is not PropKind.decode:
+                place.decoder = place.kind.decode
             if place.arity == ONE and place.slot >= 0:
                 self.stored_defaults[place.slot] = place.default
         for role in self.segmented:
             for place in self.by_role[role]:
-                place.slot = self.slots[SEGMENT_KEYS[ROLES[role]]]
+                place.slot, place.is_fixed = self.slots[SEGMENT_KEYS[ROLES[role]]], False
 
     def _relate_values(self) -> None:
         for place in self.values:
             field = place.field
             place.sources = [self.by_name[name] for name in field.like]
-            place.constraint = field.constraint
+            place.constraint, place.classes = field.constraint, field.constraint.kinds
+            if place.sources and place.via is None and place.arity == ONE:
+                source = place.sources[0]
+                place.model = source if source.arity == ONE and source.role != PROP else None
             # A field that is only `like` another has that one's constraint.
             if field.constraint is ANY and field.like and not field.via:
                 twin = self.fields[field.like[0]]

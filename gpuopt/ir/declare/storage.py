@@ -67,11 +67,11 @@ def encode_properties(declaration: Declaration, given: list[Any]) -> tuple[list[
     for place in declaration.by_role[PROP]:
         value = given[place.number]
         if value is not None and not isinstance(value, Attribute):
-            value = given[place.number] = place.field.kind.encode(value)
+            value = given[place.number] = place.kind.encode(value)
         if value is not None and place.slot >= 0:
             properties[place.slot] = value
         elif value is not None:
-            others.append((place.field.key, value))
+            others.append((place.key, value))
     return properties, dictionary_of(others)
 
 
@@ -80,7 +80,9 @@ def infer_results(kind: Any, declaration: Declaration, given: list[Any]) -> None
         found = given[place.number]
         if found is not None and (place.arity != MANY or found):
             continue
-        if place.sources and (place.arity == ONE or place.arity == MANY):
+        if place.model is not None:
+            found = _known(place.model, given[place.model.number])
+        elif place.sources and (place.arity == ONE or place.arity == MANY):
             found = place.derive([_known(source, given[source.number]) for source in place.sources])
         elif place.arity == ONE:
             found = place.field.constraint.fixed

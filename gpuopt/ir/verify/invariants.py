@@ -40,13 +40,9 @@ def check_counts(op: Op) -> None:
 
 
 def _check_count(op: Op, role: int, found: int) -> None:
-    places = op.declared.by_role[role]
-    required = 0
-    for place in places:
-        if place.arity == ONE:
-            required += 1
-    if found < required or (found > required and required == len(places)):
-        message = _COUNT_MESSAGES[role][min(required, 2) if required == len(places) else 3]
+    required = op.declared.least[role]
+    if found < required or (found > required and not op.declared.is_open[role]):
+        message = _COUNT_MESSAGES[role][3 if op.declared.is_open[role] else min(required, 2)]
         raise op.error(message.format(n=required, found=found))
 
 
@@ -55,9 +51,11 @@ def _check_segments(op: Op, role: int) -> None:
     key, given = op.declared.keys[place.slot], op.property_attrs[place.slot]
     if fault := op.declared.segments_fault(role, given):
         raise op.error(f"has a bad '{key}': {fault}")
-    if min(given.values) < 0:
-        raise op.error(f"'{key}' attribute cannot have negative elements")
-    total, found = given.running_totals[-1], len(op.items_of(role))
+    sizes, total, found = given.values, 0, op.count_of(role)
+    for size in sizes:
+        if size < 0:
+            raise op.error(f"'{key}' attribute cannot have negative elements")
+        total += size
     if total != found:
         specified = f"the total size ({total}) specified in attribute '{key}'"
         raise op.error(f"{ROLES[role]} count ({found}) does not match with {specified}")
@@ -93,7 +91,7 @@ def check_properties(op: Op) -> None:
     places = op.declared.by_role[PROP]
     for place in places:
         if place.arity == ONE and op.attr_at(place) is None:
-            missing = [each.field.key for each in places if each.arity == ONE and op.attr_at(each) is None]
+            missing = [each.key for each in places if each.arity == ONE and op.attr_at(each) is None]
             raise op.error(f"requires attribute '{min(missing)}'")
     for place in places:
         attr = op.attr_at(place)
@@ -104,15 +102,15 @@ def check_properties(op: Op) -> None:
 def check_types(op: Op) -> None:
     """The types of the operands and results: each by itself, then those that follow from others."""
     for place in op.declared.values:
-        values = op.items_of(place.role)
-        start, stop = place.start(len(values), op.property_attrs), place.stop(len(values), op.property_attrs)
+        count = op.count_of(place.role)
+        start, stop = place.start(count, op.property_attrs), place.stop(count, op.property_attrs)
         if place.arity != MANY and stop - start != 1 and (stop > start or place.arity == ONE):
             allowed = "1 element" if place.arity == ONE else "0 or 1 element"
             raise op.error(
                 f"{ROLES[place.role]} group starting at #{start} requires {allowed}, but found {stop - start}"
             )
         for position in range(start, stop):
-            value = values[position]
+            value = op.item_of(place.role, position)
             if not place.admits(value.type):
                 words = ("variadic of " if place.arity == MANY else "") + place.constraint.words
                 raise op.error(f"{ROLES[place.role]} #{position} must be {words}, but got '{value.type}'")
@@ -133,8 +131,7 @@ def _check_relation(op: Op, place: Place) -> None:
     types = _known(op, place)
     if types is None or (place.arity == MANY and not types and place.via is None):
         return
-    source = place.sources[0] if place.via is None else None
-    if source is not None and source.role != PROP and types is _known(op, source):
+    if place.model is not None and types is _known(op, place.model):
         return
     wanted = place.derive([_known(op, source) for source in place.sources])
     if types is not wanted and not _are_as_wanted(types if place.arity == MANY else [types], wanted):

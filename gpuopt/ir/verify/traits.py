@@ -2,33 +2,45 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import combinations
 from typing import Any, NoReturn
 
 from gpuopt.ir.builtin.attributes import StringAttr
-from gpuopt.ir.builtin.types import TensorType, UnrankedTensorType, VectorType, element_of, shapes_compatible
+from gpuopt.ir.builtin.types import (
+    CONTAINERS,
+    FloatType,
+    IndexType,
+    IntegerType,
+    TensorType,
+    UnrankedTensorType,
+    VectorType,
+    element_of,
+    shapes_compatible,
+)
+from gpuopt.ir.declare.fields import OPERAND, RESULT
 from gpuopt.ir.interned import Type
-from gpuopt.ir.operation import Op, types_of
+from gpuopt.ir.operation import Op, Value, types_of
 from gpuopt.ir.traits import ELEMENTWISE, SAME_ELEMENT_TYPE, SAME_OPERAND_TYPES, SAME_SHAPE, SAME_TYPE, SYMBOL
 
 _MAPPABLE = VectorType, TensorType, UnrankedTensorType
+_SCALARS = frozenset([FloatType, IndexType, IntegerType])  # an `isinstance` that fails is slow
 
 
 def check_traits(op: Op) -> None:
     flags = op.trait_bits
-    if flags & SAME_OPERAND_TYPES and len(set(types_of(op.operands))) > 1:
+    if flags & SAME_OPERAND_TYPES and op.operands and not _are_all(op.operands, op.operands[0]):
         raise op.error("requires all operands to have the same type")
     if flags & (SAME_TYPE | SAME_ELEMENT_TYPE | SAME_SHAPE | ELEMENTWISE) and _has_mixed_types(op):
-        distinct = {*types_of(op.operands), *types_of(op.results)}
         if flags & SAME_TYPE:
-            _refuse_mixed_types(op, distinct)
-        if flags & SAME_ELEMENT_TYPE and len(set(map(element_of, distinct))) > 1:
+            _refuse_mixed_types(op, _distinct_types(op))
+        if flags & SAME_ELEMENT_TYPE and len(set(map(element_of, _distinct_types(op)))) > 1:
             raise op.error("requires the same element type for all operands and results")
-        if flags & SAME_SHAPE and not _same_shape(distinct):
+        if flags & SAME_SHAPE and _has_any(op, CONTAINERS) and not _same_shape(_distinct_types(op)):
             raise op.error("requires the same shape for all operands and results")
-        if flags & ELEMENTWISE:
+        if flags & ELEMENTWISE and _has_any(op, _MAPPABLE):
             _check_elementwise(op)
-    if flags & SYMBOL and (given := op.get_attr("sym_visibility")) is not None:
+    if flags & SYMBOL and (given := op.attr_named("sym_visibility")) is not None:
         allowed = "public", "private", "nested"
         if not isinstance(given, StringAttr) or given.value not in allowed:
             raise op.error(f'visibility expected to be one of ["public", "private", "nested"], but got {given}')
@@ -38,13 +50,27 @@ def _has_mixed_types(op: Op) -> bool:
     if not op.operands and not op.results:
         return False
     first = op.operands[0] if op.operands else op.results[0]
-    for value in op.operands:
-        if value.type is not first.type:
-            return True
-    for value in op.results:  # noqa: SIM110 (a generator cannot be compiled to a loop)
-        if value.type is not first.type:
-            return True
+    return not (_are_all(op.operands, first) and _are_all(op.results, first))
+
+
+def _are_all(values: Sequence[Value], like: Value) -> bool:
+    for value in values:  # noqa: SIM110 (a generator cannot be compiled to a loop)
+        if value.type is not like.type:
+            return False
+    return True
+
+
+def _has_any(op: Op, classes: tuple[type, ...]) -> bool:
+    for role in (OPERAND, RESULT):
+        for position in range(op.count_of(role)):
+            value = op.item_of(role, position)
+            if type(value.type) not in _SCALARS and isinstance(value.type, classes):
+                return True
     return False
+
+
+def _distinct_types(op: Op) -> set[Type]:
+    return {*types_of(op.operands), *types_of(op.results)}
 
 
 def _refuse_mixed_types(op: Op, types: set[Type]) -> NoReturn:
