@@ -108,7 +108,8 @@ class Function(Op, traits=SYMBOL | ISOLATED | AFFINE_SCOPE | ALLOCATION_SCOPE):
         if body.is_empty:
             arguments = _with_attrs(signature.inputs, attrs)
         else:
-            arguments = [p.argument(arg, attrs[n] if attrs else None) for n, arg in enumerate(body.args)]
+            args = body.args[: len(signature.inputs)]  # a kernel's buffers follow
+            arguments = [p.argument(arg, attrs[n] if attrs else None) for n, arg in enumerate(args)]
         if is_variadic:
             arguments.append("...")
         text, results = f"({', '.join(arguments)})", signature.results

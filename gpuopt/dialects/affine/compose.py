@@ -81,9 +81,13 @@ def _reclassify(map: AffineMap, values: Sequence[Value], moving: Sequence[int]) 
 
 def canonicalize(map: AffineMap, values: Sequence[Value], known: Known | None = None) -> Applied:
     """Make symbols of all that can be, inline constants, and drop unused and repeated operands."""
-    map, values = _reclassify(map, values, [n for n in range(map.num_dims) if is_symbol(values[n], known=known)])
-    varying = [n for n in range(map.num_dims, len(values)) if not is_symbol(values[n], known=known)]
-    map, values = _reclassify(map, values, [n for n in varying if is_dim(values[n], known=known)])
+    if fixed := [n for n in range(map.num_dims) if is_symbol(values[n], None, known)]:
+        map, values = _reclassify(map, values, fixed)
+    if map.num_symbols:
+        varying = [n for n in range(map.num_dims, len(values)) if not is_symbol(values[n], None, known)]
+        map, values = _reclassify(map, values, [n for n in varying if is_dim(values[n], None, known)])
+    elif all(_used_inputs(map)) and len(set(values)) == len(values):
+        return map, list(values)
     inputs, new = Inputs(), list(map.inputs)
     for position, (value, used) in enumerate(zip(values, _used_inputs(map), strict=True)):
         if used:

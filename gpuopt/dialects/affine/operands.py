@@ -54,12 +54,14 @@ def loop_of(value: Value) -> Op | None:
 
 
 def _is_top_level(value: Value) -> bool:
-    owner = value.block.parent_op if value.block else None
+    block = value.block
+    owner = block.parent_op if block else None
     return owner is not None and bool(owner.traits & AFFINE_SCOPE)
 
 
 def _is_in_or_above(value: Value, region: Region | None) -> bool:
-    home = value.block.parent if value.block else None
+    block = value.block
+    home = block.parent if block else None
     while region is not None and region is not home:
         owner = region.parent
         region = owner.parent.parent if owner and owner.parent and not owner.traits & ISOLATED else None
@@ -107,6 +109,8 @@ def _dim_grounds(value: Value, scope: Region | None, known: Known) -> Grounds:
 
 def _holds(start: Value, scope: Region | None, grounds_of: Callable[..., Grounds], known: Known | None) -> bool:
     known = {} if known is None else known
+    if start.op is None and start.type is index:  # an argument rests on no other value
+        return grounds_of(start, scope, known) is not None
     verdicts = known.setdefault((grounds_of, scope), {})
     needed_by: dict[Value, Value | None] = {start: None}
     pending = [start]

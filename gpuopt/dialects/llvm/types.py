@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache, cached_property
-from typing import ClassVar, cast
+from typing import Any, ClassVar
 
 from gpuopt.ir import (
     DYNAMIC,
@@ -23,10 +23,12 @@ from gpuopt.ir import (
 from gpuopt.ir.builtin.data_layout import DataLayout, Footprint
 from gpuopt.ir.constraints import SIGNLESS_INTEGER, Constraint, as_constraint, exactly, instance_of, one_of
 from gpuopt.ir.declare.parameters import STRING, UINT32, ParameterKind, Together
+from gpuopt.ir.lazy import Memo
 from gpuopt.ir.registry import find_reader
 
 DEFAULT_LAYOUT = DataLayout()
 _FLOATS = frozenset(["bf16", "f16", "f32", "f64", "f80", "f128"])
+_READERS: Memo[str, Any] = Memo(lambda keyword: find_reader("!", "llvm." + keyword))
 
 
 class LLVMType(DialectType):
@@ -37,11 +39,12 @@ def read_type(p: AttributeParser) -> Type:
     """A type inside one of ours, where `!llvm.` may be left out."""
     if not p.at_keyword() or p.at_type():
         return p.type()
-    reader = find_reader("!", "llvm." + p.token)
+    reader = _READERS[p.token]
     if reader is None:
         raise p.error(f"unknown LLVM type: {p.token}")
     p.advance()
-    return cast(Type, p.nested(reader))
+    found: Type = p.nested(reader)
+    return found
 
 
 def short_text(type: Type) -> str:

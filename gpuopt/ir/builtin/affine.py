@@ -282,7 +282,7 @@ class AffineMap(Layout):
     def constant(value: int) -> AffineMap:
         return AffineMap(0, 0, (AffineConstant(value),))
 
-    @property
+    @lazy
     def num_inputs(self) -> int:
         return self.num_dims + self.num_symbols
 
@@ -291,7 +291,7 @@ class AffineMap(Layout):
         """The dimensions, then the symbols."""
         return (*map(AffineDim, range(self.num_dims)), *map(AffineSymbol, range(self.num_symbols)))
 
-    @property
+    @lazy
     def constant_value(self) -> int | None:
         """The only result, if that is a constant."""
         only = self.results[0] if len(self.results) == 1 else None
@@ -300,7 +300,7 @@ class AffineMap(Layout):
     def with_results(self, results: Iterable[AffineExpr]) -> AffineMap:
         return AffineMap(self.num_dims, self.num_symbols, tuple(results))
 
-    @property
+    @lazy
     def is_identity(self) -> bool:
         return self.results == AffineMap.identity(self.num_dims).results
 

@@ -49,8 +49,8 @@ def element_width(type: Type) -> int:
     return element.width
 
 
-def _tensor_shape(type: Type) -> tuple[int, ...]:
-    return type.shape if isinstance(type, TensorType) else ()
+def _tensor_shape(given: Type) -> tuple[int, ...]:
+    return given.shape if type(given) is TensorType else ()
 
 
 class _Conversion(Op, traits=PURE | ELEMENTWISE):
@@ -59,7 +59,8 @@ class _Conversion(Op, traits=PURE | ELEMENTWISE):
         return True
 
     def verify_types(self) -> None:
-        if _tensor_shape(self.operands[0].type) != _tensor_shape(self.result.type):
+        source, target = self.operands[0].type, self.result.type
+        if TensorType in (type(source), type(target)) and _tensor_shape(source) != _tensor_shape(target):
             raise self.error("failed to verify that input and output have the same tensor dimensions")
 
     def verify(self) -> None:

@@ -192,7 +192,7 @@ class Variadic(Structured):
     region: Region = region()
 
     def init_span(self) -> range:
-        return range(self.segment_sizes[0], len(self.operands))
+        return self.field_span("outputs")
 
 
 class Yield(Op, name="linalg.yield", traits=PURE | TERMINATOR | RETURN_LIKE):

@@ -24,7 +24,7 @@ def trip_count(lower: Index, upper: Index, step: Index, unsigned: bool = False) 
     """How often a loop runs, if that is known. One whose step is not positive counts as never running."""
     if lower == upper:
         return 0
-    first, end, stride = (_number(each, unsigned) for each in (lower, upper, step))
+    first, end, stride = _number(lower, unsigned), _number(upper, unsigned), _number(step, unsigned)
     span = None if first is None or end is None else end - first
     sum = upper.op if isinstance(upper, Value) and first is None else None
     if isinstance(sum, arith.AddI) and sum.lhs is lower and ("nuw" if unsigned else "nsw") in sum.overflow_flags:
