@@ -34,7 +34,7 @@ func.func @isolated() {
 // -----
 
 func.func @no_terminator() {
-  // expected-error@+1 {{block with no terminator}}
+  // expected-error@+1 {{block with no terminator, has %0 = "arith.constant"()}}
   %c = arith.constant 1 : i32
 }
 

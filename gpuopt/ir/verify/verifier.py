@@ -17,6 +17,7 @@ from typing import Any
 
 from gpuopt.ir.builtin.attributes import NO_ATTRS
 from gpuopt.ir.interned import deeper
+from gpuopt.ir.lazy import import_module
 from gpuopt.ir.operation import Block, Op, Region, Value
 from gpuopt.ir.registry import find_dialect
 from gpuopt.ir.traits import ISOLATED, NO_TERMINATOR, SYMBOL, SYMBOL_TABLE, TERMINATOR, UNREGISTERED
@@ -236,7 +237,7 @@ def _check_open_end(block: Block) -> None:
         return
     if last is None:
         raise region.parent.plain_error("empty block: expect at least a terminator")
-    text = str(last)
+    text = import_module("gpuopt.printer").op_in_message(last)
     newline = "\n" if "\n" in text else ""  # one of several lines starts on a line of its own
     raise last.plain_error(f"block with no terminator, has {newline}{text}")
 
