@@ -74,7 +74,7 @@ class Consuming(Transform):
     """May replace its targets."""
 
     target: Value = operand(OPS)
-    consumes = ("target",)
+    consumes: ClassVar[tuple[str, ...]] = ("target",)
     syntax = f"$target {SIGNATURE}"
 
 

@@ -111,7 +111,7 @@ class Distribution:
             ids = [as_value(rw, apply(rw, _D0 // self.width, physical[:1])), *physical[1:]]
             conditions = self._has_work(rw, physical)
         while len(conditions) > 1:
-            conditions[:2] = [rw(arith.AndI(*conditions[:2]))]
+            conditions[:2] = [rw(arith.AndI(conditions[0], conditions[1]))]
         place = last_op(rw.insert(scf.If.build(conditions[0])).then_region) if conditions else loop
         inline_body(rw, loop.region, place, [ids[axis] for axis in self.mapping.axes])
         rw.erase(loop)

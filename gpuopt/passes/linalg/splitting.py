@@ -94,7 +94,7 @@ def _falling(target: int) -> list[int]:
 
 def falling_sizes(extent: int, target: int) -> list[tuple[int, int]]:
     """Ever smaller tile sizes, each with how much of the loop it covers."""
-    found = []
+    found: list[tuple[int, int]] = []
     for size in _falling(target):
         if size <= extent or not found:
             found.append((size, extent - extent % size))

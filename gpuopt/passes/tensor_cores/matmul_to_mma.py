@@ -23,7 +23,7 @@ _HALVES = (
     _SUMS,
 )
 _SINGLES = [[(_GROUP + row, _MEMBER)] for row in (0, 8)], [[(_MEMBER, _GROUP)]], _SUMS
-_FRAGMENTS = {
+_FRAGMENTS: dict[object, Sequence[_Fragment]] = {
     ((16, 8, 16), (f16, f16, f16)): _HALVES,
     ((16, 8, 16), (f16, f16, f32)): _HALVES,
     ((16, 8, 4), (f32, f32, f32)): _SINGLES,

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from gpuopt.ir import Diagnostic, Op, hint
 
-_FINAL_DIALECTS = "llvm", "nvvm", "rocdl", "builtin"
+_FINAL_DIALECTS = "llvm", "nvvm", "rocdl", "builtin", "transform"  # a script is no part of the program
 _FINAL_OPS = "gpu.module", "gpu.binary", "gpu.launch_func"
 # By an op's name, or else by its dialect.
 _CURES = {

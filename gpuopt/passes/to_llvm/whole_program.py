@@ -41,7 +41,7 @@ def convert_gpu_to_llvm(
 
     It does what `gpu-kernel-outlining, convert-vector-to-scf, expand-strided-metadata, lower-affine,
     convert-scf-to-cf, gpu.module(convert-gpu-to-nvvm), gpu-to-llvm, reconcile-unrealized-casts` does, and
-    then lowers what that leaves, the nvgpu and amdgpu dialects too. A hint names each kind of op that is left
+    then lowers what that leaves: nvgpu, amdgpu, and linalg on buffers too. A hint names each kind of op that is left
     all the same. For NVIDIA's GPUs from sm_80 on, a `vector.contract` of `f16` that all lanes of a warp would compute
     alike goes on tensor cores.
 
@@ -165,6 +165,11 @@ def _device_lowering(
 def _lower_to_branches(scope: Op) -> None:
     """Leave only ops that have a rule. A pass is skipped if the scope has nothing for it."""
     kinds = kinds_in(scope)
+    if has_dialect(kinds, "linalg"):
+        from gpuopt.passes.linalg.loops import convert_linalg_to_loops
+
+        run_stage("convert-linalg-to-loops", [scope], convert_linalg_to_loops)
+        kinds = kinds_in(scope)
     if has_dialect(kinds, "complex"):
         from gpuopt.passes.arith.complex_to_standard import split_into_parts
 

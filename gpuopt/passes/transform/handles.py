@@ -31,7 +31,7 @@ def _type_fault(type: Type, item: Item) -> str | None:
 def _exists(item: Item | None) -> bool:
     """A pass may erase ops without telling a listener."""
     if isinstance(item, Value):
-        item = item.op or (item.block and item.block.parent_op)
+        item = item.op or (item.block.parent_op if item.block else None)
     return item is not None and not (isinstance(item, Op) and item.is_erased)
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from gpuopt.dialects.transform.ops import handles
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.tiling import TILING
@@ -15,7 +17,7 @@ def is_structured(op: Op) -> bool:
     return linalg is not None and isinstance(op, linalg.member("Structured"))
 
 
-_INTERFACES = {
+_INTERFACES: dict[str, Callable[[Op], bool]] = {
     "LinalgOp": is_structured,
     "TilingInterface": lambda op: TILING.of(op) is not None,
     "LoopLikeInterface": lambda op: isinstance(op, LoopLike),

@@ -142,8 +142,8 @@ class State:
             seen: set[Item] = set()
             for item in () if op.allows_repeats else self.items(op.operands[number]):
                 if item in seen and not isinstance(item, Attribute):
-                    handle = f"a handle passed as operand #{number} and consumed by this operation"
-                    error = failure(op, f"{handle} points to a payload entity more than once")
+                    subject = f"a handle passed as operand #{number} and consumed by this operation"
+                    error = failure(op, f"{subject} points to a payload entity more than once")
                     raise error.note(item.loc, f"repeated target {'op' if isinstance(item, Op) else 'value'}")
                 seen.add(item)
             self.handles.consume(op, number)
@@ -157,8 +157,8 @@ class State:
         """
         *ops, end = block.ops
         try:
-            for handle, items in zip(block.args, arguments, strict=True):
-                self.handles.bind(handle, items)
+            for argument, items in zip(block.args, arguments, strict=True):
+                self.handles.bind(argument, items)
             for op in ops:
                 try:
                     self.run(op)

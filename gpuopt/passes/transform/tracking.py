@@ -42,8 +42,9 @@ class Tracker(Listener):
         self.lost: list[tuple[Op, Sequence[Value], Value]] = []  # an op, its new values, and a handle that needs it
 
     def erased(self, op: Op) -> None:
-        for each in (op, *op.results):
-            self.handles.replace(each, None)
+        self.handles.replace(op, None)
+        for result in op.results:
+            self.handles.replace(result, None)
 
     def replaced(self, op: Op, values: Sequence[Value]) -> None:
         for old, new in zip(op.results, values, strict=True):
