@@ -43,6 +43,7 @@ def multibuffer(rw: Rewriter, alloc: memref.Alloc, factor: int, is_overwritten: 
     rw.move_before(alloc).loc = alloc.loc
     copies = MemRefType((factor, *type.shape), type.element, None, type.space)
     new = rw.insert(memref.Alloc.of(copies, alloc.dynamic_sizes, alloc.alignment))
+    new.set_attrs(alloc.discardable_attrs)
     rw.move_to_start(loop.regions[0].entry)
     variable, lower, _, step, _ = counters[0]
     inputs = [variable, as_value(rw, lower or 0), as_value(rw, step)]

@@ -30,8 +30,15 @@ def translate(module: Op) -> str:
     return write_module(module, layout).text(triple, layout)
 
 
+def _is_script(op: Op) -> bool:
+    """A transform script is no part of the program, nor is a module that holds nothing else."""
+    if isinstance(op, builtin.Module) and op.get_attr("transform.with_named_sequence"):
+        return all(map(_is_script, op.regions[0].entry.ops))
+    return op.dialect == "transform"
+
+
 def write_module(module: Op, layout: str = "") -> ModuleWriter:
-    ops = [op for op in module.regions[0].entry.ops if not isinstance(op, gpu.Module)]
+    ops = [op for op in module.regions[0].entry.ops if not isinstance(op, gpu.Module) and not _is_script(op)]
     _refuse_unlowered(ops)
     writer = ModuleWriter(module, _RULES, layout)
     with located(module):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects import arith, gpu, index
+from gpuopt.dialects import arith, gpu
 from gpuopt.ir import FloatType, IntegerType, Op, Rewriter, Rules, Value, i32, i64, index as index_type
 
 patterns = Rules()
@@ -10,8 +10,8 @@ patterns = Rules()
 
 @patterns.on(gpu.GlobalId)
 def global_id(op: gpu.GlobalId, rw: Rewriter) -> Op:
-    start = rw(index.Mul(rw(gpu.BlockId(op.dimension)), rw(gpu.BlockDim(op.dimension))))
-    return index.Add(rw(gpu.ThreadId(op.dimension)), start)
+    start = rw(arith.MulI(rw(gpu.BlockId(op.dimension)), rw(gpu.BlockDim(op.dimension))))
+    return arith.AddI(rw(gpu.ThreadId(op.dimension)), start)
 
 
 @patterns.on(gpu.Shuffle)
