@@ -104,7 +104,8 @@ def fuse_producer_of_slice(rw: Rewriter, slice: tensor.ExtractSlice, tiled: Tile
 def _leave_unused_copies(rw: Rewriter, slice: tensor.ExtractSlice, tiled: Tiled) -> None:
     """mlir-opt copies the producer and the slice before it finds that it cannot fuse them. They are dead code."""
     result, _ = _before_loops(slice.source, tiled.loops)
-    if result.op is not None and is_dead_if_unused(result.op):
+    is_fused_there = result is not slice.source and tiled.revisits
+    if result.op is not None and is_dead_if_unused(result.op) and not is_fused_there:
         copy = rw.move_before(slice).clone(result.op)
         rw.clone(slice, {slice.source: copy.results[result.index]})
 
