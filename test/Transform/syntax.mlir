@@ -112,7 +112,7 @@ module attributes {transform.with_named_sequence} {
   }
 
   // CHECK-LABEL: @applying
-  // CHECK: with options = {"a" = %{{.*}}, "b-c" = [1, %{{.*}}]}
+  // CHECK: with options = {"a" = %{{.*}}, "b-c" = [1 : i64, %{{.*}}]}
   transform.named_sequence @applying(%h: !op, %n: !int) {
     transform.apply_cse to %h : !op
     transform.apply_dce to %h : !op

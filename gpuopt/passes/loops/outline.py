@@ -5,7 +5,19 @@ from __future__ import annotations
 from gpuopt.analysis.affine.facts import is_inside
 from gpuopt.dialects import func
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import CONSTANT, Block, Decline, FunctionType, Op, Region, Rewriter, SymbolRef, ValueMap, index
+from gpuopt.ir import (
+    CONSTANT,
+    TERMINATOR,
+    Block,
+    Decline,
+    FunctionType,
+    Op,
+    Region,
+    Rewriter,
+    SymbolRef,
+    ValueMap,
+    index,
+)
 from gpuopt.ir.symbols import FreshNames
 
 
@@ -14,6 +26,8 @@ def outline(rw: Rewriter, loop: Op, name: str) -> tuple[func.Func, func.Call]:
     caller = loop.enclosing(Function)
     if caller is None or caller.parent_op is None:
         raise Decline("the loop is in no function")
+    if loop.traits & TERMINATOR:
+        raise Decline("a terminator cannot leave its block")
     passed = list(
         dict.fromkeys([value for op in loop.walk_post() for value in op.operands if not is_inside(value, loop)])
     )

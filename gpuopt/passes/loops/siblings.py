@@ -13,18 +13,20 @@ from gpuopt.ir import Decline, Op
 from gpuopt.ir.verify.dominance import Dominance
 
 
-def _check_values(moving: LoopLike, staying: LoopLike) -> None:
+def dominance_fault(moving: LoopLike, staying: LoopLike) -> tuple[Op, str] | None:
+    """The op that keeps a loop from moving to a later or an earlier one in its block, and why."""
     if moving.is_before(staying):
         for user in [user for result in moving.results for user in result.users]:
             beside = next((op for op in (user, *user.ancestors()) if op.parent is staying.parent), None)
             if beside is not None and not staying.is_before(beside):
-                raise Decline("user of results of target should be properly dominated by source")
-        return
+                return moving, "user of results of target should be properly dominated by source"
+        return None
     dominance = Dominance()
     for op in moving.walk():
         if not all([is_inside(value, moving) or dominance.dominates(value, staying) for value in op.operands]):
             used = "operands" if op is moving else "values used inside regions"
-            raise Decline(f"{used} of target should be properly dominated by source")
+            return op, f"{used} of target should be properly dominated by source"
+    return None
 
 
 def _configuration(loop: LoopLike) -> object:
@@ -62,13 +64,8 @@ def _check_memory(moving: LoopLike, staying: LoopLike) -> None:
             raise _reordered(pair[0].op, pair[1].op)
 
 
-def check_siblings(moving: LoopLike, staying: LoopLike) -> None:
-    """Raises `Decline` unless `fuse_siblings` keeps what the two compute."""
-    if moving is staying:
-        raise Decline("target and source need to be different loops")
-    if moving.parent is not staying.parent:
-        raise Decline("target and source are not in the same block")
-    _check_values(moving, staying)
+def check_fusion(moving: LoopLike, staying: LoopLike) -> None:
+    """Raises `Decline` unless `fuse_siblings` keeps what two loops without a `dominance_fault` compute."""
     if not isinstance(moving, scf.For | scf.Forall) or _configuration(moving) != _configuration(staying):
         raise Decline("operations cannot be fused")
     _check_memory(moving, staying)

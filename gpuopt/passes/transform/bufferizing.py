@@ -6,7 +6,7 @@ from gpuopt.dialects import tensor
 from gpuopt.dialects.transform.ops import buffers
 from gpuopt.interfaces.bufferization import Layout, Options
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import CompileError, Op
+from gpuopt.ir import ISOLATED, CompileError, Op
 from gpuopt.passes.bufferize.empty_tensors import allocate, eliminate
 from gpuopt.passes.bufferize.one_shot import bufferize
 from gpuopt.passes.bufferize.placement import buffer_loop_hoisting
@@ -49,6 +49,8 @@ def hoist_buffers(op: Op, target: Op, state: State) -> None:
 
 @meaning_for_each(buffers.EliminateEmptyTensorsBySubsets)
 def eliminate_empty_tensors(op: Op, target: Op, state: State) -> None:
+    if not target.traits & ISOLATED:
+        raise failure(op, "expected module or function target", target)
     eliminate(target, state.listener)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from gpuopt.dialects import memref
 from gpuopt.dialects.transform.ops import buffers
 from gpuopt.interfaces.loops import LoopLike
-from gpuopt.ir import MemRefType, Op
+from gpuopt.ir import Decline, MemRefType, Op
 from gpuopt.ir.symbols import FreshNames, nearest_table
 from gpuopt.passes.memref.dead_stores import erase_unread_buffers, forward_transfers
 from gpuopt.passes.memref.multibuffer import multibuffer
@@ -29,7 +29,10 @@ def alloca_to_global(op: Op, target: memref.Alloca, state: State) -> Outcome:
 def take_turns(op: buffers.MultiBuffer, target: memref.Alloc, state: State) -> Outcome:
     if any([not user.enclosing(LoopLike) and not isinstance(user, memref.Dealloc) for user in target.out.users]):
         return None  # scripts match all allocations, and count on these being passed over
-    return multibuffer(state.rw, target, op.factor, op.skip_analysis)
+    try:
+        return multibuffer(state.rw, target, op.factor, op.skip_analysis)
+    except Decline as reason:
+        raise failure(target, f"op failed to multibuffer: {reason}") from None
 
 
 @meaning_for_each(buffers.EraseDeadAllocAndStores)

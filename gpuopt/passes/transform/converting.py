@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from gpuopt.dialects import gpu
 from gpuopt.dialects.transform.ops import pattern_sets
 from gpuopt.dialects.transform.ops.applying import ApplyConversionPatterns, listed_in
-from gpuopt.ir import CompileError, Op, Rules
+from gpuopt.ir import ISOLATED, CompileError, Op, Rules
 from gpuopt.ir.rules import Rule
 from gpuopt.ir.symbols import nearest_table
 from gpuopt.passes.tensor_cores.nvgpu_to_nvvm import NVGPU, NVGPU_ON_HOST
@@ -21,7 +21,7 @@ from gpuopt.passes.to_llvm.memref.allocation import Heap
 from gpuopt.passes.to_llvm.scf import convert_scf_to_cf
 from gpuopt.passes.to_llvm.types import LLVMTypes
 from gpuopt.passes.transform.applying import require_apart
-from gpuopt.passes.transform.meanings import State, conversion_named, meaning_for_each
+from gpuopt.passes.transform.meanings import State, conversion_named, failure, meaning_for_each
 from gpuopt.passes.transform.registry import meaning_of
 from gpuopt.rewrite.conversion import Target
 
@@ -118,6 +118,8 @@ def apply_conversion_patterns(op: ApplyConversionPatterns, target: Op, state: St
         otherwise=None if op.partial_conversion else False,
     )
     if "scf.scf_to_control_flow" in names:
+        if not target.traits & ISOLATED:
+            raise failure(op, "branches can only be made in a whole function or module", target)
         convert_scf_to_cf(target)
     lowering = _lowering(op, names, target, goal)
     lowering.listener = state.listener if op.preserve_handles else None

@@ -11,19 +11,28 @@ from gpuopt.ir import Block, Decline, Op, Region
 from gpuopt.passes.loops import affine_bounds, affine_unroll, independence, scf_bounds, scf_conversions, scf_unroll
 from gpuopt.passes.loops.affine_unroll_jam import unroll_and_jam, unroll_and_jam_scf
 from gpuopt.passes.loops.coalesce import coalesce_nest
-from gpuopt.passes.loops.nests import loops_around
+from gpuopt.passes.loops.nests import AnyLoop, loops_around
 from gpuopt.passes.loops.outline import outline
 from gpuopt.passes.loops.peel import peel_first, peel_last
 from gpuopt.passes.loops.pipelining import Pipeliner, check_memory_order, stages_by_latency
 from gpuopt.passes.loops.scf_fusion import fuse_siblings
-from gpuopt.passes.loops.siblings import check_siblings
+from gpuopt.passes.loops.siblings import check_fusion, dominance_fault
 from gpuopt.passes.tensor.subset_hoisting import hoist_subsets
 from gpuopt.passes.transform.meanings import Outcome, State, failure, meaning, meaning_for_each
 
 
+def _only_loop(op: loops.ToLoops, state: State, kind: type[AnyLoop]) -> AnyLoop:
+    targets = state.ops(op.target)
+    if len(targets) != 1:
+        raise failure(op, "expected a single payload op")
+    if not isinstance(targets[0], kind):
+        raise failure(op, f"expected the payload to be {kind.name}", targets[0], "payload op")
+    return targets[0]
+
+
 @meaning(loops.ForallToFor)
 def forall_to_for(op: loops.ForallToFor, state: State) -> Outcome:
-    loop = state.only_op(op, op.target, scf.Forall)
+    loop = _only_loop(op, state, scf.Forall)
     if len(op.results) != loop.rank:
         counts = f"({len(op.results)}) as payload has induction variables ({loop.rank})"
         raise failure(op, f"op expects as many results {counts}", loop, "payload op")
@@ -37,14 +46,14 @@ def _require_one_result(op: Op, loop: Op) -> None:
 
 @meaning(loops.ForallToParallel)
 def forall_to_parallel(op: loops.ForallToParallel, state: State) -> Outcome:
-    loop = state.only_op(op, op.target, scf.Forall)
+    loop = _only_loop(op, state, scf.Forall)
     _require_one_result(op, loop)
     return scf_conversions.forall_to_parallel(state.rw, loop)
 
 
 @meaning(loops.ParallelToNestedFors)
 def parallel_to_for(op: loops.ParallelToNestedFors, state: State) -> Outcome:
-    loop = state.only_op(op, op.target, scf.Parallel)
+    loop = _only_loop(op, state, scf.Parallel)
     _require_one_result(op, loop)
     if loop.results:
         raise Decline("the loop has a reduction")
@@ -120,7 +129,13 @@ def coalesce(op: Op, target: scf.For | affine.For, state: State) -> Outcome:
 @meaning(loops.FuseSibling)
 def fuse_sibling(op: loops.FuseSibling, state: State) -> Outcome:
     moving, staying = state.only_op(op, op.target, LoopLike), state.only_op(op, op.source, LoopLike)
-    check_siblings(moving, staying)
+    if moving is staying:
+        raise failure(staying, "target and source need to be different loops")
+    if moving.parent is not staying.parent:
+        raise failure(staying, "target and source are not in the same block")
+    if fault := dominance_fault(moving, staying):
+        raise failure(*fault)
+    check_fusion(moving, staying)
     return fuse_siblings(state.rw, moving, staying)
 
 
@@ -140,7 +155,7 @@ def take_assumed_branch(op: loops.TakeAssumedBranch, target: scf.If, state: Stat
 def _outermost(op: loops.MakeLoopIndependent, target: Op) -> Op:
     around = loops_around(target, scf.For)
     if not 0 < op.num_loops <= len(around):
-        raise failure(op, f"could not find {op.num_loops} enclosing loops", target, "target op")
+        raise failure(op, f"could not find {len(around)}-th enclosing loop", target, "target op")
     return around[-op.num_loops]
 
 

@@ -45,6 +45,7 @@ _HOMES = {
     "tensor_cores": "nvgpu.",
     "converting": "apply_conversion_patterns apply_conversion_patterns.",
     "device_patterns": "apply_patterns.gpu. apply_patterns.scf.",
+    "reductions": "structured.tile_reduction_using_for structured.tile_reduction_using_forall",
     "applying": "apply_patterns apply_patterns.canonicalization apply_cse apply_dce apply_licm apply_registered_pass",
 }
 _HOME_OF = {f"transform.{name}": module for module, names in _HOMES.items() for name in names.split()}

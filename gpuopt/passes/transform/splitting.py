@@ -8,7 +8,7 @@ from gpuopt.dialects import linalg
 from gpuopt.dialects.transform.ops import tiling
 from gpuopt.interfaces.tiling import tiling_of
 from gpuopt.interfaces.views import Index
-from gpuopt.ir import DYNAMIC, AffineSymbol, IntegerAttr, Op, Value, i64
+from gpuopt.ir import DYNAMIC, AffineSymbol, IntegerAttr, Op, Value, i64, index
 from gpuopt.passes.linalg import splitting
 from gpuopt.passes.transform.meanings import Outcome, State, failure, meaning, meaning_for_each
 from gpuopt.passes.transform.tiling import require_tileable
@@ -77,6 +77,10 @@ def split(op: tiling.Split, state: State) -> Outcome:
     targets = state.ops(op.target)
     points: Sequence[Index] = [op.static_chunk_sizes] * len(targets)
     if op.dynamic_chunk_sizes is not None:
+        for maker in state.ops(op.dynamic_chunk_sizes):
+            if maker.result_types != (index,):
+                message = "expected dynamic split point handle to point to a single-result index-typed op"
+                raise failure(op, message, maker, "dynamic split point")
         points = state.indices(op, op.dynamic_chunk_sizes)
     if op.multiway:
         if len(targets) != 1:

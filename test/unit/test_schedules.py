@@ -1,0 +1,311 @@
+"""A script keeps what its payload computes, or is refused at the op that would change it."""
+
+import importlib
+import pkgutil
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import gpuopt
+from gpuopt.ir import CompileError
+from gpuopt.passes import transform
+from gpuopt.passes.transform.registry import MEANINGS
+from gpuopt.simulator import Program
+
+HEAD = "!op = !transform.any_op\n!int = !transform.param<i64>\n"
+NUMBERS = "".join([f"%c{number} = arith.constant {number} : index\n" for number in (0, 1, 2, 3, 8, 12)])
+A = (np.arange(60, dtype=np.int32).reshape(5, 12) * 7) % 11 - 4
+
+
+def scheduled(payload, script):
+    """In the script, `%h` is a handle to the ops that have the attribute `target`."""
+    use = "consumed" if "to_blocks %root" in script else "readonly"
+    module = gpuopt.parse(f"""{HEAD}module attributes {{transform.with_named_sequence}} {{
+        {payload}
+        transform.named_sequence @__transform_main(%root: !op {{transform.{use}}}) {{
+          %h = transform.structured.match attributes {{target}} in %root : (!op) -> !op
+          {script}
+          transform.yield
+        }}}}""")
+    gpuopt.run_pipeline(module, "builtin.module(transform-interpreter)")
+    gpuopt.verify(module)
+    return module
+
+
+def assert_keeps(payload, script):
+    """`@f` takes a 5x12 array, and changes it or returns something."""
+    before, after = A.copy(), A.copy()
+    expected = Program(payload).call("f", before)
+    np.testing.assert_equal(Program(scheduled(payload, script)).call("f", after), expected)
+    np.testing.assert_equal(after, before)
+
+
+def row_reduction(columns="12", combiner="addi"):
+    """Of each element plus its column."""
+    return f"""func.func @f(%a: tensor<5x{columns}xi32>) -> tensor<5xi32> {{
+      %init = arith.constant dense<3> : tensor<5xi32>
+      %r = linalg.generic {{indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>],
+                           iterator_types = ["parallel", "reduction"], target}}
+          ins(%a : tensor<5x{columns}xi32>) outs(%init : tensor<5xi32>) {{
+      ^bb0(%x: i32, %old: i32):
+        %j = linalg.index 1 : index
+        %column = arith.index_cast %j : index to i32
+        %term = arith.addi %x, %column : i32
+        %new = arith.{combiner} %old, %term : i32
+        linalg.yield %new : i32
+      }} -> tensor<5xi32>
+      return %r : tensor<5xi32>
+    }}"""
+
+
+def on_buffer(body):
+    return f"func.func @f(%m: memref<5x12xi32>) {{\n{NUMBERS}{body}\nreturn\n}}"
+
+
+def reduction(how):
+    return f"%r:4 = transform.structured.tile_reduction_using_{how} : (!op) -> (!op, !op, !op, !op)"
+
+
+def tile_each(sizes):
+    return f"""transform.foreach %parts, {sizes} with_zip_shortest : !op, !op {{
+        ^bb0(%part: !op, %size: !op):
+          %t:2 = transform.structured.tile_using_for %part tile_sizes [0, %size] : (!op, !op) -> (!op, !op)
+        }}"""
+
+
+@pytest.mark.parametrize("columns", ["12", "?"])
+@pytest.mark.parametrize(
+    "script",
+    [
+        reduction("for %h by tile_sizes = [0, 5]"),
+        reduction("for %h by tile_sizes = [0, 16]"),
+        reduction("forall %h by tile_sizes = [0, 5]"),
+        reduction("forall %h by num_threads = [0, 7]"),
+        "%parts = transform.structured.split %h after 5 {dimension = 1} : !op",
+        "%parts = transform.structured.split %h after 20 {dimension = 1} : !op",
+        """%s:3 = transform.structured.multitile_sizes %h {dimension = 1, target_size = 4, divisor = 2} : (!op) -> !op
+        %parts = transform.structured.split %h after %s#2 {dimension = 1} : !op, !op
+        %sizes = transform.merge_handles %s#0, %s#1 : !op
+        """
+        + tile_each("%sizes"),
+        """%s:2 = transform.structured.continuous_tile_sizes %h {dimension = 1, target_size = 7} : (!op) -> !op
+        %parts = transform.structured.split %h after %s#1 {dimension = 1, multiway} : !op, !op
+        """
+        + tile_each("%s#0"),
+    ],
+)
+def test_a_reduction_is_cut(script, columns):
+    assert_keeps(row_reduction(columns, "addi" if columns == "?" else "minsi"), script)
+
+
+def counting(sizes, mapping):
+    """Each iteration adds 1 to its own element."""
+    return on_buffer(f"""scf.forall (%b) in (1) {{
+        scf.forall (%i, %j) in {sizes} {{
+          %x = memref.load %m[%i, %j] : memref<5x12xi32>
+          %one = arith.constant 1 : i32
+          %y = arith.addi %x, %one : i32
+          memref.store %y, %m[%i, %j] : memref<5x12xi32>
+        }} {{mapping = [{mapping}]}}
+      }} {{mapping = [#gpu.block<x>]}}""")
+
+
+def to_threads(block, options=""):
+    return f"""%l = transform.gpu.map_forall_to_blocks %root generate_gpu_launch : (!op) -> !op
+        %t = transform.gpu.map_nested_forall_to_threads %l block_dims = {block} {options} : (!op) -> !op"""
+
+
+PLANE = "#gpu.thread<y>, #gpu.thread<x>"
+LINE = "#gpu.thread<linear_dim_1>, #gpu.thread<linear_dim_0>"
+
+
+@pytest.mark.parametrize(
+    ("sizes", "mapping", "block"),
+    [
+        ("(5, 12)", PLANE, "[12, 5, 1]"),
+        ("(5, 11)", PLANE, "[16, 8, 2]"),
+        ("(4, 3)", "#gpu.thread<x>, #gpu.thread<z>", "[4, 2, 4]"),
+        ("(5, 12)", LINE, "[8, 4, 2]"),
+        ("(2, 2)", LINE + ", #gpu.mask<0x8000000000000f50>", "[32, 4, 1]"),
+        ("(3, 7)", "#gpu.lane<linear_dim_0>, #gpu.lane<linear_dim_2>", "[32, 1, 1]"),
+    ],
+)
+def test_each_iteration_has_one_thread(sizes, mapping, block):
+    assert_keeps(counting(sizes, mapping), to_threads(block))
+
+
+def row_loop(carried=False):
+    """Writes row 1 from row 0, or from the column before in row 1."""
+    source = "%c1, %before" if carried else "%c0, %i"
+    return on_buffer(f"""%zero = arith.constant 0 : i32
+      %start = arith.constant dense<1> : vector<1xi32>
+      %total = scf.for %i = %c1 to %c12 step %c1 iter_args(%sum = %start) -> vector<1xi32> {{
+        %before = arith.subi %i, %c1 : index
+        %v = vector.transfer_read %m[{source}], %zero : memref<5x12xi32>, vector<1xi32>
+        %new = arith.addi %sum, %v : vector<1xi32>
+        %w = arith.muli %new, %sum : vector<1xi32>
+        vector.store %w, %m[%c1, %i] : memref<5x12xi32>, vector<1xi32>
+        scf.yield %new : vector<1xi32>
+      }} {{target}}
+      vector.store %total, %m[%c2, %c0] : memref<5x12xi32>, vector<1xi32>""")
+
+
+def pipeline(options):
+    return f"""%for = transform.cast %h : !op to !transform.op<"scf.for">
+        %p = transform.loop.pipeline %for {{{options}}} : (!transform.op<"scf.for">) -> !op"""
+
+
+@pytest.mark.parametrize(("interval", "latency"), [(1, 1), (1, 4), (2, 3), (3, 10), (40, 1)])
+def test_a_pipeline(interval, latency):
+    assert_keeps(row_loop(), pipeline(f"iteration_interval = {interval}, read_latency = {latency}"))
+
+
+def test_a_pad_becomes_independent():
+    payload = f"""func.func @f(%a: tensor<5x12xi32>) -> i32 {{
+      {NUMBERS}%nine = arith.constant 9 : i32
+      %total = scf.for %i = %c0 to %c3 step %c1 iter_args(%sum = %nine) -> i32 {{
+        %padded = tensor.pad %a low[%i, 1] high[0, %i] {{
+        ^bb0(%row: index, %column: index):
+          tensor.yield %nine : i32
+        }} {{target}} : tensor<5x12xi32> to tensor<?x?xi32>
+        %x = tensor.extract %padded[%c1, %c2] : tensor<?x?xi32>
+        %new = arith.addi %sum, %x : i32
+        scf.yield %new : i32
+      }}
+      return %total : i32
+    }}"""
+    assert_keeps(payload, "%p = transform.tensor.make_loop_independent %h {num_loops = 1} : (!op) -> !op")
+
+
+def test_a_write_is_not_forwarded_past_another():
+    row = "{in_bounds = [true]} : vector<4xi32>, memref<5x12xi32>"
+    payload = on_buffer(f"""%zero = arith.constant 0 : i32
+      %ones = arith.constant dense<1> : vector<4xi32>
+      vector.transfer_write %ones, %m[%c0, %c0] {row}
+      scf.for %i = %c1 to %c3 step %c1 {{
+        %v = vector.transfer_read %m[%c0, %c0], %zero {{in_bounds = [true]}} : memref<5x12xi32>, vector<4xi32>
+        vector.transfer_write %v, %m[%i, %c0] {row}
+        memref.store %zero, %m[%c0, %i] : memref<5x12xi32>
+      }}
+      vector.transfer_write %ones, %m[%c0, %c0] {row}""")
+    assert_keeps(payload, "transform.memref.erase_dead_alloc_and_stores %root : (!op) -> ()")
+
+
+def test_an_asynchronous_copy_fills_what_is_masked_with_zeros():
+    shared = "memref<4xi32, #gpu.address_space<workgroup>>"
+    payload = on_buffer(f"""gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+          threads(%x, %y, %z) in (%sx = %c1, %sy = %c1, %sz = %c1) workgroup(%tile : {shared}) {{
+        %zero = arith.constant 0 : i32
+        %mask = vector.create_mask %c3 : vector<4xi1>
+        %v = vector.transfer_read %m[%c1, %c0], %zero, %mask {{in_bounds = [true]}} : memref<5x12xi32>, vector<4xi32>
+        vector.store %v, %tile[%c0] : {shared}, vector<4xi32>
+        %w = vector.load %tile[%c0] : {shared}, vector<4xi32>
+        vector.store %w, %m[%c0, %c0] : memref<5x12xi32>, vector<4xi32>
+        gpu.terminator
+      }} {{target}}""")
+    script = "%g = transform.nvgpu.create_async_groups %h : (!op) -> !op"
+    assert "nvgpu.device_async_copy" in str(scheduled(payload, script))
+    assert_keeps(payload, script)
+
+
+def two_loops(second):
+    return on_buffer(f"""%zero = arith.constant 0 : i32
+      scf.for %i = %c0 to %c8 step %c1 {{
+        memref.store %zero, %m[%c0, %i] : memref<5x12xi32>
+      }} {{target}}
+      {second}""")
+
+
+READS_AHEAD = """scf.for %i = %c0 to %c8 step %c1 {
+      %next = arith.addi %i, %c1 : index
+      %x = memref.load %m[%c0, %next] : memref<5x12xi32>
+    } {target}"""
+FUSE = """%a, %b = transform.split_handle %h : (!op) -> (!op, !op)
+    %f = transform.loop.fuse_sibling %a into %b : (!op, !op) -> !op"""
+DIAGONAL = on_buffer("""scf.for %i = %c1 to %c3 step %c1 {
+      scf.for %j = %c0 to %c8 step %c1 {
+        %above = arith.subi %i, %c1 : index
+        %next = arith.addi %j, %c1 : index
+        %x = memref.load %m[%above, %next] : memref<5x12xi32>
+        memref.store %x, %m[%i, %j] : memref<5x12xi32>
+      }
+    } {target}""")
+NESTED = on_buffer("""scf.forall (%b) in (1) {
+      scf.forall (%i) in (1) {
+        scf.forall (%j) in (4) {
+        } {mapping = [#gpu.INNER<linear_dim_0>]}
+      } {mapping = [#gpu.warp<linear_dim_0>]}
+    } {mapping = [#gpu.block<x>]}""")
+KEEPS_A_SUM = on_buffer("""%sum = memref.alloc() {target} : memref<5x12xi32>
+    scf.for %i = %c0 to %c3 step %c1 {
+      memref.copy %sum, %m : memref<5x12xi32> to memref<5x12xi32>
+      memref.copy %m, %sum : memref<5x12xi32> to memref<5x12xi32>
+    }""")
+MULTIBUFFER = """%alloc = transform.cast %h : !op to !transform.op<"memref.alloc">
+    %b = transform.memref.multibuffer %alloc {factor = 2} : (!transform.op<"memref.alloc">) -> !op"""
+TO_LLVM = """%f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+    transform.apply_conversion_patterns to %f {
+      transform.apply_conversion_patterns.dialect_to_llvm "DIALECT"
+    } with type_converter {
+      transform.apply_conversion_patterns.memref.memref_to_llvm_type_converter
+    } {legal_dialects = ["llvm", "func"]} : !op"""
+SUM = row_reduction()
+REFUSALS = {
+    "not thread safe at axis #1": (
+        SUM,
+        "%t:2 = transform.structured.tile_using_forall %h num_threads [0, 2] : (!op) -> (!op, !op)",
+    ),
+    "too many tiles": (SUM, "%t:2 = transform.structured.tile_using_for %h tile_sizes [1, 0, 0] : (!op) -> (!op, !op)"),
+    "only ops implementing": (
+        DIAGONAL,
+        "%t:2 = transform.structured.tile_using_for %h tile_sizes [1] : (!op) -> (!op, !op)",
+    ),
+    "dimension 2 does not exist": (SUM, "%s = transform.structured.split %h after 1 {dimension = 2} : !op"),
+    "for dynamically shaped": (
+        row_reduction("?"),
+        "%s:3 = transform.structured.multitile_sizes %h {dimension = 1, target_size = 4} : (!op) -> !int",
+    ),
+    "tiling parallel dimensions": (SUM, reduction("for %h by tile_sizes = [2, 5]")),
+    "has a neutral element": (row_reduction(combiner="subi"), reduction("for %h by tile_sizes = [0, 5]")),
+    "order of 'vector.store' and 'vector.transfer_read'": (row_loop(carried=True), pipeline("read_latency = 2")),
+    "it has 11 iterations": (row_loop(), pipeline("read_latency = 10")),
+    "order of 'memref.store' and 'memref.load'": (two_loops(READS_AHEAD), FUSE),
+    "order of 'memref.store' and 'memref.copy'": (
+        two_loops("memref.copy %m, %m : memref<5x12xi32> to memref<5x12xi32>\n" + READS_AHEAD),
+        FUSE,
+    ),
+    "cannot be fused": (two_loops(READS_AHEAD.replace("%c8", "%c3")), FUSE),
+    "may change the order": (DIAGONAL, "transform.loop.unroll_and_jam %h {factor = 2} : !op"),
+    "with a 'memref.copy' into it first": (KEEPS_A_SUM, MULTIBUFFER),
+    "60 overflows the number of available resources 32": (counting("(5, 12)", LINE), to_threads("[32, 1, 1]")),
+    "fewer GPU threads": (counting("(5, 12)", PLANE), to_threads("[8, 8, 1]")),
+    "larger than the limits": (counting("(5, 12)", PLANE), to_threads("[64, 64, 1]")),
+    "cannot mix different": (counting("(1, 1)", "#gpu.warp<y>, #gpu.thread<x>"), to_threads("[32, 1, 1]")),
+    "must be a multiple of 32": (counting("(1, 1)", "#gpu.warp<y>, #gpu.warp<x>"), to_threads("[48, 1, 1]")),
+    "would use the same ids": (NESTED.replace("INNER", "thread"), to_threads("[32, 1, 1]")),
+    "would miss a barrier": (NESTED.replace("INNER", "lane"), to_threads("[64, 1, 1]")),
+    "failed to legalize operation 'arith.constant'": (SUM, TO_LLVM.replace("DIALECT", "arith")),
+    "does not implement": (SUM, TO_LLVM.replace("DIALECT", "linalg")),
+    "cannot leave its block": (
+        "func.func @f() { return {target} }",
+        '%r:2 = transform.loop.outline %h {func_name = "g"} : (!op) -> (!op, !op)',
+    ),
+    "expected module or function": (SUM, "transform.bufferization.eliminate_empty_tensors %h : !op"),
+    "only resolved through": (SUM, '%k = transform.tune.knob<"k"> options = [1, 2] -> !int'),
+}
+
+
+@pytest.mark.parametrize("message", REFUSALS)
+def test_refusal(message):
+    with pytest.raises(CompileError, match=message):
+        scheduled(*REFUSALS[message])
+
+
+def test_each_op_with_a_meaning_has_a_lit_test():
+    for module in pkgutil.iter_modules(transform.__path__):
+        importlib.import_module(f"{transform.__name__}.{module.name}")
+    tests = [path for path in (Path(__file__).parents[1] / "Transform").rglob("*.mlir") if path.name != "syntax.mlir"]
+    used = {name for path in tests for name in re.findall(r"transform\.[\w.]+", path.read_text("utf-8"))}
+    assert sorted(set(MEANINGS) - used) == []
