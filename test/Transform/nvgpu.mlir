@@ -39,11 +39,40 @@ module attributes {transform.with_named_sequence} {
     return
   }
 
+  // CHECK-LABEL: @in_flight
+  // CHECK-COUNT-2: nvgpu.device_async_copy
+  // CHECK: scf.for
+  // CHECK: nvgpu.device_async_wait %{{.*}} {numGroups = 1 : i32}
+  // CHECK: memref.load
+  // CHECK: nvgpu.device_async_copy
+  // CHECK: scf.yield
+  // CHECK: nvgpu.device_async_wait %{{.*}} {numGroups = 1 : i32}
+  // CHECK: nvgpu.device_async_wait %{{.*}} {numGroups = 0 : i32}
+  func.func @in_flight(%from: !global) {
+    %c0 = arith.constant 0 : index
+    %c4 = arith.constant 4 : index
+    %c64 = arith.constant 64 : index
+    %tiles = memref.alloc() : memref<2x4xf32, 3>
+    scf.for %i = %c0 to %c64 step %c4 {
+      %turn = affine.apply affine_map<(i) -> (i floordiv 4 mod 2)>(%i)
+      %tile = memref.subview %tiles[%turn, 0] [1, 4] [1, 1] : memref<2x4xf32, 3> to memref<4xf32, strided<[1], offset: ?>, 3>
+      gpu.barrier
+      %copy = nvgpu.device_async_copy %from[%i], %tile[%c0], 4 : !global to memref<4xf32, strided<[1], offset: ?>, 3>
+      %group = nvgpu.device_async_create_group %copy
+      nvgpu.device_async_wait %group
+      gpu.barrier
+      %x = memref.load %tile[%c0] : memref<4xf32, strided<[1], offset: ?>, 3>
+    }
+    return
+  }
+
   transform.named_sequence @__transform_main(%root: !op {transform.readonly}) {
     %products = transform.structured.match ops{["linalg.matmul"]} in %root : (!op) -> !op
     transform.nvgpu.rewrite_matmul_as_mma_sync %products : (!op) -> ()
     %copies = transform.structured.match attributes {sym_name = "copies"} in %root : (!op) -> !op
     %0 = transform.nvgpu.create_async_groups %copies {bypass_l1} : (!op) -> !op
+    %loop = transform.structured.match ops{["scf.for"]} in %root : (!op) -> !op
+    %1 = transform.nvgpu.pipeline_shared_memory_copies failures(propagate) %loop {depth = 2, peel_epilogue} : (!op) -> !op
     transform.yield
   }
 }

@@ -210,6 +210,41 @@ def test_an_asynchronous_copy_fills_what_is_masked_with_zeros():
     assert_keeps(payload, script)
 
 
+SHARED = "memref<8xi32, #gpu.address_space<workgroup>>"
+# Two threads each copy half of a row, and store an element of the other's half.
+STAGED = on_buffer(f"""%copy = memref.alloc() : memref<5x12xi32>
+    memref.copy %m, %copy : memref<5x12xi32> to memref<5x12xi32>
+    gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+        threads(%x, %y, %z) in (%sx = %c2, %sy = %c1, %sz = %c1) {{
+      %tile = memref.alloc() {{tile}} : {SHARED}
+      %own = affine.apply affine_map<(x) -> (x * 4)>(%x)
+      %other = affine.apply affine_map<(x) -> (5 - x * 4)>(%x)
+      %c5 = arith.constant 5 : index
+      scf.for %i = %c0 to %c5 step %c1 {{
+        %token = nvgpu.device_async_copy %copy[%i, %own], %tile[%own], 4 : memref<5x12xi32> to {SHARED}
+        %group = nvgpu.device_async_create_group %token
+        nvgpu.device_async_wait %group
+        gpu.barrier
+        %v = memref.load %tile[%other] : {SHARED}
+        memref.store %v, %m[%i, %x] : memref<5x12xi32>
+        gpu.barrier
+      }} {{target}}
+      gpu.terminator
+    }}""")
+
+
+def copies_ahead(buffers, depth):
+    alloc = '!transform.op<"memref.alloc">'
+    return f"""%tile = transform.structured.match attributes {{tile}} in %root : (!op) -> {alloc}
+        %b = transform.memref.multibuffer %tile {{factor = {buffers}, skip_analysis}} : ({alloc}) -> !op
+        %p = transform.nvgpu.pipeline_shared_memory_copies failures(propagate) %h {{depth = {depth}}} : (!op) -> !op"""
+
+
+@pytest.mark.parametrize(("buffers", "depth"), [(1, 1), (2, 2), (4, 3)])
+def test_copies_start_early(buffers, depth):
+    assert_keeps(STAGED, copies_ahead(buffers, depth))
+
+
 def two_loops(second):
     return on_buffer(f"""%zero = arith.constant 0 : i32
       scf.for %i = %c0 to %c8 step %c1 {{
@@ -293,6 +328,7 @@ REFUSALS = {
         '%r:2 = transform.loop.outline %h {func_name = "g"} : (!op) -> (!op, !op)',
     ),
     "expected module or function": (SUM, "transform.bufferization.eliminate_empty_tensors %h : !op"),
+    "and 'nvgpu.device_async_copy'": (STAGED, copies_ahead(2, 3)),
     "only resolved through": (SUM, '%k = transform.tune.knob<"k"> options = [1, 2] -> !int'),
 }
 
@@ -306,6 +342,6 @@ def test_refusal(message):
 def test_each_op_with_a_meaning_has_a_lit_test():
     for module in pkgutil.iter_modules(transform.__path__):
         importlib.import_module(f"{transform.__name__}.{module.name}")
-    tests = [path for path in (Path(__file__).parents[1] / "Transform").rglob("*.mlir") if path.name != "syntax.mlir"]
+    tests = [path for path in Path(__file__).parents[1].rglob("*.mlir") if path.name != "syntax.mlir"]
     used = {name for path in tests for name in re.findall(r"transform\.[\w.]+", path.read_text("utf-8"))}
     assert sorted(set(MEANINGS) - used) == []

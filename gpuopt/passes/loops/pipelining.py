@@ -28,9 +28,10 @@ def stages_by_latency(loop: scf.For, interval: int, latency: Callable[[Op], int]
     return {op: cycles[op] // interval for op in sorted(cycles, key=lambda op: cycles[op] % interval)}
 
 
-def check_memory_order(loop: scf.For, stages: Stages) -> None:
+def check_memory_order(loop: scf.For, stages: Stages, ignored: tuple[type[Op], ...] = ()) -> None:
     """Raises `Decline` if an access may overtake an earlier one to the same cell."""
-    accesses, position = accesses_in(loop), {op: number for number, op in enumerate(stages)}
+    accesses = [each for each in accesses_in(loop) if not isinstance(each.op, ignored)]
+    position = {op: number for number, op in enumerate(stages)}
     pairs = list(islice(Dependences().conflicts(accesses, accesses), MAX_PAIRS + 1))
     if len(pairs) > MAX_PAIRS:
         raise Decline("it has too many accesses to compare")
@@ -46,10 +47,15 @@ def check_memory_order(loop: scf.For, stages: Stages) -> None:
 
 
 class Pipeliner:
-    """Raises `Decline` if the loop cannot have these stages. It does not look at memory."""
+    """Raises `Decline` if the loop cannot have these stages. It does not look at memory.
 
-    def __init__(self, rw: Rewriter, loop: scf.For, stages: Stages) -> None:
-        self.rw, self.loop, self.stages = rw, loop, stages
+    `adjust` is given each new op, and the number of its step among the first or the last ones; 0 in the new loop.
+    """
+
+    def __init__(
+        self, rw: Rewriter, loop: scf.For, stages: Stages, adjust: Callable[[Op, int], None] | None = None
+    ) -> None:
+        self.rw, self.loop, self.stages, self.adjust = rw, loop, stages, adjust
         self.depth = max(stages.values(), default=0)
         self.following = dict(zip(loop.iter_args, loop.yielded_values, strict=True))
         if loop.trip_count is None or loop.unsigned_cmp:
@@ -92,6 +98,8 @@ class Pipeliner:
         used = {value: self._value(copies, value, iteration) for inner in op.walk() for value in inner.operands}
         copy = self.rw.clone(op, {old: new for old, new in used.items() if old is not new})
         copies.update({(old, iteration): new for old, new in zip(op.results, copy.results, strict=True)})
+        if self.adjust is not None:
+            self.adjust(copy, iteration + self.stages[op])
         return copy
 
     def run(self) -> scf.For:

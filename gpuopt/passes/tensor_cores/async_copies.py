@@ -14,7 +14,7 @@ _Read = vector.TransferRead | vector.Load
 _Write = vector.TransferWrite | vector.Store
 
 
-def _is_shared(buffer: Value) -> bool:
+def in_workgroup_memory(buffer: Value) -> bool:
     return isinstance(buffer.type, MemRefType) and is_shared(buffer.type.space)
 
 
@@ -33,7 +33,7 @@ def _bits(type: VectorType) -> int:
 
 
 def _leaves_global_memory(op: Op) -> bool:
-    return is_effect_free(op) or isinstance(op, _Read) or (isinstance(op, _Write) and _is_shared(op.base))
+    return is_effect_free(op) or isinstance(op, _Read) or (isinstance(op, _Write) and in_workgroup_memory(op.base))
 
 
 def _masks_a_tail_of_zeros(read: vector.TransferRead) -> bool:
@@ -43,12 +43,16 @@ def _masks_a_tail_of_zeros(read: vector.TransferRead) -> bool:
 
 def _source(write: Op) -> _Read | None:
     """The read with which the op makes up a copy."""
-    if not isinstance(write, _Write) or not _is_shared(write.base) or getattr(write, "mask", None):
+    if not isinstance(write, _Write) or not in_workgroup_memory(write.base) or getattr(write, "mask", None):
         return None
     read, type = write.operands[0].op, write.operands[0].type
     if not isinstance(type, VectorType) or type.rank != 1 or type.is_scalable or _bits(type) not in (32, 64, 128):
         return None
-    if not isinstance(read, _Read) or _is_shared(read.base) or not (_is_contiguous(read) and _is_contiguous(write)):
+    if (
+        not isinstance(read, _Read)
+        or in_workgroup_memory(read.base)
+        or not (_is_contiguous(read) and _is_contiguous(write))
+    ):
         return None
     if isinstance(read, vector.TransferRead) and not _masks_a_tail_of_zeros(read):
         return None
@@ -76,7 +80,7 @@ def create_async_groups(rw: Rewriter, root: Op, bypass_l1: bool) -> None:
         tokens.append(_start_copy(rw, read, write, bypass_l1))
         following = write.next
         while following and (
-            is_effect_free(following) or (isinstance(following, _Read) and not _is_shared(following.base))
+            is_effect_free(following) or (isinstance(following, _Read) and not in_workgroup_memory(following.base))
         ):
             following = following.next
         if following not in sources:
