@@ -14,6 +14,7 @@ from gpuopt.passes import transform
 from gpuopt.passes.transform.registry import MEANINGS
 from gpuopt.simulator import Program
 
+TESTS = Path(__file__).parents[1]
 HEAD = "!op = !transform.any_op\n!int = !transform.param<i64>\n"
 NUMBERS = "".join([f"%c{number} = arith.constant {number} : index\n" for number in (0, 1, 2, 3, 8, 12)])
 A = (np.arange(60, dtype=np.int32).reshape(5, 12) * 7) % 11 - 4
@@ -117,6 +118,7 @@ def to_threads(block, options=""):
         %t = transform.gpu.map_nested_forall_to_threads %l block_dims = {block} {options} : (!op) -> !op"""
 
 
+TO_TWO = ": (!op) -> (!op, !op)"
 PLANE = "#gpu.thread<y>, #gpu.thread<x>"
 LINE = "#gpu.thread<linear_dim_1>, #gpu.thread<linear_dim_0>"
 
@@ -134,6 +136,15 @@ LINE = "#gpu.thread<linear_dim_1>, #gpu.thread<linear_dim_0>"
 )
 def test_each_iteration_has_one_thread(sizes, mapping, block):
     assert_keeps(counting(sizes, mapping), to_threads(block))
+
+
+def test_a_kernel_that_holds_linalg_is_lowered():
+    payload = on_buffer("linalg.mul {target} ins(%m, %m : !m, !m) outs(%m : !m)".replace("!m", "memref<5x12xi32>"))
+    script = f"""%b:2 = transform.structured.tile_using_forall %h tile_sizes [2] (mapping = [#gpu.block<x>]) {TO_TWO}
+        %w:2 = transform.structured.tile_using_forall %b#0 num_threads [2, 5] (mapping = [{PLANE}]) {TO_TWO}
+        {to_threads("[5, 2, 1]")}"""
+    Program(scheduled(payload, script)).check_pipeline("builtin.module(convert-gpu-to-llvm)", "f", A.copy())
+    assert_keeps(payload, script)
 
 
 def row_loop(carried=False):
@@ -212,8 +223,8 @@ def test_an_asynchronous_copy_fills_what_is_masked_with_zeros():
 
 SHARED = "memref<8xi32, #gpu.address_space<workgroup>>"
 # Two threads each copy half of a row, and store an element of the other's half.
-STAGED = on_buffer(f"""%copy = memref.alloc() : memref<5x12xi32>
-    memref.copy %m, %copy : memref<5x12xi32> to memref<5x12xi32>
+STAGED = on_buffer(f"""%copy = gpu.alloc () : memref<5x12xi32>
+    gpu.memcpy %copy, %m : memref<5x12xi32>, memref<5x12xi32>
     gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
         threads(%x, %y, %z) in (%sx = %c2, %sy = %c1, %sz = %c1) {{
       %tile = memref.alloc() {{tile}} : {SHARED}
@@ -342,6 +353,7 @@ def test_refusal(message):
 def test_each_op_with_a_meaning_has_a_lit_test():
     for module in pkgutil.iter_modules(transform.__path__):
         importlib.import_module(f"{transform.__name__}.{module.name}")
-    tests = [path for path in Path(__file__).parents[1].rglob("*.mlir") if path.name != "syntax.mlir"]
-    used = {name for path in tests for name in re.findall(r"transform\.[\w.]+", path.read_text("utf-8"))}
+    text = "".join([path.read_text("utf-8") for path in TESTS.rglob("*.mlir") if path.name != "syntax.mlir"])
+    used = set(re.findall(r"transform\.[\w.]+", text))
+    used |= {f"transform.apply_patterns.tensor.{name}" for name in re.findall(r'rules = "(\w+)', text)}
     assert sorted(set(MEANINGS) - used) == []
