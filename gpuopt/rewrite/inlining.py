@@ -16,6 +16,8 @@ from gpuopt.ir import ALLOCATION_SCOPE, ISOLATED, SINGLE_BLOCK, TERMINATOR, Bloc
 from gpuopt.ir.locations import CallSiteLoc, Location, resolve_location
 from gpuopt.ir.operation import types_of
 
+_MAX_FRAMES = 100  # a longer stack of call sites loses frames from its middle, as attributes cannot nest without limit
+
 
 def why_not_inline(call: CallLike, callee: Function) -> str | None:
     """None if `inline_call` may be used. The callee must have a body, and not hold the call."""
@@ -83,11 +85,20 @@ def _may_branch(holder: Op) -> bool:
 
 def _relocate(function: Function, call: Location) -> None:
     caller = resolve_location(call)
+    if isinstance(caller, CallSiteLoc) and caller.tree_height > _MAX_FRAMES:
+        caller = caller.caller
+
+    def called(place: Location) -> CallSiteLoc:
+        callee = resolve_location(place)
+        if isinstance(callee, CallSiteLoc) and callee.tree_height > _MAX_FRAMES:
+            callee = callee.callee
+        return CallSiteLoc(callee, caller)
+
     for op in function.walk():
         if op is not function:
-            op.loc = CallSiteLoc(resolve_location(op.loc), caller)
+            op.loc = called(op.loc)
         for arg in [arg for region in op.regions for block in region.blocks for arg in block.args]:
-            arg.place = CallSiteLoc(resolve_location(arg.place), caller)
+            arg.place = called(arg.place)
 
 
 def _splice(body: Region, block: Block, rest: Op | None, call: Op) -> Sequence[Value]:

@@ -111,7 +111,14 @@ def test_a_long_chain_of_calls_is_inlined_from_the_top(kept, monkeypatch):
     assert [call.callee for call in module.find(func.Call)] == ([f"f{kept}"] if kept else [])
     assert len(module.find(func.Func)) == (2 if kept else 1)
     assert output_of(module).split() == [str(n) for n in range(300)]
-    assert len(moved) < 20_000  # of 45,000 from the bottom up
+    assert len(moved) < 3000  # of 45,000 from the bottom up
+
+
+@pytest.mark.parametrize("visibility", ["private", "public"])
+def test_a_chain_of_calls_may_be_deeper_than_locations_can_nest(visibility):
+    chain = [f"func.func {visibility} @f{n + 1}() {{ call @f{n}() : () -> () return }}" for n in range(1600)]
+    ends = 'func.func @f0() { vector.print str "x"  return } func.func @main() { call @f1600() : () -> () return }'
+    assert not after(" ".join([ends, *chain]), "inline{default-pipeline=}")[0].find(func.Call)
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 7])

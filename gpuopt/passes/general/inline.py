@@ -18,9 +18,9 @@ from gpuopt.rewrite.inlining import inline_call, why_not_inline
 
 # Copies of callees may add this many ops, and this many times what one copy for each call of the input would add.
 _FREE_GROWTH, _GROWTH_FACTOR = 100_000, 10
-# Working from the callees up moves an op once for each call above it. Past this many moves, and this many for each op,
-# a chain of calls is inlined from the top down, which moves each op once.
-_FREE_MOVES, _MOVES_PER_OP = 2000, 10
+# Working from the callees up moves an op once for each call above it. Above this height, a chain of functions that are
+# called once is inlined from the top down, which moves each op once.
+_MAX_HEIGHT = 16
 
 
 def inline(
@@ -93,7 +93,7 @@ class _Inliner:
         self.sizes: dict[Op, int] = {function: len(function.walk()) for function in self.graph.callees}
         first_copies = sum([self.sizes.get(symbol, 0) * count for symbol, count in self.uses.items()])
         self.budget = _FREE_GROWTH + _GROWTH_FACTOR * first_copies
-        self.moves_left = _FREE_MOVES + _MOVES_PER_OP * sum(self.sizes.values())
+        self.heights = Counter[Function]()  # of the chains that functions end
 
     def _references_in(self, function: Function) -> Counter[Op]:
         return Counter([symbol for op in function.walk() for symbol in symbols_named_by(op)])
@@ -105,7 +105,10 @@ class _Inliner:
         return self._is_discardable(function) and self.uses[function] == 1
 
     def is_left_to_its_caller(self, function: Function) -> bool:
-        return self.moves_left < 0 and self._is_used_once(function)
+        """Ask about callees before their callers."""
+        if self._is_used_once(function):
+            self.heights[function] = 1 + max([self.heights[each] for each in self.graph.callees[function]], default=0)
+        return self.heights[function] > _MAX_HEIGHT
 
     def simplify(self, function: Function, pipeline: Pipeline) -> None:
         run_within_pass(pipeline, function)
@@ -158,11 +161,9 @@ class _Inliner:
         self.sizes[caller] += self.sizes[callee] - 3  # less the function, its return and the call
         if in_place:
             self.dead[callee] = None
-            self.moves_left -= self.sizes[callee]
         else:
             self.uses.update(self.references[callee])
             self.budget -= self.sizes[callee]
-            self.moves_left += _MOVES_PER_OP * self.sizes[callee]
 
     def explain(self) -> None:
         """One hint for each callee and reason."""
