@@ -3,10 +3,14 @@
 A step that does not apply is passed over, and must then have left the program right.
 """
 
+import itertools
 import random
+
+from random_linalg import random_op
 
 import gpuopt
 from gpuopt.dialects import linalg
+from gpuopt.dialects.vector.maps import picked_dims
 from gpuopt.ir import DYNAMIC
 
 SIZES = 1, 2, 2, 3, 4, 4, 5, 8
@@ -182,3 +186,13 @@ def scheduled(text, seed):
 def with_script(module, script):
     """As one text. The script stands beside the functions."""
     return f"{gpuopt.to_text(module)}\n{script}"
+
+
+def small_op(seed):
+    """Like `random_op`, for one whose iterations are few, and whose parallel loops really are."""
+    for attempt in itertools.count(seed * 1000):
+        text, arguments = random_op(attempt)
+        op = gpuopt.parse(text).find(linalg.Generic)[0]
+        written = [sorted(picked_dims(op.indexing_maps[number])) for number in op.init_span()]
+        if all([0 < each.size < 600 for each in arguments]) and written == [op.loops_of("parallel")] * len(written):
+            return text, arguments

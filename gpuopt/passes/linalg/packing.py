@@ -19,7 +19,7 @@ from gpuopt.passes.linalg.combiners import check_padding, constant_of, zero_attr
 from gpuopt.passes.linalg.forms import generalize
 from gpuopt.passes.linalg.reordering import interchange, renumber_indices
 
-_S0, _S1 = AffineSymbol(0), AffineSymbol(1)
+_S0 = AffineSymbol(0)
 
 
 def packed_room(b: Builder, source: Value, dims: Sequence[int], tiles: Sequence[Index], order: Sequence[int]) -> Value:
@@ -28,7 +28,7 @@ def packed_room(b: Builder, source: Value, dims: Sequence[int], tiles: Sequence[
         b(dim_op(b, source, dim)) if size == DYNAMIC else size for dim, size in enumerate(shape_of(source.type))
     ]
     for dim, tile in zip(dims, tiles, strict=True):
-        sizes[dim] = apply(b, _S0.ceildiv(_S1), symbols=[sizes[dim], tile])
+        sizes[dim] = apply(b, AffineDim(0).ceildiv(AffineDim(1)), [sizes[dim], tile])
     return b(tensor.Empty.of([*(permuted(sizes, order) or sizes), *tiles], payload_type(source.type)))
 
 

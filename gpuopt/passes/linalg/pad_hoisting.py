@@ -15,6 +15,7 @@ from gpuopt.dialects.vector.maps import inverse, permuted
 from gpuopt.interfaces.speculation import is_pure
 from gpuopt.interfaces.tiling import Box
 from gpuopt.ir import (
+    CONSTANT,
     AffineDim,
     AffineMap,
     AffineSymbol,
@@ -53,9 +54,7 @@ def _inputs(op: Op) -> list[Value]:
     if isinstance(op, scf.For):
         return [op.lower_bound, op.upper_bound, op.step]
     inner = [value for each in op.walk()[1:] for value in each.operands]
-    return [value for value in inner if not op.contains(value.op or (value.block and value.block.parent_op))] + list(
-        op.operands
-    )
+    return [value for value in inner if not (value.block and op.contains(value.block.parent_op))] + list(op.operands)
 
 
 def _needed(pad: tensor.Pad, loops: Sequence[scf.For]) -> list[Op]:
@@ -88,7 +87,7 @@ def _needed(pad: tensor.Pad, loops: Sequence[scf.For]) -> list[Op]:
 
 
 def _is_source(op: Op) -> bool:
-    return isinstance(op, tensor.ExtractSlice) or op.result.const_attr is not None
+    return isinstance(op, tensor.ExtractSlice) or bool(op.traits & CONSTANT)
 
 
 def _most_iterations(b: Builder, loop: scf.For, bound: tuple[AffineMap, Sequence[tuple[Value, int | None]]]) -> Value:

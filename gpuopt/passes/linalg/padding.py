@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from gpuopt.analysis.affine.bounds import constant_bound, constant_difference
+from gpuopt.analysis.affine.facts import Facts
 from gpuopt.dialects import affine, bufferization, linalg, tensor
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.linalg.building import clone_onto, insert_whole
@@ -45,6 +46,8 @@ def _padding_of(op: linalg.Structured, given: Sequence[Attribute]) -> dict[int, 
     """By the number of the operand; zeros if none is given."""
     if not op.is_on_tensors:
         raise Decline("expected operation on tensors")
+    if 0 in op.static_loop_ranges:
+        raise Decline("an operand has no elements")
     types = [payload_type(value.type) for value in op.operands]
     return dict(enumerate(given[: len(types)] or list(map(zero_attr, types))))
 
@@ -109,12 +112,24 @@ def _multiples_of(op: linalg.Structured, number: int, multiples: Mapping[int, in
     }
 
 
+def _is_start_of_tile(value: Value) -> bool:
+    return not isinstance(value.op, affine.Min) and any([isinstance(user, affine.Min) for user in value.users])
+
+
+def tile_bound(size: Index, dim: int | None = None) -> int | None:
+    """An upper bound. That of a tile is the tile size, even if the whole is smaller, since a script counts on that."""
+    facts = Facts(stop=_is_start_of_tile)
+    subject = facts.of(size, dim)
+    bound = facts.system.maximum(subject)
+    return constant_bound(size, dim, upper=True) if bound is None else bound
+
+
 def _bounding_shape(value: Value, multiples: Mapping[int, int], keep_dynamic: bool) -> list[int]:
     shape = list(shape_of(value.type))
     for dim, multiple in multiples.items():
         if shape[dim] == DYNAMIC and keep_dynamic:
             continue
-        bound = constant_bound(value, dim, upper=True)
+        bound = tile_bound(value, dim)
         if bound is None:
             raise Decline(f"dimension {dim} of an operand has no constant bound")
         shape[dim] = -(-bound // multiple) * multiple

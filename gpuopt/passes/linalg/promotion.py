@@ -31,6 +31,7 @@ from gpuopt.ir import (
 from gpuopt.ir.builtin.data_layout import DataLayout
 from gpuopt.passes.linalg.combiners import check_padding, zero_attr
 from gpuopt.passes.linalg.operands import overwrites
+from gpuopt.passes.linalg.padding import tile_bound
 
 
 class Promotion(NamedTuple):
@@ -49,7 +50,7 @@ def _sizes(view: memref.SubView) -> Sequence[Index]:
 
 
 def _bounds(view: memref.SubView, how: Promotion) -> list[int | None]:
-    return [None if how.exact_sizes else constant_bound(size, upper=True) for size in _sizes(view)]
+    return [None if how.exact_sizes else tile_bound(size) for size in _sizes(view)]
 
 
 def _bytes_buffer(b: Builder, sizes: Sequence[Value], element: Type, how: Promotion) -> tuple[Value, Value]:
@@ -184,4 +185,4 @@ def promote_tensor(rw: Rewriter, value: Value, space: Attribute | None) -> Value
 
 
 def _is_unread(op: linalg.Structured, number: int) -> bool:
-    return overwrites(op, number) if number in op.init_span() else not op.reads(number)
+    return not op.reads(number) and (number not in op.init_span() or overwrites(op, number))

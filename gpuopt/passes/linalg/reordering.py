@@ -80,6 +80,7 @@ def flatten(rw: Rewriter, op: linalg.Structured) -> Op:
     if isinstance(new, linalg.Generic):
         new.maps = tuple([identity(1) if map.results else picking(1, []) for map in new.maps])
         new.iterators = ("parallel",)
+        new.set_attrs(dict.fromkeys(new.discardable_attrs))
     if counters := new.index_ops():
         _split_index(rw, new, counters, sizes)
     groups, pairs = [range(len(sizes))], zip(new.results, op.results, strict=True)

@@ -203,13 +203,18 @@ def unit_dim_rules(by_slices: bool = False) -> Rules:
     return rules
 
 
+def fill_and_empty_rules() -> Rules:
+    """The canonical patterns that look for a `linalg.fill` or a `tensor.empty`, whichever op they start from."""
+    rules = fills.patterns + canonical_of(tensor.Empty)
+    rules.add(tensor.Cast, cast_of_empty)
+    rules.add(tensor.Dim, dim_of_empty)
+    return rules
+
+
 def tidying_rules(by_slices: bool = False) -> Rules:
     """What cancels the reshapes or slices afterwards."""
     rules = Rules() if by_slices else rank_reducing_slices + canonical_of(tensor.CollapseShape, tensor.ExpandShape)
-    rules.extend(fills.patterns + canonical_of(tensor.Empty))
-    rules.add(tensor.Cast, cast_of_empty)
-    rules.add(tensor.Dim, dim_of_empty)
-    return rules + fold_tensor_empty() + result_dims.patterns
+    return rules + fill_and_empty_rules() + fold_tensor_empty() + result_dims.patterns
 
 
 def linalg_fold_unit_extent_dims(root: Op, *, use_rank_reducing_slices: bool = False) -> None:

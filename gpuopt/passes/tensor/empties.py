@@ -11,7 +11,8 @@ from gpuopt.ir import Op, Rewriter, Rules, Value
 
 def _empty_instead(op: Op, rw: Rewriter) -> Value | None:
     type, sizes = ranked(op.result), result_sizes(rw, op.result)
-    return None if sizes is None else cast_to(rw, rw(tensor.Empty.of(sizes, type.element, type.encoding)), type)
+    encoding = type.encoding if isinstance(op, tensor.ExtractSlice) else None  # mlir-opt casts to it
+    return None if sizes is None else cast_to(rw, rw(tensor.Empty.of(sizes, type.element, encoding)), type)
 
 
 def fold_tensor_empty(*, fold_single_use_only: bool = False) -> Rules:

@@ -30,8 +30,8 @@ plain_patterns(
     erase_unnecessary_inputs=operands.unused_inputs,
     fold_add_into_dest=destinations.add_into_destination,
     fold_pack_unpack_into_empty=relayouts.empty_patterns,
-    fold_unit_extent_dims_via_reshapes=unit_dims.unit_dim_rules() + unit_dims.tidying_rules(),
-    fold_unit_extent_dims_via_slices=unit_dims.unit_dim_rules(by_slices=True) + unit_dims.tidying_rules(by_slices=True),
+    fold_unit_extent_dims_via_reshapes=unit_dims.unit_dim_rules(),
+    fold_unit_extent_dims_via_slices=unit_dims.unit_dim_rules(by_slices=True),
     pad_vectorization=pad_vectorization,
 )
 
@@ -49,8 +49,8 @@ def rewrite_as_constant(op: sets.RewriteAsConstant) -> Rules:
 @patterns_named("linalg.tiling_canonicalization")
 def tiling_canonicalization(op: Op) -> Rules:
     """The canonical patterns of the ops that tiling makes."""
-    return canonical_of(
+    return unit_dims.fill_and_empty_rules() + canonical_of(
         *(affine.Apply, affine.For, affine.Min, affine.Max, memref.SubView, memref.View, scf.For, scf.Parallel),
-        *(tensor.Cast, tensor.Empty, tensor.ExtractSlice, tensor.InsertSlice, tensor.Pad),
-        *(linalg.Structured, linalg.Generic, linalg.Fill, linalg.Copy, linalg.Transpose, linalg.Broadcast),
+        *(tensor.Cast, tensor.ExtractSlice, tensor.InsertSlice, tensor.Pad),
+        *(linalg.Structured, linalg.Generic, linalg.Copy, linalg.Transpose, linalg.Broadcast),
     )

@@ -64,7 +64,7 @@ def constant_mask(op: vector.ConstantMask, rw: Rewriter) -> Op | None:
 
 def _smaller_mask(b: Builder, mask: Value | None, type: VectorType, map: AffineMap) -> Value | None:
     wanted = transfer_mask_type(type, map)
-    if mask is None or why_not_broadcastable(wanted, mask.type):
+    if mask is None or why_not_broadcastable(wanted, as_vector(mask.type)):
         return mask and b(vector.ShapeCast(mask, wanted))
     return _without(b, mask, rank_of(mask.type) - wanted.rank)
 

@@ -44,7 +44,7 @@ def _fields(number: int, source_width: int, width: int) -> list[_Field]:
 def _regrouped(b: Builder, source: Value, cast: vector.BitCast) -> Value:
     """What the bitcast gives for the low bits of `source`, in elements as wide as those of `source`."""
     out = as_vector(cast.out.type)
-    wide, total = with_element(out, as_vector(source.type).element), None
+    wide, total = out.replace(element=as_vector(source.type).element), None
     fields = [_fields(number, _width(cast.source.type), _width(out)) for number in range(out.size)]
     filled = [0] * out.size
 

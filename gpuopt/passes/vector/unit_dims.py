@@ -98,7 +98,7 @@ def _transfer_on(
     """Replace a transfer by one whose vector lacks these dimensions."""
     type = vector_of(without(dims_of(op.vector_type), dropped), op.vector_type.element)
     map, in_bounds, root = minor_identity(len(indices), type.rank), without(op.in_bounds, dropped), op.masked_by
-    outer_mask = root and rw.fold(vector.ShapeCast(root.mask, mask_like(type)))
+    outer_mask = rw.fold(vector.ShapeCast(root.mask, mask_like(type))) if root else None
     if isinstance(op, vector.TransferRead):
         read = vector.TransferRead(view, indices, op.padding, mask, map, in_bounds, type)
         rw.replace(root or op, rw.fold(vector.ShapeCast(under_mask(rw, outer_mask, read), op.out.type)))

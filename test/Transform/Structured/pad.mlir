@@ -243,3 +243,23 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// A tile is padded to the tile size, even if the whole is smaller.
+// CHECK-LABEL: func.func @tile_padded_tile(
+// CHECK: linalg.matmul ins({{.*}} : tensor<7x8xf32>, tensor<8x10xf32>)
+func.func @tile_padded_tile(%a: tensor<6x8xf32>, %b: tensor<8x10xf32>, %c: tensor<6x10xf32>) -> tensor<6x10xf32> {
+  %r = linalg.matmul ins(%a, %b : tensor<6x8xf32>, tensor<8x10xf32>) outs(%c : tensor<6x10xf32>) -> tensor<6x10xf32>
+  return %r : tensor<6x10xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %tile, %loops = transform.structured.tile_using_for %op tile_sizes [7] : (!op) -> (!op, !op)
+    %padded:3 = transform.structured.pad %tile {padding_values = [0.0 : f32, 0.0 : f32, 0.0 : f32],
+        padding_dimensions = [0, 1, 2]} : (!op) -> (!op, !op, !op)
+    transform.yield
+  }
+}

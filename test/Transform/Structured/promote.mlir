@@ -195,3 +195,54 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// An init that the body reads is copied in.
+// CHECK-LABEL: func.func @init_body_reads(
+// CHECK-COUNT-2: linalg.copy
+// CHECK: linalg.generic
+func.func @init_body_reads(%a: memref<6xf32>, %c: memref<6xf32>) {
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],
+      iterator_types = ["parallel"]} ins(%a : memref<6xf32>) outs(%c : memref<6xf32>) {
+  ^bb0(%x: f32, %o: f32):
+    %s = arith.addf %x, %o : f32
+    linalg.yield %s : f32
+  }
+  return
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %tile, %loops = transform.structured.tile_using_for %op tile_sizes [4] : (!op) -> (!op, !op)
+    %new = transform.structured.promote %tile : (!op) -> !op
+    transform.yield
+  }
+}
+
+// -----
+
+// An init that is overwritten is only copied out.
+// CHECK-LABEL: func.func @init_overwritten_only(
+// CHECK: linalg.copy
+// CHECK-NOT: linalg.copy
+// CHECK: linalg.generic
+// CHECK: linalg.copy
+func.func @init_overwritten_only(%a: memref<6xf32>, %c: memref<6xf32>) {
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],
+      iterator_types = ["parallel"]} ins(%a : memref<6xf32>) outs(%c : memref<6xf32>) {
+  ^bb0(%x: f32, %o: f32):
+    linalg.yield %x : f32
+  }
+  return
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %tile, %loops = transform.structured.tile_using_for %op tile_sizes [4] : (!op) -> (!op, !op)
+    %new = transform.structured.promote %tile : (!op) -> !op
+    transform.yield
+  }
+}

@@ -591,3 +591,26 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// All that is in a function: loop counters end as constants.
+// CHECK-LABEL: func.func @all_function_loop(
+// CHECK: dense<[0, 1, 2]>
+func.func @all_function_loop(%c: tensor<3xindex>) -> tensor<3xindex> {
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>],
+      iterator_types = ["parallel"]} outs(%c : tensor<3xindex>) {
+  ^bb0(%o: index):
+    %n = linalg.index 0 : index
+    linalg.yield %n : index
+  } -> tensor<3xindex>
+  return %r : tensor<3xindex>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+    %new = transform.structured.vectorize_children_and_apply_patterns %f : (!op) -> !op
+    transform.yield
+  }
+}

@@ -19,6 +19,7 @@ from gpuopt.passes.tensor.to_linalg import pad_patterns
 from gpuopt.passes.vector.contracting import extension_patterns, reduction_patterns
 from gpuopt.passes.vector.sinking import sinking_patterns
 from gpuopt.passes.vector.transfers import permutation_patterns
+from gpuopt.passes.vector.unrolling import step_patterns
 
 pad_vectorization = Rules()
 
@@ -124,6 +125,7 @@ def vectorization_rules(
             + transfer_patterns,
         ),
         (fold_extensions, extension_patterns),
+        (True, step_patterns),
         (padding, pad_vectorization + pad_patterns),
     ]:
         if is_wanted:
