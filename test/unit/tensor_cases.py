@@ -275,6 +275,12 @@ CASES = {
         [row],
         np.ones_like(row),
     ),
+    "last_of_no_terms": case(
+        "%r = " + generic("iJ", "i, j | i", "%a : A", "%b : B", "f32 f32: linalg.yield %x0 : f32"),
+        [m[:, :0], m[:, 0]],
+        m[:, 0],
+        dynamic=True,
+    ),
     "diagonal": case(
         "%r = " + generic("i", "i | i, i", "%a : A", "%b : B", ADD), [square[0], square], square + np.diag(square[0])
     ),

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from gpuopt.dialects import linalg
 from gpuopt.interfaces.bufferization import BUFFERIZATION, BufferRewriter, BufferType, IntoDestination, SubsetInsertion
 from gpuopt.interfaces.reshapes import shape_of
-from gpuopt.ir import AffineConstant, AffineDim, Builder, Region, Value
+from gpuopt.ir import DYNAMIC, AffineConstant, AffineDim, Builder, Region, Value
 from gpuopt.ir.operation import new_op
 
 
@@ -17,13 +17,16 @@ class Structured(IntoDestination[linalg.Structured]):
         return self.op.reads(number) or (self.writes(number) and not self._covers(number))
 
     def _covers(self, number: int) -> bool:
-        """Whether the loops reach every element of an operand, as they do not of a diagonal."""
+        """Whether the loops reach every element of an operand, as they do not of a diagonal, nor if one is empty."""
         if self.op.indexing_maps[number].is_identity:
             return True
         indices, shape = self.op.indexing_maps[number].results, shape_of(self.op.operands[number])
         moving = [
             each for each, size in zip(indices, shape, strict=True) if size != 1 or not isinstance(each, AffineConstant)
         ]
+        others = [size for loop, size in enumerate(self.op.static_loop_ranges) if AffineDim(loop) not in moving]
+        if 0 in others or DYNAMIC in others:
+            return False
         return all(isinstance(each, AffineDim) for each in moving) and len(set(moving)) == len(moving)
 
     def is_elementwise(self, read: int, written: int) -> bool:
