@@ -158,8 +158,10 @@ def required_arrow_types(p: Parser) -> list[Type]:
 
 def parse_body(p: Parser, args: Sequence[Argument], types: Sequence[Type], terminator: str) -> Region:
     """A region with arguments of these types, whose terminator may be left out."""
-    for argument, type in zip(args, types, strict=True):
-        argument.type = type
+    if len(args) != len(types):
+        raise ValueError(f"there are {len(types)} types for {len(args)} arguments")
+    for position in range(len(args)):
+        args[position].type = types[position]
     region = p.region(args)
     p.end_with_terminator(region, terminator)
     return region

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from gpuopt.interfaces.flow import Constants, Edge, RegionBranch, last_op, loop_edges
 from gpuopt.interfaces.views import Index, known
@@ -12,17 +12,21 @@ from gpuopt.ir import Op, Region, Value
 from gpuopt.ir.declare.fields import OPERAND
 
 
-class Counter(NamedTuple):
+class Counter:
     """An induction variable. It goes from `lower` by `step` while it is less than `upper`.
 
     A bound is None if no single number or value gives it.
     """
 
-    variable: Value
-    lower: Index | None
-    upper: Index | None
-    step: Index
-    is_unsigned: bool = False
+    def __init__(
+        self, variable: Value, lower: Index | None, upper: Index | None, step: Index, is_unsigned: bool = False
+    ) -> None:
+        self.variable, self.lower, self.upper, self.step, self.is_unsigned = variable, lower, upper, step, is_unsigned
+
+    @property
+    def course(self) -> tuple[object, ...]:
+        """Equal for counters that take the same values."""
+        return self.lower, self.upper, self.step, self.is_unsigned
 
     @property
     def trip_count(self) -> int | None:

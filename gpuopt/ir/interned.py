@@ -60,7 +60,7 @@ def intern(kind: type[AnyInterned], args: tuple[Any, ...]) -> AnyInterned:
     if found is not None:
         return found
     names = kind._fields
-    key = args if len(args) == len(names) else kind._complete(args, {})
+    key = args if len(args) == len(names) else _completed(kind, args, {})
     if kind._has_spellings:
         key = kind.canonical(key)
     if key is not args:
@@ -76,6 +76,21 @@ def intern(kind: type[AnyInterned], args: tuple[Any, ...]) -> AnyInterned:
     return found
 
 
+def _completed(kind: Any, args: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
+    """With the later fields, from `named` or else from their defaults."""
+    values, unused = list(args), len(named)
+    for name in kind._fields[len(args) :]:
+        if name in named:
+            values.append(named[name])
+            unused -= 1
+        elif (default := getattr(kind, name, _MISSING)) is not _MISSING:
+            values.append(default)
+    if unused or len(values) != len(kind._fields):
+        import_module("gpuopt.ir.declare.arguments").check_arguments(kind, args, named)
+    return tuple(values)
+
+
+_MISSING = object()
 _PLAIN_CLASSES = {"int": int, "str": str, "None": type(None)}
 _CHECKED_MODULES = "gpuopt.ir.builtin.types", "gpuopt.ir.builtin.attributes"
 
@@ -110,9 +125,11 @@ def expected_classes(kind: Any) -> list[tuple[tuple[type, ...], bool]]:
 
 
 def _are_expected(kind: Any, args: tuple[Any, ...]) -> bool:
-    if kind._expected is None:
-        kind._expected = expected_classes(kind)
-    for value, (classes, is_tuple) in zip(args, kind._expected):  # noqa: B905 (the last ones may be left out)
+    expected = kind._expected
+    if expected is None:
+        expected = kind._expected = expected_classes(kind)
+    for position in range(min(len(args), len(expected))):
+        value, (classes, is_tuple) = args[position], expected[position]
         if not is_tuple:
             if not isinstance(value, classes):
                 return False
@@ -145,7 +162,7 @@ class Interned(Node):
 
     def __new__(cls, *args: Any, **named: Any) -> Self:
         if named:
-            args = cls._complete(args, named)
+            args = _completed(cls, args, named)
         try:
             found: Self | None = dict.get(cls._pool, args)
         except TypeError:  # it has a list
@@ -156,14 +173,6 @@ class Interned(Node):
         if not _are_expected(cls, args):
             args = import_module("gpuopt.ir.declare.arguments").as_field_values(cls, args)
         return intern(cls, args)
-
-    @classmethod
-    def _complete(cls, args: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
-        rest = cls._fields[len(args) :]
-        missing = [name for name in rest if name not in named and not hasattr(cls, name)]
-        if missing or len(args) > len(cls._fields) or not named.keys() <= set(rest):
-            import_module("gpuopt.ir.declare.arguments").check_arguments(cls, args, named)
-        return (*args, *[named[name] if name in named else getattr(cls, name) for name in rest])
 
     @classmethod
     def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -44,7 +44,7 @@ def unquote(literal: str) -> str:
 
 
 def keyword_or_string(name: str) -> str:
-    is_bare = name.isascii() and name.replace(".", "0").replace("$", "0").isidentifier()
+    is_bare = name.isascii() and (name.isidentifier() or name.replace(".", "0").replace("$", "0").isidentifier())
     return name if is_bare else quote(name)
 
 

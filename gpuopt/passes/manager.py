@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from functools import partial
 from itertools import groupby
-from typing import NamedTuple, cast
+from typing import cast
 
 from gpuopt.analysis.cache import NESTED_RUN, NestedRun
 from gpuopt.interfaces.functions import Function
@@ -19,12 +19,11 @@ from gpuopt.passes.pipeline import Pipeline, Step
 from gpuopt.passes.registry import ANY, FUNCTION, find_pass
 
 
-class Statistic(NamedTuple):
+class Statistic:
     """Something that a pass counts, for `--mlir-pass-statistics`. With `is_maximum`, the largest amount is shown."""
 
-    name: str
-    description: str
-    is_maximum: bool = False
+    def __init__(self, name: str, description: str, is_maximum: bool = False) -> None:
+        self.name, self.description, self.is_maximum = name, description, is_maximum
 
     def add(self, amount: int = 1) -> None:
         """Count for the pass that is running."""

@@ -37,7 +37,7 @@ def scf_parallel_loop_fusion(root: Op) -> None:
 
 
 def _fit_together(first: scf.Parallel, second: scf.Parallel) -> bool:
-    if [each[1:] for each in first.counters()] != [each[1:] for each in second.counters()]:
+    if [each.course for each in first.counters()] != [each.course for each in second.counters()]:
         return False
     if len(first.find(scf.Parallel)) > 1 or len(second.find(scf.Parallel)) > 1:
         return False

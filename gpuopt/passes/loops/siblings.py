@@ -30,7 +30,7 @@ def dominance_fault(moving: LoopLike, staying: LoopLike) -> tuple[Op, str] | Non
 
 
 def _configuration(loop: LoopLike) -> object:
-    return type(loop), [each[1:] for each in loop.counters()], loop.get_attr("mapping")
+    return type(loop), [each.course for each in loop.counters()], loop.get_attr("mapping")
 
 
 def _reordered(first: Op, second: Op) -> Decline:
