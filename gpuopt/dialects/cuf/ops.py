@@ -9,7 +9,8 @@ from gpuopt.dialects.cuf.attributes import TRANSFER
 from gpuopt.dialects.fir import constraints as c
 from gpuopt.dialects.fir.attributes import CUDA_DATA
 from gpuopt.dialects.fir.ops.control import REDUCTIONS
-from gpuopt.dialects.fir.types.simple import ReferenceType
+from gpuopt.dialects.fir.types.queries import is_trivial, pointee
+from gpuopt.dialects.fir.types.simple import ADDRESSES, DESCRIPTORS, BoxType, ReferenceType
 from gpuopt.dialects.gpu.types import AsyncTokenType
 from gpuopt.ir import (
     ALLOCATE,
@@ -47,6 +48,15 @@ def _verify_stream(op: Op, stream: Value | None) -> None:
         raise op.error("stream is expected to be an i64 reference")
 
 
+def _verify_data(op: Op, kind: str) -> None:
+    if kind not in ("device", "managed", "pinned", "unified", "shared"):
+        raise op.error("expect device, managed, pinned or unified cuda attribute")
+
+
+def _is_boxed(value: Value) -> bool:
+    return isinstance(pointee(value.type), DESCRIPTORS)
+
+
 class _Allocation(Op):
     in_type: Type = prop(TYPE)
     typeparams: Sequence[Value] = operands(c.INTEGER)
@@ -63,6 +73,9 @@ class Alloc(_Allocation, name="cuf.alloc"):
     out: Result = result(c.REFERENCE, effects=ALLOCATE)
     syntax = f"{_ALLOCATED} attr-dict `->` type($out)"
 
+    def verify(self) -> None:
+        _verify_data(self, self.data_attr)
+
 
 class SharedMemory(_Allocation, name="cuf.shared_memory", traits=PURE):
     offset: Value | None = optional_operand(c.INTEGER)
@@ -77,18 +90,27 @@ class Free(Op, name="cuf.free"):
     data_attr: str = prop(CUDA_DATA)
     syntax = "$devptr `:` type($devptr) attr-dict"
 
+    def verify(self) -> None:
+        _verify_data(self, self.data_attr)
+
 
 class _Statement(Op):
     """What the ALLOCATE and DEALLOCATE statements share."""
 
     box: Value = operand(c.REFERENCE)
-    errmsg: Value | None = optional_operand(c.ADDRESS_OR_DESCRIPTOR)
+    errmsg: Value | None = optional_operand(c.LEGAL_ADDRESS_OR_DESCRIPTOR)
     stat: Result = result(c.INTEGER)
     has_stat: bool = prop(FLAG, "hasStat")
     has_double_descriptor: bool = prop(FLAG, "hasDoubleDescriptor")
     pointer: bool = prop(FLAG)
 
     def verify(self) -> None:
+        if not _is_boxed(self.box):
+            raise self.error(
+                f"expect box to be a reference to {'a ' if isinstance(self, Allocate) else ''}class or box type value"
+            )
+        if self.errmsg and not isinstance(pointee(self.errmsg.type), BoxType):
+            raise self.error("expect errmsg to be a reference to/or a box type value")
         if self.errmsg and not self.has_stat:
             raise self.error("expect stat attribute when errmsg is provided")
 
@@ -100,11 +122,19 @@ def _statement_syntax(*specifiers: str) -> str:
 
 class Allocate(_Statement, name="cuf.allocate"):
     stream: Value | None = optional_operand(c.REFERENCE)
-    pinned: Value | None = optional_operand(c.ADDRESS_OR_DESCRIPTOR)
-    source: Value | None = optional_operand(c.ADDRESS_OR_DESCRIPTOR)
+    pinned: Value | None = optional_operand(c.LEGAL_ADDRESS_OR_DESCRIPTOR)
+    source: Value | None = optional_operand(c.LEGAL_ADDRESS_OR_DESCRIPTOR)
     data_attr: str | None = prop(CUDA_DATA, optional=True)
     device_source: bool = prop(FLAG)
     syntax = _statement_syntax("source", "errmsg", "stream", "pinned")
+
+    def verify(self) -> None:
+        if self.pinned and self.stream:
+            raise self.error("pinned and stream cannot appears at the same time")
+        if self.source and _is_boxed(self.box) and not _is_boxed(self.source):
+            raise self.error("expect source to be a reference to/or a class or box type value")
+        super().verify()
+        _verify_stream(self, self.stream)
 
 
 class Deallocate(_Statement, name="cuf.deallocate"):
@@ -114,10 +144,19 @@ class Deallocate(_Statement, name="cuf.deallocate"):
 
 class DataTransfer(Op, name="cuf.data_transfer"):
     src: Value = operand()
-    dst: Value = operand(c.ADDRESS_OR_DESCRIPTOR)
+    dst: Value = operand(c.LEGAL_ADDRESS_OR_DESCRIPTOR)
     shape: Value | None = optional_operand(c.SHAPE_OR_SHIFT)
     transfer_kind: str = prop(TRANSFER)
     syntax = "$src `to` $dst (`,` $shape^ `:` type($shape))? attr-dict `:` type($src) `,` type($dst)"
+
+    def verify(self) -> None:
+        source, target = self.src.type, self.dst.type
+        if self.shape and not (isinstance(source, ADDRESSES) or isinstance(target, ADDRESSES)):
+            raise self.error("shape can only be specified on data transfer with references")
+        if not (c.ADDRESS_OR_ANY_BOX.holds(source) or is_trivial(source)):
+            raise self.error(
+                f"expect src and dst to be references or descriptors or src to be a constant: '{source}' - '{target}'"
+            )
 
 
 class SyncDescriptor(Op, name="cuf.sync_descriptor"):
@@ -191,6 +230,9 @@ class KernelLaunch(Op, name="cuf.kernel_launch"):
         (`,` $bytes^ (`,` $stream^ `:` type($stream))?)? `>` `>` `>` `` `(` $args `)` (`:` `(` type($args)^ `)`)?
         attr-dict"""
 
+    def verify(self) -> None:
+        _verify_stream(self, self.stream)
+
 
 def _parse_extents(p: Parser) -> list[Use]:
     return [] if p.accept("*") else p.operands("()") if p.token == "(" else [p.operand()]
@@ -249,3 +291,4 @@ class Kernel(Op, name="cuf.kernel"):
             raise self.error("expect same number of values in lowerbound, upperbound and step")
         if len(self.reduce_operands) != len(self.reduce_attrs or ()):
             raise self.error("expect same number of values in reduce operands and reduce attributes")
+        _verify_stream(self, self.stream)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from gpuopt.dialects.fir.types import simple as types
+from gpuopt.dialects.fir.types.queries import has_dynamic_size, pointee, shape_of
 from gpuopt.dialects.fir.types.records import RecordType
 from gpuopt.dialects.fir.types.simple import ADDRESSES, DESCRIPTORS
 from gpuopt.ir import ComplexType, FunctionType, IndexType, IntegerType, TupleType
-from gpuopt.ir.constraints import BOOL_LIKE, INT_LIKE, instance_of
+from gpuopt.ir.constraints import BOOL_LIKE, INT_LIKE, Constraint, instance_of
 
 _INTEGERS = (IntegerType, IndexType, types.IntType, types.UnsignedType)
 _BOXES = (*DESCRIPTORS, types.BoxCharType, types.BoxProcType)
@@ -28,7 +29,23 @@ REFERENCE_OR_LLVM_POINTER = instance_of((types.ReferenceType, types.LLVMPointerT
 DESCRIPTOR = instance_of(DESCRIPTORS, "box or class")
 BOX_CHAR = instance_of(types.BoxCharType, "CHARACTER type descriptor.")
 ANY_BOX = instance_of(_BOXES, "any box")
-ADDRESS_OR_DESCRIPTOR = instance_of((*ADDRESSES, *DESCRIPTORS), "any reference or box")
+BOX = instance_of(types.BoxType, "The type of a Fortran descriptor")
+BOX_PROC = instance_of(types.BoxProcType, "")
+BOXED_ARRAY = Constraint("any boxed array", lambda type: isinstance(type, DESCRIPTORS) and bool(shape_of(type)))
+DESCRIPTOR_OR_ITS_ADDRESS = Constraint(
+    "fir.box or fir.class type or reference", lambda type: isinstance(pointee(type), DESCRIPTORS)
+)
+FIXED_AGGREGATE = Constraint(
+    "a reference type to a constant size fir.array, fir.char, or fir.type",
+    lambda type: (
+        isinstance(type, ADDRESSES) and isinstance(type.element, _AGGREGATES) and not has_dynamic_size(type.element)
+    ),
+)
+SAVED = instance_of((types.SequenceType, *DESCRIPTORS, RecordType), "fir.box, fir.array or fir.type")
+ADDRESS_OR_DESCRIPTOR = instance_of(
+    (types.ReferenceType, types.HeapType, types.PointerType, *DESCRIPTORS), "any reference or box"
+)
+LEGAL_ADDRESS_OR_DESCRIPTOR = ADDRESS_OR_DESCRIPTOR.called("any legal ref or box type")
 ADDRESS_OR_ANY_BOX = instance_of((*ADDRESSES, *_BOXES, FunctionType), "any reference or box like")
 
 EXTENTS = instance_of(types.ShapeType, "shape of a multidimensional array object")

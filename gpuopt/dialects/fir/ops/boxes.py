@@ -8,16 +8,31 @@ from typing import ClassVar
 from gpuopt.dialects.fir import constraints as c
 from gpuopt.dialects.fir.attributes import PACKING_HEURISTICS, SHAPED, SIGNATURE, TYPEPARAMS, UI64
 from gpuopt.dialects.fir.types import simple as types
+from gpuopt.dialects.fir.types.queries import (
+    element_type,
+    has_dynamic_size,
+    is_assumed_rank,
+    length_count,
+    pointee,
+    rank_of,
+    shape_of,
+)
+from gpuopt.dialects.fir.types.records import RecordType
 from gpuopt.ir import (
+    DYNAMIC,
     PURE,
     AffineMap,
     Attribute,
+    ComplexType,
     Directive,
     Enum,
+    FloatType,
     Op,
     Parser,
     Printer,
     Result,
+    TupleType,
+    Type,
     Value,
     i1,
     i32,
@@ -28,10 +43,12 @@ from gpuopt.ir import (
     prop,
     result,
 )
+from gpuopt.ir.builtin.types import NoneType
 from gpuopt.ir.constraints import BOOL_LIKE, instance_of
 from gpuopt.ir.properties import AFFINE_MAP, ARRAY, FLAG, I32
 
 _PLAIN = f"operands {SIGNATURE}"
+_MOST_DIMENSIONS = 16
 
 
 class _Bounds(Op, traits=PURE):
@@ -40,8 +57,8 @@ class _Bounds(Op, traits=PURE):
     syntax = _PLAIN
 
     def verify(self) -> None:
-        if len(self.operands) != self.per_dimension * getattr(self.result.type, "number", 0):
-            raise self.error("shape type rank mismatch")
+        if len(self.operands) != self.per_dimension * rank_of(self.result.type):
+            raise self.error(f"{'shift' if isinstance(self, Shift) else 'shape'} type rank mismatch")
 
 
 class Shape(_Bounds, name="fir.shape"):
@@ -56,6 +73,13 @@ class ShapeShift(_Bounds, name="fir.shape_shift"):
     out: Result = result(instance_of(types.ShapeShiftType, "shape and origin of a multidimensional array object"))
     per_dimension = 2
 
+    def verify(self) -> None:
+        if not 2 <= len(self.operands) <= 2 * _MOST_DIMENSIONS:
+            raise self.error("incorrect number of args")
+        if len(self.operands) % 2:
+            raise self.error("requires a multiple of 2 args")
+        super().verify()
+
 
 class Slice(Op, name="fir.slice", traits=PURE):
     triples: Sequence[Value] = operands(c.INTEGER)
@@ -65,7 +89,11 @@ class Slice(Op, name="fir.slice", traits=PURE):
     syntax = f"$triples (`path` $path^)? (`substr` $substr^)? {SIGNATURE}"
 
     def verify(self) -> None:
-        if len(self.triples) != 3 * getattr(self.out.type, "number", 0):
+        if not 3 <= len(self.triples) <= 3 * _MOST_DIMENSIONS:
+            raise self.error("incorrect number of args for triple")
+        if len(self.triples) % 3:
+            raise self.error("requires a multiple of 3 args")
+        if len(self.triples) != 3 * rank_of(self.out.type):
             raise self.error("slice type rank mismatch")
 
 
@@ -81,6 +109,22 @@ class Embox(Op, name="fir.embox", traits=PURE):
     syntax = f"""$memref {SHAPED} (`[` $slice^ `]`)? {TYPEPARAMS} (`source_box` $source_box^)?
         (`map` $access_map^)? {SIGNATURE}"""
 
+    def verify(self) -> None:
+        entity = pointee(self.memref.type)
+        element = element_type(entity)
+        if self.typeparams:
+            if isinstance(element, RecordType) and len(self.typeparams) != length_count(element):
+                raise self.error("number of LEN params does not correspond to the !fir.type type")
+            if isinstance(element, types.CharacterType) and element.length != DYNAMIC:
+                raise self.error("CHARACTER already has static LEN")
+            if not isinstance(element, RecordType | types.CharacterType):
+                raise self.error("LEN parameters require CHARACTER or derived type")
+        for noun, given in ("shape", self.shape), ("slice", self.slice):
+            if given and entity is element:
+                raise self.error(f"{noun} must not be provided for a scalar")
+        if self.source_box and not isinstance(self.out.type, types.ClassType):
+            raise self.error("source_box must be used with fir.class result type")
+
 
 class Rebox(Op, name="fir.rebox", traits=PURE):
     box: Value = operand(c.DESCRIPTOR)
@@ -89,12 +133,62 @@ class Rebox(Op, name="fir.rebox", traits=PURE):
     out: Result = result(c.DESCRIPTOR)
     syntax = f"$box {SHAPED} (`[` $slice^ `]`)? {SIGNATURE}"
 
+    def verify(self) -> None:
+        if is_assumed_rank(self.box.type):
+            raise self.error("box operand must not have unknown rank or type")
+        if is_assumed_rank(self.out.type):
+            raise self.error("result type must not have unknown rank or type")
+        rank, new_rank = len(shape_of(self.box.type)), len(shape_of(self.out.type))
+        shape = self.shape and self.shape.type
+        if self.slice:
+            self._verify_slice(self.slice, shape, rank, new_rank)
+        elif isinstance(shape, types.ShiftType) and rank_of(shape) != rank:
+            raise self.error("shape operand and input box ranks must match when the shape is a fir.shift")
+        elif (rank_of(shape) if shape else rank) != new_rank:
+            raise self.error("result type and shape operand ranks must match")
+        if not self._may_change(types.scalar_of(self.box.type), types.scalar_of(self.out.type)):
+            raise self.error("op input and output element types must match for intrinsic types")
+
+    def _verify_slice(self, slice: Value, shape: Type | None, rank: int, new_rank: int) -> None:
+        if rank_of(slice.type) != rank:
+            raise self.error("slice operand rank must match box operand rank")
+        if shape and not isinstance(shape, types.ShiftType):
+            raise self.error("shape operand must absent or be a fir.shift when there is a slice")
+        if shape and rank_of(shape) != rank:
+            raise self.error("shape operand and input box ranks must match when there is a slice")
+        if isinstance(slice.op, Slice):
+            lasts = [last.op for last in slice.op.triples[1::3]]  # a subscript that is no triplet has none
+            if sum([not (last and last.name == "fir.undefined") for last in lasts]) != new_rank:
+                raise self.error("result type rank and rank after applying slice operand must match")
+
+    def _may_change(self, old: Type, new: Type) -> bool:
+        """A component, a substring or a part of a complex has another type."""
+        if (
+            old is new
+            or isinstance(old, RecordType)
+            or isinstance(new, NoneType)
+            or (isinstance(old, NoneType) and isinstance(new, RecordType))
+        ):
+            return True
+        if isinstance(old, types.CharacterType) and isinstance(new, types.CharacterType):
+            return bool(self.slice) or (old.kind == new.kind and DYNAMIC in (old.length, new.length))
+        return bool(self.slice) and isinstance(old, ComplexType) and isinstance(new, FloatType)
+
 
 class ReboxAssumedRank(Op, name="fir.rebox_assumed_rank"):
-    box: Value = operand(c.ADDRESS_OR_DESCRIPTOR)
+    box: Value = operand(c.LEGAL_ADDRESS_OR_DESCRIPTOR)
     lbs_modifier: str = prop(Enum("preserve ones zeroes", type=i32, title="lbs_modifier"))
     out: Result = result(c.DESCRIPTOR)
     syntax = f"$box `lbs` $lbs_modifier {SIGNATURE}"
+
+    def verify(self) -> None:
+        if not isinstance(pointee(self.box.type), types.DESCRIPTORS):
+            raise self.error("input must be a box or box address")
+        old, new = types.scalar_of(self.box.type), types.scalar_of(self.out.type)
+        are_strings = isinstance(old, types.CharacterType) and isinstance(new, types.CharacterType)
+        are_records = isinstance(new, RecordType) and isinstance(old, RecordType | NoneType)
+        if not (old is new or isinstance(new, NoneType) or are_strings or are_records):
+            raise self.error("input and output element types are incompatible")
 
 
 class EmboxChar(Op, name="fir.emboxchar", traits=PURE):
@@ -102,6 +196,10 @@ class EmboxChar(Op, name="fir.emboxchar", traits=PURE):
     length: Value = operand(c.INTEGER)
     out: Result = result(c.BOX_CHAR)
     syntax = _PLAIN
+
+    def verify(self) -> None:
+        if not isinstance(pointee(self.memref.type), types.CharacterType):
+            raise self.error("must have the address of a character")
 
 
 class UnboxChar(Op, name="fir.unboxchar", traits=PURE):
@@ -116,6 +214,10 @@ class EmboxProc(Op, name="fir.emboxproc", traits=PURE):
     host: Value | None = optional_operand(c.REFERENCE)
     out: Result = result(instance_of(types.BoxProcType, "procedure box"))
     syntax = _PLAIN
+
+    def verify(self) -> None:
+        if self.host and not isinstance(pointee(self.host.type), TupleType):
+            raise self.error("must have the address of a tuple for its host's variables")
 
 
 class BoxDims(Op, name="fir.box_dims", traits=PURE):
@@ -133,9 +235,19 @@ class BoxOffset(Op, name="fir.box_offset", traits=PURE):
     out: Result = result(c.REFERENCE_OR_LLVM_POINTER)
     syntax = f"$box_ref $field {SIGNATURE}"
 
+    def verify(self) -> None:
+        box = pointee(self.box_ref.type)
+        if not isinstance(box, (*types.DESCRIPTORS, types.BoxCharType)):
+            raise self.error("box_ref operand must have !fir.ref<!fir.box<T>> or !fir.ref<!fir.boxchar<k>> type")
+        if self.field == "derived_type" and isinstance(box, types.BoxCharType):
+            raise self.error("cannot address derived_type field of a fir.boxchar")
+        element = types.scalar_of(box)
+        if self.field == "derived_type" and not isinstance(element, RecordType | NoneType):
+            raise self.error("can only address derived_type field of derived type or unlimited polymorphic fir.box")
+
 
 class BoxRank(Op, name="fir.box_rank"):
-    box: Value = operand(c.ADDRESS_OR_DESCRIPTOR)
+    box: Value = operand(c.DESCRIPTOR_OR_ITS_ADDRESS)
     out: Result = result(c.INTEGER)
     syntax = _PLAIN
 
@@ -148,16 +260,19 @@ class _Inquiry(Op, traits=PURE):
     syntax = _PLAIN
 
 
-class BoxCharLen(_Inquiry, name="fir.boxchar_len"): ...
+class BoxCharLen(_Inquiry, name="fir.boxchar_len"):
+    val: Value = operand(c.BOX_CHAR)
 
 
-class BoxEleSize(_Inquiry, name="fir.box_elesize"): ...
+class BoxEleSize(_Inquiry, name="fir.box_elesize"):
+    val: Value = operand(c.DESCRIPTOR)
 
 
 class BoxTotalElements(_Inquiry, name="fir.box_total_elements"): ...
 
 
-class BoxTypeCode(_Inquiry, name="fir.box_typecode"): ...
+class BoxTypeCode(_Inquiry, name="fir.box_typecode"):
+    val: Value = operand(c.DESCRIPTOR)
 
 
 class BoxAddr(_Inquiry, name="fir.box_addr"):
@@ -165,10 +280,12 @@ class BoxAddr(_Inquiry, name="fir.box_addr"):
 
 
 class BoxProcHost(_Inquiry, name="fir.boxproc_host"):
+    val: Value = operand(c.BOX_PROC)
     out: Result = result(c.REFERENCE)
 
 
 class BoxTypeDesc(_Inquiry, name="fir.box_tdesc"):
+    val: Value = operand(c.DESCRIPTOR)
     out: Result = result(instance_of(types.TypeDescType, "FIR Type descriptor type"))
 
 
@@ -176,16 +293,20 @@ class _Test(_Inquiry):
     out: Result = result(BOOL_LIKE)
 
 
-class BoxIsAlloc(_Test, name="fir.box_isalloc"): ...
+class BoxIsAlloc(_Test, name="fir.box_isalloc"):
+    val: Value = operand(c.BOX)
 
 
-class BoxIsArray(_Test, name="fir.box_isarray"): ...
+class BoxIsArray(_Test, name="fir.box_isarray"):
+    val: Value = operand(c.BOX)
 
 
-class BoxIsPtr(_Test, name="fir.box_isptr"): ...
+class BoxIsPtr(_Test, name="fir.box_isptr"):
+    val: Value = operand(c.BOX)
 
 
-class IsAssumedSize(_Test, name="fir.is_assumed_size"): ...
+class IsAssumedSize(_Test, name="fir.is_assumed_size"):
+    val: Value = operand(c.DESCRIPTOR)
 
 
 class IsAssumedSizeExtent(_Test, name="fir.is_assumed_size_extent"):
@@ -218,7 +339,7 @@ def _print_limits(p: Printer, op: Op, *limits: int | None) -> None:
 class PackArray(Op, name="fir.pack_array"):
     """A contiguous copy of a dummy array, as `-frepack-arrays` asks for."""
 
-    array: Value = operand(c.DESCRIPTOR)
+    array: Value = operand(c.BOXED_ARRAY)
     typeparams: Sequence[Value] = operands(c.INTEGER)
     out: Result = result(like="array")
     stack: bool = prop(FLAG)
@@ -233,12 +354,23 @@ class PackArray(Op, name="fir.pack_array"):
         (`constraints` {Directive(_parse_limits, _print_limits)}($max_size, $max_element_size, $min_stride)^)?
         (`heuristics` $heuristics^)? {TYPEPARAMS} (`is_safe` $is_safe^)? {SIGNATURE}"""
 
+    def verify(self) -> None:
+        element = types.scalar_of(self.array.type)
+        if self.typeparams and not (has_dynamic_size(element) and len(self.typeparams) == length_count(element)):
+            raise self.error("invalid type parameters")
+        if self.innermost and len(shape_of(self.array.type)) == 1:
+            raise self.error("'innermost' is invalid for 1D arrays, use 'whole' instead")
+
 
 class UnpackArray(Op, name="fir.unpack_array"):
     temp: Value = operand(like="original")
-    original: Value = operand(c.DESCRIPTOR)
+    original: Value = operand(c.BOXED_ARRAY)
     stack: bool = prop(FLAG)
     no_copy: bool = prop(FLAG)
     is_safe: Sequence[Attribute] | None = prop(ARRAY, optional=True)
     syntax = """$temp `to` $original (`stack` $stack^):(`heap`)? (`no_copy` $no_copy^)? (`is_safe` $is_safe^)?
         attr-dict `:` type($original)"""
+
+    def verify(self) -> None:
+        if isinstance(packing := self.temp.op, PackArray) and packing.stack != self.stack:
+            raise self.error(f"the pack operation uses different memory for the temporary (stack vs heap): {packing}")

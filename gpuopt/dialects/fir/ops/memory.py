@@ -6,14 +6,29 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.fir import constraints as c
 from gpuopt.dialects.fir.attributes import CUDA_DATA, SHAPED, SIGNATURE, TYPEPARAMS, UI32, UI64, VARIABLE_FLAGS
+from gpuopt.dialects.fir.types.queries import (
+    element_type,
+    entity_of,
+    has_dynamic_size,
+    is_assumed_rank,
+    length_count,
+    pointee,
+    rank_of,
+    shape_of,
+)
 from gpuopt.dialects.fir.types.records import RecordType
 from gpuopt.dialects.fir.types.simple import (
+    DESCRIPTORS,
+    BoxCharType,
+    BoxType,
+    CharacterType,
     DummyScopeType,
     FieldType,
     HeapType,
     LenType,
     ReferenceType,
     SequenceType,
+    ShiftType,
     Wrapper,
     scalar_of,
 )
@@ -25,6 +40,7 @@ from gpuopt.ir import (
     READ,
     WRITE,
     Attribute,
+    ComplexType,
     DenseArrayAttr,
     FunctionType,
     Op,
@@ -33,8 +49,10 @@ from gpuopt.ir import (
     Result,
     StringAttr,
     SymbolRef,
+    TupleType,
     Type,
     Value,
+    i8,
     i32,
     index,
     operand,
@@ -62,6 +80,10 @@ class _Allocation(Op):
         type = self.in_type
         if isinstance(type, SequenceType) and (not type.shape or type.shape.count(DYNAMIC) > len(self.shape)):
             raise self.error("invalid type for allocation")
+        element = element_type(type)
+        wanted = int(has_dynamic_size(element)) if isinstance(element, CharacterType) else length_count(element)
+        if len(self.typeparams) != wanted and (self.typeparams or isinstance(element, CharacterType)):
+            raise self.error("LEN params do not correspond to type")
 
 
 class Alloca(_Allocation, name="fir.alloca"):
@@ -71,6 +93,11 @@ class Alloca(_Allocation, name="fir.alloca"):
 
 class AllocMem(_Allocation, name="fir.allocmem"):
     out: Result = result(c.HEAP, like="in_type", via=HeapType, effects=ALLOCATE)
+
+    def verify(self) -> None:
+        super().verify()
+        if isinstance(self.in_type, DESCRIPTORS) and is_assumed_rank(self.in_type):
+            raise self.error("cannot allocate !fir.box of unknown rank or type")
 
 
 class FreeMem(Op, name="fir.freemem"):
@@ -106,8 +133,8 @@ class Store(_Access, name="fir.store"):
 
 
 class Copy(Op, name="fir.copy"):
-    source: Value = operand(c.ADDRESS, effects=READ)
-    destination: Value = operand(c.ADDRESS, effects=WRITE)
+    source: Value = operand(c.FIXED_AGGREGATE, effects=READ)
+    destination: Value = operand(c.FIXED_AGGREGATE, effects=WRITE)
     no_overlap: bool = prop(FLAG)
     syntax = "$source `to` $destination (`no_overlap` $no_overlap^)? attr-dict `:` type(operands)"
 
@@ -122,13 +149,41 @@ class CharConvert(Op, name="fir.char_convert"):
     target: Value = operand(c.ADDRESS, effects=WRITE)
     syntax = "$source `for` $count `to` $target attr-dict `:` type(operands)"
 
+    def verify(self) -> None:
+        source, target = (element_type(pointee(each.type)) for each in (self.source, self.target))
+        if not (isinstance(source, CharacterType) and isinstance(target, CharacterType)):
+            raise self.error("not a reference to a character")
+        if source.kind == target.kind:
+            raise self.error("buffers must have different KIND values")
+
 
 class SaveResult(Op, name="fir.save_result"):
-    value: Value = operand()
+    value: Value = operand(c.SAVED)
     memref: Value = operand(c.ADDRESS, effects=WRITE)
     shape: Value | None = optional_operand(c.SHAPE)
     typeparams: Sequence[Value] = operands(c.INTEGER)
     syntax = f"$value `to` $memref {SHAPED} {TYPEPARAMS} attr-dict `:` type(operands)"
+
+    def verify(self) -> None:
+        type, element = self.value.type, element_type(self.value.type)
+        if type is not pointee(self.memref.type):
+            raise self.error("value type must match memory reference type")
+        if isinstance(type, DESCRIPTORS) and is_assumed_rank(type):
+            raise self.error("cannot save !fir.box of unknown rank or type")
+        if isinstance(type, BoxType):
+            if self.shape or self.typeparams:
+                raise self.error("must not have shape or length operands if the value is a fir.box")
+            return
+        if isinstance(type, SequenceType) and len(type.shape) != (rank_of(self.shape.type) if self.shape else 0):
+            raise self.error("shape operand must be provided and have the value rank when the value is a fir.array")
+        if self.shape and not isinstance(type, SequenceType):
+            raise self.error("shape operand should only be provided if the value is a fir.array")
+        if isinstance(element, RecordType) and len(self.typeparams) != length_count(element):
+            raise self.error("length parameters number must match with the value type length parameters")
+        if isinstance(element, CharacterType) and len(self.typeparams) > 1:
+            raise self.error("no more than one length parameter must be provided for character value")
+        if self.typeparams and not isinstance(element, RecordType | CharacterType):
+            raise self.error("length parameters must not be provided for this value type")
 
 
 class Prefetch(Op, name="fir.prefetch"):
@@ -178,13 +233,64 @@ class Variable(Op):
     data_attr: str | None = prop(CUDA_DATA, optional=True)
     dummy_arg_no: int | None = prop(UI32, optional=True)
 
+    def verify(self) -> None:
+        type = self.memref.type
+        if self.storage:
+            self._verify_storage(pointee(self.storage.type))
+        elif self.storage_offset:
+            raise self.error("storage offset specified without the storage reference")
+        self._verify_lengths(isinstance(type, BoxCharType) or isinstance(pointee(type), DESCRIPTORS))
+        if isinstance(entity_of(type), SequenceType):
+            self._verify_shape()
+
+    def _verify_lengths(self, is_boxed: bool) -> None:
+        element, count = scalar_of(self.memref.type), len(self.typeparams)
+        if isinstance(element, CharacterType | BoxCharType):
+            if count > 1:
+                raise self.error("of character entity must have at most one length parameter")
+            if not (count or is_boxed):
+                raise self.error(
+                    "must be provided exactly one type parameter when its base is a character that is not a box"
+                )
+        elif isinstance(element, RecordType):
+            if count < length_count(element) and not is_boxed:
+                raise self.error("must be provided all the derived type length parameters when the base is not a box")
+            if count > length_count(element):
+                raise self.error("has too many length parameters")
+        elif count:
+            raise self.error("of numeric, logical, or assumed type entity must not have length parameters")
+
+    def _verify_shape(self) -> None:
+        type, shape = self.memref.type, self.shape and self.shape.type
+        is_boxed = isinstance(pointee(type), DESCRIPTORS)
+        if shape and is_boxed and type is not pointee(type):
+            raise self.error("for box address must not have a shape operand")
+        if not is_boxed and (shape is None or isinstance(shape, ShiftType)):
+            raise self.error(
+                "of array entity with a raw address base must have a shape operand that is a shape or shapeshift"
+            )
+        if shape and rank_of(shape) != len(shape_of(type)):
+            raise self.error("has conflicting shape and base operand ranks")
+
+    def _verify_storage(self, storage: Type) -> None:
+        """The bytes of a COMMON block or an EQUIVALENCE."""
+        if not isinstance(storage, SequenceType) or len(storage.shape) != 1:
+            raise self.error("storage must be a vector")
+        if storage.shape[0] == DYNAMIC:
+            raise self.error("storage must have known extent")
+        if storage.element is not i8:
+            raise self.error("storage must be an array of i8 elements")
+        if self.storage_offset > storage.shape[0]:
+            raise self.error("storage offset exceeds the storage size")
+
 
 VARIABLE_SYNTAX = f"""$memref {SHAPED} {TYPEPARAMS} (`dummy_scope` $dummy_scope^ (`arg` $dummy_arg_no^)?)?
     (`storage` `(` $storage^ `[` $storage_offset `]` `)`)?"""
 
 
 class Declare(Variable, name="fir.declare"):
-    out: Result = result(c.ADDRESS_OR_ANY_BOX)
+    memref: Value = operand(c.ADDRESS_OR_DESCRIPTOR)
+    out: Result = result(c.ADDRESS_OR_DESCRIPTOR)
     syntax = f"{VARIABLE_SYNTAX} {SIGNATURE}"
 
 
@@ -196,6 +302,28 @@ class ArrayCoor(Op, name="fir.array_coor", traits=PURE):
     typeparams: Sequence[Value] = operands(c.INTEGER)
     out: Result = result(c.REFERENCE)
     syntax = f"$memref {SHAPED} (`[` $slice^ `]`)? $indices {TYPEPARAMS} {SIGNATURE}"
+
+    def verify(self) -> None:
+        type, count = self.memref.type, len(self.indices)
+        array = entity_of(type) if isinstance(type, DESCRIPTORS) else pointee(type)
+        if not isinstance(array, SequenceType):
+            raise self.error("must be a reference to an array")
+        rank = len(array.shape)
+        if self.shape:
+            if isinstance(self.shape.type, ShiftType) and not isinstance(type, DESCRIPTORS):
+                raise self.error("shift can only be provided with fir.box memref")
+            if rank and rank != rank_of(self.shape.type):
+                raise self.error("rank of dimension mismatched")
+            if count != rank_of(self.shape.type):
+                raise self.error("number of indices do not match dim rank")
+        if self.slice and getattr(self.slice.op, "substr", None):
+            raise self.error("array_coor cannot take a slice with substring")
+        if self.slice and rank_of(self.slice.type) != rank:
+            raise self.error("rank of dimension in slice mismatched")
+        element = array.element
+        is_needed = not isinstance(type, DESCRIPTORS) and has_dynamic_size(element)
+        if len(self.typeparams) != (length_count(element) if is_needed else 0):
+            raise self.error("invalid type parameters")
 
 
 _OPERAND = -(2**31)  # in `field_indices`: this step is the next operand
@@ -257,7 +385,36 @@ class Coordinate(Op, name="fir.coordinate_of", traits=PURE):
         return steps
 
     def verify(self) -> None:
-        self.steps()
+        steps, part = self.steps(), entity_of(self.ref.type)
+        if not isinstance(self.ref.type, DESCRIPTORS):
+            part = pointee(self.ref.type)
+            if is_assumed_rank(part) and isinstance(part, SequenceType):
+                raise self.error("cannot find coordinate in unknown shape")
+            inner = shape_of(part)[:-1]
+            if inner and (DYNAMIC in inner or has_dynamic_size(element_type(part))):
+                raise self.error("cannot find coordinate with unknown extents")
+            is_string = isinstance(part, CharacterType) and part.length != 1
+            if not (is_string or isinstance(part, SequenceType | RecordType | TupleType | ComplexType)):
+                raise self.error("cannot apply to this element type")
+        self._verify_steps(part, len(steps))
+
+    def _verify_steps(self, part: Type, count: int) -> None:
+        """As far as the first record or tuple."""
+        while count > 0 and not isinstance(part, RecordType | TupleType):
+            if isinstance(part, SequenceType):
+                if not part.shape:
+                    raise self.error("cannot apply to array of unknown rank")
+                part, count = part.element, count - len(part.shape)
+            elif isinstance(part, ComplexType):
+                part, count = part.element, count - 1
+            elif not isinstance(part, CharacterType):
+                raise self.error("invalid parameters (too many)")
+            elif part.length == 1:
+                raise self.error("cannot apply to character singleton")
+            else:
+                part, count = CharacterType(part.kind), count - 1
+                if pointee(self.out.type) is not part:
+                    raise self.error("character type mismatch")
 
     def print(self, p: Printer) -> None:
         steps = [self.ref, *self.steps()]

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from typing import ClassVar
 
 from gpuopt.dialects.fir.attributes import Interval, LowerBound, Point, TypeGuard, UpperBound
+from gpuopt.dialects.fir.types.simple import DESCRIPTORS, BoxType, CharacterType, IntType, LogicalType
 from gpuopt.interfaces.switches import passed_after
 from gpuopt.ir import (
     TERMINATOR,
@@ -15,10 +16,13 @@ from gpuopt.ir import (
     Attribute,
     Block,
     DenseArrayAttr,
+    IndexType,
     IntegerAttr,
+    IntegerType,
     Op,
     Parser,
     Printer,
+    Type,
     Use,
     Value,
     i32,
@@ -26,6 +30,7 @@ from gpuopt.ir import (
     operands,
     successors,
 )
+from gpuopt.ir.builtin.types import NoneType
 
 # How many values follow a tag.
 _COMPARED: dict[type[Attribute], int] = {Point: 1, LowerBound: 1, UpperBound: 1, Interval: 2}
@@ -43,6 +48,8 @@ class _Select(Op, traits=TERMINATOR):
     target_args: Sequence[Value] = operands()
     targets: Sequence[Block] = successors()
     tag_kinds: ClassVar[tuple[type[Attribute], ...]] = (IntegerAttr,)
+    selector_kinds: ClassVar[tuple[type[Type], ...]] = (IntegerType, IndexType, IntType)
+    selector_words: ClassVar[str] = "an integer"
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
@@ -106,6 +113,8 @@ class _Select(Op, traits=TERMINATOR):
 
     def verify(self) -> None:
         counts = self._passed_counts
+        if not isinstance(self.selector.type, self.selector_kinds):
+            raise self.error(f"must be {self.selector_words}")
         if not self.successors:
             raise self.error("must have at least one successor")
         if len(self.tags) != len(self.successors):
@@ -127,7 +136,18 @@ class SelectRank(_Select, name="fir.select_rank"): ...
 
 class SelectCase(_Select, name="fir.select_case"):
     tag_kinds = tuple(_COMPARED)
+    selector_kinds = (IntegerType, IndexType, IntType, LogicalType, CharacterType)
+    selector_words = "an integer, character, or logical"
 
 
 class SelectType(_Select, name="fir.select_type"):
     tag_kinds = (TypeGuard,)
+    selector_kinds = DESCRIPTORS
+    selector_words = "a fir.class or fir.box type"
+
+    def verify(self) -> None:
+        if isinstance(type := self.selector.type, BoxType) and not isinstance(type.element, NoneType):
+            raise self.error("selector must be polymorphic")
+        if UNIT in self.tags[:-1]:
+            raise self.error("default must be the last attribute")
+        super().verify()

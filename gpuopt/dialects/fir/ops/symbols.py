@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.arith import FASTMATH
 from gpuopt.dialects.fir.attributes import CUDA_DATA, INLINING, LOCALITY, PROCEDURE_FLAGS
+from gpuopt.dialects.fir.types.queries import is_polymorphic
+from gpuopt.dialects.fir.types.records import RecordType
 from gpuopt.dialects.fir.types.simple import ClassType
 from gpuopt.interfaces.functions import Signature
 from gpuopt.ir import (
@@ -114,6 +116,15 @@ class TypeInfo(Op, name="fir.type_info", traits=ISOLATED | SYMBOL):
         (`nofinal` $no_final^)? (`extends` $parent_type^)? attr-dict `:` $type
         (`dispatch_table` $dispatch_table^)? (`component_info` $component_info^)?"""
 
+    def verify(self) -> None:
+        entries = [op for block in self.dispatch_table.blocks for op in block.ops[:-1]]
+        if stray := next((op for op in entries if not isinstance(op, DTEntry)), None):
+            raise stray.error("dispatch table must contain dt_entry")
+        if not isinstance(self.type, RecordType):
+            raise self.error("type must be a fir.type")
+        if self.parent_type and not isinstance(self.parent_type, RecordType):
+            raise self.error("parent_type must be a fir.type")
+
 
 class DTEntry(Op, name="fir.dt_entry"):
     method: str = prop(STRING)
@@ -143,6 +154,12 @@ class LocalitySpecifier(Op, name="fir.local", traits=ISOLATED):
     syntax = """$locality_specifier_type $sym_name `:` $type (`init` $init_region^)? (`copy` $copy_region^)?
         (`dealloc` $dealloc_region^)? attr-dict"""
 
+    def verify(self) -> None:
+        if self.locality_specifier_type == "local" and not self.copy_region.is_empty:
+            raise self.plain_error("`local` specifiers do not require a `copy` region.")
+        if self.locality_specifier_type == "local_init" and self.copy_region.is_empty:
+            raise self.plain_error("`local_init` specifiers require at least a `copy` region.")
+
 
 class DeclareReduction(Op, name="fir.declare_reduction", traits=ISOLATED | SYMBOL):
     sym_name: str = prop(SYMBOL_NAME)
@@ -156,6 +173,18 @@ class DeclareReduction(Op, name="fir.declare_reduction", traits=ISOLATED | SYMBO
     byref_element_type: Type | None = prop(TYPE, optional=True)
     syntax = """$sym_name `:` $type attr-dict-with-keyword (`alloc` $alloc^)? `init` $initializer
         `combiner` $combiner (`atomic` $atomic^)? (`cleanup` $cleanup^)? (`data_ptr_ptr` $data_ptr_ptr^)?"""
+
+    def verify(self) -> None:
+        if self.initializer.is_empty:
+            raise self.error("expects non-empty initializer region")
+        if self.combiner.is_empty:
+            raise self.error("expects non-empty reduction region")
+        if self.combiner.entry.arg_types != (self.type, self.type):
+            raise self.error("expects reduction region with two arguments of the reduction type")
+        for noun, code in ("alloc", self.alloc), ("initializer", self.initializer), ("reduction", self.combiner):
+            ends = [block.last for block in code.blocks if isinstance(block.last, Yield)]
+            if any(end.operand_types != (self.type,) for end in ends):
+                raise self.error(f"expects {noun} region to yield a value of the reduction type")
 
 
 class Yield(Op, name="fir.yield", traits=PURE | TERMINATOR | RETURN_LIKE):
@@ -242,3 +271,11 @@ class Dispatch(Op, name="fir.dispatch"):
     procedure_attrs: frozenset[str] | None = prop(PROCEDURE_FLAGS, optional=True)
     syntax = """$method `(` $object `:` type($object) `)` (`(` $args^ `:` type($args) `)`)? (`->` type($outs)^)?
         (`proc_attrs` $procedure_attrs^)? attr-dict"""
+
+    def verify(self) -> None:
+        if self.pass_arg_pos is None:
+            return
+        if not 0 <= self.pass_arg_pos < len(self.args):
+            raise self.error("pass_arg_pos must be smaller than the number of operands")
+        if not is_polymorphic(self.args[self.pass_arg_pos].type):
+            raise self.error("pass_arg_pos must be a polymorphic operand")

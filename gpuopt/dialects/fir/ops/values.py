@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from gpuopt.dialects.arith import FASTMATH, FLOAT_PREDICATE
 from gpuopt.dialects.fir import constraints as c
 from gpuopt.dialects.fir.attributes import SIGNATURE
+from gpuopt.dialects.fir.types.conversions import is_convertible
+from gpuopt.dialects.fir.types.queries import has_dynamic_size, shape_of
 from gpuopt.dialects.fir.types.simple import CharacterType, TypeDescType
 from gpuopt.ir import (
     COMMUTATIVE,
@@ -98,11 +100,21 @@ class Convert(Op, name="fir.convert", traits=PURE):
     out: Result = result()
     syntax = f"$value {SIGNATURE}"
 
+    def verify(self) -> None:
+        if not is_convertible(self.value.type, self.out.type):
+            raise self.error(f"invalid type conversion'{self.value.type}' / '{self.out.type}'")
+
 
 class VolatileCast(Op, name="fir.volatile_cast", traits=PURE):
     value: Value = operand(c.ADDRESS_OR_DESCRIPTOR)
     out: Result = result(c.ADDRESS_OR_DESCRIPTOR)
     syntax = f"$value {SIGNATURE}"
+
+    def verify(self) -> None:
+        old, new = self.value.type, self.out.type
+        is_same = type(old) is type(new) and getattr(old, "element", None) is getattr(new, "element", None)
+        if not is_same:
+            raise self.error(f"types must be identical except for volatility '{old}' / '{new}'")
 
 
 class NoReassoc(Op, name="fir.no_reassoc", traits=PURE | SAME_TYPE):
@@ -206,5 +218,12 @@ class InsertOnRange(Op, name="fir.insert_on_range", traits=PURE):
     syntax = f"$seq `,` $val {Directive(_parse_range, _print_range)}($coor) {SIGNATURE}"
 
     def verify(self) -> None:
-        if self.coor.type.size != 2 * len(getattr(self.seq.type, "shape", ())):
+        if has_dynamic_size(self.seq.type):
+            raise self.error("must have constant shape and size")
+        if self.coor.type.size != 2 * len(shape_of(self.seq.type)):
             raise self.error("has uneven number of values in ranges")
+        bounds = list(self.coor.values())
+        if min(bounds) < 0:
+            raise self.error("negative range bound")
+        if bounds[::2][::-1] > bounds[1::2][::-1]:  # the last dimension counts most
+            raise self.error("empty range")

@@ -7,13 +7,20 @@ from gpuopt.dialects.fir.types.simple import (
     ADDRESSES,
     DESCRIPTORS,
     CharacterType,
+    ClassType,
     IntType,
     LogicalType,
     SequenceType,
+    ShapeShiftType,
+    ShapeType,
+    ShiftType,
+    SliceType,
     UnsignedType,
     VectorType,
+    scalar_of,
 )
 from gpuopt.ir import DYNAMIC, ComplexType, FloatType, IndexType, IntegerType, Type
+from gpuopt.ir.builtin.types import NoneType
 
 INTEGERS = (IntegerType, IndexType, IntType, UnsignedType)
 
@@ -43,6 +50,22 @@ def shape_of(type: Type) -> tuple[int, ...]:
 def is_assumed_rank(type: Type) -> bool:
     entity = entity_of(type)
     return isinstance(entity, SequenceType) and not entity.shape
+
+
+def is_polymorphic(type: Type) -> bool:
+    """Of a descriptor or its address. TYPE(*) counts."""
+    return isinstance(pointee(type), ClassType) or isinstance(scalar_of(type), NoneType)
+
+
+def length_count(type: Type) -> int:
+    """How many length parameters a scalar has."""
+    return len(type.definition.lengths) if isinstance(type, RecordType) else int(isinstance(type, CharacterType))
+
+
+def rank_of(bounds: Type) -> int:
+    """Of a shape, a shift or a slice."""
+    assert isinstance(bounds, ShapeType | ShapeShiftType | ShiftType | SliceType)
+    return bounds.number
 
 
 def is_trivial(type: Type) -> bool:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from gpuopt.ir import Attribute, DialectType, Parser, Type
+from gpuopt.dialects.fir.types.simple import NOT_STORED, BoxCharType, IntType, ShiftType
+from gpuopt.ir import Attribute, DialectType, IntegerType, Parser, Type
 from gpuopt.ir.declare.body import tuple_of
 from gpuopt.ir.declare.parameters import KEYWORD, TYPE, list_of
 from gpuopt.ir.interned import spelling
@@ -61,6 +62,13 @@ class RecordType(DialectType, name="fir.type"):
         if is_packed:
             p.expect(">")
         p.expect(">")
+        if not all(isinstance(type, IntegerType | IntType) for _, type in lengths):
+            raise p.error("LEN parameter must be integral type", start)
+        if any(isinstance(type, (*NOT_STORED, BoxCharType, ShiftType)) for _, type in fields):
+            raise p.error("field parameter has invalid type", start)
+        for members, noun in (lengths, "LEN parameter"), (fields, "field"):
+            if len(dict(members)) < len(members):
+                raise p.error(f"{noun} cannot have duplicate name", start)
         known = record.definition
         if not (known.lengths or known.fields):
             known.lengths, known.fields, known.is_packed = lengths, fields, is_packed

@@ -5,7 +5,8 @@ from __future__ import annotations
 from operator import methodcaller
 from typing import ClassVar
 
-from gpuopt.ir import Attribute, AttributeParser, DialectType, Type, parameter
+from gpuopt.ir import Attribute, AttributeParser, ComplexType, DialectType, FloatType, IntegerType, Type, parameter
+from gpuopt.ir.builtin.types import NoneType
 from gpuopt.ir.declare.parameters import ATTRIBUTE, DIMENSIONS, EXTENT, INTEGER, PRESENT, TYPE, ParameterKind
 
 
@@ -24,6 +25,9 @@ class _MaybeVolatile(Wrapper):
 class ReferenceType(_MaybeVolatile, name="fir.ref"):
     memref_element: ClassVar[bool] = True
 
+    def fault(self) -> str | None:
+        return f"cannot build a reference to type: '{self.element}'" if isinstance(self.element, NOT_STORED) else None
+
 
 class HeapType(Wrapper, name="fir.heap"):
     """The address of an ALLOCATABLE."""
@@ -40,9 +44,17 @@ class LLVMPointerType(Wrapper, name="fir.llvm_ptr"):
 class BoxType(_MaybeVolatile, name="fir.box"):
     """A descriptor: an address with bounds, strides and lengths."""
 
+    def fault(self) -> str | None:
+        return "invalid element type" if isinstance(self.element, DESCRIPTORS) else None
+
 
 class ClassType(_MaybeVolatile, name="fir.class"):
     """The descriptor of a polymorphic entity."""
+
+    def fault(self) -> str | None:
+        scalars = IntegerType, FloatType, ComplexType, LogicalType, CharacterType, NoneType
+        is_entity = isinstance(self.element, (*scalars, SequenceType, HeapType, PointerType))
+        return None if is_entity or getattr(self.element, "mnemonic", "") == "fir.type" else "invalid element type"
 
 
 class BoxProcType(Wrapper, name="fir.boxproc"):
@@ -129,6 +141,7 @@ class VectorType(DialectType, name="fir.vector"):
 
 ADDRESSES = (ReferenceType, HeapType, PointerType, LLVMPointerType)
 DESCRIPTORS = (BoxType, ClassType)
+NOT_STORED = (ReferenceType, ShapeType, ShapeShiftType, SliceType, FieldType, LenType, TypeDescType)
 
 
 def scalar_of(type: Type) -> Type:
