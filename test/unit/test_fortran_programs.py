@@ -38,6 +38,14 @@ PLANTED = [
     ("matvec", "  y = y_d", "", "agrees with MATMUL:', ", r"uninitialized-read: .*\by\b"),
     ("kmeans", "status = cudaDeviceSynchronize()", "", "centres = sums /", "missing-wait: .*cudaDeviceSynchronize"),
     ("streams", "0, stream(i)>>>", "0, stream(1)>>>", "a(i) = a(i) +", "missing-wait: .*an asynchronous copy writes"),
+    (
+        "waits",
+        "status = cudaStreamWaitEvent(second, event, 0)",
+        "",
+        "a(threadIdx%x) =",
+        "missing-wait: .*a kernel writes",
+    ),
+    ("transfers", "3, 30>>>", "3, 28>>>", "narrow(me) =", r"out-of-bounds: .* writes narrow\(3\)"),
     ("options", "n = 40", "open(9, file='x')", "open(9", "does not know the external function @_FortranAioBeginOpen"),
 ]
 

@@ -69,7 +69,9 @@ def _shared(op: cuf.SharedMemory, lw: Lowering) -> Value:
         symbol = op.uniq_name or f"{lw.source.symbol_name}__shared_mem__{op.bindc_name}"
         variable = lw.side.shared(symbol, lowered(op.in_type), op.alignment or alignment, op.loc)
         return generic_address(lw.named(variable, name), lw)
-    start = generic_address(lw.side.shared(_DYNAMIC_SHARED, llvm.ArrayType(0, i8), _WIDEST_ALIGNMENT, op.loc), lw, name)
+    is_alone = sum([has_dynamic_size(each.in_type) for each in lw.source.find(cuf.SharedMemory)]) == 1
+    memory = lw.side.shared(_DYNAMIC_SHARED, llvm.ArrayType(0, i8), _WIDEST_ALIGNMENT, op.loc)
+    start = generic_address(memory, lw, name if is_alone else "dynamic shared memory")
     if is_assumed_size(op):
         return start
     offset = lw.mul(lw.div(lw.add(lw.shared_end, alignment - 1), alignment), alignment)

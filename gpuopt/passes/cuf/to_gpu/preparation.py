@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from gpuopt.dialects import arith, builtin, cuf, fir, func, llvm
-from gpuopt.dialects.fir.types.queries import pointee
+from gpuopt.dialects.fir.types.queries import element_type, has_dynamic_size, pointee
 from gpuopt.ir import NO_ATTRS, Builder, FloatType, Op, SymbolRef, Value, i1
+from gpuopt.passes.cuf.layout import footprint
 from gpuopt.passes.cuf.sides import KERNELS, procedure_kind
 
 
@@ -20,6 +21,7 @@ def prepare(root: builtin.Module) -> None:
     for function in root.find(func.Func):
         if function.is_declaration:
             continue
+        _sort_shared_arrays(function)
         if procedure_kind(function) in KERNELS:
             _pass_records_by_value(function, users.get(function.sym_name, []))
         if any(isinstance(type, fir.SequenceType) for type in function.function_type.results):
@@ -57,6 +59,25 @@ def _run_one_iteration(kernel: cuf.Kernel) -> None:
 def _adds_to(store: fir.Store) -> bool:
     total = store.value.op
     return isinstance(total, arith.AddI) and isinstance(total.lhs.op, fir.Load) and total.lhs.op.memref is store.memref
+
+
+def _sort_shared_arrays(function: func.Func) -> None:
+    """Put automatic arrays with wider elements first, so that the sum of their sizes is enough for a launch."""
+    ops = function.body.entry.ops
+    arrays = [op for op in ops if isinstance(op, cuf.SharedMemory) and has_dynamic_size(op.in_type)]
+    if len(arrays) < 2:
+        return
+    end = arrays[-1].next
+    assert end
+    for array in sorted(arrays, key=lambda op: -footprint(element_type(op.in_type)).alignment):
+        moved, op = set[Value](array.results), array.next
+        array.move_before(end)
+        while op and op is not array and op is not end:  # what declares it goes with it
+            following = op.next
+            if any(not moved.isdisjoint(inner.operands) for inner in op.walk()):
+                moved.update(op.results)
+                op.move_before(end)
+            op = following
 
 
 def _pass_records_by_value(kernel: func.Func, launches: list[Op]) -> None:
