@@ -9,7 +9,7 @@ import numpy as np
 
 from gpuopt.ir import Op, Value
 from gpuopt.passes.cuf.markers import Element, name_on
-from gpuopt.simulator.groups import Values
+from gpuopt.simulator.nodes import Values
 from gpuopt.simulator.values import data_of
 
 _ADDRESS_OPERANDS = {"llvm.load": 0, "llvm.store": 1, "llvm.atomicrmw": 0, "llvm.cmpxchg": 0}

@@ -83,9 +83,9 @@ class ListDirected(Statement):
 
 
 class _Item(NamedTuple):
-    """Of a format: an edit descriptor, a string, or a group of items. A count of None is `*`."""
+    """Of a format: an edit descriptor, a string, or a group of items. To repeat None times is `*`."""
 
-    count: int | None
+    repeats: int | None
     what: Edit | str | list[_Item]
 
 
@@ -107,7 +107,8 @@ def _parse(format: str) -> list[_Item]:
         if text:
             groups[-1].append(_Item(1, text[1:-1].replace(text[0] * 2, text[0])))
         elif letters == "(":
-            groups[-1].append(_Item(count, inner := []))
+            inner: list[_Item] = []
+            groups[-1].append(_Item(count, inner))
             groups.append(inner)
         elif letters == ")":
             groups.pop()

@@ -139,7 +139,7 @@ class Rebox(Op, name="fir.rebox", traits=PURE):
         if is_assumed_rank(self.out.type):
             raise self.error("result type must not have unknown rank or type")
         rank, new_rank = len(shape_of(self.box.type)), len(shape_of(self.out.type))
-        shape = self.shape and self.shape.type
+        shape = self.shape.type if self.shape else None
         if self.slice:
             self._verify_slice(self.slice, shape, rank, new_rank)
         elif isinstance(shape, types.ShiftType) and rank_of(shape) != rank:

@@ -261,7 +261,7 @@ class Variable(Op):
             raise self.error("of numeric, logical, or assumed type entity must not have length parameters")
 
     def _verify_shape(self) -> None:
-        type, shape = self.memref.type, self.shape and self.shape.type
+        type, shape = self.memref.type, self.shape.type if self.shape else None
         is_boxed = isinstance(pointee(type), DESCRIPTORS)
         if shape and is_boxed and type is not pointee(type):
             raise self.error("for box address must not have a shape operand")
@@ -404,7 +404,8 @@ class Coordinate(Op, name="fir.coordinate_of", traits=PURE):
             if isinstance(part, SequenceType):
                 if not part.shape:
                     raise self.error("cannot apply to array of unknown rank")
-                part, count = part.element, count - len(part.shape)
+                count -= len(part.shape)
+                part = part.element
             elif isinstance(part, ComplexType):
                 part, count = part.element, count - 1
             elif not isinstance(part, CharacterType):
