@@ -114,6 +114,9 @@ def _bufferize(rw: Rewriter, op: Op, bufferizer: Bufferizer) -> None:
         if has_tensors(each) and not each.is_erased:
             convert_op(bufferizer.facts.model(each), bufferizer)
     rw.inserted += bufferizer.inserted
+    for each in bufferizer.inserted:
+        if isinstance(each, bufferization.ToTensor) and not each.is_erased and isinstance(each.parent_op, vector.Mask):
+            rw.erase(each)  # nothing uses it, and a mask holds just one op
     for use in uses:
         if isinstance(result := use.op.operands[use.index].op, bufferization.ToTensor):
             result.restrict = result.writable = True

@@ -143,7 +143,7 @@ def transpose_pack(
         raise Decline("the packed result has a user other than the unpack that is transposed with it")
     if unpack and (list(unpack.outer_order), unpack.inner_dims_pos) != (list(old.outer_order), old.inner_dims_pos):
         raise Decline("the unpack has another layout than the pack")
-    order = permuted(old.outer_order, outer) if outer else old.outer_dims_perm or ()
+    order = permuted(old.outer_order, outer) if outer else list(old.outer_order)
     inner = inner or range(len(old.tiles))
     dims, tiles = permuted(old.inner_dims_pos, inner), permuted(old.tiles, inner)
     rw.move_before(old).loc = op.loc

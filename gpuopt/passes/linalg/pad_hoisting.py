@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gpuopt.analysis.affine.bounds import affine_bound, constant_difference
+from gpuopt.analysis.affine.bounds import Quantity, affine_bound, constant_difference
 from gpuopt.dialects import affine, linalg, scf, tensor
 from gpuopt.dialects.affine.compose import composed_apply
 from gpuopt.dialects.linalg.building import insert_whole
@@ -90,7 +90,7 @@ def _is_source(op: Op) -> bool:
     return isinstance(op, tensor.ExtractSlice) or bool(op.traits & CONSTANT)
 
 
-def _most_iterations(b: Builder, loop: scf.For, bound: tuple[AffineMap, Sequence[tuple[Value, int | None]]]) -> Value:
+def _most_iterations(b: Builder, loop: scf.For, bound: tuple[AffineMap, Sequence[Quantity]]) -> Value:
     map, quantities = bound
     operands = [value if dim is None else size_value(b, value, dim) for value, dim in quantities]
     upper = b.fold(composed_apply(map, operands))
@@ -130,9 +130,7 @@ def pack_ahead(rw: Rewriter, pad: tensor.Pad, count: int, order: Sequence[int] =
     counted = [op for op in ops if isinstance(op, scf.For)]
     if pad.source in outer.iter_args and counted:
         raise Decline("what is padded changes from one iteration to the next")
-    bounds = [
-        affine_bound(loop.upper_bound, upper=True, stop=lambda each: _ends_search(each, outer)) for loop in counted
-    ]
+    bounds = [_bound_outside(loop.upper_bound, outer) for loop in counted]
     if None in bounds or not all([outer.defined_outside(v) for loop in counted for v in (loop.lower_bound, loop.step)]):
         raise Decline("the number of iterations of a loop has no bound that is known ahead")
     rw.move_before(outer).loc = pad.loc
@@ -162,8 +160,15 @@ def pack_ahead(rw: Rewriter, pad: tensor.Pad, count: int, order: Sequence[int] =
     return Packing(copy, packed, counted, outer)
 
 
-def _ends_search(value: Value, outer: scf.For) -> bool:
-    return outer.defined_outside(value) and value.const is None and not isinstance(value.op, affine.Apply | affine.Min)
+def _bound_outside(end: Value, outer: scf.For) -> tuple[AffineMap, list[Quantity]] | None:
+    """For the end of a loop. Like mlir-opt it looks at the definition of the end, if that says anything."""
+
+    def is_leaf(value: Value) -> bool:
+        is_computed = value.const is not None or isinstance(value.op, affine.Apply | affine.Min)
+        return outer.defined_outside(value) and not is_computed
+
+    deeper = affine_bound(end, upper=True, stop=lambda value: value is not end and is_leaf(value))
+    return deeper or affine_bound(end, upper=True, stop=is_leaf)
 
 
 def _updated_in_place(pad: tensor.Pad, loop: scf.For) -> tensor.ExtractSlice:

@@ -445,3 +445,58 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// A named elementwise op is flattened.
+// CHECK-LABEL: func.func @named_elementwise_op(
+// CHECK: linalg.abs ins({{.*}} : memref<6xf32>)
+func.func @named_elementwise_op(%a: memref<2x3xf32>, %c: memref<2x3xf32>) {
+  linalg.abs ins(%a : memref<2x3xf32>) outs(%c : memref<2x3xf32>)
+  return
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %new = transform.structured.flatten_elementwise %op : (!op) -> !op
+    transform.yield
+  }
+}
+
+// -----
+
+// A fill is flattened.
+// CHECK-LABEL: func.func @fill_flattened(
+// CHECK: outs({{.*}} : memref<6xf32>)
+func.func @fill_flattened(%v: f32, %c: memref<2x3xf32>) {
+  linalg.fill ins(%v : f32) outs(%c : memref<2x3xf32>)
+  return
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %new = transform.structured.flatten_elementwise %op : (!op) -> !op
+    transform.yield
+  }
+}
+
+// -----
+
+// A filter in a buffer is transposed.
+// CHECK-LABEL: func.func @filter_buffer_transposed(
+// CHECK: memref.alloc
+// CHECK: linalg.conv_2d_nhwc_hwcf
+func.func @filter_buffer_transposed(%a: memref<1x4x4x2xf32>, %b: memref<3x2x2x2xf32>, %c: memref<1x3x3x3xf32>) {
+  linalg.conv_2d_nhwc_fhwc {strides = dense<1> : tensor<2xi64>, dilations = dense<1> : tensor<2xi64>} ins(%a, %b : memref<1x4x4x2xf32>, memref<3x2x2x2xf32>) outs(%c : memref<1x3x3x3xf32>)
+  return
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %new = transform.structured.transpose_conv2d %op : (!op) -> !op
+    transform.yield
+  }
+}

@@ -139,3 +139,59 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// A masked accumulator of a contraction is carried.
+// INDICES: 2
+// CHECK-LABEL: func.func @masked_accumulator_contraction(
+// CHECK: vector.transfer_read
+// CHECK: scf.for
+// CHECK: vector.contract
+// CHECK: scf.yield
+func.func @masked_accumulator_contraction(%a: vector<4x2xf32>, %b: vector<2xf32>, %c: memref<8xf32>, %m: vector<4xi1>, %n: index) {
+  %zero = arith.constant 0.0 : f32
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  scf.for %i = %c0 to %n step %c1 {
+    %x = vector.transfer_read %c[%c0], %zero, %m : memref<8xf32>, vector<4xf32>
+    %s = vector.contract {indexing_maps = [affine_map<(i, k) -> (i, k)>, affine_map<(i, k) -> (k)>, affine_map<(i, k) -> (i)>],
+        iterator_types = ["parallel", "reduction"]} %a, %b, %x : vector<4x2xf32>, vector<2xf32> into vector<4xf32>
+    vector.transfer_write %s, %c[%c0], %m : vector<4xf32>, memref<8xf32>
+  }
+  return
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+    %new = transform.structured.hoist_redundant_vector_transfers %f : (!op) -> !op
+    transform.yield
+  }
+}
+
+// -----
+
+// On request, out of a loop that is sure to run.
+// CHECK-LABEL: func.func @on_request_out(
+// CHECK: vector.transfer_read
+// CHECK: scf.for
+func.func @on_request_out(%a: memref<8xf32>, %c: memref<8xf32>) {
+  %c3 = arith.constant 3 : index
+  %zero = arith.constant 0.0 : f32
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  scf.for %i = %c0 to %c3 step %c1 {
+    %x = vector.transfer_read %a[%c0], %zero {in_bounds = [true]} : memref<8xf32>, vector<4xf32>
+    vector.transfer_write %x, %c[%i] {in_bounds = [true]} : vector<4xf32>, memref<8xf32>
+  }
+  return
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+    %new = transform.structured.hoist_redundant_vector_transfers %f {verify_non_zero_trip} : (!op) -> !op
+    transform.yield
+  }
+}

@@ -1,5 +1,5 @@
 // RUN: gpuopt %s -split-input-file -transform-interpreter -test-transform-dialect-erase-schedule | FileCheck %s
-// DIFFERS: mlir-opt changes what each of these computes.
+// DIFFERS: mlir-opt changes what each of these computes, or makes invalid IR.
 
 // A loop carries the padded accumulator.
 // CHECK-LABEL: func.func @loop_carries_padded(
@@ -341,6 +341,48 @@ module attributes {transform.with_named_sequence} {
     transform.apply_patterns to %f {
       transform.apply_patterns.canonicalization
     } : !op
+    transform.yield
+  }
+}
+
+// -----
+
+// Complex products are padded with zeros.
+// CHECK-LABEL: func.func @complex_products_padded(
+// CHECK: complex.constant
+// CHECK: tensor.pad
+func.func @complex_products_padded(%a: tensor<3xcomplex<f32>>, %c: tensor<complex<f32>>) -> tensor<complex<f32>> {
+  %r = linalg.dot ins(%a, %a : tensor<3xcomplex<f32>>, tensor<3xcomplex<f32>>) outs(%c : tensor<complex<f32>>) -> tensor<complex<f32>>
+  return %r : tensor<complex<f32>>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %new:3 = transform.structured.pad %op pad_to_multiple_of [4] {padding_dimensions = [0]} : (!op) -> (!op, !op, !op)
+    transform.yield
+  }
+}
+
+// -----
+
+// The least integer is the start of a partial maximum.
+// CHECK-LABEL: func.func @least_integer_start(
+// CHECK: arith.constant -2147483648
+func.func @least_integer_start(%a: tensor<?x8xi32>, %c: tensor<?xi32>) -> tensor<?xi32> {
+  %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>],
+      iterator_types = ["parallel", "reduction"]} ins(%a : tensor<?x8xi32>) outs(%c : tensor<?xi32>) {
+  ^bb0(%x: i32, %o: i32):
+    %s = arith.maxsi %x, %o : i32
+    linalg.yield %s : i32
+  } -> tensor<?xi32>
+  return %r : tensor<?xi32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %new:4 = transform.structured.split_reduction %op {split_factor = 4, insert_split_dimension = 1} : (!op) -> (!op, !op, !op, !op)
     transform.yield
   }
 }

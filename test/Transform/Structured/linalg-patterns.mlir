@@ -460,3 +460,44 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// An unpack of one tile with its outer dimensions permuted.
+// CHECK-LABEL: func.func @unpack_one_tile_with(
+// CHECK: linalg.transpose
+// CHECK: tensor.extract_slice
+func.func @unpack_one_tile_with(%a: tensor<1x1x4x2xf32>, %c: tensor<2x3xf32>) -> tensor<2x3xf32> {
+  %r = linalg.unpack %a outer_dims_perm = [1, 0] inner_dims_pos = [1, 0] inner_tiles = [4, 2] into %c : tensor<1x1x4x2xf32> -> tensor<2x3xf32>
+  return %r : tensor<2x3xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+    transform.apply_patterns to %f {
+      transform.apply_patterns.linalg.decompose_pack_unpack
+    } : !op
+    transform.yield
+  }
+}
+
+// -----
+
+// A pack of one tile of some dimensions.
+// CHECK-LABEL: func.func @pack_one_tile_some(
+// CHECK: tensor.insert_slice
+func.func @pack_one_tile_some(%a: tensor<3x1x4xf32>, %c: tensor<3x1x1x4xf32>) -> tensor<3x1x1x4xf32> {
+  %r = linalg.pack %a inner_dims_pos = [2] inner_tiles = [4] into %c : tensor<3x1x4xf32> -> tensor<3x1x1x4xf32>
+  return %r : tensor<3x1x1x4xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+    transform.apply_patterns to %f {
+      transform.apply_patterns.linalg.decompose_pack_unpack
+    } : !op
+    transform.yield
+  }
+}

@@ -138,3 +138,67 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// An input's pack is transposed alone.
+// CHECK-LABEL: func.func @input_pack_transposed(
+// CHECK: linalg.pack %arg0 {{.*}} inner_dims_pos = [1, 0] inner_tiles = [4, 2]
+func.func @input_pack_transposed(%a: tensor<6x8xf32>, %b: tensor<8x10xf32>, %c: tensor<6x10xf32>) -> tensor<6x10xf32> {
+  %r = linalg.matmul ins(%a, %b : tensor<6x8xf32>, tensor<8x10xf32>) outs(%c : tensor<6x10xf32>) -> tensor<6x10xf32>
+  return %r : tensor<6x10xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %new = transform.structured.pack %op packed_sizes = [2, 5, 4] : (!op) -> !op
+    %pack = transform.get_producer_of_operand %new[0] : (!op) -> !op
+    %turned:3 = transform.structured.pack_transpose %pack with_compute_op(%new) inner_perm = [1, 0] : (!op, !op) -> (!op, !op, !op)
+    transform.yield
+  }
+}
+
+// -----
+
+// What holds no matmul is not packed greedily.
+// CHECK-LABEL: func.func @holds_no_matmul(
+// CHECK-NOT: linalg.pack
+// CHECK: return
+func.func @holds_no_matmul(%a: tensor<3x4xf32>, %c: tensor<3xf32>) -> tensor<3xf32> {
+  %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>],
+      iterator_types = ["parallel", "reduction"]} ins(%a : tensor<3x4xf32>) outs(%c : tensor<3xf32>) {
+  ^bb0(%x: f32, %o: f32):
+    %s = arith.addf %x, %o : f32
+    linalg.yield %s : f32
+  } -> tensor<3xf32>
+  return %r : tensor<3xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %new = transform.structured.pack_greedily %op matmul_packed_sizes = [2, 2, 2] matmul_inner_dims_order = [0, 1, 2] : (!op) -> !op
+    transform.yield
+  }
+}
+
+// -----
+
+// A dynamic tile is packed.
+// CHECK: ceildiv 2
+// CHECK-LABEL: func.func @dynamic_tile_packed(
+// CHECK: linalg.pack
+func.func @dynamic_tile_packed(%a: tensor<?x8xf32>, %b: tensor<8x10xf32>, %c: tensor<?x10xf32>) -> tensor<?x10xf32> {
+  %r = linalg.matmul ins(%a, %b : tensor<?x8xf32>, tensor<8x10xf32>) outs(%c : tensor<?x10xf32>) -> tensor<?x10xf32>
+  return %r : tensor<?x10xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %tile, %loops = transform.structured.tile_using_for %op tile_sizes [4] : (!op) -> (!op, !op)
+    %new = transform.structured.pack %tile packed_sizes = [2, 0, 0] : (!op) -> !op
+    transform.yield
+  }
+}

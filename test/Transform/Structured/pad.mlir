@@ -263,3 +263,66 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// Poison pads what is cut off again.
+// CHECK-LABEL: func.func @poison_pads_cut(
+// CHECK: ub.poison
+// CHECK: tensor.pad
+func.func @poison_pads_cut(%a: tensor<6x8xf32>, %b: tensor<8x10xf32>, %c: tensor<6x10xf32>) -> tensor<6x10xf32> {
+  %r = linalg.matmul ins(%a, %b : tensor<6x8xf32>, tensor<8x10xf32>) outs(%c : tensor<6x10xf32>) -> tensor<6x10xf32>
+  return %r : tensor<6x10xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %new:2 = transform.structured.pad_tiling_interface %op to padding_sizes [8] {padding_values = [#ub.poison, #ub.poison, #ub.poison]} : (!op) -> (!op, !op)
+    transform.yield
+  }
+}
+
+// -----
+
+// A multiple is a parameter.
+// CHECK-LABEL: func.func @multiple_parameter(
+// CHECK: to tensor<8x12xf32>
+func.func @multiple_parameter(%a: tensor<6x8xf32>, %b: tensor<8x10xf32>, %c: tensor<6x10xf32>) -> tensor<6x10xf32> {
+  %r = linalg.matmul ins(%a, %b : tensor<6x8xf32>, tensor<8x10xf32>) outs(%c : tensor<6x10xf32>) -> tensor<6x10xf32>
+  return %r : tensor<6x10xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %by = transform.param.constant 4 : i64 -> !transform.param<i64>
+    %new:3 = transform.structured.pad %op pad_to_multiple_of [%by] {padding_values = [0.0 : f32, 0.0 : f32, 0.0 : f32], padding_dimensions = [1]} : (!op, !transform.param<i64>) -> (!op, !op, !op)
+    transform.yield
+  }
+}
+
+// -----
+
+// Tiles of a dynamic loop are padded ahead.
+// CHECK-LABEL: func.func @tiles_dynamic_loop(
+// CHECK: tensor.empty
+// CHECK: scf.for
+// CHECK: tensor.pad
+// CHECK: scf.for
+func.func @tiles_dynamic_loop(%a: tensor<?x8xf32>, %b: tensor<8x10xf32>, %c: tensor<?x10xf32>) -> tensor<?x10xf32> {
+  %r = linalg.matmul ins(%a, %b : tensor<?x8xf32>, tensor<8x10xf32>) outs(%c : tensor<?x10xf32>) -> tensor<?x10xf32>
+  return %r : tensor<?x10xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %tile, %loops = transform.structured.tile_using_for %op tile_sizes [4] : (!op) -> (!op, !op)
+    %padded:3 = transform.structured.pad %tile {padding_values = [0.0 : f32, 0.0 : f32, 0.0 : f32],
+        padding_dimensions = [0, 1, 2], copy_back_op = "none"} : (!op) -> (!op, !op, !op)
+    %pad = transform.get_producer_of_operand %padded#0[0] : (!op) -> !op
+    %new = transform.structured.hoist_pad %pad by 1 loops : (!op) -> !op
+    transform.yield
+  }
+}

@@ -246,3 +246,46 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// A masked write gets a buffer.
+// CHECK-LABEL: func.func @masked_write_gets(
+// CHECK: memref.alloc
+// CHECK: vector.mask {{.*}} : vector<4xf32>, memref<8xf32>
+func.func @masked_write_gets(%a: tensor<8xf32>, %v: vector<4xf32>, %m: vector<4xi1>) -> f32 {
+  %c0 = arith.constant 0 : index
+  %w = vector.mask %m { vector.transfer_write %v, %a[%c0] {in_bounds = [true]} : vector<4xf32>, tensor<8xf32> } : vector<4xi1> -> tensor<8xf32>
+  %r = tensor.extract %w[%c0] : tensor<8xf32>
+  return %r : f32
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match ops{["vector.mask"]} in %root : (!op) -> !op
+    %buffer, %new = transform.structured.bufferize_to_allocation %op : !op
+    transform.yield
+  }
+}
+
+// -----
+
+// Private copies are on the stack.
+// CHECK-LABEL: func.func @private_copies_on(
+// CHECK: memref.alloca() : memref<2x2xf32, #gpu.address_space<private>>
+// CHECK: memref.copy
+// CHECK: linalg.matmul
+// CHECK: memref.copy
+func.func @private_copies_on(%a: memref<6x8xf32>, %b: memref<8x10xf32>, %c: memref<6x10xf32>) {
+  linalg.matmul ins(%a, %b : memref<6x8xf32>, memref<8x10xf32>) outs(%c : memref<6x10xf32>)
+  return
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %tile, %loops:3 = transform.structured.tile_using_for %op tile_sizes [2, 2, 2] : (!op) -> (!op, !op, !op, !op)
+    %new = transform.structured.promote %tile {operands_to_promote = [2], mapping = [#gpu.memory_space<private>]} : (!op) -> !op
+    transform.yield
+  }
+}

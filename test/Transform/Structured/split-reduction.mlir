@@ -63,3 +63,26 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// Without infinities a partial minimum starts at the greatest number.
+// CHECK-LABEL: func.func @without_infinities_partial(
+// CHECK: arith.constant 3.40282347E+38
+func.func @without_infinities_partial(%a: tensor<3x8xf32>, %c: tensor<3xf32>) -> tensor<3xf32> {
+  %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>],
+      iterator_types = ["parallel", "reduction"]} ins(%a : tensor<3x8xf32>) outs(%c : tensor<3xf32>) {
+  ^bb0(%x: f32, %o: f32):
+    %s = arith.minimumf %x, %o fastmath<ninf> : f32
+    linalg.yield %s : f32
+  } -> tensor<3xf32>
+  return %r : tensor<3xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %new:4 = transform.structured.split_reduction %op {split_factor = 2} : (!op) -> (!op, !op, !op, !op)
+    transform.yield
+  }
+}

@@ -939,3 +939,73 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// A masked contraction absorbs a broadcast.
+// CHECK-LABEL: func.func @masked_contraction_absorbs(
+// CHECK-NOT: vector.broadcast
+// CHECK: vector.contract
+func.func @masked_contraction_absorbs(%a: vector<3xf32>, %b: vector<1x4x3xf32>, %c: vector<4xf32>, %m: vector<1x4x3xi1>) -> vector<4xf32> {
+  %w = vector.broadcast %a : vector<3xf32> to vector<1x3xf32>
+  %r = vector.mask %m {
+    vector.contract {indexing_maps = [affine_map<(b, i, k) -> (b, k)>, affine_map<(b, i, k) -> (b, i, k)>, affine_map<(b, i, k) -> (i)>],
+      iterator_types = ["reduction", "parallel", "reduction"]} %w, %b, %c : vector<1x3xf32>, vector<1x4x3xf32> into vector<4xf32>
+  } : vector<1x4x3xi1> -> vector<4xf32>
+  return %r : vector<4xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+    transform.apply_patterns to %f {
+      transform.apply_patterns.vector.reduction_to_contract
+    } : !op
+    transform.yield
+  }
+}
+
+// -----
+
+// A constant is transposed for the arithmetic before a transpose.
+// CHECK-LABEL: func.func @constant_transposed_for(
+// CHECK: arith.addf %arg0
+func.func @constant_transposed_for(%a: vector<2x3xf32>) -> vector<3x2xf32> {
+  %one = arith.constant dense<1.0> : vector<3x2xf32>
+  %x = vector.transpose %a, [1, 0] : vector<2x3xf32> to vector<3x2xf32>
+  %r = arith.addf %x, %one : vector<3x2xf32>
+  return %r : vector<3x2xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+    transform.apply_patterns to %f {
+      transform.apply_patterns.vector.sink_ops
+    } : !op
+    transform.yield
+  }
+}
+
+// -----
+
+// A read in another memory space and layout goes through a copy.
+// INDICES: 6
+// CHECK-LABEL: func.func @read_another_memory(
+// CHECK: memref.memory_space_cast
+// CHECK: memref.cast
+func.func @read_another_memory(%a: memref<7x8xf32, strided<[?, 1], offset: ?>, 1>, %i: index) -> vector<2x4xf32> {
+  %zero = arith.constant 0.0 : f32
+  %r = vector.transfer_read %a[%i, %i], %zero : memref<7x8xf32, strided<[?, 1], offset: ?>, 1>, vector<2x4xf32>
+  return %r : vector<2x4xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+    transform.apply_patterns to %f {
+      transform.apply_patterns.vector.split_transfer_full_partial split_transfer_strategy = "vector-transfer"
+    } : !op
+    transform.yield
+  }
+}
