@@ -3,10 +3,10 @@
 
 // CHECK: #[[MAP:.*]] = affine_map<(d0) -> (d0 floordiv 2)>
 // CHECK: "emitc.constant"() : () -> tensor<4xf32>
-// CHECK: "shard.keep"() <{order = #[[MAP]]}> {inner = #shard.wrap<#[[MAP]]>}
+// CHECK: "mpi.keep"() <{order = #[[MAP]]}> {inner = #mpi.wrap<#[[MAP]]>}
 #half = affine_map<(i) -> (i floordiv 2)>
 %0 = "emitc.constant"() : () -> tensor<4xf32>
-"shard.keep"() <{order = #half}> {inner = #shard.wrap<#half>} : () -> ()
+"mpi.keep"() <{order = #half}> {inner = #mpi.wrap<#half>} : () -> ()
 
 // -----
 

@@ -168,7 +168,7 @@ def test_what_would_not_read_back_is_not_written(text, version, message):
     ("text", "message"),
     [
         (SHARED_DOMAIN, "which of its '#llvm.alias_scope_domain' attributes are one"),
-        ('%0 = "shape.const_size"() <{value = 1 : index}> : () -> !shape.size', 'how "shape.const_size" stores'),
+        ('%0 = "emitc.constant"() <{value = 1 : i32}> : () -> i32', 'how "emitc.constant" stores'),
         ("func.func private @f(!quant.uniform<i8:f32, 1.0>)", 'own encoding of the dialect "quant"'),
     ],
 )
@@ -179,7 +179,7 @@ def test_what_cannot_be_known_is_not_read(text, message):
 
 @needs_reference
 def test_mlir_opt_finds_the_properties_of_an_op_that_passes_through():
-    data = written('%0 = "shape.const_size"() <{value = 1 : index}> : () -> !shape.size')
+    data = written('%0 = "emitc.constant"() <{value = 1 : i32}> : () -> i32')
     assert b"shape.const_size 1" in reference(data)
 
 

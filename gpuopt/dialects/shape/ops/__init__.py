@@ -1,0 +1,1 @@
+"""The ops of the shape dialect, by family."""

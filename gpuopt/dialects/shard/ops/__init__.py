@@ -1,0 +1,1 @@
+"""The ops of the shard dialect, by family."""
