@@ -93,7 +93,7 @@ _MLIR_PASSES = """
     tosa-to-linalg-pipeline tosa-validate
     transform-dialect-check-uses transform-infer-effects
     wrap-emitc-func-in-class xegpu-blocking xegpu-fold-alias-ops xegpu-optimize-block-loads xegpu-propagate-layout
-    xegpu-subgroup-distribute xegpu-vector-linearize xegpu-wg-to-sg-distribute xevm-attach-target
+    xegpu-subgroup-distribute xegpu-wg-to-sg-distribute xevm-attach-target
 """
 _FIR_PASSES = """
     abstract-result acc-initialize-fir-analyses add-debug-info annotate-constant array-value-copy boxed-procedure

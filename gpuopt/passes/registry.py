@@ -195,6 +195,7 @@ _BUILTIN = {
     "normalize-memrefs": ("memref.normalize", MODULE, "NormalizeMemRefsPass"),
     "expand-realloc": ("memref.expand", ANY, "ExpandReallocPass"),
     "memref-expand": ("memref.expand", ANY, "ExpandOpsPass"),
+    "xegpu-vector-linearize": ("vector.linearizing", ANY, "XeGPUVectorLinearize"),
     "lower-vector-mask": ("vector.masking", FUNC, "LowerVectorMaskPass"),
     "lower-vector-multi-reduction": ("vector.reductions", FUNC, "LowerVectorMultiReduction"),
     "lower-vector-to-from-elements-to-shuffle-tree": (

@@ -179,8 +179,8 @@ def test_what_cannot_be_known_is_not_read(text, message):
 
 @needs_reference
 def test_mlir_opt_finds_the_properties_of_an_op_that_passes_through():
-    data = written('%0 = "emitc.constant"() <{value = 1 : i32}> : () -> i32')
-    assert b"shape.const_size 1" in reference(data)
+    data = written('%0 = "emitc.literal"() <{value = "x"}> : () -> i32')
+    assert b'emitc.literal "x"' in reference(data)
 
 
 def test_a_named_type_is_one_type_in_all_entries():

@@ -64,6 +64,8 @@ _CASES = "`to` $case_values `(` $cases `)` attr-dict `->` $default"
 class Func(PlainFunction, name="pdl_interp.func", traits=SYMBOL | ISOLATED):
     """A matcher, or a rewriter."""
 
+    sym_visibility: str | None = prop(kinds.STRING, optional=True, discardable=True)
+
 
 class Test(Op, traits=TERMINATOR):
     """The base of the ops that go one way if something holds, and else another."""

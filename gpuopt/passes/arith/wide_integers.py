@@ -37,7 +37,8 @@ class _Halved(TypeConverter):
     def convert_once(self, type: Type) -> Type | None:
         if isinstance(type, FunctionType):
             if not all(map(self.convert, type.inputs + type.results)):
-                return type  # the error is for the op that uses such a value
+                # With memrefs, mlir-opt reports the op that uses such a value, and not its function.
+                return type if self.in_memory else None
             return FunctionType(tuple(map(self, type.inputs)), tuple(map(self, type.results)))
         element, pair = element_of(type), VectorType((2,), self.half)
         if not isinstance(element, IntegerType) or element.width <= self.half.width:
@@ -297,12 +298,8 @@ def _emulate(root: Op, width: int, dialects: Sequence[str]) -> None:
         return all(types.convert(type) is type for type in (*held, *op.operand_types, *op.result_types))
 
     rules = _rules + _memory_rules if types.in_memory else _rules
-    convert(
-        root,
-        rules,
-        Target(dynamic=dict.fromkeys([*dialects, "func.func", "func.call", "func.return"], is_legal)),
-        types,
-    )
+    checked = *dialects, "func.func", "func.call", "func.return", "vector.print"
+    convert(root, rules, Target(legal=["vector"], dynamic=dict.fromkeys(checked, is_legal)), types)
 
 
 def arith_emulate_wide_int(root: Op, *, widest_int_supported: int = 32) -> None:
@@ -312,9 +309,9 @@ def arith_emulate_wide_int(root: Op, *, widest_int_supported: int = 32) -> None:
 
     becomes two additions and a carry, on the elements of a `vector<2xi32>`. Division is not emulated.
     """
-    _emulate(root, widest_int_supported, ["arith", "vector"])
+    _emulate(root, widest_int_supported, ["arith"])
 
 
 def memref_emulate_wide_int(root: Op, *, widest_int_supported: int = 32) -> None:
     """Like `-arith-emulate-wide-int`, and also turn a `memref<4xi64>` into a `memref<4xvector<2xi32>>`."""
-    _emulate(root, widest_int_supported, ["arith", "vector", "memref"])
+    _emulate(root, widest_int_supported, ["arith", "memref"])

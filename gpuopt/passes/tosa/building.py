@@ -22,6 +22,7 @@ from gpuopt.ir import (
     Op,
     TensorType,
     Type,
+    UnrankedTensorType,
     Value,
     find_op,
 )
@@ -47,6 +48,11 @@ def ranked(value: Value) -> TensorType:
     if not isinstance(value.type, TensorType):
         raise Decline("its tensors must have a rank")
     return value.type
+
+
+def require_ranks(op: Op) -> None:
+    if any(isinstance(type, UnrankedTensorType) for type in op.operand_types):
+        raise Decline("its tensors must have a rank")
 
 
 def element(value: Value) -> IntegerType | FloatType:

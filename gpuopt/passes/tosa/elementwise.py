@@ -10,7 +10,7 @@ from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tosa.known import splat
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import DYNAMIC, AffineConstant, AffineDim, AffineMap, Builder, Rules, TensorType, Value
-from gpuopt.passes.tosa.building import copied, element, pointwise, ranked, signless
+from gpuopt.passes.tosa.building import copied, element, pointwise, ranked, require_ranks, signless
 from gpuopt.passes.tosa.scalars import SCALARS
 from gpuopt.rewrite.conversion import Converter
 
@@ -71,6 +71,7 @@ def _stretch_if_one(sizes: _Sizes, value: Value, dim: int, goal: Index) -> Value
 
 @elementwise_rules.on(tosa.Elementwise)
 def lower_elementwise(op: tosa.Elementwise, new: tosa.Elementwise, rw: Converter) -> Value:
+    require_ranks(op)
     declared, sizes, values = ranked(op.result), _Sizes(rw), list(new.tensors)
     type = TensorType(declared.shape, signless(element(op.result)), declared.encoding)
     common = [sizes.common(values, dim) for dim in range(type.rank)]

@@ -31,6 +31,7 @@ from gpuopt.passes.tosa.building import (
     element,
     pointwise,
     ranked,
+    require_ranks,
     resized,
     saturate,
     signless,
@@ -86,13 +87,15 @@ def _tile(op: tosa.Tile, new: Op, rw: Converter) -> Op:
 
 @_rules.on(tosa.Gather)
 def _gather(op: tosa.Gather, new: tosa.Gather, rw: Converter) -> Value:
+    require_ranks(op)
+
     def body(b: Builder, row: Value, out: Value) -> Value:
         at = [b(linalg.Index(0)), b(arith.IndexCast(row, index)), b(linalg.Index(2))]
         return b(tensor.Extract(new.values, at))
 
     type = TensorType(ranked(op.output).shape, ranked(new.values).element)
     empty = rw(tensor.Empty(sizes_for(rw, type, [(new.values, 0), (new.indices, 1), (new.values, 2)]), type))
-    return pointwise(rw, [new.indices], empty, body, [picking(3, range(ranked(new.indices).rank))])
+    return pointwise(rw, [new.indices], empty, body, [picking(3, [0, 1])])
 
 
 def _interpolated(b: Builder, table: Value, x: Value) -> Value:
@@ -146,6 +149,7 @@ def _offset(b: Builder, point: Value, type: IntegerType, unsigned: bool) -> Valu
 @_rules.on(tosa.Rescale)
 def _rescale(op: tosa.Rescale, new: Op, rw: Converter) -> Value:
     source, goal, rank = element(op.input), element(op.output), ranked(op.input).rank
+    require_ranks(op)
     assert isinstance(source, IntegerType) and isinstance(goal, IntegerType)
     if op.rounding_mode == "INEXACT_ROUND" or goal.width > 32:
         raise Decline("it must round exactly, to at most 32 bits")

@@ -6,7 +6,8 @@ from gpuopt.dialects import arith, ml_program, scf, tensor, tosa
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.tensor.sizes import size_value
 from gpuopt.dialects.tosa.known import are_ranked
-from gpuopt.ir import Block, Builder, Decline, Op, Region, Rewriter, Rules, SymbolRef, Value, index
+from gpuopt.ir import Block, Builder, Op, Region, Rewriter, Rules, SymbolRef, Value, index
+from gpuopt.passes.tosa.building import require_ranks
 from gpuopt.rewrite.conversion import Converter, Target, convert
 
 _rules = Rules()
@@ -45,8 +46,7 @@ def _lower_while(op: tosa.While, rw: Rewriter) -> None:
 @_rules.on(tosa.Scatter)
 def _lower_scatter(op: tosa.Scatter, new: Op, rw: Converter) -> Value:
     """A loop over the batches, and in that one over the rows."""
-    if not are_ranked(*op.operands):
-        raise Decline("its tensors must have a rank")
+    require_ranks(op)
     batches, rows, channels = (size_value(rw, op.input, dim) for dim in range(3))
     zero, one = rw(arith.index_constant(0)), rw(arith.index_constant(1))
     outer = scf.For.build(zero, batches, one, [op.values_in], op.loc)

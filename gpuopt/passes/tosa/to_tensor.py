@@ -11,12 +11,11 @@ from gpuopt.dialects import arith, tensor, tosa
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tensor.sizes import as_value, dim_op, sizes_of
-from gpuopt.dialects.tosa.known import are_ranked
 from gpuopt.dialects.tosa.ops.layout import REST
 from gpuopt.interfaces.reshapes import Groups, Shape
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import DYNAMIC, Builder, Decline, Op, Rules, TensorType, Value, element_of
-from gpuopt.passes.tosa.building import SignlessTypes, constants, ranked
+from gpuopt.passes.tosa.building import SignlessTypes, constants, ranked, require_ranks
 from gpuopt.rewrite.conversion import Converter, Target, convert
 
 _rules = Rules()
@@ -77,6 +76,7 @@ def _reshape(op: tosa.Reshape, new: tosa.Reshape, rw: Converter) -> Value:
 
 @_rules.on(tosa.Slice)
 def _slice(op: tosa.Slice, new: tosa.Slice, rw: Converter) -> Value:
+    require_ranks(op)
     starts, lengths = constants(op.start, "start"), constants(op.size, "size")
     sizes = [
         rw(arith.SubI(rw(dim_op(rw, new.input1, dim)), rw(arith.index_constant(start)))) if size == REST else size
@@ -88,6 +88,7 @@ def _slice(op: tosa.Slice, new: tosa.Slice, rw: Converter) -> Value:
 
 @_rules.on(tosa.Pad)
 def _pad(op: tosa.Pad, new: tosa.Pad, rw: Converter) -> Value:
+    require_ranks(op)
     if min(widths := constants(op.padding, "padding")) < 0:
         raise Decline("its padding must be known")
     type = TensorType(ranked(op.output).shape, ranked(new.input1).element)
@@ -100,8 +101,7 @@ def _pad(op: tosa.Pad, new: tosa.Pad, rw: Converter) -> Value:
 def _concat(op: tosa.Concat, new: tosa.Concat, rw: Converter) -> Value:
     inputs: Sequence[Value] = new.input1
     type = TensorType(ranked(op.output).shape, ranked(inputs[0]).element)
-    if not are_ranked(*inputs):
-        raise Decline("its tensors must have a rank")
+    require_ranks(op)
     axis = rw(arith.index_constant(op.axis))
     sizes = sizes_of(rw, inputs[0])
     starts: list[Index] = [0, sizes[op.axis]]

@@ -76,6 +76,8 @@ def _verify_weighted(op: Convolution | TransposeConv2D) -> None:
     if is_float[0] != is_float[1]:
         got = f"got '{element_of(op.input.type)}' and '{element_of(op.weight.type)}'"
         raise op.error(f"expect both input and weight to be float or not together, {got}")
+    if isinstance(element_of(op.bias.type), FloatType) != isinstance(element_of(op.output.type), FloatType):
+        verify_same_element(op, op.bias, op.output)
     verify_zero_point(op, "input", op.input_zp, op.input)
     verify_zero_point(op, "weight", op.weight_zp, op.weight)
     [count], channels = sizes(op.bias, 1), sizes(op.output, 1)[-1]
@@ -202,8 +204,8 @@ class MatMul(Operator, name="tosa.matmul"):
 
 class _Fourier(Operator, traits=SAME_ELEMENT_TYPE):
     input_real: Value = operand(RANK_3)
-    output_real: Result = result(RANK_3)
-    output_imag: Result = result(RANK_3)
+    output_real: Result = result(RANK_3, hint="output_real")
+    output_imag: Result = result(RANK_3, hint="output_imag")
     local_bound: bool = prop(BOOL, optional=True, default=False)
 
     def verify(self) -> None:

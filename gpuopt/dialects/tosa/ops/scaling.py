@@ -108,8 +108,8 @@ class CastToBlockScaled(WithModes, name="tosa.cast_to_block_scaled"):
 
     input_data: Value = operand(WITH_AXES)
     block_size: str = prop(BLOCK_SIZE)
-    output_data: Result = result(WITH_AXES)
-    output_scale: Result = result(WITH_AXES)
+    output_data: Result = result(WITH_AXES, hint="output_data")
+    output_scale: Result = result(WITH_AXES, hint="output_scale")
 
     def verify(self) -> None:
         _verify_blocks(self, self.input_data, self.output_scale, self.block_size)
