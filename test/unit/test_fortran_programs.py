@@ -22,7 +22,7 @@ def test_reaches_ptx(name, command, tmp_path):
     assert ".entry" in assemble(fir_of(PROGRAMS[name]), command, tmp_path)
 
 
-@pytest.mark.parametrize("name", ["loop_kernels", "streams"])
+@pytest.mark.parametrize("name", ["loop_kernels", "printing", "streams"])
 def test_lowered_programs_print_the_same(name):
     fir = fir_of(PROGRAMS[name])
     module = gpuopt.parse(fir)
@@ -46,6 +46,7 @@ PLANTED = [
         "missing-wait: .*a kernel writes",
     ),
     ("transfers", "3, 30>>>", "3, 28>>>", "narrow(me) =", r"out-of-bounds: .* writes narrow\(3\)"),
+    ("loop_kernels", "a(i) = t", "a(1) = t", "a(1) = t", r"global-race: .* writes a\(1\)"),
     ("options", "n = 40", "open(9, file='x')", "open(9", "does not know the external function @_FortranAioBeginOpen"),
 ]
 
@@ -56,6 +57,13 @@ def test_planted_bugs(name, right, wrong, blamed, message):
     line, text = run(fir_of(source))[1][0]
     assert re.search(message, text)
     assert blamed in source.splitlines()[line - 1]
+
+
+@pytest.mark.parametrize("form", ["-emit-fir", "-emit-hlfir"])
+def test_what_flang_emits_passes_the_checks_and_prints_as_in_fir_opt(form, command):
+    text = fir_of((INPUTS / "rarities.cuf").read_text(), form).encode()
+    ours, theirs = (command(tool, input=text) for tool in ("gpuopt", "fir-opt-22"))
+    assert (ours.returncode, ours.stdout) == (0, theirs.stdout)
 
 
 def test_hlfir_is_refused():
