@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from gpuopt.simulator import Program
 INPUTS = Path(__file__).parents[1] / "CUF" / "Inputs"
 
 
+@cache
 def fir_of(source, form="-emit-fir"):
     """The file is called `test.cuf`."""
     if not (bbc := shutil.which("bbc-22")):

@@ -47,6 +47,7 @@ PLANTED = [
     ),
     ("transfers", "3, 30>>>", "3, 28>>>", "narrow(me) =", r"out-of-bounds: .* writes narrow\(3\)"),
     ("loop_kernels", "a(i) = t", "a(1) = t", "a(1) = t", r"global-race: .* writes a\(1\)"),
+    ("increment", "  a = a_d", "", "call increment", "missing-transfer: .*'a_d'.* but 'a' still has the old values"),
     ("options", "n = 40", "open(9, file='x')", "open(9", "does not know the external function @_FortranAioBeginOpen"),
 ]
 

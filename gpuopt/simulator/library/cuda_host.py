@@ -15,9 +15,11 @@ from gpuopt.passes.cuf.markers import ENQUEUE
 from gpuopt.simulator import pointers
 from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.fortran.descriptors import read_bytes
+from gpuopt.simulator.fortran.results import results_of
+from gpuopt.simulator.library.flang_assignment import transfer_bytes
 from gpuopt.simulator.library.table import Call, library
 from gpuopt.simulator.memory import Buffer
-from gpuopt.simulator.ops.llvm.memory import copy_bytes, fill_bytes
+from gpuopt.simulator.ops.llvm.memory import fill_bytes
 from gpuopt.simulator.ops.streams import handle_at, run_on
 from gpuopt.simulator.streams import Token
 from gpuopt.simulator.threads import Threads
@@ -53,6 +55,7 @@ def _answer(call: Call, t: Threads, address: Array, number: float, type: Type) -
 @library.of(ENQUEUE, "p:")
 def _before_launch(call: Call, t: Threads, stream: Array) -> None:
     _stream(call, t, stream)
+    results_of(t).launch = call.op
 
 
 @library.of(_NAMED.format("(?:Get|PeekAt)LastError|SetDevice"), "[ip]?:i?")
@@ -132,7 +135,7 @@ def _copy(call: Call, t: Threads, target: Array, source: Array, size: Array, kin
     """A copy is only asynchronous if the host's side of it is pinned."""
     places = [pointers.buffer_at(t, call.op, int(each[0]), "the host copies").place for each in (target, source)]
     blocks_host = not stream or "host" in places
-    return _enqueue(call, t, stream, blocks_host, lambda: copy_bytes(t, call.op, target, source, size))
+    return _enqueue(call, t, stream, blocks_host, lambda: transfer_bytes(t, call.op, target, source, size))
 
 
 @library.of("cudaMemset", "pii:i?")

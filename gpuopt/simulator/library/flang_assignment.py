@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from gpuopt.ir import Op
 from gpuopt.passes.cuf.layout import ALLOCATABLE
+from gpuopt.simulator import pointers
 from gpuopt.simulator.fortran.descriptors import Descriptor
+from gpuopt.simulator.fortran.results import results_of
 from gpuopt.simulator.library.flang_memory import copy_array, described, release_at
 from gpuopt.simulator.library.table import Call, library
 from gpuopt.simulator.memory import Buffer
@@ -40,13 +43,25 @@ def _assignment(call: Call, t: Threads, target: Array, source: Array, *place: Ar
 @library.of("_FortranACUFDataTransfer(CstDesc|(Global)?DescDesc(NoRealloc)?)", "ppipi:")
 def _transfer(call: Call, t: Threads, target: Array, source: Array, *rest: Array) -> None:
     t.agent.wait_for_all()
-    _assign(call, t, target, source, keeps_length=True)
+    if buffers := _assign(call, t, target, source, keeps_length=True):
+        results_of(t).copied(*buffers)
 
 
 @library.of("_FortranACUFDataTransferPtrPtr", "ppiipi:")
 def _transfer_bytes(call: Call, t: Threads, target: Array, source: Array, size: Array, *rest: Array) -> None:
     t.agent.wait_for_all()
-    copy_bytes(t, call.op, target, source, size)
+    transfer_bytes(t, call.op, target, source, size)
+
+
+def transfer_bytes(t: Threads, op: Op, target: Array, source: Array, size: Array) -> None:
+    copy_bytes(t, op, target, source, size)
+    if size[0]:
+        results_of(t).copied(*[pointers.buffer_at(t, op, int(each[0]), "the host copies") for each in (source, target)])
+
+
+@library.of("_FortranAProgramEndStatement", ":")
+def _end_program(call: Call, t: Threads) -> None:
+    results_of(t).finish()
 
 
 @library.of("_FortranACopyInAssign", "pppi:")

@@ -20,6 +20,7 @@ from gpuopt.simulator.copies import copy
 from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.fortran.descriptors import Axis, Descriptor
 from gpuopt.simulator.fortran.naming import subscripted
+from gpuopt.simulator.fortran.results import results_of
 from gpuopt.simulator.library.table import Call, library
 from gpuopt.simulator.memory import Buffer, Place
 from gpuopt.simulator.ops.llvm.memory import global_buffer
@@ -44,6 +45,7 @@ def release_at(t: Threads, op: Op, address: int) -> None:
         raise Fault("bad-free", f"the host frees a pointer into the middle of {buffer}", op.loc)
     if buffer.place != "host":  # as cudaFree does
         t.agent.wait_for_all()
+        results_of(t).give_up(buffer)
     free(t, op, buffer, "gpu" if buffer.place == "device" else "heap")
 
 

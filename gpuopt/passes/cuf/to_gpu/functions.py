@@ -64,7 +64,7 @@ def _sweep(function: Op) -> None:
 
 def _lower(source: Function, side: Side) -> Function:
     if source.sym_name == "main" and lookup(side.root, _MAIN_PROGRAM):
-        return _main(source)
+        return _main(source, side)
     _sweep(source)
     with blaming(source):
         inputs, results = (
@@ -104,9 +104,11 @@ def _describe(made: Function, source: Function, side: Side) -> None:
         made.set_attr("nvvm.cluster_dim", DenseArrayAttr(i32, (cluster.x.value, cluster.y.value, cluster.z.value)))
 
 
-def _main(source: Function) -> func.Func:
+def _main(source: Function, side: Side) -> func.Func:
     """Flang's own takes C's arguments, for a runtime that is not there."""
     b = Builder(source.loc).move_to_end(Block())
     b.insert(func.Call(_MAIN_PROGRAM, (), ()))
+    if side.is_for_simulator:
+        b.insert(llvm.call(side.declare("_FortranAProgramEndStatement", llvm.FuncType(llvm.void, ()), source.loc), ()))
     b.insert(func.Return(()))
     return func.Func("main", FunctionType((), ()), Region(b.block))
