@@ -47,7 +47,8 @@ class _Captures:
         stem = re.sub(r"\W", "_", name.rstrip("0123456789_")).upper() or "VAL"
         self.counts[stem] += 1
         # An alias outlives the labels, at which `--enable-var-scope` would forget it.
-        return f"{'$' * (sigil in '#!')}{stem}_{self.counts[stem] - 1}"
+        scope = "$" if sigil in "#!" else ""  # FileCheck keeps such a variable past a label
+        return f"{scope}{stem}_{self.counts[stem] - 1}"
 
 
 def checks_for(output: str) -> str:

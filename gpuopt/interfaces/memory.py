@@ -59,7 +59,7 @@ class MemoryAccess(Op):
     @property
     def parts(self) -> tuple[Value, AffineMap, list[Value]]:
         """The memref, a map that gives the subscripts of the first element, and the map's operands."""
-        memref, *indices = self.operands[self.is_store :]
+        memref, *indices = self.operands[1:] if self.is_store else self.operands
         return memref, AffineMap.identity(len(indices)), indices
 
     @property

@@ -70,7 +70,7 @@ class Access:
         if named := accessed_part(self.op, self.t.values, self._lane(position)):
             return named
         offset = int(self.flat(self.start)[position]) * self.buffer.unit
-        return f"{self.encoding.size} byte{'s' * (self.encoding.size > 1)} at offset {offset}"
+        return f"{self.encoding.size} byte{'s' if self.encoding.size > 1 else ''} at offset {offset}"
 
     def _action(self, position: int) -> str:
         """Such as `thread (1, 0, 0) of block (0, 0, 0) reads element [4] of`."""

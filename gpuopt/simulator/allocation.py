@@ -92,7 +92,8 @@ def allocate(t: Threads, origin: Value, place: Place, storage: Storage, dynamic_
     largest = [size if isinstance(size, int) else int(size.max()) for size in active]
     strides, offset = _layout(type, largest)
     extent = offset + 1 + sum((size - 1) * int(stride) for size, stride in zip(largest, strides, strict=True))
-    buffer = allocate_bytes(t, origin, place, storage, extent * encoding_of(type.element).stride * all(largest))
+    byte_count = extent * encoding_of(type.element).stride
+    buffer = allocate_bytes(t, origin, place, storage, byte_count if all(largest) else 0)
     if t.batch and place == "shared":
         t.batch.shared[origin] = buffer
     return view_of(buffer, type, dynamic_sizes)

@@ -129,7 +129,8 @@ def string_at(t: Threads, op: Op, address: int) -> str:
     home = 0 if buffer.home is None else int(buffer.home[t.active[0]]) * buffer.unit
     text, terminator, _ = buffer.data[home + max(start, 0) : home + buffer.size].tobytes().partition(b"\0")
     if start < 0 or not terminator:
-        load(t, op, np.array([address + len(text) * (start >= 0)]), i8)  # which gives the fault
+        outside = address if start < 0 else address + len(text)
+        load(t, op, np.array([outside]), i8)  # which gives the fault
     return from_bytes(text)
 
 

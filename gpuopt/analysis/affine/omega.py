@@ -160,7 +160,8 @@ class Problem:
         for row in self.inequalities:
             for key, factor in row.items():
                 if key != CONSTANT and key not in kept:
-                    sides.setdefault(key, ([], []))[factor < 0].append(abs(factor))
+                    positive, negative = sides.setdefault(key, ([], []))
+                    (negative if factor < 0 else positive).append(abs(factor))
         if not sides:
             return None, True
         steepness, _, variable = min(

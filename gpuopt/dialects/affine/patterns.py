@@ -33,7 +33,8 @@ def simplify_subscripts(op: Access, rw: Rewriter) -> Op | None:
     if found is None:
         return None
     attrs = {name: attr for name, attr in op.attrs.items if name in op.declaration.property_names}
-    return op.create(op.operands[: op.is_store + 1] + found[1], op.result_types, attrs | {"map": found[0]})
+    map, values = found
+    return op.create(op.operands[: op.memref_position + 1] + values, op.result_types, attrs | {"map": map})
 
 
 @patterns.on(MinMax)

@@ -219,10 +219,15 @@ def truncate_shifted_sign(op: arith.TruncI, rw: Rewriter) -> Op | None:
     return None
 
 
+def _magnitude_bits(cast: arith.IntToFloat) -> int:
+    width = element_width(cast.input.type)
+    return width - 1 if isinstance(cast, arith.SIToFP) else width
+
+
 def _holds_every_integer(cast: arith.IntToFloat) -> bool:
     type = element_of(cast.out.type)
     assert isinstance(type, FloatType)
-    return element_width(cast.input.type) - isinstance(cast, arith.SIToFP) <= type.format.precision
+    return _magnitude_bits(cast) <= type.format.precision
 
 
 @patterns.on(arith.TruncF)
@@ -259,8 +264,8 @@ def compare_as_integers(op: arith.CmpF, rw: Rewriter) -> Op | None:
     if not isinstance(cast, arith.IntToFloat) or not isinstance(limit, FloatAttr) or ieee.is_nan(limit):
         return None
     x, signed = cast.input, isinstance(cast, arith.SIToFP)
-    bits = element_width(x.type) - signed
-    low, high = -(1 << bits) * signed, (1 << bits) - 1
+    bits = _magnitude_bits(cast)
+    low, high = -(1 << bits) if signed else 0, (1 << bits) - 1
     bound = ieee.magnitude(limit)
     if _rounding_matters(x, bits, limit):
         return None
@@ -273,6 +278,8 @@ def compare_as_integers(op: arith.CmpF, rw: Rewriter) -> Op | None:
         if relation in ("eq", "ne"):
             return constant(relation == "ne", i1)
         # Towards zero, the limit has moved down if it was positive, and else up.
-        relation = {"l": ("lt", "le"), "g": ("ge", "gt")}[relation[0]][bound > 0]
-    predicate = relation if relation in ("eq", "ne") else "us"[signed] + relation
+        below, above = ("le", "gt") if bound > 0 else ("lt", "ge")
+        relation = below if relation in ("lt", "le") else above
+    signedness = "s" if signed else "u"
+    predicate = relation if relation in ("eq", "ne") else signedness + relation
     return CmpI(predicate, x, rw(constant(whole, x.type)))

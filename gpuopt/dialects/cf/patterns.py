@@ -56,10 +56,15 @@ def _edges(op: CondBranch) -> tuple[Edge, Edge]:
     return (op.true_dest, op.true_dest_operands), (op.false_dest, op.false_dest_operands)
 
 
+def _decided(op: CondBranch, holds: bool) -> Branch:
+    if_true, if_false = _edges(op)
+    return Branch(*(if_true if holds else if_false))
+
+
 @patterns.on(CondBranch)
 def branch_on_constant(op: CondBranch, rw: Rewriter) -> Op | None:
     known = op.condition.const
-    return None if known is None else Branch(*_edges(op)[not known])
+    return None if known is None else _decided(op, bool(known))
 
 
 @patterns.on(CondBranch)
@@ -84,7 +89,7 @@ def select_arguments(op: CondBranch, rw: Rewriter) -> Op | None:
 def branch_on_same_condition(op: CondBranch, rw: Rewriter) -> Op | None:
     earlier = _only_branch_to(op.parent)
     if isinstance(earlier, CondBranch) and earlier.condition is op.condition:
-        return Branch(*_edges(op)[earlier.true_dest is not op.parent])
+        return _decided(op, earlier.true_dest is op.parent)
     return None
 
 

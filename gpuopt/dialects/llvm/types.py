@@ -173,7 +173,8 @@ class StructType(LLVMType, name="llvm.struct"):
         if is_open:
             raise p.error("identifier already used for an enclosing struct", start)
         p.expect(",")
-        start, earlier = p.pos + (p.token == "("), known.get(name)
+        start = p.pos + 1 if p.token == "(" else p.pos
+        earlier = known.get(name)
         if p.accept("opaque"):
             p.expect(">")
             found = cls((), False, name, "opaque")
@@ -208,8 +209,10 @@ class StructType(LLVMType, name="llvm.struct"):
     def body(self) -> str:
         parts = [] if self.name is None else [quote(self.name)]
         if self.state == "defined":
-            parts.append(f"{'packed ' * self.packed}({', '.join(map(short_text, self.members))})")
-        return f"<{', '.join(parts + ['opaque'] * (self.state == 'opaque'))}>"
+            parts.append(f"{'packed ' if self.packed else ''}({', '.join(map(short_text, self.members))})")
+        elif self.state == "opaque":
+            parts.append("opaque")
+        return f"<{', '.join(parts)}>"
 
     def footprint(self, layout: DataLayout) -> Footprint | None:
         return layout.struct(self.members, self.packed) if self.state == "defined" else None

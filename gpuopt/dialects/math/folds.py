@@ -24,7 +24,8 @@ def _c_function(name: str, type: FloatType, arity: int) -> Callable[..., int] | 
 
     real, raw = (ctypes.c_float, ctypes.c_uint32) if type is f32 else (ctypes.c_double, ctypes.c_uint64)
     try:
-        function = ctypes.CDLL("ucrtbase" if os.name == "nt" else None)[name + "f" * (type is f32)]
+        library = ctypes.CDLL("ucrtbase" if os.name == "nt" else None)
+        function = library[f"{name}f" if type is f32 else name]
     except (AttributeError, OSError):
         return None
     function.restype, function.argtypes = real, [real] * arity

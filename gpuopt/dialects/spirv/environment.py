@@ -48,7 +48,8 @@ def type_needs(type: Type, storage: str | None = None) -> tuple[str, ...]:
         case IntegerType() | FloatType():
             return tuple(_number_needs(type, storage))
         case VectorType():
-            return (*type_needs(type.element, storage), *["Vector16"] * (type.size > 4))
+            needs = type_needs(type.element, storage)
+            return (*needs, "Vector16") if type.size > 4 else needs
         case ArrayType():
             return type_needs(type.element, storage)
         case RuntimeArrayType():

@@ -74,7 +74,8 @@ def _start(name: str, type: Type) -> Attribute:
     if name in ("least", "greatest") and isinstance(element, FloatType):
         number = FloatAttr(element.format.largest, element).value * (-1 if name == "least" else 1)
     elif name in ("least", "greatest") and isinstance(element, IntegerType):
-        number = 2 ** (element.width - 1) - (name == "greatest")
+        sign_bit = 2 ** (element.width - 1)
+        number = sign_bit - 1 if name == "greatest" else sign_bit
     return arith.number_attr(number, type)
 
 

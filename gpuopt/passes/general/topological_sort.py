@@ -46,4 +46,4 @@ def _sort(block: Block, liveness: Liveness) -> None:
         for user in dependents[number]:
             missing[user].remove(number)
             if not missing[user] and user in unplaced:
-                heapq.heappush(ready, (sweep + (user < number), user))
+                heapq.heappush(ready, (sweep + 1 if user < number else sweep, user))

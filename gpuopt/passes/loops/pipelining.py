@@ -38,7 +38,9 @@ def check_memory_order(loop: scf.For, stages: Stages, ignored: tuple[type[Op], .
     for pair in pairs:
         early, late = [path_to(each.op, loop)[1] for each in pair]
         nearest = 0 if early is not late and early.is_before(late) else 1
-        furthest = stages[early] - stages[late] - (position[early] <= position[late])
+        furthest = stages[early] - stages[late]
+        if position[early] <= position[late]:
+            furthest -= 1
         if nearest <= furthest:
             meeting = Meeting(pair, (loop, loop))
             ahead, step = meeting.distance(loop.induction_var), loop.step.const
@@ -75,7 +77,9 @@ class Pipeliner:
         done: set[Op | None] = set()
         for op, stage in self.stages.items():
             for value in [value for inner in op.walk() for value in inner.operands if value in self.born]:
-                maker, wait = self.following.get(value, value).op, stage - self.born[value] + (value in self.following)
+                maker, wait = value.op, stage - self.born[value]
+                if value in self.following:  # the iteration before makes it
+                    maker, wait = self.following[value].op, wait + 1
                 if wait < 0 or (wait == 0 and maker not in done):
                     raise Decline(f"'{op.name}' would need a value before it is computed")
                 if stage > self.born[value]:

@@ -30,5 +30,6 @@ def reductions_of(loop: LoopLike) -> list[Reduction] | None:
             return None
         if carried.use_count != 1 or yielded.use_count != 1 or carried not in op.operands:
             return None
-        found.append(Reduction(_KINDS[op.name], op, op.operands[op.operands[0] is carried]))
+        lhs, rhs = op.operands
+        found.append(Reduction(_KINDS[op.name], op, rhs if lhs is carried else lhs))
     return found

@@ -114,8 +114,9 @@ def _c_interface(op: func.Func, lowered: llvm.Func, rw: Lowering) -> llvm.Func:
     if taken := lookup(op, name):
         raise taken.plain_error(f"this symbol has the name of the C interface of '{op.sym_name}'; rename it")
     params = [llvm.ptr if isinstance(type, MEMREFS) else rw.types(type) for type in op.function_type.inputs]
-    type = function_type([llvm.ptr] * indirect + params, None if indirect else lowered.function_type.result)
-    arg_attrs = attrs_list([NO_ATTRS] * indirect + list(op.arg_attrs or ()))
+    type = function_type([llvm.ptr, *params], None) if indirect else function_type(params, lowered.function_type.result)
+    given_attrs = list(op.arg_attrs or ())
+    arg_attrs = attrs_list([NO_ATTRS, *given_attrs] if indirect else given_attrs)
     res_attrs = None if indirect else op.get_attr("res_attrs")
     return rw.insert(
         llvm.Func(name, type).set_attrs(_kept_attrs(op) | {"arg_attrs": arg_attrs, "res_attrs": res_attrs})

@@ -88,7 +88,7 @@ def _expanded_parts(b: Builder, op: memref.ExpandShape) -> Parts:
     source, given, sizes, strides = parts_of(b, op.src), op.mixed_output_shape, list[Index](), list[Index]()
     for group, size, stride in zip(op.reassociation, source.sizes, source.strides, strict=True):
         shape = [ranked(op.out).shape[dim] for dim in group]
-        if shape.count(DYNAMIC) + (0 in shape and DYNAMIC in shape) < 2:
+        if DYNAMIC not in shape or (shape.count(DYNAMIC) == 1 and 0 not in shape):
             new_sizes, new_strides = _split_dimension(b, size, stride, shape)
         else:  # the old size does not tell the new ones
             new_sizes = [given[dim] for dim in group]

@@ -121,7 +121,8 @@ class LLVMTypes(TypeConverter):
         if self._is_too_large(type):
             return None
         pointer, numbers = self.pointer_to(type), llvm.ArrayType(type.rank, self.index)
-        return llvm.StructType((pointer, pointer, self.index, *[numbers, numbers] * bool(type.rank)))
+        sizes_and_strides = (numbers, numbers) if type.rank else ()
+        return llvm.StructType((pointer, pointer, self.index, *sizes_and_strides))
 
     def _is_too_large(self, type: MemRefType) -> bool:
         """Whether a narrow `index` cannot count as far as the type says that its elements reach."""

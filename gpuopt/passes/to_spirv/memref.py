@@ -105,7 +105,10 @@ class Element:
 
 def access(alignment: int | None, nontemporal: bool | None = False) -> tuple[list[str] | None, int | None]:
     """The last two fields of a load or store."""
-    return ["Aligned"] * bool(alignment) + ["Nontemporal"] * bool(nontemporal) or None, alignment
+    flags = ["Aligned"] if alignment else []
+    if nontemporal:
+        flags.append("Nontemporal")
+    return flags or None, alignment
 
 
 def _load_packed(element: Element, rw: Lowering) -> Value:

@@ -71,6 +71,6 @@ def printf(op: gpu.Printf, new: gpu.Printf, rw: Lowering) -> Op:
     if len(letters) != len(op.args) or not all(letters) or "\0" in op.format:
         raise Decline("the format must have one conversion for each argument, and no NUL character")
     args = [_printable(*each, rw) for each in zip(letters, op.args, new.args, strict=True)]
-    lengths = iter(["l" * (width_of(arg.type) == i64.width) for arg in args])
+    lengths = iter(["l" if width_of(arg.type) == i64.width else "" for arg in args])
     format = _CONVERSION.sub(lambda m: m[0] if m[2] == "%" else f"%{m[1]}{next(lengths)}{m[2]}", op.format)
     return spirv.DebugPrintf(format, args)

@@ -91,7 +91,9 @@ def _reduce_ignoring_nans(b: Builder, op: tosa.Reduction, rest: _Remainder, init
 @reduction_rules.on(tosa.Reduction)
 def lower_reduction(op: tosa.Reduction, new: Op, rw: Converter) -> Value:
     element = computable(op.input)
-    if (combine := _COMBINERS[type(op)][isinstance(element, IntegerType)]) is None:
+    of_floats, of_integers = _COMBINERS[type(op)]
+    combine = of_integers if isinstance(element, IntegerType) else of_floats
+    if combine is None:
         raise Decline("its elements must be booleans")
     wide = f32 if element is bf16 and isinstance(op, tosa.ReduceSum) else element
     rest = _Remainder(rw, op.input, op.axis)

@@ -86,7 +86,7 @@ class FortranArguments:
         takes_bool = isinstance(element, fir.LogicalType)
         if not isinstance(array, np.ndarray) or not (array.dtype == dtype or (takes_bool and array.dtype == bool)):
             found = getattr(array, "dtype", array.__class__.__name__)
-            raise TypeError(f"{title} needs a NumPy array of {'bool or ' * takes_bool}{dtype}, not {found}")
+            raise TypeError(f"{title} needs a NumPy array of {'bool or ' if takes_bool else ''}{dtype}, not {found}")
         if not array.flags.f_contiguous:
             raise ValueError(f"{title} needs an array in Fortran's order, such as `np.asfortranarray` makes")
         if array.dtype == dtype or dtype.itemsize == 1:

@@ -67,7 +67,7 @@ def _signed(number: Any, body: str, edit: Edit) -> str:
     """A zero before the point is written if there is room, or nothing else."""
     sign = "-" if math.copysign(1, number) < 0 else edit.plus
     needs_zero = body[0] == "." and (not body[1:2].isdigit() or len(sign + body) < (edit.width or 0))
-    return _fitted(sign + "0" * needs_zero + body, edit.width)
+    return _fitted(f"{sign}0{body}" if needs_zero else sign + body, edit.width)
 
 
 def _fixed(number: Any, edit: Edit) -> str:

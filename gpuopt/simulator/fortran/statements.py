@@ -53,7 +53,8 @@ class ListDirected(Statement):
         self.follows_string = False
 
     def _start_item(self, length: int, is_joined: bool = False) -> None:
-        if self.line and len(self.line) + length + (not is_joined) > _LINE_LENGTH:
+        gap = 0 if is_joined else 1
+        if self.line and len(self.line) + gap + length > _LINE_LENGTH:
             self.new_line()
         if not (self.line and is_joined):
             self.line += " "
@@ -65,8 +66,10 @@ class ListDirected(Statement):
         self.follows_string = False
         if kind == "c":
             text, rest = f"({shortest_real(item.real)},", f"{shortest_real(item.imag)})"
+        elif kind == "b":
+            text, rest = "T" if item else "F", ""
         else:
-            text, rest = shortest_real(item) if kind == "f" else "FT"[bool(item)] if kind == "b" else str(item), ""
+            text, rest = shortest_real(item) if kind == "f" else str(item), ""
         self._start_item(len(text))
         self.line += text
         if len(self.line + rest) > _LINE_LENGTH:
@@ -203,7 +206,7 @@ class Formatted(Statement):
         elif kind == "f":
             self._write(real_text(item, edit))
         else:
-            text = item if kind == "S" else "FT"[bool(item)]
+            text = item if kind == "S" else "T" if item else "F"
             self._write(text[: edit.width].rjust(edit.width) if edit.width else text)
 
     def finish(self) -> None:

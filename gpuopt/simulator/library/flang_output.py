@@ -63,10 +63,11 @@ def _begin(call: Call, t: Threads, *arguments: Array) -> Array:
     output, cookies = _output(t), []
     is_internal, is_formatted = call.name[1] == "Internal", call.name[2] == "Formatted"
     for row in _each_thread(t, *arguments):
-        target: Target = (int(row[0]), int(row[1])) if is_internal else int(row[3 * is_formatted])
+        target: Target = (int(row[0]), int(row[1])) if is_internal else int(row[3 if is_formatted else 0])
         if not is_internal and target not in (_STANDARD_OUTPUT, _STANDARD_ERROR):
             raise Unsupported(f"how to write to a file, which @{call.name[0]} is asked to do with the unit {target}")
-        line, format = "" if t.batch else output.open_lines.get(target, ""), row[2 * is_internal :]
+        line = "" if t.batch else output.open_lines.get(target, "")
+        format = row[2:] if is_internal else row
         if is_formatted and not format[0]:
             raise Unsupported(f"how @{call.name[0]} takes a format that is an array")
         with _formatting(call):
@@ -171,7 +172,7 @@ def _stop(call: Call, t: Threads, message: str, status: int, is_quiet: bool) -> 
 @library.of("_FortranAExit", "i:")
 def _stop_with_code(call: Call, t: Threads, *arguments: Array) -> None:
     code, is_error, *_ = *[int(t.pick(each)[0]) for each in arguments], 0
-    message = f"Fortran {'ERROR ' * is_error}STOP" + (f": code {code}" if code else "")
+    message = f"Fortran {'ERROR STOP' if is_error else 'STOP'}" + (f": code {code}" if code else "")
     raise _stop(call, t, message, code % 256 or int(bool(code or is_error)), is_quiet=True)
 
 

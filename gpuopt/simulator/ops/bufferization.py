@@ -39,7 +39,8 @@ def _new_view(t: Threads, origin: Value, shape: Shape, place: Place, storage: St
             strides[axis] = extent if stated[0][axis] < 0 else stated[0][axis]
             extent += max(shape[axis] - 1, 0) * strides[axis]
     count = offset + 1 + sum([(size - 1) * stride for size, stride in zip(shape, strides, strict=True)])
-    buffer = allocate_bytes(t, origin, place, storage, count * encoding_of(element).stride * all(shape))
+    byte_count = count * encoding_of(element).stride
+    buffer = allocate_bytes(t, origin, place, storage, byte_count if all(shape) else 0)
     return View(buffer, element, shape, strides, offset)
 
 

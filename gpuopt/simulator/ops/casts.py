@@ -75,11 +75,11 @@ _MODES |= {"upward": "upward", "downward": "downward"}
 
 def to_integer(op: Op, is_signed: bool) -> Function:
     target = op.result.type
-    zero, end = zeros(element_of(target)), 2.0 ** min(width_of(target) - is_signed, 1023)
-    least, source = (
-        -end if is_signed else 0,
-        Source("poison", op, f"it is from here, where a float did not fit '{target}'"),
-    )
+    magnitude_bits = width_of(target) - 1 if is_signed else width_of(target)
+    end = 2.0 ** min(magnitude_bits, 1023)
+    least = -end if is_signed else 0
+    zero = zeros(element_of(target))
+    source = Source("poison", op, f"it is from here, where a float did not fit '{target}'")
 
     def cast(x: Array) -> Any:
         if not x.ndim and is_native(target) and is_signed and least <= (number := float(x)) < end:

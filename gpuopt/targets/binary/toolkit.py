@@ -28,7 +28,7 @@ def libdevice(toolkit: str) -> Path | None:
 
 
 def _find(tool: str, toolkit: str) -> str | None:
-    folders = [os.path.join(toolkit, "bin")] * bool(toolkit) + os.get_exec_path()
+    folders = [os.path.join(toolkit, "bin"), *os.get_exec_path()] if toolkit else os.get_exec_path()
     return shutil.which(tool, path=os.pathsep.join(folders + [str(root / "bin") for root in _roots("")]))
 
 

@@ -26,6 +26,7 @@ from gpuopt.targets.llvm_ir.spelling import (
     convention_text,
     fastmath_text,
     global_name,
+    keywords,
     listed,
     type_text,
     words,
@@ -146,7 +147,8 @@ def shuffle_vector(op: llvm.ShuffleVector, w: BodyWriter) -> Operand:
 def element_address(op: llvm.GEP, w: BodyWriter) -> Operand:
     base, indices = w[op.base], [w[each] if isinstance(each, Value) else integer(each) for each in op.indices]
     given = op.no_wrap_flags
-    flags = words("inbounds" if "inbounds_flag" in given else "nusw" * ("nusw" in given), "nuw" * ("nuw" in given))
+    inbounds = "inbounds_flag" in given  # which implies `nusw`
+    flags = keywords(inbounds=inbounds, nusw="nusw" in given and not inbounds, nuw="nuw" in given)
     folded = folding.element_address(base, op.elem_type, indices, flags, w.module.offset_type(base.type))
     return folded or w.emit(op.out.type, "getelementptr", flags, listed([type_text(op.elem_type), base, *indices]))
 
@@ -155,7 +157,7 @@ def element_address(op: llvm.GEP, w: BodyWriter) -> Operand:
 def alloca(op: llvm.Alloca, w: BodyWriter) -> Operand:
     assert isinstance(op.out.type, llvm.PointerType)
     parts = [type_text(op.elem_type), w[op.array_size], _alignment(op), address_space(op.out.type.address_space)]
-    return w.emit(op.out.type, "alloca", "inalloca" * op.inalloca, listed(filter(None, parts)))
+    return w.emit(op.out.type, "alloca", keywords(inalloca=op.inalloca), listed(filter(None, parts)))
 
 
 def _scope(op: Op) -> str:
@@ -173,8 +175,8 @@ def _alignment(op: Op) -> str:
 
 def _access(op: llvm.Load | llvm.Store, first: object, w: BodyWriter) -> str:
     is_atomic = op.ordering != "not_atomic"
-    head = words("atomic" * is_atomic, "volatile" * op.volatile, f"{first}, {w[op.addr]}", _scope(op))
-    return listed(filter(None, [words(head, op.ordering * is_atomic), _alignment(op)]))
+    head = words(keywords(atomic=is_atomic, volatile=op.volatile), f"{first}, {w[op.addr]}", _scope(op))
+    return listed(filter(None, [words(head, op.ordering if is_atomic else ""), _alignment(op)]))
 
 
 @rules.on(llvm.Load)
@@ -193,15 +195,14 @@ def _atomic(op: llvm.AtomicRMW | llvm.AtomicCmpXchg, orderings: Sequence[str], w
 
 @rules.on(llvm.AtomicRMW)
 def atomic_update(op: llvm.AtomicRMW, w: BodyWriter) -> Operand:
-    return w.emit(
-        op.out.type, "atomicrmw", "volatile" * op.volatile, op.bin_op.lstrip("_"), _atomic(op, [op.ordering], w)
-    )
+    rest = _atomic(op, [op.ordering], w)
+    return w.emit(op.out.type, "atomicrmw", keywords(volatile=op.volatile), op.bin_op.lstrip("_"), rest)
 
 
 @rules.on(llvm.AtomicCmpXchg)
 def compare_and_exchange(op: llvm.AtomicCmpXchg, w: BodyWriter) -> Operand:
     rest = _atomic(op, [op.success_ordering, op.failure_ordering], w)
-    return w.emit(op.out.type, "cmpxchg", "weak" * op.weak, "volatile" * op.volatile, rest)
+    return w.emit(op.out.type, "cmpxchg", keywords(weak=op.weak, volatile=op.volatile), rest)
 
 
 def weights_of(weights: Sequence[int] | None, w: BodyWriter) -> str:
@@ -262,6 +263,7 @@ def inline_assembly(op: llvm.InlineAsm, w: BodyWriter) -> Operand:
                 args[at] = Operand(args[at].type, f"elementtype({type_text(element)}) {args[at].text}")
             case _:
                 raise Decline("gpuopt translates nothing in 'operand_attrs' but the 'elementtype' of an operand")
-    options = "sideeffect" * op.has_side_effects, "alignstack" * op.is_align_stack
-    code = words("asm", *options, "inteldialect" * (op.asm_dialect == "intel"), quote(op.asm_string))
+    is_intel = op.asm_dialect == "intel"
+    options = keywords(sideeffect=op.has_side_effects, alignstack=op.is_align_stack, inteldialect=is_intel)
+    code = words("asm", options, quote(op.asm_string))
     return w.call_as(words(_tail(op), "call"), f"{code}, {quote(op.constraints)}", _signature(op), args, "")

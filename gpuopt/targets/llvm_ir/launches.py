@@ -44,7 +44,8 @@ def embed_binaries(binaries: Sequence[gpu.Binary], module: ModuleWriter) -> None
 def _embed(op: gpu.Binary, module: ModuleWriter) -> tuple[str, str]:
     chosen = _selected(op)
     is_text, properties = chosen.format == "assembly", dict(chosen.properties.items if chosen.properties else ())
-    contents, section, level = _string(chosen.object + "\0" * is_text), properties.get("section"), properties.get("O")
+    contents = _string(chosen.object + "\0" if is_text else chosen.object)
+    section, level = properties.get("section"), properties.get("O")
     placement = f"section {quote(section.value)}, " if isinstance(section, StringAttr) else ""
     image = module.add_global(f"{op.sym_name}_binary", f"internal constant {contents}, {placement}align 8")
     handle = module.addresses[op.sym_name,] = module.add_global(f"{op.sym_name}_module", "internal global ptr null")

@@ -33,6 +33,11 @@ def words(*parts: object) -> str:
     return " ".join([str(part) for part in parts if part])
 
 
+def keywords(**flags: bool) -> str:
+    """The names of those that are set."""
+    return " ".join([name for name, is_set in flags.items() if is_set])
+
+
 def listed(parts: Iterable[object]) -> str:
     return ", ".join(map(str, parts))
 
@@ -63,13 +68,14 @@ def type_text(type: Type) -> str:
         case llvm.PointerType():
             return words("ptr", address_space(type.address_space))
         case VectorType() if type.rank == 1:
-            return f"<{'vscale x ' * type.is_scalable}{type.size} x {type_text(type.element)}>"
+            return f"<{'vscale x ' if type.is_scalable else ''}{type.size} x {type_text(type.element)}>"
         case llvm.ArrayType():
             return f"[{type.size} x {type_text(type.element)}]"
         case llvm.StructType():
             return struct_body(type, map(type_text, type.members)) if type.name is None else "%" + quote(type.name)
         case llvm.FuncType():
-            return f"{type_text(type.result)} ({listed([*map(type_text, type.inputs), *['...'] * type.is_variadic])})"
+            rest = ["..."] if type.is_variadic else []
+            return f"{type_text(type.result)} ({listed([*map(type_text, type.inputs), *rest])})"
         case llvm.TargetExtType():
             return f"target({listed([quote(type.name), *map(type_text, type.types), *type.numbers])})"
     if isinstance(type, _KEYWORDS):
@@ -83,7 +89,7 @@ def mangled(type: Type) -> str:
         case llvm.PointerType():
             return f"p{type.address_space}"
         case VectorType():
-            return f"{'nx' * type.is_scalable}v{type.size}{mangled(type.element)}"
+            return f"{'nxv' if type.is_scalable else 'v'}{type.size}{mangled(type.element)}"
         case llvm.ArrayType():
             return f"a{type.size}{mangled(type.element)}"
         case llvm.StructType():

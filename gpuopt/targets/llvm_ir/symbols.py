@@ -10,7 +10,15 @@ from gpuopt.targets.llvm_ir.known import check_attributes
 from gpuopt.targets.llvm_ir.module import ModuleWriter
 from gpuopt.targets.llvm_ir.operands import Operand, Uniform, constant_of, integer
 from gpuopt.targets.llvm_ir.passthrough import passed_text
-from gpuopt.targets.llvm_ir.spelling import address_space, convention_text, global_name, listed, type_text, words
+from gpuopt.targets.llvm_ir.spelling import (
+    address_space,
+    convention_text,
+    global_name,
+    keywords,
+    listed,
+    type_text,
+    words,
+)
 from gpuopt.targets.llvm_ir.validity import check_parameters
 
 _SHARED_SPACE = 3  # of both NVPTX and AMDGPU
@@ -59,9 +67,15 @@ def write_global(op: llvm.Global, module: ModuleWriter) -> None:
     else:
         linkage = "" if op.linkage == "external" else op.linkage
     head = words(
-        *(linkage, "dso_local" * op.dso_local, op.visibility, "thread_local" * op.thread_local, op.unnamed_addr),
-        *(address_space(op.addr_space), "externally_initialized" * op.externally_initialized),
-        *("constant" if op.is_constant else "global", value or type_text(op.global_type)),
+        linkage,
+        keywords(dso_local=op.dso_local),
+        op.visibility,
+        keywords(thread_local=op.thread_local),
+        op.unnamed_addr,
+        address_space(op.addr_space),
+        keywords(externally_initialized=op.externally_initialized),
+        "constant" if op.is_constant else "global",
+        value or type_text(op.global_type),
     )
     variables = [f"!dbg {module.debug.of_global(each)}" for each in op.dbg_exprs or ()]
     passed = map(passed_text, op.target_specific_attrs or ())
@@ -86,11 +100,16 @@ def write_function(op: llvm.Func, module: ModuleWriter) -> None:
     ]
     is_kernel = {"ptx_kernelcc": "nvvm.kernel" in op.attrs, "amdgpu_kernelcc": "rocdl.kernel" in op.attrs}
     head = words(
-        *("" if op.linkage == "external" else op.linkage, "dso_local" * op.dso_local, op.visibility),
+        "" if op.linkage == "external" else op.linkage,
+        keywords(dso_local=op.dso_local),
+        op.visibility,
         convention_text(next(filter(is_kernel.get, is_kernel), op.cconv)),
-        *(parameter_text((op.res_attrs or [NO_ATTRS])[0]), type_text(signature.result)),
-        f"{global_name(op.sym_name)}({listed(parameters + ['...'] * signature.is_variadic)})",
-        *(op.unnamed_addr, function_text(op), *_placement(op)),
+        parameter_text((op.res_attrs or [NO_ATTRS])[0]),
+        type_text(signature.result),
+        f"{global_name(op.sym_name)}({listed([*parameters, '...'] if signature.is_variadic else parameters)})",
+        op.unnamed_addr,
+        function_text(op),
+        *_placement(op),
         op.garbage_collector and f"gc {quote(op.garbage_collector)}",
     )
     metadata = [*_metadata(op, module), subprogram and f"!dbg {subprogram}"]

@@ -84,7 +84,8 @@ class Declarations:
             case IntegerType() if spirv.SCALAR.holds(type):
                 return self._once("TypeInt", type.width, type.sign == "s" and self.module.memory_model != "OpenCL")[0]
             case FloatType() if spirv.SCALAR.holds(type):
-                return self._once("TypeFloat", type.width, *[_BFLOAT_ENCODING] * (type is bf16))[0]
+                encoding = [_BFLOAT_ENCODING] if type is bf16 else []
+                return self._once("TypeFloat", type.width, *encoding)[0]
             case VectorType() if spirv.VECTOR.holds(type):
                 return self._once("TypeVector", self.type(type.element), type.size)[0]
             case FunctionType() if len(type.results) < 2:

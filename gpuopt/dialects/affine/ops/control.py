@@ -105,7 +105,8 @@ def _bound_text(p: Printer, bound: Bound, keyword: str) -> str:
         return str(map.constant_value)
     if map is SYMBOL_IDENTITY:
         return p.name(values[0])
-    return f"{keyword} " * (len(map.results) != 1) + applied_text(p, map, values)
+    text = applied_text(p, map, values)
+    return text if len(map.results) == 1 else f"{keyword} {text}"
 
 
 class For(LoopLike, ConditionallySpeculatable, name="affine.for", traits=ALLOCATION_SCOPE):
@@ -166,7 +167,9 @@ class For(LoopLike, ConditionallySpeculatable, name="affine.for", traits=ALLOCAT
     def print(self, p: Printer) -> None:
         variable, *args = self.body.args
         p.write(f" {p.argument(variable, typed=False)} = {_bound_text(p, self.lower, 'max')}")
-        p.write(f" to {_bound_text(p, self.upper, 'min')}" + f" step {self.step}" * (self.step != 1))
+        p.write(f" to {_bound_text(p, self.upper, 'min')}")
+        if self.step != 1:
+            p.write(f" step {self.step}")
         if args:
             p.write(f" iter_args{assignments_text(p, args, self.inits)}{arrow_text(self)}")
         print_body(p, self, self.region)
@@ -229,7 +232,7 @@ class If(RegionBranch, AlwaysSafe, name="affine.if", traits=NO_REGION_ARGUMENTS)
         p.attr_dict(self, ["condition"])
 
     def edges(self) -> list[Edge]:
-        skipping = [Edge(self, len(self.operands), None, self.results)] * self.else_region.is_empty
+        skipping = [Edge(self, len(self.operands), None, self.results)] if self.else_region.is_empty else []
         return skipping + super().edges()
 
     def verify(self) -> None:

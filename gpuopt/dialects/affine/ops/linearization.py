@@ -84,7 +84,7 @@ class _Promise(PropKind):
 
 
 _PROMISE = _Promise(Attribute, "unit attribute", lambda attr: attr in (UNIT, TRUE, FALSE))
-_DISJOINT = Directive(lambda p: p.accept("disjoint"), lambda p, op, disjoint: p.write(" disjoint" * disjoint))
+_DISJOINT = Directive(lambda p: p.accept("disjoint"), lambda p, op, disjoint: p.write(" disjoint" if disjoint else ""))
 
 
 class LinearizeIndex(Op, name="affine.linearize_index", traits=PURE):

@@ -57,7 +57,13 @@ class Access(Op):
         """The memref, the map and its operands."""
         map = self.get_attr("map")
         assert isinstance(map, AffineMap)
-        return self.operands[self.is_store], map, self.operands[self.is_store + 1 :]
+        operands, position = self.operands, self.memref_position
+        return operands[position], map, operands[position + 1 :]
+
+    @property
+    def memref_position(self) -> int:
+        """Among the operands."""
+        return 1 if self.is_store else 0
 
     @property
     def moved(self) -> Value:
@@ -80,7 +86,7 @@ class Access(Op):
         stored = f" {p.name(self.moved)}," if self.is_store else ""
         p.write(f"{stored} {p.name(memref)}[{subscripts_text(p, map, indices)}]")
         p.attr_dict(self, ["map"])
-        p.write(f" : {memref.type.text}" + f", {self.moved.type.text}" * self.is_vector)
+        p.write(f" : {memref.type.text}, {self.moved.type.text}" if self.is_vector else f" : {memref.type.text}")
 
     def verify(self) -> None:
         (memref, map, indices), moved = self.parts, self.moved.type

@@ -68,7 +68,7 @@ class _Conversion(Op, traits=PURE | ELEMENTWISE):
         same_encoding = getattr(source, "encoding", None) is getattr(target, "encoding", None)
         if not same_encoding or not self.is_compatible(source, target):
             types = ", ".join([f"'{type}'" for type in self.operand_types])
-            operands = f"operand type{'s' * (len(self.operands) > 1)} {types}"
+            operands = f"operand type{'s' if len(self.operands) > 1 else ''} {types}"
             raise self.error(f"{operands} and result type '{target}' are cast incompatible")
 
 

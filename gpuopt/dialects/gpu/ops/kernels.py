@@ -121,7 +121,8 @@ class Func(Function, name="gpu.func"):
         p.write(f" {symbol_text(self.sym_name)}{self.signature_text(p)}")
         print_attributions(p, "workgroup", self.workgroup_attributions, self.workgroup_attrib_attrs)
         print_attributions(p, "private", self.private_attributions, self.private_attrib_attrs)
-        p.write(" kernel" * self.is_kernel)
+        if self.is_kernel:
+            p.write(" kernel")
         p.attr_dict(self, _KEYS_IN_SYNTAX, keyword=True)
         p.write(" ")
         p.region(self.body, entry_args=False)

@@ -17,7 +17,10 @@ def parse_dependencies(p: Parser) -> tuple[Type | None, list[Use]]:
 
 
 def dependencies_text(p: Printer, is_async: bool, dependencies: Sequence[Value]) -> str:
-    return " ".join(["async"] * is_async + [f"[{p.names(dependencies)}]"] * bool(dependencies))
+    words = ["async"] if is_async else []
+    if dependencies:
+        words.append(f"[{p.names(dependencies)}]")
+    return " ".join(words)
 
 
 _DEPENDENCIES = Directive(

@@ -111,7 +111,8 @@ class Switch(Op, name="llvm.switch", traits=PURE | TERMINATOR):
     def print(self, p: Printer) -> None:
         p.write(f" {p.name(self.value)} : {self.value.type.text}, {edge_text(p, self, 0)} [")
         for position, number in enumerate(self.cases, 1):
-            p.write("," * (position > 1))
+            if position > 1:
+                p.write(",")
             p.newline(1)
             p.write(f"{number}: {edge_text(p, self, position)}")
         p.newline()

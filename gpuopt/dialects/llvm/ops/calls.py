@@ -172,7 +172,7 @@ class Caller(Op):
 
     @property
     def args(self) -> Sequence[Value]:
-        return self.callee_operands[self.callee is None :]
+        return self.callee_operands[1:] if self.callee is None else self.callee_operands
 
     def print_call(self, p: Printer, edges: str, elided: Sequence[str]) -> None:
         callee = p.name(self.operands[0]) if self.callee is None else symbol_text(self.callee)
@@ -239,7 +239,8 @@ class Call(Caller, CallLike, name="llvm.call"):
     tbaa: Sequence[Attribute] | None = _optional(TBAA_TAGS)
 
     def argument_span(self) -> range:
-        return self.field_span("callee_operands")[self.callee is None :]
+        span = self.field_span("callee_operands")
+        return span[1:] if self.callee is None else span
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
@@ -248,7 +249,10 @@ class Call(Caller, CallLike, name="llvm.call"):
         return cls.create(values + bundled, results, kinds | attrs | segments(values, bundled))
 
     def print(self, p: Printer) -> None:
-        p.write(f" {self.cconv}" * (self.cconv != "ccc") + f" {self.tail_call_kind}" * (self.tail_call_kind != "none"))
+        if self.cconv != "ccc":
+            p.write(f" {self.cconv}")
+        if self.tail_call_kind != "none":
+            p.write(f" {self.tail_call_kind}")
         self.print_call(p, "", ("TailCallKind",) if self.fastmath_flags else ("TailCallKind", "fastmathFlags"))
 
     def verify_symbols(self) -> None:
@@ -321,7 +325,8 @@ class CallIntrinsic(Op, name="llvm.call_intrinsic"):
 
     def print(self, p: Printer) -> None:
         p.write(f" {quote(self.intrin)}({p.names(self.args)}){_bundles_text(p, self)}")
-        p.attr_dict(self, (*_CALL_KEYS, "intrin", *["fastmathFlags"] * (not self.fastmath_flags)))
+        defaults = [] if self.fastmath_flags else ["fastmathFlags"]
+        p.attr_dict(self, (*_CALL_KEYS, "intrin", *defaults))
         p.write(f" : {_signature_text(self, self.args)}")
 
     def verify(self) -> None:

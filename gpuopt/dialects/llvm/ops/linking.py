@@ -134,7 +134,8 @@ class IFunc(Op, name="llvm.mlir.ifunc", traits=SYMBOL | ISOLATED):
         p.write(f"{spaced(self.linkage, self.visibility, self.unnamed_addr)} {symbol_text(self.sym_name)}")
         p.write(f" : {self.i_func_type.text}, {self.resolver_type.text} {symbol_text(self.resolver)}")
         shown = "sym_name i_func_type resolver_type resolver linkage unnamed_addr visibility_"
-        p.attr_dict(self, [*shown.split(), *["address_space"] * (not self.address_space)])
+        defaults = [] if self.address_space else ["address_space"]
+        p.attr_dict(self, [*shown.split(), *defaults])
 
     def verify(self) -> None:
         _verify_linkage(self, "ifuncs", _LINKAGES)

@@ -96,8 +96,11 @@ class Alloca(Allocation, name="llvm.alloca"):
         return cls.create([p.resolve(size, signature.inputs[0])], signature.results, attrs)
 
     def print(self, p: Printer) -> None:
-        p.write(f"{' inalloca' * self.inalloca} {p.name(self.array_size)} x {self.elem_type.text}")
-        p.attr_dict(self, ("elem_type", "inalloca", *["alignment"] * (not self.alignment)))
+        if self.inalloca:
+            p.write(" inalloca")
+        p.write(f" {p.name(self.array_size)} x {self.elem_type.text}")
+        defaults = [] if self.alignment else ["alignment"]
+        p.attr_dict(self, ("elem_type", "inalloca", *defaults))
         p.write(f" : ({self.array_size.type.text}) -> {self.out.type.text}")
 
 
@@ -278,7 +281,7 @@ class AtomicRMW(Op, name="llvm.atomicrmw"):
                 raise self.error("expected LLVM IR fixed vector type")
             if not is_float(scalar_of(type)):
                 raise self.error(
-                    f"expected LLVM IR floating point type{' for vector element' * (scalar_of(type) is not type)}"
+                    f"expected LLVM IR floating point type{'' if scalar_of(type) is type else ' for vector element'}"
                 )
         elif self.bin_op == "xchg":
             if not _is_atomic_type(type):

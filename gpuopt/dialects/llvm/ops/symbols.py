@@ -360,7 +360,7 @@ class Global(Op, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOC
         return cls.create(attrs=attrs | {"global_type": types[0]}, regions=[initializer])
 
     def print(self, p: Printer) -> None:
-        flags = "thread_local" * self.thread_local, self.unnamed_addr, "constant" * self.is_constant
+        flags = "thread_local" if self.thread_local else "", self.unnamed_addr, "constant" if self.is_constant else ""
         p.write(spaced(self.linkage, self.visibility, *flags))
         p.write(f" {symbol_text(self.sym_name)}({self.value.text if self.value else ''})")
         if self.comdat:

@@ -169,7 +169,8 @@ class ReinterpretCast(Slice, _OfMemRef, name="memref.reinterpret_cast"):
             for dim, (ours, theirs) in enumerate(zip(typed, given, strict=True)):
                 if ours not in (DYNAMIC, theirs):
                     wanted = f"expected result type with {noun} = {'dynamic' if theirs == DYNAMIC else theirs}"
-                    raise self.plain_error(f"{wanted} instead of {ours}" + f" in dim = {dim}" * (noun != "offset"))
+                    where = "" if noun == "offset" else f" in dim = {dim}"
+                    raise self.plain_error(f"{wanted} instead of {ours}{where}")
 
 
 class Reshape(ViewLike, name="memref.reshape", traits=PURE):

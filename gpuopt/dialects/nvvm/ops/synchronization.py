@@ -75,7 +75,8 @@ class FenceProxy(Op, name="nvvm.fence.proxy"):
 
     def verify(self) -> None:
         if self.kind in ("tensormap", "generic"):
-            raise self.error(f"{self.kind} proxy {'is ' * (self.kind == 'tensormap')}not a supported proxy kind")
+            negation = "is not" if self.kind == "tensormap" else "not"
+            raise self.error(f"{self.kind} proxy {negation} a supported proxy kind")
         if self.kind == "async.shared" and not self.space:
             raise self.error("async_shared fence requires space attribute")
         if self.kind != "async.shared" and self.space:

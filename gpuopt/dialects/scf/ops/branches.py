@@ -104,7 +104,9 @@ class ExecuteRegion(RegionBranch, name="scf.execute_region"):
         return cls.create((), types, {"no_inline": UNIT if no_inline else None, **p.attr_dict()}, [body])
 
     def print(self, p: Printer) -> None:
-        p.write(f" -> {results_text(self.result_types)}" * bool(self.results) + " no_inline" * self.no_inline + " ")
+        if self.results:
+            p.write(f" -> {results_text(self.result_types)}")
+        p.write(" no_inline " if self.no_inline else " ")
         p.region(self.region, entry_args=False)
         p.attr_dict(self, ["no_inline"])
 

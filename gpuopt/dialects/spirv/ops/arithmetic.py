@@ -191,7 +191,7 @@ class Dot(Instruction, name="spirv.Dot", traits=PURE):
     opcode = 148
 
     def own_needs(self) -> list[str]:
-        return ["SPV_KHR_bfloat16", "BFloat16DotProductKHR"] * (self.out.type is bf16)
+        return ["SPV_KHR_bfloat16", "BFloat16DotProductKHR"] if self.out.type is bf16 else []
 
 
 def _bools_like(type: Type) -> Type:

@@ -60,7 +60,7 @@ def _verify_whole(op: Load | Store, vector: VectorType, title: str, too_low: str
     if isinstance(base.element, VectorType) and base.element is not vector:
         raise op.error(f"base memref and {title} vector types should match")
     if element_of(base.element) is not vector.element:
-        raise op.error(f"base and {title} element type{'s' * isinstance(op, Load)} should match")
+        raise op.error(f"base and {title} element type{'s' if isinstance(op, Load) else ''} should match")
     _require_indices(op, op.base, op.indices)
 
 

@@ -112,7 +112,8 @@ class Transfer(Maskable, ConditionallySpeculatable, _TransferFields):
             p.write(", " + p.name(self.mask))
         hidden = ["operandSegmentSizes"]
         hidden += ["permutation_map"] * is_minor_identity(self.permutation_map)
-        hidden += ["in_bounds"] * (not any(self.in_bounds))
+        if not any(self.in_bounds):
+            hidden.append("in_bounds")
         p.attr_dict(self, hidden)
         p.write(f" : {first.text}, {second.text}")
 
@@ -252,7 +253,7 @@ class TransferWrite(Transfer, DestinationStyle, name="vector.transfer_write"):
         base, vector, mask, attrs = _parse_tail(p, base_first=False)
         values = [p.resolve(value, vector), p.resolve(dest, base), *p.resolve_all(indices, index), *mask]
         attrs["operandSegmentSizes"] = DenseArrayAttr(i32, (1, 1, len(indices), len(mask)))
-        return cls.create(values, [base] * isinstance(base, TensorType), attrs)
+        return cls.create(values, [base] if isinstance(base, TensorType) else [], attrs)
 
     def print(self, p: Printer) -> None:
         p.write(f" {p.name(self.value_to_store)}, {p.name(self.base)}[{p.names(self.indices)}]")
@@ -262,7 +263,7 @@ class TransferWrite(Transfer, DestinationStyle, name="vector.transfer_write"):
         self._verify_base()
         self._verify_shapes()
         self._verify_map()
-        tensors = [self.base.type] * isinstance(self.base.type, TensorType)
+        tensors = [self.base.type] if isinstance(self.base.type, TensorType) else []
         if len(tensors) != len(self.results):
             counts = f"({len(self.results)}) to be equal to the number of output tensors ({len(tensors)})"
             raise self.error(f"expected the number of tensor results {counts}")

@@ -164,9 +164,8 @@ def slice_of_broadcast(op: vector.ExtractStridedSlice, rw: Rewriter) -> Op | Non
     sizes = [min(have, want) for have, want in zip(shape, out.shape[added:], strict=True)]
     if tuple(sizes) != shape:
         offsets = (*op.offsets, *[0] * out.rank)[added:]
-        source = rw(
-            vector.ExtractStridedSlice.at(source, [at * (n != 1) for at, n in zip(offsets, shape, strict=False)], sizes)
-        )
+        starts = [0 if size == 1 else offset for offset, size in zip(offsets, shape, strict=False)]
+        source = rw(vector.ExtractStridedSlice.at(source, starts, sizes))
     return vector.Broadcast(source, out)
 
 

@@ -167,4 +167,5 @@ class Graph:
 
     def _are_affine_accesses(self, users: Iterable[Op], buffer: Value) -> Iterator[bool]:
         for user in users:
-            yield isinstance(user, affine.Access) and user.operands[user.is_store] is buffer and self.block.holds(user)
+            is_access = isinstance(user, affine.Access) and user.operands[user.memref_position] is buffer
+            yield is_access and self.block.holds(user)

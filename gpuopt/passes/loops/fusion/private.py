@@ -109,5 +109,5 @@ def _redirect(rw: Rewriter, op: affine.Access, small: Value, box: list[Side]) ->
     subscripts = inputs.adopt(map, operands)
     moved = [subscript - start for subscript, start in zip(subscripts, starts, strict=True)]
     map, operands = canonicalize(*compose(*inputs.applied(moved)))
-    op.set_operands([*op.operands[: op.is_store], small, *operands])
+    op.set_operands([*op.operands[: op.memref_position], small, *operands])
     op.set_attr("map", map)

@@ -52,7 +52,7 @@ class _Buffer:
     def __init__(self, rw: DeviceLowering, arg: Value, kind: str, attrs: DictAttr) -> None:
         type = arg.type
         if not isinstance(type, MemRefType) or not is_all_static(type):
-            cure = "; gpu.dynamic_shared_memory gives one whose size the launch sets" * (kind == "workgroup")
+            cure = "; gpu.dynamic_shared_memory gives one whose size the launch sets" if kind == "workgroup" else ""
             raise Decline(f"a {kind} buffer needs a static shape and layout, which '{type}' lacks{cure}")
         assert type.strides_and_offset
         strides, offset = type.strides_and_offset
@@ -127,7 +127,7 @@ def function(op: gpu.Func, new: gpu.Func, rw: DeviceLowering) -> None:
     arrays = [] if passed else [_workgroup_global(op, number, each, rw) for number, each in enumerate(workgroup)]
 
     type = function_type([*type.inputs, *pointers], type.result)
-    lowered = llvm.Func(op.sym_name, type, cconv=rw.calling_conventions[op.is_kernel])
+    lowered = llvm.Func(op.sym_name, type, cconv=rw.kernel_convention if op.is_kernel else rw.function_convention)
     rw.insert(lowered.set_attrs(_function_attrs(op, rw) | {"arg_attrs": attrs_list(arg_attrs)}))
     lowered.body.take_blocks(op.body)
     entry = lowered.body.entry

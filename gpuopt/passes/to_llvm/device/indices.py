@@ -29,7 +29,8 @@ def value_range(least: int, bound: int | None, is_size: bool) -> llvm.ConstantRa
     """A size can reach its bound, and an id cannot."""
     if bound is None or not 0 < bound <= _INT32_MAX:
         return None
-    return llvm.ConstantRangeAttr(32, least, min(bound + is_size, _INT32_MAX))
+    end = bound + 1 if is_size else bound
+    return llvm.ConstantRangeAttr(32, least, min(end, _INT32_MAX))
 
 
 @rules.on(*_BOUNDS)

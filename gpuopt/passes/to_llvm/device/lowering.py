@@ -85,7 +85,8 @@ class DeviceLowering(WordLowering):
     kernel_attribute: ClassVar[str | None] = None
     # The platform's names for a kernel's known block and cluster sizes.
     size_attributes: ClassVar[Mapping[str, str]]
-    calling_conventions: ClassVar[tuple[str, str]] = "ccc", "ccc"  # of a plain function, and of a kernel
+    function_convention: ClassVar[str] = "ccc"  # LLVM's calling conventions
+    kernel_convention: ClassVar[str] = "ccc"
     workgroup_buffers_are_arguments: ClassVar[bool] = False
     dynamic_memory_alignment: ClassVar[int | None] = 16
     registers: ClassVar[Mapping[type[Op], Sequence[type[llvm.RegisterRead]]]] = {}  # for x, y and z

@@ -209,7 +209,7 @@ def _libdevice_function(op: Op, type: Type) -> str | None:
         return "__nv_abs" if type is i32 else None
     if type is f64:
         return f"__nv_{name}{'d' * name.startswith('is')}"
-    fast = "fast_" * (name in _HAS_FAST_FORM and is_approximate(op))
+    fast = "fast_" if name in _HAS_FAST_FORM and is_approximate(op) else ""
     return f"__nv_{fast}{'finite' if name == 'isfinite' else name}f" if type is f32 else None
 
 

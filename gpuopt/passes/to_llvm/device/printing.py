@@ -107,7 +107,7 @@ def opencl_printf(name: str, address_space: int) -> Callable[[gpu.Printf, gpu.Pr
     def rule(op: gpu.Printf, new: gpu.Printf, rw: DeviceLowering) -> tuple[()]:
         _conversions(op)
         function: Op = rw.runtime_function(name, (llvm.PointerType(address_space),), i32, variadic=True)
-        convention = rw.calling_conventions[False]
+        convention = rw.function_convention
         if isinstance(function, llvm.Func):
             function.cconv = convention
         args = [rw.first_element(rw.string_global(_FORMAT_PREFIX, op.format, address_space)), *new.args]

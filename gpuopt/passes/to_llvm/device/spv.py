@@ -102,13 +102,14 @@ class SPV(DeviceLowering):
     pass_name = "convert-gpu-to-llvm-spv"
     address_spaces = {"global": 1, "workgroup": 3, "private": 0}
     size_attributes = {"known_block_size": "reqd_work_group_size"}
-    calling_conventions = "spir_funccc", "spir_kernelcc"
+    function_convention = "spir_funccc"
+    kernel_convention = "spir_kernelcc"
     workgroup_buffers_are_arguments = True
 
     def builtin(self, name: str, codes: str, args: Sequence[Value], result: Type | None, **promises: Any) -> Op:
         """Call a built-in by its C++ name, in which `codes` stand for the parameters' types."""
         name = f"_Z{len(name)}{name}{codes}"
-        promises.update(cconv=self.calling_conventions[False], no_unwind=True, will_return=True)
+        promises.update(cconv=self.function_convention, no_unwind=True, will_return=True)
         function = self.runtime_function(name, [arg.type for arg in args], result)
         for key, value in promises.items() if isinstance(function, llvm.Func) else ():
             setattr(function, key, value)

@@ -164,7 +164,8 @@ def compute(op: gpu.SubgroupMmaCompute, new: gpu.SubgroupMmaCompute, rw: DeviceL
 def splat(op: gpu.SubgroupMmaConstantMatrix, new: gpu.SubgroupMmaConstantMatrix, rw: DeviceLowering) -> Value:
     type, scalar = rw.types(op.out.type), new.value
     register, value = _members(type)[0], scalar
-    if count := llvm.primitive_bits(register) // llvm.primitive_bits(scalar.type) * (register is not scalar.type):
+    count = llvm.primitive_bits(register) // llvm.primitive_bits(scalar.type)
+    if count and register is not scalar.type:
         if count > 1:
             value = rw(llvm.Poison(VectorType((count,), scalar.type)))
             for lane in range(count):

@@ -53,7 +53,7 @@ def lower_host(
     its arguments. Only if the host shares memory that holds `index` does it take the kernels' width.
     """
     is_narrow = index_bitwidth not in (0, 64) and any(map(_shares_indices, root.find(gpu.LaunchFunc)))
-    types = HostTypes(index_bitwidth * is_narrow, address_spaces=_address_space)
+    types = HostTypes(index_bitwidth if is_narrow else 0, address_spaces=_address_space)
     types.extension = extension
     _lower(root, types, bare_pointers, thorough=True)
 

@@ -77,7 +77,8 @@ class HostLowering(Lowering):
             for use in block.uses:
                 if passed := use.op.successor_operands(use.index):
                     source = use.op.operands[passed[value.index]]
-                    pending += [source] * (source not in sources)
+                    if source not in sources:
+                        pending.append(source)
                     sources.add(source)
         return True
 

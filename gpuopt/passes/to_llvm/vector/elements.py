@@ -177,7 +177,7 @@ def step(op: vector.Step, new: vector.Step, rw: Lowering) -> Op:
 def _scalable_mask(narrow: bool, op: vector.CreateMask, new: vector.CreateMask, rw: Lowering) -> Value:
     out = as_vector(op.out.type)
     if out.scalable != (True,):
-        raise Decline("-convert-vector-to-llvm makes comparisons of it" * (not any(out.scalable[:-1])))
+        raise Decline("" if any(out.scalable[:-1]) else "-convert-vector-to-llvm makes comparisons of it")
     return lanes_below(rw, rw(llvm.StepVector(out.replace(element=i32 if narrow else i64))), op.sizes[0])
 
 

@@ -58,7 +58,7 @@ add_rows({f"llvm.intr.{name}": row for name, row in (pair.split(":") for pair in
 
 def _saturating(function: Callable[[int, int], int], is_signed: bool) -> Row:
     def clamped(width: int, a: int, b: int) -> int:
-        end = 1 << width - is_signed
+        end = 1 << (width - 1 if is_signed else width)
         return max(-end if is_signed else 0, min(function(a, b), end - 1))
 
     return exact(clamped, is_signed)
