@@ -21,12 +21,12 @@ from gpuopt.ir.traits import UNREGISTERED
 # Each has a package in `gpuopt.dialects`, with its `DIALECT`.
 _MODELLED = """
     acc affine amdgpu amx arith async bufferization builtin cf complex cuf dlti fir func gpu hlfir index irdl linalg
-    llvm math memref ml_program nvgpu nvvm omp pdl pdl_interp rocdl scf shape shard spirv tensor tosa transform ub
+    llvm math memref ml_program nvgpu nvvm omp pdl pdl_interp rocdl scf shape shard smt spirv tensor tosa transform ub
     vector xegpu xevm
 """
 # The other dialects of mlir-opt and fir-opt 22. They too need no --allow-unregistered-dialect.
 _PASSED_THROUGH = """
-    arm_neon arm_sme arm_sve emitc fircg mif mpi ptr quant smt sparse_tensor test wasmssa x86vector
+    arm_neon arm_sme arm_sve emitc fircg mif mpi ptr quant sparse_tensor test wasmssa x86vector
 """
 OUR_DIALECTS = frozenset(_MODELLED.split())
 UPSTREAM_DIALECTS = OUR_DIALECTS | frozenset(_PASSED_THROUGH.split())

@@ -23,10 +23,10 @@ _MLIR_PASSES = """
     convert-shape-constraints convert-shape-to-std convert-shard-to-mpi convert-spirv-to-llvm convert-tensor-to-spirv
     convert-to-emitc convert-ub-to-spirv convert-vector-to-amx convert-vector-to-arm-sme convert-vector-to-spirv
     convert-vector-to-xegpu convert-xegpu-to-xevm convert-xevm-to-llvm decorate-spirv-composite-type-layout
-    enable-arm-streaming flatten-memref form-expressions gpu-lower-to-xevm-pipeline
-    lift-cf-to-scf linalg-detensorize llvm-add-comdats llvm-target-to-data-layout
-    llvm-target-to-target-features llvm-use-default-visibility lower-quant-ops lower-sparse-foreach-to-scf
-    lower-sparse-iteration-to-scf lower-sparse-ops-to-foreach map-memref-spirv-storage-class math-sincos-fusion
+    enable-arm-streaming form-expressions gpu-lower-to-xevm-pipeline
+    lift-cf-to-scf linalg-detensorize llvm-target-to-data-layout
+    llvm-target-to-target-features lower-quant-ops lower-sparse-foreach-to-scf
+    lower-sparse-iteration-to-scf lower-sparse-ops-to-foreach map-memref-spirv-storage-class
     mlprogram-pipeline-globals normalize-quant-types
     omp-offload-privatization-prepare outline-shape-computation pre-sparsification-rewrite
     remove-shape-constraints shape-to-shape-lowering shard-partition sharding-propagation

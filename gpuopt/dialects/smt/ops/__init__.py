@@ -1,0 +1,1 @@
+"""The ops of the smt dialect, by family."""

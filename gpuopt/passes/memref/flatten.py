@@ -1,0 +1,103 @@
+"""The pass that makes loads and stores go through memrefs of one dimension."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import add
+
+from gpuopt.dialects import affine, memref, vector
+from gpuopt.dialects.affine.compose import apply
+from gpuopt.dialects.affine.extremes import extreme
+from gpuopt.dialects.memref.ops.allocation import ranked
+from gpuopt.dialects.tensor.sizes import as_value
+from gpuopt.interfaces.views import Index
+from gpuopt.ir import (
+    DYNAMIC,
+    AffineDim,
+    AffineExpr,
+    AffineMap,
+    AffineSymbol,
+    Builder,
+    MemRefType,
+    Op,
+    Rewriter,
+    Rules,
+    StridedLayout,
+    Type,
+    Value,
+    VectorType,
+)
+from gpuopt.rewrite.greedy import apply_greedily
+
+_patterns = Rules()
+
+
+def _layout(type: Type) -> tuple[tuple[int, ...], int] | None:
+    """The strides and the offset of a memref that is to be flattened. With a negative stride, indices would be too."""
+    if not isinstance(type, MemRefType) or type.rank < 2 or not isinstance(type.layout, StridedLayout | None):
+        return None
+    layout = type.strides_and_offset
+    return layout if layout and all(stride >= 0 or stride == DYNAMIC for stride in layout[0]) else None
+
+
+def _products(firsts: Sequence[Index], seconds: Sequence[Index]) -> tuple[list[AffineExpr], list[Index]]:
+    """The product of each pair, and the symbols that those take."""
+    symbols = [each for pair in zip(firsts, seconds, strict=True) for each in pair]
+    return [AffineSymbol(at) * AffineSymbol(at + 1) for at in range(0, len(symbols), 2)], symbols
+
+
+def _span(b: Builder, strides: Sequence[Index], sizes: Sequence[Index]) -> Index:
+    products, symbols = _products(strides, sizes)
+    return extreme(b, affine.Max, AffineMap(0, len(symbols), tuple(products)), symbols)
+
+
+def _known(numbers: Sequence[int], values: Sequence[Value]) -> list[Index]:
+    return [value if number == DYNAMIC else number for number, value in zip(numbers, values, strict=True)]
+
+
+@_patterns.on(memref.Load, memref.Store, vector.Load, vector.Store, vector.MaskedLoad, vector.MaskedStore)
+@_patterns.on(vector.TransferRead, vector.TransferWrite)
+def _flatten_access(op: Op, rw: Rewriter) -> Op | None:
+    at = 1 if isinstance(op, memref.Store | vector.Store | vector.TransferWrite) else 0
+    source = op.operands[at]
+    if not (layout := _layout(source.type)):
+        return None
+    type, moved = ranked(source), (op.results or op.operands[-1 if isinstance(op, vector.MaskedStore) else 0 :])[0].type
+    if moved is not type.element and (not isinstance(moved, VectorType) or moved.rank > 1 or layout[0][-1] != 1):
+        return None
+    if isinstance(op, vector.Transfer) and not (
+        all(op.in_bounds) and op.permutation_map.results == (AffineDim(type.rank - 1),)
+    ):
+        return None
+    metadata = rw.insert(memref.ExtractStridedMetadata.of(source))
+    strides, sizes = _known(layout[0], metadata.strides), _known(type.shape, metadata.sizes)
+    products, symbols = _products(op.operands[at + 1 : at + 1 + type.rank], strides)
+    position, span = apply(rw, reduce(add, products), (), symbols), _span(rw, strides, sizes)
+    [offset] = _known([layout[1]], [metadata.offset])
+    flat = rw(memref.ReinterpretCast.of(source, offset, [span], [1]))
+    new = op.clone({source: flat})
+    new.splice_operands("indices", new.field_span("indices"), [as_value(rw, position)])
+    if isinstance(new, vector.Transfer):
+        new.permutation_map, new.in_bounds = AffineMap.identity(1), (False,)  # as in mlir-opt
+    return new
+
+
+@_patterns.on(memref.Alloc, memref.Alloca)
+def _flatten_allocation(op: memref.AllocLike, rw: Rewriter) -> Op | None:
+    type = ranked(op.out)
+    if not (layout := _layout(type)) or not type.is_static or DYNAMIC in layout[0] or layout[1]:
+        return None
+    span = max(stride * size for stride, size in zip(layout[0], type.shape, strict=True))
+    flat = rw(op.of(MemRefType((span,), type.element, StridedLayout((1,)), type.space), alignment=op.alignment))
+    return memref.ReinterpretCast.of(flat, 0, type.shape, layout[0], type)
+
+
+def flatten_memref(root: Op) -> None:
+    """Make each load and store of a strided memref go through a view that has one dimension.
+
+        %x = memref.load %m[%i, %j] : memref<4x8xf32>
+
+    becomes a load at `%i * 8 + %j` of a `memref.reinterpret_cast` to 32 elements. Static allocations become flat too.
+    """
+    apply_greedily(root, _patterns)
