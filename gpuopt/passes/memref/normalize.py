@@ -97,13 +97,18 @@ class _Survey:
             self._visit(function)
         for user, symbol in symbols.symbol_uses(module):
             if not isinstance(user, func.Call) and isinstance(named := symbols.lookup(user, symbol), func.Func):
-                self.linked.mark(named)
+                self._keep_signature(named)
         for member, function in self.owners.items():
             if self.linked.is_marked(function):
                 self.kept.mark(member)
 
     def new_type(self, member: Hashable, type: Type) -> MemRefType | None:
         return None if self.kept.is_marked(member) else normalized_type(type)
+
+    def _keep_signature(self, function: func.Func) -> None:
+        for side, types in ("in", function.function_type.inputs), ("out", function.function_type.results):
+            for at in range(len(types)):
+                self.kept.mark((function, side, at))
 
     def _tie(self, values: Iterable[Value], owner: Op, side: str) -> None:
         for at, value in enumerate(values):
