@@ -10,7 +10,7 @@ from gpuopt.analysis.affine.facts import Facts
 from gpuopt.dialects import affine, bufferization, linalg, tensor
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.linalg.building import clone_onto, insert_whole
-from gpuopt.dialects.linalg.indexing import indexing_fault, payload_type, shape_of
+from gpuopt.dialects.linalg.indexing import indexing_fault, loop_sources, payload_type, shape_of
 from gpuopt.dialects.linalg.sizes import loop_sizes
 from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tensor.sizes import size_of
@@ -122,6 +122,18 @@ def tile_bound(size: Index, dim: int | None = None) -> int | None:
     subject = facts.of(size, dim)
     bound = facts.system.maximum(subject)
     return constant_bound(size, dim, upper=True) if bound is None else bound
+
+
+def reached_ranges(op: linalg.Structured) -> list[int]:
+    """Like `static_loop_ranges`, and for a dynamic loop the most iterations that it is known to have at some time."""
+    ranges = list(op.static_loop_ranges)
+    for loop, (number, dim) in enumerate(loop_sources(op.indexing_maps) or ()):
+        if ranges[loop] == DYNAMIC:
+            facts = Facts()
+            size = facts.of(op.operands[number], dim)
+            most = facts.system.maximum(size) if facts.is_exact else None
+            ranges[loop] = DYNAMIC if most is None else most
+    return ranges
 
 
 def _bounding_shape(value: Value, multiples: Mapping[int, int], keep_dynamic: bool) -> list[int]:
@@ -256,10 +268,11 @@ def pad_loops(
         factors = linear_form(expr)
         if factors is None or min(factors.values(), default=0) < 0:
             raise Decline(f"an operand that is indexed by '{expr}' cannot be padded")
+    reached = reached_ranges(op)
     given, grown = {loop: size for loop, size in enumerate(sizes[: len(ranges)]) if known(size) != 0}, set()
     for loop, size in given.items():
         number, extent = known(size), ranges[loop]
-        if number is not None and number < (1 if round_up else max(extent, 1)):
+        if number is not None and number < (1 if round_up else max(reached[loop], 1)):
             raise Decline(f"loop #{loop} cannot be padded to {number}")
         if number is None or (number != 1 and (extent == DYNAMIC or extent % number) if round_up else number != extent):
             grown.add(loop)

@@ -464,3 +464,40 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// Vectors must hold the largest tile.
+func.func @vectors_must_hold_largest(%a: tensor<6x8xf32>, %b: tensor<8x10xf32>, %c: tensor<6x10xf32>) -> tensor<6x10xf32> {
+  // expected-error @below {{vector size #0 is 2, but must be at least 4}}
+  %r = linalg.matmul ins(%a, %b : tensor<6x8xf32>, tensor<8x10xf32>) outs(%c : tensor<6x10xf32>) -> tensor<6x10xf32>
+  return %r : tensor<6x10xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %tile, %loops = transform.structured.tile_using_for %op tile_sizes [4] : (!op) -> (!op, !op)
+    transform.structured.vectorize %tile vector_sizes [2, 10, 8] : !op
+    transform.yield
+  }
+}
+
+// -----
+
+// A tile is not padded to less than the largest.
+func.func @tile_not_padded(%a: tensor<6x8xf32>, %b: tensor<8x10xf32>, %c: tensor<6x10xf32>) -> tensor<6x10xf32> {
+  // expected-note @below {{target op}}
+  %r = linalg.matmul ins(%a, %b : tensor<6x8xf32>, tensor<8x10xf32>) outs(%c : tensor<6x10xf32>) -> tensor<6x10xf32>
+  return %r : tensor<6x10xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %tile, %loops = transform.structured.tile_using_for %op tile_sizes [4] : (!op) -> (!op, !op)
+    // expected-error @below {{loop #0 cannot be padded to 2}}
+    %new:2 = transform.structured.pad_tiling_interface %tile to padding_sizes [2] : (!op) -> (!op, !op)
+    transform.yield
+  }
+}

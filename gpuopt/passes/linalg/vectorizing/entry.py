@@ -10,6 +10,7 @@ from gpuopt.dialects.linalg.dimensions import convolution_fault
 from gpuopt.dialects.linalg.indexing import shape_of
 from gpuopt.dialects.vector.kinds import Dim
 from gpuopt.ir import DYNAMIC, Decline, Op, Rewriter, Value
+from gpuopt.passes.linalg.padding import reached_ranges
 from gpuopt.passes.linalg.vectorizing import convolutions, generic, layouts
 from gpuopt.passes.linalg.vectorizing.space import Space
 
@@ -26,6 +27,10 @@ def _check_structured(op: linalg.Structured, dims: Sequence[Dim]) -> None:
         raise Decline("an operand has no elements")
     if dims:
         layouts.check_sizes(op.static_loop_ranges, dims)
+        # A scalable dimension has more lanes than its size says.
+        layouts.check_sizes(
+            [DYNAMIC if scalable else most for most, (_, scalable) in zip(reached_ranges(op), dims, strict=True)], dims
+        )
     elif DYNAMIC in op.static_loop_ranges:
         raise Decline("dynamic shapes need vector sizes")
     generic.check_elements(op)
