@@ -93,7 +93,8 @@ def _is_source(op: Op) -> bool:
 def _most_iterations(b: Builder, loop: scf.For, bound: tuple[AffineMap, Sequence[Quantity]]) -> Value:
     map, quantities = bound
     operands = [value if dim is None else size_value(b, value, dim) for value, dim in quantities]
-    upper = b.fold(composed_apply(map, operands))
+    simplest = min(map.results, key=lambda expr: len(expr.variables))  # each is a bound
+    upper = b.fold(composed_apply(map.with_results([simplest]), operands))
     steps = AffineMap(2, 1, ((AffineDim(1) - AffineDim(0)).ceildiv(AffineSymbol(0)),))
     return b.fold(affine.Apply(steps, [loop.lower_bound, upper, loop.step]))
 

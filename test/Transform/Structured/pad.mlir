@@ -326,3 +326,30 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// A loop over a tile is bounded by the tile size.
+// CHECK-LABEL: func.func @loop_over_tile(
+// CHECK: scf.for
+// CHECK: tensor.empty
+// CHECK: scf.for
+// CHECK: tensor.pad
+// CHECK: scf.for
+func.func @loop_over_tile(%a: tensor<?x8xf32>, %b: tensor<8x10xf32>, %c: tensor<?x10xf32>) -> tensor<?x10xf32> {
+  %r = linalg.matmul ins(%a, %b : tensor<?x8xf32>, tensor<8x10xf32>) outs(%c : tensor<?x10xf32>) -> tensor<?x10xf32>
+  return %r : tensor<?x10xf32>
+}
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %op = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
+    %tile, %loops = transform.structured.tile_using_for %op tile_sizes [4] : (!op) -> (!op, !op)
+    %inner, %loop = transform.structured.tile_using_for %tile tile_sizes [3] : (!op) -> (!op, !op)
+    %padded:3 = transform.structured.pad %inner {padding_values = [0.0 : f32, 0.0 : f32, 0.0 : f32],
+        padding_dimensions = [0, 1, 2], copy_back_op = "none"} : (!op) -> (!op, !op, !op)
+    %pad = transform.get_producer_of_operand %padded#0[0] : (!op) -> !op
+    %new = transform.structured.hoist_pad %pad by 1 loops : (!op) -> !op
+    transform.yield
+  }
+}
