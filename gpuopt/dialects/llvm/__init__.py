@@ -130,6 +130,7 @@ if TYPE_CHECKING:
         call as call,
     )
     from gpuopt.dialects.llvm.ops.debug_intrinsics import DbgDeclare as DbgDeclare, DbgValue as DbgValue
+    from gpuopt.dialects.llvm.ops.linking import GlobalCtors as GlobalCtors
     from gpuopt.dialects.llvm.ops.math_intrinsics import (
         FMA as FMA,
         I1 as I1,

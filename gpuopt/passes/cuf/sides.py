@@ -42,7 +42,7 @@ def global_of(address: Value) -> fir.Global | None:
 
 def find_device_module(root: builtin.Module) -> gpu.Module | None:
     found = lookup(root, DEVICE_MODULE)
-    if found and not isinstance(found, gpu.Module):
+    if found is not None and not isinstance(found, gpu.Module):
         raise found.plain_error(f"@{DEVICE_MODULE} must be the 'gpu.module' of the device code")
     return found
 

@@ -29,11 +29,11 @@ class Results:
             if target.place != "device":
                 self.launch, self.lost = None, ""
         elif target.place == "device" and variable_of(source.origin) and source.size == target.size:
-            self.sent[target] = _Sent(variable_of(source.origin), zlib.crc32(target.cells))
+            self.sent[target] = _Sent(variable_of(source.origin), zlib.crc32(target.data.data))
 
     def give_up(self, buffer: Buffer) -> None:
         sent = self.sent.pop(buffer, None)
-        if sent and not self.lost and not buffer.freed_by and sent.checksum != zlib.crc32(buffer.cells):
+        if sent and not self.lost and not buffer.freed_by and sent.checksum != zlib.crc32(buffer.data.data):
             self.lost = f"{buffer} has changed on the device, but '{sent.source}' still has the old values"
 
     def finish(self) -> None:

@@ -43,7 +43,8 @@ def _c_library() -> ctypes.CDLL:
 
 def _bessel(name: str, *arguments: Array) -> Array:
     function = _c_library()[name]
-    function.restype, function.argtypes = ctypes.c_double, [ctypes.c_int, ctypes.c_double][-len(arguments) :]
+    function.restype = ctypes.c_double
+    function.argtypes = (ctypes.c_int, ctypes.c_double) if len(arguments) == 2 else (ctypes.c_double,)
     return _each(function, *arguments)
 
 
@@ -51,7 +52,7 @@ def _half_turns(x: Array, is_cosine: bool) -> Array:
     """The sine or cosine of `pi * x`, which is exact where `2 * x` is whole."""
     angle = np.pi * np.fmod(x.astype(float), 2)
     found = np.cos(angle) if is_cosine else np.sin(angle)
-    return np.where(np.fmod(2 * x, 1) == 0, np.round(found), found).astype(x.dtype)
+    return np.asarray(np.where(np.fmod(2 * x, 1) == 0, np.round(found), found), x.dtype)
 
 
 def _high_half(a: Array, b: Array, is_unsigned: bool) -> Array:
@@ -112,7 +113,8 @@ def _to_integer(call: Call, t: Threads, x: Array) -> Array:
     whole = {"n": np.rint, "z": np.trunc, "u": np.ceil, "d": np.floor}[call.name[2]](np.nan_to_num(x.astype(float)))
     dtype = np.dtype(f"{call.name[1] or 'i'}{dtype_of(call.op.result.type).itemsize}")
     limits = np.iinfo(dtype)
-    return np.where(whole >= limits.max, dtype.type(limits.max), np.maximum(whole, limits.min).astype(dtype))
+    inside = np.maximum(whole, limits.min).astype(dtype)
+    return np.asarray(np.where(whole >= limits.max, dtype.type(limits.max), inside))
 
 
 _EXACTLY: dict[str, Callable[..., Any]] = {
@@ -123,6 +125,7 @@ _EXACTLY: dict[str, Callable[..., Any]] = {
     "fma": lambda a, b, c: a * b + c,
     "2": lambda a: a,
 }
+_NEARLY: dict[str, Callable[..., Any]] = {**_EXACTLY, "sqrt": np.sqrt, "fma": fused_multiply_add}
 
 
 @_of("[fd]?(add|mul|div|rcp|sqrt|fma)f?_r([nzud])", "f+:f")
@@ -139,8 +142,7 @@ def _rounded(call: Call, t: Threads, *arguments: Array) -> Array:
 
     name, mode, dtype = call.name[1], call.name[2], dtype_of(call.op.result.type)
     arguments = tuple(map(bits_of, arguments)) if call.name[0].startswith("__nv_u") else arguments
-    compute = {"sqrt": np.sqrt, "fma": fused_multiply_add}.get(name) or _EXACTLY[name]
-    nearest: Array = np.asarray(compute(*arguments)).astype(dtype)
+    nearest: Array = np.asarray(_NEARLY[name](*arguments)).astype(dtype)
     if mode == "n":
         return nearest
     upward = np.where(nearest < 0, 1, -1) if mode == "z" else 1 if mode == "u" else -1

@@ -52,7 +52,7 @@ def _cpu_time(call: Call, t: Threads) -> float:
 @library.of("_FortranASystemClockCount(Rate|Max)?", "i:i")
 def _system_clock(call: Call, t: Threads, kind: Array) -> int:
     t.machine.changes += 1
-    rate, most = _TICKS.get(int(kind[0]), 10), 2 ** (8 * min(int(kind[0]), 8) - 1) - 1
+    rate, most = _TICKS.get(int(kind[0]), 10), (1 << 8 * min(int(kind[0]), 8) - 1) - 1
     return {"Rate": rate, "Max": most}.get(call.name[1], int(time.monotonic() * rate) % (most + 1))
 
 

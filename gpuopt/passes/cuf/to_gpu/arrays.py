@@ -207,7 +207,8 @@ def _coordinate(op: fir.Coordinate, lw: Lowering) -> Value:
             if box is None:
                 size = size_of(part.element)
                 box = Box(address, size, contiguous(lw, [0] * len(part.shape), part.shape, size), 0)
-            address, part, steps = element_at(lw, box, positions), part.element, steps[len(part.shape) :]
+            address, steps = element_at(lw, box, positions), steps[len(part.shape) :]
+            part = part.element
         elif isinstance(step := steps.pop(0), Value) and isinstance(part, fir.CharacterType):
             address = lw.offset(address, lw.mul(lw.index(step), part.kind))
         else:

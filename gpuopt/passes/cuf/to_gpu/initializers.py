@@ -56,7 +56,7 @@ def _number(attr: Attribute, size: int) -> bytes:
     if not isinstance(attr, IntegerAttr | FloatAttr):
         raise Decline(f"its value {attr.text} is no number")
     bits = attr.bits if isinstance(attr, FloatAttr) else attr.value & 1 if attr.type is i1 else attr.value
-    return (bits % 256**size).to_bytes(size, "little")
+    return (bits % (1 << 8 * size)).to_bytes(size, "little")
 
 
 def _evaluate(variable: fir.Global) -> bytes:

@@ -135,7 +135,7 @@ class _Outliner:
         )
         if len(stores) == len(users) and not is_counter and _may_be_read_after(value, self.op):
             return self._declared(self.passed(self._flag(value)), value)
-        own = self._declared(self.device(fir.Alloca(type, uniq_name=declared and declared.uniq_name)), value)
+        own = self._declared(self.device(fir.Alloca(type, uniq_name=declared.uniq_name if declared else None)), value)
         kind = dict(zip(self.op.reduce_operands, self.op.reduce_attrs or (), strict=True)).get(value)
         if not kind and stores and isinstance(users[0], fir.Load) and not (kind := implied_reduction(loads, stores)):
             problem = f"'{variable_name(value)}' is carried from one iteration to the next, and is no reduction"
