@@ -29,7 +29,7 @@ _MLIR_PASSES = """
     lower-sparse-iteration-to-scf lower-sparse-ops-to-foreach map-memref-spirv-storage-class
     mlprogram-pipeline-globals normalize-quant-types
     omp-offload-privatization-prepare outline-shape-computation pre-sparsification-rewrite
-    remove-shape-constraints shape-to-shape-lowering shard-partition sharding-propagation
+    remove-shape-constraints shape-to-shape-lowering shard-partition
     slice-analysis-test snapshot-op-locations sparse-assembler sparse-buffer-rewrite sparse-gpu-codegen
     sparse-reinterpret-map sparse-space-collapse sparse-storage-specifier-to-llvm sparse-tensor-codegen
     sparse-tensor-conversion sparse-vectorization sparsification sparsification-and-bufferization sparsifier

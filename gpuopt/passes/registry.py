@@ -42,6 +42,7 @@ _BUILTIN = {
     "print-op-stats": ("general.reports", ANY, "PrintOpStats"),
     "view-op-graph": ("general.op_graph", ANY, "ViewOpGraph"),
     "reconcile-unrealized-casts": ("general.reconcile_casts", ANY, "ReconcileUnrealizedCastsPass"),
+    "sharding-propagation": ("tensor.sharding", FUNCTION, "ShardingPropagation"),
     "fold-tensor-subset-ops": ("tensor.subset_folding", ANY, "FoldTensorSubsetOpsPass"),
     "resolve-shaped-type-result-dims": ("tensor.result_dims", ANY, "ResolveShapedTypeResultDimsPass"),
     "resolve-ranked-shaped-type-result-dims": ("tensor.result_dims", ANY, "ResolveRankedShapeTypeResultDimsPass"),

@@ -33,7 +33,8 @@ def _width(value: Value) -> int:
 
 def _parse_integer(p: Parser) -> IntegerAttr:
     value = parse_big_integer(p)
-    width = max(4 * len(str(abs(value))), abs(value).bit_length() + 1)  # as mlir-opt reads it; the bits are signed
+    # As wide as mlir-opt makes it. The bits are signed, whatever the type says.
+    width = max(4 * len(str(abs(value))), abs(value).bit_length() + 1) if value else 64
     return IntegerAttr(value, IntegerType(width, "u"))
 
 
