@@ -12,6 +12,7 @@ from typing import Any
 
 from gpuopt.ir import ALLOCATE, FREE, READ, WRITE, CompileError, DialectAttr, Enum, Flags, Op, traits
 from gpuopt.ir.declare.declaration import Place
+from gpuopt.ir.declare.dialect import key_of
 from gpuopt.ir.declare.fields import OPERAND, PROP, REGION, RESULT, SUCCESSOR, Field, PropField, RegionField, ValueField
 from gpuopt.ir.diagnostics import did_you_mean
 from gpuopt.ir.properties import PropKind
@@ -53,7 +54,11 @@ def _page(title: str, doc: str, sections: Iterable[Section]) -> str:
 
 
 def _doc(kind: type) -> str:
-    return inspect.cleandoc(vars(kind).get("__doc__") or "")
+    """Its own docstring; or that of its family, which is a base beside it that has no name of its own."""
+    family = kind.__bases__[0]
+    is_beside = family.__module__.rpartition(".")[0] == kind.__module__.rpartition(".")[0]
+    shared = family.__doc__ if is_beside and issubclass(family, Op) and not key_of(family) else None
+    return inspect.cleandoc(kind.__doc__ or shared or "")
 
 
 def _summary(declared: Any) -> str:

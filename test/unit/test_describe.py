@@ -2,9 +2,9 @@
 
 import pytest
 
-from gpuopt.driver.descriptions import describe, examples
+from gpuopt.driver.descriptions import _doc, describe, examples
 from gpuopt.ir import CompileError, find_op
-from gpuopt.ir.registry import OUR_DIALECTS, declarations_of
+from gpuopt.ir.registry import OUR_DIALECTS, declarations_of, op_names
 from gpuopt.parser import parse_module
 
 EVERYDAY = "affine arith async bufferization builtin cf func gpu index linalg math memref scf tensor ub vector"
@@ -16,6 +16,11 @@ def test_everything_that_is_declared_has_a_page():
         for key in declarations_of(dialect):
             assert key in contents
             assert describe(key).startswith(key + "\n\n")
+
+
+def test_every_op_says_what_it_is():
+    names = [name for dialect in sorted(OUR_DIALECTS - {"fir", "hlfir", "cuf"}) for name in op_names(dialect)]
+    assert [name for name in names if not _doc(find_op(name))] == []
 
 
 def test_an_everyday_op_says_what_it_does_and_how_it_is_written():

@@ -243,6 +243,10 @@ def or_matrix(element: Constraint) -> Constraint:
 
 BOOL = exactly(i1, "bool")
 INTEGER = Constraint("8/16/32/64-bit integer", lambda t: isinstance(t, IntegerType) and t.width in (8, 16, 32, 64))
+UNSIGNED = Constraint(
+    "8/16/32/64-bit signless/unsigned integer",
+    lambda t: isinstance(t, IntegerType) and t.sign != "s" and INTEGER.holds(t),
+)
 FLOAT = Constraint("16/32/64-bit float", lambda type: type in (f16, f32, f64))
 ANY_FLOAT = FLOAT | exactly(bf16, "BFloat16")
 NUMBER = INTEGER | ANY_FLOAT

@@ -50,6 +50,8 @@ def _overflow() -> Any:
 
 
 class IntBinary(Op, traits=PURE | SAME_TYPE):
+    """Combines two integers, or two vectors of them element by element."""
+
     lhs: Value = operand(INTS)
     rhs: Value = operand(like="lhs")
     out: Result = result(like="lhs")
@@ -57,25 +59,35 @@ class IntBinary(Op, traits=PURE | SAME_TYPE):
 
 
 class Overflowing(IntBinary):
+    """Integer arithmetic that wraps, unless a flag makes overflow poison."""
+
     overflow_flags: frozenset[str] = _overflow()
     syntax = "$lhs `,` $rhs ($overflow_flags^)? attr-dict `:` type($out)"
 
 
 class Exact(IntBinary):
+    """A division or a right shift. With `exact`, a remainder makes the result poison."""
+
     is_exact: bool = prop(FLAG, "isExact")
     syntax = "(`exact` $is_exact^)? " + _BINARY
 
 
 class Remainder(IntBinary, Division):
+    """What an integer division leaves; `srem` has the sign of the dividend."""
+
     moves_if_reached = True
 
 
 class Or(IntBinary, name="llvm.or"):
+    """The bits that either operand has. With `disjoint`, a bit in both makes the result poison."""
+
     is_disjoint: bool = prop(FLAG, "isDisjoint")
     syntax = "(`disjoint` $is_disjoint^)? " + _BINARY
 
 
 class FloatBinary(Op, traits=PURE | SAME_TYPE):
+    """Arithmetic on two floats, or on two vectors of them element by element."""
+
     lhs: Value = operand(FLOATS)
     rhs: Value = operand(like="lhs")
     out: Result = result(like="lhs")
@@ -105,6 +117,8 @@ class FRem(FloatBinary, name="llvm.frem"): ...
 
 
 class FNeg(Op, name="llvm.fneg", traits=PURE | SAME_TYPE):
+    """Flips the sign of a float."""
+
     arg: Value = operand(FLOATS)
     out: Result = result(like="arg")
     fastmath_flags: frozenset[str] = fastmath()
@@ -112,6 +126,8 @@ class FNeg(Op, name="llvm.fneg", traits=PURE | SAME_TYPE):
 
 
 class Comparison(Op, traits=PURE | SAME_OPERAND_TYPES):
+    """Compares two integers or pointers."""
+
     predicate: str = prop(ICMP_PREDICATE)
     lhs: Value = operand(INTS | POINTERS)
     rhs: Value = operand(like="lhs")
@@ -138,12 +154,16 @@ class ICmp(Comparison, name="llvm.icmp"): ...
 
 
 class FCmp(Comparison, name="llvm.fcmp"):
+    """Compares two floats."""
+
     predicate: str = prop(FCMP_PREDICATE)
     lhs: Value = operand(FLOATS)
     fastmath_flags: frozenset[str] = fastmath()
 
 
 class Select(SelectLike, name="llvm.select", traits=PURE):
+    """One of two values, as a condition says."""
+
     condition: Value = operand(BOOLS)
     true_value: Value = operand(VALUE)
     false_value: Value = operand(like="true_value", says="all of {trueValue, falseValue, res} have same type")
@@ -153,6 +173,8 @@ class Select(SelectLike, name="llvm.select", traits=PURE):
 
 
 class Freeze(Op, name="llvm.freeze", traits=PURE | SAME_TYPE):
+    """Its operand; or some fixed value, if that is poison or undefined."""
+
     val: Value = operand(VALUE)
     out: Result = result(like="val")
     syntax = "$val attr-dict `:` type($val)"
@@ -167,11 +189,15 @@ class Cast(Op, traits=PURE):
 
 
 class SExt(Cast, name="llvm.sext"):
+    """Widens an integer with copies of its sign."""
+
     def verify(self) -> None:
         _verify_extension(self)
 
 
 class ZExt(Cast, name="llvm.zext"):
+    """Widens an integer with zeros."""
+
     non_neg: bool = prop(FLAG, "nonNeg")
     syntax = "(`nneg` $non_neg^)? $arg " + _CAST
 
@@ -195,29 +221,41 @@ def _verify_extension(op: Cast) -> None:
 
 
 class Trunc(Cast, name="llvm.trunc"):
+    """The low bits of an integer."""
+
     overflow_flags: frozenset[str] = _overflow()
     syntax = "$arg ($overflow_flags^)? " + _CAST
 
 
 class SIToFP(Cast, name="llvm.sitofp"):
+    """The float that is nearest to a signed integer."""
+
     out: Result = result(FLOATS)
 
 
 class UIToFP(Cast, name="llvm.uitofp"):
+    """The float that is nearest to an unsigned integer."""
+
     out: Result = result(FLOATS)
     non_neg: bool = prop(FLAG, "nonNeg")
     syntax = ZExt.syntax
 
 
 class FPToSI(Cast, name="llvm.fptosi"):
+    """A float as a signed integer, rounded toward zero."""
+
     arg: Value = operand(FLOATS)
 
 
 class FPToUI(Cast, name="llvm.fptoui"):
+    """A float as an unsigned integer, rounded toward zero."""
+
     arg: Value = operand(FLOATS)
 
 
 class FloatCast(Cast):
+    """To a wider or a narrower float type."""
+
     arg: Value = operand(FLOATS)
     out: Result = result(FLOATS)
 
@@ -229,21 +267,29 @@ class FPTrunc(FloatCast, name="llvm.fptrunc"): ...
 
 
 class PtrToInt(Cast, ExposesAddress, name="llvm.ptrtoint"):
+    """The address in a pointer."""
+
     arg: Value = operand(POINTERS)
 
 
 class IntToPtr(Cast, name="llvm.inttoptr"):
+    """The pointer to an address."""
+
     out: Result = result(POINTERS)
     dereferenceable: DereferenceableAttr | None = prop(DEREFERENCEABLE, optional=True)
     syntax = "$arg (`dereferenceable` `` $dereferenceable^)? " + _CAST
 
 
 class AddrSpaceCast(Cast, ViewLike, name="llvm.addrspacecast"):
+    """The same place, as a pointer into another address space."""
+
     arg: Value = operand(POINTERS)
     out: Result = result(POINTERS)
 
 
 class Bitcast(Cast, name="llvm.bitcast"):
+    """The same bits, as another type."""
+
     arg: Value = operand(NON_AGGREGATE)
     out: Result = result(NON_AGGREGATE)
 

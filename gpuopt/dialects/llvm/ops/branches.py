@@ -60,6 +60,8 @@ def verify_weights(op: Op, weights: Sequence[int] | None) -> None:
 
 
 class Br(Op, name="llvm.br", traits=PURE | TERMINATOR):
+    """Goes on in another block."""
+
     dest: Block = successor("dest_operands")
     dest_operands: Sequence[Value] = operands(VALUE)
     loop_annotation: Attribute | None = prop(LOOP_ANNOTATION, optional=True)
@@ -67,6 +69,8 @@ class Br(Op, name="llvm.br", traits=PURE | TERMINATOR):
 
 
 class CondBr(Op, name="llvm.cond_br", traits=PURE | TERMINATOR):
+    """Goes on in one of two blocks, as a condition says."""
+
     condition: Value = operand(i1)
     true_dest: Block = successor("true_dest_operands")
     true_dest_operands: Sequence[Value] = operands(VALUE)
@@ -155,4 +159,6 @@ def switch(value: Value, default: Edge, cases: Sequence[tuple[int, Edge]]) -> Sw
 
 
 class Unreachable(Op, name="llvm.unreachable", traits=TERMINATOR):
+    """Ends a block that no run gets to the end of."""
+
     syntax = "attr-dict"

@@ -302,6 +302,8 @@ def call(function: Func, args: Sequence[Value] = ()) -> Call:
 
 
 class CallIntrinsic(Op, name="llvm.call_intrinsic"):
+    """Calls an intrinsic of LLVM by its name."""
+
     intrin: str = prop(STRING)
     args: Sequence[Value] = operands(VALUE)
     out: OptionalResult = optional_result(VALUE)
@@ -363,6 +365,8 @@ def assume(cond: Value, tag: str, values: Sequence[Value]) -> Assume:
 
 
 class InlineAsm(Op, name="llvm.inline_asm"):
+    """Runs assembly text, whose constraints say where its operands and results are."""
+
     asm_string: str = prop(STRING)
     constraints: str = prop(STRING)
     args: Sequence[Value] = operands(VALUE)
@@ -388,6 +392,8 @@ class InlineAsm(Op, name="llvm.inline_asm"):
 
 
 class VaArg(Op, name="llvm.va_arg"):
+    """The next of a function's variadic arguments."""
+
     arg: Value = operand(POINTER)
     out: Result = result(VALUE)
     syntax = "$arg attr-dict `:` functional-type($arg, $out)"

@@ -81,6 +81,8 @@ class CoroPromise(CoroutineStep, name="llvm.intr.coro.promise"):
 
 
 class FrameMeasure(Op):
+    """The size or the alignment of a coroutine's frame."""
+
     out: Result = result(VALUE)
     syntax = "attr-dict `:` type($out)"
 

@@ -3,7 +3,17 @@
 from __future__ import annotations
 
 from gpuopt.dialects.llvm.ops.arithmetic import fastmath
-from gpuopt.dialects.llvm.types import FLOATS, INTS, MASK, VALUE, StructType, bools_like, scalar_of, vector_of
+from gpuopt.dialects.llvm.types import (
+    FLOAT as SCALAR_FLOAT,
+    FLOATS,
+    INTS,
+    MASK,
+    VALUE,
+    StructType,
+    bools_like,
+    scalar_of,
+    vector_of,
+)
 from gpuopt.ir import (
     PURE,
     SAME_ELEMENT_TYPE,
@@ -31,6 +41,8 @@ I1 = BOOL.called("1-bit signless integer attribute")
 
 
 class FloatUnaryIntrinsic(Op, traits=PURE | SAME_TYPE):
+    """C's function of that name, on a float or on each element of a vector."""
+
     arg: Value = operand(FLOATS)
     out: Result = result(VALUE, like="arg")
     fastmath_flags: frozenset[str] = fastmath()
@@ -38,6 +50,8 @@ class FloatUnaryIntrinsic(Op, traits=PURE | SAME_TYPE):
 
 
 class FloatBinaryIntrinsic(Op, traits=PURE | SAME_TYPE):
+    """A function of two floats, or of two vectors element by element."""
+
     a: Value = operand(FLOATS)
     b: Value = operand(FLOATS)
     out: Result = result(VALUE, like="a")
@@ -46,6 +60,8 @@ class FloatBinaryIntrinsic(Op, traits=PURE | SAME_TYPE):
 
 
 class FloatTernaryIntrinsic(Op, traits=PURE | SAME_TYPE):
+    """`a * b + c`: `fma` rounds once, and `fmuladd` once or twice."""
+
     a: Value = operand(FLOATS)
     b: Value = operand(FLOATS)
     c: Value = operand(FLOATS)
@@ -55,6 +71,8 @@ class FloatTernaryIntrinsic(Op, traits=PURE | SAME_TYPE):
 
 
 class Scaling(Op, traits=PURE):
+    """A float to the power of an integer (`powi`), or times that power of two (`ldexp`)."""
+
     val: Value = operand(FLOATS)
     power: Value = operand(SIGNLESS_INTEGER)
     out: Result = result(VALUE, like="val", checked=False)
@@ -71,10 +89,20 @@ class Rounding(Op, traits=PURE):
 
 
 class FractionExp(Rounding, name="llvm.intr.frexp"):
+    """Splits a float into a struct of its significand and its exponent."""
+
     fastmath_flags: frozenset[str] = fastmath()
 
 
+class Llround(Rounding, name="llvm.intr.llround"):
+    """To the nearest integer, and away from zero at a half. It takes no vector."""
+
+    val: Value = operand(SCALAR_FLOAT)
+
+
 class Sincos(Op, name="llvm.intr.sincos", traits=PURE):
+    """A struct of the sine and the cosine."""
+
     val: Value = operand(FLOATS)
     out: Result = result(VALUE, like="val", via=lambda type: StructType((type, type)), checked=False)
     fastmath_flags: frozenset[str] = fastmath()
@@ -97,18 +125,24 @@ class ConstrainedRounding(Op, traits=PURE):
 
 
 class IsFPClass(Op, name="llvm.intr.is.fpclass", traits=PURE):
+    """Whether a float is of one of the kinds that `bit` lists, such as NaN or subnormal."""
+
     arg: Value = operand(FLOATS)
     bit: int = prop(I32)
     out: Result = result(VALUE, like="arg", via=bools_like, checked=False)
 
 
 class IntUnaryIntrinsic(Op, traits=PURE | SAME_TYPE):
+    """Counts or reverses the bits of an integer, or reverses its bytes."""
+
     arg: Value = operand(INTS)
     out: Result = result(VALUE, like="arg")
     syntax = _CALL_LIKE
 
 
 class IntBinaryIntrinsic(Op, traits=PURE | SAME_TYPE):
+    """The greater or lesser of two integers, or arithmetic that stops at the ends of their range."""
+
     a: Value = operand(INTS)
     b: Value = operand(INTS)
     out: Result = result(VALUE, like="a")
@@ -116,6 +150,8 @@ class IntBinaryIntrinsic(Op, traits=PURE | SAME_TYPE):
 
 
 class FunnelShift(Op, traits=PURE | SAME_TYPE):
+    """Shifts `a` and `b` as one integer of twice the width, and keeps one half."""
+
     a: Value = operand(INTS)
     b: Value = operand(INTS)
     c: Value = operand(INTS)
@@ -124,6 +160,8 @@ class FunnelShift(Op, traits=PURE | SAME_TYPE):
 
 
 class ThreeWayComparison(Op, traits=PURE | SAME_OPERAND_TYPES):
+    """-1, 0 or 1, as `a` is less than `b`, equal or greater."""
+
     a: Value = operand(INTS)
     b: Value = operand(INTS)
     out: Result = result(INTS)
@@ -131,12 +169,16 @@ class ThreeWayComparison(Op, traits=PURE | SAME_OPERAND_TYPES):
 
 
 class Abs(Op, name="llvm.intr.abs", traits=PURE):
+    """The magnitude of an integer."""
+
     arg: Value = operand(INTS)
     is_int_min_poison: bool = prop(I1)
     out: Result = result(VALUE, like="arg", checked=False)
 
 
 class CountZeros(Op, traits=PURE | SAME_TYPE):
+    """How many zeros an integer has at its high end (`ctlz`) or its low end (`cttz`)."""
+
     arg: Value = operand(INTS)
     is_zero_poison: bool = prop(I1)
     out: Result = result(VALUE, like="arg")
@@ -151,11 +193,15 @@ class WithOverflow(Op, traits=PURE | SAME_OPERAND_TYPES):
 
 
 class IntReduction(Op, traits=PURE | SAME_ELEMENT_TYPE):
+    """Combines the integers of a vector into one."""
+
     arg: Value = operand(vector_of(SIGNLESS_INTEGER))
     out: Result = result(VALUE, like="arg", via=scalar_of, checked=False)
 
 
 class FloatReduction(Op, traits=PURE | SAME_ELEMENT_TYPE):
+    """The greatest or the least float of a vector."""
+
     arg: Value = operand(vector_of(FLOAT))
     out: Result = result(VALUE, like="arg", via=scalar_of, checked=False)
     fastmath_flags: frozenset[str] = fastmath()
@@ -163,6 +209,8 @@ class FloatReduction(Op, traits=PURE | SAME_ELEMENT_TYPE):
 
 
 class OrderedReduction(Op, traits=PURE | SAME_ELEMENT_TYPE):
+    """Combines a start value with the floats of a vector, in order unless `reassoc` is set."""
+
     start_value: Value = operand(FLOAT)
     input: Value = operand(vector_of(FLOAT))
     out: Result = result(VALUE, like="start_value", checked=False)
@@ -180,6 +228,8 @@ class PredicatedIntReduction(Op, traits=PURE):
 
 
 class PredicatedFloatReduction(PredicatedIntReduction):
+    """Combines a start value with those of the first `evl` floats that the mask lets through."""
+
     start_value: Value = operand(FLOAT)
     val: Value = operand(vector_of(FLOAT))
 
@@ -225,7 +275,6 @@ class ConstrainedFPTrunc(ConstrainedRounding, name="llvm.intr.experimental.const
 class Lrint(Rounding, name="llvm.intr.lrint"): ...
 class Llrint(Rounding, name="llvm.intr.llrint"): ...
 class Lround(Rounding, name="llvm.intr.lround"): ...
-class Llround(Rounding, name="llvm.intr.llround"): ...
 
 class CtPop(IntUnaryIntrinsic, name="llvm.intr.ctpop"): ...
 class BitReverse(IntUnaryIntrinsic, name="llvm.intr.bitreverse"): ...

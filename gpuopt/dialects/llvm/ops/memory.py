@@ -226,6 +226,8 @@ class Load(Op, name="llvm.load"):
 
 
 class Store(Op, name="llvm.store"):
+    """Writes a value where a pointer points."""
+
     value: Value = operand(LOADABLE)
     addr: Value = operand(POINTER)
     alignment: int | None = prop(I64, optional=True)
@@ -329,6 +331,8 @@ class AtomicCmpXchg(Op, name="llvm.cmpxchg"):
 
 
 class Fence(Op, name="llvm.fence"):
+    """Orders the accesses to memory before it and after it."""
+
     ordering: str = prop(ORDERING)
     syncscope: str | None = prop(STRING, optional=True)
     syntax = f"{_SYNCSCOPE} $ordering attr-dict"

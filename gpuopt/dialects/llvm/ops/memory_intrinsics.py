@@ -46,25 +46,35 @@ class BlockWrite(Op):
     res_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
 
 
-class Memcpy(BlockWrite, name="llvm.intr.memcpy"): ...
+class Memcpy(BlockWrite, name="llvm.intr.memcpy"):
+    """Copies bytes between places that do not overlap."""
 
 
-class Memmove(BlockWrite, name="llvm.intr.memmove"): ...
+class Memmove(BlockWrite, name="llvm.intr.memmove"):
+    """Copies bytes between places that may overlap."""
 
 
 class Memset(BlockWrite, name="llvm.intr.memset"):
+    """Fills memory with a byte."""
+
     src: Value = operand(i8)
 
 
 class MemcpyInline(BlockWrite, name="llvm.intr.memcpy.inline"):
+    """Copies a fixed number of bytes, and calls no library for it."""
+
     length: IntegerAttr = prop(_LENGTH, "len")  # type: ignore[assignment]
 
 
 class MemsetInline(MemcpyInline, name="llvm.intr.memset.inline"):
+    """Fills a fixed number of bytes, and calls no library for it."""
+
     src: Value = operand(i8)
 
 
 class Prefetch(Op, name="llvm.intr.prefetch"):
+    """Asks for an address to be brought into a cache."""
+
     addr: Value = operand(POINTER)
     rw: int = prop(I32)
     hint: int = prop(I32)
@@ -72,15 +82,21 @@ class Prefetch(Op, name="llvm.intr.prefetch"):
 
 
 class OnPointer(Op):
+    """Marks the start or the end of the use of what a pointer points to."""
+
     ptr: Value = operand(POINTER)
     syntax = "$ptr attr-dict `:` type($ptr)"
 
 
 class Nullary(Op):
+    """Stops the program, for good or for a debugger."""
+
     syntax = "attr-dict"
 
 
 class PointerCopy(OnPointer, traits=SAME_TYPE):
+    """The same pointer, of which `invariant.group` promises nothing any more."""
+
     out: Result = result(like="ptr")
 
 
@@ -98,17 +114,23 @@ class DebugTrap(Nullary, name="llvm.intr.debugtrap"): ...
 
 
 class StackSave(Op, name="llvm.intr.stacksave"):
+    """The top of the stack, for `llvm.intr.stackrestore`."""
+
     out: Result = result(VALUE)
     syntax = "attr-dict `:` type($out)"
 
 
 class VaCopy(Op, name="llvm.intr.vacopy"):
+    """Copies a position in a list of variadic arguments."""
+
     dest_list: Value = operand(POINTER)
     src_list: Value = operand(POINTER)
     syntax = "$src_list `to` $dest_list attr-dict `:` type(operands)"
 
 
 class InvariantStart(Op, name="llvm.intr.invariant.start"):
+    """Promises that some bytes stay as they are."""
+
     size: int = prop(I64)
     ptr: Value = operand(POINTER)
     out: Result = result(_DEFAULT_POINTER)
@@ -116,6 +138,8 @@ class InvariantStart(Op, name="llvm.intr.invariant.start"):
 
 
 class InvariantEnd(Op, name="llvm.intr.invariant.end"):
+    """Ends the promise of an `llvm.intr.invariant.start`."""
+
     start: Value = operand(_DEFAULT_POINTER)
     size: int = prop(I64)
     ptr: Value = operand(POINTER)
@@ -123,6 +147,8 @@ class InvariantEnd(Op, name="llvm.intr.invariant.end"):
 
 
 class Expect(Op, name="llvm.intr.expect", traits=PURE | SAME_TYPE):
+    """Its first operand, which is likely to equal the second."""
+
     val: Value = operand(SIGNLESS_INTEGER)
     expected: Value = operand(like="val")
     out: Result = result(like="val")
@@ -130,11 +156,15 @@ class Expect(Op, name="llvm.intr.expect", traits=PURE | SAME_TYPE):
 
 
 class IsConstant(Op, name="llvm.intr.is.constant", traits=PURE):
+    """Whether the optimizer finds its operand to be a constant."""
+
     val: Value = operand(VALUE)
     out: Result = result(i1)
 
 
 class SSACopy(Op, name="llvm.intr.ssa.copy", traits=PURE | SAME_TYPE):
+    """Its operand, as a new value."""
+
     arg: Value = operand()
     out: Result = result(VALUE, like="arg")
     syntax = "$arg attr-dict `:` type($arg)"

@@ -10,7 +10,7 @@ _INTS, _FLOATS, _POINTERS = map(vector_of, (SIGNLESS_INTEGER, FLOAT, POINTER))
 
 
 class Predicated(Op):
-    """The base of them all."""
+    """The op of that name, on those of the first `evl` elements that the mask lets through."""
 
 
 def _family(names: str, traits: int = PURE, has_result: bool = True, **operands: Constraint) -> list[type[Op]]:
@@ -19,7 +19,9 @@ def _family(names: str, traits: int = PURE, has_result: bool = True, **operands:
     fields = {name: operand(constraint) for name, constraint in constraints.items()} | {"evl": operand(i32)}
     if has_result:
         fields["out"] = result(VALUE)
-    base = type("Family", (Predicated,), {"__module__": __name__, **fields}, traits=traits)
+    base = type(
+        "Family", (Predicated,), {"__module__": __name__, "__doc__": Predicated.__doc__, **fields}, traits=traits
+    )
     kinds = []
     for name in names.split():
         full_name = f"llvm.intr.{'experimental.' if name.startswith('strided') else ''}vp.{name}"

@@ -285,6 +285,8 @@ class Func(Function, name="llvm.func"):
 
 
 class Return(Op, name="llvm.return", traits=PURE | TERMINATOR | RETURN_LIKE):
+    """Leaves a function, with its result if it has one."""
+
     arg: Value | None = optional_operand(VALUE)
     syntax = "attr-dict ($arg^ `:` type($arg))?"
 
@@ -436,6 +438,8 @@ def address_of(symbol: Global | Func) -> AddressOf:
 
 
 class Comdat(Op, name="llvm.comdat", traits=SYMBOL | SYMBOL_TABLE | NO_TERMINATOR | NO_REGION_ARGUMENTS):
+    """Holds the selectors by which the linker chooses among copies of a symbol."""
+
     sym_name: str = prop(SYMBOL_NAME)
     body: Region = region(1, 1)
     syntax = "$sym_name $body attr-dict"
@@ -447,6 +451,8 @@ class Comdat(Op, name="llvm.comdat", traits=SYMBOL | SYMBOL_TABLE | NO_TERMINATO
 
 
 class ComdatSelector(Op, name="llvm.comdat_selector", traits=SYMBOL):
+    """Says which copy of a symbol the linker keeps."""
+
     sym_name: str = prop(SYMBOL_NAME)
     comdat: str = prop(COMDAT_KIND)
     syntax = "$sym_name $comdat attr-dict"

@@ -161,16 +161,22 @@ class Placeholder(Op, traits=PURE | CONSTANT):
 
 
 class Undef(Placeholder, name="llvm.mlir.undef"):
+    """A value that may have any bits at each use."""
+
     def constant(self) -> Attribute:
         return UndefAttr()
 
 
 class Poison(Placeholder, name="llvm.mlir.poison"):
+    """A value that spoils whatever is computed from it."""
+
     def constant(self) -> Attribute:
         return PoisonAttr()
 
 
 class Zero(Placeholder, name="llvm.mlir.zero"):
+    """The value of a type that has no bit set."""
+
     def constant(self) -> Attribute:
         return ZeroAttr()
 
@@ -180,6 +186,8 @@ class Zero(Placeholder, name="llvm.mlir.zero"):
 
 
 class NoneToken(Op, name="llvm.mlir.none", traits=PURE):
+    """The token that stands for none."""
+
     out: Result = result(exactly(TokenType(), "LLVM token type"))
     syntax = Placeholder.syntax
 
@@ -247,6 +255,8 @@ class InsertValue(Op, name="llvm.insertvalue", traits=PURE):
 
 
 class ExtractElement(Op, name="llvm.extractelement", traits=PURE):
+    """One element of a vector."""
+
     vector: Value = operand(VECTOR)
     position: Value = operand(SIGNLESS_INTEGER)
     out: Result = result(VALUE, like="vector", via=scalar_of, says="result type matches vector element type")
@@ -254,6 +264,8 @@ class ExtractElement(Op, name="llvm.extractelement", traits=PURE):
 
 
 class InsertElement(Op, name="llvm.insertelement", traits=PURE):
+    """A vector with one element replaced."""
+
     vector: Value = operand(VECTOR)
     value: Value = operand(PRIMITIVE, like="vector", via=scalar_of, says="argument type matches vector element type")
     position: Value = operand(SIGNLESS_INTEGER)
@@ -277,6 +289,8 @@ _SHUFFLED_TYPE = Directive(_read_shuffled_type)
 
 
 class ShuffleVector(Op, name="llvm.shufflevector", traits=PURE):
+    """The elements of two vectors that a constant mask picks."""
+
     v1: Value = operand(VECTOR)
     v2: Value = operand(like="v1", says="all of {v1, v2} have same type")
     mask: Sequence[int] = prop(I32_ARRAY)

@@ -14,6 +14,8 @@ _OPERANDS = "operands attr-dict `:` functional-type(operands, results)"
 
 
 class MaskedLoad(Op, name="llvm.intr.masked.load"):
+    """Reads those elements of a vector that the mask lets through."""
+
     data: Value = operand(POINTER)
     mask: Value = operand(MASK)
     pass_thru: Value | None = optional_operand(VECTOR)
@@ -24,6 +26,8 @@ class MaskedLoad(Op, name="llvm.intr.masked.load"):
 
 
 class MaskedStore(Op, name="llvm.intr.masked.store"):
+    """Writes those elements of a vector that the mask lets through."""
+
     value: Value = operand(VECTOR)
     data: Value = operand(POINTER)
     mask: Value = operand(MASK)
@@ -38,6 +42,8 @@ def _verify_addresses(op: Op, addresses: Value, values: Value, position: int) ->
 
 
 class MaskedGather(Op, name="llvm.intr.masked.gather"):
+    """Reads through each pointer of a vector that the mask lets through."""
+
     ptrs: Value = operand(vector_of(POINTER))
     mask: Value = operand(MASK)
     pass_thru: Sequence[Value] = operands(VECTOR)
@@ -50,6 +56,8 @@ class MaskedGather(Op, name="llvm.intr.masked.gather"):
 
 
 class MaskedScatter(Op, name="llvm.intr.masked.scatter"):
+    """Writes through each pointer of a vector that the mask lets through."""
+
     value: Value = operand(VECTOR)
     ptrs: Value = operand(vector_of(POINTER))
     mask: Value = operand(MASK)
@@ -61,6 +69,8 @@ class MaskedScatter(Op, name="llvm.intr.masked.scatter"):
 
 
 class MaskedExpandLoad(Op, name="llvm.intr.masked.expandload"):
+    """Reads adjacent elements into the lanes that the mask lets through."""
+
     ptr: Value = operand(POINTER)
     mask: Value = operand(MASK)
     passthru: Value = operand(VECTOR)
@@ -70,6 +80,8 @@ class MaskedExpandLoad(Op, name="llvm.intr.masked.expandload"):
 
 
 class MaskedCompressStore(Op, name="llvm.intr.masked.compressstore"):
+    """Writes the elements that the mask lets through, with no gaps between them."""
+
     value: Value = operand(VECTOR)
     ptr: Value = operand(POINTER)
     mask: Value = operand(MASK)
@@ -78,6 +90,8 @@ class MaskedCompressStore(Op, name="llvm.intr.masked.compressstore"):
 
 
 class GetActiveLaneMask(Op, name="llvm.intr.get.active.lane.mask", traits=PURE):
+    """The mask of the lanes `i` for which `base + i < n`."""
+
     base: Value = operand(SIGNLESS_INTEGER)
     n: Value = operand(SIGNLESS_INTEGER)
     out: Result = result(VALUE)
@@ -85,10 +99,14 @@ class GetActiveLaneMask(Op, name="llvm.intr.get.active.lane.mask", traits=PURE):
 
 
 class VScale(Op, name="llvm.intr.vscale"):
+    """The factor in the length of every scalable vector."""
+
     out: Result = result(VALUE)
 
 
 class StepVector(Op, name="llvm.intr.stepvector", traits=PURE):
+    """The vector 0, 1, 2 and so on."""
+
     out: Result = result(vector_of(SIGNLESS_INTEGER))
     syntax = "attr-dict `:` type($out)"
 
@@ -101,6 +119,8 @@ def _verify_part(op: Op, part: Value, whole: Value, doing: str) -> None:
 
 
 class VectorExtract(Op, name="llvm.intr.vector.extract", traits=PURE):
+    """The part of a vector that starts at `pos`."""
+
     srcvec: Value = operand(VECTOR)
     pos: int = prop(I64)
     out: Result = result(VECTOR)
@@ -111,6 +131,8 @@ class VectorExtract(Op, name="llvm.intr.vector.extract", traits=PURE):
 
 
 class VectorInsert(Op, name="llvm.intr.vector.insert", traits=PURE):
+    """A vector with the part that starts at `pos` replaced."""
+
     dstvec: Value = operand(VECTOR)
     srcvec: Value = operand(VECTOR)
     pos: int = prop(I64)
@@ -122,6 +144,8 @@ class VectorInsert(Op, name="llvm.intr.vector.insert", traits=PURE):
 
 
 class VectorInterleave2(Op, name="llvm.intr.vector.interleave2", traits=PURE):
+    """The elements of two vectors in turn."""
+
     vec1: Value = operand(VECTOR)
     vec2: Value = operand(like="vec1")
     out: Result = result(
@@ -133,11 +157,15 @@ class VectorInterleave2(Op, name="llvm.intr.vector.interleave2", traits=PURE):
 
 
 class VectorDeinterleave2(Op, name="llvm.intr.vector.deinterleave2", traits=PURE):
+    """A struct of the even elements and the odd ones."""
+
     vec: Value = operand(VECTOR)
     out: Result = result(VALUE)
 
 
 class MatrixMultiply(Op, name="llvm.intr.matrix.multiply"):
+    """The product of two matrices, each a flat vector."""
+
     lhs: Value = operand(VECTOR)
     rhs: Value = operand(VECTOR)
     lhs_rows: int = prop(I32)
@@ -148,6 +176,8 @@ class MatrixMultiply(Op, name="llvm.intr.matrix.multiply"):
 
 
 class MatrixTranspose(Op, name="llvm.intr.matrix.transpose"):
+    """The transpose of a matrix that is a flat vector."""
+
     matrix: Value = operand(VECTOR)
     rows: int = prop(I32)
     columns: int = prop(I32)
@@ -156,6 +186,8 @@ class MatrixTranspose(Op, name="llvm.intr.matrix.transpose"):
 
 
 class MatrixColumnMajorLoad(Op, name="llvm.intr.matrix.column.major.load"):
+    """Reads a matrix whose columns lie `stride` elements apart into a flat vector."""
+
     data: Value = operand(POINTER)
     stride: Value = operand(SIGNLESS_INTEGER)
     is_volatile: bool = prop(I1, "isVolatile")
@@ -166,6 +198,8 @@ class MatrixColumnMajorLoad(Op, name="llvm.intr.matrix.column.major.load"):
 
 
 class MatrixColumnMajorStore(Op, name="llvm.intr.matrix.column.major.store"):
+    """Writes a flat vector as a matrix whose columns lie `stride` elements apart."""
+
     matrix: Value = operand(VECTOR)
     data: Value = operand(POINTER)
     stride: Value = operand(SIGNLESS_INTEGER)

@@ -59,6 +59,8 @@ class Rectified(Conversion):
 
 
 class FloatToTF32(Rounded, Rectified, name="nvvm.convert.float.to.tf32"):
+    """Rounds an f32 to the bits of a tf32."""
+
     src: Value = operand(f32)
     out: Result = result(i32)
     syntax = "$src attr-dict"
@@ -71,6 +73,8 @@ class FloatToTF32(Rounded, Rectified, name="nvvm.convert.float.to.tf32"):
 
 
 class ToHalves(Rounded, Rectified, traits=PURE):
+    """Narrows two f32 to a vector of 16-bit floats."""
+
     high: Value = operand(f32)
     low: Value = operand(f32)
     random_bits: Value | None = optional_operand(i32)
@@ -90,6 +94,8 @@ class F32x2ToF16x2(ToHalves, name="nvvm.convert.f32x2.to.f16x2"): ...
 
 
 class F32x2ToBF16x2(ToHalves, name="nvvm.convert.f32x2.to.bf16x2"):
+    """Narrows two f32 to a vector of bf16."""
+
     out: Result = result(_BRAIN_HALVES)
 
 
@@ -108,15 +114,21 @@ class _FromTwoFloats(Narrowing, Rectified):
 
 
 class F32x2ToF4x2(_FromTwoFloats, name="nvvm.convert.f32x2.to.f4x2"):
+    """Narrows two f32 to 4-bit floats."""
+
     out: Result = result(i8)
     formats = _F4
 
 
 class F32x2ToF6x2(_FromTwoFloats, name="nvvm.convert.f32x2.to.f6x2"):
+    """Narrows two f32 to 6-bit floats."""
+
     formats = _F6
 
 
 class F32x2ToF8x2(_FromTwoFloats, Rounded, name="nvvm.convert.f32x2.to.f8x2"):
+    """Narrows two f32 to 8-bit floats."""
+
     def verify(self) -> None:
         source = "supported for conversions from f32x2 to"
         if self.small is EXPONENT_ONLY:
@@ -137,10 +149,14 @@ class _FromHalves(Narrowing):
 
 
 class F16x2ToF8x2(_FromHalves, Rectified, name="nvvm.convert.f16x2.to.f8x2"):
+    """Narrows two f16 to 8-bit floats."""
+
     formats = _F8
 
 
 class BF16x2ToF8x2(_FromHalves, Rounded, name="nvvm.convert.bf16x2.to.f8x2"):
+    """Narrows two bf16 to 8-bit floats."""
+
     src: Value = operand(_BRAIN_HALVES)
     formats = (EXPONENT_ONLY.name,)
 
@@ -161,14 +177,20 @@ class FromFourFloats(Narrowing, Rectified, traits=PURE):
 
 
 class F32x4ToF8x4(FromFourFloats, name="nvvm.convert.f32x4.to.f8x4"):
+    """Narrows four f32 to 8-bit floats, rounding by random bits."""
+
     formats = _F8
 
 
 class F32x4ToF6x4(FromFourFloats, name="nvvm.convert.f32x4.to.f6x4"):
+    """Narrows four f32 to 6-bit floats, rounding by random bits."""
+
     formats = _F6
 
 
 class F32x4ToF4x4(FromFourFloats, name="nvvm.convert.f32x4.to.f4x4"):
+    """Narrows four f32 to 4-bit floats, rounding by random bits."""
+
     out: Result = result(i16)
     formats = _F4
 
@@ -184,19 +206,27 @@ class Widening(Conversion):
 
 
 class F8x2ToF16x2(Widening, Rectified, name="nvvm.convert.f8x2.to.f16x2"):
+    """Widens two 8-bit floats to f16."""
+
     formats = _F8
 
 
 class F6x2ToF16x2(Widening, Rectified, name="nvvm.convert.f6x2.to.f16x2"):
+    """Widens two 6-bit floats to f16."""
+
     formats = _F6
 
 
 class F4x2ToF16x2(Widening, Rectified, name="nvvm.convert.f4x2.to.f16x2"):
+    """Widens two 4-bit floats to f16."""
+
     src: Value = operand(i8)
     formats = _F4
 
 
 class F8x2ToBF16x2(Widening, name="nvvm.convert.f8x2.to.bf16x2"):
+    """Widens two 8-bit floats to bf16."""
+
     out: Result = result(_BRAIN_HALVES)
     formats = (EXPONENT_ONLY.name,)
 

@@ -26,6 +26,8 @@ class TotalSmemSize(FixedRegister, name="nvvm.read.ptx.sreg.total.smem.size"): .
 
 
 class AggregateSmemSize(FixedRegister, name="nvvm.read.ptx.sreg.aggr.smem.size"):
+    """The bytes of shared memory that the block has, those of the system included."""
+
     verify_context = needs_sm(90)
 
 
@@ -194,10 +196,14 @@ _PROXIES = "(`from_proxy` `=` $from_proxy^)? (`to_proxy` `=` $to_proxy^)? attr-d
 
 
 class FenceProxyAcquire(TensorMapFence, name="nvvm.fence.proxy.acquire"):
+    """Lets the copy engine see a tensor map that has been changed and released."""
+
     addr: Value = operand(pointer_in(0))
     size: Value = operand(i32)
     syntax = f"$scope $addr `,` $size {_PROXIES}"
 
 
 class FenceProxyRelease(TensorMapFence, name="nvvm.fence.proxy.release"):
+    """Publishes the changes that this thread has made to tensor maps."""
+
     syntax = f"$scope {_PROXIES}"

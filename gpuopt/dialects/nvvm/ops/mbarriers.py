@@ -53,6 +53,8 @@ class Arrival(Scoped):
 
 
 class _CountedArrival(Arrival):
+    """Arrives at a barrier in memory; `arrive_drop` also leaves it for the phases to come."""
+
     count: Value | None = optional_operand(i32)
     syntax = "$addr (`,` $count^)? attr-dict `:` type($addr) (`->` type($out)^)?"
 

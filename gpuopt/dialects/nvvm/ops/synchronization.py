@@ -29,6 +29,8 @@ from gpuopt.ir.properties import STRING
 
 
 class Barrier(Op, name="nvvm.barrier"):
+    """Waits at a numbered barrier, and may reduce a predicate over the threads that meet there."""
+
     barrier_id: Value | None = optional_operand(i32)
     threads: Value | None = optional_operand(i32)
     predicate: Value | None = optional_operand(i32)
@@ -47,6 +49,8 @@ class Barrier(Op, name="nvvm.barrier"):
 
 
 class MatchSync(Op, name="nvvm.match.sync"):
+    """The mask of the lanes that have the same value as this one."""
+
     kind: str = prop(MATCH_KIND)
     thread_mask: Value = operand(i32)
     val: Value = operand(one_of(i32, i64))
@@ -63,12 +67,16 @@ class MatchSync(Op, name="nvvm.match.sync"):
 
 
 class ElectSync(Op, name="nvvm.elect.sync"):
+    """True in one of the lanes that take part."""
+
     mask: Value | None = optional_operand(i32)
     out: Result = result(i1)
     syntax = "($mask^)? attr-dict `->` type($out)"
 
 
 class FenceProxy(Op, name="nvvm.fence.proxy"):
+    """Orders accesses that reach the same memory by different ways."""
+
     kind: str = prop(PROXY)
     space: str | None = prop(SHARED_SPACE, optional=True)
     syntax = "attr-dict"
@@ -84,6 +92,8 @@ class FenceProxy(Op, name="nvvm.fence.proxy"):
 
 
 class InlinePtx(OnlyPtx, name="nvvm.inline_ptx"):
+    """Runs PTX text on its operands."""
+
     code: str = prop(STRING, "ptxCode")
     read_only: Sequence[Value] = operands()
     read_write: Sequence[Value] = operands()

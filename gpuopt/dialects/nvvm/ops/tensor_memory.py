@@ -241,24 +241,36 @@ _SCALED, _STATIONARY = "`,` $scale_a `,` $scale_b", "(`,` $zero_columns^)?"
 
 
 class Mma(Plain, Product, name="nvvm.tcgen05.mma"):
+    """Multiplies two matrices into tensor memory, asynchronously."""
+
     syntax = _syntax(False, _PLAIN)
 
 
 class SparseMma(Plain, Sparse, name="nvvm.tcgen05.mma.sp"):
+    """A `tcgen05.mma` whose left factor is sparse."""
+
     syntax = _syntax(True, _PLAIN)
 
 
 class ScaledMma(BlockScaled, Product, name="nvvm.tcgen05.mma.block_scale"):
+    """A `tcgen05.mma` in which each block of the factors has a scale."""
+
     syntax = _syntax(False, _SCALED)
 
 
 class SparseScaledMma(BlockScaled, Sparse, name="nvvm.tcgen05.mma.sp.block_scale"):
+    """A `tcgen05.mma` with a sparse left factor, and a scale for each block."""
+
     syntax = _syntax(True, _SCALED)
 
 
 class StationaryMma(WeightStationary, Product, name="nvvm.tcgen05.mma.ws"):
+    """A `tcgen05.mma` that can keep its right factor for the next one."""
+
     syntax = _syntax(False, _STATIONARY)
 
 
 class SparseStationaryMma(WeightStationary, Sparse, name="nvvm.tcgen05.mma.ws.sp"):
+    """A `tcgen05.mma.ws` whose left factor is sparse."""
+
     syntax = _syntax(True, _STATIONARY)

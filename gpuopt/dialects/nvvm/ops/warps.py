@@ -25,10 +25,13 @@ class Register(Op):
     syntax = "attr-dict `:` type($out)"
 
 
-class FixedRegister(Register, traits=PURE): ...
+class FixedRegister(Register, traits=PURE):
+    """Reads a special register whose value stays the same throughout a thread."""
 
 
 class RangedRegister(llvm.RegisterRead):
+    """Reads a special register, such as an id or a size, whose values `range` may bound."""
+
     def verify(self) -> None:
         bounds = self.range
         if bounds and bounds.lower == bounds.upper and bounds.lower not in (0, -1):
@@ -37,6 +40,8 @@ class RangedRegister(llvm.RegisterRead):
 
 
 class ClusterRegister(RangedRegister):
+    """Reads an id or a size that has to do with clusters, which begin with sm_90."""
+
     verify_context = needs_sm(90)
 
 
@@ -87,20 +92,28 @@ class GlobalTimer(Register, name="nvvm.read.ptx.sreg.globaltimer"): ...
 
 
 class Barrier0(Op, name="nvvm.barrier0"):
+    """Waits for all threads of the block."""
+
     syntax = "attr-dict"
 
 
 class SyncWarp(Op, name="nvvm.bar.warp.sync"):
+    """Waits for the lanes of the warp that the mask names."""
+
     mask: Value = operand(i32)
     syntax = "$mask attr-dict `:` type($mask)"
 
 
 class Membar(Op, name="nvvm.memory.barrier"):
+    """Orders this thread's accesses to memory, as seen within a scope."""
+
     scope: str = prop(MEM_SCOPE)
     syntax = "$scope attr-dict"
 
 
 class ClusterBarrier(Op):
+    """Tells the cluster's barrier that this thread has come, and does not wait."""
+
     aligned: bool = prop(FLAG)
     syntax = "attr-dict"
 
@@ -109,19 +122,27 @@ class ClusterArrive(ClusterBarrier, name="nvvm.cluster.arrive"): ...
 
 
 class ClusterArriveRelaxed(ClusterBarrier, name="nvvm.cluster.arrive.relaxed"):
+    """Tells the cluster's barrier that this thread has come, and orders no memory."""
+
     verify_context = needs_sm(90)
 
 
 class ClusterWait(ClusterBarrier, name="nvvm.cluster.wait"):
+    """Waits until all threads of the cluster have arrived."""
+
     verify_context = needs_sm(90)
 
 
 class MBarrierInval(Op, name="nvvm.mbarrier.inval"):
+    """Ends the use of a word of memory as a barrier."""
+
     addr: Value = operand(llvm.pointer_in(0, 3))
     syntax = "$addr attr-dict `:` type($addr)"
 
 
 class Shfl(Op, name="nvvm.shfl.sync"):
+    """The value of another lane of the warp."""
+
     kind: str = prop(SHFL_KIND)
     thread_mask: Value = operand(i32)
     val: Value = operand(_WORD)
@@ -151,6 +172,8 @@ class Shfl(Op, name="nvvm.shfl.sync"):
 
 
 class VoteSync(Op, name="nvvm.vote.sync"):
+    """Combines a predicate over the lanes that the mask names, or gathers it as bits."""
+
     kind: str = prop(VOTE_KIND)
     mask: Value = operand(i32)
     pred: Value = operand(i1)
@@ -165,6 +188,8 @@ class VoteSync(Op, name="nvvm.vote.sync"):
 
 
 class Redux(Op, name="nvvm.redux.sync"):
+    """Combines a value over the lanes that the mask names."""
+
     kind: str = prop(REDUX_KIND)
     val: Value = operand(_WORD)
     mask_and_clamp: Value = operand(i32)
@@ -185,6 +210,8 @@ class Redux(Op, name="nvvm.redux.sync"):
 
 
 class RcpApproxFtzF32(Op, name="nvvm.rcp.approx.ftz.f", traits=PURE):
+    """A quick reciprocal, which takes subnormal numbers for zero."""
+
     arg: Value = operand(f32)
     out: Result = result(f32)
     syntax = "$arg attr-dict `:` type($out)"

@@ -68,6 +68,8 @@ class _TileAccess(AlignedAccess):
 
 
 class WMMALoad(_TileAccess, name="nvvm.wmma.load"):
+    """Reads this lane's share of a matrix that the warp holds."""
+
     ptr: Value = operand(llvm.POINTER)
     stride: Value = operand(i32)
     m: int = prop(I32)
@@ -85,6 +87,8 @@ class WMMALoad(_TileAccess, name="nvvm.wmma.load"):
 
 
 class WMMAStore(_TileAccess, name="nvvm.wmma.store"):
+    """Writes this lane's share of a matrix that the warp holds."""
+
     ptr: Value = operand(llvm.POINTER)
     args: Sequence[Value] = operands(llvm.VALUE)
     stride: Value = operand(i32)
@@ -105,6 +109,8 @@ class WMMAStore(_TileAccess, name="nvvm.wmma.store"):
 
 
 class WMMAMma(Op, name="nvvm.wmma.mma"):
+    """`a * b + c`, of matrices that the warp holds."""
+
     args: Sequence[Value] = operands(llvm.VALUE)
     m: int = prop(I32)
     n: int = prop(I32)

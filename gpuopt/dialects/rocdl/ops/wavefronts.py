@@ -14,7 +14,8 @@ from gpuopt.ir.properties import DICTIONARIES, I32
 _BINARY = "$a `,` $b attr-dict `:` `(` type($a) `,` type($b) `)` `->` type($out)"
 
 
-class Register(llvm.RegisterRead, Intrinsic): ...
+class Register(llvm.RegisterRead, Intrinsic):
+    """Reads an id or a size, whose values `range` may bound."""
 
 
 class Size(llvm.RegisterRead):
@@ -38,9 +39,15 @@ class ClusterIdX(Register, name="rocdl.cluster.id.x"): ...
 class ClusterIdY(Register, name="rocdl.cluster.id.y"): ...
 class ClusterIdZ(Register, name="rocdl.cluster.id.z"): ...
 class WavefrontSize(Register, name="rocdl.wavefrontsize"): ...
-class Barrier(llvm.Nullary, name="rocdl.barrier"): ...
-class SBarrier(llvm.Nullary, Intrinsic, name="rocdl.s.barrier"): ...
 # fmt: on
+
+
+class Barrier(llvm.Nullary, name="rocdl.barrier"):
+    """Waits for the whole workgroup, and makes what it has written visible."""
+
+
+class SBarrier(llvm.Nullary, Intrinsic, name="rocdl.s.barrier"):
+    """Waits for the whole workgroup, and orders no memory."""
 
 
 class WordBinary(Intrinsic):
@@ -72,6 +79,8 @@ class MbcntHi(MaskedBitCount, name="rocdl.mbcnt.hi"): ...
 
 
 class Ballot(Intrinsic, name="rocdl.ballot"):
+    """A predicate of each lane of the wavefront, as bits."""
+
     pred: Value = operand(i1)
     out: Result = result(llvm.VALUE)
     syntax = "$pred attr-dict `:` type($out)"
@@ -79,6 +88,8 @@ class Ballot(Intrinsic, name="rocdl.ballot"):
 
 
 class Readfirstlane(Intrinsic, name="rocdl.readfirstlane"):
+    """The value that the first active lane has."""
+
     src: Value = operand(llvm.VALUE)
     out: Result = result(like="src")
     syntax = "$src attr-dict `:` type($out)"

@@ -13,9 +13,12 @@ from gpuopt.dialects.spirv.types import (
     POINTER,
     SCALAR,
     STRUCT,
+    UNSIGNED,
     VECTOR,
+    CooperativeMatrixType,
     PointerType,
     StructType,
+    member_type,
     or_matrix,
     scalar_or_vector,
     vector_of,
@@ -50,6 +53,8 @@ _INTEGER_MATRICES, _FLOAT_MATRICES, _ANY_FLOATS = map(or_matrix, (INTEGER, FLOAT
 
 
 class Binary(Instruction, traits=PURE):
+    """Arithmetic on two integers, or on two vectors or matrices element by element."""
+
     operand1: Value = operand(_INTEGER_MATRICES)
     operand2: Value = operand(like="operand1")
     out: Result = result(like="operand1")
@@ -57,10 +62,26 @@ class Binary(Instruction, traits=PURE):
 
 
 class _FloatBinary(Binary):
+    """Arithmetic on two floats, or on two vectors or matrices element by element."""
+
     operand1: Value = operand(_FLOAT_MATRICES)
 
 
+class _Remainder(Binary):
+    """Has the sign of the dividend (`SRem`), of the divisor (`SMod`) or none (`UMod`)."""
+
+    operand1: Value = operand(INTEGERS)
+
+
+class _FloatRemainder(Binary):
+    """Has the sign of the dividend (`FRem`) or of the divisor (`FMod`)."""
+
+    operand1: Value = operand(FLOATS)
+
+
 class _Bitwise(Binary, traits=COMMUTATIVE | SAME_TYPE):
+    """Combines two integers bit by bit."""
+
     operand1: Value = operand(INTEGERS)
 
 
@@ -69,32 +90,38 @@ ISub = instruction(Binary, "ISub", 130)
 IMul = instruction(Binary, "IMul", 132, COMMUTATIVE)
 UDiv = instruction(Binary, "UDiv", 134)
 SDiv = instruction(Binary, "SDiv", 135)
-UMod = instruction(Binary, "UMod", 137)
-SRem = instruction(Binary, "SRem", 138)
-SMod = instruction(Binary, "SMod", 139)
+UMod = instruction(_Remainder, "UMod", 137)
+SRem = instruction(_Remainder, "SRem", 138)
+SMod = instruction(_Remainder, "SMod", 139)
 FAdd = instruction(_FloatBinary, "FAdd", 129, COMMUTATIVE)
 FSub = instruction(_FloatBinary, "FSub", 131)
 FMul = instruction(_FloatBinary, "FMul", 133, COMMUTATIVE)
 FDiv = instruction(_FloatBinary, "FDiv", 136)
-FRem = instruction(_FloatBinary, "FRem", 140)
-FMod = instruction(_FloatBinary, "FMod", 141)
+FRem = instruction(_FloatRemainder, "FRem", 140)
+FMod = instruction(_FloatRemainder, "FMod", 141)
 BitwiseOr = instruction(_Bitwise, "BitwiseOr", 197)
 BitwiseXor = instruction(_Bitwise, "BitwiseXor", 198)
 BitwiseAnd = instruction(_Bitwise, "BitwiseAnd", 199)
 
 
 class Unary(Instruction, traits=PURE | SAME_TYPE):
+    """Flips, counts or reverses the bits of an integer."""
+
     value: Value = operand(INTEGERS)
     out: Result = result(like="value")
     syntax = "$value `:` type($value) attr-dict"
 
 
 class _IntegerNegation(Unary):
+    """Zero less an integer."""
+
     value: Value = operand(_INTEGER_MATRICES)
     syntax = "$value attr-dict `:` type($out)"
 
 
 class _FloatNegation(_IntegerNegation):
+    """Flips the sign of a float."""
+
     value: Value = operand(_FLOAT_MATRICES)
 
 
@@ -107,6 +134,8 @@ BitCount = instruction(Unary, "BitCount", 205)
 
 
 class _Shift(Instruction, traits=PURE | SAME_SHAPE):
+    """Shifts an integer by an amount, which may be of another width."""
+
     operand1: Value = operand(INTEGERS)
     operand2: Value = operand(INTEGERS)
     out: Result = result(like="operand1")
@@ -119,6 +148,8 @@ ShiftLeftLogical = instruction(_Shift, "ShiftLeftLogical", 196)
 
 
 class BitFieldInsert(Instruction, name="spirv.BitFieldInsert", traits=PURE):
+    """`base`, with `count` bits from `offset` on replaced by the low bits of `insert`."""
+
     base: Value = operand(INTEGERS)
     insert: Value = operand(like="base")
     offset: Value = operand(INTEGER)
@@ -129,6 +160,8 @@ class BitFieldInsert(Instruction, name="spirv.BitFieldInsert", traits=PURE):
 
 
 class _BitFieldExtract(Instruction, traits=PURE):
+    """`count` bits from `offset` on, extended with their sign or with zeros."""
+
     base: Value = operand(INTEGERS)
     offset: Value = operand(INTEGER)
     count: Value = operand(INTEGER)
@@ -174,6 +207,8 @@ SMulExtended = instruction(_Extended, "SMulExtended", 152, COMMUTATIVE)
 
 
 class VectorTimesScalar(Instruction, name="spirv.VectorTimesScalar", traits=PURE):
+    """Multiplies each element of a vector by one float."""
+
     vector: Value = operand(vector_of(FLOAT))
     scalar: Value = operand(FLOAT, like="vector", via=element_of, says="scalar operand and result element type match")
     out: Result = result(like="vector")
@@ -182,6 +217,8 @@ class VectorTimesScalar(Instruction, name="spirv.VectorTimesScalar", traits=PURE
 
 
 class Dot(Instruction, name="spirv.Dot", traits=PURE):
+    """The sum of the products of two vectors' elements."""
+
     vector1: Value = operand(vector_of(ANY_FLOAT))
     vector2: Value = operand(like="vector1")
     out: Result = result(
@@ -202,6 +239,8 @@ _AS_BOOLS = "type of result to correspond to the `i1` equivalent of the operand"
 
 
 class Comparison(Instruction, traits=PURE | SAME_OPERAND_TYPES):
+    """Compares two integers, or two vectors element by element."""
+
     operand1: Value = operand(INTEGERS)
     operand2: Value = operand(like="operand1")
     out: Result = result(BOOLS, like="operand1", via=_bools_like, says=_AS_BOOLS)
@@ -209,20 +248,28 @@ class Comparison(Instruction, traits=PURE | SAME_OPERAND_TYPES):
 
 
 class _FloatComparison(Comparison):
+    """Compares two floats. A NaN makes an ordered comparison false and an unordered one true."""
+
     operand1: Value = operand(FLOATS)
 
 
 class _Logical(Comparison, traits=COMMUTATIVE):
+    """Combines two booleans, or two vectors of them element by element."""
+
     operand1: Value = operand(BOOLS)
 
 
 class _FloatTest(Instruction, traits=PURE):
+    """Whether a float is of the kind that the name says."""
+
     value: Value = operand(FLOATS)
     out: Result = result(BOOLS, like="value", via=_bools_like, says=_AS_BOOLS)
     syntax = Unary.syntax
 
 
 class LogicalNot(Unary, name="spirv.LogicalNot"):
+    """The opposite of a boolean."""
+
     value: Value = operand(BOOLS)
     opcode = 168
 
@@ -249,6 +296,8 @@ DECLARED += instructions(
 
 
 class Select(Instruction, name="spirv.Select", traits=PURE):
+    """One of two values, as a condition says."""
+
     condition: Value = operand(BOOLS)
     true_value: Value = operand(SCALAR | VECTOR | POINTER)
     false_value: Value = operand(like="true_value")
@@ -272,28 +321,44 @@ class Cast(Instruction):
     syntax = "$value attr-dict `:` type($value) `to` type($out)"
 
 
-class _FloatToInteger(Cast, traits=PURE | SAME_SHAPE):
+class _NumberCast(Cast, traits=PURE | SAME_SHAPE):
+    def verify(self) -> None:
+        types = self.value.type, self.out.type
+        if len({(each.rows, each.columns) if isinstance(each, CooperativeMatrixType) else () for each in types}) > 1:
+            raise self.error("requires the same shape for all operands and results")
+
+
+class _FloatToInteger(_NumberCast):
+    """A float as an integer, rounded toward zero."""
+
     value: Value = operand(_ANY_FLOATS)
     out: Result = result(_INTEGER_MATRICES)
 
 
-class _IntegerToFloat(Cast, traits=PURE | SAME_SHAPE):
+class _IntegerToFloat(_NumberCast):
+    """An integer as a float."""
+
     value: Value = operand(_INTEGER_MATRICES)
     out: Result = result(_ANY_FLOATS)
 
 
-class _Resize(Cast, traits=PURE | SAME_SHAPE):
+class _Resize(_NumberCast):
+    """An integer at another width."""
+
     value: Value = operand(_INTEGER_MATRICES)
     out: Result = result(_INTEGER_MATRICES)
 
     def verify(self) -> None:
-        source, target = element_of(self.value.type), element_of(self.out.type)
+        super().verify()
+        source, target = (member_type(type, 0) or type for type in (self.value.type, self.out.type))
         if bit_width(source) and bit_width(source) == bit_width(target):
             different = "expected the different bit widths for operand type and result type"
             raise self.error(f"{different}, but provided '{source}' and '{target}'")
 
 
 class FConvert(_Resize, name="spirv.FConvert"):
+    """A float at another width."""
+
     value: Value = operand(_ANY_FLOATS)
     out: Result = result(_ANY_FLOATS)
     opcode = 115
@@ -316,6 +381,8 @@ class _ToBFloat(Cast, traits=SAME_SHAPE):
 
 
 class _FromBFloat(_ToBFloat):
+    """Widens a bf16, which is held as its bits."""
+
     value: Value = operand(scalar_or_vector(exactly(i16, "Int16")))
     out: Result = result(scalar_or_vector(exactly(f32, "Float32")))
 
@@ -325,22 +392,38 @@ DECLARED += instructions(_FromBFloat, "INTEL.", "ConvertBF16ToF=6117")
 
 
 class RoundToTF32(Cast, name="spirv.INTEL.RoundFToTF32", traits=SAME_SHAPE):
+    """Rounds an f32 to the precision of a tf32."""
+
     value: Value = operand(scalar_or_vector(exactly(f32, "Float32")))
     out: Result = result(scalar_or_vector(exactly(f32, "Float32")))
     opcode, needs = 6426, "SPV_INTEL_tensor_float32_conversion TensorFloat32RoundingINTEL"
 
 
 class ConvertPtrToU(Cast, name="spirv.ConvertPtrToU"):
+    """The address in a pointer."""
+
     out: Result = result(INTEGER)
     opcode, needs = 117, "Addresses|PhysicalStorageBufferAddresses"
 
+    def verify(self) -> None:
+        if not UNSIGNED.holds(self.out.type):
+            raise self.plain_error("result must be a scalar type of unsigned integer")
+
 
 class ConvertUToPtr(Cast, name="spirv.ConvertUToPtr"):
+    """The pointer to an address."""
+
     value: Value = operand(INTEGER)
     opcode, needs = 120, ConvertPtrToU.needs
 
+    def verify(self) -> None:
+        if not UNSIGNED.holds(self.value.type):
+            raise self.plain_error("result must be a scalar type of unsigned integer")  # mlir-opt means the operand
+
 
 class _GenericCast(Cast, traits=PURE):
+    """The same place, as a pointer into or out of the `Generic` storage class."""
+
     needs = "Kernel"
 
     def verify(self) -> None:
@@ -366,6 +449,8 @@ _LAYOUT = DataLayout()
 
 
 class Bitcast(Cast, name="spirv.Bitcast", traits=PURE):
+    """The same bits, as another type."""
+
     value: Value = operand(SCALAR | VECTOR | POINTER)
     out: Result = result(SCALAR | VECTOR | POINTER)
     opcode = 124

@@ -52,6 +52,8 @@ I32_LIST = ArrayOf(I32, "32-bit integer array attribute")
 
 
 class Constant(Op, name="spirv.Constant", traits=PURE | CONSTANT):
+    """A scalar, vector or array that is known."""
+
     value: Attribute = prop(ANY_ATTR)
     out: Result = result(ANY_TYPE)
     attrs_in_syntax = ()
@@ -125,12 +127,16 @@ class Constant(Op, name="spirv.Constant", traits=PURE | CONSTANT):
 
 
 class Undef(Instruction, name="spirv.Undef", traits=PURE):
+    """Any value of a type."""
+
     out: Result = result(ANY_TYPE)
     syntax = "attr-dict `:` type($out)"
     opcode = 1
 
 
 class CompositeConstruct(Instruction, name="spirv.CompositeConstruct", traits=PURE):
+    """A vector, array, struct or matrix, made of its parts."""
+
     constituents: Sequence[Value] = operands(ANY_TYPE)
     out: Result = result(COMPOSITE)
     syntax = "$constituents attr-dict `:` `(` type(operands) `)` `->` type($out)"
@@ -183,6 +189,8 @@ def _parse_indices(p: Parser) -> Sequence[int]:
 
 
 class CompositeExtract(Instruction, name="spirv.CompositeExtract", traits=PURE):
+    """The part of a composite that constant indices lead to."""
+
     composite: Value = operand(COMPOSITE)
     indices: Sequence[int] = prop(I32_LIST)
     out: Result = result(ANY_TYPE)
@@ -210,6 +218,8 @@ class CompositeExtract(Instruction, name="spirv.CompositeExtract", traits=PURE):
 
 
 class CompositeInsert(Instruction, name="spirv.CompositeInsert", traits=PURE):
+    """A composite with one part replaced."""
+
     part: Value = operand(ANY_TYPE)
     composite: Value = operand(COMPOSITE)
     indices: Sequence[int] = prop(I32_LIST)
@@ -237,6 +247,8 @@ class CompositeInsert(Instruction, name="spirv.CompositeInsert", traits=PURE):
 
 
 class VectorExtractDynamic(Instruction, name="spirv.VectorExtractDynamic", traits=PURE):
+    """The element of a vector at an index that need not be a constant."""
+
     vector: Value = operand(VECTOR)
     index: Value = operand(INTEGER)
     out: Result = result(
@@ -247,6 +259,8 @@ class VectorExtractDynamic(Instruction, name="spirv.VectorExtractDynamic", trait
 
 
 class VectorInsertDynamic(Instruction, name="spirv.VectorInsertDynamic", traits=PURE):
+    """A vector with one element replaced, at an index that need not be a constant."""
+
     vector: Value = operand(VECTOR)
     component: Value = operand(
         SCALAR, like="vector", via=element_of, says="type of 'component' matches element type of 'vector'"
@@ -258,6 +272,8 @@ class VectorInsertDynamic(Instruction, name="spirv.VectorInsertDynamic", traits=
 
 
 class VectorShuffle(Instruction, name="spirv.VectorShuffle", traits=PURE):
+    """The elements of two vectors that `components` picks."""
+
     vector1: Value = operand(VECTOR)
     vector2: Value = operand(VECTOR)
     components: Sequence[int] = prop(I32_LIST)

@@ -38,16 +38,22 @@ class _Terminator(Instruction, traits=TERMINATOR):
 
 
 class Return(_Terminator, name="spirv.Return", traits=PURE | RETURN_LIKE):
+    """Leaves a function that has no result."""
+
     opcode = 253
 
 
 class ReturnValue(_Terminator, name="spirv.ReturnValue", traits=PURE | RETURN_LIKE):
+    """Leaves a function with its result."""
+
     value: Value = operand(ANY_TYPE)
     syntax = "$value attr-dict `:` type($value)"
     opcode = 254
 
 
 class Unreachable(_Terminator, name="spirv.Unreachable"):
+    """Ends a block that no run gets to."""
+
     opcode = 255
 
     def verify_context(self) -> None:
@@ -57,6 +63,8 @@ class Unreachable(_Terminator, name="spirv.Unreachable"):
 
 
 class Branch(_Terminator, name="spirv.Branch", traits=PURE):
+    """Goes on in another block."""
+
     target: Block = successor("args")
     args: Sequence[Value] = operands(ANY_TYPE)
     syntax = "$target (`(` $args^ `:` type($args) `)`)? attr-dict"
@@ -70,6 +78,8 @@ _WEIGHTS = Directive(
 
 
 class BranchConditional(_Terminator, name="spirv.BranchConditional", traits=PURE):
+    """Goes on in one of two blocks, as a condition says."""
+
     condition: Value = operand(BOOL)
     true_target: Block = successor("true_args")
     true_args: Sequence[Value] = operands(ANY_TYPE)
@@ -90,6 +100,8 @@ class BranchConditional(_Terminator, name="spirv.BranchConditional", traits=PURE
 
 
 class Switch(cf.MultiwayBranch, name="spirv.Switch"):
+    """Goes on in the block of the literal that an integer equals, or in the default one."""
+
     flag: Value = operand(INTEGER)
     case_values: DenseAttr | None = prop(cf.CASE_VALUES, "literals", optional=True)
     verify_context = check_in_function

@@ -43,12 +43,14 @@ _TAIL = "(`,` $format^)? attr-dict `:` type($vector1) `->` type($out)"
 
 
 class _Plain(_IntegerDot):
+    """The sum of the products of two vectors' integers: signed, unsigned, or one of each."""
+
     format: str | None = prop(PACKED_FORMAT, optional=True)
     syntax = f"$vector1 `,` $vector2 {_TAIL}"
 
 
 class _Accumulating(_IntegerDot):
-    """The sum saturates."""
+    """A dot product of integers plus an accumulator. That last sum saturates."""
 
     accumulator: Value = operand(like="out")
     format: str | None = prop(PACKED_FORMAT, optional=True)

@@ -5,10 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.spirv.ops.base import Instruction, instructions
-from gpuopt.dialects.spirv.types import ANY_TYPE, FLOAT, FLOATS, INTEGER, INTEGERS, POINTER, STRUCT, scalar_or_vector
+from gpuopt.dialects.spirv.types import (
+    ANY_TYPE,
+    FLOAT,
+    FLOATS,
+    INTEGER,
+    INTEGERS,
+    POINTER,
+    STRUCT,
+    StructType,
+    member_count,
+    scalar_or_vector,
+)
 from gpuopt.ir import (
     PURE,
     SAME_TYPE,
+    IntegerType,
     Result,
     Value,
     VectorType,
@@ -32,15 +44,21 @@ def _family(prefix: str, arity: int, constraint: Constraint, opcodes: str) -> li
     """Declare functions whose operands and result all have one type."""
 
     class One(Instruction, traits=PURE | SAME_TYPE):
+        """The function of that name in GLSL or OpenCL, whose result has the type of its operand."""
+
         x: Value = operand(constraint)
         out: Result = result(like="x")
         syntax = "$x `:` type($x) attr-dict" if arity == 1 else "operands attr-dict `:` type($out)"
         extended_set, needs = (_GLSL, "Shader") if prefix == "GL." else (_OPENCL, "Kernel")
 
     class Two(One):
+        """The function of that name in GLSL or OpenCL, whose two operands and result have one type."""
+
         y: Value = operand(like="x")
 
     class Three(Two):
+        """The function of that name in GLSL or OpenCL, whose three operands and result have one type."""
+
         z: Value = operand(like="x")
 
     return instructions((One, Two, Three)[arity - 1], prefix, opcodes)
@@ -76,12 +94,16 @@ class _GL(Instruction, traits=PURE):
 
 
 class GLLength(_GL, name="spirv.GL.Length"):
+    """The square root of the sum of the squares of the elements."""
+
     out: Result = result(FLOAT, like="x", via=element_of, says="result type must match operand element type")
     syntax = "$x attr-dict `:` type($x) `->` type($out)"
     opcode = 66
 
 
 class GLDistance(_GL, name="spirv.GL.Distance"):
+    """The length of `x - y`."""
+
     y: Value = operand(like="x")
     out: Result = result(FLOAT, like="x", via=element_of, says="result type must match operand element type")
     syntax = "operands attr-dict `:` type($x) `,` type($y) `->` type($out)"
@@ -89,6 +111,8 @@ class GLDistance(_GL, name="spirv.GL.Distance"):
 
 
 class GLMix(_GL, name="spirv.GL.FMix"):
+    """`x * (1 - a) + y * a`."""
+
     y: Value = operand(like="x")
     a: Value = operand(like="x")
     out: Result = result(like="x")
@@ -97,14 +121,46 @@ class GLMix(_GL, name="spirv.GL.FMix"):
 
 
 class GLLdexp(_GL, name="spirv.GL.Ldexp"):
+    """`x` times two to the power of `exponent`."""
+
     exponent: Value = operand(INTEGERS)
     out: Result = result(like="x")
     syntax = "attr-dict $x `:` type($x) `,` $exponent `:` type($exponent) `->` type($out)"
     opcode = 53
 
+    def verify(self) -> None:
+        lengths = member_count(self.x.type), member_count(self.exponent.type)
+        if lengths[0] != lengths[1]:
+            must = "both be scalars or vectors" if None in lengths else "have the same number of elements"
+            raise self.error(f"operands must {must}")
+
+
+class GLFrexp(_GL, name="spirv.GL.FrexpStruct"):
+    """Splits a float into a struct of its significand and its exponent."""
+
+    out: Result = result(STRUCT)
+    syntax = "attr-dict $x `:` type($x) `->` type($out)"
+    opcode = 52
+
+    def verify(self) -> None:
+        # The two slips of the pen are mlir-opt's.
+        type = self.out.type
+        if not isinstance(type, StructType) or len(type.members) != 2:
+            raise self.plain_error("result type must be a struct type with two memebers")
+        significand, exponent = type.members
+        member = "of the resulting struct type must"
+        if significand is not self.x.type:
+            raise self.plain_error(f"member zero {member} be the same type as the operand")
+        if not isinstance(element := element_of(exponent), IntegerType) or element.width != 32:
+            raise self.plain_error(f"member one {member}be a scalar or vector of 32 bit integer type")
+        if member_count(exponent) != member_count(significand):
+            raise self.plain_error(f"member one {member} have the same number of components as the operand type")
+
 
 def _converter(name: str, source: Constraint, target: Constraint) -> list[type[Instruction]]:
     class Converter(_GL):
+        """Packs a vector of floats into 32 bits, or unpacks it."""
+
         x: Value = operand(source)
         out: Result = result(target)
         syntax = "attr-dict $x `:` type($x) `->` type($out)"
@@ -114,7 +170,6 @@ def _converter(name: str, source: Constraint, target: Constraint) -> list[type[I
 
 _WORD = exactly(i32, "Int32")
 _PAIR, _QUAD = [exactly(VectorType((n,), f32), f"vector of Float32 values of length {n}") for n in (2, 4)]
-DECLARED += _converter("FrexpStruct=52", FLOATS, STRUCT)
 DECLARED += _converter("PackSnorm4x8=54", _QUAD, _WORD)
 DECLARED += _converter("PackHalf2x16=58", _PAIR, _WORD)
 DECLARED += _converter("UnpackHalf2x16=62", _WORD, _PAIR)
@@ -131,6 +186,8 @@ class DebugPrintf(Instruction, name="spirv.DebugPrintf"):
 
 
 class CLPrintf(Instruction, name="spirv.CL.printf"):
+    """OpenCL's `printf`."""
+
     format: Value = operand(POINTER)
     args: Sequence[Value] = operands(ANY_TYPE)
     out: Result = result(INTEGER)

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from typing import ClassVar
 
 from gpuopt.dialects.spirv.attributes.enums import GROUP_OPERATION, MEMORY_SEMANTICS, SCOPE
+from gpuopt.dialects.spirv.attributes.records import given_target
 from gpuopt.dialects.spirv.ops.base import Instruction, instructions
 from gpuopt.dialects.spirv.ops.composites import Constant
 from gpuopt.dialects.spirv.ops.memory import check_semantics
-from gpuopt.dialects.spirv.types import ANY_TYPE, BOOL, BOOLS, FLOATS, INTEGER, INTEGERS, SCALAR, VECTOR
+from gpuopt.dialects.spirv.types import ANY_TYPE, BOOL, BOOLS, FLOATS, INTEGER, INTEGERS, SCALAR, UNSIGNED, VECTOR
 from gpuopt.ir import PURE, IntegerType, Op, Result, Value, VectorType, operand, optional_operand, prop, result
 from gpuopt.ir.constraints import Constraint
 
 
 class MemoryBarrier(Instruction, name="spirv.MemoryBarrier"):
+    """Orders accesses to memory, and waits for nobody."""
+
     memory_scope: str = prop(SCOPE)
     memory_semantics: Collection[str] = prop(MEMORY_SEMANTICS)
     syntax = "$memory_scope `,` $memory_semantics attr-dict"
@@ -24,6 +28,8 @@ class MemoryBarrier(Instruction, name="spirv.MemoryBarrier"):
 
 
 class ControlBarrier(Instruction, name="spirv.ControlBarrier"):
+    """Waits for all invocations of a scope, and may order memory too."""
+
     execution_scope: str = prop(SCOPE)
     memory_scope: str = prop(SCOPE)
     memory_semantics: Collection[str] = prop(MEMORY_SEMANTICS)
@@ -35,6 +41,8 @@ class ControlBarrier(Instruction, name="spirv.ControlBarrier"):
 
 
 class _SplitBarrier(Instruction):
+    """One half of a barrier: arriving at it, or waiting for the others to."""
+
     execution_scope: str = prop(SCOPE)
     memory_scope: str = prop(SCOPE)
     memory_semantics: Collection[str] = prop(MEMORY_SEMANTICS)
@@ -47,13 +55,18 @@ DECLARED = instructions(_SplitBarrier, "INTEL.ControlBarrier", "Arrive=6142 Wait
 
 class _Collective(Instruction):
     execution_scope: str = prop(SCOPE)
+    is_for_subgroups: ClassVar[bool] = False
 
     def verify(self) -> None:
+        if self.is_for_subgroups and self.execution_scope != "Subgroup":
+            raise self.error("failed to verify that execution_scope must be Scope of value Subgroup")
         if self.execution_scope not in ("Workgroup", "Subgroup"):
             raise self.error("execution scope must be 'Workgroup' or 'Subgroup'")
 
 
 class _UniformReduction(_Collective, traits=PURE):
+    """Reduces or scans an integer over a group, all of which must reach it."""
+
     group_operation: str = prop(GROUP_OPERATION)
     x: Value = operand(INTEGERS)
     out: Result = result(like="x")
@@ -62,6 +75,8 @@ class _UniformReduction(_Collective, traits=PURE):
 
 
 class _UniformFloatReduction(_UniformReduction):
+    """Reduces or scans a float over a group, all of which must reach it."""
+
     x: Value = operand(FLOATS)
 
 
@@ -80,6 +95,8 @@ def _check_cluster_size(op: Op, size: Value | None) -> None:
 
 
 class _Reduction(_Collective):
+    """Reduces or scans an integer over the active invocations of a group."""
+
     group_operation: str = prop(GROUP_OPERATION)
     value: Value = operand(INTEGERS)
     out: Result = result(INTEGERS)
@@ -95,11 +112,15 @@ class _Reduction(_Collective):
 
 
 class _FloatReduction(_Reduction):
+    """Reduces or scans a float over the active invocations of a group."""
+
     value: Value = operand(FLOATS)
     out: Result = result(FLOATS)
 
 
 class _LogicalReduction(_Reduction):
+    """Reduces or scans a boolean over the active invocations of a group."""
+
     value: Value = operand(BOOLS)
     out: Result = result(BOOLS)
 
@@ -120,25 +141,61 @@ class _FromLane(_Collective, traits=PURE):
 
 
 class GroupBroadcast(_FromLane, name="spirv.GroupBroadcast"):
+    """The value of one invocation of the group, which all must reach."""
+
     value: Value = operand(ANY_TYPE)
     lane: Value = operand(INTEGERS)
     opcode, needs = 263, "Groups"
 
+    def verify(self) -> None:
+        super().verify()
+        if isinstance(type := self.lane.type, VectorType) and type.size > 3:
+            raise self.error(
+                f"localid is a vector and can be with only  2 or 3 components, actual number is {type.size}"
+            )
 
-DECLARED += instructions(_FromLane, "GroupNonUniform", "Broadcast=337", needs="v1.3 GroupNonUniformBallot")
-DECLARED += instructions(_FromLane, "GroupNonUniform", "Shuffle=345 ShuffleXor", needs="v1.3 GroupNonUniformShuffle")
+
+class NonUniformBroadcast(_FromLane, name="spirv.GroupNonUniformBroadcast"):
+    """The value of one invocation. Before SPIR-V 1.5, only a constant can say which."""
+
+    opcode, needs = 337, "v1.3 GroupNonUniformBallot"
+
+    def verify_context(self) -> None:
+        target = given_target(self)
+        is_constant = self.lane.op is not None and self.lane.op.name in ("spirv.Constant", "spirv.mlir.referenceof")
+        if not is_constant and (target is None or target.triple.version < "v1.5"):
+            raise self.error("id must be the result of a constant op")
+
+
+class _Shuffle(_FromLane):
+    """The value of the invocation that `lane` names, or that is at that distance or differs in those bits."""
+
+    def verify(self) -> None:
+        super().verify()
+        if not UNSIGNED.holds(self.lane.type):
+            raise self.error("second operand must be a singless/unsigned integer")  # as mlir-opt spells it
+
+
+DECLARED += instructions(_Shuffle, "GroupNonUniform", "Shuffle=345 ShuffleXor", needs="v1.3 GroupNonUniformShuffle")
 DECLARED += instructions(
-    _FromLane, "GroupNonUniform", "ShuffleUp=347 ShuffleDown", needs="v1.3 GroupNonUniformShuffleRelative"
+    _Shuffle, "GroupNonUniform", "ShuffleUp=347 ShuffleDown", needs="v1.3 GroupNonUniformShuffleRelative"
 )
 
 
 class QuadSwap(_FromLane, name="spirv.GroupNonUniformQuadSwap"):
+    """The value of the neighbour in a square of four: beside (0), above or below (1), or across (2)."""
+
+    lane: Value = operand(UNSIGNED)
     syntax = "$execution_scope $value $lane attr-dict `:` type($value) `,` type($lane)"
     opcode, needs = 366, "v1.3 GroupNonUniformQuad"
+    is_for_subgroups = True
 
 
 class Rotate(_FromLane, name="spirv.GroupNonUniformRotateKHR"):
-    cluster_size: Value | None = optional_operand(INTEGER)
+    """The value of the invocation `lane` further on, counting round the subgroup or the cluster."""
+
+    lane: Value = operand(UNSIGNED)
+    cluster_size: Value | None = optional_operand(UNSIGNED)
     syntax = """$execution_scope $value `,` $lane (`,` `cluster_size` `(` $cluster_size^ `)`)? attr-dict
         `:` type($value) `,` type($lane) (`,` type($cluster_size)^)? `->` type($out)"""
     opcode, needs = 4431, "v1.3 GroupNonUniformRotateKHR"
@@ -148,6 +205,8 @@ class Rotate(_FromLane, name="spirv.GroupNonUniformRotateKHR"):
 
 
 class Elect(_Collective, name="spirv.GroupNonUniformElect"):
+    """True in the active invocation with the lowest id."""
+
     out: Result = result(BOOL)
     syntax = "$execution_scope attr-dict `:` type($out)"
     opcode, needs = 333, "v1.3 GroupNonUniform"
@@ -168,23 +227,36 @@ _LANE_MASK = Constraint(
 
 
 class Ballot(_Vote, name="spirv.GroupNonUniformBallot"):
+    """The predicate of each invocation, as a bit of a mask."""
+
     out: Result = result(_LANE_MASK)
     opcode, needs = 339, "v1.3 GroupNonUniformBallot"
 
 
-DECLARED += instructions(_Vote, "GroupNonUniform", "All=334 Any", needs="v1.3 GroupNonUniformVote")
+class _AllOrAny(_Vote):
+    """Whether the predicate holds in all of a subgroup's active invocations, or in any."""
+
+    is_for_subgroups = True
+
+
+DECLARED += instructions(_AllOrAny, "GroupNonUniform", "All=334 Any", needs="v1.3 GroupNonUniformVote")
 
 
 class AllEqual(_Collective, name="spirv.GroupNonUniformAllEqual"):
+    """Whether all active invocations have the same value."""
+
     value: Value = operand(SCALAR | VECTOR)
     out: Result = result(BOOL)
     syntax = "$execution_scope $value attr-dict `:` type($value) `,` type($out)"
     opcode, needs = 336, "v1.3 GroupNonUniformVote"
+    is_for_subgroups = True
 
 
 class _FindLane(_Collective):
+    """The lowest or the highest bit that is set in a ballot."""
+
     value: Value = operand(_LANE_MASK)
-    out: Result = result(INTEGER)
+    out: Result = result(UNSIGNED)
     syntax, needs = AllEqual.syntax, Ballot.needs
 
 
@@ -192,14 +264,19 @@ DECLARED += instructions(_FindLane, "GroupNonUniformBallotFind", "LSB=343 MSB")
 
 
 class CountLanes(_Collective, name="spirv.GroupNonUniformBallotBitCount"):
+    """How many bits of a ballot are set, in all or up to this invocation."""
+
     group_operation: str = prop(GROUP_OPERATION)
     value: Value = operand(_LANE_MASK)
-    out: Result = result(INTEGER)
+    out: Result = result(UNSIGNED)
     syntax = "$execution_scope $group_operation $value attr-dict `:` type($value) `->` type($out)"
     opcode, needs = 342, Ballot.needs
+    is_for_subgroups = True
 
 
 class SubgroupBallot(Instruction, name="spirv.KHR.SubgroupBallot"):
+    """The predicate of each invocation of the subgroup, as a bit of a mask."""
+
     predicate: Value = operand(BOOL)
     out: Result = result(_LANE_MASK)
     syntax = "$predicate attr-dict `:` type($out)"
@@ -207,6 +284,8 @@ class SubgroupBallot(Instruction, name="spirv.KHR.SubgroupBallot"):
 
 
 class AssumeTrue(Instruction, name="spirv.KHR.AssumeTrue"):
+    """Promises the compiler that a condition holds."""
+
     condition: Value = operand(BOOL)
     syntax = "$condition attr-dict"
     opcode, needs = 5630, "SPV_KHR_expect_assume ExpectAssumeKHR"

@@ -56,6 +56,8 @@ def _verify_access(op: MatrixLoad | MatrixStore) -> None:
 
 
 class MatrixLoad(_Cooperative, name="spirv.KHR.CooperativeMatrixLoad"):
+    """Reads a matrix that the invocations of a scope hold together."""
+
     pointer: Value = operand(POINTER)
     matrix_layout: str = prop(MATRIX_LAYOUT)
     stride: Value = operand(INTEGER)
@@ -68,6 +70,8 @@ class MatrixLoad(_Cooperative, name="spirv.KHR.CooperativeMatrixLoad"):
 
 
 class MatrixStore(_Cooperative, name="spirv.KHR.CooperativeMatrixStore"):
+    """Writes a matrix that the invocations of a scope hold together."""
+
     pointer: Value = operand(POINTER)
     matrix: Value = operand(_MATRIX)
     matrix_layout: str = prop(MATRIX_LAYOUT)
@@ -105,6 +109,8 @@ class MatrixMulAdd(_Cooperative, name="spirv.KHR.CooperativeMatrixMulAdd", trait
 
 
 class MatrixTimesScalar(Instruction, name="spirv.MatrixTimesScalar", traits=PURE):
+    """Multiplies each element of a matrix by one float."""
+
     matrix: Value = operand(Constraint("any SPIR-V matrix type", is_unmodelled) | matrix_of(FLOAT))
     scalar: Value = operand(FLOAT)
     out: Result = result(like="matrix")

@@ -61,6 +61,8 @@ def check_semantics(op: Op, semantics: Collection[str]) -> None:
 
 
 class Variable(Instruction, name="spirv.Variable"):
+    """Memory that lasts for one call of a function."""
+
     out: Result = result(POINTER)
     storage_class: str = prop(STORAGE_CLASS)
     initializer: Value | None = optional_operand()
@@ -151,6 +153,8 @@ def _verify_access(op: Load | Store) -> None:
 
 
 class Load(Instruction, name="spirv.Load"):
+    """Reads what a pointer points to."""
+
     ptr: Value = operand(POINTER)
     value: Result = result(ANY_TYPE)
     memory_access: Collection[str] | None = prop(MEMORY_ACCESS, optional=True)
@@ -171,6 +175,8 @@ class Load(Instruction, name="spirv.Load"):
 
 
 class Store(Instruction, name="spirv.Store"):
+    """Writes a value where a pointer points."""
+
     ptr: Value = operand(POINTER)
     value: Value = operand(ANY_TYPE)
     memory_access: Collection[str] | None = prop(MEMORY_ACCESS, optional=True)
@@ -187,6 +193,8 @@ class Store(Instruction, name="spirv.Store"):
 
 
 class CopyMemory(Instruction, name="spirv.CopyMemory"):
+    """Copies what `source` points to."""
+
     target: Value = operand(POINTER)
     source: Value = operand(POINTER)
     memory_access: Collection[str] | None = prop(MEMORY_ACCESS, optional=True)
@@ -242,12 +250,16 @@ class _BlockAccess(Instruction):
 
 
 class BlockRead(_BlockAccess, name="spirv.INTEL.SubgroupBlockRead"):
+    """Each invocation of a subgroup reads its own of the elements that follow a pointer."""
+
     value: Result = result(ANY_TYPE)
     syntax = "$ptr attr-dict `:` type($ptr) `->` type($value)"
     opcode = 5575
 
 
 class BlockWrite(_BlockAccess, name="spirv.INTEL.SubgroupBlockWrite"):
+    """Each invocation of a subgroup writes its own of the elements that follow a pointer."""
+
     value: Value = operand(ANY_TYPE)
     attrs_in_syntax = ()
     opcode = 5576
@@ -292,6 +304,8 @@ def _verify_chain(op: AccessChain | _OffsetChain) -> None:
 
 
 class AccessChain(Instruction, name="spirv.AccessChain", traits=PURE):
+    """A pointer to a part of what a pointer points to."""
+
     base_ptr: Value = operand(POINTER)
     indices: Sequence[Value] = operands(INTEGER)
     out: Result = result(POINTER)
@@ -340,6 +354,8 @@ class Atomic(Instruction):
 
 
 class _AtomicAccess(Atomic):
+    """Adds or takes one in memory in one step, and yields what was there."""
+
     memory_scope: str = prop(SCOPE)
     semantics: Collection[str] = prop(MEMORY_SEMANTICS)
     out: Result = result(INTEGER, **_like_pointee("result"))
@@ -350,16 +366,22 @@ class _AtomicAccess(Atomic):
 
 
 class _AtomicUpdate(_AtomicAccess):
+    """Combines an integer in memory with a value in one step, and yields what was there."""
+
     value: Value = operand(INTEGER, **_like_pointee("value"))
 
 
 class AtomicExchange(_AtomicAccess, name="spirv.AtomicExchange"):
+    """Writes a value and yields what was there, in one step."""
+
     out: Result = result(NUMBER, **_like_pointee("result"))
     value: Value = operand(NUMBER, **_like_pointee("value"))
     opcode = 229
 
 
 class AtomicFAdd(_AtomicAccess, name="spirv.EXT.AtomicFAdd"):
+    """Adds to a float in memory in one step, and yields what was there."""
+
     out: Result = result(FLOAT, **_like_pointee("result"))
     value: Value = operand(FLOAT, **_like_pointee("value"))
     opcode = 6035
@@ -373,6 +395,8 @@ class AtomicFAdd(_AtomicAccess, name="spirv.EXT.AtomicFAdd"):
 
 
 class _CompareExchange(Atomic):
+    """Writes a value if memory holds the comparator, and yields what was there."""
+
     memory_scope: str = prop(SCOPE)
     equal_semantics: Collection[str] = prop(MEMORY_SEMANTICS)
     unequal_semantics: Collection[str] = prop(MEMORY_SEMANTICS)

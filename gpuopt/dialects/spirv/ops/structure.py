@@ -75,6 +75,8 @@ class Module(
     name="spirv.module",
     traits=ISOLATED | NO_REGION_ARGUMENTS | NO_TERMINATOR | SINGLE_BLOCK | SYMBOL | SYMBOL_TABLE,
 ):
+    """One unit of SPIR-V, with its addressing model and memory model."""
+
     addressing_model: str = prop(ADDRESSING_MODEL)
     memory_model: str = prop(MEMORY_MODEL)
     body: Region = region(1, 1)
@@ -136,6 +138,8 @@ class Module(
 
 
 class Func(Function, name="spirv.func"):
+    """A function, with at most one result."""
+
     function_control: Collection[str] = prop(FUNCTION_CONTROL)
     linkage: Linkage | None = prop(_LINKAGE, "linkage_attributes", optional=True)
     verify_context = check_in_module
@@ -175,6 +179,8 @@ class Func(Function, name="spirv.func"):
 
 
 class FunctionCall(CallLike, name="spirv.FunctionCall"):
+    """Calls a function of the module."""
+
     callee: str = prop(FLAT_SYMBOL_REF)
     args: Sequence[Value] = operands(ANY_TYPE)
     out: OptionalResult = optional_result(ANY_TYPE)
@@ -207,6 +213,8 @@ class _Declaration(Op):
 
 
 class EntryPoint(_Declaration, name="spirv.EntryPoint"):
+    """Makes a function a kernel or a shader, and lists the variables of its interface."""
+
     execution_model: str = prop(EXECUTION_MODEL)
     fn: str = prop(FLAT_SYMBOL_REF)
     interface: Sequence[str] = prop(_SYMBOLS)
@@ -223,6 +231,8 @@ class EntryPoint(_Declaration, name="spirv.EntryPoint"):
 
 
 class ExecutionMode(_Declaration, name="spirv.ExecutionMode"):
+    """Says how an entry point runs, such as the size of its workgroups."""
+
     fn: str = prop(FLAT_SYMBOL_REF)
     execution_mode: str = prop(EXECUTION_MODE)
     values: Sequence[int] = prop(I32_LIST)
@@ -238,6 +248,8 @@ class ExecutionMode(_Declaration, name="spirv.ExecutionMode"):
 
 
 class GlobalVariable(_Declaration, name="spirv.GlobalVariable", traits=SYMBOL):
+    """Memory that belongs to the module, or that is bound to it."""
+
     sym_name: str = prop(SYMBOL_NAME)
     type: Type = prop(TYPE)
     initializer: str | None = prop(FLAT_SYMBOL_REF, optional=True)
@@ -300,6 +312,8 @@ class GlobalVariable(_Declaration, name="spirv.GlobalVariable", traits=SYMBOL):
 
 
 class AddressOf(Op, name="spirv.mlir.addressof", traits=PURE):
+    """The pointer to a global variable."""
+
     variable: str = prop(FLAT_SYMBOL_REF)
     out: Result = result(POINTER)
     syntax = "$variable attr-dict `:` type($out)"
@@ -321,6 +335,8 @@ class AddressOf(Op, name="spirv.mlir.addressof", traits=PURE):
 
 
 class SpecConstant(_Declaration, name="spirv.SpecConstant", traits=SYMBOL):
+    """A scalar that the host may set before the module is compiled."""
+
     sym_name: str = prop(SYMBOL_NAME)
     default_value: Attribute = prop(TYPED_ATTR)
     attrs_in_syntax = ("spec_id",)
@@ -355,6 +371,8 @@ class SpecConstant(_Declaration, name="spirv.SpecConstant", traits=SYMBOL):
 
 
 class SpecConstantComposite(_Declaration, name="spirv.SpecConstantComposite", traits=SYMBOL):
+    """A composite of specialization constants."""
+
     sym_name: str = prop(SYMBOL_NAME)
     constituents: Sequence[str] = prop(_SYMBOLS)
     type: Type = prop(TYPE)
@@ -386,6 +404,8 @@ class SpecConstantComposite(_Declaration, name="spirv.SpecConstantComposite", tr
 
 
 class ReferenceOf(Op, name="spirv.mlir.referenceof", traits=PURE):
+    """The value of a specialization constant."""
+
     spec_const: str = prop(FLAT_SYMBOL_REF)
     out: Result = result(ANY_TYPE)
     syntax = "$spec_const attr-dict `:` type($out)"
