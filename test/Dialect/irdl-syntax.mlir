@@ -37,6 +37,11 @@ irdl.dialect @geo {
     irdl.operands(first: single %both, others: variadic %both, scale: optional %index)
     irdl.results(length: optional %index)
   }
+  // CHECK: irdl.c_pred "isTiny($_self)"
+  irdl.type @tiny {
+    %small = irdl.c_pred "isTiny($_self)"
+    irdl.parameters(size: %small)
+  }
   // CHECK: irdl.region(%{{.*}}) with size 1
   // CHECK: irdl.region{{$}}
   irdl.operation @walk {

@@ -1,4 +1,4 @@
-"""Random ops of the GPU targets' dialects, drawn from what their declarations allow."""
+"""Random ops of the dialects that have many in rows, drawn from what their declarations allow."""
 
 import functools
 import random
@@ -8,9 +8,14 @@ from gpuopt.ir import Block, CompileError, Enum, Flags, FloatType, FunctionType,
 from gpuopt.ir.builtin.floats import FORMATS
 from gpuopt.ir.properties import FLAG, TYPE, Number
 from gpuopt.ir.registry import find_op, op_names
+from gpuopt.ir.traits import SAME_OPERAND_TYPES, SAME_TYPE
 from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import parse_module
+from gpuopt.printer import print_op
 
+# For each dialect, how many forms of an op are wanted, and how many are tried for them.
+DRAWN = {"nvvm": (4, 600), "rocdl": (1, 600), "amdgpu": (4, 600), "spirv": (3, 60), "llvm": (2, 40)}
+DRAWN |= dict.fromkeys(["math", "index", "xevm"], (2, 40))
 FLOATS = [FloatType(name) for name in FORMATS if name not in ("f80", "f128", "tf32")]
 SCALARS = [*map(IntegerType, (1, 4, 8, 14, 16, 32, 64, 128)), *FLOATS]
 OTHERS = parse_module("""func.func private @f(
@@ -25,14 +30,20 @@ TYPES = [
     *map(llvm.PointerType, range(9)),
     *OTHERS,
 ]
+SPIRV_TYPES = parse_module("""func.func private @f(
+    i1, i16, i32, si32, i64, f16, f32, vector<2xi1>, vector<2xi32>, vector<4xi32>, vector<2xf32>, vector<4xf32>,
+    !spirv.ptr<i32, Workgroup>, !spirv.ptr<f32, Function>, !spirv.ptr<i32, Generic>,
+    !spirv.struct<(i32, i32)>, !spirv.struct<(f32, i32)>, !spirv.array<2 x f32>,
+    !spirv.coopmatrix<8x8xf16, Subgroup, MatrixA>, !spirv.coopmatrix<8x8xf32, Subgroup, MatrixA>,
+    !spirv.coopmatrix<8x8xi32, Subgroup, MatrixAcc>)""").block.first.function_type.inputs  # fmt: skip
 # Where any of LLVM's types will do for the verifier, these are the ones that LLVM takes.
 USUAL = IntegerType(32), FloatType("f32"), VectorType((4,), IntegerType(32)), VectorType((8,), FloatType("f16"))
 NUMBERS = 0, 1, 2, 3, 4, 8, 15, 16, 32, 64, 128
 
 
 @functools.cache
-def types_for(constraint):
-    allowed = [type for type in TYPES if constraint.holds(type)]
+def types_for(constraint, dialect):
+    allowed = [type for type in (SPIRV_TYPES if dialect == "spirv" else TYPES) if constraint.holds(type)]
     return USUAL if len(allowed) > 60 and all(map(constraint.holds, USUAL)) else allowed
 
 
@@ -51,18 +62,22 @@ def random_property(field, rng):
 
 
 def random_function(kind, rng, name):
-    """A function that is one such op, which may well be wrong. None if the types that it needs are not here."""
+    """A function that is one such op, which may well be wrong. None if it needs blocks, or types that are not here."""
     types, fields, block = {}, {}, Block()
     for place in sorted(kind.declaration.places, key=lambda place: bool(place.sources)):
         field = place.field
         if field.role == "prop":
             fields[field.name] = random_property(field, rng)
-        elif not types_for(place.constraint):
+        elif field.role in ("successor", "region") or not types_for(place.constraint, kind.dialect):
             return None
         else:
             count = {"one": 1, "optional": rng.randrange(2), "many": rng.choice([0, 0, 1, 1, 2, 3, 5])}[field.arity]
-            chosen = [rng.choice(types_for(place.constraint)) for _ in range(count)]
-            types[field.name] = chosen = types[field.like[0]] if field.like else chosen
+            chosen = [rng.choice(types_for(place.constraint, kind.dialect)) for _ in range(count)]
+            if len(field.like) == 1:
+                chosen = [place.via(type) if place.via else type for type in types[field.like[0]]]
+            elif kind.traits & (SAME_TYPE | SAME_OPERAND_TYPES) and types and field.role == "operand":
+                chosen = next(iter(types.values()))
+            types[field.name] = chosen
             given = chosen if field.role == "result" else [block.add_arg(type) for type in chosen]
             fields[field.name] = given if field.arity == "many" else next(iter(given), None)
     op = kind(**fields)
@@ -99,3 +114,10 @@ def random_functions(dialect, count, tries=150, keep=is_valid):
                 kept.setdefault((op.attrs, op.operand_types, op.result_types), function)
         found[name] = list(kept.values())
     return found
+
+
+@functools.cache
+def samples(dialect):
+    """By the name of each op, the generic form of some functions that have it."""
+    found = random_functions(dialect, *DRAWN[dialect])
+    return {name: [print_op(each, generic=True) for each in functions] for name, functions in found.items()}

@@ -135,6 +135,6 @@ def compare_with_constant(op: vector.Step, rw: Rewriter) -> bool | None:
         if isinstance(user, arith.CmpI) and (bound := dense(user.rhs)) and bound.is_splat:
             outcome = _compare_all(user.predicate, type.size, bound.stored[0])
             if outcome is not None:
-                rw.replace(user, arith.constant(outcome, user.out.type))
+                rw.move_before(user).replace(user, arith.constant(outcome, user.out.type))
                 return True
     return None
