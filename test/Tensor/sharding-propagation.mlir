@@ -4,9 +4,9 @@ shard.grid @g(shape = 2x2)
 
 // The columns of the product are split, so those of the second factor are, and the first is whole.
 // CHECK-LABEL: @backward
-// CHECK-DAG: %[[WHOLE:.*]] = shard.sharding @g split_axes = {{\[\[}}]] :
-// CHECK: shard.shard %arg0 to %[[WHOLE]] annotate_for_users
 // CHECK: %[[COLUMNS:.*]] = shard.sharding @g split_axes = {{\[\[}}], [1]] :
+// CHECK: %[[WHOLE:.*]] = shard.sharding @g split_axes = {{\[\[}}]] :
+// CHECK: shard.shard %arg0 to %[[WHOLE]] annotate_for_users
 // CHECK: shard.shard %arg1 to %[[COLUMNS]] annotate_for_users
 func.func @backward(%a: tensor<4x6xf32>, %b: tensor<6x8xf32>) -> tensor<4x8xf32> {
   %zero = arith.constant dense<0.0> : tensor<4x8xf32>

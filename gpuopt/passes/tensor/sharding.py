@@ -113,7 +113,7 @@ def _mark_result(b: Builder, value: Value, spread: _Spread) -> None:
         marked, sharding = mark.result, mark.operands[1]
         if defines:  # its own annotation now describes a copy
             marked = b.move_after(mark)(shard.Shard(marked, sharding, value.type, True))
-        value.replace_uses(marked, lambda each, user=user: each is user)
+        value.replace_uses(marked, {user}.__contains__)
 
 
 def _mark_operand(b: Builder, op: Op, number: int, spread: _Spread) -> None:
