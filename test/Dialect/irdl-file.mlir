@@ -37,7 +37,7 @@ func.func @f(%p: !geo.point<f32, f32>) {
 
 // -----
 func.func @f(%p: f32) {
-  // expected-error @below {{expected base type 'geo:point' but got 'f32'}}
+  // expected-error @below {{expected base type 'geo.point' but got 'f32'}}
   %0 = "geo.length"(%p) {unit = #geo.unit<"m">} : (f32) -> f32
   return
 }

@@ -50,7 +50,7 @@ def test_a_page_has_the_fields_and_their_constraints():
     [
         ("linalg.matmull", "did you mean 'linalg.matmul'"),
         ("linalj.matmul", "did you mean 'linalg'"),
-        ("tosa.add", "does not model 'tosa'"),
+        ("emitc.add", "does not model 'emitc'"),
         ("", "--show-dialects lists them"),
     ],
 )

@@ -184,6 +184,73 @@ result_type = i32, acc_sat = false, scope = <Subgroup>>
 #spirv.target_env<#spirv.vce<v1.0, [], []>, api=Vulkan, AMD:DiscreteGPU:7, #spirv.resource_limits<>>
 #spirv.vce<v1.3, [Shader, Int8], [SPV_KHR_8bit_storage]>
 #ub.poison
+!acc.data_bounds_ty
+!acc.declare_token
+#acc.declare<dataClause =  acc_copyin, implicit = true>
+#acc.declare_action<preAlloc = @a, postDealloc = @b>
+#acc.routine_info<[@a, @b]>
+#acc.specialized_routine<@r, <worker>, "f">
+#acc.var_name<"x">
+!amx.tile<16x32xbf16>
+!irdl.attribute
+!irdl.region
+#irdl<variadicity_array[ single,  optional]>
+!pdl.attribute
+!pdl.operation
+!pdl.range<value>
+!pdl.type
+!pdl.value
+!shape.shape
+!shape.size
+!shape.value_shape
+!shape.witness
+!shard.sharding
+#shard<axisarray[[0, 1], []]>
+!smt.array<[!smt.int -> !smt.bool]>
+!smt.bool
+!smt.bv<8>
+!smt.func<(!smt.int) !smt.bool>
+!smt.int
+!smt.sort<"s">
+#smt.bv<-1> : !smt.bv<8>
+!tosa.mxint8
+!tosa.shape<2>
+#tosa.conv_quant<input_zp = 1, weight_zp = -2>
+#tosa.matmul_quant<a_zp = 1, b_zp = 2>
+#tosa.pad_quant<input_zp = 1>
+#tosa.target_env<specification_version = "1.0", level = none, profiles = [pro_fp], extensions = [fft]>
+#tosa.unary_quant<input_zp = 1, output_zp = 2>
+!transform.affine_map
+!transform.any_op
+!transform.any_param
+!transform.any_value
+!transform.op<"a.b">
+!transform.param<i64>
+!transform.type
+#transform.param_operand<index = 0 : i64>
+!xegpu.mem_desc<16x16xf16>
+!xegpu.nbarrier
+!xegpu.tensor_desc<8x16xf32>
+#xegpu.block_tdesc_attr<array_length = 2 : i64>
+#xegpu.layout<lane_layout = [1, 16], lane_data = [1, 1]>
+#xegpu.mem_layout<stride = [1, 16]>
+#xegpu.range<[0 : i64, 4 : i64]>
+#xegpu.scatter_tdesc_attr<chunk_size = 2 : i64>
+#xegpu.slice<#xegpu.layout<lane_layout = [1, 16], lane_data = [1, 1]>, dims = [0]>
+#xevm.mma_shape<m = 8, n = 16, k = 16>
+#xevm.mma_types<d = f32, a = f16, b = f16, c = f32>
+#xevm.target<chip = "pvc">
+!amdgpu.tdm_descriptor
+!amdgpu.tdm_gather_base<i32, i16>
+!amdgpu.tdm_base<i32>
+#complex.number<:f32 1.000000e+00, 2.000000e+00> : complex<f32>
+!nvgpu.mbarrier.token
+!nvgpu.mbarrier.group<memorySpace = 3 : i64>
+!nvgpu.warpgroup.descriptor<tensor = memref<64x64xf16, 3>>
+!nvgpu.warpgroup.accumulator<fragmented = vector<64x64xf32>>
+!nvgpu.device.async.token
+!nvgpu.tensormap.descriptor<tensor = memref<8xf32, 3>, swizzle = none, l2promo = none, oob = zero, interleave = none>
+#nvvm.ld_st_matrix_shape<m = 8, n = 8>
 """.strip().splitlines()
 DECLARED = {
     key: declared
@@ -203,7 +270,7 @@ def read(text):
 
 
 def test_every_class_has_an_example():
-    names = {re.sub(r"^(.\w+)<", r"\1.", text).replace(" ", "<").partition("<")[0] for text in TEXTS}
+    names = {re.sub(r"^(.\w+)<", r"\1.", text).replace(" ", "<").replace("[", "<").partition("<")[0] for text in TEXTS}
     assert names == DECLARED.keys() - ENUMS.keys()
 
 

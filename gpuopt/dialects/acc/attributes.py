@@ -38,7 +38,7 @@ DEVICE_TYPES = ArrayOf(DEVICE_TYPE, "device type array attribute")
 _SYMBOL = as_in_an_op(SYMBOL_REF)
 
 
-class Declare(DialectAttr, name="acc.declare"):
+class Declared(DialectAttr, name="acc.declare"):
     """On a variable that a `declare` directive names."""
 
     clause: str = parameter(as_in_an_op(DATA_CLAUSE), key="dataClause")

@@ -86,7 +86,7 @@ def _base_fault(sigil: str, wanted: str, attr: Attribute, found_text: str | None
     if found == wanted:
         return None
     if found_text:
-        wanted, found = wanted.replace(".", ":", 1), found_text
+        found = found_text
     return f"expected base {'type' if sigil == '!' else 'attribute'} '{wanted}' but got '{found}'"
 
 
