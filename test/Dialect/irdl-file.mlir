@@ -1,4 +1,4 @@
-// RUN: gpuopt %s --irdl-file=%S/irdl-syntax.mlir --split-input-file --verify-diagnostics | FileCheck %s
+// RUN: gpuopt %s --irdl-file=%S/Inputs/geo.mlir --split-input-file --verify-diagnostics | FileCheck %s
 
 // CHECK: @valid(%[[P:.*]]: !geo.point<f32, f32>, %{{.*}}: !geo.origin,
 // CHECK: "geo.length"(%[[P]]) {unit = #geo.unit<"m">} : (!geo.point<f32, f32>) -> f32

@@ -45,8 +45,8 @@ def multibuffer(rw: Rewriter, alloc: memref.Alloc, factor: int, is_overwritten: 
     new = rw.insert(memref.Alloc.of(copies, alloc.dynamic_sizes, alloc.alignment))
     new.set_attrs(alloc.discardable_attrs)
     rw.move_to_start(loop.regions[0].entry)
-    variable, lower, _, step, _ = counters[0]
-    inputs = [variable, as_value(rw, lower or 0), as_value(rw, step)]
+    counter = counters[0]
+    inputs = [counter.variable, as_value(rw, counter.lower or 0), as_value(rw, counter.step)]
     count = (AffineDim(0) - AffineDim(1)) // AffineDim(2)
     turn = rw(composed_apply(AffineMap(3, 0, (count % factor,)), inputs))
     sizes = [1, *mixed(alloc.dynamic_sizes, type.shape)]
