@@ -18,6 +18,7 @@ from gpuopt.dialects.affine import (
     Store,
 )
 from gpuopt.dialects.affine.compose import Applied, canonicalize, compose, evaluate
+from gpuopt.dialects.affine.expansion import bad_division
 from gpuopt.dialects.affine.ops.control import Bound
 from gpuopt.dialects.affine.ops.dma import Dma
 from gpuopt.dialects.affine.ops.indices import divides_by_variable
@@ -145,6 +146,8 @@ def compose_condition(op: If) -> Op | None:
     if any([isinstance(value.op, Apply) for value in values]):
         map, values = compose(map, values)
     map, values = canonicalize(map, values)
+    if bad_division(map) and not bad_division(op.condition.as_map):
+        return None  # the op may never run, and no lowering takes a divisor of 0
     condition = IntegerSet(map.num_dims, map.num_symbols, map.results, op.condition.equalities)
     if condition is op.condition and values == op.operands:
         return None

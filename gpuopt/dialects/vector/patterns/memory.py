@@ -35,6 +35,8 @@ def reduce_one_element(op: vector.Reduction | vector.MultiDimReduction, rw: Rewr
     reduced = [dim for at, dim in enumerate(dims) if isinstance(op, vector.Reduction) or at in op.reduction_dims]
     if any(dim != UNIT_DIM for dim in reduced) or (acc and not has_arithmetic(op.kind, acc)):
         return None
+    if root and not acc:  # with its lane off, the result is the kind's neutral element
+        return None
     rw.move_before(root or op)
     mask = root and _without_units(rw, root.mask, mask_like(type) if rank_of(type) else type)
     total = _without_units(rw, source, type)
