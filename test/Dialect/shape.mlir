@@ -4,9 +4,9 @@
 // CHECK: shape.function_library @library {
 // CHECK-NEXT: func @same
 shape.function_library @library {
-  func @same(%v: !shape.value_shape) -> !shape.shape {
+  shape.func @same(%v: !shape.value_shape) -> !shape.shape {
     %0 = shape.shape_of %v : !shape.value_shape -> !shape.shape
-    return %0 : !shape.shape
+    shape.return %0 : !shape.shape
   }
 } mapping {math.exp = @same}
 
