@@ -17,7 +17,7 @@ from gpuopt.simulator.profile import Space
 from gpuopt.simulator.races import Race
 from gpuopt.simulator.scans import Runs
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Array, Poisoned, Source, bits_of, data_of, moved, with_lanes
+from gpuopt.simulator.values import ALL, Array, Data, Poisoned, Source, bits_of, data_of, moved, with_lanes
 
 # A read that touches this share of a buffer may look whether all of it is written, which spares later ones the check.
 _LARGE_SHARE = 16
@@ -188,7 +188,7 @@ class Access:
         whole = np.moveaxis(value, -1, len(self.shape) - 1)
         return whole.reshape(-1, *tail) if self.enabled is None else whole[np.broadcast_to(self.enabled, self.shape)]
 
-    def read(self, is_copy: bool = False) -> Any:
+    def read(self, is_copy: bool = False) -> Data:
         """A kernel may not read unwritten memory that others share, but to copy it. Any other may not use it."""
         buffer, encoding = self.buffer, self.encoding
         if not self.cells.size:
@@ -209,7 +209,7 @@ class Access:
         source = Source("uninitialized-read", self.op, f"{self._action(position)} {buffer}{problem}")
         return Poisoned(found, self._shaped(encoding.element_flags(~written.reshape(-1, self.span))), source)
 
-    def write(self, value: Any, is_copy: bool = False) -> None:
+    def write(self, value: Data, is_copy: bool = False) -> None:
         """Bad data may be copied, or be put on the stack. Its cells then count as not written."""
         t, buffer, encoding, cells = self.t, self.buffer, self.encoding, self.cells
         if not cells.size:
@@ -236,11 +236,11 @@ class Access:
             if lost.any():
                 self._check_overwrites(lost)
 
-    def load(self, is_copy: bool = False) -> Any:
+    def load(self, is_copy: bool = False) -> Data:
         """`read`, for all lanes."""
         return moved(self.read(is_copy), self.t.spread)
 
-    def store(self, value: Any, is_copy: bool = False) -> None:
+    def store(self, value: Data, is_copy: bool = False) -> None:
         self.write(moved(with_lanes(value), self.t.pick), is_copy)
 
 
@@ -291,14 +291,14 @@ class ViewAccess(Access):
 
 def load(
     t: Threads, op: Op, view: View, indices: Sequence[Array], further: Array | None = None, enabled: Array | None = None
-) -> Any:
+) -> Data:
     return ViewAccess(t, op, "reads", view, indices, further, enabled).load()
 
 
 def store(
     t: Threads,
     op: Op,
-    value: Any,
+    value: Data,
     view: View,
     indices: Sequence[Array],
     further: Array | None = None,

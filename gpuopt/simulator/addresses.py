@@ -6,7 +6,6 @@ An allocation starts in the middle of its range, so a pointer that strays before
 from __future__ import annotations
 
 from collections import deque
-from typing import Any
 
 from gpuopt.simulator.memory import Buffer
 
@@ -20,9 +19,9 @@ class Addresses:
     """Buffers get addresses when they are first asked for. So do functions, streams and events."""
 
     def __init__(self) -> None:
-        self.targets: dict[int, Any] = {}  # by the upper part of an address
+        self.targets: dict[int, object] = {}  # by the upper part of an address
         self.last = 0
-        self._others: dict[Any, int] = {}
+        self._others: dict[object, int] = {}
         self._freed: deque[int] = deque()
 
     def add(self, target: object) -> int:
@@ -39,7 +38,7 @@ class Addresses:
     def of_other(self, target: object) -> int:
         return self._others.get(target) or self._others.setdefault(target, self.add(target))
 
-    def find(self, address: int) -> Any:
+    def find(self, address: int) -> object:
         return self.targets.get(address >> OFFSET_BITS)
 
     def was_given_out(self, address: int) -> bool:

@@ -36,7 +36,19 @@ from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.memory import Buffer, View
 from gpuopt.simulator.pointers import buffer_at
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, DType, Poisoned, bare, dtype_of, members_of, shape_of, with_lanes, wrap
+from gpuopt.simulator.values import (
+    Array,
+    Data,
+    DType,
+    Held,
+    Poisoned,
+    bare,
+    dtype_of,
+    members_of,
+    shape_of,
+    with_lanes,
+    wrap,
+)
 
 
 def _element_type(dtype: DType) -> Type:
@@ -51,10 +63,10 @@ def _element_type(dtype: DType) -> Type:
 class Arguments:
     """Those of one call. An array that is passed twice is one buffer, so that races between its two uses are seen."""
 
-    def __init__(self, t: Threads, function: Function, given: Sequence[Any]) -> None:
+    def __init__(self, t: Threads, function: Function, given: Sequence[object]) -> None:
         self.t, self.function = t, function
         self.buffers: dict[tuple[int, int], Buffer] = {}
-        self.values: list[Any] = []
+        self.values: list[Held] = []
         parameters = function.body.args[: len(function.function_type.inputs)]
         is_lowered = isinstance(function, llvm.Func)
         # In the llvm dialect an array is one pointer, or else the leaves of a descriptor.
@@ -128,7 +140,7 @@ def _check_array(array: Any, type: MemRefType | UnrankedMemRefType, title: str) 
             raise ValueError(f"{title}, which is not the layout of a C-contiguous array")
 
 
-def _number(argument: Any, type: Type, title: str) -> Any:
+def _number(argument: Any, type: Type, title: str) -> Held:
     given, dtype = np.asarray(argument), dtype_of(type)
     is_integer = dtype.kind in "ibO"
     if given.shape != shape_of(type) or given.dtype.kind not in ("iubO" if is_integer else "iubfV" + dtype.kind):
@@ -146,7 +158,7 @@ def _array(t: Threads, function: Op, view: View) -> Array:
     return array
 
 
-def _tensor_array(t: Threads, function: Op, tensor: Any) -> Array:
+def _tensor_array(t: Threads, function: Op, tensor: Data) -> Array:
     """As for a memref, what nothing has written gets a warning."""
     if not (isinstance(tensor, Poisoned) and tensor.source.kind == "uninitialized-read"):
         return np.array(t.use(function, tensor)[..., 0], order="C")
@@ -157,7 +169,7 @@ def _tensor_array(t: Threads, function: Op, tensor: Any) -> Array:
     return np.array(tensor.data[..., 0], order="C")
 
 
-def to_python(t: Threads, function: Op, value: Any, type: Type) -> Any:
+def to_python(t: Threads, function: Op, value: Held, type: Type) -> Any:
     """A descriptor does not say what its elements are, so they are of the type that was last stored in its buffer."""
     if isinstance(type, TensorType | UnrankedTensorType):
         return _tensor_array(t, function, with_lanes(value))

@@ -17,6 +17,7 @@ from gpuopt.simulator.rounding import float_converter, fused_multiply_add
 from gpuopt.simulator.values import (
     NATIVE_FLOATS,
     Array,
+    Held,
     are_natural,
     as_signed,
     as_unsigned,
@@ -28,7 +29,7 @@ from gpuopt.simulator.values import (
     wrap,
 )
 
-Function = Callable[..., Any]
+Function = Callable[..., Array]
 Row = Callable[[Type], Function]
 
 _F64 = NATIVE_FLOATS["f64"]
@@ -44,7 +45,7 @@ def signed(function: Function) -> Row:
 
 def unsigned(function: Function) -> Row:
     def row(type: Type) -> Function:
-        def apply(a: Array, b: Array) -> Any:
+        def apply(a: Array, b: Array) -> Array:
             return (
                 function(a, b)
                 if are_natural(a, b)
@@ -60,16 +61,17 @@ def exact(function: Callable[..., int], is_signed: bool = False) -> Row:
     """For rare ops: `function` gets the width, and Python's integers."""
 
     def row(type: Type) -> Function:
-        def apply(*xs: Array) -> Any:
+        def apply(*xs: Array) -> Array:
             numbers = [np.atleast_1d(as_signed(x) if is_signed else as_unsigned(x, type)).astype(object) for x in xs]
-            return bare(wrap(np.frompyfunc(function, 1 + len(xs), 1)(width_of(type), *numbers), type))
+            found: Array = bare(wrap(np.frompyfunc(function, 1 + len(xs), 1)(width_of(type), *numbers), type))
+            return found
 
         return apply
 
     return row
 
 
-def _counting(function: Callable[[Array, int], Any], of_wide: Callable[[int, int], int]) -> Row:
+def _counting(function: Callable[[Array, int], Array], of_wide: Callable[[int, int], int]) -> Row:
     """`function` gets the bits of the value in a `uint64`, and the width."""
 
     def row(type: Type) -> Function:
@@ -95,17 +97,18 @@ def _of_each(function: Callable[[float], float]) -> Function:
     return lambda x: np.asarray(each(x), float)
 
 
-def _truncating_divide(a: Array, b: Array) -> Any:
+def _truncating_divide(a: Array, b: Array) -> Array:
     quotient = a // b
     return quotient if are_natural(a, b) else quotient + ((quotient < 0) & (quotient * b != a))
 
 
-def _truncating_remainder(a: Array, b: Array) -> Any:
+def _truncating_remainder(a: Array, b: Array) -> Array:
     return a % b if are_natural(a, b) else a - _truncating_divide(a, b) * b
 
 
-def _ceiling_divide(a: Array, b: Array) -> Any:
-    return a // b + (a % b != 0)
+def _ceiling_divide(a: Array, b: Array) -> Array:
+    rounded_up: Array = a // b + (a % b != 0)
+    return rounded_up
 
 
 def _integer_power(base: Array, exponent: Array) -> Array:
@@ -113,7 +116,7 @@ def _integer_power(base: Array, exponent: Array) -> Array:
     return np.where(exponent < 0, inverse, base ** np.maximum(exponent, 0))
 
 
-def _bit_length(bits: Array) -> Any:
+def _bit_length(bits: Array) -> Array:
     for shift in 1, 2, 4, 8, 16, 32:
         bits = bits | bits >> np.uint64(shift)
     return np.bitwise_count(bits)
@@ -127,7 +130,7 @@ def _chosen(prefers: Function, general: Function) -> Function:
 def _extreme(function: Function, prefers: Function) -> Row:
     """IEEE's minimum or maximum, in which -0 is less than 0."""
 
-    def choose(a: Array, b: Array) -> Any:
+    def choose(a: Array, b: Array) -> Array:
         if not (a.ndim or b.ndim) and (a < b or a > b):
             return a if prefers(a, b) else b
         return np.where(a == b, np.where(np.signbit(a) == (prefers is operator.lt), a, b), function(a, b))
@@ -139,6 +142,10 @@ def smallest_normal(type: Type) -> Any:
     import ml_dtypes
 
     return ml_dtypes.finfo(dtype_of(type)).smallest_normal  # type: ignore[no-untyped-call]
+
+
+def _sine_and_cosine(type: Type) -> Callable[[Array], Held]:
+    return lambda x: [MATH[name](type)(x) for name in ("sin", "cos")]
 
 
 def _shift(function: Function) -> Function:
@@ -200,7 +207,7 @@ MATH: dict[str, Row] = {
     "round": rounded(lambda x: np.trunc(x + np.copysign(np.nextafter(0.5, 0), x))),
     "roundeven": rounded(np.rint),
     "rsqrt": rounded(lambda x: 1 / np.sqrt(x)),
-    "sincos": lambda type: lambda x: [MATH[name](type)(x) for name in ("sin", "cos")],
+    "sincos": _sine_and_cosine,
     "absi": signed(abs),
     "ipowi": signed(_integer_power),
     "ctpop": _counting(lambda bits, width: np.bitwise_count(bits), lambda width, x: x.bit_count()),
@@ -256,11 +263,11 @@ def float_comparison(predicate: str) -> Function:
         found: Function = _ORDERS[predicate[1:]]
         return found
 
-    def compare(a: Array, b: Array) -> Any:
-        unordered = (a != a) | (b != b)
+    def compare(a: Array, b: Array) -> Array:
+        unordered: Array = (a != a) | (b != b)
         if predicate in ("true", "false"):
             return unordered & False | (predicate == "true")
-        holds = _ORDERS[predicate[1:]](a, b) if predicate[1:] in _ORDERS else predicate == "ord"
+        holds: Array | bool = _ORDERS[predicate[1:]](a, b) if predicate[1:] in _ORDERS else predicate == "ord"
         return holds | unordered if predicate[0] == "u" else holds & ~unordered
 
     return compare

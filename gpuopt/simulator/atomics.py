@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from gpuopt.simulator.scans import Runs
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, Poisoned, bits_of, data_of
 
-Combine = Callable[[Array, Array], Any]
+Combine = Callable[[Array, Array], Array]
 
 
 def is_observed(op: Op) -> bool:

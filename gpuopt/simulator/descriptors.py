@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from gpuopt.simulator.encoding import footprint
 from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.memory import View
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Poisoned, as_signed, bare, index_value, members_of, merge, moved, wrap
+from gpuopt.simulator.values import ALL, Held, Poisoned, as_signed, bare, index_value, members_of, merge, moved, wrap
 
 UNRANKED = llvm.StructType((i64, llvm.ptr))
 _MAX_RANK = 64
@@ -31,15 +30,15 @@ def is_descriptor(type: Type) -> bool:
     return len(members) in (3, 5) and all(isinstance(each, llvm.PointerType) for each in members[:2])
 
 
-def leaves(value: Any) -> list[Any]:
+def leaves(value: Held) -> list[Held]:
     return [leaf for member in value for leaf in leaves(member)] if isinstance(value, tuple) else [value]
 
 
-def assembled(pieces: Sequence[Any], type: Type) -> Any:
+def assembled(pieces: Sequence[Held], type: Type) -> Held:
     """A value of a type, from its integers and pointers in order."""
     remaining = iter(pieces)
 
-    def build(type: Type) -> Any:
+    def build(type: Type) -> Held:
         members = members_of(type)
         if members is None:
             return bare(moved(next(remaining), lambda x: wrap(as_signed(x), type)))
@@ -48,7 +47,7 @@ def assembled(pieces: Sequence[Any], type: Type) -> Any:
     return build(type)
 
 
-def pieces_of(t: Threads, view: View) -> list[Any]:
+def pieces_of(t: Threads, view: View) -> list[Held]:
     """The leaves of a view's descriptor."""
     if view.pitch != view.encoding.stride:
         raise Unsupported(f"how to point to an array of '{view.element}' that lacks a GPU's padding")
@@ -58,7 +57,7 @@ def pieces_of(t: Threads, view: View) -> list[Any]:
     ]
 
 
-def unranked_of(t: Threads, op: Op, view: View, type: Type = UNRANKED) -> Any:
+def unranked_of(t: Threads, op: Op, view: View, type: Type = UNRANKED) -> Held:
     """A rank, and a pointer to a descriptor on the stack."""
     ranked = descriptor_type(len(view.sizes), (members_of(type) or [i64])[0])
     buffer = allocate_bytes(t, op, own_place(t), "stack", footprint(ranked).size)
@@ -67,7 +66,7 @@ def unranked_of(t: Threads, op: Op, view: View, type: Type = UNRANKED) -> Any:
     return assembled([index_value(len(view.sizes)), address], type)
 
 
-def view_from(t: Threads, op: Op, pieces: Sequence[Any], element: Type) -> Any:
+def view_from(t: Threads, op: Op, pieces: Sequence[Held], element: Type) -> Held:
     """From the leaves of a descriptor. It is `Split` if lanes point into different buffers."""
     for piece in pieces[1:]:
         if isinstance(piece, Poisoned) and t.first_where(piece.bad) is not None:
@@ -80,7 +79,7 @@ def view_from(t: Threads, op: Op, pieces: Sequence[Any], element: Type) -> Any:
     return found
 
 
-def view_at(t: Threads, op: Op, rank: Any, pointer: Any, element: Type) -> Any:
+def view_at(t: Threads, op: Op, rank: Held, pointer: Held, element: Type) -> Held:
     """From an unranked descriptor."""
     ranks = t.pick(index_value(t.use(op, rank)))
     if not 0 <= ranks[0] <= _MAX_RANK or (ranks != ranks[0]).any():
@@ -90,7 +89,7 @@ def view_at(t: Threads, op: Op, rank: Any, pointer: Any, element: Type) -> Any:
     return view_from(t, op, leaves(descriptor), element)
 
 
-def memref_from(t: Threads, op: Op, pieces: Sequence[Any], type: MemRefType | UnrankedMemRefType) -> Any:
+def memref_from(t: Threads, op: Op, pieces: Sequence[Held], type: MemRefType | UnrankedMemRefType) -> Held:
     """From the leaves of a descriptor, or from a bare pointer."""
     if isinstance(type, UnrankedMemRefType):
         return view_at(t, op, pieces[0], pieces[1], type.element)

@@ -38,7 +38,7 @@ from gpuopt.simulator.nodes import Action, Branch, Copy, Exit, Instruction, Jump
 from gpuopt.simulator.schedule import Loop, block_order
 from gpuopt.simulator.spins import Dependence, Laps
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, dtype_of, merge_all, narrow
+from gpuopt.simulator.values import ALL, Held, Key, dtype_of, merge_all, narrow
 
 _MAX_CALL_DEPTH = 1000
 _STACK_ALLOCATORS = "memref.alloca", "llvm.alloca"
@@ -75,7 +75,7 @@ def _allocates(region: Region) -> bool:
     )
 
 
-def _part(t: Threads, op: Op, conditions: Sequence[Any], ways: Sequence[Jump]) -> Node | None:
+def _part(t: Threads, op: Op, conditions: Sequence[Held], ways: Sequence[Jump]) -> Node | None:
     """Each lane goes the first way whose condition holds, or else the last."""
     left, parts = t.mask, []
     for condition, way in zip((*conditions, ALL), ways, strict=True):
@@ -99,14 +99,14 @@ def _part(t: Threads, op: Op, conditions: Sequence[Any], ways: Sequence[Jump]) -
 
 
 class Flow:
-    """The code of one region, as it is laid out. A *key* is a `Value`, or any object that names a value of our own."""
+    """The code of one region, as it is laid out."""
 
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self._count = 0
-        self._made_in: dict[Any, Node] = {}
-        self._crossing: dict[Any, int] = {}
-        self._arrivals: dict[Node, list[Any]] = {}  # the parameters of nodes that have not started
+        self._made_in: dict[Key, Node] = {}
+        self._crossing: dict[Key, int] = {}
+        self._arrivals: dict[Node, list[Key]] = {}  # the parameters of nodes that have not started
         self._dependences: list[Dependence] = []
         self._targets: dict[Block, Node] = {}
         self.entry = self.node = self.start(self.new_node())
@@ -157,13 +157,13 @@ class Flow:
             self.follow(op).meets = meaning.meets
         self.add(op, instruction(op, meaning, step, inputs, outputs), [*inputs, *captured], outputs, is_pure=False)
 
-    def compute(self, op: Op, function: Step, *inputs: Any) -> Any:
+    def compute(self, op: Op, function: Step, *inputs: Key) -> Key:
         """The key of an elementwise function of values."""
         outputs, meaning = [object()], Meaning(lambda op: function, "elementwise", takes_threads=False)
         self.add(op, instruction(op, meaning, function, inputs, outputs), inputs, outputs)
         return outputs[0]
 
-    def number(self, op: Op, number: int) -> Any:
+    def number(self, op: Op, number: int) -> Key:
         return self.compute(op, lambda: np.int64(number))
 
     def copy(self, op: Op, targets: Keys, sources: Keys) -> None:
@@ -310,12 +310,12 @@ class Flow:
         self._targets.update({block: self.new_node() for block in region.blocks})
         self.jump(owner, Edge(self._targets[entry]))
         end = self.new_node()
-        results: list[Any] = []
+        results: list[Key] = []
         self._items(block_order(region), end, results)
         self.start(end)
         return results
 
-    def _items(self, items: Sequence[Block | Loop], end: Node, results: list[Any]) -> None:
+    def _items(self, items: Sequence[Block | Loop], end: Node, results: list[Key]) -> None:
         for item in items:
             first = item.head if isinstance(item, Loop) else item
             self.start(self._targets[first])

@@ -7,13 +7,13 @@ group that spins is put to sleep, and the others pass it. From then on they wait
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from gpuopt.ir import Op
 from gpuopt.simulator.nodes import Node, Unit, Values
-from gpuopt.simulator.values import ALL, Array, merge
+from gpuopt.simulator.values import ALL, Array, Held, Key, merge
 
 
 class Frame(NamedTuple):
@@ -21,7 +21,7 @@ class Frame(NamedTuple):
 
     node: Node
     values: Values
-    results: tuple[Any, ...]
+    results: tuple[Key, ...]
     caller: Frame | None
     path: tuple[int, ...]  # the places of all the calls that are under way
 
@@ -79,7 +79,7 @@ class Groups:
         self.sleepers: list[Sleeper] = []
         self.has_slept = False
         self.are_several = False  # whether the group that runs must ask before it goes on to another node
-        self.results: list[Any] | None = None  # of those that have ended
+        self.results: list[Held] | None = None  # of those that have ended
         self._impatient: Group | None = None
 
     def add(self, group: Group) -> None:

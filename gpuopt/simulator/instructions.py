@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from operator import itemgetter
-from typing import Any
 
 import numpy as np
 
@@ -20,6 +19,8 @@ from gpuopt.simulator.nodes import Action, Compute, HostAccess, Instruction, Val
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     Array,
+    Held,
+    Key,
     Poisoned,
     Split,
     data_of,
@@ -32,12 +33,12 @@ from gpuopt.simulator.values import (
     with_lanes,
 )
 
-Keys = Sequence[Any]
+Keys = Sequence[Key]
 
 _SPECIAL = frozenset([Poisoned, Split])
 
 
-def fetcher(keys: Keys) -> Callable[[Values], Sequence[Any]]:
+def fetcher(keys: Keys) -> Callable[[Values], Sequence[Held]]:
     if len(keys) == 1:
         (key,) = keys
         return lambda values: (values[key],)
@@ -55,7 +56,7 @@ def _bad_lanes(value: Poisoned) -> Array:
     return found
 
 
-def _flags(value: Any) -> Array:
+def _flags(value: Held) -> Array:
     """In the shape of a value's data, where it is bad."""
     value = with_lanes(value)
     return value.bad if isinstance(value, Poisoned) else np.zeros(value.shape, bool)
@@ -75,7 +76,7 @@ class _Careful:
         return "mixes" if self.op.traits & PURE and all(map(_is_numbers, self.op.result_types)) else "uses"
 
     @contextmanager
-    def _given(self, t: Threads, operands: Sequence[Any]) -> Iterator[None]:
+    def _given(self, t: Threads, operands: Sequence[Held]) -> Iterator[None]:
         """For a step that looks its operands up."""
         values = t.values
         saved = [values[key] for key in self.inputs]
@@ -83,7 +84,7 @@ class _Careful:
         yield
         values.update(zip(self.inputs, saved, strict=True))
 
-    def __call__(self, t: Threads, *operands: Any) -> Any:
+    def __call__(self, t: Threads, *operands: Held) -> Held:
         for position, operand in enumerate(operands):
             if operand.__class__ is Split:
                 return self._for_each_version(t, operands, position)
@@ -112,7 +113,7 @@ class _Careful:
                 results = [poisoned(each, bad & t.mask, operand.source) for each in results]
         return results
 
-    def _for_each_version(self, t: Threads, operands: Sequence[Any], position: int) -> Any:
+    def _for_each_version(self, t: Threads, operands: Sequence[Held], position: int) -> Held:
         found = None
         for lanes, version in operands[position].parts:
             if (mask := narrow(t.mask, lanes)) is not None:
@@ -122,7 +123,7 @@ class _Careful:
         return found
 
 
-def instruction(op: Op, meaning: Meaning, step: Step, inputs: Keys, outputs: Sequence[Value | Any]) -> Instruction:
+def instruction(op: Op, meaning: Meaning, step: Step, inputs: Keys, outputs: Keys) -> Instruction:
     careful, fetch, output = _Careful(op, meaning, step, inputs), fetcher(inputs), outputs[0] if outputs else None
     special = frozenset() if meaning.forwards else _SPECIAL
     plain = careful.step
@@ -148,7 +149,7 @@ def instruction(op: Op, meaning: Meaning, step: Step, inputs: Keys, outputs: Seq
     return Compute(general, step, inputs, output)
 
 
-def host_access(general: Action, place: Any, indices: Keys, value: Value, is_store: bool) -> Instruction:
+def host_access(general: Action, place: Key, indices: Keys, value: Value, is_store: bool) -> Instruction:
     if members_of(value.type) is not None or not encoding_of(value.type).is_plain:
         return Instruction(general)
     return HostAccess(general, dtype_of(value.type).type, place, indices, value, is_store)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from gpuopt.simulator.machine import Machine
 from gpuopt.simulator.memory import View
 from gpuopt.simulator.nodes import Node, Values
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Poisoned, data_of, moved, with_lanes
+from gpuopt.simulator.values import ALL, Held, Poisoned, data_of, moved, with_lanes
 
 # With only these in a body, the order of its iterations cannot be seen.
 _CALCULATING = "arith", "math", "complex", "index"
@@ -64,7 +63,7 @@ class Body:
         flow.finish(self.block.ops[-1], self.results)
         return flow.entry
 
-    def views(self, t: Threads) -> list[Any]:
+    def views(self, t: Threads) -> list[Held]:
         """The captured values that are no arrays."""
         found = [t.values[value] for value in self.captured]
         return [each for each in found if not isinstance(data_of(each), np.ndarray | np.generic)]
@@ -74,7 +73,7 @@ class Body:
         is_alone = t.count == 1 and not t.batch
         return self.is_harmless and (not views or (is_alone and all(isinstance(each, View) for each in views)))
 
-    def run(self, t: Threads, count: int, given: Values) -> list[Any]:
+    def run(self, t: Threads, count: int, given: Values) -> list[Held]:
         """`given` has the arguments, with `count` lanes. So have the results."""
         repeats = count // t.active.size
         for value in self.captured:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gpuopt.dialects import gpu, llvm
 from gpuopt.interfaces.functions import Function
@@ -12,7 +12,7 @@ from gpuopt.ir import DenseArrayAttr, MemRefType, Op, Value
 from gpuopt.ir.symbols import lookup
 from gpuopt.simulator.encoding import footprint
 from gpuopt.simulator.faults import Fault, Unsupported
-from gpuopt.simulator.values import dtype_of
+from gpuopt.simulator.values import Held, dtype_of
 
 Sizes = tuple[int, ...]  # x, y and z
 
@@ -48,7 +48,7 @@ class Launch(NamedTuple):
     op: Op  # that starts it
     kernel: gpu.Launch | Function
     # The kernel's parameters, or what a `gpu.launch` captures.
-    arguments: dict[Value, Any]
+    arguments: dict[Value, Held]
     grid: Sizes
     block: Sizes
     cluster: Sizes = (1, 1, 1)

@@ -57,7 +57,7 @@ class Machine:
     host: Agent = field(default_factory=Agent)
     addresses: Addresses = field(default_factory=Addresses)
     globals: dict[Op, Buffer] = field(default_factory=dict)
-    state: dict[Any, Any] = field(default_factory=dict)  # what libraries keep between calls
+    state: dict[object, Any] = field(default_factory=dict)  # what libraries keep between calls
     _entries: dict[Region, Node] = field(default_factory=dict)
 
     def entry_of(self, region: Region) -> Node:

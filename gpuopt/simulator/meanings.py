@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from gpuopt.ir import Op
 from gpuopt.ir.lazy import import_module
 from gpuopt.simulator.nodes import Unit
-from gpuopt.simulator.values import bare, with_lanes
+from gpuopt.simulator.values import Held, bare, with_lanes
 
 # From the threads and an op's operands to its result, or to a list of its results.
 Step = Callable[..., Any]
@@ -64,11 +64,19 @@ class Meaning(NamedTuple):
 def on_arrays(function: Step, op: Op) -> Step:
     """A step that gives `function` no bare numbers."""
 
-    def step(t: Any, *operands: Any) -> Any:
+    def step(t: Any, *operands: Held) -> Held:
         found = function(op, t, *map(with_lanes, operands))
         return list(map(bare, found)) if found.__class__ is list else bare(found)
 
     return step
+
+
+def _adder(table: dict[str, Callable[..., Any]], names: Iterable[str]) -> Callable[[Function], Function]:
+    def add(function: Function) -> Function:
+        table.update(dict.fromkeys(names, function))
+        return function
+
+    return add
 
 
 class Meanings:
@@ -109,30 +117,15 @@ class Meanings:
 
         The name of a dialect stands for those of its ops that have no other meaning.
         """
-
-        def add(function: Function) -> Function:
-            self.flows.update(dict.fromkeys(names, function))
-            return function
-
-        return add
+        return _adder(self.flows, names)
 
     def with_tensors(self, *names: str) -> Callable[[Function], Function]:
         """Like `flow`, for ops that have a tensor among their operands. This comes before any other meaning."""
-
-        def add(function: Function) -> Function:
-            self.tensor_flows.update(dict.fromkeys(names, function))
-            return function
-
-        return add
+        return _adder(self.tensor_flows, names)
 
     def shortcut(self, *names: str) -> Callable[[Function], Function]:
         """Add `function(op, inputs, general)`, which gives an `Instruction` that does the commonest case by itself."""
-
-        def add(function: Function) -> Function:
-            self.shortcuts.update(dict.fromkeys(names, function))
-            return function
-
-        return add
+        return _adder(self.shortcuts, names)
 
 
 meanings = Meanings()

@@ -10,6 +10,7 @@ from itertools import count
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from gpuopt.ir import Location, MemRefType, Op, Type, Value
 from gpuopt.ir.locations import file_position, source_line
@@ -50,7 +51,7 @@ class Budget:
         self.limit = limit
         self.used = 0
 
-    def zeros(self, shape: tuple[int, ...], dtype: Any, loc: Location, what: object) -> Array:
+    def zeros(self, shape: tuple[int, ...], dtype: DTypeLike, loc: Location, what: object) -> Array:
         size = math.prod(shape) * np.dtype(dtype).itemsize
         if self.used + size > self.limit:
             room = f"{self.limit - self.used} of the {self.limit} that --max-memory allows are left"
@@ -125,7 +126,7 @@ class Buffer:
     def __str__(self) -> str:
         return origin_text(self.origin, self.size)
 
-    def shadow(self, dtype: Any, loc: Location, rows: tuple[int, ...] = ()) -> Array:
+    def shadow(self, dtype: DTypeLike, loc: Location, rows: tuple[int, ...] = ()) -> Array:
         """Zeros, for each cell."""
         return self.budget.zeros((*rows, self.cells.size), dtype, loc, _Checking(self))
 

@@ -13,10 +13,10 @@ from gpuopt.simulator import access
 from gpuopt.simulator.meanings import Function, meanings
 from gpuopt.simulator.output import print_each
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Array, dtype_of, index_value, narrow, shape_of, wrap
+from gpuopt.simulator.values import ALL, Array, Held, dtype_of, index_value, narrow, shape_of, wrap
 
 
-def _as_type(value: Any, type: Type) -> Any:
+def _as_type(value: Any, type: Type) -> Held:
     """A number or a vector, from whatever NumPy takes for one."""
     is_numbers = isinstance(element_of(type), IntegerType | IndexType | FloatType | ComplexType)
     if not is_numbers or (isinstance(type, CONTAINERS) and not isinstance(type, VectorType)) or hasattr(value, "bad"):
@@ -64,7 +64,7 @@ def meaning(*kinds: type[Op] | str) -> Callable[[Function], Function]:
     """
 
     def add(function: Function) -> Function:
-        def step(op: Op, t: Threads, *operands: Any) -> list[Any]:
+        def step(op: Op, t: Threads, *operands: Held) -> list[Held]:
             try:
                 found = function(op, Lanes(t, op), *operands)
                 results = [] if not op.results else found if isinstance(found, list) else [found]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from gpuopt.simulator.encoding import encoding_of, footprint
 from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.memory import Buffer, Kind, View
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, bare, members_of, merge, moved, narrow, with_lanes, zeros
+from gpuopt.simulator.values import Array, Held, bare, members_of, merge, moved, narrow, with_lanes, zeros
 
 _WIDEST_ALIGNMENT = 16  # that any instruction needs
 
@@ -93,7 +92,7 @@ def load(
     alignment: int | None = None,
     enabled: Array | None = None,
     is_copy: bool = False,
-) -> Any:
+) -> Held:
     if (members := members_of(type)) is not None:
         places = zip(members, _member_offsets(type, len(members)), strict=True)
         return tuple([bare(load(t, op, pointers + offset, member, 1, is_copy=True)) for member, offset in places])
@@ -107,7 +106,7 @@ def load(
 def store(
     t: Threads,
     op: Op,
-    value: Any,
+    value: Held,
     pointers: Array,
     type: Type,
     alignment: int | None = None,

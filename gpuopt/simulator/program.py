@@ -29,6 +29,7 @@ from gpuopt.simulator.machine import DEFAULT_MAX_MEMORY, Device, Machine
 from gpuopt.simulator.memory import Budget, origin_text
 from gpuopt.simulator.profile import Profile
 from gpuopt.simulator.threads import Threads
+from gpuopt.simulator.values import Held
 
 if TYPE_CHECKING:
     from gpuopt.simulator.fortran.arguments import FortranArguments
@@ -113,7 +114,7 @@ class Program:
         """Run a kernel, named `kernel` or `module::kernel`. Sizes are x, or up to (x, y, z)."""
         kernel = self._find(name, "kernel", _is_kernel)
         with self._running(kernel, arguments) as (t, values):
-            bound: dict[Value, Any] = dict(zip(kernel.body.args, values, strict=False))
+            bound: dict[Value, Held] = dict(zip(kernel.body.args, values, strict=False))
             launch = Launch(kernel, kernel, bound, _sizes(grid), _sizes(block), dynamic_shared_bytes=shared_bytes)
             launch.check_limits()
             self._machine.device.launch(launch, self._machine, t.agent)
@@ -148,7 +149,7 @@ class Program:
         check_passes(self.module.clone(), passes, outcome, first_run(self.module, outcome), tolerance)
 
     @contextmanager
-    def _running(self, function: Function, given: Sequence[Any]) -> Iterator[tuple[Threads, list[Any]]]:
+    def _running(self, function: Function, given: Sequence[Any]) -> Iterator[tuple[Threads, list[Held]]]:
         machine = self._machine
         machine.start_clock()
         t = Threads(machine, machine.host)

@@ -26,7 +26,7 @@ def _to_odd(nearest: Array, error: Array) -> Array:
     return np.where(is_off, np.nextafter(nearest, np.copysign(np.inf, error).astype(nearest.dtype)), nearest)
 
 
-def _integers_to_odd(x: Array) -> Any:
+def _integers_to_odd(x: Array) -> Array:
     """As `float64`."""
 
     def rounded(number: int) -> float:
@@ -39,7 +39,7 @@ def _integers_to_odd(x: Array) -> Any:
     return np.array([rounded(number) for number in np.ravel(x).tolist()]).reshape(x.shape)
 
 
-def to_float(x: Array, dtype: DType) -> Any:
+def to_float(x: Array, dtype: DType) -> Array:
     """The nearest values to integers or floats."""
     if x.dtype.kind == "O" and dtype == _F64:
         return x.astype(_F64)
@@ -52,7 +52,7 @@ def to_float(x: Array, dtype: DType) -> Any:
     return _to_odd(single, wide - single).astype(dtype)
 
 
-def float_converter(dtype: DType) -> Callable[[Array], Any]:
+def float_converter(dtype: DType) -> Callable[[Array], Array]:
     """`to_float`, for anything but integers of over 64 bits."""
     return converter(dtype) if dtype in _NATIVE else lambda x: to_float(x, dtype)
 
@@ -107,7 +107,7 @@ def _fused_doubles(a: Array, b: Array, c: Array) -> Array:
     return found
 
 
-def fused_multiply_add(a: Array, b: Array, c: Array) -> Any:
+def fused_multiply_add(a: Array, b: Array, c: Array) -> Array:
     if c.dtype == _F64:
         return _fused_doubles(a, b, c)
     # The product of two narrower floats is exact.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -26,7 +25,7 @@ class Runs:
         restored[..., self.order] = values
         return restored
 
-    def scan(self, values: Array, combine: Callable[[Array, Array], Any]) -> Array:
+    def scan(self, values: Array, combine: Callable[[Array, Array], Array]) -> Array:
         """Each value, combined with all before it in its group, as a balanced tree."""
         distance = 1
         while distance <= self.rank.max():
@@ -34,7 +33,7 @@ class Runs:
             distance *= 2
         return values
 
-    def fold(self, values: Array, combine: Callable[[Array, Array], Any]) -> Array:
+    def fold(self, values: Array, combine: Callable[[Array, Array], Array]) -> Array:
         """As `scan`, but one value after the other: a tree would round less than any order that a GPU can take."""
         values, longest = values.copy(), int(self.rank.max())
         starts = np.flatnonzero(self.rank == 0)
@@ -48,7 +47,7 @@ class Runs:
         return values
 
 
-def reduce_groups(keys: Array, values: Array, combine: Callable[[Array, Array], Any]) -> Array:
+def reduce_groups(keys: Array, values: Array, combine: Callable[[Array, Array], Array]) -> Array:
     """For each lane, all the values that have its key, combined."""
     runs = Runs(keys)
     return runs.restore(runs.scan(values[..., runs.order], combine)[..., runs.last])

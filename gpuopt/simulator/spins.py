@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from gpuopt.ir import READ, Op
 from gpuopt.simulator.groups import Group, Sleeper
 from gpuopt.simulator.nodes import Node, Values
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Note, data_of
+from gpuopt.simulator.values import Array, Held, Key, Note, data_of
 
 _PATIENCE = 16  # laps of polling in vain
 
@@ -25,21 +25,21 @@ _PATIENCE = 16  # laps of polling in vain
 class Dependence(NamedTuple):
     """`outputs` follow from `inputs`. With an `op`, those also decide a branch or an effect."""
 
-    inputs: Sequence[Any]
-    outputs: Sequence[Any]
+    inputs: Sequence[Key]
+    outputs: Sequence[Key]
     op: Op | None
 
 
 class _Sample(Note):
     """How things stood at the end of a lap."""
 
-    def __init__(self, t: Threads, state: list[Any], idle_laps: int) -> None:
+    def __init__(self, t: Threads, state: list[Held], idle_laps: int) -> None:
         self.mask, self.changes, self.idle_polls = t.mask, t.machine.changes, t.idle_polls
         self.state = state
         self.idle_laps = idle_laps
 
 
-def _is_same(a: Any, b: Any, mask: Array) -> bool:
+def _is_same(a: Held, b: Held, mask: Array) -> bool:
     a, b = data_of(a), data_of(b)
     if isinstance(a, np.ndarray | np.generic) and a is not b:
         return not ((a != b) & mask).any()
@@ -56,16 +56,16 @@ def _may_read(op: Op) -> bool:
 class Laps:
     """Watches one loop. A group's last sample is among its values, with this as the key."""
 
-    def __init__(self, op: Op, head: Node, carried: Sequence[Any], dependences: Sequence[Dependence]) -> None:
+    def __init__(self, op: Op, head: Node, carried: Sequence[Key], dependences: Sequence[Dependence]) -> None:
         self.op, self.head, self.carried = op, head, carried
         self.dependences = dependences  # of the whole function, of which the loop's are `span`
         self.span = slice(len(dependences), None)
 
     @cached_property
-    def state(self) -> list[Any] | None:
+    def state(self) -> list[Key] | None:
         """The carried values on which its course depends. None if it reads no memory, and so waits for nothing."""
-        sources: dict[Any, list[Any]] = defaultdict(list)
-        pending: list[Any] = []
+        sources: dict[Key, list[Key]] = defaultdict(list)
+        pending: list[Key] = []
         reads = False
         for inputs, outputs, op in self.dependences[self.span]:
             for output in outputs:

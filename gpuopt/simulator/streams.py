@@ -14,13 +14,13 @@ import numpy as np
 
 from gpuopt.ir import Op
 from gpuopt.simulator.memory import CONFLICTS, Buffer, Kind
-from gpuopt.simulator.values import Array
+from gpuopt.simulator.values import Array, Held
 
 
 class Token:
     """A token or an event, which stands for the work of a clock; a stream, whose clock goes on; or an async value."""
 
-    def __init__(self, clock: int = 0, payload: Any = None) -> None:
+    def __init__(self, clock: int = 0, payload: Held = None) -> None:
         self.clock = clock
         self.payload = payload
         self.destroyed_by: Op | None = None

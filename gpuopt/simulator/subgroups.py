@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from gpuopt.ir import Op
 from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Array, Source, moved, poisoned
+from gpuopt.simulator.values import ALL, Array, Data, Source, moved, poisoned
 
 WARP = 32
 
@@ -47,7 +45,7 @@ def first_active(op: Op, t: Threads) -> Array:
     return found[batch.subgroups]
 
 
-def from_lane(op: Op, t: Threads, value: Any, source: Array) -> Any:
+def from_lane(op: Op, t: Threads, value: Data, source: Array) -> Data:
     """Each lane gets the value of lane `source` of its subgroup, which is poison if that does not run."""
     batch = t.in_kernel(op)
     distance = source - batch.lane_id

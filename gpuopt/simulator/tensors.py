@@ -22,6 +22,7 @@ from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     ALL,
     Array,
+    Data,
     Poisoned,
     Source,
     data_of,
@@ -50,7 +51,7 @@ def tensor_meaning(*names: str) -> Callable[[Function], Function]:
 # Shapes.
 
 
-def sizes_of(tensor: Any, type: Type) -> Shape:
+def sizes_of(tensor: Data, type: Type) -> Shape:
     shape: Shape = data_of(tensor).shape
     return shape[: len(shape) - 1 - len(shape_of(element_of(type)))]
 
@@ -73,7 +74,7 @@ def check_shape(t: Threads, op: Op, given: Sequence[int], wanted: Sequence[int])
         raise shape_fault(t, op, f"the shape {list(given)}, where it needs [{needed}]")
 
 
-def checked_result(t: Threads, op: Op, tensor: Any) -> Any:
+def checked_result(t: Threads, op: Op, tensor: Data) -> Data:
     """The op's result, which must have the sizes that its type states."""
     if isinstance(type := op.result.type, TensorType):
         check_shape(t, op, sizes_of(tensor, type), type.shape)
@@ -90,17 +91,17 @@ def new_shape(t: Threads, op: Op, sizes: Sequence[Index]) -> Shape:
     return shape
 
 
-def filled(value: Any, shape: Shape) -> Any:
+def filled(value: Data, shape: Shape) -> Data:
     """It takes no room."""
     return moved(value, lambda element: np.broadcast_to(element, (*shape, *element.shape)))
 
 
-def unfilled(op: Op, shape: Shape, element: Type) -> Any:
+def unfilled(op: Op, shape: Shape, element: Type) -> Data:
     source = Source("uninitialized-read", op, f"nothing has written this element of what '{op.name}' makes")
     return filled(Poisoned(np.zeros((*shape_of(element), 1), dtype_of(element)), ALL, source), shape)
 
 
-def tidied(value: Any) -> Any:
+def tidied(value: Data) -> Data:
     """Without its flags, if none is set."""
     return poisoned(value.data, value.bad, value.source) if isinstance(value, Poisoned) else value
 
@@ -124,7 +125,7 @@ def _places(t: Threads, op: Op, shape: Shape, indices: Sequence[Array], enabled:
     return places
 
 
-def take(t: Threads, op: Op, tensor: Any, indices: Sequence[Array], enabled: Array = ALL) -> Any:
+def take(t: Threads, op: Op, tensor: Data, indices: Sequence[Array], enabled: Array = ALL) -> Data:
     """Elements that do not count have any value."""
     places, rank = _places(t, op, data_of(tensor).shape, indices, enabled), len(indices)
 
@@ -140,7 +141,7 @@ def take(t: Threads, op: Op, tensor: Any, indices: Sequence[Array], enabled: Arr
 class Draft:
     """A tensor that is being changed: a copy, unless nothing else will look at the original."""
 
-    def __init__(self, t: Threads, op: Op, tensor: Any, is_own: bool = False) -> None:
+    def __init__(self, t: Threads, op: Op, tensor: Data, is_own: bool = False) -> None:
         self.t, self.op = t, op
         is_kept = is_own and t.count == 1
         self.data: Array = data_of(tensor) if is_kept else self._copy(data_of(tensor))
@@ -163,10 +164,10 @@ class Draft:
             self.bad = self._copy(np.broadcast_to(self.bad, self.data.shape))
 
     @property
-    def value(self) -> Any:
+    def value(self) -> Data:
         return self.data if self.bad is None else Poisoned(self.data, self.bad, self.source)
 
-    def change(self, store: Callable[[Array, Array], object], value: Any) -> None:
+    def change(self, store: Callable[[Array, Array], object], value: Data) -> None:
         """`store(array, new)` puts elements where they go, and then likewise their flags."""
         store(self.data, data_of(value))
         if isinstance(value, Poisoned):
@@ -177,11 +178,11 @@ class Draft:
         elif self.bad is not None:
             store(self.bad, np.broadcast_to(False, value.shape))
 
-    def assign(self, key: Any, value: Any) -> None:
+    def assign(self, key: Any, value: Data) -> None:
         self.widen(max(data_of(value).shape[-1], getattr(value, "bad", ALL).shape[-1]))
         self.change(lambda array, new: array.__setitem__(key, new), value)
 
-    def put(self, value: Any, indices: Sequence[Array], enabled: Array = ALL) -> None:
+    def put(self, value: Data, indices: Sequence[Array], enabled: Array = ALL) -> None:
         t, tail = self.t, self.data.shape[len(indices) : -1]
         places = _places(t, self.op, self.data.shape, indices, enabled)
         self.widen(t.count)
@@ -206,7 +207,7 @@ def _everywhere(t: Threads, op: Op, kind: Kind, view: View) -> ViewAccess:
     return ViewAccess(t, op, kind, view, positions(common(t, view.sizes)))
 
 
-def read_whole(t: Threads, op: Op, view: View) -> Any:
+def read_whole(t: Threads, op: Op, view: View) -> Data:
     """It may share the buffer's memory."""
     if not _is_direct(t, view):
         return _everywhere(t, op, "reads", view).load(is_copy=True)
@@ -219,7 +220,7 @@ def read_whole(t: Threads, op: Op, view: View) -> Any:
     return Poisoned(data, bad[..., None], Source("uninitialized-read", op, message))
 
 
-def write_whole(t: Threads, op: Op, view: View, tensor: Any) -> None:
+def write_whole(t: Threads, op: Op, view: View, tensor: Data) -> None:
     tensor = with_lanes(tensor)
     check_shape(t, op, data_of(tensor).shape[: len(view.sizes)], common(t, view.sizes))
     if isinstance(tensor, Poisoned) and tensor.source.kind == "poison":

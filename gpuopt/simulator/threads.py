@@ -20,7 +20,7 @@ from gpuopt.simulator.machine import Machine
 from gpuopt.simulator.memory import Buffer
 from gpuopt.simulator.nodes import Unit, Values, run_nodes
 from gpuopt.simulator.streams import Agent
-from gpuopt.simulator.values import ALL, Array, Poisoned, bare, with_lanes
+from gpuopt.simulator.values import ALL, Array, Held, Poisoned, bare, with_lanes
 
 
 def _no_units() -> Mapping[Unit, Array]:
@@ -95,7 +95,7 @@ class Threads:
         yield
         self.agent, self.is_host_itself = outer
 
-    def values_of(self, values: Iterable[Value]) -> list[Any]:
+    def values_of(self, values: Iterable[Value]) -> list[Held]:
         """Of operands of the op that runs."""
         return [with_lanes(self.values[value]) for value in values]
 
@@ -110,7 +110,7 @@ class Threads:
         if (lane := self.first_where(condition)) is not None:
             raise Fault(kind, f"{self.who(lane)} {problem}", op.loc)
 
-    def use(self, op: Op, value: Any) -> Any:
+    def use(self, op: Op, value: Held) -> Held:
         """The data of a value that decides what the program does. It is a fault if that is bad in an active lane."""
         if value.__class__ is tuple:
             return tuple([self.use(op, member) for member in value])
@@ -166,7 +166,7 @@ class Threads:
                 error.diagnostics[0].loc = op.loc
             raise
 
-    def run(self, region: Region, arguments: Sequence[Any] = ()) -> list[Any]:
+    def run(self, region: Region, arguments: Sequence[Held] = ()) -> list[Held]:
         """Run a region to its end in the active lanes, and return what it yields. No other lane runs meanwhile."""
         if region.first is None:
             return []

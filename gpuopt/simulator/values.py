@@ -10,10 +10,10 @@ pointer is an `int64`. A struct or an array of the llvm dialect is a tuple of it
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from operator import index as as_int
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +42,10 @@ from gpuopt.simulator.faults import Unsupported
 
 Array = NDArray[Any]
 DType = np.dtype[Any]
+# A value of any type of the IR. Its class follows from that type, which mypy cannot see. Where the type is known to be
+# a number, a vector or a tensor, say `Array`, or `Data` if it may be bad.
+Held = Any
+Key = Hashable  # a `Value`, or any object that names a value of the simulator's own
 
 # A mask says which lanes run. This one, known by its identity, says that all do.
 ALL: Array = np.array([True])
@@ -119,14 +123,14 @@ def is_integer(x: Array) -> bool:
 # Bare numbers.
 
 
-def with_lanes(value: Any) -> Any:
+def with_lanes(value: Held) -> Held:
     """A value as an array, if it is a bare number."""
     if isinstance(value, np.generic | np.ndarray):
         return value if value.ndim else np.array(value, ndmin=1)
     return value.changed(with_lanes) if value.__class__ is Poisoned and value.data is not None else value
 
 
-def bare(value: Any) -> Any:
+def bare(value: Held) -> Held:
     """The inverse of `with_lanes`."""
     if value.__class__ is np.ndarray and value.size == 1 and value.ndim < 2 and value.dtype.kind != "O":
         return value.flat[0]
@@ -134,7 +138,7 @@ def bare(value: Any) -> Any:
 
 
 @cache
-def converter(dtype: DType) -> Callable[[Any], Any]:
+def converter(dtype: DType) -> Callable[[Any], Array]:
     """`astype`. On a bare number that is ten times slower than to add Python's number to a zero."""
     is_float = dtype in NATIVE_FLOATS.values()
     limit = 2**53 if is_float else 2 ** (8 * dtype.itemsize - 1) if dtype.kind in "iu" else 0
@@ -150,13 +154,13 @@ def converter(dtype: DType) -> Callable[[Any], Any]:
     return convert
 
 
-def converted(x: Any, dtype: DType) -> Any:
+def converted(x: Array, dtype: DType) -> Array:
     return converter(dtype)(x)
 
 
-def are_natural(a: Any, b: Any) -> bool:
+def are_natural(a: Held, b: Held) -> bool:
     """Whether two integers are bare and not negative, so that it makes no difference whether they are signed."""
-    return a.__class__ is b.__class__ in _BARE_INTEGERS and a >= 0 and b >= 0  # type: ignore[no-any-return]
+    return a.__class__ is b.__class__ in _BARE_INTEGERS and a >= 0 and b >= 0
 
 
 # Integers and bits.
@@ -173,7 +177,7 @@ def as_signed(x: Array) -> Array:
 def as_unsigned(x: Array, type: Type) -> Array:
     if x.dtype.kind == "O":
         return np.mod(x, 1 << width_of(type), dtype=object)
-    bits: Array = bits_of(x) if x.ndim else converted(x, UNSIGNED[x.itemsize])
+    bits = bits_of(x) if x.ndim else converted(x, UNSIGNED[x.itemsize])
     return bits if is_native(type) else bits & bits.dtype.type((1 << width_of(type)) - 1)
 
 
@@ -244,7 +248,7 @@ def constant(attr: Attribute) -> Array:
     return elements_of(attr)[..., None]
 
 
-def zeros(type: Type) -> Any:
+def zeros(type: Type) -> Held:
     if isinstance(type, TensorType):
         element = with_lanes(zeros(type.element))
         return np.broadcast_to(element, (*[max(size, 0) for size in type.shape], *element.shape))
@@ -279,11 +283,18 @@ class Poisoned:
         return Poisoned(change(data), change(bad), self.source)
 
 
-def data_of(value: Any) -> Any:
+Data = Array | Poisoned
+
+
+def data_of(value: Held) -> Held:
     return value.data if value.__class__ is Poisoned else value
 
 
-def poisoned(value: Any, bad: Array | np.bool_, source: Source) -> Any:
+@overload
+def poisoned(value: Data, bad: Array | np.bool_, source: Source) -> Data: ...
+@overload
+def poisoned(value: tuple[Held, ...], bad: Array | np.bool_, source: Source) -> tuple[Held, ...]: ...
+def poisoned(value: Held, bad: Array | np.bool_, source: Source) -> Held:
     """`value`, which is also bad where `bad` holds."""
     if not bad.any():
         return value
@@ -294,7 +305,7 @@ def poisoned(value: Any, bad: Array | np.bool_, source: Source) -> Any:
     return Poisoned(value, bad, source)
 
 
-def moved(value: Any, move: Callable[[Array], Array]) -> Any:
+def moved(value: Data, move: Callable[[Array], Array]) -> Data:
     """Apply what only moves elements to a value that may be poisoned."""
     return value.changed(move) if isinstance(value, Poisoned) else move(value)
 
@@ -302,7 +313,7 @@ def moved(value: Any, move: Callable[[Array], Array]) -> Any:
 class Split:
     """A value that is no array, such as a memref, and that differs between lanes: a mask for each version."""
 
-    def __init__(self, parts: list[tuple[Array, Any]]) -> None:
+    def __init__(self, parts: list[tuple[Array, Held]]) -> None:
         self.parts = parts
 
 
@@ -332,7 +343,7 @@ def narrow(mask: Array, condition: Array) -> Array | None:
     return both if count else None
 
 
-def merge(mask: Array, new: Any, old: Any) -> Any:
+def merge(mask: Array, new: Held, old: Held) -> Held:
     """`new` where `mask` holds, and `old` elsewhere. None stands for a value that no one will look at."""
     if old is None or new is None or new is old:
         return old if new is None else new
@@ -352,7 +363,7 @@ def merge(mask: Array, new: Any, old: Any) -> Any:
         return tuple(merge_all(mask, new, old))
     if isinstance(new, Matrix):
         return Matrix(np.where(mask[new.leaders], new.data, old.data), new.leaders)
-    versions: dict[int, tuple[Array, Any]] = {}
+    versions: dict[int, tuple[Array, Held]] = {}
     for side, value in (mask, new), (~mask, old):
         for lanes, version in value.parts if isinstance(value, Split) else [(ALL, value)]:
             if (both := side & lanes).any():
@@ -361,5 +372,5 @@ def merge(mask: Array, new: Any, old: Any) -> Any:
     return Split(parts) if len(parts) > 1 else parts[0][1]
 
 
-def merge_all(mask: Array, new: Sequence[Any], old: Sequence[Any] | None) -> list[Any]:
+def merge_all(mask: Array, new: Sequence[Held], old: Sequence[Held] | None) -> list[Held]:
     return list(new) if old is None else [merge(mask, *pair) for pair in zip(new, old, strict=True)]

@@ -94,6 +94,7 @@ if TYPE_CHECKING:
         SubgroupMmaInsertThreadLocal as SubgroupMmaInsertThreadLocal,
         SubgroupMmaLoadMatrix as SubgroupMmaLoadMatrix,
         SubgroupMmaStoreMatrix as SubgroupMmaStoreMatrix,
+        matrix_type as matrix_type,
     )
     from gpuopt.dialects.gpu.ops.sparse import (
         SDDMM as SDDMM,

@@ -48,8 +48,12 @@ if TYPE_CHECKING:
         MBarrierTryWaitParity as MBarrierTryWaitParity,
     )
     from gpuopt.dialects.nvvm.ops.mma import MmaSync as MmaSync
-    from gpuopt.dialects.nvvm.ops.synchronization import InlinePtx as InlinePtx
-    from gpuopt.dialects.nvvm.ops.tiles import LdMatrix as LdMatrix
+    from gpuopt.dialects.nvvm.ops.synchronization import (
+        Barrier as Barrier,
+        InlinePtx as InlinePtx,
+        MatchSync as MatchSync,
+    )
+    from gpuopt.dialects.nvvm.ops.tiles import LdMatrix as LdMatrix, StMatrix as StMatrix
     from gpuopt.dialects.nvvm.ops.warpgroups import (
         WgmmaCommitGroup as WgmmaCommitGroup,
         WgmmaFence as WgmmaFence,

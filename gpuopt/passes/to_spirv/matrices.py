@@ -31,8 +31,8 @@ def store(op: gpu.SubgroupMmaStoreMatrix, new: gpu.SubgroupMmaStoreMatrix, rw: L
 
 
 def _is_signed(matrix: Value) -> bool:
-    assert isinstance(matrix.type, gpu.MMAMatrixType)
-    return isinstance(matrix.type.element, IntegerType) and matrix.type.element.sign != "u"
+    element = gpu.matrix_type(matrix).element
+    return isinstance(element, IntegerType) and element.sign != "u"
 
 
 @rules.on(gpu.SubgroupMmaCompute)

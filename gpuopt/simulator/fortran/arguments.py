@@ -19,7 +19,7 @@ from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.fortran.descriptors import Descriptor
 from gpuopt.simulator.memory import Buffer
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, DType, bare, zeros
+from gpuopt.simulator.values import Array, DType, Held, bare, zeros
 
 _CONVERTED_FROM = {"i": "iub", "u": "iub", "f": "iuf", "c": "iufc", "S": "SU", "V": "V"}  # kinds of Python's numbers
 
@@ -42,7 +42,7 @@ def dtype_for(type: Type) -> DType:
 class FortranArguments:
     """Those of one call. An array that is passed twice is one buffer, so that races between its two uses are seen."""
 
-    def __init__(self, t: Threads, function: Function, given: Sequence[Any]) -> None:
+    def __init__(self, t: Threads, function: Function, given: Sequence[object]) -> None:
         self.t, self.function = t, function
         self.buffers: dict[tuple[int, int], Buffer] = {}
         self.widened: list[tuple[Array, Array]] = []  # arrays of `bool`, and the logicals that stand for them
@@ -54,7 +54,7 @@ class FortranArguments:
             raise TypeError(f"'{markers.name_on(function)}' takes {listed}, but got {len(given)}")
         self.values = list(map(self._value, given, signature.inputs, self.names))
 
-    def _value(self, given: Any, type: Type, name: str) -> Any:
+    def _value(self, given: Any, type: Type, name: str) -> Held:
         title = f"the argument '{name}' of '{markers.name_on(self.function)}'"
         entity = entity_of(type)
         if isinstance(type, fir.BoxCharType):

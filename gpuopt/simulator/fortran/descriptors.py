@@ -6,7 +6,7 @@ import math
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.fortran.naming import subscripted
 from gpuopt.simulator.memory import WIDEST_CELL, Place, View
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, DType, Poisoned, data_of, moved
+from gpuopt.simulator.values import Array, Data, DType, Poisoned, data_of, moved
 
 _HEADER_SIZE = struct.calcsize(HEADER_FORMAT)
 # By a descriptor's allocator: the default, and those for pinned, device, managed and unified data.
@@ -32,8 +32,8 @@ class Axis(NamedTuple):
     stride: int  # in bytes
 
 
-def _words(t: Threads, op: Op, addresses: Array, size: int) -> Any:
-    """`size` bytes at each address, as a row of integers. They may be `Poisoned`."""
+def _words(t: Threads, op: Op, addresses: Array, size: int) -> Data:
+    """`size` bytes at each address, as a row of integers."""
     unit = math.gcd(WIDEST_CELL, size, int(np.bitwise_or.reduce(addresses, axis=None)))
     places = addresses.reshape(-1, 1, 1) + np.arange(0, size, unit)[:, None]
     return moved(pointers.load(t, op, places, IntegerType(8 * unit), is_copy=True), lambda x: t.pick(x)[..., 0])

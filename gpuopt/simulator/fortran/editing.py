@@ -12,6 +12,9 @@ _EXACT = Context(prec=2000, rounding=ROUND_HALF_EVEN)
 _BASES = {"I": "d", "G": "d", "B": "b", "O": "o", "Z": "X"}
 
 
+Real = np.floating[Any]
+
+
 class Edit(NamedTuple):
     """A data edit descriptor, such as `ES12.4E3`."""
 
@@ -36,11 +39,11 @@ def integer_text(number: int, bits: int, edit: Edit) -> str:
     return _fitted(("" if not is_decimal else "-" if number < 0 else edit.plus) + digits, edit.width)
 
 
-def _special(number: float, edit: Edit) -> str:
+def _special(number: Real, edit: Edit) -> str:
     return _fitted("NaN" if math.isnan(number) else "-Inf" if number < 0 else edit.plus + "Inf", edit.width)
 
 
-def _shortest(number: Any) -> Decimal:
+def _shortest(number: Real) -> Decimal:
     """The size, in the digits that its two halfway points share and one more, which is midway between theirs."""
     size = abs(number)
     exact, below, above = (
@@ -56,21 +59,21 @@ def _shortest(number: Any) -> Decimal:
         return Decimal(most - (most - least) // 2).scaleb(place).normalize()
 
 
-def _significant(number: Any, count: int | None) -> tuple[str, int]:
+def _significant(number: Real, count: int | None) -> tuple[str, int]:
     """The digits of the size, which is `0.DIGITS * 10**exponent`. Without a count, the fewest that tell it apart."""
     text = f"{_shortest(number):e}" if count is None else f"{abs(float(number)):.{count - 1}e}"
     mantissa, _, exponent = text.partition("e")
     return mantissa.replace(".", ""), int(exponent) + 1 if number else 0
 
 
-def _signed(number: Any, body: str, edit: Edit) -> str:
+def _signed(number: Real, body: str, edit: Edit) -> str:
     """A zero before the point is written if there is room, or nothing else."""
     sign = "-" if math.copysign(1, number) < 0 else edit.plus
     needs_zero = body[0] == "." and (not body[1:2].isdigit() or len(sign + body) < (edit.width or 0))
     return _fitted(f"{sign}0{body}" if needs_zero else sign + body, edit.width)
 
 
-def _fixed(number: Any, edit: Edit) -> str:
+def _fixed(number: Real, edit: Edit) -> str:
     if edit.digits is None:
         text = f"{_shortest(number):f}"
     else:
@@ -78,7 +81,7 @@ def _fixed(number: Any, edit: Edit) -> str:
     return _signed(number, (text if "." in text else text + ".").lstrip("0"), edit)
 
 
-def _scientific(number: Any, edit: Edit) -> str:
+def _scientific(number: Real, edit: Edit) -> str:
     places = edit.digits
     if edit.letters == "EN":
         before = Decimal(float(number)).adjusted() % 3 + 1 if number else 1
@@ -102,7 +105,7 @@ def _scientific(number: Any, edit: Edit) -> str:
     )
 
 
-def _general(number: Any, edit: Edit) -> str:
+def _general(number: Real, edit: Edit) -> str:
     exponent = _significant(number, None if edit.digits is None else max(edit.digits, 1))[1] if number else 1
     if not 0 <= exponent <= (_fixed_digits(number) if edit.digits is None else edit.digits):
         return _scientific(number, edit if edit.width else edit._replace(exponent=edit.exponent or 0))
@@ -113,19 +116,18 @@ def _general(number: Any, edit: Edit) -> str:
     return _fixed(number, fixed) + " " * blanks
 
 
-def _fixed_digits(number: Any) -> int:
+def _fixed_digits(number: Real) -> int:
     """The most before the point, where nothing says whether to write an exponent."""
     return max(6, int(np.finfo(number.dtype).precision))
 
 
-def real_text(number: Any, edit: Edit) -> str:
-    """`number` is a scalar of NumPy's."""
+def real_text(number: Real, edit: Edit) -> str:
     if not math.isfinite(number):
         return _special(number, edit)
     return {"F": _fixed, "G": _general}.get(edit.letters, _scientific)(number, edit)
 
 
-def shortest_real(number: Any) -> str:
+def shortest_real(number: Real) -> str:
     """As list-directed output has it. Flang chooses the form by the number as it is rounded to one digit."""
     is_fixed = math.isfinite(number) and 0 <= _significant(number, 1)[1] <= _fixed_digits(number)
     return real_text(number, Edit("F") if is_fixed else Edit("E", scale=1))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from gpuopt.simulator import pointers
 from gpuopt.simulator.arithmetic import ROWS
 from gpuopt.simulator.library.table import Call, library
@@ -35,7 +33,7 @@ def _spellings(names: str) -> str:
     return f"(?:__nv_|__nv_fast_|__ocml_|)({names})(?:f|d|_f16|_f32|_f64|)"
 
 
-def _compute(call: Call, t: Threads, *arguments: Array) -> Any:
+def _compute(call: Call, t: Threads, *arguments: Array) -> Array:
     return ROWS[_ROWS[call.name[1]]](call.types[0])(*arguments)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,10 +15,10 @@ from gpuopt.simulator.copies import check_written, copy, host_array
 from gpuopt.simulator.descriptors import UNRANKED, assembled, view_at, view_from
 from gpuopt.simulator.formats import number_text
 from gpuopt.simulator.library.table import Call, library
-from gpuopt.simulator.memory import View
+from gpuopt.simulator.memory import Index, View
 from gpuopt.simulator.placement import check_place, register
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, from_bits, index_value, is_integer
+from gpuopt.simulator.values import Array, Held, from_bits, index_value, is_integer
 
 _PUNCTUATION = {"printNewline": "\n", "printComma": ", ", "printOpen": "( ", "printClose": " )"}
 _ELEMENTS: dict[str, Type] = {f"I{width}": IntegerType(width) for width in (8, 16, 32, 64)}
@@ -48,7 +48,7 @@ def _rows(part: Any, depth: int, text: Callable[[Any], str]) -> str:
     return f"[{separator.join([_rows(each, depth + 1, text) for each in part])}]"
 
 
-def memref_text(array: Array, offset: Any, strides: Any, is_ranked: bool) -> str:
+def memref_text(array: Array, offset: Index, strides: Sequence[Index], is_ranked: bool) -> str:
     """No address is shown, so that the output is the same in every run."""
     text = (lambda byte: from_bytes(bytes([byte % 256]))) if array.dtype == np.int8 else _number
     layout = f"rank = {len(strides)} offset = {offset} sizes = {list(array.shape[: len(strides)])} strides = {strides}"
@@ -56,7 +56,7 @@ def memref_text(array: Array, offset: Any, strides: Any, is_ranked: bool) -> str
     return f"{'Memref' if is_ranked else 'Unranked Memref'} base@ = 0x0 {layout} data = \n{data}\n"
 
 
-def _view(call: Call, t: Threads, element: Type, rank: str | None, arguments: tuple[Any, ...]) -> View:
+def _view(call: Call, t: Threads, element: Type, rank: str | None, arguments: tuple[Held, ...]) -> View:
     """A memref comes as itself, as the leaves of its descriptor, or as a pointer to that."""
     if isinstance(arguments[0], View):
         return arguments[0]
@@ -69,7 +69,7 @@ def _view(call: Call, t: Threads, element: Type, rank: str | None, arguments: tu
 
 
 @library.of(rf"(?:_mlir_ciface_)?printMemref(?:(\d)d)?({'|'.join(_ELEMENTS)})", "(m|p|ip|ppi(ii)*):")
-def _print_memref(call: Call, t: Threads, *arguments: Any) -> None:
+def _print_memref(call: Call, t: Threads, *arguments: Held) -> None:
     rank, element = call.name.groups()
     view = _view(call, t, _ELEMENTS[element], rank, arguments)
     array = host_array(t, call.op, view, "reads")
@@ -79,14 +79,14 @@ def _print_memref(call: Call, t: Threads, *arguments: Any) -> None:
 
 
 @library.of(r"(?:_mlir_ciface_)?fillResource(\d)D(Float|Int|Int8)", "(m|p|ppi(ii)*)[if]:")
-def _fill(call: Call, t: Threads, *arguments: Any) -> None:
+def _fill(call: Call, t: Threads, *arguments: Held) -> None:
     view = _view(call, t, call.types[-1], call.name[1], arguments[:-1])
     host_array(t, call.op, view, "writes")[...] = arguments[-1][0]
     register(view.buffer, True)  # Vulkan's runner, whose helper this is, copies buffers to the device by itself
 
 
 @library.of(r"mgpuMemGetDeviceMemRef\dd\w+", "m:m|ppi(ii)*:s")
-def _device_pointer(call: Call, t: Threads, *arguments: Any) -> Any:
+def _device_pointer(call: Call, t: Threads, *arguments: Held) -> Held:
     register(_view(call, t, IntegerType(8), None, arguments).buffer, True)
     return arguments[0] if len(arguments) == 1 else assembled(arguments, call.op.result.type)
 

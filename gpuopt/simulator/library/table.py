@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from gpuopt.ir import (
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.meanings import Function, Poison, Step
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import bare, dtype_of, with_lanes
+from gpuopt.simulator.values import Held, bare, dtype_of, with_lanes
 
 _LETTERS = {MemRefType: "m", UnrankedMemRefType: "m", IntegerType: "i", IndexType: "i", FloatType: "f"}
 _LETTERS |= {TensorType: "m", UnrankedTensorType: "m", llvm.PointerType: "p", llvm.StructType: "s"}
@@ -50,7 +50,7 @@ class Entry(NamedTuple):
     is_for_host: bool
 
     def step(self, call: Call) -> Step:
-        def run(t: Threads, *arguments: Any) -> Any:
+        def run(t: Threads, *arguments: Held) -> Held:
             if t.batch and self.is_for_host:
                 raise Unsupported(f"the external function @{call.name[0]} in a kernel")
             found = self.function(call, t, *map(with_lanes, arguments))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import Any
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.memory import row_major
 from gpuopt.simulator.ops.control import Range, choose, count, count_carrying
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, bare, index_value
+from gpuopt.simulator.values import Array, Held, Key, bare, index_value
 
 _OPERATORS: dict[str, Function] = {
     "+": operator.add,
@@ -30,7 +29,7 @@ _OPERATORS: dict[str, Function] = {
 }
 
 
-def evaluator(expr: AffineExpr, dims: int) -> Callable[[Sequence[Array]], Any]:
+def evaluator(expr: AffineExpr, dims: int) -> Callable[[Sequence[Array]], Held]:
     """A function of the operands, of which the first `dims` are the dimensions."""
     if isinstance(expr, AffineBinary):
         function, left, right = _OPERATORS[expr.kind], evaluator(expr.lhs, dims), evaluator(expr.rhs, dims)
@@ -52,7 +51,7 @@ def _combined(map: AffineMap, row: str) -> Function:
 
 
 def _results(op: Op, flow: Flow, exprs: Sequence[AffineExpr], dims: int, operands: Sequence[Value]) -> Keys:
-    def key(expr: AffineExpr) -> Any:
+    def key(expr: AffineExpr) -> Key:
         if isinstance(expr, AffineDim):
             return operands[expr.position]
         function = evaluator(expr, dims)
@@ -69,9 +68,10 @@ _TWINS["prefetch"] = "memref.prefetch"
 
 
 @meanings.flow(*[f"affine.{name}" for name in _TWINS])
-def _access(op: Any, flow: Flow) -> None:
-    indices = _results(op, flow, op.map.results, op.map.num_dims, op.indices)
-    flow.as_op(op, _TWINS[op.name.removeprefix("affine.")], [*op.operands[: op.field_span("indices").start], *indices])
+def _access(op: affine.Access, flow: Flow) -> None:
+    _, map, operands = op.parts
+    indices = _results(op, flow, map.results, map.num_dims, operands)
+    flow.as_op(op, _TWINS[op.name.removeprefix("affine.")], [*op.operands[: op.memref_position + 1], *indices])
 
 
 @meanings.of("affine.linearize_index", poison="elementwise")
@@ -92,11 +92,11 @@ def _delinearize(op: affine.DelinearizeIndex, t: Threads, linear: Array, *dynami
 
 @meanings.flow("affine.if")
 def _if(op: affine.If, flow: Flow) -> None:
-    def holds(*values: Array) -> Any:
-        pairs = zip(values, points.equalities, strict=True)
-        return reduce(
-            operator.and_, [value == 0 if is_equality else value >= 0 for value, is_equality in pairs], np.True_
-        )
+    def holds(*values: Array) -> Array | np.bool_:
+        found: Array | np.bool_ = np.True_
+        for value, is_equality in zip(values, points.equalities, strict=True):
+            found = found & (value == 0 if is_equality else value >= 0)
+        return found
 
     points = op.condition
     condition = flow.compute(op, holds, *_results(op, flow, points.constraints, points.num_dims, op.operands))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -26,7 +25,7 @@ from gpuopt.simulator.tensors import (
     write_whole,
 )
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, moved, narrow
+from gpuopt.simulator.values import Array, Data, Held, moved, narrow
 
 
 def _new_view(t: Threads, origin: Value, shape: Shape, place: Place, storage: Storage) -> View:
@@ -44,7 +43,7 @@ def _new_view(t: Threads, origin: Value, shape: Shape, place: Place, storage: St
     return View(buffer, element, shape, strides, offset)
 
 
-def buffer_with(t: Threads, op: Op, origin: Value, tensor: Any) -> View:
+def buffer_with(t: Threads, op: Op, origin: Value, tensor: Data) -> View:
     """A buffer that anyone may use and no one need free."""
     view = _new_view(t, origin, sizes_of(tensor, origin.type), "private" if t.batch else "unified", "static")
     view.buffer.storage = "borrowed"
@@ -53,27 +52,27 @@ def buffer_with(t: Threads, op: Op, origin: Value, tensor: Any) -> View:
 
 
 @tensor_meaning("bufferization.to_buffer")
-def _to_buffer(op: Op, t: Threads, tensor: Any) -> View:
+def _to_buffer(op: Op, t: Threads, tensor: Data) -> View:
     return buffer_with(t, op, op.result, tensor)
 
 
 @tensor_meaning("bufferization.to_tensor")
-def _to_tensor(op: Op, t: Threads, view: View) -> Any:
+def _to_tensor(op: Op, t: Threads, view: View) -> Data:
     return checked_result(t, op, moved(read_whole(t, op, view), np.array))
 
 
 @tensor_meaning("bufferization.alloc_tensor")
-def _alloc_tensor(op: bufferization.AllocTensor, t: Threads, *operands: Any) -> Any:
+def _alloc_tensor(op: bufferization.AllocTensor, t: Threads, *operands: object) -> Data:
     return t.values[op.copy] if op.copy else empty(op, t, *t.values_of(op.dynamic_sizes))
 
 
 @tensor_meaning("bufferization.dealloc_tensor")
-def _dealloc_tensor(op: Op, t: Threads, tensor: Any) -> None:
+def _dealloc_tensor(op: Op, t: Threads, tensor: object) -> None:
     """A tensor has no memory to give back."""
 
 
 @tensor_meaning("bufferization.materialize_in_destination")
-def _materialize(op: bufferization.MaterializeInDestination, t: Threads, source: Any, dest: Any) -> Any:
+def _materialize(op: bufferization.MaterializeInDestination, t: Threads, source: Data, dest: Held) -> Data | None:
     if op.results:
         check_shape(t, op, sizes_of(source, op.source.type), sizes_of(dest, op.dest.type))
     else:
@@ -89,7 +88,7 @@ def _clone(op: Op, t: Threads, source: View) -> View:
 
 
 @meanings.of("bufferization.dealloc")
-def _dealloc(op: bufferization.Dealloc, t: Threads, *operands: Any) -> list[Array]:
+def _dealloc(op: bufferization.Dealloc, t: Threads, *operands: Held) -> list[Array]:
     """A buffer is freed once if any of its views has a true condition, unless it is retained."""
     count = len(op.memrefs)
     views: Sequence[View] = operands[:count]

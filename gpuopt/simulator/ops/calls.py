@@ -3,26 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
+from gpuopt.dialects import func
+from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import Op, Value
+from gpuopt.ir import Op, Type, Value
 from gpuopt.ir.symbols import lookup, nearest_table
 from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.flow import Edge, Flow
 from gpuopt.simulator.library import library_step
 from gpuopt.simulator.meanings import Step, meanings
 from gpuopt.simulator.threads import Threads
+from gpuopt.simulator.values import Key
 
 
 @meanings.made("func.constant")
-def _function(op: Any) -> Step:
+def _function(op: func.Constant) -> Step:
     return lambda t: np.int64(t.machine.addresses.of_other(lookup(op, op.value)))
 
 
-def _call(op: Op, flow: Flow, callee: Op | None, arguments: Sequence[Value], results: Sequence[Any]) -> None:
+def _call(op: Op, flow: Flow, callee: Op | None, arguments: Sequence[Value], results: Sequence[Key]) -> None:
     if not isinstance(callee, Function):
         flow.refuse(op, "the function that this calls")
     elif not callee.is_declaration:
@@ -59,14 +61,13 @@ def _call_through(op: Op, flow: Flow, pointer: Value, arguments: Sequence[Value]
     flow.start(end)
 
 
-def _signature(function: Function) -> tuple[tuple[Any, ...], ...]:
+def _signature(function: Function) -> tuple[tuple[Type, ...], ...]:
     return tuple(function.function_type.inputs), tuple(function.function_type.results)
 
 
 @meanings.flow("func.call", "func.call_indirect", "llvm.call")
-def _any_call(op: Any, flow: Flow) -> None:
-    operands = op.callee_operands if op.dialect == "llvm" else op.operands
-    if op.callee is None or isinstance(op.callee, Value):
-        _call_through(op, flow, operands[0], operands[1:])
+def _any_call(op: CallLike, flow: Flow) -> None:
+    if op.callee_symbol is None:
+        _call_through(op, flow, op.operands[0], op.call_arguments)
     else:
-        _call(op, flow, lookup(op, op.callee), operands, op.results)
+        _call(op, flow, op.resolve(), op.call_arguments, op.results)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from gpuopt.simulator.rounding import float_converter, to_float, to_narrower_flo
 from gpuopt.simulator.values import (
     NATIVE_FLOATS,
     Array,
+    Data,
     Source,
     as_signed,
     as_unsigned,
@@ -31,26 +31,28 @@ from gpuopt.simulator.values import (
     zeros,
 )
 
+_Cast = Callable[[Array], Data]
 
-def _keeping_sign(op: Op) -> Function:
+
+def _keeping_sign(op: Op) -> _Cast:
     source, target = op.operands[0].type, op.result.type
     dtype, flags = dtype_of(target), getattr(op, "overflow_flags", None)
     if is_native(source) and is_native(target) and not flags:
         return converter(dtype)
     promise = Source("poison", op, "it is from here, where a flag promised that no bit is lost")
 
-    def cast(x: Array) -> Any:
-        found = data = wrap(as_signed(x), target)
+    def cast(x: Array) -> Data:
+        data = wrap(as_signed(x), target)
+        found: Data = data
         for flag in flags or ():
-            found = poisoned(
-                found, wrap(as_signed(data) if flag == "nsw" else as_unsigned(data, target), source) != x, promise
-            )
+            restored = wrap(as_signed(data) if flag == "nsw" else as_unsigned(data, target), source)
+            found = poisoned(found, restored != x, promise)
         return found
 
     return cast
 
 
-def _from_unsigned(op: Op, convert: Function) -> Function:
+def _from_unsigned(op: Op, convert: Function) -> _Cast:
     source, promise = op.operands[0].type, Source("poison", op, "it is from here, where 'nneg' promised no negative")
     if getattr(op, "non_neg", False):
         return lambda x: poisoned(convert(as_unsigned(x, source)), as_signed(x) < 0, promise)
@@ -73,15 +75,15 @@ _MODES = {"tonearest": "to_nearest_even", "towardzero": "toward_zero", "toneares
 _MODES |= {"upward": "upward", "downward": "downward"}
 
 
-def to_integer(op: Op, is_signed: bool) -> Function:
+def to_integer(op: Op, is_signed: bool) -> _Cast:
     target = op.result.type
     magnitude_bits = width_of(target) - 1 if is_signed else width_of(target)
     end = 2.0 ** min(magnitude_bits, 1023)
     least = -end if is_signed else 0
-    zero = zeros(element_of(target))
+    zero: Array = zeros(element_of(target))
     source = Source("poison", op, f"it is from here, where a float did not fit '{target}'")
 
-    def cast(x: Array) -> Any:
+    def cast(x: Array) -> Data:
         if not x.ndim and is_native(target) and is_signed and least <= (number := float(x)) < end:
             return zero + int(number)
         whole = np.trunc(converted(x, NATIVE_FLOATS["f64"]))
@@ -100,7 +102,7 @@ def _bitcast(op: Op) -> Function:
     return lambda x: bare(bitcast(with_lanes(x), source, target))
 
 
-_ROWS: dict[str, Callable[[Op], Function]] = {
+_ROWS: dict[str, Callable[[Op], _Cast]] = {
     "signed": _keeping_sign,
     "unsigned": lambda op: _from_unsigned(op, lambda x: wrap(x, op.result.type)),
     "to float": _to_float,
@@ -115,7 +117,7 @@ def add_casts(rows: Mapping[str, str]) -> None:
     """For each row, the names of the ops that mean it."""
     by_name = {name: _ROWS[row] for row, names in rows.items() for name in names.split()}
 
-    def make(op: Op) -> Function:
+    def make(op: Op) -> _Cast:
         if isinstance(op.result.type, MemRefType | UnrankedMemRefType):
             raise Unsupported("casts of a memref's elements")
         return by_name[op.name](op)

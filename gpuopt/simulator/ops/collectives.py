@@ -16,7 +16,19 @@ from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.scans import reduce_groups
 from gpuopt.simulator.subgroups import first_active, from_lane, require_lanes
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Array, Poisoned, data_of, index_value, moved, positions, shape_of, with_lanes
+from gpuopt.simulator.values import (
+    ALL,
+    Array,
+    Data,
+    Held,
+    Poisoned,
+    data_of,
+    index_value,
+    moved,
+    positions,
+    shape_of,
+    with_lanes,
+)
 
 
 @meanings.of("gpu.barrier", "nvvm.barrier0", "rocdl.barrier", "rocdl.s.barrier", meets="block")
@@ -50,7 +62,7 @@ _SOURCE_LANES: dict[str, Callable[[Array, Array], Any]] = {
 }
 
 
-def _exchange(op: Op, t: Threads, value: Any, source: Array, width: Array) -> list[Any]:
+def _exchange(op: Op, t: Threads, value: Data, source: Array, width: Array) -> list[Data]:
     """The first `width` lanes take part. As on a GPU, a lane whose exchange is not valid keeps its own value."""
     lane = t.in_kernel(op).lane_id
     if width.size > 1:  # the lanes that do not run must have it too
@@ -62,18 +74,18 @@ def _exchange(op: Op, t: Threads, value: Any, source: Array, width: Array) -> li
 
 
 @meanings.of("gpu.shuffle", meets="subgroup", poison="uses", keeps=("value",))
-def _shuffle(op: gpu.Shuffle, t: Threads, value: Any, offset: Array, width: Array) -> list[Any]:
+def _shuffle(op: gpu.Shuffle, t: Threads, value: Data, offset: Array, width: Array) -> list[Data]:
     source = _SOURCE_LANES[op.mode](t.in_kernel(op).lane_id, index_value(offset))
     return _exchange(op, t, value, source, index_value(width))
 
 
 @meanings.of("gpu.rotate", meets="subgroup", keeps=("value",))
-def _rotate(op: gpu.Rotate, t: Threads, value: Any) -> list[Any]:
+def _rotate(op: gpu.Rotate, t: Threads, value: Data) -> list[Data]:
     return _exchange(op, t, value, (t.in_kernel(op).lane_id + op.offset) % op.width, index_value(op.width))
 
 
 @meanings.of("gpu.subgroup_broadcast", meets="subgroup", poison="uses", keeps=("src",))
-def _broadcast(op: Op, t: Threads, value: Any, *lane: Array) -> Any:
+def _broadcast(op: Op, t: Threads, value: Data, *lane: Array) -> Data:
     return from_lane(op, t, value, index_value(lane[0]) if lane else first_active(op, t))
 
 
@@ -107,18 +119,18 @@ def _distributed(t: Threads, first: Array, whole: Type, part: Type, value: Array
 def _on_lane_0(op: gpu.WarpExecuteOnLane0, flow: Flow) -> None:
     body, yielded = op.warp_region, op.warp_region.entry.ops[-1].operands
 
-    def first_lanes(t: Threads, lane: Array) -> Any:
+    def first_lanes(t: Threads, lane: Array) -> Held:
         require_lanes(op, t, t.in_kernel(op).lane_id < op.warp_size)
         return np.clip(np.arange(t.count) - t.use(op, lane), 0, t.count - 1)
 
-    def gather(t: Threads, lane: Array, *parts: Any) -> list[Any]:
+    def gather(t: Threads, lane: Array, *parts: Held) -> list[Held]:
         first, pairs = first_lanes(t, lane), zip(parts, body.args, op.args, strict=True)
         return [
             value if inner.type is outer.type else moved(value, partial(_gathered, t, first, inner.type, outer.type))
             for value, inner, outer in pairs
         ]
 
-    def distribute(t: Threads, lane: Array, *wholes: Any) -> list[Any]:
+    def distribute(t: Threads, lane: Array, *wholes: Held) -> list[Held]:
         first, found = first_lanes(t, lane), []
         for value, inner, outer in zip(map(with_lanes, wholes), yielded, op.results, strict=True):
             if isinstance(value, np.ndarray | Poisoned):

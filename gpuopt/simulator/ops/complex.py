@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-from typing import Any
 
 import numpy as np
 
@@ -13,15 +12,16 @@ from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.values import Array, bare, constant, converted, dtype_of, with_lanes
 
 
-def create(real: Array, imaginary: Array) -> Any:
+def create(real: Array, imaginary: Array) -> Array:
     """Not `real + 1j * imaginary`, which makes a NaN of an infinity."""
     real, imaginary = np.broadcast_arrays(real, imaginary)
     found = np.empty(real.shape, np.result_type(real, np.complex64))
     found.real, found.imag = real, imaginary
-    return bare(found)
+    number: Array = bare(found)
+    return number
 
 
-def _power(base: Array, exponent: Array) -> Any:
+def _power(base: Array, exponent: Array) -> Array:
     return np.where(exponent == 0, 1, np.power(base, exponent))
 
 

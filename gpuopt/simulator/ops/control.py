@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from gpuopt.dialects import scf
+from gpuopt.dialects import cf, llvm, scf
 from gpuopt.ir import DYNAMIC, Op, Region, TensorType, Value
 from gpuopt.simulator.arithmetic import ROWS, integer_comparison
 from gpuopt.simulator.faults import Fault
@@ -15,7 +15,7 @@ from gpuopt.simulator.last_uses import is_handed_over, is_own
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.tensors import Draft
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, elements_of, with_lanes
+from gpuopt.simulator.values import Array, Key, elements_of, with_lanes
 
 # Branches.
 
@@ -30,13 +30,13 @@ def _conditional_branch(op: Op, flow: Flow) -> None:
     flow.branch(op, op.operands[:1], [flow.successor(op, 0), flow.successor(op, 1)])
 
 
-def _equalities(op: Op, flow: Flow, cases: Sequence[Any]) -> Keys:
+def _equalities(op: Op, flow: Flow, cases: Sequence[int]) -> Keys:
     """Whether the op's first operand is each of the cases."""
     return [flow.compute(op, lambda flag, case=case: flag == case, op.operands[0]) for case in cases]
 
 
 @meanings.flow("cf.switch", "llvm.switch")
-def _switch(op: Any, flow: Flow) -> None:
+def _switch(op: cf.Switch | llvm.Switch, flow: Flow) -> None:
     conditions = _equalities(op, flow, elements_of(op.case_values).tolist() if op.case_values else ())
     default, *cases = (flow.successor(op, position) for position in range(len(op.successors)))
     flow.branch(op, conditions, [*cases, default])
@@ -79,9 +79,9 @@ class Range(NamedTuple):
     """A loop's induction variable, and the keys of its bounds."""
 
     counter: Value
-    lower: Any
-    upper: Any
-    step: Any
+    lower: Key
+    upper: Key
+    step: Key
 
 
 def count(
@@ -114,20 +114,20 @@ def count(
     return carried
 
 
-def own_copy(op: Op, flow: Flow, tensor: Value) -> Any:
+def own_copy(op: Op, flow: Flow, tensor: Value) -> Key:
     """The key of a tensor whose array may be changed in place."""
     copy = object()
     flow.step(op, lambda t, given: Draft(t, op, with_lanes(given)).value, [tensor], [copy], forwards=True)
     return copy
 
 
-def count_carrying(op: Op, flow: Flow, loop: Range, inits: Keys) -> None:
+def count_carrying(op: Op, flow: Flow, loop: Range, inits: Sequence[Value]) -> None:
     """For a loop whose body has arguments for what it carries."""
-    region, inits = op.regions[0], list(inits)
+    region, keys = op.regions[0], list[Key](inits)
     for number, (init, result) in enumerate(zip(inits, op.results, strict=True)):
         if isinstance(init.type, TensorType) and is_own(result) and not is_handed_over(init, op):
-            inits[number] = own_copy(op, flow, init)
-    flow.copy(op, op.results, count(op, flow, [loop], inits, lambda carried: flow.region(region), region.args[1:]))
+            keys[number] = own_copy(op, flow, init)
+    flow.copy(op, op.results, count(op, flow, [loop], keys, lambda carried: flow.region(region), region.args[1:]))
 
 
 @meanings.flow("scf.for")
@@ -137,7 +137,7 @@ def _for(op: scf.For, flow: Flow) -> None:
 
 @meanings.flow("scf.parallel")
 def _parallel(op: scf.Parallel, flow: Flow) -> None:
-    def reduced(region: Region, *pair: Any) -> Any:
+    def reduced(region: Region, *pair: Key) -> Key:
         flow.copy(op, region.args, pair)
         return flow.region(region)[0]
 

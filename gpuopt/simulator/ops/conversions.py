@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from operator import itemgetter
-from typing import Any
 
 import numpy as np
 
@@ -13,13 +12,14 @@ from gpuopt.ir import ComplexType, FunctionType, MemRefType, Op, Type, UnrankedM
 from gpuopt.simulator.descriptors import assembled, leaves, memref_from, piece_count, pieces_of, unranked_of
 from gpuopt.simulator.encoding import bitcast
 from gpuopt.simulator.faults import Unsupported
-from gpuopt.simulator.meanings import meanings
+from gpuopt.simulator.meanings import Step, meanings
 from gpuopt.simulator.memory import View
 from gpuopt.simulator.ops.complex import create
 from gpuopt.simulator.ops.wmma import fragment_of, matrix_of
 from gpuopt.simulator.streams import Token
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
+    Held,
     Matrix,
     Poisoned,
     as_signed,
@@ -40,7 +40,7 @@ from gpuopt.simulator.values import (
 _MEMREFS = MemRefType, UnrankedMemRefType
 
 
-def _numbers(value: Any, source: Type, target: Type) -> Any:
+def _numbers(value: Held, source: Type, target: Type) -> Held:
     """An index may change its width, a vector its shape, and a small float may become its bits."""
     data, shape = with_lanes(data_of(value)), shape_of(target)
     if is_integer(data) and dtype_of(target).kind in "ibO":
@@ -57,7 +57,7 @@ def _numbers(value: Any, source: Type, target: Type) -> Any:
     )
 
 
-def _stacked(rows: Sequence[Any]) -> Any:
+def _stacked(rows: Sequence[Held]) -> Held:
     rows = list(map(with_lanes, rows))
     found = np.stack(with_same_lanes(*map(data_of, rows)))
     for spoilt in [row for row in rows if isinstance(row, Poisoned)][:1]:
@@ -66,7 +66,7 @@ def _stacked(rows: Sequence[Any]) -> Any:
     return found
 
 
-def convert(t: Threads, op: Op, value: Any, source: Type, target: Type) -> Any:
+def convert(t: Threads, op: Op, value: Held, source: Type, target: Type) -> Held:
     members = members_of(target)
     if source is target or data_of(value) is None:
         return value
@@ -107,12 +107,12 @@ def convert(t: Threads, op: Op, value: Any, source: Type, target: Type) -> Any:
 
 
 def passed(
-    t: Threads, op: Op, values: Sequence[Any], sources: Sequence[Type], targets: Sequence[Type]
-) -> list[Any] | None:
+    t: Threads, op: Op, values: Sequence[Held], sources: Sequence[Type], targets: Sequence[Type]
+) -> list[Held] | None:
     """Values for parameters of the types `targets`. On one side, each memref may be the leaves of its descriptor."""
     if len(sources) == len(targets):
         return [convert(t, op, *each) for each in zip(values, sources, targets, strict=True)]
-    found: list[Any] = []
+    found: list[Held] = []
     if sum(map(piece_count, sources)) == len(targets):
         for value, source in zip(values, sources, strict=True):
             if isinstance(source, _MEMREFS):
@@ -135,8 +135,8 @@ def passed(
 
 
 @meanings.made("builtin.unrealized_conversion_cast", keeps=("inputs",))
-def _cast(op: Op) -> Any:
-    def step(t: Threads, *operands: Any) -> list[Any]:
+def _cast(op: Op) -> Step:
+    def step(t: Threads, *operands: Held) -> list[Held]:
         found = passed(t, op, operands, op.operand_types, op.result_types)
         if found is None:
             raise Unsupported(f"how {len(operands)} values become {len(op.results)}")

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from gpuopt.passes.cuf import markers
@@ -13,12 +11,12 @@ from gpuopt.simulator.fortran.naming import in_lane, subscripted
 from gpuopt.simulator.iterations import Body
 from gpuopt.simulator.meanings import Step, meanings
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Poisoned, Source, bare, zeros
+from gpuopt.simulator.values import Array, Held, Poisoned, Source, bare, zeros
 
 _LANES = 2**15  # iterations at a time
 
 
-def _out_of_bounds(op: markers.Element, t: Threads, numbers: tuple[Any, ...], lane: int) -> Fault:
+def _out_of_bounds(op: markers.Element, t: Threads, numbers: tuple[Held, ...], lane: int) -> Fault:
     here, name = [in_lane(number, lane) for number in numbers], op.variable or "an array"
     ranges = [
         f"{lower}:{'*' if extent < 0 else lower + extent - 1}"
@@ -34,7 +32,7 @@ def _out_of_bounds(op: markers.Element, t: Threads, numbers: tuple[Any, ...], la
 def _element(op: markers.Element) -> Step:
     starts = range(0, len(op.dimensions), 4)
 
-    def step(t: Threads, address: Any, *numbers: Any) -> Any:
+    def step(t: Threads, address: Held, *numbers: Held) -> Held:
         for start in starts:
             subscript, lower, extent, stride = numbers[start : start + 4]
             position = subscript - lower
@@ -71,14 +69,14 @@ def _first_extreme(kind: str, values: Array) -> int:
 def _at_once(op: markers.AtOnce, flow: Flow) -> None:
     body = Body.whole(flow.machine, op.body.entry)
 
-    def yielded(t: Threads, positions: Array) -> Any:
+    def yielded(t: Threads, positions: Array) -> Held:
         t.machine.tick(op)
         found = body.run(t, positions.size, {op.body.args[0]: positions})
         if found and isinstance(value := found[0], Poisoned):
             return t.use(op, Poisoned(value.data, value.bad.any(keepdims=True), value.source))
         return found[0] if found else None
 
-    def step(t: Threads, count: Any, *start: Any) -> Any:
+    def step(t: Threads, count: Held, *start: Held) -> Held:
         end = int(count)
         pieces = [yielded(t, np.arange(first, min(first + _LANES, end))) for first in range(0, end, _LANES)]
         if op.kind == "sum":

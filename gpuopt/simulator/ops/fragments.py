@@ -6,10 +6,10 @@ A *fragment* is an array of a lane's elements in order, with lanes last. A *layo
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
+from gpuopt.dialects import nvgpu, nvvm
 from gpuopt.dialects.nvvm.ops.mma import ELEMENT_BITS, HALVES
 from gpuopt.ir import IntegerType, Op, Type, VectorType, bf16, element_of, f32, i32
 from gpuopt.simulator.encoding import bitcast
@@ -17,7 +17,7 @@ from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.rounding import to_float
 from gpuopt.simulator.subgroups import WARP, require_whole_warps
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, DType, as_unsigned, dtype_of, members_of, shape_of
+from gpuopt.simulator.values import Array, DType, as_unsigned, dtype_of, members_of, shape_of, width_of
 
 Layout = tuple[Array, Array]
 _LANE = np.arange(WARP)
@@ -92,12 +92,12 @@ def _multiply_tiles(
 
 
 @meanings.of("nvgpu.mma.sync", meets="subgroup", poison="uses")
-def _product(op: Any, t: Threads, *vectors: Array) -> Array:
+def _product(op: nvgpu.MmaSync, t: Threads, *vectors: Array) -> Array:
     require_whole_warps(op, t)
     if op.out.type is not op.matrix_c.type:
         raise op.error("must give a vector like the one that it adds to")
     fragments = [each.reshape(-1, each.shape[-1]) for each in vectors]
-    found = _multiply_tiles(t, op.mma_shape, fragments, op.matrix_a.type.element.width, saturates=True)
+    found = _multiply_tiles(t, op.mma_shape, fragments, width_of(op.matrix_a.type), saturates=True)
     return found.reshape(*shape_of(op.out.type), -1)
 
 
@@ -121,7 +121,7 @@ def _unpacked(t: Threads, registers: Sequence[Array], name: str | None = None) -
     return np.concatenate([each.reshape(-1, t.count) for each in parts])
 
 
-def _multiply_in_quads(op: Any, t: Threads, a: Array, b: Array, c: Array, dtype: DType) -> Array:
+def _multiply_in_quads(op: nvvm.MmaSync, t: Threads, a: Array, b: Array, c: Array, dtype: DType) -> Array:
     left = _matrices(t, a, _in_quads(4, op.layout_a == "row")).reshape(-1, 8, 4)
     right = _matrices(t, b, _in_quads(4, op.layout_b == "col")).reshape(-1, 8, 4).swapaxes(1, 2)
     sums = (left @ right).reshape(-1, 32, 8) + _matrices(t, c, _sums_in_quads(c.dtype))
@@ -129,8 +129,9 @@ def _multiply_in_quads(op: Any, t: Threads, a: Array, b: Array, c: Array, dtype:
 
 
 @meanings.of("nvvm.mma.sync", meets="subgroup", poison="uses")
-def _product_of_registers(op: Any, t: Threads, *registers: Array) -> Any:
+def _product_of_registers(op: nvvm.MmaSync, t: Threads, *registers: Array) -> tuple[Array, ...]:
     require_whole_warps(op, t)
+    assert op.type_a and op.type_b  # the verifier has seen to that
     if ELEMENT_BITS.get(op.type_b) != ELEMENT_BITS[op.type_a] or (op.b1_op == "none" and op.type_a == "b1"):
         raise op.error(f"is no instruction for '{op.type_a}' and '{op.type_b}'")
     names = {"operand_a": op.type_a, "operand_b": op.type_b, "operand_c": None}
@@ -140,7 +141,6 @@ def _product_of_registers(op: Any, t: Threads, *registers: Array) -> Any:
         found = _multiply_in_quads(op, t, a, b, c, dtype_of(element_of(register)))
     else:
         is_xor = op.type_a == "b1" and op.b1_op == "xor_popc"
-        found = _multiply_tiles(
-            t, op.shape.sizes, (a, b, c), ELEMENT_BITS[op.type_a], op.overflow == "satfinite", is_xor
-        )
+        saturates = op.overflow == "satfinite"
+        found = _multiply_tiles(t, op.shape.sizes, (a, b, c), ELEMENT_BITS[op.type_a], saturates, is_xor)
     return tuple(found.reshape(-1, 2, t.count) if register is HALVES else found)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
+from gpuopt.dialects import gpu
 from gpuopt.ir import Op, i8
 from gpuopt.simulator.allocation import dynamic_shared_memory
 from gpuopt.simulator.meanings import meanings
@@ -14,7 +13,7 @@ from gpuopt.simulator.values import Array, index_value
 
 @meanings.of("gpu.thread_id", "gpu.block_id", "gpu.block_dim", "gpu.grid_dim", "gpu.global_id")
 @meanings.of("gpu.cluster_id", "gpu.cluster_dim", "gpu.cluster_dim_blocks", "gpu.cluster_block_id")
-def _index(op: Any, t: Threads) -> Array:
+def _index(op: gpu.DimensionIndex, t: Threads) -> Array:
     return t.in_kernel(op).indices[op.name.removeprefix("gpu.")]["xyz".index(op.dimension)]
 
 

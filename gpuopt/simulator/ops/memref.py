@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from gpuopt.dialects import memref
-from gpuopt.ir import UNIT, Op
+from gpuopt.ir import UNIT, Op, Value
 from gpuopt.ir.symbols import lookup
 from gpuopt.simulator import access, atomics
 from gpuopt.simulator.access import ViewAccess
@@ -23,7 +22,7 @@ from gpuopt.simulator.nodes import Action, Instruction
 from gpuopt.simulator.ordering import Sync
 from gpuopt.simulator.scans import Runs
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, elements_of, index_value, merge, narrow
+from gpuopt.simulator.values import Array, Data, Held, elements_of, index_value, merge, narrow
 
 # The lowerings give these ops the ordering `acq_rel`.
 _ACQUIRE_RELEASE = Sync(reads=True, writes=True, acquires=True, releases=True)
@@ -32,8 +31,8 @@ _ACQUIRE_RELEASE = Sync(reads=True, writes=True, acquires=True, releases=True)
 
 
 @meanings.of("memref.alloc", "memref.alloca", "memref.realloc")
-def _alloc(op: Any, t: Threads, *operands: Any) -> View:
-    if t.batch and is_workgroup_memory(op.result.type):
+def _alloc(op: Op, t: Threads, *operands: Held) -> View:
+    if t.batch and is_workgroup_memory(memref.ranked(op.result)):
         return allocate(t, op.result, "shared", "static", operands)
     if op.name != "memref.realloc":
         return allocate(t, op.result, own_place(t), "stack" if op.name == "memref.alloca" else "heap", operands)
@@ -78,23 +77,23 @@ def _get_global(op: memref.GetGlobal, t: Threads) -> View:
 
 
 @meanings.of("memref.load")
-def _load(op: Op, t: Threads, view: View, *indices: Array) -> Any:
+def _load(op: Op, t: Threads, view: View, *indices: Array) -> Data:
     return access.load(t, op, view, indices)
 
 
 @meanings.of("memref.store", keeps=("value",))
-def _store(op: Op, t: Threads, value: Any, view: View, *indices: Array) -> None:
+def _store(op: Op, t: Threads, value: Data, view: View, *indices: Array) -> None:
     access.store(t, op, value, view, indices)
 
 
 @meanings.shortcut("memref.load", "memref.store")
-def _on_host(op: Op, inputs: Sequence[Any], general: Action) -> Instruction:
+def _on_host(op: Op, inputs: Sequence[Value], general: Action) -> Instruction:
     value, (view, *indices) = (op.result, inputs) if op.results else (inputs[0], inputs[1:])
     return host_access(general, view, indices, value, not op.results)
 
 
 @meanings.of("memref.prefetch")
-def _prefetch(op: Op, t: Threads, *operands: Any) -> None:
+def _prefetch(op: Op, t: Threads, *operands: object) -> None:
     """Only a hint."""
 
 
@@ -111,7 +110,7 @@ def _atomic(op: memref.AtomicRMW, t: Threads, value: Array, view: View, *indices
 
 
 @meanings.of("memref.generic_atomic_rmw")
-def _generic_atomic(op: Op, t: Threads, view: View, *indices: Array) -> Any:
+def _generic_atomic(op: Op, t: Threads, view: View, *indices: Array) -> Held:
     """In each round, one thread for each element runs the body."""
 
     def body(old: Array, unused: Array) -> Array:

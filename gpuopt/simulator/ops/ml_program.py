@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from gpuopt.dialects import ml_program
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import constant
+from gpuopt.simulator.values import Held, constant
 
 
 @meanings.of("ml_program.global_load", "ml_program.global_load_const")
-def _load(op: ml_program.GlobalAccess, t: Threads) -> Any:
+def _load(op: ml_program.GlobalAccess, t: Threads) -> Held:
     definition = op.resolve()
     if definition in t.machine.state:
         return t.machine.state[definition]
@@ -22,7 +20,7 @@ def _load(op: ml_program.GlobalAccess, t: Threads) -> Any:
 
 
 @meanings.of("ml_program.global_store", keeps=("value",))
-def _store(op: ml_program.GlobalStore, t: Threads, value: Any) -> None:
+def _store(op: ml_program.GlobalStore, t: Threads, value: Held) -> None:
     t.on_host(op)
     t.machine.changes += 1
     t.machine.state[op.resolve()] = value

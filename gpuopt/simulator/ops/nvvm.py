@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
+from gpuopt.dialects import nvvm
 from gpuopt.ir import Op, f32
 from gpuopt.simulator import atomics
 from gpuopt.simulator.arithmetic import combiner, smallest_normal
@@ -18,7 +18,7 @@ from gpuopt.simulator.ordering import Sync
 from gpuopt.simulator.scans import reduce_groups
 from gpuopt.simulator.subgroups import WARP, from_lane, lane_bits, require_lanes
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Array, bits_of, index_value, wrap
+from gpuopt.simulator.values import ALL, Array, Data, bits_of, index_value, wrap
 
 # The special registers that have an x, a y and a z, and the gpu ops that mean the same.
 _TRIPLES = {"tid": "thread_id", "ntid": "block_dim", "ctaid": "block_id", "nctaid": "grid_dim"}
@@ -26,12 +26,13 @@ _TRIPLES |= {"clusterid": "cluster_id", "nclusterid": "cluster_dim"}
 _TRIPLES |= {"cluster.ctaid": "cluster_block_id", "cluster.nctaid": "cluster_dim_blocks"}
 
 
-def _rank_in_cluster(batch: Batch) -> Any:
+def _rank_in_cluster(batch: Batch) -> Array:
     (x, y, z), (width, height, _) = batch.indices["cluster_block_id"], batch.launch.cluster
-    return x + width * (y + height * z)
+    rank: Array = x + width * (y + height * z)
+    return rank
 
 
-_REGISTERS: dict[str, Callable[[Batch], Any]] = {
+_REGISTERS: dict[str, Callable[[Batch], int | Array]] = {
     **{
         f"{register}.{axis}": lambda batch, name=name, number=number: batch.indices[name][number]
         for register, name in _TRIPLES.items()
@@ -66,20 +67,20 @@ def _clock(op: Op, t: Threads) -> Array:
 
 
 @meanings.of("nvvm.barrier", meets="block")
-def _barrier(op: Any, t: Threads, *operands: Array) -> Any:
+def _barrier(op: nvvm.Barrier, t: Threads, *operands: Array) -> Array | None:
     batch = t.in_kernel(op)
     if op.threads and (t.pick(t.values[op.threads]) < batch.block_size).any():
         raise Unsupported("barriers for part of a block")
     batch.synchronize(t.mask, op)
-    if not op.predicate:
+    if not (op.predicate and op.reduction):
         return None
     count = reduce_groups(batch.slot, t.everywhere(operands[-1] != 0).astype(np.int32), np.add)
-    found = {"popc": count, "and": count == batch.block_size, "or": count > 0}[op.reduction]
+    found: Array = {"popc": count, "and": count == batch.block_size, "or": count > 0}[op.reduction]
     return found.astype(np.int32)
 
 
 @meanings.of("nvvm.memory.barrier")
-def _memory_barrier(op: Any, t: Threads) -> None:
+def _memory_barrier(op: nvvm.Membar, t: Threads) -> None:
     atomics.fence(t, Sync(acquires=True, releases=True, is_within_block=op.scope == "cta"))
 
 
@@ -105,21 +106,20 @@ def _warp_barrier(op: Op, t: Threads, mask: Array) -> None:
 
 
 @meanings.of("nvvm.shfl.sync", meets="subgroup", poison="uses", keeps=("val",))
-def _shuffle(op: Any, t: Threads, mask: Array, value: Any, b: Array, c: Array) -> Any:
+def _shuffle(op: nvvm.Shfl, t: Threads, mask: Array, value: Data, b: Array, c: Array) -> Data | tuple[Data, Array]:
     members(op, t, mask)
     lane, offset, segment = t.in_kernel(op).lane_id, b & 31, c >> 8 & 31
     first = lane & segment
     bound = first | c & 31 & ~segment
-    source = {"up": lane - offset, "down": lane + offset, "bfly": lane ^ offset, "idx": first | offset & ~segment}[
-        op.kind
-    ]
+    sources = {"up": lane - offset, "down": lane + offset, "bfly": lane ^ offset, "idx": first | offset & ~segment}
+    source = sources[op.kind]
     is_valid = source >= bound if op.kind == "up" else source <= bound
     found = from_lane(op, t, value, np.where(is_valid, source, lane))
     return (found, is_valid) if op.return_value_and_is_valid else found
 
 
 @meanings.of("nvvm.vote.sync", meets="subgroup", poison="uses")
-def _vote(op: Any, t: Threads, mask: Array, predicate: Array) -> Array:
+def _vote(op: nvvm.VoteSync, t: Threads, mask: Array, predicate: Array) -> Array:
     voters = members(op, t, mask)
     votes = lane_bits(op, t, predicate) & voters
     found = {"ballot": votes, "any": votes != 0, "all": votes == voters, "uni": (votes == 0) | (votes == voters)}
@@ -127,7 +127,7 @@ def _vote(op: Any, t: Threads, mask: Array, predicate: Array) -> Array:
 
 
 @meanings.of("nvvm.match.sync", meets="subgroup", poison="uses")
-def _match(op: Any, t: Threads, mask: Array, value: Array) -> Any:
+def _match(op: nvvm.MatchSync, t: Threads, mask: Array, value: Array) -> Array | tuple[Array, Array]:
     voters, batch = members(op, t, mask), t.in_kernel(op)
     kinds = np.unique(t.everywhere(value), return_inverse=True)[1]
     bits = np.uint64(1) << batch.lane_id.astype(np.uint64)
@@ -141,7 +141,7 @@ _REDUCTIONS = {"min": "minsi", "max": "maxsi", "umin": "minui", "umax": "maxui",
 
 
 @meanings.of("nvvm.redux.sync", meets="subgroup", poison="uses")
-def _reduce(op: Any, t: Threads, value: Array, mask: Array) -> Array:
+def _reduce(op: nvvm.Redux, t: Threads, value: Array, mask: Array) -> Array:
     keys = t.in_kernel(op).subgroups << WARP | members(op, t, mask).astype(np.int64)
     kind = _REDUCTIONS.get(op.kind, op.kind)
     combine = combiner(kind.replace("numf", "imumf") if op.nan else kind, op.result.type)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gpuopt.dialects import cf, gpu, vector
-from gpuopt.ir import FloatType, Op
+from gpuopt.ir import FloatType, Op, Type
 from gpuopt.ir.builtin.data_layout import round_up
 from gpuopt.ir.locations import CallSiteLoc, NameLoc, file_position
 from gpuopt.simulator.formats import Wanted, bad_format, formatted
@@ -53,7 +53,7 @@ def printed(t: Threads, op: Op, format: str, given: Sequence[tuple[Any, Any]], i
     return formatted(format, take)
 
 
-def print_formatted(t: Threads, op: Op, format: str, arguments: Sequence[Array], types: Sequence[Any]) -> None:
+def print_formatted(t: Threads, op: Op, format: str, arguments: Sequence[Array], types: Sequence[Type]) -> None:
     columns = [numbers(t.each(value), type) for value, type in zip(arguments, types, strict=True)]
     is_packed = op.name == "gpu.printf"
     print_each(

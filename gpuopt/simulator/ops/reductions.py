@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,20 @@ from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.ops.vector import mask_of
 from gpuopt.simulator.rounding import fused_multiply_add
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Array, Poisoned, as_signed, data_of, is_integer, poisoned, with_same_lanes
+from gpuopt.simulator.values import (
+    ALL,
+    Array,
+    Data,
+    Poisoned,
+    as_signed,
+    data_of,
+    is_integer,
+    poisoned,
+    with_same_lanes,
+)
+
+_Combine = Callable[..., list[Array]]
+_Combining = vector.Reduction | vector.MultiDimReduction | vector.Scan | vector.OuterProduct | vector.Contraction
 
 
 class Algebra(NamedTuple):
@@ -36,12 +49,12 @@ def algebra_of(kind: str, type: Type) -> Algebra:
     return Algebra(combine, multiply, lambda total, a, b: combine(total, multiply(a, b)), nothing)
 
 
-def _combining(name: str) -> Callable[[Function], Function]:
+def _combining(name: str) -> Callable[[_Combine], _Combine]:
     """Add `function(op, algebra, mask, *operands)`, which is run again on the flags of any bad operands."""
 
-    def add(function: Function) -> Function:
+    def add(function: _Combine) -> _Combine:
         @meanings.of(name, keeps=("vector", "source", "initial_value", "lhs", "rhs", "acc"))
-        def step(op: Any, t: Threads, *operands: Any) -> list[Any]:
+        def step(op: _Combining, t: Threads, *operands: Data) -> list[Data]:
             mask = mask_of(op, t)
             found = function(op, algebra_of(op.kind, op.results[0].type), mask, *map(data_of, operands))
             if spoilt := [each for each in operands if isinstance(each, Poisoned)]:
@@ -57,10 +70,10 @@ def _combining(name: str) -> Callable[[Function], Function]:
 
 def folded(algebra: Algebra, rows: Array, mask: Array | None, start: Array | None) -> Array:
     """All along the first axis that the mask lets through."""
-    total: Any = start if start is not None or mask is None else algebra.neutral
+    total = start if start is not None or mask is None else algebra.neutral
     for number, row in enumerate(rows):
-        combined = row if total is None else algebra.combine(total, row)
-        total = combined if mask is None else np.where(mask[number], combined, total)
+        combined: Array = row if total is None else algebra.combine(total, row)
+        total = combined if mask is None or total is None else np.where(mask[number], combined, total)
     return np.asarray(total)
 
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from gpuopt.ir import Op
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.subgroups import first_active, from_lane, lane_bits
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, bits_of, index_value, merge, wrap
+from gpuopt.simulator.values import Array, Data, bits_of, index_value, merge, wrap
 
 _REGISTERS = {"workitem.id": "thread_id", "workgroup.id": "block_id", "workgroup.dim": "block_dim"}
 _REGISTERS |= {"grid.dim": "grid_dim", "cluster.id": "cluster_id"}
@@ -40,12 +38,12 @@ def _ballot(op: Op, t: Threads, predicate: Array) -> Array:
 
 
 @meanings.of("rocdl.ds_bpermute", meets="subgroup", poison="mixes", keeps=("b",))
-def _permute(op: Op, t: Threads, address: Array, value: Any) -> Any:
+def _permute(op: Op, t: Threads, address: Array, value: Data) -> Data:
     return from_lane(op, t, value, index_value(address >> 2) % t.machine.subgroup_size)
 
 
 @meanings.of("rocdl.ds_swizzle", meets="subgroup", poison="uses", keeps=("a",))
-def _swizzle(op: Op, t: Threads, value: Any, pattern: Array) -> Any:
+def _swizzle(op: Op, t: Threads, value: Data, pattern: Array) -> Data:
     lane = t.in_kernel(op).lane_id
     by_bits = lane & ~31 | ((lane & pattern | pattern >> 5) ^ pattern >> 10) & 31
     by_quads = lane & ~3 | pattern >> 2 * (lane & 3) & 3
@@ -53,12 +51,12 @@ def _swizzle(op: Op, t: Threads, value: Any, pattern: Array) -> Any:
 
 
 @meanings.of("rocdl.readlane", "rocdl.readfirstlane", meets="subgroup", poison="uses", keeps=("a", "src"))
-def _read_lane(op: Op, t: Threads, value: Any, *lane: Array) -> Any:
+def _read_lane(op: Op, t: Threads, value: Data, *lane: Array) -> Data:
     return from_lane(op, t, value, index_value(lane[0]) % t.machine.subgroup_size if lane else first_active(op, t))
 
 
 @meanings.of("rocdl.permlane16.swap", "rocdl.permlane32.swap", meets="subgroup", keeps=("old", "src"))
-def _swap_rows(op: Op, t: Threads, first: Any, second: Any) -> tuple[Any, Any]:
+def _swap_rows(op: Op, t: Threads, first: Data, second: Data) -> tuple[Data, Data]:
     """The odd rows of the first change places with the even rows of the second."""
     row, lane = 16 if "16" in op.name else 32, t.in_kernel(op).lane_id
     is_odd = lane & row != 0

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -17,6 +16,8 @@ from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     ALL,
     Array,
+    Data,
+    Held,
     Poisoned,
     Source,
     are_natural,
@@ -45,14 +46,15 @@ def _is_below(x: Array, limit: int) -> bool:
     return 0 <= int(x) < limit if not x.ndim else x.dtype.kind == "i" and int(bits_of(x).max()) < limit
 
 
-def _without_overflow(op: Op, name: str, function: Function, flags: frozenset[str]) -> Function:
+def _without_overflow(op: Op, name: str, function: Step, flags: frozenset[str]) -> Step:
     type, source = op.result.type, Source("poison", op, "it is from here, where a flag promised no overflow")
     width = width_of(type)
     harmless = {"addi": 1 << max(width - 2, 0), "muli": 1 << (width - 1) // 2}.get(name, 0)
     unbounded, end = _UNBOUNDED[name], 1 << width - 1
 
-    def checked(a: Array, b: Array) -> Any:
-        found = data = function(a, b)
+    def checked(a: Array, b: Array) -> Data:
+        data = function(a, b)
+        found: Data = data
         if are_natural(a, b) and b < (width if name == "shli" else end) and 0 <= unbounded(int(a), int(b)) < end:
             return found
         if _is_below(a, harmless) and _is_below(b, harmless):
@@ -66,20 +68,20 @@ def _without_overflow(op: Op, name: str, function: Function, flags: frozenset[st
     return checked
 
 
-def _guarded(op: Op, function: Function, is_bad: Function, reason: str) -> Function:
+def _guarded(op: Op, function: Function, is_bad: Step, reason: str) -> Step:
     source = Source("poison", op, f"it is from here, where {reason}")
 
-    def checked(a: Array, b: Array) -> Any:
+    def checked(a: Array, b: Array) -> Data:
         bad = is_bad(a, b)
         return function(a, b) if bad is np.False_ else poisoned(function(a, b), bad, source)
 
     return checked
 
 
-def row_function(op: Op, name: str) -> Function:
+def row_function(op: Op, name: str) -> Step:
     """A row, for an op of any dialect: the flags that make poison have the same fields in all."""
     type = op.operands[0].type
-    function = ROWS[name](type)
+    function: Step = ROWS[name](type)
     if name in _UNBOUNDED and (flags := getattr(op, "overflow_flags", None)):
         function = _without_overflow(op, name, function, flags)
     if getattr(op, "is_exact", False):
@@ -99,9 +101,9 @@ def _shifted_out(type: Type) -> Function:
 
 
 def _division(op: Op, name: str) -> Step:
-    function = row_function(op, name)
+    function: Callable[[Array, Array], Data] = row_function(op, name)
 
-    def step(t: Threads, a: Array, b: Array) -> Any:
+    def step(t: Threads, a: Array, b: Array) -> Data:
         if b.all() if b.ndim else b:
             return function(a, b)
         if t.machine.checks:
@@ -142,7 +144,7 @@ def poison_of(op: Op) -> Step:
     return lambda: value
 
 
-def _select(condition: Array, a: Any, b: Any) -> Any:
+def _select(condition: Array, a: Held, b: Held) -> Held:
     return (a if condition else b) if not condition.ndim else merge(condition, a, b)
 
 

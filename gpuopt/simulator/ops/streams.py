@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
-from gpuopt.dialects import gpu
+from gpuopt.dialects import async_, gpu
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import Op, Value
 from gpuopt.simulator.allocation import allocate, free
@@ -18,6 +17,7 @@ from gpuopt.simulator.ops.conversions import passed
 from gpuopt.simulator.placement import check_alive, register
 from gpuopt.simulator.streams import Token
 from gpuopt.simulator.threads import Threads
+from gpuopt.simulator.values import Held
 
 
 def _clock_of(tokens: Iterable[Token]) -> int:
@@ -39,19 +39,18 @@ def run_after(t: Threads, op: Op, clock: int, is_async: bool, work: Callable[[],
     return agent.clock
 
 
-def _queued(op: Any, t: Threads, work: Callable[[], object]) -> Token:
-    return Token(run_after(t, op, _clock_of(t.values_of(op.async_dependencies)), bool(op.async_token), work))
+def _queued(op: gpu.AsyncOp, t: Threads, work: Callable[[], object]) -> Token:
+    return Token(run_after(t, op, _clock_of(t.values_of(op.async_dependencies)), bool(op.token), work))
 
 
 def handle_at(t: Threads, op: Op, address: int) -> Token:
     """The stream or the event that a pointer is. One that the runtime never gave out, such as null, is a stream."""
-    found = t.machine.addresses.find(address)
-    if not isinstance(found, Token):
-        found = t.machine.state.setdefault((Token, address), Token())
+    target = t.machine.addresses.find(address)
+    found: Token = target if isinstance(target, Token) else t.machine.state.setdefault((Token, address), Token())
     if found.destroyed_by and t.machine.checks:
         fault = Fault("use-after-free", "the host uses a stream or an event that it has destroyed", op.loc)
         raise fault.note(found.destroyed_by.loc, "destroyed here")
-    return found  # type: ignore[no-any-return]
+    return found
 
 
 def run_on(t: Threads, op: Op, stream: Token, work: Callable[[], object]) -> None:
@@ -69,12 +68,12 @@ def _wait(op: gpu.Wait, t: Threads, *tokens: Token) -> Token:
 
 
 @meanings.of("gpu.set_default_device")
-def _set_device(op: Op, t: Threads, number: Any) -> None:
+def _set_device(op: Op, t: Threads, number: object) -> None:
     """There is one."""
 
 
 @meanings.of("gpu.alloc")
-def _alloc(op: gpu.Alloc, t: Threads, *operands: Any) -> list[Any]:
+def _alloc(op: gpu.Alloc, t: Threads, *operands: object) -> list[View | Token]:
     token = _queued(op, t, lambda: None)
     return [
         allocate(t, op.memref, "unified" if op.host_shared else "device", "gpu", t.values_of(op.dynamic_sizes)),
@@ -83,17 +82,17 @@ def _alloc(op: gpu.Alloc, t: Threads, *operands: Any) -> list[Any]:
 
 
 @meanings.of("gpu.dealloc")
-def _dealloc(op: Op, t: Threads, *operands: Any) -> Token:
+def _dealloc(op: gpu.Dealloc, t: Threads, *operands: Held) -> Token:
     return _queued(op, t, lambda: free(t, op, operands[-1].buffer, "gpu"))
 
 
 @meanings.of("gpu.memcpy")
-def _memcpy(op: Op, t: Threads, *operands: Any) -> Token:
+def _memcpy(op: gpu.Memcpy, t: Threads, *operands: Held) -> Token:
     return _queued(op, t, lambda: copy(t, op, operands[-1], operands[-2]))
 
 
 @meanings.of("gpu.memset")
-def _memset(op: Op, t: Threads, *operands: Any) -> Token:
+def _memset(op: gpu.Memset, t: Threads, *operands: Held) -> Token:
     def fill() -> None:
         host_array(t, op, operands[-2], "writes")[...] = operands[-1][..., 0]
 
@@ -108,7 +107,7 @@ def _register(op: Op, t: Threads, view: View) -> None:
 
 
 def _start(
-    op: gpu.Launch | gpu.LaunchFunc, t: Threads, kernel: gpu.Launch | Function, arguments: dict[Value, Any]
+    op: gpu.Launch | gpu.LaunchFunc, t: Threads, kernel: gpu.Launch | Function, arguments: dict[Value, Held]
 ) -> Token:
     def sizes(values: Iterable[Value]) -> Sizes:
         return tuple([int(value.item()) for value in t.values_of(values)])
@@ -132,7 +131,7 @@ def _start(
 
 @meanings.made("gpu.launch")
 def _launch(op: gpu.Launch) -> Step:
-    def start(op: gpu.Launch, t: Threads, *operands: Any) -> Token:
+    def start(op: gpu.Launch, t: Threads, *operands: object) -> Token:
         # The host's values are only those from outside the body, since a kernel keeps its own.
         return _start(op, t, op, {value: t.values[value] for value in used if value in t.values})
 
@@ -141,7 +140,7 @@ def _launch(op: gpu.Launch) -> Step:
 
 
 @meanings.of("gpu.launch_func", keeps=("kernel_operands",))
-def _launch_func(op: gpu.LaunchFunc, t: Threads, *operands: Any) -> Token:
+def _launch_func(op: gpu.LaunchFunc, t: Threads, *operands: object) -> Token:
     kernel = op.find_kernel()
     if not isinstance(kernel, Function) or kernel.is_declaration:
         raise Unsupported(f"the op '{kernel.name}'" if kernel else f"the compiled kernel {op.kernel}")
@@ -153,14 +152,14 @@ def _launch_func(op: gpu.LaunchFunc, t: Threads, *operands: Any) -> Token:
 
 
 @meanings.of("async.execute")
-def _execute(op: Any, t: Threads, *tokens: Token) -> list[Token]:
-    found: list[Any] = []
+def _execute(op: async_.Execute, t: Threads, *tokens: Token) -> list[Token]:
+    found: list[Held] = []
     payloads = [token.payload for token in t.values_of(op.body_operands)]
     clock = run_after(t, op, _clock_of(tokens), True, lambda: found.extend(t.run(op.body_region, payloads)))
     return [Token(clock), *[Token(clock, payload) for payload in found]]
 
 
 @meanings.of("async.await")
-def _await(op: Op, t: Threads, awaited: Token) -> list[Any]:
+def _await(op: Op, t: Threads, awaited: Token) -> list[Held]:
     t.agent.clock |= awaited.clock
     return [awaited.payload]

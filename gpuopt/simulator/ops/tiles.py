@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from gpuopt.dialects import nvgpu, nvvm
+from gpuopt.dialects.vector.kinds import as_vector
 from gpuopt.ir import Op, Type, VectorType, i8, i16, i32
 from gpuopt.simulator import pointers
 from gpuopt.simulator.access import UNDER_WAY, Access
@@ -17,7 +19,7 @@ from gpuopt.simulator.memory import Buffer, View
 from gpuopt.simulator.profile import Space
 from gpuopt.simulator.subgroups import require_whole_warps
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, index_value, moved, narrow, width_of
+from gpuopt.simulator.values import Array, Data, index_value, moved, narrow, width_of
 
 _TILE_ROWS, _ROW_BYTES = 8, 16
 _TOKEN = np.zeros(1, np.int32)
@@ -70,25 +72,25 @@ def _load_tiles(op: Op, t: Threads, rows: Array, is_transposed: bool, type: Vect
 
 
 @meanings.of("nvgpu.ldmatrix", meets="subgroup")
-def _load_from_memref(op: Any, t: Threads, view: View, *indices: Array) -> Array:
+def _load_from_memref(op: nvgpu.LdMatrix, t: Threads, view: View, *indices: Array) -> Array:
     rows = _address(op, t, view, indices, _names_a_row(op, t, op.num_tiles))
-    return _load_tiles(op, t, rows, op.transpose, op.out.type)
+    return _load_tiles(op, t, rows, op.transpose, as_vector(op.out.type))
 
 
-def _require_plain_tiles(op: Any) -> None:
+def _require_plain_tiles(op: nvvm.LdMatrix | nvvm.StMatrix) -> None:
     if op.element != "b16":
         raise Unsupported(f"tiles of '{op.element}'")
 
 
 @meanings.of("nvvm.ldmatrix", meets="subgroup")
-def _load_words(op: Any, t: Threads, rows: Array) -> Any:
+def _load_words(op: nvvm.LdMatrix, t: Threads, rows: Array) -> Array | tuple[Array, ...]:
     _require_plain_tiles(op)
     words = _load_tiles(op, t, rows, op.layout == "col", VectorType((op.num,), i32))
     return tuple(words) if op.num > 1 else words[0]
 
 
 @meanings.of("nvvm.stmatrix", meets="subgroup")
-def _store_words(op: Any, t: Threads, rows: Array, *words: Array) -> None:
+def _store_words(op: nvvm.StMatrix, t: Threads, rows: Array, *words: Array) -> None:
     _require_plain_tiles(op)
     halves = np.stack([bitcast(t.everywhere(word), i32, VectorType((2,), i16)) for word in words])
     pointers.store(t, op, halves, _halves(op, t, rows, len(words), op.layout == "col"), i16)
@@ -104,7 +106,7 @@ class _Copy(NamedTuple):
     groups: Array  # the number of its group in each lane
     unit: Type
     targets: Array  # the address of each unit
-    data: Any
+    data: Data
 
 
 class _Copies:
@@ -156,7 +158,7 @@ def _start(op: Op, t: Threads, target: Array, source: Array, size: int, read: Ar
 
 
 @meanings.of("nvgpu.device_async_copy")
-def _copy_elements(op: Any, t: Threads, *operands: Any) -> Array:
+def _copy_elements(op: nvgpu.DeviceAsyncCopy, t: Threads, *operands: object) -> Array:
     target, source = t.values[op.dst], t.values[op.src]
     width = width_of(target.element) // 8
     read = t.values_of([op.src_elements])[0] * width if op.src_elements else None
@@ -166,7 +168,7 @@ def _copy_elements(op: Any, t: Threads, *operands: Any) -> Array:
 
 
 @meanings.of("nvvm.cp.async.shared.global")
-def _copy_bytes(op: Any, t: Threads, target: Array, source: Array, read: Array | None = None) -> None:
+def _copy_bytes(op: nvvm.CpAsync, t: Threads, target: Array, source: Array, read: Array | None = None) -> None:
     _start(op, t, target, source, op.size, read)
 
 
@@ -178,9 +180,9 @@ def _close_group(op: Op, t: Threads, *tokens: Array) -> Array:
 
 
 @meanings.of("nvgpu.device_async_wait", "nvvm.cp.async.wait.group")
-def _wait(op: Any, t: Threads, *token: Array) -> None:
+def _wait(op: nvgpu.DeviceAsyncWait | nvvm.CpAsyncWaitGroup, t: Threads, *token: Array) -> None:
     copies, left = _copies(op, t), []
-    newest = (op.num_groups or 0) if token else op.n
+    newest = (op.num_groups or 0) if isinstance(op, nvgpu.DeviceAsyncWait) else op.n
     for copy in copies.under_way:
         done = narrow(t.mask, copy.lanes & (copy.groups < copies.closed_groups - newest))
         if done is not None:

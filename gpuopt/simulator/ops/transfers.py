@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from gpuopt.dialects import scf, vector
+from gpuopt.dialects import amdgpu, scf, vector
 from gpuopt.ir import PURE, AffineDim, Op, Type, VectorType
 from gpuopt.simulator.access import load, store
 from gpuopt.simulator.faults import Unsupported
@@ -15,8 +14,10 @@ from gpuopt.simulator.meanings import Step, meanings, on_arrays
 from gpuopt.simulator.memory import Index, View
 from gpuopt.simulator.ops.vector import mask_of
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, as_signed, index_value, merge, moved, positions, shape_of, zeros
+from gpuopt.simulator.values import Array, Data, Held, as_signed, index_value, merge, moved, positions, shape_of, zeros
 
+_MaskedRead = vector.MaskedLoad | vector.Gather | vector.ExpandLoad
+_MaskedWrite = vector.MaskedStore | vector.Scatter | vector.CompressStore
 _STORED = "value_to_store", "value"
 
 
@@ -32,7 +33,7 @@ def _block(view: View, type: Type) -> Array | None:
 
 
 @meanings.of("vector.load")
-def _load(op: Op, t: Threads, view: View, *indices: Array) -> Any:
+def _load(op: Op, t: Threads, view: View, *indices: Array) -> Data:
     return load(t, op, view, indices, _block(view, op.result.type))
 
 
@@ -41,7 +42,7 @@ def _store(op: Op, t: Threads, value: Array, view: View, *indices: Array) -> Non
     store(t, op, value, view, indices, _block(view, op.operands[0].type))
 
 
-def _masked_places(op: Any, t: Threads) -> tuple[View, Sequence[Array], Array | None, Array]:
+def _masked_places(op: _MaskedRead | _MaskedWrite, t: Threads) -> tuple[View, Sequence[Array], Array | None, Array]:
     """The arguments that `load` and `store` take for where to go."""
     view, mask = t.values_of((op.base, op.mask))
     mask = mask if (outer := mask_of(op, t)) is None else mask & outer
@@ -54,17 +55,17 @@ def _masked_places(op: Any, t: Threads) -> tuple[View, Sequence[Array], Array | 
 
 
 @meanings.of("vector.maskedload", "vector.gather", "vector.expandload", keeps=("pass_thru",))
-def _masked_load(op: Any, t: Threads, *operands: Any) -> Any:
+def _masked_load(op: _MaskedRead, t: Threads, *operands: object) -> Held:
     places = _masked_places(op, t)
     return merge(places[-1], load(t, op, *places), t.values[op.pass_thru])
 
 
 @meanings.of("vector.maskedstore", "vector.scatter", "vector.compressstore", keeps=_STORED)
-def _masked_store(op: Any, t: Threads, *operands: Any) -> None:
+def _masked_store(op: _MaskedWrite, t: Threads, *operands: object) -> None:
     store(t, op, t.values[op.value_to_store], *_masked_places(op, t))
 
 
-def transfer_indices(op: Any, t: Threads, sizes: Sequence[Index], type: Type) -> tuple[list[Array], Array]:
+def transfer_indices(op: vector.Transfer, t: Threads, sizes: Sequence[Index], type: Type) -> tuple[list[Array], Array]:
     """Of each element of a vector of `type`, in a memref or a tensor; and which elements are moved."""
     indices, shape = t.values_of(op.indices), shape_of(type)
     enabled = np.ones((*shape, 1), bool)
@@ -82,7 +83,7 @@ def transfer_indices(op: Any, t: Threads, sizes: Sequence[Index], type: Type) ->
     return indices, enabled
 
 
-def _transfer_places(op: Any, t: Threads, type: Type) -> tuple[View, list[Array], None, Array]:
+def _transfer_places(op: vector.Transfer, t: Threads, type: Type) -> tuple[View, list[Array], None, Array]:
     view = t.values[op.base]
     if isinstance(view.element, VectorType):
         raise Unsupported("transfers on memrefs of vectors")
@@ -115,7 +116,7 @@ def _read_unless_dead(op: Op) -> Step:
     return (lambda *operands: zeros(op.result.type)) if _feeds_only_dead_products(op) else on_arrays(_transfer_read, op)
 
 
-def _transfer_read(op: vector.TransferRead, t: Threads, *operands: Any) -> Any:
+def _transfer_read(op: vector.TransferRead, t: Threads, *operands: object) -> Held:
     places = _transfer_places(op, t, op.result.type)
     padding = moved(
         t.values_of([op.padding])[0], lambda x: np.broadcast_to(x, (*shape_of(op.result.type), x.shape[-1]))
@@ -124,30 +125,27 @@ def _transfer_read(op: vector.TransferRead, t: Threads, *operands: Any) -> Any:
 
 
 @meanings.of("vector.transfer_write", keeps=_STORED)
-def _transfer_write(op: vector.TransferWrite, t: Threads, value: Array, *operands: Any) -> None:
+def _transfer_write(op: vector.TransferWrite, t: Threads, value: Array, *operands: object) -> None:
     store(t, op, value, *_transfer_places(op, t, op.value_to_store.type))
 
 
-def _buffer_places(op: Any, t: Threads, type: Type) -> tuple[View, list[Array], None, Array | None]:
+def _buffer_places(op: amdgpu.BufferAccess, t: Threads, type: Type) -> tuple[View, list[Array], None, Array | None]:
     """AMD's buffer ops see a memref as one row. With their bounds check, what is past its end is left out."""
-    view, indices = t.values[op.memref], t.values_of(op.indices)
+    buffer, subscripts, offset = op.place
+    view, indices = t.values[buffer], t.values_of(subscripts)
     start = sum(index_value(index) * stride for index, stride in zip(indices, view.strides, strict=True))
-    start += (op.index_offset or 0) + (t.values[op.sgpr_offset] if op.sgpr_offset else 0)
+    start += (op.index_offset or 0) + (t.values[offset] if offset else 0)
     index = index_value(start + sum(positions(shape_of(type))))
     size = view.sizes[0] * view.strides[0] if view.sizes else 1
-    return (
-        view.restrided([size], [1], view.offset),
-        [index],
-        None,
-        (index >= 0) & (index < size) if op.bounds_check else None,
-    )
+    enabled = (index >= 0) & (index < size) if op.bounds_check else None
+    return view.restrided([size], [1], view.offset), [index], None, enabled
 
 
 @meanings.of("amdgpu.raw_buffer_load")
-def _buffer_load(op: Op, t: Threads, *operands: Any) -> Any:
+def _buffer_load(op: amdgpu.RawBufferLoad, t: Threads, *operands: object) -> Data:
     return load(t, op, *_buffer_places(op, t, op.result.type))
 
 
 @meanings.of("amdgpu.raw_buffer_store")
-def _buffer_store(op: Op, t: Threads, value: Array, *operands: Any) -> None:
+def _buffer_store(op: amdgpu.RawBufferStore, t: Threads, value: Array, *operands: object) -> None:
     store(t, op, value, *_buffer_places(op, t, op.operands[0].type))

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from functools import reduce
-from typing import Any
 
 import numpy as np
 
-from gpuopt.dialects import vector
+from gpuopt.dialects import llvm, vector
 from gpuopt.ir import Op, Type
 from gpuopt.simulator.allocation import mixed
 from gpuopt.simulator.encoding import bitcast
 from gpuopt.simulator.flow import Flow
 from gpuopt.simulator.meanings import meanings
+from gpuopt.simulator.memory import Index
 from gpuopt.simulator.ops.scalar import add_rows
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     ALL,
     Array,
+    Data,
+    Held,
     Source,
     as_unsigned,
     data_of,
@@ -29,6 +31,9 @@ from gpuopt.simulator.values import (
     with_same_lanes,
     wrap,
 )
+
+_Extract = vector.Extract | llvm.ExtractElement
+_Insert = vector.Insert | llvm.InsertElement
 
 add_rows({"vector.fma": "fma"})
 
@@ -63,8 +68,9 @@ def _step(op: Op, t: Threads) -> Array:
 
 
 @meanings.of("vector.create_mask", "vector.constant_mask")
-def _mask(op: Any, t: Threads, *dynamic_sizes: Array) -> Array:
-    shape, sizes = shape_of(op.result.type), dynamic_sizes or list(map(index_value, op.mask_dim_sizes))
+def _mask(op: vector.CreateMask | vector.ConstantMask, t: Threads, *dynamic_sizes: Array) -> Array:
+    shape = shape_of(op.result.type)
+    sizes = list(map(index_value, op.mask_dim_sizes)) if isinstance(op, vector.ConstantMask) else dynamic_sizes
     inside = [index < size for index, size in zip(positions(shape) or [index_value(0)], sizes, strict=True)]
     return _shaped(reduce(np.logical_and, inside), op.result.type)
 
@@ -79,7 +85,7 @@ def _to_elements(op: Op, t: Threads, value: Array) -> list[Array]:
     return list(value.reshape(-1, value.shape[-1]))
 
 
-def _position(value: Array, indices: list[Any]) -> tuple[Array, tuple[Any, ...], Array]:
+def _position(value: Array, indices: list[Index]) -> tuple[Array, tuple[Index, ...], Array]:
     """`value` with lanes first and all the lanes that the indices have; an index into that; and where it is outside."""
     value = with_same_lanes(value, *map(index_value, indices))[0]
     pairs = list(zip(indices, value.shape, strict=False))
@@ -92,15 +98,15 @@ def _outside(op: Op) -> Source:
     return Source("poison", op, "it is from here, where a position is outside the vector")
 
 
-def _indices(op: Any, dynamic: tuple[Array, ...]) -> list[Any]:
+def _indices(op: _Extract | _Insert, dynamic: tuple[Array, ...]) -> list[Index]:
     """The llvm dialect has one index, which is unsigned."""
-    if op.dialect == "llvm":
+    if isinstance(op, llvm.ExtractElement | llvm.InsertElement):
         return [index_value(as_unsigned(dynamic[0], op.position.type))]
     return mixed(op.static_position, dynamic)
 
 
 @meanings.of("vector.extract", "llvm.extractelement", poison="moves", moved=1)
-def _extract(op: Op, t: Threads, value: Array, *dynamic: Array) -> Any:
+def _extract(op: _Extract, t: Threads, value: Array, *dynamic: Array) -> Data:
     indices = _indices(op, dynamic)
     if all(isinstance(index, int) and 0 <= index < size for index, size in zip(indices, value.shape, strict=False)):
         return _shaped(value[tuple(indices)], op.result.type)
@@ -109,7 +115,7 @@ def _extract(op: Op, t: Threads, value: Array, *dynamic: Array) -> Any:
 
 
 @meanings.of("vector.insert", "llvm.insertelement", poison="moves", moved=2)
-def _insert(op: Op, t: Threads, first: Array, second: Array, *dynamic: Array) -> Any:
+def _insert(op: _Insert, t: Threads, first: Array, second: Array, *dynamic: Array) -> Data:
     part, whole = with_same_lanes(*((second, first) if op.dialect == "llvm" else (first, second)), *dynamic)[:2]
     lanes_first, position, outside = _position(whole, _indices(op, dynamic))
     changed = lanes_first.copy()
@@ -131,7 +137,7 @@ def _insert_slice(op: vector.InsertStridedSlice, t: Threads, part: Array, whole:
 
 
 @meanings.of("vector.shuffle", "llvm.shufflevector", poison="moves")
-def _shuffle(op: Any, t: Threads, a: Array, b: Array) -> Any:
+def _shuffle(op: vector.Shuffle | llvm.ShuffleVector, t: Threads, a: Array, b: Array) -> Data:
     found = np.concatenate(with_same_lanes(np.atleast_2d(a), np.atleast_2d(b)))[list(op.mask)]
     return poisoned(found, np.reshape(op.mask, (-1, *[1] * (found.ndim - 1))) < 0, _outside(op))
 
@@ -157,7 +163,7 @@ def _masked(op: vector.Mask, flow: Flow) -> None:
         flow.step(op, lambda t, mask: None, [op.mask], forwards=True)  # so that the mask is kept until here
 
 
-def _with_passthru(t: Threads, mask: Array, value: Any, passthru: Any) -> Any:
+def _with_passthru(t: Threads, mask: Array, value: Held, passthru: Held) -> Held:
     return merge(data_of(mask), value, passthru)
 
 

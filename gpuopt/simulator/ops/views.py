@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 
 from gpuopt.dialects import memref
+from gpuopt.interfaces.slices import Slice
 from gpuopt.ir import DYNAMIC, AffineDim, MemRefType, Op
 from gpuopt.simulator.access import load
 from gpuopt.simulator.allocation import mixed
@@ -45,9 +45,9 @@ def _same(op: Op, t: Threads, *views: View) -> list[View]:
     return list(views)
 
 
-def _offsets_sizes_strides(op: Any, t: Threads) -> list[list[Index]]:
-    names = "offsets", "sizes", "strides"
-    return [mixed(getattr(op, f"static_{name}"), t.values_of(getattr(op, name))) for name in names]
+def _offsets_sizes_strides(op: Slice, t: Threads) -> list[list[Index]]:
+    lists = (op.static_offsets, op.offsets), (op.static_sizes, op.sizes), (op.static_strides, op.strides)
+    return [mixed(statics, t.values_of(values)) for statics, values in lists]
 
 
 @meanings.of("memref.subview")
@@ -55,7 +55,7 @@ def _subview(op: memref.SubView, t: Threads, view: View, *operands: Array) -> Vi
     offsets, sizes, steps = _offsets_sizes_strides(op, t)
     offset = view.offset + sum(start * stride for start, stride in zip(offsets, view.strides, strict=True))
     # Which unit dimension is dropped makes no difference: its only index is 0.
-    wanted, kept = list(getattr(op.result.type, "shape", ())), []
+    wanted, kept = list(memref.ranked(op.result).shape), []
     for axis, size in enumerate(op.static_sizes):
         if wanted and wanted[0] == size:
             kept.append(axis)
@@ -64,25 +64,25 @@ def _subview(op: memref.SubView, t: Threads, view: View, *operands: Array) -> Vi
 
 
 @meanings.of("memref.reinterpret_cast")
-def _reinterpret(op: Op, t: Threads, view: View, *operands: Array) -> View:
+def _reinterpret(op: memref.ReinterpretCast, t: Threads, view: View, *operands: Array) -> View:
     (offset,), sizes, strides = _offsets_sizes_strides(op, t)
     return view.restrided(sizes, strides, offset)
 
 
 @meanings.of("memref.extract_strided_metadata")
-def _metadata(op: Op, t: Threads, view: View) -> list[Any]:
+def _metadata(op: Op, t: Threads, view: View) -> list[View | Array]:
     return [view.restrided((), (), 0), *map(index_value, (view.offset, *view.sizes, *view.strides))]
 
 
 @meanings.of("memref.view")
-def _view(op: Any, t: Threads, view: View, shift: Array, *sizes: Array) -> View:
-    type = op.result.type
+def _view(op: Op, t: Threads, view: View, shift: Array, *sizes: Array) -> View:
+    type = memref.ranked(op.result)
     return View(view.buffer, type.element, mixed(type.shape, sizes), shift=view.shift + view.offset + shift)
 
 
 @meanings.of("vector.type_cast")
-def _type_cast(op: Any, t: Threads, view: View) -> View:
-    type = op.result.type
+def _type_cast(op: Op, t: Threads, view: View) -> View:
+    type = memref.ranked(op.result)
     return View(view.buffer, type.element, type.shape, shift=view.shift + view.offset * view.pitch)
 
 

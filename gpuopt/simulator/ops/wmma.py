@@ -9,18 +9,18 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 import numpy as np
 
+from gpuopt.dialects import gpu, nvvm
 from gpuopt.dialects.nvvm.ops.wmma import fragment_registers
-from gpuopt.ir import IntegerType, Op, Type, f16, f32, f64, i32
+from gpuopt.ir import IntegerType, Op, Type, Value, f16, f32, f64, i32
 from gpuopt.simulator.access import Access, ViewAccess
 from gpuopt.simulator.arithmetic import ROWS
 from gpuopt.simulator.encoding import footprint
 from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.meanings import meanings
-from gpuopt.simulator.memory import Kind, View
+from gpuopt.simulator.memory import Index, Kind, View
 from gpuopt.simulator.pointers import accesses
 from gpuopt.simulator.rounding import to_float
 from gpuopt.simulator.subgroups import WARP, require_lanes, require_whole_warps
@@ -38,6 +38,9 @@ from gpuopt.simulator.values import (
     positions,
     shape_of,
 )
+
+_MatrixAccess = gpu.SubgroupMmaLoadMatrix | gpu.SubgroupMmaStoreMatrix
+_FragmentAccess = nvvm.WMMALoad | nvvm.WMMAStore
 
 
 class _TileAccess(Access):
@@ -60,7 +63,7 @@ def _leaders_only(op: Op, t: Threads) -> Iterator[Array]:
         yield leading[batch.leaders]
 
 
-def _places(shape: Sequence[int], lead: Any, is_transposed: bool) -> Array:
+def _places(shape: Sequence[int], lead: Index, is_transposed: bool) -> Array:
     rows, columns = positions(shape)
     places: Array = columns * lead + rows if is_transposed else rows * lead + columns
     return places
@@ -76,7 +79,9 @@ def _product(a: Array, b: Array, c: Array) -> Array:
 # The gpu dialect.
 
 
-def _tile(op: Any, t: Threads, kind: Kind, view: View, indices: Sequence[Array], type: Any) -> Access:
+def _tile(
+    op: _MatrixAccess, t: Threads, kind: Kind, view: View, indices: Sequence[Array], type: gpu.MMAMatrixType
+) -> Access:
     if element := getattr(view.element, "element", None):  # a matrix may lie in a memref of vectors
         count = view.pitch // view.encoding.dtype.itemsize
         strides = [stride * count for stride in view.strides]
@@ -85,8 +90,8 @@ def _tile(op: Any, t: Threads, kind: Kind, view: View, indices: Sequence[Array],
 
 
 @meanings.of("gpu.subgroup_mma_load_matrix", meets="subgroup")
-def _load_matrix(op: Any, t: Threads, view: View, *indices: Array) -> Matrix:
-    type = op.result.type
+def _load_matrix(op: gpu.SubgroupMmaLoadMatrix, t: Threads, view: View, *indices: Array) -> Matrix:
+    type = gpu.matrix_type(op.result)
     with _leaders_only(op, t) as running:
         data = np.zeros((*type.shape, running.size), dtype_of(type.element))
         data[..., running] = _whole(t, _tile(op, t, "reads", view, indices, type)).astype(data.dtype)
@@ -99,34 +104,37 @@ def _whole(t: Threads, access: Access) -> Array:
 
 
 @meanings.of("gpu.subgroup_mma_store_matrix", meets="subgroup")
-def _store_matrix(op: Any, t: Threads, matrix: Matrix, view: View, *indices: Array) -> None:
+def _store_matrix(op: gpu.SubgroupMmaStoreMatrix, t: Threads, matrix: Matrix, view: View, *indices: Array) -> None:
     with _leaders_only(op, t) as running:
-        _tile(op, t, "writes", view, indices, op.src.type).write(matrix.data[..., running])
+        _tile(op, t, "writes", view, indices, gpu.matrix_type(op.src)).write(matrix.data[..., running])
 
 
 @meanings.of("gpu.subgroup_mma_constant_matrix", poison="uses")
-def _constant_matrix(op: Any, t: Threads, value: Array) -> Matrix:
+def _constant_matrix(op: Op, t: Threads, value: Array) -> Matrix:
     leaders = t.in_kernel(op).leaders
-    return Matrix(np.broadcast_to(t.everywhere(value)[leaders], (*op.result.type.shape, leaders.size)), leaders)
+    shape = *gpu.matrix_type(op.result).shape, leaders.size
+    return Matrix(np.broadcast_to(t.everywhere(value)[leaders], shape), leaders)
 
 
 @meanings.of("gpu.subgroup_mma_compute", meets="subgroup")
-def _multiply_matrices(op: Any, t: Threads, *matrices: Matrix) -> Matrix:
+def _multiply_matrices(op: Op, t: Threads, *matrices: Matrix) -> Matrix:
     """The transpose flags only repeat how A and B were loaded."""
 
-    def numbers(matrix: Matrix, type: Any) -> Array:
-        return as_unsigned(matrix.data, type.element) if getattr(type.element, "sign", "") == "u" else matrix.data
+    def numbers(matrix: Matrix, operand: Value) -> Array:
+        element = gpu.matrix_type(operand).element
+        is_unsigned = isinstance(element, IntegerType) and element.sign == "u"
+        return as_unsigned(matrix.data, element) if is_unsigned else matrix.data
 
     require_lanes(op, t, ALL)
-    return Matrix(_product(*map(numbers, matrices, op.operand_types)), matrices[2].leaders)
+    return Matrix(_product(*map(numbers, matrices, op.operands)), matrices[2].leaders)
 
 
 _ARITH_NAMES = {"maxf": "maximumf", "minf": "minimumf", "divs": "divsi", "divu": "divui"}
 
 
 @meanings.of("gpu.subgroup_mma_elementwise")
-def _elementwise(op: Any, t: Threads, *matrices: Matrix) -> Matrix:
-    kind, element, data = op.op_type, op.result.type.element, [matrix.data for matrix in matrices]
+def _elementwise(op: gpu.SubgroupMmaElementwise, t: Threads, *matrices: Matrix) -> Matrix:
+    kind, element, data = op.op_type, gpu.matrix_type(op.result).element, [matrix.data for matrix in matrices]
     if len(data) != (1 if kind in ("extf", "negatef", "negates") else 2):
         raise op.error(f"has the wrong number of operands for '{kind}'")
     if len(data) == 1:
@@ -144,7 +152,7 @@ _ELEMENTS |= dict.fromkeys(("s8", "u8"), IntegerType(8))
 _TILE_ALIGNMENT, _ROW_ALIGNMENT = 32, 16
 
 
-def fragment_of(t: Threads, op: Op, matrix: Array, type: Type) -> Any:
+def fragment_of(t: Threads, op: Op, matrix: Array, type: Type) -> Array | tuple[Array, ...]:
     """The registers of all lanes. The last axis of `matrix` is the warps."""
     require_whole_warps(op, t)
     registers = members_of(type) or [type]
@@ -162,11 +170,13 @@ def matrix_of(t: Threads, op: Op, registers: Sequence[Array], shape: Sequence[in
     return elements.T.reshape(*shape, -1)
 
 
-def _shape(op: Any, part: str) -> tuple[int, int]:
+def _shape(op: _FragmentAccess | nvvm.WMMAMma, part: str) -> tuple[int, int]:
     return {"a": (op.m, op.k), "b": (op.k, op.n), "c": (op.m, op.n)}[part]
 
 
-def _tiles(op: Any, t: Threads, kind: Kind, pointer: Array, lead: Array, part: str, size: int) -> Iterator[Access]:
+def _tiles(
+    op: _FragmentAccess, t: Threads, kind: Kind, pointer: Array, lead: Array, part: str, size: int
+) -> Iterator[Access]:
     """`size` is the bytes of a thread's registers."""
     element = _ELEMENTS[op.eltype]
     width = dtype_of(element).itemsize
@@ -181,7 +191,7 @@ def _tiles(op: Any, t: Threads, kind: Kind, pointer: Array, lead: Array, part: s
 
 
 @meanings.of("nvvm.wmma.load", meets="subgroup")
-def _load_fragment(op: Any, t: Threads, pointer: Array, lead: Array) -> Any:
+def _load_fragment(op: nvvm.WMMALoad, t: Threads, pointer: Array, lead: Array) -> Array | tuple[Array, ...]:
     with _leaders_only(op, t) as running:
         data = np.zeros((*_shape(op, op.frag), running.size), dtype_of(_ELEMENTS[op.eltype]))
         for tile in _tiles(op, t, "reads", pointer, lead, op.frag, footprint(op.result.type).size):
@@ -192,7 +202,7 @@ def _load_fragment(op: Any, t: Threads, pointer: Array, lead: Array) -> Any:
 
 
 @meanings.of("nvvm.wmma.store", meets="subgroup")
-def _store_fragment(op: Any, t: Threads, pointer: Array, *operands: Array) -> None:
+def _store_fragment(op: nvvm.WMMAStore, t: Threads, pointer: Array, *operands: Array) -> None:
     data = matrix_of(t, op, operands[:-1], _shape(op, "c"), dtype_of(_ELEMENTS[op.eltype]))
     size = sum([footprint(value.type).size for value in op.args])
     with _leaders_only(op, t) as running:
@@ -201,7 +211,7 @@ def _store_fragment(op: Any, t: Threads, pointer: Array, *operands: Array) -> No
 
 
 @meanings.of("nvvm.wmma.mma", meets="subgroup")
-def _multiply_fragments(op: Any, t: Threads, *registers: Array) -> Any:
+def _multiply_fragments(op: nvvm.WMMAMma, t: Threads, *registers: Array) -> Array | tuple[Array, ...]:
     require_lanes(op, t, ALL)
     matrices, start = [], 0
     for part, element in ("a", op.eltype_a), ("b", op.eltype_a), ("c", op.eltype_b):

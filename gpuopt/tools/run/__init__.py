@@ -53,7 +53,8 @@ def _device(name: str, module: Op) -> Device | None:
 
 
 def _program(module: Op, entry: str, write: Callable[[str], object], settings: dict[str, Any]) -> Program:
-    program = Program(module, write=write, **settings | {"device": _device(settings["device"], module)})
+    settings = {**settings, "device": _device(settings["device"], module)}
+    program = Program(module, write=write, **settings)
     function = lookup(program.code, entry)
     if isinstance(function, Function) and function.function_type.inputs:
         raise function.plain_error(f"@{entry} takes arguments, so it cannot be the entry; call it from Python instead")

@@ -49,7 +49,7 @@ def _matrix_of(*elements: Type) -> Constraint:
     ).among(MMAMatrixType)
 
 
-def _matrix_type(value: Value) -> MMAMatrixType:
+def matrix_type(value: Value) -> MMAMatrixType:
     assert isinstance(value.type, MMAMatrixType)
     return value.type
 
@@ -89,7 +89,7 @@ class SubgroupMmaStoreMatrix(Op, name="gpu.subgroup_mma_store_matrix"):
 
     def verify(self) -> None:
         _verify_rows_are_dense(self, "destination", self.dst_memref)
-        if _matrix_type(self.src).operand != "COp":
+        if matrix_type(self.src).operand != "COp":
             raise self.plain_error("expected the operand matrix being stored to have 'COp' operand type")
 
 
@@ -105,7 +105,7 @@ class SubgroupMmaCompute(Convergent, name="gpu.subgroup_mma_compute", traits=PUR
     syntax = "$op_a `,` $op_b `,` $op_c attr-dict `:` type($op_a) `,` type($op_b) `->` type($out)"
 
     def verify(self) -> None:
-        a, b, c = map(_matrix_type, self.operands)
+        a, b, c = map(matrix_type, self.operands)
         if (a.operand, b.operand, c.operand) != ("AOp", "BOp", "COp"):
             raise self.plain_error("operands must be in the order AOp, BOp, COp")
         if a.shape[1] != b.shape[0] or c.shape != (a.shape[0], b.shape[1]):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from gpuopt.dialects import linalg
@@ -27,15 +25,16 @@ from gpuopt.simulator.tensors import (
     write_whole,
 )
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Poisoned, data_of, moved, poisoned
+from gpuopt.simulator.values import Array, Data, Held, Poisoned, data_of, moved, poisoned
 
 
 @tensor_meaning("linalg.softmax")
-def _softmax(op: linalg.Softmax, t: Threads, source: Any, dest: Any) -> Any:
+def _softmax(op: linalg.Softmax, t: Threads, source: Held, dest: Held) -> Held:
     source = read_whole(t, op, source) if isinstance(source, View) else source
     rows = np.moveaxis(data_of(source), op.dimension, 0)
     powers = ROWS["exp"](element_of(op.input.type))(rows - np.fmax.reduce(rows, axis=0, initial=np.nan))
-    found = np.moveaxis(powers / in_order(np.add, np.zeros(rows.shape[1:], rows.dtype), powers), 0, op.dimension)
+    total = in_order(np.add, np.zeros(rows.shape[1:], rows.dtype), powers)
+    found: Data = np.moveaxis(powers / total, 0, op.dimension)
     if isinstance(source := moved(source, np.asarray), Poisoned):
         found = poisoned(found, source.bad.any(axis=op.dimension, keepdims=True), source.source)
     if isinstance(dest, View):
@@ -47,7 +46,7 @@ def _softmax(op: linalg.Softmax, t: Threads, source: Any, dest: Any) -> Any:
 class _Tiling:
     """How a packed tensor holds an unpacked one. In `split` order, each tiled dimension is followed by its tile's."""
 
-    def __init__(self, op: linalg.Relayout, t: Threads, packed: Any, unpacked: Any) -> None:
+    def __init__(self, op: linalg.Relayout, t: Threads, packed: Held, unpacked: Held) -> None:
         sizes = common(t, mixed(op.static_inner_tiles, t.values_of(op.tile_operands)))
         if min(sizes, default=1) < 1:
             raise shape_fault(t, op, f"the tile sizes {list(sizes)}")
@@ -64,17 +63,17 @@ class _Tiling:
             self.axes += [order.index(axis), rank + list(tiles).index(axis)] if axis in tiles else [order.index(axis)]
         self.split = [shape[axis] for axis in self.axes]
 
-    def pack(self, array: Any) -> Any:
+    def pack(self, array: Array) -> Array:
         split = array.reshape(*self.split, *array.shape[len(self.padded) :])
         return np.moveaxis(split, range(len(self.axes)), self.axes)
 
-    def unpack(self, array: Any) -> Any:
+    def unpack(self, array: Array) -> Array:
         split = np.moveaxis(array, self.axes, range(len(self.axes)))
         return split.reshape(*self.padded, *array.shape[len(self.axes) :])[self.inside].copy()
 
 
 @tensor_meaning("linalg.pack")
-def _pack(op: linalg.Pack, t: Threads, source: Any, dest: Any, *operands: Any) -> Any:
+def _pack(op: linalg.Pack, t: Threads, source: Held, dest: Held, *operands: Held) -> Held:
     tiling = _Tiling(op, t, dest, source)
     if not op.padding_value and tiling.padded != tiling.unpacked:
         raise shape_fault(t, op, f"the shape {list(tiling.unpacked)}, which ends in part of a tile, and no padding")
@@ -87,5 +86,5 @@ def _pack(op: linalg.Pack, t: Threads, source: Any, dest: Any, *operands: Any) -
 
 
 @tensor_meaning("linalg.unpack")
-def _unpack(op: linalg.UnPack, t: Threads, source: Any, dest: Any, *tiles: Any) -> Any:
+def _unpack(op: linalg.UnPack, t: Threads, source: Held, dest: Held, *tiles: object) -> Held:
     return tidied(moved(source, _Tiling(op, t, source, dest).unpack))

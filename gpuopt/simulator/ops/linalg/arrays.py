@@ -25,7 +25,7 @@ from gpuopt.simulator.nodes import Values
 from gpuopt.simulator.ops.affine import evaluator
 from gpuopt.simulator.tensors import Draft, Shape
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Poisoned, data_of, moved, poisoned
+from gpuopt.simulator.values import Array, Data, Held, Poisoned, data_of, moved, poisoned
 
 _CHUNK = 1 << 16  # iterations at once, whose values then stay in the processor's cache
 _LONG_ROW = 128  # elements, from which on a call of NumPy for each row costs little
@@ -72,14 +72,14 @@ def _part(array: Array, box: Sequence[slice]) -> Array:
     return array[tuple([each if size > 1 else slice(None) for each, size in zip(box, array.shape, strict=False)])]
 
 
-def in_order(ufunc: Any, first: Array, rows: Array) -> Any:
+def in_order(ufunc: np.ufunc, first: Array, rows: Array) -> Array:
     """`first` combined with each row in turn."""
     if first.size >= _LONG_ROW:
-        return reduce(ufunc, rows, first)
-    return ufunc.accumulate(np.concatenate([first[None], rows]), axis=0)[-1]
+        return np.asarray(reduce(ufunc, rows, first))
+    return np.asarray(ufunc.accumulate(np.concatenate([first[None], rows]), axis=0)[-1])
 
 
-def _pairwise(function: Function, first: Array, rows: Array) -> Any:
+def _pairwise(function: Function, first: Array, rows: Array) -> Array:
     while len(rows) > 1:
         half = len(rows) // 2
         first = function(first, rows[-1]) if len(rows) % 2 else first
@@ -103,17 +103,17 @@ class _Init(NamedTuple):
     draft: Draft
     along: Callable[[Array], Array]
 
-    def read(self, box: Sequence[slice]) -> Any:
+    def read(self, box: Sequence[slice]) -> Data:
         return moved(self.draft.value, lambda array: _part(self.along(array), box).copy())
 
-    def write(self, box: Sequence[slice], value: Any) -> None:
+    def write(self, box: Sequence[slice], value: Data) -> None:
         self.draft.change(lambda array, new: np.copyto(_part(self.along(array), box), new), value)
 
 
-def _combined(combine: Function, old: Any, terms: Any) -> Any:
+def _combined(combine: Function, old: Data, terms: Data) -> Data:
     shape = data_of(old).shape
     rows = moved(terms, lambda array: array.reshape(-1, *shape))
-    total = combine(data_of(old), data_of(rows))
+    total: Data = combine(data_of(old), data_of(rows))
     total = poisoned(total, old.bad, old.source) if isinstance(old, Poisoned) else total
     return poisoned(total, rows.bad.any(axis=0), rows.source) if isinstance(rows, Poisoned) else total
 
@@ -144,7 +144,7 @@ class Nest:
         others = [each for each in self.body.ops if each not in combiners]
         self.terms = Body(machine, op.body, others, [fold.term for fold in self.folds])
 
-    def run(self, t: Threads, sizes: Shape, inputs: Sequence[Any], drafts: Sequence[Draft]) -> None:
+    def run(self, t: Threads, sizes: Shape, inputs: Sequence[Held], drafts: Sequence[Draft]) -> None:
         """The operands have the active lanes only. No size is 0."""
         along = partial(_along, sizes=sizes, order=self.order)
         given: Values = {
@@ -166,7 +166,7 @@ class Nest:
         else:
             self._by_terms(t, shape, given, inits)
 
-    def _lanes(self, t: Threads, body: Body, box: Sequence[slice], shape: Shape, given: Values) -> list[Any]:
+    def _lanes(self, t: Threads, body: Body, box: Sequence[slice], shape: Shape, given: Values) -> list[Held]:
         """What a body gives for the iterations in a box of the ordered loops, in the shape of those."""
 
         def flat(array: Array) -> Array:

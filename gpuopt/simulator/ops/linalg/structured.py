@@ -33,7 +33,7 @@ from gpuopt.simulator.tensors import (
     write_whole,
 )
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, index_value, moved, narrow
+from gpuopt.simulator.values import Array, Held, index_value, moved, narrow
 
 # In a kernel, a whole operand is held for each thread. Past this many elements in all, iterations go one at a time.
 _MOST_HELD = 1 << 22
@@ -58,7 +58,7 @@ class _Structured:
         self.suits_arrays = not has_vectors and all(is_view(self.maps[number]) for number in self.inits)
         self.checked: set[tuple[Shape, ...]] = set()
 
-    def __call__(self, op: Op, t: Threads, *given: Any) -> list[Any]:
+    def __call__(self, op: Op, t: Threads, *given: Held) -> list[Held]:
         """Threads whose operands have the same shapes go together."""
         types = op.operand_types
         operands = [t.use(op, x) if isinstance(type, MemRefType) else x for x, type in zip(given, types, strict=True)]
@@ -71,7 +71,7 @@ class _Structured:
                 self._run(t, operands)
         return []
 
-    def _run(self, t: Threads, operands: Sequence[Any]) -> list[Any]:
+    def _run(self, t: Threads, operands: Sequence[Held]) -> list[Held]:
         shapes = tuple(
             common(t, x.sizes) if isinstance(x, View) else sizes_of(x, type) if isinstance(type, TensorType) else ()
             for x, type in zip(operands, self.op.operand_types, strict=True)
@@ -106,7 +106,7 @@ class _Structured:
 
     # By whole arrays.
 
-    def _can_use_arrays(self, t: Threads, operands: Sequence[Any], shapes: Sequence[Shape]) -> bool:
+    def _can_use_arrays(self, t: Threads, operands: Sequence[Held], shapes: Sequence[Shape]) -> bool:
         if not (self.suits_arrays and self.nest.body.can_run_at_once(t)):
             return False
         if t.count > 1 or t.batch:
@@ -115,7 +115,7 @@ class _Structured:
                 return False
         return bool(self.op.results) or not any(self._is_tangled(t, operands, number) for number in self.inits)
 
-    def _is_tangled(self, t: Threads, operands: Sequence[Any], number: int) -> bool:
+    def _is_tangled(self, t: Threads, operands: Sequence[Held], number: int) -> bool:
         """Whether an init is also reached in some other way, or only in part, so that the order of accesses counts."""
         init, map = operands[number], self.maps[number]
         for expr, size, stride in zip(map.results, init.sizes, init.strides, strict=True):
@@ -131,7 +131,7 @@ class _Structured:
                 return True
         return False
 
-    def _by_arrays(self, t: Threads, operands: Sequence[Any], shapes: Sequence[Shape], sizes: Shape) -> list[Any]:
+    def _by_arrays(self, t: Threads, operands: Sequence[Held], shapes: Sequence[Shape], sizes: Shape) -> list[Held]:
         op, tensors = self.op, list(operands)
         for number, operand in enumerate(operands):
             if not isinstance(operand, View):
@@ -151,11 +151,11 @@ class _Structured:
 
     # One iteration after the other.
 
-    def _in_turn(self, t: Threads, operands: Sequence[Any], sizes: Shape) -> list[Any]:
+    def _in_turn(self, t: Threads, operands: Sequence[Held], sizes: Shape) -> list[Held]:
         op = self.op
         drafts = {number: Draft(t, op, operands[number]) for number in self.inits if op.results}
 
-        def element(number: int, indices: Sequence[Array]) -> Any:
+        def element(number: int, indices: Sequence[Array]) -> Held:
             operand = drafts[number].value if number in drafts else operands[number]
             if not op.reads(number):
                 return None

@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import Op
+from gpuopt.ir import Op, Type
 from gpuopt.simulator.allocation import allocate_bytes
 from gpuopt.simulator.arithmetic import ROWS, Row, exact, integer_comparison, rounded, smallest_normal
 from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.meanings import Step, meanings, on_arrays
 from gpuopt.simulator.ops.casts import to_integer
-from gpuopt.simulator.ops.reductions import algebra_of, folded
+from gpuopt.simulator.ops.reductions import Algebra, algebra_of, folded
 from gpuopt.simulator.ops.scalar import add_rows
 from gpuopt.simulator.subgroups import lane_bits
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     Array,
+    Data,
+    Held,
     Poisoned,
     Source,
     as_signed,
@@ -28,6 +29,7 @@ from gpuopt.simulator.values import (
     bits_of,
     data_of,
     index_value,
+    members_of,
     poisoned,
     positions,
     shape_of,
@@ -56,6 +58,11 @@ add_rows({f"llvm.intr.{name}": name for name in _AS_IN_MATH.split()})
 add_rows({f"llvm.intr.{name}": row for name, row in (pair.split(":") for pair in _RENAMED.split())})
 
 
+def _sine_and_cosine(type: Type) -> Callable[[Array], Held]:
+    """As one struct."""
+    return lambda x: tuple(ROWS["sincos"](type)(x))
+
+
 def _saturating(function: Callable[[int, int], int], is_signed: bool) -> Row:
     def clamped(width: int, a: int, b: int) -> int:
         end = 1 << (width - 1 if is_signed else width)
@@ -76,7 +83,7 @@ _ROWS: dict[str, Row] = {
     "fshl": exact(lambda width, a, b, count: (a << width | b) << count % width >> width),
     "fshr": exact(lambda width, a, b, count: (a << width | b) >> count % width),
     "ldexp": rounded(lambda x, power: np.ldexp(x, np.clip(power, -4096, 4096).astype(np.int32))),
-    "sincos": lambda type: lambda x: tuple(ROWS["sincos"](type)(x)),
+    "sincos": _sine_and_cosine,
     **{
         f"{sign}{name}.sat": _saturating(_OPERATORS[name], sign == "s")
         for sign in "su"
@@ -90,10 +97,10 @@ meanings.computed(_names(*_ROWS), lambda op: _ROWS[_short(op)](op.operands[0].ty
 
 
 @meanings.of(*_names("abs", "ctlz", "cttz"), poison="elementwise")
-def _with_edge(op: Any, t: Threads, x: Array) -> Any:
-    is_abs, type = _short(op) == "abs", op.result.type
-    found = ROWS["absi" if is_abs else _short(op)](type)(x)
-    if not (op.is_int_min_poison if is_abs else op.is_zero_poison):
+def _with_edge(op: llvm.Abs | llvm.CountZeros, t: Threads, x: Array) -> Data:
+    is_abs, type = isinstance(op, llvm.Abs), op.result.type
+    found: Array = ROWS["absi" if is_abs else _short(op)](type)(x)
+    if not (op.is_int_min_poison if isinstance(op, llvm.Abs) else op.is_zero_poison):
         return found
     source = Source(
         "poison", op, f"it is from here, where a flag promised {'no least integer' if is_abs else 'no zero'}"
@@ -120,18 +127,18 @@ def _three_way(op: Op, t: Threads, a: Array, b: Array) -> Array:
 
 
 @meanings.of(*_names("lround", "llround", "lrint", "llrint"), poison="elementwise")
-def _round_to_integer(op: Op, t: Threads, x: Array) -> Any:
+def _round_to_integer(op: Op, t: Threads, x: Array) -> Data:
     return to_integer(op, True)(ROWS["round" if op.name.endswith("round") else "roundeven"](op.operands[0].type)(x))
 
 
 @meanings.of("llvm.intr.frexp", poison="elementwise")
-def _fraction_and_exponent(op: Any, t: Threads, x: Array) -> tuple[Array, Array]:
+def _fraction_and_exponent(op: Op, t: Threads, x: Array) -> tuple[Array, Array]:
     fraction, exponent = np.frexp(x.astype(np.float64))
-    return fraction.astype(x.dtype), wrap(exponent, op.result.type.members[1])
+    return fraction.astype(x.dtype), wrap(exponent, (members_of(op.result.type) or ())[1])
 
 
 @meanings.of("llvm.intr.is.fpclass", poison="elementwise")
-def _is_in_classes(op: Any, t: Threads, x: Array) -> Array:
+def _is_in_classes(op: llvm.IsFPClass, t: Threads, x: Array) -> Array:
     """The bits are for a signalling NaN, a quiet one, and then from minus infinity to infinity."""
     import ml_dtypes
 
@@ -157,7 +164,7 @@ _REDUCTIONS |= {
 _REDUCTIONS |= {"fmaximum": "maximumf", "fminimum": "minimumf"}
 
 
-def _algebra(op: Op) -> Any:
+def _algebra(op: Op) -> Algebra:
     return algebra_of(_REDUCTIONS[op.name.rpartition(".")[2]], op.result.type)
 
 
@@ -169,7 +176,7 @@ def _reduce(op: Op, t: Threads, *operands: Array) -> Array:
 @meanings.of(
     *_names(*[f"vp.reduce.{name}" for name in _REDUCTIONS if "imum" not in name]), poison="mixes", keeps=("val",)
 )
-def _reduce_some(op: Op, t: Threads, start: Array, value: Any, mask: Array, length: Array) -> Any:
+def _reduce_some(op: Op, t: Threads, start: Array, value: Data, mask: Array, length: Array) -> Data:
     mask = mask & (positions(mask.shape[:1])[0] < length)
     found = folded(_algebra(op), data_of(value), mask, start)
     return poisoned(found, (value.bad & mask).any(axis=0), value.source) if isinstance(value, Poisoned) else found
@@ -183,12 +190,12 @@ def _lane_mask(op: Op, t: Threads, base: Array, count: Array) -> Array:
 
 
 @meanings.of("llvm.intr.vector.extract", poison="moves")
-def _extract_part(op: Any, t: Threads, whole: Array) -> Array:
-    return whole[op.pos : op.pos + op.result.type.size]
+def _extract_part(op: llvm.VectorExtract, t: Threads, whole: Array) -> Array:
+    return whole[op.pos : op.pos + shape_of(op.result.type)[0]]
 
 
 @meanings.of("llvm.intr.vector.insert", poison="moves")
-def _insert_part(op: Any, t: Threads, whole: Array, part: Array) -> Array:
+def _insert_part(op: llvm.VectorInsert, t: Threads, whole: Array, part: Array) -> Array:
     found = np.broadcast_to(whole, (len(whole), max(whole.shape[-1], part.shape[-1]))).copy()
     found[op.pos : op.pos + len(part)] = part
     return found
@@ -200,17 +207,17 @@ def _deinterleave(op: Op, t: Threads, value: Array) -> tuple[Array, Array]:
 
 
 @meanings.of("llvm.intr.matrix.transpose", poison="moves")
-def _transpose(op: Any, t: Threads, value: Array) -> Array:
+def _transpose(op: llvm.MatrixTranspose, t: Threads, value: Array) -> Array:
     return value.reshape(op.columns, op.rows, -1).swapaxes(0, 1).reshape(value.shape)
 
 
 @meanings.of("llvm.intr.matrix.multiply")
-def _multiply(op: Any, t: Threads, a: Array, b: Array) -> Array:
+def _multiply(op: llvm.MatrixMultiply, t: Threads, a: Array, b: Array) -> Array:
     """Matrices are held column by column."""
     algebra = algebra_of("add", op.result.type)
     columns, rows = a.reshape(op.lhs_columns, 1, op.lhs_rows, -1), b.reshape(op.rhs_columns, op.lhs_columns, 1, -1)
     found = folded(algebra, algebra.multiply(columns, rows.swapaxes(0, 1)), None, None)
-    return found.reshape(op.result.type.size, -1)
+    return found.reshape(*shape_of(op.result.type), -1)
 
 
 # Hints, traps, and the intrinsics that have no op.
@@ -220,7 +227,7 @@ meanings.made(*_names(*_HINTS.split()), forwards=True)(lambda op: lambda t, *ope
 
 
 @meanings.of("llvm.intr.assume")
-def _assume(op: Op, t: Threads, condition: Array, *bundles: Any) -> None:
+def _assume(op: Op, t: Threads, condition: Array, *bundles: object) -> None:
     if t.machine.checks:
         t.forbid(~condition, "unreachable", "assumes what is false", op)
 

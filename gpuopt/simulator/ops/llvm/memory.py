@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
 from gpuopt.dialects import gpu, llvm
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import ArrayAttr, IntegerAttr, IntegerType, Op, Type, Value, VectorType, element_of
+from gpuopt.ir import ArrayAttr, IntegerType, Op, Type, Value, VectorType, element_of
 from gpuopt.ir.symbols import lookup
 from gpuopt.simulator import atomics, pointers
+from gpuopt.simulator.access import Access
 from gpuopt.simulator.allocation import (
     allocate_bytes,
     dynamic_shared_memory,
@@ -28,13 +28,14 @@ from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.instructions import host_access
 from gpuopt.simulator.launch import WORKGROUP_SPACE
 from gpuopt.simulator.meanings import Step, meanings
-from gpuopt.simulator.memory import WIDEST_CELL, Buffer, View
+from gpuopt.simulator.memory import WIDEST_CELL, Buffer, Kind, View
 from gpuopt.simulator.nodes import Action, Instruction
 from gpuopt.simulator.ops.llvm.values import constant_of, leaf_of, numbers_of
 from gpuopt.simulator.ordering import Sync
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     Array,
+    Held,
     as_signed,
     as_unsigned,
     bits_of,
@@ -144,7 +145,12 @@ def _address(op: llvm.AddressOf, t: Threads) -> Array:
 # Accesses.
 
 
-def _sync(op: Any, ordering: str, reads: bool, writes: bool) -> Sync:
+def _sync(
+    op: llvm.Load | llvm.Store | llvm.AtomicRMW | llvm.AtomicCmpXchg | llvm.Fence,
+    ordering: str,
+    reads: bool,
+    writes: bool,
+) -> Sync:
     acquires, releases = (ordering in (name, "acq_rel", "seq_cst") for name in ("acquire", "release"))
     is_fence = not (reads or writes)
     return Sync(
@@ -156,16 +162,22 @@ def _sync(op: Any, ordering: str, reads: bool, writes: bool) -> Sync:
     )
 
 
-def _is_atomic(op: Any, type: Type) -> bool:
+def _is_atomic(op: llvm.Load | llvm.Store, type: Type) -> bool:
     """A GPU's volatile accesses are relaxed atomic ones."""
     return (op.ordering != "not_atomic" or op.volatile) and members_of(type) is None
 
 
-def _for_each_buffer(t: Threads, op: Any, pointer: Array, type: Type, act: Callable[[Any], Any]) -> Any:
+def _for_each_buffer(
+    t: Threads,
+    op: llvm.Load | llvm.Store | llvm.AtomicRMW | llvm.AtomicCmpXchg,
+    pointer: Array,
+    type: Type,
+    act: Callable[[Access], Held],
+) -> Held:
     """`act` takes an atomic access, and gives a value for its lanes."""
-    found = None
-    kind = "atomically reads" if isinstance(op, llvm.Load) else "atomically updates"
-    for access in pointers.accesses(t, op, kind, pointer, type, op.alignment):  # type: ignore[arg-type]
+    found: Held = None
+    kind: Kind = "atomically reads" if isinstance(op, llvm.Load) else "atomically updates"
+    for access in pointers.accesses(t, op, kind, pointer, type, op.alignment):
         part = act(access)
         found = part if access.enabled is None else merge(access.enabled, part, found)
     return tuple(map(t.spread, found)) if isinstance(found, tuple) else moved(found, t.spread)
@@ -187,8 +199,8 @@ def _is_first_guess(load: llvm.Load) -> bool:
 
 
 @meanings.of("llvm.load")
-def _load(op: llvm.Load, t: Threads, pointer: Array) -> Any:
-    def poll(access: Any) -> Any:
+def _load(op: llvm.Load, t: Threads, pointer: Array) -> Held:
+    def poll(access: Access) -> Held:
         found = access.read()
         atomics.order(access, _sync(op, op.ordering, reads=True, writes=False))
         return found
@@ -200,7 +212,7 @@ def _load(op: llvm.Load, t: Threads, pointer: Array) -> Any:
 
 
 @meanings.of("llvm.store", keeps=("value",))
-def _store(op: llvm.Store, t: Threads, value: Any, pointer: Array) -> None:
+def _store(op: llvm.Store, t: Threads, value: Held, pointer: Array) -> None:
     type = op.value.type
     if not _is_atomic(op, type):
         pointers.store(t, op, value, pointer, type, op.alignment)
@@ -210,7 +222,7 @@ def _store(op: llvm.Store, t: Threads, value: Any, pointer: Array) -> None:
 
 
 @meanings.shortcut("llvm.load", "llvm.store")
-def _on_host(op: Op, inputs: Sequence[Any], general: Action) -> Instruction:
+def _on_host(op: llvm.Load | llvm.Store, inputs: Sequence[Value], general: Action) -> Instruction:
     value = op.result if op.results else inputs[0]
     if _is_atomic(op, value.type):
         return Instruction(general)
@@ -232,7 +244,7 @@ def _element_pointers(op: Op, pointer: Array, mask: Array, type: Type) -> Array:
 @meanings.of(
     *[f"llvm.intr.masked.{name}" for name in ("load", "gather", "expandload")], keeps=("pass_thru", "passthru")
 )
-def _masked_load(op: Op, t: Threads, pointer: Array, mask: Array, *passthru: Any) -> Any:
+def _masked_load(op: Op, t: Threads, pointer: Array, mask: Array, *passthru: Held) -> Held:
     type = op.result.type
     found = pointers.load(t, op, _element_pointers(op, pointer, mask, type), element_of(type), 1, mask)
     found = moved(found, lambda x: np.broadcast_to(x, (*shape_of(type), x.shape[-1])))
@@ -240,7 +252,7 @@ def _masked_load(op: Op, t: Threads, pointer: Array, mask: Array, *passthru: Any
 
 
 @meanings.of(*[f"llvm.intr.masked.{name}" for name in ("store", "scatter", "compressstore")], keeps=("value",))
-def _masked_store(op: Op, t: Threads, value: Any, pointer: Array, mask: Array) -> None:
+def _masked_store(op: Op, t: Threads, value: Held, pointer: Array, mask: Array) -> None:
     type = op.operands[0].type
     pointers.store(t, op, value, _element_pointers(op, pointer, mask, type), element_of(type), 1, mask)
 
@@ -283,8 +295,8 @@ def fill_bytes(t: Threads, op: Op, target: Array, byte: Array, length: Array) ->
 
 
 @meanings.of(*[f"llvm.intr.{name}" for name in ("memcpy", "memmove", "memcpy.inline", "memset", "memset.inline")])
-def _bytes(op: Any, t: Threads, target: Array, source: Array, *length: Array) -> None:
-    size = length[0] if length else index_value(op.length.value if isinstance(op.length, IntegerAttr) else op.length)
+def _bytes(op: llvm.BlockWrite, t: Threads, target: Array, source: Array, *length: Array) -> None:
+    size = index_value(op.length.value) if isinstance(op, llvm.MemcpyInline) else length[0]
     (fill_bytes if "memset" in op.name else copy_bytes)(t, op, target, source, size)
 
 
@@ -305,7 +317,7 @@ _IN_TURN = {
 
 
 @meanings.of("llvm.atomicrmw")
-def _update(op: llvm.AtomicRMW, t: Threads, pointer: Array, value: Array) -> Any:
+def _update(op: llvm.AtomicRMW, t: Threads, pointer: Array, value: Array) -> Held:
     kind, type, sync = op.bin_op, op.val.type, _sync(op, op.ordering, reads=True, writes=True)
     combine = _IN_TURN[kind](type) if kind in _IN_TURN else combiner(_NAMED[kind], type)
     how = "assign" if kind == "xchg" else "in turn" if kind in (*_IN_TURN, "fadd") else ""
@@ -313,7 +325,7 @@ def _update(op: llvm.AtomicRMW, t: Threads, pointer: Array, value: Array) -> Any
 
 
 @meanings.of("llvm.cmpxchg")
-def _compare_and_swap(op: llvm.AtomicCmpXchg, t: Threads, pointer: Array, expected: Array, new: Array) -> Any:
+def _compare_and_swap(op: llvm.AtomicCmpXchg, t: Threads, pointer: Array, expected: Array, new: Array) -> Held:
     sync = _sync(op, op.success_ordering, reads=True, writes=True)
     return _for_each_buffer(
         t, op, pointer, op.val.type, lambda each: atomics.compare_and_swap(each, expected, new, sync)

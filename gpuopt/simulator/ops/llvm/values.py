@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from gpuopt.simulator.ops.scalar import add_rows, add_select, poison_of
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     Array,
+    Held,
     Poisoned,
     as_signed,
     bare,
@@ -75,7 +75,7 @@ def leaf_of(type: Type) -> Type:
     return type
 
 
-def _shaped(numbers: Array, type: Type) -> Any:
+def _shaped(numbers: Array, type: Type) -> Held:
     """One number stands for all."""
     members, shape = members_of(type), shape_of(type)
     if members is not None:
@@ -84,7 +84,7 @@ def _shaped(numbers: Array, type: Type) -> Any:
     return bare(np.broadcast_to(numbers, (*shape, 1)) if numbers.size == 1 else numbers.reshape(*shape, 1))
 
 
-def constant_of(attr: Attribute, type: Type) -> Any:
+def constant_of(attr: Attribute, type: Type) -> Held:
     members = members_of(type)
     if isinstance(attr, ArrayAttr) and members is not None and len(members) == len(attr.items):
         return tuple(map(constant_of, attr.items, members))
@@ -97,7 +97,7 @@ meanings.computed(["llvm.mlir.constant"], lambda op: lambda: constant_of(op.valu
 
 
 @meanings.of("llvm.bitcast", keeps=("arg",))
-def _bitcast(op: Op, t: Threads, value: Any) -> Any:
+def _bitcast(op: Op, t: Threads, value: Held) -> Held:
     source, target = op.operands[0].type, op.result.type
     found = bare(bitcast(data_of(value), source, target))
     if not isinstance(value, Poisoned):
@@ -106,7 +106,7 @@ def _bitcast(op: Op, t: Threads, value: Any) -> Any:
     return poisoned(found, value.bad if is_elementwise else np.atleast_2d(value.bad).any(axis=0), value.source)
 
 
-def _frozen(value: Any) -> Any:
+def _frozen(value: Held) -> Held:
     return tuple(map(_frozen, value)) if isinstance(value, tuple) else data_of(value)
 
 
@@ -121,9 +121,9 @@ def _extractor(position: Sequence[int]) -> Function:
     return lambda whole: inner(whole[first])
 
 
-def _inserter(position: Sequence[int]) -> Function:
+def _inserter(position: Sequence[int]) -> Callable[[Held, Held], Held]:
     first, *rest = position
-    inner: Function = _inserter(rest) if rest else lambda old, new: new
+    inner = _inserter(rest) if rest else lambda old, new: new
     return lambda whole, part: (*whole[:first], inner(whole[first], part), *whole[first + 1 :])
 
 

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
-from gpuopt.dialects import scf, tensor
+from gpuopt.dialects import func, scf, tensor
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import ELEMENTWISE, Op, TensorType, UnrankedTensorType, Value
 from gpuopt.ir.symbols import lookup
@@ -18,7 +17,7 @@ from gpuopt.simulator.ops.control import count, forall_ranges, own_copy
 from gpuopt.simulator.ops.tensor.parts import insert_slice
 from gpuopt.simulator.tensors import check_shape, sizes_of
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import with_lanes
+from gpuopt.simulator.values import Held, Key, with_lanes
 
 
 def _tensors(values: Sequence[Value]) -> list[Value]:
@@ -29,7 +28,7 @@ def _tensors(values: Sequence[Value]) -> list[Value]:
 def _elementwise(op: Op, flow: Flow) -> None:
     """NumPy would broadcast sizes that differ."""
 
-    def check(t: Threads, *given: Any) -> None:
+    def check(t: Threads, *given: Held) -> None:
         first, *others = [sizes_of(with_lanes(each), value.type) for each, value in zip(given, tensors, strict=True)]
         for shape in others:
             check_shape(t, op, shape, first)
@@ -45,8 +44,8 @@ def _elementwise(op: Op, flow: Flow) -> None:
 def _forall(op: scf.Forall, flow: Flow) -> None:
     """Each iteration sees the shared outputs as they were before the loop."""
 
-    def insert(each: tensor.Insertion, into: Any) -> Any:
-        def step(t: Threads, dest: Any, source: Any, *rest: Any) -> Any:
+    def insert(each: tensor.Insertion, into: Key) -> Key:
+        def step(t: Threads, dest: Held, source: Held, *rest: object) -> Held:
             return insert_slice(each, t, with_lanes(source), with_lanes(dest), is_own=True)
 
         changed, bounds = object(), each.operands[2:]
@@ -56,7 +55,7 @@ def _forall(op: scf.Forall, flow: Flow) -> None:
 
     def body(carried: Keys) -> Keys:
         flow.region(op.region)
-        outputs: dict[Value, Any] = dict(zip(shared, carried, strict=True))
+        outputs: dict[Value, Key] = dict(zip(shared, carried, strict=True))
         for each in op.body.ops[-1].regions[0].entry.ops:
             if isinstance(each, tensor.Insertion):
                 outputs[each.dest] = insert(each, outputs[each.dest])
@@ -71,7 +70,7 @@ def _forall(op: scf.Forall, flow: Flow) -> None:
 
 
 @meanings.with_tensors("func.call")
-def _call(op: Any, flow: Flow) -> None:
+def _call(op: func.Call, flow: Flow) -> None:
     """A library's function gets a buffer for a tensor."""
     callee = lookup(op, op.callee)
     if not (isinstance(callee, Function) and callee.is_declaration):

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from gpuopt.dialects import tensor
-from gpuopt.ir import Op
+from gpuopt.ir import Op, TensorType
 from gpuopt.simulator.allocation import mixed
 from gpuopt.simulator.last_uses import is_handed_over
 from gpuopt.simulator.meanings import Step, meanings, on_arrays
@@ -25,19 +24,30 @@ from gpuopt.simulator.tensors import (
     tidied,
 )
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, as_signed, bare, data_of, index_value, moved, positions, with_lanes
+from gpuopt.simulator.values import (
+    Array,
+    Data,
+    Held,
+    as_signed,
+    bare,
+    data_of,
+    index_value,
+    moved,
+    positions,
+    with_lanes,
+)
 
 # Elements.
 
 
-def _is_one_inside(indices: Sequence[Any], shape: Shape) -> bool:
+def _is_one_inside(indices: Sequence[Held], shape: Shape) -> bool:
     """Whether the indices are bare, and name an element."""
     return all(index.__class__ is np.int64 and 0 <= index < size for index, size in zip(indices, shape, strict=False))
 
 
 @meanings.made("tensor.extract", poison="uses", keeps=HOLDERS)
 def _extract(op: Op) -> Step:
-    def step(t: Threads, source: Any, *indices: Any) -> Any:
+    def step(t: Threads, source: Held, *indices: Held) -> Held:
         source = with_lanes(source)
         if _is_one_inside(indices, data_of(source).shape):
             return bare(tidied(moved(source, lambda array: array[indices].copy())))
@@ -50,7 +60,7 @@ def _extract(op: Op) -> Step:
 def _insert(op: tensor.Insert) -> Step:
     is_own = is_handed_over(op.dest, op)
 
-    def step(t: Threads, scalar: Any, dest: Any, *indices: Any) -> Any:
+    def step(t: Threads, scalar: Held, dest: Held, *indices: Held) -> Held:
         draft = Draft(t, op, with_lanes(dest), is_own)
         if _is_one_inside(indices, draft.data.shape):
             draft.assign(indices, with_lanes(scalar))
@@ -67,7 +77,7 @@ def _insert(op: tensor.Insert) -> Step:
 class _Box:
     """The elements that a slice op names in a tensor."""
 
-    def __init__(self, op: tensor.TensorSlice, t: Threads, whole: Any) -> None:
+    def __init__(self, op: tensor.TensorSlice, t: Threads, whole: Data) -> None:
         self.offsets, sizes, self.strides = (
             mixed(getattr(op, f"static_{name}"), t.values_of(getattr(op, name)))
             for name in ("offsets", "sizes", "strides")
@@ -98,13 +108,13 @@ class _Box:
 
 
 @tensor_meaning("tensor.extract_slice")
-def _extract_slice(op: tensor.ExtractSlice, t: Threads, source: Any, *operands: Array) -> Any:
+def _extract_slice(op: tensor.ExtractSlice, t: Threads, source: Data, *operands: Array) -> Data:
     box = _Box(op, t, source)
     part = take(t, op, source, box.indices) if box.key is None else moved(source, lambda array: array[box.key].copy())
     return tidied(moved(part, lambda array: array.squeeze(box.dropped)))
 
 
-def insert_slice(op: tensor.Insertion, t: Threads, source: Any, dest: Any, is_own: bool) -> Any:
+def insert_slice(op: tensor.Insertion, t: Threads, source: Data, dest: Data, is_own: bool) -> Data:
     box, draft = _Box(op, t, dest), Draft(t, op, dest, is_own)
     check_shape(t, op, sizes_of(source, op.source.type), box.part_sizes)
     part = moved(source, lambda array: np.expand_dims(array, box.dropped))
@@ -133,25 +143,25 @@ def _gathered_places(shape: Shape, axes: Sequence[int], coordinates: Array) -> t
     return indices, (*batch, *sizes)
 
 
-def _kept_sizes(full: Shape, rank: int, axes: Sequence[int], type: Any) -> Shape:
+def _kept_sizes(full: Shape, rank: int, axes: Sequence[int], type: TensorType) -> Shape:
     """The shape of a type that may leave out the gathered dimensions."""
     dropped = {len(full) - rank + axis for axis in axes} if type.rank < len(full) else ()
     return tuple([size for axis, size in enumerate(full) if axis not in dropped])
 
 
 @tensor_meaning("tensor.gather")
-def _gather(op: tensor.Gather, t: Threads, source: Any, coordinates: Array) -> Any:
+def _gather(op: tensor.Gather, t: Threads, source: Data, coordinates: Array) -> Data:
     shape = sizes_of(source, op.source.type)
     indices, full = _gathered_places(shape, op.gather_dims, coordinates)
-    sizes = _kept_sizes(full, len(shape), op.gather_dims, op.result.type)
+    sizes = _kept_sizes(full, len(shape), op.gather_dims, tensor.ranked(op.result))
     return moved(take(t, op, source, indices), lambda array: array.reshape(*sizes, *array.shape[len(full) :]))
 
 
 @tensor_meaning("tensor.scatter")
-def _scatter(op: tensor.Scatter, t: Threads, source: Any, dest: Any, coordinates: Array) -> Any:
+def _scatter(op: tensor.Scatter, t: Threads, source: Data, dest: Data, coordinates: Array) -> Data:
     shape, given = sizes_of(dest, op.dest.type), sizes_of(source, op.source.type)
     indices, full = _gathered_places(shape, op.scatter_dims, coordinates)
-    check_shape(t, op, given, _kept_sizes(full, len(shape), op.scatter_dims, op.source.type))
+    check_shape(t, op, given, _kept_sizes(full, len(shape), op.scatter_dims, tensor.ranked(op.source)))
     draft = Draft(t, op, dest)
     draft.put(moved(source, lambda array: array.reshape(*full, *array.shape[len(given) :])), indices)
     return draft.value

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from gpuopt.dialects import vector
-from gpuopt.ir import Op, VectorType, element_of
+from gpuopt.ir import Type, VectorType, element_of
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.flow import Flow
 from gpuopt.simulator.last_uses import is_handed_over
-from gpuopt.simulator.meanings import meanings, on_arrays
+from gpuopt.simulator.meanings import Step, meanings, on_arrays
 from gpuopt.simulator.ops.transfers import transfer_indices
 from gpuopt.simulator.ops.vector import mask_of
 from gpuopt.simulator.tensors import HOLDERS, Draft, sizes_of, take
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, as_signed, index_value, merge, moved, shape_of
+from gpuopt.simulator.values import Array, Data, as_signed, index_value, merge, moved, shape_of
+
+_Read = vector.TransferRead | vector.Gather
+_Write = vector.TransferWrite | vector.Scatter
 
 
-def _places(op: Any, t: Threads, base: Any, moving: Any) -> tuple[list[Array], Array]:
+def _places(op: _Read | _Write, t: Threads, base: Data, moving: Type) -> tuple[list[Array], Array]:
     """The indices, and which of them count. `moving` is the type of the vector."""
     sizes = sizes_of(base, op.base.type)
     if isinstance(op, vector.TransferRead | vector.TransferWrite):
@@ -34,17 +34,17 @@ def _places(op: Any, t: Threads, base: Any, moving: Any) -> tuple[list[Array], A
     return indices, mask if (outer := mask_of(op, t)) is None else mask & outer
 
 
-def _read(op: Any, t: Threads, base: Any, *operands: Any) -> Any:
+def _read(op: _Read, t: Threads, base: Data, *operands: object) -> Data:
     indices, enabled = _places(op, t, base, op.result.type)
     (other,) = t.values_of([op.padding if isinstance(op, vector.TransferRead) else op.pass_thru])
     found = merge(enabled, take(t, op, base, indices, enabled), other)
     return moved(found, lambda array: np.broadcast_to(array, (*shape_of(op.result.type), array.shape[-1])))
 
 
-def _writer(op: Any) -> Callable[..., Any]:
+def _writer(op: _Write) -> Step:
     is_own = is_handed_over(op.base, op)
 
-    def write(op: Any, t: Threads, *operands: Any) -> Any:
+    def write(op: _Write, t: Threads, *operands: object) -> Data:
         base, value = t.values_of([op.base, op.value_to_store])
         draft = Draft(t, op, base, is_own)
         draft.put(value, *_places(op, t, base, op.value_to_store.type))
@@ -54,8 +54,8 @@ def _writer(op: Any) -> Callable[..., Any]:
 
 
 @meanings.with_tensors("vector.transfer_read", "vector.gather", "vector.transfer_write", "vector.scatter")
-def _transfer(op: Op, flow: Flow) -> None:
+def _transfer(op: _Read | _Write, flow: Flow) -> None:
     if any(isinstance(element_of(type), VectorType) for type in op.operand_types):
         raise Unsupported("transfers on tensors of vectors")
-    function = _read if isinstance(op.result.type, VectorType) else _writer(op)
+    function = _read if isinstance(op, _Read) else _writer(op)
     flow.step(op, on_arrays(function, op), op.operands, op.results, keeps=HOLDERS)

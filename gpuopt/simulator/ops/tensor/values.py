@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from gpuopt.simulator.allocation import mixed
 from gpuopt.simulator.encoding import bitcast
 from gpuopt.simulator.flow import Flow
 from gpuopt.simulator.iterations import Body
-from gpuopt.simulator.meanings import meanings, on_arrays
+from gpuopt.simulator.meanings import Step, meanings, on_arrays
 from gpuopt.simulator.tensors import (
     HOLDERS,
     Draft,
@@ -31,18 +30,18 @@ from gpuopt.simulator.tensors import (
     unfilled,
 )
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, as_signed, index_value, moved
+from gpuopt.simulator.values import Array, Data, as_signed, index_value, moved
 
 # Shapes.
 
 
 @tensor_meaning("tensor.rank")
-def _rank(op: Op, t: Threads, source: Any) -> Array:
+def _rank(op: Op, t: Threads, source: Data) -> Array:
     return index_value(len(sizes_of(source, op.operands[0].type)))
 
 
 @tensor_meaning("tensor.dim")
-def _dim(op: Op, t: Threads, source: Any, axis: Array) -> Array:
+def _dim(op: Op, t: Threads, source: Data, axis: Array) -> Array:
     sizes = sizes_of(source, op.operands[0].type)
     t.forbid((axis < 0) | (axis >= len(sizes)), "out-of-bounds", "asks for a dimension that the tensor lacks", op)
     return index_value(np.take(sizes, axis, mode="clip"))
@@ -52,11 +51,11 @@ meanings.of("tensor.cast", keeps=HOLDERS)(lambda op, t, source: checked_result(t
 
 
 @meanings.of("tensor.bitcast", poison="elementwise")
-def _bitcast(op: Op, t: Threads, source: Array) -> Any:
+def _bitcast(op: Op, t: Threads, source: Array) -> Data:
     return checked_result(t, op, bitcast(source, element_of(op.operands[0].type), element_of(op.result.type)))
 
 
-def _reshaped(t: Threads, op: Op, source: Any, shape: Shape) -> Any:
+def _reshaped(t: Threads, op: Op, source: Data, shape: Shape) -> Data:
     sizes = sizes_of(source, op.operands[0].type)
     if math.prod(sizes) != math.prod(shape):
         raise shape_fault(t, op, f"a tensor of shape {list(sizes)} to fit into the shape {list(shape)}")
@@ -68,19 +67,19 @@ def _regrouped(sizes: Shape, groups: Sequence[Sequence[int]]) -> Shape:
 
 
 @tensor_meaning("tensor.collapse_shape")
-def _collapse(op: tensor.CollapseShape, t: Threads, source: Any) -> Any:
+def _collapse(op: tensor.CollapseShape, t: Threads, source: Data) -> Data:
     return _reshaped(t, op, source, _regrouped(sizes_of(source, op.src.type), op.reassociation))
 
 
 @tensor_meaning("tensor.expand_shape")
-def _expand(op: tensor.ExpandShape, t: Threads, source: Any, *dynamic_sizes: Array) -> Any:
+def _expand(op: tensor.ExpandShape, t: Threads, source: Data, *dynamic_sizes: Array) -> Data:
     shape = new_shape(t, op, mixed(op.static_output_shape, dynamic_sizes))
     check_shape(t, op, sizes_of(source, op.src.type), _regrouped(shape, op.reassociation))
     return _reshaped(t, op, source, shape)
 
 
 @tensor_meaning("tensor.reshape")
-def _reshape(op: Op, t: Threads, source: Any, shape: Array) -> Any:
+def _reshape(op: Op, t: Threads, source: Data, shape: Array) -> Data:
     return _reshaped(t, op, source, new_shape(t, op, list(as_signed(shape))))
 
 
@@ -88,19 +87,20 @@ def _reshape(op: Op, t: Threads, source: Any, shape: Array) -> Any:
 
 
 @tensor_meaning("tensor.empty")
-def empty(op: Any, t: Threads, *sizes: Array) -> Any:
-    return unfilled(op, new_shape(t, op, mixed(op.result.type.shape, sizes)), op.result.type.element)
+def empty(op: Op, t: Threads, *sizes: Array) -> Data:
+    type = tensor.ranked(op.result)
+    return unfilled(op, new_shape(t, op, mixed(type.shape, sizes)), type.element)
 
 
 @tensor_meaning("tensor.splat")
-def _splat(op: Any, t: Threads, *operands: Any) -> Any:
+def _splat(op: tensor.Splat, t: Threads, *operands: object) -> Data:
     (value,), sizes = t.values_of([op.input]), t.values_of(op.dynamic_sizes)
-    return filled(value, new_shape(t, op, mixed(op.result.type.shape, sizes)))
+    return filled(value, new_shape(t, op, mixed(tensor.ranked(op.result).shape, sizes)))
 
 
 @tensor_meaning("tensor.from_elements")
-def _from_elements(op: Any, t: Threads, *elements: Any) -> Any:
-    type = op.result.type
+def _from_elements(op: Op, t: Threads, *elements: Data) -> Data:
+    type = tensor.ranked(op.result)
     draft = Draft(t, op, unfilled(op, type.shape, type.element))
     for place, element in zip(np.ndindex(type.shape), elements, strict=True):
         draft.assign(place, element)
@@ -108,7 +108,7 @@ def _from_elements(op: Any, t: Threads, *elements: Any) -> Any:
 
 
 @tensor_meaning("tensor.concat")
-def _concat(op: tensor.Concat, t: Threads, *inputs: Any) -> Any:
+def _concat(op: tensor.Concat, t: Threads, *inputs: Data) -> Data:
     shapes, axis = [sizes_of(each, op.result.type) for each in inputs], op.dim
     before, after = shapes[0][:axis], shapes[0][axis + 1 :]
     whole = (*before, sum([shape[axis] for shape in shapes]), *after)
@@ -120,7 +120,7 @@ def _concat(op: tensor.Concat, t: Threads, *inputs: Any) -> Any:
     return checked_result(t, op, tidied(draft.value))
 
 
-def _generate_into(t: Threads, draft: Draft, body: Body, wanted: Array) -> Any:
+def _generate_into(t: Threads, draft: Draft, body: Body, wanted: Array) -> Data:
     """Give the `wanted` elements what the body yields for their indices."""
     places, count = np.nonzero(wanted) if wanted.ndim else (), int(np.count_nonzero(wanted))
     if t.count == 1 and body.can_run_at_once(t):
@@ -133,12 +133,12 @@ def _generate_into(t: Threads, draft: Draft, body: Body, wanted: Array) -> Any:
     return checked_result(t, draft.op, tidied(draft.value))
 
 
-def _generate(op: Any, t: Threads, body: Body, *sizes: Array) -> Any:
+def _generate(op: Op, t: Threads, body: Body, *sizes: Array) -> Data:
     draft = Draft(t, op, empty(op, t, *sizes))
     return _generate_into(t, draft, body, np.ones(sizes_of(draft.data, op.result.type), bool))
 
 
-def _pad(op: tensor.Pad, t: Threads, body: Body, source: Any, *amounts: Array) -> Any:
+def _pad(op: tensor.Pad, t: Threads, body: Body, source: Data, *amounts: Array) -> Data:
     low = common(t, mixed(op.static_low, amounts[: len(op.low)]))
     high = common(t, mixed(op.static_high, amounts[len(op.low) :]))
     if min((*low, *high), default=0) < 0:
@@ -153,8 +153,8 @@ def _pad(op: tensor.Pad, t: Threads, body: Body, source: Any, *amounts: Array) -
 
 
 @meanings.flow("tensor.generate", "tensor.pad")
-def _with_body(op: Any, flow: Flow) -> None:
+def _with_body(op: tensor.Generate | tensor.Pad, flow: Flow) -> None:
     body = Body.whole(flow.machine, op.regions[0].entry)
-    function = _pad if op.name == "tensor.pad" else _generate
+    function: Step = _pad if isinstance(op, tensor.Pad) else _generate
     step = on_arrays(lambda op, t, *operands: function(op, t, body, *operands), op)
     flow.step(op, step, op.operands, op.results, keeps=HOLDERS, captured=body.captured)
