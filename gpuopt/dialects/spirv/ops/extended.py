@@ -143,16 +143,15 @@ class GLFrexp(_GL, name="spirv.GL.FrexpStruct"):
     opcode = 52
 
     def verify(self) -> None:
-        # The two slips of the pen are mlir-opt's.
         type = self.out.type
         if not isinstance(type, StructType) or len(type.members) != 2:
-            raise self.plain_error("result type must be a struct type with two memebers")
+            raise self.plain_error("result type must be a struct type with two memebers")  # as mlir-opt spells it
         significand, exponent = type.members
         member = "of the resulting struct type must"
         if significand is not self.x.type:
             raise self.plain_error(f"member zero {member} be the same type as the operand")
         if not isinstance(element := element_of(exponent), IntegerType) or element.width != 32:
-            raise self.plain_error(f"member one {member}be a scalar or vector of 32 bit integer type")
+            raise self.plain_error(f"member one {member} be a scalar or vector of 32 bit integer type")
         if member_count(exponent) != member_count(significand):
             raise self.plain_error(f"member one {member} have the same number of components as the operand type")
 

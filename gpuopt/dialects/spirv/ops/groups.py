@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import ClassVar
 
 from gpuopt.dialects.spirv.attributes.enums import GROUP_OPERATION, MEMORY_SEMANTICS, SCOPE
@@ -11,7 +11,7 @@ from gpuopt.dialects.spirv.ops.base import Instruction, instructions
 from gpuopt.dialects.spirv.ops.composites import Constant
 from gpuopt.dialects.spirv.ops.memory import check_semantics
 from gpuopt.dialects.spirv.types import ANY_TYPE, BOOL, BOOLS, FLOATS, INTEGER, INTEGERS, SCALAR, UNSIGNED, VECTOR
-from gpuopt.ir import PURE, IntegerType, Op, Result, Value, VectorType, operand, optional_operand, prop, result
+from gpuopt.ir import PURE, IntegerType, Op, Result, Type, Value, VectorType, operand, optional_operand, prop, result
 from gpuopt.ir.constraints import Constraint
 
 
@@ -218,12 +218,18 @@ class _Vote(_Collective):
     syntax = "$execution_scope $predicate attr-dict `:` type($out)"
 
 
-_LANE_MASK = Constraint(
-    "vector of 8/16/32/64-bit signless/unsigned integer values of length 4",
-    lambda t: (
-        isinstance(t, VectorType) and t.shape == (4,) and isinstance(t.element, IntegerType) and t.element.sign != "s"
-    ),
-)
+def _four_of(words: str, holds: Callable[[Type], object]) -> Constraint:
+    return Constraint(
+        f"vector of {words} values of length 4",
+        lambda t: isinstance(t, VectorType) and t.shape == (4,) and holds(t.element),
+    )
+
+
+def _is_word(type: Type) -> bool:
+    return isinstance(type, IntegerType) and type.width == 32
+
+
+_LANE_MASK = _four_of(UNSIGNED.words, UNSIGNED.holds)
 
 
 class Ballot(_Vote, name="spirv.GroupNonUniformBallot"):
@@ -267,7 +273,7 @@ class CountLanes(_Collective, name="spirv.GroupNonUniformBallotBitCount"):
     """How many bits of a ballot are set, in all or up to this invocation."""
 
     group_operation: str = prop(GROUP_OPERATION)
-    value: Value = operand(_LANE_MASK)
+    value: Value = operand(_four_of("32-bit signless/unsigned integer", lambda t: _is_word(t) and UNSIGNED.holds(t)))
     out: Result = result(UNSIGNED)
     syntax = "$execution_scope $group_operation $value attr-dict `:` type($value) `->` type($out)"
     opcode, needs = 342, Ballot.needs
@@ -278,7 +284,7 @@ class SubgroupBallot(Instruction, name="spirv.KHR.SubgroupBallot"):
     """The predicate of each invocation of the subgroup, as a bit of a mask."""
 
     predicate: Value = operand(BOOL)
-    out: Result = result(_LANE_MASK)
+    out: Result = result(_four_of("32-bit integer", _is_word))
     syntax = "$predicate attr-dict `:` type($out)"
     opcode, needs = 4421, "SPV_KHR_shader_ballot SubgroupBallotKHR"
 

@@ -119,4 +119,4 @@ class MatrixTimesScalar(Instruction, name="spirv.MatrixTimesScalar", traits=PURE
 
     def verify(self) -> None:
         if isinstance(type := self.matrix.type, CooperativeMatrixType) and type.element is not self.scalar.type:
-            raise self.plain_error("input matrix components' type and scaling value must have the same type")
+            raise self.error("input matrix components' type and scaling value must have the same type")

@@ -1,0 +1,293 @@
+// RUN: gpuopt %s --split-input-file --verify-diagnostics=only-expected
+
+// Each case is an op that is valid but for one thing.
+
+// expected-error@+1 {{invalid debug info debug info language name: unnamed_addr}}
+"llvm.mlir.global"() <{addr_space = 0 : i32, dbg_exprs = [#llvm.di_global_variable_expression<var = <scope = #llvm.di_compile_unit<id = distinct[0]<>, sourceLanguage = unnamed_addr, file = <"scale.c" in "/src">, producer = "cc", isOptimized = true, emissionKind = Full, nameTableKind = None, splitDebugFilename = "scale.dwo">, name = "total", linkageName = "total", file = <"scale.c" in "/src">, line = 1, type = #llvm.di_basic_type<tag = DW_TAG_base_type, name = "int", sizeInBits = 32, encoding = DW_ATE_signed>, isLocalToUnit = true, isDefined = true, alignInBits = 32>, expr = <>>], global_type = i32, linkage = #llvm.linkage<internal>, sym_name = "total", unnamed_addr = 0 : i64, value = 0 : i32, visibility_ = 0 : i64}> ({
+}) : () -> ()
+
+// -----
+
+func.func @fcmp(%arg0: vector<1xf16>, %arg1: vector<1xf16>) {
+  // expected-error@+1 {{'i64' is an incorrect value of the 'predicate' attribute}}
+  %0 = llvm.fcmp "i64" %arg0, %arg1 : vector<1xf16>
+  return
+}
+
+// -----
+
+// expected-error@+1 {{expected one of [ccc, fastcc, coldcc, cc_10, cc_11, anyregcc, preserve_mostcc, preserve_allcc, swiftcc, cxx_fast_tlscc, tailcc, cfguard_checkcc,}}
+"llvm.func"() <{CConv = #llvm.cconv<linkage>, function_type = !llvm.func<void ()>, linkage = #llvm.linkage<external>, sym_name = "d", unnamed_addr = 0 : i64, visibility_ = 0 : i64}> ({
+}) : () -> ()
+
+// -----
+
+func.func @icmp(%arg0: vector<i1>, %arg1: vector<i1>) {
+  // expected-error@+1 {{expected LLVM dialect-compatible type}}
+  %0 = llvm.icmp "ugt" %arg0, %arg1 : vector<i1>
+  return
+}
+
+// -----
+
+func.func @sext(%arg0: vector<6xi4>) {
+  // expected-error@+1 {{input type is a vector but output type is an integer}}
+  %0 = llvm.sext %arg0 : vector<6xi4> to i32
+  return
+}
+
+// -----
+
+func.func @sext(%arg0: vector<8xi4>) {
+  // expected-error@+1 {{input and output vectors are of incompatible shape}}
+  %0 = llvm.sext %arg0 : vector<8xi4> to vector<6xi32>
+  return
+}
+
+// -----
+
+func.func @sext(%arg0: i8) {
+  // expected-error@+1 {{input type is an integer but output type is a vector}}
+  %0 = "llvm.sext"(%arg0) : (i8) -> vector<6xi32>
+  return
+}
+
+// -----
+
+func.func @bitcast(%arg0: !llvm.ptr) {
+  // expected-error@+1 {{can only cast pointers from and to pointers}}
+  %0 = llvm.bitcast %arg0 : !llvm.ptr to f32
+  return
+}
+
+// -----
+
+func.func @intr_assume(%arg0: i1, %arg1: !llvm.ptr, %arg2: i32) {
+  // expected-error@+1 {{expected 1 operand bundle tags, but actually got 0}}
+  "llvm.intr.assume"(%arg0, %arg1, %arg2) <{op_bundle_sizes = array<i32: 2>}> : (i1, !llvm.ptr, i32) -> ()
+  return
+}
+
+// -----
+
+func.func @landingpad() {
+  // expected-error@+1 {{landingpad instruction expects at least one clause or cleanup attribute}}
+  %0 = "llvm.landingpad"() <{other}> : () -> vector<8xf16>
+  return
+}
+
+// -----
+
+func.func @intr_sincos(%arg0: vector<1xf64>) {
+  // expected-error@+1 {{expected result type to be an homogeneous struct with two elements matching the operand type, but got 'i16'}}
+  %0 = llvm.intr.sincos(%arg0) : (vector<1xf64>) -> i16
+  return
+}
+
+// -----
+
+func.func @alloca(%arg0: i32) {
+  // expected-error@+1 {{expected trailing function type with one argument and one result}}
+  %0 = llvm.alloca %arg0 x i32 : () -> !llvm.ptr
+  return
+}
+
+// -----
+
+func.func @getelementptr(%arg0: !llvm.ptr) {
+  // expected-error@+1 {{expected as many dynamic indices as specified in 'rawConstantIndices'}}
+  %0 = "llvm.getelementptr"(%arg0) <{elem_type = !llvm.struct<(i8, i32)>, noWrapFlags = 7 : i32, rawConstantIndices = array<i32: -2147483648, 1>}> : (!llvm.ptr) -> !llvm.ptr
+  return
+}
+
+// -----
+
+func.func @getelementptr(%arg0: !llvm.ptr) {
+  // expected-error@+1 {{'inbounds_flag' cannot be used directly.}}
+  %0 = "llvm.getelementptr"(%arg0) <{elem_type = i8, noWrapFlags = 1 : i32, rawConstantIndices = array<i32: 1>}> : (!llvm.ptr) -> !llvm.ptr
+  return
+}
+
+// -----
+
+func.func @getelementptr(%arg0: !llvm.ptr) {
+  // expected-error@+1 {{index 1 indexing a struct is out of bounds}}
+  %0 = llvm.getelementptr %arg0[0, 7, 2] : (!llvm.ptr) -> !llvm.ptr, !llvm.struct<(i8, array<3 x i32>, ptr)>
+  return
+}
+
+// -----
+
+func.func @getelementptr(%arg0: !llvm.ptr) {
+  // expected-error@+1 {{type 'i8' cannot be indexed (index #1)}}
+  %0 = llvm.getelementptr %arg0[1, 1] : (!llvm.ptr) -> !llvm.ptr, i8
+  return
+}
+
+// -----
+
+func.func @load(%arg0: !llvm.ptr<4>) {
+  // expected-error@+1 {{unsupported type 'vector<4xi32>' for atomic access}}
+  %0 = "llvm.load"(%arg0) <{ordering = 1 : i64, volatile_}> : (!llvm.ptr<4>) -> vector<4xi32>
+  return
+}
+
+// -----
+
+func.func @load(%arg0: !llvm.ptr) {
+  // expected-error@+1 {{expected alignment for atomic access}}
+  %0 = "llvm.load"(%arg0) <{ordering = 2 : i64}> : (!llvm.ptr) -> !llvm.ptr
+  return
+}
+
+// -----
+
+func.func @atomicrmw(%arg0: !llvm.ptr, %arg1: i1) {
+  // expected-error@+1 {{expected LLVM IR floating point type}}
+  %0 = llvm.atomicrmw fadd %arg0, %arg1 monotonic {rocdl.ignore_denormal_mode, rocdl.no_fine_grained_memory, rocdl.no_remote_memory} : !llvm.ptr, i1
+  return
+}
+
+// -----
+
+func.func @atomicrmw(%arg0: !llvm.ptr, %arg1: i1) {
+  // expected-error@+1 {{expected LLVM IR integer type}}
+  %0 = llvm.atomicrmw umax %arg0, %arg1 seq_cst : !llvm.ptr, i1
+  return
+}
+
+// -----
+
+func.func @atomicrmw(%arg0: !llvm.ptr, %arg1: i32) {
+  // expected-error@+1 {{expected at least 'monotonic' ordering}}
+  %0 = "llvm.atomicrmw"(%arg0, %arg1) <{bin_op = 9 : i64, ordering = 0 : i64}> : (!llvm.ptr, i32) -> i32
+  return
+}
+
+// -----
+
+func.func @cmpxchg(%arg0: !llvm.ptr, %arg1: i1, %arg2: i1) {
+  // expected-error@+1 {{unexpected LLVM IR type}}
+  %0 = "llvm.cmpxchg"(%arg0, %arg1, %arg2) <{failure_ordering = 2 : i64, success_ordering = 6 : i64, weak}> : (!llvm.ptr, i1, i1) -> !llvm.struct<(i1, i1)>
+  return
+}
+
+// -----
+
+func.func @cmpxchg(%arg0: !llvm.ptr, %arg1: i8, %arg2: i8) {
+  // expected-error@+1 {{ordering must be at least 'monotonic'}}
+  %0 = "llvm.cmpxchg"(%arg0, %arg1, %arg2) <{failure_ordering = 0 : i64, success_ordering = 6 : i64, weak}> : (!llvm.ptr, i8, i8) -> !llvm.struct<(i8, i1)>
+  return
+}
+
+// -----
+
+func.func @fence() {
+  // expected-error@+1 {{can be given only acquire, release, acq_rel, and seq_cst orderings}}
+  "llvm.fence"() <{ordering = 1 : i64}> : () -> ()
+  return
+}
+
+// -----
+
+// expected-error@+1 {{expects type to be a valid element type for an LLVM global}}
+llvm.mlir.global internal @g() {addr_space = 0 : i32} : tensor<4xf32>
+
+// -----
+
+// expected-error@+1 {{requires an i8 array type of the length equal to that of the string attribute}}
+"llvm.mlir.global"() <{addr_space = 0 : i32, constant, global_type = i8, linkage = #llvm.linkage<internal>, sym_name = "format", unnamed_addr = 0 : i64, value = "%5d|%-8.2f|%.3s\0A\00", visibility_ = 0 : i64}> ({
+}) : () -> ()
+
+// -----
+
+// expected-error@+1 {{alignment attribute is not a power of 2}}
+llvm.mlir.global external @blank(dense<0> : tensor<100000xi64>) {addr_space = 1 : i32, alignment = 3 : i64} : !llvm.array<100000 x i64>
+
+// -----
+
+func.func @mlir_constant() {
+  // expected-error@+1 {{expected integer type}}
+  %0 = llvm.mlir.constant(1 : i8) : f16
+  return
+}
+
+// -----
+
+func.func @mlir_constant() {
+  // expected-error@+1 {{expected vector or array type}}
+  %0 = llvm.mlir.constant(dense<[(1,2), (3,4)]> : tensor<2xcomplex<i32>>) : i1
+  return
+}
+
+// -----
+
+func.func @mlir_constant() {
+  // expected-error@+1 {{type and attribute have a different number of elements: 1 vs. 4}}
+  %0 = llvm.mlir.constant(dense<[4, -3, 9, 2]> : vector<4xi32>) : vector<1xi32>
+  return
+}
+
+// -----
+
+func.func @mlir_constant() {
+  // expected-error@+1 {{expected integer element type for integer elements attribute}}
+  %0 = llvm.mlir.constant(dense<[4, -3, 9, 2]> : vector<4xi32>) : vector<4xf64>
+  return
+}
+
+// -----
+
+func.func @extractvalue(%arg0: index) {
+  %0 = llvm.extractvalue %arg0[0] : index 
+  // expected-error@+1 {{expected LLVM IR Dialect type, got 'index'}}
+  return
+}
+
+// -----
+
+func.func @extractvalue(%arg0: f32) {
+  %0 = llvm.extractvalue %arg0[2] : f32 
+  // expected-error@+1 {{expected LLVM IR structure/array type, got: 'f32'}}
+  return
+}
+
+// -----
+
+func.func @extractvalue(%arg0: !llvm.array<2 x i32>) {
+  // expected-error@+1 {{Type mismatch: extracting from '!llvm.array<2 x i32>' should produce 'i32' but this op returns 'i8'}}
+  %0 = "llvm.extractvalue"(%arg0) <{position = array<i64: 0>}> : (!llvm.array<2 x i32>) -> i8
+  return
+}
+
+// -----
+
+func.func @intr_masked_scatter(%arg0: vector<3xf32>, %arg1: vector<4x!llvm.ptr>, %arg2: vector<4xi1>) {
+  // expected-error@+1 {{expected operand #2 type to be 'vector<3x!llvm.ptr>'}}
+  llvm.intr.masked.scatter %arg0, %arg1, %arg2 {alignment = 4 : i32} : vector<3xf32>, vector<4xi1> into vector<4x!llvm.ptr>
+  return
+}
+
+// -----
+
+func.func @intr_vector_extract(%arg0: vector<4xf32>) {
+  // expected-error@+1 {{failed to verify that it is not extracting scalable from fixed-length vectors.}}
+  %0 = llvm.intr.vector.extract %arg0[2] : vector<[2]xf32> from vector<4xf32>
+  return
+}
+
+// -----
+
+func.func @mlir_zero() {
+  // expected-error@+1 {{unknown LLVM type: return}}
+  %0 = llvm.mlir.zero : !llvm.array<1 x return>
+  return
+}
+
+// -----
+
+func.func @mlir_zero() {
+  // expected-error@+1 {{expected integer value}}
+  %0 = llvm.mlir.zero : !llvm.array<? x ptr>
+  return
+}

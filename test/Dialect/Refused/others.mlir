@@ -1,0 +1,63 @@
+// RUN: gpuopt %s --split-input-file --verify-diagnostics=only-expected
+
+// Each case is an op that is valid but for one thing.
+
+"pdl.pattern"() <{benefit = 0 : i16}> ({
+  %0 = "pdl.operation"() <{attributeValueNames = [], operandSegmentSizes = array<i32: 0, 0, 0>}> : () -> !pdl.operation
+  // expected-error@+1 {{expected rewrite region to be non-empty if external name is not specified}}
+  "pdl.rewrite"(%0) <{other = "host", operandSegmentSizes = array<i32: 0, 1>}> ({
+  }) : (!pdl.operation) -> ()
+}) : () -> ()
+
+// -----
+
+func.func @operation(%arg0: !pdl.range<value>, %arg1: !pdl.attribute, %arg3: !pdl.range<type>) {
+  // expected-error@+1 {{expected the same number of attribute values and attribute names, got 2 names and 1 values}}
+  %0 = "pdl.operation"(%arg0, %arg1, %arg3) <{attributeValueNames = ["mode", "found"], opName = "user.sum", operandSegmentSizes = array<i32: 1, 1, 1>}> : (!pdl.range<value>, !pdl.attribute, !pdl.range<type>) -> !pdl.operation
+  return
+}
+
+// -----
+
+func.func @results(%arg0: !pdl.operation) {
+  // expected-error@+1 {{expected `pdl.range<value>` result type when no index is specified, but got: '!pdl.value'}}
+  %0 = "pdl.results"(%arg0) <{}> : (!pdl.operation) -> !pdl.value
+  return
+}
+
+// -----
+
+func.func @get_value_type(%arg0: !pdl.range<value>) {
+  // expected-error@+1 {{invalid 'pdl' type: `of'}}
+  %0 = pdl_interp.get_value_type of %arg0 : !pdl.range<of>
+  return
+}
+
+// -----
+
+// expected-error@+1 {{dimension size of a grid is expected to be non-negative or dynamic}}
+"shard.grid"() <{shape = array<i64: -1, 2>, sym_name = "g"}> : () -> ()
+
+// -----
+
+func.func @bv_constant() {
+  // expected-error@+1 {{explicit bit-vector type required}}
+  %c-1_bv8 = smt.bv.constant #smt.bv<-1> : i16
+  return
+}
+
+// -----
+
+func.func @eq(%arg1: !smt.bv<8>) {
+  // expected-error@+1 {{'inputs' must have at least size 2, but got 1}}
+  %0 = "smt.eq"(%arg1) : (!smt.bv<8>) -> !smt.bool
+  return
+}
+
+// -----
+
+func.func @bv_repeat(%arg0: !smt.bv<8>) {
+  // expected-error@+1 {{result bit-vector width must be a multiple of the input bit-vector width}}
+  %0 = "smt.bv.repeat"(%arg0) : (!smt.bv<8>) -> !smt.bv<3>
+  return
+}
