@@ -8,10 +8,13 @@ from functools import reduce
 
 from gpuopt.analysis.affine.accesses import accesses_in, subscripts_of
 from gpuopt.analysis.affine.facts import Facts
+from gpuopt.analysis.calls import Callers
 from gpuopt.dialects import arith, gpu, memref, scf
+from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.flow import last_op
+from gpuopt.interfaces.functions import Function
 from gpuopt.interfaces.memory import Allocation
-from gpuopt.ir import Builder, Decline, MemRefType, Op, Rewriter, Value, ValueMap
+from gpuopt.ir import Builder, Decline, MemRefType, Op, Rewriter, Value, ValueMap, hint
 from gpuopt.ir.constraints import FLOAT, SIGNLESS_INTEGER_OR_INDEX
 from gpuopt.passes.gpu.loop_checks import MAX_SIZES, is_on_device, stays_on_host
 from gpuopt.passes.gpu.map_loops import MAPPING, mark_loop
@@ -42,16 +45,43 @@ def gpu_launch_parallel_loops(root: Op, *, block_size: int = 256) -> None:
         raise root.plain_error(f"block-size must be from 1 to {MAX_SIZES['thread_x']}")
     rw, kinds = Rewriter(), (scf.Parallel, scf.Forall)
     loops = [op for op in root.walk() if isinstance(op, kinds) and not is_on_device(op)]
-    for loop in [op for op in loops if not any(isinstance(each, kinds) for each in op.ancestors())]:
+    outermost = [op for op in loops if not any(isinstance(each, kinds) for each in op.ancestors())]
+    callers = Callers.around(root)
+    nested = {loop for loop in outermost if _may_run_in_a_kernel(loop, callers)}
+    for loop in outermost:
         if isinstance(loop, scf.Parallel) and loop.get_attr(MAPPING):
             convert_nest(loop)
-        elif obstacle := next(filter(_obstacle, loop.walk()), None):
+        elif loop in nested:
+            hint(loop.loc, "this loop is not launched, since its function may run in a kernel")
+        elif obstacle := next(filter(_obstacle, _ops_run_by(loop)), None):
             stays_on_host(loop, _obstacle(obstacle) or "", obstacle)
         else:
             try:
                 _launch_nest(rw, _as_parallel(rw, loop), block_size)
             except Decline as reason:
                 stays_on_host(loop, str(reason))
+
+
+def _may_run_in_a_kernel(loop: Op, callers: Callers) -> bool:
+    """Whether calls lead to it from a kernel, or from a loop that may become one."""
+    pending, seen = [loop], set[Function]()
+    for op in pending:
+        if op is not loop and any(isinstance(each, scf.Parallel | scf.Forall | gpu.Launch) for each in op.ancestors()):
+            return True
+        if (function := op.enclosing(Function)) and function not in seen:
+            seen.add(function)
+            pending += callers.users_of(function)
+    return False
+
+
+def _ops_run_by(loop: Op) -> list[Op]:
+    """Its own, and those of the functions that it calls."""
+    ops, seen = loop.walk(), set[Function]()
+    for op in ops:
+        if isinstance(op, CallLike) and (callee := op.resolve()) and callee not in seen:
+            seen.add(callee)
+            ops += callee.body.walk()
+    return ops
 
 
 def _obstacle(op: Op) -> str | None:

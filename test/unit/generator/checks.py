@@ -94,11 +94,12 @@ class Campaign:
         def run(steps):
             """Says whether all is well."""
             nonlocal module, text
+            start = text
             for step in steps:
                 before, (text, problem) = text, try_step(module, text, step, expected, subgroup_size)
                 if problem and is_refusal(step, problem):
-                    module = gpuopt.parse(before)
-                    continue
+                    module, text = gpuopt.parse(start), start
+                    return True
                 met.add(name_of(step))
                 if problem:
                     self.findings.append(Finding(seed, step, problem, before, subgroup_size))

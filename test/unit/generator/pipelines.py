@@ -146,7 +146,6 @@ LOWERINGS = [
 _REFUSALS = {
     "convert-affine-for-to-gpu": "expected (a|perfectly) nested|loops with|launch-limit: .* is (0|-)",
     "convert-parallel-loops-to-gpu": "a reduction cannot span blocks|launch-limit: .* is (0|-)",
-    "gpu-launch-parallel-loops": "a reduction cannot span blocks",  # if the loop is mapped already
     "convert-complex-to-llvm": "run -convert-complex-to-standard first",
     "convert-math-to-libm": "this pass has no lowering for",
     "convert-scf-to-cf": "'memref.alloca_scope' op expects region #0 to have 0 or 1 blocks",
