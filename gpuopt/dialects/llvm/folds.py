@@ -74,6 +74,7 @@ def extract_from_source(op: llvm.ExtractValue) -> Value | Attribute | Op | None:
         for each in position:
             member = _constant_member(member, each)
         return member
+    outermost = None  # like mlir-opt, we look inside an inserted aggregate only for the very member
     while isinstance(insert := container.op, llvm.InsertValue):
         written = tuple(insert.position)
         if written == position:
@@ -81,14 +82,16 @@ def extract_from_source(op: llvm.ExtractValue) -> Value | Attribute | Op | None:
                 op.container, op.position = container, position
             return insert.value
         if written == position[: len(written)]:
+            outermost = outermost or container
             container, position = insert.value, position[len(written) :]
         elif position == written[: len(position)]:
             break
         else:
             container = insert.container
+    container = outermost or container
     if container is op.container:
         return None
-    op.container, op.position = container, position
+    op.container = container
     return op
 
 
