@@ -10,6 +10,11 @@ from gpuopt.ir import TERMINATOR, Op, Value
 Slot = tuple[Op, int]  # an operand
 
 
+def owner_of(value: Value) -> Op | None:
+    """The op of which it is a result or a region's argument."""
+    return value.op or (value.block.parent_op if value.block else None)
+
+
 class ValueFlow:
     """It holds while no branch, and no op with regions, is changed."""
 
@@ -25,7 +30,7 @@ class ValueFlow:
             spans = [(use.op, use.op.successor_operands(use.index)) for use in block.uses]
             slots = [(op, span[value.index]) for op, span in spans if span and len(span) == len(block.args)]
             return slots if len(slots) == len(spans) else None
-        owner = value.op or (block and block.parent_op)
+        owner = owner_of(value)
         if not isinstance(owner, RegionBranch):
             return None
         self._index(owner)

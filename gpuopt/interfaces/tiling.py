@@ -17,6 +17,10 @@ class Box(NamedTuple):
     offsets: Sequence[Index]
     sizes: Sequence[Index]
 
+    @staticmethod
+    def at_origin(sizes: Sequence[Index]) -> Box:
+        return Box([0] * len(sizes), sizes)
+
     @property
     def lists(self) -> tuple[Sequence[Index], Sequence[Index], Sequence[Index]]:
         """The offsets, sizes and strides of a slice."""

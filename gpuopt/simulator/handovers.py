@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from gpuopt.analysis.flow import owner_of
 from gpuopt.ir import Op, Value
 from gpuopt.simulator.meanings import meanings
 
@@ -15,7 +16,7 @@ def _sources(value: Value) -> Iterator[Value]:
         for use in block.uses:
             if passed := use.op.successor_operands(use.index):
                 yield use.op.operands[passed[value.index]]
-    elif owner := value.op or (block and block.parent_op):
+    elif owner := owner_of(value):
         yield from owner.operands
         for region in owner.regions:
             yield from [each for inner in region.blocks if inner.last for each in inner.last.operands]

@@ -6,6 +6,7 @@ carries if each lap hands on such a value. The loop starts with a copy, unless i
 
 from __future__ import annotations
 
+from gpuopt.analysis.flow import owner_of
 from gpuopt.ir import Op, Value
 
 _INSERTIONS = "tensor.insert", "tensor.insert_slice", "vector.transfer_write"
@@ -41,7 +42,7 @@ def is_own(value: Value) -> bool:
     while pending:
         value = pending.pop()
         assert value.block
-        op = value.op or value.block.parent_op
+        op = owner_of(value)
         if value in assumed or (op and op.name in _INSERTIONS):
             continue
         if op is None or op.name not in _LOOPS + _RUN_ONCE:

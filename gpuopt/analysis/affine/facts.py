@@ -11,6 +11,7 @@ from typing import Any
 from gpuopt.analysis.affine.expressions import linear_of
 from gpuopt.analysis.affine.linear import Linear, Variable
 from gpuopt.analysis.affine.systems import System
+from gpuopt.analysis.flow import owner_of
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.models import Models
 from gpuopt.interfaces.views import Index
@@ -40,11 +41,6 @@ VALUE_BOUNDS: Models[Model] = Models(
     {name: f"{_MODELS}.{name}" for name in ("affine", "arith", "memref", "scf", "tensor")}
 )
 CONDITIONS: Models[Condition] = Models({"affine": f"{_MODELS}.affine"})
-
-
-def owner_of(value: Value) -> Op | None:
-    """The op of which it is a result or a region's argument."""
-    return value.op or (value.block.parent_op if value.block else None)
 
 
 def is_inside(value: Value, op: Op) -> bool:

@@ -183,6 +183,11 @@ def _folded(b: Builder, op: MapOp) -> Index:
     return b(op)
 
 
+def apply_each(b: Builder, map: AffineMap, values: Sequence[Value]) -> list[Value]:
+    """An `affine.apply` for each result, as it stands: nothing is composed or folded."""
+    return [b(Apply(map.with_results([expr]), values)) for expr in map.results]
+
+
 def composed_apply(map: AffineMap, operands: Sequence[Index]) -> Apply:
     """A detached `affine.apply`, composed but not folded: MLIR's `makeComposedAffineApply`."""
     return Apply(*compose(*_with_constants(map, operands)))

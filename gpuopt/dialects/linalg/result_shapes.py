@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from gpuopt.dialects import linalg
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
 from gpuopt.dialects.linalg.sizes import operand_sizes, simplified
-from gpuopt.dialects.tensor.sizes import as_value, size_value, sizes_of
+from gpuopt.dialects.tensor.sizes import size_value, sizes_of
 from gpuopt.interfaces.shapes import RESULT_SHAPES
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import DYNAMIC, AffineDim, Builder

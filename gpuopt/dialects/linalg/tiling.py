@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from gpuopt.dialects import linalg
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.affine.extremes import known_divisor
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import clone_onto, slice_of
 from gpuopt.dialects.linalg.indexing import shape_of, value_at
 from gpuopt.dialects.linalg.sizes import loop_sizes
 from gpuopt.dialects.linalg.tiling_of_packs import PackTiling, UnPackTiling
 from gpuopt.dialects.linalg.tiling_of_winograd import FilterTiling, InputTiling, OutputTiling
-from gpuopt.dialects.tensor.sizes import as_value, dynamic_sizes_of, size_of
+from gpuopt.dialects.tensor.sizes import dynamic_sizes_of, size_of
 from gpuopt.dialects.vector.maps import is_projected_permutation, picked_dims
 from gpuopt.interfaces.tiling import TILING, Box, Tile, Tiling
 from gpuopt.interfaces.views import Index, mixed
@@ -103,7 +104,7 @@ class StructuredTiling(Tiling[linalg.Structured]):
     def domain(self, b: Rewriter) -> Box:
         with b.excursion():
             sizes = loop_sizes(b.move_before(self.op), self.op)
-        return Box([0] * len(sizes), sizes)
+        return Box.at_origin(sizes)
 
     def check(self, multiples: Sequence[int]) -> None:
         for number, map in enumerate(self.op.indexing_maps):

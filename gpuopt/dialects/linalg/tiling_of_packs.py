@@ -8,9 +8,10 @@ from typing import NamedTuple, TypeVar
 from gpuopt.dialects import arith, linalg, tensor
 from gpuopt.dialects.affine.compose import apply, composed_apply
 from gpuopt.dialects.affine.extremes import known_divisor, minimum, upper_bound
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import clone_onto, slice_of
 from gpuopt.dialects.linalg.indexing import shape_of
-from gpuopt.dialects.tensor.sizes import as_value, sizes_of
+from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.dialects.vector.maps import inverse, permuted
 from gpuopt.interfaces.tiling import Box, Tile, Tiling
 from gpuopt.interfaces.views import Index, known, with_constants
@@ -32,7 +33,7 @@ class _RelayoutTiling(Tiling[AnyRelayout]):
         return shape_of(self.op.dest.type)[: self.rank]
 
     def domain(self, b: Rewriter) -> Box:
-        return Box([0] * self.rank, sizes_of(b, self.op.dest)[: self.rank])
+        return Box.at_origin(sizes_of(b, self.op.dest)[: self.rank])
 
 
 class PackTiling(_RelayoutTiling[linalg.Pack]):

@@ -30,7 +30,7 @@ class _WinogradTiling(Tiling[linalg.Winograd]):
     def domain(self, b: Rewriter) -> Box:
         with b.excursion():
             sizes = sizes_of(b.move_before(self.op), self.op.operands[self.counted])
-        return Box([0] * len(sizes), sizes)
+        return Box.at_origin(sizes)
 
     def check(self, multiples: Sequence[int]) -> None:
         if any([multiples[loop] for loop in self.window]):

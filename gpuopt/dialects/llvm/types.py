@@ -15,6 +15,7 @@ from gpuopt.ir import (
     OpaqueType,
     Parser,
     Type,
+    Value,
     VectorType,
     i1,
     parameter,
@@ -279,6 +280,11 @@ def is_compatible(type: Type) -> bool:
     """Whether LLVM has this type, and all that it is made of."""
     parts = [] if isinstance(type, TargetExtType) else type.sub_elements
     return is_compatible_outside(type) and all(map(is_compatible, parts))
+
+
+def space_of(pointer: Value) -> int:
+    assert isinstance(pointer.type, PointerType)
+    return pointer.type.address_space
 
 
 def scalar_of(type: Type) -> Type:

@@ -17,6 +17,7 @@ from gpuopt.ir import (
     StridedLayout,
     Type,
     UnrankedMemRefType,
+    Value,
     affine_expr,
     to_signed,
 )
@@ -27,6 +28,11 @@ def layout_of(type: MemRefType) -> tuple[tuple[int, ...], int]:
     """The strides and offset of a type that is known to be strided."""
     assert type.strides_and_offset, type
     return type.strides_and_offset
+
+
+def is_dense(buffer: Value) -> bool:
+    """Whether it is a ranked memref with no layout."""
+    return isinstance(buffer.type, MemRefType) and buffer.type.layout is None
 
 
 def is_strided(type: Type) -> bool:

@@ -192,9 +192,6 @@ class StructType(DialectType, name="spirv.struct"):
         (`,` $decorations^)? `>`
     """
 
-    def decorations_of(self, member: int) -> tuple[Decoration, ...]:
-        return self.member_decorations[member] if self.member_decorations else ()
-
     def footprint(self, layout: DataLayout) -> Footprint:
         """As `layout` would place the members, whatever `offsets` say."""
         return layout.struct(self.members)

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import tensor
 from gpuopt.dialects.affine.compose import composed_apply
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.ops.reshapes import joined_type
-from gpuopt.dialects.tensor.sizes import as_value, dim_op, size_value, sizes_of, sum_of
+from gpuopt.dialects.tensor.sizes import dim_op, size_value, sizes_of, sum_of
 from gpuopt.interfaces.shapes import RESULT_SHAPES
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import DYNAMIC, AffineExpr, AffineMap, AffineSymbol, Builder

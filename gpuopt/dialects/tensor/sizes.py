@@ -13,11 +13,6 @@ from gpuopt.interfaces.views import Index
 from gpuopt.ir import DYNAMIC, AffineDim, AffineExpr, Builder, MemRefType, Type, UnrankedMemRefType, Value, element_of
 
 
-def as_value(b: Builder, index: Index) -> Value:
-    """A number becomes a new constant."""
-    return index if isinstance(index, Value) else b(arith.index_constant(index))
-
-
 def dim_op(b: Builder, shaped: Value, dim: int) -> memref.Dim | tensor.Dim:
     """A detached op that asks for one size. Only its constant is inserted."""
     kind = memref.Dim if isinstance(shaped.type, MemRefType | UnrankedMemRefType) else tensor.Dim

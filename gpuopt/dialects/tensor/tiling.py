@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from gpuopt.dialects import arith, scf, tensor
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.affine.extremes import maximum, minimum
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tensor.ops.generators import yielding
-from gpuopt.dialects.tensor.sizes import as_value, size_of
+from gpuopt.dialects.tensor.sizes import size_of
 from gpuopt.interfaces.shapes import result_sizes
 from gpuopt.interfaces.tiling import TILING, Box, Tile, Tiling
 from gpuopt.interfaces.views import Index, known, split
@@ -89,7 +90,7 @@ class PadTiling(Tiling[tensor.Pad]):
 
     def domain(self, b: Rewriter) -> Box:
         sizes = result_sizes(b, self.op.out) or []
-        return Box([0] * len(sizes), sizes)
+        return Box.at_origin(sizes)
 
     def check(self, multiples: Sequence[int]) -> None:
         if self.op.constant_padding is None:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from gpuopt.dialects import bufferization, linalg, memref
-from gpuopt.dialects.tensor.sizes import as_value, dynamic_sizes_of
+from gpuopt.dialects.arith.ops.arithmetic import as_value
+from gpuopt.dialects.tensor.sizes import dynamic_sizes_of
 from gpuopt.interfaces.bufferization import TENSORS, BufferRewriter, BufferType, is_tensor
 from gpuopt.interfaces.shapes import RESULT_SHAPES
 from gpuopt.ir import DYNAMIC, UNKNOWN, Attribute, Listener, MemRefType, Op, Replacement, TensorType, Type, Value

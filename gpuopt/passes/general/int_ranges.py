@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from gpuopt.analysis.flow import owner_of
 from gpuopt.analysis.integer_ranges import IntegerRanges
 from gpuopt.dialects import arith
 from gpuopt.dialects.arith.evaluation import filled
@@ -44,7 +45,7 @@ def int_range_optimizations(root: Op) -> None:
             changed |= any([replace(arg, op.dialect, rw) for arg in block.args])
         return changed
 
-    owners = [value.op or value.block.parent_op for value in known if value.block]
+    owners = [owner_of(value) for value in known if value.block]
     for kind in {type(op) for op in owners if op is not None}:
         patterns.add(kind, use_constants)
 

@@ -8,8 +8,9 @@ from typing import Any
 
 from gpuopt.dialects import arith, cf, index as indices, linalg, memref, scf, tensor
 from gpuopt.dialects.affine.compose import apply
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.sizes import loop_sizes
-from gpuopt.dialects.tensor.sizes import as_value, dim_op, size_value
+from gpuopt.dialects.tensor.sizes import dim_op, size_value
 from gpuopt.interfaces.models import Models
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.ir import (

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from gpuopt.dialects import arith, gpu, math as math_ops, scf
 from gpuopt.dialects.affine.compose import apply, composed_apply
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.gpu.attributes.mappings import MAPPINGS, MappingMask
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.interfaces.flow import inline_body, last_op
 from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import AffineDim, AffineExpr, AffineMap, Builder, Decline, Rewriter, Value, i64, index

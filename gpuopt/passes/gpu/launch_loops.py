@@ -10,6 +10,7 @@ from gpuopt.analysis.affine.accesses import accesses_in, subscripts_of
 from gpuopt.analysis.affine.facts import Facts
 from gpuopt.analysis.calls import Callers
 from gpuopt.dialects import arith, gpu, memref, scf
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.flow import last_op
 from gpuopt.interfaces.functions import Function
@@ -20,7 +21,6 @@ from gpuopt.passes.gpu.loop_checks import MAX_SIZES, is_on_device, stays_on_host
 from gpuopt.passes.gpu.map_loops import MAPPING, mark_loop
 from gpuopt.passes.gpu.parallel_loops import convert_nest, convert_tiled_nest
 from gpuopt.passes.loops.nests import perfect_nest
-from gpuopt.passes.loops.scf_bounds import as_value
 from gpuopt.passes.loops.scf_conversions import forall_to_parallel
 
 _WARP = 32

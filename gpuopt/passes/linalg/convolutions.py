@@ -65,7 +65,7 @@ def drop_unit_window(rw: Rewriter, op: linalg.Structured) -> Op:
 
     def line(value: Value, dim: int) -> Box:
         sizes = sizes_of(rw, value)
-        return Box([0] * len(sizes), [*sizes[:dim], 1, *sizes[dim + 1 :]])
+        return Box.at_origin([*sizes[:dim], 1, *sizes[dim + 1 :]])
 
     parts = [
         rw(tensor.ExtractSlice.of(value, *line(value, dim).lists, dropped=[dim]))

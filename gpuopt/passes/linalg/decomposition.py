@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from gpuopt.dialects import arith, linalg, math, memref, tensor
 from gpuopt.dialects.affine.compose import apply
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import generic_of, insert_whole
 from gpuopt.dialects.linalg.indexing import identity, shape_of
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tensor.ops.reshapes import regrouped_shape
-from gpuopt.dialects.tensor.sizes import as_value, size_of, sizes_of
+from gpuopt.dialects.tensor.sizes import size_of, sizes_of
 from gpuopt.dialects.vector.maps import inverse, permuted, picking
 from gpuopt.interfaces.reshapes import Groups, groups_of
 from gpuopt.interfaces.slices import unit_dims_dropped, without
@@ -111,10 +112,6 @@ def _is_one_tile(op: linalg.Relayout) -> bool:
     }
 
 
-def _whole(sizes: Sequence[Index]) -> Box:
-    return Box([0] * len(sizes), sizes)
-
-
 def _split_sizes(rw: Rewriter, op: linalg.Pack, padded: Value, order: Sequence[int], groups: Groups) -> list[Index]:
     if DYNAMIC in op.static_inner_tiles:
         return permuted(sizes_of(rw, op.dest), order)
@@ -143,7 +140,7 @@ def lower_pack(rw: Rewriter, op: linalg.Pack, pad_by_insert: bool = True) -> Low
         pad.out = type.replace(shape=shape)
     padded = cast_to(rw, rw(pad), type.replace(shape=shape))
     if pad_by_insert and _is_one_tile(op) and unit_dims_dropped(type.shape, shape) is not None:
-        rw.replace(op, tensor.InsertSlice.of(padded, op.dest, *_whole(sizes_of(rw, op.dest)).lists))
+        rw.replace(op, tensor.InsertSlice.of(padded, op.dest, *Box.at_origin(sizes_of(rw, op.dest)).lists))
         return LoweredPack(pad, None, None)
     expand = rw.insert(tensor.ExpandShape.of(padded, groups, _split_sizes(rw, op, padded, order, groups)))
     transpose = linalg.Transpose.build(expand.out, op.dest, inverse(order))
@@ -157,14 +154,14 @@ def lower_unpack(rw: Rewriter, op: linalg.UnPack, unpad_by_extract: bool = True)
     rw.loc = op.loc
     type = ranked(op.dest)
     if unpad_by_extract and _is_one_tile(op) and len(op.inner_dims_pos) == type.rank:
-        slice = tensor.ExtractSlice.of(op.source, *_whole([1] * type.rank + sizes_of(rw, op.dest)).lists, type)
+        slice = tensor.ExtractSlice.of(op.source, *Box.at_origin([1] * type.rank + sizes_of(rw, op.dest)).lists, type)
         rw.replace(op, slice)
         return LoweredUnPack(None, None, None, slice)
     order, groups = split_order(op)
     empty = rw.insert(tensor.Empty.of(permuted(sizes_of(rw, op.source), order), type.element))
     transpose = rw.insert(linalg.Transpose.build(op.source, empty.out, order))
     collapse = rw.insert(tensor.CollapseShape.of(transpose.result, groups))
-    slice = rw.insert(tensor.ExtractSlice.of(collapse.out, *_whole(sizes_of(rw, op.dest)).lists, type))
+    slice = rw.insert(tensor.ExtractSlice.of(collapse.out, *Box.at_origin(sizes_of(rw, op.dest)).lists, type))
     rw.replace(op, insert_whole(rw, linalg.Copy.build([slice.out], [op.dest])))
     return LoweredUnPack(empty, transpose, collapse, slice)
 

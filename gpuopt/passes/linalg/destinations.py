@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from gpuopt.dialects import bufferization, linalg, tensor
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.linalg.indexing import identity, is_permutation
 from gpuopt.dialects.tensor import ranked
-from gpuopt.dialects.tensor.sizes import as_value, sizes_of
+from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.dialects.vector.known import positions
 from gpuopt.dialects.vector.maps import picked_dims
 from gpuopt.interfaces.shapes import result_sizes

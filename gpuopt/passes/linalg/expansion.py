@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import linalg, tensor
 from gpuopt.dialects.affine.compose import apply
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import clone_onto, insert_whole
 from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
 from gpuopt.dialects.linalg.sizes import operand_sizes
 from gpuopt.dialects.tensor.ops.reshapes import regrouped_shape
-from gpuopt.dialects.tensor.sizes import as_value, sizes_of
+from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.dialects.vector.maps import is_projected_permutation, picked_dims, picking
 from gpuopt.interfaces.reshapes import Groups, Regrouping, groups_of
 from gpuopt.interfaces.views import Index, statics_of

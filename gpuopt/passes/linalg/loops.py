@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from typing import Literal
 
 from gpuopt.dialects import affine, arith, linalg, memref, scf, tensor
-from gpuopt.dialects.affine.compose import canonicalize
+from gpuopt.dialects.affine.compose import apply_each, canonicalize
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.indexing import identity, loop_sources
 from gpuopt.dialects.linalg.sizes import loop_sizes
 from gpuopt.dialects.tensor.patterns.values import dim_of_empty
-from gpuopt.dialects.tensor.sizes import as_value, size_of
+from gpuopt.dialects.tensor.sizes import size_of
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import (
@@ -97,10 +98,6 @@ def _indices(b: Builder, map: AffineMap, point: Sequence[Value]) -> list[Value]:
     ]
 
 
-def _whole_point_indices(b: Builder, map: AffineMap, point: Sequence[Value]) -> list[Value]:
-    return [b(affine.Apply(map.with_results([expr]), point)) for expr in map.results]
-
-
 def emit_iteration(
     b: Builder, op: linalg.Structured, point: Sequence[Value], is_affine: bool = False, is_verbatim: bool = False
 ) -> None:
@@ -112,14 +109,12 @@ def emit_iteration(
     elements: ValueMap = {}
     for arg, value, map in zip(op.body.args, values, maps, strict=True):
         if arg.is_used and isinstance(value.type, MemRefType):
-            at = (_whole_point_indices if is_verbatim else _indices)(b, map, point)
+            at = (apply_each if is_verbatim else _indices)(b, map, point)
             value = b(affine.Load(value, identity(len(at)), at, arg.type) if is_affine else memref.Load(value, at))
         elements[arg] = value
     written = maps[op.init_span().start :]
     targets = (
-        (_whole_point_indices(b, map, point) for map in written)
-        if is_verbatim
-        else [_indices(b, map, point) for map in written]
+        (apply_each(b, map, point) for map in written) if is_verbatim else [_indices(b, map, point) for map in written]
     )
     for inner in op.body.ops[:-1]:
         if isinstance(inner, linalg.Index):

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 
 from gpuopt.dialects import arith, linalg, tensor
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.indexing import shape_of, sizes_all_loops
-from gpuopt.dialects.tensor.sizes import as_value, sizes_of
+from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.slices import without
 from gpuopt.ir import (

@@ -30,6 +30,7 @@ from gpuopt.ir import (
     TensorType,
     Value,
 )
+from gpuopt.ir.builtin.data_layout import round_up
 from gpuopt.ir.builtin.flattening import ONE, linear_form
 from gpuopt.passes.linalg.combiners import check_padding, constant_of, zero_attr
 
@@ -88,7 +89,7 @@ def _finish(rw: Rewriter, op: linalg.Structured, operands: Sequence[Value], copy
     assert shapes is not None
     new = clone_onto(rw, op, operands)
     results = [
-        cast_to(rw, rw(tensor.ExtractSlice.of(value, *Box([0] * len(sizes), sizes).lists)), old.type)
+        cast_to(rw, rw(tensor.ExtractSlice.of(value, *Box.at_origin(sizes).lists)), old.type)
         for value, sizes, old in zip(new.results, shapes, op.results, strict=True)
     ]
     copies: list[Op] = []
@@ -144,7 +145,7 @@ def _bounding_shape(value: Value, multiples: Mapping[int, int], keep_dynamic: bo
         bound = tile_bound(value, dim)
         if bound is None:
             raise Decline(f"dimension {dim} of an operand has no constant bound")
-        shape[dim] = -(-bound // multiple) * multiple
+        shape[dim] = round_up(bound, multiple)
     return shape
 
 

@@ -67,7 +67,7 @@ class _Reducer:
     def elementwise_tile(self, box: Box, inits: Sequence[Value]) -> tuple[Tile, list[Box]]:
         """Each iteration of a tile has its own partial result."""
         rw, op, inputs = self.rw, self.op, self.inputs(box)
-        places = self.places(box, Box([0] * len(self.loops), [box.sizes[loop] for loop in self.loops]))
+        places = self.places(box, Box.at_origin([box.sizes[loop] for loop in self.loops]))
         parts = [rw(tensor.ExtractSlice.of(init, *place.lists)) for init, place in zip(inits, places, strict=True)]
         maps = [map.with_results([*map.results, *[AffineDim(loop) for loop in self.loops]]) for map in self.maps]
         kinds = ["parallel" if loop in self.loops else kind for loop, kind in enumerate(op.iterator_types)]

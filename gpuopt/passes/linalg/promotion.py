@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from gpuopt.analysis.affine.bounds import constant_bound
 from gpuopt.dialects import arith, bufferization, complex, gpu, linalg, memref
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.linalg.indexing import payload_type
-from gpuopt.dialects.tensor.sizes import as_value, dynamic_sizes_of, size_value
+from gpuopt.dialects.tensor.sizes import dynamic_sizes_of, size_value
 from gpuopt.interfaces.functions import Function
 from gpuopt.interfaces.slices import without
 from gpuopt.interfaces.tiling import Box
@@ -96,7 +97,7 @@ def _allocate(b: Builder, view: memref.SubView, how: Promotion) -> _Buffer:
         allocated = buffer = _gpu_buffer(b, view, full, how.gpu_space)
     else:
         allocated, buffer = _bytes_buffer(b, full, payload_type(view.out.type), how)
-    return _Buffer(allocated, buffer, b.fold(memref.SubView.of(buffer, *Box([0] * len(exact), exact).lists)))
+    return _Buffer(allocated, buffer, b.fold(memref.SubView.of(buffer, *Box.at_origin(exact).lists)))
 
 
 def _zero(b: Builder, type: Type) -> Value:

@@ -115,10 +115,6 @@ def _is_one_tile(op: linalg.Relayout) -> bool:
     return all([op.tile_counts[dim] == 1 for dim in op.inner_dims_pos])
 
 
-def _whole(sizes: Sequence[Index]) -> Box:
-    return Box([0] * len(sizes), sizes)
-
-
 def _padded_to_tile(b: Builder, op: linalg.Pack) -> Value:
     if op.padding_value is None:
         return op.source
@@ -143,7 +139,9 @@ def pack_one_tile(op: linalg.Pack, rw: Rewriter) -> Op | None:
     room = rw(tensor.Empty.of([*sizes.values(), *tiles], ranked(source).element))
     source = cast_to(rw, source, ranked(room).replace(shape=tuple(permuted(shape_of(room.type), inverse(order)))))
     tile = insert_whole(rw, linalg.Transpose.build(source, room, order)).result
-    return tensor.InsertSlice.of(tile, op.dest, *_whole([*[sizes.get(dim, 1) for dim in op.outer_order], *tiles]).lists)
+    return tensor.InsertSlice.of(
+        tile, op.dest, *Box.at_origin([*[sizes.get(dim, 1) for dim in op.outer_order], *tiles]).lists
+    )
 
 
 @one_tile_patterns.on(linalg.UnPack)
@@ -153,11 +151,11 @@ def unpack_one_tile(op: linalg.UnPack, rw: Rewriter) -> Op | None:
     shape, rank = shape_of(op.source.type), len(op.outer_order)
     units = [place for place in range(rank) if shape[place] == 1]
     sizes = [*[size_of(rw, op.source, place) for place in range(rank)], *op.tiles]
-    tile = rw(tensor.ExtractSlice.of(op.source, *_whole(sizes).lists, dropped=units))
+    tile = rw(tensor.ExtractSlice.of(op.source, *Box.at_origin(sizes).lists, dropped=units))
     dims = [*without(op.outer_order, units), *op.inner_dims_pos]  # which those of the tile are in the result
     order = sorted(range(len(dims)), key=dims.__getitem__)
     room = rw(tensor.Empty.of(permuted(without(sizes, units), order), ranked(tile).element))
     turned = insert_whole(rw, linalg.Transpose.build(tile, room, order)).result
     wanted = {dim: size_of(rw, op.dest, dim) for dim in sorted(dims)}
-    part = rw(tensor.ExtractSlice.of(turned, *_whole(list(wanted.values())).lists))
-    return tensor.InsertSlice.of(part, op.dest, *_whole([wanted.get(dim, 1) for dim in range(rank)]).lists)
+    part = rw(tensor.ExtractSlice.of(turned, *Box.at_origin(list(wanted.values())).lists))
+    return tensor.InsertSlice.of(part, op.dest, *Box.at_origin([wanted.get(dim, 1) for dim in range(rank)]).lists)

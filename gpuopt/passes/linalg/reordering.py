@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import affine, arith, linalg, memref, tensor
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import clone_onto
 from gpuopt.dialects.linalg.indexing import composed, identity, is_identity, is_permutation, shape_of
 from gpuopt.dialects.linalg.sizes import loop_sizes
 from gpuopt.dialects.memref.shapes import collapsed_type, is_contiguous
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.dialects.vector.maps import inverse, is_projected_permutation, permuted, picking
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import ELEMENTWISE, AffineMap, Decline, MemRefType, Op, Rewriter, Value

@@ -9,7 +9,7 @@ from gpuopt.dialects import arith, cf, linalg, tensor
 from gpuopt.dialects.affine.compose import apply, composed_apply
 from gpuopt.dialects.affine.extremes import extreme, known_divisor
 from gpuopt.dialects.affine.ops.indices import Min
-from gpuopt.dialects.tensor.sizes import as_value
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.interfaces.tiling import Box, tiling_of
 from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import AffineDim, AffineExpr, AffineMap, AffineSymbol, Builder, Decline, Op, Rewriter, Value

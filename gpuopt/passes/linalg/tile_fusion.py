@@ -59,9 +59,7 @@ def _as_slice(rw: Rewriter, value: Value, slice: tensor.ExtractSlice, sizes: Seq
         return cast_to(rw, value, slice.out.type)
     sizes = sizes_of(rw, value) if sizes is None else sizes
     return cast_to(
-        rw,
-        rw(tensor.ExtractSlice.of(value, *Box([0] * len(sizes), sizes).lists, dropped=slice.dropped_dims)),
-        slice.out.type,
+        rw, rw(tensor.ExtractSlice.of(value, *Box.at_origin(sizes).lists, dropped=slice.dropped_dims)), slice.out.type
     )
 
 

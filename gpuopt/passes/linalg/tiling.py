@@ -9,8 +9,8 @@ from gpuopt.dialects import arith, scf, tensor, vector
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.affine.extremes import extreme, maximum, minimum
 from gpuopt.dialects.affine.ops.indices import Max, Min
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import slice_of
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.dialects.vector.maps import inverse, permuted
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.loops import LoopLike

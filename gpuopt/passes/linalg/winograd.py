@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from gpuopt.dialects import affine, arith, linalg, scf, tensor
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import generic_of, insert_whole
 from gpuopt.dialects.linalg.indexing import identity, payload_type, shape_of
-from gpuopt.dialects.tensor.sizes import as_value, size_of
+from gpuopt.dialects.tensor.sizes import size_of
 from gpuopt.dialects.vector.maps import picking
 from gpuopt.interfaces.reshapes import groups_of
 from gpuopt.interfaces.tiling import Box
@@ -28,6 +29,7 @@ from gpuopt.ir import (
     Value,
 )
 from gpuopt.passes.linalg.convolutions import check_static
+from gpuopt.semantics.integers import ceiling_quotient
 
 # For each F(m, r): G, B' and A', each as rows of numerators with their denominator; and what A' has been divided by.
 _MATRICES = {
@@ -68,7 +70,7 @@ def _padded(b: Builder, value: Value, height: int, width: int) -> Value:
 
 def _top_left(b: Builder, value: Value, shape: Sequence[int]) -> Value:
     is_all = shape_of(value.type) == tuple(shape)
-    return value if is_all else b(tensor.ExtractSlice.of(value, *Box([0] * 4, shape).lists))
+    return value if is_all else b(tensor.ExtractSlice.of(value, *Box.at_origin(shape).lists))
 
 
 def winograd_convolution(rw: Rewriter, op: linalg.Convolution, fmr: str) -> Op:
@@ -82,7 +84,7 @@ def winograd_convolution(rw: Rewriter, op: linalg.Convolution, fmr: str) -> Op:
         raise Decline("the transforms have fractions, and so need floats")
     steps = [m if size > 1 else 1 for size in window]
     alpha = [step + size - 1 for step, size in zip(steps, window, strict=True)]
-    tiles = [-(-size // step) for size, step in zip(out, steps, strict=True)]
+    tiles = [ceiling_quotient(size, step) for size, step in zip(out, steps, strict=True)]
     height, width = tiles[0] * steps[0], tiles[1] * steps[1]
     rw.move_before(op).loc = op.loc
 

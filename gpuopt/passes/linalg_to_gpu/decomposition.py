@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 
 from gpuopt.dialects import arith, linalg, scf, tensor
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.linalg.indexing import identity
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.casts import cast_to
-from gpuopt.dialects.tensor.sizes import as_value, empty_like, size_of, sizes_of, sum_of
+from gpuopt.dialects.tensor.sizes import empty_like, size_of, sizes_of, sum_of
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import DYNAMIC, Builder, DenseAttr, Op, Region, Rewriter, Rules, TensorType, Value, ValueMap, hint, index
 from gpuopt.passes.linalg.decomposition import decomposition

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from gpuopt.analysis.aliases import Aliases, Origin
 from gpuopt.dialects import arith, gpu, linalg, memref
+from gpuopt.dialects.memref.shapes import is_dense
 from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.interfaces.memory import ExposesAddress, SelectLike, ViewLike, buffer_of
 from gpuopt.ir import TERMINATOR, Builder, MemRefType, Op, Rewriter, UnrankedMemRefType, Value
@@ -14,11 +15,6 @@ from gpuopt.passes.linalg_to_gpu.kernels.nest import Nest
 
 def is_buffer(value: Value) -> bool:
     return isinstance(value.type, MemRefType | UnrankedMemRefType)
-
-
-def is_dense(value: Value) -> bool:
-    """Whether `gpu.memcpy` can take it."""
-    return isinstance(value.type, MemRefType) and value.type.layout is None
 
 
 def is_resident(aliases: Aliases, buffer: Value) -> bool:

@@ -16,6 +16,7 @@ from gpuopt.ir.builtin.flattening import ZERO, simplify_map
 from gpuopt.passes.loops.affine_bounds import constant_trip_count, new_loop, set_bounds, trips_are_multiple_of
 from gpuopt.passes.loops.footprint import footprint_bytes
 from gpuopt.passes.loops.nests import perfect_nest
+from gpuopt.semantics.integers import ceiling_quotient
 
 _DEFAULT_SIZE = 4
 
@@ -59,7 +60,7 @@ def _sizes_for_cache(nest: list[affine.For], capacity: int) -> list[int]:
         return [1] * len(nest)
     sizes = [_DEFAULT_SIZE] * len(nest)
     if footprint is not None:
-        excess = -(-footprint // capacity)
+        excess = ceiling_quotient(footprint, capacity)
         side = int(excess ** (1 / len(nest)))
         sizes = [*[side] * (len(nest) - 1), max(1, excess // side ** (len(nest) - 1))]
     return [_dividing(size, constant_trip_count(loop)) for loop, size in zip(nest, sizes, strict=True)]

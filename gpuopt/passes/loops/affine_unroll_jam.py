@@ -8,11 +8,12 @@ from gpuopt.analysis.affine.accesses import accesses_in
 from gpuopt.analysis.affine.dependences import MAX_PAIRS, Case, Dependences, Meeting, lexically_positive, path_to
 from gpuopt.analysis.affine.linear import Linear
 from gpuopt.dialects import affine, arith, scf
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.interfaces.flow import last_op
 from gpuopt.interfaces.functions import Function
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.ir import Decline, Op, Region, Rewriter, Value, ValueMap, hint
-from gpuopt.passes.loops import scf_bounds
+from gpuopt.passes.loops import scf_unroll
 from gpuopt.passes.loops.affine_bounds import constant_trip_count, promote_single_iteration
 from gpuopt.passes.loops.affine_unroll import advanced, split_off_rest
 from gpuopt.passes.loops.nests import AnyLoop, check_unrolled_size, is_empty
@@ -73,9 +74,9 @@ def unroll_and_jam_scf(rw: Rewriter, loop: scf.For, factor: int) -> None:
         raise Decline(f"the longer step does not fit in '{type}'")
     _check(loop, factor, step)
     rw.move_before(loop).loc = loop.loc
-    loop.step = rw.fold(arith.MulI(loop.step, scf_bounds.as_value(rw, factor, type)))
-    _jam(rw, loop, factor, lambda loop, n: rw(arith.AddI(loop.induction_var, scf_bounds.as_value(rw, n * step, type))))
-    scf_bounds.promote_single_iteration(rw, loop)
+    loop.step = rw.fold(arith.MulI(loop.step, as_value(rw, factor, type)))
+    _jam(rw, loop, factor, lambda loop, n: rw(arith.AddI(loop.induction_var, as_value(rw, n * step, type))))
+    scf_unroll.promote_single_iteration(rw, loop)
 
 
 def _jam(rw: Rewriter, loop: AnyLoop, factor: int, advance: Callable[[AnyLoop, int], Value]) -> AnyLoop:

@@ -11,11 +11,11 @@ from gpuopt.dialects import affine, arith, scf
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.affine.operands import is_symbol, scope_of
 from gpuopt.dialects.affine.ops.control import SYMBOL_IDENTITY
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.interfaces.views import Index, with_constants
 from gpuopt.ir import AffineDim, AffineMap, AffineSymbol, Op, Rewriter, Value, index
 from gpuopt.passes.loops.affine_bounds import set_bounds
 from gpuopt.passes.loops.nests import AnyLoop, inline_iteration, perfect_nest
-from gpuopt.passes.loops.scf_bounds import as_value
 
 _D0, _S0, _S1, _S2 = AffineDim(0), AffineSymbol(0), AffineSymbol(1), AffineSymbol(2)
 

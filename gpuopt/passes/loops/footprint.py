@@ -11,7 +11,9 @@ from gpuopt.analysis.affine.facts import Facts
 from gpuopt.analysis.affine.linear import Linear
 from gpuopt.dialects import affine
 from gpuopt.dialects.affine.operands import loop_of
+from gpuopt.dialects.memref.shapes import is_dense
 from gpuopt.ir import DYNAMIC, FloatType, IntegerType, MemRefType, Op, Type, Value, VectorType
+from gpuopt.ir.builtin.data_layout import whole_bytes
 
 Side = tuple[Linear, int]  # where a box starts in one dimension, and its size
 
@@ -27,11 +29,7 @@ def element_bytes(type: Type) -> int | None:
     count = 1
     if isinstance(element, VectorType):
         count, element = math.prod(element.shape), element.element
-    return -(-element.width * count // 8) if isinstance(element, IntegerType | FloatType) else None
-
-
-def is_dense(buffer: Value) -> bool:
-    return isinstance(buffer.type, MemRefType) and buffer.type.layout is None
+    return whole_bytes(element.width * count) if isinstance(element, IntegerType | FloatType) else None
 
 
 def box_of(accesses: Sequence[Access], root: Op, shared: Facts) -> list[Side] | None:

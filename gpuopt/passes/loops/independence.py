@@ -8,9 +8,10 @@ from gpuopt.analysis.affine.bounds import affine_bound
 from gpuopt.analysis.affine.facts import is_inside
 from gpuopt.dialects import affine, memref, tensor
 from gpuopt.dialects.affine.extremes import extreme
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.builtin.ops import UnrealizedCast
 from gpuopt.dialects.tensor.casts import cast_to
-from gpuopt.dialects.tensor.sizes import as_value, size_value
+from gpuopt.dialects.tensor.sizes import size_value
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.interfaces.shapes import result_sizes
 from gpuopt.interfaces.tiling import Box
@@ -66,7 +67,7 @@ def independent_empty(rw: Rewriter, op: tensor.Empty, loop: Op) -> Op:
     old = mixed(op.operands, shape_of(op.result))
     if (new := _upper_bounds(rw, old, loop)) == old:
         return op
-    return _replace_by_slice(rw, op, rw(tensor.Empty.of(new, element_of(op.result.type))), Box([0] * len(old), old))
+    return _replace_by_slice(rw, op, rw(tensor.Empty.of(new, element_of(op.result.type))), Box.at_origin(old))
 
 
 def _replace_by_slice(rw: Rewriter, op: Op, larger: Value, part: Box) -> Op:
@@ -103,6 +104,6 @@ def independent_alloca(rw: Rewriter, op: memref.Alloca, loop: Op) -> Op:
         return op
     values, shape = split(new)
     larger = rw(memref.Alloca.of(MemRefType(tuple(shape), type.element, None, type.space), values, op.alignment))
-    view = rw.insert(memref.SubView.of(larger, *Box([0] * len(old), old).lists))
+    view = rw.insert(memref.SubView.of(larger, *Box.at_origin(old).lists))
     _redirect(rw, op.out, view.out)
     return view

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from gpuopt.dialects import affine
 from gpuopt.dialects.affine.compose import apply, composed_apply
 from gpuopt.dialects.affine.expansion import expand_digits, expand_linear_index
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import AffineDim, AffineMap, AffineSymbol, Op, Replacement, Rewriter, Rules, Value, affine_expr
-from gpuopt.passes.loops.scf_bounds import as_value
 from gpuopt.rewrite.greedy import apply_greedily
 
 _to_arith, _to_affine = Rules(), Rules()

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from gpuopt.analysis.affine.bounds import is_at_most
 from gpuopt.dialects import affine, arith, scf
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.interfaces.flow import last_op
 from gpuopt.ir import AffineDim, AffineMap, Block, Op, Region, Rewriter, Value, hint, i1, index
 from gpuopt.passes.loops.nests import innermost_loops
-from gpuopt.passes.loops.scf_bounds import as_value
 
 _WITHIN_BOUND = AffineMap(3, 0, (AffineDim(0), AffineDim(1) - AffineDim(2)))  # of a tile's length, end and start
 

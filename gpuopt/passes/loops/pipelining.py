@@ -8,9 +8,9 @@ from itertools import islice
 from gpuopt.analysis.affine.accesses import accesses_in
 from gpuopt.analysis.affine.dependences import MAX_PAIRS, Case, Dependences, Meeting, path_to
 from gpuopt.dialects import arith, scf
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.ir import Decline, Op, Rewriter, Value
 from gpuopt.passes.loops.nests import check_unrolled_size
-from gpuopt.passes.loops.scf_bounds import as_value
 
 Stages = Mapping[Op, int]  # of the ops directly in a loop, in the order in which the new body has them
 _Copies = dict[tuple[Value, int], Value]  # what stands for a value in the iteration of that number

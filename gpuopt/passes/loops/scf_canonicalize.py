@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from gpuopt.analysis.affine.facts import Facts, owner_of
+from gpuopt.analysis.affine.facts import Facts
+from gpuopt.analysis.flow import owner_of
 from gpuopt.dialects import affine, memref, scf, tensor
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.ir import Op, Rewriter, Rules, Value

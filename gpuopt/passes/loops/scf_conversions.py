@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import arith, scf
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.interfaces.flow import inline_body, last_op
 from gpuopt.ir import Block, Decline, Op, Region, Rewriter, Rules, Value, hint
-from gpuopt.passes.loops.scf_bounds import as_value
 from gpuopt.rewrite.greedy import apply_greedily
 
 _to_while = Rules()
@@ -37,18 +37,22 @@ def for_to_while(loop: scf.For, rw: Rewriter) -> Sequence[Value]:
     return result.results[1:]
 
 
+def _convert_each_forall(root: Op, convert: Callable[[Rewriter, scf.Forall], object]) -> None:
+    rw = Rewriter()
+    for loop in root.find(scf.Forall):
+        try:
+            convert(rw, loop)
+        except Decline as reason:
+            raise loop.error(str(reason)) from None
+
+
 def scf_forall_to_for(root: Op) -> None:
     """Turn each scf.forall into a nest of scf.for.
 
     scf.forall (%i, %j) in (4, %n) {          scf.for %i = %c0 to %c4 step %c1 {
       ...                               =>      scf.for %j = %c0 to %n step %c1 {
     """
-    rw = Rewriter()
-    for loop in root.find(scf.Forall):
-        try:
-            forall_to_for(rw, loop)
-        except Decline as reason:
-            raise loop.error(str(reason)) from None
+    _convert_each_forall(root, forall_to_for)
 
 
 def scf_forall_to_parallel(root: Op) -> None:
@@ -56,12 +60,7 @@ def scf_forall_to_parallel(root: Op) -> None:
 
     scf.forall (%i) in (%n) {   =>   scf.parallel (%i) = (%c0) to (%n) step (%c1) {
     """
-    rw = Rewriter()
-    for loop in root.find(scf.Forall):
-        try:
-            forall_to_parallel(rw, loop)
-        except Decline as reason:
-            raise loop.error(str(reason)) from None
+    _convert_each_forall(root, forall_to_parallel)
 
 
 def scf_parallel_for_to_nested_fors(root: Op) -> None:

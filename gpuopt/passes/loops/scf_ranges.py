@@ -7,8 +7,8 @@ from functools import reduce
 
 from gpuopt.analysis.affine.bounds import is_at_most
 from gpuopt.dialects import affine, arith, scf
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.ir import AffineConstant, Block, Op, Region, Rewriter, Value, ValueMap, index
-from gpuopt.passes.loops.scf_bounds import as_value
 
 
 def scf_for_loop_range_folding(root: Op) -> None:

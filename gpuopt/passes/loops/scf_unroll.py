@@ -4,9 +4,17 @@ from __future__ import annotations
 
 from gpuopt.analysis.affine.bounds import is_at_most
 from gpuopt.dialects import arith, scf
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.ir import Rewriter, Value
-from gpuopt.passes.loops.nests import append_copy, check_unrolled_size, is_empty, repeat_body
-from gpuopt.passes.loops.scf_bounds import as_value, promote_single_iteration
+from gpuopt.passes.loops.nests import append_copy, check_unrolled_size, inline_iteration, is_empty, repeat_body
+
+
+def promote_single_iteration(rw: Rewriter, loop: scf.For) -> bool:
+    """Replace a loop that runs once by its body."""
+    if loop.trip_count != 1:
+        return False
+    inline_iteration(rw, loop, loop.lower_bound)
+    return True
 
 
 def unroll_fully(rw: Rewriter, loop: scf.For) -> bool:

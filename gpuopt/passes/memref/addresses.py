@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from gpuopt.dialects import memref, nvgpu, vector
 from gpuopt.dialects.affine.compose import apply
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.memref.shapes import is_strided
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import DYNAMIC, AffineSymbol, MemRefType, Op, Rewriter, Rules, Value
 

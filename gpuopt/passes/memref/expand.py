@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from gpuopt.dialects import arith, memref, scf
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.memref.ops.allocation import ranked
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import DYNAMIC, Builder, Op, Rules, Value, index
 from gpuopt.rewrite.conversion import Target, convert

@@ -9,8 +9,8 @@ from operator import add
 from gpuopt.dialects import affine, memref, vector
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.affine.extremes import extreme
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.memref.ops.allocation import ranked
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import (
     DYNAMIC,

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from gpuopt.dialects import affine, gpu, memref, vector
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.affine.operands import is_dim, scope_of
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.memref.ops.allocation import ranked
 from gpuopt.dialects.memref.shapes import layout_of, subview_type
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.dialects.vector.kinds import UNIT_DIM, dims_of, rank_of
 from gpuopt.dialects.vector.maps import is_minor_identity, minor_identity, picking, picks_of
 from gpuopt.dialects.vector.ops.memory import has_unit_inner_stride

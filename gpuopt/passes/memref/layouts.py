@@ -13,6 +13,7 @@ from gpuopt.ir import (
     StridedLayout,
     Type,
 )
+from gpuopt.semantics.integers import ceiling_quotient
 
 Bounds = tuple[int, int]  # the least value and the greatest
 
@@ -80,4 +81,6 @@ def _bounds(expr: AffineExpr, shape: tuple[int, ...]) -> Bounds | None:
         return None
     if expr.kind == "mod":
         return (low % by, high % by) if low // by == high // by else (0, by - 1)
-    return (low // by, high // by) if expr.kind == "floordiv" else (-(-low // by), -(-high // by))
+    if expr.kind == "floordiv":
+        return low // by, high // by
+    return ceiling_quotient(low, by), ceiling_quotient(high, by)

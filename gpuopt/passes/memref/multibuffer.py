@@ -5,7 +5,7 @@ from __future__ import annotations
 from gpuopt.analysis.affine.facts import is_inside
 from gpuopt.dialects import memref
 from gpuopt.dialects.affine.compose import composed_apply
-from gpuopt.dialects.tensor.sizes import as_value
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.views import mixed
 from gpuopt.ir import AffineDim, AffineMap, Decline, MemRefType, Op, Rewriter

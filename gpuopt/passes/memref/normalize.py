@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator
 
 from gpuopt.dialects import affine, arith, func, memref
-from gpuopt.dialects.affine.compose import compose
+from gpuopt.dialects.affine.compose import apply_each, compose
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.memref.ops.allocation import ranked
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.interfaces.views import mixed
 from gpuopt.ir import DYNAMIC, AffineMap, Builder, FunctionType, MemRefType, Op, Type, Value, hint, symbols
 from gpuopt.passes.memref.layouts import dynamic_size, layout_map, normalized_type
@@ -193,23 +193,19 @@ def _new_sizes(op: memref.AllocLike, layout: AffineMap, type: MemRefType) -> lis
     b = Builder(op.loc).move_before(op)
     sizes = [as_value(b, size) for size in mixed(op.dynamic_sizes, ranked(op.out).shape)]
     counts = [dynamic_size(expr) for expr, size in zip(layout.results, type.shape, strict=True) if size == DYNAMIC]
-    return _applied(b, layout.with_results([count for count in counts if count is not None]), sizes)
-
-
-def _applied(b: Builder, map: AffineMap, values: list[Value]) -> list[Value]:
-    return [b(affine.Apply(map.with_results([expr]), values)) for expr in map.results]
+    return apply_each(b, layout.with_results([count for count in counts if count is not None]), sizes)
 
 
 def _apply_layout(op: _Access, layout: AffineMap) -> None:
     b, subscripts = Builder(op.loc).move_before(op), list(op.indices)
     is_affine = isinstance(op, affine.Access)
     if isinstance(op, affine.Access) and not op.map.is_identity:
-        subscripts = _applied(b, op.map, subscripts)  # mlir-opt leaves these behind
-    places = _applied(b, layout, subscripts)
+        subscripts = apply_each(b, op.map, subscripts)  # mlir-opt leaves these behind
+    places = apply_each(b, layout, subscripts)
     map, values = compose(AffineMap.identity(len(places)), places)
     for each in places:
         assert each.op
         each.op.erase()
     if is_affine:
         op.set_attr("map", map)
-    op.indices = values if is_affine else _applied(b, map, list(values))
+    op.indices = values if is_affine else apply_each(b, map, list(values))

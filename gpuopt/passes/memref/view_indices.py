@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from gpuopt.dialects import affine, arith, memref
 from gpuopt.dialects.affine.compose import apply
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.memref.ops.allocation import ranked
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.interfaces.views import Index, known, with_constants
 from gpuopt.ir import DYNAMIC, AffineSymbol, Builder, Value
 

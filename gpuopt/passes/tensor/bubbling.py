@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from gpuopt.analysis.affine.facts import Facts
 from gpuopt.dialects import affine, tensor
 from gpuopt.dialects.affine.compose import apply
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.tensor.casts import cast_to
-from gpuopt.dialects.tensor.sizes import as_value, sizes_of
+from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.interfaces.views import Index, known, with_constants
 from gpuopt.ir import DYNAMIC, AffineDim, Op, Rewriter, Rules, Value

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from gpuopt.dialects import memref, tensor
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.tensor import ranked
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.flow import with_result_types
 from gpuopt.interfaces.loops import LoopLike

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import tensor, vector
 from gpuopt.dialects.affine.compose import apply
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.ops.slices import TensorSlice
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.dialects.vector.maps import picking, picks_of
 from gpuopt.interfaces.views import Index, with_constants
 from gpuopt.ir import AffineMap, AffineSymbol, Builder, Op, Rewriter, Rules, Value

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from gpuopt.dialects import arith, linalg, tensor
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.tensor import ranked
-from gpuopt.dialects.tensor.sizes import as_value, size_of, sizes_of
+from gpuopt.dialects.tensor.sizes import size_of, sizes_of
 from gpuopt.ir import DYNAMIC, Op, Rewriter, Rules, Value
 from gpuopt.rewrite.conversion import Target, convert
 

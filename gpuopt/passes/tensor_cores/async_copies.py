@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from gpuopt.dialects import arith, nvgpu, vector
 from gpuopt.dialects.affine.extremes import maximum, minimum
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.nvgpu.attributes import is_shared
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.dialects.vector.maps import is_minor_identity
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.ir import MemRefType, Op, Rewriter, Value, VectorType

@@ -7,7 +7,7 @@ from itertools import product
 
 from gpuopt.dialects import gpu, linalg, memref, nvgpu, vector
 from gpuopt.dialects.affine.compose import apply
-from gpuopt.dialects.tensor.sizes import as_value
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.ir import AffineDim, AffineExpr, Builder, Decline, Rewriter, Value, VectorType, element_of, f16, f32
 
 _Cell = tuple[AffineExpr, AffineExpr]  # the row and the column of an element, from the lane

@@ -8,9 +8,10 @@ from math import prod
 from operator import mul
 
 from gpuopt.dialects import arith, tensor, tosa
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.tensor.casts import cast_to
-from gpuopt.dialects.tensor.sizes import as_value, dim_op, sizes_of
+from gpuopt.dialects.tensor.sizes import dim_op, sizes_of
 from gpuopt.dialects.tosa.ops.layout import REST
 from gpuopt.interfaces.reshapes import Groups, Shape
 from gpuopt.interfaces.views import Index

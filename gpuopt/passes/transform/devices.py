@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from gpuopt.dialects import gpu, linalg, scf, tensor
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.gpu.attributes.mappings import MAPPINGS
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.dialects.transform.ops import devices
 from gpuopt.dialects.transform.ops.tiling import MapCopyToThreads
 from gpuopt.interfaces.reshapes import shape_of

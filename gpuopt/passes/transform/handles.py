@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from gpuopt.analysis.flow import owner_of
 from gpuopt.dialects.transform.types import AffineMapParamType, OperationType, ParamType, TypeParamType, sort_of
 from gpuopt.ir import AffineMap, Attribute, CompileError, IntegerAttr, Op, Type, Value
 from gpuopt.ir.locations import Location
@@ -31,7 +32,7 @@ def _type_fault(type: Type, item: Item) -> str | None:
 def _exists(item: Item | None) -> bool:
     """A pass may erase ops without telling a listener."""
     if isinstance(item, Value):
-        item = item.op or (item.block.parent_op if item.block else None)
+        item = owner_of(item)
     return item is not None and not (isinstance(item, Op) and item.is_erased)
 
 

@@ -8,7 +8,7 @@ from gpuopt.dialects.transform.ops import loops
 from gpuopt.interfaces.flow import inline_body
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.ir import Block, Decline, Op, Region
-from gpuopt.passes.loops import affine_bounds, affine_unroll, independence, scf_bounds, scf_conversions, scf_unroll
+from gpuopt.passes.loops import affine_bounds, affine_unroll, independence, scf_conversions, scf_unroll
 from gpuopt.passes.loops.affine_unroll_jam import unroll_and_jam, unroll_and_jam_scf
 from gpuopt.passes.loops.coalesce import coalesce_nest
 from gpuopt.passes.loops.nests import AnyLoop, loops_around
@@ -94,7 +94,7 @@ def pipeline(op: loops.Pipeline, target: scf.For, state: State) -> Outcome:
 @meaning_for_each(loops.PromoteIfOneIteration, LoopLike)
 def promote_if_one_iteration(op: Op, target: LoopLike, state: State) -> None:
     if isinstance(target, scf.For):
-        scf_bounds.promote_single_iteration(state.rw, target)
+        scf_unroll.promote_single_iteration(state.rw, target)
     elif isinstance(target, affine.For):
         affine_bounds.promote_single_iteration(state.rw, target)
     elif isinstance(target, scf.Forall) and target.trip_count == 1:

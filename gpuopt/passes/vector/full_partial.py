@@ -9,9 +9,10 @@ from gpuopt.analysis.affine.bounds import is_at_most
 from gpuopt.dialects import affine, arith, linalg, memref, scf, vector
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.affine.extremes import maximum
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.memref.shapes import can_cast, is_strided, layout_of, strided
-from gpuopt.dialects.tensor.sizes import as_value, dim_op, size_of
+from gpuopt.dialects.tensor.sizes import dim_op, size_of
 from gpuopt.dialects.vector.maps import is_minor_identity
 from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, memref, vector
-from gpuopt.dialects.tensor.sizes import as_value
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.vector.kinds import Dim, as_vector, dims_of, inner_type, vector_of
 from gpuopt.dialects.vector.known import dense
 from gpuopt.dialects.vector.maps import inverse

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from gpuopt.dialects import memref, scf, vector
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.memref.shapes import is_strided, layout_of, subview_type
-from gpuopt.dialects.tensor.sizes import as_value, sizes_of
+from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.dialects.vector.kinds import UNIT_DIM, dims_of, mask_like, rank_of, vector_of
 from gpuopt.dialects.vector.maps import is_minor_identity, minor_identity
 from gpuopt.interfaces.flow import last_op, with_result_types

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from gpuopt.dialects import cf, llvm, scf
-from gpuopt.ir import DYNAMIC, Op, Region, TensorType, Value
+from gpuopt.interfaces.views import mixed
+from gpuopt.ir import Op, Region, TensorType, Value
 from gpuopt.simulator.arithmetic import ROWS, integer_comparison
 from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.flow import Edge, Flow
@@ -149,15 +150,13 @@ def _parallel(op: scf.Parallel, flow: Flow) -> None:
 
 
 def forall_ranges(op: scf.Forall, flow: Flow) -> list[Range]:
-    def keys(statics: Sequence[int], dynamics: Sequence[Value]) -> Keys:
-        remaining = iter(dynamics)
-        return [next(remaining) if each == DYNAMIC else flow.number(op, each) for each in statics]
+    def keys(bounds: Sequence[int | Value]) -> Keys:
+        return [each if isinstance(each, Value) else flow.number(op, each) for each in bounds]
 
-    lower, upper = (
-        keys(op.static_lower_bound, op.dynamic_lower_bound),
-        keys(op.static_upper_bound, op.dynamic_upper_bound),
-    )
-    return list(map(Range, op.region.args, lower, upper, keys(op.static_step, op.dynamic_step)))
+    lower = keys(mixed(op.dynamic_lower_bound, op.static_lower_bound))
+    upper = keys(mixed(op.dynamic_upper_bound, op.static_upper_bound))
+    steps = keys(mixed(op.dynamic_step, op.static_step))
+    return list(map(Range, op.region.args, lower, upper, steps))
 
 
 @meanings.flow("scf.forall")

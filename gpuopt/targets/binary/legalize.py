@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import ArrayAttr, Builder, IntegerType, Op, Type, Value, bf16, f16, f32, f64
+from gpuopt.dialects.llvm.types import space_of
+from gpuopt.ir import ArrayAttr, Builder, IntegerType, Op, Type, bf16, f16, f32, f64
 from gpuopt.ir.builtin.data_layout import power_of_two_from
 from gpuopt.ir.symbols import symbols_of
 
@@ -37,11 +38,6 @@ def legalize(module: Op, is_nvidia: bool) -> None:
 
 def is_kernel(function: llvm.Func) -> bool:
     return "nvvm.kernel" in function.attrs or function.cconv == "ptx_kernelcc"
-
-
-def space_of(pointer: Value) -> int:
-    assert isinstance(pointer.type, llvm.PointerType)
-    return pointer.type.address_space
 
 
 def _check_global(op: llvm.Global) -> None:

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gpuopt.dialects import llvm
+from gpuopt.dialects.llvm.types import space_of
 from gpuopt.ir import Op
 from gpuopt.ir.builtin.data_layout import round_up
 from gpuopt.ir.symbols import symbols_of
-from gpuopt.targets.binary.legalize import SHARED, space_of
+from gpuopt.targets.binary.legalize import SHARED
 
 _KIB = 1024
 _STATIC_SHARED_BYTES, _CONSTANT_BYTES = 48 * _KIB, 64 * _KIB

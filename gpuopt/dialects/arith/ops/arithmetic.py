@@ -23,6 +23,7 @@ from gpuopt.ir import (
     SAME_OPERAND_TYPES,
     SAME_TYPE,
     Attribute,
+    Builder,
     DenseAttr,
     ElementsAttr,
     FloatAttr,
@@ -118,6 +119,11 @@ def _suits(value: object, element: Type) -> bool:
 
 def index_constant(value: int) -> Constant:
     return Constant(IntegerAttr(value, index))
+
+
+def as_value(b: Builder, number: int | Value, type: Type = index) -> Value:
+    """A number becomes a new constant."""
+    return number if isinstance(number, Value) else b(Constant(number_attr(number, type)))
 
 
 class IntBinary(Op, traits=PURE | ELEMENTWISE | SAME_TYPE):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from gpuopt.dialects import bufferization, memref, tensor
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.bufferization.casts import cast_or_copy
 from gpuopt.dialects.bufferization.result_shapes import allocated_size
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.interfaces.views import mixed, split, with_constants
 from gpuopt.ir import DYNAMIC, MemRefType, Op, Rewriter, Rules, TensorType, UnrankedMemRefType, Value
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gpuopt.dialects.fir.attributes import REDUCTION
+from gpuopt.interfaces.flow import assignments_text
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
     NO_REGION_ARGUMENTS,
@@ -129,10 +130,6 @@ def _carried(p: Parser, pairs: Sequence[tuple[Argument, Use]], types: Sequence[T
     return values
 
 
-def _assignments_text(p: Printer, args: Sequence[Value], values: Sequence[Value]) -> str:
-    return ", ".join([f"{p.name(arg)} = {p.name(value)}" for arg, value in zip(args, values, strict=True)])
-
-
 class _CountedLoop(Op, traits=RECURSIVE_EFFECTS):
     """Runs up to and including the upper bound. With `final_value`, the first result is the counter."""
 
@@ -194,7 +191,7 @@ class DoLoop(_CountedLoop, name="fir.do_loop"):
             reduced = [f"{REDUCTION.encode(kind).text} -> {p.typed_names([value])}" for kind, value in pairs]
             p.write(f" reduce({', '.join(reduced)})")
         if self.init_args:
-            p.write(f" iter_args({_assignments_text(p, self.body.args[1:], self.init_args)})")
+            p.write(f" iter_args{assignments_text(p, self.body.args[1:], self.init_args)}")
             p.write(f" -> ({types_text(self.result_types)})")
         elif self.results:
             p.write(f" -> {results_text(self.result_types)}")
@@ -240,9 +237,9 @@ class IterWhile(_CountedLoop, name="fir.iterate_while"):
 
     def print(self, p: Printer) -> None:
         _, go_on, *args = self.body.args
-        p.write(f" ({self.counter_text(p)}) and ({_assignments_text(p, [go_on], [self.iterate_in])})")
+        p.write(f" ({self.counter_text(p)}) and {assignments_text(p, [go_on], [self.iterate_in])}")
         if args:
-            p.write(f" iter_args({_assignments_text(p, args, self.init_args)})")
+            p.write(f" iter_args{assignments_text(p, args, self.init_args)}")
         if types := self.result_types[not self.final_value :]:
             p.write(f" -> ({types_text(types)})")
         p.attr_dict(self, ("finalValue",), keyword=True)

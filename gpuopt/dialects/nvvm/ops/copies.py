@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.llvm import POINTER, PointerType, pointer_in
+from gpuopt.dialects.llvm.types import space_of
 from gpuopt.dialects.nvvm.alignment import AlignedAccess
 from gpuopt.dialects.nvvm.attributes import (
     CACHE_LEVEL,
@@ -27,11 +28,6 @@ _MULTICAST = "(`multicast_mask` `=` $multicast_mask^)?"
 _BOX = "`box` `[` $coordinates `]`"
 _IM2COL = "(`im2col` `[` $im2col_offsets^ `]`)?"
 _BOTH_TYPES = f"attr-dict `:` {_BARE}(type($dst)) `,` {_BARE}(type($src))"
-
-
-def space_of(pointer: Value) -> int:
-    assert isinstance(pointer.type, PointerType)
-    return pointer.type.address_space
 
 
 class CpAsync(AlignedAccess, name="nvvm.cp.async.shared.global"):

@@ -8,6 +8,7 @@ from gpuopt.dialects.tosa.attributes import INDEX_ELEMENTS
 from gpuopt.dialects.tosa.known import sizes
 from gpuopt.dialects.tosa.ops.base import Operator
 from gpuopt.dialects.tosa.types import BOOLS, NUMBERS
+from gpuopt.interfaces.flow import assignments_text, parse_assignments
 from gpuopt.ir import (
     DYNAMIC,
     PURE,
@@ -56,19 +57,11 @@ class Yield(Op, name="tosa.yield", traits=TERMINATOR | PURE):
 
 def _parse_assignments(p: Parser) -> tuple[list[Argument], list[Use]]:
     """`(%a = %x, %b = %y)`, if that is next."""
-
-    def pair() -> tuple[Argument, Use]:
-        argument = p.argument()
-        p.expect("=")
-        return argument, p.operand()
-
-    pairs = p.delimited("(", pair, ")") if p.token == "(" else []
-    return [argument for argument, _ in pairs], [use for _, use in pairs]
+    return parse_assignments(p) if p.token == "(" else ([], [])
 
 
 def _assignments_text(p: Printer, entry: Region, values: Sequence[Value]) -> str:
-    pairs = [f"{p.name(argument)} = {p.name(value)}" for argument, value in zip(entry.args, values, strict=True)]
-    return f" ({', '.join(pairs)})" if pairs else ""
+    return f" {assignments_text(p, entry.args, values)}" if values or entry.args else ""
 
 
 def _yielded(op: Op, body: Region) -> Sequence[Value]:

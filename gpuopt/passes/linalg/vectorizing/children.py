@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from gpuopt.analysis.affine.bounds import constant_difference
 from gpuopt.dialects import linalg, memref, tensor, vector
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.indexing import shape_of
 from gpuopt.dialects.tensor import ranked
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.dialects.vector.maps import picked_dims
 from gpuopt.dialects.vector.patterns.memory import write_before_cast
 from gpuopt.ir import FloatType, IndexType, IntegerType, MemRefType, Op, Rewriter, Rules, Value, VectorType

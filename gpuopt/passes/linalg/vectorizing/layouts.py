@@ -6,10 +6,11 @@ import math
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, linalg, tensor, vector
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.indexing import shape_of
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.casts import cast_to
-from gpuopt.dialects.tensor.sizes import as_value, sizes_of
+from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.dialects.vector.kinds import UNIT_DIM, Dim, vector_of
 from gpuopt.dialects.vector.known import splat_scalar, vscale_multiple
 from gpuopt.dialects.vector.maps import inverse, permuted

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from gpuopt.dialects import linalg, vector
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.indexing import loop_sources
-from gpuopt.dialects.tensor.sizes import as_value, dim_op
+from gpuopt.dialects.tensor.sizes import dim_op
 from gpuopt.dialects.vector.kinds import Dim, dims_of, vector_of
 from gpuopt.dialects.vector.maps import is_projected_permutation, picked_dims, picks_of
 from gpuopt.dialects.vector.ops.elements import why_not_broadcastable

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import ub, vector
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.linalg.indexing import shape_of
 from gpuopt.dialects.linalg.ops.structured import result_types_for
-from gpuopt.dialects.tensor.sizes import as_value, sizes_of
+from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.dialects.vector.kinds import as_vector, dims_of, mask_like
 from gpuopt.dialects.vector.maps import minor_identity
 from gpuopt.interfaces.views import Index, known

@@ -8,10 +8,11 @@ from contextlib import contextmanager
 from functools import reduce
 
 from gpuopt.dialects import arith, gpu, memref, scf
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.gpu.attributes.enums import WORKGROUP
-from gpuopt.dialects.tensor.sizes import as_value
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import Builder, MemRefType, Type, Value
+from gpuopt.ir.builtin.data_layout import power_of_two_from
 
 WARP = 32
 BLOCK = 256  # threads
@@ -24,7 +25,7 @@ def at_least(size: Index, least: int) -> bool:
 
 def power_of_two_for(size: Index, most: int) -> int:
     """The least that covers a size, up to `most`."""
-    return min(1 << max(size - 1, 0).bit_length(), most) if isinstance(size, int) else most
+    return min(power_of_two_from(size), most) if isinstance(size, int) else most
 
 
 class Code(Builder):

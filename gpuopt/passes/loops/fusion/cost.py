@@ -9,8 +9,9 @@ from collections.abc import Mapping
 from gpuopt.analysis.affine.accesses import Access
 from gpuopt.analysis.affine.facts import Facts
 from gpuopt.dialects import affine
+from gpuopt.dialects.memref.shapes import is_dense
 from gpuopt.passes.loops.affine_bounds import constant_trip_count
-from gpuopt.passes.loops.footprint import box_of, element_bytes, footprint_bytes, is_affine_leaf, is_dense
+from gpuopt.passes.loops.footprint import box_of, element_bytes, footprint_bytes, is_affine_leaf
 from gpuopt.passes.loops.fusion.graph import Node
 from gpuopt.passes.loops.fusion.slices import Slice
 from gpuopt.passes.loops.nests import loops_around

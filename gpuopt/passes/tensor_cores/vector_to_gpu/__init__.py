@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from gpuopt.analysis.flow import owner_of
 from gpuopt.dialects import scf, vector
 from gpuopt.ir import Decline, Op, Value, VectorType, hint
 from gpuopt.passes.tensor_cores.vector_to_gpu.fragments import Fragments
@@ -55,7 +56,7 @@ def connected(start: Op) -> set[Op]:
         made = [*op.results, *op.iter_args] if isinstance(op, scf.For) else op.results
         neighbours = [user for value in _vectors(made) for user in value.users]
         for value in _vectors(op.operands):
-            owner = value.op or (value.block and value.block.parent_op)
+            owner = owner_of(value)
             neighbours += [owner] if owner and _vectors(owner.results) else []
         if isinstance(op, scf.For | scf.Yield):
             neighbours += filter(None, [op.body.last if isinstance(op, scf.For) else op.parent_op])

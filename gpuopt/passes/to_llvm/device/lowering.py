@@ -8,7 +8,21 @@ from typing import Any, ClassVar
 
 from gpuopt.dialects import func, gpu, llvm
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import UNIT, UNKNOWN, Attribute, Decline, Location, MemRefType, Op, Rules, StringAttr, Type, Value, i32
+from gpuopt.ir import (
+    UNIT,
+    UNKNOWN,
+    Attribute,
+    Decline,
+    IntegerType,
+    Location,
+    MemRefType,
+    Op,
+    Rules,
+    StringAttr,
+    Type,
+    Value,
+    i32,
+)
 from gpuopt.ir.locations import file_position
 from gpuopt.ir.rules import Rule
 from gpuopt.ir.symbols import FreshNames
@@ -42,8 +56,9 @@ class DeviceRules(Rules):
 class WordLowering(Lowering):
     """What the rules for a GPU's instructions keep needing: values as words, and in other address spaces."""
 
-    def resize(self, value: Value, type: Any, signed: bool = True) -> Value:
+    def resize(self, value: Value, type: Type, signed: bool = True) -> Value:
         """An integer, extended or truncated to `type`."""
+        assert isinstance(type, IntegerType), type
         width = llvm.primitive_bits(value.type)
         if width == type.width:
             return value

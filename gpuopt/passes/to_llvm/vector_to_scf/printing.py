@@ -5,11 +5,12 @@ from __future__ import annotations
 from gpuopt.dialects import arith, scf, vector
 from gpuopt.dialects.vector.kinds import UNIT_DIM, dims_of
 from gpuopt.ir import Builder, IntegerType, Rewriter, Value, VectorType
+from gpuopt.ir.builtin.data_layout import power_of_two_from
 
 
 def _widened(b: Builder, value: Value, type: VectorType, element: IntegerType) -> Value:
     """Back ends handle integers of odd widths badly, so take the next usual width."""
-    width = 1 << (max(element.width, 8) - 1).bit_length()
+    width = power_of_two_from(max(element.width, 8))
     value = b(vector.BitCast(value, type.replace(element=IntegerType(element.width))))
     if width != element.width:
         extend = arith.ExtUI if element.width == 1 or element.sign == "u" else arith.ExtSI

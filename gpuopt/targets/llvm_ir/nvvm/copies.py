@@ -6,8 +6,8 @@ They take an optional operand in any case, as a zero if it is absent, and then a
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
+from gpuopt.dialects.llvm.types import space_of
 from gpuopt.dialects.nvvm.ops import copies
-from gpuopt.dialects.nvvm.ops.copies import space_of
 from gpuopt.ir import Value, i16, i64
 from gpuopt.targets.llvm_ir.body import BodyWriter
 from gpuopt.targets.llvm_ir.nvvm.calls import call, cast, dotted, flag, own_name, plain_calls

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import affine, arith, bufferization, linalg, memref, tensor
 from gpuopt.dialects.affine.compose import apply
-from gpuopt.dialects.tensor.sizes import as_value, dim_op, size_of, sizes_of
+from gpuopt.dialects.arith.ops.arithmetic import as_value
+from gpuopt.dialects.tensor.sizes import dim_op, size_of, sizes_of
 from gpuopt.interfaces.bufferization import BUFFERIZATION, Bufferizable, BufferRewriter, BufferType
 from gpuopt.interfaces.flow import last_op
 from gpuopt.interfaces.reshapes import shape_of
