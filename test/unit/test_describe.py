@@ -19,7 +19,7 @@ def test_everything_that_is_declared_has_a_page():
 
 
 def test_every_op_says_what_it_is():
-    names = [name for dialect in sorted(OUR_DIALECTS - {"fir", "hlfir", "cuf"}) for name in op_names(dialect)]
+    names = [name for dialect in sorted(OUR_DIALECTS) for name in op_names(dialect)]
     assert [name for name in names if not _doc(find_op(name))] == []
 
 

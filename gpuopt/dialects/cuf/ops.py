@@ -69,6 +69,8 @@ _ALLOCATED = "$in_type (`(` $typeparams^ `:` type($typeparams) `)`)? (`,` $shape
 
 
 class Alloc(_Allocation, name="cuf.alloc"):
+    """Memory for a variable that lives on the device or is shared with it."""
+
     data_attr: str = prop(CUDA_DATA)
     out: Result = result(c.REFERENCE, effects=ALLOCATE)
     syntax = f"{_ALLOCATED} attr-dict `->` type($out)"
@@ -78,6 +80,8 @@ class Alloc(_Allocation, name="cuf.alloc"):
 
 
 class SharedMemory(_Allocation, name="cuf.shared_memory", traits=PURE):
+    """The address of a variable in the block's shared memory."""
+
     offset: Value | None = optional_operand(c.INTEGER)
     out: Result = result(c.REFERENCE)
     alignment: int | None = prop(I64, optional=True)
@@ -86,6 +90,8 @@ class SharedMemory(_Allocation, name="cuf.shared_memory", traits=PURE):
 
 
 class Free(Op, name="cuf.free"):
+    """Gives back what `cuf.alloc` gave."""
+
     devptr: Value = operand(c.ADDRESS)
     data_attr: str = prop(CUDA_DATA)
     syntax = "$devptr `:` type($devptr) attr-dict"
@@ -121,6 +127,8 @@ def _statement_syntax(*specifiers: str) -> str:
 
 
 class Allocate(_Statement, name="cuf.allocate"):
+    """The ALLOCATE statement, for a variable with a CUDA attribute."""
+
     stream: Value | None = optional_operand(c.REFERENCE)
     pinned: Value | None = optional_operand(c.LEGAL_ADDRESS_OR_DESCRIPTOR)
     source: Value | None = optional_operand(c.LEGAL_ADDRESS_OR_DESCRIPTOR)
@@ -138,11 +146,15 @@ class Allocate(_Statement, name="cuf.allocate"):
 
 
 class Deallocate(_Statement, name="cuf.deallocate"):
+    """The DEALLOCATE statement, for a variable with a CUDA attribute."""
+
     data_attr: str = prop(CUDA_DATA)
     syntax = _statement_syntax("errmsg")
 
 
 class DataTransfer(Op, name="cuf.data_transfer"):
+    """An assignment that copies between the host and the device, or within the device."""
+
     src: Value = operand()
     dst: Value = operand(c.LEGAL_ADDRESS_OR_DESCRIPTOR)
     shape: Value | None = optional_operand(c.SHAPE_OR_SHIFT)
@@ -160,11 +172,15 @@ class DataTransfer(Op, name="cuf.data_transfer"):
 
 
 class SyncDescriptor(Op, name="cuf.sync_descriptor"):
+    """Copies the descriptor of a module's variable to the device."""
+
     global_name: SymbolRef = prop(SYMBOL_REF, "globalName")
     syntax = "$global_name attr-dict"
 
 
 class DeviceAddress(Op, name="cuf.device_address"):
+    """The address that a module's variable has on the device."""
+
     host_symbol: SymbolRef = prop(SYMBOL_REF, "hostSymbol")
     out: Result = result(c.REFERENCE)
     syntax = "$host_symbol attr-dict `->` type($out)"

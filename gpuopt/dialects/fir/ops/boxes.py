@@ -62,14 +62,20 @@ class _Bounds(Op, traits=PURE):
 
 
 class Shape(_Bounds, name="fir.shape"):
+    """The extents of an array."""
+
     out: Result = result(c.EXTENTS)
 
 
 class Shift(_Bounds, name="fir.shift"):
+    """The lower bounds of an array."""
+
     out: Result = result(instance_of(types.ShiftType, "lower bounds of a multidimensional array object"))
 
 
 class ShapeShift(_Bounds, name="fir.shape_shift"):
+    """The lower bound and the extent of each dimension of an array."""
+
     out: Result = result(instance_of(types.ShapeShiftType, "shape and origin of a multidimensional array object"))
     per_dimension = 2
 
@@ -82,6 +88,8 @@ class ShapeShift(_Bounds, name="fir.shape_shift"):
 
 
 class Slice(Op, name="fir.slice", traits=PURE):
+    """A section of an array: a first index, a last one and a step for each dimension."""
+
     triples: Sequence[Value] = operands(c.INTEGER)
     path: Sequence[Value] = operands(c.COORDINATE)
     substr: Sequence[Value] = operands(c.INTEGER)
@@ -98,6 +106,8 @@ class Slice(Op, name="fir.slice", traits=PURE):
 
 
 class Embox(Op, name="fir.embox", traits=PURE):
+    """A box: an address, with what is known of its shape and type."""
+
     memref: Value = operand(c.ADDRESS)
     shape: Value | None = optional_operand(c.SHAPE)
     slice: Value | None = optional_operand(c.SLICE)
@@ -127,6 +137,8 @@ class Embox(Op, name="fir.embox", traits=PURE):
 
 
 class Rebox(Op, name="fir.rebox", traits=PURE):
+    """A box for a section of another, or for the same elements under new bounds."""
+
     box: Value = operand(c.DESCRIPTOR)
     shape: Value | None = optional_operand(c.SHAPE_OR_SHIFT)
     slice: Value | None = optional_operand(c.SLICE)
@@ -176,6 +188,8 @@ class Rebox(Op, name="fir.rebox", traits=PURE):
 
 
 class ReboxAssumedRank(Op, name="fir.rebox_assumed_rank"):
+    """Copies a box of any rank, and may reset its lower bounds."""
+
     box: Value = operand(c.LEGAL_ADDRESS_OR_DESCRIPTOR)
     lbs_modifier: str = prop(Enum("preserve ones zeroes", type=i32, title="lbs_modifier"))
     out: Result = result(c.DESCRIPTOR)
@@ -192,6 +206,8 @@ class ReboxAssumedRank(Op, name="fir.rebox_assumed_rank"):
 
 
 class EmboxChar(Op, name="fir.emboxchar", traits=PURE):
+    """Pairs the address of a string with its length."""
+
     memref: Value = operand(c.ADDRESS)
     length: Value = operand(c.INTEGER)
     out: Result = result(c.BOX_CHAR)
@@ -203,6 +219,8 @@ class EmboxChar(Op, name="fir.emboxchar", traits=PURE):
 
 
 class UnboxChar(Op, name="fir.unboxchar", traits=PURE):
+    """The address and the length of a boxed string."""
+
     boxchar: Value = operand(c.BOX_CHAR)
     address: Result = result(c.REFERENCE)
     length: Result = result(c.INTEGER)
@@ -210,6 +228,8 @@ class UnboxChar(Op, name="fir.unboxchar", traits=PURE):
 
 
 class EmboxProc(Op, name="fir.emboxproc", traits=PURE):
+    """Pairs a procedure with the variables of its host, if it has one."""
+
     func: Value = operand(c.FUNCTION)
     host: Value | None = optional_operand(c.REFERENCE)
     out: Result = result(instance_of(types.BoxProcType, "procedure box"))
@@ -221,6 +241,8 @@ class EmboxProc(Op, name="fir.emboxproc", traits=PURE):
 
 
 class BoxDims(Op, name="fir.box_dims", traits=PURE):
+    """The lower bound, the extent and the stride in bytes of one dimension of a box."""
+
     val: Value = operand(c.DESCRIPTOR)
     dim: Value = operand(c.INTEGER)
     lower_bound: Result = result(index)
@@ -230,6 +252,8 @@ class BoxDims(Op, name="fir.box_dims", traits=PURE):
 
 
 class BoxOffset(Op, name="fir.box_offset", traits=PURE):
+    """The address of a field of a box that lies in memory."""
+
     box_ref: Value = operand(c.ADDRESS)
     field: str = prop(Enum("base_addr derived_type", type=i32, title="field"))
     out: Result = result(c.REFERENCE_OR_LLVM_POINTER)
@@ -247,6 +271,8 @@ class BoxOffset(Op, name="fir.box_offset", traits=PURE):
 
 
 class BoxRank(Op, name="fir.box_rank"):
+    """The number of dimensions of a box."""
+
     box: Value = operand(c.DESCRIPTOR_OR_ITS_ADDRESS)
     out: Result = result(c.INTEGER)
     syntax = _PLAIN
@@ -261,10 +287,14 @@ class _Inquiry(Op, traits=PURE):
 
 
 class BoxCharLen(_Inquiry, name="fir.boxchar_len"):
+    """The length of a boxed string."""
+
     val: Value = operand(c.BOX_CHAR)
 
 
 class BoxEleSize(_Inquiry, name="fir.box_elesize"):
+    """The bytes in one element of a box."""
+
     val: Value = operand(c.DESCRIPTOR)
 
 
@@ -272,19 +302,27 @@ class BoxTotalElements(_Inquiry, name="fir.box_total_elements"): ...
 
 
 class BoxTypeCode(_Inquiry, name="fir.box_typecode"):
+    """The runtime's number for the type in a box."""
+
     val: Value = operand(c.DESCRIPTOR)
 
 
 class BoxAddr(_Inquiry, name="fir.box_addr"):
+    """The address in a box."""
+
     out: Result = result((c.ADDRESS | c.FUNCTION).called("any code or data reference"))
 
 
 class BoxProcHost(_Inquiry, name="fir.boxproc_host"):
+    """The variables of its host that a boxed procedure can reach."""
+
     val: Value = operand(c.BOX_PROC)
     out: Result = result(c.REFERENCE)
 
 
 class BoxTypeDesc(_Inquiry, name="fir.box_tdesc"):
+    """The run-time description of the type in a box."""
+
     val: Value = operand(c.DESCRIPTOR)
     out: Result = result(instance_of(types.TypeDescType, "FIR Type descriptor type"))
 
@@ -294,30 +332,44 @@ class _Test(_Inquiry):
 
 
 class BoxIsAlloc(_Test, name="fir.box_isalloc"):
+    """Whether a box is that of an allocatable."""
+
     val: Value = operand(c.BOX)
 
 
 class BoxIsArray(_Test, name="fir.box_isarray"):
+    """Whether a box has a rank above zero."""
+
     val: Value = operand(c.BOX)
 
 
 class BoxIsPtr(_Test, name="fir.box_isptr"):
+    """Whether a box is that of a pointer."""
+
     val: Value = operand(c.BOX)
 
 
 class IsAssumedSize(_Test, name="fir.is_assumed_size"):
+    """Whether a box is that of an assumed-size array."""
+
     val: Value = operand(c.DESCRIPTOR)
 
 
 class IsAssumedSizeExtent(_Test, name="fir.is_assumed_size_extent"):
+    """Whether an extent is the unknown last one of an assumed-size array."""
+
     val: Value = operand(c.INTEGER)
 
 
 class IsPresent(_Test, name="fir.is_present"):
+    """Whether an optional argument was given."""
+
     val: Value = operand(c.ADDRESS_OR_ANY_BOX)
 
 
 class IsContiguousBox(_Test, name="fir.is_contiguous_box"):
+    """Whether the elements of a box lie with no gaps, in all dimensions or the innermost."""
+
     out: Result = result(i1)
     innermost: bool = prop(FLAG)
     syntax = f"$val (`innermost` $innermost^):(`whole`)? {SIGNATURE}"
@@ -363,6 +415,8 @@ class PackArray(Op, name="fir.pack_array"):
 
 
 class UnpackArray(Op, name="fir.unpack_array"):
+    """Ends a `fir.pack_array`: copies the elements back, and frees the temporary."""
+
     temp: Value = operand(like="original")
     original: Value = operand(c.BOXED_ARRAY)
     stack: bool = prop(FLAG)

@@ -43,14 +43,19 @@ REDUCTIONS = ArrayOf(REDUCTION, "array of reductions")
 _SYMBOLS = ArrayOf(SYMBOL_REF, "symbol ref array attribute")
 
 
-class End(Op, name="fir.end", traits=PURE | TERMINATOR): ...
+class End(Op, name="fir.end", traits=PURE | TERMINATOR):
+    """Ends a region that yields nothing, and is not printed."""
 
 
 class Unreachable(Op, name="fir.unreachable", traits=TERMINATOR):
+    """Ends a block that no run gets to the end of."""
+
     syntax = "attr-dict"
 
 
 class RegionResult(Op, name="fir.result", traits=PURE | TERMINATOR | RETURN_LIKE):
+    """Ends the region of a loop or an if, with its values."""
+
     values: Sequence[Value] = operands()
     syntax = "($values^ `:` type($values))? attr-dict"
     parents = ("fir.if", "fir.do_loop", "fir.iterate_while")
@@ -71,6 +76,8 @@ def _body(p: Parser, args: Sequence[Argument] = ()) -> Region:
 
 
 class If(Op, name="fir.if", traits=RECURSIVE_EFFECTS | NO_REGION_ARGUMENTS):
+    """Runs one of two regions, as a condition says."""
+
     condition: Value = operand(i1)
     outs: Results = results()
     then_region: Region = region(1, 1)
@@ -153,6 +160,8 @@ class _CountedLoop(Op, traits=RECURSIVE_EFFECTS):
 
 
 class DoLoop(_CountedLoop, name="fir.do_loop"):
+    """A counted loop, which includes its upper bound."""
+
     reduce_operands: Sequence[Value] = operands()
     init_args: Sequence[Value] = operands()
     outs: Results = results()
@@ -288,6 +297,8 @@ class _Specifiers:
 
 
 class DoConcurrentLoop(Op, name="fir.do_concurrent.loop", traits=TERMINATOR | NO_TERMINATOR | SINGLE_BLOCK):
+    """The loop of a DO CONCURRENT, whose iterations may run in any order."""
+
     lower_bounds: Sequence[Value] = operands(index)
     upper_bounds: Sequence[Value] = operands(index)
     steps: Sequence[Value] = operands(index)

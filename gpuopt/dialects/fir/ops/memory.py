@@ -87,11 +87,15 @@ class _Allocation(Op):
 
 
 class Alloca(_Allocation, name="fir.alloca"):
+    """Memory on the stack."""
+
     out: Result = result(c.REFERENCE, like="in_type", via=ReferenceType, effects=ALLOCATE)
     pinned: bool = prop(FLAG)
 
 
 class AllocMem(_Allocation, name="fir.allocmem"):
+    """Memory on the heap, until `fir.freemem`."""
+
     out: Result = result(c.HEAP, like="in_type", via=HeapType, effects=ALLOCATE)
 
     def verify(self) -> None:
@@ -101,6 +105,8 @@ class AllocMem(_Allocation, name="fir.allocmem"):
 
 
 class FreeMem(Op, name="fir.freemem"):
+    """Gives back what `fir.allocmem` gave."""
+
     heapref: Value = operand(c.HEAP, effects=FREE)
     syntax = "$heapref attr-dict `:` type($heapref)"
 
@@ -115,6 +121,8 @@ class _Access(Op):
 
 
 class Load(_Access, name="fir.load"):
+    """Reads what a reference points to."""
+
     memref: Value = operand(c.ADDRESS, effects=READ)
     out: Result = result(like="memref", via=_pointee, says="the result has the type that the address points to")
     tbaa: Sequence[Attribute] | None = prop(ARRAY, optional=True)
@@ -124,6 +132,8 @@ class Load(_Access, name="fir.load"):
 
 
 class Store(_Access, name="fir.store"):
+    """Writes a value where a reference points."""
+
     value: Value = operand(like="memref", via=_pointee, says="store value type must match memory reference type")
     memref: Value = operand(c.ADDRESS, effects=WRITE)
     tbaa: Sequence[Attribute] | None = prop(ARRAY, optional=True)
@@ -133,6 +143,8 @@ class Store(_Access, name="fir.store"):
 
 
 class Copy(Op, name="fir.copy"):
+    """Copies a value of a known size from one address to another."""
+
     source: Value = operand(c.FIXED_AGGREGATE, effects=READ)
     destination: Value = operand(c.FIXED_AGGREGATE, effects=WRITE)
     no_overlap: bool = prop(FLAG)
@@ -144,6 +156,8 @@ class Copy(Op, name="fir.copy"):
 
 
 class CharConvert(Op, name="fir.char_convert"):
+    """Copies characters to a buffer of another kind."""
+
     source: Value = operand(c.ADDRESS, effects=READ)
     count: Value = operand(c.INTEGER)
     target: Value = operand(c.ADDRESS, effects=WRITE)
@@ -158,6 +172,8 @@ class CharConvert(Op, name="fir.char_convert"):
 
 
 class SaveResult(Op, name="fir.save_result"):
+    """Stores an array, record or box that a function has returned."""
+
     value: Value = operand(c.SAVED)
     memref: Value = operand(c.ADDRESS, effects=WRITE)
     shape: Value | None = optional_operand(c.SHAPE)
@@ -187,6 +203,8 @@ class SaveResult(Op, name="fir.save_result"):
 
 
 class Prefetch(Op, name="fir.prefetch"):
+    """Asks for an address to be brought into a cache."""
+
     memref: Value = operand(c.ADDRESS)
     locality_hint: int = prop(I32.where("whose value is from 0 to 3", lambda hint: 0 <= hint <= 3), "localityHint")
     is_write: bool = prop(FLAG, "rw")
@@ -209,12 +227,16 @@ class Prefetch(Op, name="fir.prefetch"):
 
 
 class AddrOf(Op, name="fir.address_of", traits=PURE):
+    """The address of a global or a function."""
+
     symbol: SymbolRef = prop(SYMBOL_REF)
     out: Result = result(instance_of((ReferenceType, FunctionType), "any addressable"))
     syntax = "`(` $symbol `)` attr-dict `:` type($out)"
 
 
 class DummyScope(Op, name="fir.dummy_scope"):
+    """Stands for one call of a procedure, within which its dummy arguments do not overlap."""
+
     out: Result = result(DummyScopeType())
     syntax = "attr-dict `:` type($out)"
 
@@ -289,12 +311,16 @@ VARIABLE_SYNTAX = f"""$memref {SHAPED} {TYPEPARAMS} (`dummy_scope` $dummy_scope^
 
 
 class Declare(Variable, name="fir.declare"):
+    """Says which Fortran variable some memory is, with its shape and lengths."""
+
     memref: Value = operand(c.ADDRESS_OR_DESCRIPTOR)
     out: Result = result(c.ADDRESS_OR_DESCRIPTOR)
     syntax = f"{VARIABLE_SYNTAX} {SIGNATURE}"
 
 
 class ArrayCoor(Op, name="fir.array_coor", traits=PURE):
+    """The address of an array's element, by Fortran's subscripts."""
+
     memref: Value = operand(c.ADDRESS_OR_DESCRIPTOR)
     shape: Value | None = optional_operand(c.SHAPE_OR_SHIFT)
     slice: Value | None = optional_operand(c.SLICE)
@@ -456,8 +482,12 @@ class _MemberIndex(Op, traits=PURE):
 
 
 class FieldIndex(_MemberIndex, name="fir.field_index"):
+    """Names a component of a record."""
+
     out: Result = result(FieldType())
 
 
 class LenParamIndex(_MemberIndex, name="fir.len_param_index"):
+    """Names a length parameter of a record."""
+
     out: Result = result(LenType())

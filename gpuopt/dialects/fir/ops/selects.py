@@ -43,6 +43,8 @@ def _ranges(counts: Sequence[int], start: int) -> list[range]:
 
 
 class _Select(Op, traits=TERMINATOR):
+    """Branches by which of some integers a value, or the rank of an array, equals."""
+
     selector: Value = operand()
     compare_args: Sequence[Value] = operands()
     target_args: Sequence[Value] = operands()
@@ -135,12 +137,16 @@ class SelectRank(_Select, name="fir.select_rank"): ...
 
 
 class SelectCase(_Select, name="fir.select_case"):
+    """Branches by the values and ranges of a SELECT CASE."""
+
     tag_kinds = tuple(_COMPARED)
     selector_kinds = (IntegerType, IndexType, IntType, LogicalType, CharacterType)
     selector_words = "an integer, character, or logical"
 
 
 class SelectType(_Select, name="fir.select_type"):
+    """Branches by the dynamic type of a box."""
+
     tag_kinds = (TypeGuard,)
     selector_kinds = DESCRIPTORS
     selector_words = "a fir.class or fir.box type"

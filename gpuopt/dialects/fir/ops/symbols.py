@@ -94,6 +94,8 @@ class Global(Op, name="fir.global", traits=ISOLATED | SYMBOL):
 
 
 class HasValue(Op, name="fir.has_value", traits=TERMINATOR):
+    """Ends a global's initializer, with its value."""
+
     resval: Value = operand()
     syntax = "$resval attr-dict `:` type($resval)"
     parents = ("fir.global",)
@@ -127,6 +129,8 @@ class TypeInfo(Op, name="fir.type_info", traits=ISOLATED | SYMBOL):
 
 
 class DTEntry(Op, name="fir.dt_entry"):
+    """Binds the name of a method to a procedure."""
+
     method: str = prop(STRING)
     proc: SymbolRef = prop(SYMBOL_REF)
     deferred: bool = prop(FLAG)
@@ -135,6 +139,8 @@ class DTEntry(Op, name="fir.dt_entry"):
 
 
 class DTComponent(Op, name="fir.dt_component"):
+    """What a component of a derived type has besides its type, such as an initial value."""
+
     component: str = prop(STRING, "name")
     lower_bounds: tuple[int, ...] | None = prop(I64_ARRAY, optional=True)
     init_val: str | None = prop(FLAT_SYMBOL_REF, optional=True)
@@ -162,6 +168,8 @@ class LocalitySpecifier(Op, name="fir.local", traits=ISOLATED):
 
 
 class DeclareReduction(Op, name="fir.declare_reduction", traits=ISOLATED | SYMBOL):
+    """Says how a reduction starts and how it combines two values."""
+
     sym_name: str = prop(SYMBOL_NAME)
     type: Type = prop(TYPE)
     alloc: Region = region(0, 1)
@@ -188,12 +196,16 @@ class DeclareReduction(Op, name="fir.declare_reduction", traits=ISOLATED | SYMBO
 
 
 class Yield(Op, name="fir.yield", traits=PURE | TERMINATOR | RETURN_LIKE):
+    """Ends a region of a locality specifier or of a reduction."""
+
     values: Sequence[Value] = operands()
     syntax = "(`(` $values^ `:` type($values) `)`)? attr-dict"
     parents = ("fir.local", "fir.declare_reduction")
 
 
 class UseStmt(Op, name="fir.use_stmt"):
+    """Records a USE statement for a debugger."""
+
     module_name: str = prop(STRING)
     only_symbols: Sequence[Attribute] | None = prop(ARRAY, optional=True)
     renames: Sequence[Attribute] | None = prop(ARRAY, optional=True)

@@ -38,6 +38,8 @@ from gpuopt.ir.properties import ARRAY, TYPE, PropKind
 
 
 class _Nullary(Op, traits=PURE):
+    """A value of any type that is undefined, or that has no bit set."""
+
     out: Result = result()
     syntax = "type($out) attr-dict"
 
@@ -55,11 +57,15 @@ class Absent(_Nullary, name="fir.absent"):
 
 
 class AssumedSizeExtent(Op, name="fir.assumed_size_extent", traits=PURE):
+    """The number that stands for the unknown last extent of an assumed-size array."""
+
     out: Result = result(index)
     syntax = "attr-dict `:` type($out)"
 
 
 class TypeDesc(Op, name="fir.type_desc", traits=PURE):
+    """The run-time description of a type."""
+
     in_type: Type = prop(TYPE)
     out: Result = result(like="in_type", via=TypeDescType)
     syntax = "$in_type attr-dict"
@@ -96,6 +102,8 @@ class StringLit(Op, name="fir.string_lit", traits=PURE):
 
 
 class Convert(Op, name="fir.convert", traits=PURE):
+    """A value as another type: a number is converted, and an address keeps its bits."""
+
     value: Value = operand()
     out: Result = result()
     syntax = f"$value {SIGNATURE}"
@@ -106,6 +114,8 @@ class Convert(Op, name="fir.convert", traits=PURE):
 
 
 class VolatileCast(Op, name="fir.volatile_cast", traits=PURE):
+    """The same reference or box, marked as volatile or no longer so."""
+
     value: Value = operand(c.ADDRESS_OR_DESCRIPTOR)
     out: Result = result(c.ADDRESS_OR_DESCRIPTOR)
     syntax = f"$value {SIGNATURE}"
@@ -126,6 +136,8 @@ class NoReassoc(Op, name="fir.no_reassoc", traits=PURE | SAME_TYPE):
 
 
 class _ComplexBinary(Op, traits=PURE | SAME_TYPE):
+    """Arithmetic on two complex numbers."""
+
     lhs: Value = operand(c.COMPLEX)
     rhs: Value = operand(like="lhs")
     out: Result = result(like="lhs")
@@ -146,6 +158,8 @@ class Divc(_ComplexBinary, name="fir.divc"): ...
 
 
 class Negc(Op, name="fir.negc", traits=PURE | SAME_TYPE):
+    """Negates a complex number."""
+
     value: Value = operand(c.COMPLEX)
     out: Result = result(like="value")
     syntax = "$value attr-dict `:` type($value)"
@@ -178,6 +192,8 @@ class Cmpc(Op, name="fir.cmpc", traits=PURE):
 
 
 class ExtractValue(Op, name="fir.extract_value", traits=PURE):
+    """One member of a record, tuple or array."""
+
     adt: Value = operand(c.COMPOSITE)
     coor: Sequence[Attribute] = prop(ARRAY)
     out: Result = result()
@@ -185,6 +201,8 @@ class ExtractValue(Op, name="fir.extract_value", traits=PURE):
 
 
 class InsertValue(Op, name="fir.insert_value", traits=PURE):
+    """A record, tuple or array with one member replaced."""
+
     adt: Value = operand(c.COMPOSITE)
     val: Value = operand()
     coor: Sequence[Attribute] = prop(ARRAY)

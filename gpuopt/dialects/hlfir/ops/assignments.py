@@ -76,6 +76,8 @@ _USER_DEFINED = Directive(_parse_user_defined, _print_user_defined)
 
 
 class RegionAssign(Op, name="hlfir.region_assign"):
+    """An assignment whose two sides are regions."""
+
     rhs: Region = region(1, 1)
     lhs: Region = region(1, 1)
     user_defined: Region = region(0, 1)
@@ -87,6 +89,8 @@ class RegionAssign(Op, name="hlfir.region_assign"):
 
 
 class Yield(Op, name="hlfir.yield", traits=TERMINATOR | RECURSIVE_EFFECTS):
+    """Ends a region with its value or variable, and says how to clean up after it."""
+
     entity: Value = operand()
     cleanup: Region = region(0, 1)
     implicit_terminator = "fir.end"
@@ -102,12 +106,16 @@ class ElementalAddr(ElementWise, name="hlfir.elemental_addr", traits=TERMINATOR 
 
 
 class ExactlyOnce(Op, name="hlfir.exactly_once", traits=RECURSIVE_EFFECTS):
+    """A value in a masked expression that is evaluated once, not for each element."""
+
     out: Result = result()
     body: Region = region(1, 1)
     syntax = "attr-dict `:` type($out) $body"
 
 
 class _Masked(Op):
+    """Assignments that are made only where a mask holds."""
+
     mask: Region = region(1, 1)
     body: Region = region(1, 1)
     syntax = f"$mask attr-dict `do` {_STATEMENTS}($body)"
@@ -120,12 +128,16 @@ class ForallMask(_Masked, name="hlfir.forall_mask"): ...
 
 
 class ElseWhere(_Masked, name="hlfir.elsewhere", traits=TERMINATOR):
+    """The assignments for the elements that the masks before it have left."""
+
     mask: Region = region(0, 1)
     syntax = f"(`mask` $mask^)? attr-dict `do` {_STATEMENTS}($body)"
     parents = ("hlfir.where", "hlfir.elsewhere")
 
 
 class Forall(Op, name="hlfir.forall"):
+    """One index of a FORALL, with its bounds and its assignments."""
+
     lb: Region = region(1, 1)
     ub: Region = region(1, 1)
     step: Region = region(0, 1)
@@ -138,6 +150,8 @@ class Forall(Op, name="hlfir.forall"):
 
 
 class ForallIndex(Op, name="hlfir.forall_index", traits=PURE):
+    """A variable that holds the index of a FORALL."""
+
     variable: str = prop(STRING, "name")
     value: Value = operand(c.INTEGER)
     out: Result = result(VARIABLE)

@@ -54,17 +54,23 @@ ELEMENTWISE_SYNTAX = f"$shape (`mold` $mold^)? {TYPEPARAMS} (`unordered` $unorde
 
 
 class Elemental(ElementWise, name="hlfir.elemental"):
+    """An array expression, whose region gives the element at each index."""
+
     out: Result = result(EXPR)
     syntax = f"{ELEMENTWISE_SYNTAX} {SIGNATURE} $body"
 
 
 class YieldElement(Op, name="hlfir.yield_element", traits=PURE | TERMINATOR):
+    """Ends an `hlfir.elemental`, with the element."""
+
     element_value: Value = operand()
     syntax = "$element_value attr-dict `:` type($element_value)"
     parents = ("hlfir.elemental",)
 
 
 class Apply(Op, name="hlfir.apply", traits=PURE):
+    """One element of an array expression."""
+
     expr: Value = operand(EXPR)
     indices: Sequence[Value] = operands(index)
     typeparams: Sequence[Value] = operands(c.INTEGER)
@@ -73,6 +79,8 @@ class Apply(Op, name="hlfir.apply", traits=PURE):
 
 
 class EvaluateInMemory(Op, name="hlfir.eval_in_mem", traits=RECURSIVE_EFFECTS):
+    """An expression that its region writes into memory."""
+
     shape: Value | None = optional_operand(c.EXTENTS)
     typeparams: Sequence[Value] = operands(c.INTEGER)
     out: Result = result(EXPR)
@@ -82,6 +90,8 @@ class EvaluateInMemory(Op, name="hlfir.eval_in_mem", traits=RECURSIVE_EFFECTS):
 
 
 class AsExpr(Op, name="hlfir.as_expr"):
+    """The value that a variable has now. With `move`, the expression takes over its memory."""
+
     var: Value = operand(VARIABLE)
     move: Value | None = optional_operand(i1)
     out: Result = result(EXPR)
@@ -89,24 +99,32 @@ class AsExpr(Op, name="hlfir.as_expr"):
 
 
 class Destroy(Op, name="hlfir.destroy"):
+    """Marks the last use of an expression."""
+
     expr: Value = operand(EXPR)
     finalize: bool = prop(FLAG)
     syntax = "$expr (`finalize` $finalize^)? attr-dict `:` type($expr)"
 
 
 class NoReassoc(Op, name="hlfir.no_reassoc", traits=PURE | SAME_TYPE):
+    """Its operand in parentheses, across which arithmetic is not regrouped."""
+
     val: Value = operand()
     out: Result = result(like="val")
     syntax = "$val attr-dict `:` type($val)"
 
 
 class ShapeOf(Op, name="hlfir.shape_of", traits=PURE):
+    """The shape of an array expression."""
+
     expr: Value = operand(EXPR)
     out: Result = result(c.EXTENTS)
     syntax = f"$expr {SIGNATURE}"
 
 
 class GetExtent(Op, name="hlfir.get_extent", traits=PURE):
+    """One extent of a shape."""
+
     shape: Value = operand(c.EXTENTS)
     dim: int = prop(INDEX)
     out: Result = result(index)
@@ -117,12 +135,16 @@ class GetExtent(Op, name="hlfir.get_extent", traits=PURE):
 
 
 class GetLength(Op, name="hlfir.get_length", traits=PURE):
+    """The length of a string expression."""
+
     expr: Value = operand(EXPR)
     out: Result = result(index)
     syntax = f"$expr {SIGNATURE}"
 
 
 class SetLength(Op, name="hlfir.set_length"):
+    """A string that is cut, or padded with blanks, to a length."""
+
     string: Value = operand()
     length: Value = operand(c.INTEGER)
     out: Result = result(EXPR)
@@ -130,6 +152,8 @@ class SetLength(Op, name="hlfir.set_length"):
 
 
 class Concat(Op, name="hlfir.concat"):
+    """Strings, end to end."""
+
     strings: Sequence[Value] = operands()
     length: Value = operand(c.INTEGER)
     out: Result = result(EXPR)
@@ -137,12 +161,16 @@ class Concat(Op, name="hlfir.concat"):
 
 
 class CharTrim(Op, name="hlfir.char_trim"):
+    """A string without its trailing blanks."""
+
     string: Value = operand()
     out: Result = result(EXPR)
     syntax = f"$string {SIGNATURE}"
 
 
 class CharExtremum(Op, name="hlfir.char_extremum"):
+    """The greatest or the least of some strings."""
+
     predicate: str = prop(Enum("min max", type=i32, title="predicate"))
     strings: Sequence[Value] = operands()
     out: Result = result(EXPR)
@@ -150,6 +178,8 @@ class CharExtremum(Op, name="hlfir.char_extremum"):
 
 
 class CmpChar(Op, name="hlfir.cmpchar"):
+    """Compares two strings, of which the shorter is padded with blanks."""
+
     predicate: str = prop(INT_PREDICATE)
     lhs: Value = operand()
     rhs: Value = operand()
@@ -158,6 +188,8 @@ class CmpChar(Op, name="hlfir.cmpchar"):
 
 
 class Index(Op, name="hlfir.index"):
+    """Where a substring starts in a string, or zero."""
+
     substring: Value = operand()
     string: Value = operand()
     back: Value | None = optional_operand()
@@ -169,6 +201,8 @@ class Index(Op, name="hlfir.index"):
 
 
 class _MaskReduction(Op):
+    """The intrinsic of that name, over an array of logicals or along one dimension of it."""
+
     mask: Value = operand()
     dim: Value | None = optional_operand(c.INTEGER)
     out: Result = result()
@@ -185,6 +219,8 @@ class Count(_MaskReduction, name="hlfir.count"): ...
 
 
 class _Reduction(Op):
+    """The intrinsic of that name, over an array or along one dimension, where the mask holds."""
+
     array: Value = operand()
     dim: Value | None = optional_operand(c.INTEGER)
     mask: Value | None = optional_operand()
@@ -206,6 +242,8 @@ class Minval(_Reduction, name="hlfir.minval"): ...
 
 
 class _Location(_Reduction):
+    """Where the greatest or the least element of an array is."""
+
     back: Value | None = optional_operand()
     syntax = f"$array {_named('dim', 'mask', 'back')}"
 
@@ -217,6 +255,8 @@ class Minloc(_Location, name="hlfir.minloc"): ...
 
 
 class _Multiplication(Op):
+    """A product of vectors or matrices; `matmul_transpose` transposes the left one first."""
+
     lhs: Value = operand()
     rhs: Value = operand()
     out: Result = result()
@@ -239,16 +279,22 @@ class _Rearrangement(Op):
 
 
 class Transpose(_Rearrangement, name="hlfir.transpose"):
+    """A matrix with its rows as columns."""
+
     syntax = f"$array {SIGNATURE}"
 
 
 class CShift(_Rearrangement, name="hlfir.cshift"):
+    """Shifts an array along a dimension; what leaves at one end enters at the other."""
+
     shift: Value = operand()
     dim: Value | None = optional_operand(c.INTEGER)
     syntax = f"$array $shift {_named('dim')}"
 
 
 class EOShift(_Rearrangement, name="hlfir.eoshift"):
+    """Shifts an array along a dimension, and fills the gap with the boundary."""
+
     shift: Value = operand()
     boundary: Value | None = optional_operand()
     dim: Value | None = optional_operand(c.INTEGER)
@@ -256,6 +302,8 @@ class EOShift(_Rearrangement, name="hlfir.eoshift"):
 
 
 class Reshape(_Rearrangement, name="hlfir.reshape"):
+    """The elements of an array in another shape."""
+
     shape: Value = operand()
     pad: Value | None = optional_operand()
     order: Value | None = optional_operand()

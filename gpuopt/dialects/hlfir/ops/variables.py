@@ -29,6 +29,8 @@ from gpuopt.ir.properties import BOOL, BOOL_ARRAY, FLAG, STRING
 
 
 class Declare(fir.Variable, name="hlfir.declare"):
+    """Says which Fortran variable some memory is, with its shape and lengths."""
+
     base: Result = result(VARIABLE)
     original_base: Result = result(c.ADDRESS_OR_ANY_BOX)
     skip_rebox: bool = prop(FLAG)
@@ -86,6 +88,8 @@ class Designate(Op, name="hlfir.designate", traits=PURE):
 
 
 class ParentComponent(Op, name="hlfir.parent_comp"):
+    """The part of a variable that has the type which its own type extends."""
+
     memref: Value = operand(VARIABLE)
     shape: Value | None = optional_operand(c.SHAPE)
     typeparams: Sequence[Value] = operands(c.INTEGER)
@@ -94,11 +98,15 @@ class ParentComponent(Op, name="hlfir.parent_comp"):
 
 
 class Null(Op, name="hlfir.null", traits=PURE):
+    """NULL() with no mold."""
+
     out: Result = result(VARIABLE)
     syntax = "type($out) attr-dict"
 
 
 class Assign(Op, name="hlfir.assign"):
+    """Fortran's assignment, as if the right side were evaluated first."""
+
     rhs: Value = operand()
     lhs: Value = operand(VARIABLE)
     realloc: bool = prop(FLAG)
@@ -123,6 +131,8 @@ class Associate(Op, name="hlfir.associate"):
 
 
 class EndAssociate(Op, name="hlfir.end_associate"):
+    """Ends an `hlfir.associate`, and frees the variable if need be."""
+
     var: Value = operand(c.ADDRESS_OR_ANY_BOX)
     must_free: Value = operand(i1)
     syntax = "$var `,` $must_free attr-dict `:` type(operands)"
@@ -140,6 +150,8 @@ class CopyIn(Op, name="hlfir.copy_in"):
 
 
 class CopyOut(Op, name="hlfir.copy_out"):
+    """Ends an `hlfir.copy_in`: copies the elements back if a variable is given, and frees the temporary."""
+
     temp: Value = operand(c.ADDRESS)
     was_copied: Value = operand(i1)
     var: Value | None = optional_operand(c.DESCRIPTOR)
