@@ -21,12 +21,11 @@ def words_of_the_tests():
     return {*re.findall(r"\w[\w.]*", text), *re.findall(r"\w[\w-]*", text)}
 
 
-@pytest.mark.parametrize("dialect", sorted(OUR_DIALECTS - {"fir", "hlfir", "cuf", "transform"}))
+@pytest.mark.parametrize("dialect", sorted(OUR_DIALECTS - {"transform"}))
 def test_each_op_is_in_a_test(dialect):
     drawn = samples(dialect) if dialect in DRAWN else {}
     assert [name for name in op_names(dialect) if name not in words_of_the_tests() and not drawn.get(name)] == []
 
 
 def test_each_pass_is_in_a_test():
-    names = [name for name in PASSES if not name.startswith(("cuf-", "transform-"))]
-    assert [name for name in names if name not in words_of_the_tests()] == []
+    assert [name for name in PASSES if name not in words_of_the_tests()] == []

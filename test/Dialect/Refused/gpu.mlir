@@ -853,3 +853,30 @@ func.func @mma(%arg0: vector<8xi16>, %arg1: vector<8xi32>, %arg2: vector<2xf32>)
   %0 = xevm.mma %arg0, %arg1, %arg2 {shape = <m = 8, n = 16, k = 16>, types = <d = f32, a = f16, b = f16, c = f32>} : (vector<8xi16>, vector<8xi32>, vector<2xf32>) -> vector<8xf32>
   return
 }
+
+// -----
+
+func.func @broadcast_twice(%arg0: f32, %arg1: i32) -> f32 {
+  // expected-error@+1 {{lane must be specified for `specific_lane` broadcast}}
+  %0 = gpu.subgroup_broadcast %arg0,  specific_lane : f32
+  %1 = gpu.subgroup_broadcast %0,  specific_lane %arg1 : f32
+  return %1 : f32
+}
+
+// -----
+
+gpu.module @m {
+  // expected-error@+1 {{expected body with at least one block}}
+  gpu.func @k() kernel {
+  }
+}
+
+// -----
+
+gpu.module @m {
+  gpu.func @helper(%arg0: f32) -> i64 {
+    %0 = gpu.subgroup_reduce  add %arg0 : (f32) -> f32
+    // expected-error@+1 {{unexpected type `'f32'' for operand #0}}
+    gpu.return %0 : f32
+  }
+}

@@ -291,3 +291,189 @@ func.func @mlir_zero() {
   %0 = llvm.mlir.zero : !llvm.array<? x ptr>
   return
 }
+
+// -----
+
+llvm.func @guarded(%arg0: i32, %arg1: !llvm.ptr) -> i32 attributes {personality = @personality} {
+  // expected-error@+1 {{expects number of branch weights to match number of successors: 3 vs 2}}
+  %2 = llvm.invoke @risky(%arg0) to ^bb1 unwind ^bb3 {branch_weights = array<i32: 9, 1, 1>} : (i32 {llvm.noundef}) -> i32
+^bb1:  // pred: ^bb0
+^bb2(%3: i32):  // pred: ^bb1
+  llvm.return %3 : i32
+^bb3:  // 2 preds: ^bb0, ^bb1
+}
+
+// -----
+
+"llvm.func"() <{CConv = #llvm.cconv<ccc>, function_type = !llvm.func<f32 (i32, ...)>, linkage = #llvm.linkage<external>, sym_name = "callee", unnamed_addr = 0 : i64, visibility_ = 0 : i64}> ({
+}) : () -> ()
+"llvm.func"() <{CConv = #llvm.cconv<ccc>, function_type = !llvm.func<f32 (i32, ptr)>, linkage = #llvm.linkage<external>, sym_name = "caller", unnamed_addr = 0 : i64, visibility_ = 0 : i64}> ({
+^bb0(%arg0: i32, %arg1: !llvm.ptr):
+  // expected-error@+1 {{indirect call expects a pointer as callee: 'i32'}}
+  %0 = "llvm.call"(%arg0, %arg0) <{CConv = #llvm.cconv<ccc>, TailCallKind = #llvm.tailcallkind<none>, fastmathFlags = #llvm.fastmath<none>, op_bundle_sizes = array<i32>, operandSegmentSizes = array<i32: 2, 0>, var_callee_type = !llvm.func<f32 (i32, ...)>}> : (i32, i32) -> f32
+  "llvm.return"(%0) : (f32) -> ()
+}) : () -> ()
+
+// -----
+
+llvm.func @caller(%arg0: i32, %arg1: !llvm.ptr) -> f32 {
+  // expected-error@+1 {{var_callee_type parameter type mismatch: 'i8' != 'i32'}}
+  %0 = llvm.call @callee(%arg0, %arg0) vararg(!llvm.func<f32 (i8, ...)>) : (i32, i32) -> f32
+  llvm.return %0 : f32
+}
+
+// -----
+
+llvm.func @caller(%arg0: i32, %arg1: !llvm.ptr) -> i8 {
+  // expected-error@+1 {{var_callee_type return type mismatch: 'f32' != 'i8'}}
+  %0 = llvm.call @callee(%arg0, %arg0) vararg(!llvm.func<f32 (i32, ...)>) : (i32, i32) -> i8
+  llvm.return %0 : i8
+}
+
+// -----
+
+llvm.func @show(%arg0: i64) {
+  // expected-error@+1 {{'printNewline' does not reference a symbol in the current scope}}
+  llvm.call @printNewline() : () -> ()
+  llvm.return
+}
+
+// -----
+
+llvm.func @printI64()
+llvm.func @show(%arg0: i64) {
+  // expected-error@+1 {{incorrect number of operands (1) for callee (expecting: 0)}}
+  llvm.call @printI64(%arg0) : (i64) -> ()
+  llvm.return
+}
+
+// -----
+
+llvm.func @callee(i32, ...) -> i32
+llvm.func @caller(%arg0: i32, %arg1: !llvm.ptr) -> f32 {
+  // expected-error@+1 {{result type mismatch: 'f32' != 'i32'}}
+  %0 = llvm.call @callee(%arg0, %arg0) vararg(!llvm.func<f32 (i32, ...)>) : (i32, i32) -> f32
+  llvm.return %0 : f32
+}
+
+// -----
+
+llvm.func @target() {
+  llvm.return
+}
+// expected-error@+1 {{expects type to be a valid element type for an LLVM global alias}}
+llvm.mlir.alias external @other_name : index {
+  %0 = llvm.mlir.addressof @target : !llvm.ptr
+  llvm.return %0 : !llvm.ptr
+}
+
+// -----
+
+llvm.func @other() {
+  llvm.return
+}
+llvm.func @choose() -> !llvm.ptr {
+  // expected-error@+1 {{must reference a global defined by 'llvm.func' or 'llvm.mlir.alias'}}
+  %0 = llvm.dso_local_equivalent @target : !llvm.ptr
+  llvm.return %0 : !llvm.ptr
+}
+
+// -----
+
+llvm.func @other() {
+  llvm.return
+}
+// expected-error@+1 {{'target' does not reference a valid LLVM function}}
+llvm.mlir.global_ctors ctors = [@target], priorities = [7 : i32], data = [#llvm.zero]
+
+// -----
+
+llvm.func @atomics(%arg0: !llvm.ptr, %arg1: i32, %arg2: f32) {
+  // expected-error@+1 {{unsupported ordering 'acquire'}}
+  llvm.store %arg1, %arg0 atomic acquire {alignment = 4 : i64} : i32, !llvm.ptr
+  llvm.return
+}
+
+// -----
+
+llvm.func @there_and_back(%arg0: f32) -> i16 {
+  %0 = llvm.bitcast %arg0 : f32 to i32
+  %1 = llvm.bitcast %0 : i32 to f32
+  // expected-error@+1 {{mismatching result types}}
+  llvm.return %1 : f32
+}
+
+// -----
+
+// expected-error@+1 {{initializer region type '!llvm.target<"spirv.Event">' does not match global type 'i1'}}
+llvm.mlir.global external @event() {addr_space = 0 : i32} : i1 {
+  %0 = llvm.mlir.zero : !llvm.target<"spirv.Event">
+  llvm.return %0 : !llvm.target<"spirv.Event">
+}
+
+// -----
+
+llvm.func @target() {
+  llvm.return
+}
+llvm.mlir.alias external @other_name : !llvm.func<void ()> {
+  // expected-error@+1 {{must reference a global defined by 'llvm.mlir.global', 'llvm.mlir.alias' or 'llvm.func' or 'llvm.mlir.ifunc'}}
+  %0 = llvm.mlir.addressof @other : !llvm.ptr
+  llvm.return %0 : !llvm.ptr
+}
+
+// -----
+
+llvm.func @constants() {
+  // expected-error@+1 {{expected array type of 2 i8 elements for the string constant}}
+  %2 = llvm.mlir.constant("ab") : f64
+  llvm.return
+}
+
+// -----
+
+llvm.func @constants() {
+  // expected-error@+1 {{expected array or struct type for array attribute}}
+  %5 = llvm.mlir.constant([[1 : i32]]) : i8
+  llvm.return
+}
+
+// -----
+
+llvm.func @constants() {
+  // expected-error@+1 {{attribute and type have different float semantics}}
+  %1 = llvm.mlir.constant(dense<[1.000000e+00, 2.000000e+00]> : vector<2xf16>) : vector<2xf32>
+  llvm.return
+}
+
+// -----
+
+llvm.func @constants() {
+  // expected-error@+1 {{expected integer type of width 32}}
+  %4 = llvm.mlir.constant(1.000000e+00 : f32) : i8
+  llvm.return
+}
+
+// -----
+
+llvm.func @constants() {
+  // expected-error@+1 {{expected array attribute of size 1}}
+  %3 = llvm.mlir.constant([1.000000e+00 : f32, 2 : i32]) : !llvm.struct<(f32)>
+  llvm.return
+}
+
+// -----
+
+llvm.func @constants() {
+  // expected-error@+1 {{expected struct element types to be floating point type or integer type}}
+  %3 = llvm.mlir.constant([1.000000e+00 : f32, 2 : i32]) : !llvm.struct<(vector<2xi32>, i32)>
+  llvm.return
+}
+
+// -----
+
+llvm.func @constants() {
+  // expected-error@+1 {{struct element at index 1 is of wrong type}}
+  %3 = llvm.mlir.constant([1.000000e+00 : f32, 2 : i8]) : !llvm.struct<(f32, i32)>
+  llvm.return
+}

@@ -716,3 +716,100 @@ func.func @while(%arg0: f32, %arg1: i1) {
   }
   return
 }
+
+// -----
+
+"func.func"() <{function_type = (f32) -> f32, sym_name = "product"}> ({
+^bb0(%arg0: f32):
+  // expected-error@+1 {{expected lower bound map to have at least one result}}
+  %0 = "affine.parallel"() <{lowerBoundsGroups = dense<0> : tensor<1xi32>, lowerBoundsMap = affine_map<() -> (0)>, reductions = [12], steps = [1], upperBoundsGroups = dense<1> : tensor<1xi32>, upperBoundsMap = affine_map<() -> (4)>}> ({
+  ^bb0(%arg1: index):
+    "affine.yield"(%arg0) : (f32) -> ()
+  }) : () -> f32
+  "func.return"(%0) : (f32) -> ()
+}) : () -> ()
+
+// -----
+
+func.func @digits(%arg0: index) -> (index) {
+  %0:2 = affine.delinearize_index %arg0 into (4, 8) : index, index
+  // expected-error@+1 {{has 2 operands, but enclosing function (@digits) returns 1}}
+  return %0#0, %0#1 : index, index
+}
+
+// -----
+
+func.func private @other() {
+  // expected-error@+1 {{'forever' does not reference a valid function}}
+  call @forever() : () -> ()
+  return
+}
+
+// -----
+
+func.func private @test()
+func.func @empty_else(%arg0: i1, %arg1: i1) {
+  scf.if %arg0 {
+    // expected-error@+1 {{incorrect number of operands for callee}}
+    func.call @test(%arg1) : (i1) -> ()
+  } else {
+  }
+  return
+}
+
+// -----
+
+func.func private @test(i8)
+func.func @empty_else(%arg0: i1, %arg1: i1) {
+  scf.if %arg0 {
+    // expected-error@+1 {{operand type mismatch: expected operand type 'i8', but provided 'i1' for operand number 0}}
+    func.call @test(%arg1) : (i1) -> ()
+  } else {
+  }
+  return
+}
+
+// -----
+
+func.func private @work(index) -> f64
+func.func @executed_once(%arg0: index) -> index {
+  %0 = scf.execute_region -> index {
+    // expected-error@+1 {{result type mismatch at index 0}}
+    %1 = func.call @work(%arg0) : (index) -> index
+    scf.yield %1 : index
+  }
+  return %0 : index
+}
+
+// -----
+
+func.func @known_callee(%arg0: i32) -> i32 {
+  // expected-error@+1 {{reference to undefined function 'work'}}
+  %f = constant @work : (i32) -> i32
+  %0 = call_indirect %f(%arg0) : (i32) -> i32
+  return %0 : i32
+}
+
+// -----
+
+func.func private @work(i8) -> i32
+func.func @known_callee(%arg0: i32) -> i32 {
+  // expected-error@+1 {{reference to function with mismatched type}}
+  %f = constant @work : (i32) -> i32
+  %0 = call_indirect %f(%arg0) : (i32) -> i32
+  return %0 : i32
+}
+
+// -----
+
+"func.func"() <{function_type = (index) -> i32, sym_name = "pick"}> ({
+^bb0(%arg0: index):
+  // expected-error@+1 {{expected region to end with scf.yield, but got arith.constant}}
+  %0 = "scf.index_switch"(%arg0) <{cases = array<i64: 0>}> ({
+    %2 = "arith.constant"() <{value = 20 : i32}> : () -> i32
+  }, {
+    %1 = "arith.constant"() <{value = 10 : i32}> : () -> i32
+    "scf.yield"(%1) : (i32) -> ()
+  }) : (index) -> i32
+  "func.return"(%0) : (i32) -> ()
+}) : () -> ()

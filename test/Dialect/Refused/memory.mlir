@@ -429,3 +429,38 @@ func.func @from_elements() {
   %0 = "tensor.from_elements"() : () -> tensor<1xindex>
   return
 }
+
+// -----
+
+// expected-error@+1 {{type should be static shaped memref, but got 'memref<?xf32>'}}
+"memref.global"() <{sym_name = "table", type = memref<?xf32>}> : () -> ()
+"func.func"() <{function_type = () -> memref<?xf32>, sym_name = "of_a_global", sym_visibility = "public"}> ({
+  %0 = "memref.get_global"() <{name = @table}> : () -> memref<?xf32>
+  "func.return"(%0) : (memref<?xf32>) -> ()
+}) : () -> ()
+
+// -----
+
+func.func public @of_a_global() -> memref<2xf32> {
+  // expected-error@+1 {{'table' does not reference a valid global memref}}
+  %0 = memref.get_global @table : memref<2xf32>
+  return %0 : memref<2xf32>
+}
+
+// -----
+
+"func.func"() <{function_type = (memref<4xf32>) -> (), sym_name = "slice_is_left"}> ({
+^bb0(%arg0: memref<4xf32>):
+  // expected-error@+1 {{different memory spaces specified for base memref type 'memref<4xf32>' and subview memref type 'memref<2xf32, strided<[1]>, 3>'}}
+  %0 = "memref.subview"(%arg0) <{operandSegmentSizes = array<i32: 1, 0, 0, 0>, static_offsets = array<i64: 0>, static_sizes = array<i64: 2>, static_strides = array<i64: 1>}> : (memref<4xf32>) -> memref<2xf32, strided<[1]>, 3>
+  "func.return"() : () -> ()
+}) : () -> ()
+
+// -----
+
+func.func @negative_size(%arg0: memref<?xi8>, %arg1: index) -> memref<?xf32, strided<[2]>> {
+  %c-3 = arith.constant -3 : index
+  // expected-error@+1 {{unsupported map for result memref type 'memref<?xf32, strided<[2]>>'}}
+  %view = memref.view %arg0[%arg1][%c-3] : memref<?xi8> to memref<?xf32, strided<[2]>>
+  return %view : memref<?xf32, strided<[2]>>
+}

@@ -61,3 +61,29 @@ func.func @bv_repeat(%arg0: !smt.bv<8>) {
   %0 = "smt.bv.repeat"(%arg0) : (!smt.bv<8>) -> !smt.bv<3>
   return
 }
+
+// -----
+
+"pdl.pattern"() <{benefit = 2 : i16, sym_name = "swap"}> ({
+  %0 = "pdl.type"() <{constantType = i32}> : () -> !pdl.type
+  %1 = "pdl.types"() : () -> !pdl.range<type>
+  %2 = "pdl.operand"(%0) : (!pdl.type) -> !pdl.value
+  %3 = "pdl.operands"() : () -> !pdl.range<value>
+  %4 = "pdl.attribute"(%0) : (!pdl.type) -> !pdl.attribute
+  %5 = "pdl.operation"(%2, %3, %4, %0, %1) <{attributeValueNames = ["mode"], opName = "user.add", operandSegmentSizes = array<i32: 2, 1, 2>}> : (!pdl.value, !pdl.range<value>, !pdl.attribute, !pdl.type, !pdl.range<type>) -> !pdl.operation
+  "pdl.rewrite"(%5) <{operandSegmentSizes = array<i32: 1, 0>}> ({
+    // expected-error@+1 {{expected constant value when specified within a `pdl.rewrite`}}
+    %11 = "pdl.attribute"() <{}> {user.note} : () -> !pdl.attribute
+  }) : (!pdl.operation) -> ()
+}) {user.note} : () -> ()
+
+// -----
+
+func.func @backward(%arg0: tensor<4x6xf32>, %arg1: tensor<6x8xf32>) -> tensor<4x8xf32> {
+  %cst = arith.constant dense<0.000000e+00> : tensor<4x8xf32>
+  %0 = linalg.matmul ins(%arg0, %arg1 : tensor<4x6xf32>, tensor<6x8xf32>) outs(%cst : tensor<4x8xf32>) -> tensor<4x8xf32>
+  // expected-error@+1 {{grid axis duplicated}}
+  %sharding = shard.sharding @g split_axes = [[], [1, 1]] : !shard.sharding
+  %sharding_annotated = shard.shard %0 to %sharding : tensor<4x8xf32>
+  return %sharding_annotated : tensor<4x8xf32>
+}

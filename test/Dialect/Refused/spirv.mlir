@@ -381,3 +381,249 @@ func.func @Undef() {
   %0 = spirv.Undef : !spirv.coopmatrix<2x8x8xf32, Subgroup, MatrixA>
   return
 }
+
+// -----
+
+func.func @composites(%arg0: f32, %arg1: vector<2xf32>) {
+  // expected-error@+1 {{must have spirv.array result type for array value}}
+  %cst_0 = spirv.Constant [1 : i32, 2 : i32] : f64
+  return
+}
+
+// -----
+
+func.func @composites(%arg0: f32, %arg1: vector<2xf32>) {
+  // expected-error@+1 {{only support nested array result type}}
+  %cst = spirv.Constant dense<[1, 2]> : tensor<2xi32> : !spirv.array<2 x vector<[4]xf32>>
+  return
+}
+
+// -----
+
+func.func @composites(%arg0: f32, %arg1: i8) {
+  // expected-error@+1 {{operand element type mismatch: expected to be 'f32', but provided 'i8'}}
+  %0 = spirv.CompositeConstruct %arg0, %arg1 : (f32, i8) -> vector<3xf32>
+  return
+}
+
+// -----
+
+func.func @composites(%arg0: f32, %arg1: vector<8xf32>) {
+  // expected-error@+1 {{has incorrect number of operands: expected 3, but provided 9}}
+  %0 = spirv.CompositeConstruct %arg0, %arg1 : (f32, vector<8xf32>) -> vector<3xf32>
+  return
+}
+
+// -----
+
+func.func @loop(%arg0: i1) {
+  // expected-error@+1 {{entry block must only have one 'spirv.Branch' op to the second block}}
+  spirv.mlir.loop {
+    spirv.Branch ^bb3
+  ^bb1:  // 2 preds: ^bb0, ^bb3
+    spirv.BranchConditional %arg0, ^bb2, ^bb4
+  ^bb2:  // pred: ^bb1
+    spirv.Branch ^bb3
+  ^bb3:  // pred: ^bb2
+    spirv.Branch ^bb1
+  ^bb4:  // pred: ^bb1
+    spirv.mlir.merge
+  }
+  return
+}
+
+// -----
+
+func.func @loop(%arg0: i1) {
+  // expected-error@+1 {{second to last block must be the loop continue block that branches to the loop header block}}
+  spirv.mlir.loop {
+    spirv.Branch ^bb1
+  ^bb1:  // 2 preds: ^bb0, ^bb3
+    spirv.BranchConditional %arg0, ^bb2, ^bb4
+  ^bb2:  // pred: ^bb1
+    spirv.Branch ^bb3
+  ^bb3:  // pred: ^bb2
+    spirv.Branch ^bb3
+  ^bb4:  // pred: ^bb1
+    spirv.mlir.merge
+  }
+  return
+}
+
+// -----
+
+func.func @loop(%arg0: i1) {
+  // expected-error@+1 {{can only have the entry and loop continue block branching to the loop header block}}
+  spirv.mlir.loop {
+    spirv.Branch ^bb1
+  ^bb1:  // 2 preds: ^bb0, ^bb3
+    spirv.BranchConditional %arg0, ^bb2, ^bb4
+  ^bb2:  // pred: ^bb1
+    spirv.Branch ^bb1
+  ^bb3:  // pred: ^bb2
+    spirv.Branch ^bb1
+  ^bb4:  // pred: ^bb1
+    spirv.mlir.merge
+  }
+  return
+}
+
+// -----
+
+spirv.module @__spv__m Logical GLSL450 {
+  // expected-error@+1 {{'spirv.module' cannot contain external functions without 'Import' linkage_attributes (LinkageAttributes)}}
+  spirv.func @other() "None" {
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @callee(%arg0: i32) -> i32 "None" {
+    spirv.ReturnValue %arg0 : i32
+  }
+  spirv.func @main() "None" {
+    spirv.Return
+  }
+  // expected-error@+1 {{expected spirv.GlobalVariable symbol reference instead of'@a'}}
+  spirv.EntryPoint "GLCompute" @main, @a
+}
+
+// -----
+
+spirv.module @recursive Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
+  spirv.func @other() "None" {
+    // expected-error@+1 {{callee function 'k' not found in nearest symbol table}}
+    spirv.FunctionCall @k() : () -> ()
+    spirv.Return
+  }
+}
+
+// -----
+
+"spirv.module"() <{addressing_model = #spirv.addressing_model<Logical>, memory_model = #spirv.memory_model<GLSL450>}> ({
+  // expected-error@+1 {{result must be of a !spv.ptr type}}
+  "spirv.GlobalVariable"() <{initializer = @a, sym_name = "v", type = i32}> : () -> ()
+  "spirv.func"() <{function_control = #spirv.function_control<None>, function_type = (i32) -> i32, sym_name = "callee"}> ({
+  ^bb0(%arg0: i32):
+    "spirv.ReturnValue"(%arg0) : (i32) -> ()
+  }) : () -> ()
+  "spirv.func"() <{function_control = #spirv.function_control<None>, function_type = () -> (), sym_name = "main"}> ({
+    "spirv.Return"() : () -> ()
+  }) : () -> ()
+}) : () -> ()
+
+// -----
+
+spirv.module Logical GLSL450 {
+  // expected-error@+1 {{initializer must be result of a spirv.SpecConstant or spirv.SpecConstantCompositeOp op}}
+  spirv.GlobalVariable @v initializer(@v) : !spirv.ptr<i32, Private>
+  spirv.func @callee(%arg0: i32) -> i32 "None" {
+    spirv.ReturnValue %arg0 : i32
+  }
+  spirv.func @main() "None" {
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @callee(%arg0: i32) -> i32 "None" {
+    spirv.ReturnValue %arg0 : i32
+  }
+  spirv.func @main() "None" {
+    // expected-error@+1 {{expected spirv.GlobalVariable symbol}}
+    %v_addr = spirv.mlir.addressof @a : !spirv.ptr<i32, Private>
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  // expected-error@+1 {{SpecId cannot be negative}}
+  spirv.SpecConstant @a spec_id(-1) = 1 : i32
+  spirv.func @callee(%arg0: i32) -> i32 "None" {
+    spirv.ReturnValue %arg0 : i32
+  }
+  spirv.func @main() "None" {
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  // expected-error@+1 {{default value bitwidth disallowed}}
+  spirv.SpecConstant @a spec_id(1) = 1 : index
+  spirv.func @callee(%arg0: i32) -> i32 "None" {
+    spirv.ReturnValue %arg0 : i32
+  }
+  spirv.func @main() "None" {
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  // expected-error@+1 {{result type must be a composite type, but provided 'i32'}}
+  spirv.SpecConstantComposite @pair (@a, @a) : i32
+  spirv.func @callee(%arg0: i32) -> i32 "None" {
+    spirv.ReturnValue %arg0 : i32
+  }
+  spirv.func @main() "None" {
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  // expected-error@+1 {{has incorrect number of operands: expected 3, but provided 2}}
+  spirv.SpecConstantComposite @pair (@a, @a) : vector<3xi32>
+  spirv.func @callee(%arg0: i32) -> i32 "None" {
+    spirv.ReturnValue %arg0 : i32
+  }
+  spirv.func @main() "None" {
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.SpecConstant @a spec_id(1) = 1 : i1
+  // expected-error@+1 {{has incorrect types of operands: expected 'i32', but provided 'i1'}}
+  spirv.SpecConstantComposite @pair (@a, @a) : vector<2xi32>
+  spirv.func @callee(%arg0: i1) -> i1 "None" {
+    spirv.ReturnValue %arg0 : i1
+  }
+  spirv.func @main() "None" {
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @callee(%arg0: i32) -> i32 "None" {
+    spirv.ReturnValue %arg0 : i32
+  }
+  spirv.func @main() "None" {
+    // expected-error@+1 {{expected spirv.SpecConstant or spirv.SpecConstantComposite symbol}}
+    %0 = spirv.mlir.referenceof @main : i32
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module @__spv__m Logical GLSL450 {
+  // expected-error@+1 {{only 1-D vector allowed but found 'vector<2x2xf32>'}}
+  spirv.GlobalVariable @data bind(0, 0) : !spirv.ptr<!spirv.struct<(!spirv.array<4 x vector<2x2xf32>, stride=4> [0])>, StorageBuffer>
+  spirv.func @k() "None" {
+    spirv.Return
+  }
+}

@@ -577,3 +577,38 @@ func.func @transfer_write(%arg0: vector<2x4xf32>, %arg1: tensor<8x8xi16>, %arg2:
   %0 = "vector.transfer_write"(%arg0, %arg1, %arg2, %arg2) <{in_bounds = [true, true], operandSegmentSizes = array<i32: 1, 1, 2, 0>, permutation_map = affine_map<(d0, d1) -> (d0, d1)>}> : (vector<2x4xf32>, tensor<8x8xi16>, index, index) -> tensor<8x8xf32>
   return
 }
+
+// -----
+
+func.func @constants_are_rearranged() -> vector<3xi8> {
+  // expected-error@+1 {{intializing scalable vectors with elements attribute is not supported unless it's a vector splat}}
+  %cst = arith.constant dense<[[1, 2, 3], [4, 5, 6]]> : vector<[2]x3xi8>
+  %cst_0 = arith.constant dense<9> : vector<1xi8>
+  %0 = vector.extract_strided_slice %cst {offsets = [1, 1], sizes = [1, 2], strides = [1, 1]} : vector<[2]x3xi8> to vector<1x2xi8>
+  %1 = vector.shape_cast %0 : vector<1x2xi8> to vector<2xi8>
+  %2 = vector.shuffle %1, %cst_0 [1, 2, 0] : vector<2xi8>, vector<1xi8>
+  return %2 : vector<3xi8>
+}
+
+// -----
+
+func.func @vectors(%arg0: index) {
+  %0 = arith.index_cast %arg0 : index to i32
+  %cst = arith.constant dense<[[1, 2, 3, 4], [5, 6, 7, 8]]> : vector<2x4xi32>
+  %1 = vector.insert %0, %cst [1, %arg0] : i32 into vector<2x4xi32>
+  %2 = vector.transpose %1, [1, 0] : vector<2x4xi32> to vector<4x2xi32>
+  %cst_0 = arith.constant dense<0> : vector<2x2xi32>
+  %3 = vector.contract {indexing_maps = [affine_map<(d0, d1, d2) -> (d0, d2)>, affine_map<(d0, d1, d2) -> (d2, d1)>, affine_map<(d0, d1, d2) -> (d0, d1)>], iterator_types = ["parallel", "parallel", "reduction"], kind = #vector.kind<add>} %cst, %2, %cst_0 : vector<2x4xi32>, vector<4x2xi32> into vector<2x2xi32>
+  %4 = vector.insert_strided_slice %3, %1 {offsets = [0, 1], strides = [1, 1]} : vector<2x2xi32> into vector<2x4xi32>
+  // expected-error@+1 {{expected a scalar instead of a 0-d vector as the result type}}
+  %5 = vector.extract %4[1] : vector<i32> from vector<2x4xi32>
+  return
+}
+
+// -----
+
+func.func @contraction_names_its_kind(%arg0: vector<4xf32>, %arg1: f32) {
+  // expected-error@+1 {{expected indexing map 0 to be a projected permutation of its inputs}}
+  %0 = vector.contract {indexing_maps = [affine_map<(d0) -> (d0 + 1)>, affine_map<(d0) -> (d0)>, affine_map<(d0) -> ()>], iterator_types = ["reduction"], kind = #vector.kind<add>} %arg0, %arg0, %arg1 : vector<4xf32>, vector<4xf32> into f32
+  return
+}
