@@ -62,7 +62,12 @@ class Expectations:
 
     def _check(self, diagnostic: Diagnostic) -> None:
         position = file_position(diagnostic.loc)
-        line = None if position is None else position.line if position.file == self.name else -2
+        if position is None:
+            line = None
+        elif position.file == self.name:
+            line = position.line
+        else:
+            line = -2
         near = [each for each in self.all if each.line == line and re.search(each.pattern, diagnostic.message)]
         exact = [each for each in near if each.severity == diagnostic.severity]
         for each in exact:

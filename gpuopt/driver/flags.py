@@ -187,7 +187,8 @@ class Options:
             elif name not in fields:
                 self.passes.append((name, given))
             else:
-                value, old = FLAGS[fields[name]].read(given if equals else None, words), getattr(self, fields[name])
+                value = FLAGS[fields[name]].read(given if equals else None, words)
+                old = getattr(self, fields[name])
                 setattr(self, fields[name], [*old, value] if isinstance(old, list) else value)
         self._check_bytecode_flags()
 

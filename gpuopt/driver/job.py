@@ -189,7 +189,8 @@ class Job:
 
     def _read(self, source: Source, bytecode: bytes | None) -> tuple[Op, Resources, bool]:
         """The IR, its resources, and whether it is in the syntax of 2019."""
-        is_lenient, is_wrapped = self.options.allow_unregistered, not self.options.no_implicit_module
+        is_lenient = self.options.allow_unregistered
+        is_wrapped = not self.options.no_implicit_module
         if bytecode is not None:
             from gpuopt.bytecode.reader import read_bytecode
 

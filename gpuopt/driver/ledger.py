@@ -149,7 +149,8 @@ def _json_tree(parent: Entry, total: float, indent: str) -> str:
     parts = []
     for each in parent.children.values():
         if each.seconds:
-            row, inner = _json_row(each.name, each.seconds, total), _json_tree(each, total, indent + "  ")
+            row = _json_row(each.name, each.seconds, total)
+            inner = _json_tree(each, total, indent + "  ")
             parts.append(f'{indent}{row}, "passes": [\n{inner}{indent}{{}}]}},\n')
     return "".join(parts)
 

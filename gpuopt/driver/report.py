@@ -44,7 +44,12 @@ def _count(record: Record, sign: str) -> int:
 
 
 def _row(number: int, record: Record, slowest: float) -> str:
-    changes = "failed" if record.error else f"+{_count(record, '+')} -{_count(record, '-')}" if record.hunks else "none"
+    if record.error:
+        changes = "failed"
+    elif record.hunks:
+        changes = f"+{_count(record, '+')} -{_count(record, '-')}"
+    else:
+        changes = "none"
     return (
         f'<tr><td class="number">{number}<td>{"&emsp;" * record.depth}'
         f'<a href="#pass{number}">{escaped(record.name)}</a>'

@@ -249,14 +249,21 @@ class Option:
         try:
             if self.type == "bool":
                 return _BOOLEANS[text.lower()]
-            return int(text, 0) if self.type == "int" else float(text) if self.type == "float" else text
+            if self.type == "int":
+                return int(text, 0)
+            return float(text) if self.type == "float" else text
         except (KeyError, ValueError):
             raise ValueError({"bool": "true or false", "int": "an integer"}.get(self.type, "a number")) from None
 
     def spell(self, value: Any) -> str:
         if self.is_list:
             return "{" + ",".join(map(str, value)) + "}" if value else ""
-        text = "" if value is None else str(value).lower() if self.type == "bool" else str(value)
+        if value is None:
+            text = ""
+        elif self.type == "bool":
+            text = str(value).lower()
+        else:
+            text = str(value)
         return "{" + text + "}" if re.search(r"[\s,(){}]", text) else text
 
 

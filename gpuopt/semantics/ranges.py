@@ -176,7 +176,8 @@ def _varying_bits(range: IntRange) -> int:
 
 
 def _bitwise(name: str, a: IntRange, b: IntRange) -> IntRange:
-    (first, second), (ours, theirs) = (a.unsigned[0], b.unsigned[0]), (_varying_bits(a), _varying_bits(b))
+    first, second = (a.unsigned[0], b.unsigned[0])
+    ours, theirs = (_varying_bits(a), _varying_bits(b))
     if name == "xor":
         low, high = (first ^ second) & ~(ours | theirs), first ^ second | ours | theirs
     else:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -268,7 +267,9 @@ class ViewAccess(Access):
             if not (isinstance(index, int) and index == 0):
                 term = index if isinstance(stride, int) and stride == 1 else index * t.pick(stride)
                 linear = term if linear is None else linear + term
-        start: Any = 0 if linear is None else linear if view.pitch == unit else linear * (view.pitch // unit)
+        start: Index = 0 if linear is None else linear
+        if view.pitch != unit:
+            start = start * (view.pitch // unit)
         if not isinstance(view.shift, int) or view.shift:
             start = start + t.pick(view.shift) // unit
         enabled = None if enabled is None else t.pick(enabled)

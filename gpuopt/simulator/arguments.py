@@ -97,7 +97,9 @@ class Arguments:
 
     def _view(self, array: Any, parameter: Value, type: MemRefType | UnrankedMemRefType, title: str) -> View:
         _check_array(array, type, title)
-        data, encoding, tail = array.reshape(-1).view(np.uint8), encoding_of(type.element), shape_of(type.element)
+        data = array.reshape(-1).view(np.uint8)
+        encoding = encoding_of(type.element)
+        tail = shape_of(type.element)
         if encoding.is_packed or encoding.size != np.prod(tail, dtype=int) * array.itemsize:
             raise Unsupported(f"how an array holds elements of type '{type.element}'", parameter.loc)
         key = data.ctypes.data, data.size

@@ -80,7 +80,8 @@ def update(access: Access, value: Array, combine: Combine, sync: Sync, how: str 
     values = _listed(access, access.t.pick(value))[..., runs.order]
     after = np.where(runs.rank == 0, combine(before, values), values)
     after = runs.fold(after, combine) if how == "in turn" else runs.scan(after, combine)
-    old, final = np.where(runs.rank == 0, before, np.roll(after, 1, axis=-1)), after[..., runs.last]
+    old = np.where(runs.rank == 0, before, np.roll(after, 1, axis=-1))
+    final = after[..., runs.last]
     succeeded = None
     if access.t.machine.may_acquire:
         # No thread can tell that an update which changes nothing has happened, so it only reads, and releases nothing.

@@ -121,7 +121,8 @@ def check_passes(
     module: Op, pipeline: Pipeline, run: Callable[[Op], Outcome], expected: Outcome, tolerance: float
 ) -> int:
     """Run the passes on `module`, and give their number. After each, inner ones too, `run` must give `expected`."""
-    stages, checker = list(_one_pass_each(pipeline)), _Checker(module, run, expected, tolerance)
+    stages = list(_one_pass_each(pipeline))
+    checker = _Checker(module, run, expected, tolerance)
     for number, stage in enumerate(stages, 1):
         checker.title = f"'{stage.steps()[0].definition.name}' ({number} of {len(stages)})"
         try:

@@ -154,7 +154,9 @@ class CudaDevice(Device):
         return {buffer: allocation + padding + _first_byte(buffer) - start for buffer in group}
 
     def _start(self, function: Any, launch: Launch, pointers: Array) -> None:
-        cu, shared, parameters = self._driver, launch.dynamic_shared_bytes, pointers.ctypes.data if pointers.size else 0
+        cu = self._driver
+        shared = launch.dynamic_shared_bytes
+        parameters = pointers.ctypes.data if pointers.size else 0
         if shared:  # a kernel must ask for more than 48 KiB beforehand
             limit = cu.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
             self._call("cuFuncSetAttribute", function, limit, shared)

@@ -105,4 +105,6 @@ def memref_from(t: Threads, op: Op, pieces: Sequence[Held], type: MemRefType | U
 
 def piece_count(type: Type) -> int:
     """How many parameters one of this type is lowered to."""
-    return 3 + 2 * type.rank if isinstance(type, MemRefType) else 2 if isinstance(type, UnrankedMemRefType) else 1
+    if isinstance(type, MemRefType):
+        return 3 + 2 * type.rank
+    return 2 if isinstance(type, UnrankedMemRefType) else 1

@@ -159,7 +159,8 @@ class Flow:
 
     def compute(self, op: Op, function: Step, *inputs: Key) -> Key:
         """The key of an elementwise function of values."""
-        outputs, meaning = [object()], Meaning(lambda op: function, "elementwise", takes_threads=False)
+        outputs = [object()]
+        meaning = Meaning(lambda op: function, "elementwise", takes_threads=False)
         self.add(op, instruction(op, meaning, function, inputs, outputs), inputs, outputs)
         return outputs[0]
 

@@ -67,7 +67,8 @@ def _convert(match: re.Match[str], take: Arguments) -> str:
         text = take("a string", 8, match[0])[:precision]
     elif letter in "fFeEgG":
         number = take("a float", 8, match[0])
-        (prefix, text), may_pad_with_zeros = _float(number, letter, flags, precision), math.isfinite(number)
+        prefix, text = _float(number, letter, flags, precision)
+        may_pad_with_zeros = math.isfinite(number)
     elif letter == "c":
         text = from_bytes(bytes([take("an integer", 4, match[0]) % 256]))
     else:

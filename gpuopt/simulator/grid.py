@@ -38,7 +38,8 @@ def _blocks_at_once(launch: Launch, machine: Machine) -> int:
     values = 8 * sum(type.size if isinstance(type, VectorType) else 1 for op in ops for type in op.result_types)
     private = 2 * (bytes_of(launch.attributions()[1]) + sum(map(_stack_bytes, ops)))
     shared = _CHECK_BYTES * (launch.static_shared_bytes + launch.dynamic_shared_bytes)
-    threads, room = math.prod(launch.block), min(_BATCH_BYTES, (machine.budget.limit - machine.budget.used) // 4)
+    threads = math.prod(launch.block)
+    room = min(_BATCH_BYTES, (machine.budget.limit - machine.budget.used) // 4)
     return max(1, min(_LANES // threads, room // (threads * (values + private) + shared + 1)))
 
 
@@ -82,7 +83,9 @@ def _take_turns(running: list[Threads], machine: Machine, most: int) -> None:
 
 class SimulatedDevice(Device):
     def launch(self, launch: Launch, machine: Machine, agent: Agent) -> None:
-        blocks, threads, at_once = math.prod(launch.grid), math.prod(launch.block), _blocks_at_once(launch, machine)
+        blocks = math.prod(launch.grid)
+        threads = math.prod(launch.block)
+        at_once = _blocks_at_once(launch, machine)
         races = RaceDetector(launch.op, blocks, threads, machine.subgroup_size) if machine.checks else None
         running: list[Threads] = []
         try:

@@ -101,7 +101,12 @@ class _Careful:
         if poison == "uses" or not spoilt:
             return found
         results = found if found.__class__ is list else [found]
-        count = 0 if poison != "moves" else len(operands) if self.meaning.moved is None else self.meaning.moved
+        if poison != "moves":
+            count = 0
+        elif self.meaning.moved is None:
+            count = len(operands)
+        else:
+            count = self.meaning.moved
         if any(position < count for position in spoilt):
             flags = self.step(t, *map(_flags, operands[:count]), *plain[count:])
             source = spoilt[min(spoilt)].source
@@ -124,7 +129,9 @@ class _Careful:
 
 
 def instruction(op: Op, meaning: Meaning, step: Step, inputs: Keys, outputs: Keys) -> Instruction:
-    careful, fetch, output = _Careful(op, meaning, step, inputs), fetcher(inputs), outputs[0] if outputs else None
+    careful = _Careful(op, meaning, step, inputs)
+    fetch = fetcher(inputs)
+    output = outputs[0] if outputs else None
     special = frozenset() if meaning.forwards else _SPECIAL
     plain = careful.step
 

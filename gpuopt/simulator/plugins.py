@@ -67,7 +67,12 @@ def meaning(*kinds: type[Op] | str) -> Callable[[Function], Function]:
         def step(op: Op, t: Threads, *operands: Held) -> list[Held]:
             try:
                 found = function(op, Lanes(t, op), *operands)
-                results = [] if not op.results else found if isinstance(found, list) else [found]
+                if not op.results:
+                    results = []
+                elif isinstance(found, list):
+                    results = found
+                else:
+                    results = [found]
                 return [_as_type(*pair) for pair in zip(results, op.result_types, strict=True)]
             except (CompileError, MemoryError):
                 raise

@@ -129,10 +129,8 @@ class Program:
 
         def outcome(module: Op) -> Outcome:
             settings = {key: getattr(self._machine, key) for key in ("checks", "subgroup_size", "timeout")}
-            program, given = (
-                Program(module, max_memory=self._machine.budget.limit, **settings),
-                copy.deepcopy(arguments),
-            )
+            program = Program(module, max_memory=self._machine.budget.limit, **settings)
+            given = copy.deepcopy(arguments)
             try:
                 found = program.call(name, *given)
             except TypeError as error:

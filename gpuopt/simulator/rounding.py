@@ -32,7 +32,9 @@ def _integers_to_odd(x: Array) -> Array:
     def rounded(number: int) -> float:
         spare = max(abs(number).bit_length() - _EXACT_BITS, 0)
         kept = (number >> spare | bool(number % (1 << spare))) << spare
-        return float(kept) if kept.bit_length() <= 1024 else np.inf if kept > 0 else -np.inf
+        if kept.bit_length() <= 1024:
+            return float(kept)
+        return np.inf if kept > 0 else -np.inf
 
     if x.dtype.kind != "O" and (np.abs(wide := x.astype(_F64)) < 2.0**_EXACT_BITS).all():
         return wide

@@ -38,9 +38,9 @@ Shape = tuple[int, ...]
 
 # The fields, of any op on tensors, that hold elements. Bad ones are moved about like any other.
 HOLDERS = (
-    *("source", "src", "tensor", "input", "inputs", "ins", "elements", "scalar", "copy", "padding_value"),
-    *("dest", "init", "output", "outputs", "base", "value_to_store", "padding", "pass_thru"),
-)
+    "source", "src", "tensor", "input", "inputs", "ins", "elements", "scalar", "copy", "padding_value",
+    "dest", "init", "output", "outputs", "base", "value_to_store", "padding", "pass_thru",
+)  # fmt: skip
 
 
 def tensor_meaning(*names: str) -> Callable[[Function], Function]:
@@ -147,7 +147,8 @@ class Draft:
         self.data: Array = data_of(tensor) if is_kept else self._copy(data_of(tensor))
         self.bad: Array | None = None
         if isinstance(tensor, Poisoned):
-            self.bad, self.source = tensor.bad if is_kept else self._copy(tensor.bad), tensor.source
+            self.bad = tensor.bad if is_kept else self._copy(tensor.bad)
+            self.source = tensor.source
         self.widen(1 if self.bad is None else self.bad.shape[-1])
 
     def _copy(self, array: Array, lanes: int = 1) -> Array:

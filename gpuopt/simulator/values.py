@@ -141,7 +141,12 @@ def bare(value: Held) -> Held:
 def converter(dtype: DType) -> Callable[[Any], Array]:
     """`astype`. On a bare number that is ten times slower than to add Python's number to a zero."""
     is_float = dtype in NATIVE_FLOATS.values()
-    limit = 2**53 if is_float else 2 ** (8 * dtype.itemsize - 1) if dtype.kind in "iu" else 0
+    if is_float:
+        limit = 2**53
+    elif dtype.kind in "iu":
+        limit = 2 ** (8 * dtype.itemsize - 1)
+    else:
+        limit = 0
     zero, least = dtype.type(-0.0 if is_float else 0), 0 if dtype.kind == "u" else -limit
 
     def convert(x: Any) -> Any:

@@ -145,7 +145,8 @@ def in_source(view: Value, subscripts: list[Linear], facts: Facts) -> list[Linea
     remaining, dropped = iter(subscripts), op.dropped_dims
     found = []
     for dim, (offset, stride) in enumerate(zip(op.mixed_offsets, op.mixed_strides, strict=True)):
-        position, factor = Linear() if dim in dropped else next(remaining), facts.of(stride).number
+        position = Linear() if dim in dropped else next(remaining)
+        factor = facts.of(stride).number
         found.append(facts.unknown() if factor is None else facts.of(offset) + position * factor)
     return found
 

@@ -16,7 +16,9 @@ def combine(kind: str, lhs: Linear, rhs: Linear) -> Linear | None:
     if kind == "+":
         return lhs + rhs
     if kind == "*":
-        return lhs * rhs.constant if not rhs.terms else rhs * lhs.constant if not lhs.terms else None
+        if not rhs.terms:
+            return lhs * rhs.constant
+        return rhs * lhs.constant if not lhs.terms else None
     return None if rhs.terms or rhs.constant < 1 else _DIVISIONS[kind](lhs, rhs.constant)
 
 

@@ -137,7 +137,8 @@ class Problem:
                 continue
             common = math.gcd(*[factor for _, factor in terms])
             if common > 1:
-                terms, constant = [(key, factor // common) for key, factor in terms], constant // common
+                terms = [(key, factor // common) for key, factor in terms]
+                constant = constant // common
             direction = tuple(terms)
             tightest[direction] = min(constant, tightest.get(direction, constant))
         self.inequalities, self._slabs = [], []

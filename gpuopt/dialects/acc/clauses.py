@@ -106,7 +106,8 @@ def _parse_group(p: Parser, word: Callable[[], str | None] = lambda: None) -> _G
 
 def _joined(groups: Sequence[_Group]) -> tuple[list[Use], list[Type], list[str] | None, list[int] | None]:
     """The operands, their types, and the device and the length of each group."""
-    uses, types = [use for each in groups for use in each.uses], [type for each in groups for type in each.types]
+    uses = [use for each in groups for use in each.uses]
+    types = [type for each in groups for type in each.types]
     return uses, types, [each.device for each in groups] or None, [len(each.uses) for each in groups] or None
 
 

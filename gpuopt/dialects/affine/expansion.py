@@ -124,7 +124,8 @@ def _invariance(value: Value, user: Op) -> int:
 
 def expand_linear_index(b: Builder, op: LinearizeIndex, new: LinearizeIndex) -> Value:
     """`new` is the op with the operands to use."""
-    digits, strides = new.multi_index, _strides(b, new.basis, NSW | {"nuw"} if op.disjoint else NSW)
+    digits = new.multi_index
+    strides = _strides(b, new.basis, NSW | {"nuw"} if op.disjoint else NSW)
     terms = [b(arith.MulI(digit, stride, overflow_flags=NSW)) for digit, stride in zip(digits, strides, strict=False)]
     # The terms that change least are added first, so that their sum can be hoisted.
     ranked = sorted(zip(op.multi_index, [*terms, digits[-1]], strict=True), key=lambda each: -_invariance(each[0], op))

@@ -54,7 +54,8 @@ def merge_nested_extremes(op: MinMax, rw: Rewriter) -> Op | None:
     nested = {each: value.op for each, value in pairs if isinstance(value.op, type(op))}
     if nested.keys().isdisjoint(op.map.results):
         return None
-    inputs, results = Inputs(op.map, op.operands), [expr for expr in op.map.results if expr not in nested]
+    inputs = Inputs(op.map, op.operands)
+    results = [expr for expr in op.map.results if expr not in nested]
     for inner in [nested[expr] for expr in op.map.results if expr in nested]:
         results += inputs.adopt(inner.map, inner.operands)
     return type(op)(*inputs.applied(results))

@@ -11,6 +11,7 @@ from gpuopt.dialects.affine.ops.control import For
 from gpuopt.ir import AffineBinary, AffineConstant, AffineDim, AffineExpr, AffineMap, Value
 from gpuopt.ir.builtin.affine import AFFINE_OPERATORS
 from gpuopt.ir.builtin.flattening import ONE, ZERO, linear_form
+from gpuopt.semantics.integers import ceiling_quotient
 
 
 class Ranges:
@@ -34,7 +35,9 @@ class Ranges:
         match expr:
             case AffineBinary("floordiv" | "ceildiv" as kind, lhs, AffineConstant(by)) if by > 0:
                 found = self.bound(lhs, upper)
-                return None if found is None else found // by if kind == "floordiv" else -(-found // by)
+                if found is None:
+                    return None
+                return found // by if kind == "floordiv" else ceiling_quotient(found, by)
             case AffineBinary("mod", lhs, AffineConstant(by)) if by > 0:
                 low, high = self.bound(lhs, False), self.bound(lhs, True)
                 if low is None or high is None or low // by != high // by:

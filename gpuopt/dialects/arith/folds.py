@@ -127,7 +127,9 @@ def and_identities(op: arith.AndI) -> Folded | None:
         return lhs
     if _complement_mask(op):
         return filled(0, lhs.type)
-    return lhs if _other_operand(lhs, arith.AndI, rhs) else rhs if _other_operand(rhs, arith.AndI, lhs) else None
+    if _other_operand(lhs, arith.AndI, rhs):
+        return lhs
+    return rhs if _other_operand(rhs, arith.AndI, lhs) else None
 
 
 @folds.on(arith.OrI)

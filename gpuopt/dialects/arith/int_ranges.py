@@ -44,4 +44,6 @@ def comparison(op: arith.CmpI, operands: Sequence[IntRange]) -> IntRange:
 @RESULT_RANGE.on(arith.Select)
 def selection(op: arith.Select, operands: Sequence[IntRange]) -> IntRange:
     condition, yes, no = operands
-    return yes.union(no) if condition.constant is None else yes if condition.constant else no
+    if condition.constant is None:
+        return yes.union(no)
+    return yes if condition.constant else no

@@ -90,7 +90,8 @@ def subtract_minuend(op: SubI, rw: Rewriter) -> Op | None:
 def gather_factors(op: MulI, rw: Rewriter) -> Op | None:
     inner = op.lhs.op
     if isinstance(inner, MulI) and op.rhs.const is not None and inner.rhs.const is not None:
-        factor, flags = op.rhs.const * inner.rhs.const, op.overflow_flags & inner.overflow_flags
+        factor = op.rhs.const * inner.rhs.const
+        flags = op.overflow_flags & inner.overflow_flags
         flags -= set() if _fits_signed(factor, op.out) else {"nsw"}
         return MulI(inner.lhs, rw(constant(factor, op.out.type)), overflow_flags=flags)
     return None

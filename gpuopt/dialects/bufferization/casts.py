@@ -15,7 +15,8 @@ def _is_safe_cast(source: MemRefType, target: MemRefType) -> bool:
     """A cast that makes a stride or the offset static promises what may not hold."""
     if not (shapes.can_cast(source, target) and shapes.is_strided(source) and shapes.is_strided(target)):
         return False
-    (strides, offset), (wanted_strides, wanted_offset) = shapes.layout_of(source), shapes.layout_of(target)
+    strides, offset = shapes.layout_of(source)
+    wanted_strides, wanted_offset = shapes.layout_of(target)
     pairs = zip((offset, *strides), (wanted_offset, *wanted_strides), strict=True)
     return not any(given == DYNAMIC and wanted != DYNAMIC for given, wanted in pairs)
 

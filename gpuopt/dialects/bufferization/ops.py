@@ -75,7 +75,8 @@ class AllocTensor(Op, name="bufferization.alloc_tensor"):
         start, type = p.pos, p.type()
         if not isinstance(type, _TENSORS):
             raise p.error(wrong_kind(type, _TENSORS), start)
-        source, size_hint = p.resolve(copy, type) if copy else None, p.resolve(hint, index) if hint else None
+        source = p.resolve(copy, type) if copy else None
+        size_hint = p.resolve(hint, index) if hint else None
         return cls(p.resolve_all(sizes, index), source, size_hint, type).set_attrs(attrs)
 
     def print(self, p: Printer) -> None:

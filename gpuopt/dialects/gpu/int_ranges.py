@@ -39,7 +39,9 @@ def _known_size(op: Op, kind: str | None) -> int | None:
     """The size of the block, the grid or the cluster along the op's dimension, if what is around the op fixes it."""
     if kind is None or not isinstance(op, gpu.DimensionIndex):
         return None
-    axis, launch, function = "xyz".index(op.dimension), op.enclosing(gpu.Launch), op.enclosing(Function)
+    axis = "xyz".index(op.dimension)
+    launch = op.enclosing(gpu.Launch)
+    function = op.enclosing(Function)
     sizes: list[Value] = getattr(launch, f"{kind}_size", [])
     if sizes and sizes[axis].const is not None:
         return int(sizes[axis].const)

@@ -31,7 +31,9 @@ folds = Folds()
 def materialize(value: Attribute, type: Type) -> Op | None:
     if not isinstance(value, IntegerAttr) or value.type is not type:
         return None
-    return idx.Constant(value.value) if type is index else idx.BoolConstant(bool(value.value)) if type is i1 else None
+    if type is index:
+        return idx.Constant(value.value)
+    return idx.BoolConstant(bool(value.value)) if type is i1 else None
 
 
 def calculate(kind: type[Op], a: int | None, b: int | None) -> int | None:

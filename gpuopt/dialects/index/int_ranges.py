@@ -41,7 +41,9 @@ def binary(op: idx.Binary, operands: Sequence[IntRange]) -> IntRange:
 
 @RESULT_RANGE.on(idx.Cast)
 def cast(op: idx.Cast, operands: Sequence[IntRange]) -> IntRange | None:
-    (source,), is_signed, width = operands, isinstance(op, idx.CastS), range_of_type(op.out.type).width
+    (source,) = operands
+    is_signed = isinstance(op, idx.CastS)
+    width = range_of_type(op.out.type).width
     if not width or not source.width:
         return None
     wide = source.resized(width, is_signed)

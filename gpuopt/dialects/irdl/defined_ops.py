@@ -87,7 +87,8 @@ class DefinedOp(Op):
             raise self.plain_error(f"{subject} is expected but not provided")
         if not isinstance(given, DenseArrayAttr) or given.element is not i32:
             raise self.plain_error(f"{subject} is expected to be a dense i32 array")
-        sizes, must = list(map(int, given.values)), f"{subject} for specifying {noun} segments must have"
+        sizes = list(map(int, given.values))
+        must = f"{subject} for specifying {noun} segments must have"
         if len(sizes) != len(kinds):
             raise self.plain_error(f"{must} {len(kinds)} elements, but got {len(sizes)}")
         for position, (size, kind) in enumerate(zip(sizes, kinds, strict=True)):

@@ -82,9 +82,11 @@ def cast(b: Builder, value: Value, to: Type, unsigned: bool = False) -> Value:
     if isinstance(to, ComplexType) and isinstance(to.element, FloatType):
         if isinstance(source, ComplexType):
             real, imaginary = b(complex.Re(value)), b(complex.Im(value))
-            real, imaginary = cast(b, real, to.element, unsigned), cast(b, imaginary, to.element, unsigned)
+            real = cast(b, real, to.element, unsigned)
+            imaginary = cast(b, imaginary, to.element, unsigned)
         else:
-            real, imaginary = cast(b, value, to.element, unsigned), b(arith.constant(0, to.element))
+            real = cast(b, value, to.element, unsigned)
+            imaginary = b(arith.constant(0, to.element))
         return b(complex.Create.create([real, imaginary], [to]))
     kind: type[arith.Cast] | None = None
     if isinstance(to, IntegerType):
@@ -93,7 +95,12 @@ def cast(b: Builder, value: Value, to: Type, unsigned: bool = False) -> Value:
         elif source is index:
             kind = arith.IndexCast
         elif isinstance(source, IntegerType) and source.width != to.width:
-            kind = arith.TruncI if source.width > to.width else arith.ExtUI if unsigned else arith.ExtSI
+            if source.width > to.width:
+                kind = arith.TruncI
+            elif unsigned:
+                kind = arith.ExtUI
+            else:
+                kind = arith.ExtSI
     elif isinstance(to, FloatType):
         if isinstance(source, IntegerType):
             kind = arith.UIToFP if unsigned else arith.SIToFP

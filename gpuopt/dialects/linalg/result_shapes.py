@@ -15,7 +15,9 @@ from gpuopt.ir import DYNAMIC, AffineDim, Builder
 @RESULT_SHAPES.on(linalg.Structured)
 def sizes_of_loops(op: linalg.Structured, b: Builder) -> list[list[Index]]:
     """From the inputs where they tell, so that asking for a size does not keep an init alive."""
-    sizes, sources, span = operand_sizes(b, op), loop_sources(op.indexing_maps) or (), op.init_span()
+    sizes = operand_sizes(b, op)
+    sources = loop_sources(op.indexing_maps) or ()
+    span = op.init_span()
 
     def size(number: int, dim: int) -> Index:
         init, expr = op.operands[number], op.indexing_maps[number].results[dim]

@@ -60,7 +60,8 @@ class PackTiling(_RelayoutTiling[linalg.Pack]):
         return Box([*box.offsets, *[0] * len(inner)], [*box.sizes, *inner])
 
     def result_tile(self, rw: Rewriter, result: int, part: Box) -> Tile:
-        offsets, sizes = with_constants(part.offsets[self.rank :]), with_constants(part.sizes[self.rank :])
+        offsets = with_constants(part.offsets[self.rank :])
+        sizes = with_constants(part.sizes[self.rank :])
         if set(offsets) - {0} or sizes != with_constants(self.op.tiles):
             raise Decline("it can only compute whole tiles")
         return self.tile(rw, Box(part.offsets[: self.rank], part.sizes[: self.rank]))
@@ -103,7 +104,8 @@ class UnPackTiling(_RelayoutTiling[linalg.UnPack]):
         ]
         outer = permuted(spans, op.outer_order)
         packed = Box([*[span.first for span in outer], *[0] * len(tiles)], [*[span.tiles for span in outer], *op.tiles])
-        slices, is_exact = [slice_of(rw, op.source, packed)], all([span.is_exact for span in spans])
+        slices = [slice_of(rw, op.source, packed)]
+        is_exact = all([span.is_exact for span in spans])
         if is_exact:
             slices.append(slice_of(rw, op.dest, box))
             dest = slices[1].result

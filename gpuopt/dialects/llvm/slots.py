@@ -133,7 +133,8 @@ class AddressModel(SlotUser[llvm.GEP]):
 
     def _offset(self) -> int | None:
         """In bytes, if it is a constant."""
-        type, indices = self.op.elem_type, [each for each in self.op.indices if isinstance(each, int) and each >= 0]
+        type = self.op.elem_type
+        indices = [each for each in self.op.indices if isinstance(each, int) and each >= 0]
         if not indices or len(indices) < len(self.op.indices) or _size(type, self.layout) is None:
             return None
         offset = indices[0] * self.layout.stride(type)

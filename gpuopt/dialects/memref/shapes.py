@@ -47,7 +47,9 @@ def is_all_static(type: Type) -> bool:
     return DYNAMIC not in (*type.shape, *strides, offset)
 
 
-def strided(type: MemRefType, shape: Iterable[int], strides: Iterable[int], offset: int) -> MemRefType:
+def strided(
+    type: MemRefType | UnrankedMemRefType, shape: Iterable[int], strides: Iterable[int], offset: int
+) -> MemRefType:
     """The elements and memory space of `type`, laid out anew."""
     return MemRefType(tuple(shape), type.element, StridedLayout(tuple(strides), offset), type.space)
 

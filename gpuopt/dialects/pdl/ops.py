@@ -77,9 +77,12 @@ def _connected_to(start: Op) -> set[Op]:
         op = pending.pop()
         if op not in reached and not _is_rewriting(op):
             reached.add(op)
-            inputs = (
-                op.operand_values if isinstance(op, Operation) else op.operands if isinstance(op, _OfParent) else ()
-            )
+            if isinstance(op, Operation):
+                inputs = op.operand_values
+            elif isinstance(op, _OfParent):
+                inputs = op.operands
+            else:
+                inputs = ()
             pending += [value.op for value in inputs if value.op]
             pending += [user for value in op.results for user in value.users]
     return reached

@@ -48,7 +48,11 @@ def identities(op: Op) -> Value | None:
     neutral, absorbing = _IDENTITIES[type(op)]
     left, right = op.operands
     number = _splat(right)
-    return None if number is None else left if number == neutral else right if number == absorbing else None
+    if number is None:
+        return None
+    if number == neutral:
+        return left
+    return right if number == absorbing else None
 
 
 @folds.on(spirv.ISub, spirv.BitwiseXor)

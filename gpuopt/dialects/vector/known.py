@@ -79,7 +79,9 @@ def uniform_mask(mask: Value) -> bool | None:
         case arith.Constant(DenseAttr() as attr) if attr.is_splat:
             return bool(attr.stored[0])
         case vector.ConstantMask() as constant:
-            return True if constant.is_all_true else None if any(constant.mask_dim_sizes) else False
+            if constant.is_all_true:
+                return True
+            return None if any(constant.mask_dim_sizes) else False
         case vector.CreateMask(sizes) if any(size.const is not None and size.const <= 0 for size in sizes):
             return False
     return None

@@ -64,7 +64,8 @@ def _by_ratios(f: Formula, dividend: Parts, divisor: Parts) -> Parts:
     of_infinity = real, f.mul(infinity, f.sub(f.mul(b_unit, c), crossed))
 
     dividend_is_finite = are_finite(a_size, b_size)
-    c_is_infinite, d_is_infinite = strict.compare("oeq", c_size, infinity), strict.compare("oeq", d_size, infinity)
+    c_is_infinite = strict.compare("oeq", c_size, infinity)
+    d_is_infinite = strict.compare("oeq", d_size, infinity)
     is_by_infinity = f.both(dividend_is_finite, f.either(c_is_infinite, d_is_infinite))
     c_unit, d_unit = direction(c_is_infinite, c), direction(d_is_infinite, d)
     real = f.mul(zero, f.add(f.mul(a, c_unit), f.mul(b, d_unit)))

@@ -134,8 +134,10 @@ def _sqrt(f: Formula, number: Value) -> Value:
     if not _is_finite_only(f):
         infinity, minus_infinity, nan = f.number(INFINITY), f.number(-INFINITY), f.number(NAN)
         y_size = f.abs(y)
-        y_is_infinite, y_is_finite = f.compare("oeq", y_size, infinity), f.compare("one", y_size, infinity)
-        is_far_right, is_far_left = f.compare("oeq", x, infinity), f.compare("oeq", x, minus_infinity)
+        y_is_infinite = f.compare("oeq", y_size, infinity)
+        y_is_finite = f.compare("one", y_size, infinity)
+        is_far_right = f.compare("oeq", x, infinity)
+        is_far_left = f.compare("oeq", x, minus_infinity)
         real = f.select(f.both(is_far_left, y_is_finite), zero, real)
         real = f.select(f.either(y_is_infinite, is_far_right), infinity, real)
         signed_infinity = f.copysign(infinity, y)
@@ -145,7 +147,10 @@ def _sqrt(f: Formula, number: Value) -> Value:
 
 
 def _rsqrt(f: Formula, number: Value) -> Value:
-    zero, infinity, minus_half, nan = f.number(0), f.number(INFINITY), f.number(-0.5), f.number(NAN)
+    zero = f.number(0)
+    infinity = f.number(INFINITY)
+    minus_half = f.number(-0.5)
+    nan = f.number(NAN)
     (x, y), loose = parts_of(f, number), f.meeting_nans
     greater, lesser, factor = _scaled(f, x, y)
     inverse_factor, if_degenerate = loose(math.Rsqrt, factor), loose(math.Rsqrt, lesser)
@@ -186,7 +191,8 @@ def _tanh_of_parts(f: Formula, x: Value, y: Value, minus_one: Value) -> Parts:
         return real, imaginary
     x_size, zero, nan = f.abs(x), f.number(0), f.number(NAN)
     x_is_infinite, is_real = f.compare("oeq", x_size, infinity), f.compare("oeq", y, zero)
-    x_is_bounded, has_no_angle = f.b(arith.XOrI(x_is_infinite, f.number(1, i1))), f.is_nan(imaginary_top)
+    x_is_bounded = f.b(arith.XOrI(x_is_infinite, f.number(1, i1)))
+    has_no_angle = f.is_nan(imaginary_top)
     is_undefined = f.both(has_no_angle, x_is_bounded)
     stays_real = f.either(is_real, f.both(x_is_infinite, has_no_angle))
     return f.select(is_undefined, nan, real), f.select(stays_real, zero, imaginary)
@@ -212,7 +218,9 @@ def power(f: Formula, base: Value, exponent: Value) -> Value:
     cosine, sine = f(math.Cos, phase), f(math.Sin, phase)
 
     infinity, zero, one = f.number(INFINITY), f.number(0), f.number(1)
-    unit, nothing, unbounded = joined(f, one, zero), joined(f, zero, zero), joined(f, infinity, zero)
+    unit = joined(f, one, zero)
+    nothing = joined(f, zero, zero)
+    unbounded = joined(f, infinity, zero)
     base_is_zero, d_is_zero, c_is_zero, b_is_zero = (f.compare("oeq", each, zero) for each in (length, d, c, b))
     c_is_not_negative = f.compare("ole", zero, c)
     parts = f.mul(size, cosine), f.mul(size, sine)

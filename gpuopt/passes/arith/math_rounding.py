@@ -43,7 +43,8 @@ def round_to_even(f: Formula, x: Value) -> Value | None:
     if (fraction_bits := _fraction_bits(f)) is None:
         return None
     whole, half = _truncated(f, x), f.number(0.5)
-    fraction, is_odd = f.abs(f.sub(x, whole)), f.cast(arith.TruncI, f.cast(arith.FPToSI, x, i64), i1)
+    fraction = f.abs(f.sub(x, whole))
+    is_odd = f.cast(arith.TruncI, f.cast(arith.FPToSI, x, i64), i1)
     steps = f.select(is_odd, f.compare("oge", fraction, half), f.compare("ogt", fraction, half))
     return _stepped(f, x, whole, steps, fraction_bits)
 

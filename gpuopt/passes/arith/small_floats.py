@@ -49,7 +49,12 @@ def resized(b: Builder, value: Value, element: Type, fastmath: frozenset[str] | 
 def widen(op: arith.ExtF, new: arith.ExtF, rw: Builder) -> Value:
     f, narrow = Formula(rw, op.out.type), element_of(op.input.type)
     bits = f.cast(arith.Bitcast, new.input, IntegerType(element_width(narrow)))
-    wide_bits = (_bf16_to_f32 if narrow is bf16 else _f4_to_f32 if narrow is _F4 else _exponent_to_f32)(f, bits)
+    if narrow is bf16:
+        wide_bits = _bf16_to_f32(f, bits)
+    elif narrow is _F4:
+        wide_bits = _f4_to_f32(f, bits)
+    else:
+        wide_bits = _exponent_to_f32(f, bits)
     fastmath = op.fastmath if narrow is EXPONENTS else None
     return resized(rw, f.cast(arith.Bitcast, wide_bits, f32), element_of(op.out.type), fastmath)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from gpuopt.dialects import arith, func, memref, vector
 from gpuopt.dialects.arith.ops.casts import element_width
@@ -170,12 +169,15 @@ def _extreme(op: Op, new: Op, rw: Converter) -> Op:
 @_rules.on(arith.ShLI, arith.ShRUI)
 def _shift(op: Op, new: Op, rw: Converter) -> Value:
     """Bits cross from the `near` half to the `far` one. A shift by the width or more is never chosen."""
-    type, (low, high), count = _pair_type(rw, op.result), _halves(rw, new.operands[0]), _half(rw, new.operands[1], 0)
+    type = _pair_type(rw, op.result)
+    low, high = _halves(rw, new.operands[0])
+    count = _half(rw, new.operands[1], 0)
     is_left = isinstance(op, arith.ShLI)
     (along, back), (near, far) = (
         ((arith.ShLI, arith.ShRUI), (low, high)) if is_left else ((arith.ShRUI, arith.ShLI), (high, low))
     )
-    zero, width = rw(arith.constant(0, low.type)), rw(arith.constant(element_width(low.type), low.type))
+    zero = rw(arith.constant(0, low.type))
+    width = rw(arith.constant(element_width(low.type), low.type))
     is_long = rw(arith.CmpI("uge", count, width))
 
     def shifted(half: Value) -> Value:
@@ -204,12 +206,12 @@ def _signed_shift(op: arith.ShRSI, new: arith.ShRSI, rw: Converter) -> Op:
     return arith.Select(_reshaped(rw, rw(arith.CmpI("eq", count, zero)), as_half=False), op.lhs, shifted)
 
 
-def _resized(b: Builder, kind: Any, value: Value, type: Type) -> Value:
+def _resized(b: Builder, kind: type[arith.Cast], value: Value, type: Type) -> Value:
     return value if value.type is type else b.fold(kind(value, type))
 
 
 @_rules.on(arith.ExtSI, arith.ExtUI)
-def _extend(op: Op, new: Op, rw: Converter) -> Value:
+def _extend(op: arith.Cast, new: Op, rw: Converter) -> Value:
     type = _pair_type(rw, op.result)
     low = _resized(rw, op.__class__, _reshaped(rw, new.operands[0], as_half=True), _half_type(type))
     if isinstance(op, arith.ExtUI):
@@ -219,7 +221,7 @@ def _extend(op: Op, new: Op, rw: Converter) -> Value:
 
 
 @_rules.on(arith.TruncI, arith.IndexCast, arith.IndexCastUI)
-def _narrow(op: Op, new: Op, rw: Converter) -> Value | Op:
+def _narrow(op: arith.Cast, new: Op, rw: Converter) -> Value | Op:
     """An `index` is taken to be no wider than a half."""
     source, type = op.operands[0], op.result.type
     if element_of(source.type) is index:
@@ -235,7 +237,8 @@ def _narrow(op: Op, new: Op, rw: Converter) -> Value | Op:
 def _unsigned_to_float(op: Op, new: Op, rw: Converter) -> Op:
     _pair_type(rw, op.operands[0])
     low, high = [_reshaped(rw, half, as_half=False) for half in _halves(rw, new.operands[0])]
-    type, is_small = op.result.type, rw(arith.CmpI("eq", high, rw(arith.constant(0, high.type))))
+    type = op.result.type
+    is_small = rw(arith.CmpI("eq", high, rw(arith.constant(0, high.type))))
     units, multiples = rw(arith.UIToFP(low, type)), rw(arith.UIToFP(high, type))
     return arith.Select(
         is_small, units, rw(arith.AddF(units, rw(arith.MulF(multiples, _radix(rw, element_width(low.type), type)))))

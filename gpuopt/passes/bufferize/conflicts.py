@@ -53,7 +53,8 @@ class Conflicts:
         if is_plain and maker in order.first and maker.parent is operand.op.parent:
             return order.first[maker], order.last[operand.op], Read(operand, definitions, None, ())
         read = self._in_context(operand, definitions)
-        first, last = min(map(order.position, definitions)), order.last[read.loop or operand.op]
+        first = min(map(order.position, definitions))
+        last = order.last[read.loop or operand.op]
         for block in [operand.op.parent, *[each.block for each in definitions]] if order.has_branches else ():
             for stretch in order.stretches_near(block):
                 first, last = min(first, stretch.first), max(last, stretch.last)
@@ -146,7 +147,8 @@ class Conflicts:
         return write.op in readers and self._lies_in_subset(read.value, read.op)
 
     def _lies_in_subset(self, value: Value, insertion: Op) -> bool:
-        model, limit = self.facts.model(insertion), self._order.position(insertion.operands[_DEST])
+        model = self.facts.model(insertion)
+        limit = self._order.position(insertion.operands[_DEST])
         assert isinstance(model, SubsetInsertion)
 
         def is_subset(each: Value) -> bool:

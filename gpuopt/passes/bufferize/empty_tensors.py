@@ -59,7 +59,8 @@ def eliminate(root: Op, listener: Listener | None = None) -> None:
         if not facts.is_in_place(source) or not isinstance(model := facts.model(op), SubsetInsertion):
             continue
         destination, *indices = op.operands[1:]
-        needed, ends = [*indices, destination], facts.trace_back(source.value, _is_empty, is_whole_buffer)
+        needed = [*indices, destination]
+        ends = facts.trace_back(source.value, _is_empty, is_whole_buffer)
         for value, use in [(value, use or source) for value, use in ends if _is_empty(value)]:
             place = _place_for(value, needed, use.op, dominance)
             if place is None and not _move_up(needed, use.op, dominance, rw):

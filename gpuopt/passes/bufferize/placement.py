@@ -98,7 +98,8 @@ def _hoist(function: Op, kinds: tuple[type[memref.AllocLike], ...], out_of_loops
         if out_of_loops and (reach.frees or reach.is_lost):
             continue  # each iteration frees or keeps a buffer of its own
         uses = {value.block for value in reach.values} | {user.parent for user in reach.users}
-        needed, limits = blocks.common_dominator(op.parent, uses), {value.block for value in op.operands}
+        needed = blocks.common_dominator(op.parent, uses)
+        limits = {value.block for value in op.operands}
         target = _highest_block(op.parent, needed, limits, blocks, out_of_loops)
         if target is not op.parent:
             place = _ancestor_in(target, op) or target.last

@@ -72,7 +72,8 @@ def _mapped_around(op: acc.Compute) -> dict[Value, acc.DataEntry]:
 
 
 def _copying_recipe(op: Op, type: MemRefType) -> SymbolRef:
-    name, table = "firstprivatization_" + re.sub(r"[^\w.]", "_", str(type).replace("?", "U")), nearest_table(op)
+    name = "firstprivatization_" + re.sub(r"[^\w.]", "_", str(type).replace("?", "U"))
+    table = nearest_table(op)
     if table and not lookup(table, name):
         b, init, copy = Builder(op.loc), Block([type], op.loc), Block([type, type], op.loc)
         b.move_to_end(init).insert(acc.Yield([b(memref.Alloca.of(type))]))

@@ -96,7 +96,12 @@ def _readings_for(op: Op, ranges: Sequence[IntRange], width: int) -> int:
         return 0
     if name == "srem" and ranges[1].may_be(-1) and ranges[0].may_be(-(1 << width >> 1)):
         return 0
-    needed = _SIGNED if name in ON_SIGNED else _UNSIGNED if name in DIVISIONS or name == "lshr" else _EITHER
+    if name in ON_SIGNED:
+        needed = _SIGNED
+    elif name in DIVISIONS or name == "lshr":
+        needed = _UNSIGNED
+    else:
+        needed = _EITHER
     return readings if readings & needed else 0
 
 

@@ -45,7 +45,8 @@ def _as_table(counts: list[tuple[str, int]]) -> str:
     """The names are lined up at their first dots."""
     names = [quote(name)[1:-1] for name, _ in counts]
     parts = [name.partition(".") if "." in name else ("", " ", name) for name in names]
-    left, right = max([len(dialect) for dialect, _, _ in parts]), max([len(op) for _, _, op in parts])
+    left = max([len(dialect) for dialect, _, _ in parts])
+    right = max([len(op) for _, _, op in parts])
     rows = [
         f"{dialect:>{left + 2}}{dot}{op:<{right}} , {count}\n"
         for (dialect, dot, op), (_, count) in zip(parts, counts, strict=True)

@@ -125,7 +125,8 @@ def _launch(nest: dict[str, affine.For]) -> None:
     starts_and_steps = []
     for processor, loop in nest.items():
         b.loc = loop.loc
-        first, end = expand_extreme(b, *loop.lower, is_max=True), expand_extreme(b, *loop.upper, is_max=False)
+        first = expand_extreme(b, *loop.lower, is_max=True)
+        end = expand_extreme(b, *loop.upper, is_max=False)
         span, step = b(arith.SubI(end, first)), b(arith.index_constant(loop.step))
         sizes[processor] = span if loop.step == 1 else b(arith.CeilDivSI(span, step))
         starts_and_steps.append((first, step))

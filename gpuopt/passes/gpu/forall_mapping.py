@@ -41,7 +41,8 @@ def mapping_of(loop: scf.Forall, *, to_blocks: bool) -> Mapping:
     if loop.mapping is None:
         raise Decline("scf.forall op requires a mapping attribute")
     named = [_NAMED[each] for each in loop.mapping if each in _NAMED]
-    levels, forms = {level for level, _ in named}, {case.startswith(_LINEAR) for _, case in named}
+    levels = {level for level, _ in named}
+    forms = {case.startswith(_LINEAR) for _, case in named}
     mask = next((each.mask for each in loop.mapping if isinstance(each, MappingMask)), None)
     lower, upper, steps = [list(map(known, each)) for each in loop.bounds]
     kind = "'block'" if to_blocks else "'thread' or 'warp'"
@@ -148,7 +149,8 @@ class Distribution:
         if self.extents[0][0] < self.extents[0][1]:
             conditions.append(b(arith.CmpI("ult", place, as_value(b, math.prod(self.mapping.sizes)))))
         if math.prod(self.available) > _MASK_BITS * self.width:  # a longer shift gives poison, which a select stops
-            in_mask, no = b(arith.CmpI("ult", number, as_value(b, _MASK_BITS))), b(arith.CmpI("ne", one, one))
+            in_mask = b(arith.CmpI("ult", number, as_value(b, _MASK_BITS)))
+            no = b(arith.CmpI("ne", one, one))
             conditions = [b(arith.Select(in_mask, each, no)) for each in conditions]
         return ids, conditions
 

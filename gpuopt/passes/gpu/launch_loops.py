@@ -162,7 +162,8 @@ def _launch_flat(rw: Rewriter, nest: list[scf.Parallel], block_size: int) -> Non
         op.move_before(end)
     if outer.results:
         # A reduction need have no neutral element, so each thread starts from its first term.
-        terms, is_first = outer.reduce_op.operands, rw(arith.CmpI("eq", steps.induction_var, thread))
+        terms = outer.reduce_op.operands
+        is_first = rw(arith.CmpI("eq", steps.induction_var, thread))
         joined = _combined(rw, outer.reduce_op, steps.iter_args, terms)
         end.set_operands([rw(arith.Select(is_first, term, each)) for term, each in zip(terms, joined, strict=True)])
         busy = rw.move_before(outer).fold(

@@ -178,7 +178,8 @@ class _Kernel:
 
     def _check_repeats(self, buffer: Value | None, touches: list[_Touch], spread: set[str]) -> None:
         """An op outside a mapped loop runs once for each of that loop's ids, and waits for none."""
-        kinds, scopes = {each.kind for each in touches}, {each.processors & spread for each in touches}
+        kinds = {each.kind for each in touches}
+        scopes = {each.processors & spread for each in touches}
         is_private = buffer is not None and self.nest.region.contains(buffer.block)
         is_harmless = buffer is not None and len(scopes) == 1 and (is_private or READ not in kinds)
         for op, kind, processors in touches if WRITE in kinds and not is_harmless else ():

@@ -79,7 +79,9 @@ def repeat_body(rw: Rewriter, loop: LoopLike, factor: int, advanced: Callable[[i
     """Make the body do `factor` iterations. `advanced(n)` builds the induction variable of `n` iterations later."""
     # Copies are made of a copy, so that no value both stands for another and has one that stands for it.
     end, model = last_op(loop.regions[0]), loop.clone()
-    (variable, *carried), ops, yielded = model.regions[0].args, model.body_ops()[:-1], list(end.operands)
+    variable, *carried = model.regions[0].args
+    ops = model.body_ops()[:-1]
+    yielded = list(end.operands)
     rw.move_before(end).loc = loop.loc
     for number in range(1, factor):
         copies: ValueMap = dict(zip(carried, yielded, strict=True))

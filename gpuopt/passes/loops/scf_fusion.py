@@ -73,7 +73,8 @@ def fuse_siblings(rw: Rewriter, first: AnyLoop, second: AnyLoop) -> AnyLoop:
     rank, ends = len(first.counters()), [last_op(each.regions[0]) for each in (first, second)]
     bodies = first.regions[0].entry, second.regions[0].entry
     body = Block(bodies[0].arg_types + bodies[1].arg_types[rank:], second.loc)
-    inits, types = [*first.initial_values, *second.initial_values], first.result_types + second.result_types
+    inits = [*first.initial_values, *second.initial_values]
+    types = first.result_types + second.result_types
     fused: Op
     end: Op
     if isinstance(second, scf.Parallel):

@@ -63,7 +63,8 @@ def _flatten_access(op: Op, rw: Rewriter) -> Op | None:
     source = op.operands[at]
     if not (layout := _layout(source.type)):
         return None
-    type, moved = ranked(source), (op.results or op.operands[-1 if isinstance(op, vector.MaskedStore) else 0 :])[0].type
+    type = ranked(source)
+    moved = (op.results or op.operands[-1 if isinstance(op, vector.MaskedStore) else 0 :])[0].type
     if moved is not type.element and (not isinstance(moved, VectorType) or moved.rank > 1 or layout[0][-1] != 1):
         return None
     if isinstance(op, vector.Transfer) and not (

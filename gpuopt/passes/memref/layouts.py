@@ -36,7 +36,8 @@ def normalized_type(type: Type) -> MemRefType | None:
         return None
     if (map := layout_map(type)) is None or not (type.is_static or _is_tiling(map)):
         return None
-    shape, dynamic = [], {AffineDim(dim) for dim, size in enumerate(type.shape) if size == DYNAMIC}
+    shape = []
+    dynamic = {AffineDim(dim) for dim, size in enumerate(type.shape) if size == DYNAMIC}
     for expr in map.results:
         if dynamic.intersection(expr.variables):
             size = DYNAMIC if dynamic_size(expr) is not None else None

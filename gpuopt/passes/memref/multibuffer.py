@@ -33,7 +33,8 @@ def _follows(op: Op, first: Op) -> bool:
 
 def multibuffer(rw: Rewriter, alloc: memref.Alloc, factor: int, is_overwritten: bool = False) -> memref.Alloc:
     """`is_overwritten` promises that no iteration reads what an earlier one wrote. Raises `Decline`."""
-    type, frees = alloc.out.type, [op for op in alloc.out.users if isinstance(op, memref.Dealloc)]
+    type = alloc.out.type
+    frees = [op for op in alloc.out.users if isinstance(op, memref.Dealloc)]
     assert isinstance(type, MemRefType)
     loop = _loop_of(alloc, [op for op in alloc.out.users if op not in frees], is_overwritten)
     counters = loop.counters()

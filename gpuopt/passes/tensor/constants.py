@@ -26,7 +26,8 @@ def _placed_in(source: DenseAttr, background: DenseAttr, low: Sequence[int]) -> 
     """`background`, a splat, with `source` at these offsets."""
     shape, width = source.type.shape, len(background.data)
     data = bytearray(background.data * background.type.size)
-    strides, row = row_major_strides(background.type.shape), width * (shape[-1] if shape else 1)
+    strides = row_major_strides(background.type.shape)
+    row = width * (shape[-1] if shape else 1)
     rows = source.data * source.type.size if source.is_splat else source.data
     for number, outer in enumerate(itertools.product(*map(range, shape[:-1]))):
         start = width * sum((at + by) * stride for at, by, stride in zip((*outer, 0), low, strides, strict=False))

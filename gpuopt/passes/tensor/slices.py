@@ -18,7 +18,8 @@ def slice_of_slice(op: tensor.ExtractSlice, rw: Rewriter) -> Op | None:
     first = op.source.op
     if not isinstance(first, tensor.ExtractSlice):
         return None
-    (offsets, sizes, strides), (steps, stride, start) = first.lists, map(AffineSymbol, range(3))
+    offsets, sizes, strides = first.lists
+    steps, stride, start = map(AffineSymbol, range(3))
     for dim, offset, size, by in zip(first.kept_dims, *op.lists, strict=True):
         offsets[dim] = apply(rw, steps * stride + start, symbols=[offset, strides[dim], offsets[dim]])
         sizes[dim] = size

@@ -56,7 +56,8 @@ def insert_of_write(op: tensor.InsertSlice, rw: Rewriter) -> Op | None:
         return None
     if write.vector_type.shape != ranked(op.source).shape:
         return None
-    indices, map = _indices_in_whole(rw, op, write.indices), _map_in_whole(op, write.permutation_map)
+    indices = _indices_in_whole(rw, op, write.indices)
+    map = _map_in_whole(op, write.permutation_map)
     return vector.TransferWrite(write.value_to_store, op.dest, indices, None, map, write.in_bounds, op.dest.type)
 
 

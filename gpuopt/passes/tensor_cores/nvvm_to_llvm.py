@@ -79,7 +79,8 @@ def _load_box(op: nvvm.CpAsyncBulkTensorLoad) -> str:
     name = f"cp.async.bulk.tensor.{rank}d.shared::cluster.global.mbarrier::complete_tx::bytes"
     arguments = f"[$0], [$1, {{{_numbered(op.coordinates, 2, ',')}}} ], [${rank + 2}]"
     if op.im2col_offsets:
-        name, arguments = f"{name}.im2col", f"{arguments},{{{_numbered(op.im2col_offsets, rank + 3, ',')}}}"
+        name = f"{name}.im2col"
+        arguments = f"{arguments},{{{_numbered(op.im2col_offsets, rank + 3, ',')}}}"
     numbers = itertools.count(rank + 3 + len(op.im2col_offsets))
     for modifier, value in ("multicast::cluster", op.multicast_mask), ("L2::cache_hint", op.l2_cache_hint):
         if value:
@@ -120,7 +121,10 @@ def warpgroup_product(op: nvvm.WgmmaMmaAsync, new: nvvm.WgmmaMmaAsync, rw: WordL
     constants = [rw.i32(number) for number in (int(op.scale_d == "one"), *itertools.chain(*settings))]
     first = 2 * len(registers)  # the number of the first input that is no register of the sums
     name = "wgmma.mma_async.sync.aligned.m{}n{}k{}".format(*op.shape.sizes) + f".{op.type_d}.{op.type_a}.{op.type_b}"
-    name += ".and.popc" if op.type_a == "b1" else ".satfinite" if op.satfinite == "satfinite" else ""
+    if op.type_a == "b1":
+        name += ".and.popc"
+    elif op.satfinite == "satfinite":
+        name += ".satfinite"
     rest = "".join([", " + _numbered(pair, first + 3 + 2 * number, ",  ") for number, pair in enumerate(settings)])
     product = f"{name} {{{_numbered(registers, 0)}}}, ${first}, ${first + 1}, p{rest};"
     sums = [(rw(llvm.ExtractValue(new.sums, (number,))), number) for number in range(len(registers))]

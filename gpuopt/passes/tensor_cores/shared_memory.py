@@ -82,8 +82,11 @@ def _accesses(buffer: Value, has_views: bool) -> list[Op]:
 
 def _permute(op: Op, type: MemRefType) -> None:
     """Flip the bits of the piece's number by those of the number of the line in which the row starts."""
-    b, bits, (*_, row, column) = Builder(op.loc).move_before(op), bit_width(type.element) or 0, _indices(op)
-    per_piece, rows_per_line = _PIECE_BITS // bits, max(1, _LINE_BYTES * 8 // (type.shape[-1] * bits))
+    b = Builder(op.loc).move_before(op)
+    bits = bit_width(type.element) or 0
+    *_, row, column = _indices(op)
+    per_piece = _PIECE_BITS // bits
+    rows_per_line = max(1, _LINE_BYTES * 8 // (type.shape[-1] * bits))
     flips = b(arith.AndI(op.operands[row], b(arith.index_constant((type.shape[-1] // per_piece - 1) * rows_per_line))))
     shift = per_piece.bit_length() - rows_per_line.bit_length()
     if shift or rows_per_line == 1:

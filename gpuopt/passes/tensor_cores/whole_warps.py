@@ -48,7 +48,8 @@ def share_products(module: Op) -> None:
 
 def _shared_groups(kernel: gpu.Func) -> list[list[Op]]:
     ops, seen, groups = kernel.walk(), set[Op](), []
-    alike, order = _alike_in_a_warp(kernel, ops[1:]), {op: position for position, op in enumerate(ops)}
+    alike = _alike_in_a_warp(kernel, ops[1:])
+    order = {op: position for position, op in enumerate(ops)}
     for product in ops:
         if isinstance(product, vector.Contraction) and product not in seen:
             group = sorted(connected(product), key=order.__getitem__)

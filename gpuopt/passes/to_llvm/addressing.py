@@ -28,7 +28,8 @@ def buffer_pointers(rw: Lowering, old: Value, descriptor: Value) -> Iterator[Val
     if not isinstance(old.type, UnrankedMemRefType):
         yield from map(Descriptor(rw, descriptor).get, (ALLOCATED, ALIGNED, OFFSET))
         return
-    pointer, ranked = rw.types.pointer_to(old.type), UnrankedDescriptor(rw, descriptor).ranked()
+    pointer = rw.types.pointer_to(old.type)
+    ranked = UnrankedDescriptor(rw, descriptor).ranked()
     yield rw(llvm.Load(ranked, pointer))
     yield rw(llvm.Load(advance(rw, ranked, pointer, ALIGNED), pointer))
     yield rw(llvm.Load(advance(rw, ranked, pointer, OFFSET), rw.types.index))
@@ -57,7 +58,12 @@ def element_pointer(
     """The address of the element at `indices`."""
     assert type.strides_and_offset
     base, position = buffer_pointer(rw, type, descriptor), None
-    flags, overflow = (_EITHER_WAY if _may_run_backwards(type) else _FORWARDS) if in_bounds else _ANYWHERE
+    if not in_bounds:
+        flags, overflow = _ANYWHERE
+    elif _may_run_backwards(type):
+        flags, overflow = _EITHER_WAY
+    else:
+        flags, overflow = _FORWARDS
     for dim, (step, stride) in enumerate(zip(indices, type.strides_and_offset[0], strict=False)):
         if stride != 1:
             by = rw(llvm.ExtractValue(descriptor, (STRIDES, dim))) if stride == DYNAMIC else rw.index_constant(stride)
@@ -83,6 +89,12 @@ def sizes_and_strides(
     strides, known, running = [], 1, rw.index_constant(1)
     for static, size in zip(reversed(type.shape), reversed(sizes), strict=True):
         strides.append(running)
-        is_first, known = known == 1, DYNAMIC if DYNAMIC in (known, static) else to_signed(known * static, 64)
-        running = size if is_first else rw(llvm.Mul(running, size)) if known == DYNAMIC else rw.index_constant(known)
+        is_first = known == 1
+        known = DYNAMIC if DYNAMIC in (known, static) else to_signed(known * static, 64)
+        if is_first:
+            running = size
+        elif known == DYNAMIC:
+            running = rw(llvm.Mul(running, size))
+        else:
+            running = rw.index_constant(known)
     return sizes, strides[::-1], running

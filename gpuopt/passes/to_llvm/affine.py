@@ -105,7 +105,8 @@ def _yield(op: affine.Yield, new: affine.Yield, rw: Converter) -> Replacement | 
 
 @rules.on(affine.For)
 def _for(op: affine.For, new: affine.For, rw: Converter) -> Replacement:
-    lower, upper = expand_extreme(rw, *new.lower, is_max=True), expand_extreme(rw, *new.upper, is_max=False)
+    lower = expand_extreme(rw, *new.lower, is_max=True)
+    upper = expand_extreme(rw, *new.upper, is_max=False)
     return scf.For(lower, upper, rw(arith.index_constant(op.step)), new.inits, op.result_types, Region(op.body))
 
 

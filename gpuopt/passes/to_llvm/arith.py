@@ -182,7 +182,8 @@ def resized(rw: Lowering, value: Value, type: Type, signed: bool) -> Value:
     old, new = element_width(value.type), element_width(type)
     if old == new:
         return value
-    return rw((llvm.Trunc if new < old else llvm.SExt if signed else llvm.ZExt)(value, type))
+    extend = llvm.SExt if signed else llvm.ZExt
+    return rw(llvm.Trunc(value, type) if new < old else extend(value, type))
 
 
 @rules.on(arith.IndexConversion)

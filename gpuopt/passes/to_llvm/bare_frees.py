@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from gpuopt.dialects import arith, func, llvm, memref
+from gpuopt.dialects import func, llvm, memref
 from gpuopt.interfaces.functions import Function
+from gpuopt.interfaces.memory import SelectLike
 from gpuopt.ir import TERMINATOR, UNIT, MemRefType, Op, Value
 from gpuopt.ir.symbols import symbols_of
 from gpuopt.passes.to_llvm.bare_results import BARE, SAME_POINTERS
@@ -106,8 +107,8 @@ class _Flow:
             self._link([self._module], op.operands[:1])
         elif isinstance(op, memref.Load | llvm.Load):
             self._link(op.results, [self._module])
-        elif isinstance(op, arith.Select | llvm.Select):
-            self._link(op.results, op.operands[1:])
+        elif isinstance(op, SelectLike):
+            self._link(op.results, op.choices)
         elif op.regions or op.traits & TERMINATOR:
             arguments = [arg for region in op.regions for block in region.blocks for arg in block.args]
             self._link([*op.results, *arguments], [function])

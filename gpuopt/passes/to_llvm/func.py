@@ -74,7 +74,8 @@ def _parameter_attrs(op: Function, groups: Sequence[Sequence[Type]], rw: Lowerin
 @rules.on(func.Func)
 def function(op: func.Func, new: func.Func, rw: Lowering) -> None:
     align_freed_allocations(op, rw)
-    bare, variadic = BARE in op.attrs or rw.types.bare_pointers, op.get_attr("func.varargs") is TRUE
+    bare = BARE in op.attrs or rw.types.bare_pointers
+    variadic = op.get_attr("func.varargs") is TRUE
     type, groups = rw.types.signature(op.function_type, bare, variadic)
     linkage, readnone = op.get_attr("llvm.linkage"), op.get_attr("llvm.readnone")
     wants_c_interface = op.get_attr("llvm.emit_c_interface") is UNIT and not bare

@@ -128,7 +128,8 @@ class Lowering(Converter):
     def c_string(self, name: str, text: str) -> Value:
         """A pointer to `text` and a NUL, in a new private global named after `name`."""
         data, block = to_bytes(text) + b"\0", self.symbol_table.regions[0].entry
-        type, value = llvm.ArrayType(len(data), i8), DenseAttr(TensorType((len(data),), i8), data)
+        type = llvm.ArrayType(len(data), i8)
+        value = DenseAttr(TensorType((len(data),), i8), data)
         string = llvm.Global(self.fresh_name(name), type, "private", is_constant=True, value=value)
         string.loc = self.loc
         block.insert(string, block.first)

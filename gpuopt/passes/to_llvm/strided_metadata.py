@@ -85,7 +85,10 @@ def _split_dimension(b: Builder, size: Index, stride: Index, shape: Sequence[int
 
 
 def _expanded_parts(b: Builder, op: memref.ExpandShape) -> Parts:
-    source, given, sizes, strides = parts_of(b, op.src), op.mixed_output_shape, list[Index](), list[Index]()
+    source = parts_of(b, op.src)
+    given = op.mixed_output_shape
+    sizes = list[Index]()
+    strides = list[Index]()
     for group, size, stride in zip(op.reassociation, source.sizes, source.strides, strict=True):
         shape = [ranked(op.out).shape[dim] for dim in group]
         if DYNAMIC not in shape or (shape.count(DYNAMIC) == 1 and 0 not in shape):

@@ -86,7 +86,9 @@ class LLVMTypes(TypeConverter):
             case IntegerType():
                 return IntegerType(type.width)
             case FloatType():
-                return IntegerType(type.width) if type.width <= 8 else None if type.name == "tf32" else type
+                if type.width <= 8:
+                    return IntegerType(type.width)
+                return None if type.name == "tf32" else type
             case MemRefType():
                 return self._ranked(type)
             case UnrankedMemRefType():

@@ -53,7 +53,8 @@ def convert_gpu_to_llvm(
     host: lower the host code too.
     """
     kinds, bare = kinds_in(root), use_bare_ptr_memref_call_conv
-    names, version = {kind.name for kind in kinds}, _sm_version(chipset, root) if target == "nvvm" else None
+    names = {kind.name for kind in kinds}
+    version = _sm_version(chipset, root) if target == "nvvm" else None
     may_share = "vector.contract" in names and version is not None and not 0 < version < 80
     has_nvgpu = may_share or (target == "nvvm" and has_dialect(kinds, "nvgpu"))
     on_device, on_host = _nvgpu_extensions() if has_nvgpu else (None, None)

@@ -102,7 +102,8 @@ def _bind_arguments(function: spirv.Func, names: FreshNames, has_barrier: bool) 
     abis = [attrs.get(spirv.INTERFACE_VAR_ABI) for attrs in function.arg_attrs or ()]
     types = [_variable_type(function, position, abi) for position, abi in enumerate(abis)]
     entry, overlapping = function.body.entry, _overlapping(function)
-    outside, inside = Builder(function.loc).move_before(function), Builder(function.loc).move_to_start(entry)
+    outside = Builder(function.loc).move_before(function)
+    inside = Builder(function.loc).move_to_start(entry)
     for position, (arg, abi, type) in enumerate(zip(entry.args, abis, types, strict=True)):
         assert isinstance(abi, spirv.InterfaceVarABI)
         name = names.unique(f"{function.sym_name}_arg_{position}")

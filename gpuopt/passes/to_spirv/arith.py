@@ -170,7 +170,8 @@ def on_booleans(op: Op, new: Op, rw: Lowering) -> Op:
     """SPIR-V's booleans are no numbers, so this is done in 32 bits."""
     if not is_bool(op.result):
         raise Decline
-    wide, extend = with_element(op.result.type, i32), arith.ExtSI if isinstance(op, _SIGNED) else arith.ExtUI
+    wide = with_element(op.result.type, i32)
+    extend = arith.ExtSI if isinstance(op, _SIGNED) else arith.ExtUI
     operands = [rw(extend.create([value], [wide])) for value in op.operands]
     return arith.TruncI.create([rw(type(op).create(operands, [wide]))], [op.result.type])
 
@@ -285,7 +286,8 @@ def to_float(op: Op, new: Op, rw: Lowering) -> Value:
 
 @rules.on(arith.FPToSI, arith.FPToUI)
 def to_integer(op: Op, new: Op, rw: Lowering) -> Value:
-    type, name = rw.types(op.result.type), "ConvertFToS" if isinstance(op, arith.FPToSI) else "ConvertFToU"
+    type = rw.types(op.result.type)
+    name = "ConvertFToS" if isinstance(op, arith.FPToSI) else "ConvertFToU"
     if is_bool(op.result):
         return _lowest_bit(rw, rw.emit(name, new.operands, with_element(type, i32)), type)
     return rw.emit(name, new.operands, type)
@@ -304,7 +306,9 @@ def _rounded_in_place(rw: Lowering, value: Value, narrow: Type, mode: str | None
 
 @rules.on(arith.ExtF, arith.TruncF)
 def resize_float(op: Op, new: Op, rw: Lowering) -> Value | Op:
-    (value,), type, mode = new.operands, rw.types(op.result.type), getattr(op, "roundingmode", None)
+    (value,) = new.operands
+    type = rw.types(op.result.type)
+    mode = getattr(op, "roundingmode", None)
     if mode and mode not in _ROUNDING:
         raise Decline(f"SPIR-V has no rounding mode '{mode}'")
     if isinstance(op, arith.TruncF) and rw.emulates(op.result.type):

@@ -96,7 +96,8 @@ def _inline_all(function: Op, inlined: Collection[Op]) -> None:
 
 def _inline(call: func.Call, callee: func.Func) -> list[func.Call]:
     """Returns the calls that have come in its place."""
-    body, block = callee.body.clone(dict(zip(callee.body.args, call.args, strict=True))), call.parent
+    body = callee.body.clone(dict(zip(callee.body.args, call.args, strict=True)))
+    block = call.parent
     assert block
     assert block.parent
     calls = [op for op in body.walk() if isinstance(op, func.Call)]

@@ -115,7 +115,9 @@ def _reduction_name(kind: str, value: Value, uniform: bool) -> str:
     if is_bool(value):
         raise Decline(f"SPIR-V has no '{kind}' of booleans")
     name = f"F{kind[:3].capitalize()}" if isinstance(element_of(value.type), FloatType) else _INTEGER_REDUCTIONS[kind]
-    return f"GroupNonUniform{name}" if not uniform else f"KHR.Group{name}" if kind == "mul" else f"Group{name}"
+    if not uniform:
+        return f"GroupNonUniform{name}"
+    return f"KHR.Group{name}" if kind == "mul" else f"Group{name}"
 
 
 @rules.on(gpu.AllReduce, gpu.SubgroupReduce)

@@ -78,7 +78,8 @@ def function(op: Function, new: Op, rw: Lowering) -> Sequence[Value]:
         if spirv.ENTRY_POINT_ABI not in attrs:
             cure = "set the workgroup size with -test-spirv-entry-point-abi=workgroup-size=X,Y,Z"
             raise _missing(op, f"'{spirv.ENTRY_POINT_ABI}' attribute", cure)
-    inputs, result = tuple(map(rw.types, signature.inputs)), _result_type(signature.results, rw)
+    inputs = tuple(map(rw.types, signature.inputs))
+    result = _result_type(signature.results, rw)
     buffers = [(buffer, rw.types(buffer.type)) for buffer in _attributions(op, rw)]
     entry = op.body.entry
     del entry.args[len(inputs) :]

@@ -112,7 +112,8 @@ def launch(op: gpu.LaunchFunc, new: gpu.LaunchFunc, rw: Lowering) -> Sequence[Va
                 rw.move_to_start(table.regions[0].entry).insert(variable)
         if isinstance(old.type, MemRefType):
             size = byte_size(rw, old.type.element, sizes_and_strides(rw, old.type, ())[2])
-            buffer, shared = _first_element(old, value, rw), rw(llvm.AddressOf(variable.sym_name, llvm.ptr))
+            buffer = _first_element(old, value, rw)
+            shared = rw(llvm.AddressOf(variable.sym_name, llvm.ptr))
             rw.insert(llvm.Memcpy(shared, buffer, size, False))
             copies.append(llvm.Memcpy(buffer, shared, size, False))
         else:

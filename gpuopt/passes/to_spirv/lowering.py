@@ -91,7 +91,12 @@ class Lowering(Converter):
     def failure(self, op: Op) -> CompileError:
         reason = self.declined.get(op) or self.why_no_rule(op)
         if op.dialect == "spirv" and (need := self.env.lacks(op_needs(op))):
-            kind = "version" if is_version(need) else "extension" if is_extension(need) else "capability"
+            if is_version(need):
+                kind = "version"
+            elif is_extension(need):
+                kind = "extension"
+            else:
+                kind = "capability"
             reason = f"'{op.name}' needs the {kind} {need.replace('|', ' or ')}, which the target environment lacks"
         return op.plain_error(f"failed to legalize operation '{self._source.name}'").hint(op.loc, reason)
 
@@ -157,7 +162,8 @@ class Lowering(Converter):
     def builtin(self, name: str, type: Type) -> Value:
         """The value of a built-in variable."""
         if name not in self._builtins:
-            symbol, pointer = self.names.unique(f"__builtin__{name}__"), spirv.PointerType(type, "Input")
+            symbol = self.names.unique(f"__builtin__{name}__")
+            pointer = spirv.PointerType(type, "Input")
             self._builtins[name] = spirv.GlobalVariable(symbol, pointer, built_in=name)
             self.declare(self._builtins[name])
         return self(spirv.Load.of(self(spirv.AddressOf.of(self._builtins[name]))))

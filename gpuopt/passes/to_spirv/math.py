@@ -144,7 +144,8 @@ def to_whole(op: Op, new: Op, rw: Lowering) -> Value:
 def _power_of_magnitude(rw: Lowering, base: Value, exponent: Value) -> Value:
     """Of a base that is not negative."""
     zero, one = rw.constant(0, base.type), rw.constant(1, base.type)
-    is_large, is_upward = rw.compare("FOrdGreaterThan", base, one), rw.compare("FOrdGreaterThan", exponent, zero)
+    is_large = rw.compare("FOrdGreaterThan", base, one)
+    is_upward = rw.compare("FOrdGreaterThan", exponent, zero)
     grows = rw.compare("LogicalEqual", is_large, is_upward)
     has_infinity = rw(spirv.LogicalOr(rw(spirv.IsInf(base)), rw(spirv.IsInf(exponent))))
     is_limit = rw(spirv.LogicalOr(has_infinity, rw.compare("FOrdEqual", base, zero)))

@@ -77,7 +77,7 @@ _UNARY = {"negatef": "FNegate", "negates": "SNegate", "extf": "FConvert"}
 @rules.on(gpu.SubgroupMmaElementwise)
 def elementwise(op: gpu.SubgroupMmaElementwise, new: gpu.SubgroupMmaElementwise, rw: Lowering) -> Value:
     kind, type = op.op_type, rw.types(op.out.type)
-    name = (_UNARY if len(op.args) == 1 else _BINARY if len(op.args) == 2 else {}).get(kind)
+    name = {1: _UNARY, 2: _BINARY}.get(len(op.args), {}).get(kind)
     if name is None or (kind != "extf" and set(new.operand_types) != {type}):
         raise Decline(f"SPIR-V has no '{kind}' of these matrices")
     if kind == "mulf":

@@ -91,7 +91,8 @@ class Element:
 
     def bit_in_word(self, position: Value) -> Value:
         rw, width = self.rw, width_of(self.stored)
-        per_word, bits = rw.constant(32 // width, position.type), rw.constant(width, position.type)
+        per_word = rw.constant(32 // width, position.type)
+        bits = rw.constant(width, position.type)
         return rw.fold(spirv.IMul(rw.fold(spirv.UMod(position, per_word)), bits))
 
     @property

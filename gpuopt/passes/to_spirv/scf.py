@@ -97,7 +97,10 @@ def counted_loop(op: scf.For, new: scf.For, rw: Lowering) -> list[Value]:
 
 @rules.on(scf.While)
 def while_loop(op: scf.While, new: scf.While, rw: Lowering) -> list[Value]:
-    variables, entry, header, body = _variables(op, rw), Block(), op.before.entry, op.after.entry
+    variables = _variables(op, rw)
+    entry = Block()
+    header = op.before.entry
+    body = op.after.entry
     rw.convert_block(header)
     rw.convert_block(body)
     merge = construct(spirv.Loop, rw, entry, header, body)

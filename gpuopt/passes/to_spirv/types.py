@@ -101,7 +101,9 @@ class SPIRVTypes(TypeConverter):
             return type.replace(element=self._plain(type.element))
         if isinstance(type, ComplexType):
             return VectorType((2,), self._plain(type.element))
-        return self.index if type is index else i8 if isinstance(type, FloatType) and type.width == 8 else type
+        if type is index:
+            return self.index
+        return i8 if isinstance(type, FloatType) and type.width == 8 else type
 
     def why_not(self, type: Type) -> str:
         element = element_of(element_of(type))
@@ -124,7 +126,9 @@ class SPIRVTypes(TypeConverter):
             return None
         if not self.env.lacks(type_needs(type, storage)):
             return type
-        return None if type.width > 32 else f32 if isinstance(type, FloatType) else IntegerType(32, type.sign)
+        if type.width > 32:
+            return None
+        return f32 if isinstance(type, FloatType) else IntegerType(32, type.sign)
 
     def stored_element(self, type: MemRefType) -> Type:
         """The element as the host lays it out."""

@@ -181,7 +181,8 @@ def _run_shader(call: llvm.Call, shader: _Shader, root: builtin.Module) -> None:
     def invoke(name: str, *args: Value) -> None:
         b.insert(llvm.Call(name, [runtime, *args], None))
 
-    blob, size = _constant_bytes(b, root, "SPIRV_BIN", shader.blob), b(llvm.constant(len(to_bytes(shader.blob)), i32))
+    blob = _constant_bytes(b, root, "SPIRV_BIN", shader.blob)
+    size = b(llvm.constant(len(to_bytes(shader.blob)), i32))
     if descriptors:
         descriptor_set = b(llvm.constant(0, i32))
         for binding, (binder, descriptor) in enumerate(zip(binders, descriptors, strict=True)):

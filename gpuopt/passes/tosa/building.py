@@ -150,7 +150,8 @@ def resized(b: Builder, value: Value, type: Type, unsigned: bool = False) -> Val
     grows = type.width > value.type.width
     if isinstance(type, FloatType):
         return b((arith.ExtF if grows else arith.TruncF)(value, type))
-    return b(((arith.ExtUI if unsigned else arith.ExtSI) if grows else arith.TruncI)(value, type))
+    extend = arith.ExtUI if unsigned else arith.ExtSI
+    return b(extend(value, type) if grows else arith.TruncI(value, type))
 
 
 def is_nan(b: Builder, value: Value) -> Value:

@@ -115,7 +115,9 @@ def lower_reduction(op: tosa.Reduction, new: Op, rw: Converter) -> Value:
 
 @reduction_rules.on(tosa.ArgMax)
 def lower_argmax(op: tosa.ArgMax, new: Op, rw: Converter) -> Value:
-    element, positions, rank = computable(op.input), computable(op.output), ranked(op.input).rank
+    element = computable(op.input)
+    positions = computable(op.output)
+    rank = ranked(op.input).rank
 
     def body(b: Builder, x: Value, where: Value, best: Value) -> Sequence[Value]:
         here = b(arith.IndexCast(b(linalg.Index(op.axis)), positions))

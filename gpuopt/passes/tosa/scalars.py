@@ -52,7 +52,9 @@ _FLOATS, _SIGNLESS, _UNSIGNED = range(3)
 
 def _column(op: Op) -> int:
     type = element(op.operands[0])
-    return _FLOATS if isinstance(type, FloatType) else _UNSIGNED if type.sign == "u" else _SIGNLESS
+    if isinstance(type, FloatType):
+        return _FLOATS
+    return _UNSIGNED if type.sign == "u" else _SIGNLESS
 
 
 def _undefined(op: Op) -> Decline:
@@ -140,7 +142,8 @@ def _negate(b: Builder, op: tosa.Negate, x: Value, *points: Value) -> Value:
 
 
 def _clamp(b: Builder, op: tosa.Clamp, x: Value) -> Value:
-    low, high = b(arith.constant(op.min_val.value, x.type)), b(arith.constant(op.max_val.value, x.type))
+    low = b(arith.constant(op.min_val.value, x.type))
+    high = b(arith.constant(op.max_val.value, x.type))
     clamped = clamp(b, x, low, high, _column(op) == _UNSIGNED)
     if op.nan_mode == "PROPAGATE" or _column(op) != _FLOATS:
         return clamped

@@ -22,7 +22,9 @@ def _doubles(op: tosa.ApplyScale) -> bool:
 def _scale_in_64_bits(op: tosa.ApplyScale, new: tosa.ApplyScale, b: Converter) -> Op:
     doubles, value = _doubles(op), new.value
     narrow, wide = with_element(op.output.type, i32), with_element(op.output.type, i64)
-    zero, one, widest = b(arith.constant(0, value.type)), b(arith.constant(1, wide)), b(arith.constant(31, narrow))
+    zero = b(arith.constant(0, value.type))
+    one = b(arith.constant(1, wide))
+    widest = b(arith.constant(31, narrow))
     shift = b(arith.ExtUI(new.shift, narrow))
     first, second = (x if x.type is wide else b(arith.ExtSI(x, wide)) for x in (value, new.multiplier))
     product = b(arith.MulI(first, second))
@@ -47,14 +49,16 @@ def _scale_in_32_bits(op: tosa.ApplyScale, new: tosa.ApplyScale, b: Converter) -
     shift = b(arith.ExtUI(new.shift, type))
     zero, one, two, thirty, word = (b(arith.constant(number, type)) for number in (0, 1, 2, 30, 32))
     low, high = b.insert(arith.MulSIExtended(new.value, new.multiplier)).results
-    drops_low, rounds_high = b(arith.CmpI("sge", shift, word)), b(arith.CmpI("sgt", shift, word))
+    drops_low = b(arith.CmpI("sge", shift, word))
+    rounds_high = b(arith.CmpI("sgt", shift, word))
     left, right = b(arith.SubI(word, shift)), b(arith.SubI(shift, word))
     left, right = choose(drops_low, zero, left), choose(drops_low, right, zero)
     if doubles:
         minus_one = b(arith.constant(-1, type))
         direction = choose(drops_low, choose(b(arith.CmpI("sge", new.value, zero)), one, minus_one), zero)
         carry = b(arith.ShRSI(b(arith.AddI(b(arith.ShRUI(low, thirty)), direction)), two))
-        low, high = b(arith.AddI(low, b(arith.ShLI(direction, thirty)))), b(arith.AddI(high, carry))
+        low = b(arith.AddI(low, b(arith.ShLI(direction, thirty))))
+        high = b(arith.AddI(high, carry))
     half = choose(rounds_high, zero, b(arith.ShLI(one, b(arith.SubI(shift, one)))))
     rounded = b(arith.AddI(low, half))
     high = b(arith.AddI(high, b(arith.ExtUI(b(arith.CmpI("ugt", low, rounded)), type))))

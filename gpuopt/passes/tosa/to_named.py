@@ -72,7 +72,8 @@ def _convolved_sizes(b: Builder, op: tosa.Convolution) -> list[Value]:
         raise Decline("its weight, its bias and its number of channels must be static")
     for axis, weight_dim in enumerate(op.kernel_axes):
         if shape[axis + 1] == DYNAMIC:
-            size, kernel = size_value(b, op.input, axis + 1), size_value(b, op.weight, weight_dim)
+            size = size_value(b, op.input, axis + 1)
+            kernel = size_value(b, op.weight, weight_dim)
             pad = op.pad[2 * axis : 2 * axis + 2]
             sizes.append(_window_count(b, size, kernel, pad, op.stride[axis], op.dilation[axis]))
     return [size_value(b, op.input, 0), *sizes] if shape[0] == DYNAMIC else sizes
@@ -121,7 +122,8 @@ def _depthwise(op: tosa.DepthwiseConv2D, new: Op, rw: Converter) -> Value:
     type, goal, sizes = ranked(op.output), computable(op.output), _convolved_sizes(rw, op)
     images = _padded_input(rw, op)
     unfolded = TensorType((*type.shape[:3], *ranked(op.weight).shape[2:]), goal)
-    zeros, empty = filled(rw, unfolded, sizes, arith.number_attr(0, goal)), rw(tensor.Empty(sizes, type))
+    zeros = filled(rw, unfolded, sizes, arith.number_attr(0, goal))
+    empty = rw(tensor.Empty(sizes, type))
     sums = _convolve(rw, op, "depthwise_conv_2d_nhwc_hwcm", images, op.weight, zeros)
     folded = rw(tensor.CollapseShape.of(sums, [[0], [1], [2], [3, 4]]))
     add = arith.AddF if isinstance(goal, FloatType) else arith.AddI
@@ -156,7 +158,8 @@ def _pooled_sizes(b: Builder, op: tosa.Pooling, images: Value) -> list[Value]:
         if size == DYNAMIC:
             sizes.append(b(dim_op(b, images, dim)))
         if size == DYNAMIC and dim in (1, 2):
-            kernel, pad = b(arith.index_constant(op.kernel[dim - 1])), op.pad[2 * dim - 2 : 2 * dim]
+            kernel = b(arith.index_constant(op.kernel[dim - 1]))
+            pad = op.pad[2 * dim - 2 : 2 * dim]
             sizes[-1] = _window_count(b, sizes[-1], kernel, pad, op.stride[dim - 1], 1)
     return sizes
 
@@ -175,7 +178,8 @@ def _max_ignoring_nan(b: Builder, x: Value, window: Value, best: Value) -> Value
 
 @_rules.on(tosa.MaxPool2D)
 def _max_pool(op: tosa.MaxPool2D, new: tosa.MaxPool2D, rw: Converter) -> Value:
-    type, given = TensorType(ranked(op.output).shape, ranked(new.input).element), element(op.input)
+    type = TensorType(ranked(op.output).shape, ranked(new.input).element)
+    given = element(op.input)
     sizes, least = _pooled_sizes(rw, op, new.input), extreme(given, least=True)
     images = _padded(rw, new.input, op.pad, least)
     init = filled(rw, type, sizes, rw(arith.Constant(least)))
@@ -189,7 +193,8 @@ def _max_pool(op: tosa.MaxPool2D, new: tosa.MaxPool2D, rw: Converter) -> Value:
 
 def _covered(b: Builder, op: tosa.Pooling, axis: int, last: Value, zero: Value, one: Value) -> Value:
     """How many elements of this window, along an axis, are no padding."""
-    stride, count = b(arith.index_constant(op.stride[axis])), b(arith.index_constant(op.kernel[axis]))
+    stride = b(arith.index_constant(op.stride[axis]))
+    count = b(arith.index_constant(op.kernel[axis]))
     at = b(linalg.Index(axis + 1))
     distances = [b(arith.MulI(steps, stride)) for steps in (at, b(arith.SubI(last, at)))]
     for distance, width in zip(distances, op.pad[2 * axis : 2 * axis + 2], strict=True):

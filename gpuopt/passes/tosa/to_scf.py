@@ -53,7 +53,9 @@ def _lower_scatter(op: tosa.Scatter, new: Op, rw: Converter) -> Value:
     inner = scf.For.build(zero, rows, one, outer.iter_args, op.loc)
     outer.body.insert(inner)
     outer.body.insert(scf.Yield(inner.results))
-    b, batch, row = Builder(op.loc).move_to_end(inner.body), outer.induction_var, inner.induction_var
+    b = Builder(op.loc).move_to_end(inner.body)
+    batch = outer.induction_var
+    row = inner.induction_var
     goal = b(arith.IndexCast(b(tensor.Extract(op.indices, [batch, row])), index))
     box = [one, one, channels], [one, one, one]
     part = b(tensor.ExtractSlice.of(op.input, [batch, row, zero], *box))

@@ -29,7 +29,8 @@ def dtype_for(type: Type) -> DType:
     if isinstance(type, fir.SequenceType):
         return np.dtype((dtype_for(type.element), type.shape[::-1]))
     if isinstance(type, fir.RecordType):
-        names, formats = [name for name, _ in type.fields], [dtype_for(member) for _, member in type.fields]
+        names = [name for name, _ in type.fields]
+        formats = [dtype_for(member) for _, member in type.fields]
         return np.dtype(
             {"names": names, "formats": formats, "offsets": footprint(type).offsets, "itemsize": size_of(type)}
         )
@@ -46,7 +47,8 @@ class FortranArguments:
         self.t, self.function = t, function
         self.buffers: dict[tuple[int, int], Buffer] = {}
         self.widened: list[tuple[Array, Array]] = []  # arrays of `bool`, and the logicals that stand for them
-        signature, names = function.get_attr(markers.SIGNATURE), function.get_attr(markers.PARAMETERS)
+        signature = function.get_attr(markers.SIGNATURE)
+        names = function.get_attr(markers.PARAMETERS)
         assert isinstance(signature, FunctionType) and isinstance(names, ArrayAttr)
         self.names = [name.value for name in names.items if isinstance(name, StringAttr)]
         if len(given) != len(self.names):

@@ -123,7 +123,8 @@ class Descriptor:
         """Of integers of `unit` bytes. A last dimension is for those of one element."""
         self._require_memory(t, op)
         buffer = pointers.buffer_at(t, op, self.base, "the host copies")
-        sizes, strides = [*self.shape, self.size // unit], [*[axis.stride // unit for axis in self.axes], 1]
+        sizes = [*self.shape, self.size // unit]
+        strides = [*[axis.stride // unit for axis in self.axes], 1]
         return View(buffer, IntegerType(8 * unit), sizes, strides, shift=self.base - buffer.address)
 
     @property

@@ -36,11 +36,13 @@ def integer_text(number: int, bits: int, edit: Edit) -> str:
     digits = format(abs(number) if is_decimal else number % 2**bits, _BASES[edit.letters]).zfill(least or 0)
     if least == 0 and not number:
         return " " * (edit.width or 1)
-    return _fitted(("" if not is_decimal else "-" if number < 0 else edit.plus) + digits, edit.width)
+    sign = "-" if number < 0 else edit.plus
+    return _fitted(sign + digits if is_decimal else digits, edit.width)
 
 
 def _special(number: Real, edit: Edit) -> str:
-    return _fitted("NaN" if math.isnan(number) else "-Inf" if number < 0 else edit.plus + "Inf", edit.width)
+    sign = "-" if number < 0 else edit.plus
+    return _fitted("NaN" if math.isnan(number) else sign + "Inf", edit.width)
 
 
 def _shortest(number: Real) -> Decimal:
@@ -52,7 +54,8 @@ def _shortest(number: Real) -> Decimal:
     if not size:
         return exact
     with localcontext(_EXACT):
-        low, high = (exact + below) / 2, (exact + (above if above.is_finite() else 2 * exact - below)) / 2
+        low = (exact + below) / 2
+        high = (exact + (above if above.is_finite() else 2 * exact - below)) / 2
         place = high.adjusted()
         while (most := math.ceil(high.scaleb(-place)) - 1) == (least := int(low.scaleb(-place))):
             place -= 1

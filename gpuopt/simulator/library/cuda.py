@@ -56,7 +56,8 @@ def _half_turns(x: Array, is_cosine: bool) -> Array:
 
 
 def _high_half(a: Array, b: Array, is_unsigned: bool) -> Array:
-    bits, factors = 8 * a.itemsize, [(bits_of(x) if is_unsigned else x).astype(object) for x in (a, b)]
+    bits = 8 * a.itemsize
+    factors = [(bits_of(x) if is_unsigned else x).astype(object) for x in (a, b)]
     return np.asarray((factors[0] * factors[1] >> bits) % 2**bits).astype(f"u{a.itemsize}")
 
 

@@ -129,7 +129,8 @@ def _vprintf(call: Call, t: Threads, format: Array, arguments: Array) -> int:
         def take(wanted: Wanted, size: int, conversion: str) -> Any:
             nonlocal end
             end = round_up(end, size) + size
-            number = column(end - size, f64 if wanted == "a float" else i32 if size == 4 else i64, conversion)[position]
+            integer = i32 if size == 4 else i64
+            number = column(end - size, f64 if wanted == "a float" else integer, conversion)[position]
             return pointers.string_at(t, call.op, number) if wanted == "a string" else number
 
         return formatted(text, take)

@@ -197,7 +197,9 @@ def _pack(call: Call, t: Threads, result: Array, source: Array, mask: Array, vec
 
 @library.of("_FortranAUnpack", "pppppi:")
 def _unpack(call: Call, t: Threads, result: Array, source: Array, mask: Array, field: Array, *place: Array) -> None:
-    vector, flags, others = described(call, t, source), _values(call, t, mask) != 0, _values(call, t, field)
+    vector = described(call, t, source)
+    flags = _values(call, t, mask) != 0
+    others = _values(call, t, field)
     count = int(flags.sum())
     if count > vector.count or others.shape not in ((), flags.shape):
         raise Fault("out-of-bounds", "UNPACK's vector or field does not fit its mask", call.op.loc)
@@ -208,7 +210,9 @@ def _unpack(call: Call, t: Threads, result: Array, source: Array, mask: Array, f
 
 @library.of("_FortranAReshape", "ppppppi:")
 def _reshape(call: Call, t: Threads, result: Array, source: Array, *rest: Array) -> None:
-    array, shape, (pad, order) = described(call, t, source), _values(call, t, rest[0]), rest[1:3]
+    array = described(call, t, source)
+    shape = _values(call, t, rest[0])
+    pad, order = rest[1:3]
     values, count = array.read(t, call.op).ravel("F"), math.prod(shape.tolist())
     axes = _values(call, t, order) - 1 if order[0] else np.arange(shape.size)
     padding = _values(call, t, pad).ravel("F") if pad[0] else values[:0]

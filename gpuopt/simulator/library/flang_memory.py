@@ -147,7 +147,12 @@ def _allocate(call: Call, t: Threads, address: Array, has_status: Array, allocat
 @library.of("_FortranACUF(?:Allocatable|Pointer)Allocate(Source)?(?:Sync)?", "pp?ppippii:i")
 def _allocate_statement(call: Call, t: Threads, address: Array, *rest: Array) -> int:
     has_status = next(each for each, type in zip(rest, call.types[1:], strict=True) if type.text == "i1")
-    allocator = 0 if "CUF" not in call.name[0] or call.name[1] else _ON_DEVICE if rest[-1][0] else _MANAGED
+    if "CUF" not in call.name[0] or call.name[1]:
+        allocator = 0
+    elif rest[-1][0]:
+        allocator = _ON_DEVICE
+    else:
+        allocator = _MANAGED
     status = _allocate(call, t, address, has_status, allocator)
     if call.name[1] and not status:
         copy_array(t, call.op, described(call, t, rest[0]), described(call, t, address))

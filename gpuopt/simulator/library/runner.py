@@ -30,7 +30,8 @@ _FIRST_FORMAT = 7
 
 
 def _listed(array: Array) -> Any:
-    return array.astype(np.int64 if is_integer(array) else complex if array.dtype.kind == "c" else float).tolist()
+    inexact = complex if array.dtype.kind == "c" else float
+    return array.astype(np.int64 if is_integer(array) else inexact).tolist()
 
 
 def _number(number: Any) -> str:

@@ -32,7 +32,9 @@ _OPERATORS: dict[str, Function] = {
 def evaluator(expr: AffineExpr, dims: int) -> Callable[[Sequence[Array]], Held]:
     """A function of the operands, of which the first `dims` are the dimensions."""
     if isinstance(expr, AffineBinary):
-        function, left, right = _OPERATORS[expr.kind], evaluator(expr.lhs, dims), evaluator(expr.rhs, dims)
+        function = _OPERATORS[expr.kind]
+        left = evaluator(expr.lhs, dims)
+        right = evaluator(expr.rhs, dims)
         return lambda operands: function(left(operands), right(operands))
     if isinstance(expr, AffineConstant):
         number = np.int64(expr.value)
@@ -43,7 +45,8 @@ def evaluator(expr: AffineExpr, dims: int) -> Callable[[Sequence[Array]], Held]:
 
 def _combined(map: AffineMap, row: str) -> Function:
     """The least or the greatest of a map's results."""
-    results, combine = [evaluator(expr, map.num_dims) for expr in map.results], ROWS[row](index)
+    results = [evaluator(expr, map.num_dims) for expr in map.results]
+    combine = ROWS[row](index)
     if len(results) == 1:
         (only,) = results
         return lambda *operands: only(operands)
@@ -113,7 +116,8 @@ def _range(op: Op, flow: Flow, counter: Value, lower: _Bound, upper: _Bound, ste
 
 @meanings.flow("affine.for")
 def _for(op: affine.For, flow: Flow) -> None:
-    lower, upper = (op.lower_bound_map, op.lower_bound_operands), (op.upper_bound_map, op.upper_bound_operands)
+    lower = (op.lower_bound_map, op.lower_bound_operands)
+    upper = (op.upper_bound_map, op.upper_bound_operands)
     count_carrying(op, flow, _range(op, flow, op.region.args[0], lower, upper, op.step), op.inits)
 
 

@@ -44,11 +44,14 @@ def _call_through(op: Op, flow: Flow, pointer: Value, arguments: Sequence[Value]
     def no_function(t: Threads) -> None:
         raise Fault("bad-call", f"{t.who()} calls what is no function of this type", op.loc)
 
-    table, types = nearest_table(op), (tuple([each.type for each in arguments]), op.result_types)
+    table = nearest_table(op)
+    types = (tuple([each.type for each in arguments]), op.result_types)
     functions = [each for each in (table.find(Function) if table else ()) if _signature(each) == types]
     addresses = [flow.machine.addresses.of_other(each) for each in functions]
     conditions = [flow.compute(op, lambda given, address=address: given == address, pointer) for address in addresses]
-    starts, failure, end = [flow.new_node() for _ in functions], flow.new_node(), flow.new_node()
+    starts = [flow.new_node() for _ in functions]
+    failure = flow.new_node()
+    end = flow.new_node()
     flow.branch(op, conditions, list(map(Edge, [*starts, failure])))
     for start, function in zip(starts, functions, strict=True):
         flow.start(start)

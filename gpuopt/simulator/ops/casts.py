@@ -53,7 +53,8 @@ def _keeping_sign(op: Op) -> _Cast:
 
 
 def _from_unsigned(op: Op, convert: Function) -> _Cast:
-    source, promise = op.operands[0].type, Source("poison", op, "it is from here, where 'nneg' promised no negative")
+    source = op.operands[0].type
+    promise = Source("poison", op, "it is from here, where 'nneg' promised no negative")
     if getattr(op, "non_neg", False):
         return lambda x: poisoned(convert(as_unsigned(x, source)), as_signed(x) < 0, promise)
     return lambda x: convert(as_unsigned(x, source))

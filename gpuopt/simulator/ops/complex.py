@@ -51,7 +51,9 @@ _ROUNDED: dict[str, Function] = {
 
 
 def _rounded(op: Op) -> Function:
-    function, dtype, wide = _ROUNDED[op.name.partition(".")[2]], dtype_of(op.result.type), np.dtype(np.complex128)
+    function = _ROUNDED[op.name.partition(".")[2]]
+    dtype = dtype_of(op.result.type)
+    wide = np.dtype(np.complex128)
     return lambda *xs: converted(function(*[converted(x, wide) for x in xs]), dtype)
 
 

@@ -76,5 +76,6 @@ def _assert(op: cf.Assert, t: Threads, condition: Array) -> None:
     t.mask, loc = failing, op.loc
     while isinstance(loc, CallSiteLoc):
         loc = loc.callee
-    position, function = file_position(loc), loc.name if isinstance(loc, NameLoc) else "(unknown)"
+    position = file_position(loc)
+    function = loc.name if isinstance(loc, NameLoc) else "(unknown)"
     raise failed_assertion(t, op, op.msg, *((position.file, position.line) if position else ("(unknown)", 0)), function)

@@ -43,7 +43,9 @@ _FLAGS = Algebra(np.logical_or, np.logical_or, lambda total, a, b: total | a | b
 
 
 def algebra_of(kind: str, type: Type) -> Algebra:
-    combine, multiply, nothing = combiner(kind, type), combiner("mul", type), neutral(kind, type)
+    combine = combiner(kind, type)
+    multiply = combiner("mul", type)
+    nothing = neutral(kind, type)
     if kind == "add" and not is_integer(nothing):
         return Algebra(combine, multiply, lambda total, a, b: fused_multiply_add(a, b, total), nothing)
     return Algebra(combine, multiply, lambda total, a, b: combine(total, multiply(a, b)), nothing)

@@ -47,7 +47,8 @@ def _is_below(x: Array, limit: int) -> bool:
 
 
 def _without_overflow(op: Op, name: str, function: Step, flags: frozenset[str]) -> Step:
-    type, source = op.result.type, Source("poison", op, "it is from here, where a flag promised no overflow")
+    type = op.result.type
+    source = Source("poison", op, "it is from here, where a flag promised no overflow")
     width = width_of(type)
     harmless = {"addi": 1 << max(width - 2, 0), "muli": 1 << (width - 1) // 2}.get(name, 0)
     unbounded, end = _UNBOUNDED[name], 1 << width - 1

@@ -147,7 +147,8 @@ def _start(op: Op, t: Threads, target: Array, source: Array, size: int, read: Ar
     if read is not None and t.machine.checks:
         t.forbid((read < 0) | (read > size), "out-of-bounds", f"reads more than the {size} bytes that it copies", op)
     data = pointers.load(t, op, source + offsets, unit, enabled=is_read, is_copy=True)
-    data, targets = moved(data, lambda each: np.broadcast_to(each, (len(offsets), t.count))), target + offsets
+    data = moved(data, lambda each: np.broadcast_to(each, (len(offsets), t.count)))
+    targets = target + offsets
     for access in pointers.accesses(t, op, "writes", targets, unit):
         access.store(data, is_copy=True)
         if t.machine.checks:

@@ -101,7 +101,8 @@ def _feeds_only_dead_products(read: Op) -> bool:
                 number = use.index - len(use.op.operands)
                 fed = [loop.iter_args[number], loop.results[number]]
             elif use.op.traits & PURE and use.op.results and not use.op.regions:
-                fed, has_product = list(use.op.results), has_product or isinstance(use.op, vector.Contraction)
+                fed = list(use.op.results)
+                has_product = has_product or isinstance(use.op, vector.Contraction)
             else:
                 return False
             if not all(isinstance(value.type, VectorType) for value in fed):

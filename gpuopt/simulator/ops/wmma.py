@@ -134,7 +134,9 @@ _ARITH_NAMES = {"maxf": "maximumf", "minf": "minimumf", "divs": "divsi", "divu":
 
 @meanings.of("gpu.subgroup_mma_elementwise")
 def _elementwise(op: gpu.SubgroupMmaElementwise, t: Threads, *matrices: Matrix) -> Matrix:
-    kind, element, data = op.op_type, gpu.matrix_type(op.result).element, [matrix.data for matrix in matrices]
+    kind = op.op_type
+    element = gpu.matrix_type(op.result).element
+    data = [matrix.data for matrix in matrices]
     if len(data) != (1 if kind in ("extf", "negatef", "negates") else 2):
         raise op.error(f"has the wrong number of operands for '{kind}'")
     if len(data) == 1:

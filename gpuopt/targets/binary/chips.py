@@ -57,7 +57,8 @@ def checked_features(target: llvm.DeviceTarget, op: Op) -> str:
         if "wavefrontsize" not in target.features and re.match(r"gfx1(?!25)", target.chip):
             features.append("+wavefrontsize32" if flags and "no_wave64" in flags else "+wavefrontsize64")
         return ",".join(features)
-    versions, least = [each[4:] for each in features if each.startswith("+ptx")], NVIDIA[target.chip]
+    versions = [each[4:] for each in features if each.startswith("+ptx")]
+    least = NVIDIA[target.chip]
     for version in versions:
         if version not in map(str, _VERSIONS):
             raise op.plain_error(f"'+ptx{version}' is no version of PTX; leave it out, and it follows from the chip")

@@ -145,7 +145,8 @@ def shuffle_vector(op: llvm.ShuffleVector, w: BodyWriter) -> Operand:
 
 @rules.on(llvm.GEP)
 def element_address(op: llvm.GEP, w: BodyWriter) -> Operand:
-    base, indices = w[op.base], [w[each] if isinstance(each, Value) else integer(each) for each in op.indices]
+    base = w[op.base]
+    indices = [w[each] if isinstance(each, Value) else integer(each) for each in op.indices]
     given = op.no_wrap_flags
     inbounds = "inbounds_flag" in given  # which implies `nusw`
     flags = keywords(inbounds=inbounds, nusw="nusw" in given and not inbounds, nuw="nuw" in given)

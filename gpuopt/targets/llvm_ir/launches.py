@@ -43,7 +43,8 @@ def embed_binaries(binaries: Sequence[gpu.Binary], module: ModuleWriter) -> None
 
 def _embed(op: gpu.Binary, module: ModuleWriter) -> tuple[str, str]:
     chosen = _selected(op)
-    is_text, properties = chosen.format == "assembly", dict(chosen.properties.items if chosen.properties else ())
+    is_text = chosen.format == "assembly"
+    properties = dict(chosen.properties.items if chosen.properties else ())
     contents = _string(chosen.object + "\0" if is_text else chosen.object)
     section, level = properties.get("section"), properties.get("O")
     placement = f"section {quote(section.value)}, " if isinstance(section, StringAttr) else ""
@@ -58,7 +59,8 @@ def _embed(op: gpu.Binary, module: ModuleWriter) -> tuple[str, str]:
         return name
 
     if is_text:
-        load, detail = "mgpuModuleLoadJIT", integer(level.value if isinstance(level, IntegerAttr) else 0)
+        load = "mgpuModuleLoadJIT"
+        detail = integer(level.value if isinstance(level, IntegerAttr) else 0)
     else:
         load, detail = "mgpuModuleLoad", integer(llvm.string_type(chosen.object).size, i64)
     loading = f"%module = call ptr @{load}({image}, {detail})", f"store ptr %module, {handle}"

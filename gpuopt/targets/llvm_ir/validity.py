@@ -86,7 +86,12 @@ def inline_assembly(op: llvm.InlineAsm, symbols: dict[str, Op]) -> None:
     constraints = op.constraints.split(",") if op.constraints else []
     outputs = [each for each in constraints if each.startswith("=") and not each.startswith("=*")]
     inputs = [each for each in constraints if each not in outputs and not each.startswith("~")]
-    results = 0 if op.out is None else len(op.out.type.members) if isinstance(op.out.type, llvm.StructType) else 1
+    if op.out is None:
+        results = 0
+    elif isinstance(op.out.type, llvm.StructType):
+        results = len(op.out.type.members)
+    else:
+        results = 1
     if (len(outputs), len(inputs)) != (results, len(op.args)):
         named = f"{len(outputs)} outputs and {len(inputs)} inputs"
         raise Decline(f"its constraints name {named}, but it has {results} and {len(op.args)}")

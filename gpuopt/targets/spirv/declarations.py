@@ -48,7 +48,12 @@ _BFLOAT_ENCODING = 0
 
 def literal(attr: IntegerAttr | FloatAttr) -> list[int]:
     """Low word first. A narrow number fills its word with its sign only if its type is signed."""
-    bits = attr.bits if isinstance(attr, FloatAttr) else attr.signed if attr.type.sign == "s" else attr.unsigned
+    if isinstance(attr, FloatAttr):
+        bits = attr.bits
+    elif attr.type.sign == "s":
+        bits = attr.signed
+    else:
+        bits = attr.unsigned
     return [bits] if attr.type.width <= 32 else [bits, bits >> 32]
 
 

@@ -74,10 +74,8 @@ class FunctionWriter:
 
     def write(self, function: spirv.Func) -> None:
         declarations, type = self.declarations, function.function_type
-        result, id = (
-            declarations.type(type.results[0] if type.results else none),
-            declarations.symbol(function.sym_name),
-        )
+        result = declarations.type(type.results[0] if type.results else none)
+        id = declarations.symbol(function.sym_name)
         control = FUNCTION_CONTROL.to_number(function.function_control)
         head = [instruction("Function", result, id, control, declarations.type(type))]
         parameters: Sequence[Value] = function.body.args
@@ -153,7 +151,8 @@ class FunctionWriter:
         entry, header, *_, latch, merge = op.body.blocks
         # A latch that is the whole body goes through a block of its own, so that the body is no continue construct.
         back = latch.last if latch.predecessors == [header] and isinstance(latch.last, spirv.Branch) else None
-        continuing, test = self.binary.new_id() if back else self.id(latch), self.binary.new_id()
+        continuing = self.binary.new_id() if back else self.id(latch)
+        test = self.binary.new_id()
         self.ops(entry.ops)
         # The header holds nothing else, as the ops that test the condition may be more than one block.
         self.begin(self.id(header), header.args)

@@ -72,7 +72,12 @@ class Command:
     def __call__(self, text: str, timeout: float | None) -> Failure:
         write_output(self.path, text)
         status, errors, output = self._run(timeout)
-        ending = "a timeout" if status is None else f"signal {-status}" if status < 0 else f"exit status {status}"
+        if status is None:
+            ending = "a timeout"
+        elif status < 0:
+            ending = f"signal {-status}"
+        else:
+            ending = f"exit status {status}"
         if self.pattern:
             if not (self.pattern.search(errors) or self.pattern.search(output)):
                 raise NoFailure(f"the command ends with {ending}, and prints nothing that --match finds")

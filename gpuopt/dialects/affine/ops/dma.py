@@ -60,7 +60,8 @@ class Prefetch(Access, name="affine.prefetch"):
         return cls.create(values, (), {"map": map, "localityHint": locality, **flags, **attrs})
 
     def print(self, p: Printer) -> None:
-        access, cache = "write" if self.is_write else "read", "data" if self.is_data_cache else "instr"
+        access = "write" if self.is_write else "read"
+        cache = "data" if self.is_data_cache else "instr"
         p.write(f" {p.name(self.memref)}[{subscripts_text(p, self.map, self.indices)}], ")
         p.write(f"{access}, locality<{self.locality_hint}>, {cache}")
         p.attr_dict(self, self.declaration.property_names)

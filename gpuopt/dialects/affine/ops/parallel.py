@@ -107,11 +107,13 @@ class Parallel(LoopLike, AlwaysSafe, name="affine.parallel", traits=ALLOCATION_S
     def bounds(self, upper: bool) -> list[Bound]:
         """The lower or upper bound of each loop."""
         map, values = self.upper if upper else self.lower
-        exprs, sizes = iter(map.results), (self.upper_bounds_groups if upper else self.lower_bounds_groups).values()
+        exprs = iter(map.results)
+        sizes = (self.upper_bounds_groups if upper else self.lower_bounds_groups).values()
         return [(map.with_results([next(exprs) for _ in range(size)]), values) for size in sizes]
 
     def counters(self) -> Sequence[Counter]:
-        lower, upper = map(plain_bound, self.bounds(False)), map(plain_bound, self.bounds(True))
+        lower = map(plain_bound, self.bounds(False))
+        upper = map(plain_bound, self.bounds(True))
         return list(map(Counter, self.region.args, lower, upper, self.steps))
 
     @classmethod

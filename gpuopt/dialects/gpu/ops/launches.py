@@ -213,7 +213,8 @@ class Launch(AnyLaunch, RegionBranch, name="gpu.launch", traits=AFFINE_SCOPE | A
         thread_ids, block_dims, block = _parse_sizes(p)
         shared = [p.resolve(p.operand(), i32)] if p.accept("dynamic_shared_memory_size") else []
         module, function = _parse_name(p, "module"), _parse_name(p, "function")
-        workgroup, private = parse_attributions(p, "workgroup"), parse_attributions(p, "private")
+        workgroup = parse_attributions(p, "workgroup")
+        private = parse_attributions(p, "private")
         body = p.region(
             [*block_ids, *thread_ids, *grid_dims, *block_dims, *cluster_ids, *cluster_dims, *workgroup, *private]
         )
@@ -224,12 +225,12 @@ class Launch(AnyLaunch, RegionBranch, name="gpu.launch", traits=AFFINE_SCOPE | A
     def print(self, p: Printer) -> None:
         if text := dependencies_text(p, bool(self.results), self.async_dependencies):
             p.write(" " + text)
-        names, sizes = (
-            list(map(p.name, self.body.args)),
-            list(map(p.name, self.operands[len(self.async_dependencies) :])),
-        )
+        names = list(map(p.name, self.body.args))
+        sizes = list(map(p.name, self.operands[len(self.async_dependencies) :]))
         for keyword, ids, inner, outer in _SIZE_CLAUSES if self._cluster_counts[0] else _SIZE_CLAUSES[1:]:
-            (x, y, z), (a, b, c), (i, j, k) = names[ids : ids + 3], names[inner : inner + 3], sizes[outer : outer + 3]
+            x, y, z = names[ids : ids + 3]
+            a, b, c = names[inner : inner + 3]
+            i, j, k = sizes[outer : outer + 3]
             p.write(f" {keyword}({x}, {y}, {z}) in ({a} = {i}, {b} = {j}, {c} = {k})")
         if shared := self.dynamic_shared_memory_size:
             p.write(f" dynamic_shared_memory_size {p.name(shared)}")

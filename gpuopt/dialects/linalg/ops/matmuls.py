@@ -139,7 +139,8 @@ class Contract(Contraction, name="linalg.contract"):
         if len(maps) != 3:
             counts = f"({len(maps)}) to be equal to the number of input/output operands (3)"
             raise self.error(f"expected the number of indexing_map {counts}")
-        readers, written = Counter(picked_dims(maps[0]) + picked_dims(maps[1])), picked_dims(maps[2])
+        readers = Counter(picked_dims(maps[0]) + picked_dims(maps[1]))
+        written = picked_dims(maps[2])
         summed = [loop for loop in range(maps[0].num_dims) if loop not in written]
         for loop in summed:
             if readers[loop] < 2:

@@ -81,7 +81,9 @@ class Transpose(_Rearranging, name="linalg.transpose"):
         return picking(rank, inverse(self.permutation)), identity(rank)
 
     def verify(self) -> None:
-        permutation, source, target = self.permutation, shape_of(self.input.type), shape_of(self.init.type)
+        permutation = self.permutation
+        source = shape_of(self.input.type)
+        target = shape_of(self.init.type)
         if sorted(permutation) != list(range(len(permutation))):
             raise self.error("permutation is not valid")
         if len(source) != len(target):
@@ -116,7 +118,9 @@ class Broadcast(_Rearranging, name="linalg.broadcast"):
         return picking(rank, self.kept_dims), identity(rank)
 
     def verify(self) -> None:
-        added, source, target = self.dimensions, shape_of(self.input.type), shape_of(self.init.type)
+        added = self.dimensions
+        source = shape_of(self.input.type)
+        target = shape_of(self.init.type)
         if len(source) + len(added) != len(target):
             ranks = f"input rank: {len(source)}, dimensions size: {len(added)}, init rank: {len(target)}"
             raise self.error(f"input rank plus added dimensions does not match init rank. {ranks}")

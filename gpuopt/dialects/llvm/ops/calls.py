@@ -45,7 +45,7 @@ from gpuopt.ir import (
     symbol_text,
 )
 from gpuopt.ir.operation import Effect
-from gpuopt.ir.properties import ARRAY, DICTIONARIES, FLAG, FLAT_SYMBOL_REF, I32_ARRAY, STRING
+from gpuopt.ir.properties import ARRAY, DICTIONARIES, FLAG, FLAT_SYMBOL_REF, I32_ARRAY, STRING, PropKind
 from gpuopt.ir.symbols import lookup
 
 _BUNDLE_KEYS = "op_bundle_sizes", "op_bundle_tags", "operandSegmentSizes"
@@ -103,7 +103,9 @@ def _read_signature(p: Parser, attrs: Attrs, start: int) -> tuple[list[Type], li
         return [type for type, _ in items]
 
     inputs = part("arg_attrs")
-    results = (part("res_attrs") if p.token == "(" else [p.type()]) if p.accept("->") else []
+    results = []
+    if p.accept("->"):
+        results = part("res_attrs") if p.token == "(" else [p.type()]
     if len(results) > 1:
         raise p.error("expected function with 0 or 1 result", start)
     if results == [void]:
@@ -128,7 +130,7 @@ def segments(*groups: Sequence[Value]) -> Attrs:
     return {"operandSegmentSizes": DenseArrayAttr(i32, tuple(map(len, groups)))}
 
 
-def _optional(kind: Any) -> Any:
+def _optional(kind: PropKind) -> Any:
     return prop(kind, optional=True)
 
 

@@ -295,13 +295,12 @@ class Return(Op, name="llvm.return", traits=PURE | TERMINATOR | RETURN_LIKE):
         if function is None or self.operand_types == function.function_type.results:
             return
         wanted = function.function_type.results
-        fault = (
-            "expected no operands"
-            if not wanted
-            else "mismatching result types"
-            if self.operands
-            else "expected 1 operand"
-        )
+        if not wanted:
+            fault = "expected no operands"
+        elif self.operands:
+            fault = "mismatching result types"
+        else:
+            fault = "expected 1 operand"
         raise self.error(fault).note(function.loc, "when returning from function")
 
 

@@ -27,6 +27,7 @@ from gpuopt.ir import (
     Result,
     Results,
     StridedLayout,
+    UnrankedMemRefType,
     Value,
     index,
     operand,
@@ -56,6 +57,12 @@ ALIGNMENT = I64.where(
 def ranked(value: Value) -> MemRefType:
     """The type of a value that is known to be a ranked memref."""
     assert isinstance(value.type, MemRefType), value
+    return value.type
+
+
+def ranked_or_not(value: Value) -> MemRefType | UnrankedMemRefType:
+    """The type of a value that is known to be a memref."""
+    assert isinstance(value.type, MemRefType | UnrankedMemRefType), value
     return value.type
 
 

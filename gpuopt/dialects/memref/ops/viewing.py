@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import Any, Self
+from typing import Self
 
 from gpuopt.dialects.memref import shapes
-from gpuopt.dialects.memref.ops.allocation import memref_where, ranked
+from gpuopt.dialects.memref.ops.allocation import memref_where, ranked, ranked_or_not
 from gpuopt.dialects.memref.ops.metadata import STRIDED
 from gpuopt.interfaces.memory import ViewLike
 from gpuopt.interfaces.reshapes import COLLAPSE_SYNTAX, EXPAND_SYNTAX, Expansion, Groups, Regrouping, product
@@ -121,7 +121,8 @@ class SubView(Slice, _OfMemRef, name="memref.subview"):
             raise self.plain_error(f"{wanted} (mismatch of result sizes), {got}")
         if out.element is not full.element:
             raise self.plain_error(f"expected result element type to be '{full.element}', {got}")
-        (strides, offset), dropped = shapes.layout_of(full), shapes.dropped_dims(full, out, self.static_sizes)
+        strides, offset = shapes.layout_of(full)
+        dropped = shapes.dropped_dims(full, out, self.static_sizes)
         if dropped is None or out.strides_and_offset != (without(strides, dropped), offset):
             raise self.plain_error(f"{wanted} (mismatch of result layout), {got}")
         self.verify_bounds(source.shape)
@@ -147,12 +148,12 @@ class ReinterpretCast(Slice, _OfMemRef, name="memref.reinterpret_cast"):
         strides: Sequence[Index],
         type: MemRefType | None = None,
     ) -> Self:
-        base: Any = source.type
+        base = ranked_or_not(source)
         type = type or shapes.strided(base, statics_of(sizes), statics_of(strides), *statics_of([offset]))
         return cls(source, **slice_fields([offset], sizes, strides), out=type)
 
     def verify(self) -> None:
-        source: Any = self.source.type
+        source = ranked_or_not(self.source)
         out = ranked(self.out)
         self.verify_lists(1, out.rank)
         both = f"specified for source type '{source}' and result memref type '{out}'"
@@ -182,8 +183,8 @@ class Reshape(ViewLike, name="memref.reshape", traits=PURE):
     syntax = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
 
     def verify(self) -> None:
-        source: Any = self.source.type
-        out: Any = self.out.type
+        source = ranked_or_not(self.source)
+        out = ranked_or_not(self.out)
         if source.element is not out.element:
             raise self.error("element types of source and destination memref types should be the same")
         for noun, type in ("source", source), ("result", out):

@@ -23,7 +23,9 @@ def _use_source(op: Regrouping, rw: Rewriter, source: Value) -> bool:
 
 @patterns.on(ExpandShape)
 def expand_before_cast(op: ExpandShape, rw: Rewriter) -> Op | bool | None:
-    source, groups, shape = before_forgetting(op.src), op.reassociation, with_constants(op.mixed_output_shape, 0)
+    source = before_forgetting(op.src)
+    groups = op.reassociation
+    shape = with_constants(op.mixed_output_shape, 0)
     if source is None:
         return None
     statics = statics_of(shape)

@@ -109,7 +109,8 @@ class Product(Op):
 
     def print(self, p: Printer) -> None:
         lists = {"A": self.operand_a, "B": self.operand_b, "C": self.operand_c}
-        types, rest = [each[0].type for each in lists.values()], self.operands[sum(map(len, lists.values())) :]
+        types = [each[0].type for each in lists.values()]
+        rest = self.operands[sum(map(len, lists.values())) :]
         for keyword, extra in self.extras.items():
             lists[keyword], rest = rest[: len(extra)], rest[len(extra) :]
         p.write("".join([f" {keyword}[{p.names(values)}]{self.after_list}" for keyword, values in lists.items()]))
@@ -142,7 +143,13 @@ class Product(Op):
             if (element, k) == ("f16", 4):
                 sums: list[list[Type]] = [[HALVES] * 4, [f32] * 8]
                 return _Registers([HALVES] * 2, [HALVES] * 2, sums, sums)
-            register = f64 if (element, k) == ("f64", 4) else i32 if is_integer and k == depth else None
+            register: Type | None
+            if (element, k) == ("f64", 4):
+                register = f64
+            elif is_integer and k == depth:
+                register = i32
+            else:
+                register = None
             return _Registers([register], [register], [[register] * 2], [[register] * 2]) if register else None
         if m != 16 or k not in ((64,) if element in SMALL_FLOATS else (depth * sparsity, 2 * depth * sparsity)):
             return None

@@ -89,17 +89,16 @@ def _of_whole_words() -> Iterator[list[type[Op]]]:
         words = _packed(count * bits // 32, i32)
         for wide in _WIDE:
             floats = _packed(count, wide)
-            to_wide, to_small = (
-                [f"pk{count}.{wide}.{each}" for each in formats],
-                [f"pk{count}.{each}.{wide}" for each in formats],
-            )
+            to_wide = [f"pk{count}.{wide}.{each}" for each in formats]
+            to_small = [f"pk{count}.{each}.{wide}" for each in formats]
             if count == 32:
                 yield _conversions([f"scalef32.{name}" for name in to_wide], scaled, floats, src=words, scale=f32)
             else:
                 names = [f"scale.{name}" for name in to_wide]
                 yield _conversions(names, f"{scaled} `[` $which `]`", floats, src=words, scale=i32, which="scaleSel")
             if count == 32 and wide is f32:
-                names, half = [f"scalef32.2xpk16.{each}.f32" for each in formats], _packed(16, f32)
+                names = [f"scalef32.2xpk16.{each}.f32" for each in formats]
+                half = _packed(16, f32)
                 yield _conversions(names, "$src `,` $second `,` $scale", words, src=half, second=half, scale=f32)
             else:
                 yield _conversions([f"scalef32.{name}" for name in to_small], scaled, words, src=floats, scale=f32)

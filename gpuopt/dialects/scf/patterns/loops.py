@@ -17,14 +17,18 @@ patterns = Rules()
 
 def _number(bound: Index, unsigned: bool) -> int | None:
     attr = IntegerAttr(bound) if isinstance(bound, int) else bound.const_attr
-    return None if not isinstance(attr, IntegerAttr) else attr.unsigned if unsigned else attr.signed
+    if not isinstance(attr, IntegerAttr):
+        return None
+    return attr.unsigned if unsigned else attr.signed
 
 
 def trip_count(lower: Index, upper: Index, step: Index, unsigned: bool = False) -> int | None:
     """How often a loop runs, if that is known. One whose step is not positive counts as never running."""
     if lower == upper:
         return 0
-    first, end, stride = _number(lower, unsigned), _number(upper, unsigned), _number(step, unsigned)
+    first = _number(lower, unsigned)
+    end = _number(upper, unsigned)
+    stride = _number(step, unsigned)
     span = None if first is None or end is None else end - first
     sum = upper.op if isinstance(upper, Value) and first is None else None
     if isinstance(sum, arith.AddI) and sum.lhs is lower and ("nuw" if unsigned else "nsw") in sum.overflow_flags:
@@ -102,7 +106,8 @@ def inline_constant_bounds(op: Forall, rw: Rewriter) -> Replacement | None:
 @patterns.on(Forall)
 def forward_untouched_outputs(op: Forall, rw: Rewriter) -> Replacement | None:
     """An output into which nothing is inserted, or whose result is unused, need not be shared."""
-    shared, end = list(zip(op.body.args[op.rank :], op.outputs, strict=True)), last_op(op.region)
+    shared = list(zip(op.body.args[op.rank :], op.outputs, strict=True))
+    end = last_op(op.region)
     inserts = [[use.op for use in arg.uses if use.op.parent_op is end and use.index == 1] for arg, _ in shared]
     keep = [bool(each) and result.is_used for each, result in zip(inserts, op.results, strict=True)]
     if all(keep):

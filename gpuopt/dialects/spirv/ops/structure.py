@@ -146,7 +146,9 @@ class Func(Function, name="spirv.func"):
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        name, signature, control = p.symbol_name(), Signature(p), parse_quoted(p, FUNCTION_CONTROL)
+        name = p.symbol_name()
+        signature = Signature(p)
+        control = parse_quoted(p, FUNCTION_CONTROL)
         attrs = {"sym_name": StringAttr(name), "function_type": signature.type, "function_control": control}
         given = {**signature.attrs(), **p.attr_dict(keyword=True)}
         body = p.region(signature.named_arguments) if p.token == "{" else Region()

@@ -142,7 +142,8 @@ _ELEMENTS_FIT = "operand types match result element type"
 
 def _count_elements(p: Parser, elements: Sequence[Use], type: TensorType) -> tuple[()]:
     if type.is_static and len(elements) != type.size:
-        start, counts = elements[0].pos if elements else p.op_start, f"{len(elements)} operands and {type.size} types"
+        start = elements[0].pos if elements else p.op_start
+        counts = f"{len(elements)} operands and {type.size} types"
         raise p.error(f"number of operands and types do not match: got {counts}", start)
     return ()
 

@@ -22,7 +22,8 @@ def _as_written(op: Pad) -> tuple[list[Index], list[Index]]:
 
 def _best_type(op: Pad, source: Value, low: Sequence[Index], high: Sequence[Index]) -> TensorType | None:
     """That of the result, with what these operands add to it. None if they contradict it."""
-    type, inferred = ranked(op.out), padded_type(ranked(source), statics_of(low), statics_of(high))
+    type = ranked(op.out)
+    inferred = padded_type(ranked(source), statics_of(low), statics_of(high))
     if not shapes_compatible(type, inferred) or any(DYNAMIC < size < 0 for size in inferred.shape):
         return None
     return type.replace(shape=tuple(map(max, type.shape, inferred.shape)))

@@ -81,7 +81,8 @@ def insert_with_constants(op: tensor.Insertion, rw: Rewriter) -> Op | None:
 
 @patterns.on(tensor.Insertion)
 def insert_before_casts(op: tensor.Insertion, rw: Rewriter) -> Op | Value | None:
-    source, dest = before_forgetting(op.source) or op.source, before_forgetting(op.dest) or op.dest
+    source = before_forgetting(op.source) or op.source
+    dest = before_forgetting(op.dest) or op.dest
     if (source is op.source and dest is op.dest) or _has_constant_operand(op):
         return None
     (offsets, sizes, strides), shape = op.lists, ranked(source).shape

@@ -166,7 +166,12 @@ class While(Op, name="tosa.while_loop", traits=RECURSIVE_EFFECTS | SINGLE_BLOCK)
 
 def _parse_contents(p: Parser) -> tuple[DenseAttr, Type, Attribute | None]:
     start, value = p.pos, p.attribute() if p.accept("=") else None
-    type = p.colon_type() if value is None else value.type if isinstance(value, ElementsAttr) else None
+    if value is None:
+        type = p.colon_type()
+    elif isinstance(value, ElementsAttr):
+        type = value.type
+    else:
+        type = None
     if not isinstance(type, TensorType):
         raise p.error("expected ranked type", start)
     shape = [max(size, -1) for size in type.shape]

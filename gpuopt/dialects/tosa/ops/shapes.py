@@ -124,7 +124,8 @@ class SliceShape(Operator, name="tosa.slice_shape"):
     output: Result = result(SHAPE)
 
     def verify(self) -> None:
-        [start], [size] = numbers(self.start) or [0], numbers(self.size) or [length_of(self.output)]
+        [start] = numbers(self.start) or [0]
+        [size] = numbers(self.size) or [length_of(self.output)]
         if start < 0:
             raise self.error(f"expected non-negative start index, got {start}")
         if size != length_of(self.output):

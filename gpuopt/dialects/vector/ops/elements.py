@@ -254,7 +254,9 @@ class Insert(Op, Positioned, name="vector.insert", traits=PURE):
     def verify(self) -> None:
         require_same_element(self, "source operand")
         require(self, self.out.type is self.dest.type, "all of {dest, result} have same type")
-        stored, dest, depth = self.value_to_store.type, as_vector(self.dest.type), len(self.static_position)
+        stored = self.value_to_store.type
+        dest = as_vector(self.dest.type)
+        depth = len(self.static_position)
         if isinstance(stored, VectorType) and not stored.rank:
             raise self.plain_error("expected a scalar instead of a 0-d vector as the source operand")
         _verify_marks(self)

@@ -285,7 +285,9 @@ class Scan(Op, name="vector.scan", traits=PURE):
     syntax = "$kind `,` $source `,` $initial_value attr-dict `:` type($source) `,` type($initial_value)"
 
     def verify(self) -> None:
-        source, initial, dim = as_vector(self.source.type), as_vector(self.initial_value.type), self.reduction_dim
+        source = as_vector(self.source.type)
+        initial = as_vector(self.initial_value.type)
+        dim = self.reduction_dim
         if not 0 <= dim < source.rank:
             raise self.error(f"reduction dimension {dim} has to be less than {source.rank}")
         if initial.rank != source.rank - 1:

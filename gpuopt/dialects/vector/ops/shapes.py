@@ -208,7 +208,9 @@ class Transpose(Op, name="vector.transpose", traits=PURE):
 
     def verify(self) -> None:
         require_same_element(self, "operand")
-        source, out, permutation = shape_of(self.vector.type), shape_of(self.out.type), self.permutation
+        source = shape_of(self.vector.type)
+        out = shape_of(self.out.type)
+        permutation = self.permutation
         if len(source) != len(out):
             raise self.error(f"vector result rank mismatch: {len(out)}")
         if len(permutation) != len(out):

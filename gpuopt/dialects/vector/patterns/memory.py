@@ -87,7 +87,9 @@ def read_rearranged_write(op: vector.TransferRead, rw: Rewriter) -> Op | None:
         return None
     if op.may_be_out_of_bounds or write.may_be_out_of_bounds or op.indices != write.indices:
         return None
-    picks, dims, written = picks_of(op.permutation_map), dims_of(op.out.type), picked_dims(write.permutation_map)
+    picks = picks_of(op.permutation_map)
+    dims = dims_of(op.out.type)
+    written = picked_dims(write.permutation_map)
     if len(picks) != len(dims) or op.vector_type.element is not write.vector_type.element:
         return None
     extents = dict(zip(written, dims_of(write.vector_type), strict=False))

@@ -54,7 +54,8 @@ def extract_from_mask(op: vector.Extract, rw: Rewriter) -> Op | None:
     mask, out = op.source.op, op.out.type
     if not isinstance(mask, vector.CreateMask) or rank_of(out) + len(op.static_position) != len(mask.sizes):
         return None
-    is_empty, is_known = any(size.const is not None and size.const <= 0 for size in mask.sizes), True
+    is_empty = any(size.const is not None and size.const <= 0 for size in mask.sizes)
+    is_known = True
     for at, size, extent in zip(op.position, mask.sizes, shape_of(mask.out.type), strict=False):
         if size.const is not None and isinstance(at, int):
             is_empty |= at >= size.const
@@ -238,7 +239,8 @@ def elements_of_broadcast(op: vector.ToElements, rw: Rewriter) -> Sequence[Value
     maker = op.source.op
     if not isinstance(maker, vector.Broadcast) or not isinstance(type := maker.source.type, VectorType):
         return None
-    elements, shape = rw.insert(vector.ToElements(maker.source)).results, shape_of(op.source.type)
+    elements = rw.insert(vector.ToElements(maker.source)).results
+    shape = shape_of(op.source.type)
     added = len(shape) - type.rank
     return [
         elements[linear([at % size for at, size in zip(position[added:], type.shape, strict=True)], type.shape)]

@@ -37,7 +37,8 @@ def build_helper(name: str, loc: Location) -> func.Func:
         return loop.result
 
     def decide(position: Value) -> None:
-        address, condition = b(memref.Load(listed, [position])), b(memref.Load(conditions, [position]))
+        address = b(memref.Load(listed, [position]))
+        condition = b(memref.Load(conditions, [position]))
 
         def differs_from_retained(other: Value) -> Value:
             kept = b(memref.Load(retained, [other]))

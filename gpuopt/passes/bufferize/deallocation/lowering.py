@@ -94,7 +94,9 @@ def _allocate_like(source: Value, type: Type, b: Builder) -> Value | None:
 
 
 def _allocate_unranked(source: Value, type: UnrankedMemRefType, b: Builder) -> Value:
-    zero, one, rank = b(arith.index_constant(0)), b(arith.index_constant(1)), b(memref.Rank(source))
+    zero = b(arith.index_constant(0))
+    one = b(arith.index_constant(1))
+    rank = b(memref.Rank(source))
     shape = b(memref.Alloca.of(MemRefType((DYNAMIC,), index), [rank]))
     loop = b.insert(scf.For.build(zero, rank, one, [one], b.loc))
     body = Builder(b.loc).move_to_end(loop.body)

@@ -54,7 +54,9 @@ class _Simplifier:
         """Whether they lie in one allocation. None if that is not known."""
         if buffer_of(first) is buffer_of(second):
             return True
-        ours, theirs, levels = self.origins(first), self.origins(second), (self._level(first), self._level(second))
+        ours = self.origins(first)
+        theirs = self.origins(second)
+        levels = (self._level(first), self._level(second))
         if _ANY in levels:
             return None
         if not ours.isdisjoint(theirs):

@@ -135,7 +135,8 @@ class Func(WithBranches[func.Func]):
         return buffer_with(options.function_boundary_type_conversion, type, encoded_space(type, options))
 
     def input_type(self, number: int) -> Type:
-        given, layout = self.op.function_type.inputs[number], self.op.attrs_of_argument(number).get(BUFFER_LAYOUT)
+        given = self.op.function_type.inputs[number]
+        layout = self.op.attrs_of_argument(number).get(BUFFER_LAYOUT)
         type = self.result_type(given)
         if type is given or layout is None:
             return type

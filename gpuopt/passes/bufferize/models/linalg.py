@@ -20,7 +20,8 @@ class Structured(IntoDestination[linalg.Structured]):
         """Whether the loops reach every element of an operand, as they do not of a diagonal, nor if one is empty."""
         if self.op.indexing_maps[number].is_identity:
             return True
-        indices, shape = self.op.indexing_maps[number].results, shape_of(self.op.operands[number])
+        indices = self.op.indexing_maps[number].results
+        shape = shape_of(self.op.operands[number])
         moving = [
             each for each, size in zip(indices, shape, strict=True) if size != 1 or not isinstance(each, AffineConstant)
         ]

@@ -64,7 +64,9 @@ class Slice:
                 if each in self.ranges:
                     first, end = [host.results(*bound) for bound in self.ranges[each][:2]]
                     run.bind(each.body.args[0], run.counter(each.body.args[0], first, end, each.step))
-            variable, lower, upper = run.of(loop.body.args[0]), run.results(*loop.lower), run.results(*loop.upper)
+            variable = run.of(loop.body.args[0])
+            lower = run.results(*loop.lower)
+            upper = run.results(*loop.upper)
             margins = [*[variable - each for each in lower], *[each - variable - 1 for each in upper]]
             misalignment = [(variable - each) % max(1, loop.step) for each in lower]
             if not (shared.system & run.system & host.system).implies(*margins, zero=misalignment):
@@ -218,7 +220,8 @@ def _union(found: list[_Reach | None]) -> tuple[AffineExpr, AffineExpr] | None:
         numbers: list[int | None] = [each.value * sign for each in offsets if isinstance(each, AffineConstant)]
         origin = exprs[0]
         if len(numbers) < len(offsets):
-            origin, numbers = AffineConstant(0), [each.system.minimum(each.variable * sign) for each in reaches]
+            origin = AffineConstant(0)
+            numbers = [each.system.minimum(each.variable * sign) for each in reaches]
         if None in numbers:
             return None
         bounds.append(origin + min([number for number in numbers if number is not None]) * sign)

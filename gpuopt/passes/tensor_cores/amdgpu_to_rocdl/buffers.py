@@ -153,7 +153,9 @@ def transposing_load(op: amdgpu.TransposeLoad, new: amdgpu.TransposeLoad, rw: Ch
         raise op.error("Non-gfx950 chipset not supported")
     if (stored := bits_of(ranked(op.src).element)) < 8:
         raise op.error(f"Expect source memref to have at least 8 bits element size, got {stored}")
-    type, bits, width = rw.types(op.out.type), bits_of(op.out.type), bits_of(element_of(op.out.type))
+    type = rw.types(op.out.type)
+    bits = bits_of(op.out.type)
+    width = bits_of(element_of(op.out.type))
     address = rw.address_in(op.src, new.src, new.src_indices)
     loaded = type if width == 16 else VectorType((bits // 32,), i32)
     return rw.bitcast(rw(instruction(f"ds.read.tr{width}.b{bits}", [address], loaded)), type)

@@ -47,7 +47,8 @@ def _packed_limits(op: amdgpu.MemoryCounterWait, chip: Chip) -> int:
         given = [count % 2**32 for count in counts if count is not None]
         return min(sum(given), most) if given else most
 
-    memory, exports = limit(15 if chip.generation < 9 else 63, op.load, op.store), limit(7, op.exp)
+    memory = limit(15 if chip.generation < 9 else 63, op.load, op.store)
+    exports = limit(7, op.exp)
     shared = limit(15 if chip.generation < 10 else 63, op.ds)
     if chip.generation == 11:
         return memory << 10 | shared << 4 | exports

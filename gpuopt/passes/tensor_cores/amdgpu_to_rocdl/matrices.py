@@ -96,7 +96,8 @@ def mfma(op: amdgpu.MFMA, new: amdgpu.MFMA, rw: ChipLowering) -> Op:
     if negations and rw.chip < GFX942:
         raise op.error("negation unsupported on older than gfx942")
     plain = _plain_mfma(op, rw.chip)
-    name, modifiers = plain or _scaled_mfma(op, rw.chip), (op.cbsz, op.abid, B_PERMUTATION.numbers[op.blgp] | negations)
+    name = plain or _scaled_mfma(op, rw.chip)
+    modifiers = (op.cbsz, op.abid, B_PERMUTATION.numbers[op.blgp] | negations)
     if name is None or (op.blocks > 1 and f"x{op.k}." in name):  # the later instructions have one block
         raise op.error("no intrinsic matching MFMA size on given chipset")
     if not plain and any(modifiers):
@@ -124,7 +125,9 @@ def scaled_mfma(op: amdgpu.ScaledMFMA, new: amdgpu.ScaledMFMA, rw: ChipLowering)
     if (name := _scaled_mfma(op, rw.chip)) is None:
         raise op.error("no intrinsic matching scaled MFMA size on given chipset")
     factors = [_as_integers(each, rw) for each in (new.source_a, new.source_b)]
-    byte_a, byte_b, formats = rw.i32(op.scale_index_a), rw.i32(op.scale_index_b), _format_codes(op, rw)
+    byte_a = rw.i32(op.scale_index_a)
+    byte_b = rw.i32(op.scale_index_b)
+    formats = _format_codes(op, rw)
     scales = byte_a, _scales(new.scale_a, rw), byte_b, _scales(new.scale_b, rw)
     return instruction(name, [*factors, new.dest_c, *formats, *scales], op.out.type)
 
@@ -161,9 +164,12 @@ def wmma(op: amdgpu.WMMA, new: amdgpu.WMMA, rw: ChipLowering) -> Value:
         raise op.error("subwordOffset not supported on gfx12+")
     packed = (_as_integers(each, rw, rw.chip >= GFX1250, longest_scalar=32) for each in new.operands)
     operands = [rw.resize(each, i32, signed=False) if each.type is i16 else each for each in packed]
-    flags = (
-        {"clamp": op.clamp} if op.elements[2] is i32 else {} if op.elements[2] is f32 else {"opsel": op.subword_offset}
-    )
+    if op.elements[2] is i32:
+        flags: dict[str, int] = {"clamp": op.clamp}
+    elif op.elements[2] is f32:
+        flags = {}
+    else:
+        flags = {"opsel": op.subword_offset}
     for key, element, is_unsigned in zip(("signA", "signB"), op.elements, (op.unsigned_a, op.unsigned_b), strict=False):
         if isinstance(element, IntegerType):
             flags[key] = element.sign == "s" if element.sign else not is_unsigned

@@ -58,10 +58,13 @@ def widen_scaled(op: amdgpu.ScaledExtPacked, new: amdgpu.ScaledExtPacked, rw: Ch
 def widen_matrix(op: amdgpu.ScaledExtPackedMatrix, new: amdgpu.ScaledExtPackedMatrix, rw: ChipLowering) -> Op:
     if rw.chip != GFX1250:
         raise Decline("only gfx1250 has this conversion")
-    source, half, byte = as_vector(op.source.type), op.first_scale_lane // 16, op.first_scale_byte
+    source = as_vector(op.source.type)
+    half = op.first_scale_lane // 16
+    byte = op.first_scale_byte
     which = half << 3 | byte << 1 if bits_of(source.element) == 8 else half << 2 | byte & 2
     words = bits_of(source) // 32
-    scale, packed = rw.bitcast(new.scale, i32), rw.bitcast(new.source, VectorType((words,), i32) if words > 1 else i32)
+    scale = rw.bitcast(new.scale, i32)
+    packed = rw.bitcast(new.source, VectorType((words,), i32) if words > 1 else i32)
     name = f"cvt.scale.pk{source.size}.{element_of(op.out.type)}.{_FORMATS[source.element]}"
     return instruction(name, [packed, scale], op.out.type, which | (op.block_size == 16))
 

@@ -27,7 +27,8 @@ class _Group:
     def put(self, value: Value, bit: int) -> None:
         """A word, or as much of it as fits in the word where it starts."""
         rw, (position, shift) = self.rw, divmod(bit, 32)
-        shifted, word = rw(llvm.Shl(value, rw.i32(shift))) if shift else value, self.words[position]
+        shifted = rw(llvm.Shl(value, rw.i32(shift))) if shift else value
+        word = self.words[position]
         self.words[position] = shifted if word is self.small[0] else rw(llvm.Or(word, shifted, is_disjoint=True))
 
     def number(self, number: Index, type: Type) -> Value:

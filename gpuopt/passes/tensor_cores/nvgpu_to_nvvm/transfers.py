@@ -30,7 +30,9 @@ def storage_of(group: Type) -> MemRefType:
 
 @rules.on(nvgpu.MBarrierCreate)
 def create_barriers(op: nvgpu.MBarrierCreate, new: Op, rw: WordLowering) -> Op:
-    type, name, body = storage_of(op.barriers.type), rw.fresh_name("__mbarrier"), rw.symbol_table.regions[0].entry
+    type = storage_of(op.barriers.type)
+    name = rw.fresh_name("__mbarrier")
+    body = rw.symbol_table.regions[0].entry
     with rw.excursion():
         rw.move_to_start(body).insert(memref.Global(name, type, None, "private", alignment=8))
     return memref.GetGlobal(name, type)
@@ -94,7 +96,8 @@ def create_descriptor(op: nvgpu.TmaCreateDescriptor, new: nvgpu.TmaCreateDescrip
     assert isinstance(map, nvgpu.TensorMapType)
     if element.text not in _DATA_TYPES:
         raise Decline(f"CUDA has no tensor maps of '{element}'")
-    data_type, tensor = wide_constant(_DATA_TYPES[element.text], rw), UnrankedDescriptor(rw, new.tensor).unpack()
+    data_type = wide_constant(_DATA_TYPES[element.text], rw)
+    tensor = UnrankedDescriptor(rw, new.tensor).unpack()
     box = rw.alloca(i64, wide_constant(_MAX_RANK, rw))
     for dim, size in enumerate(new.box_dimensions):
         rw.insert(llvm.Store(size, rw(llvm.gep(box, [wide_constant(dim, rw)], llvm.ptr))))

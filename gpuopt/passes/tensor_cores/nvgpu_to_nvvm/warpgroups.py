@@ -70,7 +70,8 @@ def zeros(op: Op, new: Op, rw: WordLowering) -> Value:
 @rules.on(nvgpu.WarpgroupMma)
 def product(op: nvgpu.WarpgroupMma, new: nvgpu.WarpgroupMma, rw: WordLowering) -> Value:
     a, b, c = map(matrix_of, op.operands)
-    (rows, depth), size = a.shape, 4 if a.element.text == "tf32" else (bit_width(a.element) or 0) // 8
+    rows, depth = a.shape
+    size = 4 if a.element.text == "tf32" else (bit_width(a.element) or 0) // 8
     if a.element.text not in _PTX_NAMES or rows % ROWS_AT_ONCE or depth * size % _DEPTH_IN_BYTES:
         raise Decline(f"no instructions make up a product of '{a}'")
     step = _DEPTH_IN_BYTES // size
@@ -112,7 +113,8 @@ def _store_band(band: Value, first_row: int, target: Value, rw: WordLowering) ->
         row = add(top, rw(llvm.Mul(rw.i32(half), eight)))
         for tile in range(len(_members(band.type)) // 4):
             column = add(left, rw(llvm.Mul(rw.i32(tile), eight)))
-            row_index, first = rw(arith.IndexCast(row, index)), rw(arith.IndexCast(column, index))
+            row_index = rw(arith.IndexCast(row, index))
+            first = rw(arith.IndexCast(column, index))
             columns = first, rw(arith.IndexCast(add(column, one), index))
             values = [rw(llvm.ExtractValue(band, (4 * tile + 2 * half + each,))) for each in (0, 1)]
             for value, column_index in zip(values, columns, strict=True):

@@ -28,7 +28,9 @@ _FACTORS: dict[Type, tuple[str, tuple[Type, ...]]] = {
 
 def _instruction(op: nvgpu.Product) -> tuple[str, tuple[int, int, int]]:
     """PTX's name for the factors, and the shape of the instruction of which the product is one or several."""
-    element, sums, (m, n, k) = element_of(op.matrix_a.type), element_of(op.matrix_c.type), op.mma_shape
+    element = element_of(op.matrix_a.type)
+    sums = element_of(op.matrix_c.type)
+    m, n, k = op.mma_shape
     name, addends = _FACTORS[element]
     if element is f32 and not op.tf32_enabled:
         raise Decline("tensor cores round the factors of 'f32' to 10 bits; allow that with the attribute tf32Enabled")
@@ -118,7 +120,8 @@ def sparse_product(op: nvgpu.MmaSparseSync, new: nvgpu.MmaSparseSync, rw: WordLo
     (name, _), (a, b, c) = _instruction(op), _operands(new, rw)
     sums, numbers = element_of(op.matrix_c.type).text.replace("i", "s"), itertools.count()
     lists = ["{" + ",".join([f"${next(numbers)}" for _ in registers]) + "}" for registers in (c, a, b, c)]
-    shape, saturation = "m{}n{}k{}".format(*op.mma_shape), "satfinite." if sums == "s32" else ""
+    shape = "m{}n{}k{}".format(*op.mma_shape)
+    saturation = "satfinite." if sums == "s32" else ""
     code = f"mma.sp.sync.aligned.{shape}.row.col.{saturation}{sums}.{name}.{name}.{sums}"
     code += f" {','.join(lists)},${next(numbers)},0x{op.sparsity_selector};"
     args = [*a, *b, *c, rw.bitcast(new.metadata, i32)]
@@ -134,7 +137,8 @@ def load_tiles(op: nvgpu.LdMatrix, new: nvgpu.LdMatrix, rw: WordLowering) -> Val
     if count not in (1, 2, 4):
         raise Decline(f"an instruction loads 1, 2 or 4 tiles, not {count}")
     address = rw.address_in(op.src_memref, new.src_memref, new.indices)
-    layout, words = "col" if op.transpose else "row", llvm.StructType((i32,) * count) if count > 1 else i32
+    layout = "col" if op.transpose else "row"
+    words = llvm.StructType((i32,) * count) if count > 1 else i32
     loaded = rw(nvvm.LdMatrix(address, layout, nvvm.TileShapeAttr(8, 8), "b16", count, words))
     parts = (rw(llvm.ExtractValue(loaded, (position,))) if count > 1 else loaded for position in range(count))
     return rw.aggregate(type, (rw.bitcast(word, type.element) for word in parts))

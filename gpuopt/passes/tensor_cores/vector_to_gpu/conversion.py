@@ -104,7 +104,8 @@ class Conversion:
             self.types[args[number]] = self.types[results[number]] = self.types[loop.init_args[number]]
 
         def carry() -> None:
-            initial, body = [self.values[loop.init_args[number]] for number in carried], Region()
+            initial = [self.values[loop.init_args[number]] for number in carried]
+            body = Region()
             body.take_blocks(loop.regions[0])
             types = [*loop.result_types, *[value.type for value in initial]]
             longer = self.rw.insert(loop.create([*loop.operands, *initial], types, loop.attrs, [body]))

@@ -53,7 +53,8 @@ def _fragment(value: Value, role: str = "") -> VectorType:
 
 
 def _tiles(matrix: Type, fragment: Type) -> list[Tile]:
-    (rows, columns), width = as_vector(matrix).shape, _LANES_IN_ROW * as_vector(fragment).shape[1]
+    rows, columns = as_vector(matrix).shape
+    width = _LANES_IN_ROW * as_vector(fragment).shape[1]
     return [(row, column) for column in range(0, columns, width) for row in range(0, rows, _ROWS)]
 
 
@@ -182,7 +183,9 @@ class Fragments(Conversion):
         return picked
 
     def _slice(self, op: vector.ExtractStridedSlice) -> tuple[Type, Step]:
-        type, source, (top, left) = _fragment(op.out), as_vector(self.types[op.source]), (*op.offsets, 0, 0)[:2]
+        type = _fragment(op.out)
+        source = as_vector(self.types[op.source])
+        top, left = (*op.offsets, 0, 0)[:2]
         held = self.orders.get(op.source) or _tiles(op.source.type, source)
         wanted = [(top + row, left + column) for row, column in _tiles(op.out.type, type)]
         if type.shape[1] != source.shape[1] or not set(wanted) <= set(held):

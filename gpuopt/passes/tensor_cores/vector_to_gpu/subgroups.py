@@ -75,7 +75,8 @@ class SubgroupMatrices(Conversion):
                 first = self.types[op.operands[0]]
                 self.require_types(op, op.operands, [first] * len(op.operands))
                 assert isinstance(first, gpu.MMAMatrixType)
-                result, name = _matrix(op.result, role=first.operand[0]), _ELEMENTWISE[op.__class__]
+                result = _matrix(op.result, role=first.operand[0])
+                name = _ELEMENTWISE[op.__class__]
                 return result, lambda: rw(
                     gpu.SubgroupMmaElementwise(name, [values[each] for each in op.operands], result)
                 )

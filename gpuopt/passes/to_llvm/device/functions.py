@@ -110,7 +110,8 @@ def _parameter_attrs(op: gpu.Func, groups: Sequence[Sequence[Type]]) -> list[Dic
 
 
 def _workgroup_global(op: gpu.Func, number: int, buffer: _Buffer, rw: DeviceLowering) -> llvm.Global:
-    name, type = rw.fresh_name(f"__wg_{op.sym_name}_{number}"), llvm.ArrayType(buffer.length, buffer.element)
+    name = rw.fresh_name(f"__wg_{op.sym_name}_{number}")
+    type = llvm.ArrayType(buffer.length, buffer.element)
     space = rw.address_spaces["workgroup"]
     return rw.insert(llvm.Global(name, type, "internal", alignment=buffer.alignment, addr_space=space))
 

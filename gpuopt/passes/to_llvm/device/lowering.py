@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from gpuopt.dialects import func, gpu, llvm
 from gpuopt.interfaces.functions import Function
@@ -62,7 +62,8 @@ class WordLowering(Lowering):
         width = llvm.primitive_bits(value.type)
         if width == type.width:
             return value
-        return self((llvm.Trunc if width > type.width else llvm.SExt if signed else llvm.ZExt)(value, type))
+        extend = llvm.SExt if signed else llvm.ZExt
+        return self(llvm.Trunc(value, type) if width > type.width else extend(value, type))
 
     def i32(self, number: int) -> Value:
         return self.constant(number, i32)
@@ -157,7 +158,7 @@ class DeviceLowering(WordLowering):
 
     def runtime_function(
         self, name: str, params: Sequence[Type], result: Type | None, before: Op | None = None, variadic: bool = False
-    ) -> Any:
+    ) -> Op:
         declaration = self.declare(name, function_type(params, result, variadic), before)
         if declaration.loc is self.module.loc:
             declaration.loc = self.symbol_loc

@@ -168,7 +168,8 @@ def shuffle(op: gpu.Shuffle, new: gpu.Shuffle, rw: NVVM) -> list[Value]:
 def broadcast(op: gpu.SubgroupBroadcast, new: gpu.SubgroupBroadcast, rw: NVVM) -> Value:
     value = movable(new.src)
     active = rw(llvm.CallIntrinsic("llvm.nvvm.activemask", (), i32))
-    lane, clamp = new.lane or rw(llvm.CountTrailingZeros(active, True)), rw.i32(rw.subgroup_size - 1)
+    lane = new.lane or rw(llvm.CountTrailingZeros(active, True))
+    clamp = rw.i32(rw.subgroup_size - 1)
     return word_by_word(rw, value, lambda word: rw(nvvm.Shfl("idx", active, word, lane, clamp, i32)))
 
 

@@ -31,7 +31,8 @@ def print_with_printf(op: vector.Print, new: vector.Print, rw: DeviceLowering) -
             conversion, args = "%g", [new.source]
         elif type is index or (isinstance(type, IntegerType) and type.width <= 64):
             signed = isinstance(type, IntegerType) and type.sign != "u" and type.width > 1
-            conversion, args = "%lld" if signed else "%llu", [rw.resize(new.source, i64, signed)]
+            conversion = "%lld" if signed else "%llu"
+            args = [rw.resize(new.source, i64, signed)]
         else:
             raise Decline("")
     rw.insert(gpu.Printf(conversion + _PUNCTUATION[op.punctuation], args))
@@ -68,7 +69,7 @@ def vprintf(op: gpu.Printf, new: gpu.Printf, rw: DeviceLowering) -> tuple[()]:
     buffer = rw.alloca(struct, rw(llvm.index_constant(1, i64)))
     for position, arg in enumerate(args):
         rw.insert(llvm.Store(arg, rw(llvm.gep(buffer, (0, position), struct))))
-    rw.insert(llvm.Call(function.sym_name, (format, buffer), i32))
+    rw.insert(llvm.Call(function.symbol_name, (format, buffer), i32))
     return ()
 
 
@@ -90,7 +91,8 @@ def hip_printf(op: gpu.Printf, new: gpu.Printf, rw: DeviceLowering) -> tuple[()]
     padding = rw.constant(0, i64)
     message = rw(llvm.Call(begin, (padding,), i64))
     string = rw.string_global(_FORMAT_PREFIX, op.format)
-    format, length = rw.first_element(string), rw.constant(llvm.string_type(op.format).size + 1, i64)
+    format = rw.first_element(string)
+    length = rw.constant(llvm.string_type(op.format).size + 1, i64)
     last, not_last = rw.i32(1), rw.i32(0)
     message = rw(llvm.Call(add_string, (message, format, length, not_last if op.args else last), i64))
     while pending:

@@ -74,7 +74,8 @@ def launch(op: gpu.LaunchFunc, new: gpu.LaunchFunc, rw: HostLowering) -> list[Va
     if given and given.type is not llvm.ptr and (op.async_token or op.async_dependencies):
         raise Decline(f"its stream must be a pointer if it has tokens too, but is '{given.type}'")
     stream = rw.wait_on(given, list(map(rw.event_for, op.async_dependencies))) if given else rw.stream_or_wait(op)
-    sizes, arguments = new.grid_size + new.block_size + new.cluster_size, _arguments(op, new, byte_sizes, rw)
+    sizes = new.grid_size + new.block_size + new.cluster_size
+    arguments = _arguments(op, new, byte_sizes, rw)
     shared_size = new.dynamic_shared_memory_size
     rw.insert(gpu.LaunchFunc.build(op.kernel, sizes, arguments, shared_size=shared_size, stream=stream))
     if given and op.async_token:

@@ -62,7 +62,8 @@ def alloc(op: gpu.Alloc, new: gpu.Alloc, rw: HostLowering) -> list[Value]:
     elif op.async_token and not rw.thorough:
         raise Decline("a host_shared buffer cannot be allocated asynchronously; use -convert-gpu-to-llvm")
     sizes, strides, count = sizes_and_strides(rw, type, new.dynamic_sizes)
-    size, null = byte_size(rw, type.element, count, rw.types.address_space(type)), rw(llvm.Zero(llvm.ptr))
+    size = byte_size(rw, type.element, count, rw.types.address_space(type))
+    null = rw(llvm.Zero(llvm.ptr))
     stream = rw.stream_or_wait(op)
     args = [rw.as_size(size), stream or null, rw.constant(op.host_shared, i8)]
     pointer = rw.runtime("MemAlloc", args, llvm.ptr).result
@@ -74,7 +75,8 @@ def alloc(op: gpu.Alloc, new: gpu.Alloc, rw: HostLowering) -> list[Value]:
 @rules.on(gpu.Dealloc)
 def dealloc(op: gpu.Dealloc, new: gpu.Dealloc, rw: HostLowering) -> list[Value]:
     rw.require_queued(op)
-    pointer, stream = rw.as_generic(Descriptor(rw, new.memref).allocated()), rw.stream_or_wait(op)
+    pointer = rw.as_generic(Descriptor(rw, new.memref).allocated())
+    stream = rw.stream_or_wait(op)
     rw.runtime("MemFree", [pointer, stream or rw(llvm.Zero(llvm.ptr))])
     return rw.outcome(op, stream)
 

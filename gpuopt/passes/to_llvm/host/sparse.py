@@ -134,7 +134,12 @@ def _destroy_dense(op: gpu.DestroyDnTensor, call: _Call) -> Sequence[Value]:
     if not isinstance(maker, gpu.CreateDnTensor):
         raise Decline("its tensor must come straight from a 'gpu.create_dn_tensor'")
     is_lt = isinstance(call.operands[0].op, llvm.Bitcast)  # made by `_Call.handle`
-    name = "DestroyCuSparseLtDnMat" if is_lt else "DestroyDnMat" if len(maker.dims) == 2 else "DestroyDnVec"
+    if is_lt:
+        name = "DestroyCuSparseLtDnMat"
+    elif len(maker.dims) == 2:
+        name = "DestroyDnMat"
+    else:
+        name = "DestroyDnVec"
     return call.emit(name, call.operands)
 
 
@@ -176,7 +181,7 @@ def _get_size(op: gpu.SpMatGetSize, call: _Call) -> Sequence[Value]:
 
 @_lowers(gpu.SpMVBufferSize, gpu.SpMV, gpu.SpMMBufferSize, gpu.SpMM, gpu.SDDMMBufferSize, gpu.SDDMM)
 def _product(op: Any, call: _Call) -> Sequence[Value]:
-    is_query = len(op.results) > bool(op.token)
+    is_query = any(result is not op.token for result in op.results)
     if isinstance(op, gpu.SpMMBufferSize | gpu.SpMM):
         count = len(op.buffers if isinstance(op, gpu.SpMM) else op.buffer_szs)
         if count != (wanted := 3 if _is_2to4(op.a) else 1):
@@ -199,7 +204,7 @@ def _query_2to4(op: Any, call: _Call) -> Sequence[Value]:
     return [call.rw(llvm.Load(slot, i64)) for slot in (sizes, call.slot(sizes, 1), call.slot(sizes, 2))]
 
 
-def _multiply_2to4(op: Any, call: _Call) -> Sequence[Value]:
+def _multiply_2to4(op: gpu.SpMMBufferSize | gpu.SpMM, call: _Call) -> Sequence[Value]:
     call.numbers(*_modes(op), _data_type(op.compute_type))  # mlir-opt leaves these unused too
     return call.emit("CuSparseLtSpMM", call.arguments())
 

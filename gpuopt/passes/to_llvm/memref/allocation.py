@@ -115,7 +115,8 @@ class Heap:
 
     def _with_aligned_alloc(self, op: memref.Alloc, rw: Lowering, type: MemRefType, size: Value) -> tuple[Value, Value]:
         """`aligned_alloc` needs a size that is a multiple of the alignment."""
-        nominal, actual = _size_in_mlir(type.element, op, rw), rw.types.layout.stride(rw.types(type.element))
+        nominal = _size_in_mlir(type.element, op, rw)
+        actual = rw.types.layout.stride(rw.types(type.element))
         wanted = op.alignment or max(_MIN_ALIGNMENT, power_of_two_from(nominal))
         alignment = rw.index_constant(wanted)
         count = math.prod([each for each in type.shape if each != DYNAMIC])

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects import llvm, memref
 from gpuopt.dialects.builtin import UnrealizedCast
 from gpuopt.dialects.memref import ranked
+from gpuopt.dialects.memref.ops.allocation import ranked_or_not
 from gpuopt.dialects.memref.shapes import layout_of
 from gpuopt.interfaces.views import mixed
 from gpuopt.ir import (
@@ -64,9 +64,11 @@ def _store_head(rw: Lowering, room: Value, fields: Sequence[Value]) -> None:
 
 @rules.on(memref.MemorySpaceCast)
 def memory_space_cast(op: memref.MemorySpaceCast, new: memref.MemorySpaceCast, rw: Lowering) -> Value:
-    source: Any = op.source.type
-    type: Any = op.out.type
-    struct, old, pointer = rw.types(type), rw.types.pointer_to(source), rw.types.pointer_to(type)
+    source = ranked_or_not(op.source)
+    type = ranked_or_not(op.out)
+    struct = rw.types(type)
+    old = rw.types.pointer_to(source)
+    pointer = rw.types.pointer_to(type)
     if isinstance(type, MemRefType):
         fields = Descriptor(rw, new.source).unpack()
         fields[:OFFSET] = [rw(llvm.AddrSpaceCast(each, pointer)) for each in fields[:OFFSET]]
@@ -125,7 +127,8 @@ def reshape(op: memref.Reshape, new: memref.Reshape, rw: Lowering) -> Value:
 
 def _reshape_to_unranked(op: memref.Reshape, new: memref.Reshape, rw: Lowering) -> Value:
     """A loop over the shape, from its end, fills in the sizes and strides."""
-    type: Any = op.out.type
+    type = op.out.type
+    assert isinstance(type, UnrankedMemRefType)
     pointer, index, shape = rw.types.pointer_to(type), rw.types.index, ranked(op.shape)
     region, before, rest = rw.split_here()
     rank = Descriptor(rw.move_to_end(before), new.shape).size(0)
@@ -135,7 +138,8 @@ def _reshape_to_unranked(op: memref.Reshape, new: memref.Reshape, rw: Lowering) 
     strides = advance(rw, sizes, index, rank)
     given = buffer_pointer(rw, shape, new.shape)
     one = rw.index_constant(1)
-    test, body = region.insert(Block([index, index], op.loc), rest), region.insert(Block(), rest)
+    test = region.insert(Block([index, index], op.loc), rest)
+    body = region.insert(Block(), rest)
     rw.insert(llvm.Br(test, [rw(llvm.Sub(rank, one)), one]))
 
     dim, stride = test.args

@@ -46,7 +46,8 @@ def to_elements(op: vector.ToElements, new: vector.ToElements, rw: Lowering) -> 
 
 def _row_and_lane(type: Type, new: vector.Extract | vector.Insert) -> tuple[tuple[int, ...], Index | None]:
     """The place of an innermost vector among the arrays, and the place in it if an element is meant."""
-    position, depth = mixed(new.dynamic_position, new.static_position), max(rank_of(type) - 1, 0)
+    position = mixed(new.dynamic_position, new.static_position)
+    depth = max(rank_of(type) - 1, 0)
     row = tuple([each for each in position[:depth] if isinstance(each, int)])
     if len(row) != len(position[:depth]):
         raise Decline("only the last index into a vector can be a value, as LLVM's arrays take constants")

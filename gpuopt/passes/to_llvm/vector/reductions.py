@@ -87,7 +87,9 @@ def _masked(op: vector.Mask, new: vector.Mask, rw: Lowering) -> Value:
     inner = op.masked
     if not isinstance(inner, vector.Reduction):
         raise Decline("")
-    element, kind, type = _element(rw, inner), inner.kind, as_vector(rw.types(inner.vector.type))
+    element = _element(rw, inner)
+    kind = inner.kind
+    type = as_vector(rw.types(inner.vector.type))
     lanes, acc = rw.converted(inner.vector), inner.acc and rw.converted(inner.acc)
     if kind in ("minimumf", "maximumf"):
         neutral = rw(llvm.Constant(DenseAttr.of(type, [_NEUTRAL[kind]]), type))

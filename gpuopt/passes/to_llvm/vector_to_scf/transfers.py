@@ -234,7 +234,8 @@ class _Peeler:
             whole, prefix = extract.source, extract.position
 
         def write(number: int, row: Value, state: Values, b: Builder) -> Values:
-            indices, part = _row_indices(b, op, row), b(vector.Extract.at(whole, *prefix, number))
+            indices = _row_indices(b, op, row)
+            part = b(vector.Extract.at(whole, *prefix, number))
             if not rank_of(part.type):
                 part = b(vector.Broadcast(part, _row_type(op)))
             return b.insert(_write_row(op, part, state, indices, _unrolled_mask(b, op, number))).results

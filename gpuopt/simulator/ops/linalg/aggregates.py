@@ -52,7 +52,9 @@ class _Tiling:
             raise shape_fault(t, op, f"the tile sizes {list(sizes)}")
         tiles = dict(zip(op.inner_dims_pos, sizes, strict=True))
         self.unpacked = sizes_of(unpacked, op.unpacked.type)
-        rank, order, shape = len(self.unpacked), list(op.outer_order), sizes_of(packed, op.packed.type)
+        rank = len(self.unpacked)
+        order = list(op.outer_order)
+        shape = sizes_of(packed, op.packed.type)
         counts = [shape[order.index(axis)] for axis in range(rank)]
         self.padded: Shape = tuple([count * tiles.get(axis, 1) for axis, count in enumerate(counts)])
         needed = [-(-self.unpacked[axis] // tiles.get(axis, 1)) for axis in order]

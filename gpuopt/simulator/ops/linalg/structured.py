@@ -97,7 +97,8 @@ class _Structured:
                     used = [size if AffineDim(loop) in expr.variables else 1 for loop, size in enumerate(sizes)]
                     indices = self.functions[number][axis](np.indices(used, np.int64, sparse=True))
                     least, greatest = indices.min(), indices.max()
-                    needed, fits = f"the indices {least} to {greatest}", least >= 0 and greatest < size
+                    needed = f"the indices {least} to {greatest}"
+                    fits = least >= 0 and greatest < size
                 else:
                     continue
                 if not fits:

@@ -215,7 +215,8 @@ def _transpose(op: llvm.MatrixTranspose, t: Threads, value: Array) -> Array:
 def _multiply(op: llvm.MatrixMultiply, t: Threads, a: Array, b: Array) -> Array:
     """Matrices are held column by column."""
     algebra = algebra_of("add", op.result.type)
-    columns, rows = a.reshape(op.lhs_columns, 1, op.lhs_rows, -1), b.reshape(op.rhs_columns, op.lhs_columns, 1, -1)
+    columns = a.reshape(op.lhs_columns, 1, op.lhs_rows, -1)
+    rows = b.reshape(op.rhs_columns, op.lhs_columns, 1, -1)
     found = folded(algebra, algebra.multiply(columns, rows.swapaxes(0, 1)), None, None)
     return found.reshape(*shape_of(op.result.type), -1)
 

@@ -100,7 +100,9 @@ meanings.made("llvm.intr.stackrestore")(lambda op: lambda t, mark: unwind_stack(
 
 
 def _initialize(t: Threads, op: Op, definition: llvm.Global, buffer: Buffer) -> None:
-    type, value, address = definition.global_type, definition.value, index_value(buffer.address)
+    type = definition.global_type
+    value = definition.value
+    address = index_value(buffer.address)
     leaf, host = leaf_of(type), Threads(t.machine, t.machine.host)
     if value is None:
         maker = definition.initializer.entry.ops[-1].operands[0].op
@@ -217,7 +219,9 @@ def _store(op: llvm.Store, t: Threads, value: Held, pointer: Array) -> None:
     if not _is_atomic(op, type):
         pointers.store(t, op, value, pointer, type, op.alignment)
         return
-    value, sync, assign = t.use(op, value), _sync(op, op.ordering, reads=False, writes=True), combiner("assign", type)
+    value = t.use(op, value)
+    sync = _sync(op, op.ordering, reads=False, writes=True)
+    assign = combiner("assign", type)
     _for_each_buffer(t, op, pointer, type, lambda access: atomics.update(access, value, assign, sync, "assign"))
 
 
@@ -283,7 +287,8 @@ def copy_bytes(t: Threads, op: Op, target: Array, source: Array, length: Array) 
 
 
 def fill_bytes(t: Threads, op: Op, target: Array, byte: Array, length: Array) -> None:
-    length, word = index_value(length), bits_of(byte.astype(np.int8)) * np.uint64(0x0101010101010101)
+    length = index_value(length)
+    word = bits_of(byte.astype(np.int8)) * np.uint64(0x0101010101010101)
     if not t.pick(length).any():
         return
     if t.batch:

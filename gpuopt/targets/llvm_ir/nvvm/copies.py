@@ -100,5 +100,6 @@ def prefetch(op: copies.Prefetch, w: BodyWriter) -> Operand:
     if op.tensormap:
         address = cast(w, "addrspacecast", w[op.addr], _PARAMETERS if op.in_param_space else op.addr.type)
         return call(w, f"prefetch.tensormap.{mangled(address.type)}", address)
-    memory, eviction = {1: "global", 5: "local"}.get(space_of(op.addr)), (op.eviction or "").replace("_", ".")
+    memory = {1: "global", 5: "local"}.get(space_of(op.addr))
+    eviction = (op.eviction or "").replace("_", ".")
     return call(w, dotted("prefetchu" if op.uniform else "prefetch", memory, op.level, eviction), op.addr)

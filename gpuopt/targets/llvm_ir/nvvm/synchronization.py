@@ -25,7 +25,8 @@ def barrier(op: Barrier, w: BodyWriter) -> Operand:
         return call(
             w, f"barrier.cta.sync.aligned.{'count' if op.threads else 'all'}", number, op.threads, type=llvm.void
         )
-    vote, type = w.emit(i1, f"icmp ne {w[op.predicate]}, 0"), i32 if op.reduction == "popc" else i1
+    vote = w.emit(i1, f"icmp ne {w[op.predicate]}, 0")
+    type = i32 if op.reduction == "popc" else i1
     return cast(w, "zext", call(w, f"barrier.cta.red.{op.reduction}.aligned.all", number, vote, type=type), i32)
 
 

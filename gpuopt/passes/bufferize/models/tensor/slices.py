@@ -110,7 +110,8 @@ class ParallelInsertSlice(_Insertion):
         return number == 0 or not all(map(self._is_whole, itertools.count(), op.mixed_sizes, shape_of(op.dest)))
 
     def _is_whole(self, dim: int, size: Index, whole: int) -> bool:
-        asker, loop = size.op if isinstance(size, Value) else None, self.op.enclosing(scf.Forall)
+        asker = size.op if isinstance(size, Value) else None
+        loop = self.op.enclosing(scf.Forall)
         if isinstance(asker, tensor.Dim) and asker.index.const == dim and loop is not None:
             return asker.source in (self.op.dest, loop.outputs[self.op.dest.index - loop.rank])
         return known(size) == whole
