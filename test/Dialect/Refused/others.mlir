@@ -87,3 +87,97 @@ func.func @backward(%arg0: tensor<4x6xf32>, %arg1: tensor<6x8xf32>) -> tensor<4x
   %sharding_annotated = shard.shard %0 to %sharding : tensor<4x8xf32>
   return %sharding_annotated : tensor<4x8xf32>
 }
+
+// -----
+
+// expected-error@+1 {{immutable global must have an initial value}}
+ml_program.global private @state : tensor<2xi32>
+
+// -----
+
+// expected-error@+1 {{expected 'public', 'private', or 'nested'}}
+ml_program.global @state : tensor<2xi32>
+
+// -----
+
+func.func @access() {
+  // expected-error@+1 {{undefined global: @state}}
+  %0 = ml_program.global_load @state : tensor<2xi32>
+  return
+}
+
+// -----
+
+ml_program.global private mutable @state : tensor<2xi32>
+func.func @access() {
+  // expected-error@+1 {{cannot load from global typed 'tensor<2xi32>' as 'tensor<3xi32>'}}
+  %0 = ml_program.global_load @state : tensor<3xi32>
+  return
+}
+
+// -----
+
+ml_program.global private mutable @state : tensor<2xi32>
+func.func @access() {
+  // expected-error@+1 {{cannot load as const from mutable global @state}}
+  %0 = ml_program.global_load_const @state : tensor<2xi32>
+  return
+}
+
+// -----
+
+ml_program.global private @state(dense<1> : tensor<2xi32>) : tensor<2xi32>
+func.func @access(%t: tensor<2xi32>) {
+  // expected-error@+1 {{cannot store to an immutable global @state}}
+  ml_program.global_store @state = %t : tensor<2xi32>
+  return
+}
+
+// -----
+
+ml_program.global private mutable @state(dense<1> : tensor<2xi32>) : tensor<2xi32>
+func.func @access(%t: tensor<3xi32>) {
+  // expected-error@+1 {{cannot store to a global typed 'tensor<2xi32>' from 'tensor<3xi32>'}}
+  ml_program.global_store @state = %t : tensor<3xi32>
+  return
+}
+
+// -----
+
+// expected-error@+1 {{empty string as DLTI key is not allowed}}
+module attributes {dlti.dl_spec = #dlti.dl_spec<"" = 1>} {}
+
+// -----
+
+// expected-error@+1 {{attribute 'dlti.other' not supported by dialect}}
+module attributes {dlti.other = 1} {}
+
+// -----
+
+// expected-error@+1 {{'dlti.dl_spec' is expected to be a #dlti.dl_spec attribute}}
+module attributes {dlti.dl_spec = 1} {}
+
+// -----
+
+// expected-error@+1 {{value associated with key "gpu" is not a DLTI device spec}}
+module attributes {dlti.target_system_spec = #dlti.target_system_spec<"gpu" = 1>} {}
+
+// -----
+
+// expected-error@+1 {{expected 1 or 2 elements in the data layout entry #dlti.dl_entry<i32, dense<32> : vector<3xi64>>}}
+module attributes {dlti.dl_spec = #dlti.dl_spec<i32 = dense<32> : vector<3xi64>>} {}
+
+// -----
+
+// expected-error@+1 {{'dlti.endianness' data layout entry is expected to be either 'big' or 'little'}}
+module attributes {dlti.dl_spec = #dlti.dl_spec<"dlti.endianness" = "middle">} {}
+
+// -----
+
+// expected-error@+1 {{unexpected data layout for a built-in type}}
+module attributes {dlti.dl_spec = #dlti.dl_spec<tensor<f32> = 1>} {}
+
+// -----
+
+// expected-error@+1 {{expected layout attribute for '!llvm.ptr' to be a dense integer elements attribute with 3 or 4 elements}}
+module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr = 64>} {}

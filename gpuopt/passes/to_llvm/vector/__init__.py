@@ -68,7 +68,8 @@ def convert_vector_to_llvm(
     force-32bit-vector-indices: compare lane numbers as `i32` in making a mask, with the bound clamped to fit.
     use-vector-alignment: align loads and stores as the vector, not as its element.
     vector-contract-lowering: what `vector.contract` becomes.
-    vector-transpose-lowering: what `vector.transpose` becomes.
+    vector-transpose-lowering: what `vector.transpose` becomes. With `llvmintr`, here or for a contraction, the
+    matrices are given by rows, so LLVM needs `-matrix-default-layout=row-major`; `gpuopt-run` takes them by columns.
     enable-amx, enable-arm-neon, enable-arm-sve, enable-arm-i8mm, enable-arm-bf16, enable-x86vector:
     accepted; ops of those CPU dialects are left as they are, and none is made.
     """
