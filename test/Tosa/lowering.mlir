@@ -1,5 +1,6 @@
 // RUN: gpuopt %s --split-input-file --pass-pipeline='builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-tensor,tosa-to-arith{include-apply-rescale}))' | FileCheck %s
 // RUN: gpuopt %s --split-input-file --verify-roundtrip -o %t
+// DIFFERS: mlir-opt starts a float maximum from a finite value.
 
 // CHECK-LABEL: @floats(
 // CHECK: math.absf

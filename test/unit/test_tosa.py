@@ -119,3 +119,26 @@ def test_a_wrong_op_is_refused(op, operands, result, message):
     with pytest.raises(CompileError) as caught:
         lowered(op, operands, result)
     assert message in str(caught.value)
+
+
+INF, NAN, MOST = np.inf, np.nan, np.finfo(np.float32).max
+ONE_WINDOW = "kernel = array<i64: 2, 2>, pad = array<i64: 1, 0, 0, 0>, stride = array<i64: 1, 1>"
+
+
+@pytest.mark.parametrize(
+    ("op", "given", "expected"),
+    [
+        ("reduce_max {axis = 2 : i32}", [-INF, -INF], -INF),
+        ("reduce_min {axis = 2 : i32}", [INF, INF], INF),
+        ("reduce_max {axis = 2 : i32, nan_mode = IGNORE}", [NAN, -INF], -INF),
+        (f"max_pool2d {{{ONE_WINDOW}}}", [-INF, -INF], -INF),
+        (f"max_pool2d {{{ONE_WINDOW}, nan_mode = IGNORE}}", [-INF, NAN], -INF),
+        (f"max_pool2d {{{ONE_WINDOW}, nan_mode = IGNORE}}", [NAN, NAN], NAN),
+        ("argmax {axis = 2 : i32}", [-INF, -MOST], 1),
+        ("argmax {axis = 2 : i32, nan_mode = IGNORE}", [NAN, -INF], 1),
+        ("argmax {axis = 2 : i32, nan_mode = IGNORE}", [NAN, NAN], 0),
+    ],
+)
+def test_extremes_of_what_is_not_finite(op, given, expected):
+    module = lowered(op, ["1x1x2x1xf32"], "1x1x1xi32" if "argmax" in op else "1x1x1x1xf32")
+    np.testing.assert_equal(Program(module).call("f", np.float32(given).reshape(1, 1, 2, 1)).item(), expected)

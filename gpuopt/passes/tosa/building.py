@@ -81,10 +81,11 @@ def zero_point(value: Value) -> int:
 
 
 def extreme(type: IntegerType | FloatType, *, least: bool) -> Attribute:
-    """The least or the greatest finite value."""
+    """The least or the greatest value: an infinity, if the type has those."""
     if isinstance(type, IntegerType):
         return IntegerAttr(integer_range(type)[0 if least else 1], IntegerType(type.width))
-    return FloatAttr(type.format.largest | (type.format.sign_bit if least else 0), type)
+    magnitude = type.format.infinity() if type.format.style == "ieee" else type.format.largest
+    return FloatAttr(magnitude | (type.format.sign_bit if least else 0), type)
 
 
 def dynamic_sizes(b: Builder, value: Value, dims: Iterable[int] | None = None) -> list[Value]:

@@ -118,13 +118,14 @@ def lower_argmax(op: tosa.ArgMax, new: Op, rw: Converter) -> Value:
     element = computable(op.input)
     positions = computable(op.output)
     rank = ranked(op.input).rank
+    ignores_nans = op.nan_mode == "IGNORE" and isinstance(element, FloatType)
 
     def body(b: Builder, x: Value, where: Value, best: Value) -> Sequence[Value]:
         here = b(arith.IndexCast(b(linalg.Index(op.axis)), positions))
         if isinstance(element, IntegerType):
             wins = b(arith.CmpI("sgt", x, best))
-        elif op.nan_mode == "IGNORE":
-            wins = b(arith.CmpF("ogt", x, best))
+        elif ignores_nans:  # the first number wins over the NaN that the search starts from
+            wins = b(arith.AndI(b(arith.CmpF("ugt", x, best)), b(arith.CmpF("ord", x, x))))
         else:  # the first NaN wins
             wins = b(arith.AndI(b(arith.CmpF("ugt", x, best)), b(arith.CmpF("ord", best, best))))
         greater = b(arith.Select(wins, x, best))
@@ -133,7 +134,7 @@ def lower_argmax(op: tosa.ArgMax, new: Op, rw: Converter) -> Value:
     rest = _Remainder(rw, op.input, op.axis)
     inits = [
         rest.filled(positions, arith.number_attr(0, positions)),
-        rest.filled(element, extreme(element, least=True)),
+        rest.filled(element, arith.number_attr(nan, element) if ignores_nans else extreme(element, least=True)),
     ]
     maps = [identity(rank), picking(rank, rest.dims), picking(rank, rest.dims)]
     loops = ["reduction" if dim == op.axis else "parallel" for dim in range(rank)]

@@ -35,7 +35,6 @@ from gpuopt.passes.tosa.building import (
     element,
     extreme,
     filled,
-    is_nan,
     named,
     pointwise,
     ranked,
@@ -172,19 +171,20 @@ def _pooling(b: Builder, op: tosa.Pooling, kind: str, images: Value, init: Value
 
 
 def _max_ignoring_nan(b: Builder, x: Value, window: Value, best: Value) -> Value:
-    greater = b(arith.MaximumF(best, x))
-    return b(arith.Select(is_nan(b, x), best, greater))
+    return b(arith.MaxNumF(best, x))
 
 
 @_rules.on(tosa.MaxPool2D)
 def _max_pool(op: tosa.MaxPool2D, new: tosa.MaxPool2D, rw: Converter) -> Value:
     type = TensorType(ranked(op.output).shape, ranked(new.input).element)
     given = element(op.input)
-    sizes, least = _pooled_sizes(rw, op, new.input), extreme(given, least=True)
-    images = _padded(rw, new.input, op.pad, least)
-    init = filled(rw, type, sizes, rw(arith.Constant(least)))
+    ignores_nans = op.nan_mode == "IGNORE" and not isinstance(given, IntegerType)
+    neutral = arith.number_attr(float("nan"), given) if ignores_nans else extreme(given, least=True)
+    sizes = _pooled_sizes(rw, op, new.input)
+    images = _padded(rw, new.input, op.pad, neutral)
+    init = filled(rw, type, sizes, rw(arith.Constant(neutral)))
     pool = _pooling(rw, op, "max" if given is type.element else "max_unsigned", images, init)
-    if op.nan_mode == "PROPAGATE" or isinstance(given, IntegerType):
+    if not ignores_nans:
         return rw(pool)
     generic = linalg.Generic.build(pool.inputs, pool.inits, pool.indexing_maps, pool.iterator_types)
     pool.erase()
