@@ -29,7 +29,8 @@ module attributes {transform.with_named_sequence} {
   // CHECK: %[[GROUP:.*]] = nvgpu.device_async_create_group %[[WIDE]], %[[NARROW]]
   // CHECK: nvgpu.device_async_wait %[[GROUP]]
   // CHECK: vector.store {{.*}} vector<3xf32>
-  func.func @copies(%from: !global, %to: !shared, %i: index, %j: index, %x: f32) {
+  func.func @copies(%from: !global, %to: !shared, %j: index, %x: f32) {
+    %i = affine.apply affine_map<(j) -> (j * 4)>(%j)
     %wide = vector.transfer_read %from[%i], %x {in_bounds = [true]} : !global, vector<4xf32>
     vector.transfer_write %wide, %to[%i] {in_bounds = [true]} : vector<4xf32>, !shared
     %narrow = vector.load %from[%j] : !global, vector<1xf32>

@@ -357,3 +357,110 @@ def test_each_op_with_a_meaning_has_a_lit_test():
     used = set(re.findall(r"transform\.[\w.]+", text))
     used |= {f"transform.apply_patterns.tensor.{name}" for name in re.findall(r'rules = "(\w+)', text)}
     assert sorted(set(MEANINGS) - used) == []
+
+
+# Ops that every thread runs.
+
+TO_THREADS = """%launch = transform.gpu.map_forall_to_blocks %h generate_gpu_launch : (!op) -> !op
+    transform.gpu.map_nested_forall_to_threads %launch block_dims = [12, 1, 1] : (!op) -> !op"""
+INCREMENT = """%x = memref.load %a[%c0, AT] : memref<5x12xi32>
+    %y = arith.addi %x, %one : i32
+    memref.store %y, %a[%c0, AT] : memref<5x12xi32>
+"""
+SHARED_INCREMENT = f"scf.forall (%t) in (12) {{ {INCREMENT.replace('AT', '%t')} }} {{mapping = [#gpu.thread<x>]}}"
+
+
+def in_one_block(body):
+    return f"""func.func @f(%a: memref<5x12xi32>) attributes {{target}} {{
+      {NUMBERS} %one = arith.constant 1 : i32
+      scf.forall (%b) in (1) {{ {body} }} {{mapping = [#gpu.block<x>]}}
+      return
+    }}"""
+
+
+@pytest.mark.parametrize(
+    ("body", "barriers"),
+    [
+        (f"linalg.fill ins(%one : i32) outs(%a : memref<5x12xi32>) {SHARED_INCREMENT}", 2),
+        (f"linalg.fill ins(%one : i32) outs(%a : memref<5x12xi32>) gpu.barrier {SHARED_INCREMENT}", 2),
+        (INCREMENT.replace("AT", "%c1"), 1),
+        (f"scf.for %i = %c0 to %c3 step %c1 {{ {INCREMENT.replace('AT', '%c1')} }}", 2),
+        (
+            """%own = memref.alloca() : memref<i32>
+            linalg.fill ins(%one : i32) outs(%own : memref<i32>)
+            linalg.add ins(%own, %own : memref<i32>, memref<i32>) outs(%own : memref<i32>)""",
+            0,
+        ),
+    ],
+)
+def test_threads_keep_in_step_outside_their_loops(body, barriers):
+    module, before, after = scheduled(in_one_block(body), TO_THREADS), A.copy(), A.copy()
+    assert str(module).count("gpu.barrier") == barriers
+    Program(in_one_block(body.replace("gpu.barrier", ""))).call("f", before)
+    Program(module).call("f", after)
+    np.testing.assert_equal(after, before)
+
+
+@pytest.mark.parametrize(
+    "update",
+    [
+        "linalg.add ins(%a, %a : memref<5x12xi32>, memref<5x12xi32>) outs(%a : memref<5x12xi32>)",
+        "%old = memref.atomic_rmw addi %one, %a[%c0, %c0] : (i32, memref<5x12xi32>) -> i32",
+    ],
+)
+@pytest.mark.parametrize("rest", ["", SHARED_INCREMENT])
+def test_an_update_that_every_thread_would_make_is_refused(update, rest):
+    with pytest.raises(CompileError, match="every thread of a block would repeat the update"):
+        scheduled(in_one_block(f"{update} {rest}"), TO_THREADS)
+
+
+@pytest.mark.parametrize(
+    ("source", "view", "indices", "is_aligned"),
+    [
+        ("memref<5x12xi32>", "", "%n, %c8", True),
+        ("memref<5x12xi32>", "", "%c0, %n", False),
+        ("memref<5x12xi32>", "", "%c0, %c2", False),
+        ("memref<5x10xi32>", "", "%c1, %c2", True),
+        ("memref<5x10xi32>", "", "%n, %c0", False),
+        ("memref<5x?xi32>", "", "%c0, %c8", True),
+        ("memref<5x?xi32>", "", "%c1, %c8", False),
+        ("memref<5x12xi32, strided<[12, 1], offset: ?>>", "", "%c0, %c0", False),
+        ("memref<5x12xi32>", "%n, 8", "%c0, %c0", True),
+        ("memref<5x12xi32>", "%n, 3", "%c0, %c0", False),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*this copy stays synchronous")
+def test_only_aligned_copies_become_asynchronous(source, view, indices, is_aligned):
+    tile = "memref<1x4xi32, strided<[12, 1], offset: ?>>"
+    read = f"%v = vector.load %a[{indices}] : {source}, vector<4xi32>"
+    if view:
+        read = f"""%tile = memref.subview %a[{view}] [1, 4] [1, 1] : {source} to {tile}
+          %v = vector.load %tile[{indices}] : {tile}, vector<4xi32>"""
+    payload = f"""func.func @f(%a: {source}, %to: memref<4xi32, 3>, %n: index) attributes {{target}} {{
+      {NUMBERS} {read}
+      vector.store %v, %to[%c0] : memref<4xi32, 3>, vector<4xi32>
+      return
+    }}"""
+    module = scheduled(payload, "transform.nvgpu.create_async_groups %h : (!op) -> !op")
+    assert ("nvgpu.device_async_copy" in str(module)) == is_aligned
+
+
+@pytest.mark.parametrize(("row", "is_guarded"), [("%c1", False), ("%row", True)])
+@pytest.mark.parametrize(("trips", "at"), [(0, 7), (3, 2)])
+def test_hoisted_transfers_do_not_fault_where_the_loop_never_ran(row, is_guarded, trips, at):
+    payload = f"""func.func @f(%a: memref<5x12xi32>, %n: index, %row: index) -> index attributes {{target}} {{
+      {NUMBERS} %pad = arith.constant 0 : i32
+      %last = scf.for %i = %c0 to %n step %c1 iter_args(%_ = %c8) -> index {{
+        %x = vector.transfer_read %a[{row}, %c0], %pad : memref<5x12xi32>, vector<4xi32>
+        %y = arith.addi %x, %x : vector<4xi32>
+        vector.transfer_write %y, %a[{row}, %c0] : vector<4xi32>, memref<5x12xi32>
+        scf.yield %i : index
+      }}
+      return %last : index
+    }}"""
+    module = scheduled(payload, "transform.structured.hoist_redundant_vector_transfers %h : (!op) -> !op")
+    assert "-> (index, vector<4xi32>)" in str(module)
+    assert ("scf.if" in str(module)) == is_guarded
+    before, after = A.copy(), A.copy()
+    assert Program(module).call("f", after, trips, at) == Program(payload).call("f", before, trips, at)
+    np.testing.assert_equal(after, before)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from gpuopt.analysis.alignment import is_aligned
 from gpuopt.dialects import arith, nvgpu, vector
 from gpuopt.dialects.affine.extremes import maximum, minimum
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.nvgpu.attributes import is_shared
 from gpuopt.dialects.vector.maps import is_minor_identity
 from gpuopt.interfaces.effects import is_effect_free
-from gpuopt.ir import MemRefType, Op, Rewriter, Value, VectorType
+from gpuopt.ir import MemRefType, Op, Rewriter, Value, VectorType, hint
 
 _Read = vector.TransferRead | vector.Load
 _Write = vector.TransferWrite | vector.Store
@@ -62,6 +63,18 @@ def _source(write: Op) -> _Read | None:
     return read if between is write else None
 
 
+def _are_aligned(read: _Read, write: _Write) -> bool:
+    """`cp.async` needs addresses that are multiples of the size of the copy, which the vector ops did not."""
+    type = read.result.type
+    assert isinstance(type, VectorType)
+    size = _bits(type) // 8
+    for op in read, write:
+        if (getattr(op, "alignment", None) or 0) < size and not is_aligned(op.base, op.indices, size):
+            hint(op.loc, f"this copy stays synchronous: its address is not known to be a multiple of {size} bytes")
+            return False
+    return True
+
+
 def _start_copy(rw: Rewriter, read: _Read, write: _Write, bypass_l1: bool) -> Value:
     type, count = read.result.type, None
     assert isinstance(type, VectorType)
@@ -74,7 +87,9 @@ def _start_copy(rw: Rewriter, read: _Read, write: _Write, bypass_l1: bool) -> Va
 
 def create_async_groups(rw: Rewriter, root: Op, bypass_l1: bool) -> None:
     """Copies that follow each other form a group, which is waited for at once."""
-    sources = {op: read for op in root.walk() if (read := _source(op)) and isinstance(op, _Write)}
+    sources = {
+        op: read for op in root.walk() if (read := _source(op)) and isinstance(op, _Write) and _are_aligned(read, op)
+    }
     tokens: list[Value] = []
     for write, read in sources.items():
         tokens.append(_start_copy(rw, read, write, bypass_l1))

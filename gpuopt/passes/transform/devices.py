@@ -13,9 +13,9 @@ from gpuopt.dialects.transform.ops import devices
 from gpuopt.dialects.transform.ops.tiling import MapCopyToThreads
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.ir import Decline, Op, Rewriter, element_of
-from gpuopt.ir.diagnostics import hint
 from gpuopt.passes.gpu.copy_threads import threads_for_copy
 from gpuopt.passes.gpu.forall_mapping import AXES, Distribution, mapping_of
+from gpuopt.passes.gpu.unshared import UnsharedOps
 from gpuopt.passes.linalg.tiling import tile_with_forall
 from gpuopt.passes.transform.meanings import Outcome, State, failure, meaning_for_each
 
@@ -90,11 +90,14 @@ def _check_nesting(outer: Distribution, distributions: dict[scf.Forall, Distribu
         raise Decline("the threads that have no iteration would miss a barrier in it; see sync_after_distribute")
 
 
-def _hint_at_unshared_updates(launch: gpu.Launch) -> None:
-    for each in launch.find(linalg.Structured):
-        is_update = each.is_on_buffers and any(map(each.reads, each.init_span()))
-        if is_update and not launch.contains(each.enclosing(scf.Forall)):
-            hint(each.loc, f"every thread of a block will run this '{each.name}'; tile_using_forall shares it out")
+def _keep_threads_in_step(op: devices.MapNestedForallToThreads, launch: gpu.Launch, rw: Rewriter) -> None:
+    unshared = UnsharedOps(launch, op.sync_after_distribute)
+    for update in unshared.updates:
+        problem = f"every thread of a block would repeat the update that '{update.name}' makes"
+        raise failure(op, f"{problem}; tile_using_forall shares it out", update, "it is in no loop over threads")
+    with rw.excursion():
+        for each in unshared.after_barrier:
+            rw.move_before(each).insert(gpu.Barrier())
 
 
 @meaning_for_each(devices.MapNestedForallToThreads)
@@ -111,8 +114,8 @@ def map_nested_forall_to_threads(op: devices.MapNestedForallToThreads, target: O
         with _for_good(op, loop):
             distributions[loop] = Distribution(loop, mapping_of(loop, to_blocks=False), op.block_dims, op.warp_size)
             _check_nesting(distributions[loop], distributions, op.sync_after_distribute)
-    if distributions and op.block_dims != _ONE:
-        _hint_at_unshared_updates(target)
+    if math.prod(op.block_dims) > 1:
+        _keep_threads_in_step(op, target, rw)
     _resize(rw, target, "block", op.block_dims)
     zero = as_value(rw.move_to_start(target.body.entry), 0)
     for distribution in distributions.values():

@@ -6,6 +6,7 @@ from gpuopt.analysis.affine.facts import Facts
 from gpuopt.analysis.aliases import Aliases
 from gpuopt.dialects import affine, arith, memref, scf, vector
 from gpuopt.dialects.vector.folds.transfers import same_place
+from gpuopt.dialects.vector.maps import picks_of
 from gpuopt.dialects.vector.subsets import box_of
 from gpuopt.interfaces.flow import last_op, with_result_types
 from gpuopt.interfaces.loops import LoopLike
@@ -13,10 +14,12 @@ from gpuopt.interfaces.memory import ViewLike
 from gpuopt.ir import ELEMENTWISE, READ, UNREGISTERED, MemRefType, Op, OpOperand, Rewriter, Value
 from gpuopt.ir.builtin.types import UnrankedMemRefType
 from gpuopt.passes.general.licm import loop_invariant_code_motion
+from gpuopt.passes.gpu.loop_checks import is_on_device
 from gpuopt.passes.loops.nests import carrying_one_more
 from gpuopt.passes.tensor.subset_hoisting import are_apart
 
 _ACCUMULATING = vector.Contraction, vector.MultiDimReduction, vector.OuterProduct
+_PARALLEL = scf.Forall, scf.Parallel, affine.Parallel
 
 
 def _is_sure_to_run(loop: LoopLike) -> bool:
@@ -25,6 +28,38 @@ def _is_sure_to_run(loop: LoopLike) -> bool:
         return bool(loop.trip_count)
     span = facts.of(counter.upper) - facts.of(counter.lower)
     return facts.system.implies(span - 1)
+
+
+def _has_iteration(loop: scf.For) -> arith.CmpI:
+    return arith.CmpI("ult" if loop.counters()[0].is_unsigned else "slt", loop.lower_bound, loop.upper_bound)
+
+
+def _is_harmless_early(transfer: vector.Transfer, loop: Op) -> bool:
+    """Whether it may run though the loop does not: it stays in its buffer, and no other thread can notice."""
+    box, facts = box_of(transfer), Facts()
+    if box is None or is_on_device(loop) or any(isinstance(each, _PARALLEL) for each in loop.ancestors()):
+        return False
+    facts.reach(loop)
+    picks = zip(picks_of(transfer.permutation_map), transfer.in_bounds, strict=True)
+    checked = {dim for dim, is_in_bounds in picks if not is_in_bounds}
+    margins = [facts.of(index) for index in transfer.indices]
+    for dim, (index, size) in enumerate(zip(transfer.indices, box.sizes, strict=True)):
+        if dim not in checked:
+            margins.append(facts.of(transfer.base, dim) - facts.of(index) - facts.of(size))
+    return facts.system.implies(*margins)
+
+
+def _guard(rw: Rewriter, loop: scf.For) -> scf.If:
+    """Put the loop under the condition that it has an iteration."""
+    rw.move_before(loop).loc = loop.loc
+    guard = rw.insert(scf.If.build(rw(_has_iteration(loop)), loop.result_types, with_else=bool(loop.results)))
+    if loop.results:
+        for old, new in zip(loop.results, guard.results, strict=True):
+            rw.replace_uses(old, new)
+        rw.move_to_end(guard.then_region.entry).insert(scf.Yield(loop.results))
+        rw.move_to_end(guard.else_region.entry).insert(scf.Yield(loop.init_args))
+    loop.move_before(last_op(guard.then_region))
+    return guard
 
 
 def _accesses(loop: LoopLike, buffer: Value, aliases: Aliases) -> list[Op]:
@@ -117,9 +152,20 @@ def _carry(rw: Rewriter, loop: LoopLike, read: vector.TransferRead, write: vecto
 def hoist_transfers(rw: Rewriter, root: Op, only_if_run: bool = False) -> None:
     """Move a read of a buffer before the loop, and let the loop carry it if each iteration writes it back.
 
-    With `only_if_run`, a loop keeps its transfers unless it is known to have an iteration.
+    A loop that may have no iteration is put in an `scf.if`, unless the transfers do no harm then. With `only_if_run`,
+    it keeps them.
     """
-    aliases, stuck = Aliases(trust_callers=True), set[Op]()
+    aliases, stuck, guards = Aliases(trust_callers=True), set[Op](), set[Op]()
+
+    def make_room(loop: scf.For | affine.For, *transfers: vector.Transfer) -> bool:
+        """Whether the transfers may now stand beside the loop."""
+        if loop.parent_op in guards or _is_sure_to_run(loop):
+            return True
+        if all([_is_harmless_early(each, loop) for each in transfers]):
+            return True
+        if isinstance(loop, scf.For):
+            guards.add(_guard(rw, loop))
+        return isinstance(loop, scf.For)
 
     def carries_one(read: vector.TransferRead) -> bool:
         loop = read.parent_op
@@ -129,10 +175,11 @@ def hoist_transfers(rw: Rewriter, root: Op, only_if_run: bool = False) -> None:
             return False
         if loop.trip_count != 0 and (not only_if_run or _is_sure_to_run(loop)):
             write, accesses = _write_back(read), _accesses(loop, read.base, aliases)
-            if write is None and all([isinstance(each, vector.TransferRead) for each in accesses]):
+            is_unchanged = write is None and all([isinstance(each, vector.TransferRead) for each in accesses])
+            if is_unchanged and make_room(loop, read):
                 read.move_before(loop)
                 return False
-            if write is not None and _can_carry(read, write, accesses):
+            if write is not None and _can_carry(read, write, accesses) and make_room(loop, read, write):
                 _carry(rw, loop, read, write)
                 return True
         stuck.add(read)
@@ -157,8 +204,7 @@ def _carry_part(rw: Rewriter, loop: scf.For, extract: vector.Extract, broadcast:
     results: list[Value] = list(new.results)
     results[number] = rw(vector.Broadcast(results[number], whole.type))
     if not _is_sure_to_run(new):
-        has_run = rw(arith.CmpI("ult" if new.counters()[0].is_unsigned else "slt", new.lower_bound, new.upper_bound))
-        results[number] = rw(arith.Select(has_run, results[number], whole))
+        results[number] = rw(arith.Select(rw(_has_iteration(new)), results[number], whole))
     rw.replace(loop, results)
 
 
