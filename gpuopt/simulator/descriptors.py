@@ -12,9 +12,10 @@ from gpuopt.simulator import pointers
 from gpuopt.simulator.allocation import allocate_bytes, own_place
 from gpuopt.simulator.encoding import footprint
 from gpuopt.simulator.faults import Fault, Unsupported
+from gpuopt.simulator.masks import merge
 from gpuopt.simulator.memory import View
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Held, Poisoned, as_signed, bare, index_value, members_of, merge, moved, wrap
+from gpuopt.simulator.values import ALL, Held, Poisoned, as_signed, bare, index_value, members_of, moved, wrap
 
 UNRANKED = llvm.StructType((i64, llvm.ptr))
 _MAX_RANK = 64

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
@@ -33,12 +33,13 @@ from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.groups import Frame, Group
 from gpuopt.simulator.instructions import Keys, fetcher, instruction
 from gpuopt.simulator.machine import Machine
-from gpuopt.simulator.meanings import Meaning, Step, meanings
+from gpuopt.simulator.masks import merge_all, narrow
+from gpuopt.simulator.meanings import Meaning, Options, Step, meanings
 from gpuopt.simulator.nodes import Action, Branch, Copy, Exit, Instruction, Jump, Latch, Node, Values
 from gpuopt.simulator.schedule import Loop, block_order
 from gpuopt.simulator.spins import Dependence, Laps
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Held, Key, dtype_of, merge_all, narrow
+from gpuopt.simulator.values import ALL, Held, Key, dtype_of
 
 _MAX_CALL_DEPTH = 1000
 _STACK_ALLOCATORS = "memref.alloca", "llvm.alloca"
@@ -150,9 +151,12 @@ class Flow:
         self.node.code.append(run if isinstance(run, Instruction) else Instruction(run))
         self.node.ops.append(op)
 
-    def step(self, op: Op, step: Step, inputs: Keys, outputs: Keys = (), captured: Keys = (), **options: Any) -> None:
-        """`step(threads, *inputs)` gives the outputs, and may look up `captured`. The options are `Meaning`'s."""
-        meaning = Meaning(lambda op: step, **{"poison": "uses", **options})
+    def step(
+        self, op: Op, step: Step, inputs: Keys, outputs: Keys = (), captured: Keys = (), **options: Unpack[Options]
+    ) -> None:
+        """`step(threads, *inputs)` gives the outputs, and may look up `captured`."""
+        options.setdefault("poison", "uses")
+        meaning = Meaning(lambda op: step, **options)
         if meaning.meets:
             self.follow(op).meets = meaning.meets
         self.add(op, instruction(op, meaning, step, inputs, outputs), [*inputs, *captured], outputs, is_pure=False)

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gpuopt.ir import Op
+from gpuopt.simulator.masks import merge
 from gpuopt.simulator.nodes import Node, Unit, Values
-from gpuopt.simulator.values import ALL, Array, Held, Key, merge
+from gpuopt.simulator.values import ALL, Array, Held, Key
 
 
 class Frame(NamedTuple):

@@ -14,6 +14,7 @@ import numpy as np
 from gpuopt.ir import PURE, ComplexType, FloatType, IndexType, IntegerType, Op, Type, Value, element_of
 from gpuopt.ir.builtin.types import MemRefType, UnrankedMemRefType
 from gpuopt.simulator.encoding import encoding_of
+from gpuopt.simulator.masks import merge, merge_all, narrow
 from gpuopt.simulator.meanings import Meaning, Poison, Step
 from gpuopt.simulator.nodes import Action, Compute, HostAccess, Instruction, Values
 from gpuopt.simulator.threads import Threads
@@ -26,9 +27,6 @@ from gpuopt.simulator.values import (
     data_of,
     dtype_of,
     members_of,
-    merge,
-    merge_all,
-    narrow,
     poisoned,
     with_lanes,
 )

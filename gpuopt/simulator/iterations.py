@@ -19,10 +19,10 @@ from gpuopt.simulator.values import ALL, Held, Poisoned, data_of, moved, with_la
 # With only these in a body, the order of its iterations cannot be seen.
 _CALCULATING = "arith", "math", "complex", "index"
 _HARMLESS = {
-    *("linalg.index", "linalg.yield", "tensor.yield", "tensor.extract", "tensor.dim", "memref.load", "memref.dim"),
-    *("affine.apply", "affine.min", "affine.max", "affine.linearize_index", "affine.delinearize_index"),
-    *("scf.if", "scf.for", "scf.yield", "cf.assert", "ub.poison"),
-}
+    "linalg.index", "linalg.yield", "tensor.yield", "tensor.extract", "tensor.dim", "memref.load", "memref.dim",
+    "affine.apply", "affine.min", "affine.max", "affine.linearize_index", "affine.delinearize_index",
+    "scf.if", "scf.for", "scf.yield", "cf.assert", "ub.poison",
+}  # fmt: skip
 
 
 class _Iterations(Threads):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypedDict, TypeVar, Unpack
 
 from gpuopt.ir import Op
 from gpuopt.ir.lazy import import_module
@@ -11,7 +11,7 @@ from gpuopt.simulator.nodes import Unit
 from gpuopt.simulator.values import Held, bare, with_lanes
 
 # From the threads and an op's operands to its result, or to a list of its results.
-Step = Callable[..., Any]
+Step = Callable[..., Held]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # What poison in an operand does. It is a fault; it spoils the whole result in its lane; it spoils the same element of
@@ -61,10 +61,21 @@ class Meaning(NamedTuple):
     takes_threads: bool = True
 
 
+class Options(TypedDict, total=False):
+    """Those of a `Meaning`, as keywords."""
+
+    poison: Poison | None
+    moved: int | None
+    keeps: tuple[str, ...]
+    forwards: bool
+    meets: Unit | None
+    takes_threads: bool
+
+
 def on_arrays(function: Step, op: Op) -> Step:
     """A step that gives `function` no bare numbers."""
 
-    def step(t: Any, *operands: Held) -> Held:
+    def step(t: object, *operands: Held) -> Held:
         found = function(op, t, *map(with_lanes, operands))
         return list(map(bare, found)) if found.__class__ is list else bare(found)
 
@@ -90,8 +101,8 @@ class Meanings:
         for module in _MODULES.get(dialect, "").split():
             import_module(f"gpuopt.simulator.ops.{module}")
 
-    def of(self, *names: str, **options: Any) -> Callable[[Function], Function]:
-        """Add `function(op, threads, *operands)`. Its numbers come as arrays. The options are `Meaning`'s."""
+    def of(self, *names: str, **options: Unpack[Options]) -> Callable[[Function], Function]:
+        """Add `function(op, threads, *operands)`. Its numbers come as arrays."""
 
         def add(function: Function) -> Function:
             self.made(*names, **options)(lambda op: on_arrays(function, op))
@@ -99,7 +110,7 @@ class Meanings:
 
         return add
 
-    def made(self, *names: str, **options: Any) -> Callable[[Function], Function]:
+    def made(self, *names: str, **options: Unpack[Options]) -> Callable[[Function], Function]:
         """Add `make(op)`, which gives `step(threads, *operands)`. Its numbers may be bare."""
 
         def add(make: Function) -> Function:

@@ -10,10 +10,11 @@ import numpy as np
 from gpuopt.ir import CompileError, FloatType, IndexType, IntegerType, Op, Region, Type, element_of
 from gpuopt.ir.builtin.types import CONTAINERS, ComplexType, VectorType
 from gpuopt.simulator import access
+from gpuopt.simulator.masks import narrow
 from gpuopt.simulator.meanings import Function, meanings
 from gpuopt.simulator.output import print_each
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Array, Held, dtype_of, index_value, narrow, shape_of, wrap
+from gpuopt.simulator.values import ALL, Array, Held, dtype_of, index_value, shape_of, wrap
 
 
 def _as_type(value: Any, type: Type) -> Held:

@@ -12,11 +12,13 @@ from gpuopt.ir import IntegerType, Op, Type, i8
 from gpuopt.ir.strings import from_bytes
 from gpuopt.simulator.access import Access
 from gpuopt.simulator.addresses import OFFSET_BITS, START
+from gpuopt.simulator.constants import zeros
 from gpuopt.simulator.encoding import encoding_of, footprint
 from gpuopt.simulator.faults import Fault
+from gpuopt.simulator.masks import merge, narrow
 from gpuopt.simulator.memory import Buffer, Kind, View
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Held, bare, members_of, merge, moved, narrow, with_lanes, zeros
+from gpuopt.simulator.values import Array, Held, bare, members_of, moved, with_lanes
 
 _WIDEST_ALIGNMENT = 16  # that any instruction needs
 

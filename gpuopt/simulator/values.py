@@ -20,13 +20,9 @@ from numpy.typing import NDArray
 
 from gpuopt.dialects.llvm.types import ArrayType, PointerType, StructType
 from gpuopt.ir import (
-    Attribute,
     ComplexType,
-    DenseAttr,
-    FloatAttr,
     FloatType,
     IndexType,
-    IntegerAttr,
     IntegerType,
     Op,
     TensorType,
@@ -37,7 +33,6 @@ from gpuopt.ir import (
     f32,
     f64,
 )
-from gpuopt.ir.builtin.elements import DenseResourceAttr, storage_bytes
 from gpuopt.simulator.faults import Unsupported
 
 Array = NDArray[Any]
@@ -221,46 +216,6 @@ def with_same_lanes(*values: Array) -> list[Array]:
     return [np.broadcast_to(value, (*value.shape[:-1], lanes)) for value in values]
 
 
-# Constants.
-
-
-def elements_of(attr: Attribute) -> Array:
-    """Of dense elements or a resource: in the attribute's shape, with no axis for lanes. It may be read-only."""
-    if not isinstance(attr, DenseAttr | DenseResourceAttr):
-        raise Unsupported("constants other than numbers, dense elements and resources")
-    type, data = attr.type, attr.data if isinstance(attr, DenseAttr) else attr.resource.data
-    dtype, size = dtype_of(type.element), storage_bytes(type.element)
-    if data is None:
-        raise Unsupported(f"the bytes of {attr.untyped_text}, which the file does not have")
-    if len(data) not in (size, size * type.size):
-        raise Unsupported(f"what {attr.untyped_text} means: it has {len(data)} bytes, and needs {size * type.size}")
-    if is_native(type.element):
-        flat = np.frombuffer(data, dtype)
-    elif size == dtype.itemsize:
-        flat = from_bits(np.frombuffer(data, UNSIGNED[size]), type.element)
-    else:
-        numbers = [int.from_bytes(data[start : start + size], "little") for start in range(0, len(data), size)]
-        flat = wrap(np.array(numbers, object), type.element)
-    return np.broadcast_to(flat[0:1].reshape(()), type.shape) if flat.size == 1 else flat.reshape(type.shape)
-
-
-def constant(attr: Attribute) -> Array:
-    if isinstance(attr, IntegerAttr):
-        return wrap(np.array([attr.unsigned], object), attr.type)
-    if isinstance(attr, FloatAttr):
-        dtype_of(attr.type)  # which refuses what has over 64 bits
-        return from_bits(np.array([attr.bits], np.uint64), attr.type)
-    return elements_of(attr)[..., None]
-
-
-def zeros(type: Type) -> Held:
-    if isinstance(type, TensorType):
-        element = with_lanes(zeros(type.element))
-        return np.broadcast_to(element, (*[max(size, 0) for size in type.shape], *element.shape))
-    members = members_of(type)
-    return bare(np.zeros((*shape_of(type), 1), dtype_of(type))) if members is None else tuple(map(zeros, members))
-
-
 # Values that are no plain arrays.
 
 
@@ -277,7 +232,7 @@ class Poisoned:
 
     __slots__ = ("bad", "data", "source")
 
-    def __init__(self, data: Any, bad: Any, source: Source) -> None:
+    def __init__(self, data: Held, bad: Any, source: Source) -> None:
         self.data = data  # None for poison of another type, such as a memref
         self.bad = bad  # it broadcasts with `data`, and may have more lanes
         self.source = source
@@ -332,50 +287,3 @@ class Matrix:
     def __init__(self, data: Array, leaders: Array) -> None:
         self.data = data
         self.leaders = leaders
-
-
-# Masks.
-
-
-def narrow(mask: Array, condition: Array) -> Array | None:
-    """The lanes of `mask` where `condition` holds: `mask` itself if that is all of them, and None if none."""
-    if condition.size == 1:
-        return mask if condition else None
-    both = condition if mask is ALL else mask & condition
-    count = np.count_nonzero(both)
-    if count == (both.size if mask is ALL else np.count_nonzero(mask)):
-        return mask
-    return both if count else None
-
-
-def merge(mask: Array, new: Held, old: Held) -> Held:
-    """`new` where `mask` holds, and `old` elsewhere. None stands for a value that no one will look at."""
-    if old is None or new is None or new is old:
-        return old if new is None else new
-    if mask.size == 1:
-        return new if mask else old
-    if isinstance(new, Poisoned) or isinstance(old, Poisoned):
-        if data_of(new) is None or data_of(old) is None:
-            return old if data_of(new) is None else new
-        bad = np.where(mask, getattr(new, "bad", False), getattr(old, "bad", False))
-        source = new.source if isinstance(new, Poisoned) else old.source
-        return poisoned(np.where(mask, data_of(new), data_of(old)), bad, source)
-    if isinstance(new, np.ndarray | np.generic):
-        return np.where(mask, new, old)
-    if isinstance(new, Note):
-        return Note()
-    if new.__class__ is tuple:
-        return tuple(merge_all(mask, new, old))
-    if isinstance(new, Matrix):
-        return Matrix(np.where(mask[new.leaders], new.data, old.data), new.leaders)
-    versions: dict[int, tuple[Array, Held]] = {}
-    for side, value in (mask, new), (~mask, old):
-        for lanes, version in value.parts if isinstance(value, Split) else [(ALL, value)]:
-            if (both := side & lanes).any():
-                versions[id(version)] = both | versions.get(id(version), [False])[0], version
-    parts = list(versions.values())
-    return Split(parts) if len(parts) > 1 else parts[0][1]
-
-
-def merge_all(mask: Array, new: Sequence[Held], old: Sequence[Held] | None) -> list[Held]:
-    return list(new) if old is None else [merge(mask, *pair) for pair in zip(new, old, strict=True)]

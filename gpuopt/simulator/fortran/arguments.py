@@ -15,11 +15,12 @@ from gpuopt.ir import ArrayAttr, FunctionType, StringAttr, Type
 from gpuopt.passes.cuf import markers
 from gpuopt.passes.cuf.layout import ELEMENT_KINDS, VERSION, footprint, is_open_descriptor, lowered, size_of, type_code
 from gpuopt.simulator import pointers
+from gpuopt.simulator.constants import zeros
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.fortran.descriptors import Descriptor
 from gpuopt.simulator.memory import Buffer
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, DType, Held, bare, zeros
+from gpuopt.simulator.values import Array, DType, Held, bare
 
 _CONVERTED_FROM = {"i": "iub", "u": "iub", "f": "iuf", "c": "iufc", "S": "SU", "V": "V"}  # kinds of Python's numbers
 

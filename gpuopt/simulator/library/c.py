@@ -10,11 +10,12 @@ from gpuopt.simulator import pointers
 from gpuopt.simulator.allocation import allocate_bytes, free, own_place
 from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.library.table import Call, library
+from gpuopt.simulator.masks import narrow
 from gpuopt.simulator.memory import Buffer, Storage
 from gpuopt.simulator.ops.llvm.memory import copy_bytes, fill_bytes
 from gpuopt.simulator.ops.printing import print_formatted
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, bits_of, narrow
+from gpuopt.simulator.values import Array, bits_of
 
 
 @library.of("malloc|_mlir_memref_to_llvm_alloc", "i:p", is_for_host=False)

@@ -46,7 +46,7 @@ def _each_thread(t: Threads, *arguments: Array) -> Iterator[tuple[Any, ...]]:
             yield row
 
 
-def _text(call: Call, t: Threads, address: Any, length: Any) -> str:
+def _text(call: Call, t: Threads, address: np.int64, length: np.int64) -> str:
     return read_bytes(t, call.op, int(address), int(length)).decode(_BYTES)
 
 
@@ -77,7 +77,7 @@ def _begin(call: Call, t: Threads, *arguments: Array) -> Array:
     return t.spread(np.array(cookies))
 
 
-def _add(call: Call, t: Threads, cookie: Any, kind: str, items: Any) -> None:
+def _add(call: Call, t: Threads, cookie: np.int64, kind: str, items: Any) -> None:
     statement = _output(t).statements[int(cookie)][0]
     with _formatting(call):
         for item in items:

@@ -11,6 +11,7 @@ from gpuopt.ir import DYNAMIC, MemRefType, Op, Value, element_of
 from gpuopt.simulator.allocation import allocate_bytes, free, own_place
 from gpuopt.simulator.copies import copy
 from gpuopt.simulator.encoding import encoding_of
+from gpuopt.simulator.masks import narrow
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.memory import Buffer, Place, Storage, View, row_major
 from gpuopt.simulator.ops.tensor.values import empty
@@ -25,7 +26,7 @@ from gpuopt.simulator.tensors import (
     write_whole,
 )
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, Held, moved, narrow
+from gpuopt.simulator.values import Array, Data, Held, moved
 
 
 def _new_view(t: Threads, origin: Value, shape: Shape, place: Place, storage: Storage) -> View:

@@ -8,6 +8,7 @@ import numpy as np
 
 from gpuopt.ir import MemRefType, Op, UnrankedMemRefType, element_of
 from gpuopt.simulator.arithmetic import Function
+from gpuopt.simulator.constants import zeros
 from gpuopt.simulator.encoding import bitcast
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.meanings import meanings
@@ -28,7 +29,6 @@ from gpuopt.simulator.values import (
     width_of,
     with_lanes,
     wrap,
-    zeros,
 )
 
 _Cast = Callable[[Array], Data]

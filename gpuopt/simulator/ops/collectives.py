@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -54,7 +53,7 @@ def _subgroup_reduce(op: gpu.SubgroupReduce, t: Threads, value: Array) -> Array:
     return t.spread(reduce_groups(t.each(first_of_cluster), t.each(value), combiner(op.op, op.value.type)))
 
 
-_SOURCE_LANES: dict[str, Callable[[Array, Array], Any]] = {
+_SOURCE_LANES: dict[str, Callable[[Array, Array], Array]] = {
     "xor": np.bitwise_xor,
     "up": np.subtract,
     "down": np.add,

@@ -8,8 +8,9 @@ import numpy as np
 
 from gpuopt.ir import Op
 from gpuopt.simulator.arithmetic import Function
+from gpuopt.simulator.constants import constant
 from gpuopt.simulator.meanings import meanings
-from gpuopt.simulator.values import Array, bare, constant, converted, dtype_of, with_lanes
+from gpuopt.simulator.values import Array, bare, converted, dtype_of, with_lanes
 
 
 def create(real: Array, imaginary: Array) -> Array:

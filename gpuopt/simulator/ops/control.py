@@ -9,6 +9,7 @@ from gpuopt.dialects import cf, llvm, scf
 from gpuopt.interfaces.views import mixed
 from gpuopt.ir import Op, Region, TensorType, Value
 from gpuopt.simulator.arithmetic import ROWS, integer_comparison
+from gpuopt.simulator.constants import elements_of
 from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.flow import Edge, Flow
 from gpuopt.simulator.instructions import Keys
@@ -16,7 +17,7 @@ from gpuopt.simulator.last_uses import is_handed_over, is_own
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.tensors import Draft
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Key, elements_of, with_lanes
+from gpuopt.simulator.values import Array, Key, with_lanes
 
 # Branches.
 

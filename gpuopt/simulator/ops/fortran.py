@@ -5,13 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from gpuopt.passes.cuf import markers
+from gpuopt.simulator.constants import zeros
 from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.flow import Flow
 from gpuopt.simulator.fortran.naming import in_lane, subscripted
 from gpuopt.simulator.iterations import Body
 from gpuopt.simulator.meanings import Step, meanings
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Held, Poisoned, Source, bare, zeros
+from gpuopt.simulator.values import Array, Held, Poisoned, Source, bare
 
 _LANES = 2**15  # iterations at a time
 

@@ -13,16 +13,18 @@ from gpuopt.simulator import access, atomics
 from gpuopt.simulator.access import ViewAccess
 from gpuopt.simulator.allocation import allocate, free, is_workgroup_memory, own_place, view_of
 from gpuopt.simulator.arithmetic import combiner
+from gpuopt.simulator.constants import elements_of
 from gpuopt.simulator.copies import copy
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.instructions import host_access
+from gpuopt.simulator.masks import merge, narrow
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.memory import Buffer, Index, View
 from gpuopt.simulator.nodes import Action, Instruction
 from gpuopt.simulator.ordering import Sync
 from gpuopt.simulator.scans import Runs
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, Held, elements_of, index_value, merge, narrow
+from gpuopt.simulator.values import Array, Data, Held, index_value
 
 # The lowerings give these ops the ordering `acq_rel`.
 _ACQUIRE_RELEASE = Sync(reads=True, writes=True, acquires=True, releases=True)

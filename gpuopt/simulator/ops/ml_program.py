@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from gpuopt.dialects import ml_program
+from gpuopt.simulator.constants import constant
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Held, constant
+from gpuopt.simulator.values import Held
 
 
 @meanings.of("ml_program.global_load", "ml_program.global_load_const")

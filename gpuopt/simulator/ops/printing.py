@@ -10,11 +10,12 @@ from gpuopt.ir import FloatType, Op, Type
 from gpuopt.ir.builtin.data_layout import round_up
 from gpuopt.ir.locations import CallSiteLoc, NameLoc, file_position
 from gpuopt.simulator.formats import Wanted, bad_format, formatted
+from gpuopt.simulator.masks import narrow
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.output import failed_assertion, numbers, print_each, vector_text
 from gpuopt.simulator.pointers import string_at
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, narrow, width_of
+from gpuopt.simulator.values import Array, Held, width_of
 
 _PUNCTUATION = {"no_punctuation": "", "newline": "\n", "comma": ", ", "open": "( ", "close": " )"}
 
@@ -29,7 +30,7 @@ def _print(op: vector.Print, t: Threads, *source: Array) -> None:
     print_each(t, lambda position: vector_text(values[..., position : position + 1][..., 0], type) + end)
 
 
-def printed(t: Threads, op: Op, format: str, given: Sequence[tuple[Any, Any]], is_packed: bool) -> str:
+def printed(t: Threads, op: Op, format: str, given: Sequence[tuple[Held, Type]], is_packed: bool) -> str:
     """`given` has each argument's number and type. CUDA packs them, so one of the wrong size shifts the rest."""
     remaining, read, written = iter(given), 0, 0
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from gpuopt.ir import Op
+from gpuopt.simulator.masks import merge
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.subgroups import first_active, from_lane, lane_bits
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, bits_of, index_value, merge, wrap
+from gpuopt.simulator.values import Array, Data, bits_of, index_value, wrap
 
 _REGISTERS = {"workitem.id": "thread_id", "workgroup.id": "block_id", "workgroup.dim": "block_dim"}
 _REGISTERS |= {"grid.dim": "grid_dim", "cluster.id": "cluster_id"}

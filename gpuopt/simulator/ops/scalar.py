@@ -9,7 +9,9 @@ import numpy as np
 
 from gpuopt.ir import Op, Type
 from gpuopt.simulator.arithmetic import ARITH, DIVISIONS, MATH, ROWS, Function, float_comparison, integer_comparison
+from gpuopt.simulator.constants import constant, zeros
 from gpuopt.simulator.faults import Unsupported
+from gpuopt.simulator.masks import merge
 from gpuopt.simulator.meanings import Step, meanings
 from gpuopt.simulator.nodes import Division
 from gpuopt.simulator.threads import Threads
@@ -25,12 +27,9 @@ from gpuopt.simulator.values import (
     as_unsigned,
     bare,
     bits_of,
-    constant,
-    merge,
     poisoned,
     width_of,
     wrap,
-    zeros,
 )
 
 _UNBOUNDED: dict[str, Function] = {

@@ -14,12 +14,13 @@ from gpuopt.simulator import pointers
 from gpuopt.simulator.access import UNDER_WAY, Access
 from gpuopt.simulator.encoding import bitcast
 from gpuopt.simulator.faults import Unsupported
+from gpuopt.simulator.masks import narrow
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.memory import Buffer, View
 from gpuopt.simulator.profile import Space
 from gpuopt.simulator.subgroups import require_whole_warps
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, index_value, moved, narrow, width_of
+from gpuopt.simulator.values import Array, Data, index_value, moved, width_of
 
 _TILE_ROWS, _ROW_BYTES = 8, 16
 _TOKEN = np.zeros(1, np.int32)

@@ -9,12 +9,14 @@ import numpy as np
 from gpuopt.dialects import amdgpu, scf, vector
 from gpuopt.ir import PURE, AffineDim, Op, Type, VectorType
 from gpuopt.simulator.access import load, store
+from gpuopt.simulator.constants import zeros
 from gpuopt.simulator.faults import Unsupported
+from gpuopt.simulator.masks import merge
 from gpuopt.simulator.meanings import Step, meanings, on_arrays
 from gpuopt.simulator.memory import Index, View
 from gpuopt.simulator.ops.vector import mask_of
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, Held, as_signed, index_value, merge, moved, positions, shape_of, zeros
+from gpuopt.simulator.values import Array, Data, Held, as_signed, index_value, moved, positions, shape_of
 
 _MaskedRead = vector.MaskedLoad | vector.Gather | vector.ExpandLoad
 _MaskedWrite = vector.MaskedStore | vector.Scatter | vector.CompressStore

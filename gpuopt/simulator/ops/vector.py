@@ -11,6 +11,7 @@ from gpuopt.ir import Op, Type
 from gpuopt.simulator.allocation import mixed
 from gpuopt.simulator.encoding import bitcast
 from gpuopt.simulator.flow import Flow
+from gpuopt.simulator.masks import merge
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.memory import Index
 from gpuopt.simulator.ops.scalar import add_rows
@@ -24,7 +25,6 @@ from gpuopt.simulator.values import (
     as_unsigned,
     data_of,
     index_value,
-    merge,
     poisoned,
     positions,
     shape_of,

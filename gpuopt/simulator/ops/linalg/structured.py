@@ -15,6 +15,7 @@ from gpuopt.ir import AffineDim, MemRefType, Op, TensorType, VectorType
 from gpuopt.simulator.access import ViewAccess
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.flow import Flow
+from gpuopt.simulator.masks import narrow
 from gpuopt.simulator.meanings import meanings, on_arrays
 from gpuopt.simulator.memory import View
 from gpuopt.simulator.ops.affine import evaluator
@@ -33,7 +34,7 @@ from gpuopt.simulator.tensors import (
     write_whole,
 )
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Held, index_value, moved, narrow
+from gpuopt.simulator.values import Array, Held, index_value, moved
 
 # In a kernel, a whole operand is held for each thread. Past this many elements in all, iterations go one at a time.
 _MOST_HELD = 1 << 22

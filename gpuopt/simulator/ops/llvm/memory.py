@@ -27,6 +27,7 @@ from gpuopt.simulator.encoding import encoding_of, footprint
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.instructions import host_access
 from gpuopt.simulator.launch import WORKGROUP_SPACE
+from gpuopt.simulator.masks import merge
 from gpuopt.simulator.meanings import Step, meanings
 from gpuopt.simulator.memory import WIDEST_CELL, Buffer, Kind, View
 from gpuopt.simulator.nodes import Action, Instruction
@@ -43,7 +44,6 @@ from gpuopt.simulator.values import (
     dtype_of,
     index_value,
     members_of,
-    merge,
     moved,
     positions,
     shape_of,

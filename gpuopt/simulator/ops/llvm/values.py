@@ -10,6 +10,7 @@ from gpuopt.dialects import llvm
 from gpuopt.ir import ArrayAttr, Attribute, FloatAttr, IntegerAttr, Op, StringAttr, Type, i8
 from gpuopt.ir.strings import to_bytes
 from gpuopt.simulator.arithmetic import Function, float_comparison, integer_comparison
+from gpuopt.simulator.constants import constant, zeros
 from gpuopt.simulator.encoding import bitcast
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.meanings import meanings
@@ -23,7 +24,6 @@ from gpuopt.simulator.values import (
     as_signed,
     bare,
     bits_of,
-    constant,
     data_of,
     dtype_of,
     is_integer,
@@ -31,7 +31,6 @@ from gpuopt.simulator.values import (
     poisoned,
     shape_of,
     wrap,
-    zeros,
 )
 
 _ROWS = "add:addi sub:subi mul:muli and:andi or:ori xor:xori shl:shli ashr:shrsi lshr:shrui sdiv:divsi udiv:divui"

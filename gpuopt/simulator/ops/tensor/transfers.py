@@ -9,12 +9,13 @@ from gpuopt.ir import Type, VectorType, element_of
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.flow import Flow
 from gpuopt.simulator.last_uses import is_handed_over
+from gpuopt.simulator.masks import merge
 from gpuopt.simulator.meanings import Step, meanings, on_arrays
 from gpuopt.simulator.ops.transfers import transfer_indices
 from gpuopt.simulator.ops.vector import mask_of
 from gpuopt.simulator.tensors import HOLDERS, Draft, sizes_of, take
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, as_signed, index_value, merge, moved, shape_of
+from gpuopt.simulator.values import Array, Data, as_signed, index_value, moved, shape_of
 
 _Read = vector.TransferRead | vector.Gather
 _Write = vector.TransferWrite | vector.Scatter
