@@ -18,11 +18,11 @@ from gpuopt.dialects.affine import (
     Store,
 )
 from gpuopt.dialects.affine.compose import Applied, canonicalize, compose, evaluate
+from gpuopt.dialects.affine.counter_bounds import drop_beaten_results
 from gpuopt.dialects.affine.expansion import bad_division
 from gpuopt.dialects.affine.ops.control import Bound
 from gpuopt.dialects.affine.ops.dma import Dma
 from gpuopt.dialects.affine.ops.indices import divides_by_variable
-from gpuopt.dialects.affine.ranges import drop_beaten_results
 from gpuopt.interfaces.flow import last_op
 from gpuopt.interfaces.views import mixed, split, with_constants
 from gpuopt.ir import (

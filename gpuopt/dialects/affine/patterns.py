@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from gpuopt.dialects import arith
 from gpuopt.dialects.affine import Access, Apply, DelinearizeIndex, If, LinearizeIndex, MinMax
 from gpuopt.dialects.affine.compose import Applied, Inputs, canonicalize, compose
+from gpuopt.dialects.affine.counter_bounds import simplify_in_loops
 from gpuopt.dialects.affine.ops.indices import MapOp
-from gpuopt.dialects.affine.ranges import simplify_in_loops
 from gpuopt.interfaces.flow import inline_body
 from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import DYNAMIC, AffineConstant, AffineExpr, AffineMap, Op, Replacement, Rewriter, Rules, Value

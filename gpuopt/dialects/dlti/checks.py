@@ -33,8 +33,8 @@ def verify_attribute(op: Op, name: str, attr: Attribute) -> None:
 
 _LAYOUT_NAMES = {
     *[f"{kind}_memory_space" for kind in ("default", "alloca", "program", "global")],
-    *("endianness", "stack_alignment", "function_pointer_alignment", "legal_int_widths", "mangling_mode"),
-}
+    "endianness", "stack_alignment", "function_pointer_alignment", "legal_int_widths", "mangling_mode",
+}  # fmt: skip
 
 
 def _alignment_fault(entry: DataLayoutEntry) -> str | None:

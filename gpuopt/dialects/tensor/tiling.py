@@ -65,12 +65,12 @@ class _PaddedSlice:
         return Tile(new, [cast_to(b, b(new.set_attrs(op.discardable_attrs)), self.type)], [slice])
 
 
-def padded_slice(b: Builder, op: tensor.Pad, part: Box, guarded: bool = True) -> Tile:
-    """A part of the result of a pad by one value. If `guarded`, it takes no slice that is empty."""
+def _padded_slice(b: Builder, op: tensor.Pad, part: Box) -> Tile:
+    """A part of the result of a pad by one value. It takes no slice that is empty."""
     tile = _PaddedSlice(b, op, part)
     if tile.is_empty is True:
         return tile.only_padding(b)
-    if not guarded or not isinstance(tile.is_empty, Value):
+    if not isinstance(tile.is_empty, Value):
         return tile.padded(b)
     branch = b.insert(scf.If.build(tile.is_empty, [tile.type]))
     with b.excursion():
@@ -100,7 +100,7 @@ class PadTiling(Tiling[tensor.Pad]):
         return True
 
     def tile(self, rw: Rewriter, box: Box) -> Tile:
-        return padded_slice(rw, self.op, box)
+        return _padded_slice(rw, self.op, box)
 
     def result_tile(self, rw: Rewriter, result: int, part: Box) -> Tile:
         self.check(())

@@ -156,9 +156,9 @@ def memref_of_scalars(words: str, *ranks: int) -> Constraint:
 SCALAR = one_of(
     *[IntegerType(width) for width in (1, 4, 8, 16, 32, 64)],
     *[IntegerType(width, sign) for sign in "su" for width in (1, 8, 16, 32, 64)],
-    *(f16, f32, f64, bf16),
+    f16, f32, f64, bf16,
     exactly(FloatType("tf32"), "tf32 type"),
-)
+)  # fmt: skip
 ADDRESS = one_of(IntegerType(64, "u"), IntegerType(32, "u"), i64, i32)
 VALUES, OFFSETS, MASK = fixed_vector_of(SCALAR), fixed_vector_of(index), fixed_vector_of(i1)
 TENSOR_DESCRIPTOR = instance_of(TensorDescriptor, "TensorDesc describing regions of interested data.")

@@ -34,7 +34,7 @@ def _drop_results(function: func.Func, dropped: Collection[int]) -> None:
     function.set_attr("res_attrs", attrs_list(without(function.res_attrs or (), dropped)))
 
 
-def _shorter_call(call: Op, function: func.Func, arguments: Sequence[Value], rw: Rewriter) -> list[Value]:
+def _shorter_call(function: func.Func, arguments: Sequence[Value], rw: Rewriter) -> list[Value]:
     return list(rw.insert(func.Call(function.sym_name, arguments, function.function_type.results)).results)
 
 
@@ -63,7 +63,7 @@ def drop_equivalent_buffer_results(root: Op) -> None:
         _drop_results(function, parameters)
         for call in callers.users_of(function):
             rw = Rewriter(call.loc).move_before(call)
-            values = _shorter_call(call, function, call.operands, rw)
+            values = _shorter_call(function, call.operands, rw)
             for position, number in parameters.items():
                 values.insert(position, cast_to(rw, call.operands[number], call.results[position].type))
             rw.replace(call, values)
@@ -149,7 +149,7 @@ def _pass_buffers(call: Op, function: func.Func, sizes: dict[int, list[int]]) ->
             raise call.plain_error("cannot create out param for dynamically shaped result")
         buffer = rw(memref.Alloc.of(type.replace(layout=None), [call.operands[number] for number in numbers]))
         outs[position] = cast_to(rw, buffer, type)
-    values = _shorter_call(call, function, [*call.operands, *outs.values()], rw)
+    values = _shorter_call(function, [*call.operands, *outs.values()], rw)
     for position, out in outs.items():
         values.insert(position, out)
     rw.replace(call, values)

@@ -86,9 +86,9 @@ class MatrixProduct(Convergent, traits=PURE):
 
 
 _MFMA_FACTOR = one_of(
-    *(f32, f64, i32, i64, vectors(f32, 2), vectors(f16, 4, 8), vectors(bf16, 2, 4, 8), vectors(i8, 4, 8, 16)),
-    *(vectors(small_floats(e5m2_fnuz, e4m3_fnuz), 8), vectors(_OCP, 8, 32), vectors(_SIX_BITS | _FOUR_BITS, 32)),
-)
+    f32, f64, i32, i64, vectors(f32, 2), vectors(f16, 4, 8), vectors(bf16, 2, 4, 8), vectors(i8, 4, 8, 16),
+    vectors(small_floats(e5m2_fnuz, e4m3_fnuz), 8), vectors(_OCP, 8, 32), vectors(_SIX_BITS | _FOUR_BITS, 32),
+)  # fmt: skip
 
 
 class MFMA(MatrixProduct, name="amdgpu.mfma"):
@@ -192,9 +192,9 @@ class ScaledMFMA(MatrixProduct, name="amdgpu.scaled_mfma"):
 
 
 _WMMA_FACTOR = one_of(
-    *(vectors(f32, 2), vectors(one_of(f16, bf16), 4, 8, 16), vectors(_integers(8), 4, 8, 16, 32)),
-    *(vectors(small_floats(e4m3, e5m2), 4, 8, 32, 64), vectors(_integers(4), 4, 8, 16)),
-)
+    vectors(f32, 2), vectors(one_of(f16, bf16), 4, 8, 16), vectors(_integers(8), 4, 8, 16, 32),
+    vectors(small_floats(e4m3, e5m2), 4, 8, 32, 64), vectors(_integers(4), 4, 8, 16),
+)  # fmt: skip
 
 
 class WMMA(MatrixProduct, name="amdgpu.wmma"):

@@ -129,10 +129,11 @@ class Parallel(ParallelLoop, name="scf.parallel"):
                 counts = f"{len(self.results)} to be the same as number of {noun}: {count}"
                 raise self.error(f"expects number of results: {counts}")
         if len(end.operands) == len(self.results):
-            for n, (given_type, wanted) in enumerate(zip(end.operand_types, self.result_types, strict=True)):
+            for number, (given_type, wanted) in enumerate(zip(end.operand_types, self.result_types, strict=True)):
                 if given_type is not wanted:
-                    wrong = f"{n}-th reduction operand: '{given_type}'"
-                    raise end.error(f"expects type of {wrong} to be the same as the {n}-th result type: '{wanted}'")
+                    wrong = f"{number}-th reduction operand: '{given_type}'"
+                    right = f"{number}-th result type: '{wanted}'"
+                    raise end.error(f"expects type of {wrong} to be the same as the {right}")
 
     def verify_regions(self) -> None:
         verify_carried(self, self.init_vals, self.results, None)
@@ -152,9 +153,9 @@ class Reduce(Op, name="scf.reduce", traits=TERMINATOR | RECURSIVE_EFFECTS):
             raise self.error(f"expects number of reduction regions: {counts}")
 
     def verify_regions(self) -> None:
-        for n, (type, body) in enumerate(zip(self.operand_types, self.regions, strict=True)):
+        for number, (type, body) in enumerate(zip(self.operand_types, self.regions, strict=True)):
             if body.entry.arg_types != (type, type):
-                raise self.error(f"expected two block arguments with type '{type}' in the {n}-th reduction region")
+                raise self.error(f"expected two block arguments with type '{type}' in the {number}-th reduction region")
             if not isinstance(last_op(body), ReduceReturn):
                 raise self.error("reduction bodies must be terminated with an 'scf.reduce.return' op")
 
@@ -274,12 +275,12 @@ class Forall(ParallelLoop, DestinationStyle, name="scf.forall"):
             raise self.error(f"produces {len(self.results)} results, but has only {len(outputs)} outputs")
         if len(args) != rank + len(outputs):
             raise self.error(f"region expects {rank} arguments")
-        for n, arg in enumerate(args[:rank]):
+        for number, arg in enumerate(args[:rank]):
             if arg.type is not index:
-                raise self.error(f"expects {n}-th block argument to be an index")
-        for n, (arg, output) in enumerate(zip(args[rank:], outputs, strict=True)):
+                raise self.error(f"expects {number}-th block argument to be an index")
+        for number, (arg, output) in enumerate(zip(args[rank:], outputs, strict=True)):
             if arg.type is not output.type:
-                raise self.error(f"type mismatch between {n}-th output and corresponding block argument")
+                raise self.error(f"type mismatch between {number}-th output and corresponding block argument")
         if self.mapping:
             masks = sum(map(_is_mask, self.mapping))
             if len(self.mapping) - masks != rank:

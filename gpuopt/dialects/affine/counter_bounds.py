@@ -115,7 +115,8 @@ def drop_beaten_results(map: AffineMap, values: Sequence[Value], is_max: bool) -
     best = [math.inf if (found := ranges.bound(e, is_max)) is None else sign * found for e in exprs]
     worst = [-math.inf if (found := ranges.bound(e, not is_max)) is None else sign * found for e in exprs]
     kept = list(range(len(exprs)))
-    for n in reversed(range(len(exprs))):
-        if any([other != n and worst[other] >= best[n] for other in kept]):
-            kept.remove(n)
-    return map.with_results([AffineConstant(sign * int(best[n])) if best[n] == worst[n] else exprs[n] for n in kept])
+    for place in reversed(range(len(exprs))):
+        if any([other != place and worst[other] >= best[place] for other in kept]):
+            kept.remove(place)
+    fixed = {place: AffineConstant(sign * int(best[place])) for place in kept if best[place] == worst[place]}
+    return map.with_results([fixed.get(place, exprs[place]) for place in kept])
