@@ -47,4 +47,5 @@ def _parts_of_address(buffer: Value, indices: Sequence[Index], facts: Facts) -> 
             return [known, *scaled]
         elif not isinstance(maker, (memref.SubView, *_SAME_START)):
             return None if offset == DYNAMIC else [known + offset * bits, *scaled]
-        buffer, indices = maker.operands[0], maker.mixed_offsets if isinstance(maker, memref.SubView) else ()
+        buffer = maker.operands[0]
+        indices = maker.mixed_offsets if isinstance(maker, memref.SubView) else ()

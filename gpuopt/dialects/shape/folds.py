@@ -80,7 +80,9 @@ def known_equality(op: shape.ShapeEq | shape.CstrEq) -> Attribute | None:
     if not (known := _all_extents(op.shapes)):
         return None
     # A check that fails stays, to report that.
-    return TRUE if known.count(known[0]) == len(known) else FALSE if isinstance(op, shape.ShapeEq) else None
+    if known.count(known[0]) == len(known):
+        return TRUE
+    return FALSE if isinstance(op, shape.ShapeEq) else None
 
 
 @folds.on(shape.IsBroadcastable, shape.CstrBroadcastable)

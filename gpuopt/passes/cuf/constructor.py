@@ -26,7 +26,8 @@ def cuf_add_constructor(root: builtin.Module) -> None:
     if taken := lookup(root, _CONSTRUCTOR) or lookup(root, _REGISTER_ALLOCATOR):
         raise taken.plain_error("the module has its constructor already")
     variables = [op for op in root.body.entry.ops if isinstance(op, fir.Global) and op.data_attr in REGISTERED_DATA]
-    outer, signature = Builder(root.loc).move_to_end(root.body.entry), llvm.FuncType(llvm.void, ())
+    outer = Builder(root.loc).move_to_end(root.body.entry)
+    signature = llvm.FuncType(llvm.void, ())
     allocator = outer.insert(llvm.Func(_REGISTER_ALLOCATOR, signature, sym_visibility="private"))
     constructor = outer.insert(llvm.Func(_CONSTRUCTOR, signature, Region(Block()), linkage="internal"))
     b = FirBuilder(Builder(root.loc).move_to_end(constructor.body.entry).insert(llvm.Return()))

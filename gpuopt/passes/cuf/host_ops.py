@@ -95,7 +95,8 @@ def _launch(op: cuf.KernelLaunch, b: FirBuilder) -> None:
     cluster = procedure and procedure.get_attr("cuf.cluster_dims")
     if isinstance(cluster, cuf.ClusterDims):
         sizes += [b.number(size.value) for size in (cluster.x, cluster.y, cluster.z)]
-    arguments, kernel = list(map(on_device, op.args)), SymbolRef(DEVICE_MODULE, (op.callee.leaf,))
+    arguments = list(map(on_device, op.args))
+    kernel = SymbolRef(DEVICE_MODULE, (op.callee.leaf,))
     waits = [b(cuf.StreamCast(op.stream))] if op.stream else []
     launch = gpu.LaunchFunc.build(kernel, sizes, arguments, shared_size=op.bytes or no_bytes, dependencies=waits)
     kind = procedure and procedure.get_attr(cuf.PROCEDURE_KEY)
@@ -132,8 +133,14 @@ def _described(op: cuf.DataTransfer, value: Value, b: FirBuilder) -> Value:
     if isinstance(pointee(value.type), DESCRIPTORS):
         return value
     address = _in_memory(value, element_type(entity_of(op.dst.type)), b)
-    entity, declared = pointee(address.type), value.op if isinstance(value.op, fir.Variable) else None
-    shape = declared.shape if declared else op.shape if DYNAMIC in shape_of(entity) else None
+    entity = pointee(address.type)
+    declared = value.op if isinstance(value.op, fir.Variable) else None
+    if declared:
+        shape = declared.shape
+    elif DYNAMIC in shape_of(entity):
+        shape = op.shape
+    else:
+        shape = None
     lengths = declared.typeparams if declared and has_dynamic_size(element_type(entity)) else ()
     return b.temporary(b(fir.Embox(address, shape, None, lengths, None, fir.BoxType(entity))))
 
@@ -160,7 +167,8 @@ def _transfer(op: cuf.DataTransfer, b: FirBuilder) -> None:
         name = "DescDescNoRealloc"
     else:
         count, width = _element_count(op, b), b.number(size_of(element_type(target)), i64)
-        size, name = b(arith.MulI(count, width)) if count else width, b.runtime("CUFDataTransferPtrPtr")
+        size = b(arith.MulI(count, width)) if count else width
+        name = b.runtime("CUFDataTransferPtrPtr")
         file, line = b.file(), b.line()
         b.call(name, op.dst, _in_memory(op.src, target, b), size, direction, file, line)
         return

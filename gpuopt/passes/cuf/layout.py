@@ -144,7 +144,9 @@ def type_code(element: Type) -> int:
 
 def descriptor_attribute(type: Type) -> int:
     held = getattr(type, "element", None)
-    return POINTER if isinstance(held, fir.PointerType) else ALLOCATABLE if isinstance(held, fir.HeapType) else 0
+    if isinstance(held, fir.PointerType):
+        return POINTER
+    return ALLOCATABLE if isinstance(held, fir.HeapType) else 0
 
 
 class Part(NamedTuple):

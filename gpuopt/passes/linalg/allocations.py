@@ -90,7 +90,8 @@ def bufferize_to_allocation(rw: Rewriter, op: Op, how: Allocating) -> Value:
             _copy(rw, op.copy, buffer, how)
         rw.replace(op, _tensor_in(buffer, op.out))
         return buffer
-    facts, writer = TensorFacts(Options()), (op.masked if isinstance(op, vector.Mask) else None) or op
+    facts = TensorFacts(Options())
+    writer = (op.masked if isinstance(op, vector.Mask) else None) or op
     number = _destination(writer, facts)
     if not how.destination_only and any(map(has_tensors, writer.walk()[1:])):
         raise Decline("it holds ops on tensors, so only its destination can be bufferized")

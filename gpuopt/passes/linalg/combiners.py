@@ -64,6 +64,11 @@ class Combiner(NamedTuple):
         return self.op.create([first, second], [first.type], self.op.attrs)
 
 
+def _term_of(joining: Op, carried: Value) -> Value:
+    """What the op joins to the carried value, which is one of its operands."""
+    return joining.operands[1 if joining.operands[0] is carried else 0]
+
+
 def combiner_of(op: linalg.Structured, result: int) -> Combiner | None:
     """For the init of that number."""
     carried, total = op.body.args[op.init_span()[result]], op.yielded[result]
@@ -72,7 +77,7 @@ def combiner_of(op: linalg.Structured, result: int) -> Combiner | None:
         return None
     if carried.use_count != 1 or total.use_count != 1 or carried not in joining.operands:
         return None
-    term = joining.operands[joining.operands[0] is carried]
+    term = _term_of(joining, carried)
     if depends_on(op, term, op.body.args[op.init_span().start :]):
         return None
     return Combiner(joining, term, _KINDS[type(joining)])
@@ -110,7 +115,7 @@ def _is_sum_with_zero(total: Value, carried: Value) -> bool:
     """For what `Combiner` does not cover: a sum of complex numbers."""
     if total.op is None or total.op.name != "complex.add" or carried not in total.op.operands:
         return False
-    term = total.op.operands[total.op.operands[0] is carried]
+    term = _term_of(total.op, carried)
     factors = term.op.operands if term.op is not None and term.op.name == "complex.mul" else [term]
     return any([is_zero(factor.const_attr) for factor in factors])
 

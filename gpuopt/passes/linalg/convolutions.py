@@ -97,7 +97,8 @@ def transpose_filter(rw: Rewriter, op: linalg.Structured) -> Op:
     if _short_name(op) not in ("conv_2d_nhwc_fhwc", "conv_2d_nhwc_fhwc_q"):
         raise Decline("it is no 'linalg.conv_2d_nhwc_fhwc'")
     rw.move_before(op).loc = op.loc
-    inputs, attrs = list(op.inputs), {key: op.get_attr(key) for key in ("strides", "dilations")}
+    inputs = list(op.inputs)
+    attrs = {key: op.get_attr(key) for key in ("strides", "dilations")}
     inputs[1] = transposed(rw, inputs[1], [1, 2, 3, 0])
     new = insert_whole(rw, _NAMED[_short_name(op).replace("fhwc", "hwcf")].build(inputs, op.inits, attrs))
     rw.replace(op, new)
@@ -111,11 +112,9 @@ def transpose_factor(rw: Rewriter, op: linalg.Structured, number: int) -> Op:
     if not op.is_on_tensors:
         raise Decline("expected operation on tensors")
     rw.move_before(op).loc = op.loc
-    inputs, maps, order = (
-        list(op.inputs),
-        list(op.indexing_maps),
-        [1, 0] if isinstance(op, linalg.Matmul) else [0, 2, 1],
-    )
+    inputs = list(op.inputs)
+    maps = list(op.indexing_maps)
+    order = [1, 0] if isinstance(op, linalg.Matmul) else [0, 2, 1]
     inputs[number] = transposed(rw, inputs[number], order)
     maps[number] = maps[number].with_results(permuted(maps[number].results, order))
     attrs = {"indexing_maps": ArrayAttr(tuple(maps)), "cast": op.get_attr("cast")}
@@ -155,12 +154,14 @@ def _multiply_add(b: Builder, lhs: Value, rhs: Value, total: Value) -> Value:
 
 def _dense_as_product(rw: Rewriter, op: linalg.Convolution) -> tuple[Op, Op]:
     (image, filter, init), (image_indices, filter_indices, _) = op.operands, op.indices.split()
-    extents, summed = dict(zip(op.loops, op.static_loop_ranges, strict=True)), filter_indices.replace("f", "")
+    extents = dict(zip(op.loops, op.static_loop_ranges, strict=True))
+    summed = filter_indices.replace("f", "")
     channels_last, filters_last = image_indices[-1] == "c", filter_indices[-1] == "f"
     weights = _collapsed(rw, filter, *((3, 1) if filters_last else (1, 3)))
     lengths = (1, 2, 1) if channels_last else (1, 1, 2)
     total = _collapsed(rw, init, *lengths)
-    parts, at = ["n", "hw", summed] if channels_last else ["n", summed, "hw"], dict[str, AffineExpr]()
+    parts = ["n", "hw", summed] if channels_last else ["n", summed, "hw"]
+    at = dict[str, AffineExpr]()
     for loop, letters in enumerate(parts):
         at |= _digits(AffineDim(loop), letters, extents)
     for window, place, tap, stride, dilation in zip("HW", "hw", "yx", op.strides, op.dilations, strict=True):
@@ -168,7 +169,8 @@ def _dense_as_product(rw: Rewriter, op: linalg.Convolution) -> tuple[Op, Op]:
     shape = [math.prod([extents[letter] for letter in letters]) for letters in parts]
     patches = _gather(rw, image, [at[letter] for letter in image_indices], shape)
     if channels_last:
-        factors, loops = [patches.result, weights], [(0, 1, 3), (3, 2) if filters_last else (2, 3)]
+        factors = [patches.result, weights]
+        loops = [(0, 1, 3), (3, 2) if filters_last else (2, 3)]
     else:
         factors, loops = [weights, patches.result], [(1, 3), (0, 3, 2)]
     product = generic_of(rw, [*factors, total], [picking(4, each) for each in (*loops, (0, 1, 2))], _multiply_add)

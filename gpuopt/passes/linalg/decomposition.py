@@ -54,7 +54,8 @@ def decompose_softmax(rw: Rewriter, op: linalg.Softmax) -> Value:
     rw.move_before(op)
     rw.loc = op.loc
     sizes = sizes_of(rw, source)
-    whole, row = identity(len(sizes)), picking(len(sizes), without(range(len(sizes)), [op.dimension]))
+    whole = identity(len(sizes))
+    row = picking(len(sizes), without(range(len(sizes)), [op.dimension]))
     dynamic, shape = split(without(sizes, [op.dimension]))
     room = rw(
         tensor.Empty.of(without(sizes, [op.dimension]), element)

@@ -136,7 +136,8 @@ def accumulate_onto_addend(op: linalg.Pointwise, rw: Rewriter) -> Value | None:
         product = value.op
         if not isinstance(product, linalg.Contraction | linalg.Product) or value.use_count != 1:
             continue
-        written, is_alike = picked_dims(product.indexing_maps[-1]), addend.type is value.type is op.result.type
+        written = picked_dims(product.indexing_maps[-1])
+        is_alike = addend.type is value.type is op.result.type
         starts_at_zero = written == sorted(written) and _is_zeros(product.inits[0])
         if is_alike and starts_at_zero and Dominance().dominates(addend, product):
             product.set_operand(product.init_span().start, addend)

@@ -93,7 +93,8 @@ def expand_loops(rw: Rewriter, op: linalg.Structured, number: int, reshape: Regr
 
     `reshape` either collapses that input, or expands the result of that init. None if the types do not allow it.
     """
-    splitting, is_input = _Splitting(op, number, reshape.reassociation), isinstance(reshape, tensor.CollapseShape)
+    splitting = _Splitting(op, number, reshape.reassociation)
+    is_input = isinstance(reshape, tensor.CollapseShape)
     expanded: Sequence[Index]
     if isinstance(reshape, tensor.ExpandShape):
         expanded = reshape.mixed_output_shape

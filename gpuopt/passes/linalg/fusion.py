@@ -125,7 +125,9 @@ class Fusion:
         producer, consumer, number = self.producer, self.consumer, self.number
         body, theirs, count = producer.body, consumer.body, len(consumer.inputs)
         self.indices = producer.index_ops()
-        yielded, first_init, moved = list(producer.yielded), len(producer.inputs), consumer.regions[0].walk()
+        yielded = list(producer.yielded)
+        first_init = len(producer.inputs)
+        moved = consumer.regions[0].walk()
         assert body.last is not None and theirs.last is not None
         body.last.erase()
         theirs.last.set_operands([*[yielded[init - first_init] for init in self.kept], *theirs.last.operands])

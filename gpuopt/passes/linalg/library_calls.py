@@ -49,7 +49,9 @@ def _any_layout(type: Type) -> Type:
 
 
 def _call(op: linalg.Structured, new: Op, rw: Converter) -> Op:
-    name, types, table = _function_name(op), tuple(map(_any_layout, op.operand_types)), nearest_table(op)
+    name = _function_name(op)
+    types = tuple(map(_any_layout, op.operand_types))
+    table = nearest_table(op)
     if op.results or not table:
         raise Decline
     if not lookup(table, name):

@@ -61,7 +61,8 @@ def without_operands(rw: Rewriter, op: linalg.Generic, dropped: Mapping[int, Val
         if value is not None:
             rw.replace_uses(body.args[number], value)
     body.args = list(without(body.args, dropped))
-    inputs, inits = without(op.inputs, dropped), without(op.inits, [number - start for number in dropped])
+    inputs = without(op.inputs, dropped)
+    inits = without(op.inits, [number - start for number in dropped])
     maps = without(op.indexing_maps, dropped)
     new = rw.insert(linalg.Generic.build(inputs, inits, maps, op.iterator_types, Region(body)))
     for maybe_dead in filter(None, unyielded):

@@ -51,7 +51,9 @@ def _check_packing(op: linalg.Structured, tiles: Mapping[int, Index]) -> None:
 
 
 def _pack_operand(b: Builder, value: Value, dims: Sequence[int], tiles: Sequence[Index]) -> Value:
-    room, shape, element = packed_room(b, value, dims, tiles, ()), shape_of(value.type), payload_type(value.type)
+    room = packed_room(b, value, dims, tiles, ())
+    shape = shape_of(value.type)
+    element = payload_type(value.type)
     fits = DYNAMIC not in shape and all(map(_divides, tiles, permuted(shape, dims)))
     padding = None if fits else b(constant_of(zero_attr(element), element))
     return b(linalg.Pack.build(value, room, dims, tiles, padding=padding))
@@ -70,7 +72,8 @@ def pack(rw: Rewriter, op: linalg.Structured, sizes: Sequence[Index]) -> linalg.
         if loops:
             dims = [map.results.index(AffineDim(loop)) for loop in loops]
             operands[number] = _pack_operand(rw, operands[number], dims, [tiles[loop] for loop in loops])
-    iterators, first = [*op.iterator_types, *permuted(op.iterator_types, tiles)], op.init_span().start
+    iterators = [*op.iterator_types, *permuted(op.iterator_types, tiles)]
+    first = op.init_span().start
     new = insert_whole(
         rw, linalg.Generic.build(operands[:first], operands[first:], maps, iterators, op.regions[0].clone())
     )

@@ -270,7 +270,8 @@ def pad_loops(
         if factors is None or min(factors.values(), default=0) < 0:
             raise Decline(f"an operand that is indexed by '{expr}' cannot be padded")
     reached = reached_ranges(op)
-    given, grown = {loop: size for loop, size in enumerate(sizes[: len(ranges)]) if known(size) != 0}, set()
+    given = {loop: size for loop, size in enumerate(sizes[: len(ranges)]) if known(size) != 0}
+    grown = set()
     for loop, size in given.items():
         number, extent = known(size), ranges[loop]
         if number is not None and number < (1 if round_up else max(reached[loop], 1)):

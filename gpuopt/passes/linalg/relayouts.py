@@ -48,7 +48,8 @@ def pack_of_pad(op: linalg.Pack, rw: Rewriter) -> Op | None:
         return None
     if own is not None and own is not padding and (own.const_attr is None or own.const_attr is not padding.const_attr):
         return None
-    tiles, highs = dict(zip(op.inner_dims_pos, op.static_inner_tiles, strict=True)), with_constants(pad.mixed_high)
+    tiles = dict(zip(op.inner_dims_pos, op.static_inner_tiles, strict=True))
+    highs = with_constants(pad.mixed_high)
     for dim, (count, size, high) in enumerate(zip(op.tile_counts, shape_of(pad.source.type), highs, strict=True)):
         tile = tiles.get(dim, 1)
         if (dim in tiles or high != 0) and (DYNAMIC in (count, size, tile) or count * tile - size >= tile):
@@ -118,7 +119,8 @@ def _is_one_tile(op: linalg.Relayout) -> bool:
 def _padded_to_tile(b: Builder, op: linalg.Pack) -> Value:
     if op.padding_value is None:
         return op.source
-    type, tiles = ranked(op.source), dict(zip(op.inner_dims_pos, with_constants(op.tiles), strict=True))
+    type = ranked(op.source)
+    tiles = dict(zip(op.inner_dims_pos, with_constants(op.tiles), strict=True))
     high = [
         apply(b, AffineDim(0) - AffineDim(1), [tiles[dim], size_of(b, op.source, dim)]) if dim in tiles else 0
         for dim in range(type.rank)
@@ -131,11 +133,13 @@ def _padded_to_tile(b: Builder, op: linalg.Pack) -> Value:
 def pack_one_tile(op: linalg.Pack, rw: Rewriter) -> Op | None:
     if not _is_one_tile(op):
         return None
-    source, untiled = _padded_to_tile(rw, op), [dim for dim in op.outer_order if dim not in op.inner_dims_pos]
+    source = _padded_to_tile(rw, op)
+    untiled = [dim for dim in op.outer_order if dim not in op.inner_dims_pos]
     shape, tiles = shape_of(source.type), with_constants(op.tiles)
     if all([shape[dim] == 1 for dim in untiled]):
         untiled.sort()
-    sizes, order = {dim: size_of(rw, op.source, dim) for dim in untiled}, [*untiled, *op.inner_dims_pos]
+    sizes = {dim: size_of(rw, op.source, dim) for dim in untiled}
+    order = [*untiled, *op.inner_dims_pos]
     room = rw(tensor.Empty.of([*sizes.values(), *tiles], ranked(source).element))
     source = cast_to(rw, source, ranked(room).replace(shape=tuple(permuted(shape_of(room.type), inverse(order)))))
     tile = insert_whole(rw, linalg.Transpose.build(source, room, order)).result

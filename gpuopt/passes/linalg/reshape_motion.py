@@ -78,7 +78,8 @@ def expand_before_pad(rw: Rewriter, expand: tensor.ExpandShape, pad: tensor.Pad)
     groups, sizes = expand.reassociation, expand.mixed_output_shape
     if not _can_expand(pad, groups):
         return None
-    dominance, needed = Dominance(), [sizes[dim] for group in groups if len(group) > 1 for dim in group]
+    dominance = Dominance()
+    needed = [sizes[dim] for group in groups if len(group) > 1 for dim in group]
     with rw.excursion():
         if all([dominance.dominates(size, pad.source.op or pad) for size in needed if isinstance(size, Value)]):
             rw.move_after_definition(pad.source)
@@ -92,7 +93,8 @@ def expand_before_pad(rw: Rewriter, expand: tensor.ExpandShape, pad: tensor.Pad)
 def _are_parallel(collapse: Regrouping, expand: Regrouping) -> bool:
     """Whether each dimension between them is either only joined, only split, or split as it was joined."""
     for joined, split in zip(collapse.reassociation, expand.reassociation, strict=True):
-        before, after = [shape_of(collapse.src)[dim] for dim in joined], [shape_of(expand.result)[dim] for dim in split]
+        before = [shape_of(collapse.src)[dim] for dim in joined]
+        after = [shape_of(expand.result)[dim] for dim in split]
         if len(before) == len(after):
             if before != after or before.count(DYNAMIC) > 1:
                 return False

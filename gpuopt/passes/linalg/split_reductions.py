@@ -69,7 +69,9 @@ def _finish(
     place: int,
 ) -> SplitReduction:
     """`inputs` may have one more than the op, whose elements are not used."""
-    maps, iterators, body = [map for _, map in inputs], list(op.iterator_types), op.regions[0].clone()
+    maps = [map for _, map in inputs]
+    iterators = list(op.iterator_types)
+    body = op.regions[0].clone()
     for number in op.init_span():
         written = composed(op.indexing_maps[number], old_loops)
         maps.append(written.with_results([*written.results[:place], AffineDim(new_loop), *written.results[place:]]))
@@ -90,7 +92,7 @@ def _finish(
 def _old_loops(op: linalg.Structured, new_loop: int, outer: int, inner: int, inner_size: int) -> AffineMap:
     """From the new loops, of which two stand for the first reduction."""
     count = len(op.iterator_types)
-    loops: list[AffineExpr] = [AffineDim(loop + (loop >= new_loop)) for loop in range(count)]
+    loops: list[AffineExpr] = [AffineDim(loop if loop < new_loop else loop + 1) for loop in range(count)]
     loops[op.loops_of("reduction")[0]] = AffineDim(outer) * inner_size + AffineDim(inner)
     return AffineMap(count + 1, 0, tuple(loops))
 
@@ -106,7 +108,8 @@ def split_by_reshaping(
     if len(loops) != 1 or len(combiners) != 1 or not all([is_projected_permutation(each) for each in op.indexing_maps]):
         raise Decline("it needs one reduction, one init, and operands whose every index is one loop")
     (loop,), new_loop = loops, loops[0] + 1 if inner_parallel else place
-    pair, sizes = [new_loop, loop + (loop >= new_loop)], [factor, op.static_loop_ranges[loop] // factor]
+    pair = [new_loop, loop if loop < new_loop else loop + 1]
+    sizes = [factor, op.static_loop_ranges[loop] // factor]
     if inner_parallel:
         pair, sizes = pair[::-1], sizes[::-1]
     old_loops, inputs = _old_loops(op, new_loop, pair[0], pair[1], sizes[1]), []
@@ -115,7 +118,7 @@ def split_by_reshaping(
         results = list(composed(map, old_loops).results)
         if AffineDim(loop) in map.results:
             dim, shape = map.results.index(AffineDim(loop)), sizes_of(rw, value)
-            groups = groups_of([1 + (each == dim) for each in range(len(shape))])
+            groups = groups_of([2 if each == dim else 1 for each in range(len(shape))])
             if isinstance(shape[dim], Value):
                 shape[dim] = sizes[0] * sizes[1]
                 static = tensor.ranked(value).replace(shape=statics_of(shape))
@@ -132,7 +135,8 @@ def split_by_scaling(
 ) -> SplitReduction:
     """Into partial results of `factor` terms each. The inputs stay as they are, and their maps do the splitting."""
     combiners, loop = _combiners(op, factor, place), op.loops_of("reduction")[0]
-    count, old_loops = op.static_loop_ranges[loop] // factor, _old_loops(op, loop, loop, loop + 1, factor)
+    count = op.static_loop_ranges[loop] // factor
+    old_loops = _old_loops(op, loop, loop, loop + 1, factor)
     rw.move_before(op).loc = op.loc
     fills = [_neutral_partials(rw, *each, place, count, allocate) for each in zip(op.inits, combiners, strict=True)]
     inputs = [(value, composed(map, old_loops)) for value, map in zip(op.inputs, op.indexing_maps, strict=False)]

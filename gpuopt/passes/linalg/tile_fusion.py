@@ -109,12 +109,9 @@ def _leave_unused_copies(rw: Rewriter, slice: tensor.ExtractSlice, tiled: Tiled)
 
 
 def fuse_producers(
-    rw: Rewriter,
-    tiled: Tiled,
-    control: Callable[[tensor.ExtractSlice], bool] = lambda slice: True,
-    tidy: Callable[[Sequence[Op]], Sequence[Op]] = lambda slices: slices,
+    rw: Rewriter, tiled: Tiled, tidy: Callable[[Sequence[Op]], Sequence[Op]] = lambda slices: slices
 ) -> list[Fused]:
-    """Fuse into a tiled op its producers, theirs, and so on, as far as they can be and `control` allows.
+    """Fuse into a tiled op its producers, theirs, and so on, as far as they can be.
 
     `tidy` may rewrite each batch of new slices, and gives those to go on from. Producers left unused are erased.
     """
@@ -122,7 +119,7 @@ def fuse_producers(
     pending = deque(tidy(tiled.tile.slices) if tiled.loops else ())
     while pending:
         slice = pending.popleft()
-        if isinstance(slice, tensor.ExtractSlice) and not slice.is_erased and control(slice):
+        if isinstance(slice, tensor.ExtractSlice) and not slice.is_erased:
             try:
                 fused.append(fuse_producer_of_slice(rw, slice, tiled))
             except Decline:

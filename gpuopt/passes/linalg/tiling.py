@@ -35,6 +35,7 @@ from gpuopt.ir import (
     index,
 )
 from gpuopt.ir.operation import AnyOp
+from gpuopt.semantics.integers import ceiling_quotient
 
 _D0, _D1, _S0, _S1, _S2 = AffineDim(0), AffineDim(1), AffineSymbol(0), AffineSymbol(1), AffineSymbol(2)
 
@@ -88,7 +89,9 @@ def _multiple(size: Index, extent: int, is_count: bool) -> int:
     if number is None or number == 0:
         return int(number is None)
     if is_count:
-        return 0 if number == 1 or extent == 1 else 1 if extent == DYNAMIC else -(-extent // number)
+        if number == 1 or extent == 1:
+            return 0
+        return 1 if extent == DYNAMIC else ceiling_quotient(extent, number)
     return 0 if 0 <= extent <= number else number
 
 

@@ -133,7 +133,9 @@ def drop_unit_dims_of_pad(rw: Rewriter, op: tensor.Pad, by_slices: bool = False)
     squeezed = _squeezed(rw, op.source, dropped, by_slices)
     if padding.op is not None and padding.block is op.region.entry:
         padding = rw.clone(padding.op).result
-    low, high, shape = without(op.mixed_low, dropped), without(op.mixed_high, dropped), without(type.shape, dropped)
+    low = without(op.mixed_low, dropped)
+    high = without(op.mixed_high, dropped)
+    shape = without(type.shape, dropped)
     new = rw.insert(tensor.Pad.of(squeezed, low, high, padding, type.replace(shape=shape), op.nofold))
     if by_slices:
         sizes = iter(sizes_of(rw, new.out))
@@ -181,7 +183,10 @@ def read_inits_as_inputs(op: linalg.Generic, rw: Rewriter) -> Op | None:
     read = [number for number in op.init_span() if op.reads(number) and overwrites(op, number)]
     if not read:
         return None
-    operands, maps, body, start = list(op.operands), op.indexing_maps, op.body, op.init_span().start
+    operands = list(op.operands)
+    maps = op.indexing_maps
+    body = op.body
+    start = op.init_span().start
     args = list(body.args)
     for number in read:
         with rw.excursion():

@@ -64,7 +64,9 @@ def _marks(op: Op) -> list[list[tuple[shard.Shard, bool]]]:
 def _options(marks: Sequence[tuple[shard.Shard, bool]]) -> list[_Spread | None]:
     """What is meant for the op binds it. What is meant for its neighbours is worth a try."""
     binding = [mark for mark, is_meant in marks if is_meant]
-    return [_spread_of(binding[0])] if binding else [_spread_of(marks[0][0]), None] if marks else [None]
+    if binding:
+        return [_spread_of(binding[0])]
+    return [_spread_of(marks[0][0]), None] if marks else [None]
 
 
 def _of_loops(maps: Sequence[AffineMap], spreads: Sequence[_Spread | None]) -> _Spread | None:
@@ -96,8 +98,8 @@ def _plans(op: Op) -> Iterator[tuple[int, list[_Spread]]]:
         if loops := _of_loops([maps[number] for number in order], choice):
             spreads = _of_values(maps, loops)
             pairs = zip(marks, spreads, strict=True)
-            costs = [1 + is_meant for near, spread in pairs for mark, is_meant in near if _spread_of(mark) != spread]
-            yield max(costs, default=0), spreads
+            defied = [is_meant for near, spread in pairs for mark, is_meant in near if _spread_of(mark) != spread]
+            yield max([2 if is_meant else 1 for is_meant in defied], default=0), spreads
 
 
 def _mark_result(b: Builder, value: Value, spread: _Spread) -> None:

@@ -80,7 +80,8 @@ def _merge_declaration(declaration: NamedSequence, kept: NamedSequence) -> None:
         raise declaration.plain_error(f"external definition has a mismatching signature {types}")
     merged = []
     for number in range(len(kept.function_type.inputs)):
-        ours, theirs = dict(declaration.attrs_of_argument(number).items), dict(kept.attrs_of_argument(number).items)
+        ours = dict(declaration.attrs_of_argument(number).items)
+        theirs = dict(kept.attrs_of_argument(number).items)
         marks = {name: attr for name, attr in ours.items() if name in _MARKS}
         if theirs.keys() & _MARKS and theirs.keys() & _MARKS != marks.keys():
             mismatch = f"mismatching consumption annotations for argument #{number}"

@@ -128,7 +128,8 @@ def coalesce(op: Op, target: scf.For | affine.For, state: State) -> Outcome:
 
 @meaning(loops.FuseSibling)
 def fuse_sibling(op: loops.FuseSibling, state: State) -> Outcome:
-    moving, staying = state.only_op(op, op.target, LoopLike), state.only_op(op, op.source, LoopLike)
+    moving = state.only_op(op, op.target, LoopLike)
+    staying = state.only_op(op, op.source, LoopLike)
     if moving is staying:
         raise failure(staying, "target and source need to be different loops")
     if moving.parent is not staying.parent:

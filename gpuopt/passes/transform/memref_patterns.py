@@ -27,7 +27,8 @@ def alloc_to_alloca(options: sets.AllocToAlloca) -> Rules:
 
     @patterns.on(memref.Alloc)
     def on_the_stack(op: memref.Alloc, rw: Rewriter) -> Op | None:
-        type, frees = op.out.type, [user for user in op.out.users if isinstance(user, memref.Dealloc)]
+        type = op.out.type
+        frees = [user for user in op.out.users if isinstance(user, memref.Dealloc)]
         assert isinstance(type, MemRefType)
         if limit and not (type.is_static and type.size * DataLayout().size(type.element) < limit):
             return None

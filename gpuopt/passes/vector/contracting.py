@@ -33,7 +33,8 @@ def sum_of_products(op: vector.MultiDimReduction, rw: Rewriter) -> Op | None:
     product, loops = op.source.op, range(rank_of(op.source.type))
     if op.kind != "add" or not isinstance(product, arith.MulI | arith.MulF) or not op.reduction_dims:
         return None
-    whole, kept = picking(len(loops), loops), [loop for loop in loops if loop not in op.reduction_dims]
+    whole = picking(len(loops), loops)
+    kept = [loop for loop in loops if loop not in op.reduction_dims]
     iterators = ["parallel" if loop in kept else "reduction" for loop in loops]
     maps = [whole, whole, picking(len(loops), kept)]
     return vector.Contraction(product.lhs, product.rhs, op.acc, maps, iterators, op.out.type)

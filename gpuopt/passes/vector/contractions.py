@@ -192,10 +192,12 @@ def _peel_one_loop(b: Builder, op: vector.Contraction, mask: Value | None) -> Va
     if loop is None:
         return None
     # Cutting unrolls every dimension up to the one that is cut.
-    cut = [each[: each.index(loop) + 1] for each in (*loops, list(range(len(extents) * bool(mask)))) if loop in each]
+    of_mask = list(range(len(extents))) if mask else []
+    cut = [each[: each.index(loop) + 1] for each in (*loops, of_mask) if loop in each]
     if any(extents[each][1] for unrolled in cut for each in unrolled):
         return None
-    maps = [picking(len(extents) - 1, [d - (d > loop) for d in each if d != loop]) for each in loops]
+    renumbered = [[other if other < loop else other - 1 for other in each if other != loop] for each in loops]
+    maps = [picking(len(extents) - 1, each) for each in renumbered]
     iterators = [iterator for number, iterator in enumerate(op.iterator_types) if number != loop]
     lhs_dim, rhs_dim, out_dim = (each.index(loop) if loop in each else None for each in loops)
     is_summed = op.iterator_types[loop] == "reduction" and None not in (lhs_dim, rhs_dim)

@@ -41,7 +41,8 @@ def _all_inside(b: Builder, op: vector.Transfer) -> Value | None:
     for dim, (length, is_inside) in enumerate(zip(op.vector_type.shape, op.in_bounds, strict=True)):
         if is_inside:
             continue
-        end, size = apply(b, AffineDim(0) + length, [op.indices[dim]]), size_of(b, op.base, dim)
+        end = apply(b, AffineDim(0) + length, [op.indices[dim]])
+        size = size_of(b, op.base, dim)
         if not (isinstance(end, int) and isinstance(size, int) and end <= size):
             fits = b(arith.CmpI("sle", as_value(b, end), as_value(b, size)))
             whole = b(arith.AndI(whole, fits)) if whole else fits

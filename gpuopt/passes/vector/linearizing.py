@@ -70,7 +70,8 @@ def _row_by_row(op: vector.Load | vector.Store, rw: Rewriter) -> Sequence[Value]
 def _lane_by_lane(op: vector.Gather, rw: Rewriter) -> Value | None:
     """Each lane loads if its bit of the mask is set."""
     base, *starts, offsets, mask, gathered = op.operands
-    type, layout = op.out.type, base.type.strides_and_offset if isinstance(base.type, MemRefType) else None
+    type = op.out.type
+    layout = base.type.strides_and_offset if isinstance(base.type, MemRefType) else None
     if not isinstance(type, VectorType) or type.rank != 1 or type.is_scalable or not layout or layout[0][-1:] != (1,):
         return None
     if element_of(offsets.type) is not index:
@@ -122,7 +123,8 @@ def _extract(op: vector.Extract, new: vector.Extract, rw: Converter) -> Op:
 
 @_rules.on(vector.Insert)
 def _insert(op: vector.Insert, new: vector.Insert, rw: Converter) -> Op:
-    part, positions = new.value_to_store, _positions(_shape(op.dest), op.static_position, [1] * len(op.static_position))
+    part = new.value_to_store
+    positions = _positions(_shape(op.dest), op.static_position, [1] * len(op.static_position))
     return _with_part(new.dest, part, positions) if _shape(part) else vector.Insert.at(part, new.dest, *positions)
 
 

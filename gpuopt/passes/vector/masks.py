@@ -38,7 +38,8 @@ def choose_rows(op: vector.CreateMask, rw: Rewriter) -> Value | None:
     out, (size, *inner_sizes) = as_vector(op.out.type), op.sizes
     if not has_rows(out):
         return None
-    on, off = rw(vector.CreateMask(inner_sizes, inner_type(out))), rw(arith.constant(0, inner_type(out)))
+    on = rw(vector.CreateMask(inner_sizes, inner_type(out)))
+    off = rw(arith.constant(0, inner_type(out)))
 
     def chosen(number: int) -> Value:
         return rw(arith.Select(rw(arith.CmpI("slt", rw(arith.index_constant(number)), size)), on, off))
@@ -53,7 +54,8 @@ def constant_rows(op: vector.ConstantMask, rw: Rewriter) -> Op | Value | None:
         return arith.Constant(DenseAttr.of(out, [lane < size for lane in range(out.size)]))
     if not has_rows(out):
         return None
-    on, whole = rw(vector.ConstantMask(inner_sizes, inner_type(out))), rw(arith.constant(0, out))
+    on = rw(vector.ConstantMask(inner_sizes, inner_type(out)))
+    whole = rw(arith.constant(0, out))
     for number in range(size):
         whole = rw(vector.Insert.at(on, whole, number))
     return whole

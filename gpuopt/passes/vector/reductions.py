@@ -71,17 +71,21 @@ def _reshaped(b: Builder, value: Value, dims: Sequence[Dim]) -> Value:
 
 
 def _flattened(is_inner: bool, b: Builder, op: vector.MultiDimReduction, mask: Value | None) -> Value | None:
-    source, order, (kept, reduced) = as_vector(op.source.type), _wanted_order(is_inner, op), _kept_and_reduced(op)
+    source = as_vector(op.source.type)
+    order = _wanted_order(is_inner, op)
+    kept, reduced = _kept_and_reduced(op)
     if max(len(kept), len(reduced)) < 2 or sum(source.scalable) > 1 or order != sorted(order):
         return None
 
     def joined(dims: list[int]) -> list[Dim]:
-        size, is_scalable = math.prod(source.shape[dim] for dim in dims), any(source.scalable[dim] for dim in dims)
+        size = math.prod(source.shape[dim] for dim in dims)
+        is_scalable = any(source.scalable[dim] for dim in dims)
         return [(size, is_scalable)] if dims else []
 
     shape = joined(kept) + joined(reduced) if is_inner else joined(reduced) + joined(kept)
     mask = mask and _reshaped(b, mask, shape)
-    flat, acc = _reshaped(b, op.source, shape), _reshaped(b, op.acc, joined(kept)) if kept else op.acc
+    flat = _reshaped(b, op.source, shape)
+    acc = _reshaped(b, op.acc, joined(kept)) if kept else op.acc
     found = under_mask(b, mask, _reducing(op, flat, acc, [len(shape) - 1 if is_inner else 0] if reduced else []))
     return _reshaped(b, found, dims_of(op.out.type)) if kept else found
 
@@ -91,7 +95,8 @@ def _as_matrix(b: Builder, op: vector.MultiDimReduction, mask: Value | None) -> 
     if _kept_and_reduced(op) != ([], [0]):
         return None
     dims = [UNIT_DIM, *dims_of(op.source.type)]
-    matrix, acc = _reshaped(b, op.source, dims), b(vector.Broadcast(op.acc, vector_of([UNIT_DIM], op.acc.type)))
+    matrix = _reshaped(b, op.source, dims)
+    acc = b(vector.Broadcast(op.acc, vector_of([UNIT_DIM], op.acc.type)))
     mask = mask and b(vector.Broadcast(mask, vector_of(dims, element_of(mask.type))))
     return row(b, under_mask(b, mask, _reducing(op, matrix, acc, [1])), 0)
 

@@ -26,7 +26,8 @@ def move_pieces(op: vector.ShapeCast, rw: Rewriter) -> Value | None:
         return None
     pairs = list(zip(source.shape[::-1], out.shape[::-1], strict=False))
     shared = next((count for count, (before, after) in enumerate(pairs) if before != after), len(pairs))
-    outer_source, outer_out = source.shape[: source.rank - shared], out.shape[: out.rank - shared]
+    outer_source = source.shape[: source.rank - shared]
+    outer_out = out.shape[: out.rank - shared]
     length = math.gcd(*pairs[shared]) if shared < len(pairs) else 1
     whole = rw(ub.Poison(out))
     if length == 1:

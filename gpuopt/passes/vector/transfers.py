@@ -93,7 +93,8 @@ def transpose_then_write(op: vector.TransferWrite, rw: Rewriter) -> Op | None:
     if permutation is None:
         return None
     back = inverse(permutation)
-    value, map = rw(vector.Transpose.of(op.value_to_store, back)), minor_identity(map.num_dims, len(back))
+    value = rw(vector.Transpose.of(op.value_to_store, back))
+    map = minor_identity(map.num_dims, len(back))
     return vector.TransferWrite(
         value, op.base, op.indices, op.mask, map, permuted(op.in_bounds, back), *op.result_types
     )
@@ -110,7 +111,8 @@ def write_skipped_dimensions(op: vector.TransferWrite, rw: Rewriter) -> Op | Non
     value, mask = _with_leading_units(rw, op.value_to_store, len(missing)), op.mask
     if mask:
         mask = rw(vector.Transpose.of(_with_leading_units(rw, mask, len(missing)), inverse(missing + sorted(present))))
-    map, in_bounds = picking(map.num_dims, missing + present), [True] * len(missing) + list(op.in_bounds)
+    map = picking(map.num_dims, missing + present)
+    in_bounds = [True] * len(missing) + list(op.in_bounds)
     return vector.TransferWrite(value, op.base, op.indices, mask, map, in_bounds, *op.result_types)
 
 

@@ -98,7 +98,9 @@ def _transfer_on(
 ) -> bool:
     """Replace a transfer by one whose vector lacks these dimensions."""
     type = vector_of(without(dims_of(op.vector_type), dropped), op.vector_type.element)
-    map, in_bounds, root = minor_identity(len(indices), type.rank), without(op.in_bounds, dropped), op.masked_by
+    map = minor_identity(len(indices), type.rank)
+    in_bounds = without(op.in_bounds, dropped)
+    root = op.masked_by
     outer_mask = rw.fold(vector.ShapeCast(root.mask, mask_like(type))) if root else None
     if isinstance(op, vector.TransferRead):
         read = vector.TransferRead(view, indices, op.padding, mask, map, in_bounds, type)
@@ -115,7 +117,8 @@ def transfer_on_smaller_rank(op: vector.Transfer, rw: Rewriter) -> bool:
     if not _is_plain(op) or op.may_be_out_of_bounds or any([each.const != 0 for each in op.indices]):
         return False
     shape, dropped, maker = op.base_type.shape, _units(op.vector_type), op.mask and op.mask.op
-    units, leading = [dim for dim, size in enumerate(shape) if size == 1], len(shape) - op.vector_type.rank
+    units = [dim for dim, size in enumerate(shape) if size == 1]
+    leading = len(shape) - op.vector_type.rank
     if not units or units != [*range(leading), *[leading + dim for dim in dropped]]:
         return False
     if len(units) == len(shape) and (op.mask or op.masked_by):

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gpuopt.dialects import vector
-from gpuopt.ir import AffineDim, Op, Type, VectorType
+from gpuopt.dialects.vector.maps import picked_dims
+from gpuopt.ir import Op, Type, VectorType
 from gpuopt.simulator.arithmetic import Function, combiner, neutral
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.ops.vector import mask_of
@@ -119,7 +120,7 @@ def _outer_product(
 def _contract(
     op: vector.Contraction, algebra: Algebra, mask: Array | None, a: Array, b: Array, total: Array
 ) -> list[Array]:
-    a_axes, b_axes, kept = ([e.position for e in map.results if isinstance(e, AffineDim)] for map in op.indexing_maps)
+    a_axes, b_axes, kept = map(picked_dims, op.indexing_maps)
     loops = list(range(len(op.iterator_types)))
     reduced = [axis for axis in loops if axis not in kept]
 

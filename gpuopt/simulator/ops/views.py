@@ -7,8 +7,9 @@ import math
 import numpy as np
 
 from gpuopt.dialects import memref
+from gpuopt.dialects.vector.maps import picked_dims
 from gpuopt.interfaces.slices import Slice
-from gpuopt.ir import DYNAMIC, AffineDim, MemRefType, Op
+from gpuopt.ir import DYNAMIC, MemRefType, Op
 from gpuopt.simulator.access import load
 from gpuopt.simulator.allocation import mixed
 from gpuopt.simulator.meanings import meanings
@@ -93,7 +94,7 @@ def _address(op: Op, t: Threads, view: View) -> Array:
 
 @meanings.of("memref.transpose")
 def _transpose(op: memref.Transpose, t: Threads, view: View) -> View:
-    axes = [expr.position for expr in op.permutation.results if isinstance(expr, AffineDim)]
+    axes = picked_dims(op.permutation)
     return view.restrided([view.sizes[axis] for axis in axes], [view.strides[axis] for axis in axes], view.offset)
 
 

@@ -150,10 +150,11 @@ class _CountedLoop(Op, traits=RECURSIVE_EFFECTS):
         return f"{counter} = {lower} to {upper} step {step}"
 
     def verify_carried(self, carried: Sequence[Value], has_final_value: bool) -> None:
-        arg_types, types = self.regions[0].entry.arg_types, tuple([value.type for value in carried])
+        arg_types = self.regions[0].entry.arg_types
+        types = tuple([value.type for value in carried])
         if arg_types[:1] != (index,):
             raise self.error("expected body first argument to be an index argument for the induction variable")
-        if self.result_types != (index,) * has_final_value + types:
+        if self.result_types != ((index, *types) if has_final_value else types):
             raise self.error("mismatch in number of loop-carried values and defined values")
         if arg_types[1:] != types:
             raise self.error("mismatch in number of basic block args and defined values")
@@ -184,7 +185,7 @@ class DoLoop(_CountedLoop, name="fir.do_loop"):
         pairs = p.delimited("(", lambda: _assignment(p), ")") if p.accept("iter_args") else []
         types = p.arrow_types()
         has_final_value = len(types) == len(pairs) + 1
-        inits = _carried(p, pairs, types[has_final_value:])
+        inits = _carried(p, pairs, types[1:] if has_final_value else types)
         attrs = p.attr_dict(keyword=True)
         body = _body(p, [counter, *[argument for argument, _ in pairs]])
         kinds: Any = tuple([kind for kind, _ in reduced]) or None
@@ -194,7 +195,7 @@ class DoLoop(_CountedLoop, name="fir.do_loop"):
         )
 
     def print(self, p: Printer) -> None:
-        p.write(f" {self.counter_text(p)}{' unordered' * self.unordered}")
+        p.write(f" {self.counter_text(p)}{' unordered' if self.unordered else ''}")
         if self.reduce_operands:
             pairs = zip(self.reduce_attrs or (), self.reduce_operands, strict=True)
             reduced = [f"{REDUCTION.encode(kind).text} -> {p.typed_names([value])}" for kind, value in pairs]
@@ -239,7 +240,7 @@ class IterWhile(_CountedLoop, name="fir.iterate_while"):
         # The `i1` is written only if the counter is a result too.
         has_final_value = len(types) == len(pairs) + 1
         types = types if has_final_value else [i1, *types]
-        go_on, *inits = _carried(p, pairs, types[has_final_value:])
+        go_on, *inits = _carried(p, pairs, types[1:] if has_final_value else types)
         attrs = p.attr_dict(keyword=True)
         body = _body(p, [counter, *[argument for argument, _ in pairs]])
         return cls(lower, upper, step, go_on, inits, types, body, has_final_value).set_attrs(attrs)
@@ -249,7 +250,7 @@ class IterWhile(_CountedLoop, name="fir.iterate_while"):
         p.write(f" ({self.counter_text(p)}) and {assignments_text(p, [go_on], [self.iterate_in])}")
         if args:
             p.write(f" iter_args{assignments_text(p, args, self.init_args)}")
-        if types := self.result_types[not self.final_value :]:
+        if types := self.result_types if self.final_value else self.result_types[1:]:
             p.write(f" -> ({types_text(types)})")
         p.attr_dict(self, ("finalValue",), keyword=True)
         p.write(" ")
@@ -333,7 +334,10 @@ class DoConcurrentLoop(Op, name="fir.do_concurrent.loop", traits=TERMINATOR | NO
         counters, lower, upper, steps = map(p.names, (args[:rank], self.lower_bounds, self.upper_bounds, self.steps))
         p.write(f" ({counters}) = ({lower}) to ({upper}) step ({steps})")
         reductions = zip(self.reduce_byref or (), self.reduce_syms or (), self.reduce_attrs or (), strict=True)
-        reduced = [f"{'byref ' * ref}{recipe.text} {REDUCTION.encode(kind).text}" for ref, recipe, kind in reductions]
+        reduced = [
+            f"{'byref ' if by_reference else ''}{recipe.text} {REDUCTION.encode(kind).text}"
+            for by_reference, recipe, kind in reductions
+        ]
         inner = iter(args[rank:])
         for keyword, heads, variables in (
             ("local", [recipe.text for recipe in self.local_syms or ()], self.local_vars),

@@ -221,7 +221,8 @@ class Prefetch(Op, name="fir.prefetch"):
         return cls.create([p.resolve(use, p.colon_type())], attrs=attrs)
 
     def print(self, p: Printer) -> None:
-        access, cache = "write" if self.is_write else "read", "data" if self.is_data else "instruction"
+        access = "write" if self.is_write else "read"
+        cache = "data" if self.is_data else "instruction"
         hint = f"localityHint = {self.locality_hint} : i32"
         p.write(f" {p.name(self.memref)} {{{access}, {cache}, {hint}}} : {self.memref.type.text}")
 

@@ -105,7 +105,8 @@ class _Select(Op, traits=TERMINATOR):
         self.set_attr(_PASSED_COUNTS, DenseArrayAttr(i32, tuple(map(len, passed))))
 
     def print(self, p: Printer) -> None:
-        compared, passed = _ranges(self._compared_counts, 1), _ranges(self._passed_counts, 1 + len(self.compare_args))
+        compared = _ranges(self._compared_counts, 1)
+        passed = _ranges(self._passed_counts, 1 + len(self.compare_args))
         items = []
         for tag, bounds, target, span in zip(self.tags, compared, self.successors, passed, strict=True):
             args = f"({p.typed_names(self.operands[span.start : span.stop])})" if span else ""

@@ -87,7 +87,11 @@ class Global(Op, name="fir.global", traits=ISOLATED | SYMBOL):
         linkage = f" {self.link_name}" if self.link_name else ""
         p.write(f"{linkage} {self.symref.text}" + (f"({self.init_val.text})" if self.init_val else ""))
         p.attr_dict(self, ("sym_name", "symref", "type", "constant", "target", "linkName", "initVal"))
-        p.write(f"{' constant' * self.is_constant}{' target' * self.is_target} : {self.type.text}")
+        if self.is_constant:
+            p.write(" constant")
+        if self.is_target:
+            p.write(" target")
+        p.write(f" : {self.type.text}")
         if not self.body.is_empty:
             p.write(" ")
             p.region(self.body, entry_args=False)
@@ -247,7 +251,7 @@ class Call(Op, name="fir.call"):
 
     @property
     def arguments(self) -> Sequence[Value]:
-        return self.operands[self.callee is None :]
+        return self.operands[1:] if self.callee is None else self.operands
 
     def print(self, p: Printer) -> None:
         p.write(f" {self.callee.text if self.callee else p.name(self.operands[0])}({p.names(self.arguments)})")
@@ -256,7 +260,8 @@ class Call(Op, name="fir.call"):
         if self.fastmath:
             p.write(f" fastmath<{FASTMATH.value_text(self.fastmath)}>")
         p.attr_dict(self, ("callee", "procedure_attrs", "fastmath", "arg_attrs", "res_attrs"))
-        inputs, types = _with_attrs([value.type for value in self.arguments], self.arg_attrs), self.result_types
+        inputs = _with_attrs([value.type for value in self.arguments], self.arg_attrs)
+        types = self.result_types
         p.write(
             f" : ({inputs}) -> "
             + (f"({_with_attrs(types, self.res_attrs)})" if self.res_attrs else results_text(types))

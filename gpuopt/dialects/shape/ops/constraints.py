@@ -95,7 +95,9 @@ class Assuming(Op, name="shape.assuming", traits=RECURSIVE_EFFECTS | SINGLE_BLOC
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        witness, types, body = p.resolve(p.operand(), WitnessType()), p.arrow_types(), p.region()
+        witness = p.resolve(p.operand(), WitnessType())
+        types = p.arrow_types()
+        body = p.region()
         p.end_with_terminator(body, "shape.assuming_yield")
         return cls.create([witness], types, p.attr_dict(), [body])
 

@@ -39,7 +39,8 @@ class Collective(OnGrid):
 
     def verify_symbols(self) -> None:
         super().verify_symbols()
-        count, shape = product(self.grid_shape()[axis] for axis in self.grid_axes), list(shape_of(self.input))
+        count = product(self.grid_shape()[axis] for axis in self.grid_axes)
+        shape = list(shape_of(self.input))
         split, joined = self.moved_axes()
         for axis in split, joined:
             if axis is not None and not 0 <= axis < len(shape):

@@ -89,7 +89,8 @@ class NamedSequence(PlainFunction, name="transform.named_sequence"):
 
     def verify_marks(self, are_required: bool) -> None:
         for number in range(len(self.function_type.inputs)):
-            consumed, readonly = self.consumes_argument(number), "transform.readonly" in self.attrs_of_argument(number)
+            consumed = self.consumes_argument(number)
+            readonly = "transform.readonly" in self.attrs_of_argument(number)
             if consumed and readonly:
                 raise self.plain_error(f"argument #{number} cannot be both readonly and consumed")
             if are_required and not (consumed or readonly):
@@ -218,7 +219,8 @@ class ForeachMatch(Transform, name="transform.foreach_match"):
 
     def verify_symbols(self) -> None:
         for matcher_name, action_name in zip(self.matchers, self.actions, strict=True):
-            matcher, action = self._resolve("matcher", matcher_name), self._resolve("action", action_name)
+            matcher = self._resolve("matcher", matcher_name)
+            action = self._resolve("action", action_name)
             matcher.verify_marks(are_required=True)
             action.verify_marks(are_required=True)
             self._verify_matcher(matcher)
@@ -246,7 +248,9 @@ class ForeachMatch(Transform, name="transform.foreach_match"):
             raise self._mismatch(f"mismatching type interfaces for {pair}", matcher)
 
     def _verify_action(self, matcher: NamedSequence, action: NamedSequence) -> None:
-        matched, signature, name = matcher.function_type.results, action.function_type, SymbolRef(action.sym_name)
+        matched = matcher.function_type.results
+        signature = action.function_type
+        name = SymbolRef(action.sym_name)
         outputs, ours = signature.results, self.result_types[1:]
         if len(matched) != len(signature.inputs):
             raise self.plain_error(

@@ -101,7 +101,8 @@ def _path(slice: fir.Slice, element: Type, lw: Lowering) -> tuple[Index, Type]:
         if isinstance(element, fir.SequenceType):
             stride = size_of(element.element)
             for extent in element.shape:
-                offset, stride = lw.add(offset, lw.mul(lw.index(steps.pop(0)), stride)), stride * extent
+                offset = lw.add(offset, lw.mul(lw.index(steps.pop(0)), stride))
+                stride = stride * extent
             element = element.element
         else:
             step = steps.pop(0)
@@ -183,7 +184,8 @@ def _rebox(op: fir.Rebox, lw: Lowering) -> Lowered:
 
 @rules.on(fir.ArrayCoor)
 def _array_coor(op: fir.ArrayCoor, lw: Lowering) -> Value:
-    box, subscripts = _described(op.memref, op.shape, op.typeparams, lw), list(map(lw.index, op.indices))
+    box = _described(op.memref, op.shape, op.typeparams, lw)
+    subscripts = list(map(lw.index, op.indices))
     offset: Index = 0
     if op.slice:
         slice = _slice_of(op.slice)

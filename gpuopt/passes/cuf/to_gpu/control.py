@@ -55,11 +55,14 @@ def _iterate_while(op: fir.IterWhile, lw: Lowering) -> Sequence[Value]:
         return lw(arith.AndI(is_wanted, lw.compare("ne", at, end)))
 
     def lap(at: Value, *carried: Value) -> Sequence[Value]:
-        return [lw.value(lw.add(at, step)), *lw.inline(op.body.entry, [at, *carried])[op.final_value :]]
+        following = lw.value(lw.add(at, step))
+        yielded = lw.inline(op.body.entry, [at, *carried])
+        return [following, *(yielded[1:] if op.final_value else yielded)]
 
     first, last, step = map(lw.index, op.operands[:3])
     end = lw.add(first, lw.mul(lw.trips(first, last, step), step))
-    return lw.repeat([lw.value(first), *lw.all(op.operands[3:])], goes_on, lap)[not op.final_value :]
+    results = lw.repeat([lw.value(first), *lw.all(op.operands[3:])], goes_on, lap)
+    return results if op.final_value else results[1:]
 
 
 @rules.on(fir.DoConcurrent)

@@ -40,7 +40,8 @@ class Emitter(Builder):
         is_unsigned = is_unsigned or old is i1
         if isinstance(value.const, int):
             return self.number(value.const % 2**old.width if is_unsigned else value.const, type)
-        cast = arith.TruncI if type.width < old.width else arith.ExtUI if is_unsigned else arith.ExtSI
+        extend = arith.ExtUI if is_unsigned else arith.ExtSI
+        cast = arith.TruncI if type.width < old.width else extend
         return self(cast(value, type))
 
     # Indices.
@@ -48,7 +49,9 @@ class Emitter(Builder):
     def add(self, a: Index, b: Index) -> Index:
         if isinstance(a, int) and isinstance(b, int):
             return a + b
-        return b if a == 0 else a if b == 0 else self(arith.AddI(self.value(a), self.value(b)))
+        if a == 0:
+            return b
+        return a if b == 0 else self(arith.AddI(self.value(a), self.value(b)))
 
     def sub(self, a: Index, b: Index) -> Index:
         return self.add(a, -b) if isinstance(b, int) else self(arith.SubI(self.value(a), b))
@@ -135,7 +138,8 @@ class Emitter(Builder):
         self, start: Index, end: Index, body: Callable[..., Sequence[Value] | None], carried: Sequence[Value] = ()
     ) -> Sequence[Value]:
         """`body` takes the counter and the carried values, and gives the next ones."""
-        bounds, types = list(map(self.value, (start, end, 1))), [value.type for value in carried]
+        bounds = list(map(self.value, (start, end, 1)))
+        types = [value.type for value in carried]
         region = self.region([i64, *types], lambda *arguments: scf.Yield(body(*arguments) or ()))
         return self.insert(scf.For(bounds[0], bounds[1], bounds[2], carried, types, region)).results
 

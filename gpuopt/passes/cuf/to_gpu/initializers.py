@@ -55,7 +55,12 @@ def initial_value(variable: fir.Global) -> tuple[Type, Attribute] | None:
 def _number(attr: Attribute, size: int) -> bytes:
     if not isinstance(attr, IntegerAttr | FloatAttr):
         raise Decline(f"its value {attr.text} is no number")
-    bits = attr.bits if isinstance(attr, FloatAttr) else attr.value & 1 if attr.type is i1 else attr.value
+    if isinstance(attr, FloatAttr):
+        bits = attr.bits
+    elif attr.type is i1:
+        bits = attr.value & 1
+    else:
+        bits = attr.value
     return (bits % (1 << 8 * size)).to_bytes(size, "little")
 
 

@@ -109,7 +109,8 @@ def _model_number(op: Op, name: Match, lw: Lowering) -> Value:
     digits, tiny = _PRECISIONS[number.type]
     if name[1] == "Scale":
         return scaled(number, lw.as_index(given[0]))
-    is_zero, least = lw(arith.CmpF("oeq", number, lw.number(0, number.type))), lw.number(tiny, number.type)
+    is_zero = lw(arith.CmpF("oeq", number, lw.number(0, number.type)))
+    least = lw.number(tiny, number.type)
     exponent = lw.add(lw.as_index(_call_c("ilogb", [number], i32, lw)), 1)
     exponent = lw(arith.Select(is_zero, lw.number(0), lw.value(exponent)))
     match name[1]:
@@ -172,7 +173,8 @@ def _shuffle(op: Op, name: Match, lw: Lowering) -> Value:
         return lw(nvvm.Shfl(kind, mask, word, lw.value(offset, i32), lw.value(clamp, i32), word.type))
 
     arguments = [_by_value(each, lw) for each in op.operands]
-    if not 2 <= len(arguments) - bool(name[2]) <= 3 or op.result_types != (arguments[bool(name[2])].type,):
+    after_mask = arguments[1:] if name[2] else arguments
+    if len(after_mask) not in (2, 3) or op.result_types != (after_mask[0].type,):
         raise Decline("a shuffle takes a number, a lane or a distance, and maybe a width, and gives a number")
     mask = lw.resize(arguments.pop(0), i32) if name[2] else lw.number(-1, i32)
     value, kind = arguments[0], {None: "idx", "xor": "bfly"}.get(name[1], name[1])

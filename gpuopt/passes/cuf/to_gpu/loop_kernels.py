@@ -122,7 +122,8 @@ class _Outliner:
 
     def _inside(self, value: Value, users: Sequence[Op]) -> Value:
         """What stands in the kernel for a value of the host's."""
-        type, declared = pointee(value.type), value.op if isinstance(value.op, fir.Declare) else None
+        type = pointee(value.type)
+        declared = value.op if isinstance(value.op, fir.Declare) else None
         is_hosts_scalar = not (getattr(declared, "data_attr", None) or isinstance(type, fir.SequenceType))
         if type is value.type or has_dynamic_size(type) or not (is_hosts_scalar or isinstance(type, DESCRIPTORS)):
             if value in self.op.reduce_operands:
@@ -218,7 +219,8 @@ class _Outliner:
             return b(fir.Coordinate(array, [position], array.type, fir.ReferenceType(reduction.type)))
 
         def combine_blocks() -> None:
-            fetched, shape = host(fir.AllocMem(type, (), [blocks])), host(fir.Shape([blocks], fir.ShapeType(1)))
+            fetched = host(fir.AllocMem(type, (), [blocks]))
+            shape = host(fir.Shape([blocks], fir.ShapeType(1)))
             host.insert(cuf.DataTransfer(partials, fetched, shape, "device_host"))
             with host.excursion():
                 position = _count(host, host.number(0), blocks, host.number(1))

@@ -64,7 +64,8 @@ def _shared(op: cuf.SharedMemory, lw: Lowering) -> Value:
     """Automatic arrays follow each other in the dynamic shared memory. Assumed-size ones all start where that does."""
     if not lw.side.is_device:
         raise Decline("the host has no shared memory")
-    name, alignment = source_name(op.uniq_name or ""), footprint(element_type(op.in_type)).alignment
+    name = source_name(op.uniq_name or "")
+    alignment = footprint(element_type(op.in_type)).alignment
     if not has_dynamic_size(op.in_type):
         symbol = op.uniq_name or f"{lw.source.symbol_name}__shared_mem__{op.bindc_name}"
         variable = lw.side.shared(symbol, lowered(op.in_type), op.alignment or alignment, op.loc)

@@ -56,14 +56,16 @@ class Reduction:
         self.part = type.element if isinstance(type, ComplexType) else type
         if isinstance(type, fir.LogicalType) or (isinstance(type, IntegerType) and type.width < 32):
             self.part = i32
-        self.name = _KINDS[kind][isinstance(self.part, FloatType)]
+        of_integers, of_floats = _KINDS[kind]
+        self.name = of_floats if isinstance(self.part, FloatType) else of_integers
         if not self.name or not isinstance(self.part, IntegerType | FloatType) or (self.is_complex and kind != "add"):
             raise Decline(f"there is no reduction '{kind}' of '{type}'")
 
     def neutral(self, b: Builder) -> Value:
         lowest = -(2 ** (self.type.width - 1)) if isinstance(self.type, IntegerType) else 0
         numbers = {"mul": 1, "and": -1, "maxsi": lowest, "minsi": ~lowest, "maxnumf": -math.inf, "minnumf": math.inf}
-        return self.whole([b(arith.constant(numbers.get(self.name, 0), self.part))] * (1 + self.is_complex), b)
+        part = b(arith.constant(numbers.get(self.name, 0), self.part))
+        return self.whole([part, part] if self.is_complex else [part], b)
 
     def parts(self, value: Value, b: Builder) -> list[Value]:
         if self.is_complex:

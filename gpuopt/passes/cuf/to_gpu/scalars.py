@@ -88,7 +88,8 @@ def _index_cast(op: Op, lw: Lowering) -> Value:
 
 @rules.on(fir.Undef, fir.Zero, fir.Absent)
 def _zero(op: Op, lw: Lowering) -> Value:
-    type, stores = lowered(op.result.type), [user for user in op.result.users if isinstance(user, fir.Store)]
+    type = lowered(op.result.type)
+    stores = [user for user in op.result.users if isinstance(user, fir.Store)]
     if isinstance(op, fir.Undef) and stores and lw.side.is_for_simulator and isinstance(type, IntegerType | FloatType):
         return lw(markers.Undefined(variable_name(stores[0].memref), type))
     return lw.number(0, type) if isinstance(type, IntegerType | FloatType) else lw(llvm.Zero(type))
@@ -181,7 +182,9 @@ def _complex_arithmetic(op: Op, lw: Lowering) -> Value:
 
 @rules.on(fir.Cmpc)
 def _complex_comparison(op: fir.Cmpc, lw: Lowering) -> Value:
-    predicate, left, right = arith.FLOAT_PREDICATE.decode(op.get_attr("predicate")), lw[op.lhs], lw[op.rhs]
+    predicate = arith.FLOAT_PREDICATE.decode(op.get_attr("predicate"))
+    left = lw[op.lhs]
+    right = lw[op.rhs]
     real, imaginary = (lw(arith.CmpF(predicate, lw.member(left, part), lw.member(right, part))) for part in (0, 1))
     return lw.resize(lw((arith.AndI if predicate.endswith("eq") else arith.OrI)(real, imaginary)), lowered(op.out.type))
 
@@ -218,7 +221,12 @@ def integer_power(base: Value, exponent: Value, lw: Lowering) -> Value:
     if isinstance(count, int):
         found, square = one, base
         for bit in reversed(f"{abs(count):b}"):
-            found = found if bit == "0" else square if found is one else times(found, square)
+            if bit == "0":
+                found = found
+            elif found is one:
+                found = square
+            else:
+                found = times(found, square)
             square = times(square, square)
         return inverse(found) if count < 0 else found
     power = lw.repeat([one, base, lw(math.AbsI(count))], lambda *state: lw.is_nonzero(state[2]), step)[0]

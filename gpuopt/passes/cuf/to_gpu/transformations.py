@@ -105,6 +105,7 @@ def _find(op: Op, name: Match, lw: Lowering) -> None:
         raise Decline("with DIM, FINDLOC is known only for integers or reals of one kind")
     if not isinstance(unconverted(mask).op, fir.Absent):
         raise Decline("with DIM, FINDLOC is not known with a MASK")
-    axis, wanted = _axis(dimension, len(source.extents), lw), lw(llvm.Load(scalar.base, element))
+    axis = _axis(dimension, len(source.extents), lw)
+    wanted = lw(llvm.Load(scalar.base, element))
     result, type = _new_result(address, source.extents[:axis] + source.extents[axis + 1 :], lw)
     lw.for_each(result.extents, search)

@@ -62,7 +62,8 @@ def vectorize_extract(space: Space, op: tensor.Extract, indices: Sequence[Value]
         read = read_op(b, source, starts, type, None, [True] * type.rank, picking(len(shape), [None] * type.rank))
         return insert_masked(b, read, b(vector.ConstantMask((1,), VectorType((1,), i1))))
     if is_in_one_row and dims_of(type)[-1] != UNIT_DIM and _counts_lanes(space.op, op.indices[-1]):
-        starts, shared = [_first_lane(space, each) for each in indices], min(type.rank, len(shape))
+        starts = [_first_lane(space, each) for each in indices]
+        shared = min(type.rank, len(shape))
         map = picking(len(shape), [*[None] * (type.rank - shared), *range(len(shape) - shared, len(shape))])
         return space.masked(read_op(b, source, starts, type, None, [True] * type.rank, map), space.loops[-shared:])
     return space.masked(vector.Gather(source, origin, _offsets(space, source, indices), every_lane, filling, type))

@@ -113,7 +113,8 @@ def _reduce(space: Space, combiner: Combiner, vectors: ValueMap) -> Op:
 
 
 def _elementwise(space: Space, op: Op, operands: Sequence[Value]) -> Op:
-    b, dims = space.b, dims_of(max([each.type for each in operands], key=rank_of, default=index))
+    b = space.b
+    dims = dims_of(max([each.type for each in operands], key=rank_of, default=index))
     operands = [broadcast(b, each, dims) for each in operands]
     if isinstance(op, Division) and not is_safe_itself(op) and dims and (mask := space.mask(space.loops)):
         # What a lane that is off has read is no divisor.
@@ -167,7 +168,8 @@ def vectorize_contraction(space: Space) -> Sequence[Value]:
         type: VectorType = space.type(payload_type(value.type), picked_dims(map))
         vectors.append(read_all(b, value, type, b(constant_of(zero_attr(type.element), type.element))))
     lhs, rhs, total = vectors
-    combiner, type = combiner_of(op, 0), space.type(payload_type(op.inits[0].type), picked_dims(op.indexing_maps[2]))
+    combiner = combiner_of(op, 0)
+    type = space.type(payload_type(op.inits[0].type), picked_dims(op.indexing_maps[2]))
     assert combiner is not None
     total = total if type.rank else b(vector.Extract.at(total))
     product = vector.Contraction(lhs, rhs, total, op.indexing_maps, op.iterator_types, total.type, combiner.kind)

@@ -115,7 +115,8 @@ def vectorize_insert(rw: Rewriter, op: tensor.InsertSlice, dims: Sequence[Dim]) 
     if not dims and not source.is_static and padding is None:
         raise Decline("dynamic shapes need vector sizes")
     shape = [whole if size == DYNAMIC else size for size, whole in zip(source.shape, dest.shape[leading:], strict=True)]
-    type, offsets = _type_for(op.source, dims or [(size, False) for size in shape]), op.mixed_offsets
+    type = _type_for(op.source, dims or [(size, False) for size in shape])
+    offsets = op.mixed_offsets
     may_spill = padding is not None or isinstance(op.dest.op, tensor.Empty)  # into what the slice does not cover
     # A mask of the destination's sizes is right only where it keeps the vector within them.
     is_harmless = all(

@@ -43,13 +43,19 @@ class Code(Builder):
         return fold(a, b) if isinstance(a, int) and isinstance(b, int) else self(kind(self.value(a), self.value(b)))
 
     def add(self, a: Index, b: Index) -> Index:
-        return b if a == 0 else a if b == 0 else self._binary(arith.AddI, operator.add, a, b)
+        if a == 0:
+            return b
+        return a if b == 0 else self._binary(arith.AddI, operator.add, a, b)
 
     def subtract(self, a: Index, b: Index) -> Index:
         return a if b == 0 else self._binary(arith.SubI, operator.sub, a, b)
 
     def multiply(self, a: Index, b: Index) -> Index:
-        return 0 if 0 in (a, b) else b if a == 1 else a if b == 1 else self._binary(arith.MulI, operator.mul, a, b)
+        if 0 in (a, b):
+            return 0
+        if a == 1:
+            return b
+        return a if b == 1 else self._binary(arith.MulI, operator.mul, a, b)
 
     def least(self, a: Index, b: Index) -> Index:
         return self._binary(arith.MinUI, min, a, b)

@@ -155,7 +155,8 @@ def emit_contraction(code: Code, contraction: Contraction) -> None:
 
     with code.launch(tiles.blocks, _SIDE, _SIDE):
         # A warp that lies along the terms stores two columns. With two more in a row, those are in all banks.
-        shared = [code.shared((_SIDE, side.extent + 2 * side.is_along_terms), side.element) for side in sides]
+        widths = [side.extent + 2 if side.is_along_terms else side.extent for side in sides]
+        shared = [code.shared((_SIDE, width), side.element) for width, side in zip(widths, sides, strict=True)]
         tiles.enter(code.position(code.thread_y, _SIDE, code.thread_x))
         places = [
             [code.add(thread, first) for first in range(0, side.extent, _SIDE)]

@@ -120,7 +120,8 @@ class Search(Partials):
             return nest.accumulate(code, {**point, **nest.point(code, nest.ordered, term)}, totals)
 
         nest, (key, start) = self.nest, whole
-        inits, stop = nest.load_inits(code, point), code.value(code.least(code.add(start, 1), terms))
+        inits = nest.load_inits(code, point)
+        stop = code.value(code.least(code.add(start, 1), terms))
         if self.is_float:
             has_nan = code(arith.CmpF("uno", key, inits[self.best]))
             start = code(arith.Select(has_nan, code.value(0), start))

@@ -57,7 +57,9 @@ def transposed_inputs(nest: Nest) -> list[int]:
 
 def emit_transposing(code: Code, nest: Nest, inputs: Sequence[int]) -> None:
     """A block reads a square of these inputs along their contiguous loop, and writes it along the result's."""
-    row, column, rows_at_once = min(nest.contiguous(inputs[0])), nest.parallel[-1], BLOCK // WARP
+    row = min(nest.contiguous(inputs[0]))
+    column = nest.parallel[-1]
+    rows_at_once = BLOCK // WARP
     others = [loop for loop in nest.parallel if loop not in (row, column)]
     height, width = nest.sizes[row], nest.sizes[column]
     grid = [nest.count(code, others), code.tiles(height, WARP), code.tiles(width, WARP)]

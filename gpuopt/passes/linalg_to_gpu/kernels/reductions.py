@@ -34,7 +34,9 @@ def emit_reduction(code: Code, nest: Nest, partials: Partials) -> None:
     """A *team* of threads takes turns at the terms of one result, and then combines what they have in a tree."""
     loops = partials.loops(nest.in_order_of(_largest_input(nest), nest.ordered))
     outer = nest.in_order_of(_largest_input(nest), nest.parallel)
-    terms, results, is_along_rows = nest.count(code, loops), nest.count(code, outer), _is_along_rows(nest)
+    terms = nest.count(code, loops)
+    results = nest.count(code, outer)
+    is_along_rows = _is_along_rows(nest)
     if is_along_rows:
         team = power_of_two_for(terms, BLOCK)
         teams = power_of_two_for(results, BLOCK // team)

@@ -40,7 +40,9 @@ def _load(
 
 def emit_on_tensor_cores(code: Code, contraction: Contraction) -> None:
     """All three matrices go through shared memory, where ragged edges are filled up to whole fragments."""
-    nest, factors, threads = contraction.nest, (contraction.rows, contraction.columns), _WARPS * _WARPS * WARP
+    nest = contraction.nest
+    factors = (contraction.rows, contraction.columns)
+    threads = _WARPS * _WARPS * WARP
     spans = [2 * _FRAGMENT if nest.has_at_least(factor.loops, 256) else _FRAGMENT for factor in factors]  # of a warp
     tiles = Tiles(code, contraction, [_WARPS * span for span in spans], _DEPTH, threads)
     sides = rows, columns = tiles.rows, tiles.columns

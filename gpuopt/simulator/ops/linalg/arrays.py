@@ -17,6 +17,7 @@ import numpy as np
 
 from gpuopt.dialects import linalg
 from gpuopt.dialects.linalg.reductions import float_factors, folds_of, ordered_loops
+from gpuopt.dialects.vector.maps import picked_dims
 from gpuopt.ir import AffineConstant, AffineDim, AffineMap, Op, Value, f32, f64
 from gpuopt.simulator.arithmetic import ROWS, Function
 from gpuopt.simulator.iterations import Body
@@ -50,7 +51,7 @@ def _along(array: Array, map: AffineMap, sizes: Shape, order: Sequence[int]) -> 
         ones = np.zeros([1] * len(sizes), np.int64)
         found: Array = array[tuple([evaluator(expr, map.num_dims)(grid) + ones for expr in map.results])]
         return found.transpose(*order, len(order))
-    loops = [expr.position for expr in map.results if isinstance(expr, AffineDim)]
+    loops = picked_dims(map)
     others = [loop for loop in order if loop not in loops]
     key = [expr.value if isinstance(expr, AffineConstant) else slice(None) for expr in map.results]
     axes = [(loops + others).index(loop) for loop in order]
