@@ -220,15 +220,19 @@ class IntoDestination(Bufferizable[AnyDestinationOp]):
         return [(Operand(self.op, self.op.tied_operand(value)), "same")] if value.op else ()
 
 
-class SubsetInsertion:
-    """For a model whose op copies operand 0 over a subset of operand 1. Operand 0 may be computed right there."""
+class SubsetOverwrite:
+    """For a model whose op replaces every element of a subset of operand 1, and so needs only the others."""
 
     def is_subset(self, candidate: Value) -> bool:
         """Whether a value is that very subset of operand 1."""
         raise NotImplementedError
 
+
+class SubsetInsertion(SubsetOverwrite):
+    """For one whose op copies operand 0, a tensor, over the subset. That may be computed right there."""
+
     def extract_subset(self, b: Builder) -> Value | None:
-        """Build such a value from the operands after the first. None if that is not allowed."""
+        """Build a value that is the subset, from the operands after the first. None if that is not allowed."""
         raise NotImplementedError
 
 

@@ -146,3 +146,18 @@ func.func @calls(%t: tensor<4xf32>) {
   call @calls(%t) : (tensor<4xf32>) -> ()
   return
 }
+
+// -----
+
+// The last write replaces all that the slice stands for, so the slice may be written in place.
+// CHECK-LABEL: @transfer_over_a_slice(
+// CHECK-NOT: memref.alloc
+// CHECK: return
+func.func @transfer_over_a_slice(%t: tensor<6xf32>, %new: tensor<2xf32>, %at: index, %pad: f32) -> tensor<6xf32> {
+  %c0 = arith.constant 0 : index
+  %slice = tensor.extract_slice %t[%at] [2] [1] : tensor<6xf32> to tensor<2xf32>
+  %held = bufferization.materialize_in_destination %new in %slice : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+  %v = vector.transfer_read %held[%c0], %pad : tensor<2xf32>, vector<2xf32>
+  %all = vector.transfer_write %v, %t[%at] {in_bounds = [true]} : vector<2xf32>, tensor<6xf32>
+  return %all : tensor<6xf32>
+}

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gpuopt.interfaces.bufferization import Operand, SubsetInsertion
+from gpuopt.interfaces.bufferization import Operand, SubsetInsertion, SubsetOverwrite
 from gpuopt.ir import Block, Op, Region, Value
 from gpuopt.passes.bufferize.facts import TensorFacts, is_whole_buffer
 from gpuopt.passes.bufferize.order import Order, block_in
@@ -135,7 +135,7 @@ class Conflicts:
     def _are_apart(self, read: Operand, write: Operand) -> bool:
         """An insertion does not read what it overwrites, nor change a source that is already in its place."""
         readers = _inserted_together(read.op)
-        if isinstance(self.facts.model(read.op), SubsetInsertion) and read.number == _DEST:
+        if isinstance(self.facts.model(read.op), SubsetOverwrite) and read.number == _DEST:
             if write.op is not read.op and write.op in readers:
                 return True
             if any(self._lies_in_subset(write.value, reader) for reader in readers):
@@ -149,7 +149,7 @@ class Conflicts:
     def _lies_in_subset(self, value: Value, insertion: Op) -> bool:
         model = self.facts.model(insertion)
         limit = self._order.position(insertion.operands[_DEST])
-        assert isinstance(model, SubsetInsertion)
+        assert isinstance(model, SubsetOverwrite)
 
         def is_subset(each: Value) -> bool:
             return each.op is not None and model.is_subset(each)

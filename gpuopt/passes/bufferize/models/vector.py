@@ -3,11 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
-from gpuopt.dialects import vector
+from gpuopt.dialects import tensor, vector
 from gpuopt.dialects.vector.ops import masks
-from gpuopt.interfaces.bufferization import BUFFERIZATION, Bufferizable, BufferRewriter, Operand, Relation
+from gpuopt.dialects.vector.subsets import box_of
+from gpuopt.interfaces.bufferization import (
+    BUFFERIZATION,
+    Bufferizable,
+    BufferRewriter,
+    Operand,
+    Relation,
+    SubsetOverwrite,
+)
 from gpuopt.interfaces.flow import last_op
+from gpuopt.interfaces.views import known
 from gpuopt.ir import DYNAMIC, AffineDim, Op, Region, Value
 from gpuopt.ir.operation import AnyOp
 from gpuopt.passes.bufferize.facts import Opaque
@@ -41,7 +51,18 @@ class Write(Bufferizable[AnyOp]):
 
 
 @BUFFERIZATION.on(vector.TransferWrite)
-class TransferWrite(Write[vector.TransferWrite]):
+class TransferWrite(Write[vector.TransferWrite], SubsetOverwrite):
+    def is_subset(self, candidate: Value) -> bool:
+        op, slice, box = self.op, candidate.op, box_of(self.op)
+        if not isinstance(slice, tensor.ExtractSlice) or slice.source is not op.base:
+            return False
+        if box is None or op.mask or op.masked_by:
+            return False
+        pairs = zip([*box.offsets, *box.sizes, *box.strides], chain(*slice.lists), strict=True)
+        return all(
+            ours is theirs or (known(ours) is not None and known(ours) == known(theirs)) for ours, theirs in pairs
+        )
+
     def reads(self, number: int) -> bool:
         """Unless it overwrites every element."""
         op = self.op
