@@ -17,6 +17,7 @@ from gpuopt.simulator.races import Race
 from gpuopt.simulator.scans import Runs
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import ALL, Array, Data, Poisoned, Source, bits_of, data_of, moved, with_lanes
+from gpuopt.simulator.vector_copies import reads_to_copy, writes_a_copy
 
 # A read that touches this share of a buffer may look whether all of it is written, which spares later ones the check.
 _LARGE_SHARE = 16
@@ -203,7 +204,7 @@ class Access:
         if buffer.written is None or (written := buffer.written.take(self.cells)).all():
             return found
         position, problem = int(written.argmin()), ", which nothing has written"
-        if self.t.batch and buffer.place != "private" and not is_copy:
+        if self.t.batch and buffer.place != "private" and not (is_copy or reads_to_copy(self.op)):
             raise self.fault("uninitialized-read", position, problem)
         source = Source("uninitialized-read", self.op, f"{self._action(position)} {buffer}{problem}")
         return Poisoned(found, self._shaped(encoding.element_flags(~written.reshape(-1, self.span))), source)
@@ -223,6 +224,7 @@ class Access:
         buffer.cells[cells], buffer.stored = new, encoding.dtype.type
         if isinstance(value, Poisoned) and (bad := self._listed(value.bad)).any():
             flags = encoding.cell_flags(bad, self.span).ravel()
+            is_copy = is_copy or (value.source.kind == "uninitialized-read" and writes_a_copy(self.op))
             if not is_copy and buffer.storage != "stack":
                 lanes = np.zeros(t.count, bool)
                 lanes[self._lane(int(flags.argmax()))] = True

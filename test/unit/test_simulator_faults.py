@@ -173,3 +173,24 @@ def test_conversions_to_a_small_float_round_once():
     modes = {"upward": [1, 0], "downward": [0, -1], "toward_zero": [0, 0], "to_nearest_away": [1, -1]}
     for mode, steps in modes.items():
         assert ((to_narrower_float(given, half, mode) - [1, -1]) * 2**10).tolist() == steps
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("in_kernel", [False, True])
+@pytest.mark.parametrize(
+    ("stored", "shown", "expected"),
+    [
+        ("%v", "%c0", ("1\n", [])),
+        ("%v", "%c1", ("", ["uninitialized-read"])),
+        ("%sum", "%c0", ("", ["uninitialized-read"])),
+    ],
+)
+def test_a_vector_may_copy_what_nothing_has_written(level, in_kernel, stored, shown, expected):
+    work = f"""%v = vector.transfer_read %from[%c0], %i0 : {T}, vector<8xi32>
+      {"%sum = arith.addi %v, %v : vector<8xi32>" if stored == "%sum" else ""}
+      vector.transfer_write {stored}, %m[%c0] : vector<8xi32>, {T}
+    """
+    body = f"""%from = gpu.alloc host_shared () : {T} %m = gpu.alloc host_shared () : {T}
+      memref.store %i1, %from[%c0] : {T}
+      {launch(work) if in_kernel else work} {SHOW.replace("%c0", shown)}"""
+    assert outcome(main(body), level) == expected
