@@ -200,6 +200,10 @@ def _lower_to_branches(scope: Op) -> None:
     if has_dialect(kinds, "scf"):
         from gpuopt.passes.to_llvm.scf import convert_scf_to_cf
 
+        if has_dialect(kinds, "async"):
+            from gpuopt.passes.to_llvm.async_bodies import outline_async_control_flow
+
+            outline_async_control_flow(scope)
         run_stage("convert-scf-to-cf", [scope], convert_scf_to_cf)
 
 
