@@ -14,10 +14,11 @@ _MOVING = {
     "llvm.insertvalue",
     "llvm.shufflevector",
 }
+_MASKED = {"llvm.intr.masked.load": READ, "llvm.intr.masked.store": WRITE}  # which declare no effects
 
 
 def _has_effect(op: Op, wanted: int) -> bool:
-    return any([kind == wanted for kind, _ in op.effects() or ()])
+    return _MASKED.get(op.name) == wanted or any([kind == wanted for kind, _ in op.effects() or ()])
 
 
 def reads_to_copy(op: Op) -> bool:
