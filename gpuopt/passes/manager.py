@@ -16,7 +16,7 @@ from gpuopt.ir.rules import blamed_op
 from gpuopt.ir.traits import ISOLATED
 from gpuopt.ir.verify.verifier import verify
 from gpuopt.passes.pipeline import Pipeline, Step
-from gpuopt.passes.registry import ANY, FUNCTION, find_pass
+from gpuopt.passes.registry import ANY, FUNCTION, Pass, find_pass
 
 
 class Statistic:
@@ -53,9 +53,17 @@ class Observer:
 _OBSERVERS: ContextVar[Sequence[Observer]] = ContextVar("observers", default=())  # of the pass that runs
 
 
-def run_stage(name: str, ops: Sequence[AnyOp], action: Callable[[AnyOp], object]) -> None:
-    """Within a pass that is a pipeline: do to each op what the pass `name` does, where observers can see it."""
-    step, observers = Step(find_pass(name)), _OBSERVERS.get()
+def private_stage(name: str) -> Pass:
+    """Stands for a step of a pipeline that is no pass by itself."""
+    return Pass(name, lambda: lambda op: None, ANY, name.title().replace("-", ""))
+
+
+def run_stage(stage: str | Pass, ops: Sequence[AnyOp], action: Callable[[AnyOp], object]) -> None:
+    """Within a pass that is a pipeline: do to each op what a pass does, where observers can see it.
+
+    `stage` is the name of that pass, or else from `private_stage`.
+    """
+    step, observers = Step(find_pass(stage) if isinstance(stage, str) else stage), _OBSERVERS.get()
     for op in ops:
         _observed(step, op, partial(action, op), observers, verifies=False)
     token = _OBSERVERS.set(())  # an observer may run passes of its own

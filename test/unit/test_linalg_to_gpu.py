@@ -10,6 +10,8 @@ import gpuopt
 from gpuopt.analysis.aliases import Aliases
 from gpuopt.dialects import gpu, scf
 from gpuopt.ir.diagnostics import CompileError, handling_diagnostics
+from gpuopt.passes.manager import Observer, PassManager
+from gpuopt.passes.pipeline import parse_pipeline
 from gpuopt.simulator import Program
 
 PASS = "convert-linalg-to-gpu"
@@ -290,3 +292,14 @@ def test_tensor_cores_leave_other_types_alone():
 def test_gpuopt_translate_takes_linalg(command, emit, expected):
     done = command("gpuopt-translate", f"--emit={emit}", input=CASES["convolution"].text.encode())
     assert expected in done.stdout and not done.stderr
+
+
+def test_kernels_are_made_in_a_stage_of_their_own():
+    class Watcher(Observer):
+        def after(self, step, op):
+            if op.find(gpu.Launch):
+                stages.append(step.definition.name)
+
+    stages, module = [], gpuopt.parse(CASES["softmax"][0])
+    PassManager(observers=[Watcher()]).run(parse_pipeline(f"builtin.module({PASS})"), module)
+    assert stages[0] == "linalg-to-kernels"

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Container
+from functools import partial
 
 from gpuopt.analysis.aliases import Aliases
-from gpuopt.dialects import builtin, linalg, memref
+from gpuopt.dialects import builtin, linalg, memref, ml_program
 from gpuopt.interfaces.effects import is_trivially_dead
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import Op
@@ -21,7 +22,7 @@ from gpuopt.passes.linalg_to_gpu.kernels import launch
 from gpuopt.passes.linalg_to_gpu.mirrors import Scope
 from gpuopt.passes.linalg_to_gpu.residents import allocate_on_device, copy_by_kernels
 from gpuopt.passes.linalg_to_gpu.state import lower_globals
-from gpuopt.passes.manager import run_stage
+from gpuopt.passes.manager import private_stage, run_stage
 from gpuopt.passes.tensor.result_dims import resolve_shaped_type_result_dims
 from gpuopt.rewrite.greedy import apply_greedily
 
@@ -47,14 +48,15 @@ def convert_linalg_to_gpu(root: builtin.Module, *, tensor_cores: bool = False) -
     """
     read_only: set[tuple[Op | None, int]] = set()
     run_stage("inline", [root], tensors.inline_private_functions)
-    lower_globals(root)
+    if root.find(ml_program.Global):
+        run_stage(private_stage("globals-to-buffers"), [root], lower_globals)
     if has_tensors(root):
         _prepare_tensors(root)
         read_only = {(function, number) for function, numbers in to_buffers(root).items() for number in numbers}
     elif root.find(linalg.Softmax):
-        _decompose(root)
-    for function in root.find(Function):
-        _to_kernels(function, read_only, tensor_cores)
+        run_stage("convert-tensor-to-linalg", [root], _decompose)
+    to_kernels = partial(_to_kernels, read_only=read_only, tensor_cores=tensor_cores)
+    run_stage(private_stage("linalg-to-kernels"), root.find(Function), to_kernels)
     run_stage("cse", [root], cse)
     run_stage("gpu-launch-sink-index-computations", [root], _finish)
 
@@ -78,6 +80,10 @@ def _prepare_tensors(root: builtin.Module) -> None:
     run_stage("canonicalize", [root], _simplify)
     run_stage("linalg-fuse-elementwise-ops", [root], tensors.fuse)
     run_stage("canonicalize", [root], _simplify)
+    run_stage(private_stage("separate-inits"), [root], _separate_inits)
+
+
+def _separate_inits(root: Op) -> None:
     tensors.give_own_inits(root)
     for function in root.find(Function):
         tensors.isolate_carried(function)
