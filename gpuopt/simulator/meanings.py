@@ -32,7 +32,7 @@ _MODULES = {
     "func": "calls",
     "gpu": "gpu streams collectives wmma printing",
     "index": "scalar casts",
-    "linalg": "linalg.structured linalg.aggregates",
+    "linalg": "linalg.structured linalg.aggregates linalg.winograd",
     "llvm": "calls control vector llvm.values llvm.memory llvm.intrinsics",
     "math": "scalar",
     "memref": "memref views control",

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 
 from gpuopt.dialects import affine, arith, linalg, scf, tensor
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import generic_of, insert_whole
 from gpuopt.dialects.linalg.indexing import identity, payload_type, shape_of
+from gpuopt.dialects.linalg.winograd import matrix_of, scale_of, transformed_sides
 from gpuopt.dialects.tensor.sizes import size_of
 from gpuopt.dialects.vector.maps import picking
 from gpuopt.interfaces.reshapes import groups_of
@@ -30,28 +30,6 @@ from gpuopt.ir import (
 )
 from gpuopt.passes.linalg.convolutions import check_static
 from gpuopt.semantics.integers import ceiling_quotient
-
-# For each F(m, r): G, B' and A', each as rows of numerators with their denominator; and what A' has been divided by.
-_MATRICES = {
-    "F_2_3": (
-        ("-2 0 0; 1 -1 1; 1 1 1; 0 0 2", 2),
-        ("-1 0 1 0; 0 -1 1 0; 0 1 1 0; 0 -1 0 1", 1),
-        ("1 1 1 0; 0 -1 1 1", 1),
-        1,
-    ),
-    "F_4_3": (
-        ("12 0 0; -4 4 -4; -4 -4 -4; 1 -2 4; 1 2 4; 0 0 12", 12),
-        ("4 0 -5 0 1 0; 0 4 -4 -1 1 0; 0 -4 -4 1 1 0; 0 4 -2 -4 2 0; 0 -4 -2 4 2 0; 0 4 0 -5 0 1", 16),
-        ("1 2 2 1 1 0; 0 -2 2 -2 2 0; 0 2 2 4 4 0; 0 -2 2 -8 8 4", 8),
-        32,
-    ),
-    "F_2_5": (
-        ("60 0 0 0 0; 10 -10 10 -10 10; -10 -10 -10 -10 -10; -16 8 -4 2 -1; 1 2 4 8 16; 0 0 0 0 60", 60),
-        ("2 3 -4 -3 2 0; 0 2 1 -5 2 0; 0 -2 -5 -1 2 0; 0 4 -2 -4 2 0; 0 -2 -4 2 4 0; 0 2 3 -4 -3 2", 16),
-        ("1 2 2 4 2 0; 0 -2 2 -2 4 1", 2),
-        16,
-    ),
-}
 
 
 def _zeros(b: Builder, shape: Sequence[int], element: Type, zero: Value | None = None) -> Value:
@@ -126,11 +104,10 @@ def _nest(b: Builder, sizes: Sequence[Index], init: Value, body: Callable[..., V
 class _Transform:
     """Multiplies each tile by a matrix from the left and by its transpose from the right, but for a side of size 1."""
 
-    def __init__(self, b: Builder, op: linalg.Winograd, which: int, sides: Sequence[int]) -> None:
+    def __init__(self, b: Builder, op: linalg.Winograd) -> None:
         self.b, self.op, self.element = b, op, payload_type(op.output.type)
-        text, denominator = _MATRICES[op.fmr][:3][which]
-        self.rows = [[float(Fraction(int(each), denominator)) for each in row.split()] for row in text.split(";")]
-        self.left, self.right = [size != 1 for size in sides]
+        self.rows = matrix_of(op)
+        self.left, self.right = transformed_sides(op)
 
     def sides(self, size: int) -> list[int]:
         return [size if self.left else 1, size if self.right else 1]
@@ -170,7 +147,7 @@ class _Transform:
 
 
 def _filter_loops(b: Builder, op: linalg.Winograd) -> Op:
-    how = _Transform(b, op, 0, shape_of(op.input.type)[1:3])
+    how = _Transform(b, op)
 
     def body(whole: Value, filter: Value, channel: Value) -> Value:
         loop = filter.block and filter.block.parent_op
@@ -183,7 +160,7 @@ def _filter_loops(b: Builder, op: linalg.Winograd) -> Op:
 
 
 def _input_loops(b: Builder, op: linalg.Winograd) -> Op:
-    how = _Transform(b, op, 1, shape_of(op.output.type)[:2])
+    how = _Transform(b, op)
 
     def body(whole: Value, row: Value, column: Value, image: Value, channel: Value) -> Value:
         tile = how.take(op.input, [image, *how.origin(row, column), channel], 1, sum(op.sizes) - 1)
@@ -193,8 +170,8 @@ def _input_loops(b: Builder, op: linalg.Winograd) -> Op:
 
 
 def _output_loops(b: Builder, op: linalg.Winograd) -> Op:
-    how = _Transform(b, op, 2, shape_of(op.input.type)[:2])
-    scale = _MATRICES[op.fmr][3] ** (how.left + how.right)
+    how = _Transform(b, op)
+    scale = scale_of(op)
 
     def add_scaled(inner: Builder, factor: Value, each: Value, old: Value) -> Value:
         return inner(arith.AddF(inner(arith.MulF(factor, each)), old))

@@ -15,6 +15,7 @@ from gpuopt.dialects.tensor.sizes import empty_like, size_of, sizes_of, sum_of
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import DYNAMIC, Builder, DenseAttr, Op, Region, Rewriter, Rules, TensorType, Value, ValueMap, hint, index
 from gpuopt.passes.linalg.decomposition import decomposition
+from gpuopt.passes.linalg_to_gpu import winograd
 from gpuopt.passes.tensor.decomposition import concat_patterns
 from gpuopt.passes.tensor.to_linalg import pad_patterns
 
@@ -166,4 +167,4 @@ def bitcast_by_arith(op: tensor.Bitcast, rw: Rewriter) -> Value | None:
     return cast_to(rw, rw(arith.Bitcast(op.source, source.replace(element=target.element))), target)
 
 
-rules = _own + decomposition + concat_patterns + pad_patterns
+rules = _own + winograd.rules + decomposition + concat_patterns + pad_patterns
