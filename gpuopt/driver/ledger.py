@@ -160,6 +160,6 @@ def _statistics(entry: Entry, indent: str) -> str:
     width = max([len(statistic.name) for statistic in entry.counts], default=0)
     lines = [
         f"{indent}  (S) {amount:{digits}} {statistic.name:{width}} - {statistic.description}\n"
-        for statistic, amount in sorted(entry.counts.items())
+        for statistic, amount in sorted(entry.counts.items(), key=lambda count: count[0].name)
     ]
     return f"{indent}{entry.name}\n{''.join(lines)}"

@@ -88,7 +88,7 @@ def _connected_to(start: Op) -> set[Op]:
     return reached
 
 
-class Rewrite(Op, name="pdl.rewrite", traits=TERMINATOR | NO_TERMINATOR | NO_REGION_ARGUMENTS | SINGLE_BLOCK):
+class Rewrite(Op, name="pdl.rewrite", traits=TERMINATOR | NO_TERMINATOR | NO_REGION_ARGUMENTS):
     """What becomes of a match: its body says, or a function of the host."""
 
     root: Value | None = optional_operand(handles.OPERATION)
@@ -100,6 +100,8 @@ class Rewrite(Op, name="pdl.rewrite", traits=TERMINATOR | NO_TERMINATOR | NO_REG
     default_dialect = "pdl"
 
     def verify(self) -> None:
+        if self.body.first is not self.body.last:  # not by the trait, with which `{}` would be read as a block
+            raise self.error("expects region #0 to have 0 or 1 blocks")
         if self.function is not None and not self.body.is_empty:
             raise self.error("expected rewrite region to be empty when rewrite is external")
         if self.function is None and self.body.is_empty:

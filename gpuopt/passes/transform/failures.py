@@ -24,7 +24,8 @@ def failure(op: Op, message: str, target: Op | None = None, note: str = "when ap
 
 def declined(op: Op, reason: object, target: Op | None = None) -> Silenceable:
     """For a function that has raised `Decline`."""
-    return failure(op, f"failed to apply: {reason}" if str(reason) else "failed to apply", target)
+    message = f"{op.name} failed to apply"
+    return failure(op, f"{message}: {reason}" if str(reason) else message, target)
 
 
 @contextmanager

@@ -72,8 +72,7 @@ def pad_loops(op: ops.PadTilingInterface, target: linalg.Structured, state: Stat
 
 @meaning_for_each(ops.HoistPad, tensor.Pad)
 def hoist_pad(op: ops.HoistPad, target: tensor.Pad, state: State) -> Outcome:
-    with failing_as(op, f"{op.name} failed to apply", target):
-        return pad_hoisting.hoist_pad(state.rw, target, op.num_loops, op.transpose)
+    return pad_hoisting.hoist_pad(state.rw, target, op.num_loops, op.transpose)
 
 
 @meaning(ops.BuildPackingLoopNest)

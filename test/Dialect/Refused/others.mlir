@@ -181,3 +181,11 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<tensor<f32> = 1>} {}
 
 // expected-error@+1 {{expected layout attribute for '!llvm.ptr' to be a dense integer elements attribute with 3 or 4 elements}}
 module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr = 64>} {}
+
+// -----
+
+pdl.pattern : benefit(1) {
+  %root = pdl.operation "user.op"
+  // expected-error@+1 {{expected rewrite region to be non-empty if external name is not specified}}
+  pdl.rewrite %root {}
+}
