@@ -59,6 +59,6 @@ def _joined(tiles: Array) -> Array:
 def _output(op: linalg.Winograd, t: Threads, products: Data, dest: Data) -> Data:
     terms = moved(_transformed(op, t, products), _joined), dest
     check_shape(t, op, data_of(dest).shape[:-1], data_of(terms[0]).shape[:-1])
-    total = data_of(terms[0]) + data_of(dest)
+    total: Array = data_of(terms[0]) + data_of(dest)
     flawed = [term for term in terms if isinstance(term, Poisoned)]
     return poisoned(total, flawed[0].bad | flawed[-1].bad, flawed[0].source) if flawed else total
