@@ -13,8 +13,9 @@ from gpuopt.ir.lazy import Memo
 Style = Literal["ieee", "nan", "unsigned-zero", "finite", "exponent"]
 
 _from_bytes, _pack_single, _pack_double = int.from_bytes, struct.Struct("<f").pack, struct.Struct("<d").pack
-_FIVES, _TENS = Memo(lambda power: 5**power), Memo(lambda power: 10**power)
-_EXPONENTS = Memo(lambda power: f"e{power:+03}")
+_FIVES: Memo[int, int] = Memo(lambda power: 5**power)
+_TENS: Memo[int, int] = Memo(lambda power: 10**power)
+_EXPONENTS: Memo[int, str] = Memo(lambda power: f"e{power:+03}")
 
 
 class FloatFormat:
