@@ -114,4 +114,10 @@ def _lower(root: Op, types: HostTypes, bare: bool, intersperse_sizes: bool = Fal
     if thorough and has_dialect(kinds, "vector") and (kept := _left_for_the_device(root, types)):
         target.otherwise = lambda op: op in kept or None
     options = {"bare_kernel_pointers": bare, "intersperse_sizes": intersperse_sizes, "thorough": thorough}
-    HostLowering(rules, types, target, **options).lower(root)
+    lowering = HostLowering(rules, types, target, **options)
+    if gpu.Wait in kinds:
+        from gpuopt.passes.to_llvm.host.tokens import Tokens
+
+        tokens = Tokens(root)
+        lowering.streams, lowering.reused = tokens.streams, tokens.reused
+    lowering.lower(root)

@@ -16,9 +16,9 @@ rules = Rules()
 @rules.on(gpu.Wait)
 def wait(op: gpu.Wait, new: gpu.Wait, rw: HostLowering) -> list[Value]:
     if op.async_token:
-        return rw.outcome(op, rw.stream_after([rw.event_for(token) for token in op.operands]))
-    for token in new.operands:
-        rw.synchronize(token, release=True)
+        return rw.outcome(op, rw.stream_after([rw.event_for(op, token) for token in op.operands]))
+    for token in dict.fromkeys(op.operands):
+        rw.synchronize(token, release=(op, token) not in rw.reused)
     return []
 
 
@@ -73,7 +73,8 @@ def launch(op: gpu.LaunchFunc, new: gpu.LaunchFunc, rw: HostLowering) -> list[Va
     given = new.async_object
     if given and given.type is not llvm.ptr and (op.async_token or op.async_dependencies):
         raise Decline(f"its stream must be a pointer if it has tokens too, but is '{given.type}'")
-    stream = rw.wait_on(given, list(map(rw.event_for, op.async_dependencies))) if given else rw.stream_or_wait(op)
+    stream = rw.wait_on(given, [rw.event_for(op, each) for each in op.async_dependencies]) if given else None
+    stream = stream or rw.stream_or_wait(op)
     sizes = new.grid_size + new.block_size + new.cluster_size
     arguments = _arguments(op, new, byte_sizes, rw)
     shared_size = new.dynamic_shared_memory_size
@@ -108,6 +109,7 @@ def yield_(op: async_.Yield, new: async_.Yield, rw: HostLowering) -> Op:
     """A stream does not outlive its region; an event stands for it outside."""
     is_token = [value.type is gpu.token for value in op.operands]
     values = [rw.event_on(value) if token else value for value, token in zip(new.operands, is_token, strict=True)]
-    for stream in dict.fromkeys([value for value, token in zip(new.operands, is_token, strict=True) if token]):
+    done = [each for each in op.operands if each.type is gpu.token and (op, each) not in rw.reused]
+    for stream in dict.fromkeys(map(rw.converted, done)):
         rw.runtime("StreamDestroy", [stream])
     return async_.Yield(values)

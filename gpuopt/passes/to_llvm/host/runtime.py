@@ -1,12 +1,13 @@
 """Calls into the GPU runtime, and the streams on which they run.
 
 A token becomes the stream that its op was queued on. Where a token leaves an `async.execute`,
-it becomes an event. Any token of unknown origin, such as a function's argument, is taken for an event.
+it becomes an event. Any token of unknown origin, such as an argument of a function that nothing calls, is taken for an
+event. Whoever waits for a token destroys its stream or event, unless that is still needed.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 
 from gpuopt.dialects import async_, gpu, llvm
@@ -45,6 +46,8 @@ class HostLowering(Lowering):
         self.intersperse_sizes = intersperse_sizes
         self.thorough = thorough
         self.fillers: dict[Type, llvm.Func] = {}  # the functions made for `gpu.memset`, by element type
+        self.streams: Container[Value] = ()  # these two as `Tokens` has them
+        self.reused: Container[tuple[Op, Value]] = ()
         self._queued_by: dict[Value, Op] = {}  # for each token, the last op that its definition became
 
     def runtime(self, name: str, args: Sequence[Value] = (), result: Type | None = None) -> Op:
@@ -62,8 +65,11 @@ class HostLowering(Lowering):
     def as_generic(self, pointer: Value) -> Value:
         return pointer if pointer.type is llvm.ptr else self(llvm.AddrSpaceCast(pointer, llvm.ptr))
 
-    def is_stream(self, lowered_token: Value) -> bool:
-        """Whether a stream is all that can reach this value, along any branches."""
+    def is_stream(self, token: Value) -> bool:
+        """Whether a stream is all that can reach this token, along any branches."""
+        if token in self.streams:
+            return True
+        lowered_token = self.converted(token)
         sources = {lowered_token}
         pending = [lowered_token]
         while pending:
@@ -88,15 +94,22 @@ class HostLowering(Lowering):
         self.runtime("EventRecord", [event, stream])
         return event
 
-    def event_for(self, token: Value) -> Value:
-        """An event that happens with `token`, and does not wait for later work on its stream."""
+    def event_for(self, op: Op, token: Value) -> Value:
+        """An event for `op` to use up. It happens with `token`, and does not wait for later work on its stream."""
         lowered = self.converted(token)
-        if not self.is_stream(lowered):
-            return lowered
+        if not self.is_stream(token):
+            return self._copy_of(lowered) if (op, token) in self.reused else lowered
         with self.excursion():
             if (last := self._queued_by.get(token)) and last.parent:
                 self.move_after(last)
             return self.event_on(lowered)
+
+    def _copy_of(self, event: Value) -> Value:
+        stream = self.stream_after(())
+        self.runtime("StreamWaitEvent", [stream, event])
+        copy = self.event_on(stream)
+        self.runtime("StreamDestroy", [stream])
+        return copy
 
     def wait_on(self, stream: Value, events: Sequence[Value]) -> Value:
         """Hold back what is queued on `stream` from now on, until the events, which this uses up."""
@@ -114,10 +127,10 @@ class HostLowering(Lowering):
         tokens = op.async_dependencies
         if len(tokens) == 1:
             return self.converted(tokens[0])
-        return self.stream_after([self.event_for(token) for token in tokens])
+        return self.stream_after([self.event_for(op, token) for token in tokens])
 
-    def synchronize(self, lowered_token: Value, release: bool = False) -> None:
-        kind = "Stream" if self.is_stream(lowered_token) else "Event"
+    def synchronize(self, token: Value, release: bool = False) -> None:
+        kind, lowered_token = "Stream" if self.is_stream(token) else "Event", self.converted(token)
         self.runtime(f"{kind}Synchronize", [lowered_token])
         if release:
             self.runtime(f"{kind}Destroy", [lowered_token])
@@ -135,7 +148,7 @@ class HostLowering(Lowering):
         if op.token:
             return self.stream_for(op)
         for token in op.async_dependencies:
-            self.synchronize(self.converted(token))
+            self.synchronize(token)
         return None
 
     @contextmanager
