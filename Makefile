@@ -15,7 +15,7 @@ build: .venv/.installed
 
 test: .venv/.ready build
 	$(BIN)/lit -sv test
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto
 
 # The core's tests, on a copy of the package without its extension modules.
 test-interpreted: .venv/.ready build
@@ -24,7 +24,7 @@ test-interpreted: .venv/.ready build
 	cp -R gpuopt build/interpreted
 	find build/interpreted -name '*.so' -delete
 	PYTHONPATH=$(CURDIR)/build/interpreted $(BIN)/gpuopt --version | grep interpreted
-	PYTHONPATH=$(CURDIR)/build/interpreted $(BIN)/pytest -q test/unit/core
+	PYTHONPATH=$(CURDIR)/build/interpreted $(BIN)/pytest -q -n auto test/unit/core
 
 lint: .venv/.ready
 	$(BIN)/ruff check .

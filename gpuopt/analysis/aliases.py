@@ -233,5 +233,5 @@ class Aliases:
 
 
 def _is_number(value: Value) -> bool:
-    is_buffer = isinstance(value.type, MemRefType | UnrankedMemRefType)
-    return not is_buffer and isinstance(element_of(value.type), IntegerType | IndexType | FloatType)
+    is_buffer = isinstance(value.type, (MemRefType, UnrankedMemRefType))
+    return not is_buffer and isinstance(element_of(value.type), (IntegerType, IndexType, FloatType))

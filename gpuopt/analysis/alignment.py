@@ -29,7 +29,7 @@ def _parts_of_address(buffer: Value, indices: Sequence[Index], facts: Facts) -> 
     known, scaled = Linear(), []
     while True:
         type, maker = buffer.type, buffer.op
-        if not isinstance(type, MemRefType) or not isinstance(type.element, IntegerType | FloatType):
+        if not isinstance(type, MemRefType) or not isinstance(type.element, (IntegerType, FloatType)):
             return None
         if (layout := type.strides_and_offset) is None:
             return None

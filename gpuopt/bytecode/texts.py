@@ -91,7 +91,7 @@ class TextEntries:
         gpuopt writes no file in which they were one."""
         if self.is_ours or not any(isinstance(field, DistinctAttr) for field in attr.field_values):
             return
-        look = type(attr), *[field for field in attr.field_values if isinstance(field, str | int)]
+        look = type(attr), *[field for field in attr.field_values if isinstance(field, (str, int))]
         if look in self.holders and (is_part or self.holders[look]):
             name = getattr(attr, "mnemonic", "distinct")
             raise Unreadable(f"it does not say which of its '#{name}' attributes are one and the same; use the text")

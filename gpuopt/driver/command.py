@@ -24,7 +24,7 @@ def diagnostics_of(error: BaseException) -> list[Diagnostic]:
     """What to tell the user of any exception."""
     if isinstance(error, CompileError):
         return error.diagnostics
-    if isinstance(error, RecursionError | MemoryError):
+    if isinstance(error, (RecursionError, MemoryError)):
         what = "out of memory" if isinstance(error, MemoryError) else "the input is nested too deeply"
         return [Diagnostic("error", UNKNOWN, what)]
     import traceback

@@ -33,7 +33,7 @@ class Inlining:
     # Asked of the op that holds the call.
 
     def why_not_into(self, holder: Op, call: CallLike, callee: Function) -> str | None:
-        is_known = isinstance(holder, Function | RegionBranch) or holder.dialect in (
+        is_known = isinstance(holder, (Function, RegionBranch)) or holder.dialect in (
             "linalg",
             "memref",
             "scf",

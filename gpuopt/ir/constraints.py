@@ -143,7 +143,7 @@ SIGNLESS_INTEGER_OR_INDEX = SIGNLESS_INTEGER | index
 FLOAT = instance_of(FloatType, "floating-point")
 BOOL_LIKE = like(IntegerType(1), "bool-like")
 INT_LIKE = like(
-    Constraint("", lambda t: isinstance(t, IntegerType | IndexType) and not t.sign), "signless-integer-like"
+    Constraint("", lambda t: isinstance(t, (IntegerType, IndexType)) and not t.sign), "signless-integer-like"
 )
 FLOAT_LIKE = like(FLOAT, "floating-point-like")
 VECTOR = container_of(VectorType, "vector", ANY)

@@ -76,7 +76,7 @@ def function_type(p: Machine, inputs: list[Type], results: list[Type] | Type) ->
 
 
 def complex_type(p: Machine, element: Type) -> Type:
-    if not isinstance(element, IntegerType | FloatType):
+    if not isinstance(element, (IntegerType, FloatType)):
         raise p.plain_error("invalid element type for complex", p.start_of(2))
     return ComplexType(element)
 

@@ -69,7 +69,7 @@ class _StyledOutput(Output):
         self.hex_above = HEX_ABOVE if style.hex_above is None else style.hex_above
 
     def elements_text(self, elements: Any) -> str:
-        if isinstance(elements, DenseAttr | SparseAttr):
+        if isinstance(elements, (DenseAttr, SparseAttr)):
             return elements.untyped_text_with(None if self.hex_above < 0 else self.hex_above)
         return super().elements_text(elements)
 

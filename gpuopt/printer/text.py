@@ -46,7 +46,7 @@ class TextWriter:
 
     def affine_exprs(self, exprs: Iterable[AffineExpr], dims: Sequence[Value], symbols: Sequence[Value]) -> str:
         def name(expr: AffineExpr) -> str:
-            assert isinstance(expr, AffineDim | AffineSymbol)
+            assert isinstance(expr, (AffineDim, AffineSymbol))
             if isinstance(expr, AffineDim):
                 return self.name(dims[expr.position])
             return f"symbol({self.name(symbols[expr.position])})"

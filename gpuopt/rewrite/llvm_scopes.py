@@ -25,7 +25,7 @@ def adapt_scopes(call: CallLike, copy: Function) -> None:
     renewed: Memo[Attribute, Attribute] = Memo(lambda attr: _renewed(attr, renewed))
     for op in ops:
         for name in (*_SCOPES, "scope") if op.dialect == "llvm" else ():
-            if (attr := op.get_attr(name)) is not None and isinstance(attr, ArrayAttr | AliasScopeAttr):
+            if (attr := op.get_attr(name)) is not None and isinstance(attr, (ArrayAttr, AliasScopeAttr)):
                 op.set_attr(name, renewed[attr])
     _scope_parameters(call, copy, accesses)
     for name in *_SCOPES, "access_groups":

@@ -91,7 +91,7 @@ def full_range(width: int) -> IntRange:
 def range_of_type(type: Type) -> IntRange:
     """That of a vector or a tensor holds for each element. What is no integer has a width of 0."""
     element = element_of(type)
-    return full_range(element.width if isinstance(element, IntegerType | IndexType) else 0)
+    return full_range(element.width if isinstance(element, (IntegerType, IndexType)) else 0)
 
 
 def _corners(name: str, first: Bounds, second: Bounds) -> Bounds:

@@ -84,9 +84,9 @@ class Arguments:
                     raise TypeError(f"{title}, and too few follow it for an array of {argument.ndim} dimensions")
                 pairs = zip(pieces, types, strict=False) if is_spread else [(pieces[1], types[0])]
                 self.values += [assembled([piece], type) for piece, type in pairs]
-            elif isinstance(parameter.type, MemRefType | UnrankedMemRefType):
+            elif isinstance(parameter.type, (MemRefType, UnrankedMemRefType)):
                 self.values.append(self._view(argument, parameter, parameter.type, title))
-            elif isinstance(parameter.type, TensorType | UnrankedTensorType):
+            elif isinstance(parameter.type, (TensorType, UnrankedTensorType)):
                 self.values.append(_tensor(argument, parameter.type, title))
             else:
                 self.values.append(_number(argument, parameter.type, title))
@@ -173,7 +173,7 @@ def _tensor_array(t: Threads, function: Op, tensor: Data) -> Array:
 
 def to_python(t: Threads, function: Op, value: Held, type: Type) -> Any:
     """A descriptor does not say what its elements are, so they are of the type that was last stored in its buffer."""
-    if isinstance(type, TensorType | UnrankedTensorType):
+    if isinstance(type, (TensorType, UnrankedTensorType)):
         return _tensor_array(t, function, with_lanes(value))
     value = t.use(function, value)
     if isinstance(value, View):
@@ -184,4 +184,4 @@ def to_python(t: Threads, function: Op, value: Held, type: Type) -> Any:
         return _array(t, function, view_from(t, function, pieces, _element_type(dtype)))
     if (members := members_of(type)) is not None:
         return tuple([to_python(t, function, *each) for each in zip(value, members, strict=True)])
-    return with_lanes(value)[..., 0][()] if isinstance(value, np.ndarray | np.generic) else None
+    return with_lanes(value)[..., 0][()] if isinstance(value, (np.ndarray, np.generic)) else None

@@ -24,7 +24,7 @@ from gpuopt.simulator.values import (
 
 def elements_of(attr: Attribute) -> Array:
     """Of dense elements or a resource: in the attribute's shape, with no axis for lanes. It may be read-only."""
-    if not isinstance(attr, DenseAttr | DenseResourceAttr):
+    if not isinstance(attr, (DenseAttr, DenseResourceAttr)):
         raise Unsupported("constants other than numbers, dense elements and resources")
     type, data = attr.type, attr.data if isinstance(attr, DenseAttr) else attr.resource.data
     dtype, size = dtype_of(type.element), storage_bytes(type.element)

@@ -96,7 +96,7 @@ class CudaDevice(Device):
                     self._loc, f"the driver keeps {room} bytes of what a launch prints, so its first lines may be lost"
                 )
 
-        if not isinstance(launch.kernel, gpu.Launch | gpu.Func):
+        if not isinstance(launch.kernel, (gpu.Launch, gpu.Func)):
             raise launch.op.error("has a kernel that is lowered already, which only the simulator runs")
         for value in launch.arguments:
             _check_layout(value.type, self._loc)

@@ -54,14 +54,14 @@ class Edge(NamedTuple):
 
 
 def _check_type(type: Type) -> None:
-    if isinstance(type, MemRefType | UnrankedMemRefType):
+    if isinstance(type, (MemRefType, UnrankedMemRefType)):
         dtype_of(type.element)
-    elif not isinstance(type, FunctionType | DialectType):
+    elif not isinstance(type, (FunctionType, DialectType)):
         dtype_of(type)
 
 
 def _tensor_flow(op: Op) -> Callable[[Op, Flow], None] | None:
-    if not any(isinstance(type, TensorType | UnrankedTensorType) for type in op.operand_types):
+    if not any(isinstance(type, (TensorType, UnrankedTensorType)) for type in op.operand_types):
         return None
     meanings.load("tensor")
     return meanings.tensor_flows.get(op.name) or meanings.tensor_flows.get(op.dialect)

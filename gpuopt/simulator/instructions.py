@@ -44,9 +44,9 @@ def fetcher(keys: Keys) -> Callable[[Values], Sequence[Held]]:
 
 
 def _is_numbers(type: Type) -> bool:
-    if isinstance(type, MemRefType | UnrankedMemRefType):
+    if isinstance(type, (MemRefType, UnrankedMemRefType)):
         return False
-    return isinstance(element_of(type), IntegerType | IndexType | FloatType | ComplexType) or "llvm." in type.text
+    return isinstance(element_of(type), (IntegerType, IndexType, FloatType, ComplexType)) or "llvm." in type.text
 
 
 def _bad_lanes(value: Poisoned) -> Array:

@@ -66,7 +66,7 @@ class Body:
     def views(self, t: Threads) -> list[Held]:
         """The captured values that are no arrays."""
         found = [t.values[value] for value in self.captured]
-        return [each for each in found if not isinstance(data_of(each), np.ndarray | np.generic)]
+        return [each for each in found if not isinstance(data_of(each), (np.ndarray, np.generic))]
 
     def can_run_at_once(self, t: Threads) -> bool:
         views = self.views(t)
@@ -78,7 +78,7 @@ class Body:
         repeats = count // t.active.size
         for value in self.captured:
             found = t.values[value]
-            if t.count > 1 and isinstance(found, np.ndarray | Poisoned):
+            if t.count > 1 and isinstance(found, (np.ndarray, Poisoned)):
                 found = moved(with_lanes(found), lambda x: x if x.shape[-1] == 1 else np.tile(t.pick(x), repeats))
             given[value] = found
         lanes = _Iterations(t, count)

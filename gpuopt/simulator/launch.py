@@ -57,7 +57,7 @@ class Launch(NamedTuple):
     def attributions(self) -> tuple[Sequence[Value], Sequence[Value]]:
         """The kernel's workgroup and private buffers."""
         kernel = self.kernel
-        if isinstance(kernel, gpu.Launch | gpu.Func):
+        if isinstance(kernel, (gpu.Launch, gpu.Func)):
             return kernel.workgroup_attributions, kernel.private_attributions
         return (), ()
 

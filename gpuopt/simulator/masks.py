@@ -32,7 +32,7 @@ def merge(mask: Array, new: Held, old: Held) -> Held:
         bad = np.where(mask, getattr(new, "bad", False), getattr(old, "bad", False))
         source = new.source if isinstance(new, Poisoned) else old.source
         return poisoned(np.where(mask, data_of(new), data_of(old)), bad, source)
-    if isinstance(new, np.ndarray | np.generic):
+    if isinstance(new, (np.ndarray, np.generic)):
         return np.where(mask, new, old)
     if isinstance(new, Note):
         return Note()

@@ -19,7 +19,7 @@ from gpuopt.simulator.values import ALL, Array, Held, dtype_of, index_value, sha
 
 def _as_type(value: Any, type: Type) -> Held:
     """A number or a vector, from whatever NumPy takes for one."""
-    is_numbers = isinstance(element_of(type), IntegerType | IndexType | FloatType | ComplexType)
+    is_numbers = isinstance(element_of(type), (IntegerType, IndexType, FloatType, ComplexType))
     if not is_numbers or (isinstance(type, CONTAINERS) and not isinstance(type, VectorType)) or hasattr(value, "bad"):
         return value
     array, dtype = np.atleast_1d(value), dtype_of(type)

@@ -41,7 +41,7 @@ class _Sample(Note):
 
 def _is_same(a: Held, b: Held, mask: Array) -> bool:
     a, b = data_of(a), data_of(b)
-    if isinstance(a, np.ndarray | np.generic) and a is not b:
+    if isinstance(a, (np.ndarray, np.generic)) and a is not b:
         return not ((a != b) & mask).any()
     if isinstance(a, tuple) and a is not b:
         return all(_is_same(*pair, mask) for pair in zip(a, b, strict=True))

@@ -63,11 +63,11 @@ _MAX_MEMBERS = 1 << 20
 @cache
 def dtype_of(type: Type) -> DType:
     """That of a number, or of the elements of a vector or a tensor."""
-    if isinstance(type, TensorType | UnrankedTensorType) or (isinstance(type, VectorType) and not type.is_scalable):
+    if isinstance(type, (TensorType, UnrankedTensorType)) or (isinstance(type, VectorType) and not type.is_scalable):
         return dtype_of(type.element)
     if isinstance(type, PointerType):
         return np.dtype(np.int64)
-    if isinstance(type, IntegerType | IndexType) and type.width:
+    if isinstance(type, (IntegerType, IndexType)) and type.width:
         if type.width == 1 or type.width > 64:
             return np.dtype(bool if type.width == 1 else object)
         return np.dtype(f"int{min(width for width in _NATIVE_WIDTHS if width >= type.width)}")
@@ -102,7 +102,7 @@ def members_of(type: Type) -> Sequence[Type] | None:
 @cache
 def width_of(type: Type) -> int:
     scalar = element_of(type)
-    return scalar.width if isinstance(scalar, IntegerType | FloatType) else 8 * dtype_of(scalar).itemsize
+    return scalar.width if isinstance(scalar, (IntegerType, FloatType)) else 8 * dtype_of(scalar).itemsize
 
 
 @cache
@@ -120,7 +120,7 @@ def is_integer(x: Array) -> bool:
 
 def with_lanes(value: Held) -> Held:
     """A value as an array, if it is a bare number."""
-    if isinstance(value, np.generic | np.ndarray):
+    if isinstance(value, (np.generic, np.ndarray)):
         return value if value.ndim else np.array(value, ndmin=1)
     return value.changed(with_lanes) if value.__class__ is Poisoned and value.data is not None else value
 

@@ -118,7 +118,7 @@ def views_under(buffer: Value) -> list[Value]:
     views = [buffer]
     while len(views) < _MAX_VIEWS and (source := view_source(views[-1])) and isinstance(source.type, MemRefType):
         op = views[-1].op
-        if not isinstance(op, memref.SubView | Regrouping) and not (isinstance(op, ViewLike) and op.keeps_indices):
+        if not isinstance(op, (memref.SubView, Regrouping)) and not (isinstance(op, ViewLike) and op.keeps_indices):
             break
         views.append(source)
     return views

@@ -88,7 +88,7 @@ class Meeting:
         ours, theirs = views_under(one.buffer), views_under(other.buffer)
         names = [array_named(view) for view in theirs]
         for position, view in enumerate(ours):
-            is_steady = not is_inside(view, self.roots[0]) or isinstance(view.op, GlobalAddress | Allocation)
+            is_steady = not is_inside(view, self.roots[0]) or isinstance(view.op, (GlobalAddress, Allocation))
             if is_steady and array_named(view) in names and not _has_zero_stride(view):
                 first = _cell(one, ours[:position], self.first)
                 second = _cell(other, theirs[: names.index(array_named(view))], self.second)

@@ -177,7 +177,7 @@ def _with_constants(map: AffineMap, operands: Sequence[Index]) -> Applied:
 
 def _folded(b: Builder, op: MapOp) -> Index:
     found = fold(op)
-    if found and isinstance(only := found[0], Value | IntegerAttr):
+    if found and isinstance(only := found[0], (Value, IntegerAttr)):
         op.erase()
         return only if isinstance(only, Value) else only.value
     return b(op)

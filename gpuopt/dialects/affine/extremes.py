@@ -26,7 +26,7 @@ def extreme(b: Builder, kind: type[MinMax], map: AffineMap, operands: Sequence[I
         one.erase()
     op = kind(*canonicalize(*inputs.applied(results)))
     found = fold(op)
-    if found and isinstance(only := found[0], Value | IntegerAttr):
+    if found and isinstance(only := found[0], (Value, IntegerAttr)):
         op.erase()
         return only if isinstance(only, Value) else only.value
     return b(op)

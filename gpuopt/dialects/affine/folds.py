@@ -68,7 +68,7 @@ def _is_undefined(op: Apply) -> bool:
 def evaluate_apply(op: Apply) -> Folded | None:
     map = op.map
     (expr,) = map.results
-    if isinstance(expr, AffineDim | AffineSymbol):
+    if isinstance(expr, (AffineDim, AffineSymbol)):
         return op.operands[map.inputs.index(expr)]
     if not divides_by_variable(map) and all([value.const is None for value in op.operands]) and expr.variables:
         return None

@@ -25,7 +25,7 @@ class AffineInlining(Inlining):
     def settle(self, op: Op) -> None:
         """A parameter was a symbol, but what stands for it may only be a dimension."""
         map = op.get_attr("map")
-        if isinstance(map, AffineMap) and isinstance(op, MemoryAccess | MapOp):
+        if isinstance(map, AffineMap) and isinstance(op, (MemoryAccess, MapOp)):
             start = len(op.operands) - map.num_inputs
             if not all([is_symbol(value, scope_of(op)) for value in op.operands[start + map.num_dims :]]):
                 map, values = canonicalize(map, op.operands[start:])

@@ -32,7 +32,7 @@ def binary(op: arith.IntBinary, operands: Sequence[IntRange]) -> IntRange:
 @RESULT_RANGE.on(arith.IntExtension, arith.TruncI, arith.IndexConversion)
 def cast(op: arith.Cast, operands: Sequence[IntRange]) -> IntRange | None:
     width = range_of_type(op.out.type).width
-    is_signed = isinstance(op, arith.ExtSI | arith.IndexCast)
+    is_signed = isinstance(op, (arith.ExtSI, arith.IndexCast))
     return operands[0].resized(width, is_signed) if width and operands[0].width else None
 
 

@@ -57,7 +57,7 @@ class Constant(Op, name="complex.constant", traits=PURE | CONSTANT):
         if len(parts) != 2:
             raise self.error("requires 'value' to be a complex constant, represented as array of two values")
         real, imaginary = parts
-        if not isinstance(real, FloatAttr | IntegerAttr) or not isinstance(imaginary, FloatAttr | IntegerAttr):
+        if not isinstance(real, (FloatAttr, IntegerAttr)) or not isinstance(imaginary, (FloatAttr, IntegerAttr)):
             raise self.error("requires attribute's elements to be float or integer attributes")
         if not real.type is imaginary.type is element:
             raise self.error(
@@ -70,7 +70,7 @@ def is_constant_of(value: Attribute, type: Type) -> bool:
     """Whether a `complex.constant` of this type can hold `value`."""
     if not isinstance(value, ArrayAttr) or not isinstance(type, ComplexType) or len(value.items) != 2:
         return False
-    return all(isinstance(part, FloatAttr | IntegerAttr) and part.type is type.element for part in value.items)
+    return all(isinstance(part, (FloatAttr, IntegerAttr)) and part.type is type.element for part in value.items)
 
 
 class Create(Op, name="complex.create", traits=PURE):
@@ -94,7 +94,7 @@ class Bitcast(Op, name="complex.bitcast", traits=PURE):
         if source is target:
             return
         for role, type in ("operand", source), ("result", target):
-            if not isinstance(type, IntegerType | FloatType | ComplexType):
+            if not isinstance(type, (IntegerType, FloatType, ComplexType)):
                 raise self.error(f"{role} must be int/float/complex")
         if isinstance(source, ComplexType) == isinstance(target, ComplexType):
             raise self.error("requires that either input or output has a complex type")
@@ -103,7 +103,7 @@ class Bitcast(Op, name="complex.bitcast", traits=PURE):
 
 
 def _width(type: Type) -> int:
-    return type.width if isinstance(type, IntegerType | FloatType) else 2 * _width(part_type(type))
+    return type.width if isinstance(type, (IntegerType, FloatType)) else 2 * _width(part_type(type))
 
 
 class Unary(Op, traits=PURE | ELEMENTWISE):

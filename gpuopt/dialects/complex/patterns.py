@@ -11,7 +11,7 @@ patterns = Rules()
 @patterns.on(complex.Bitcast)
 def cast_of_cast(op: complex.Bitcast, rw: Rewriter) -> Op | None:
     inner = op.operand.op
-    if not isinstance(inner, complex.Bitcast | arith.Bitcast):
+    if not isinstance(inner, (complex.Bitcast, arith.Bitcast)):
         return None
     source, type = inner.operands[0], op.out.type
     if source.type is not type and isinstance(source.type, ComplexType) and isinstance(type, ComplexType):

@@ -60,7 +60,7 @@ def _layout_fault(entry: DataLayoutEntry) -> str | None:
     if key is index:
         is_width = isinstance(value, IntegerAttr)
         return None if is_width else "expected integer attribute in the data layout entry for 'index'"
-    if isinstance(key, IntegerType | FloatType):
+    if isinstance(key, (IntegerType, FloatType)):
         return _alignment_fault(entry)
     if not isinstance(key, DialectType):
         is_foreign = isinstance(key, OpaqueType) and key.dialect in UPSTREAM_DIALECTS

@@ -50,7 +50,7 @@ def class_name(attr: Attribute) -> str:
         return attr.enum.name or ""
     if isinstance(attr, FloatType):
         return f"builtin.{attr.name}"
-    if isinstance(attr, OpaqueAttr | OpaqueType):
+    if isinstance(attr, (OpaqueAttr, OpaqueType)):
         return f"{attr.dialect}.{str(attr.pieces[0]).partition('<')[0]}"
     return "builtin." + (BUILTIN_TYPES | BUILTIN_ATTRIBUTES).get(type(attr).__name__, "location")
 

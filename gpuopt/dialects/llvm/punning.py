@@ -9,8 +9,8 @@ from gpuopt.ir import Builder, FloatType, IntegerType, Type, Value, VectorType
 
 def _has_bits(type: Type) -> bool:
     if isinstance(type, VectorType):
-        return not type.is_scalable and isinstance(type.element, IntegerType | FloatType)
-    return isinstance(type, IntegerType | FloatType | llvm.PointerType)
+        return not type.is_scalable and isinstance(type.element, (IntegerType, FloatType))
+    return isinstance(type, (IntegerType, FloatType, llvm.PointerType))
 
 
 def fits_in(part: Type, whole: Type, layout: ScopedLayout) -> bool:

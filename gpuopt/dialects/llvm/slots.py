@@ -202,11 +202,11 @@ class _BlockModel(SlotUser[BlockWrite]):
 @SLOT_USERS.on(llvm.Memset, llvm.MemsetInline)
 class FillModel(_BlockModel):
     def access(self, slot: Slot) -> int:
-        is_number = isinstance(slot.type, IntegerType | FloatType) and slot.type.width and slot.type.width % 8 == 0
+        is_number = isinstance(slot.type, (IntegerType, FloatType)) and slot.type.width and slot.type.width % 8 == 0
         return WRITE if is_number and self.covers(slot) else 0
 
     def promote(self, slot: Slot, held: Value, b: Builder) -> Value:
-        assert isinstance(slot.type, IntegerType | FloatType)
+        assert isinstance(slot.type, (IntegerType, FloatType))
         return repeated(self.op.src, slot.type, b)
 
     def reach(self, slot: Slot, parts: Sequence[Type]) -> Reach | None:

@@ -115,10 +115,10 @@ class FuncType(LLVMType, name="llvm.func"):
         return () if self.result is void else (self.result,)
 
     def fault(self) -> str | None:
-        if isinstance(self.result, FuncType | MetadataType | LabelType):
+        if isinstance(self.result, (FuncType, MetadataType, LabelType)):
             return f"invalid function result type: '{self.result}'"
         for type in self.inputs:
-            if isinstance(type, FuncType | VoidType):
+            if isinstance(type, (FuncType, VoidType)):
                 return f"invalid function argument type: '{type}'"
         return None
 
@@ -298,7 +298,7 @@ def bools_like(type: Type) -> Type:
 @cache
 def primitive_bits(type: Type) -> int:
     """The size of a number or a vector of numbers; 0 for any other type."""
-    return DEFAULT_LAYOUT.bits(type) if isinstance(scalar_of(type), IntegerType | FloatType | PPCFP128Type) else 0
+    return DEFAULT_LAYOUT.bits(type) if isinstance(scalar_of(type), (IntegerType, FloatType, PPCFP128Type)) else 0
 
 
 @cache
@@ -309,7 +309,7 @@ def member_type(container: Type, position: tuple[int, ...]) -> Type:
             container = container.members[each]
         elif isinstance(container, ArrayType) and 0 <= each < container.size:
             container = container.element
-        elif isinstance(container, StructType | ArrayType):
+        elif isinstance(container, (StructType, ArrayType)):
             raise ValueError(f"position out of bounds: {each}")
         else:
             raise ValueError(f"expected LLVM IR structure/array type, got: '{container}'")

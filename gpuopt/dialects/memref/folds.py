@@ -117,7 +117,7 @@ def takes_from_start(op: memref.SubView) -> bool:
 @folds.on(memref.ReinterpretCast)
 def reinterpret_cast(op: memref.ReinterpretCast) -> Op | Value | None:
     first, type = op.source.op, ranked(op.out)
-    if isinstance(first, memref.ReinterpretCast | memref.Cast) or (
+    if isinstance(first, (memref.ReinterpretCast, memref.Cast)) or (
         isinstance(first, memref.SubView) and first.has_zero_offsets
     ):
         op.source = first.source

@@ -58,7 +58,7 @@ class Pattern(Op, name="pdl.pattern", traits=ISOLATED | SINGLE_BLOCK):
                 raise error.note(op.loc, "see non-`pdl` operation defined here")
         if not any(isinstance(op, Operation) for op in ops):
             raise self.error("the pattern must contain at least one `pdl.operation`")
-        matched = [op for op in ops if isinstance(op, Operand | Operands | _OfParent | Operation)]
+        matched = [op for op in ops if isinstance(op, (Operand, Operands, _OfParent, Operation))]
         needed = [op for op in matched if any(map(_is_rewriting, op.result.users))]
         reached = _connected_to(needed[0]) if needed else set()
         for op in needed:
@@ -224,7 +224,7 @@ class Operation(_Matched, name="pdl.operation"):
     def _is_known(self, types: Op | None) -> bool:
         if not isinstance(types, _OfTypes):
             return isinstance(types, ApplyNativeRewrite)
-        binders = [user for user in types.result.users if isinstance(user, Operand | Operands | Operation)]
+        binders = [user for user in types.result.users if isinstance(user, (Operand, Operands, Operation))]
         return types.is_constant or any(user.parent is not self.parent for user in binders)
 
 

@@ -44,7 +44,7 @@ def passed_check(op: shape.Assuming, rw: Rewriter) -> Sequence[Value] | None:
 @patterns.on(shape.IndexToSize, shape.SizeToIndex)
 def there_and_back(op: Op, rw: Rewriter) -> Value | None:
     inner = op.operands[0].op
-    if isinstance(inner, shape.IndexToSize | shape.SizeToIndex) and inner.arg.type is op.result.type:
+    if isinstance(inner, (shape.IndexToSize, shape.SizeToIndex)) and inner.arg.type is op.result.type:
         return inner.arg
     return None
 

@@ -23,7 +23,7 @@ class WitnessType(DialectType, name="shape.witness"):
 
 
 def can_hold_error(type: Type) -> bool:
-    return isinstance(type, ShapeType | SizeType | ValueShapeType)
+    return isinstance(type, (ShapeType, SizeType, ValueShapeType))
 
 
 EXTENTS = Constraint(

@@ -21,7 +21,7 @@ class SpirvInlining(Inlining):
         return "DontInline" in str(callee.get_attr("function_control"))
 
     def why_not_call(self, call: CallLike, callee: Function) -> str | None:
-        returns = [op for op in callee.walk() if isinstance(op, spirv.Return | spirv.ReturnValue)]
+        returns = [op for op in callee.walk() if isinstance(op, (spirv.Return, spirv.ReturnValue))]
         if any([op.parent_op is not callee for op in returns]):
             return "it returns from within a selection or a loop"
         return None

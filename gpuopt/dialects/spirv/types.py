@@ -201,14 +201,14 @@ def member_count(type: Type) -> int | None:
     """How many parts a composite has, if that is known before run time."""
     if isinstance(type, StructType):
         return len(type.members)
-    return type.size if isinstance(type, ArrayType | VectorType) else None
+    return type.size if isinstance(type, (ArrayType, VectorType)) else None
 
 
 def member_type(type: Type, position: int) -> Type | None:
     """The type of a part of a composite. Only for a struct must `position` be in range."""
     if isinstance(type, StructType):
         return type.members[position]
-    return type.element if isinstance(type, ArrayType | RuntimeArrayType | VectorType | CooperativeMatrixType) else None
+    return type.element if isinstance(type, (ArrayType, RuntimeArrayType, VectorType, CooperativeMatrixType)) else None
 
 
 def is_unmodelled(type: Type) -> bool:
@@ -256,7 +256,7 @@ _AGGREGATE = Constraint(
     "any SPIR-V array type or any SPIR-V runtime array type or any SPIR-V struct type or "
     "any SPIR-V cooperative matrix type or any SPIR-V matrix type",
     lambda type: (
-        isinstance(type, ArrayType | RuntimeArrayType | StructType | CooperativeMatrixType) or is_unmodelled(type)
+        isinstance(type, (ArrayType, RuntimeArrayType, StructType, CooperativeMatrixType)) or is_unmodelled(type)
     ),
 )
 COMPOSITE = (VECTOR | _AGGREGATE).called(f"{VECTOR.words} or {_AGGREGATE.words} or any SPIR-V tensorArm type")

@@ -46,7 +46,7 @@ def dense_of(type: Type, elements: Sequence[Attribute | None]) -> DenseAttr | No
     bits = []
     for element in elements:
         for part in element.items if isinstance(element, ArrayAttr) else (element,):
-            if not isinstance(part, IntegerAttr | FloatAttr):
+            if not isinstance(part, (IntegerAttr, FloatAttr)):
                 return None
             bits.append(part.bits if isinstance(part, FloatAttr) else part.value)
     return DenseAttr.of_bits(type, bits)

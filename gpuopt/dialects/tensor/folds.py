@@ -112,7 +112,7 @@ def reshape(op: tensor.Reshape) -> Op | Value | None:
 @folds.on(tensor.ExpandShape, tensor.CollapseShape)
 def regroup(op: Regrouping) -> Attribute | Value | None:
     attr, type = op.src.const_attr, ranked(op.result)
-    if isinstance(attr, DenseAttr | DenseStringsAttr) and type.is_static and type is not op.src.type:
+    if isinstance(attr, (DenseAttr, DenseStringsAttr)) and type.is_static and type is not op.src.type:
         return attr.replace(type=type)
     return unchanged_source(op)
 

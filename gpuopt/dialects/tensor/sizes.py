@@ -15,7 +15,7 @@ from gpuopt.ir import DYNAMIC, AffineDim, AffineExpr, Builder, MemRefType, Type,
 
 def dim_op(b: Builder, shaped: Value, dim: int) -> memref.Dim | tensor.Dim:
     """A detached op that asks for one size. Only its constant is inserted."""
-    kind = memref.Dim if isinstance(shaped.type, MemRefType | UnrankedMemRefType) else tensor.Dim
+    kind = memref.Dim if isinstance(shaped.type, (MemRefType, UnrankedMemRefType)) else tensor.Dim
     return kind(shaped, b(arith.index_constant(dim)))
 
 

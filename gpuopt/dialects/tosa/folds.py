@@ -38,7 +38,7 @@ def materialize(value: Attribute, type: Type) -> Op | None:
 def _filled(op: Op, number: float) -> DenseAttr | None:
     """A result that has this number everywhere."""
     type = op.result.type
-    if not isinstance(type, TensorType) or not type.is_static or not isinstance(type.element, IntegerType | FloatType):
+    if not isinstance(type, TensorType) or not type.is_static or not isinstance(type.element, (IntegerType, FloatType)):
         return None
     return DenseAttr.of(type, [number])
 

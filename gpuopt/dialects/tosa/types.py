@@ -44,7 +44,7 @@ def is_quantized(element: Type) -> bool:
 def _is_number(element: Type) -> bool:
     if isinstance(element, IntegerType):
         return element.sign != "s"
-    return isinstance(element, FloatType | MxInt8) or is_quantized(element)
+    return isinstance(element, (FloatType, MxInt8)) or is_quantized(element)
 
 
 def _tensors(
@@ -95,4 +95,4 @@ SHIFTS = _tensors(f"1D tensor of {_I8} values", lambda element: element is i8, l
 SCALAR = _scalars(_PLAIN, "number", _is_number)
 SCALAR_I8 = _scalars(_I8, _I8, lambda element: element is i8)
 SCALAR_I32 = _scalars(_I32, _I32, lambda element: element is i32)
-ZERO_POINT = _scalars(_PLAIN, _PLAIN, lambda element: isinstance(element, IntegerType | FloatType))
+ZERO_POINT = _scalars(_PLAIN, _PLAIN, lambda element: isinstance(element, (IntegerType, FloatType)))

@@ -70,7 +70,7 @@ def mask_like(type: Type) -> VectorType:
 
 def can_combine(kind: str, element: Type) -> bool:
     if kind in ("add", "mul"):
-        return isinstance(element, IntegerType | IndexType | FloatType)
+        return isinstance(element, (IntegerType, IndexType, FloatType))
     return isinstance(element, FloatType if kind.endswith("f") else IntegerType | IndexType)
 
 

@@ -35,7 +35,7 @@ def descriptor_of(value: Value) -> TensorDescriptor:
 
 def shape_of(type: Type) -> tuple[int, ...]:
     """A scalar counts as one element."""
-    return type.shape if isinstance(type, VectorType | Descriptor) else (1,)
+    return type.shape if isinstance(type, (VectorType, Descriptor)) else (1,)
 
 
 def verify_same_element(op: Op, names: str, *values: Value) -> None:

@@ -57,7 +57,7 @@ class TensorDescriptor(Descriptor, name="xegpu.tensor_desc"):
         found = cls(p.dimensions(), p.type())
         while p.accept(","):
             start, attr = p.pos, p.attribute()
-            if not isinstance(attr, Layout | Encoding):
+            if not isinstance(attr, (Layout, Encoding)):
                 raise p.error(f"expected an encoding or a layout, but got {attr}", start)
             found = found.replace(layout=attr) if isinstance(attr, Layout) else found.replace(encoding=attr)
         p.expect(">")

@@ -101,7 +101,7 @@ class AffineExpr(Interned):
         return str(self.value) if isinstance(self, AffineConstant) else name(self)
 
     def __str__(self) -> str:
-        if isinstance(self, AffineDim | AffineSymbol):
+        if isinstance(self, (AffineDim, AffineSymbol)):
             return f"{'d' if isinstance(self, AffineDim) else 's'}{self.position}"
         return self.spell()
 
@@ -161,7 +161,7 @@ def _folded(value: int, kind: str, lhs: AffineExpr, rhs: AffineExpr) -> AffineEx
 
 def _in_order(lhs: AffineExpr, rhs: AffineExpr) -> tuple[AffineExpr, AffineExpr]:
     """The operands of a sum or product, with plain dimensions and symbols sorted."""
-    if isinstance(lhs, AffineDim | AffineSymbol) and type(rhs) is type(lhs):
+    if isinstance(lhs, (AffineDim, AffineSymbol)) and type(rhs) is type(lhs):
         return (lhs, rhs) if lhs.position < rhs.position else (rhs, lhs)
     return (rhs, lhs) if isinstance(lhs, AffineSymbol) and isinstance(rhs, AffineDim) else (lhs, rhs)
 

@@ -74,7 +74,7 @@ class DataLayout:
         """Of a number, a pointer or a vector of them, without any padding."""
         if isinstance(type, IndexType):
             return self.index_bits
-        if isinstance(type, IntegerType | FloatType):
+        if isinstance(type, (IntegerType, FloatType)):
             return type.width
         if isinstance(type, VectorType):
             return type.size * self.bits(type.element)
@@ -108,7 +108,7 @@ class DataLayout:
             return Footprint(part.stride + part.size, part.alignment)
         size = whole_bytes(self.bits(type))
         alignment = power_of_two_from(size)
-        is_integer = isinstance(type, IntegerType | IndexType)
+        is_integer = isinstance(type, (IntegerType, IndexType))
         return Footprint(size, min(alignment, _MAX_INTEGER_ALIGNMENT) if is_integer else alignment)
 
     # For the types of dialects to build on.

@@ -60,7 +60,7 @@ class _Flattener:
         return {term: 1}
 
     def _rank(self, term: AffineExpr) -> tuple[int, int]:
-        if isinstance(term, AffineDim | AffineSymbol):
+        if isinstance(term, (AffineDim, AffineSymbol)):
             return isinstance(term, AffineSymbol), term.position
         return (3, 0) if term is ONE else (2, self.locals[term])
 

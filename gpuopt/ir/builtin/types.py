@@ -272,7 +272,7 @@ def with_element(type: Type, element: Type) -> Type:
 
 def bit_width(type: Type) -> int | None:
     """The width of an integer or float type."""
-    return type.width if isinstance(type, IntegerType | FloatType) else None
+    return type.width if isinstance(type, (IntegerType, FloatType)) else None
 
 
 def shapes_compatible(a: Type, b: Type) -> bool:

@@ -79,7 +79,7 @@ def _check_field(kind: type[Op], field: Field, value: Any) -> None:
 def _frozen(value: Any) -> Any:
     if isinstance(value, Mapping):
         return tuple(sorted(value.items()))
-    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+    return tuple(map(_frozen, value)) if isinstance(value, (list, tuple)) else value
 
 
 def _as_one_of(classes: tuple[type, ...], value: Any) -> Any:
@@ -97,14 +97,14 @@ def as_field_values(kind: type[Interned], args: tuple[Any, ...]) -> tuple[Any, .
     for position, (classes, is_tuple) in enumerate(expected_classes(kind)[: len(args)]):
         value, name = values[position], kind._fields[position]
         try:
-            if is_tuple and isinstance(value, str | Attribute):
+            if is_tuple and isinstance(value, (str, Attribute)):
                 raise TypeError
             values[position] = (
                 tuple([_as_one_of(classes, item) for item in value]) if is_tuple else _as_one_of(classes, value)
             )
         except TypeError:
             wanted = signature_of_attribute(kind).parameters[name].annotation
-            is_float = kind in (FloatAttr, IntegerAttr) and isinstance(value, float | FloatType)
+            is_float = kind in (FloatAttr, IntegerAttr) and isinstance(value, (float, FloatType))
             advice = "; FloatAttr.of(number, type) makes a float" if is_float else ""
             raise _mistyped(kind, name, wanted, args[position], advice) from None
     return tuple(values)

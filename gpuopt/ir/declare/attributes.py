@@ -98,4 +98,4 @@ def dialect_of(attr: Attribute) -> str:
         return attr.mnemonic.partition(".")[0]
     if isinstance(attr, EnumAttr) and attr.enum.name:
         return attr.enum.name.partition(".")[0]
-    return attr.dialect if isinstance(attr, OpaqueAttr | OpaqueType) else "builtin"
+    return attr.dialect if isinstance(attr, (OpaqueAttr, OpaqueType)) else "builtin"

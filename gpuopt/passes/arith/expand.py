@@ -55,9 +55,9 @@ def integer_extreme(op: arith.IntBinary, new: arith.IntBinary, rw: Builder) -> O
 def float_extreme(op: arith.FloatBinary, new: arith.FloatBinary, rw: Builder) -> Value:
     """An unordered comparison chooses `lhs` if either is NaN, which is then put right."""
     f = Formula(rw, op.out.type)
-    predicate = "ugt" if isinstance(op, arith.MaximumF | arith.MaxNumF) else "ult"
+    predicate = "ugt" if isinstance(op, (arith.MaximumF, arith.MaxNumF)) else "ult"
     chosen = f.select(f.compare(predicate, new.lhs, new.rhs), new.lhs, new.rhs)
-    passes_nans = isinstance(op, arith.MaximumF | arith.MinimumF)
+    passes_nans = isinstance(op, (arith.MaximumF, arith.MinimumF))
     return f.select(f.is_nan(new.rhs if passes_nans else new.lhs), new.rhs, chosen)
 
 

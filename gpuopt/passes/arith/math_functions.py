@@ -206,6 +206,6 @@ def _define(op: Op) -> None:
 @_rules.on(*_TEXTS)
 def call_function(op: Op, new: Op, rw: Builder) -> Op:
     type = op.result.type
-    if not isinstance(type, IntegerType | FloatType) or not isinstance(op.operands[-1].type, IntegerType):
+    if not isinstance(type, (IntegerType, FloatType)) or not isinstance(op.operands[-1].type, IntegerType):
         raise Decline("it has functions only for scalars and vectors of fixed-width numbers")
     return func.Call(_function_name(op), new.operands, [type])

@@ -94,7 +94,7 @@ def _pair_type(rw: Converter, value: Value) -> Type:
 def _constant(op: arith.Constant, new: Op, rw: Converter) -> Op:
     type, attr = _pair_type(rw, op.out), op.value
     assert isinstance(type, VectorType) and isinstance(type.element, IntegerType)
-    if not isinstance(attr, IntegerAttr | DenseAttr):
+    if not isinstance(attr, (IntegerAttr, DenseAttr)):
         raise Decline("its elements are not at hand")
     numbers = [attr.value] if isinstance(attr, IntegerAttr) else attr.values()
     width = type.element.width

@@ -184,7 +184,7 @@ def promote_buffers_to_stack(
 
 
 def _bits(element: Type, layout: DataLayout) -> int:
-    return element.width if isinstance(element, IntegerType | FloatType) else 8 * layout.size(element)
+    return element.width if isinstance(element, (IntegerType, FloatType)) else 8 * layout.size(element)
 
 
 def _ends_with_a_scope(op: Op, reach: _Reach) -> bool:

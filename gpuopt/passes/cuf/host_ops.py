@@ -112,7 +112,7 @@ def _element_count(op: cuf.DataTransfer, b: FirBuilder) -> Value | None:
             raise Decline("it has no shape")
         return b.number(math.prod(shape), i64) if shape else None
     maker = op.shape.op
-    if not isinstance(maker, fir.Shape | fir.ShapeShift):
+    if not isinstance(maker, (fir.Shape, fir.ShapeShift)):
         raise Decline("its shape is not that of a 'fir.shape' or 'fir.shape_shift'")
     count = None
     for extent in maker.bounds[maker.per_dimension - 1 :: maker.per_dimension]:

@@ -50,7 +50,7 @@ def is_open_descriptor(type: Type) -> bool:
 def descriptor_type(type: Type) -> llvm.StructType:
     rank, element = len(shape_of(type)), element_type(entity_of(type))
     dimensions = [llvm.ArrayType(rank, llvm.ArrayType(3, i64))] if rank else []
-    addendum = [llvm.ptr, i64] if isinstance(element, fir.RecordType | NoneType) else []
+    addendum = [llvm.ptr, i64] if isinstance(element, (fir.RecordType, NoneType)) else []
     return struct(*HEADER, *dimensions, *addendum)
 
 
@@ -83,7 +83,7 @@ def lowered(type: Type) -> Type:
             return descriptor_type(type)
         case fir.BoxCharType():
             return struct(llvm.ptr, i64)
-    if isinstance(type, FloatType | VectorType) or llvm.is_compatible(type):
+    if isinstance(type, (FloatType, VectorType)) or llvm.is_compatible(type):
         return type
     raise Decline(f"there is no lowering of the type '{type}'")
 
@@ -156,7 +156,7 @@ class Part(NamedTuple):
 
 def part_of(type: Type, coordinates: Sequence[Attribute]) -> Part:
     """What a `fir.insert_value` or a `fir.extract_value` names."""
-    steps = [each.value for each in coordinates if isinstance(each, IntegerAttr | StringAttr)]
+    steps = [each.value for each in coordinates if isinstance(each, (IntegerAttr, StringAttr))]
     position, offset = [], 0
     while steps:
         if isinstance(type, fir.SequenceType):
@@ -179,7 +179,7 @@ def member_of(type: Type, key: str | int) -> tuple[int, int, Type]:
     members: Sequence[Type] = ()
     if isinstance(type, fir.RecordType):
         members = [member for _, member in type.fields]
-    elif isinstance(type, TupleType | ComplexType):
+    elif isinstance(type, (TupleType, ComplexType)):
         members = type.types if isinstance(type, TupleType) else [type.element] * 2
     if not isinstance(number, int) or not 0 <= number < len(members):
         raise Decline(f"'{type}' has no part {key}")

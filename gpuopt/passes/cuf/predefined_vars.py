@@ -47,7 +47,7 @@ def cuf_predefined_var_to_gpu(function: func.Func) -> None:
         if isinstance(op, fir.Variable) and op.uniq_name in values:
             _replace(op, values[op.uniq_name])
             source = op.memref.op
-            if isinstance(source, fir.AddrOf | fir.Alloca) and source.is_unused:
+            if isinstance(source, (fir.AddrOf, fir.Alloca)) and source.is_unused:
                 source.erase()
     for op in ops:
         if isinstance(op, fir.AddrOf) and op.symbol.root in values and not op.is_unused:

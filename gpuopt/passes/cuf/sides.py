@@ -22,7 +22,7 @@ def procedure_kind(function: Op) -> str:
 def is_in_device_code(op: Op) -> bool:
     """A procedure that is for both sides counts as the host's, as the device gets a copy."""
     for outer in op.ancestors():
-        if isinstance(outer, cuf.Kernel | gpu.Func | gpu.Launch):
+        if isinstance(outer, (cuf.Kernel, gpu.Func, gpu.Launch)):
             return True
         if isinstance(outer, func.Func):
             return procedure_kind(outer) not in ("host", "host_device")

@@ -15,7 +15,7 @@ from gpuopt.passes.directives.offloading import values_from_outside
 
 def _entries(op: Op) -> list[acc.DataEntry]:
     values: Sequence[Value] = op.data if isinstance(op, acc.WithData) else ()
-    if isinstance(op, acc.Compute | acc.Loop):
+    if isinstance(op, (acc.Compute, acc.Loop)):
         values = [*values, *op.reductions, *op.privates, *op.firstprivates]
     return [value.op for value in values if isinstance(value.op, acc.DataEntry)]
 
@@ -34,7 +34,7 @@ def _scope(op: Op) -> list[Op]:
         inner = [each for outer in _lifetime(op) for each in outer.walk()]
     else:
         inner = op.walk()[1:]
-    if isinstance(op, acc.Data | acc.Declare | acc.DeclareEnter):
+    if isinstance(op, (acc.Data, acc.Declare, acc.DeclareEnter)):
         return [each for each in inner if each.enclosing(acc.Compute)]
     return inner
 
@@ -55,8 +55,8 @@ def openacc_legalize_data_values(
     apply-to-acc-data-construct: also for the clauses of `acc.data`, `acc.declare` and `acc.host_data`.
     """
     for op in root.walk_post():
-        is_data = apply_to_acc_data_construct and isinstance(op, acc.Data | acc.Declare | acc.HostData)
-        if is_data or isinstance(op, acc.Compute | acc.Loop | acc.DeclareEnter):
+        is_data = apply_to_acc_data_construct and isinstance(op, (acc.Data, acc.Declare, acc.HostData))
+        if is_data or isinstance(op, (acc.Compute, acc.Loop, acc.DeclareEnter)):
             _substitute(_scope(op), _entries(op), host_to_device)
 
 
@@ -64,7 +64,7 @@ def _mapped_around(op: acc.Compute) -> dict[Value, acc.DataEntry]:
     """The variables that are known to be on the device."""
     holders: list[Op] = []
     for outer in op, *op.ancestors():
-        holders += [outer] if isinstance(outer, acc.Compute | acc.Data) else []
+        holders += [outer] if isinstance(outer, (acc.Compute, acc.Data)) else []
         earlier = outer.parent.ops if outer.parent else []
         holders += [each for each in earlier if isinstance(each, acc.DeclareEnter) and outer in _lifetime(each)]
     kinds = acc.Copyin, acc.Create, acc.Present, acc.NoCreate, acc.DevicePtr
@@ -87,7 +87,7 @@ def _implicit_entry(
     op: acc.Compute, var: Value, known: acc.DataEntry | None, default: str | None, copies_reductions: bool
 ) -> acc.DataEntry:
     if known:
-        kind = type(known) if isinstance(known, acc.NoCreate | acc.DevicePtr) else acc.Present
+        kind = type(known) if isinstance(known, (acc.NoCreate, acc.DevicePtr)) else acc.Present
         return kind.of(var, known.bounds)
     if not isinstance(var.type, MemRefType):
         raise op.error(f"uses a variable of type '{var.type}', which needs a data clause since its size is not known")
@@ -115,7 +115,7 @@ def _exit_for(entry: acc.DataEntry) -> acc.DataExit | None:
             var_type=entry.var_type,
             clause="acc_copy",
         )
-    elif isinstance(entry, acc.Present | acc.NoCreate):
+    elif isinstance(entry, (acc.Present, acc.NoCreate)):
         end = acc.Delete(acc_var=entry.acc_var, bounds=entry.bounds, queues=entry.queues, clause=entry.clause)
     else:
         return None
@@ -133,7 +133,7 @@ def acc_implicit_data(root: Op, *, enable_implicit_reduction_copy: bool = True) 
     enable-implicit-reduction-copy: copy a scalar that only reductions use in and out too.
     """
     for op in root.find(acc.Compute):
-        holders = [outer for outer in (op, *op.ancestors()) if isinstance(outer, acc.Compute | acc.Data)]
+        holders = [outer for outer in (op, *op.ancestors()) if isinstance(outer, (acc.Compute, acc.Data))]
         default = next((outer.default for outer in holders if outer.default), None)
         if default == "none":
             continue

@@ -45,7 +45,7 @@ def offload_livein_value_canonicalization(root: Op) -> None:
     That is constants, `acc.bounds`, and the addresses of globals that the device has, with their views.
     """
     for op in root.walk_post():
-        if isinstance(op, acc.Compute | gpu.Launch):
+        if isinstance(op, (acc.Compute, gpu.Launch)):
             while _take_in(op.regions[0]):
                 pass
 

@@ -82,7 +82,7 @@ def _start(name: str, type: Type) -> Attribute:
 def _declare(body: Region, names: FreshNames, loop: Op) -> omp.DeclareReduction:
     type = body.args[0].type
     kind = _KINDS.get(_combining_op(body.entry) or "")
-    if kind is None or not isinstance(element_of(type), IntegerType | FloatType):
+    if kind is None or not isinstance(element_of(type), (IntegerType, FloatType)):
         reason = "a reduction is no sum, product, extreme or bitwise op of integers or floats"
         raise loop.plain_error(
             f"failed to legalize operation 'scf.parallel' that was explicitly marked illegal: {reason}"

@@ -62,7 +62,7 @@ def _is_dead(op: Op, needed: NeededValues) -> bool:
             return False  # a launch, for one, allows no `ub.unreachable`
         steering = [value for n, value in enumerate(op.operands) if not needed.flow.targets_of(op, n)]
         return not all([value in needed for value in steering])
-    if op.traits & TERMINATOR or isinstance(op, Function | CallLike):
+    if op.traits & TERMINATOR or isinstance(op, (Function, CallLike)):
         return False
     if any([value in needed for value in op.results]):
         return False

@@ -63,7 +63,7 @@ class Checks(Builder):
         return branch.result
 
     def rank(self, value: Value) -> Value:
-        return self((memref.Rank if isinstance(value.type, MemRefType | UnrankedMemRefType) else tensor.Rank)(value))
+        return self((memref.Rank if isinstance(value.type, (MemRefType, UnrankedMemRefType)) else tensor.Rank)(value))
 
 
 RUNTIME_CHECKS: Models[Callable[[Any, Checks], None]] = Models({})

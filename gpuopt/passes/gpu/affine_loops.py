@@ -27,7 +27,7 @@ def convert_affine_for_to_gpu(root: Op, *, gpu_block_dims: int = 1, gpu_thread_d
     gpu-thread-dims: how many loops in those go to threads, up to 3.
     """
     dependences = Dependences()
-    for loop in [op for op in root.walk() if isinstance(op, affine.For | affine.Parallel)]:
+    for loop in [op for op in root.walk() if isinstance(op, (affine.For, affine.Parallel))]:
         if loop.parent_op is root and isinstance(loop, affine.For):
             processors = _processors(loop, gpu_block_dims, gpu_thread_dims)
             nest = dict(zip(processors, _nest(loop, len(processors)), strict=True))
@@ -90,7 +90,7 @@ def _is_harmless(pair: tuple[Access, Access], loop: affine.For) -> bool:
     ops = first, second = [access.op for access in pair]
     if isinstance(first, MemoryAccess) and first is second:
         return loop.defined_outside(first.moved)
-    return all([isinstance(op, memref.AtomicRMW | memref.GenericAtomicRMW) for op in ops])
+    return all([isinstance(op, (memref.AtomicRMW, memref.GenericAtomicRMW)) for op in ops])
 
 
 def _keeps_to_itself(op: Op, callers: set[Op]) -> bool:

@@ -39,7 +39,7 @@ def emit_assembly(
     kind = nvvm.TargetAttr if is_nvidia else rocdl.TargetAttr
     if chip is not None:
         chips.check_chip(chip, is_nvidia, root)
-    if not any(isinstance(op, gpu.Launch | gpu.Module | gpu.Binary) for op in root.walk()):
+    if not any(isinstance(op, (gpu.Launch, gpu.Module, gpu.Binary)) for op in root.walk()):
         gpu_launch_parallel_loops(root)
     gpu_launch_sink_index_computations(root)
     gpu_kernel_outlining(root)
@@ -95,7 +95,7 @@ def assembly_of(modules: Sequence[gpu.Module], target: Target, code: CodeOptions
 
 
 def device_modules(root: Op, wanted: str | None) -> list[gpu.Module | gpu.Binary]:
-    found = [op for op in root.walk() if isinstance(op, gpu.Module | gpu.Binary)]
+    found = [op for op in root.walk() if isinstance(op, (gpu.Module, gpu.Binary))]
     chosen = [op for op in found if wanted in (None, op.sym_name)]
     if not found:
         raise root.plain_error(

@@ -76,7 +76,7 @@ def _chain(block: Block) -> None:
 
 def _is_only_awaited(region: async_.Execute) -> bool:
     users = region.token.users
-    return bool(users) and all(isinstance(user, async_.Execute | async_.Await) for user in users)
+    return bool(users) and all(isinstance(user, (async_.Execute, async_.Await)) for user in users)
 
 
 def _final_wait(region: async_.Execute) -> gpu.Wait | None:

@@ -66,7 +66,7 @@ def _effects_beside(op: Op, direction: str) -> Iterator[Effect]:
         return
     yield from _effects_until_barrier(getattr(op, direction), direction)
     # mlir-opt lets any op stand for a kernel, by this attribute.
-    if isinstance(parent, gpu.Launch | gpu.Func) or "__parallel_region_boundary_for_test" in parent.attrs:
+    if isinstance(parent, (gpu.Launch, gpu.Func)) or "__parallel_region_boundary_for_test" in parent.attrs:
         return
     if not parent.traits & ISOLATED:
         yield from _effects_beside(parent, direction)

@@ -16,7 +16,7 @@ _HOST_INDEX_BITS = 64
 
 def _kernels_and_launches(program: Op) -> list[gpu.Func | gpu.Launch | gpu.LaunchFunc]:
     """In an order that outlining keeps, but for the kernels that it adds."""
-    return [op for op in program.walk() if isinstance(op, gpu.Func | gpu.Launch | gpu.LaunchFunc)]
+    return [op for op in program.walk() if isinstance(op, (gpu.Func, gpu.Launch, gpu.LaunchFunc))]
 
 
 class KernelCompiler:

@@ -66,7 +66,7 @@ def _may_run_in_a_kernel(loop: Op, callers: Callers) -> bool:
     """Whether calls lead to it from a kernel, or from a loop that may become one."""
     pending, seen = [loop], set[Function]()
     for op in pending:
-        if op is not loop and any(isinstance(each, scf.Parallel | scf.Forall | gpu.Launch) for each in op.ancestors()):
+        if op is not loop and any(isinstance(each, (scf.Parallel, scf.Forall, gpu.Launch)) for each in op.ancestors()):
             return True
         if (function := op.enclosing(Function)) and function not in seen:
             seen.add(function)

@@ -63,7 +63,7 @@ def _pad_in_buffer(rw: Rewriter, op: tensor.Pad, how: Allocating) -> Value:
 
 
 def _is_undefined(value: Value) -> bool:
-    while isinstance(value.op, tensor.ExtractSlice | tensor.Cast | tensor.ExpandShape | tensor.CollapseShape):
+    while isinstance(value.op, (tensor.ExtractSlice, tensor.Cast, tensor.ExpandShape, tensor.CollapseShape)):
         value = value.op.operands[0]
     return isinstance(value.op, tensor.Empty) or (isinstance(value.op, bufferization.AllocTensor) and not value.op.copy)
 

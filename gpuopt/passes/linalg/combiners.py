@@ -161,7 +161,7 @@ def zero_attr(type: Type) -> Attribute:
     """Raises `Decline` if the type is no number."""
     if isinstance(type, ComplexType):
         return ArrayAttr((zero_attr(type.element),) * 2)
-    if not isinstance(type, FloatType | IntegerType | IndexType) or (isinstance(type, IntegerType) and type.sign):
+    if not isinstance(type, (FloatType, IntegerType, IndexType)) or (isinstance(type, IntegerType) and type.sign):
         raise Decline(f"there is no constant 0 of type '{type}'")
     return arith.number_attr(0, type)
 

@@ -107,7 +107,7 @@ def transpose_filter(rw: Rewriter, op: linalg.Structured) -> Op:
 
 def transpose_factor(rw: Rewriter, op: linalg.Structured, number: int) -> Op:
     """Replace a matmul by one that reads a transposed copy of this input."""
-    if not isinstance(op, linalg.Matmul | linalg.BatchMatmul) or op.indexing_maps != op.default_maps:
+    if not isinstance(op, (linalg.Matmul, linalg.BatchMatmul)) or op.indexing_maps != op.default_maps:
         raise Decline("it is no 'linalg.matmul' or 'linalg.batch_matmul' with the usual maps")
     if not op.is_on_tensors:
         raise Decline("expected operation on tensors")

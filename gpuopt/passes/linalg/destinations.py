@@ -123,7 +123,7 @@ def compute_inputs_in_inits(rw: Rewriter, op: linalg.Structured) -> None:
 
 
 def _is_zeros(value: Value) -> bool:
-    if isinstance(value.op, linalg.Fill | linalg.Copy):
+    if isinstance(value.op, (linalg.Fill, linalg.Copy)):
         return _is_zeros(value.op.inputs[0])
     attr = value.const_attr
     return attr is not None and is_zero(getattr(attr, "splat", attr))
@@ -134,7 +134,7 @@ def accumulate_onto_addend(op: linalg.Pointwise, rw: Rewriter) -> Value | None:
     """A product that starts from zeros, and is then added to a tensor, can start from that tensor."""
     for addend, value in (op.inputs, op.inputs[::-1]) if op.is_on_tensors else ():
         product = value.op
-        if not isinstance(product, linalg.Contraction | linalg.Product) or value.use_count != 1:
+        if not isinstance(product, (linalg.Contraction, linalg.Product)) or value.use_count != 1:
             continue
         written = picked_dims(product.indexing_maps[-1])
         is_alike = addend.type is value.type is op.result.type

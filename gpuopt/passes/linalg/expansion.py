@@ -60,7 +60,7 @@ class _Splitting:
 
     def new_op(self, rw: Rewriter, operands: Sequence[Value], sizes: Sequence[Index]) -> Op:
         op, start = self.op, self.op.init_span().start
-        if isinstance(op, linalg.Fill | linalg.Copy):
+        if isinstance(op, (linalg.Fill, linalg.Copy)):
             return clone_onto(rw, op, operands)
         maps = [picking(len(sizes), self.new_loops(map)) for map in op.indexing_maps]
         if isinstance(op, linalg.Transpose):

@@ -30,7 +30,7 @@ def _mangled(type: Type) -> str:
         return f"view{sizes}{_mangled(type.element)}" + (f"as{type.space.value}" if type.space else "")
     if isinstance(type, VectorType):
         return f"vector{'x'.join(map(str, type.shape))}{_mangled(type.element)}"
-    if not isinstance(type, IntegerType | IndexType | FloatType):
+    if not isinstance(type, (IntegerType, IndexType, FloatType)):
         raise Decline
     return str(type)
 

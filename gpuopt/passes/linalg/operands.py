@@ -84,9 +84,9 @@ def use_filled_values(op: linalg.Generic, rw: Rewriter) -> bool:
 def inline_splat(op: linalg.Generic, rw: Rewriter) -> Op | None:
     for number, value in enumerate(op.inputs):
         attr = value.const_attr
-        if isinstance(attr, DenseAttr) and attr.is_splat and isinstance(attr.type.element, IntegerType | FloatType):
+        if isinstance(attr, DenseAttr) and attr.is_splat and isinstance(attr.type.element, (IntegerType, FloatType)):
             attr = attr.splat
-        if isinstance(attr, IntegerAttr | FloatAttr) and attr.type is op.body.args[number].type and op.is_on_tensors:
+        if isinstance(attr, (IntegerAttr, FloatAttr)) and attr.type is op.body.args[number].type and op.is_on_tensors:
             if not can_drop(op, [number]):
                 return None
             return without_operands(rw, op, {number: rw(arith.Constant(attr))})

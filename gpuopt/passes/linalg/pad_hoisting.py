@@ -165,7 +165,7 @@ def _bound_outside(end: Value, outer: scf.For) -> tuple[AffineMap, list[Quantity
     """For the end of a loop. Like mlir-opt it looks at the definition of the end, if that says anything."""
 
     def is_leaf(value: Value) -> bool:
-        is_computed = value.const is not None or isinstance(value.op, affine.Apply | affine.Min)
+        is_computed = value.const is not None or isinstance(value.op, (affine.Apply, affine.Min))
         return outer.defined_outside(value) and not is_computed
 
     deeper = affine_bound(end, upper=True, stop=lambda value: value is not end and is_leaf(value))

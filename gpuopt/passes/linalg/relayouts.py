@@ -59,7 +59,7 @@ def pack_of_pad(op: linalg.Pack, rw: Rewriter) -> Op | None:
 
 def _transposition(op: Op | None) -> list[int] | None:
     """For each dimension of the result, that of the input, if the op does no more than transpose a tensor."""
-    if not isinstance(op, linalg.Transpose | linalg.Generic) or len(op.operands) != 2 or not op.results:
+    if not isinstance(op, (linalg.Transpose, linalg.Generic)) or len(op.operands) != 2 or not op.results:
         return None
     if not op.inputs or list(op.yielded) != op.body.args[:1] or not all(map(is_permutation, op.indexing_maps)):
         return None

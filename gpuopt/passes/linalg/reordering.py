@@ -71,7 +71,7 @@ def flatten(rw: Rewriter, op: linalg.Structured) -> Op:
         raise Decline("an operand is transposed or broadcast")
     if not all([is_contiguous(type) for type in op.operand_types if isinstance(type, MemRefType) and type.rank]):
         raise Decline("a buffer is not known to be contiguous")
-    if not isinstance(op, linalg.Generic | linalg.Map | linalg.Pointwise) or isinstance(op, linalg.Elementwise):
+    if not isinstance(op, (linalg.Generic, linalg.Map, linalg.Pointwise)) or isinstance(op, linalg.Elementwise):
         op = generalize(rw, op)
     rw.move_before(op)
     sizes = loop_sizes(rw, op)

@@ -53,7 +53,7 @@ def _whole_box(b: Builder, value: Value) -> tuple[list[Index], list[Index], list
 
 def _squeezed(b: Builder, value: Value, dropped: Collection[int], by_slices: bool) -> Value:
     type = value.type
-    if not dropped or not isinstance(type, TensorType | MemRefType):
+    if not dropped or not isinstance(type, (TensorType, MemRefType)):
         return value
     if by_slices:
         kind = tensor.ExtractSlice if isinstance(type, TensorType) else memref.SubView

@@ -102,7 +102,7 @@ def to_buffers(root: builtin.Module) -> dict[func.Func, list[int]]:
         op
         for function in functions
         for op in function.walk()
-        if isinstance(op, memref.Alloc | memref.Realloc | memref.Dealloc | bufferization.Clone)
+        if isinstance(op, (memref.Alloc, memref.Realloc, memref.Dealloc, bufferization.Clone))
     ]
     run_stage("eliminate-empty-tensors", [root], eliminate)
     run_stage("one-shot-bufferize", [root], lambda root: bufferize(root, _OPTIONS))

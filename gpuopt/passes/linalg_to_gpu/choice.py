@@ -58,13 +58,13 @@ def _is_tangled(nest: Nest) -> bool:
 
 
 def _is_on_device(op: Op) -> bool:
-    return any(isinstance(outer, gpu.Launch | gpu.Func | linalg.Structured) for outer in op.ancestors())
+    return any(isinstance(outer, (gpu.Launch, gpu.Func, linalg.Structured)) for outer in op.ancestors())
 
 
 def _serialize_loops(function: Op) -> None:
     """Those around linalg ops: a buffer is copied back whole, so iterations that ran at once would undo each other."""
     for loop in function.walk():
-        if not isinstance(loop, scf.Forall | scf.Parallel) or loop.results or _is_on_device(loop):
+        if not isinstance(loop, (scf.Forall, scf.Parallel)) or loop.results or _is_on_device(loop):
             continue
         if not loop.find(linalg.Structured):
             continue

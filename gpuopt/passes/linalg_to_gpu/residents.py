@@ -14,7 +14,7 @@ from gpuopt.passes.linalg_to_gpu.kernels.nest import Nest
 
 
 def is_buffer(value: Value) -> bool:
-    return isinstance(value.type, MemRefType | UnrankedMemRefType)
+    return isinstance(value.type, (MemRefType, UnrankedMemRefType))
 
 
 def is_resident(aliases: Aliases, buffer: Value) -> bool:
@@ -35,13 +35,13 @@ def _is_on_ranked(op: Op) -> bool:
 def _leaves_elements_alone(user: Op) -> bool:
     """Whether the op works as well with device memory as with the host's. A copy can be made to."""
     if isinstance(user, ExposesAddress):  # as deallocation tells buffers apart
-        return all(isinstance(each, arith.CmpI | memref.Store) for each in user.result.users)
-    if isinstance(user, memref.Copy | memref.Dealloc):
+        return all(isinstance(each, (arith.CmpI, memref.Store)) for each in user.result.users)
+    if isinstance(user, (memref.Copy, memref.Dealloc)):
         return _is_on_ranked(user)
     if user.traits & TERMINATOR:
         return isinstance(user.parent_op, RegionBranch) or bool(user.successors)
     is_view = isinstance(user, ViewLike) and not isinstance(user, memref.Reshape)
-    return is_view or isinstance(user, RegionBranch | SelectLike | memref.Dim)
+    return is_view or isinstance(user, (RegionBranch, SelectLike, memref.Dim))
 
 
 def _device_only(function: Op, nests: dict[Op, Nest], aliases: Aliases) -> list[Op]:

@@ -53,14 +53,14 @@ def generalize_all(root: Op) -> None:
     """Fills keep their name, by which other rules know them."""
     rw = Rewriter()
     for op in root.find(linalg.Structured):
-        if op.results and not isinstance(op, linalg.Generic | linalg.Fill):
+        if op.results and not isinstance(op, (linalg.Generic, linalg.Fill)):
             generalize(rw, op)
 
 
 def _only_moves(op: linalg.Structured) -> bool:
     """Whether it transposes, broadcasts or widens one input, which costs a reader nothing."""
     return len(op.inputs) == 1 and all(
-        isinstance(each, arith.ExtF | arith.ExtSI | arith.ExtUI) for each in op.body.ops[:-1]
+        isinstance(each, (arith.ExtF, arith.ExtSI, arith.ExtUI)) for each in op.body.ops[:-1]
     )
 
 
@@ -99,7 +99,7 @@ def give_own_inits(root: Op) -> None:
                     number, insert_whole(b, linalg.Fill.build(maker.inputs, [cast_to(b, empty, init.type)])).result
                 )
     for old in reversed(root.walk()):
-        if isinstance(old, tensor.Empty | linalg.Fill) and old.results and old.is_unused:
+        if isinstance(old, (tensor.Empty, linalg.Fill)) and old.results and old.is_unused:
             old.erase()
 
 

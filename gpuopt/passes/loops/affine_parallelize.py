@@ -46,7 +46,7 @@ def is_parallel(loop: affine.For, dependences: Dependences) -> bool:
     for op, buffer, _ in accesses:
         if not isinstance(op, affine.Access) or not isinstance(op, MemoryAccess):
             return False
-        if not all([isinstance(each, affine.For | affine.If) for each in takewhile(loop.contains, op.ancestors())]):
+        if not all([isinstance(each, (affine.For, affine.If)) for each in takewhile(loop.contains, op.ancestors())]):
             return False
         if buffer in written and _is_semi_affine(op):
             return False

@@ -28,7 +28,7 @@ def affine_loop_coalescing(root: Op) -> None:
     """
     rw = Rewriter()
     for op in root.walk():
-        if isinstance(op, affine.For | scf.For) and not op.is_erased:
+        if isinstance(op, (affine.For, scf.For)) and not op.is_erased:
             coalesce_nest(rw, op)
 
 

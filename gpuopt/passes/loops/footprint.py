@@ -29,7 +29,7 @@ def element_bytes(type: Type) -> int | None:
     count = 1
     if isinstance(element, VectorType):
         count, element = math.prod(element.shape), element.element
-    return whole_bytes(element.width * count) if isinstance(element, IntegerType | FloatType) else None
+    return whole_bytes(element.width * count) if isinstance(element, (IntegerType, FloatType)) else None
 
 
 def box_of(accesses: Sequence[Access], root: Op, shared: Facts) -> list[Side] | None:

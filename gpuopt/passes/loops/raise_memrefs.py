@@ -24,7 +24,7 @@ class _Subscripts:
     def _computed(self, value: Value) -> AffineExpr | None:
         if value.const is not None:
             return AffineConstant(value.const)
-        if not isinstance(value.op, arith.AddI | arith.MulI):
+        if not isinstance(value.op, (arith.AddI, arith.MulI)):
             return None
         first, second = self.of(value.op.lhs), self.of(value.op.rhs)
         if first is None or second is None:
@@ -54,7 +54,7 @@ def affine_raise_from_memref(root: Op) -> None:
         %x = affine.load %m[%i + 1] : memref<8xf32>
     """
     for op in root.walk():
-        if not isinstance(op, memref.Load | memref.Store) or op.nontemporal:
+        if not isinstance(op, (memref.Load, memref.Store)) or op.nontemporal:
             continue
         found = _Subscripts(scope_of(op))
         subscripts = [expr for value in op.indices if (expr := found.of(value)) is not None]

@@ -27,7 +27,7 @@ def scf_for_loop_range_folding(root: Op) -> None:
 def _fold_into_range(rw: Rewriter, loop: scf.For) -> bool:
     variable = loop.induction_var
     user = variable.users[0] if variable.use_count == 1 else None
-    if not isinstance(user, arith.AddI | arith.MulI):
+    if not isinstance(user, (arith.AddI, arith.MulI)):
         return False
     other = user.rhs if user.lhs is variable else user.lhs
     if not loop.defined_outside(other) or (isinstance(user, arith.MulI) and not is_at_most(1, other)):

@@ -66,6 +66,6 @@ def _check_memory(moving: LoopLike, staying: LoopLike) -> None:
 
 def check_fusion(moving: LoopLike, staying: LoopLike) -> None:
     """Raises `Decline` unless `fuse_siblings` keeps what two loops without a `dominance_fault` compute."""
-    if not isinstance(moving, scf.For | scf.Forall) or _configuration(moving) != _configuration(staying):
+    if not isinstance(moving, (scf.For, scf.Forall)) or _configuration(moving) != _configuration(staying):
         raise Decline("operations cannot be fused")
     _check_memory(moving, staying)

@@ -27,7 +27,7 @@ def access_at_origin(op: Op, rw: Rewriter) -> bool:
         return False
     rw.move_before(op.masked_by or op if isinstance(op, vector.Transfer) else op)
     ones = [1] * len(starts)
-    sizes = ones if isinstance(op, memref.Load | memref.Store) else _sizes_from(rw, buffer, starts)
+    sizes = ones if isinstance(op, (memref.Load, memref.Store)) else _sizes_from(rw, buffer, starts)
     offsets = [start if start.const is None else start.const for start in starts]
     op.set_operand(span.start - 1, rw(memref.SubView.of(buffer, offsets, sizes, ones)))
     zero = as_value(rw, 0)

@@ -59,7 +59,7 @@ def _known(numbers: Sequence[int], values: Sequence[Value]) -> list[Index]:
 @_patterns.on(memref.Load, memref.Store, vector.Load, vector.Store, vector.MaskedLoad, vector.MaskedStore)
 @_patterns.on(vector.TransferRead, vector.TransferWrite)
 def _flatten_access(op: Op, rw: Rewriter) -> Op | None:
-    at = 1 if isinstance(op, memref.Store | vector.Store | vector.TransferWrite) else 0
+    at = 1 if isinstance(op, (memref.Store, vector.Store, vector.TransferWrite)) else 0
     source = op.operands[at]
     if not (layout := _layout(source.type)):
         return None

@@ -81,10 +81,10 @@ def _covers_same_elements(view: View, moved: Type) -> bool:
 @patterns.on(vector.Load, vector.Store, vector.MaskedLoad, vector.MaskedStore)
 def vector_access(op: vector.Load | vector.Store | vector.MaskedLoad | vector.MaskedStore, rw: Rewriter) -> Op | None:
     view = op.base.op
-    moved = op.out if isinstance(op, vector.Load | vector.MaskedLoad) else op.value_to_store
+    moved = op.out if isinstance(op, (vector.Load, vector.MaskedLoad)) else op.value_to_store
     if not isinstance(view, View) or not _covers_same_elements(view, moved.type):
         return None
-    if isinstance(op, vector.Load | vector.Store) and _has_too_few_dimensions(view, moved.type):
+    if isinstance(op, (vector.Load, vector.Store)) and _has_too_few_dimensions(view, moved.type):
         return None
     return _redirected(op, "base", view, rw)
 

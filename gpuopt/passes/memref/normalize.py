@@ -126,7 +126,7 @@ class _Survey:
                 self._tie(op.results, callee, "out")
             elif isinstance(op, affine.Parallel):
                 self._tie(op.results, op, "out")
-            elif isinstance(op, func.Return | affine.Yield) and op.parent_op:
+            elif isinstance(op, (func.Return, affine.Yield)) and op.parent_op:
                 self._tie(op.operands, op.parent_op, "out")
         for value in _values_in(function):
             if _has_layout(value.type):
@@ -136,7 +136,7 @@ class _Survey:
 
     def _check(self, value: Value, function: func.Func) -> None:
         maker = value.op
-        is_source = isinstance(maker, memref.AllocLike | func.Call) or (
+        is_source = isinstance(maker, (memref.AllocLike, func.Call)) or (
             not maker and value.block is function.body.entry
         )
         is_static_cast = isinstance(maker, memref.ReinterpretCast) and ranked(value).is_static
@@ -164,7 +164,7 @@ def _can_follow(user: Op, value: Value) -> bool:
         return isinstance(user.parent_op, affine.Parallel)
     if isinstance(user, _Access):
         return user.memref is value
-    return isinstance(user, _Passing | memref.Dealloc | memref.ReinterpretCast)
+    return isinstance(user, (_Passing, memref.Dealloc, memref.ReinterpretCast))
 
 
 def _normalize(value: Value, type: MemRefType) -> None:

@@ -12,7 +12,7 @@ def takes_any_layout(op: Op) -> bool:
     """Whether no other type depends on those of its buffers."""
     if isinstance(op, CallLike) or op.traits & TERMINATOR or (op.regions and not isinstance(op, DestinationStyle)):
         return False
-    return not any([isinstance(type, MemRefType | UnrankedMemRefType) for type in op.result_types])
+    return not any([isinstance(type, (MemRefType, UnrankedMemRefType)) for type in op.result_types])
 
 
 def resliced(b: Builder, view: memref.SubView, source: Value) -> Value:

@@ -43,7 +43,7 @@ def _maps(op: Op) -> Sequence[AffineMap]:
         return [*op.indexing_maps, *op.indexing_maps[op.init_span().start :][: len(op.results)]]
     if isinstance(op, tosa.MatMul):
         return [picking(4, dims) for dims in ([0, 1, 3], [0, 3, 2], [], [], [0, 1, 2])]
-    if not op.traits & (ELEMENTWISE | CONSTANT) and not isinstance(op, tosa.Elementwise | tensor.Empty | tensor.Splat):
+    if not op.traits & (ELEMENTWISE | CONSTANT) and not isinstance(op, (tosa.Elementwise, tensor.Empty, tensor.Splat)):
         raise op.error("sharding interface is not implemented.")
     ranks = [value.type.rank if isinstance(value.type, TensorType) else 0 for value in (*op.operands, *op.results)]
     return [picking(ranks[-1], range(rank) if rank == ranks[-1] else ()) for rank in ranks]

@@ -24,7 +24,7 @@ def _early_ops(loop: scf.For) -> set[Op]:
     early: set[Op] = set()
     has_copy = False
     for op in reversed(loop.body.ops[:-1]):
-        is_async = isinstance(op, nvgpu.DeviceAsyncCopy | nvgpu.DeviceAsyncCreateGroup)
+        is_async = isinstance(op, (nvgpu.DeviceAsyncCopy, nvgpu.DeviceAsyncCreateGroup))
         has_copy |= is_async
         is_needed = any([user in early for value in op.results for user in value.users])
         if is_async or is_needed or _is_staged_read(op) or (has_copy and isinstance(op, gpu.Barrier)):

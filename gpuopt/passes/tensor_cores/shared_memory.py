@@ -49,7 +49,7 @@ def _is_multiple(value: Value, of: int) -> bool:
 
 def _stays_in_a_piece(op: Op, per_piece: int) -> bool:
     """The hardware asks that of all but plain vectors."""
-    if not isinstance(op, vector.Load | vector.Store) or not isinstance(moved := op.moved.type, VectorType):
+    if not isinstance(op, (vector.Load, vector.Store)) or not isinstance(moved := op.moved.type, VectorType):
         return True
     return (
         moved.shape[-1:] == (moved.size,) and per_piece % moved.size == 0 and _is_multiple(op.indices[-1], moved.size)

@@ -68,7 +68,7 @@ def _fits(op: vector.Contraction) -> bool:
 def _is_warp_number(op: Op) -> bool:
     if isinstance(op, gpu.ThreadId):
         return op.dimension != "x"
-    is_quotient = isinstance(op, arith.DivUI | arith.DivSI) and isinstance(op.lhs.op, gpu.ThreadId)
+    is_quotient = isinstance(op, (arith.DivUI, arith.DivSI)) and isinstance(op.lhs.op, gpu.ThreadId)
     return is_quotient and (op.operands[1].const or 1) % WARP_SIZE == 0
 
 
@@ -78,7 +78,7 @@ def _alike_in_a_warp(kernel: gpu.Func, ops: Sequence[Op]) -> set[Op]:
     alike: set[Op] = set()
     for op in ops:
         parent = op.parent_op
-        if parent is not kernel and not (parent in alike and isinstance(parent, scf.For | scf.If)):
+        if parent is not kernel and not (parent in alike and isinstance(parent, (scf.For, scf.If))):
             continue
         if _is_warp_number(op) or isinstance(op, _OF_BLOCKS):
             values.update(op.results)

@@ -101,11 +101,11 @@ class _Flow:
                 self._add_call(op, op.operands[1:], each)
         elif _sets_aligned_pointer(op):
             self._link(op.results, _descriptor_of(op.operands[1], ALIGNED))
-        elif op.name in SAME_POINTERS or isinstance(op, llvm.InsertValue | memref.MemorySpaceCast):
+        elif op.name in SAME_POINTERS or isinstance(op, (llvm.InsertValue, memref.MemorySpaceCast)):
             self._link(op.results, op.operands[:1])
-        elif isinstance(op, memref.Store | llvm.Store):
+        elif isinstance(op, (memref.Store, llvm.Store)):
             self._link([self._module], op.operands[:1])
-        elif isinstance(op, memref.Load | llvm.Load):
+        elif isinstance(op, (memref.Load, llvm.Load)):
             self._link(op.results, [self._module])
         elif isinstance(op, SelectLike):
             self._link(op.results, op.choices)

@@ -26,7 +26,7 @@ def expand_leftovers(scope: Op, left: Sequence[Op]) -> bool:
                 rw.replace(op, made)
     if any(isinstance(op, memref.Realloc) for op in left):
         expand_realloc(scope)
-    if any(isinstance(op, math.IPowI | math.FPowI) for op in left):
+    if any(isinstance(op, (math.IPowI, math.FPowI)) for op in left):
         call_functions(scope, lambda op: isinstance(op, math.CountLeadingZeros))
     if any(map(_needs_libm, left)):
         convert(scope, libm_rules, Target(otherwise=lambda op: None if _needs_libm(op) else True))

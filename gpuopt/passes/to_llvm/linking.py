@@ -33,7 +33,7 @@ def llvm_use_default_visibility(root: Op, *, visibility: Literal["default", "hid
     """Give this visibility to each function and global that has the default one, as `-fvisibility` does."""
     wanted = VISIBILITY.encode("" if visibility == "default" else visibility)
     for op in root.walk():
-        if isinstance(op, llvm.Func | llvm.Global | Alias | IFunc) and op.get_attr("visibility_") in (
+        if isinstance(op, (llvm.Func, llvm.Global, Alias, IFunc)) and op.get_attr("visibility_") in (
             None,
             VISIBILITY.encode(""),
         ):

@@ -27,7 +27,7 @@ def legality(types: TypeConverter) -> dict[str, Callable[[Op], Legality]]:
     """For the `dynamic` of a target."""
 
     def has_converted_types(op: Op) -> Legality:
-        is_passing = isinstance(op, scf.While | scf.Condition) or (
+        is_passing = isinstance(op, (scf.While, scf.Condition)) or (
             isinstance(op, scf.Yield) and isinstance(op.parent_op, _HOLDERS)
         )
         passed = [*op.results, *op.operands] if is_passing else op.results

@@ -159,7 +159,7 @@ def metadata_from_its_maker(op: ExtractStridedMetadata, rw: Rewriter) -> Sequenc
 @patterns.on(memref.ExtractAlignedPointerAsIndex)
 def pointer_of_viewed_buffer(op: memref.ExtractAlignedPointerAsIndex, rw: Rewriter) -> bool | None:
     view = op.source.op
-    if not isinstance(view, memref.SubView | memref.ReinterpretCast):
+    if not isinstance(view, (memref.SubView, memref.ReinterpretCast)):
         return None
     op.source = view.operands[0]
     rw.changed(op)

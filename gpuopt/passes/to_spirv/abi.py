@@ -127,7 +127,7 @@ def _globals_used(function: spirv.Func) -> list[spirv.GlobalVariable]:
     seen: dict[Op, None] = {}
     pending = function.walk()[::-1]
     while pending:
-        if isinstance(op := pending.pop(), spirv.AddressOf | spirv.FunctionCall):
+        if isinstance(op := pending.pop(), (spirv.AddressOf, spirv.FunctionCall)):
             symbol = lookup(function, op.variable if isinstance(op, spirv.AddressOf) else op.callee)
             if symbol is not None and symbol not in seen:
                 seen[symbol] = None

@@ -39,14 +39,14 @@ def _scalar(attr: IntegerAttr | FloatAttr, type: Type) -> IntegerAttr | FloatAtt
     if isinstance(attr, IntegerAttr) and not -(2 ** (width_of(type) - 1)) <= attr.value < 2 ** width_of(type):
         raise Decline(f"{attr.value} does not fit in '{type}'; pass use-64bit-index")
     converted = spirv.Constant.of(attr.value, type).value
-    assert isinstance(converted, IntegerAttr | FloatAttr)
+    assert isinstance(converted, (IntegerAttr, FloatAttr))
     return converted
 
 
 @rules.on(arith.Constant)
 def constant(op: arith.Constant, new: arith.Constant, rw: Lowering) -> Op:
     type, value = rw.types(op.out.type), op.value
-    if not isinstance(value, IntegerAttr | FloatAttr | DenseAttr):
+    if not isinstance(value, (IntegerAttr, FloatAttr, DenseAttr)):
         raise Decline(f"SPIR-V has no constant for {value}")
     element = spirv.member_type(type, 0) or type
     numbers = [_scalar(each, element) for each in (value.scalars() if isinstance(value, DenseAttr) else [value])]
@@ -264,7 +264,7 @@ def _lowest_bit(rw: Lowering, value: Value, type: Type) -> Value:
 @rules.on(arith.ExtSI, arith.ExtUI, arith.TruncI, arith.IndexCast, arith.IndexCastUI)
 def resize_integer(op: Op, new: Op, rw: Lowering) -> Value:
     (value,), type = new.operands, rw.types(op.result.type)
-    signed = not isinstance(op, arith.ExtUI | arith.IndexCastUI)
+    signed = not isinstance(op, (arith.ExtUI, arith.IndexCastUI))
     if is_bool(value):
         return _from_bool(rw, value, type, signed)
     if is_bool(op.result):
@@ -321,7 +321,7 @@ def resize_float(op: Op, new: Op, rw: Lowering) -> Value | Op:
 @rules.on(arith.Bitcast)
 def bitcast(op: Op, new: Op, rw: Lowering) -> Value | Op:
     (value,), type = new.operands, rw.types(op.result.type)
-    if isinstance(type, spirv.PointerType | spirv.ArrayType):
+    if isinstance(type, (spirv.PointerType, spirv.ArrayType)):
         raise Decline("SPIR-V cannot change the type of a buffer or tensor")
     rw.require_native(op.operands[0].type)
     rw.require_native(op.result.type)

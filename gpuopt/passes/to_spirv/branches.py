@@ -129,7 +129,7 @@ class _Structurer:
         block.args = []
         inside = {inner for op in block.ops for inner in op.walk()}
         for op in block.ops:
-            if isinstance(op, spirv.Constant | spirv.AddressOf | spirv.Variable):
+            if isinstance(op, (spirv.Constant, spirv.AddressOf, spirv.Variable)):
                 op.detach()
                 self.function.body.entry.insert(op)
                 continue

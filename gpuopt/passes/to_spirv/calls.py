@@ -59,7 +59,7 @@ def _needs_its_caller(function: func.Func) -> bool:
 
 def inline_for_vulkan(module: gpu.Module) -> None:
     """Afterwards only numbers are passed to functions, and the functions that nothing can call are gone."""
-    functions = [op for op in module.block.ops if isinstance(op, func.Func | gpu.Func)]
+    functions = [op for op in module.block.ops if isinstance(op, (func.Func, gpu.Func))]
     callees = _call_graph([function for function in functions if _is_visible(function)])
     sizes: dict[Op, int] = {}  # of those to be inlined, with all that is inlined in them
     kept, added = [], 0

@@ -43,7 +43,7 @@ def _bindings(op: gpu.Func, rw: Lowering) -> list[DictAttr]:
     if any(bound):
         what = f"'{spirv.INTERFACE_VAR_ABI}' attribute at argument {bound.index(False)}"
         raise _missing(op, what, "give a binding to all arguments, or to none")
-    storages = ["StorageBuffer" if isinstance(type, IntegerType | IndexType | FloatType) else None for type in inputs]
+    storages = ["StorageBuffer" if isinstance(type, (IntegerType, IndexType, FloatType)) else None for type in inputs]
     return [
         attrs.updated({spirv.INTERFACE_VAR_ABI: spirv.InterfaceVarABI(0, position, storage)})
         for position, (attrs, storage) in enumerate(zip(given, storages, strict=True))

@@ -70,7 +70,7 @@ def lower_module(module: gpu.Module, use_64bit_index: bool, rules: Rules = RULES
         types.check_spaces(op)
         if isinstance(op, memref.Alloca) or (isinstance(op, memref.GetGlobal) and op.symbol in tables):
             _keep_on_stack(op.result)
-    sources = [op for op in lowered.block.ops if isinstance(op, gpu.Func | func.Func)]
+    sources = [op for op in lowered.block.ops if isinstance(op, (gpu.Func, func.Func))]
     branching = {function.sym_name for function in sources if not function.body.has_one_block}
     Lowering(rules, types, lowered).run(lowered.block.ops)
     for op in lowered.block.ops:

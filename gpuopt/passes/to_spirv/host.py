@@ -58,7 +58,7 @@ def _host_type(type: Type, rw: Lowering) -> Type:
     if isinstance(type, spirv.StructType):
         members = tuple([_host_type(member, rw) for member in type.members])
         return llvm.StructType(members, packed=not type.offsets)
-    if isinstance(type, spirv.ArrayType | spirv.RuntimeArrayType):
+    if isinstance(type, (spirv.ArrayType, spirv.RuntimeArrayType)):
         return llvm.ArrayType(spirv.member_count(type) or 0, _host_type(type.element, rw))
     return rw.types(type)
 
@@ -85,7 +85,7 @@ def _bound_variables(op: gpu.LaunchFunc, module: spirv.Module, rw: Lowering) -> 
 def _first_element(old: Value, descriptor: Value, rw: Lowering) -> Value:
     assert isinstance(old.type, MemRefType)
     if (
-        isinstance(old.op, memref.Alloc | memref.Alloca)
+        isinstance(old.op, (memref.Alloc, memref.Alloca))
         and not old.op.alignment
         and spirv.SCALAR.holds(old.type.element)
     ):

@@ -21,8 +21,8 @@ class VulkanLayout(DataLayout):
         """The type with its strides and offsets spelled out."""
         if isinstance(type, spirv.StructType):
             return type.replace(members=tuple(map(self.decorated, type.members)), offsets=self.footprint(type).offsets)
-        if isinstance(type, spirv.ArrayType | spirv.RuntimeArrayType):
+        if isinstance(type, (spirv.ArrayType, spirv.RuntimeArrayType)):
             return type.replace(element=self.decorated(type.element), stride=self.stride(type.element))
-        if not isinstance(type.element if isinstance(type, VectorType) else type, IntegerType | FloatType):
+        if not isinstance(type.element if isinstance(type, VectorType) else type, (IntegerType, FloatType)):
             raise Decline(f"a buffer of Vulkan's cannot hold the type '{type}'")
         return type

@@ -37,7 +37,7 @@ _ON_CHIP = "Workgroup", "Function", "Private"
 def width_of(type: Type) -> int:
     """The bits of each number in a scalar or vector."""
     element = element_of(type)
-    assert isinstance(element, IntegerType | FloatType), type
+    assert isinstance(element, (IntegerType, FloatType)), type
     return element.width
 
 

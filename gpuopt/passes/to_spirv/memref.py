@@ -46,7 +46,7 @@ class Element:
         self.storage = spirv.pointer_of(pointer).storage
         self.stored = rw.types.stored_element(buffer.type)
         self.word = spirv.pointer_of(pointer).pointee
-        while isinstance(self.word, spirv.StructType | spirv.ArrayType | spirv.RuntimeArrayType):
+        while isinstance(self.word, (spirv.StructType, spirv.ArrayType, spirv.RuntimeArrayType)):
             self.word = spirv.member_type(self.word, 0) or self.word
         self._path: list[Value] = []
 

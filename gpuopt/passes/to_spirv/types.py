@@ -48,7 +48,7 @@ EXPLICIT_LAYOUT = "PhysicalStorageBuffer", "PushConstant", "StorageBuffer", "Uni
 def is_only_moved(type: Type) -> bool:
     """Whether SPIR-V can hold a value of this type, but not compute with it."""
     number = type.element if isinstance(type, VectorType) else type
-    return isinstance(type, TensorType | ComplexType) or (isinstance(number, FloatType) and number.width == 8)
+    return isinstance(type, (TensorType, ComplexType)) or (isinstance(number, FloatType) and number.width == 8)
 
 
 def in_storage(type: MemRefType, storage: str) -> MemRefType:
@@ -122,7 +122,7 @@ class SPIRVTypes(TypeConverter):
         if isinstance(type, IntegerType) and 1 < type.width < 8:
             # In memory, none may straddle two words.
             return None if storage and 32 % type.width else IntegerType(32, type.sign)
-        if not isinstance(type, IntegerType | FloatType) or not spirv.SCALAR.holds(type):
+        if not isinstance(type, (IntegerType, FloatType)) or not spirv.SCALAR.holds(type):
             return None
         if not self.env.lacks(type_needs(type, storage)):
             return type

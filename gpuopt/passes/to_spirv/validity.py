@@ -79,7 +79,7 @@ def _check_logical_pointers(op: Op) -> None:
         for pointer in filter(_is_pointer, op.args):
             if spirv.pointer_of(pointer).storage not in _PASSABLE or isinstance(pointer.op, spirv.AccessChain):
                 raise op.plain_error("Vulkan cannot pass this buffer to a function; inline the call")
-    is_source = isinstance(op, spirv.AddressOf | spirv.Variable | spirv.AccessChain)
+    is_source = isinstance(op, (spirv.AddressOf, spirv.Variable, spirv.AccessChain))
     handed_on = op.operands if op.successors or isinstance(op, spirv.ReturnValue) else ()
     holds_pointer = isinstance(op, spirv.Variable) and isinstance(spirv.pointer_of(op.out).pointee, spirv.PointerType)
     if holds_pointer or any(map(_is_pointer, (*handed_on, *(() if is_source else op.results)))):

@@ -16,7 +16,7 @@ def see_through_views(root: Op) -> None:
     memref.load %odd[%i]                   =>   memref.load %a[1 + %i * 2]
     """
     for view in reversed(root.walk()):  # a view of a view comes first
-        if isinstance(view, memref.SubView | memref.Cast) and isinstance(view.source.type, MemRefType):
+        if isinstance(view, (memref.SubView, memref.Cast)) and isinstance(view.source.type, MemRefType):
             for user in view.out.users:
                 if isinstance(user, _Access) and _can_bypass(user, view):
                     _bypass(user, view)
@@ -25,7 +25,7 @@ def see_through_views(root: Op) -> None:
 
 
 def _can_bypass(access: _Access, view: memref.SubView | memref.Cast) -> bool:
-    if not isinstance(access, vector.Load | vector.Store):
+    if not isinstance(access, (vector.Load, vector.Store)):
         return True
     # A vector lies along the last dimension, whose elements must be neighbours in both.
     source = memref.ranked(view.source)

@@ -51,7 +51,7 @@ def convert_gpu_launch_to_vulkan_launch(root: Op) -> None:
     for launch in launches:
         _call_vulkan(launch, root)
     for op in root.block.ops:
-        if isinstance(op, gpu.Module | spirv.Module):
+        if isinstance(op, (gpu.Module, spirv.Module)):
             op.erase()
 
 
@@ -67,7 +67,7 @@ def _blob(launch: gpu.LaunchFunc, root: builtin.Module) -> bytes:
 
 
 def _element_type(launch: gpu.LaunchFunc, type: Type) -> Type:
-    if isinstance(type, MemRefType) and type.rank in _RANKS and isinstance(type.element, IntegerType | FloatType):
+    if isinstance(type, MemRefType) and type.rank in _RANKS and isinstance(type.element, (IntegerType, FloatType)):
         return type.element
     raise launch.plain_error(f"'{type}' is unsupported to run on Vulkan")
 

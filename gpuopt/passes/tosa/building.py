@@ -56,7 +56,7 @@ def require_ranks(op: Op) -> None:
 
 
 def element(value: Value) -> IntegerType | FloatType:
-    if not isinstance(found := ranked(value).element, IntegerType | FloatType):
+    if not isinstance(found := ranked(value).element, (IntegerType, FloatType)):
         raise Decline("its elements must be integers or floats")
     return found
 
@@ -147,7 +147,7 @@ def resized(b: Builder, value: Value, type: Type, unsigned: bool = False) -> Val
     """A number, in a type of its kind that may have another width."""
     if value.type is type:
         return value
-    assert isinstance(value.type, IntegerType | FloatType) and isinstance(type, IntegerType | FloatType)
+    assert isinstance(value.type, (IntegerType, FloatType)) and isinstance(type, (IntegerType, FloatType))
     grows = type.width > value.type.width
     if isinstance(type, FloatType):
         return b((arith.ExtF if grows else arith.TruncF)(value, type))

@@ -55,7 +55,7 @@ _COMBINERS: dict[type[Op], tuple[Combiner | None, Combiner]] = {
 def _start(op: Op, type: IntegerType | FloatType) -> Attribute:
     if isinstance(op, tosa.ReduceExtreme):
         return extreme(type, least=isinstance(op, tosa.ReduceMax))
-    return arith.number_attr(1 if isinstance(op, tosa.ReduceProduct | tosa.ReduceAll) else 0, type)
+    return arith.number_attr(1 if isinstance(op, (tosa.ReduceProduct, tosa.ReduceAll)) else 0, type)
 
 
 class _Remainder:

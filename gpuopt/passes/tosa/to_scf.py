@@ -73,7 +73,7 @@ def tosa_to_scf(root: Op) -> None:
     """Lower `tosa.cond_if` to `scf.if`, `tosa.while_loop` to `scf.while`, and `tosa.scatter` to loops."""
     rw = Rewriter()
     for op in root.walk():
-        if isinstance(op, tosa.If | tosa.While):
+        if isinstance(op, (tosa.If, tosa.While)):
             _verify_ranked(op)
             rw.move_before(op).loc = op.loc
             if isinstance(op, tosa.If):

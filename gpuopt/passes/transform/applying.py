@@ -85,7 +85,7 @@ def apply_licm(op: applying.ApplyLICM, target: LoopLike, state: State) -> None:
 
 
 def _option_text(value: Attribute, op: applying.ApplyRegisteredPass, state: State) -> str:
-    if isinstance(value, ParamOperand | ArrayAttr):
+    if isinstance(value, (ParamOperand, ArrayAttr)):
         items = value.items if isinstance(value, ArrayAttr) else state.params(op.dynamic_options[value.number])
         return ",".join([_option_text(item, op, state) for item in items])
     return value.value if isinstance(value, StringAttr) else getattr(value, "untyped_text", value.text)

@@ -130,7 +130,7 @@ def map_nested_forall_to_threads(op: devices.MapNestedForallToThreads, target: O
 
 @meaning_for_each(MapCopyToThreads)
 def map_copy_to_threads(op: MapCopyToThreads, target: Op, state: State) -> Outcome:
-    if not isinstance(target, linalg.Copy | tensor.Pad):
+    if not isinstance(target, (linalg.Copy, tensor.Pad)):
         raise failure(op, "only linalg.copy and tensor.pad target ops are supported", target, "target op")
     written = target.results[0] if target.results else target.operands[-1]
     shape = shape_of(written)

@@ -86,7 +86,7 @@ def _erase_sequences(root: Op) -> list[Op]:
     """Gives the ops that held them."""
     holders = []
     for op in root.walk()[1:]:
-        if isinstance(op, NamedSequence | Transform) and not op.is_erased and op.is_unused and op.parent_op:
+        if isinstance(op, (NamedSequence, Transform)) and not op.is_erased and op.is_unused and op.parent_op:
             holders.append(op.parent_op)
             op.erase()
     return holders

@@ -22,7 +22,7 @@ Outcome = Item | None | Sequence["Outcome"]
 
 
 def flattened(outcome: Outcome) -> list[Item]:
-    if isinstance(outcome, Op | Value | Attribute):
+    if isinstance(outcome, (Op, Value, Attribute)):
         return [outcome]
     return [item for part in outcome or () for item in flattened(part)]
 

@@ -31,7 +31,7 @@ def contraction_like(
 @reduction_patterns.on(vector.MultiDimReduction)
 def sum_of_products(op: vector.MultiDimReduction, rw: Rewriter) -> Op | None:
     product, loops = op.source.op, range(rank_of(op.source.type))
-    if op.kind != "add" or not isinstance(product, arith.MulI | arith.MulF) or not op.reduction_dims:
+    if op.kind != "add" or not isinstance(product, (arith.MulI, arith.MulF)) or not op.reduction_dims:
         return None
     whole = picking(len(loops), loops)
     kept = [loop for loop in loops if loop not in op.reduction_dims]
@@ -89,7 +89,7 @@ def accumulate_untransposed(op: vector.Transpose, rw: Rewriter) -> Op | None:
 @extension_patterns.on(vector.Contraction)
 def before_extensions(op: vector.Contraction, rw: Rewriter) -> Op | None:
     lhs, rhs = op.lhs.op, op.rhs.op
-    if not isinstance(lhs, arith.ExtF | arith.ExtSI) or not isinstance(rhs, arith.ExtF | arith.ExtSI):
+    if not isinstance(lhs, (arith.ExtF, arith.ExtSI)) or not isinstance(rhs, (arith.ExtF, arith.ExtSI)):
         return None
     if element_of(lhs.input.type) is not element_of(rhs.input.type):
         return None

@@ -103,7 +103,7 @@ def _write_copy(b: Builder, op: vector.TransferWrite, room: Value, by_transfer: 
 def _scope_of(op: Op) -> Op | None:
     """The iterations of a sequential loop can share one buffer."""
     scopes = [each for each in op.ancestors() if each.traits & ALLOCATION_SCOPE]
-    return next((each for each in scopes if not isinstance(each, scf.For | affine.For)), None)
+    return next((each for each in scopes if not isinstance(each, (scf.For, affine.For))), None)
 
 
 def _split(strategy: SplitStrategy, op: vector.Transfer, rw: Rewriter) -> bool:

@@ -74,7 +74,7 @@ def _accesses(loop: LoopLike, buffer: Value, aliases: Aliases) -> list[Op]:
 
 def _may_be(value: Value | None, buffer: Value, aliases: Aliases) -> bool:
     return value is None or (
-        isinstance(value.type, MemRefType | UnrankedMemRefType) and aliases.may_alias(value, buffer)
+        isinstance(value.type, (MemRefType, UnrankedMemRefType)) and aliases.may_alias(value, buffer)
     )
 
 
@@ -169,7 +169,7 @@ def hoist_transfers(rw: Rewriter, root: Op, only_if_run: bool = False) -> None:
 
     def carries_one(read: vector.TransferRead) -> bool:
         loop = read.parent_op
-        if not isinstance(loop, scf.For | affine.For) or not isinstance(read.base.type, MemRefType) or loop is root:
+        if not isinstance(loop, (scf.For, affine.For)) or not isinstance(read.base.type, MemRefType) or loop is root:
             return False
         if not all(map(loop.defined_outside, read.operands)):
             return False

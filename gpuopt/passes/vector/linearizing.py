@@ -188,7 +188,7 @@ def _can_flatten(op: Op) -> bool:
         case arith.Constant():
             return isinstance(op.value, DenseAttr)
         case scf.Yield() | scf.Condition():
-            return isinstance(op.parent_op, scf.For | scf.If | scf.While)
+            return isinstance(op.parent_op, (scf.For, scf.If, scf.While))
     movers = vector.ExtractStridedSlice, vector.InsertStridedSlice, vector.Shuffle
     carriers = scf.For, scf.If, scf.While, ub.Poison, vector.BitCast, vector.FromElements, vector.ToElements
     return isinstance(op, (*movers, *carriers)) or bool(op.traits & ELEMENTWISE)

@@ -118,7 +118,7 @@ def widen_through_bytes(op: arith.Cast, rw: Rewriter) -> Value | Op | None:
     packed = rw(
         vector.BitCast(op.input, source.replace(shape=(*source.shape[:-1], source.shape[-1] * width // 8), element=i8))
     )
-    is_signed = isinstance(op, arith.ExtSI | arith.SIToFP)
+    is_signed = isinstance(op, (arith.ExtSI, arith.SIToFP))
     parts = [_field_of_bytes(rw, packed, start, width, is_signed) for start in range(0, 8, width)]
     while half := len(parts) // 2:
         parts = [rw(vector.Interleave(*pair)) for pair in zip(parts[:half], parts[half:], strict=True)]

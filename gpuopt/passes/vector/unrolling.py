@@ -52,7 +52,7 @@ def _outer_shape(type: Type) -> tuple[int, ...]:
 def _blank(type: Type) -> Op:
     """A value to be overwritten: zeros as in mlir-opt, or poison if arith has no constant of the type."""
     element = element_of(type)
-    is_number = isinstance(element, FloatType) or (isinstance(element, IntegerType | IndexType) and not element.sign)
+    is_number = isinstance(element, FloatType) or (isinstance(element, (IntegerType, IndexType)) and not element.sign)
     return arith.constant(0, type) if is_number else ub.Poison(type)
 
 

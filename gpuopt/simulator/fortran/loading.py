@@ -14,6 +14,6 @@ def runnable(module: Op) -> Op:
     copy = module.clone()
     lower_fortran(copy, host=True, is_for_simulator=True)
     convert_scf_to_cf(copy)
-    for function in [op for op in copy.walk() if isinstance(op, func.Func | gpu.Func)]:
+    for function in [op for op in copy.walk() if isinstance(op, (func.Func, gpu.Func))]:
         mem2reg(function, region_simplify=False)
     return copy

@@ -39,7 +39,7 @@ def evaluator(expr: AffineExpr, dims: int) -> Callable[[Sequence[Array]], Held]:
     if isinstance(expr, AffineConstant):
         number = np.int64(expr.value)
         return lambda operands: number
-    assert isinstance(expr, AffineDim | AffineSymbol)
+    assert isinstance(expr, (AffineDim, AffineSymbol))
     return operator.itemgetter(expr.position if isinstance(expr, AffineDim) else dims + expr.position)
 
 

@@ -119,7 +119,7 @@ def add_casts(rows: Mapping[str, str]) -> None:
     by_name = {name: _ROWS[row] for row, names in rows.items() for name in names.split()}
 
     def make(op: Op) -> _Cast:
-        if isinstance(op.result.type, MemRefType | UnrankedMemRefType):
+        if isinstance(op.result.type, (MemRefType, UnrankedMemRefType)):
             raise Unsupported("casts of a memref's elements")
         return by_name[op.name](op)
 

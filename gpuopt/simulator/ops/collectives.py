@@ -132,7 +132,7 @@ def _on_lane_0(op: gpu.WarpExecuteOnLane0, flow: Flow) -> None:
     def distribute(t: Threads, lane: Array, *wholes: Held) -> list[Held]:
         first, found = first_lanes(t, lane), []
         for value, inner, outer in zip(map(with_lanes, wholes), yielded, op.results, strict=True):
-            if isinstance(value, np.ndarray | Poisoned):
+            if isinstance(value, (np.ndarray, Poisoned)):
                 value = moved(value, partial(_distributed, t, first, inner.type, outer.type))
             found.append(value)
         return found

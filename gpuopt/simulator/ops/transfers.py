@@ -49,9 +49,9 @@ def _masked_places(op: _MaskedRead | _MaskedWrite, t: Threads) -> tuple[View, Se
     view, mask = t.values_of((op.base, op.mask))
     mask = mask if (outer := mask_of(op, t)) is None else mask & outer
     stride = view.strides[-1] if view.strides else 1
-    if isinstance(op, vector.Gather | vector.Scatter):
+    if isinstance(op, (vector.Gather, vector.Scatter)):
         return view, t.values_of(op.offsets), index_value(as_signed(t.values[op.indices])) * stride, mask
-    is_packed = isinstance(op, vector.ExpandLoad | vector.CompressStore)
+    is_packed = isinstance(op, (vector.ExpandLoad, vector.CompressStore))
     further = (np.cumsum(mask, axis=-2) - 1) * stride if is_packed else _block(view, op.mask.type)
     return view, t.values_of(op.indices), further, mask
 

@@ -100,7 +100,7 @@ def _outside(op: Op) -> Source:
 
 def _indices(op: _Extract | _Insert, dynamic: tuple[Array, ...]) -> list[Index]:
     """The llvm dialect has one index, which is unsigned."""
-    if isinstance(op, llvm.ExtractElement | llvm.InsertElement):
+    if isinstance(op, (llvm.ExtractElement, llvm.InsertElement)):
         return [index_value(as_unsigned(dynamic[0], op.position.type))]
     return mixed(op.static_position, dynamic)
 

@@ -44,7 +44,7 @@ def _check_global(op: llvm.Global) -> None:
     if op.addr_space not in (GENERIC, GLOBAL, SHARED, CONSTANT):
         raise op.error(f"is in address space {op.addr_space}, in which a GPU has no globals")
     steps = [] if op.initializer.is_empty else op.initializer.entry.ops
-    has_value = op.value is not None or not all(isinstance(each, llvm.Undef | llvm.Poison) for each in steps[:-1])
+    has_value = op.value is not None or not all(isinstance(each, (llvm.Undef, llvm.Poison)) for each in steps[:-1])
     if op.addr_space == SHARED and has_value:
         raise op.error("has an initial value, which shared memory cannot have; store it in the kernel")
 

@@ -184,7 +184,7 @@ def _byte_offset(type: Type, indices: Sequence[Operand]) -> int | None:
             if index.bits and fixed_size(type) is None:
                 return None
             type = type.members[index.bits]
-        elif depth and isinstance(type, llvm.ArrayType | VectorType):
+        elif depth and isinstance(type, (llvm.ArrayType, VectorType)):
             type = type.element
         if index.bits:
             if (size := fixed_size(type)) is None:

@@ -66,7 +66,7 @@ def arguments(op: Op, layout: str, w: BodyWriter) -> list[Operand]:
     args: list[Operand] = []
     for part in layout.split():
         attr = op.get_attr(part)
-        if isinstance(attr, IntegerAttr | FloatAttr):
+        if isinstance(attr, (IntegerAttr, FloatAttr)):
             args.append(constant_of(attr, attr.type))
         else:
             args += w.all(op.operands if part == "*" else [op.operands[int(part)]])

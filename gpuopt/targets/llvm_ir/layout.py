@@ -50,7 +50,7 @@ def _of_type(type: Type, value: Attribute) -> str | None:
         return ":".join(
             map(str, [f"p{type.address_space}", *numbers, numbers[0]][:5])
         )  # offsets are as wide by default
-    if isinstance(type, IntegerType | FloatType) and len(numbers) in (1, 2):
+    if isinstance(type, (IntegerType, FloatType)) and len(numbers) in (1, 2):
         letter = "i" if isinstance(type, IntegerType) else "f"
         return ":".join(map(str, [f"{letter}{type.width}", *dict.fromkeys(numbers)]))
     return None

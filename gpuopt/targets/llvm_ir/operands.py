@@ -54,7 +54,7 @@ class Number(Constant):
     type: IntegerType | FloatType
 
     def __init__(self, type: Type, bits: int) -> None:
-        if not isinstance(type, IntegerType | FloatType):
+        if not isinstance(type, (IntegerType, FloatType)):
             raise Decline(f"a number is no constant of type '{type}'")
         self.bits = bits & ((1 << type.width) - 1)
         if isinstance(type, FloatType):
@@ -137,11 +137,11 @@ def is_poison(operand: Operand) -> bool:
 def zero(type: Type) -> Constant:
     if isinstance(type, llvm.PointerType):
         return Address(type, None)
-    return Number(type, 0) if isinstance(type, IntegerType | FloatType) else Uniform(type, "zeroinitializer")
+    return Number(type, 0) if isinstance(type, (IntegerType, FloatType)) else Uniform(type, "zeroinitializer")
 
 
 def member_types(type: Type) -> Sequence[Type]:
-    if isinstance(type, VectorType | llvm.ArrayType):
+    if isinstance(type, (VectorType, llvm.ArrayType)):
         return [type.element] * (1 if isinstance(type, VectorType) and type.is_scalable else type.size)
     if isinstance(type, llvm.StructType):
         return type.members
@@ -164,7 +164,7 @@ def constant_of(attr: Attribute, type: Type) -> Constant:
             return Number(type, attr.value)
         case FloatAttr() if attr.type is type or (isinstance(type, IntegerType) and type.width == attr.type.width):
             return Number(type, attr.bits)
-        case FloatAttr() if isinstance(type, VectorType | llvm.ArrayType):
+        case FloatAttr() if isinstance(type, (VectorType, llvm.ArrayType)):
             return Aggregate(type, [constant_of(attr, type.element)] * len(member_types(type)))
         case StringAttr() if type is llvm.string_type(attr.value):
             return Constant(type, "c" + quote(attr.value))
@@ -185,11 +185,11 @@ def constant_of(attr: Attribute, type: Type) -> Constant:
 
 def _elements(attr: ElementsAttr, type: Type) -> Constant:
     levels = [type]
-    while isinstance(levels[-1], VectorType | llvm.ArrayType):
+    while isinstance(levels[-1], (VectorType, llvm.ArrayType)):
         levels.append(levels[-1].element)
     scalar = levels.pop()
     # Numbers that need no conversion are not made attributes, which would be kept for good.
-    is_plain = attr.type.element is scalar and isinstance(scalar, IntegerType | FloatType)
+    is_plain = attr.type.element is scalar and isinstance(scalar, (IntegerType, FloatType))
     scalars: Sequence[int | Attribute] = attr.stored if is_plain and isinstance(attr, DenseAttr) else _scalars(attr)
     is_splat = len(scalars) == 1
     if not is_splat and len(scalars) != math.prod([len(member_types(level)) for level in levels]):

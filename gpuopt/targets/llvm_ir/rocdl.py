@@ -32,7 +32,7 @@ def size(op: Op, w: BodyWriter) -> Operand:
     name = "__ockl_get_num_groups" if ".grid." in op.name else "__ockl_get_local_size"
     type = op.result.type
     wide = w.call(name, [integer("xyz".index(op.name[-1]))], i64)
-    is_widened = all(isinstance(user, llvm.SExt | llvm.ZExt) and user.out.type is i64 for user in op.result.users)
+    is_widened = all(isinstance(user, (llvm.SExt, llvm.ZExt)) and user.out.type is i64 for user in op.result.users)
     return wide if type is i64 or is_widened else w.emit(type, "trunc", wide, "to", type_text(type))
 
 

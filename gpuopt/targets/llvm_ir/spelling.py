@@ -99,7 +99,7 @@ def mangled(type: Type) -> str:
 
 def fastmath_text(flags: frozenset[str], type: Type) -> str:
     """LLVM takes the flags only where the `type` that is computed is made of floats."""
-    while isinstance(type, llvm.ArrayType | VectorType):
+    while isinstance(type, (llvm.ArrayType, VectorType)):
         type = type.element
     if isinstance(type, llvm.StructType) and len(set(type.members)) == 1:
         type = llvm.scalar_of(type.members[0])

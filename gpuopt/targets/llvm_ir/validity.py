@@ -57,7 +57,7 @@ def on_pointer(op: llvm.OnPointer, symbols: dict[str, Op]) -> None:
         function = op.enclosing(llvm.Func)
         if function is None or not function.function_type.is_variadic:
             raise Decline("its function is not variadic")
-    elif op.name.startswith("llvm.intr.lifetime.") and not isinstance(op.operands[0].op, llvm.Alloca | llvm.Poison):
+    elif op.name.startswith("llvm.intr.lifetime.") and not isinstance(op.operands[0].op, (llvm.Alloca, llvm.Poison)):
         raise Decline("its pointer must be the result of an 'llvm.alloca'")
 
 

@@ -135,18 +135,18 @@ class Declarations:
     def constant(self, value: Attribute, type: Type) -> int:
         if isinstance(value, IntegerAttr) and type is i1:
             return self._once("ConstantTrue" if value.value else "ConstantFalse", type=self.type(type))[0]
-        if isinstance(value, IntegerAttr | FloatAttr) and value.type is type:
+        if isinstance(value, (IntegerAttr, FloatAttr)) and value.type is type:
             return self._once("Constant", *literal(value), type=self.type(type))[0]
         if isinstance(value, ArrayAttr) and isinstance(type, spirv.ArrayType) and len(value.items) == type.size:
             parts = [self.constant(item, type.element) for item in value.items]
             return self._once("ConstantComposite", *parts, type=self.type(type))[0]
-        if isinstance(value, DenseAttr) and isinstance(type, spirv.ArrayType | VectorType):
+        if isinstance(value, DenseAttr) and isinstance(type, (spirv.ArrayType, VectorType)):
             return self._nested(value.scalars(), type)
         raise CompileError(f"cannot serialize {value} as a constant of type '{type}'")
 
     def _nested(self, scalars: Sequence[Attribute], type: Type) -> int:
         """From all the numbers in row-major order, or from the one of a splat."""
-        if not isinstance(type, spirv.ArrayType | VectorType):
+        if not isinstance(type, (spirv.ArrayType, VectorType)):
             return self.constant(scalars[0], type)
         if type.size >= 2**16:
             raise CompileError(f"a constant of type '{type}' is too long for one SPIR-V instruction")

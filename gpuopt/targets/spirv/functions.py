@@ -141,7 +141,7 @@ class FunctionWriter:
         header, merge = op.body.entry, op.body.blocks[-1]
         *leading, branch = header.ops
         self.ops(leading)
-        if isinstance(branch, spirv.BranchConditional | spirv.Switch):
+        if isinstance(branch, (spirv.BranchConditional, spirv.Switch)):
             self.emit("SelectionMerge", self.id(merge), SELECTION_CONTROL.to_number(op.control))
         self.ops([branch])
         self.blocks([block for block in _in_order(op.body) if block not in (header, merge)])

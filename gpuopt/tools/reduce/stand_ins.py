@@ -52,13 +52,13 @@ def neighbour(op: Op, type: Type) -> Value | None:
 
 
 def _number(number: int, type: Type) -> Attribute | None:
-    if isinstance(type, IntegerType | IndexType):
+    if isinstance(type, (IntegerType, IndexType)):
         return IntegerAttr(number, type)
     if isinstance(type, FloatType):
         return FloatAttr.of(number, type)
-    if isinstance(type, VectorType | TensorType) and DYNAMIC not in type.shape and 0 not in type.shape:
+    if isinstance(type, (VectorType, TensorType)) and DYNAMIC not in type.shape and 0 not in type.shape:
         element = _number(number, type.element)
-        return DenseAttr.of(type, [element]) if isinstance(element, IntegerAttr | FloatAttr) else None
+        return DenseAttr.of(type, [element]) if isinstance(element, (IntegerAttr, FloatAttr)) else None
     return None
 
 

@@ -103,7 +103,7 @@ class Wait(Op, name="acc.wait"):
 
 class _OnHost(Op):
     def verify_context(self) -> None:
-        if any(isinstance(outer, Compute | Loop) for outer in self.ancestors()):
+        if any(isinstance(outer, (Compute, Loop)) for outer in self.ancestors()):
             raise self.error("cannot be nested in a compute operation")
 
 

@@ -106,7 +106,7 @@ class GlobalDestructor(_Once, name="acc.global_dtor"):
 
 def _parse_bindings(p: Parser) -> tuple[Any, ...]:
     start, rows = p.pos, p.separated(lambda: (p.attribute(), parse_for_device(p)))
-    if not all(isinstance(name, SymbolRef | StringAttr) for name, _ in rows):
+    if not all(isinstance(name, (SymbolRef, StringAttr)) for name, _ in rows):
         raise p.error("expected symbol reference or string attribute", start)
     symbols, strings = ([row for row in rows if isinstance(row[0], kind)] for kind in (SymbolRef, StringAttr))
     return *columns(symbols, 2), *columns(strings, 2)

@@ -32,7 +32,7 @@ COUNTERS = "load", "store", "ds", "exp", "tensor"
 
 def _is_movable(type: Type) -> bool:
     is_row = isinstance(type, VectorType) and type.rank == 1 and not type.is_scalable
-    return isinstance(element_of(type) if is_row else type, IntegerType | FloatType)
+    return isinstance(element_of(type) if is_row else type, (IntegerType, FloatType))
 
 
 _MOVABLE = Constraint("Integer or Float or fixed-length vector of Integer or Float values of ranks 1", _is_movable)

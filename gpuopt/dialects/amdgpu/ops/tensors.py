@@ -125,7 +125,7 @@ class DmaDescriptor(Op, traits=PURE):
     @property
     def element_bits(self) -> int:
         base = self.operands[0].type
-        assert isinstance(base, TDMBaseType | TDMGatherBaseType)
+        assert isinstance(base, (TDMBaseType, TDMGatherBaseType))
         return bits_of(base.element)
 
     def verify(self) -> None:

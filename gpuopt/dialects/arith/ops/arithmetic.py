@@ -99,7 +99,7 @@ def number_attr(value: float, type: Type) -> Attribute:
         return DenseAttr.of(type, [value])
     if isinstance(type, FloatType):
         return FloatAttr.of(value, type)
-    assert isinstance(type, IntegerType | IndexType), type
+    assert isinstance(type, (IntegerType, IndexType)), type
     return IntegerAttr(int(value), type)
 
 
@@ -114,7 +114,7 @@ def _suits(value: object, element: Type) -> bool:
     """A fraction is never cut off in silence."""
     if not hasattr(value, "__float__"):
         return False
-    return not isinstance(element, IntegerType | IndexType) or float(value).is_integer()
+    return not isinstance(element, (IntegerType, IndexType)) or float(value).is_integer()
 
 
 def index_constant(value: int) -> Constant:
@@ -380,7 +380,7 @@ class Select(SelectLike, name="arith.select", traits=PURE | ELEMENTWISE):
         condition, type = self.condition.type, self.out.type
         if condition is i1:
             return
-        if not isinstance(type, VectorType | TensorType | UnrankedTensorType):
+        if not isinstance(type, (VectorType, TensorType, UnrankedTensorType)):
             raise self.error(f"expected condition to be a signless i1, but got '{condition}'")
         if condition is not bools_like(type):
             expected = f"expected '{bools_like(type)}', but got '{condition}'"

@@ -45,7 +45,7 @@ _BIT_CASTABLE = (like(_BITS, "") | container_of(MemRefType, "memref", _BITS)).ca
 def element_width(type: Type) -> int:
     """The bits in a number, or in each number of a container."""
     element = element_of(type)
-    assert isinstance(element, IntegerType | IndexType | FloatType), type
+    assert isinstance(element, (IntegerType, IndexType, FloatType)), type
     return element.width
 
 

@@ -44,7 +44,7 @@ def buffer_of_cast(op: bufferization.ToBuffer, rw: Rewriter) -> Op | None:
     cast, type = op.tensor.op, op.out.type
     if not isinstance(cast, tensor.Cast) or not isinstance(source := cast.source.type, TensorType):
         return None
-    assert isinstance(type, MemRefType | UnrankedMemRefType)
+    assert isinstance(type, (MemRefType, UnrankedMemRefType))
     layout = type.layout if isinstance(type, MemRefType) else None
     before = MemRefType(source.shape, source.element, layout, type.space)
     return memref.Cast(rw(bufferization.ToBuffer(cast.source, before, op.read_only)), type)

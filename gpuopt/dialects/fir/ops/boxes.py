@@ -127,7 +127,7 @@ class Embox(Op, name="fir.embox", traits=PURE):
                 raise self.error("number of LEN params does not correspond to the !fir.type type")
             if isinstance(element, types.CharacterType) and element.length != DYNAMIC:
                 raise self.error("CHARACTER already has static LEN")
-            if not isinstance(element, RecordType | types.CharacterType):
+            if not isinstance(element, (RecordType, types.CharacterType)):
                 raise self.error("LEN parameters require CHARACTER or derived type")
         for noun, given in ("shape", self.shape), ("slice", self.slice):
             if given and entity is element:
@@ -200,7 +200,7 @@ class ReboxAssumedRank(Op, name="fir.rebox_assumed_rank"):
             raise self.error("input must be a box or box address")
         old, new = types.scalar_of(self.box.type), types.scalar_of(self.out.type)
         are_strings = isinstance(old, types.CharacterType) and isinstance(new, types.CharacterType)
-        are_records = isinstance(new, RecordType) and isinstance(old, RecordType | NoneType)
+        are_records = isinstance(new, RecordType) and isinstance(old, (RecordType, NoneType))
         if not (old is new or isinstance(new, NoneType) or are_strings or are_records):
             raise self.error("input and output element types are incompatible")
 
@@ -266,7 +266,7 @@ class BoxOffset(Op, name="fir.box_offset", traits=PURE):
         if self.field == "derived_type" and isinstance(box, types.BoxCharType):
             raise self.error("cannot address derived_type field of a fir.boxchar")
         element = types.scalar_of(box)
-        if self.field == "derived_type" and not isinstance(element, RecordType | NoneType):
+        if self.field == "derived_type" and not isinstance(element, (RecordType, NoneType)):
             raise self.error("can only address derived_type field of derived type or unlimited polymorphic fir.box")
 
 

@@ -198,7 +198,7 @@ class SaveResult(Op, name="fir.save_result"):
             raise self.error("length parameters number must match with the value type length parameters")
         if isinstance(element, CharacterType) and len(self.typeparams) > 1:
             raise self.error("no more than one length parameter must be provided for character value")
-        if self.typeparams and not isinstance(element, RecordType | CharacterType):
+        if self.typeparams and not isinstance(element, (RecordType, CharacterType)):
             raise self.error("length parameters must not be provided for this value type")
 
 
@@ -268,7 +268,7 @@ class Variable(Op):
 
     def _verify_lengths(self, is_boxed: bool) -> None:
         element, count = scalar_of(self.memref.type), len(self.typeparams)
-        if isinstance(element, CharacterType | BoxCharType):
+        if isinstance(element, (CharacterType, BoxCharType)):
             if count > 1:
                 raise self.error("of character entity must have at most one length parameter")
             if not (count or is_boxed):
@@ -421,13 +421,13 @@ class Coordinate(Op, name="fir.coordinate_of", traits=PURE):
             if inner and (DYNAMIC in inner or has_dynamic_size(element_type(part))):
                 raise self.error("cannot find coordinate with unknown extents")
             is_string = isinstance(part, CharacterType) and part.length != 1
-            if not (is_string or isinstance(part, SequenceType | RecordType | TupleType | ComplexType)):
+            if not (is_string or isinstance(part, (SequenceType, RecordType, TupleType, ComplexType))):
                 raise self.error("cannot apply to this element type")
         self._verify_steps(part, len(steps))
 
     def _verify_steps(self, part: Type, count: int) -> None:
         """As far as the first record or tuple."""
-        while count > 0 and not isinstance(part, RecordType | TupleType):
+        while count > 0 and not isinstance(part, (RecordType, TupleType)):
             if isinstance(part, SequenceType):
                 if not part.shape:
                     raise self.error("cannot apply to array of unknown rank")

@@ -51,6 +51,6 @@ def is_convertible(old: Type, new: Type) -> bool:
 
 def _lanes(vector: Type) -> tuple[tuple[int, ...], object]:
     """Its shape, and its element but for a sign."""
-    assert isinstance(vector, types.VectorType | VectorType)
+    assert isinstance(vector, (types.VectorType, VectorType))
     shape = vector.shape if isinstance(vector, VectorType) else (vector.length,)
     return shape, vector.element.text.lstrip("su")

@@ -64,7 +64,7 @@ def length_count(type: Type) -> int:
 
 def rank_of(bounds: Type) -> int:
     """Of a shape, a shift or a slice."""
-    assert isinstance(bounds, ShapeType | ShapeShiftType | ShiftType | SliceType)
+    assert isinstance(bounds, (ShapeType, ShapeShiftType, ShiftType, SliceType))
     return bounds.number
 
 

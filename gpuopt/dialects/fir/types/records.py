@@ -62,7 +62,7 @@ class RecordType(DialectType, name="fir.type"):
         if is_packed:
             p.expect(">")
         p.expect(">")
-        if not all(isinstance(type, IntegerType | IntType) for _, type in lengths):
+        if not all(isinstance(type, (IntegerType, IntType)) for _, type in lengths):
             raise p.error("LEN parameter must be integral type", start)
         if any(isinstance(type, (*NOT_STORED, BoxCharType, ShiftType)) for _, type in fields):
             raise p.error("field parameter has invalid type", start)

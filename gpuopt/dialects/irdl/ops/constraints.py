@@ -21,7 +21,7 @@ class Constraint(Op):
         found = lookup(dialect.parent_op, symbol) if dialect and dialect.parent_op else None
         if found is None:
             raise self.error(f"symbol '{symbol}' not found")
-        if not isinstance(found, TypeDefinition | AttributeDefinition):
+        if not isinstance(found, (TypeDefinition, AttributeDefinition)):
             wrong = f"symbol '{symbol}' does not refer to a type or attribute definition"
             raise self.error(f"{wrong} (refers to '{found.name}')")
         return found

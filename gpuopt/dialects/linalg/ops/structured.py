@@ -85,7 +85,7 @@ def _operands_fault(types: tuple[Type, ...]) -> str | None:
     has_tensor, has_buffer = [any([isinstance(type, kinds) for type in types]) for kinds in (_TENSORS, _BUFFERS)]
     if types and has_tensor == has_buffer:
         return "expected to have pure tensor or buffer semantics"
-    unranked = [n for n, type in enumerate(types) if isinstance(type, UnrankedTensorType | UnrankedMemRefType)]
+    unranked = [n for n, type in enumerate(types) if isinstance(type, (UnrankedTensorType, UnrankedMemRefType))]
     return f"expected operand #{unranked[0]} to have a rank" if unranked else None
 
 

@@ -23,7 +23,7 @@ class AliasScopeAttr(AliasedRecord, name="llvm.alias_scope"):
     description: str | None = optional(STRING)
 
     def fault(self) -> str | None:
-        is_valid = isinstance(self.id, StringAttr | DistinctAttr)
+        is_valid = isinstance(self.id, (StringAttr, DistinctAttr))
         return None if is_valid else "id of an alias scope must be a StringAttr or a DistrinctAttr"
 
 

@@ -294,7 +294,7 @@ def scope_in(loc: Location, kind: type[DIScope]) -> Any:
         part = pending.pop()
         if isinstance(part, FusedLoc) and isinstance(part.metadata, kind):
             return part.metadata
-        if isinstance(part, FusedLoc | NameLoc | CallSiteLoc) and part not in seen:
+        if isinstance(part, (FusedLoc, NameLoc, CallSiteLoc)) and part not in seen:
             seen.add(part)
             pending += reversed(part.parts if isinstance(part, FusedLoc) else part.sub_elements)  # type: ignore[arg-type]
     return None

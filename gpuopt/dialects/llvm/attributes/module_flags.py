@@ -53,7 +53,7 @@ class ModuleFlagAttr(Record, name="llvm.mlir.module_flag"):
         elif self.key == "ProfileSummary":
             if not isinstance(value, ProfileSummaryAttr):
                 return "'ProfileSummary' key expects a '#llvm.profile_summary' attribute"
-        elif not isinstance(value, IntegerAttr | StringAttr):
+        elif not isinstance(value, (IntegerAttr, StringAttr)):
             return f"only integer and string values are currently supported for unknown key '\"{self.key}\"'"
         return None
 

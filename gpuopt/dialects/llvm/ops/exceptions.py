@@ -118,7 +118,7 @@ class Landingpad(Op, name="llvm.landingpad"):
             raise self.plain_error("landingpad instruction expects at least one clause or cleanup attribute")
         for position, clause in enumerate(self.clauses):
             source = clause.op
-            if clause_keyword(clause) == "filter" or isinstance(source, Zero | AddressOf):
+            if clause_keyword(clause) == "filter" or isinstance(source, (Zero, AddressOf)):
                 continue
             if not isinstance(source, Bitcast):
                 raise self.plain_error(f"clause #{position} is not a known constant - null, addressof, bitcast")

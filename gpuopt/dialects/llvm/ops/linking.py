@@ -166,7 +166,7 @@ class DSOLocalEquivalent(Op, name="llvm.dso_local_equivalent", traits=PURE | CON
 
     def verify_symbols(self) -> None:
         symbol = lookup(self, self.function_name)
-        if not isinstance(symbol, Func | Alias):
+        if not isinstance(symbol, (Func, Alias)):
             raise self.error("must reference a global defined by 'llvm.func' or 'llvm.mlir.alias'")
         if isinstance(_behind_aliases(symbol), Global):
             raise self.error("must reference an alias to a function")
@@ -186,7 +186,7 @@ class Hooks(Op):
     data: Sequence[Attribute] = prop(ARRAY)
 
     def verify(self) -> None:
-        if not all(isinstance(each, SymbolRef | ZeroAttr) for each in self.data):
+        if not all(isinstance(each, (SymbolRef, ZeroAttr)) for each in self.data):
             raise self.plain_error("data element must be symbol or #llvm.zero")
         if not len(self.functions) == len(self.priorities) == len(self.data):
             key = self.name.rpartition("_")[2]

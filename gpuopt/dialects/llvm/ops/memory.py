@@ -155,7 +155,7 @@ class GEP(ViewLike, name="llvm.getelementptr", traits=PURE):
                 if not 0 <= each < len(type.members):
                     raise self.error(f"index {position} indexing a struct is out of bounds")
                 type = type.members[each]
-            elif isinstance(type, ArrayType | VectorType):
+            elif isinstance(type, (ArrayType, VectorType)):
                 type = type.element
             else:
                 raise self.error(f"type '{type}' cannot be indexed (index #{position})")
@@ -169,7 +169,7 @@ def gep(base: Value, indices: Sequence[Value | int], element: Type, type: Type |
 
 
 def _is_atomic_type(type: Type) -> bool:
-    if not isinstance(type, IntegerType | FloatType | PPCFP128Type | PointerType):
+    if not isinstance(type, (IntegerType, FloatType, PPCFP128Type, PointerType)):
         return False
     bits = DEFAULT_LAYOUT.bits(type)
     return bits >= 8 and bits.bit_count() == 1

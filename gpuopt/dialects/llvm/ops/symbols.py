@@ -123,7 +123,7 @@ def read_global_prefix(p: Parser) -> Attrs:
 
 
 def is_global_type(type: Type) -> bool:
-    return is_compatible_outside(type) and not isinstance(type, VoidType | TokenType | MetadataType | LabelType)
+    return is_compatible_outside(type) and not isinstance(type, (VoidType, TokenType, MetadataType, LabelType))
 
 
 def verify_module_level(op: Op) -> None:
@@ -314,7 +314,7 @@ def _is_zero(value: Attribute) -> bool:
         return all(map(_is_zero, value.items))
     if isinstance(value, DenseAttr):
         return not any(value.data)
-    return isinstance(value, IntegerAttr | FloatAttr) and not value.value
+    return isinstance(value, (IntegerAttr, FloatAttr)) and not value.value
 
 
 class Global(Op, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOCK):
@@ -424,7 +424,7 @@ class AddressOf(GlobalAddress, name="llvm.mlir.addressof", traits=PURE | CONSTAN
 
     def verify_symbols(self) -> None:
         symbol = lookup(self, self.global_name)
-        if not isinstance(symbol, Global | Func) and (symbol is None or symbol.name not in _INDIRECT_SYMBOLS):
+        if not isinstance(symbol, (Global, Func)) and (symbol is None or symbol.name not in _INDIRECT_SYMBOLS):
             kinds = "'llvm.mlir.global', 'llvm.mlir.alias' or 'llvm.func' or 'llvm.mlir.ifunc'"
             raise self.error(f"must reference a global defined by {kinds}")
         if (space := getattr(symbol, "addr_space", None)) is not None and self.out.type is not PointerType(space):

@@ -106,16 +106,16 @@ class Constant(Op, name="llvm.mlir.constant", traits=PURE | CONSTANT):
         for position, (item, member) in enumerate(zip(value.items, type.members, strict=True)):
             if not (SIGNLESS_INTEGER.holds(member) or isinstance(member, FloatType)):
                 raise self.error("expected struct element types to be floating point type or integer type")
-            if not isinstance(item, IntegerAttr | FloatAttr):
+            if not isinstance(item, (IntegerAttr, FloatAttr)):
                 raise self.error("expected element of array attribute to be floating point or integer")
             if item.type is not member:
                 raise self.error(f"struct element at index {position} is of wrong type")
 
     def _verify_array(self, value: Attribute, type: Type, depth: int) -> None:
         """An array of structs, at any depth."""
-        if isinstance(value, ZeroAttr | UndefAttr):
+        if isinstance(value, (ZeroAttr, UndefAttr)):
             return
-        if not isinstance(type, ArrayType | StructType):
+        if not isinstance(type, (ArrayType, StructType)):
             raise self.error("for array with an array attribute must have a struct element type")
         if not isinstance(value, ArrayAttr):
             raise self.error(f"expected array attribute for array dimension {depth}")
@@ -131,7 +131,7 @@ class Constant(Op, name="llvm.mlir.constant", traits=PURE | CONSTANT):
 def _innermost(type: Type) -> tuple[Type, int, bool]:
     """The scalars in nested arrays and vectors: their type, their number, and whether that scales."""
     count, is_scalable = 1, False
-    while isinstance(type, ArrayType | VectorType):
+    while isinstance(type, (ArrayType, VectorType)):
         is_scalable |= isinstance(type, VectorType) and type.is_scalable
         count, type = count * type.size, type.element
     return type, count, is_scalable

@@ -62,7 +62,7 @@ def ranked(value: Value) -> MemRefType:
 
 def ranked_or_not(value: Value) -> MemRefType | UnrankedMemRefType:
     """The type of a value that is known to be a memref."""
-    assert isinstance(value.type, MemRefType | UnrankedMemRefType), value
+    assert isinstance(value.type, (MemRefType, UnrankedMemRefType)), value
     return value.type
 
 

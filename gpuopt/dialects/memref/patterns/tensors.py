@@ -25,6 +25,6 @@ def load_of_tensor(op: memref.Load, rw: Rewriter) -> Op | None:
     conversion = _conversion(op.memref)
     if conversion is None:
         return None
-    if conversion.get_attr("read_only") or all(isinstance(use.op, memref.Load | memref.Dim) for use in op.memref.uses):
+    if conversion.get_attr("read_only") or all(isinstance(use.op, (memref.Load, memref.Dim)) for use in op.memref.uses):
         return tensor.Extract(conversion.operands[0], op.indices)
     return None

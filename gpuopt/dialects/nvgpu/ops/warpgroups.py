@@ -41,7 +41,7 @@ _EIGHT_BIT_FLOATS = FloatType("f8E5M2"), FloatType("f8E4M3FN")
 def matrix_of(value: Value) -> ShapedType:
     """The matrix that a descriptor or an accumulator stands for."""
     type = value.type
-    assert isinstance(type, MatrixDescriptorType | AccumulatorType)
+    assert isinstance(type, (MatrixDescriptorType, AccumulatorType))
     return type.tensor if isinstance(type, MatrixDescriptorType) else type.fragmented
 
 

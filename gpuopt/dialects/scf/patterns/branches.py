@@ -23,7 +23,7 @@ def inline_executed_region(op: ExecuteRegion, rw: Rewriter) -> Replacement | Non
         return None
     if op.region.has_one_block and isinstance(op.region.entry.last, Yield):
         return inline_body(rw, op.region, op)
-    if not isinstance(op.parent_op, Function | ExecuteRegion):
+    if not isinstance(op.parent_op, (Function, ExecuteRegion)):
         return None
     from gpuopt.dialects import cf
 

@@ -25,7 +25,7 @@ def _has_shape_of(value: Value, start: Value, type: Type) -> bool:
             pending.append(maker.operands[maker.tied_operand(value)])
         elif isinstance(maker, tensor.Cast):
             pending.append(maker.source)
-        elif isinstance(maker, For | If):
+        elif isinstance(maker, (For, If)):
             pending += [last_op(region).operands[value.index] for region in maker.regions]
             pending += [maker.init_args[value.index]] if isinstance(maker, For) else []
         elif maker is None and isinstance(loop, For):

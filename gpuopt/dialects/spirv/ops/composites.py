@@ -63,7 +63,7 @@ class Constant(Op, name="spirv.Constant", traits=PURE | CONSTANT):
         """A scalar, or a vector with that number in every lane."""
         if isinstance(type, VectorType):
             return cls(DenseAttr.of(type, [number]), type)
-        assert isinstance(type, IntegerType | FloatType), type
+        assert isinstance(type, (IntegerType, FloatType)), type
         return cls(FloatAttr.of(number, type) if isinstance(type, FloatType) else IntegerAttr(int(number), type), type)
 
     @classmethod
@@ -84,7 +84,7 @@ class Constant(Op, name="spirv.Constant", traits=PURE | CONSTANT):
         if isinstance(type, VectorType):
             return [f"cst_vec_{type.size}x{type.element}"]
         number = value.value if isinstance(value, IntegerAttr) else ""
-        return [f"cst{number}_{type}" if isinstance(type, IntegerType | FloatType) else "cst"]
+        return [f"cst{number}_{type}" if isinstance(type, (IntegerType, FloatType)) else "cst"]
 
     def verify(self) -> None:
         self._verify_value(self.value, self.out.type)
@@ -92,7 +92,7 @@ class Constant(Op, name="spirv.Constant", traits=PURE | CONSTANT):
     def _verify_value(self, value: Attribute, type: Type) -> None:
         if is_unmodelled(type):
             return
-        if isinstance(value, IntegerAttr | FloatAttr):
+        if isinstance(value, (IntegerAttr, FloatAttr)):
             if value.type is not type:
                 raise self.error(f"result type ('{type}') does not match value type ('{value.type}')")
         elif isinstance(value, ElementsAttr):
@@ -114,7 +114,7 @@ class Constant(Op, name="spirv.Constant", traits=PURE | CONSTANT):
         while isinstance(type, ArrayType):
             sizes.append(type.size)
             type = type.element
-        if not isinstance(type, IntegerType | FloatType):
+        if not isinstance(type, (IntegerType, FloatType)):
             raise self.error("only support nested array result type")
         if type is not value.type.element:
             raise self.error(

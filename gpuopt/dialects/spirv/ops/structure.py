@@ -366,7 +366,7 @@ class SpecConstant(_Declaration, name="spirv.SpecConstant", traits=SYMBOL):
         spec_id, value = self.get_attr("spec_id"), self.default_value
         if isinstance(spec_id, IntegerAttr) and spec_id.value < 0:
             raise self.error("SpecId cannot be negative")
-        if not isinstance(value, IntegerAttr | FloatAttr):
+        if not isinstance(value, (IntegerAttr, FloatAttr)):
             raise self.error("default value can only be a bool, integer, or float scalar")
         if not SCALAR.holds(value.type):
             raise self.error("default value bitwidth disallowed")
@@ -397,7 +397,7 @@ class SpecConstantComposite(_Declaration, name="spirv.SpecConstantComposite", tr
     def verify_symbols(self) -> None:
         for position, name in enumerate(self.constituents):
             part, wanted = lookup(self, name), member_type(self.type, position)
-            if not isinstance(part, SpecConstant | SpecConstantComposite):
+            if not isinstance(part, (SpecConstant, SpecConstantComposite)):
                 raise self.error(f"constituent {symbol_text(name)} is not a specialization constant")
             if part.type is not wanted:
                 raise self.plain_error(
@@ -414,7 +414,7 @@ class ReferenceOf(Op, name="spirv.mlir.referenceof", traits=PURE):
 
     def verify_symbols(self) -> None:
         constant = lookup(self, self.spec_const)
-        if not isinstance(constant, SpecConstant | SpecConstantComposite):
+        if not isinstance(constant, (SpecConstant, SpecConstantComposite)):
             raise self.error("expected spirv.SpecConstant or spirv.SpecConstantComposite symbol")
         if constant.type is not self.out.type:
             raise self.error("result type mismatch with the referenced specialization constant's type")

@@ -57,7 +57,7 @@ class NamedSequence(PlainFunction, name="transform.named_sequence"):
         if table is not None and table.get_attr("transform.with_named_sequence") is None:
             wanted = "expects the parent symbol table to have the 'transform.with_named_sequence' attribute"
             raise self.plain_error(wanted).note(table.loc, "symbol table operation")
-        if outer := next((op for op in self.ancestors() if isinstance(op, Transform | NamedSequence)), None):
+        if outer := next((op for op in self.ancestors() if isinstance(op, (Transform, NamedSequence))), None):
             error = self.plain_error("cannot be defined inside another transform op")
             raise error.note(outer.loc, "ancestor transform op")
         if not self.is_declaration:

@@ -115,7 +115,7 @@ def _through_inserts(op: vector.Extract) -> Value | Op | None:
     whole = [-1 - dim for dim in range(rank_of(op.out.type))]
     place = [*op.static_position, *whole]
     seen: set[Op] = set()
-    while isinstance(link := source.op, vector.Insert | vector.Transpose):
+    while isinstance(link := source.op, (vector.Insert, vector.Transpose)):
         if link in seen:
             return None  # a ring, as a graph region may hold
         seen.add(link)
@@ -189,7 +189,7 @@ def _into_constant(op: vector.Insert) -> Attribute | None:
         return None
     if type.size > LARGE_CONSTANT and op.out.use_count != 1:
         return None
-    if isinstance(stored, IntegerAttr | FloatAttr):
+    if isinstance(stored, (IntegerAttr, FloatAttr)):
         stored = DenseAttr.of(VectorType((), type.element), [stored])
     if not isinstance(stored, DenseAttr):
         return None

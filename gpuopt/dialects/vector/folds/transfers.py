@@ -104,7 +104,7 @@ def skip_cast(op: vector.Transfer | vector.Load | vector.Store | vector.MaskedLo
     cast = op.base.op
     if cast is None or cast.name != "memref.cast" or not isinstance(source := cast.operands[0].type, MemRefType):
         return None
-    if isinstance(op, vector.Load | vector.Store) and not has_unit_inner_stride(source):
+    if isinstance(op, (vector.Load, vector.Store)) and not has_unit_inner_stride(source):
         return None
     op.base = cast.operands[0]
     return op

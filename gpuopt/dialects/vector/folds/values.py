@@ -57,7 +57,7 @@ def broadcast(op: vector.Broadcast) -> Outcome:
             op.source = cast.source
             return op
     attr = source.const_attr
-    if isinstance(attr, IntegerAttr | FloatAttr):
+    if isinstance(attr, (IntegerAttr, FloatAttr)):
         return DenseAttr.of(out, [attr]) if attr.type is out.element else None
     return _same_everywhere(source, out)
 
@@ -162,7 +162,7 @@ def from_elements(op: vector.FromElements) -> Outcome:
     if isinstance(maker, vector.ToElements) and maker.source.type is out and list(maker.results) == op.operands:
         return maker.source
     attrs = [each.const_attr for each in op.operands]
-    return DenseAttr.of(out, attrs) if all(isinstance(each, IntegerAttr | FloatAttr) for each in attrs) else None
+    return DenseAttr.of(out, attrs) if all(isinstance(each, (IntegerAttr, FloatAttr)) for each in attrs) else None
 
 
 @folds.on(vector.MultiDimReduction)

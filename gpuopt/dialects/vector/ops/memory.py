@@ -101,14 +101,14 @@ def _verify_masked(op: Op, indices: Sequence[Value], aspect: str, peers: dict[st
     The vector and each of `peers` have one shape.
     """
     base, last = op.operands[0], op.operands[-1]
-    is_load = isinstance(op, _MaskedRead | Gather)
+    is_load = isinstance(op, (_MaskedRead, Gather))
     title, vector = ("result", op.result.type) if is_load else ("valueToStore", last.type)
     if not isinstance(base.type, ShapedType):
         raise op.error("requires base to be a memref or ranked tensor type")
     if element_of(vector) is not base.type.element:
         raise op.error(f"base and {title} element type should match")
     _require_indices(op, base, indices)
-    compared = 1 if isinstance(op, ExpandLoad | CompressStore) else None
+    compared = 1 if isinstance(op, (ExpandLoad, CompressStore)) else None
     for name, peer in peers.items():
         if shape_of(vector)[:compared] != shape_of(peer.type)[:compared]:
             raise op.error(f"expected {title} {aspect} to match {name} {aspect}")

@@ -125,7 +125,7 @@ class Transfer(Maskable, ConditionallySpeculatable, _TransferFields):
             raise self.error("should not have broadcast dimensions")
         if "masked" in self.attrs:
             raise self.error("masked attribute has been removed. Use in_bounds instead.")
-        if not isinstance(base, MemRefType | TensorType):
+        if not isinstance(base, (MemRefType, TensorType)):
             raise self.error("requires source to be a memref or ranked tensor type")
 
     def _verify_shapes(self) -> None:
@@ -170,9 +170,9 @@ def _parse_tail(p: Parser, base_first: bool) -> tuple[ShapedType, VectorType, li
     if len(types) != 2:
         raise p.error("requires two types", start)
     base, vector = types if base_first else reversed(types)
-    if not isinstance(vector, VectorType) and (not base_first or isinstance(base, MemRefType | TensorType)):
+    if not isinstance(vector, VectorType) and (not base_first or isinstance(base, (MemRefType, TensorType))):
         raise p.error("requires vector type", start)
-    if not isinstance(base, MemRefType | TensorType):
+    if not isinstance(base, (MemRefType, TensorType)):
         raise p.error("requires memref or ranked tensor type", start)
     assert isinstance(vector, VectorType)
     if "permutation_map" not in attrs and not 0 <= vector.rank - rank_of(base.element) <= base.rank:
@@ -223,7 +223,7 @@ class TransferRead(Transfer, name="vector.transfer_read"):
             if padding is not element:
                 raise self.error("requires source element type and padding type to match.")
         elif not (
-            isinstance(padding, IntegerType | IndexType | FloatType) or getattr(padding, "vector_element", False)
+            isinstance(padding, (IntegerType, IndexType, FloatType)) or getattr(padding, "vector_element", False)
         ):
             raise self.error("requires valid padding vector elemental type")
         elif padding is not element:

@@ -54,7 +54,7 @@ def reduce_one_element(op: vector.Reduction | vector.MultiDimReduction, rw: Rewr
 def add_into_accumulator(op: vector.Contraction, rw: Rewriter) -> bool | None:
     if op.kind != "add" or op.acc.const_attr is not arith.number_attr(0, op.acc.type):
         return None
-    add = next((user for user in op.out.users if isinstance(user, arith.AddI | arith.AddF)), None)
+    add = next((user for user in op.out.users if isinstance(user, (arith.AddI, arith.AddF))), None)
     if add is None or add.lhs is add.rhs:
         return None
     copy = op.clone()

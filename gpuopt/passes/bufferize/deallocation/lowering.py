@@ -41,7 +41,7 @@ def bufferization_lower_deallocations(root: Op) -> None:
 
     One that lists several buffers calls a new function, `@dealloc_helper`, to compare their addresses.
     """
-    if not isinstance(root, builtin.Module | Function):
+    if not isinstance(root, (builtin.Module, Function)):
         raise root.plain_error("root operation must be a builtin.module or a function")
     helpers: dict[Op, func.Func] = {}
     for op in root.find(bufferization.Dealloc):

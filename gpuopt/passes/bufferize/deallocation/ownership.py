@@ -119,7 +119,7 @@ class _Deallocator:
         self._region(function.body)
         signature = function.function_type
         if self._returns_flags(function):
-            count = sum([isinstance(type, MemRefType | UnrankedMemRefType) for type in signature.results])
+            count = sum([isinstance(type, (MemRefType, UnrankedMemRefType)) for type in signature.results])
             function.function_type = FunctionType(signature.inputs, (*signature.results, *[i1] * count))
             function.res_attrs = function.res_attrs and [*function.res_attrs, *[NO_ATTRS] * count]
 

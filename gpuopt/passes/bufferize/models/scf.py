@@ -85,7 +85,7 @@ class ExecuteRegion(WithBranches[Op], Choice):
 class Yield(Terminator[scf.Yield]):
     def aliases(self, number: int) -> Sequence[tuple[Value, Relation]]:
         parent = self.op.parent_op
-        if parent is None or isinstance(parent, scf.For | scf.While):
+        if parent is None or isinstance(parent, (scf.For, scf.While)):
             return ()
         return [(parent.results[number], "maybe")]
 

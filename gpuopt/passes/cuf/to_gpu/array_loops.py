@@ -24,7 +24,7 @@ class _Plan(NamedTuple):
 def _is_calculation(op: Op) -> bool:
     """The ops that take room on the stack when they are lowered are not."""
     if op.dialect == "fir":
-        is_plain = not any(isinstance(type, fir.BoxType | fir.ClassType) for type in op.result_types)
+        is_plain = not any(isinstance(type, (fir.BoxType, fir.ClassType)) for type in op.result_types)
         return is_plain and (bool(op.traits & PURE) or isinstance(op, fir.Load))
     return op.dialect in ("arith", "math", "complex")
 
@@ -34,7 +34,7 @@ def _plan(loop: fir.DoLoop) -> _Plan | None:
     if loop.final_value:
         return None
     if not loop.results:
-        is_simple = all(_is_calculation(op) or isinstance(op, fir.Store | fir.If) for op in loop.body.walk())
+        is_simple = all(_is_calculation(op) or isinstance(op, (fir.Store, fir.If)) for op in loop.body.walk())
         return _Plan("each", ops, ()) if loop.unordered and is_simple and not loop.reduce_operands else None
     if not all(map(_is_calculation, ops)):
         return None
@@ -46,7 +46,7 @@ def _plan(loop: fir.DoLoop) -> _Plan | None:
             bound.append(op)
             carried.update(op.results)
     total = loop.body.args[1]
-    if len(bound) == len(loop.results) == 1 and isinstance(bound[0], arith.AddF | arith.AddI):
+    if len(bound) == len(loop.results) == 1 and isinstance(bound[0], (arith.AddF, arith.AddI)):
         terms = [value for value in bound[0].operands if value is not total]
         return _Plan("sum", free, terms) if len(terms) == 1 and end.operands[0].op is bound[0] else None
     return _extreme(loop, free, bound, carried)
@@ -54,11 +54,11 @@ def _plan(loop: fir.DoLoop) -> _Plan | None:
 
 def _extreme(loop: fir.DoLoop, free: Sequence[Op], bound: Sequence[Op], carried: set[Value]) -> _Plan | None:
     """Such a loop only chooses between what it has and what it is at. So only the first extreme element counts."""
-    if len(bound) == len(loop.results) == 1 and isinstance(bound[0], arith.MaxSI | arith.MinSI):
+    if len(bound) == len(loop.results) == 1 and isinstance(bound[0], (arith.MaxSI, arith.MinSI)):
         kind = "max" if isinstance(bound[0], arith.MaxSI) else "min"
         return _Plan(kind, free, [value for value in bound[0].operands if value not in carried])
-    orders = [op for op in bound if isinstance(op, arith.CmpF | arith.CmpI) and op.lhs is not op.rhs]
-    only_chooses = all(isinstance(op, arith.CmpF | arith.CmpI | arith.AndI | arith.OrI | arith.Select) for op in bound)
+    orders = [op for op in bound if isinstance(op, (arith.CmpF, arith.CmpI)) and op.lhs is not op.rhs]
+    only_chooses = all(isinstance(op, (arith.CmpF, arith.CmpI, arith.AndI, arith.OrI, arith.Select)) for op in bound)
     if not only_chooses or len(orders) != 1 or orders[0].predicate not in _EXTREMES or orders[0].lhs in carried:
         return None
     element, best, ends = orders[0].lhs, orders[0].rhs, loop.body.entry.ops[-1].operands

@@ -31,7 +31,7 @@ def _assumed_size(op: Op, lw: Lowering) -> Value:
 def _bounds(shape: Value | None, rank: int, lw: Lowering) -> tuple[Sequence[Index], Sequence[Index] | None]:
     """The lower bounds, and the extents if it has them."""
     maker = shape and shape.op
-    if shape and not isinstance(maker, fir.Shape | fir.Shift | fir.ShapeShift):
+    if shape and not isinstance(maker, (fir.Shape, fir.Shift, fir.ShapeShift)):
         raise Decline("its shape is not known where it is used")
     numbers = list(map(lw.index, maker.operands)) if maker else []
     if isinstance(maker, fir.ShapeShift):

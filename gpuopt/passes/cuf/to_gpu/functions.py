@@ -43,7 +43,7 @@ def lower_sides(root: builtin.Module, with_host: bool, is_for_simulator: bool) -
     for side in (device, host) if with_host else (device,):
         for op in side.source.regions[0].entry.ops:
             is_stub = side is host and procedure_kind(op) in KERNELS
-            if isinstance(op, func.Func | gpu.Func) and not op.is_declaration and not is_stub:
+            if isinstance(op, (func.Func, gpu.Func)) and not op.is_declaration and not is_stub:
                 side.want(op)
         for function in side.pending:  # which grows meanwhile
             side.add(function.sym_name, _lower(function, side), function.loc)

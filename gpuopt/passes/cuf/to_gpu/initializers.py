@@ -40,20 +40,20 @@ def initial_value(variable: fir.Global) -> tuple[Type, Attribute] | None:
         data = _number(variable.init_val, size)
     else:
         maker = variable.body.entry.ops[-1].operands[0].op
-        if isinstance(maker, fir.Zero | fir.Undef) and not isinstance(variable.type, ADDRESSES):
+        if isinstance(maker, (fir.Zero, fir.Undef)) and not isinstance(variable.type, ADDRESSES):
             return None
         data = _evaluate(variable)
     if not size:
         return None
     if isinstance(element_type(variable.type), fir.CharacterType):
         return llvm.ArrayType(size, i8), StringAttr(from_bytes(data))
-    leaf = leaf if isinstance(leaf, IntegerType | FloatType) and leaf.width == 8 * size_of(leaf) else i8
+    leaf = leaf if isinstance(leaf, (IntegerType, FloatType)) and leaf.width == 8 * size_of(leaf) else i8
     count = size // size_of(leaf)
     return llvm.ArrayType(count, leaf), DenseAttr(TensorType((count,), leaf), data)
 
 
 def _number(attr: Attribute, size: int) -> bytes:
-    if not isinstance(attr, IntegerAttr | FloatAttr):
+    if not isinstance(attr, (IntegerAttr, FloatAttr)):
         raise Decline(f"its value {attr.text} is no number")
     if isinstance(attr, FloatAttr):
         bits = attr.bits

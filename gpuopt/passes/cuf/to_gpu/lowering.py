@@ -73,7 +73,7 @@ class Lowering(Emitter):
             with blaming(op):
                 found = self.rules.of(type(op))[0](op, self)
             if found is not None:
-                several = [found] if isinstance(found, Value | Box) else found
+                several = [found] if isinstance(found, (Value, Box)) else found
                 self.values.update(zip(op.results, several, strict=True))
         self.loc = outer
 

@@ -111,7 +111,7 @@ def _same(op: Op, lw: Lowering) -> Lowered:
 
 def _is_volatile(address: Value) -> bool:
     """Flang marks the type only if it is asked to, but always the variable."""
-    while isinstance(address.op, fir.ArrayCoor | fir.Coordinate | fir.Convert | fir.Embox | fir.Rebox | fir.BoxAddr):
+    while isinstance(address.op, (fir.ArrayCoor, fir.Coordinate, fir.Convert, fir.Embox, fir.Rebox, fir.BoxAddr)):
         address = address.op.operands[0]
     return "volatile" in (getattr(address.op, "fortran_attrs", None) or ())
 

@@ -44,7 +44,7 @@ def variable_name(value: Value) -> str:
 def array_name(value: Value) -> str:
     """None is given to an array that Flang has flattened, whose subscripts are not those of the source."""
     array, rank = value, len(shape_of(value.type))
-    while isinstance(array.op, fir.Convert | fir.Embox | fir.Rebox | fir.BoxAddr) and not getattr(
+    while isinstance(array.op, (fir.Convert, fir.Embox, fir.Rebox, fir.BoxAddr)) and not getattr(
         array.op, "slice", None
     ):
         array = array.op.operands[0]

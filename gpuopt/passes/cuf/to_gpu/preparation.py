@@ -12,7 +12,7 @@ from gpuopt.passes.cuf.sides import KERNELS, procedure_kind
 def prepare(root: builtin.Module) -> None:
     users: dict[str, list[Op]] = {}
     for op in root.walk():
-        if isinstance(op, fir.Call | cuf.KernelLaunch) and isinstance(op.callee, SymbolRef):
+        if isinstance(op, (fir.Call, cuf.KernelLaunch)) and isinstance(op.callee, SymbolRef):
             users.setdefault(op.callee.leaf, []).append(op)
         elif isinstance(op, llvm.AtomicCmpXchg):
             _give_old_value(op)
@@ -105,7 +105,7 @@ def _pass_room_for_result(function: func.Func, calls: list[Op]) -> None:
     if not all(isinstance(op, fir.Load) for op in loads) or [type(op) for op in saves] != [fir.SaveResult] * len(calls):
         return
     variable = loads[0].operands[0] if loads and loads[0] else None
-    while variable and isinstance(variable.op, fir.Declare | fir.Convert):
+    while variable and isinstance(variable.op, (fir.Declare, fir.Convert)):
         variable = variable.op.operands[0]
     if not variable or not isinstance(variable.op, fir.Alloca):
         return

@@ -58,7 +58,7 @@ class Reduction:
             self.part = i32
         of_integers, of_floats = _KINDS[kind]
         self.name = of_floats if isinstance(self.part, FloatType) else of_integers
-        if not self.name or not isinstance(self.part, IntegerType | FloatType) or (self.is_complex and kind != "add"):
+        if not self.name or not isinstance(self.part, (IntegerType, FloatType)) or (self.is_complex and kind != "add"):
             raise Decline(f"there is no reduction '{kind}' of '{type}'")
 
     def neutral(self, b: Builder) -> Value:
@@ -94,7 +94,7 @@ class Reduction:
 def _kind_of(op: Op) -> str | None:
     """MAX and MIN are a comparison and a choice."""
     test = op.condition.op if isinstance(op, arith.Select) else None
-    if isinstance(test, arith.CmpF | arith.CmpI) and test.operands == op.operands[1:]:
+    if isinstance(test, (arith.CmpF, arith.CmpI)) and test.operands == op.operands[1:]:
         return {"gt": "max", "ge": "max", "lt": "min", "le": "min"}.get(test.predicate[1:])
     return _KINDS_OF_OPS.get(type(op))
 
@@ -109,16 +109,16 @@ def _update_of(load: fir.Load) -> tuple[set[str | None], Op | None]:
             return kinds, None
         if isinstance(user, fir.Store):
             return kinds, user
-        is_subtracted = isinstance(user, arith.SubI | arith.SubF | fir.Subc) and user.operands[1] is value
+        is_subtracted = isinstance(user, (arith.SubI, arith.SubF, fir.Subc)) and user.operands[1] is value
         if is_subtracted or user.operands.count(value) > 1 or len(user.results) != 1:
             return kinds, None
-        if not isinstance(user, fir.NoReassoc | fir.Convert):
+        if not isinstance(user, (fir.NoReassoc, fir.Convert)):
             kinds.add(_kind_of(user))
         value = user.result
 
 
 def _is_test_of_choice(op: Op) -> bool:
-    users = op.result.users if isinstance(op, arith.CmpF | arith.CmpI) else []
+    users = op.result.users if isinstance(op, (arith.CmpF, arith.CmpI)) else []
     return len(users) == 1 and isinstance(users[0], arith.Select) and _kind_of(users[0]) is not None
 
 

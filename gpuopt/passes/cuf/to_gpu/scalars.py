@@ -55,10 +55,10 @@ def _retyped(op: Op, lw: Lowering) -> Sequence[Value]:
     regions = [lw.lower_region(region, Region()) for region in op.regions]
     successors = [lw.blocks[block] for block in op.successors]
     made = type(op).create(lw.all(op.operands), map(lowered, op.result_types), op.attrs, regions, successors)
-    if isinstance(made, arith.AddI | arith.SubI | arith.MulI):
+    if isinstance(made, (arith.AddI, arith.SubI, arith.MulI)):
         # Flang also promises this of sums with a negative term, as in CSHIFT.
         made.overflow_flags = made.overflow_flags - {"nuw"}
-    if isinstance(op, llvm.AtomicRMW | llvm.AtomicCmpXchg):
+    if isinstance(op, (llvm.AtomicRMW, llvm.AtomicCmpXchg)):
         lw.named(made, variable_name(op.ptr))
     return lw.insert(made).results
 
@@ -90,9 +90,9 @@ def _index_cast(op: Op, lw: Lowering) -> Value:
 def _zero(op: Op, lw: Lowering) -> Value:
     type = lowered(op.result.type)
     stores = [user for user in op.result.users if isinstance(user, fir.Store)]
-    if isinstance(op, fir.Undef) and stores and lw.side.is_for_simulator and isinstance(type, IntegerType | FloatType):
+    if isinstance(op, fir.Undef) and stores and lw.side.is_for_simulator and isinstance(type, (IntegerType, FloatType)):
         return lw(markers.Undefined(variable_name(stores[0].memref), type))
-    return lw.number(0, type) if isinstance(type, IntegerType | FloatType) else lw(llvm.Zero(type))
+    return lw.number(0, type) if isinstance(type, (IntegerType, FloatType)) else lw(llvm.Zero(type))
 
 
 @rules.on(fir.StringLit)

@@ -88,7 +88,7 @@ def _copy_as_transfers(op: memref.Copy, rw: Rewriter) -> Op | None:
     if not all([isinstance(each, MemRefType) and each.is_static and all(each.shape) for each in op.operand_types]):
         return None
     assert isinstance(type, MemRefType)
-    if not isinstance(type.element, IntegerType | IndexType | FloatType):
+    if not isinstance(type.element, (IntegerType, IndexType, FloatType)):
         return None
     origin = zeros(rw, type.rank)
     value = rw(read_op(rw, op.source, origin, VectorType(type.shape, type.element)))

@@ -67,7 +67,7 @@ def vectorize(
         Space(rw, op, dims, assume_full)  # mlir-opt leaves the sizes of the loops behind
         return rw.replace(op, convolutions.vectorize_window(rw, window, dims, flatten_depthwise))
     generic.check_body(op, nd_extract)
-    if named_contraction and isinstance(op, linalg.Contraction | linalg.Product) and generic.is_plain_contraction(op):
+    if named_contraction and isinstance(op, (linalg.Contraction, linalg.Product)) and generic.is_plain_contraction(op):
         generic.check_contraction(op)
         return rw.replace(op, generic.vectorize_contraction(Space(rw, op, dims, assume_full)))
     return rw.replace(op, generic.vectorize_body(rw, Space(rw, op, dims, assume_full)))

@@ -158,7 +158,7 @@ def is_plain_contraction(op: linalg.Structured) -> bool:
     """Whether `vector.contract` converts the factors as the op does: it only extends floats and signed integers."""
     casts = [inner for inner in op.body.ops[:-1] if len(inner.operands) == 1]
     same = payload_type(op.operands[0].type) is payload_type(op.operands[1].type)
-    return same and all([isinstance(each, arith.ExtF | arith.ExtSI) for each in casts])
+    return same and all([isinstance(each, (arith.ExtF, arith.ExtSI)) for each in casts])
 
 
 def vectorize_contraction(space: Space) -> Sequence[Value]:

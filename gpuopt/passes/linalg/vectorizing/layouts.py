@@ -41,7 +41,7 @@ def check_sizes(shape: Sequence[int], dims: Sequence[Dim]) -> None:
 def _type_for(value: Value, dims: Sequence[Dim]) -> VectorType:
     """Without dimensions, of the value's own shape."""
     type = ranked(value)
-    if not isinstance(type.element, IntegerType | IndexType | FloatType):
+    if not isinstance(type.element, (IntegerType, IndexType, FloatType)):
         raise Decline(f"a vector cannot hold '{type.element}'")
     if not dims and DYNAMIC in type.shape:
         raise Decline("dynamic shapes need vector sizes")

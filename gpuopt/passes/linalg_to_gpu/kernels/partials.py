@@ -170,5 +170,5 @@ def partials_of(nest: Nest) -> Partials | None:
         return Totals(nest)
     if not (nest.ordered and nest.accumulates):
         return None
-    searches = (_search_by(nest, op) for op in nest.op.body.ops if isinstance(op, arith.CmpF | arith.CmpI))
+    searches = (_search_by(nest, op) for op in nest.op.body.ops if isinstance(op, (arith.CmpF, arith.CmpI)))
     return next(filter(None, searches), None)

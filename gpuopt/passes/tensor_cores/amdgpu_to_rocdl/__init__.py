@@ -30,7 +30,7 @@ def convert_amdgpu_to_rocdl(root: Op, *, chipset: str = "gfx000") -> None:
 
 
 def _convert(type: Type, types: LLVMTypes) -> Type | None:
-    if isinstance(type, amdgpu.TDMBaseType | amdgpu.TDMGatherBaseType):
+    if isinstance(type, (amdgpu.TDMBaseType, amdgpu.TDMGatherBaseType)):
         return VectorType((4,), i32)
     return type if isinstance(type, amdgpu.TDMDescriptorType) else None  # its rules take it apart into four values
 

@@ -58,7 +58,7 @@ def connected(start: Op) -> set[Op]:
         for value in _vectors(op.operands):
             owner = owner_of(value)
             neighbours += [owner] if owner and _vectors(owner.results) else []
-        if isinstance(op, scf.For | scf.Yield):
+        if isinstance(op, (scf.For, scf.Yield)):
             neighbours += filter(None, [op.body.last if isinstance(op, scf.For) else op.parent_op])
         for neighbour in neighbours:
             if neighbour not in found:

@@ -24,7 +24,7 @@ def is_matrix_product(op: vector.Contraction) -> bool:
 
 
 def _transposed(value: Value, rw: Rewriter, before_widening: bool) -> Value:
-    if before_widening and isinstance(widening := value.op, arith.ExtSI | arith.ExtUI):
+    if before_widening and isinstance(widening := value.op, (arith.ExtSI, arith.ExtUI)):
         narrow = rw(vector.Transpose.of(widening.input, (1, 0)))
         return rw(type(widening)(narrow, with_element(narrow.type, element_of(value.type))))
     return rw(vector.Transpose.of(value, (1, 0)))
@@ -47,7 +47,7 @@ def _may_be_overwritten(read: Op, before: Op) -> bool:
 
 
 def read_transposed(op: vector.Transpose, rw: Rewriter) -> Value | None:
-    widening = op.vector.op if isinstance(op.vector.op, arith.ExtSI | arith.ExtUI | arith.ExtF) else None
+    widening = op.vector.op if isinstance(op.vector.op, (arith.ExtSI, arith.ExtUI, arith.ExtF)) else None
     read = widening.input.op if widening else op.vector.op
     if not isinstance(read, vector.TransferRead) or not read.vector_type.rank or read.mask or read.may_be_out_of_bounds:
         return None

@@ -28,7 +28,7 @@ def _matrix(value: Value, element: Type | None = None, role: str = "") -> gpu.MM
 def _widening(value: Value) -> Op | None:
     """The op that alone uses bytes, and says whether they have a sign."""
     users = value.users
-    return users[0] if len(users) == 1 and isinstance(users[0], arith.ExtSI | arith.ExtUI) else None
+    return users[0] if len(users) == 1 and isinstance(users[0], (arith.ExtSI, arith.ExtUI)) else None
 
 
 def _rows(op: vector.Transfer) -> tuple[int, bool]:

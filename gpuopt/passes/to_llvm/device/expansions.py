@@ -17,7 +17,7 @@ def global_id(op: gpu.GlobalId, rw: Rewriter) -> Op:
 @patterns.on(gpu.Shuffle)
 def shuffle_in_halves(op: gpu.Shuffle, rw: Rewriter) -> list[Value] | None:
     type = op.value.type
-    if not isinstance(type, IntegerType | FloatType) or type.width != 64:
+    if not isinstance(type, (IntegerType, FloatType)) or type.width != 64:
         return None
     bits = op.value if type is i64 else rw(arith.Bitcast(op.value, i64))
     low, shift = rw(arith.TruncI(bits, i32)), rw(arith.constant(32, i64))

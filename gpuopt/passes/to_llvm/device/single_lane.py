@@ -27,7 +27,7 @@ def expand_single_lane_regions(root: Op, subgroup_size: int) -> None:
     for op in root.find(gpu.WarpExecuteOnLane0):
         elements = [element_of(type) if isinstance(type, VectorType) else type for type in op.result_types]
         if 0 < op.warp_size <= subgroup_size and all(
-            isinstance(each, IntegerType | FloatType) or each is index for each in elements
+            isinstance(each, (IntegerType, FloatType)) or each is index for each in elements
         ):
             _Warp(op, subgroup_size).expand()
 

@@ -86,7 +86,7 @@ def _in_global_memory(attr: Any) -> Any:
     """An attribute or a type, with each memref of no memory space put in global memory."""
     if isinstance(attr, ElementsAttr):
         return attr
-    if isinstance(attr, MemRefType | UnrankedMemRefType) and attr.space is None:
+    if isinstance(attr, (MemRefType, UnrankedMemRefType)) and attr.space is None:
         attr = attr.replace(space=IntegerAttr(SPV.address_spaces["global"]))
     return attr.with_sub_elements(_in_global_memory)
 

@@ -182,7 +182,7 @@ def _get_size(op: gpu.SpMatGetSize, call: _Call) -> Sequence[Value]:
 @_lowers(gpu.SpMVBufferSize, gpu.SpMV, gpu.SpMMBufferSize, gpu.SpMM, gpu.SDDMMBufferSize, gpu.SDDMM)
 def _product(op: Any, call: _Call) -> Sequence[Value]:
     is_query = any(result is not op.token for result in op.results)
-    if isinstance(op, gpu.SpMMBufferSize | gpu.SpMM):
+    if isinstance(op, (gpu.SpMMBufferSize, gpu.SpMM)):
         count = len(op.buffers if isinstance(op, gpu.SpMM) else op.buffer_szs)
         if count != (wanted := 3 if _is_2to4(op.a) else 1):
             raise Decline(f"this kind of matrix needs {wanted} work buffers, not {count}")

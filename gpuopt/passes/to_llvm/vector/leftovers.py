@@ -53,7 +53,7 @@ def contract_terms(op: vector.Contraction, rw: Rewriter) -> bool | None:
 def access_rows(
     op: vector.Load | vector.Store | vector.MaskedLoad | vector.MaskedStore, rw: Rewriter
 ) -> Sequence[Value] | None:
-    type = op.out.type if isinstance(op, vector.Load | vector.MaskedLoad) else op.value_to_store.type
+    type = op.out.type if isinstance(op, (vector.Load, vector.MaskedLoad)) else op.value_to_store.type
     dim = len(op.indices) - rank_of(type)
     if not has_rows(type) or element_of(op.base.type) is not element_of(type) or dim < 0:
         return None

@@ -58,18 +58,18 @@ def _access_each_lane(rw: Lowering, base: MemRefType, new: Access, first: Value,
     alignment = rw.types.layout.alignment(type.element)
     if new.alignment:
         alignment = min(alignment, new.alignment)
-    if isinstance(new, vector.MaskedLoad | vector.MaskedStore):
+    if isinstance(new, (vector.MaskedLoad, vector.MaskedStore)):
         mask = new.mask
     else:
         mask = llvm_number(rw, 1, type.replace(element=i1))
-    if isinstance(new, vector.Store | vector.MaskedStore):
+    if isinstance(new, (vector.Store, vector.MaskedStore)):
         return llvm.MaskedScatter(new.value_to_store, pointers, mask, alignment)
     otherwise = new.pass_thru if isinstance(new, vector.MaskedLoad) else rw(llvm.Poison(type))
     return llvm.MaskedGather(pointers, mask, [otherwise], alignment, type)
 
 
 def _access(vector_alignment: bool, op: Access, new: Access, rw: Lowering) -> Op:
-    type = op.out.type if isinstance(op, vector.Load | vector.MaskedLoad) else op.value_to_store.type
+    type = op.out.type if isinstance(op, (vector.Load, vector.MaskedLoad)) else op.value_to_store.type
     require_one_dimension(type)
     converted, alignment = rw.types(type), _alignment(rw, op, type, vector_alignment)
     base = _strided_base(op.base)

@@ -18,7 +18,7 @@ def _print_number(rw: Lowering, value: Value, type: Type) -> None:
         rw.call(_FLOAT_PRINTERS[type.name], [rw(llvm.Bitcast(value, i16)) if type.width == 16 else value])
     elif isinstance(type, FloatType) and type.name in _FORMAT_NUMBERS:
         rw.call("printApFloat", [rw.constant(_FORMAT_NUMBERS[type.name], i32), rw(llvm.ZExt(value, i64))])
-    elif isinstance(type, IntegerType | IndexType) and isinstance(value.type, IntegerType) and value.type.width <= 64:
+    elif isinstance(type, (IntegerType, IndexType)) and isinstance(value.type, IntegerType) and value.type.width <= 64:
         is_unsigned = isinstance(type, IndexType) or type.sign == "u"
         if value.type is not i64:
             value = rw((arith.ExtUI if is_unsigned or type.width == 1 else arith.ExtSI)(value, i64))

@@ -50,7 +50,7 @@ def _element(rw: Lowering, op: vector.Reduction) -> IntegerType | FloatType:
     element = rw.types(op.out.type)
     if isinstance(element, FloatType) != isinstance(op.out.type, FloatType):
         raise Decline(f"LLVM has no arithmetic on '{op.out.type}'")
-    assert isinstance(element, IntegerType | FloatType)
+    assert isinstance(element, (IntegerType, FloatType))
     return element
 
 

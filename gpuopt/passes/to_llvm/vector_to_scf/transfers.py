@@ -159,7 +159,7 @@ class _Peeler:
             return None
         access = op.operands[0].op if isinstance(op, vector.TransferWrite) else op.result.users[0]
         mask_load = op.mask and op.mask.op
-        if not isinstance(access, memref.Load | memref.Store) or (op.mask and not isinstance(mask_load, memref.Load)):
+        if not isinstance(access, (memref.Load, memref.Store)) or (op.mask and not isinstance(mask_load, memref.Load)):
             return None
         rows = _as_rows(rw, access.memref)
         mask_rows = _as_rows(rw, mask_load.operands[0]) if mask_load and _has_mask_rows(op) else None

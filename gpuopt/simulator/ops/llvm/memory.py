@@ -63,7 +63,7 @@ def _offsets(op: llvm.GEP) -> tuple[int, list[int]]:
             assert isinstance(index, int)
             total, type = total + footprint(type).offsets[index], type.members[index]
             continue
-        type = type.element if depth and isinstance(type, llvm.ArrayType | VectorType) else type
+        type = type.element if depth and isinstance(type, (llvm.ArrayType, VectorType)) else type
         if isinstance(index, Value):
             scales.append(footprint(type).stride)
         else:
@@ -108,7 +108,7 @@ def _initialize(t: Threads, op: Op, definition: llvm.Global, buffer: Buffer) -> 
         maker = definition.initializer.entry.ops[-1].operands[0].op
         if isinstance(maker, llvm.Zero):
             buffer.written = None
-        elif not isinstance(maker, llvm.Undef | llvm.Poison):
+        elif not isinstance(maker, (llvm.Undef, llvm.Poison)):
             pointers.store(host, op, host.run(definition.initializer)[0], address, type, is_copy=True)
     elif isinstance(value, ArrayAttr) or encoding_of(leaf).is_packed:
         pointers.store(host, op, constant_of(value, type), address, type)

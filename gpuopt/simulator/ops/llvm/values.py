@@ -87,7 +87,7 @@ def constant_of(attr: Attribute, type: Type) -> Held:
     members = members_of(type)
     if isinstance(attr, ArrayAttr) and members is not None and len(members) == len(attr.items):
         return tuple(map(constant_of, attr.items, members))
-    if not isinstance(attr, IntegerAttr | FloatAttr | StringAttr | ArrayAttr) and not hasattr(attr, "type"):
+    if not isinstance(attr, (IntegerAttr, FloatAttr, StringAttr, ArrayAttr)) and not hasattr(attr, "type"):
         raise Unsupported(f"the constant {attr}")
     return _shaped(numbers_of(attr, leaf_of(type)), type)
 

@@ -21,7 +21,7 @@ from gpuopt.simulator.values import Held, Key, with_lanes
 
 
 def _tensors(values: Sequence[Value]) -> list[Value]:
-    return [value for value in values if isinstance(value.type, TensorType | UnrankedTensorType)]
+    return [value for value in values if isinstance(value.type, (TensorType, UnrankedTensorType))]
 
 
 @meanings.with_tensors("arith", "math", "complex")

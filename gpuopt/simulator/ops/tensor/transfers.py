@@ -24,7 +24,7 @@ _Write = vector.TransferWrite | vector.Scatter
 def _places(op: _Read | _Write, t: Threads, base: Data, moving: Type) -> tuple[list[Array], Array]:
     """The indices, and which of them count. `moving` is the type of the vector."""
     sizes = sizes_of(base, op.base.type)
-    if isinstance(op, vector.TransferRead | vector.TransferWrite):
+    if isinstance(op, (vector.TransferRead, vector.TransferWrite)):
         return transfer_indices(op, t, sizes, moving)
     (mask,), indices = t.values_of([op.mask]), t.values_of(op.offsets)
     # An offset may run on past the end of a row.
