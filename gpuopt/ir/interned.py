@@ -116,7 +116,7 @@ def expected_classes(kind: Any) -> list[tuple[tuple[type, ...], bool]]:
     if kind.__module__ in _CHECKED_MODULES or not kind.__module__.startswith("gpuopt."):
         for base in reversed(kind.__mro__):
             scope = getattr(sys.modules.get(base.__module__), "__dict__", {})
-            for name, annotation in vars(base).get("__annotations__", {}).items() if base is not Interned else ():
+            for name, annotation in getattr(base, "__annotations__", {}).items() if base is not Interned else ():
                 text = annotation.__name__ if isinstance(annotation, type) else str(annotation)
                 item = text.removeprefix("tuple[").removesuffix(", ...]")
                 is_tuple = len(item) == len(text) - len("tuple[, ...]")

@@ -9,7 +9,7 @@ from gpuopt.dialects.cuf.attributes import TRANSFER
 from gpuopt.dialects.fir import constraints as c
 from gpuopt.dialects.fir.attributes import CUDA_DATA
 from gpuopt.dialects.fir.ops.control import REDUCTIONS
-from gpuopt.dialects.fir.types.queries import is_trivial, pointee
+from gpuopt.dialects.fir.queries import is_trivial, pointee
 from gpuopt.dialects.fir.types.simple import ADDRESSES, DESCRIPTORS, BoxType, ReferenceType
 from gpuopt.dialects.gpu.types import AsyncTokenType
 from gpuopt.ir import (

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from gpuopt.dialects.fir.queries import has_dynamic_size, pointee, shape_of
 from gpuopt.dialects.fir.types import simple as types
-from gpuopt.dialects.fir.types.queries import has_dynamic_size, pointee, shape_of
 from gpuopt.dialects.fir.types.records import RecordType
 from gpuopt.dialects.fir.types.simple import ADDRESSES, DESCRIPTORS
 from gpuopt.ir import ComplexType, FunctionType, IndexType, IntegerType, TupleType

@@ -26,7 +26,7 @@ REQUIRED = _Text("<required>")  # as the default of a parameter that follows an 
 
 def _annotation(kind: type, name: str) -> _Text:
     """As it is written, without the modules of its classes."""
-    written = [vars(base).get("__annotations__", {}).get(name) for base in kind.__mro__]
+    written = [getattr(base, "__annotations__", {}).get(name) for base in kind.__mro__]
     found = next(filter(None, written), "Attribute")
     return _Text(re.sub(r"(\w+\.)+(?=\w)", "", found if isinstance(found, str) else formatannotation(found)))
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from gpuopt.dialects import arith, builtin, cuf, fir
 from gpuopt.dialects.fir.attributes import CUDA_DATA
-from gpuopt.dialects.fir.types.queries import element_type, pointee, shape_of
+from gpuopt.dialects.fir.queries import element_type, pointee, shape_of
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
 from gpuopt.ir import DYNAMIC, Op, Rules, Value, i1, i32, index
 from gpuopt.passes.cuf.layout import size_of

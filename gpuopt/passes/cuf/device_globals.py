@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from gpuopt.dialects import builtin, cuf, fir, func
-from gpuopt.dialects.fir.types.queries import pointee
+from gpuopt.dialects.fir.queries import pointee
 from gpuopt.dialects.fir.types.simple import scalar_of
 from gpuopt.ir import DenseAttr, Op, Type
 from gpuopt.ir.symbols import lookup

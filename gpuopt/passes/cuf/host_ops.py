@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from gpuopt.dialects import arith, builtin, cuf, fir, gpu
-from gpuopt.dialects.fir.types.queries import element_type, entity_of, has_dynamic_size, is_trivial, pointee, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, is_trivial, pointee, shape_of
 from gpuopt.dialects.fir.types.simple import ADDRESSES, DESCRIPTORS
 from gpuopt.ir import DYNAMIC, Decline, Op, Rules, SymbolRef, Type, Value, i8, i32, i64, index
 from gpuopt.ir.symbols import lookup

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from gpuopt.dialects import fir, llvm
-from gpuopt.dialects.fir.types.queries import element_type, entity_of, has_dynamic_size, is_assumed_rank, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, is_assumed_rank, shape_of
 from gpuopt.dialects.fir.types.simple import ADDRESSES, DESCRIPTORS
 from gpuopt.ir import (
     Attribute,

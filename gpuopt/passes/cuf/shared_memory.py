@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from gpuopt.dialects import arith, builtin, cuf, fir, gpu
-from gpuopt.dialects.fir.types.queries import element_type, has_dynamic_size, shape_of
+from gpuopt.dialects.fir.queries import element_type, has_dynamic_size, shape_of
 from gpuopt.ir import DYNAMIC, DenseAttr, Op, SymbolRef, Value, VectorType, i8, i32, index
 from gpuopt.ir.diagnostics import hint
 from gpuopt.passes.cuf.layout import footprint, size_of, used_size

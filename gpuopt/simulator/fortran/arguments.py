@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gpuopt.dialects import fir, llvm
-from gpuopt.dialects.fir.types.queries import element_type, entity_of, has_dynamic_size, pointee, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, pointee, shape_of
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import ArrayAttr, FunctionType, StringAttr, Type

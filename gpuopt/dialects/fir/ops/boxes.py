@@ -7,8 +7,7 @@ from typing import ClassVar
 
 from gpuopt.dialects.fir import constraints as c
 from gpuopt.dialects.fir.attributes import PACKING_HEURISTICS, SHAPED, SIGNATURE, TYPEPARAMS, UI64
-from gpuopt.dialects.fir.types import simple as types
-from gpuopt.dialects.fir.types.queries import (
+from gpuopt.dialects.fir.queries import (
     element_type,
     has_dynamic_size,
     is_assumed_rank,
@@ -17,6 +16,7 @@ from gpuopt.dialects.fir.types.queries import (
     rank_of,
     shape_of,
 )
+from gpuopt.dialects.fir.types import simple as types
 from gpuopt.dialects.fir.types.records import RecordType
 from gpuopt.ir import (
     DYNAMIC,

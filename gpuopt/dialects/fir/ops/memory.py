@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.fir import constraints as c
 from gpuopt.dialects.fir.attributes import CUDA_DATA, SHAPED, SIGNATURE, TYPEPARAMS, UI32, UI64, VARIABLE_FLAGS
-from gpuopt.dialects.fir.types.queries import (
+from gpuopt.dialects.fir.queries import (
     element_type,
     entity_of,
     has_dynamic_size,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.arith import FASTMATH
 from gpuopt.dialects.fir.attributes import CUDA_DATA, INLINING, LOCALITY, PROCEDURE_FLAGS
-from gpuopt.dialects.fir.types.queries import is_polymorphic
+from gpuopt.dialects.fir.queries import is_polymorphic
 from gpuopt.dialects.fir.types.records import RecordType
 from gpuopt.dialects.fir.types.simple import ClassType
 from gpuopt.interfaces.functions import Signature

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from gpuopt.dialects.arith import FASTMATH, FLOAT_PREDICATE
 from gpuopt.dialects.fir import constraints as c
 from gpuopt.dialects.fir.attributes import SIGNATURE
-from gpuopt.dialects.fir.types.conversions import is_convertible
-from gpuopt.dialects.fir.types.queries import has_dynamic_size, shape_of
+from gpuopt.dialects.fir.conversions import is_convertible
+from gpuopt.dialects.fir.queries import has_dynamic_size, shape_of
 from gpuopt.dialects.fir.types.simple import CharacterType, TypeDescType
 from gpuopt.ir import (
     COMMUTATIVE,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, fir, llvm
-from gpuopt.dialects.fir.types.queries import element_type, entity_of, has_dynamic_size, is_assumed_rank, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, is_assumed_rank, shape_of
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
 from gpuopt.ir import DYNAMIC, Decline, Op, Rules, Type, Value, i1
 from gpuopt.passes.cuf import markers

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, fir, llvm
-from gpuopt.dialects.fir.types.queries import element_type, entity_of, has_dynamic_size, pointee, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, pointee, shape_of
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS, scalar_of
 from gpuopt.ir import Decline, Op, Type, Value, i1, i32
 from gpuopt.passes.cuf.layout import lowered, member_of, size_of, type_code

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, cf, cuf, fir, gpu, llvm
-from gpuopt.dialects.fir.types.queries import pointee
+from gpuopt.dialects.fir.queries import pointee
 from gpuopt.ir import Attribute, Block, Decline, IntegerAttr, Op, Rules, Value, i32, i64, index
 from gpuopt.passes.cuf import markers
 from gpuopt.passes.cuf.layout import lowered

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from gpuopt.dialects import llvm
-from gpuopt.dialects.fir.types.queries import shape_of
+from gpuopt.dialects.fir.queries import shape_of
 from gpuopt.ir import Type, Value, i64
 from gpuopt.passes.cuf.layout import DIMENSIONS, HEADER, VERSION, descriptor_attribute, descriptor_type
 from gpuopt.passes.cuf.to_gpu.emitter import Emitter, Index

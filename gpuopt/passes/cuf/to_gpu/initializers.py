@@ -6,7 +6,7 @@ import math
 import struct
 
 from gpuopt.dialects import arith, fir, llvm
-from gpuopt.dialects.fir.types.queries import element_type, entity_of, has_dynamic_size, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, shape_of
 from gpuopt.dialects.fir.types.simple import ADDRESSES
 from gpuopt.ir import (
     Attribute,

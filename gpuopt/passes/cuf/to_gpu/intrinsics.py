@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, complex, llvm, math, nvvm
-from gpuopt.dialects.fir.types.queries import element_type, entity_of, pointee
+from gpuopt.dialects.fir.queries import element_type, entity_of, pointee
 from gpuopt.ir import Decline, FloatType, IntegerType, Op, Type, Value, f32, f64, i32, i64
 from gpuopt.passes.cuf.layout import lowered
 from gpuopt.passes.cuf.to_gpu.descriptors import element_at

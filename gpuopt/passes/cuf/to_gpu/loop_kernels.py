@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 
 from gpuopt.dialects import arith, builtin, cuf, fir, func, gpu, scf
-from gpuopt.dialects.fir.types.queries import has_dynamic_size, pointee
+from gpuopt.dialects.fir.queries import has_dynamic_size, pointee
 from gpuopt.dialects.fir.types.simple import ADDRESSES, DESCRIPTORS
 from gpuopt.ir import DYNAMIC, Block, Builder, Decline, FunctionType, Op, Region, SymbolRef, Value, i32, index
 from gpuopt.ir.symbols import FreshNames

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import cuf, fir, llvm
-from gpuopt.dialects.fir.types.queries import element_type, has_dynamic_size, is_trivial, pointee, shape_of
+from gpuopt.dialects.fir.queries import element_type, has_dynamic_size, is_trivial, pointee, shape_of
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
 from gpuopt.ir import DYNAMIC, ComplexType, Decline, Op, Rules, Value, i8, i32
 from gpuopt.passes.cuf import markers

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from gpuopt.dialects import fir
-from gpuopt.dialects.fir.types.queries import shape_of
+from gpuopt.dialects.fir.queries import shape_of
 from gpuopt.ir import Value
 
 # These give their first operand, or a part of it, in another form.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import arith, builtin, cuf, fir, func, llvm
-from gpuopt.dialects.fir.types.queries import element_type, has_dynamic_size, pointee
+from gpuopt.dialects.fir.queries import element_type, has_dynamic_size, pointee
 from gpuopt.ir import NO_ATTRS, Builder, FloatType, Op, SymbolRef, Value, i1
 from gpuopt.passes.cuf.layout import footprint
 from gpuopt.passes.cuf.sides import KERNELS, procedure_kind

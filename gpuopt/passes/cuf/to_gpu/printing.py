@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, fir, gpu, llvm
-from gpuopt.dialects.fir.types.queries import element_type, has_dynamic_size, shape_of
+from gpuopt.dialects.fir.queries import element_type, has_dynamic_size, shape_of
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
 from gpuopt.ir import ComplexType, Decline, FloatType, Op, StringAttr, Type, Value, f64, i1, i8, i32, i64
 from gpuopt.passes.cuf.layout import lowered, member_of, size_of, type_code

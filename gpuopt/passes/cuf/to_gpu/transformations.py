@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, fir, llvm
-from gpuopt.dialects.fir.types.queries import element_type, entity_of, has_dynamic_size, pointee
+from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, pointee
 from gpuopt.ir import Decline, FloatType, IntegerType, Op, Type, Value, i64
 from gpuopt.passes.cuf.layout import lowered, size_of, type_code
 from gpuopt.passes.cuf.to_gpu.assignments import load_element, stored_in, typed_box

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from gpuopt.dialects.fir.queries import INTEGERS, is_polymorphic
 from gpuopt.dialects.fir.types import simple as types
-from gpuopt.dialects.fir.types.queries import INTEGERS, is_polymorphic
 from gpuopt.dialects.fir.types.records import RecordType
 from gpuopt.ir import ComplexType, FloatType, FunctionType, MemRefType, Type, VectorType
 
