@@ -11,10 +11,11 @@ from generator.shrinking import gist, shrink
 parser = argparse.ArgumentParser(description="Check passes on random programs.")
 parser.add_argument("count", type=int)
 parser.add_argument("--first", type=int, default=0, help="the first seed")
+parser.add_argument("--every", action="store_true", help="run every pass that applies, each on the program as it is")
 parser.add_argument("--findings", type=Path, help="a folder for a shrunk program of each kind of finding")
 arguments = parser.parse_args()
 
-campaign, kinds = Campaign(), set()
+campaign, kinds = Campaign(arguments.every), set()
 for seed in range(arguments.first, arguments.first + arguments.count):
     for finding in campaign.check(seed):
         print(finding, flush=True)

@@ -1,4 +1,4 @@
-"""Runs a program before and after each pass of a few random sequences."""
+"""Runs a program before and after each pass: those of a few random sequences, or every one that applies."""
 
 import gc
 import random
@@ -7,7 +7,16 @@ from collections import Counter
 from typing import NamedTuple
 
 import gpuopt
-from generator.pipelines import LOWERINGS, OPTIMIZATIONS, choose, is_refusal, name_of, pipeline_of, whole_lowering
+from generator.pipelines import (
+    LOWERINGS,
+    OPTIMIZATIONS,
+    applying,
+    choose,
+    is_refusal,
+    name_of,
+    pipeline_of,
+    whole_lowering,
+)
 from generator.programs import generate
 from gpuopt.ir import CompileError
 from gpuopt.ir.diagnostics import handling_diagnostics
@@ -69,7 +78,8 @@ def try_step(module, text, step, expected, subgroup_size):
 class Campaign:
     """Counts the programs that each pass has met and changed, and keeps the lowered ones that need no GPU."""
 
-    def __init__(self):
+    def __init__(self, tries_every_pass=False):
+        self.tries_every_pass = tries_every_pass
         self.met, self.changed, self.findings, self.for_the_host = Counter(), Counter(), [], []
 
     def check(self, seed):
@@ -108,7 +118,12 @@ class Campaign:
                     changed.add(name_of(step))
             return True
 
-        for number, (optimizations, lowerings) in enumerate(_SEQUENCES):
+        names = {op.name for op in original.walk()}
+        module, text = original.clone(), first_text
+        for row in applying(OPTIMIZATIONS + LOWERINGS, names) if self.tries_every_pass else ():
+            if row.name not in met and not (run(choose(rng, [row], names, subgroup_size)) and text == first_text):
+                module, text = original.clone(), first_text
+        for number, (optimizations, lowerings) in enumerate(() if self.tries_every_pass else _SEQUENCES):
             module, text = original.clone(), first_text
             tables = [OPTIMIZATIONS] * optimizations + [LOWERINGS] * lowerings
             is_well = all(run(choose(rng, rows, {op.name for op in module.walk()}, subgroup_size)) for rows in tables)

@@ -163,9 +163,14 @@ def _has(names, start):
     return any(map(re.compile(start).match, names))
 
 
+def applying(rows, names):
+    """The rows for a module whose ops have these names."""
+    return [row for row in rows if _has(names, row.needs) and not (row.unless and _has(names, row.unless))]
+
+
 def choose(rng, rows, names, subgroup_size):
     """One step or two, for a module whose ops have these names."""
-    rows = [row for row in rows if _has(names, row.needs) and not (row.unless and _has(names, row.unless))]
+    rows = applying(rows, names)
     (row,) = rng.choices(rows, [row.weight for row in rows])
     if row.name == "convert-gpu-to-nvvm" and (subgroup_size == 64 or rng.random() < 0.3):
         return [f"convert-gpu-to-rocdl{{runtime=HIP {_amd_chip(subgroup_size)}}}"]
