@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from gpuopt.analysis.flow import ValueFlow
 from gpuopt.analysis.needed import is_structured
-from gpuopt.dialects import memref
+from gpuopt.dialects import async_, gpu, memref
 from gpuopt.interfaces.bufferization import TENSORS, BufferType
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.flow import RegionBranch
@@ -35,7 +35,7 @@ class _Reach:
 
     def __init__(self, buffer: Value, flow: ValueFlow) -> None:
         self.values, self.users, self.frees = [buffer], [], []
-        self.is_lost = False  # its address goes where it cannot be followed
+        self.is_lost = False  # its address goes where it cannot be followed, or to work that ends later
         seen = {buffer}
         for value in self.values:  # which grows
             for use in value.uses:
@@ -44,6 +44,7 @@ class _Reach:
                 if (FREE, value) in effects:
                     self.frees.append(op)
                 self.is_lost |= isinstance(op, ExposesAddress) or (isinstance(op, MemoryAccess) and op.moved is value)
+                self.is_lost |= _is_asynchronous(op, buffer)
                 is_input = isinstance(op, DestinationStyle) and use.index not in op.init_span()
                 results = [
                     each for each in op.results if not is_input and isinstance(each.type, (BufferType, *TENSORS))
@@ -51,6 +52,16 @@ class _Reach:
                 views = flow.targets_of(op, use.index) or [each for each in results if (ALLOCATE, each) not in effects]
                 self.values += [each for each in dict.fromkeys(views) if each not in seen]
                 seen.update(views)
+
+
+def _is_asynchronous(user: Op, buffer: Value) -> bool:
+    """Whether it, or an op around it that the buffer is from outside of, gives a token to wait for."""
+    for op in user, *user.ancestors():
+        if buffer.op is not None and op.contains(buffer.op):
+            break
+        if any(isinstance(type, (gpu.AsyncTokenType, async_.TokenType)) for type in op.result_types):
+            return True
+    return False
 
 
 def _is_loop(op: Op) -> bool:
