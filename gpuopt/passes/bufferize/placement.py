@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from gpuopt.analysis.flow import ValueFlow
 from gpuopt.analysis.needed import is_structured
 from gpuopt.dialects import async_, gpu, memref
 from gpuopt.interfaces.bufferization import TENSORS, BufferType
 from gpuopt.interfaces.destinations import DestinationStyle
-from gpuopt.interfaces.flow import RegionBranch
+from gpuopt.interfaces.flow import RegionBranch, exits_of
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.memory import ExposesAddress, MemoryAccess
 from gpuopt.ir import (
@@ -35,7 +35,8 @@ class _Reach:
 
     def __init__(self, buffer: Value, flow: ValueFlow) -> None:
         self.values, self.users, self.frees = [buffer], [], []
-        self.is_lost = False  # its address goes where it cannot be followed, or to work that ends later
+        self.is_lost = False  # its address goes where it cannot be followed
+        self.is_used_later = False  # by asynchronous work
         seen = {buffer}
         for value in self.values:  # which grows
             for use in value.uses:
@@ -44,7 +45,7 @@ class _Reach:
                 if (FREE, value) in effects:
                     self.frees.append(op)
                 self.is_lost |= isinstance(op, ExposesAddress) or (isinstance(op, MemoryAccess) and op.moved is value)
-                self.is_lost |= _is_asynchronous(op, buffer)
+                self.is_used_later |= _is_asynchronous(op, buffer)
                 is_input = isinstance(op, DestinationStyle) and use.index not in op.init_span()
                 results = [
                     each for each in op.results if not is_input and isinstance(each.type, (BufferType, *TENSORS))
@@ -54,12 +55,16 @@ class _Reach:
                 seen.update(views)
 
 
+def _has_token(values: Sequence[Value]) -> bool:
+    return any(isinstance(value.type, (gpu.AsyncTokenType, async_.TokenType)) for value in values)
+
+
 def _is_asynchronous(user: Op, buffer: Value) -> bool:
     """Whether it, or an op around it that the buffer is from outside of, gives a token to wait for."""
     for op in user, *user.ancestors():
         if buffer.op is not None and op.contains(buffer.op):
             break
-        if any(isinstance(type, (gpu.AsyncTokenType, async_.TokenType)) for type in op.result_types):
+        if _has_token(op.results):
             return True
     return False
 
@@ -106,7 +111,7 @@ def _hoist(function: Op, kinds: tuple[type[memref.AllocLike], ...], out_of_loops
     for op in [each for kind in kinds for each in function.find(kind)]:
         assert op.parent is not None
         reach = _Reach(op.out, flow)
-        if out_of_loops and (reach.frees or reach.is_lost):
+        if out_of_loops and (reach.frees or reach.is_lost or reach.is_used_later):
             continue  # each iteration frees or keeps a buffer of its own
         uses = {value.block for value in reach.values} | {user.parent for user in reach.users}
         needed = blocks.common_dominator(op.parent, uses)
@@ -205,7 +210,8 @@ def _ends_with_a_scope(op: Op, reach: _Reach) -> bool:
     left = {user.parent_op for user in reach.users if user.traits & TERMINATOR and not user.successors}
     for owner in op.ancestors():
         if owner.traits & ALLOCATION_SCOPE:
-            return owner not in left
+            ends = [end for region in owner.regions for end in exits_of(region)] if reach.is_used_later else []
+            return owner not in left and not any(_has_token(end.operands) for end in ends)
         if _is_loop(owner) or not isinstance(owner, RegionBranch):
             break
     return False
@@ -227,7 +233,7 @@ def optimize_allocation_liveness(function: Op) -> None:
             continue
         reach = _Reach(allocated[0], flow)
         frees = [free for free in reach.frees if free.operands == allocated and not free.results]
-        if reach.is_lost or len(frees) != 1 or frees[0].parent is not op.parent:
+        if reach.is_lost or reach.is_used_later or len(frees) != 1 or frees[0].parent is not op.parent:
             continue
         last = None
         for user in [_ancestor_in(op.parent, user) for user in reach.users if user is not frees[0]]:
