@@ -130,11 +130,24 @@ class _Peeler:
             return False
         return self.lower_tensors or isinstance(op.base.type, MemRefType)
 
+    def meets_padding(self, op: vector.Transfer) -> bool:
+        """Whether its buffer would be read element by element, though there is room between its rows."""
+        shape = op.vector_type.shape
+        return self.target_rank == 0 and len(shape) > 1 and shape[-1].bit_count() > 1 and _BUFFERED not in op.attrs
+
+    def unroll_padded(self, op: vector.Transfer, rw: Rewriter) -> object:
+        if not self.meets_padding(op):
+            return None
+        if isinstance(op, vector.TransferRead):
+            return self.unroll_read(op, rw)
+        assert isinstance(op, vector.TransferWrite)
+        return self.unroll_write(op, rw)
+
     # With loops. A vector cannot be indexed by a loop's counter, so it goes through a buffer.
 
     def buffer(self, op: vector.Transfer, rw: Rewriter) -> Op | bool | None:
         scope = next((each for each in op.ancestors() if each.traits & ALLOCATION_SCOPE), None)
-        if _BUFFERED in op.attrs or scope is None or not self.applies(op):
+        if _BUFFERED in op.attrs or scope is None or not self.applies(op) or self.meets_padding(op):
             return None
         rw.move_to_start(next(each for each in scope.regions if each.contains(op.parent)).entry)
         data, mask = rw(memref.Alloca.of(MemRefType((), op.vector_type))), op.mask
@@ -333,6 +346,7 @@ def transfer_patterns(target_rank: int, unroll: bool, lower_tensors: bool, lower
     else:
         patterns.add(vector.Transfer, peeler.buffer)
         patterns.add(vector.Transfer, peeler.loop)
+        patterns.add(vector.Transfer, peeler.unroll_padded)
     if lower_scalable:
         patterns.add(vector.TransferWrite, peeler.write_transposed)
     if target_rank == 1:
