@@ -22,10 +22,11 @@ class Tokens:
         self._passed: set[Value] = set()  # to a function, or back from it
         self.streams: set[Value] = set()  # those that are, though they come from another function
         self.reused: set[tuple[Op, Value]] = set()  # the uses after which a token's stream or event is still needed
-        flow, users = ValueFlow(), []
+        flow = ValueFlow()
+        used: dict[Op, list[Value]] = {}  # the tokens of each op that has any, each once
         for op in root.walk():
             if tokens := [(n, value) for n, value in enumerate(op.operands) if value.type is gpu.token]:
-                users.append(op)
+                used[op] = list(dict.fromkeys([token for _, token in tokens]))
             for position, token in tokens:
                 for heir in (*flow.targets_of(op, position), *_queued_after(op)):
                     self._link(token, heir)
@@ -34,16 +35,15 @@ class Tokens:
                     self._link(outer, inner)
                     self._passed.add(outer)
         families: dict[Value, list[Value]] = {}
-        for op in users:
-            for token in [value for value in op.operands if value.type is gpu.token]:
+        for op, operands in used.items():
+            for token in operands:
                 if token not in families:
                     family = self._family(token)
                     families.update(dict.fromkeys(family, family))
                     if not self._passed.isdisjoint(family) and _is_of_streams(family):
                         self.streams.update(family)
-        for op in users:
             if not _queued_after(op) and isinstance(op, (gpu.AsyncOp, async_.Yield)):
-                self._note_reuse(op, families)
+                self._note_reuse(op, operands, families)
 
     def _link(self, one: Value, other: Value) -> None:
         self._links[one].append(other)
@@ -58,8 +58,7 @@ class Tokens:
                     family.append(other)
         return family
 
-    def _note_reuse(self, op: Op, families: dict[Value, list[Value]]) -> None:
-        tokens = list(dict.fromkeys([value for value in op.operands if value.type is gpu.token]))
+    def _note_reuse(self, op: Op, tokens: list[Value], families: dict[Value, list[Value]]) -> None:
         for position, token in enumerate(tokens):
             family = families[token]
             has_twin = any([families[later] is family for later in tokens[position + 1 :]])
