@@ -370,12 +370,46 @@ INCREMENT = """%x = memref.load %a[%c0, AT] : memref<5x12xi32>
 SHARED_INCREMENT = f"scf.forall (%t) in (12) {{ {INCREMENT.replace('AT', '%t')} }} {{mapping = [#gpu.thread<x>]}}"
 
 
+ADD_IN_PLACE = "linalg.add ins(%a, %a : memref<5x12xi32>, memref<5x12xi32>) outs(%a : memref<5x12xi32>)"
+FUNCTIONS = f"""memref.global "private" @counter : memref<5x12xi32> = dense<0>
+    func.func private @elsewhere(memref<5x12xi32>)
+    func.func private @double(%a: memref<5x12xi32>) {{ {ADD_IN_PLACE} return }}
+    func.func private @double_again(%a: memref<5x12xi32>) {{ CALL(double) CALL(double_again) return }}
+    func.func private @double_counter(%unused: memref<5x12xi32>) {{
+      %a = memref.get_global @counter : memref<5x12xi32>
+      {ADD_IN_PLACE}
+      return
+    }}
+    func.func private @fill_through_scratch(%to: memref<5x12xi32>) {{
+      %a = memref.alloca() : memref<5x12xi32>
+      %one = arith.constant 1 : i32
+      linalg.fill ins(%one : i32) outs(%a : memref<5x12xi32>)
+      {ADD_IN_PLACE}
+      memref.copy %a, %to : memref<5x12xi32> to memref<5x12xi32>
+      return
+    }}
+    func.func private @increment_own(%a: memref<5x12xi32>) {{
+      {NUMBERS} %one = arith.constant 1 : i32
+      %t = gpu.thread_id x
+      {INCREMENT.replace("AT", "%t")}
+      return
+    }}"""
+TO_WARPS = TO_THREADS.replace("[12, 1, 1]", "[8, 1, 1] warp_size = 4")
+
+
+def over_warps(count, body):
+    return f"scf.forall (%w) in ({count}) {{ {body} }} {{mapping = [#gpu.warp<x>]}}"
+
+
 def in_one_block(body):
-    return f"""func.func @f(%a: memref<5x12xi32>) attributes {{target}} {{
+    """In it, `CALL(g)` calls one of `FUNCTIONS` with `%a`."""
+    text = f"""{FUNCTIONS if "CALL" in body else ""}
+    func.func @f(%a: memref<5x12xi32>) attributes {{target}} {{
       {NUMBERS} %one = arith.constant 1 : i32
       scf.forall (%b) in (1) {{ {body} }} {{mapping = [#gpu.block<x>]}}
       return
     }}"""
+    return re.sub(r"CALL\((\w+)\)", r"func.call @\1(%a) : (memref<5x12xi32>) -> ()", text)
 
 
 @pytest.mark.parametrize(
@@ -383,6 +417,7 @@ def in_one_block(body):
     [
         (f"linalg.fill ins(%one : i32) outs(%a : memref<5x12xi32>) {SHARED_INCREMENT}", 2),
         (f"linalg.fill ins(%one : i32) outs(%a : memref<5x12xi32>) gpu.barrier {SHARED_INCREMENT}", 2),
+        (f"CALL(fill_through_scratch) {SHARED_INCREMENT}", 2),
         (INCREMENT.replace("AT", "%c1"), 1),
         (f"scf.for %i = %c0 to %c3 step %c1 {{ {INCREMENT.replace('AT', '%c1')} }}", 2),
         (
@@ -404,7 +439,17 @@ def test_threads_keep_in_step_outside_their_loops(body, barriers):
 @pytest.mark.parametrize(
     "update",
     [
-        "linalg.add ins(%a, %a : memref<5x12xi32>, memref<5x12xi32>) outs(%a : memref<5x12xi32>)",
+        ADD_IN_PLACE,
+        "CALL(double)",
+        "CALL(double_again)",
+        "CALL(double_counter)",
+        "CALL(elsewhere)",
+        """linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>], iterator_types = ["parallel", "parallel"]}
+            outs(%a : memref<5x12xi32>) {
+        ^bb0(%old: i32):
+          gpu.printf "%d", %old : i32
+          linalg.yield %old : i32
+        }""",
         "%old = memref.atomic_rmw addi %one, %a[%c0, %c0] : (i32, memref<5x12xi32>) -> i32",
     ],
 )
@@ -412,6 +457,39 @@ def test_threads_keep_in_step_outside_their_loops(body, barriers):
 def test_an_update_that_every_thread_would_make_is_refused(update, rest):
     with pytest.raises(CompileError, match="every thread of a block would repeat the update"):
         scheduled(in_one_block(f"{update} {rest}"), TO_THREADS)
+
+
+def test_a_call_that_asks_for_its_thread_is_left_to_its_author():
+    after = A.copy()
+    Program(scheduled(in_one_block("CALL(increment_own)"), TO_THREADS)).call("f", after)
+    np.testing.assert_equal(after[0], A[0] + 1)
+
+
+def test_lanes_keep_in_step_in_a_loop_over_warps():
+    payload = in_one_block(over_warps(2, INCREMENT.replace("AT", "%w")))
+    assert str(scheduled(payload, TO_WARPS)).count("gpu.barrier") == 2
+    assert_keeps(payload, TO_WARPS)
+
+
+def test_a_warp_may_update_a_matrix_together():
+    matrix, place = '!gpu.mma_matrix<16x16xi32, "COp">', "%a[%c0, %c0] {leadDimension = 12 : index}"
+    body = f"""%m = gpu.subgroup_mma_load_matrix {place} : memref<5x12xi32> -> {matrix}
+        gpu.subgroup_mma_store_matrix %m, {place} : {matrix}, memref<5x12xi32>"""
+    assert str(scheduled(in_one_block(over_warps(1, body)), TO_WARPS)).count("gpu.barrier") == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        (over_warps(1, ADD_IN_PLACE), "every lane of a warp would repeat the update that 'linalg.add' makes"),
+        (over_warps(1, "CALL(double)"), "every lane of a warp would repeat the update that 'func.call' may make"),
+        (over_warps(1, INCREMENT.replace("AT", "%w")), "which other warps would miss"),
+        (over_warps(2, f"scf.for %i = %c0 to %w step %c1 {{ {INCREMENT.replace('AT', '%w')} }}"), "would miss"),
+    ],
+)
+def test_a_race_among_lanes_is_refused(body, message):
+    with pytest.raises(CompileError, match=message):
+        scheduled(in_one_block(body), TO_WARPS)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.gpu.attributes.mappings import MAPPINGS
 from gpuopt.dialects.transform.ops import devices
 from gpuopt.dialects.transform.ops.tiling import MapCopyToThreads
+from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.ir import Decline, Op, Rewriter, element_of
 from gpuopt.passes.gpu.copy_threads import threads_for_copy
@@ -90,11 +91,17 @@ def _check_nesting(outer: Distribution, distributions: dict[scf.Forall, Distribu
         raise Decline("the threads that have no iteration would miss a barrier in it; see sync_after_distribute")
 
 
-def _keep_threads_in_step(op: devices.MapNestedForallToThreads, launch: gpu.Launch, rw: Rewriter) -> None:
-    unshared = UnsharedOps(launch, op.sync_after_distribute)
+def _keep_threads_in_step(op: devices.MapNestedForallToThreads, unshared: UnsharedOps, rw: Rewriter) -> None:
     for update in unshared.updates:
-        problem = f"every thread of a block would repeat the update that '{update.name}' makes"
-        raise failure(op, f"{problem}; tile_using_forall shares it out", update, "it is in no loop over threads")
+        verb = "may make" if isinstance(update, CallLike) else "makes"
+        repeats = f"would repeat the update that '{update.name}' {verb}; tile_using_forall shares it out"
+        if unshared.warp_loop_around(update):
+            raise failure(op, f"every lane of a warp {repeats}", update, "it is in no loop over lanes")
+        raise failure(op, f"every thread of a block {repeats}", update, "it is in no loop over threads")
+    for each in unshared.after_barrier:
+        if not unshared.is_reached_by_all(each):
+            problem = f"the lanes of a warp need a barrier before '{each.name}', which other warps would miss"
+            raise failure(op, f"{problem}; map the loop to threads", each, "it is in no loop over lanes")
     with rw.excursion():
         for each in unshared.after_barrier:
             rw.move_before(each).insert(gpu.Barrier())
@@ -115,7 +122,7 @@ def map_nested_forall_to_threads(op: devices.MapNestedForallToThreads, target: O
             distributions[loop] = Distribution(loop, mapping_of(loop, to_blocks=False), op.block_dims, op.warp_size)
             _check_nesting(distributions[loop], distributions, op.sync_after_distribute)
     if math.prod(op.block_dims) > 1:
-        _keep_threads_in_step(op, target, rw)
+        _keep_threads_in_step(op, UnsharedOps(target, distributions.values(), op.sync_after_distribute), rw)
     _resize(rw, target, "block", op.block_dims)
     zero = as_value(rw.move_to_start(target.body.entry), 0)
     for distribution in distributions.values():
