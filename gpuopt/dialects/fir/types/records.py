@@ -36,6 +36,17 @@ def _read_members(p: Parser, closer: str) -> Members:
     return members
 
 
+def _fault_in(lengths: Members, fields: Members) -> str | None:
+    if not all(isinstance(type, (IntegerType, IntType)) for _, type in lengths):
+        return "LEN parameter must be integral type"
+    if any(isinstance(type, (*NOT_STORED, BoxCharType, ShiftType)) for _, type in fields):
+        return "field parameter has invalid type"
+    for members, noun in (lengths, "LEN parameter"), (fields, "field"):
+        if len(dict(members)) < len(members):
+            return f"{noun} cannot have duplicate name"
+    return None
+
+
 class RecordType(DialectType, name="fir.type"):
     """`!fir.type<name(length:i32){field:f32}>`. Inside itself it is written as its name alone."""
 
@@ -62,17 +73,14 @@ class RecordType(DialectType, name="fir.type"):
         if is_packed:
             p.expect(">")
         p.expect(">")
-        if not all(isinstance(type, (IntegerType, IntType)) for _, type in lengths):
-            raise p.error("LEN parameter must be integral type", start)
-        if any(isinstance(type, (*NOT_STORED, BoxCharType, ShiftType)) for _, type in fields):
-            raise p.error("field parameter has invalid type", start)
-        for members, noun in (lengths, "LEN parameter"), (fields, "field"):
-            if len(dict(members)) < len(members):
-                raise p.error(f"{noun} cannot have duplicate name", start)
         known = record.definition
+        if lengths == known.lengths and fields == known.fields and (lengths or fields):
+            return record  # flang spells a record out at each use
+        if fault := _fault_in(lengths, fields):
+            raise p.error(fault, start)
         if not (known.lengths or known.fields):
             known.lengths, known.fields, known.is_packed = lengths, fields, is_packed
-        elif (lengths or fields) and (lengths, fields) != (known.lengths, known.fields):
+        elif lengths or fields:
             raise p.error("cannot redefine record type members", start)
         return record
 
