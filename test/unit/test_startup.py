@@ -21,3 +21,5 @@ def test_a_lowering_imports_no_rare_part_of_llvm_and_no_bytecode(command):
     assert "gpuopt.dialects.llvm.ops.memory" in names
     rare = [f"gpuopt.dialects.llvm.{part}" for part in llvm._RARE_OPS + llvm._RARE_ATTRIBUTES]
     assert names & {*rare, "gpuopt.bytecode.reader", "gpuopt.bytecode.writer"} == set()
+    unused = "llvm.ops.math_intrinsics", "nvvm.ops.warps", "nvvm.attributes.matrices"
+    assert names.isdisjoint(f"gpuopt.dialects.{part}" for part in unused)

@@ -4,33 +4,46 @@ from typing import TYPE_CHECKING
 
 from gpuopt.ir import Dialect
 
+_RARE_ATTRIBUTES = ["attributes.matrices", "attributes.modifiers", "attributes.tensor_memory"]
+
 DIALECT = Dialect(
     "nvvm",
     __name__,
     ops=[
+        "ops.registers",
+        "ops.barriers",
         "ops.warps",
-        "ops.synchronization",
+        "ops.arithmetic",
         "ops.wmma",
         "ops.mma",
         "ops.tiles",
         "ops.copies",
         "ops.mbarriers",
+        "ops.fences",
         "ops.control",
+        "ops.rare_registers",
         "ops.warpgroups",
-        "ops.arithmetic",
+        "ops.conversions",
         "ops.tensor_memory",
     ],
-    attributes=["attributes"],
+    attributes=["attributes.targets", "attributes.enums", *_RARE_ATTRIBUTES],
     verify_attribute="checks.verify_attribute",
+    rare=_RARE_ATTRIBUTES,
 )
 
 if TYPE_CHECKING:
-    from gpuopt.dialects.nvvm.attributes import (
-        MMAShapeAttr as MMAShapeAttr,
-        TargetAttr as TargetAttr,
-        TileShapeAttr as TileShapeAttr,
+    from gpuopt.dialects.nvvm.attributes.matrices import MMAShapeAttr as MMAShapeAttr, TileShapeAttr as TileShapeAttr
+    from gpuopt.dialects.nvvm.attributes.targets import TargetAttr as TargetAttr
+    from gpuopt.dialects.nvvm.ops.arithmetic import RcpApproxFtzF32 as RcpApproxFtzF32
+    from gpuopt.dialects.nvvm.ops.barriers import (
+        Barrier as Barrier,
+        Barrier0 as Barrier0,
+        BarrierArrive as BarrierArrive,
+        ClusterBarrier as ClusterBarrier,
+        Membar as Membar,
+        SyncWarp as SyncWarp,
     )
-    from gpuopt.dialects.nvvm.ops.control import BarrierArrive as BarrierArrive, FenceProxyAcquire as FenceProxyAcquire
+    from gpuopt.dialects.nvvm.ops.control import InlinePtx as InlinePtx
     from gpuopt.dialects.nvvm.ops.copies import (
         CpAsync as CpAsync,
         CpAsyncBulkTensorLoad as CpAsyncBulkTensorLoad,
@@ -39,29 +52,18 @@ if TYPE_CHECKING:
         CpAsyncWaitGroup as CpAsyncWaitGroup,
         Prefetch as Prefetch,
     )
+    from gpuopt.dialects.nvvm.ops.fences import FenceProxyAcquire as FenceProxyAcquire
     from gpuopt.dialects.nvvm.ops.mbarriers import (
         MBarrierArrive as MBarrierArrive,
         MBarrierArriveExpectTx as MBarrierArriveExpectTx,
         MBarrierArriveNoComplete as MBarrierArriveNoComplete,
         MBarrierInit as MBarrierInit,
+        MBarrierInval as MBarrierInval,
         MBarrierTestWait as MBarrierTestWait,
         MBarrierTryWaitParity as MBarrierTryWaitParity,
     )
     from gpuopt.dialects.nvvm.ops.mma import MmaSync as MmaSync
-    from gpuopt.dialects.nvvm.ops.synchronization import (
-        Barrier as Barrier,
-        InlinePtx as InlinePtx,
-        MatchSync as MatchSync,
-    )
-    from gpuopt.dialects.nvvm.ops.tiles import LdMatrix as LdMatrix, StMatrix as StMatrix
-    from gpuopt.dialects.nvvm.ops.warpgroups import (
-        WgmmaCommitGroup as WgmmaCommitGroup,
-        WgmmaFence as WgmmaFence,
-        WgmmaMmaAsync as WgmmaMmaAsync,
-        WgmmaWaitGroup as WgmmaWaitGroup,
-    )
-    from gpuopt.dialects.nvvm.ops.warps import (
-        Barrier0 as Barrier0,
+    from gpuopt.dialects.nvvm.ops.registers import (
         BlockDimX as BlockDimX,
         BlockDimY as BlockDimY,
         BlockDimZ as BlockDimZ,
@@ -71,7 +73,6 @@ if TYPE_CHECKING:
         BlockInClusterIdX as BlockInClusterIdX,
         BlockInClusterIdY as BlockInClusterIdY,
         BlockInClusterIdZ as BlockInClusterIdZ,
-        ClusterBarrier as ClusterBarrier,
         ClusterDimBlocksX as ClusterDimBlocksX,
         ClusterDimBlocksY as ClusterDimBlocksY,
         ClusterDimBlocksZ as ClusterDimBlocksZ,
@@ -85,17 +86,23 @@ if TYPE_CHECKING:
         GridDimY as GridDimY,
         GridDimZ as GridDimZ,
         LaneId as LaneId,
-        MBarrierInval as MBarrierInval,
-        Membar as Membar,
         RangedRegister as RangedRegister,
-        RcpApproxFtzF32 as RcpApproxFtzF32,
-        Redux as Redux,
         Register as Register,
-        Shfl as Shfl,
-        SyncWarp as SyncWarp,
         ThreadIdX as ThreadIdX,
         ThreadIdY as ThreadIdY,
         ThreadIdZ as ThreadIdZ,
+    )
+    from gpuopt.dialects.nvvm.ops.tiles import LdMatrix as LdMatrix, StMatrix as StMatrix
+    from gpuopt.dialects.nvvm.ops.warpgroups import (
+        WgmmaCommitGroup as WgmmaCommitGroup,
+        WgmmaFence as WgmmaFence,
+        WgmmaMmaAsync as WgmmaMmaAsync,
+        WgmmaWaitGroup as WgmmaWaitGroup,
+    )
+    from gpuopt.dialects.nvvm.ops.warps import (
+        MatchSync as MatchSync,
+        Redux as Redux,
+        Shfl as Shfl,
         VoteSync as VoteSync,
     )
     from gpuopt.dialects.nvvm.ops.wmma import (

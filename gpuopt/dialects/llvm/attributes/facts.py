@@ -7,7 +7,7 @@ from typing import Any
 from gpuopt.dialects.llvm.attributes.enums import MOD_REF
 from gpuopt.ir import AttributeParser, DialectAttr, IntegerAttr, IntegerType, Type, parameter, to_signed
 from gpuopt.ir.declare.parameters import BOOLEAN, INTEGER, TYPE, ParameterKind, attribute_of
-from gpuopt.ir.properties import ArrayOf, PropKind
+from gpuopt.ir.properties import BOOL, ArrayOf, PropKind
 
 
 class MemoryEffectsAttr(DialectAttr, name="llvm.memory_effects"):
@@ -75,6 +75,7 @@ def kind_called(mnemonic: str, words: str = "") -> PropKind:
     return PropKind(DialectAttr, words, lambda attr: attr.mnemonic == f"llvm.{mnemonic}")
 
 
+I1 = BOOL.called("1-bit signless integer attribute")
 NO_MEMORY_EFFECTS = MemoryEffectsAttr(*["none"] * 6)
 MEMORY_EFFECTS = PropKind(MemoryEffectsAttr, "")
 DEREFERENCEABLE = PropKind(DereferenceableAttr, "LLVM dereferenceable attribute")

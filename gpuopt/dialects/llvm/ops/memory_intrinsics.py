@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.llvm.attributes.facts import ACCESS_GROUPS, ALIAS_SCOPES, TBAA_TAGS
-from gpuopt.dialects.llvm.ops.math_intrinsics import I1
+from gpuopt.dialects.llvm.attributes.facts import ACCESS_GROUPS, ALIAS_SCOPES, I1, TBAA_TAGS
 from gpuopt.dialects.llvm.types import POINTER, VALUE, ptr
 from gpuopt.ir import (
     PURE,

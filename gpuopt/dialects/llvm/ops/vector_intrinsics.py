@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.llvm.ops.math_intrinsics import I1
+from gpuopt.dialects.llvm.attributes.facts import I1
 from gpuopt.dialects.llvm.types import MASK, POINTER, VALUE, VECTOR, primitive_bits, vector_of
 from gpuopt.ir import PURE, DictAttr, Op, Result, Value, operand, operands, optional_operand, prop, result
 from gpuopt.ir.constraints import SIGNLESS_INTEGER

@@ -1,40 +1,31 @@
-"""Fences, the rarer registers, and the ops that steer a thread, a cluster or a grid."""
+"""The ops that steer a thread, a cluster or a grid, and inline PTX."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from gpuopt.dialects.llvm import PointerType, pointer_in
-from gpuopt.dialects.nvvm.attributes import (
-    CANCEL_QUERY,
-    GRID_DEPENDENCY,
-    MEM_ORDER,
-    MEM_SCOPE,
-    PROXY,
-    REGISTER_ACTION,
-    needs_sm,
+from gpuopt.dialects.nvvm.attributes.modifiers import CANCEL_QUERY, GRID_DEPENDENCY, REGISTER_ACTION
+from gpuopt.dialects.nvvm.attributes.targets import needs_sm
+from gpuopt.dialects.nvvm.inline import PREDICATED, OnlyPtx
+from gpuopt.ir import (
+    IntegerType,
+    Op,
+    Result,
+    Results,
+    Value,
+    i1,
+    i16,
+    i32,
+    operand,
+    operands,
+    optional_operand,
+    prop,
+    result,
+    results,
 )
-from gpuopt.dialects.nvvm.inline import OnlyPtx
-from gpuopt.dialects.nvvm.ops.warps import FixedRegister, Register
-from gpuopt.ir import IntegerType, Op, Result, Value, i1, i16, i32, operand, optional_operand, prop, result
 from gpuopt.ir.constraints import one_of
-from gpuopt.ir.properties import FLAG, I32, Number
-
-
-class GlobalTimerLow(Register, name="nvvm.read.ptx.sreg.globaltimer.lo"): ...
-
-
-class TotalSmemSize(FixedRegister, name="nvvm.read.ptx.sreg.total.smem.size"): ...
-
-
-class AggregateSmemSize(FixedRegister, name="nvvm.read.ptx.sreg.aggr.smem.size"):
-    """The bytes of shared memory that the block has, those of the system included."""
-
-    verify_context = needs_sm(90)
-
-
-DECLARED = [
-    type("EnvironmentRegister", (FixedRegister,), {"__module__": __name__}, name=f"nvvm.read.ptx.sreg.envreg{number}")
-    for number in range(32)
-]
+from gpuopt.ir.properties import FLAG, I32, STRING, Number
 
 
 class Exit(Op, name="nvvm.exit"):
@@ -93,14 +84,6 @@ class GridDepControl(Op, name="nvvm.griddepcontrol"):
     syntax = "$kind attr-dict"
 
 
-class BarrierArrive(OnlyPtx, name="nvvm.barrier.arrive"):
-    """Arrives at a barrier without waiting."""
-
-    barrier_id: Value | None = optional_operand(i32)
-    threads: Value = operand(i32)
-    syntax = "(`id` `=` $barrier_id^)? `number_of_threads` `=` $threads attr-dict"
-
-
 class Mapa(Op, name="nvvm.mapa"):
     """The same place in the shared memory of another block of the cluster."""
 
@@ -141,69 +124,13 @@ class QueryCancel(Op, name="nvvm.clusterlaunchcontrol.query.cancel"):
             raise self.error("get_first_cta_id_x, get_first_cta_id_y, get_first_cta_id_z query types return an i32")
 
 
-class FenceScCluster(Op, name="nvvm.fence.sc.cluster"):
-    """A sequentially consistent fence for the cluster."""
+class InlinePtx(OnlyPtx, name="nvvm.inline_ptx"):
+    """Runs PTX text on its operands."""
 
-    syntax = "attr-dict"
-
-
-class FenceMBarrierInit(Op, name="nvvm.fence.mbarrier.init"):
-    """Lets the cluster see the barriers that have been set up."""
-
-    syntax = "attr-dict"
-
-
-class FenceSyncRestrict(Op, name="nvvm.fence.sync_restrict"):
-    """A fence for shared memory alone."""
-
-    order: str = prop(MEM_ORDER)
-    syntax = "attr-dict"
-
-    def verify(self) -> None:
-        if self.order not in ("acquire", "release"):
-            raise self.error("only acquire and release semantics are supported")
-
-
-class FenceProxySyncRestrict(FenceSyncRestrict, name="nvvm.fence.proxy.sync_restrict"):
-    """The same, between plain accesses and asynchronous ones."""
-
-    from_proxy: str = prop(PROXY, "fromProxy", default="generic")
-    to_proxy: str = prop(PROXY, "toProxy", default="async")
-
-    def verify(self) -> None:
-        super().verify()
-        if self.from_proxy != "generic":
-            raise self.error("only generic is support for from_proxy attribute")
-        if self.to_proxy != "async":
-            raise self.error("only async is supported for to_proxy attribute")
-
-
-class TensorMapFence(Op):
-    """Orders the writing of a tensor's descriptor before its use."""
-
-    scope: str = prop(MEM_SCOPE)
-    from_proxy: str = prop(PROXY, "fromProxy", default="generic")
-    to_proxy: str = prop(PROXY, "toProxy", default="tensormap")
-
-    def verify(self) -> None:
-        if self.from_proxy != "generic":
-            raise self.error("uni-directional proxies only support generic for from_proxy attribute")
-        if self.to_proxy != "tensormap":
-            raise self.error("uni-directional proxies only support tensormap for to_proxy attribute")
-
-
-_PROXIES = "(`from_proxy` `=` $from_proxy^)? (`to_proxy` `=` $to_proxy^)? attr-dict"
-
-
-class FenceProxyAcquire(TensorMapFence, name="nvvm.fence.proxy.acquire"):
-    """Lets the copy engine see a tensor map that has been changed and released."""
-
-    addr: Value = operand(pointer_in(0))
-    size: Value = operand(i32)
-    syntax = f"$scope $addr `,` $size {_PROXIES}"
-
-
-class FenceProxyRelease(TensorMapFence, name="nvvm.fence.proxy.release"):
-    """Publishes the changes that this thread has made to tensor maps."""
-
-    syntax = f"$scope {_PROXIES}"
+    code: str = prop(STRING, "ptxCode")
+    read_only: Sequence[Value] = operands()
+    read_write: Sequence[Value] = operands()
+    predicate: Value | None = optional_operand(i1)
+    outs: Results = results()
+    syntax = f"""$code (`ro` `(` $read_only^ `:` type($read_only) `)`)?
+        (`rw` `(` $read_write^ `:` type($read_write) `)`)? {PREDICATED} attr-dict (`->` type($outs)^)?"""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from gpuopt.dialects.llvm import POINTER, PointerType, pointer_in
 from gpuopt.dialects.llvm.types import space_of
 from gpuopt.dialects.nvvm.alignment import AlignedAccess
-from gpuopt.dialects.nvvm.attributes import (
+from gpuopt.dialects.nvvm.attributes.modifiers import (
     CACHE_LEVEL,
     CACHE_MODIFIER,
     CTA_GROUP,
@@ -15,8 +15,8 @@ from gpuopt.dialects.nvvm.attributes import (
     TMA_LOAD_MODE,
     TMA_REDUCTION,
     TMA_STORE_MODE,
-    needs_sm,
 )
+from gpuopt.dialects.nvvm.attributes.targets import needs_sm
 from gpuopt.dialects.nvvm.inline import PREDICATED, HasPtxForm
 from gpuopt.ir import Op, Value, i1, i16, i32, i64, operand, operands, optional_operand, prop
 from gpuopt.ir.declare.attributes import without_name

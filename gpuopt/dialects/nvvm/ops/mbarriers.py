@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects.llvm import I1, PointerType, pointer_in
-from gpuopt.dialects.nvvm.attributes import MEM_SCOPE
+from gpuopt.dialects.nvvm.attributes.enums import MEM_SCOPE
 from gpuopt.dialects.nvvm.inline import PREDICATED, HasPtxForm, OnlyPtx
 from gpuopt.ir import (
     Op,
@@ -160,3 +160,10 @@ class CpAsyncMBarrierArrive(Op, name="nvvm.cp.async.mbarrier.arrive"):
     addr: Value = operand(pointer_in(0, 3))
     noinc: bool = prop(I1, default=False)
     syntax = "$addr attr-dict `:` type(operands)"
+
+
+class MBarrierInval(Op, name="nvvm.mbarrier.inval"):
+    """Ends the use of a word of memory as a barrier."""
+
+    addr: Value = operand(pointer_in(0, 3))
+    syntax = "$addr attr-dict `:` type($addr)"

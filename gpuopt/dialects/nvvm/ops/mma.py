@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from gpuopt.dialects import llvm
-from gpuopt.dialects.nvvm.attributes import (
+from gpuopt.dialects.nvvm.attributes.matrices import (
     B1_OP,
     BLOCK_SCALE_FORMAT,
     BLOCK_SCALE_KIND,

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
-from gpuopt.dialects.nvvm.attributes import (
-    BLOCK_SCALE_KIND,
-    CTA_GROUP,
+from gpuopt.dialects.nvvm.attributes.matrices import BLOCK_SCALE_KIND
+from gpuopt.dialects.nvvm.attributes.modifiers import CTA_GROUP
+from gpuopt.dialects.nvvm.attributes.targets import needs_exactly_sm
+from gpuopt.dialects.nvvm.attributes.tensor_memory import (
     TC_ACCESS_SHAPE,
     TC_BLOCK_SCALE,
     TC_COLLECTOR,
@@ -16,7 +17,6 @@ from gpuopt.dialects.nvvm.attributes import (
     TC_KIND,
     TC_MULTICAST,
     TC_WAIT,
-    needs_exactly_sm,
 )
 from gpuopt.ir import Op, Result, Value, VectorType, i1, i8, i16, i32, i64, operand, optional_operand, prop, result
 from gpuopt.ir.constraints import one_of, vector_of_length

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.nvvm.alignment import AlignedAccess
-from gpuopt.dialects.nvvm.attributes import MMA_LAYOUT, TILE_ELEMENT, TILE_SHAPE, TileShapeAttr
+from gpuopt.dialects.nvvm.attributes.matrices import MMA_LAYOUT, TILE_ELEMENT, TILE_SHAPE, TileShapeAttr
 from gpuopt.ir import Result, Value, i32, operand, operands, prop, result
 from gpuopt.ir.properties import I32
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
-from gpuopt.dialects.nvvm.attributes import (
+from gpuopt.dialects.nvvm.attributes.matrices import (
     INT_OVERFLOW,
     MMA_LAYOUT,
     MMA_SHAPE,
@@ -11,8 +11,8 @@ from gpuopt.dialects.nvvm.attributes import (
     WGMMA_SCALE_OUT,
     WGMMA_TYPE,
     MMAShapeAttr,
-    needs_exactly_sm,
 )
+from gpuopt.dialects.nvvm.attributes.targets import needs_exactly_sm
 from gpuopt.dialects.nvvm.inline import OnlyPtx
 from gpuopt.ir import Op, Result, Value, i64, operand, prop, result
 from gpuopt.ir.properties import I64

@@ -1,143 +1,15 @@
-"""The nvvm dialect's registers and warp-wide ops."""
+"""The ops by which the lanes of a warp exchange, compare and combine values."""
 
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
-from gpuopt.dialects.nvvm.attributes import (
-    MEM_SCOPE,
-    REDUX_KIND,
-    SHFL_KIND,
-    VOTE_KIND,
-    TargetAttr as TargetAttr,
-    needs_sm,
-)
-from gpuopt.ir import PURE, Op, Result, Value, f32, i1, i32, operand, prop, result
+from gpuopt.dialects.nvvm.attributes.enums import MATCH_KIND, REDUX_KIND, SHFL_KIND, VOTE_KIND
+from gpuopt.dialects.nvvm.attributes.targets import needs_sm
+from gpuopt.ir import Op, Result, Value, f32, i1, i32, i64, operand, optional_operand, prop, result
 from gpuopt.ir.constraints import one_of
 from gpuopt.ir.properties import BOOL, FLAG
 
 _WORD = one_of(i32, f32)
-
-
-class Register(Op):
-    """One whose value may change between two reads."""
-
-    out: Result = result(llvm.VALUE)
-    syntax = "attr-dict `:` type($out)"
-
-
-class FixedRegister(Register, traits=PURE):
-    """Reads a special register whose value stays the same throughout a thread."""
-
-
-class RangedRegister(llvm.RegisterRead):
-    """Reads a special register, such as an id or a size, whose values `range` may bound."""
-
-    def verify(self) -> None:
-        bounds = self.range
-        if bounds and bounds.lower == bounds.upper and bounds.lower not in (0, -1):
-            ends = f"they aren't min (0) or max ({2**bounds.width - 1}) value"
-            raise self.error(f"invalid range attribute: Lower == Upper, but {ends}! This is an invalid constant range.")
-
-
-class ClusterRegister(RangedRegister):
-    """Reads an id or a size that has to do with clusters, which begin with sm_90."""
-
-    verify_context = needs_sm(90)
-
-
-# fmt: off
-class ThreadIdX(RangedRegister, name="nvvm.read.ptx.sreg.tid.x"): ...
-class ThreadIdY(RangedRegister, name="nvvm.read.ptx.sreg.tid.y"): ...
-class ThreadIdZ(RangedRegister, name="nvvm.read.ptx.sreg.tid.z"): ...
-class BlockDimX(RangedRegister, name="nvvm.read.ptx.sreg.ntid.x"): ...
-class BlockDimY(RangedRegister, name="nvvm.read.ptx.sreg.ntid.y"): ...
-class BlockDimZ(RangedRegister, name="nvvm.read.ptx.sreg.ntid.z"): ...
-class BlockIdX(RangedRegister, name="nvvm.read.ptx.sreg.ctaid.x"): ...
-class BlockIdY(RangedRegister, name="nvvm.read.ptx.sreg.ctaid.y"): ...
-class BlockIdZ(RangedRegister, name="nvvm.read.ptx.sreg.ctaid.z"): ...
-class GridDimX(RangedRegister, name="nvvm.read.ptx.sreg.nctaid.x"): ...
-class GridDimY(RangedRegister, name="nvvm.read.ptx.sreg.nctaid.y"): ...
-class GridDimZ(RangedRegister, name="nvvm.read.ptx.sreg.nctaid.z"): ...
-class ClusterIdX(ClusterRegister, name="nvvm.read.ptx.sreg.clusterid.x"): ...
-class ClusterIdY(RangedRegister, name="nvvm.read.ptx.sreg.clusterid.y"): ...
-class ClusterIdZ(RangedRegister, name="nvvm.read.ptx.sreg.clusterid.z"): ...
-class ClusterDimX(RangedRegister, name="nvvm.read.ptx.sreg.nclusterid.x"): ...
-class ClusterDimY(RangedRegister, name="nvvm.read.ptx.sreg.nclusterid.y"): ...
-class ClusterDimZ(RangedRegister, name="nvvm.read.ptx.sreg.nclusterid.z"): ...
-class BlockInClusterIdX(ClusterRegister, name="nvvm.read.ptx.sreg.cluster.ctaid.x"): ...
-class BlockInClusterIdY(ClusterRegister, name="nvvm.read.ptx.sreg.cluster.ctaid.y"): ...
-class BlockInClusterIdZ(ClusterRegister, name="nvvm.read.ptx.sreg.cluster.ctaid.z"): ...
-class ClusterDimBlocksX(ClusterRegister, name="nvvm.read.ptx.sreg.cluster.nctaid.x"): ...
-class ClusterDimBlocksY(ClusterRegister, name="nvvm.read.ptx.sreg.cluster.nctaid.y"): ...
-class ClusterDimBlocksZ(RangedRegister, name="nvvm.read.ptx.sreg.cluster.nctaid.z"): ...
-class ClusterId(ClusterRegister, name="nvvm.read.ptx.sreg.cluster.ctarank"): ...
-class ClusterDim(RangedRegister, name="nvvm.read.ptx.sreg.cluster.nctarank"): ...
-class LaneId(RangedRegister, name="nvvm.read.ptx.sreg.laneid"): ...
-class WarpSize(RangedRegister, name="nvvm.read.ptx.sreg.warpsize"): ...
-class WarpId(RangedRegister, name="nvvm.read.ptx.sreg.warpid"): ...
-class WarpDim(RangedRegister, name="nvvm.read.ptx.sreg.nwarpid"): ...
-class SmId(RangedRegister, name="nvvm.read.ptx.sreg.smid"): ...
-class SmDim(RangedRegister, name="nvvm.read.ptx.sreg.nsmid"): ...
-class GridId(RangedRegister, name="nvvm.read.ptx.sreg.gridid"): ...
-class LaneMaskEq(FixedRegister, name="nvvm.read.ptx.sreg.lanemask.eq"): ...
-class LaneMaskLe(FixedRegister, name="nvvm.read.ptx.sreg.lanemask.le"): ...
-class LaneMaskLt(FixedRegister, name="nvvm.read.ptx.sreg.lanemask.lt"): ...
-class LaneMaskGe(FixedRegister, name="nvvm.read.ptx.sreg.lanemask.ge"): ...
-class LaneMaskGt(FixedRegister, name="nvvm.read.ptx.sreg.lanemask.gt"): ...
-class DynamicSmemSize(FixedRegister, name="nvvm.read.ptx.sreg.dynamic.smem.size"): ...
-class Clock(Register, name="nvvm.read.ptx.sreg.clock"): ...
-class Clock64(Register, name="nvvm.read.ptx.sreg.clock64"): ...
-class GlobalTimer(Register, name="nvvm.read.ptx.sreg.globaltimer"): ...
-# fmt: on
-
-
-class Barrier0(Op, name="nvvm.barrier0"):
-    """Waits for all threads of the block."""
-
-    syntax = "attr-dict"
-
-
-class SyncWarp(Op, name="nvvm.bar.warp.sync"):
-    """Waits for the lanes of the warp that the mask names."""
-
-    mask: Value = operand(i32)
-    syntax = "$mask attr-dict `:` type($mask)"
-
-
-class Membar(Op, name="nvvm.memory.barrier"):
-    """Orders this thread's accesses to memory, as seen within a scope."""
-
-    scope: str = prop(MEM_SCOPE)
-    syntax = "$scope attr-dict"
-
-
-class ClusterBarrier(Op):
-    """Tells the cluster's barrier that this thread has come, and does not wait."""
-
-    aligned: bool = prop(FLAG)
-    syntax = "attr-dict"
-
-
-class ClusterArrive(ClusterBarrier, name="nvvm.cluster.arrive"): ...
-
-
-class ClusterArriveRelaxed(ClusterBarrier, name="nvvm.cluster.arrive.relaxed"):
-    """Tells the cluster's barrier that this thread has come, and orders no memory."""
-
-    verify_context = needs_sm(90)
-
-
-class ClusterWait(ClusterBarrier, name="nvvm.cluster.wait"):
-    """Waits until all threads of the cluster have arrived."""
-
-    verify_context = needs_sm(90)
-
-
-class MBarrierInval(Op, name="nvvm.mbarrier.inval"):
-    """Ends the use of a word of memory as a barrier."""
-
-    addr: Value = operand(llvm.pointer_in(0, 3))
-    syntax = "$addr attr-dict `:` type($addr)"
 
 
 class Shfl(Op, name="nvvm.shfl.sync"):
@@ -209,9 +81,27 @@ class Redux(Op, name="nvvm.redux.sync"):
             )
 
 
-class RcpApproxFtzF32(Op, name="nvvm.rcp.approx.ftz.f", traits=PURE):
-    """A quick reciprocal, which takes subnormal numbers for zero."""
+class MatchSync(Op, name="nvvm.match.sync"):
+    """The mask of the lanes that have the same value as this one."""
 
-    arg: Value = operand(f32)
-    out: Result = result(f32)
-    syntax = "$arg attr-dict `:` type($out)"
+    kind: str = prop(MATCH_KIND)
+    thread_mask: Value = operand(i32)
+    val: Value = operand(one_of(i32, i64))
+    out: Result = result(one_of(i32, llvm.STRUCT.called("LLVM struct type")))
+    syntax = "$kind $thread_mask `,` $val attr-dict `:` type($val) `->` type($out)"
+
+    def verify(self) -> None:
+        if self.kind == "any" and self.out.type is not i32:
+            raise self.error("match.sync 'any' returns an i32")
+        if self.kind == "all" and getattr(self.out.type, "members", ()) != (i32, i1):
+            raise self.error(
+                "match.sync 'all' returns a two element struct with first element as i32 and second element as i1"
+            )
+
+
+class ElectSync(Op, name="nvvm.elect.sync"):
+    """True in one of the lanes that take part."""
+
+    mask: Value | None = optional_operand(i32)
+    out: Result = result(i1)
+    syntax = "($mask^)? attr-dict `->` type($out)"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.nvvm.alignment import AlignedAccess
-from gpuopt.dialects.nvvm.attributes import MMA_FRAG, MMA_LAYOUT, MMA_TYPE
+from gpuopt.dialects.nvvm.attributes.matrices import MMA_FRAG, MMA_LAYOUT, MMA_TYPE
 from gpuopt.ir import Op, Result, Type, Value, VectorType, f16, f32, f64, i32, operand, operands, prop, result
 from gpuopt.ir.properties import I32
 

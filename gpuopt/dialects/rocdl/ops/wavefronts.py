@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.rocdl.intrinsics import Intrinsic
-from gpuopt.ir import PURE, SAME_TYPE, DictAttr, Result, Value, i1, i32, operand, prop, result
+from gpuopt.ir import PURE, SAME_TYPE, DictAttr, Op, Result, Value, i1, i32, operand, prop, result
 from gpuopt.ir.constraints import exactly
 from gpuopt.ir.declare.attributes import without_name
 from gpuopt.ir.properties import DICTIONARIES, I32
@@ -42,12 +42,16 @@ class WavefrontSize(Register, name="rocdl.wavefrontsize"): ...
 # fmt: on
 
 
-class Barrier(llvm.Nullary, name="rocdl.barrier"):
+class Barrier(Op, name="rocdl.barrier"):
     """Waits for the whole workgroup, and makes what it has written visible."""
 
+    syntax = "attr-dict"
 
-class SBarrier(llvm.Nullary, Intrinsic, name="rocdl.s.barrier"):
+
+class SBarrier(Intrinsic, name="rocdl.s.barrier"):
     """Waits for the whole workgroup, and orders no memory."""
+
+    syntax = "attr-dict"
 
 
 class WordBinary(Intrinsic):

@@ -7,7 +7,7 @@ from functools import cache
 
 from gpuopt.dialects import arith, cf, gpu, llvm, math, nvvm
 from gpuopt.dialects.nvvm.alignment import AlignedAccess
-from gpuopt.dialects.nvvm.ops.warps import DynamicSmemSize
+from gpuopt.dialects.nvvm.ops.registers import DynamicSmemSize
 from gpuopt.ir import Decline, Op, Rules, Type, Value, VectorType, bf16, f16, f32, f64, i1, i32
 from gpuopt.ir.builtin.data_layout import DataLayout
 from gpuopt.passes.to_llvm.device import assertions, buffers, functions, indices, printing, reductions, wmma

@@ -31,7 +31,10 @@ def _in_shared_memory(address: Value, w: BodyWriter) -> Operand:
 
 rules = plain_calls(
     {
-        **dict.fromkeys((mbarriers.MBarrierInit, mbarriers.EarlyArrival, mbarriers.MBarrierTryWaitParity), _by_pointer),
+        mbarriers.MBarrierInit: _by_pointer,
+        mbarriers.MBarrierInval: _by_pointer,
+        mbarriers.EarlyArrival: _by_pointer,
+        mbarriers.MBarrierTryWaitParity: _by_pointer,
         mbarriers.CpAsyncMBarrierArrive: lambda op: _by_pointer(op, op.noinc and "noinc"),
         mbarriers.ByteCount: lambda op: _by_scope(op, op.scope),
     }

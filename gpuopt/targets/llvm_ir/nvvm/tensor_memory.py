@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
-from gpuopt.dialects.nvvm.attributes import TC_COLLECTOR, TC_COLLECTOR_BUFFER, TC_KIND
+from gpuopt.dialects.nvvm.attributes.tensor_memory import TC_COLLECTOR, TC_COLLECTOR_BUFFER, TC_KIND
 from gpuopt.dialects.nvvm.ops import tensor_memory as ops
 from gpuopt.ir import Decline, i32, i64
 from gpuopt.targets.llvm_ir import folding

@@ -1,0 +1,1 @@
+"""The nvvm dialect's attributes."""
