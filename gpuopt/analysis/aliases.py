@@ -6,6 +6,8 @@ the parameters of its function, and values of which nothing is known.
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from gpuopt.analysis.calls import Callers
@@ -48,18 +50,28 @@ class Origin(NamedTuple):
 _UNKNOWN, _ANY = Origin("unknown"), Origin("any")
 
 
+class _Question(NamedTuple):
+    """Whether a parameter of a function may be given what overlaps `other`: a global, or another parameter."""
+
+    function: Function
+    parameter: Value
+    other: Value | Op
+    trusts_callers: bool
+
+
 class Aliases:
     """Answers for values of one function. What it has found of a value stays true as ops are moved, copied or erased.
 
     A function that others can call may be given one buffer twice, or a global. With `trust_callers`, it is taken that
-    this happens only where a call in the module shows it, as mlir-opt's affine passes take for granted.
+    callers outside the module never do so, as mlir-opt's affine passes take for granted. The calls and launches in the
+    module are looked at either way, and a function whose address is taken may be given anything.
     """
 
     def __init__(self, trust_callers: bool = False) -> None:
         self.trust_callers = trust_callers
         self._origins: dict[Value, frozenset[Origin]] = {}
         self._escapes: dict[Value, bool] = {}
-        self._overlaps: dict[tuple[Origin, Origin], bool] = {}
+        self._given: dict[Function, list[list[frozenset[Origin]]] | None] = {}
         self._callers: Callers | None = None
         self._flow = ValueFlow()
         self._depth = 0
@@ -144,52 +156,81 @@ class Aliases:
     # Comparing origins.
 
     def _any_overlap(self, first: frozenset[Origin], second: frozenset[Origin]) -> bool:
-        return not first.isdisjoint(second) or any(self._overlap(one, other) for one in first for other in second)
+        return any(each is True or self._is_passed(each) for each in self._overlaps(first, second))
 
-    def _overlap(self, first: Origin, second: Origin) -> bool:
-        """Of two that are not the same."""
+    def _overlaps(self, first: frozenset[Origin], second: frozenset[Origin]) -> Iterator[Literal[True] | _Question]:
+        """For each two origins that may overlap, True, or the question on which it depends."""
+        for one in first:
+            for other in second:
+                if overlap := self._overlap(one, other):
+                    yield overlap
+
+    def _overlap(self, first: Origin, second: Origin) -> bool | _Question:
+        if first == second or _ANY in (first, second):
+            return True
         if first.kind > second.kind:
             first, second = second, first
-        if _ANY in (first, second):
-            return True
         if second is _UNKNOWN:
             return first.kind != "allocated" or (isinstance(first.source, Value) and self.escapes(first.source))
         if second.kind != "parameter" or first.kind == "allocated":
             return False
-        if (first, second) not in self._overlaps:
-            self._overlaps[first, second] = True  # what a recursive call finds
-            self._overlaps[first, second] = self._is_passed(first, second)
-        return self._overlaps[first, second]
-
-    def _is_passed(self, other: Origin, origin: Origin) -> bool:
-        """Whether a caller may give for a parameter what overlaps a global or another parameter."""
-        parameter = origin.source
-        assert isinstance(parameter, Value) and parameter.block
+        parameter, other = second.source, first.source
+        assert isinstance(parameter, Value) and parameter.block and other
         function = parameter.block.parent_op
         assert isinstance(function, Function)
-        twin = other.source if isinstance(other.source, Value) else None
-        if twin is not None and twin.block is not parameter.block:
+        parameters = [parameter, other] if isinstance(other, Value) else [parameter]
+        if parameters[-1].block is not parameter.block:
             return True
-        if any([each.index >= len(function.function_type.inputs) for each in (parameter, twin) if each]):
+        if any([each.index >= len(function.function_type.inputs) for each in parameters]):
             return not self.trust_callers  # a buffer of a GPU function's own
-        if twin and all(["llvm.noalias" in function.attrs_of_argument(each.index) for each in (parameter, twin)]):
+        promises = ["llvm.noalias" in function.attrs_of_argument(each.index) for each in parameters]
+        if isinstance(other, Value) and all(promises):
             return False
-        self._callers = self._callers or Callers.around(function)
-        calls = self._callers.calls_of(function)
-        is_closed = calls and self._callers.knows_all_calls(function)
-        # A function that is also named otherwise, as a value or a kernel, has calls in the module that do not show.
-        is_trusted = self.trust_callers and len(calls) == len(self._callers.users_of(function))
-        if not (is_closed or is_trusted) or self._depth >= _MAX_CALL_DEPTH:
-            return True
-        self._depth += 1
-        given = [(call.call_arguments[parameter.index], twin and call.call_arguments[twin.index]) for call in calls]
-        found = any(
-            self._any_overlap(self.origins(ours), self.origins(theirs) if theirs else frozenset([other]))
-            for ours, theirs in given
-            if {ours, theirs} != {parameter, twin}  # a recursive call that passes them on adds nothing
-        )
-        self._depth -= 1
-        return found
+        return _Question(function, parameter, other, self.trust_callers)
+
+    # Asking the callers.
+
+    def _is_passed(self, question: _Question) -> bool:
+        """A question leads to others, about the callers' own parameters. All are answered at once, and for good."""
+        self._callers = callers = self._callers or Callers.around(question.function)
+        askers: dict[_Question, list[_Question]] = defaultdict(list)
+        pending, affirmed = [question], []
+        while pending:
+            asked = pending.pop()
+            answers = callers.answers[asked.function]
+            if asked not in answers:
+                reasons = set(self._reasons(asked, callers))
+                answers[asked] = True in reasons
+                for reason in reasons:
+                    if reason is not True:
+                        askers[reason].append(asked)
+                        pending.append(reason)
+            if answers[asked]:
+                affirmed.append(asked)
+        for asked in affirmed:  # the list grows
+            callers.answers[asked.function][asked] = True
+            affirmed += askers.pop(asked, ())
+        return callers.answers[question.function][question]
+
+    def _reasons(self, question: _Question, callers: Callers) -> Iterator[Literal[True] | _Question]:
+        """The `_overlaps` of what each caller gives."""
+        function, parameter, other, _ = question
+        if function not in self._given:
+            self._given[function] = self._origins_given(function, callers)
+        calls = self._given[function]
+        if calls is None:
+            yield True
+            return
+        for given in calls:
+            theirs = given[other.index] if isinstance(other, Value) else frozenset([Origin("global", other)])
+            yield from self._overlaps(given[parameter.index], theirs)
+
+    def _origins_given(self, function: Function, callers: Callers) -> list[list[frozenset[Origin]]] | None:
+        """Those of each argument of each call or launch. None if there may be others that count."""
+        calls = callers.arguments_given(function)
+        if calls is None or not (self.trust_callers or (calls and callers.knows_all_calls(function))):
+            return None
+        return [list(map(self.origins, arguments)) for arguments in calls]
 
     # Tracing forward.
 

@@ -1,4 +1,4 @@
-"""Ops that call a function. What can be called is a `Function`."""
+"""Ops that call or launch a function. What can be called is a `Function`."""
 
 from __future__ import annotations
 
@@ -41,6 +41,17 @@ class CallLike(Op):
         symbol = self.callee_symbol
         found = lookup(self, symbol) if symbol is not None else None
         return found if isinstance(found, Function) else None
+
+
+class LaunchLike(Op):
+    """It has other threads run a function. Unlike a call, it cannot be inlined, and gets no results from it."""
+
+    @property
+    def call_arguments(self) -> Sequence[Value]:
+        raise NotImplementedError
+
+    def find_kernel(self) -> Op | None:
+        raise NotImplementedError
 
 
 def parameters_of(function: Function) -> Sequence[Value]:

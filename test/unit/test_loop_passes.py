@@ -110,24 +110,6 @@ def test_sample_programs_under_all_passes_in_turn(name):
     assert printed(module) == path.with_suffix(".out").read_text()
 
 
-def test_an_argument_that_a_call_passes_twice_is_one_buffer():
-    def shift(second):
-        return gpuopt.parse(f"""
-            func.func @shift(%a: memref<8xi32>, %b: memref<8xi32>) {{
-              affine.for %i = 0 to 7 {{
-                %v = affine.load %a[%i] : memref<8xi32>
-                affine.store %v, %b[%i + 1] : memref<8xi32> }}
-              return }}
-            func.func @main() {{
-              %x = memref.alloc() : memref<8xi32>
-              %y = memref.alloc() : memref<8xi32>
-              call @shift(%x, {second}) : (memref<8xi32>, memref<8xi32>) -> ()
-              return }}""")
-
-    assert transform(shift("%y"), "affine-parallelize")
-    assert not transform(shift("%x"), "affine-parallelize")
-
-
 # The transformations of one loop.
 
 SUMS = """

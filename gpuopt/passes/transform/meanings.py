@@ -15,6 +15,7 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from typing import Any, TypeVar
 
+from gpuopt.analysis.cache import NestedRun, will_change
 from gpuopt.ir import Decline, Op, Rules
 from gpuopt.passes.transform.failures import Silenceable, declined, failure
 from gpuopt.passes.transform.handles import Item
@@ -64,22 +65,24 @@ def for_each(op: Op, state: State, function: Callable[[Any, Any, State], Outcome
     """A failure at one target does not keep the function from the others."""
     joined: list[list[Item]] = [[] for _ in op.results]
     failures: list[Silenceable] = []
-    for target in state.ops(op.operands[0]):
-        if target.is_erased:
-            failures.append(failure(op, "a target was erased with an earlier one that held it", target))
-            continue
-        if target.parent is not None:
-            state.rw.move_before(target)
-        state.rw.loc = target.loc
-        try:
-            if kinds and not isinstance(target, kinds):
-                raise failure(op, "transform applied to the wrong op kind", target)
-            for items, more in zip(joined, by_result(op, function(op, target, state)), strict=True):
-                items += more
-        except Decline as reason:
-            failures.append(declined(op, reason, target))
-        except Silenceable as error:
-            failures.append(error)
+    with NestedRun():
+        for target in state.ops(op.operands[0]):
+            if target.is_erased:
+                failures.append(failure(op, "a target was erased with an earlier one that held it", target))
+                continue
+            if target.parent is not None:
+                state.rw.move_before(target)
+            state.rw.loc = target.loc
+            will_change(target)
+            try:
+                if kinds and not isinstance(target, kinds):
+                    raise failure(op, "transform applied to the wrong op kind", target)
+                for items, more in zip(joined, by_result(op, function(op, target, state)), strict=True):
+                    items += more
+            except Decline as reason:
+                failures.append(declined(op, reason, target))
+            except Silenceable as error:
+                failures.append(error)
     if failures:
         state.bind_results(op, joined)
         raise reduce(Silenceable.followed_by, failures)

@@ -16,6 +16,7 @@ from gpuopt.dialects.gpu.attributions import (
 from gpuopt.dialects.gpu.ops.kernels import KERNEL, Func, Module
 from gpuopt.dialects.gpu.ops.tokens import ASYNC, AsyncOp, dependencies_text, parse_dependencies
 from gpuopt.dialects.gpu.types import TOKEN, token
+from gpuopt.interfaces.calls import LaunchLike
 from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import (
@@ -294,7 +295,7 @@ _SIZE = one_of(index, i32, i64)
 _SAME_SIZES = "all of {gridSizeX, gridSizeY, gridSizeZ, blockSizeX, blockSizeY, blockSizeZ} have same type"
 
 
-class LaunchFunc(AnyLaunch, name="gpu.launch_func"):
+class LaunchFunc(AnyLaunch, LaunchLike, name="gpu.launch_func"):
     """Runs `@module::@kernel` in each thread of a grid, on the stream `async_object` if there is one."""
 
     kernel: SymbolRef = prop(SYMBOL_REF)
@@ -339,6 +340,10 @@ class LaunchFunc(AnyLaunch, name="gpu.launch_func"):
         cx, cy, cz = cluster or (None, None, None)
         all_sizes = gx, gy, gz, bx, by, bz, cx, cy, cz
         return cls(dependencies, kernel, *all_sizes, shared_size, arguments, stream, token if is_async else None)
+
+    @property
+    def call_arguments(self) -> Sequence[Value]:
+        return self.kernel_operands
 
     def find_kernel(self) -> Op | None:
         module = self.enclosing(builtin.Module)
