@@ -71,8 +71,6 @@ def _used_inputs(map: AffineMap) -> tuple[bool, ...]:
 
 def _reclassify(map: AffineMap, values: Sequence[Value], moving: Sequence[int]) -> Applied:
     """Turn the inputs at `moving` from dimensions to symbols or back. They go after those that stay."""
-    if not moving:
-        return map, list(values)
     inputs, new = Inputs(), list(map.inputs)
     for position in [*[each for each in range(len(values)) if each not in moving], *moving]:
         new[position] = inputs.add(values[position], (position >= map.num_dims) != (position in moving))
@@ -81,12 +79,17 @@ def _reclassify(map: AffineMap, values: Sequence[Value], moving: Sequence[int]) 
 
 def canonicalize(map: AffineMap, values: Sequence[Value], known: Known | None = None) -> Applied:
     """Make symbols of all that can be, inline constants, and drop unused and repeated operands."""
-    if fixed := [n for n in range(map.num_dims) if is_symbol(values[n], None, known)]:
+    if map.num_dims and (fixed := [n for n in range(map.num_dims) if is_symbol(values[n], None, known)]):
         map, values = _reclassify(map, values, fixed)
-    if map.num_symbols:
-        varying = [n for n in range(map.num_dims, len(values)) if not is_symbol(values[n], None, known)]
-        map, values = _reclassify(map, values, [n for n in varying if is_dim(values[n], None, known)])
-    elif all(_used_inputs(map)) and len(set(values)) == len(values):
+    varying, has_constant = [], False
+    for position in range(map.num_dims, len(values)):
+        value = values[position]
+        has_constant |= value.const is not None
+        if not is_symbol(value, None, known) and is_dim(value, None, known):
+            varying.append(position)
+    if varying:
+        map, values = _reclassify(map, values, varying)
+    if not has_constant and all(_used_inputs(map)) and len(set(values)) == len(values):
         return map, list(values)
     inputs, new = Inputs(), list(map.inputs)
     for position, (value, used) in enumerate(zip(values, _used_inputs(map), strict=True)):

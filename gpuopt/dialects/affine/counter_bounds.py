@@ -93,7 +93,7 @@ class Ranges:
 
 
 def simplify_in_loops(map: AffineMap, values: Sequence[Value]) -> AffineMap:
-    if not any([loop_of(value) for value in values]):
+    if not any([loop_of(value) for value in values if value.op is None]):
         return _simplify_anywhere(map)
     ranges = Ranges(map, values)
     return map.with_results([ranges.simplify(expr) for expr in map.results])

@@ -56,7 +56,7 @@ def loop_of(value: Value) -> Op | None:
 def _is_top_level(value: Value) -> bool:
     block = value.block
     owner = block.parent_op if block else None
-    return owner is not None and bool(owner.traits & AFFINE_SCOPE)
+    return owner is not None and owner.traits & AFFINE_SCOPE != 0
 
 
 def _is_in_or_above(value: Value, region: Region | None) -> bool:
@@ -109,15 +109,16 @@ def _dim_grounds(value: Value, scope: Region | None, known: Known) -> Grounds:
 
 def _holds(start: Value, scope: Region | None, grounds_of: Callable[..., Grounds], known: Known | None) -> bool:
     known = {} if known is None else known
-    if start.op is None and start.type is index:  # an argument rests on no other value
-        return grounds_of(start, scope, known) is not None
+    grounds = grounds_of(start, scope, known)
+    if not grounds:  # it rests on no other value
+        return grounds is not None
     verdicts = known.setdefault((grounds_of, scope), {})
     needed_by: dict[Value, Value | None] = {start: None}
     pending = [start]
     while pending:
         value = pending.pop()
         if value in verdicts:
-            grounds: Grounds = () if verdicts[value] else None
+            grounds = () if verdicts[value] else None
         else:
             grounds = grounds_of(value, scope, known) if value.type is index else None
         if grounds is None:
@@ -135,16 +136,24 @@ def _holds(start: Value, scope: Region | None, grounds_of: Callable[..., Grounds
 
 def is_symbol(value: Value, scope: Region | None = None, known: Known | None = None) -> bool:
     """Whether it may be a symbol in `scope`, or by default where it is defined."""
-    if scope is None and value.type is index and _is_top_level(value):
+    if value.type is not index:
+        return False
+    if scope is None and _is_top_level(value):
         return True
-    return _holds(value, scope_of(value.op) if value.op and not scope else scope, _symbol_grounds, known)
+    if value.op is None:
+        return scope is not None and _is_in_or_above(value, scope)
+    return _holds(value, scope or scope_of(value.op), _symbol_grounds, known)
 
 
 def is_dim(value: Value, scope: Region | None = None, known: Known | None = None) -> bool:
     """Whether it may be a dimension in `scope`, or by default where it is defined."""
-    if scope is None and value.type is index and _is_top_level(value):
+    if value.op is None:
+        return is_symbol(value, scope) or (value.type is index and loop_of(value) is not None)
+    if value.type is not index:
+        return False
+    if scope is None and _is_top_level(value):
         return True
-    return _holds(value, scope_of(value.op) if value.op and not scope else scope, _dim_grounds, known)
+    return _holds(value, scope or scope_of(value.op), _dim_grounds, known)
 
 
 def verify_map_operands(op: Op, values: Sequence[Value], num_dims: int) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 
 from gpuopt.interfaces.reshapes import Groups, collapsed_shape, times
 from gpuopt.interfaces.slices import without
@@ -175,6 +176,7 @@ def _may_be_equal(a: int, b: int) -> bool:
     return a == b or DYNAMIC in (a, b)
 
 
+@cache
 def can_cast(a: Type, b: Type) -> bool:
     """Whether `memref.cast` goes from one type to the other."""
     kinds = MemRefType, UnrankedMemRefType

@@ -80,8 +80,9 @@ class Apply(MapOp, name="affine.apply"):
             raise self.error("mapping must produce one value")
 
     def verify_context(self) -> None:
-        scope = scope_of(self)
-        for value in self.operands[self.map.num_dims :]:
+        symbols = self.operands[self.map.num_dims :]
+        scope = scope_of(self) if symbols else None
+        for value in symbols:
             if not is_symbol(value, scope, findings) and is_dim(value, scope, findings):
                 raise self.plain_error("dimensional operand cannot be used as a symbol")
 

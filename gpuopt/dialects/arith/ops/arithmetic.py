@@ -118,12 +118,12 @@ def _suits(value: object, element: Type) -> bool:
 
 
 def index_constant(value: int) -> Constant:
-    return Constant(IntegerAttr(value, index))
+    return Constant(IntegerAttr(value, index), index)
 
 
 def as_value(b: Builder, number: int | Value, type: Type = index) -> Value:
     """A number becomes a new constant."""
-    return number if isinstance(number, Value) else b(Constant(number_attr(number, type)))
+    return number if isinstance(number, Value) else b(Constant(number_attr(number, type), type))
 
 
 class IntBinary(Op, traits=PURE | ELEMENTWISE | SAME_TYPE):

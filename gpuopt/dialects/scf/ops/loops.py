@@ -124,6 +124,7 @@ class For(LoopLike, ConditionallySpeculatable, name="scf.for", traits=ALLOCATION
         args, yielded = self.body.args, last_op(self.regions[0]).operands
         if self.results or yielded or len(args) > 1:
             verify_carried(self, self.init_args, args[1:], yielded or None)
-            super().verify_regions()
+            if not yielded:  # else that has checked every edge
+                super().verify_regions()
         if not args or args[0].type is not self.operands[0].type:
             raise self.error("expected induction variable to be same type as bounds and step")

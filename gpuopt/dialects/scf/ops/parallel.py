@@ -114,13 +114,14 @@ class Parallel(ParallelLoop, name="scf.parallel"):
         steps, variables, end = self.step, self.body.args, last_op(self.region)
         if not steps:
             raise self.error("needs at least one tuple element for lowerBound, upperBound and step")
-        if any([step.const is not None and step.const <= 0 for step in steps]):
-            raise self.error("constant step operand must be positive")
+        for step in set(steps):
+            if step.const is not None and step.const <= 0:
+                raise self.error("constant step operand must be positive")
         for given in steps, self.lower_bound, self.upper_bound:
             if len(variables) != len(given):
                 counts = f"{len(variables)} as bound and step values: {len(given)}"
                 raise self.error(f"expects the same number of induction variables: {counts}")
-        if any([variable.type is not index for variable in variables]):
+        if self.body.arg_types.count(index) != len(variables):
             raise self.error("expects arguments for the induction variable to be of index type")
         if not isinstance(end, Reduce):
             raise self.error("expects body to terminate with 'scf.reduce'").note(end.loc, "terminator here")
@@ -128,7 +129,7 @@ class Parallel(ParallelLoop, name="scf.parallel"):
             if len(self.results) != count:
                 counts = f"{len(self.results)} to be the same as number of {noun}: {count}"
                 raise self.error(f"expects number of results: {counts}")
-        if len(end.operands) == len(self.results):
+        if self.results and len(end.operands) == len(self.results):
             for number, (given_type, wanted) in enumerate(zip(end.operand_types, self.result_types, strict=True)):
                 if given_type is not wanted:
                     wrong = f"{number}-th reduction operand: '{given_type}'"
