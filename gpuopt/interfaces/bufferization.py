@@ -6,7 +6,7 @@ then do to the buffer, so that the analysis can decide; and it builds the op on 
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from gpuopt.interfaces.destinations import DestinationStyle
@@ -58,6 +58,11 @@ class Options(NamedTuple):
     use_encoding_for_memory_space: bool = False
     copy_op: str = "memref.copy"  # or `linalg.copy`; no flag sets it
 
+    @property
+    def alignment(self) -> int | None:
+        """That of new buffers, as an allocation takes it."""
+        return self.buffer_alignment or None
+
 
 class Operand(NamedTuple):
     op: Op
@@ -81,7 +86,9 @@ class Facts(Protocol):
 
     options: Options
 
-    def model(self, op: Op) -> Bufferizable[Any]: ...
+    @property
+    def model(self) -> Callable[[Op], Model]:
+        """Gives the model of an op."""
 
     def is_read(self, value: Value) -> bool:
         """Whether its elements are read, perhaps through views."""
@@ -157,8 +164,12 @@ class Bufferizable(Generic[AnyOp]):
 
     def sources(self, value: Value) -> Sequence[tuple[Operand, Relation]]:
         """The reverse of `aliases`. An op whose results are yielded names the operands of its terminators."""
-        found = [(number, *alias) for number in tensor_operands(self.op) for alias in self.aliases(number)]
-        return [(Operand(self.op, number), relation) for number, alias, relation in found if alias is value]
+        return [
+            (Operand(self.op, number), relation)
+            for number in tensor_operands(self.op)
+            for alias, relation in self.aliases(number)
+            if alias is value
+        ]
 
     def is_undefined(self, result: Value) -> bool:
         """Whether a result that has no sources holds nothing yet."""
@@ -204,6 +215,7 @@ class Bufferizable(Generic[AnyOp]):
         raise NotImplementedError
 
 
+Model = Bufferizable[Any]  # of whatever op
 AnyDestinationOp = TypeVar("AnyDestinationOp", bound=DestinationStyle)
 
 
@@ -236,7 +248,9 @@ class SubsetInsertion(SubsetOverwrite):
         raise NotImplementedError
 
 
+class ParallelInsertion(SubsetInsertion):
+    """For one whose op stands at the end of a parallel loop, beside others that insert into the same destination."""
+
+
 _WITH_MODELS = "arith", "bufferization", "cf", "func", "gpu", "linalg", "scf", "tensor", "vector"
-BUFFERIZATION: Models[type[Bufferizable[Any]]] = Models(
-    {name: f"gpuopt.passes.bufferize.models.{name}" for name in _WITH_MODELS}
-)
+BUFFERIZATION: Models[type[Model]] = Models({name: f"gpuopt.passes.bufferize.models.{name}" for name in _WITH_MODELS})

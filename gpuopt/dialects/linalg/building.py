@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import memref, tensor
+from gpuopt.dialects.linalg.indexing import iterators_writing
 from gpuopt.dialects.linalg.ops.generic import Generic
 from gpuopt.dialects.linalg.ops.structured import Yield
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.tiling import Box
-from gpuopt.ir import UNKNOWN, AffineDim, AffineMap, Builder, Op, TensorType, Value
+from gpuopt.ir import UNKNOWN, AffineMap, Builder, Op, TensorType, Value
 from gpuopt.ir.operation import AnyOp
 
 
@@ -37,9 +38,7 @@ def generic_of(
     b: Builder, operands: Sequence[Value], maps: Sequence[AffineMap], compute: Callable[..., Value]
 ) -> Generic:
     """The last operand is the init. `compute` gets a builder and the elements, and gives what is yielded."""
-    loops = map(AffineDim, range(maps[-1].num_dims))
-    iterators = ["parallel" if loop in maps[-1].results else "reduction" for loop in loops]
-    op = Generic.build(operands[:-1], operands[-1:], maps, iterators)
+    op = Generic.build(operands[:-1], operands[-1:], maps, iterators_writing(maps[-1]))
     inner = Builder(b.loc).move_to_end(op.body)
     inner.insert(Yield([compute(inner, *op.body.args)]))
     return insert_whole(b, op)

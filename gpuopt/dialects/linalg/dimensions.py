@@ -155,7 +155,7 @@ def convolution_fault(maps: Maps, iterators: tuple[str, ...]) -> str | None:
 
 def convolution_dims(op: Structured) -> ConvolutionDims | None:
     """By the maps alone, for an op on an image with a sliding window, a filter, any further inputs and one init."""
-    windows = _windows(op.indexing_maps[0].results) if len(op.inputs) >= 2 and len(op.inits) == 1 else None
+    windows = _windows(op.indexing_maps[0].results) if op.num_inputs >= 2 and len(op.inits) == 1 else None
     if windows is None:
         return None
     plain, sliding = windows

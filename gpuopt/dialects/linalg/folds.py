@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import linalg
-from gpuopt.dialects.linalg.indexing import shape_of
+from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
 from gpuopt.dialects.memref.folds import skip_casts
 from gpuopt.dialects.tensor.constants import splat_element
 from gpuopt.ir import Attribute, DenseAttr, Folds, IntegerAttr, Op, TensorType, Type, Value, index
@@ -21,8 +21,13 @@ def materialize(value: Attribute, type: Type) -> Op | None:
 @folds.on(linalg.Index)
 def index_of_single_iteration(op: linalg.Index) -> Attribute | None:
     owner = op.parent_op
-    ranges = owner.static_loop_ranges if isinstance(owner, linalg.Structured) else []
-    return IntegerAttr(0, index) if ranges[op.dim : op.dim + 1] == [1] else None
+    if not isinstance(owner, linalg.Structured):
+        return None
+    sources = loop_sources(owner.indexing_maps) or ()
+    if op.dim >= len(sources):
+        return None
+    number, dim = sources[op.dim]
+    return IntegerAttr(0, index) if shape_of(owner.operands[number].type)[dim] == 1 else None
 
 
 @folds.on(linalg.Transpose)

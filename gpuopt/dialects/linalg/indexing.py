@@ -51,6 +51,12 @@ def inverted(map: AffineMap) -> AffineMap | None:
     return AffineMap(len(map.results), 0, tuple([AffineDim(map.results.index(dim)) for dim in dims]))
 
 
+@cache
+def iterators_writing(map: AffineMap) -> tuple[str, ...]:
+    """The kinds of the loops of an op whose init has this map: those that it leaves out are reductions."""
+    return tuple(["parallel" if loop in map.results else "reduction" for loop in identity(map.num_dims).results])
+
+
 def concatenated(maps: Sequence[AffineMap]) -> AffineMap:
     results = tuple([expr for map in maps for expr in map.results])
     return AffineMap(max([map.num_dims for map in maps], default=0), 0, results)
@@ -78,7 +84,6 @@ def value_at(expr: AffineExpr, point: Sequence[int]) -> int | None:
     return found.value if isinstance(found, AffineConstant) else None
 
 
-@cache
 def indexing_fault(maps: Maps, types: tuple[Type, ...], loops: int) -> str | None:
     """Why operands of these types cannot be indexed so."""
     if len(maps) != len(types):

@@ -18,13 +18,13 @@ class Fold(NamedTuple):
 
 def ordered_loops(op: Structured) -> list[int]:
     """Those in which two iterations may write one element, whatever the op's iterator types say."""
-    maps = op.indexing_maps[op.init_span().start :]
+    maps = op.init_maps
     return [loop for loop in range(len(op.iterator_types)) if any(AffineDim(loop) not in map.results for map in maps)]
 
 
 def folds_of(op: Structured) -> list[Fold]:
     """One for each init, or none at all. No ordered loop may index an init."""
-    start, ordered = op.init_span().start, set(map(AffineDim, ordered_loops(op)))
+    start, ordered = op.num_inputs, set(map(AffineDim, ordered_loops(op)))
     if not ordered or any(expr.variables & ordered for map in op.indexing_maps[start:] for expr in map.results):
         return []
     folds = []
@@ -41,7 +41,7 @@ def folds_of(op: Structured) -> list[Fold]:
 
 def float_factors(op: Structured) -> list[Value]:
     """Two arguments of the body, if all that it does is to add their product to the init. It may widen them first."""
-    folds, inputs = folds_of(op), op.body.args[: op.init_span().start]
+    folds, inputs = folds_of(op), op.body.args[: op.num_inputs]
     kinds = [type(each) for each in op.body.ops[:-1] if not isinstance(each, arith.ExtF)]
     if len(folds) != 1 or kinds != [arith.MulF, arith.AddF] or not isinstance(product := folds[0].term.op, arith.MulF):
         return []

@@ -40,15 +40,16 @@ def parse_operands(p: Parser, kind: type[Op], attrs: dict[str, Attribute]) -> tu
         p.expect(">")
     start = p.pos
     attrs.update(p.attr_dict())
-    groups = _parse_group(p, "ins"), _parse_group(p, "outs")
-    inputs, inits = [p.resolve_all(*group) for group in groups]
+    given_inputs, given_inits = _parse_group(p, "ins"), _parse_group(p, "outs")
+    inputs, inits = p.resolve_all(*given_inputs), p.resolve_all(*given_inits)
     if properties is not None:
         _check_properties(p, kind, {**properties, SEGMENTS: segment_sizes[len(inputs), len(inits)]})
         attrs.update(properties)
     for place in kind.declaration.by_role[PROP] if attrs else ():
-        attr = attrs.get(place.field.key)
-        if attr is not None and not place.field.kind.members[attr]:
-            raise p.error(f"'{kind.name}' op {place.field.unsatisfied}", start)
+        field = place.field
+        attr = attrs.get(field.key)
+        if attr is not None and not field.kind.members[attr]:
+            raise p.error(f"'{kind.name}' op {field.unsatisfied}", start)
     return inputs, inits
 
 

@@ -10,13 +10,13 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from itertools import repeat
-from typing import Any
 
-from gpuopt.interfaces.bufferization import Bufferizable, Operand, Options, Relation
+from gpuopt.dialects import bufferization
+from gpuopt.interfaces.bufferization import Model, Operand, Options, ParallelInsertion, Relation
 from gpuopt.ir import Op, Value
 from gpuopt.passes.bufferize.annotations import Annotations
 from gpuopt.passes.bufferize.conflicts import Conflicts, Read
-from gpuopt.passes.bufferize.facts import Opaque, TensorFacts, operands_of, owner_of, tensor_ops
+from gpuopt.passes.bufferize.facts import Opaque, TensorFacts, operands_of, owner_of
 from gpuopt.passes.bufferize.heuristics import in_order_of_analysis
 from gpuopt.passes.bufferize.spans import Spans
 
@@ -41,13 +41,13 @@ def _overlaps(reads: Spans[Read], writes: Spans[Operand]) -> Iterator[tuple[Read
     return ((read, write) for first, last, write in writes for read in reads.overlapping(first, last))
 
 
-def verify_block_counts(model: Bufferizable[Any]) -> None:
-    op = model.op
-    if op.regions and not model.has_branches and any([region.first is not region.last for region in op.regions]):
-        raise op.error(
-            "op or BufferizableOpInterface implementation does not support unstructured control flow, "
-            "but at least one region has multiple blocks"
-        )
+def verify_block_counts(model: Model) -> None:
+    for region in model.op.regions:
+        if region.first is not region.last and not model.has_branches:
+            raise model.op.error(
+                "op or BufferizableOpInterface implementation does not support unstructured control flow, "
+                "but at least one region has multiple blocks"
+            )
 
 
 class Analysis(TensorFacts):
@@ -57,7 +57,7 @@ class Analysis(TensorFacts):
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
-        self.ops: list[Op] = []  # all that were analyzed, parents last
+        self.roots: list[Op] = []  # all that were analyzed, or given up on
         self._in_place: set[Operand] = set()
         self._copied: dict[Op, list[Operand]] = {}
         self._undefined: set[Operand] = set()  # of those
@@ -65,34 +65,34 @@ class Analysis(TensorFacts):
         self._leaders: dict[Value, Value] = {}  # of equivalent values
         self._annotations = Annotations()
 
-    def analyze(self, roots: Sequence[Op]) -> None:
-        ops = tensor_ops(roots)
+    def analyze(self, root: Op) -> None:
+        ops = self.ops_in[root]
         if not ops:
             return
-        self.ops += ops
-        self._conflicts = Conflicts(roots, self)
+        self.roots.append(root)
+        self._conflicts = Conflicts(root, self)
+        models = list(map(self.model, ops))
         operands = {op: operands_of(op) for op in ops}
         self._meet_demands(operands)
         # An op that cannot take a copy has the first choice.
-        first = [op for op in reversed(ops) if op.name == "tensor.parallel_insert_slice"]
-        for op in dict.fromkeys([*first, *in_order_of_analysis(roots, ops, self)]):
-            for operand in operands.get(op, ()):
+        first = [model.op for model in reversed(models) if isinstance(model, ParallelInsertion)]
+        for op in dict.fromkeys([*first, *in_order_of_analysis(root, self)]):
+            for operand in operands[op]:
                 if operand not in self._in_place:
                     self._decide(operand)
-        for op in ops:
-            self._find_equivalents(op)
-        for op in ops:
-            self.model(op).verify_analysis()
+        for model in models:
+            self._find_equivalents(model)
+        for model in models:
+            model.verify_analysis()
         if self.options.test_analysis_only:
             self._annotations.mark_decisions(ops, self._in_place)
         if self.options.dump_alias_sets:
-            self._annotations.mark_aliases(roots, ops, self)
+            self._annotations.mark_aliases(root, self)
 
-    def give_up_on(self, roots: Sequence[Op]) -> None:
-        """Have each operand in these ops copied, if it can be."""
-        ops = tensor_ops(roots)
-        self.ops += ops
-        for op in ops:
+    def give_up_on(self, root: Op) -> None:
+        """Have each operand in it copied, if it can be."""
+        self.roots.append(root)
+        for op in self.ops_in[root]:
             self._copied[op] = [each for each in operands_of(op) if not self.model(op).must_be_in_place(each.number)]
 
     # The answers.
@@ -124,7 +124,8 @@ class Analysis(TensorFacts):
             if not self.model(owner_of(value)).is_writable(value):
                 group.read_only.append(value)
             for use in value.uses:
-                if self.needs_elements(operand := Operand(use.op, use.index)):
+                operand = Operand(use.op, use.index)
+                if self.needs_elements(operand):
                     group.is_read = True
                     if read := self._conflicts.read(operand):
                         group.reads.add(*read)
@@ -187,7 +188,9 @@ class Analysis(TensorFacts):
             has_race |= group.has_race
         if write is None and not is_written:
             return False
-        if self._is_read_only(groups) or (is_read and (has_race or (write and self._conflicts.is_race(write)))):
+        if self._is_read_only(groups):
+            return True
+        if is_read and (has_race or (write is not None and self._conflicts.is_race(write))):
             return True
         if is_written and self._has_conflict_between(groups):
             return True
@@ -199,20 +202,19 @@ class Analysis(TensorFacts):
         return False
 
     def _is_read_only(self, groups: Sequence[_Group]) -> bool:
-        found = [group for group in groups if group.read_only]
-        for group in found if self.options.print_conflicts else ():
-            for value in group.read_only:
-                self._annotations.mark_read_only(value)
-        return bool(found)
+        is_read_only = False
+        for group in groups:
+            if group.read_only:
+                is_read_only = True
+                if self.options.print_conflicts:
+                    self._annotations.mark_read_only(group.read_only)
+        return is_read_only
 
     def _has_conflict_between(self, groups: Sequence[_Group]) -> bool:
         for writer in groups:
-            for reader in groups if writer.writes.count else ():
-                if (
-                    reader is not writer
-                    and reader.reads.count
-                    and self._has_conflict(_overlaps(reader.reads, writer.writes))
-                ):
+            for reader in groups:
+                may_meet = reader is not writer and writer.writes.count and reader.reads.count
+                if may_meet and self._has_conflict(_overlaps(reader.reads, writer.writes)):
                     return True
         return False
 
@@ -231,7 +233,7 @@ class Analysis(TensorFacts):
             if isinstance(model := self.model(op), Opaque):
                 continue
             verify_block_counts(model)
-            if op.name == "bufferization.to_tensor" and not op.get_attr("restrict") and not op.is_unused:
+            if isinstance(op, bufferization.ToTensor) and not op.restrict and not op.is_unused:
                 raise op.error("to_tensor ops without `restrict` are not supported by One-Shot Analysis")
             known += own
             for operand in own:
@@ -254,10 +256,10 @@ class Analysis(TensorFacts):
                 raise operand.op.error(f"{_CANNOT}: would write to read-only buffer")
             checked.update(groups)
 
-    def _find_equivalents(self, op: Op) -> None:
+    def _find_equivalents(self, model: Model) -> None:
         """Ops come before their users, so a result only ever joins a class that exists."""
-        for result in op.results:
-            if result in self._groups and (twin := self._twin(self.model(op).sources(result))):
+        for result in model.op.results:
+            if result in self._groups and (twin := self._twin(model.sources(result))):
                 self._leaders[result] = self._leaders.get(twin, twin)
 
     def _twin(self, sources: Sequence[tuple[Operand, Relation]]) -> Value | None:

@@ -28,8 +28,9 @@ class Annotations:
         read.op.set_attr(f"{name}[READ: {read.number}]", UNIT)
         owner_of(definition).set_attr(f"{name}[DEF: {_place(definition)}]", UNIT)
 
-    def mark_read_only(self, value: Value) -> None:
-        owner_of(value).set_attr(f"W_{next(self._read_only)}[NOT-WRITABLE: {_place(value)}]", UNIT)
+    def mark_read_only(self, values: Iterable[Value]) -> None:
+        for value in values:
+            owner_of(value).set_attr(f"W_{next(self._read_only)}[NOT-WRITABLE: {_place(value)}]", UNIT)
 
     def mark_decisions(self, ops: Sequence[Op], in_place: Container[Operand]) -> None:
         for op in ops:
@@ -38,16 +39,15 @@ class Annotations:
                 words = [decided.get(number, "none") for number in range(len(op.operands))]
                 op.set_attr("__inplace_operands_attr__", _strings(words))
 
-    def mark_aliases(self, roots: Sequence[Op], ops: Sequence[Op], facts: TensorFacts) -> None:
+    def mark_aliases(self, root: Op, facts: TensorFacts) -> None:
         from gpuopt.printer import print_op
 
         def names(values: Iterable[Value]) -> ArrayAttr:
             groups = [facts.aliases_of(value) for value in values if is_tensor(value)]
             return ArrayAttr(tuple([_strings([alias.name for alias in group]) for group in groups]))
 
-        for root in roots:
-            print_op(root)  # which names the values
-        for op in ops:
+        print_op(root)  # which names the values
+        for op in facts.ops_in[root]:
             if any(map(is_tensor, op.results)):
                 op.set_attr("__opresult_alias_set_attr__", names(op.results))
             if any(is_tensor(arg) for region in op.regions for block in region.blocks for arg in block.args):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from gpuopt.dialects import memref
 from gpuopt.interfaces.bufferization import TENSORS, BufferRewriter, BufferType, Layout, Options
@@ -24,6 +25,7 @@ from gpuopt.ir import (
 )
 
 
+@cache
 def plain_buffer(type: Type, space: Attribute | None) -> BufferType:
     """With the elements in row-major order."""
     if isinstance(type, ShapedType):
@@ -31,6 +33,7 @@ def plain_buffer(type: Type, space: Attribute | None) -> BufferType:
     return UnrankedMemRefType(element_of(type), space)
 
 
+@cache
 def any_buffer(type: Type, space: Attribute | None) -> BufferType:
     """With unknown strides and offset, so that any buffer of that shape can be cast to it."""
     if isinstance(type, ShapedType):

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gpuopt.interfaces.bufferization import Operand, SubsetInsertion, SubsetOverwrite
+from gpuopt.interfaces.bufferization import Model, Operand, ParallelInsertion, SubsetInsertion, SubsetOverwrite
 from gpuopt.ir import Block, Op, Region, Value
 from gpuopt.passes.bufferize.facts import TensorFacts, is_whole_buffer
 from gpuopt.passes.bufferize.order import Order, block_in
@@ -23,19 +23,20 @@ class Read(NamedTuple):
     branching: Sequence[tuple[Block, Block | None]]  # each block around it that branches may repeat, and a definition's
 
 
-def _inserted_together(op: Op) -> list[Op]:
+def _inserted_together(model: Model) -> list[Op]:
     """The op; or, if it ends a parallel loop, all the inserts into its destination, which must not overlap."""
-    if op.name != "tensor.parallel_insert_slice" or op.parent is None:
+    op = model.op
+    if not isinstance(model, ParallelInsertion) or op.parent is None:
         return [op]
     return [each for each in op.parent.ops if each.operands[_DEST] is op.operands[_DEST]]
 
 
 class Conflicts:
-    """For the ops in `roots`, which must not change meanwhile."""
+    """For the ops in `root`, which must not change meanwhile."""
 
-    def __init__(self, roots: Sequence[Op], facts: TensorFacts) -> None:
+    def __init__(self, root: Op, facts: TensorFacts) -> None:
         self.facts = facts
-        self._order = Order(roots)
+        self._order = Order(root)
         self._parallel: dict[Region, Region | None] = {}
 
     def span(self, op: Op) -> tuple[int, int]:
@@ -55,9 +56,10 @@ class Conflicts:
         read = self._in_context(operand, definitions)
         first = min(map(order.position, definitions))
         last = order.last[read.loop or operand.op]
-        for block in [operand.op.parent, *[each.block for each in definitions]] if order.has_branches else ():
-            for stretch in order.stretches_near(block):
-                first, last = min(first, stretch.first), max(last, stretch.last)
+        if order.has_branches:
+            for block in operand.op.parent, *[each.block for each in definitions]:
+                for stretch in order.stretches_near(block):
+                    first, last = min(first, stretch.first), max(last, stretch.last)
         return first, last, read
 
     def _in_context(self, operand: Operand, definitions: Sequence[Value]) -> Read:
@@ -134,8 +136,9 @@ class Conflicts:
 
     def _are_apart(self, read: Operand, write: Operand) -> bool:
         """An insertion does not read what it overwrites, nor change a source that is already in its place."""
-        readers = _inserted_together(read.op)
-        if isinstance(self.facts.model(read.op), SubsetOverwrite) and read.number == _DEST:
+        model = self.facts.model(read.op)
+        readers = _inserted_together(model)
+        if isinstance(model, SubsetOverwrite) and read.number == _DEST:
             if write.op is not read.op and write.op in readers:
                 return True
             if any(self._lies_in_subset(write.value, reader) for reader in readers):

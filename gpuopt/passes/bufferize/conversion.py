@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from gpuopt.dialects.bufferization.casts import cast_or_copy
 from gpuopt.dialects.bufferization.ops import ToBuffer, ToTensor
-from gpuopt.interfaces.bufferization import Bufferizable
+from gpuopt.interfaces.bufferization import Model
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.ir import ELEMENTWISE, CompileError, Op
 from gpuopt.passes.bufferize.analysis import verify_block_counts
 from gpuopt.passes.bufferize.buffer_types import verify_element
-from gpuopt.passes.bufferize.facts import Opaque, has_tensors, tensor_ops
+from gpuopt.passes.bufferize.facts import Opaque, has_tensors
 from gpuopt.passes.bufferize.rewriter import Bufferizer
 
 
 def convert(root: Op, rw: Bufferizer) -> None:
-    facts, ops = rw.facts, tensor_ops([root])
+    facts = rw.facts
+    ops = facts.ops_in[root]
+    del facts.ops_in[root]
     to_buffers = [op for op in ops if isinstance(op, ToBuffer)]
     to_tensors = [op for op in ops if isinstance(op, ToTensor)]
     for op in ops:  # which grows
@@ -42,7 +42,7 @@ def convert(root: Op, rw: Bufferizer) -> None:
                 _verify_converted(op)
 
 
-def convert_op(model: Bufferizable[Any], rw: Bufferizer) -> None:
+def convert_op(model: Model, rw: Bufferizer) -> None:
     op = model.op
     verify_block_counts(model)
     for value in op.results:
@@ -64,7 +64,7 @@ def _bypass_tensor(op: ToBuffer, rw: Bufferizer) -> None:
     first = op.tensor.op
     if not op.is_erased and isinstance(first, ToTensor):
         rw.move_before(op).loc = op.loc
-        if buffer := cast_or_copy(rw, first.buffer, op.out.type, rw.options.buffer_alignment or None):
+        if buffer := cast_or_copy(rw, first.buffer, op.out.type, rw.options.alignment):
             rw.replace(op, buffer)
 
 

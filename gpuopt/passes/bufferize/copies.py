@@ -11,15 +11,18 @@ from gpuopt.passes.bufferize.facts import TensorFacts
 from gpuopt.passes.bufferize.rewriter import Bufferizer
 
 
-def insert_copies(ops: Iterable[Op], facts: TensorFacts, listener: Listener | None = None) -> None:
+def insert_copies(roots: Iterable[Op], facts: TensorFacts, listener: Listener | None = None) -> None:
     rw = Bufferizer(facts, listener)
     facts.forget()
-    for op in ops:
-        model = facts.model(op)
-        if (copied := facts.to_copy(op)) and model.copies_operands():
-            rw.loc = op.loc
-            _copy_operands(copied, rw)
-        model.insert_copies(rw)
+    for root in roots:
+        for op in facts.ops_in[root]:
+            model = facts.model(op)
+            if (copied := facts.to_copy(op)) and model.copies_operands():
+                rw.loc = op.loc
+                _copy_operands(copied, rw)
+            model.insert_copies(rw)
+        if rw.inserted:
+            del facts.ops_in[root], rw.inserted[:]
 
 
 def _copy_operands(operands: Sequence[Operand], rw: Bufferizer) -> None:

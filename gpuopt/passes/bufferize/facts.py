@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import Any
 
+from gpuopt.dialects import bufferization
 from gpuopt.interfaces.bufferization import (
     BUFFERIZATION,
     TENSORS,
     Bufferizable,
+    Model,
     Operand,
     Options,
     Relation,
     is_tensor,
-    tensor_operands,
 )
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import Op, Value
+from gpuopt.ir import Op, Type, Value
+from gpuopt.ir.lazy import Memo
 
 _TENSOR_CLASSES = frozenset(TENSORS)
 
@@ -55,32 +56,37 @@ def owner_of(value: Value) -> Op:
 
 def has_tensors(op: Op) -> bool:
     for value in op.results:
-        if value.type.__class__ in _TENSOR_CLASSES:
+        if type(value.type) in _TENSOR_CLASSES:
             return True
     for value in op.operands:
-        if value.type.__class__ in _TENSOR_CLASSES:
+        if type(value.type) in _TENSOR_CLASSES:
             return True
     if not op.regions:
         return False
-    if isinstance(op, Function) and has_tensor_signature(op):
-        return True
-    types = [each for region in op.regions for block in region.blocks for each in block.arg_types]
+    for region in op.regions:
+        for block in region.blocks:
+            if _any_is_tensor(block.arg_types):
+                return True
+    return isinstance(op, Function) and has_tensor_signature(op)
+
+
+def _any_is_tensor(types: Iterable[Type]) -> bool:
     return not _TENSOR_CLASSES.isdisjoint(map(type, types))
 
 
 def has_tensor_signature(function: Function) -> bool:
     signature = function.function_type
-    return any(isinstance(type, TENSORS) for type in (*signature.inputs, *signature.results))
+    return _any_is_tensor(signature.inputs + signature.results)
 
 
-def tensor_ops(roots: Iterable[Op]) -> list[Op]:
-    """Those among the roots and in them, parents last."""
-    return [op for root in roots for op in root.walk_post() if has_tensors(op)]
+def tensor_ops(root: Op) -> list[Op]:
+    """Those in the root, and the root itself if it is one; parents last."""
+    return list(filter(has_tensors, root.walk_post()))
 
 
 def operands_of(op: Op) -> list[Operand]:
     """Those that are tensors."""
-    return [Operand(op, number) for number, value in enumerate(op.operands) if value.type.__class__ in _TENSOR_CLASSES]
+    return [Operand(op, number) for number, value in enumerate(op.operands) if type(value.type) in _TENSOR_CLASSES]
 
 
 class TensorFacts:
@@ -88,7 +94,8 @@ class TensorFacts:
 
     def __init__(self, options: Options) -> None:
         self.options = options
-        self._models: dict[Op, Bufferizable[Any]] = {}
+        self.model: Callable[[Op], Model] = Memo(self._new_model).__getitem__
+        self.ops_in = Memo(tensor_ops)  # whoever adds or removes ops drops the entry of their root
         self._is_read: dict[Value, bool] = {}
         self._is_definition: dict[Value, bool] = {}
         self._definitions: dict[Value, list[Value]] = {}
@@ -99,12 +106,9 @@ class TensorFacts:
             return False
         return not options.dialect_filter or op.dialect in options.dialect_filter
 
-    def model(self, op: Op) -> Bufferizable[Any]:
-        model = self._models.get(op)
-        if model is None:
-            kind = BUFFERIZATION.of(op) if self.is_allowed(op) else None
-            model = self._models[op] = (kind or Opaque)(op, self)
-        return model
+    def _new_model(self, op: Op) -> Model:
+        kind = BUFFERIZATION.of(op) if self.is_allowed(op) else None
+        return (kind or Opaque)(op, self)
 
     def forget(self) -> None:
         """After uses have changed."""
@@ -125,7 +129,9 @@ class TensorFacts:
                 model = self.model(use.op)
                 if model.reads(use.index):
                     return True
-                for view, _ in () if model.writes(use.index) else model.aliases(use.index):
+                if model.writes(use.index):
+                    continue
+                for view, _ in model.aliases(use.index):
                     if self._is_read.get(view):
                         return True
                     if view not in seen and view not in self._is_read:
@@ -205,8 +211,9 @@ class TensorFacts:
 
     def to_copy(self, op: Op) -> Sequence[Operand]:
         """The operands that are not in place."""
-        numbers = [] if op.name == "bufferization.to_buffer" else tensor_operands(op)
-        return [Operand(op, number) for number in numbers if self.model(op).writes(number)]
+        if isinstance(op, bufferization.ToBuffer):
+            return ()
+        return [operand for operand in operands_of(op) if self.model(op).writes(operand.number)]
 
     def is_undefined(self, operand: Operand) -> bool:
         return False

@@ -52,10 +52,11 @@ class Functions:
         for function in (*self.ordered, *self.recursive):
             model = analysis.model(function)
             if isinstance(model, FunctionModel) and function.sym_name not in analysis.options.no_analysis_func_filter:
-                analysis.analyze([function])
+                analysis.analyze(function)
                 if function not in self.recursive:
                     model.summarize()
-        analysis.give_up_on(self._others())
+        for op in self._others():
+            analysis.give_up_on(op)
 
     def convert(self, rw: Bufferizer) -> None:
         options, done = rw.options, set()
@@ -73,12 +74,12 @@ class Functions:
         for op in self._others():
             self._convert(op, rw, options.copy_before_write)
         for nested in self.nested_modules:
-            if tensor_ops([nested]):
+            if tensor_ops(nested):
                 hint(nested.loc, "the tensors in a nested module are left alone; run one-shot-bufferize on that module")
 
     def _convert(self, op: Op, rw: Bufferizer, copies_all: bool) -> None:
         if copies_all:
-            insert_copies(tensor_ops([op]), TensorFacts(rw.options._replace(copy_before_write=True)), rw.listener)
+            insert_copies([op], TensorFacts(rw.options._replace(copy_before_write=True)), rw.listener)
         convert(op, rw)
 
 
@@ -97,7 +98,8 @@ def _return_uncast(function: func.Func, may_change: list[bool], rw: Bufferizer) 
             for end, source in zip(returns, sources, strict=True):
                 end.set_operand(number, source)
                 rw.changed(end)
-    function.function_type = FunctionType(function.function_type.inputs, tuple(types))
+    if tuple(types) != function.function_type.results:
+        function.function_type = FunctionType(function.function_type.inputs, tuple(types))
 
 
 def _drop_directives(function: func.Func) -> None:

@@ -5,28 +5,35 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.interfaces.bufferization import is_tensor
-from gpuopt.ir import RETURN_LIKE, Op
-from gpuopt.passes.bufferize.facts import TensorFacts
+from gpuopt.interfaces.flow import RegionBranch
+from gpuopt.ir import RETURN_LIKE, TERMINATOR, Op
+from gpuopt.passes.bufferize.facts import TensorFacts, has_tensors
 
 
-def in_order_of_analysis(roots: Sequence[Op], ops: list[Op], facts: TensorFacts) -> list[Op]:
-    """`ops` are those with tensors, parents last."""
+def in_order_of_analysis(root: Op, facts: TensorFacts) -> list[Op]:
+    """The ops with tensors. One may come more than once."""
+    ops = facts.ops_in[root]
     match facts.options.analysis_heuristic:
         case "top-down":
             return ops
         case "bottom-up-from-terminators":
-            later = [op for root in reversed(roots) for op in reversed(root.walk())]
-            return list(dict.fromkeys([*_feeding_terminators(ops, facts), *later]))
+            return list(filter(has_tensors, [*_feeding_terminators(ops, facts), *reversed(root.walk())]))
         case "fuzzer":
             return _shuffled(ops, facts.options.analysis_fuzzer_seed)
     return ops[::-1]
+
+
+def _leaves_region(op: Op) -> bool:
+    if op.traits & RETURN_LIKE:
+        return True
+    return op.traits & TERMINATOR != 0 and not op.successors and isinstance(op.parent_op, RegionBranch)
 
 
 def _feeding_terminators(ops: Sequence[Op], facts: TensorFacts) -> list[Op]:
     """Each terminator, and then the ops in whose buffers its tensors are made."""
     found: dict[Op, None] = {}
     for end in ops:
-        if not (end.traits & RETURN_LIKE or end.name == "scf.condition") or end.parent is None:
+        if not _leaves_region(end) or end.parent is None:
             continue
         found[end] = None
         region, pending = end.parent.parent, list(filter(is_tensor, end.operands))

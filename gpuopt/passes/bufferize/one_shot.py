@@ -10,7 +10,7 @@ from gpuopt.ir import CompileError, Listener, Op
 from gpuopt.passes.bufferize.analysis import Analysis
 from gpuopt.passes.bufferize.conversion import convert
 from gpuopt.passes.bufferize.copies import insert_copies
-from gpuopt.passes.bufferize.facts import TensorFacts, tensor_ops
+from gpuopt.passes.bufferize.facts import TensorFacts
 from gpuopt.passes.bufferize.functions import Functions
 from gpuopt.passes.bufferize.rewriter import Bufferizer
 
@@ -80,9 +80,9 @@ def bufferize(root: Op, options: Options, listener: Listener | None = None) -> N
     if options.test_analysis_only:
         return
     if isinstance(facts, Analysis):
-        insert_copies(facts.ops, facts, listener)
+        insert_copies(facts.roots, facts, listener)
     elif functions is None:
-        insert_copies(tensor_ops([root]), facts, listener)
+        insert_copies([root], facts, listener)
     if functions is None:
         convert(root, Bufferizer(facts, listener))
     else:
@@ -92,7 +92,7 @@ def bufferize(root: Op, options: Options, listener: Listener | None = None) -> N
 def analyze(root: Op, options: Options, functions: Functions | None) -> Analysis:
     analysis = Analysis(options)
     if functions is None:
-        analysis.analyze([root])
+        analysis.analyze(root)
     else:
         functions.analyze(analysis)
     return analysis

@@ -30,11 +30,11 @@ def block_in(region: Region | None, op: Op) -> Block | None:
 
 
 class Order:
-    """For the ops in `roots`, which must not change meanwhile."""
+    """For the ops in `root`, which must not change meanwhile."""
 
-    def __init__(self, roots: Sequence[Op]) -> None:
-        ops = [op for root in roots for op in root.walk()]
-        self.first = {op: position for position, op in enumerate(ops)}
+    def __init__(self, root: Op) -> None:
+        ops = root.walk()
+        self.first = dict(zip(ops, range(len(ops)), strict=True))
         self.last = dict(self.first)  # of the ops in it
         self.has_branches = False
         for op in reversed([op for op in ops if op.regions]):
@@ -47,7 +47,7 @@ class Order:
         self._reached: dict[tuple[Block, Block | None], set[Block]] = {}
 
     def position(self, value: Value) -> int:
-        """What comes from outside the roots is first."""
+        """What comes from outside the root is first."""
         start = value.op or (value.block.first if value.block else None)
         return self.first.get(start, -1) if start else -1
 

@@ -60,7 +60,8 @@ class Bufferizer(BufferRewriter):
             return None
         if isinstance(op, bufferization.AllocTensor):
             return op.copy
-        return next((operand.value for operand, _ in self.facts.model(op).sources(value)), None)
+        sources = self.facts.model(op).sources(value)
+        return sources[0][0].value if sources else None
 
     def _infer(self, value: Value) -> BufferType:
         model = self.facts.model(owner_of(value))
@@ -108,11 +109,12 @@ class Bufferizer(BufferRewriter):
         if isinstance(replacement, Op) and replacement.parent is None:
             self.insert(replacement)
         values = list(values_of(replacement))
-        for number, (old, new) in enumerate(zip(op.results, values, strict=True)):
+        for old in op.results:
+            new = values[old.index]
             if old in self._foreseen and self._foreseen[old] is not self.buffer_type(new):
                 self._types.clear()  # what was made of the guess can now be better
-            if is_tensor(old) and not is_tensor(new):
-                values[number] = self.move_after(op)(bufferization.ToTensor(new, old.type))
+            if isinstance(old.type, TENSORS) and not isinstance(new.type, TENSORS):
+                values[old.index] = self.move_after(op)(bufferization.ToTensor(new, old.type))
         self.replace(op, values)
 
     # Memory.
@@ -145,7 +147,7 @@ class Bufferizer(BufferRewriter):
             raise constant.plain_error("a constant tensor needs a symbol table for its global")
         if table not in self._constants:
             self._constants[table] = _Constants(table)
-        known, alignment = self._constants[table], self.options.buffer_alignment or None
+        known, alignment = self._constants[table], self.options.alignment
         buffer_type = MemRefType(type.shape, type.element, None, self.default_space(constant.result))
         key = constant.constant(), buffer_type, alignment
         if key not in known.globals:

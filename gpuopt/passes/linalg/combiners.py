@@ -78,7 +78,7 @@ def combiner_of(op: linalg.Structured, result: int) -> Combiner | None:
     if carried.use_count != 1 or total.use_count != 1 or carried not in joining.operands:
         return None
     term = _term_of(joining, carried)
-    if depends_on(op, term, op.body.args[op.init_span().start :]):
+    if depends_on(op, term, op.body.args[op.num_inputs :]):
         return None
     return Combiner(joining, term, _KINDS[type(joining)])
 

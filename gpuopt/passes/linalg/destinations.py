@@ -140,7 +140,7 @@ def accumulate_onto_addend(op: linalg.Pointwise, rw: Rewriter) -> Value | None:
         is_alike = addend.type is value.type is op.result.type
         starts_at_zero = written == sorted(written) and _is_zeros(product.inits[0])
         if is_alike and starts_at_zero and Dominance().dominates(addend, product):
-            product.set_operand(product.init_span().start, addend)
+            product.set_operand(product.num_inputs, addend)
             rw.changed(product)
             return value
     return None

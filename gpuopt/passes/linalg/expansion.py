@@ -59,7 +59,7 @@ class _Splitting:
         return rw(tensor.ExpandShape.of(value, self.groups(map), shape))
 
     def new_op(self, rw: Rewriter, operands: Sequence[Value], sizes: Sequence[Index]) -> Op:
-        op, start = self.op, self.op.init_span().start
+        op, start = self.op, self.op.num_inputs
         if isinstance(op, (linalg.Fill, linalg.Copy)):
             return clone_onto(rw, op, operands)
         maps = [picking(len(sizes), self.new_loops(map)) for map in op.indexing_maps]
@@ -119,7 +119,7 @@ def expand_loops(rw: Rewriter, op: linalg.Structured, number: int, reshape: Regr
     new = splitting.new_op(rw, operands, sizes)
     return [
         value if value.type is old.type else rw(tensor.CollapseShape(value, splitting.groups(map), old.type))
-        for value, old, map in zip(new.results, op.results, op.indexing_maps[op.init_span().start :], strict=True)
+        for value, old, map in zip(new.results, op.results, op.init_maps, strict=True)
     ]
 
 

@@ -32,10 +32,10 @@ class Fusion:
         self.producer, self.consumer, self.number = producer, consumer, number
         self.to_producer = to_producer  # from the consumer's loops to the producer's
         self.kept = self._kept_inits()
-        inputs, ours = len(consumer.inputs), consumer.indexing_maps
+        inputs, ours = consumer.num_inputs, consumer.indexing_maps
         theirs = [composed(map, to_producer) for map in producer.indexing_maps]
         self.maps = (
-            *(*ours[:number], *theirs[: len(producer.inputs)], *ours[number + 1 : inputs]),
+            *(*ours[:number], *theirs[: producer.num_inputs], *ours[number + 1 : inputs]),
             *(*[theirs[init] for init in self.kept], *ours[inputs:]),
         )
 
@@ -72,7 +72,7 @@ class Fusion:
             maps = [
                 map for map, value in zip(consumer.indexing_maps, consumer.operands, strict=True) if value is not fused
             ]
-            maps += self.maps[self.number : self.number + len(self.producer.inputs)]
+            maps += self.maps[self.number : self.number + self.producer.num_inputs]
             if len({loop for map in maps for loop in picked_dims(map)}) != len(consumer.iterator_types):
                 return False
         if any([self._would_spoil(init) for init in self.kept]):
@@ -123,10 +123,10 @@ class Fusion:
     def _merged_body(self) -> tuple[Block, Sequence[Op]]:
         """And the ops in it that were the consumer's."""
         producer, consumer, number = self.producer, self.consumer, self.number
-        body, theirs, count = producer.body, consumer.body, len(consumer.inputs)
+        body, theirs, count = producer.body, consumer.body, consumer.num_inputs
         self.indices = producer.index_ops()
         yielded = list(producer.yielded)
-        first_init = len(producer.inputs)
+        first_init = producer.num_inputs
         moved = consumer.regions[0].walk()
         assert body.last is not None and theirs.last is not None
         body.last.erase()

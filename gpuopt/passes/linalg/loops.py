@@ -78,8 +78,8 @@ def _scf_nest(b: Builder, sizes: Sequence[Index], in_parallel: Sequence[bool]) -
     zero, first, one = as_value(b, 0), as_value(b, sizes[0]), as_value(b, 1)
     ends = [first, *[as_value(b, size) for size in sizes[1:]]]
     bodies = []
-    for is_parallel, run in itertools.groupby(zip(ends, in_parallel, strict=True), lambda each: each[1]):
-        uppers = [end for end, _ in run]
+    for is_parallel, run in itertools.groupby(range(len(ends)), in_parallel.__getitem__):
+        uppers = [ends[loop] for loop in run]
         if is_parallel:
             count = len(uppers)
             body = _body(count, scf.Reduce((), ()), b)
@@ -90,12 +90,13 @@ def _scf_nest(b: Builder, sizes: Sequence[Index], in_parallel: Sequence[bool]) -
 
 
 def _indices(b: Builder, map: AffineMap, point: Sequence[Value]) -> list[Value]:
-    return [
-        point[expr.position]
-        if isinstance(expr, AffineDim)
-        else b(affine.Apply(*canonicalize(map.with_results([expr]), point)))
-        for expr in map.results
-    ]
+    indices = []
+    for expr in map.results:
+        if isinstance(expr, AffineDim):
+            indices.append(point[expr.position])
+        else:
+            indices.append(b(affine.Apply(*canonicalize(map.with_results([expr]), point))))
+    return indices
 
 
 def emit_iteration(
@@ -105,24 +106,25 @@ def emit_iteration(
 
     If verbatim, each access has the expressions of its map right before it, with nothing simplified.
     """
-    maps, values = op.indexing_maps, op.operands
+    body, maps, first_init = op.body, op.indexing_maps, op.num_inputs
+    indices_of = apply_each if is_verbatim else _indices
     elements: ValueMap = {}
-    for arg, value, map in zip(op.body.args, values, maps, strict=True):
+    for number, value in enumerate(op.operands):
+        arg = body.args[number]
         if arg.is_used and isinstance(value.type, MemRefType):
-            at = (apply_each if is_verbatim else _indices)(b, map, point)
+            at = indices_of(b, maps[number], point)
             value = b(affine.Load(value, identity(len(at)), at, arg.type) if is_affine else memref.Load(value, at))
         elements[arg] = value
-    written = maps[op.init_span().start :]
-    targets = (
-        (apply_each(b, map, point) for map in written) if is_verbatim else [_indices(b, map, point) for map in written]
-    )
-    for inner in op.body.ops[:-1]:
+    targets = [] if is_verbatim else [_indices(b, map, point) for map in maps[first_init:]]
+    *computation, end = body.ops
+    for inner in computation:
         if isinstance(inner, linalg.Index):
             elements[inner.out] = point[inner.dim]
         else:
             b.clone(inner, elements)
-    for yielded, init, at in zip(op.yielded, op.inits, targets, strict=True):
-        new = elements.get(yielded, yielded)
+    for position, yielded in enumerate(end.operands):
+        new, init = elements.get(yielded, yielded), op.operands[first_init + position]
+        at = apply_each(b, maps[first_init + position], point) if is_verbatim else targets[position]
         b.insert(affine.Store(new, init, identity(len(at)), at) if is_affine else memref.Store(new, init, at))
 
 
@@ -130,8 +132,7 @@ def lower_to_loops(rw: Rewriter, op: linalg.Structured, kind: LoopKind = "for") 
     """Replace an op on buffers by loops, and give those, outermost first."""
     if not op.is_on_buffers:
         raise Decline("expected linalg op with buffer semantics")
-    rw.move_before(op)
-    rw.loc = op.loc
+    rw.move_before(op).loc = op.loc
     sizes = _loop_sizes(rw, op)
     if kind == "affine":
         bodies = _affine_nest(rw, sizes)
@@ -162,7 +163,7 @@ def _lower_all(root: Op, kind: LoopKind) -> None:
         return True
 
     apply_greedily(root, rules + canonical_of(memref.Dim, tensor.Dim, affine.Apply, but=dim_of_empty))
-    left = next((op for op in root.walk() if op.dialect == "linalg" and isinstance(op, DestinationStyle)), None)
+    left = next((op for op in root.find(DestinationStyle) if op.dialect == "linalg"), None)
     if isinstance(left, linalg.Structured):
         hint(left.loc, f"'{left.name}' works on tensors, so it gets no loops; run -one-shot-bufferize first")
     elif left is not None:

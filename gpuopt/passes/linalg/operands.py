@@ -53,7 +53,7 @@ def overwrites(op: linalg.Structured, number: int) -> bool:
 
 def without_operands(rw: Rewriter, op: linalg.Generic, dropped: Mapping[int, Value | None]) -> linalg.Generic:
     """A new op that takes over the body. `dropped` has what stands for the argument of each operand that it lacks."""
-    body, start = op.body, op.init_span().start
+    body, start = op.body, op.num_inputs
     assert body.last is not None
     unyielded = [op.yielded[number - start].op for number in dropped if number >= start]
     body.last.set_operands(without(op.yielded, [number - start for number in dropped]))
@@ -73,9 +73,9 @@ def without_operands(rw: Rewriter, op: linalg.Generic, dropped: Mapping[int, Val
 @constant_operands.on(linalg.Generic)
 def use_filled_values(op: linalg.Generic, rw: Rewriter) -> bool:
     changed = False
-    for value, arg in zip(op.inputs, op.body.args, strict=False):
-        if isinstance(value.op, linalg.Fill) and arg.is_used:
-            rw.replace_uses(arg, value.op.value)
+    for number, value in enumerate(op.inputs):
+        if isinstance(value.op, linalg.Fill) and op.reads(number):
+            rw.replace_uses(op.body.args[number], value.op.value)
             changed = True
     return changed
 
@@ -84,6 +84,8 @@ def use_filled_values(op: linalg.Generic, rw: Rewriter) -> bool:
 def inline_splat(op: linalg.Generic, rw: Rewriter) -> Op | None:
     for number, value in enumerate(op.inputs):
         attr = value.const_attr
+        if attr is None:
+            continue
         if isinstance(attr, DenseAttr) and attr.is_splat and isinstance(attr.type.element, (IntegerType, FloatType)):
             attr = attr.splat
         if isinstance(attr, (IntegerAttr, FloatAttr)) and attr.type is op.body.args[number].type and op.is_on_tensors:
@@ -109,25 +111,24 @@ def write_into_empty(op: linalg.Generic, rw: Rewriter) -> bool:
     return changed
 
 
-def _is_dead_init(op: linalg.Generic, number: int) -> bool:
+def _is_dead_init(arg: Value, yielded: Value, result: Value) -> bool:
     """Whether its result is unused, and the body at most hands its elements back."""
-    arg, result = op.body.args[number], op.tied_result(number)
-    return not result.is_used and (not arg.is_used or (arg.use_count == 1 and op.yielded[result.index] is arg))
+    return not result.is_used and (not arg.is_used or (arg.use_count == 1 and yielded is arg))
 
 
 def _needless_operands(op: linalg.Generic, inits_too: bool) -> dict[int, int | None]:
     """By their numbers, each with that of the operand which it repeats, if it does."""
     needless: dict[int, int | None] = {}
     seen: dict[tuple[object, ...], int] = {}
-    start, args = op.init_span().start, op.body.args
-    considered = op.operands if op.results and inits_too else op.inputs
-    for number, (value, map) in enumerate(zip(considered, op.indexing_maps, strict=False)):
-        is_input = number < start
-        is_dead = not args[number].is_used if is_input else _is_dead_init(op, number)
-        key = (value, map) if is_input else (value, map, op.yielded[number - start])
+    start, args, maps = op.num_inputs, op.body.args, op.indexing_maps
+    for number, value in enumerate(op.operands if op.results and inits_too else op.inputs):
+        arg, is_input = args[number], number < start
+        yielded = None if is_input else op.yielded[number - start]
+        is_dead = not arg.is_used if yielded is None else _is_dead_init(arg, yielded, op.results[number - start])
+        key = value, maps[number], yielded
         if is_dead and can_drop(op, [*needless, number]):
             needless[number] = None
-        elif key in seen and (is_input or not args[number].is_used):
+        elif key in seen and (is_input or not arg.is_used):
             needless[number] = seen[key]
         else:
             seen[key] = number
@@ -136,9 +137,10 @@ def _needless_operands(op: linalg.Generic, inits_too: bool) -> dict[int, int | N
 
 @unused_operands.on(linalg.Generic)
 def drop_needless_operands(op: linalg.Generic, rw: Rewriter, inits_too: bool = True) -> bool:
-    needless, args, span = _needless_operands(op, inits_too), op.body.args, op.init_span()
+    needless = _needless_operands(op, inits_too)
     if not needless:
         return False
+    args, span = op.body.args, op.init_span()
     new = without_operands(rw, op, {number: twin if twin is None else args[twin] for number, twin in needless.items()})
     new.set_attrs({**op.discardable_attrs, "doc": op.get_attr("doc"), "library_call": op.get_attr("library_call")})
     kept = dict(zip([number for number in span if number not in needless], new.results, strict=False))
@@ -160,7 +162,7 @@ def read_last_of_equals(op: linalg.Generic, rw: Rewriter) -> bool:
     keys, args = list(zip(op.operands, op.indexing_maps, strict=True)), op.body.args
     last = {key: args[number] for number, key in enumerate(keys)}
     # An init has other elements than the input once an iteration has written to it.
-    considered = keys[: len(op.inputs)] if op.is_all_parallel else ()
+    considered = keys[: op.num_inputs] if op.is_all_parallel else ()
     repeated = [
         (arg, last[key]) for arg, key in zip(args, considered, strict=False) if arg.is_used and last[key] is not arg
     ]
@@ -175,9 +177,11 @@ def read_last_of_equals(op: linalg.Generic, rw: Rewriter) -> bool:
 def drop_unused_accumulation(op: linalg.Generic, rw: Rewriter) -> bool:
     """An op that only feeds an unused result with that result's own last value."""
     changed = False
-    for number, result in zip(op.init_span(), op.results, strict=False):
-        arg, step = op.body.args[number], op.yielded[result.index].op
-        if result.is_used or arg.use_count != 1 or step is None or arg.users != [step]:
+    for result in op.results:
+        if result.is_used:
+            continue
+        arg, step = op.body.args[op.tied_operand(result)], op.yielded[result.index].op
+        if arg.use_count != 1 or step is None or arg.users != [step]:
             continue
         if len(step.results) == 1 and step.result.use_count == 1 and is_effect_free(step):
             rw.replace(step, arg)
@@ -191,7 +195,7 @@ def extract_constant_elements(op: linalg.Generic, rw: Rewriter) -> Op | None:
     elements: dict[int, Value | None] = {}
     with rw.excursion():
         rw.move_to_start(op.body)
-        for number in reversed(range(len(op.inputs) if op.is_on_tensors else 0)):
+        for number in reversed(range(op.num_inputs if op.is_on_tensors else 0)):
             value, exprs = op.operands[number], op.indexing_maps[number].results
             at = [expr.value for expr in exprs if isinstance(expr, AffineConstant)]
             if len(at) == len(exprs):

@@ -73,7 +73,7 @@ def pack(rw: Rewriter, op: linalg.Structured, sizes: Sequence[Index]) -> linalg.
             dims = [map.results.index(AffineDim(loop)) for loop in loops]
             operands[number] = _pack_operand(rw, operands[number], dims, [tiles[loop] for loop in loops])
     iterators = [*op.iterator_types, *permuted(op.iterator_types, tiles)]
-    first = op.init_span().start
+    first = op.num_inputs
     new = insert_whole(
         rw, linalg.Generic.build(operands[:first], operands[first:], maps, iterators, op.regions[0].clone())
     )
@@ -142,7 +142,7 @@ def transpose_pack(
     """Reorder the dimensions of a pack that only `op` uses, and of the unpack of what `op` writes into it."""
     (use,), rank = old.out.uses, len(old.outer_order)
     number = use.index
-    if number in op.init_span() and op.results[number - op.init_span().start].users != ([unpack] if unpack else []):
+    if number in op.init_span() and op.results[number - op.num_inputs].users != ([unpack] if unpack else []):
         raise Decline("the packed result has a user other than the unpack that is transposed with it")
     if unpack and (list(unpack.outer_order), unpack.inner_dims_pos) != (list(old.outer_order), old.inner_dims_pos):
         raise Decline("the unpack has another layout than the pack")
@@ -152,7 +152,7 @@ def transpose_pack(
     rw.move_before(old).loc = op.loc
     room = packed_room(rw, old.source, dims, tiles, order)
     new_pack = rw.insert(linalg.Pack.build(old.source, room, dims, tiles, order, old.padding_value))
-    operands, maps, first = list(op.operands), list(op.indexing_maps), op.init_span().start
+    operands, maps, first = list(op.operands), list(op.indexing_maps), op.num_inputs
     moved = [*(outer or range(rank)), *[rank + each for each in inner]]
     operands[number], maps[number] = new_pack.out, maps[number].with_results(permuted(maps[number].results, moved))
     new = linalg.Generic.build(operands[:first], operands[first:], maps, op.iterator_types, op.regions[0].clone())

@@ -61,7 +61,7 @@ class _Reducer:
         return [Box([*[0] * len(sizes), *further.offsets], [*sizes, *further.sizes]) for sizes in kept]
 
     def inputs(self, box: Box) -> list[Value]:
-        slices = operand_slices(self.rw, self.op, box, len(self.op.inputs))
+        slices = operand_slices(self.rw, self.op, box, self.op.num_inputs)
         return [slices[n].result if n in slices else value for n, value in enumerate(self.op.inputs)]
 
     def elementwise_tile(self, box: Box, inits: Sequence[Value]) -> tuple[Tile, list[Box]]:

@@ -62,7 +62,7 @@ def _data_movement(op: linalg.Generic) -> Op | None:
     maps, (init,), (yielded,) = op.indexing_maps, op.inits, op.yielded
     if not op.inputs and yielded.const_attr is not None and is_permutation(maps[0]):
         return linalg.Fill.build([yielded], [init])
-    if len(op.inputs) != 1 or yielded is not op.body.args[0] or not is_permutation(maps[1]):
+    if op.num_inputs != 1 or yielded is not op.body.args[0] or not is_permutation(maps[1]):
         return None
     (source,), picked = op.inputs, picked_dims(maps[0])
     if is_identity(maps[0]) and is_identity(maps[1]):
@@ -84,7 +84,7 @@ def _pointwise(op: linalg.Generic) -> Op | None:
     payload, *others = op.body.ops
     if len(others) != 1 or payload.name not in _POINTWISE or op.yielded != list(payload.results):
         return None
-    args = op.body.args[: len(op.inputs)]
+    args = op.body.args[: op.num_inputs]
     if not op.iterator_types or not all(map(is_identity, op.indexing_maps)) or len(payload.operands) != len(args):
         return None
     if set(payload.operands) != set(args):
@@ -175,7 +175,7 @@ def _in_loop_order(rw: Rewriter, value: Value, map: AffineMap, ranges: Sequence[
 @decompose_permutations.on(linalg.Generic)
 def transpose_and_broadcast_first(op: linalg.Generic, rw: Rewriter) -> Op | None:
     """Leaves an op on static tensors with identity maps for its inputs."""
-    maps, count = op.indexing_maps, len(op.inputs)
+    maps, count = op.indexing_maps, op.num_inputs
     if not op.is_all_parallel:
         return None
     if not all([isinstance(type, TensorType) and DYNAMIC not in type.shape for type in op.operand_types]):

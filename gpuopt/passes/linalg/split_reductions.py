@@ -76,8 +76,8 @@ def _finish(
         written = composed(op.indexing_maps[number], old_loops)
         maps.append(written.with_results([*written.results[:place], AffineDim(new_loop), *written.results[place:]]))
     iterators.insert(new_loop, "parallel")
-    if len(inputs) > len(op.inputs):
-        body.entry.add_arg(i1, op.loc, len(op.inputs))
+    if len(inputs) > op.num_inputs:
+        body.entry.add_arg(i1, op.loc, op.num_inputs)
     partial = linalg.Generic.build(
         [value for value, _ in inputs], [fill.result for fill in fills], maps, iterators, body
     )

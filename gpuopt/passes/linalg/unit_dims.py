@@ -96,7 +96,7 @@ def drop_unit_dims(rw: Rewriter, op: linalg.Generic, by_slices: bool = False) ->
     if not loops or tuple(maps) == op.indexing_maps or loop_sources(tuple(maps)) is None:
         return None
     rw.move_before(op)
-    rw.loc, start = op.loc, op.init_span().start
+    rw.loc, start = op.loc, op.num_inputs
     operands = [_squeezed(rw, value, dims, by_slices) for value, dims in zip(op.operands, dropped, strict=True)]
     new = linalg.Generic.build(
         operands[:start], operands[start:], maps, without(op.iterator_types, units), Region(op.body)
@@ -186,7 +186,7 @@ def read_inits_as_inputs(op: linalg.Generic, rw: Rewriter) -> Op | None:
     operands = list(op.operands)
     maps = op.indexing_maps
     body = op.body
-    start = op.init_span().start
+    start = op.num_inputs
     args = list(body.args)
     for number in read:
         with rw.excursion():

@@ -59,7 +59,7 @@ def generalize_all(root: Op) -> None:
 
 def _only_moves(op: linalg.Structured) -> bool:
     """Whether it transposes, broadcasts or widens one input, which costs a reader nothing."""
-    return len(op.inputs) == 1 and all(
+    return op.num_inputs == 1 and all(
         isinstance(each, (arith.ExtF, arith.ExtSI, arith.ExtUI)) for each in op.body.ops[:-1]
     )
 

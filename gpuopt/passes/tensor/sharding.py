@@ -40,7 +40,7 @@ def _spread_of(mark: shard.Shard) -> _Spread:
 def _maps(op: Op) -> Sequence[AffineMap]:
     """From the loops to the indices of each operand, and then of each result."""
     if isinstance(op, linalg.Structured):
-        return [*op.indexing_maps, *op.indexing_maps[op.init_span().start :][: len(op.results)]]
+        return [*op.indexing_maps, *op.init_maps[: len(op.results)]]
     if isinstance(op, tosa.MatMul):
         return [picking(4, dims) for dims in ([0, 1, 3], [0, 3, 2], [], [], [0, 1, 2])]
     if not op.traits & (ELEMENTWISE | CONSTANT) and not isinstance(op, (tosa.Elementwise, tensor.Empty, tensor.Splat)):

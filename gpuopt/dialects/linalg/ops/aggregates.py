@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from gpuopt.dialects.linalg.attributes import WINOGRAD_SIZES
 from gpuopt.dialects.linalg.indexing import Shape, shape_of
-from gpuopt.dialects.linalg.ops.structured import SHAPED, verify_destinations
+from gpuopt.dialects.linalg.ops.structured import SHAPED
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.ir import (
     DYNAMIC,
@@ -59,7 +59,7 @@ class Softmax(DestinationStyle, name="linalg.softmax"):
             raise self.error("incompatible output shape")
         if not 0 <= self.dimension < source.rank:
             raise self.error("incorrect dimension specified")
-        verify_destinations(self)
+        self.verify_destinations()
 
 
 def _tensor_of_rank(rank: int) -> Constraint:
@@ -98,7 +98,7 @@ class Winograd(DestinationStyle):
             raise self.error(f"failed to verify that all of {{{self.input_title}, output}} have same element type")
         if not shapes_compatible(TensorType(tuple(self.expected_shape(shape_of(source))), element_of(source)), target):
             raise self.error("the output shape is not expected")
-        verify_destinations(self)
+        self.verify_destinations()
 
 
 class WinogradFilterTransform(Winograd, name="linalg.winograd_filter_transform"):

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from gpuopt.dialects.linalg.attributes import AFFINE_MAPS, TYPE_FN
 from gpuopt.dialects.linalg.dimensions import contraction_fault
-from gpuopt.dialects.linalg.indexing import Maps
+from gpuopt.dialects.linalg.indexing import Maps, iterators_writing
 from gpuopt.dialects.linalg.ops.named import Named, parse_maps
 from gpuopt.dialects.vector.maps import is_projected_permutation, picked_dims, picking
 from gpuopt.ir import AffineDim, AffineMap, ArrayAttr, Attribute, Parser, ShapedType, prop
@@ -28,9 +28,7 @@ class Contraction(Named):
 
     @property
     def iterator_types(self) -> tuple[str, ...]:
-        written = (self.default_maps or self.indexing_maps)[-1]
-        dims = picked_dims(written)
-        return tuple(["parallel" if loop in dims else "reduction" for loop in range(written.num_dims)])
+        return iterators_writing((self.default_maps or self.indexing_maps)[-1])
 
     @classmethod
     def parse_prefix(cls, p: Parser) -> dict[str, Attribute]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import ClassVar, Self, TypeVar
 
 from gpuopt.dialects.linalg.attributes import AFFINE_MAPS, ELEMENTWISE_KIND, MEMOIZED_MAPS, TYPE_FN, UNARY
@@ -81,7 +82,8 @@ class Named(Variadic):
         p.write(operands_text(p, self.ins, self.outputs) + result_types_text(self))
 
     def verify(self) -> None:
-        if (inputs := BODIES[self.function][0]) + 1 != len(self.operands) or len(self.outputs) != 1:
+        inputs = BODIES[self.function][0]
+        if self.segment_sizes != (inputs, 1):
             raise self.plain_error(f"expected op with {inputs} input{'s' if inputs > 1 else ''} and 1 output")
 
 
@@ -107,13 +109,18 @@ def parse_maps(p: Parser) -> dict[str, Attribute]:
     return {"indexing_maps": maps}
 
 
+@cache
+def _pointwise_maps(types: tuple[Type, ...]) -> Maps:
+    rank = len(shape_of(types[-1]))
+    return tuple([identity(rank) if shape_of(type) else AffineMap(rank, 0, ()) for type in types])
+
+
 class Pointwise(Named):
     """Has a parallel loop for each dimension of its init. An operand of no rank is the same in all iterations."""
 
     @property
     def indexing_maps(self) -> Maps:
-        rank = len(shape_of(self.operands[-1].type))
-        return tuple([identity(rank) if shape_of(each.type) else AffineMap(rank, 0, ()) for each in self.operands])
+        return _pointwise_maps(self.operand_types)
 
     @property
     def iterator_types(self) -> tuple[str, ...]:

@@ -156,12 +156,13 @@ class Reduce(_WithPayload, name="linalg.reduce"):
     def payload_operands(args: Sequence[Value]) -> list[Value]:
         return [args[-1], *args[:-1]]
 
-    def init_span(self) -> range:
-        return range(len(self.operands) // 2, len(self.operands))
+    @property
+    def num_inputs(self) -> int:
+        return len(self.operands) // 2
 
     @property
     def indexing_maps(self) -> Maps:
-        rank, count = len(shape_of(self.operands[0].type)), len(self.operands) // 2
+        rank, count = len(shape_of(self.operands[0].type)), self.num_inputs
         return (identity(rank),) * count + (picking(rank, self.loops_of("parallel")),) * count
 
     @property

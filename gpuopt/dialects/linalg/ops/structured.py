@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from gpuopt.dialects.linalg.indexing import Maps, indexing_fault, loop_sources, payload_type, shape_of
-from gpuopt.interfaces.destinations import DestinationStyle
+from gpuopt.interfaces.destinations import DestinationStyle, destinations_fault, semantics_of
+from gpuopt.interfaces.flow import last_op
 from gpuopt.interfaces.speculation import ConditionallySpeculatable
 from gpuopt.ir import (
     PURE,
@@ -43,7 +44,7 @@ from gpuopt.ir.operation import Effect
 from gpuopt.ir.properties import I64
 
 SHAPED = container_of((ShapedType, UnrankedTensorType, UnrankedMemRefType), "shaped", ANY)
-_TENSORS, _BUFFERS = (TensorType, UnrankedTensorType), (MemRefType, UnrankedMemRefType)
+Types = tuple[Type, ...]
 
 
 def result_types_for(inits: Sequence[Value]) -> list[Type]:
@@ -58,39 +59,18 @@ def empty_body(values: Sequence[Value]) -> Block:
     return block
 
 
-@cache
-def _destinations_fault(types: tuple[Type, ...], inits: range, results: tuple[Type, ...]) -> str | None:
-    for number in inits:
-        if not isinstance(types[number], _TENSORS + _BUFFERS):
-            return f"expected that operand #{number} is a tensor or a memref"
-    tensors = [number for number in inits if isinstance(types[number], _TENSORS)]
-    if len(results) != len(tensors):
-        counts = f"({len(results)}) to be equal to the number of output tensors ({len(tensors)})"
-        return f"expected the number of tensor results {counts}"
-    for number, result_type in zip(tensors, results, strict=True):
-        if types[number] is not result_type:
-            wanted = f"type of corresponding result ('{result_type}')"
-            return f"expected type of operand #{number} ('{types[number]}') to match {wanted}"
+def _operands_fault(types: Types) -> str | None:
+    if types and semantics_of(types) is None:
+        return "expected to have pure tensor or buffer semantics"
+    for number, type in enumerate(types):
+        if isinstance(type, (UnrankedTensorType, UnrankedMemRefType)):
+            return f"expected operand #{number} to have a rank"
     return None
 
 
-def verify_destinations(op: DestinationStyle) -> None:
-    """Each init is a buffer, or a tensor with a result of its type."""
-    if fault := _destinations_fault(op.operand_types, op.init_span(), op.result_types):
-        raise op.error(fault)
-
-
-@cache
-def _operands_fault(types: tuple[Type, ...]) -> str | None:
-    has_tensor, has_buffer = [any([isinstance(type, kinds) for type in types]) for kinds in (_TENSORS, _BUFFERS)]
-    if types and has_tensor == has_buffer:
-        return "expected to have pure tensor or buffer semantics"
-    unranked = [n for n, type in enumerate(types) if isinstance(type, (UnrankedTensorType, UnrankedMemRefType))]
-    return f"expected operand #{unranked[0]} to have a rank" if unranked else None
-
-
-@cache
-def _arguments_fault(types: tuple[Type, ...], args: tuple[Type, ...]) -> str | None:
+def _arguments_fault(types: Types, args: Types | None) -> str | None:
+    if args is None:
+        return "expects to have 1 region with 1 block"
     if len(args) != len(types):
         return "expected as many non-induction variable region arguments as the number of input/output operands"
     for number, (arg, type) in enumerate(zip(args, types, strict=True)):
@@ -98,6 +78,19 @@ def _arguments_fault(types: tuple[Type, ...], args: tuple[Type, ...]) -> str | N
             wanted = f"element or self type of the corresponding operand ('{payload_type(type)}')"
             return f"expected type of bb argument #{number} ('{arg}') to match {wanted}"
     return None
+
+
+@cache
+def _signature_fault(
+    types: Types, inputs: int, results: Types, maps: Maps, loops: int, args: Types | None
+) -> str | None:
+    """All that the types and maps of a structured op can have wrong. Most ops share theirs with many others."""
+    return (
+        destinations_fault(types, range(inputs, len(types)), results)
+        or _operands_fault(types)
+        or indexing_fault(maps, types, loops)
+        or _arguments_fault(types, args)
+    )
 
 
 class Structured(DestinationStyle, ConditionallySpeculatable, traits=RECURSIVE_EFFECTS):
@@ -115,16 +108,25 @@ class Structured(DestinationStyle, ConditionallySpeculatable, traits=RECURSIVE_E
         """For each loop, `parallel` or `reduction`."""
         raise NotImplementedError
 
+    @property
+    def num_inputs(self) -> int:
+        """Which is also the number of the first init."""
+        return len(self.operands) - 1
+
     def init_span(self) -> range:
-        return range(len(self.operands) - 1, len(self.operands))
+        return range(self.num_inputs, len(self.operands))
 
     @property
     def inputs(self) -> Sequence[Value]:
-        return self.operands[: self.init_span().start]
+        return self.operands[: self.num_inputs]
 
     @property
     def inits(self) -> Sequence[Value]:
-        return self.operands[self.init_span().start :]
+        return self.operands[self.num_inputs :]
+
+    @property
+    def init_maps(self) -> Maps:
+        return self.indexing_maps[self.num_inputs :]
 
     @property
     def body(self) -> Block:
@@ -133,9 +135,7 @@ class Structured(DestinationStyle, ConditionallySpeculatable, traits=RECURSIVE_E
     @property
     def yielded(self) -> Sequence[Value]:
         """The new element of each init."""
-        end = self.body.last
-        assert end is not None
-        return end.operands
+        return last_op(self.regions[0]).operands
 
     @property
     def static_loop_ranges(self) -> list[int]:
@@ -154,7 +154,7 @@ class Structured(DestinationStyle, ConditionallySpeculatable, traits=RECURSIVE_E
 
     def reads(self, number: int) -> bool:
         """Whether the body uses the elements of the operand of that number."""
-        return self.body.args[number].is_used
+        return self.regions[0].args[number].is_used
 
     def is_safe(self) -> bool:
         return self.is_on_tensors
@@ -163,10 +163,10 @@ class Structured(DestinationStyle, ConditionallySpeculatable, traits=RECURSIVE_E
         found: list[Effect] = []
         if self.results:  # then all its operands are tensors or scalars
             return found
-        inits = self.init_span()
+        first_init = self.num_inputs
         for number, value in enumerate(self.operands):
             if isinstance(value.type, MemRefType):
-                is_init = number in inits
+                is_init = number >= first_init
                 if not is_init or self.reads(number):
                     found.append((READ, value))
                 if is_init:
@@ -174,12 +174,10 @@ class Structured(DestinationStyle, ConditionallySpeculatable, traits=RECURSIVE_E
         return found
 
     def verify_regions(self) -> None:
-        verify_destinations(self)
-        types = self.operand_types
-        if fault := _operands_fault(types) or indexing_fault(self.indexing_maps, types, len(self.iterator_types)):
-            raise self.error(fault)
         body = self.regions[0].first
-        if fault := _arguments_fault(types, body.arg_types) if body else "expects to have 1 region with 1 block":
+        args = body.arg_types if body else None
+        maps, loops = self.indexing_maps, len(self.iterator_types)
+        if fault := _signature_fault(self.operand_types, self.num_inputs, self.result_types, maps, loops, args):
             raise self.error(fault)
 
 
@@ -191,8 +189,9 @@ class Variadic(Structured):
     outs: Results = results(TENSOR)
     region: Region = region()
 
-    def init_span(self) -> range:
-        return self.field_span("outputs")
+    @property
+    def num_inputs(self) -> int:
+        return len(self.ins)
 
 
 class Yield(Op, name="linalg.yield", traits=PURE | TERMINATOR | RETURN_LIKE):
@@ -211,10 +210,11 @@ class Yield(Op, name="linalg.yield", traits=PURE | TERMINATOR | RETURN_LIKE):
         if len(self.operands) != len(inits):
             wanted = f"the number of inits / outs operands of the enclosing LinalgOp ({len(inits)})"
             raise self.error(f"expected number of yield values ({len(self.operands)}) to match {wanted}")
-        for number, (value, init) in enumerate(zip(self.operands, inits, strict=True), 1):
-            if value.type is not payload_type(init.type):
-                wanted = f"the element type of the enclosing linalg.generic op ('{payload_type(init.type)}')"
-                raise self.error(f"type of yield operand {number} ('{value.type}') doesn't match {wanted}")
+        for number, value in enumerate(self.operands):
+            element = payload_type(inits[number].type)
+            if value.type is not element:
+                wanted = f"the element type of the enclosing linalg.generic op ('{element}')"
+                raise self.error(f"type of yield operand {number + 1} ('{value.type}') doesn't match {wanted}")
 
 
 class Index(Op, name="linalg.index", traits=PURE):

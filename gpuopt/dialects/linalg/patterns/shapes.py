@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from gpuopt.dialects import linalg, tensor
 from gpuopt.dialects.linalg.building import clone_onto
@@ -10,7 +11,7 @@ from gpuopt.dialects.linalg.indexing import shape_of
 from gpuopt.dialects.tensor.casts import absorb_operand_casts, before_forgetting, cast_to, knows_as_much
 from gpuopt.dialects.vector.maps import is_projected_permutation
 from gpuopt.interfaces.views import Index
-from gpuopt.ir import DYNAMIC, AffineExpr, Builder, MemRefType, Op, Rewriter, Rules, TensorType, Value
+from gpuopt.ir import DYNAMIC, AffineExpr, Builder, MemRefType, Op, Rewriter, Rules, TensorType, Type, Value
 
 # Those that mlir-opt counts as the dialect's, and not any one op's.
 static_shapes = Rules()
@@ -18,10 +19,11 @@ static_shapes = Rules()
 
 @static_shapes.on(linalg.Structured)
 def erase_on_empty_buffer(op: linalg.Structured, rw: Rewriter) -> bool:
-    is_empty = any([isinstance(type, MemRefType) and 0 in type.shape for type in op.operand_types])
-    if is_empty:
-        rw.erase(op)
-    return is_empty
+    for type in op.operand_types:
+        if isinstance(type, MemRefType) and 0 in type.shape:
+            rw.erase(op)
+            return True
+    return False
 
 
 @static_shapes.on(tensor.Cast)
@@ -74,29 +76,28 @@ def _best_shape(value: Value) -> tuple[int, ...]:
     return source.shape if isinstance(source, TensorType) and source.is_static else shape_of(value.type)
 
 
+@cache
+def _has_dynamic_size(types: tuple[Type, ...]) -> bool:
+    return any([DYNAMIC in shape_of(type) for type in types])
+
+
 @static_shapes.on(linalg.Structured)
 def share_loop_sizes(op: linalg.Structured, rw: Rewriter) -> list[Value] | None:
     """What one operand knows of a loop's size holds for all."""
-    shapes = [shape_of(type) for type in op.operand_types]
-    if not any([DYNAMIC in shape for shape in shapes]) or not op.is_on_tensors:
+    if not _has_dynamic_size(op.operand_types) or not op.is_on_tensors:
         return None
-    maps = op.indexing_maps
+    maps, shapes = op.indexing_maps, [shape_of(type) for type in op.operand_types]
     if not all(map(is_projected_permutation, maps)):
         return None
     known: dict[AffineExpr, int] = {}
     for value, shape, indexing in zip(op.operands, shapes, maps, strict=True):
-        for expr, size, best in zip(indexing.results, shape, _best_shape(value), strict=True):
+        for loop, size, best in zip(indexing.results, shape, _best_shape(value), strict=True):
             if size != DYNAMIC:
-                known.setdefault(expr, best)
-    better = [
-        tuple(
-            [
-                known.get(expr, size) if size == DYNAMIC else size
-                for expr, size in zip(indexing.results, shape, strict=True)
-            ]
-        )
-        for shape, indexing in zip(shapes, maps, strict=True)
-    ]
+                known.setdefault(loop, best)
+    better = []
+    for shape, indexing in zip(shapes, maps, strict=True):
+        dims = zip(indexing.results, shape, strict=True)
+        better.append(tuple([known.get(loop, size) if size == DYNAMIC else size for loop, size in dims]))
     if better == shapes:
         return None
     new: Op = clone_onto(rw, op, [with_shape(rw, *each) for each in zip(op.operands, better, strict=True)])

@@ -39,7 +39,7 @@ class AllocTensor(Bufferizable[bufferization.AllocTensor]):
         if not isinstance(type, MemRefType):
             raise op.plain_error("copying of unranked tensors is not implemented")
         sizes = dynamic_sizes_of(rw, source) if source else op.dynamic_sizes
-        buffer = rw(memref.Alloc.of(type, sizes, self.facts.options.buffer_alignment or None))
+        buffer = rw(memref.Alloc.of(type, sizes, self.facts.options.alignment))
         if source:
             rw.copy(source, buffer)
         return buffer
@@ -102,7 +102,7 @@ class ToBuffer(Bufferizable[bufferization.ToBuffer]):
         return not self.op.read_only
 
     def bufferize(self, rw: BufferRewriter) -> Value | None:
-        first, alignment = self.op.tensor.op, self.facts.options.buffer_alignment or None
+        first, alignment = self.op.tensor.op, self.facts.options.alignment
         if isinstance(first, bufferization.ToTensor):
             return cast_or_copy(rw, first.buffer, self.op.out.type, alignment)
         return None

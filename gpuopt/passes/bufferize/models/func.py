@@ -213,7 +213,7 @@ class Call(Bufferizable[func.Call]):
         op, arguments = self.op, []
         for number, value in enumerate(op.operands):
             wanted = self.callee.input_type(number)
-            buffer = cast_or_copy(rw, rw.buffer(value), wanted, self.facts.options.buffer_alignment or None)
+            buffer = cast_or_copy(rw, rw.buffer(value), wanted, self.facts.options.alignment)
             if buffer is None:
                 raise op.error(f"cannot pass operand #{number} as '{wanted}'")
             arguments.append(buffer)

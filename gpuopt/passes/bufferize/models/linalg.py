@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import linalg
-from gpuopt.interfaces.bufferization import BUFFERIZATION, BufferRewriter, BufferType, IntoDestination, SubsetInsertion
+from gpuopt.interfaces.bufferization import BUFFERIZATION, BufferRewriter, IntoDestination, Relation, SubsetInsertion
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.ir import DYNAMIC, AffineConstant, AffineDim, Builder, Region, Value
 from gpuopt.ir.operation import new_op
@@ -13,6 +13,13 @@ from gpuopt.ir.operation import new_op
 
 @BUFFERIZATION.on(linalg.Structured)
 class Structured(IntoDestination[linalg.Structured]):
+    def writes(self, number: int) -> bool:
+        return number >= self.op.num_inputs
+
+    def aliases(self, number: int) -> Sequence[tuple[Value, Relation]]:
+        position = number - self.op.num_inputs
+        return [(self.op.results[position], "same")] if position >= 0 else ()
+
     def reads(self, number: int) -> bool:
         return self.op.reads(number) or (self.writes(number) and not self._covers(number))
 
@@ -36,11 +43,11 @@ class Structured(IntoDestination[linalg.Structured]):
 
     def bufferize(self, rw: BufferRewriter) -> Sequence[Value]:
         op = self.op
-        if len(op.results) != len(op.init_span()) or any([isinstance(type, BufferType) for type in op.operand_types]):
+        if op.operands and not op.is_on_tensors:
             raise op.plain_error("op does not have pure tensor semantics")
         buffers = list(map(rw.buffer, op.operands))
         new = new_op(type(op), buffers, (), op.property_attrs, op.discardable, [Region(op.body)], ())
-        return rw.insert(new).destinations
+        return rw.insert(new).inits
 
 
 @BUFFERIZATION.on(linalg.Copy)

@@ -56,7 +56,7 @@ class Empty(Bufferizable[tensor.Empty]):
             return rw.new_tensor(op.out, copy=False)
         # The commonest case skips that step.
         type = MemRefType(shape_of(op.out), element_of(op.out.type), None, rw.default_space(op.out))
-        return rw(memref.Alloc.of(type, (), options.buffer_alignment or None))
+        return rw(memref.Alloc.of(type, (), options.alignment))
 
 
 @BUFFERIZATION.on(tensor.FromElements)

@@ -12,6 +12,7 @@ from gpuopt.interfaces.bufferization import (
     Bufferizable,
     BufferRewriter,
     BufferType,
+    ParallelInsertion,
     Relation,
     SubsetInsertion,
 )
@@ -103,7 +104,7 @@ class InsertSlice(_Insertion):
 
 
 @BUFFERIZATION.on(tensor.ParallelInsertSlice)
-class ParallelInsertSlice(_Insertion):
+class ParallelInsertSlice(_Insertion, ParallelInsertion):
     def reads(self, number: int) -> bool:
         """What no iteration inserts must stay as it was. mlir-opt lets the body write anywhere in a shared output."""
         op = self.op
