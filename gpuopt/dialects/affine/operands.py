@@ -138,11 +138,14 @@ def is_symbol(value: Value, scope: Region | None = None, known: Known | None = N
     """Whether it may be a symbol in `scope`, or by default where it is defined."""
     if value.type is not index:
         return False
+    op = value.op
+    if op is None:
+        return _is_top_level(value) if scope is None else _is_in_or_above(value, scope)
+    if op.traits & PURE and not op.operands:  # as a constant
+        return True
     if scope is None and _is_top_level(value):
         return True
-    if value.op is None:
-        return scope is not None and _is_in_or_above(value, scope)
-    return _holds(value, scope or scope_of(value.op), _symbol_grounds, known)
+    return _holds(value, scope or scope_of(op), _symbol_grounds, known)
 
 
 def is_dim(value: Value, scope: Region | None = None, known: Known | None = None) -> bool:

@@ -33,9 +33,9 @@ def _before_cast(value: Value) -> Value | None:
 def skip_casts(op: Op, start: int = 0, source_of: Callable[[Value], Value | None] = _before_cast) -> Op | None:
     """Let the operands from `start` on bypass casts of ranked memrefs. Returns `op` if any did."""
     changed = None
-    for position, value in enumerate(op.operands):
-        if value.op.__class__ is memref.Cast and position >= start and (source := source_of(value)):
-            op.set_operand(position, source)
+    for value in op.operands[start:]:
+        if type(value.op) is memref.Cast and (source := source_of(value)):
+            op.set_operand(op.operands.index(value, start), source)
             changed = op
     return changed
 
