@@ -13,7 +13,8 @@ from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.passes.manager import Observer, PassManager
 from gpuopt.passes.pipeline import Pipeline, Step
 from gpuopt.simulator.descriptors import leaves
-from gpuopt.simulator.faults import Fault, Miscompile, Unchecked, Unsupported
+from gpuopt.simulator.faults import EndlessPass, Fault, Miscompile, Unchecked, Unsupported
+from gpuopt.simulator.time_limit import Expired, TimeLimit
 from gpuopt.simulator.values import Array, is_integer
 
 
@@ -81,8 +82,11 @@ def _one_pass_each(pipeline: Pipeline) -> Iterator[Pipeline]:
 
 
 class _Checker(Observer):
-    def __init__(self, module: Op, run: Callable[[Op], Outcome], expected: Outcome, tolerance: float) -> None:
+    def __init__(
+        self, module: Op, run: Callable[[Op], Outcome], expected: Outcome, tolerance: float, limit: TimeLimit
+    ) -> None:
         self.module, self.run, self.expected, self.tolerance = module, run, expected, tolerance
+        self.limit = limit
         self.title = ""  # of the pass that runs
         self.unchecked: list[tuple[str, Unsupported]] = []
         self.since_checked = 0
@@ -105,7 +109,8 @@ class _Checker(Observer):
         return f"{title}, or one of the {self.since_checked} unchecked before it," if self.since_checked else title
 
     def after_stage(self, step: Step, ops: Sequence[Op]) -> None:
-        self.check(f"pass '{step.definition.name}' inside {self.title}")
+        with self.limit.paused():
+            self.check(f"pass '{step.definition.name}' inside {self.title}")
 
 
 def first_run(module: Op, run: Callable[[Op], Outcome]) -> Outcome:
@@ -118,15 +123,27 @@ def first_run(module: Op, run: Callable[[Op], Outcome]) -> Outcome:
 
 
 def check_passes(
-    module: Op, pipeline: Pipeline, run: Callable[[Op], Outcome], expected: Outcome, tolerance: float
+    module: Op,
+    pipeline: Pipeline,
+    run: Callable[[Op], Outcome],
+    expected: Outcome,
+    tolerance: float = 0.0,
+    timeout: float | None = None,
 ) -> int:
-    """Run the passes on `module`, and give their number. After each, inner ones too, `run` must give `expected`."""
+    """Run the passes on `module`, and give their number. After each, inner ones too, `run` must give `expected`.
+
+    Each pass has `timeout` seconds; see `TimeLimit`.
+    """
     stages = list(_one_pass_each(pipeline))
-    checker = _Checker(module, run, expected, tolerance)
+    checker = _Checker(module, run, expected, tolerance, TimeLimit(timeout))
     for number, stage in enumerate(stages, 1):
         checker.title = f"'{stage.steps()[0].definition.name}' ({number} of {len(stages)})"
         try:
-            PassManager(observers=[checker]).run(stage, module)
+            with checker.limit.counting():
+                PassManager(observers=[checker]).run(stage, module)
+        except Expired:
+            limit = f"the {timeout:g} s that --timeout allows"
+            raise EndlessPass(f"pass {checker.title} is still running after {limit}") from None
         except Miscompile:
             raise
         except CompileError as error:

@@ -1,4 +1,4 @@
-"""The two ways in which a run ends early."""
+"""The ways in which a run, or a check of passes, ends early."""
 
 from __future__ import annotations
 
@@ -31,6 +31,10 @@ class Unsupported(CompileError):
 
 class Miscompile(CompileError):
     """A pass has changed what the program does."""
+
+
+class EndlessPass(CompileError):
+    """A pass has run for longer than it may."""
 
 
 class Unchecked(CompileError):

@@ -146,6 +146,33 @@ def swap(root):
     assert names == ["arith.subi", "vector.print", "func.return"]
 
 
+ENDLESS = """import contextlib, gpuopt
+from gpuopt.dialects import arith
+@gpuopt.register_pass()
+def spin(root):
+    while root.find(arith.SubI):
+        with contextlib.suppress(Exception):
+            sum(range(1000))"""
+SUBTRACTING = """func.func @main() {
+  %a = arith.constant 7 : i32
+  %b = arith.subi %a, %a : i32
+  vector.print %a : i32
+  return
+}"""
+SPINNING = "--load-plugin", "endless.py", "--check-pipeline", "builtin.module(symbol-dce,spin)", "--timeout", "0.3"
+
+
+def test_a_pass_that_hangs_is_stopped(reduce, command, tmp_path):
+    (tmp_path / "endless.py").write_text(ENDLESS)
+    (tmp_path / "in.mlir").write_text(SUBTRACTING)
+    message = b"pass 'spin' (2 of 2) is still running after the 0.3 s that --timeout allows"
+    done = reduce("in.mlir", *SPINNING)
+    assert b"keeping this failure: " + message in done.stderr
+    assert b"arith.subi" in done.stdout and b"vector.print" not in done.stdout
+    done = command("gpuopt-run", "in.mlir", *SPINNING, cwd=tmp_path)
+    assert done.returncode == 1 and message in done.stderr
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

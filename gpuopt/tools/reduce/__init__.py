@@ -126,7 +126,9 @@ def _read_pattern(context: click.Context, parameter: click.Parameter, text: str 
 @click.option("--match", "pattern", metavar="REGEX", callback=_read_pattern, help="What the command must still print.")
 @click.option("--check-pipeline", "pipeline", metavar="PIPELINE", help="Passes that must still change the result.")
 @click.option("--entry", default="main", show_default=True, metavar="NAME", help="The function to run for that.")
-@click.option("--timeout", type=click.FloatRange(0, 1e6, min_open=True), metavar="SECONDS", help="For each run.")
+@click.option(
+    "--timeout", type=click.FloatRange(0, 1e6, min_open=True), metavar="SECONDS", help="For each run or pass."
+)
 @click.option("--load-plugin", "plugins", metavar="FILE", multiple=True, help="Declare passes or dialects first.")
 @click.option("--mlir-print-op-generic", "generic", is_flag=True, help="Write the candidates in generic form.")
 @click.option("--mlir-print-debuginfo", "debug_info", is_flag=True, help="Write them with their locations.")

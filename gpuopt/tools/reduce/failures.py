@@ -98,7 +98,7 @@ def _end(process: subprocess.Popen[bytes]) -> None:
 
 
 class Miscompilation:
-    """The program runs without a fault, and one pass changes what it does."""
+    """The program runs without a fault, and one pass changes what it does, or does not end."""
 
     def __init__(self, pipeline: Pipeline, entry: str, name: str) -> None:
         self.pipeline = pipeline
@@ -108,7 +108,7 @@ class Miscompilation:
     def __call__(self, text: str, timeout: float | None) -> Failure:
         from gpuopt.simulator import Program
         from gpuopt.simulator.comparison import Outcome, check_passes, first_run
-        from gpuopt.simulator.faults import Miscompile
+        from gpuopt.simulator.faults import EndlessPass, Miscompile
 
         def run(module: Op) -> Outcome:
             program = Program(module, timeout=timeout)
@@ -121,11 +121,14 @@ class Miscompilation:
         try:
             with handling_diagnostics(lambda diagnostic: None):
                 module = parse(text, self.name, allow_unregistered=True)
-                check_passes(module, self.pipeline, run, first_run(module, run), 0.0)
+                check_passes(module, self.pipeline, run, first_run(module, run), timeout=timeout)
         except Miscompile as found:
             blame, *faults = [each.message for each in found.diagnostics]
             kind = blame.partition(" changes ")[0] + "".join([fault.partition(":")[0] for fault in faults])
             return Failure(kind, ": ".join([blame, *faults]))
+        except EndlessPass as found:
+            message = found.diagnostics[0].message
+            return Failure(message, message)
         except CompileError as error:
             raise NoFailure("the pipeline cannot be checked on the input").followed_by(error) from None
         raise NoFailure("the pipeline does not change what the program does")

@@ -97,7 +97,7 @@ def _check(
         return Outcome("".join(pieces), found)
 
     try:
-        count = check_passes(module, pipeline, run_again, first_run(module, run_first), 0.0)
+        count = check_passes(module, pipeline, run_again, first_run(module, run_first), timeout=settings["timeout"])
     except Unchecked as error:
         for diagnostic in error.diagnostics:
             show(diagnostic, _NAME)
@@ -200,7 +200,10 @@ def _read_size(context: click.Context, parameter: click.Parameter, text: str) ->
     help="For buffers and checks.",
 )
 @click.option(
-    "--timeout", type=click.FloatRange(0, min_open=True), metavar="SECONDS", help="Stop a run after this long."
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    metavar="SECONDS",
+    help="Stop a run, or a pass, after this long.",
 )
 @click.option(
     "--allow-unregistered-dialect", "allow_unregistered", is_flag=True, help="Accept ops of unknown dialects."
