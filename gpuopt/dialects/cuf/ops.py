@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects.cuf.attributes import TRANSFER
-from gpuopt.dialects.fir import constraints as c
-from gpuopt.dialects.fir.attributes import CUDA_DATA
-from gpuopt.dialects.fir.ops.control import REDUCTIONS
+from gpuopt.dialects.fir.attributes import CUDA_DATA, REDUCTIONS
+from gpuopt.dialects.fir.constraints import (
+    ADDRESS,
+    ADDRESS_OR_ANY_BOX,
+    INTEGER,
+    LEGAL_ADDRESS_OR_DESCRIPTOR,
+    REFERENCE,
+    SHAPE_OR_SHIFT,
+)
 from gpuopt.dialects.fir.queries import is_trivial, pointee
 from gpuopt.dialects.fir.types.simple import ADDRESSES, DESCRIPTORS, BoxType, ReferenceType
 from gpuopt.dialects.gpu.types import AsyncTokenType
@@ -59,8 +64,8 @@ def _is_boxed(value: Value) -> bool:
 
 class _Allocation(Op):
     in_type: Type = prop(TYPE)
-    typeparams: Sequence[Value] = operands(c.INTEGER)
-    shape: Sequence[Value] = operands(c.INTEGER)
+    typeparams: Sequence[Value] = operands(INTEGER)
+    shape: Sequence[Value] = operands(INTEGER)
     uniq_name: str | None = prop(STRING, optional=True)
     bindc_name: str | None = prop(STRING, optional=True)
 
@@ -72,7 +77,7 @@ class Alloc(_Allocation, name="cuf.alloc"):
     """Memory for a variable that lives on the device or is shared with it."""
 
     data_attr: str = prop(CUDA_DATA)
-    out: Result = result(c.REFERENCE, effects=ALLOCATE)
+    out: Result = result(REFERENCE, effects=ALLOCATE)
     syntax = f"{_ALLOCATED} attr-dict `->` type($out)"
 
     def verify(self) -> None:
@@ -82,8 +87,8 @@ class Alloc(_Allocation, name="cuf.alloc"):
 class SharedMemory(_Allocation, name="cuf.shared_memory", traits=PURE):
     """The address of a variable in the block's shared memory."""
 
-    offset: Value | None = optional_operand(c.INTEGER)
-    out: Result = result(c.REFERENCE)
+    offset: Value | None = optional_operand(INTEGER)
+    out: Result = result(REFERENCE)
     alignment: int | None = prop(I64, optional=True)
     is_static: bool = prop(FLAG, "isStatic")
     syntax = f"(`[` $offset^ `:` type($offset) `]`)? {_ALLOCATED} (`align` $alignment^)? attr-dict `->` type($out)"
@@ -92,7 +97,7 @@ class SharedMemory(_Allocation, name="cuf.shared_memory", traits=PURE):
 class Free(Op, name="cuf.free"):
     """Gives back what `cuf.alloc` gave."""
 
-    devptr: Value = operand(c.ADDRESS)
+    devptr: Value = operand(ADDRESS)
     data_attr: str = prop(CUDA_DATA)
     syntax = "$devptr `:` type($devptr) attr-dict"
 
@@ -103,18 +108,17 @@ class Free(Op, name="cuf.free"):
 class _Statement(Op):
     """What the ALLOCATE and DEALLOCATE statements share."""
 
-    box: Value = operand(c.REFERENCE)
-    errmsg: Value | None = optional_operand(c.LEGAL_ADDRESS_OR_DESCRIPTOR)
-    stat: Result = result(c.INTEGER)
+    box: Value = operand(REFERENCE)
+    errmsg: Value | None = optional_operand(LEGAL_ADDRESS_OR_DESCRIPTOR)
+    stat: Result = result(INTEGER)
     has_stat: bool = prop(FLAG, "hasStat")
     has_double_descriptor: bool = prop(FLAG, "hasDoubleDescriptor")
     pointer: bool = prop(FLAG)
 
     def verify(self) -> None:
         if not _is_boxed(self.box):
-            raise self.error(
-                f"expect box to be a reference to {'a ' if isinstance(self, Allocate) else ''}class or box type value"
-            )
+            article = "a " if isinstance(self, Allocate) else ""
+            raise self.error(f"expect box to be a reference to {article}class or box type value")
         if self.errmsg and not isinstance(pointee(self.errmsg.type), BoxType):
             raise self.error("expect errmsg to be a reference to/or a box type value")
         if self.errmsg and not self.has_stat:
@@ -129,9 +133,9 @@ def _statement_syntax(*specifiers: str) -> str:
 class Allocate(_Statement, name="cuf.allocate"):
     """The ALLOCATE statement, for a variable with a CUDA attribute."""
 
-    stream: Value | None = optional_operand(c.REFERENCE)
-    pinned: Value | None = optional_operand(c.LEGAL_ADDRESS_OR_DESCRIPTOR)
-    source: Value | None = optional_operand(c.LEGAL_ADDRESS_OR_DESCRIPTOR)
+    stream: Value | None = optional_operand(REFERENCE)
+    pinned: Value | None = optional_operand(LEGAL_ADDRESS_OR_DESCRIPTOR)
+    source: Value | None = optional_operand(LEGAL_ADDRESS_OR_DESCRIPTOR)
     data_attr: str | None = prop(CUDA_DATA, optional=True)
     device_source: bool = prop(FLAG)
     syntax = _statement_syntax("source", "errmsg", "stream", "pinned")
@@ -156,8 +160,8 @@ class DataTransfer(Op, name="cuf.data_transfer"):
     """An assignment that copies between the host and the device, or within the device."""
 
     src: Value = operand()
-    dst: Value = operand(c.LEGAL_ADDRESS_OR_DESCRIPTOR)
-    shape: Value | None = optional_operand(c.SHAPE_OR_SHIFT)
+    dst: Value = operand(LEGAL_ADDRESS_OR_DESCRIPTOR)
+    shape: Value | None = optional_operand(SHAPE_OR_SHIFT)
     transfer_kind: str = prop(TRANSFER)
     syntax = "$src `to` $dst (`,` $shape^ `:` type($shape))? attr-dict `:` type($src) `,` type($dst)"
 
@@ -165,7 +169,7 @@ class DataTransfer(Op, name="cuf.data_transfer"):
         source, target = self.src.type, self.dst.type
         if self.shape and not (isinstance(source, ADDRESSES) or isinstance(target, ADDRESSES)):
             raise self.error("shape can only be specified on data transfer with references")
-        if not (c.ADDRESS_OR_ANY_BOX.holds(source) or is_trivial(source)):
+        if not (ADDRESS_OR_ANY_BOX.holds(source) or is_trivial(source)):
             raise self.error(
                 f"expect src and dst to be references or descriptors or src to be a constant: '{source}' - '{target}'"
             )
@@ -182,7 +186,7 @@ class DeviceAddress(Op, name="cuf.device_address"):
     """The address that a module's variable has on the device."""
 
     host_symbol: SymbolRef = prop(SYMBOL_REF, "hostSymbol")
-    out: Result = result(c.REFERENCE)
+    out: Result = result(REFERENCE)
     syntax = "$host_symbol attr-dict `->` type($out)"
 
 
@@ -219,7 +223,7 @@ class RegisterKernel(Op, name="cuf.register_kernel"):
 class StreamCast(Op, name="cuf.stream_cast", traits=PURE):
     """A stream, as the token that a `gpu.launch_func` waits for."""
 
-    stream: Value = operand((c.REFERENCE | _LLVM_POINTER).called("Reference to an entity type or LLVM pointer type"))
+    stream: Value = operand((REFERENCE | _LLVM_POINTER).called("Reference to an entity type or LLVM pointer type"))
     token: Result = result(AsyncTokenType())
     syntax = "$stream attr-dict `:` type($stream)"
 
@@ -238,7 +242,7 @@ class KernelLaunch(Op, name="cuf.kernel_launch"):
     block_y: Value = operand(i32)
     block_z: Value = operand(i32)
     bytes: Value | None = optional_operand(i32)
-    stream: Value | None = optional_operand(c.REFERENCE)
+    stream: Value | None = optional_operand(REFERENCE)
     args: Sequence[Value] = operands()
     arg_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
     res_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
@@ -251,14 +255,16 @@ class KernelLaunch(Op, name="cuf.kernel_launch"):
 
 
 def _parse_extents(p: Parser) -> list[Use]:
-    return [] if p.accept("*") else p.operands("()") if p.token == "(" else [p.operand()]
+    if p.accept("*"):
+        return []
+    return p.operands("()") if p.token == "(" else [p.operand()]
 
 
 def _print_extents(p: Printer, op: Op, extents: Sequence[Value]) -> None:
     p.write(f"({p.names(extents)})" if len(extents) > 1 else p.names(extents) or "*")
 
 
-def _parse_loops(p: Parser) -> tuple[Any, ...]:
+def _parse_loops(p: Parser) -> tuple[list[Use], list[Use], list[Use], Region]:
     def bounds(before: str) -> list[Use]:
         p.expect(before)
         p.expect("(")
@@ -274,12 +280,12 @@ def _parse_loops(p: Parser) -> tuple[Any, ...]:
     return bounds("="), bounds("to"), bounds("step"), p.region(counters)
 
 
-def _print_loops(p: Printer, op: Op, *parts: Any) -> None:
-    lower, upper, step = map(p.typed_names, parts[:3])
-    counters = ", ".join([p.typed_names([arg]) for arg in parts[3].args])
+def _print_loops(p: Printer, op: Kernel, *fields: object) -> None:
+    lower, upper, step = map(p.typed_names, (op.lowerbound, op.upperbound, op.step))
+    counters = ", ".join([p.typed_names([arg]) for arg in op.body.args])
     # fir-opt prints two spaces before `step`.
     p.write(f"({counters}) = ({lower}) to ({upper})  step ({step}) ")
-    p.region(parts[3], entry_args=False)
+    p.region(op.body, entry_args=False)
 
 
 _EXTENTS, _LOOPS = Directive(_parse_extents, _print_extents), Directive(_parse_loops, _print_loops)
@@ -290,7 +296,7 @@ class Kernel(Op, name="cuf.kernel"):
 
     grid: Sequence[Value] = operands(i32)
     block: Sequence[Value] = operands(i32)
-    stream: Value | None = optional_operand(c.REFERENCE)
+    stream: Value | None = optional_operand(REFERENCE)
     lowerbound: Sequence[Value] = operands(index)
     upperbound: Sequence[Value] = operands(index)
     step: Sequence[Value] = operands(index)

@@ -4,10 +4,12 @@ from typing import TYPE_CHECKING
 
 from gpuopt.ir import Dialect
 
+_FAMILIES = "memory variables values symbols calls shapes boxes addresses control selects packing recipes"
+
 DIALECT = Dialect(
     "fir",
     __name__,
-    ops=["ops.memory", "ops.values", "ops.symbols", "ops.boxes", "ops.control", "ops.selects"],
+    ops=[f"ops.{family}" for family in _FAMILIES.split()],
     types=["types.simple", "types.records"],
     attributes=["attributes"],
     folds=["folds"],
@@ -24,6 +26,12 @@ if TYPE_CHECKING:
         TypeIs as TypeIs,
         UpperBound as UpperBound,
         UseRename as UseRename,
+    )
+    from gpuopt.dialects.fir.ops.addresses import (
+        ArrayCoor as ArrayCoor,
+        Coordinate as Coordinate,
+        FieldIndex as FieldIndex,
+        LenParamIndex as LenParamIndex,
     )
     from gpuopt.dialects.fir.ops.boxes import (
         BoxAddr as BoxAddr,
@@ -46,16 +54,11 @@ if TYPE_CHECKING:
         IsAssumedSizeExtent as IsAssumedSizeExtent,
         IsContiguousBox as IsContiguousBox,
         IsPresent as IsPresent,
-        PackArray as PackArray,
         Rebox as Rebox,
         ReboxAssumedRank as ReboxAssumedRank,
-        Shape as Shape,
-        ShapeShift as ShapeShift,
-        Shift as Shift,
-        Slice as Slice,
         UnboxChar as UnboxChar,
-        UnpackArray as UnpackArray,
     )
+    from gpuopt.dialects.fir.ops.calls import Call as Call, Dispatch as Dispatch
     from gpuopt.dialects.fir.ops.control import (
         DoConcurrent as DoConcurrent,
         DoConcurrentLoop as DoConcurrentLoop,
@@ -70,20 +73,19 @@ if TYPE_CHECKING:
         AddrOf as AddrOf,
         Alloca as Alloca,
         AllocMem as AllocMem,
-        ArrayCoor as ArrayCoor,
         CharConvert as CharConvert,
-        Coordinate as Coordinate,
         Copy as Copy,
-        Declare as Declare,
-        DummyScope as DummyScope,
-        FieldIndex as FieldIndex,
         FreeMem as FreeMem,
-        LenParamIndex as LenParamIndex,
         Load as Load,
         Prefetch as Prefetch,
         SaveResult as SaveResult,
         Store as Store,
-        Variable as Variable,
+    )
+    from gpuopt.dialects.fir.ops.packing import PackArray as PackArray, UnpackArray as UnpackArray
+    from gpuopt.dialects.fir.ops.recipes import (
+        DeclareReduction as DeclareReduction,
+        LocalitySpecifier as LocalitySpecifier,
+        Yield as Yield,
     )
     from gpuopt.dialects.fir.ops.selects import (
         Select as Select,
@@ -91,18 +93,14 @@ if TYPE_CHECKING:
         SelectRank as SelectRank,
         SelectType as SelectType,
     )
+    from gpuopt.dialects.fir.ops.shapes import Shape as Shape, ShapeShift as ShapeShift, Shift as Shift, Slice as Slice
     from gpuopt.dialects.fir.ops.symbols import (
-        Call as Call,
-        DeclareReduction as DeclareReduction,
-        Dispatch as Dispatch,
         DTComponent as DTComponent,
         DTEntry as DTEntry,
         Global as Global,
         HasValue as HasValue,
-        LocalitySpecifier as LocalitySpecifier,
         TypeInfo as TypeInfo,
         UseStmt as UseStmt,
-        Yield as Yield,
     )
     from gpuopt.dialects.fir.ops.values import (
         Absent as Absent,
@@ -124,6 +122,7 @@ if TYPE_CHECKING:
         VolatileCast as VolatileCast,
         Zero as Zero,
     )
+    from gpuopt.dialects.fir.ops.variables import Declare as Declare, DummyScope as DummyScope, Variable as Variable
     from gpuopt.dialects.fir.types.records import RecordType as RecordType
     from gpuopt.dialects.fir.types.simple import (
         BoxCharType as BoxCharType,

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from operator import attrgetter
-from typing import Any
 
-from gpuopt.ir import AttributeParser, DialectAttr, Enum, Flags, IntegerType, SymbolRef, Type, parameter
+from gpuopt.ir import Attribute, AttributeParser, DialectAttr, Enum, Flags, IntegerType, SymbolRef, Type, parameter
 from gpuopt.ir.declare.parameters import STRING, TYPE, ParameterKind
-from gpuopt.ir.properties import Number
+from gpuopt.ir.properties import ArrayOf, Number
 
 UI32, UI64 = Number(IntegerType(32, "u")), Number(IntegerType(64, "u"))
 
@@ -29,6 +28,7 @@ PROCEDURE_FLAGS = Flags(
 )
 INLINING = Flags("no_inline always_inline inline_hint", name="fir.inline_attrs", words="Fortran inline attributes")
 REDUCTION = Enum("add multiply and or eqv neqv max min iand ior ieor", name="fir.reduce_attr", words="a reduction")
+REDUCTIONS = ArrayOf(REDUCTION, "array of reductions")
 PACKING_HEURISTICS = Flags("loop_only", name="fir.pack_array_heuristics", words="array packing heuristics")
 # It belongs to the cuf dialect, but fir's variables and globals have it as a property.
 CUDA_DATA = Enum(
@@ -39,15 +39,15 @@ CUDA_DATA = Enum(
 class _Locality(Enum):
     """Written `{type = local}`."""
 
-    def parse_value(self, p: AttributeParser) -> Any:
+    def parse_value(self, p: AttributeParser) -> str:
         for token in "{", "type", "=":
             p.expect(token)
-        case = super().parse_value(p)
+        case: str = super().parse_value(p)
         p.expect("}")
         return case
 
-    def spell(self, attr: Any) -> str:
-        return f"{{type = {attr.value}}}"
+    def spell(self, attr: Attribute) -> str:
+        return f"{{type = {self.decode(attr)}}}"
 
 
 LOCALITY = _Locality(

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects.fir.queries import has_dynamic_size, pointee, shape_of
+from gpuopt.dialects.fir.queries import INTEGERS, has_dynamic_size, pointee, shape_of
 from gpuopt.dialects.fir.types import simple as types
 from gpuopt.dialects.fir.types.records import RecordType
 from gpuopt.dialects.fir.types.simple import ADDRESSES, DESCRIPTORS
-from gpuopt.ir import ComplexType, FunctionType, IndexType, IntegerType, TupleType
+from gpuopt.ir import ComplexType, FunctionType, TupleType
 from gpuopt.ir.constraints import BOOL_LIKE, INT_LIKE, Constraint, instance_of
 
-_INTEGERS = (IntegerType, IndexType, types.IntType, types.UnsignedType)
 _BOXES = (*DESCRIPTORS, types.BoxCharType, types.BoxProcType)
 _SHAPES = (types.ShapeType, types.ShapeShiftType)
 _AGGREGATES = (RecordType, types.SequenceType, types.CharacterType)
 
-INTEGER = (instance_of(_INTEGERS, "") | INT_LIKE).called("any integer")
+INTEGER = (instance_of(INTEGERS, "") | INT_LIKE).called("any integer")
 LOGICAL = (instance_of(types.LogicalType, "") | BOOL_LIKE).called("any logical")
 COMPLEX = instance_of(ComplexType, "any floating point complex type")
 COMPOSITE = instance_of((*_AGGREGATES, ComplexType, types.VectorType, TupleType), "any composite")
-COORDINATE = instance_of((*_INTEGERS, types.FieldType, types.LenType), "coordinate type")
-ARRAY = instance_of(types.SequenceType, "FIR array type")
+COORDINATE = instance_of((*INTEGERS, types.FieldType, types.LenType), "coordinate type")
+SEQUENCE = instance_of(types.SequenceType, "FIR array type")
 FUNCTION = instance_of(FunctionType, "function type")
 
 REFERENCE = instance_of(types.ReferenceType, "Reference to an entity type")

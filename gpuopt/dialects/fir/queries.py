@@ -59,7 +59,9 @@ def is_polymorphic(type: Type) -> bool:
 
 def length_count(type: Type) -> int:
     """How many length parameters a scalar has."""
-    return len(type.definition.lengths) if isinstance(type, RecordType) else int(isinstance(type, CharacterType))
+    if isinstance(type, RecordType):
+        return len(type.definition.lengths)
+    return 1 if isinstance(type, CharacterType) else 0
 
 
 def rank_of(bounds: Type) -> int:

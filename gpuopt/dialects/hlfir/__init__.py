@@ -5,7 +5,11 @@ from typing import TYPE_CHECKING
 from gpuopt.ir import Dialect
 
 DIALECT = Dialect(
-    "hlfir", __name__, ops=["ops.variables", "ops.assignments", "ops.expressions"], types=["types"], partial=True
+    "hlfir",
+    __name__,
+    ops=["ops.variables", "ops.assignments", "ops.expressions", "ops.intrinsics", "ops.strings"],
+    types=["types"],
+    partial=True,
 )
 
 if TYPE_CHECKING:

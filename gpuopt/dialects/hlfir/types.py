@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects.fir import constraints
+from gpuopt.dialects.fir.constraints import ADDRESS_OR_ANY_BOX
 from gpuopt.ir import DialectType, Type, parameter
 from gpuopt.ir.constraints import instance_of
 from gpuopt.ir.declare.parameters import DIMENSIONS, PRESENT, TYPE
@@ -18,4 +18,4 @@ class ExprType(DialectType, name="hlfir.expr"):
 
 
 EXPR = instance_of(ExprType, "The type of an array, character, or derived type Fortran expression")
-VARIABLE = constraints.ADDRESS_OR_ANY_BOX.called("any HLFIR variable type")
+VARIABLE = ADDRESS_OR_ANY_BOX.called("any HLFIR variable type")

@@ -1,35 +1,40 @@
-"""FIR's descriptors, and the shapes and slices from which they are made."""
+"""FIR's descriptors: making them, and asking what they hold."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
 
-from gpuopt.dialects.fir import constraints as c
-from gpuopt.dialects.fir.attributes import PACKING_HEURISTICS, SHAPED, SIGNATURE, TYPEPARAMS, UI64
-from gpuopt.dialects.fir.queries import (
-    element_type,
-    has_dynamic_size,
-    is_assumed_rank,
-    length_count,
-    pointee,
-    rank_of,
-    shape_of,
+from gpuopt.dialects.fir.attributes import SHAPED, SIGNATURE, TYPEPARAMS
+from gpuopt.dialects.fir.constraints import (
+    ADDRESS,
+    ADDRESS_OR_ANY_BOX,
+    ANY_BOX,
+    BOX,
+    BOX_CHAR,
+    BOX_PROC,
+    DESCRIPTOR,
+    DESCRIPTOR_OR_ITS_ADDRESS,
+    FUNCTION,
+    INTEGER,
+    LEGAL_ADDRESS_OR_DESCRIPTOR,
+    REFERENCE,
+    REFERENCE_OR_LLVM_POINTER,
+    SHAPE,
+    SHAPE_OR_SHIFT,
+    SLICE,
 )
+from gpuopt.dialects.fir.ops.shapes import Slice
+from gpuopt.dialects.fir.queries import element_type, is_assumed_rank, length_count, pointee, rank_of, shape_of
 from gpuopt.dialects.fir.types import simple as types
 from gpuopt.dialects.fir.types.records import RecordType
 from gpuopt.ir import (
     DYNAMIC,
     PURE,
     AffineMap,
-    Attribute,
     ComplexType,
-    Directive,
     Enum,
     FloatType,
     Op,
-    Parser,
-    Printer,
     Result,
     TupleType,
     Type,
@@ -45,75 +50,20 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.builtin.types import NoneType
 from gpuopt.ir.constraints import BOOL_LIKE, instance_of
-from gpuopt.ir.properties import AFFINE_MAP, ARRAY, FLAG, I32
+from gpuopt.ir.properties import AFFINE_MAP, FLAG, I32
 
 _PLAIN = f"operands {SIGNATURE}"
-_MOST_DIMENSIONS = 16
-
-
-class _Bounds(Op, traits=PURE):
-    bounds: Sequence[Value] = operands(c.INTEGER)
-    per_dimension: ClassVar[int] = 1
-    syntax = _PLAIN
-
-    def verify(self) -> None:
-        if len(self.operands) != self.per_dimension * rank_of(self.result.type):
-            raise self.error(f"{'shift' if isinstance(self, Shift) else 'shape'} type rank mismatch")
-
-
-class Shape(_Bounds, name="fir.shape"):
-    """The extents of an array."""
-
-    out: Result = result(c.EXTENTS)
-
-
-class Shift(_Bounds, name="fir.shift"):
-    """The lower bounds of an array."""
-
-    out: Result = result(instance_of(types.ShiftType, "lower bounds of a multidimensional array object"))
-
-
-class ShapeShift(_Bounds, name="fir.shape_shift"):
-    """The lower bound and the extent of each dimension of an array."""
-
-    out: Result = result(instance_of(types.ShapeShiftType, "shape and origin of a multidimensional array object"))
-    per_dimension = 2
-
-    def verify(self) -> None:
-        if not 2 <= len(self.operands) <= 2 * _MOST_DIMENSIONS:
-            raise self.error("incorrect number of args")
-        if len(self.operands) % 2:
-            raise self.error("requires a multiple of 2 args")
-        super().verify()
-
-
-class Slice(Op, name="fir.slice", traits=PURE):
-    """A section of an array: a first index, a last one and a step for each dimension."""
-
-    triples: Sequence[Value] = operands(c.INTEGER)
-    path: Sequence[Value] = operands(c.COORDINATE)
-    substr: Sequence[Value] = operands(c.INTEGER)
-    out: Result = result(c.SLICE)
-    syntax = f"$triples (`path` $path^)? (`substr` $substr^)? {SIGNATURE}"
-
-    def verify(self) -> None:
-        if not 3 <= len(self.triples) <= 3 * _MOST_DIMENSIONS:
-            raise self.error("incorrect number of args for triple")
-        if len(self.triples) % 3:
-            raise self.error("requires a multiple of 3 args")
-        if len(self.triples) != 3 * rank_of(self.out.type):
-            raise self.error("slice type rank mismatch")
 
 
 class Embox(Op, name="fir.embox", traits=PURE):
     """A box: an address, with what is known of its shape and type."""
 
-    memref: Value = operand(c.ADDRESS)
-    shape: Value | None = optional_operand(c.SHAPE)
-    slice: Value | None = optional_operand(c.SLICE)
-    typeparams: Sequence[Value] = operands(c.INTEGER)
-    source_box: Value | None = optional_operand(c.DESCRIPTOR)
-    out: Result = result(c.DESCRIPTOR)
+    memref: Value = operand(ADDRESS)
+    shape: Value | None = optional_operand(SHAPE)
+    slice: Value | None = optional_operand(SLICE)
+    typeparams: Sequence[Value] = operands(INTEGER)
+    source_box: Value | None = optional_operand(DESCRIPTOR)
+    out: Result = result(DESCRIPTOR)
     access_map: AffineMap | None = prop(AFFINE_MAP, "accessMap", optional=True)
     allocator_idx: int | None = prop(I32, optional=True)
     syntax = f"""$memref {SHAPED} (`[` $slice^ `]`)? {TYPEPARAMS} (`source_box` $source_box^)?
@@ -139,10 +89,10 @@ class Embox(Op, name="fir.embox", traits=PURE):
 class Rebox(Op, name="fir.rebox", traits=PURE):
     """A box for a section of another, or for the same elements under new bounds."""
 
-    box: Value = operand(c.DESCRIPTOR)
-    shape: Value | None = optional_operand(c.SHAPE_OR_SHIFT)
-    slice: Value | None = optional_operand(c.SLICE)
-    out: Result = result(c.DESCRIPTOR)
+    box: Value = operand(DESCRIPTOR)
+    shape: Value | None = optional_operand(SHAPE_OR_SHIFT)
+    slice: Value | None = optional_operand(SLICE)
+    out: Result = result(DESCRIPTOR)
     syntax = f"$box {SHAPED} (`[` $slice^ `]`)? {SIGNATURE}"
 
     def verify(self) -> None:
@@ -169,19 +119,16 @@ class Rebox(Op, name="fir.rebox", traits=PURE):
         if shape and rank_of(shape) != rank:
             raise self.error("shape operand and input box ranks must match when there is a slice")
         if isinstance(slice.op, Slice):
-            lasts = [last.op for last in slice.op.triples[1::3]]  # a subscript that is no triplet has none
-            if sum([not (last and last.name == "fir.undefined") for last in lasts]) != new_rank:
+            triplets = [last for _, last, _ in slice.op.subscripts() if last is not None]
+            if len(triplets) != new_rank:
                 raise self.error("result type rank and rank after applying slice operand must match")
 
     def _may_change(self, old: Type, new: Type) -> bool:
         """A component, a substring or a part of a complex has another type."""
-        if (
-            old is new
-            or isinstance(old, RecordType)
-            or isinstance(new, NoneType)
-            or (isinstance(old, NoneType) and isinstance(new, RecordType))
-        ):
+        if old is new or isinstance(old, RecordType) or isinstance(new, NoneType):
             return True
+        if isinstance(old, NoneType):
+            return isinstance(new, RecordType)
         if isinstance(old, types.CharacterType) and isinstance(new, types.CharacterType):
             return bool(self.slice) or (old.kind == new.kind and DYNAMIC in (old.length, new.length))
         return bool(self.slice) and isinstance(old, ComplexType) and isinstance(new, FloatType)
@@ -190,9 +137,9 @@ class Rebox(Op, name="fir.rebox", traits=PURE):
 class ReboxAssumedRank(Op, name="fir.rebox_assumed_rank"):
     """Copies a box of any rank, and may reset its lower bounds."""
 
-    box: Value = operand(c.LEGAL_ADDRESS_OR_DESCRIPTOR)
+    box: Value = operand(LEGAL_ADDRESS_OR_DESCRIPTOR)
     lbs_modifier: str = prop(Enum("preserve ones zeroes", type=i32, title="lbs_modifier"))
-    out: Result = result(c.DESCRIPTOR)
+    out: Result = result(DESCRIPTOR)
     syntax = f"$box `lbs` $lbs_modifier {SIGNATURE}"
 
     def verify(self) -> None:
@@ -208,9 +155,9 @@ class ReboxAssumedRank(Op, name="fir.rebox_assumed_rank"):
 class EmboxChar(Op, name="fir.emboxchar", traits=PURE):
     """Pairs the address of a string with its length."""
 
-    memref: Value = operand(c.ADDRESS)
-    length: Value = operand(c.INTEGER)
-    out: Result = result(c.BOX_CHAR)
+    memref: Value = operand(ADDRESS)
+    length: Value = operand(INTEGER)
+    out: Result = result(BOX_CHAR)
     syntax = _PLAIN
 
     def verify(self) -> None:
@@ -221,17 +168,17 @@ class EmboxChar(Op, name="fir.emboxchar", traits=PURE):
 class UnboxChar(Op, name="fir.unboxchar", traits=PURE):
     """The address and the length of a boxed string."""
 
-    boxchar: Value = operand(c.BOX_CHAR)
-    address: Result = result(c.REFERENCE)
-    length: Result = result(c.INTEGER)
+    boxchar: Value = operand(BOX_CHAR)
+    address: Result = result(REFERENCE)
+    length: Result = result(INTEGER)
     syntax = _PLAIN
 
 
 class EmboxProc(Op, name="fir.emboxproc", traits=PURE):
     """Pairs a procedure with the variables of its host, if it has one."""
 
-    func: Value = operand(c.FUNCTION)
-    host: Value | None = optional_operand(c.REFERENCE)
+    func: Value = operand(FUNCTION)
+    host: Value | None = optional_operand(REFERENCE)
     out: Result = result(instance_of(types.BoxProcType, "procedure box"))
     syntax = _PLAIN
 
@@ -243,8 +190,8 @@ class EmboxProc(Op, name="fir.emboxproc", traits=PURE):
 class BoxDims(Op, name="fir.box_dims", traits=PURE):
     """The lower bound, the extent and the stride in bytes of one dimension of a box."""
 
-    val: Value = operand(c.DESCRIPTOR)
-    dim: Value = operand(c.INTEGER)
+    val: Value = operand(DESCRIPTOR)
+    dim: Value = operand(INTEGER)
     lower_bound: Result = result(index)
     extent: Result = result(index)
     byte_stride: Result = result(index)
@@ -254,9 +201,9 @@ class BoxDims(Op, name="fir.box_dims", traits=PURE):
 class BoxOffset(Op, name="fir.box_offset", traits=PURE):
     """The address of a field of a box that lies in memory."""
 
-    box_ref: Value = operand(c.ADDRESS)
+    box_ref: Value = operand(ADDRESS)
     field: str = prop(Enum("base_addr derived_type", type=i32, title="field"))
-    out: Result = result(c.REFERENCE_OR_LLVM_POINTER)
+    out: Result = result(REFERENCE_OR_LLVM_POINTER)
     syntax = f"$box_ref $field {SIGNATURE}"
 
     def verify(self) -> None:
@@ -273,29 +220,29 @@ class BoxOffset(Op, name="fir.box_offset", traits=PURE):
 class BoxRank(Op, name="fir.box_rank"):
     """The number of dimensions of a box."""
 
-    box: Value = operand(c.DESCRIPTOR_OR_ITS_ADDRESS)
-    out: Result = result(c.INTEGER)
+    box: Value = operand(DESCRIPTOR_OR_ITS_ADDRESS)
+    out: Result = result(INTEGER)
     syntax = _PLAIN
 
 
 class _Inquiry(Op, traits=PURE):
     """A number that a box holds, unless a subclass says otherwise."""
 
-    val: Value = operand(c.ANY_BOX)
-    out: Result = result(c.INTEGER)
+    val: Value = operand(ANY_BOX)
+    out: Result = result(INTEGER)
     syntax = _PLAIN
 
 
 class BoxCharLen(_Inquiry, name="fir.boxchar_len"):
     """The length of a boxed string."""
 
-    val: Value = operand(c.BOX_CHAR)
+    val: Value = operand(BOX_CHAR)
 
 
 class BoxEleSize(_Inquiry, name="fir.box_elesize"):
     """The bytes in one element of a box."""
 
-    val: Value = operand(c.DESCRIPTOR)
+    val: Value = operand(DESCRIPTOR)
 
 
 class BoxTotalElements(_Inquiry, name="fir.box_total_elements"): ...
@@ -304,26 +251,26 @@ class BoxTotalElements(_Inquiry, name="fir.box_total_elements"): ...
 class BoxTypeCode(_Inquiry, name="fir.box_typecode"):
     """The runtime's number for the type in a box."""
 
-    val: Value = operand(c.DESCRIPTOR)
+    val: Value = operand(DESCRIPTOR)
 
 
 class BoxAddr(_Inquiry, name="fir.box_addr"):
     """The address in a box."""
 
-    out: Result = result((c.ADDRESS | c.FUNCTION).called("any code or data reference"))
+    out: Result = result((ADDRESS | FUNCTION).called("any code or data reference"))
 
 
 class BoxProcHost(_Inquiry, name="fir.boxproc_host"):
     """The variables of its host that a boxed procedure can reach."""
 
-    val: Value = operand(c.BOX_PROC)
-    out: Result = result(c.REFERENCE)
+    val: Value = operand(BOX_PROC)
+    out: Result = result(REFERENCE)
 
 
 class BoxTypeDesc(_Inquiry, name="fir.box_tdesc"):
     """The run-time description of the type in a box."""
 
-    val: Value = operand(c.DESCRIPTOR)
+    val: Value = operand(DESCRIPTOR)
     out: Result = result(instance_of(types.TypeDescType, "FIR Type descriptor type"))
 
 
@@ -334,37 +281,37 @@ class _Test(_Inquiry):
 class BoxIsAlloc(_Test, name="fir.box_isalloc"):
     """Whether a box is that of an allocatable."""
 
-    val: Value = operand(c.BOX)
+    val: Value = operand(BOX)
 
 
 class BoxIsArray(_Test, name="fir.box_isarray"):
     """Whether a box has a rank above zero."""
 
-    val: Value = operand(c.BOX)
+    val: Value = operand(BOX)
 
 
 class BoxIsPtr(_Test, name="fir.box_isptr"):
     """Whether a box is that of a pointer."""
 
-    val: Value = operand(c.BOX)
+    val: Value = operand(BOX)
 
 
 class IsAssumedSize(_Test, name="fir.is_assumed_size"):
     """Whether a box is that of an assumed-size array."""
 
-    val: Value = operand(c.DESCRIPTOR)
+    val: Value = operand(DESCRIPTOR)
 
 
 class IsAssumedSizeExtent(_Test, name="fir.is_assumed_size_extent"):
     """Whether an extent is the unknown last one of an assumed-size array."""
 
-    val: Value = operand(c.INTEGER)
+    val: Value = operand(INTEGER)
 
 
 class IsPresent(_Test, name="fir.is_present"):
     """Whether an optional argument was given."""
 
-    val: Value = operand(c.ADDRESS_OR_ANY_BOX)
+    val: Value = operand(ADDRESS_OR_ANY_BOX)
 
 
 class IsContiguousBox(_Test, name="fir.is_contiguous_box"):
@@ -373,58 +320,3 @@ class IsContiguousBox(_Test, name="fir.is_contiguous_box"):
     out: Result = result(i1)
     innermost: bool = prop(FLAG)
     syntax = f"$val (`innermost` $innermost^):(`whole`)? {SIGNATURE}"
-
-
-_LIMIT_NAMES = ("max_size", "max_element_size", "min_stride")
-
-
-def _parse_limits(p: Parser) -> tuple[Attribute | None, ...]:
-    given = p.attr_dict()
-    return tuple([given.get(name) for name in _LIMIT_NAMES])
-
-
-def _print_limits(p: Printer, op: Op, *limits: int | None) -> None:
-    given = [f"{name} = {limit} : ui64" for name, limit in zip(_LIMIT_NAMES, limits, strict=True) if limit is not None]
-    p.write(f"{{{', '.join(given)}}}")
-
-
-class PackArray(Op, name="fir.pack_array"):
-    """A contiguous copy of a dummy array, as `-frepack-arrays` asks for."""
-
-    array: Value = operand(c.BOXED_ARRAY)
-    typeparams: Sequence[Value] = operands(c.INTEGER)
-    out: Result = result(like="array")
-    stack: bool = prop(FLAG)
-    innermost: bool = prop(FLAG)
-    no_copy: bool = prop(FLAG)
-    max_size: int | None = prop(UI64, optional=True)
-    max_element_size: int | None = prop(UI64, optional=True)
-    min_stride: int | None = prop(UI64, optional=True)
-    heuristics: frozenset[str] = prop(PACKING_HEURISTICS, default="none")
-    is_safe: Sequence[Attribute] | None = prop(ARRAY, optional=True)
-    syntax = f"""$array (`stack` $stack^):(`heap`)? (`innermost` $innermost^):(`whole`)? (`no_copy` $no_copy^)?
-        (`constraints` {Directive(_parse_limits, _print_limits)}($max_size, $max_element_size, $min_stride)^)?
-        (`heuristics` $heuristics^)? {TYPEPARAMS} (`is_safe` $is_safe^)? {SIGNATURE}"""
-
-    def verify(self) -> None:
-        element = types.scalar_of(self.array.type)
-        if self.typeparams and not (has_dynamic_size(element) and len(self.typeparams) == length_count(element)):
-            raise self.error("invalid type parameters")
-        if self.innermost and len(shape_of(self.array.type)) == 1:
-            raise self.error("'innermost' is invalid for 1D arrays, use 'whole' instead")
-
-
-class UnpackArray(Op, name="fir.unpack_array"):
-    """Ends a `fir.pack_array`: copies the elements back, and frees the temporary."""
-
-    temp: Value = operand(like="original")
-    original: Value = operand(c.BOXED_ARRAY)
-    stack: bool = prop(FLAG)
-    no_copy: bool = prop(FLAG)
-    is_safe: Sequence[Attribute] | None = prop(ARRAY, optional=True)
-    syntax = """$temp `to` $original (`stack` $stack^):(`heap`)? (`no_copy` $no_copy^)? (`is_safe` $is_safe^)?
-        attr-dict `:` type($original)"""
-
-    def verify(self) -> None:
-        if isinstance(packing := self.temp.op, PackArray) and packing.stack != self.stack:
-            raise self.error(f"the pack operation uses different memory for the temporary (stack vs heap): {packing}")

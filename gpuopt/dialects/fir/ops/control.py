@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
-from gpuopt.dialects.fir.attributes import REDUCTION
-from gpuopt.interfaces.flow import assignments_text
+from gpuopt.dialects.fir.attributes import REDUCTION, REDUCTIONS
+from gpuopt.interfaces.flow import arrow_text, assignments_text, parse_branches, print_branches
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
     NO_REGION_ARGUMENTS,
@@ -17,6 +16,7 @@ from gpuopt.ir import (
     SINGLE_BLOCK,
     TERMINATOR,
     Argument,
+    ArrayAttr,
     Attribute,
     Op,
     Parser,
@@ -39,7 +39,6 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.properties import ANY_ATTR, BOOL_ARRAY, FLAG, I32_ARRAY, SYMBOL_REF, ArrayOf
 
-REDUCTIONS = ArrayOf(REDUCTION, "array of reductions")
 _SYMBOLS = ArrayOf(SYMBOL_REF, "symbol ref array attribute")
 
 
@@ -69,12 +68,6 @@ class RegionResult(Op, name="fir.result", traits=PURE | TERMINATOR | RETURN_LIKE
             raise self.error("types mismatch between result op and its parent")
 
 
-def _body(p: Parser, args: Sequence[Argument] = ()) -> Region:
-    body = p.region(args)
-    p.end_with_terminator(body, "fir.result")
-    return body
-
-
 class If(Op, name="fir.if", traits=RECURSIVE_EFFECTS | NO_REGION_ARGUMENTS):
     """Runs one of two regions, as a condition says."""
 
@@ -94,17 +87,13 @@ class If(Op, name="fir.if", traits=RECURSIVE_EFFECTS | NO_REGION_ARGUMENTS):
             attrs["region_weights"] = I32_ARRAY.parse(p)
             p.expect(")")
         types = p.arrow_types()
-        regions = [_body(p), _body(p) if p.accept("else") else Region()]
+        regions = parse_branches(p, "fir.result")
         return cls.create([condition], types, attrs | p.attr_dict(), regions)
 
     def print(self, p: Printer) -> None:
         weights = f" weights({list(self.region_weights)})" if self.region_weights is not None else ""
-        types = f" -> ({types_text(self.result_types)})" if self.results else ""
-        p.write(f" {p.name(self.condition)}{weights}{types} ")
-        p.region(self.then_region, terminators=bool(self.results))
-        if not self.else_region.is_empty:
-            p.write(" else ")
-            p.region(self.else_region, terminators=bool(self.results))
+        p.write(f" {p.name(self.condition)}{weights}{arrow_text(self)}")
+        print_branches(p, self)
         p.attr_dict(self, ("region_weights",))
 
     def verify(self) -> None:
@@ -137,6 +126,12 @@ def _carried(p: Parser, pairs: Sequence[tuple[Argument, Use]], types: Sequence[T
     return values
 
 
+def _loop_body(p: Parser, counter: Argument, pairs: Sequence[tuple[Argument, Use]]) -> Region:
+    body = p.region([counter, *[argument for argument, _ in pairs]])
+    p.end_with_terminator(body, "fir.result")
+    return body
+
+
 class _CountedLoop(Op, traits=RECURSIVE_EFFECTS):
     """Runs up to and including the upper bound. With `final_value`, the first result is the counter."""
 
@@ -158,6 +153,10 @@ class _CountedLoop(Op, traits=RECURSIVE_EFFECTS):
             raise self.error("mismatch in number of loop-carried values and defined values")
         if arg_types[1:] != types:
             raise self.error("mismatch in number of basic block args and defined values")
+
+
+def _array_if_any(items: Sequence[Attribute]) -> ArrayAttr | None:
+    return ArrayAttr(tuple(items)) if items else None
 
 
 class DoLoop(_CountedLoop, name="fir.do_loop"):
@@ -187,12 +186,10 @@ class DoLoop(_CountedLoop, name="fir.do_loop"):
         has_final_value = len(types) == len(pairs) + 1
         inits = _carried(p, pairs, types[1:] if has_final_value else types)
         attrs = p.attr_dict(keyword=True)
-        body = _body(p, [counter, *[argument for argument, _ in pairs]])
-        kinds: Any = tuple([kind for kind, _ in reduced]) or None
+        body = _loop_body(p, counter, pairs)
         variables = [value for _, value in reduced]
-        return cls(lower, upper, step, variables, inits, types, body, unordered, has_final_value, kinds).set_attrs(
-            attrs
-        )
+        loop = cls(lower, upper, step, variables, inits, types, body, unordered, has_final_value)
+        return loop.set_attrs({"reduceAttrs": _array_if_any([kind for kind, _ in reduced]), **attrs})
 
     def print(self, p: Printer) -> None:
         p.write(f" {self.counter_text(p)}{' unordered' if self.unordered else ''}")
@@ -201,8 +198,7 @@ class DoLoop(_CountedLoop, name="fir.do_loop"):
             reduced = [f"{REDUCTION.encode(kind).text} -> {p.typed_names([value])}" for kind, value in pairs]
             p.write(f" reduce({', '.join(reduced)})")
         if self.init_args:
-            p.write(f" iter_args{assignments_text(p, self.body.args[1:], self.init_args)}")
-            p.write(f" -> ({types_text(self.result_types)})")
+            p.write(f" iter_args{assignments_text(p, self.body.args[1:], self.init_args)}{arrow_text(self)}")
         elif self.results:
             p.write(f" -> {results_text(self.result_types)}")
         p.attr_dict(self, ("unordered", "finalValue", "reduceAttrs", "operandSegmentSizes"), keyword=True)
@@ -242,7 +238,7 @@ class IterWhile(_CountedLoop, name="fir.iterate_while"):
         types = types if has_final_value else [i1, *types]
         go_on, *inits = _carried(p, pairs, types[1:] if has_final_value else types)
         attrs = p.attr_dict(keyword=True)
-        body = _body(p, [counter, *[argument for argument, _ in pairs]])
+        body = _loop_body(p, counter, pairs)
         return cls(lower, upper, step, go_on, inits, types, body, has_final_value).set_attrs(attrs)
 
     def print(self, p: Printer) -> None:
@@ -250,7 +246,8 @@ class IterWhile(_CountedLoop, name="fir.iterate_while"):
         p.write(f" ({self.counter_text(p)}) and {assignments_text(p, [go_on], [self.iterate_in])}")
         if args:
             p.write(f" iter_args{assignments_text(p, args, self.init_args)}")
-        if types := self.result_types if self.final_value else self.result_types[1:]:
+        types = self.result_types if self.final_value else self.result_types[1:]
+        if types:
             p.write(f" -> ({types_text(types)})")
         p.attr_dict(self, ("finalValue",), keyword=True)
         p.write(" ")
@@ -276,8 +273,8 @@ class _Specifiers:
 
     def __init__(self, p: Parser, keyword: str) -> None:
         self.by_reference: list[bool] = []
-        self.recipes: list[Any] = []
-        self.kinds: list[Any] = []
+        self.recipes: list[Attribute] = []
+        self.kinds: list[Attribute] = []
         self.pairs: list[tuple[Argument, Use]] = []
         self.variables: list[Value] = []
         if p.accept(keyword):
@@ -325,9 +322,10 @@ class DoConcurrentLoop(Op, name="fir.do_concurrent.loop", traits=TERMINATOR | NO
         lower, upper, steps = bounds("="), bounds("to"), bounds("step")
         local, reduced = _Specifiers(p, "local"), _Specifiers(p, "reduce")
         body = p.region([*counters, *[argument for argument, _ in local.pairs + reduced.pairs]])
-        lists = local.recipes, reduced.recipes, reduced.kinds, reduced.by_reference
-        properties: list[Any] = [each or None for each in lists]
-        return cls(lower, upper, steps, local.variables, reduced.variables, body, *properties).set_attrs(p.attr_dict())
+        loop = cls(lower, upper, steps, local.variables, reduced.variables, body)
+        loop.reduce_byref = reduced.by_reference or None
+        lists = {"local_syms": local.recipes, "reduce_syms": reduced.recipes, "reduce_attrs": reduced.kinds}
+        return loop.set_attrs({key: _array_if_any(items) for key, items in lists.items()}).set_attrs(p.attr_dict())
 
     def print(self, p: Printer) -> None:
         rank, args = len(self.steps), self.body.args
@@ -344,7 +342,8 @@ class DoConcurrentLoop(Op, name="fir.do_concurrent.loop", traits=TERMINATOR | NO
             ("reduce", reduced, self.reduce_vars),
         ):
             if variables:
-                items = [f"{h} {p.name(v)} -> {p.name(next(inner))}" for h, v in zip(heads, variables, strict=True)]
+                pairs = zip(heads, variables, strict=True)
+                items = [f"{head} {p.name(variable)} -> {p.name(next(inner))}" for head, variable in pairs]
                 p.write(f" {keyword}({', '.join(items)} : {types_text([value.type for value in variables])})")
         p.write(" ")
         p.region(self.body, entry_args=False)
@@ -360,7 +359,6 @@ class DoConcurrentLoop(Op, name="fir.do_concurrent.loop", traits=TERMINATOR | NO
             raise self.error("expects an index argument for each step, then one for each local and reduction")
         if len(self.local_syms or ()) != len(self.local_vars):
             raise self.error("mismatch in number of local variables and local symbols")
-        if {len(each or ()) for each in (self.reduce_syms, self.reduce_attrs, self.reduce_byref)} != {
-            len(self.reduce_vars)
-        }:
+        per_variable = self.reduce_syms, self.reduce_attrs, self.reduce_byref
+        if any(len(each or ()) != len(self.reduce_vars) for each in per_variable):
             raise self.error("mismatch in number of reduction variables and reduction attributes")

@@ -5,8 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.arith import FASTMATH, FLOAT_PREDICATE
-from gpuopt.dialects.fir import constraints as c
 from gpuopt.dialects.fir.attributes import SIGNATURE
+from gpuopt.dialects.fir.constraints import (
+    ADDRESS_OR_ANY_BOX,
+    ADDRESS_OR_DESCRIPTOR,
+    COMPLEX,
+    COMPOSITE,
+    LOGICAL,
+    SEQUENCE,
+)
 from gpuopt.dialects.fir.conversions import is_convertible
 from gpuopt.dialects.fir.queries import has_dynamic_size, shape_of
 from gpuopt.dialects.fir.types.simple import CharacterType, TypeDescType
@@ -53,7 +60,7 @@ class Zero(_Nullary, name="fir.zero_bits"): ...
 class Absent(_Nullary, name="fir.absent"):
     """An OPTIONAL argument that is not given."""
 
-    out: Result = result(c.ADDRESS_OR_ANY_BOX)
+    out: Result = result(ADDRESS_OR_ANY_BOX)
 
 
 class AssumedSizeExtent(Op, name="fir.assumed_size_extent", traits=PURE):
@@ -116,8 +123,8 @@ class Convert(Op, name="fir.convert", traits=PURE):
 class VolatileCast(Op, name="fir.volatile_cast", traits=PURE):
     """The same reference or box, marked as volatile or no longer so."""
 
-    value: Value = operand(c.ADDRESS_OR_DESCRIPTOR)
-    out: Result = result(c.ADDRESS_OR_DESCRIPTOR)
+    value: Value = operand(ADDRESS_OR_DESCRIPTOR)
+    out: Result = result(ADDRESS_OR_DESCRIPTOR)
     syntax = f"$value {SIGNATURE}"
 
     def verify(self) -> None:
@@ -138,7 +145,7 @@ class NoReassoc(Op, name="fir.no_reassoc", traits=PURE | SAME_TYPE):
 class _ComplexBinary(Op, traits=PURE | SAME_TYPE):
     """Arithmetic on two complex numbers."""
 
-    lhs: Value = operand(c.COMPLEX)
+    lhs: Value = operand(COMPLEX)
     rhs: Value = operand(like="lhs")
     out: Result = result(like="lhs")
     fastmath: frozenset[str] = prop(FASTMATH, default="none")
@@ -160,7 +167,7 @@ class Divc(_ComplexBinary, name="fir.divc"): ...
 class Negc(Op, name="fir.negc", traits=PURE | SAME_TYPE):
     """Negates a complex number."""
 
-    value: Value = operand(c.COMPLEX)
+    value: Value = operand(COMPLEX)
     out: Result = result(like="value")
     syntax = "$value attr-dict `:` type($value)"
 
@@ -168,9 +175,9 @@ class Negc(Op, name="fir.negc", traits=PURE | SAME_TYPE):
 class Cmpc(Op, name="fir.cmpc", traits=PURE):
     """Its `predicate` is that of `arith.cmpf`, but is not a property."""
 
-    lhs: Value = operand(c.COMPLEX)
+    lhs: Value = operand(COMPLEX)
     rhs: Value = operand(like="lhs")
-    out: Result = result(c.LOGICAL)
+    out: Result = result(LOGICAL)
     fastmath: frozenset[str] = prop(FASTMATH, default="none")
 
     @classmethod
@@ -194,7 +201,7 @@ class Cmpc(Op, name="fir.cmpc", traits=PURE):
 class ExtractValue(Op, name="fir.extract_value", traits=PURE):
     """One member of a record, tuple or array."""
 
-    adt: Value = operand(c.COMPOSITE)
+    adt: Value = operand(COMPOSITE)
     coor: Sequence[Attribute] = prop(ARRAY)
     out: Result = result()
     syntax = f"$adt `,` $coor {SIGNATURE}"
@@ -203,10 +210,10 @@ class ExtractValue(Op, name="fir.extract_value", traits=PURE):
 class InsertValue(Op, name="fir.insert_value", traits=PURE):
     """A record, tuple or array with one member replaced."""
 
-    adt: Value = operand(c.COMPOSITE)
+    adt: Value = operand(COMPOSITE)
     val: Value = operand()
     coor: Sequence[Attribute] = prop(ARRAY)
-    out: Result = result(c.COMPOSITE)
+    out: Result = result(COMPOSITE)
     syntax = f"$adt `,` $val `,` $coor {SIGNATURE}"
 
 
@@ -214,7 +221,8 @@ def _parse_range(p: Parser) -> DenseAttr:
     p.expect("from")
     first = p.delimited("(", p.integer, ")")
     p.expect("to")
-    start, last = p.pos, p.delimited("(", p.integer, ")")
+    start = p.pos
+    last = p.delimited("(", p.integer, ")")
     if len(first) != len(last):
         raise p.error("expected as many upper bounds as lower bounds", start)
     bounds = [bound for pair in zip(first, last, strict=True) for bound in pair]
@@ -222,17 +230,17 @@ def _parse_range(p: Parser) -> DenseAttr:
 
 
 def _print_range(p: Printer, op: Op, coor: DenseAttr) -> None:
-    bounds = list(map(str, coor.stored * (coor.type.size if coor.is_splat else 1)))
+    bounds = list(map(str, coor.values()))
     p.write(f"from ({', '.join(bounds[::2])}) to ({', '.join(bounds[1::2])})")
 
 
 class InsertOnRange(Op, name="fir.insert_on_range", traits=PURE):
     """Sets a run of elements. `coor` holds the first and last index in each dimension."""
 
-    seq: Value = operand(c.ARRAY)
+    seq: Value = operand(SEQUENCE)
     val: Value = operand()
     coor: DenseAttr = prop(PropKind(DenseAttr, "index elements attribute", lambda attr: attr.type.element is index))
-    out: Result = result(c.ARRAY)
+    out: Result = result(SEQUENCE)
     syntax = f"$seq `,` $val {Directive(_parse_range, _print_range)}($coor) {SIGNATURE}"
 
     def verify(self) -> None:
@@ -243,5 +251,6 @@ class InsertOnRange(Op, name="fir.insert_on_range", traits=PURE):
         bounds = list(self.coor.values())
         if min(bounds) < 0:
             raise self.error("negative range bound")
-        if bounds[::2][::-1] > bounds[1::2][::-1]:  # the last dimension counts most
+        first, last = bounds[::2], bounds[1::2]
+        if first[::-1] > last[::-1]:  # the last dimension counts most
             raise self.error("empty range")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.fir import constraints as c
 from gpuopt.dialects.fir.attributes import SIGNATURE
+from gpuopt.dialects.fir.constraints import INTEGER
 from gpuopt.dialects.hlfir.ops.expressions import ELEMENTWISE_SYNTAX, ElementWise
 from gpuopt.dialects.hlfir.types import VARIABLE
 from gpuopt.ir import (
@@ -153,6 +153,6 @@ class ForallIndex(Op, name="hlfir.forall_index", traits=PURE):
     """A variable that holds the index of a FORALL."""
 
     variable: str = prop(STRING, "name")
-    value: Value = operand(c.INTEGER)
+    value: Value = operand(INTEGER)
     out: Result = result(VARIABLE)
     syntax = f"$variable $value {SIGNATURE}"

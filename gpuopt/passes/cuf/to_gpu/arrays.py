@@ -115,16 +115,9 @@ def _path(slice: fir.Slice, element: Type, lw: Lowering) -> tuple[Index, Type]:
     return offset, element
 
 
-def _triples(slice: fir.Slice) -> list[tuple[Value, Value | None, Value]]:
-    """A subscript that is no triplet has no last element."""
-    parts = slice.triples
-    lasts = [None if isinstance(last.op, fir.Undef) else last for last in parts[1::3]]
-    return list(zip(parts[::3], lasts, parts[2::3], strict=True))
-
-
 def _section(whole: Box, memory: Value, slice: fir.Slice, lw: Lowering) -> Box:
     taken, dimensions, ends = [], [], []
-    for (first, last, step), dimension in zip(_triples(slice), whole.dimensions, strict=True):
+    for (first, last, step), dimension in zip(slice.subscripts(), whole.dimensions, strict=True):
         start, pace = lw.index(first), lw.index(step) if last else None
         taken.append(Subscript(start, pace))
         if last and pace is not None:
@@ -189,7 +182,7 @@ def _array_coor(op: fir.ArrayCoor, lw: Lowering) -> Value:
     offset: Index = 0
     if op.slice:
         slice = _slice_of(op.slice)
-        for axis, (first, last, step) in enumerate(_triples(slice)):
+        for axis, (first, last, step) in enumerate(slice.subscripts()):
             if last:
                 position = lw.sub(subscripts[axis], box.dimensions[axis].lower)
                 subscripts[axis] = lw.add(lw.index(first), lw.mul(position, lw.index(step)))
