@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar
 
-from gpuopt.ir import AffineMap, MemRefType, Op, SymbolRef, Value, VectorType
+from gpuopt.ir import AffineMap, Attribute, MemRefType, Op, SymbolRef, Value, VectorType
 from gpuopt.ir.symbols import lookup, references_in
 
 
@@ -13,6 +13,14 @@ class Allocation(Op):
     """Its first result is a new buffer. The field must declare the effect `ALLOCATE`."""
 
     is_on_stack: ClassVar[bool] = False  # it is freed when the nearest op that is an `ALLOCATION_SCOPE` ends
+
+
+class GlobalVariable(Op):
+    """A symbol that stands for a buffer. The attribute `constant` says that nothing writes to it."""
+
+    @property
+    def memory_space(self) -> Attribute | None:
+        raise NotImplementedError
 
 
 class GlobalAddress(Op):

@@ -9,10 +9,10 @@ DIALECT = Dialect(
     __name__,
     ops=[
         "ops.launches",
-        "ops.indices",
         "ops.kernels",
-        "ops.memory",
         "ops.tokens",
+        "ops.indices",
+        "ops.memory",
         "ops.collectives",
         "ops.binaries",
         "ops.mma",
@@ -23,6 +23,7 @@ DIALECT = Dialect(
     folds=["folds"],
     patterns=["patterns"],
     verify_attribute="checks.verify_attribute",
+    rare=["attributes.mappings", "ops.binaries", "ops.mma", "ops.sparse"],
 )
 
 if TYPE_CHECKING:

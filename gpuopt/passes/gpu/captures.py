@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.ir import Op, Value
 
@@ -13,17 +12,14 @@ Site = tuple[Op, int]  # an op and the position of one of its operands
 def captures(body_ops: Sequence[Op]) -> dict[Value, list[Site]]:
     """Each value that none of `body_ops` or their blocks defines, in order of first use, and its uses among them."""
     blocks = {op.parent for op in body_ops}
+    used = set[Value]().union(*[op.operands for op in body_ops])
+    outside = {value for value in used if value.block not in blocks}
     found: dict[Value, list[Site]] = {}
-    value: Any  # an op's result or a block's argument; `Value.block` would take twice as long
     for op in body_ops:
-        for value in op.operands:
-            if (value.op.parent if value.op else value.owner) not in blocks:
-                break
-        else:
-            continue
-        for position, value in enumerate(op.operands):
-            if value.block not in blocks:
-                found.setdefault(value, []).append((op, position))
+        if not outside.isdisjoint(op.operands):
+            for position, value in enumerate(op.operands):
+                if value in outside:
+                    found.setdefault(value, []).append((op, position))
     return found
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from gpuopt.dialects import builtin, gpu
+from gpuopt.interfaces.memory import GlobalVariable
 from gpuopt.ir import (
     SYMBOL_TABLE,
     UNIT,
@@ -22,8 +23,8 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.symbols import FreshNames, references_in, symbols_of
 from gpuopt.passes.gpu.captures import captures, redirect
-from gpuopt.passes.gpu.shared_globals import pass_shared_globals
 
+_ANCHOR_THERE = "anchor the pass there: --pass-pipeline='builtin.module(builtin.module(gpu-kernel-outlining))'"
 # In the order of the arguments of a launch's body.
 _INDEX_OPS = [
     (kind, dimension)
@@ -71,7 +72,10 @@ class _Outliner:
         self.kernel_names: dict[Op, FreshNames] = {}
 
     def run(self) -> None:
-        pass_shared_globals(self.host)
+        if any(isinstance(op, GlobalVariable) for op in self.host.block.ops):
+            from gpuopt.passes.gpu.shared_globals import pass_shared_globals
+
+            pass_shared_globals(self.host)
         for top in self.host.block.ops:
             if not top.regions:
                 continue
@@ -81,10 +85,7 @@ class _Outliner:
             following = top.next
             for launch in top.find(gpu.Launch):
                 if launch.enclosing(builtin.Module) is not self.host:
-                    cure = (
-                        "anchor the pass there: --pass-pipeline='builtin.module(builtin.module(gpu-kernel-outlining))'"
-                    )
-                    hint(launch.loc, f"'gpu.launch' was not outlined, as it is in a nested module; {cure}")
+                    hint(launch.loc, f"'gpu.launch' was not outlined, as it is in a nested module; {_ANCHOR_THERE}")
                 elif top.symbol_name is None:
                     raise launch.error("cannot be outlined, as it is outside any function")
                 else:
@@ -96,7 +97,7 @@ class _Outliner:
         ops = launch.walk_post()[:-1]
         kernel, arguments = _make_kernel(launch, name, ops)
         module = self.module_called(launch.module or name, launch, following)
-        needed = self.needed_symbols(kernel, module) if any(map(references_in, {op.attrs for op in ops})) else []
+        needed = self.needed_symbols(kernel, module) if _name_any_symbol(ops) else []
         for symbol in needed:
             module.block.insert(symbol)
         if name in symbols_of(module):
@@ -125,7 +126,7 @@ class _Outliner:
             self.host.block.insert(module, following)
         if self.layout:
             module.set_attr("dlti.dl_spec", self.layout)
-        if gpu.CONTAINER_MODULE not in self.host.attrs:
+        if self.host.get_attr(gpu.CONTAINER_MODULE) is None:
             self.host.set_attr(gpu.CONTAINER_MODULE, UNIT)
         return module
 
@@ -147,6 +148,11 @@ class _Outliner:
         return list(copies.values())
 
 
+def _name_any_symbol(ops: Sequence[Op]) -> bool:
+    attrs = {op.discardable for op in ops}.union(*[op.property_attrs for op in ops])
+    return any(map(references_in, filter(None, attrs)))
+
+
 def _uses_in(symbol: Op) -> Iterator[tuple[Op, SymbolRef]]:
     """In mlir-opt's order, which is that of the copies: a region's own ops, then its regions from the last."""
     groups = [[symbol]]
@@ -165,8 +171,9 @@ def _known_size(sizes: Sequence[Value]) -> tuple[int, ...] | None:
 
 def _make_kernel(launch: gpu.Launch, name: str, ops: Sequence[Op]) -> tuple[gpu.Func, list[Value]]:
     """A detached kernel that has taken the launch's body, which is `ops`, and the values to pass to it."""
-    captured, loc, entry = captures(ops), launch.loc, launch.body.entry
-    indices, buffers = entry.args[: launch.index_count], entry.args[launch.index_count :]
+    captured = captures(ops)
+    loc, entry, count = launch.loc, launch.body.entry, launch.index_count
+    indices, buffers = entry.args[:count], entry.args[count:]
     entry.args = [BlockArgument(value.type, entry, loc) for value in captured] + buffers
     for sites, parameter in zip(captured.values(), entry.args, strict=False):
         redirect(sites, parameter)

@@ -11,27 +11,31 @@ from collections.abc import Iterable
 
 from gpuopt.dialects import builtin, gpu
 from gpuopt.dialects.gpu.attributes.enums import address_space_of
-from gpuopt.interfaces.memory import ViewLike, buffer_of
-from gpuopt.ir import READ, SYMBOL_TABLE, IntegerAttr, MemRefType, Op, SymbolRef, Value, hint
+from gpuopt.interfaces.effects import is_effect_free
+from gpuopt.interfaces.memory import ExposesAddress, GlobalAddress, GlobalVariable, ViewLike, buffer_of
+from gpuopt.ir import READ, SYMBOL_TABLE, IntegerAttr, MemRefType, Op, SymbolRef, Value, hint, index
 from gpuopt.ir.symbols import symbol_uses, symbols_of
 
-_GLOBALS = "memref.global", "llvm.mlir.global"
-_ADDRESSES = "memref.get_global", "llvm.mlir.addressof"
 # Workgroup and private memory, of which each block or thread has its own in any case.
 _UNSHARED_SPACES = "workgroup", "private", 3, 5
 
 
 def _is_variable(symbol: Op) -> bool:
-    if symbol.name not in _GLOBALS or "constant" in symbol.attrs:
+    if not isinstance(symbol, GlobalVariable) or symbol.get_attr("constant") is not None:
         return False
-    type = symbol.get_attr("type")
-    space = type.space if isinstance(type, MemRefType) else symbol.get_attr("addr_space")
+    space = symbol.memory_space
     return (space.value if isinstance(space, IntegerAttr) else address_space_of(space)) not in _UNSHARED_SPACES
 
 
 def _only_reads(op: Op, address: Value) -> bool:
-    kinds = {kind for kind, value in op.effects() or () if value is address}
-    return kinds == {READ} or op.name in ("memref.dim", "llvm.load")
+    """Whether it reads the buffer, or asks about it, and gives nothing that could lead back to it."""
+    if is_effect_free(op) and not isinstance(op, ExposesAddress):
+        return op.result_types == (index,) and isinstance(address.type, MemRefType) and not op.regions
+    return {kind for kind, value in op.effects() or () if value is address} == {READ}
+
+
+def _may_lead_to_a_write(mention: Op) -> bool:
+    return not (isinstance(mention, GlobalAddress) and _is_only_read(mention.results))
 
 
 def _is_only_read(addresses: Iterable[Value]) -> bool:
@@ -80,10 +84,10 @@ class _Uses:
     def shared_variables(self) -> set[Op]:
         """Those that may be written, and of which there would be several in use."""
         on_device = set(self.reached_from(self.launches))
-        owners: dict[Op, set[object]] = defaultdict(set)
+        owners: dict[Op, set[Op | str | None]] = defaultdict(set)  # a launch, the module that it names, or the host
         # A function that no launch reaches is the host's, as is all that it names.
         for symbol in self.reached_from([top for top in self.tops if top not in on_device]):
-            owners[symbol].add("")
+            owners[symbol].add(None)
         for launch in self.launches:
             for symbol in self.reached_from([launch]):
                 owners[symbol].add(launch.module or launch)
@@ -91,27 +95,29 @@ class _Uses:
             symbol
             for named in self.named_by.values()
             for symbol, ops in named.items()
-            if _is_variable(symbol) and not all(op.name in _ADDRESSES and _is_only_read(op.results) for op in ops)
+            if _is_variable(symbol) and any(map(_may_lead_to_a_write, ops))
         }
         return {symbol for symbol in written if len(owners[symbol]) > 1}
 
 
 def pass_shared_globals(host: builtin.Module) -> None:
     """Move each op that takes the address of such a global from its launch to just before that."""
-    if not any(_is_variable(op) for op in host.block.ops if op.name in _GLOBALS):
+    if not any(map(_is_variable, host.block.ops)):
         return
     uses = _Uses(host)
     shared = uses.shared_variables()
+    if not shared:
+        return
     makers = [buffer_of(op.value).op for op in host.find(gpu.HostRegister)]
     explained = {uses.symbols.get(ref.root) for op in makers if op for _, ref in symbol_uses(op)}
-    for launch in uses.launches if shared else ():
+    for launch in uses.launches:
         for user in uses.reached_from([launch]):
             for variable, ops in uses.named_by.get(user, {}).items():
                 if variable not in shared:
                     continue
                 name = SymbolRef(variable.symbol_name or "")
                 for op in ops:
-                    if user is not launch or op.name not in _ADDRESSES:
+                    if user is not launch or not isinstance(op, GlobalAddress):
                         error = op.error(f"would use a copy of the mutable global {name}, which other code uses too")
                         raise error.hint(launch.loc, "take the global's address in this launch, and pass it on")
                     assert launch.parent

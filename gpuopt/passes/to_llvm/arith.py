@@ -160,7 +160,7 @@ def truncate_with_rounding_mode(op: arith.TruncF, new: arith.TruncF, rw: Lowerin
 
 @rules.on(arith.Constant)
 def constant(op: arith.Constant, new: arith.Constant, rw: Lowering) -> Op:
-    return llvm.Constant.create((), (rw.types(op.results[0].type),), op.attrs)
+    return llvm.Constant(op.value, rw.types(op.result.type)).set_attrs(op.discardable_attrs)
 
 
 @rules.on(arith.Bitcast, benefit=2)

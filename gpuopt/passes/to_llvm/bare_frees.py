@@ -14,7 +14,7 @@ from gpuopt.interfaces.functions import Function
 from gpuopt.interfaces.memory import SelectLike
 from gpuopt.ir import TERMINATOR, UNIT, MemRefType, Op, Value
 from gpuopt.ir.symbols import symbols_of
-from gpuopt.passes.to_llvm.bare_results import BARE, SAME_POINTERS
+from gpuopt.passes.to_llvm.bare_results import SAME_POINTERS, has_bare_pointers
 from gpuopt.passes.to_llvm.descriptors import ALIGNED, ALLOCATED, MEMREFS
 from gpuopt.passes.to_llvm.lowering import Lowering
 from gpuopt.passes.to_llvm.memref.allocation import ALIGNED_ALLOC, is_aligned_by_hand
@@ -35,7 +35,7 @@ def align_freed_allocations(function: Op, rw: Lowering) -> None:
         return
     rw.aligned_modules.add(module)
     functions = [op for op in symbols_of(module).values() if isinstance(op, Function) and op.dialect != "llvm"]
-    bare = {op for op in functions if rw.types.bare_pointers or BARE in op.attrs}
+    bare = {op for op in functions if has_bare_pointers(op, rw)}
     if not bare:
         return
     for buffer, carrier in _Flow(module, functions, bare).freed_as_bare_pointers():

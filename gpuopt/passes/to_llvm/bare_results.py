@@ -5,14 +5,13 @@ It points to the elements. `bare_frees` sees to it that the caller can also free
 
 from __future__ import annotations
 
-from gpuopt.dialects import func, llvm, memref
+from gpuopt.dialects import func, gpu, llvm, memref
 from gpuopt.ir import Op, Value
 from gpuopt.ir.symbols import lookup
 from gpuopt.passes.to_llvm.descriptors import ALIGNED, ALLOCATED, Descriptor
 from gpuopt.passes.to_llvm.lowering import Lowering
 from gpuopt.passes.to_llvm.memref.allocation import is_aligned_by_hand
 
-BARE = "llvm.bareptr"
 SAME_POINTERS = {"builtin.unrealized_conversion_cast"} | {
     f"memref.{name}"
     for name in (
@@ -20,6 +19,11 @@ SAME_POINTERS = {"builtin.unrealized_conversion_cast"} | {
         "reshape", "subview", "transpose",
     )
 }  # fmt: skip
+
+
+def has_bare_pointers(function: Op | None, rw: Lowering) -> bool:
+    """Whether it takes and returns each memref as one pointer, by the pass's option or by its own attribute."""
+    return rw.types.bare_pointers or (function is not None and function.get_attr("llvm.bareptr") is not None)
 
 
 def _maker(buffer: Value) -> Op | None:
@@ -48,10 +52,11 @@ def _has_one_pointer(maker: Op | None, end: Op, rw: Lowering) -> bool:
         case memref.Alloc():
             return not is_aligned_by_hand(maker)
         case func.Call():
-            callee = lookup(end, maker.callee)
-            return rw.types.bare_pointers or (callee is not None and BARE in callee.attrs)
+            return has_bare_pointers(lookup(end, maker.callee), rw)
+        case memref.Alloca() | gpu.Alloc():
+            return True
     allocated, aligned = _lowered_pointers(maker)
-    return maker.name in ("memref.alloca", "gpu.alloc") or (allocated is not None and allocated is aligned)
+    return allocated is not None and allocated is aligned
 
 
 def bare_result(end: Op, buffer: Value, descriptor: Descriptor, rw: Lowering) -> Value:

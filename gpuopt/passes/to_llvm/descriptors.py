@@ -7,7 +7,8 @@ and strides. An unranked one is a struct of its rank and a pointer to such a str
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Self
+from functools import cache
+from typing import NamedTuple, Self
 
 from gpuopt.dialects import llvm
 from gpuopt.ir import Builder, MemRefType, Type, UnrankedMemRefType, Value
@@ -20,6 +21,37 @@ ALLOCATED, ALIGNED, OFFSET, SIZES, STRIDES = range(5)
 def advance(b: Builder, pointer: Value, element: Type, *indices: int | Value) -> Value:
     """A `getelementptr` from `pointer`, which points to `element`s."""
     return b(llvm.gep(pointer, indices, element))
+
+
+class _Field(NamedTuple):
+    """One of the values into which a descriptor is spread, for a function to take."""
+
+    position: tuple[int, ...]
+    type: Type
+
+
+@cache
+def _fields_of(struct: llvm.StructType) -> list[_Field]:
+    fields = []
+    for number, member in enumerate(struct.members):
+        if isinstance(member, llvm.ArrayType):
+            fields += [_Field((number, dim), member.element) for dim in range(member.size)]
+        else:
+            fields.append(_Field((number,), member))
+    return fields
+
+
+@cache
+def field_types(struct: Type) -> tuple[Type, ...]:
+    """The members of a descriptor, with its arrays spread out."""
+    return tuple([field.type for field in _fields_of(struct)])
+
+
+@cache
+def _packing_order(struct: Type) -> list[tuple[int, tuple[int, ...]]]:
+    """The number and the position of each field. mlir-opt puts in a size and then its stride."""
+    numbered = [(number, field.position) for number, field in enumerate(_fields_of(struct))]
+    return sorted(numbered, key=lambda each: each[1][1:])
 
 
 class _Struct:
@@ -36,21 +68,15 @@ class _Struct:
     @classmethod
     def pack(cls, b: Builder, struct: Type, fields: Sequence[Value]) -> Self:
         """The inverse of `unpack`."""
-        made = cls.poison(b, struct)
-        positions, insert = made._positions(), llvm.InsertValue
-        for number in made._packing_order(len(fields)):
-            made.value = b(insert(made.value, fields[number], positions[number]))
-        return made
+        value, insert = b(llvm.Poison(struct)), llvm.InsertValue
+        for number, position in _packing_order(struct):
+            value = b(insert(value, fields[number], position))
+        return cls(b, value)
 
     def unpack(self) -> list[Value]:
         """The fields, as a function takes them."""
-        return [self.get(*position) for position in self._positions()]
-
-    def _positions(self) -> Sequence[tuple[int, ...]]:
-        return (0,), (1,)
-
-    def _packing_order(self, count: int) -> Sequence[int]:
-        return range(count)
+        b, value, extract = self.b, self.value, llvm.ExtractValue
+        return [b(extract(value, position, type)) for position, type in _fields_of(value.type)]
 
     def get(self, *position: int) -> Value:
         return self.b(llvm.ExtractValue(self.value, position))
@@ -91,25 +117,10 @@ class Descriptor(_Struct):
                 made.set(value, member, dim)
         return made
 
-    @property
-    def _members(self) -> Any:
-        struct: Any = self.value.type
-        return struct.members
-
-    @property
-    def rank(self) -> int:
-        return self._members[SIZES].size if len(self._members) > SIZES else 0
-
-    def _positions(self) -> Sequence[tuple[int, ...]]:
-        dims = range(self.rank)
-        return (ALLOCATED,), (ALIGNED,), (OFFSET,), *[(member, dim) for member in (SIZES, STRIDES) for dim in dims]
-
-    def _packing_order(self, count: int) -> Sequence[int]:
-        rank = self.rank
-        return 0, 1, 2, *[3 + dim + skip for dim in range(rank) for skip in (0, rank)]
-
     def _number(self, number: int | Value) -> Value:
-        return number if isinstance(number, Value) else self.b(llvm.index_constant(number, self._members[OFFSET]))
+        if isinstance(number, Value):
+            return number
+        return self.b(llvm.index_constant(number, field_types(self.value.type)[OFFSET]))
 
     def allocated(self) -> Value:
         return self.get(ALLOCATED)

@@ -24,7 +24,7 @@ from gpuopt.ir import (
 from gpuopt.ir.builtin.attributes import TRUE
 from gpuopt.ir.symbols import lookup, visibility
 from gpuopt.passes.to_llvm.bare_frees import align_freed_allocations
-from gpuopt.passes.to_llvm.bare_results import BARE, bare_result
+from gpuopt.passes.to_llvm.bare_results import bare_result, has_bare_pointers
 from gpuopt.passes.to_llvm.calling import move_unranked, on_stack, promote_operands
 from gpuopt.passes.to_llvm.descriptors import MEMREFS, Descriptor, descriptor_class
 from gpuopt.passes.to_llvm.lowering import Lowering, lower
@@ -74,7 +74,7 @@ def _parameter_attrs(op: Function, groups: Sequence[Sequence[Type]], rw: Lowerin
 @rules.on(func.Func)
 def function(op: func.Func, new: func.Func, rw: Lowering) -> None:
     align_freed_allocations(op, rw)
-    bare = BARE in op.attrs or rw.types.bare_pointers
+    bare = has_bare_pointers(op, rw)
     variadic = op.get_attr("func.varargs") is TRUE
     type, groups = rw.types.signature(op.function_type, bare, variadic)
     linkage, readnone = op.get_attr("llvm.linkage"), op.get_attr("llvm.readnone")
@@ -119,15 +119,15 @@ def _c_interface(op: func.Func, lowered: llvm.Func, rw: Lowering) -> llvm.Func:
     given_attrs = list(op.arg_attrs or ())
     arg_attrs = attrs_list([NO_ATTRS, *given_attrs] if indirect else given_attrs)
     res_attrs = None if indirect else op.get_attr("res_attrs")
-    return rw.insert(
-        llvm.Func(name, type).set_attrs(_kept_attrs(op) | {"arg_attrs": arg_attrs, "res_attrs": res_attrs})
-    )
+    attrs = _kept_attrs(op) | {"arg_attrs": arg_attrs, "res_attrs": res_attrs}
+    return rw.insert(llvm.Func(name, type).set_attrs(attrs))
 
 
 def _be_called_from_c(op: func.Func, lowered: llvm.Func, wrapper: llvm.Func, rw: Lowering) -> None:
     params = rw.add_block(wrapper.body, Block(wrapper.function_type.inputs, op.loc)).args
+    inputs = params[1:] if _returns_struct(lowered) else params
     args: list[Value] = []
-    for type, param in zip(op.function_type.inputs, params[_returns_struct(lowered) :], strict=True):
+    for type, param in zip(op.function_type.inputs, inputs, strict=True):
         if isinstance(type, MEMREFS):
             args += descriptor_class(type)(rw, rw(llvm.Load(param, rw.types(type)))).unpack()
         else:
@@ -160,17 +160,21 @@ def constant(op: func.Constant, new: func.Constant, rw: Lowering) -> Op:
     return llvm.AddressOf(op.value, llvm.ptr).set_attrs(op.discardable_attrs)
 
 
+def _is_variadic(callee: Op | None) -> bool:
+    if isinstance(callee, llvm.Func):
+        return callee.function_type.is_variadic
+    return callee is not None and callee.get_attr("func.varargs") is TRUE
+
+
 @rules.on(func.Call, func.CallIndirect)
 def call(op: Op, new: Op, rw: Lowering) -> list[Value]:
     callee = lookup(op, op.callee) if isinstance(op, func.Call) else None
-    bare = rw.types.bare_pointers or (callee is not None and BARE in callee.attrs)
+    bare = has_bare_pointers(callee, rw)
     result = rw.types.packed(op.result_types, bare)
     params = [param for type in op.operand_types for param in rw.types.passed_as(type, bare)]
     made = rw.insert(llvm.Call(None, promote_operands(rw, op.operands, new.operands, bare), result))
     made.set_attrs(dict(op.attrs.items))
-    if callee and (
-        callee.get_attr("func.varargs") is TRUE or getattr(callee.get_attr("function_type"), "is_variadic", False)
-    ):
+    if _is_variadic(callee):
         made.var_callee_type = function_type(params, result, variadic=True)
     values = list(made.results)
     if len(op.results) > 1:
@@ -186,8 +190,7 @@ def call(op: Op, new: Op, rw: Lowering) -> list[Value]:
 @rules.on(func.Return)
 def lower_return(op: Op, new: Op, rw: Lowering) -> None:
     """For any op that returns its operands from a function."""
-    parent = op.parent_op
-    bare = rw.types.bare_pointers or (isinstance(parent, llvm.Func) and BARE in parent.attrs)
+    bare = has_bare_pointers(op.parent_op if isinstance(op.parent_op, llvm.Func) else None, rw)
     types, values = op.operand_types, list(new.operands)
     if len(types) == 1 and isinstance(types[0], MemRefType) and not is_all_static(types[0]):
         bare, packed = False, None  # its function may have been left, but mlir-opt returns the descriptor even then

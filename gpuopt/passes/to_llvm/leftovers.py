@@ -36,17 +36,12 @@ def kinds_in(root: Op) -> set[type[Op]]:
 
 
 def has_dialect(kinds: set[type[Op]], dialect: str) -> bool:
-    return any(kind.dialect == dialect for kind in kinds)
+    return dialect in [kind.dialect for kind in kinds]
 
 
-def _is_final(kind: type[Op]) -> bool:
+def is_final(kind: type[Op]) -> bool:
+    """Whether such ops can be translated to LLVM IR, or are the casts around those that cannot."""
     return kind.dialect in _FINAL_DIALECTS or kind.name in _FINAL_OPS
-
-
-def leftovers(ops: list[Op]) -> list[Op]:
-    """Those that cannot be translated to LLVM IR, but for the casts around them."""
-    kinds = {kind for kind in set(map(type, ops)) if not _is_final(kind)}
-    return [op for op in ops if op.__class__ in kinds] if kinds else []
 
 
 def first_of_each_kind(ops: Iterable[Op]) -> list[Op]:

@@ -75,7 +75,8 @@ def _inline_yielding(region: Region, target: Block, rw: Rewriter) -> Block:
 
 def _llvm_attrs(loop: Op) -> dict[str, Attribute]:
     """Loop annotations, which LLVM wants on the branch that goes back."""
-    return {name: attr for name, attr in loop.attrs.items if dialect_of(attr) == "llvm" and not isinstance(attr, Type)}
+    given = loop.discardable.items
+    return {name: attr for name, attr in given if dialect_of(attr) == "llvm" and not isinstance(attr, Type)}
 
 
 @_rules.on(scf.For)

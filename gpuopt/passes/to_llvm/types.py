@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from gpuopt.dialects import llvm
+from gpuopt.dialects import dlti, llvm
 from gpuopt.dialects.builtin import UnrealizedCast
 from gpuopt.dialects.memref.shapes import is_all_static
 from gpuopt.ir import (
@@ -30,7 +30,8 @@ from gpuopt.ir import (
     index,
 )
 from gpuopt.ir.builtin.data_layout import DataLayout, pointers_in
-from gpuopt.passes.to_llvm.descriptors import MEMREFS, AnyMemRef, Descriptor, descriptor_class
+from gpuopt.ir.operation import types_of
+from gpuopt.passes.to_llvm.descriptors import MEMREFS, AnyMemRef, Descriptor, descriptor_class, field_types
 from gpuopt.rewrite.conversion import TypeConverter
 
 AddressSpaces = Callable[[Attribute], int | None]
@@ -47,7 +48,7 @@ def layout_index_bitwidth(op: Op) -> int:
     """The width of `index` in the nearest data layout that gives one."""
     for scope in op, *op.ancestors():
         spec = scope.get_attr("dlti.dl_spec")
-        width = getattr(spec, "get", lambda key: None)(index)
+        width = spec.get(index) if spec is not None and isinstance(spec, dlti.DataLayoutSpec) else None
         if isinstance(width, IntegerAttr) and width.value > 0:
             return width.value
     return 64
@@ -69,6 +70,7 @@ class LLVMTypes(TypeConverter):
         bare_pointers: bool = False,
         address_spaces: AddressSpaces | None = None,
         llvm_layout: str = "",
+        extension: Extension | None = None,
     ) -> None:
         super().__init__()
         if not 0 <= index_bitwidth < 2**24:
@@ -77,7 +79,7 @@ class LLVMTypes(TypeConverter):
         self.bare_pointers = bare_pointers
         self.address_spaces = address_spaces
         self.layout = DataLayout(self.index.width, pointers_in(llvm_layout))
-        self.extension: Extension | None = None
+        self.extension = extension
 
     def convert_once(self, type: Type) -> Type | None:
         match type:
@@ -166,12 +168,9 @@ class LLVMTypes(TypeConverter):
         """The type of a pointer to the elements."""
         return llvm.PointerType(self.address_space(type))
 
-    def fields(self, type: AnyMemRef) -> list[Type]:
+    def fields(self, type: AnyMemRef) -> Sequence[Type]:
         """The members of the descriptor, with its arrays spread out."""
-        self(type)
-        if isinstance(type, UnrankedMemRefType):
-            return [self.index, llvm.ptr]
-        return [self.pointer_to(type)] * 2 + [self.index] * (1 + 2 * type.rank)
+        return field_types(self(type))
 
     # Functions. `bare` asks for bare pointers even if `bare_pointers` does not.
 
@@ -184,29 +183,30 @@ class LLVMTypes(TypeConverter):
             raise Decline(f"'{type}' cannot be passed as a bare pointer, as its shape or layout is not static")
         return self.pointer_to(type)
 
-    def passed_as(self, type: Type, bare: bool = False) -> list[Type]:
+    def passed_as(self, type: Type, bare: bool = False) -> Sequence[Type]:
         """The parameters that an argument becomes."""
-        if isinstance(type, MEMREFS) and not (bare or self.bare_pointers):
-            return self.fields(type)
-        return [self.passed_whole(type, bare)]
+        if not isinstance(type, MEMREFS):
+            return (self(type),)
+        return (self.passed_whole(type, bare),) if bare or self.bare_pointers else self.fields(type)
 
     def packed(self, results: Sequence[Type], bare: bool = False) -> Type | None:
         """What a function with these results returns: nothing, one value, or a struct of several."""
+        if not results:
+            return None
         types = tuple([self.passed_whole(type, bare) for type in results])
-        return llvm.StructType(types) if len(types) > 1 else types[0] if types else None
+        return types[0] if len(types) == 1 else llvm.StructType(types)
 
     def signature(
         self, type: FunctionType, bare: bool = False, variadic: bool = False
-    ) -> tuple[llvm.FuncType, list[list[Type]]]:
+    ) -> tuple[llvm.FuncType, list[Sequence[Type]]]:
         """The lowered type, and each argument's parameters as `Converter.retype_block` takes them."""
         groups = [self.passed_as(each, bare) for each in type.inputs]
-        return function_type(
-            [each for group in groups for each in group], self.packed(type.results, bare), variadic
-        ), groups
+        params = [each for group in groups for each in group]
+        return function_type(params, self.packed(type.results, bare), variadic), groups
 
     def materialize(self, b: Builder, inputs: Sequence[Value], type: Type, original: Type) -> Value | None:
         """Pack the parameters that a memref argument became."""
-        given = [value.type for value in inputs]
+        given = types_of(inputs)
         if not isinstance(original, MEMREFS) or isinstance(given[0], MEMREFS):
             return None
         struct = self.convert(original)
@@ -214,7 +214,7 @@ class LLVMTypes(TypeConverter):
             return None
         if given == self.fields(original):
             packed = descriptor_class(original).pack(b, struct, inputs).value
-        elif isinstance(original, MemRefType) and is_all_static(original) and given == [self.pointer_to(original)]:
+        elif isinstance(original, MemRefType) and is_all_static(original) and given == (self.pointer_to(original),):
             packed = Descriptor.of_static_shape(b, struct, original, inputs[0]).value
         else:
             return None

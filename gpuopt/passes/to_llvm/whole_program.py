@@ -6,17 +6,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal
 
-from gpuopt.dialects import builtin, gpu, llvm
+from gpuopt.dialects import builtin, gpu, llvm, memref
 from gpuopt.dialects.nvvm.inline import HasPtxForm
 from gpuopt.interfaces.flow import last_op
+from gpuopt.interfaces.memory import ExposesAddress, ViewLike
 from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rewriter, Rules, TensorType, report
 from gpuopt.ir.diagnostics import handling_diagnostics
+from gpuopt.ir.operation import AnyOp
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
 from gpuopt.passes.manager import run_stage
-from gpuopt.passes.to_llvm import strided_metadata
 from gpuopt.passes.to_llvm.contributions import STANDARD_DIALECTS
 from gpuopt.passes.to_llvm.host import lower_host
-from gpuopt.passes.to_llvm.leftovers import NotLowered, first_of_each_kind, has_dialect, kinds_in, leftovers
+from gpuopt.passes.to_llvm.leftovers import NotLowered, first_of_each_kind, has_dialect, is_final, kinds_in
 from gpuopt.passes.to_llvm.types import Extension
 from gpuopt.rewrite.casts import reconcile_casts
 from gpuopt.rewrite.greedy import apply_greedily
@@ -52,15 +53,17 @@ def convert_gpu_to_llvm(
     use-bare-ptr-memref-call-conv: pass each memref, whose shape must be static, to a kernel as one pointer.
     host: lower the host code too.
     """
-    kinds, bare = kinds_in(root), use_bare_ptr_memref_call_conv
+    kinds = kinds_in(root)
+    bare = use_bare_ptr_memref_call_conv
     names = {kind.name for kind in kinds}
     version = _sm_version(chipset, root) if target == "nvvm" else None
     may_share = "vector.contract" in names and version is not None and not 0 < version < 80
     has_nvgpu = may_share or (target == "nvvm" and has_dialect(kinds, "nvgpu"))
     on_device, on_host = _nvgpu_extensions() if has_nvgpu else (None, None)
     lower_device, subgroup_size = _device_lowering(root, target, chipset, runtime, index_bitwidth, bare, on_device)
-    for launch in root.find(gpu.LaunchFunc):
-        launch.require_matching_kernel()
+    if gpu.LaunchFunc in kinds:
+        for launch in root.find(gpu.LaunchFunc):
+            launch.require_matching_kernel()
     run_stage("gpu-kernel-outlining", [root], gpu_kernel_outlining)
     modules = list(_gpu_modules(root))
     scopes: list[Op] = [root] if host else [*modules]
@@ -124,7 +127,7 @@ def _sm_version(chipset: str, root: Op) -> int:
     """0 if no chip is named."""
     version = chipset.removeprefix("sm_").rstrip("af")
     if chipset and not (chipset.startswith("sm_") and version.isdecimal() and len(version) < 5):
-        cure = "; for AMD's GPUs, add target=rocdl" * chipset.startswith("gfx")
+        cure = "; for AMD's GPUs, add target=rocdl" if chipset.startswith("gfx") else ""
         raise CompileError(f"'{chipset}' is no chipset of NVIDIA's, such as sm_80{cure}", root.loc)
     return int(version or 0)
 
@@ -150,9 +153,8 @@ def _device_lowering(
         from gpuopt.passes.to_llvm.device.rocdl import lower_for_rocdl
 
         chip = read_chipset(chipset or "gfx900", root)
-        return lambda module: lower_for_rocdl(
-            module, STANDARD_DIALECTS, bitwidth, bare, chip, runtime
-        ), chip.subgroup_size
+        size = chip.subgroup_size
+        return lambda module: lower_for_rocdl(module, STANDARD_DIALECTS, bitwidth, bare, chip, runtime), size
     if target == "spv":
         from gpuopt.passes.to_llvm.device.spv import lower_all_for_spv
 
@@ -175,7 +177,7 @@ def _lower_to_branches(scope: Op) -> None:
         from gpuopt.passes.arith.complex_to_standard import split_into_parts
 
         run_stage("convert-complex-to-standard", [scope], split_into_parts)
-    if any(kind.name == "memref.alloca_scope" for kind in kinds):
+    if memref.AllocaScope in kinds:
         _open_alloca_scopes(scope)
     if any(kind.name == "vector.mask" for kind in kinds):
         from gpuopt.passes.vector.masking import lower_vector_mask
@@ -188,10 +190,13 @@ def _lower_to_branches(scope: Op) -> None:
     else:
         apply_greedily(scope, Rules())
     kinds = kinds_in(scope)
-    # Without a view to expand, this would only fold what has just been folded.
-    if any(map(strided_metadata.patterns.of, kinds)):
-        run_stage("expand-strided-metadata", [scope], strided_metadata.expand_strided_metadata)
-        kinds = kinds_in(scope)
+    if any(issubclass(kind, (ViewLike, ExposesAddress)) for kind in kinds):
+        from gpuopt.passes.to_llvm import strided_metadata
+
+        # Without a view to expand, this would only fold what has just been folded.
+        if any(map(strided_metadata.patterns.of, kinds)):
+            run_stage("expand-strided-metadata", [scope], strided_metadata.expand_strided_metadata)
+            kinds = kinds_in(scope)
     if has_dialect(kinds, "affine"):
         from gpuopt.passes.to_llvm.affine import lower_affine
 
@@ -210,7 +215,7 @@ def _lower_to_branches(scope: Op) -> None:
 def _open_alloca_scopes(scope: Op) -> None:
     """Such a scope has one block, so what is in it could not become branches."""
     rw = Rewriter()
-    for op in [each for each in scope.walk() if each.name == "memref.alloca_scope"]:
+    for op in [each for each in scope.walk() if isinstance(each, memref.AllocaScope)]:
         body, end = op.regions[0].entry, last_op(op.regions[0])
         if any(each.regions or each.dialect == "vector" for each in body.ops):
             rw.move_before(op).loc = op.loc
@@ -224,13 +229,19 @@ def _open_alloca_scopes(scope: Op) -> None:
 def _finish(scope: Op) -> list[Op]:
     """Remove the casts that cancel out and what LLVM's tools stumble over, and return the ops that are left."""
     ops = scope.walk()
-    for op in ops:
-        if type(op) is llvm.FPExt or type(op) is llvm.FPTrunc:
-            op.set_attr("fastmath", None)  # an attribute of the arith dialect, which mlir-runner does not load
-        elif type(op) is llvm.Switch and not op.case_destinations:  # mlir-translate crashes on it
-            Rewriter(op.loc).move_before(op).replace(op, llvm.Br(op.default_destination, op.default_operands))
-    reconcile_casts([op for op in ops if type(op) is builtin.UnrealizedCast])
-    return leftovers(ops)
+    kinds = set(map(type, ops))
+
+    def those(*wanted: type[AnyOp]) -> list[AnyOp]:
+        return [] if kinds.isdisjoint(wanted) else [op for op in ops if isinstance(op, wanted)]
+
+    for cast in those(llvm.FPExt) + those(llvm.FPTrunc):
+        cast.set_attr("fastmath", None)  # an attribute of the arith dialect, which mlir-runner does not load
+    for switch in those(llvm.Switch):
+        if not switch.case_destinations:  # mlir-translate crashes on it
+            branch = llvm.Br(switch.default_destination, switch.default_operands)
+            Rewriter(switch.loc).move_before(switch).replace(switch, branch)
+    reconcile_casts(those(builtin.UnrealizedCast))
+    return those(*[kind for kind in kinds if not is_final(kind)])
 
 
 def _expand(scopes: list[Op], left: list[Op]) -> bool:

@@ -16,7 +16,7 @@ from gpuopt.passes.to_llvm.all_dialects import OnlyDialects, check_dialects
 from gpuopt.passes.to_llvm.device import nvvm, rocdl, wmma
 from gpuopt.passes.to_llvm.device.amd_chips import read_chipset
 from gpuopt.passes.to_llvm.device.expansions import bound_shuffles
-from gpuopt.passes.to_llvm.device.lowering import NVIDIA_SPACES, WordLowering
+from gpuopt.passes.to_llvm.device.lowering import WordLowering, nvidia_address_space
 from gpuopt.passes.to_llvm.memref.allocation import Heap
 from gpuopt.passes.to_llvm.scf import convert_scf_to_cf
 from gpuopt.passes.to_llvm.types import LLVMTypes
@@ -87,19 +87,20 @@ def _lowering(op: ApplyConversionPatterns, names: Collection[str], target: Op, g
     sets, options = listed_in(op.patterns), _type_options(op)
     rules = _Joined([meaning_of(each)(each) for each in sorted(sets, key=lambda each: ".gpu." not in each.name)])
     width, is_bare = (options.index_bitwidth, options.use_bare_ptr_call_conv) if options else (0, False)
+    extension = NVGPU if "nvgpu.nvgpu_to_nvvm" in names else None
     module, for_amd = nearest_table(target) or target, op.find(pattern_sets.GpuToROCDL)
     if for_amd or _FOR_NVIDIA.intersection(names):
         bound_shuffles(target)
     if for_amd:
-        lowering = rocdl.ROCDL(module, rules, goal, width, is_bare)
+        lowering = rocdl.ROCDL(module, rules, goal, width, is_bare, extension)
         lowering.chip = read_chipset(for_amd[0].chipset, op)
         lowering.subgroup_size = lowering.chip.subgroup_size
         return lowering
     if _FOR_NVIDIA.intersection(names):
-        return nvvm.NVVM(module, rules, goal, width, is_bare)
-    types = LLVMTypes(width, bare_pointers=is_bare, llvm_layout=(options and options.data_layout) or "")
-    if "nvgpu.nvgpu_to_nvvm" in names:
-        types.address_spaces = lambda space: NVIDIA_SPACES.get(gpu.address_space_of(space) or "")
+        return nvvm.NVVM(module, rules, goal, width, is_bare, extension)
+    layout = (options and options.data_layout) or ""
+    spaces = nvidia_address_space if extension else None
+    types = LLVMTypes(width, bare_pointers=is_bare, address_spaces=spaces, llvm_layout=layout, extension=extension)
     return WordLowering(rules, types, goal)
 
 
@@ -123,8 +124,6 @@ def apply_conversion_patterns(op: ApplyConversionPatterns, target: Op, state: St
         convert_scf_to_cf(target)
     lowering = _lowering(op, names, target, goal)
     lowering.listener = state.listener if op.preserve_handles else None
-    if "nvgpu.nvgpu_to_nvvm" in names:
-        lowering.types.extension = NVGPU
     if "scf.structural_conversions" in names:
         goal.verdicts.update(scf_types.legality(lowering.types))
     try:

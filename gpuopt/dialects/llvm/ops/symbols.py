@@ -40,7 +40,7 @@ from gpuopt.dialects.llvm.types import (
 )
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.functions import SIGNATURE_KEYS, Function, Signature
-from gpuopt.interfaces.memory import GlobalAddress
+from gpuopt.interfaces.memory import GlobalAddress, GlobalVariable
 from gpuopt.ir import (
     CONSTANT,
     ISOLATED,
@@ -317,7 +317,7 @@ def _is_zero(value: Attribute) -> bool:
     return isinstance(value, (IntegerAttr, FloatAttr)) and not value.value
 
 
-class Global(Op, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOCK):
+class Global(GlobalVariable, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOCK):
     """`llvm.Global("name", type, "internal", is_constant=True, value=attr)`."""
 
     sym_name: str = prop(SYMBOL_NAME)
@@ -338,6 +338,10 @@ class Global(Op, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOC
     dbg_exprs: Sequence[Attribute] | None = _optional(GLOBAL_EXPRESSIONS)
     target_specific_attrs: Sequence[Attribute] | None = _optional(ARRAY)
     implicit_terminator = "llvm.return"
+
+    @property
+    def memory_space(self) -> Attribute | None:
+        return self.get_attr("addr_space")
 
     @classmethod
     def parse(cls, p: Parser) -> Op:

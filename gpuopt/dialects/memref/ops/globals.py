@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from gpuopt.dialects.memref.ops.allocation import ALIGNMENT, memref_where
-from gpuopt.interfaces.memory import GlobalAddress
+from gpuopt.interfaces.memory import GlobalAddress, GlobalVariable
 from gpuopt.ir import (
     PURE,
     SYMBOL,
@@ -52,7 +52,7 @@ def _print_type_and_value(p: Printer, op: Op, type: MemRefType, value: Any) -> N
 _TYPE_AND_VALUE = Directive(_parse_type_and_value, _print_type_and_value)
 
 
-class Global(Op, name="memref.global", traits=SYMBOL):
+class Global(GlobalVariable, name="memref.global", traits=SYMBOL):
     """Its `initial_value` is elements, `UNIT` if it is uninitialized, or None if it is defined elsewhere."""
 
     sym_name: str = prop(SYMBOL_NAME)
@@ -65,6 +65,10 @@ class Global(Op, name="memref.global", traits=SYMBOL):
         "($sym_visibility^)? (`constant` $is_constant^)? $sym_name `:` "
         f"{_TYPE_AND_VALUE}($type, $initial_value) attr-dict"
     )
+
+    @property
+    def memory_space(self) -> Attribute | None:
+        return self.type.space
 
     def verify(self) -> None:
         type, value = self.type, self.initial_value

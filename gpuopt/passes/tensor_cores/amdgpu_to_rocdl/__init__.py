@@ -22,8 +22,7 @@ def convert_amdgpu_to_rocdl(root: Op, *, chipset: str = "gfx000") -> None:
 
     chipset: the GPU, such as gfx942.
     """
-    types = LLVMTypes(address_spaces=address_space)
-    types.extension = AMDGPU
+    types = LLVMTypes(address_spaces=address_space, extension=AMDGPU)
     lowering = ChipLowering(AMDGPU.rules, types, Target(legal=(*LEGAL, "rocdl"), illegal=("amdgpu",)))
     lowering.chip = read_chipset(chipset, root)
     lowering.lower(root)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects import gpu, llvm, nvgpu
+from gpuopt.dialects import llvm, nvgpu
 from gpuopt.ir import Op, Type, i32, i64
 from gpuopt.passes.tensor_cores.nvgpu_to_nvvm import transfers, warpgroups, warps
 from gpuopt.passes.to_llvm import scf_types
-from gpuopt.passes.to_llvm.device.lowering import NVIDIA_SPACES, WordLowering
+from gpuopt.passes.to_llvm.device.lowering import WordLowering, nvidia_address_space
 from gpuopt.passes.to_llvm.lowering import LEGAL
 from gpuopt.passes.to_llvm.types import Extension, LLVMTypes
 from gpuopt.rewrite.conversion import Target
@@ -21,8 +21,7 @@ def convert_nvgpu_to_nvvm(root: Op) -> None:
 
     The values that loops and branches of the scf dialect pass on take LLVM's types too.
     """
-    types = LLVMTypes(address_spaces=lambda space: NVIDIA_SPACES.get(gpu.address_space_of(space) or ""))
-    types.extension = NVGPU
+    types = LLVMTypes(address_spaces=nvidia_address_space, extension=NVGPU)
     target = Target(legal=(*LEGAL, "nvvm", "arith", "memref"), dynamic=scf_types.legality(types))
     WordLowering(NVGPU.rules + NVGPU_ON_HOST.rules + scf_types.rules, types, target).lower(root)
 

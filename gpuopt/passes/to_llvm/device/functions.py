@@ -37,7 +37,6 @@ rules.add(gpu.Return, lower_return)
 
 _IGNORE_SIZES = memref.View, memref.ReinterpretCast, memref.Load, memref.Store
 _KNOWN_SIZES = "known_block_size", "known_grid_size", "known_cluster_size"
-_CONSUMED = "function_type", "arg_attrs", "workgroup_attributions", "workgroup_attrib_attrs", "private_attrib_attrs"
 # The attributes of an argument that go to each parameter that it becomes, and those that go to its pointers.
 _OF_ANY = frozenset(["llvm.returned", "llvm.noundef", "llvm.inreg"])
 _POINTER_NAMES = "noalias nocapture nofree align readonly writeonly readnone nonnull workgroup_attribution"
@@ -57,13 +56,15 @@ class _Buffer:
         assert type.strides_and_offset
         strides, offset = type.strides_and_offset
         reach = [(size - 1) * stride for size, stride in zip(type.shape, strides, strict=True)]
-        if type.size and offset + sum(min(each, 0) for each in reach) < 0:
+        first = offset + sum([each for each in reach if each < 0])
+        if type.size and first < 0:
             raise Decline(f"the layout of the {kind} buffer '{type}' reaches before its start")
         self.arg, self.type, self.struct = arg, type, rw.types(type)
         self.element = rw.types(type.element)
-        self.length = type.size and offset + sum(max(each, 0) for each in reach) + 1
+        last = offset + sum([each for each in reach if each > 0])
+        self.length = last + 1 if type.size else 0
         alignment = attrs.get("llvm.align")
-        self.alignment = alignment.value or None if isinstance(alignment, IntegerAttr) else None
+        self.alignment = alignment.value if isinstance(alignment, IntegerAttr) and alignment.value else None
 
     def place_at(self, rw: DeviceLowering, memory: Value) -> None:
         if memory.type is not (pointer := rw.types.pointer_to(self.type)):
@@ -82,7 +83,8 @@ def _buffers(rw: DeviceLowering, args: Sequence[Value], kind: str, attrs: Sequen
 
 
 def _function_attrs(op: gpu.Func, rw: DeviceLowering) -> dict[str, Attribute | None]:
-    attrs: dict[str, Attribute | None] = {k: v for k, v in op.attrs.items if k not in _CONSUMED + _KNOWN_SIZES}
+    attrs: dict[str, Attribute | None] = {**op.discardable_attrs, "workgroup_attributions": None}
+    attrs["res_attrs"] = op.get_attr("res_attrs") if len(op.function_type.results) == 1 else None
     for key in _KNOWN_SIZES:
         if sizes := op.get_attr(key):
             attrs["gpu." + key] = sizes
@@ -90,22 +92,21 @@ def _function_attrs(op: gpu.Func, rw: DeviceLowering) -> dict[str, Attribute | N
                 attrs[rw.size_attributes[key]] = sizes
     if op.is_kernel and rw.kernel_attribute:
         attrs[rw.kernel_attribute] = UNIT
-    if len(op.function_type.results) > 1:
-        attrs["res_attrs"] = None
     return attrs
 
 
 def _parameter_attrs(op: gpu.Func, groups: Sequence[Sequence[Type]]) -> list[DictAttr]:
+    if not op.arg_attrs:
+        return [NO_ATTRS] * sum(map(len, groups))
     found = []
-    for position, group in enumerate(groups):
-        attrs = op.attrs_of_argument(position)
+    for attrs, group in zip(op.arg_attrs, groups, strict=True):
         if len(group) > 1 and "llvm.noalias" in attrs:
             # Both pointers of a descriptor may well be the same.
             report(Diagnostic("warning", op.loc, "Cannot copy noalias with non-bare pointers.\n"))
             attrs = attrs.updated({"llvm.noalias": None})
         for type in group:
             kept = _OF_POINTERS if isinstance(type, llvm.PointerType) else _OF_ANY
-            found.append(DictAttr(tuple([item for item in attrs.items if item[0] in kept])) if attrs.items else attrs)
+            found.append(DictAttr.of({name: attr for name, attr in attrs.items if name in kept}))
     return found
 
 
@@ -132,7 +133,7 @@ def function(op: gpu.Func, new: gpu.Func, rw: DeviceLowering) -> None:
     rw.insert(lowered.set_attrs(_function_attrs(op, rw) | {"arg_attrs": attrs_list(arg_attrs)}))
     lowered.body.take_blocks(op.body)
     entry = lowered.body.entry
-    rw.retype_block(entry, [*groups, *[[]] * len(workgroup + private)])
+    rw.retype_block(entry, groups + [() for _ in workgroup + private])  # a buffer is no parameter
 
     with rw.excursion():
         rw.move_to_start(entry)

@@ -48,12 +48,15 @@ def _call(library: Library) -> Callable[[Op, Op, DeviceLowering], Value]:
         name = library(op, called)
         if name is None:
             raise Decline("" if type is not element_of(type) else f"the GPU's math library lacks it for '{type}'")
-        if rw.function is None:
+        function = rw.function
+        if function is None:
             raise Decline("it is not in a function")
-        args = [rw(llvm.FPExt(arg, called)) if arg.type is type is not called else arg for arg in new.operands]
+        args = new.operands
+        if called is not type:
+            args = [rw(llvm.FPExt(arg, called)) if arg.type is type else arg for arg in args]
         args = [arg if arg.type is called else rw.resize(arg, i32) for arg in args]  # an integer exponent
         returned = i32 if result is i1 else called
-        rw.runtime_function(name, [arg.type for arg in args], returned, before=rw.function)
+        rw.runtime_function(name, [arg.type for arg in args], returned, before=function)
         value = rw(llvm.Call(name, args, returned))
         if result is i1:
             return rw(llvm.ICmp("ne", value, rw.i32(0)))

@@ -29,11 +29,15 @@ from gpuopt.ir.symbols import FreshNames
 from gpuopt.passes.to_llvm.addressing import element_pointer
 from gpuopt.passes.to_llvm.contributions import STANDARD_DIALECTS, llvm_rules
 from gpuopt.passes.to_llvm.lowering import LEGAL, Lowering
-from gpuopt.passes.to_llvm.types import LLVMTypes, function_type
+from gpuopt.passes.to_llvm.types import Extension, LLVMTypes, function_type, layout_index_bitwidth
 from gpuopt.rewrite.conversion import Target
 
 # Private memory is an `alloca`, which NVVM wants in the generic space.
 NVIDIA_SPACES = {"global": 1, "workgroup": 3, "private": 0}
+
+
+def nvidia_address_space(space: Attribute) -> int | None:
+    return NVIDIA_SPACES.get(gpu.address_space_of(space) or "")
 
 
 class DeviceRules(Rules):
@@ -110,19 +114,36 @@ class DeviceLowering(WordLowering):
     subgroup_size = 32
 
     def __init__(
-        self, module: Op, rules: Rules, target: Target, index_bitwidth: int = 0, bare_pointers: bool = False
+        self,
+        module: Op,
+        rules: Rules,
+        target: Target,
+        index_bitwidth: int = 0,
+        bare_pointers: bool = False,
+        extension: Extension | None = None,
     ) -> None:
-        types = self.types_class(
-            index_bitwidth,
-            scope=module,
-            bare_pointers=bare_pointers,
-            address_spaces=lambda space: self.address_spaces.get(gpu.address_space_of(space) or ""),
-            llvm_layout=self.llvm_layout,
-        )
+        types = self._types(index_bitwidth or layout_index_bitwidth(module), bare_pointers, extension)
         super().__init__(rules, types, target)
         self.module = module
         self.names = FreshNames(module)
         self._globals: dict[tuple[object, ...], llvm.Global] | None = None
+
+    @classmethod
+    @cache
+    def _types(cls, index_bitwidth: int, bare_pointers: bool, extension: Extension | None) -> LLVMTypes:
+        """All the modules of a program share these, and so each type is converted once."""
+        return cls.types_class(
+            index_bitwidth,
+            bare_pointers=bare_pointers,
+            address_spaces=cls.address_space,
+            llvm_layout=cls.llvm_layout,
+            extension=extension,
+        )
+
+    @classmethod
+    def address_space(cls, space: Attribute) -> int | None:
+        """The platform's number for the memory space of a memref."""
+        return cls.address_spaces.get(gpu.address_space_of(space) or "")
 
     def lane_id(self) -> Value:
         """The thread's place in its subgroup, as an `i32`."""
@@ -203,7 +224,6 @@ def standard_dialects(allowed: Collection[str]) -> frozenset[str]:
 
 def request_c_interfaces(module: Op) -> None:
     """mlir-opt gives every `func.func` in device code a wrapper that C can call."""
-    attrs: dict[str, Attribute] = {"llvm.emit_c_interface": UNIT}
     for op in module.regions[0].entry.ops:
         if isinstance(op, func.Func):
-            op.set_attrs(attrs)
+            op.set_attr("llvm.emit_c_interface", UNIT)

@@ -67,9 +67,7 @@ def lower_for_nvvm(
     if gpu.Shuffle in kinds:
         bound_shuffles(module)
     apply_greedily(module, _all_patterns(has_redux, has_dialect(kinds, "vector")))
-    lowering = NVVM(module, all_rules(dialects, extension), device_target("nvvm"), index_bitwidth, bare)
-    lowering.types.extension = extension
-    lowering.lower(module)
+    NVVM(module, all_rules(dialects, extension), device_target("nvvm"), index_bitwidth, bare, extension).lower(module)
     align_arrays(module)
 
 
@@ -209,9 +207,12 @@ def _libdevice_function(op: Op, type: Type) -> str | None:
     if name == "abs":
         return "__nv_abs" if type is i32 else None
     if type is f64:
-        return f"__nv_{name}{'d' * name.startswith('is')}"
-    fast = "fast_" if name in _HAS_FAST_FORM and is_approximate(op) else ""
-    return f"__nv_{fast}{'finite' if name == 'isfinite' else name}f" if type is f32 else None
+        return f"__nv_{name}d" if name.startswith("is") else f"__nv_{name}"
+    if type is not f32:
+        return None
+    if name in _HAS_FAST_FORM and is_approximate(op):
+        return f"__nv_fast_{name}f"
+    return "__nv_finitef" if name == "isfinite" else f"__nv_{name}f"
 
 
 @_rules.on(math.Sincos)

@@ -10,6 +10,7 @@ from typing import Literal
 from gpuopt.dialects import amdgpu, arith, cf, gpu, llvm, math, rocdl
 from gpuopt.ir import (
     UNIT,
+    Attribute,
     Decline,
     DenseArrayAttr,
     DictAttr,
@@ -85,9 +86,9 @@ def lower_for_rocdl(
         from gpuopt.passes.tensor_cores.amdgpu_to_rocdl import AMDGPU
 
         extension = AMDGPU
-    lowering = ROCDL(module, all_rules(dialects, runtime, extension), device_target("rocdl"), index_bitwidth, bare)
+    rules = all_rules(dialects, runtime, extension)
+    lowering = ROCDL(module, rules, device_target("rocdl"), index_bitwidth, bare, extension)
     lowering.chip, lowering.subgroup_size = chip, chip.subgroup_size
-    lowering.types.extension, lowering.types.address_spaces = extension, address_space
     lowering.lower(module)
     for op in module.regions[0].entry.ops:
         # Without this, LLVM's default range of sizes would contradict the known one.
@@ -116,6 +117,10 @@ class ROCDL(DeviceLowering, ChipLowering):
         gpu.BlockId: (rocdl.BlockIdX, rocdl.BlockIdY, rocdl.BlockIdZ),
         gpu.GridDim: (rocdl.GridDimX, rocdl.GridDimY, rocdl.GridDimZ),
     }
+
+    @classmethod
+    def address_space(cls, space: Attribute) -> int | None:
+        return address_space(space)
 
     def lane_id(self) -> Value:
         """The number of lanes below this one."""

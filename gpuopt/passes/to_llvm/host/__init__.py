@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from gpuopt.dialects import builtin, gpu
 from gpuopt.ir import Attribute, Op, Rules, element_of, index
-from gpuopt.ir.lazy import import_module
+from gpuopt.passes.to_llvm.cf import host_assert_rules
 from gpuopt.passes.to_llvm.contributions import llvm_rules
 from gpuopt.passes.to_llvm.descriptors import MEMREFS
 from gpuopt.passes.to_llvm.host import launches, memory
@@ -53,8 +55,7 @@ def lower_host(
     its arguments. Only if the host shares memory that holds `index` does it take the kernels' width.
     """
     is_narrow = index_bitwidth not in (0, 64) and any(map(_shares_indices, root.find(gpu.LaunchFunc)))
-    types = HostTypes(index_bitwidth if is_narrow else 0, address_spaces=_address_space)
-    types.extension = extension
+    types = HostTypes(index_bitwidth if is_narrow else 0, address_spaces=_address_space, extension=extension)
     _lower(root, types, bare_pointers, thorough=True)
 
 
@@ -68,25 +69,30 @@ def _address_space(space: Attribute) -> int | None:
     return 0 if gpu.address_space_of(space) else None
 
 
-def _rules_for(kinds: set[type[Op]]) -> tuple[Rules, Rules]:
-    """The patterns that prepare such ops, and the rules that convert them. Only those that are needed are loaded."""
-    present = {kind.dialect for kind in kinds}
-    patterns, rules = Rules(), launches.rules + memory.rules
-    if any(issubclass(kind, gpu.AsyncOp) and not rules.of(kind) and kind is not gpu.Launch for kind in kinds):
-        from gpuopt.passes.to_llvm.host import sparse
+class _HostRules(Rules):
+    """Those for the gpu dialect and for all dialects that have any, each imported when it is met."""
 
-        rules += sparse.rules
-    for dialect in "arith", "cf", "complex", "func", "index", "math", "memref", "ub", "vector":
-        # Folds make constants and poison, and vector ops break down into memref ops.
-        if dialect in present or dialect in ("arith", "ub") or (dialect == "memref" and "vector" in present):
-            module = import_module(f"gpuopt.passes.to_llvm.{dialect}")
-            rules += module.rules
-            if dialect == "cf":
-                rules += module.host_assert_rules
-            elif dialect == "vector":
-                patterns = module.preparing_patterns
-    rules.extend(llvm_rules)  # those of plugins
-    return patterns, rules
+    def before(self, kind: type[Op]) -> Sequence[Rules]:
+        found = [launches.rules, memory.rules, *llvm_rules.before(kind), host_assert_rules, llvm_rules]
+        if issubclass(kind, gpu.AsyncOp) and kind is not gpu.Launch and not any(each.of(kind) for each in found):
+            from gpuopt.passes.to_llvm.host import sparse
+
+            return [sparse.rules]
+        return found
+
+
+def _preparing_patterns(kinds: set[type[Op]]) -> Rules:
+    if not has_dialect(kinds, "vector"):
+        return Rules()
+    from gpuopt.passes.to_llvm.vector import preparing_patterns
+
+    return preparing_patterns
+
+
+def _has_tokens(root: Op) -> bool:
+    tops = [op for region in root.regions for block in region.blocks for op in block.ops]
+    queued = [op for top in tops if not isinstance(top, gpu.Module) for op in top.find(gpu.AsyncOp)]
+    return any(op.token or op.async_dependencies for op in queued)
 
 
 def _left_for_the_device(root: Op, types: HostTypes) -> set[Op]:
@@ -102,22 +108,23 @@ def _left_for_the_device(root: Op, types: HostTypes) -> set[Op]:
 
 def _lower(root: Op, types: HostTypes, bare: bool, intersperse_sizes: bool = False, thorough: bool = False) -> None:
     def has_lowered_types(op: Op) -> bool:
-        return all([types.convert(value.type) is value.type for value in (*op.operands, *op.results)])
+        return all([types.convert(type) is type for type in {*op.operand_types, *op.result_types}])
 
     kinds = kinds_in(root)
-    patterns, rules = _rules_for(kinds)
+    rules = _HostRules()
     if types.extension:
-        rules += types.extension.rules
-    apply_greedily(root, patterns)
+        rules.extend(types.extension.rules)
+    apply_greedily(root, _preparing_patterns(kinds))
     retyped = "gpu.launch_func", "async.execute", "async.await", "async.yield"
     target = Target(legal=(*LEGAL, "gpu.module", "gpu.binary"), dynamic=dict.fromkeys(retyped, has_lowered_types))
     if thorough and has_dialect(kinds, "vector") and (kept := _left_for_the_device(root, types)):
         target.otherwise = lambda op: op in kept or None
-    options = {"bare_kernel_pointers": bare, "intersperse_sizes": intersperse_sizes, "thorough": thorough}
-    lowering = HostLowering(rules, types, target, **options)
-    if gpu.Wait in kinds:
+    lowering = HostLowering(
+        rules, types, target, bare_kernel_pointers=bare, intersperse_sizes=intersperse_sizes, thorough=thorough
+    )
+    if gpu.Wait in kinds or _has_tokens(root):
         from gpuopt.passes.to_llvm.host.tokens import Tokens
 
         tokens = Tokens(root)
-        lowering.streams, lowering.reused = tokens.streams, tokens.reused
+        lowering.events, lowering.reused = tokens.events, tokens.reused
     lowering.lower(root)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import async_, gpu, llvm
-from gpuopt.ir import NO_ATTRS, Decline, MemRefType, Op, Rules, Type, UnrankedMemRefType, Value, element_of
+from gpuopt.ir import Decline, MemRefType, Op, Rules, Type, UnrankedMemRefType, Value, element_of
 from gpuopt.ir.builtin.types import IntegerType, bit_width
+from gpuopt.ir.operation import types_of
 from gpuopt.passes.to_llvm.calling import promote_operands
 from gpuopt.passes.to_llvm.host.runtime import HostLowering
 
@@ -38,13 +39,12 @@ def _arguments(op: gpu.LaunchFunc, new: gpu.LaunchFunc, sizes: Sequence[int], rw
         return values
     parameters = kernel.function_type.inputs
     # OpenCL's kernels take their workgroup buffers as further parameters.
-    expected = sum(
-        "llvm.workgroup_attribution" not in attrs for attrs in kernel.arg_attrs or [NO_ATTRS] * len(parameters)
-    )
+    buffers = [attrs for attrs in kernel.arg_attrs or () if "llvm.workgroup_attribution" in attrs]
+    expected = len(parameters) - len(buffers)
     if len(values) != expected:
         error = op.error(f"passes {len(values)} values, but the lowered kernel takes {expected}")
         raise error.hint(op.loc, "the arguments must agree, and both sides or neither use bare pointers")
-    if rw.thorough:
+    if rw.thorough and types_of(values) != parameters:
         return [_as_parameter(value, type, rw) for value, type in zip(values, parameters, strict=False)]
     return values
 
@@ -63,7 +63,7 @@ def _as_parameter(value: Value, type: Type, rw: HostLowering) -> Value:
 @rules.on(gpu.LaunchFunc)
 def launch(op: gpu.LaunchFunc, new: gpu.LaunchFunc, rw: HostLowering) -> list[Value]:
     op.require_matching_kernel()
-    types = [value.type for value in op.kernel_operands]
+    types = types_of(op.kernel_operands)
     bare = rw.bare_kernel_pointers or rw.types.bare_pointers
     if bare and any([isinstance(type, UnrankedMemRefType) for type in types]):
         raise Decline("an unranked memref cannot be passed as a bare pointer")
@@ -73,8 +73,10 @@ def launch(op: gpu.LaunchFunc, new: gpu.LaunchFunc, rw: HostLowering) -> list[Va
     given = new.async_object
     if given and given.type is not llvm.ptr and (op.async_token or op.async_dependencies):
         raise Decline(f"its stream must be a pointer if it has tokens too, but is '{given.type}'")
-    stream = rw.wait_on(given, [rw.event_for(op, each) for each in op.async_dependencies]) if given else None
-    stream = stream or rw.stream_or_wait(op)
+    if given:
+        stream: Value | None = rw.wait_on(given, [rw.event_for(op, each) for each in op.async_dependencies])
+    else:
+        stream = rw.stream_or_wait(op)
     sizes = new.grid_size + new.block_size + new.cluster_size
     arguments = _arguments(op, new, byte_sizes, rw)
     shared_size = new.dynamic_shared_memory_size

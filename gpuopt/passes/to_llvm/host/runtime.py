@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 
-from gpuopt.dialects import async_, gpu, llvm
+from gpuopt.dialects import async_, builtin, gpu, llvm
 from gpuopt.ir import Decline, Op, Rules, Type, Value, i64
 from gpuopt.passes.to_llvm.lowering import Lowering
 from gpuopt.passes.to_llvm.types import LLVMTypes, function_type
@@ -46,7 +46,7 @@ class HostLowering(Lowering):
         self.intersperse_sizes = intersperse_sizes
         self.thorough = thorough
         self.fillers: dict[Type, llvm.Func] = {}  # the functions made for `gpu.memset`, by element type
-        self.streams: Container[Value] = ()  # these two as `Tokens` has them
+        self.events: Container[Value] = ()  # these two as `Tokens` has them
         self.reused: Container[tuple[Op, Value]] = ()
         self._queued_by: dict[Value, Op] = {}  # for each token, the last op that its definition became
 
@@ -66,27 +66,8 @@ class HostLowering(Lowering):
         return pointer if pointer.type is llvm.ptr else self(llvm.AddrSpaceCast(pointer, llvm.ptr))
 
     def is_stream(self, token: Value) -> bool:
-        """Whether a stream is all that can reach this token, along any branches."""
-        if token in self.streams:
-            return True
-        lowered_token = self.converted(token)
-        sources = {lowered_token}
-        pending = [lowered_token]
-        while pending:
-            value = self.latest(pending.pop())
-            assert isinstance(value, Value)
-            maker, block = value.op, value.block
-            if isinstance(maker, gpu.AsyncOp) or (isinstance(maker, llvm.Call) and maker.callee == "mgpuStreamCreate"):
-                continue
-            if maker or block is None or block.is_entry:
-                return False
-            for use in block.uses:
-                if passed := use.op.successor_operands(use.index):
-                    source = use.op.operands[passed[value.index]]
-                    if source not in sources:
-                        pending.append(source)
-                    sources.add(source)
-        return True
+        """Nothing is known of the token of an op that stays, which comes through a cast."""
+        return token not in self.events and not isinstance(self.converted(token).op, builtin.UnrealizedCast)
 
     def event_on(self, stream: Value) -> Value:
         """An event that happens once all that is now on `stream` is done."""

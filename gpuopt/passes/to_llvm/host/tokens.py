@@ -1,4 +1,4 @@
-"""Which tokens may come to share a stream or an event, so that none is destroyed while another still needs it."""
+"""Which tokens become events and not streams, and which share one, so that none is destroyed while it is needed."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Tokens:
         self._liveness = Liveness()
         self._links: dict[Value, list[Value]] = defaultdict(list)
         self._passed: set[Value] = set()  # to a function, or back from it
-        self.streams: set[Value] = set()  # those that are, though they come from another function
+        self.events: set[Value] = set()  # all other tokens become streams
         self.reused: set[tuple[Op, Value]] = set()  # the uses after which a token's stream or event is still needed
         flow = ValueFlow()
         used: dict[Op, list[Value]] = {}  # the tokens of each op that has any, each once
@@ -34,6 +34,7 @@ class Tokens:
                 for outer, inner in _across(op):
                     self._link(outer, inner)
                     self._passed.add(outer)
+        self._find_events(used, flow)
         families: dict[Value, list[Value]] = {}
         for op, operands in used.items():
             for token in operands:
@@ -41,9 +42,20 @@ class Tokens:
                     family = self._family(token)
                     families.update(dict.fromkeys(family, family))
                     if not self._passed.isdisjoint(family) and _is_of_streams(family):
-                        self.streams.update(family)
+                        self.events.difference_update(family)
             if not _queued_after(op) and isinstance(op, (gpu.AsyncOp, async_.Yield)):
                 self._note_reuse(op, operands, families)
+
+    def _find_events(self, used: dict[Op, list[Value]], flow: ValueFlow) -> None:
+        """Those that no gpu op has made, and what they become along branches or by work that is queued on them."""
+        pending = [token for tokens in used.values() for token in tokens if _comes_from_outside(token)]
+        for token in pending:
+            if token not in self.events:
+                self.events.add(token)
+                for use in token.uses:
+                    pending += flow.targets_of(use.op, use.index)
+                    if not (isinstance(use.op, gpu.LaunchFunc) and use.op.async_object):  # that gets a new stream
+                        pending += _queued_after(use.op)
 
     def _link(self, one: Value, other: Value) -> None:
         self._links[one].append(other)
@@ -77,6 +89,12 @@ class Tokens:
             if repeats and value in self._liveness.live_in(block.parent.entry):
                 return True
         return False
+
+
+def _comes_from_outside(token: Value) -> bool:
+    if token.op is not None:
+        return not isinstance(token.op, gpu.AsyncOp)
+    return token.block is not None and token.block.is_entry
 
 
 def _queued_after(op: Op) -> list[Value]:

@@ -55,7 +55,7 @@ def strided_metadata(
 ) -> list[Value]:
     source, type = Descriptor(rw, new.source), ranked(op.base_buffer)
     base = Descriptor.of_static_shape(rw, rw.types(type), type, source.allocated(), source.aligned())
-    dims = range(source.rank)
+    dims = range(len(op.sizes))
     return [base.value, source.offset(), *map(source.size, dims), *map(source.stride, dims)]
 
 
