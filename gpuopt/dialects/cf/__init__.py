@@ -12,7 +12,6 @@ if TYPE_CHECKING:
         Assert as Assert,
         Branch as Branch,
         CondBranch as CondBranch,
-        Edge as Edge,
         MultiwayBranch as MultiwayBranch,
         Switch as Switch,
     )

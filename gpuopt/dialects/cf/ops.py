@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-from gpuopt.interfaces.branches import ConditionalBranch
+from gpuopt.interfaces.branches import ConditionalBranch, Edge, edge_text, read_edge
 from gpuopt.interfaces.switches import set_switch_operands, switch_operands
 from gpuopt.ir import (
     PURE,
@@ -30,9 +30,6 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import INTEGER, wrong_kind
 from gpuopt.ir.properties import I32_ARRAY, STRING, PropKind
-
-# A successor, and the values that become its arguments.
-Edge = tuple[Block, Sequence[Value]]
 
 CASE_VALUES = PropKind(DenseAttr, "integer elements attribute", lambda attr: INTEGER.holds(attr.type.element))
 
@@ -129,24 +126,24 @@ class MultiwayBranch(ConditionalBranch, traits=PURE | TERMINATOR):
             raise p.error(wrong_kind(type, IntegerType), start)
         for token in (",", "[", "default", ":"):
             p.expect(token)
-        default, cases = _parse_edge(p), []
+        default, cases = read_edge(p), []
         while p.accept(","):
             value = p.integer()
             p.expect(":")
-            cases.append((value, _parse_edge(p)))
+            cases.append((value, read_edge(p)))
         p.expect("]")
         return cls.of(p.resolve(use, type), default, cases).set_attrs(p.attr_dict())
 
     def print(self, p: Printer) -> None:
         p.write(f" {p.name(self.flag)} : {self.flag.type.text}, [")
         p.newline()
-        p.write("  default: " + _edge_text(p, self.edges[0]))
+        p.write("  default: " + edge_text(p, self, 0))
         flag = self.flag.type
         assert isinstance(flag, IntegerType)
-        for value, edge in self.cases:
+        for position, (value, _) in enumerate(self.cases, 1):
             p.write(",")
             p.newline()
-            p.write(f"  {value % 2**flag.width}: {_edge_text(p, edge)}")
+            p.write(f"  {value % 2**flag.width}: {edge_text(p, self, position)}")
         if self.case_values:
             p.newline()
         p.write("]")
@@ -172,19 +169,3 @@ class MultiwayBranch(ConditionalBranch, traits=PURE | TERMINATOR):
 
 class Switch(MultiwayBranch, name="cf.switch"):
     """Goes to the block of the case that equals its flag, or else to the default."""
-
-
-def _parse_edge(p: Parser) -> Edge:
-    block = p.successor()
-    if not p.accept("("):
-        return block, ()
-    start, uses = p.pos, p.operands()
-    p.expect(":")
-    types = p.types()
-    p.expect(")")
-    return block, p.resolve_all(uses, types, start)
-
-
-def _edge_text(p: Printer, edge: Edge) -> str:
-    block, passed = edge
-    return p.name(block) + (f"({p.typed_names(passed)})" if passed else "")

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from gpuopt.dialects import arith, ub
-from gpuopt.dialects.cf import Assert, Branch, CondBranch, Edge, Switch
+from gpuopt.dialects.cf import Assert, Branch, CondBranch, Switch
+from gpuopt.interfaces.branches import Edge
 from gpuopt.ir import Block, Op, Replacement, Rewriter, Rules, Value, i1
 
 patterns = Rules()

@@ -125,6 +125,7 @@ if TYPE_CHECKING:
     )
     from gpuopt.dialects.llvm.ops.calls import (
         Assume as Assume,
+        Bundled as Bundled,
         Call as Call,
         Caller as Caller,
         CallIntrinsic as CallIntrinsic,
@@ -273,7 +274,6 @@ if TYPE_CHECKING:
         Global as Global,
         Return as Return,
         address_of as address_of,
-        string_type as string_type,
     )
     from gpuopt.dialects.llvm.ops.values import (
         Constant as Constant,
@@ -330,10 +330,12 @@ if TYPE_CHECKING:
         bools_like as bools_like,
         is_compatible as is_compatible,
         is_float as is_float,
+        is_scalable as is_scalable,
         pointer_in as pointer_in,
         primitive_bits as primitive_bits,
         ptr as ptr,
         scalar_of as scalar_of,
+        string_type as string_type,
         void as void,
     )
 else:

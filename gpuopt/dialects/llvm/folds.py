@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from operator import attrgetter
-
 from gpuopt.dialects import llvm
 from gpuopt.dialects.llvm.ops.memory import DYNAMIC_INDEX, GEP_CONSTANTS
 from gpuopt.ir import (
@@ -26,7 +24,6 @@ from gpuopt.semantics.integers import calculate
 
 folds = Folds()
 
-_constant_of = attrgetter("const_attr")
 _PLACEHOLDERS: dict[type, type[llvm.Placeholder]] = {
     llvm.UndefAttr: llvm.Undef,
     llvm.PoisonAttr: llvm.Poison,
@@ -74,17 +71,23 @@ def extract_from_source(op: llvm.ExtractValue) -> Value | Attribute | Op | None:
         for each in position:
             member = _constant_member(member, each)
         return member
+    return _look_through_insertions(op)
+
+
+def _look_through_insertions(op: llvm.ExtractValue) -> Value | Op | None:
+    """The member, if it was inserted. Failing that, `op` is made to skip the insertions of other members."""
+    container, position = op.container, tuple(op.position)
     outermost = None  # like mlir-opt, we look inside an inserted aggregate only for the very member
     while isinstance(insert := container.op, llvm.InsertValue):
         written = tuple(insert.position)
         if written == position:
-            if container is not op.container:  # which stays so if the op does, as after -sccp
+            if container is not op.container:  # this shows if the op outlives its fold, as after -sccp
                 op.container, op.position = container, position
             return insert.value
-        if written == position[: len(written)]:
+        if written == position[: len(written)]:  # an aggregate that holds the member
             outermost = outermost or container
             container, position = insert.value, position[len(written) :]
-        elif position == written[: len(position)]:
+        elif position == written[: len(position)]:  # a part of the member
             break
         else:
             container = insert.container
@@ -95,16 +98,18 @@ def extract_from_source(op: llvm.ExtractValue) -> Value | Attribute | Op | None:
     return op
 
 
+def _as_constant_index(index: Value | int) -> Value | int:
+    attr = index.const_attr if isinstance(index, Value) else None
+    return attr.signed if isinstance(attr, IntegerAttr) and attr.signed in GEP_CONSTANTS else index
+
+
 @folds.on(llvm.GEP)
 def constant_indices(op: llvm.GEP) -> Value | Op | None:
-    if len(op.operands) > 1 and not any(map(_constant_of, op.operands[1:])):
+    dynamic = op.dynamic_indices
+    if dynamic and all([each.const_attr is None for each in dynamic]):
         return None
     indices = op.indices
-    known = [each.const_attr if isinstance(each, Value) else None for each in indices]
-    folded = [
-        attr.signed if isinstance(attr, IntegerAttr) and attr.signed in GEP_CONSTANTS else each
-        for each, attr in zip(indices, known, strict=True)
-    ]
+    folded = [_as_constant_index(each) for each in indices]
     if folded == [0] and op.base.type is op.out.type:
         return op.base
     if folded == indices:
@@ -136,9 +141,11 @@ def evident_equality(op: llvm.ICmp) -> Attribute | Op | None:
     if isinstance(lhs.op, llvm.Zero) and isinstance(rhs.op, llvm.Alloca):
         op.set_operands([rhs, lhs])
         return op
-    if lhs is not rhs and not (isinstance(lhs.op, llvm.Alloca) and isinstance(rhs.op, llvm.Zero)):
+    are_equal = lhs is rhs
+    are_unequal = isinstance(lhs.op, llvm.Alloca) and isinstance(rhs.op, llvm.Zero)
+    if not (are_equal or are_unequal):
         return None
-    holds = (lhs is rhs) == (op.predicate == "eq")
+    holds = are_equal if op.predicate == "eq" else are_unequal
     return DenseAttr.of(type, [holds]) if isinstance(type, VectorType) else IntegerAttr(holds, i1)
 
 
@@ -148,11 +155,13 @@ def constant_bits(op: Op) -> Attribute | None:
     bits = [attr.unsigned for value in op.operands if isinstance(attr := value.const_attr, IntegerAttr)]
     if len(bits) != len(op.operands) or not isinstance(type, IntegerType):
         return None
-    found = bits[0] if len(bits) == 1 else calculate(op.name.removeprefix("llvm."), bits[0], bits[1], type.width)
+    if isinstance(op, llvm.ZExt):
+        return IntegerAttr(bits[0], type)
+    found = calculate(op.name.removeprefix("llvm."), bits[0], bits[1], type.width)
     return None if found is None else IntegerAttr(found, type)
 
 
 @folds.on(llvm.ShuffleVector)
 def shuffle_of_one_element(op: llvm.ShuffleVector) -> Value | None:
     is_identity = tuple(op.mask) == (0,) and op.out.type is op.v1.type
-    return op.v1 if is_identity and isinstance(op.v1.type, VectorType) and not op.v1.type.is_scalable else None
+    return op.v1 if is_identity and not llvm.is_scalable(op.v1.type) else None

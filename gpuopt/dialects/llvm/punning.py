@@ -15,8 +15,10 @@ def _has_bits(type: Type) -> bool:
 
 def fits_in(part: Type, whole: Type, layout: ScopedLayout) -> bool:
     """Whether an access of the type `part` to a slot of the type `whole` can be done with casts."""
-    if part is whole or not (_has_bits(part) and _has_bits(whole)):
-        return part is whole
+    if part is whole:
+        return True
+    if not (_has_bits(part) and _has_bits(whole)):
+        return False
     if isinstance(part, llvm.PointerType) and isinstance(whole, llvm.PointerType):
         return layout.bits(part) == layout.bits(whole)
     return layout.bits(part) <= layout.bits(whole)
@@ -50,7 +52,10 @@ def extracted(whole: Value, type: Type, layout: ScopedLayout, b: Builder) -> Val
 
 def inserted(part: Value, whole: Value, layout: ScopedLayout, b: Builder) -> Value:
     """`whole`, once `part` is written over its start in memory."""
-    if part.type is whole.type or not (spare := layout.bits(whole.type) - layout.bits(part.type)):
+    if part.type is whole.type:
+        return part
+    spare = layout.bits(whole.type) - layout.bits(part.type)
+    if not spare:
         return extracted(part, whole.type, layout, b)
     old = _as_integer(whole, layout, b)
     new = b.fold(llvm.ZExt(_as_integer(part, layout, b), old.type))

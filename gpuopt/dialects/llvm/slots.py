@@ -4,27 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.llvm.ops.memory_intrinsics import BlockWrite
 from gpuopt.dialects.llvm.punning import extracted, fits_in, inserted, repeated
 from gpuopt.interfaces.layout import ScopedLayout
 from gpuopt.interfaces.slots import SLOT_ALLOCATORS, SLOT_USERS, Reach, Slot, SlotAllocator, SlotUser
-from gpuopt.ir import (
-    READ,
-    WRITE,
-    Builder,
-    Decline,
-    FloatType,
-    IntegerAttr,
-    IntegerType,
-    Op,
-    Type,
-    Value,
-    VectorType,
-    i8,
-)
+from gpuopt.ir import READ, WRITE, Builder, Decline, FloatType, IntegerAttr, IntegerType, Op, Type, Value, i8
 
 _MAX_ELEMENTS = 16
 
@@ -37,7 +23,7 @@ def _parts_of(type: Type) -> Sequence[Type]:
 
 def _size(type: Type, layout: ScopedLayout) -> int | None:
     try:
-        return None if isinstance(type, VectorType) and type.is_scalable else layout.size(type)
+        return None if llvm.is_scalable(type) else layout.size(type)
     except Decline:
         return None
 
@@ -157,6 +143,7 @@ class AddressModel(SlotUser[llvm.GEP]):
         return part, offset - starts[part]
 
     def _rest(self, type: Type, offset: int | None) -> list[Slot]:
+        """The bytes of a `type` from `offset` on, as the slot that the result points to. Empty if there are none."""
         size = _size(type, self.layout)
         if size is None or offset is None or offset >= size:
             return []
@@ -164,11 +151,15 @@ class AddressModel(SlotUser[llvm.GEP]):
 
     def reach(self, slot: Slot, parts: Sequence[Type]) -> Reach | None:
         place = self._place(slot)
-        rest = place and self._rest(parts[place[0]], place[1])
-        return Reach([place[0]], rest) if place and rest else None
+        if place is None:
+            return None
+        part, offset = place
+        rest = self._rest(parts[part], offset)
+        return Reach([part], rest) if rest else None
 
     def stays_within(self, slot: Slot) -> Reach | None:
-        return Reach((), rest) if (rest := self._rest(slot.type, self._offset())) else None
+        rest = self._rest(slot.type, self._offset())
+        return Reach((), rest) if rest else None
 
     def split(self, slot: Slot, parts: Mapping[int, Slot], b: Builder) -> None:
         part, offset = self._place(slot) or (0, 0)
@@ -194,9 +185,10 @@ class _BlockModel(SlotUser[BlockWrite]):
     def insert_like(self, target: Value, source: Value, length: int, b: Builder) -> None:
         type = self.op.length.type
         assert isinstance(type, IntegerType)
-        is_inline = isinstance(self.op, llvm.MemcpyInline)
-        count: Any = IntegerAttr(length, type) if is_inline else b(llvm.constant(length, type))
-        b.insert(self.op.__class__(target, source, count, False))
+        if isinstance(self.op, llvm.MemcpyInline):
+            b.insert(self.op.__class__(target, source, IntegerAttr(length, type), is_volatile=False))
+        else:
+            b.insert(self.op.__class__(target, source, b(llvm.constant(length, type)), is_volatile=False))
 
 
 @SLOT_USERS.on(llvm.Memset, llvm.MemsetInline)

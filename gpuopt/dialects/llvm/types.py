@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache, cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from gpuopt.ir import (
     DYNAMIC,
@@ -18,6 +19,7 @@ from gpuopt.ir import (
     Value,
     VectorType,
     i1,
+    i8,
     parameter,
     quote,
 )
@@ -26,10 +28,11 @@ from gpuopt.ir.constraints import SIGNLESS_INTEGER, Constraint, as_constraint, e
 from gpuopt.ir.declare.parameters import STRING, UINT32, ParameterKind, Together
 from gpuopt.ir.lazy import Memo
 from gpuopt.ir.registry import find_reader
+from gpuopt.ir.strings import to_bytes
 
 DEFAULT_LAYOUT = DataLayout()
 _FLOATS = frozenset(["bf16", "f16", "f32", "f64", "f80", "f128"])
-_READERS: Memo[str, Any] = Memo(lambda keyword: find_reader("!", "llvm." + keyword))
+_READERS: Memo[str, Callable[..., Attribute] | None] = Memo(lambda keyword: find_reader("!", "llvm." + keyword))
 
 
 class LLVMType(DialectType):
@@ -44,7 +47,8 @@ def read_type(p: AttributeParser) -> Type:
     if reader is None:
         raise p.error(f"unknown LLVM type: {p.token}")
     p.advance()
-    found: Type = p.nested(reader)
+    found = p.nested(reader)
+    assert isinstance(found, Type)
     return found
 
 
@@ -88,12 +92,15 @@ class PointerType(LLVMType, name="llvm.ptr"):
 
 
 def _read_inputs(p: AttributeParser) -> tuple[tuple[Type, ...], bool]:
+    """The types, and whether `...` follows them."""
+    if p.token == ")":
+        return (), False
     inputs: list[Type] = []
-    is_more = p.token != ")"
-    while is_more and not p.accept("..."):
+    while not p.accept("..."):
         inputs.append(read_type(p))
-        is_more = p.accept(",")
-    return tuple(inputs), is_more
+        if not p.accept(","):
+            return tuple(inputs), False
+    return tuple(inputs), True
 
 
 def _inputs_text(inputs: tuple[Type, ...], is_variadic: bool) -> str:
@@ -163,6 +170,10 @@ class StructType(LLVMType, name="llvm.struct"):
             if p.token == "opaque":
                 raise p.error("only identified structs can be opaque")
             return cls._parse_body(p, None)
+        return cls._parse_identified(p)
+
+    @classmethod
+    def _parse_identified(cls, p: Parser) -> StructType:
         known = p.definitions(cls)  # the identified structs; None for one whose body is being read
         start, name = p.pos, p.string()
         is_open = name in known and known[name] is None
@@ -174,7 +185,7 @@ class StructType(LLVMType, name="llvm.struct"):
         if is_open:
             raise p.error("identifier already used for an enclosing struct", start)
         p.expect(",")
-        start = p.pos + 1 if p.token == "(" else p.pos
+        start = p.pos + 1 if p.token == "(" else p.pos  # where mlir-opt reports a clash
         earlier = known.get(name)
         if p.accept("opaque"):
             p.expect(">")
@@ -183,10 +194,9 @@ class StructType(LLVMType, name="llvm.struct"):
             known[name] = None
             found = cls._parse_body(p, name)
         if earlier and earlier is not found and not (earlier.is_recursive or found.is_recursive):
-            clash = "redeclaring defined struct as opaque"
-            raise p.error(
-                clash if found.state == "opaque" else "identified type already used with a different body", start
-            )
+            if found.state == "opaque":
+                raise p.error("redeclaring defined struct as opaque", start)
+            raise p.error("identified type already used with a different body", start)
         known[name] = found
         return found
 
@@ -255,6 +265,11 @@ ptr = PointerType()
 void = VoidType()
 
 
+def string_type(text: str) -> ArrayType:
+    """The type of a global that holds `text`."""
+    return ArrayType(len(to_bytes(text)), i8)
+
+
 def is_float(type: Type) -> bool:
     return type.name in _FLOATS if isinstance(type, FloatType) else isinstance(type, PPCFP128Type)
 
@@ -264,6 +279,10 @@ def is_vector(type: Type) -> bool:
     if not isinstance(type, VectorType) or type.rank != 1:
         return False
     return bool(SIGNLESS_INTEGER.holds(type.element)) or is_float(type.element) or isinstance(type.element, PointerType)
+
+
+def is_scalable(type: Type) -> bool:
+    return isinstance(type, VectorType) and type.is_scalable
 
 
 def is_compatible_outside(type: Type) -> bool:
@@ -330,6 +349,10 @@ def pointer_in(*spaces: int) -> Constraint:
     return one_of(*[exactly(PointerType(space), f"LLVM pointer in address space {space}") for space in spaces])
 
 
+def _is_opaque(type: Type) -> bool:
+    return isinstance(type, StructType) and type.state == "opaque"
+
+
 def _other_than(words: str, *kinds: type) -> Constraint:
     return Constraint(words, lambda type: is_compatible_outside(type) and not isinstance(type, kinds))
 
@@ -337,9 +360,7 @@ def _other_than(words: str, *kinds: type) -> Constraint:
 VALUE = _other_than("LLVM dialect-compatible type")
 PRIMITIVE = _other_than("primitive LLVM type", VoidType, FuncType)
 NON_AGGREGATE = _other_than("LLVM-compatible non-aggregate type", StructType, ArrayType)
-LOADABLE = Constraint(
-    "LLVM type with size", lambda type: PRIMITIVE.holds(type) and getattr(type, "state", None) != "opaque"
-)
+LOADABLE = Constraint("LLVM type with size", lambda type: PRIMITIVE.holds(type) and not _is_opaque(type))
 AGGREGATE = instance_of((StructType, ArrayType), "LLVM aggregate type")
 STRUCT = instance_of(StructType, "LLVM structure type")
 POINTER = instance_of(PointerType, "LLVM pointer type")

@@ -150,7 +150,7 @@ class DebugWriter:
     def subprogram(self, loc: Location) -> str | None:
         """That of the function which has this location."""
         found = di.scope_in(loc, di.DISubprogram)
-        return found and self.node(found)
+        return self.node(found) if found else None
 
     def location(self, loc: Location, scope: str | None) -> str | None:
         """`scope` is that of the function, if it has one. A location that has no scope or no line gives None."""

@@ -6,7 +6,7 @@ An attribute cannot hold itself. So a recursive type or subprogram has a `rec_id
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TypeVar
 
 from gpuopt.dialects.llvm.attributes import dwarf
 from gpuopt.dialects.llvm.attributes.records import AliasedRecord, Record, any_of, called, optional, required, several
@@ -43,8 +43,13 @@ class DINullType(DIType, name="llvm.di_null_type"): ...
 # fmt: on
 
 
-_ID, _NODE, _SCOPE, _TYPE = map(any_of, (DistinctAttr, DINode, DIScope, DIType))
-_FILE, _EXPRESSION, _NODES = called("di_file"), called("di_expression"), several(_NODE)
+_ID = any_of(DistinctAttr)
+_NODE = any_of(DINode)
+_NODES = several(_NODE)
+_SCOPE = any_of(DIScope)
+_TYPE = any_of(DIType)
+_FILE = called("di_file")
+_EXPRESSION = called("di_expression")
 
 
 class DIExpressionElem(Record, name="llvm.di_expression_elem"):
@@ -57,8 +62,9 @@ class DIExpressionElem(Record, name="llvm.di_expression_elem"):
     def parse(cls, p: Parser) -> Attribute:
         opcode = dwarf.OPCODE.read(p)
 
-        def argument() -> Any:
-            return (dwarf.ENCODING if opcode == dwarf.OP_CONVERT and p.at_keyword() else UINT64).read(p)
+        def argument() -> int:
+            is_encoding = opcode == dwarf.OP_CONVERT and p.at_keyword()
+            return int(dwarf.ENCODING.read(p) if is_encoding else UINT64.read(p))
 
         return cls(opcode, tuple(p.delimited("(", argument, ")")) if p.token == "(" else ())
 
@@ -67,7 +73,7 @@ class DIExpressionElem(Record, name="llvm.di_expression_elem"):
         """The opcode, and then the arguments."""
         words = [dwarf.OPCODE.spell(self.opcode)]
         for position, number in enumerate(self.arguments):
-            is_encoding = self.opcode == dwarf.OP_CONVERT and position and dwarf.ENCODING.holds(number)
+            is_encoding = self.opcode == dwarf.OP_CONVERT and position > 0 and dwarf.ENCODING.holds(number)
             words.append(dwarf.ENCODING.spell(number) if is_encoding else str(number))
         return words
 
@@ -287,14 +293,19 @@ class DIAnnotation(InPlace, name="llvm.di_annotation"):
     value: str = required(STRING)
 
 
-def scope_in(loc: Location, kind: type[DIScope]) -> Any:
+Scope = TypeVar("Scope", bound=DIScope)
+
+
+def scope_in(loc: Location, kind: type[Scope]) -> Scope | None:
     """The first scope of this class that is fused into a location or a part of it; or None."""
-    pending, seen = [loc], set()
+    pending: list[Location | Attribute] = [loc]
+    seen = set()
     while pending:
         part = pending.pop()
         if isinstance(part, FusedLoc) and isinstance(part.metadata, kind):
             return part.metadata
         if isinstance(part, (FusedLoc, NameLoc, CallSiteLoc)) and part not in seen:
             seen.add(part)
-            pending += reversed(part.parts if isinstance(part, FusedLoc) else part.sub_elements)  # type: ignore[arg-type]
+            inner = part.parts if isinstance(part, FusedLoc) else part.sub_elements
+            pending += reversed(inner)
     return None

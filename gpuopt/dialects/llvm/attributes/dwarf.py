@@ -15,6 +15,7 @@ def _word(p: AttributeParser) -> str:
 
 
 def _constants(noun: str, prefix: str, **runs: str) -> Restricted:
+    """A number that is written as its name. `runs` number the names, less their `prefix`, as for `numbered`."""
     numbers = {prefix + name: number for name, number in numbered(**runs).items()}
     names = {number: name for name, number in numbers.items()}
 

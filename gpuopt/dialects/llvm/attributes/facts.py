@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from gpuopt.dialects.llvm.attributes.enums import MOD_REF
-from gpuopt.ir import AttributeParser, DialectAttr, IntegerAttr, IntegerType, Type, parameter, to_signed
+from gpuopt.ir import Attribute, AttributeParser, DialectAttr, IntegerAttr, IntegerType, Type, parameter, to_signed
 from gpuopt.ir.declare.parameters import BOOLEAN, INTEGER, TYPE, ParameterKind, attribute_of
 from gpuopt.ir.properties import BOOL, ArrayOf, PropKind
 
@@ -70,9 +71,15 @@ class AddressSpaceAttr(DialectAttr, name="llvm.address_space"):
     syntax = "`<` $address_space `>`"
 
 
+def is_called(mnemonic: str) -> Callable[[Attribute], bool]:
+    """A test by name, for a class that is not defined yet, or that most runs need not import."""
+    name = "llvm." + mnemonic
+    return lambda attr: isinstance(attr, DialectAttr) and attr.mnemonic == name and attr.sigil == "#"
+
+
 def kind_called(mnemonic: str, words: str = "") -> PropKind:
     """A property that holds metadata, whose class is imported only by a file that has some."""
-    return PropKind(DialectAttr, words, lambda attr: attr.mnemonic == f"llvm.{mnemonic}")
+    return PropKind(DialectAttr, words, is_called(mnemonic))
 
 
 I1 = BOOL.called("1-bit signless integer attribute")

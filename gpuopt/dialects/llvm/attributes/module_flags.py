@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from gpuopt.dialects.llvm.attributes.records import Record, any_of, called, optional, required, several
-from gpuopt.ir import ArrayAttr, Attribute, Enum, FloatAttr, IntegerAttr, StringAttr, SymbolRef
+from gpuopt.ir import Attribute, Enum, FloatAttr, IntegerAttr, StringAttr, SymbolRef
 from gpuopt.ir.declare.parameters import ATTRIBUTE, STRING, UINT32, UINT64, list_of
+from gpuopt.ir.properties import ArrayOf, PropKind
 
 FLAG_BEHAVIOR = Enum(
     {"error": 1, "warning": 2, "require": 3, "override": 4, "append": 5, "append_unique": 6, "max": 7, "min": 8},
@@ -37,6 +38,9 @@ class ProfileSummaryAttr(Record, name="llvm.profile_summary"):
     detailed_summary: tuple[ProfileCutoffAttr, ...] = required(several(called("profile_summary_detailed")))
 
 
+_CALL_GRAPH = ArrayOf(PropKind(CallGraphEntryAttr, ""), "")
+
+
 class ModuleFlagAttr(Record, name="llvm.mlir.module_flag"):
     behavior: str = required(FLAG_BEHAVIOR)
     key: str = required(STRING)
@@ -46,9 +50,7 @@ class ModuleFlagAttr(Record, name="llvm.mlir.module_flag"):
     def fault(self) -> str | None:
         value = self.value
         if self.key == "CG Profile":
-            if not isinstance(value, ArrayAttr) or not all(
-                isinstance(each, CallGraphEntryAttr) for each in value.items
-            ):
+            if not _CALL_GRAPH.holds(value):
                 return "'CG Profile' key expects an array of '#llvm.cgprofile_entry'"
         elif self.key == "ProfileSummary":
             if not isinstance(value, ProfileSummaryAttr):

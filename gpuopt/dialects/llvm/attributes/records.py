@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from gpuopt.dialects.llvm.attributes.facts import is_called
 from gpuopt.ir import Attribute, AttributeParser, DialectAttr, IntegerAttr, i1
 from gpuopt.ir.declare.parameters import REQUIRED, Parameter, ParameterKind, as_parameter_kind
 from gpuopt.ir.properties import PropKind
@@ -60,7 +61,8 @@ def attribute_where(holds: Callable[[Any], object], name: str | None = None) -> 
     """An attribute that passes a test. If all of them have one `name`, they are written without it."""
 
     def read(p: AttributeParser) -> Attribute:
-        start, reader = p.pos, find_reader("#", name) if name and p.kind != "HASH_ID" else None
+        start = p.pos
+        reader = find_reader("#", name) if name and p.kind != "HASH_ID" else None
         attr: Attribute = p.nested(reader) if reader else p.attribute()
         if not holds(attr):
             raise p.error("invalid kind of attribute specified", start)
@@ -71,12 +73,6 @@ def attribute_where(holds: Callable[[Any], object], name: str | None = None) -> 
 
 def any_of(*kinds: type[Attribute]) -> Restricted:
     return attribute_where(lambda attr: isinstance(attr, kinds))
-
-
-def is_called(mnemonic: str) -> Callable[[Attribute], bool]:
-    """A test by name, for a class that is not defined yet, or that most runs need not import."""
-    name = "llvm." + mnemonic
-    return lambda attr: isinstance(attr, DialectAttr) and attr.mnemonic == name and attr.sigil == "#"
 
 
 def called(mnemonic: str) -> Restricted:

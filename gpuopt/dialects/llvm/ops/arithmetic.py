@@ -26,9 +26,11 @@ from gpuopt.ir import (
     PURE,
     SAME_OPERAND_TYPES,
     SAME_TYPE,
+    Directive,
     Op,
     Parser,
     Result,
+    Type,
     Value,
     VectorType,
     operand,
@@ -125,6 +127,17 @@ class FNeg(Op, name="llvm.fneg", traits=PURE | SAME_TYPE):
     syntax = "$arg attr-dict `:` type($out)"
 
 
+def _read_compared_type(p: Parser) -> tuple[Type, Type]:
+    """It and the result's. Any other fault of the type is left for the verifier."""
+    start, type = p.pos, p.type()
+    if not is_compatible(type):
+        raise p.error("expected LLVM dialect-compatible type", start)
+    return type, bools_like(type)
+
+
+_COMPARED_TYPE = Directive(_read_compared_type, lambda p, op, type, out: p.write(type.text))
+
+
 class Comparison(Op, traits=PURE | SAME_OPERAND_TYPES):
     """Compares two integers or pointers."""
 
@@ -134,20 +147,7 @@ class Comparison(Op, traits=PURE | SAME_OPERAND_TYPES):
     out: Result = result(
         BOOLS, like="lhs", via=bools_like, says="result type has i1 element type and same shape as operands"
     )
-    syntax = "$predicate $lhs `,` $rhs attr-dict `:` type($lhs)"
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        """Operands of the wrong kind are left for the verifier to refuse."""
-        predicate, lhs = cls.declaration.props[0].kind.parse(p), p.operand()
-        p.expect(",")
-        uses, attrs = (lhs, p.operand()), p.attr_dict()
-        p.expect(":")
-        start, type = p.pos, p.type()
-        values = p.resolve_all(uses, type)
-        if not is_compatible(type):
-            raise p.error("expected LLVM dialect-compatible type", start)
-        return cls.create(values, (bools_like(type),), attrs | {"predicate": predicate})
+    syntax = f"$predicate $lhs `,` $rhs attr-dict `:` {_COMPARED_TYPE}(type($lhs), type($out))"
 
 
 class ICmp(Comparison, name="llvm.icmp"): ...
@@ -181,7 +181,7 @@ class Freeze(Op, name="llvm.freeze", traits=PURE | SAME_TYPE):
 
 
 class Cast(Op, traits=PURE):
-    """`llvm.SExt(value, i64)`. Unless a subclass says otherwise, it is between integers."""
+    """Converts a value to another type: between integers, unless a subclass says otherwise."""
 
     arg: Value = operand(INTS)
     out: Result = result(INTS)

@@ -6,9 +6,11 @@ import itertools
 from collections.abc import Mapping, Sequence
 
 from gpuopt.dialects.llvm.attributes.constants import BlockAddressAttr, BlockTagAttr
-from gpuopt.dialects.llvm.ops.branches import edge_text, read_edge
+from gpuopt.dialects.llvm.ops.branches import are_segments_of
 from gpuopt.dialects.llvm.ops.symbols import Func
 from gpuopt.dialects.llvm.types import POINTER
+from gpuopt.interfaces.branches import edge_text, read_edge
+from gpuopt.interfaces.switches import passed_after
 from gpuopt.ir import (
     CONSTANT,
     PURE,
@@ -101,13 +103,9 @@ class IndirectBr(Op, name="llvm.indirectbr", traits=PURE | TERMINATOR):
         return range(1 + sizes.running_totals[index], 1 + sizes.running_totals[index + 1])
 
     def set_successor_operands(self, changes: Mapping[int, Sequence[Value]]) -> None:
-        groups = [
-            changes.get(position, [self.operands[each] for each in self.successor_operands(position)])
-            for position in range(len(self.successors))
-        ]
+        groups = passed_after(self, changes)
         self.passed, self.segments = list(itertools.chain(*groups)), tuple(map(len, groups))
 
     def verify(self) -> None:
-        sizes = self.segments
-        if len(sizes) != len(self.successors) or sum(sizes) != len(self.passed) or min(sizes, default=0) < 0:
+        if len(self.segments) != len(self.successors) or not are_segments_of(self.segments, self.passed):
             raise self.error(f"expects '{_SEGMENTS}' to give the number of operands of each successor")

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from gpuopt.dialects.llvm.attributes.facts import LOOP_ANNOTATION
 from gpuopt.dialects.llvm.types import VALUE
+from gpuopt.interfaces.branches import Edge, edge_text, read_edge
 from gpuopt.interfaces.switches import set_switch_operands, switch_operands
 from gpuopt.ir import (
     PURE,
@@ -30,27 +31,14 @@ from gpuopt.ir import (
 from gpuopt.ir.constraints import SIGNLESS_INTEGER
 from gpuopt.ir.properties import I32_ARRAY, PropKind
 
-Edge = tuple[Block, Sequence[Value]]  # where a branch goes, and what it passes
-
 
 def _edge(name: str) -> str:
     return f"${name} (`(` ${name}_operands^ `:` type(${name}_operands) `)`)?"
 
 
-def read_edge(p: Parser) -> Edge:
-    """`^block(%a, %b : i32, f32)`."""
-    block, values = p.successor(), []
-    if p.accept("("):
-        start, uses = p.pos, p.operands()
-        p.expect(":")
-        values = p.resolve_all(uses, p.types(), start)
-        p.expect(")")
-    return block, values
-
-
-def edge_text(p: Printer, branch: Op, position: int) -> str:
-    values = [branch.operands[each] for each in branch.successor_operands(position) or ()]
-    return p.name(branch.successors[position]) + (f"({p.typed_names(values)})" if values else "")
+def are_segments_of(sizes: Sequence[int], values: Sequence[Value]) -> bool:
+    """Whether runs of these sizes make up the values."""
+    return sum(sizes) == len(values) and min(sizes, default=0) >= 0
 
 
 def verify_weights(op: Op, weights: Sequence[int] | None) -> None:
@@ -87,7 +75,7 @@ class CondBr(Op, name="llvm.cond_br", traits=PURE | TERMINATOR):
 
 
 class Switch(Op, name="llvm.switch", traits=PURE | TERMINATOR):
-    """Built with `llvm.switch`."""
+    """Goes on in the block of the case that an integer equals, or in the default one. `switch` builds one."""
 
     value: Value = operand(SIGNLESS_INTEGER)
     default_destination: Block = successor("default_operands")
@@ -109,7 +97,9 @@ class Switch(Op, name="llvm.switch", traits=PURE | TERMINATOR):
         if not isinstance(type, IntegerType):
             raise p.error("invalid kind of type specified", start)
         p.expect(",")
-        value, default, cases = p.resolve(use, type), read_edge(p), p.delimited("[", case, "]")
+        value = p.resolve(use, type)
+        default = read_edge(p)
+        cases = p.delimited("[", case, "]")
         return switch(value, default, cases).set_attrs(p.attr_dict())
 
     def print(self, p: Printer) -> None:
@@ -125,8 +115,9 @@ class Switch(Op, name="llvm.switch", traits=PURE | TERMINATOR):
 
     @property
     def cases(self) -> list[int]:
-        width = getattr(self.value.type, "width", 64)
-        return [to_signed(each, width) for each in self.case_values.values()] if self.case_values else []
+        type = self.value.type
+        assert isinstance(type, IntegerType)
+        return [to_signed(each, type.width) for each in self.case_values.values()] if self.case_values else []
 
     def successor_operands(self, index: int) -> range:
         return switch_operands(self, index)
@@ -138,11 +129,7 @@ class Switch(Op, name="llvm.switch", traits=PURE | TERMINATOR):
         values, segments = self.case_values, self.case_operand_segments
         if (values.type.size if values else 0) != len(self.case_destinations):
             raise self.error("expects number of case values to match number of case destinations")
-        if (
-            len(segments) != len(self.case_destinations)
-            or sum(segments) != len(self.case_operands)
-            or min(segments, default=0) < 0
-        ):
+        if len(segments) != len(self.case_destinations) or not are_segments_of(segments, self.case_operands):
             raise self.error("expects 'case_operand_segments' to give the number of operands of each case")
         verify_weights(self, self.branch_weights)
         if values and values.type.element is not self.value.type:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from gpuopt.dialects.llvm.attributes.enums import ASM_DIALECT, CCONV, TAIL_CALL_KIND
 from gpuopt.dialects.llvm.attributes.facts import (
@@ -14,12 +15,12 @@ from gpuopt.dialects.llvm.attributes.facts import (
     MemoryEffectsAttr,
 )
 from gpuopt.dialects.llvm.ops.arithmetic import fastmath
+from gpuopt.dialects.llvm.ops.branches import are_segments_of
 from gpuopt.dialects.llvm.ops.symbols import FUNC_TYPE, Attrs, Func, read_keyword
 from gpuopt.dialects.llvm.types import POINTER, VALUE, FuncType, PointerType, void
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.functions import attrs_list
 from gpuopt.ir import (
-    NO_ATTRS,
     READ,
     WRITE,
     ArrayAttr,
@@ -45,7 +46,7 @@ from gpuopt.ir import (
     symbol_text,
 )
 from gpuopt.ir.operation import Effect
-from gpuopt.ir.properties import ARRAY, DICTIONARIES, FLAG, FLAT_SYMBOL_REF, I32_ARRAY, STRING, PropKind
+from gpuopt.ir.properties import ARRAY, DICTIONARIES, FLAG, FLAT_SYMBOL_REF, I32_ARRAY, STRING
 from gpuopt.ir.symbols import lookup
 
 _BUNDLE_KEYS = "op_bundle_sizes", "op_bundle_tags", "operandSegmentSizes"
@@ -76,22 +77,39 @@ def _read_bundles(p: Parser) -> tuple[list[Value], Attrs]:
     }
 
 
-def _bundles_text(p: Printer, op: Caller | CallIntrinsic | Assume) -> str:
-    rest, texts = op.op_bundle_operands, []
-    for tag, size in zip(op.op_bundle_tags or (), op.op_bundle_sizes, strict=True):
-        texts.append(f"{tag.text}({p.typed_names(rest[:size]) if size else ''})")
-        rest = rest[size:]
-    return f" [{', '.join(texts)}]" if texts else ""
+class Bundled(Op):
+    """An op with operand bundles: lists of operands, each with a tag. Each op declares the fields, in its own order."""
 
+    if TYPE_CHECKING:
 
-def _verify_bundles(op: Caller | CallIntrinsic | Assume) -> None:
-    sizes, tags = op.op_bundle_sizes, op.op_bundle_tags or ()
-    if sum(sizes) != len(op.op_bundle_operands) or min(sizes, default=0) < 0:
-        raise op.error("expects 'op_bundle_sizes' to give the number of operands of each bundle")
-    if not all(isinstance(tag, StringAttr) for tag in tags):
-        raise op.plain_error("operand bundle tag must be a StringAttr")
-    if len(tags) != len(sizes):
-        raise op.plain_error(f"expected {len(sizes)} operand bundle tags, but actually got {len(tags)}")
+        @property
+        def op_bundle_operands(self) -> Sequence[Value]: ...
+        @property
+        def op_bundle_sizes(self) -> Sequence[int]: ...
+        @property
+        def op_bundle_tags(self) -> Sequence[Attribute] | None: ...
+
+    @property
+    def bundles(self) -> list[tuple[str, Sequence[Value]]]:
+        values, start, found = self.op_bundle_operands, 0, []
+        for tag, size in zip(self.op_bundle_tags or (), self.op_bundle_sizes, strict=True):
+            assert isinstance(tag, StringAttr)
+            found.append((tag.value, values[start : start + size]))
+            start += size
+        return found
+
+    def bundles_text(self, p: Printer) -> str:
+        texts = [f"{quote(tag)}({p.typed_names(values) if values else ''})" for tag, values in self.bundles]
+        return f" [{', '.join(texts)}]" if texts else ""
+
+    def verify(self) -> None:
+        sizes, tags = self.op_bundle_sizes, self.op_bundle_tags or ()
+        if not are_segments_of(sizes, self.op_bundle_operands):
+            raise self.error("expects 'op_bundle_sizes' to give the number of operands of each bundle")
+        if not all(isinstance(tag, StringAttr) for tag in tags):
+            raise self.plain_error("operand bundle tag must be a StringAttr")
+        if len(tags) != len(sizes):
+            raise self.plain_error(f"expected {len(sizes)} operand bundle tags, but actually got {len(tags)}")
 
 
 def _read_signature(p: Parser, attrs: Attrs, start: int) -> tuple[list[Type], list[Type]]:
@@ -113,25 +131,23 @@ def _read_signature(p: Parser, attrs: Attrs, start: int) -> tuple[list[Type], li
     return inputs, results
 
 
-def _signature_text(op: Caller | CallIntrinsic, args: Sequence[Value]) -> str:
-    def part(values: Sequence[Value], all_attrs: Sequence[DictAttr] | None) -> str:
-        padded = [*(all_attrs or ()), *[NO_ATTRS] * len(values)]
-        pairs = zip(values, padded, strict=False)
-        return ", ".join(
-            [f"{value.type.text} {attrs.text}" if attrs.items else value.type.text for value, attrs in pairs]
-        )
+def _typed(values: Sequence[Value], all_attrs: Sequence[DictAttr] | None) -> str:
+    """The types of values, each with its attributes if it has any."""
+    texts = []
+    for value, attrs in zip_longest(values, (all_attrs or ())[: len(values)]):
+        texts.append(f"{value.type.text} {attrs.text}" if attrs and attrs.items else value.type.text)
+    return ", ".join(texts)
 
-    results = part(op.results, op.res_attrs)
-    is_plain = op.results and results == op.results[0].type.text
-    return f"({part(args, op.arg_attrs)}) -> {results if is_plain else f'({results})'}"
+
+def _signature_text(op: Caller | CallIntrinsic) -> str:
+    results = _typed(op.results, op.res_attrs)
+    if op.out is None or results != op.out.type.text:  # only a lone type goes without brackets
+        results = f"({results})"
+    return f"({_typed(op.args, op.arg_attrs)}) -> {results}"
 
 
 def segments(*groups: Sequence[Value]) -> Attrs:
     return {"operandSegmentSizes": DenseArrayAttr(i32, tuple(map(len, groups)))}
-
-
-def _optional(kind: PropKind) -> Any:
-    return prop(kind, optional=True)
 
 
 def read_call(
@@ -158,19 +174,16 @@ def read_call(
     return p.resolve_all(uses, types + inputs, p.op_start), bundled, results, attrs
 
 
-class Caller(Op):
+class Caller(Bundled):
     """What `llvm.call` and `llvm.invoke` share. Each declares the fields itself, in its own order."""
 
     if TYPE_CHECKING:
-        callee: str | None = _optional(FLAT_SYMBOL_REF)
+        callee: str | None = prop(FLAT_SYMBOL_REF, optional=True)
         callee_operands: Sequence[Value] = operands()
         out: OptionalResult = optional_result()
-        var_callee_type: FuncType | None = _optional(FUNC_TYPE)
-        op_bundle_operands: Sequence[Value] = operands()
-        op_bundle_sizes: Sequence[int] = prop(I32_ARRAY, default=())
-        op_bundle_tags: Sequence[Attribute] | None = _optional(ARRAY)
-        arg_attrs: Sequence[DictAttr] | None = _optional(DICTIONARIES)
-        res_attrs: Sequence[DictAttr] | None = _optional(DICTIONARIES)
+        var_callee_type: FuncType | None = prop(FUNC_TYPE, optional=True)
+        arg_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
+        res_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
 
     @property
     def args(self) -> Sequence[Value]:
@@ -181,13 +194,13 @@ class Caller(Op):
         p.write(f" {callee}({p.names(self.args)}){edges}")
         if self.var_callee_type:
             p.write(f" vararg({self.var_callee_type.text})")
-        p.write(_bundles_text(p, self))
+        p.write(self.bundles_text(p))
         p.attr_dict(self, (*_CALL_KEYS, "callee", "var_callee_type", "CConv", *elided))
         address = f"{self.operands[0].type.text}, " if self.callee is None else ""
-        p.write(f" : {address}{_signature_text(self, self.args)}")
+        p.write(f" : {address}{_signature_text(self)}")
 
     def verify(self) -> None:
-        _verify_bundles(self)
+        super().verify()
         if self.callee is None:
             if not self.callee_operands:
                 raise self.error("must have either a `callee` attribute or at least an operand")
@@ -211,19 +224,19 @@ class Caller(Op):
 
 
 class Call(Caller, CallLike, name="llvm.call"):
-    """`llvm.Call("f", args, i32)`, or `llvm.call(function, args)`.
+    """Calls a function: `llvm.Call("f", args, i32)`, or `llvm.call(function, args)`.
 
     Without a callee, the first operand is the function's address.
     """
 
-    callee: str | None = _optional(FLAT_SYMBOL_REF)
+    callee: str | None = prop(FLAT_SYMBOL_REF, optional=True)
     callee_operands: Sequence[Value] = operands(VALUE)
     out: OptionalResult = optional_result(VALUE)
-    var_callee_type: FuncType | None = _optional(FUNC_TYPE)
+    var_callee_type: FuncType | None = prop(FUNC_TYPE, optional=True)
     fastmath_flags: frozenset[str] = fastmath()
     cconv: str = prop(CCONV, "CConv", default="ccc")
     tail_call_kind: str = prop(TAIL_CALL_KIND, "TailCallKind", default="none")
-    memory_effects: MemoryEffectsAttr | None = _optional(MEMORY_EFFECTS)
+    memory_effects: MemoryEffectsAttr | None = prop(MEMORY_EFFECTS, optional=True)
     convergent: bool = prop(FLAG)
     no_unwind: bool = prop(FLAG)
     will_return: bool = prop(FLAG)
@@ -232,13 +245,13 @@ class Call(Caller, CallLike, name="llvm.call"):
     inline_hint: bool = prop(FLAG)
     op_bundle_operands: Sequence[Value] = operands(VALUE)
     op_bundle_sizes: Sequence[int] = prop(I32_ARRAY, default=())
-    op_bundle_tags: Sequence[Attribute] | None = _optional(ARRAY)
-    arg_attrs: Sequence[DictAttr] | None = _optional(DICTIONARIES)
-    res_attrs: Sequence[DictAttr] | None = _optional(DICTIONARIES)
-    access_groups: Sequence[Attribute] | None = _optional(ACCESS_GROUPS)
-    alias_scopes: Sequence[Attribute] | None = _optional(ALIAS_SCOPES)
-    noalias_scopes: Sequence[Attribute] | None = _optional(ALIAS_SCOPES)
-    tbaa: Sequence[Attribute] | None = _optional(TBAA_TAGS)
+    op_bundle_tags: Sequence[Attribute] | None = prop(ARRAY, optional=True)
+    arg_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
+    res_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
+    access_groups: Sequence[Attribute] | None = prop(ACCESS_GROUPS, optional=True)
+    alias_scopes: Sequence[Attribute] | None = prop(ALIAS_SCOPES, optional=True)
+    noalias_scopes: Sequence[Attribute] | None = prop(ALIAS_SCOPES, optional=True)
+    tbaa: Sequence[Attribute] | None = prop(TBAA_TAGS, optional=True)
 
     def argument_span(self) -> range:
         span = self.field_span("callee_operands")
@@ -255,7 +268,8 @@ class Call(Caller, CallLike, name="llvm.call"):
             p.write(f" {self.cconv}")
         if self.tail_call_kind != "none":
             p.write(f" {self.tail_call_kind}")
-        self.print_call(p, "", ("TailCallKind",) if self.fastmath_flags else ("TailCallKind", "fastmathFlags"))
+        defaults = [] if self.fastmath_flags else ["fastmathFlags"]
+        self.print_call(p, "", ["TailCallKind", *defaults])
 
     def verify_symbols(self) -> None:
         name = self.callee
@@ -303,7 +317,7 @@ def call(function: Func, args: Sequence[Value] = ()) -> Call:
     return Call(function.sym_name, args, out, signature if signature.is_variadic else None)
 
 
-class CallIntrinsic(Op, name="llvm.call_intrinsic"):
+class CallIntrinsic(Bundled, name="llvm.call_intrinsic"):
     """Calls an intrinsic of LLVM by its name."""
 
     intrin: str = prop(STRING)
@@ -312,9 +326,9 @@ class CallIntrinsic(Op, name="llvm.call_intrinsic"):
     fastmath_flags: frozenset[str] = fastmath()
     op_bundle_operands: Sequence[Value] = operands(VALUE)
     op_bundle_sizes: Sequence[int] = prop(I32_ARRAY, default=())
-    op_bundle_tags: Sequence[Attribute] | None = _optional(ARRAY)
-    arg_attrs: Sequence[DictAttr] | None = _optional(DICTIONARIES)
-    res_attrs: Sequence[DictAttr] | None = _optional(DICTIONARIES)
+    op_bundle_tags: Sequence[Attribute] | None = prop(ARRAY, optional=True)
+    arg_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
+    res_attrs: Sequence[DictAttr] | None = prop(DICTIONARIES, optional=True)
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
@@ -328,24 +342,24 @@ class CallIntrinsic(Op, name="llvm.call_intrinsic"):
         return cls.create(values + bundled, results, attrs | segments(values, bundled))
 
     def print(self, p: Printer) -> None:
-        p.write(f" {quote(self.intrin)}({p.names(self.args)}){_bundles_text(p, self)}")
+        p.write(f" {quote(self.intrin)}({p.names(self.args)}){self.bundles_text(p)}")
         defaults = [] if self.fastmath_flags else ["fastmathFlags"]
         p.attr_dict(self, (*_CALL_KEYS, "intrin", *defaults))
-        p.write(f" : {_signature_text(self, self.args)}")
+        p.write(f" : {_signature_text(self)}")
 
     def verify(self) -> None:
         if not self.intrin.startswith("llvm."):
             raise self.error("intrinsic name must start with 'llvm.'")
-        _verify_bundles(self)
+        super().verify()
 
 
-class Assume(Op, name="llvm.intr.assume"):
-    """Built with `llvm.assume` if it has a bundle."""
+class Assume(Bundled, name="llvm.intr.assume"):
+    """Promises that a condition holds, and what its bundles say. `assume` builds one with a bundle."""
 
     cond: Value = operand(i1)
     op_bundle_operands: Sequence[Value] = operands(VALUE)
     op_bundle_sizes: Sequence[int] = prop(I32_ARRAY, default=())
-    op_bundle_tags: Sequence[Attribute] | None = _optional(ARRAY)
+    op_bundle_tags: Sequence[Attribute] | None = prop(ARRAY, optional=True)
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
@@ -354,11 +368,8 @@ class Assume(Op, name="llvm.intr.assume"):
         return cls.create([p.resolve(use, p.colon_type()), *bundled], (), attrs | p.attr_dict())
 
     def print(self, p: Printer) -> None:
-        p.write(f" {p.name(self.cond)}{_bundles_text(p, self)} : i1")
+        p.write(f" {p.name(self.cond)}{self.bundles_text(p)} : i1")
         p.attr_dict(self, _BUNDLE_KEYS)
-
-    def verify(self) -> None:
-        _verify_bundles(self)
 
 
 def assume(cond: Value, tag: str, values: Sequence[Value]) -> Assume:
@@ -376,8 +387,8 @@ class InlineAsm(Op, name="llvm.inline_asm"):
     has_side_effects: bool = prop(FLAG)
     is_align_stack: bool = prop(FLAG)
     tail_call_kind: str = prop(TAIL_CALL_KIND, default="none")
-    asm_dialect: str | None = _optional(ASM_DIALECT)
-    operand_attrs: Sequence[Attribute] | None = _optional(ARRAY)
+    asm_dialect: str | None = prop(ASM_DIALECT, optional=True)
+    operand_attrs: Sequence[Attribute] | None = prop(ARRAY, optional=True)
     syntax = (
         "(`has_side_effects` $has_side_effects^)? (`is_align_stack` $is_align_stack^)? "
         "(`tail_call_kind` `=` $tail_call_kind^)? (`asm_dialect` `=` $asm_dialect^)? "

@@ -11,6 +11,7 @@ from gpuopt.dialects.llvm.ops.symbols import (
     AddressOf,
     Func,
     Global,
+    global_prefix_text,
     is_global_type,
     read_global_prefix,
     read_symbol_prefix,
@@ -72,7 +73,7 @@ class Alias(Op, name="llvm.mlir.alias", traits=SYMBOL | ISOLATED | SINGLE_BLOCK)
         return cls.create(attrs=attrs | {"alias_type": p.colon_type()}, regions=[p.region()])
 
     def print(self, p: Printer) -> None:
-        p.write(spaced(self.linkage, self.visibility, "thread_local" if self.thread_local else "", self.unnamed_addr))
+        p.write(global_prefix_text(self.linkage, self.visibility, self.thread_local, self.unnamed_addr))
         p.write(f" {symbol_text(self.sym_name)}")
         p.attr_dict(self, ("sym_name", "alias_type", "linkage", "unnamed_addr", "thread_local_", "visibility_"))
         p.write(f" : {self.alias_type.text} ")
@@ -80,12 +81,13 @@ class Alias(Op, name="llvm.mlir.alias", traits=SYMBOL | ISOLATED | SINGLE_BLOCK)
 
     @property
     def address(self) -> Value | None:
-        end = self.initializer.first and self.initializer.entry.last
+        end = None if self.initializer.is_empty else self.initializer.entry.last
         return end.operands[0] if end and end.operands else None
 
     @property
     def addr_space(self) -> int:
-        return getattr(self.address and self.address.type, "address_space", 0)
+        type = self.address.type if self.address else None
+        return type.address_space if isinstance(type, PointerType) else 0
 
     def verify(self) -> None:
         if not is_global_type(self.alias_type):

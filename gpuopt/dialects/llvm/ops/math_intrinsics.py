@@ -47,7 +47,7 @@ class Scaling(Op, traits=PURE):
 
 
 class Rounding(Op, traits=PURE):
-    """To an integer."""
+    """Rounds a float to an integer."""
 
     val: Value = operand(FLOATS)
     out: Result = result(VALUE)

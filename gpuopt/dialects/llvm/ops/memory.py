@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
 
 from gpuopt.dialects.llvm.attributes.enums import ATOMIC_BIN_OP, GEP_NO_WRAP, ORDERING
 from gpuopt.dialects.llvm.attributes.facts import (
@@ -27,6 +26,7 @@ from gpuopt.dialects.llvm.types import (
     PPCFP128Type,
     StructType,
     is_float,
+    is_scalable,
     scalar_of,
 )
 from gpuopt.interfaces.memory import Allocation, ViewLike
@@ -65,12 +65,8 @@ GEP_CONSTANTS = range(-(2**28), 2**28)  # the constant indices that mlir-opt can
 _SYNCSCOPE = "(`syncscope` `(` $syncscope^ `)`)?"
 
 
-def metadata(kind: Any) -> Any:
-    return prop(kind, optional=True)
-
-
 class Alloca(Allocation, name="llvm.alloca"):
-    """`llvm.Alloca(count, f32, llvm.ptr)`."""
+    """Takes room for `array_size` elements on the stack, until the function returns."""
 
     array_size: Value = operand(SIGNLESS_INTEGER)
     elem_type: Type = prop(TYPE)
@@ -107,7 +103,7 @@ class Alloca(Allocation, name="llvm.alloca"):
 def _read_indices(p: Parser) -> tuple[list[Use], list[int]]:
     dynamic = []
 
-    def one() -> int:
+    def read_index() -> int:
         if p.kind not in ("INTEGER", "-"):
             dynamic.append(p.operand())
             return DYNAMIC_INDEX
@@ -116,26 +112,27 @@ def _read_indices(p: Parser) -> tuple[list[Use], list[int]]:
             raise p.error("integer value too large", start)
         return number
 
-    return dynamic, p.separated(one)
+    return dynamic, p.separated(read_index)
 
 
 def _write_indices(p: Printer, op: GEP, *fields: object) -> None:
     p.write(", ".join([p.name(each) if isinstance(each, Value) else str(each) for each in op.indices]))
 
 
+_INDICES = Directive(_read_indices, _write_indices)
+
+
 class GEP(ViewLike, name="llvm.getelementptr", traits=PURE):
-    """Built with `llvm.gep`."""
+    """The address of an element, or of a part of one. `gep` builds one."""
 
     base: Value = operand(POINTERS)
     dynamic_indices: Sequence[Value] = operands(INTS)
     raw_constant_indices: Sequence[int] = prop(I32_ARRAY, "rawConstantIndices")
     elem_type: Type = prop(TYPE)
     out: Result = result(POINTERS)
-    no_wrap_flags: frozenset[str] = prop(GEP_NO_WRAP, "noWrapFlags", default="none")
-    syntax = (
-        f"($no_wrap_flags^)? $base `[` {Directive(_read_indices, _write_indices)}"
-        "($dynamic_indices, $raw_constant_indices) `]` attr-dict `:` functional-type(operands, results) `,` $elem_type"
-    )
+    no_wrap_flags: Collection[str] = prop(GEP_NO_WRAP, "noWrapFlags", default="none")
+    syntax = f"""($no_wrap_flags^)? $base `[` {_INDICES}($dynamic_indices, $raw_constant_indices) `]` attr-dict
+        `:` functional-type(operands, results) `,` $elem_type"""
 
     @property
     def indices(self) -> list[Value | int]:
@@ -161,11 +158,17 @@ class GEP(ViewLike, name="llvm.getelementptr", traits=PURE):
                 raise self.error(f"type '{type}' cannot be indexed (index #{position})")
 
 
-def gep(base: Value, indices: Sequence[Value | int], element: Type, type: Type | None = None, flags: Any = None) -> GEP:
+def gep(
+    base: Value,
+    indices: Sequence[Value | int],
+    element: Type,
+    type: Type | None = None,
+    flags: Collection[str] | None = None,
+) -> GEP:
     """A detached GEP into elements of one type. The result has the base's type, unless one is given."""
     dynamic = [each for each in indices if isinstance(each, Value)]
     raw = tuple([DYNAMIC_INDEX if isinstance(each, Value) else each for each in indices])
-    return GEP(base, dynamic, raw, element, type or base.type, flags)
+    return GEP(base, dynamic, raw, element, type or base.type, flags or ())
 
 
 def _is_atomic_type(type: Type) -> bool:
@@ -194,7 +197,7 @@ def _verify_access(op: Load | Store, type: Type, unsupported: tuple[str, str]) -
 
 
 class Load(Op, name="llvm.load"):
-    """`llvm.Load(address, f32)`."""
+    """Reads the value that a pointer points to."""
 
     addr: Value = operand(POINTER)
     out: Result = result(LOADABLE)
@@ -206,10 +209,10 @@ class Load(Op, name="llvm.load"):
     ordering: str = prop(ORDERING, default="not_atomic")
     syncscope: str | None = prop(STRING, optional=True)
     dereferenceable: DereferenceableAttr | None = prop(DEREFERENCEABLE, optional=True)
-    access_groups: Sequence[Attribute] | None = metadata(ACCESS_GROUPS)
-    alias_scopes: Sequence[Attribute] | None = metadata(ALIAS_SCOPES)
-    noalias_scopes: Sequence[Attribute] | None = metadata(ALIAS_SCOPES)
-    tbaa: Sequence[Attribute] | None = metadata(TBAA_TAGS)
+    access_groups: Sequence[Attribute] | None = prop(ACCESS_GROUPS, optional=True)
+    alias_scopes: Sequence[Attribute] | None = prop(ALIAS_SCOPES, optional=True)
+    noalias_scopes: Sequence[Attribute] | None = prop(ALIAS_SCOPES, optional=True)
+    tbaa: Sequence[Attribute] | None = prop(TBAA_TAGS, optional=True)
     syntax = (
         f"(`volatile` $volatile^)? $addr (`atomic` {_SYNCSCOPE} $ordering^)? (`invariant` $invariant^)? "
         "(`invariant_group` $invariant_group^)? (`dereferenceable` `` $dereferenceable^)? "
@@ -236,10 +239,10 @@ class Store(Op, name="llvm.store"):
     invariant_group: bool = prop(FLAG, "invariantGroup")
     ordering: str = prop(ORDERING, default="not_atomic")
     syncscope: str | None = prop(STRING, optional=True)
-    access_groups: Sequence[Attribute] | None = metadata(ACCESS_GROUPS)
-    alias_scopes: Sequence[Attribute] | None = metadata(ALIAS_SCOPES)
-    noalias_scopes: Sequence[Attribute] | None = metadata(ALIAS_SCOPES)
-    tbaa: Sequence[Attribute] | None = metadata(TBAA_TAGS)
+    access_groups: Sequence[Attribute] | None = prop(ACCESS_GROUPS, optional=True)
+    alias_scopes: Sequence[Attribute] | None = prop(ALIAS_SCOPES, optional=True)
+    noalias_scopes: Sequence[Attribute] | None = prop(ALIAS_SCOPES, optional=True)
+    tbaa: Sequence[Attribute] | None = prop(TBAA_TAGS, optional=True)
     syntax = (
         f"(`volatile` $volatile^)? $value `,` $addr (`atomic` {_SYNCSCOPE} $ordering^)? "
         "(`invariant_group` $invariant_group^)? attr-dict `:` type($value) `,` type($addr)"
@@ -256,7 +259,7 @@ _WEAK_ORDERINGS = "not_atomic", "unordered"
 
 
 class AtomicRMW(Op, name="llvm.atomicrmw"):
-    """`llvm.AtomicRMW("add", address, value, "acq_rel")`."""
+    """Combines a value with what a pointer points to in one step, and yields what was there."""
 
     bin_op: str = prop(ATOMIC_BIN_OP)
     ptr: Value = operand(POINTER)
@@ -268,10 +271,10 @@ class AtomicRMW(Op, name="llvm.atomicrmw"):
     syncscope: str | None = prop(STRING, optional=True)
     alignment: int | None = prop(I64, optional=True)
     volatile: bool = prop(FLAG, "volatile_")
-    access_groups: Sequence[Attribute] | None = metadata(ACCESS_GROUPS)
-    alias_scopes: Sequence[Attribute] | None = metadata(ALIAS_SCOPES)
-    noalias_scopes: Sequence[Attribute] | None = metadata(ALIAS_SCOPES)
-    tbaa: Sequence[Attribute] | None = metadata(TBAA_TAGS)
+    access_groups: Sequence[Attribute] | None = prop(ACCESS_GROUPS, optional=True)
+    alias_scopes: Sequence[Attribute] | None = prop(ALIAS_SCOPES, optional=True)
+    noalias_scopes: Sequence[Attribute] | None = prop(ALIAS_SCOPES, optional=True)
+    tbaa: Sequence[Attribute] | None = prop(TBAA_TAGS, optional=True)
     syntax = (
         f"(`volatile` $volatile^)? $bin_op $ptr `,` $val {_SYNCSCOPE} $ordering attr-dict `:` type($ptr) `,` type($val)"
     )
@@ -279,12 +282,11 @@ class AtomicRMW(Op, name="llvm.atomicrmw"):
     def verify(self) -> None:
         type = self.val.type
         if self.bin_op.startswith("f"):
-            if isinstance(type, VectorType) and type.is_scalable:
+            if is_scalable(type):
                 raise self.error("expected LLVM IR fixed vector type")
             if not is_float(scalar_of(type)):
-                raise self.error(
-                    f"expected LLVM IR floating point type{'' if scalar_of(type) is type else ' for vector element'}"
-                )
+                where = " for vector element" if isinstance(type, VectorType) else ""
+                raise self.error(f"expected LLVM IR floating point type{where}")
         elif self.bin_op == "xchg":
             if not _is_atomic_type(type):
                 raise self.error("unexpected LLVM IR type for 'xchg' bin_op")
@@ -295,7 +297,7 @@ class AtomicRMW(Op, name="llvm.atomicrmw"):
 
 
 class AtomicCmpXchg(Op, name="llvm.cmpxchg"):
-    """`llvm.AtomicCmpXchg(address, expected, new, "acq_rel", "monotonic")`."""
+    """Writes `val` if memory holds `cmp`, in one step. Yields what was there, and whether it wrote."""
 
     ptr: Value = operand(POINTER)
     cmp: Value = operand(SIGNLESS_INTEGER | POINTER)
@@ -312,10 +314,10 @@ class AtomicCmpXchg(Op, name="llvm.cmpxchg"):
     alignment: int | None = prop(I64, optional=True)
     weak: bool = prop(FLAG)
     volatile: bool = prop(FLAG, "volatile_")
-    access_groups: Sequence[Attribute] | None = metadata(ACCESS_GROUPS)
-    alias_scopes: Sequence[Attribute] | None = metadata(ALIAS_SCOPES)
-    noalias_scopes: Sequence[Attribute] | None = metadata(ALIAS_SCOPES)
-    tbaa: Sequence[Attribute] | None = metadata(TBAA_TAGS)
+    access_groups: Sequence[Attribute] | None = prop(ACCESS_GROUPS, optional=True)
+    alias_scopes: Sequence[Attribute] | None = prop(ALIAS_SCOPES, optional=True)
+    noalias_scopes: Sequence[Attribute] | None = prop(ALIAS_SCOPES, optional=True)
+    tbaa: Sequence[Attribute] | None = prop(TBAA_TAGS, optional=True)
     syntax = (
         f"(`weak` $weak^)? (`volatile` $volatile^)? $ptr `,` $cmp `,` $val {_SYNCSCOPE} "
         "$success_ordering $failure_ordering attr-dict `:` type($ptr) `,` type($val)"

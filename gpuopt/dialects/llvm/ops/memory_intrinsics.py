@@ -31,7 +31,7 @@ _DEFAULT_POINTER = exactly(ptr, "LLVM pointer in address space 0")
 
 
 class BlockWrite(Op):
-    """`llvm.Memcpy(to, source, length, False)`."""
+    """Writes `length` bytes, from `dst` on."""
 
     dst: Value = operand(POINTER, effects=WRITE)
     src: Value = operand(POINTER, effects=READ)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from gpuopt.dialects.llvm.attributes.aliasing import AliasScopeAttr
 from gpuopt.dialects.llvm.ops.math_intrinsics import EXCEPTION_BEHAVIOR, ConstrainedRounding
 from gpuopt.dialects.llvm.types import INTS, POINTER, POINTERS, VALUE
-from gpuopt.ir import PURE, DictAttr, Op, Parser, Printer, Result, Value, i8, i32, operand, prop, result
+from gpuopt.interfaces.property_dict import PropertyDict
+from gpuopt.ir import PURE, Op, Result, Value, i8, i32, operand, prop, result
 from gpuopt.ir.constraints import SIGNLESS_INTEGER
 from gpuopt.ir.properties import F64, Number, PropKind
 
@@ -72,21 +73,11 @@ class ThreadlocalAddress(Op, name="llvm.intr.threadlocal.address", traits=PURE):
     out: Result = result(VALUE)
 
 
-class UBSanTrap(Op, name="llvm.intr.ubsantrap"):
+class UBSanTrap(PropertyDict, name="llvm.intr.ubsantrap"):
     """Traps, and says which of the sanitizer's checks failed."""
 
     failure_kind: int = prop(Number(i8), "failureKind")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        p.expect("<")
-        given = p.attr_dict()
-        p.expect(">")
-        return cls.create(attrs=given | p.attr_dict())
-
-    def print(self, p: Printer) -> None:
-        p.write(f" <{DictAttr.of({'failureKind': self.get_attr('failureKind')}).text}>")
-        p.attr_dict(self, ["failureKind"])
+    syntax = "prop-dict attr-dict"
 
 
 class ConstrainedFPExt(Op, name="llvm.intr.experimental.constrained.fpext", traits=PURE):

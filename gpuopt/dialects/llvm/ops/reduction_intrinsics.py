@@ -35,7 +35,7 @@ class OrderedReduction(Op, traits=PURE | SAME_ELEMENT_TYPE):
 
 
 class PredicatedIntReduction(Op, traits=PURE):
-    """Of the first `evl` elements, where the mask is set."""
+    """Combines a start value with those of the first `evl` integers that the mask lets through."""
 
     start_value: Value = operand(SIGNLESS_INTEGER)
     val: Value = operand(vector_of(SIGNLESS_INTEGER))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects.llvm.attributes.enums import (
     CCONV,
@@ -36,6 +35,7 @@ from gpuopt.dialects.llvm.types import (
     VoidType,
     is_compatible,
     is_compatible_outside,
+    string_type,
     void,
 )
 from gpuopt.interfaces.effects import is_effect_free
@@ -68,7 +68,6 @@ from gpuopt.ir import (
     SymbolRef,
     Type,
     Value,
-    i8,
     i32,
     optional_operand,
     prop,
@@ -91,7 +90,6 @@ from gpuopt.ir.properties import (
     TYPE,
     PropKind,
 )
-from gpuopt.ir.strings import to_bytes
 from gpuopt.ir.symbols import lookup
 
 FUNC_TYPE = PropKind(Type, "type attribute of LLVM function type", lambda type: isinstance(type, FuncType))
@@ -122,6 +120,10 @@ def read_global_prefix(p: Parser) -> Attrs:
     return attrs
 
 
+def global_prefix_text(linkage: str, visibility: str, is_thread_local: bool, unnamed_addr: str | None) -> str:
+    return spaced(linkage, visibility, "thread_local" if is_thread_local else "", unnamed_addr)
+
+
 def is_global_type(type: Type) -> bool:
     return is_compatible_outside(type) and not isinstance(type, (VoidType, TokenType, MetadataType, LabelType))
 
@@ -146,24 +148,21 @@ def _verify_comdat(op: Func | Global) -> None:
 
 
 def spaced(*words: str | None) -> str:
+    """Those that are not empty, each after a space."""
     return "".join([" " + word for word in words if word])
 
 
-def _optional(kind: PropKind, key: str | None = None) -> Any:
-    return prop(kind, key, optional=True)
-
-
 class Func(Function, name="llvm.func"):
-    """`llvm.Func("f", llvm.FuncType(llvm.void, (i32,)))` is a declaration until it gets a body."""
+    """A function, which is a declaration until it has a body."""
 
     function_type: FuncType = prop(FUNC_TYPE)
     linkage: str = prop(LINKAGE, default="external")
     cconv: str = prop(CCONV, "CConv", default="ccc")
     visibility: str = prop(VISIBILITY, "visibility_", default="")
-    sym_visibility: str | None = _optional(STRING)
+    sym_visibility: str | None = prop(STRING, optional=True)
     dso_local: bool = prop(FLAG)
-    comdat: SymbolRef | None = _optional(SYMBOL_REF)
-    unnamed_addr: str | None = _optional(UNNAMED_ADDR)
+    comdat: SymbolRef | None = prop(SYMBOL_REF, optional=True)
+    unnamed_addr: str | None = prop(UNNAMED_ADDR, optional=True)
     convergent: bool = prop(FLAG)
     no_inline: bool = prop(FLAG)
     always_inline: bool = prop(FLAG)
@@ -171,31 +170,31 @@ class Func(Function, name="llvm.func"):
     no_unwind: bool = prop(FLAG)
     will_return: bool = prop(FLAG)
     optimize_none: bool = prop(FLAG)
-    memory_effects: MemoryEffectsAttr | None = _optional(MEMORY_EFFECTS)
-    passthrough: Sequence[Attribute] | None = _optional(ARRAY)
-    personality: str | None = _optional(FLAT_SYMBOL_REF)
-    garbage_collector: str | None = _optional(STRING, "garbageCollector")
-    function_entry_count: int | None = _optional(I64)
-    section: str | None = _optional(STRING)
-    alignment: int | None = _optional(I64)
-    frame_pointer: str | None = _optional(FRAME_POINTER)
-    uwtable_kind: str | None = _optional(UNWIND_TABLE)
-    instrument_function_entry: str | None = _optional(STRING)
-    instrument_function_exit: str | None = _optional(STRING)
+    memory_effects: MemoryEffectsAttr | None = prop(MEMORY_EFFECTS, optional=True)
+    passthrough: Sequence[Attribute] | None = prop(ARRAY, optional=True)
+    personality: str | None = prop(FLAT_SYMBOL_REF, optional=True)
+    garbage_collector: str | None = prop(STRING, "garbageCollector", optional=True)
+    function_entry_count: int | None = prop(I64, optional=True)
+    section: str | None = prop(STRING, optional=True)
+    alignment: int | None = prop(I64, optional=True)
+    frame_pointer: str | None = prop(FRAME_POINTER, optional=True)
+    uwtable_kind: str | None = prop(UNWIND_TABLE, optional=True)
+    instrument_function_entry: str | None = prop(STRING, optional=True)
+    instrument_function_exit: str | None = prop(STRING, optional=True)
     # Floating point.
-    no_infs_fp_math: bool | None = _optional(BOOL)
-    no_nans_fp_math: bool | None = _optional(BOOL)
-    no_signed_zeros_fp_math: bool | None = _optional(BOOL)
-    denormal_fp_math: str | None = _optional(STRING)
-    denormal_fp_math_f32: str | None = _optional(STRING)
-    fp_contract: str | None = _optional(STRING)
-    reciprocal_estimates: str | None = _optional(STRING)
+    no_infs_fp_math: bool | None = prop(BOOL, optional=True)
+    no_nans_fp_math: bool | None = prop(BOOL, optional=True)
+    no_signed_zeros_fp_math: bool | None = prop(BOOL, optional=True)
+    denormal_fp_math: str | None = prop(STRING, optional=True)
+    denormal_fp_math_f32: str | None = prop(STRING, optional=True)
+    fp_contract: str | None = prop(STRING, optional=True)
+    reciprocal_estimates: str | None = prop(STRING, optional=True)
     # The processor.
-    target_cpu: str | None = _optional(STRING)
-    tune_cpu: str | None = _optional(STRING)
-    target_features: Attribute | None = _optional(TARGET_FEATURES)
-    prefer_vector_width: str | None = _optional(STRING)
-    vscale_range: VScaleRangeAttr | None = _optional(PropKind(VScaleRangeAttr, ""))
+    target_cpu: str | None = prop(STRING, optional=True)
+    tune_cpu: str | None = prop(STRING, optional=True)
+    target_features: Attribute | None = prop(TARGET_FEATURES, optional=True)
+    prefer_vector_width: str | None = prop(STRING, optional=True)
+    vscale_range: VScaleRangeAttr | None = prop(PropKind(VScaleRangeAttr, ""), optional=True)
     arm_streaming: bool = prop(FLAG)
     arm_locally_streaming: bool = prop(FLAG)
     arm_streaming_compatible: bool = prop(FLAG)
@@ -205,10 +204,12 @@ class Func(Function, name="llvm.func"):
     arm_inout_za: bool = prop(FLAG)
     arm_preserves_za: bool = prop(FLAG)
     # OpenCL.
-    vec_type_hint: VecTypeHintAttr | None = _optional(PropKind(VecTypeHintAttr, "Explicit vectorization compiler hint"))
-    work_group_size_hint: Sequence[int] | None = _optional(I32_ARRAY)
-    reqd_work_group_size: Sequence[int] | None = _optional(I32_ARRAY)
-    intel_reqd_sub_group_size: int | None = _optional(I32)
+    vec_type_hint: VecTypeHintAttr | None = prop(
+        PropKind(VecTypeHintAttr, "Explicit vectorization compiler hint"), optional=True
+    )
+    work_group_size_hint: Sequence[int] | None = prop(I32_ARRAY, optional=True)
+    reqd_work_group_size: Sequence[int] | None = prop(I32_ARRAY, optional=True)
+    intel_reqd_sub_group_size: int | None = prop(I32, optional=True)
 
     def set_signature(self, inputs: Sequence[Type], results: Sequence[Type]) -> None:
         self.function_type = FuncType(results[0] if results else void, tuple(inputs), self.function_type.is_variadic)
@@ -252,12 +253,10 @@ class Func(Function, name="llvm.func"):
 
     def verify(self) -> None:
         super().verify()
-        for types, all_attrs, is_result in (
-            (self.function_type.inputs, self.arg_attrs, False),
-            (self.function_type.results, self.res_attrs, True),
-        ):
-            for type, attrs in zip(types, all_attrs or (), strict=False):
-                verify_parameter(self, type, attrs, is_result)
+        for type, attrs in zip(self.function_type.inputs, self.arg_attrs or (), strict=False):
+            verify_parameter(self, type, attrs, is_result=False)
+        for type, attrs in zip(self.function_type.results, self.res_attrs or (), strict=False):
+            verify_parameter(self, type, attrs, is_result=True)
         if self.linkage == "common":
             raise self.error("functions cannot have 'common' linkage")
         if self.is_declaration:
@@ -272,13 +271,15 @@ class Func(Function, name="llvm.func"):
                 raise self.error(f"entry block argument #{position} is not of LLVM type")
 
     def verify_regions(self) -> None:
-        thrown = None
-        for op in self.walk() if self.personality else ():
-            if op.name in _EXCEPTION_SIDES:
-                type = (op.results or op.operands)[0].type
-                if type is not (thrown := thrown or type):
-                    side = _EXCEPTION_SIDES[op.name]
-                    raise self.plain_error(f"'{op.name}' should have a consistent {side} type inside a function")
+        """All the exceptions that it catches and throws on are of one type."""
+        if not self.personality:
+            return
+        catchers_and_throwers = [op for op in self.walk() if op.name in _EXCEPTION_SIDES]
+        types = [(op.results or op.operands)[0].type for op in catchers_and_throwers]
+        for op, type in zip(catchers_and_throwers, types, strict=True):
+            if type is not types[0]:
+                side = _EXCEPTION_SIDES[op.name]
+                raise self.plain_error(f"'{op.name}' should have a consistent {side} type inside a function")
 
     def verify_symbols(self) -> None:
         _verify_comdat(self)
@@ -304,11 +305,6 @@ class Return(Op, name="llvm.return", traits=PURE | TERMINATOR | RETURN_LIKE):
         raise self.error(fault).note(function.loc, "when returning from function")
 
 
-def string_type(text: str) -> ArrayType:
-    """The type of a global that holds `text`."""
-    return ArrayType(len(to_bytes(text)), i8)
-
-
 def _is_zero(value: Attribute) -> bool:
     if isinstance(value, ArrayAttr):
         return all(map(_is_zero, value.items))
@@ -318,25 +314,25 @@ def _is_zero(value: Attribute) -> bool:
 
 
 class Global(GlobalVariable, name="llvm.mlir.global", traits=SYMBOL | ISOLATED | SINGLE_BLOCK):
-    """`llvm.Global("name", type, "internal", is_constant=True, value=attr)`."""
+    """A variable or a constant of the module. Its first value is `value`, or what its initializer returns."""
 
     sym_name: str = prop(SYMBOL_NAME)
     global_type: Type = prop(TYPE)
     linkage: str = prop(LINKAGE)
     initializer: Region = region()
     is_constant: bool = prop(FLAG, "constant")
-    value: Attribute | None = _optional(ANY_ATTR)
-    alignment: int | None = _optional(I64)
+    value: Attribute | None = prop(ANY_ATTR, optional=True)
+    alignment: int | None = prop(I64, optional=True)
     addr_space: int = prop(I32.where("whose value is non-negative", lambda space: space >= 0), default=0)
     dso_local: bool = prop(FLAG)
     thread_local: bool = prop(FLAG, "thread_local_")
     externally_initialized: bool = prop(FLAG)
-    unnamed_addr: str | None = _optional(UNNAMED_ADDR)
+    unnamed_addr: str | None = prop(UNNAMED_ADDR, optional=True)
     visibility: str = prop(VISIBILITY, "visibility_", default="")
-    section: str | None = _optional(STRING)
-    comdat: SymbolRef | None = _optional(SYMBOL_REF)
-    dbg_exprs: Sequence[Attribute] | None = _optional(GLOBAL_EXPRESSIONS)
-    target_specific_attrs: Sequence[Attribute] | None = _optional(ARRAY)
+    section: str | None = prop(STRING, optional=True)
+    comdat: SymbolRef | None = prop(SYMBOL_REF, optional=True)
+    dbg_exprs: Sequence[Attribute] | None = prop(GLOBAL_EXPRESSIONS, optional=True)
+    target_specific_attrs: Sequence[Attribute] | None = prop(ARRAY, optional=True)
     implicit_terminator = "llvm.return"
 
     @property
@@ -353,7 +349,8 @@ class Global(GlobalVariable, name="llvm.mlir.global", traits=SYMBOL | ISOLATED |
         p.expect(")")
         attrs["comdat"] = _read_comdat(p)
         attrs |= p.attr_dict()
-        types, initializer = p.types() if p.accept(":") else [], Region()
+        types = p.types() if p.accept(":") else []
+        initializer = Region()
         if len(types) > 1:
             raise p.error("expected zero or one type", p.op_start)
         if not types:
@@ -365,8 +362,9 @@ class Global(GlobalVariable, name="llvm.mlir.global", traits=SYMBOL | ISOLATED |
         return cls.create(attrs=attrs | {"global_type": types[0]}, regions=[initializer])
 
     def print(self, p: Printer) -> None:
-        flags = "thread_local" if self.thread_local else "", self.unnamed_addr, "constant" if self.is_constant else ""
-        p.write(spaced(self.linkage, self.visibility, *flags))
+        p.write(global_prefix_text(self.linkage, self.visibility, self.thread_local, self.unnamed_addr))
+        if self.is_constant:
+            p.write(" constant")
         p.write(f" {symbol_text(self.sym_name)}({self.value.text if self.value else ''})")
         if self.comdat:
             p.write(f" comdat({self.comdat.text})")
@@ -417,7 +415,7 @@ class Global(GlobalVariable, name="llvm.mlir.global", traits=SYMBOL | ISOLATED |
 
 
 class AddressOf(GlobalAddress, name="llvm.mlir.addressof", traits=PURE | CONSTANT):
-    """`llvm.AddressOf("name", llvm.ptr)`."""
+    """The address of a global or a function. `address_of` builds one."""
 
     global_name: str = prop(FLAT_SYMBOL_REF)
     out: Result = result(POINTER)

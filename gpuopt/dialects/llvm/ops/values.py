@@ -16,9 +16,11 @@ from gpuopt.dialects.llvm.types import (
     TargetExtType,
     TokenType,
     is_compatible,
+    is_scalable,
     is_vector,
     member_type,
     scalar_of,
+    string_type,
 )
 from gpuopt.ir import (
     CONSTANT,
@@ -38,7 +40,6 @@ from gpuopt.ir import (
     Type,
     Value,
     VectorType,
-    i8,
     index,
     operand,
     prop,
@@ -50,7 +51,7 @@ from gpuopt.ir.properties import ANY_ATTR, I32_ARRAY, I64_ARRAY
 
 
 class Constant(Op, name="llvm.mlir.constant", traits=PURE | CONSTANT):
-    """`llvm.Constant(IntegerAttr(1, index), i64)`."""
+    """A number, a string, or an aggregate of numbers. `constant` builds a scalar one."""
 
     value: Attribute = prop(ANY_ATTR)
     out: Result = result(VALUE)
@@ -59,9 +60,8 @@ class Constant(Op, name="llvm.mlir.constant", traits=PURE | CONSTANT):
     def verify(self) -> None:
         value, type = self.value, self.out.type
         if isinstance(value, StringAttr):
-            size = len(value.value.encode("utf-8", "surrogateescape"))
-            if type is not ArrayType(size, i8):
-                raise self.error(f"expected array type of {size} i8 elements for the string constant")
+            if type is not (wanted := string_type(value.value)):
+                raise self.error(f"expected array type of {wanted.size} i8 elements for the string constant")
         elif isinstance(type, StructType):
             self._verify_struct(value, type)
         elif isinstance(value, IntegerAttr):
@@ -79,19 +79,19 @@ class Constant(Op, name="llvm.mlir.constant", traits=PURE | CONSTANT):
             raise self.error("only supports integer, float, string or elements attributes")
 
     def _verify_float(self, given: FloatType, type: Type) -> None:
-        element = _innermost(type)[0]
+        element, _, _ = _innermost(type)
         if isinstance(element, FloatType) and element is not given:
             raise self.error("attribute and type have different float semantics")
         if isinstance(element, IntegerType) and element.width != given.width:
             raise self.error(f"expected integer type of width {given.width}")
 
     def _verify_elements(self, value: ElementsAttr, type: Type) -> None:
-        element, count, is_scalable = _innermost(type)
-        if is_scalable and not value.is_splat:
+        element, count, scales = _innermost(type)
+        if scales and not value.is_splat:
             raise self.error("scalable vector type requires a splat attribute")
         if element is type:
             raise self.error("expected vector or array type")
-        if count != value.type.size and not is_scalable:
+        if count != value.type.size and not scales:
             raise self.error(f"type and attribute have a different number of elements: {count} vs. {value.type.size}")
         if isinstance(value.type.element, FloatType):
             self._verify_float(value.type.element, type)
@@ -130,11 +130,11 @@ class Constant(Op, name="llvm.mlir.constant", traits=PURE | CONSTANT):
 
 def _innermost(type: Type) -> tuple[Type, int, bool]:
     """The scalars in nested arrays and vectors: their type, their number, and whether that scales."""
-    count, is_scalable = 1, False
+    count, scales = 1, False
     while isinstance(type, (ArrayType, VectorType)):
-        is_scalable |= isinstance(type, VectorType) and type.is_scalable
+        scales = scales or is_scalable(type)
         count, type = count * type.size, type.element
-    return type, count, is_scalable
+    return type, count, scales
 
 
 def constant(value: int | float, type: Type) -> Constant:
@@ -220,7 +220,7 @@ _MEMBER_TYPE = Directive(_read_member_type)
 
 
 class ExtractValue(Op, name="llvm.extractvalue", traits=PURE):
-    """`llvm.ExtractValue(struct, (3, 0))`."""
+    """The member of a struct or an array that a list of positions leads to."""
 
     container: Value = operand(AGGREGATE)
     position: Sequence[int] = prop(I64_ARRAY)
@@ -238,7 +238,7 @@ class ExtractValue(Op, name="llvm.extractvalue", traits=PURE):
 
 
 class InsertValue(Op, name="llvm.insertvalue", traits=PURE):
-    """`llvm.InsertValue(struct, value, (3, 0))`."""
+    """A struct or an array with one member replaced."""
 
     container: Value = operand(AGGREGATE)
     value: Value = operand(PRIMITIVE)
@@ -298,7 +298,7 @@ class ShuffleVector(Op, name="llvm.shufflevector", traits=PURE):
     syntax = f"$v1 `,` $v2 $mask attr-dict `:` type($v1) {_SHUFFLED_TYPE}(ref(type($v1)), type($out), ref($mask))"
 
     def verify(self) -> None:
-        if isinstance(self.v1.type, VectorType) and self.v1.type.is_scalable and any(self.mask):
+        if is_scalable(self.v1.type) and any(self.mask):
             raise self.error("expected a splat operation for scalable vectors")
 
 

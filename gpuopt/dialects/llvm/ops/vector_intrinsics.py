@@ -5,8 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.llvm.attributes.facts import I1
-from gpuopt.dialects.llvm.types import MASK, POINTER, VALUE, VECTOR, primitive_bits, vector_of
-from gpuopt.ir import PURE, DictAttr, Op, Result, Value, operand, operands, optional_operand, prop, result
+from gpuopt.dialects.llvm.types import MASK, POINTER, VALUE, VECTOR, is_scalable, primitive_bits, vector_of
+from gpuopt.ir import (
+    PURE,
+    DictAttr,
+    Op,
+    Result,
+    Value,
+    element_of,
+    operand,
+    operands,
+    optional_operand,
+    prop,
+    result,
+    with_element,
+)
 from gpuopt.ir.constraints import SIGNLESS_INTEGER
 from gpuopt.ir.properties import DICTIONARIES, FLAG, I32, I64
 
@@ -36,7 +49,7 @@ class MaskedStore(Op, name="llvm.intr.masked.store"):
 
 
 def _verify_addresses(op: Op, addresses: Value, values: Value, position: int) -> None:
-    wanted = values.type.replace(element=addresses.type.element)  # type: ignore[attr-defined]
+    wanted = with_element(values.type, element_of(addresses.type))
     if addresses.type is not wanted:
         raise op.error(f"expected operand #{position} type to be '{wanted}'")
 
@@ -114,7 +127,7 @@ class StepVector(Op, name="llvm.intr.stepvector", traits=PURE):
 def _verify_part(op: Op, part: Value, whole: Value, doing: str) -> None:
     if max(primitive_bits(part.type), primitive_bits(whole.type)) > 2**17:
         raise op.error("failed to verify that vectors are not bigger than 2^17 bits.")
-    if getattr(part.type, "is_scalable", False) > getattr(whole.type, "is_scalable", False):
+    if is_scalable(part.type) and not is_scalable(whole.type):
         raise op.error(f"failed to verify that it is not {doing} fixed-length vectors.")
 
 
