@@ -19,10 +19,12 @@ _SCALES_IN_WORD = 4
 
 def _is_out_of_bounds(op: amdgpu.BufferAccess) -> bool:
     memref, indices, shift = op.place
-    type, numbers = ranked(memref), [each.const for each in (*indices, *filter(None, [shift]))]
+    type = ranked(memref)
+    numbers = [each.const for each in (*indices, shift) if each is not None]
     if not op.bounds_check or not is_all_static(type) or None in numbers:
         return False
     strides, offset = layout_of(type)
+    # The hardware takes each as an unsigned word. The shift, which comes last, counts elements.
     steps = [number % 2**32 * stride for number, stride in zip(numbers, (*strides, 1), strict=False)]
     position = (op.index_offset or 0) % 2**32 + sum(steps)
     # A view with gaps reaches further than it has elements.
@@ -55,9 +57,10 @@ def merge_waits(op: Op, rw: Rewriter) -> bool:
 
 @patterns.on(amdgpu.GatherToLDS)
 def gather_through_casts(op: Op, rw: Rewriter) -> bool:
-    if changed := bool(skip_casts(op, source_of=before_forgetting)):
-        rw.changed(op)
-    return changed
+    if not skip_casts(op, source_of=before_forgetting):
+        return False
+    rw.changed(op)
+    return True
 
 
 def _word_of_scales(scales: Value, chosen: int, rw: Rewriter) -> tuple[Value, int] | None:

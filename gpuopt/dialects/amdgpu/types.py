@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.ir import DialectType, FloatType, Type, i16, i32, parameter
+from gpuopt.ir import DialectType, FloatType, Type, VectorType, element_of, i16, i32, parameter
 from gpuopt.ir.builtin.types import bit_width
 from gpuopt.ir.constraints import Constraint, exactly, one_of
 from gpuopt.ir.declare.parameters import TYPE
@@ -18,7 +18,7 @@ class TDMBaseType(DialectType, name="amdgpu.tdm_base"):
 
 
 class TDMGatherBaseType(DialectType, name="amdgpu.tdm_gather_base"):
-    """The same, for copies of the rows that indices name."""
+    """The addresses between which the tensor data mover copies the rows that indices name."""
 
     element: Type = parameter(TYPE)
     index_type: Type = parameter(TYPE)
@@ -45,3 +45,18 @@ e5m2, e4m3, e5m2_fnuz, e4m3_fnuz, e8m0, e2m3, e3m2, e2m1 = map(
 
 def small_floats(*types: FloatType) -> Constraint:
     return one_of(*[exactly(type, f"{type} type") for type in types])
+
+
+def length_of(type: Type) -> int:
+    """A scalar counts as one element."""
+    return type.size if isinstance(type, VectorType) else 1
+
+
+def bits_of(type: Type) -> int:
+    """Of a scalar or a vector; 0 for what has no width."""
+    return (bit_width(element_of(type)) or 0) * length_of(type)
+
+
+OCP_BYTES = small_floats(e5m2, e4m3)  # the 8-bit floats of the Open Compute Project
+SIX_BITS = small_floats(e2m3, e3m2)
+FOUR_BITS = small_floats(e2m1)

@@ -35,12 +35,13 @@ _TYPES = "attr-dict `:` type($lhs) `,` type($rhs) `,` type($acc)"
 def _extent(op: Op, tile: Value) -> tuple[int, int]:
     """Its rows, and the words of 32 bits in each. A register has 16 of each."""
     assert isinstance(tile.type, TileType)
-    rows, bits = tile.type.shape[0], 8 * tile.type.shape[1] * ELEMENT_BYTES[tile.type.element]
+    rows, columns = tile.type.shape
+    row_bytes = columns * ELEMENT_BYTES[tile.type.element]
     if rows > 16:
         raise op.error(f"bad row height: {rows}")
-    if bits > 512 or bits % 32:
-        raise op.error(f"bad column width: {bits // 8}")
-    return rows, bits // 32
+    if row_bytes > 64 or row_bytes % 4:
+        raise op.error(f"bad column width: {row_bytes}")
+    return rows, row_bytes // 4
 
 
 def _verify_transfer(op: TileLoad | TileStore, tile: Value) -> None:
@@ -95,15 +96,18 @@ class _Product(Op, traits=PURE):
     """`acc + lhs * rhs`, where neighbouring rows of `rhs` are interleaved to fill each word."""
 
     def verify(self) -> None:
-        (rows, depth), (other_depth, columns), total = (_extent(self, tile) for tile in self.operands)
+        lhs, rhs, acc = self.operands
+        rows, depth = _extent(self, lhs)
+        other_depth, columns = _extent(self, rhs)
+        total = _extent(self, acc)
         if depth != other_depth or total != (rows, columns):
             raise self.error(f"bad mult shape: {total[0]} x {total[1]} x {depth}")
-        if len({type.element for type in self.operand_types[:2] if isinstance(type, TileType)}) > 1:
+        if len({type.element for type in (lhs.type, rhs.type) if isinstance(type, TileType)}) > 1:
             raise self.error("unsupported type combination")
 
 
 class TileMulF(_Product, name="amx.tile_mulf"):
-    """Of floats."""
+    """`acc + lhs * rhs`, of floats."""
 
     lhs: Value = operand(tile_of(f16, bf16))
     rhs: Value = operand(tile_of(f16, bf16))
@@ -113,7 +117,7 @@ class TileMulF(_Product, name="amx.tile_mulf"):
 
 
 class TileMulI(_Product, name="amx.tile_muli"):
-    """Of bytes, which are signed unless they are marked `zext`."""
+    """`acc + lhs * rhs`, of bytes, which are signed unless they are marked `zext`."""
 
     lhs: Value = operand(tile_of(i8))
     rhs: Value = operand(tile_of(i8))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from gpuopt.ir import Attribute, AttributeParser, DialectType, Type, bf16, f16, f32, i8, i32
+from gpuopt.ir import DialectType, Type, bf16, f16, f32, i8, i32, parameter
 from gpuopt.ir.constraints import Constraint, one_of
+from gpuopt.ir.declare.parameters import DIMENSIONS, TYPE
 
 ELEMENT_BYTES = {f32: 4, f16: 2, bf16: 2, i32: 4, i8: 1}
 
@@ -11,20 +12,14 @@ ELEMENT_BYTES = {f32: 4, f16: 2, bf16: 2, i32: 4, i8: 1}
 class TileType(DialectType, name="amx.tile"):
     """A matrix in a tile register."""
 
-    shape: tuple[int, ...]
-    element: Type
+    shape: tuple[int, ...] = parameter(DIMENSIONS)
+    element: Type = parameter(TYPE)
+    syntax = "`<` $shape `` $element `>`"
 
-    @classmethod
-    def parse(cls, p: AttributeParser) -> Attribute:
-        p.expect("<")
-        start, shape, element = p.pos, p.dimensions(), p.type()
-        p.expect(">")
-        if len(shape) != 2 or min(shape) < 0 or element not in ELEMENT_BYTES:
-            raise p.error("expected a matrix of f32, f16, bf16, i32 or i8", start)
-        return cls(shape, element)
-
-    def body(self) -> str:
-        return f"<{self.shape[0]}x{self.shape[1]}x{self.element.text}>"
+    def fault(self) -> str | None:
+        if len(self.shape) != 2 or min(self.shape) < 0 or self.element not in ELEMENT_BYTES:
+            return "expected a matrix of f32, f16, bf16, i32 or i8"
+        return None
 
 
 def tile_of(*elements: Type) -> Constraint:

@@ -36,7 +36,7 @@ class TensorMapType(DialectType, name="nvgpu.tensormap.descriptor"):
 
     @property
     def swizzle_bytes(self) -> int:
-        return 0 if self.swizzle == "none" else 16 << SWIZZLE.numbers[self.swizzle]
+        return {"none": 0, "swizzle_32b": 32, "swizzle_64b": 64, "swizzle_128b": 128}[self.swizzle]
 
 
 class MatrixDescriptorType(DialectType, name="nvgpu.warpgroup.descriptor"):

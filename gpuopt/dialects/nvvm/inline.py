@@ -21,6 +21,8 @@ class HasPtxForm(Op):
 
 
 class OnlyPtx(HasPtxForm):
+    """LLVM has no intrinsic for it in any form."""
+
     @property
     def needs_ptx(self) -> bool:
         return True

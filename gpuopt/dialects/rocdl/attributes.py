@@ -16,5 +16,8 @@ class TargetAttr(DeviceTarget, name="rocdl.target"):
     syntax = "(`<` struct($opt_level, $triple, $chip, $features, $abi, $flags, $link)^ `>`)?"
 
     def fault(self) -> str | None:
-        wrong_abi = self.abi not in ("400", "500", "600")
-        return super().fault() or ("Invalid ABI version, it must be `400`, `500` or '600'." if wrong_abi else None)
+        if fault := super().fault():
+            return fault
+        if self.abi not in ("400", "500", "600"):
+            return "Invalid ABI version, it must be `400`, `500` or '600'."
+        return None

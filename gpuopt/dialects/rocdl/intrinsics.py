@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
 from gpuopt.ir import Op
 from gpuopt.ir.builtin.types import i16
@@ -18,8 +18,8 @@ class Intrinsic(Op):
     overloads: ClassVar[tuple[Literal["out"] | int, ...]] = ()  # the result or operands whose types end its name
 
 
-def family(base: type[Op], names: str | Iterable[str], **fields: Any) -> list[type[Op]]:
-    """Ops that differ in nothing but their names, which follow `rocdl.`."""
+def family(base: type[Op], names: str | Iterable[str], **fields: object) -> list[type[Op]]:
+    """Ops that differ in nothing but their names, which follow `rocdl.`. `fields` replace those of `base`."""
     shared = type(base.__name__, (base,), {"__module__": base.__module__, **fields}) if fields else base
     scope = {"__module__": base.__module__, "__doc__": base.__doc__}
     listed = names.split() if isinstance(names, str) else names

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import ClassVar
 
 from gpuopt.dialects.xegpu.attributes import CACHE_HINT, DISTRIBUTION, MEMORY_SPACE, Distribution
-from gpuopt.dialects.xegpu.types import Descriptor, TensorDescriptor
+from gpuopt.dialects.xegpu.types import SCALAR, VALUES, Descriptor, TensorDescriptor
 from gpuopt.interfaces.property_dict import PropertyDict
-from gpuopt.ir import EnumAttr, IntegerAttr, MemRefType, Op, Type, Value, VectorType, element_of, prop
+from gpuopt.ir import EnumAttr, IntegerAttr, MemRefType, Op, Type, Value, VectorType, element_of, operand, prop
 
 READ_HINTS = "cached", "uncached", "streaming", "read_invalidate"
 WRITE_HINTS = "cached", "uncached", "write_back", "write_through"
@@ -57,3 +57,9 @@ def verify_without_layout(op: Op, descriptor: TensorDescriptor) -> None:
     """For an access by a single lane."""
     if descriptor.layout is not None:
         raise op.error("TensorDesc doesn't need LayoutAttr for SIMT code")
+
+
+class Storing(Op):
+    """As the last base of an op, it puts the stored value before the other operands."""
+
+    value: Value = operand(VALUES | SCALAR)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.ir import (
     TRUE,
@@ -107,19 +106,15 @@ class Distribution(DialectAttr):
         return bool(share and _share(share, self.sizes("lane_layout"), self.sizes("lane_data"), may_wrap=False))
 
 
-def _sizes() -> Any:
-    return parameter(I32_ARRAY, default=None)
-
-
 class Layout(Distribution, name="xegpu.layout"):
     """A grid of subgroups and one of lanes, and how much each member takes at a time."""
 
-    sg_layout: tuple[int, ...] | None = _sizes()
-    sg_data: tuple[int, ...] | None = _sizes()
-    inst_data: tuple[int, ...] | None = _sizes()
-    lane_layout: tuple[int, ...] | None = _sizes()
-    lane_data: tuple[int, ...] | None = _sizes()
-    order: tuple[int, ...] | None = _sizes()
+    sg_layout: tuple[int, ...] | None = parameter(I32_ARRAY, default=None)
+    sg_data: tuple[int, ...] | None = parameter(I32_ARRAY, default=None)
+    inst_data: tuple[int, ...] | None = parameter(I32_ARRAY, default=None)
+    lane_layout: tuple[int, ...] | None = parameter(I32_ARRAY, default=None)
+    lane_data: tuple[int, ...] | None = parameter(I32_ARRAY, default=None)
+    order: tuple[int, ...] | None = parameter(I32_ARRAY, default=None)
     syntax = "`<` struct($sg_layout, $sg_data, $inst_data, $lane_layout, $lane_data, $order) `>`"
 
     def sizes(self, name: str) -> tuple[int, ...]:
@@ -134,12 +129,13 @@ class Layout(Distribution, name="xegpu.layout"):
         return self.sg_layout is not None
 
     def _unequal_ranks(self, first: str, second: str) -> str | None:
-        lists = getattr(self, first), getattr(self, second)
-        is_unequal = None not in lists and len(lists[0]) != len(lists[1])
-        return f"expected {first} and {second} to have the same rank" if is_unequal else None
+        one, other = getattr(self, first), getattr(self, second)
+        if one is None or other is None or len(one) == len(other):
+            return None
+        return f"expected {first} and {second} to have the same rank"
 
     def fault(self) -> str | None:
-        if self.sg_layout is self.inst_data is self.lane_layout is None:
+        if self.sg_layout is None and self.inst_data is None and self.lane_layout is None:
             return "expected at least one of sg_layout, inst_data or lane_layout"
         if fault := self._unequal_ranks("sg_layout", "inst_data") or self._unequal_ranks("sg_layout", "lane_layout"):
             return fault
@@ -151,7 +147,7 @@ class Layout(Distribution, name="xegpu.layout"):
                 return f"expected {grid} being used with {data}"
             if fault := self._unequal_ranks(data, grid):
                 return fault
-        if self.order is not None and self.sg_layout is self.lane_layout is None:
+        if self.order is not None and self.sg_layout is None and self.lane_layout is None:
             return "expected sg_layout/lane_layout being used with order"
         return self._unequal_ranks("order", "sg_layout") or self._unequal_ranks("order", "lane_layout")
 

@@ -82,7 +82,7 @@ class TargetAttr(DeviceTarget, name="xevm.target"):
             return fault
         for path in self.link.items if self.link else ():
             if isinstance(path, StringAttr) and not os.path.exists(path.value):
-                return (
-                    f"File '{path.value}' does not exist." if path.value else "File paths in linkFiles cannot be empty."
-                )
+                if not path.value:
+                    return "File paths in linkFiles cannot be empty."
+                return f"File '{path.value}' does not exist."
         return None

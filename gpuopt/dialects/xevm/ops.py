@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import ClassVar
 
-from gpuopt.dialects.llvm.attributes.facts import CONSTANT_RANGE, ConstantRangeAttr
+from gpuopt.dialects.llvm.attributes.facts import CONSTANT_RANGE, I1, ConstantRangeAttr
 from gpuopt.dialects.llvm.types import POINTER, pointer_in
 from gpuopt.dialects.xegpu.types import fixed_vector_of
 from gpuopt.dialects.xevm.attributes import (
@@ -41,7 +41,7 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.builtin.types import bit_width
 from gpuopt.ir.constraints import Constraint, exactly, one_of
-from gpuopt.ir.properties import BOOL, I32, PropKind
+from gpuopt.ir.properties import I32, PropKind
 
 SUBGROUP_SIZE = 16
 
@@ -55,7 +55,6 @@ _FRAGMENT = fixed_vector_of(
 )
 _WORD = one_of(i8, i16, i32, i64)
 _WORDS = _WORD | fixed_vector_of(_WORD, 1)
-_BIT = BOOL.called("1-bit signless integer attribute")
 _GIVING = "operands prop-dict attr-dict `:` functional-type(operands, results)"
 _TAKING = "operands prop-dict attr-dict `:` `(` type(operands) `)`"
 
@@ -126,8 +125,8 @@ class BlockLoad2d(_OnTile, name="xevm.blockload2d"):
 
     pointer: Value = operand(POINTER, effects=READ)
     v_blocks: int = prop(I32)
-    transpose: bool = prop(_BIT)
-    pack_register: bool = prop(_BIT)
+    transpose: bool = prop(I1)
+    pack_register: bool = prop(I1)
     out: Result = result(_FRAGMENT)
     cache_control: str | None = prop(LOAD_CACHE_CONTROL, optional=True)
     syntax = _GIVING

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects.amdgpu.attributes import ADDRESS_SPACE, memory_of
+from gpuopt.dialects.amdgpu.types import bits_of
 from gpuopt.dialects.memref import ranked
 from gpuopt.dialects.vector.kinds import as_vector, require
 from gpuopt.interfaces.memory import ViewLike
@@ -20,7 +20,6 @@ from gpuopt.ir import (
     StridedLayout,
     Type,
     Value,
-    VectorType,
     bf16,
     element_of,
     f16,
@@ -35,7 +34,7 @@ from gpuopt.ir import (
     prop,
     result,
 )
-from gpuopt.ir.builtin.types import bit_width, row_major_strides
+from gpuopt.ir.builtin.types import row_major_strides
 from gpuopt.ir.constraints import MEMREF, VECTOR, one_of, vector_of_length
 from gpuopt.ir.properties import BOOL, FLAG, I32, TYPE
 
@@ -56,8 +55,8 @@ class BufferAccess(Op):
     @property
     def place(self) -> tuple[Value, Sequence[Value], Value | None]:
         """The memref, the indices, and the offset that is added after the bounds were checked."""
-        fields: Any = self
-        return fields.memref, fields.indices, fields.sgpr_offset
+        assert isinstance(self, (RawBufferLoad, RawBufferStore, RawBufferAtomicCmpswap, BufferAtomic))
+        return self.memref, self.indices, self.sgpr_offset
 
     def verify_types(self) -> None:
         same = element_of(self.moved.type) is element_of(self.place[0].type)
@@ -112,13 +111,13 @@ class BufferAtomic(BufferAccess):
 
 
 class RawBufferAtomicFadd(BufferAtomic, name="amdgpu.raw_buffer_atomic_fadd"):
-    """Adds to an element."""
+    """Adds to an element of a buffer, atomically."""
 
     value: Value = operand(one_of(f32, vector_of_length(one_of(f16, bf16), 2)))
 
 
 class RawBufferAtomicFmax(BufferAtomic, name="amdgpu.raw_buffer_atomic_fmax"):
-    """Keeps the greater float."""
+    """Keeps the greater of an element of a buffer and a float, atomically."""
 
     value: Value = operand(one_of(f32, f64))
 
@@ -129,11 +128,11 @@ class _IntegerAtomic(BufferAtomic):
 
 
 class RawBufferAtomicSmax(_IntegerAtomic, name="amdgpu.raw_buffer_atomic_smax"):
-    """Keeps the greater signed integer."""
+    """Keeps the greater of an element of a buffer and a signed integer, atomically."""
 
 
 class RawBufferAtomicUmin(_IntegerAtomic, name="amdgpu.raw_buffer_atomic_umin"):
-    """Keeps the lesser unsigned integer."""
+    """Keeps the lesser of an element of a buffer and an unsigned integer, atomically."""
 
 
 def fat_buffer_type(source: MemRefType, reset_offset: bool) -> MemRefType | None:
@@ -168,9 +167,13 @@ class FatRawBufferCast(ViewLike, name="amdgpu.fat_raw_buffer_cast", traits=PURE)
             raise self.error(f"expected result type to be '{wanted}' but got '{self.out.type}'")
 
 
-def bits_of(type: Type) -> int:
-    """Of a scalar or a vector; 0 for what has no width."""
-    return (bit_width(element_of(type)) or 0) * (type.size if isinstance(type, VectorType) else 1)
+def _has_contiguous_rows(type: MemRefType) -> bool:
+    if not type.rank:
+        return True
+    if type.strides_and_offset is None:
+        return False
+    strides, _ = type.strides_and_offset
+    return strides[-1] == 1 or type.shape[-1] == 1
 
 
 class GatherToLDS(Op, name="amdgpu.gather_to_lds"):
@@ -186,8 +189,7 @@ class GatherToLDS(Op, name="amdgpu.gather_to_lds"):
 
     def verify(self) -> None:
         source, target = ranked(self.src), ranked(self.dst)
-        layout = target.strides_and_offset
-        if target.rank and (layout is None or (layout[0][-1] != 1 and target.shape[-1] != 1)):
+        if not _has_contiguous_rows(target):
             raise self.error("destination type inner most dim must be contiguous")
         if source.element is not target.element:
             raise self.error("source and destination element types must match")

@@ -64,7 +64,8 @@ class MemoryCounterWait(Op, name="amdgpu.memory_counter_wait"):
     ds: int | None = prop(I32, optional=True)
     exp: int | None = prop(I32, optional=True)
     tensor: int | None = prop(I32, optional=True)
-    syntax = f"oilist({' | '.join([f'`{counter}` `(` ${counter} `)`' for counter in COUNTERS])}) attr-dict"
+    syntax = """oilist(`load` `(` $load `)` | `store` `(` $store `)` | `ds` `(` $ds `)` | `exp` `(` $exp `)`
+        | `tensor` `(` $tensor `)`) attr-dict"""
 
 
 class DPP(Convergent, name="amdgpu.dpp", traits=PURE | SAME_OPERAND_TYPES):

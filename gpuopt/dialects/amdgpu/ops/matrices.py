@@ -3,8 +3,20 @@
 from __future__ import annotations
 
 from gpuopt.dialects.amdgpu.attributes import B_PERMUTATION, from_zero_to, one_of_numbers
-from gpuopt.dialects.amdgpu.ops.buffers import bits_of
-from gpuopt.dialects.amdgpu.types import e2m1, e2m3, e3m2, e4m3, e4m3_fnuz, e5m2, e5m2_fnuz, e8m0, small_floats
+from gpuopt.dialects.amdgpu.types import (
+    FOUR_BITS,
+    OCP_BYTES,
+    SIX_BITS,
+    bits_of,
+    e2m1,
+    e4m3,
+    e4m3_fnuz,
+    e5m2,
+    e5m2_fnuz,
+    e8m0,
+    length_of,
+    small_floats,
+)
 from gpuopt.interfaces.speculation import Convergent
 from gpuopt.ir import (
     PURE,
@@ -33,7 +45,6 @@ from gpuopt.ir.constraints import Constraint, one_of, vector_of_length as vector
 from gpuopt.ir.properties import FLAG, I32
 
 _WAVEFRONT = 64
-_OCP, _SIX_BITS, _FOUR_BITS = small_floats(e5m2, e4m3), small_floats(e2m3, e3m2), small_floats(e2m1)
 
 
 def _read_sizes(p: Parser) -> tuple[int, ...]:
@@ -47,14 +58,11 @@ def _read_sizes(p: Parser) -> tuple[int, ...]:
     return tuple(sizes)
 
 
-_SIZES = f"{Directive(_read_sizes, lambda p, op, *sizes: p.write('x'.join(map(str, sizes))))}($m, $n, $k)"
+_M_BY_N_BY_K = Directive(_read_sizes, lambda p, op, m, n, k: p.write(f"{m}x{n}x{k}"))
+_SIZES = f"{_M_BY_N_BY_K}($m, $n, $k)"
 _SUM = f"{_SIZES} $source_a `*` $source_b `+` $dest_c"
 _TYPES = "`:` type($source_a) `,` type($source_b) `,` type($dest_c)"
 _SCALED_TYPES = "`:` type($scale_a) `,` type($source_a) `,` type($scale_b) `,` type($source_b) `,` type($dest_c)"
-
-
-def length_of(type: Type) -> int:
-    return type.size if isinstance(type, VectorType) else 1
 
 
 def _is_small_float(type: Type) -> bool:
@@ -87,12 +95,12 @@ class MatrixProduct(Convergent, traits=PURE):
 
 _MFMA_FACTOR = one_of(
     f32, f64, i32, i64, vectors(f32, 2), vectors(f16, 4, 8), vectors(bf16, 2, 4, 8), vectors(i8, 4, 8, 16),
-    vectors(small_floats(e5m2_fnuz, e4m3_fnuz), 8), vectors(_OCP, 8, 32), vectors(_SIX_BITS | _FOUR_BITS, 32),
+    vectors(small_floats(e5m2_fnuz, e4m3_fnuz), 8), vectors(OCP_BYTES, 8, 32), vectors(SIX_BITS | FOUR_BITS, 32),
 )  # fmt: skip
 
 
 class MFMA(MatrixProduct, name="amdgpu.mfma"):
-    """Several `blocks` of such products at once."""
+    """`C + A * B` on CDNA, for several `blocks` at once."""
 
     m: int = prop(one_of_numbers(4, 16, 32))
     n: int = prop(one_of_numbers(4, 16, 32))
@@ -125,9 +133,8 @@ class MFMA(MatrixProduct, name="amdgpu.mfma"):
         self.verify_length("source", length, self.m * self.k * self.blocks)
         self.verify_length("result", length_of(self.dest_c.type), self.m * self.n * self.blocks)
         if sums is f64 and (self.blgp != "none" or self.cbsz):
-            raise self.error(
-                f"double-precision ops do not support permuting lanes of {'A' if self.blgp == 'none' else 'B'}"
-            )
+            factor = "A" if self.blgp == "none" else "B"
+            raise self.error(f"double-precision ops do not support permuting lanes of {factor}")
         if self.abid < 0 or self.abid.bit_length() > self.cbsz:
             raise self.error("block ID for permuting A (abid) must be below 2 ** cbsz")
         if sums is not f64 and (self.negate_a or self.negate_b or self.negate_c):
@@ -172,12 +179,12 @@ class SparseMFMA(MatrixProduct, name="amdgpu.sparse_mfma"):
         self.verify_length("result", length_of(self.dest_c.type), self.m * self.n)
 
 
-_SCALED_FACTOR = vectors(_OCP, 32) | vectors(_SIX_BITS | _FOUR_BITS, 32)
+_SCALED_FACTOR = vectors(OCP_BYTES, 32) | vectors(SIX_BITS | FOUR_BITS, 32)
 _SCALES = small_floats(e8m0) | vectors(small_floats(e8m0), 4, fixed=True)
 
 
 class ScaledMFMA(MatrixProduct, name="amdgpu.scaled_mfma"):
-    """Each factor is scaled by one byte of its scales."""
+    """`C + A * B` on CDNA, where each factor is scaled by one byte of its scales."""
 
     k: int = prop(one_of_numbers(64, 128))
     source_a: Value = operand(_SCALED_FACTOR)
@@ -198,7 +205,7 @@ _WMMA_FACTOR = one_of(
 
 
 class WMMA(MatrixProduct, name="amdgpu.wmma"):
-    """One product of 16 rows and columns."""
+    """`C + A * B` on RDNA, with 16 rows and columns."""
 
     m: int = prop(one_of_numbers(16))
     n: int = prop(one_of_numbers(16))
@@ -228,12 +235,19 @@ class WMMA(MatrixProduct, name="amdgpu.wmma"):
             raise self.error("unsigned flags are not supported for float types")
 
 
-_SCALED_WMMA_FACTOR = vectors(_OCP, 64) | vectors(_SIX_BITS, 64) | vectors(_FOUR_BITS, 64, 128)
+_SCALED_WMMA_FACTOR = vectors(OCP_BYTES, 64) | vectors(SIX_BITS, 64) | vectors(FOUR_BITS, 64, 128)
 _WMMA_SCALES = vectors(small_floats(e8m0, e4m3), 4, 8)
 
 
+def _can_scale(a: Type, scale_a: Type, b: Type, scale_b: Type) -> bool:
+    """Only a factor of 4-bit floats may have scales with a significand, and two such factors have one kind."""
+    if a is e2m1 and b is e2m1:
+        return scale_a is scale_b
+    return (a is e2m1 or scale_a is not e4m3) and (b is e2m1 or scale_b is not e4m3)
+
+
 class ScaledWMMA(MatrixProduct, name="amdgpu.scaled_wmma"):
-    """Each block of a factor has a scale, which half of the lanes hold."""
+    """`C + A * B` on RDNA, where each block of a factor has a scale, which half of the lanes hold."""
 
     n: int = prop(one_of_numbers(16))
     k: int = prop(one_of_numbers(128))
@@ -260,8 +274,6 @@ class ScaledWMMA(MatrixProduct, name="amdgpu.scaled_wmma"):
         if self.m == 32 and self.a_first_scale_lane:
             raise self.error(f"for {shape}, a_first_scale_lane must be 0")
         scale_a, scale_b = element_of(self.scale_a.type), element_of(self.scale_b.type)
-        if any(scale is e4m3 and factor is not e2m1 for scale, factor in ((scale_a, a), (scale_b, b))) or (
-            a is b is e2m1 and scale_a is not scale_b
-        ):
+        if not _can_scale(a, scale_a, b, scale_b):
             types = f"sourceA='{a}', scaleA='{scale_a}', sourceB='{b}', scaleB='{scale_b}'"
             raise self.error(f"invalid combination of matrix and scale types: {types}")

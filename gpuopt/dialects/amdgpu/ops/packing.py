@@ -3,7 +3,19 @@
 from __future__ import annotations
 
 from gpuopt.dialects.amdgpu.attributes import from_zero_to, one_of_numbers
-from gpuopt.dialects.amdgpu.types import e2m1, e2m3, e3m2, e4m3, e4m3_fnuz, e5m2, e5m2_fnuz, e8m0, small_floats
+from gpuopt.dialects.amdgpu.types import (
+    FOUR_BITS,
+    OCP_BYTES,
+    e2m1,
+    e2m3,
+    e3m2,
+    e4m3,
+    e4m3_fnuz,
+    e5m2,
+    e5m2_fnuz,
+    e8m0,
+    small_floats,
+)
 from gpuopt.dialects.vector.kinds import as_vector, require
 from gpuopt.interfaces.speculation import Convergent
 from gpuopt.ir import (
@@ -26,9 +38,8 @@ from gpuopt.ir.constraints import Constraint, exactly, one_of, vector_of_length
 from gpuopt.ir.properties import I32
 
 _BYTE = small_floats(e5m2_fnuz, e4m3_fnuz, e5m2, e4m3)
-_OCP, _FOUR_BITS = small_floats(e5m2, e4m3), small_floats(e2m1)
 _WORD = vector_of_length(small_floats(e4m3_fnuz, e5m2_fnuz, e4m3, e5m2), 4, fixed=True)
-_SCALED_WORD = vector_of_length(_OCP, 4, fixed=True) | vector_of_length(_FOUR_BITS, 8, fixed=True)
+_SCALED_WORD = vector_of_length(OCP_BYTES, 4, fixed=True) | vector_of_length(FOUR_BITS, 8, fixed=True)
 _WIDE = f32, f16, bf16
 _INTO = "`into` ($existing^):(`undef`)?"
 _INTO_TYPE = "`to` type($out) (`into` type($existing)^)?"
@@ -51,7 +62,7 @@ class ExtPackedFp8(Op, name="amdgpu.ext_packed_fp8", traits=PURE):
 class ScaledExtPacked(Op, name="amdgpu.scaled_ext_packed", traits=PURE):
     """Widens and scales a pair of floats."""
 
-    source: Value = operand(vector_of_length(_OCP, 1, 2, 3, 4) | vector_of_length(_FOUR_BITS, *range(1, 9)))
+    source: Value = operand(vector_of_length(OCP_BYTES, 1, 2, 3, 4) | vector_of_length(FOUR_BITS, *range(1, 9)))
     scale: Value = operand(f32)
     index: int = prop(from_zero_to(7))
     out: Result = result(one_of(*[vector_of_length(each, 2, fixed=True) for each in _WIDE]))

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.amdgpu.attributes import memory_of
-from gpuopt.dialects.amdgpu.ops.buffers import bits_of
-from gpuopt.dialects.amdgpu.types import MOVABLE_WIDTHS, TDMBaseType, TDMDescriptorType, TDMGatherBaseType
+from gpuopt.dialects.amdgpu.types import MOVABLE_WIDTHS, TDMBaseType, TDMDescriptorType, TDMGatherBaseType, bits_of
 from gpuopt.dialects.memref import ranked
 from gpuopt.dialects.vector.kinds import require
 from gpuopt.interfaces.views import INDEX_LIST, Index, mixed, verify_index_list
@@ -91,7 +90,7 @@ class _FromRows(Op):
 
 
 class DmaDescriptor(Op, traits=PURE):
-    """Its first operand is a base."""
+    """Describes a copy between the two ends that its first operand has."""
 
     global_dynamic_sizes: Sequence[Value] = operands(index)
     global_static_sizes: Sequence[int] = prop(I64_ARRAY)

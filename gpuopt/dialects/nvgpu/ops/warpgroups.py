@@ -78,7 +78,7 @@ class WarpgroupGenerateDescriptor(Op, name="nvgpu.warpgroup.generate.descriptor"
 
 
 class WarpgroupMma(Op, name="nvgpu.warpgroup.mma"):
-    """`C + A * B`."""
+    """`C + A * B`, of factors in shared memory and an accumulator in the registers of four warps."""
 
     descriptor_a: Value = operand(MATRIX_DESCRIPTOR)
     descriptor_b: Value = operand(MATRIX_DESCRIPTOR)

@@ -166,7 +166,8 @@ class Product(Convergent, traits=PURE):
         rows, columns, depth = m // 8, n // 8, k // (4 * per_register)
         wanted = {"A": (rows * depth, per_register), "B": (depth * columns, per_register), "C": (rows * columns, 2)}
         for letter, (registers, size) in wanted.items():
-            if vectors[letter].shape != (registers // (self.sparsity if letter == "A" else 1), size):
+            stored = registers // self.sparsity if letter == "A" else registers
+            if vectors[letter].shape != (stored, size):
                 raise self.error(f"expected matrix {letter} to be shaped ({registers} x {size})")
 
 

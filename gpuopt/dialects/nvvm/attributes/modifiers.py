@@ -19,6 +19,7 @@ TMA_LOAD_MODE = enum(
 )
 TMA_STORE_MODE = enum("tma_store_mode", "tile im2col tile_scatter4", "NVVM TMA Store Mode")
 TMA_REDUCTION = enum("tma_redux_kind", "add max min inc dec and or xor", "NVVM TMA redux kind")
+BLOCKS_IN_GROUP = {"cta_1": 1, "cta_2": 2}
 CTA_GROUP = enum("cta_group", "cta_1 cta_2", "NVVM CTA group kind")
 MEM_ORDER = enum("mem_order", "weak relaxed acquire release acq_rel sc mmio volatile", "NVVM Memory Ordering kind")
 REGISTER_ACTION = enum("action", "decrease increase", "NVVM set max register action", bracketed=False)

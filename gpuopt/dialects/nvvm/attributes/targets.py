@@ -51,5 +51,5 @@ def needs_sm(minimum: int) -> Callable[[Op], None]:
 
 
 def needs_exactly_sm(*versions: int) -> Callable[[Op], None]:
-    """That of an op that later chips lack too, so that the target must be such as `sm_90a`."""
+    """The `verify_context` of an op that later chips lack too, so that the target must be such as `sm_90a`."""
     return _needs(lambda target: target.chip.endswith("a") and target.sm_version in versions)

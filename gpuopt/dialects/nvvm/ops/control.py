@@ -109,7 +109,7 @@ class TryCancel(Op, name="nvvm.clusterlaunchcontrol.try.cancel"):
 
 
 class QueryCancel(Op, name="nvvm.clusterlaunchcontrol.query.cancel"):
-    """Reads the answer to that."""
+    """Reads the answer to a `clusterlaunchcontrol.try.cancel`."""
 
     query_type: str = prop(CANCEL_QUERY)
     response: Value = operand(IntegerType(128))

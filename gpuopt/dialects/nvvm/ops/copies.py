@@ -22,6 +22,7 @@ from gpuopt.ir import Op, Value, i1, i16, i32, i64, operand, operands, optional_
 from gpuopt.ir.declare.attributes import without_name
 from gpuopt.ir.properties import BOOL, FLAG, I32, I64
 
+_GENERIC, _GLOBAL, _CONSTANT = 0, 1, 4  # address spaces
 _BARE = without_name(PointerType)
 _HINT = "(`l2_cache_hint` `=` $l2_cache_hint^)?"
 _MULTICAST = "(`multicast_mask` `=` $multicast_mask^)?"
@@ -63,7 +64,7 @@ class CpAsyncWaitGroup(Op, name="nvvm.cp.async.wait.group"):
 
 
 class CpAsyncBulkCommitGroup(Op, name="nvvm.cp.async.bulk.commit.group"):
-    """Makes a group of bulk copies."""
+    """Makes a group of the bulk copies that the thread has started since its last group."""
 
     syntax = "attr-dict"
 
@@ -148,7 +149,8 @@ def _verify_rank(op: Op, rank: int, mode: str) -> None:
 def _verify_load(op: CpAsyncBulkTensorLoad | CpAsyncBulkTensorPrefetch) -> None:
     rank, found = len(op.coordinates), len(op.im2col_offsets)
     _verify_rank(op, rank, op.mode)
-    if found != (wanted := {"im2col": rank - 2, "im2col_w": 2, "im2col_w_128": 2}.get(op.mode, 0)):
+    wanted = {"im2col": rank - 2, "im2col_w": 2, "im2col_w_128": 2}.get(op.mode, 0)
+    if found != wanted:
         raise op.plain_error(f" im2col offsets expected {wanted} (provided {found})")
 
 
@@ -252,28 +254,35 @@ class Prefetch(HasPtxForm, name="nvvm.prefetch"):
         $addr {PREDICATED} attr-dict `:` type(operands)"""
 
     def verify(self) -> None:
-        space, eviction = space_of(self.addr), self.eviction
-        faults: dict[str, object]
         if self.tensormap:
-            faults = {
-                "cannot specify both tensormap and cache level": self.level,
-                "prefetch tensormap requires a generic or constant pointer": space not in (0, 4),
-                "prefetch tensormap does not support eviction priority": eviction,
-                "in_param_space can only be specified for a generic pointer": self.in_param_space and space,
-            }
+            self._verify_tensormap(space_of(self.addr))
         else:
-            faults = {
-                "requires specification of either cache level or tensormap": not self.level,
-                "prefetch to cache level requires a generic, global, or local pointer": space == 4,
-                "unsupported cache level, the only supported uniform cache level is L1": self.uniform
-                and self.level != "L1",
-                "prefetch to uniform cache requires a generic pointer": self.uniform and space,
-                "cache eviction priority supported only for cache level L2": eviction and self.level != "L2",
-                "cache eviction priority requires a global pointer": eviction and space != 1,
-                "unsupported cache eviction priority, only evict_last and evict_normal are supported": eviction
-                not in (None, "evict_last", "evict_normal"),
-                "predicate supported only on prefetch tensormap": self.predicate,
-            }
-        for fault, is_there in faults.items():
-            if is_there:
-                raise self.error(fault)
+            self._verify_line(space_of(self.addr))
+
+    def _verify_tensormap(self, space: int) -> None:
+        if self.level:
+            raise self.error("cannot specify both tensormap and cache level")
+        if space not in (_GENERIC, _CONSTANT):
+            raise self.error("prefetch tensormap requires a generic or constant pointer")
+        if self.eviction:
+            raise self.error("prefetch tensormap does not support eviction priority")
+        if self.in_param_space and space != _GENERIC:
+            raise self.error("in_param_space can only be specified for a generic pointer")
+
+    def _verify_line(self, space: int) -> None:
+        if not self.level:
+            raise self.error("requires specification of either cache level or tensormap")
+        if space == _CONSTANT:
+            raise self.error("prefetch to cache level requires a generic, global, or local pointer")
+        if self.uniform and self.level != "L1":
+            raise self.error("unsupported cache level, the only supported uniform cache level is L1")
+        if self.uniform and space != _GENERIC:
+            raise self.error("prefetch to uniform cache requires a generic pointer")
+        if self.eviction and self.level != "L2":
+            raise self.error("cache eviction priority supported only for cache level L2")
+        if self.eviction and space != _GLOBAL:
+            raise self.error("cache eviction priority requires a global pointer")
+        if self.eviction not in (None, "evict_last", "evict_normal"):
+            raise self.error("unsupported cache eviction priority, only evict_last and evict_normal are supported")
+        if self.predicate:
+            raise self.error("predicate supported only on prefetch tensormap")

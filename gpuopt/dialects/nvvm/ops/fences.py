@@ -49,7 +49,7 @@ class FenceSyncRestrict(Op, name="nvvm.fence.sync_restrict"):
 
 
 class FenceProxySyncRestrict(FenceSyncRestrict, name="nvvm.fence.proxy.sync_restrict"):
-    """The same, between plain accesses and asynchronous ones."""
+    """A fence for shared memory alone, between plain accesses and asynchronous ones."""
 
     from_proxy: str = prop(PROXY, "fromProxy", default="generic")
     to_proxy: str = prop(PROXY, "toProxy", default="async")

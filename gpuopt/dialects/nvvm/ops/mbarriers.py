@@ -73,20 +73,23 @@ class MBarrierArriveExpectTx(Arrival, HasPtxForm, name="nvvm.mbarrier.arrive.exp
     syntax = f"$addr `,` $txcount {PREDICATED} attr-dict `:` type(operands) (`->` type($out)^)?"
 
     def verify(self) -> None:
-        faults = {
-            "mbarrier scope must be CTA": self.scope != "cta",
-            "mbarrier in shared_cluster space is not supported": self.addr.type is _IN_CLUSTER,
-            "return-value is not supported": self.out,
-            "mbarrier with relaxed semantics is not supported": self.relaxed,
-        }
-        for fault, is_there in faults.items():
-            if self.predicate and is_there:
-                raise self.plain_error(f"{fault} when using predicate")
+        if self.predicate:
+            self._verify_predicated()
         super().verify()
+
+    def _verify_predicated(self) -> None:
+        if self.scope != "cta":
+            raise self.plain_error("mbarrier scope must be CTA when using predicate")
+        if self.addr.type is _IN_CLUSTER:
+            raise self.plain_error("mbarrier in shared_cluster space is not supported when using predicate")
+        if self.out:
+            raise self.plain_error("return-value is not supported when using predicate")
+        if self.relaxed:
+            raise self.plain_error("mbarrier with relaxed semantics is not supported when using predicate")
 
 
 class MBarrierArriveDropExpectTx(Arrival, name="nvvm.mbarrier.arrive_drop.expect_tx"):
-    """The same, and drops."""
+    """Arrives and expects bytes as `arrive.expect_tx` does, and leaves the barrier for the phases to come."""
 
     txcount: Value = operand(i32)
     syntax = "$addr `,` $txcount attr-dict `:` type(operands) (`->` type($out)^)?"
@@ -123,7 +126,7 @@ class MBarrierCompleteTx(ByteCount, name="nvvm.mbarrier.complete_tx"): ...
 
 
 class PhaseTest(Scoped):
-    """Whether a phase has ended: that of a state, or the last one of a parity."""
+    """Asks whether a phase has ended."""
 
     addr: Value = operand(pointer_in(0, 3))
     state_or_phase: Value = operand(one_of(i64, i32))
@@ -133,13 +136,13 @@ class PhaseTest(Scoped):
 
 
 class MBarrierTestWait(PhaseTest, name="nvvm.mbarrier.test.wait"):
-    """Answers at once."""
+    """Whether a phase has ended: that of a state, or the last one of a parity. It answers at once."""
 
     syntax = "$addr `,` $state_or_phase attr-dict `:` type(operands) `->` type($out)"
 
 
 class MBarrierTryWait(PhaseTest, name="nvvm.mbarrier.try_wait"):
-    """Waits a while for a yes."""
+    """Whether a phase has ended: that of a state, or the last one of a parity. It waits a while for a yes."""
 
     ticks: Value | None = optional_operand(i32)
     syntax = "$addr `,` $state_or_phase (`,` $ticks^)? attr-dict `:` type(operands) `->` type($out)"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.nvvm.attributes.matrices import (
@@ -60,13 +60,28 @@ def implied_type(register: Type, is_sum: bool) -> str | None:
     return names.get(register)
 
 
-class _Registers(NamedTuple):
-    """What a lane holds: of each factor, and the choices for the addend and for the result."""
+# What a lane holds: of each factor, and the choices for the addend and for the result.
+_Registers = tuple[list[Type], list[Type], list[list[Type]], list[list[Type]]]
 
-    a: list[Type]
-    b: list[Type]
-    addends: list[list[Type]]
-    results: list[list[Type]]
+
+def _is_integer(element: str) -> bool:
+    return element in ("s8", "u8", "s4", "u4", "b1")
+
+
+def _depth(element: str) -> int:
+    """How much of a product's `k` one register in each of four lanes covers."""
+    return 128 // ELEMENT_BITS[element]
+
+
+def _registers_of_8_rows(element: str, k: int) -> _Registers | None:
+    if (element, k) == ("f16", 4):
+        sums: list[list[Type]] = [[HALVES] * 4, [f32] * 8]
+        return [HALVES] * 2, [HALVES] * 2, sums, sums
+    if (element, k) == ("f64", 4):
+        return [f64], [f64], [[f64] * 2], [[f64] * 2]
+    if _is_integer(element) and k == _depth(element):
+        return [i32], [i32], [[i32] * 2], [[i32] * 2]
+    return None
 
 
 class Product(Op):
@@ -96,14 +111,16 @@ class Product(Op):
             raise p.error(
                 f"expected one type for each operand segment but got {len(signature.inputs)} types", p.op_start
             )
-        types: list[Any] = [*signature.inputs, *cls.extras.values()]
+        types: list[Type | tuple[Type, ...]] = [*signature.inputs, *cls.extras.values()]
         values = [p.resolve_all(uses, type, start) for uses, type in zip(lists, types, strict=True)]
         for key, type in zip(_TYPE_KEYS, signature.inputs, strict=False):
             if key not in attrs:
                 if (implied := implied_type(type, is_sum=False)) is None:
                     raise p.error(f"attribute {key} is not provided explicitly and cannot be inferred", p.op_start)
                 attrs[key] = MMA_TYPE.encode(implied)
-        sizes = [*map(len, values[:3]), *[1 for extra in values[3:] for _ in extra]]
+        sizes = [len(registers) for registers in values[:3]]
+        for extra in values[3:]:  # each of these operands is a field of its own
+            sizes += [1] * len(extra)
         attrs["operandSegmentSizes"] = I32_ARRAY.encode(sizes)
         return cls.create([value for each in values for value in each], signature.results, attrs)
 
@@ -129,52 +146,48 @@ class Product(Op):
             raise self.error(f"needs registers of A, B and C, and the attributes {' and '.join(_TYPE_KEYS)}")
 
     def _registers(self, sparsity: int) -> _Registers | None:
-        """None if there is no instruction of this shape."""
-        (m, n, k), element = self.shape.sizes, self.type_a or ""
-        is_integer = element[0] in "su" or element == "b1"
-        if m == 16 and (
-            element not in ELEMENT_BITS or element in (("f64", "b1") if sparsity > 1 else ("f64", *SMALL_FLOATS))
-        ):
+        """None if there is no instruction of this shape. One in `sparsity` elements of A is stored."""
+        m, n, k = self.shape.sizes
+        element = self.type_a or ""
+        unsupported = ("f64", "b1") if sparsity > 1 else ("f64", *SMALL_FLOATS)
+        if m == 16 and (element not in ELEMENT_BITS or element in unsupported):
             raise self.plain_error(f"invalid shape or multiplicand type: {element}")
         if element not in ELEMENT_BITS or n != 8:
             return None
-        depth = 128 // ELEMENT_BITS[element]  # of one register in each of four lanes
         if m == 8:
-            if (element, k) == ("f16", 4):
-                sums: list[list[Type]] = [[HALVES] * 4, [f32] * 8]
-                return _Registers([HALVES] * 2, [HALVES] * 2, sums, sums)
-            register: Type | None
-            if (element, k) == ("f64", 4):
-                register = f64
-            elif is_integer and k == depth:
-                register = i32
-            else:
-                register = None
-            return _Registers([register], [register], [[register] * 2], [[register] * 2]) if register else None
-        if m != 16 or k not in ((64,) if element in SMALL_FLOATS else (depth * sparsity, 2 * depth * sparsity)):
+            return _registers_of_8_rows(element, k)
+        return self._registers_of_16_rows(element, k, sparsity) if m == 16 else None
+
+    def _registers_of_16_rows(self, element: str, k: int, sparsity: int) -> _Registers | None:
+        least = _depth(element) * sparsity
+        depths = (64,) if element in SMALL_FLOATS else (least, 2 * least)
+        if k not in depths:
             return None
-        if self.sum_types[0] != self.sum_types[1]:
+        addend_type, result_type = self.sum_types
+        if addend_type != result_type:
             raise self.error("ctype does not match dtype")
-        sums = [[i32] * 4] if is_integer else [[HALVES] * 2, [f32] * 4]
-        factor: list[Type] = [HALVES if element == "f16" else i32] * (k // depth)
-        results = sums[1:] if element in ("tf32", "bf16") else sums
-        if element in SMALL_FLOATS and len(self.operand_a) != len(factor):
-            factor = factor[:2]  # mlir-opt asks for half as many registers as the instruction takes
-        return _Registers((factor * 2)[::sparsity], factor, sums, results)
+        addends: list[list[Type]] = [[i32] * 4] if _is_integer(element) else [[HALVES] * 2, [f32] * 4]
+        results: list[list[Type]] = [[f32] * 4] if element in ("tf32", "bf16") else addends
+        register: Type = HALVES if element == "f16" else i32
+        of_b = k // _depth(element)
+        if element in SMALL_FLOATS and len(self.operand_a) != of_b:
+            of_b = 2  # mlir-opt asks for half as many registers as the instruction takes
+        return [register] * (2 * of_b // sparsity), [register] * of_b, addends, results
 
     def verify_registers(self, sparsity: int, overflow: str | None) -> None:
         wanted = self._registers(sparsity)
         if wanted is None:
             raise self.error(f"unimplemented variant for MMA shape <{', '.join(map(str, self.shape.sizes))}>")
-        given = self.operand_a, self.operand_b, self.operand_c
-        for letter, values, choices in zip("ABC", given, ([wanted.a], [wanted.b], wanted.addends), strict=True):
+        a, b, addends, results = wanted
+        groups = ("A", self.operand_a, [a]), ("B", self.operand_b, [b]), ("C", self.operand_c, addends)
+        for letter, values, choices in groups:
             if (types := [value.type for value in values]) not in choices:
                 allowed = "".join([f"{len(each)}x{each[0]} " for each in choices])
                 raise self.error(
                     f"Could not match types for the {letter} operands; expected one of {allowed}"
                     f"but got {types_text(types)}"
                 )
-        structs = [llvm.StructType(tuple(each)) for each in wanted.results]
+        structs = [llvm.StructType(tuple(each)) for each in results]
         if self.out.type not in structs:
             choices_text = f"expected one of {types_text(structs)} but got {self.out.type}"
             raise self.error(f"Could not match allowed types for the result; {choices_text}")

@@ -8,7 +8,7 @@ from gpuopt.ir import PURE, Op, Result, result
 
 
 class Register(Op):
-    """One whose value may change between two reads."""
+    """Reads a special register whose value may change between two reads."""
 
     out: Result = result(llvm.VALUE)
     syntax = "attr-dict `:` type($out)"

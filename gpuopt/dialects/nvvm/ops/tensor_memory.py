@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.nvvm.attributes.matrices import BLOCK_SCALE_KIND
-from gpuopt.dialects.nvvm.attributes.modifiers import CTA_GROUP
+from gpuopt.dialects.nvvm.attributes.modifiers import BLOCKS_IN_GROUP, CTA_GROUP
 from gpuopt.dialects.nvvm.attributes.targets import needs_exactly_sm
 from gpuopt.dialects.nvvm.attributes.tensor_memory import (
     TC_ACCESS_SHAPE,
@@ -46,7 +46,7 @@ class Alloc(Grouped, name="nvvm.tcgen05.alloc"):
 
 
 class Dealloc(Grouped, name="nvvm.tcgen05.dealloc"):
-    """Gives them back."""
+    """Gives columns of tensor memory back."""
 
     addr: Value = operand(_TENSOR)
     columns: Value = operand(i32)
@@ -54,7 +54,7 @@ class Dealloc(Grouped, name="nvvm.tcgen05.dealloc"):
 
 
 class RelinquishAllocPermit(Grouped, name="nvvm.tcgen05.relinquish_alloc_permit"):
-    """Promises to take no more."""
+    """Promises to take no more tensor memory."""
 
     syntax = "attr-dict"
 
@@ -76,7 +76,7 @@ class Shift(Grouped, name="nvvm.tcgen05.shift"):
 
 
 class Copy(Grouped, name="nvvm.tcgen05.cp"):
-    """Starts a copy from shared memory."""
+    """Starts a copy from shared memory to tensor memory."""
 
     addr: Value = operand(_TENSOR)
     descriptor: Value = operand(i64)
@@ -102,7 +102,7 @@ class Fence(_OnBlackwell, name="nvvm.tcgen05.fence"):
 
 
 class Wait(_OnBlackwell, name="nvvm.tcgen05.wait"):
-    """Waits for the thread's loads, or for its stores."""
+    """Waits for the thread's loads from tensor memory, or for its stores."""
 
     kind: str = prop(TC_WAIT)
     syntax = "$kind attr-dict"
@@ -124,7 +124,7 @@ class Access(_OnBlackwell):
 
 
 class Load(Access, name="nvvm.tcgen05.ld"):
-    """Starts to load registers."""
+    """Starts to load registers from tensor memory."""
 
     offset: Value | None = optional_operand(i64)
     out: Result = result(_WORDS)
@@ -136,7 +136,7 @@ class Load(Access, name="nvvm.tcgen05.ld"):
 
 
 class Store(Access, name="nvvm.tcgen05.st"):
-    """Starts to store registers."""
+    """Starts to store registers in tensor memory."""
 
     val: Value = operand(_WORDS)
     offset: Value | None = optional_operand(i64)
@@ -204,7 +204,7 @@ class Plain(Op):
     def verify(self) -> None:
         assert isinstance(self, Product)
         mask = self.disabled_lanes.type if self.disabled_lanes else None
-        if isinstance(mask, VectorType) and mask.size != (4 if self.group == "cta_1" else 8):
+        if isinstance(mask, VectorType) and mask.size != 4 * BLOCKS_IN_GROUP[self.group]:
             raise self.plain_error(f"Disable Output Lane of length {mask.size} is incompatible with CtaGroupAttr")
         if self.shifts_a and self.matrix_a.type is i64:
             raise self.plain_error("A-shift can be applied only when matrix A is in tensor memory")

@@ -36,7 +36,7 @@ _LOADS = {
 
 
 class LdMatrix(TileAccess, name="nvvm.ldmatrix"):
-    """Loads `num` tiles."""
+    """Loads `num` tiles from shared memory. Each lane names a row, and gets a part of every tile."""
 
     num: int = prop(I32)
     out: Result = result()
@@ -57,7 +57,7 @@ class LdMatrix(TileAccess, name="nvvm.ldmatrix"):
 
 
 class StMatrix(TileAccess, name="nvvm.stmatrix"):
-    """Stores a tile for each word."""
+    """Stores a tile in shared memory for each word. Each lane names a row, and holds a part of every tile."""
 
     sources: Sequence[Value] = operands(i32)
     syntax = "$ptr `,` $sources attr-dict `:` type(operands)"

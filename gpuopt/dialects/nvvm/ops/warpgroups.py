@@ -73,30 +73,39 @@ class WgmmaMmaAsync(OnlyPtx, name="nvvm.wgmma.mma_async"):
 
     def verify(self) -> None:
         assert isinstance(self.out.type, llvm.StructType)
-        registers, (m, n, k), a, b, d = self.out.type.members, self.shape.sizes, self.type_a, self.type_b, self.type_d
+        registers = self.out.type.members
         if odd := [each for each in registers if each is not registers[0]]:
             raise self.error(f"all elements in struct must be same type but there is '{odd[0]}'")
-        if d not in ("f32", "f16", "s32"):
-            raise self.error(f"does not support the given output type {d}")
-        if d == "s32" and "neg" in (self.scale_a, self.scale_b):
+        self._verify_elements()
+        self._verify_shape()
+        count = self.shape.n // (4 if self.type_d == "f16" else 2)
+        if len(registers) != count:
+            raise self.error(f"results {count}, however output struct has {len(registers)} elements")
+        if self.type_d != "s32" and self.satfinite == "satfinite":
+            current = f"however the current accumulator is {self.type_d}"
+            raise self.error(f" `satfinite` can be only used with s32 accumulator, {current}")
+
+    def _verify_elements(self) -> None:
+        if self.type_d not in ("f32", "f16", "s32"):
+            raise self.error(f"does not support the given output type {self.type_d}")
+        if self.type_d == "s32" and "neg" in (self.scale_a, self.scale_b):
             raise self.error("has s32 output, scaleA and scaleB cannot be neg")
-        depth, partners, sums = _PRODUCTS.get(a, (0, (), ()))
-        if b not in partners or d not in sums:
-            raise self.error(f"{d} += {a} * {b}, it is not supported.")
+        _, partners, sums = _PRODUCTS.get(self.type_a, (0, (), ()))
+        if self.type_b not in partners or self.type_d not in sums:
+            raise self.error(f"{self.type_d} += {self.type_a} * {self.type_b}, it is not supported.")
+
+    def _verify_shape(self) -> None:
+        m, n, k = self.shape.sizes
+        depth, _, _ = _PRODUCTS[self.type_a]
         if m != 64:
             raise self.error("shape 'm' must be 64")
         if k != depth:
-            raise self.error(f"shape 'k' must be {depth} for input type {a}")
-        if n not in range(8, 257, 8) or (d == "s32" and n > 32 and n % 16):
-            raise self.error(f"has input type {a} n is set to {n}, it is not supported.")
-        if a not in ("f16", "bf16") and (self.layout_a, self.layout_b) != ("row", "col"):
+            raise self.error(f"shape 'k' must be {depth} for input type {self.type_a}")
+        step = 16 if self.type_d == "s32" and n > 32 else 8
+        if n not in range(step, 257, step):
+            raise self.error(f"has input type {self.type_a} n is set to {n}, it is not supported.")
+        if self.type_a not in ("f16", "bf16") and (self.layout_a, self.layout_b) != ("row", "col"):
             raise self.error(
-                f"given layouts layout_a = {self.layout_a} and layout_b = {self.layout_b} for input types {a} and {b} "
-                "requires transpose. However, this is only supported for: f16 and bf16"
-            )
-        if len(registers) != (count := n // (4 if d == "f16" else 2)):
-            raise self.error(f"results {count}, however output struct has {len(registers)} elements")
-        if d != "s32" and self.satfinite == "satfinite":
-            raise self.error(
-                f" `satfinite` can be only used with s32 accumulator, however the current accumulator is {d}"
+                f"given layouts layout_a = {self.layout_a} and layout_b = {self.layout_b} for input types "
+                f"{self.type_a} and {self.type_b} requires transpose. However, this is only supported for: f16 and bf16"
             )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from gpuopt.dialects import llvm
 from gpuopt.dialects.nvvm.attributes.enums import MATCH_KIND, REDUX_KIND, SHFL_KIND, VOTE_KIND
 from gpuopt.dialects.nvvm.attributes.targets import needs_sm
-from gpuopt.ir import Op, Result, Value, f32, i1, i32, i64, operand, optional_operand, prop, result
+from gpuopt.ir import Op, Result, Type, Value, f32, i1, i32, i64, operand, optional_operand, prop, result
 from gpuopt.ir.constraints import one_of
 from gpuopt.ir.properties import BOOL, FLAG
 
@@ -26,21 +26,21 @@ class Shfl(Op, name="nvvm.shfl.sync"):
     verify_context = needs_sm(30)
 
     def verify(self) -> None:
-        type, wanted, flag = self.out.type, self.val.type, '"return_value_and_is_valid" attribute must be specified'
-        if not isinstance(type, llvm.StructType):
-            if self.return_value_and_is_valid:
-                raise self.error("expected return type to be a two-element struct")
-            if type is not wanted:
-                raise self.error(f"expected return type to be of type '{wanted}' but got '{type}' instead")
-        elif not self.return_value_and_is_valid:
-            raise self.error(f"{flag} when the return type is a struct type")
-        elif len(type.members) != 2:
-            raise self.error("expected return type to be a two-element struct")
+        type = self.out.type
+        if not self.return_value_and_is_valid:
+            if isinstance(type, llvm.StructType):
+                needed = '"return_value_and_is_valid" attribute must be specified'
+                raise self.error(f"{needed} when the return type is a struct type")
+            self._expect("return type", type, self.val.type)
+        elif isinstance(type, llvm.StructType) and len(type.members) == 2:
+            self._expect("first element in the returned struct", type.members[0], self.val.type)
+            self._expect("second element in the returned struct", type.members[1], i1)
         else:
-            for which, member, right in zip(("first", "second"), type.members, (wanted, i1), strict=True):
-                if member is not right:
-                    types = f"to be of type '{right}' but got '{member}' instead"
-                    raise self.error(f"expected {which} element in the returned struct {types}")
+            raise self.error("expected return type to be a two-element struct")
+
+    def _expect(self, what: str, found: Type, wanted: Type) -> None:
+        if found is not wanted:
+            raise self.error(f"expected {what} to be of type '{wanted}' but got '{found}' instead")
 
 
 class VoteSync(Op, name="nvvm.vote.sync"):
@@ -72,13 +72,18 @@ class Redux(Op, name="nvvm.redux.sync"):
     verify_context = needs_sm(80)
 
     def verify(self) -> None:
-        type, wanted = self.val.type, f32 if self.kind in ("fmin", "fmax") else i32
+        type = self.val.type
+        wanted = f32 if self.kind in ("fmin", "fmax") else i32
         if type is not f32 and (self.abs or self.nan):
             raise self.error(f"{'abs' if self.abs else 'nan'} attribute is supported only for f32 type")
         if type is not wanted:
             raise self.error(
                 f"'{self.kind}' redux kind unsupported with '{type}' type. Only supported type is '{wanted}'."
             )
+
+
+def _is_word_and_flag(type: Type) -> bool:
+    return isinstance(type, llvm.StructType) and type.members == (i32, i1)
 
 
 class MatchSync(Op, name="nvvm.match.sync"):
@@ -93,7 +98,7 @@ class MatchSync(Op, name="nvvm.match.sync"):
     def verify(self) -> None:
         if self.kind == "any" and self.out.type is not i32:
             raise self.error("match.sync 'any' returns an i32")
-        if self.kind == "all" and getattr(self.out.type, "members", ()) != (i32, i1):
+        if self.kind == "all" and not _is_word_and_flag(self.out.type):
             raise self.error(
                 "match.sync 'all' returns a two element struct with first element as i32 and second element as i1"
             )

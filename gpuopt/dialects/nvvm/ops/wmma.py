@@ -40,7 +40,9 @@ def fragment_registers(element: str, frag: str, rows: int, columns: int) -> list
         return [i32] * ((rows if frag == "a" else columns) // 8)
     if element == "f64":
         return [f64] * (2 if frag == "c" else 1)
-    return {"f32": [f32] * 8, "tf32": [i32] * 4, "s32": [i32] * 8}[element]  # type: ignore[return-value]
+    if element == "tf32":
+        return [i32] * 4
+    return [f32 if element == "f32" else i32] * 8
 
 
 def _registers(op: WMMALoad | WMMAStore | WMMAMma, element: str, frag: str) -> list[Type]:
@@ -51,13 +53,13 @@ def _registers(op: WMMALoad | WMMAStore | WMMAMma, element: str, frag: str) -> l
 
 def _verify_pointer(op: Op, address: Value) -> None:
     if address.type not in [llvm.PointerType(space) for space in (0, 1, 3)]:
-        raise op.error(
-            f"expected {'source' if op.results else 'operands to be a source'} pointer in memory space 0, 1, 3"
-        )
+        what = "source" if op.results else "operands to be a source"
+        raise op.error(f"expected {what} pointer in memory space 0, 1, 3")
 
 
 def _verify_result(op: Op, registers: list[Type]) -> None:
-    if op.result.type is not (f64 if registers == [f64] else llvm.StructType(tuple(registers))):
+    wanted = f64 if registers == [f64] else llvm.StructType(tuple(registers))
+    if op.result.type is not wanted:
         raise op.error(
             f"expected destination type is a structure of {len(registers)} elements of type '{registers[0]}'"
         )

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.llvm.types import scalar_or_vector_of
 from gpuopt.dialects.rocdl.intrinsics import I16, Intrinsic, family
-from gpuopt.ir import Op, Result, Value, bf16, f16, f32, i32, i64, operand, operands, prop, result
+from gpuopt.ir import Op, Result, Type, Value, bf16, f16, f32, i32, i64, operand, operands, prop, result
 from gpuopt.ir.constraints import INTEGER, Constraint
 from gpuopt.ir.properties import I32
 
@@ -56,17 +55,28 @@ _SIGNED = "signA a signB b c clamp"
 _NEGATING = "signA a signB b modC c reuseA reuseB"
 _MODIFYING = "a b modC c reuseA reuseB"
 _SCALES = "modC c scaleAType fmtScaleA scaleA scaleBType fmtScaleB scaleB reuseA reuseB"
+_SCALED, _MIXED_SCALED = f"a b {_SCALES}", f"fmtA a fmtB b {_SCALES}"
 
 
-def _wmma(names: str, arguments: str, factors: Constraint, sums: Constraint, **special: Any) -> list[type[Op]]:
-    types = {"a": factors, "b": factors, "c": special.get("addend", sums)}
-    types |= dict.fromkeys(("scaleA", "scaleB"), special.get("scale", i32))
-    fields: dict[str, Any] = {
+def _wmma(
+    names: str,
+    arguments: str,
+    factors: Constraint,
+    sums: Constraint,
+    *,
+    addend: Constraint | None = None,
+    scale: Type = i32,
+    overloads: tuple[int, ...] = (0,),
+) -> list[type[Op]]:
+    """`overloads` are the operands whose types follow the result's in the name of the intrinsic."""
+    types: dict[str, Constraint | Type] = {"a": factors, "b": factors, "c": addend or sums}
+    types |= {"scaleA": scale, "scaleB": scale}
+    fields = {
         name: operand(types[name]) if name in types else prop(_KINDS.get(name, I32), default=0)
         for name in arguments.split()
     }
-    fields |= {"out": result(sums), "overloads": ("out", 0, *special.get("overloads", ()))}
-    return family(WMMA, [f"wmma.{name}" for name in names.split()], **fields)
+    full_names = [f"wmma.{name}" for name in names.split()]
+    return family(WMMA, full_names, **fields, out=result(sums), overloads=("out", *overloads))
 
 
 def _wmma_of_bytes(sums: str, *depths: int) -> str:
@@ -87,13 +97,11 @@ DECLARED = [
     *_wmma("f32.16x16x32.bf16", _NEGATING, _BF16, _F32),
     *_wmma("f16.16x16x32.f16", _NEGATING, _F16, _F16),
     *_wmma("bf16.16x16x32.bf16", _NEGATING, _BF16, _BF16),
-    *_wmma("bf16f32.16x16x32.bf16", _NEGATING, _BF16, _BF16, addend=_F32, overloads=[2]),
+    *_wmma("bf16f32.16x16x32.bf16", _NEGATING, _BF16, _BF16, addend=_F32, overloads=(0, 2)),
     *_wmma(_wmma_of_bytes("f32", 64, 128), _MODIFYING, _INTS, _F32),
     *_wmma(_wmma_of_bytes("f16", 64, 128), _MODIFYING, _INTS, _F16),
-    *[
-        kind
-        for prefix, scale in (("scale", i32), ("scale16", i64))
-        for name, factors in (("16x16x128.f8f6f4", "fmtA a fmtB b"), ("32x16x128.f4", "a b"))
-        for kind in _wmma(f"{prefix}.f32.{name}", f"{factors} {_SCALES}", _INTS, _F32, scale=scale, overloads=[1])
-    ],
+    *_wmma("scale.f32.16x16x128.f8f6f4", _MIXED_SCALED, _INTS, _F32, overloads=(0, 1)),
+    *_wmma("scale16.f32.16x16x128.f8f6f4", _MIXED_SCALED, _INTS, _F32, scale=i64, overloads=(0, 1)),
+    *_wmma("scale.f32.32x16x128.f4", _SCALED, _INTS, _F32, overloads=(0, 1)),
+    *_wmma("scale16.f32.32x16x128.f4", _SCALED, _INTS, _F32, scale=i64, overloads=(0, 1)),
 ]

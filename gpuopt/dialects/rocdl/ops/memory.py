@@ -33,6 +33,8 @@ _SAME = "all of {res, src, cmp} have same type"
 
 
 class Access(Intrinsic):
+    """An access to memory, with the metadata that says what it may alias."""
+
     alias_scopes: Sequence[Attribute] | None = prop(ALIAS_SCOPES, optional=True)
     noalias_scopes: Sequence[Attribute] | None = prop(ALIAS_SCOPES, optional=True)
     tbaa: Sequence[Attribute] | None = prop(TBAA_TAGS, optional=True)
@@ -167,7 +169,7 @@ class GlobalLoadLds(_ToShared, name="rocdl.global.load.lds"):
 
 
 class LoadToLds(GlobalLoadLds, name="rocdl.load.to.lds"):
-    """The same, from any kind of pointer."""
+    """Each lane copies `size` bytes from any kind of pointer to shared memory, where they land side by side."""
 
     source: Value = operand(llvm.POINTER, effects=READ)
     syntax = f"{GlobalLoadLds.syntax} `:` {_BARE}(type($source))"
@@ -209,7 +211,7 @@ class GlobalPrefetch(Access, name="rocdl.global.prefetch"):
 
 
 class FlatPrefetch(GlobalPrefetch, name="rocdl.flat.prefetch"):
-    """The same, by a generic pointer."""
+    """Brings what a generic pointer points to into a cache."""
 
     ptr: Value = operand(_FLAT, effects=READ)
 
@@ -244,7 +246,7 @@ class MatrixCopy(Access):
 
 
 class TensorCopy(Access):
-    """The same, for up to five dimensions."""
+    """Starts the copy of a tile of up to five dimensions, which groups of words describe."""
 
     group0: Value = operand(_FOUR_WORDS)
     group1: Value = operand(_EIGHT_WORDS)

@@ -76,30 +76,30 @@ class NumberedBarrier(Intrinsic):
 
 
 class BarrierSignal(NumberedBarrier, name="rocdl.s.barrier.signal"):
-    """Arrives."""
+    """Arrives at a numbered barrier."""
 
 
 class BarrierWait(NumberedBarrier, name="rocdl.s.barrier.wait"):
-    """Waits for the others to arrive."""
+    """Waits for the others to arrive at a numbered barrier."""
 
     id: int = prop(I16)
 
 
 class BarrierLeave(NumberedBarrier, name="rocdl.s.barrier.leave"):
-    """Ceases to be a member."""
+    """Ceases to be a member of a numbered barrier."""
 
     id: int = prop(I16)
 
 
 class BarrierState(NumberedBarrier, name="rocdl.s.get.barrier.state"):
-    """The counts of members and arrivals."""
+    """The counts of a numbered barrier's members and arrivals."""
 
     out: Result = result(i32)
     syntax = "`id` `=` $id attr-dict `->` type($out)"
 
 
 class BarrierSignalIsFirst(BarrierState, name="rocdl.s.barrier.signal.isfirst"):
-    """Arrives, and tells whether it is the first to."""
+    """Arrives at a numbered barrier, and tells whether it is the first to."""
 
     out: Result = result(i1)
 
@@ -112,7 +112,7 @@ class NamedBarrier(Intrinsic):
 
 
 class NamedBarrierState(NamedBarrier, name="rocdl.s.get.named.barrier.state"):
-    """The counts of members and arrivals."""
+    """The counts of a named barrier's members and arrivals."""
 
     out: Result = result(i32)
     syntax = "$ptr attr-dict `:` type($ptr) `->` type($out)"

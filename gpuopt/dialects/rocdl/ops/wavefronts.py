@@ -19,7 +19,7 @@ class Register(llvm.RegisterRead, Intrinsic):
 
 
 class Size(llvm.RegisterRead):
-    """No register holds these: AMD's device library reads them from the dispatch."""
+    """A size of the workgroup or the grid. No register holds it: AMD's device library reads it from the dispatch."""
 
 
 # fmt: off
@@ -111,7 +111,7 @@ class Readlane(Intrinsic, name="rocdl.readlane"):
 
 
 class FMed3(Intrinsic, name="rocdl.fmed3", traits=PURE | SAME_TYPE):
-    """The median."""
+    """The median of three floats."""
 
     a: Value = operand(llvm.FLOATS)
     b: Value = operand(like="a")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from gpuopt.dialects.xegpu.accesses import (
     WRITE_HINTS,
     Cached,
+    Storing,
     descriptor_of,
     shape_of,
     verify_memory_space,
@@ -78,7 +79,8 @@ class CreateNdDescriptor(ViewLike, name="xegpu.create_nd_tdesc", traits=PURE):
         _verify_list(self, "stride", self.strides, self.const_strides)
         verify_memory_space(self, source, descriptor)
         implied = source.rank if isinstance(source, MemRefType) else 0
-        rank, stride_count = (implied if each is None else len(each) for each in (self.const_shape, self.const_strides))
+        rank = implied if self.const_shape is None else len(self.const_shape)
+        stride_count = implied if self.const_strides is None else len(self.const_strides)
         if not implied and not (rank and stride_count):
             raise self.error("expecting strides and shape to be present for integer source.")
         if stride_count != rank or len(self.const_offsets or ()) not in (0, rank):
@@ -184,13 +186,10 @@ class LoadNd(_BlockAccess, name="xegpu.load_nd"):
         self.verify_whole("Result", shape, wanted)
 
 
-class _Stored(Op):
-    value: Value = operand(VALUES)
-
-
-class StoreNd(_BlockAccess, _Stored, name="xegpu.store_nd"):
+class StoreNd(_BlockAccess, Storing, name="xegpu.store_nd"):
     """Writes a block."""
 
+    value: Value = operand(VALUES)
     syntax = f"$value `,` $descriptor {_OFFSETS} prop-dict attr-dict `:` type($value) `,` type($descriptor)"
     global_effects = WRITE
     allowed_hints = WRITE_HINTS

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.xegpu.accesses import shape_of, verify_same_element
+from gpuopt.dialects.xegpu.accesses import Storing, shape_of, verify_same_element
 from gpuopt.dialects.xegpu.attributes import DISTRIBUTION, Distribution
 from gpuopt.dialects.xegpu.types import (
     MEMORY_DESCRIPTOR,
@@ -179,11 +179,7 @@ class LoadMatrix(_MatrixAccess, name="xegpu.load_matrix"):
         self.verify_access("res", self.out)
 
 
-class _Stored(Op):
-    value: Value = operand(VALUES | SCALAR)
-
-
-class StoreMatrix(_MatrixAccess, _Stored, name="xegpu.store_matrix"):
+class StoreMatrix(_MatrixAccess, Storing, name="xegpu.store_matrix"):
     """Writes a part of a matrix in shared memory."""
 
     syntax = f"$value `,` {_PLACE}"

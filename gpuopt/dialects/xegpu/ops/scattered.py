@@ -8,6 +8,7 @@ from gpuopt.dialects.arith.attributes import ATOMIC_RMW_KIND
 from gpuopt.dialects.xegpu.accesses import (
     WRITE_HINTS,
     Cached,
+    Storing,
     descriptor_of,
     shape_of,
     verify_memory_space,
@@ -179,11 +180,7 @@ class Load(_Masked, name="xegpu.load"):
         self.verify_access(self.out.type)
 
 
-class _Stored(Op):
-    value: Value = operand(VALUES | SCALAR)
-
-
-class Store(_Masked, _Stored, name="xegpu.store"):
+class Store(_Masked, Storing, name="xegpu.store"):
     """Scatters a chunk for each lane whose mask is set."""
 
     syntax = f"$value `,` {_PLACE} `,` $mask prop-dict attr-dict `:` type(operands)"

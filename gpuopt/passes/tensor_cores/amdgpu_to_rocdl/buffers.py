@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import amdgpu, llvm, rocdl
-from gpuopt.dialects.amdgpu.ops.buffers import bits_of
+from gpuopt.dialects.amdgpu.types import bits_of
 from gpuopt.dialects.memref import ranked
 from gpuopt.dialects.memref.shapes import layout_of
 from gpuopt.ir import (

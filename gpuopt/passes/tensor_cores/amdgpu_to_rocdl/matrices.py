@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from gpuopt.dialects import amdgpu, llvm
 from gpuopt.dialects.amdgpu.attributes import B_PERMUTATION
-from gpuopt.dialects.amdgpu.ops.buffers import bits_of
-from gpuopt.dialects.amdgpu.ops.matrices import length_of
-from gpuopt.dialects.amdgpu.types import e2m1, e2m3, e3m2, e4m3, e5m2, e8m0
+from gpuopt.dialects.amdgpu.types import bits_of, e2m1, e2m3, e3m2, e4m3, e5m2, e8m0, length_of
 from gpuopt.ir import (
     IntegerAttr,
     IntegerType,

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from gpuopt.dialects import amdgpu, llvm
-from gpuopt.dialects.amdgpu.ops.buffers import bits_of
-from gpuopt.dialects.amdgpu.types import e2m1, e2m3, e3m2, e4m3, e5m2
+from gpuopt.dialects.amdgpu.types import bits_of, e2m1, e2m3, e3m2, e4m3, e5m2
 from gpuopt.dialects.vector.kinds import as_vector
 from gpuopt.ir import Decline, Op, Rules, Type, Value, VectorType, element_of, f32, i16, i32
 from gpuopt.passes.tensor_cores.amdgpu_to_rocdl.instructions import instruction
