@@ -1,4 +1,6 @@
-// RUN: gpuopt %s --load-plugin %S/Inputs/rule_sets.py -apply-named-rules -mlir-print-local-scope | FileCheck %s
+// RUN: gpuopt %s -transform-interpreter -mlir-print-local-scope | FileCheck %s
+
+// The script at the end applies to each function the set of patterns that its attribute `rules` names.
 
 // CHECK-LABEL: @views_of_empty(
 // CHECK-SAME: [[N:%arg0]]:{{.*}}[[M:%arg1]]:
@@ -236,4 +238,31 @@ func.func @read_of_slice(%t: tensor<?xf32>, %i: index, %pad: f32) -> vector<4xf3
   %0 = tensor.extract_slice %t[5] [8] [1] : tensor<?xf32> to tensor<8xf32>
   %1 = vector.transfer_read %0[%i], %pad {in_bounds = [true]} : tensor<8xf32>, vector<4xf32>
   return %1 : vector<4xf32>
+}
+
+!op = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %0 = transform.structured.match attributes {rules = "fold_tensor_empty"} in %root : (!op) -> !op
+    transform.apply_patterns to %0 { transform.apply_patterns.tensor.fold_tensor_empty } : !op
+    %1 = transform.structured.match attributes {rules = "fold_tensor_empty fold_single_use_only"} in %root : (!op) -> !op
+    transform.apply_patterns to %1 { transform.apply_patterns.tensor.fold_tensor_empty {fold_single_use_only = true} } : !op
+    %2 = transform.structured.match attributes {rules = "decompose_concat"} in %root : (!op) -> !op
+    transform.apply_patterns to %2 { transform.apply_patterns.tensor.decompose_concat } : !op
+    %3 = transform.structured.match attributes {rules = "merge_consecutive_insert_extract_slice"} in %root : (!op) -> !op
+    transform.apply_patterns to %3 { transform.apply_patterns.tensor.merge_consecutive_insert_extract_slice } : !op
+    %4 = transform.structured.match attributes {rules = "drop_redundant_insert_slice_rank_expansion"} in %root : (!op) -> !op
+    transform.apply_patterns to %4 { transform.apply_patterns.tensor.drop_redundant_insert_slice_rank_expansion } : !op
+    %5 = transform.structured.match attributes {rules = "reassociative_reshape_folding"} in %root : (!op) -> !op
+    transform.apply_patterns to %5 { transform.apply_patterns.tensor.reassociative_reshape_folding } : !op
+    %6 = transform.structured.match attributes {rules = "bubble_up_extract_slice"} in %root : (!op) -> !op
+    transform.apply_patterns to %6 { transform.apply_patterns.tensor.bubble_up_extract_slice } : !op
+    %7 = transform.structured.match attributes {rules = "rewrite_as_constant"} in %root : (!op) -> !op
+    transform.apply_patterns to %7 { transform.apply_patterns.tensor.rewrite_as_constant } : !op
+    %8 = transform.structured.match attributes {rules = "rewrite_as_constant aggressive"} in %root : (!op) -> !op
+    transform.apply_patterns to %8 { transform.apply_patterns.tensor.rewrite_as_constant aggressive } : !op
+    %9 = transform.structured.match attributes {rules = "fold_tensor_subset_ops_into_vector_transfers"} in %root : (!op) -> !op
+    transform.apply_patterns to %9 { transform.apply_patterns.tensor.fold_tensor_subset_ops_into_vector_transfers } : !op
+    transform.yield
+  }
 }

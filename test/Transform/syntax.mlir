@@ -72,6 +72,20 @@ module attributes {transform.with_named_sequence} {
     %15 = transform.dlti.query ["a", i32] at %h : (!op) -> !transform.any_param
     %16 = transform.sparse_tensor.match.sparse_inout %h : (!op) -> !op
     %17 = transform.pdl_match @pattern in %h : (!op) -> !op
+    // CHECK: transform.irdl.collect_matching in %{{.*}} : (!transform.any_op) -> !transform.any_op {
+    %defined = transform.irdl.collect_matching in %h : (!op) -> !op {
+      irdl.dialect @toy {
+        irdl.operation @nothing
+      }
+    }
+    // CHECK: transform.smt.constrain_params(%{{.*}}) : (!transform.param<i64>) -> () {
+    transform.smt.constrain_params(%13) : (!int) -> () {
+    ^bb0(%number: !smt.int):
+      %same = smt.eq %number, %number : !smt.int
+      // CHECK: smt.assert
+      // CHECK-NEXT: }
+      smt.assert %same
+    }
     transform.match.param.cmpi le %n, %n : !int
     transform.match.operation_empty %h : !op
     transform.match.operation_name %h ["a.b"] : !op
@@ -136,7 +150,13 @@ module attributes {transform.with_named_sequence} {
       transform.apply_patterns.vector.split_transfer_full_partial split_transfer_strategy = "vector-transfer"
       transform.apply_patterns.vector.transfer_to_scf full_unroll = true
       transform.apply_patterns.arm_neon.vector_contract_to_i8mm
+      transform.apply_patterns.arm_neon.vector_contract_to_bfmmla
+      transform.apply_patterns.arm_sve.vector_contract_to_i8mm
+      transform.apply_patterns.arm_sve.vector_contract_to_bfmmla
       transform.apply_patterns.x86vector.vector_contract_to_fma
+      transform.apply_patterns.x86vector.vector_contract_bf16_to_fma
+      transform.apply_patterns.x86vector.vector_contract_to_packed_type_dot_product
+      transform.apply_patterns.x86vector.sink_vector_producer_ops
     } {apply_cse, max_iterations = 3} : !op
     transform.apply_conversion_patterns to %h {
       transform.apply_conversion_patterns.dialect_to_llvm "arith"
@@ -215,6 +235,8 @@ module attributes {transform.with_named_sequence} {
     %11 = transform.gpu.map_forall_to_blocks %h generate_gpu_launch grid_dims = [2, 1, 1] : (!op) -> !op
     %12 = transform.gpu.map_nested_forall_to_threads %h block_dims = [64, 1, 1] sync_after_distribute = false warp_size = 64 : (!op) -> !op
     %13 = transform.nvgpu.pipeline_shared_memory_copies failures(propagate) %h {depth = 2} : (!op) -> !op
+    // CHECK: transform.nvgpu.rewrite_copy_as_tma %{{.*}} : (!transform.any_op) -> ()
+    transform.nvgpu.rewrite_copy_as_tma %h : (!op) -> ()
     %14 = transform.xegpu.get_desc_op %v : (!value) -> !op
     %15 = transform.xegpu.set_desc_layout %h sg_layout = [8, %n] sg_data = [4, 4] inst_data = [2, 2] slice_dims = [0] : (!op, !int) -> !op
     transform.xegpu.set_op_layout_attr %h result index = 1 sg_layout = [8] sg_data = [4] : !op

@@ -21,7 +21,7 @@ def words_of_the_tests():
     return {*re.findall(r"\w[\w.]*", text), *re.findall(r"\w[\w-]*", text)}
 
 
-@pytest.mark.parametrize("dialect", sorted(OUR_DIALECTS - {"transform"}))
+@pytest.mark.parametrize("dialect", sorted(OUR_DIALECTS))
 def test_each_op_is_in_a_test(dialect):
     drawn = samples(dialect) if dialect in DRAWN else {}
     assert [name for name in op_names(dialect) if name not in words_of_the_tests() and not drawn.get(name)] == []

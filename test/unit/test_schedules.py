@@ -11,7 +11,7 @@ import pytest
 import gpuopt
 from gpuopt.ir import CompileError
 from gpuopt.passes import transform
-from gpuopt.passes.transform.registry import MEANINGS
+from gpuopt.passes.transform.registry import MEANINGS, RULE_SETS
 from gpuopt.simulator import Program
 
 TESTS = Path(__file__).parents[1]
@@ -355,8 +355,7 @@ def test_each_op_with_a_meaning_has_a_lit_test():
         importlib.import_module(f"{transform.__name__}.{module.name}")
     text = "".join([path.read_text("utf-8") for path in TESTS.rglob("*.mlir") if path.name != "syntax.mlir"])
     used = set(re.findall(r"transform\.[\w.]+", text))
-    used |= {f"transform.apply_patterns.tensor.{name}" for name in re.findall(r'rules = "(\w+)', text)}
-    assert sorted(set(MEANINGS) - used) == []
+    assert sorted({*MEANINGS, *RULE_SETS} - used) == []
 
 
 # Ops that every thread runs.

@@ -2,11 +2,13 @@
 
 from gpuopt.ir import Dialect
 
-_FAMILIES = "sequences handles applying tiling pattern_sets structured control loops buffers packing devices"
+_FAMILIES = """sequences handles applying tiling pattern_sets structured control loops buffers functions packing devices
+    matchers tuning extensions xegpu"""
+
 DIALECT = Dialect(
     "transform",
     __name__,
-    ops=[f"ops.{family}" for family in (*_FAMILIES.split(), "matchers", "rare", "xegpu")],
+    ops=[f"ops.{family}" for family in _FAMILIES.split()],
     types=["types"],
     attributes=["attributes"],
     folds=["folds"],

@@ -7,9 +7,27 @@ from typing import ClassVar
 
 from gpuopt.dialects.transform.syntax import SIGNATURE
 from gpuopt.dialects.transform.types import OPS
-from gpuopt.ir import ALLOCATE, FREE, READ, WRITE, Op, Result, Value, operand, result
+from gpuopt.interfaces.views import verify_index_list
+from gpuopt.ir import (
+    ALLOCATE,
+    FREE,
+    GRAPH_REGIONS,
+    NO_TERMINATOR,
+    READ,
+    SINGLE_BLOCK,
+    WRITE,
+    Op,
+    OpOperand,
+    Region,
+    Result,
+    Value,
+    operand,
+    result,
+)
 from gpuopt.ir.declare.fields import RESULT
 from gpuopt.ir.operation import Effect
+
+HOLDS_A_LIST = NO_TERMINATOR | SINGLE_BLOCK | GRAPH_REGIONS  # the traits of an op whose region only lists ops
 
 
 class Transform(Op):
@@ -39,15 +57,19 @@ class Transform(Op):
         places = self.declaration.by_role[RESULT]
         if len(places) < 2:
             return ()
-        return [
-            None if position else place.field.hint or place.field.name
-            for place in places
-            for position in range(len(self.field_span(place.field.name)))
-        ]
+        hints: list[str | None] = [None] * len(self.results)
+        for place in places:
+            if span := self.field_span(place.field.name):
+                hints[span.start] = place.field.hint or place.field.name
+        return hints
+
+
+def consuming_uses(handle: Value) -> list[OpOperand]:
+    return [use for use in handle.uses if isinstance(use.op, Transform) and use.index in use.op.consumed()]
 
 
 def is_consumed(handle: Value) -> bool:
-    return any(isinstance(use.op, Transform) and use.index in use.op.consumed() for use in handle.uses)
+    return bool(consuming_uses(handle))
 
 
 class Query(Transform):
@@ -84,6 +106,12 @@ class Replacing(Consuming):
     transformed: Result = result(OPS)
 
 
+class Structured(Consuming):
+    """Replaces structured ops."""
+
+    must_track = True
+
+
 class PatternSet(Op):
     """Names rewrite patterns, within `transform.apply_patterns`."""
 
@@ -110,7 +138,25 @@ def family(base: type[Op], prefix: str, names: str) -> list[type[Op]]:
     return [type(base.__name__, (base,), scope, name=f"transform.{prefix}.{name}") for name in names.split()]
 
 
+def listed_in(*lists: Region) -> list[Op]:
+    return [op for each in lists for block in each.blocks for op in block.ops]
+
+
 def verify_children(op: Op, children: Sequence[Op], kind: type[Op], expected: str) -> None:
     for child in children:
         if not isinstance(child, kind):
             raise op.error(f"expected {expected}").note(child.loc, "op without interface")
+
+
+def verify_list(op: Op, noun: str, handles: Sequence[Value], numbers: Sequence[int]) -> None:
+    """A list such as `[4, %size]` has a handle for each number that is dynamic."""
+    verify_index_list(op, noun, len(numbers), handles, numbers)
+
+
+def is_permutation(order: Sequence[int]) -> bool:
+    return sorted(order) == list(range(len(order)))
+
+
+def verify_permutation(op: Op, key: str, order: Sequence[int]) -> None:
+    if not is_permutation(order):
+        raise op.error(f"expects {key} to be a permutation, found {', '.join(map(str, order))}")

@@ -72,7 +72,10 @@ def _parse_positions(p: Parser) -> tuple[list[int], bool, bool]:
 
 def _print_positions(p: Printer, op: Op, numbers: Sequence[int], is_inverted: bool, is_all: bool) -> None:
     listed = ", ".join(map(str, numbers))
-    p.write("all" if is_all else f"except({listed})" if is_inverted else listed)
+    if is_all:
+        p.write("all")
+    else:
+        p.write(f"except({listed})" if is_inverted else listed)
 
 
 POSITIONS = Directive(_parse_positions, _print_positions)  # `0, -1`, `except(0)` or `all`
@@ -99,9 +102,9 @@ def _parse_scalable_list(p: Parser) -> tuple[list[Use], list[int], list[bool]]:
 def _print_scalable_list(
     p: Printer, op: Op, values: Sequence[Value], numbers: Sequence[int], scalable: Sequence[bool]
 ) -> None:
-    flags = [*scalable, *[False] * len(numbers)]
     texts = [p.name(each) if isinstance(each, Value) else str(each) for each in mixed(values, numbers)]
-    p.write("[" + ", ".join([f"[{text}]" if flag else text for text, flag in zip(texts, flags, strict=False)]) + "]")
+    marked = [f"[{text}]" if is_scalable else text for text, is_scalable in zip(texts, scalable, strict=True)]
+    p.write(f"[{', '.join(marked)}]")
 
 
 SCALABLE_LIST = Directive(_parse_scalable_list, _print_scalable_list)  # `[4, %n, [8]]`

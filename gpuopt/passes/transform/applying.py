@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from gpuopt.dialects import builtin
 from gpuopt.dialects.transform.attributes import ParamOperand
+from gpuopt.dialects.transform.bases import listed_in
 from gpuopt.dialects.transform.ops import applying
 from gpuopt.interfaces.effects import is_trivially_dead
 from gpuopt.interfaces.loops import LoopLike
@@ -15,7 +17,7 @@ from gpuopt.passes.manager import run_within_pass
 from gpuopt.passes.pipeline import Pipeline, Step
 from gpuopt.passes.registry import ANY, find_pass, has_pass
 from gpuopt.passes.transform.meanings import Outcome, State, failure, meaning_for_each, patterns_named
-from gpuopt.passes.transform.registry import meaning_of
+from gpuopt.passes.transform.registry import rules_of
 from gpuopt.rewrite.greedy import apply_greedily, apply_to_ops
 
 _MAX_CSE_ROUNDS = 50
@@ -48,7 +50,7 @@ def canonicalization(op: Op) -> Rules:
 @meaning_for_each(applying.ApplyPatterns)
 def apply_patterns(op: applying.ApplyPatterns, target: Op, state: State) -> None:
     require_apart(op, target)
-    rules = _InOrder([meaning_of(each)(each) for each in applying.listed_in(op.patterns)])
+    rules = _InOrder([rules_of(each) for each in listed_in(op.patterns)])
     for _ in range(_MAX_CSE_ROUNDS):
         if not target.traits & ISOLATED:
             apply_to_ops(target, target.walk_post()[:-1], rules, listener=state.listener)
@@ -88,7 +90,7 @@ def _option_text(value: Attribute, op: applying.ApplyRegisteredPass, state: Stat
     if isinstance(value, (ParamOperand, ArrayAttr)):
         items = value.items if isinstance(value, ArrayAttr) else state.params(op.dynamic_options[value.number])
         return ",".join([_option_text(item, op, state) for item in items])
-    return value.value if isinstance(value, StringAttr) else getattr(value, "untyped_text", value.text)
+    return value.value if isinstance(value, StringAttr) else value.untyped_text
 
 
 @meaning_for_each(applying.ApplyRegisteredPass)
@@ -108,7 +110,7 @@ def apply_registered_pass(op: applying.ApplyRegisteredPass, target: Op, state: S
     require_apart(op, target)
     pipeline = Pipeline(ANY)
     # A pass on functions that is given a module runs on the functions in it.
-    if target.name == "builtin.module":
+    if isinstance(target, builtin.Module):
         pipeline.anchor = target.name
         pipeline.add(step)
     else:

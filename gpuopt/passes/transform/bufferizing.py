@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects import tensor
+from gpuopt.dialects import builtin, tensor
 from gpuopt.dialects.transform.ops import buffers
 from gpuopt.interfaces.bufferization import Layout, Options
 from gpuopt.interfaces.functions import Function
@@ -20,9 +20,9 @@ _LAYOUTS: dict[str | None, Layout] = {
 
 @meaning_for_each(buffers.OneShotBufferize)
 def one_shot_bufferize(op: buffers.OneShotBufferize, target: Op, state: State) -> Outcome:
-    if target.name != "builtin.module" and not isinstance(target, Function):
+    if not isinstance(target, (builtin.Module, Function)):
         raise failure(op, "expected module or function target", target)
-    if target.name != "builtin.module" and op.bufferize_function_boundaries:
+    if not isinstance(target, builtin.Module) and op.bufferize_function_boundaries:
         raise failure(op, "expected module target", target)
     options = Options(
         allow_return_allocs_from_loops=op.allow_return_allocs_from_loops,

@@ -44,10 +44,10 @@ def _extend(joined: Sequence[list[Item]], yielded: Sequence[Sequence[Item]]) -> 
 @meaning(Foreach)
 def foreach(op: Foreach, state: State) -> Outcome:
     columns = list(map(state.items, op.targets))
-    for column in () if op.with_zip_shortest else columns:
-        if len(column) != len(columns[0]):
+    for handle, column in zip(op.targets, columns, strict=True):
+        if len(column) != len(columns[0]) and not op.with_zip_shortest:
             sizes = f"({len(columns[0])}) differs from payload size ({len(column)})"
-            raise failure(op, f"prior targets' payload size {sizes} of target {op.targets[columns.index(column)].type}")
+            raise failure(op, f"prior targets' payload size {sizes} of target {handle.type}")
     joined: list[list[Item]] = [[] for _ in op.results]
     for row in zip(*columns, strict=False):
         _extend(joined, state.run_block(op.body.entry, [[item] for item in row]))
@@ -99,8 +99,11 @@ def foreach_match(op: ForeachMatch, state: State) -> Outcome:
             raise op.plain_error(f"action {name} {several}, but flattening was not requested")
         _extend(joined, yielded)
 
-    for candidate in [each for root in roots for each in root.walk_post() if op.restrict_root or each is not root]:
-        for matcher, action, name in () if candidate.is_erased else zip(matchers, actions, op.actions, strict=True):
+    candidates = [each for root in roots for each in root.walk_post() if op.restrict_root or each is not root]
+    for candidate in candidates:
+        if candidate.is_erased:
+            continue
+        for matcher, action, name in zip(matchers, actions, op.actions, strict=True):
             if (matched := _try_matcher(matcher, [[candidate], *forwarded], state)) is not None:
                 act(action, name, matched, candidate)
                 break

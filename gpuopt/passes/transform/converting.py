@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from gpuopt.dialects import gpu
+from gpuopt.dialects.transform.bases import listed_in
 from gpuopt.dialects.transform.ops import pattern_sets
-from gpuopt.dialects.transform.ops.applying import ApplyConversionPatterns, listed_in
+from gpuopt.dialects.transform.ops.applying import ApplyConversionPatterns
 from gpuopt.ir import ISOLATED, CompileError, Op, Rules
 from gpuopt.ir.rules import Rule
 from gpuopt.ir.symbols import nearest_table
@@ -22,7 +23,7 @@ from gpuopt.passes.to_llvm.scf import convert_scf_to_cf
 from gpuopt.passes.to_llvm.types import LLVMTypes
 from gpuopt.passes.transform.applying import require_apart
 from gpuopt.passes.transform.meanings import State, conversion_named, failure, meaning_for_each
-from gpuopt.passes.transform.registry import meaning_of
+from gpuopt.passes.transform.registry import rules_of
 from gpuopt.rewrite.conversion import Target
 
 _PREFIX = "transform.apply_conversion_patterns."
@@ -74,6 +75,8 @@ def gpu_to_rocdl(op: pattern_sets.GpuToROCDL) -> Rules:
 
 
 class _Joined(Rules):
+    """All the rules of an earlier set come before those of a later one, whatever their benefits."""
+
     def __init__(self, sets: Sequence[Rules]) -> None:
         super().__init__()
         self.sets = sets
@@ -84,19 +87,20 @@ class _Joined(Rules):
 
 def _lowering(op: ApplyConversionPatterns, names: Collection[str], target: Op, goal: Target) -> WordLowering:
     """The rules for a GPU need its platform's lowering, and come before those of the standard dialects."""
-    sets, options = listed_in(op.patterns), _type_options(op)
-    rules = _Joined([meaning_of(each)(each) for each in sorted(sets, key=lambda each: ".gpu." not in each.name)])
+    sets = sorted(listed_in(op.patterns), key=lambda each: ".gpu." not in each.name)
+    rules, options = _Joined(list(map(rules_of, sets))), _type_options(op)
     width, is_bare = (options.index_bitwidth, options.use_bare_ptr_call_conv) if options else (0, False)
     extension = NVGPU if "nvgpu.nvgpu_to_nvvm" in names else None
-    module, for_amd = nearest_table(target) or target, op.find(pattern_sets.GpuToROCDL)
-    if for_amd or _FOR_NVIDIA.intersection(names):
+    module = nearest_table(target) or target
+    for_amd, for_nvidia = op.find(pattern_sets.GpuToROCDL), _FOR_NVIDIA.intersection(names)
+    if for_amd or for_nvidia:
         bound_shuffles(target)
     if for_amd:
         lowering = rocdl.ROCDL(module, rules, goal, width, is_bare, extension)
         lowering.chip = read_chipset(for_amd[0].chipset, op)
         lowering.subgroup_size = lowering.chip.subgroup_size
         return lowering
-    if _FOR_NVIDIA.intersection(names):
+    if for_nvidia:
         return nvvm.NVVM(module, rules, goal, width, is_bare, extension)
     layout = (options and options.data_layout) or ""
     spaces = nvidia_address_space if extension else None

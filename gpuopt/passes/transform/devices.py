@@ -14,6 +14,7 @@ from gpuopt.dialects.transform.ops.tiling import MapCopyToThreads
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.ir import Decline, Op, Rewriter, element_of
+from gpuopt.ir.builtin.types import bit_width
 from gpuopt.passes.gpu.copy_threads import threads_for_copy
 from gpuopt.passes.gpu.forall_mapping import AXES, Distribution, mapping_of
 from gpuopt.passes.gpu.unshared import UnsharedOps
@@ -68,7 +69,7 @@ def map_forall_to_blocks(op: devices.MapForallToBlocks, target: Op, state: State
         raise failure(op, "could not find a unique topLevel scf.forall", target, _PAYLOAD)
     if not op.generate_gpu_launch and not op.grid_dims:
         raise op.plain_error("transform require size-3 mapping")
-    rw, (loop,) = state.rw, outermost
+    rw, loop = state.rw, outermost[0]
     if op.generate_gpu_launch and loop.enclosing(gpu.Launch):
         raise failure(op, "the loop is in a gpu.launch already, so leave out `generate_gpu_launch`", loop)
     with _for_good(op, loop):
@@ -143,7 +144,7 @@ def map_copy_to_threads(op: MapCopyToThreads, target: Op, state: State) -> Outco
     shape = shape_of(written)
     if not 0 < len(shape) <= 3 or min(shape) < 1:
         raise failure(op, "only statically sized ops of rank <= 3 are supported", target, "target op")
-    bits = getattr(element_of(written.type), "width", 64)
+    bits = bit_width(element_of(written.type)) or 64
     threads = threads_for_copy(shape, bits, op.desired_bit_alignment, op.total_num_threads)
     if threads is None:
         message = (

@@ -6,10 +6,13 @@ from collections.abc import Iterable, Sequence
 
 from gpuopt.analysis.flow import owner_of
 from gpuopt.dialects.transform.types import AffineMapParamType, OperationType, ParamType, TypeParamType, sort_of
-from gpuopt.ir import AffineMap, Attribute, CompileError, IntegerAttr, Op, Type, Value
+from gpuopt.ir import AffineMap, Attribute, BlockArgument, CompileError, IntegerAttr, Op, Type, Value
 from gpuopt.ir.locations import Location
 
 Item = Op | Value | Attribute
+# What a meaning gives: the items of its one result, or a sequence that has those of each result.
+# The items are one item, or None, or any nesting of sequences of those.
+Outcome = Item | None | Sequence["Outcome"]
 _CLASSES = {"ops": Op, "values": Value, "params": Attribute}
 
 
@@ -111,20 +114,27 @@ class Handles:
         for value in (*op.results, *[arg for region in op.regions for block in region.blocks for arg in block.args]):
             for handle in self.holding(value):
                 owner = ancestor.loc, "ancestor op associated with the consumed handle"
-                notes = [(handle.loc, "invalidated handle"), cause, owner, (op.loc, _definition_text(op, value))]
+                notes = [(handle.loc, "invalidated handle"), cause, owner, (op.loc, _definition_text(value))]
                 self._invalid[handle] = message, [*notes, (value.loc, "payload value")]
 
 
 def _ops_of(item: Item) -> Sequence[Op]:
     """Those that go with it when it is consumed."""
-    if isinstance(item, Value):
-        return [item.op] if item.op else item.block.ops if item.block else ()
-    return [item] if isinstance(item, Op) else ()
+    if isinstance(item, BlockArgument):
+        return item.block.ops
+    op = item.op if isinstance(item, Value) else item
+    return [op] if isinstance(op, Op) else ()
 
 
-def _definition_text(op: Op, value: Value) -> str:
-    block = value.block
-    if value.op is not None or block is None or block.parent is None:
+def _definition_text(value: Value) -> str:
+    if not isinstance(value, BlockArgument):
         return f"op defining the value as result #{value.index}"
-    where = f"block #{block.parent.blocks.index(block)} in region #{op.regions.index(block.parent)}"
-    return f"op defining the value as block argument #{value.index} of {where}"
+    block, region = place_of(value)
+    return f"op defining the value as block argument #{value.index} of block #{block} in region #{region}"
+
+
+def place_of(argument: BlockArgument) -> tuple[int, int]:
+    """The number of its block in its region, and of that region in its op."""
+    block = argument.block
+    assert block.parent and block.parent_op
+    return block.parent.blocks.index(block), block.parent_op.regions.index(block.parent)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from gpuopt.dialects import builtin
 from gpuopt.dialects.transform.bases import Transform
 from gpuopt.dialects.transform.ops.sequences import NamedSequence
 from gpuopt.ir import CompileError, IntegerAttr, Op, StringAttr, i64
@@ -95,8 +96,14 @@ def _erase_sequences(root: Op) -> list[Op]:
 def test_transform_dialect_erase_schedule(root: Op) -> None:
     """Erase the sequences of a transform script, and leave the module that held them.
 
-    module attributes {transform.with_named_sequence} {       module attributes {transform.with_named_sequence} {
-      transform.named_sequence @__transform_main(...)    =>   }
+        module attributes {transform.with_named_sequence} {
+          transform.named_sequence @__transform_main(...) { ... }
+        }
+
+    becomes
+
+        module attributes {transform.with_named_sequence} {
+        }
     """
     _erase_sequences(root)
 
@@ -104,13 +111,19 @@ def test_transform_dialect_erase_schedule(root: Op) -> None:
 def transform_drop_schedule(root: Op) -> None:
     """Erase a transform script, with the module that held nothing else, and the attributes that were for it.
 
-    module {
-      func.func @matmul(...)                                      module {
-      module attributes {transform.with_named_sequence} {    =>     func.func @matmul(...)
-        transform.named_sequence @__transform_main(...)           }
+        module {
+          func.func @matmul(...) { ... }
+          module attributes {transform.with_named_sequence} { ... }
+        }
+
+    becomes
+
+        module {
+          func.func @matmul(...) { ... }
+        }
     """
     for holder in dict.fromkeys(_erase_sequences(root)):
-        is_emptied = holder.name == "builtin.module" and holder.regions[0].entry.first is None
+        is_emptied = isinstance(holder, builtin.Module) and holder.body.entry.first is None
         if is_emptied and holder is not root:
             holder.erase()
     for op in root.walk():

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from gpuopt.dialects.transform.ops.sequences import NamedSequence
 from gpuopt.interfaces.functions import attrs_list
-from gpuopt.ir import CompileError, DictAttr, Op, SymbolRef
+from gpuopt.ir import CompileError, DictAttr, Op, StringAttr, SymbolRef
 from gpuopt.ir.strings import from_bytes
 from gpuopt.ir.symbols import FreshNames, rewrite_references, symbols_of, visibility
 from gpuopt.ir.verify.verifier import verify
@@ -57,21 +57,19 @@ def _files_at(path: str, root: Op) -> list[str]:
 
 def _declares(declaration: Op, other: Op) -> bool:
     """Whether `other` can stand for it."""
-    are_sequences = isinstance(declaration, NamedSequence) and isinstance(other, NamedSequence)
-    return (
-        are_sequences
-        and declaration.regions[0].is_empty
-        and (visibility(other) == "public" or other.regions[0].is_empty)
-    )
+    if not isinstance(declaration, NamedSequence) or not isinstance(other, NamedSequence):
+        return False
+    return declaration.is_declaration and (visibility(other) == "public" or other.is_declaration)
 
 
 def _rename(symbol: Op, table: Op, other_table: Op) -> None:
     old = SymbolRef(symbol.symbol_name or "")
     fresh = FreshNames(table)
-    while (name := fresh.numbered(f"{old.root}_")) in symbols_of(other_table):
-        pass
+    name = fresh.numbered(f"{old.root}_")
+    while name in symbols_of(other_table):
+        name = fresh.numbered(f"{old.root}_")
     rewrite_references(table, lambda reference: SymbolRef(name) if reference is old else reference)
-    symbol.sym_name = name  # type: ignore[attr-defined]
+    symbol.set_attr("sym_name", StringAttr(name))
 
 
 def _merge_declaration(declaration: NamedSequence, kept: NamedSequence) -> None:
@@ -107,7 +105,8 @@ def merge_symbols(table: Op, other: Op) -> None:
     for theirs in [op for op in other.regions[0].entry.ops if op.symbol_name is not None]:
         ours = symbols_of(table).get(theirs.symbol_name or "")
         if isinstance(ours, NamedSequence) and isinstance(theirs, NamedSequence):
-            _merge_declaration(*((theirs, ours) if _declares(theirs, ours) else (ours, theirs)))
+            declaration, kept = (theirs, ours) if _declares(theirs, ours) else (ours, theirs)
+            _merge_declaration(declaration, kept)
         if not theirs.is_erased:
             table.regions[0].entry.insert(theirs)
     verify(table)

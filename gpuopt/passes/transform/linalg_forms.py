@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from gpuopt.dialects import linalg, memref, tensor
 from gpuopt.dialects.linalg.indexing import payload_type
+from gpuopt.dialects.transform.bases import listed_in
 from gpuopt.dialects.transform.ops import structured, tiling
-from gpuopt.dialects.transform.ops.applying import listed_in
 from gpuopt.ir import DYNAMIC, ISOLATED, MemRefType, Op
 from gpuopt.passes.linalg import convolutions, destinations, reordering, split_reductions, winograd
 from gpuopt.passes.linalg.decomposition import decompose_softmax
@@ -102,14 +102,16 @@ def flatten_elementwise(op: Op, target: linalg.Structured, state: State) -> Outc
 def copy_to_memref(op: Op, target: Op, state: State) -> Outcome:
     if not isinstance(target, linalg.Copy):
         raise failure(op, "only linalg.copy target ops are supported", target, "target op")
-    if payload_type(target.inputs[0].type) is target.inputs[0].type and not target.results:
+    source = target.inputs[0]
+    is_scalar = payload_type(source.type) is source.type
+    if is_scalar and not target.results:
         raise failure(op, "cannot transform a linalg.copy which input has no shape", target, "target op")
     if not all([isinstance(type, MemRefType) for type in target.operand_types]):
         raise failure(op, "cannot transform a linalg.copy on tensors into a memref.copy", target, "target op")
     if len(set(map(payload_type, target.operand_types))) > 1:
         elements = "with different source and destination element types "
         raise failure(op, f"cannot transform a linalg.copy {elements}", target, "target op")
-    copy = memref.Copy(target.inputs[0], target.inits[0])
+    copy = memref.Copy(source, target.inits[0])
     state.rw.replace(target, copy)
     return copy
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects import affine, memref, scf, tensor
+from gpuopt.dialects import affine, memref, scf, tensor, vector
 from gpuopt.dialects.scf.patterns.loops import inline_first_iteration
 from gpuopt.dialects.transform.ops import loops
 from gpuopt.interfaces.flow import inline_body
@@ -62,7 +62,8 @@ def parallel_to_for(op: loops.ParallelToNestedFors, state: State) -> Outcome:
 
 @meaning_for_each(loops.Outline)
 def outline_loop(op: loops.Outline, target: Op, state: State) -> Outcome:
-    rw, (function, call) = state.rw, outline(state.rw, target, op.func_name)
+    rw = state.rw
+    function, call = outline(rw, target, op.func_name)
     # mlir-opt leaves the call in a region of its own.
     holder = rw.move_before(call).insert(scf.ExecuteRegion(call.result_types, Region(Block())))
     for inner, outer in zip(call.results, holder.results, strict=True):
@@ -83,9 +84,11 @@ def peel(op: loops.Peel, target: scf.For, state: State) -> Outcome:
 def pipeline(op: loops.Pipeline, target: scf.For, state: State) -> Outcome:
     if op.iteration_interval < 1 or op.read_latency < 0:
         raise op.plain_error("iteration_interval must be positive, and read_latency cannot be negative")
-    stages = stages_by_latency(
-        target, op.iteration_interval, lambda each: op.read_latency if each.name == "vector.transfer_read" else 1
-    )
+
+    def latency(inner: Op) -> int:
+        return op.read_latency if isinstance(inner, vector.TransferRead) else 1
+
+    stages = stages_by_latency(target, op.iteration_interval, latency)
     pipeliner = Pipeliner(state.rw, target, stages)
     check_memory_order(target, stages)
     return pipeliner.run()

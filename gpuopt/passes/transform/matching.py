@@ -17,8 +17,6 @@ from gpuopt.passes.transform.meanings import Outcome, State, failure, meaning
 from gpuopt.passes.transform.navigation import chosen_positions
 from gpuopt.passes.transform.parameters import op_to_match
 
-_POSITIONS = "while considering positions of this payload operation"
-
 
 def _numbers(numbers: Iterable[int]) -> list[IntegerAttr]:
     return [IntegerAttr(number, i64) for number in numbers]
@@ -81,32 +79,35 @@ def classify(op: matchers.Predicate, state: State) -> Outcome:
 @meaning(matchers.MatchDim)
 def match_dim(op: matchers.MatchDim, state: State) -> Outcome:
     target = _matched(op, state)
-    loops = chosen_positions(op, len(target.iterator_types), target, _POSITIONS)
-    wanted = "parallel" if op.parallel else "reduction" if op.reduction else None
+    loops = chosen_positions(op, len(target.iterator_types), target)
+    wanted = "parallel" if op.parallel else "reduction"
     for loop in loops:
-        if wanted not in (None, target.iterator_types[loop]):
+        if (op.parallel or op.reduction) and target.iterator_types[loop] != wanted:
             raise failure(op, f"expects dimension #{loop} to be {wanted}")
     return _numbers([target.static_loop_ranges[loop] for loop in loops])
 
 
 @meaning(matchers.MatchInput, matchers.MatchInit)
 def match_operand(op: matchers.MatchOperand, state: State) -> Outcome:
-    target, found = _matched(op, state), list[Outcome]()
-    noun, span = (
-        ("input", range(len(target.inputs)))
-        if isinstance(op, matchers.MatchInput)
-        else ("output(init)", target.init_span())
-    )
-    for position in chosen_positions(op, len(span), target, _POSITIONS):
+    target = _matched(op, state)
+    if isinstance(op, matchers.MatchInput):
+        noun, span = "input", range(len(target.inputs))
+    else:
+        noun, span = "output(init)", target.init_span()
+    sort = sort_of(op.out.type) if op.out else "values"
+    found: list[Outcome] = []
+    for position in chosen_positions(op, len(span), target):
         value, map = target.operands[span[position]], target.indexing_maps[span[position]]
         if op.permutation and not is_permutation(map):
             raise failure(op, f"the indexing map for {noun} #{position} is not a permutation")
         if op.projected_permutation and not is_projected_permutation(map):
             raise failure(op, f"the indexing map for {noun} #{position} is not a projected permutation")
-        sort = sort_of(op.out.type) if op.out else None
-        if sort == "ops" and value.op is None:
+        if sort != "ops":
+            found.append(map if sort == "params" else value)
+        elif value.op is None:
             raise failure(op, f"{noun} #{position} is not produced by an operation")
-        found.append(map if sort == "params" else value.op if sort == "ops" else value)
+        else:
+            found.append(value.op)
     return found
 
 

@@ -13,14 +13,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from gpuopt.analysis.cache import NestedRun, will_change
 from gpuopt.ir import Decline, Op, Rules
 from gpuopt.passes.transform.failures import Silenceable, declined, failure
-from gpuopt.passes.transform.handles import Item
-from gpuopt.passes.transform.registry import MEANINGS
-from gpuopt.passes.transform.state import Outcome, State, by_result
+from gpuopt.passes.transform.handles import Item, Outcome
+from gpuopt.passes.transform.registry import MEANINGS, RULE_SETS
+from gpuopt.passes.transform.state import State, by_result
 
 __all__ = [
     "Outcome",
@@ -33,35 +33,34 @@ __all__ = [
     "plain_patterns",
 ]
 
-Whole = TypeVar("Whole", bound=Callable[[Any, State], Outcome])
-ForEach = TypeVar("ForEach", bound=Callable[[Any, Any, State], Outcome])
-MakesRules = TypeVar("MakesRules", bound=Callable[[Any], Rules])
+Meaning = TypeVar("Meaning", bound=Callable[..., Outcome])
+MakesRules = TypeVar("MakesRules", bound=Callable[..., Rules])
 
 
-def meaning(*kinds: type[Op]) -> Callable[[Whole], Whole]:
+def meaning(*kinds: type[Op]) -> Callable[[Meaning], Meaning]:
     """For a function `(op, state)`, which reads the op's handles from the state."""
 
-    def register(function: Whole) -> Whole:
+    def register(function: Meaning) -> Meaning:
         MEANINGS.update({kind.name: function for kind in kinds})
         return function
 
     return register
 
 
-def meaning_for_each(kind: type[Op], *targets: type) -> Callable[[ForEach], ForEach]:
+def meaning_for_each(kind: type[Op], *targets: type) -> Callable[[Meaning], Meaning]:
     """For a function `(op, target, state)`, which is called for each op of the first operand; the results are joined.
 
     A target must be of one of the classes, if any are given. `state.rw` stands before it, and has its location.
     """
 
-    def register(function: ForEach) -> ForEach:
+    def register(function: Meaning) -> Meaning:
         MEANINGS[kind.name] = lambda op, state: for_each(op, state, function, *targets)
         return function
 
     return register
 
 
-def for_each(op: Op, state: State, function: Callable[[Any, Any, State], Outcome], *kinds: type) -> Outcome:
+def for_each(op: Op, state: State, function: Callable[..., Outcome], *kinds: type) -> Outcome:
     """A failure at one target does not keep the function from the others."""
     joined: list[list[Item]] = [[] for _ in op.results]
     failures: list[Silenceable] = []
@@ -91,7 +90,7 @@ def for_each(op: Op, state: State, function: Callable[[Any, Any, State], Outcome
 
 def _rules_named(prefix: str, names: Sequence[str]) -> Callable[[MakesRules], MakesRules]:
     def register(function: MakesRules) -> MakesRules:
-        MEANINGS.update({f"transform.{prefix}.{name}": function for name in names})
+        RULE_SETS.update({f"transform.{prefix}.{name}": function for name in names})
         return function
 
     return register
@@ -109,7 +108,7 @@ def conversion_named(*names: str) -> Callable[[MakesRules], MakesRules]:
 
 def plain_patterns(dialect: str, **sets: Rules) -> None:
     """For the sets `transform.apply_patterns.DIALECT.NAME` that have no options."""
-    MEANINGS.update({f"transform.apply_patterns.{dialect}.{name}": partial(_given, sets[name]) for name in sets})
+    RULE_SETS.update({f"transform.apply_patterns.{dialect}.{name}": partial(_given, sets[name]) for name in sets})
 
 
 def _given(rules: Rules, op: Op) -> Rules:

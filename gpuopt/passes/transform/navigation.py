@@ -4,21 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from gpuopt.dialects import linalg
 from gpuopt.dialects.transform.ops import handles
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.tiling import TILING
 from gpuopt.ir import ISOLATED, Op, element_of
-from gpuopt.ir.registry import find_dialect
 from gpuopt.passes.transform.meanings import Outcome, State, failure, meaning
 
-
-def is_structured(op: Op) -> bool:
-    linalg = find_dialect("linalg") if op.dialect == "linalg" else None
-    return linalg is not None and isinstance(op, linalg.member("Structured"))
-
-
 _INTERFACES: dict[str, Callable[[Op], bool]] = {
-    "LinalgOp": is_structured,
+    "LinalgOp": lambda op: isinstance(op, linalg.Structured),
     "TilingInterface": lambda op: TILING.of(op) is not None,
     "LoopLikeInterface": lambda op: isinstance(op, LoopLike),
 }
@@ -100,8 +94,9 @@ def get_defining_op(op: handles.GetDefiningOp, state: State) -> Outcome:
     return [value.op for value in state.values(op.target)]
 
 
-def chosen_positions(op: handles.Positioned, count: int, target: Op, note: str) -> list[int]:
+def chosen_positions(op: handles.Positioned, count: int, target: Op) -> list[int]:
     """Those that the op names among so many. A negative one counts from the end."""
+    note = "while considering positions of this payload operation"
     listed: list[int] = []
     for given in op.positions:
         position = given + count if given < 0 else given
@@ -118,10 +113,10 @@ def chosen_positions(op: handles.Positioned, count: int, target: Op, note: str) 
 
 @meaning(handles.GetOperand, handles.GetResult)
 def get_values(op: handles.GetValues, state: State) -> Outcome:
-    note, found = "while considering positions of this payload operation", []
+    found = []
     for target in state.ops(op.target):
         values = target.operands if isinstance(op, handles.GetOperand) else target.results
-        found += [values[position] for position in chosen_positions(op, len(values), target, note)]
+        found += [values[position] for position in chosen_positions(op, len(values), target)]
     return found
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from gpuopt.dialects import linalg, scf, tensor, ub
 from gpuopt.dialects.linalg.indexing import payload_type
 from gpuopt.dialects.transform.ops import packing as ops
-from gpuopt.ir import ArrayAttr, Attribute, CompileError, ComplexType, Op, StringAttr, Type
+from gpuopt.ir import ArrayAttr, Attribute, CompileError, ComplexType, Op, StringAttr, Type, type_of
 from gpuopt.parser import parse_attribute
 from gpuopt.passes.linalg import decomposition, packing, pad_hoisting, padding
 from gpuopt.passes.loops.nests import loops_around
@@ -19,7 +19,7 @@ from gpuopt.passes.transform.tiling import require_tileable
 def _is_element(value: Attribute, type: Type) -> bool:
     if isinstance(type, ComplexType) and isinstance(value, ArrayAttr):
         return len(value.items) == 2 and all([_is_element(part, type.element) for part in value.items])
-    return getattr(value, "type", None) is type
+    return type_of(value) is type
 
 
 def _padding_value(op: Op, given: Attribute, type: Type) -> Attribute:
@@ -118,10 +118,10 @@ def pack_transpose(op: ops.PackTranspose, state: State) -> Outcome:
         return None
     given, user = state.only_op(op, op.target, linalg.Relayout), state.only_op(op, op.linalg_op, linalg.Structured)
     unpack = given if isinstance(given, linalg.UnPack) else None
-    if (unpack.source.op is not user) if unpack else ([use.op for use in given.result.uses] != [user]):
-        raise failure(
-            op, "not produced by the LinalgOp target" if unpack else "not a single use by the LinalgOp target"
-        )
+    if unpack and unpack.source.op is not user:
+        raise failure(op, "not produced by the LinalgOp target")
+    if not unpack and [use.op for use in given.result.uses] != [user]:
+        raise failure(op, "not a single use by the LinalgOp target")
     packed = user.inits[unpack.source.index].op if unpack else given
     if not isinstance(packed, linalg.Pack) or packed.out.use_count != 1:
         raise failure(op, "could not find matching pack op")

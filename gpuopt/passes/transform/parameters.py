@@ -69,7 +69,8 @@ def match_name(op: handles.MatchOperationName, state: State) -> None:
 
 @meaning(handles.Annotate)
 def annotate(op: handles.Annotate, state: State) -> None:
-    targets, params = state.ops(op.target), state.params(op.param) if op.param else [UNIT]
+    targets = state.ops(op.target)
+    params = state.params(op.param) if op.param else [UNIT]
     if len(params) not in (1, len(targets)):
         lengths = f"({len(params)} vs {len(targets)})"
         raise failure(op, f"parameter and target have different payload lengths {lengths}")

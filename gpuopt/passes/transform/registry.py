@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
-from gpuopt.ir import Op
+from gpuopt.ir import Op, Rules
 from gpuopt.ir.lazy import import_module
+from gpuopt.passes.transform.handles import Outcome
+
+Found = TypeVar("Found")
 
 # For each module of this package, the ops that it gives a meaning, without `transform.`.
 # A name that ends in a dot stands for all those that begin so and are not listed.
@@ -50,14 +53,29 @@ _HOMES = {
 }
 _HOME_OF = {f"transform.{name}": module for module, names in _HOMES.items() for name in names.split()}
 
-MEANINGS: dict[str, Callable[..., Any]] = {}  # by the op's name
+
+# By the op's name: a function of a transform and the `State`, and a function of an op that names a set of rules.
+MEANINGS: dict[str, Callable[..., Outcome]] = {}
+RULE_SETS: dict[str, Callable[..., Rules]] = {}
 
 
-def meaning_of(op: Op) -> Callable[..., Any]:
-    if op.name not in MEANINGS:
-        prefixes = [op.name[: end + 1] for end, char in enumerate(op.name) if char == "."]
-        if home := next(filter(None, map(_HOME_OF.get, (op.name, *reversed(prefixes)))), None):
-            import_module(f"gpuopt.passes.transform.{home}")
-    if op.name not in MEANINGS:
+def _home_of(name: str) -> str | None:
+    prefixes = [name[: end + 1] for end, char in enumerate(name) if char == "."]
+    return next((_HOME_OF[each] for each in (name, *reversed(prefixes)) if each in _HOME_OF), None)
+
+
+def _find(table: Mapping[str, Found], op: Op) -> Found:
+    if op.name not in table and (home := _home_of(op.name)):
+        import_module(f"gpuopt.passes.transform.{home}")
+    if op.name not in table:
         raise op.error("cannot be applied: gpuopt reads and prints it, but has no meaning for it")
-    return MEANINGS[op.name]
+    return table[op.name]
+
+
+def meaning_of(op: Op) -> Callable[..., Outcome]:
+    return _find(MEANINGS, op)
+
+
+def rules_of(op: Op) -> Rules:
+    """Of an op in the region of `transform.apply_patterns` or `transform.apply_conversion_patterns`."""
+    return _find(RULE_SETS, op)(op)

@@ -5,9 +5,10 @@ from __future__ import annotations
 import sys
 
 from gpuopt.dialects.transform.ops import applying, handles
-from gpuopt.ir import CompileError, Op, Value
+from gpuopt.ir import BlockArgument, CompileError, Op, Value
 from gpuopt.ir.diagnostics import Diagnostic, report
 from gpuopt.ir.verify.verifier import verify
+from gpuopt.passes.transform.handles import place_of
 from gpuopt.passes.transform.meanings import State, meaning, meaning_for_each
 from gpuopt.printer import print_op
 
@@ -18,8 +19,8 @@ def print_targets(op: handles.Print, state: State) -> None:
     sys.stdout.write(heading + ("]]]\n" if op.target else "top-level ]]]\n"))
     for target in state.ops(op.target) if op.target else [state.root]:
         text = print_op(target, local_scope=op.use_local_scope)
-        if op.skip_regions and target.regions:
-            text = text[: text.index("{\n")] + "{...}\n" if "{\n" in text else text
+        if op.skip_regions and "{\n" in text:
+            text = text[: text.index("{\n")] + "{...}\n"
         sys.stdout.write(text + ("\n" if target.parent is None and not op.use_local_scope else ""))
 
 
@@ -32,11 +33,10 @@ def verify_target(op: applying.Verify, target: Op, state: State) -> None:
 
 
 def _description(value: Value) -> str:
-    block = value.block
-    if value.op is not None or block is None or block.parent is None or block.parent_op is None:
+    if not isinstance(value, BlockArgument):
         return f"an op result #{value.index}"
-    region = block.parent_op.regions.index(block.parent)
-    return f"a block argument #{value.index} in block #{block.parent.blocks.index(block)} in region #{region}"
+    block, region = place_of(value)
+    return f"a block argument #{value.index} in block #{block} in region #{region}"
 
 
 @meaning(handles.EmitRemarkAt)

@@ -22,8 +22,10 @@ def _extent(op: Op, target: Op, loop: int) -> int:
     return sizes[loop]
 
 
-def _static_extent(op: Op, target: Op, loop: int) -> int:
-    if (extent := _extent(op, target, loop)) == DYNAMIC:
+def _extent_to_cover(op: tiling.ComputingSizes, target: Op, loop: int) -> int:
+    """It must be known if the sizes are to be parameters."""
+    extent = _extent(op, target, loop)
+    if extent == DYNAMIC and not op.modifies_payload():
         raise failure(
             op, "cannot compute parametric tile sizes for dynamically shaped payload op", target, "payload op"
         )
@@ -37,8 +39,9 @@ def _items(op: Op, sizes: Sequence[Index]) -> list[Outcome]:
 
 @meaning_for_each(tiling.MultiTileSizes, linalg.Structured)
 def multitile_sizes(op: tiling.MultiTileSizes, target: linalg.Structured, state: State) -> Outcome:
-    extent = (_extent if op.modifies_payload() else _static_extent)(op, target, op.dimension)
-    if min(op.target_size, op.divisor) < 1 or (extent != DYNAMIC and (extent % op.divisor or not extent)):
+    extent = _extent_to_cover(op, target, op.dimension)
+    are_positive = op.target_size > 0 and op.divisor > 0
+    if not are_positive or extent == 0 or (extent != DYNAMIC and extent % op.divisor):
         raise failure(op, "failed to compute multi-size tiling sizes", target)
     compute: splitting.Compute = splitting.by_numbers
     if op.modifies_payload():
@@ -46,13 +49,14 @@ def multitile_sizes(op: tiling.MultiTileSizes, target: linalg.Structured, state:
         sizes = splitting.two_sizes_at_run_time(state.rw, target, op.dimension, op.target_size, op.divisor)
     else:
         sizes = splitting.two_sizes(compute, extent, op.target_size, op.divisor)
-    return _items(op, [sizes.low, sizes.high, compute(AffineSymbol(0) * AffineSymbol(1), sizes.low, sizes.low_count)])
+    split_point = compute(AffineSymbol(0) * AffineSymbol(1), sizes.low, sizes.low_count)
+    return _items(op, [sizes.low, sizes.high, split_point])
 
 
 @meaning(tiling.ContinuousTileSizes)
 def continuous_tile_sizes(op: tiling.ContinuousTileSizes, state: State) -> Outcome:
     target = state.only_op(op, op.target, Op)
-    extent = (_extent if op.modifies_payload() else _static_extent)(op, target, op.dimension)
+    extent = _extent_to_cover(op, target, op.dimension)
     if op.target_size < 1:
         raise failure(op, "failed to compute multi-size tiling sizes", target)
     state.rw.move_before(target).loc = target.loc

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from gpuopt.dialects.transform.bases import Transform
 from gpuopt.dialects.transform.types import sort_of
@@ -11,14 +11,11 @@ from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import DYNAMIC, Attribute, Block, Decline, IntegerAttr, Op, Rewriter, Value, index
 from gpuopt.ir.rules import blame
 from gpuopt.passes.transform.failures import Silenceable, declined, failure
-from gpuopt.passes.transform.handles import Handles, Item
+from gpuopt.passes.transform.handles import Handles, Item, Outcome
 from gpuopt.passes.transform.registry import meaning_of
 from gpuopt.passes.transform.tracking import Tracker
 
 Kind = TypeVar("Kind")
-# What a meaning gives: the items of its one result, or a sequence that has those of each result.
-# The items are one item, or None, or any nesting of sequences of those.
-Outcome = Item | None | Sequence["Outcome"]
 
 
 def flattened(outcome: Outcome) -> list[Item]:
@@ -115,9 +112,9 @@ class State:
 
     def run(self, op: Op) -> None:
         """Apply one transform. After a silenceable failure, the results that it has not bound are empty."""
-        meaning = meaning_of(op)
         if not isinstance(op, Transform):
             raise op.error("cannot stand here: it is no transform")
+        meaning = meaning_of(op)
         self.listener.running[op.parent] = op
         self._take_operands(op)
         outer_losses, self.listener.lost = self.listener.lost, []
@@ -138,18 +135,24 @@ class State:
     def _take_operands(self, op: Transform) -> None:
         for handle in op.operands:
             self.handles.check_use(op, handle)
-        for number in op.consumed() if self._checks_handles else ():
-            seen: set[Item] = set()
-            for item in () if op.allows_repeats else self.items(op.operands[number]):
-                if item in seen and not isinstance(item, Attribute):
-                    subject = f"a handle passed as operand #{number} and consumed by this operation"
-                    error = failure(op, f"{subject} points to a payload entity more than once")
-                    raise error.note(item.loc, f"repeated target {'op' if isinstance(item, Op) else 'value'}")
-                seen.add(item)
+        if not self._checks_handles:
+            return
+        for number in op.consumed():
+            if not op.allows_repeats:
+                self._refuse_repeats(op, number)
             self.handles.consume(op, number)
 
+    def _refuse_repeats(self, op: Transform, number: int) -> None:
+        seen: set[Item] = set()
+        for item in self.items(op.operands[number]):
+            if item in seen and not isinstance(item, Attribute):
+                subject = f"a handle passed as operand #{number} and consumed by this operation"
+                error = failure(op, f"{subject} points to a payload entity more than once")
+                raise error.note(item.loc, f"repeated target {'op' if isinstance(item, Op) else 'value'}")
+            seen.add(item)
+
     def run_block(
-        self, block: Block, arguments: Iterable[Iterable[Item]], on_failure: Callable[[Silenceable], Any] | None = None
+        self, block: Block, arguments: Iterable[Iterable[Item]], on_failure: Callable[[Silenceable], None] | None = None
     ) -> list[list[Item]]:
         """Run the ops with these items for the block's arguments, and give those of what it yields.
 

@@ -49,8 +49,8 @@ def rewrite_as_constant(op: sets.RewriteAsConstant) -> Rules:
 @patterns_named("linalg.tiling_canonicalization")
 def tiling_canonicalization(op: Op) -> Rules:
     """The canonical patterns of the ops that tiling makes."""
-    return unit_dims.fill_and_empty_rules() + canonical_of(
-        *(affine.Apply, affine.For, affine.Min, affine.Max, memref.SubView, memref.View, scf.For, scf.Parallel),
-        *(tensor.Cast, tensor.ExtractSlice, tensor.InsertSlice, tensor.Pad),
-        *(linalg.Structured, linalg.Generic, linalg.Copy, linalg.Transpose, linalg.Broadcast),
-    )
+    of_indices = affine.Apply, affine.Min, affine.Max
+    loops = affine.For, scf.For, scf.Parallel
+    views = memref.SubView, memref.View, tensor.Cast, tensor.ExtractSlice, tensor.InsertSlice, tensor.Pad
+    structured = linalg.Structured, linalg.Generic, linalg.Copy, linalg.Transpose, linalg.Broadcast
+    return unit_dims.fill_and_empty_rules() + canonical_of(*of_indices, *loops, *views, *structured)

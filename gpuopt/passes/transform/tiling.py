@@ -53,7 +53,8 @@ def tile_using_for(op: tiling.TileUsingFor, state: State) -> Outcome:
         given = iter(columns)
         sizes = [next(given)[target] if size == DYNAMIC else size for size in op.static_sizes]
         require_tileable(op, target, sizes)
-        if len(sizes) > (count := len(tiling_of(target).iterator_types())):
+        count = len(tiling_of(target).iterator_types())
+        if len(sizes) > count:
             message = f"too many tiles provided, expected at most {count} found {len(sizes)}"
             raise failure(op, message, target, "target op")
         return _with_loops(tile_with_for(state.rw, target, sizes, op.interchange, scalable), op.loops)
@@ -63,13 +64,11 @@ def tile_using_for(op: tiling.TileUsingFor, state: State) -> Outcome:
 
 @meaning_for_each(tiling.TileUsingForall)
 def tile_using_forall(op: tiling.TileUsingForall, target: Op, state: State) -> Outcome:
-    threads, sizes = [
-        state.indices(op, packed) if packed else state.sizes(op, handles, numbers)
-        for packed, handles, numbers in [
-            (op.packed_num_threads, op.num_threads, op.static_num_threads),
-            (op.packed_tile_sizes, op.tile_sizes, op.static_tile_sizes),
-        ]
-    ]
+    def listed(packed: Value | None, handles: Sequence[Value], numbers: Sequence[int]) -> list[Index]:
+        return state.indices(op, packed) if packed else state.sizes(op, handles, numbers)
+
+    threads = listed(op.packed_num_threads, op.num_threads, op.static_num_threads)
+    sizes = listed(op.packed_tile_sizes, op.tile_sizes, op.static_tile_sizes)
     require_tileable(op, target, threads or sizes)
     tiled = tile_with_forall(state.rw, target, sizes, threads=threads, mapping=op.mapping)
     return tiled.tile.op, tiled.loops

@@ -26,11 +26,12 @@ def _only_changes_shape(op: Op) -> bool:
 
 def _successor(op: Op, values: Sequence[Value]) -> Op | None:
     """The op of the same name, or the constant, that defines all the values."""
-    while len(makers := {value.op for value in values}) == 1 and (maker := makers.pop()) is not None:
-        if maker.name == op.name or maker.traits & CONSTANT:
-            return maker
-        values = maker.operands[:1] if _only_changes_shape(maker) else ()
-    return None
+    maker = values[0].op if values else None
+    if any([value.op is not maker for value in values]):
+        return None
+    while maker is not None and maker.name != op.name and not maker.traits & CONSTANT:
+        maker = maker.operands[0].op if _only_changes_shape(maker) else None
+    return maker
 
 
 class Tracker(Listener):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects.transform.ops.rare import Knob, TunedAlternatives
+from gpuopt.dialects.transform.ops.tuning import Knob, TunedAlternatives
 from gpuopt.ir import IntegerAttr, StringAttr
 from gpuopt.passes.transform.meanings import Outcome, State, meaning
 

@@ -6,19 +6,18 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.transform.attributes import NAMES, ParamOperand
 from gpuopt.dialects.transform.bases import (
+    HOLDS_A_LIST,
     ConversionSet,
     InPlace,
     PatternSet,
     Replacing,
     TypeConversion,
+    listed_in,
     verify_children,
 )
 from gpuopt.dialects.transform.syntax import SIGNATURE
 from gpuopt.dialects.transform.types import PARAMS
 from gpuopt.ir import (
-    GRAPH_REGIONS,
-    NO_TERMINATOR,
-    SINGLE_BLOCK,
     ArrayAttr,
     Attribute,
     DictAttr,
@@ -40,14 +39,10 @@ from gpuopt.ir import (
 from gpuopt.ir.builtin.attributes import NO_ATTRS
 from gpuopt.ir.properties import DICTIONARY, FLAG, I64, STRING
 
-HOLDS_A_LIST = NO_TERMINATOR | SINGLE_BLOCK | GRAPH_REGIONS
-
-
-def listed_in(*lists: Region) -> list[Op]:
-    return [op for each in lists for block in each.blocks for op in block.ops]
-
 
 class Apply(InPlace):
+    """The base of the ops that are written `to %target`."""
+
     syntax = "`to` $target attr-dict `:` type($target)"
 
 

@@ -1,14 +1,13 @@
-"""The ops that bufferize, and that work on buffers and functions."""
+"""The ops that bufferize, and that work on buffers."""
 
 from __future__ import annotations
 
 from gpuopt.dialects.transform.attributes import POSITIVE
-from gpuopt.dialects.transform.bases import Consuming, InPlace, Replacing, Transform, TypeConversion, verify_children
-from gpuopt.dialects.transform.ops.applying import HOLDS_A_LIST, listed_in
+from gpuopt.dialects.transform.bases import Consuming, InPlace, Replacing
 from gpuopt.dialects.transform.syntax import SIGNATURE
-from gpuopt.dialects.transform.types import OPS, VALUES, ops_named
-from gpuopt.ir import Enum, Region, Result, SymbolRef, Value, i32, operand, optional_operand, prop, region, result
-from gpuopt.ir.properties import BOOL, FLAG, I32_ARRAY, STRING, SYMBOL_REF
+from gpuopt.dialects.transform.types import OPS, ops_named
+from gpuopt.ir import Enum, Result, Value, i32, operand, prop, result
+from gpuopt.ir.properties import BOOL, FLAG, STRING
 
 _LAYOUT = Enum(
     "InferLayoutMap IdentityLayoutMap FullyDynamicLayoutMap", type=i32, title="function_boundary_type_conversion"
@@ -76,49 +75,3 @@ class EraseDeadAllocAndStores(InPlace, name="transform.memref.erase_dead_alloc_a
     """Forwards vector writes to reads, and erases the buffers that are never read."""
 
     syntax = f"$target {SIGNATURE}"
-
-
-class CastAndCall(Transform, name="transform.func.cast_and_call", traits=HOLDS_A_LIST):
-    """Inserts a call on some values, whose results replace others, with casts as its region says."""
-
-    insertion_point: Value = operand(OPS)
-    inputs: Value | None = optional_operand(VALUES)
-    outputs: Value | None = optional_operand(VALUES)
-    function: Value | None = optional_operand(OPS)
-    out: Result = result(OPS)
-    conversions: Region = region(0, 1)
-    insert_after: bool = prop(FLAG)
-    function_name: SymbolRef | None = prop(SYMBOL_REF, optional=True)
-    must_track = True
-    syntax = f"""($function_name^)? ($function^)? (`(` $inputs^ `)`)? (`->` $outputs^)?
-        (`after` $insert_after^):(`before`)? $insertion_point ($conversions^)? {SIGNATURE}"""
-
-    def verify(self) -> None:
-        expected = "children ops to implement TypeConverterBuilderOpInterface"
-        verify_children(self, listed_in(self.conversions), TypeConversion, expected)
-        if self.function is None and self.function_name is None:
-            raise self.error("expected a function handle or name to call")
-        if self.function is not None and self.function_name is not None:
-            raise self.error("function handle and name are mutually exclusive")
-
-
-class ChangeSignature(Consuming):
-    function_name: SymbolRef = prop(SYMBOL_REF)
-    transformed_module: Result = result(OPS)
-    transformed_function: Result = result(OPS)
-
-
-class ReplaceFuncSignature(ChangeSignature, name="transform.func.replace_func_signature"):
-    """Reorders the arguments and results of a function."""
-
-    args_interchange: tuple[int, ...] = prop(I32_ARRAY)
-    results_interchange: tuple[int, ...] = prop(I32_ARRAY)
-    adjust_func_calls: bool = prop(FLAG)
-    syntax = f"""$function_name `args_interchange` `=` $args_interchange
-        `results_interchange` `=` $results_interchange `at` $target {SIGNATURE}"""
-
-
-class DeduplicateFuncArgs(ChangeSignature, name="transform.func.deduplicate_func_args"):
-    """Merges the arguments to which a function's one call passes the same value."""
-
-    syntax = f"$function_name `at` $target {SIGNATURE}"

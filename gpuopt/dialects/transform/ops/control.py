@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.transform.attributes import FAILURES
-from gpuopt.dialects.transform.bases import Transform, is_consumed, verify_children
+from gpuopt.dialects.transform.bases import Transform, consuming_uses, is_consumed, verify_children
 from gpuopt.dialects.transform.types import ANY_HANDLE, OPS, sort_of
 from gpuopt.interfaces.flow import last_op
 from gpuopt.ir import (
@@ -57,11 +57,12 @@ class TopLevel(Transform):
             raise self.error(f"expects the first entry block argument {wanted}")
         if self.operands and self.operands[0].type is not arguments[0].type:
             raise self.error("expects the type of the block argument to match the type of the operand")
-        for number in [number for number, argument in enumerate(arguments) if not sort_of(argument.type)]:
+        sorts = [sort_of(argument.type) for argument in arguments]
+        if None in sorts:
             raise self.error(
                 "expects trailing entry block arguments to be of type implementing TransformHandleTypeInterface, "
                 "TransformValueHandleTypeInterface or TransformParamTypeInterface"
-            ).note(self.loc, f"argument #{number} does not")
+            ).note(self.loc, f"argument #{sorts.index(None)} does not")
         outer = self.enclosing(TopLevel)
         if outer is not None and len(self.operands) != len(arguments):
             error = self.error("expects operands to be provided for a nested op")
@@ -84,7 +85,7 @@ def _print_bindings(p: Printer, op: Op, *fields: object) -> None:
 
 
 def _verify_one_consumer(handle: Value, error: CompileError) -> None:
-    uses = [use for use in handle.uses if isinstance(use.op, Transform) and use.index in use.op.consumed()]
+    uses = consuming_uses(handle)
     if len(uses) > 1:
         for use in uses[-2:]:
             error.note(use.op.loc, f"used here as operand #{use.index}")

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.transform.bases import Replacing, Transform
-from gpuopt.dialects.transform.ops.structured import verify_permutation
-from gpuopt.dialects.transform.ops.tiling import Structured
+from gpuopt.dialects.transform.bases import (
+    Replacing,
+    Structured,
+    Transform,
+    is_permutation,
+    verify_list,
+    verify_permutation,
+)
 from gpuopt.dialects.transform.syntax import SIGNATURE
 from gpuopt.dialects.transform.types import OPS, SIZES, ops_named
-from gpuopt.interfaces.views import INDEX_LIST, verify_index_list
+from gpuopt.interfaces.views import INDEX_LIST
 from gpuopt.ir import Attribute, Op, Result, Value, operand, operands, prop, result
 from gpuopt.ir.properties import ARRAY, BOOL, FLAG, I64, I64_ARRAY, I64_LIST, STRING, ArrayOf
 
@@ -18,7 +23,7 @@ _NONE_OR_THREE = I64_ARRAY.where("with 0 or 3 elements", lambda numbers: len(num
 
 
 def _verify_valid_permutation(op: Op, key: str, order: Sequence[int]) -> None:
-    if sorted(order) != list(range(len(order))):
+    if not is_permutation(order):
         raise op.error(f'"{key}" is not a valid permutation')
 
 
@@ -41,7 +46,7 @@ class Pad(Structured, name="transform.structured.pad"):
 
     def verify(self) -> None:
         multiples = self.static_pad_to_multiple_of
-        verify_index_list(self, "multiple", len(multiples), self.pad_to_multiple_of, multiples)
+        verify_list(self, "multiple", self.pad_to_multiple_of, multiples)
         if not set(self.nofold_flags) <= {0, 1}:
             raise self.error(f"expects nofold_flags to contain booleans (0/1), found {list(self.nofold_flags)}")
         if min(self.padding_dimensions, default=0) < 0:
@@ -50,7 +55,7 @@ class Pad(Structured, name="transform.structured.pad"):
         if multiples and len(multiples) != len(self.padding_dimensions):
             raise self.error("expects as many multiples as padding_dimensions")
         for order in self.transpose_paddings:
-            if sorted(order) != list(range(len(order))):
+            if not is_permutation(order):
                 raise self.error(f"expects transpose_paddings to be a permutation, found {list(order)}")
         if self.copy_back_op not in ("bufferization.materialize_in_destination", "linalg.copy", "none"):
             raise self.error("invalid copy_back_op")
@@ -69,7 +74,7 @@ class PadTilingInterface(Structured, name="transform.structured.pad_tiling_inter
         (`pad_to_multiple_of` $pad_to_multiple_of^)? {SIGNATURE}"""
 
     def verify(self) -> None:
-        verify_index_list(self, "size", len(self.static_padding_sizes), self.padding_sizes, self.static_padding_sizes)
+        verify_list(self, "size", self.padding_sizes, self.static_padding_sizes)
 
 
 class HoistPad(Replacing, name="transform.structured.hoist_pad"):
@@ -106,7 +111,7 @@ class Pack(Structured, name="transform.structured.pack"):
     syntax = f"$target `packed_sizes` `=` {INDEX_LIST}($packed_sizes, $static_packed_sizes) {SIGNATURE}"
 
     def verify(self) -> None:
-        verify_index_list(self, "size", len(self.static_packed_sizes), self.packed_sizes, self.static_packed_sizes)
+        verify_list(self, "size", self.packed_sizes, self.static_packed_sizes)
 
 
 class PackGreedily(Structured, name="transform.structured.pack_greedily"):
@@ -124,7 +129,7 @@ class PackGreedily(Structured, name="transform.structured.pack_greedily"):
 
     def verify(self) -> None:
         sizes = self.static_matmul_packed_sizes
-        verify_index_list(self, "size", len(sizes), self.matmul_packed_sizes, sizes)
+        verify_list(self, "size", self.matmul_packed_sizes, sizes)
         _verify_valid_permutation(self, "matmul_inner_dims_order", self.matmul_inner_dims_order)
         for size, multiple in zip(sizes, self.matmul_padded_sizes_next_multiple_of, strict=False):
             if multiple and size:

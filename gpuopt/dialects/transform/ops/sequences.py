@@ -123,8 +123,10 @@ class Include(Transform, name="transform.include"):
 
     def consumed(self) -> Sequence[int]:
         callee = sequence_named(self, self.target)
-        count = min(len(self.operands), len(callee.arg_attrs or ())) if callee else 0
-        return [number for number in range(count) if callee and callee.consumes_argument(number)]
+        if callee is None:
+            return ()
+        count = min(len(self.operands), len(callee.arg_attrs or ()))
+        return list(filter(callee.consumes_argument, range(count)))
 
     def verify_symbols(self) -> None:
         callee = sequence_named(self, self.target)
@@ -240,9 +242,10 @@ class ForeachMatch(Transform, name="transform.foreach_match"):
         if len(inputs) != len(self.operands):
             counts = f"({len(self.operands)}) doesn't match the number of matcher arguments ({len(inputs)})"
             raise self._mismatch(f"the number of operands {counts} for {name}", matcher)
-        for number in filter(matcher.consumes_argument, range(len(inputs))):
-            error = self.error(f"does not expect matcher symbol to consume its operand #{number}")
-            raise error.note(matcher.loc, "symbol declaration")
+        for number in range(len(inputs)):
+            if matcher.consumes_argument(number):
+                error = self.error(f"does not expect matcher symbol to consume its operand #{number}")
+                raise error.note(matcher.loc, "symbol declaration")
         if (wrong := _first_of_other_sort(self.operand_types, inputs)) is not None:
             pair = f"operand and matcher argument #{wrong} of matcher {name}"
             raise self._mismatch(f"mismatching type interfaces for {pair}", matcher)

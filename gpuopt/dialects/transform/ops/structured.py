@@ -5,12 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.transform.attributes import MAPPING
-from gpuopt.dialects.transform.bases import InPlace, Replacing, Transform
-from gpuopt.dialects.transform.ops.applying import HOLDS_A_LIST, listed_in
-from gpuopt.dialects.transform.ops.tiling import Structured
+from gpuopt.dialects.transform.bases import (
+    HOLDS_A_LIST,
+    InPlace,
+    Replacing,
+    Structured,
+    Transform,
+    listed_in,
+    verify_list,
+    verify_permutation,
+)
 from gpuopt.dialects.transform.syntax import SCALABLE_LIST, SIGNATURE, TO_RESULT
 from gpuopt.dialects.transform.types import OPS, SIZES, VALUES, AnyOpType, AnyValueType
-from gpuopt.interfaces.views import verify_index_list
 from gpuopt.ir import ISOLATED, Attribute, Enum, Region, Result, Value, i32, operand, operands, prop, region, result
 from gpuopt.ir.properties import ANY_ATTR, BOOL, BOOL_ARRAY, FLAG, I64, I64_ARRAY, I64_LIST, STRING, ArrayOf
 
@@ -53,11 +59,6 @@ class Interchange(Rewriting, name="transform.structured.interchange"):
 
     def verify(self) -> None:
         verify_permutation(self, "iterator_interchange", self.iterator_interchange)
-
-
-def verify_permutation(op: Transform, key: str, order: Sequence[int]) -> None:
-    if sorted(order) != list(range(len(order))):
-        raise op.error(f"expects {key} to be a permutation, found {', '.join(map(str, order))}")
 
 
 class Replace(Rewriting, name="transform.structured.replace", traits=ISOLATED | HOLDS_A_LIST):
@@ -198,7 +199,7 @@ class Vectorize(Structured, name="transform.structured.vectorize"):
 
     def verify(self) -> None:
         count, flags = len(self.static_vector_sizes), len(self.scalable_sizes)
-        verify_index_list(self, "size", count, self.vector_sizes, self.static_vector_sizes)
+        verify_list(self, "size", self.vector_sizes, self.static_vector_sizes)
         if count != flags:
             raise self.error(f"expected same number of vector sizes ({count}) and scalable sizes ({flags})")
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.transform.attributes import MAPPING, NON_NEGATIVE
-from gpuopt.dialects.transform.bases import Consuming, Transform
+from gpuopt.dialects.transform.bases import Consuming, Structured, Transform, verify_list
 from gpuopt.dialects.transform.syntax import PACKED_LIST, SCALABLE_LIST, SIGNATURE, to_like_results
 from gpuopt.dialects.transform.types import OPS, SIZES, sort_of
-from gpuopt.interfaces.views import INDEX_LIST, verify_index_list
+from gpuopt.interfaces.views import INDEX_LIST
 from gpuopt.ir import (
     DYNAMIC,
     Attribute,
@@ -30,16 +30,6 @@ from gpuopt.ir import (
 from gpuopt.ir.properties import BOOL_ARRAY, FLAG, I64, I64_ARRAY, I64_LIST
 
 
-class Structured(Consuming):
-    """Replaces structured ops."""
-
-    must_track = True
-
-
-def _verify_list(op: Op, noun: str, values: Sequence[Value], numbers: Sequence[int]) -> None:
-    verify_index_list(op, noun, len(numbers), values, numbers)
-
-
 class TileUsingFor(Structured, name="transform.structured.tile_using_for"):
     """Tiles with an `scf.for` for each size that is not 0."""
 
@@ -54,12 +44,13 @@ class TileUsingFor(Structured, name="transform.structured.tile_using_for"):
 
     def verify(self) -> None:
         sizes = self.static_sizes
-        _verify_list(self, "size", self.dynamic_sizes, sizes)
+        verify_list(self, "size", self.dynamic_sizes, sizes)
         if len(sizes) != len(self.scalable_sizes):
             raise self.error(
                 f"expected same number of sizes ({len(sizes)}) and scalable sizes ({len(self.scalable_sizes)})"
             )
-        if len(self.loops) != (count := len(sizes) - sizes.count(0)):
+        count = len(sizes) - sizes.count(0)
+        if len(self.loops) != count:
             wanted = f"to match number of `loops` results ({len(self.loops)})"
             raise self.error(f"expected number of loops to tile ({count}) {wanted}")
 
@@ -81,8 +72,8 @@ class TileUsingForall(Structured, name="transform.structured.tile_using_forall")
         (`(` `mapping` `=` $mapping^ `)`)? {SIGNATURE}"""
 
     def verify(self) -> None:
-        _verify_list(self, "thread count", self.num_threads, self.static_num_threads)
-        _verify_list(self, "size", self.tile_sizes, self.static_tile_sizes)
+        verify_list(self, "thread count", self.num_threads, self.static_num_threads)
+        verify_list(self, "size", self.tile_sizes, self.static_tile_sizes)
         if self.static_num_threads and self.packed_num_threads:
             raise self.error("num_threads and packed_num_threads are mutually exclusive")
         if self.static_tile_sizes and self.packed_tile_sizes:
@@ -107,8 +98,8 @@ class Fuse(Structured, name="transform.structured.fuse"):
 
     def verify(self) -> None:
         sizes, order = self.static_tile_sizes, self.static_tile_interchange
-        _verify_list(self, "size", self.tile_sizes, sizes)
-        _verify_list(self, "interchange", self.tile_interchange, order)
+        verify_list(self, "size", self.tile_sizes, sizes)
+        verify_list(self, "interchange", self.tile_interchange, order)
         if len(order) > len(sizes):
             counts = f"({len(order)}) exceeds iteration space dimensions ({len(sizes)})"
             raise self.error(f"interchange length {counts}")
@@ -117,7 +108,8 @@ class Fuse(Structured, name="transform.structured.fuse"):
                 raise self.error(f"expects interchange values to be in range [0, {len(sizes)}), found: {loop}")
             if loop != DYNAMIC and loop in order[:position]:
                 raise self.error(f"found duplicate interchange value: {loop}")
-        if len(self.loops) != (count := 1 if self.use_forall else len(sizes) - sizes.count(0)):
+        count = 1 if self.use_forall else len(sizes) - sizes.count(0)
+        if len(self.loops) != count:
             raise self.error(f"expects {count} loop results")
 
 

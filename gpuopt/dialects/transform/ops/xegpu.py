@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
-from gpuopt.dialects.transform.bases import Query, Transform
+from gpuopt.dialects.transform.bases import Query, Transform, verify_list
 from gpuopt.dialects.transform.syntax import SIGNATURE
 from gpuopt.dialects.transform.types import OPS, SIZES, VALUES
-from gpuopt.interfaces.views import INDEX_LIST, verify_index_list
+from gpuopt.interfaces.views import INDEX_LIST
 from gpuopt.ir import Result, Value, operand, operands, optional_operand, prop, result
 from gpuopt.ir.properties import FLAG, I64, I64_ARRAY
 
 
-def _numbers() -> Any:
-    return prop(I64_ARRAY, optional=True, default=())
+def _numbers() -> tuple[int, ...]:
+    field: tuple[int, ...] = prop(I64_ARRAY, optional=True, default=())
+    return field
 
 
 def _list(name: str) -> str:
@@ -30,8 +30,9 @@ class WithLists(Transform):
 
     def verify(self) -> None:
         for key in self.declaration.fields:
-            if (name := key.removeprefix("static_")) != key:
-                verify_index_list(self, name, len(getattr(self, key)), getattr(self, name), getattr(self, key))
+            if key.startswith("static_"):
+                name = key.removeprefix("static_")
+                verify_list(self, name, getattr(self, name), getattr(self, key))
 
 
 class GetDescOp(Query, name="transform.xegpu.get_desc_op"):

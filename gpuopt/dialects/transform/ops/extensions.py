@@ -1,92 +1,32 @@
-"""The ops for tuning, for asking about the target, and for other dialects' ways of matching."""
+"""The ops that match or ask through another dialect: dlti, sparse_tensor, pdl, irdl and smt. None can be run."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.transform.bases import Matcher, Query, Transform
-from gpuopt.dialects.transform.ops.control import Enclosing, TopLevel, verify_alternatives
+from gpuopt.dialects.transform.bases import Matcher, Query
+from gpuopt.dialects.transform.ops.control import Enclosing, TopLevel
 from gpuopt.dialects.transform.syntax import SIGNATURE, TO_RESULT
-from gpuopt.dialects.transform.types import ANY_HANDLE, OPS, PARAMS
+from gpuopt.dialects.transform.types import OPS, PARAMS
 from gpuopt.ir import (
-    NO_REGION_ARGUMENTS,
     NO_TERMINATOR,
     SINGLE_BLOCK,
     SYMBOL_TABLE,
-    ArrayAttr,
     Attribute,
-    Directive,
-    IntegerAttr,
-    Op,
-    Parser,
-    Printer,
     Region,
     Result,
     Results,
     SymbolRef,
-    Use,
     Value,
-    index,
     operand,
     operands,
     optional_operand,
     prop,
     region,
-    regions,
     result,
     results,
 )
-from gpuopt.ir.properties import ANY_ATTR, ARRAY, STRING, SYMBOL_REF, PropKind
-
-
-class Knob(Query, name="transform.tune.knob"):
-    """A parameter for a tuner to choose among some options."""
-
-    title: str = prop(STRING, "name")
-    options: Attribute = prop(ANY_ATTR)
-    out: Result = result(PARAMS)
-    selected: Attribute | None = prop(ANY_ATTR, optional=True)
-    syntax = "`<` $title `>` (`=` $selected^ `from`)? `options` `=` $options attr-dict `->` type($out)"
-
-    def verify(self) -> None:
-        if (
-            self.selected is not None
-            and isinstance(self.options, ArrayAttr)
-            and self.selected not in self.options.items
-        ):
-            raise self.error("provided `selected` attribute is not an element of `options` array of attributes")
-
-
-def _parse_selection(p: Parser) -> tuple[Attribute | None, Use | None]:
-    return (None, p.operand()) if p.kind == "PERCENT_ID" else (IntegerAttr(p.integer(), index), None)
-
-
-def _print_selection(p: Printer, op: Op, number: IntegerAttr | None, param: Value | None) -> None:
-    p.write((str(number.value) if number else "") + (p.name(param) if param else ""))
-
-
-class TunedAlternatives(Transform, name="transform.tune.alternatives", traits=SINGLE_BLOCK | NO_REGION_ARGUMENTS):
-    """Runs the region that a tuner has chosen."""
-
-    title: str = prop(STRING, "name")
-    selector: Value | None = optional_operand(PARAMS)
-    outs: Results = results(ANY_HANDLE)
-    alternatives: Sequence[Region] = regions(1, 1)
-    selected: IntegerAttr | None = prop(
-        PropKind(IntegerAttr, "arbitrary integer attribute"), "selected_region_attr", optional=True
-    )
-    implicit_terminator = "transform.yield"
-    syntax = f"""`<` $title `>`
-        (`selected_region` `=` {Directive(_parse_selection, _print_selection)}($selected, $selector)^)?
-        attr-dict-with-keyword (`:` type($selector)^)? (`->` type($outs)^)? regions"""
-
-    def verify_regions(self) -> None:
-        verify_alternatives(self)
-        if self.selected is not None and not 0 <= self.selected.value < len(self.regions):
-            raise self.error(
-                f"'selected_region' attribute specifies region at index {self.selected.value} "
-                f"while op has only {len(self.regions)} regions"
-            )
+from gpuopt.ir.properties import ARRAY, SYMBOL_REF
 
 
 class QueryTarget(Query, name="transform.dlti.query"):
@@ -156,4 +96,5 @@ class ConstrainParams(Query, name="transform.smt.constrain_params", traits=SINGL
     params: Sequence[Value] = operands(PARAMS)
     outs: Results = results(PARAMS)
     body: Region = region(1, 1)
+    implicit_terminator = "smt.yield"
     syntax = f"`(` $params `)` {SIGNATURE} $body"
