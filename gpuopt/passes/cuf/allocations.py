@@ -58,10 +58,10 @@ def _bytes(op: cuf.Alloc, b: FirBuilder) -> Value:
     if isinstance(element, fir.CharacterType) and element.length == DYNAMIC:
         factors += [b.convert(length, index) for length in op.typeparams]
         element = element.replace(length=1)
-    if not factors and not shape:
-        return b.number(size_of(element))
-    width = b.number(size_of(element) * (fixed if factors else 1))
-    count = factors[0] if factors else b.number(fixed)
+    if not factors:
+        width = b.number(size_of(element))
+        return b(arith.MulI(b.number(fixed), width)) if shape else width
+    width, count = b.number(size_of(element) * fixed), factors[0]
     for factor in factors[1:]:
         count = b(arith.MulI(count, factor))
     return b(arith.MulI(count, width))
@@ -100,8 +100,10 @@ def _status(op: cuf.Allocate | cuf.Deallocate, b: FirBuilder) -> tuple[Value, ..
 
 @allocation_rules.on(cuf.Allocate)
 def _allocate(op: cuf.Allocate, b: FirBuilder) -> Value:
-    kind, variant = "Pointer" if op.pointer else "Allocatable", "Source" if op.source else ""
-    name = b.runtime(f"CUF{kind}Allocate{variant}{'Sync' if op.has_double_descriptor else ''}")
+    kind = "Pointer" if op.pointer else "Allocatable"
+    variant = "Source" if op.source else ""
+    sync = "Sync" if op.has_double_descriptor else ""
+    name = b.runtime(f"CUF{kind}Allocate{variant}{sync}")
     status, pinned = _status(op, b), op.pinned or b(fir.Zero(PINNED))
     if op.source:
         is_from_device = b.number(op.device_source, i1)

@@ -15,13 +15,15 @@ _CONSTRUCTOR, _REGISTER_ALLOCATOR = "__cudaFortranConstructor", "_FortranACUFReg
 def cuf_add_constructor(root: builtin.Module) -> None:
     """Add a constructor that registers the allocators, the `gpu.module`, its kernels and the device's variables.
 
-    llvm.func internal @__cudaFortranConstructor() {
-      llvm.call @_FortranACUFRegisterAllocator() : () -> ()
-      %0 = cuf.register_module @cuda_device_mod -> !llvm.ptr
-      cuf.register_kernel @cuda_device_mod::@k(%0 : !llvm.ptr)
-      llvm.return
-    }
-    llvm.mlir.global_ctors ctors = [@__cudaFortranConstructor], priorities = [0 : i32], data = [#llvm.zero]
+    The module gains
+
+        llvm.func internal @__cudaFortranConstructor() {
+          llvm.call @_FortranACUFRegisterAllocator() : () -> ()
+          %0 = cuf.register_module @cuda_device_mod -> !llvm.ptr
+          cuf.register_kernel @cuda_device_mod::@k(%0 : !llvm.ptr)
+          llvm.return
+        }
+        llvm.mlir.global_ctors ctors = [@__cudaFortranConstructor], priorities = [0 : i32], data = [#llvm.zero]
     """
     if taken := lookup(root, _CONSTRUCTOR) or lookup(root, _REGISTER_ALLOCATOR):
         raise taken.plain_error("the module has its constructor already")

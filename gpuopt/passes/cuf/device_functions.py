@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from gpuopt.dialects import arith, builtin, cuf, fir, func, gpu
 from gpuopt.ir import UNIT, Block, Builder, DenseArrayAttr, Op, Region, Rewriter, Rules, Value, i1, i32
 from gpuopt.ir.symbols import lookup
@@ -25,14 +27,8 @@ def cuf_transform_device_func(root: builtin.Module, *, compute_capability: int =
     compute-capability: such as 90, from which on a kernel keeps its bound on the blocks of a cluster.
     """
     procedures = [op for op in root.body.entry.ops if isinstance(op, func.Func) and procedure_kind(op) in ON_DEVICE]
-    module, callees = device_module(root), dict[Op, None]()
-    for caller in *procedures, *root.find(cuf.Kernel):
-        for dispatch in caller.find(fir.Dispatch):
-            raise dispatch.error("cannot be in device code, which has no dynamic dispatch")
-        for call in caller.find(fir.Call):
-            callee = call.callee and lookup(root, call.callee.leaf)
-            if callee and procedure_kind(callee) not in ON_DEVICE:
-                callees[callee] = None
+    module = device_module(root)
+    callees = _unmarked_callees(root, [*procedures, *root.find(cuf.Kernel)])
     tables = [op for op in root.body.entry.ops if isinstance(op, fir.Global) and _BINDING_TABLE in op.sym_name]
     bound = {address.symbol.leaf for table in tables for address in table.find(fir.AddrOf)}
 
@@ -52,6 +48,19 @@ def cuf_transform_device_func(root: builtin.Module, *, compute_capability: int =
             _leave_stub(procedure, root)
         elif kind == "device":
             procedure.erase()
+
+
+def _unmarked_callees(root: builtin.Module, device_code: Sequence[Op]) -> list[Op]:
+    """What it calls that is not declared to be for the device, such as the functions of the runtime."""
+    callees: dict[Op, None] = {}
+    for caller in device_code:
+        if dispatches := caller.find(fir.Dispatch):
+            raise dispatches[0].error("cannot be in device code, which has no dynamic dispatch")
+        for call in caller.find(fir.Call):
+            callee = call.callee and lookup(root, call.callee.leaf)
+            if callee and procedure_kind(callee) not in ON_DEVICE:
+                callees[callee] = None
+    return list(callees)
 
 
 def _declaration(procedure: func.Func) -> func.Func:

@@ -25,8 +25,9 @@ def cuf_device_global(root: builtin.Module) -> None:
 
     def add_description(type: Type) -> None:
         """The runtime's description of a derived type, and all that it points to."""
-        name = re.sub("T(?=[^A-Z]*(K.*)?$)", "E.dt.", type.definition.name) if isinstance(type, fir.RecordType) else ""
-        pending = [lookup(root, name)]
+        if not isinstance(type, fir.RecordType):
+            return
+        pending = [lookup(root, _description_name(type))]
         while pending:
             if isinstance(found := pending.pop(), fir.Global) and found not in wanted:
                 wanted[found] = None
@@ -54,6 +55,11 @@ def cuf_device_global(root: builtin.Module) -> None:
     for variable in reversed(wanted):
         if not lookup(module, variable.sym_name):
             module.block.insert(variable.clone())
+
+
+def _description_name(type: fir.RecordType) -> str:
+    """That of `_QMmTpoint` is `_QMmE.dt.point`. The name may end in kinds, each after a `K`."""
+    return re.sub("T(?=[^A-Z]*(K.*)?$)", "E.dt.", type.definition.name)
 
 
 def _is_only_declared(address: fir.AddrOf) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from gpuopt.ir import (
     TupleType,
     Type,
     VectorType,
+    bf16,
     i8,
     i32,
     i64,
@@ -108,38 +109,44 @@ def used_size(type: Type) -> int:
     return size_of(type)
 
 
-# By a descriptor's type code: NumPy's letter for the elements, but `b` for any logical, and the bits of a part.
-ELEMENT_KINDS = {
-    **{code: ("i", 8 << step) for step, code in enumerate((7, 8, 9, 10, 11))},
-    **{code: ("u", 8 << step) for step, code in enumerate((45, 46, 47, 48, 49))},
-    **{code: ("b", 8 << step) for step, code in enumerate((39, 13, 14, 15))},
-    **{code: ("f", 16 << step) for step, code in enumerate((25, 27, 28, 31))},
-    **{code: ("c", 16 << step) for step, code in enumerate((32, 34, 35, 38))},
-    **{code: ("S", 8 << step) for step, code in enumerate((40, 43, 44))},
-    42: ("V", 0),
+# A descriptor's type code: by NumPy's letter for the elements, but `b` for any logical, and by the bits of a part.
+_CODES = {
+    "i": {8: 7, 16: 8, 32: 9, 64: 10, 128: 11},
+    "u": {8: 45, 16: 46, 32: 47, 64: 48, 128: 49},
+    "b": {8: 39, 16: 13, 32: 14, 64: 15},
+    "f": {16: 25, 32: 27, 64: 28, 128: 31},
+    "c": {16: 32, 32: 34, 64: 35, 128: 38},
+    "S": {8: 40, 16: 43, 32: 44},
+    "V": {0: 42},
 }
-_TYPE_CODES = {kind: code for code, kind in ELEMENT_KINDS.items()}
+ELEMENT_KINDS = {code: (letter, bits) for letter, codes in _CODES.items() for bits, code in codes.items()}
 VERSION = 20240719
 POINTER, ALLOCATABLE = 1, 2  # a descriptor's attribute
 
 
 def type_code(element: Type) -> int:
     """-1 for a type that has none."""
-    kind = "V", 0
     match element:
         case IntegerType():
-            kind = "u" if element.sign == "u" else "i", element.width
+            letter, bits = "u" if element.sign == "u" else "i", element.width
         case IndexType():
-            kind = "i", 64
+            letter, bits = "i", 64
         case fir.LogicalType():
-            kind = "b", 8 * element.number
+            letter, bits = "b", 8 * element.number
         case fir.CharacterType():
-            kind = "S", 8 * element.kind
+            letter, bits = "S", 8 * element.kind
         case FloatType():
-            kind = "f", element.width if element.text != "bf16" else 0
+            letter, bits = "f", 0 if element is bf16 else element.width
         case ComplexType():
-            kind = "c", 8 * size_of(element.element)
-    return _TYPE_CODES.get(kind, -1)
+            letter, bits = "c", 8 * size_of(element.element)
+        case _:
+            letter, bits = "V", 0
+    return _CODES[letter].get(bits, -1)
+
+
+def fixed_size_of(element: Type) -> int:
+    """0 for a string whose length is not known, as the descriptor of an array that is not allocated has it."""
+    return 0 if has_dynamic_size(element) else size_of(element)
 
 
 def descriptor_attribute(type: Type) -> int:
@@ -147,6 +154,11 @@ def descriptor_attribute(type: Type) -> int:
     if isinstance(held, fir.PointerType):
         return POINTER
     return ALLOCATABLE if isinstance(held, fir.HeapType) else 0
+
+
+def position_in(shape: Sequence[int], subscripts: Iterable[int]) -> int:
+    """All count from 0, and the first subscript varies fastest."""
+    return sum(subscript * math.prod(shape[:axis]) for axis, subscript in enumerate(subscripts))
 
 
 class Part(NamedTuple):
@@ -161,7 +173,7 @@ def part_of(type: Type, coordinates: Sequence[Attribute]) -> Part:
     while steps:
         if isinstance(type, fir.SequenceType):
             rank = len(type.shape)
-            number = sum(int(step) * math.prod(type.shape[:axis]) for axis, step in enumerate(steps[:rank]))
+            number = position_in(type.shape, map(int, steps[:rank]))
             del steps[:rank]
             offset, type = offset + number * size_of(type.element), type.element
         else:
@@ -179,8 +191,10 @@ def member_of(type: Type, key: str | int) -> tuple[int, int, Type]:
     members: Sequence[Type] = ()
     if isinstance(type, fir.RecordType):
         members = [member for _, member in type.fields]
-    elif isinstance(type, (TupleType, ComplexType)):
-        members = type.types if isinstance(type, TupleType) else [type.element] * 2
+    elif isinstance(type, TupleType):
+        members = type.types
+    elif isinstance(type, ComplexType):
+        members = [type.element, type.element]
     if not isinstance(number, int) or not 0 <= number < len(members):
         raise Decline(f"'{type}' has no part {key}")
     return number, footprint(type).offsets[number], members[number]

@@ -40,6 +40,10 @@ def global_of(address: Value) -> fir.Global | None:
     return found if isinstance(found, fir.Global) else None
 
 
+def declared_global(address: Value) -> fir.Global | None:
+    return global_of(address.op.memref) if isinstance(address.op, fir.Variable) else None
+
+
 def find_device_module(root: builtin.Module) -> gpu.Module | None:
     found = lookup(root, DEVICE_MODULE)
     if found is not None and not isinstance(found, gpu.Module):
@@ -60,4 +64,4 @@ def device_module(root: builtin.Module) -> gpu.Module:
 
 def is_fortran(root: Op) -> bool:
     """Whether it has anything of Flang's dialects."""
-    return any(op.dialect in ("fir", "hlfir", "cuf") or op.get_attr("cuf.proc_attr") for op in root.walk())
+    return any(op.dialect in ("fir", "hlfir", "cuf") or op.get_attr(cuf.PROCEDURE_KEY) for op in root.walk())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from gpuopt.dialects import acc, memref
 from gpuopt.dialects.acc.attributes import VariableName
@@ -51,6 +51,13 @@ def openacc_legalize_data_values(
 ) -> None:
     """In each OpenACC region, use what a data clause gives in place of the variable that it names.
 
+        %copy = acc.copyin varPtr(%a : memref<8xf32>) -> memref<8xf32>
+        acc.parallel dataOperands(%copy : memref<8xf32>) { ... memref.load %a[%i] ... }
+
+    becomes
+
+        acc.parallel dataOperands(%copy : memref<8xf32>) { ... memref.load %copy[%i] ... }
+
     host-to-device: if false, the other way round.
     apply-to-acc-data-construct: also for the clauses of `acc.data`, `acc.declare` and `acc.host_data`.
     """
@@ -60,13 +67,13 @@ def openacc_legalize_data_values(
             _substitute(_scope(op), _entries(op), host_to_device)
 
 
-def _mapped_around(op: acc.Compute) -> dict[Value, acc.DataEntry]:
+def _mapped_around(op: acc.Compute, declarations: Mapping[Op, Sequence[Op]]) -> dict[Value, acc.DataEntry]:
     """The variables that are known to be on the device."""
     holders: list[Op] = []
     for outer in op, *op.ancestors():
-        holders += [outer] if isinstance(outer, (acc.Compute, acc.Data)) else []
-        earlier = outer.parent.ops if outer.parent else []
-        holders += [each for each in earlier if isinstance(each, acc.DeclareEnter) and outer in _lifetime(each)]
+        if isinstance(outer, (acc.Compute, acc.Data)):
+            holders.append(outer)
+        holders += declarations.get(outer, ())
     kinds = acc.Copyin, acc.Create, acc.Present, acc.NoCreate, acc.DevicePtr
     return {entry.var: entry for holder in reversed(holders) for entry in _entries(holder) if isinstance(entry, kinds)}
 
@@ -127,24 +134,37 @@ def _exit_for(entry: acc.DataEntry) -> acc.DataExit | None:
 def acc_implicit_data(root: Op, *, enable_implicit_reduction_copy: bool = True) -> None:
     """Give each variable that a compute region uses without a clause the one that OpenACC implies.
 
+        acc.parallel { ... memref.load %a[%i] ... }
+
+    becomes
+
+        %copy = acc.copyin varPtr(%a : memref<8xf32>) -> memref<8xf32> {implicit = true, ...}
+        acc.parallel dataOperands(%copy : memref<8xf32>) { ... memref.load %copy[%i] ... }
+        acc.copyout accPtr(%copy : memref<8xf32>) to varPtr(%a : memref<8xf32>) {implicit = true, ...}
+
     An array is copied in and out, or is `present` if it is known to be. A scalar is `firstprivate`, except in
     `acc.kernels`. The variables must be memrefs.
 
     enable-implicit-reduction-copy: copy a scalar that only reductions use in and out too.
     """
+    declarations: dict[Op, list[Op]] = {}  # those in force at each op
+    for enter in root.find(acc.DeclareEnter):
+        for each in _lifetime(enter):
+            declarations.setdefault(each, []).append(enter)
     for op in root.find(acc.Compute):
         holders = [outer for outer in (op, *op.ancestors()) if isinstance(outer, (acc.Compute, acc.Data))]
         default = next((outer.default for outer in holders if outer.default), None)
         if default == "none":
             continue
-        b, mapped, entries = Builder(op.loc), _mapped_around(op), []
+        b, mapped, entries = Builder(op.loc), _mapped_around(op, declarations), []
         named = {entry.var for entry in _entries(op) if isinstance(entry, acc.WithRecipe)}
         for var in values_from_outside(op.region):
             if not is_pointer(var.type) or isinstance(var.op, acc.DataEntry) or var in named:
                 continue
             entry = _implicit_entry(op, var, mapped.get(var), default, enable_implicit_reduction_copy)
             name = var.op and var.op.get_attr("acc.var_name")
-            entry.implicit, entry.variable_name = True, name.text_name if isinstance(name, VariableName) else ""
+            entry.implicit = True
+            entry.variable_name = name.text_name if isinstance(name, VariableName) else ""
             entry.queues, entry.queue_devices, entry.async_only = op.queues, op.queue_devices, op.async_only
             entries.append(b.move_before(op).insert(entry))
             if end := _exit_for(entry):

@@ -42,6 +42,13 @@ def _take_in(body: Region) -> bool:
 def offload_livein_value_canonicalization(root: Op) -> None:
     """Move or copy into each OpenACC compute region and `gpu.launch` what need not be passed to it.
 
+        %c0 = arith.constant 0 : index
+        acc.serial { ... memref.load %a[%c0] ... }
+
+    becomes
+
+        acc.serial { %c0 = arith.constant 0 : index ... memref.load %a[%c0] ... }
+
     That is constants, `acc.bounds`, and the addresses of globals that the device has, with their views.
     """
     for op in root.walk_post():
@@ -64,7 +71,14 @@ def _serial_to_parallel(op: acc.Serial, rw: Rewriter) -> Op:
 
 
 def acc_legalize_serial(root: Op) -> None:
-    """Turn each `acc.serial` into an `acc.parallel` of one gang, one worker and one lane."""
+    """Turn each `acc.serial` into an `acc.parallel` of one gang, one worker and one lane.
+
+        acc.serial { ... }
+
+    becomes
+
+        acc.parallel num_gangs({%c1 : i32}) num_workers(%c1 : i32) vector_length(%c1 : i32) { ... }
+    """
     rules = Rules()
     rules.add(acc.Serial, _serial_to_parallel)
     apply_greedily(root, rules)

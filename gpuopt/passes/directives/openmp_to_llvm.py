@@ -25,6 +25,12 @@ def _retype(op: Op, new: Op, rw: Lowering) -> Op:
 def convert_openmp_to_llvm(root: Op) -> None:
     """Lower arith, cf, memref and func to the LLVM dialect, and give OpenMP's loops the types of that.
 
+        omp.loop_nest (%i) : index = (%c0) to (%n) step (%c1) { ... }
+
+    becomes
+
+        omp.loop_nest (%i) : i64 = (%0) to (%n) step (%1) { ... }
+
     The omp ops themselves stay, as `mlir-translate` expects.
     """
     types = LLVMTypes()

@@ -63,7 +63,8 @@ def _combining_op(body: Block) -> str | None:
             relation = compare.predicate[1:]
             if relation not in ("lt", "le", "gt", "ge"):
                 return None
-            word = "min" if (relation[0] == "l") == (select.true_value is compare.lhs) else "max"
+            picks_lesser = relation.startswith("l") == (select.true_value is compare.lhs)
+            word = "min" if picks_lesser else "max"
             return f"arith.{word}imumf" if isinstance(compare, arith.CmpF) else f"arith.{word}{compare.predicate[0]}i"
     return None
 
@@ -103,10 +104,12 @@ def _declare(body: Region, names: FreshNames, loop: Op) -> omp.DeclareReduction:
 
 
 def _lower(loop: scf.Parallel, rw: Rewriter, names: FreshNames, table: Op, num_threads: int) -> None:
-    end, rw.loc = loop.reduce_op, loop.loc
+    end = loop.reduce_op
+    rw.loc = loop.loc
     rw.move_before(next(op for op in (loop, *loop.ancestors()) if op.parent_op is table))
     recipes = [SymbolRef(rw.insert(_declare(body, names, loop)).sym_name) for body in end.reductions]
-    one, cells = rw.move_before(loop)(llvm.Constant(arith.number_attr(1, i64), i64)), []
+    one = rw.move_before(loop)(llvm.Constant(arith.number_attr(1, i64), i64))
+    cells = []  # one for each reduction
     for init in loop.init_vals:
         cells.append(rw(llvm.Alloca(one, init.type, llvm.ptr)))
         rw.insert(llvm.Store(init, cells[-1]))
@@ -140,6 +143,10 @@ def _lower(loop: scf.Parallel, rw: Rewriter, names: FreshNames, table: Op, num_t
 
 def convert_scf_to_openmp(root: Op, *, num_threads: int = 0) -> None:
     """Turn each `scf.parallel` into a loop that a team of the host's threads shares.
+
+        scf.parallel (%i) = (%c0) to (%n) step (%c1) { ... }
+
+    becomes
 
         omp.parallel {
           omp.wsloop {

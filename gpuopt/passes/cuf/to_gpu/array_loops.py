@@ -82,10 +82,9 @@ def at_once(
     lw: Lowering,
 ) -> Sequence[Value]:
     """Lower a loop, by `in_order` unless this has a better way. `counter` takes the number of an iteration."""
-    is_worth_it = (
-        lw.side.is_for_simulator and not lw.side.is_device and not (isinstance(trips, int) and trips < _FEWEST)
-    )
-    plan = _plan(loop) if is_worth_it else None
+    is_simulated_host = lw.side.is_for_simulator and not lw.side.is_device
+    is_short = isinstance(trips, int) and trips < _FEWEST
+    plan = _plan(loop) if is_simulated_host and not is_short else None
     if plan is None:
         return in_order()
 

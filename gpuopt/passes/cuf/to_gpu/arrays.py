@@ -64,12 +64,13 @@ def _described(memory: Value, shape: Value | None, lengths: Sequence[Value], lw:
 
 
 def element_address(box: Box, subscripts: Sequence[Index], name: str, verb: str, lw: Lowering) -> Value:
+    def positions_from_zero() -> list[Index]:
+        return [lw.sub(at, each.lower) for at, each in zip(subscripts, box.dimensions, strict=True)]
+
     if not lw.side.is_for_simulator or not subscripts:
-        return element_at(
-            lw, box, [lw.sub(at, each.lower) for at, each in zip(subscripts, box.dimensions, strict=True)]
-        )
+        return element_at(lw, box, positions_from_zero())
     if box.section:
-        positions = iter([lw.sub(at, each.lower) for at, each in zip(subscripts, box.dimensions, strict=True)])
+        positions = iter(positions_from_zero())
         whole, taken, offset = box.section
         outer = [first if step is None else lw.add(first, lw.mul(next(positions), step)) for first, step in taken]
         return lw.offset(element_address(whole, outer, name, verb, lw), offset)
@@ -93,6 +94,16 @@ def _slice_of(value: Value) -> fir.Slice:
     return value.op
 
 
+def _key_of(step: Value) -> str | int:
+    """The name or the number of the part that it stands for."""
+    key: str | int = step.op.field_id if isinstance(step.op, fir.FieldIndex) else step.const
+    return key
+
+
+def _character_size(element: Type) -> int:
+    return element.kind if isinstance(element, fir.CharacterType) else 1
+
+
 def _path(slice: fir.Slice, element: Type, lw: Lowering) -> tuple[Index, Type]:
     """The offset and the type of the part that a slice takes of each element."""
     offset: Index = 0
@@ -105,20 +116,18 @@ def _path(slice: fir.Slice, element: Type, lw: Lowering) -> tuple[Index, Type]:
                 stride = stride * extent
             element = element.element
         else:
-            step = steps.pop(0)
-            _, start, element = member_of(
-                element, step.op.field_id if isinstance(step.op, fir.FieldIndex) else step.const
-            )
+            _, start, element = member_of(element, _key_of(steps.pop(0)))
             offset = lw.add(offset, start)
     if slice.substr:
-        offset = lw.add(offset, lw.mul(lw.index(slice.substr[0]), getattr(element, "kind", 1)))
+        offset = lw.add(offset, lw.mul(lw.index(slice.substr[0]), _character_size(element)))
     return offset, element
 
 
 def _section(whole: Box, memory: Value, slice: fir.Slice, lw: Lowering) -> Box:
     taken, dimensions, ends = [], [], []
     for (first, last, step), dimension in zip(slice.subscripts(), whole.dimensions, strict=True):
-        start, pace = lw.index(first), lw.index(step) if last else None
+        start = lw.index(first)
+        pace = lw.index(step) if last else None
         taken.append(Subscript(start, pace))
         if last and pace is not None:
             dimensions.append(Dimension(1, lw.trips(start, lw.index(last), pace), lw.mul(pace, dimension.stride)))
@@ -136,7 +145,7 @@ def _section(whole: Box, memory: Value, slice: fir.Slice, lw: Lowering) -> Box:
     positions = [lw.sub(each.first, dimension.lower) for each, dimension in zip(taken, whole.dimensions, strict=True)]
     box = whole._replace(base=lw.offset(element_at(lw, whole, positions), offset), dimensions=dimensions)
     if slice.substr:
-        box = box._replace(element_size=lw.mul(lw.index(slice.substr[1]), getattr(element, "kind", 1)))
+        box = box._replace(element_size=lw.mul(lw.index(slice.substr[1]), _character_size(element)))
     elif slice.path:
         box = box._replace(element_size=size_of(element))
     return box._replace(code=type_code(element), section=Section(whole, taken, offset))
@@ -207,8 +216,7 @@ def _coordinate(op: fir.Coordinate, lw: Lowering) -> Value:
         elif isinstance(step := steps.pop(0), Value) and isinstance(part, fir.CharacterType):
             address = lw.offset(address, lw.mul(lw.index(step), part.kind))
         else:
-            key = step if isinstance(step, str) else getattr(step.op, "field_id", step.const)
-            _, start, part = member_of(part, key)
+            _, start, part = member_of(part, step if isinstance(step, str) else _key_of(step))
             address = lw.offset(address, start)
         box = None
     return address
@@ -289,4 +297,4 @@ def _emboxchar(op: fir.EmboxChar, lw: Lowering) -> Value:
 def _unboxchar(op: Op, lw: Lowering) -> list[Value]:
     pair = lw[op.operands[0]]
     length = lw.resize(lw.member(pair, 1), lowered(op.results[-1].type))
-    return [lw.member(pair, 0), length][-len(op.results) :]
+    return [lw.member(pair, 0), length] if isinstance(op, fir.UnboxChar) else [length]

@@ -8,10 +8,10 @@ from gpuopt.dialects import arith, fir, llvm
 from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, pointee, shape_of
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS, scalar_of
 from gpuopt.ir import Decline, Op, Type, Value, i1, i32
-from gpuopt.passes.cuf.layout import lowered, member_of, size_of, type_code
+from gpuopt.passes.cuf.layout import fixed_size_of, lowered, member_of, size_of, type_code
 from gpuopt.passes.cuf.to_gpu import descriptors
 from gpuopt.passes.cuf.to_gpu.arrays import element_address
-from gpuopt.passes.cuf.to_gpu.descriptors import Box, Dimension, contiguous, element_at
+from gpuopt.passes.cuf.to_gpu.descriptors import Box, Dimension, contiguous_box, element_at
 from gpuopt.passes.cuf.to_gpu.emitter import Index
 from gpuopt.passes.cuf.to_gpu.expansions import Expansions, Match, external_call, on_host
 from gpuopt.passes.cuf.to_gpu.lowering import Lowering
@@ -67,12 +67,11 @@ def _assign(op: Op, name: Match, lw: Lowering) -> Sequence[Value] | None:
     target_name, source_name = (variable_name(stored_in(unconverted(each))) for each in op.operands[:2])
     # The two sides may overlap, so all is read before anything is written.
     type, count = lowered(element), lw.mul(*source.extents)
-    size = size_of(element)
     if isinstance(count, int):
         room = lw.room(llvm.ArrayType(count, type))
     else:
-        room = lw.call("malloc", [lw.value(lw.mul(count, size))], [llvm.ptr]).result
-    between = Box(room, size, contiguous(lw, [1] * len(source.extents), source.extents, size), 0)
+        room = lw.malloc(lw.mul(count, size_of(element))).result
+    between = contiguous_box(lw, room, element, source.extents)
     _copy(source, between, type, (source_name, ""), lw)
     _copy(between, target, type, ("", target_name), lw)
     if not isinstance(count, int):
@@ -86,7 +85,7 @@ def _transfer(op: Op, name: Match, lw: Lowering) -> None:
     (source, _), (mold, _) = (typed_box(each, lw) for each in op.operands[1:3])
     if source.dimensions or mold.dimensions:
         raise Decline(f"@{name[0]} is known only for scalars")
-    result = mold._replace(base=lw.call("malloc", [lw.value(mold.element_size)], [llvm.ptr]).result)
+    result = mold._replace(base=lw.malloc(mold.element_size).result)
     size = lw.fold(arith.MinSI(lw.value(source.element_size), lw.value(mold.element_size)))
     lw.insert(llvm.Memcpy(result.base, source.base, size, False))
     lw.insert(llvm.Store(descriptors.pack(lw, result, pointee(unconverted(op.operands[0]).type)), lw[op.operands[0]]))
@@ -119,8 +118,7 @@ def _set_defaults(address: Value, type: Type, lw: Lowering) -> None:
         place, element = lw.offset(address, member_of(type, name)[1]), element_type(member)
         if isinstance(member, DESCRIPTORS):
             held = scalar_of(member)
-            size = 0 if has_dynamic_size(held) else size_of(held)
-            null = Box(lw.null(), size, [Dimension(1, 0, 0)] * len(shape_of(member)), type_code(held))
+            null = Box(lw.null(), fixed_size_of(held), [Dimension(1, 0, 0)] * len(shape_of(member)), type_code(held))
             lw.insert(llvm.Store(descriptors.pack(lw, null, member), place))
         elif defaults.get(name, "").startswith(_DEFAULTS_OF_DIM3):
             lw.insert(llvm.Store(lw.number(1, member), place))
@@ -144,7 +142,7 @@ def _initialize(argument: Value, lw: Lowering) -> None:
     # The array may be on the device, so one element is made here and then transferred to all.
     model, scalar = lw.room(lowered(element)), fir.BoxType(element)
     _set_defaults(model, element, lw)
-    source = lw.spill(descriptors.pack(lw, Box(model, size_of(element), (), type_code(element)), scalar))
+    source = lw.spill(descriptors.pack(lw, contiguous_box(lw, model, element, ()), scalar))
     zero = lw.number(0, i32)
     lw.call("_FortranACUFDataTransferCstDesc", [lw[argument], source, zero, lw.null(), zero])
 

@@ -30,8 +30,7 @@ def _call(op: fir.Call | func.Call, lw: Lowering) -> Sequence[Value] | Value | N
         return lw.insert(func.Call(name, lw.all(op.operands), list(map(lowered, op.result_types)))).results
     for pattern, applies, expand in _EXPANSIONS:
         if applies(lw.side) and (match := re.fullmatch(pattern, name)):
-            found: Sequence[Value] | Value | None = expand(op, match, lw)
-            return found
+            return expand(op, match, lw)
     if lw.side.is_device and name.startswith("_Fortran") and not lw.side.is_for_simulator:
         raise Decline(f"@{name} of Flang's runtime cannot be called on the device")
     return external_call(op, name, lw)

@@ -36,7 +36,8 @@ def _do_loop(op: fir.DoLoop, lw: Lowering) -> Sequence[Value]:
         return lw.value(lw.add(first, lw.mul(position, step)))
 
     def lap(at: Value, *carried: Value) -> Sequence[Value]:
-        return lw.inline(op.body.entry, [at, *carried])[op.final_value :]
+        yielded = lw.inline(op.body.entry, [at, *carried])
+        return yielded[1:] if op.final_value else yielded
 
     def in_order() -> Sequence[Value]:
         if step == 1:

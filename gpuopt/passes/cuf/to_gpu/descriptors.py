@@ -8,7 +8,15 @@ from typing import NamedTuple
 from gpuopt.dialects import llvm
 from gpuopt.dialects.fir.queries import shape_of
 from gpuopt.ir import Type, Value, i64
-from gpuopt.passes.cuf.layout import DIMENSIONS, HEADER, VERSION, descriptor_attribute, descriptor_type
+from gpuopt.passes.cuf.layout import (
+    DIMENSIONS,
+    HEADER,
+    VERSION,
+    descriptor_attribute,
+    descriptor_type,
+    size_of,
+    type_code,
+)
 from gpuopt.passes.cuf.to_gpu.emitter import Emitter, Index
 
 
@@ -53,6 +61,12 @@ def contiguous(b: Emitter, lowers: Sequence[Index], extents: Sequence[Index], st
         dimensions.append(Dimension(lower, extent, stride))
         stride = b.mul(stride, extent)
     return dimensions
+
+
+def contiguous_box(b: Emitter, base: Value, element: Type, extents: Sequence[Index]) -> Box:
+    """For an array whose subscripts count from 1."""
+    size = size_of(element)
+    return Box(base, size, contiguous(b, [1] * len(extents), extents, size), type_code(element))
 
 
 def element_at(b: Emitter, box: Box, positions: Sequence[Index]) -> Value:

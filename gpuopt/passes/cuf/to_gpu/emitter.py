@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import arith, llvm, scf
 from gpuopt.ir import Block, Builder, IntegerType, Location, Op, Region, Type, Value, i1, i8, i64
+from gpuopt.semantics.integers import truncated_quotient
 
 Index = int | Value  # a value is an `i64`
 Maker = Callable[[], Sequence[Value] | None]
@@ -46,15 +47,15 @@ class Emitter(Builder):
 
     # Indices.
 
-    def add(self, a: Index, b: Index) -> Index:
-        if isinstance(a, int) and isinstance(b, int):
-            return a + b
-        if a == 0:
-            return b
-        return a if b == 0 else self(arith.AddI(self.value(a), self.value(b)))
+    def add(self, lhs: Index, rhs: Index) -> Index:
+        if isinstance(lhs, int) and isinstance(rhs, int):
+            return lhs + rhs
+        if lhs == 0:
+            return rhs
+        return lhs if rhs == 0 else self(arith.AddI(self.value(lhs), self.value(rhs)))
 
-    def sub(self, a: Index, b: Index) -> Index:
-        return self.add(a, -b) if isinstance(b, int) else self(arith.SubI(self.value(a), b))
+    def sub(self, lhs: Index, rhs: Index) -> Index:
+        return self.add(lhs, -rhs) if isinstance(rhs, int) else self(arith.SubI(self.value(lhs), rhs))
 
     def mul(self, *factors: Index) -> Index:
         fixed, found = 1, None
@@ -67,19 +68,19 @@ class Emitter(Builder):
             return fixed
         return found if fixed == 1 else self(arith.MulI(found, self.number(fixed)))
 
-    def div(self, a: Index, b: Index) -> Index:
+    def div(self, lhs: Index, rhs: Index) -> Index:
         """Towards zero."""
-        if isinstance(a, int) and isinstance(b, int) and b:
-            return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
-        return a if b == 1 else self(arith.DivSI(self.value(a), self.value(b)))
+        if isinstance(lhs, int) and isinstance(rhs, int) and rhs:
+            return truncated_quotient(lhs, rhs)
+        return lhs if rhs == 1 else self(arith.DivSI(self.value(lhs), self.value(rhs)))
 
     def trips(self, first: Index, last: Index, step: Index) -> Index:
         """How many there are of `first:last:step`."""
         count = self.div(self.add(last, self.sub(step, first)), step)
         return max(count, 0) if isinstance(count, int) else self(arith.MaxSI(count, self.number(0)))
 
-    def compare(self, predicate: str, a: Index, b: Index) -> Value:
-        return self(arith.CmpI(predicate, self.value(a), self.value(b)))
+    def compare(self, predicate: str, lhs: Index, rhs: Index) -> Value:
+        return self(arith.CmpI(predicate, self.value(lhs), self.value(rhs)))
 
     def is_nonzero(self, value: Value) -> Value:
         if value.type is llvm.ptr:
@@ -111,7 +112,7 @@ class Emitter(Builder):
         while isinstance(maker, llvm.InsertValue):
             if tuple(maker.position) == position:
                 return maker.value
-            is_apart = any(a != b for a, b in zip(maker.position, position, strict=False))
+            is_apart = any(theirs != ours for theirs, ours in zip(maker.position, position, strict=False))
             maker = maker.container.op if is_apart else None
         return self(llvm.ExtractValue(struct, position))
 
@@ -138,10 +139,10 @@ class Emitter(Builder):
         self, start: Index, end: Index, body: Callable[..., Sequence[Value] | None], carried: Sequence[Value] = ()
     ) -> Sequence[Value]:
         """`body` takes the counter and the carried values, and gives the next ones."""
-        bounds = list(map(self.value, (start, end, 1)))
+        lower, upper, step = map(self.value, (start, end, 1))
         types = [value.type for value in carried]
         region = self.region([i64, *types], lambda *arguments: scf.Yield(body(*arguments) or ()))
-        return self.insert(scf.For(bounds[0], bounds[1], bounds[2], carried, types, region)).results
+        return self.insert(scf.For(lower, upper, step, carried, types, region)).results
 
     def for_each(self, extents: Sequence[Index], body: Callable[[Sequence[Index]], object]) -> None:
         """`body` takes positions that count from 0, in the order of an array's elements."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from gpuopt.dialects import llvm
 from gpuopt.ir import Op, Value
@@ -14,7 +14,8 @@ from gpuopt.passes.cuf.to_gpu.names import variable_name
 from gpuopt.passes.cuf.to_gpu.symbols import Side
 
 Match = re.Match[str]
-Expand = TypeVar("Expand", bound=Callable[..., Any])
+Expansion = Callable[[Op, Match, Lowering], Sequence[Value] | Value | None]
+Expand = TypeVar("Expand", bound=Expansion)
 
 
 def anywhere(side: Side) -> bool:
@@ -36,7 +37,7 @@ def on_real_device(side: Side) -> bool:
 
 class Expansions:
     def __init__(self) -> None:
-        self.entries: list[tuple[str, Callable[[Side], bool], Callable[[Op, Match, Lowering], Any]]] = []
+        self.entries: list[tuple[str, Callable[[Side], bool], Expansion]] = []
 
     def of(self, pattern: str, where: Callable[[Side], bool] = anywhere) -> Callable[[Expand], Expand]:
         """Add `expand(call, match, lowering)`, for functions whose names match. It gives the call's results."""
@@ -52,6 +53,5 @@ def external_call(op: Op, name: str, lw: Lowering) -> Sequence[Value]:
     """The call as it is."""
     arguments = lw.all(op.operands)
     names = [variable_name(old) for old, new in zip(op.operands, arguments, strict=True) if new.type is llvm.ptr]
-    return lw.named(
-        lw.call(name, arguments, list(map(lowered, op.result_types))), next(filter(None, names), "")
-    ).results
+    call = lw.call(name, arguments, list(map(lowered, op.result_types)))
+    return lw.named(call, next(filter(None, names), "")).results

@@ -67,9 +67,8 @@ def _lower(source: Function, side: Side) -> Function:
         return _main(source, side)
     _sweep(source)
     with blaming(source):
-        inputs, results = (
-            tuple(map(lowered, each)) for each in (source.function_type.inputs, source.function_type.results)
-        )
+        inputs = tuple(map(lowered, source.function_type.inputs))
+        results = tuple(map(lowered, source.function_type.results))
     type, body = FunctionType(inputs, results), Region(Block(inputs, source.loc))
     try:
         Lowering(side, _RULES, source, body.entry).lower_region(source.body, body)
@@ -81,7 +80,7 @@ def _lower(source: Function, side: Side) -> Function:
         b.insert(markers.Refusal(error.diagnostics[0].message))
         b.insert(llvm.Unreachable())
     made: Function
-    if getattr(source, "is_kernel", False):
+    if isinstance(source, gpu.Func) and source.is_kernel:
         made = gpu.Func(source.sym_name, type, body, is_kernel=True)
         made.set_attrs({key: source.get_attr(key) for key in _KERNEL_ATTRS})
     else:

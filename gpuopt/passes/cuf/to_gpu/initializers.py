@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import math
 import struct
 
 from gpuopt.dialects import arith, fir, llvm
-from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_of, shape_of
 from gpuopt.dialects.fir.types.simple import ADDRESSES
 from gpuopt.ir import (
     Attribute,
@@ -25,7 +24,17 @@ from gpuopt.ir import (
     i8,
 )
 from gpuopt.ir.strings import from_bytes, to_bytes
-from gpuopt.passes.cuf.layout import HEADER_FORMAT, VERSION, descriptor_attribute, lowered, part_of, size_of, type_code
+from gpuopt.passes.cuf.layout import (
+    HEADER_FORMAT,
+    VERSION,
+    descriptor_attribute,
+    fixed_size_of,
+    lowered,
+    part_of,
+    position_in,
+    size_of,
+    type_code,
+)
 
 _SHAPES = (fir.Shape, fir.ShapeShift, fir.FieldIndex)
 
@@ -84,7 +93,8 @@ def _bytes_of(op: Op, values: dict[Value, bytearray]) -> bytearray:
             return bytearray(to_bytes(text.value).ljust(size)[:size])
         case fir.Convert() if not isinstance(op.value.type, FloatType) and not isinstance(op.out.type, FloatType):
             data = values[op.value]
-            return data.ljust(size, b"\xff" if data[-1] > 127 else b"\0")[:size]
+            is_negative = data[-1] > 127
+            return data.ljust(size, b"\xff" if is_negative else b"\0")[:size]
         case fir.Embox() if not any(values[op.memref]):
             return _null_descriptor(op).ljust(size, b"\0")
         case fir.InsertValue() | fir.InsertOnRange():
@@ -99,13 +109,13 @@ def _bytes_of(op: Op, values: dict[Value, bytearray]) -> bytearray:
 def _run(op: fir.InsertOnRange) -> tuple[int, int]:
     """Its first byte, and how many elements it has."""
     bounds, shape = op.coor.values(), shape_of(op.seq.type)
-    first, last = (sum(at * math.prod(shape[:axis]) for axis, at in enumerate(bounds[end::2])) for end in (0, 1))
+    first, last = position_in(shape, bounds[::2]), position_in(shape, bounds[1::2])
     return first * size_of(op.val.type), last - first + 1
 
 
 def _null_descriptor(op: fir.Embox) -> bytearray:
     type = op.out.type
     element, rank = element_type(entity_of(type)), len(shape_of(type))
-    size = 0 if has_dynamic_size(element) else size_of(element)
+    size = fixed_size_of(element)
     header = size, VERSION, rank, type_code(element), descriptor_attribute(type), 2 * (op.allocator_idx or 0)
     return bytearray(struct.pack(HEADER_FORMAT, 0, *header) + struct.pack("<3q", 1, 0, 0) * rank)

@@ -17,6 +17,7 @@ from gpuopt.passes.cuf.to_gpu.scalars import integer_power, on_pairs
 
 expansions = Expansions()
 _WARP_SIZE = 32
+_SHUFFLES = {None: "idx", "up": "up", "down": "down", "xor": "bfly"}
 _OF_C = "a?(?:sin|cos|tan)h?|atan2|exp|log|log10|pow|sqrt|hypot|[tl]gamma|erfc?|[jy][01n]|fmod"
 _ROUNDINGS = {"trunc": math.Trunc, "round": math.Round, "floor": math.Floor, "ceil": math.Ceil}
 _ROUNDINGS |= {"nearbyint": math.RoundEven, "rint": math.RoundEven}
@@ -64,7 +65,8 @@ def _call_c(name: str, arguments: Sequence[Value], result: Type, lw: Lowering) -
     type = next(each.type for each in reversed(arguments) if isinstance(each.type, FloatType))
     if type not in _PRECISIONS:
         raise Decline(f"there is no '{name}' for '{type}'")
-    prefix, suffix = "__nv_" if lw.side.is_device else "", "f" if type is f32 else ""
+    prefix = "__nv_" if lw.side.is_device else ""
+    suffix = "f" if type is f32 else ""
     return lw.call(prefix + name + suffix, arguments, [result]).result
 
 
@@ -176,10 +178,11 @@ def _shuffle(op: Op, name: Match, lw: Lowering) -> Value:
     after_mask = arguments[1:] if name[2] else arguments
     if len(after_mask) not in (2, 3) or op.result_types != (after_mask[0].type,):
         raise Decline("a shuffle takes a number, a lane or a distance, and maybe a width, and gives a number")
-    mask = lw.resize(arguments.pop(0), i32) if name[2] else lw.number(-1, i32)
-    value, kind = arguments[0], {None: "idx", "xor": "bfly"}.get(name[1], name[1])
-    offset = lw.sub(lw.as_index(arguments[1]), 1 if kind == "idx" else 0)
-    width = lw.as_index(arguments[2]) if len(arguments) > 2 else _WARP_SIZE
+    mask = lw.resize(arguments[0], i32) if name[2] else lw.number(-1, i32)
+    value, kind = after_mask[0], _SHUFFLES[name[1]]
+    offset = lw.sub(lw.as_index(after_mask[1]), 1 if kind == "idx" else 0)
+    width = lw.as_index(after_mask[2]) if len(after_mask) > 2 else _WARP_SIZE
+    # As PTX has it: the bits that tell the segments of a warp apart, and under them the last lane that may be read.
     clamp = lw.add(lw.mul(lw.sub(_WARP_SIZE, width), 256), 0 if kind == "up" else _WARP_SIZE - 1)
     if value.type in (i32, f32):
         return moved(value)

@@ -38,6 +38,10 @@ def outline_loop_kernels(root: builtin.Module) -> None:
             _Outliner(op).outline(names.numbered(f"{function and function.sym_name}{LOOP_KERNEL}"))
 
 
+def _is_constant(value: Value) -> bool:
+    return (value.op.value if isinstance(value.op, fir.Convert) else value).const is not None
+
+
 def _is_copied(value: Value) -> bool:
     """Whether the kernel makes it for itself."""
     maker = value.op
@@ -101,7 +105,8 @@ class _Outliner:
         for value, sites in captures(op.body.walk()).items():
             redirect(sites, self._inside(value, [user for user, _ in sites]))
         trips = [self._trips(*bounds) for bounds in zip(op.lowerbound, op.upperbound, op.step, strict=True)]
-        grid, block = self._sizes(trips[::-1][:3])
+        innermost_first = trips[::-1]
+        grid, block = self._sizes(innermost_first[: len(_AXES)])
         self._loops(trips)
         for variable, own, reduction in self.reductions:
             self._reduce(variable, own, reduction, grid)
@@ -109,11 +114,9 @@ class _Outliner:
         kernel = func.Func(name, FunctionType(self.entry.arg_types, ()), Region(self.entry))
         kernel.loc = op.loc
         host.module.body.entry.insert(kernel.set_attrs({cuf.PROCEDURE_KEY: cuf.PROCEDURE.encode("global")}))
-        x, y, z, *rest = (host.convert(size, i32) for size in (*grid, *block))
-        shared = host.number(0, i32)
-        host.insert(
-            cuf.KernelLaunch(SymbolRef(name), x, y, z, rest[0], rest[1], rest[2], shared, op.stream, self.arguments)
-        )
+        grid_x, grid_y, grid_z, block_x, block_y, block_z = (host.convert(size, i32) for size in (*grid, *block))
+        sizes, shared = (grid_x, grid_y, grid_z, block_x, block_y, block_z), host.number(0, i32)
+        host.insert(cuf.KernelLaunch(SymbolRef(name), *sizes, shared, op.stream, self.arguments))
         for finish in self.afterwards:
             finish()
         op.erase()
@@ -124,31 +127,36 @@ class _Outliner:
         """What stands in the kernel for a value of the host's."""
         type = pointee(value.type)
         declared = value.op if isinstance(value.op, fir.Declare) else None
-        is_hosts_scalar = not (getattr(declared, "data_attr", None) or isinstance(type, fir.SequenceType))
+        is_hosts_scalar = not ((declared and declared.data_attr) or isinstance(type, fir.SequenceType))
         if type is value.type or has_dynamic_size(type) or not (is_hosts_scalar or isinstance(type, DESCRIPTORS)):
             if value in self.op.reduce_operands:
                 raise Decline(f"its reduction variable '{variable_name(value)}' is not a scalar of the host's")
             return self._declared(self.passed(value), value)
         stores = [user for user in users if isinstance(user, fir.Store)]
         loads = [user for user in users if isinstance(user, fir.Load)]
-        is_counter = any(
-            unconverted(store.value) in self.op.body.args for store in stores[:1] if store.parent is self.op.body.entry
-        )
+        is_counter = bool(stores) and self._stores_a_counter(stores[0])
         if len(stores) == len(users) and not is_counter and _may_be_read_after(value, self.op):
             return self._declared(self.passed(self._flag(value)), value)
         own = self._declared(self.device(fir.Alloca(type, uniq_name=declared.uniq_name if declared else None)), value)
         kind = dict(zip(self.op.reduce_operands, self.op.reduce_attrs or (), strict=True)).get(value)
-        if not kind and stores and isinstance(users[0], fir.Load) and not (kind := implied_reduction(loads, stores)):
+        is_carried = bool(stores) and isinstance(users[0], fir.Load)
+        if is_carried and not kind:
+            kind = implied_reduction(loads, stores)
+        if is_carried and not kind:
             problem = f"'{variable_name(value)}' is carried from one iteration to the next, and is no reduction"
             raise users[0].plain_error(f"{problem}; write it as `s = s + x` or `s = max(s, x)`")
         if kind:
-            self.reductions.append((value, own, Reduction(kind, type)))
-            self.device.insert(fir.Store(self.reductions[-1][2].neutral(self.device), own))
+            reduction = Reduction(kind, type)
+            self.reductions.append((value, own, reduction))
+            self.device.insert(fir.Store(reduction.neutral(self.device), own))
         elif not stores:
             self.device.insert(fir.Store(self.passed(self.host(fir.Load(value))), own))
         elif _is_local(value):  # so that the simulator can tell if the host counts on its last value
             self.afterwards.append(lambda: self.host.insert(fir.Store(self.host(fir.Undef(type)), value)))
         return own
+
+    def _stores_a_counter(self, store: fir.Store) -> bool:
+        return store.parent is self.op.body.entry and unconverted(store.value) in self.op.body.args
 
     def _declared(self, inner: Value, outer: Value) -> Value:
         """With the name that it has outside."""
@@ -173,7 +181,8 @@ class _Outliner:
 
     def _trips(self, first: Value, last: Value, step: Value) -> Value:
         b = self.host
-        return b(arith.MaxSI(b(arith.DivSI(b(arith.AddI(b(arith.SubI(last, first)), step)), step)), b.number(0)))
+        span = b(arith.AddI(b(arith.SubI(last, first)), step))
+        return b(arith.MaxSI(b(arith.DivSI(span, step)), b.number(0)))
 
     def _sizes(self, trips: Sequence[Value]) -> tuple[list[Value], list[Value]]:
         """`trips` are those along x, y and z, as far as there are loops."""
@@ -198,7 +207,9 @@ class _Outliner:
         with b.excursion():
             for depth, (first, step, count) in enumerate(zip(op.lowerbound, op.step, trips, strict=True)):
                 start, stride = b(arith.index_constant(0)), b(arith.index_constant(1))
-                if axis := _AXES[len(trips) - 1 - depth :][:1]:
+                loops_inside = len(trips) - 1 - depth
+                if loops_inside < len(_AXES):
+                    axis = _AXES[loops_inside]
                     size = b(gpu.BlockDim(axis))
                     start = b(arith.AddI(b(arith.MulI(b(gpu.BlockId(axis)), size)), b(gpu.ThreadId(axis))))
                     stride = b(arith.MulI(b(gpu.GridDim(axis)), size))
@@ -243,7 +254,3 @@ class _Outliner:
         first.insert(scf.Yield(()))
         b.insert(scf.If(b(arith.CmpI("eq", thread, zero)), (), Region(first.block), Region()))
         self.afterwards.append(combine_blocks)
-
-
-def _is_constant(value: Value) -> bool:
-    return (value.op.value if isinstance(value.op, fir.Convert) else value).const is not None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects import fir, llvm
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
@@ -31,7 +30,7 @@ class Lowering(Emitter):
         self.blocks: dict[Block, Block] = {}
         self.has_automatic_arrays = any(op.operands for op in source.find(fir.Alloca))
         self.shared_end: Index = 0  # of the automatic arrays in shared memory so far
-        self.printing: dict[Value, Any] = {}  # by their cookies, the PRINT statements that have not ended
+        self.printing: dict[Value, object] = {}  # by their cookies, the PRINT statements that have not ended
 
     def __getitem__(self, value: Value) -> Value:
         found = self.values.get(value)
@@ -65,6 +64,9 @@ class Lowering(Emitter):
         """Of a function that is defined elsewhere."""
         type = llvm.FuncType(results[0] if results else llvm.void, tuple([value.type for value in arguments]))
         return self.insert(llvm.call(self.side.declare(name, type, self.loc), arguments))
+
+    def malloc(self, size: Index) -> llvm.Call:
+        return self.call("malloc", [self.value(size)], [llvm.ptr])
 
     def lower(self, ops: Sequence[Op]) -> None:
         outer = self.loc

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import cuf, fir, llvm
-from gpuopt.dialects.fir.queries import element_type, has_dynamic_size, is_trivial, pointee, shape_of
+from gpuopt.dialects.fir.queries import element_type, has_dynamic_size, is_trivial, pointee
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
 from gpuopt.ir import DYNAMIC, ComplexType, Decline, Op, Rules, Value, i8, i32
 from gpuopt.passes.cuf import markers
@@ -22,9 +22,8 @@ _DYNAMIC_SHARED = "__dynamic_shared_memory"
 
 
 def _bytes(op: fir.Alloca | fir.AllocMem | cuf.SharedMemory, lw: Lowering) -> Index:
-    fixed = [extent for extent in shape_of(op.in_type) if extent != DYNAMIC]
-    if not isinstance(op.in_type, fir.SequenceType):
-        fixed = []
+    shape = op.in_type.shape if isinstance(op.in_type, fir.SequenceType) else ()
+    fixed = [extent for extent in shape if extent != DYNAMIC]
     return lw.mul(element_size(element_type(op.in_type), op.typeparams, lw), *fixed, *map(lw.index, op.shape))
 
 
@@ -46,7 +45,7 @@ def _alloca(op: fir.Alloca, lw: Lowering) -> Value:
 
 @rules.on(fir.AllocMem)
 def _allocmem(op: fir.AllocMem, lw: Lowering) -> Value:
-    return lw.named(lw.call("malloc", [lw.value(_bytes(op, lw))], [llvm.ptr]), source_name(op.uniq_name or "")).result
+    return lw.named(lw.malloc(_bytes(op, lw)), source_name(op.uniq_name or "")).result
 
 
 @rules.on(fir.FreeMem)
@@ -70,7 +69,7 @@ def _shared(op: cuf.SharedMemory, lw: Lowering) -> Value:
         symbol = op.uniq_name or f"{lw.source.symbol_name}__shared_mem__{op.bindc_name}"
         variable = lw.side.shared(symbol, lowered(op.in_type), op.alignment or alignment, op.loc)
         return generic_address(lw.named(variable, name), lw)
-    is_alone = sum([has_dynamic_size(each.in_type) for each in lw.source.find(cuf.SharedMemory)]) == 1
+    is_alone = not any([each is not op and has_dynamic_size(each.in_type) for each in lw.source.find(cuf.SharedMemory)])
     memory = lw.side.shared(_DYNAMIC_SHARED, llvm.ArrayType(0, i8), _WIDEST_ALIGNMENT, op.loc)
     start = generic_address(memory, lw, name if is_alone else "dynamic shared memory")
     if is_assumed_size(op):
@@ -86,7 +85,7 @@ def _address_of(op: fir.AddrOf, lw: Lowering) -> Value:
     if not isinstance(variable, fir.Global):
         raise Decline("a procedure cannot be an argument or the target of a pointer")
     name = source_name(variable.sym_name)
-    is_of_module = "F" not in variable.sym_name.rpartition("E")[0]
+    is_of_module = "F" not in variable.sym_name.rpartition("E")[0]  # `F` would name the procedure that it is in
     if side.is_device and name and is_of_module and not (variable.data_attr or variable.is_constant):
         raise Decline(f"device code uses '{name}', which is host data; declare it device, constant or managed")
     address = generic_address(side.variable(variable), lw)
@@ -113,7 +112,7 @@ def _is_volatile(address: Value) -> bool:
     """Flang marks the type only if it is asked to, but always the variable."""
     while isinstance(address.op, (fir.ArrayCoor, fir.Coordinate, fir.Convert, fir.Embox, fir.Rebox, fir.BoxAddr)):
         address = address.op.operands[0]
-    return "volatile" in (getattr(address.op, "fortran_attrs", None) or ())
+    return isinstance(address.op, fir.Variable) and "volatile" in (address.op.fortran_attrs or ())
 
 
 @rules.on(fir.Load)

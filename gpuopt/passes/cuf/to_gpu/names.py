@@ -6,13 +6,11 @@ import re
 
 from gpuopt.dialects import fir
 from gpuopt.dialects.fir.queries import shape_of
-from gpuopt.ir import Value
+from gpuopt.ir import Op, Value
 
 # These give their first operand, or a part of it, in another form.
-_VIEWS = (
-    *(fir.Convert, fir.VolatileCast, fir.Embox, fir.Rebox, fir.BoxAddr, fir.EmboxChar, fir.UnboxChar),
-    *(fir.ArrayCoor, fir.Coordinate, fir.Load),
-)
+_RECASTS = fir.Convert, fir.Embox, fir.Rebox, fir.BoxAddr
+_VIEWS = *_RECASTS, fir.VolatileCast, fir.EmboxChar, fir.UnboxChar, fir.ArrayCoor, fir.Coordinate, fir.Load
 
 
 def source_name(symbol: str) -> str:
@@ -27,13 +25,17 @@ def unconverted(value: Value) -> Value:
     return value
 
 
+def _slice_in(op: Op) -> Value | None:
+    return op.slice if isinstance(op, (fir.Embox, fir.Rebox, fir.ArrayCoor)) else None
+
+
 def variable_name(value: Value) -> str:
     """With its components, but without subscripts: `p%x`."""
     components: list[str] = []
     while isinstance(value.op, _VIEWS):
         if isinstance(value.op, fir.Coordinate):
             components[:0] = [step for step in value.op.steps() if isinstance(step, str)]
-        elif (slice := getattr(value.op, "slice", None)) and isinstance(slice.op, fir.Slice):
+        elif (slice := _slice_in(value.op)) and isinstance(slice.op, fir.Slice):
             components[:0] = [step.op.field_id for step in slice.op.path if isinstance(step.op, fir.FieldIndex)]
         value = value.op.operands[0]
     symbol = value.op.symbol.root if isinstance(value.op, fir.AddrOf) else getattr(value.op, "uniq_name", None)
@@ -42,10 +44,8 @@ def variable_name(value: Value) -> str:
 
 
 def array_name(value: Value) -> str:
-    """None is given to an array that Flang has flattened, whose subscripts are not those of the source."""
+    """No name is given to an array that Flang has flattened, whose subscripts are not those of the source."""
     array, rank = value, len(shape_of(value.type))
-    while isinstance(array.op, (fir.Convert, fir.Embox, fir.Rebox, fir.BoxAddr)) and not getattr(
-        array.op, "slice", None
-    ):
+    while isinstance(array.op, _RECASTS) and not _slice_in(array.op):
         array = array.op.operands[0]
     return variable_name(value) if len(shape_of(array.type)) in (0, rank) else ""

@@ -30,13 +30,12 @@ def prepare(root: builtin.Module) -> None:
 
 def _give_old_value(op: llvm.AtomicCmpXchg) -> None:
     """ATOMICCAS gives what was in memory. Flang takes whether it swapped, and converts that to a number."""
-    for flag in op.out.users:
-        for cast in flag.result.users if isinstance(flag, llvm.ExtractValue) and flag.out.type is i1 else ():
-            if isinstance(cast, fir.Convert):
-                b = Builder(cast.loc).move_before(cast)
-                old, given = b(llvm.ExtractValue(op.out, (0,))), op.val.op
-                is_real = isinstance(given, llvm.Bitcast) and isinstance(given.operands[0].type, FloatType)
-                cast.value = b(llvm.Bitcast(old, given.operands[0].type)) if given and is_real else old
+    flags = [user.out for user in op.out.users if isinstance(user, llvm.ExtractValue) and user.out.type is i1]
+    given = op.val.op.operands[0].type if isinstance(op.val.op, llvm.Bitcast) else op.val.type
+    for cast in [user for flag in flags for user in flag.users if isinstance(user, fir.Convert)]:
+        b = Builder(cast.loc).move_before(cast)
+        old = b(llvm.ExtractValue(op.out, (0,)))
+        cast.value = b(llvm.Bitcast(old, given)) if isinstance(given, FloatType) and given is not old.type else old
 
 
 def _run_one_iteration(kernel: cuf.Kernel) -> None:
@@ -84,7 +83,8 @@ def _pass_records_by_value(kernel: func.Func, launches: list[Op]) -> None:
     """Flang passes the address of a copy on the host's stack, which a kernel cannot read."""
     for position, parameter in enumerate(kernel.body.args):
         record = pointee(parameter.type)
-        is_value = any("value" in (getattr(user, "fortran_attrs", None) or ()) for user in parameter.users)
+        declarations = [user for user in parameter.users if isinstance(user, fir.Variable)]
+        is_value = any("value" in (each.fortran_attrs or ()) for each in declarations)
         if not is_value or record is parameter.type or not isinstance(record, fir.RecordType):
             continue
         b = Builder(kernel.loc).move_to_start(kernel.body.entry)

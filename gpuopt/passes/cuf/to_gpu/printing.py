@@ -8,9 +8,9 @@ from gpuopt.dialects import arith, fir, gpu, llvm
 from gpuopt.dialects.fir.queries import element_type, has_dynamic_size, shape_of
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
 from gpuopt.ir import ComplexType, Decline, FloatType, Op, StringAttr, Type, Value, f64, i1, i8, i32, i64
-from gpuopt.passes.cuf.layout import lowered, member_of, size_of, type_code
+from gpuopt.passes.cuf.layout import lowered, member_of
 from gpuopt.passes.cuf.to_gpu.assignments import typed_box
-from gpuopt.passes.cuf.to_gpu.descriptors import Box, contiguous, element_at, pack
+from gpuopt.passes.cuf.to_gpu.descriptors import Box, contiguous_box, element_at, pack
 from gpuopt.passes.cuf.to_gpu.emitter import Index
 from gpuopt.passes.cuf.to_gpu.expansions import Expansions, Match, on_real_device
 from gpuopt.passes.cuf.to_gpu.lowering import Lowering
@@ -64,8 +64,8 @@ def _real_format(value: Value) -> str:
 
 
 def _statement(op: Op, lw: Lowering) -> Statement:
-    found: Statement | None = lw.printing.get(op.operands[0])
-    if found is None:
+    found = lw.printing.get(op.operands[0])
+    if not isinstance(found, Statement):
         raise Decline("on the device, only list-directed output is possible")
     return found
 
@@ -153,9 +153,8 @@ def _components(address: Value, type: fir.RecordType, lw: Lowering) -> list[tupl
     for name, member in type.fields:
         if isinstance(member, DESCRIPTORS) or has_dynamic_size(member):
             raise Decline(f"the component '{name}' cannot be printed")
-        element, shape = element_type(member), shape_of(member)
-        base, size = lw.offset(address, member_of(type, name)[1]), size_of(element)
-        found.append((Box(base, size, contiguous(lw, [1] * len(shape), shape, size), type_code(element)), element))
+        element, base = element_type(member), lw.offset(address, member_of(type, name)[1])
+        found.append((contiguous_box(lw, base, element, shape_of(member)), element))
     return found
 
 

@@ -23,16 +23,22 @@ from gpuopt.ir import (
 
 # By the name that FIR has for a reduction: the names that `gpu.all_reduce` has for it, on integers and on floats.
 _KINDS = {
-    **{"add": ("add", "add"), "multiply": ("mul", "mul"), "max": ("maxsi", "maxnumf"), "min": ("minsi", "minnumf")},
-    **{
-        kind: (name, "")
-        for name, kinds in {"and": "and iand", "or": "or ior", "xor": "ieor eqv neqv"}.items()
-        for kind in kinds.split()
-    },
+    "add": ("add", "add"),
+    "multiply": ("mul", "mul"),
+    "max": ("maxsi", "maxnumf"),
+    "min": ("minsi", "minnumf"),
+    **dict.fromkeys(("and", "iand"), ("and", "")),
+    **dict.fromkeys(("or", "ior"), ("or", "")),
+    **dict.fromkeys(("ieor", "eqv", "neqv"), ("xor", "")),
 }
 _ON_INTEGERS: dict[str, Callable[..., Op]] = {
-    **{"add": arith.AddI, "mul": arith.MulI, "maxsi": arith.MaxSI, "minsi": arith.MinSI},
-    **{"and": arith.AndI, "or": arith.OrI, "xor": arith.XOrI},
+    "add": arith.AddI,
+    "mul": arith.MulI,
+    "maxsi": arith.MaxSI,
+    "minsi": arith.MinSI,
+    "and": arith.AndI,
+    "or": arith.OrI,
+    "xor": arith.XOrI,
 }
 _ON_FLOATS: dict[str, Callable[..., Op]] = {
     "add": arith.AddF,
@@ -43,7 +49,11 @@ _ON_FLOATS: dict[str, Callable[..., Op]] = {
 _KINDS_OF_OPS: dict[type[Op], str] = {
     **dict.fromkeys((arith.AddI, arith.AddF, fir.Addc, arith.SubI, arith.SubF, fir.Subc), "add"),
     **dict.fromkeys((arith.MulI, arith.MulF), "multiply"),
-    **{arith.MaxSI: "max", arith.MinSI: "min", arith.AndI: "iand", arith.OrI: "ior", arith.XOrI: "ieor"},
+    arith.MaxSI: "max",
+    arith.MinSI: "min",
+    arith.AndI: "iand",
+    arith.OrI: "ior",
+    arith.XOrI: "ieor",
 }
 
 
@@ -80,8 +90,10 @@ class Reduction:
             for at, part in enumerate(parts):
                 value = b(fir.InsertValue(value, part, [IntegerAttr(at, index)], self.type))
             return value
-        is_logical = isinstance(self.type, fir.LogicalType)
-        return b(fir.Convert(self._inverted(b(fir.Convert(parts[0], i1)), b) if is_logical else parts[0], self.type))
+        value = parts[0]
+        if isinstance(self.type, fir.LogicalType):
+            value = self._inverted(b(fir.Convert(value, i1)), b)
+        return b(fir.Convert(value, self.type))
 
     def _inverted(self, flag: Value, b: Builder) -> Value:
         return b(arith.XOrI(flag, b(arith.constant(1, i1)))) if self.is_inverted else flag
@@ -105,10 +117,11 @@ def _update_of(load: fir.Load) -> tuple[set[str | None], Op | None]:
     value: Value = load.out
     while True:
         users = [user for user in dict.fromkeys(value.users) if not _is_test_of_choice(user)]
-        if len(users) != 1 or (isinstance(user := users[0], fir.Store) and user.memref is not load.memref):
+        if len(users) != 1:
             return kinds, None
+        user = users[0]
         if isinstance(user, fir.Store):
-            return kinds, user
+            return kinds, user if user.memref is load.memref else None
         is_subtracted = isinstance(user, (arith.SubI, arith.SubF, fir.Subc)) and user.operands[1] is value
         if is_subtracted or user.operands.count(value) > 1 or len(user.results) != 1:
             return kinds, None

@@ -72,7 +72,7 @@ def _with_indices(op: Op, lw: Lowering) -> Sequence[Value]:
 
 @rules.on(func.Return, gpu.Return)
 def _return(op: Op, lw: Lowering) -> None:
-    is_kernel = getattr(lw.source, "is_kernel", False)
+    is_kernel = isinstance(lw.source, gpu.Func) and lw.source.is_kernel
     lw.insert(gpu.Return() if is_kernel else func.Return(lw.all(op.operands)))
 
 
@@ -116,7 +116,7 @@ def _extract(op: fir.ExtractValue, lw: Lowering) -> Value:
 
 
 def _is_unsigned(type: Type) -> bool:
-    return type is i1 or isinstance(type, fir.UnsignedType) or getattr(type, "sign", "") == "u"
+    return type is i1 or isinstance(type, fir.UnsignedType) or (isinstance(type, IntegerType) and type.sign == "u")
 
 
 def resize_float(value: Value, type: Type, lw: Lowering) -> Value:
@@ -159,7 +159,7 @@ def _convert(op: fir.Convert, lw: Lowering) -> Lowered:
     raise Decline(f"there is no way from '{old}' to '{new}'")
 
 
-# Complex numbers, which are pairs but while the complex dialect computes with them.
+# Complex numbers, which are pairs except while the complex dialect computes with them.
 
 
 def as_complex(pair: Value, lw: Lowering) -> Value:
@@ -183,10 +183,10 @@ def _complex_arithmetic(op: Op, lw: Lowering) -> Value:
 @rules.on(fir.Cmpc)
 def _complex_comparison(op: fir.Cmpc, lw: Lowering) -> Value:
     predicate = arith.FLOAT_PREDICATE.decode(op.get_attr("predicate"))
-    left = lw[op.lhs]
-    right = lw[op.rhs]
+    left, right = lw[op.lhs], lw[op.rhs]
     real, imaginary = (lw(arith.CmpF(predicate, lw.member(left, part), lw.member(right, part))) for part in (0, 1))
-    return lw.resize(lw((arith.AndI if predicate.endswith("eq") else arith.OrI)(real, imaginary)), lowered(op.out.type))
+    join = arith.AndI if predicate.endswith("eq") else arith.OrI
+    return lw.resize(lw(join(real, imaginary)), lowered(op.out.type))
 
 
 # Powers.
@@ -204,13 +204,16 @@ def integer_power(base: Value, exponent: Value, lw: Lowering) -> Value:
     part = lw.member(base, 0).type if is_complex else type
     one = lw.pair(lw.number(1, part), lw.number(0, part)) if is_complex else lw.number(1, type)
 
-    def times(a: Value, b: Value) -> Value:
-        return on_pairs(complex.Mul, [a, b], lw) if is_complex else lw((arith.MulI if is_integer else arith.MulF)(a, b))
+    def times(lhs: Value, rhs: Value) -> Value:
+        if is_complex:
+            return on_pairs(complex.Mul, [lhs, rhs], lw)
+        return lw(arith.MulI(lhs, rhs) if is_integer else arith.MulF(lhs, rhs))
 
     def inverse(power: Value) -> Value:
         if not is_integer:
             return on_pairs(complex.Div, [one, power], lw) if is_complex else lw(arith.DivF(one, power))
-        return lw(arith.Select(lw(arith.CmpI("eq", lw(math.AbsI(base)), one)), power, lw.number(0, type)))
+        is_unit = lw(arith.CmpI("eq", lw(math.AbsI(base)), one))
+        return lw(arith.Select(is_unit, power, lw.number(0, type)))
 
     def step(found: Value, square: Value, left: Value) -> list[Value]:
         is_odd = lw.is_nonzero(lw(arith.AndI(left, lw.number(1))))
@@ -221,12 +224,8 @@ def integer_power(base: Value, exponent: Value, lw: Lowering) -> Value:
     if isinstance(count, int):
         found, square = one, base
         for bit in reversed(f"{abs(count):b}"):
-            if bit == "0":
-                found = found
-            elif found is one:
-                found = square
-            else:
-                found = times(found, square)
+            if bit == "1":
+                found = square if found is one else times(found, square)
             square = times(square, square)
         return inverse(found) if count < 0 else found
     power = lw.repeat([one, base, lw(math.AbsI(count))], lambda *state: lw.is_nonzero(state[2]), step)[0]

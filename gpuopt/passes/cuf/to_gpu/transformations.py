@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from gpuopt.dialects import arith, fir, llvm
 from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, pointee
 from gpuopt.ir import Decline, FloatType, IntegerType, Op, Type, Value, i64
-from gpuopt.passes.cuf.layout import lowered, size_of, type_code
+from gpuopt.passes.cuf.layout import lowered, size_of
 from gpuopt.passes.cuf.to_gpu.assignments import load_element, stored_in, typed_box
-from gpuopt.passes.cuf.to_gpu.descriptors import Box, contiguous, element_at, pack
+from gpuopt.passes.cuf.to_gpu.descriptors import Box, contiguous_box, element_at, pack
 from gpuopt.passes.cuf.to_gpu.emitter import Index
 from gpuopt.passes.cuf.to_gpu.expansions import Expansions, Match, on_device
 from gpuopt.passes.cuf.to_gpu.lowering import Lowering
@@ -46,9 +46,10 @@ def _extend_constructor(op: Op, name: Match, lw: Lowering) -> None:
 
     key, given = op.operands
     array, element = typed_box(_constructed(key), lw)
-    item, type = (
-        typed_box(given, lw) if name[1] == "Value" else (array._replace(base=lw[given], dimensions=()), element)
-    )
+    if name[1] == "Value":
+        item, type = typed_box(given, lw)
+    else:
+        item, type = array._replace(base=lw[given], dimensions=()), element
     if has_dynamic_size(element) or lowered(type) is not lowered(element):
         raise Decline("on the device, the strings of an array constructor must have one fixed length")
     lw.for_each(item.extents, push)
@@ -58,9 +59,7 @@ def _new_result(address: Value, extents: Sequence[Index], lw: Lowering) -> tuple
     """Allocate what a descriptor describes. The caller of the runtime frees it."""
     type = pointee(unconverted(address).type)
     element = element_type(entity_of(type))
-    size = size_of(element)
-    base = lw.call("malloc", [lw.value(lw.mul(size, *extents))], [llvm.ptr]).result
-    box = Box(base, size, contiguous(lw, [1] * len(extents), extents, size), type_code(element))
+    box = contiguous_box(lw, lw.malloc(lw.mul(size_of(element), *extents)).result, element, extents)
     lw.insert(llvm.Store(pack(lw, box, type), lw[address]))
     return box, lowered(element)
 
