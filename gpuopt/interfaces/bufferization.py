@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
-from gpuopt.interfaces.destinations import DestinationStyle
+from gpuopt.interfaces.destinations import BUFFERS, TENSORS, DestinationStyle
 from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.models import Models
@@ -21,7 +21,6 @@ from gpuopt.ir import (
     Region,
     Replacement,
     Rewriter,
-    TensorType,
     Type,
     UnrankedMemRefType,
     UnrankedTensorType,
@@ -29,7 +28,6 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.operation import AnyOp
 
-TENSORS = (TensorType, UnrankedTensorType)
 BufferType = MemRefType | UnrankedMemRefType
 Layout = Literal["infer-layout-map", "identity-layout-map", "fully-dynamic-layout-map"]
 # A value's buffer is the `same` as an operand's; or `maybe` that, and else another operand's; or any `part` of it.
@@ -75,6 +73,10 @@ class Operand(NamedTuple):
 
 def is_tensor(value: Value) -> bool:
     return isinstance(value.type, TENSORS)
+
+
+def is_buffer(value: Value) -> bool:
+    return isinstance(value.type, BUFFERS)
 
 
 def tensor_operands(op: Op) -> list[int]:

@@ -8,7 +8,8 @@ from typing import Literal
 
 from gpuopt.ir import MemRefType, Op, TensorType, Type, UnrankedMemRefType, UnrankedTensorType, Value
 
-_TENSORS, _BUFFERS = (TensorType, UnrankedTensorType), (MemRefType, UnrankedMemRefType)
+TENSORS = TensorType, UnrankedTensorType
+BUFFERS = MemRefType, UnrankedMemRefType
 
 
 class DestinationStyle(Op):
@@ -48,8 +49,8 @@ class DestinationStyle(Op):
 @cache
 def semantics_of(types: tuple[Type, ...]) -> Literal["tensors", "buffers"] | None:
     """Which of the two are among these types. None if both are, or neither."""
-    has_tensor = any([isinstance(type, _TENSORS) for type in types])
-    has_buffer = any([isinstance(type, _BUFFERS) for type in types])
+    has_tensor = any([isinstance(type, TENSORS) for type in types])
+    has_buffer = any([isinstance(type, BUFFERS) for type in types])
     if has_tensor == has_buffer:
         return None
     return "tensors" if has_tensor else "buffers"
@@ -58,9 +59,9 @@ def semantics_of(types: tuple[Type, ...]) -> Literal["tensors", "buffers"] | Non
 def destinations_fault(types: tuple[Type, ...], inits: range, results: tuple[Type, ...]) -> str | None:
     """Each init must be a buffer, or a tensor with a result of its type."""
     for number in inits:
-        if not isinstance(types[number], _TENSORS + _BUFFERS):
+        if not isinstance(types[number], TENSORS + BUFFERS):
             return f"expected that operand #{number} is a tensor or a memref"
-    tensors = [number for number in inits if isinstance(types[number], _TENSORS)]
+    tensors = [number for number in inits if isinstance(types[number], TENSORS)]
     if len(results) != len(tensors):
         counts = f"({len(results)}) to be equal to the number of output tensors ({len(tensors)})"
         return f"expected the number of tensor results {counts}"

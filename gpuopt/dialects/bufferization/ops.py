@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Self
 
-from gpuopt.interfaces.destinations import DestinationStyle
+from gpuopt.interfaces.destinations import BUFFERS, TENSORS, DestinationStyle
+from gpuopt.interfaces.views import verify_dynamic_sizes
 from gpuopt.ir import (
     ALLOCATE,
-    DYNAMIC,
     PURE,
     READ,
     WRITE,
     Attribute,
-    MemRefType,
     Op,
     OptionalResult,
     Parser,
@@ -23,8 +22,6 @@ from gpuopt.ir import (
     ShapedType,
     TensorType,
     Type,
-    UnrankedMemRefType,
-    UnrankedTensorType,
     Value,
     element_of,
     i1,
@@ -42,10 +39,9 @@ from gpuopt.ir.constraints import ANY, ANY_MEMREF, container_of, instance_of, wr
 from gpuopt.ir.operation import Effect
 from gpuopt.ir.properties import ANY_ATTR, FLAG
 
-_TENSORS, _BUFFERS = (TensorType, UnrankedTensorType), (MemRefType, UnrankedMemRefType)
-_TENSOR = container_of(_TENSORS, "tensor", ANY)
-_TENSOR_LIKE = instance_of(_TENSORS, "TensorLikeType instance").among(_TENSORS)
-_BUFFER_LIKE = instance_of(_BUFFERS, "BufferLikeType instance").among(_BUFFERS)
+_TENSOR = container_of(TENSORS, "tensor", ANY)
+_TENSOR_LIKE = instance_of(TENSORS, "TensorLikeType instance").among(TENSORS)
+_BUFFER_LIKE = instance_of(BUFFERS, "BufferLikeType instance").among(BUFFERS)
 
 
 def _shape_of(type: Type) -> tuple[int, ...] | None:
@@ -73,8 +69,8 @@ class AllocTensor(Op, name="bufferization.alloc_tensor"):
         attrs = p.attr_dict()
         p.expect(":")
         start, type = p.pos, p.type()
-        if not isinstance(type, _TENSORS):
-            raise p.error(wrong_kind(type, _TENSORS), start)
+        if not isinstance(type, TENSORS):
+            raise p.error(wrong_kind(type, TENSORS), start)
         source = p.resolve(copy, type) if copy else None
         size_hint = p.resolve(hint, index) if hint else None
         return cls(p.resolve_all(sizes, index), source, size_hint, type).set_attrs(attrs)
@@ -89,16 +85,16 @@ class AllocTensor(Op, name="bufferization.alloc_tensor"):
         p.write(f" : {self.out.type.text}")
 
     def verify(self) -> None:
-        type, given = self.out.type, len(self.dynamic_sizes)
+        type = self.out.type
         if self.copy:
-            if given:
+            if self.dynamic_sizes:
                 raise self.plain_error("dynamic sizes not needed when copying a tensor")
             if self.copy.type is not type:
                 raise self.plain_error("expected that `copy` and return type match")
-        elif not isinstance(type, TensorType):
+        elif isinstance(type, TensorType):
+            verify_dynamic_sizes(self, type, self.dynamic_sizes)
+        else:
             raise self.error("cannot allocate a tensor of unknown rank")
-        elif given != (wanted := type.shape.count(DYNAMIC)):
-            raise self.error(f"incorrect number of dynamic sizes, has {given}, expected {wanted}")
 
 
 class DeallocTensor(Op, name="bufferization.dealloc_tensor"):
@@ -123,15 +119,15 @@ class MaterializeInDestination(DestinationStyle, name="bufferization.materialize
         return range(1, 2)
 
     def effects(self) -> list[Effect]:
-        return [(WRITE, self.dest)] if isinstance(self.dest.type, _BUFFERS) else []
+        return [(WRITE, self.dest)] if isinstance(self.dest.type, BUFFERS) else []
 
     def verify(self) -> None:
         source, dest = self.operand_types
         if element_of(source) is not element_of(dest):
             raise self.error("failed to verify that all of {source, dest} have same element type")
-        if not isinstance(dest, (*_TENSORS, *_BUFFERS)):
+        if not isinstance(dest, (*TENSORS, *BUFFERS)):
             raise self.error("'dest' must be a tensor or a memref")
-        is_buffer = isinstance(dest, _BUFFERS)
+        is_buffer = isinstance(dest, BUFFERS)
         if not is_buffer and not self.results:
             raise self.error("tensor 'dest' implies exactly one tensor result")
         if not is_buffer and self.result.type is not dest:

@@ -25,6 +25,12 @@ ITERATOR_TYPE = _enum("parallel reduction", "iterator_type", "utils::IteratorTyp
 WINOGRAD_SIZES = Enum("F_2_3 F_4_3 F_2_5", type=i32, title="fmr")
 
 
+def winograd_sizes(fmr: str) -> tuple[int, int]:
+    """`m` and `r` of `F_m_r`: how many results are computed at once, and the size of the filter."""
+    _, results, filter = fmr.split("_")
+    return int(results), int(filter)
+
+
 class _ReadOften(ArrayOf):
     """Nearly every question about a structured op decodes these."""
 

@@ -1,4 +1,4 @@
-"""Inserts copies and slices. Drivers and listeners also learn of the ops in a body that is inserted so."""
+"""Inserts structured ops and slices. Drivers and listeners also learn of the ops in a body that is inserted so."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from gpuopt.dialects import memref, tensor
 from gpuopt.dialects.linalg.indexing import iterators_writing
 from gpuopt.dialects.linalg.ops.generic import Generic
+from gpuopt.dialects.linalg.ops.named import Fill
 from gpuopt.dialects.linalg.ops.structured import Yield
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.tiling import Box
@@ -42,6 +43,11 @@ def generic_of(
     inner = Builder(b.loc).move_to_end(op.body)
     inner.insert(Yield([compute(inner, *op.body.args)]))
     return insert_whole(b, op)
+
+
+def filled(b: Builder, value: Value, init: Value) -> Value:
+    """A tensor of the shape of `init` whose elements are all `value`."""
+    return insert_whole(b, Fill.build([value], [init])).result
 
 
 def slice_of(b: Builder, value: Value, part: Box) -> Op:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from gpuopt.dialects import memref
-from gpuopt.interfaces.bufferization import TENSORS, BufferRewriter, BufferType, Layout, Options
+from gpuopt.interfaces.bufferization import BufferRewriter, BufferType, Layout, Options
+from gpuopt.interfaces.destinations import TENSORS
 from gpuopt.ir import (
     DYNAMIC,
     Attribute,

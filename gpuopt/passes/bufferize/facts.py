@@ -5,16 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from gpuopt.dialects import bufferization
-from gpuopt.interfaces.bufferization import (
-    BUFFERIZATION,
-    TENSORS,
-    Bufferizable,
-    Model,
-    Operand,
-    Options,
-    Relation,
-    is_tensor,
-)
+from gpuopt.interfaces.bufferization import BUFFERIZATION, Bufferizable, Model, Operand, Options, Relation, is_tensor
+from gpuopt.interfaces.destinations import TENSORS
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import Op, Type, Value
 from gpuopt.ir.lazy import Memo

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from gpuopt.analysis.flow import ValueFlow
 from gpuopt.analysis.needed import is_structured
 from gpuopt.dialects import async_, gpu, memref
-from gpuopt.interfaces.bufferization import TENSORS, BufferType
-from gpuopt.interfaces.destinations import DestinationStyle
+from gpuopt.interfaces.bufferization import BufferType
+from gpuopt.interfaces.destinations import TENSORS, DestinationStyle
 from gpuopt.interfaces.flow import RegionBranch, exits_of
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.memory import ExposesAddress, MemoryAccess

@@ -5,7 +5,8 @@ from __future__ import annotations
 from gpuopt.dialects import bufferization, linalg, memref
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.tensor.sizes import dynamic_sizes_of
-from gpuopt.interfaces.bufferization import TENSORS, BufferRewriter, BufferType, is_tensor
+from gpuopt.interfaces.bufferization import BufferRewriter, BufferType, is_tensor
+from gpuopt.interfaces.destinations import TENSORS
 from gpuopt.interfaces.shapes import RESULT_SHAPES
 from gpuopt.ir import DYNAMIC, UNKNOWN, Attribute, Listener, MemRefType, Op, Replacement, TensorType, Type, Value
 from gpuopt.ir.rewriter import values_of

@@ -29,7 +29,9 @@ class Allocating(NamedTuple):
 
 def _allocate(rw: Rewriter, value: Value, how: Allocating) -> Value:
     type = ranked(value)
-    sizes = [] if type.is_static else (value.op and reified_dynamic_sizes(rw, value)) or dynamic_sizes_of(rw, value)
+    sizes: list[Value] = []
+    if not type.is_static:
+        sizes = reified_dynamic_sizes(rw, value) or dynamic_sizes_of(rw, value)
     kind = memref.Alloc if how.alloc_op == memref.Alloc.name else memref.Alloca
     buffer = rw(kind.of(MemRefType(type.shape, type.element, None, how.space), sizes))
     if how.frees and kind is memref.Alloc:
@@ -43,9 +45,8 @@ def _copy(rw: Rewriter, source: Value, buffer: Value, how: Allocating) -> None:
         rw.insert(bufferization.MaterializeInDestination(source, buffer, writable=True))
         return
     old = rw(bufferization.ToBuffer(source, any_buffer(source.type, None), read_only=True))
-    insert_whole(
-        rw, memref.Copy(old, buffer) if how.copy_op == memref.Copy.name else linalg.Copy.build([old], [buffer])
-    )
+    copy = memref.Copy(old, buffer) if how.copy_op == memref.Copy.name else linalg.Copy.build([old], [buffer])
+    insert_whole(rw, copy)
 
 
 def _tensor_in(buffer: Value, like: Value) -> Op:
@@ -99,10 +100,8 @@ def bufferize_to_allocation(rw: Rewriter, op: Op, how: Allocating) -> Value:
     buffer = _allocate(rw, old, how)
     if not _is_undefined(old):
         _copy(rw, old, buffer, how)
-    new = rw.insert(
-        bufferization.ToTensor(buffer, old.type, restrict=how.destination_only, writable=how.destination_only)
-    )
-    writer.set_operand(number, new.out)
+    new = _tensor_in(buffer, old) if how.destination_only else bufferization.ToTensor(buffer, old.type)
+    writer.set_operand(number, rw(new))
     rw.changed(writer)
     if not how.destination_only:
         _bufferize(rw, op, Bufferizer(facts, rw.listener))

@@ -31,6 +31,7 @@ from gpuopt.ir import (
     Op,
     Rewriter,
     Rules,
+    TensorType,
     Value,
     element_of,
 )
@@ -51,27 +52,25 @@ def decompose_softmax(rw: Rewriter, op: linalg.Softmax) -> Value:
     source, output, element = op.input, op.output, element_of(op.input.type)
     if not isinstance(element, FloatType) or not (op.is_on_tensors or op.is_on_buffers):
         raise Decline("it needs floats, and either tensors or buffers")
-    rw.move_before(op)
-    rw.loc = op.loc
+    rw.move_before(op).loc = op.loc
     sizes = sizes_of(rw, source)
     whole = identity(len(sizes))
     row = picking(len(sizes), without(range(len(sizes)), [op.dimension]))
     dynamic, shape = split(without(sizes, [op.dimension]))
-    room = rw(
-        tensor.Empty.of(without(sizes, [op.dimension]), element)
-        if op.results
-        else memref.Alloc(dynamic, (), MemRefType(shape, element))
-    )
+    if op.results:
+        room = rw(tensor.Empty(dynamic, TensorType(shape, element)))
+    else:
+        room = rw(memref.Alloc.of(MemRefType(shape, element), dynamic))
 
     def reduced(value: Value, start: float, kind: type[arith.FloatBinary]) -> Value:
         init = _written(insert_whole(rw, linalg.Fill.build([rw(arith.constant(start, element))], [room])))
         return _generic(rw, [value, init], [whole, row], lambda b, each, total: kind(each, total))
 
-    greatest = reduced(source, -float("nan"), arith.MaxNumF)
+    def power(b: Builder, each: Value, greatest: Value, old: Value) -> Op:
+        return math.Exp(b(arith.SubF(each, greatest)))
+
     maps = [whole, row, whole]
-    powers = _generic(
-        rw, [source, greatest, output], maps, lambda b, each, top, old: math.Exp(b(arith.SubF(each, top)))
-    )
+    powers = _generic(rw, [source, reduced(source, -float("nan"), arith.MaxNumF), output], maps, power)
     total = reduced(powers, 0.0, arith.AddF)
     quotients = _generic(rw, [powers, total, output], maps, lambda b, each, divisor, old: arith.DivF(each, divisor))
     if not op.results:
@@ -105,30 +104,27 @@ def split_order(op: linalg.Relayout) -> tuple[list[int], Groups]:
     return [dim for part in parts for dim in part], groups_of([len(part) for part in parts])
 
 
-def _is_one_tile(op: linalg.Relayout) -> bool:
+def _only_pads(op: linalg.Relayout) -> bool:
     """Whether the packed tensor is the padded one under dimensions of size 1."""
-    rank = len(op.outer_order)
-    return list(op.inner_dims_pos) == list(range(len(op.inner_dims_pos))) and set(shape_of(op.packed.type)[:rank]) <= {
-        1
-    }
+    keeps_order = list(op.inner_dims_pos) == list(range(len(op.inner_dims_pos)))
+    return keeps_order and all([count == 1 for count in op.tile_counts])
 
 
 def _split_sizes(rw: Rewriter, op: linalg.Pack, padded: Value, order: Sequence[int], groups: Groups) -> list[Index]:
     if DYNAMIC in op.static_inner_tiles:
         return permuted(sizes_of(rw, op.dest), order)
     sizes: list[Index] = list(permuted(shape_of(op.dest.type), order))
-    tiles = dict(zip(op.inner_dims_pos, op.static_inner_tiles, strict=True))
     for dim, (size, group) in enumerate(zip(sizes_of(rw, padded), groups, strict=True)):
         if isinstance(size, Value):
-            sizes[group[0]] = rw.fold(arith.DivSI(size, as_value(rw, tiles.get(dim, 1))))
+            sizes[group[0]] = rw.fold(arith.DivSI(size, as_value(rw, op.static_tile_of_dim.get(dim, 1))))
     return sizes
 
 
 def lower_pack(rw: Rewriter, op: linalg.Pack, pad_by_insert: bool = True) -> LoweredPack:
     """Replace it by a pad, a reshape and a transpose; with `pad_by_insert`, one tile by a pad and an insert."""
-    rw.move_before(op)
-    rw.loc = op.loc
-    (order, groups), type = split_order(op), ranked(op.dest)
+    rw.move_before(op).loc = op.loc
+    order, groups = split_order(op)
+    type = ranked(op.dest)
     low: list[Index] = [0] * len(groups)
     high = list(low)
     for dim, tile in op.tile_of_dim.items():
@@ -140,7 +136,7 @@ def lower_pack(rw: Rewriter, op: linalg.Pack, pad_by_insert: bool = True) -> Low
     if all([inferred in (DYNAMIC, size) for inferred, size in zip(ranked(pad.out).shape, shape, strict=True)]):
         pad.out = type.replace(shape=shape)
     padded = cast_to(rw, rw(pad), type.replace(shape=shape))
-    if pad_by_insert and _is_one_tile(op) and unit_dims_dropped(type.shape, shape) is not None:
+    if pad_by_insert and _only_pads(op) and unit_dims_dropped(type.shape, shape) is not None:
         rw.replace(op, tensor.InsertSlice.of(padded, op.dest, *Box.at_origin(sizes_of(rw, op.dest)).lists))
         return LoweredPack(pad, None, None)
     expand = rw.insert(tensor.ExpandShape.of(padded, groups, _split_sizes(rw, op, padded, order, groups)))
@@ -151,10 +147,9 @@ def lower_pack(rw: Rewriter, op: linalg.Pack, pad_by_insert: bool = True) -> Low
 
 def lower_unpack(rw: Rewriter, op: linalg.UnPack, unpad_by_extract: bool = True) -> LoweredUnPack:
     """Replace it by a transpose, a `collapse_shape` and a slice; or with `unpad_by_extract`, one tile by a slice."""
-    rw.move_before(op)
-    rw.loc = op.loc
+    rw.move_before(op).loc = op.loc
     type = ranked(op.dest)
-    if unpad_by_extract and _is_one_tile(op) and len(op.inner_dims_pos) == type.rank:
+    if unpad_by_extract and _only_pads(op) and len(op.inner_dims_pos) == type.rank:
         slice = tensor.ExtractSlice.of(op.source, *Box.at_origin([1] * type.rank + sizes_of(rw, op.dest)).lists, type)
         rw.replace(op, slice)
         return LoweredUnPack(None, None, None, slice)

@@ -3,31 +3,41 @@
 from __future__ import annotations
 
 from gpuopt.dialects import linalg, tensor
+from gpuopt.dialects.linalg.attributes import MEMOIZED_MAPS
+from gpuopt.dialects.linalg.ops.tabled import TABLED
 from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.interfaces.reshapes import shape_of
-from gpuopt.ir import Op, Rewriter, Rules, find_op
+from gpuopt.ir import Op, Rewriter, Rules
 from gpuopt.rewrite.greedy import apply_greedily
 
-_SIMPLER = {f"linalg.depthwise_conv_2d_nhwc_hwcm{q}": f"linalg.depthwise_conv_2d_nhwc_hwc{q}" for q in ("", "_q")}
+_SIMPLER = {
+    "linalg.depthwise_conv_2d_nhwc_hwcm": "linalg.depthwise_conv_2d_nhwc_hwc",
+    "linalg.depthwise_conv_2d_nhwc_hwcm_q": "linalg.depthwise_conv_2d_nhwc_hwc_q",
+}
+patterns = Rules()
 
 
-def _drop_multiplier(op: linalg.Named, rw: Rewriter) -> Op | None:
-    kind = find_op(_SIMPLER[op.name]) if op.name in _SIMPLER else None
-    if not kind or not issubclass(kind, linalg.Named) or not op.results or shape_of(op.inputs[1])[3] != 1:
+@patterns.on(*[TABLED[name] for name in _SIMPLER])
+def drop_multiplier(op: linalg.Convolution, rw: Rewriter) -> Op | None:
+    images, filter, *zero_points = op.inputs
+    if not op.results or shape_of(filter)[3] != 1:
         return None
-    images, kernel, *zero_points = op.inputs
     groups = [[0], [1], [2], [3, 4]]
-    kernel = rw(tensor.CollapseShape.of(kernel, [[0], [1], [2, 3]]))
+    filter = rw(tensor.CollapseShape.of(filter, [[0], [1], [2, 3]]))
     init = rw(tensor.CollapseShape.of(op.inits[0], groups))
-    attrs = {
-        key: attr for key, attr in op.attrs.items if key not in ("operandSegmentSizes", "linalg.memoized_indexing_maps")
-    }
-    sums = rw(kind.build([images, kernel, *zero_points], [init], attrs))
+    attrs = {**dict(op.attrs.items), MEMOIZED_MAPS: None}
+    sums = rw(TABLED[_SIMPLER[op.name]].build([images, filter, *zero_points], [init], attrs))
     return tensor.ExpandShape.of(sums, groups, [*sizes_of(rw, sums), 1], tensor.ranked(op.result))
 
 
 def simplify_depthwise_conv(root: Op) -> None:
-    """Turn each `linalg.depthwise_conv_2d_nhwc_hwcm` on tensors whose `m` is 1 into a `..._nhwc_hwc`."""
-    rules = Rules()
-    rules.add(linalg.Named, _drop_multiplier)
-    apply_greedily(root, rules)
+    """Turn each `linalg.depthwise_conv_2d_nhwc_hwcm` on tensors whose `m` is 1 into a `..._nhwc_hwc`.
+
+        %r = linalg.depthwise_conv_2d_nhwc_hwcm ins(%image, %filter : ...) outs(%init : tensor<1x6x6x4x1xf32>) ...
+
+    becomes, with the filter and the init collapsed,
+
+        %0 = linalg.depthwise_conv_2d_nhwc_hwc ins(%image, %f : ...) outs(%i : tensor<1x6x6x4xf32>) ...
+        %r = tensor.expand_shape %0 [[0], [1], [2], [3, 4]] ...
+    """
+    apply_greedily(root, patterns)

@@ -7,28 +7,28 @@ from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.linalg.indexing import identity, is_permutation
 from gpuopt.dialects.tensor import ranked
+from gpuopt.dialects.tensor.ops.generators import generated_element
 from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.dialects.vector.known import positions
 from gpuopt.dialects.vector.maps import picked_dims
 from gpuopt.interfaces.shapes import result_sizes
-from gpuopt.ir import DYNAMIC, Decline, Op, Region, Rewriter, Rules, TensorType, Value, ValueMap
+from gpuopt.interfaces.tiling import Box
+from gpuopt.ir import DYNAMIC, Decline, Op, Region, Rewriter, Rules, TensorType, Value
 from gpuopt.ir.verify.dominance import Dominance
-from gpuopt.passes.linalg.combiners import is_zero
+from gpuopt.passes.linalg.scalars import is_zero
 
 add_into_destination = Rules()
 
 
 def _generate_into(rw: Rewriter, region: Region, dest: Value) -> Op:
     """The region gives an element from its indices."""
-    rank, (*ops, end) = len(region.args), region.entry.ops
+    rank = len(region.args)
     op = linalg.Generic.build([], [dest], [identity(rank)], ["parallel"] * rank)
     with rw.excursion():
         rw.insert(op)
         rw.move_to_end(op.body)
-        values: ValueMap = {argument: rw(linalg.Index(dim)) for dim, argument in enumerate(region.args)}
-        for inner in ops:
-            rw.clone(inner, values)
-        rw.insert(linalg.Yield([values.get(end.operands[0], end.operands[0])]))
+        indices = [rw(linalg.Index(dim)) for dim in range(rank)]
+        rw.insert(linalg.Yield([generated_element(rw, region, indices)]))
     return op
 
 
@@ -55,9 +55,7 @@ def _pad_into_empty(rw: Rewriter, op: tensor.Pad) -> Op:
     if op.nofold and not op.padded_dims:
         return insert_whole(rw, linalg.Copy.build([op.source], [rw(bufferization.AllocTensor.of(type, sizes))]))
     background = write_padding(rw, op, rw(tensor.Empty(sizes, type))).result
-    return rw.insert(
-        tensor.InsertSlice.of(op.source, background, op.mixed_low, sizes_of(rw, op.source), [1] * type.rank)
-    )
+    return rw.insert(tensor.InsertSlice.of(op.source, background, *Box(op.mixed_low, sizes_of(rw, op.source)).lists))
 
 
 def _insert_into_empty(rw: Rewriter, op: tensor.FromElements) -> Op:
@@ -95,11 +93,11 @@ def copy_before_insertion(rw: Rewriter, op: tensor.Insertion) -> Op:
     return copy
 
 
-def _empty_start(value: Value) -> Value | None:
+def _empty_start(value: Value) -> tensor.Empty | None:
     """The empty tensor in which a chain of ops has computed the value."""
     while isinstance(value.op, linalg.Structured):
         value = value.op.inits[value.index]
-    return value if isinstance(value.op, tensor.Empty) else None
+    return value.op if isinstance(value.op, tensor.Empty) else None
 
 
 def compute_inputs_in_inits(rw: Rewriter, op: linalg.Structured) -> None:
@@ -108,16 +106,17 @@ def compute_inputs_in_inits(rw: Rewriter, op: linalg.Structured) -> None:
         return
     for number, value in enumerate(op.inputs):
         empty = _empty_start(value) if isinstance(value.type, TensorType) else None
-        for result, place in enumerate(op.init_span()) if empty and empty.op else ():
+        if empty is None:
+            continue
+        for place in op.init_span():
             init, map = op.operands[place], op.indexing_maps[place]
             if op.reads(place) or init.type is not value.type or map is not op.indexing_maps[number]:
                 continue
-            assert empty is not None and empty.op is not None
-            if is_permutation(map) and init is not empty and Dominance().dominates(init, empty.op):
-                rw.replace_uses(empty, init)
+            if is_permutation(map) and init is not empty.out and Dominance().dominates(init, empty):
+                rw.replace_uses(empty.out, init)
                 op.set_operand(place, value)
-                op.set_operand(number, empty)
-                op.body.args[number].replace_uses(op.body.args[op.init_span()[result]])
+                op.set_operand(number, empty.out)
+                op.body.args[number].replace_uses(op.body.args[place])
                 rw.changed(op)
                 break
 
@@ -132,7 +131,9 @@ def _is_zeros(value: Value) -> bool:
 @add_into_destination.on(linalg.POINTWISE["add"])
 def accumulate_onto_addend(op: linalg.Pointwise, rw: Rewriter) -> Value | None:
     """A product that starts from zeros, and is then added to a tensor, can start from that tensor."""
-    for addend, value in (op.inputs, op.inputs[::-1]) if op.is_on_tensors else ():
+    if not op.is_on_tensors:
+        return None
+    for addend, value in op.inputs, op.inputs[::-1]:
         product = value.op
         if not isinstance(product, (linalg.Contraction, linalg.Product)) or value.use_count != 1:
             continue

@@ -32,8 +32,7 @@ def is_elementwise_on_tensors(op: Op) -> bool:
 
 def elementwise_to_generic(rw: Rewriter, op: Op) -> linalg.Generic:
     """Replace such an op. An operand of a result's type serves as its init."""
-    rw.move_before(op)
-    rw.loc = op.loc
+    rw.move_before(op).loc = op.loc
     tensors = [value for value in op.operands if isinstance(value.type, TensorType)]
     inits = []
     for type in op.result_types:

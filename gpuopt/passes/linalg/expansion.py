@@ -12,7 +12,7 @@ from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
 from gpuopt.dialects.linalg.sizes import operand_sizes
 from gpuopt.dialects.tensor.ops.reshapes import regrouped_shape
 from gpuopt.dialects.tensor.sizes import sizes_of
-from gpuopt.dialects.vector.maps import is_projected_permutation, picked_dims, picking
+from gpuopt.dialects.vector.maps import is_projected_permutation, permuted, picked_dims, picking
 from gpuopt.interfaces.reshapes import Groups, Regrouping, groups_of
 from gpuopt.interfaces.views import Index, statics_of
 from gpuopt.ir import AffineDim, AffineMap, AffineSymbol, Op, Rewriter, Rules, TensorType, Value
@@ -37,11 +37,10 @@ class _Splitting:
 
     def loop_sizes(self, old: Sequence[Index], expanded: Sequence[Index]) -> list[Index]:
         """From the sizes of the old loops, and of the expanded operand."""
-        return [
-            each
-            for loop, size in enumerate(old)
-            for each in ([expanded[dim] for dim in self.reshaped[loop]] if loop in self.reshaped else [size])
-        ]
+        sizes: list[Index] = []
+        for loop, size in enumerate(old):
+            sizes += permuted(expanded, self.reshaped[loop]) if loop in self.reshaped else [size]
+        return sizes
 
     def fits(self, expanded: Sequence[int]) -> bool:
         """Whether each operand can be expanded: a group is dynamic just if the dimension that it splits is."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from gpuopt.dialects import affine, arith, cf, linalg, tensor
 from gpuopt.dialects.linalg.indexing import composed, inverted, is_permutation, sizes_all_loops
@@ -19,6 +20,8 @@ from gpuopt.passes.linalg.reshape_motion import expand_before_collapse
 from gpuopt.passes.linalg.rule_sets import Control, canonical_of, has_one_use
 from gpuopt.rewrite.greedy import apply_greedily
 
+T = TypeVar("T")
+
 
 def _may_repeat(op: linalg.Generic) -> bool:
     """An assertion is the one effect that does no harm twice."""
@@ -32,12 +35,20 @@ class Fusion:
         self.producer, self.consumer, self.number = producer, consumer, number
         self.to_producer = to_producer  # from the consumer's loops to the producer's
         self.kept = self._kept_inits()
-        inputs, ours = consumer.num_inputs, consumer.indexing_maps
         theirs = [composed(map, to_producer) for map in producer.indexing_maps]
-        self.maps = (
-            *(*ours[:number], *theirs[: producer.num_inputs], *ours[number + 1 : inputs]),
-            *(*[theirs[init] for init in self.kept], *ours[inputs:]),
-        )
+        self.maps = tuple(self._merged(theirs, consumer.indexing_maps))
+
+    def _merged(self, of_producer: Sequence[T], of_consumer: Sequence[T]) -> list[T]:
+        """From something for each operand of the two ops, the same for each operand of the fused op."""
+        first_init = self.consumer.num_inputs
+        inputs = list(of_consumer[:first_init])
+        inputs[self.number : self.number + 1] = of_producer[: self.producer.num_inputs]
+        return [*inputs, *[of_producer[init] for init in self.kept], *of_consumer[first_init:]]
+
+    def _has_other_uses(self, result: Value) -> bool:
+        """Than the one that is fused."""
+        is_fused = result is self.consumer.operands[self.number]
+        return result.use_count > 1 if is_fused else result.is_used
 
     @staticmethod
     def of(consumer: linalg.Generic, number: int) -> Fusion | None:
@@ -60,8 +71,11 @@ class Fusion:
         dropped: list[int] = []
         for init, result in zip(producer.init_span(), producer.results, strict=True):
             maps = without(producer.indexing_maps, [*dropped, init]) + others
-            is_needed = result.use_count > (result is consumer.operands[self.number]) or producer.reads(init)
-            (kept if is_needed or not sizes_all_loops(maps, len(producer.iterator_types)) else dropped).append(init)
+            is_needed = self._has_other_uses(result) or producer.reads(init)
+            if is_needed or not sizes_all_loops(maps, len(producer.iterator_types)):
+                kept.append(init)
+            else:
+                dropped.append(init)
         return kept
 
     def _is_sound(self) -> bool:
@@ -83,7 +97,7 @@ class Fusion:
         """Whether keeping this init is wrong, because the consumer does not visit each of its elements just once."""
         producer = self.producer
         result = producer.tied_result(init)
-        is_seen = result.use_count > (result is self.consumer.operands[self.number])
+        is_seen = self._has_other_uses(result)
         if is_seen and any([not self.consumer.is_before(user) for user in self._users_beside(result)]):
             return True
         visits = picked_dims(self.to_producer)
@@ -102,17 +116,18 @@ class Fusion:
 
         A copy of a producer with assertions stays behind, since the consumer may not visit all its iterations.
         """
-        producer, consumer, number = self.producer, self.consumer, self.number
+        producer, consumer = self.producer, self.consumer
         if not is_effect_free(producer):
             rw.move_before(producer).clone(producer)
-        rw.move_before(consumer)
-        rw.loc = consumer.loc
-        inputs = [*consumer.inputs[:number], *producer.inputs, *consumer.inputs[number + 1 :]]
-        inits = [*[producer.operands[init] for init in self.kept], *consumer.inits]
+        rw.move_before(consumer).loc = consumer.loc
+        operands = self._merged(producer.operands, consumer.operands)
+        first_init = consumer.num_inputs - 1 + producer.num_inputs
+        inputs, inits = operands[:first_init], operands[first_init:]
+        indices = producer.index_ops()
         kept_results = [producer.tied_result(init) for init in self.kept]
         body, moved = self._merged_body()
         fused = rw.insert(linalg.Generic.build(inputs, inits, self.maps, consumer.iterator_types, Region(body)))
-        self._renumber_indices(rw, fused)
+        self._renumber_indices(rw, fused, indices)
         rw.note_inserted(moved)
         rw.replace(consumer, fused.results[len(self.kept) :])
         for old, new in zip(kept_results, fused.results, strict=False):
@@ -123,8 +138,7 @@ class Fusion:
     def _merged_body(self) -> tuple[Block, Sequence[Op]]:
         """And the ops in it that were the consumer's."""
         producer, consumer, number = self.producer, self.consumer, self.number
-        body, theirs, count = producer.body, consumer.body, consumer.num_inputs
-        self.indices = producer.index_ops()
+        body, theirs = producer.body, consumer.body
         yielded = list(producer.yielded)
         first_init = producer.num_inputs
         moved = consumer.regions[0].walk()
@@ -136,19 +150,17 @@ class Fusion:
         for position, arg in enumerate(theirs.args):
             taken.append(body.add_arg(arg.type, arg.loc))
             arg.replace_uses(yielded[consumer.operands[number].index] if position == number else taken[-1])
-        body.args = [
-            *(*taken[:number], *own[:first_init], *taken[number + 1 : count]),
-            *(*[own[init] for init in self.kept], *taken[count:]),
-        ]
+        body.args = self._merged(own, taken)
         return body, moved
 
-    def _renumber_indices(self, rw: Rewriter, fused: linalg.Generic) -> None:
-        if not self.indices:
+    def _renumber_indices(self, rw: Rewriter, fused: linalg.Generic, indices: Sequence[linalg.Index]) -> None:
+        """`indices` are the producer's."""
+        if not indices:
             return
         with rw.excursion():
             rw.move_to_start(fused.body)
             point = [rw(linalg.Index(loop)) for loop in range(self.to_producer.num_dims)]
-            for old in self.indices:
+            for old in indices:
                 rw.replace(old, affine.Apply(self.to_producer.with_results([self.to_producer.results[old.dim]]), point))
 
 
@@ -182,18 +194,12 @@ def constant_rules(control: Control = has_one_use) -> Rules:
 
     @rules.on(linalg.Structured)
     def transpose_constant(op: linalg.Structured, rw: Rewriter) -> Op | None:
-        if (
-            len(op.operands) != 2
-            or len(op.results) != 1
-            or not isinstance(constant := op.operands[0].const_attr, DenseAttr)
-        ):
+        constant = op.operands[0].const_attr if len(op.operands) == 2 else None
+        if not isinstance(constant, DenseAttr) or len(op.results) != 1:
             return None
         type, maps = op.result.type, op.indexing_maps
-        if (
-            op.body.first is not op.body.last
-            or op.yielded[0] is not op.body.args[0]
-            or not all(map(is_permutation, maps))
-        ):
+        only_copies = op.body.first is op.body.last and op.yielded[0] is op.body.args[0]
+        if not only_copies or not all(map(is_permutation, maps)):
             return None
         if not isinstance(type, TensorType) or not type.is_static or not isinstance(constant.type, TensorType):
             return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import func, linalg, memref
+from gpuopt.interfaces.flow import last_op
 from gpuopt.ir import (
     DYNAMIC,
     UNIT,
@@ -16,11 +17,11 @@ from gpuopt.ir import (
     MemRefType,
     Op,
     Rules,
-    StridedLayout,
     Type,
     VectorType,
 )
 from gpuopt.ir.symbols import lookup, nearest_table
+from gpuopt.passes.bufferize.buffer_types import any_buffer
 from gpuopt.rewrite.conversion import Converter, Target, convert
 
 
@@ -43,9 +44,7 @@ def _function_name(op: linalg.Structured) -> str:
 
 
 def _any_layout(type: Type) -> Type:
-    if not isinstance(type, MemRefType):
-        return type
-    return MemRefType(type.shape, type.element, StridedLayout((DYNAMIC,) * type.rank, DYNAMIC), type.space)
+    return any_buffer(type, type.space) if isinstance(type, MemRefType) else type
 
 
 def _call(op: linalg.Structured, new: Op, rw: Converter) -> Op:
@@ -56,19 +55,25 @@ def _call(op: linalg.Structured, new: Op, rw: Converter) -> Op:
         raise Decline
     if not lookup(table, name):
         declared = func.Func(sym_name=name, function_type=FunctionType(types, ()), sym_visibility="private")
-        Builder(op.loc).move_before(table.regions[0].entry.ops[-1]).insert(
-            declared.set_attrs({"llvm.emit_c_interface": UNIT})
-        )
-    pairs = zip(op.operands, types, strict=True)
-    return func.Call(
-        name, [rw(memref.Cast(value, type)) if isinstance(type, MemRefType) else value for value, type in pairs], []
-    )
+        declared.set_attr("llvm.emit_c_interface", UNIT)
+        Builder(op.loc).move_before(last_op(table.regions[0])).insert(declared)
+    arguments = [
+        rw(memref.Cast(value, type)) if isinstance(type, MemRefType) else value
+        for value, type in zip(op.operands, types, strict=True)
+    ]
+    return func.Call(name, arguments, [])
 
 
 def convert_linalg_to_std(root: Op) -> None:
     """Turn each structured op on buffers into a call, of a function that is named for the op and its types.
 
-    `linalg.dot` on `f32` calls `@linalg_dot_viewsxf32_viewsxf32_viewf32`, and a `linalg.generic` its `library_call`.
+        linalg.dot ins(%a, %b : memref<?xf32>, memref<?xf32>) outs(%c : memref<f32>)
+
+    becomes, with each buffer cast to an unknown layout,
+
+        call @linalg_dot_viewsxf32_viewsxf32_viewf32(%0, %1, %2) : ...
+
+    A `linalg.generic` calls its `library_call`.
     """
     rules = Rules()
     rules.add(linalg.Structured, _call)

@@ -142,7 +142,7 @@ def drop_needless_operands(op: linalg.Generic, rw: Rewriter, inits_too: bool = T
         return False
     args, span = op.body.args, op.init_span()
     new = without_operands(rw, op, {number: twin if twin is None else args[twin] for number, twin in needless.items()})
-    new.set_attrs({**op.discardable_attrs, "doc": op.get_attr("doc"), "library_call": op.get_attr("library_call")})
+    new.set_attrs(op.annotations)
     kept = dict(zip([number for number in span if number not in needless], new.results, strict=False))
     for number, result in zip(span, op.results, strict=False):
         if (source := needless.get(number, number)) is not None:
@@ -192,17 +192,19 @@ def drop_unused_accumulation(op: linalg.Generic, rw: Rewriter) -> bool:
 @scalar_operands.on(linalg.Generic)
 def extract_constant_elements(op: linalg.Generic, rw: Rewriter) -> Op | None:
     """For the inputs of which each iteration reads the same element."""
+    if not op.is_on_tensors:
+        return None
     elements: dict[int, Value | None] = {}
     with rw.excursion():
         rw.move_to_start(op.body)
-        for number in reversed(range(op.num_inputs if op.is_on_tensors else 0)):
+        for number in reversed(range(op.num_inputs)):
             value, exprs = op.operands[number], op.indexing_maps[number].results
-            at = [expr.value for expr in exprs if isinstance(expr, AffineConstant)]
-            if len(at) == len(exprs):
-                is_tensor = isinstance(value.type, TensorType)
-                elements[number] = (
-                    rw(tensor.Extract(value, [as_value(rw, each) for each in at])) if is_tensor else value
-                )
+            position = [expr.value for expr in exprs if isinstance(expr, AffineConstant)]
+            if len(position) < len(exprs):
+                continue
+            if isinstance(value.type, TensorType):
+                value = rw(tensor.Extract(value, [as_value(rw, each) for each in position]))
+            elements[number] = value
     return without_operands(rw, op, elements) if elements else None
 
 

@@ -15,9 +15,10 @@ from gpuopt.dialects.tensor.sizes import dim_op
 from gpuopt.dialects.vector.maps import permuted
 from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import DYNAMIC, AffineDim, AffineExpr, AffineMap, AffineSymbol, Builder, Decline, Rewriter, Value
-from gpuopt.passes.linalg.combiners import check_padding, constant_of, zero_attr
 from gpuopt.passes.linalg.forms import generalize
+from gpuopt.passes.linalg.padding_checks import check_padding
 from gpuopt.passes.linalg.reordering import interchange, renumber_indices
+from gpuopt.passes.linalg.scalars import constant_of, zero_attr
 
 _S0 = AffineSymbol(0)
 
@@ -43,11 +44,11 @@ def _check_packing(op: linalg.Structured, tiles: Mapping[int, Index]) -> None:
     for loop, tile in tiles.items():
         if (known(tile) or 0) < 0:
             raise Decline(f"loop #{loop} cannot have tiles of {known(tile)}")
-        for map in op.indexing_maps:
-            if [expr for expr in map.results if AffineDim(loop) in expr.variables] not in ([], [AffineDim(loop)]):
+        for indexing in op.indexing_maps:
+            if [expr for expr in indexing.results if AffineDim(loop) in expr.variables] not in ([], [AffineDim(loop)]):
                 raise Decline(f"loop #{loop} must index at most one dimension of an operand, and that alone")
     ragged = [loop for loop, tile in tiles.items() if not _divides(tile, op.static_loop_ranges[loop])]
-    check_padding(op, ragged, {n: zero_attr(payload_type(value.type)) for n, value in enumerate(op.operands)})
+    check_padding(op, ragged, dict(enumerate(map(zero_attr, op.body.arg_types))))
 
 
 def _pack_operand(b: Builder, value: Value, dims: Sequence[int], tiles: Sequence[Index]) -> Value:
@@ -65,7 +66,8 @@ def pack(rw: Rewriter, op: linalg.Structured, sizes: Sequence[Index]) -> linalg.
     _check_packing(op, tiles)
     rw.move_before(op).loc = op.loc
     inner = {loop: AffineDim(number) for number, loop in enumerate(tiles, len(sizes))}
-    operands, maps, count = list(op.operands), [], len(sizes) + len(tiles)
+    count = len(sizes) + len(tiles)
+    operands, maps = list(op.operands), []
     for number, map in enumerate(op.indexing_maps):
         loops = [loop for loop in tiles if AffineDim(loop) in map.results]
         maps.append(AffineMap(count, 0, (*map.results, *[inner[loop] for loop in loops])))
@@ -74,10 +76,8 @@ def pack(rw: Rewriter, op: linalg.Structured, sizes: Sequence[Index]) -> linalg.
             operands[number] = _pack_operand(rw, operands[number], dims, [tiles[loop] for loop in loops])
     iterators = [*op.iterator_types, *permuted(op.iterator_types, tiles)]
     first = op.num_inputs
-    new = insert_whole(
-        rw, linalg.Generic.build(operands[:first], operands[first:], maps, iterators, op.regions[0].clone())
-    )
-    _count_across_tiles(rw, new, tiles, inner)
+    new = linalg.Generic.build(operands[:first], operands[first:], maps, iterators, op.regions[0].clone())
+    _count_across_tiles(rw, insert_whole(rw, new), tiles, inner)
     results: list[Value] = list(new.results)
     for number, (old, packed) in enumerate(zip(op.inits, new.inits, strict=True)):
         if packed is not old and isinstance(made := packed.op, linalg.Pack):
@@ -89,11 +89,16 @@ def pack(rw: Rewriter, op: linalg.Structured, sizes: Sequence[Index]) -> linalg.
 def _count_across_tiles(
     rw: Rewriter, op: linalg.Generic, tiles: Mapping[int, Index], inner: Mapping[int, AffineDim]
 ) -> None:
-    count, symbols = len(op.iterators), list[Value]()
+    """Let `linalg.index` give the iterations that the loops had before they were cut."""
+    count = len(op.iterators)
+    symbols: list[Value] = []
     old: list[AffineExpr] = list(map(AffineDim, range(count - len(tiles))))
     for loop, tile in tiles.items():
-        old[loop] = old[loop] * (tile if isinstance(tile, int) else AffineSymbol(len(symbols))) + inner[loop]
-        symbols += [tile] if isinstance(tile, Value) else []
+        if isinstance(tile, Value):
+            old[loop] = old[loop] * AffineSymbol(len(symbols)) + inner[loop]
+            symbols.append(tile)
+        else:
+            old[loop] = old[loop] * tile + inner[loop]
     renumber_indices(rw, op, AffineMap(count, len(symbols), tuple(old)), symbols)
 
 
@@ -110,7 +115,8 @@ def pack_matmul(
 
     A loop that has a multiple becomes one tile. Raises `Decline` before any change.
     """
-    loops, count, multiples = matmul_loops(op), len(op.iterator_types), multiples or (0, 0, 0)
+    multiples = multiples or (0, 0, 0)
+    loops, count = matmul_loops(op), len(op.iterator_types)
     assert loops is not None
     steps = {loop: multiple or size for loop, size, multiple in zip(loops, sizes, multiples, strict=True)}
     _check_packing(op, {loop: step for loop, step in steps.items() if known(step) != 0})
@@ -140,9 +146,9 @@ def transpose_pack(
     inner: Sequence[int],
 ) -> Transposed:
     """Reorder the dimensions of a pack that only `op` uses, and of the unpack of what `op` writes into it."""
-    (use,), rank = old.out.uses, len(old.outer_order)
-    number = use.index
-    if number in op.init_span() and op.results[number - op.num_inputs].users != ([unpack] if unpack else []):
+    (use,) = old.out.uses
+    number, rank = use.index, len(old.outer_order)
+    if number in op.init_span() and op.tied_result(number).users != ([unpack] if unpack else []):
         raise Decline("the packed result has a user other than the unpack that is transposed with it")
     if unpack and (list(unpack.outer_order), unpack.inner_dims_pos) != (list(old.outer_order), old.inner_dims_pos):
         raise Decline("the unpack has another layout than the pack")
@@ -154,14 +160,14 @@ def transpose_pack(
     new_pack = rw.insert(linalg.Pack.build(old.source, room, dims, tiles, order, old.padding_value))
     operands, maps, first = list(op.operands), list(op.indexing_maps), op.num_inputs
     moved = [*(outer or range(rank)), *[rank + each for each in inner]]
-    operands[number], maps[number] = new_pack.out, maps[number].with_results(permuted(maps[number].results, moved))
+    operands[number] = new_pack.out
+    maps[number] = maps[number].with_results(permuted(maps[number].results, moved))
     new = linalg.Generic.build(operands[:first], operands[first:], maps, op.iterator_types, op.regions[0].clone())
     insert_whole(rw.move_before(op), new)
     new_unpack = None
     if unpack:
-        new_unpack = linalg.UnPack.build(
-            new.results[number - first], unpack.dest, dims, permuted(unpack.tiles, inner), order
-        )
+        its_tiles = permuted(unpack.tiles, inner)
+        new_unpack = linalg.UnPack.build(new.tied_result(number), unpack.dest, dims, its_tiles, order)
         rw.move_before(unpack).replace(unpack, new_unpack)
     rw.replace(op, new)
     rw.replace(old, new_pack)

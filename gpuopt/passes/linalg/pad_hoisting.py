@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -45,7 +46,9 @@ class Packing(NamedTuple):
 def loops_around(op: Op, count: int) -> list[scf.For]:
     """At most so many, with nothing between them; innermost first."""
     loops: list[scf.For] = []
-    while len(loops) < count and isinstance(parent := (loops[-1] if loops else op).parent_op, scf.For):
+    for parent in itertools.islice(op.ancestors(), max(count, 0)):
+        if not isinstance(parent, scf.For):
+            break
         loops.append(parent)
     return loops
 
@@ -59,11 +62,13 @@ def _inputs(op: Op) -> list[Value]:
 
 def _needed(pad: tensor.Pad, loops: Sequence[scf.For]) -> list[Op]:
     """The ops in the loops that the pad depends on, and the loops whose counters they use, in an order to copy them."""
-    outer, found = loops[-1], dict[Op, None]()
+    outer = loops[-1]
+    found: dict[Op, None] = {}
 
     def visit(op: Op, around: Sequence[Op]) -> None:
-        for loop in around if op in around else ():
-            if loop is not op and loop.contains(op):
+        """`around` are the loops that are copied, outermost first."""
+        if op in around:
+            for loop in around[: around.index(op)]:
                 visit(loop, around)
         for value in _inputs(op):
             if outer.defined_outside(value) or (value is pad.source and value in outer.iter_args):
@@ -71,9 +76,7 @@ def _needed(pad: tensor.Pad, loops: Sequence[scf.For]) -> list[Op]:
             maker = value.op or next((loop for loop in loops if loop.induction_var is value), None)
             if maker is None:
                 raise Decline("what is padded changes from one iteration to the next")
-            if value.op and (
-                maker.regions or not is_pure(maker) or (value.type is not index and not _is_source(maker))
-            ):
+            if value.op and not _can_compute_ahead(maker, value):
                 raise Decline(f"'{maker.name}' cannot be computed ahead of the loops")
             if maker not in found:
                 visit(maker, around)
@@ -86,8 +89,10 @@ def _needed(pad: tensor.Pad, loops: Sequence[scf.For]) -> list[Op]:
     return list(found)
 
 
-def _is_source(op: Op) -> bool:
-    return isinstance(op, tensor.ExtractSlice) or bool(op.traits & CONSTANT)
+def _can_compute_ahead(op: Op, result: Value) -> bool:
+    """Only indices, slices and constants are."""
+    is_cheap = result.type is index or isinstance(op, tensor.ExtractSlice) or op.traits & CONSTANT != 0
+    return is_cheap and not op.regions and is_pure(op)
 
 
 def _most_iterations(b: Builder, loop: scf.For, bound: tuple[AffineMap, Sequence[Quantity]]) -> Value:
@@ -132,14 +137,16 @@ def pack_ahead(rw: Rewriter, pad: tensor.Pad, count: int, order: Sequence[int] =
     if pad.source in outer.iter_args and counted:
         raise Decline("what is padded changes from one iteration to the next")
     bounds = [_bound_outside(loop.upper_bound, outer) for loop in counted]
-    if None in bounds or not all([outer.defined_outside(v) for loop in counted for v in (loop.lower_bound, loop.step)]):
+    starts_and_steps = [value for loop in counted for value in (loop.lower_bound, loop.step)]
+    if None in bounds or not all(map(outer.defined_outside, starts_and_steps)):
         raise Decline("the number of iterations of a loop has no bound that is known ahead")
     rw.move_before(outer).loc = pad.loc
     type = _tile_type(pad, order)
     sizes = [_most_iterations(rw, loop, bound) for loop, bound in zip(counted, bounds, strict=True) if bound]
     packed = rw(tensor.Empty.of([*sizes, *type.shape], type.element))
     values: ValueMap = dict(zip(outer.iter_args, outer.init_args, strict=True))
-    nest, numbers = list[scf.For](), list[Value]()
+    nest: list[scf.For] = []
+    numbers: list[Value] = []  # of the iterations of those loops
     for op in ops:
         if isinstance(op, scf.For):
             lower, upper, step = [values.get(each, each) for each in _inputs(op)]

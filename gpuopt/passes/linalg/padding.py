@@ -32,7 +32,8 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.builtin.data_layout import round_up
 from gpuopt.ir.builtin.flattening import ONE, linear_form
-from gpuopt.passes.linalg.combiners import check_padding, constant_of, zero_attr
+from gpuopt.passes.linalg.padding_checks import check_padding
+from gpuopt.passes.linalg.scalars import constant_of, zero_attr
 
 _D0, _D1, _S0 = AffineDim(0), AffineDim(1), AffineSymbol(0)
 
@@ -49,7 +50,7 @@ def _padding_of(op: linalg.Structured, given: Sequence[Attribute]) -> dict[int, 
         raise Decline("expected operation on tensors")
     if 0 in op.static_loop_ranges:
         raise Decline("an operand has no elements")
-    types = [payload_type(value.type) for value in op.operands]
+    types = op.body.arg_types
     return dict(enumerate(given[: len(types)] or list(map(zero_attr, types))))
 
 
@@ -155,13 +156,22 @@ def _grown_loops(op: linalg.Structured, shapes: Sequence[Sequence[int]], multipl
     for value, map, shape in zip(op.operands, op.indexing_maps, shapes, strict=True):
         for dim, (expr, size) in enumerate(zip(map.results, shape, strict=True)):
             if isinstance(expr, AffineDim) and expr.position in multiples:
-                is_same = (
-                    multiples[expr.position] == 1
-                    if size == DYNAMIC
-                    else constant_bound(value, dim, upper=False) == size
-                )
-                grown |= set() if is_same else {expr.position}
+                if size == DYNAMIC:
+                    is_same = multiples[expr.position] == 1
+                else:
+                    is_same = constant_bound(value, dim, upper=False) == size
+                if not is_same:
+                    grown.add(expr.position)
     return grown
+
+
+def _may_grow(value: Value, shape: Sequence[int], dims: Collection[int]) -> bool:
+    """Whether an operand may be smaller than this shape in one of these dimensions."""
+    return any([shape[dim] == DYNAMIC or shape[dim] != shape_of(value.type)[dim] for dim in dims])
+
+
+def _dynamic_sizes(rw: Rewriter, value: Value) -> dict[int, Index]:
+    return {dim: size_of(rw, value, dim) for dim, size in enumerate(shape_of(value.type)) if size == DYNAMIC}
 
 
 def pad_to_bounds(
@@ -186,37 +196,19 @@ def pad_to_bounds(
     padded = [
         number
         for number, value in enumerate(op.operands)
-        if isinstance(value.type, TensorType)
-        and (
-            number in nofold
-            or any(
-                [
-                    shape_of(value.type)[dim] != shapes[number][dim] or shapes[number][dim] == DYNAMIC
-                    for dim in wanted[number]
-                ]
-            )
-        )
+        if isinstance(value.type, TensorType) and (number in nofold or _may_grow(value, shapes[number], wanted[number]))
     ]
     if padded and padded[-1] not in padding:
         raise Decline(f"no padding value is given for operand #{padded[-1]}")
-    types = tuple(
-        [TensorType(tuple(shape), payload_type(value.type)) for value, shape in zip(op.operands, shapes, strict=True)]
-    )
+    types = tuple(map(TensorType, map(tuple, shapes), op.body.arg_types))
     if fault := indexing_fault(op.indexing_maps, types, len(op.iterator_types)):
         raise Decline(f"the padded operands would not fit together: {fault}")
     grown = _grown_loops(op, shapes, multiples)
     check_padding(op, grown, padding)
-    rw.move_before(op)
-    rw.loc = op.loc
-    dynamic = [
-        {
-            dim: size_of(rw, value, dim)
-            for dim, size in enumerate(shape_of(value.type))
-            if size == DYNAMIC and keep_dynamic
-        }
-        for value in op.operands
-    ]
-    operands, sums_padding = list(op.operands), not grown.isdisjoint(op.loops_of("reduction"))
+    rw.move_before(op).loc = op.loc
+    dynamic = [_dynamic_sizes(rw, value) if keep_dynamic else {} for value in op.operands]
+    operands = list(op.operands)
+    sums_padding = not grown.isdisjoint(op.loops_of("reduction"))
     for number in padded:
         sizes: list[Index | None] = [None if size == DYNAMIC else size for size in shapes[number]]
         element = rw(constant_of(padding[number], payload_type(operands[number].type)))
@@ -228,7 +220,7 @@ def pad_to_bounds(
     return _finish(rw, op, operands, copy_back)
 
 
-def _is_one_tile(extent: Index, size: Index) -> bool:
+def _is_tile_extent(extent: Index, size: Index) -> bool:
     """Whether a loop's extent is that of a tile of this size, which may be the last."""
     if not isinstance(extent, Value) or not isinstance(extent.op, affine.Min) or (length := known(size)) is None:
         return False
@@ -236,19 +228,26 @@ def _is_one_tile(extent: Index, size: Index) -> bool:
 
 
 def _needed_size(
-    rw: Rewriter, expr: AffineExpr, loops: Sequence[Index], sizes: Sequence[Index], round_up: bool
+    rw: Rewriter, expr: AffineExpr, loops: Sequence[Index], sizes: Sequence[Index], to_multiples: bool
 ) -> Index:
     """One more than the greatest value of an index, when the loops have been padded."""
-    terms, factors = [], linear_form(expr) or {}
+    factors = linear_form(expr) or {}
+    terms = []
     for loop, (extent, size) in enumerate(zip(loops, sizes, strict=True)):
         if factor := factors.get(AffineDim(loop)):
-            if round_up and not _is_one_tile(extent, size):
+            if to_multiples and not _is_tile_extent(extent, size):
                 span = apply(rw, _D0.ceildiv(_S0) * _S0 * factor, [extent], [size])
             else:
                 span = apply(rw, _D0 * factor, [size])
             terms.append(apply(rw, _D0 - factor, [span]))
-    total = sum(map(AffineDim, range(1, len(terms))), start=_D0 + 0)
+    total = sum(map(AffineDim, range(1, len(terms))), start=_D0)
     return apply(rw, total + 1 + factors.get(ONE, 0), terms)
+
+
+def _is_padded_already(extent: int, size: int | None, to_multiples: bool) -> bool:
+    if size is None or not to_multiples:
+        return extent == size
+    return size == 1 or (extent != DYNAMIC and extent % size == 0)
 
 
 def pad_loops(
@@ -256,11 +255,11 @@ def pad_loops(
     op: linalg.Structured,
     sizes: Sequence[Index],
     values: Sequence[Attribute] = (),
-    round_up: bool = False,
+    to_multiples: bool = False,
 ) -> Padded:
-    """Replace an op by one whose loops have these sizes, or with `round_up` multiples of them. A 0 leaves a loop alone.
+    """Replace an op by one whose loops have these sizes, or are padded `to_multiples` of them.
 
-    Raises `Decline` before any change.
+    A 0 leaves a loop alone. Raises `Decline` before any change.
     """
     padding, ranges = _padding_of(op, values), op.static_loop_ranges
     if len(padding) < len(op.operands):
@@ -273,29 +272,27 @@ def pad_loops(
     given = {loop: size for loop, size in enumerate(sizes[: len(ranges)]) if known(size) != 0}
     grown = set()
     for loop, size in given.items():
-        number, extent = known(size), ranges[loop]
-        if number is not None and number < (1 if round_up else max(reached[loop], 1)):
+        number = known(size)
+        least = 1 if to_multiples else max(reached[loop], 1)
+        if number is not None and number < least:
             raise Decline(f"loop #{loop} cannot be padded to {number}")
-        if number is None or (number != 1 and (extent == DYNAMIC or extent % number) if round_up else number != extent):
+        if not _is_padded_already(ranges[loop], number, to_multiples):
             grown.add(loop)
     check_padding(op, grown, padding)
-    rw.move_before(op)
-    rw.loc = op.loc
+    rw.move_before(op).loc = op.loc
     loops, operands = loop_sizes(rw, op), list(op.operands)
-    targets = [given.get(loop, 1 if round_up else extent) for loop, extent in enumerate(loops)]
+    targets = [given.get(loop, 1 if to_multiples else extent) for loop, extent in enumerate(loops)]
     for number, (value, map) in enumerate(zip(op.operands, op.indexing_maps, strict=True)):
         if not isinstance(value.type, TensorType):
             continue
-        needed = with_constants(
-            [
-                _needed_size(rw, expr, loops, targets, round_up) if expr.variables else size_of(rw, value, dim)
-                for dim, expr in enumerate(map.results)
-            ]
-        )
+        needed = [
+            _needed_size(rw, expr, loops, targets, to_multiples) if expr.variables else size_of(rw, value, dim)
+            for dim, expr in enumerate(map.results)
+        ]
         # An image may be larger than its windows need.
         shape = [
             max(size, have) if isinstance(size, int) else size
-            for size, have in zip(needed, value.type.shape, strict=True)
+            for size, have in zip(with_constants(needed), value.type.shape, strict=True)
         ]
         element = rw(constant_of(padding[number], value.type.element))
         operands[number] = _pad_to(rw, value, shape, element, False, number in op.init_span())

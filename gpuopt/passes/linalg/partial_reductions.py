@@ -14,7 +14,7 @@ from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.tiling import Box, Tile
 from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import AffineDim, AffineSymbol, Attribute, Decline, Op, Rewriter, Value
-from gpuopt.passes.linalg.combiners import Combiner, combiner_of
+from gpuopt.passes.linalg.combiners import combiners_of
 from gpuopt.passes.linalg.tiling import Cut, Tiler, for_nest, forall_over
 
 _S0, _S1 = AffineSymbol(0), AffineSymbol(1)
@@ -35,22 +35,23 @@ class _Reducer:
         cut = [loop for loop, size in enumerate(sizes) if size]
         self.loops = [loop for loop in dict.fromkeys(loops or op.loops_of("reduction")) if loop in cut]
         self.other_cuts = [loop for loop in cut if loop not in self.loops]
-        self.maps = [op.indexing_maps[number] for number in op.init_span()]
-        self.combiners: list[Combiner] = list(filter(None, [combiner_of(op, n) for n in range(len(self.maps))]))
+        self.maps = op.init_maps
+        self.combiners = combiners_of(op)
         if not op.is_on_tensors:
             raise Decline("expected operation to have tensor semantics")
         if any([op.iterator_types[loop] != "reduction" for loop in cut]):
             raise Decline("tiling parallel dimensions is not supported with partial reduction tiling strategies")
         if not self.loops:
             raise Decline("no reduction is given a size")
-        if len(self.combiners) != len(self.maps):
+        if len(self.combiners) != len(op.inits):
             raise Decline("its body does not just join a term to each init, by an op that has a neutral element")
-        if not all([is_projected_permutation(map) and not {*picked_dims(map)} & {*cut} for map in self.maps]):
+        if not all([is_projected_permutation(map) and set(cut).isdisjoint(picked_dims(map)) for map in self.maps]):
             raise Decline("an init is not indexed by a permutation of parallel loops")
 
     def start(self, cuts: Sequence[Cut], extents: Sequence[Index]) -> list[Op]:
         """Neutral partial results, with these further dimensions."""
-        rw, fills = self.rw, list[Op]()
+        rw = self.rw
+        fills: list[Op] = []
         for map, combiner in zip(self.maps, self.combiners, strict=True):
             room = rw(tensor.Empty.of([*[cuts[loop].end for loop in picked_dims(map)], *extents], combiner.term.type))
             fills.append(insert_whole(rw, linalg.Fill.build([rw(arith.Constant(combiner.neutral))], [room])))
@@ -99,7 +100,8 @@ class _Reducer:
         return Tile(new, new.results, ()), places()
 
     def finish(self, fills: Sequence[Op], tile: Tile, loop: LoopLike) -> PartialReduction:
-        rw, merges = self.rw, list[Op]()
+        rw = self.rw
+        merges: list[Op] = []
         for partial, init, map, combiner in zip(loop.results, self.op.inits, self.maps, self.combiners, strict=True):
             rank = len(map.results)
             merge = linalg.Reduce.build([partial], [init], range(rank, rank + len(self.loops)))

@@ -30,9 +30,10 @@ from gpuopt.ir import (
     i8,
 )
 from gpuopt.ir.builtin.data_layout import DataLayout
-from gpuopt.passes.linalg.combiners import check_padding, zero_attr
 from gpuopt.passes.linalg.operands import overwrites
 from gpuopt.passes.linalg.padding import tile_bound
+from gpuopt.passes.linalg.padding_checks import check_padding
+from gpuopt.passes.linalg.scalars import zero_attr
 
 
 class Promotion(NamedTuple):
@@ -72,10 +73,10 @@ def _gpu_buffer(b: Builder, view: memref.SubView, sizes: Sequence[Value], space:
     function, shape = view.enclosing(Function), tuple([size.const for size in sizes])
     assert function is not None
     type = MemRefType(shape, payload_type(view.out.type), None, gpu.ADDRESS_SPACE.encode(space))
+    kind = memref.Alloc if space == "workgroup" else memref.Alloca
     with b.excursion():
-        return b.move_to_start(function.regions[0].entry)(
-            (memref.Alloc if space == "workgroup" else memref.Alloca).of(type)
-        )
+        b.move_to_start(function.regions[0].entry)
+        return b(kind.of(type))
 
 
 class _Buffer(NamedTuple):
@@ -87,11 +88,10 @@ class _Buffer(NamedTuple):
 def _allocate(b: Builder, view: memref.SubView, how: Promotion) -> _Buffer:
     # mlir-opt leaves constants for the offsets and strides behind.
     ranges = [[as_value(b, each) for each in triple] for triple in zip(*view.lists, strict=True)]
+    sizes = without([size for _, size, _ in ranges], view.dropped_dims)
     full, exact = [], []
-    for dim, ((_, size, _), bound) in enumerate(
-        zip(without(ranges, view.dropped_dims), _bounds(view, how), strict=True)
-    ):
-        full.append(size if bound is None else as_value(b, bound))
+    for dim, bound in enumerate(_bounds(view, how)):
+        full.append(sizes[dim] if bound is None else as_value(b, bound))
         exact.append(size_value(b, view.out, dim))
     if how.gpu_space:
         allocated = buffer = _gpu_buffer(b, view, full, how.gpu_space)
@@ -139,20 +139,18 @@ def promote(
 
     For those that are also in `full` it gets the whole buffer. Raises `Decline` before any change.
     """
-    views = {
-        n: value.op for n, value in enumerate(op.operands) if n in numbers and isinstance(value.op, memref.SubView)
-    }
+    makers = {number: value.op for number, value in enumerate(op.operands) if number in numbers}
+    views = {number: maker for number, maker in makers.items() if isinstance(maker, memref.SubView)}
     if not op.is_on_buffers or not views:
         raise Decline("none of the operands to promote is a 'memref.subview'")
-    if how.gpu_space and (
-        op.enclosing(Function) is None or any([None in _bounds(view, how) for view in views.values()])
-    ):
-        raise Decline("GPU memory needs sizes that have constant bounds")
+    if how.gpu_space:
+        is_unbounded = any([None in _bounds(view, how) for view in views.values()])
+        if is_unbounded or op.enclosing(Function) is None:
+            raise Decline("GPU memory needs sizes that have constant bounds")
     for view in views.values():
-        DataLayout().size(payload_type(view.out.type))
+        DataLayout().size(payload_type(view.out.type))  # which declines if the elements have no size
     _check_full_tiles(op, {number: view for number, view in views.items() if number in full}, how)
-    rw.move_before(op)
-    rw.loc = op.loc
+    rw.move_before(op).loc = op.loc
     buffers = {}
     for number, view in views.items():
         buffers[number] = _allocate(rw, view, how)
@@ -167,8 +165,9 @@ def promote(
     for number, buffer in buffers.items():
         if number in op.init_span():
             _copy(rw, buffer.part, views[number].out, how)
-    for buffer in () if how.on_stack or how.gpu_space else buffers.values():
-        rw.insert(memref.Dealloc(buffer.allocated))
+    if not how.on_stack and not how.gpu_space:
+        for buffer in buffers.values():
+            rw.insert(memref.Dealloc(buffer.allocated))
 
 
 def promote_tensor(rw: Rewriter, value: Value, space: Attribute | None) -> Value:

@@ -16,7 +16,7 @@ from gpuopt.dialects.vector.maps import inverse, permuted, picked_dims
 from gpuopt.interfaces.slices import without
 from gpuopt.interfaces.tiling import Box
 from gpuopt.interfaces.views import Index, statics_of, with_constants
-from gpuopt.ir import DYNAMIC, AffineDim, Builder, Op, Rewriter, Rules, Value
+from gpuopt.ir import AffineDim, Builder, Op, Rewriter, Rules, Value
 from gpuopt.passes.linalg.packing import packed_room
 
 absorbing_patterns, empty_patterns, one_tile_patterns = Rules(), Rules(), Rules()
@@ -41,18 +41,15 @@ def slice_of_unpack(op: tensor.ExtractSlice, rw: Rewriter) -> Op | None:
 def pack_of_pad(op: linalg.Pack, rw: Rewriter) -> Op | None:
     """If the pad only fills up the last tiles."""
     pad = op.source.op
-    if not isinstance(pad, tensor.Pad) or pad.nofold or set(with_constants(pad.mixed_low)) - {0}:
+    if not isinstance(pad, tensor.Pad) or pad.nofold or any([low != 0 for low in pad.mixed_low]):
         return None
     padding, own = pad.constant_padding, op.padding_value
     if padding is None or padding.block is pad.region.entry:
         return None
     if own is not None and own is not padding and (own.const_attr is None or own.const_attr is not padding.const_attr):
         return None
-    tiles = dict(zip(op.inner_dims_pos, op.static_inner_tiles, strict=True))
-    highs = with_constants(pad.mixed_high)
-    for dim, (count, size, high) in enumerate(zip(op.tile_counts, shape_of(pad.source.type), highs, strict=True)):
-        tile = tiles.get(dim, 1)
-        if (dim in tiles or high != 0) and (DYNAMIC in (count, size, tile) or count * tile - size >= tile):
+    for dim, (size, high) in enumerate(zip(shape_of(pad.source.type), pad.mixed_high, strict=True)):
+        if (dim in op.inner_dims_pos or high != 0) and not op.reaches_last_tile(dim, size):
             return None
     return linalg.Pack.build(pad.source, op.dest, op.inner_dims_pos, op.tiles, op.outer_dims_perm, padding)
 
@@ -80,20 +77,21 @@ def _pack_like(
     b: Builder, op: linalg.Pack, source: Value, tiling: tuple[Sequence[int], Sequence[Index], Sequence[int]]
 ) -> Value:
     dims, tiles, order = tiling
-    return b(
-        linalg.Pack.build(source, packed_room(b, source, dims, tiles, order), dims, tiles, order, op.padding_value)
-    )
+    room = packed_room(b, source, dims, tiles, order)
+    return b(linalg.Pack.build(source, room, dims, tiles, order, op.padding_value))
 
 
 @absorbing_patterns.on(linalg.Structured)
 def transpose_of_relayout(op: linalg.Structured, rw: Rewriter) -> Op | Value | None:
     order = _transposition(op)
-    first = op.inputs[0].op if order else None
-    if order and isinstance(first, linalg.UnPack):
+    if not order:
+        return None
+    first = op.inputs[0].op
+    if isinstance(first, linalg.UnPack):
         back = inverse(order)
         dims, outer = permuted(back, first.inner_dims_pos), permuted(back, first.outer_order)
         return linalg.UnPack.build(first.source, op.inits[0], dims, first.tiles, outer)
-    if order and isinstance(first, linalg.Pack) and (tiling := _permuted_tiling(first, order)):
+    if isinstance(first, linalg.Pack) and (tiling := _permuted_tiling(first, order)):
         return cast_to(rw, _pack_like(rw, first, first.source, tiling), op.result.type)
     return None
 
@@ -143,9 +141,8 @@ def pack_one_tile(op: linalg.Pack, rw: Rewriter) -> Op | None:
     room = rw(tensor.Empty.of([*sizes.values(), *tiles], ranked(source).element))
     source = cast_to(rw, source, ranked(room).replace(shape=tuple(permuted(shape_of(room.type), inverse(order)))))
     tile = insert_whole(rw, linalg.Transpose.build(source, room, order)).result
-    return tensor.InsertSlice.of(
-        tile, op.dest, *Box.at_origin([*[sizes.get(dim, 1) for dim in op.outer_order], *tiles]).lists
-    )
+    outer = [sizes.get(dim, 1) for dim in op.outer_order]
+    return tensor.InsertSlice.of(tile, op.dest, *Box.at_origin([*outer, *tiles]).lists)
 
 
 @one_tile_patterns.on(linalg.UnPack)

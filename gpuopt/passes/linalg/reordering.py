@@ -40,13 +40,14 @@ def is_elementwise(op: linalg.Structured) -> bool:
         return False
     scalar = arith.Constant, tensor.Extract, linalg.Index, affine.Apply
     is_scalar = all([isinstance(inner, scalar) or inner.traits & ELEMENTWISE for inner in op.body.ops[:-1]])
-    return is_scalar and all([is_permutation(op.indexing_maps[number]) for number in op.init_span()])
+    return is_scalar and all(map(is_permutation, op.init_maps))
 
 
 def _flat(rw: Rewriter, value: Value) -> Value:
-    groups = [range(len(shape_of(value.type)))]
-    if not groups[0]:
+    rank = len(shape_of(value.type))
+    if not rank:
         return value
+    groups = [range(rank)]
     if isinstance(value.type, MemRefType):
         type = collapsed_type(value.type, groups)
         assert type is not None
@@ -56,7 +57,9 @@ def _flat(rw: Rewriter, value: Value) -> Value:
 
 def _split_index(rw: Rewriter, op: linalg.Structured, old: Sequence[linalg.Index], sizes: Sequence[Index]) -> None:
     with rw.excursion():
-        rest, point = rw.move_to_start(op.body)(linalg.Index(0)), list[Value]()
+        rw.move_to_start(op.body)
+        rest = rw(linalg.Index(0))
+        point: list[Value] = []
         for size in reversed(sizes[1:]):
             bound = as_value(rw, size)
             point.insert(0, rw.fold(arith.RemSI(rest, bound)))

@@ -46,14 +46,11 @@ def _expanded_pad(pad: tensor.Pad, source: Value, groups: Groups, shape: Sequenc
     high, padded = list(low), list(shape)
     for dim, group in enumerate(groups):
         if len(group) == 1:
-            low[group[0]], high[group[0]], padded[group[0]] = (
-                pad.mixed_low[dim],
-                pad.mixed_high[dim],
-                shape_of(pad.out)[dim],
-            )
-    return tensor.Pad.of(
-        source, low, high, pad.constant_padding or pad.region, ranked(pad.out).replace(shape=tuple(padded)), pad.nofold
-    )
+            (new,) = group
+            low[new], high[new] = pad.mixed_low[dim], pad.mixed_high[dim]
+            padded[new] = shape_of(pad.out)[dim]
+    type = ranked(pad.out).replace(shape=tuple(padded))
+    return tensor.Pad.of(source, low, high, pad.constant_padding or pad.region, type, pad.nofold)
 
 
 def _can_expand(pad: tensor.Pad, groups: Groups) -> bool:
@@ -69,9 +66,8 @@ def pad_before_collapse(rw: Rewriter, pad: tensor.Pad, collapse: Regrouping) -> 
     groups = collapse.reassociation
     if not _can_expand(pad, groups):
         return None
-    return tensor.CollapseShape(
-        rw(_expanded_pad(pad, collapse.src, groups, shape_of(collapse.src))), groups, pad.out.type
-    )
+    padded = rw(_expanded_pad(pad, collapse.src, groups, shape_of(collapse.src)))
+    return tensor.CollapseShape(padded, groups, pad.out.type)
 
 
 def expand_before_pad(rw: Rewriter, expand: tensor.ExpandShape, pad: tensor.Pad) -> Op | None:
@@ -118,9 +114,8 @@ def expand_before_collapse(op: tensor.ExpandShape, rw: Rewriter) -> Value | None
         splits += [len(split)] if is_split else [1] * len(joined)
         joins += [len(joined)] if is_joined else [1] * len(split)
     if len(splits) != len(sizes):
-        value = rw(
-            tensor.ExpandShape.of(value, groups_of(splits), sizes, ranked(op.out).replace(shape=statics_of(sizes)))
-        )
+        type = ranked(op.out).replace(shape=statics_of(sizes))
+        value = rw(tensor.ExpandShape.of(value, groups_of(splits), sizes, type))
     if len(joins) != len(sizes):
         value = rw(tensor.CollapseShape.of(value, groups_of(joins)))
     return cast_to(rw, value, op.out.type)

@@ -9,7 +9,7 @@ from gpuopt.dialects.linalg.attributes import TYPE_FN
 from gpuopt.dialects.linalg.bodies import body_for
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.linalg.dimensions import contraction_dims, convolution_dims
-from gpuopt.dialects.linalg.indexing import is_identity, is_permutation, payload_type, shape_of
+from gpuopt.dialects.linalg.indexing import identity, is_identity, is_permutation, payload_type, shape_of
 from gpuopt.dialects.linalg.ops.tabled import iterators_of, maps_of, steps_attr
 from gpuopt.dialects.vector.maps import inverse, is_projected_permutation, permuted, picked_dims, picking
 from gpuopt.ir import (
@@ -59,12 +59,12 @@ def _computes(op: linalg.Generic, function: str, unsigned: bool = False) -> bool
 
 def _data_movement(op: linalg.Generic) -> Op | None:
     """A copy, fill, broadcast or transpose."""
-    maps, (init,), (yielded,) = op.indexing_maps, op.inits, op.yielded
+    maps, init, yielded = op.indexing_maps, op.inits[0], op.yielded[0]
     if not op.inputs and yielded.const_attr is not None and is_permutation(maps[0]):
         return linalg.Fill.build([yielded], [init])
     if op.num_inputs != 1 or yielded is not op.body.args[0] or not is_permutation(maps[1]):
         return None
-    (source,), picked = op.inputs, picked_dims(maps[0])
+    source, picked = op.inputs[0], picked_dims(maps[0])
     if is_identity(maps[0]) and is_identity(maps[1]):
         return linalg.Copy.build([source], [init])
     if payload_type(source.type) is source.type:
@@ -89,10 +89,9 @@ def _pointwise(op: linalg.Generic) -> Op | None:
         return None
     if set(payload.operands) != set(args):
         return None
+    inputs = [op.operands[arg.index] for arg in payload.operands]
     try:
-        return linalg.POINTWISE[_POINTWISE[payload.name]].build(
-            [op.operands[arg.index] for arg in payload.operands], op.inits
-        )
+        return linalg.POINTWISE[_POINTWISE[payload.name]].build(inputs, op.inits)
     except Decline:  # vectors as elements
         return None
 
@@ -150,8 +149,7 @@ def specialize(rw: Rewriter, op: linalg.Generic) -> Op:
         named = _matmul(op) or next(_convolutions(op), None)
     if named is None:
         raise Decline("it is no named op")
-    rw.move_before(op)
-    rw.loc = op.loc
+    rw.move_before(op).loc = op.loc
     rw.replace(op, insert_whole(rw, named))
     return named
 
@@ -180,13 +178,10 @@ def transpose_and_broadcast_first(op: linalg.Generic, rw: Rewriter) -> Op | None
         return None
     if not all([isinstance(type, TensorType) and DYNAMIC not in type.shape for type in op.operand_types]):
         return None
-    if (
-        (count, len(maps)) == (1, 2)
-        or all(map(is_identity, maps[:count]))
-        or not all(map(is_projected_permutation, maps))
-    ):
+    is_unary = count == 1 and len(op.inits) == 1
+    if is_unary or all(map(is_identity, maps[:count])) or not all(map(is_projected_permutation, maps)):
         return None
     ranges = op.static_loop_ranges
     inputs = [_in_loop_order(rw, value, each, ranges) for value, each in zip(op.inputs, maps, strict=False)]
-    new_maps = [AffineMap.identity(len(ranges))] * count + list(maps[count:])
+    new_maps = [identity(len(ranges))] * count + list(maps[count:])
     return linalg.Generic.build(inputs, op.inits, new_maps, op.iterator_types, Region(op.body))

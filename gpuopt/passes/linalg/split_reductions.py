@@ -14,7 +14,7 @@ from gpuopt.dialects.vector.maps import is_projected_permutation, picking
 from gpuopt.interfaces.reshapes import groups_of
 from gpuopt.interfaces.views import statics_of
 from gpuopt.ir import DYNAMIC, AffineDim, AffineExpr, AffineMap, Builder, Decline, Op, Rewriter, TensorType, Value, i1
-from gpuopt.passes.linalg.combiners import Combiner, combiner_of
+from gpuopt.passes.linalg.combiners import Combiner, combiners_of
 from gpuopt.passes.linalg.reordering import renumber_indices
 
 
@@ -36,9 +36,9 @@ def _combiners(op: linalg.Structured, factor: int, place: int) -> list[Combiner]
         raise Decline(f"the factor must be at least 2, and divide the static size of loop #{loops[0]}")
     if not all([0 <= place <= len(shape_of(init.type)) for init in op.inits]):
         raise Decline(f"an init has no place for a dimension {place}")
-    if any([AffineDim(loops[0]) in expr.variables for n in op.init_span() for expr in op.indexing_maps[n].results]):
+    if any([AffineDim(loops[0]) in expr.variables for map in op.init_maps for expr in map.results]):
         raise Decline(f"loop #{loops[0]} is a reduction, but indexes an init")
-    combiners = [each for result in range(len(op.inits)) if (each := combiner_of(op, result))]
+    combiners = combiners_of(op)
     if len(combiners) != len(op.inits):
         raise Decline("an init is not reduced by one op that has a neutral element")
     return combiners
@@ -72,8 +72,8 @@ def _finish(
     maps = [map for _, map in inputs]
     iterators = list(op.iterator_types)
     body = op.regions[0].clone()
-    for number in op.init_span():
-        written = composed(op.indexing_maps[number], old_loops)
+    for map in op.init_maps:
+        written = composed(map, old_loops)
         maps.append(written.with_results([*written.results[:place], AffineDim(new_loop), *written.results[place:]]))
     iterators.insert(new_loop, "parallel")
     if len(inputs) > op.num_inputs:
@@ -107,12 +107,14 @@ def split_by_reshaping(
     combiners, loops = _combiners(op, factor, place), op.loops_of("reduction")
     if len(loops) != 1 or len(combiners) != 1 or not all([is_projected_permutation(each) for each in op.indexing_maps]):
         raise Decline("it needs one reduction, one init, and operands whose every index is one loop")
-    (loop,), new_loop = loops, loops[0] + 1 if inner_parallel else place
-    pair = [new_loop, loop if loop < new_loop else loop + 1]
+    (loop,) = loops
+    new_loop = loop + 1 if inner_parallel else place
+    pair = [new_loop, loop if loop < new_loop else loop + 1]  # the outer and the inner loop that stand for it
     sizes = [factor, op.static_loop_ranges[loop] // factor]
     if inner_parallel:
         pair, sizes = pair[::-1], sizes[::-1]
-    old_loops, inputs = _old_loops(op, new_loop, pair[0], pair[1], sizes[1]), []
+    old_loops = _old_loops(op, new_loop, pair[0], pair[1], sizes[1])
+    inputs = []
     rw.move_before(op).loc = op.loc
     for value, map in zip(op.inputs, op.indexing_maps, strict=False):
         results = list(composed(map, old_loops).results)
@@ -123,7 +125,8 @@ def split_by_reshaping(
                 shape[dim] = sizes[0] * sizes[1]
                 static = tensor.ranked(value).replace(shape=statics_of(shape))
                 value = cast_to(rw, value, static)
-            shape[dim : dim + 1], results[dim : dim + 1] = sizes, [AffineDim(each) for each in pair]
+            shape[dim : dim + 1] = sizes
+            results[dim : dim + 1] = [AffineDim(each) for each in pair]
             value = rw(tensor.ExpandShape.of(value, groups, shape))
         inputs.append((value, old_loops.with_results(results)))
     fill = _neutral_partials(rw, op.inits[0], combiners[0], place, factor, allocate)

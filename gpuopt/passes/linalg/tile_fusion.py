@@ -47,20 +47,17 @@ def _tile_for(rw: Rewriter, slice: tensor.ExtractSlice, result: Value, inits: di
         raise Decline("the slice has strides")
     if not is_effect_free(result.op):
         raise Decline(f"'{result.op.name}' has effects, which would be repeated")
-    rw.move_before(slice)
-    rw.loc = result.loc
+    rw.move_before(slice).loc = result.loc
     with _copy_at(slice, result.op, inits) as copy:
         return tiling_of(copy).result_tile(rw, result.index, Box(slice.mixed_offsets, slice.mixed_sizes))
 
 
 def _as_slice(rw: Rewriter, value: Value, slice: tensor.ExtractSlice, sizes: Sequence[Index] | None = None) -> Value:
     """A tile with the type of the slice, which may lack dimensions of size 1."""
-    if not slice.dropped_dims:
-        return cast_to(rw, value, slice.out.type)
-    sizes = sizes_of(rw, value) if sizes is None else sizes
-    return cast_to(
-        rw, rw(tensor.ExtractSlice.of(value, *Box.at_origin(sizes).lists, dropped=slice.dropped_dims)), slice.out.type
-    )
+    if slice.dropped_dims:
+        whole = Box.at_origin(sizes_of(rw, value) if sizes is None else sizes)
+        value = rw(tensor.ExtractSlice.of(value, *whole.lists, dropped=slice.dropped_dims))
+    return cast_to(rw, value, slice.out.type)
 
 
 def _before_loops(value: Value, loops: Sequence[LoopLike]) -> tuple[Value, int | None]:
@@ -90,11 +87,11 @@ def fuse_producer_of_slice(rw: Rewriter, slice: tensor.ExtractSlice, tiled: Tile
         inits[producer.tied_operand(result)] = slice.source
     tile = _tile_for(rw, slice, result, inits)
     rw.replace_uses(slice.out, _as_slice(rw, tile.values[0], slice, slice.mixed_sizes))
-    for number in inits:
+    if position is not None and inits:  # the loops now start from the producer's init
+        (number,) = inits
         outermost = tiled.loops[0]
-        outermost.set_operand(
-            len(outermost.operands) - len(outermost.results) + (position or 0), producer.operands[number]
-        )
+        first_carried = len(outermost.operands) - len(outermost.results)
+        outermost.set_operand(first_carried + position, producer.operands[number])
         rw.changed(outermost)
     return Fused(producer, tile)
 
@@ -138,13 +135,9 @@ def _are_same(first: Index, second: Index) -> bool:
         return first is second or known(first) == known(second)
     assert isinstance(first, Value) and isinstance(second, Value)
     ours, theirs = first.op, second.op
-    if (
-        not isinstance(ours, MapOp)
-        or not isinstance(theirs, MapOp)
-        or (ours.name, ours.map) != (theirs.name, theirs.map)
-    ):
+    if not isinstance(ours, MapOp) or not isinstance(theirs, MapOp):
         return False
-    return all(map(_are_same, ours.operands, theirs.operands))
+    return ours.name == theirs.name and ours.map is theirs.map and all(map(_are_same, ours.operands, theirs.operands))
 
 
 def _insertions(loop: scf.Forall) -> list[tensor.ParallelInsertSlice]:
@@ -208,9 +201,8 @@ def _also_yielding(rw: Rewriter, loop: scf.Forall, result: Value, tile: Value, p
     assert tile.op is not None
     destination = tile.op.operands[producer.tied_operand(result)].op
     if destination is not None:
-        rw.replace_uses(
-            init, shared, lambda user: user is destination or (isinstance(user, tensor.Dim) and new.contains(user))
-        )
+        askers = {user for user in init.users if isinstance(user, tensor.Dim) and new.contains(user)}
+        rw.replace_uses(init, shared, {destination, *askers}.__contains__)
     rw.move_before(_insertions(new)[0]).insert(tensor.ParallelInsertSlice.of(tile, shared, *part.lists))
     rw.replace(loop, new.results[:-1])
     rw.replace_uses(result, new.results[-1], later.__contains__)
@@ -223,12 +215,8 @@ def _fuse_into_slice(rw: Rewriter, producer: Op, container: Op) -> tuple[Op, Op]
     if slice is None:
         raise Decline("no slice of it is taken")
     result, part = slice.source, Box(slice.mixed_offsets, slice.mixed_sizes)
-    can_yield = (
-        isinstance(container, scf.Forall)
-        and slice.parent_op is container
-        and container.results
-        and _covers(slice, container)
-    )
+    is_direct = slice.parent_op is container and bool(container.results)
+    can_yield = is_direct and isinstance(container, scf.Forall) and _covers(slice, container)
     is_deeper = isinstance(container, LoopLike) and not isinstance(slice.parent_op, LoopLike)
     tile = _tile_for(rw, slice, result, _carried_inits(slice, producer))
     rw.replace(slice, _as_slice(rw, tile.values[0], slice))

@@ -68,9 +68,8 @@ class Cut(NamedTuple):
         end, step = known(self.end), known(self.step)
         if step == 1 or (end is not None and step and end % step == 0):
             return variable, self.step
-        return variable, extreme(
-            b, Min, AffineMap(1, 2, (_S0 - _D0, _S1)), [variable, as_value(b, self.end), self.step]
-        )
+        rest_or_step = AffineMap(1, 2, (_S0 - _D0, _S1))
+        return variable, extreme(b, Min, rest_or_step, [variable, as_value(b, self.end), self.step])
 
     def _share_of(self, b: Builder, thread: Value, threads: Index) -> tuple[Index, Index]:
         offset, size = apply(b, _D0 + _D1 * _S0, [self.start, thread], [self.step]), self.step
@@ -86,8 +85,10 @@ def _multiple(size: Index, extent: int, is_count: bool) -> int:
     number = known(size)
     if number is not None and number < 0:
         raise Decline(f"a {'number of threads' if is_count else 'tile size'} cannot be {number}")
-    if number is None or number == 0:
-        return int(number is None)
+    if number is None:
+        return 1
+    if number == 0:
+        return 0
     if is_count:
         if number == 1 or extent == 1:
             return 0
@@ -202,9 +203,11 @@ Body = Callable[[Sequence[Cut], Sequence[Value], Sequence[Value]], tuple[Tile, l
 
 def for_nest(rw: Rewriter, cuts: Sequence[Cut], inits: Sequence[Value], body: Body) -> tuple[list[scf.For], Tile]:
     chosen = [cut for cut in cuts if cut.is_cut]
-    bounds = [[as_value(rw, each) for each in column] for column in zip(*[cut[:3] for cut in chosen], strict=True)]
+    lowers = [as_value(rw, cut.start) for cut in chosen]
+    uppers = [as_value(rw, cut.end) for cut in chosen]
+    steps = [as_value(rw, cut.step) for cut in chosen]
     loops: list[scf.For] = []
-    for lower, upper, step in zip(*bounds, strict=True):
+    for lower, upper, step in zip(lowers, uppers, steps, strict=True):
         loop = rw.insert(scf.For.build(lower, upper, step, inits, rw.loc))
         if loops and inits:
             rw.insert(scf.Yield(loop.results))
@@ -225,7 +228,7 @@ def forall_over(
     rw: Rewriter, cuts: Sequence[Cut], inits: Sequence[Value], body: Body, mapping: Sequence[Attribute] | None
 ) -> tuple[scf.Forall, Tile]:
     chosen = [cut for cut in cuts if cut.is_cut]
-    ranges = [cut[:3] if cut.threads is None else (0, cut.threads, 1) for cut in chosen]
+    ranges = [(cut.start, cut.end, cut.step) if cut.threads is None else (0, cut.threads, 1) for cut in chosen]
     block = Block([index] * len(chosen) + [init.type for init in inits], rw.loc)
     loop = scf.Forall.build(list(zip(*ranges, strict=True)), inits, Region(block))
     loop.mapping = mapping
@@ -296,8 +299,7 @@ def normalize_forall(rw: Rewriter, loop: scf.Forall) -> scf.Forall:
     rw.move_to_start(new.body)
     for variable, start, step in zip(new.body.args, lower, steps, strict=False):
         users = set(variable.users)
-        rw.replace_uses(
-            variable, as_value(rw, apply(rw, _S0 + _D0 * _S1, [variable], [start, step])), users.__contains__
-        )
+        scaled = as_value(rw, apply(rw, _S0 + _D0 * _S1, [variable], [start, step]))
+        rw.replace_uses(variable, scaled, users.__contains__)
     rw.replace(loop, new)
     return new

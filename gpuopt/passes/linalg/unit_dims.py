@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Collection, Sequence
 
 from gpuopt.dialects import arith, linalg, memref, tensor
@@ -13,6 +14,7 @@ from gpuopt.dialects.tensor.patterns.values import cast_of_empty, dim_of_empty
 from gpuopt.dialects.tensor.sizes import empty_like, sizes_of
 from gpuopt.interfaces.reshapes import Groups, groups_of
 from gpuopt.interfaces.slices import without
+from gpuopt.interfaces.tiling import Box
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import (
     AffineConstant,
@@ -38,17 +40,19 @@ from gpuopt.rewrite.greedy import apply_greedily
 inits_as_inputs, rank_reducing_slices = Rules(), Rules()
 
 
+def _groups_starting_at(starts: Sequence[int], rank: int) -> Groups:
+    """`starts` are those of the groups after the first."""
+    return groups_of([end - start for start, end in itertools.pairwise([0, *starts, rank])])
+
+
 def _groups_without(rank: int, dropped: Collection[int]) -> Groups:
     """Each dropped dimension joins the kept one before it, or else the first."""
     kept = [dim for dim in range(rank) if dim not in dropped]
-    return groups_of(
-        [end - start for start, end in zip([0, *kept[1:]], [*kept[1:], rank], strict=True)] if kept else []
-    )
+    return _groups_starting_at(kept[1:], rank) if kept else ()
 
 
-def _whole_box(b: Builder, value: Value) -> tuple[list[Index], list[Index], list[Index]]:
-    sizes = sizes_of(b, value)
-    return [0] * len(sizes), sizes, [1] * len(sizes)
+def _whole_box(b: Builder, value: Value) -> Box:
+    return Box.at_origin(sizes_of(b, value))
 
 
 def _squeezed(b: Builder, value: Value, dropped: Collection[int], by_slices: bool) -> Value:
@@ -57,7 +61,7 @@ def _squeezed(b: Builder, value: Value, dropped: Collection[int], by_slices: boo
         return value
     if by_slices:
         kind = tensor.ExtractSlice if isinstance(type, TensorType) else memref.SubView
-        return b.fold(kind.of(value, *_whole_box(b, value), dropped=dropped))
+        return b.fold(kind.of(value, *_whole_box(b, value).lists, dropped=dropped))
     collapse = tensor.CollapseShape if isinstance(type, TensorType) else memref.CollapseShape
     return b(collapse(value, _groups_without(type.rank, dropped), type.replace(shape=without(type.shape, dropped))))
 
@@ -67,7 +71,7 @@ def _unsqueezed(b: Builder, value: Value, type: TensorType, groups: Groups) -> O
     sizes: list[Index] = list(type.shape)
     for size, group in zip(sizes_of(b, value), groups, strict=True):
         if isinstance(size, Value):
-            sizes[min(group, key=type.shape.__getitem__)] = size
+            sizes[min(group, key=type.shape.__getitem__)] = size  # DYNAMIC is less than any size
     return tensor.ExpandShape.of(value, groups, sizes, type)
 
 
@@ -95,16 +99,15 @@ def drop_unit_dims(rw: Rewriter, op: linalg.Generic, by_slices: bool = False) ->
         maps.append(AffineMap(len(kept), 0, without(exprs, dropped[-1])))
     if not loops or tuple(maps) == op.indexing_maps or loop_sources(tuple(maps)) is None:
         return None
-    rw.move_before(op)
-    rw.loc, start = op.loc, op.num_inputs
+    rw.move_before(op).loc = op.loc
+    start = op.num_inputs
     operands = [_squeezed(rw, value, dims, by_slices) for value, dims in zip(op.operands, dropped, strict=True)]
-    new = linalg.Generic.build(
-        operands[:start], operands[start:], maps, without(op.iterator_types, units), Region(op.body)
-    )
+    iterators = without(op.iterator_types, units)
+    new = linalg.Generic.build(operands[:start], operands[start:], maps, iterators, Region(op.body))
     results = []
     for value, init, dims in zip(insert_whole(rw, new).results, op.inits, dropped[start:], strict=False):
         if dims and by_slices:
-            value = rw.fold(tensor.InsertSlice.of(value, init, *_whole_box(rw, init)))
+            value = rw.fold(tensor.InsertSlice.of(value, init, *_whole_box(rw, init).lists))
         elif dims:
             value = rw(_unsqueezed(rw, value, ranked(init), _groups_without(ranked(init).rank, dims)))
         results.append(value)
@@ -122,17 +125,15 @@ def _renumber_indices(rw: Rewriter, op: linalg.Generic, kept: Sequence[int]) -> 
 
 
 def drop_unit_dims_of_pad(rw: Rewriter, op: tensor.Pad, by_slices: bool = False) -> tensor.Pad | None:
-    source, type, padding = ranked(op.source), ranked(op.out), op.constant_padding
+    source, type = ranked(op.source), ranked(op.out)
     dropped = [
         dim for dim, size in enumerate(source.shape) if size == type.shape[dim] == 1 and dim not in op.padded_dims
     ]
-    if source.encoding or padding is None or not dropped:
+    if source.encoding or op.constant_padding is None or not dropped:
         return None
-    rw.move_before(op)
-    rw.loc = op.loc
+    rw.move_before(op).loc = op.loc
     squeezed = _squeezed(rw, op.source, dropped, by_slices)
-    if padding.op is not None and padding.block is op.region.entry:
-        padding = rw.clone(padding.op).result
+    padding = op.padding_at(rw)
     low = without(op.mixed_low, dropped)
     high = without(op.mixed_high, dropped)
     shape = without(type.shape, dropped)
@@ -140,7 +141,7 @@ def drop_unit_dims_of_pad(rw: Rewriter, op: tensor.Pad, by_slices: bool = False)
     if by_slices:
         sizes = iter(sizes_of(rw, new.out))
         room = rw(tensor.Empty.of([1 if dim in dropped else next(sizes) for dim in range(type.rank)], type.element))
-        rw.replace(op, rw.fold(tensor.InsertSlice.of(new.out, room, *_whole_box(rw, room))))
+        rw.replace(op, rw.fold(tensor.InsertSlice.of(new.out, room, *_whole_box(rw, room).lists)))
     else:
         rw.replace(op, _unsqueezed(rw, new.out, type, _groups_without(type.rank, dropped)))
     return new
@@ -148,9 +149,8 @@ def drop_unit_dims_of_pad(rw: Rewriter, op: tensor.Pad, by_slices: bool = False)
 
 def _leading_unit_groups(shape: Sequence[int]) -> Groups:
     """Each dimension of size 1 joins the next larger one, or else the last."""
-    ends = [dim + 1 for dim, size in enumerate(shape) if size != 1][:-1]
-    lengths = [end - start for start, end in zip([0, *ends], [*ends, len(shape)], strict=True)]
-    return groups_of(lengths if set(shape) - {1} else [])
+    ends = [dim + 1 for dim, size in enumerate(shape) if size != 1]
+    return _groups_starting_at(ends[:-1], len(shape)) if ends else ()
 
 
 @rank_reducing_slices.on(tensor.ExtractSlice)
@@ -169,8 +169,7 @@ def insert_without_units(op: tensor.Insertion, rw: Rewriter) -> Op | None:
     if 1 not in shape:
         return None
     with rw.excursion():
-        if isinstance(op, tensor.ParallelInsertSlice) and op.parent_op:
-            rw.move_before(op.parent_op)
+        rw.move_before(op.outer_op)
         squeezed = rw(tensor.CollapseShape.of(op.source, _leading_unit_groups(shape)))
     return op.of(squeezed, op.dest, *op.lists)
 
@@ -196,8 +195,7 @@ def read_inits_as_inputs(op: linalg.Generic, rw: Rewriter) -> Op | None:
     inputs = [*op.inputs, *[op.operands[number] for number in read]]
     new_maps = [*maps[:start], *[maps[number] for number in read], *maps[start:]]
     new = linalg.Generic.build(inputs, operands[start:], new_maps, op.iterator_types, Region(body))
-    kept = {**op.discardable_attrs, "doc": op.get_attr("doc"), "library_call": op.get_attr("library_call")}
-    return insert_whole(rw, new.set_attrs(kept))
+    return insert_whole(rw, new.set_attrs(op.annotations))
 
 
 def unit_dim_rules(by_slices: bool = False) -> Rules:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import affine, arith, linalg, scf, tensor
 from gpuopt.dialects.arith.ops.arithmetic import as_value
-from gpuopt.dialects.linalg.building import generic_of, insert_whole
+from gpuopt.dialects.linalg.attributes import winograd_sizes
+from gpuopt.dialects.linalg.building import filled, generic_of, insert_whole
 from gpuopt.dialects.linalg.indexing import identity, payload_type, shape_of
 from gpuopt.dialects.linalg.winograd import matrix_of, scale_of, transformed_sides
 from gpuopt.dialects.tensor.sizes import size_of
@@ -34,7 +35,7 @@ from gpuopt.semantics.integers import ceiling_quotient
 
 def _zeros(b: Builder, shape: Sequence[int], element: Type, zero: Value | None = None) -> Value:
     room = b(tensor.Empty.of(shape, element))
-    return insert_whole(b, linalg.Fill.build([zero or b(arith.constant(0, element))], [room])).result
+    return filled(b, zero or b(arith.constant(0, element)), room)
 
 
 def _padded(b: Builder, value: Value, height: int, width: int) -> Value:
@@ -54,8 +55,10 @@ def _top_left(b: Builder, value: Value, shape: Sequence[int]) -> Value:
 def winograd_convolution(rw: Rewriter, op: linalg.Convolution, fmr: str) -> Op:
     """Replace a `conv_2d_nhwc_fhwc` by the three transforms and a batch of matmuls. Gives the last op."""
     check_static(op)
-    (image, filter, init), (m, r) = op.operands, map(int, fmr.split("_")[1:])
-    (filters, *window, channels), (batch, *out, _) = shape_of(filter.type), shape_of(init.type)
+    image, filter, init = op.operands
+    m, r = winograd_sizes(fmr)
+    filters, *window, channels = shape_of(filter.type)
+    batch, *out, _ = shape_of(init.type)
     if {*op.strides, *op.dilations} != {1} or window not in ([r, r], [r, 1], [1, r]):
         raise Decline(f"it needs strides and dilations of 1, and a filter of {r}x{r}, {r}x1 or 1x{r}")
     if not all([isinstance(payload_type(value.type), FloatType) for value in op.operands]):
@@ -132,17 +135,21 @@ class _Transform:
     def zero(self) -> Value:
         return self.b(arith.constant(0, self.element))
 
+    def _matrix(self, rows: Sequence[Sequence[float]]) -> Value:
+        type = TensorType((len(rows), len(rows[0])), self.element)
+        return self.b(arith.Constant(DenseAttr.of(type, [each for row in rows for each in row])))
+
     def multiply(self, tile: Value, zero: Value, onto: Value | None = None) -> Value:
-        for is_left in [True] * self.left + [False] * self.right:
-            rows = self.rows if is_left else list(map(list, zip(*self.rows, strict=True)))
-            height, width = shape_of(tile.type)
-            shape = (len(rows), width) if is_left else (height, len(rows[0]))
-            start = onto if onto and not (is_left and self.right) else _zeros(self.b, shape, self.element, zero)
-            type = TensorType((len(rows), len(rows[0])), self.element)
-            matrix = self.b(arith.Constant(DenseAttr.of(type, [each for row in rows for each in row])))
-            tile = insert_whole(
-                self.b, linalg.Matmul.build([matrix, tile] if is_left else [tile, matrix], [start])
-            ).result
+        """The last product is added `onto` that, if it is given."""
+        b, size = self.b, len(self.rows)
+        if self.left:
+            shape = size, shape_of(tile.type)[1]
+            start = onto if onto and not self.right else _zeros(b, shape, self.element, zero)
+            tile = insert_whole(b, linalg.Matmul.build([self._matrix(self.rows), tile], [start])).result
+        if self.right:
+            start = onto or _zeros(b, (shape_of(tile.type)[0], size), self.element, zero)
+            transpose = self._matrix(list(zip(*self.rows, strict=True)))
+            tile = insert_whole(b, linalg.Matmul.build([tile, transpose], [start])).result
         return tile
 
 

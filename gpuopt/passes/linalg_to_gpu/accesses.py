@@ -8,12 +8,13 @@ from typing import NamedTuple
 from gpuopt.analysis.aliases import Aliases
 from gpuopt.dialects import gpu, memref
 from gpuopt.dialects.memref.shapes import is_dense
+from gpuopt.interfaces.bufferization import is_buffer
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.memory import buffer_of
 from gpuopt.ir import FREE, READ, RECURSIVE_EFFECTS, WRITE, Op, Value
 from gpuopt.passes.linalg_to_gpu.choice import captured_buffers
 from gpuopt.passes.linalg_to_gpu.kernels.nest import Nest
-from gpuopt.passes.linalg_to_gpu.residents import is_buffer, is_resident
+from gpuopt.passes.linalg_to_gpu.residents import is_resident
 
 _VIEWS = memref.SubView, memref.Cast, memref.CollapseShape, memref.ExpandShape, memref.Transpose
 

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import bufferization, builtin, func, memref
 from gpuopt.dialects.bufferization.checks import ACCESS, MANUAL_DEALLOCATION, WRITABLE
-from gpuopt.interfaces.bufferization import TENSORS, BufferType, Options
+from gpuopt.interfaces.bufferization import BufferType, Options
 from gpuopt.interfaces.calls import CallLike
+from gpuopt.interfaces.destinations import TENSORS
 from gpuopt.interfaces.functions import attrs_list
 from gpuopt.ir import FALSE, UNIT, Attribute, CompileError, DictAttr, Op, StringAttr, hint
 from gpuopt.passes.bufferize.deallocation.lowering import (

@@ -7,13 +7,14 @@ from functools import reduce
 
 from gpuopt.dialects import arith, linalg, scf, tensor
 from gpuopt.dialects.arith.ops.arithmetic import as_value
-from gpuopt.dialects.linalg.building import insert_whole
+from gpuopt.dialects.linalg.building import filled, generic_of
 from gpuopt.dialects.linalg.indexing import identity
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.casts import cast_to
+from gpuopt.dialects.tensor.ops.generators import generated_element
 from gpuopt.dialects.tensor.sizes import empty_like, size_of, sizes_of, sum_of
 from gpuopt.interfaces.views import Index
-from gpuopt.ir import DYNAMIC, Builder, DenseAttr, Op, Region, Rewriter, Rules, TensorType, Value, ValueMap, hint, index
+from gpuopt.ir import DYNAMIC, Builder, DenseAttr, Rewriter, Rules, TensorType, Value, hint, index
 from gpuopt.passes.linalg.decomposition import decomposition
 from gpuopt.passes.linalg_to_gpu import winograd
 from gpuopt.passes.tensor.decomposition import concat_patterns
@@ -26,31 +27,22 @@ def _generated(
     rw: Rewriter, sizes: Sequence[Index], type: TensorType, element: Callable[[Builder, list[Value]], Value]
 ) -> Value:
     """A tensor whose elements are made from their indices."""
-    op = linalg.Generic.build(
-        (), [rw(tensor.Empty.of(sizes, type.element))], [identity(type.rank)], ["parallel"] * type.rank
-    )
-    b = Builder(rw.loc).move_to_end(op.body)
-    b.insert(linalg.Yield([element(b, [b(linalg.Index(loop)) for loop in range(type.rank)])]))
-    return cast_to(rw, insert_whole(rw, op).result, type)
+
+    def compute(b: Builder, old: Value) -> Value:
+        return element(b, [b(linalg.Index(loop)) for loop in range(type.rank)])
+
+    room = rw(tensor.Empty.of(sizes, type.element))
+    return cast_to(rw, generic_of(rw, [room], [identity(type.rank)], compute).result, type)
 
 
 def _as_index(b: Builder, number: Value) -> Value:
     return number if number.type is index else b(arith.IndexCast(number, index))
 
 
-def _yielded(b: Builder, body: Region, indices: Sequence[Value]) -> Value:
-    *ops, end = body.entry.ops
-    mapping: ValueMap = dict(zip(body.args, indices, strict=True))
-    for each in ops:
-        b.clone(each, mapping)
-    found: Value = mapping.get(end.operands[0], end.operands[0])
-    return found
-
-
 @_own.on(tensor.Generate)
 def generate_by_generic(op: tensor.Generate, rw: Rewriter) -> Value:
     """So that it can be fused."""
-    return _generated(rw, op.mixed_sizes, ranked(op.out), lambda b, indices: _yielded(b, op.body, indices))
+    return _generated(rw, op.mixed_sizes, ranked(op.out), lambda b, indices: generated_element(b, op.body, indices))
 
 
 @_own.on(tensor.Pad)
@@ -64,7 +56,7 @@ def pad_by_generic(op: tensor.Pad, rw: Rewriter) -> Value | None:
         choice = b.insert(scf.If.build(is_inside, [type.element], with_else=True))
         with b.excursion():
             b.move_to_end(choice.then_region.entry).insert(scf.Yield([b(tensor.Extract(op.source, inner))]))
-            b.move_to_end(choice.else_region.entry).insert(scf.Yield([_yielded(b, op.region, indices)]))
+            b.move_to_end(choice.else_region.entry).insert(scf.Yield([generated_element(b, op.region, indices)]))
         return choice.result
 
     type = ranked(op.out)
@@ -76,8 +68,8 @@ def pad_by_generic(op: tensor.Pad, rw: Rewriter) -> Value | None:
 
 
 @_own.on(tensor.Splat)
-def splat_by_fill(op: tensor.Splat, rw: Rewriter) -> Op:
-    return insert_whole(rw, linalg.Fill.build([op.input], [rw(tensor.Empty(op.dynamic_sizes, op.out.type))]))
+def splat_by_fill(op: tensor.Splat, rw: Rewriter) -> Value:
+    return filled(rw, op.input, rw(tensor.Empty(op.dynamic_sizes, op.out.type)))
 
 
 @_own.on(linalg.Structured)
@@ -87,7 +79,7 @@ def constant_init_by_fill(op: linalg.Structured, rw: Rewriter) -> bool:
         init = op.operands[number]
         if isinstance(constant := init.const_attr, DenseAttr) and constant.is_splat and constant.type.size:
             scalar = rw.fold(tensor.Extract(init, [as_value(rw, 0)] * constant.type.rank))
-            op.set_operand(number, insert_whole(rw, linalg.Fill.build([scalar], [empty_like(rw, init)])).result)
+            op.set_operand(number, filled(rw, scalar, empty_like(rw, init)))
             rw.changed(op)
             return True
     return False
@@ -131,12 +123,11 @@ def _place(
 def gather_by_generic(op: tensor.Gather, rw: Rewriter) -> Value:
     axes, kept = op.gather_dims, _kept_axes(op.source, op.indices, op.gather_dims, op.out)
     sizes = sizes_of(rw, op.indices)[:-1] + [1 if axis in axes else size_of(rw, op.source, axis) for axis in kept]
-    return _generated(
-        rw,
-        sizes,
-        ranked(op.out),
-        lambda b, point: b(tensor.Extract(op.source, _place(b, op.indices, axes, kept, point))),
-    )
+
+    def element(b: Builder, point: list[Value]) -> Value:
+        return b(tensor.Extract(op.source, _place(b, op.indices, axes, kept, point)))
+
+    return _generated(rw, sizes, ranked(op.out), element)
 
 
 @_own.on(tensor.Scatter)

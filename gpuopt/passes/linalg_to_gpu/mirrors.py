@@ -14,10 +14,11 @@ from gpuopt.dialects import gpu, memref
 from gpuopt.dialects.memref import ranked
 from gpuopt.dialects.memref.shapes import is_dense
 from gpuopt.dialects.tensor.sizes import dynamic_sizes_of
+from gpuopt.interfaces.bufferization import is_buffer
 from gpuopt.interfaces.memory import Allocation
 from gpuopt.ir import FREE, READ, WRITE, Block, Builder, Op, Value
 from gpuopt.passes.linalg_to_gpu.accesses import Access, Accesses, root_of, views_to
-from gpuopt.passes.linalg_to_gpu.residents import is_buffer, is_resident
+from gpuopt.passes.linalg_to_gpu.residents import is_resident
 
 
 @dataclass(eq=False)

@@ -7,14 +7,11 @@ from collections.abc import Iterator
 from gpuopt.analysis.aliases import Aliases, Origin
 from gpuopt.dialects import arith, gpu, linalg, memref
 from gpuopt.dialects.memref.shapes import is_dense
+from gpuopt.interfaces.bufferization import is_buffer
 from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.interfaces.memory import ExposesAddress, SelectLike, ViewLike, buffer_of
-from gpuopt.ir import TERMINATOR, Builder, MemRefType, Op, Rewriter, UnrankedMemRefType, Value
+from gpuopt.ir import TERMINATOR, Builder, MemRefType, Op, Rewriter, Value
 from gpuopt.passes.linalg_to_gpu.kernels.nest import Nest
-
-
-def is_buffer(value: Value) -> bool:
-    return isinstance(value.type, (MemRefType, UnrankedMemRefType))
 
 
 def is_resident(aliases: Aliases, buffer: Value) -> bool:

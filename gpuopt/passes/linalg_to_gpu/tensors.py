@@ -6,7 +6,7 @@ from collections import Counter
 
 from gpuopt.analysis.call_graph import CallGraph, calls_in
 from gpuopt.dialects import arith, bufferization, linalg, tensor
-from gpuopt.dialects.linalg.building import insert_whole
+from gpuopt.dialects.linalg.building import filled
 from gpuopt.dialects.linalg.reductions import ordered_loops
 from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tensor.sizes import empty_like
@@ -95,9 +95,7 @@ def give_own_inits(root: Op) -> None:
             elif isinstance(maker, linalg.Fill):
                 (init,) = maker.inits
                 empty = b.clone(init.op).result if isinstance(init.op, tensor.Empty) else empty_like(b, init)
-                op.set_operand(
-                    number, insert_whole(b, linalg.Fill.build(maker.inputs, [cast_to(b, empty, init.type)])).result
-                )
+                op.set_operand(number, filled(b, maker.value, cast_to(b, empty, init.type)))
     for old in reversed(root.walk()):
         if isinstance(old, (tensor.Empty, linalg.Fill)) and old.results and old.is_unused:
             old.erase()

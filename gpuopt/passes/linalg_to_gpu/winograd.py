@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, linalg, tensor
-from gpuopt.dialects.linalg.building import insert_whole
+from gpuopt.dialects.linalg.building import filled, insert_whole
 from gpuopt.dialects.linalg.winograd import scale_of, side_matrices
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.casts import cast_to
@@ -53,7 +53,7 @@ def _contract(
 
 def _zeros_like(b: Builder, value: Value) -> Value:
     zero = b(arith.constant(0, ranked(value).element))
-    return insert_whole(b, linalg.Fill.build([zero], [empty_like(b, value)])).result
+    return filled(b, zero, empty_like(b, value))
 
 
 def _steps(op: linalg.Winograd) -> list[int]:

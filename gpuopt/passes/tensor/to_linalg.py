@@ -21,15 +21,13 @@ def _padded_size(op: tensor.Pad, rw: Rewriter, dim: int) -> Value:
 
 @pad_patterns.on(tensor.Pad)
 def decompose_pad(op: tensor.Pad, rw: Rewriter) -> Op:
-    type, padding = ranked(op.out), op.constant_padding
+    type = ranked(op.out)
     sizes = [_padded_size(op, rw, dim) for dim, size in enumerate(type.shape) if size == DYNAMIC]
     empty = rw(tensor.Empty(sizes, type))
-    if padding is None:
+    if op.constant_padding is None:
         background = rw(tensor.Generate(sizes, type, op.region.clone()))
     else:
-        if padding.op and padding.block is op.region.entry:
-            padding = rw.clone(padding.op).result
-        background = rw(linalg.Fill.build([padding], [empty]))
+        background = rw(linalg.Fill.build([op.padding_at(rw)], [empty]))
     return tensor.InsertSlice.of(op.source, background, op.mixed_low, sizes_of(rw, op.source), [1] * type.rank)
 
 

@@ -7,7 +7,7 @@ from gpuopt.dialects.linalg.indexing import payload_type
 from gpuopt.dialects.transform.bases import listed_in
 from gpuopt.dialects.transform.ops import structured, tiling
 from gpuopt.ir import DYNAMIC, ISOLATED, MemRefType, Op
-from gpuopt.passes.linalg import convolutions, destinations, reordering, split_reductions, winograd
+from gpuopt.passes.linalg import columns, convolutions, destinations, reordering, split_reductions, winograd
 from gpuopt.passes.linalg.decomposition import decompose_softmax
 from gpuopt.passes.linalg.forms import generalize
 from gpuopt.passes.linalg.loops import lower_verbatim
@@ -135,7 +135,7 @@ def transpose_matmul(op: structured.TransposeMatmul, target: linalg.Structured, 
 
 @meaning_for_each(structured.ConvertConv2DToImg2Col, linalg.Structured)
 def image_to_columns(op: Op, target: linalg.Structured, state: State) -> Outcome:
-    return convolutions.image_to_columns(state.rw, target)
+    return columns.image_to_columns(state.rw, target)
 
 
 @meaning_for_each(structured.WinogradConv2D, linalg.Structured)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar
 
-from gpuopt.dialects.linalg.attributes import WINOGRAD_SIZES
+from gpuopt.dialects.linalg.attributes import WINOGRAD_SIZES, winograd_sizes
 from gpuopt.dialects.linalg.indexing import Shape, shape_of
 from gpuopt.dialects.linalg.ops.structured import SHAPED
 from gpuopt.interfaces.destinations import DestinationStyle
@@ -86,8 +86,7 @@ class Winograd(DestinationStyle):
     @property
     def sizes(self) -> tuple[int, int]:
         """`m` and `r`."""
-        _, results, filter = self.fmr.split("_")
-        return int(results), int(filter)
+        return winograd_sizes(self.fmr)
 
     def expected_shape(self, source: Shape) -> Sequence[int]:
         raise NotImplementedError
@@ -107,7 +106,8 @@ class WinogradFilterTransform(Winograd, name="linalg.winograd_filter_transform")
     input_title = "filter"
 
     def expected_shape(self, source: Shape) -> Sequence[int]:
-        (filters, height, width, channels), (results, size) = source, self.sizes
+        filters, height, width, channels = source
+        results, size = self.sizes
         for noun, given in ("height", height), ("width", width):
             if given not in (size, 1):
                 raise self.error(f"expect filter {noun} either equals to r or 1")
@@ -124,7 +124,8 @@ class WinogradInputTransform(Winograd, name="linalg.winograd_input_transform"):
     input_title = "input"
 
     def expected_shape(self, source: Shape) -> Sequence[int]:
-        (batch, *image, channels), (results, size) = source, self.sizes
+        batch, *image, channels = source
+        results, size = self.sizes
         alphas, tiles = [], []
         for extent, alpha in zip(image, shape_of(self.output.type), strict=False):
             is_transformed = alpha != 1 or extent == DYNAMIC

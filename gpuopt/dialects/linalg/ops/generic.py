@@ -51,6 +51,11 @@ class Generic(Variadic, NamesArguments, name="linalg.generic"):
     def iterator_types(self) -> tuple[str, ...]:
         return self.iterators
 
+    @property
+    def annotations(self) -> dict[str, Attribute | None]:
+        """The attributes that say nothing of its loops, and so pass to an op that takes its place."""
+        return {**self.discardable_attrs, "doc": self.get_attr("doc"), "library_call": self.get_attr("library_call")}
+
     def argument_hints(self) -> Sequence[str]:
         inputs, inits = self.segment_sizes
         return ["in"] * inputs + ["out"] * inits

@@ -13,6 +13,7 @@ from gpuopt.ir import DYNAMIC, PURE, Result, TensorType, Value, index, operand, 
 from gpuopt.ir.builtin.types import shapes_compatible
 from gpuopt.ir.constraints import TENSOR
 from gpuopt.ir.properties import I64_ARRAY
+from gpuopt.semantics.integers import ceiling_quotient
 
 _SAME_AS_DEST = "result type matches type of dest"
 _TILING = f"""
@@ -26,7 +27,7 @@ def packed_shape(shape: Shape, tiles: Sequence[int], positions: Sequence[int], o
     """The number of tiles along each dimension, in `order`, and then the shape of a tile."""
     outer = list(shape)
     for dim, tile in zip(positions, tiles, strict=True):
-        outer[dim] = DYNAMIC if DYNAMIC in (outer[dim], tile) else -(-outer[dim] // tile)
+        outer[dim] = DYNAMIC if DYNAMIC in (outer[dim], tile) else ceiling_quotient(outer[dim], tile)
     return (*(permuted(outer, order) if order else outer), *tiles)
 
 
@@ -68,6 +69,10 @@ class Relayout(DestinationStyle, ConditionallySpeculatable, traits=PURE):
         return dict(zip(self.inner_dims_pos, self.tiles, strict=True))
 
     @property
+    def static_tile_of_dim(self) -> dict[int, int]:
+        return dict(zip(self.inner_dims_pos, self.static_inner_tiles, strict=True))
+
+    @property
     def outer_order(self) -> Sequence[int]:
         """For each outer dimension of the packed tensor, its dimension in the unpacked one."""
         return self.outer_dims_perm or range(len(shape_of(self.unpacked.type)))
@@ -86,6 +91,11 @@ class Relayout(DestinationStyle, ConditionallySpeculatable, traits=PURE):
             if DYNAMIC not in (sizes[dim], divisor) and divisor and sizes[dim] % divisor:
                 return True
         return False
+
+    def reaches_last_tile(self, dim: int, size: int) -> bool:
+        """Whether so many elements along an unpacked dimension are known to need all its tiles."""
+        count, tile = self.tile_counts[dim], self.static_tile_of_dim.get(dim, 1)
+        return DYNAMIC not in (count, size, tile) and count * tile - size < tile
 
     def is_safe(self) -> bool:
         """Only static sizes are sure to fit the tiles."""

@@ -250,3 +250,4 @@ DECLARED = [
     *[_of_row(Tabled, name, loops, indices, "quantized") for name, loops, indices in _rows(_QUANTIZED_PRODUCTS)],
     _of_row(Tabled, "fill_rng_2d", "mn", ". . . mn", "random"),
 ]
+TABLED = {kind.name: kind for kind in DECLARED}

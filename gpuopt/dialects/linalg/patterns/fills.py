@@ -4,25 +4,20 @@ from __future__ import annotations
 
 from gpuopt.dialects import linalg, tensor
 from gpuopt.dialects.affine.compose import apply
-from gpuopt.dialects.linalg.building import insert_whole
+from gpuopt.dialects.linalg.building import filled, insert_whole
 from gpuopt.dialects.linalg.indexing import shape_of
 from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tensor.sizes import dynamic_sizes_of
 from gpuopt.interfaces.reshapes import Regrouping
 from gpuopt.interfaces.shapes import result_sizes
 from gpuopt.interfaces.views import Index, known, mixed
-from gpuopt.ir import DYNAMIC, AffineSymbol, Builder, Op, Rewriter, Rules, Value, element_of
+from gpuopt.ir import DYNAMIC, AffineSymbol, Op, Rewriter, Rules, Value, element_of
 
 patterns = Rules()
 
 
 def fill_of(value: Value) -> linalg.Fill | None:
     return value.op if isinstance(value.op, linalg.Fill) else None
-
-
-def filled(b: Builder, value: Value, init: Value) -> Value:
-    """A tensor of the shape of `init` whose elements are all `value`."""
-    return insert_whole(b, linalg.Fill.build([value], [init])).result
 
 
 def _are_equal(first: Value, second: Value) -> bool:
@@ -86,10 +81,8 @@ def _are_apart(first: tensor.InsertSlice, second: tensor.InsertSlice) -> bool:
     boxes = [zip(op.static_offsets, op.static_sizes, op.static_strides, strict=True) for op in (first, second)]
     for ours, theirs in zip(*boxes, strict=True):
         if DYNAMIC not in (*ours, *theirs):
-            earlier, later = sorted(
-                [sorted([start, start + (size - 1) * step]) for start, size, step in (ours, theirs)]
-            )
-            if earlier[1] < later[0]:
+            our_ends, their_ends = [(start, start + (size - 1) * step) for start, size, step in (ours, theirs)]
+            if max(our_ends) < min(their_ends) or max(their_ends) < min(our_ends):
                 return True
     return False
 

@@ -85,12 +85,7 @@ def _unpack_into_init(op: linalg.UnPack, rw: Rewriter) -> bool:
 def cuts_only_last_tiles(op: linalg.UnPack, slice: tensor.ExtractSlice) -> bool:
     if slice.dropped_dims or not slice.has_zero_offsets or not slice.has_unit_strides:
         return False
-    tiles = dict(zip(op.inner_dims_pos, op.static_inner_tiles, strict=True))
-    for dim, (count, size) in enumerate(zip(op.tile_counts, shape_of(slice.out.type), strict=True)):
-        tile = tiles.get(dim, 1)
-        if DYNAMIC in (count, size, tile) or count * tile - size >= tile:
-            return False
-    return True
+    return all([op.reaches_last_tile(dim, size) for dim, size in enumerate(shape_of(slice.out.type))])
 
 
 def _unpack_into_slice(op: linalg.UnPack, rw: Rewriter) -> bool:

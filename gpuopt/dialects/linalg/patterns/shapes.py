@@ -34,8 +34,7 @@ def cast_init_instead(op: tensor.Cast, rw: Rewriter) -> Value | None:
         return None
     if not knows_as_much(op.out.type, value.type):
         return None
-    rw.move_before(producer)
-    rw.loc = producer.loc
+    rw.move_before(producer).loc = producer.loc
     operands, number = list(producer.operands), producer.tied_operand(value)
     operands[number] = rw(tensor.Cast(operands[number], op.out.type))
     results = list(clone_onto(rw, producer, operands).results)

@@ -15,11 +15,13 @@ from gpuopt.ir import (
     RETURN_LIKE,
     TERMINATOR,
     Block,
+    Builder,
     Op,
     Region,
     Result,
     TensorType,
     Value,
+    ValueMap,
     index,
     operand,
     operands,
@@ -69,6 +71,16 @@ def yielding(value: Value, rank: int) -> Region:
     end.loc = value.loc
     body.insert(end)
     return Region(body)
+
+
+def generated_element(b: Builder, body: Region, indices: Sequence[Value]) -> Value:
+    """Insert a copy of a generator's body, and give the element that it has for these indices."""
+    *ops, end = body.entry.ops
+    values: ValueMap = dict(zip(body.args, indices, strict=True))
+    for op in ops:
+        b.clone(op, values)
+    element: Value = values.get(end.operands[0], end.operands[0])
+    return element
 
 
 class Pad(Op, name="tensor.pad", traits=PURE):
@@ -124,6 +136,12 @@ class Pad(Op, name="tensor.pad", traits=PURE):
         """The value of all new elements, if they have but one. A constant may lie within the region."""
         value = last_op(self.region).operands[0]
         return value if value.const_attr is not None or value.block is not self.region.entry else None
+
+    def padding_at(self, b: Builder) -> Value:
+        """The `constant_padding` for use where the builder is. A constant within the region is copied there."""
+        padding = self.constant_padding
+        assert padding is not None
+        return b.clone(padding.op).result if padding.op and padding.block is self.region.entry else padding
 
     def verify(self) -> None:
         source, out = ranked(self.source), ranked(self.out)

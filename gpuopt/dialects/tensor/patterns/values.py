@@ -5,11 +5,11 @@ from __future__ import annotations
 from gpuopt.dialects import arith, tensor
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.casts import absorb_operand_casts, knows_as_much
+from gpuopt.dialects.tensor.ops.generators import generated_element
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.effects import is_dead_if_unused, is_effect_free
-from gpuopt.interfaces.flow import last_op
-from gpuopt.interfaces.views import mixed, split, with_constants
-from gpuopt.ir import DYNAMIC, Op, Region, Rewriter, Rules, TensorType, Type, Value, ValueMap, element_of, index
+from gpuopt.interfaces.views import split, with_constants
+from gpuopt.ir import DYNAMIC, Op, Region, Rewriter, Rules, TensorType, Type, Value, element_of, index
 
 patterns = Rules()
 
@@ -49,7 +49,8 @@ def cast_of_empty(op: tensor.Cast, rw: Rewriter) -> Op | None:
     if not isinstance(empty, tensor.Empty) or not knows_as_much(op.out.type, op.source.type):
         return None
     pairs = zip(empty.mixed_sizes, ranked(op.out).shape, strict=True)
-    return tensor.Empty(split([given for given, size in pairs if size == DYNAMIC])[0], op.out.type)
+    dynamic_sizes, _ = split([given for given, size in pairs if size == DYNAMIC])
+    return tensor.Empty(dynamic_sizes, op.out.type)
 
 
 @patterns.on(tensor.Empty, tensor.Generate)
@@ -64,9 +65,10 @@ def inline_constant_sizes(op: tensor.Sized, rw: Rewriter) -> Op | None:
 @patterns.on(tensor.Dim)
 def dim_of_cast(op: tensor.Dim, rw: Rewriter) -> Op | None:
     cast = op.source.op
-    if not isinstance(cast, tensor.Cast) or (isinstance(type := cast.source.type, TensorType) and not type.rank):
+    if not isinstance(cast, tensor.Cast):
         return None
-    return tensor.Dim(cast.source, op.index)
+    has_no_dimension = isinstance(cast.source.type, TensorType) and not cast.source.type.rank
+    return None if has_no_dimension else tensor.Dim(cast.source, op.index)
 
 
 @patterns.on(tensor.Dim)
@@ -93,7 +95,7 @@ def dim_of_empty(op: tensor.Dim, rw: Rewriter) -> Value | None:
     empty, dim = op.source.op, op.index.const
     if not isinstance(empty, tensor.Empty) or dim is None or not 0 <= dim < ranked(empty.out).rank:
         return None
-    size = mixed(empty.dynamic_sizes, ranked(empty.out).shape)[dim]
+    size = empty.mixed_sizes[dim]
     return size if isinstance(size, Value) else None
 
 
@@ -122,9 +124,4 @@ def generate_one_element(op: tensor.Extract, rw: Rewriter) -> Value | None:
     generate = op.tensor.op
     if not isinstance(generate, tensor.Generate) or not _gives_the_same_at(generate, op):
         return None
-    mapping: ValueMap = dict(zip(generate.body.args, op.indices, strict=True))
-    for inner in generate.body.entry.ops[:-1]:
-        rw.clone(inner, mapping)
-    element = last_op(generate.body).operands[0]
-    found: Value = mapping.get(element, element)
-    return found
+    return generated_element(rw, generate.body, op.indices)

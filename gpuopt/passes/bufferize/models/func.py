@@ -9,16 +9,8 @@ from typing import NamedTuple
 from gpuopt.dialects import bufferization, func
 from gpuopt.dialects.bufferization.casts import cast_or_copy
 from gpuopt.dialects.bufferization.checks import ACCESS, BUFFER_LAYOUT, WRITABLE
-from gpuopt.interfaces.bufferization import (
-    BUFFERIZATION,
-    TENSORS,
-    Bufferizable,
-    BufferRewriter,
-    BufferType,
-    Relation,
-    is_tensor,
-)
-from gpuopt.interfaces.destinations import DestinationStyle
+from gpuopt.interfaces.bufferization import BUFFERIZATION, Bufferizable, BufferRewriter, BufferType, Relation, is_tensor
+from gpuopt.interfaces.destinations import TENSORS, DestinationStyle
 from gpuopt.interfaces.functions import attrs_list
 from gpuopt.ir import (
     FALSE,

@@ -9,11 +9,10 @@ from gpuopt.dialects.linalg.indexing import shape_of
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.vector.maps import picked_dims
 from gpuopt.dialects.vector.patterns.memory import write_before_cast
-from gpuopt.ir import FloatType, IndexType, IntegerType, MemRefType, Op, Rewriter, Rules, Value, VectorType
+from gpuopt.ir import MemRefType, Op, Rewriter, Rules, Value, VectorType
 from gpuopt.passes.linalg.rule_sets import canonical_of
 from gpuopt.passes.linalg.vectorizing.entry import vectorize
-from gpuopt.passes.linalg.vectorizing.layouts import outer_padding
-from gpuopt.passes.linalg.vectorizing.transfers import read_op, write_op, zeros
+from gpuopt.passes.linalg.vectorizing.transfers import VECTOR_ELEMENTS, read_op, write_op, zeros
 from gpuopt.passes.tensor.subset_folding import transfer_patterns
 from gpuopt.passes.tensor.to_linalg import pad_patterns
 from gpuopt.passes.vector.contracting import extension_patterns, reduction_patterns
@@ -36,11 +35,14 @@ def _can_skip(pad: tensor.Pad, transfer: vector.Transfer) -> bool:
 
 @pad_vectorization.on(tensor.Pad, benefit=2)
 def read_source(op: tensor.Pad, rw: Rewriter) -> bool:
+    if not _pads_ends(op):
+        return False
     reads = [user for user in op.out.users if isinstance(user, vector.TransferRead) and _can_skip(op, user)]
-    for read in reads if _pads_ends(op) else ():
-        read.base, read.padding, read.in_bounds = op.source, outer_padding(rw, op), [False] * len(read.in_bounds)
+    for read in reads:
+        read.base, read.padding = op.source, op.padding_at(rw)
+        read.in_bounds = [False] * len(read.in_bounds)
         rw.changed(read)
-    return bool(reads) and _pads_ends(op)
+    return bool(reads)
 
 
 def _trims_to(slice: Op, source: Value) -> bool:
@@ -53,7 +55,9 @@ def _trims_to(slice: Op, source: Value) -> bool:
 @pad_vectorization.on(tensor.Pad, benefit=2)
 def write_source(op: tensor.Pad, rw: Rewriter) -> bool:
     """If the padding is cut off again right after the write."""
-    for write in op.out.users if _pads_ends(op) else ():
+    if not _pads_ends(op):
+        return False
+    for write in op.out.users:
         if not isinstance(write, vector.TransferWrite) or write.result.use_count != 1 or not write.vector_type.rank:
             continue
         (slice,) = write.result.users
@@ -70,12 +74,14 @@ def write_source(op: tensor.Pad, rw: Rewriter) -> bool:
 @pad_vectorization.on(tensor.Pad, benefit=2)
 def transfer_instead_of_insert(op: tensor.Pad, rw: Rewriter) -> bool:
     type = ranked(op.out)
-    for insert in op.out.users if _pads_ends(op) and type.is_static and all(type.shape) else ():
+    if not _pads_ends(op) or not type.is_static or 0 in type.shape:
+        return False
+    for insert in op.out.users:
         if not isinstance(insert, tensor.InsertSlice) or insert.dest is op.out or not insert.has_unit_strides:
             continue
         if insert.static_sizes == (1,) * (len(insert.static_sizes) - type.rank) + type.shape:
             rw.move_before(insert)
-            origin, padding = zeros(rw, type.rank), outer_padding(rw, op)
+            origin, padding = zeros(rw, type.rank), op.padding_at(rw)
             value = rw(read_op(rw, op.source, origin, VectorType(type.shape, type.element), padding))
             indices = [as_value(rw, offset) for offset in insert.mixed_offsets]
             rw.replace(insert, write_op(value, insert.dest, indices, [True] * type.rank))
@@ -88,7 +94,7 @@ def _copy_as_transfers(op: memref.Copy, rw: Rewriter) -> Op | None:
     if not all([isinstance(each, MemRefType) and each.is_static and all(each.shape) for each in op.operand_types]):
         return None
     assert isinstance(type, MemRefType)
-    if not isinstance(type.element, (IntegerType, IndexType, FloatType)):
+    if not isinstance(type.element, VECTOR_ELEMENTS):
         return None
     origin = zeros(rw, type.rank)
     value = rw(read_op(rw, op.source, origin, VectorType(type.shape, type.element)))
@@ -115,19 +121,16 @@ def vectorization_rules(
         return True
 
     rules.add(memref.Copy, _copy_as_transfers)
-    for is_wanted, more in [
-        (lower_permutations, permutation_patterns),
-        (make_contractions, reduction_patterns),
-        (
-            True,
-            sinking_patterns
-            + canonical_of(vector.TransferRead, vector.TransferWrite, but=write_before_cast)
-            + transfer_patterns,
-        ),
-        (fold_extensions, extension_patterns),
-        (True, step_patterns),
-        (padding, pad_vectorization + pad_patterns),
-    ]:
-        if is_wanted:
-            rules.extend(more)
+    if lower_permutations:
+        rules.extend(permutation_patterns)
+    if make_contractions:
+        rules.extend(reduction_patterns)
+    rules.extend(sinking_patterns)
+    rules.extend(canonical_of(vector.TransferRead, vector.TransferWrite, but=write_before_cast))
+    rules.extend(transfer_patterns)
+    if fold_extensions:
+        rules.extend(extension_patterns)
+    rules.extend(step_patterns)
+    if padding:
+        rules.extend(pad_vectorization + pad_patterns)
     return rules

@@ -150,11 +150,13 @@ class _Steps:
 def vectorize_window(b: Builder, window: Window, dims: Sequence[Dim], flatten: bool) -> Sequence[Value]:
     """With `flatten` a depthwise convolution works on rows that hold all the channels of several columns."""
     steps = _Steps(b, window, dims, flatten)
-    vectors = {number: steps.read(number) for number in ((0, 2) if window.layout in _POOLINGS else (0, 1, 2))}
-    vectors = {n: steps.ordered(value, steps.indices[n], _ORDERS[n]) for n, value in vectors.items()}
-    taps, starts, whole = range(steps.taps), range(0, steps.width, steps.run), vectors[2]
-    images = [[steps.columns(vectors[0], at * window.stride + tap * window.dilation) for at in starts] for tap in taps]
-    weights = [b(vector.Extract.at(vectors[1], tap)) if 1 in vectors else None for tap in taps]
+    numbers = (0, 2) if window.layout in _POOLINGS else (0, 1, 2)  # a pooling does not read its filter
+    read = {number: steps.read(number) for number in numbers}
+    vectors = {number: steps.ordered(read[number], steps.indices[number], _ORDERS[number]) for number in numbers}
+    image, filter, whole = vectors[0], vectors.get(1), vectors[2]
+    taps, starts = range(steps.taps), range(0, steps.width, steps.run)
+    images = [[steps.columns(image, at * window.stride + tap * window.dilation) for at in starts] for tap in taps]
+    weights = [b(vector.Extract.at(filter, tap)) if filter else None for tap in taps]
     totals = [steps.columns(whole, at) for at in starts]
     for tap in taps:
         totals = [steps.step(image, weights[tap], total) for image, total in zip(images[tap], totals, strict=True)]

@@ -28,9 +28,8 @@ def _check_structured(op: linalg.Structured, dims: Sequence[Dim]) -> None:
     if dims:
         layouts.check_sizes(op.static_loop_ranges, dims)
         # A scalable dimension has more lanes than its size says.
-        layouts.check_sizes(
-            [DYNAMIC if scalable else most for most, (_, scalable) in zip(reached_ranges(op), dims, strict=True)], dims
-        )
+        reached = [DYNAMIC if scalable else most for most, (_, scalable) in zip(reached_ranges(op), dims, strict=True)]
+        layouts.check_sizes(reached, dims)
     elif DYNAMIC in op.static_loop_ranges:
         raise Decline("dynamic shapes need vector sizes")
     generic.check_elements(op)
@@ -55,19 +54,21 @@ def vectorize(
 
     Raises `Decline` before any change.
     """
-    rw.move_before(op)
-    rw.loc = op.loc
+    rw.move_before(op).loc = op.loc
     if type(op) in _LAYOUTS:
-        return rw.replace(op, _LAYOUTS[type(op)](rw, op, dims))
+        rw.replace(op, _LAYOUTS[type(op)](rw, op, dims))
+        return
     assert isinstance(op, linalg.Structured)
     _check_structured(op, dims)
     if len(op.inits) == 1 and not convolution_fault(op.indexing_maps, op.iterator_types):
         window = convolutions.window_of(op)
         convolutions.check_window(window, dims)
         Space(rw, op, dims, assume_full)  # mlir-opt leaves the sizes of the loops behind
-        return rw.replace(op, convolutions.vectorize_window(rw, window, dims, flatten_depthwise))
+        rw.replace(op, convolutions.vectorize_window(rw, window, dims, flatten_depthwise))
+        return
     generic.check_body(op, nd_extract)
     if named_contraction and isinstance(op, (linalg.Contraction, linalg.Product)) and generic.is_plain_contraction(op):
         generic.check_contraction(op)
-        return rw.replace(op, generic.vectorize_contraction(Space(rw, op, dims, assume_full)))
-    return rw.replace(op, generic.vectorize_body(rw, Space(rw, op, dims, assume_full)))
+        rw.replace(op, generic.vectorize_contraction(Space(rw, op, dims, assume_full)))
+    else:
+        rw.replace(op, generic.vectorize_body(rw, Space(rw, op, dims, assume_full)))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from gpuopt.dialects import affine, arith, linalg, tensor, vector
 from gpuopt.dialects.affine.expansion import bad_division, expand
 from gpuopt.dialects.linalg.indexing import is_permutation, payload_type
+from gpuopt.dialects.linalg.reductions import other_operand
 from gpuopt.dialects.vector.kinds import dims_of, rank_of, vector_of
 from gpuopt.dialects.vector.maps import is_projected_permutation, picked_dims, picking, picks_of
 from gpuopt.interfaces.speculation import Division, is_safe_itself
@@ -16,9 +17,6 @@ from gpuopt.ir import (
     AffineConstant,
     AffineMap,
     Decline,
-    FloatType,
-    IndexType,
-    IntegerType,
     Op,
     Rewriter,
     Value,
@@ -26,12 +24,11 @@ from gpuopt.ir import (
     VectorType,
     index,
 )
-from gpuopt.passes.linalg.combiners import Combiner, combiner_of, constant_of, zero_attr
+from gpuopt.passes.linalg.combiners import Combiner, combiner_of
+from gpuopt.passes.linalg.scalars import constant_of, zero_attr
 from gpuopt.passes.linalg.vectorizing.extracts import vectorize_extract
 from gpuopt.passes.linalg.vectorizing.space import Space, broadcast
-from gpuopt.passes.linalg.vectorizing.transfers import read_all, read_op, write_all, write_op, zeros
-
-_ELEMENTS = IntegerType, IndexType, FloatType
+from gpuopt.passes.linalg.vectorizing.transfers import VECTOR_ELEMENTS, read_all, read_op, write_all, write_op, zeros
 
 
 def _picks_or_zeros(map: AffineMap) -> bool:
@@ -41,7 +38,7 @@ def _picks_or_zeros(map: AffineMap) -> bool:
 def check_elements(op: linalg.Structured) -> None:
     values = [*op.body.args, *[value for inner in op.body.ops for value in inner.results]]
     for value in values:
-        if not isinstance(value.type, _ELEMENTS):
+        if not isinstance(value.type, VECTOR_ELEMENTS):
             raise Decline(f"a vector cannot hold '{value.type}'")
 
 
@@ -58,8 +55,7 @@ def check_body(op: linalg.Structured, nd_extract: bool) -> None:
             raise Decline(f"'{inner.name}' has no form on vectors")
     if not op.inits or not all(map(_picks_or_zeros, op.indexing_maps)):
         raise Decline("each index of an operand must be one loop")
-    for result, number in enumerate(op.init_span()):
-        written = op.indexing_maps[number]
+    for result, written in enumerate(op.init_maps):
         if is_permutation(written):
             continue
         if sorted(picked_dims(written)) != op.loops_of("parallel") or op.is_all_parallel:
@@ -104,7 +100,7 @@ def _counter(space: Space, loop: int) -> Value:
 
 
 def _reduce(space: Space, combiner: Combiner, vectors: ValueMap) -> Op:
-    carried = next(each for each in combiner.op.operands if each is not combiner.term)
+    carried = other_operand(combiner.op, combiner.term)
     terms, total = vectors.get(combiner.term, combiner.term), vectors[carried]
     terms = terms if space.spans(terms) else space.spread(terms)
     return space.masked(
@@ -120,7 +116,8 @@ def _elementwise(space: Space, op: Op, operands: Sequence[Value]) -> Op:
         # What a lane that is off has read is no divisor.
         operands, dims = list(map(space.spread, operands)), space.dims
         operands[1] = b(arith.Select(mask, operands[1], b(arith.constant(1, operands[1].type))))
-    return b.insert(op.create(operands, [vector_of(dims, t) if dims else t for t in op.result_types], op.attrs))
+    types = [vector_of(dims, element) if dims else element for element in op.result_types]
+    return b.insert(op.create(operands, types, op.attrs))
 
 
 def vectorize_body(rw: Rewriter, space: Space) -> list[Value]:
@@ -129,7 +126,7 @@ def vectorize_body(rw: Rewriter, space: Space) -> list[Value]:
     with rw.excursion():
         for applied in op.find(affine.Apply):
             rw.replace(applied, expand(rw.move_before(applied), applied.map, applied.operands))
-    reduced = [n for n, number in enumerate(op.init_span()) if not is_permutation(op.indexing_maps[number])]
+    reduced = [result for result, map in enumerate(op.init_maps) if not is_permutation(map)]
     combiners = {each.op: each for result in reduced if (each := combiner_of(op, result))}
     (origin,) = zeros(rw, 1)
     vectors: ValueMap = {argument: _read(space, number, origin) for number, argument in enumerate(op.body.args)}

@@ -15,10 +15,11 @@ from gpuopt.dialects.vector.kinds import UNIT_DIM, Dim, vector_of
 from gpuopt.dialects.vector.known import splat_scalar, vscale_multiple
 from gpuopt.dialects.vector.maps import inverse, permuted
 from gpuopt.interfaces.shapes import result_sizes
-from gpuopt.interfaces.views import known
-from gpuopt.ir import DYNAMIC, Decline, FloatType, IndexType, IntegerType, Rewriter, Value, VectorType
+from gpuopt.interfaces.views import Index, known
+from gpuopt.ir import DYNAMIC, Decline, Rewriter, Value, VectorType
 from gpuopt.passes.linalg.decomposition import split_order
 from gpuopt.passes.linalg.vectorizing.transfers import (
+    VECTOR_ELEMENTS,
     fits,
     insert_masked,
     mask_of,
@@ -41,20 +42,13 @@ def check_sizes(shape: Sequence[int], dims: Sequence[Dim]) -> None:
 def _type_for(value: Value, dims: Sequence[Dim]) -> VectorType:
     """Without dimensions, of the value's own shape."""
     type = ranked(value)
-    if not isinstance(type.element, (IntegerType, IndexType, FloatType)):
+    if not isinstance(type.element, VECTOR_ELEMENTS):
         raise Decline(f"a vector cannot hold '{type.element}'")
     if not dims and DYNAMIC in type.shape:
         raise Decline("dynamic shapes need vector sizes")
     dims = dims or [(size, False) for size in type.shape]
     check_sizes(type.shape, dims)
     return vector_of(dims, type.element)
-
-
-def outer_padding(rw: Rewriter, op: tensor.Pad) -> Value:
-    """Its constant padding, as a value that can be used where the builder is."""
-    padding = op.constant_padding
-    assert padding is not None
-    return rw.clone(padding.op).result if padding.op and padding.block is op.region.entry else padding
 
 
 def vectorize_pad(rw: Rewriter, op: tensor.Pad, dims: Sequence[Dim]) -> Sequence[Value]:
@@ -64,7 +58,7 @@ def vectorize_pad(rw: Rewriter, op: tensor.Pad, dims: Sequence[Dim]) -> Sequence
         raise Decline("only padding at the ends can be vectorized")
     type = _type_for(op.out, dims)
     sizes = result_sizes(rw, op.out) or []
-    value = read_all(rw, op.source, type, outer_padding(rw, op))
+    value = read_all(rw, op.source, type, op.padding_at(rw))
     return [cast_to(rw, write_all(rw, value, rw(tensor.Empty.of(sizes, type.element))).result, op.out.type)]
 
 
@@ -73,7 +67,8 @@ def _relayout_types(op: linalg.Relayout, dims: Sequence[Dim]) -> tuple[VectorTyp
     rank = len(op.outer_order)
     if len(dims) == rank and isinstance(op, linalg.Pack) and DYNAMIC not in op.static_inner_tiles:
         dims = [*dims, *[(tile, False) for tile in op.static_inner_tiles]]
-    packed, (order, groups) = _type_for(op.packed, dims), split_order(op)
+    packed = _type_for(op.packed, dims)
+    order, groups = split_order(op)
     split = permuted(list(zip(packed.shape, packed.scalable, strict=True)), order)
     for dim, tile in op.tile_of_dim.items():
         count, inner = permuted(split, groups[dim])
@@ -118,15 +113,14 @@ def vectorize_insert(rw: Rewriter, op: tensor.InsertSlice, dims: Sequence[Dim]) 
     type = _type_for(op.source, dims or [(size, False) for size in shape])
     offsets = op.mixed_offsets
     may_spill = padding is not None or isinstance(op.dest.op, tensor.Empty)  # into what the slice does not cover
-    # A mask of the destination's sizes is right only where it keeps the vector within them.
-    is_harmless = all(
-        [
-            known(offset) == 0 or fits(size, offset, extent) if may_spill else size == part and extent >= size
-            for size, part, offset, extent in zip(
-                type.shape, source.shape, offsets[leading:], dest.shape[leading:], strict=True
-            )
-        ]
-    )
+
+    def is_right_with_dest_mask(size: int, part: int, offset: Index, extent: int) -> bool:
+        """A mask of the destination's sizes is right only where it keeps the vector within them."""
+        if may_spill:
+            return known(offset) == 0 or fits(size, offset, extent)
+        return size == part and extent >= size
+
+    is_harmless = all(map(is_right_with_dest_mask, type.shape, source.shape, offsets[leading:], dest.shape[leading:]))
     padding = padding or rw(arith.constant(0, type.element))
     zeros(rw, 1)  # mlir-opt leaves this behind
     value = read_all(rw, op.source, type, padding, bool(dims))

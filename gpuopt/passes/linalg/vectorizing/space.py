@@ -25,8 +25,9 @@ def _loop_sources(op: linalg.Structured) -> list[tuple[int, int]]:
     """For each loop an operand and a dimension of its size. Operands whose every index is one loop come first."""
     sources = list(loop_sources(op.indexing_maps) or ())
     for number, map in reversed(list(enumerate(op.indexing_maps))):
-        for dim, loop in enumerate(picked_dims(map) if is_projected_permutation(map) else ()):
-            sources[loop] = number, dim
+        if is_projected_permutation(map):
+            for dim, loop in enumerate(picked_dims(map)):
+                sources[loop] = number, dim
     return sources
 
 

@@ -13,7 +13,9 @@ from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.dialects.vector.kinds import as_vector, dims_of, mask_like
 from gpuopt.dialects.vector.maps import minor_identity
 from gpuopt.interfaces.views import Index, known
-from gpuopt.ir import DYNAMIC, AffineMap, Builder, Op, Value, VectorType
+from gpuopt.ir import DYNAMIC, AffineMap, Builder, FloatType, IndexType, IntegerType, Op, Value, VectorType
+
+VECTOR_ELEMENTS = IntegerType, IndexType, FloatType
 
 
 def zeros(b: Builder, count: int) -> list[Value]:

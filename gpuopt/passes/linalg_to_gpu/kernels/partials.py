@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from gpuopt.dialects import arith
+from gpuopt.dialects.linalg.reductions import KINDS, Fold, neutral_number
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import FloatType, IntegerType, Op, Type, Value, bf16, f16, f32, f64
 from gpuopt.passes.linalg_to_gpu.kernels.code import Code
@@ -16,26 +16,14 @@ Part = Sequence[Value]
 
 _MOST_INITS = 16  # of 8 bytes for each thread, which then fit any GPU's shared memory
 
-# For each op whose terms may be regrouped, the number that changes nothing, by the width of its type.
-_NEUTRAL: dict[str, Callable[[int], float]] = {
-    **dict.fromkeys(("arith.addi", "arith.ori", "arith.xori", "arith.maxui"), lambda width: 0),
-    **dict.fromkeys(("arith.andi", "arith.minui"), lambda width: -1),
-    **dict.fromkeys(("arith.muli", "arith.mulf"), lambda width: 1),
-    **dict.fromkeys(("arith.maxnumf", "arith.minnumf"), lambda width: math.nan),
-    "arith.maxsi": lambda width: -(1 << width - 1),
-    "arith.minsi": lambda width: (1 << width - 1) - 1,
-    "arith.addf": lambda width: -0.0,
-    "arith.maximumf": lambda width: -math.inf,
-    "arith.minimumf": lambda width: math.inf,
-}
-
 # By the first two letters of the predicate that says that a key beats the best so far.
 _FLOAT_EXTREMES = {"og": arith.MaximumF, "ug": arith.MaximumF, "ol": arith.MinimumF, "ul": arith.MinimumF}
 _INTEGER_EXTREMES = {"sg": arith.MaxSI, "ug": arith.MaxUI, "sl": arith.MinSI, "ul": arith.MinUI}
 
 
-def _neutral(name: str, type: Type) -> arith.Constant:
-    return arith.constant(_NEUTRAL[name](getattr(type, "width", 0)), type)
+def _neutral(joining: type[Op], element: Type) -> arith.Constant:
+    """A sum of floats starts at -0, which leaves even a total of -0 as it is."""
+    return arith.constant(-0.0 if joining is arith.AddF else neutral_number(KINDS[joining], element), element)
 
 
 def _is_plain(type: Type) -> bool:
@@ -70,7 +58,7 @@ class Totals(Partials):
     """Sums, products, extremes and bitwise reductions."""
 
     def empty(self, code: Code, terms: Index) -> Part:
-        return [code(_neutral(op.name, term.type)) for op, term in self.nest.folds]
+        return [code(_neutral(type(op), term.type)) for op, term in self.nest.folds]
 
     def add(self, code: Code, part: Part, point: Point, term: Index) -> Part:
         return self.nest.accumulate(code, point, part)
@@ -99,7 +87,7 @@ class Search(Partials):
         return self.nest.ordered  # which decide a tie
 
     def empty(self, code: Code, terms: Index) -> Part:
-        return code(_neutral(self.extreme.name, self.key.type)), code.value(terms if self.takes_first else 0)
+        return code(_neutral(self.extreme, self.key.type)), code.value(terms if self.takes_first else 0)
 
     def add(self, code: Code, part: Part, point: Point, term: Index) -> Part:
         return self.combined(code, part, (self.nest.evaluate(code, point, self.key), code.value(term)))
@@ -135,11 +123,13 @@ class Search(Partials):
 def _search_by(nest: Nest, test: arith.CmpF | arith.CmpI) -> Search | None:
     """If nothing but this comparison decides whether each init keeps its element or takes a new one."""
     olds, news = list(nest.op.body.args[nest.inits.start :]), nest.op.yielded
-    (key, old_best), predicate = test.operands, test.predicate
+    key, old_best = test.operands
+    predicate = test.predicate
     if key in olds:
         key, old_best, predicate = old_best, key, predicate.translate(str.maketrans("gl", "lg"))
     choices = [user for user in test.result.users if isinstance(user, arith.Select)]
-    if keeps_if_true := any(choice.true_value in olds for choice in choices):
+    keeps_if_true = any(choice.true_value in olds for choice in choices)
+    if keeps_if_true:
         predicate = predicate[:1] + predicate[1:].translate(str.maketrans("glte", "lget"))  # its opposite, but for NaNs
     extreme = (_FLOAT_EXTREMES if isinstance(test, arith.CmpF) else _INTEGER_EXTREMES).get(predicate[:2])
     if not extreme or key in olds or old_best not in olds or not _is_plain(key.type):
@@ -161,12 +151,14 @@ def _search_by(nest: Nest, test: arith.CmpF | arith.CmpI) -> Search | None:
     return Search(nest, olds.index(old_best), key, predicate, extreme) if test.result.use_count == selects else None
 
 
+def _may_regroup(fold: Fold) -> bool:
+    """A promise that nothing overflows holds only for the terms in their order."""
+    return type(fold.op) in KINDS and not getattr(fold.op, "overflow_flags", None) and _is_plain(fold.term.type)
+
+
 def partials_of(nest: Nest) -> Partials | None:
     """None unless it is a reduction whose terms may be taken in any order."""
-    if 0 < len(nest.folds) <= _MOST_INITS and all(
-        op.name in _NEUTRAL and not getattr(op, "overflow_flags", None) and _is_plain(term.type)
-        for op, term in nest.folds
-    ):
+    if 0 < len(nest.folds) <= _MOST_INITS and all(map(_may_regroup, nest.folds)):
         return Totals(nest)
     if not (nest.ordered and nest.accumulates):
         return None
