@@ -6,7 +6,12 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from gpuopt.ir import AffineMap, Attribute, MemRefType, Op, SymbolRef, Value, VectorType
+from gpuopt.ir.properties import I64
 from gpuopt.ir.symbols import lookup, references_in
+
+ALIGNMENT = I64.where(
+    "whose value is positive and whose value is a power of two > 0", lambda size: size > 0 and size.bit_count() == 1
+)
 
 
 class Allocation(Op):

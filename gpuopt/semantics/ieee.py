@@ -7,11 +7,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from fractions import Fraction
 from functools import wraps
+from typing import TYPE_CHECKING
 
 from gpuopt.ir import FloatAttr, FloatType
 from gpuopt.ir.builtin.floats import FloatFormat
+from gpuopt.semantics.integers import RELATIONS
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 Binary = Callable[[FloatAttr, FloatAttr], int]
 
@@ -44,8 +48,11 @@ def is_negative(x: FloatAttr) -> bool:
 
 def exact(x: FloatAttr) -> Fraction:
     """The value of a finite float."""
+    from fractions import Fraction  # it is slow to import, and most runs compute no float
+
     negative, significand, exponent = x.type.format.split(x.bits)
-    return Fraction(-significand if negative else significand) * Fraction(2) ** exponent
+    numerator = -significand if negative else significand
+    return Fraction(numerator << exponent) if exponent >= 0 else Fraction(numerator, 1 << -exponent)
 
 
 def nearest(value: Fraction | int, type: FloatType, negative_zero: bool = False) -> int:
@@ -56,7 +63,7 @@ def with_sign(x: FloatAttr, negative: bool) -> int:
     format = x.type.format
     if format.style == "unsigned-zero" and (is_nan(x) or is_zero(x)):
         return x.bits
-    return x.bits & ~format.sign_bit | format.sign_bit * negative
+    return x.bits | format.sign_bit if negative else x.bits & ~format.sign_bit
 
 
 def negate(x: FloatAttr) -> int:
@@ -71,7 +78,10 @@ def _quiet(x: FloatAttr) -> int:
 def _passing_nans(operation: Binary) -> Binary:
     @wraps(operation)
     def checked(a: FloatAttr, b: FloatAttr) -> int:
-        return _quiet(a) if is_nan(a) else _quiet(b) if is_nan(b) else operation(a, b)
+        for x in (a, b):
+            if is_nan(x):
+                return _quiet(x)
+        return operation(a, b)
 
     return checked
 
@@ -143,7 +153,9 @@ def _ignoring_quiet_nans(choose: Binary) -> Binary:
         for x in (a, b):
             if is_nan(x) and _quiet(x) != x.bits:
                 return _quiet(x)
-        return b.bits if is_nan(a) else a.bits if is_nan(b) else choose(a, b)
+        if is_nan(a):
+            return b.bits
+        return a.bits if is_nan(b) else choose(a, b)
 
     return chosen
 
@@ -154,10 +166,10 @@ max_number, min_number = _ignoring_quiet_nans(maximum), _ignoring_quiet_nans(min
 def compare(predicate: str, a: FloatAttr, b: FloatAttr) -> bool:
     """By a predicate of `arith.cmpf`."""
     if is_nan(a) or is_nan(b):
-        return predicate[0] in "ut"
-    x, y = magnitude(a), magnitude(b)
-    ordered = {"eq": x == y, "ne": x != y, "lt": x < y, "le": x <= y, "gt": x > y, "ge": x >= y}
-    return ordered.get(predicate[1:], predicate in ("ord", "true"))
+        return predicate == "true" or predicate.startswith("u")
+    if relation := RELATIONS.get(predicate[1:]):
+        return bool(relation(magnitude(a), magnitude(b)))
+    return predicate in ("ord", "true")
 
 
 def to_integral(x: FloatAttr, rounding: Callable[[Fraction], int]) -> int:
@@ -183,11 +195,17 @@ def _convert_nan(bits: int, source: FloatFormat, target: FloatFormat) -> int | N
     payload = bits & (2**source.fraction_bits - 1)
     kept, lost = divmod(payload << target.fraction_bits, 2**source.fraction_bits)
     negative = source.style != "unsigned-zero" and bool(bits & source.sign_bit)
-    return None if lost else target.nan | kept | target.sign_bit * negative
+    sign = target.sign_bit if negative else 0
+    return None if lost else sign | target.nan | kept
+
+
+def _greatest_exponent(format: FloatFormat) -> int:
+    _, _, exponent = format.split(format.largest)
+    return exponent + format.fraction_bits
 
 
 def is_subset(narrow: FloatType, wide: FloatType) -> bool:
     """Whether `wide` has the precision and the range of `narrow`."""
-    a, b = narrow.format, wide.format
-    top_a, top_b = (f.split(f.largest)[2] + f.fraction_bits for f in (a, b))
-    return a.precision <= b.precision and a.bias <= b.bias and top_a <= top_b
+    small, large = narrow.format, wide.format
+    has_range = small.bias <= large.bias and _greatest_exponent(small) <= _greatest_exponent(large)
+    return has_range and small.precision <= large.precision

@@ -8,6 +8,14 @@ from collections.abc import Callable
 from gpuopt.ir import IntegerAttr, to_signed
 
 RELATIONS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+_SWAPPED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+_NEGATED = {"eq": "ne", "ne": "eq", "lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
+
+
+def extremes(width: int, is_signed: bool) -> tuple[int, int]:
+    """The least and the greatest integer. They count modulo `2**width`, so the greatest unsigned one is -1."""
+    half = (1 << width) // 2
+    return (-half, half - 1) if is_signed else (0, -1)
 
 
 def truncated_quotient(a: int, b: int) -> int:
@@ -65,7 +73,8 @@ def calculate(name: str, a: int, b: int, width: int, wrap_quotient: bool = False
     if name in ON_UNSIGNED:
         return ON_UNSIGNED[name](a, b)
     found = ON_SIGNED[name](to_signed(a, width), b if name in SHIFTS else to_signed(b, width))
-    return None if found == size >> 1 and not wrap_quotient else found
+    overflows = found == size // 2  # only the least integer does, divided by -1
+    return None if overflows and not wrap_quotient else found
 
 
 def on_attributes(name: str) -> Callable[[IntegerAttr, IntegerAttr], int | None]:
@@ -82,3 +91,17 @@ def compare(predicate: str, a: int, b: int, width: int) -> bool:
 
 def compare_integers(predicate: str, a: IntegerAttr, b: IntegerAttr) -> bool:
     return compare(predicate, a.value, b.value, a.type.width)
+
+
+def swapped(predicate: str) -> str:
+    """The predicate that says the same of the operands in the other order."""
+    return predicate[:-2] + _SWAPPED[predicate[-2:]]
+
+
+def negated(predicate: str) -> str:
+    return predicate[:-2] + _NEGATED[predicate[-2:]]
+
+
+def is_reflexive(predicate: str) -> bool:
+    """Whether it holds between an integer and itself."""
+    return predicate.endswith(("eq", "le", "ge"))

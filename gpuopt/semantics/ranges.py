@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from gpuopt.ir import IndexType, IntegerType, Type, element_of, to_signed
-from gpuopt.semantics.integers import EXACT, ON_SIGNED
+from gpuopt.semantics.integers import EXACT, ON_SIGNED, RELATIONS
 
 Bounds = tuple[int, int]  # the least and the greatest
 
@@ -39,8 +39,8 @@ class IntRange(NamedTuple):
     @property
     def constant(self) -> int | None:
         """The only integer in it, if there is just one."""
-        for low, high in (self.unsigned, self.signed) if self.width else ():
-            if low == high:
+        for low, high in self.unsigned, self.signed:
+            if low == high and self.width:
                 return low
         return None
 
@@ -52,8 +52,10 @@ class IntRange(NamedTuple):
         return least <= number % (1 << self.width) <= greatest and low <= to_signed(number, self.width) <= high
 
     def union(self, other: IntRange) -> IntRange:
-        if self == other or self.width != other.width:
-            return self if self == other else full_range(self.width)
+        if self == other:
+            return self
+        if self.width != other.width:
+            return full_range(self.width)
         return IntRange(_hull(self.unsigned, other.unsigned), _hull(self.signed, other.signed), self.width)
 
     def intersection(self, other: IntRange) -> IntRange:
@@ -61,14 +63,20 @@ class IntRange(NamedTuple):
 
     def resized(self, width: int, is_signed: bool) -> IntRange:
         """After a cast, which extends with the sign or with zeros, or truncates."""
-        if width >= self.width:
-            return self if width == self.width else IntRange.of(*self.bounds(is_signed), width, is_signed)
-        (least, greatest), (low, high), whole = self.unsigned, self.signed, full_range(width)
+        if width == self.width:
+            return self
+        if width > self.width:
+            return IntRange.of(*self.bounds(is_signed), width, is_signed)
+        unsigned, signed, _ = full_range(width)
         size = 1 << width
-        unsigned = (least % size, greatest % size) if least >> width == greatest >> width else whole.unsigned
-        if low >> width - 1 == high >> width - 1 or whole.signed[0] <= low <= high <= whole.signed[1]:
-            return IntRange(unsigned, (to_signed(low % size, width), to_signed(high % size, width)), width)
-        return IntRange(unsigned, whole.signed, width)
+        # Bounds stay in order if they agree in the bits that are cut off.
+        low, high = self.unsigned
+        if low >> width == high >> width:
+            unsigned = low % size, high % size
+        low, high = self.signed
+        if low >> (width - 1) == high >> (width - 1) or signed[0] <= low <= high <= signed[1]:
+            signed = to_signed(low % size, width), to_signed(high % size, width)
+        return IntRange(unsigned, signed, width)
 
 
 def _hull(first: Bounds, second: Bounds) -> Bounds:
@@ -83,7 +91,7 @@ def _common(first: Bounds, second: Bounds) -> Bounds:
 
 @cache
 def full_range(width: int) -> IntRange:
-    half = 1 << width >> 1
+    half = (1 << width) // 2
     return IntRange((0, (1 << width) - 1), (-half, max(0, half - 1)), width)
 
 
@@ -150,15 +158,18 @@ def _within_one_turn(name: str, dividend: Bounds, divisor: Bounds) -> Bounds | N
 
 def _unsigned_remainder(name: str, a: IntRange, b: IntRange) -> IntRange:
     greatest = min((b.unsigned[1] - 1) % (1 << a.width), a.unsigned[1])
-    return IntRange.of(*_within_one_turn(name, a.unsigned, b.unsigned) or (0, greatest), a.width, is_signed=False)
+    low, high = _within_one_turn(name, a.unsigned, b.unsigned) or (0, greatest)
+    return IntRange.of(low, high, a.width, is_signed=False)
 
 
 def _signed_remainder(name: str, a: IntRange, b: IntRange) -> IntRange:
     if b.signed[0] <= 0 <= b.signed[1]:
         return full_range(a.width)
     limit = max(map(abs, b.signed)) - 1
-    rough = -limit if a.signed[0] < 0 else 0, limit if a.signed[1] > 0 else 0
-    return IntRange.of(*_within_one_turn(name, a.signed, b.signed) or rough, a.width)
+    least = -limit if a.signed[0] < 0 else 0
+    greatest = limit if a.signed[1] > 0 else 0
+    low, high = _within_one_turn(name, a.signed, b.signed) or (least, greatest)
+    return IntRange.of(low, high, a.width)
 
 
 def _modulo(name: str, a: IntRange, b: IntRange) -> IntRange:
@@ -167,7 +178,8 @@ def _modulo(name: str, a: IntRange, b: IntRange) -> IntRange:
         return full_range(a.width)
     if low >= 0 and high < least:
         return a
-    return IntRange.of(*_within_one_turn(name, a.signed, b.signed) or (0, greatest - 1), a.width)
+    low, high = _within_one_turn(name, a.signed, b.signed) or (0, greatest - 1)
+    return IntRange.of(low, high, a.width)
 
 
 def _varying_bits(range: IntRange) -> int:
@@ -176,12 +188,14 @@ def _varying_bits(range: IntRange) -> int:
 
 
 def _bitwise(name: str, a: IntRange, b: IntRange) -> IntRange:
-    first, second = (a.unsigned[0], b.unsigned[0])
-    ours, theirs = (_varying_bits(a), _varying_bits(b))
+    """The high bits that all of a range has in common are known, and those below may be anything."""
+    a_bits, b_bits = a.unsigned[0], b.unsigned[0]
+    a_varying, b_varying = _varying_bits(a), _varying_bits(b)
     if name == "xor":
-        low, high = (first ^ second) & ~(ours | theirs), first ^ second | ours | theirs
+        bits, varying = a_bits ^ b_bits, a_varying | b_varying
+        low, high = bits & ~varying, bits | varying
     else:
-        low, high = _corners(name, (first & ~ours, first | ours), (second & ~theirs, second | theirs))
+        low, high = _corners(name, (a_bits & ~a_varying, a_bits | a_varying), (b_bits & ~b_varying, b_bits | b_varying))
     return IntRange.of(low, high, a.width, is_signed=False)
 
 
@@ -207,14 +221,16 @@ def binary_range(name: str, a: IntRange, b: IntRange, flags: Collection[str] = (
 def comparison_range(predicate: str, a: IntRange, b: IntRange) -> IntRange:
     """Of a comparison by a predicate such as `eq`, `slt` or `uge`."""
     verdict = _equality(a, b) if predicate in ("eq", "ne") else _order(predicate, a, b)
-    return full_range(1) if verdict is None else IntRange.exactly(verdict != (predicate == "ne"), 1)
+    if verdict is None:
+        return full_range(1)
+    return IntRange.exactly(not verdict if predicate == "ne" else verdict, 1)
 
 
 def _order(predicate: str, a: IntRange, b: IntRange) -> bool | None:
-    first, second = a.bounds(predicate[0] == "s"), b.bounds(predicate[0] == "s")
-    (low, high), (least, greatest) = (first, second) if predicate[1] == "l" else (second, first)
-    margin = int(predicate[2] == "t")
-    return True if high + margin <= least else False if low + margin > greatest else None
+    """What an ordering gives, if that is the same for all pairs."""
+    is_signed, holds = predicate.startswith("s"), RELATIONS[predicate[1:]]
+    verdicts = {holds(first, second) for first in a.bounds(is_signed) for second in b.bounds(is_signed)}
+    return verdicts.pop() if len(verdicts) == 1 else None
 
 
 def _equality(a: IntRange, b: IntRange) -> bool | None:

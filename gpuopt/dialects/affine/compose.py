@@ -45,21 +45,18 @@ class Inputs:
         among.append(value)
         return kind(len(among) - 1)
 
-    def adopt(self, map: AffineMap, values: Sequence[Value]) -> list[AffineExpr]:
+    def adopt(self, map: AffineMap, values: Sequence[Value]) -> tuple[AffineExpr, ...]:
         """Add the operands of another map, and return its results in terms of them."""
         new = [self.add(value, position >= map.num_dims) for position, value in enumerate(values)]
-        return _renamed(map, new)
+        return _substituted(map, *new)
 
     def applied(self, results: Sequence[AffineExpr]) -> Applied:
         return AffineMap(len(self.dims), len(self.symbols), tuple(results)), self.dims + self.symbols
 
 
-def _renamed(map: AffineMap, new: Sequence[AffineExpr]) -> list[AffineExpr]:
-    return list(_substituted(map, tuple(new)))
-
-
 @cache
-def _substituted(map: AffineMap, new: tuple[AffineExpr, ...]) -> tuple[AffineExpr, ...]:
+def _substituted(map: AffineMap, *new: AffineExpr) -> tuple[AffineExpr, ...]:
+    """The results of `map`, with an expression in the place of each of its inputs."""
     return tuple([expr.substitute(new[: map.num_dims], new[map.num_dims :]) for expr in map.results])
 
 
@@ -72,14 +69,18 @@ def _used_inputs(map: AffineMap) -> tuple[bool, ...]:
 def _reclassify(map: AffineMap, values: Sequence[Value], moving: Sequence[int]) -> Applied:
     """Turn the inputs at `moving` from dimensions to symbols or back. They go after those that stay."""
     inputs, new = Inputs(), list(map.inputs)
-    for position in [*[each for each in range(len(values)) if each not in moving], *moving]:
-        new[position] = inputs.add(values[position], (position >= map.num_dims) != (position in moving))
-    return inputs.applied(_renamed(map, new))
+    for position, value in enumerate(values):
+        if position not in moving:
+            new[position] = inputs.add(value, as_symbol=position >= map.num_dims)
+    for position in moving:
+        new[position] = inputs.add(values[position], as_symbol=position < map.num_dims)
+    return inputs.applied(_substituted(map, *new))
 
 
 def canonicalize(map: AffineMap, values: Sequence[Value], known: Known | None = None) -> Applied:
     """Make symbols of all that can be, inline constants, and drop unused and repeated operands."""
-    if map.num_dims and (fixed := [n for n in range(map.num_dims) if is_symbol(values[n], None, known)]):
+    fixed = [position for position in range(map.num_dims) if is_symbol(values[position], None, known)]
+    if fixed:
         map, values = _reclassify(map, values, fixed)
     varying, has_constant = [], False
     for position in range(map.num_dims, len(values)):
@@ -92,22 +93,24 @@ def canonicalize(map: AffineMap, values: Sequence[Value], known: Known | None = 
     if not has_constant and all(_used_inputs(map)) and len(set(values)) == len(values):
         return map, list(values)
     inputs, new = Inputs(), list(map.inputs)
-    for position, (value, used) in enumerate(zip(values, _used_inputs(map), strict=True)):
-        if used:
-            as_symbol, constant = position >= map.num_dims, value.const
-            is_known = as_symbol and constant is not None
-            new[position] = AffineConstant(constant) if is_known else inputs.add(value, as_symbol, merge=True)
-    return inputs.applied(_renamed(map, new))
+    for position, (value, is_used) in enumerate(zip(values, _used_inputs(map), strict=True)):
+        as_symbol = position >= map.num_dims
+        if is_used and as_symbol and value.const is not None:
+            new[position] = AffineConstant(value.const)
+        elif is_used:
+            new[position] = inputs.add(value, as_symbol, merge=True)
+    return inputs.applied(_substituted(map, *new))
 
 
 def _sum_replaced(expr: AffineExpr, terms: frozenset[AffineExpr], total: AffineExpr) -> AffineExpr:
     """With `total` in place of `terms`, in each sum that has them all."""
     if not isinstance(expr, AffineBinary):
         return expr
-    chain, rest = [], expr
+    chain = []
+    rest: AffineExpr = expr
     while isinstance(rest, AffineBinary) and rest.kind == "+":
         chain.append(rest.rhs)
-        rest = rest.lhs  # type: ignore[assignment]
+        rest = rest.lhs
     chain.append(rest)
     if len(chain) > 1 and terms.issubset(chain):
         for term in terms:
@@ -133,22 +136,26 @@ def _rejoin_digits(op: DelinearizeIndex, map: AffineMap, values: Sequence[Value]
 
 
 def _inline_one(map: AffineMap, values: Sequence[Value], known: Known) -> Applied | None:
+    """With the first operand that can be replaced by what computes it."""
     for position, value in enumerate(values):
         op = value.op
         if isinstance(op, Apply):
-            inputs = Inputs(map, values)
-            change = {map.inputs[position]: inputs.adopt(*canonicalize(op.map, op.operands, known))[0]}
-            wider, values = inputs.applied([expr.replaced(change) for expr in map.results])
-            return _without(wider, values, wider.inputs.index(map.inputs[position]))
+            inputs, variable = Inputs(map, values), map.inputs[position]
+            (definition,) = inputs.adopt(*canonicalize(op.map, op.operands, known))
+            wider, values = inputs.applied([expr.replaced({variable: definition}) for expr in map.results])
+            return _without(wider, values, wider.inputs.index(variable))
         if isinstance(op, DelinearizeIndex) and value is op.results[-1] and (found := _rejoin_digits(op, map, values)):
             return found
     return None
 
 
 def _without(map: AffineMap, values: Sequence[Value], dropped: int) -> Applied:
-    inputs = Inputs()
-    new = [map.inputs[n] if n == dropped else inputs.add(value, n >= map.num_dims) for n, value in enumerate(values)]
-    return inputs.applied(_renamed(map, new))
+    """Without one input, which no result uses."""
+    inputs, new = Inputs(), list(map.inputs)
+    for position, value in enumerate(values):
+        if position != dropped:
+            new[position] = inputs.add(value, as_symbol=position >= map.num_dims)
+    return inputs.applied(_substituted(map, *new))
 
 
 def compose(map: AffineMap, values: Sequence[Value]) -> Applied:
@@ -162,10 +169,13 @@ def compose(map: AffineMap, values: Sequence[Value]) -> Applied:
 
 def evaluate(expr: AffineExpr, map: AffineMap, values: Sequence[Value]) -> int | None:
     """The value of one result of `map`, if its operands are constants and it divides by nothing amiss."""
-    known = {each: value.const for each, value in zip(map.inputs, values, strict=True)}
-    if any([known[each] is None for each in expr.variables]):
-        return None
-    found = expr.replaced({each: AffineConstant(known[each]) for each in expr.variables})
+    numbers: dict[AffineExpr, AffineExpr] = {}
+    for variable, value in zip(map.inputs, values, strict=True):
+        if variable in expr.variables:
+            if value.const is None:
+                return None
+            numbers[variable] = AffineConstant(value.const)
+    found = expr.replaced(numbers)
     return found.value if isinstance(found, AffineConstant) else None
 
 
@@ -175,15 +185,17 @@ def _with_constants(map: AffineMap, operands: Sequence[Index]) -> Applied:
         AffineConstant(each) if isinstance(each, int) else inputs.add(each, position >= map.num_dims)
         for position, each in enumerate(operands)
     ]
-    return inputs.applied(_renamed(map, new))
+    return inputs.applied(_substituted(map, *new))
 
 
-def _folded(b: Builder, op: MapOp) -> Index:
-    found = fold(op)
-    if found and isinstance(only := found[0], (Value, IntegerAttr)):
-        op.erase()
-        return only if isinstance(only, Value) else only.value
-    return b(op)
+def insert_or_fold(b: Builder, op: MapOp) -> Index:
+    """Like `b.fold`, but a constant is given as a number."""
+    folded = fold(op)
+    found = folded[0] if folded else None
+    if not isinstance(found, (Value, IntegerAttr)):
+        return b(op)
+    op.erase()
+    return found if isinstance(found, Value) else found.value
 
 
 def apply_each(b: Builder, map: AffineMap, values: Sequence[Value]) -> list[Value]:
@@ -198,4 +210,4 @@ def composed_apply(map: AffineMap, operands: Sequence[Index]) -> Apply:
 
 def apply(b: Builder, expr: AffineExpr, dims: Sequence[Index] = (), symbols: Sequence[Index] = ()) -> Index:
     """The value of `expr`, through an op only if one is needed: MLIR's `makeComposedFoldedAffineApply`."""
-    return _folded(b, composed_apply(AffineMap(len(dims), len(symbols), (expr,)), [*dims, *symbols]))
+    return insert_or_fold(b, composed_apply(AffineMap(len(dims), len(symbols), (expr,)), [*dims, *symbols]))

@@ -26,9 +26,14 @@ class Ranges:
         if loop is None:
             return None
         first, end = loop.lower_bound_map.constant_value, loop.upper_bound_map.constant_value
-        if not upper or end is None:
-            return None if upper else first
-        return end - 1 if first is None else first + max(0, end - first - 1) // loop.step * loop.step
+        if not upper:
+            return first
+        if end is None:
+            return None
+        if first is None:
+            return end - 1
+        steps = max(0, end - first - 1) // loop.step
+        return first + steps * loop.step
 
     def bound(self, expr: AffineExpr, upper: bool) -> int | None:
         """The least or the greatest value of `expr`."""
@@ -43,13 +48,16 @@ class Ranges:
                 if low is None or high is None or low // by != high // by:
                     low, high = 0, by - 1
                 return (high if upper else low) % by
-        form, total = linear_form(expr), 0
-        for term, factor in form.items() if form else ():
-            found = 1 if term is ONE else self._variable_bound(term, upper == (factor > 0))
+        form = linear_form(expr)
+        if form is None:
+            return None
+        total = 0
+        for term, factor in form.items():
+            found = 1 if term is ONE else self._variable_bound(term, upper if factor > 0 else not upper)
             if found is None:
                 return None
             total += found * factor
-        return None if form is None or abs(total) >> 63 else total
+        return total if abs(total) < 2**63 else None
 
     def _divisor(self, expr: AffineExpr) -> int:
         loop = self.loops.get(expr) if isinstance(expr, AffineDim) else None
@@ -60,9 +68,9 @@ class Ranges:
         if isinstance(expr, AffineConstant):
             return 0 <= expr.value < limit
         loop = self.loops.get(expr) if isinstance(expr, AffineDim) else None
-        first, end = (
-            (loop.lower_bound_map.constant_value, loop.upper_bound_map.constant_value) if loop else (None, None)
-        )
+        if loop is None:
+            return False
+        first, end = loop.lower_bound_map.constant_value, loop.upper_bound_map.constant_value
         return first is not None and end is not None and first >= 0 and end <= limit
 
     def simplify(self, expr: AffineExpr) -> AffineExpr:
@@ -84,19 +92,27 @@ class Ranges:
                 return lhs
         if isinstance(lhs, AffineBinary) and lhs.kind == "+":
             for multiple, rest in (lhs.lhs, lhs.rhs), (lhs.rhs, lhs.lhs):
-                if self._is_below(rest, divisor := self._divisor(multiple)):
+                divisor = self._divisor(multiple)
+                if self._is_below(rest, divisor):
                     if kind == "floordiv" and divisor and by % divisor == 0:
                         return multiple // by
                     return rest % by if kind == "mod" and divisor % by == 0 else None
-        vanishes = self._is_below(lhs, by) if kind == "floordiv" else kind == "mod" and self._divisor(lhs) % by == 0
-        return ZERO if vanishes else None
+        if kind == "floordiv" and self._is_below(lhs, by):
+            return ZERO
+        return ZERO if kind == "mod" and self._divisor(lhs) % by == 0 else None
 
 
 def simplify_in_loops(map: AffineMap, values: Sequence[Value]) -> AffineMap:
-    if not any([loop_of(value) for value in values if value.op is None]):
+    if not _divides(map) or not any(loop_of(value) for value in values):
         return _simplify_anywhere(map)
     ranges = Ranges(map, values)
     return map.with_results([ranges.simplify(expr) for expr in map.results])
+
+
+@cache
+def _divides(map: AffineMap) -> bool:
+    parts = [each for expr in map.results for each in expr.walk()]
+    return any(isinstance(each, AffineBinary) and each.kind not in ("+", "*") for each in parts)
 
 
 @cache
@@ -110,10 +126,14 @@ def drop_beaten_results(map: AffineMap, values: Sequence[Value], is_max: bool) -
     if not values:
         return map
     ranges, exprs = Ranges(map, values), map.results
-    # The best and the worst that each can do in the contest, signed so that more is better.
     sign = 1 if is_max else -1
-    best = [math.inf if (found := ranges.bound(e, is_max)) is None else sign * found for e in exprs]
-    worst = [-math.inf if (found := ranges.bound(e, not is_max)) is None else sign * found for e in exprs]
+
+    def score(bound: int | None, if_unknown: float) -> float:
+        """The greater score wins, whether the map is a maximum or a minimum."""
+        return if_unknown if bound is None else sign * bound
+
+    best = [score(ranges.bound(expr, is_max), math.inf) for expr in exprs]
+    worst = [score(ranges.bound(expr, not is_max), -math.inf) for expr in exprs]
     kept = list(range(len(exprs)))
     for place in reversed(range(len(exprs))):
         if any([other != place and worst[other] >= best[place] for other in kept]):

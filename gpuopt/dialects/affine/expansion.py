@@ -113,7 +113,8 @@ def expand_digits(b: Builder, op: DelinearizeIndex) -> list[Value]:
         return positive_remainder(b, b(arith.RemSI(linear, stride)), stride, zero, "nsw")
 
     first = b(arith.FloorDivSI(linear, strides[0]))
-    return [first, *[b(arith.DivSI(modulo(outer), inner)) for outer, inner in pairwise(strides)], modulo(strides[-1])]
+    middle = [b(arith.DivSI(modulo(outer), inner)) for outer, inner in pairwise(strides)]
+    return [first, *middle, modulo(strides[-1])]
 
 
 def _invariance(value: Value, user: Op) -> int:
@@ -128,5 +129,6 @@ def expand_linear_index(b: Builder, op: LinearizeIndex, new: LinearizeIndex) -> 
     strides = _strides(b, new.basis, NSW | {"nuw"} if op.disjoint else NSW)
     terms = [b(arith.MulI(digit, stride, overflow_flags=NSW)) for digit, stride in zip(digits, strides, strict=False)]
     # The terms that change least are added first, so that their sum can be hoisted.
-    ranked = sorted(zip(op.multi_index, [*terms, digits[-1]], strict=True), key=lambda each: -_invariance(each[0], op))
-    return reduce(lambda lhs, rhs: b(arith.AddI(lhs, rhs, overflow_flags=NSW)), [term for _, term in ranked])
+    terms.append(digits[-1])
+    order = sorted(range(len(terms)), key=lambda position: -_invariance(op.multi_index[position], op))
+    return reduce(lambda lhs, rhs: b(arith.AddI(lhs, rhs, overflow_flags=NSW)), [terms[each] for each in order])

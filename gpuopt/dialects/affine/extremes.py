@@ -5,13 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from gpuopt.dialects.affine.compose import Inputs, canonicalize, composed_apply
+from gpuopt.dialects.affine.compose import Inputs, canonicalize, composed_apply, insert_or_fold
 from gpuopt.dialects.affine.ops.indices import Apply, MapOp, Max, Min, MinMax
 from gpuopt.interfaces.loops import Counter, LoopLike
 from gpuopt.interfaces.views import Index, known
-from gpuopt.ir import AffineExpr, AffineMap, AffineSymbol, Builder, IntegerAttr, Value
-from gpuopt.ir.builtin.flattening import linear_form
-from gpuopt.ir.folding import fold
+from gpuopt.ir import AffineExpr, AffineMap, AffineSymbol, Builder, Value
+from gpuopt.ir.builtin.flattening import ONE, linear_form
 
 _DEPTH = 6  # of the definitions that a bound looks through, which keeps its cost constant
 
@@ -24,12 +23,7 @@ def extreme(b: Builder, kind: type[MinMax], map: AffineMap, operands: Sequence[I
         one = composed_apply(map.with_results([expr]), operands)
         results += inputs.adopt(*canonicalize(one.map, one.operands))
         one.erase()
-    op = kind(*canonicalize(*inputs.applied(results)))
-    found = fold(op)
-    if found and isinstance(only := found[0], (Value, IntegerAttr)):
-        op.erase()
-        return only if isinstance(only, Value) else only.value
-    return b(op)
+    return insert_or_fold(b, kind(*canonicalize(*inputs.applied(results))))
 
 
 def minimum(b: Builder, *values: Index) -> Index:
@@ -55,18 +49,24 @@ def _greatest(index: Index | None, sign: int, depth: int) -> float:
     assert isinstance(index, Value)
     if counter := _counter_of(index):
         return _greatest(counter.upper, 1, depth - 1) - 1 if sign > 0 else _greatest(counter.lower, -1, depth - 1)
-    if not isinstance(op := index.op, MapOp):
+    op = index.op
+    if not isinstance(op, MapOp):
         return math.inf
-    operands, bounds = dict(zip(op.map.inputs, op.operands, strict=True)), []
-    for expr in op.map.results:
-        terms = linear_form(expr * sign)
-        scaled = [
-            abs(factor) * _greatest(operands.get(term, 1), 1 if factor > 0 else -1, depth - 1)
-            for term, factor in (terms or {}).items()
-            if factor
-        ]
-        bounds.append(math.inf if terms is None else sum(scaled))
-    return min(bounds) if isinstance(op, Min) == (sign > 0) else max(bounds)
+    operands = dict(zip(op.map.inputs, op.operands, strict=True))
+    bounds = [_greatest_sum(expr * sign, operands, depth - 1) for expr in op.map.results]
+    # A negated minimum is the maximum of the negated results, and the other way round.
+    is_minimum = isinstance(op, Min) == (sign > 0)
+    return min(bounds) if is_minimum else max(bounds)
+
+
+def _greatest_sum(expr: AffineExpr, operands: dict[AffineExpr, Value], depth: int) -> float:
+    terms = linear_form(expr)
+    if terms is None:
+        return math.inf
+    total: float = 0
+    for term, factor in terms.items():
+        total += abs(factor) * _greatest(1 if term is ONE else operands[term], 1 if factor > 0 else -1, depth)
+    return total
 
 
 def upper_bound(index: Index) -> int | None:

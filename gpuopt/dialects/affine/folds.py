@@ -20,7 +20,6 @@ from gpuopt.dialects.affine import (
 from gpuopt.dialects.affine.compose import Applied, canonicalize, compose, evaluate
 from gpuopt.dialects.affine.counter_bounds import drop_beaten_results
 from gpuopt.dialects.affine.expansion import bad_division
-from gpuopt.dialects.affine.ops.control import Bound
 from gpuopt.dialects.affine.ops.dma import Dma
 from gpuopt.dialects.affine.ops.indices import divides_by_variable
 from gpuopt.interfaces.flow import last_op
@@ -51,7 +50,7 @@ folds = Folds()
 
 
 def materialize(value: Attribute, type: Type) -> Op | None:
-    return ub.Poison(type) if value is ub.POISON else materialize_constant("arith", value, type)
+    return materialize_constant("arith", value, type)
 
 
 def _is_undefined(op: Apply) -> bool:
@@ -70,12 +69,10 @@ def evaluate_apply(op: Apply) -> Folded | None:
     (expr,) = map.results
     if isinstance(expr, (AffineDim, AffineSymbol)):
         return op.operands[map.inputs.index(expr)]
-    if not divides_by_variable(map) and all([value.const is None for value in op.operands]) and expr.variables:
-        return None
     found = evaluate(expr, map, op.operands)
-    if found is None:
-        return ub.POISON if _is_undefined(op) else None
-    return IntegerAttr(found, index)
+    if found is not None:
+        return IntegerAttr(found, index)
+    return ub.POISON if divides_by_variable(map) and _is_undefined(op) else None
 
 
 @folds.on(MinMax)
@@ -87,14 +84,17 @@ def evaluate_extreme(op: MinMax) -> Folded | Op | None:
         return IntegerAttr(max(known) if op.is_max else min(known), index)
     if map.num_symbols == 1 and map.results == (AffineSymbol(0),):
         return op.operands[-1]
-    op.map = map.with_results(
-        [e if n is None else AffineConstant(n) for e, n in zip(map.results, numbers, strict=True)]
-    )
-    return None if op.map is map else op
+    pairs = zip(map.results, numbers, strict=True)
+    simpler = map.with_results([expr if number is None else AffineConstant(number) for expr, number in pairs])
+    if simpler is map:
+        return None
+    op.map = simpler
+    return op
 
 
-def _simplest_bound(bound: Bound, is_lower: bool) -> Applied:
-    map, values = bound
+def _simplest_bound(map: AffineMap, values: Sequence[Value], is_lower: bool) -> Applied:
+    if not values and map.constant_value is not None:
+        return map, []
     numbers = [number for expr in map.results if (number := evaluate(expr, map, values)) is not None]
     if len(numbers) == len(map.results):
         return AffineMap.constant(max(numbers) if is_lower else min(numbers)), []
@@ -123,12 +123,18 @@ def _results_of_idle_loop(op: For) -> Sequence[Value] | None:
 
 @folds.on(For)
 def simplify_bounds(op: For) -> Sequence[Value] | Op | None:
-    before = op.attrs
-    if (lower := _simplest_bound(op.lower, True))[0] is not op.lower_bound_map:
-        op.lower_bound_map, op.lower_bound_operands = lower
-    if (upper := _simplest_bound(op.upper, False))[0] is not op.upper_bound_map:
-        op.upper_bound_map, op.upper_bound_operands = upper
-    return (_results_of_idle_loop(op) if op.results else None) or (None if op.attrs is before else op)
+    changed = None
+    map, values = _simplest_bound(op.lower_bound_map, op.lower_bound_operands, is_lower=True)
+    if map is not op.lower_bound_map:
+        op.lower_bound_map, op.lower_bound_operands = map, values
+        changed = op
+    map, values = _simplest_bound(op.upper_bound_map, op.upper_bound_operands, is_lower=False)
+    if map is not op.upper_bound_map:
+        op.upper_bound_map, op.upper_bound_operands = map, values
+        changed = op
+    if op.results and (results := _results_of_idle_loop(op)):
+        return results
+    return changed
 
 
 @folds.on(Parallel)
@@ -157,12 +163,16 @@ def compose_condition(op: If) -> Op | None:
 
 @folds.on(Load, Store, Prefetch, Dma)
 def see_through_casts(op: Op) -> Op | None:
-    before = list(op.operands)
-    for position, value in enumerate(before):
-        cast = value.op if position or not isinstance(op, Store) else None
-        if cast is not None and cast.name == "memref.cast" and isinstance(cast.operands[0].type, MemRefType):
+    changed = None
+    for position, value in enumerate(op.operands):
+        cast = value.op
+        if cast is None or cast.name != "memref.cast":
+            continue
+        is_stored = position == 0 and isinstance(op, Store)
+        if not is_stored and isinstance(cast.operands[0].type, MemRefType):
             op.set_operand(position, cast.operands[0])
-    return None if op.operands == before else op
+            changed = op
+    return changed
 
 
 @folds.on(Load)
@@ -177,8 +187,10 @@ def load_constant_global(op: Load) -> Attribute | None:
     table = found.initial_value if isinstance(found, memref.Global) and found.is_constant else None
     if not isinstance(table, DenseAttr) or scalar_of(table.type.element) is not op.out.type:
         return None
+    if table.is_splat:
+        return table.scalar_at(0)
     position = 0
-    for expr, size in () if table.is_splat else zip(op.map.results, table.type.shape, strict=True):
+    for expr, size in zip(op.map.results, table.type.shape, strict=True):
         if not isinstance(expr, AffineConstant) or not 0 <= expr.value < size:
             return None
         position = position * size + expr.value

@@ -33,6 +33,7 @@ _DIM_OPS = "memref.dim", "tensor.dim"
 Grounds = Sequence[Value] | None
 # Earlier answers, for each question and scope, so that a chain of ops is followed once. The IR must not change.
 Known = dict[object, dict[Value, bool]]
+GroundsOf = Callable[[Value, Region | None, Known], Grounds]
 
 
 def scope_of(op: Op) -> Region | None:
@@ -47,10 +48,11 @@ def scope_of(op: Op) -> Region | None:
 
 def loop_of(value: Value) -> Op | None:
     """The `affine.for` or `affine.parallel` of which `value` is an induction variable."""
-    block = None if value.op else value.block
-    if block is None or (loop := block.parent_op) is None:
+    block = value.block
+    if value.op is not None or block is None or (loop := block.parent_op) is None:
         return None
-    return loop if loop.name == "affine.parallel" or (loop.name == "affine.for" and block.args[0] is value) else None
+    is_counter = block.args[0] is value if loop.name == "affine.for" else loop.name == "affine.parallel"
+    return loop if is_counter else None
 
 
 def _is_top_level(value: Value) -> bool:
@@ -107,7 +109,10 @@ def _dim_grounds(value: Value, scope: Region | None, known: Known) -> Grounds:
     return () if loop_of(value) or _holds(value, scope, _symbol_grounds, known) else None
 
 
-def _holds(start: Value, scope: Region | None, grounds_of: Callable[..., Grounds], known: Known | None) -> bool:
+def _holds(start: Value, scope: Region | None, grounds_of: GroundsOf, known: Known | None) -> bool:
+    """Whether `start` is valid, and so are its grounds, and theirs in turn."""
+    if start.type is not index:
+        return False
     known = {} if known is None else known
     grounds = grounds_of(start, scope, known)
     if not grounds:  # it rests on no other value
@@ -122,9 +127,10 @@ def _holds(start: Value, scope: Region | None, grounds_of: Callable[..., Grounds
         else:
             grounds = grounds_of(value, scope, known) if value.type is index else None
         if grounds is None:
-            step: Value | None = value
-            while step is not None:
-                verdicts[step], step = False, needed_by[step]
+            invalid: Value | None = value
+            while invalid is not None:
+                verdicts[invalid] = False
+                invalid = needed_by[invalid]
             return False
         for each in grounds:
             if each not in needed_by:
@@ -161,9 +167,12 @@ def is_dim(value: Value, scope: Region | None = None, known: Known | None = None
 
 def verify_map_operands(op: Op, values: Sequence[Value], num_dims: int) -> None:
     scope = scope_of(op)
-    for position, value in enumerate(values):
-        if not (is_dim if position < num_dims else is_symbol)(value, scope, findings):
-            raise op.error(f"operand cannot be used as a {'dimension id' if position < num_dims else 'symbol'}")
+    for value in values[:num_dims]:
+        if not is_dim(value, scope, findings):
+            raise op.error("operand cannot be used as a dimension id")
+    for value in values[num_dims:]:
+        if not is_symbol(value, scope, findings):
+            raise op.error("operand cannot be used as a symbol")
 
 
 def parse_map_operands(p: Parser) -> tuple[list[Value], list[Value]]:
@@ -175,10 +184,10 @@ def parse_map_operands(p: Parser) -> tuple[list[Value], list[Value]]:
 def parse_operands_of(p: Parser, map: AffineMap | IntegerSet) -> list[Value]:
     """`(%dims)[%symbols]`, as many as `map` takes."""
     dims, symbols = parse_map_operands(p)
-    noun = "affine map" if isinstance(map, AffineMap) else "integer set"
-    for kind, given, wanted in ("dim", dims, map.num_dims), ("symbol", symbols, map.num_symbols):
-        if len(given) != wanted:
-            raise p.error(f"{kind} operand count and {noun} {kind} count must match", p.op_start)
+    if len(dims) != map.num_dims or len(symbols) != map.num_symbols:
+        kind = "dim" if len(dims) != map.num_dims else "symbol"
+        noun = "affine map" if isinstance(map, AffineMap) else "integer set"
+        raise p.error(f"{kind} operand count and {noun} {kind} count must match", p.op_start)
     return dims + symbols
 
 

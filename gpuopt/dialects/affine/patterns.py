@@ -10,7 +10,7 @@ from gpuopt.dialects.affine.compose import Applied, Inputs, canonicalize, compos
 from gpuopt.dialects.affine.counter_bounds import simplify_in_loops
 from gpuopt.dialects.affine.ops.indices import MapOp
 from gpuopt.interfaces.flow import inline_body
-from gpuopt.interfaces.views import Index, known
+from gpuopt.interfaces.views import Index, known, with_constants
 from gpuopt.ir import DYNAMIC, AffineConstant, AffineExpr, AffineMap, Op, Replacement, Rewriter, Rules, Value
 from gpuopt.ir.builtin.flattening import ONE, ZERO, is_pure, linear_form
 from gpuopt.ir.verify.dominance import Dominance
@@ -28,13 +28,14 @@ def _simpler(map: AffineMap, values: list[Value]) -> Applied | None:
 
 @patterns.on(Access)
 def simplify_subscripts(op: Access, rw: Rewriter) -> Op | None:
-    _, map, values = op.parts
-    found = _simpler(map, values)
+    _, map, indices = op.parts
+    found = _simpler(map, indices)
     if found is None:
         return None
-    attrs = {name: attr for name, attr in op.attrs.items if name in op.declaration.property_names}
-    map, values = found
-    return op.create(op.operands[: op.memref_position + 1] + values, op.result_types, attrs | {"map": map})
+    new_map, new_indices = found
+    others = op.operands[: op.memref_position + 1]
+    properties = {name: attr for name, attr in op.attrs.items if name in op.declaration.property_names}
+    return op.create(others + new_indices, op.result_types, properties | {"map": new_map})
 
 
 @patterns.on(MinMax)
@@ -115,12 +116,15 @@ def _leading_digits(rw: Rewriter, op: DelinearizeIndex, source: LinearizeIndex, 
 @patterns.on(DelinearizeIndex)
 def reuse_last_digits(op: DelinearizeIndex, rw: Rewriter) -> Replacement | None:
     """Where the basis ends like that of the index's linearization, the digits are that one's."""
-    source, count = _disjoint_source(op), 0
-    for ours, theirs in zip(reversed(op.basis), reversed(source.basis if source else ()), strict=False):
+    source = _disjoint_source(op)
+    if source is None:
+        return None
+    count = 0
+    for ours, theirs in zip(reversed(op.basis), reversed(source.basis), strict=False):
         if ours is None or ours != theirs:
             break
         count += 1
-    if source is None or not count:
+    if not count:
         return None
     if op.basis == source.basis:
         return source.multi_index
@@ -141,27 +145,31 @@ def drop_unit_sizes(op: DelinearizeIndex, rw: Rewriter) -> Replacement | None:
 @patterns.on(DelinearizeIndex)
 def split_last_digit(op: DelinearizeIndex, rw: Rewriter) -> Replacement | None:
     """The last digit of the index's linearization holds several of these digits."""
-    source, product = _disjoint_source(op), 1
+    source = _disjoint_source(op)
     if source is None or not source.static_basis:
         return None
+    last_size, product = source.static_basis[-1], 1
     for count, size in enumerate(reversed(op.static_basis), 1):
+        if size == DYNAMIC:
+            return None
         product *= size
-        if size == DYNAMIC or product >= source.static_basis[-1]:
-            if size == DYNAMIC or product != source.static_basis[-1] or count < 2:
-                return None
+        if product == last_size and count > 1:
             leading = _leading_digits(rw, op, source, count, 1)
             return [*leading, *rw.insert(DelinearizeIndex.build(source.multi_index[-1], op.basis[-count:])).results]
+        if product >= last_size:
+            return None
     return None
 
 
 def _product(rw: Rewriter, sizes: Sequence[Index | None]) -> Index | None:
+    """None if one of the sizes is left out."""
+    given = [size for size in sizes if size is not None]
+    if len(given) < len(sizes):
+        return None
     inputs = Inputs()
     product: AffineExpr = ONE
-    for size in sizes:
-        if size is None:
-            return None
-        number = known(size)
-        product *= inputs.add(size, as_symbol=True) if isinstance(size, Value) and number is None else number or 0
+    for size in with_constants(given):
+        product *= inputs.add(size, as_symbol=True) if isinstance(size, Value) else size
     return product.value if isinstance(product, AffineConstant) else rw(Apply(*inputs.applied([product])))
 
 
@@ -170,7 +178,8 @@ def _run_length(op: LinearizeIndex, start: int, source: DelinearizeIndex) -> int
     first = op.multi_index[start].index
     ours, theirs = op.basis[start:], source.basis[first:]
     # The outermost size may differ if it cannot matter, or if `disjoint` vouches for it.
-    if ours[0] != theirs[0] and (first or (start and not (op.disjoint and theirs[0] is None))):
+    may_differ = first == 0 and (start == 0 or (op.disjoint and theirs[0] is None))
+    if ours[0] != theirs[0] and not may_differ:
         return 0
     if isinstance(ours[0], Value) and not Dominance().dominates(ours[0], source):
         return 0
@@ -224,8 +233,11 @@ def drop_leading_zero(op: LinearizeIndex, rw: Rewriter) -> Replacement | None:
 @patterns.on(LinearizeIndex)
 def drop_unit_digits(op: LinearizeIndex, rw: Rewriter) -> Replacement | None:
     """A digit of size one is zero, if it is known to be in range."""
-    pairs = zip(op.multi_index, op.basis, strict=True)
-    kept = [(d, size) for d, size in pairs if size is None or known(size) != 1 or not (op.disjoint or d.const == 0)]
-    if len(kept) == len(op.multi_index):
-        return None
-    return LinearizeIndex.build([digit for digit, _ in kept], [size for _, size in kept], op.disjoint)
+    digits, basis = [], []
+    for digit, size in zip(op.multi_index, op.basis, strict=True):
+        is_unit = size is not None and known(size) == 1
+        is_in_range = op.disjoint or digit.const == 0
+        if not (is_unit and is_in_range):
+            digits.append(digit)
+            basis.append(size)
+    return LinearizeIndex.build(digits, basis, op.disjoint) if len(digits) < len(op.multi_index) else None

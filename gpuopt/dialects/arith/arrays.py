@@ -19,7 +19,7 @@ import numpy as np
 from gpuopt.dialects import arith
 from gpuopt.dialects.arith.columns import Array, Column, is_supported, nearest, storage
 from gpuopt.ir import DenseAttr, FloatAttr, FloatType, IntegerAttr, Op, ShapedType, element_of, f32, f64
-from gpuopt.semantics.integers import RELATIONS
+from gpuopt.semantics.integers import RELATIONS, extremes
 
 # Integers or bits, which are then wrapped, or doubles, which are rounded; and perhaps which to leave alone.
 Outcome = Array | tuple[Array, Array | bool]
@@ -48,15 +48,16 @@ def _division(divide: Form) -> Form:
 
 def _signed_division(divide: Callable[[Array, Array], Array]) -> Form:
     def form(a: Column, b: Column) -> Outcome:
-        x, y, least = a.signed, b.signed, -(1 << a.width >> 1)
+        x, y = a.signed, b.signed
+        least, _ = extremes(a.width, is_signed=True)
         left = (y == 0) | (x == least) | (y == least)
         return divide(x, np.where(left, 1, y)), left
 
     return form
 
 
-def _ceiling_quotient(a: Array, b: Array) -> Any:
-    return a // b + (a % b != 0)
+def _ceiling_quotient(a: Array, b: Array) -> Array:
+    return np.where(a % b == 0, a // b, a // b + 1)
 
 
 def _shift(shift: Callable[[Column, Array], Array]) -> Form:
@@ -72,22 +73,24 @@ def _high_half(a: Column, b: Column) -> Array:
     return np.asarray(x_high * y_high + (first >> _HALF) + (second >> _HALF))
 
 
-def _signed_high_half(a: Column, b: Column) -> Any:
-    return _high_half(a, b) - (a.sign != 0) * b.unsigned - (b.sign != 0) * a.unsigned
+def _signed_high_half(a: Column, b: Column) -> Array:
+    """Read as unsigned, a negative factor is too large by `2**width`, which adds the other factor to the high half."""
+    zero = np.uint64(0)
+    return _high_half(a, b) - np.where(a.sign, b.unsigned, zero) - np.where(b.sign, a.unsigned, zero)
 
 
-def _count_ones(bits: Array) -> Any:
-    return _ONES_IN_BYTE[bits.view(np.uint8)].reshape(-1, 8).sum(axis=1)
+def _count_ones(bits: Array) -> Array:
+    return np.asarray(_ONES_IN_BYTE[bits.view(np.uint8)].reshape(-1, 8).sum(axis=1))
 
 
-def _leading_zeros(x: Column) -> Any:
+def _leading_zeros(x: Column) -> Array:
     smeared = x.unsigned
     for distance in (1, 2, 4, 8, 16, 32):
         smeared = smeared | smeared >> np.uint64(distance)
     return x.width - _count_ones(smeared)
 
 
-def _trailing_zeros(x: Column) -> Any:
+def _trailing_zeros(x: Column) -> Array:
     return np.minimum(_count_ones(~x.unsigned & (x.unsigned - np.uint64(1))), x.width)
 
 
@@ -96,9 +99,9 @@ def _extreme(choose: Callable[[Array, Array], Array]) -> Form:
     return lambda a, b: (choose(a.real, b.real), (a.real == b.real) & (a.sign != b.sign))
 
 
-def _round_half_away(x: Array) -> Any:
+def _round_half_away(x: Array) -> Array:
     whole = np.trunc(x)
-    return np.copysign(np.abs(whole) + (np.abs(x - whole) >= 0.5), x)
+    return np.where(np.abs(x - whole) >= 0.5, whole + np.copysign(1.0, x), whole)
 
 
 def _as_c_library(function: Callable[[Array], Array]) -> Form:
@@ -115,10 +118,11 @@ def _to_float(numbers: Array) -> Outcome:
     return doubles, np.abs(doubles) >= 2.0**53  # those would be rounded twice
 
 
-def _to_integer(x: Column, low: int, high: int) -> Outcome:
+def _to_integer(x: Column, width: int, is_signed: bool) -> Outcome:
     whole = np.trunc(x.real)
-    fits = (whole >= float(low)) & (whole < float(high))
-    return np.where(fits, whole, 0).astype(np.int64 if low else np.uint64), ~fits
+    least, _ = extremes(width, is_signed)
+    fits = (whole >= float(least)) & (whole < float(least + (1 << width)))
+    return np.where(fits, whole, 0).astype(np.int64 if is_signed else np.uint64), ~fits
 
 
 _FORMS: dict[str, Form] = {
@@ -186,8 +190,8 @@ _CASTS: dict[str, Form] = {
     "arith.truncf": _convert_exactly,
     "arith.uitofp": lambda x, to: _to_float(x.unsigned),
     "arith.sitofp": lambda x, to: _to_float(x.signed),
-    "arith.fptoui": lambda x, to: _to_integer(x, 0, 1 << to.width),
-    "arith.fptosi": lambda x, to: _to_integer(x, -(1 << to.width >> 1), 1 << to.width >> 1),
+    "arith.fptoui": lambda x, to: _to_integer(x, to.width, is_signed=False),
+    "arith.fptosi": lambda x, to: _to_integer(x, to.width, is_signed=True),
 }
 
 
@@ -196,7 +200,8 @@ def form_of(op: Op, result: int) -> Form | None:
     if not all([is_supported(element_of(value.type)) for value in (*op.operands, *op.results)]):
         return None
     if isinstance(op, arith.CmpI):
-        return (_unsigned if op.predicate[0] == "u" else _signed)(RELATIONS[op.predicate[-2:]])
+        relation = RELATIONS[op.predicate[-2:]]
+        return _unsigned(relation) if op.predicate.startswith("u") else _signed(relation)
     if op.name in _CASTS:
         return partial(_CASTS[op.name], to=element_of(op.result.type))
     return (_SECOND_RESULTS if result else _FORMS).get(op.name)

@@ -3,23 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from gpuopt.dialects.arith import number_attr
 from gpuopt.dialects.ub import POISON
-from gpuopt.ir import (
-    CONSTANT,
-    Attribute,
-    DenseAttr,
-    FloatAttr,
-    FloatType,
-    IntegerAttr,
-    Op,
-    ShapedType,
-    Type,
-    Value,
-    type_of,
-)
+from gpuopt.ir import Attribute, DenseAttr, FloatAttr, FloatType, IntegerAttr, Op, ShapedType, Type, Value, type_of
 from gpuopt.ir.builtin.types import CONTAINERS
 
 # From scalar attributes to an integer, or to the bits of a float. None if there is no result.
@@ -28,12 +15,9 @@ Calculation = Callable[..., int | None]
 _ARRAYS_ABOVE = 2048  # elements; fewer do not repay importing NumPy
 
 
-def uniform(value: Value) -> Any:
-    """The scalar attribute of a constant number or splat; else None."""
-    op = value.op
-    if op is None or not op.traits & CONSTANT:
-        return None
-    attr = op.constant()
+def uniform(value: Value) -> IntegerAttr | FloatAttr | None:
+    """The scalar attribute of a constant number or splat."""
+    attr = value.const_attr
     if isinstance(attr, DenseAttr):
         return attr.splat
     return attr if isinstance(attr, (IntegerAttr, FloatAttr)) else None
@@ -41,8 +25,7 @@ def uniform(value: Value) -> Any:
 
 def is_integer(value: Value, number: int) -> bool:
     """Whether `value` is that integer, or a splat of it. For `i1`, 1 and -1 are the same."""
-    op = value.op
-    if op is None or not op.traits & CONSTANT:
+    if value.const_attr is None:
         return False
     attr = uniform(value)
     return isinstance(attr, IntegerAttr) and number in (attr.value, attr.signed)
@@ -57,19 +40,27 @@ def filled(number: float, type: Type) -> Attribute | None:
 
 def evaluate(calculate: Calculation, op: Op, result: int = 0) -> Attribute | None:
     """The constant that constant operands give a result of `op`. Poison among them gives poison."""
-    operands, type = op.operands, op.results[result].type
-    attrs: list[Any] = [value.const_attr for value in operands]
+    attrs = [value.const_attr for value in op.operands]
     if POISON in attrs:
         return POISON
-    # An LLVM constant's attribute need not have the type of its value.
-    if None in attrs or any([type_of(attr) is not value.type for attr, value in zip(attrs, operands, strict=True)]):
-        return None
-    if not isinstance(type, CONTAINERS):
-        found = calculate(*attrs) if all([isinstance(attr, (IntegerAttr, FloatAttr)) for attr in attrs]) else None
-        if found is None:
+    for attr, value in zip(attrs, op.operands, strict=True):
+        if attr is None or type_of(attr) is not value.type:  # an LLVM constant's may differ
             return None
-        return FloatAttr(found, type) if isinstance(type, FloatType) else number_attr(found, type)
-    if not isinstance(type, ShapedType) or not all([isinstance(attr, DenseAttr) for attr in attrs]):
+    type = op.results[result].type
+    if isinstance(type, CONTAINERS):
+        dense = [attr for attr in attrs if isinstance(attr, DenseAttr)]
+        return _evaluate_elements(calculate, dense, op, result) if len(dense) == len(attrs) else None
+    if not all([isinstance(attr, (IntegerAttr, FloatAttr)) for attr in attrs]):
+        return None
+    found = calculate(*attrs)
+    if found is None:
+        return None
+    return FloatAttr(found, type) if isinstance(type, FloatType) else number_attr(found, type)
+
+
+def _evaluate_elements(calculate: Calculation, attrs: list[DenseAttr], op: Op, result: int) -> DenseAttr | None:
+    type = op.results[result].type
+    if not isinstance(type, ShapedType):
         return None
     count = 1 if all([attr.is_splat for attr in attrs]) else type.size
     if count > _ARRAYS_ABOVE:

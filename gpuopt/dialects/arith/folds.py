@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from typing import Any
+from collections.abc import Sequence
 
 from gpuopt.dialects import arith
 from gpuopt.dialects.arith import element_width
@@ -30,7 +30,7 @@ from gpuopt.ir import (
 from gpuopt.ir.builtin.elements import Scalar
 from gpuopt.ir.rules import Folded
 from gpuopt.semantics import ieee
-from gpuopt.semantics.integers import compare_integers, on_attributes
+from gpuopt.semantics.integers import compare_integers, extremes, is_reflexive, on_attributes, swapped
 
 folds = Folds()
 
@@ -50,7 +50,9 @@ def _other_operand(value: Value, kind: type[Op], known: Value) -> Value | None:
     if not isinstance(op, kind):
         return None
     lhs, rhs = op.operands
-    return lhs if rhs is known else rhs if lhs is known else None
+    if rhs is known:
+        return lhs
+    return rhs if lhs is known else None
 
 
 def _float_type(value: Value) -> FloatType:
@@ -84,7 +86,9 @@ def subtract_identities(op: arith.SubI) -> Folded | None:
 @folds.on_constant(arith.MulI)
 def multiply_identities(op: arith.MulI) -> Value | None:
     lhs, rhs = op.operands
-    return rhs if is_integer(rhs, 0) else lhs if is_integer(rhs, 1) else None
+    if is_integer(rhs, 0):
+        return rhs
+    return lhs if is_integer(rhs, 1) else None
 
 
 @folds.on_constant(arith.DivUI, arith.DivSI, arith.CeilDivUI, arith.CeilDivSI, arith.FloorDivSI)
@@ -95,7 +99,8 @@ def divide_by_one(op: arith.IntBinary) -> Value | None:
 @folds.on(arith.DivUI, arith.DivSI)
 def divide_product_by_factor(op: arith.IntBinary) -> Value | None:
     product = op.lhs.op
-    if isinstance(product, arith.MulI) and ("nuw" if isinstance(op, arith.DivUI) else "nsw") in product.overflow_flags:
+    no_wrap = "nuw" if isinstance(op, arith.DivUI) else "nsw"
+    if isinstance(product, arith.MulI) and no_wrap in product.overflow_flags:
         return _other_operand(op.lhs, arith.MulI, op.rhs)
     return None
 
@@ -105,7 +110,7 @@ def remainder_of_one(op: arith.IntBinary) -> Attribute | None:
     return filled(0, op.out.type) if is_integer(op.rhs, 1) else None
 
 
-@folds.on(arith.ShLI, arith.ShRUI, arith.ShRSI, arith.OrI, arith.XOrI)
+@folds.on_constant(arith.ShLI, arith.ShRUI, arith.ShRSI, arith.OrI, arith.XOrI)
 def zero_changes_nothing(op: arith.IntBinary) -> Value | None:
     return op.lhs if is_integer(op.rhs, 0) else None
 
@@ -150,43 +155,44 @@ def extreme_identities(op: arith.IntBinary) -> Value | None:
     lhs, rhs = op.operands
     if lhs is rhs:
         return rhs
-    half = 1 << element_width(lhs.type) >> 1
-    least, greatest = (-half, half - 1) if isinstance(op, (arith.MaxSI, arith.MinSI)) else (0, -1)
+    least, greatest = extremes(element_width(lhs.type), is_signed=isinstance(op, (arith.MaxSI, arith.MinSI)))
     loses, wins = (least, greatest) if isinstance(op, (arith.MaxSI, arith.MaxUI)) else (greatest, least)
-    return rhs if is_integer(rhs, wins) else lhs if is_integer(rhs, loses) else None
+    if is_integer(rhs, wins):
+        return rhs
+    return lhs if is_integer(rhs, loses) else None
 
 
-def _results(op: Op, *calculations: Calculation) -> list[Attribute] | None:
-    found = [evaluate(each, op, result) for result, each in enumerate(calculations)]
-    return None if None in found else list(filter(None, found))
+def _both(first: Folded | None, second: Folded | None) -> Sequence[Folded] | None:
+    return None if first is None or second is None else (first, second)
 
 
 @folds.on(arith.AddUIExtended)
-def add_with_carry(op: arith.AddUIExtended) -> list[Any] | None:
+def add_with_carry(op: arith.AddUIExtended) -> Sequence[Folded] | None:
     if is_integer(op.rhs, 0):
-        return [op.lhs, filled(0, op.overflow.type)]
-    return _results(op, lambda a, b: a.value + b.value, lambda a, b: (a.unsigned + b.unsigned) >> a.type.width)
+        return _both(op.lhs, filled(0, op.overflow.type))
+    total = evaluate(lambda a, b: a.value + b.value, op)
+    carry = evaluate(lambda a, b: (a.unsigned + b.unsigned) >> a.type.width, op, result=1)
+    return _both(total, carry)
 
 
 @folds.on(arith.MulExtended)
-def multiply_wide(op: arith.MulExtended) -> list[Any] | None:
-    signed = isinstance(op, arith.MulSIExtended)
+def multiply_wide(op: arith.MulExtended) -> Sequence[Folded] | None:
+    is_signed = isinstance(op, arith.MulSIExtended)
     if is_integer(op.rhs, 0):
-        return [op.rhs.const_attr] * 2
-    if not signed and is_integer(op.rhs, 1):
-        return [op.lhs, filled(0, op.high.type)]
-    read = operator.attrgetter("signed" if signed else "unsigned")
-    return _results(op, lambda a, b: a.value * b.value, lambda a, b: read(a) * read(b) >> a.type.width)
-
-
-SWAPPED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
+        return _both(op.rhs.const_attr, op.rhs.const_attr)
+    if not is_signed and is_integer(op.rhs, 1):
+        return _both(op.lhs, filled(0, op.high.type))
+    read = operator.attrgetter("signed" if is_signed else "unsigned")
+    low = evaluate(lambda a, b: a.value * b.value, op)
+    high = evaluate(lambda a, b: (read(a) * read(b)) >> a.type.width, op, result=1)
+    return _both(low, high)
 
 
 @folds.on(arith.CmpI)
 def compare_integer_operands(op: arith.CmpI) -> Folded | Op | None:
     (lhs, rhs), predicate = op.operands, op.predicate
     if lhs is rhs:
-        return filled(predicate[-2:] in ("eq", "le", "ge"), op.out.type)
+        return filled(is_reflexive(predicate), op.out.type)
     if predicate == "ne" and is_integer(rhs, 0):
         flag = lhs.op.input if isinstance(lhs.op, arith.IntExtension) else lhs
         if element_of(flag.type) is i1:
@@ -196,7 +202,7 @@ def compare_integer_operands(op: arith.CmpI) -> Folded | Op | None:
     if lhs.const_attr is None:
         return None
     if rhs.const_attr is None:
-        op.predicate = predicate[:-2] + SWAPPED[predicate[-2:]]
+        op.predicate = swapped(predicate)
         op.set_operands([rhs, lhs])
         return op
     if POISON in (lhs.const_attr, rhs.const_attr):
@@ -220,7 +226,7 @@ def select_identities(op: arith.Select) -> Folded | None:
         return yes if test.predicate == "ne" else no
     if not isinstance(condition.const_attr, DenseAttr) or not isinstance(element_of(yes.type), Scalar):
         return None
-    return evaluate(lambda c, a, b: _bits(a if c.value else b), op)
+    return evaluate(lambda holds, a, b: _bits(a if holds.value else b), op)
 
 
 def _bits(x: IntegerAttr | FloatAttr) -> int:
@@ -233,9 +239,9 @@ def _bits(x: IntegerAttr | FloatAttr) -> int:
 def _is_float(value: Value, number: float) -> bool:
     """Whether `value` is exactly that number, with its sign, or a splat of it."""
     attr = uniform(value)
-    return (
-        attr is not None and attr.value == number and ieee.convert_exactly(FloatAttr.of(number), attr.type) == attr.bits
-    )
+    if not isinstance(attr, FloatAttr) or attr.value != number:
+        return False
+    return ieee.convert_exactly(FloatAttr.of(number), attr.type) == attr.bits
 
 
 _NEUTRAL: dict[type[Op], float] = {
@@ -260,12 +266,15 @@ def neutral_changes_nothing(op: arith.FloatBinary) -> Value | None:
 
 @folds.on_constant(arith.MaxNumF, arith.MinNumF)
 def nan_changes_nothing(op: arith.FloatBinary) -> Value | None:
-    return op.lhs if (attr := uniform(op.rhs)) and ieee.is_nan(attr) else None
+    attr = uniform(op.rhs)
+    return op.lhs if isinstance(attr, FloatAttr) and ieee.is_nan(attr) else None
 
 
 @folds.on_constant(arith.MulF)
 def multiply_by_zero(op: arith.MulF) -> Value | None:
-    return op.rhs if (attr := uniform(op.rhs)) and {"nnan", "nsz"} <= op.fastmath and ieee.is_zero(attr) else None
+    attr = uniform(op.rhs)
+    is_zero = isinstance(attr, FloatAttr) and ieee.is_zero(attr)
+    return op.rhs if is_zero and op.fastmath >= {"nnan", "nsz"} else None
 
 
 @folds.on(arith.NegF)
@@ -276,7 +285,8 @@ def negate_twice(op: arith.NegF) -> Value | None:
 
 @folds.on_constant(arith.CmpF)
 def compare_float_operands(op: arith.CmpF) -> Attribute | None:
-    known = [attr for value in op.operands if isinstance(attr := value.const_attr, FloatAttr)]
+    """One NaN decides the comparison, whatever the other operand is."""
+    known = [attr for attr in (op.lhs.const_attr, op.rhs.const_attr) if isinstance(attr, FloatAttr)]
     if len(known) == 2 or (known and ieee.is_nan(known[0])):
         return IntegerAttr(ieee.compare(op.predicate, known[0], known[-1]), i1)
     return None
@@ -317,8 +327,13 @@ def extend_contracted_truncation(op: arith.ExtF) -> Value | None:
     return None
 
 
-def _to_integer(x: FloatAttr, low: int, high: int) -> int | None:
-    return whole if ieee.is_finite(x) and low <= (whole := math.trunc(ieee.exact(x))) < high else None
+def _to_integer(x: FloatAttr, width: int, is_signed: bool) -> int | None:
+    """None if it does not fit."""
+    if not ieee.is_finite(x):
+        return None
+    whole = math.trunc(ieee.exact(x))
+    least, _ = extremes(width, is_signed)
+    return whole if least <= whole < least + (1 << width) else None
 
 
 # From a scalar and the type that it is cast to.
@@ -333,15 +348,13 @@ _CASTS: dict[type[Op], Calculation] = {
     arith.TruncF: ieee.convert_exactly,
     arith.UIToFP: lambda x, to: ieee.nearest(x.unsigned, to),
     arith.SIToFP: lambda x, to: ieee.nearest(x.signed, to),
-    arith.FPToUI: lambda x, to: _to_integer(x, 0, 1 << to.width),
-    arith.FPToSI: lambda x, to: _to_integer(x, -(1 << to.width >> 1), 1 << to.width >> 1),
+    arith.FPToUI: lambda x, to: _to_integer(x, to.width, is_signed=False),
+    arith.FPToSI: lambda x, to: _to_integer(x, to.width, is_signed=True),
 }
 
 
 @folds.on_constant(*_CASTS)
 def cast_constant(op: arith.Cast) -> Attribute | None:
-    if op.operands[0].const_attr is None:
-        return None
     calculate, type = _CASTS[op.__class__], op.out.type
     found = evaluate(lambda x: calculate(x, element_of(type)), op)
     # mlir-opt leaves a bitcast of a poison vector as it is.
@@ -350,7 +363,7 @@ def cast_constant(op: arith.Cast) -> Attribute | None:
 
 def _ceiling_division(a: IntegerAttr, b: IntegerAttr) -> int | None:
     # mlir-opt negates what is negative, and leaves the op alone if that overflows.
-    least = -(1 << a.type.width >> 1)
+    least, _ = extremes(a.type.width, is_signed=True)
     return None if a.value and least in (a.signed, b.signed) else on_attributes("sceildiv")(a, b)
 
 

@@ -22,6 +22,7 @@ from gpuopt.ir import (
     to_signed,
 )
 from gpuopt.semantics import ieee
+from gpuopt.semantics.integers import negated
 
 patterns = Rules()
 
@@ -30,39 +31,50 @@ def _fits_signed(number: int, x: Value) -> bool:
     return number == to_signed(number, element_width(x.type))
 
 
-def _signed_terms(op: Op | None) -> tuple[int, Value, int, IntegerAttr] | None:
-    """A sum or difference with one constant `c`, as `(s, x, t, c)` for `s * x + t * c`."""
-    if isinstance(op, (AddI, SubI)):
-        lhs, rhs = op.operands
-        if isinstance(c := rhs.const_attr, IntegerAttr):
-            return 1, lhs, 1 if isinstance(op, AddI) else -1, c
-        if isinstance(op, SubI) and isinstance(c := lhs.const_attr, IntegerAttr):
-            return -1, rhs, 1, c
+class _Sum:
+    """A sum or difference with one constant, as `sign * variable + offset`."""
+
+    def __init__(self, op: AddI | SubI, variable: Value, sign: int, number: IntegerAttr, number_sign: int) -> None:
+        self.op, self.variable, self.sign = op, variable, sign
+        self.subtracts_number = number_sign < 0
+        # By how the constant's bits are read.
+        self.signed_offset, self.unsigned_offset = number_sign * number.signed, number_sign * number.unsigned
+
+
+def _as_sum(op: Op | None) -> _Sum | None:
+    if not isinstance(op, (AddI, SubI)):
+        return None
+    lhs, rhs = op.operands
+    if isinstance(rhs.const_attr, IntegerAttr):
+        return _Sum(op, lhs, 1, rhs.const_attr, 1 if isinstance(op, AddI) else -1)
+    if isinstance(op, SubI) and isinstance(lhs.const_attr, IntegerAttr):
+        return _Sum(op, rhs, -1, lhs.const_attr, 1)
     return None
 
 
 @patterns.on(AddI, SubI)
 def gather_added_constants(op: arith.WrappingBinary, rw: Rewriter) -> Op | None:
     """Two sums or differences, each with a constant, become one. It keeps the flags that still hold."""
-    outer = _signed_terms(op)
-    if outer is None or (terms := _signed_terms(inner := outer[1].op)) is None:
+    outer = _as_sum(op)
+    inner = _as_sum(outer.variable.op) if outer else None
+    if outer is None or inner is None:
         return None
-    assert isinstance(inner, arith.WrappingBinary)
-    (outer_sign, _, t1, c1), (inner_sign, x, t0, c0) = outer, terms
-    t0 *= outer_sign
-    negates_x = outer_sign != inner_sign
-    subtracts = outer_sign == inner_sign == 1 and t0 == t1 == -1
-    total, unsigned = t0 * c0.signed + t1 * c1.signed, t0 * c0.unsigned + t1 * c1.unsigned
-    if subtracts:
-        total, unsigned = -total, -unsigned
-    flags = op.overflow_flags & inner.overflow_flags
-    if isinstance(inner, AddI) and t1 == -1:
+    x = inner.variable
+    signed = outer.sign * inner.signed_offset + outer.signed_offset
+    unsigned = outer.sign * inner.unsigned_offset + outer.unsigned_offset
+    negates_x = outer.sign != inner.sign
+    subtracts = outer.subtracts_number and inner.subtracts_number
+    if subtracts:  # (x - a) - b is x - (a + b)
+        signed, unsigned = -signed, -unsigned
+    flags = op.overflow_flags & inner.op.overflow_flags
+    if isinstance(inner.op, AddI) and outer.subtracts_number:
         flags = frozenset()
-    if not _fits_signed(total, x):
+    if not _fits_signed(signed, x):
         flags -= {"nsw"}
-    if unsigned >= 1 << c0.type.width if negates_x else unsigned < 0:
+    wraps_unsigned = unsigned >= 1 << element_width(x.type) if negates_x else unsigned < 0
+    if wraps_unsigned:
         flags -= {"nuw"}
-    number = rw(constant(total, x.type))
+    number = rw(constant(signed, x.type))
     if negates_x:
         return SubI(number, x, overflow_flags=flags)
     return (SubI if subtracts else AddI)(x, number, overflow_flags=flags)
@@ -92,7 +104,8 @@ def gather_factors(op: MulI, rw: Rewriter) -> Op | None:
     if isinstance(inner, MulI) and op.rhs.const is not None and inner.rhs.const is not None:
         factor = op.rhs.const * inner.rhs.const
         flags = op.overflow_flags & inner.overflow_flags
-        flags -= set() if _fits_signed(factor, op.out) else {"nsw"}
+        if not _fits_signed(factor, op.out):
+            flags -= {"nsw"}
         return MulI(inner.lhs, rw(constant(factor, op.out.type)), overflow_flags=flags)
     return None
 
@@ -108,10 +121,11 @@ def drop_unused_high_part(op: Op, rw: Rewriter) -> Replacement | None:
 @patterns.on(arith.MulSIExtended)
 def multiply_wide_by_one(op: arith.MulSIExtended, rw: Rewriter) -> Replacement | None:
     """The high half is the sign."""
-    x = op.lhs
-    if not is_integer(op.rhs, 1) or not isinstance(element := element_of(x.type), IntegerType) or element.width < 2:
+    x, element = op.lhs, element_of(op.lhs.type)
+    if not is_integer(op.rhs, 1) or not isinstance(element, IntegerType) or element.width < 2:
         return None
-    return x, rw(arith.ExtSI(rw(CmpI("slt", x, rw(constant(0, x.type)))), x.type))
+    is_negative = rw(CmpI("slt", x, rw(constant(0, x.type))))
+    return x, rw(arith.ExtSI(is_negative, x.type))
 
 
 @patterns.on(Select)
@@ -141,19 +155,17 @@ def select_zero_or_one(op: Select, rw: Rewriter) -> Replacement | None:
     return condition if type is i1 else arith.ExtUI(condition, type)
 
 
-_NEGATED = {"eq": "ne", "ne": "eq", "lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
-
-
 @patterns.on(XOrI)
 def negate_comparison(op: XOrI, rw: Rewriter) -> Op | None:
     test = op.lhs.op
     if isinstance(test, CmpI) and op.rhs.const == 1:
-        return CmpI(test.predicate[:-2] + _NEGATED[test.predicate[-2:]], test.lhs, test.rhs)
+        return CmpI(negated(test.predicate), test.lhs, test.rhs)
     return None
 
 
 def _extended_alike(op: Op) -> tuple[type[arith.IntExtension], Value, Value] | None:
-    lhs, rhs = (value.op for value in op.operands)
+    """The kind of extension that makes both operands, and what each is made of."""
+    lhs, rhs = op.operands[0].op, op.operands[1].op
     if isinstance(lhs, arith.IntExtension) and isinstance(rhs, type(lhs)) and lhs.input.type is rhs.input.type:
         return type(lhs), lhs.input, rhs.input
     return None
@@ -169,8 +181,10 @@ def combine_bits_before_extending(op: arith.IntBinary, rw: Rewriter) -> Op | Non
 
 @patterns.on(CmpI)
 def compare_before_extending(op: CmpI, rw: Rewriter) -> Op | None:
-    found = _extended_alike(op)
-    return CmpI(op.predicate, found[1], found[2]) if found and op.predicate in ("eq", "ne") else None
+    if op.predicate in ("eq", "ne") and (found := _extended_alike(op)):
+        _, lhs, rhs = found
+        return CmpI(op.predicate, lhs, rhs)
+    return None
 
 
 @patterns.on(arith.IndexConversion)
@@ -266,14 +280,16 @@ def compare_as_integers(op: arith.CmpF, rw: Rewriter) -> Op | None:
         return None
     x, signed = cast.input, isinstance(cast, arith.SIToFP)
     bits = _magnitude_bits(cast)
-    low, high = -(1 << bits) if signed else 0, (1 << bits) - 1
+    low = -(1 << bits) if signed else 0
+    high = (1 << bits) - 1
     bound = ieee.magnitude(limit)
     if _rounding_matters(x, bits, limit):
         return None
     if op.predicate in ("ord", "uno", "true", "false"):
         return constant(op.predicate in ("ord", "true"), i1)
     if not low <= bound <= high:
-        return constant(relation in (("ne", "lt", "le") if bound > high else ("ne", "gt", "ge")), i1)
+        always_true = ("ne", "lt", "le") if bound > high else ("ne", "gt", "ge")
+        return constant(relation in always_true, i1)
     whole = math.trunc(bound)
     if whole != bound:
         if relation in ("eq", "ne"):

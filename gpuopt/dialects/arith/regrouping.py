@@ -27,17 +27,19 @@ def _product(b: Builder, sizes: Sequence[Index]) -> Index:
 def regrouping_patterns(
     expand: type[Expansion], collapse: type[Regrouping], cast: Callable[[Value, Type], Op]
 ) -> Rules:
+    """Both classes add one field to those of their base: the result."""
     patterns = Rules()
+    make_expansion: Callable[..., Op] = expand
+    make_collapse: Callable[..., Op] = collapse
 
     def regrouped(source: Value, groups: Groups, op: Regrouping, sizes: Callable[[], Sequence[Index]]) -> Op:
         """What goes from `source` to the type of `op`. `sizes` are those of its result."""
-        fields = {"src": source, "reassociation": groups, "out": op.result.type}
-        before, after = len(shape_of(source)), len(shape_of(op.result))
+        before, after, type = len(shape_of(source)), len(shape_of(op.result)), op.result.type
         if before == after:
-            return cast(source, op.result.type)
-        if before < after:
-            fields["output_shape"], fields["static_output_shape"] = split(sizes())
-        return (expand if before < after else collapse)(**fields)  # type: ignore[arg-type]
+            return cast(source, type)
+        if before > after:
+            return make_collapse(source, groups, type)
+        return make_expansion(source, groups, *split(sizes()), type)
 
     @patterns.on(expand, collapse)
     def regroup_twice(op: Regrouping, rw: Rewriter) -> Op | None:

@@ -75,7 +75,8 @@ class Execute(RegionBranch, name="async.execute", traits=ALLOCATION_SCOPE):
             p.write(f" [{p.names(self.dependencies)}]")
         if self.body_operands:
             pairs = zip(self.body_operands, self.body_region.args, strict=True)
-            p.write(f" ({', '.join([f'{p.name(a)} as {p.name(b)}: {a.type.text}' for a, b in pairs])})")
+            inputs = [f"{p.name(outer)} as {p.name(inner)}: {outer.type.text}" for outer, inner in pairs]
+            p.write(f" ({', '.join(inputs)})")
         if self.body_results:
             p.write(f" -> {results_text(self.result_types[1:])}")
         p.attr_dict(self, self.declaration.property_names, keyword=True)

@@ -15,6 +15,7 @@ from gpuopt.ir import (
     SYMBOL,
     SYMBOL_TABLE,
     Block,
+    DialectAttr,
     Op,
     Region,
     Results,
@@ -49,10 +50,12 @@ class Module(Op, name="builtin.module", traits=MODULE_LIKE | GRAPH_REGIONS | AFF
         return self.body.entry
 
     def verify(self) -> None:
-        for name in self.discardable_attrs:
+        layouts = []
+        for name, attr in self.discardable.items:
             if "." not in name:
                 raise self.error(f"can only contain attributes with dialect-prefixed names, found: '{name}'")
-        layouts = [name for name, attr in self.attrs.items if getattr(attr, "mnemonic", None) == "dlti.dl_spec"]
+            if isinstance(attr, DialectAttr) and attr.mnemonic == "dlti.dl_spec":
+                layouts.append(name)
         if len(layouts) > 1:
             error = self.error("expects at most one data layout attribute")
             for name in layouts[:2]:

@@ -88,10 +88,12 @@ class MultiwayBranch(ConditionalBranch, traits=PURE | TERMINATOR):
     @classmethod
     def of(cls, flag: Value, default: Edge, cases: Sequence[tuple[int, Edge]], type: Type | None = None) -> Self:
         """The cases' values are of `type`, which is the flag's unless it is given."""
-        values = DenseAttr.of(VectorType((len(cases),), type or flag.type), [v for v, _ in cases]) if cases else None
-        edges = [edge for _, edge in cases]
-        passed = [value for _, args in edges for value in args]
-        return cls(flag, *default, values, [block for block, _ in edges], passed, tuple([len(a) for _, a in edges]))
+        numbers = [number for number, _ in cases]
+        values = DenseAttr.of(VectorType((len(cases),), type or flag.type), numbers) if cases else None
+        blocks = [block for _, (block, _) in cases]
+        groups = [passed for _, (_, passed) in cases]
+        passed = [value for group in groups for value in group]
+        return cls(flag, *default, values, blocks, passed, tuple(map(len, groups)))
 
     @property
     def edges(self) -> list[Edge]:
@@ -108,8 +110,10 @@ class MultiwayBranch(ConditionalBranch, traits=PURE | TERMINATOR):
         return list(zip(self.case_values.values() if self.case_values else (), self.edges[1:], strict=True))
 
     def successor_for(self, selector: IntegerAttr) -> Block:
-        size = 1 << selector.type.width
-        return next((edge[0] for value, edge in self.cases if value % size == selector.unsigned), self.successors[0])
+        for value, (block, _) in self.cases:
+            if value % (1 << selector.type.width) == selector.unsigned:
+                return block
+        return self.default_destination
 
     def successor_operands(self, index: int) -> range:
         return switch_operands(self, index)

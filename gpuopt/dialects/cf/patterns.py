@@ -96,13 +96,13 @@ def branch_on_same_condition(op: CondBranch, rw: Rewriter) -> Op | None:
 
 @patterns.on(CondBranch)
 def know_condition_in_arms(op: CondBranch, rw: Rewriter) -> bool:
+    """In a block that only one arm leads to, the condition is a constant."""
     condition, changed = op.condition, False
-    for truth, arm in zip((True, False), op.successors, strict=True):
-        if (
-            arm.use_count == 1
-            and condition.use_count > 1
-            and (users := {u for u in arm.ops if condition in u.operands})
-        ):
+    for truth, arm in (True, op.true_dest), (False, op.false_dest):
+        if arm.use_count != 1 or condition.use_count == 1:
+            continue
+        users = {user for user in arm.ops if condition in user.operands}
+        if users:
             rw.replace_uses(condition, rw(arith.constant(truth, i1)), users.__contains__)
             changed = True
     return changed

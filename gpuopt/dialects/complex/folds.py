@@ -16,11 +16,10 @@ def materialize(value: Attribute, type: Type) -> Op | None:
 
 
 def _is_real_constant(value: Value, number: float) -> bool:
-    parts = value.const_attr
-    return isinstance(parts, ArrayAttr) and [part.value for part in parts.items if isinstance(part, FloatAttr)] == [
-        number,
-        0,
-    ]
+    attr = value.const_attr
+    if not isinstance(attr, ArrayAttr):
+        return False
+    return [part.value for part in attr.items if isinstance(part, FloatAttr)] == [number, 0]
 
 
 @folds.on(complex.Re, complex.Im)

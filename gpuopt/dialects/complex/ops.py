@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from gpuopt.dialects.arith.attributes import FASTMATH, FASTMATH_SYNTAX
 from gpuopt.ir import (
     CONSTANT,
@@ -46,11 +44,8 @@ class Constant(Op, name="complex.constant", traits=PURE | CONSTANT):
     """A number, given as its real and imaginary parts."""
 
     value: ArrayAttr = prop(PropKind(ArrayAttr, "array attribute"))
-    out: Result = result(instance_of(ComplexType, "complex-type").among(ComplexType), title="complex")
+    out: Result = result(instance_of(ComplexType, "complex-type").among(ComplexType), title="complex", hint="cst")
     syntax = "$value attr-dict `:` type($out)"
-
-    def name_hints(self) -> Sequence[str | None]:
-        return ("cst",)
 
     def verify(self) -> None:
         parts, element = self.value.items, part_type(self.out.type)

@@ -76,7 +76,9 @@ def _verify_layout(module: Op, layout: DataLayoutSpec) -> None:
             raise module.plain_error(fault)
     for outer in module.ancestors():
         given = outer.get_attr("dlti.dl_spec")
-        for entry in given.entries if isinstance(given, DataLayoutSpec) and outer.name in _MODULES else ():
+        if not isinstance(given, DataLayoutSpec) or outer.name not in _MODULES:
+            continue
+        for entry in given.entries:
             if isinstance(entry.key, StringAttr) and layout.get(entry.key.value) not in (None, entry.value):
                 error = module.plain_error("data layout does not combine with layouts of enclosing ops")
                 raise error.note(outer.loc, "enclosing op with data layout")

@@ -40,12 +40,16 @@ class Func(PlainFunction, name="func.func"):
     @classmethod
     def build(cls, name: str, inputs: Sequence[Type] = (), results: Sequence[Type] = ()) -> Func:
         """Its one block has the arguments, and no `func.return` yet."""
-        return cls(name, FunctionType(inputs, results), Region(Block(inputs)))  # type: ignore[arg-type]
+        return cls(name, FunctionType(tuple(inputs), tuple(results)), Region(Block(inputs)))
 
     def verify(self) -> None:
         if self.is_declaration and visibility(self) == "public":
             raise self.error("symbol declaration cannot have public visibility")
         super().verify()
+
+
+def _first_difference(given: Sequence[Type], wanted: Sequence[Type]) -> int:
+    return next(position for position, type in enumerate(given) if type is not wanted[position])
 
 
 class Return(Op, name="func.return", traits=PURE | TERMINATOR | RETURN_LIKE):
@@ -58,17 +62,17 @@ class Return(Op, name="func.return", traits=PURE | TERMINATOR | RETURN_LIKE):
     def verify_context(self) -> None:
         function = self.parent_op
         assert isinstance(function, Func)
-        wanted, name = function.function_type.results, function.sym_name
-        if len(self.operands) != len(wanted):
-            raise self.error(
-                f"has {len(self.operands)} operands, but enclosing function (@{name}) returns {len(wanted)}"
-            )
-        for position, (value, type) in enumerate(zip(self.operands, wanted, strict=True)):
-            if value.type is not type:
-                raise self.plain_error(
-                    f"type of return operand {position} ('{value.type}') doesn't match "
-                    f"function result type ('{type}') in function @{name}"
-                )
+        given, wanted = self.operand_types, function.function_type.results
+        if given == wanted:
+            return
+        name = function.sym_name
+        if len(given) != len(wanted):
+            raise self.error(f"has {len(given)} operands, but enclosing function (@{name}) returns {len(wanted)}")
+        position = _first_difference(given, wanted)
+        raise self.plain_error(
+            f"type of return operand {position} ('{given[position]}') doesn't match "
+            f"function result type ('{wanted[position]}') in function @{name}"
+        )
 
 
 class Call(CallLike, name="func.call"):
@@ -86,24 +90,23 @@ class Call(CallLike, name="func.call"):
         function = lookup(self, self.callee)
         if not isinstance(function, Func):
             raise self.error(f"'{self.callee}' does not reference a valid function")
-        inputs, outputs = function.function_type.inputs, function.function_type.results
-        if len(inputs) != len(self.operands):
+        given, wanted = self.operand_types, function.function_type.inputs
+        if len(given) != len(wanted):
             raise self.error("incorrect number of operands for callee")
-        for position, (wanted, given) in enumerate(zip(inputs, self.operand_types, strict=True)):
-            if wanted is not given:
-                raise self.error(
-                    f"operand type mismatch: expected operand type '{wanted}', "
-                    f"but provided '{given}' for operand number {position}"
-                )
-        if len(outputs) != len(self.results):
+        if given != wanted:
+            position = _first_difference(given, wanted)
+            raise self.error(
+                f"operand type mismatch: expected operand type '{wanted[position]}', "
+                f"but provided '{given[position]}' for operand number {position}"
+            )
+        given, wanted = self.result_types, function.function_type.results
+        if len(given) != len(wanted):
             raise self.error("incorrect number of results for callee")
-        for position, (wanted, given) in enumerate(zip(outputs, self.result_types, strict=True)):
-            if wanted is not given:
-                ours, theirs = (", ".join([f"'{t}'" for t in types]) for types in (self.result_types, outputs))
-                error = self.error(f"result type mismatch at index {position}")
-                raise error.note(self.loc, f"      op result types: {ours}").note(
-                    self.loc, f"function result types: {theirs}"
-                )
+        if given != wanted:
+            error = self.error(f"result type mismatch at index {_first_difference(given, wanted)}")
+            for title, types in ("      op result types", given), ("function result types", wanted):
+                error = error.note(self.loc, f"{title}: " + ", ".join([f"'{type}'" for type in types]))
+            raise error
 
 
 class CallIndirect(CallLike, name="func.call_indirect"):

@@ -23,7 +23,7 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.rules import Folded
 from gpuopt.semantics import integers
-from gpuopt.semantics.integers import compare_integers
+from gpuopt.semantics.integers import compare_integers, extremes, is_reflexive
 
 folds = Folds()
 
@@ -41,7 +41,9 @@ def calculate(kind: type[Op], a: int | None, b: int | None) -> int | None:
     if a is None or b is None:
         return None
     wide, narrow = (integers.calculate(INTEGER_OPERATIONS[kind], a, b, bits, wrap_quotient=True) for bits in (64, 32))
-    return to_signed(wide, 64) if wide is not None and narrow is not None and (wide - narrow) % 2**32 == 0 else None
+    if wide is None or narrow is None:
+        return None
+    return to_signed(wide, 64) if wide % 2**32 == narrow % 2**32 else None
 
 
 @folds.on(idx.Binary)
@@ -68,22 +70,18 @@ def cast_constant(op: idx.Cast) -> Attribute | None:
 
 def _bounds(value: Value, type: IntegerType, signed: bool) -> tuple[IntegerAttr, IntegerAttr] | None:
     """The least and greatest that a constant, or a maximum or minimum with one, can be."""
-    if value.const is not None:
-        return (IntegerAttr(value.const, type),) * 2
     op = value.op
-    if not isinstance(op, (idx.MaxS, idx.MaxU, idx.MinS, idx.MinU)) or op.rhs.const is None:
+    if value.const is not None:
+        low = high = value.const
+    elif isinstance(op, (idx.MaxS, idx.MaxU)) and op.rhs.const is not None:
+        low, high = op.rhs.const, extremes(type.width, isinstance(op, idx.MaxS))[1]
+    elif isinstance(op, (idx.MinS, idx.MinU)) and op.rhs.const is not None:
+        low, high = extremes(type.width, isinstance(op, idx.MinS))[0], op.rhs.const
+    else:
         return None
-    half = 1 << type.width >> 1
-    least, greatest = (-half, half - 1) if isinstance(op, (idx.MaxS, idx.MinS)) else (0, -1)
-    ends = (op.rhs.const, greatest) if isinstance(op, (idx.MaxS, idx.MaxU)) else (least, op.rhs.const)
-    low, high = (IntegerAttr(end, type) for end in ends)
-    if compare_integers("sle" if signed else "ule", low, high):
-        return low, high
-    return (
-        (IntegerAttr(-half, type), IntegerAttr(half - 1, type))
-        if signed
-        else (IntegerAttr(0, type), IntegerAttr(-1, type))
-    )
+    if not integers.compare("sle" if signed else "ule", low, high, type.width):  # it wraps, when it is read this way
+        low, high = extremes(type.width, signed)
+    return IntegerAttr(low, type), IntegerAttr(high, type)
 
 
 def _verdict(op: idx.Cmp, type: IntegerType) -> bool | None:
@@ -101,6 +99,7 @@ def _verdict(op: idx.Cmp, type: IntegerType) -> bool | None:
 
 @folds.on(idx.Cmp)
 def compare(op: idx.Cmp) -> Attribute | None:
-    if op.rhs.const is not None and (verdict := _verdict(op, i64)) is not None and verdict == _verdict(op, i32):
+    verdict = None if op.rhs.const is None else _verdict(op, i64)
+    if verdict is not None and verdict == _verdict(op, i32):
         return IntegerAttr(verdict, i1)
-    return IntegerAttr(op.pred[-2:] in ("eq", "le", "ge"), i1) if op.lhs is op.rhs else None
+    return IntegerAttr(is_reflexive(op.pred), i1) if op.lhs is op.rhs else None

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 from math import ceil, floor
-from typing import Any
 
 from gpuopt.dialects import math
 from gpuopt.dialects.arith.evaluation import Calculation, evaluate, uniform
@@ -41,8 +40,13 @@ def _library(name: str, defined: Callable[[FloatAttr], bool] = lambda x: True) -
     return calculate
 
 
-def _unsigned(x: FloatAttr) -> bool:
+def _has_no_sign(x: FloatAttr) -> bool:
     return not ieee.is_negative(x)
+
+
+def _trailing_zeros(x: IntegerAttr) -> int:
+    lowest_one = x.unsigned & -x.unsigned
+    return lowest_one.bit_length() - 1 if lowest_one else x.type.width
 
 
 def _integer_power(base: IntegerAttr, power: IntegerAttr) -> int | None:
@@ -60,11 +64,11 @@ _LIBRARY: list[type[Op]] = [
 _CALCULATIONS: dict[type[Op], Calculation] = {
     **{kind: _library(kind.name.removeprefix("math.")) for kind in _LIBRARY},
     math.PowF: _library("pow"),
-    math.Log: _library("log", _unsigned),
-    math.Log2: _library("log2", _unsigned),
-    math.Log10: _library("log10", _unsigned),
-    math.Log1p: _library("log1p", lambda x: _unsigned(x) or x.value >= -1),
-    math.Sqrt: _library("sqrt", _unsigned),
+    math.Log: _library("log", _has_no_sign),
+    math.Log2: _library("log2", _has_no_sign),
+    math.Log10: _library("log10", _has_no_sign),
+    math.Log1p: _library("log1p", lambda x: _has_no_sign(x) or x.value >= -1),
+    math.Sqrt: _library("sqrt", _has_no_sign),
     math.AbsF: lambda x: ieee.with_sign(x, False),
     math.CopySign: lambda x, y: ieee.with_sign(x, ieee.is_negative(y)),
     math.Ceil: lambda x: ieee.to_integral(x, ceil),
@@ -72,7 +76,7 @@ _CALCULATIONS: dict[type[Op], Calculation] = {
     math.RoundEven: lambda x: ieee.to_integral(x, round),
     math.AbsI: lambda x: abs(x.signed),
     math.CountLeadingZeros: lambda x: x.type.width - x.unsigned.bit_length(),
-    math.CountTrailingZeros: lambda x: (x.value & -x.value).bit_length() - 1 if x.value else x.type.width,
+    math.CountTrailingZeros: _trailing_zeros,
     math.CtPop: lambda x: x.unsigned.bit_count(),
     math.IPowI: _integer_power,
 }
@@ -83,7 +87,7 @@ def calculate_constants(op: Op) -> Attribute | None:
     return evaluate(_CALCULATIONS[op.__class__], op)
 
 
-_CLASSES: dict[type[Op], Any] = {
+_CLASSES: dict[type[Op], Callable[[FloatAttr], bool]] = {
     math.IsFinite: ieee.is_finite,
     math.IsInf: ieee.is_infinite,
     math.IsNaN: ieee.is_nan,

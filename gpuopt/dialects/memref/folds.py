@@ -30,20 +30,25 @@ def _before_cast(value: Value) -> Value | None:
     return cast.source if isinstance(cast, memref.Cast) and isinstance(cast.source.type, MemRefType) else None
 
 
-def skip_casts(op: Op, start: int = 0, source_of: Callable[[Value], Value | None] = _before_cast) -> Op | None:
-    """Let the operands from `start` on bypass casts of ranked memrefs. Returns `op` if any did."""
+def skip_casts(op: Op, source_of: Callable[[Value], Value | None] = _before_cast) -> Op | None:
+    """Let the operands bypass casts of ranked memrefs, but for one that is stored. Returns `op` if any did."""
     changed = None
-    for value in op.operands[start:]:
+    for position, value in enumerate(op.operands):
         if type(value.op) is memref.Cast and (source := source_of(value)):
-            op.set_operand(op.operands.index(value, start), source)
-            changed = op
+            is_stored = position == 0 and isinstance(op, memref.Store)
+            if not is_stored:
+                op.set_operand(position, source)
+                changed = op
     return changed
 
 
-for _kind in memref.Load, memref.Dealloc, memref.Prefetch, memref.DmaStart, memref.DmaWait, memref.AtomicRMW:
-    folds.add(_kind, skip_casts)
-folds.add(memref.Store, lambda op: skip_casts(op, start=1))
-folds.add(memref.Copy, lambda op: skip_casts(op, source_of=before_forgetting))
+folds.on(memref.Load, memref.Store, memref.AtomicRMW, memref.Dealloc)(skip_casts)
+folds.on(memref.Prefetch, memref.DmaStart, memref.DmaWait)(skip_casts)
+
+
+@folds.on(memref.Copy)
+def copy_before_casts(op: memref.Copy) -> Op | None:
+    return skip_casts(op, source_of=before_forgetting)
 
 
 @folds.on(memref.Cast)
@@ -57,9 +62,11 @@ def cast(op: memref.Cast) -> Op | Value | None:
 
 @folds.on(memref.MemorySpaceCast)
 def memory_space_cast(op: memref.MemorySpaceCast) -> Op | Value | None:
-    if is_chained := isinstance(first := op.source.op, memref.MemorySpaceCast):
+    first, changed = op.source.op, None
+    if isinstance(first, memref.MemorySpaceCast):
         op.source = first.source
-    return op.source if op.source.type is op.out.type else op if is_chained else None
+        changed = op
+    return op.source if op.source.type is op.out.type else changed
 
 
 @folds.on(memref.AssumeAlignment)
@@ -117,10 +124,9 @@ def takes_from_start(op: memref.SubView) -> bool:
 @folds.on(memref.ReinterpretCast)
 def reinterpret_cast(op: memref.ReinterpretCast) -> Op | Value | None:
     first, type = op.source.op, ranked(op.out)
-    if isinstance(first, (memref.ReinterpretCast, memref.Cast)) or (
-        isinstance(first, memref.SubView) and first.has_zero_offsets
-    ):
-        op.source = first.source
+    is_slice_at_origin = isinstance(first, memref.SubView) and first.has_zero_offsets
+    if first is not None and (is_slice_at_origin or isinstance(first, (memref.ReinterpretCast, memref.Cast))):
+        op.source = first.operands[0]
         return op
     return op.source if op.source.type is type and shapes.is_all_static(type) and op.static_offsets == (0,) else None
 

@@ -40,12 +40,15 @@ def is_strided(type: Type) -> bool:
     return isinstance(type, MemRefType) and type.strides_and_offset is not None
 
 
+def _numbers_of(type: MemRefType) -> tuple[int, ...]:
+    """The sizes, strides and offset of a strided type."""
+    strides, offset = layout_of(type)
+    return *type.shape, *strides, offset
+
+
 def is_all_static(type: Type) -> bool:
     """Whether it is a strided memref whose sizes, strides and offset are all known."""
-    if not isinstance(type, MemRefType) or type.strides_and_offset is None:
-        return False
-    strides, offset = type.strides_and_offset
-    return DYNAMIC not in (*type.shape, *strides, offset)
+    return isinstance(type, MemRefType) and is_strided(type) and DYNAMIC not in _numbers_of(type)
 
 
 def strided(
@@ -115,11 +118,16 @@ def dropped_dims(full: MemRefType, reduced: MemRefType, sizes: Sequence[int]) ->
     return dropped if len(dropped) == wanted else None
 
 
+def _sizes_with_strides(type: MemRefType) -> list[tuple[int, int]]:
+    strides, _ = layout_of(type)
+    return list(zip(type.shape, strides, strict=True))
+
+
 def fitting_dropped_dims(full: MemRefType, reduced: MemRefType, preferred: set[int] | None) -> set[int]:
     """Unit dimensions without which `full` has both the sizes and the strides of `reduced`."""
     if full.rank == reduced.rank:
         return set()
-    given, wanted = (list(zip(type.shape, layout_of(type)[0], strict=True)) for type in (full, reduced))
+    given, wanted = _sizes_with_strides(full), _sizes_with_strides(reduced)
     if preferred and list(without(given, preferred)) == wanted:
         return preferred
     dropped: set[int] = set()
@@ -128,7 +136,9 @@ def fitting_dropped_dims(full: MemRefType, reduced: MemRefType, preferred: set[i
             wanted.pop()
         else:
             dropped.add(dim)
-    return dropped_dims(full, reduced, full.shape) or set() if wanted else dropped
+    if not wanted:
+        return dropped
+    return dropped_dims(full, reduced, full.shape) or set()
 
 
 def expanded_type(source: MemRefType, shape: Sequence[int], groups: Groups) -> MemRefType:
@@ -188,15 +198,12 @@ def can_cast(a: Type, b: Type) -> bool:
         return False
     if a.layout is b.layout:
         return True
-    if a.strides_and_offset is None or b.strides_and_offset is None:
-        return False
-    (ours, our_offset), (theirs, their_offset) = a.strides_and_offset, b.strides_and_offset
-    return all(map(_may_be_equal, (our_offset, *ours), (their_offset, *theirs)))
+    return is_strided(a) and is_strided(b) and all(map(_may_be_equal, _numbers_of(a), _numbers_of(b)))
 
 
 def knows_as_much(a: Type, b: Type) -> bool:
     """Whether both are strided, and all that is static in `b` is so in `a`."""
     if not (isinstance(a, MemRefType) and isinstance(b, MemRefType) and is_strided(a) and is_strided(b)):
         return False
-    ours, theirs = ((*type.shape, *layout_of(type)[0], layout_of(type)[1]) for type in (a, b))
-    return a.rank == b.rank and all(x != DYNAMIC or y == DYNAMIC for x, y in zip(ours, theirs, strict=True))
+    pairs = zip(_numbers_of(a), _numbers_of(b), strict=True)
+    return a.rank == b.rank and all(ours != DYNAMIC or theirs == DYNAMIC for ours, theirs in pairs)

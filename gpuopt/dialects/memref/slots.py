@@ -39,7 +39,9 @@ class AccessModel(SlotUser[memref.Load | memref.Store]):
         return self.op.memref is slot.pointer and self.op.moved is not slot.pointer
 
     def access(self, slot: Slot) -> int:
-        return 0 if not self._is_of(slot) else WRITE if self.op.is_store else READ
+        if not self._is_of(slot):
+            return 0
+        return WRITE if self.op.is_store else READ
 
     def promote(self, slot: Slot, held: Value, b: Builder) -> Value:
         if self.op.is_store:

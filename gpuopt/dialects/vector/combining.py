@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from gpuopt.dialects import arith
 from gpuopt.ir import FloatType, Op, Value, element_of
+from gpuopt.ir.constraints import SIGNLESS_INTEGER_OR_INDEX
 
 _ON_INTEGERS: dict[str, type[arith.IntBinary]] = {
     "add": arith.AddI,
@@ -32,8 +33,9 @@ def is_float(value: Value) -> bool:
 
 def has_arithmetic(kind: str, value: Value) -> bool:
     """Whether arith can combine such values: it has no signed or unsigned types."""
-    element = element_of(value.type)
-    return kind in _ON_FLOATS if is_float(value) else kind in _ON_INTEGERS and getattr(element, "sign", None) == ""
+    if is_float(value):
+        return kind in _ON_FLOATS
+    return kind in _ON_INTEGERS and bool(SIGNLESS_INTEGER_OR_INDEX.holds(element_of(value.type)))
 
 
 def combined(kind: str, lhs: Value, rhs: Value, fastmath: frozenset[str] = frozenset()) -> Op:

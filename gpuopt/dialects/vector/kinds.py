@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from gpuopt.ir import FloatType, IndexType, IntegerType, Op, Type, VectorType, element_of, i1
 from gpuopt.ir.constraints import VECTOR, Constraint, container_of
-from gpuopt.ir.verify.traits import check_inferred_types
 
 POISON_INDEX = -1  # a position or a shuffle index that yields poison
 
@@ -17,10 +16,12 @@ def ranked(vectors: Constraint) -> Constraint:
 
 
 def fixed(vectors: Constraint) -> Constraint:
-    words = "fixed-length " + vectors.words
-    return Constraint(words, lambda t: isinstance(t, VectorType) and not t.is_scalable and vectors.holds(t)).among(
-        VectorType
-    )
+    """Those of `vectors` that are not scalable."""
+
+    def holds(type: Type) -> object:
+        return isinstance(type, VectorType) and not type.is_scalable and vectors.holds(type)
+
+    return Constraint("fixed-length " + vectors.words, holds).among(VectorType)
 
 
 RANKED_VECTOR = ranked(VECTOR)
@@ -38,7 +39,7 @@ def as_vector(type: Type) -> VectorType:
 
 
 def dims_of(type: Type) -> list[Dim]:
-    """None for a scalar."""
+    """A scalar has none."""
     return list(zip(type.shape, type.scalable, strict=True)) if isinstance(type, VectorType) else []
 
 
@@ -48,6 +49,11 @@ def shape_of(type: Type) -> tuple[int, ...]:
 
 def rank_of(type: Type) -> int:
     return len(type.shape) if isinstance(type, VectorType) else 0
+
+
+def length_of(type: Type) -> int:
+    """The number of elements. A scalar is one."""
+    return type.size if isinstance(type, VectorType) else 1
 
 
 def vector_of(dims: Iterable[Dim], element: Type) -> VectorType:
@@ -83,7 +89,3 @@ def require_same_element(op: Op, subject: str, position: int = 0) -> None:
     """The operand at `position` and the result have one element type."""
     same = element_of(op.operands[position].type) is element_of(op.results[0].type)
     require(op, same, f"{subject} and result have same element type")
-
-
-def require_inferred(op: Op, inferred: Type) -> None:
-    check_inferred_types(op, (inferred,))

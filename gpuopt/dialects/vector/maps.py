@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import TypeVar
 
 from gpuopt.ir import AffineConstant, AffineDim, AffineMap
@@ -25,6 +26,7 @@ def picking(num_dims: int, picks: Iterable[int | None]) -> AffineMap:
     return AffineMap(num_dims, 0, tuple([AffineConstant(0) if d is None else AffineDim(d) for d in picks]))
 
 
+@cache
 def minor_identity(num_dims: int, count: int) -> AffineMap:
     """The map that picks the last `count` dimensions."""
     return picking(num_dims, range(num_dims - count, num_dims))

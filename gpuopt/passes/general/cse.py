@@ -27,6 +27,9 @@ _REPEATED = Statistic("num-cse'd", "Number of operations CSE'd")
 _UNUSED = Statistic("num-dce'd", "Number of operations DCE'd")
 # The ops that dominate the one at hand, by what they compute. In order, so that leaving a scope is popping.
 Known = dict[object, Op]
+Numbering = dict[object, int]  # of the blocks and values that are defined within an op
+_OWN_SCOPE = ISOLATED | UNREGISTERED  # such an op's regions may not be able to use values from outside
+_PURITY = PURE | RECURSIVE_EFFECTS
 
 
 def cse(root: Op) -> None:
@@ -62,53 +65,69 @@ class _Eliminator:
         self.needed: set[Op] = set()  # for `is_trivially_dead`
 
     def region(self, region: Region, known: Known) -> None:
-        if region.first is None:
-            return
-        order = [(region.first, 0)] if region.has_one_block else DominatorTree(region).preorder
-        sizes: list[int] = []  # of `known`, on entering each block that dominates this one
-        for block, depth in order:
-            if depth < len(sizes):
-                _shrink(known, sizes[depth])
-                del sizes[depth:]
-            sizes.append(len(known))
-            self.block(block, known, is_graph(region))
-        _shrink(known, sizes[0])
+        """It leaves in `known` some of the region's ops, after those that were there."""
+        if region.has_one_block:
+            self.block(region.entry, known, is_graph(region))
+        elif not region.is_empty:
+            sizes: list[int] = []  # of `known`, on entering each block that dominates this one
+            for block, depth in DominatorTree(region).preorder:
+                if depth < len(sizes):
+                    _shrink(known, sizes[depth])
+                    del sizes[depth:]
+                sizes.append(len(known))
+                self.block(block, known, is_graph(region))
+
+    def regions_of(self, op: Op, known: Known) -> None:
+        size = len(known)
+        for region in op.regions:
+            if op.traits & _OWN_SCOPE:
+                self.region(region, {})
+            else:
+                self.region(region, known)
+                _shrink(known, size)
 
     def block(self, block: Block, known: Known, in_graph: bool) -> None:
         reads: Known = {}  # since the last write
-        kept: set[Op] = set()
+        kept: set[Op] = set()  # in a graph region, where they may use ops that come later
         for op in block.ops:
-            for region in op.regions:
-                self.region(region, {} if op.traits & (ISOLATED | UNREGISTERED) else known)
-            if op.traits & TERMINATOR:
+            traits = op.traits
+            if op.regions:
+                self.regions_of(op, known)
+            if traits & TERMINATOR:
                 continue
             if is_trivially_dead(op, self.needed):
                 self.dead.append(op)
                 self.unused += 1
                 continue
-            effects = 0 if op.traits & (PURE | RECURSIVE_EFFECTS) == PURE else self.effects.of(op)
-            if effects & WRITE:
-                reads.clear()
-            if effects & ~READ:
+            table = known
+            if traits & _PURITY != PURE and (effects := self.effects.of(op)):
+                if effects & WRITE:
+                    reads.clear()
+                if effects != READ:
+                    continue
+                table = reads
+            if op.regions and any([region.first is not region.last for region in op.regions]):
                 continue
-            table = reads if effects else known
-            if op.regions and not all(region.first is region.last for region in op.regions):
-                continue
-            twin = table.setdefault(_fingerprint(op, {}), op)
-            if twin is op:
-                if in_graph:
-                    kept.add(op)
-                continue
-            if self.listener is not None and not in_graph:
-                self.listener.replaced(op, twin.results)
+            twin = table.setdefault(_fingerprint(op), op)
+            if twin is not op:
+                self.replace(op, twin, kept if in_graph else None)
+            elif in_graph:
+                kept.add(op)
+
+    def replace(self, op: Op, twin: Op, kept: set[Op] | None) -> None:
+        """An op that is `kept` is already known by its operands, so those must stay."""
+        if self.listener is not None and kept is None:
+            self.listener.replaced(op, twin.results)
+        if kept is None:
+            op.replace_uses(twin.results)
+        else:
             for old, new in zip(op.results, twin.results, strict=True):
-                # An op that is already known by its operands has to keep them.
-                old.replace_uses(new, (lambda user: user not in kept) if in_graph else None)
-            self.repeats += 1
-            if twin.loc is UNKNOWN:
-                twin.loc = op.loc
-            if op.is_unused:
-                self.dead.append(op)
+                old.replace_uses(new, lambda user: user not in kept)
+        self.repeats += 1
+        if twin.loc is UNKNOWN:
+            twin.loc = op.loc
+        if op.is_unused:
+            self.dead.append(op)
 
 
 def _shrink(known: Known, size: int) -> None:
@@ -116,23 +135,26 @@ def _shrink(known: Known, size: int) -> None:
         known.popitem()
 
 
-def _fingerprint(op: Op, local: dict[object, int]) -> object:
-    """Equal for ops that compute the same. `local` numbers what is defined inside the outermost op."""
+def _fingerprint(op: Op, local: Numbering | None = None) -> object:
+    """Equal for ops that compute the same. `local` is given for an op within the one that is compared."""
     operands = [local.get(value, value) for value in op.operands] if local else op.operands
     inputs = tuple(sorted(operands, key=hash) if op.traits & COMMUTATIVE else operands)
-    head = op.__class__, op.attrs, inputs, op.result_types
+    head = type(op), op.property_attrs, op.discardable, inputs, op.result_types
     if not op.regions and not op.successors:
         return head
+    local = local or {}
     return head, *[local.get(block, block) for block in op.successors], regions_fingerprint(op, local)
 
 
-def regions_fingerprint(op: Op, local: dict[object, int]) -> object:
-    """Equal for ops whose regions compute the same."""
+def regions_fingerprint(op: Op, local: Numbering) -> object:
+    """Equal for ops whose regions compute the same. What they define is added to `local`."""
     parts = []
     for region in op.regions:
         blocks = region.blocks
         for block in blocks:
-            for each in (block, *block.args, *[value for inner in block.ops for value in inner.results]):
+            results = [value for inner in block.ops for value in inner.results]
+            for each in (block, *block.args, *results):
                 local[each] = len(local)
-        parts.append(tuple([(b.arg_types, *[_fingerprint(inner, local) for inner in b.ops]) for b in blocks]))
+        bodies = [(block.arg_types, *[_fingerprint(inner, local) for inner in block.ops]) for block in blocks]
+        parts.append(tuple(bodies))
     return tuple(parts)

@@ -99,9 +99,8 @@ def _parse_bound(p: Parser, side: str, keyword: str) -> Bound:
     return found, values
 
 
-def _bound_text(p: Printer, bound: Bound, keyword: str) -> str:
-    map, values = bound
-    if not map.num_inputs and map.constant_value is not None:
+def _bound_text(p: Printer, map: AffineMap, values: Sequence[Value], keyword: str) -> str:
+    if not values and map.constant_value is not None:
         return str(map.constant_value)
     if map is SYMBOL_IDENTITY:
         return p.name(values[0])
@@ -138,7 +137,9 @@ class For(LoopLike, ConditionallySpeculatable, name="affine.for", traits=ALLOCAT
     def trip_count(self) -> int | None:
         """Known if both bounds are constants."""
         lower, upper = self.lower_bound_map.constant_value, self.upper_bound_map.constant_value
-        return None if lower is None or upper is None or self.step <= 0 else max(0, -((lower - upper) // self.step))
+        if lower is None or upper is None or self.step <= 0:
+            return None
+        return max(0, -((lower - upper) // self.step))
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
@@ -147,7 +148,8 @@ class For(LoopLike, ConditionallySpeculatable, name="affine.for", traits=ALLOCAT
         lower = _parse_bound(p, "lower", "max")
         if not p.accept("to"):
             raise p.error("expected 'to' between bounds")
-        upper, step = _parse_bound(p, "upper", "min"), 1
+        upper = _parse_bound(p, "upper", "min")
+        step = 1
         if p.accept("step"):
             start, step = p.pos, INDEX.decode(INDEX.parse(p))
             if step < 0:
@@ -165,9 +167,11 @@ class For(LoopLike, ConditionallySpeculatable, name="affine.for", traits=ALLOCAT
         return cls(*lower, *upper, step, values, types, body).set_attrs(p.attr_dict())
 
     def print(self, p: Printer) -> None:
-        variable, *args = self.body.args
-        p.write(f" {p.argument(variable, typed=False)} = {_bound_text(p, self.lower, 'max')}")
-        p.write(f" to {_bound_text(p, self.upper, 'min')}")
+        variable, *args = self.region.args
+        p.write(f" {p.argument(variable, typed=False)} = ")
+        lower = _bound_text(p, self.lower_bound_map, self.lower_bound_operands, "max")
+        upper = _bound_text(p, self.upper_bound_map, self.upper_bound_operands, "min")
+        p.write(f"{lower} to {upper}")
         if self.step != 1:
             p.write(f" step {self.step}")
         if args:
@@ -192,14 +196,20 @@ class For(LoopLike, ConditionallySpeculatable, name="affine.for", traits=ALLOCAT
         return self.step == 1 and not divides_by_variable(self.lower_bound_map, self.upper_bound_map)
 
     def verify_regions(self) -> None:
-        args = self.body.args
-        verify_carried(self, self.inits, args[1:], last_op(self.region).operands or None, results=False)
-        super().verify_regions()
+        args, yielded = self.region.args, last_op(self.region).operands
+        if self.inits or self.results or yielded or len(args) > 1:
+            verify_carried(self, self.inits, args[1:], yielded or None, results=False)
+            super().verify_regions()
         if not args or args[0].type is not index:
             raise self.error("expected body to have a single index argument for the induction variable")
-        for map, values in self.lower, self.upper:
-            verify_map_operands(self, values, map.num_dims)
-        for side, (map, values) in ("lower", self.lower), ("upper", self.upper):
+        bounds = (
+            ("lower", self.lower_bound_map, self.lower_bound_operands),
+            ("upper", self.upper_bound_map, self.upper_bound_operands),
+        )
+        for _, map, values in bounds:
+            if values:
+                verify_map_operands(self, values, map.num_dims)
+        for side, map, values in bounds:
             if not map.results:
                 raise self.error(f"expected {side} bound map to have at least one result")
             if len(values) != map.num_inputs:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from gpuopt.dialects.affine.operands import is_dim, scope_of, subscripts_text
-from gpuopt.dialects.affine.ops.memory import NOT_AN_INDEX, Access, parse_subscripted, parse_type
+from gpuopt.dialects.affine.ops.memory import NOT_AN_INDEX, Access, parse_memref_type, parse_subscripted
+from gpuopt.interfaces.prefetches import LOCALITY, parse_hints, print_hints
 from gpuopt.ir import (
     READ,
     WRITE,
@@ -24,10 +25,8 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import MEMREF
 from gpuopt.ir.operation import Effect
-from gpuopt.ir.properties import AFFINE_MAP, BOOL, I32
+from gpuopt.ir.properties import AFFINE_MAP, BOOL
 from gpuopt.ir.verify.verifier import findings
-
-_LOCALITY = I32.where("whose minimum value is 0 whose maximum value is 3", lambda value: 0 <= value <= 3)
 
 
 class Prefetch(Access, name="affine.prefetch"):
@@ -37,33 +36,19 @@ class Prefetch(Access, name="affine.prefetch"):
     map: AffineMap = prop(AFFINE_MAP)
     indices: Sequence[Value] = operands(index)
     is_write: bool = prop(BOOL, "isWrite")
-    locality_hint: int = prop(_LOCALITY, "localityHint")
+    locality_hint: int = prop(LOCALITY, "localityHint")
     is_data_cache: bool = prop(BOOL, "isDataCache")
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
         memref, map, indices = parse_subscripted(p)
-        p.expect(",")
-        access = p.keyword()
-        for token in (",", "locality", "<"):
-            p.expect(token)
-        locality = I32.parse(p)
-        for token in (">", ","):
-            p.expect(token)
-        cache, attrs, type = p.keyword(), p.attr_dict(), parse_type(p, ":", MemRefType)
-        values = [p.resolve(memref, type), *p.resolve_all(indices, index)]
-        if access not in ("read", "write"):
-            raise p.error("rw specifier has to be 'read' or 'write'", p.op_start)
-        if cache not in ("data", "instr"):
-            raise p.error("cache type has to be 'data' or 'instr'", p.op_start)
-        flags = {"isWrite": BOOL.encode(access == "write"), "isDataCache": BOOL.encode(cache == "data")}
-        return cls.create(values, (), {"map": map, "localityHint": locality, **flags, **attrs})
+        hints = parse_hints(p)
+        attrs, type = p.attr_dict(), parse_memref_type(p)
+        return cls(p.resolve(memref, type), map, p.resolve_all(indices, index), *hints).set_attrs(attrs)
 
     def print(self, p: Printer) -> None:
-        access = "write" if self.is_write else "read"
-        cache = "data" if self.is_data_cache else "instr"
-        p.write(f" {p.name(self.memref)}[{subscripts_text(p, self.map, self.indices)}], ")
-        p.write(f"{access}, locality<{self.locality_hint}>, {cache}")
+        p.write(f" {p.name(self.memref)}[{subscripts_text(p, self.map, self.indices)}]")
+        print_hints(p, self, self.is_write, self.locality_hint, self.is_data_cache)
         p.attr_dict(self, self.declaration.property_names)
         p.write(f" : {self.memref.type.text}")
 
@@ -79,12 +64,11 @@ class Prefetch(Access, name="affine.prefetch"):
             raise self.error(NOT_AN_INDEX)
 
 
-class Place(NamedTuple):
+class Place:
     """An element of a memref."""
 
-    memref: Value
-    map: AffineMap
-    indices: Sequence[Value]
+    def __init__(self, memref: Value, map: AffineMap, indices: Sequence[Value]) -> None:
+        self.memref, self.map, self.indices = memref, map, indices
 
 
 class Dma(Op):
@@ -135,13 +119,13 @@ class Dma(Op):
             values += [p.resolve(memref, type), *p.resolve_all(indices, index)]
         if cls is DmaWait and not isinstance(types[0], MemRefType):
             raise p.error("expected tag to be of memref type", p.op_start)
-        maps = {f"{role[0]}_map": place[1] for role, place in zip(cls.roles, places, strict=True)}
+        maps = {f"{key}_map": map for (key, _, _), (_, map, _) in zip(cls.roles, places, strict=True)}
         return cls.create(values + p.resolve_all(sizes, index), (), maps)
 
     def print(self, p: Printer) -> None:
         places, sizes = self.split()
-        for memref, map, indices in places:
-            p.write(f" {p.name(memref)}[{subscripts_text(p, map, indices)}],")
+        for place in places:
+            p.write(f" {p.name(place.memref)}[{subscripts_text(p, place.map, place.indices)}],")
         p.write(f" {p.names(sizes)} : {types_text([place.memref.type for place in places])}")
 
     def verify(self) -> None:

@@ -37,12 +37,20 @@ def parse_subscripted(p: Parser) -> tuple[Use, AffineMap, list[Use]]:
     return p.operand(), *p.affine_map_of_operands()
 
 
-def parse_type(p: Parser, lead: str, kind: type[MemRefType | VectorType]) -> MemRefType | VectorType:
-    colon = p.pos
-    p.expect(lead)
-    start, found = colon if lead == ":" else p.pos, p.type()
-    if not isinstance(found, kind):
-        raise p.error(wrong_kind(found, kind), start)
+def parse_memref_type(p: Parser) -> MemRefType:
+    """`: memref<...>`."""
+    start, found = p.pos, p.colon_type()
+    if not isinstance(found, MemRefType):
+        raise p.error(wrong_kind(found, MemRefType), start)
+    return found
+
+
+def _parse_vector_type(p: Parser) -> VectorType:
+    """`, vector<...>`."""
+    p.expect(",")
+    start, found = p.pos, p.type()
+    if not isinstance(found, VectorType):
+        raise p.error(wrong_kind(found, VectorType), start)
     return found
 
 
@@ -57,8 +65,8 @@ class Access(Op):
         """The memref, the map and its operands."""
         map = self.get_attr("map")
         assert isinstance(map, AffineMap)
-        operands, position = self.operands, self.memref_position
-        return operands[position], map, operands[position + 1 :]
+        memref, *indices = self.operands[1:] if self.is_store else self.operands
+        return memref, map, indices
 
     @property
     def memref_position(self) -> int:
@@ -76,8 +84,8 @@ class Access(Op):
         if stored:
             p.expect(",")
         memref, map, indices = parse_subscripted(p)
-        attrs, type = p.attr_dict(), parse_type(p, ":", MemRefType)
-        moved = parse_type(p, ",", VectorType) if cls.is_vector else type.element
+        attrs, type = p.attr_dict(), parse_memref_type(p)
+        moved = _parse_vector_type(p) if cls.is_vector else type.element
         values = [*p.resolve_all(stored, moved), p.resolve(memref, type), *p.resolve_all(indices, index)]
         return cls.create(values, [] if stored else [moved], {"map": map, **attrs})
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.affine.operands import subscripts_text, verify_map_operands
 from gpuopt.dialects.affine.ops.control import Bound, plain_bound
+from gpuopt.dialects.arith.attributes import ATOMIC_RMW_KIND
 from gpuopt.interfaces.flow import arrow_text, parse_body, print_body
 from gpuopt.interfaces.loops import Counter, LoopLike
 from gpuopt.interfaces.speculation import AlwaysSafe
@@ -17,7 +18,6 @@ from gpuopt.ir import (
     AffineMap,
     AffineSymbol,
     DenseAttr,
-    Enum,
     FloatType,
     IntegerType,
     Op,
@@ -28,6 +28,7 @@ from gpuopt.ir import (
     StringAttr,
     TensorType,
     Type,
+    Use,
     Value,
     i32,
     index,
@@ -39,34 +40,42 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.properties import AFFINE_MAP, I64_LIST, ArrayOf, PropKind
 
-_REDUCTION = Enum("addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori xori")
 _GROUPS = PropKind(DenseAttr, "32-bit signless integer elements attribute", lambda attr: attr.type.element is i32)
 
 
 def can_reduce(kind: str, type: Type) -> bool:
-    if kind in ("maxnumf", "minnumf", "xori"):
-        return False
-    if kind == "assign" or kind.endswith("f"):
-        return kind == "assign" or isinstance(type, FloatType)
-    return isinstance(type, IntegerType) and (kind.endswith("i") or type.sign == kind[-1])
+    match kind:
+        case "assign":
+            return True
+        case "addf" | "mulf" | "maximumf" | "minimumf":
+            return isinstance(type, FloatType)
+        case "addi" | "muli" | "andi" | "ori":
+            return isinstance(type, IntegerType)
+        case "maxs" | "mins" | "maxu" | "minu":
+            return isinstance(type, IntegerType) and type.sign == kind[-1]
+    return False
 
 
 def _parse_bounds(p: Parser, keyword: str) -> tuple[AffineMap, DenseAttr, list[Value]]:
     """`(%a, min(%b, 4))`: one map for all, how many of its results each bound has, and its operands."""
 
+    dims: dict[Value, int] = {}
+    symbols: dict[Value, int] = {}
+
+    def positions(uses: list[Use], among: dict[Value, int]) -> list[int]:
+        return [among.setdefault(value, len(among)) for value in p.resolve_all(uses, index)]
+
     def group() -> list[AffineExpr]:
         if p.accept(keyword):
             map, uses = p.affine_map_of_operands("()")
-            exprs, used = map.results, (uses[: map.num_dims], uses[map.num_dims :])
+            exprs, dim_uses, symbol_uses = map.results, uses[: map.num_dims], uses[map.num_dims :]
         else:
             expr, dim_uses, symbol_uses = p.affine_expr_of_operands()
-            exprs, used = (expr,), (dim_uses, symbol_uses)
-        new_dims = [AffineDim(dims.setdefault(value, len(dims))) for value in p.resolve_all(used[0], index)]
-        new_symbols = [AffineSymbol(symbols.setdefault(value, len(symbols))) for value in p.resolve_all(used[1], index)]
+            exprs = (expr,)
+        new_dims = [AffineDim(position) for position in positions(dim_uses, dims)]
+        new_symbols = [AffineSymbol(position) for position in positions(symbol_uses, symbols)]
         return [each.substitute(new_dims, new_symbols) for each in exprs]
 
-    dims: dict[Value, int] = {}
-    symbols: dict[Value, int] = {}
     groups = p.delimited("(", group, ")")
     map = AffineMap(len(dims), len(symbols), tuple([expr for each in groups for expr in each]))
     return map, DenseAttr.of(TensorType((len(groups),), i32), [len(each) for each in groups]), [*dims, *symbols]
@@ -76,7 +85,7 @@ def _parse_reduction(p: Parser) -> str:
     start, found = p.pos, p.attribute()
     if not isinstance(found, StringAttr):
         raise p.error("invalid kind of attribute specified", start)
-    if found.value not in _REDUCTION.numbers:
+    if found.value not in ATOMIC_RMW_KIND.numbers:
         raise p.error(f"invalid reduction value: {found}", start)
     return found.value
 
@@ -89,7 +98,7 @@ class Parallel(LoopLike, AlwaysSafe, name="affine.parallel", traits=ALLOCATION_S
     upper_bounds_map: AffineMap = prop(AFFINE_MAP, "upperBoundsMap")
     upper_bounds_groups: DenseAttr = prop(_GROUPS, "upperBoundsGroups")
     steps: Sequence[int] = prop(I64_LIST)
-    reductions: Sequence[str] = prop(ArrayOf(_REDUCTION, "Reduction ops"))
+    reductions: Sequence[str] = prop(ArrayOf(ATOMIC_RMW_KIND, "Reduction ops"))
     map_operands: Sequence[Value] = operands(index)
     outs: Results = results()
     region: Region = region(1, 1)
@@ -137,8 +146,11 @@ class Parallel(LoopLike, AlwaysSafe, name="affine.parallel", traits=ALLOCATION_S
 
     def print(self, p: Printer) -> None:
         def bounds_text(upper: bool) -> str:
-            texts = [(len(bound[0].results), subscripts_text(p, *bound)) for bound in self.bounds(upper)]
-            return ", ".join([text if size == 1 else f"{'min' if upper else 'max'}({text})" for size, text in texts])
+            keyword, texts = "min" if upper else "max", []
+            for map, values in self.bounds(upper):
+                text = subscripts_text(p, map, values)
+                texts.append(text if len(map.results) == 1 else f"{keyword}({text})")
+            return ", ".join(texts)
 
         p.write(f" ({p.names(self.region.args)}) = ({bounds_text(False)}) to ({bounds_text(True)})")
         if set(self.steps) - {1}:

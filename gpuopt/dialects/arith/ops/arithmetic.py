@@ -159,7 +159,8 @@ class MulI(WrappingBinary, name="arith.muli", traits=COMMUTATIVE):
     """Integer multiplication."""
 
     def name_hints(self) -> Sequence[str | None]:
-        for scale, factor in (self.operands, self.operands[::-1]):
+        lhs, rhs = self.operands
+        for scale, factor in (lhs, rhs), (rhs, lhs):
             if scale.op is not None and scale.op.name == "vector.vscale" and factor.const is not None:
                 return (f"c{factor.const}_vscale",)
         return ()
@@ -368,8 +369,8 @@ class Select(SelectLike, name="arith.select", traits=PURE | ELEMENTWISE):
     def print(self, p: Printer) -> None:
         p.write(" " + p.names(self.operands))
         p.attr_dict(self)
-        condition = self.condition.type
-        p.write(f" : {'' if condition is i1 else condition.text + ', '}{self.out.type.text}")
+        condition, type = self.condition.type, self.out.type
+        p.write(f" : {type.text}" if condition is i1 else f" : {condition.text}, {type.text}")
 
     def verify_types(self) -> None:
         condition, type = self.condition.type, self.out.type

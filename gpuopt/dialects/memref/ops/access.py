@@ -3,19 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
-from gpuopt.dialects.memref.ops.allocation import ALIGNMENT, ranked
-from gpuopt.interfaces.memory import MemoryAccess
+from gpuopt.dialects.memref.ops.allocation import ranked
+from gpuopt.interfaces.memory import ALIGNMENT, MemoryAccess
 from gpuopt.ir import READ, WRITE, Op, Result, Value, element_of, index, operand, operands, prop, result
 from gpuopt.ir.builtin.types import shapes_compatible
 from gpuopt.ir.constraints import ANY_MEMREF, MEMREF
 from gpuopt.ir.properties import BOOL
-
-
-def element_field(field: Any, says: str, *constraint: Any) -> Any:
-    """A field whose type is that of the elements of `memref`."""
-    return field(*constraint, like="memref", via=element_of, says=says)
 
 
 class Load(MemoryAccess, name="memref.load"):
@@ -23,20 +17,21 @@ class Load(MemoryAccess, name="memref.load"):
 
     memref: Value = operand(MEMREF, effects=READ)
     indices: Sequence[Value] = operands(index)
-    out: Result = element_field(result, "result type matches element type of 'memref'")
+    out: Result = result(like="memref", via=element_of, says="result type matches element type of 'memref'")
     nontemporal: bool = prop(BOOL, optional=True, default=False)
     alignment: int | None = prop(ALIGNMENT, optional=True)
     syntax = "$memref `[` $indices `]` attr-dict `:` type($memref)"
 
     def verify(self) -> None:
-        if (given := len(self.indices)) != (rank := ranked(self.memref).rank):
+        given, rank = len(self.indices), ranked(self.memref).rank
+        if given != rank:
             raise self.error(f"incorrect number of indices for load, expected {rank} but got {given}")
 
 
 class Store(MemoryAccess, name="memref.store"):
     """Writes one element."""
 
-    value: Value = element_field(operand, "type of 'value' matches element type of 'memref'")
+    value: Value = operand(like="memref", via=element_of, says="type of 'value' matches element type of 'memref'")
     memref: Value = operand(MEMREF, effects=WRITE)
     indices: Sequence[Value] = operands(index)
     nontemporal: bool = prop(BOOL, optional=True, default=False)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Self
 
 from gpuopt.interfaces.flow import RegionBranch
-from gpuopt.interfaces.memory import Allocation
+from gpuopt.interfaces.memory import ALIGNMENT, Allocation
 from gpuopt.interfaces.views import verify_dynamic_sizes
 from gpuopt.ir import (
     ALLOCATE,
@@ -40,7 +40,6 @@ from gpuopt.ir import (
     types_text,
 )
 from gpuopt.ir.constraints import ANY_MEMREF, MEMREF, Constraint
-from gpuopt.ir.properties import I64
 from gpuopt.ir.registry import UPSTREAM_DIALECTS
 
 
@@ -49,9 +48,6 @@ def memref_where(words: str, test: Callable[[MemRefType], object]) -> Constraint
 
 
 _ONE_DIMENSION = memref_where("1D memref of any type values", lambda type: type.rank == 1)
-ALIGNMENT = I64.where(
-    "whose value is positive and whose value is a power of two > 0", lambda n: n > 0 and n.bit_count() == 1
-)
 
 
 def ranked(value: Value) -> MemRefType:
@@ -73,6 +69,14 @@ def layout_symbols(type: MemRefType) -> int:
     return layout.num_symbols if isinstance(layout, AffineMap) else 0
 
 
+def verify_same_memory(op: Op, noun: str) -> None:
+    """The first operand, which messages call `noun`, has the memory space and the elements of the result."""
+    source, out = ranked_or_not(op.operands[0]), ranked(op.result)
+    if source.space is not out.space or source.element is not out.element:
+        what = "memory spaces" if source.space is not out.space else "element types"
+        raise op.plain_error(f"different {what} specified for {noun} type '{source}' and result memref type '{out}'")
+
+
 def _may_be_allocation_scope(op: Op) -> bool:
     """An op that mlir-opt knows, and we do not, has the benefit of the doubt."""
     return bool(op.traits & ALLOCATION_SCOPE or (op.traits & UNREGISTERED and op.dialect in UPSTREAM_DIALECTS))
@@ -89,23 +93,24 @@ class AllocLike(Allocation):
     def of(cls, type: MemRefType, dynamic_sizes: Sequence[Value] = (), alignment: int | None = None) -> Self:
         return cls(dynamic_sizes, (), type, alignment)
 
-    def name_hints(self) -> Sequence[str]:
-        return (self.name.removeprefix("memref."),)
-
     def verify(self) -> None:
         type = ranked(self.out)
         verify_dynamic_sizes(self, type, self.dynamic_sizes)
-        if (given := len(self.symbol_operands)) != (wanted := layout_symbols(type)):
+        given, wanted = len(self.symbol_operands), layout_symbols(type)
+        if given != wanted:
             raise self.error(f"symbol operand count does not equal memref symbol count: expected {wanted}, got {given}")
 
 
 class Alloc(AllocLike, name="memref.alloc"):
     """A buffer on the heap."""
 
+    out: Result = result(MEMREF, effects=ALLOCATE, hint="alloc")
+
 
 class Alloca(AllocLike, name="memref.alloca"):
     """A buffer that lives until the nearest allocation scope ends."""
 
+    out: Result = result(MEMREF, effects=ALLOCATE, hint="alloca")
     is_on_stack = True
 
     def verify_context(self) -> None:
@@ -127,11 +132,7 @@ class Realloc(Op, name="memref.realloc"):
         for noun, type in ("source", source), ("result", out):
             if not type.has_identity_layout:
                 raise self.plain_error(f"unsupported layout for {noun} memref type '{type}'")
-        both = f"specified for source memref type '{source}' and result memref type '{out}'"
-        if source.space is not out.space:
-            raise self.plain_error(f"different memory spaces {both}")
-        if source.element is not out.element:
-            raise self.plain_error(f"different element types {both}")
+        verify_same_memory(self, "source memref")
         if out.is_static != (self.dynamic_result_size is None):
             fault = "unnecessary" if out.is_static else "missing"
             raise self.plain_error(f"{fault} dimension operand for result type '{out}'")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.memref.ops.access import element_field
+from gpuopt.dialects.arith.attributes import ATOMIC_RMW_KIND
 from gpuopt.dialects.memref.ops.allocation import ranked
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.ir import (
@@ -14,7 +14,6 @@ from gpuopt.ir import (
     SINGLE_BLOCK,
     TERMINATOR,
     WRITE,
-    Enum,
     FloatType,
     IntegerType,
     MemRefType,
@@ -36,16 +35,13 @@ from gpuopt.ir.constraints import FLOAT, SIGNLESS_INTEGER, container_of
 
 _NUMBER = SIGNLESS_INTEGER | FLOAT
 _NUMBERS = container_of(MemRefType, "memref", _NUMBER)
-ATOMIC_KIND = Enum(
-    "addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori xori", title="kind"
-)
 
 
 class AtomicRMW(Op, name="memref.atomic_rmw"):
     """Combines a value with an element in one indivisible step, and gives the old element."""
 
-    kind: str = prop(ATOMIC_KIND)
-    value: Value = element_field(operand, "value type matches element type of memref", _NUMBER)
+    kind: str = prop(ATOMIC_RMW_KIND)
+    value: Value = operand(_NUMBER, like="memref", via=element_of, says="value type matches element type of memref")
     memref: Value = operand(_NUMBERS, effects=READ | WRITE)
     indices: Sequence[Value] = operands(index)
     out: Result = result(like="value")
@@ -64,11 +60,11 @@ class AtomicRMW(Op, name="memref.atomic_rmw"):
 
 
 class GenericAtomicRMW(Op, name="memref.generic_atomic_rmw", traits=SINGLE_BLOCK):
-    """Its region computes the new element from the old one."""
+    """Updates an element in one indivisible step. Its region computes the new element from the old one."""
 
     memref: Value = operand(_NUMBERS, effects=READ | WRITE)
     indices: Sequence[Value] = operands(index)
-    out: Result = element_field(result, "result type matches element type of memref", _NUMBER)
+    out: Result = result(_NUMBER, like="memref", via=element_of, says="result type matches element type of memref")
     atomic_body: Region = region()
     implicit_terminator = "memref.atomic_yield"
 

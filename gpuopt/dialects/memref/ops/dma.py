@@ -5,11 +5,26 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.memref.ops.allocation import ranked
-from gpuopt.ir import WRITE, MemRefType, Op, Parser, Printer, Type, Value, index, operand, operands, prop, types_text
+from gpuopt.interfaces.prefetches import LOCALITY, parse_hints, print_hints
+from gpuopt.ir import (
+    WRITE,
+    Directive,
+    MemRefType,
+    Op,
+    Parser,
+    Printer,
+    Type,
+    Value,
+    index,
+    operand,
+    operands,
+    prop,
+    types_text,
+)
 from gpuopt.ir.constraints import MEMREF
-from gpuopt.ir.properties import BOOL, I32
+from gpuopt.ir.properties import BOOL
 
-_LOCALITY = I32.where("whose minimum value is 0 whose maximum value is 3", lambda n: 0 <= n <= 3)
+_HINTS = Directive(parse_hints, print_hints)
 
 
 class Prefetch(Op, name="memref.prefetch"):
@@ -18,47 +33,15 @@ class Prefetch(Op, name="memref.prefetch"):
     memref: Value = operand(MEMREF, effects=WRITE)
     indices: Sequence[Value] = operands(index)
     is_write: bool = prop(BOOL, "isWrite")
-    locality_hint: int = prop(_LOCALITY, "localityHint")
+    locality_hint: int = prop(LOCALITY, "localityHint")
     is_data_cache: bool = prop(BOOL, "isDataCache")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        memref, indices = p.operand(), p.operands("[]")
-        hints = _parse_prefetch_hints(p)
-        attrs = p.attr_dict()
-        op = cls(p.resolve(memref, p.colon_type()), p.resolve_all(indices, index), *hints)
-        return op.set_attrs(attrs)
-
-    def print(self, p: Printer) -> None:
-        hints = _prefetch_hints_text(self.is_write, self.locality_hint, self.is_data_cache)
-        p.write(f" {p.name(self.memref)}[{p.names(self.indices)}]{hints}")
-        p.attr_dict(self, self.declaration.property_names)
-        p.write(" : " + self.memref.type.text)
+    syntax = (
+        f"$memref `[` $indices `]` `` {_HINTS}($is_write, $locality_hint, $is_data_cache) attr-dict `:` type($memref)"
+    )
 
     def verify(self) -> None:
         if len(self.indices) != ranked(self.memref).rank:
             raise self.error("too few indices")
-
-
-def _parse_prefetch_hints(p: Parser) -> tuple[bool, int, bool]:
-    """`, read, locality<3>, data`."""
-    p.expect(",")
-    access = p.keyword()
-    for token in ",", "locality", "<":
-        p.expect(token)
-    locality = p.integer()
-    for token in ">", ",":
-        p.expect(token)
-    cache = p.keyword()
-    if access not in ("read", "write"):
-        raise p.error("rw specifier has to be 'read' or 'write'", p.op_start)
-    if cache not in ("data", "instr"):
-        raise p.error("cache type has to be 'data' or 'instr'", p.op_start)
-    return access == "write", locality, cache == "data"
-
-
-def _prefetch_hints_text(is_write: bool, locality: int, is_data: bool) -> str:
-    return f", {'write' if is_write else 'read'}, locality<{locality}>, {'data' if is_data else 'instr'}"
 
 
 # A memref and its indices.
@@ -66,11 +49,12 @@ _Place = tuple[Value, Sequence[Value]]
 
 
 class DmaStart(Op, name="memref.dma_start"):
-    """The operands are the source and target places, a count, the tag's place, and perhaps two for a stride."""
+    """Begins to copy elements between two memrefs. `memref.dma_wait` on its tag waits for the end."""
 
     values: Sequence[Value] = operands()
 
     def parts(self) -> tuple[_Place, _Place, Value, _Place, Sequence[Value]]:
+        """The source, the target, the number of elements, the tag, and none or two values for a stride."""
         rest = self.operands[::-1]
 
         def place() -> _Place:
@@ -134,7 +118,7 @@ class DmaStart(Op, name="memref.dma_start"):
 
 
 class DmaWait(Op, name="memref.dma_wait"):
-    """Its effects are unknown: the transfer that it completes writes a buffer that it does not name."""
+    """Waits for the copy that was started with this tag. That writes a buffer, so this op may have any effect."""
 
     tag_mem_ref: Value = operand(MEMREF)
     tag_indices: Sequence[Value] = operands(index)

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from gpuopt.dialects.memref.ops.allocation import ALIGNMENT, memref_where
-from gpuopt.interfaces.memory import GlobalAddress, GlobalVariable
+from gpuopt.dialects.memref.ops.allocation import memref_where
+from gpuopt.interfaces.memory import ALIGNMENT, GlobalAddress, GlobalVariable
 from gpuopt.ir import (
     PURE,
     SYMBOL,
@@ -31,7 +29,7 @@ _MEMREF_TYPE = TYPE.where("", lambda type: isinstance(type, MemRefType)).called(
 
 def _parse_type_and_value(p: Parser) -> tuple[MemRefType, Attribute | None]:
     type = p.type()
-    if not _STATIC.holds(type) or not isinstance(type, MemRefType):
+    if not isinstance(type, MemRefType) or not type.is_static:
         raise p.error(f"type should be static shaped memref, but got '{type}'", p.op_start)
     if not p.accept("="):
         return type, None
@@ -43,17 +41,17 @@ def _parse_type_and_value(p: Parser) -> tuple[MemRefType, Attribute | None]:
     return type, value
 
 
-def _print_type_and_value(p: Printer, op: Op, type: MemRefType, value: Any) -> None:
+def _print_type_and_value(p: Printer, op: Op, type: MemRefType, value: Attribute | None) -> None:
     p.write(type.text)
     if value:
-        p.write(" = " + ("uninitialized" if value is UNIT else value.bare_text))
+        p.write(f" = {value.bare_text}" if isinstance(value, ElementsAttr) else " = uninitialized")
 
 
 _TYPE_AND_VALUE = Directive(_parse_type_and_value, _print_type_and_value)
 
 
 class Global(GlobalVariable, name="memref.global", traits=SYMBOL):
-    """Its `initial_value` is elements, `UNIT` if it is uninitialized, or None if it is defined elsewhere."""
+    """A named buffer. Its `initial_value` is elements, `UNIT` if it has none, or None if it is defined elsewhere."""
 
     sym_name: str = prop(SYMBOL_NAME)
     type: MemRefType = prop(_MEMREF_TYPE)

@@ -64,7 +64,8 @@ class ExtractAlignedPointerAsIndex(ExposesAddress, name="memref.extract_aligned_
 
 
 def _metadata_types(source: MemRefType) -> tuple[Type, ...]:
-    return MemRefType((), source.element, None, source.space), *[types.index] * (1 + 2 * source.rank)
+    base_buffer, sizes = MemRefType((), source.element, None, source.space), [types.index] * source.rank
+    return base_buffer, types.index, *sizes, *sizes
 
 
 class ExtractStridedMetadata(ViewLike, name="memref.extract_strided_metadata", traits=PURE):
@@ -82,11 +83,13 @@ class ExtractStridedMetadata(ViewLike, name="memref.extract_strided_metadata", t
 
     @property
     def sizes(self) -> Sequence[Value]:
-        return self.results[2 : 1 + len(self.results) // 2]
+        both = self.sizes_and_strides
+        return both[: len(both) // 2]
 
     @property
     def strides(self) -> Sequence[Value]:
-        return self.results[1 + len(self.results) // 2 :]
+        both = self.sizes_and_strides
+        return both[len(both) // 2 :]
 
     def name_hints(self) -> Sequence[str | None]:
         rest = [None] * (len(self.sizes) - 1)

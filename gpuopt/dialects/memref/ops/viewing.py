@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import Self
 
 from gpuopt.dialects.memref import shapes
-from gpuopt.dialects.memref.ops.allocation import memref_where, ranked, ranked_or_not
+from gpuopt.dialects.memref.ops.allocation import memref_where, ranked, ranked_or_not, verify_same_memory
 from gpuopt.dialects.memref.ops.metadata import STRIDED
 from gpuopt.interfaces.memory import ViewLike
 from gpuopt.interfaces.reshapes import COLLAPSE_SYNTAX, EXPAND_SYNTAX, Expansion, Groups, Regrouping, product
@@ -113,19 +113,25 @@ class SubView(Slice, _OfMemRef, name="memref.subview"):
             raise self.plain_error(f"different memory spaces specified for {types}")
         if not shapes.is_strided(source):
             raise self.plain_error(f"base type '{source}' is not strided")
-        full, got = self.full_type, f"but got '{out}'"
-        wanted = f"expected result type to be '{full}' or a rank-reduced version."
-        if out.rank > full.rank:
-            raise self.plain_error(f"expected result rank to be smaller or equal to the source rank, {got}")
-        if unit_dims_dropped(full.shape, out.shape) is None:
-            raise self.plain_error(f"{wanted} (mismatch of result sizes), {got}")
-        if out.element is not full.element:
-            raise self.plain_error(f"expected result element type to be '{full.element}', {got}")
-        strides, offset = shapes.layout_of(full)
-        dropped = shapes.dropped_dims(full, out, self.static_sizes)
-        if dropped is None or out.strides_and_offset != (without(strides, dropped), offset):
-            raise self.plain_error(f"{wanted} (mismatch of result layout), {got}")
+        full = self.full_type
+        if out is not full and (wanted := _why_not_reduced(full, out)):
+            raise self.plain_error(f"expected result {wanted}, but got '{out}'")
         self.verify_bounds(source.shape)
+
+
+def _why_not_reduced(full: MemRefType, out: MemRefType) -> str | None:
+    """What was expected of `out`, unless it is `full` without some dimensions of size 1."""
+    if out.rank > full.rank:
+        return "rank to be smaller or equal to the source rank"
+    if unit_dims_dropped(full.shape, out.shape) is None:
+        return f"type to be '{full}' or a rank-reduced version. (mismatch of result sizes)"
+    if out.element is not full.element:
+        return f"element type to be '{full.element}'"
+    strides, offset = shapes.layout_of(full)
+    dropped = shapes.dropped_dims(full, out, full.shape)
+    if dropped is None or out.strides_and_offset != (without(strides, dropped), offset):
+        return f"type to be '{full}' or a rank-reduced version. (mismatch of result layout)"
+    return None
 
 
 class ReinterpretCast(Slice, _OfMemRef, name="memref.reinterpret_cast"):
@@ -153,14 +159,9 @@ class ReinterpretCast(Slice, _OfMemRef, name="memref.reinterpret_cast"):
         return cls(source, **slice_fields([offset], sizes, strides), out=type)
 
     def verify(self) -> None:
-        source = ranked_or_not(self.source)
         out = ranked(self.out)
         self.verify_lists(1, out.rank)
-        both = f"specified for source type '{source}' and result memref type '{out}'"
-        if source.space is not out.space:
-            raise self.plain_error(f"different memory spaces {both}")
-        if source.element is not out.element:
-            raise self.plain_error(f"different element types {both}")
+        verify_same_memory(self, "source")
         strides, offset = shapes.layout_of(out)
         for noun, typed, given in (
             ("size", out.shape, self.static_sizes),
@@ -271,7 +272,8 @@ class CollapseShape(_Regrouping, name="memref.collapse_shape"):
         wanted = shapes.collapsed_type(src, self.reassociation)
         if wanted is None:
             raise self.error("invalid source layout map or collapsing non-contiguous dims")
-        if out is not (wanted := wanted.replace(shape=out.shape)):
+        wanted = wanted.replace(shape=out.shape)
+        if out is not wanted:
             raise self.error(f"expected collapsed type to be '{wanted}' but found '{out}'")
 
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from gpuopt.dialects import arith, memref
 from gpuopt.dialects.memref import ranked
 from gpuopt.dialects.memref.folds import before_forgetting, best_known, takes_from_start
+from gpuopt.interfaces.memory import Allocation
 from gpuopt.interfaces.slices import out_of_bounds
 from gpuopt.interfaces.views import Index, known, mixed, split, statics_of, with_constants
 from gpuopt.ir import ALLOCATION_SCOPE, RECURSIVE_EFFECTS, MemRefType, Op, Rewriter, Rules, Value, index
@@ -50,21 +51,22 @@ def _ends_its_region(op: Op) -> bool:
     return bool(block and block.parent and block.parent.has_one_block and op.next and op.next is block.terminator)
 
 
-def _may_use_stack(parent: Op) -> Iterator[bool]:
-    """For each op in `parent` but not in a scope of its own, whether it may allocate on the stack."""
-    for region in parent.regions:
-        for op in [op for block in region.blocks for op in block.ops]:
-            yield op.name == memref.Alloca.name or op.name == "llvm.alloca"
-            yield not op.traits & RECURSIVE_EFFECTS and op.effects() is None
-            if not op.traits & ALLOCATION_SCOPE:
-                yield from _may_use_stack(op)
+def _may_use_stack(parent: Op) -> bool:
+    """Whether an op in `parent`, but not in a scope of its own, may allocate on the stack."""
+    for op in [op for region in parent.regions for block in region.blocks for op in block.ops]:
+        is_unknown = not op.traits & RECURSIVE_EFFECTS and op.effects() is None
+        if is_unknown or (isinstance(op, Allocation) and op.is_on_stack):
+            return True
+        if not op.traits & ALLOCATION_SCOPE and _may_use_stack(op):
+            return True
+    return False
 
 
 @patterns.on(memref.AllocaScope)
 def inline_needless_scope(op: memref.AllocaScope, rw: Rewriter) -> bool | None:
     parent, body = op.parent_op, op.body_region.entry
     assert parent and op.parent and body.last
-    if any(_may_use_stack(op)) and not (parent.traits & ALLOCATION_SCOPE and _ends_its_region(op)):
+    if _may_use_stack(op) and not (parent.traits & ALLOCATION_SCOPE and _ends_its_region(op)):
         return None
     end = body.last
     rw.inline_block(body, op.parent, op)
@@ -115,10 +117,10 @@ def dim_of_reshape(op: memref.Dim, rw: Rewriter) -> Value | None:
     if block is reshape.parent:
         if op.index.op and reshape.is_before(op.index.op):
             return None
-    elif op.parent is not reshape.parent and (
-        block.parent is reshape.parent.parent or not block.parent.contains(reshape.parent)
-    ):
-        return None
+    elif op.parent is not reshape.parent:
+        is_from_outside = block.parent is not reshape.parent.parent and block.parent.contains(reshape.parent)
+        if not is_from_outside:
+            return None
     size = rw.move_after(reshape)(memref.Load(reshape.shape, [op.index]))
     return size if size.type is index else rw(arith.IndexCast(size, index))
 
@@ -149,11 +151,13 @@ def reinterpret_base_buffer(op: memref.ReinterpretCast, rw: Rewriter) -> Value |
 @patterns.on(memref.ReinterpretCast)
 def reinterpret_with_constants(op: memref.ReinterpretCast, rw: Rewriter) -> Op | None:
     layout, rank = _known_layout(op), ranked(op.out).rank
-    if len(split(layout)[0]) == len(op.operands) - 1:
+    offset, sizes, strides = layout[0], layout[1 : rank + 1], layout[rank + 1 :]
+    still_dynamic, _ = split(layout)
+    if len(still_dynamic) == len(op.offsets) + len(op.sizes) + len(op.strides):
         return None
-    if any(isinstance(each, int) and each < 0 for each in layout[: rank + 1]):
+    if any(isinstance(each, int) and each < 0 for each in (offset, *sizes)):
         return None
-    made = memref.ReinterpretCast.of(op.source, layout[0], layout[1 : rank + 1], layout[rank + 1 :])
+    made = memref.ReinterpretCast.of(op.source, offset, sizes, strides)
     return memref.Cast(rw(made), op.out.type)
 
 
@@ -168,10 +172,15 @@ def _resliced(op: memref.SubView, rw: Rewriter, source: Value, lists: Sequence[S
 @patterns.on(memref.SubView)
 def slice_with_constants(op: memref.SubView, rw: Rewriter) -> Op | None:
     """One list at a time, as in mlir-opt. Only strides may be negative."""
-    lists = [op.mixed_offsets, op.mixed_sizes, op.mixed_strides]
-    for position, given in enumerate(lists):
-        lists[position] = with_constants(given) if position == 2 else with_constants(given, at_least=0)
-        if lists[position] != given:
+    if not any([value.const is not None for value in op.operands]):
+        return None
+    offsets, sizes, strides = op.lists
+    for lists in (
+        (with_constants(offsets, at_least=0), sizes, strides),
+        (offsets, with_constants(sizes, at_least=0), strides),
+        (offsets, sizes, with_constants(strides)),
+    ):
+        if lists != (offsets, sizes, strides):
             return _resliced(op, rw, op.source, lists)
     return None
 
@@ -181,7 +190,7 @@ def slice_before_cast(op: memref.SubView, rw: Rewriter) -> Op | None:
     source = before_forgetting(op.source)
     if source is None or any(value.const is not None for value in op.operands):
         return None
-    return _resliced(op, rw, source, [op.mixed_offsets, op.mixed_sizes, op.mixed_strides])
+    return _resliced(op, rw, source, op.lists)
 
 
 @patterns.on(memref.SubView)

@@ -68,8 +68,10 @@ class If(Conditional, AlwaysSafe, name="scf.if", traits=NO_REGION_ARGUMENTS):
     @classmethod
     def build(cls, condition: Value, types: Sequence[Type] = (), with_else: bool = False) -> If:
         """With results both branches are empty blocks; without, each holds just its `scf.yield`."""
-        blocks = [Block(), Block()] if types else [ending_in_yield(Block()) for _ in range(1 + with_else)]
-        return cls(condition, types, Region(blocks[0]), Region(*blocks[1:]))
+        if types:
+            return cls(condition, types, Region(Block()), Region(Block()))
+        otherwise = Region(ending_in_yield(Block())) if with_else else Region()
+        return cls(condition, types, Region(ending_in_yield(Block())), otherwise)
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
@@ -153,7 +155,7 @@ class IndexSwitch(Conditional, name="scf.index_switch"):
         p.region(self.default_region, terminators=bool(self.results or last_op(self.default_region).attrs.items))
 
     def region_for(self, selector: IntegerAttr) -> Region:
-        cases = list(self.cases)
+        cases = self.cases
         return self.case_regions[cases.index(selector.signed)] if selector.signed in cases else self.default_region
 
     def verify(self) -> None:

@@ -84,7 +84,8 @@ class For(LoopLike, ConditionallySpeculatable, name="scf.for", traits=ALLOCATION
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        unsigned, (name, *bounds) = p.accept("unsigned"), p.operands_in("% = % to % step %")
+        unsigned = p.accept("unsigned")
+        name, *bounds = p.operands_in("% = % to % step %")
         args: list[Argument] = []
         inits: list[Use] = []
         types: list[Type] = []
@@ -99,7 +100,8 @@ class For(LoopLike, ConditionallySpeculatable, name="scf.for", traits=ALLOCATION
         return cls.create(values, types, {"unsignedCmp": UNIT if unsigned else None, **p.attr_dict()}, [body])
 
     def print(self, p: Printer) -> None:
-        (lower, upper, step, *inits), (variable, *args) = self.operands, self.body.args
+        lower, upper, step, *inits = self.operands
+        variable, *args = self.region.args
         text = f" {p.name(variable)} = {p.name(lower)} to {p.name(upper)} step {p.name(step)}"
         if inits:
             text += f" iter_args{assignments_text(p, args, inits)}{arrow_text(self)}"
@@ -117,11 +119,11 @@ class For(LoopLike, ConditionallySpeculatable, name="scf.for", traits=ALLOCATION
         return bool(self.step.const == 1)
 
     def verify(self) -> None:
-        if len(self.operands) - 3 != len(self.results):
+        if len(self.init_args) != len(self.results):
             raise self.error("mismatch in number of loop-carried values and defined values")
 
     def verify_regions(self) -> None:
-        args, yielded = self.body.args, last_op(self.regions[0]).operands
+        args, yielded = self.region.args, last_op(self.region).operands
         if self.results or yielded or len(args) > 1:
             verify_carried(self, self.init_args, args[1:], yielded or None)
             if not yielded:  # else that has checked every edge

@@ -34,7 +34,6 @@ from gpuopt.ir import (
     Printer,
     Region,
     Results,
-    TensorType,
     Type,
     Use,
     Value,
@@ -47,7 +46,7 @@ from gpuopt.ir import (
     results,
     results_text,
 )
-from gpuopt.ir.constraints import ANY, container_of
+from gpuopt.ir.constraints import TENSOR
 from gpuopt.ir.properties import I64_ARRAY, ArrayOf, PropKind
 
 
@@ -87,7 +86,8 @@ class Parallel(ParallelLoop, name="scf.parallel"):
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        variables, bounds = p.delimited("(", p.argument, ")", " in argument list"), []
+        variables = p.delimited("(", p.argument, ")", " in argument list")
+        bounds = []
         for word in ("=", "to", "step"):
             p.expect(word)
             start, uses = p.pos, p.operands("()")
@@ -198,7 +198,7 @@ class Forall(ParallelLoop, DestinationStyle, name="scf.forall"):
     static_lower_bound: Sequence[int] = prop(I64_ARRAY, "staticLowerBound")
     static_upper_bound: Sequence[int] = prop(I64_ARRAY, "staticUpperBound")
     static_step: Sequence[int] = prop(I64_ARRAY, "staticStep")
-    outputs: Sequence[Value] = operands(container_of(TensorType, "ranked tensor", ANY))
+    outputs: Sequence[Value] = operands(TENSOR)
     outs: Results = results()
     region: Region = region(1, 1)
     mapping: Sequence[Attribute] | None = prop(_DEVICE_MAPPING, optional=True)
@@ -243,7 +243,10 @@ class Forall(ParallelLoop, DestinationStyle, name="scf.forall"):
         variables = p.delimited("(", p.argument, ")", " in argument list")
         count = len(variables)
         bounds: list[list[Index]]
-        bounds = [[0] * count, bound("in"), [1] * count] if p.token == "in" else [*map(bound, ("=", "to", "step"))]
+        if p.token == "in":
+            bounds = [[0] * count, bound("in"), [1] * count]
+        else:
+            bounds = [bound("="), bound("to"), bound("step")]
         args: list[Argument] = []
         outputs: list[Use] = []
         types: list[Type] = []
@@ -263,8 +266,9 @@ class Forall(ParallelLoop, DestinationStyle, name="scf.forall"):
     def print(self, p: Printer) -> None:
         lower, upper, step = [index_list_text(p, each, "()") for each in self.bounds]
         starts, _, strides = [set(map(known, each)) for each in self.bounds]
+        is_normalized = starts <= {0} and strides <= {1}
         p.write(f" ({p.names(self.body.args[: self.rank])})")
-        p.write(f" in {upper}" if starts <= {0} and strides <= {1} else f" = {lower} to {upper} step {step}")
+        p.write(f" in {upper}" if is_normalized else f" = {lower} to {upper} step {step}")
         if self.outputs:
             p.write(f" shared_outs{assignments_text(p, self.body.args[self.rank :], self.outputs)}{arrow_text(self)}")
         print_body(p, self, self.region)

@@ -94,7 +94,7 @@ class While(LoopLike, name="scf.while", traits=SINGLE_BLOCK):
         return None, self.after
 
     def invocation_bounds(self, region: Region) -> tuple[int, int | None]:
-        return int(region is self.before), None
+        return 1 if region is self.before else 0, None
 
     def verify(self) -> None:
         for title, body, kind in ("before", self.before, Condition), ("after", self.after, Yield):

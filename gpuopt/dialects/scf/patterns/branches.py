@@ -10,11 +10,11 @@ from gpuopt.dialects import arith
 from gpuopt.dialects.scf import ExecuteRegion, If, IndexSwitch, Yield
 from gpuopt.interfaces.flow import inline_body, last_op, with_result_types
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import Op, Region, Replacement, Rewriter, Rules, Value, i1
+from gpuopt.ir import IntegerAttr, Op, Region, Replacement, Rewriter, Rules, Value, i1
 
 patterns = Rules()
 
-_FEW = 64  # uses, results or ops: so many may be looked at each time that an `scf.if` is
+_FEW = 64  # how many uses, results or ops a pattern may look at on each visit of an `scf.if`, to stay linear
 
 
 @patterns.on(ExecuteRegion)
@@ -39,9 +39,8 @@ def inline_executed_region(op: ExecuteRegion, rw: Rewriter) -> Replacement | Non
 
 @patterns.on(IndexSwitch)
 def take_known_case(op: IndexSwitch, rw: Rewriter) -> Replacement | None:
-    if op.arg.const is None:
-        return None
-    return inline_body(rw, dict(zip(op.cases, op.case_regions, strict=True)).get(op.arg.const, op.default_region), op)
+    selector = op.arg.const_attr
+    return inline_body(rw, op.region_for(selector), op) if isinstance(selector, IntegerAttr) else None
 
 
 def yielded(region: Region) -> list[Value]:
@@ -72,7 +71,7 @@ def _is_inside(value: Value, op: If) -> bool:
 
 
 def _joins_unchanged(op: If, taken: set[Op | None]) -> bool:
-    """Whether `op` gives no other pattern cause to step in as it joins the ifs in `taken`."""
+    """Whether `op` can be merged with the ifs in `taken`, and no other pattern would then apply to the merged op."""
     pairs = zip(op.results, yielded(op.then_region), yielded(op.else_region), strict=False)
     if not all([out.is_used and (_is_inside(first, op) or _is_inside(second, op)) for out, first, second in pairs]):
         return False
@@ -150,8 +149,8 @@ def combine_nested_ifs(op: If, rw: Rewriter) -> Replacement | None:
     # A value from outside depends on the outer condition alone.
     selected = [None if value.op is inner else rw(arith.Select(op.condition, value, other)) for value, other in pairs]
     values = [yielded(inner.then_region)[value.index] if value.op is inner else value for value in taken]
-    branches = Region(inner.then_region.entry), Region(*op.else_region.blocks[: len(op.results)])
-    combined = rw.insert(If(both, op.result_types, *branches))
+    else_region = Region(op.else_region.entry) if op.results else Region()
+    combined = rw.insert(If(both, op.result_types, Region(inner.then_region.entry), else_region))
     _set_yield(rw, combined.then_region, values)
     return [choice or value for choice, value in zip(selected, combined.results, strict=True)]
 
@@ -196,14 +195,18 @@ def _users_in_branches(op: If) -> list[tuple[Op, Region]]:
 
 @patterns.on(If)
 def select_outside_values(op: If, rw: Rewriter) -> Replacement | None:
+    """A result for which both branches yield a value from outside becomes an `arith.select`."""
+    if not op.results:
+        return None
     pairs = list(zip(yielded(op.then_region), yielded(op.else_region), strict=False))
     stays = [_is_inside(first, op) or _is_inside(second, op) for first, second in pairs]
     if all(stays):
         return None
-    outs = [
-        None if kept else first if first is second else rw(arith.Select(op.condition, first, second))
-        for (first, second), kept in zip(pairs, stays, strict=True)
-    ]
+
+    def chosen(first: Value, second: Value) -> Value:
+        return first if first is second else rw(arith.Select(op.condition, first, second))
+
+    outs = [None if kept else chosen(*pair) for pair, kept in zip(pairs, stays, strict=True)]
     narrowed = with_result_types(rw, op, list(compress(op.result_types, stays)))
     for region in narrowed.regions:
         _set_yield(rw, region, list(compress(yielded(region), stays)))
@@ -237,9 +240,9 @@ def yield_condition_or_value(op: If, rw: Rewriter) -> bool:
             continue
         if first is second:
             rw.replace_uses(out, first)
-        elif out.type is i1 and {first.const, second.const} == {0, 1}:
-            rw.replace_uses(
-                out, op.condition if first.const else rw(arith.XOrI(op.condition, rw(arith.constant(1, i1))))
-            )
+        elif out.type is i1 and (first.const, second.const) == (1, 0):
+            rw.replace_uses(out, op.condition)
+        elif out.type is i1 and (first.const, second.const) == (0, 1):
+            rw.replace_uses(out, rw(arith.XOrI(op.condition, rw(arith.constant(1, i1)))))
         changed |= not out.is_used
     return changed

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from itertools import compress
 
 from gpuopt.dialects import arith, tensor
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.scf import For, Forall, If, Parallel, While
 from gpuopt.dialects.scf.patterns.branches import only_yields, yielded
 from gpuopt.interfaces.flow import inline_body, last_op, with_result_types
 from gpuopt.interfaces.views import Index, with_constants
 from gpuopt.ir import IntegerAttr, Region, Replacement, Rewriter, Rules, Value, ValueMap, i1
+from gpuopt.semantics.integers import ceiling_quotient, negated
 
 patterns = Rules()
 
@@ -22,45 +24,54 @@ def _number(bound: Index, unsigned: bool) -> int | None:
     return attr.unsigned if unsigned else attr.signed
 
 
-def trip_count(lower: Index, upper: Index, step: Index, unsigned: bool = False) -> int | None:
-    """How often a loop runs, if that is known. One whose step is not positive counts as never running."""
+def _span(lower: Index, upper: Index, unsigned: bool) -> int | None:
+    """`upper - lower`."""
+    first = _number(lower, unsigned)
+    if first is not None:
+        end = _number(upper, unsigned)
+        return None if end is None else end - first
+    total = upper.op if isinstance(upper, Value) else None
+    no_wrap = "nuw" if unsigned else "nsw"
+    if isinstance(total, arith.AddI) and total.lhs is lower and no_wrap in total.overflow_flags:
+        return _number(total.rhs, unsigned)
+    return None
+
+
+def _trip_count(lower: Index, upper: Index, step: Index, unsigned: bool = False) -> int | None:
+    """Unlike `Counter.trip_count`, it knows `%n to %n + 4`, and a step that is not positive counts as never running."""
     if lower == upper:
         return 0
-    first = _number(lower, unsigned)
-    end = _number(upper, unsigned)
-    stride = _number(step, unsigned)
-    span = None if first is None or end is None else end - first
-    sum = upper.op if isinstance(upper, Value) and first is None else None
-    if isinstance(sum, arith.AddI) and sum.lhs is lower and ("nuw" if unsigned else "nsw") in sum.overflow_flags:
-        span = _number(sum.rhs, unsigned)
+    span, stride = _span(lower, upper, unsigned), _number(step, unsigned)
     if stride == 0 or (span is not None and span <= 0):
         return 0
-    return None if span is None or stride is None else max(0, -(-span // stride))
+    return None if span is None or stride is None else max(0, ceiling_quotient(span, stride))
 
 
 @patterns.on(For)
 def remove_trivial_loop(op: For, rw: Rewriter) -> Replacement | None:
-    trips = trip_count(op.lower_bound, op.upper_bound, op.step, op.unsigned_cmp)
+    trips = _trip_count(op.lower_bound, op.upper_bound, op.step, op.unsigned_cmp)
     if trips == 0:
         return op.init_args
     if trips == 1:
         return inline_body(rw, op.region, op, [op.lower_bound, *op.init_args])
+    if trips is None or not only_yields(op.region):
+        return None
     values = yielded(op.region)
-    return values if trips and only_yields(op.region) and all([v.block is not op.body for v in values]) else None
+    return values if all([value.block is not op.body for value in values]) else None
 
 
 def _drop_variables(rw: Rewriter, op: Parallel | Forall, lower: Sequence[Index], keep: Sequence[bool]) -> None:
     """Let their lower bounds stand for the induction variables that are not to be kept."""
     dropped = {variable: first for variable, first, kept in zip(op.body.args, lower, keep, strict=False) if not kept}
     for variable, first in dropped.items():
-        rw.replace_uses(variable, first if isinstance(first, Value) else rw(arith.index_constant(first)))
+        rw.replace_uses(variable, as_value(rw, first))
     op.body.args = [arg for arg in op.body.args if arg not in dropped]
 
 
 @patterns.on(Parallel)
 def remove_trivial_dimensions(op: Parallel, rw: Rewriter) -> Replacement | None:
     bounds = op.lower_bound, op.upper_bound, op.step
-    trips = list(map(trip_count, *bounds))
+    trips = list(map(_trip_count, *bounds))
     if 0 in trips:
         return op.init_vals
     if 1 not in trips:
@@ -124,7 +135,7 @@ def forward_untouched_outputs(op: Forall, rw: Rewriter) -> Replacement | None:
 
 @patterns.on(Forall)
 def remove_trivial_forall_dimensions(op: Forall, rw: Rewriter) -> Replacement | None:
-    trips = list(map(trip_count, *op.bounds))
+    trips = list(map(_trip_count, *op.bounds))
     keep = [count != 1 for count in trips]
     if op.mapping:
         return None
@@ -154,8 +165,8 @@ def inline_first_iteration(rw: Rewriter, op: Forall) -> list[Value]:
 def replace_constant_variables(op: Forall, rw: Rewriter) -> bool:
     changed = False
     for variable, lower, upper, step in zip(op.body.args, *op.bounds, strict=False):
-        if variable.is_used and trip_count(lower, upper, step) == 1:
-            rw.replace_uses(variable, lower if isinstance(lower, Value) else rw(arith.index_constant(lower)))
+        if variable.is_used and _trip_count(lower, upper, step) == 1:
+            rw.replace_uses(variable, as_value(rw, lower))
             changed = True
     return changed
 
@@ -172,10 +183,6 @@ def propagate_loop_condition(op: While, rw: Rewriter) -> bool:
     return bool(args)
 
 
-_OPPOSITES = {"eq": "ne", "slt": "sge", "sle": "sgt", "ult": "uge", "ule": "ugt"}
-_OPPOSITES |= {opposite: predicate for predicate, opposite in _OPPOSITES.items()}
-
-
 @patterns.on(While)
 def decide_repeated_comparison(op: While, rw: Rewriter) -> bool:
     """The second region need not make the comparison that let it run."""
@@ -185,12 +192,9 @@ def decide_repeated_comparison(op: While, rw: Rewriter) -> bool:
         return False
     for arg, passed in zip(op.after.args, test.args, strict=True):
         for user in arg.users:
-            is_same = [passed if value is arg else value for value in user.operands] == compare.operands
-            if (
-                is_same
-                and isinstance(user, arith.CmpI)
-                and compare.predicate in (user.predicate, _OPPOSITES[user.predicate])
-            ):
+            if not isinstance(user, arith.CmpI) or compare.predicate not in (user.predicate, negated(user.predicate)):
+                continue
+            if [passed if value is arg else value for value in user.operands] == compare.operands:
                 rw.replace(user, arith.constant(user.predicate == compare.predicate, i1))
                 changed = True
     return changed

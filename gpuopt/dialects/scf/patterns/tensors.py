@@ -27,7 +27,8 @@ def _has_shape_of(value: Value, start: Value, type: Type) -> bool:
             pending.append(maker.source)
         elif isinstance(maker, (For, If)):
             pending += [last_op(region).operands[value.index] for region in maker.regions]
-            pending += [maker.init_args[value.index]] if isinstance(maker, For) else []
+            if isinstance(maker, For):
+                pending.append(maker.init_args[value.index])
         elif maker is None and isinstance(loop, For):
             pending.append(loop.results[value.index - 1])
         else:
@@ -53,7 +54,8 @@ def _carry_as(rw: Rewriter, op: For | Forall, sources: dict[int, Value]) -> list
             end.set_operand(number, rw.move_before(end)(tensor.Cast(end.operands[number], source.type)))
     types = [arg.type for arg in body.args[-count:]]
     results = with_result_types(rw.move_before(op), op, types).results
-    return [rw(tensor.Cast(new, op.results[n].type)) if n in sources else new for n, new in enumerate(results)]
+    pairs = zip(op.results, results, strict=True)
+    return [rw(tensor.Cast(new, old.type)) if old.index in sources else new for old, new in pairs]
 
 
 @patterns.on(For)

@@ -5,8 +5,6 @@ Two patterns take the uses away from an input that adds nothing, and the third r
 
 from __future__ import annotations
 
-from collections import defaultdict
-
 from gpuopt.dialects.scf import ExecuteRegion, For, If, IndexSwitch, While
 from gpuopt.interfaces.flow import RegionBranch, with_result_types
 from gpuopt.ir import Op, Rewriter, Rules, Value
@@ -19,10 +17,11 @@ Slot = tuple[Op, int]  # an operand
 
 def _sources(op: RegionBranch) -> dict[Value, list[Slot]]:
     """The operands that feed each input."""
-    sources = defaultdict(list)
-    for edge in op.edges() if op.results or isinstance(op, While) else ():
-        for position, value in enumerate(edge.inputs, edge.start):
-            sources[value].append((edge.source, position))
+    sources: dict[Value, list[Slot]] = {}
+    if op.results or isinstance(op, While):  # else it has no inputs
+        for edge in op.edges():
+            for position, value in enumerate(edge.inputs, edge.start):
+                sources.setdefault(value, []).append((edge.source, position))
     return sources
 
 
@@ -33,7 +32,10 @@ def _only_origin(value: Value, sources: dict[Value, list[Slot]]) -> Value | None
         for source, position in sources[pending.pop()]:
             if (passed := source.operands[position]) not in seen:
                 seen.add(passed)
-                (pending if passed in sources else origins).append(passed)
+                if passed in sources:
+                    pending.append(passed)
+                else:
+                    origins.append(passed)
     return origins[0] if len(origins) == 1 else None
 
 
@@ -53,7 +55,8 @@ def merge_twin_inputs(op: RegionBranch, rw: Rewriter) -> bool:
     firsts: dict[tuple[object, ...], Value] = {}
     changed = False
     for value, slots in _sources(op).items():
-        first = firsts.setdefault((value.op or value.block, *[source.operands[n] for source, n in slots]), value)
+        passed = [source.operands[position] for source, position in slots]
+        first = firsts.setdefault((value.op or value.block, *passed), value)
         if first is not value and value.is_used:
             rw.replace_uses(value, first)
             changed = True
@@ -63,6 +66,8 @@ def merge_twin_inputs(op: RegionBranch, rw: Rewriter) -> bool:
 @patterns.on(*_OPS, benefit=0)
 def remove_dead_inputs(op: RegionBranch, rw: Rewriter) -> bool:
     sources = _sources(op)
+    if all([value.is_used for value in sources]):
+        return False
     # Inputs that one operand feeds can only go together.
     needed = {slot for value, slots in sources.items() if value.is_used for slot in slots}
     dead = {value for value, slots in sources.items() if needed.isdisjoint(slots)}

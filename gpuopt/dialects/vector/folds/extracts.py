@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
 from gpuopt.dialects import ub, vector
@@ -20,6 +19,7 @@ from gpuopt.dialects.vector.known import (
 from gpuopt.dialects.vector.maps import inverse, permuted
 from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import Attribute, DenseAttr, FloatAttr, Folds, IntegerAttr, Op, Value, VectorType
+from gpuopt.ir.builtin.types import row_major_strides
 
 folds = Folds()
 
@@ -28,14 +28,14 @@ def _take_in_constants(op: vector.Extract | vector.Insert, shape: tuple[int, ...
     """Make numbers of the constant values in the position, if they are in bounds."""
     if not op.dynamic_position:
         return False
-    old = op.position
-    new = [
-        number if (number := known(each)) is not None and POISON_INDEX <= number < size else each
-        for each, size in zip(old, shape, strict=False)
-    ]
-    if new != old:
-        op.position = new
-    return new != old
+    position = op.position
+    for dim, number in enumerate(map(known, op.position)):
+        if number is not None and POISON_INDEX <= number < shape[dim]:
+            position[dim] = number
+    if position == op.position:
+        return False
+    op.position = position
+    return True
 
 
 def _redirect(op: vector.Extract, source: Value, position: Sequence[Index]) -> Op:
@@ -53,9 +53,9 @@ def extract(op: vector.Extract) -> Value | Attribute | Op | None:
     changed = _take_in_constants(op, shape_of(source.type))
     if POISON_INDEX in op.static_position:
         return ub.POISON
-    is_exact = rank_of(op.out.type) + len(op.static_position) == rank_of(source.type)
-    found = is_exact and (_from_constant(op) or _from_broadcast(op) or _from_static_place(op))
-    return found or (op if changed else None)
+    if _drops_dimensions(op) and (found := _from_constant(op) or _from_broadcast(op) or _from_static_place(op)):
+        return found
+    return op if changed else None
 
 
 def _from_constant(op: vector.Extract) -> Attribute | None:
@@ -144,7 +144,8 @@ def _through_shape_cast(op: vector.Extract, source: Value) -> Op | None:
         return None
     number = linear(op.static_position, shape_of(op.source.type)[: len(op.static_position)])
     shape = shape_of(source.type)[:depth]
-    return _redirect(op, source, [number // math.prod(shape[dim + 1 :]) % shape[dim] for dim in range(depth)])
+    position = [number // stride % size for size, stride in zip(shape, row_major_strides(shape), strict=True)]
+    return _redirect(op, source, position)
 
 
 def _through_slice(op: vector.Extract, slice: vector.ExtractStridedSlice) -> Op | None:

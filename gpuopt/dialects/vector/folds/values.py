@@ -4,24 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects import arith, ub, vector
+from gpuopt.dialects import ub, vector
 from gpuopt.dialects.vector.kinds import POISON_INDEX, as_vector, rank_of, shape_of
 from gpuopt.dialects.vector.known import dense, is_poison, keeps_order, row_starts, splat_scalar, uniform_mask
 from gpuopt.dialects.vector.ops.elements import why_not_broadcastable
-from gpuopt.ir import (
-    Attribute,
-    DenseAttr,
-    FloatAttr,
-    Folds,
-    IntegerAttr,
-    IntegerType,
-    Op,
-    Type,
-    Value,
-    f16,
-    f32,
-    type_of,
-)
+from gpuopt.ir import Attribute, DenseAttr, FloatAttr, Folds, IntegerAttr, IntegerType, Op, Type, Value, f16, f32
+from gpuopt.ir.folding import materialize_constant
 
 folds = Folds()
 
@@ -29,10 +17,7 @@ Outcome = Value | Attribute | Op | None
 
 
 def materialize(value: Attribute, type: Type) -> Op | None:
-    if value is ub.POISON:
-        return ub.Poison(type)
-    has_sign = isinstance(type, IntegerType) and type.sign
-    return arith.Constant(value) if type_of(value) is type and not has_sign else None
+    return materialize_constant("arith", value, type)
 
 
 def _same_everywhere(source: Value, type: Type) -> Attribute | None:
@@ -64,18 +49,20 @@ def broadcast(op: vector.Broadcast) -> Outcome:
 
 @folds.on(vector.Shuffle)
 def shuffle(op: vector.Shuffle) -> Outcome:
-    inputs, mask, first = (op.v1, op.v2), list(op.mask), 0
+    inputs, mask = (op.v1, op.v2), list(op.mask)
     if not rank_of(op.v1.type):
         return None
-    for each in inputs:
-        if mask == list(range(first, first := first + shape_of(each.type)[0])):
-            return each
+    half = shape_of(op.v1.type)[0]
+    if mask == list(range(half)):
+        return op.v1
+    if mask == list(range(half, half + shape_of(op.v2.type)[0])):
+        return op.v2
     if all(map(is_poison, inputs)):
         return ub.POISON
     if rank_of(op.v1.type) != 1 or not all(is_poison(each) or dense(each) for each in inputs):
         return None
     # Poison may be anything, and is taken to be the first element that is known.
-    attrs, half = [dense(each) for each in inputs], shape_of(op.v1.type)[0]
+    attrs = [dense(each) for each in inputs]
     filler = next(filter(None, attrs)).bytes_of(0, 1)
 
     def element(at: int) -> bytes:

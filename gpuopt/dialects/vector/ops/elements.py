@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from gpuopt.dialects.vector.kinds import (
@@ -15,7 +15,6 @@ from gpuopt.dialects.vector.kinds import (
     inner_type,
     rank_of,
     require,
-    require_inferred,
     require_same_element,
     shape_of,
     vector_of,
@@ -41,16 +40,23 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import VECTOR, Constraint
 from gpuopt.ir.properties import I64, I64_ARRAY
+from gpuopt.ir.verify.traits import check_inferred_types
 
 Position = Sequence[int | Value]
 
-_LINE = Constraint(" of ranks 1", lambda t: rank_of(t) == 1).among(VectorType)
-_SCALABLE_LINE = Constraint(" of ranks 1", lambda t: [scalable for _, scalable in dims_of(t)] == [True]).among(
-    VectorType
-)
-_INDEX_LINE = Constraint(
-    "vector of index values of ranks 1", lambda t: rank_of(t) == 1 and element_of(t) is index
-).among(VectorType)
+
+def _lines(words: str, test: Callable[[VectorType], bool]) -> Constraint:
+    """The vectors of one dimension that pass a test."""
+
+    def holds(type: Type) -> bool:
+        return isinstance(type, VectorType) and type.rank == 1 and test(type)
+
+    return Constraint(f"{words} of ranks 1", holds).among(VectorType)
+
+
+_LINE = _lines("", lambda type: True)
+_SCALABLE_LINE = _lines("", lambda type: type.is_scalable)
+_INDEX_LINE = _lines("vector of index values", lambda type: type.element is index)
 
 
 def why_not_broadcastable(source: Type, target: VectorType) -> str | None:
@@ -59,7 +65,8 @@ def why_not_broadcastable(source: Type, target: VectorType) -> str | None:
     if source.rank > target.rank:
         return "source rank higher than destination rank"
     for have, want in zip(dims_of(source), dims_of(target)[target.rank - source.rank :], strict=True):
-        if have not in (want, UNIT_DIM) and not (have[1] and want[1] and have[0] == 1):
+        _, is_scalable = want
+        if have not in (want, UNIT_DIM, (1, is_scalable)):
             sizes = [f"[{size}]" if scalable else str(size) for size, scalable in (have, want)]
             return f"dimension mismatch ({sizes[0]} vs. {sizes[1]})"
     return None
@@ -122,7 +129,7 @@ class Shuffle(Op, name="vector.shuffle", traits=PURE):
         for number, pick in enumerate(self.mask, 1):
             if not POISON_INDEX <= pick < rows:
                 raise self.error(f"mask index #{number} out of range")
-        require_inferred(self, _shuffled(as_vector(self.v1.type), self.mask))
+        check_inferred_types(self, (_shuffled(as_vector(self.v1.type), self.mask),))
 
 
 def _doubled(type: VectorType) -> VectorType:
@@ -200,6 +207,11 @@ def _verify_bounds(op: Extract | Insert, shape: tuple[int, ...], what: str) -> N
             raise op.error(f"expected position attribute #{number} to be {wanted}")
 
 
+def _holds_just(vector: Type, element: Type) -> bool:
+    """An extracted element may be given as a vector of one, or the other way round."""
+    return shape_of(vector) == (1,) and element_of(vector) is element
+
+
 class Extract(Op, Positioned, name="vector.extract", traits=PURE):
     """An element, or a vector of lower rank."""
 
@@ -225,8 +237,8 @@ class Extract(Op, Positioned, name="vector.extract", traits=PURE):
             raise self.error("expected position attribute of rank no greater than vector rank")
         _verify_bounds(self, source.shape, "vector dimension or poison (-1)")
         inferred = inner_type(source, len(self.static_position))
-        if not any(shape_of(a) == (1,) and element_of(a) is b for a, b in ((inferred, out), (out, inferred))):
-            require_inferred(self, inferred)
+        if not _holds_just(inferred, out) and not _holds_just(out, inferred):
+            check_inferred_types(self, (inferred,))
 
 
 class Insert(Op, Positioned, name="vector.insert", traits=PURE):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.vector.kinds import MASK, RANKED_VECTOR, as_vector, fixed, mask_like, ranked, shape_of
 from gpuopt.dialects.vector.ops.masks import Maskable
-from gpuopt.interfaces.memory import MemoryAccess
+from gpuopt.interfaces.memory import ALIGNMENT, MemoryAccess
 from gpuopt.ir import (
     READ,
     WRITE,
@@ -27,15 +27,11 @@ from gpuopt.ir import (
     prop,
     result,
 )
-from gpuopt.ir.constraints import ANY, INTEGER, MEMREF, VECTOR, container_of
-from gpuopt.ir.properties import BOOL, I64
+from gpuopt.ir.constraints import ANY, INTEGER, MEMREF, TENSOR, VECTOR, container_of
+from gpuopt.ir.properties import BOOL
 
-RANKED_TENSOR = container_of(TensorType, "ranked tensor", ANY)
 _BUFFER = container_of((MemRefType, TensorType, UnrankedTensorType), "Tensor or MemRef", ANY)
 _OFFSETS = ranked(container_of(VectorType, "vector", INTEGER | index))
-_ALIGNMENT = I64.where(
-    "whose value is positive and whose value is a power of two > 0", lambda n: n > 0 and n.bit_count() == 1
-)
 
 
 def has_unit_inner_stride(type: MemRefType) -> bool:
@@ -71,7 +67,7 @@ class Load(MemoryAccess, name="vector.load"):
     indices: Sequence[Value] = operands(index)
     out: Result = result(VECTOR)
     nontemporal: bool = prop(BOOL, optional=True, default=False)
-    alignment: int | None = prop(_ALIGNMENT, optional=True)
+    alignment: int | None = prop(ALIGNMENT, optional=True)
     syntax = "$base `[` $indices `]` attr-dict `:` type($base) `,` type($out)"
 
     def verify(self) -> None:
@@ -86,7 +82,7 @@ class Store(MemoryAccess, name="vector.store"):
     base: Value = operand(MEMREF, effects=WRITE)
     indices: Sequence[Value] = operands(index)
     nontemporal: bool = prop(BOOL, optional=True, default=False)
-    alignment: int | None = prop(_ALIGNMENT, optional=True)
+    alignment: int | None = prop(ALIGNMENT, optional=True)
     syntax = "$value_to_store `,` $base `[` $indices `]` attr-dict `:` type($base) `,` type($value_to_store)"
     is_store = True
 
@@ -122,7 +118,7 @@ class _MaskedRead(Op):
     mask: Value = operand(MASK)
     pass_thru: Value = operand(RANKED_VECTOR)
     out: Result = result(RANKED_VECTOR)
-    alignment: int | None = prop(_ALIGNMENT, optional=True)
+    alignment: int | None = prop(ALIGNMENT, optional=True)
     syntax = (
         "$base `[` $indices `]` `,` $mask `,` $pass_thru attr-dict"
         " `:` type($base) `,` type($mask) `,` type($pass_thru) `into` type($out)"
@@ -134,7 +130,7 @@ class _MaskedWrite(Op):
     indices: Sequence[Value] = operands(index)
     mask: Value = operand(MASK)
     value_to_store: Value = operand(RANKED_VECTOR)
-    alignment: int | None = prop(_ALIGNMENT, optional=True)
+    alignment: int | None = prop(ALIGNMENT, optional=True)
     syntax = (
         "$base `[` $indices `]` `,` $mask `,` $value_to_store attr-dict"
         " `:` type($base) `,` type($mask) `,` type($value_to_store)"
@@ -182,7 +178,7 @@ class Gather(Maskable, name="vector.gather"):
     mask: Value = operand(MASK)
     pass_thru: Value = operand(RANKED_VECTOR)
     out: Result = result(RANKED_VECTOR)
-    alignment: int | None = prop(_ALIGNMENT, optional=True)
+    alignment: int | None = prop(ALIGNMENT, optional=True)
     syntax = (
         "$base `[` $offsets `]` `[` $indices `]` `,` $mask `,` $pass_thru attr-dict"
         " `:` type($base) `,` type($indices) `,` type($mask) `,` type($pass_thru) `into` type($out)"
@@ -207,8 +203,8 @@ class Scatter(Op, name="vector.scatter"):
     indices: Value = operand(_OFFSETS)
     mask: Value = operand(MASK)
     value_to_store: Value = operand(RANKED_VECTOR)
-    out: OptionalResult = optional_result(RANKED_TENSOR)
-    alignment: int | None = prop(_ALIGNMENT, optional=True)
+    out: OptionalResult = optional_result(TENSOR)
+    alignment: int | None = prop(ALIGNMENT, optional=True)
     syntax = (
         "$base `[` $offsets `]` `[` $indices `]` `,` $mask `,` $value_to_store attr-dict"
         " `:` type($base) `,` type($indices) `,` type($mask) `,` type($value_to_store) (`->` type($out)^)?"

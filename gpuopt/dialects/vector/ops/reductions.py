@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.arith import FASTMATH
+from gpuopt.dialects.arith.attributes import FASTMATH, FASTMATH_SYNTAX
 from gpuopt.dialects.vector.attributes import COMBINING_KIND, ITERATOR_TYPE
 from gpuopt.dialects.vector.kinds import (
     RANKED_VECTOR,
@@ -110,7 +110,8 @@ class Contraction(Maskable, name="vector.contract", traits=PURE):
     def loop_dims(self) -> dict[int, Dim]:
         """The extent of each loop that `lhs` or `rhs` has."""
         found: dict[int, Dim] = {}
-        for value, map in zip((self.rhs, self.lhs), self.indexing_maps[1::-1], strict=True):
+        lhs_map, rhs_map = self.indexing_maps[:2]
+        for value, map in (self.rhs, rhs_map), (self.lhs, lhs_map):
             found.update(zip(picked_dims(map), dims_of(value.type), strict=True))
         return found
 
@@ -185,7 +186,7 @@ class Reduction(Maskable, name="vector.reduction", traits=PURE):
     acc: Value | None = optional_operand(like="out", checked=False)
     out: Result = result()
     fastmath: frozenset[str] = prop(FASTMATH, default="none")
-    syntax = "$kind `,` $vector (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($vector) `into` type($out)"
+    syntax = f"$kind `,` $vector (`,` $acc^)? {FASTMATH_SYNTAX} attr-dict `:` type($vector) `into` type($out)"
 
     def expected_mask_type(self) -> VectorType:
         return mask_like(self.vector.type)

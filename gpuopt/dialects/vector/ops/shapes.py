@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 from gpuopt.dialects.vector.kinds import (
     RANKED_VECTOR,
@@ -28,6 +29,7 @@ _STATIC_MEMREF = Constraint(
 )
 
 
+@cache
 def row_bits(type: Type) -> int:
     """Of a vector's innermost row, or of a scalar. An element of unknown size is taken to be like an index."""
     length = math.prod(shape_of(type)[-1:])
@@ -41,11 +43,6 @@ def _confine(op: Op, title: str, values: Sequence[int], low: int, ends: Sequence
     for position, (value, end) in enumerate(zip(values, ends, strict=False)):
         if not low <= value < end:
             raise op.error(f"expected {title} dimension {position} to be confined to [{low}, {end})")
-
-
-def _confine_ends(op: Op, title: str, offsets: Sequence[int], sizes: Sequence[int], shape: Sequence[int]) -> None:
-    ends = [offset + size for offset, size in zip(offsets, sizes, strict=True)]
-    _confine(op, f"sum(offsets, {title})", ends, 1, [size + 1 for size in shape])
 
 
 def _require_unit_strides(op: InsertStridedSlice | ExtractStridedSlice) -> None:
@@ -123,9 +120,11 @@ class ExtractStridedSlice(Op, name="vector.extract_strided_slice", traits=PURE):
         if len(offsets) > source.rank:
             raise self.error("expected offsets attribute of rank no greater than vector rank")
         _confine(self, "offsets", offsets, 0, source.shape)
-        _confine(self, "sizes", sizes, 1, [size + 1 for size in source.shape])
+        limits = [size + 1 for size in source.shape]
+        _confine(self, "sizes", sizes, 1, limits)
         _require_unit_strides(self)
-        _confine_ends(self, "sizes", offsets, sizes, source.shape)
+        ends = [offset + size for offset, size in zip(offsets, sizes, strict=True)]
+        _confine(self, "sum(offsets, sizes)", ends, 1, limits)
         if self.out.type is not (wanted := _sliced(source, sizes)):
             raise self.error(f"expected result type to be '{wanted}'")
         for position, size in enumerate(sizes):

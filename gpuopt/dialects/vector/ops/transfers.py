@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from gpuopt.dialects.vector.kinds import MASK, UNIT_DIM, as_vector, dims_of, rank_of, vector_of
 from gpuopt.dialects.vector.maps import is_minor_identity, minor_identity, picked_dims, picking, picks_of
 from gpuopt.dialects.vector.ops.masks import Maskable
-from gpuopt.dialects.vector.ops.memory import RANKED_TENSOR
 from gpuopt.dialects.vector.ops.shapes import row_bits
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.speculation import ConditionallySpeculatable
@@ -17,7 +16,6 @@ from gpuopt.ir import (
     READ,
     WRITE,
     AffineConstant,
-    AffineDim,
     AffineMap,
     ArrayAttr,
     Attribute,
@@ -48,11 +46,12 @@ from gpuopt.ir import (
     result,
 )
 from gpuopt.ir.builtin.types import CONTAINERS
-from gpuopt.ir.constraints import ANY, VECTOR, container_of
+from gpuopt.ir.constraints import ANY, TENSOR, VECTOR, container_of
 from gpuopt.ir.operation import Effect
 from gpuopt.ir.properties import AFFINE_MAP, BOOL, ArrayOf
 
 _SHAPED = container_of(CONTAINERS, "shaped", ANY)
+_BROADCAST = AffineConstant(0)  # as a result of a permutation map
 _IN_BOUNDS = ArrayOf(BOOL, "1-bit boolean array attribute")
 
 
@@ -86,7 +85,8 @@ class Transfer(Maskable, ConditionallySpeculatable, _TransferFields):
 
     @property
     def vector_type(self) -> VectorType:
-        return as_vector((self.results if isinstance(self, TransferRead) else self.operands)[0].type)
+        moved = self.results[0] if isinstance(self, TransferRead) else self.operands[0]
+        return as_vector(moved.type)
 
     @property
     def base_type(self) -> ShapedType:
@@ -111,7 +111,8 @@ class Transfer(Maskable, ConditionallySpeculatable, _TransferFields):
         if self.mask:
             p.write(", " + p.name(self.mask))
         hidden = ["operandSegmentSizes"]
-        hidden += ["permutation_map"] * is_minor_identity(self.permutation_map)
+        if is_minor_identity(self.permutation_map):
+            hidden.append("permutation_map")
         if not any(self.in_bounds):
             hidden.append("in_bounds")
         p.attr_dict(self, hidden)
@@ -121,9 +122,9 @@ class Transfer(Maskable, ConditionallySpeculatable, _TransferFields):
         base = self.base.type
         if isinstance(base, ShapedType) and len(self.indices) != base.rank:
             raise self.error(f"requires {base.rank} indices")
-        if isinstance(self, TransferWrite) and AffineConstant(0) in self.permutation_map.results:
+        if isinstance(self, TransferWrite) and _BROADCAST in self.permutation_map.results:
             raise self.error("should not have broadcast dimensions")
-        if "masked" in self.attrs:
+        if self.get_attr("masked") is not None:
             raise self.error("masked attribute has been removed. Use in_bounds instead.")
         if not isinstance(base, (MemRefType, TensorType)):
             raise self.error("requires source to be a memref or ranked tensor type")
@@ -153,10 +154,11 @@ class Transfer(Maskable, ConditionallySpeculatable, _TransferFields):
 
     def _verify_map(self) -> None:
         map = self.permutation_map
-        if not all(isinstance(each, AffineDim) or each is AffineConstant(0) for each in map.results):
+        dims = picked_dims(map)
+        if len(dims) + map.results.count(_BROADCAST) != len(map.results):
             allowed = "at most one dim or the zero constant can appear in each result"
             raise self.error(f"requires a projected permutation_map ({allowed})")
-        if len(set(dims := picked_dims(map))) != len(dims):
+        if len(set(dims)) != len(dims):
             raise self.error("requires a permutation_map that is a permutation (found one dim used more than once)")
 
 
@@ -170,17 +172,21 @@ def _parse_tail(p: Parser, base_first: bool) -> tuple[ShapedType, VectorType, li
     if len(types) != 2:
         raise p.error("requires two types", start)
     base, vector = types if base_first else reversed(types)
-    if not isinstance(vector, VectorType) and (not base_first or isinstance(base, (MemRefType, TensorType))):
+    if not isinstance(vector, VectorType) and not base_first:  # the first of two wrong types is reported
         raise p.error("requires vector type", start)
     if not isinstance(base, (MemRefType, TensorType)):
         raise p.error("requires memref or ranked tensor type", start)
-    assert isinstance(vector, VectorType)
-    if "permutation_map" not in attrs and not 0 <= vector.rank - rank_of(base.element) <= base.rank:
-        raise p.error("expected a custom permutation_map when rank(source) != rank(destination)", start)
-    map = attrs.get("permutation_map") or attrs.setdefault("permutation_map", default_map(base, vector))
+    if not isinstance(vector, VectorType):
+        raise p.error("requires vector type", start)
+    if "permutation_map" not in attrs:
+        if not 0 <= vector.rank - rank_of(base.element) <= base.rank:
+            raise p.error("expected a custom permutation_map when rank(source) != rank(destination)", start)
+        attrs["permutation_map"] = default_map(base, vector)
+    map = attrs["permutation_map"]
     if not isinstance(map, AffineMap):
         raise p.error("expected an affine map for 'permutation_map'", p.op_start)
-    attrs.setdefault("in_bounds", ArrayAttr((FALSE,) * len(map.results)))
+    if "in_bounds" not in attrs:
+        attrs["in_bounds"] = ArrayAttr((FALSE,) * len(map.results))
     if mask is None:
         return base, vector, [], attrs
     if isinstance(base.element, VectorType):
@@ -191,7 +197,7 @@ def _parse_tail(p: Parser, base_first: bool) -> tuple[ShapedType, VectorType, li
 
 
 class TransferRead(Transfer, name="vector.transfer_read"):
-    """Lanes that are masked off or out of bounds get `padding`."""
+    """Reads a vector from a memref or tensor. Lanes that are masked off or out of bounds get `padding`."""
 
     base: Value = operand(_SHAPED)
     indices: Sequence[Value] = operands(index)
@@ -219,12 +225,11 @@ class TransferRead(Transfer, name="vector.transfer_read"):
         self._verify_base()
         self._verify_shapes()
         element, padding = self.base_type.element, self.padding.type
+        is_number = isinstance(padding, (IntegerType, IndexType, FloatType))
         if isinstance(element, VectorType):
             if padding is not element:
                 raise self.error("requires source element type and padding type to match.")
-        elif not (
-            isinstance(padding, (IntegerType, IndexType, FloatType)) or getattr(padding, "vector_element", False)
-        ):
+        elif not is_number and not getattr(padding, "vector_element", False):
             raise self.error("requires valid padding vector elemental type")
         elif padding is not element:
             raise self.error("requires formal padding and source of the same elemental type")
@@ -232,7 +237,7 @@ class TransferRead(Transfer, name="vector.transfer_read"):
 
 
 class TransferWrite(Transfer, DestinationStyle, name="vector.transfer_write"):
-    """Lanes that are masked off or out of bounds are not written. A write to a tensor yields the new tensor."""
+    """Writes a vector to a memref, or gives a new tensor. Lanes that are masked off or out of bounds are left out."""
 
     value_to_store: Value = operand(VECTOR)
     base: Value = operand(_SHAPED)
@@ -240,7 +245,7 @@ class TransferWrite(Transfer, DestinationStyle, name="vector.transfer_write"):
     mask: Value | None = optional_operand(MASK)
     permutation_map: AffineMap = prop(AFFINE_MAP)
     in_bounds: Sequence[bool] = prop(_IN_BOUNDS)
-    out: OptionalResult = optional_result(RANKED_TENSOR)
+    out: OptionalResult = optional_result(TENSOR)
 
     def init_span(self) -> range:
         return range(1, 2)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, vector
-from gpuopt.dialects.vector.kinds import POISON_INDEX, UNIT_DIM, as_vector, dims_of, rank_of, shape_of
+from gpuopt.dialects.vector.kinds import POISON_INDEX, UNIT_DIM, as_vector, dims_of, length_of, rank_of, shape_of
 from gpuopt.dialects.vector.known import (
     LARGE_CONSTANT,
     broadcast_input,
@@ -71,12 +71,9 @@ def extract_row(op: vector.Extract, rw: Rewriter) -> Op | None:
     maker, out = op.source.op, op.out.type
     if not isinstance(out, VectorType):
         return None
-    if isinstance(maker, vector.ShapeCast) and as_vector(op.source.type).size == out.size:
-        return (
-            vector.ShapeCast(maker.source, out)
-            if sum(as_vector(op.source.type).scalable) == sum(out.scalable)
-            else None
-        )
+    source = as_vector(op.source.type)
+    if isinstance(maker, vector.ShapeCast) and source.size == out.size:
+        return vector.ShapeCast(maker.source, out) if sum(source.scalable) == sum(out.scalable) else None
     if isinstance(maker, vector.FromElements) and not op.dynamic_position and POISON_INDEX not in op.static_position:
         first = linear(op.static_position, shape_of(op.source.type))
         return vector.FromElements(maker.operands[first : first + out.size], out)
@@ -108,13 +105,14 @@ def inserts_to_elements(op: vector.Insert, rw: Rewriter) -> Op | None:
             return None
         first, part = linear(link.static_position, out.shape), link.value_to_store
         chain.append((first, part))
-        covered.update(range(first, first + (part.type.size if isinstance(part.type, VectorType) else 1)))
+        covered.update(range(first, first + length_of(part.type)))
         link = link.dest.op
     if len(covered) < out.size:
         return None
     elements: dict[int, Value] = {}
     for first, part in reversed(chain):
-        elements.update(enumerate(rw.insert(vector.ToElements(part)).results if rank_of(part.type) else [part], first))
+        scalars = rw.insert(vector.ToElements(part)).results if rank_of(part.type) else [part]
+        elements.update(enumerate(scalars, first))
     return vector.FromElements([elements[at] for at in range(out.size)], out)
 
 
@@ -132,10 +130,8 @@ def insert_known_slice(op: vector.InsertStridedSlice, rw: Rewriter) -> Op | Valu
     part, out = op.value_to_store, as_vector(op.out.type)
     if (scalar := splat_scalar(part)) and scalar is splat_scalar(op.dest):
         return op.dest
-    if isinstance(slice := part.op, vector.ExtractStridedSlice) and (slice.source, slice.offsets) == (
-        op.dest,
-        op.offsets,
-    ):
+    slice = part.op
+    if isinstance(slice, vector.ExtractStridedSlice) and slice.source is op.dest and slice.offsets == op.offsets:
         return op.dest
     old, new = dense(op.dest), dense(part)
     if old is None or new is None or out.is_scalable or (out.size > LARGE_CONSTANT and op.dest.use_count != 1):
@@ -149,9 +145,8 @@ def slice_of_mask(op: vector.ExtractStridedSlice, rw: Rewriter) -> Op | None:
     mask = op.source.op
     if not isinstance(mask, vector.CreateMask):
         return None
-    sizes = [
-        rw(arith.SubI(size, rw(arith.index_constant(by)))) for size, by in zip(mask.sizes, op.offsets, strict=False)
-    ]
+    pairs = zip(mask.sizes, op.offsets, strict=False)
+    sizes = [rw(arith.SubI(size, rw(arith.index_constant(offset)))) for size, offset in pairs]
     return vector.CreateMask([*sizes, *mask.sizes[len(sizes) :]], op.out.type)
 
 
@@ -223,9 +218,8 @@ def transpose_made_vector(op: vector.Transpose, rw: Rewriter) -> Op | None:
             return vector.ConstantMask(permuted(sizes, permutation), out)
         case vector.FromElements(elements):
             shape, back = shape_of(op.vector.type), inverse(permutation)
-            return vector.FromElements(
-                [elements[linear(permuted(at, back), shape)] for at in positions(out.shape)], out
-            )
+            order = [linear(permuted(position, back), shape) for position in positions(out.shape)]
+            return vector.FromElements(permuted(elements, order), out)
         case vector.Broadcast(source):
             dims = [UNIT_DIM] * (out.rank - rank_of(source.type)) + dims_of(source.type)
             stay = [at for at, dim in enumerate(dims) if dim != UNIT_DIM]
@@ -258,9 +252,10 @@ def elements_of_one_vector(op: vector.FromElements, rw: Rewriter) -> Op | None:
         return None
     source, first = extracts[0].source, extracts[0].static_position
     type = as_vector(source.type)
-    depth = next((d for d in reversed(range(type.rank)) if math.prod(type.shape[d:]) == len(extracts)), None)
-    if depth is None or type.is_scalable:
+    depths = [depth for depth in range(type.rank) if math.prod(type.shape[depth:]) == len(extracts)]
+    if not depths or type.is_scalable:
         return None
-    if [each.static_position for each in extracts] != [(*first[:depth], *at) for at in positions(type.shape[depth:])]:
+    row, row_shape = first[: depths[-1]], type.shape[depths[-1] :]
+    if [each.static_position for each in extracts] != [(*row, *position) for position in positions(row_shape)]:
         return None
-    return vector.ShapeCast(rw.fold(vector.Extract.at(source, *first[:depth])), op.out.type)
+    return vector.ShapeCast(rw.fold(vector.Extract.at(source, *row)), op.out.type)
