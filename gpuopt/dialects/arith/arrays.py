@@ -91,7 +91,8 @@ def _leading_zeros(x: Column) -> Array:
 
 
 def _trailing_zeros(x: Column) -> Array:
-    return np.minimum(_count_ones(~x.unsigned & (x.unsigned - np.uint64(1))), x.width)
+    below_lowest_one = ~x.unsigned & (x.unsigned - np.uint64(1))
+    return _count_ones(below_lowest_one).clip(max=x.width)
 
 
 def _extreme(choose: Callable[[Array, Array], Array]) -> Form:
