@@ -64,7 +64,7 @@ _BUILTIN = {
     "tosa-to-tensor": ("tosa.to_tensor", ANY, "TosaToTensorPass"),
     "tosa-to-arith": ("tosa.to_arith", ANY, "TosaToArithPass"),
     "tosa-to-scf": ("tosa.to_scf", ANY, "TosaToSCFPass"),
-    "tosa-to-mlprogram": ("tosa.to_scf", MODULE, "TosaToMLProgram"),
+    "tosa-to-mlprogram": ("tosa.to_ml_program", MODULE, "TosaToMLProgram"),
     "convert-linalg-to-std": ("linalg.library_calls", MODULE, "ConvertLinalgToStandardPass"),
     "simplify-depthwise-conv": ("linalg.depthwise", ANY, "SimplifyDepthwiseConvPass"),
     "linalg-block-pack-matmul": ("linalg.blocking", ANY, "LinalgBlockPackMatmul"),

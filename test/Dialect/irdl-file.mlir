@@ -5,6 +5,7 @@
 func.func @valid(%p: !geo.point<f32, f32>, %o: !geo.origin, %i: i8) {
   %0 = "geo.length"(%p) {unit = #geo.unit<"m">} : (!geo.point<f32, f32>) -> f32
   "geo.path"(%i, %i, %i) {operandSegmentSizes = array<i32: 1, 2, 0>} : (i8, i8, i8) -> ()
+  "geo.heights"() {data = dense_resource<map> : tensor<2xf32>} : () -> ()
   "geo.walk"() ({
   ^bb0(%step: index):
     llvm.unreachable

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import TypeVar
 
 from gpuopt.dialects.acc.attributes import DEVICE_TYPE
 from gpuopt.ir import Directive, Op, Parser, Printer, Type, Use, Value
@@ -16,6 +16,8 @@ from gpuopt.ir import Directive, Op, Parser, Printer, Type, Use, Value
 T = TypeVar("T")
 Values = Sequence[Value]
 Devices = Sequence[str] | None
+TypedUses = tuple[list[Use], list[Type]]
+Groups = tuple[list[Use], list[Type], list[str] | None, list[int] | None]
 ANY_DEVICE = "none"
 _GANG_WORDS = {"num": "Num", "dim": "Dim", "static": "Static"}
 
@@ -59,10 +61,6 @@ def optional_list_text(bare: Devices, items: Sequence[str]) -> str:
     return f"({', '.join([*devices, *items])})"
 
 
-def columns(rows: Sequence[Sequence[Any]], count: int) -> list[Any]:
-    return [[row[column] for row in rows] for column in range(count)]
-
-
 def _parse_single(p: Parser) -> tuple[Use, Type, str]:
     return p.operand(), p.colon_type(), parse_for_device(p)
 
@@ -73,38 +71,42 @@ def _singles_text(p: Printer, values: Values, devices: Devices) -> list[str]:
     ]
 
 
-def _parse_singles(p: Parser) -> tuple[Any, ...]:
-    return tuple(zip(*p.separated(lambda: _parse_single(p)), strict=True))
+def _as_fields(singles: Sequence[tuple[Use, Type, str]]) -> tuple[list[Use], list[Type], Devices]:
+    devices = [device for _, _, device in singles]
+    return [use for use, _, _ in singles], [type for _, type, _ in singles], devices or None
 
 
-def _parse_optional_singles(p: Parser) -> tuple[Any, ...]:
-    bare, rows = parse_optional_list(p, lambda: _parse_single(p))
-    uses, types, devices = columns(rows, 3)
-    return uses, types, devices or None, bare or None
+def _parse_singles(p: Parser) -> tuple[list[Use], list[Type], Devices]:
+    return _as_fields(p.separated(lambda: _parse_single(p)))
+
+
+def _print_singles(p: Printer, op: Op, values: Values, _: object, devices: Devices) -> None:
+    p.write(", ".join(_singles_text(p, values, devices)))
+
+
+def _parse_optional_singles(p: Parser) -> tuple[list[Use], list[Type], Devices, Devices]:
+    bare, singles = parse_optional_list(p, lambda: _parse_single(p))
+    return *_as_fields(singles), bare or None
 
 
 def _print_optional_singles(p: Printer, op: Op, values: Values, _: object, devices: Devices, bare: Devices) -> None:
     p.write(optional_list_text(bare, _singles_text(p, values, devices)))
 
 
-class _Group(NamedTuple):
-    """`{%a : i32, %b : i32} [device]`. An operand may have a word before it."""
+class _Group:
+    """`{%a : i32, %b : i32} [device]`, as read. An operand may have a word before it."""
 
-    words: list[str | None]
-    uses: list[Use]
-    types: list[Type]
-    device: str
-
-
-def _parse_group(p: Parser, word: Callable[[], str | None] = lambda: None) -> _Group:
-    rows = p.delimited("{", lambda: (word(), p.operand(), p.colon_type()), "}")
-    if not rows:
-        raise p.error("expected SSA operand")
-    words, uses, types = columns(rows, 3)
-    return _Group(words, uses, types, parse_for_device(p))
+    def __init__(self, p: Parser, word: Callable[[], str | None] = lambda: None) -> None:
+        rows = p.delimited("{", lambda: (word(), p.operand(), p.colon_type()), "}")
+        if not rows:
+            raise p.error("expected SSA operand")
+        self.words = [word for word, _, _ in rows]
+        self.uses = [use for _, use, _ in rows]
+        self.types = [type for _, _, type in rows]
+        self.device = parse_for_device(p)
 
 
-def _joined(groups: Sequence[_Group]) -> tuple[list[Use], list[Type], list[str] | None, list[int] | None]:
+def _joined(groups: Sequence[_Group]) -> Groups:
     """The operands, their types, and the device and the length of each group."""
     uses = [use for each in groups for use in each.uses]
     types = [type for each in groups for type in each.types]
@@ -120,14 +122,14 @@ def _print_groups(p: Printer, op: Op, values: Values, _: object, devices: Device
     p.write(", ".join(_groups_text([p.typed_names([value]) for value in values], devices, lengths)))
 
 
-def _parse_wait(p: Parser) -> tuple[Any, ...]:
+def _parse_wait(p: Parser) -> tuple[*Groups, list[bool] | None, Devices]:
     def word() -> str | None:
         if not p.accept("devnum"):
             return None
         p.expect(":")
         return "devnum"
 
-    bare, groups = parse_optional_list(p, lambda: _parse_group(p, word))
+    bare, groups = parse_optional_list(p, lambda: _Group(p, word))
     return *_joined(groups), [bool(group.words[0]) for group in groups] or None, bare
 
 
@@ -146,7 +148,7 @@ def _print_wait(
     p.write(optional_list_text(bare, ["{devnum: " + text[1:] if has_number else text for text, has_number in pairs]))
 
 
-def _parse_gang(p: Parser) -> tuple[Any, ...]:
+def _parse_gang(p: Parser) -> tuple[*Groups, list[str | None] | None, Devices]:
     def word() -> str:
         if p.token not in _GANG_WORDS:
             raise p.error("expect at least one of num, dim or static values")
@@ -154,7 +156,7 @@ def _parse_gang(p: Parser) -> tuple[Any, ...]:
         p.expect("=")
         return kind
 
-    bare, groups = parse_optional_list(p, lambda: _parse_group(p, word))
+    bare, groups = parse_optional_list(p, lambda: _Group(p, word))
     return *_joined(groups), [word for group in groups for word in group.words] or None, bare
 
 
@@ -172,14 +174,19 @@ def _print_gang(
     p.write(optional_list_text(bare, _groups_text(texts, devices, lengths)))
 
 
-def _parse_optional_operands(p: Parser) -> tuple[list[Use], list[Type], bool]:
-    if not p.accept("("):
-        return [], [], True
+def parse_typed_operands(p: Parser) -> TypedUses:
+    """`(%a, %b : types)`"""
+    p.expect("(")
     uses = p.operands()
     p.expect(":")
     types = p.types()
     p.expect(")")
-    return uses, types, False
+    return uses, types
+
+
+def _parse_optional_operands(p: Parser) -> tuple[list[Use], list[Type], bool]:
+    """The flag is set if the keyword stands alone."""
+    return (*parse_typed_operands(p), False) if p.token == "(" else ([], [], True)
 
 
 def _parse_optional_operand(p: Parser) -> tuple[Use | None, Type | None, bool]:
@@ -195,11 +202,9 @@ def _print_optional_operands(p: Printer, op: Op, given: Value | Values | None, *
         p.write(f"({p.typed_names([given] if isinstance(given, Value) else given)})")
 
 
-SINGLES = Directive(
-    _parse_singles, lambda p, op, values, _, devices: p.write(", ".join(_singles_text(p, values, devices)))
-)
+SINGLES = Directive(_parse_singles, _print_singles)
 OPTIONAL_SINGLES = Directive(_parse_optional_singles, _print_optional_singles)
-GROUPS = Directive(lambda p: _joined(p.separated(lambda: _parse_group(p))), _print_groups)
+GROUPS = Directive(lambda p: _joined(p.separated(lambda: _Group(p))), _print_groups)
 GANG = Directive(_parse_gang, _print_gang)
 OPTIONAL_OPERAND = Directive(_parse_optional_operand, _print_optional_operands)
 OPTIONAL_OPERANDS = Directive(_parse_optional_operands, _print_optional_operands)

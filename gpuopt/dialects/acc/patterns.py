@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import acc
+from gpuopt.interfaces.flow import inline_body
 from gpuopt.ir import Op, Rewriter, Rules
 
 patterns = Rules()
@@ -21,9 +22,7 @@ def constant_condition(op: acc.Transfer | acc.Update | acc.HostData, rw: Rewrite
         users = [user for value in op.data for user in value.users if user is not op]
         if not op.region.has_one_block or any(map(op.contains, users)):
             return None
-        rw.erase(op.region.entry.ops[-1])
-        assert op.parent
-        rw.inline_block(op.region.entry, op.parent, op)
+        inline_body(rw, op.region, op)
     rw.erase(op)
     return True
 

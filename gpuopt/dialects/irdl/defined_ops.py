@@ -64,13 +64,14 @@ class DefinedOp(Op):
     def _constrained(self, noun: str, parts: ValueList | None, types: Sequence[Type]) -> list[tuple[Value, Attribute]]:
         kinds, constraints = (parts.variadicity.items, parts.args) if parts else ((), ())
         varying = len(kinds) - kinds.count("single")
-        sizes = (self._given_sizes if varying > 1 else self._implied_sizes)(noun, kinds, len(types))
+        find_sizes = self._given_sizes if varying > 1 else self._implied_sizes
+        sizes = find_sizes(noun, kinds, len(types))
         repeated = [constraint for constraint, size in zip(constraints, sizes, strict=True) for _ in range(size)]
         return list(zip(repeated, types, strict=True))
 
     def _implied_sizes(self, noun: str, kinds: tuple[str, ...], count: int) -> Sequence[int]:
         singles = kinds.count("single")
-        if singles == len(kinds) != count:
+        if singles == len(kinds) and count != singles:
             bound = f"exactly {singles}"
         elif count < singles:
             bound = f"at least {singles}"

@@ -33,9 +33,9 @@ def load_dialects(module: Op) -> None:
 
 def _is_known(sigil: str, name: str) -> bool:
     dialect, _, mnemonic = name.partition(".")
+    if dialect == "builtin" and sigil == "!":
+        return mnemonic in (*BUILTIN_TYPES.values(), *FORMATS)
     if dialect == "builtin":
-        return mnemonic in (
-            (*BUILTIN_TYPES.values(), *FORMATS) if sigil == "!" else (*BUILTIN_ATTRIBUTES.values(), "type")
-        )
+        return mnemonic in (*BUILTIN_ATTRIBUTES.values(), "type")
     passes_through = dialect in registry.UPSTREAM_DIALECTS and not registry.is_complete(dialect)
     return passes_through or registry.find_reader(sigil, name) is not None

@@ -6,39 +6,72 @@ from typing import ClassVar
 
 from gpuopt.dialects.irdl.ops.constraints import AllOf, AnyOf, Base, Is, Parametric
 from gpuopt.dialects.irdl.ops.definitions import Definition
-from gpuopt.ir import Attribute, AttributeParser, DialectAttr, EnumAttr, FloatType, OpaqueAttr, OpaqueType, Type, Value
+from gpuopt.ir import (
+    AffineMap,
+    ArrayAttr,
+    Attribute,
+    AttributeParser,
+    ComplexType,
+    DenseArrayAttr,
+    DenseAttr,
+    DialectAttr,
+    DictAttr,
+    EnumAttr,
+    FloatAttr,
+    FloatType,
+    FunctionType,
+    IndexType,
+    IntegerAttr,
+    IntegerSet,
+    IntegerType,
+    MemRefType,
+    OpaqueAttr,
+    OpaqueType,
+    StridedLayout,
+    StringAttr,
+    SymbolRef,
+    TensorType,
+    TupleType,
+    Type,
+    UnrankedMemRefType,
+    UnrankedTensorType,
+    Value,
+    VectorType,
+)
+from gpuopt.ir.builtin.attributes import DistinctAttr, UnitAttr
+from gpuopt.ir.builtin.elements import DenseResourceAttr, SparseAttr
+from gpuopt.ir.builtin.types import NoneType
 from gpuopt.ir.interned import deeper
 
-# By the names of our classes.
-BUILTIN_TYPES = {
-    "ComplexType": "complex",
-    "FunctionType": "function",
-    "IndexType": "index",
-    "IntegerType": "integer",
-    "MemRefType": "memref",
-    "NoneType": "none",
-    "TensorType": "tensor",
-    "TupleType": "tuple",
-    "UnrankedMemRefType": "unranked_memref",
-    "UnrankedTensorType": "unranked_tensor",
-    "VectorType": "vector",
+BUILTIN_TYPES: dict[type[Attribute], str] = {
+    ComplexType: "complex",
+    FunctionType: "function",
+    IndexType: "index",
+    IntegerType: "integer",
+    MemRefType: "memref",
+    NoneType: "none",
+    TensorType: "tensor",
+    TupleType: "tuple",
+    UnrankedMemRefType: "unranked_memref",
+    UnrankedTensorType: "unranked_tensor",
+    VectorType: "vector",
 }
-BUILTIN_ATTRIBUTES = {
-    "AffineMap": "affine_map",
-    "ArrayAttr": "array",
-    "DenseArrayAttr": "dense_array",
-    "DenseAttr": "dense_int_or_fp_elements",
-    "DictAttr": "dictionary",
-    "DistinctAttr": "distinct",
-    "FloatAttr": "float",
-    "IntegerAttr": "integer",
-    "IntegerSet": "integer_set",
-    "ResourceAttr": "dense_resource_elements",
-    "SparseAttr": "sparse_elements",
-    "StridedLayout": "strided_layout",
-    "StringAttr": "string",
-    "SymbolRef": "symbol_ref",
-    "UnitAttr": "unit",
+BUILTIN_ATTRIBUTES: dict[type[Attribute], str] = {
+    AffineMap: "affine_map",
+    ArrayAttr: "array",
+    DenseArrayAttr: "dense_array",
+    DenseAttr: "dense_int_or_fp_elements",
+    DictAttr: "dictionary",
+    DistinctAttr: "distinct",
+    FloatAttr: "float",
+    IntegerAttr: "integer",
+    IntegerSet: "integer_set",
+    DenseResourceAttr: "dense_resource_elements",
+    SparseAttr: "sparse_elements",
+    StridedLayout: "strided_layout",
+    StringAttr: "string",
+    SymbolRef: "symbol_ref",
+    UnitAttr: "unit",
 }
 
 
@@ -52,7 +85,7 @@ def class_name(attr: Attribute) -> str:
         return f"builtin.{attr.name}"
     if isinstance(attr, (OpaqueAttr, OpaqueType)):
         return f"{attr.dialect}.{str(attr.pieces[0]).partition('<')[0]}"
-    return "builtin." + (BUILTIN_TYPES | BUILTIN_ATTRIBUTES).get(type(attr).__name__, "location")
+    return "builtin." + (BUILTIN_TYPES | BUILTIN_ATTRIBUTES).get(type(attr), "location")
 
 
 class Defined(DialectAttr):
@@ -85,9 +118,8 @@ def _base_fault(sigil: str, wanted: str, attr: Attribute, found_text: str | None
     found = "builtin.type" if sigil == "#" and is_type else class_name(attr)
     if found == wanted:
         return None
-    if found_text:
-        found = found_text
-    return f"expected base {'type' if sigil == '!' else 'attribute'} '{wanted}' but got '{found}'"
+    noun = "type" if sigil == "!" else "attribute"
+    return f"expected base {noun} '{wanted}' but got '{found_text or found}'"
 
 
 class Matcher:

@@ -88,7 +88,7 @@ class _Load(GlobalAccess):
             raise self.error(f"cannot load from global typed '{type}' as '{self.out.type}'")
 
     def name_hints(self) -> Sequence[str]:
-        return [(self.symbol.root, *self.symbol.nested)[-1]]
+        return [self.symbol.leaf]
 
 
 class GlobalLoad(_Load, name="ml_program.global_load"):

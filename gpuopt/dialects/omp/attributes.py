@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from gpuopt.ir import Attribute, AttributeParser, Enum
 
 
@@ -14,7 +12,7 @@ class _InParentheses(Enum):
         p.expect(")")
         return self.encode(value)
 
-    def spell(self, attr: Any) -> str:
+    def spell(self, attr: Attribute) -> str:
         return f"({self.decode(attr)})"
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects.omp.attributes import (
     ORDER,
@@ -13,13 +12,26 @@ from gpuopt.dialects.omp.attributes import (
     SCHEDULE,
     SCHEDULE_MODIFIER,
 )
-from gpuopt.ir import Argument, Attribute, Directive, Op, Parser, Printer, Region, Type, Use, Value, types_text
+from gpuopt.ir import (
+    Argument,
+    Attribute,
+    Directive,
+    Op,
+    Parser,
+    Printer,
+    Region,
+    SymbolRef,
+    Type,
+    Use,
+    Value,
+    types_text,
+)
 
 Values = Sequence[Value]
 Types = Sequence[Type]
 
 
-def _parse_allocations(p: Parser) -> tuple[Sequence[Any], ...]:
+def _parse_allocations(p: Parser) -> tuple[Sequence[Use | Type], ...]:
     """`%allocator : type -> %variable : type`, as the variables and their types, then the allocators and theirs."""
 
     def pair() -> tuple[Use, Type, Use, Type]:
@@ -35,7 +47,7 @@ def _print_allocations(p: Printer, op: Op, variables: Values, _: Types, allocato
     p.write(", ".join(f"{p.typed_names([allocator])} -> {p.typed_names([variable])}" for allocator, variable in pairs))
 
 
-def _parse_linear(p: Parser) -> tuple[Sequence[Any], ...]:
+def _parse_linear(p: Parser) -> tuple[Sequence[Use | Type], ...]:
     def item() -> tuple[Use, Type, Use]:
         variable, step = p.operands_in("% = %")
         return variable, p.colon_type(), step
@@ -60,15 +72,16 @@ def _print_order(p: Printer, op: Op, order: str | None, modifier: str | None) ->
     p.write(":".join(filter(None, (modifier, order))))
 
 
-def _parse_schedule(p: Parser) -> tuple[Any, ...]:
+def _parse_schedule(p: Parser) -> tuple[str, str | None, bool, Use | None, Type | None]:
     kind = SCHEDULE.parse_value(p)
-    chunk = (p.operand(), p.colon_type()) if p.accept("=") else (None, None)
+    chunk, type = (p.operand(), p.colon_type()) if p.accept("=") else (None, None)
     modifier = SCHEDULE_MODIFIER.parse_value(p) if p.accept(",") else None
     if modifier == "simd":
-        return kind, "none", True, *chunk
-    if is_simd := bool(modifier and p.accept(",")):
+        return kind, "none", True, chunk, type
+    is_simd = modifier is not None and p.accept(",")
+    if is_simd:
         p.expect("simd")
-    return kind, modifier, is_simd, *chunk
+    return kind, modifier, is_simd, chunk, type
 
 
 def _print_schedule(
@@ -112,21 +125,15 @@ class _Captures:
         self.arguments.append(p.argument())
 
 
-def _parse_body(p: Parser) -> tuple[Any, ...]:
+def _parse_body(p: Parser) -> tuple[object, ...]:
+    """Gives the fields in the order in which `BODY` lists them."""
     private = _Captures(p, "private")
     needs_barrier = p.accept("private_barrier")
     reduced = _Captures(p, "reduction")
     body = p.region(private.arguments + reduced.arguments)
     privates = private.uses, private.types, private.symbols or None, needs_barrier
-    return (
-        body,
-        *privates,
-        reduced.modifier,
-        reduced.uses,
-        reduced.types,
-        reduced.by_reference or None,
-        reduced.symbols or None,
-    )
+    reductions = reduced.modifier, reduced.uses, reduced.types, reduced.by_reference or None, reduced.symbols or None
+    return body, *privates, *reductions
 
 
 def _captures_text(p: Printer, recipes: Sequence[str], values: Values, arguments: Values) -> str:
@@ -135,19 +142,30 @@ def _captures_text(p: Printer, recipes: Sequence[str], values: Values, arguments
     return f"{items} : {types_text([value.type for value in values])}"
 
 
-def _print_body(p: Printer, op: Any, body: Region, *_: object) -> None:
-    count = len(op.private_vars)
-    if count:
-        recipes = [symbol.text for symbol in op.private_syms]
-        p.write(f"private({_captures_text(p, recipes, op.private_vars, body.args[:count])}) ")
-        p.write("private_barrier " if op.private_needs_barrier else "")
-    if op.reduction_vars:
-        flags = op.reduction_byref or [False] * len(op.reduction_vars)
-        recipes = [
-            f"byref {name.text}" if flag else name.text for flag, name in zip(flags, op.reduction_syms, strict=True)
-        ]
-        modifier = f"mod: {op.reduction_mod}, " if op.reduction_mod else ""
-        p.write(f"reduction({modifier}{_captures_text(p, recipes, op.reduction_vars, body.args[count:])}) ")
+def _print_body(
+    p: Printer,
+    op: Op,
+    body: Region,
+    privates: Values,
+    private_types: Types,
+    privatizers: Sequence[SymbolRef] | None,
+    needs_barrier: bool,
+    modifier: str | None,
+    reduced: Values,
+    reduced_types: Types,
+    by_reference: Sequence[int] | None,
+    reductions: Sequence[SymbolRef] | None,
+) -> None:
+    count = len(privates)
+    if privates:
+        recipes = [symbol.text for symbol in privatizers or ()]
+        p.write(f"private({_captures_text(p, recipes, privates, body.args[:count])}) ")
+        p.write("private_barrier " if needs_barrier else "")
+    if reduced:
+        pairs = zip(by_reference or [False] * len(reduced), reductions or (), strict=True)
+        recipes = [f"byref {symbol.text}" if flag else symbol.text for flag, symbol in pairs]
+        head = f"mod: {modifier}, " if modifier else ""
+        p.write(f"reduction({head}{_captures_text(p, recipes, reduced, body.args[count:])}) ")
     p.region(body, entry_args=False)
 
 

@@ -195,7 +195,8 @@ class LoopNest(Op, name="omp.loop_nest", traits=RECURSIVE_EFFECTS):
         values += bounds("step")
         if p.accept("collapse"):
             p.expect("(")
-            attrs["collapse_num_loops"] = I64.encode(count) if (count := p.integer()) > 1 else None
+            count = p.integer()
+            attrs["collapse_num_loops"] = I64.encode(count) if count > 1 else None
             p.expect(")")
         if p.accept("tiles"):
             attrs["tile_sizes"] = I64_ARRAY.encode(p.delimited("(", p.integer, ")"))

@@ -4,8 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.pdl import types as handles
-from gpuopt.dialects.pdl.types import OperationHandle, RangeHandle, ValueHandle, single_of
+from gpuopt.dialects.pdl.types import (
+    ATTRIBUTE,
+    HANDLE,
+    OPERATION,
+    RANGE_TYPE,
+    TYPE,
+    TYPE_LIST,
+    TYPE_OR_TYPES,
+    TYPES,
+    TYPES_OR_VALUES,
+    VALUE,
+    VALUE_OR_VALUES,
+    VALUES,
+    OperationHandle,
+    RangeHandle,
+    ValueHandle,
+    single_of,
+)
 from gpuopt.interfaces.named_values import NAMED_VALUES, STRINGS
 from gpuopt.ir import (
     ISOLATED,
@@ -18,7 +34,6 @@ from gpuopt.ir import (
     Directive,
     Op,
     Parser,
-    Printer,
     Region,
     Result,
     Results,
@@ -29,11 +44,12 @@ from gpuopt.ir import (
     operands,
     optional_operand,
     prop,
+    properties,
     region,
     result,
     results,
 )
-from gpuopt.ir.properties import ANY_ATTR, BOOL, I32, STRING, SYMBOL_NAME, TYPE, ArrayOf, Number
+from gpuopt.ir.properties import ANY_ATTR, BOOL, I32, STRING, SYMBOL_NAME, Number
 
 _IN_PATTERN, _IN_REWRITE = ("pdl.pattern",), ("pdl.rewrite",)
 
@@ -91,8 +107,8 @@ def _connected_to(start: Op) -> set[Op]:
 class Rewrite(Op, name="pdl.rewrite", traits=TERMINATOR | NO_TERMINATOR | NO_REGION_ARGUMENTS):
     """What becomes of a match: its body says, or a function of the host."""
 
-    root: Value | None = optional_operand(handles.OPERATION)
-    args: Sequence[Value] = operands(handles.HANDLE)
+    root: Value | None = optional_operand(OPERATION)
+    args: Sequence[Value] = operands(HANDLE)
     body: Region = region(title="bodyRegion")
     function: str | None = prop(STRING, "name", optional=True)
     syntax = """($root^)? (`with` $function^ (`(` $args^ `:` type($args) `)`)?)? ($body^)? attr-dict-with-keyword"""
@@ -128,8 +144,8 @@ class _Matched(Op):
 class Operand(_Matched, name="pdl.operand"):
     """Any value, or any of a type."""
 
-    value_type: Value | None = optional_operand(handles.TYPE)
-    out: Result = result(handles.VALUE)
+    value_type: Value | None = optional_operand(TYPE)
+    out: Result = result(VALUE)
     syntax = "(`:` $value_type^)? attr-dict"
     parents = _IN_PATTERN
 
@@ -137,8 +153,8 @@ class Operand(_Matched, name="pdl.operand"):
 class Operands(_Matched, name="pdl.operands"):
     """Any number of values."""
 
-    value_type: Value | None = optional_operand(handles.TYPES)
-    out: Result = result(handles.VALUES)
+    value_type: Value | None = optional_operand(TYPES)
+    out: Result = result(VALUES)
     syntax = "(`:` $value_type^)? attr-dict"
     parents = _IN_PATTERN
 
@@ -156,24 +172,24 @@ class _OfTypes(_Matched):
 class TypeOp(_OfTypes, name="pdl.type"):
     """Any type, or a given one."""
 
-    out: Result = result(handles.TYPE)
-    given: Type | None = prop(TYPE, "constantType", optional=True)
+    out: Result = result(TYPE)
+    given: Type | None = prop(properties.TYPE, "constantType", optional=True)
     syntax = "attr-dict (`:` $given^)?"
 
 
 class Types(_OfTypes, name="pdl.types"):
     """Any number of types, or given ones."""
 
-    out: Result = result(handles.TYPES)
-    given: Sequence[Type] | None = prop(ArrayOf(TYPE, "type array attribute"), "constantTypes", optional=True)
+    out: Result = result(TYPES)
+    given: Sequence[Type] | None = prop(TYPE_LIST, "constantTypes", optional=True)
     syntax = "attr-dict (`:` $given^)?"
 
 
 class AttributeOp(_Matched, name="pdl.attribute"):
     """Any attribute, any of a type, or a given one."""
 
-    value_type: Value | None = optional_operand(handles.TYPE)
-    out: Result = result(handles.ATTRIBUTE)
+    value_type: Value | None = optional_operand(TYPE)
+    out: Result = result(ATTRIBUTE)
     value: Attribute | None = prop(ANY_ATTR, optional=True)
     syntax = "(`:` $value_type^)? (`=` $value^)? attr-dict-with-keyword"
 
@@ -190,11 +206,11 @@ class AttributeOp(_Matched, name="pdl.attribute"):
 class Operation(_Matched, name="pdl.operation"):
     """An op with these operands, attributes and types of results."""
 
-    operand_values: Sequence[Value] = operands(handles.VALUE_OR_VALUES)
-    attribute_values: Sequence[Value] = operands(handles.ATTRIBUTE)
-    type_values: Sequence[Value] = operands(handles.TYPE_OR_TYPES)
+    operand_values: Sequence[Value] = operands(VALUE_OR_VALUES)
+    attribute_values: Sequence[Value] = operands(ATTRIBUTE)
+    type_values: Sequence[Value] = operands(TYPE_OR_TYPES)
     attribute_names: Sequence[str] = prop(STRINGS, "attributeValueNames")
-    out: Result = result(handles.OPERATION)
+    out: Result = result(OPERATION)
     op_name: str | None = prop(STRING, "opName", optional=True)
     syntax = f"""($op_name^)? (`(` $operand_values^ `:` type($operand_values) `)`)?
         {NAMED_VALUES}($attribute_values, $attribute_names)
@@ -229,14 +245,14 @@ class Operation(_Matched, name="pdl.operation"):
 
 
 class _OfParent(Op, traits=PURE):
-    source: Value = operand(handles.OPERATION)
+    source: Value = operand(OPERATION)
 
 
 class ResultOp(_OfParent, name="pdl.result"):
     """One result of an op."""
 
     number: int = prop(I32, "index")
-    out: Result = result(handles.VALUE)
+    out: Result = result(VALUE)
     syntax = "$number `of` $source attr-dict"
 
 
@@ -255,7 +271,7 @@ _GROUP_TYPE = Directive(
 class ResultsOp(_OfParent, name="pdl.results"):
     """A group of an op's results, or all of them."""
 
-    out: Result = result(handles.VALUE_OR_VALUES)
+    out: Result = result(VALUE_OR_VALUES)
     number: int | None = prop(I32, "index", optional=True)
     syntax = f"($number^)? `of` $source {_GROUP_TYPE}(ref($number), type($out)) attr-dict"
 
@@ -265,25 +281,12 @@ class ResultsOp(_OfParent, name="pdl.results"):
             raise self.error(f"{wanted}, but got: '{self.out.type}'")
 
 
-def _parse_range_type(p: Parser, parts: Sequence[Type]) -> Type:
-    if parts and handles.HANDLE.holds(parts[0]):
-        return RangeHandle(single_of(parts[0]))
-    return p.colon_type()
-
-
-def _print_range_type(p: Printer, op: Op, parts: Sequence[Type], type: Type) -> None:
-    p.write("" if parts else f": {type.text}")
-
-
-_RANGE_TYPE = Directive(_parse_range_type, _print_range_type)
-
-
 class Range(Op, name="pdl.range", traits=PURE):
     """Joins handles into a range."""
 
-    parts: Sequence[Value] = operands(handles.HANDLE)
-    out: Result = result(handles.TYPES_OR_VALUES)
-    syntax = f"($parts^ `:` type($parts))? {_RANGE_TYPE}(ref(type($parts)), type($out)) attr-dict"
+    parts: Sequence[Value] = operands(HANDLE)
+    out: Result = result(TYPES_OR_VALUES)
+    syntax = f"($parts^ `:` type($parts))? {RANGE_TYPE}(ref(type($parts)), type($out)) attr-dict"
     parents = _IN_REWRITE
 
     def verify(self) -> None:
@@ -296,7 +299,7 @@ class Range(Op, name="pdl.range", traits=PURE):
 class Erase(Op, name="pdl.erase"):
     """Erases a matched op."""
 
-    target: Value = operand(handles.OPERATION)
+    target: Value = operand(OPERATION)
     syntax = "$target attr-dict"
     parents = _IN_REWRITE
 
@@ -304,9 +307,9 @@ class Erase(Op, name="pdl.erase"):
 class Replace(Op, name="pdl.replace"):
     """Replaces a matched op by another, or by values."""
 
-    target: Value = operand(handles.OPERATION)
-    operation: Value | None = optional_operand(handles.OPERATION)
-    values: Sequence[Value] = operands(handles.VALUE_OR_VALUES)
+    target: Value = operand(OPERATION)
+    operation: Value | None = optional_operand(OPERATION)
+    values: Sequence[Value] = operands(VALUE_OR_VALUES)
     syntax = "$target `with` (`(` $values^ `:` type($values) `)`)? ($operation^)? attr-dict"
     parents = _IN_REWRITE
 
@@ -317,8 +320,8 @@ class Replace(Op, name="pdl.replace"):
 
 class _Native(Op):
     function: str = prop(STRING, "name")
-    args: Sequence[Value] = operands(handles.HANDLE)
-    outs: Results = results(handles.HANDLE)
+    args: Sequence[Value] = operands(HANDLE)
+    outs: Results = results(HANDLE)
 
 
 class ApplyNativeConstraint(_Native, name="pdl.apply_native_constraint"):

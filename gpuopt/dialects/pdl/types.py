@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from gpuopt.ir import Attribute, AttributeParser, DialectType, Type
+from collections.abc import Sequence
+
+from gpuopt.ir import Attribute, AttributeParser, DialectType, Directive, Op, Parser, Printer, Type, properties
 from gpuopt.ir.constraints import Constraint, exactly, instance_of
 
 
@@ -66,6 +68,7 @@ def _range_of(element: Constraint, handle: Handle) -> Constraint:
 
 
 HANDLE = instance_of(Handle, "pdl type")
+RANGE = instance_of(RangeHandle, "range of pdl type values")
 ATTRIBUTE = exactly(AttributeHandle(), "PDL handle to an `mlir::Attribute`")
 OPERATION = exactly(OperationHandle(), "PDL handle to an `mlir::Operation *`")
 TYPE = exactly(TypeHandle(), "PDL handle to an `mlir::Type`")
@@ -74,3 +77,17 @@ TYPES, VALUES = _range_of(TYPE, TypeHandle()), _range_of(VALUE, ValueHandle())
 TYPE_OR_TYPES = (TYPE | TYPES).called(f"single element or range of {TYPE.words}")
 VALUE_OR_VALUES = (VALUE | VALUES).called(f"single element or range of {VALUE.words}")
 TYPES_OR_VALUES = (TYPES | VALUES).called(f"range of {TYPE.words} or {VALUE.words} values")
+TYPE_LIST = properties.ArrayOf(properties.TYPE, "type array attribute")  # the property for which `TYPES` is a handle
+
+
+def _parse_range_type(p: Parser, parts: Sequence[Type]) -> Type:
+    if parts and HANDLE.holds(parts[0]):
+        return RangeHandle(single_of(parts[0]))
+    return p.colon_type()
+
+
+def _print_range_type(p: Printer, op: Op, parts: Sequence[Type], type: Type) -> None:
+    p.write("" if parts else f": {type.text}")
+
+
+RANGE_TYPE = Directive(_parse_range_type, _print_range_type)  # written only if no part implies it

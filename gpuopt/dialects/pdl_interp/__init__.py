@@ -4,12 +4,11 @@ from typing import TYPE_CHECKING
 
 from gpuopt.ir import Dialect
 
-DIALECT = Dialect("pdl_interp", __name__, ops=["ops"])
+DIALECT = Dialect("pdl_interp", __name__, ops=["ops.control", "ops.navigation", "ops.rewriting"])
 
 if TYPE_CHECKING:
-    from gpuopt.dialects.pdl_interp.ops import (
+    from gpuopt.dialects.pdl_interp.ops.control import (
         ApplyConstraint as ApplyConstraint,
-        ApplyRewrite as ApplyRewrite,
         AreEqual as AreEqual,
         Branch as Branch,
         CheckAttribute as CheckAttribute,
@@ -19,16 +18,22 @@ if TYPE_CHECKING:
         CheckType as CheckType,
         CheckTypes as CheckTypes,
         Continue as Continue,
-        CreateAttribute as CreateAttribute,
-        CreateOperation as CreateOperation,
-        CreateRange as CreateRange,
-        CreateType as CreateType,
-        CreateTypes as CreateTypes,
-        Erase as Erase,
-        Extract as Extract,
         Finalize as Finalize,
         ForEach as ForEach,
         Func as Func,
+        IsNotNull as IsNotNull,
+        RecordMatch as RecordMatch,
+        Switch as Switch,
+        SwitchAttribute as SwitchAttribute,
+        SwitchOperandCount as SwitchOperandCount,
+        SwitchOperationName as SwitchOperationName,
+        SwitchResultCount as SwitchResultCount,
+        SwitchType as SwitchType,
+        SwitchTypes as SwitchTypes,
+        Test as Test,
+    )
+    from gpuopt.dialects.pdl_interp.ops.navigation import (
+        Extract as Extract,
         GetAttribute as GetAttribute,
         GetAttributeType as GetAttributeType,
         GetDefiningOp as GetDefiningOp,
@@ -38,17 +43,16 @@ if TYPE_CHECKING:
         GetResults as GetResults,
         GetUsers as GetUsers,
         GetValueType as GetValueType,
-        IsNotNull as IsNotNull,
-        RecordMatch as RecordMatch,
+    )
+    from gpuopt.dialects.pdl_interp.ops.rewriting import (
+        ApplyRewrite as ApplyRewrite,
+        CreateAttribute as CreateAttribute,
+        CreateOperation as CreateOperation,
+        CreateRange as CreateRange,
+        CreateType as CreateType,
+        CreateTypes as CreateTypes,
+        Erase as Erase,
         Replace as Replace,
-        Switch as Switch,
-        SwitchAttribute as SwitchAttribute,
-        SwitchOperandCount as SwitchOperandCount,
-        SwitchOperationName as SwitchOperationName,
-        SwitchResultCount as SwitchResultCount,
-        SwitchType as SwitchType,
-        SwitchTypes as SwitchTypes,
-        Test as Test,
     )
 else:
     __getattr__ = DIALECT.member

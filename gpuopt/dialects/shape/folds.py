@@ -39,7 +39,9 @@ def _all_extents(values: Sequence[Value]) -> list[list[int]] | None:
 def _broadcast(shapes: Sequence[Sequence[int]]) -> list[int] | None:
     """None if they do not fit."""
     columns = [set(column) - {1} for column in zip_longest(*map(reversed, shapes), fillvalue=1)]
-    return None if any(len(column) > 1 for column in columns) else [min(each, default=1) for each in columns[::-1]]
+    if any(len(column) > 1 for column in columns):
+        return None
+    return [min(column, default=1) for column in reversed(columns)]
 
 
 def _same(op: Op, value: Value) -> Value | None:
@@ -71,7 +73,8 @@ def extreme_of_one(op: shape.Extreme) -> Value | None:
 def known_broadcast(op: shape.Broadcast) -> Attribute | Value | None:
     if len(op.shapes) == 1:
         return _same(op, op.shapes[0])
-    common = _broadcast(known) if (known := _all_extents(op.shapes)) else None
+    known = _all_extents(op.shapes)
+    common = _broadcast(known) if known else None
     return None if common is None else extents_attr(common)
 
 
@@ -85,13 +88,18 @@ def known_equality(op: shape.ShapeEq | shape.CstrEq) -> Attribute | None:
     return FALSE if isinstance(op, shape.ShapeEq) else None
 
 
-@folds.on(shape.IsBroadcastable, shape.CstrBroadcastable)
-def known_to_fit(op: shape.IsBroadcastable | shape.CstrBroadcastable) -> Attribute | None:
-    if isinstance(op, shape.IsBroadcastable):
-        return TRUE if len(op.shapes) < 2 else None
+@folds.on(shape.IsBroadcastable)
+def nothing_to_fit(op: shape.IsBroadcastable) -> Attribute | None:
+    return TRUE if len(op.shapes) < 2 else None
+
+
+@folds.on(shape.CstrBroadcastable)
+def known_to_fit(op: shape.CstrBroadcastable) -> Attribute | None:
+    not_scalars = [value for value in op.shapes if extents(value) != []]
+    if len(not_scalars) < 2:
+        return TRUE
     known = _all_extents(op.shapes)
-    fits = sum(extents(value) != [] for value in op.shapes) < 2 or (known and _broadcast(known) is not None)
-    return TRUE if fits else None
+    return TRUE if known and _broadcast(known) is not None else None
 
 
 @folds.on_constant(shape.CstrRequire, shape.IndexToSize, shape.SizeToIndex)
@@ -102,7 +110,9 @@ def same_constant(op: Op) -> Attribute | None:
 @folds.on_constant(shape.AssumingAll)
 def known_checks(op: shape.AssumingAll) -> Attribute | None:
     outcomes = [value.const for value in op.inputs]
-    return None if None in outcomes else TRUE if all(outcomes) else FALSE
+    if None in outcomes:
+        return None
+    return TRUE if all(outcomes) else FALSE
 
 
 @folds.on_constant(shape.AnyOf)
@@ -128,14 +138,20 @@ def of_known_shape(op: shape.Rank | shape.NumElements) -> Attribute | None:
     return None if known is None else IntegerAttr(len(known) if isinstance(op, shape.Rank) else prod(known), index)
 
 
-@folds.on_constant(shape.GetExtent, shape.Dim)
-def known_extent(op: Op) -> Attribute | None:
-    whole, position = op.operands[0], op.operands[1].const
-    known = whole.type.shape if isinstance(op, shape.Dim) and isinstance(whole.type, ShapedType) else None
-    sizes = known or (extents(whole) if isinstance(op, shape.GetExtent) else None) or ()
+def _size_at(sizes: Sequence[int], position: int | None) -> Attribute | None:
     if position is None or not 0 <= position < len(sizes) or sizes[position] == DYNAMIC:
         return None
     return IntegerAttr(sizes[position], index)
+
+
+@folds.on_constant(shape.GetExtent)
+def known_extent(op: shape.GetExtent) -> Attribute | None:
+    return _size_at(extents(op.shape) or (), op.dim.const)
+
+
+@folds.on_constant(shape.Dim)
+def static_dim(op: shape.Dim) -> Attribute | None:
+    return _size_at(op.value.type.shape, op.position.const) if isinstance(op.value.type, ShapedType) else None
 
 
 @folds.on_constant(shape.SplitAt)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from gpuopt.dialects import shape, tensor
 from gpuopt.dialects.shape.folds import materialize
 from gpuopt.dialects.shape.ops.arithmetic import extents_attr
+from gpuopt.interfaces.flow import inline_body
 from gpuopt.ir import IntegerAttr, Op, Rewriter, Rules, ShapedType, TensorType, Value, index
 
 patterns = Rules()
@@ -32,13 +33,9 @@ def one_check(op: shape.AssumingAll, rw: Rewriter) -> Value | None:
 
 @patterns.on(shape.Assuming)
 def passed_check(op: shape.Assuming, rw: Rewriter) -> Sequence[Value] | None:
-    if not op.witness.const or not op.parent:
+    if not op.witness.const:
         return None
-    end = op.region.entry.ops[-1]
-    yielded = list(end.operands)
-    rw.erase(end)
-    rw.inline_block(op.region.entry, op.parent, op)
-    return yielded
+    return inline_body(rw, op.region, op)
 
 
 @patterns.on(shape.IndexToSize, shape.SizeToIndex)

@@ -30,9 +30,11 @@ class Bits(DialectAttr, name="smt.bv"):
         p.expect("<")
         start, value = p.pos, parse_big_integer(p)
         p.expect(">")
-        if not isinstance(type := p.colon_type() if p.token == ":" else None, BitVectorType):
+        type = p.colon_type() if p.token == ":" else None
+        if not isinstance(type, BitVectorType):
             raise p.error("explicit bit-vector type required", start)
-        if (value.bit_length() if value >= 0 else (~value).bit_length() + 1) > type.width:
+        needed = value.bit_length() if value >= 0 else (~value).bit_length() + 1
+        if needed > type.width:
             raise p.error(f"integer value out of range for given bit-vector type '{type}'", start)
         return cls(to_signed(value, type.width) if value.bit_length() == type.width else value, type)
 

@@ -25,6 +25,7 @@ from gpuopt.ir import (
     element_of,
     i1,
 )
+from gpuopt.semantics.integers import truncated_quotient
 
 folds = Folds()
 
@@ -47,8 +48,14 @@ def _as_result(op: Op, value: Value) -> Value | None:
     return value if value.type is op.result.type else None
 
 
-def _quotient(a: int, b: int) -> int | None:
-    return (abs(a) // abs(b) * (-1 if (a < 0) != (b < 0) else 1)) if b else None
+def _quotient(dividend: int, divisor: int) -> int | None:
+    return truncated_quotient(dividend, divisor) if divisor else None
+
+
+def _reciprocal(number: float) -> float | None:
+    if isinstance(number, int):
+        return None
+    return 1 / number if number else copysign(inf, number)
 
 
 _OPERATIONS: dict[type[Op], Callable[..., float | None]] = {
@@ -58,7 +65,7 @@ _OPERATIONS: dict[type[Op], Callable[..., float | None]] = {
     tosa.Equal: operator.eq,
     tosa.Greater: operator.gt,
     tosa.GreaterEqual: operator.ge,
-    tosa.Reciprocal: lambda x: None if isinstance(x, int) else 1 / x if x else copysign(inf, x),
+    tosa.Reciprocal: _reciprocal,
 }
 
 
@@ -73,7 +80,8 @@ def neutral_operand(op: Op) -> Value | None:
 @folds.on_constant(*_OPERATIONS)
 def of_splats(op: Op) -> Attribute | None:
     known = [attr.value for value in op.operands if (attr := splat(value)) is not None]
-    if len(known) < len(op.operands) or (number := _OPERATIONS[type(op)](*known)) is None:
+    number = _OPERATIONS[type(op)](*known) if len(known) == len(op.operands) else None
+    if number is None:
         return None
     element = element_of(op.result.type)
     if isinstance(element, IntegerType) and element is not i1:
@@ -104,7 +112,8 @@ def known_product(op: tosa.Mul) -> Attribute | Value | None:
     if first is None or second is None:
         return None
     product = first.value * second.value
-    return _filled(op, (int(product) + (1 << shift >> 1)) >> shift if is_integer else product)
+    half = (1 << shift) // 2
+    return _filled(op, (int(product) + half) >> shift if is_integer else product)
 
 
 @folds.on(tosa.Equal)

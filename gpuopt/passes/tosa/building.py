@@ -1,4 +1,4 @@
-"""What the lowerings of tosa share: tensors to compute into, generic ops, and clamping."""
+"""What the lowerings of tosa share: tensors to compute into, generic ops, clamping, and windows."""
 
 from __future__ import annotations
 
@@ -157,3 +157,21 @@ def resized(b: Builder, value: Value, type: Type, unsigned: bool = False) -> Val
 
 def is_nan(b: Builder, value: Value) -> Value:
     return b(arith.CmpF("uno", value, value))
+
+
+def padded(b: Builder, images: Value, pad: Sequence[int], value: Attribute) -> Value:
+    """`pad` has the widths before and after each dimension but the batch and the channels."""
+    if not any(pad):
+        return images
+    low, high = [0, *pad[::2], 0], [0, *pad[1::2], 0]
+    return insert_whole(b, tensor.Pad.of(images, low, high, b(arith.Constant(value)))).result
+
+
+def window_count(b: Builder, size: Value, kernel: Value, pad: Sequence[int], stride: int, dilation: int) -> Value:
+    """How many windows of a convolution or a pooling fit along one dimension."""
+    one = b(arith.index_constant(1))
+    for width in pad:
+        size = b(arith.AddI(size, b(arith.index_constant(width))))
+    gaps = b(arith.SubI(kernel, one))
+    reach = b(arith.AddI(b(arith.MulI(b(arith.index_constant(dilation)), gaps)), one))
+    return b(arith.AddI(b(arith.DivUI(b(arith.SubI(size, reach)), b(arith.index_constant(stride)))), one))

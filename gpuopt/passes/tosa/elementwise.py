@@ -69,21 +69,29 @@ def _stretch_if_one(sizes: _Sizes, value: Value, dim: int, goal: Index) -> Value
     return insert_whole(b, branch).result
 
 
+def _stretched(sizes: _Sizes, value: Value, common: Sequence[tuple[Index, Value | None]]) -> Value:
+    """With the result's size wherever its own is dynamic."""
+    for dim, (size, leader) in enumerate(common):
+        if ranked(value).shape[dim] == DYNAMIC and value is not leader:
+            value = _stretch_if_one(sizes, value, dim, size)
+    return value
+
+
+def _broadcast_map(operand: TensorType, result: TensorType) -> AffineMap:
+    pairs = zip(operand.shape, result.shape, strict=True)
+    return _repeating(result.rank, [size == 1 and wanted != 1 for size, wanted in pairs])
+
+
 @elementwise_rules.on(tosa.Elementwise)
 def lower_elementwise(op: tosa.Elementwise, new: tosa.Elementwise, rw: Converter) -> Value:
     require_ranks(op)
     declared, sizes, values = ranked(op.result), _Sizes(rw), list(new.tensors)
     type = TensorType(declared.shape, signless(element(op.result)), declared.encoding)
     common = [sizes.common(values, dim) for dim in range(type.rank)]
-    for number, value in enumerate(new.tensors if len(values) > 1 else ()):
-        for dim, (size, leader) in enumerate(common):
-            if ranked(value).shape[dim] == DYNAMIC and values[number] is not leader:
-                values[number] = _stretch_if_one(sizes, values[number], dim, size)
+    if len(values) > 1:
+        values = [_stretched(sizes, value, common) for value in values]
     empty = rw(tensor.Empty.of([size for size, _ in common], type.element))
-    maps = [
-        _repeating(type.rank, [size == 1 != ours for size, ours in zip(ranked(value).shape, type.shape, strict=True)])
-        for value in values
-    ]
+    maps = [_broadcast_map(ranked(value), type) for value in values]
     # A shift or zero points are inputs only if they are not constant.
     if not all(map(splat, op.operands[len(values) :])):
         maps += [_repeating(type.rank, [True])] * (len(op.operands) - len(values))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import inf
-from typing import Any
 
 from gpuopt.dialects import arith, math, tosa
 from gpuopt.dialects.tosa.known import integer_range, splat
@@ -185,7 +184,7 @@ def _cast(b: Builder, op: tosa.Cast, x: Value) -> Value:
     return resized(b, resized(b, x, f32) if is_sideways else x, goal)
 
 
-SCALARS: dict[type[Op], Callable[..., Any]] = {
+SCALARS: dict[type[Op], Callable[..., Value]] = {
     **dict.fromkeys(_DIRECT, _direct),
     **dict.fromkeys(_PREDICATES, _compare),
     tosa.Maximum: _extreme,

@@ -70,7 +70,14 @@ def _scale_in_32_bits(op: tosa.ApplyScale, new: tosa.ApplyScale, b: Converter) -
 def tosa_to_arith(root: Op, *, include_apply_rescale: bool = False, use_32_bit: bool = False) -> None:
     """Turn `tosa.const` into `arith.constant`, and if asked, `tosa.apply_scale` into arithmetic.
 
-    With `use-32-bit`, values of 32 bits are scaled without any integer of 64.
+        %0 = "tosa.const"() <{values = dense<1.0> : tensor<4xf32>}> : () -> tensor<4xf32>
+
+    becomes
+
+        %0 = arith.constant dense<1.0> : tensor<4xf32>
+
+    include-apply-rescale: also lower `tosa.apply_scale`.
+    use-32-bit: scale values of 32 bits without any integer of 64.
     """
     rules, illegal = Rules(), ["tosa.const"]
     rules.add(tosa.Const, _constant)

@@ -14,7 +14,6 @@ from gpuopt.ir import (
     IntegerAttr,
     IntegerType,
     Op,
-    Rules,
     TensorType,
     Type,
     Value,
@@ -42,9 +41,7 @@ from gpuopt.passes.tosa.reductions import reduction_rules
 from gpuopt.passes.tosa.resizing import lower_resize
 from gpuopt.rewrite.conversion import Converter, Target, convert
 
-_rules = Rules()
-_rules.extend(elementwise_rules)
-_rules.extend(reduction_rules)
+_rules = elementwise_rules + reduction_rules
 _rules.add(tosa.Resize, lower_resize)
 _rules.add(tosa.Identity, lambda op, new, rw: cast_to(rw, op.input1, op.output.type))
 # Other passes lower these.

@@ -1,12 +1,13 @@
-"""The passes that lower tosa's control flow to scf, and its variables to ml_program."""
+"""The pass that lowers tosa's control flow to scf."""
 
 from __future__ import annotations
 
-from gpuopt.dialects import arith, ml_program, scf, tensor, tosa
+from gpuopt.dialects import arith, scf, tensor, tosa
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.tensor.sizes import size_value
 from gpuopt.dialects.tosa.known import are_ranked
-from gpuopt.ir import Block, Builder, Op, Region, Rewriter, Rules, SymbolRef, Value, index
+from gpuopt.interfaces.flow import last_op
+from gpuopt.ir import Block, Builder, Op, Region, Rewriter, Rules, Value, index
 from gpuopt.passes.tosa.building import require_ranks
 from gpuopt.rewrite.conversion import Converter, Target, convert
 
@@ -17,16 +18,11 @@ def _only_element(b: Builder, value: Value) -> Value:
     return b(tensor.Extract(value, [b(arith.index_constant(0)) for _ in tensor.ranked(value).shape]))
 
 
-def _end(block: Block) -> Op:
-    assert block.terminator
-    return block.terminator
-
-
 def _lower_if(op: tosa.If, rw: Rewriter) -> None:
     branch = scf.If(_only_element(rw, op.condition), op.result_types, Region(Block()), Region(Block()))
     rw.insert(branch)
     for old, new in zip(op.regions, branch.regions, strict=True):
-        end = _end(old.entry)
+        end = last_op(old)
         rw.inline_block(old.entry, new.entry, None, op.input_list)
         rw.move_before(end).replace(end, scf.Yield(end.operands))
     rw.replace(op, branch.results)
@@ -37,9 +33,9 @@ def _lower_while(op: tosa.While, rw: Rewriter) -> None:
     loop = rw.insert(scf.While(op.operands, op.result_types, Region(), Region()))
     loop.before.insert(before)
     loop.after.insert(after)
-    rw.move_before(end := _end(before))
-    rw.replace(end, scf.Condition(_only_element(rw, end.operands[0]), before.args))
-    rw.move_before(end := _end(after)).replace(end, scf.Yield(end.operands))
+    test, end = last_op(loop.before), last_op(loop.after)
+    rw.move_before(test).replace(test, scf.Condition(_only_element(rw, test.operands[0]), before.args))
+    rw.move_before(end).replace(end, scf.Yield(end.operands))
     rw.replace(op, loop.results)
 
 
@@ -64,13 +60,21 @@ def _lower_scatter(op: tosa.Scatter, new: Op, rw: Converter) -> Value:
 
 
 def _verify_ranked(op: tosa.If | tosa.While) -> None:
-    condition = op.condition if isinstance(op, tosa.If) else _end(op.cond_graph.entry).operands[0]
+    condition = op.condition if isinstance(op, tosa.If) else last_op(op.cond_graph).operands[0]
     if not are_ranked(condition):
         raise op.error("cannot be lowered, since its condition has no rank")
 
 
 def tosa_to_scf(root: Op) -> None:
-    """Lower `tosa.cond_if` to `scf.if`, `tosa.while_loop` to `scf.while`, and `tosa.scatter` to loops."""
+    """Lower `tosa.cond_if` to `scf.if`, `tosa.while_loop` to `scf.while`, and `tosa.scatter` to loops.
+
+        %r = tosa.cond_if %c : tensor<i1> -> tensor<f32> { ... } else { ... }
+
+    becomes
+
+        %flag = tensor.extract %c[] : tensor<i1>
+        %r = scf.if %flag -> (tensor<f32>) { ... } else { ... }
+    """
     rw = Rewriter()
     for op in root.walk():
         if isinstance(op, (tosa.If, tosa.While)):
@@ -81,16 +85,3 @@ def tosa_to_scf(root: Op) -> None:
             else:
                 _lower_while(op, rw)
     convert(root, _rules, Target(illegal=["tosa.scatter"], otherwise=True))
-
-
-def tosa_to_mlprogram(root: Op) -> None:
-    """Turn each `tosa.variable` into a mutable `ml_program.global`, and its reads and writes into loads and stores."""
-    rw = Rewriter()
-    for op in root.walk()[1:]:
-        rw.move_before(op).loc = op.loc
-        if isinstance(op, tosa.Variable):
-            rw.replace(op, ml_program.Global(op.sym_name, op.tensor_type, True, op.initial_value, "private"))
-        elif isinstance(op, tosa.VariableRead):
-            rw.replace(op, ml_program.GlobalLoad(SymbolRef(op.variable), op.output1.type))
-        elif isinstance(op, tosa.VariableWrite):
-            rw.replace(op, ml_program.GlobalStore(SymbolRef(op.variable), op.input1))

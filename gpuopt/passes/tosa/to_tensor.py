@@ -35,8 +35,10 @@ def expanded(b: Builder, source: Value, groups: Groups, type: TensorType) -> Op:
 
 def _coarse_shape(first: Shape, second: Shape) -> Shape:
     """The finest shape to which both collapse."""
-    if not first or not second or DYNAMIC in first + second:
-        return (DYNAMIC,) if first and second else ()
+    if not first or not second:
+        return ()
+    if DYNAMIC in first + second:
+        return (DYNAMIC,)
     ours, theirs = list(accumulate(first, mul)), list(accumulate(second, mul))
     # Sizes of 1 repeat a product, and those that both have there are kept.
     ends = [end for end in dict.fromkeys(ours) for _ in range(min(ours.count(end), theirs.count(end)))]
@@ -62,7 +64,8 @@ def _reshape(op: tosa.Reshape, new: tosa.Reshape, rw: Converter) -> Value:
     if not wanted:
         source = rw.fold(tensor.Cast(source, TensorType((1,) * ranked(source).rank, element)))
     given = ranked(source)
-    rest = given.size // -prod(wanted) if given.is_static and REST in wanted else DYNAMIC
+    listed = prod(size for size in wanted if size != REST)
+    rest = given.size // listed if given.is_static and REST in wanted else DYNAMIC
     shape = [rest if size == REST else size for size in wanted]
     if not given.is_static and REST not in wanted:
         shape[0] = DYNAMIC  # a dynamic size cannot be expanded to static ones alone
@@ -90,7 +93,8 @@ def _slice(op: tosa.Slice, new: tosa.Slice, rw: Converter) -> Value:
 @_rules.on(tosa.Pad)
 def _pad(op: tosa.Pad, new: tosa.Pad, rw: Converter) -> Value:
     require_ranks(op)
-    if min(widths := constants(op.padding, "padding")) < 0:
+    widths = constants(op.padding, "padding")
+    if min(widths) < 0:
         raise Decline("its padding must be known")
     type = TensorType(ranked(op.output).shape, ranked(new.input1).element)
     value = rw.fold(tensor.Extract(new.pad_const, [rw(arith.index_constant(0))]))

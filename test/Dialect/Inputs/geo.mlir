@@ -32,4 +32,8 @@ irdl.dialect @geo {
     %other = irdl.region
     irdl.regions(body: %body, other: %other)
   }
+  irdl.operation @heights {
+    %blob = irdl.base "#builtin.dense_resource_elements"
+    irdl.attributes {"data" = %blob}
+  }
 }

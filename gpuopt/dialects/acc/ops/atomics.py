@@ -80,9 +80,6 @@ class AtomicCapture(Op, name="acc.atomic.capture", traits=RECURSIVE_EFFECTS | SI
             raise self.plain_error(
                 "expected three operations in atomic.capture region (one terminator, and two atomic ops)"
             )
-        if tuple(map(type, steps)) not in (
-            (AtomicUpdate, AtomicRead),
-            (AtomicRead, AtomicUpdate),
-            (AtomicRead, AtomicWrite),
-        ):
+        allowed = (AtomicUpdate, AtomicRead), (AtomicRead, AtomicUpdate), (AtomicRead, AtomicWrite)
+        if tuple(map(type, steps)) not in allowed:
             raise steps[0].plain_error("invalid sequence of operations in the capture region")

@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects.acc.attributes import COMBINED, DEVICE_TYPES, GANG_ARGUMENT
-from gpuopt.dialects.acc.clauses import ANY_DEVICE, GANG, GROUPS, OPTIONAL_SINGLES, listed, verify_devices
+from gpuopt.dialects.acc.clauses import (
+    ANY_DEVICE,
+    GANG,
+    GROUPS,
+    OPTIONAL_SINGLES,
+    TypedUses,
+    listed,
+    parse_typed_operands,
+    verify_devices,
+)
 from gpuopt.dialects.acc.types import COUNT, VARIABLE
 from gpuopt.ir import (
     ALLOCATION_SCOPE,
@@ -33,19 +41,18 @@ def _parse_combined(p: Parser) -> str:
     return f"{p.advance()}_loop"
 
 
-def _parse_control(p: Parser) -> tuple[Any, ...]:
+def _parse_control(p: Parser) -> tuple[object, ...]:
     """`control(%i : i32) = (%lower : i32) to (%upper : i32) step (%step : i32)`, if that is next, and the body."""
-    if not p.accept("control"):
-        return p.region(), *[()] * 6
-    counters, bounds = p.arguments(), list[Any]()
-    for keyword in "=", "to", "step":
+
+    def bounds(keyword: str) -> TypedUses:
         p.expect(keyword)
-        p.expect("(")
-        bounds.append(p.operands())
-        p.expect(":")
-        bounds.append(p.types())
-        p.expect(")")
-    return p.region(counters), *bounds
+        return parse_typed_operands(p)
+
+    if not p.accept("control"):
+        return p.region(), [], [], [], [], [], []
+    counters = p.arguments()
+    lower, upper, steps = bounds("="), bounds("to"), bounds("step")
+    return p.region(counters), *lower, *upper, *steps
 
 
 def _print_control(p: Printer, op: Loop, body: Region, *_: object) -> None:
@@ -60,8 +67,9 @@ _COMBINED = Directive(_parse_combined, lambda p, op, kind: p.write(kind.removesu
 _CONTROL = Directive(_parse_control, _print_control)
 
 
-def _devices(key: str) -> Any:
-    return prop(DEVICE_TYPES, key, optional=True)
+def _devices(key: str) -> Sequence[str] | None:
+    field: Sequence[str] | None = prop(DEVICE_TYPES, key, optional=True)
+    return field
 
 
 class Loop(Op, name="acc.loop", traits=ALLOCATION_SCOPE | RECURSIVE_EFFECTS):

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects.acc.attributes import DEVICE_TYPES, REDUCTION_OPERATOR
 from gpuopt.dialects.acc.clauses import (
     Devices,
-    columns,
     for_device_text,
     optional_list_text,
     parse_for_device,
@@ -104,12 +102,18 @@ class GlobalDestructor(_Once, name="acc.global_dtor"):
     """Releases it when the program ends."""
 
 
-def _parse_bindings(p: Parser) -> tuple[Any, ...]:
-    start, rows = p.pos, p.separated(lambda: (p.attribute(), parse_for_device(p)))
+def _parse_bindings(p: Parser) -> tuple[list[Attribute], Devices, list[Attribute], Devices]:
+    """The names that are symbols and their devices, then those that are strings and theirs."""
+
+    def of_kind(kind: type[Attribute]) -> tuple[list[Attribute], Devices]:
+        chosen = [(name, device) for name, device in rows if isinstance(name, kind)]
+        return [name for name, _ in chosen], [device for _, device in chosen]
+
+    start = p.pos
+    rows = p.separated(lambda: (p.attribute(), parse_for_device(p)))
     if not all(isinstance(name, (SymbolRef, StringAttr)) for name, _ in rows):
         raise p.error("expected symbol reference or string attribute", start)
-    symbols, strings = ([row for row in rows if isinstance(row[0], kind)] for kind in (SymbolRef, StringAttr))
-    return *columns(symbols, 2), *columns(strings, 2)
+    return *of_kind(SymbolRef), *of_kind(StringAttr)
 
 
 def _for_devices(prefix: str, attrs: Sequence[Attribute] | None, devices: Devices) -> list[str]:
@@ -118,11 +122,12 @@ def _for_devices(prefix: str, attrs: Sequence[Attribute] | None, devices: Device
     ]
 
 
-def _print_bindings(p: Printer, op: Op, *lists: Any) -> None:
-    p.write(", ".join(_for_devices("", *lists[:2]) + _for_devices("", *lists[2:])))
+def _print_bindings(p: Printer, op: Routine, *fields: object) -> None:
+    symbols = _for_devices("", op.symbols, op.symbol_devices)
+    p.write(", ".join(symbols + _for_devices("", op.strings, op.string_devices)))
 
 
-def _parse_gang(p: Parser) -> tuple[Any, ...]:
+def _parse_gang(p: Parser) -> tuple[Devices, list[Attribute] | None, Devices]:
     def dimension() -> tuple[Attribute, str]:
         p.expect("dim")
         p.expect(":")
@@ -131,7 +136,11 @@ def _parse_gang(p: Parser) -> tuple[Any, ...]:
         return number, parse_for_device(p)
 
     bare, rows = parse_optional_list(p, dimension)
-    return bare, *[column or None for column in columns(rows, 2)]
+    return bare, [number for number, _ in rows] or None, [device for _, device in rows] or None
+
+
+def _print_gang(p: Printer, op: Routine, *fields: object) -> None:
+    p.write(optional_list_text(op.gang, _for_devices("dim: ", op.dims, op.dim_devices)))
 
 
 def _parse_level(p: Parser) -> list[str]:
@@ -139,9 +148,7 @@ def _parse_level(p: Parser) -> list[str]:
 
 
 _BINDINGS = Directive(_parse_bindings, _print_bindings)
-_GANG = Directive(
-    _parse_gang, lambda p, op, bare, *dims: p.write(optional_list_text(bare, _for_devices("dim: ", *dims)))
-)
+_GANG = Directive(_parse_gang, _print_gang)
 _LEVEL = Directive(_parse_level, lambda p, op, devices: p.write(optional_list_text(devices, ())))
 
 
@@ -171,11 +178,7 @@ class Routine(Op, name="acc.routine"):
         verify_devices(self, "bind", self.symbols or (), self.symbol_devices)
         verify_devices(self, "bind", self.strings or (), self.string_devices)
         verify_devices(self, "gang", self.dims or (), self.dim_devices)
-        levels = [
-            *{*(self.gang or ()), *(self.dim_devices or ())},
-            *(self.worker or ()),
-            *(self.vector or ()),
-            *(self.seq or ()),
-        ]
+        for_gangs = {*(self.gang or ()), *(self.dim_devices or ())}
+        levels = [*for_gangs, *(self.worker or ()), *(self.vector or ()), *(self.seq or ())]
         if len(set(levels)) != len(levels):
             raise self.plain_error("only one of `gang`, `worker`, `vector`, `seq` can be present at the same time")

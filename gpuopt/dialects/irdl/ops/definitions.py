@@ -114,8 +114,8 @@ class OperationDefinition(Definition, name="irdl.operation"):
 
     def verify_regions(self) -> None:
         owners: dict[str, str] = {}
-        for op in self.lists:
-            for name in () if isinstance(op, Attributes) else op.names:
+        for op in [each for each in self.lists if not isinstance(each, Attributes)]:
+            for name in op.names:
                 if owners.setdefault(name, op.noun) != op.noun:
                     raise self.error(f"contains a value named '{name}' for both its {owners[name]}s and {op.noun}s")
 
@@ -128,8 +128,8 @@ def _parse_entries(p: Parser, may_vary: bool) -> tuple[list[Use], list[str], Var
         return p.operand(), name, variadicity
 
     entries = p.delimited("(", entry, ")")
-    uses, names = [each[0] for each in entries], [each[1] for each in entries]
-    return uses, names, Variadicities(tuple([each[2] for each in entries]))
+    uses, names = [use for use, _, _ in entries], [name for _, name, _ in entries]
+    return uses, names, Variadicities(tuple([variadicity for _, _, variadicity in entries]))
 
 
 def _print_entries(

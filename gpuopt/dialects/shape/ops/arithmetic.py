@@ -36,7 +36,8 @@ SHAPE = (instance_of(ShapeType, "shape") | EXTENTS).called("shape or extent tens
 _EITHER = instance_of((ShapeType, SizeType), "shape or size")
 _SHAPED = instance_of((ShapedType, UnrankedTensorType, UnrankedMemRefType), "shaped of any type values")
 _VALUE = _SHAPED | ValueShapeType()
-_OF_ONE = "operands attr-dict `:` type(operands) `->` type($out)"
+_FIXED_RESULT = "operands attr-dict `:` type(operands)"
+_WITH_RESULT = f"{_FIXED_RESULT} `->` type($out)"
 
 
 def extents_attr(extents: Sequence[int]) -> DenseAttr:
@@ -57,18 +58,21 @@ class SizeArithmetic(_Propagating):
     lhs: Value = operand(SIZE)
     rhs: Value = operand(SIZE)
     out: Result = result(SIZE)
-    syntax = _OF_ONE
+    syntax = _WITH_RESULT
 
 
 class Extreme(Op, traits=PURE | COMMUTATIVE):
     lhs: Value = operand(_EITHER)
     rhs: Value = operand(_EITHER)
     out: Result = result(_EITHER)
-    syntax = _OF_ONE
+    syntax = _WITH_RESULT
 
 
 def _parse_extents(p: Parser) -> DenseAttr:
     return extents_attr(p.delimited("[", p.integer, "]"))
+
+
+_EXTENT_LIST = Directive(_parse_extents, lambda p, op, attr: p.write(str(attr.values())))
 
 
 class ConstShape(Op, name="shape.const_shape", traits=PURE | CONSTANT):
@@ -76,9 +80,7 @@ class ConstShape(Op, name="shape.const_shape", traits=PURE | CONSTANT):
 
     shape: DenseAttr = prop(DenseAttr)
     out: Result = result(SHAPE)
-    syntax = (
-        f"attr-dict {Directive(_parse_extents, lambda p, op, attr: p.write(str(attr.values())))}($shape) `:` type($out)"
-    )
+    syntax = f"attr-dict {_EXTENT_LIST}($shape) `:` type($out)"
 
     def constant(self) -> Attribute:
         return self.shape
@@ -124,7 +126,7 @@ class Broadcast(_Propagating, name="shape.broadcast", traits=COMMUTATIVE):
     shapes: Sequence[Value] = operands(SHAPE)
     out: Result = result(SHAPE)
     error_text: str | None = prop(STRING, "error", optional=True)
-    syntax = _OF_ONE
+    syntax = _WITH_RESULT
 
 
 class ShapeEq(Op, name="shape.shape_eq", traits=PURE | COMMUTATIVE):
@@ -132,7 +134,7 @@ class ShapeEq(Op, name="shape.shape_eq", traits=PURE | COMMUTATIVE):
 
     shapes: Sequence[Value] = operands(SHAPE)
     out: Result = result(i1)
-    syntax = "operands attr-dict `:` type(operands)"
+    syntax = _FIXED_RESULT
 
 
 class IsBroadcastable(Op, name="shape.is_broadcastable", traits=COMMUTATIVE):
@@ -140,7 +142,7 @@ class IsBroadcastable(Op, name="shape.is_broadcastable", traits=COMMUTATIVE):
 
     shapes: Sequence[Value] = operands(SHAPE)
     out: Result = result(i1)
-    syntax = "operands attr-dict `:` type(operands)"
+    syntax = _FIXED_RESULT
 
 
 class FromExtents(Op, name="shape.from_extents", traits=PURE):
@@ -148,7 +150,7 @@ class FromExtents(Op, name="shape.from_extents", traits=PURE):
 
     extents: Sequence[Value] = operands(SIZE)
     out: Result = result(ShapeType())
-    syntax = "operands attr-dict `:` type(operands)"
+    syntax = _FIXED_RESULT
 
 
 class FromExtentTensor(Op, name="shape.from_extent_tensor", traits=PURE):
@@ -156,7 +158,7 @@ class FromExtentTensor(Op, name="shape.from_extent_tensor", traits=PURE):
 
     input: Value = operand(EXTENTS)
     out: Result = result(ShapeType())
-    syntax = "operands attr-dict `:` type(operands)"
+    syntax = _FIXED_RESULT
 
 
 class ToExtentTensor(Op, name="shape.to_extent_tensor", traits=PURE):
@@ -164,7 +166,7 @@ class ToExtentTensor(Op, name="shape.to_extent_tensor", traits=PURE):
 
     input: Value = operand(SHAPE)
     out: Result = result(container_of(TensorType, "tensor", index))
-    syntax = _OF_ONE
+    syntax = _WITH_RESULT
 
 
 class Rank(_Propagating, name="shape.rank"):
@@ -172,7 +174,7 @@ class Rank(_Propagating, name="shape.rank"):
 
     shape: Value = operand(SHAPE)
     out: Result = result(SIZE)
-    syntax = _OF_ONE
+    syntax = _WITH_RESULT
 
 
 class NumElements(_Propagating, name="shape.num_elements"):
@@ -180,7 +182,7 @@ class NumElements(_Propagating, name="shape.num_elements"):
 
     shape: Value = operand(SHAPE)
     out: Result = result(SIZE)
-    syntax = _OF_ONE
+    syntax = _WITH_RESULT
 
 
 class Dim(Op, name="shape.dim", traits=PURE):
@@ -189,7 +191,7 @@ class Dim(Op, name="shape.dim", traits=PURE):
     value: Value = operand(_SHAPED)
     position: Value = operand(SIZE)
     out: Result = result(SIZE)
-    syntax = _OF_ONE
+    syntax = _WITH_RESULT
 
 
 class GetExtent(_Propagating, name="shape.get_extent"):
@@ -198,7 +200,7 @@ class GetExtent(_Propagating, name="shape.get_extent"):
     shape: Value = operand(SHAPE)
     dim: Value = operand(SIZE)
     out: Result = result(SIZE)
-    syntax = _OF_ONE
+    syntax = _WITH_RESULT
 
 
 class IndexToSize(Op, name="shape.index_to_size", traits=PURE):
@@ -214,7 +216,7 @@ class SizeToIndex(Op, name="shape.size_to_index", traits=PURE):
 
     arg: Value = operand(SIZE)
     out: Result = result(index)
-    syntax = "operands attr-dict `:` type(operands)"
+    syntax = _FIXED_RESULT
 
 
 class Meet(Op, name="shape.meet", traits=COMMUTATIVE):
@@ -232,7 +234,7 @@ class ShapeOf(_Propagating, name="shape.shape_of"):
 
     arg: Value = operand(_VALUE)
     out: Result = result(SHAPE)
-    syntax = _OF_ONE
+    syntax = _WITH_RESULT
 
 
 class ValueOf(Op, name="shape.value_of", traits=PURE):
@@ -248,7 +250,7 @@ class ValueAsShape(Op, name="shape.value_as_shape", traits=PURE):
 
     arg: Value = operand(container_of(TensorType, "1D tensor", INTEGER | index) | ValueShapeType())
     out: Result = result(SHAPE)
-    syntax = _OF_ONE
+    syntax = _WITH_RESULT
 
 
 class WithShape(Op, name="shape.with_shape", traits=PURE):
@@ -257,7 +259,7 @@ class WithShape(Op, name="shape.with_shape", traits=PURE):
     value: Value = operand(_VALUE)
     shape: Value = operand(SHAPE)
     out: Result = result(ValueShapeType())
-    syntax = "operands attr-dict `:` type(operands)"
+    syntax = _FIXED_RESULT
 
 
 class Concat(Op, name="shape.concat", traits=PURE):
@@ -266,7 +268,7 @@ class Concat(Op, name="shape.concat", traits=PURE):
     lhs: Value = operand(SHAPE)
     rhs: Value = operand(SHAPE)
     out: Result = result(SHAPE)
-    syntax = _OF_ONE
+    syntax = _WITH_RESULT
 
 
 class AnyOf(Op, name="shape.any", traits=PURE | COMMUTATIVE):
@@ -274,7 +276,7 @@ class AnyOf(Op, name="shape.any", traits=PURE | COMMUTATIVE):
 
     inputs: Sequence[Value] = operands(SHAPE)
     out: Result = result(SHAPE)
-    syntax = _OF_ONE
+    syntax = _WITH_RESULT
 
 
 class SplitAt(Op, name="shape.split_at", traits=PURE):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.shape.ops.arithmetic import SHAPE
 from gpuopt.dialects.shape.types import WitnessType
+from gpuopt.interfaces.flow import arrow_text, last_op, parse_body, print_body
 from gpuopt.ir import (
     COMMUTATIVE,
     CONSTANT,
@@ -30,7 +31,6 @@ from gpuopt.ir import (
     region,
     result,
     results,
-    types_text,
 )
 from gpuopt.ir.properties import BOOL, STRING
 
@@ -97,17 +97,16 @@ class Assuming(Op, name="shape.assuming", traits=RECURSIVE_EFFECTS | SINGLE_BLOC
     def parse(cls, p: Parser) -> Op:
         witness = p.resolve(p.operand(), WitnessType())
         types = p.arrow_types()
-        body = p.region()
-        p.end_with_terminator(body, "shape.assuming_yield")
+        body = parse_body(p, (), (), "shape.assuming_yield")
         return cls.create([witness], types, p.attr_dict(), [body])
 
     def print(self, p: Printer) -> None:
-        p.write(f" {p.name(self.witness)} " + (f"-> ({types_text(self.result_types)}) " if self.results else ""))
-        p.region(self.region, entry_args=False, terminators=bool(self.results))
+        p.write(f" {p.name(self.witness)}{arrow_text(self)}")
+        print_body(p, self, self.region)
         p.attr_dict(self)
 
     def verify_regions(self) -> None:
-        if self.region.entry.ops[-1].operand_types != self.result_types:
+        if last_op(self.region).operand_types != self.result_types:
             raise self.error("must yield a value of the type of each of its results")
 
 

@@ -47,8 +47,10 @@ class Reduce(Op, name="shape.reduce", traits=SINGLE_BLOCK):
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        start, uses, type, types = p.pos, p.operands("()"), p.colon_type(), p.arrow_types()
-        values, body = p.resolve_all(uses, [type, *types], start), p.region()
+        start, uses = p.pos, p.operands("()")
+        shape_type, types = p.colon_type(), p.arrow_types()
+        values = p.resolve_all(uses, [shape_type, *types], start)
+        body = p.region()
         return cls.create(values, types, p.attr_dict(), [body])
 
     def print(self, p: Printer) -> None:

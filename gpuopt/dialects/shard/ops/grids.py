@@ -95,7 +95,8 @@ class _ForEachAxis(OnGrid, traits=PURE):
 
     def verify_symbols(self) -> None:
         super().verify_symbols()
-        if len(self.outs) != (count := len(self.axes or self.grid_shape())):
+        count = len(self.axes or self.grid_shape())
+        if len(self.outs) != count:
             raise self.plain_error(f"Unexpected number of results {len(self.outs)}. Expected {count}.")
 
 
@@ -154,7 +155,8 @@ class Sharding(OnGrid, name="shard.sharding", traits=PURE):
             raise self.plain_error("grid axis duplicated")
         if self.static_halo_sizes and self.static_offsets:
             raise self.error("halo sizes and shard offsets are mutually exclusive")
-        if self.static_halo_sizes and len(self.static_halo_sizes) != 2 * len(list(filter(None, self.split_axes.axes))):
+        split_dims = [group for group in self.split_axes.axes if group]
+        if self.static_halo_sizes and len(self.static_halo_sizes) != 2 * len(split_dims):
             raise self.plain_error("halo sizes must be specified for all split axes.")
         verify_index_list(self, "halo size", len(self.static_halo_sizes), self.halo_sizes, self.static_halo_sizes)
         verify_index_list(self, "offset", len(self.static_offsets), self.offsets, self.static_offsets)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from operator import attrgetter
 
 from gpuopt.dialects.smt.attributes import BIT_PREDICATE, INT_PREDICATE, Bits, parse_big_integer
 from gpuopt.dialects.smt.types import ArrayType, BitVectorType, BoolType, IntType
@@ -41,8 +41,7 @@ def _parse_integer(p: Parser) -> IntegerAttr:
 _INTEGER = Directive(_parse_integer, lambda p, op, attr: p.write(str(attr.signed)))
 
 
-def _part_of_array(field: Any, array: str, part: str) -> Any:
-    return field(like=array, via=lambda type: getattr(type, part))
+_DOMAIN, _RANGE = attrgetter("domain"), attrgetter("range")  # of an array's type
 
 
 class _BitUnary(Op, traits=PURE):
@@ -272,8 +271,8 @@ class Store(Op, name="smt.array.store", traits=PURE):
     """An array with one element replaced."""
 
     array: Value = operand(ArrayType)
-    index: Value = _part_of_array(operand, "array", "domain")
-    value: Value = _part_of_array(operand, "array", "range")
+    index: Value = operand(like="array", via=_DOMAIN)
+    value: Value = operand(like="array", via=_RANGE)
     out: Result = result(like="array")
     syntax = "$array `[` $index `]` `,` $value attr-dict `:` qualified(type($array))"
 
@@ -282,14 +281,14 @@ class Select(Op, name="smt.array.select", traits=PURE):
     """One element."""
 
     array: Value = operand(ArrayType)
-    index: Value = _part_of_array(operand, "array", "domain")
-    out: Result = _part_of_array(result, "array", "range")
+    index: Value = operand(like="array", via=_DOMAIN)
+    out: Result = result(like="array", via=_RANGE)
     syntax = "$array `[` $index `]` attr-dict `:` qualified(type($array))"
 
 
 class Broadcast(Op, name="smt.array.broadcast", traits=PURE):
     """An array whose elements are all the same."""
 
-    value: Value = _part_of_array(operand, "out", "range")
+    value: Value = operand(like="out", via=_RANGE)
     out: Result = result(ArrayType)
     syntax = "$value attr-dict `:` qualified(type($out))"

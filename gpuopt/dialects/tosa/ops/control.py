@@ -98,7 +98,8 @@ class If(Op, name="tosa.cond_if", traits=RECURSIVE_EFFECTS | SINGLE_BLOCK):
     @classmethod
     def parse(cls, p: Parser) -> Op:
         use = p.operand()
-        start, (_, uses) = p.pos, _parse_assignments(p)
+        start = p.pos
+        _, uses = _parse_assignments(p)
         condition = p.resolve(use, p.colon_type())
         type = p.function_type() if uses else FunctionType((), tuple(p.arrow_types()))
         inputs = p.resolve_all(uses, type.inputs, start)
@@ -135,7 +136,8 @@ class While(Op, name="tosa.while_loop", traits=RECURSIVE_EFFECTS | SINGLE_BLOCK)
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
-        start, (arguments, uses) = p.pos, _parse_assignments(p)
+        start = p.pos
+        arguments, uses = _parse_assignments(p)
         p.expect(":")
         type = p.function_type()
         inputs = p.resolve_all(uses, type.inputs, start)
@@ -165,7 +167,8 @@ class While(Op, name="tosa.while_loop", traits=RECURSIVE_EFFECTS | SINGLE_BLOCK)
 
 
 def _parse_contents(p: Parser) -> tuple[DenseAttr, Type, Attribute | None]:
-    start, value = p.pos, p.attribute() if p.accept("=") else None
+    start = p.pos
+    value = p.attribute() if p.accept("=") else None
     if value is None:
         type = p.colon_type()
     elif isinstance(value, ElementsAttr):

@@ -43,6 +43,10 @@ _ACCUMULATOR = TYPE.where("", lambda type: type in (i32, IntegerType(48), f16, f
 )
 
 
+def _has_floats(value: Value) -> bool:
+    return isinstance(element_of(value.type), FloatType)
+
+
 def _verify_least(op: Op, name: str, values: Sequence[int], least: int) -> None:
     if min(values) < least:
         raise op.error(f"expect all {name} values to be >= {least}, got {shape_text(values, ', ')}")
@@ -65,18 +69,18 @@ def _verify_windows(
             raise op.error(
                 f"expected the padded {name} less the kernel's to divide by the stride, got {room} / {stride[dim]}"
             )
-        if not may_equal(count := room // stride[dim] + 1, ours[dim + 1]):
+        count = room // stride[dim] + 1
+        if not may_equal(count, ours[dim + 1]):
             raise op.error(
                 f"calculated output {name} did not match expected: calculated={count}, expected={ours[dim + 1]}"
             )
 
 
 def _verify_weighted(op: Convolution | TransposeConv2D) -> None:
-    is_float = [isinstance(element_of(value.type), FloatType) for value in (op.input, op.weight)]
-    if is_float[0] != is_float[1]:
+    if _has_floats(op.input) != _has_floats(op.weight):
         got = f"got '{element_of(op.input.type)}' and '{element_of(op.weight.type)}'"
         raise op.error(f"expect both input and weight to be float or not together, {got}")
-    if isinstance(element_of(op.bias.type), FloatType) != isinstance(element_of(op.output.type), FloatType):
+    if _has_floats(op.bias) != _has_floats(op.output):
         verify_same_element(op, op.bias, op.output)
     verify_zero_point(op, "input", op.input_zp, op.input)
     verify_zero_point(op, "weight", op.weight_zp, op.weight)
@@ -209,7 +213,7 @@ class _Fourier(Operator, traits=SAME_ELEMENT_TYPE):
     local_bound: bool = prop(BOOL, optional=True, default=False)
 
     def verify(self) -> None:
-        if not isinstance(element_of(self.input_real.type), FloatType):
+        if not _has_floats(self.input_real):
             raise self.error("requires a floating point type")
         for name, size in zip(("height", "width"), sizes(self.input_real, 3)[1:], strict=True):
             if size != DYNAMIC and size.bit_count() != 1:

@@ -117,7 +117,8 @@ class Reshape(Operator, name="tosa.reshape"):
         count = prod(sizes(self.input1))
         given = [our if size == REST else size for size, our in zip(shape, ours, strict=True)]
         known = prod(size for size in given if size != DYNAMIC)
-        if not known or (count % known if DYNAMIC in given else count != known):
+        fits = known > 0 and (count % known == 0 if DYNAMIC in given else count == known)
+        if not fits:
             raise self.error(f"cannot reshape {count} elements into {known}")
 
 

@@ -54,7 +54,8 @@ class Rescale(WithModes, name="tosa.rescale"):
                 raise self.error(f"expect {role} to have integer element type, got '{element}'")
             if not isinstance(element_of(point.type), IntegerType):
                 verify_same_element(self, value, point)
-        wanted, given = i32 if self.scale32 else i16, element_of(self.multiplier.type)
+        wanted = i32 if self.scale32 else i16
+        given = element_of(self.multiplier.type)
         if given is not wanted:
             raise self.error(
                 f"expect {wanted} element type for multiplier for scale32={str(self.scale32).lower()}, got '{given}'"
@@ -67,7 +68,8 @@ class Rescale(WithModes, name="tosa.rescale"):
             raise self.error("requires input to be at least rank 1 when per_channel is true, but got rank 0")
         channels = shape[-1] if self.per_channel else 1
         for role, value in ("multiplier", self.multiplier), ("shift", self.shift):
-            if not may_equal(count := sizes(value, 1)[0], channels):
+            [count] = sizes(value, 1)
+            if not may_equal(count, channels):
                 raise self.error(f"expect shape of {{ {channels} }} for {role} input, got {{ {count} }}")
 
 

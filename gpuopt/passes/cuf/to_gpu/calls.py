@@ -15,7 +15,10 @@ from gpuopt.passes.cuf.to_gpu.lowering import Lowering
 
 rules = Rules()
 _EXPANSIONS = [
-    entry for each in (intrinsics, assignments, transformations, printing) for entry in each.expansions.entries
+    *intrinsics.expansions.entries,
+    *assignments.expansions.entries,
+    *transformations.expansions.entries,
+    *printing.expansions.entries,
 ]
 
 

@@ -1,0 +1,1 @@
+"""The ops of the pdl_interp dialect, by family."""
