@@ -188,6 +188,10 @@ class Bufferizable(Generic[AnyOp]):
         """Whether it is done with each element of one operand before it writes that of the other."""
         return False
 
+    def takes_any_sizes(self, number: int) -> bool:
+        """Whether the operand's buffer may have other static sizes than the tensor, at the same rank."""
+        return False
+
     def repeats(self, region: Region) -> bool:
         op = self.op
         if isinstance(op, LoopLike) and op.is_parallel:

@@ -33,6 +33,11 @@ def known(index: Index) -> int | None:
     return number if isinstance(number, int) else None
 
 
+def are_known_equal(first: Index, second: Index) -> bool:
+    """Whether they are one value, or one number."""
+    return first is second or (known(first) is not None and known(first) == known(second))
+
+
 def with_constants(indices: Iterable[Index], at_least: int = DYNAMIC + 1) -> list[Index]:
     """The list with numbers for its constant values, but for those below `at_least`."""
     return [each if (number := known(each)) is None or number < at_least else number for each in indices]

@@ -83,11 +83,8 @@ def contraction_fault(op: Structured) -> str | None:
 
 def _plain_loops(map: AffineMap, iterators: Sequence[str], kind: str) -> set[int]:
     """The loops of one kind that are an index of the operand, and part of no other."""
-    return {
-        loop
-        for loop in picked_dims(map)
-        if iterators[loop] == kind and sum([AffineDim(loop) in expr.variables for expr in map.results]) == 1
-    }
+    uses = [variable for expr in map.results for variable in expr.variables]
+    return {loop for loop in picked_dims(map) if iterators[loop] == kind and uses.count(AffineDim(loop)) == 1}
 
 
 def contraction_dims(op: Structured) -> ContractionDims | None:
@@ -136,12 +133,13 @@ def convolution_fault(maps: Maps, iterators: tuple[str, ...]) -> str | None:
         return "unexpected input index map for convolutions"
     if not is_projected_permutation(maps[1]) or not is_projected_permutation(maps[-1]):
         return "expected output/filter indexing maps to be projected permutations"
-    (plain, sliding), filter, written = windows, picked_dims(maps[1]), picked_dims(maps[-1])
+    plain, sliding = windows
+    filter, written = picked_dims(maps[1]), picked_dims(maps[-1])
     stray = "unexpected loop dimension for convolution op"
     if set(filter + written) != set(range(len(iterators))):
         return stray
     for loop in written:
-        if loop not in plain and (loop in sliding) == (loop in filter):
+        if loop not in plain and (loop in sliding) == (loop in filter):  # it is no batch, place or new channel
             return stray
         if iterators[loop] != "parallel":
             return "expected all iterators used to access outputs to be parallel"
@@ -159,9 +157,8 @@ def convolution_dims(op: Structured) -> ConvolutionDims | None:
     if windows is None:
         return None
     plain, sliding = windows
-    filter, written = [
-        _plain_loops(map, op.iterator_types, "parallel") for map in (op.indexing_maps[1], op.indexing_maps[-1])
-    ]
+    filter = _plain_loops(op.indexing_maps[1], op.iterator_types, "parallel")
+    written = _plain_loops(op.indexing_maps[-1], op.iterator_types, "parallel")
     summed = _plain_loops(op.indexing_maps[1], op.iterator_types, "reduction")
     image, window = sorted(written & sliding.keys()), sorted(summed & sliding.keys())
     if not image:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.ir import Attribute, DenseArrayAttr, DictAttr, Op, Parser, Printer, Type, Use, Value, i32, results_text
-from gpuopt.ir.declare.fields import PROP
 from gpuopt.ir.lazy import Memo
 
 SEGMENTS = "operandSegmentSizes"
@@ -25,10 +24,10 @@ def _parse_group(p: Parser, word: str) -> tuple[list[Use], list[Type], int]:
 
 def _check_properties(p: Parser, kind: type[Op], given: dict[str, Attribute]) -> None:
     """Those written as `<{...}>`."""
-    for place in kind.declaration.by_role[PROP]:
-        attr = given.get(place.field.key)
-        if attr is not None and not place.field.kind.stores(attr):
-            fault = f"Invalid attribute `{place.field.key}` in property conversion: {attr}"
+    for field in kind.declaration.props:
+        attr = given.get(field.key)
+        if attr is not None and not field.kind.stores(attr):
+            fault = f"Invalid attribute `{field.key}` in property conversion: {attr}"
             raise p.plain_error(f"invalid properties {DictAttr.of(given)} for op {kind.name}: {fault}", p.op_start)
 
 
@@ -45,8 +44,7 @@ def parse_operands(p: Parser, kind: type[Op], attrs: dict[str, Attribute]) -> tu
     if properties is not None:
         _check_properties(p, kind, {**properties, SEGMENTS: segment_sizes[len(inputs), len(inits)]})
         attrs.update(properties)
-    for place in kind.declaration.by_role[PROP] if attrs else ():
-        field = place.field
+    for field in kind.declaration.props:
         attr = attrs.get(field.key)
         if attr is not None and not field.kind.members[attr]:
             raise p.error(f"'{kind.name}' op {field.unsatisfied}", start)

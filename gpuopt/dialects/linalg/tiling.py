@@ -127,7 +127,7 @@ class StructuredTiling(Tiling[linalg.Structured]):
         return _accessed_part(b, self.op.operands[number], self.op.indexing_maps[number], box, _last_iterations(b, box))
 
     def result_tile(self, rw: Rewriter, result: int, part: Box) -> Tile:
-        map = self.op.indexing_maps[self.op.init_span()[result]]
+        map = self.op.init_maps[result]
         if not is_projected_permutation(map):
             raise Decline("its result is not indexed by a permutation of some of its loops")
         dims = {loop: dim for dim, loop in enumerate(picked_dims(map))}

@@ -9,6 +9,7 @@ from gpuopt.dialects import linalg
 from gpuopt.dialects.affine.compose import composed_apply
 from gpuopt.dialects.linalg.building import clone_onto, slice_of
 from gpuopt.dialects.linalg.indexing import shape_of
+from gpuopt.dialects.linalg.winograd import transformed_sides
 from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.interfaces.tiling import Box, Tile, Tiling
 from gpuopt.interfaces.views import Index
@@ -51,7 +52,7 @@ class _WinogradTiling(Tiling[linalg.Winograd]):
         def computed(expr: AffineExpr, operand: Index) -> Index:
             return b(composed_apply(AffineMap(1, 0, (expr,)), [operand]))
 
-        step, are_tiled = self.op.sizes[0], [alpha != 1 for alpha in self.static_sizes()[:2]]
+        step, are_tiled = self.op.sizes[0], transformed_sides(self.op)
         offsets = [computed(_D0 * (step if are_tiled[n] else 1), box.offsets[2 + n]) for n in (0, 1)]
         sizes = [computed(_D0 * step + overlap, size) for size in box.sizes[2:4]]
         sizes = [sizes[n] if are_tiled[n] else box.sizes[2 + n] for n in (0, 1)]

@@ -59,9 +59,12 @@ def constant_splat(op: tensor.Splat) -> Attribute | None:
 
 @folds.on(tensor.Extract)
 def known_element(op: tensor.Extract) -> Attribute | Value | None:
+    maker, constant = op.tensor.op, op.tensor.const_attr
+    if constant is None and not isinstance(maker, (tensor.Insert, tensor.FromElements)):
+        return None
     if (element := splat_element(op.tensor)) is not None:
         return element
-    maker, indices = op.tensor.op, [known(each) for each in op.indices]
+    indices = [known(each) for each in op.indices]
     if None in indices:
         return None
     if isinstance(maker, tensor.Insert):
@@ -71,7 +74,7 @@ def known_element(op: tensor.Extract) -> Attribute | Value | None:
         return None
     if isinstance(maker, tensor.FromElements):
         return maker.operands[position]
-    return element_at(op.tensor.const_attr, position)
+    return element_at(constant, position)
 
 
 @folds.on_constant(tensor.Insert)

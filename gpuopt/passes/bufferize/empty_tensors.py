@@ -61,7 +61,8 @@ def eliminate(root: Op, listener: Listener | None = None) -> None:
         destination, *indices = op.operands[1:]
         needed = [*indices, destination]
         ends = facts.trace_back(source.value, _is_empty, is_whole_buffer)
-        for value, use in [(value, use or source) for value, use in ends if _is_empty(value)]:
+        empties = [(value, use or source) for value, use in ends if _is_empty(value)]
+        for value, use in empties:
             place = _place_for(value, needed, use.op, dominance)
             if place is None and not _move_up(needed, use.op, dominance, rw):
                 continue

@@ -28,21 +28,24 @@ class Functions:
         self.nested_modules = [op for op in ops if op.traits & SYMBOL_TABLE]
         self.callers: dict[Op, list[func.Func]] = defaultdict(list)
         self.named: set[str] = set()  # by `func.constant`
-        waiting: dict[func.Func, int] = {}  # for so many callees
-        for function in functions:
-            users = [op for op in function.walk() if op.dialect == "func"]
-            self.named.update([op.value for op in users if isinstance(op, func.Constant)])
-            callees = {op.resolve(): None for op in users if isinstance(op, func.Call)}
-            for callee in filter(None, callees):
-                self.callers[callee].append(function)
-            waiting[function] = sum([callee is not None and has_tensor_signature(callee) for callee in callees])
+        waiting = {function: self._note_uses(function) for function in functions}  # for so many callees
         self.ordered = [function for function in functions if not waiting[function]]
         for function in self.ordered:  # which grows
-            for caller in self.callers[function] if has_tensor_signature(function) else ():
-                waiting[caller] -= 1
-                if not waiting[caller]:
-                    self.ordered.append(caller)
+            if has_tensor_signature(function):
+                for caller in self.callers[function]:
+                    waiting[caller] -= 1
+                    if not waiting[caller]:
+                        self.ordered.append(caller)
         self.recursive = {function: None for function in functions if waiting[function]}  # or calling one
+
+    def _note_uses(self, function: func.Func) -> int:
+        """Of the functions that it calls or names. Gives the number of its callees that take or return tensors."""
+        users = [op for op in function.walk() if op.dialect == "func"]
+        self.named.update([op.value for op in users if isinstance(op, func.Constant)])
+        callees = dict.fromkeys(filter(None, [op.resolve() for op in users if isinstance(op, func.Call)]))
+        for callee in callees:
+            self.callers[callee].append(function)
+        return len(list(filter(has_tensor_signature, callees)))
 
     def _others(self) -> list[Op]:
         ops = [op for region in self.module.regions for block in region.blocks for op in block.ops]

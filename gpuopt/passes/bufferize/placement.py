@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from gpuopt.analysis.flow import ValueFlow
 from gpuopt.analysis.needed import is_structured
 from gpuopt.dialects import async_, gpu, memref
-from gpuopt.interfaces.bufferization import BufferType
-from gpuopt.interfaces.destinations import TENSORS, DestinationStyle
+from gpuopt.interfaces.bufferization import is_buffer, is_tensor
+from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.flow import RegionBranch, exits_of
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.memory import ExposesAddress, MemoryAccess
@@ -47,9 +47,7 @@ class _Reach:
                 self.is_lost |= isinstance(op, ExposesAddress) or (isinstance(op, MemoryAccess) and op.moved is value)
                 self.is_used_later |= _is_asynchronous(op, buffer)
                 is_input = isinstance(op, DestinationStyle) and use.index not in op.init_span()
-                results = [
-                    each for each in op.results if not is_input and isinstance(each.type, (BufferType, *TENSORS))
-                ]
+                results = [] if is_input else [each for each in op.results if is_buffer(each) or is_tensor(each)]
                 views = flow.targets_of(op, use.index) or [each for each in results if (ALLOCATE, each) not in effects]
                 self.values += [each for each in dict.fromkeys(views) if each not in seen]
                 seen.update(views)

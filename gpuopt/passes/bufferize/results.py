@@ -44,6 +44,16 @@ def _before_casts(value: Value) -> Value:
     return value
 
 
+def _returned_parameters(function: func.Func) -> dict[int, int]:
+    """For each result that is always one parameter, the number of that."""
+    found = {}
+    for position, values in enumerate(zip(*[end.operands for end in returns_of(function) or []], strict=True)):
+        first, *others = set(map(_before_casts, values))
+        if not others and first.op is None and first.block is function.body.first:
+            found[position] = first.index
+    return found
+
+
 def drop_equivalent_buffer_results(root: Op) -> None:
     """Let a private function not return what is one of its arguments. Its callers use what they passed.
 
@@ -55,11 +65,7 @@ def drop_equivalent_buffer_results(root: Op) -> None:
     """
     callers = Callers(root)
     for function in _changeable(root, callers, also_public=False):
-        returns, parameters = returns_of(function) or [], {}
-        for position in range(len(function.function_type.results) if returns else 0):
-            first, *others = {_before_casts(end.operands[position]) for end in returns}
-            if not others and first.op is None and first.block is function.body.first:
-                parameters[position] = first.index
+        parameters = _returned_parameters(function)
         _drop_results(function, parameters)
         for call in callers.users_of(function):
             rw = Rewriter(call.loc).move_before(call)
@@ -121,7 +127,9 @@ def _fill_parameters(function: func.Func, outs: dict[int, Value], hoists: dict[i
     returns = returns_of(function) or []
     sizes: dict[int, list[int]] = {position: [] for position in outs}
     for position, out in outs.items():
-        for allocation in _sole_allocations(returns, position) if hoists[position] else ():
+        if not hoists[position]:
+            continue
+        for allocation in _sole_allocations(returns, position):
             if all(size.op is None and size.block is function.body.first for size in allocation.dynamic_sizes):
                 sizes[position] = [size.index for size in allocation.dynamic_sizes]
             allocation.out.replace_uses(out)

@@ -53,7 +53,11 @@ def linalg_block_pack_matmul(
 ) -> None:
     """Pack the operands of each matrix product on tensors into blocks, multiply those, and unpack the result.
 
-    By default, `[M][N] += [M][K] * [K][N]` becomes `[MB][NB][mb][nb] += [MB][KB][mb][kb] * [NB][KB][nb][kb]`.
+        %c = linalg.matmul ins(%a, %b : tensor<64x32xf32>, tensor<32x48xf32>) outs(%i : tensor<64x48xf32>) ...
+
+    becomes, with `block-factors=32,16,8`, three `linalg.pack`, one `linalg.unpack`, and between them
+
+        linalg.generic {...} ins(... : tensor<2x4x32x8xf32>, tensor<3x4x16x8xf32>) outs(... : tensor<2x3x32x16xf32>)
 
     block-factors: mb, nb and kb. Without them the pass does nothing.
     allow-padding: also pack a product whose sizes the blocks do not divide.

@@ -16,7 +16,7 @@ from gpuopt.interfaces.effects import is_dead_if_unused, is_effect_free, is_triv
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.interfaces.tiling import Box, Tile, tiling_of
-from gpuopt.interfaces.views import Index, known
+from gpuopt.interfaces.views import Index, are_known_equal, known
 from gpuopt.ir import DYNAMIC, Decline, Op, Region, Rewriter, Value
 from gpuopt.ir.verify.dominance import Dominance
 from gpuopt.passes.linalg.tiling import Tiled
@@ -131,9 +131,10 @@ def fuse_producers(
 
 def _are_same(first: Index, second: Index) -> bool:
     """Whether they are one value, or are computed in the same way."""
-    if first is second or known(first) is not None or known(second) is not None:
-        return first is second or known(first) == known(second)
-    assert isinstance(first, Value) and isinstance(second, Value)
+    if are_known_equal(first, second):
+        return True
+    if not isinstance(first, Value) or not isinstance(second, Value):
+        return False
     ours, theirs = first.op, second.op
     if not isinstance(ours, MapOp) or not isinstance(theirs, MapOp):
         return False

@@ -29,11 +29,13 @@ class Access(NamedTuple):
 
 def views_to(buffer: Value) -> list[Op]:
     """The ops, outermost first, that make it from the largest dense buffer that it is a plain view of."""
-    views, count = list[Op](), 0
+    views: list[Op] = []
+    count = 0
     while isinstance(view := buffer.op, _VIEWS):
         views.append(view)
         buffer = view.operands[0]
-        count = len(views) if is_dense(buffer) else count
+        if is_dense(buffer):
+            count = len(views)
     return views[:count][::-1]
 
 
@@ -113,7 +115,8 @@ class Accesses:
     def within(self, op: Op) -> list[Access]:
         """Those of the ops in its regions."""
         if op not in self._within:
-            inner = [] if op in self.nests else [each for region in op.regions for b in region.blocks for each in b.ops]
+            regions = () if op in self.nests else op.regions
+            inner = [each for region in regions for block in region.blocks for each in block.ops]
             found = [access for each in inner for access in (*self.own(each), *self.within(each))]
             self._within[op] = list(dict.fromkeys(found))
         return self._within[op]

@@ -32,15 +32,17 @@ _OPTIONS = Options(
 )
 
 
-def has_tensors(op: Op) -> bool:
+def holds_tensors(op: Op) -> bool:
     return any(isinstance(type, TENSORS) for each in op.walk() for type in (*each.operand_types, *each.result_types))
 
 
 def _set_on_arguments(function: func.Func, numbers: Sequence[int], key: str, value: Attribute | None) -> None:
     attrs = [dict(function.attrs_of_argument(number).items) for number in range(len(function.function_type.inputs))]
     for number in numbers:
-        attrs[number].pop(key, None)
-        attrs[number].update({key: value} if value else {})
+        if value is None:
+            attrs[number].pop(key, None)
+        else:
+            attrs[number][key] = value
     function.set_attr("arg_attrs", attrs_list(list(map(DictAttr.of, attrs))))
 
 
@@ -96,7 +98,7 @@ def _tidy(root: builtin.Module) -> None:
 
 def to_buffers(root: builtin.Module) -> dict[func.Func, list[int]]:
     """Gives, for each function, the numbers of the parameters that it only reads."""
-    functions = [each for each in root.find(func.Func) if not each.is_declaration and has_tensors(each)]
+    functions = [each for each in root.find(func.Func) if not each.is_declaration and holds_tensors(each)]
     mixed = list(filter(_passes_buffers_back, functions))
     protected = _protect_arguments(root)
     by_hand = [
@@ -114,8 +116,9 @@ def to_buffers(root: builtin.Module) -> dict[func.Func, list[int]]:
     run_stage("canonicalize", [root], canonicalize)
     if _can_free(functions, mixed):
         run_stage("buffer-deallocation-pipeline", [root], lambda root: _free(root, functions))
-    for marked in root.walk() if by_hand else ():
-        marked.set_attr(MANUAL_DEALLOCATION, None)
+    if by_hand:  # those ops may have been copied or replaced since
+        for marked in root.walk():
+            marked.set_attr(MANUAL_DEALLOCATION, None)
     run_stage("convert-bufferization-to-memref", [root], _tidy)
     run_stage("optimize-allocation-liveness", functions, optimize_allocation_liveness)
     return protected

@@ -51,7 +51,8 @@ def _is_tangled(nest: Nest) -> bool:
         others = captured_buffers(op) + [op.operands[other] for other in nest.inits if other != number]
         for other in nest.read_inputs:
             is_in_place = op.operands[other] is init and nest.maps[other] is nest.maps[number] and not nest.ordered
-            others += [] if is_in_place else [op.operands[other]]
+            if not is_in_place:
+                others.append(op.operands[other])
         if not all(_are_apart(init, other) for other in others):
             return True
     return False
@@ -127,10 +128,10 @@ def choose_kernels(function: Op, aliases: Aliases) -> dict[Op, Nest]:
         if not isinstance(op, linalg.Structured) or not op.is_on_buffers:
             continue
         nest = Nest(op)
-        is_within = _is_on_device(op)
-        if is_within or (obstacle := _obstacle(nest)):
-            if not is_within:
-                hint(op.loc, f"'{op.name}' stays on the host, as {obstacle}")
+        if _is_on_device(op):
+            lower_to_loops(Rewriter(), op)
+        elif obstacle := _obstacle(nest):
+            hint(op.loc, f"'{op.name}' stays on the host, as {obstacle}")
             lower_to_loops(Rewriter(), op)
         else:
             nests[op] = nest

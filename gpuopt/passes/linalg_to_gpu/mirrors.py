@@ -37,7 +37,8 @@ def _copy(b: Builder, mirror: Mirror, to_device: bool) -> Op:
     dense = host if is_dense(host) else b(memref.Alloc.of(ranked(device), dynamic_sizes_of(b, host)))
     if to_device and dense is not host:
         b.insert(memref.Copy(host, dense))
-    last: Op = b.insert(gpu.Memcpy((), *((device, dense) if to_device else (dense, device)), None))
+    target, source = (device, dense) if to_device else (dense, device)
+    last: Op = b.insert(gpu.Memcpy((), target, source, None))
     if dense is not host:
         if not to_device:
             b.insert(memref.Copy(dense, host))
@@ -65,9 +66,11 @@ class Scope:
         return [origin if origin and origin.kind in ("allocated", "returned") else None for origin in origins]
 
     def _add(self, mirror: Mirror) -> Mirror:
-        mirror.number, self.mirrors[mirror.host] = len(self.mirrors), mirror
-        for key in () if self.accesses.is_constant(mirror.host) else self._keys(mirror.host):
-            self.by_origin.setdefault(key, []).append(mirror)
+        mirror.number = len(self.mirrors)
+        self.mirrors[mirror.host] = mirror
+        if not self.accesses.is_constant(mirror.host):
+            for key in self._keys(mirror.host):
+                self.by_origin.setdefault(key, []).append(mirror)
         return mirror
 
     def _overlap(self, buffer: Value, other: Value | None) -> bool:
@@ -86,7 +89,8 @@ class Scope:
 
     def _to_host(self, mirror: Mirror) -> None:
         if not mirror.is_on_host:
-            mirror.is_on_host, mirror.last_user = True, _copy(self.b, mirror, to_device=False)
+            mirror.last_user = _copy(self.b, mirror, to_device=False)
+            mirror.is_on_host = True
             self.written.update(self._keys(mirror.host))
 
     def _on_host(self, access: Access) -> None:
@@ -153,8 +157,9 @@ class Scope:
             is_whole = not any(isinstance(view, memref.SubView) for view in views_to(buffer))
             self._on_device(root_of(buffer), kinds != WRITE or not is_whole, op)
         views = {buffer: self._view(buffer) for buffer, _ in mirrored}
-        for each in op.walk() if views else ():
-            each.remap(views)
+        if views:
+            for each in op.walk():
+                each.remap(views)
         for buffer, kinds in mirrored:
             mirror = self.mirrors[root_of(buffer)]
             mirror.last_user = op
@@ -176,7 +181,8 @@ class Scope:
         accesses = self.accesses.within(op)
         roots = dict.fromkeys([root_of(buffer) for buffer, _ in self._mirrored(accesses)])
         hoisted = [self._on_device(root, True, op) for root in roots if self._can_hoist(root, op, accesses)]
-        by_root, written = {mirror.host: mirror for mirror in hoisted}, []
+        by_root = {mirror.host: mirror for mirror in hoisted}
+        written = []
         for access in accesses:
             mirror = by_root.get(root_of(access.buffer)) if access.buffer and access.is_on_device else None
             if mirror is None:

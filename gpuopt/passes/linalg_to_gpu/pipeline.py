@@ -16,7 +16,7 @@ from gpuopt.passes.gpu.sinking import gpu_launch_sink_index_computations
 from gpuopt.passes.linalg.elementwise import convert_elementwise_to_linalg
 from gpuopt.passes.linalg_to_gpu import decomposition, tensors
 from gpuopt.passes.linalg_to_gpu.accesses import Accesses
-from gpuopt.passes.linalg_to_gpu.buffers import has_tensors, to_buffers
+from gpuopt.passes.linalg_to_gpu.buffers import holds_tensors, to_buffers
 from gpuopt.passes.linalg_to_gpu.choice import choose_kernels
 from gpuopt.passes.linalg_to_gpu.kernels import launch
 from gpuopt.passes.linalg_to_gpu.mirrors import Scope
@@ -50,7 +50,7 @@ def convert_linalg_to_gpu(root: builtin.Module, *, tensor_cores: bool = False) -
     run_stage("inline", [root], tensors.inline_private_functions)
     if root.find(ml_program.Global):
         run_stage(private_stage("globals-to-buffers"), [root], lower_globals)
-    if has_tensors(root):
+    if holds_tensors(root):
         _prepare_tensors(root)
         read_only = {(function, number) for function, numbers in to_buffers(root).items() for number in numbers}
     elif root.find(linalg.Softmax):

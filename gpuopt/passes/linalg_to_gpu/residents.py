@@ -54,8 +54,8 @@ def _device_only(function: Op, nests: dict[Op, Nest], aliases: Aliases) -> list[
             if groups[part[0]] is not parts[-1]:
                 parts[-1] += part
                 groups.update(dict.fromkeys(part, parts[-1]))
-        for origin in list(origins)[:1]:
-            users.setdefault(origin, []).extend(value.users)
+        if origins:  # any one stands for their group
+            users.setdefault(next(iter(origins)), []).extend(value.users)
     found: list[Op] = []
     for group in {id(group): group for group in groups.values()}.values():
         makers = [origin.source.op for origin in group if isinstance(origin.source, Value)]

@@ -34,7 +34,8 @@ def lower_globals(root: Op) -> None:
     rw, stateful = Rewriter(), set()
     for op in root.find(ml_program.GlobalAccess):
         definition = op.resolve()
-        stateful |= {definition} if definition.is_mutable else set()
+        if definition.is_mutable:
+            stateful.add(definition)
         rw.move_before(op).loc = op.loc
         _lower_access(rw, op, definition)
     for definition in root.find(ml_program.Global):

@@ -37,16 +37,15 @@ def inline_private_functions(root: Op) -> None:
             ops, name = callee.walk(), callee.sym_name
             is_wanted = call.enclosing(linalg.Structured) or any(op.dialect == "linalg" for op in ops)
             is_cheap = callee.body.has_one_block and (uses[name] == 1 or len(ops) <= _LARGEST_COPIED)
-            if (
-                is_wanted
-                and is_cheap
-                and not (inlining_of(call).is_forbidden(call, callee) or why_not_inline(call, callee))
-            ):
-                uses.update([reference.root for _, reference in symbol_uses(callee)])
-                inline_call(call, callee)
-                uses[name] -= 1
-                if not uses[name] and callee.parent_op is root:
-                    callee.erase()
+            if not is_wanted or not is_cheap:
+                continue
+            if inlining_of(call).is_forbidden(call, callee) or why_not_inline(call, callee):
+                continue
+            uses.update([reference.root for _, reference in symbol_uses(callee)])
+            inline_call(call, callee)
+            uses[name] -= 1
+            if not uses[name] and callee.parent_op is root:
+                callee.erase()
 
 
 def generalize_all(root: Op) -> None:
@@ -59,9 +58,8 @@ def generalize_all(root: Op) -> None:
 
 def _only_moves(op: linalg.Structured) -> bool:
     """Whether it transposes, broadcasts or widens one input, which costs a reader nothing."""
-    return op.num_inputs == 1 and all(
-        isinstance(each, (arith.ExtF, arith.ExtSI, arith.ExtUI)) for each in op.body.ops[:-1]
-    )
+    only_widens = all(isinstance(each, (arith.ExtF, arith.ExtSI, arith.ExtUI)) for each in op.body.ops[:-1])
+    return op.num_inputs == 1 and only_widens
 
 
 def _is_worth_fusing(user: Op, value: Value) -> bool:
@@ -72,9 +70,9 @@ def _is_worth_fusing(user: Op, value: Value) -> bool:
         return True  # one of them is a reshape
     if not is_effect_free(producer):
         return False
-    indexed = {loop for expr in user.indexing_maps[user.operands.index(value)].results for loop in expr.variables}
-    is_plain = len(indexed) == len(user.indexing_maps[user.operands.index(value)].results)
-    reads_once = is_plain and len(indexed) == len(user.iterator_types)
+    subscripts = user.indexing_maps[user.operands.index(value)].results
+    loops = {loop for expr in subscripts for loop in expr.variables}
+    reads_once = len(loops) == len(subscripts) == len(user.iterator_types)
     return reads_once or not ordered_loops(user) or _only_moves(producer)
 
 
@@ -121,5 +119,5 @@ def isolate_carried(function: Function) -> None:
         b.move_after(op)
         for result in op.results:
             if isinstance(result.type, TensorType) and result.is_used:
-                copy = copied(result)
-                result.replace_uses(copy, lambda user, copy=copy: user is not copy.op)  # type: ignore[misc]
+                users = set(result.users)
+                result.replace_uses(copied(result), users.__contains__)

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, linalg, tensor
-from gpuopt.dialects.linalg.building import filled, insert_whole
+from gpuopt.dialects.linalg.building import filled, generic_of
 from gpuopt.dialects.linalg.winograd import scale_of, side_matrices
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.casts import cast_to
+from gpuopt.dialects.tensor.ops.reshapes import regrouped_shape
 from gpuopt.dialects.tensor.sizes import empty_like, sizes_of
 from gpuopt.ir import (
-    DYNAMIC,
     AffineDim,
     AffineExpr,
     AffineMap,
@@ -31,6 +30,10 @@ _LOOPS = 8
 _NEW_Y, _NEW_X, _TILE_Y, _TILE_X, _FIRST, _SECOND, _OLD_Y, _OLD_X = map(AffineDim, range(_LOOPS))
 
 
+def _add_weighted(b: Builder, weight: Value, old: Value, total: Value) -> Value:
+    return b(arith.AddF(total, b(arith.MulF(weight, old))))
+
+
 def _contract(
     b: Builder,
     op: linalg.Winograd,
@@ -40,15 +43,12 @@ def _contract(
     written: Sequence[AffineExpr],
 ) -> Value:
     """Add to each new element the old ones of its tile, each times its weight."""
-    (left, right), scale = side_matrices(op), scale_of(op)
+    left, right = side_matrices(op)
+    scale = scale_of(op)
     weights = [scale * x * y for of_left in left for of_right in right for x in of_left for y in of_right]
     type = TensorType((len(left), len(right), len(left[0]), len(right[0])), ranked(init).element)
     maps = [AffineMap(_LOOPS, 0, tuple(each)) for each in ((_NEW_Y, _NEW_X, _OLD_Y, _OLD_X), read, written)]
-    loops = ["parallel"] * (_LOOPS - 2) + ["reduction"] * 2
-    generic = linalg.Generic.build([b(arith.Constant(DenseAttr.of(type, weights))), source], [init], maps, loops)
-    inner, (weight, old, total) = Builder(b.loc).move_to_end(generic.body), generic.body.args
-    inner.insert(linalg.Yield([inner(arith.AddF(total, inner(arith.MulF(weight, old))))]))
-    return insert_whole(b, generic).result
+    return generic_of(b, [b(arith.Constant(DenseAttr.of(type, weights))), source, init], maps, _add_weighted).result
 
 
 def _zeros_like(b: Builder, value: Value) -> Value:
@@ -78,13 +78,13 @@ def _input(rw: Rewriter, op: linalg.Winograd) -> Value:
 
 
 def _output(rw: Rewriter, op: linalg.Winograd) -> Value:
-    (down, across), groups = _steps(op), [[0], [1, 2], [3, 4], [5]]
+    down, across = _steps(op)
+    groups = [[0], [1, 2], [3, 4], [5]]
     _, _, rows, columns, images, filters = sizes_of(rw, op.input)
     sizes = [images, rows, down, columns, across, filters]
     tiled = ranked(rw(tensor.Empty.of(sizes, ranked(op.output).element)))
-    grouped = [[tiled.shape[dim] for dim in group] for group in groups]
-    flat = [DYNAMIC if DYNAMIC in group else math.prod(group) for group in grouped]
-    init = rw(tensor.ExpandShape.of(cast_to(rw, op.output, tiled.replace(shape=tuple(flat))), groups, sizes, tiled))
+    flat = tiled.replace(shape=regrouped_shape(tiled.shape, groups))
+    init = rw(tensor.ExpandShape.of(cast_to(rw, op.output, flat), groups, sizes, tiled))
     read = _OLD_Y, _OLD_X, _TILE_Y, _TILE_X, _FIRST, _SECOND
     written = _FIRST, _TILE_Y, _NEW_Y, _TILE_X, _NEW_X, _SECOND
     return rw(tensor.CollapseShape.of(_contract(rw, op, op.input, read, init, written), groups))

@@ -35,10 +35,12 @@ def slice_before_expansion(op: tensor.ExtractSlice, rw: Rewriter) -> Value | Non
     expand = op.source.op
     if not isinstance(expand, tensor.ExpandShape) or not op.has_unit_strides or op.dropped_dims:
         return None
-    groups, (offsets, sizes, _) = expand.reassociation, op.lists
+    groups, offsets, sizes = expand.reassociation, op.mixed_offsets, op.mixed_sizes
     if not all(_is_one_run(op, group) for group in groups):
         return None
-    extents, starts, lengths = sizes_of(rw, op.source), list[Index](), list[Index]()
+    extents = sizes_of(rw, op.source)
+    starts: list[Index] = []
+    lengths: list[Index] = []
     for group in groups:
         length: Index = 1
         for dim in group:
@@ -81,7 +83,8 @@ def slice_before_collapse(op: tensor.ExtractSlice, rw: Rewriter) -> Op | None:
     collapse = op.source.op
     if not isinstance(collapse, tensor.CollapseShape) or not op.has_unit_strides or op.dropped_dims:
         return None
-    shape, box = shape_of(collapse.src), list[tuple[Index, Index]]()
+    shape = shape_of(collapse.src)
+    box: list[tuple[Index, Index]] = []
     for group, offset, size in zip(collapse.reassociation, op.mixed_offsets, op.mixed_sizes, strict=True):
         if (found := _box_of_run(offset, size, [shape[dim] for dim in group])) is None:
             return None

@@ -43,12 +43,8 @@ def rewrite_as_constant(*, aggressive: bool = False) -> Rules:
     @patterns.on(tensor.Pad)
     def pad_constant(op: tensor.Pad, rw: Rewriter) -> Value | None:
         source, padding = op.source.const_attr, op.constant_padding
-        if (
-            op.nofold
-            or not isinstance(source, DenseAttr)
-            or not padding
-            or not (aggressive or op.source.use_count == 1)
-        ):
+        may_copy = aggressive or op.source.use_count == 1
+        if op.nofold or not isinstance(source, DenseAttr) or not padding or not may_copy:
             return None
         low, high = statics_of(op.mixed_low), statics_of(op.mixed_high)
         type = padded_type(ranked(op.source), low, high)

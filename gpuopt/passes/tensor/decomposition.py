@@ -15,8 +15,10 @@ concat_patterns = Rules()
 
 @concat_patterns.on(tensor.Concat)
 def decompose_concat(op: tensor.Concat, rw: Rewriter) -> Value:
-    type, shapes = ranked(op.out), [sizes_of(rw, op.inputs[0])]
-    total, starts = list(shapes[0]), list[Index]([0])
+    type = ranked(op.out)
+    shapes = [sizes_of(rw, op.inputs[0])]
+    total = list(shapes[0])
+    starts: list[Index] = [0]
     for each in op.inputs[1:]:
         shapes.append(sizes_of(rw, each))
         starts.append(total[op.dim])

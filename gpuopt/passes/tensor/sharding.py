@@ -73,7 +73,9 @@ def _of_loops(maps: Sequence[AffineMap], spreads: Sequence[_Spread | None]) -> _
     """None if they say nothing, or contradict each other."""
     loops: list[Axes] = [()] * maps[0].num_dims
     for map, spread in zip(maps, spreads, strict=True):
-        for expr, axes in zip(map.results, spread.axes if spread else (), strict=False):
+        if spread is None:
+            continue
+        for expr, axes in zip(map.results, spread.axes, strict=False):
             if not isinstance(expr, AffineDim):
                 if axes:
                     return None
@@ -136,7 +138,8 @@ def _visit(op: Op) -> None:
         return
     if not (plans := list(_plans(op))):
         return
-    b, spreads = Builder(op.loc), min(plans, key=lambda plan: plan[0])[1]
+    _, spreads = min(plans, key=lambda plan: plan[0])
+    b = Builder(op.loc)
     for value, spread in zip(op.results, spreads[len(op.operands) :], strict=True):
         if isinstance(value.type, TensorType):
             _mark_result(b, value, spread)
@@ -151,6 +154,16 @@ Traversal = Literal["forward", "backward", "forward-backward", "backward-forward
 def sharding_propagation(function: Op, *, traversal: Traversal = "backward-forward") -> None:
     """Annotate the tensors of each structured or elementwise op with `shard.shard`, as its neighbours suggest.
 
+        %a = shard.shard %t to %by_rows : tensor<8x4xf32>
+        %r = math.exp %a : tensor<8x4xf32>
+
+    becomes
+
+        %a = shard.shard %t to %by_rows : tensor<8x4xf32>
+        %0 = shard.shard %a to %by_rows annotate_for_users : tensor<8x4xf32>
+        %1 = math.exp %0 : tensor<8x4xf32>
+        %r = shard.shard %1 to %by_rows : tensor<8x4xf32>
+
     Each op is given the way to split its loops over the grid that moves the least data.
     """
     body = function.regions[0]
@@ -159,5 +172,6 @@ def sharding_propagation(function: Op, *, traversal: Traversal = "backward-forwa
     if not body.has_one_block:
         raise function.error("only one block is supported!")
     for direction in traversal.split("-"):
-        for op in body.entry.ops[:: 1 if direction == "forward" else -1]:
+        ops = body.entry.ops
+        for op in ops if direction == "forward" else ops[::-1]:
             _visit(op)

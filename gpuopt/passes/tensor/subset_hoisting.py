@@ -26,10 +26,11 @@ def _is_sequential(op: Op | None) -> bool:
 
 def _accesses(loop: LoopLike, number: int) -> list[_Access] | None:
     """All that touches a carried tensor, in the order of mlir-opt. None if any is not a subset op."""
-    value, end, found = loop.carried_args[number], last_op(loop.regions[0]), list[_Access]()
+    value, end = loop.carried_args[number], last_op(loop.regions[0])
+    found: list[_Access] = []
     stage = 0
     while [(use.op, use.index) for use in value.uses] != [(end, number)]:
-        updates = list[Value]()
+        updates: list[Value] = []
         for use in reversed(value.uses):
             user = use.op
             if isinstance(user, LoopLike) and _is_sequential(user):
@@ -39,11 +40,13 @@ def _accesses(loop: LoopLike, number: int) -> list[_Access] | None:
                 found += nested
                 updates.append(user.results[inner])
                 continue
-            subset = (model := SUBSETS.of(user)) and model(user)
-            if not subset or subset.whole != use.index:
+            model = SUBSETS.of(user)
+            subset = model(user) if model else None
+            if subset is None or subset.whole != use.index:
                 return None
             found.append(_Access(user, subset, stage))
-            updates += () if subset.part is None else user.results
+            if subset.part is not None:
+                updates += user.results
         if len(updates) != 1:
             return None
         value, stage = updates[0], stage + 1

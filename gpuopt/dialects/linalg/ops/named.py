@@ -189,22 +189,12 @@ class Elementwise(Pointwise, name="linalg.elementwise"):
         return text if is_default else f"{text} indexing_maps = {ArrayAttr(self.indexing_maps).text}"
 
 
+_FUNCTIONS = f"{UNARY} add sub mul div div_unsigned max_signed min_signed powf select"
 # By what they compute, which is also the `kind` of the same `linalg.elementwise`.
 POINTWISE = {
     function: declare(
         Pointwise, function.removesuffix("_signed"), f"Computes `{function}` element by element.", computes=function
     )
-    for function in [
-        *UNARY.split(),
-        "add",
-        "sub",
-        "mul",
-        "div",
-        "div_unsigned",
-        "max_signed",
-        "min_signed",
-        "powf",
-        "select",
-    ]
+    for function in _FUNCTIONS.split()
 }
 DECLARED = list(POINTWISE.values())

@@ -94,11 +94,15 @@ _DOES = {
 _WINDOWS = {"D": ("d", "z"), "H": ("h", "y"), "W": ("w", "x")}
 
 
+def _windows_in(indices: str) -> list[str]:
+    return [letter for letter in indices if letter in _WINDOWS]
+
+
 @cache
 def maps_of(loops: str, indices: str, strides: tuple[int, ...] = (), dilations: tuple[int, ...] = ()) -> ArrayAttr:
     """The maps that a row stands for."""
     exprs: dict[str, AffineExpr] = {letter: AffineDim(position) for position, letter in enumerate(loops)}
-    windows = [letter for letter in indices if letter in _WINDOWS]
+    windows = _windows_in(indices)
     ones = (1,) * len(windows)
     for window, stride, dilation in zip(windows, strides or ones, dilations or ones, strict=True):
         outer, inner = _WINDOWS[window]
@@ -163,7 +167,7 @@ class Convolution(Tabled):
 
     @classmethod
     def window_rank(cls) -> int:
-        return sum(map(str.isupper, cls.indices))
+        return len(_windows_in(cls.indices))
 
     def _steps(self, key: str) -> tuple[int, ...]:
         given = self.get_attr(key) if key in self.declaration.slots else None
@@ -225,7 +229,7 @@ def _of_row(base: type[AnyNamed], name: str, loops: str, indices: str, computes:
 
 
 def _convolution(name: str, loops: str, indices: str, computes: str) -> type[Convolution]:
-    base = _strided(sum(map(str.isupper, indices)))
+    base = _strided(len(_windows_in(indices)))
     return _of_row(base, name, loops, indices, computes)
 
 

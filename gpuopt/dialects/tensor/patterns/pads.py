@@ -10,7 +10,7 @@ from gpuopt.dialects.tensor.casts import before_forgetting, cast_to, knows_as_mu
 from gpuopt.dialects.tensor.ops.generators import padded_type
 from gpuopt.dialects.tensor.sizes import sum_of
 from gpuopt.interfaces.views import Index, known, mixed, statics_of
-from gpuopt.ir import DYNAMIC, Op, Region, Rewriter, Rules, TensorType, Value
+from gpuopt.ir import DYNAMIC, Attribute, Op, Region, Rewriter, Rules, TensorType, Value
 from gpuopt.ir.builtin.types import shapes_compatible
 
 patterns = Rules()
@@ -26,7 +26,7 @@ def _best_type(op: Pad, source: Value, low: Sequence[Index], high: Sequence[Inde
     inferred = padded_type(ranked(source), statics_of(low), statics_of(high))
     if not shapes_compatible(type, inferred) or any(DYNAMIC < size < 0 for size in inferred.shape):
         return None
-    return type.replace(shape=tuple(map(max, type.shape, inferred.shape)))
+    return type.replace(shape=tuple(map(max, type.shape, inferred.shape)))  # DYNAMIC is less than any size
 
 
 def _repadded(
@@ -45,7 +45,8 @@ def pad_by_nothing(op: Pad, rw: Rewriter) -> Op | None:
 
 @patterns.on(Pad)
 def pad_before_cast(op: Pad, rw: Rewriter) -> Op | bool | None:
-    source, (low, high) = before_forgetting(op.source), _as_written(op)
+    source = before_forgetting(op.source)
+    low, high = _as_written(op)
     if source is None or (type := _best_type(op, source, low, high)) is None:
         return None
     if type is not op.out.type:
@@ -66,10 +67,18 @@ def pad_to_type_of_cast(op: Pad, rw: Rewriter) -> bool | None:
     return True
 
 
+def _padding_attr(op: Pad) -> Attribute | None:
+    padding = op.constant_padding
+    return padding.const_attr if padding else None
+
+
 def _slice_padded_at_end(op: Op | None) -> tensor.ExtractSlice | None:
-    slice = op.source.op if isinstance(op, Pad) and all(known(each) == 0 for each in op.mixed_low) else None
-    is_plain = isinstance(slice, tensor.ExtractSlice) and slice.has_unit_strides and not slice.dropped_dims
-    return slice if isinstance(slice, tensor.ExtractSlice) and is_plain else None
+    if not isinstance(op, Pad) or any([low != 0 for low in op.mixed_low]):
+        return None
+    slice = op.source.op
+    if isinstance(slice, tensor.ExtractSlice) and slice.has_unit_strides and not slice.dropped_dims:
+        return slice
+    return None
 
 
 @patterns.on(Pad)
@@ -80,10 +89,11 @@ def merge_padded_slices(op: Pad, rw: Rewriter) -> Value | None:
     outer = _slice_padded_at_end(first)
     if inner is None or outer is None or not isinstance(first, Pad) or first.nofold:
         return None
-    ours, theirs = [(value := each.constant_padding) and value.const_attr for each in (op, first)]
-    if ours is None or ours is not theirs or op.padded_dims & first.padded_dims:
+    padding = _padding_attr(op)
+    if padding is None or padding is not _padding_attr(first) or op.padded_dims & first.padded_dims:
         return None
-    (offsets, sizes, strides), high = inner.lists, op.mixed_high
+    offsets, sizes, strides = inner.lists
+    high = op.mixed_high
     for dim, outer_offset in enumerate(outer.mixed_offsets):
         if dim not in op.padded_dims and known(offsets[dim]) == 0:
             offsets[dim] = outer_offset

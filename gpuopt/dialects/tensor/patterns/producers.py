@@ -6,8 +6,6 @@ so a dialect that is absent from the IR is never loaded.
 
 from __future__ import annotations
 
-from typing import Any
-
 from gpuopt.dialects import tensor
 from gpuopt.ir import Op, Rewriter, Rules
 from gpuopt.ir.registry import find_dialect
@@ -32,9 +30,10 @@ def _producers(op: Op) -> list[Op | None]:
 
 @patterns.on(tensor.Cast, tensor.Dim, tensor.Extract, tensor.Pad, tensor.Concat)
 @patterns.on(tensor.ExtractSlice, tensor.InsertSlice, tensor.ExpandShape, tensor.CollapseShape)
-def patterns_of_producers(op: Op, rw: Rewriter) -> Any:
+def patterns_of_producers(op: Op, rw: Rewriter) -> object:
     for name in sorted({producer.dialect for producer in _producers(op) if producer} - {"tensor"}):
-        for pattern in _patterns_of(name, op.__class__):
-            if (outcome := pattern(op, rw)) not in (None, False):
+        for pattern in _patterns_of(name, type(op)):
+            outcome = pattern(op, rw)
+            if outcome is not None and outcome is not False:
                 return outcome
     return None

@@ -42,7 +42,8 @@ def cast_of_slice(op: tensor.Cast, rw: Rewriter) -> Op | None:
     slice = op.source.op
     if not isinstance(slice, tensor.ExtractSlice) or not knows_as_much(op.out.type, op.source.type):
         return None
-    type, (offsets, sizes, strides) = ranked(op.out), slice.lists
+    type = ranked(op.out)
+    offsets, sizes, strides = slice.lists
     for dim, size in zip(slice.kept_dims, type.shape, strict=True):
         if size != DYNAMIC:
             sizes[dim] = size
@@ -85,7 +86,8 @@ def insert_before_casts(op: tensor.Insertion, rw: Rewriter) -> Op | Value | None
     dest = before_forgetting(op.dest) or op.dest
     if (source is op.source and dest is op.dest) or _has_constant_operand(op):
         return None
-    (offsets, sizes, strides), shape = op.lists, ranked(source).shape
+    offsets, sizes, strides = op.lists
+    shape = ranked(source).shape
     for dim, size in zip(op.kept_dims, shape, strict=True):
         if size == DYNAMIC:
             break  # as mlir-opt does
@@ -118,7 +120,8 @@ def write_into_destination(op: tensor.InsertSlice, rw: Rewriter) -> bool | None:
         return None
     rw.loc = slice.loc
     target = rw(tensor.ExtractSlice.of(op.dest, *op.lists, ranked(op.source)))
-    rw.loc, in_bounds = write.loc, [False] * len(write.in_bounds)
+    rw.loc = write.loc
+    in_bounds = [False] * len(write.in_bounds)
     fields = write.indices, None, write.permutation_map, in_bounds, target.type
     op.source = rw(vector.TransferWrite(write.value_to_store, target, *fields))
     rw.changed(op)

@@ -11,10 +11,13 @@ from collections.abc import Sequence
 from gpuopt.analysis.liveness import Liveness
 from gpuopt.dialects import arith, bufferization, cf, func, memref, scf
 from gpuopt.dialects.bufferization.checks import MANUAL_DEALLOCATION
+from gpuopt.interfaces.bufferization import is_buffer
 from gpuopt.interfaces.calls import CallLike
+from gpuopt.interfaces.destinations import BUFFERS
 from gpuopt.interfaces.flow import RegionBranch, with_result_types
 from gpuopt.interfaces.functions import Function
 from gpuopt.interfaces.memory import Allocation, SelectLike
+from gpuopt.interfaces.views import are_known_equal
 from gpuopt.ir import (
     ALLOCATE,
     FALSE,
@@ -25,7 +28,6 @@ from gpuopt.ir import (
     Block,
     Builder,
     FunctionType,
-    MemRefType,
     Op,
     Region,
     Rewriter,
@@ -77,7 +79,9 @@ def _truth(b: Builder, holds: bool) -> Value:
 
 
 def _agree(first: Value | None, second: Value | None) -> bool:
-    return first is second or bool(first and second and first.const is not None and first.const == second.const)
+    if first is None or second is None:
+        return first is second
+    return are_known_equal(first, second)
 
 
 class _Deallocator:
@@ -119,7 +123,7 @@ class _Deallocator:
         self._region(function.body)
         signature = function.function_type
         if self._returns_flags(function):
-            count = sum([isinstance(type, (MemRefType, UnrankedMemRefType)) for type in signature.results])
+            count = len([type for type in signature.results if isinstance(type, BUFFERS)])
             function.function_type = FunctionType(signature.inputs, (*signature.results, *[i1] * count))
             function.res_attrs = function.res_attrs and [*function.res_attrs, *[NO_ATTRS] * count]
 
@@ -141,7 +145,8 @@ class _Deallocator:
         self.to_free.append(buffer)
 
     def _enter(self, block: Block) -> None:
-        b, self.to_free = Builder().move_to_start(block), []
+        b = Builder().move_to_start(block)
+        self.to_free = []
         for buffer in self.live_in[block]:
             b.loc, home = buffer.loc, buffer.block
             if home is not None and home.parent is block.parent:
@@ -193,10 +198,11 @@ class _Deallocator:
             return
         parent = end.parent_op
         returns_all = parent is self.function and not self._returns_flags(self.function)
-        for number, value in enumerate(end.operands) if returns_all else ():
-            if buffers_among([value]):
+        for number, value in enumerate(end.operands):
+            if returns_all and is_buffer(value):
                 end.set_operand(number, self._surely_owned(value, b))
-        passed, (bases, conditions) = buffers_among(end.operands), self._candidates(b)
+        passed = buffers_among(end.operands)
+        bases, conditions = self._candidates(b)
         if bases or passed:
             flags = b.insert(bufferization.Dealloc(bases, conditions, passed)).results
             if isinstance(parent, RegionBranch) or (parent is self.function and not returns_all):
@@ -237,7 +243,7 @@ class _Deallocator:
 
     def _branch(self, end: Op, b: Builder) -> None:
         """There is a `dealloc` for each successor, which frees nothing unless that one is taken."""
-        block, (bases, conditions) = b.block, self._candidates(b)
+        bases, conditions = self._candidates(b)
         flags_after: Owned = {}
         changes: dict[int, list[Value]] = {}
         for number, target in enumerate(end.successors):
@@ -253,7 +259,7 @@ class _Deallocator:
             for buffer, flag in flags.items():
                 earlier = flags_after.get(buffer)
                 flags_after[buffer] = flag if earlier is None else b(arith.Select(end.operands[0], earlier, flag))
-        self.owned[block].update(flags_after)
+        self.owned[b.block].update(flags_after)
         if end.operands:
             end.set_successor_operands(changes)
 

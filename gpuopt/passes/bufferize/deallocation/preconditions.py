@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from gpuopt.dialects import bufferization
+from gpuopt.dialects import bufferization, cf, scf
 from gpuopt.dialects.bufferization.checks import MANUAL_DEALLOCATION
-from gpuopt.interfaces.bufferization import BufferType
+from gpuopt.interfaces.bufferization import is_buffer
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.ir import FREE, TERMINATOR, Op, Region, Value
@@ -14,7 +14,7 @@ from gpuopt.ir.verify.dominance import reverse_postorder
 
 
 def buffers_among(values: Iterable[Value]) -> list[Value]:
-    return [value for value in values if isinstance(value.type, BufferType)]
+    return list(filter(is_buffer, values))
 
 
 def is_managed_by_hand(op: Op) -> bool:
@@ -41,16 +41,16 @@ def _has_cycle(region: Region) -> bool:
 def _fault(op: Op) -> str | None:
     if isinstance(op, bufferization.Dealloc):
         return "No deallocation operations must be present when running this pass!"
-    if op.name == "scf.forall.in_parallel" and op.regions[0].entry.first:
+    if isinstance(op, scf.InParallel) and op.regions[0].entry.first:
         return "only supported when nested region is empty"
     has_buffers = bool(buffers_among([*op.operands, *op.results]))
-    if len(op.successors) > 1 and op.name != "cf.cond_br":
+    if len(op.successors) > 1 and not isinstance(op, cf.CondBranch):
         if has_buffers:
             return "Terminators with more than one successor are not supported!"
         return "BranchOpInterface operations with multiple successors are not supported yet"
     if not has_buffers:
         return None
-    if op.name == "scf.reduce.return":
+    if isinstance(op, scf.ReduceReturn):
         return "only supported when operand is not a MemRef"
     effects = op.effects()
     if effects is None and not isinstance(op, CallLike):

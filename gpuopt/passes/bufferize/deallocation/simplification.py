@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, compress
 
 from gpuopt.analysis.aliases import Aliases, Origin
 from gpuopt.dialects import arith, bufferization
@@ -91,8 +91,8 @@ class _Simplifier:
         matters = [any(self._may_be_same(buffer, kept) for buffer in buffers) for kept in op.retained]
         if all(matters):
             return None
-        falses = iter([rw(arith.Constant(FALSE)) for each in matters if not each])
-        retained = [kept for kept, each in zip(op.retained, matters, strict=True) if each]
+        falses = iter([rw(arith.Constant(FALSE)) for _ in range(matters.count(False))])
+        retained = list(compress(op.retained, matters))
         results = iter(rw.insert(bufferization.Dealloc(buffers, op.conditions, retained)).results)
         return [next(results if each else falses) for each in matters]
 
@@ -122,6 +122,7 @@ class _Simplifier:
             for origin in self.origins(buffer):
                 by_origin[origin].append(position)
         for position, buffer in enumerate(buffers):
+            # A new buffer may be one that is anything, a parameter also another parameter, and so on.
             doubtful = [by_level[level] for level in range(_ANY - self._level(buffer), _ANY + 1)]
             rivals = chain(*[by_origin[origin] for origin in self.origins(buffer)], *doubtful)
             yield not any(other != position and self._may_be_same(buffers[other], buffer) for other in rivals)
@@ -130,8 +131,8 @@ class _Simplifier:
         """A retained buffer that is listed with the condition `true` is owned, whatever else is listed."""
         remaining, settled, is_changed = [], set(), False
         for buffer, condition in listed(op):
-            pairs = zip(op.retained, op.results, strict=True) if condition.const else ()
-            results = [owned for kept, owned in pairs if self._is_same(kept, buffer)]
+            pairs = zip(op.retained, op.results, strict=True)
+            results = [owned for kept, owned in pairs if self._is_same(kept, buffer)] if condition.const else []
             for owned in results:
                 is_changed |= owned.is_used
                 rw.replace_uses(owned, condition)

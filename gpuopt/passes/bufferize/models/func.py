@@ -10,7 +10,7 @@ from gpuopt.dialects import bufferization, func
 from gpuopt.dialects.bufferization.casts import cast_or_copy
 from gpuopt.dialects.bufferization.checks import ACCESS, BUFFER_LAYOUT, WRITABLE
 from gpuopt.interfaces.bufferization import BUFFERIZATION, Bufferizable, BufferRewriter, BufferType, Relation, is_tensor
-from gpuopt.interfaces.destinations import TENSORS, DestinationStyle
+from gpuopt.interfaces.destinations import TENSORS
 from gpuopt.interfaces.functions import attrs_list
 from gpuopt.ir import (
     FALSE,
@@ -20,7 +20,6 @@ from gpuopt.ir import (
     IntegerAttr,
     MemRefType,
     Op,
-    OpOperand,
     ShapedType,
     StringAttr,
     Type,
@@ -29,10 +28,9 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.lazy import lazy
 from gpuopt.passes.bufferize.buffer_types import any_buffer, buffer_with, cast_to, encoded_space, verify_element
-from gpuopt.passes.bufferize.facts import Opaque, owner_of
+from gpuopt.passes.bufferize.facts import owner_of
 from gpuopt.passes.bufferize.models.cf import WithBranches
 
-_SHAPE_BLIND = "func.call", "func.return", "tensor.cast", "tensor.dim", "tensor.extract", "vector.transfer_read"
 _ACCESSES = {(False, False): "none", (True, False): "read", (False, True): "write", (True, True): "read-write"}
 
 
@@ -110,12 +108,14 @@ class Func(WithBranches[func.Func]):
         for number, parameter in parameters.items():
             access = StringAttr(_ACCESSES[parameter.is_read, parameter.is_written])
             attrs[number] = DictAttr.of({**dict(attrs[number].items), ACCESS: access})
-            for position, _ in () if op.is_declaration else parameter.results:
-                if self._always_returns(op.body.args[number], position):
+            for position, _ in parameter.results:
+                if not op.is_declaration and self._always_returns(op.body.args[number], position):
                     equivalent[position] = number
         op.set_attr("arg_attrs", attrs_list(attrs))
-        for end in self.returns if max(equivalent, default=-1) >= 0 else ():
-            end.set_attr("__equivalent_func_args__", ArrayAttr(tuple([IntegerAttr(each, i64) for each in equivalent])))
+        if max(equivalent, default=-1) >= 0:
+            numbers = ArrayAttr(tuple([IntegerAttr(each, i64) for each in equivalent]))
+            for end in self.returns:
+                end.set_attr("__equivalent_func_args__", numbers)
 
     # The signature.
 
@@ -158,6 +158,9 @@ class Func(WithBranches[func.Func]):
 
 @BUFFERIZATION.on(func.Return)
 class Return(Bufferizable[func.Return]):
+    def takes_any_sizes(self, number: int) -> bool:
+        return True
+
     def bufferize(self, rw: BufferRewriter) -> None:
         """The function changes the operands, together with its signature."""
 
@@ -188,6 +191,9 @@ class Call(Bufferizable[func.Call]):
     def is_writable(self, value: Value) -> bool:
         return value.index not in self.callee.read_only_results
 
+    def takes_any_sizes(self, number: int) -> bool:
+        return True
+
     def _returned_type(self, result: Value) -> Type:
         return self.callee.result_type(self.callee.op.function_type.results[result.index])
 
@@ -217,13 +223,6 @@ class Call(Bufferizable[func.Call]):
         if not is_tensor(old):
             return new
         is_ranked = isinstance(old.type, ShapedType) and isinstance(new.type, ShapedType)
-        if is_ranked and all(self._takes_any_shape(use) for use in old.uses):
+        if is_ranked and all(self.facts.model(use.op).takes_any_sizes(use.index) for use in old.uses):
             return new
         return cast_to(rw, new, rw.buffer_type(old))
-
-    def _takes_any_shape(self, use: OpOperand) -> bool:
-        user = use.op
-        if isinstance(self.facts.model(user), Opaque):
-            return False
-        is_input = isinstance(user, DestinationStyle) and use.index not in user.init_span()
-        return user.name in _SHAPE_BLIND or (is_input and user.dialect == "linalg")

@@ -25,17 +25,18 @@ class Structured(IntoDestination[linalg.Structured]):
 
     def _covers(self, number: int) -> bool:
         """Whether the loops reach every element of an operand, as they do not of a diagonal, nor if one is empty."""
-        if self.op.indexing_maps[number].is_identity:
+        map = self.op.indexing_maps[number]
+        if map.is_identity:
             return True
-        indices = self.op.indexing_maps[number].results
-        shape = shape_of(self.op.operands[number])
-        moving = [
-            each for each, size in zip(indices, shape, strict=True) if size != 1 or not isinstance(each, AffineConstant)
-        ]
+        dims = zip(map.results, shape_of(self.op.operands[number]), strict=True)
+        moving = [expr for expr, size in dims if size != 1 or not isinstance(expr, AffineConstant)]
         others = [size for loop, size in enumerate(self.op.static_loop_ranges) if AffineDim(loop) not in moving]
         if 0 in others or DYNAMIC in others:
             return False
         return all(isinstance(each, AffineDim) for each in moving) and len(set(moving)) == len(moving)
+
+    def takes_any_sizes(self, number: int) -> bool:
+        return not self.writes(number)
 
     def is_elementwise(self, read: int, written: int) -> bool:
         maps = self.op.indexing_maps
@@ -45,7 +46,7 @@ class Structured(IntoDestination[linalg.Structured]):
         op = self.op
         if op.operands and not op.is_on_tensors:
             raise op.plain_error("op does not have pure tensor semantics")
-        buffers = list(map(rw.buffer, op.operands))
+        buffers = [rw.buffer(value) for value in op.operands]
         new = new_op(type(op), buffers, (), op.property_attrs, op.discardable, [Region(op.body)], ())
         return rw.insert(new).inits
 
@@ -62,6 +63,9 @@ class Copy(Structured, SubsetInsertion):
 @BUFFERIZATION.on(linalg.Softmax)
 class Softmax(IntoDestination[linalg.Softmax]):
     def reads(self, number: int) -> bool:
+        return number == 0
+
+    def takes_any_sizes(self, number: int) -> bool:
         return number == 0
 
     def bufferize(self, rw: BufferRewriter) -> Sequence[Value]:

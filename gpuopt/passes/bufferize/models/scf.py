@@ -28,9 +28,14 @@ _NOT_EQUIVALENT = "is not equivalent to the corresponding iter bbArg"
 
 
 def _retype(rw: BufferRewriter, values: Sequence[Value]) -> None:
-    """Each tensor that is made of one stands before those of the earlier ones."""
+    """Turn the tensors among them into buffers. The `to_tensor` ops that this takes end up in reverse order."""
     for value, type in [(value, rw.buffer_type(value)) for value in values if is_tensor(value)]:
         rw.retype(value, type)
+
+
+def _drop_discardable_attrs(op: Op) -> None:
+    """As mlir-opt does, which builds the op anew."""
+    op.set_attrs(dict.fromkeys(op.discardable_attrs))
 
 
 def _pass_buffers(rw: BufferRewriter, op: Op, start: int, receivers: Sequence[Value]) -> None:
@@ -65,7 +70,7 @@ class Choice(Bufferizable[Op]):
 
     def bufferize(self, rw: BufferRewriter) -> None:
         _retype(rw, self.op.results)
-        self.op.set_attrs(dict.fromkeys(self.op.discardable_attrs))
+        _drop_discardable_attrs(self.op)
 
 
 @BUFFERIZATION.on(scf.ExecuteRegion)
@@ -93,7 +98,7 @@ class Yield(Terminator[scf.Yield]):
         parent = self.op.parent_op
         assert parent is not None
         _pass_buffers(rw, self.op, 0, parent.before.args if isinstance(parent, scf.While) else parent.results)
-        self.op.set_attrs(dict.fromkeys(self.op.discardable_attrs))
+        _drop_discardable_attrs(self.op)
 
 
 # Loops.
@@ -119,17 +124,18 @@ class _Loop(Bufferizable[AnyOp]):
             rw.changed(end)
 
 
+def _comes_into(region: Region, value: Value) -> bool:
+    """Whether it is from outside, or an argument."""
+    return not region.contains(value.block) or (value.op is None and value.block is region.first)
+
+
 def _shared_yields(facts: Facts, region: Region, own: Sequence[Value | None]) -> list[int]:
     """The yielded tensors that may be neither new, nor in the buffer of their `own` argument; or are yielded twice."""
     found, seen, end = [], set(), last_op(region)
     for number in tensor_operands(end):
         aliases = facts.aliases_of(end.operands[number])
-        foreign = (
-            alias is not own[number]
-            and (not region.contains(alias.block) or (alias.op is None and alias.block is region.first))
-            for alias in aliases
-        )
-        if (leader := next(iter(aliases))) in seen or any(foreign):
+        leader = next(iter(aliases))  # a member names its group
+        if leader in seen or any(alias is not own[number] and _comes_into(region, alias) for alias in aliases):
             found.append(number)
         else:
             seen.add(leader)
@@ -138,7 +144,7 @@ def _shared_yields(facts: Facts, region: Region, own: Sequence[Value | None]) ->
 
 @BUFFERIZATION.on(scf.For)
 class For(_Loop[scf.For]):
-    _FIRST_INIT = 3
+    _FIRST_INIT = 3  # after the bounds and the step
 
     def reads(self, number: int) -> bool:
         lower, upper = known(self.op.lower_bound), known(self.op.upper_bound)
@@ -157,7 +163,9 @@ class For(_Loop[scf.For]):
         return [(Operand(self.op, self._FIRST_INIT + value.index), self._relation(value.index))] if value.op else ()
 
     def verify_analysis(self) -> None:
-        for result in () if self.facts.options.allow_return_allocs_from_loops else self.op.results:
+        if self.facts.options.allow_return_allocs_from_loops:
+            return
+        for result in self.op.results:
             if is_tensor(result) and self._relation(result.index) != "same":
                 raise _new_buffer_error(last_op(self.op.region), f"Yield operand #{result.index}")
 
@@ -201,12 +209,14 @@ class While(_Loop[scf.While]):
         return [(results[number], "same" if self._keeps_buffer(number) else "part")]
 
     def verify_analysis(self) -> None:
+        if self.facts.options.allow_return_allocs_from_loops:
+            return
         op = self.op
         checks = (
             ("Condition arg", op.before, op.condition_op.args),
             ("Yield operand", op.after, last_op(op.after).operands),
         )
-        for noun, region, passed in () if self.facts.options.allow_return_allocs_from_loops else checks:
+        for noun, region, passed in checks:
             for position, value in enumerate(passed):
                 if is_tensor(value) and not self._passes_on(region.args, passed, position):
                     raise _new_buffer_error(last_op(region), f"{noun} #{position}")
@@ -233,7 +243,7 @@ class While(_Loop[scf.While]):
         op = self.op
         _pass_buffers(rw, op, 0, op.before.args)
         _retype(rw, [*op.results, *reversed(op.before.args), *reversed(op.after.args)])
-        op.set_attrs(dict.fromkeys(op.discardable_attrs))
+        _drop_discardable_attrs(op)
 
 
 @BUFFERIZATION.on(scf.Condition)

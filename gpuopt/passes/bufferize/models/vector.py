@@ -17,7 +17,7 @@ from gpuopt.interfaces.bufferization import (
     SubsetOverwrite,
 )
 from gpuopt.interfaces.flow import last_op
-from gpuopt.interfaces.views import known
+from gpuopt.interfaces.views import are_known_equal
 from gpuopt.ir import DYNAMIC, AffineDim, Op, Region, Value
 from gpuopt.ir.operation import AnyOp
 from gpuopt.passes.bufferize.facts import Opaque
@@ -31,6 +31,9 @@ def _on_buffers(op: Op, rw: BufferRewriter, keeps_results: bool) -> Op:
 
 @BUFFERIZATION.on(vector.TransferRead, vector.Gather)
 class Read(Bufferizable[Op]):
+    def takes_any_sizes(self, number: int) -> bool:
+        return isinstance(self.op, vector.TransferRead)
+
     def bufferize(self, rw: BufferRewriter) -> Op:
         return _on_buffers(self.op, rw, keeps_results=True)
 
@@ -59,9 +62,7 @@ class TransferWrite(Write[vector.TransferWrite], SubsetOverwrite):
         if box is None or op.mask or op.masked_by:
             return False
         pairs = zip([*box.offsets, *box.sizes, *box.strides], chain(*slice.lists), strict=True)
-        return all(
-            ours is theirs or (known(ours) is not None and known(ours) == known(theirs)) for ours, theirs in pairs
-        )
+        return all(are_known_equal(ours, theirs) for ours, theirs in pairs)
 
     def reads(self, number: int) -> bool:
         """Unless it overwrites every element."""
@@ -69,9 +70,8 @@ class TransferWrite(Write[vector.TransferWrite], SubsetOverwrite):
         if op.mask or op.masked_by or any(each.const != 0 for each in op.indices):
             return True
         lengths = dict(zip(op.permutation_map.results, op.vector_type.shape, strict=False))
-        return any(
-            size == DYNAMIC or size > lengths.get(AffineDim(dim), 1) for dim, size in enumerate(op.base_type.shape)
-        )
+        sizes = enumerate(op.base_type.shape)
+        return any(size == DYNAMIC or size > lengths.get(AffineDim(dim), 1) for dim, size in sizes)
 
 
 @BUFFERIZATION.on(vector.Mask)

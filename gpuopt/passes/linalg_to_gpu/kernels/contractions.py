@@ -124,7 +124,9 @@ class Tiles:
 def _results_along(nest: Nest, loops: Sequence[int]) -> int:
     """For each thread. More spare it loads, but leave a small op few blocks."""
     count = nest.static_count(loops)
-    return 2 if count is None else 4 if count >= 256 else 2 if count >= 64 else 1
+    if count is None or 64 <= count < 256:
+        return 2
+    return 4 if count >= 256 else 1
 
 
 def emit_contraction(code: Code, contraction: Contraction) -> None:

@@ -10,6 +10,7 @@ from gpuopt.dialects.affine.expansion import expand
 from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
 from gpuopt.dialects.linalg.reductions import folds_of
 from gpuopt.dialects.tensor.sizes import size_of
+from gpuopt.interfaces.slices import without
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import DYNAMIC, AffineDim, AffineExpr, MemRefType, Value, ValueMap
 from gpuopt.ir.builtin.flattening import linear_form
@@ -65,9 +66,8 @@ class Nest:
     def covers(self, number: int) -> bool:
         """Whether the kernel stores each element of an init just once."""
         sizes = shape_of(self.op.operands[number].type)
-        moving = [
-            expr for expr, size in zip(self.maps[number].results, sizes, strict=True) if expr.variables or size != 1
-        ]
+        dims = zip(self.maps[number].results, sizes, strict=True)
+        moving = [expr for expr, size in dims if expr.variables or size != 1]
         is_plain = all(isinstance(expr, AffineDim) for expr in moving)
         return self.accumulates and is_plain and len(moving) == len(self.parallel)
 
@@ -80,7 +80,8 @@ class Nest:
         """The loops in each subscript that moves, the one with the shortest stride last."""
         type, exprs = self.op.operands[number].type, self.maps[number].results
         strides = type.strides_and_offset[0] if isinstance(type, MemRefType) and type.strides_and_offset else ()
-        axes = sorted(range(len(exprs)), key=lambda axis: strides[axis : axis + 1] == (1,))
+        contiguous = [axis for axis, stride in enumerate(strides) if stride == 1]
+        axes = [*without(range(len(exprs)), contiguous), *contiguous]
         moving = [{loop for loop in _loops_in([exprs[axis]]) if self.sizes[loop] != 1} for axis in axes]
         return [loops for loops in moving if loops]
 

@@ -43,7 +43,10 @@ def emit_pointwise(code: Code, nest: Nest) -> None:
 
 def transposed_inputs(nest: Nest) -> list[int]:
     """Of an elementwise op, inputs that are contiguous along one loop, and not the one along which its result is."""
-    if nest.ordered or not nest.parallel or not at_least(nest.sizes[column := nest.parallel[-1]], WARP // 2):
+    if nest.ordered or not nest.parallel:
+        return []
+    column = nest.parallel[-1]
+    if not at_least(nest.sizes[column], WARP // 2):
         return []
     found = [
         number

@@ -94,8 +94,7 @@ def emit_on_tensor_cores(code: Code, contraction: Contraction) -> None:
         code.barrier()
         inits = [_load(code, results, corner, element, "COp") for corner in corners]
         for total, corner in zip(code.repeat((0, tiles.terms, _DEPTH), inits, take_tile), corners, strict=True):
-            code.insert(
-                gpu.SubgroupMmaStoreMatrix(total, results, list(map(code.value, corner)), _length_of_row(results))
-            )
+            indices = list(map(code.value, corner))
+            code.insert(gpu.SubgroupMmaStoreMatrix(total, results, indices, _length_of_row(results)))
         code.barrier()
         code.repeat(own_rows, (), write_results)

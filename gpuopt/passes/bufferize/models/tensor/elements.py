@@ -12,6 +12,9 @@ class Size(Bufferizable[Op]):
     def reads(self, number: int) -> bool:
         return False
 
+    def takes_any_sizes(self, number: int) -> bool:
+        return isinstance(self.op, tensor.Dim)
+
     def bufferize(self, rw: BufferRewriter) -> Op:
         op, buffer = self.op, rw.buffer(self.op.operands[0])
         return memref.Dim(buffer, op.index) if isinstance(op, tensor.Dim) else memref.Rank(buffer)
@@ -19,6 +22,9 @@ class Size(Bufferizable[Op]):
 
 @BUFFERIZATION.on(tensor.Extract)
 class Extract(Bufferizable[tensor.Extract]):
+    def takes_any_sizes(self, number: int) -> bool:
+        return True
+
     def bufferize(self, rw: BufferRewriter) -> Op:
         return memref.Load(rw.buffer(self.op.tensor), self.op.indices)
 

@@ -28,9 +28,8 @@ def _generated(rw: BufferRewriter, result: Value, generator: Region) -> Value:
     end = last_op(generator)
     with rw.excursion():
         rw.move_to_end(filler.body)
-        rw.inline_block(
-            generator.entry, filler.body, None, [rw(linalg.Index(dim)) for dim in range(len(generator.args))]
-        )
+        indices = [rw(linalg.Index(dim)) for dim in range(len(generator.args))]
+        rw.inline_block(generator.entry, filler.body, None, indices)
         rw.loc = end.loc
         rw.replace(end, linalg.Yield(end.operands))
     return filler.result
@@ -54,7 +53,7 @@ class Empty(Bufferizable[tensor.Empty]):
             return None
         if op.operands or options.dialect_filter:
             return rw.new_tensor(op.out, copy=False)
-        # The commonest case skips that step.
+        # The commonest case needs no `alloc_tensor` on the way.
         type = MemRefType(shape_of(op.out), element_of(op.out.type), None, rw.default_space(op.out))
         return rw(memref.Alloc.of(type, (), options.alignment))
 

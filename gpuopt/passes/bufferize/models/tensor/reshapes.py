@@ -19,6 +19,9 @@ def _contiguous_copy(rw: BufferRewriter, source: Value, buffer: Value) -> Value:
 
 @BUFFERIZATION.on(tensor.Cast)
 class Cast(View[tensor.Cast]):
+    def takes_any_sizes(self, number: int) -> bool:
+        return True
+
     def buffer_type(self, value: Value, rw: BufferRewriter) -> BufferType:
         source = rw.buffer_type(self.op.source)
         if isinstance(source, MemRefType) and isinstance(value.type, TensorType):

@@ -18,7 +18,7 @@ from gpuopt.interfaces.bufferization import (
 )
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.interfaces.slices import unit_dims_dropped
-from gpuopt.interfaces.views import Index, known
+from gpuopt.interfaces.views import Index, are_known_equal, known
 from gpuopt.ir import FREE, PURE, Builder, MemRefType, Op, TensorType, Type, Value
 from gpuopt.passes.bufferize.models.views import View
 
@@ -61,17 +61,15 @@ class _Insertion(Bufferizable[tensor.Insertion], SubsetInsertion):
         return all(self._are_equal(*pair) for ours, theirs in lists for pair in zip(ours, theirs, strict=True))
 
     def _are_equal(self, first: Index, second: Index, depth: int = 0) -> bool:
-        if first is second or (known(first) is not None and known(first) == known(second)):
+        if are_known_equal(first, second):
             return True
         if not (isinstance(first, Value) and isinstance(second, Value)) or depth == _MAX_DEPTH:
             return False
         ours, theirs = first.op, second.op
         if ours is None or theirs is None or ours.name != theirs.name or not self.is_compared(ours):
             return False
-        forms = [
-            (value.index, value.type, op.attrs, op.operand_types) for value, op in ((first, ours), (second, theirs))
-        ]
-        if forms[0] != forms[1]:
+        is_same_result = first.index == second.index and first.type is second.type
+        if not is_same_result or ours.attrs is not theirs.attrs or ours.operand_types != theirs.operand_types:
             return False
         return all(self._are_equal(*pair, depth + 1) for pair in zip(ours.operands, theirs.operands, strict=True))
 
