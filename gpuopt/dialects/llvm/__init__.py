@@ -231,6 +231,7 @@ if TYPE_CHECKING:
         StripInvariantGroup as StripInvariantGroup,
         Trap as Trap,
         VaCopy as VaCopy,
+        VaStart as VaStart,
     )
     from gpuopt.dialects.llvm.ops.reduction_intrinsics import (
         FloatReduction as FloatReduction,

@@ -63,14 +63,20 @@ def type_needs(type: Type, storage: str | None = None) -> tuple[str, ...]:
     return ()
 
 
+def _cases(attr: EnumAttr) -> list[str]:
+    """The one of an enum, or the flags that are set, in their order."""
+    if isinstance(attr.value, str):
+        return [attr.value]
+    return [case for case in attr.enum.numbers if case in attr.value]
+
+
 def op_needs(op: Op) -> list[str]:
     """Those of the instruction, of its enumerants, and of the types that it touches."""
     needs = op.own_needs() if isinstance(op, Instruction) else []
     for field in op.declaration.props:
         attr = op.get_attr(field.key)
         if isinstance(attr, EnumAttr) and (of_case := NEEDS.get(attr.enum)):
-            cases = [attr.value] if isinstance(attr.value, str) else [c for c in attr.enum.numbers if c in attr.value]
-            needs += [need for case in cases for need in of_case.get(case, "").split()]
+            needs += [need for case in _cases(attr) for need in of_case.get(case, "").split()]
     types = [op.type] if isinstance(op, GlobalVariable) else [*op.operand_types, *op.result_types]
     for type in types:
         needs += type_needs(type)
@@ -102,8 +108,10 @@ class Environment:
 
     def choice(self, need: str) -> str | None:
         """The first of the alternatives that the target has."""
+        if need.startswith("<"):
+            return need if self.version <= need.removeprefix("<") else None
         if is_version(need):
-            return need if (self.version <= need[1:] if need[0] == "<" else self.version >= need) else None
+            return need if self.version >= need else None
         return next((each for each in need.split("|") if each in self._offers), None)
 
     def __contains__(self, need: str) -> bool:

@@ -113,8 +113,12 @@ def undo_itself(op: Op) -> Value | None:
 
 @folds.on(spirv.Select)
 def known_choice(op: spirv.Select) -> Value | None:
-    condition = 1 if op.true_value is op.false_value else _splat(op.condition)
-    return None if condition is None else op.true_value if condition else op.false_value
+    if op.true_value is op.false_value:
+        return op.true_value
+    condition = _splat(op.condition)
+    if condition is None:
+        return None
+    return op.true_value if condition else op.false_value
 
 
 @folds.on(spirv.CompositeExtract)

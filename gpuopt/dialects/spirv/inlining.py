@@ -18,7 +18,7 @@ class SpirvInlining(Inlining):
         return None
 
     def is_forbidden(self, call: CallLike, callee: Function) -> bool:
-        return "DontInline" in str(callee.get_attr("function_control"))
+        return isinstance(callee, spirv.Func) and "DontInline" in callee.function_control
 
     def why_not_call(self, call: CallLike, callee: Function) -> str | None:
         returns = [op for op in callee.walk() if isinstance(op, (spirv.Return, spirv.ReturnValue))]

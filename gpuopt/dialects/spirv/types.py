@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from gpuopt.dialects.spirv.attributes.enums import DECORATION, MATRIX_USE, SCOPE, STORAGE_CLASS, enumerant
 from gpuopt.ir import (
     Attribute,
@@ -28,6 +26,7 @@ VECTOR_LENGTHS = 2, 3, 4, 8, 16
 
 # A decoration's name, and its value if it has one.
 Decoration = tuple[str, Attribute | None]
+MemberDecorations = tuple[tuple[Decoration, ...], ...]  # those of each member of a struct, or nothing if none has any
 
 
 def _read_element(p: AttributeParser) -> Type:
@@ -141,7 +140,7 @@ def _read_identifier(p: AttributeParser) -> str:
     return identifier
 
 
-def _read_members(p: AttributeParser, identifier: str) -> tuple[Any, ...]:
+def _read_members(p: AttributeParser, identifier: str) -> tuple[tuple[Type, ...], tuple[int, ...], MemberDecorations]:
     """`(f32 [0, NonWritable], i32 [4])`. Only a struct without an identifier has their decorations sorted."""
     members, offsets, decorations = [], [], list[tuple[Decoration, ...]]()
 
@@ -166,9 +165,7 @@ def _read_members(p: AttributeParser, identifier: str) -> tuple[Any, ...]:
     return tuple(members), tuple(offsets), tuple(decorations) if any(decorations) else ()
 
 
-def _members_text(
-    members: tuple[Type, ...], offsets: tuple[int, ...], decorations: tuple[tuple[Decoration, ...], ...]
-) -> str:
+def _members_text(members: tuple[Type, ...], offsets: tuple[int, ...], decorations: MemberDecorations) -> str:
     texts = []
     for position, type in enumerate(members):
         notes = [str(offsets[position])] if offsets else []
@@ -185,7 +182,7 @@ class StructType(DialectType, name="spirv.struct"):
     members: tuple[Type, ...]
     offsets: tuple[int, ...] = ()  # one for each member, or none
     decorations: tuple[Decoration, ...] = parameter(ParameterKind(_read_decorations, _decorations_text), default=())
-    member_decorations: tuple[tuple[Decoration, ...], ...] = ()  # one for each member, or none
+    member_decorations: MemberDecorations = ()
     identifier: str = parameter(ParameterKind(_read_identifier, str, KEYWORD.starts), default="")
     syntax = f"""
         `<` ($identifier^ `,` ` `)? `` {_MEMBERS}(ref($identifier), $members, $offsets, $member_decorations)
@@ -250,6 +247,7 @@ NUMBER = INTEGER | ANY_FLOAT
 SCALAR = NUMBER | BOOL
 VECTOR = vector_of(BOOL | NUMBER, "vector")
 BOOLS, INTEGERS, FLOATS = map(scalar_or_vector, (BOOL, INTEGER, FLOAT))
+INTEGERS_OR_MATRIX = or_matrix(INTEGER)
 POINTER = instance_of(PointerType, "any SPIR-V pointer type")
 STRUCT = instance_of(StructType, "any SPIR-V struct type")
 _AGGREGATE = Constraint(

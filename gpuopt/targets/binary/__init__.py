@@ -47,10 +47,7 @@ def compile_module(module: Op, target: Target, format: str, settings: Settings, 
     legalize(module, is_nvidia)
     writer = write_module(module)
     _refuse_foreign_calls(writer, is_nvidia)
-    if not isinstance(target, nvvm.TargetAttr):
-        writer.flags["amdhsa_code_object_version"] = "i32 1", f"i32 {target.abi}"
-    elif target.flags and "ftz" in target.flags:
-        writer.flags["nvvm-reflect-ftz"] = "i32 4", "i32 1"
+    _add_flags(writer, target)
     libraries = _libraries(module, target, settings, writer)
     try:
         answer = backend.compile(writer.text(), target, features, libraries, as_bitcode=format == "offload")
@@ -69,6 +66,13 @@ def compile_module(module: Op, target: Target, format: str, settings: Settings, 
         check_inline_assembly(text, module, target, ["-c"] if is_linked_later else [], settings.toolkit)
         return text.encode()
     return toolkit.assemble(text.encode(), target, options, format == "fatbin", settings.toolkit, module)
+
+
+def _add_flags(writer: ModuleWriter, target: Target) -> None:
+    if isinstance(target, rocdl.TargetAttr):
+        writer.add_flag("error", "amdhsa_code_object_version", f"i32 {target.abi}")
+    elif target.flags and "ftz" in target.flags:
+        writer.add_flag("override", "nvvm-reflect-ftz", "i32 1")
 
 
 def _strings(attr: object) -> list[str]:

@@ -45,7 +45,9 @@ class Backend(ExitStack):
     def compile(
         self, text: str, target: llvm.DeviceTarget, features: str, libraries: Sequence[str], as_bitcode: bool
     ) -> Answer:
-        process, log = self._worker = self._worker or self._start()
+        if self._worker is None:
+            self._worker = self._start()
+        process, log = self._worker
         assert process.stdin and process.stdout
         job = text, target.triple, target.chip, features, target.opt_level, list(libraries), as_bitcode
         reply = None
@@ -58,9 +60,8 @@ class Backend(ExitStack):
         log.truncate(0)
         if reply is None:
             self._worker = None
-            errors = [
-                line.removeprefix("LLVM ERROR: ").removeprefix("error: ") for line in lines if line[:7] != "warning"
-            ]
+            said = [line for line in lines if not line.startswith("warning")]
+            errors = [line.removeprefix("LLVM ERROR: ").removeprefix("error: ") for line in said]
             raise Failure("\n".join(errors) or f"nothing, and ended with status {process.wait()}")
         output, externals = reply
         return Answer(output, externals, list(dict.fromkeys(lines)))

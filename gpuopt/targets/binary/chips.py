@@ -4,16 +4,30 @@ from __future__ import annotations
 
 import re
 
-from gpuopt.dialects import llvm, nvvm
+from gpuopt.dialects import llvm, nvvm, rocdl
 from gpuopt.ir import Op
 from gpuopt.ir.diagnostics import did_you_mean
 
 DEFAULT_NVIDIA, DEFAULT_AMD = "sm_75", "gfx90a"  # sm_75 is the oldest that CUDA 13 assembles for
 
 _FIRST_KNOWN_TO = {
-    **{32: "20 21 30 35", 40: "32 50", 41: "37 52", 42: "53", 50: "60 61 62", 60: "70", 61: "72", 63: "75", 70: "80"},
-    **{71: "86", 74: "87", 78: "89 90", 80: "90a", 86: "100 100a 101 101a", 87: "120 120a"},
-    **{88: "100f 101f 103 103a 103f 120f 121 121a 121f", 90: "88 110 110a 110f"},
+    32: "20 21 30 35",
+    40: "32 50",
+    41: "37 52",
+    42: "53",
+    50: "60 61 62",
+    60: "70",
+    61: "72",
+    63: "75",
+    70: "80",
+    71: "86",
+    74: "87",
+    78: "89 90",
+    80: "90a",
+    86: "100 100a 101 101a",
+    87: "120 120a",
+    88: "100f 101f 103 103a 103f 120f 121 121a 121f",
+    90: "88 110 110a 110f",
 }
 # For each chip, the first version of PTX that has it, times ten.
 NVIDIA = {f"sm_{chip}": version for version, chips in _FIRST_KNOWN_TO.items() for chip in chips.split()}
@@ -29,9 +43,14 @@ def ptx_version(chip: str) -> int:
     return max(NVIDIA[chip], 80 if chip == "sm_90" else 73)
 
 
+def number_of(chip: str) -> int:
+    """90 for `sm_90a`."""
+    return int(chip.removeprefix("sm_").rstrip("af"))
+
+
 def best_chip(major: int, minor: int) -> str:
     """The latest chip whose PTX runs on a GPU of this compute capability."""
-    numbers = [int(chip[3:]) for chip in NVIDIA if chip[3:].isdecimal()]
+    numbers = [number_of(chip) for chip in NVIDIA if not chip.endswith(("a", "f"))]
     return f"sm_{max([number for number in numbers if number <= 10 * major + minor], default=min(numbers))}"
 
 
@@ -52,17 +71,28 @@ def checked_features(target: llvm.DeviceTarget, op: Op) -> str:
     for feature in features:
         if not re.fullmatch(r"[+-][\w.-]+", feature):
             raise op.plain_error(f"'{feature}' is no feature: each is a name after a + or a -")
-    if not is_nvidia:
-        flags = getattr(target, "flags", None)
-        if "wavefrontsize" not in target.features and re.match(r"gfx1(?!25)", target.chip):
-            features.append("+wavefrontsize32" if flags and "no_wave64" in flags else "+wavefrontsize64")
-        return ",".join(features)
-    versions = [each[4:] for each in features if each.startswith("+ptx")]
-    least = NVIDIA[target.chip]
+    implied = _implied_version(target.chip, features, op) if is_nvidia else _implied_wavefront_size(target)
+    return ",".join(features + implied)
+
+
+def _implied_wavefront_size(target: llvm.DeviceTarget) -> list[str]:
+    """The chips from gfx10 on have two sizes, but for gfx125x."""
+    if "wavefrontsize" in target.features or not re.match(r"gfx1(?!25)", target.chip):
+        return []
+    flags = target.flags if isinstance(target, rocdl.TargetAttr) else None
+    return ["+wavefrontsize32" if flags and "no_wave64" in flags else "+wavefrontsize64"]
+
+
+def _implied_version(chip: str, features: list[str], op: Op) -> list[str]:
+    """The feature for the version of PTX, unless there is one among `features`, which must then suit the chip."""
+    versions = [each.removeprefix("+ptx") for each in features if each.startswith("+ptx")]
+    if not versions:
+        return [f"+ptx{ptx_version(chip)}"]
     for version in versions:
         if version not in map(str, _VERSIONS):
             raise op.plain_error(f"'+ptx{version}' is no version of PTX; leave it out, and it follows from the chip")
-    if versions and max(map(int, versions)) < least:
-        cure = f"it needs +ptx{least} or later; leave the feature out, and it follows from the chip"
-        raise op.plain_error(f"'+ptx{max(versions)}' is too old for {target.chip}: {cure}")
-    return ",".join(features if versions else [*features, f"+ptx{ptx_version(target.chip)}"])
+    newest = max(map(int, versions))
+    if newest < NVIDIA[chip]:
+        cure = f"it needs +ptx{NVIDIA[chip]} or later; leave the feature out, and it follows from the chip"
+        raise op.plain_error(f"'+ptx{newest}' is too old for {chip}: {cure}")
+    return []

@@ -44,7 +44,8 @@ def respell_symbols(module: Op, target: Attribute) -> dict[str, str]:
             new = f"_{new}_"
         if new in symbols_of(module):
             new = fresh.numbered(new + "_")
-        symbol.set_attr("sym_name", StringAttr(renamed.setdefault(old, new)))
+        symbol.set_attr("sym_name", StringAttr(new))
+        renamed[old] = new
     if renamed:
         rewrite_references(module, lambda ref: SymbolRef(renamed.get(ref.root, ref.root), ref.nested))
     return renamed

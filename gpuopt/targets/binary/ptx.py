@@ -11,6 +11,7 @@ from gpuopt.dialects.llvm.types import space_of
 from gpuopt.ir import Op
 from gpuopt.ir.builtin.data_layout import round_up
 from gpuopt.ir.symbols import symbols_of
+from gpuopt.targets.binary.chips import number_of
 from gpuopt.targets.binary.legalize import SHARED
 
 _KIB = 1024
@@ -21,14 +22,19 @@ _MORE_SHARED_BYTES = dict.fromkeys(["sm_90a", "sm_100a", "sm_101a", "sm_103a", "
 _MORE_SHARED_BYTES |= dict.fromkeys(["sm_120a", "sm_121a"], 99 * _KIB)
 _PARAMETER_BYTES, _PARAMETER_BYTES_FROM_PTX_81 = 4352, 32764
 
+# `.visible .entry name(parameters) { body }`: the kind, the name, all up to the body, and the body.
 _FUNCTION = re.compile(r"^(?:\.\w+ )?\.(entry|func) +(?:\([^)]*\) *)?([\w$]+)([^{};]*)\{$(.*?)^\}$", re.M | re.S)
+# `.shared .align 4 .b8 name[256]`
 _VARIABLE = re.compile(
     r"^\s*(?:\.(?:visible|weak|common) )?\.(?P<space>shared|const|param) (?:\.align (?P<alignment>\d+) )?"
     r"\.[a-z]+(?P<bits>\d+) (?:\.ptr (?:\.\w+ )*\d+ )?(?P<name>[\w$]+)(?:\[(?P<count>\d+)\])?",
     re.M,
 )
+# `bar.sync 1, 64`, or `bar.red.popc.u32 %r1, 1, %p1`: the number of the barrier, and of its threads if given.
 _BARRIER = re.compile(r"^\s*bar(?:rier)?\.(?!warp|cluster)[\w.]+\s+(?:%\w+, (?=.*%p))?(%?-?\w+)(?:, (%?-?\w+))?", re.M)
+# `.file 1 "name"`, up to the last quote.
 _FILE_NAME = re.compile(r'(?<=^\t\.file\t).*(?="$)', re.M)
+# The `atom` of `atom.global.add.f32`, which no scope follows.
 _UNSCOPED_ATOMIC = re.compile(r"^(\s*atom)(?=\.(?:global\.)?(?:add|and|or|xor|exch|min|max|inc|dec)\.)", re.M)
 
 
@@ -68,17 +74,13 @@ def _check_function(function: Op, head: str, body: str, chip: str) -> None:
         raise function.error(f"needs positive numbers for PTX's '.{found[1]}'")
     if "\n.maxntid" in head and "\n.reqntid" in head:
         raise function.error("cannot have both 'nvvm.maxntid' and 'nvvm.reqntid'")
-    if "::cluster" in body and _number_of(chip) < 90:
+    if "::cluster" in body and number_of(chip) < 90:
         raise function.error(f"uses the shared memory of a cluster, which {chip} lacks")
     for barrier, threads in _BARRIER.findall(body):
         if barrier[0] != "%" and not 0 <= int(barrier) < _BARRIERS:
             raise function.error(f"uses barrier {barrier}, but a block has those from 0 to {_BARRIERS - 1}")
         if threads.isdecimal() and int(threads) % _WARP:
             raise function.error(f"has a barrier for {threads} threads, which is no multiple of {_WARP}")
-
-
-def _number_of(chip: str) -> int:
-    return int(chip[3:].rstrip("af"))
 
 
 def check_limits(ptx: str, module: Op, chip: str) -> None:
@@ -106,7 +108,7 @@ def check_limits(ptx: str, module: Op, chip: str) -> None:
 
 def with_scopes(ptx: str, module: Op, chip: str) -> str:
     """LLVM writes an `atom` without its scope, which makes it atomic for one GPU and not for the whole system."""
-    if _number_of(chip) < 60:  # these have no scopes
+    if number_of(chip) < 60:  # these have no scopes
         return ptx
     if all(op.syncscope or space_of(op.ptr) == SHARED for op in module.find(llvm.AtomicRMW)):
         return ptx

@@ -71,11 +71,10 @@ def assemble(ptx: bytes, target: llvm.DeviceTarget, options: Sequence[str], fat:
         level = ["--opt-level", str(target.opt_level)]
         _run("ptxas", ["-arch", target.chip, str(source), "-o", str(cubin), *level, *options], toolkit, op)
         if fat:
-            images = [
-                f"--image3=kind={kind},sm={target.chip[3:]},file={path}"
-                for kind, path in (("elf", cubin), ("ptx", source))
-            ]
+            chip = target.chip.removeprefix("sm_")
+            images = f"--image3=kind=elf,sm={chip},file={cubin}", f"--image3=kind=ptx,sm={chip},file={source}"
             _run("fatbinary", ["-64", *images, f"--create={fatbin}"], toolkit, op)
-        if not (result := fatbin if fat else cubin).is_file():
+        result = fatbin if fat else cubin
+        if not result.is_file():
             raise op.plain_error("'ptxas' wrote no binary with these options")
         return result.read_bytes()

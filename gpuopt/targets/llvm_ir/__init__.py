@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from gpuopt.dialects import builtin, gpu, llvm
-from gpuopt.ir import ArrayAttr, Decline, Op, Rules, StringAttr, quote
+from gpuopt.ir import ArrayAttr, Decline, Op, Rules, StringAttr
 from gpuopt.targets.llvm_ir import instructions, intrinsics, launches, linking, nvvm, rare_instructions, rocdl
 from gpuopt.targets.llvm_ir.known import check_attributes, refuse_unknown
 from gpuopt.targets.llvm_ir.layout import layout_text
 from gpuopt.targets.llvm_ir.module import ModuleWriter
-from gpuopt.targets.llvm_ir.spelling import located
+from gpuopt.targets.llvm_ir.spelling import located, metadata_string
 from gpuopt.targets.llvm_ir.symbols import write_comdat, write_function, write_global
 
 __all__ = ["translate", "write_module"]
@@ -24,7 +24,8 @@ _OF_MODULES = "llvm.target_triple", "llvm.data_layout", "llvm.module_asm", *_NAM
 def translate(module: Op) -> str:
     """The LLVM IR of a `builtin.module` or a `gpu.module`. The device modules in it are left out."""
     with located(module):
-        triple, layout = ["".join(_strings(module, key)) for key in ("llvm.target_triple", "llvm.data_layout")]
+        triple = "".join(_strings(module, "llvm.target_triple"))
+        layout = "".join(_strings(module, "llvm.data_layout"))
         if not layout and (spec := module.get_attr("dlti.dl_spec")):
             layout = layout_text(spec)
     return write_module(module, layout).text(triple, layout)
@@ -64,7 +65,9 @@ def write_module(module: Op, layout: str = "") -> ModuleWriter:
 
 def _strings(module: Op, key: str) -> list[str]:
     attr = module.get_attr(key)
-    items = attr.items if isinstance(attr, ArrayAttr) else [attr] if attr else []
+    if attr is None:
+        return []
+    items = attr.items if isinstance(attr, ArrayAttr) else [attr]
     strings = [item.value for item in items if isinstance(item, StringAttr)]
     if len(strings) < len(items):
         raise Decline(f"expected '{key}' to hold strings")
@@ -76,13 +79,14 @@ def _write_attributes(module: Op, writer: ModuleWriter) -> None:
     writer.assembly = _strings(module, "llvm.module_asm")
     for key in _NAMED_METADATA:
         if strings := _strings(module, key):
-            writer.named_metadata[key.replace("_", "-")] = [writer.metadata("!" + quote(each)) for each in strings]
+            writer.named_metadata[key.replace("_", "-")] = [writer.metadata(metadata_string(each)) for each in strings]
 
 
 def _refuse_unlowered(symbols: list[Op]) -> None:
-    left = [op for op in symbols if not isinstance(op, _SYMBOLS)] or [
-        op for symbol in symbols if not isinstance(symbol, llvm.Comdat) for op in symbol.walk()[1:] if not _has_rule(op)
-    ]
+    left = [op for op in symbols if not isinstance(op, _SYMBOLS)]
+    if not left:
+        inner = [op for symbol in symbols if not isinstance(symbol, llvm.Comdat) for op in symbol.walk()[1:]]
+        left = [op for op in inner if not _has_rule(op)]
     if not left:
         return
     # A cast is only a symptom of the op beside it.

@@ -15,8 +15,13 @@ _OF_PARAMETERS = {"llvm." + word: word for word in _PARAMETER_KEYWORDS.split()}
 _OF_PARAMETERS |= {"llvm.nocapture": "captures(none)", "nvvm.grid_constant": '"nvvm.grid_constant"'}
 
 _FLAGS = {
-    **{key: key.replace("_", "") for key in ("no_inline", "always_inline", "inline_hint", "no_unwind", "will_return")},
-    **{"convergent": "convergent", "optimize_none": "optnone"},
+    "no_inline": "noinline",
+    "always_inline": "alwaysinline",
+    "inline_hint": "inlinehint",
+    "no_unwind": "nounwind",
+    "will_return": "willreturn",
+    "convergent": "convergent",
+    "optimize_none": "optnone",
     **{f"arm_{use}_za": f'"aarch64_{use}_za"' for use in ("new", "in", "out", "inout", "preserves")},
     "arm_streaming": '"aarch64_pstate_sm_enabled"',
     "arm_locally_streaming": '"aarch64_pstate_sm_body"',

@@ -12,6 +12,7 @@ from gpuopt.dialects import llvm
 from gpuopt.ir import Block, Decline, DictAttr, Op, Region, Type, Value
 from gpuopt.ir.locations import Location
 from gpuopt.ir.verify.dominance import reverse_postorder
+from gpuopt.targets.llvm_ir import folding
 from gpuopt.targets.llvm_ir.attributes import parameter_text
 from gpuopt.targets.llvm_ir.debug_info import Place
 from gpuopt.targets.llvm_ir.metadata import attachments
@@ -35,7 +36,8 @@ class BodyWriter:
         self.lines: list[str] = []
         self._registers = 0
         self._labels = labels_of(region)
-        self._values: dict[Value, Operand] = {arg: self._register(arg.type) for b in self._labels for arg in b.args}
+        args = [arg for block in self._labels for arg in block.args]
+        self._values: dict[Value, Operand] = {arg: self._register(arg.type) for arg in args}
         self._code: dict[Block, list[str]] = {}
         self._hoisted: list[str] = []
         # By branch and successor: the label that the phis there know the edge by.
@@ -55,9 +57,21 @@ class BodyWriter:
 
     def emit(self, type: Type, *parts: object) -> Operand:
         """Add an instruction, whose result is of `type` or void."""
-        result = poison(type) if type is llvm.void else self._register(type)
-        self.lines.append(f"  {words(*parts)}" if type is llvm.void else f"  {result.text} = {words(*parts)}")
+        if type is llvm.void:
+            self.lines.append(f"  {words(*parts)}")
+            return poison(type)
+        result = self._register(type)
+        self.lines.append(f"  {result.text} = {words(*parts)}")
         return result
+
+    def cast(self, opcode: str, value: Operand, type: Type, flags: str = "") -> Operand:
+        """No instruction is added if the value has that type, or is a constant that can be cast here."""
+        if value.type is type:
+            return value
+        return folding.cast(opcode, value, type) or self.emit(type, opcode, flags, value, "to", type_text(type))
+
+    def binary(self, opcode: str, lhs: Operand, rhs: Operand, flags: str = "") -> Operand:
+        return folding.binary(opcode, lhs, rhs) or self.emit(lhs.type, opcode, flags, f"{lhs}, {rhs.text}")
 
     def allocate(self, what: str) -> Operand:
         """Stack space for the op's own use. In a loop it is taken once, at the function's start."""
@@ -81,16 +95,16 @@ class BodyWriter:
         return self.call(".".join([name, *map(mangled, overloads)]), args, type, flags)
 
     def call_as(self, start: str, callee: str, type: llvm.FuncType, args: Sequence[Operand], suffix: str) -> Operand:
+        """`start` is the opcode with its flags, and `suffix` what follows the arguments."""
         on_args: Sequence[DictAttr] = getattr(self.op, "arg_attrs", None) or ()
         on_result = [parameter_text(each) for each in getattr(self.op, "res_attrs", None) or ()]
         if bounds := getattr(self.op, "range", None):
-            on_result.append(
-                parameter_text(DictAttr.of({"llvm.range": bounds.replace(width=llvm.primitive_bits(type.result))}))
-            )
-        texts = [
-            words(type_text(arg.type), at < len(on_args) and parameter_text(on_args[at]), arg.text)
-            for at, arg in enumerate(args)
-        ]
+            bounds = bounds.replace(width=llvm.primitive_bits(type.result))
+            on_result.append(parameter_text(DictAttr.of({"llvm.range": bounds})))
+        texts = []
+        for position, arg in enumerate(args):
+            attrs = parameter_text(on_args[position]) if position < len(on_args) else ""
+            texts.append(words(type_text(arg.type), attrs, arg.text))
         shown = type_text(type if type.is_variadic else type.result)
         return self.emit(type.result, start, *on_result, shown, f"{callee}({listed(texts)})", suffix)
 
@@ -110,21 +124,26 @@ class BodyWriter:
         return labels
 
     def write(self, ops: Iterable[Op]) -> None:
-        rules_of = self.module.rules.of
-        try:
-            for self.op in ops:
-                for check in checks.of(self.op.__class__):
-                    check(self.op, self.module.symbols)
-                attached, count = attachments(self.op, self.module), len(self.lines)
-                result = rules_of(self.op.__class__)[0](self.op, self)
-                if attached and len(self.lines) > count:  # a constant needs none
-                    self.lines[-1] += attached
-                if self.subprogram or not isinstance(self.op.loc, int):
-                    self._locate_lines(count)
-                if self.op.results:
-                    self._values[self.op.results[0]] = result
-        except Decline as reason:
-            raise refusal(self.op, reason) from None
+        for op in ops:
+            self.op = op
+            try:
+                self._translate(op)
+            except Decline as reason:
+                raise refusal(op, reason) from None
+
+    def _translate(self, op: Op) -> None:
+        for check in checks.of(op.__class__):
+            check(op, self.module.symbols)
+        attached = attachments(op, self.module)
+        first_line = len(self.lines)
+        rule = self.module.rules.of(op.__class__)[0]
+        result = rule(op, self)
+        if attached and len(self.lines) > first_line:  # a constant has no line
+            self.lines[-1] += attached
+        if self.subprogram or not isinstance(op.loc, int):  # a plain offset names no scope
+            self._locate_lines(first_line)
+        if op.results:
+            self._values[op.results[0]] = result
 
     def _place_text(self, loc: Location, is_needed: bool = False) -> str:
         debug = self.module.debug
@@ -155,21 +174,24 @@ class BodyWriter:
         return "\n".join(lines + self._detours)
 
     def _phis(self, block: Block) -> list[str]:
-        positions: dict[Op, list[int]] = {branch: [] for branch in block.users}
+        edges = self._edges_into(block)
+        lines = []
+        for position, arg in enumerate(block.args):
+            incoming = listed([f"[ {self[passed[position]].text}, %{label} ]" for passed, label in edges])
+            lines.append(f"  {self[arg].text} = phi {type_text(arg.type)} {incoming}{self._place_text(arg.loc)}")
+        return lines
+
+    def _edges_into(self, block: Block) -> list[tuple[Sequence[Value], str]]:
+        """What each passes and its label, with those of one branch together."""
+        successor_numbers: dict[Op, list[int]] = {branch: [] for branch in block.users}
         for use in block.uses:
-            positions[use.op].append(use.index)
-        edges = [
-            (branch.operands[passed.start : passed.stop], self._edges[branch, position])
-            for branch in positions
-            for position in positions[branch]
-            if (passed := branch.successor_operands(position))
-        ]
-        return [
-            f"  {self[arg].text} = phi {type_text(arg.type)} "
-            + listed([f"[ {self[values[at]].text}, %{label} ]" for values, label in edges])
-            + self._place_text(arg.loc)
-            for at, arg in enumerate(block.args)
-        ]
+            successor_numbers[use.op].append(use.index)
+        edges: list[tuple[Sequence[Value], str]] = []
+        for branch, numbers in successor_numbers.items():
+            for number in numbers:
+                if span := branch.successor_operands(number):
+                    edges.append((branch.operands[span.start : span.stop], self._edges[branch, number]))
+        return edges
 
     @cached_property
     def _blocks_in_loops(self) -> set[Block]:

@@ -8,7 +8,7 @@ from gpuopt.dialects.llvm.attributes import debug_info as di, dwarf
 from gpuopt.ir import Attribute, Decline, IntegerAttr, quote
 from gpuopt.ir.locations import CallSiteLoc, FileLoc, FusedLoc, Location, NameLoc, resolve_location
 from gpuopt.targets.llvm_ir.nodes import Nodes
-from gpuopt.targets.llvm_ir.spelling import listed
+from gpuopt.targets.llvm_ir.spelling import listed, metadata_string
 
 _PLACED = "scope name file line"
 _SIZED = "size_in_bits:size align_in_bits:align"
@@ -96,7 +96,7 @@ class DebugWriter:
             case di.DIExpression():
                 return f"!DIExpression({listed([word for step in _legal_steps(attr) for word in step.words])})"
             case di.DIAnnotation():
-                return self.nodes.tuple("!" + quote(attr.name), "!" + quote(attr.value))
+                return self.nodes.tuple(metadata_string(attr.name), metadata_string(attr.value))
         if type(attr) not in _FIELDS:
             raise Decline(f"{attr} is no debug information")
         rec_id = getattr(attr, "rec_id", None)
@@ -104,7 +104,7 @@ class DebugWriter:
             if rec_id not in self._recursive:
                 raise Decline("its debug information refers to a recursive type or subprogram from outside that")
             return self._recursive[rec_id]
-        identity = attr.id or attr if isinstance(attr, di.DISubprogram) else attr
+        identity = attr.id if isinstance(attr, di.DISubprogram) and attr.id else attr
         if identity not in self._known:
             node = self._known[identity] = self.nodes.reserve()
             if rec_id:
@@ -154,8 +154,10 @@ class DebugWriter:
 
     def location(self, loc: Location, scope: str | None) -> str | None:
         """`scope` is that of the function, if it has one. A location that has no scope or no line gives None."""
-        place = None if scope is None and isinstance(loc, int) else self._place(resolve_location(loc), scope, None)
-        return place and self.of_place(place)
+        if scope is None and isinstance(loc, int):  # a plain offset names no scope
+            return None
+        place = self._place(resolve_location(loc), scope, None)
+        return self.of_place(place) if place else None
 
     def of_place(self, place: Place) -> str:
         caller = f", inlinedAt: {place.inlined_at}" if place.inlined_at else ""
@@ -177,7 +179,8 @@ class DebugWriter:
             case CallSiteLoc():
                 caller = self._place(loc.caller, scope, inlined_at)
                 call = self.of_place(caller) if caller else inlined_at
-                return (self._place(loc.callee, None, call) if call else None) or caller
+                inlined = self._place(loc.callee, None, call) if call else None
+                return inlined or caller
             case FusedLoc():
                 scope = self.node(loc.metadata) if isinstance(loc.metadata, di.DILocalScope) else scope
                 return _merged([self._place(part, scope, inlined_at) for part in loc.parts], scope, inlined_at)

@@ -42,11 +42,19 @@ def _lanewise(fold: Fold, type: Type, *operands: Operand) -> Constant | None:
 
 def _real(number: Number) -> float | None:
     """The value of a float that Python can hold."""
-    return (
-        number.type.format.decode(number.bits)
-        if isinstance(number.type, FloatType) and number.type.width <= 64
-        else None
-    )
+    if not isinstance(number.type, FloatType) or number.type.width > 64:
+        return None
+    return number.type.format.decode(number.bits)
+
+
+def _float_binary(opcode: str, type: FloatType, lhs: Number, rhs: Number) -> Constant | None:
+    x, y = _real(lhs), _real(rhs)
+    if x is None or y is None or not (math.isfinite(x) and math.isfinite(y)):
+        return None
+    if opcode in ("fdiv", "frem") and y == 0:
+        return None
+    # A double has more than twice the digits of the narrower types, so rounding twice is exact.
+    return Number(type, type.format.encode(_FLOAT[opcode](x, y)))
 
 
 def binary(opcode: str, lhs: Operand, rhs: Operand) -> Constant | None:
@@ -54,16 +62,7 @@ def binary(opcode: str, lhs: Operand, rhs: Operand) -> Constant | None:
         if not isinstance(a, Number) or not isinstance(b, Number):
             return Constant(type, f"{opcode} ({a}, {b})") if opcode in _EXPRESSIONS else None
         if isinstance(type, FloatType):
-            x, y = _real(a), _real(b)
-            if (
-                x is None
-                or y is None
-                or not (math.isfinite(x) and math.isfinite(y))
-                or (opcode in ("fdiv", "frem") and not y)
-            ):
-                return None
-            # A double has more than twice the digits of the narrower types, so rounding twice is exact.
-            return Number(type, type.format.encode(_FLOAT[opcode](x, y)))
+            return _float_binary(opcode, type, a, b)
         found = calculate(opcode, a.bits, b.bits, a.type.width)
         return poison(type) if found is None else Number(type, found)
 
@@ -77,19 +76,27 @@ def negation(value: Operand) -> Constant | None:
     return _lanewise(fold, value.type, value)
 
 
+def _float_predicate_holds(predicate: str, x: float, y: float) -> bool:
+    """Most are `o` for ordered or `u` for unordered, and then a relation such as `lt`."""
+    if predicate in ("true", "false"):
+        return predicate == "true"
+    if math.isnan(x) or math.isnan(y):
+        return predicate.startswith("u")
+    if predicate in ("ord", "uno"):
+        return predicate == "ord"
+    return bool(RELATIONS[predicate[1:]](x, y))
+
+
 def comparison(predicate: str, lhs: Operand, rhs: Operand) -> Constant | None:
     def fold(type: Type, a: Constant, b: Constant) -> Constant | None:
         if not isinstance(a, Number) or not isinstance(b, Number):
             return None
         if isinstance(a.type, IntegerType):
             return Number(i1, compare(predicate, a.bits, b.bits, a.type.width))
-        order = RELATIONS.get(predicate[-2:])
         x, y = _real(a), _real(b)
         if x is None or y is None:
             return None
-        if math.isnan(x) or math.isnan(y):
-            return Number(i1, predicate[0] in "ut")
-        return Number(i1, order(x, y) if order else predicate in ("ord", "true"))
+        return Number(i1, _float_predicate_holds(predicate, x, y))
 
     return _lanewise(fold, llvm.bools_like(lhs.type), lhs, rhs)
 
@@ -99,36 +106,48 @@ def selection(condition: Operand, a: Operand, b: Operand) -> Operand | None:
         return None
     if isinstance(condition, Number):
         return a if condition.bits else b
-    bits, first, second = [
-        members(each) if isinstance(condition.type, VectorType) else None for each in (condition, a, b)
-    ]
+    if not isinstance(condition.type, VectorType):
+        return None
+    bits, first, second = members(condition), members(a), members(b)
     known = [bit for bit in bits or () if isinstance(bit, Number)]
     if bits and first and second and len(known) == len(bits):
         return Aggregate(a.type, [x if bit.bits else y for bit, x, y in zip(known, first, second, strict=True)])
     return None
 
 
+def _cast_float(opcode: str, value: Number, type: Type) -> Constant | None:
+    real = _real(value)
+    if real is None or math.isnan(real):
+        return None
+    if isinstance(type, FloatType):
+        return Number(type, type.format.encode(real))
+    if not math.isfinite(real):
+        return poison(type)
+    whole = Number(type, int(real))
+    read_back = whole.signed if opcode == "fptosi" else whole.bits
+    return whole if read_back == int(real) else poison(type)
+
+
+def _cast_number(opcode: str, value: Number, type: Type) -> Constant | None:
+    if opcode in ("fpext", "fptrunc", "fptosi", "fptoui"):
+        return _cast_float(opcode, value, type)
+    if opcode == "inttoptr":
+        return Address(type, None, offset=Number(i64, value.bits))
+    if opcode == "bitcast" and llvm.primitive_bits(type) != value.type.width:
+        return None
+    number = value.signed if opcode in ("sext", "sitofp") else value.bits
+    if opcode in ("sitofp", "uitofp") and isinstance(type, FloatType):
+        return Number(type, type.format.round(number < 0, abs(number)))
+    return Number(type, number)
+
+
 def cast(opcode: str, value: Operand, target: Type) -> Constant | None:
-    def fold(type: Type, a: Constant) -> Constant | None:
-        if opcode == "ptrtoint" and isinstance(a, Address) and a.symbol is None:
-            return Number(type, a.offset % 2**64)
-        if not isinstance(a, Number):
-            return Constant(type, f"{opcode} ({a} to {type_text(type)})") if opcode in _EXPRESSIONS else None
-        if opcode == "inttoptr":
-            return Address(type, None, offset=Number(i64, a.bits))
-        number = a.signed if opcode in ("sext", "sitofp") else a.bits
-        if opcode.endswith("tofp") and isinstance(type, FloatType):
-            return Number(type, type.format.round(number < 0, abs(number)))
-        if not opcode.startswith("fp"):
-            return Number(type, number) if opcode != "bitcast" or llvm.primitive_bits(type) == a.type.width else None
-        real = _real(a)
-        if real is None or math.isnan(real):
-            return None
-        if isinstance(type, FloatType):
-            return Number(type, type.format.encode(real))
-        whole = Number(type, int(real) if math.isfinite(real) else 0)
-        fits = math.isfinite(real) and int(real) == (whole.signed if opcode == "fptosi" else whole.bits)
-        return whole if fits else poison(type)
+    def fold(type: Type, scalar: Constant) -> Constant | None:
+        if isinstance(scalar, Number):
+            return _cast_number(opcode, scalar, type)
+        if opcode == "ptrtoint" and isinstance(scalar, Address) and scalar.symbol is None:
+            return Number(type, scalar.offset % 2**64)
+        return Constant(type, f"{opcode} ({scalar} to {type_text(type)})") if opcode in _EXPRESSIONS else None
 
     if isinstance(value.type, VectorType) and not isinstance(target, VectorType):
         return None
@@ -143,10 +162,12 @@ def extraction(whole: Operand, position: Sequence[int]) -> Constant | None:
 
 
 def insertion(whole: Operand, part: Operand, position: Sequence[int]) -> Constant | None:
-    if not isinstance(part, Constant) or not position:
-        return part if isinstance(part, Constant) else None
+    if not isinstance(part, Constant):
+        return None
+    if not position:
+        return part
     parts, at = members(whole), position[0]
-    if parts is None or not 0 <= at < len(parts) or getattr(whole.type, "is_scalable", False):
+    if parts is None or not 0 <= at < len(parts) or llvm.is_scalable(whole.type):
         return None
     changed = insertion(parts[at], part, position[1:])
     return changed and Aggregate(whole.type, [*parts[:at], changed, *parts[at + 1 :]])
@@ -166,8 +187,7 @@ def _is_laid_out_alike(type: Type) -> bool:
         return _is_laid_out_alike(type.element)
     if isinstance(type, llvm.StructType):
         return all(map(_is_laid_out_alike, type.members)) and len(set(map(_LAYOUT.stride, type.members))) == 1
-    is_scalable = isinstance(type, VectorType) and type.is_scalable
-    return type is llvm.ptr or (llvm.primitive_bits(type).bit_count() == 1 and not is_scalable)
+    return type is llvm.ptr or (llvm.primitive_bits(type).bit_count() == 1 and not llvm.is_scalable(type))
 
 
 def fixed_size(type: Type) -> int | None:
@@ -205,6 +225,7 @@ def element_address(
     if offset is None or offset_type is None or not isinstance(base, Address):
         return Constant(base.type, words("getelementptr", flags, f"({listed([type_text(element), base, *indices])})"))
     total = Number(offset_type, base.offset + offset)
+    # Two steps become one, which keeps the flags that both have. One that stays within the symbol has them all.
     kept = [flag for flag in flags.split() if not base.offset or flag in base.flags.split()]
     if 0 < total.signed <= base.extent or ("inbounds" in kept and total.signed >= 0):
         kept = ["inbounds", "nuw"]

@@ -71,8 +71,7 @@ def address_of(op: llvm.AddressOf, w: BodyWriter) -> Operand:
 
 @rules.on(llvm.IntBinary, llvm.FloatBinary)
 def binary(op: llvm.IntBinary | llvm.FloatBinary, w: BodyWriter) -> Operand:
-    opcode, a, b = _opcode(op), w[op.lhs], w[op.rhs]
-    return folding.binary(opcode, a, b) or w.emit(a.type, opcode, flags_of(op), f"{a}, {b.text}")
+    return w.binary(_opcode(op), w[op.lhs], w[op.rhs], flags_of(op))
 
 
 @rules.on(llvm.FNeg)
@@ -95,10 +94,7 @@ def select(op: llvm.Select, w: BodyWriter) -> Operand:
 
 @rules.on(llvm.Cast)
 def cast(op: llvm.Cast, w: BodyWriter) -> Operand:
-    opcode, value, type = _opcode(op), w[op.arg], op.out.type
-    if value.type is type:
-        return value
-    return folding.cast(opcode, value, type) or w.emit(type, opcode, flags_of(op), value, "to", type_text(type))
+    return w.cast(_opcode(op), w[op.arg], op.out.type, flags_of(op))
 
 
 @rules.on(llvm.ExtractValue)
@@ -219,16 +215,12 @@ def conditional_branch(op: llvm.CondBr, w: BodyWriter) -> Operand:
 def switch(op: llvm.Switch, w: BodyWriter) -> Operand:
     default, *labels = w.targets(op)
     cases = [f"    {integer(case, op.value.type)}, {label}\n" for case, label in zip(op.cases, labels, strict=True)]
-    return w.emit(
-        llvm.void, f"switch {w[op.value]}, {default} [\n{''.join(cases)}  ]{weights_of(op.branch_weights, w)}"
-    )
+    table = f"[\n{''.join(cases)}  ]"
+    return w.emit(llvm.void, f"switch {w[op.value]}, {default} {table}{weights_of(op.branch_weights, w)}")
 
 
-def bundles_of(op: llvm.Caller | llvm.CallIntrinsic | llvm.Assume, w: BodyWriter) -> str:
-    rest, texts = w.all(op.op_bundle_operands), []
-    for tag, size in zip(op.op_bundle_tags or (), op.op_bundle_sizes, strict=True):
-        texts.append(f"{tag.untyped_text}({listed(rest[:size])})")
-        rest = rest[size:]
+def bundles_of(op: llvm.Bundled, w: BodyWriter) -> str:
+    texts = [f"{quote(tag)}({listed(w.all(values))})" for tag, values in op.bundles]
     return f"[ {listed(texts)} ]" if texts else ""
 
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Literal
+
 from gpuopt.dialects import llvm
 from gpuopt.dialects.llvm.ops import coroutine_intrinsics as coroutines, rare_intrinsics as rare
 from gpuopt.dialects.llvm.ops.exceptions import EhTypeidFor
 from gpuopt.dialects.llvm.ops.predicated_intrinsics import Predicated
-from gpuopt.ir import Decline, FloatAttr, IntegerAttr, Op, Rules, Type
+from gpuopt.ir import Decline, FloatAttr, IntegerAttr, Op, Rules
 from gpuopt.targets.llvm_ir.body import BodyWriter
 from gpuopt.targets.llvm_ir.instructions import bundles_of, flags_of
 from gpuopt.targets.llvm_ir.metadata import node_of
@@ -17,42 +20,6 @@ rules = Rules()
 rules.add(llvm.SSACopy, lambda op, w: w[op.arg])
 rules.add(llvm.Assume, lambda op, w: w.call("llvm.assume", [w[op.cond]], suffix=bundles_of(op, w)))
 
-# For each family: the types that its name is overloaded on (`r` for the result's, or the position of an
-# argument), and its arguments (`*` for all operands, the position of one, or the key of a numeric property).
-_FAMILIES: dict[tuple[type[Op], ...], tuple[str, str]] = {
-    (llvm.FloatUnaryIntrinsic, llvm.FloatBinaryIntrinsic, llvm.FloatTernaryIntrinsic): ("r", "*"),
-    (llvm.IntUnaryIntrinsic, llvm.IntBinaryIntrinsic, llvm.FunnelShift, llvm.Expect): ("r", "*"),
-    (llvm.StackSave, llvm.VScale, llvm.StepVector, llvm.VectorInterleave2, llvm.MaskedExpandLoad): ("r", "*"),
-    (llvm.Sincos, llvm.WithOverflow, llvm.IntReduction, llvm.FloatReduction, llvm.IsConstant): ("0", "*"),
-    (llvm.OnPointer, llvm.VaCopy, llvm.VectorDeinterleave2, llvm.MaskedCompressStore): ("0", "*"),
-    (llvm.OrderedReduction, llvm.PredicatedIntReduction): ("1", "*"),
-    (llvm.Rounding, llvm.ThreeWayComparison, llvm.GetActiveLaneMask): ("r0", "*"),
-    (llvm.Scaling,): ("r1", "*"),
-    (llvm.Trap, llvm.DebugTrap): ("", "*"),
-    (llvm.IsFPClass,): ("0", "* bit"),
-    (llvm.Abs,): ("r", "* is_int_min_poison"),
-    (llvm.CountZeros,): ("r", "* is_zero_poison"),
-    (llvm.Memset,): ("02", "* isVolatile"),
-    (llvm.MemsetInline,): ("02", "* len isVolatile"),
-    (llvm.MemcpyInline,): ("012", "* len isVolatile"),
-    (llvm.BlockWrite,): ("012", "* isVolatile"),
-    (llvm.Prefetch,): ("0", "* rw hint cache"),
-    (llvm.InvariantStart,): ("1", "size 0"),
-    (llvm.InvariantEnd,): ("2", "0 size 1"),
-    (llvm.VectorExtract,): ("r0", "* pos"),
-    (llvm.VectorInsert,): ("r1", "* pos"),
-    (llvm.MatrixMultiply,): ("r01", "* lhs_rows lhs_columns rhs_columns"),
-    (llvm.MatrixTranspose,): ("r", "* rows columns"),
-    (llvm.MatrixColumnMajorLoad,): ("r1", "* isVolatile rows columns"),
-    (llvm.MatrixColumnMajorStore,): ("02", "* isVolatile rows columns"),
-    (coroutines.CoroId, coroutines.CoroBegin, coroutines.CoroFree, coroutines.CoroPromise): ("", "*"),
-    (coroutines.CoroSave, coroutines.CoroSuspend, coroutines.CoroResume): ("", "*"),
-    (coroutines.FrameMeasure,): ("r", "*"),
-    (EhTypeidFor, rare.ThreadlocalAddress): ("0", "*"),
-    (rare.Annotation, rare.VarAnnotation, rare.PtrMask): ("01", "*"),
-    (rare.ExpectWithProbability,): ("0", "* prob"),
-    (rare.UBSanTrap,): ("", "failureKind"),
-}
 _RENAMED = {"vastart": "va_start", "vaend": "va_end", "vacopy": "va_copy"}
 
 
@@ -61,31 +28,80 @@ def _name(op: Op) -> str:
     return "llvm." + _RENAMED.get(name, name)
 
 
-def arguments(op: Op, layout: str, w: BodyWriter) -> list[Operand]:
-    """The arguments that a row of a table lists."""
-    args: list[Operand] = []
-    for part in layout.split():
-        attr = op.get_attr(part)
-        if isinstance(attr, (IntegerAttr, FloatAttr)):
-            args.append(constant_of(attr, attr.type))
-        else:
-            args += w.all(op.operands if part == "*" else [op.operands[int(part)]])
-    return args
+def _immediate(op: Op, key: str) -> Operand:
+    attr = op.get_attr(key)
+    assert isinstance(attr, (IntegerAttr, FloatAttr))
+    return constant_of(attr, attr.type)
 
 
-def _add_family(kinds: tuple[type[Op], ...], overloads: str, layout: str) -> None:
+def _family(*kinds: type[Op], overloads: Sequence[Literal["out"] | int] = (), then: Sequence[str] = ()) -> None:
+    """Add the rule for ops whose intrinsic takes their operands, and `then` the properties with these keys.
+
+    Its name ends in the types of `overloads`: the result, and the arguments at these positions.
+    """
+
     @rules.on(*kinds)
     def call(op: Op, w: BodyWriter) -> Operand:
-        args, types = arguments(op, layout, w), list[Type]()
-        if isinstance(op, llvm.FractionExp):
-            types += getattr(op.out.type, "members", ())
-        else:
-            types += [op.result.type if at == "r" else args[int(at)].type for at in overloads]
+        args = w.all(op.operands) + [_immediate(op, key) for key in then]
+        types = [op.result.type if each == "out" else args[each].type for each in overloads]
         return w.intrinsic(_name(op), types, args, flags_of(op))
 
 
-for _kinds, _row in _FAMILIES.items():
-    _add_family(_kinds, *_row)
+# Numbers.
+_family(llvm.FloatUnaryIntrinsic, llvm.FloatBinaryIntrinsic, llvm.FloatTernaryIntrinsic, overloads=["out"])
+_family(llvm.IntUnaryIntrinsic, llvm.IntBinaryIntrinsic, llvm.FunnelShift, overloads=["out"])
+_family(llvm.Sincos, llvm.WithOverflow, overloads=[0])
+_family(llvm.Rounding, llvm.ThreeWayComparison, overloads=["out", 0])
+_family(llvm.Scaling, overloads=["out", 1])
+_family(llvm.IsFPClass, overloads=[0], then=["bit"])
+_family(llvm.Abs, overloads=["out"], then=["is_int_min_poison"])
+_family(llvm.CountZeros, overloads=["out"], then=["is_zero_poison"])
+# Vectors and matrices.
+_family(llvm.VScale, llvm.StepVector, llvm.VectorInterleave2, llvm.MaskedExpandLoad, overloads=["out"])
+_family(llvm.IntReduction, llvm.FloatReduction, llvm.VectorDeinterleave2, llvm.MaskedCompressStore, overloads=[0])
+_family(llvm.OrderedReduction, llvm.PredicatedIntReduction, overloads=[1])
+_family(llvm.GetActiveLaneMask, overloads=["out", 0])
+_family(llvm.VectorExtract, overloads=["out", 0], then=["pos"])
+_family(llvm.VectorInsert, overloads=["out", 1], then=["pos"])
+_family(llvm.MatrixMultiply, overloads=["out", 0, 1], then=["lhs_rows", "lhs_columns", "rhs_columns"])
+_family(llvm.MatrixTranspose, overloads=["out"], then=["rows", "columns"])
+_family(llvm.MatrixColumnMajorLoad, overloads=["out", 1], then=["isVolatile", "rows", "columns"])
+_family(llvm.MatrixColumnMajorStore, overloads=[0, 2], then=["isVolatile", "rows", "columns"])
+# Memory. Of two rules for an op, the earlier one counts.
+_family(llvm.Memset, overloads=[0, 2], then=["isVolatile"])
+_family(llvm.MemsetInline, overloads=[0, 2], then=["len", "isVolatile"])
+_family(llvm.MemcpyInline, overloads=[0, 1, 2], then=["len", "isVolatile"])
+_family(llvm.BlockWrite, overloads=[0, 1, 2], then=["isVolatile"])
+_family(llvm.Prefetch, overloads=[0], then=["rw", "hint", "cache"])
+_family(llvm.StackSave, overloads=["out"])
+_family(llvm.OnPointer, llvm.VaCopy, rare.ThreadlocalAddress, overloads=[0])
+_family(rare.PtrMask, overloads=[0, 1])
+# Advice and control.
+_family(llvm.Expect, overloads=["out"])
+_family(rare.ExpectWithProbability, overloads=[0], then=["prob"])
+_family(llvm.IsConstant, EhTypeidFor, overloads=[0])
+_family(rare.Annotation, rare.VarAnnotation, overloads=[0, 1])
+_family(llvm.Trap, llvm.DebugTrap)
+_family(rare.UBSanTrap, then=["failureKind"])
+_family(coroutines.CoroId, coroutines.CoroBegin, coroutines.CoroFree, coroutines.CoroPromise)
+_family(coroutines.CoroSave, coroutines.CoroSuspend, coroutines.CoroResume)
+_family(coroutines.FrameMeasure, overloads=["out"])
+
+
+@rules.on(llvm.FractionExp, benefit=2)
+def split_float(op: llvm.FractionExp, w: BodyWriter) -> Operand:
+    members = op.out.type.members if isinstance(op.out.type, llvm.StructType) else ()
+    return w.intrinsic(_name(op), members, [w[op.val]], flags_of(op))
+
+
+@rules.on(llvm.InvariantStart)
+def invariant_start(op: llvm.InvariantStart, w: BodyWriter) -> Operand:
+    return w.intrinsic(_name(op), [op.ptr.type], [_immediate(op, "size"), w[op.ptr]])
+
+
+@rules.on(llvm.InvariantEnd)
+def invariant_end(op: llvm.InvariantEnd, w: BodyWriter) -> Operand:
+    return w.intrinsic(_name(op), [op.ptr.type], [w[op.start], _immediate(op, "size"), w[op.ptr]])
 
 
 @rules.on(llvm.CallIntrinsic)
@@ -93,15 +109,24 @@ def call_by_name(op: llvm.CallIntrinsic, w: BodyWriter) -> Operand:
     return w.call(op.intrin, w.all(op.args), op.out.type if op.out else llvm.void, flags_of(op), bundles_of(op, w))
 
 
+def _aligned(address: Operand, alignment: int) -> Operand:
+    return Operand(address.type, f"align {alignment} {address.text}") if alignment else address
+
+
 @rules.on(llvm.MaskedLoad, llvm.MaskedGather, llvm.MaskedStore, llvm.MaskedScatter)
 def masked_access(
     op: llvm.MaskedLoad | llvm.MaskedGather | llvm.MaskedStore | llvm.MaskedScatter, w: BodyWriter
 ) -> Operand:
-    args, at = w.all(op.operands), 0 if op.results else 1
-    data, address = (op.results or op.operands)[0].type, args[at]
-    if op.alignment:
-        args[at] = Operand(address.type, f"align {op.alignment} {address.text}")
-    return w.intrinsic(_name(op), [data, address.type], [*args, poison(data)][:3])
+    if op.results:
+        data = op.result.type
+        address, mask, *given = w.all(op.operands)
+        passed_through = given[0] if given else poison(data)
+        args = [_aligned(address, op.alignment), mask, passed_through]
+    else:
+        value, address, mask = w.all(op.operands)
+        data = value.type
+        args = [value, _aligned(address, op.alignment), mask]
+    return w.intrinsic(_name(op), [data, address.type], args)
 
 
 @rules.on(llvm.ConstrainedRounding, rare.ConstrainedFPExt)
@@ -130,4 +155,5 @@ def coroutine_end(op: coroutines.CoroEnd, w: BodyWriter) -> Operand:
 def predicated(op: Predicated, w: BodyWriter) -> Operand:
     """A conversion or an access is overloaded on all that it takes and gives, but for the mask and the length."""
     is_mixed = any(field in op.declaration.fields for field in ("src", "ptr"))
-    return w.intrinsic(_name(op), op.result_types + (op.operand_types[:-2] if is_mixed else ()), w.all(op.operands))
+    overloads = op.result_types + op.operand_types[:-2] if is_mixed else op.result_types
+    return w.intrinsic(_name(op), overloads, w.all(op.operands))

@@ -50,7 +50,8 @@ def refuse_unknown(attrs: DictAttr, known: Container[str], place: str = "") -> N
 def check_attributes(op: Op, known: Container[str] = ()) -> None:
     """`known` has the discardable attributes that the caller translates."""
     # Each property of an op of these dialects is an argument of its intrinsic, or a part of that one's name.
-    for key in () if op.dialect in ("nvvm", "rocdl") else untranslated_properties(op.declaration):
-        if op.get_attr(key) is not None:
-            raise Decline(f"gpuopt does not translate the property '{key}'")
+    if op.dialect not in ("nvvm", "rocdl"):
+        for key in untranslated_properties(op.declaration):
+            if op.get_attr(key) is not None:
+                raise Decline(f"gpuopt does not translate the property '{key}'")
     refuse_unknown(op.discardable, known, " on this op")

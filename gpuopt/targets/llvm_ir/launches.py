@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from gpuopt.dialects import gpu, llvm
 from gpuopt.dialects.gpu import Object, SelectObject
 from gpuopt.ir import Decline, IntegerAttr, Rules, StringAttr, i32, i64, quote
-from gpuopt.targets.llvm_ir import folding
 from gpuopt.targets.llvm_ir.body import BodyWriter
 from gpuopt.targets.llvm_ir.known import check_attributes
-from gpuopt.targets.llvm_ir.module import ModuleWriter
-from gpuopt.targets.llvm_ir.operands import Constant, Operand, constant_of, integer, zero
-from gpuopt.targets.llvm_ir.spelling import global_name, located, type_text
+from gpuopt.targets.llvm_ir.module import CONSTRUCTORS, DESTRUCTORS, ModuleWriter
+from gpuopt.targets.llvm_ir.operands import Address, Constant, Operand, constant_of, integer, zero
+from gpuopt.targets.llvm_ir.spelling import global_name, located
 
 rules = Rules()
 
@@ -37,11 +36,12 @@ def embed_binaries(binaries: Sequence[gpu.Binary], module: ModuleWriter) -> None
         with located(op):
             check_attributes(op)
             load, unload = _embed(op, module)
-        module.add_hook(True, _PRIORITY, load)
-        module.add_hook(False, _PRIORITY, unload)
+        module.add_hook(CONSTRUCTORS, _PRIORITY, load)
+        module.add_hook(DESTRUCTORS, _PRIORITY, unload)
 
 
 def _embed(op: gpu.Binary, module: ModuleWriter) -> tuple[str, str]:
+    """Returns the names of the functions that load it and unload it."""
     chosen = _selected(op)
     is_text = chosen.format == "assembly"
     properties = dict(chosen.properties.items if chosen.properties else ())
@@ -49,7 +49,8 @@ def _embed(op: gpu.Binary, module: ModuleWriter) -> tuple[str, str]:
     section, level = properties.get("section"), properties.get("O")
     placement = f"section {quote(section.value)}, " if isinstance(section, StringAttr) else ""
     image = module.add_global(f"{op.sym_name}_binary", f"internal constant {contents}, {placement}align 8")
-    handle = module.addresses[op.sym_name,] = module.add_global(f"{op.sym_name}_module", "internal global ptr null")
+    handle = module.add_global(f"{op.sym_name}_module", "internal global ptr null")
+    module.binary_handles[op.sym_name] = handle
 
     def define(suffix: str, callee: str, signature: llvm.FuncType, *lines: str) -> str:
         name = global_name(module.fresh_name(op.sym_name + suffix))
@@ -83,28 +84,28 @@ def _parameter_array(args: Sequence[Operand], w: BodyWriter) -> Operand:
     return addresses
 
 
-def _widened(size: Operand, w: BodyWriter) -> Operand:
-    if type_text(size.type) == "i64":
-        return size
-    return folding.cast("zext", size, i64) or w.emit(i64, "zext", size, "to i64")
+def _kernel_name(binary: str, kernel: str, module: ModuleWriter) -> Address:
+    if (binary, kernel) not in module.kernel_names:
+        text = _string(kernel + "\0")
+        definition = f"private unnamed_addr constant {text}, align 1"
+        module.kernel_names[binary, kernel] = module.add_global(f"{binary}_{kernel}_name", definition)
+    return module.kernel_names[binary, kernel]
 
 
 @rules.on(gpu.LaunchFunc)
 def launch(op: gpu.LaunchFunc, w: BodyWriter) -> None:
-    known, binary, kernel = w.module.addresses, op.kernel.root, op.kernel.leaf
-    if (binary,) not in known:
+    binary, kernel = op.kernel.root, op.kernel.leaf
+    if binary not in w.module.binary_handles:
         raise Decline(f"the module {quote(binary)} is not compiled yet; -gpu-module-to-binary does that")
     if op.async_token or op.async_dependencies:
         raise Decline("it has tokens, which -gpu-to-llvm turns into a stream")
-    if (binary, kernel) not in known:
-        definition = "private unnamed_addr constant {}, align 1".format(_string(kernel + "\0"))
-        known[binary, kernel] = w.module.add_global(f"{binary}_{kernel}_name", definition)
+    name = _kernel_name(binary, kernel, w.module)
 
-    sizes = [_widened(size, w) for size in w.all([*op.cluster_size, *op.grid_size, *op.block_size])]
+    sizes = [w.cast("zext", size, i64) for size in w.all([*op.cluster_size, *op.grid_size, *op.block_size])]
     shared_size = w[op.dynamic_shared_memory_size] if op.dynamic_shared_memory_size else zero(i32)
     parameters = _parameter_array(w.all(op.kernel_operands), w)
-    handle = w.emit(llvm.ptr, f"load ptr, {known[binary,]}")
-    function = w.call("mgpuModuleGetFunction", [handle, known[binary, kernel]], llvm.ptr)
+    handle = w.emit(llvm.ptr, f"load ptr, {w.module.binary_handles[binary]}")
+    function = w.call("mgpuModuleGetFunction", [handle, name], llvm.ptr)
     stream = w[op.async_object] if op.async_object else w.call("mgpuStreamCreate", [], llvm.ptr)
     args = [function, *sizes, shared_size, stream, parameters, zero(llvm.ptr)]
     if op.cluster_size:

@@ -24,14 +24,14 @@ _LETTERS = {
     "dlti.stack_alignment": "S",
 }
 _ORDERS = {"little": "e", "big": "E"}
-_MANGLINGS = "elmoxwa"
+_MANGLINGS = "e", "l", "m", "o", "x", "w", "a"
 
 
 def _of_target(key: str, value: Attribute) -> str | None:
     match key, value:
         case "dlti.endianness", StringAttr():
             return _ORDERS.get(value.value)
-        case "dlti.mangling_mode", StringAttr() if value.value in list(_MANGLINGS):
+        case "dlti.mangling_mode", StringAttr() if value.value in _MANGLINGS:
             return "m:" + value.value
         case "dlti.legal_int_widths", DenseArrayAttr():
             return "n" + ":".join(map(str, value.values))
@@ -47,9 +47,9 @@ def _of_type(type: Type, value: Attribute) -> str | None:
         return ""
     numbers = value.values() if isinstance(value, DenseAttr) and value.type.size <= 4 else []
     if isinstance(type, llvm.PointerType) and len(numbers) in (3, 4):
-        return ":".join(
-            map(str, [f"p{type.address_space}", *numbers, numbers[0]][:5])
-        )  # offsets are as wide by default
+        size, abi, preferred, *given = numbers
+        offset_bits = given[0] if given else size
+        return f"p{type.address_space}:{size}:{abi}:{preferred}:{offset_bits}"
     if isinstance(type, (IntegerType, FloatType)) and len(numbers) in (1, 2):
         letter = "i" if isinstance(type, IntegerType) else "f"
         return ":".join(map(str, [f"{letter}{type.width}", *dict.fromkeys(numbers)]))

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
-from gpuopt.dialects.llvm.attributes.module_flags import FLAG_BEHAVIOR, CallGraphEntryAttr, ProfileSummaryAttr
+from gpuopt.dialects.llvm.attributes.module_flags import CallGraphEntryAttr, ProfileSummaryAttr
 from gpuopt.dialects.llvm.ops.linking import Alias, GlobalCtors, Hooks, IFunc, LinkerOptions, ModuleFlags
-from gpuopt.ir import ArrayAttr, Attribute, Decline, IntegerAttr, Rules, StringAttr, SymbolRef, i64, quote
-from gpuopt.targets.llvm_ir.module import ModuleWriter
+from gpuopt.ir import ArrayAttr, Attribute, Decline, IntegerAttr, Rules, StringAttr, SymbolRef, i64
+from gpuopt.targets.llvm_ir.module import CONSTRUCTORS, DESTRUCTORS, ModuleWriter
 from gpuopt.targets.llvm_ir.operands import Address, constant_of, integer
-from gpuopt.targets.llvm_ir.spelling import global_name, type_text, words
+from gpuopt.targets.llvm_ir.spelling import global_name, linkage_text, metadata_string, type_text, words
 from gpuopt.targets.llvm_ir.symbols import value_of_region
 
 rules = Rules()  # each takes an op of the module and the `ModuleWriter`
@@ -17,8 +17,7 @@ _COUNTS = "total_count", "max_count", "max_internal_count", "max_function_count"
 
 
 def _head(op: Alias | IFunc) -> str:
-    linkage = "" if op.linkage == "external" else op.linkage
-    return words(global_name(op.sym_name), "=", linkage, op.dso_local and "dso_local", op.visibility)
+    return words(global_name(op.sym_name), "=", linkage_text(op.linkage), op.dso_local and "dso_local", op.visibility)
 
 
 @rules.on(Alias)
@@ -45,20 +44,24 @@ def _pointer(symbol: Attribute | None, module: ModuleWriter) -> Address:
 @rules.on(Hooks)
 def hooks(op: Hooks, module: ModuleWriter) -> None:
     for name, priority, data in zip(op.functions, op.priorities, op.data, strict=True):
-        module.add_hook(isinstance(op, GlobalCtors), priority, global_name(name), _pointer(data, module).text)
+        module.add_hook(
+            CONSTRUCTORS if isinstance(op, GlobalCtors) else DESTRUCTORS,
+            priority,
+            global_name(name),
+            _pointer(data, module).text,
+        )
 
 
 @rules.on(LinkerOptions)
 def linker_options(op: LinkerOptions, module: ModuleWriter) -> None:
-    node = module.metadata(*["!" + quote(option) for option in op.options])
+    node = module.metadata(*[metadata_string(option) for option in op.options])
     module.named_metadata.setdefault("llvm.linker.options", []).append(node)
 
 
 @rules.on(ModuleFlags)
 def module_flags(op: ModuleFlags, module: ModuleWriter) -> None:
     for flag in op.flags:
-        value = _flag_value(flag.value, module)
-        module.flags[flag.key] = f"i32 {FLAG_BEHAVIOR.numbers[flag.behavior]}", value
+        module.add_flag(flag.behavior, flag.key, _flag_value(flag.value, module))
 
 
 def _flag_value(value: Attribute, module: ModuleWriter) -> str:
@@ -66,7 +69,7 @@ def _flag_value(value: Attribute, module: ModuleWriter) -> str:
         case IntegerAttr():
             return str(integer(value.value))
         case StringAttr():
-            return "!" + quote(value.value)
+            return metadata_string(value.value)
         case ArrayAttr():
             return module.nodes.distinct(value, *[_flag_value(each, module) for each in value.items])
         case CallGraphEntryAttr():
@@ -82,7 +85,7 @@ def _function_or_null(symbol: SymbolRef | None, module: ModuleWriter) -> Address
 
 
 def _profile_summary(summary: ProfileSummaryAttr, module: ModuleWriter) -> str:
-    entries: dict[str, object] = {"ProfileFormat": "!" + quote(summary.format)}
+    entries: dict[str, object] = {"ProfileFormat": metadata_string(summary.format)}
     for field in (*_COUNTS, "is_partial_profile"):
         if (count := getattr(summary, field)) is not None:
             entries[field.title().replace("_", "")] = integer(count, i64)

@@ -12,21 +12,21 @@ from gpuopt.targets.llvm_ir.module import ModuleWriter
 # The hints that are not a node `llvm.loop.GROUP.FIELD` with the field's value: their form, and their name after
 # `llvm.`. A `mark` is there if the field is true, `enable` is the opposite of the field, and `either` is one of two.
 _HINTS = {
-    "disable_nonforced": "mark loop.disable_nonforced",
-    "must_progress": "mark loop.mustprogress",
-    "is_vectorized": "number loop.isvectorized",
-    "vectorize.disable": "enable loop.vectorize.enable",
-    "vectorize.predicate_enable": "value loop.vectorize.predicate.enable",
-    "vectorize.scalable_enable": "value loop.vectorize.scalable.enable",
-    "unroll.disable": "either loop.unroll",
-    "unroll.runtime_disable": "value loop.unroll.runtime.disable",
-    "unroll.full": "mark loop.unroll.full",
-    "unroll_and_jam.disable": "either loop.unroll_and_jam",
-    "licm.disable": "mark licm.disable",
-    "licm.versioning_disable": "mark loop.licm_versioning.disable",
-    "distribute.disable": "enable loop.distribute.enable",
-    "pipeline.initiation_interval": "value loop.pipeline.initiationinterval",
-    "unswitch.partial_disable": "mark loop.unswitch.partial.disable",
+    "disable_nonforced": ("mark", "loop.disable_nonforced"),
+    "must_progress": ("mark", "loop.mustprogress"),
+    "is_vectorized": ("number", "loop.isvectorized"),
+    "vectorize.disable": ("enable", "loop.vectorize.enable"),
+    "vectorize.predicate_enable": ("value", "loop.vectorize.predicate.enable"),
+    "vectorize.scalable_enable": ("value", "loop.vectorize.scalable.enable"),
+    "unroll.disable": ("either", "loop.unroll"),
+    "unroll.runtime_disable": ("value", "loop.unroll.runtime.disable"),
+    "unroll.full": ("mark", "loop.unroll.full"),
+    "unroll_and_jam.disable": ("either", "loop.unroll_and_jam"),
+    "licm.disable": ("mark", "licm.disable"),
+    "licm.versioning_disable": ("mark", "loop.licm_versioning.disable"),
+    "distribute.disable": ("enable", "loop.distribute.enable"),
+    "pipeline.initiation_interval": ("value", "loop.pipeline.initiationinterval"),
+    "unswitch.partial_disable": ("mark", "loop.unswitch.partial.disable"),
 }
 _OF_THE_LOOP = "disable_nonforced", "must_progress", "is_vectorized"
 _GROUPS = "vectorize", "interleave", "unroll", "unroll_and_jam", "licm", "distribute", "pipeline", "peeled", "unswitch"
@@ -55,7 +55,7 @@ def _fields(loop: LoopAnnotationAttr) -> Iterator[tuple[str, Any]]:
 
 
 def _hint(path: str, attr: Any, module: ModuleWriter) -> str | None:
-    form, name = _HINTS.get(path, f"value loop.{path}").split()
+    form, name = _HINTS.get(path, ("value", f"loop.{path}"))
     if form == "either":
         return module.metadata(f'!"llvm.{name}.{"disable" if attr.value else "enable"}"')
     if form == "mark":
@@ -65,5 +65,6 @@ def _hint(path: str, attr: Any, module: ModuleWriter) -> str | None:
     elif form == "number" or attr.type.width > 1:
         value = f"i32 {to_signed(attr.value, 32)}"
     else:
-        value = "i1 true" if bool(attr.value) != (form == "enable") else "i1 false"
+        is_true = not attr.value if form == "enable" else bool(attr.value)
+        value = "i1 true" if is_true else "i1 false"
     return module.metadata(f'!"llvm.{name}"', value)

@@ -8,17 +8,18 @@ from typing import Any
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.llvm.attributes import aliasing
-from gpuopt.ir import ArrayAttr, Attribute, Decline, Op, StringAttr, hint, quote
+from gpuopt.ir import ArrayAttr, Attribute, Decline, Op, StringAttr, hint
 from gpuopt.ir.declare.declaration import Declaration
 from gpuopt.targets.llvm_ir.known import check_attributes
 from gpuopt.targets.llvm_ir.loops import access_group, loop_node
 from gpuopt.targets.llvm_ir.module import ModuleWriter
+from gpuopt.targets.llvm_ir.spelling import metadata_string
 
 _ACCESSES = llvm.Load, llvm.Store, llvm.AtomicRMW, llvm.AtomicCmpXchg, llvm.Fence, llvm.Call, llvm.BlockWrite
 
 
 def _strings(*texts: str | None) -> list[str]:
-    return ["!" + quote(text) for text in texts if text is not None]
+    return [metadata_string(text) for text in texts if text is not None]
 
 
 def node_of(attr: Attribute, module: ModuleWriter) -> str:

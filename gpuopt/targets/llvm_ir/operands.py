@@ -59,8 +59,10 @@ class Number(Constant):
         self.bits = bits & ((1 << type.width) - 1)
         if isinstance(type, FloatType):
             super().__init__(type, _float_text(type, self.bits))
+        elif type is i1:
+            super().__init__(type, "true" if self.bits else "false")
         else:
-            super().__init__(type, ("false", "true")[self.bits] if type is i1 else str(to_signed(bits, type.width)))
+            super().__init__(type, str(to_signed(bits, type.width)))
 
     @property
     def signed(self) -> int:
@@ -71,14 +73,21 @@ def _float_text(type: FloatType, bits: int) -> str:
     if type.name == "f128":  # the lower half comes first
         return f"0xL{bits % 2**64:016X}{bits >> 64:016X}"
     if type.name not in ("f32", "f64"):
-        return f"0x{ {'f16': 'H', 'bf16': 'R'}.get(type.name, 'K') }{bits:0{type.width // 4}X}"
+        letter = {"f16": "H", "bf16": "R"}.get(type.name, "K")
+        return f"0x{letter}{bits:0{type.width // 4}X}"
     # LLVM reads both as doubles, which must be exact.
     value = type.format.decode(bits)
     if math.isfinite(value) and float(short := f"{value:e}") == value:
         return short
     if type is not f64:
-        bits = bits >> 31 << 63 | 0x7FF << 52 | bits % 2**23 << 29 if math.isnan(value) else f64.format.encode(value)
+        bits = _widened_nan(bits) if math.isnan(value) else f64.format.encode(value)
     return f"0x{bits:016X}"
+
+
+def _widened_nan(bits: int) -> int:
+    """The f64 that has the sign and the payload of this f32."""
+    sign, payload = bits >> 31, bits % 2**23
+    return (sign << 63) | (0x7FF << 52) | (payload << 29)
 
 
 class Uniform(Constant):
@@ -142,7 +151,7 @@ def zero(type: Type) -> Constant:
 
 def member_types(type: Type) -> Sequence[Type]:
     if isinstance(type, (VectorType, llvm.ArrayType)):
-        return [type.element] * (1 if isinstance(type, VectorType) and type.is_scalable else type.size)
+        return [type.element] * (1 if llvm.is_scalable(type) else type.size)
     if isinstance(type, llvm.StructType):
         return type.members
     raise Decline(f"a value of type '{type}' has no members")

@@ -38,7 +38,13 @@ def _allocation_size(number: int) -> str:
 
 
 def _allocation_kind(number: int) -> str:
-    return f"allockind({quote(','.join([kind for bit, kind in enumerate(_ALLOCATION_KINDS) if number >> bit & 1]))})"
+    kinds = [kind for bit, kind in enumerate(_ALLOCATION_KINDS) if number & (1 << bit)]
+    return f"allockind({quote(','.join(kinds))})"
+
+
+def _memory(number: int) -> str:
+    """Two bits for each place."""
+    return memory_text({place: _ACCESSES[(number >> 2 * position) % 4] for position, place in enumerate(_PLACES)})
 
 
 # What takes a number: which numbers, and how LLVM's text spells one.
@@ -46,10 +52,7 @@ _NUMBERED: dict[str, tuple[Callable[[int], bool], Callable[[int], str]]] = {
     "alignstack": (lambda n: n.bit_count() == 1 and n <= 256, "alignstack({})".format),
     "allockind": (lambda n: 0 < n < 2 ** len(_ALLOCATION_KINDS), _allocation_kind),
     "allocsize": (lambda n: 0 < n < _HALF**2, _allocation_size),
-    "memory": (
-        lambda n: n < 4 ** len(_PLACES),
-        lambda n: memory_text({place: _ACCESSES[n >> 2 * at & 3] for at, place in enumerate(_PLACES)}),
-    ),
+    "memory": (lambda n: n < 4 ** len(_PLACES), _memory),
     "uwtable": (lambda n: n in (1, 2), lambda n: "uwtable(sync)" if n == 1 else "uwtable"),
     "vscale_range": (lambda n: _HALF <= n < _HALF**2, lambda n: f"vscale_range({n // _HALF},{n % _HALF})"),
 }

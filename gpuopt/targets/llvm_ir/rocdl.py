@@ -8,7 +8,6 @@ from gpuopt.ir import Decline, IntegerAttr, Op, Rules, i64
 from gpuopt.ir.declare.fields import PropField
 from gpuopt.targets.llvm_ir.body import BodyWriter
 from gpuopt.targets.llvm_ir.operands import Operand, integer
-from gpuopt.targets.llvm_ir.spelling import type_text
 
 rules = Rules()
 
@@ -32,8 +31,9 @@ def size(op: Op, w: BodyWriter) -> Operand:
     name = "__ockl_get_num_groups" if ".grid." in op.name else "__ockl_get_local_size"
     type = op.result.type
     wide = w.call(name, [integer("xyz".index(op.name[-1]))], i64)
+    # As in mlir-translate, the size is not narrowed only to be widened again.
     is_widened = all(isinstance(user, (llvm.SExt, llvm.ZExt)) and user.out.type is i64 for user in op.result.users)
-    return wide if type is i64 or is_widened else w.emit(type, "trunc", wide, "to", type_text(type))
+    return wide if is_widened else w.cast("trunc", wide, type)
 
 
 @rules.on(rocdl.Barrier)

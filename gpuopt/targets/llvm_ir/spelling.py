@@ -29,7 +29,7 @@ def refusal(op: Op, reason: Decline) -> Exception:
 
 
 def words(*parts: object) -> str:
-    """The parts that are not empty, with spaces between."""
+    """The parts that are there, with spaces between: `words("load", is_volatile and "volatile")`."""
     return " ".join([str(part) for part in parts if part])
 
 
@@ -46,6 +46,14 @@ def global_name(name: str, sigil: str = "@") -> str:
     if not name or "\0" in name:
         raise Decline(f"LLVM has no symbol with the name {quote(name)}")
     return sigil + (name if _BARE(name) else quote(name))
+
+
+def metadata_string(text: str) -> str:
+    return "!" + quote(text)
+
+
+def linkage_text(linkage: str) -> str:
+    return "" if linkage == "external" else linkage
 
 
 def address_space(space: int) -> str:

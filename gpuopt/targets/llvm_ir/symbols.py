@@ -15,6 +15,7 @@ from gpuopt.targets.llvm_ir.spelling import (
     convention_text,
     global_name,
     keywords,
+    linkage_text,
     listed,
     type_text,
     words,
@@ -65,7 +66,7 @@ def write_global(op: llvm.Global, module: ModuleWriter) -> None:
     if value is None:
         linkage = "extern_weak" if op.linkage == "extern_weak" else "external"
     else:
-        linkage = "" if op.linkage == "external" else op.linkage
+        linkage = linkage_text(op.linkage)
     head = words(
         linkage,
         keywords(dso_local=op.dso_local),
@@ -89,24 +90,34 @@ def write_comdat(op: llvm.Comdat, module: ModuleWriter) -> None:
         module.globals.append(f"{global_name(selector.sym_name, '$')} = comdat {selector.comdat}")
 
 
+def _convention(op: llvm.Func) -> str:
+    if "nvvm.kernel" in op.attrs:
+        return "ptx_kernelcc"
+    return "amdgpu_kernelcc" if "rocdl.kernel" in op.attrs else op.cconv
+
+
+def _parameters(op: llvm.Func, body: BodyWriter) -> list[str]:
+    texts, args = [], op.body.args
+    for position, type in enumerate(op.function_type.inputs):
+        name = "" if op.is_declaration else body[args[position]].text
+        texts.append(words(type_text(type), parameter_text(op.attrs_of_argument(position)), name))
+    return [*texts, "..."] if op.function_type.is_variadic else texts
+
+
 def write_function(op: llvm.Func, module: ModuleWriter) -> None:
     check_attributes(op, _OF_FUNCTIONS)
     check_parameters(op.arg_attrs or (), op.sym_name)
     subprogram = module.debug.subprogram(op.loc)
     signature, body = op.function_type, BodyWriter(op.body, module, subprogram)
-    parameters = [
-        words(type_text(type), parameter_text(op.attrs_of_argument(at)), op.body.args and body[op.body.args[at]].text)
-        for at, type in enumerate(signature.inputs)
-    ]
-    is_kernel = {"ptx_kernelcc": "nvvm.kernel" in op.attrs, "amdgpu_kernelcc": "rocdl.kernel" in op.attrs}
+    parameters = _parameters(op, body)
     head = words(
-        "" if op.linkage == "external" else op.linkage,
+        linkage_text(op.linkage),
         keywords(dso_local=op.dso_local),
         op.visibility,
-        convention_text(next(filter(is_kernel.get, is_kernel), op.cconv)),
+        convention_text(_convention(op)),
         parameter_text((op.res_attrs or [NO_ATTRS])[0]),
         type_text(signature.result),
-        f"{global_name(op.sym_name)}({listed([*parameters, '...'] if signature.is_variadic else parameters)})",
+        f"{global_name(op.sym_name)}({listed(parameters)})",
         op.unnamed_addr,
         function_text(op),
         *_placement(op),

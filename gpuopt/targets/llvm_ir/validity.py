@@ -45,19 +45,24 @@ def check_parameters(parameters: Sequence[DictAttr], callee: str | None) -> None
 def call(op: llvm.Call, symbols: dict[str, Op]) -> None:
     check_parameters(op.arg_attrs or (), op.callee)
     callee = symbols.get(op.callee or "")
-    parameters = [*(op.arg_attrs or ()), *(callee.arg_attrs or () if isinstance(callee, llvm.Func) else ())]
+    parameters = list(op.arg_attrs or ())
+    if isinstance(callee, llvm.Func):
+        parameters += callee.arg_attrs or ()
     is_prepared = op.tail_call_kind == "musttail" or StringAttr("preallocated") in (op.op_bundle_tags or ())
     if not is_prepared and any("llvm.preallocated" in attrs for attrs in parameters):
         raise Decline("an 'llvm.preallocated' argument needs the bundle \"preallocated\", or 'musttail'")
 
 
-@checks.on(llvm.OnPointer)
-def on_pointer(op: llvm.OnPointer, symbols: dict[str, Op]) -> None:
-    if op.name == "llvm.intr.vastart":
-        function = op.enclosing(llvm.Func)
-        if function is None or not function.function_type.is_variadic:
-            raise Decline("its function is not variadic")
-    elif op.name.startswith("llvm.intr.lifetime.") and not isinstance(op.operands[0].op, (llvm.Alloca, llvm.Poison)):
+@checks.on(llvm.VaStart)
+def variadic_start(op: llvm.VaStart, symbols: dict[str, Op]) -> None:
+    function = op.enclosing(llvm.Func)
+    if function is None or not function.function_type.is_variadic:
+        raise Decline("its function is not variadic")
+
+
+@checks.on(llvm.LifetimeStart, llvm.LifetimeEnd)
+def lifetime(op: llvm.OnPointer, symbols: dict[str, Op]) -> None:
+    if not isinstance(op.ptr.op, (llvm.Alloca, llvm.Poison)):
         raise Decline("its pointer must be the result of an 'llvm.alloca'")
 
 
@@ -71,9 +76,8 @@ def _letter(value: Value) -> str:
 def assumption(op: llvm.Assume, symbols: dict[str, Op]) -> None:
     if op.op_bundle_tags and not (isinstance(op.cond.op, llvm.Constant) and op.cond.const):
         raise Decline("with bundles, its condition must be the constant true")
-    letters = "".join(map(_letter, op.op_bundle_operands))
-    for attr, size in zip(op.op_bundle_tags or (), op.op_bundle_sizes, strict=True):
-        tag, given, letters = attr.untyped_text.strip('"'), letters[:size], letters[size:]
+    for tag, values in op.bundles:
+        given = "".join(map(_letter, values))
         if tag not in (*_ASSUMPTIONS, "ignore"):
             raise Decline(f"'{tag}' is none of the assumptions {', '.join(_ASSUMPTIONS)}")
         if tag != "ignore" and given not in _ASSUMPTIONS[tag]:

@@ -66,16 +66,18 @@ class Declarations:
         self._types: dict[Type, int] = {}
         self._unique: dict[tuple[object, ...], int] = {}
         self._symbols: dict[str, int] = {}
+        # The types that have been decorated as blocks, and those that have been given their strides.
         self._blocks: set[int] = set()
+        self._strided: set[int] = set()
 
-    def _once(self, name: str, *operands: int, type: int | None = None, tag: object = None) -> tuple[int, bool]:
-        """The id of a declaration, and whether it is new. `tag` keeps apart those that are decorated differently."""
+    def _once(self, name: str, *operands: int, type: int | None = None, tag: object = None) -> int:
+        """The id of a declaration. A constant has a `type`. `tag` keeps apart types that are decorated differently."""
         key = name, type, tag, *operands
-        if key in self._unique:
-            return self._unique[key], False
-        id = self._unique[key] = self.binary.new_id()
-        self.binary.globals.append(instruction(name, *([type, id] if type else [id]), *operands))
-        return id, True
+        if key not in self._unique:
+            id = self._unique[key] = self.binary.new_id()
+            head = [id] if type is None else [type, id]
+            self.binary.globals.append(instruction(name, *head, *operands))
+        return self._unique[key]
 
     def type(self, type: Type) -> int:
         if type not in self._types:
@@ -85,23 +87,25 @@ class Declarations:
     def _declare_type(self, type: Type) -> int:
         match type:
             case _ if type in (none, i1):
-                return self._once("TypeVoid" if type is none else "TypeBool")[0]
+                return self._once("TypeVoid" if type is none else "TypeBool")
             case IntegerType() if spirv.SCALAR.holds(type):
-                return self._once("TypeInt", type.width, type.sign == "s" and self.module.memory_model != "OpenCL")[0]
+                is_signed = type.sign == "s" and self.module.memory_model != "OpenCL"
+                return self._once("TypeInt", type.width, int(is_signed))
             case FloatType() if spirv.SCALAR.holds(type):
                 encoding = [_BFLOAT_ENCODING] if type is bf16 else []
-                return self._once("TypeFloat", type.width, *encoding)[0]
+                return self._once("TypeFloat", type.width, *encoding)
             case VectorType() if spirv.VECTOR.holds(type):
-                return self._once("TypeVector", self.type(type.element), type.size)[0]
+                return self._once("TypeVector", self.type(type.element), type.size)
             case FunctionType() if len(type.results) < 2:
-                return self._once("TypeFunction", *map(self.type, (*(type.results or [none]), *type.inputs)))[0]
+                result = type.results[0] if type.results else none
+                return self._once("TypeFunction", self.type(result), *map(self.type, type.inputs))
             case spirv.PointerType():
-                return self._once("TypePointer", STORAGE_CLASS.numbers[type.storage], self.type(type.pointee))[0]
+                return self._once("TypePointer", STORAGE_CLASS.numbers[type.storage], self.type(type.pointee))
             case spirv.ArrayType() | spirv.RuntimeArrayType():
                 return self._array(type)
             case spirv.CooperativeMatrixType():
                 numbers = SCOPE.numbers[type.scope], type.rows, type.columns, MATRIX_USE.numbers[type.use]
-                return self._once("TypeCooperativeMatrix", self.type(type.element), *map(self.word, numbers))[0]
+                return self._once("TypeCooperativeMatrix", self.type(type.element), *map(self.word, numbers))
             case spirv.StructType():
                 return self._struct(type)
         raise CompileError(f"cannot serialize the type '{type}'")
@@ -109,17 +113,18 @@ class Declarations:
     def _array(self, type: spirv.ArrayType | spirv.RuntimeArrayType) -> int:
         element = self.type(type.element)
         if isinstance(type, spirv.ArrayType):
-            id, is_new = self._once("TypeArray", element, self.word(type.size), tag=type.stride)
+            id = self._once("TypeArray", element, self.word(type.size), tag=type.stride)
         else:
-            id, is_new = self._once("TypeRuntimeArray", element, tag=type.stride)
-        if is_new and type.stride:
+            id = self._once("TypeRuntimeArray", element, tag=type.stride)
+        if type.stride and id not in self._strided:  # arrays of `si32` and of `i32` may be one type
+            self._strided.add(id)
             self.binary.decorate(id, "ArrayStride", type.stride)
         return id
 
     def _struct(self, type: spirv.StructType) -> int:
         if len(type.members) > _MAX_MEMBERS:
             raise CompileError(f"SPIR-V allows a struct {_MAX_MEMBERS} members")
-        id, _ = self._once("TypeStruct", *map(self.type, type.members), tag=type)
+        id = self._once("TypeStruct", *map(self.type, type.members), tag=type)
         for member, offset in enumerate(type.offsets):
             self.binary.decorate(id, "Offset", offset, member=member)
         for owner, decorations in (None, type.decorations), *enumerate(type.member_decorations):
@@ -134,12 +139,12 @@ class Declarations:
 
     def constant(self, value: Attribute, type: Type) -> int:
         if isinstance(value, IntegerAttr) and type is i1:
-            return self._once("ConstantTrue" if value.value else "ConstantFalse", type=self.type(type))[0]
+            return self._once("ConstantTrue" if value.value else "ConstantFalse", type=self.type(type))
         if isinstance(value, (IntegerAttr, FloatAttr)) and value.type is type:
-            return self._once("Constant", *literal(value), type=self.type(type))[0]
+            return self._once("Constant", *literal(value), type=self.type(type))
         if isinstance(value, ArrayAttr) and isinstance(type, spirv.ArrayType) and len(value.items) == type.size:
             parts = [self.constant(item, type.element) for item in value.items]
-            return self._once("ConstantComposite", *parts, type=self.type(type))[0]
+            return self._once("ConstantComposite", *parts, type=self.type(type))
         if isinstance(value, DenseAttr) and isinstance(type, (spirv.ArrayType, VectorType)):
             return self._nested(value.scalars(), type)
         raise CompileError(f"cannot serialize {value} as a constant of type '{type}'")
@@ -153,9 +158,9 @@ class Declarations:
         if len(scalars) == 1:
             parts = [self._nested(scalars, type.element)] * type.size
         else:
-            each = len(scalars) // type.size
-            parts = [self._nested(scalars[at : at + each], type.element) for at in range(0, len(scalars), each)]
-        return self._once("ConstantComposite", *parts, type=self.type(type))[0]
+            step = len(scalars) // type.size
+            parts = [self._nested(scalars[at : at + step], type.element) for at in range(0, len(scalars), step)]
+        return self._once("ConstantComposite", *parts, type=self.type(type))
 
     def symbol(self, name: str) -> int:
         """A function's id is only set aside here."""
@@ -197,7 +202,8 @@ class Declarations:
 
     def decorate(self, id: int, op: Op) -> None:
         """With those of the op's attributes that name decorations, other than an instruction's own operands."""
-        for key, value in op.discardable_attrs.items() if isinstance(op, spirv.Instruction) else op.attrs.items:
+        attrs = op.discardable_attrs.items() if isinstance(op, spirv.Instruction) else op.attrs.items
+        for key, value in attrs:
             name = _DECORATIONS.get(key.replace("_", "").lower())
             if name is not None and (name in _OF_FUNCTIONS or not isinstance(op, spirv.Func)):
                 self.binary.decorate(id, name, *self._decoration_operands(name, value))

@@ -88,11 +88,13 @@ class FunctionWriter:
         self.begin(self.id(entry))
         self.ops(entry.ops)
         self.blocks(others)
-        self.binary.functions += [*head, self.code[0], *self.variables, *self.code[1:], instruction("FunctionEnd")]
+        label, *code = self.code
+        self.binary.functions += [*head, label, *self.variables, *code, instruction("FunctionEnd")]
 
     def id(self, item: Value | Block) -> int:
         if item not in self.ids:
-            self.ids[item] = (self.declared(item) if isinstance(item, Value) else None) or self.binary.new_id()
+            declared = self.declared(item) if isinstance(item, Value) else None
+            self.ids[item] = declared or self.binary.new_id()
         return self.ids[item]
 
     def declared(self, value: Value) -> int | None:
@@ -150,8 +152,8 @@ class FunctionWriter:
     def loop(self, op: spirv.Loop) -> None:
         entry, header, *_, latch, merge = op.body.blocks
         # A latch that is the whole body goes through a block of its own, so that the body is no continue construct.
-        back = latch.last if latch.predecessors == [header] and isinstance(latch.last, spirv.Branch) else None
-        continuing = self.binary.new_id() if back else self.id(latch)
+        is_whole_body = latch.predecessors == [header] and isinstance(latch.last, spirv.Branch)
+        continuing = self.binary.new_id() if is_whole_body else self.id(latch)
         test = self.binary.new_id()
         self.ops(entry.ops)
         # The header holds nothing else, as the ops that test the condition may be more than one block.
@@ -163,7 +165,7 @@ class FunctionWriter:
         self.blocks([block for block in _in_order(op.body) if block not in (entry, header, latch, merge)])
         self.begin(self.id(latch), latch.args)
         self.ops(latch.ops[:-1])
-        if back:
+        if is_whole_body:
             self.emit("Branch", continuing)
             self.begin(continuing)
         self.ops(latch.ops[-1:])
@@ -234,7 +236,7 @@ class FunctionWriter:
             if self.binary.version < "v1.4":
                 raise op.error("needs the version v1.4 for the flags of its source")
             if op.memory_access is None:
-                self.code[-1].insert(3, 0)
+                self.code[-1].insert(3, 0)  # no flags, after the opcode and the two pointers
 
     def instruction(self, op: spirv.Instruction) -> None:
         words = [OPCODES["ExtInst"] if op.extended_set else op.opcode]
@@ -269,6 +271,7 @@ class FunctionWriter:
             return [self.declarations.type(value)]
         if not isinstance(kind, Enum):
             return [value] if isinstance(value, int) else value
-        # These are ids of constants, so that they can be specialized.
         number = kind.to_number(value)
-        return [self.declarations.word(number) if kind in (SCOPE, MEMORY_SEMANTICS, MATRIX_LAYOUT) else number]
+        if kind in (SCOPE, MEMORY_SEMANTICS, MATRIX_LAYOUT):  # ids of constants, so that they can be specialized
+            return [self.declarations.word(number)]
+        return [number]

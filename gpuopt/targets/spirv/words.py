@@ -32,6 +32,7 @@ def instruction(name: str, *operands: int) -> Instruction:
 
 
 def string(text: str) -> tuple[int, ...]:
+    """With a NUL after it, and more to fill the last word."""
     data = to_bytes(text)
     if b"\0" in data:
         raise CompileError("a name in SPIR-V cannot hold a NUL character")
@@ -91,7 +92,8 @@ class Binary:
         return self._imports[name]
 
     def text(self, text: str) -> int:
-        self.strings.append(instruction("String", id := self.new_id(), *string(text)))
+        id = self.new_id()
+        self.strings.append(instruction("String", id, *string(text)))
         return id
 
     def name(self, target: int, text: str) -> None:
@@ -102,7 +104,8 @@ class Binary:
         self.annotations.append([*head, DECORATION.numbers[decoration], *values])
 
     def to_bytes(self) -> bytes:
-        header = struct.pack("<5I", _MAGIC, 1 << 16 | int(self.version[-1]) << 8, _GENERATOR, self._last_id + 1, 0)
+        major, minor = map(int, self.version.removeprefix("v").split("."))
+        header = struct.pack("<5I", _MAGIC, major << 16 | minor << 8, _GENERATOR, self._last_id + 1, 0)
         instructions = [
             *[instruction("Capability", CAPABILITIES[name]) for name in self.capabilities],
             *[instruction("Extension", *string(name)) for name in self.extensions],

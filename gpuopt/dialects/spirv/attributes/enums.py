@@ -20,7 +20,8 @@ def numbered(cases: str) -> dict[str, int]:
     numbers, number = {}, -1
     for case in cases.split():
         name, _, given = case.partition("=")
-        number = numbers[name] = int(given, 0) if given else number + 1
+        number = int(given, 0) if given else number + 1
+        numbers[name] = number
     return numbers
 
 

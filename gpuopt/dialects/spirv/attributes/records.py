@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from gpuopt.dialects.spirv.attributes.enums import (
     CLIENT_API,
     DEVICE_TYPE,
@@ -92,10 +90,10 @@ class TargetEnv(DialectAttr, name="spirv.target_env"):
 
 
 def _number(what: str) -> ParameterKind:
-    def read(p: AttributeParser) -> Any:
+    def read(p: AttributeParser) -> int:
         if p.kind != "INTEGER":
             raise p.error(f"missing {what}")
-        return UINT32.read(p)
+        return int(UINT32.read(p))
 
     return ParameterKind(read, str)
 

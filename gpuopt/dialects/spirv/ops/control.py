@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from typing import ClassVar
 
 from gpuopt.dialects import cf
 from gpuopt.dialects.spirv.attributes.enums import LOOP_CONTROL, SELECTION_CONTROL
@@ -29,6 +30,7 @@ from gpuopt.ir import (
     region,
     results,
     successor,
+    types_text,
 )
 
 
@@ -115,39 +117,37 @@ class Merge(Op, name="spirv.mlir.merge", traits=PURE | TERMINATOR | RETURN_LIKE)
     parents = "spirv.mlir.selection", "spirv.mlir.loop"
 
 
-def _is_only_merge(block: Block) -> bool:
-    return isinstance(block.first, Merge)
-
-
-def _parse_construct(kind: type[Op], p: Parser, enum: Enum, key: str) -> Op:
-    control = "None"
-    if p.accept("control"):
-        p.expect("(")
-        control = enum.parse_value(p)
-        p.expect(")")
-    types = p.types() if p.accept("->") else []
-    return kind.create((), types, {key: enum.encode(control)}, [p.region()])
-
-
 class Construct(Op):
     """A region whose last block is the one at which its paths merge."""
 
     body: Region = region()
     outs: Results = results()
+    control: Collection[str] = prop(SELECTION_CONTROL, "selection_control")
+    controls: ClassVar[Enum] = SELECTION_CONTROL  # the flags that `control` is made of
     attrs_in_syntax = ()
     verify_context = check_in_function
 
-    def _print(self, p: Printer, control: str) -> None:
-        if control != "None":
-            p.write(f" control({control})")
+    @classmethod
+    def parse(cls, p: Parser) -> Op:
+        control = "None"
+        if p.accept("control"):
+            p.expect("(")
+            control = cls.controls.parse_value(p)
+            p.expect(")")
+        types = p.types() if p.accept("->") else []
+        return cls(p.region(), types, control)
+
+    def print(self, p: Printer) -> None:
+        if self.control:
+            p.write(f" control({self.controls.value_text(self.control)})")
         if self.results:
-            p.write(f" -> {', '.join([type.text for type in self.result_types])}")
+            p.write(f" -> {types_text(self.result_types)}")
         p.write(" ")
         p.region(self.body, entry_args=False)
 
     def verify_regions(self) -> None:
         *others, last = self.body.blocks
-        if not _is_only_merge(last):
+        if not isinstance(last.first, Merge):
             raise self.error("last block must be the merge block with only one 'spirv.mlir.merge' op")
         if any(isinstance(block.last, Merge) for block in others):
             raise self.error("should not have 'spirv.mlir.merge' op outside the merge block")
@@ -157,15 +157,6 @@ class Construct(Op):
 
 class Selection(Construct, name="spirv.mlir.selection"):
     """Its blocks are the header, the alternatives, and the merge block."""
-
-    control: Collection[str] = prop(SELECTION_CONTROL, "selection_control")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        return _parse_construct(cls, p, SELECTION_CONTROL, "selection_control")
-
-    def print(self, p: Printer) -> None:
-        self._print(p, SELECTION_CONTROL.value_text(self.control))
 
     def verify_regions(self) -> None:
         if not self.body.is_empty:
@@ -178,13 +169,7 @@ class Loop(Construct, name="spirv.mlir.loop"):
     """Its blocks are the entry, the header, the body, the continue block and the merge block."""
 
     control: Collection[str] = prop(LOOP_CONTROL, "loop_control")
-
-    @classmethod
-    def parse(cls, p: Parser) -> Op:
-        return _parse_construct(cls, p, LOOP_CONTROL, "loop_control")
-
-    def print(self, p: Printer) -> None:
-        self._print(p, LOOP_CONTROL.value_text(self.control))
+    controls = LOOP_CONTROL
 
     def verify_regions(self) -> None:
         blocks = self.body.blocks

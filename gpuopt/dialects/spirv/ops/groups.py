@@ -7,9 +7,9 @@ from typing import ClassVar
 
 from gpuopt.dialects.spirv.attributes.enums import GROUP_OPERATION, MEMORY_SEMANTICS, SCOPE
 from gpuopt.dialects.spirv.attributes.records import given_target
-from gpuopt.dialects.spirv.ops.base import Instruction, instructions
+from gpuopt.dialects.spirv.ops.atomics import check_semantics
+from gpuopt.dialects.spirv.ops.base import Instruction, instructions, is_power_of_two
 from gpuopt.dialects.spirv.ops.composites import Constant
-from gpuopt.dialects.spirv.ops.memory import check_semantics
 from gpuopt.dialects.spirv.types import ANY_TYPE, BOOL, BOOLS, FLOATS, INTEGER, INTEGERS, SCALAR, UNSIGNED, VECTOR
 from gpuopt.ir import PURE, IntegerType, Op, Result, Type, Value, VectorType, operand, optional_operand, prop, result
 from gpuopt.ir.constraints import Constraint
@@ -90,7 +90,7 @@ def _check_cluster_size(op: Op, size: Value | None) -> None:
     if size is not None:
         if not isinstance(size.op, Constant):
             raise op.error("cluster size operand must come from a constant op")
-        if size.const <= 0 or size.const & size.const - 1:
+        if not is_power_of_two(size.const):
             raise op.error("cluster size operand must be a power of two")
 
 

@@ -1,35 +1,22 @@
-"""SPIR-V's variables, loads, stores, access chains and atomics."""
+"""SPIR-V's variables, loads, stores and access chains."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 
-from gpuopt.dialects.spirv.attributes.enums import MEMORY_ACCESS, MEMORY_SEMANTICS, SCOPE, STORAGE_CLASS
-from gpuopt.dialects.spirv.ops.base import Instruction, instruction, instructions, parse_quoted, quoted
+from gpuopt.dialects.spirv.attributes.enums import MEMORY_ACCESS, STORAGE_CLASS
+from gpuopt.dialects.spirv.ops.base import Instruction, instruction, is_power_of_two, parse_quoted, quoted
 from gpuopt.dialects.spirv.ops.composites import Constant
-from gpuopt.dialects.spirv.types import (
-    ANY_TYPE,
-    FLOAT,
-    INTEGER,
-    NUMBER,
-    POINTER,
-    PointerType,
-    StructType,
-    is_unmodelled,
-    member_type,
-)
+from gpuopt.dialects.spirv.types import ANY_TYPE, INTEGER, POINTER, PointerType, StructType, is_unmodelled, member_type
 from gpuopt.ir import (
     PURE,
     Attribute,
     CompileError,
-    FloatType,
     IntegerAttr,
-    IntegerType,
     Op,
     Parser,
     Printer,
     Result,
-    Type,
     Value,
     element_of,
     i32,
@@ -41,23 +28,12 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.properties import I32
 
-ALIGNMENT = I32.where(
-    "whose value is positive and whose value is a power of two > 0", lambda n: n > 0 and not n & n - 1
-)
-ORDERINGS = frozenset(["Acquire", "Release", "AcquireRelease", "SequentiallyConsistent"])
+ALIGNMENT = I32.where("whose value is positive and whose value is a power of two > 0", is_power_of_two)
 
 
 def pointer_of(value: Value) -> PointerType:
     assert isinstance(value.type, PointerType), value
     return value.type
-
-
-def check_semantics(op: Op, semantics: Collection[str]) -> None:
-    if len(ORDERINGS.intersection(semantics)) > 1:
-        raise op.plain_error(
-            "expected at most one of these four memory constraints to be set: "
-            "`Acquire`, `Release`,`AcquireRelease` or `SequentiallyConsistent`"
-        )
 
 
 class Variable(Instruction, name="spirv.Variable"):
@@ -116,7 +92,10 @@ def _parse_flags(p: Parser, prefix: str = "") -> dict[str, Attribute]:
 
 
 def _flags_text(flags: Collection[str] | None, alignment: int | None) -> str:
-    return "" if flags is None else f" [{quoted(MEMORY_ACCESS, flags)}{f', {alignment}' if alignment else ''}]"
+    if flags is None:
+        return ""
+    text = quoted(MEMORY_ACCESS, flags)
+    return f" [{text}, {alignment}]" if alignment else f" [{text}]"
 
 
 def _verify_flags(op: Op, flags: Collection[str] | None, alignment: int | None) -> None:
@@ -208,7 +187,10 @@ class CopyMemory(Instruction, name="spirv.CopyMemory"):
         places = [(_parse_storage(p), p.operand())]
         p.expect(",")
         places.append((_parse_storage(p), p.operand()))
-        attrs = _parse_flags(p) | (_parse_flags(p, "source_") if p.accept(",") else {}) | p.attr_dict()
+        attrs = _parse_flags(p)
+        if p.accept(","):
+            attrs |= _parse_flags(p, "source_")
+        attrs |= p.attr_dict()
         type = p.colon_type()
         pointers = [p.resolve(use, PointerType(type, storage)) for storage, use in places]
         return cls.create(pointers, (), attrs | p.attr_dict())
@@ -229,7 +211,7 @@ class CopyMemory(Instruction, name="spirv.CopyMemory"):
 
 
 class ArrayLength(Instruction, name="spirv.ArrayLength", traits=PURE):
-    """Of the run-time array that ends a struct. mlir-opt does not have this op."""
+    """The length of the run-time array that ends a struct. mlir-opt does not have this op."""
 
     structure: Value = operand(POINTER)
     member: int = prop(I32)
@@ -245,7 +227,8 @@ class _BlockAccess(Instruction):
     needs = "SPV_INTEL_subgroups SubgroupBufferBlockIOINTEL"
 
     def verify(self) -> None:
-        if pointer_of(self.ptr).pointee is not element_of((*self.operands, *self.results)[1].type):
+        moved = self.results[0] if self.results else self.operands[1]
+        if pointer_of(self.ptr).pointee is not element_of(moved.type):
             raise self.error("mismatch in result type and pointer type")
 
 
@@ -335,78 +318,3 @@ class _OffsetChain(Instruction, traits=PURE):
 _ANY_POINTERS = "Addresses|PhysicalStorageBufferAddresses|VariablePointers|VariablePointersStorageBuffer"
 PtrAccessChain = instruction(_OffsetChain, "PtrAccessChain", 67, needs=_ANY_POINTERS)
 InBoundsPtrAccessChain = instruction(_OffsetChain, "InBoundsPtrAccessChain", 70, needs="Addresses")
-
-
-def _pointee(type: PointerType) -> Type:
-    return type.pointee
-
-
-def _like_pointee(name: str) -> dict[str, object]:
-    return {"like": "pointer", "via": _pointee, "says": f"`{name}` type matches pointee type of `pointer`"}
-
-
-class Atomic(Instruction):
-    pointer: Value = operand(POINTER)
-
-    def own_needs(self) -> list[str]:
-        type = self.result.type
-        return self.needs.split() + (["Int64Atomics"] if isinstance(type, IntegerType) and type.width == 64 else [])
-
-
-class _AtomicAccess(Atomic):
-    """Adds or takes one in memory in one step, and yields what was there."""
-
-    memory_scope: str = prop(SCOPE)
-    semantics: Collection[str] = prop(MEMORY_SEMANTICS)
-    out: Result = result(INTEGER, **_like_pointee("result"))
-    syntax = "$memory_scope $semantics operands attr-dict `:` type($pointer)"
-
-    def verify(self) -> None:
-        check_semantics(self, self.semantics)
-
-
-class _AtomicUpdate(_AtomicAccess):
-    """Combines an integer in memory with a value in one step, and yields what was there."""
-
-    value: Value = operand(INTEGER, **_like_pointee("value"))
-
-
-class AtomicExchange(_AtomicAccess, name="spirv.AtomicExchange"):
-    """Writes a value and yields what was there, in one step."""
-
-    out: Result = result(NUMBER, **_like_pointee("result"))
-    value: Value = operand(NUMBER, **_like_pointee("value"))
-    opcode = 229
-
-
-class AtomicFAdd(_AtomicAccess, name="spirv.EXT.AtomicFAdd"):
-    """Adds to a float in memory in one step, and yields what was there."""
-
-    out: Result = result(FLOAT, **_like_pointee("result"))
-    value: Value = operand(FLOAT, **_like_pointee("value"))
-    opcode = 6035
-    needs = "SPV_EXT_shader_atomic_float_add"
-
-    def own_needs(self) -> list[str]:
-        type = self.out.type
-        assert isinstance(type, FloatType)
-        for_halves = ["SPV_EXT_shader_atomic_float16_add"] if type.width == 16 else []
-        return [self.needs, *for_halves, f"AtomicFloat{type.width}AddEXT"]
-
-
-class _CompareExchange(Atomic):
-    """Writes a value if memory holds the comparator, and yields what was there."""
-
-    memory_scope: str = prop(SCOPE)
-    equal_semantics: Collection[str] = prop(MEMORY_SEMANTICS)
-    unequal_semantics: Collection[str] = prop(MEMORY_SEMANTICS)
-    value: Value = operand(INTEGER, **_like_pointee("value"))
-    comparator: Value = operand(INTEGER, **_like_pointee("comparator"))
-    out: Result = result(INTEGER, **_like_pointee("result"))
-    syntax = "$memory_scope $equal_semantics $unequal_semantics operands attr-dict `:` type($pointer)"
-
-
-DECLARED = instructions(_CompareExchange, "Atomic", "CompareExchange=230")
-DECLARED += instructions(_CompareExchange, "Atomic", "CompareExchangeWeak=231", needs="<v1.3 Kernel")
-DECLARED += instructions(_AtomicAccess, "Atomic", "IIncrement=232 IDecrement")
-DECLARED += instructions(_AtomicUpdate, "Atomic", "IAdd=234 ISub SMin UMin SMax UMax And Or Xor")

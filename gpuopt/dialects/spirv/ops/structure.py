@@ -126,8 +126,9 @@ class Module(
                         "'spirv.module' cannot contain external functions without 'Import' "
                         "linkage_attributes (LinkageAttributes)"
                     )
-                for inner in [inner for block in op.body.blocks for inner in block.ops if inner.dialect != "spirv"]:
-                    raise inner.plain_error("functions in 'spirv.module' can only contain spirv.* ops")
+                foreign = [inner for block in op.body.blocks for inner in block.ops if inner.dialect != "spirv"]
+                if foreign:
+                    raise foreign[0].plain_error("functions in 'spirv.module' can only contain spirv.* ops")
 
     def _verify_entry_point(self, op: EntryPoint) -> None:
         if not isinstance(lookup(self, op.fn), Func):
@@ -283,7 +284,8 @@ class GlobalVariable(_Declaration, name="spirv.GlobalVariable", traits=SYMBOL):
             attrs["built_in"] = StringAttr(p.string())
             p.expect(")")
         attrs |= p.attr_dict()
-        start, attrs["type"] = p.pos, p.colon_type()
+        start = p.pos
+        attrs["type"] = p.colon_type()
         if not isinstance(attrs["type"], PointerType):
             raise p.error("expected spirv.ptr type", start)
         return cls.create(attrs=attrs)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from gpuopt.dialects.nvvm.ops import arithmetic
 from gpuopt.ir import i32
 from gpuopt.targets.llvm_ir.body import BodyWriter
-from gpuopt.targets.llvm_ir.nvvm.calls import call, cast, dotted, flag, own_name, plain_calls
+from gpuopt.targets.llvm_ir.nvvm.calls import call, dotted, flag, own_name, plain_calls
 from gpuopt.targets.llvm_ir.operands import Operand
 
 rules = plain_calls(
@@ -19,5 +19,5 @@ rules = plain_calls(
 @rules.on(arithmetic.DotAccumulate4Way)
 def dot(op: arithmetic.DotAccumulate4Way, w: BodyWriter) -> Operand:
     half = flag(op.b_hi) if isinstance(op, arithmetic.DotAccumulate2Way) else None
-    words = [cast(w, "bitcast", w[each], i32) for each in (op.a, op.b)]
+    words = [w.cast("bitcast", w[each], i32) for each in (op.a, op.b)]
     return call(w, f"idp{2 if half else 4}a.{op.a_type[0]}.{op.b_type[0]}", *words, half, op.c)

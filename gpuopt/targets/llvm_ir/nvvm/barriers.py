@@ -6,7 +6,7 @@ from gpuopt.dialects import llvm
 from gpuopt.dialects.nvvm.ops import barriers
 from gpuopt.ir import i1, i32
 from gpuopt.targets.llvm_ir.body import BodyWriter
-from gpuopt.targets.llvm_ir.nvvm.calls import call, cast, dotted, own_name, plain_calls
+from gpuopt.targets.llvm_ir.nvvm.calls import call, dotted, own_name, plain_calls
 from gpuopt.targets.llvm_ir.operands import Operand, integer
 
 _FENCES = {"cta": "membar.cta", "cluster": "fence.sc.cluster", "gpu": "membar.gl", "sys": "membar.sys"}
@@ -31,4 +31,4 @@ def barrier(op: barriers.Barrier, w: BodyWriter) -> Operand:
     vote = w.emit(i1, f"icmp ne {w[op.predicate]}, 0")
     type = i32 if op.reduction == "popc" else i1
     reduced = call(w, f"barrier.cta.red.{op.reduction}.aligned.all", number, vote, type=type)
-    return cast(w, "zext", reduced, i32)
+    return w.cast("zext", reduced, i32)

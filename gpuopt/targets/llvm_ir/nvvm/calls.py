@@ -8,14 +8,12 @@ from typing import Any
 from gpuopt.dialects import llvm
 from gpuopt.dialects.nvvm.inline import HasPtxForm
 from gpuopt.ir import Decline, Op, Rules, Type, Value, i1
-from gpuopt.targets.llvm_ir import folding
 from gpuopt.targets.llvm_ir.body import BodyWriter
 from gpuopt.targets.llvm_ir.operands import Operand, integer
-from gpuopt.targets.llvm_ir.spelling import type_text
 
 
 def dotted(*parts: object) -> str:
-    """A name of those parts that are there."""
+    """A name of those parts that are there: `dotted("redux.sync", op.abs and "abs")`."""
     return ".".join([str(part) for part in parts if part])
 
 
@@ -33,12 +31,6 @@ def call(w: BodyWriter, name: str, *args: Value | Operand | None, type: Type | N
         raise Decline("LLVM has no intrinsic for it in this form; run -convert-nvvm-to-llvm first")
     operands = [w[arg] if isinstance(arg, Value) else arg for arg in args if arg is not None]
     return w.call(f"llvm.nvvm.{name}", operands, type or (w.op.result.type if w.op.results else llvm.void))
-
-
-def cast(w: BodyWriter, opcode: str, value: Operand, type: Type) -> Operand:
-    if value.type is type:
-        return value
-    return folding.cast(opcode, value, type) or w.emit(type, opcode, value, "to", type_text(type))
 
 
 def plain_calls(names: dict[type[Op], str | Callable[[Any], str]]) -> Rules:

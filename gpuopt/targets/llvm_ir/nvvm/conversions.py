@@ -6,7 +6,7 @@ from gpuopt.dialects.nvvm.ops import conversions
 from gpuopt.dialects.nvvm.ops.conversions import EXPONENT_ONLY
 from gpuopt.ir import Type, element_of, i8, i16
 from gpuopt.targets.llvm_ir.body import BodyWriter
-from gpuopt.targets.llvm_ir.nvvm.calls import call, cast, dotted, plain_calls
+from gpuopt.targets.llvm_ir.nvvm.calls import call, dotted, plain_calls
 from gpuopt.targets.llvm_ir.operands import Operand
 
 
@@ -40,11 +40,11 @@ def narrow_pair(op: conversions.Narrowing, w: BodyWriter) -> Operand:
     else:  # all saturate, but the names of those to 8 bits do not say so
         modes = dotted("rn", _relu(op), not op.small.text.startswith("f8") and "satfinite")
     packed = call(w, f"{source}.to.{_format(op.small)}x2.{modes}", *op.operands, type=i16)
-    return cast(w, "trunc" if op.out.type is i8 else "bitcast", packed, op.out.type)
+    return w.cast("trunc" if op.out.type is i8 else "bitcast", packed, op.out.type)
 
 
 @rules.on(conversions.Widening)
 def widen_pair(op: conversions.Widening, w: BodyWriter) -> Operand:
     name = f"{_format(op.small)}x2.to.{element_of(op.out.type)}x2"
-    packed = cast(w, "zext" if op.src.type is i8 else "bitcast", w[op.src], i16)
+    packed = w.cast("zext" if op.src.type is i8 else "bitcast", w[op.src], i16)
     return call(w, dotted(name, op.small is not EXPONENT_ONLY and "rn", _relu(op)), packed)

@@ -7,10 +7,11 @@ from __future__ import annotations
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.llvm.types import space_of
+from gpuopt.dialects.nvvm.attributes.modifiers import BLOCKS_IN_GROUP
 from gpuopt.dialects.nvvm.ops import copies
 from gpuopt.ir import Value, i16, i64
 from gpuopt.targets.llvm_ir.body import BodyWriter
-from gpuopt.targets.llvm_ir.nvvm.calls import call, cast, dotted, flag, own_name, plain_calls
+from gpuopt.targets.llvm_ir.nvvm.calls import call, dotted, flag, own_name, plain_calls
 from gpuopt.targets.llvm_ir.operands import Operand, integer
 from gpuopt.targets.llvm_ir.spelling import mangled
 
@@ -75,10 +76,11 @@ def clear_range(op: copies.BulkStore, w: BodyWriter) -> Operand:
 @rules.on(copies.CpAsyncBulkTensorLoad)
 def load_box(op: copies.CpAsyncBulkTensorLoad, w: BodyWriter) -> Operand:
     name = dotted("cp.async.bulk.tensor.g2s", op.is_cta_only and "cta", _box(op.mode, len(op.coordinates)))
-    blocks = integer(int(op.group[-1]) if op.group else 0)
-    options = (
-        _hinted(op.l2_cache_hint) if op.is_cta_only else [*_multicast(op.multicast_mask, op.l2_cache_hint), blocks]
-    )
+    if op.is_cta_only:
+        options = _hinted(op.l2_cache_hint)
+    else:
+        blocks = BLOCKS_IN_GROUP[op.group] if op.group else 0
+        options = [*_multicast(op.multicast_mask, op.l2_cache_hint), integer(blocks)]
     return call(w, name, op.dst, op.mbar, op.descriptor, *op.coordinates, *op.im2col_offsets, *options)
 
 
@@ -98,7 +100,7 @@ def store_box(op: copies.BoxStore, w: BodyWriter) -> Operand:
 @rules.on(copies.Prefetch)
 def prefetch(op: copies.Prefetch, w: BodyWriter) -> Operand:
     if op.tensormap:
-        address = cast(w, "addrspacecast", w[op.addr], _PARAMETERS if op.in_param_space else op.addr.type)
+        address = w.cast("addrspacecast", w[op.addr], _PARAMETERS if op.in_param_space else op.addr.type)
         return call(w, f"prefetch.tensormap.{mangled(address.type)}", address)
     memory = {1: "global", 5: "local"}.get(space_of(op.addr))
     eviction = (op.eviction or "").replace("_", ".")

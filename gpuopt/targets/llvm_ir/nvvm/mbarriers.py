@@ -6,7 +6,7 @@ from gpuopt.dialects import llvm
 from gpuopt.dialects.nvvm.ops import mbarriers
 from gpuopt.ir import Op, Value, i32, i64
 from gpuopt.targets.llvm_ir.body import BodyWriter
-from gpuopt.targets.llvm_ir.nvvm.calls import call, cast, dotted, own_name, plain_calls
+from gpuopt.targets.llvm_ir.nvvm.calls import call, dotted, own_name, plain_calls
 from gpuopt.targets.llvm_ir.operands import Operand, integer
 
 _SHARED, _IN_CLUSTER = llvm.PointerType(3), llvm.PointerType(7)
@@ -26,7 +26,7 @@ def _by_scope(op: mbarriers.Scoped, scope: str, *parts: object) -> str:
 
 
 def _in_shared_memory(address: Value, w: BodyWriter) -> Operand:
-    return cast(w, "addrspacecast", w[address], _SHARED) if address.type is llvm.ptr else w[address]
+    return w.cast("addrspacecast", w[address], _SHARED) if address.type is llvm.ptr else w[address]
 
 
 rules = plain_calls(
@@ -45,7 +45,8 @@ rules = plain_calls(
 def arrive(op: mbarriers.Arrival, w: BodyWriter) -> Operand:
     address, counts = _in_shared_memory(op.addr, w), w.all(op.operands[1:])
     type = llvm.void if address.type is _IN_CLUSTER else i64
-    if isinstance(op, mbarriers.MBarrierArrive) and not (counts or op.relaxed) and (op.scope, type) == ("cta", i64):
+    is_plain = op.scope == "cta" and address.type is _SHARED and not counts and not op.relaxed
+    if is_plain and isinstance(op, mbarriers.MBarrierArrive):
         return call(w, "mbarrier.arrive.shared", address, type=type)  # the only one that sm_80 has
     return call(w, _by_scope(op, op.scope, op.relaxed and "relaxed"), address, *counts or [integer(1)], type=type)
 

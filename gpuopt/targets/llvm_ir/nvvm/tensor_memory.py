@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
+from gpuopt.dialects.nvvm.attributes.modifiers import BLOCKS_IN_GROUP
 from gpuopt.dialects.nvvm.attributes.tensor_memory import TC_COLLECTOR, TC_COLLECTOR_BUFFER, TC_KIND
 from gpuopt.dialects.nvvm.ops import tensor_memory as ops
 from gpuopt.ir import Decline, i32, i64
-from gpuopt.targets.llvm_ir import folding
 from gpuopt.targets.llvm_ir.body import BodyWriter
-from gpuopt.targets.llvm_ir.nvvm.calls import call, cast, dotted, flag, own_name, plain_calls
+from gpuopt.targets.llvm_ir.nvvm.calls import call, dotted, flag, own_name, plain_calls
 from gpuopt.targets.llvm_ir.operands import Operand, integer
 
 # For each operand of a descriptor, and for its version, which comes fourth: the lowest bit and the width.
@@ -16,7 +16,7 @@ _DESCRIPTOR_FIELDS = (0, 14), (16, 14), (32, 14), (46, 3), (49, 3), (52, 1), (61
 
 
 def _grouped(op: ops.Grouped, *parts: object) -> str:
-    return dotted("tcgen05", *parts, f"cg{op.group[-1]}")
+    return dotted("tcgen05", *parts, f"cg{BLOCKS_IN_GROUP[op.group]}")
 
 
 def _shared(op: ops.Alloc | ops.Commit) -> str:
@@ -54,15 +54,12 @@ def access(op: ops.Load | ops.Store, w: BodyWriter) -> Operand:
 
 @rules.on(ops.SharedDescriptor)
 def descriptor(op: ops.SharedDescriptor, w: BodyWriter) -> Operand:
-    def combine(opcode: str, a: Operand, b: Operand) -> Operand:
-        return folding.binary(opcode, a, b) or w.emit(a.type, opcode, f"{a}, {b.text}")
-
     fields = w.all(op.operands)
     fields.insert(3, integer(1))
     packed: Operand = integer(0, i64)
     for field, (start, width) in zip(fields, _DESCRIPTOR_FIELDS, strict=True):
-        bits = combine("and", cast(w, "zext", field, i32), integer(2**width - 1))
-        packed = combine("or", packed, combine("shl", cast(w, "zext", bits, i64), integer(start, i64)))
+        bits = w.binary("and", w.cast("zext", field, i32), integer(2**width - 1))
+        packed = w.binary("or", packed, w.binary("shl", w.cast("zext", bits, i64), integer(start, i64)))
     return packed
 
 
@@ -74,10 +71,13 @@ def product(op: ops.Product, w: BodyWriter) -> Operand:
         numbers = [TC_KIND.numbers[op.kind], TC_COLLECTOR_BUFFER.numbers[op.buffer]]
     elif isinstance(op, ops.BlockScaled):
         name = dotted(where, op.kind, "block_scale", op.block_scale != "default" and op.block_scale)
-        numbers = [int(op.group[-1])]
+        numbers = [BLOCKS_IN_GROUP[op.group]]
     else:
         assert isinstance(op, ops.Plain)
-        masking = op.disabled_lanes and f"disable_output_lane.cg{op.group[-1]}"
+        masking = op.disabled_lanes and f"disable_output_lane.cg{BLOCKS_IN_GROUP[op.group]}"
         name = dotted(where, op.scale and "scale_d", masking, op.shifts_a and "ashift")
-        numbers = [TC_KIND.numbers[op.kind]] if masking else [TC_KIND.numbers[op.kind], int(op.group[-1])]
-    return call(w, f"tcgen05.mma.{name}", *op.operands, *map(integer, [*numbers, TC_COLLECTOR.numbers[op.collector]]))
+        numbers = [TC_KIND.numbers[op.kind]]
+        if not masking:  # or else the name has the group
+            numbers.append(BLOCKS_IN_GROUP[op.group])
+    numbers.append(TC_COLLECTOR.numbers[op.collector])
+    return call(w, f"tcgen05.mma.{name}", *op.operands, *map(integer, numbers))
