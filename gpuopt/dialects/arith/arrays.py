@@ -92,7 +92,7 @@ def _leading_zeros(x: Column) -> Array:
 
 def _trailing_zeros(x: Column) -> Array:
     below_lowest_one = ~x.unsigned & (x.unsigned - np.uint64(1))
-    return _count_ones(below_lowest_one).clip(max=x.width)
+    return _count_ones(Column(below_lowest_one, x.type).unsigned)
 
 
 def _extreme(choose: Callable[[Array, Array], Array]) -> Form:

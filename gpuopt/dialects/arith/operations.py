@@ -25,3 +25,5 @@ INTEGER_OPERATIONS: dict[type[Op], str] = {
     arith.MinSI: "smin",
     arith.MinUI: "umin",
 }
+# The comparison under which a maximum or a minimum is its first operand.
+LHS_WINS_IF: dict[type[Op], str] = {arith.MaxSI: "sgt", arith.MaxUI: "ugt", arith.MinSI: "slt", arith.MinUI: "ult"}

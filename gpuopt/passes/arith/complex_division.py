@@ -28,6 +28,12 @@ def choose(f: Formula, condition: Value, chosen: Parts, otherwise: Parts) -> Par
     return f.select(condition, chosen[0], otherwise[0]), f.select(condition, chosen[1], otherwise[1])
 
 
+def _size_equals(f: Formula, part: Value, number: Value) -> tuple[Value, Value]:
+    """The absolute value of `part`, and whether that is `number`."""
+    size = f.abs(part)
+    return size, f.strict.compare("oeq", size, number)
+
+
 def _by_ratios(f: Formula, dividend: Parts, divisor: Parts) -> Parts:
     """Smith's method, which scales by the greater part of the divisor. Where that gives NaNs, C99's limits apply."""
     (a, b), (c, d), strict = dividend, divisor, f.strict
@@ -39,8 +45,8 @@ def _by_ratios(f: Formula, dividend: Parts, divisor: Parts) -> Parts:
     if_c_is_greater = f.div(f.add(a, f.mul(b, ratio)), scale), f.div(f.sub(b, f.mul(a, ratio)), scale)
 
     zero = f.number(0)
-    c_is_zero = strict.compare("oeq", c_size := f.abs(c), zero)
-    d_is_zero = strict.compare("oeq", d_size := f.abs(d), zero)
+    c_size, c_is_zero = _size_equals(f, c, zero)
+    d_size, d_is_zero = _size_equals(f, d, zero)
     has_a_number = f.either(strict.compare("ord", a, zero), strict.compare("ord", b, zero))
     is_by_zero = f.both(has_a_number, f.both(c_is_zero, d_is_zero))
     infinity = f.number(INFINITY)
@@ -54,8 +60,8 @@ def _by_ratios(f: Formula, dividend: Parts, divisor: Parts) -> Parts:
         return strict.copysign(f.select(is_infinite, one, zero), part)
 
     divisor_is_finite = are_finite(c_size, d_size)
-    a_is_infinite = strict.compare("oeq", a_size := f.abs(a), infinity)
-    b_is_infinite = strict.compare("oeq", b_size := f.abs(b), infinity)
+    a_size, a_is_infinite = _size_equals(f, a, infinity)
+    b_size, b_is_infinite = _size_equals(f, b, infinity)
     is_of_infinity = f.both(f.either(a_is_infinite, b_is_infinite), divisor_is_finite)
     one = f.number(1)
     a_unit, b_unit = direction(a_is_infinite, a), direction(b_is_infinite, b)

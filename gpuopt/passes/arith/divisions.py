@@ -9,21 +9,38 @@ from gpuopt.passes.arith.formulas import Formula
 
 def expand_division(op: arith.IntBinary, b: Builder) -> Value:
     """A division that rounds up or down, in the arith ops that round towards zero."""
-    x, y = op.operands
-    number = Formula(b, x.type).number
-
-    def compare(predicate: str, lhs: Value, rhs: Value) -> Value:
-        return b(arith.CmpI(predicate, lhs, rhs))
-
+    f, x, y = Formula(b, op.lhs.type), op.lhs, op.rhs
     if isinstance(op, arith.CeilDivUI):
-        zero = number(0)
-        is_zero, one = compare("eq", x, zero), number(1)
-        return b(arith.Select(is_zero, zero, b(arith.AddI(b(arith.DivUI(b(arith.SubI(x, one)), y)), one))))
-    # mlir-opt makes the constants first when it rounds up, and else each where it is needed.
-    up = (number(0), number(1)) if isinstance(op, arith.CeilDivSI) else None
+        return _unsigned_ceiling(f, x, y)
+    return _signed_ceiling(f, x, y) if isinstance(op, arith.CeilDivSI) else _signed_floor(f, x, y)
+
+
+def _unsigned_ceiling(f: Formula, x: Value, y: Value) -> Value:
+    """`(x - 1) / y + 1`, unless `x` is zero."""
+    b, zero = f.b, f.number(0)
+    is_zero, one = b(arith.CmpI("eq", x, zero)), f.number(1)
+    quotient = b(arith.DivUI(b(arith.SubI(x, one)), y))
+    return f.select(is_zero, zero, b(arith.AddI(quotient, one)))
+
+
+def _signed_ceiling(f: Formula, x: Value, y: Value) -> Value:
+    zero, one = f.number(0), f.number(1)
+    quotient, is_inexact = _truncated(f.b, x, y)
+    was_rounded_down = f.both(is_inexact, _compare_signs(f.b, "eq", x, y, zero))
+    return f.select(was_rounded_down, f.b(arith.AddI(quotient, one)), quotient)
+
+
+def _signed_floor(f: Formula, x: Value, y: Value) -> Value:
+    quotient, is_inexact = _truncated(f.b, x, y)
+    was_rounded_up = f.both(is_inexact, _compare_signs(f.b, "ne", x, y, f.number(0)))
+    return f.select(was_rounded_up, f.b(arith.AddI(quotient, f.number(-1))), quotient)
+
+
+def _truncated(b: Builder, x: Value, y: Value) -> tuple[Value, Value]:
+    """The quotient, and whether it leaves a remainder."""
     quotient = b(arith.DivSI(x, y))
-    inexact = compare("ne", x, b(arith.MulI(quotient, y)))
-    zero = up[0] if up else number(0)
-    rounded_wrongly = compare("eq" if up else "ne", compare("slt", x, zero), compare("slt", y, zero))
-    needs_step = b(arith.AndI(inexact, rounded_wrongly))
-    return b(arith.Select(needs_step, b(arith.AddI(quotient, up[1] if up else number(-1))), quotient))
+    return quotient, b(arith.CmpI("ne", x, b(arith.MulI(quotient, y))))
+
+
+def _compare_signs(b: Builder, predicate: str, x: Value, y: Value, zero: Value) -> Value:
+    return b(arith.CmpI(predicate, b(arith.CmpI("slt", x, zero)), b(arith.CmpI("slt", y, zero))))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import arith
+from gpuopt.dialects.arith.operations import LHS_WINS_IF
 from gpuopt.ir import Builder, Decline, Op, Rules, Value, element_of
 from gpuopt.passes.arith import small_floats
 from gpuopt.passes.arith.divisions import expand_division
@@ -43,12 +44,9 @@ def rounding_division(op: arith.IntBinary, new: arith.IntBinary, rw: Builder) ->
     return expand_division(new, rw)
 
 
-_WINS_IF: dict[type[Op], str] = {arith.MaxSI: "sgt", arith.MaxUI: "ugt", arith.MinSI: "slt", arith.MinUI: "ult"}
-
-
-@_rules.on(*_WINS_IF)
+@_rules.on(*LHS_WINS_IF)
 def integer_extreme(op: arith.IntBinary, new: arith.IntBinary, rw: Builder) -> Op:
-    return arith.Select(rw(arith.CmpI(_WINS_IF[type(op)], new.lhs, new.rhs)), new.lhs, new.rhs)
+    return arith.Select(rw(arith.CmpI(LHS_WINS_IF[type(op)], new.lhs, new.rhs)), new.lhs, new.rhs)
 
 
 @_rules.on(arith.MaximumF, arith.MinimumF, arith.MaxNumF, arith.MinNumF)

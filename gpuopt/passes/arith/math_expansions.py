@@ -129,7 +129,7 @@ def _count_leading_zeros(f: Formula, x: Value) -> Value | None:
         return None
     b, width, rest, count = f.b, element.width, x, f.number(0)
     for step in [1 << power for power in reversed(range((width - 1).bit_length()))]:
-        bits, limit = f.number(step), f.number((1 << width - step) - 1)
+        bits, limit = f.number(step), f.number(2 ** (width - step) - 1)
         are_zeros = b(arith.CmpI("ule", rest, limit))
         more, shifted = b(arith.AddI(count, bits)), b(arith.ShLI(rest, bits))
         rest, count = f.select(are_zeros, shifted, rest), f.select(are_zeros, more, count)

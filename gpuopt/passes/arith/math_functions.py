@@ -7,10 +7,11 @@ from string import Template
 
 from gpuopt.dialects import func, math
 from gpuopt.dialects.arith import element_width
-from gpuopt.ir import Builder, Decline, FloatType, IntegerType, Op, Rules, Type, element_of, index, symbols
+from gpuopt.ir import Builder, Decline, FloatType, IntegerType, Op, Rules, element_of, index, symbols
 from gpuopt.parser import parse_module
 from gpuopt.passes.arith.math_calls import element_by_element
 from gpuopt.rewrite.conversion import Target, convert
+from gpuopt.semantics.integers import extremes
 
 # In each function, `$T` is the type of the result and `$N` that of the integer operand.
 _HEAD = "func.func private @$name"
@@ -182,8 +183,8 @@ def call_functions(root: Op, stays: Callable[[Op], bool]) -> None:
 
 
 def _function_name(op: Op) -> str:
-    types: list[Type] = [element_of(each) for each in op.operand_types[: 2 if isinstance(op, math.FPowI) else 1]]
-    return "_".join(["__mlir", *op.name.split("."), *map(str, types)])
+    types = op.operand_types if isinstance(op, math.FPowI) else op.result_types
+    return "_".join(["__mlir", *op.name.split("."), *[str(element_of(type)) for type in types]])
 
 
 def _define(op: Op) -> None:
@@ -192,7 +193,8 @@ def _define(op: Op) -> None:
         return
     integer = element_of(op.operands[-1].type)
     width = element_width(integer)
-    numbers = {"width": width, "least": -(1 << width - 1), "greatest": (1 << width - 1) - 1}
+    least, greatest = extremes(width, is_signed=True)
+    numbers = {"width": width, "least": least, "greatest": greatest}
     text = Template(_TEXTS[type(op)]).substitute(numbers, name=name, T=element_of(op.result.type), N=integer)
     function = parse_module(text).regions[0].entry.ops[0]
     for each in function.walk():

@@ -14,15 +14,21 @@ def _fuse(sine: math.Sin, rw: Rewriter) -> Value | None:
     if cosine is None:
         return None
     first = sine if sine.is_before(cosine) else cosine
-    both = rw.move_before(first).insert(
-        math.Sincos.create([angle], [angle.type] * 2, {"fastmath": sine.get_attr("fastmath")})
-    )
-    rw.replace(cosine, both.results[1])
-    return both.results[0]
+    both = rw.move_before(first).insert(math.Sincos(angle, fastmath=sine.fastmath))
+    rw.replace(cosine, both.cos)
+    return both.sin
 
 
 def math_sincos_fusion(root: Op) -> None:
-    """Turn a `math.sin` and a `math.cos` of one value, in one block and with the same flags, into a `math.sincos`."""
+    """Turn a `math.sin` and a `math.cos` of one value, in one block and with the same flags, into a `math.sincos`.
+
+        %s = math.sin %x : f32
+        %c = math.cos %x : f32
+
+    becomes
+
+        %s, %c = math.sincos %x : f32
+    """
     rules = Rules()
     rules.add(math.Sin, _fuse)
     apply_greedily(root, rules)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import arith, func, memref, vector
+from gpuopt.dialects.arith.operations import LHS_WINS_IF
 from gpuopt.dialects.arith.ops.casts import element_width
 from gpuopt.ir import (
     Builder,
@@ -47,7 +48,9 @@ class _Halved(TypeConverter):
             return MemRefType(type.shape, pair, type.layout, type.space) if is_double else None
         if isinstance(type, VectorType):
             return VectorType((*type.shape, 2), self.half) if is_double and not type.is_scalable else None
-        return type if type is not element else pair if is_double else None
+        if type is not element:  # a tensor, or a memref that is not to be converted
+            return type
+        return pair if is_double else None
 
 
 def _half_type(pair: Type) -> Type:
@@ -84,8 +87,10 @@ def _reshaped(b: Builder, value: Value, *, as_half: bool) -> Value:
     return b(vector.ShapeCast(value, VectorType((*type.shape, 1) if as_half else type.shape[:-1], type.element)))
 
 
-def _pair_type(rw: Converter, value: Value) -> Type:
-    if not isinstance(type := rw.types(value.type), VectorType) or type is value.type:
+def _pair_type(rw: Converter, value: Value) -> VectorType:
+    """The type that holds the halves of `value`. The rule declines if it is not one to be halved."""
+    type = rw.types(value.type)
+    if not isinstance(type, VectorType) or type is value.type:
         raise Decline
     return type
 
@@ -93,14 +98,12 @@ def _pair_type(rw: Converter, value: Value) -> Type:
 @_rules.on(arith.Constant)
 def _constant(op: arith.Constant, new: Op, rw: Converter) -> Op:
     type, attr = _pair_type(rw, op.out), op.value
-    assert isinstance(type, VectorType) and isinstance(type.element, IntegerType)
     if not isinstance(attr, (IntegerAttr, DenseAttr)):
         raise Decline("its elements are not at hand")
     numbers = [attr.value] if isinstance(attr, IntegerAttr) else attr.values()
-    width = type.element.width
-    return arith.Constant(
-        DenseAttr.of_bits(type, [number >> shift & 2**width - 1 for number in numbers for shift in (0, width)])
-    )
+    width = element_width(type)
+    halves = [(number >> shift) % 2**width for number in numbers for shift in (0, width)]
+    return arith.Constant(DenseAttr.of_bits(type, halves))
 
 
 def _add(b: Builder, op: Op, low: Value, high: Value, other_low: Value, other_high: Value) -> Sequence[Value]:
@@ -157,25 +160,20 @@ def _select(op: arith.Select, new: arith.Select, rw: Converter) -> Value:
     return _joined(rw, type, *[rw(arith.Select(condition, halves[which], halves[which + 2])) for which in (0, 1)])
 
 
-_EXTREMES: dict[type[Op], str] = {arith.MaxSI: "sgt", arith.MaxUI: "ugt", arith.MinSI: "slt", arith.MinUI: "ult"}
-
-
-@_rules.on(*_EXTREMES)
+@_rules.on(*LHS_WINS_IF)
 def _extreme(op: Op, new: Op, rw: Converter) -> Op:
     first, second = op.operands
-    return arith.Select(rw(arith.CmpI(_EXTREMES[type(op)], first, second)), first, second)
+    return arith.Select(rw(arith.CmpI(LHS_WINS_IF[type(op)], first, second)), first, second)
 
 
 @_rules.on(arith.ShLI, arith.ShRUI)
-def _shift(op: Op, new: Op, rw: Converter) -> Value:
-    """Bits cross from the `near` half to the `far` one. A shift by the width or more is never chosen."""
+def _shift(op: arith.IntBinary, new: arith.IntBinary, rw: Converter) -> Value:
+    """Both halves are shifted, and one of them gains bits from the other. A shift by the width is never chosen."""
     type = _pair_type(rw, op.result)
-    low, high = _halves(rw, new.operands[0])
-    count = _half(rw, new.operands[1], 0)
+    low, high = _halves(rw, new.lhs)
+    count = _half(rw, new.rhs, 0)
     is_left = isinstance(op, arith.ShLI)
-    (along, back), (near, far) = (
-        ((arith.ShLI, arith.ShRUI), (low, high)) if is_left else ((arith.ShRUI, arith.ShLI), (high, low))
-    )
+    along, back = (arith.ShLI, arith.ShRUI) if is_left else (arith.ShRUI, arith.ShLI)
     zero = rw(arith.constant(0, low.type))
     width = rw(arith.constant(element_width(low.type), low.type))
     is_long = rw(arith.CmpI("uge", count, width))
@@ -183,15 +181,20 @@ def _shift(op: Op, new: Op, rw: Converter) -> Value:
     def shifted(half: Value) -> Value:
         return rw(arith.Select(is_long, zero, rw(along(half, count))))
 
-    new_low, new_high = shifted(low), None if is_left else shifted(high)
-    crossing = rw(back(near, rw(arith.SubI(width, rw(arith.Select(is_long, width, count))))))
-    if not op.operands[1].const:
-        crossing = rw(arith.Select(rw(arith.CmpI("eq", count, zero)), zero, crossing))
-    moved = rw(along(near, rw(arith.SubI(count, width))))
-    if new_high:
-        return _joined(rw, type, rw(arith.OrI(new_low, rw(arith.Select(is_long, moved, crossing)))), new_high)
-    rest = shifted(far)
-    return _joined(rw, type, new_low, rw(arith.OrI(rw(arith.Select(is_long, moved, crossing)), rest)))
+    def leaving(half: Value) -> tuple[Value, Value]:
+        """What the other half gains, if the shift is long and if it is short."""
+        remaining = rw(arith.SubI(width, rw(arith.Select(is_long, width, count))))
+        if_short = rw(back(half, remaining))
+        if not op.rhs.const:
+            if_short = rw(arith.Select(rw(arith.CmpI("eq", count, zero)), zero, if_short))
+        return rw(along(half, rw(arith.SubI(count, width)))), if_short
+
+    new_low = shifted(low)
+    if is_left:
+        gains, new_high = leaving(low), shifted(high)
+        return _joined(rw, type, new_low, rw(arith.OrI(rw(arith.Select(is_long, *gains)), new_high)))
+    new_high, gains = shifted(high), leaving(high)
+    return _joined(rw, type, rw(arith.OrI(new_low, rw(arith.Select(is_long, *gains)))), new_high)
 
 
 @_rules.on(arith.ShRSI)
@@ -228,7 +231,8 @@ def _narrow(op: arith.Cast, new: Op, rw: Converter) -> Value | Op:
         narrow = with_element(type, element_of(_pair_type(rw, op.result)))
         extend = arith.ExtSI if isinstance(op, arith.IndexCast) else arith.ExtUI
         return extend(rw(op.create(new.operands, [narrow])), type)
-    if _pair_type(rw, source) and rw.types(type) is not type:
+    _pair_type(rw, source)
+    if rw.types(type) is not type:
         raise Decline("its result is too wide as well")
     return _resized(rw, op.__class__, _reshaped(rw, _half(rw, new.operands[0], 0), as_half=False), type)
 
@@ -240,9 +244,8 @@ def _unsigned_to_float(op: Op, new: Op, rw: Converter) -> Op:
     type = op.result.type
     is_small = rw(arith.CmpI("eq", high, rw(arith.constant(0, high.type))))
     units, multiples = rw(arith.UIToFP(low, type)), rw(arith.UIToFP(high, type))
-    return arith.Select(
-        is_small, units, rw(arith.AddF(units, rw(arith.MulF(multiples, _radix(rw, element_width(low.type), type)))))
-    )
+    scaled = rw(arith.MulF(multiples, _radix(rw, element_width(low.type), type)))
+    return arith.Select(is_small, units, rw(arith.AddF(units, scaled)))
 
 
 def _radix(b: Builder, width: int, type: Type) -> Value:
@@ -280,7 +283,7 @@ def _float_to_signed(op: Op, new: Op, rw: Converter) -> Op:
 
 @_rules.on(func.Call, func.Return, vector.Print)
 @_memory_rules.on(memref.Alloc, memref.Load, memref.Store)
-def _retype(op: Op, new: Op, rw: Converter) -> Op:
+def _pass_pairs(op: Op, new: Op, rw: Converter) -> Op:
     return op.create(new.operands, list(map(rw.types, op.result_types)), op.attrs)
 
 

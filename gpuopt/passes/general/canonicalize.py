@@ -18,10 +18,11 @@ class _Chosen(Rules):
         self.enabled, self.disabled = enabled, disabled
 
     def of(self, kind: type[Op]) -> tuple[Rule, ...]:
-        named = [(getattr(rule, "__name__", ""), rule) for rule in canonical.of(kind)]
-        return tuple(
-            [r for name, r in named if name not in self.disabled and (not self.enabled or name in self.enabled)]
-        )
+        return tuple(filter(self._is_chosen, canonical.of(kind)))
+
+    def _is_chosen(self, rule: Rule) -> bool:
+        name = getattr(rule, "__name__", "")
+        return name not in self.disabled and (not self.enabled or name in self.enabled)
 
 
 def canonicalize(

@@ -60,26 +60,29 @@ def _is_dead(op: Op, needed: NeededValues) -> bool:
     if op.successors:
         if not (isinstance(op.parent_op, Function) or is_structured(op.parent_op)):
             return False  # a launch, for one, allows no `ub.unreachable`
-        steering = [value for n, value in enumerate(op.operands) if not needed.flow.targets_of(op, n)]
+        steering = [value for position, value in enumerate(op.operands) if not needed.flow.targets_of(op, position)]
         return not all([value in needed for value in steering])
     if op.traits & TERMINATOR or isinstance(op, (Function, CallLike)):
         return False
     if any([value in needed for value in op.results]):
         return False
+    if not needed.effects.of(op):
+        return True
     # With effects, it has an operand that is not needed only if it just reads, or cannot run.
-    return not needed.effects.of(op) or (not is_structured(op) and not all([value in needed for value in op.operands]))
+    return not is_structured(op) and not all([value in needed for value in op.operands])
 
 
 def _dead_passed(op: Op, needed: NeededValues) -> list[int]:
     """The operands that go into or out of regions, and are not needed there."""
     if op.successors or not (op.regions or op.traits & TERMINATOR):
         return []
-    return [
-        position
-        for position, value in enumerate(op.operands)
-        if (targets := needed.flow.targets_of(op, position))
-        and not (value in needed and any([target in needed for target in targets]))
-    ]
+    dead = []
+    for position, value in enumerate(op.operands):
+        targets = needed.flow.targets_of(op, position)
+        is_wanted = value in needed and any([target in needed for target in targets or ()])
+        if targets and not is_wanted:
+            dead.append(position)
+    return dead
 
 
 def _poison(op: Op, position: int) -> None:
@@ -89,12 +92,12 @@ def _poison(op: Op, position: int) -> None:
 
 def _shrink_blocks(blocks: Sequence[Block], needed: NeededValues) -> list[Value]:
     """As in mlir-opt, an argument stays if all that is passed to it is needed elsewhere."""
-    dead: list[Value] = [
-        arg
-        for block in blocks
-        for arg in block.args
-        if arg not in needed and any([op.operands[n] not in needed for op, n in needed.flow.sources(arg) or ()])
-    ]
+
+    def is_dead(arg: Value) -> bool:
+        passed = [op.operands[position] for op, position in needed.flow.sources(arg) or ()]
+        return arg not in needed and any([value not in needed for value in passed])
+
+    dead: list[Value] = [arg for block in blocks for arg in block.args if is_dead(arg)]
     remove_arguments(dict.fromkeys([arg.block for arg in dead if arg.block]), set(dead))
     return dead
 
@@ -103,7 +106,7 @@ def _shrink_function(function: Function, calls: Sequence[CallLike], needed: Need
     """Returns the parameters and the results of calls that are removed."""
     parameters, types = parameters_of(function), function.function_type.results
     inputs = [each in needed for each in parameters]
-    outputs = [any([call.results[n] in needed for call in calls]) for n in range(len(types))]
+    outputs = [any([call.results[position] in needed for call in calls]) for position in range(len(types))]
     if all(inputs + outputs):
         return []
     lost = [each for each in parameters if each not in needed]
@@ -113,9 +116,8 @@ def _shrink_function(function: Function, calls: Sequence[CallLike], needed: Need
     function.body.entry.args = [*compress(function.body.args, inputs), *function.body.args[len(inputs) :]]
     function.set_signature([each.type for each in kept], list(compress(types, outputs)))
     for op in function, *calls:
-        op.set_attrs(
-            {"arg_attrs": _kept_attrs(op, "arg_attrs", inputs), "res_attrs": _kept_attrs(op, "res_attrs", outputs)}
-        )
+        op.set_attr("arg_attrs", _kept_attrs(op, "arg_attrs", inputs))
+        op.set_attr("res_attrs", _kept_attrs(op, "res_attrs", outputs))
     for call in calls:
         call.set_arguments(list(compress(call.call_arguments, inputs)))
         if not all(outputs):

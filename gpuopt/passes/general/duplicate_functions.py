@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from gpuopt.analysis.calls import symbols_named_by
 from gpuopt.dialects import func
 from gpuopt.ir import SYMBOL_TABLE, Attribute, Op, SymbolRef
-from gpuopt.ir.symbols import lookup, references_in, symbols_of
+from gpuopt.ir.symbols import lookup, references_in
 from gpuopt.passes.general.cse import regions_fingerprint
 
 
@@ -16,29 +18,40 @@ def duplicate_function_elimination(root: Op) -> None:
     func.func @second(%y: i32) -> i32 { return %y : i32 }   // removed; its callers now call @first
     """
     ops = root.walk()
-    twins: dict[Op | None, str] = {}
-    for table in ops:
-        firsts: dict[object, str] = {}
-        for function in table.regions[0].entry.ops if table.traits & SYMBOL_TABLE and symbols_of(table) else ():
-            if isinstance(function, func.Func) and not function.is_declaration:
-                attrs = tuple([entry for entry in function.attrs.items if entry[0] != "sym_name"])
-                first = firsts.setdefault((attrs, regions_fingerprint(function, {})), function.sym_name)
-                if first != function.sym_name:
-                    twins[function] = first
-    for op in ops if twins else ():
+    twins = _find_twins(ops)
+    if not twins:
+        return
+    for op in ops:
         if not twins.keys().isdisjoint(symbols_named_by(op)):
             _redirect(op, twins)
-    for function in filter(None, twins):
+    for function in twins:
         function.erase()
 
 
-def _redirect(user: Op, twins: dict[Op | None, str]) -> None:
-    origin = (user.parent_op if user.traits & SYMBOL_TABLE else None) or user
+def _find_twins(ops: Sequence[Op]) -> dict[Op, str]:
+    """For each function that repeats another of its module, the name of the first."""
+    firsts: dict[object, str] = {}
+    twins: dict[Op, str] = {}
+    for function in ops:
+        if isinstance(function, func.Func) and not function.is_declaration:
+            attrs = tuple([(name, attr) for name, attr in function.attrs.items if name != "sym_name"])
+            first = firsts.setdefault((function.parent, attrs, regions_fingerprint(function, {})), function.sym_name)
+            table = function.parent_op
+            if first != function.sym_name and table is not None and table.traits & SYMBOL_TABLE:
+                twins[function] = first
+    return twins
+
+
+def _redirect(user: Op, twins: dict[Op, str]) -> None:
+    # What a symbol table's own attributes name is looked up around it.
+    origin = user.parent_op if user.traits & SYMBOL_TABLE and user.parent_op else user
 
     def redirected(attr: Attribute) -> Attribute:
         if not isinstance(attr, SymbolRef):
             return attr.with_sub_elements(redirected) if references_in(attr) else attr
-        root, *nested = *(attr.root, *attr.nested)[:-1], twins.get(lookup(origin, attr), attr.leaf)
-        return SymbolRef(root, tuple(nested))
+        named = lookup(origin, attr)
+        if named is None or named not in twins:
+            return attr
+        return SymbolRef(attr.root, (*attr.nested[:-1], twins[named])) if attr.nested else SymbolRef(twins[named])
 
     user.attrs = user.attrs.with_sub_elements(redirected)

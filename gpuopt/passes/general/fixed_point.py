@@ -23,17 +23,19 @@ def composite_fixed_point_pass(
     steps, before = parse_pipeline(f"any({pipeline})"), _snapshot(root)
     for _ in range(max_iterations):
         run_within_pass(steps, root)
-        if before == (before := _snapshot(root)):
+        after = _snapshot(root)
+        if after == before:
             return
+        before = after
     run_within_pass(steps, root)
     report(Diagnostic("warning", root.loc, f'Composite pass "{name}"+ didn\'t converge in {max_iterations} iterations'))
 
 
 def _snapshot(root: Op) -> list[object]:
+    """It differs from an earlier one if anything but a location has changed."""
     parts: list[object] = []
     for op in root.walk():
         args = [(block, block.arg_types, *block.args) for region in op.regions for block in region.blocks]
-        parts.append(
-            (op, op.parent, op.property_attrs, op.discardable, op.result_types, *op.operands, op.successors, args)
-        )
+        attrs = op.property_attrs, op.discardable
+        parts.append((op, op.parent, attrs, op.result_types, tuple(op.operands), op.successors, args))
     return parts

@@ -148,9 +148,12 @@ class _Inliner:
 
     def _is_wanted(self, call: CallLike, caller: Function, callee: Function) -> bool:
         callees = self.graph.callees.get(callee)
-        if callees is None or callee in callees or caller in callees or callee.contains(call) or callee in self.dead:
+        if callees is None or callee in self.dead:
             return False
-        if not self.threshold or (self.sizes[callee] - 1) * 100 // max(1, self.sizes[caller] - 1) > self.threshold:
+        if callee in callees or caller in callees or callee.contains(call):  # it is recursive
+            return False
+        callee_ops, caller_ops = self.sizes[callee] - 1, self.sizes[caller] - 1  # less the functions themselves
+        if not self.threshold or callee_ops * 100 // max(1, caller_ops) > self.threshold:
             return False
         return not inlining_of(call).is_forbidden(call, callee)
 

@@ -67,31 +67,44 @@ class _Hoister:
         return done
 
     def visit(self, op: Op) -> None:
-        levels, used = self.levels, 0
         inner = self.visit_regions(op) if op.regions else []
-        for level in inner:
-            used |= level.depths_used & (1 << len(levels)) - 1
-        for value in op.operands:
-            block = value.block
-            used |= 1 << self.depth_of.get(block.parent if block else None, 0)
+        used = self._depths_used(op, inner)
         effects = [] if op.traits & PURE else op.effects()
         is_harmless = effects == [] and all([level.are_pure for level in inner])
         is_pure = is_harmless and is_safe_itself(op)
-        depth = len(levels) - 1
-        may_move = not op.traits & TERMINATOR and (depth == 1 or not self.is_alone)
-        if may_move and (is_pure or (is_harmless and _moves_if_reached(op))):
-            least = used.bit_length() - 1
-            while depth > least and levels[depth].loop and (is_pure or levels[depth].is_sure_to_go_on):
-                depth -= 1
-            if depth < len(levels) - 1 and (loop := levels[depth + 1].loop):
-                op.move_before(loop)
-        level = levels[depth]
+        may_move = is_pure or (is_harmless and _moves_if_reached(op))
+        level = self._hoist(op, used, is_pure) if may_move and not op.traits & TERMINATOR else self.levels[-1]
         level.depths_used |= used
         level.are_pure &= is_pure
         if not is_pure and not level.may_stop:
-            # Whatever is not followed op by op is taken to be able to.
+            # So may an op with an effect on no value in particular, and one with regions that is no loop.
             may_stop = effects is None or any([value is None for _, value in effects])
             level.may_stop = may_stop or any([each.may_stop or not each.loop for each in inner])
+
+    def _depths_used(self, op: Op, inner: list[_Level]) -> int:
+        """A bit for each level around `op` that defines what it, or an op in it, uses."""
+        used = 0
+        for level in inner:
+            used |= level.depths_used
+        used &= (1 << len(self.levels)) - 1
+        for value in op.operands:
+            block = value.block
+            used |= 1 << self.depth_of.get(block.parent if block else None, 0)
+        return used
+
+    def _hoist(self, op: Op, used: int, is_pure: bool) -> _Level:
+        """Move it out of all the loops that it can leave, and return the level at which it ends up."""
+        levels = self.levels
+        depth = len(levels) - 1
+        if self.is_alone and depth > 1:
+            return levels[depth]
+        deepest_used, outermost = used.bit_length() - 1, None
+        while depth > deepest_used and levels[depth].loop and (is_pure or levels[depth].is_sure_to_go_on):
+            outermost = levels[depth].loop
+            depth -= 1
+        if outermost is not None:
+            op.move_before(outermost)
+        return levels[depth]
 
 
 def _moves_if_reached(op: Op) -> bool:

@@ -16,7 +16,14 @@ from gpuopt.passes.manager import Statistic
 
 _PROMOTED = Statistic("promoted slots", "Total amount of memory slot promoted")
 _ARGUMENTS = Statistic("new block args", "Total amount of new block argument inserted in blocks")
-_Access = tuple[SlotUser[Op], int]  # with `READ`, `WRITE` or both
+
+
+class _Access:
+    def __init__(self, user: SlotUser[Op], effects: int) -> None:
+        self.user = user
+        self.reads, self.writes = bool(effects & READ), bool(effects & WRITE)
+
+
 _Accesses = dict[Block, list[_Access]]  # in order
 
 
@@ -36,13 +43,15 @@ def mem2reg(root: Op, *, region_simplify: bool = True) -> None:
     while allocators:  # a slot whose address was in another can be promoted once that one is
         remaining = [each for each in allocators if not promoter.promote(each)]
         promoter.finish_branches()
-        allocators = remaining if len(remaining) < len(allocators) else []
+        if len(remaining) == len(allocators):
+            break
+        allocators = remaining
     _PROMOTED.add(promoter.slots)
     _ARGUMENTS.add(promoter.arguments)
 
 
 def _compare_places(first: _Access, second: _Access) -> int:
-    return -1 if first[0].op.is_before(second[0].op) else 1
+    return -1 if first.user.op.is_before(second.user.op) else 1
 
 
 class _Graph:
@@ -61,8 +70,8 @@ class _Graph:
 
     def joins(self, accesses: _Accesses, home: Block) -> list[Block]:
         """The blocks that different values of a slot may reach, and that need its value."""
-        writing = {home} | {block for block, each in accesses.items() if any([kind & WRITE for _, kind in each])}
-        pending = [block for block, each in accesses.items() if each[0][1] & READ and block is not home]
+        writing = {home} | {block for block, each in accesses.items() if any([access.writes for access in each])}
+        pending = [block for block, each in accesses.items() if each[0].reads and block is not home]
         live = set(pending)
         while pending:
             for before in pending.pop().predecessors:
@@ -99,8 +108,8 @@ class _Promoter:
         for op in slot.pointer.users:
             model = SLOT_USERS.of(op)
             user = model(op, layout) if model else None
-            if user and op.parent and op.parent.parent is home.parent and (kind := user.access(slot)):
-                accesses[op.parent].append((user, kind))
+            if user and op.parent and op.parent.parent is home.parent and (effects := user.access(slot)):
+                accesses[op.parent].append(_Access(user, effects))
             else:
                 others.append(op)
         markers = droppable(others, layout)
@@ -145,12 +154,14 @@ class _Promoter:
             for marker in markers:
                 marker.note_value(held[block], b)
         for block in sorted(accesses, key=lambda each: order.get(each, -1)):
-            value = held_in(block) if accesses[block][0][1] & READ else undefined
-            for user, kind in accesses[block]:
+            value = held_in(block) if accesses[block][0].reads else undefined
+            for access in accesses[block]:
+                user = access.user
                 b.move_after(user.op).loc = user.op.loc
                 value = user.promote(slot, value, b)
-                for marker in markers if kind & WRITE else ():
-                    marker.note_value(value, b)
+                if access.writes:
+                    for marker in markers:
+                        marker.note_value(value, b)
                 user.op.erase()
             held[block] = value
         for use in [use for block in joins for use in block.uses]:

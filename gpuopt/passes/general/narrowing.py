@@ -49,12 +49,15 @@ def arith_int_range_narrowing(root: Op, *, int_bitwidths_supported: Sequence[int
         raise CompileError(f"each of int-bitwidths-supported must be from 1 to {_MAX_WIDTH}", root.loc)
     facts, patterns = IntegerRanges(root).facts, Rules()
 
-    @patterns.on(*[kind for kind in INTEGER_OPERATIONS if issubclass(kind, arith.IntBinary)], arith.CmpI)
+    @patterns.on(*INTEGER_OPERATIONS, arith.CmpI)
     def narrow(op: Op, rw: Rewriter) -> Value | None:
         values = op.operands if isinstance(op, arith.CmpI) else [*op.operands, op.result]
         ranges = [facts[value] for value in values if value in facts]
-        for width in int_bitwidths_supported if len(ranges) == len(values) else ():
-            if (readings := _readings_for(op, ranges, width)) and not _must_stay_affine(op):
+        if len(ranges) < len(values):
+            return None
+        for width in int_bitwidths_supported:
+            readings = _readings_for(op, ranges, width)
+            if readings and not _must_stay_affine(op):
                 narrowed = _narrowed(op, ranges, width, readings, rw)
                 if op.result in facts:
                     facts[narrowed] = facts[op.result]
@@ -80,8 +83,12 @@ def _must_stay_affine(op: Op) -> bool:
 def _readings_of(range: IntRange, width: int) -> int:
     if range.width <= width:
         return 0
-    (least, greatest), (low, high) = full_range(width).signed, range.signed
-    return (_SIGNED if least <= low and high <= greatest else 0) | (0 if range.unsigned[1] >> width else _UNSIGNED)
+    readings = 0
+    for reading, is_signed in (_SIGNED, True), (_UNSIGNED, False):
+        (least, greatest), (low, high) = full_range(width).bounds(is_signed), range.bounds(is_signed)
+        if least <= low and high <= greatest:
+            readings |= reading
+    return readings
 
 
 def _readings_for(op: Op, ranges: Sequence[IntRange], width: int) -> int:
@@ -94,7 +101,7 @@ def _readings_for(op: Op, ranges: Sequence[IntRange], width: int) -> int:
     name = INTEGER_OPERATIONS[type(op)]
     if name in SHIFTS and ranges[1].unsigned[1] >= width:
         return 0
-    if name == "srem" and ranges[1].may_be(-1) and ranges[0].may_be(-(1 << width >> 1)):
+    if name == "srem" and ranges[1].may_be(-1) and ranges[0].may_be(full_range(width).signed[0]):
         return 0
     if name in ON_SIGNED:
         needed = _SIGNED

@@ -35,8 +35,9 @@ def view_op_graph(
     print_op(root)  # which names the values
     graph = _Graph(root, max_label_len, print_attrs, print_result_types)
     graph.draw_op(root, "  ")
-    edges = [*(graph.order_edges() if print_control_flow_edges else ())]
-    edges += graph.use_edges() if print_data_flow_edges else ()
+    edges = graph.order_edges() if print_control_flow_edges else []
+    if print_data_flow_edges:
+        edges += graph.use_edges()
     sys.stderr.write("\n".join(["digraph G {", "  compound = true;", *graph.lines, *edges, "}\n"]))
 
 
@@ -119,11 +120,13 @@ class _Graph:
         outputs = "|".join(map(self._definition, op.results))
         attrs = self._attributes(op) if self.with_attrs else ""
         middle = f"{_name(op.name)}\\l" + (f"\\l{attrs}" if attrs else "")
-        return "{" + "|".join(filter(None, [inputs and f"{{{inputs}}}", middle, outputs and f"{{{outputs}}}"])) + "}"
+        above = f"{{{inputs}}}|" if inputs else ""
+        below = f"|{{{outputs}}}" if outputs else ""
+        return f"{{{above}{middle}{below}}}"
 
     def order_edges(self) -> list[str]:
-        following = {op: before for block in self.blocks for before, op in pairwise(block.ops)}
-        return [_edge(self.nodes[following[op]], self.nodes[op], "dashed") for op in self.ops if op in following]
+        previous = {op: before for block in self.blocks for before, op in pairwise(block.ops)}
+        return [_edge(self.nodes[previous[op]], self.nodes[op], "dashed") for op in self.ops if op in previous]
 
     def use_edges(self) -> list[str]:
         uses = [(self.nodes.get(value.op or value), op, value) for op in self.ops for value in op.operands]

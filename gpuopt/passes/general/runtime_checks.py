@@ -50,9 +50,9 @@ class Checks(Builder):
         self.require(self(arith.CmpI("eq", value, as_value(self, wanted))), fault)
 
     def within(self, value: Value, low: Value, end: Value, relation: str = "slt") -> Value:
-        return self.fold(
-            arith.AndI(self.fold(arith.CmpI("sge", value, low)), self.fold(arith.CmpI(relation, value, end)))
-        )
+        is_above = self.fold(arith.CmpI("sge", value, low))
+        is_below = self.fold(arith.CmpI(relation, value, end))
+        return self.fold(arith.AndI(is_above, is_below))
 
     def either(self, condition: Value, first: Callable[[], Value], second: Callable[[], Value]) -> Value:
         branch = self.insert(scf.If.build(condition, [i1]))
@@ -101,10 +101,9 @@ def _cast(op: memref.Cast | tensor.Cast, b: Checks) -> None:
     if given is None:
         b.require_equal(b.rank(source), goal.rank, "rank mismatch")
     layout = goal.strides_and_offset if isinstance(goal, MemRefType) else None
-    if layout and isinstance(goal, MemRefType):
-        loose = MemRefType(
-            (DYNAMIC,) * goal.rank, goal.element, StridedLayout((DYNAMIC,) * goal.rank, DYNAMIC), goal.space
-        )
+    if layout:
+        unknown = (DYNAMIC,) * goal.rank
+        loose = goal.replace(shape=unknown, layout=StridedLayout(unknown, DYNAMIC))
         metadata = b.insert(memref.ExtractStridedMetadata.of(b(memref.Cast(source, loose))))
     for dim, size in enumerate(goal.shape):
         if size != DYNAMIC and (given is None or given[dim] == DYNAMIC):
@@ -189,10 +188,8 @@ def _structured(op: linalg.Structured, b: Checks) -> None:
         for dim, (expr, *pair) in enumerate(zip(map.results, *ends, strict=True)):
             first, last = (as_value(b, each) for each in pair)
             where = f"dimension #{dim} of input/output operand #{number}"
-            b.require(
-                b.fold(indices.Cmp("sge", b.fold(indices.MinS(first, last)), zero)),
-                f"unexpected negative result on {where}",
-            )
+            least = b.fold(indices.MinS(first, last))
+            b.require(b.fold(indices.Cmp("sge", least, zero)), f"unexpected negative result on {where}")
             reach = b.fold(indices.Add(b.fold(indices.MaxS(first, last)), one))
             fits = indices.Cmp("eq" if isinstance(expr, AffineDim) else "sle", reach, size_value(b, value, dim))
             b.require(b.fold(fits), f"{where} is incompatible with inferred dimension size")

@@ -28,11 +28,14 @@ def sroa(root: Op) -> None:
     for statistic in (_SPLIT, _SHRUNK, _MOST_PARTS):
         statistic.add(0)
     pending = [op for op in root.walk_post() if SLOT_ALLOCATORS.of(op)]
-    changed = True
-    while changed:
-        outcomes = [(op, _split(op)) for op in pending]
-        pending = [each for op, parts in outcomes for each in ([op] if parts is None else parts)]
-        changed = any([parts is not None for _, parts in outcomes])
+    while True:
+        remaining: list[Op] = []
+        for op in pending:
+            parts = _split(op)
+            remaining += [op] if parts is None else parts
+        if remaining == pending:
+            return
+        pending = remaining
 
 
 def _split(op: Op) -> list[Op] | None:
@@ -41,12 +44,16 @@ def _split(op: Op) -> list[Op] | None:
     found = model(op).aggregate() if model and op.result.is_used else None
     if model is None or found is None:
         return None
-    (slot, types), layout = found, layout_at(op)
+    slot, types = found
+    layout = layout_at(op)
     rewired: list[SlotUser[Op]] = []
-    others, used, pointers = [], list[int](), list[Slot]()
+    others: list[Op] = []
+    used: list[int] = []  # the numbers of parts
+    pointers: list[Slot] = []  # into one part each, which their users must not leave
     for each in slot.pointer.users:
         kind = SLOT_USERS.of(each)
-        if kind and (reach := (user := kind(each, layout)).reach(slot, types)) is not None:
+        user = kind(each, layout) if kind else None
+        if user and (reach := user.reach(slot, types)) is not None:
             rewired.append(user)
             used += reach.parts
             pointers += reach.pointers

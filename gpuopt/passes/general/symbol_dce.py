@@ -51,7 +51,8 @@ def _live_symbols(root: Op) -> set[Op]:
         table = nearest_table(op.parent_op)
         assert table
         needed: list[Op] = []
-        for user in (op,) if op.traits & SYMBOL_TABLE else (op, *ops_in_scope(op)):
+        users = [op] if op.traits & SYMBOL_TABLE else [op, *ops_in_scope(op)]
+        for user in users:
             if user.traits & SYMBOL_TABLE:
                 hidden[user] = hidden.get(table, True) or not _is_symbol(user) or visibility(user) == "private"
                 needed += [member for member in _members(user) if _is_needed(member, hidden[user])]

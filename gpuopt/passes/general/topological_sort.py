@@ -19,9 +19,10 @@ def topological_sort(root: Op) -> None:
     """
     liveness = Liveness()
     for op in root.walk():
-        for region in op.regions if op.traits & GRAPH_REGIONS else ():
-            for block in region.blocks:
-                _sort(block, liveness)
+        if op.traits & GRAPH_REGIONS:
+            for region in op.regions:
+                for block in region.blocks:
+                    _sort(block, liveness)
 
 
 def _sort(block: Block, liveness: Liveness) -> None:

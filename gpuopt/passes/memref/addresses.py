@@ -6,7 +6,7 @@ from gpuopt.dialects import memref, nvgpu, vector
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.memref.shapes import is_strided
-from gpuopt.interfaces.views import Index
+from gpuopt.interfaces.views import Index, with_constants
 from gpuopt.ir import DYNAMIC, AffineSymbol, MemRefType, Op, Rewriter, Rules, Value
 
 address_patterns = Rules()
@@ -25,10 +25,11 @@ def access_at_origin(op: Op, rw: Rewriter) -> bool:
     buffer, starts = op.operands[span.start - 1], list(op.operands[span.start : span.stop])
     if not is_strided(buffer.type) or all([start.const == 0 for start in starts]):
         return False
-    rw.move_before(op.masked_by or op if isinstance(op, vector.Transfer) else op)
+    mask = op.masked_by if isinstance(op, vector.Transfer) else None
+    rw.move_before(mask or op)
     ones = [1] * len(starts)
     sizes = ones if isinstance(op, (memref.Load, memref.Store)) else _sizes_from(rw, buffer, starts)
-    offsets = [start if start.const is None else start.const for start in starts]
+    offsets = with_constants(starts)
     op.set_operand(span.start - 1, rw(memref.SubView.of(buffer, offsets, sizes, ones)))
     zero = as_value(rw, 0)
     for number in span:

@@ -80,7 +80,8 @@ def _writers(buffer: Value) -> list[Op] | None:
             found += further
         elif user.results or user.regions or user.operands.count(buffer) > 1 or not only_writes:
             return None
-        found.append((isinstance(user, vector.Transfer) and user.masked_by) or user)
+        mask = user.masked_by if isinstance(user, vector.Transfer) else None
+        found.append(mask or user)
     return found
 
 

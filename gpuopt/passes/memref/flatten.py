@@ -11,6 +11,7 @@ from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.affine.extremes import extreme
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.memref.ops.allocation import ranked
+from gpuopt.dialects.vector.ops.memory import has_unit_inner_stride
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import (
     DYNAMIC,
@@ -56,29 +57,36 @@ def _known(numbers: Sequence[int], values: Sequence[Value]) -> list[Index]:
     return [value if number == DYNAMIC else number for number, value in zip(numbers, values, strict=True)]
 
 
+def _moves_neighbours(op: Op, type: MemRefType) -> bool:
+    """Whether an access covers one element, or a row of them that is contiguous in memory."""
+    if isinstance(op, vector.Transfer):
+        runs_along_rows = op.permutation_map.results == (AffineDim(type.rank - 1),)
+        if op.may_be_out_of_bounds or not runs_along_rows:
+            return False
+    if op.results:
+        moved = op.result.type
+    else:
+        moved = op.value_to_store.type if isinstance(op, vector.MaskedStore) else op.operands[0].type
+    return moved is type.element or (isinstance(moved, VectorType) and moved.rank <= 1 and has_unit_inner_stride(type))
+
+
 @_patterns.on(memref.Load, memref.Store, vector.Load, vector.Store, vector.MaskedLoad, vector.MaskedStore)
 @_patterns.on(vector.TransferRead, vector.TransferWrite)
 def _flatten_access(op: Op, rw: Rewriter) -> Op | None:
-    at = 1 if isinstance(op, (memref.Store, vector.Store, vector.TransferWrite)) else 0
-    source = op.operands[at]
-    if not (layout := _layout(source.type)):
+    span = op.field_span("indices")
+    source, indices = op.operands[span.start - 1], op.operands[span.start : span.stop]
+    layout = _layout(source.type)
+    if layout is None or not _moves_neighbours(op, ranked(source)):
         return None
-    type = ranked(source)
-    moved = (op.results or op.operands[-1 if isinstance(op, vector.MaskedStore) else 0 :])[0].type
-    if moved is not type.element and (not isinstance(moved, VectorType) or moved.rank > 1 or layout[0][-1] != 1):
-        return None
-    if isinstance(op, vector.Transfer) and not (
-        all(op.in_bounds) and op.permutation_map.results == (AffineDim(type.rank - 1),)
-    ):
-        return None
+    static_strides, static_offset = layout
     metadata = rw.insert(memref.ExtractStridedMetadata.of(source))
-    strides, sizes = _known(layout[0], metadata.strides), _known(type.shape, metadata.sizes)
-    products, symbols = _products(op.operands[at + 1 : at + 1 + type.rank], strides)
-    position, span = apply(rw, reduce(add, products), (), symbols), _span(rw, strides, sizes)
-    [offset] = _known([layout[1]], [metadata.offset])
-    flat = rw(memref.ReinterpretCast.of(source, offset, [span], [1]))
+    strides, sizes = _known(static_strides, metadata.strides), _known(ranked(source).shape, metadata.sizes)
+    offset = metadata.offset if static_offset == DYNAMIC else static_offset
+    products, symbols = _products(indices, strides)
+    position = apply(rw, reduce(add, products), (), symbols)
+    flat = rw(memref.ReinterpretCast.of(source, offset, [_span(rw, strides, sizes)], [1]))
     new = op.clone({source: flat})
-    new.splice_operands("indices", new.field_span("indices"), [as_value(rw, position)])
+    new.splice_operands("indices", span, [as_value(rw, position)])
     if isinstance(new, vector.Transfer):
         new.permutation_map, new.in_bounds = AffineMap.identity(1), (False,)  # as in mlir-opt
     return new
@@ -87,11 +95,15 @@ def _flatten_access(op: Op, rw: Rewriter) -> Op | None:
 @_patterns.on(memref.Alloc, memref.Alloca)
 def _flatten_allocation(op: memref.AllocLike, rw: Rewriter) -> Op | None:
     type = ranked(op.out)
-    if not (layout := _layout(type)) or not type.is_static or DYNAMIC in layout[0] or layout[1]:
+    layout = _layout(type)
+    if layout is None:
         return None
-    span = max(stride * size for stride, size in zip(layout[0], type.shape, strict=True))
+    strides, offset = layout
+    if not type.is_static or DYNAMIC in strides or offset:
+        return None
+    span = max(stride * size for stride, size in zip(strides, type.shape, strict=True))
     flat = rw(op.of(MemRefType((span,), type.element, StridedLayout((1,)), type.space), alignment=op.alignment))
-    return memref.ReinterpretCast.of(flat, 0, type.shape, layout[0], type)
+    return memref.ReinterpretCast.of(flat, 0, type.shape, strides, type)
 
 
 def flatten_memref(root: Op) -> None:

@@ -25,8 +25,8 @@ def layout_map(type: MemRefType) -> AffineMap | None:
         terms = [AffineDim(dim) * stride for dim, stride in enumerate(layout.strides)]
         return AffineMap(type.rank, 0, (sum(terms, AffineConstant(layout.offset)),))
     if isinstance(layout, AffineMap):
-        variables = [each for expr in layout.results for each in expr.variables]
-        return AffineMap(type.rank, 0, layout.results) if all(isinstance(v, AffineDim) for v in variables) else None
+        uses_only_dims = all(isinstance(each, AffineDim) for expr in layout.results for each in expr.variables)
+        return AffineMap(type.rank, 0, layout.results) if uses_only_dims else None
     return None
 
 
@@ -34,7 +34,8 @@ def normalized_type(type: Type) -> MemRefType | None:
     """None if the type has no layout, or if nothing bounds the places that it gives."""
     if not isinstance(type, MemRefType) or not type.rank or type.has_identity_layout:
         return None
-    if (map := layout_map(type)) is None or not (type.is_static or _is_tiling(map)):
+    map = layout_map(type)
+    if map is None or not (type.is_static or _is_tiling(map)):
         return None
     shape = []
     dynamic = {AffineDim(dim) for dim, size in enumerate(type.shape) if size == DYNAMIC}
@@ -58,9 +59,14 @@ def _is_tiling(map: AffineMap) -> bool:
 
 def dynamic_size(expr: AffineExpr) -> AffineExpr | None:
     """How many values an index, or its tile, or its place in a tile can have; as a function of the sizes."""
-    if isinstance(expr, AffineBinary) and isinstance(expr.lhs, AffineDim) and isinstance(expr.rhs, AffineConstant):
-        return {"floordiv": expr.lhs.ceildiv(expr.rhs), "mod": expr.rhs}.get(expr.kind) if expr.rhs.value > 0 else None
-    return expr if isinstance(expr, AffineDim) else None
+    match expr:
+        case AffineDim():
+            return expr
+        case AffineBinary("floordiv", AffineDim() as dim, AffineConstant(tile)) if tile > 0:
+            return dim.ceildiv(tile)
+        case AffineBinary("mod", AffineDim(), AffineConstant(tile)) if tile > 0:
+            return AffineConstant(tile)
+    return None
 
 
 def _bounds(expr: AffineExpr, shape: tuple[int, ...]) -> Bounds | None:

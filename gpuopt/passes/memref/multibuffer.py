@@ -26,9 +26,9 @@ def _loop_of(alloc: memref.Alloc, users: list[Op], is_overwritten: bool) -> Loop
 
 
 def _follows(op: Op, first: Op) -> bool:
-    return any(
-        [each is first or (each.parent is first.parent and first.is_before(each)) for each in (op, *op.ancestors())]
-    )
+    """Whether `op` is `first`, or is in its block and after it, at any depth."""
+    peer = next((each for each in (op, *op.ancestors()) if each.parent is first.parent), None)
+    return peer is not None and not peer.is_before(first)
 
 
 def multibuffer(rw: Rewriter, alloc: memref.Alloc, factor: int, is_overwritten: bool = False) -> memref.Alloc:

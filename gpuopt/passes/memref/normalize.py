@@ -4,27 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 
-from gpuopt.dialects import affine, arith, func, memref
-from gpuopt.dialects.affine.compose import apply_each, compose
+from gpuopt.dialects import arith, memref
+from gpuopt.dialects.affine.compose import apply_each
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.memref.ops.allocation import ranked
+from gpuopt.interfaces.calls import CallLike
+from gpuopt.interfaces.functions import Function
+from gpuopt.interfaces.normalization import NORMALIZABLE, Normalizable
 from gpuopt.interfaces.views import mixed
-from gpuopt.ir import DYNAMIC, AffineMap, Builder, FunctionType, MemRefType, Op, Type, Value, hint, symbols
+from gpuopt.ir import DYNAMIC, RETURN_LIKE, AffineMap, Builder, MemRefType, Op, Type, Value, hint, symbols
 from gpuopt.passes.memref.layouts import dynamic_size, layout_map, normalized_type
-
-_Access = affine.Load | affine.Store | affine.Prefetch | memref.Load | memref.Store
-_Passing = func.Call | func.Return | affine.Yield
-# Where another op uses a memref that has a layout, mlir-opt leaves the whole function, and all that it is linked to.
-_Tolerated = (
-    _Access
-    | _Passing
-    | affine.Access
-    | memref.Dealloc
-    | memref.ReinterpretCast
-    | memref.Cast
-    | memref.MemorySpaceCast
-    | memref.Dim
-)
 
 
 def normalize_memrefs(module: Op) -> None:
@@ -46,11 +35,14 @@ def normalize_memrefs(module: Op) -> None:
             _normalize(value, type)
     for function in survey.functions:
         old = function.function_type
-        inputs, results = (
-            tuple([survey.new_type((function, side, at), type) or type for at, type in enumerate(types)])
-            for side, types in (("in", old.inputs), ("out", old.results))
-        )
-        function.function_type = FunctionType(inputs, results)
+        inputs = [survey.new_type((function, "in", at), type) or type for at, type in enumerate(old.inputs)]
+        results = [survey.new_type((function, "out", at), type) or type for at, type in enumerate(old.results)]
+        function.set_signature(inputs, results)
+
+
+def _model(op: Op | None) -> Normalizable[Op] | None:
+    kind = NORMALIZABLE.of(op) if op else None
+    return kind(op) if kind else None
 
 
 def _has_layout(type: Type) -> bool:
@@ -66,7 +58,9 @@ class _Groups:
 
     def _leader(self, member: Hashable) -> Hashable:
         while (parent := self.parents.get(member, member)) != member:
-            self.parents[member] = member = self.parents.get(parent, parent)
+            grandparent = self.parents.get(parent, parent)
+            self.parents[member] = grandparent  # which halves the path for the next time
+            member = grandparent
         return member
 
     def join(self, first: Hashable, second: Hashable) -> None:
@@ -86,17 +80,19 @@ class _Survey:
     """Finds the memrefs that must keep their layouts.
 
     Those that must have one type are a group: values, and places in signatures, as `(function, "in", 0)`.
+    Functions that call each other are `linked`. As in mlir-opt, an op with no model keeps the layouts in all of them.
     """
 
     def __init__(self, module: Op) -> None:
-        self.functions = module.find(func.Func)
+        self.functions = [function for function in module.find(Function) if _model(function)]
         self.values: list[Value] = []
         self.kept, self.linked = _Groups(), _Groups()
-        self.owners: dict[Hashable, func.Func] = {}
+        self.owners: dict[Hashable, Function] = {}
         for function in self.functions:
             self._visit(function)
         for user, symbol in symbols.symbol_uses(module):
-            if not isinstance(user, func.Call) and isinstance(named := symbols.lookup(user, symbol), func.Func):
+            named = symbols.lookup(user, symbol)
+            if isinstance(named, Function) and not (isinstance(user, CallLike) and _model(user)):
                 self._keep_signature(named)
         for member, function in self.owners.items():
             if self.linked.is_marked(function):
@@ -105,7 +101,7 @@ class _Survey:
     def new_type(self, member: Hashable, type: Type) -> MemRefType | None:
         return None if self.kept.is_marked(member) else normalized_type(type)
 
-    def _keep_signature(self, function: func.Func) -> None:
+    def _keep_signature(self, function: Function) -> None:
         for side, types in ("in", function.function_type.inputs), ("out", function.function_type.results):
             for at in range(len(types)):
                 self.kept.mark((function, side, at))
@@ -115,18 +111,20 @@ class _Survey:
             if _has_layout(value.type):
                 self.kept.join(value, (owner, side, at))
 
-    def _visit(self, function: func.Func) -> None:
+    def _visit(self, function: Function) -> None:
         if function.is_declaration:
             return
         self._tie(function.body.args, function, "in")
         for op in function.body.walk():
-            if isinstance(op, func.Call) and (callee := symbols.lookup(op, op.callee)):
+            if not _model(op):
+                continue
+            if isinstance(op, CallLike) and (callee := op.resolve()):
                 self.linked.join(function, callee)
-                self._tie(op.operands, callee, "in")
+                self._tie(op.call_arguments, callee, "in")
                 self._tie(op.results, callee, "out")
-            elif isinstance(op, affine.Parallel):
+            elif op.regions:
                 self._tie(op.results, op, "out")
-            elif isinstance(op, (func.Return, affine.Yield)) and op.parent_op:
+            elif op.traits & RETURN_LIKE and op.parent_op:
                 self._tie(op.operands, op.parent_op, "out")
         for value in _values_in(function):
             if _has_layout(value.type):
@@ -134,21 +132,21 @@ class _Survey:
                 self.owners[value] = function
                 self._check(value, function)
 
-    def _check(self, value: Value, function: func.Func) -> None:
-        maker = value.op
-        is_source = isinstance(maker, (memref.AllocLike, func.Call)) or (
-            not maker and value.block is function.body.entry
-        )
-        is_static_cast = isinstance(maker, memref.ReinterpretCast) and ranked(value).is_static
-        if not (is_source or is_static_cast or isinstance(maker, affine.Parallel)):
+    def _check(self, value: Value, function: Function) -> None:
+        maker = _model(value.op)
+        is_parameter = value.op is None and value.block is function.body.entry
+        if not is_parameter and not (maker and maker.can_retype(value)):
             self.kept.mark(value)
+        is_new_here = is_parameter or (maker is not None and isinstance(value.op, (memref.AllocLike, CallLike)))
         for user in value.users:
-            if not _can_follow(user, value):
-                self.kept.mark(value)
-                if is_source and not isinstance(user, _Tolerated):
-                    self.linked.mark(function)
-                if normalized_type(value.type):
-                    hint(user.loc, f"'{value.type}' keeps its layout, because '{user.name}' depends on it")
+            model = _model(user)
+            if model and model.can_follow(value):
+                continue
+            self.kept.mark(value)
+            if is_new_here and not model:
+                self.linked.mark(function)
+            if normalized_type(value.type):
+                hint(user.loc, f"'{value.type}' keeps its layout, because '{user.name}' depends on it")
 
 
 def _values_in(function: Op) -> Iterator[Value]:
@@ -159,21 +157,13 @@ def _values_in(function: Op) -> Iterator[Value]:
                 yield from block.args
 
 
-def _can_follow(user: Op, value: Value) -> bool:
-    if isinstance(user, affine.Yield):
-        return isinstance(user.parent_op, affine.Parallel)
-    if isinstance(user, _Access):
-        return user.memref is value
-    return isinstance(user, (_Passing, memref.Dealloc, memref.ReinterpretCast))
-
-
 def _normalize(value: Value, type: MemRefType) -> None:
     old, maker = ranked(value), value.op
     layout = layout_map(old)
     assert layout
     for user in value.users:
-        if isinstance(user, _Access):
-            _apply_layout(user, layout)
+        if model := _model(user):
+            model.follow(layout)
     if isinstance(maker, memref.ReinterpretCast):
         b = Builder(maker.loc).move_before(maker)
         for size in old.shape:  # mlir-opt leaves the greatest indices behind
@@ -194,18 +184,3 @@ def _new_sizes(op: memref.AllocLike, layout: AffineMap, type: MemRefType) -> lis
     sizes = [as_value(b, size) for size in mixed(op.dynamic_sizes, ranked(op.out).shape)]
     counts = [dynamic_size(expr) for expr, size in zip(layout.results, type.shape, strict=True) if size == DYNAMIC]
     return apply_each(b, layout.with_results([count for count in counts if count is not None]), sizes)
-
-
-def _apply_layout(op: _Access, layout: AffineMap) -> None:
-    b, subscripts = Builder(op.loc).move_before(op), list(op.indices)
-    is_affine = isinstance(op, affine.Access)
-    if isinstance(op, affine.Access) and not op.map.is_identity:
-        subscripts = apply_each(b, op.map, subscripts)  # mlir-opt leaves these behind
-    places = apply_each(b, layout, subscripts)
-    map, values = compose(AffineMap.identity(len(places)), places)
-    for each in places:
-        assert each.op
-        each.op.erase()
-    if is_affine:
-        op.set_attr("map", map)
-    op.indices = values if is_affine else apply_each(b, map, list(values))

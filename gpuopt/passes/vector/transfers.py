@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from gpuopt.dialects import arith, memref, tensor, vector
+from gpuopt.dialects import arith, vector
+from gpuopt.dialects.tensor.sizes import size_value
 from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, mask_like, rank_of, vector_of
 from gpuopt.dialects.vector.maps import (
     inverse,
@@ -23,11 +24,6 @@ from gpuopt.ir import AffineMap, Builder, MemRefType, Op, Rewriter, Rules, Value
 permutation_patterns = Rules()
 # This turns the bounds check of a transfer of rank 1 into a mask.
 bounds_patterns = Rules()
-
-
-def dim_size(b: Builder, shaped: Value, dim: int) -> Value:
-    kind = memref.Dim if isinstance(shaped.type, MemRefType) else tensor.Dim
-    return b.fold(kind(shaped, b(arith.index_constant(dim))))
 
 
 def _is_simple(op: vector.Transfer) -> bool:
@@ -162,7 +158,7 @@ def mask_out_of_bounds(op: vector.Transfer, rw: Rewriter) -> bool | None:
         return None
     if op.masked_by:
         return None
-    room = rw(arith.SubI(dim_size(rw, op.base, dims[0]), op.indices[dims[0]]))
+    room = rw(arith.SubI(size_value(rw, op.base, dims[0]), op.indices[dims[0]]))
     mask = rw(vector.CreateMask([room], mask_like(op.vector_type)))
     op.mask, op.in_bounds = rw(arith.AndI(mask, op.mask)) if op.mask else mask, [True]
     rw.changed(op)

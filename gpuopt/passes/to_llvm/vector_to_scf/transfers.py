@@ -11,6 +11,7 @@ from functools import partial
 
 from gpuopt.dialects import arith, memref, scf, vector
 from gpuopt.dialects.affine.compose import composed_apply
+from gpuopt.dialects.tensor.sizes import size_value
 from gpuopt.dialects.vector.kinds import as_vector, dims_of, mask_like, rank_of, vector_of
 from gpuopt.dialects.vector.maps import is_minor_identity, picked_dims, picking, picks_of
 from gpuopt.dialects.vector.ops.memory import has_unit_inner_stride
@@ -31,7 +32,7 @@ from gpuopt.ir import (
     Value,
     VectorType,
 )
-from gpuopt.passes.vector.transfers import dim_size, read_in_mask_order
+from gpuopt.passes.vector.transfers import read_in_mask_order
 
 # Marks a transfer whose vector and mask go through buffers on the stack.
 _BUFFERED = "__vector_to_scf_lowering__"
@@ -80,7 +81,7 @@ def _if_accessible(
     """Choose by whether `row` is in bounds and, where the mask has one lane for it, is on."""
     condition, dim = None, _outer_dim(op)
     if dim is not None and not op.in_bounds[0]:
-        size = dim_size(b, op.base, dim)
+        size = size_value(b, op.base, dim)
         condition = b(arith.CmpI("sgt", size, b(composed_apply(_SUM, [op.indices[dim], row]))))
     if dim is not None and op.mask and rank_of(op.mask.type) == 1:
         lane = b(vector.Extract.at(op.mask, row))
