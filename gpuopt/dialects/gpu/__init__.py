@@ -108,6 +108,7 @@ if TYPE_CHECKING:
         CreateDnTensor as CreateDnTensor,
         DestroyDnTensor as DestroyDnTensor,
         DestroySpMat as DestroySpMat,
+        Product as Product,
         SDDMMBufferSize as SDDMMBufferSize,
         SetCsrPointers as SetCsrPointers,
         SpGEMMCopy as SpGEMMCopy,
@@ -127,6 +128,7 @@ if TYPE_CHECKING:
         MMAMatrixType as MMAMatrixType,
         SpGEMMOpHandleType as SpGEMMOpHandleType,
         SpMatHandleType as SpMatHandleType,
+        has_matrices as has_matrices,
         token as token,
     )
 else:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from gpuopt.dialects.gpu import AllReduce, Launch, Memcpy, Memset, SubgroupBroadcast, SubgroupReduce
-from gpuopt.ir import Folds, MemRefType, Op, Value
+from gpuopt.dialects.memref.folds import skip_casts
+from gpuopt.ir import Folds, Op, Value
 
 folds = Folds()
 
@@ -29,9 +30,4 @@ def broadcast_twice(op: SubgroupBroadcast) -> Value | None:
 
 @folds.on(Memcpy, Memset)
 def see_through_casts(op: Op) -> Op | None:
-    folded = None
-    for position, value in enumerate(op.operands):
-        if (cast := value.op) and cast.name == "memref.cast" and isinstance(cast.operands[0].type, MemRefType):
-            op.set_operand(position, cast.operands[0])
-            folded = op
-    return folded
+    return skip_casts(op)

@@ -42,9 +42,10 @@ def _known_size(op: Op, kind: str | None) -> int | None:
     axis = "xyz".index(op.dimension)
     launch = op.enclosing(gpu.Launch)
     function = op.enclosing(Function)
-    sizes: list[Value] = getattr(launch, f"{kind}_size", [])
-    if sizes and sizes[axis].const is not None:
-        return int(sizes[axis].const)
+    if launch is not None:
+        sizes = {"grid": launch.grid_size, "block": launch.block_size, "cluster": launch.cluster_size}[kind]
+        if sizes and sizes[axis].const is not None:
+            return int(sizes[axis].const)
     for name in f"known_{kind}_size", f"gpu.known_{kind}_size":
         known = function and function.get_attr(name)
         if isinstance(known, DenseArrayAttr) and axis < len(known.values):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.ir import DYNAMIC, AttributeParser, DialectType, IntegerType, Type, f16, f32, f64, i32, parameter
+from gpuopt.ir import DYNAMIC, AttributeParser, DialectType, IntegerType, Op, Type, f16, f32, f64, i32, parameter
 from gpuopt.ir.constraints import exactly
 from gpuopt.ir.declare.parameters import DIMENSIONS, STRING, TYPE, ParameterKind
 
@@ -13,13 +13,16 @@ class AsyncTokenType(DialectType, name="gpu.async.token"):
     """Stands for the completion of an asynchronous op."""
 
 
-class DnTensorHandleType(DialectType, name="gpu.sparse.dntensor_handle"): ...
+class DnTensorHandleType(DialectType, name="gpu.sparse.dntensor_handle"):
+    """The sparse library's handle of a dense vector or matrix."""
 
 
-class SpMatHandleType(DialectType, name="gpu.sparse.spmat_handle"): ...
+class SpMatHandleType(DialectType, name="gpu.sparse.spmat_handle"):
+    """The sparse library's handle of a sparse matrix."""
 
 
-class SpGEMMOpHandleType(DialectType, name="gpu.sparse.spgemmop_handle"): ...
+class SpGEMMOpHandleType(DialectType, name="gpu.sparse.spgemmop_handle"):
+    """The state of a product of two sparse matrices, between its steps."""
 
 
 def _read_static_shape(p: AttributeParser) -> tuple[int, ...]:
@@ -46,6 +49,11 @@ class MMAMatrixType(DialectType, name="gpu.mma_matrix"):
         if self.element not in (si8, ui8, i32, f16, f32, f64):
             return "MMAMatrixType elements must be SI8, UI8, I32, F16, F32, or F64"
         return None
+
+
+def has_matrices(op: Op) -> bool:
+    """Whether it takes or gives a matrix of a subgroup."""
+    return any(isinstance(type, MMAMatrixType) for type in (*op.operand_types, *op.result_types))
 
 
 token = AsyncTokenType()

@@ -51,7 +51,8 @@ def emit_assembly(
 
     attached = [target for module in modules for target in module.targets or () if isinstance(target, kind)]
     matching = [target for target in attached if chip in (None, target.chip)]
-    target = matching[0] if matching else kind(chip=chip or (chips.DEFAULT_NVIDIA if is_nvidia else chips.DEFAULT_AMD))
+    default_chip = chips.DEFAULT_NVIDIA if is_nvidia else chips.DEFAULT_AMD
+    target = matching[0] if matching else kind(chip=chip or default_chip)
     if code.opt_level is not None:
         target = target.replace(opt_level=code.opt_level)
     return assembly_of(modules, target, code)
@@ -59,7 +60,9 @@ def emit_assembly(
 
 def refuse_options(modules: Sequence[Op], code: CodeOptions) -> None:
     """Those that come too late for these device modules."""
-    for op in [op for module in modules for op in module.walk()] if code != DEFAULT_CODE else ():
+    if code == DEFAULT_CODE:
+        return
+    for op in [op for module in modules for op in module.walk()]:
         if isinstance(op, gpu.Binary):
             raise op.error("is compiled already, so -g, -O, --index-bitwidth and --bare-pointers cannot apply to it")
         if isinstance(op, llvm.Func) and "gpu.kernel" in op.attrs and (code.index_bitwidth or code.bare_pointers):
@@ -102,9 +105,8 @@ def device_modules(root: Op, wanted: str | None) -> list[gpu.Module | gpu.Binary
             "the input has no kernel; -convert-affine-for-to-gpu makes one of a nest of affine loops"
         )
     if not chosen:
-        raise root.plain_error(
-            f"there is no module '{wanted}'{did_you_mean(str(wanted), [op.sym_name for op in found])}"
-        )
+        names = [op.sym_name for op in found]
+        raise root.plain_error(f"there is no module '{wanted}'{did_you_mean(str(wanted), names)}")
     return chosen
 
 
@@ -140,5 +142,6 @@ def _merge(source: gpu.Module, target: gpu.Module, names: FreshNames) -> None:
             op.set_attr("sym_name", StringAttr(renamed.setdefault(name, fresh)))
         target.block.insert(op)
         moved.append(op)
-    for op in moved if renamed else ():
-        rewrite_references(op, lambda ref: SymbolRef(renamed.get(ref.root, ref.root), ref.nested))
+    if renamed:
+        for op in moved:
+            rewrite_references(op, lambda ref: SymbolRef(renamed.get(ref.root, ref.root), ref.nested))

@@ -51,9 +51,8 @@ def _with_more_results(op: AnyOp, types: Sequence[Type]) -> AnyOp:
         attrs = attrs.updated({key: DenseArrayAttr(i32, (*sizes.values[:-1], sizes.values[-1] + len(types)))})
     regions = op.regions
     op.set_regions(())
-    twin = (
-        Builder().move_before(op).insert(op.create(op.operands, (*op.result_types, *types), attrs, regions, loc=op.loc))
-    )
+    twin = op.create(op.operands, (*op.result_types, *types), attrs, regions, loc=op.loc)
+    twin.move_before(op)
     op.replace_uses(twin.results[: len(op.results)])
     op.erase()
     return twin
@@ -120,9 +119,8 @@ def _wait_after(user: Op, wrapped: Sequence[Value]) -> gpu.Wait | None:
             _depend(b.before, token)
         return None
     wait, region = b.insert(gpu.Wait(tokens)), b.block.parent_op
-    return (
-        wait if isinstance(region, async_.Execute) and b.before is b.block.last and _is_only_awaited(region) else None
-    )
+    ends_a_region = isinstance(region, async_.Execute) and b.before is b.block.last and _is_only_awaited(region)
+    return wait if ends_a_region else None
 
 
 def _yield_a_token_for_each_use(region: async_.Execute) -> None:
@@ -133,6 +131,6 @@ def _yield_a_token_for_each_use(region: async_.Execute) -> None:
             terminator, known = region.body_region.entry.last, len(region.results)
             assert terminator
             region = _also_yield(region, [terminator.operands[position]] * (value.use_count - 1))
-            shared = region.body_results[position]
-            for use, own in zip(shared.uses[-2::-1], region.results[known:], strict=True):
+            *earlier, _ = region.body_results[position].uses  # the last keeps it
+            for use, own in zip(reversed(earlier), region.results[known:], strict=True):
                 use.op.set_operand(use.index, own)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from gpuopt.analysis.aliases import Aliases
 from gpuopt.analysis.calls import Callers
@@ -32,8 +32,8 @@ def gpu_eliminate_barriers(root: Op) -> None:
 @patterns.on(gpu.Barrier)
 def needless_barrier(op: gpu.Barrier, rw: object) -> tuple[()] | None:
     # An allocation is a thread's own, and nothing may follow a free.
-    before = {(kind, on and buffer_of(on)) for kind, on in _effects_beside(op, "prev") if kind in (READ, WRITE)}
-    after = {(kind, on and buffer_of(on)) for kind, on in _effects_beside(op, "next") if kind != ALLOCATE}
+    before = {(kind, on and buffer_of(on)) for kind, on in _effects_beside(op, _previous) if kind in (READ, WRITE)}
+    after = {(kind, on and buffer_of(on)) for kind, on in _effects_beside(op, _next) if kind != ALLOCATE}
     aliases = Aliases()
     for first, here in before:
         if any((first, second) != (READ, READ) and aliases.may_alias(here, there) for second, there in after):
@@ -51,27 +51,35 @@ def _effects(op: Op) -> Iterator[Effect]:
             yield from _effects(inner)
 
 
-def _effects_until_barrier(op: Op | None, direction: str) -> Iterator[Effect]:
+def _previous(op: Op) -> Op | None:
+    return op.prev
+
+
+def _next(op: Op) -> Op | None:
+    return op.next
+
+
+def _effects_until_barrier(op: Op | None, step: Callable[[Op], Op | None]) -> Iterator[Effect]:
     while op is not None and not isinstance(op, gpu.Barrier):
         yield from _effects(op)
-        op = getattr(op, direction)
+        op = step(op)
 
 
-def _effects_beside(op: Op, direction: str) -> Iterator[Effect]:
-    """Those of all that may run just before (`prev`) or after (`next`) `op`, with no barrier between."""
+def _effects_beside(op: Op, step: Callable[[Op], Op | None]) -> Iterator[Effect]:
+    """Those of all that may run just before `op` or just after it, with no barrier between."""
     block, parent = op.parent, op.parent_op
     assert block and block.parent and parent
     if not block.parent.has_one_block:
         yield from _ANYTHING
         return
-    yield from _effects_until_barrier(getattr(op, direction), direction)
+    yield from _effects_until_barrier(step(op), step)
     # mlir-opt lets any op stand for a kernel, by this attribute.
     if isinstance(parent, (gpu.Launch, gpu.Func)) or "__parallel_region_boundary_for_test" in parent.attrs:
         return
     if not parent.traits & ISOLATED:
-        yield from _effects_beside(parent, direction)
+        yield from _effects_beside(parent, step)
     if isinstance(parent, LoopLike) and not parent.is_parallel and len(parent.regions) == 1:
-        yield from _effects_until_barrier(block.last if direction == "prev" else block.first, direction)
+        yield from _effects_until_barrier(block.last if step is _previous else block.first, step)
     elif isinstance(parent, Function):
         yield from _ANYTHING if Callers.around(parent).users_of(parent) else ()
     elif not isinstance(parent, RegionBranch) or parent.may_repeat(block.parent):

@@ -47,7 +47,6 @@ class KernelCompiler:
         if (module, chip) not in self._ptx:
             target = nvvm.TargetAttr(chip=chip)
             respell_symbols(module, target)  # here and not on the copy, so that `function` has its entry's name
-            self._ptx[module, chip] = assembly_of(
-                [module.clone()], target, CodeOptions(index_bitwidth=_HOST_INDEX_BITS)
-            )
+            code = CodeOptions(index_bitwidth=_HOST_INDEX_BITS)
+            self._ptx[module, chip] = assembly_of([module.clone()], target, code)
         return self._ptx[module, chip], function.sym_name, parameters

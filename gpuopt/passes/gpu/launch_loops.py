@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
+from itertools import takewhile
 
 from gpuopt.analysis.affine.accesses import accesses_in, subscripts_of
 from gpuopt.analysis.affine.facts import Facts
@@ -15,8 +16,9 @@ from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.flow import last_op
 from gpuopt.interfaces.functions import Function
 from gpuopt.interfaces.memory import Allocation
-from gpuopt.ir import Builder, Decline, MemRefType, Op, Rewriter, Value, ValueMap, hint
+from gpuopt.ir import Builder, Decline, MemRefType, Op, Rewriter, Value, hint
 from gpuopt.ir.constraints import FLOAT, SIGNLESS_INTEGER_OR_INDEX
+from gpuopt.passes.gpu.combiners import apply_combiner
 from gpuopt.passes.gpu.loop_checks import MAX_SIZES, is_on_device, stays_on_host
 from gpuopt.passes.gpu.map_loops import MAPPING, mark_loop
 from gpuopt.passes.gpu.parallel_loops import convert_nest, convert_tiled_nest
@@ -87,8 +89,8 @@ def _ops_run_by(loop: Op) -> list[Op]:
 def _obstacle(op: Op) -> str | None:
     if isinstance(op, scf.Forall) and op.outputs:
         return "its shared_outs are tensors; bufferize the program first"
-    type = op.results[0].type if isinstance(op, Allocation) else None
-    is_shared = isinstance(type, MemRefType) and type.space is not None and not op.name.endswith("alloca")
+    type = op.results[0].type if isinstance(op, Allocation) and not op.is_on_stack else None
+    is_shared = isinstance(type, MemRefType) and type.space is not None
     if is_shared or (op.dialect == "gpu" and not isinstance(op, gpu.Printf)):
         return f"'{op.name}' depends on how the loops are mapped; map them yourself"
     return None
@@ -127,9 +129,11 @@ def _launch_nest(rw: Rewriter, outer: scf.Parallel, block_size: int) -> None:
 
 def _joinable(outer: scf.Parallel) -> list[scf.Parallel]:
     """The loop, and those in it whose iterations can be numbered with its own."""
-    nest = perfect_nest(outer)
-    fits = [not each.results and all(map(outer.defined_outside, each.operands)) for each in nest]
-    return nest[: max(1, [*fits, False].index(False))]
+
+    def fits(loop: scf.Parallel) -> bool:
+        return not loop.results and all(map(outer.defined_outside, loop.operands))
+
+    return list(takewhile(fits, perfect_nest(outer))) or [outer]
 
 
 def _launch_flat(rw: Rewriter, nest: list[scf.Parallel], block_size: int) -> None:
@@ -166,9 +170,8 @@ def _launch_flat(rw: Rewriter, nest: list[scf.Parallel], block_size: int) -> Non
         is_first = rw(arith.CmpI("eq", steps.induction_var, thread))
         joined = _combined(rw, outer.reduce_op, steps.iter_args, terms)
         end.set_operands([rw(arith.Select(is_first, term, each)) for term, each in zip(terms, joined, strict=True)])
-        busy = rw.move_before(outer).fold(
-            arith.MinSI(total, rw.fold(arith.MulI(launch.operands[0], launch.operands[3])))
-        )
+        rw.move_before(outer)
+        busy = rw.fold(arith.MinSI(total, rw.fold(arith.MulI(launch.grid_size_x, launch.block_size_x))))
         outer.replace_uses(_finish(rw, outer, buffers, busy))
     rw.erase(outer)
 
@@ -191,14 +194,7 @@ def _digits(b: Builder, number: Value, counts: Sequence[Value]) -> list[Value]:
 
 
 def _combined(b: Builder, reduction: scf.Reduce, firsts: Sequence[Value], seconds: Sequence[Value]) -> list[Value]:
-    found = []
-    for region, first, second in zip(reduction.regions, firsts, seconds, strict=True):
-        copies: ValueMap = dict(zip(region.args, (first, second), strict=True))
-        for op in region.entry.ops[:-1]:
-            b.clone(op, copies)
-        (value,) = last_op(region).operands
-        found.append(copies.get(value, value))
-    return found
+    return [apply_combiner(b, *each) for each in zip(reduction.regions, firsts, seconds, strict=True)]
 
 
 def _finish(b: Builder, loop: scf.Parallel, buffers: Sequence[Value], busy: Value) -> Sequence[Value]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from gpuopt.dialects import gpu
 from gpuopt.ir import READ, WRITE, Diagnostic, Op, Value, hint, report
 
 PROCESSORS = "block_x", "block_y", "block_z", "thread_x", "thread_y", "thread_z"
@@ -38,13 +39,15 @@ def stays_on_host(loop: Op, reason: str, culprit: Op | None = None) -> None:
 
 
 def is_on_device(op: Op) -> bool:
-    return any(each.name in ("gpu.launch", "gpu.module") for each in op.ancestors())
+    return any(isinstance(each, (gpu.Launch, gpu.Module)) for each in op.ancestors())
 
 
 def leaf_effects(op: Op) -> Iterator[tuple[Op, int, Value | None]]:
     """The reads and writes of `op` and all in it. An op that may do anything writes to None."""
     for each in op.walk():
         effects = each.effects()
-        for kind, value in [(WRITE, None)] if effects is None else effects:
+        if effects is None:
+            effects = [(WRITE, None)]
+        for kind, value in effects:
             if kind in (READ, WRITE):
                 yield each, kind, value

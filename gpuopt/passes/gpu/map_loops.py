@@ -34,7 +34,8 @@ def gpu_map_parallel_loops(
 def _mark(loop: scf.Parallel, depth: int, innermost_first: bool) -> None:
     if MAPPING in loop.attrs:
         return
-    mark_loop(loop, depth, range(len(loop.step))[:3][:: -1 if innermost_first else 1])
+    mapped = range(min(len(loop.step), 3))
+    mark_loop(loop, depth, mapped[::-1] if innermost_first else mapped)
     for op in loop.body.ops:
         if isinstance(op, scf.Parallel):
             _mark(op, depth + 1, innermost_first)
@@ -43,6 +44,7 @@ def _mark(loop: scf.Parallel, depth: int, innermost_first: bool) -> None:
 def mark_loop(loop: scf.Parallel, depth: int, order: Sequence[int]) -> None:
     """Map the dimensions that `order` lists first to x, y and z: of blocks at depth 0, and of threads at depth 1."""
     processors, same = ["sequential"] * len(loop.step), AffineMap.identity(1)
-    for dimension, axis in zip(order, "xyz" if depth < len(_LEVELS) else "", strict=False):
-        processors[dimension] = f"{_LEVELS[depth]}_{axis}"
+    if depth < len(_LEVELS):
+        for dimension, axis in zip(order, "xyz", strict=False):
+            processors[dimension] = f"{_LEVELS[depth]}_{axis}"
     loop.set_attr(MAPPING, ArrayAttr(tuple([ParallelLoopDimMapping(each, same, same) for each in processors])))

@@ -25,12 +25,12 @@ from gpuopt.ir import (
     ArrayAttr,
     Block,
     Builder,
-    IntegerAttr,
     Op,
     Value,
     ValueMap,
 )
 from gpuopt.ir.constraints import FLOAT, SIGNLESS_INTEGER
+from gpuopt.passes.gpu.combiners import apply_combiner, is_identity
 from gpuopt.passes.gpu.loop_checks import (
     PROCESSORS,
     hint_if_empty,
@@ -115,25 +115,6 @@ def _marks(loop: scf.Parallel) -> list[ParallelLoopDimMapping]:
     return marks[: len(loop.step)]
 
 
-def _is_identity(init: Value, combiner: Block) -> bool:
-    """Whether combining with `init` is known to change nothing."""
-    op, attr = combiner.first, init.const_attr
-    assert op and combiner.last
-    if (
-        op.next is not combiner.last
-        or set(op.operands) != set(combiner.args)
-        or combiner.last.operands != [*op.results]
-    ):
-        return False
-    if isinstance(attr, IntegerAttr):
-        least = -(1 << attr.type.width >> 1)
-        identities = {"addi": 0, "ori": 0, "xori": 0, "maxui": 0, "muli": 1, "andi": -1, "minui": -1}
-        identities |= {"maxsi": least, "minsi": -least - 1}
-        return op.dialect == "arith" and identities.get(op.name.partition(".")[2]) == attr.signed
-    floats = {"arith.addf": 0.0, "arith.mulf": 1.0, "arith.maximumf": -math.inf, "arith.minimumf": math.inf}
-    return init.const is not None and floats.get(op.name) == init.const
-
-
 class _Kernel:
     """The launch for one nest, built beside the IR so that it can be dropped."""
 
@@ -182,8 +163,11 @@ class _Kernel:
         scopes = {each.processors & spread for each in touches}
         is_private = buffer is not None and self.nest.region.contains(buffer.block)
         is_harmless = buffer is not None and len(scopes) == 1 and (is_private or READ not in kinds)
-        for op, kind, processors in touches if WRITE in kinds and not is_harmless else ():
-            if (others := spread - processors) and (buffer is not None or kind == WRITE):
+        if is_harmless or WRITE not in kinds:
+            return
+        for op, kind, processors in touches:
+            others = spread - processors
+            if others and (buffer is not None or kind == WRITE):
                 raise _StaysOnHost(
                     op,
                     f"'{op.name}' is outside the loop on {min(others)}, so each of its ids would repeat the op, "
@@ -275,10 +259,13 @@ class _Kernel:
             self.left_scope, self.has_effects, self.written = True, False, []
 
     def _check_independent(self, inner: scf.Parallel) -> None:
-        may_overlap = Aliases().may_alias
-        for op, _, buffer in leaf_effects(inner) if self.has_effects else ():
-            if op.effects() is not None and (buffer is None or any([may_overlap(buffer, w) for w, _ in self.written])):
-                culprit = next((store for w, store in self.written if buffer and may_overlap(buffer, w)), op)
+        if not self.has_effects:
+            return
+        aliases = Aliases()
+        for op, _, buffer in leaf_effects(inner):
+            stores = [store for written, store in self.written if buffer and aliases.may_alias(buffer, written)]
+            if op.effects() is not None and (buffer is None or stores):
+                culprit = stores[0] if stores else op
                 raise _StaysOnHost(
                     culprit,
                     f"the '{culprit.name}' between two loops may touch memory that the inner loop uses, "
@@ -313,9 +300,6 @@ class _Kernel:
         end.erase()
         b.loc = self.nest.loc
         total = b(gpu.AllReduce(self._copy_of(value), body=combiner))
-        if not loop.is_unused and not _is_identity(init, region.entry):
-            values: ValueMap = dict(zip(region.args, (self._copy_of(init), total), strict=True))
-            for op in region.entry.ops[:-1]:
-                b.clone(op, values)
-            total = values[last_op(region).operands[0]]
+        if not loop.is_unused and not is_identity(init, region):
+            total = apply_combiner(b, region, self._copy_of(init), total)
         self.copies[loop.results[0]] = total

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Container
 
-from gpuopt.dialects import gpu
+from gpuopt.dialects import arith, gpu, memref
 from gpuopt.ir import CONSTANT, Builder, Op, Value, ValueMap
 from gpuopt.passes.gpu.captures import captures, redirect
 
-_CHEAP = "memref.dim", "arith.select", "arith.cmpi"
+# Besides constants. Any other choice would give kernels other parameters than mlir-opt does.
+_CHEAP = memref.Dim, arith.Select, arith.CmpI
 
 
 def gpu_launch_sink_index_computations(root: Op) -> None:
@@ -40,8 +41,9 @@ def _judge(start: Op, captured: Container[Value], verdicts: dict[Op, bool]) -> N
     stack, seen = [start], {start}  # ops of a graph region may use each other
     while stack:
         op = stack[-1]
-        sinks = bool(op.traits & CONSTANT) or op.name in _CHEAP
-        for value in op.operands if sinks else ():
+        sinks = bool(op.traits & CONSTANT) or isinstance(op, _CHEAP)
+        operands = op.operands if sinks else []
+        for value in operands:
             if value.op is not None and value.op not in verdicts and value.op not in seen:
                 seen.add(value.op)
                 stack.append(value.op)

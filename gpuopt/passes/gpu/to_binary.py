@@ -63,8 +63,9 @@ def _respell_kernels(root: Op, modules: Sequence[gpu.Module]) -> None:
     for module in modules:
         originals: dict[str, str] = {}  # a second target may rename a symbol again
         for target in module.targets or ():
-            for old, new in respell_symbols(module, target).items() if isinstance(target, Target) else ():
-                originals[new] = originals.pop(old, old)
+            if isinstance(target, Target):
+                for old, new in respell_symbols(module, target).items():
+                    originals[new] = originals.pop(old, old)
         for new, old in originals.items():
             renamed[SymbolRef(module.sym_name, (old,))] = SymbolRef(module.sym_name, (new,))
     if renamed:

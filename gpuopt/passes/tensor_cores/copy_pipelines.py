@@ -35,7 +35,8 @@ def _early_ops(loop: scf.For) -> set[Op]:
 def _is_fenced(stages: Stages) -> bool:
     """Whether a barrier keeps the copies of the new body from its last use of memory."""
     before = takewhile(lambda op: not isinstance(op, nvgpu.DeviceAsyncCopy), stages)
-    return any([isinstance(op, gpu.Barrier) for op in [op for op in before if not is_effect_free(op)][-1:]])
+    with_effects = [op for op in before if not is_effect_free(op)]
+    return bool(with_effects) and isinstance(with_effects[-1], gpu.Barrier)
 
 
 def pipeline_copies(rw: Rewriter, loop: scf.For, depth: int) -> scf.For:
@@ -44,10 +45,10 @@ def pipeline_copies(rw: Rewriter, loop: scf.For, depth: int) -> scf.For:
     if not early:
         raise Decline("no shared memory copy")
     groups, waits = loop.find(nvgpu.DeviceAsyncCreateGroup), loop.find(nvgpu.DeviceAsyncWait)
-    is_plain = all([each.parent is loop.body for each in (*groups, *waits)]) and not any(
-        [each.num_groups for each in waits]
-    )
-    if len(groups) > 1 or not is_plain or (groups and not all(map(groups[0].is_before, waits))):
+    is_nested = any(each.parent is not loop.body for each in (*groups, *waits))
+    leaves_groups_in_flight = any(wait.num_groups for wait in waits)
+    waits_first = not is_nested and any(wait.is_before(group) for wait in waits for group in groups)
+    if len(groups) > 1 or is_nested or leaves_groups_in_flight or waits_first:
         raise Decline("each iteration must make one group of copies, and then wait for it")
     stages = {op: depth for op in ops if op not in early} | {op: 0 for op in ops if op in early}
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from gpuopt.dialects import llvm, nvvm
 from gpuopt.dialects.nvvm.inline import HasPtxForm
@@ -30,6 +29,9 @@ def convert_nvvm_to_llvm(root: Op) -> None:
 
 _rules = Rules()
 _SHARED = llvm.PointerType(3)
+# The letter of each class of registers, by their bits.
+_FLOAT_CLASSES = {16: "h", 32: "f", 64: "d"}
+_INTEGER_CLASSES = {1: "b", 16: "h", 32: "r", 64: "l"}
 _WAIT = (
     "{{\n\t.reg .pred       P1; \n\tLAB_WAIT: \n\tmbarrier.try_wait.parity{}.b64 P1, [$0], $1, $2; "
     "\n\t@P1 bra.uni DONE; \n\tbra.uni     LAB_WAIT; \n\tDONE: \n\t}}"
@@ -40,9 +42,7 @@ def _register_class(type: Type) -> str:
     """The letter by which a constraint names it."""
     if isinstance(type, llvm.PointerType):
         return "r" if type is _SHARED else "l"
-    letters = (
-        {16: "h", 32: "f", 64: "d"} if isinstance(element_of(type), FloatType) else {1: "b", 16: "h", 32: "r", 64: "l"}
-    )
+    letters = _FLOAT_CLASSES if isinstance(element_of(type), FloatType) else _INTEGER_CLASSES
     if (letter := letters.get(llvm.primitive_bits(type))) is None:
         raise Decline(f"no register of PTX holds '{type}'; bitcast it to an integer of 16, 32 or 64 bits")
     return letter
@@ -85,7 +85,9 @@ def _load_box(op: nvvm.CpAsyncBulkTensorLoad) -> str:
     for modifier, value in ("multicast::cluster", op.multicast_mask), ("L2::cache_hint", op.l2_cache_hint):
         if value:
             name, arguments = f"{name}.{modifier}", f"{arguments}, ${next(numbers)}"
-    return f"{name}{f'.cta_group::{op.group[-1]}' if op.group else ''} {arguments};"
+    if op.group:
+        name = f"{name}.cta_group::{op.group[-1]}"
+    return f"{name} {arguments};"
 
 
 def _store_box(op: nvvm.CpAsyncBulkTensorStore) -> str:
@@ -93,21 +95,29 @@ def _store_box(op: nvvm.CpAsyncBulkTensorStore) -> str:
     return f"cp.async.bulk.tensor.{len(op.coordinates)}d.global.shared::cta.bulk_group [$0, {{{box}}} ], [$1];"
 
 
-# The code of each op that has no results, and takes its operands in order.
-_STATEMENTS: dict[type[Op], Callable[[Any], str]] = {
-    nvvm.BarrierArrive: lambda op: "bar.arrive $0, $1;" if op.barrier_id else "bar.arrive 0, $0;",
-    nvvm.MBarrierInit: lambda op: f"mbarrier.init{_space(op)}.b64 [$0], $1;",
-    nvvm.MBarrierArriveExpectTx: lambda op: f"mbarrier.arrive.expect_tx{_space(op)}.b64 _, [$0], $1;",
-    nvvm.MBarrierTryWaitParity: lambda op: _WAIT.format(_space(op)),
-    nvvm.Prefetch: lambda op: "prefetch.tensormap [$0];",
-    nvvm.CpAsyncBulkTensorLoad: _load_box,
-    nvvm.CpAsyncBulkTensorStore: _store_box,
-}
+def _code(op: HasPtxForm) -> str:
+    match op:
+        case nvvm.BarrierArrive():
+            return "bar.arrive $0, $1;" if op.barrier_id else "bar.arrive 0, $0;"
+        case nvvm.MBarrierInit():
+            return f"mbarrier.init{_space(op)}.b64 [$0], $1;"
+        case nvvm.MBarrierArriveExpectTx():
+            return f"mbarrier.arrive.expect_tx{_space(op)}.b64 _, [$0], $1;"
+        case nvvm.MBarrierTryWaitParity():
+            return _WAIT.format(_space(op))
+        case nvvm.Prefetch():
+            return "prefetch.tensormap [$0];"
+        case nvvm.CpAsyncBulkTensorLoad():
+            return _load_box(op)
+        case nvvm.CpAsyncBulkTensorStore():
+            return _store_box(op)
+    raise Decline
 
 
-@_rules.on(*_STATEMENTS)
+@_rules.on(HasPtxForm)
 def statement(op: HasPtxForm, new: HasPtxForm, rw: WordLowering) -> Op:
-    return _assembly(_STATEMENTS[type(op)](op), (), new.operands[:-1] if op.guard else new.operands, new.guard)
+    """For the ops that have no results, and take their operands in order."""
+    return _assembly(_code(op), (), new.operands[:-1] if op.guard else new.operands, new.guard)
 
 
 @_rules.on(nvvm.WgmmaMmaAsync)
@@ -159,7 +169,7 @@ def written_by_hand(op: nvvm.InlinePtx, new: nvvm.InlinePtx, rw: WordLowering) -
     inputs: list[Value | tuple[Value, int]] = [*new.read_only, *zip(new.read_write, itertools.count())]
     values: Sequence[Value] = rw.insert(_assembly(_with_numbers(op), outputs, inputs, new.predicate)).results
     if len(outputs) > 1:
-        values = [rw(llvm.ExtractValue(values[0], (number,))) for number in range(len(outputs))]
+        values = rw.members(values[0], len(outputs))
     for old, updated in zip(op.read_write, values, strict=False):
         if updated.type is old.type:
             rw.replace_uses(old, updated, lambda user: _comes_after(user, op))

@@ -51,9 +51,8 @@ def _stays_in_a_piece(op: Op, per_piece: int) -> bool:
     """The hardware asks that of all but plain vectors."""
     if not isinstance(op, (vector.Load, vector.Store)) or not isinstance(moved := op.moved.type, VectorType):
         return True
-    return (
-        moved.shape[-1:] == (moved.size,) and per_piece % moved.size == 0 and _is_multiple(op.indices[-1], moved.size)
-    )
+    is_one_row = moved.shape[-1:] == (moved.size,)
+    return is_one_row and per_piece % moved.size == 0 and _is_multiple(op.indices[-1], moved.size)
 
 
 def _accesses(buffer: Value, has_views: bool) -> list[Op]:
@@ -61,12 +60,8 @@ def _accesses(buffer: Value, has_views: bool) -> list[Op]:
     bits, length = bit_width(type.element) or 0, type.shape[-1] if type.rank > 1 else 0
     if has_views:
         raise Decline("there is a 'memref.subview'; run -fold-memref-alias-ops first")
-    if (
-        length < 1
-        or length.bit_count() != 1
-        or bits.bit_count() != 1
-        or not _PIECE_BITS < length * bits <= length * _PIECE_BITS
-    ):
+    are_powers_of_two = length > 0 and length.bit_count() == 1 and bits.bit_count() == 1
+    if not are_powers_of_two or bits > _PIECE_BITS or length * bits <= _PIECE_BITS:
         raise Decline("it needs rows of more than 16 bytes, whose length is a power of two")
     accesses = [user for user in buffer.users if not isinstance(user, memref.Dealloc)]
     for op in accesses:

@@ -42,9 +42,8 @@ def convert_to_llvm(
 
         lower_for_nvvm(root, dialects, 0, False, False)
     else:
-        Lowering(OnlyDialects(dialects), LLVMTypes(scope=root if dynamic else None), Target(legal=("llvm",))).lower(
-            root
-        )
+        types = LLVMTypes(scope=root if dynamic else None)
+        Lowering(OnlyDialects(dialects), types, Target(legal=("llvm",))).lower(root)
 
 
 def _contributors() -> frozenset[str]:
@@ -58,6 +57,8 @@ def check_dialects(asker: Op, names: Sequence[str]) -> None:
 
 
 class OnlyDialects(Rules):
+    """The rules for the host, of some of the dialects."""
+
     def __init__(self, dialects: Collection[str]) -> None:
         super().__init__()
         self.dialects = dialects

@@ -45,11 +45,11 @@ def convert_arith_to_llvm(root: Op, *, index_bitwidth: int = 0) -> None:
 
 @cache
 def _translated(attrs: DictAttr) -> DictAttr:
+    """With the flags for fast math and for overflow in LLVM's form."""
     fastmath, overflow = attrs.get("fastmath"), attrs.get("overflowFlags")
     if fastmath and arith.FASTMATH.holds(fastmath):
-        attrs = attrs.updated(
-            {"fastmath": None, "fastmathFlags": llvm.FASTMATH.encode(arith.FASTMATH.decode(fastmath))}
-        )
+        flags = llvm.FASTMATH.encode(arith.FASTMATH.decode(fastmath))
+        attrs = attrs.updated({"fastmath": None, "fastmathFlags": flags})
     if overflow and arith.OVERFLOW.holds(overflow):
         attrs = attrs.updated({"overflowFlags": llvm.OVERFLOW.encode(arith.OVERFLOW.decode(overflow))})
     return attrs
@@ -177,15 +177,6 @@ def select_whole(op: arith.Select, new: arith.Select, rw: Lowering) -> Op:
     return llvm.Select.create(new.operands, (new.true_value.type,), op.attrs)
 
 
-def resized(rw: Lowering, value: Value, type: Type, signed: bool) -> Value:
-    """An integer, or a vector of them, at the width of `type`."""
-    old, new = element_width(value.type), element_width(type)
-    if old == new:
-        return value
-    extend = llvm.SExt if signed else llvm.ZExt
-    return rw(llvm.Trunc(value, type) if new < old else extend(value, type))
-
-
 @rules.on(arith.IndexConversion)
 def index_cast(op: arith.IndexConversion, new: arith.IndexConversion, rw: Lowering) -> Value:
     source, target = op.input.type, op.out.type
@@ -194,15 +185,15 @@ def index_cast(op: arith.IndexConversion, new: arith.IndexConversion, rw: Loweri
     if isinstance(source, MemRefType):
         raise Decline("the elements of a memref cannot change their width; choose a matching index-bitwidth")
     signed = isinstance(op, arith.IndexCast)
-    return rw.row_by_row(rw.types(target), new.operands, lambda type, values: resized(rw, values[0], type, signed))
+    return rw.row_by_row(rw.types(target), new.operands, lambda type, values: rw.resize(values[0], type, signed))
 
 
 @rules.on(arith.CmpI)
 def compare_integers(op: arith.CmpI, new: arith.CmpI, rw: Lowering) -> Value:
-    predicate = op.predicate
-    return rw.row_by_row(
-        rw.types(op.out.type), new.operands, lambda _, pair: rw(llvm.ICmp(predicate, pair[0], pair[1]))
-    )
+    def compare(type: Type, pair: list[Value]) -> Value:
+        return rw(llvm.ICmp(op.predicate, pair[0], pair[1], type))
+
+    return rw.row_by_row(rw.types(op.out.type), new.operands, compare)
 
 
 @rules.on(arith.CmpF)
@@ -221,12 +212,6 @@ def require_one_dimension(op: Op) -> None:
         raise Decline("its vectors have more than one dimension")
 
 
-def members(rw: Lowering, pair: Op) -> Replacement:
-    """Insert an op that gives a struct of two, and take that apart."""
-    both = rw(pair)
-    return [rw(llvm.ExtractValue(both, (position,))) for position in range(2)]
-
-
 def llvm_number(rw: Lowering, number: float, type: Type) -> Value:
     """A constant of an LLVM number type, or a splat."""
     return rw(llvm.Constant(arith.number_attr(number, type), type))
@@ -235,7 +220,7 @@ def llvm_number(rw: Lowering, number: float, type: Type) -> Value:
 @rules.on(arith.AddUIExtended)
 def add_with_carry(op: arith.AddUIExtended, new: arith.AddUIExtended, rw: Lowering) -> Replacement:
     require_one_dimension(op)
-    return members(rw, llvm.UAddWithOverflow(new.lhs, new.rhs))
+    return rw.members(rw(llvm.UAddWithOverflow(new.lhs, new.rhs)), 2)
 
 
 @rules.on(arith.MulExtended)
@@ -243,7 +228,7 @@ def multiply_wide(op: arith.MulExtended, new: arith.MulExtended, rw: Lowering) -
     require_one_dimension(op)
     type, width = new.lhs.type, element_width(new.lhs.type)
     wide = with_element(type, IntegerType(2 * width))
-    lhs, rhs = (resized(rw, value, wide, isinstance(op, arith.MulSIExtended)) for value in new.operands)
+    lhs, rhs = (rw.resize(value, wide, signed=isinstance(op, arith.MulSIExtended)) for value in new.operands)
     product = rw(llvm.Mul(lhs, rhs))
     low = rw(llvm.Trunc(product, type))
     return low, rw(llvm.Trunc(rw(llvm.LShr(product, llvm_number(rw, width, wide))), type))

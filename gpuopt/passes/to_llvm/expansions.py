@@ -20,7 +20,9 @@ def expand_leftovers(scope: Op, left: Sequence[Op]) -> bool:
     """Says whether any is gone."""
     rw = Rewriter()
     for op in left:
-        for rule in _rules.of(type(op)) if not op.is_erased else ():
+        if op.is_erased:
+            continue
+        for rule in _rules.of(type(op)):
             rw.move_before(op).loc = op.loc
             if made := rule(op, rw):
                 rw.replace(op, made)
@@ -50,8 +52,9 @@ def multiply_in_a_loop(op: memref.AtomicRMW, rw: Rewriter) -> Op | None:
         return None
     body = Region()
     block = body.insert(Block([op.value.type], op.loc))
-    product = rw.move_to_end(block)((arith.MulI if op.kind == "muli" else arith.MulF)(block.args[0], op.value))
-    rw.insert(memref.AtomicYield(product))
+    multiply = arith.MulI if op.kind == "muli" else arith.MulF
+    rw.move_to_end(block)
+    rw.insert(memref.AtomicYield(rw(multiply(block.args[0], op.value))))
     rw.move_before(op)
     return memref.GenericAtomicRMW.create([op.memref, *op.indices], op.result_types, {}, [body])
 
@@ -64,7 +67,6 @@ def on_one_row(op: Op, rw: Rewriter) -> list[Value] | None:
     if not isinstance(type, VectorType) or type.rank < 2 or type.is_scalable:
         return None
     rows = [rw(vector.ShapeCast(each, VectorType((type.size,), type.element))) for each in op.operands]
-    flat = rw.insert(
-        op.create(rows, [VectorType((type.size,), element_of(each)) for each in op.result_types], op.attrs)
-    )
+    row_types = [VectorType((type.size,), element_of(each)) for each in op.result_types]
+    flat = rw.insert(op.create(rows, row_types, op.attrs))
     return [rw(vector.ShapeCast(row, whole)) for row, whole in zip(flat.results, op.result_types, strict=True)]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import UNIT, Block, Builder, Op, StringAttr
+from gpuopt.ir import UNIT, Block, Builder, Op, Region, StringAttr, Value
 
 _LAYOUT_ENTRY = re.compile(
     r"[eE]|m:[a-z]|[SPGA]\d+|F[in]\d+|p[ue]*\d*(:\d+){2,4}|([ivf]\d+|a0?)(:\d+){1,2}|n\d+(:\d+)*|ni(:\d+)+|s.*"
@@ -31,7 +32,8 @@ def set_llvm_module_datalayout(module: Op, *, data_layout: str = "") -> None:
 
     data-layout: in LLVM's notation.
     """
-    for entry in data_layout.split("-") if data_layout else ():
+    entries = data_layout.split("-") if data_layout else []
+    for entry in entries:
         if not _LAYOUT_ENTRY.fullmatch(entry):
             raise module.plain_error(f"invalid data layout descriptor: malformed specification '{entry}'")
     module.set_attr("llvm.data_layout", StringAttr(data_layout))
@@ -49,16 +51,17 @@ def llvm_legalize_for_export(root: Op) -> None:
         llvm.br ^next(%x : i32)
     """
     for function in root.find(llvm.Func):
-        for block in function.body.blocks:
-            if block.last and len(block.last.successors) > 1:
-                _separate_edges(block.last, function)
+        separate_repeated_edges(function.body, llvm.Br)
 
 
-def _separate_edges(branch: Op, function: llvm.Func) -> None:
-    successors, seen = list(branch.successors), set()
-    for number, target in enumerate(successors):
-        if target in seen and target.args:
-            relay = successors[number] = function.body.insert(Block(target.arg_types, branch.loc))
-            Builder(branch.loc).move_to_end(relay).insert(llvm.Br(target, relay.args))
-        seen.add(target)
-    branch.set_successors(successors)
+def separate_repeated_edges(region: Region, jump: Callable[[Block, Sequence[Value]], Op]) -> None:
+    """Where a branch passes arguments to one block again, that edge goes through a new block, which ends in `jump`."""
+    for branch in [block.last for block in region.blocks if block.last and len(block.successors) > 1]:
+        successors, seen = list(branch.successors), set()
+        for number, target in enumerate(successors):
+            if target in seen and target.args:
+                relay = successors[number] = region.insert(Block(target.arg_types, branch.loc))
+                Builder(branch.loc).move_to_end(relay).insert(jump(target, relay.args))
+            seen.add(target)
+        if successors != list(branch.successors):
+            branch.set_successors(successors)

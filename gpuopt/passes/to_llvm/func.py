@@ -176,9 +176,7 @@ def call(op: Op, new: Op, rw: Lowering) -> list[Value]:
     made.set_attrs(dict(op.attrs.items))
     if _is_variadic(callee):
         made.var_callee_type = function_type(params, result, variadic=True)
-    values = list(made.results)
-    if len(op.results) > 1:
-        values = [rw(llvm.ExtractValue(made.result, (position,))) for position in range(len(op.results))]
+    values = rw.members(made.result, len(op.results)) if len(op.results) > 1 else list(made.results)
     for position, type in enumerate(op.result_types):
         if bare and isinstance(type, MemRefType):
             values[position] = Descriptor.of_static_shape(rw, rw.types(type), type, values[position]).value
@@ -202,9 +200,6 @@ def lower_return(op: Op, new: Op, rw: Lowering) -> None:
         elif isinstance(type, UnrankedMemRefType):
             values[position] = move_unranked(rw, type, values[position], to_heap=True)
     if packed and len(values) > 1:
-        whole = rw(llvm.Poison(packed))
-        for position, value in enumerate(values):
-            whole = rw(llvm.InsertValue(whole, value, (position,)))
-        values = [whole]
+        values = [rw.aggregate(packed, values)]
     rw.insert(llvm.Return.create(values, (), op.attrs))
     rw.erase(op)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from gpuopt.dialects import index, llvm
 from gpuopt.ir import Op, Rules, Value
-from gpuopt.passes.to_llvm.arith import resized
 from gpuopt.passes.to_llvm.lowering import LEGAL, Lowering, one_to_one
 from gpuopt.passes.to_llvm.types import LLVMTypes
 from gpuopt.rewrite.conversion import Target
@@ -68,7 +67,7 @@ def compare(op: index.Cmp, new: index.Cmp, rw: Lowering) -> Op:
 
 @rules.on(index.Cast)
 def cast(op: index.Cast, new: index.Cast, rw: Lowering) -> Value:
-    return resized(rw, new.input, rw.types(op.out.type), isinstance(op, index.CastS))
+    return rw.resize(new.input, rw.types(op.out.type), signed=isinstance(op, index.CastS))
 
 
 def _numbers(rw: Lowering, *numbers: int) -> list[Value]:

@@ -13,7 +13,7 @@ lower(root, rules, LLVMTypes(index_bitwidth))
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from gpuopt.dialects import llvm
 from gpuopt.ir import (
@@ -76,6 +76,35 @@ class Lowering(Converter):
 
     def alloca(self, element: Type, count: Value, alignment: int | None = None, address_space: int = 0) -> Value:
         return self(llvm.Alloca(count, element, llvm.PointerType(address_space), alignment or None))
+
+    # Each of these three gives the value itself if it already has the type.
+
+    def resize(self, value: Value, type: Type, signed: bool = True) -> Value:
+        """An integer, or a vector of them, extended or truncated to `type`."""
+        old, new = llvm.primitive_bits(value.type), llvm.primitive_bits(type)
+        if old == new:
+            return value
+        if new < old:
+            return self(llvm.Trunc(value, type))
+        return self(llvm.SExt(value, type) if signed else llvm.ZExt(value, type))
+
+    def bitcast(self, value: Value, type: Type) -> Value:
+        return value if value.type is type else self(llvm.Bitcast(value, type))
+
+    def in_address_space(self, pointer: Value, space: int) -> Value:
+        type = llvm.PointerType(space)
+        return pointer if pointer.type is type else self(llvm.AddrSpaceCast(pointer, type))
+
+    def aggregate(self, start: Type | Value, members: Iterable[Value]) -> Value:
+        """An array or a struct with these members: a new one of a type, or in place of a value."""
+        whole = start if isinstance(start, Value) else self(llvm.Poison(start))
+        for position, member in enumerate(members):
+            whole = self(llvm.InsertValue(whole, member, (position,)))
+        return whole
+
+    def members(self, whole: Value, count: int) -> list[Value]:
+        """The first so many of an array or a struct."""
+        return [self(llvm.ExtractValue(whole, (position,))) for position in range(count)]
 
     def row_by_row(self, type: Type, operands: Sequence[Value], build: Callable[[Type, list[Value]], Value]) -> Value:
         """`build(type, operands)`, for each innermost vector if `type` is an array of them."""
@@ -148,7 +177,9 @@ class Lowering(Converter):
             _vacate(table, found, f"the lowering needs the runtime function '{name}' of type '{type}'")
         block, function = table.regions[0].entry, llvm.Func(name, type)
         function.loc = table.loc
-        block.insert(function, before or (None if at_end else block.first))
+        if before is None and not at_end:
+            before = block.first
+        block.insert(function, before)
         return function
 
     def _signature_of(self, symbol: Op) -> Type | None:
@@ -206,9 +237,8 @@ def one_to_one(
     """Lower each op of `table` to the other, with the same operands. `attrs` gives the new op's attributes."""
 
     def rule(op: Op, new: Op, rw: Lowering) -> Op | Value:
-        kind, types = table[type(op)], []
-        for each in op.results:
-            types.append(rw.types(each.type))
+        kind = table[type(op)]
+        types = list(map(rw.types, op.result_types))
         given = attrs(op)
         if types and type(types[0]) is llvm.ArrayType and isinstance(op.results[0].type, VectorType):
             return rw.row_by_row(types[0], new.operands, lambda row, values: rw(kind.create(values, (row,), given)))

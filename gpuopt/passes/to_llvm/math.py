@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from gpuopt.dialects import arith, llvm, math
 from gpuopt.ir import Decline, DictAttr, Op, Replacement, Rules, Type, Value, VectorType
-from gpuopt.passes.to_llvm.arith import float_attrs, llvm_number, members, require_llvm_floats, require_one_dimension
+from gpuopt.passes.to_llvm.arith import float_attrs, llvm_number, require_llvm_floats, require_one_dimension
 from gpuopt.passes.to_llvm.lowering import Lowering, lower_reachable, one_to_one
 from gpuopt.passes.to_llvm.types import LLVMTypes
 
@@ -114,7 +114,7 @@ def classify(op: math.Classification, new: math.Classification, rw: Lowering) ->
 def sine_and_cosine(op: math.Sincos, new: math.Sincos, rw: Lowering) -> Replacement:
     require_one_dimension(op)
     attrs = dict(float_attrs(op).items)
-    return members(rw, llvm.Sincos(new.operand).set_attrs(attrs))
+    return rw.members(rw(llvm.Sincos(new.operand).set_attrs(attrs)), 2)
 
 
 rules = _without_log1p + _log1p

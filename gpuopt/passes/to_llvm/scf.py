@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.analysis.ranges import fits_signed
 from gpuopt.dialects import arith, cf, scf
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.scf.folds import swap_branches_of_negation
 from gpuopt.interfaces.flow import last_op
 from gpuopt.ir import Attribute, Block, Op, Region, Rewriter, Rules, Type, Value, i32, i64
@@ -41,11 +42,16 @@ def _lower(op: Op, rw: Rewriter) -> None:
         rw.inserted.clear()
 
 
-def _split_after(op: Op, with_results: bool = False) -> Block:
+def _split_after(op: Op) -> Block:
     """Make `op` the last in its block. Returns the block that continues from there."""
     assert op.parent
-    rest = op.parent.split(op.next)
-    for value in op.results if with_results else ():
+    return op.parent.split(op.next)
+
+
+def _merge_block(op: Op) -> Block:
+    """Like `_split_after`, with an argument for each of the op's results."""
+    rest = _split_after(op)
+    for value in op.results:
         rest.add_arg(value.type, op.loc)
     return rest
 
@@ -96,7 +102,7 @@ def _for(op: scf.For, rw: Rewriter) -> Sequence[Value]:
 def _if(op: scf.If, rw: Rewriter) -> Sequence[Value]:
     while swap_branches_of_negation(op):
         pass
-    merge = _split_after(op, with_results=True)
+    merge = _merge_block(op)
     if op.results:
         rest = merge.split(merge.first)
         rw.move_to_end(merge).insert(cf.Branch(rest, ()))
@@ -107,7 +113,7 @@ def _if(op: scf.If, rw: Rewriter) -> Sequence[Value]:
 
 @_rules.on(scf.ExecuteRegion)
 def _execute_region(op: scf.ExecuteRegion, rw: Rewriter) -> Sequence[Value]:
-    rest = _split_after(op, with_results=True)
+    rest = _merge_block(op)
     rw.insert(cf.Branch(op.region.entry, ()))
     _inline_yielding(op.region, rest, rw)
     return rest.args
@@ -115,7 +121,7 @@ def _execute_region(op: scf.ExecuteRegion, rw: Rewriter) -> Sequence[Value]:
 
 @_rules.on(scf.IndexSwitch)
 def _index_switch(op: scf.IndexSwitch, rw: Rewriter) -> Sequence[Value]:
-    rest = _split_after(op, with_results=True)
+    rest = _merge_block(op)
     *targets, default = [_inline_yielding(each, rest, rw) for each in (*op.case_regions, op.default_region)]
     is_narrow = fits_signed(op.arg, 32) and all([-(2**31) <= value < 2**31 for value in op.cases])
     flag = rw.move_before(op)(arith.IndexCast(op.arg, i32 if is_narrow else i64))
@@ -171,9 +177,7 @@ def _forall(op: scf.Forall, rw: Rewriter) -> Sequence[Value]:
     if op.outputs:
         error = op.plain_error(f"failed to legalize operation '{op.name}' that was explicitly marked illegal")
         raise error.hint(op.loc, "its shared_outs are tensors; bufferize the program first")
-    lower, upper, step = [
-        [b if isinstance(b, Value) else rw(arith.index_constant(b)) for b in each] for each in op.bounds
-    ]
+    lower, upper, step = [[as_value(rw, bound) for bound in each] for each in op.bounds]
     body = op.body
     last_op(op.region).erase()
     if not op.rank:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from gpuopt.dialects import arith, memref
+from gpuopt.dialects import memref
 from gpuopt.dialects.affine.compose import apply
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.memref import ExtractStridedMetadata, ranked, shapes
 from gpuopt.interfaces.slices import without
 from gpuopt.interfaces.views import Index, mixed
@@ -16,6 +17,7 @@ from gpuopt.rewrite.greedy import apply_greedily
 
 patterns = Rules()
 s0, s1 = AffineSymbol(0), AffineSymbol(1)
+_View = memref.SubView | memref.ExpandShape | memref.CollapseShape
 
 
 def expand_strided_metadata(root: Op) -> None:
@@ -39,7 +41,7 @@ class Parts(NamedTuple):
     def values(self, b: Builder) -> list[Value]:
         """As the results of an `extract_strided_metadata`."""
         numbers = self.offset, *self.sizes, *self.strides
-        return [self.base, *[each if isinstance(each, Value) else b(arith.index_constant(each)) for each in numbers]]
+        return [self.base, *[as_value(b, each) for each in numbers]]
 
 
 def parts_of(b: Builder, source: Value) -> Parts:
@@ -75,13 +77,16 @@ def subview_parts(b: Builder, op: memref.SubView, source: Parts | None = None) -
 def _split_dimension(b: Builder, size: Index, stride: Index, shape: Sequence[int]) -> tuple[list[Index], list[Index]]:
     """The sizes and strides of the dimensions that one is split into, of which at most one is dynamic."""
     statics = [1 if each == DYNAMIC else each for each in shape]
-    whole, dynamic = math.prod(statics), shape.index(DYNAMIC) if DYNAMIC in shape else -1
+    whole = math.prod(statics)
     sizes = [apply(b, s0 // whole, symbols=[size]) if each == DYNAMIC else each for each in shape]
-    inner = [s0 * math.prod(statics[dim + 1 :]) for dim in range(len(shape))]
-    return sizes, [
-        apply(b, each // whole * s1, symbols=[size, stride]) if dim < dynamic else apply(b, each, symbols=[stride])
-        for dim, each in enumerate(inner)
-    ]
+    strides = []
+    for dim in range(len(shape)):
+        inner = s0 * math.prod(statics[dim + 1 :])
+        if DYNAMIC in shape[dim + 1 :]:
+            strides.append(apply(b, inner // whole * s1, symbols=[size, stride]))
+        else:
+            strides.append(apply(b, inner, symbols=[stride]))
+    return sizes, strides
 
 
 def _expanded_parts(b: Builder, op: memref.ExpandShape) -> Parts:
@@ -115,16 +120,15 @@ def _collapsed_parts(b: Builder, op: memref.CollapseShape) -> Parts:
     return Parts(source.base, source.offset, sizes, strides)
 
 
-_VIEWS: dict[type, Callable[[Builder, Any], Parts]] = {
-    memref.SubView: subview_parts,
-    memref.ExpandShape: _expanded_parts,
-    memref.CollapseShape: _collapsed_parts,
-}
+def _view_parts(b: Builder, op: _View) -> Parts:
+    if isinstance(op, memref.SubView):
+        return subview_parts(b, op)
+    return _expanded_parts(b, op) if isinstance(op, memref.ExpandShape) else _collapsed_parts(b, op)
 
 
-@patterns.on(*_VIEWS)
-def view_as_reinterpret_cast(op: Op, rw: Rewriter) -> Op:
-    return memref.ReinterpretCast.of(*_VIEWS[op.__class__](rw, op), ranked(op.result))
+@patterns.on(memref.SubView, memref.ExpandShape, memref.CollapseShape)
+def view_as_reinterpret_cast(op: _View, rw: Rewriter) -> Op:
+    return memref.ReinterpretCast.of(*_view_parts(rw, op), ranked(op.result))
 
 
 def _fresh_buffer_parts(b: Builder, op: ExtractStridedMetadata, dynamic_sizes: Sequence[Value]) -> Parts:
@@ -140,7 +144,7 @@ def metadata_from_its_maker(op: ExtractStridedMetadata, rw: Rewriter) -> Sequenc
     maker, is_plain = op.source.op, ranked(op.source).has_identity_layout
     match maker:
         case memref.SubView() | memref.ExpandShape() | memref.CollapseShape():
-            return _VIEWS[maker.__class__](rw, maker).values(rw)
+            return _view_parts(rw, maker).values(rw)
         case memref.AllocLike() | memref.GetGlobal() if is_plain:
             return _fresh_buffer_parts(rw, op, maker.operands).values(rw)
         case memref.ReinterpretCast() if shapes.is_strided(maker.source.type):

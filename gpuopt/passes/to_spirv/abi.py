@@ -47,9 +47,8 @@ def _variable_type(function: spirv.Func, position: int, abi: object) -> spirv.Po
     if isinstance(abi, spirv.InterfaceVarABI) and spirv.ENTRY_POINT_ABI in function.attrs and function.body.first:
         if (spirv.SCALAR | spirv.VECTOR).holds(type):
             # A boolean has no layout, so the host passes a word for it.
-            type = spirv.PointerType(
-                spirv.StructType((i32 if type is i1 else type,)), abi.storage_class or "StorageBuffer"
-            )
+            block = spirv.StructType((i32 if type is i1 else type,))
+            type = spirv.PointerType(block, abi.storage_class or "StorageBuffer")
         if isinstance(type, spirv.PointerType):
             if spirv.is_unmodelled(type.pointee):
                 return type

@@ -49,7 +49,8 @@ def constant(op: arith.Constant, new: arith.Constant, rw: Lowering) -> Op:
     if not isinstance(value, (IntegerAttr, FloatAttr, DenseAttr)):
         raise Decline(f"SPIR-V has no constant for {value}")
     element = spirv.member_type(type, 0) or type
-    numbers = [_scalar(each, element) for each in (value.scalars() if isinstance(value, DenseAttr) else [value])]
+    scalars = value.scalars() if isinstance(value, DenseAttr) else [value]
+    numbers = [_scalar(each, element) for each in scalars]
     if isinstance(type, spirv.ArrayType):
         return spirv.Constant(DenseAttr.of(TensorType((type.size,), element), numbers), type)
     return spirv.Constant(DenseAttr.of(type, numbers) if isinstance(type, VectorType) else numbers[0], type)
@@ -95,10 +96,12 @@ _EXTREMES: dict[type[Op], tuple[str, str]] = {
 
 
 def _with_overflow_flags(op: Op, value: Value, rw: Lowering) -> Value:
+    if not isinstance(op, arith.WrappingBinary):
+        return value
     is_exact = not is_bool(value) and not rw.emulates(op.result.type)
     if value.op and is_exact and "SPV_KHR_no_integer_wrap_decoration" in rw.env:
         decorations = {"nsw": "no_signed_wrap", "nuw": "no_unsigned_wrap"}
-        value.op.set_attrs({decorations[flag]: UNIT for flag in getattr(op, "overflow_flags", ())})
+        value.op.set_attrs({decorations[flag]: UNIT for flag in op.overflow_flags})
     return value
 
 
@@ -110,7 +113,8 @@ def exact_operands(op: Op, new: Op, rw: Lowering, signed: bool) -> list[Value]:
 
 @rules.on(*_WRAPPING)
 def wrapping(op: Op, new: Op, rw: Lowering) -> Value:
-    return _with_overflow_flags(op, rw.emit(_WRAPPING[type(op)][is_bool(op.result)], new.operands), rw)
+    on_integers, on_bools = _WRAPPING[type(op)]
+    return _with_overflow_flags(op, rw.emit(on_bools if is_bool(op.result) else on_integers, new.operands), rw)
 
 
 @rules.on(*_FLOAT)
@@ -127,7 +131,7 @@ def dividing(op: Op, new: Op, rw: Lowering) -> Value:
 @rules.on(*_EXTREMES)
 def extreme(op: Op, new: Op, rw: Lowering) -> Value:
     glsl, opencl = _EXTREMES[type(op)]
-    return rw.library(glsl, opencl, *exact_operands(op, new, rw, glsl[0] == "S"))
+    return rw.library(glsl, opencl, *exact_operands(op, new, rw, signed=isinstance(op, _SIGNED)))
 
 
 def _sign_of_least_is_moot(op: arith.RemSI) -> bool:
@@ -210,8 +214,14 @@ def extreme_of_floats(op: arith.MaximumF, new: arith.MaximumF, rw: Lowering) -> 
     return float_extreme(rw, op.name.removeprefix("arith."), new.operands, may_be_nan="nnan" not in op.fastmath)
 
 
-_ORDERS = {"eq": "Equal", "ne": "NotEqual", "lt": "LessThan", "le": "LessThanEqual", "gt": "GreaterThan"}
-_ORDERS["ge"] = "GreaterThanEqual"
+_ORDERS = {
+    "eq": "Equal",
+    "ne": "NotEqual",
+    "lt": "LessThan",
+    "le": "LessThanEqual",
+    "gt": "GreaterThan",
+    "ge": "GreaterThanEqual",
+}
 
 
 @rules.on(arith.CmpI)
@@ -273,7 +283,7 @@ def resize_integer(op: Op, new: Op, rw: Lowering) -> Value:
         value = rw.extended(value, op.operands[0].type, signed)
     elif value.type is type:
         return rw.extended(value, op.result.type, signed=False)
-    return value if value.type is type else rw.emit("SConvert" if signed else "UConvert", [value], type)
+    return rw.resize(value, type, signed)
 
 
 @rules.on(arith.SIToFP, arith.UIToFP)
@@ -308,14 +318,15 @@ def _rounded_in_place(rw: Lowering, value: Value, narrow: Type, mode: str | None
 def resize_float(op: Op, new: Op, rw: Lowering) -> Value | Op:
     (value,) = new.operands
     type = rw.types(op.result.type)
-    mode = getattr(op, "roundingmode", None)
+    mode = op.roundingmode if isinstance(op, arith.TruncF) else None
     if mode and mode not in _ROUNDING:
         raise Decline(f"SPIR-V has no rounding mode '{mode}'")
     if isinstance(op, arith.TruncF) and rw.emulates(op.result.type):
         return _rounded_in_place(rw, value, op.result.type, mode)
     if value.type is type:
         return value
-    return spirv.FConvert(value, type).set_attrs({"fp_rounding_mode": mode and ROUNDING_MODE.encode(_ROUNDING[mode])})
+    rounding = ROUNDING_MODE.encode(_ROUNDING[mode]) if mode else None
+    return spirv.FConvert(value, type).set_attrs({"fp_rounding_mode": rounding})
 
 
 @rules.on(arith.Bitcast)

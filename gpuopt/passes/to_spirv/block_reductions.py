@@ -6,9 +6,10 @@ import math
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, gpu, memref, scf
-from gpuopt.ir import MemRefType, Rewriter, Value, ValueMap, index
+from gpuopt.dialects.vector.combining import combined
+from gpuopt.ir import MemRefType, Rewriter, Value, index
+from gpuopt.passes.gpu.combiners import apply_combiner
 from gpuopt.passes.to_llvm.device.expansions import linear_thread
-from gpuopt.passes.to_llvm.device.reductions import combine
 
 
 def expand_reductions(kernel: gpu.Func, workgroup_size: Sequence[int]) -> None:
@@ -18,15 +19,8 @@ def expand_reductions(kernel: gpu.Func, workgroup_size: Sequence[int]) -> None:
             rw.replace(reduction, _as_tree(reduction, math.prod(workgroup_size), rw))
 
 
-def _combined(op: gpu.AllReduce, rw: Rewriter, *values: Value) -> Value:
-    if op.op:
-        return combine(rw, op.op, *values)
-    mapping: ValueMap = dict(zip(op.body.args, values, strict=True))
-    *body, end = op.body.entry.ops
-    for each in body:
-        rw.clone(each, mapping)
-    found: Value = mapping[end.operands[0]]
-    return found
+def _combined(op: gpu.AllReduce, rw: Rewriter, first: Value, second: Value) -> Value:
+    return rw(combined(op.op, first, second)) if op.op else apply_combiner(rw, op.body, first, second)
 
 
 def _as_tree(op: gpu.AllReduce, threads: int, rw: Rewriter) -> Value:

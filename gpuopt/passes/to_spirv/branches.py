@@ -13,6 +13,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from gpuopt.dialects import cf, spirv
 from gpuopt.ir import Block, Builder, Op, Rules, Type, Value, i1, i32
 from gpuopt.ir.verify.dominance import reverse_postorder
+from gpuopt.passes.to_llvm.export import separate_repeated_edges
 from gpuopt.passes.to_spirv.lowering import Lowering
 from gpuopt.passes.to_spirv.scf import construct
 
@@ -69,18 +70,6 @@ def _layout(blocks: Sequence[Block]) -> _Layout:
 def _flattened(layout: _Layout) -> Iterator[Block]:
     for part in layout:
         yield from [part] if isinstance(part, Block) else _flattened(part)
-
-
-def _split_repeated_edges(function: spirv.Func) -> None:
-    """Arguments are stored for all of a branch's targets, so none may have two sets of them."""
-    for block in function.body.blocks:
-        end, seen = block.last, set()
-        for position, target in enumerate(block.successors):
-            if end and target in seen and target.args:
-                relay = function.body.insert(Block(target.arg_types, end.loc))
-                Builder(end.loc).move_to_end(relay).insert(spirv.Branch(target, relay.args))
-                end.set_successors([*end.successors[:position], relay, *end.successors[position + 1 :]])
-            seen.add(target)
 
 
 class _Structurer:
@@ -174,7 +163,7 @@ def structure(function: spirv.Func, holds_pointers: bool) -> None:
     for block in function.body.blocks:
         if block not in reachable:
             block.erase()
-    _split_repeated_edges(function)
+    separate_repeated_edges(function.body, spirv.Branch)  # arguments are stored for all of a branch's targets
     entry, *blocks = reverse_postorder(function.body)
     layout = _layout(blocks)
     structurer = _Structurer(function, layout, holds_pointers)

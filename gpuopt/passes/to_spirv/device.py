@@ -29,7 +29,7 @@ _OF_SUBGROUP: dict[type[Op], str] = {
 
 
 def _as_index(rw: Lowering, value: Value) -> Value:
-    return value if value.type is rw.types.index else rw(spirv.UConvert(value, rw.types.index))
+    return rw.resize(value, rw.types.index, signed=False)
 
 
 def _fixed_workgroup_size(op: Op) -> Sequence[int]:

@@ -55,9 +55,8 @@ def _attributions(op: Function, rw: Lowering) -> list[Value]:
         return []
     used: list[Value] = [buffer for buffer in (*op.workgroup_attributions, *op.private_attributions) if buffer.is_used]
     for buffer in used:
-        check_allocatable(
-            rw, buffer.type, ["Workgroup"] if buffer in op.workgroup_attributions else ["Function", "Private"]
-        )
+        storages = ["Workgroup"] if buffer in op.workgroup_attributions else ["Function", "Private"]
+        check_allocatable(rw, buffer.type, storages)
     return used
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from gpuopt.dialects import func, gpu, memref, spirv
 from gpuopt.dialects.spirv.environment import DEFAULT_TARGET, Environment
+from gpuopt.interfaces.memory import MemoryAccess
 from gpuopt.ir import UNIT, Block, Builder, MemRefType, Op, Region, Rules, Value
 from gpuopt.passes.to_spirv import arith, branches, device, functions, math, matrices, memref as buffers, scf, vector
 from gpuopt.passes.to_spirv.lowering import Lowering, constant_tables
@@ -11,9 +12,8 @@ from gpuopt.passes.to_spirv.types import SPIRVTypes, in_storage
 
 MODULE_PREFIX = "__spv__"
 
-RULES = sum(
-    [each.rules for each in (functions, device, arith, math, buffers, scf, branches, vector, matrices)], Rules()
-)
+_FAMILIES = functions, device, arith, math, buffers, scf, branches, vector, matrices
+RULES = sum([family.rules for family in _FAMILIES], Rules())
 
 
 def convert_gpu_to_spirv(root: Op, *, use_64bit_index: bool = False) -> None:
@@ -46,7 +46,7 @@ def _keep_on_stack(buffer: Value) -> None:
     """The default memory space means a buffer of the host's, but not for an `alloca` or a constant."""
     type = buffer.type
     assert isinstance(type, MemRefType)
-    if type.space is None and all(user.name.endswith((".load", ".store")) for user in buffer.users):
+    if type.space is None and all(isinstance(user, MemoryAccess) for user in buffer.users):
         buffer.type = in_storage(type, "Function")
 
 

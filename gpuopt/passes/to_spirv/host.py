@@ -84,11 +84,8 @@ def _bound_variables(op: gpu.LaunchFunc, module: spirv.Module, rw: Lowering) -> 
 
 def _first_element(old: Value, descriptor: Value, rw: Lowering) -> Value:
     assert isinstance(old.type, MemRefType)
-    if (
-        isinstance(old.op, (memref.Alloc, memref.Alloca))
-        and not old.op.alignment
-        and spirv.SCALAR.holds(old.type.element)
-    ):
+    is_unaligned = isinstance(old.op, (memref.Alloc, memref.Alloca)) and not old.op.alignment
+    if is_unaligned and spirv.SCALAR.holds(old.type.element):
         return Descriptor(rw, descriptor).allocated()  # as mlir-opt has it, which is right only here
     return buffer_pointer(rw, old.type, descriptor)
 
@@ -127,6 +124,6 @@ def _as_member(value: Value, variable: llvm.Global, rw: Lowering) -> Value:
     """The kernel's `index` may be narrower than the host's, and it takes a boolean as a word."""
     block = variable.global_type
     wanted = block.members[0] if isinstance(block, llvm.StructType) and block.members else value.type
-    if not isinstance(wanted, IntegerType) or not isinstance(value.type, IntegerType) or wanted is value.type:
-        return value
-    return rw((llvm.Trunc if wanted.width < value.type.width else llvm.ZExt)(value, wanted))
+    if isinstance(wanted, IntegerType) and isinstance(value.type, IntegerType):
+        return rw.resize(value, wanted, signed=False)
+    return value

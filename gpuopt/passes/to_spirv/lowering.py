@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from gpuopt.dialects import arith, gpu, memref, spirv, vector
+from gpuopt.dialects import arith, gpu, memref, spirv
 from gpuopt.dialects.spirv.environment import is_extension, is_version, op_needs
 from gpuopt.ir import (
     PURE,
+    READ,
     CompileError,
     Decline,
     DenseAttr,
@@ -30,7 +31,6 @@ from gpuopt.passes.to_spirv.types import SPIRVTypes, is_only_moved
 from gpuopt.rewrite.conversion import Converter, Target
 
 _MOVES = arith.Constant, arith.Bitcast, gpu.Return
-_LOADS = memref.Load, vector.Load, gpu.SubgroupMmaLoadMatrix
 _ON_CHIP = "Workgroup", "Function", "Private"
 
 
@@ -53,7 +53,8 @@ def constant_tables(module: spirv.Module) -> dict[str, DenseAttr]:
 
 def _may_write_buffer(op: Op, types: SPIRVTypes) -> bool:
     """To memory that the host has given."""
-    if op.traits & PURE or isinstance(op, _LOADS):
+    effects = op.effects()
+    if op.traits & PURE or (effects and all(kind == READ for kind, _ in effects)):
         return False
     return any(isinstance(type, MemRefType) and types.storage_of(type) not in _ON_CHIP for type in op.operand_types)
 
@@ -143,6 +144,12 @@ class Lowering(Converter):
         spare = self.constant(width_of(value.type) - bits, value.type)
         return self(spirv.ShiftRightArithmetic(self(spirv.ShiftLeftLogical(value, spare)), spare))
 
+    def resize(self, value: Value, type: Type, signed: bool) -> Value:
+        """An integer at the width of `type`."""
+        if value.type is type:
+            return value
+        return self.emit("SConvert" if signed else "UConvert", [value], type)
+
     def emulates(self, type: Type) -> bool:
         return element_of(type) is not index and width_of(type) != width_of(self.types(type))
 
@@ -157,7 +164,9 @@ class Lowering(Converter):
         with self.excursion():
             self.move_to_start(self.module.block)
             for symbol in symbols:
-                self.global_count += isinstance(self.insert(symbol), spirv.GlobalVariable)
+                self.insert(symbol)
+                if isinstance(symbol, spirv.GlobalVariable):
+                    self.global_count += 1
 
     def builtin(self, name: str, type: Type) -> Value:
         """The value of a built-in variable."""

@@ -158,9 +158,8 @@ def _store_packed(element: Element, value: Value, rw: Lowering) -> None:
         _atomic(rw, "AtomicAnd", word, others)
         _atomic(rw, "AtomicOr", word, shifted)
     else:
-        rw.insert(
-            spirv.Store(word, rw(spirv.BitwiseOr(rw(spirv.BitwiseAnd(rw(spirv.Load.of(word)), others)), shifted)))
-        )
+        kept = rw(spirv.BitwiseAnd(rw(spirv.Load.of(word)), others))
+        rw.insert(spirv.Store(word, rw(spirv.BitwiseOr(kept, shifted))))
 
 
 @rules.on(memref.Store)

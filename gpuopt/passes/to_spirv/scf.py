@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import scf, spirv
+from gpuopt.interfaces.flow import last_op
 from gpuopt.ir import Block, Builder, Op, Region, Rules, Value
 from gpuopt.passes.to_spirv.lowering import Lowering
 
@@ -35,11 +36,6 @@ def _results(rw: Lowering, variables: Sequence[Value]) -> list[Value]:
     return [rw(spirv.Load.of(variable)) for variable in reversed(variables)][::-1]
 
 
-def _terminator(block: Block) -> Op:
-    assert block.last
-    return block.last
-
-
 @rules.on(scf.Yield, scf.Condition)
 def leave(op: Op, new: Op, rw: Lowering) -> Sequence[Value]:
     rw.exits.pop(op)(new.operands)
@@ -49,14 +45,15 @@ def leave(op: Op, new: Op, rw: Lowering) -> Sequence[Value]:
 @rules.on(scf.If)
 def selection(op: scf.If, new: scf.If, rw: Lowering) -> list[Value]:
     variables, header = _variables(op, rw), Block()
-    branches = [region.entry for region in op.regions if not region.is_empty]
+    regions = [region for region in op.regions if not region.is_empty]
+    branches, ends = [region.entry for region in regions], list(map(last_op, regions))
     merge = construct(spirv.Selection, rw, header, *branches)
 
     def to_merge(values: Sequence[Value]) -> None:
         _store(rw, variables, values)
         rw.insert(spirv.Branch(merge, ()))
 
-    rw.exits.update({_terminator(branch): to_merge for branch in branches})
+    rw.exits.update(dict.fromkeys(ends, to_merge))
     with rw.excursion():
         otherwise = branches[1] if len(branches) > 1 else merge
         rw.move_to_end(header).insert(spirv.BranchConditional(new.condition, branches[0], (), otherwise, ()))
@@ -71,7 +68,7 @@ def _always_runs(op: scf.For) -> bool:
 @rules.on(scf.For)
 def counted_loop(op: scf.For, new: scf.For, rw: Lowering) -> list[Value]:
     rw.require_native(op.step.type)
-    variables, body = _variables(op, rw), op.body
+    variables, body, end = _variables(op, rw), op.body, last_op(op.region)
     if not _always_runs(op):
         _store(rw, variables, new.init_args)
     first = [new.lower_bound, *new.init_args]
@@ -85,12 +82,11 @@ def counted_loop(op: scf.For, new: scf.For, rw: Lowering) -> list[Value]:
         _store(rw, variables, values)
         rw.insert(spirv.Branch(header, [rw(spirv.IAdd(counter, new.step)), *values]))
 
-    rw.exits[_terminator(body)] = repeat
+    rw.exits[end] = repeat
     with rw.excursion():
         rw.move_to_end(entry).insert(spirv.Branch(header, first))
-        goes_on = rw.move_to_end(header).compare(
-            "ULessThan" if op.unsigned_cmp else "SLessThan", counter, new.upper_bound
-        )
+        less_than = "ULessThan" if op.unsigned_cmp else "SLessThan"
+        goes_on = rw.move_to_end(header).compare(less_than, counter, new.upper_bound)
         rw.insert(spirv.BranchConditional(goes_on, body, (), merge, ()))
     return _results(rw, variables)
 
@@ -99,8 +95,8 @@ def counted_loop(op: scf.For, new: scf.For, rw: Lowering) -> list[Value]:
 def while_loop(op: scf.While, new: scf.While, rw: Lowering) -> list[Value]:
     variables = _variables(op, rw)
     entry = Block()
-    header = op.before.entry
-    body = op.after.entry
+    header, test = op.before.entry, last_op(op.before)
+    body, end = op.after.entry, last_op(op.after)
     rw.convert_block(header)
     rw.convert_block(body)
     merge = construct(spirv.Loop, rw, entry, header, body)
@@ -109,8 +105,8 @@ def while_loop(op: scf.While, new: scf.While, rw: Lowering) -> list[Value]:
         _store(rw, variables, values[1:])
         rw.insert(spirv.BranchConditional(values[0], body, values[1:], merge, ()))
 
-    rw.exits[_terminator(header)] = decide
-    rw.exits[_terminator(body)] = lambda values: rw.insert(spirv.Branch(header, values))
+    rw.exits[test] = decide
+    rw.exits[end] = lambda values: rw.insert(spirv.Branch(header, values))
     with rw.excursion():
         rw.move_to_end(entry).insert(spirv.Branch(header, new.inits))
     return _results(rw, variables)

@@ -83,9 +83,8 @@ class SPIRVTypes(TypeConverter):
         if isinstance(type, MemRefType):
             return self._pointer(type)
         if isinstance(type, gpu.MMAMatrixType):
-            return spirv.CooperativeMatrixType(
-                type.shape[0], type.shape[1], type.element, "Subgroup", _USES[type.operand]
-            )
+            rows, columns = type.shape
+            return spirv.CooperativeMatrixType(rows, columns, type.element, "Subgroup", _USES[type.operand])
         if isinstance(type, TensorType):
             element = self.convert(type.element) if type.is_static and 0 < type.size < 2**32 else None
             if element is None or not spirv.SCALAR.holds(element):
@@ -115,8 +114,10 @@ class SPIRVTypes(TypeConverter):
         """A scalar or a vector, for a register or for some storage class."""
         if isinstance(type, VectorType):
             element = self._numbers(type.element, storage)
-            if element is None or type.is_scalable or (type.rank <= 1 and type.size == 1):
-                return None if type.is_scalable else element
+            if element is None or type.is_scalable:
+                return None
+            if type.rank <= 1 and type.size == 1:
+                return element
             vector = type.replace(element=element)
             return vector if spirv.VECTOR.holds(vector) else None
         if isinstance(type, IntegerType) and 1 < type.width < 8:
@@ -148,7 +149,9 @@ class SPIRVTypes(TypeConverter):
             strides, offset = layout
             dims = list(zip(type.shape, strides, strict=True))
             # The second measure is the larger only where rows overlap.
-            extent = max(*[size * step for size, step in dims], 1, 1 + sum([(size - 1) * step for size, step in dims]))
+            longest = max([size * step for size, step in dims], default=1)
+            past_the_last = 1 + sum([(size - 1) * step for size, step in dims])
+            extent = max(longest, past_the_last, 1)
             count = -(-(extent + offset) * self.layout.bits(stored) // self.layout.bits(word))
             if not 0 < count < 2**32 or extent + offset > 2 ** (self.index.width - 1):  # an index is signed
                 return None

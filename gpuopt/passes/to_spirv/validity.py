@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import spirv
-from gpuopt.dialects.spirv.attributes.enums import ROUNDING_MODE, SUBGROUP_BUILT_INS
+from gpuopt.dialects.spirv.attributes.enums import ROUNDING_MODE, SCOPE, SUBGROUP_BUILT_INS
 from gpuopt.dialects.spirv.environment import Environment
 from gpuopt.ir import IntegerType, Op, Type, Value, i1
 from gpuopt.ir.symbols import lookup
@@ -79,10 +79,10 @@ def _check_logical_pointers(op: Op) -> None:
         for pointer in filter(_is_pointer, op.args):
             if spirv.pointer_of(pointer).storage not in _PASSABLE or isinstance(pointer.op, spirv.AccessChain):
                 raise op.plain_error("Vulkan cannot pass this buffer to a function; inline the call")
-    is_source = isinstance(op, (spirv.AddressOf, spirv.Variable, spirv.AccessChain))
+    computed = () if isinstance(op, (spirv.AddressOf, spirv.Variable, spirv.AccessChain)) else op.results
     handed_on = op.operands if op.successors or isinstance(op, spirv.ReturnValue) else ()
     holds_pointer = isinstance(op, spirv.Variable) and isinstance(spirv.pointer_of(op.out).pointee, spirv.PointerType)
-    if holds_pointer or any(map(_is_pointer, (*handed_on, *(() if is_source else op.results)))):
+    if holds_pointer or any(map(_is_pointer, (*handed_on, *computed))):
         error = op.plain_error("Vulkan cannot choose a buffer at run time")
         raise error.hint(op.loc, "access each buffer by its own name, and choose between the numbers")
 
@@ -94,7 +94,7 @@ def _check_for_vulkan(op: Op, env: Environment) -> None:
         raise op.plain_error(f"a kernel cannot write to '{op.variable}', which is in Uniform memory")
     elif isinstance(op, spirv.BitCount) and width_of(op.result.type) != 32:
         raise op.plain_error("Vulkan counts the bits of 32-bit integers only")
-    elif op.name.startswith("spirv.Group") and getattr(op, "execution_scope", "") == "Workgroup":
+    elif op.name.startswith("spirv.Group") and op.get_attr("execution_scope") is SCOPE.encode("Workgroup"):
         raise op.plain_error("Vulkan's group instructions span no more than a subgroup")
     if (mode := op.get_attr("fp_rounding_mode")) is not None and not _may_round(op, mode):
         error = op.plain_error("Vulkan has no such rounding mode here")

@@ -106,8 +106,10 @@ def extract_slice(op: vector.ExtractStridedSlice, new: vector.ExtractStridedSlic
 @rules.on(vector.InsertStridedSlice)
 def insert_slice(op: vector.InsertStridedSlice, new: vector.InsertStridedSlice, rw: Lowering) -> Value:
     part, whole, start = new.value_to_store, new.dest, sum(op.offsets)
-    if part.type is whole.type or not isinstance(part.type, VectorType):
-        return part if part.type is whole.type else rw(spirv.CompositeInsert(part, whole, [start]))
+    if part.type is whole.type:
+        return part
+    if not isinstance(part.type, VectorType):
+        return rw(spirv.CompositeInsert(part, whole, [start]))
     length = _length(whole.type)
     picks = list(range(length))
     picks[start : start + part.type.size] = range(length, length + part.type.size)

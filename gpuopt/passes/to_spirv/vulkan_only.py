@@ -29,20 +29,19 @@ def _is_kernel_argument(value: Value) -> bool:
     return owner is not None and spirv.ENTRY_POINT_ABI in owner.attrs
 
 
+def _asks_for_only_dynamic_size(op: memref.Dim, type: MemRefType) -> bool:
+    first, *rest = type.shape
+    asks_for_first = not rest or op.index.const == 0
+    return asks_for_first and first == DYNAMIC and all(size > 0 for size in rest) and type.layout is None
+
+
 @rules.on(memref.Dim, benefit=0)
 def leading_size(op: memref.Dim, new: memref.Dim, rw: Lowering) -> Value:
     """The host says how long a buffer is when it binds it."""
     type = op.source.type
-    if (
-        not isinstance(type, MemRefType)
-        or type.layout
-        or type.shape[0] != DYNAMIC
-        or min(type.shape[1:], default=1) < 1
-        or (type.rank > 1 and op.index.const != 0)
-        or op.source.op is not None
-        or not _is_kernel_argument(new.source)
-        or spirv.pointer_of(new.source).storage != "StorageBuffer"
-    ):
+    is_bound = op.source.op is None and _is_kernel_argument(new.source)
+    is_storage = is_bound and spirv.pointer_of(new.source).storage == "StorageBuffer"
+    if not is_storage or not isinstance(type, MemRefType) or not _asks_for_only_dynamic_size(op, type):
         raise Decline("Vulkan knows only the first size of a kernel's argument, if the rest are static; pass the size")
     Element(rw, op.source, new.source, ()).require_whole()
     return rw.fold(spirv.UDiv(rw(spirv.ArrayLength(new.source, 0)), rw.constant(math.prod(type.shape[1:]), i32)))
@@ -60,8 +59,9 @@ def _printable(letter: str, old: Value, value: Value, rw: Lowering) -> Value:
         raise Decline(f"Vulkan cannot print '{old.type}' as '%{letter}'")
     if is_bool(value):
         return rw.bool_as(value, i32)
-    value = rw.extended(value, old.type, signed=letter in "di")
-    return value if width_of(value.type) >= 32 else rw.emit("SConvert" if letter in "di" else "UConvert", [value], i32)
+    signed = letter in "di"
+    value = rw.extended(value, old.type, signed)
+    return value if width_of(value.type) >= 32 else rw.resize(value, i32, signed)
 
 
 @rules.on(gpu.Printf, benefit=0)

@@ -95,7 +95,7 @@ def _block_sizes(root: Op) -> dict[Op | None, _Launches]:
 
 
 def _lower(module: gpu.Module, block_sizes: dict[Op | None, _Launches]) -> None:
-    has_matrices = any(op.name.startswith("gpu.subgroup_mma") for op in module.walk())
+    has_matrices = any(map(gpu.has_matrices, module.walk()))
     if (target := spirv.given_target(module)) is None:
         target = VULKAN_WITH_MATRICES if has_matrices else VULKAN
         module.set_attr(spirv.TARGET_ENV, target)
@@ -106,6 +106,7 @@ def _lower(module: gpu.Module, block_sizes: dict[Op | None, _Launches]) -> None:
         for op in module.find(gpu.SubgroupReduce):
             op.uniform = False  # the instructions that assume it are OpenCL's
     see_through_views(module)
+    lower_affine(module)
     for kernel in _kernels(module):
         given = kernel.get_attr(spirv.ENTRY_POINT_ABI)
         abi = given if isinstance(given, spirv.EntryPointABI) else spirv.EntryPointABI()
@@ -137,7 +138,8 @@ def _workgroup_size(kernel: gpu.Func, abi: spirv.EntryPointABI, launched: _Launc
 def _check_workgroup_size(kernel: gpu.Func, abi: spirv.EntryPointABI, launches: _Launches) -> None:
     """The binary holds the size, and a launch cannot change it."""
     fixed = abi.workgroup_size or ()
-    for sizes, op in (kernel.known_block_size or (), kernel), *launches.items():
+    claims = [(kernel.known_block_size or (), kernel), *launches.items()]
+    for sizes, op in claims:
         if any(size not in (None, wanted) for size, wanted in zip(sizes, fixed, strict=False)):
             asked, has = (" x ".join(["?" if n is None else str(n) for n in each]) for each in (sizes, fixed))
             error = op.plain_error(f"the block size is {asked}, but '{kernel.sym_name}' is compiled for {has} threads")

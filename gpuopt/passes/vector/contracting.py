@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, vector
-from gpuopt.dialects.vector.kinds import UNIT_DIM, dims_of, rank_of, vector_of
+from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, rank_of, vector_of
 from gpuopt.dialects.vector.maps import inverse, permuted, picked_dims, picking
 from gpuopt.ir import Builder, Op, Rewriter, Rules, Value, element_of, i1
 from gpuopt.passes.vector.masking import maskable, under_mask
@@ -102,10 +102,13 @@ def _repeated_row(value: Value) -> Value | None:
 
 @outer_product_finding.on(arith.MulI, arith.MulF)
 def column_times_row(op: arith.MulI | arith.MulF, rw: Rewriter) -> Op | None:
-    for first, second in (op.operands, op.operands[::-1]) if rank_of(op.out.type) == 2 else ():
+    if rank_of(op.out.type) != 2:
+        return None
+    for first, second in (op.lhs, op.rhs), (op.rhs, op.lhs):
         turned = first.op
         if isinstance(turned, vector.Transpose) and turned.permutation == (1, 0):
             column, row = _repeated_row(turned.vector), _repeated_row(second)
-            if column and row and (dims_of(row.type)[0][1] or not dims_of(column.type)[0][1]):
+            # An outer product's first factor may be scalable only if its second is.
+            if column and row and (as_vector(row.type).is_scalable or not as_vector(column.type).is_scalable):
                 return vector.OuterProduct(column, row, None, op.out.type)
     return None

@@ -10,7 +10,8 @@ from gpuopt.dialects import arith, llvm, vector
 from gpuopt.dialects.vector.combining import combined, has_arithmetic, is_float
 from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, rank_of, shape_of, vector_of
 from gpuopt.dialects.vector.maps import picking
-from gpuopt.ir import Builder, Rules, Value, VectorType, element_of, with_element
+from gpuopt.ir import Builder, Rules, Type, Value, VectorType, element_of, with_element
+from gpuopt.ir.builtin.types import bit_width
 from gpuopt.ir.rules import Rule
 from gpuopt.passes.vector.contracting import loops_of
 from gpuopt.passes.vector.masking import Strategy, maskable, under_mask
@@ -66,9 +67,13 @@ def _matrix_factors(op: vector.Contraction) -> tuple[int, list[tuple[Value, list
 
 def _ordered(b: Builder, value: Value, loops: Sequence[int], wanted: Sequence[int]) -> Value:
     """`value`, whose dimensions have `loops`, transposed to have `wanted`."""
-    return (
-        value if list(loops) == list(wanted) else b(vector.Transpose.of(value, [loops.index(each) for each in wanted]))
-    )
+    if list(loops) == list(wanted):
+        return value
+    return b(vector.Transpose.of(value, [loops.index(each) for each in wanted]))
+
+
+def _others(loops: Sequence[int], left_out: int) -> list[int]:
+    return [loop for loop in loops if loop != left_out]
 
 
 def _as_dot_products(b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:
@@ -76,41 +81,54 @@ def _as_dot_products(b: Builder, op: vector.Contraction, mask: Value | None) -> 
     if mask or found is None or op.iterator_types[0] == "reduction" or as_vector(out).is_scalable:
         return None
     summed, factors = found
-    left, right = (_ordered(b, value, loops, sorted(loops, key=summed.__eq__)) for value, loops in factors)
+    left, right = (_ordered(b, value, loops, [*_others(loops, summed), summed]) for value, loops in factors)
     whole, shape = b(arith.constant(0, out)), shape_of(out)
-    columns: list[Value] = []
+    is_matrix = len(shape) > 1
+    columns = [] if is_matrix else [right]
     for i in range(shape[0]):
         each = row(b, left, i)
-        for j in range(shape[1] if len(shape) > 1 else 1):
-            if not i:
-                columns.append(row(b, right, j) if len(shape) > 1 else right)
+        for j in range(shape[1] if is_matrix else 1):
+            if j == len(columns):
+                columns.append(row(b, right, j))
             total = b(vector.Reduction("add", b(combined("mul", each, columns[j])), None, element_of(out)))
-            whole = b(vector.Insert.at(total, whole, *(i, j)[: len(shape)]))
+            position = (i, j) if is_matrix else (i,)
+            whole = b(vector.Insert.at(total, whole, *position))
     return b(combined("add", whole, op.acc))
 
 
-def _promoted(b: Builder, value: Value, like: Value) -> Value:
+def can_widen(narrow: Type, wide: Type) -> bool:
+    """Whether both are integers or both are floats, and the first has fewer bits."""
+    return type(narrow) is type(wide) and (bit_width(narrow) or 0) < (bit_width(wide) or 0)
+
+
+def widened(b: Builder, value: Value, like: Value) -> Value:
+    """With the elements of `like`. Integers are taken to be signed."""
     type = with_element(value.type, element_of(like.type))
-    return value if type is value.type else b((arith.ExtF if is_float(like) else arith.ExtSI)(value, type))
+    extend = arith.ExtF if is_float(like) else arith.ExtSI
+    return value if type is value.type else b(extend(value, type))
 
 
 def _as_outer_products(b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:
     found, have, want = _matrix_factors(op), element_of(op.lhs.type), element_of(op.acc.type)
-    if found is None or op.loop_dims()[found[0]][1]:
+    if found is None or not (have is want or can_widen(have, want)):
         return None
-    if have is not want and not (type(have) is type(want) and getattr(have, "width", 0) < getattr(want, "width", 0)):
+    summed, (first, second) = found
+    _, is_scalable = op.loop_dims()[summed]
+    if is_scalable:
         return None
-    summed, factors = found
-    swapped = factors[0][0] is not op.lhs or factors[0][1] != loops_of(op)[0]
-    ready = [
-        _ordered(b, value, loops, sorted(loops, key=summed.__ne__)) for value, loops in factors[:: -1 if swapped else 1]
-    ]
-    left, right = ready[:: -1 if swapped else 1]
+
+    def summed_first(value: Value, loops: list[int]) -> Value:
+        return _ordered(b, value, loops, [summed, *_others(loops, summed)])
+
+    if first == (op.lhs, loops_of(op)[0]):  # mlir-opt always transposes `lhs` first
+        left, right = summed_first(*first), summed_first(*second)
+    else:
+        right, left = summed_first(*second), summed_first(*first)
     mask = mask and _ordered(b, mask, range(len(op.iterator_types)), [summed, *loops_of(op)[2]])
     total = op.acc
     for k in range(op.loop_dims()[summed][0]):
         x, y = row(b, left, k), row(b, right, k)
-        product = vector.OuterProduct(_promoted(b, x, total), _promoted(b, y, total), total, total.type, op.kind)
+        product = vector.OuterProduct(widened(b, x, total), widened(b, y, total), total, total.type, op.kind)
         total = under_mask(b, mask and row(b, mask, k), product)
     return total
 
@@ -137,6 +155,7 @@ def _as_elementwise(b: Builder, op: vector.Contraction, mask: Value | None) -> V
 
 
 def _as_intrinsic(b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:
+    """As in mlir-opt, the matrices are given by rows, which LLVM must be told: its default is by columns."""
     out, (lhs, rhs, result) = op.out.type, loops_of(op)
     if mask or rank_of(out) != 2 or _matrix_factors(op) is None or op.kind != "add":
         return None
@@ -145,13 +164,11 @@ def _as_intrinsic(b: Builder, op: vector.Contraction, mask: Value | None) -> Val
         return None
     m, n, k = (extents[loop][0] for loop in range(3))
     left, right = _ordered(b, op.lhs, lhs, [0, 2]), _ordered(b, op.rhs, rhs, [2, 1])
-    left, right = (
-        b(vector.ShapeCast(each, VectorType((size,), element))) for each, size in ((left, m * k), (right, k * n))
-    )
-    product = b(llvm.MatrixMultiply(left, right, m, k, n, VectorType((m * n,), element)))
-    return b(
-        combined("add", op.acc, _ordered(b, b(vector.ShapeCast(product, VectorType((m, n), element))), [0, 1], result))
-    )
+    left = b(vector.ShapeCast(left, VectorType((m * k,), element)))
+    right = b(vector.ShapeCast(right, VectorType((k * n,), element)))
+    flat = b(llvm.MatrixMultiply(left, right, m, k, n, VectorType((m * n,), element)))
+    product = b(vector.ShapeCast(flat, VectorType((m, n), element)))
+    return b(combined("add", op.acc, _ordered(b, product, [0, 1], result)))
 
 
 def _cut(b: Builder, value: Value, dim: int | None, at: int) -> Value:
@@ -205,9 +222,8 @@ def _peel_one_loop(b: Builder, op: vector.Contraction, mask: Value | None) -> Va
     for at in range(extents[loop][0]):
         lhs, rhs = _cut(b, op.lhs, lhs_dim, at), _cut(b, op.rhs, rhs_dim, at)
         acc = total if is_summed else _cut(b, op.acc, out_dim, at)
-        part = under_mask(
-            b, mask and _cut(b, mask, loop, at), vector.Contraction(lhs, rhs, acc, maps, iterators, acc.type)
-        )
+        part_mask = mask and _cut(b, mask, loop, at)
+        part = under_mask(b, part_mask, vector.Contraction(lhs, rhs, acc, maps, iterators, acc.type))
         total = _pasted(b, part, total, out_dim, at)
     return total
 

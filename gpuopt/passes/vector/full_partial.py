@@ -71,14 +71,10 @@ def _overlap(b: Builder, op: vector.Transfer, room: Value) -> tuple[Value, Value
         extent = b(dim_op(b, op.base, dim))
         least = AffineMap(3, 0, (AffineDim(0) - AffineDim(1), AffineConstant(length)))
         size = b(affine.Min(least, [extent, start, b(dim_op(b, room, dim))]))
-        # A transfer may start past the end.
-        sizes.append(
-            size if op.in_bounds[dim] or known(start) == 0 or is_at_most(start, extent) else maximum(b, size, 0)
-        )
-    ones = [1] * len(sizes)
-    return b(memref.SubView.of(op.base, op.indices, sizes, ones)), b(
-        memref.SubView.of(room, [0] * len(sizes), sizes, ones)
-    )
+        starts_inside = op.in_bounds[dim] or known(start) == 0 or is_at_most(start, extent)
+        sizes.append(size if starts_inside else maximum(b, size, 0))
+    zeros, ones = [0] * len(sizes), [1] * len(sizes)
+    return b(memref.SubView.of(op.base, op.indices, sizes, ones)), b(memref.SubView.of(room, zeros, sizes, ones))
 
 
 def _as_one_element(b: Builder, op: vector.Transfer, room: Value) -> Value:

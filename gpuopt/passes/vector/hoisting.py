@@ -73,9 +73,9 @@ def _accesses(loop: LoopLike, buffer: Value, aliases: Aliases) -> list[Op]:
 
 
 def _may_be(value: Value | None, buffer: Value, aliases: Aliases) -> bool:
-    return value is None or (
-        isinstance(value.type, (MemRefType, UnrankedMemRefType)) and aliases.may_alias(value, buffer)
-    )
+    if value is None:
+        return True
+    return isinstance(value.type, (MemRefType, UnrankedMemRefType)) and aliases.may_alias(value, buffer)
 
 
 def _write_back(read: vector.TransferRead) -> vector.TransferWrite | None:
@@ -132,13 +132,15 @@ def _can_carry(read: vector.TransferRead, write: vector.TransferWrite, accesses:
     is_partial = read.mask or read.may_be_out_of_bounds or write.may_be_out_of_bounds
     if is_partial and not _keeps_lanes_apart(read, write):
         return False
-    for other in accesses:
-        if other is not read and other is not write:
-            is_comparable = isinstance(other, vector.Transfer) and other.base is read.base
-            boxes = [box_of(each) for each in (read, other) if is_comparable and isinstance(each, vector.Transfer)]
-            if not boxes or boxes[0] is None or boxes[1] is None or not are_apart(boxes[0], boxes[1]):
-                return False
-    return True
+    return all(_is_elsewhere(other, read) for other in accesses if other is not read and other is not write)
+
+
+def _is_elsewhere(access: Op, read: vector.TransferRead) -> bool:
+    """Whether it is a transfer of another part of the same buffer."""
+    if not isinstance(access, vector.Transfer) or access.base is not read.base:
+        return False
+    ours, theirs = box_of(read), box_of(access)
+    return ours is not None and theirs is not None and are_apart(ours, theirs)
 
 
 def _carry(rw: Rewriter, loop: LoopLike, read: vector.TransferRead, write: vector.TransferWrite) -> None:

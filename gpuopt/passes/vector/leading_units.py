@@ -82,9 +82,8 @@ def transfer(op: vector.Transfer, rw: Rewriter) -> Op | None:
         mask = _smaller_mask(rw, op.mask, type, map)
         return vector.TransferWrite(value, op.base, op.indices, mask, map, in_bounds, *op.result_types)
     assert isinstance(op, vector.TransferRead)
-    read = vector.TransferRead(
-        op.base, op.indices, op.padding, _smaller_mask(rw, op.mask, type, map), map, in_bounds, type
-    )
+    mask = _smaller_mask(rw, op.mask, type, map)
+    read = vector.TransferRead(op.base, op.indices, op.padding, mask, map, in_bounds, type)
     return vector.Broadcast(rw(read), op.out.type)
 
 
@@ -98,7 +97,8 @@ def elementwise(op: Op, rw: Rewriter) -> Op | None:
 
 def _without_dim(b: Builder, value: Value, dim: int) -> Value:
     if any([each != UNIT_DIM for each in dims_of(value.type)[:dim]]):
-        value = b.fold(vector.Transpose.of(value, sorted(range(rank_of(value.type)), key=dim.__ne__)))
+        others = [each for each in range(rank_of(value.type)) if each != dim]
+        value = b.fold(vector.Transpose.of(value, [dim, *others]))
     return _without(b, value, 1)
 
 
@@ -106,7 +106,10 @@ def _without_dim(b: Builder, value: Value, dim: int) -> Value:
 @maskable
 def contraction(b: Builder, op: vector.Contraction, mask: Value | None) -> Value | None:
     loops = loops_of(op)
-    if not _leading_units(op.acc.type) or op.iterator_types[gone := loops[2][0]] != "parallel" or [gone] in loops:
+    if not _leading_units(op.acc.type):
+        return None
+    gone = loops[2][0]  # the loop of the result's first dimension
+    if op.iterator_types[gone] != "parallel" or [gone] in loops:
         return None
     pairs = zip(op.operands, loops, strict=True)
     operands = [_without_dim(b, value, own.index(gone)) if gone in own else value for value, own in pairs]

@@ -55,9 +55,8 @@ def _row_by_row(op: vector.Load | vector.Store, rw: Rewriter) -> Sequence[Value]
     if isinstance(op, vector.Store):
         for start in starts:
             at = _shifted(rw, op.indices, start)
-            rw.insert(
-                op.create([rw.fold(vector.ExtractStridedSlice.at(op.operands[0], start, row.shape)), op.base, *at])
-            )
+            part = rw.fold(vector.ExtractStridedSlice.at(op.value_to_store, start, row.shape))
+            rw.insert(op.create([part, op.base, *at]))
         return ()
     whole = rw(arith.constant(0, type))
     for start in starts:
@@ -136,9 +135,8 @@ def _extract_slice(op: vector.ExtractStridedSlice, new: vector.ExtractStridedSli
 @_rules.on(vector.InsertStridedSlice)
 def _insert_slice(op: vector.InsertStridedSlice, new: vector.InsertStridedSlice, rw: Converter) -> Op:
     shape, part = _shape(op.dest), _shape(op.value_to_store)
-    return _with_part(
-        new.dest, new.value_to_store, _positions(shape, op.offsets, (1,) * (len(shape) - len(part)) + part)
-    )
+    sizes = (1,) * (len(shape) - len(part)) + part
+    return _with_part(new.dest, new.value_to_store, _positions(shape, op.offsets, sizes))
 
 
 @_rules.on(vector.Shuffle)
@@ -176,9 +174,8 @@ def _can_flatten(op: Op) -> bool:
     match op:
         case vector.Extract() | vector.Insert():
             part = op.result if isinstance(op, vector.Extract) else op.operands[0]
-            return min(op.static_position, default=0) >= 0 and (
-                bool(_shape(part)) or not isinstance(part.type, VectorType)
-            )
+            has_rank_0 = isinstance(part.type, VectorType) and not part.type.shape
+            return min(op.static_position, default=0) >= 0 and not has_rank_0
         case vector.Load() | vector.Store():
             return prod(_shape(op.results[0] if op.results else op.operands[0])[:-1]) == 1 and not _holds_vectors(op)
         case vector.CreateMask():
@@ -196,6 +193,11 @@ def _can_flatten(op: Op) -> bool:
 
 def xegpu_vector_linearize(root: Op) -> None:
     """Compute on vectors of one dimension.
+
+        %row = vector.extract %m[1] : vector<2xf32> from vector<2x2xf32>
+        // becomes
+        %flat = vector.shape_cast %m : vector<2x2xf32> to vector<4xf32>
+        %row = vector.shuffle %flat, %flat [2, 3] : vector<4xf32>, vector<4xf32>
 
     Broadcasts, gathers, transposes, loads and stores are first taken apart. Each op that moves elements then becomes a
     `vector.shuffle`. A `vector.shape_cast` leads to and from what keeps its shape: functions, and other dialects' ops.

@@ -66,9 +66,9 @@ def _select_of_one_lane(op: arith.Select, rw: Rewriter) -> Op | None:
     if op.out.type is not VectorType((1,), i1) or op.condition.type is not i1:
         return None
     on, off = dense(op.true_value), dense(op.false_value)
-    return (
-        vector.Broadcast(op.condition, op.out.type) if on and off and (on.stored, off.stored) == ((1,), (0,)) else None
-    )
+    if not on or not off or (on.stored, off.stored) != ((1,), (0,)):
+        return None
+    return vector.Broadcast(op.condition, op.out.type)
 
 
 def lane_mask_patterns(narrow_indices: bool) -> Rules:

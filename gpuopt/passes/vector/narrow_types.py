@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gpuopt.dialects import arith, vector
 from gpuopt.dialects.vector.kinds import as_vector
 from gpuopt.ir import Builder, DenseAttr, IntegerType, Op, Rewriter, Rules, Type, Value, VectorType, i8, with_element
+from gpuopt.ir.builtin.types import bit_width
 
 narrow_type_patterns = Rules()
 
@@ -112,12 +113,11 @@ def _field_of_bytes(b: Builder, packed: Value, start: int, width: int, is_signed
 
 @narrow_type_patterns.on(arith.ExtSI, arith.ExtUI, arith.SIToFP, arith.UIToFP, benefit=2)
 def widen_through_bytes(op: arith.Cast, rw: Rewriter) -> Value | Op | None:
-    if not _fills_bytes(op.input.type, (2, 4)) or getattr(as_vector(op.out.type).element, "width", 1) % 8:
+    if not _fills_bytes(op.input.type, (2, 4)) or (bit_width(as_vector(op.out.type).element) or 1) % 8:
         return None
     source, width = as_vector(op.input.type), _width(op.input.type)
-    packed = rw(
-        vector.BitCast(op.input, source.replace(shape=(*source.shape[:-1], source.shape[-1] * width // 8), element=i8))
-    )
+    shape = *source.shape[:-1], source.shape[-1] * width // 8
+    packed = rw(vector.BitCast(op.input, source.replace(shape=shape, element=i8)))
     is_signed = isinstance(op, (arith.ExtSI, arith.SIToFP))
     parts = [_field_of_bytes(rw, packed, start, width, is_signed) for start in range(0, 8, width)]
     while half := len(parts) // 2:
@@ -129,12 +129,10 @@ def widen_through_bytes(op: arith.Cast, rw: Rewriter) -> Value | Op | None:
 def narrow_through_bytes(op: arith.TruncI, rw: Rewriter) -> Op | None:
     if not _fills_bytes(op.out.type, (4,)) or _width(op.input.type) % 8:
         return None
-    low, high = rw.insert(
-        vector.Deinterleave.of(_resized(rw, op.input, with_element(op.out.type, i8), arith.ExtUI))
-    ).results
-    return vector.BitCast(
-        rw(arith.OrI(_by_number(rw, arith.AndI, low, 15), _by_number(rw, arith.ShLI, high, 4))), op.out.type
-    )
+    as_bytes = _resized(rw, op.input, with_element(op.out.type, i8), arith.ExtUI)
+    low, high = rw.insert(vector.Deinterleave.of(as_bytes)).results
+    packed = rw(arith.OrI(_by_number(rw, arith.AndI, low, 15), _by_number(rw, arith.ShLI, high, 4)))
+    return vector.BitCast(packed, op.out.type)
 
 
 @narrow_type_patterns.on(vector.Transpose)

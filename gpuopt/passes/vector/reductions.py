@@ -86,7 +86,8 @@ def _flattened(is_inner: bool, b: Builder, op: vector.MultiDimReduction, mask: V
     mask = mask and _reshaped(b, mask, shape)
     flat = _reshaped(b, op.source, shape)
     acc = _reshaped(b, op.acc, joined(kept)) if kept else op.acc
-    found = under_mask(b, mask, _reducing(op, flat, acc, [len(shape) - 1 if is_inner else 0] if reduced else []))
+    reduced_dim = len(shape) - 1 if is_inner else 0
+    found = under_mask(b, mask, _reducing(op, flat, acc, [reduced_dim] if reduced else []))
     return _reshaped(b, found, dims_of(op.out.type)) if kept else found
 
 

@@ -128,9 +128,10 @@ def _transpose_16x16(b: Builder, matrix: Value) -> Value:
         found = []
         for group in range(0, 16, 2 * apart):
             starts = range(group, group + apart)
-            steps = (
-                [(at, m) for m in masks for at in starts] if masks_first else [(at, m) for at in starts for m in masks]
-            )
+            if masks_first:
+                steps = [(at, mask) for mask in masks for at in starts]
+            else:
+                steps = [(at, mask) for at in starts for mask in masks]
             found += [b(vector.Shuffle.of(rows[at], rows[at + apart], mask)) for at, mask in steps]
         return found
 

@@ -11,6 +11,7 @@ from gpuopt.dialects.vector.known import dense
 from gpuopt.dialects.vector.maps import inverse
 from gpuopt.interfaces.views import known
 from gpuopt.ir import ELEMENTWISE, DenseAttr, Op, Rewriter, Rules, Type, Value, VectorType, element_of, index
+from gpuopt.ir.builtin.types import bit_width
 from gpuopt.ir.verify.dominance import Dominance
 
 sinking_patterns, memory_sinking_patterns = Rules(), Rules()
@@ -88,7 +89,8 @@ def extract_operands(op: vector.Extract, rw: Rewriter) -> bool | None:
 
 def _has_whole_bytes(base: Value) -> bool:
     element = element_of(base.type)
-    return element is index or getattr(element, "width", 1) % 8 == 0
+    width = bit_width(element)
+    return element is index or (width is not None and width % 8 == 0)
 
 
 @memory_sinking_patterns.on(vector.Extract)

@@ -91,9 +91,8 @@ def transpose_then_write(op: vector.TransferWrite, rw: Rewriter) -> Op | None:
     back = inverse(permutation)
     value = rw(vector.Transpose.of(op.value_to_store, back))
     map = minor_identity(map.num_dims, len(back))
-    return vector.TransferWrite(
-        value, op.base, op.indices, op.mask, map, permuted(op.in_bounds, back), *op.result_types
-    )
+    in_bounds = permuted(op.in_bounds, back)
+    return vector.TransferWrite(value, op.base, op.indices, op.mask, map, in_bounds, *op.result_types)
 
 
 @permutation_patterns.on(vector.TransferWrite)

@@ -105,9 +105,8 @@ def insert_slice(op: vector.InsertStridedSlice, rw: Rewriter) -> Op | Value | No
         return None
     if len(offsets) == 1:
         widened = rw(vector.Shuffle.of(part, part, [at if at < size else 0 for at in range(room)]))
-        return vector.Shuffle.of(
-            widened, dest, [at - start if 0 <= at - start < size else room + at for at in range(room)]
-        )
+        picks = [at - start if 0 <= at - start < size else room + at for at in range(room)]
+        return vector.Shuffle.of(widened, dest, picks)
     whole = dest
     for number in range(size):
         inner = rw(vector.InsertStridedSlice.at(row(rw, part, number), row(rw, dest, start + number), offsets[1:]))

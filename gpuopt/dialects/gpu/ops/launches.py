@@ -63,6 +63,7 @@ from gpuopt.ir.properties import FLAT_SYMBOL_REF, I64, SYMBOL_REF
 from gpuopt.ir.symbols import lookup
 
 CONTAINER_MODULE = "gpu.container_module"  # marks a module whose functions launch its kernels
+_CLUSTER_SEGMENTS = slice(7, 10)  # the operand fields after the dependencies and the six sizes
 
 
 class AnyLaunch(AsyncOp):
@@ -83,14 +84,14 @@ class AnyLaunch(AsyncOp):
     @property
     def cluster_size(self) -> list[Value]:
         """Empty if the launch has no clusters."""
-        return self._sizes(6) if self._cluster_counts[0] else []
+        return self._sizes(6) if self.has_clusters else []
 
     @property
-    def _cluster_counts(self) -> Sequence[int]:
-        return self.segment_sizes[7:10]
+    def has_clusters(self) -> bool:
+        return self.segment_sizes[_CLUSTER_SEGMENTS.start] > 0
 
     def verify(self) -> None:
-        if len(set(self._cluster_counts)) > 1:
+        if len(set(self.segment_sizes[_CLUSTER_SEGMENTS])) > 1:
             raise self.error("cluster size must be all present")
 
 
@@ -191,7 +192,7 @@ class Launch(AnyLaunch, RegionBranch, name="gpu.launch", traits=AFFINE_SCOPE | A
     @property
     def index_count(self) -> int:
         """How many of the body's arguments are ids and sizes."""
-        return 18 if self._cluster_counts[0] else 12
+        return 18 if self.has_clusters else 12
 
     @property
     def workgroup_attributions(self) -> list[BlockArgument]:
@@ -228,7 +229,8 @@ class Launch(AnyLaunch, RegionBranch, name="gpu.launch", traits=AFFINE_SCOPE | A
             p.write(" " + text)
         names = list(map(p.name, self.body.args))
         sizes = list(map(p.name, self.operands[len(self.async_dependencies) :]))
-        for keyword, ids, inner, outer in _SIZE_CLAUSES if self._cluster_counts[0] else _SIZE_CLAUSES[1:]:
+        clauses = _SIZE_CLAUSES if self.has_clusters else _SIZE_CLAUSES[1:]
+        for keyword, ids, inner, outer in clauses:
             x, y, z = names[ids : ids + 3]
             a, b, c = names[inner : inner + 3]
             i, j, k = sizes[outer : outer + 3]
@@ -280,15 +282,16 @@ def _print_size_type(p: Printer, op: Op, type: Type, *cluster: object) -> None:
 
 
 def _parse_arguments(p: Parser) -> tuple[list[Use], list[Type]]:
-    pairs = (
-        p.delimited("(", lambda: (p.operand(), p.colon_type()), ")", " in argument list") if p.accept("args") else []
-    )
+    if not p.accept("args"):
+        return [], []
+    pairs = p.delimited("(", lambda: (p.operand(), p.colon_type()), ")", " in argument list")
     return [use for use, _ in pairs], [type for _, type in pairs]
 
 
 def _print_arguments(p: Printer, op: Op, values: Sequence[Value], types: Sequence[Type]) -> None:
     if values:
-        p.write(f"args({', '.join([f'{p.name(value)} : {value.type.text}' for value in values])})")
+        typed = [f"{p.name(value)} : {value.type.text}" for value in values]
+        p.write(f"args({', '.join(typed)})")
 
 
 _SIZE = one_of(index, i32, i64)

@@ -98,6 +98,8 @@ class Memset(AsyncOp, name="gpu.memset"):
 
 
 class HostRegistration(Op):
+    """Changes whether the device can reach a buffer of the host."""
+
     value: Value = operand(UNRANKED_MEMREF)
     syntax = "$value attr-dict `:` type($value)"
 

@@ -158,22 +158,33 @@ class SetCsrPointers(AsyncOp, name="gpu.set_csr_pointers"):
     syntax = _plain_syntax("spmat", "positions coordinates values")
 
 
-class _Product(AsyncOp):
+class Product(AsyncOp):
     """A step of computing `c` from the product of `a` and `b`."""
 
     mode_a: str = prop(TRANSPOSE_MODE, "modeA", default="NON_TRANSPOSE")
     compute_type: Type = prop(TYPE, "computeType")
 
+    @property
+    def modes(self) -> list[str]:
+        """Whether each factor that is a matrix is transposed."""
+        return [self.mode_a]
 
-class _MatrixProduct(_Product):
+
+class MatrixProduct(Product):
+    """`b` is a matrix too."""
+
     mode_b: str = prop(TRANSPOSE_MODE, "modeB", default="NON_TRANSPOSE")
+
+    @property
+    def modes(self) -> list[str]:
+        return [self.mode_a, self.mode_b]
 
 
 _VECTOR_FACTORS = "$a (`{` $mode_a^ `}`)? `,` $b `,` $c"
 _MATRIX_FACTORS = "$a (`{` $mode_a^ `}`)? `,` $b (`{` $mode_b^ `}`)? `,` $c"
 
 
-class _SparseTimesVector(_Product):
+class _SparseTimesVector(Product):
     a: Value = operand(_SPARSE)
     b: Value = operand(_DENSE)
     c: Value = operand(_DENSE)
@@ -195,7 +206,7 @@ class SpMV(_SparseTimesVector, name="gpu.spmv"):
     syntax = f"{ASYNC} {_VECTOR_FACTORS} `,` $buffer attr-dict `:` type($buffer) `into` $compute_type"
 
 
-class _SparseTimesDense(_SparseTimesVector, _MatrixProduct):
+class _SparseTimesDense(_SparseTimesVector, MatrixProduct):
     pass
 
 
@@ -215,7 +226,7 @@ class SpMM(_SparseTimesDense, name="gpu.spmm"):
     syntax = f"{ASYNC} {_MATRIX_FACTORS} `,` $buffers attr-dict `:` type($buffers) `into` $compute_type"
 
 
-class _SampledProduct(_MatrixProduct):
+class _SampledProduct(MatrixProduct):
     a: Value = operand(_DENSE)
     b: Value = operand(_DENSE)
     c: Value = operand(_SPARSE)
@@ -253,7 +264,7 @@ class SpGEMMDestroyDescr(AsyncOp, name="gpu.spgemm_destroy_descr"):
     syntax = f"{ASYNC} $desc attr-dict"
 
 
-class _SparseTimesSparse(_MatrixProduct):
+class _SparseTimesSparse(MatrixProduct):
     desc: Value = operand(_DESCRIPTOR)
     a: Value = operand(_SPARSE)
     b: Value = operand(_SPARSE)

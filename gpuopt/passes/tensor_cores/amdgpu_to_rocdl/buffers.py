@@ -122,9 +122,8 @@ def access(op: amdgpu.BufferAccess, new: amdgpu.BufferAccess, rw: ChipLowering) 
     moved = _moved_type(op, rw)
     data = [rw.bitcast(value, moved) for value in new.operands[: op.field_span("memref").start]]
     start = buffer_pointer(rw, type, descriptor)
-    resource = _describe(
-        start, _size_in_bytes(type, descriptor, op.bounds_check, rw), op.bounds_check, "buffer_rsrc", rw
-    )
+    size = _size_in_bytes(type, descriptor, op.bounds_check, rw)
+    resource = _describe(start, size, op.bounds_check, "buffer_rsrc", rw)
     position = _position(type, descriptor, indices, rw)
     if op.index_offset:
         position = rw(llvm.Add(position, rw.i32(op.index_offset)))
@@ -142,9 +141,8 @@ def gather(op: amdgpu.GatherToLDS, new: amdgpu.GatherToLDS, rw: ChipLowering) ->
     if size > 4 and rw.chip != GFX950:
         raise op.error("Gather to LDS instructions with 12-byte and 16-byte load widths are only supported on gfx950")
     source = rw.address_in(op.src, new.src, new.src_indices)
-    return rocdl.LoadToLds(
-        source=source, lds=rw.address_in(op.dst, new.dst, new.dst_indices), size=size, offset=0, aux=0
-    )
+    target = rw.address_in(op.dst, new.dst, new.dst_indices)
+    return rocdl.LoadToLds(source=source, lds=target, size=size, offset=0, aux=0)
 
 
 @rules.on(amdgpu.TransposeLoad)

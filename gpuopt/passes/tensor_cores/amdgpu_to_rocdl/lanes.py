@@ -61,8 +61,9 @@ def wait(op: amdgpu.MemoryCounterWait, new: Op, rw: ChipLowering) -> Op | tuple[
         if op.tensor is not None:
             raise op.error("unsupported chipset")
         return rocdl.SWaitcnt(_packed_limits(op, rw.chip))
-    for counter in "ds", "load", "store", "exp", "tensor":
-        if (limit := getattr(op, counter)) is not None:
+    limits = {"ds": op.ds, "load": op.load, "store": op.store, "exp": op.exp, "tensor": op.tensor}
+    for counter, limit in limits.items():
+        if limit is not None:
             rw.insert(instruction(f"s.wait.{counter}cnt", (), None, limit))
     return ()
 
@@ -108,7 +109,7 @@ def swap_rows(op: amdgpu.PermlaneSwap, new: amdgpu.PermlaneSwap, rw: ChipLowerin
     def swap(word: Value) -> Value:
         """Of the two results, one is the lane's own word."""
         both = rw(kind(word, word, op.fetch_inactive, op.bound_ctrl))
-        first, second = (rw(llvm.ExtractValue(both, (position,))) for position in range(2))
+        first, second = rw.members(both, 2)
         return rw(llvm.Select(rw(llvm.ICmp("eq", first, word)), second, first))
 
     return word_by_word(rw, new.src, swap)

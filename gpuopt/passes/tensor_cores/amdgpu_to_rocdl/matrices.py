@@ -90,7 +90,8 @@ def _format_codes(op: amdgpu.MatrixProduct, rw: ChipLowering) -> list[Value]:
 def mfma(op: amdgpu.MFMA, new: amdgpu.MFMA, rw: ChipLowering) -> Op:
     if rw.chip.generation != 9 or rw.chip < GFX908:
         raise op.error("MFMA only supported on gfx908+")
-    negations = op.negate_a | op.negate_b << 1 | op.negate_c << 2  # they take the place of the permutation of B
+    # A bit for each, in place of the permutation of B.
+    negations = sum([1 << bit for bit, is_negated in enumerate((op.negate_a, op.negate_b, op.negate_c)) if is_negated])
     if negations and rw.chip < GFX942:
         raise op.error("negation unsupported on older than gfx942")
     plain = _plain_mfma(op, rw.chip)
@@ -148,7 +149,12 @@ def _wmma(op: amdgpu.WMMA, chip: Chip) -> str | None:
     plain = f".iu{element.width}" if isinstance(element, IntegerType) else f".{element}"
     ending = _byte_formats(op, chip, "_") or plain
     is_for_rdna = op.k == 16 or (op.k == 32 and ending == ".iu4")
-    is_there = not is_for_rdna if chip == GFX1250 else op.k == 16 or (is_for_rdna and chip.generation == 12)
+    if chip == GFX1250:
+        is_there = not is_for_rdna
+    elif chip.generation == 12:
+        is_there = is_for_rdna
+    else:
+        is_there = op.k == 16
     return _name(op, "wmma", ending) if is_there else None
 
 

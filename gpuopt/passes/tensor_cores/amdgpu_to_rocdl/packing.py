@@ -60,12 +60,15 @@ def widen_matrix(op: amdgpu.ScaledExtPackedMatrix, new: amdgpu.ScaledExtPackedMa
     source = as_vector(op.source.type)
     half = op.first_scale_lane // 16
     byte = op.first_scale_byte
-    which = half << 3 | byte << 1 if bits_of(source.element) == 8 else half << 2 | byte & 2
+    # Which scales to take. The lowest bit is for blocks of 16.
+    selector = half << 3 | byte << 1 if bits_of(source.element) == 8 else half << 2 | byte & 2
+    if op.block_size == 16:
+        selector |= 1
     words = bits_of(source) // 32
     scale = rw.bitcast(new.scale, i32)
     packed = rw.bitcast(new.source, VectorType((words,), i32) if words > 1 else i32)
     name = f"cvt.scale.pk{source.size}.{element_of(op.out.type)}.{_FORMATS[source.element]}"
-    return instruction(name, [packed, scale], op.out.type, which | (op.block_size == 16))
+    return instruction(name, [packed, scale], op.out.type, selector)
 
 
 def _word_so_far(existing: Value | None, type: Type, filler: Callable[[Type], Op], rw: ChipLowering) -> Value:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from gpuopt.dialects import llvm, memref, nvgpu, nvvm
 from gpuopt.dialects.memref import ranked
@@ -38,27 +37,52 @@ def create_barriers(op: nvgpu.MBarrierCreate, new: Op, rw: WordLowering) -> Op:
     return memref.GetGlobal(name, type)
 
 
-def _barrier(op: Any, new: Any, rw: WordLowering) -> Value:
-    """The address of the one that an op names."""
-    return element_pointer(rw, storage_of(op.barriers.type), new.barriers, [new.mbar_id])
+def _barrier(op: Op, new: Op, rw: WordLowering) -> Value:
+    """The address of the one that an op names by its operands `barriers` and `mbar_id`."""
+    (group,), (number,) = op.field_span("barriers"), op.field_span("mbar_id")
+    return element_pointer(rw, storage_of(op.operands[group].type), new.operands[group], [new.operands[number]])
 
 
-# What each op becomes, given the address of its barrier.
-_ON_BARRIERS: dict[type[Op], Callable[[Value, Any, WordLowering], Op]] = {
-    nvgpu.MBarrierGet: lambda at, new, rw: llvm.PtrToInt(at, new.out.type),
-    nvgpu.MBarrierInit: lambda at, new, rw: nvvm.MBarrierInit(at, rw.resize(new.count, i32), new.predicate),
-    nvgpu.MBarrierArrive: lambda at, new, rw: nvvm.MBarrierArrive(at, i64),
-    nvgpu.MBarrierArriveNoComplete: lambda at, new, rw: nvvm.MBarrierArriveNoComplete(at, rw.resize(new.count, i32)),
-    nvgpu.MBarrierTestWait: lambda at, new, rw: nvvm.MBarrierTestWait(at, new.token),
-    nvgpu.MBarrierArriveExpectTx: lambda at, new, rw: nvvm.MBarrierArriveExpectTx(
-        addr=at, txcount=rw.resize(new.count, i32), predicate=new.predicate
-    ),
-    nvgpu.MBarrierTryWaitParity: lambda at, new, rw: nvvm.MBarrierTryWaitParity(
-        at, ticks=rw.resize(new.ticks, i32), phase=rw(llvm.ZExt(new.phase_parity, i32))
-    ),
-}
-rules.on(*_ON_BARRIERS)(lambda op, new, rw: _ON_BARRIERS[type(op)](_barrier(op, new, rw), new, rw))
-rules.add(nvgpu.TmaPrefetchDescriptor, lambda op, new, rw: nvvm.Prefetch(new.tensor_map, new.predicate, tensormap=True))
+@rules.on(nvgpu.MBarrierGet)
+def barrier_address(op: nvgpu.MBarrierGet, new: nvgpu.MBarrierGet, rw: WordLowering) -> Op:
+    return llvm.PtrToInt(_barrier(op, new, rw), op.out.type)
+
+
+@rules.on(nvgpu.MBarrierInit)
+def initialize(op: Op, new: nvgpu.MBarrierInit, rw: WordLowering) -> Op:
+    return nvvm.MBarrierInit(_barrier(op, new, rw), rw.resize(new.count, i32), new.predicate)
+
+
+@rules.on(nvgpu.MBarrierArrive)
+def arrive(op: Op, new: Op, rw: WordLowering) -> Op:
+    return nvvm.MBarrierArrive(_barrier(op, new, rw), i64)
+
+
+@rules.on(nvgpu.MBarrierArriveNoComplete)
+def arrive_without_completing(op: Op, new: nvgpu.MBarrierArriveNoComplete, rw: WordLowering) -> Op:
+    return nvvm.MBarrierArriveNoComplete(_barrier(op, new, rw), rw.resize(new.count, i32))
+
+
+@rules.on(nvgpu.MBarrierArriveExpectTx)
+def arrive_and_expect(op: Op, new: nvgpu.MBarrierArriveExpectTx, rw: WordLowering) -> Op:
+    barrier = _barrier(op, new, rw)
+    return nvvm.MBarrierArriveExpectTx(addr=barrier, txcount=rw.resize(new.count, i32), predicate=new.predicate)
+
+
+@rules.on(nvgpu.MBarrierTestWait)
+def poll(op: Op, new: nvgpu.MBarrierTestWait, rw: WordLowering) -> Op:
+    return nvvm.MBarrierTestWait(_barrier(op, new, rw), new.token)
+
+
+@rules.on(nvgpu.MBarrierTryWaitParity)
+def wait_for_phase(op: Op, new: nvgpu.MBarrierTryWaitParity, rw: WordLowering) -> Op:
+    barrier, ticks = _barrier(op, new, rw), rw.resize(new.ticks, i32)
+    return nvvm.MBarrierTryWaitParity(barrier, ticks=ticks, phase=rw(llvm.ZExt(new.phase_parity, i32)))
+
+
+@rules.on(nvgpu.TmaPrefetchDescriptor)
+def prefetch(op: Op, new: nvgpu.TmaPrefetchDescriptor, rw: WordLowering) -> Op:
+    return nvvm.Prefetch(new.tensor_map, new.predicate, tensormap=True)
 
 
 @rules.on(nvgpu.TmaFenceDescriptor)

@@ -22,11 +22,8 @@ def registers_of(type: nvgpu.AccumulatorType) -> Type | None:
     sums = type.fragmented
     if sums.rank != 2 or sums.element not in (f32, i32, f16):
         return None
-    band = (
-        (VectorType((2,), f16),) * (sums.shape[1] // 4)
-        if sums.element is f16
-        else (sums.element,) * (sums.shape[1] // 2)
-    )
+    count = sums.shape[1] // 2  # of a thread's elements
+    band: tuple[Type, ...] = (VectorType((2,), f16),) * (count // 2) if sums.element is f16 else (sums.element,) * count
     return llvm.StructType((llvm.StructType(band),) * (sums.shape[0] // ROWS_AT_ONCE))
 
 

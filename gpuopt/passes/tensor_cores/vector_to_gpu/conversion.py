@@ -87,14 +87,15 @@ class Conversion:
             return self._plan_loop(op)
         if isinstance(op, scf.Yield) and isinstance(op.parent_op, scf.For):
             return self._plan_yield(op, op.parent_op)
-        if isinstance(op, vector.Contraction) and not (
-            is_matrix_product(op) and op.indexing_maps == self.maps and op.kind == "add"
-        ):
+        if isinstance(op, vector.Contraction) and not self._is_plain(op):
             raise Decline("it is not a plain product of matrices")
         type, step = self.plan(op)
         if type is not None:
             self.types[op.result] = type
         return step
+
+    def _is_plain(self, op: vector.Contraction) -> bool:
+        return is_matrix_product(op) and op.indexing_maps == self.maps and op.kind == "add"
 
     def _plan_loop(self, loop: scf.For) -> Step:
         """The loop carries the new values after the old ones, which become dead."""
@@ -110,10 +111,8 @@ class Conversion:
             types = [*loop.result_types, *[value.type for value in initial]]
             longer = self.rw.insert(loop.create([*loop.operands, *initial], types, loop.attrs, [body]))
             for number, value, result in zip(carried, initial, longer.results[len(results) :], strict=True):
-                self.values[args[number]], self.values[longer.results[number]] = (
-                    body.entry.add_arg(value.type, value.loc),
-                    result,
-                )
+                self.values[args[number]] = body.entry.add_arg(value.type, value.loc)
+                self.values[longer.results[number]] = result
             self.rw.replace(loop, longer.results[: len(results)])
 
         return carry

@@ -33,6 +33,7 @@ from gpuopt.ir import (
     i8,
     i32,
 )
+from gpuopt.ir.builtin.types import bit_width
 from gpuopt.passes.tensor_cores.vector_to_gpu.conversion import Conversion, Step, role_of, splat_of, strides_of
 from gpuopt.passes.tensor_cores.vector_to_gpu.preparing import K, N, product_maps
 
@@ -62,9 +63,9 @@ def _place(matrix: VectorType, fragment: VectorType) -> tuple[AffineExpr, Affine
     """The row and the column of a lane's element, which is counted through the whole fragment."""
     count, down = fragment.shape[1], matrix.shape[0] // _ROWS
     tile, within = _ELEMENT // count, _LANE % _LANES_IN_ROW * count
-    return tile % down * _ROWS + _LANE // _LANES_IN_ROW, tile // down * (
-        _LANES_IN_ROW * count
-    ) + within + _ELEMENT % count
+    row = tile % down * _ROWS + _LANE // _LANES_IN_ROW
+    column = tile // down * (_LANES_IN_ROW * count) + within + _ELEMENT % count
+    return row, column
 
 
 class Fragments(Conversion):
@@ -107,7 +108,7 @@ class Fragments(Conversion):
 
     def _read(self, op: vector.TransferRead) -> tuple[Type, Step]:
         last, matrix, type = len(strides_of(op)) - 1, op.vector_type, _fragment(op.out)
-        picks, bits = picks_of(op.permutation_map), getattr(matrix.element, "width", 0)
+        picks, bits = picks_of(op.permutation_map), bit_width(matrix.element) or 0
         is_transposed = picks[0] == last and picks[1] is not None
         is_in_tiles = self.takes_rows_for_aligned and bits * type.shape[1] == 32 and type.shape[0] in (1, 2, 4)
         is_in_rows = is_minor_identity(op.permutation_map) or (is_transposed and bits == 16)
@@ -117,7 +118,7 @@ class Fragments(Conversion):
 
     def _read_tiles(self, op: vector.TransferRead, type: VectorType, is_transposed: bool) -> Step:
         """The lanes name the rows in memory in order, which for a transpose is across the matrix first."""
-        rows, tiles = op.vector_type.shape[is_transposed], _tiles(op.out.type, type)
+        rows, tiles = op.vector_type.shape[1 if is_transposed else 0], _tiles(op.out.type, type)
         offsets = _LANE % rows, _LANE // rows * (_LANES_IN_ROW * type.shape[1])
         order = sorted(tiles) if is_transposed else tiles
         is_only_sliced = all(isinstance(user, vector.ExtractStridedSlice) for user in op.out.users)

@@ -17,9 +17,8 @@ _ELEMENTWISE: dict[type[Op], str] = {
 
 
 def _matrix(value: Value, element: Type | None = None, role: str = "") -> gpu.MMAMatrixType:
-    type = gpu.MMAMatrixType(
-        as_vector(value.type).shape, element or element_of(value.type), f"{role or role_of(value)}Op"
-    )
+    given = as_vector(value.type)
+    type = gpu.MMAMatrixType(given.shape, element or given.element, f"{role or role_of(value)}Op")
     if type.fault():
         raise Decline(f"a subgroup has no matrices of '{type.element}'")
     return type
@@ -38,7 +37,7 @@ def _rows(op: vector.Transfer) -> tuple[int, bool]:
     if last not in picks or not {*picks} <= {last, last - 1, None}:
         raise Decline(f"a '{op.name}' does not run along the last two dimensions of its buffer")
     is_transposed = picks[0] == last
-    other = picks[is_transposed]
+    other = picks[1] if is_transposed else picks[0]
     if other is not None and strides[other] == DYNAMIC:
         raise Decline(f"the distance between the rows of '{op.base_type}' is not static")
     return 0 if other is None else strides[other], is_transposed
@@ -49,9 +48,8 @@ class SubgroupMatrices(Conversion):
 
     @classmethod
     def starts_at(cls, op: Op) -> bool:
-        return isinstance(op, vector.Contraction) or (
-            type(op) in _ELEMENTWISE and isinstance(op.result.type, VectorType)
-        )
+        is_elementwise = type(op) in _ELEMENTWISE and isinstance(op.result.type, VectorType)
+        return is_elementwise or isinstance(op, vector.Contraction)
 
     def plan(self, op: Op) -> tuple[Type | None, Step]:
         rw, values = self.rw, self.values
@@ -72,15 +70,24 @@ class SubgroupMatrices(Conversion):
                 filled = _matrix(op.out)
                 return filled, lambda: rw(gpu.SubgroupMmaConstantMatrix(op.source, filled))
             case _ if op.__class__ in _ELEMENTWISE:
-                first = self.types[op.operands[0]]
-                self.require_types(op, op.operands, [first] * len(op.operands))
-                assert isinstance(first, gpu.MMAMatrixType)
-                result = _matrix(op.result, role=first.operand[0])
-                name = _ELEMENTWISE[op.__class__]
-                return result, lambda: rw(
-                    gpu.SubgroupMmaElementwise(name, [values[each] for each in op.operands], result)
-                )
+                return self._elementwise(op)
         raise Decline(f"it is connected to a '{op.name}' that the matrices of a subgroup do not have")
+
+    def _matrix_for(self, value: Value) -> gpu.MMAMatrixType:
+        type = self.types[value]
+        assert isinstance(type, gpu.MMAMatrixType)
+        return type
+
+    def _elementwise(self, op: Op) -> tuple[Type, Step]:
+        first = self._matrix_for(op.operands[0])
+        self.require_types(op, op.operands, [first] * len(op.operands))
+        result = _matrix(op.result, role=first.operand[0])
+
+        def compute() -> Value:
+            operands = [self.values[each] for each in op.operands]
+            return self.rw(gpu.SubgroupMmaElementwise(_ELEMENTWISE[type(op)], operands, result))
+
+        return result, compute
 
     def _read(self, op: vector.TransferRead) -> tuple[Type, Step]:
         (distance, is_transposed), widening = _rows(op), _widening(op.out)
@@ -102,7 +109,7 @@ class SubgroupMatrices(Conversion):
         return store
 
     def _product(self, op: vector.Contraction) -> tuple[Type, Step]:
-        elements = [getattr(self.types[value], "element", None) for value in op.operands]
+        elements = [self._matrix_for(value).element for value in op.operands]
         types = [_matrix(*each) for each in zip(op.operands, elements, "ABC", strict=True)]
         self.require_types(op, op.operands, types)
         if i32 in elements[:2] or elements[2] not in (i32, f16, f32, f64):

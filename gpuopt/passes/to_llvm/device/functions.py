@@ -67,8 +67,7 @@ class _Buffer:
         self.alignment = alignment.value if isinstance(alignment, IntegerAttr) and alignment.value else None
 
     def place_at(self, rw: DeviceLowering, memory: Value) -> None:
-        if memory.type is not (pointer := rw.types.pointer_to(self.type)):
-            memory = rw(llvm.AddrSpaceCast(memory, pointer))
+        memory = rw.in_address_space(memory, rw.types.address_space(self.type))
         rw.replace_value(self.arg, Descriptor.of_static_shape(rw, self.struct, self.type, memory).value)
 
     @property

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from gpuopt.dialects import llvm
+from gpuopt.dialects import arith, llvm
 from gpuopt.ir import Decline, Op, Rules, Type, Value, VectorType, bf16, element_of, f16, f32, i1, i32
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
 
@@ -38,7 +38,8 @@ def scalarize(op: Op, new: Op, rw: DeviceLowering) -> Value | list[Value]:
 
 
 def is_approximate(op: Op) -> bool:
-    return "afn" in getattr(op, "fastmath", ())
+    flags = op.get_attr("fastmath")
+    return flags is not None and "afn" in arith.FASTMATH.decode(flags)
 
 
 def _call(library: Library) -> Callable[[Op, Op, DeviceLowering], Value]:

@@ -2,27 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import ClassVar
 
 from gpuopt.dialects import func, gpu, llvm
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import (
-    UNIT,
-    UNKNOWN,
-    Attribute,
-    Decline,
-    IntegerType,
-    Location,
-    MemRefType,
-    Op,
-    Rules,
-    StringAttr,
-    Type,
-    Value,
-    i32,
-)
+from gpuopt.ir import UNIT, UNKNOWN, Attribute, Decline, Location, MemRefType, Op, Rules, StringAttr, Type, Value, i32
 from gpuopt.ir.locations import file_position
 from gpuopt.ir.rules import Rule
 from gpuopt.ir.symbols import FreshNames
@@ -58,26 +44,10 @@ class DeviceRules(Rules):
 
 
 class WordLowering(Lowering):
-    """What the rules for a GPU's instructions keep needing: values as words, and in other address spaces."""
-
-    def resize(self, value: Value, type: Type, signed: bool = True) -> Value:
-        """An integer, extended or truncated to `type`."""
-        assert isinstance(type, IntegerType), type
-        width = llvm.primitive_bits(value.type)
-        if width == type.width:
-            return value
-        extend = llvm.SExt if signed else llvm.ZExt
-        return self(llvm.Trunc(value, type) if width > type.width else extend(value, type))
+    """What the rules for a GPU's instructions keep needing: words, and addresses."""
 
     def i32(self, number: int) -> Value:
         return self.constant(number, i32)
-
-    def bitcast(self, value: Value, type: Type) -> Value:
-        return value if value.type is type else self(llvm.Bitcast(value, type))
-
-    def in_address_space(self, pointer: Value, space: int) -> Value:
-        type = llvm.PointerType(space)
-        return pointer if pointer.type is type else self(llvm.AddrSpaceCast(pointer, type))
 
     def address_in(self, buffer: Value, descriptor: Value, indices: Sequence[Value]) -> Value:
         """Of an element of a memref, for the ops whose verifiers do not count the indices."""
@@ -86,13 +56,6 @@ class WordLowering(Lowering):
         if len(indices) != type.rank:
             raise Decline(f"it has {len(indices)} indices for '{type}'")
         return element_pointer(self, type, descriptor, indices)
-
-    def aggregate(self, start: Type | Value, members: Iterable[Value]) -> Value:
-        """An array or a struct with these members: a new one of a type, or in place of a value."""
-        whole = start if isinstance(start, Value) else self(llvm.Poison(start))
-        for position, member in enumerate(members):
-            whole = self(llvm.InsertValue(whole, member, (position,)))
-        return whole
 
 
 class DeviceLowering(WordLowering):
@@ -154,7 +117,7 @@ class DeviceLowering(WordLowering):
         raise Decline("this platform does not tell the size of dynamic shared memory; take a 'memref.view' of it")
 
     def why_no_rule(self, op: Op) -> str:
-        if op.dialect == "gpu" and op.name.startswith(("gpu.subgroup_mma", "gpu.cluster")):
+        if op.dialect == "gpu" and (gpu.has_matrices(op) or op.name.startswith("gpu.cluster")):
             return f"only NVIDIA's GPUs have '{op.name}'; lower it with -convert-gpu-to-nvvm"
         if isinstance(op, gpu.AsyncOp):
             return f"'{op.name}' is for the host; move it out of the gpu.module, and lower it with -gpu-to-llvm"
@@ -199,9 +162,8 @@ class DeviceLowering(WordLowering):
     def string_global(self, prefix: str, text: str, address_space: int = 0) -> llvm.Global:
         value = StringAttr(text + "\0")
         type = llvm.string_type(value.value)
-        return self.shared_global(
-            prefix, llvm.Global("", type, "internal", is_constant=True, value=value, addr_space=address_space)
-        )
+        string = llvm.Global("", type, "internal", is_constant=True, value=value, addr_space=address_space)
+        return self.shared_global(prefix, string)
 
     def first_element(self, array: llvm.Global) -> Value:
         """A pointer to it."""

@@ -51,7 +51,8 @@ def _conversions(op: gpu.Printf) -> str:
 
 def _promoted(rw: DeviceLowering, value: Value, original: Type, conversion: str) -> Value:
     """As C passes an integer to a variadic function. Only its conversion tells whether a signless one is signed."""
-    width, sign = llvm.primitive_bits(value.type), getattr(original, "sign", "")
+    width = llvm.primitive_bits(value.type)
+    sign = original.sign if isinstance(original, IntegerType) else ""
     signed = sign == "s" or (not sign and width > 1 and conversion in "di")
     return rw.resize(value, i32 if width <= 32 else i64, signed)
 

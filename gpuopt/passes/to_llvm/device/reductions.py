@@ -7,35 +7,13 @@ from functools import cache
 
 from gpuopt.analysis.cycles import is_in_cycle
 from gpuopt.dialects import arith, cf, gpu, memref
-from gpuopt.ir import Decline, FloatType, MemRefType, Op, Rewriter, Rules, Value, element_of, i32, index
+from gpuopt.dialects.vector.combining import combined
+from gpuopt.ir import Decline, MemRefType, Op, Rewriter, Rules, Value, i32, index
 from gpuopt.passes.to_llvm.device import expansions
 from gpuopt.passes.to_llvm.device.expansions import as_i32, linear_thread
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
 
 _WARP = 32  # the lanes that `gpu.all_reduce` combines by shuffling, on any platform
-_OF_INTEGERS: dict[str, type[arith.IntBinary]] = {
-    "add": arith.AddI,
-    "mul": arith.MulI,
-    "minui": arith.MinUI,
-    "minsi": arith.MinSI,
-    "maxui": arith.MaxUI,
-    "maxsi": arith.MaxSI,
-    "and": arith.AndI,
-    "or": arith.OrI,
-    "xor": arith.XOrI,
-}
-_OF_FLOATS: dict[str, type[arith.FloatBinary]] = {
-    "add": arith.AddF,
-    "mul": arith.MulF,
-    "minnumf": arith.MinNumF,
-    "maxnumf": arith.MaxNumF,
-    "minimumf": arith.MinimumF,
-    "maximumf": arith.MaximumF,
-}
-
-
-def combine(rw: Rewriter, kind: str, a: Value, b: Value) -> Value:
-    return rw((_OF_FLOATS if isinstance(element_of(a.type), FloatType) else _OF_INTEGERS)[kind](a, b))
 
 
 def _number(rw: Rewriter, number: int) -> Value:
@@ -125,7 +103,7 @@ class _AllReduce:
     def combine(self, a: Value, b: Value) -> Value:
         rw, body = self.rw, self.op.body
         if self.op.op:
-            return combine(rw, self.op.op, a, b)
+            return rw(combined(self.op.op, a, b))
         head, region = rw.block, rw.block.parent
         assert region
         rest = head.split(rw.before)
@@ -186,12 +164,15 @@ def subgroup_reduce(op: gpu.SubgroupReduce, rw: Rewriter, size: int) -> Value | 
         thread, threads = linear_thread(rw)
     for bit in range(count.bit_length() - 1):
         offset = _number(rw, stride << bit)
-        combined = combine(rw, op.op, value, rw.insert(gpu.Shuffle("xor", value, offset, width)).shuffle_result)
+        other = rw.insert(gpu.Shuffle("xor", value, offset, width)).shuffle_result
+        both = rw(combined(op.op, value, other))
         if not is_full:
-            combined = rw(arith.Select(rw(arith.CmpI("ult", rw(arith.XOrI(thread, offset)), threads)), combined, value))
+            other_runs = rw(arith.CmpI("ult", rw(arith.XOrI(thread, offset)), threads))
+            both = rw(arith.Select(other_runs, both, value))
         if stride << bit == _WARP:  # so that the code is right for waves of either size; LLVM knows which they have
-            combined = rw(arith.Select(rw(arith.CmpI("ult", offset, as_i32(rw, gpu.SubgroupSize()))), combined, value))
-        value = combined
+            is_wide = rw(arith.CmpI("ult", offset, as_i32(rw, gpu.SubgroupSize())))
+            both = rw(arith.Select(is_wide, both, value))
+        value = both
     if is_full:
         return value
     first = rw(arith.AndI(as_i32(rw, gpu.LaneId()), _number(rw, ~((count - 1) * stride))))

@@ -11,7 +11,7 @@ from gpuopt.passes.to_llvm.device.lowering import DeviceLowering, WordLowering
 
 def movable(value: Value) -> Value:
     """The value, if it is one that `word_by_word` can take apart."""
-    if not llvm.primitive_bits(value.type) or getattr(value.type, "is_scalable", False):
+    if not llvm.primitive_bits(value.type) or (isinstance(value.type, VectorType) and value.type.is_scalable):
         raise Decline(f"only numbers and fixed vectors of one dimension can move between lanes, not '{value.type}'")
     return value
 

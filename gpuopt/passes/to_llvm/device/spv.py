@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 from gpuopt.dialects import cf, gpu, llvm
 from gpuopt.ir import (
     TRUE,
+    Attribute,
     Decline,
     ElementsAttr,
     IntegerAttr,
@@ -76,13 +76,15 @@ def lower_all_for_spv(module: Op, index_bitwidth: int, bare_pointers: bool) -> N
     apply_greedily(module, reductions.patterns(SPV.subgroup_size))
     shuffles = bool(module.find(gpu.Shuffle))
     SPV(module, _complete_rules(), device_target("llvm"), index_bitwidth, bare_pointers).lower(module)
-    for op in module.regions[0].entry.ops if shuffles else ():
+    if not shuffles:
+        return
+    for op in module.regions[0].entry.ops:
         if isinstance(op, llvm.Func) and gpu.KERNEL in op.attrs and op.intel_reqd_sub_group_size is None:
             op.intel_reqd_sub_group_size = SPV.subgroup_size
 
 
 @cache
-def _in_global_memory(attr: Any) -> Any:
+def _in_global_memory(attr: Attribute) -> Attribute:
     """An attribute or a type, with each memref of no memory space put in global memory."""
     if isinstance(attr, ElementsAttr):
         return attr
@@ -93,9 +95,12 @@ def _in_global_memory(attr: Any) -> Any:
 
 def _put_memrefs_in_global_memory(module: Op) -> None:
     for op in module.walk():
-        op.attrs = _in_global_memory(op.attrs)
-        for value in *op.results, *[arg for region in op.regions for block in region.blocks for arg in block.args]:
-            value.type = _in_global_memory(value.type)
+        op.attrs = op.attrs.with_sub_elements(_in_global_memory)
+        arguments = [arg for region in op.regions for block in region.blocks for arg in block.args]
+        for value in *op.results, *arguments:
+            moved = _in_global_memory(value.type)
+            assert isinstance(moved, Type)
+            value.type = moved
 
 
 class SPV(DeviceLowering):
@@ -106,14 +111,20 @@ class SPV(DeviceLowering):
     kernel_convention = "spir_kernelcc"
     workgroup_buffers_are_arguments = True
 
-    def builtin(self, name: str, codes: str, args: Sequence[Value], result: Type | None, **promises: Any) -> Op:
-        """Call a built-in by its C++ name, in which `codes` stand for the parameters' types."""
+    def builtin(self, name: str, codes: str, args: Sequence[Value], result: Type | None, **promises: object) -> Op:
+        """Call a built-in by its C++ name, in which `codes` stand for the parameters' types.
+
+        `promises` are fields that both the function and the call get.
+        """
         name = f"_Z{len(name)}{name}{codes}"
         promises.update(cconv=self.function_convention, no_unwind=True, will_return=True)
         function = self.runtime_function(name, [arg.type for arg in args], result)
-        for key, value in promises.items() if isinstance(function, llvm.Func) else ():
-            setattr(function, key, value)
-        return self.insert(llvm.Call(name, args, result, **promises))
+        call = self.insert(llvm.Call(name, args, result))
+        for key, value in promises.items():
+            setattr(call, key, value)
+            if isinstance(function, llvm.Func):
+                setattr(function, key, value)
+        return call
 
     def lane_id(self) -> Value:
         return self.builtin(_OF_SUBGROUPS[gpu.LaneId], "", (), i32).result
@@ -155,8 +166,8 @@ def subgroup_query(op: Op, new: Op, rw: SPV) -> Value:
 
 @_rules.on(gpu.Shuffle)
 def shuffle_whole_subgroup(op: gpu.Shuffle, new: gpu.Shuffle, rw: SPV) -> list[Value]:
-    size, width = getattr(rw.function, "intel_reqd_sub_group_size", None), op.width.const
-    if size is None or width != size:
+    size = rw.function.intel_reqd_sub_group_size if isinstance(rw.function, llvm.Func) else None
+    if size is None or op.width.const != size:
         raise Decline(
             "its width must be a constant equal to the function's 'intel_reqd_sub_group_size'; "
             "-convert-gpu-to-llvm=target=spv lowers any shuffle"

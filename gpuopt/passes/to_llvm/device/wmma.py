@@ -170,7 +170,7 @@ def splat(op: gpu.SubgroupMmaConstantMatrix, new: gpu.SubgroupMmaConstantMatrix,
             value = rw(llvm.Poison(VectorType((count,), scalar.type)))
             for lane in range(count):
                 value = rw(llvm.InsertElement(value, scalar, rw.i32(lane)))
-        value = value if value.type is register else rw(llvm.Bitcast(value, register))
+        value = rw.bitcast(value, register)
     return _matrix(rw, type, lambda position: value)
 
 

@@ -51,12 +51,11 @@ def _arguments(op: gpu.LaunchFunc, new: gpu.LaunchFunc, sizes: Sequence[int], rw
 
 def _as_parameter(value: Value, type: Type, rw: HostLowering) -> Value:
     """A kernel may have a narrower `index` than its host, and number its address spaces otherwise."""
-    if value.type is not type:
-        given, wanted = element_of(value.type), element_of(type)
-        if isinstance(given, IntegerType) and isinstance(wanted, IntegerType) and given is not wanted:
-            return rw((llvm.Trunc if given.width > wanted.width else llvm.SExt)(value, type))
-        if isinstance(given, llvm.PointerType) and isinstance(wanted, llvm.PointerType):
-            return rw(llvm.AddrSpaceCast(value, type))
+    given, wanted = element_of(value.type), element_of(type)
+    if isinstance(given, IntegerType) and isinstance(wanted, IntegerType) and given is not wanted:
+        return rw.resize(value, type)
+    if isinstance(value.type, llvm.PointerType) and isinstance(type, llvm.PointerType):
+        return rw.in_address_space(value, type.address_space)
     return value
 
 

@@ -54,7 +54,7 @@ def start_of(type: MemRefType, descriptor: Value, rw: HostLowering) -> Value:
 def alloc(op: gpu.Alloc, new: gpu.Alloc, rw: HostLowering) -> list[Value]:
     type = op.memref.type
     assert isinstance(type, MemRefType)
-    struct, pointer_type = rw.types(type), rw.types.pointer_to(type)
+    struct, space = rw.types(type), rw.types.address_space(type)
     if type.layout is not None:
         raise Decline(f"'{type}' has a layout; allocate with the default one, and take a view")
     if not op.host_shared:
@@ -62,13 +62,11 @@ def alloc(op: gpu.Alloc, new: gpu.Alloc, rw: HostLowering) -> list[Value]:
     elif op.async_token and not rw.thorough:
         raise Decline("a host_shared buffer cannot be allocated asynchronously; use -convert-gpu-to-llvm")
     sizes, strides, count = sizes_and_strides(rw, type, new.dynamic_sizes)
-    size = byte_size(rw, type.element, count, rw.types.address_space(type))
+    size = byte_size(rw, type.element, count, space)
     null = rw(llvm.Zero(llvm.ptr))
     stream = rw.stream_or_wait(op)
     args = [rw.as_size(size), stream or null, rw.constant(op.host_shared, i8)]
-    pointer = rw.runtime("MemAlloc", args, llvm.ptr).result
-    if pointer_type is not llvm.ptr:
-        pointer = rw(llvm.AddrSpaceCast(pointer, pointer_type))
+    pointer = rw.in_address_space(rw.runtime("MemAlloc", args, llvm.ptr).result, space)
     return rw.outcome(op, stream, Descriptor.of_buffer(rw, struct, pointer, pointer, sizes, strides).value)
 
 
@@ -116,9 +114,8 @@ def _filler(element: Type, rw: HostLowering) -> llvm.Func:
     if element in rw.fillers:
         return rw.fillers[element]
     params = [llvm.ptr, element, i64, llvm.ptr]
-    function = rw.fillers[element] = llvm.Func(
-        rw.fresh_name("gpu_fill"), function_type(params, None), linkage="private"
-    )
+    function = llvm.Func(rw.fresh_name("gpu_fill"), function_type(params, None), linkage="private")
+    rw.fillers[element] = function
     with rw.excursion():
         rw.move_to_end(rw.symbol_table.regions[0].entry).insert(function)
         entry, start, loop, done = (Block(types, rw.loc) for types in (params, (), [i64], ()))

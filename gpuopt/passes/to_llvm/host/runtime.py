@@ -60,10 +60,10 @@ class HostLowering(Lowering):
 
     def as_size(self, number: Value) -> Value:
         """An index as the runtime's `size_t`."""
-        return number if number.type is i64 else self(llvm.ZExt(number, i64))
+        return self.resize(number, i64, signed=False)
 
     def as_generic(self, pointer: Value) -> Value:
-        return pointer if pointer.type is llvm.ptr else self(llvm.AddrSpaceCast(pointer, llvm.ptr))
+        return self.in_address_space(pointer, 0)
 
     def is_stream(self, token: Value) -> bool:
         """Nothing is known of the token of an op that stays, which comes through a cast."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TypeVar
 
 from gpuopt.dialects import gpu, llvm
 from gpuopt.dialects.gpu.attributes.enums import PRUNE_FLAG, TRANSPOSE_MODE
@@ -11,7 +11,6 @@ from gpuopt.ir import (
     ComplexType,
     Decline,
     MemRefType,
-    Op,
     Rules,
     Type,
     Value,
@@ -24,6 +23,7 @@ from gpuopt.ir import (
     i16,
     i32,
     i64,
+    index,
 )
 from gpuopt.passes.to_llvm.descriptors import Descriptor, advance
 from gpuopt.passes.to_llvm.host.memory import dense_type, start_of
@@ -81,19 +81,23 @@ class _Call:
             return self.rw.runtime(name, [*args, self.stream], result).results
 
 
-def _lowers(*kinds: type[gpu.AsyncOp]) -> Callable[[Callable[[Any, _Call], Sequence[Value]]], None]:
+_Sparse = TypeVar("_Sparse", bound=gpu.AsyncOp)
+
+
+def _lowers(*kinds: type[gpu.AsyncOp]) -> Callable[[Callable[[_Sparse, _Call], Sequence[Value]]], None]:
     """Register a function that emits the call, and returns the op's results but for the token.
 
     Where a function names the call after the op's class, the two are spelled alike.
     """
 
-    def register(build: Callable[[Any, _Call], Sequence[Value]]) -> None:
+    def register(build: Callable[[_Sparse, _Call], Sequence[Value]]) -> None:
         @rules.on(*kinds)
-        def rule(op: gpu.AsyncOp, new: gpu.AsyncOp, rw: HostLowering) -> list[Value]:
+        def rule(op: _Sparse, new: _Sparse, rw: HostLowering) -> list[Value]:
             rw.require_queued(op)
             call = _Call(op, new, rw)
+            # The library gives sizes in 64 bits, whatever the width of `index`.
             values = [
-                value if value.type is (type := rw.types(old.type)) else rw(llvm.Trunc(value, type))
+                rw.resize(value, rw.types.index) if old.type is index else value
                 for value, old in zip(build(op, call), op.results, strict=False)
             ]
             return rw.outcome(op, call.stream, *values)
@@ -111,8 +115,8 @@ def _is_2to4(matrix: Value) -> bool:
     return isinstance(matrix.op, gpu.Create2To4SpMat)
 
 
-def _modes(op: Op) -> list[int]:
-    return [TRANSPOSE_MODE.numbers[mode] for key in ("mode_a", "mode_b") if (mode := getattr(op, key, None))]
+def _modes(op: gpu.Product) -> list[int]:
+    return [TRANSPOSE_MODE.numbers[mode] for mode in op.modes]
 
 
 @_lowers(gpu.CreateDnTensor)
@@ -166,9 +170,8 @@ def _destroy_sparse(op: gpu.DestroySpMat, call: _Call) -> Sequence[Value]:
 
 @_lowers(gpu.SpGEMMCreateDescr, gpu.SpGEMMDestroyDescr, gpu.SetCsrPointers)
 def _plain(op: gpu.AsyncOp, call: _Call) -> Sequence[Value]:
-    return call.emit(
-        op.__class__.__name__, call.arguments(), llvm.ptr if isinstance(op, gpu.SpGEMMCreateDescr) else None
-    )
+    result = llvm.ptr if isinstance(op, gpu.SpGEMMCreateDescr) else None
+    return call.emit(op.__class__.__name__, call.arguments(), result)
 
 
 @_lowers(gpu.SpMatGetSize)
@@ -180,11 +183,12 @@ def _get_size(op: gpu.SpMatGetSize, call: _Call) -> Sequence[Value]:
 
 
 @_lowers(gpu.SpMVBufferSize, gpu.SpMV, gpu.SpMMBufferSize, gpu.SpMM, gpu.SDDMMBufferSize, gpu.SDDMM)
-def _product(op: Any, call: _Call) -> Sequence[Value]:
+def _product(op: gpu.Product, call: _Call) -> Sequence[Value]:
     is_query = any(result is not op.token for result in op.results)
     if isinstance(op, (gpu.SpMMBufferSize, gpu.SpMM)):
         count = len(op.buffers if isinstance(op, gpu.SpMM) else op.buffer_szs)
-        if count != (wanted := 3 if _is_2to4(op.a) else 1):
+        wanted = 3 if _is_2to4(op.a) else 1
+        if count != wanted:
             raise Decline(f"this kind of matrix needs {wanted} work buffers, not {count}")
         if _is_2to4(op.a):
             return _query_2to4(op, call) if is_query else _multiply_2to4(op, call)
@@ -196,7 +200,8 @@ def _product(op: Any, call: _Call) -> Sequence[Value]:
     return call.emit(op.__class__.__name__, [*modes, a, b, c, type, *buffer], i64 if is_query else None)
 
 
-def _query_2to4(op: Any, call: _Call) -> Sequence[Value]:
+def _query_2to4(op: gpu.SpMMBufferSize | gpu.SpMM, call: _Call) -> Sequence[Value]:
+    assert isinstance(op.a.op, gpu.Create2To4SpMat)
     pruning = PRUNE_FLAG.numbers[op.a.op.prune_flag]
     *modes, flag, type = call.numbers(*_modes(op), pruning, _data_type(op.compute_type, _LT_COMPUTE_TYPES))
     sizes = call.scratch(llvm.ptr, 3)

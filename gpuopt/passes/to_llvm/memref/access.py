@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects import llvm, memref
 from gpuopt.dialects.memref import ranked
@@ -16,6 +15,7 @@ from gpuopt.passes.to_llvm.lowering import Lowering
 
 rules = Rules()
 
+_Access = memref.Load | memref.Store | memref.Prefetch | memref.AtomicRMW | memref.GenericAtomicRMW
 _ATOMICS = {
     "addf": "fadd",
     "addi": "add",
@@ -34,18 +34,19 @@ _ATOMICS = {
 }
 
 
-def _address(op: Any, new: Any, rw: Lowering, in_bounds: bool = False) -> Value:
-    return element_pointer(rw, op.memref.type, new.memref, new.indices, in_bounds)
+def _address(op: _Access, new: _Access, rw: Lowering, in_bounds: bool = False) -> Value:
+    return element_pointer(rw, ranked(op.memref), new.memref, new.indices, in_bounds)
 
 
 @rules.on(memref.Load)
 def load(op: memref.Load, new: memref.Load, rw: Lowering) -> Op:
-    return llvm.Load(_address(op, new, rw, True), rw.types(op.out.type), op.alignment, False, op.nontemporal)
+    address = _address(op, new, rw, in_bounds=True)
+    return llvm.Load(address, rw.types(op.out.type), op.alignment, nontemporal=op.nontemporal)
 
 
 @rules.on(memref.Store)
 def store(op: memref.Store, new: memref.Store, rw: Lowering) -> Op:
-    return llvm.Store(new.value, _address(op, new, rw, True), op.alignment, False, op.nontemporal)
+    return llvm.Store(new.value, _address(op, new, rw, in_bounds=True), op.alignment, nontemporal=op.nontemporal)
 
 
 @rules.on(memref.Prefetch)
@@ -58,10 +59,6 @@ def atomic(op: memref.AtomicRMW, new: memref.AtomicRMW, rw: Lowering) -> Op:
     if op.kind not in _ATOMICS:
         raise Decline(f"LLVM has no atomic '{op.kind}'; write it as a 'memref.generic_atomic_rmw'")
     return llvm.AtomicRMW(_ATOMICS[op.kind], _address(op, new, rw), new.value, "acq_rel")
-
-
-def _reinterpret(rw: Lowering, value: Value, type: Type) -> Value:
-    return value if value.type is type else rw(llvm.Bitcast(value, type))
 
 
 @rules.on(memref.GenericAtomicRMW)
@@ -80,9 +77,9 @@ def compare_and_swap_loop(op: memref.GenericAtomicRMW, new: memref.GenericAtomic
     wanted = rw.converted(end.operands[0])
     end.erase()
     bits = IntegerType(type.width) if isinstance(type, FloatType) else type  # LLVM compares only integers
-    old, wanted = _reinterpret(rw, loop.args[0], bits), _reinterpret(rw, wanted, bits)
+    old, wanted = rw.bitcast(loop.args[0], bits), rw.bitcast(wanted, bits)
     outcome = rw(llvm.AtomicCmpXchg(address, old, wanted, "acq_rel", "monotonic"))
-    seen = _reinterpret(rw, rw(llvm.ExtractValue(outcome, (0,))), type)
+    seen = rw.bitcast(rw(llvm.ExtractValue(outcome, (0,))), type)
     rw.insert(llvm.CondBr(rw(llvm.ExtractValue(outcome, (1,))), rest, (), loop, [seen]))
     return seen
 

@@ -21,9 +21,9 @@ from gpuopt.ir import (
     Rules,
     Type,
     Value,
-    index,
 )
 from gpuopt.ir.builtin.data_layout import DataLayout, Footprint, power_of_two_from
+from gpuopt.ir.constraints import SIGNLESS_INTEGER_OR_INDEX
 from gpuopt.ir.symbols import visibility
 from gpuopt.passes.to_llvm.addressing import buffer_pointers, byte_size, sizes_and_strides
 from gpuopt.passes.to_llvm.descriptors import MEMREFS, Descriptor, advance
@@ -64,17 +64,10 @@ def _rounded_up(rw: Lowering, number: Value, multiple: Value) -> Value:
     return rw(llvm.Sub(bumped, rw(llvm.URem(bumped, multiple))))
 
 
-def _in_space(rw: Lowering, pointer: Value, type: Type) -> Value:
-    return pointer if pointer.type is type else rw(llvm.AddrSpaceCast(pointer, type))
-
-
 def is_aligned_by_hand(op: memref.Alloc) -> bool:
     """Whether a block from `malloc`, which aligns well enough for scalars, needs room in which to align."""
     element = ranked(op.result).element
-    is_scalar = (
-        element is index or isinstance(element, FloatType) or (isinstance(element, IntegerType) and not element.sign)
-    )
-    return bool(op.alignment) or not is_scalar
+    return bool(op.alignment) or not (SIGNLESS_INTEGER_OR_INDEX.holds(element) or isinstance(element, FloatType))
 
 
 class Heap:
@@ -93,7 +86,7 @@ class Heap:
     def alloc(self, op: memref.Alloc, new: memref.Alloc, rw: Lowering) -> Value:
         type, struct = _new_buffer(op, rw)
         sizes, strides, count = sizes_and_strides(rw, type, new.dynamic_sizes)
-        allocate = self._with_aligned_alloc if self.aligned or ALIGNED_ALLOC in op.attrs else self._with_malloc
+        allocate = self._with_aligned_alloc if self.aligned or op.get_attr(ALIGNED_ALLOC) else self._with_malloc
         allocated, aligned = allocate(op, rw, type, byte_size(rw, type.element, count))
         return Descriptor.of_buffer(rw, struct, allocated, aligned, sizes, strides).value
 
@@ -104,12 +97,11 @@ class Heap:
             alignment = rw.index_constant(op.alignment) if op.alignment else byte_size(rw, type.element)
             size = rw(llvm.Add(size, alignment))
         block = rw.call(self.prefix + "alloc" if self.prefix else "malloc", [size], llvm.ptr).result
-        block = _in_space(rw, block, rw.types.pointer_to(type))
+        block = rw.in_address_space(block, rw.types.address_space(type))
         if not alignment:
             return block, block
         whole_address = IntegerType(max(rw.types.layout.bits(block.type), rw.types.index.width))
-        if whole_address is not rw.types.index:
-            alignment = rw(llvm.ZExt(alignment, whole_address))
+        alignment = rw.resize(alignment, whole_address, signed=False)
         address = _rounded_up(rw, rw(llvm.PtrToInt(block, whole_address)), alignment)
         return block, rw(llvm.IntToPtr(address, block.type))
 
@@ -123,12 +115,12 @@ class Heap:
         if count * nominal % wanted or count * actual % wanted:  # mlir-opt looks at the first only
             size = _rounded_up(rw, size, alignment)
         block = rw.call(self.prefix + "aligned_alloc", [alignment, size], llvm.ptr).result
-        block = _in_space(rw, block, rw.types.pointer_to(type))
+        block = rw.in_address_space(block, rw.types.address_space(type))
         return block, block
 
     def dealloc(self, op: memref.Dealloc, new: memref.Dealloc, rw: Lowering) -> Sequence[Value]:
         block = next(buffer_pointers(rw, op.memref, new.memref))
-        rw.call(self.prefix + "free", [_in_space(rw, block, llvm.ptr)])
+        rw.call(self.prefix + "free", [rw.in_address_space(block, 0)])
         return ()
 
 

@@ -10,20 +10,7 @@ from gpuopt.dialects.memref import ranked
 from gpuopt.dialects.memref.ops.allocation import ranked_or_not
 from gpuopt.dialects.memref.shapes import layout_of
 from gpuopt.interfaces.views import mixed
-from gpuopt.ir import (
-    DYNAMIC,
-    Block,
-    Decline,
-    IndexType,
-    IntegerType,
-    MemRefType,
-    Op,
-    Rules,
-    Type,
-    UnrankedMemRefType,
-    Value,
-    i8,
-)
+from gpuopt.ir import DYNAMIC, Block, Decline, IndexType, MemRefType, Op, Rules, Type, UnrankedMemRefType, Value, i8
 from gpuopt.passes.to_llvm.addressing import buffer_pointer, buffer_pointers, element_pointer
 from gpuopt.passes.to_llvm.calling import on_stack, ranked_descriptor_size
 from gpuopt.passes.to_llvm.descriptors import ALIGNED, ALLOCATED, OFFSET, SIZES, Descriptor, UnrankedDescriptor, advance
@@ -100,11 +87,7 @@ def reinterpret_cast(op: memref.ReinterpretCast, new: memref.ReinterpretCast, rw
 
 def _load_size(rw: Lowering, address: Value, element: Type) -> Value:
     """An element of a shape, as an index."""
-    type, index = rw.types(element), rw.types.index
-    size = rw(llvm.Load(address, type))
-    if type is index or not isinstance(type, IntegerType):
-        return size
-    return rw(llvm.SExt(size, index) if type.width < index.width else llvm.Trunc(size, index))
+    return rw.resize(rw(llvm.Load(address, rw.types(element))), rw.types.index)
 
 
 @rules.on(memref.Reshape)

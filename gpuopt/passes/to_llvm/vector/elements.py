@@ -51,11 +51,15 @@ def _row_and_lane(type: Type, new: vector.Extract | vector.Insert) -> tuple[tupl
     row = tuple([each for each in position[:depth] if isinstance(each, int)])
     if len(row) != len(position[:depth]):
         raise Decline("only the last index into a vector can be a value, as LLVM's arrays take constants")
-    return row, position[depth] if len(position) > depth else None if rank_of(type) else 0
+    if rank_of(type) == 0:
+        return row, 0  # it is a vector of one element in LLVM
+    return row, position[depth] if len(position) > depth else None
 
 
 def _lane(rw: Lowering, lane: Index, type: Type) -> Value:
-    return lane if isinstance(lane, Value) else rw.constant(lane, i64 if rank_of(type) else rw.types.index)
+    if isinstance(lane, Value):
+        return lane
+    return rw.constant(lane, i64 if rank_of(type) else rw.types.index)
 
 
 @_rules.on(vector.Extract)
@@ -134,7 +138,7 @@ def deinterleave(op: vector.Deinterleave, new: vector.Deinterleave, rw: Lowering
     _require_unrolled(source)
     if source.is_scalable:
         pair = rw(llvm.VectorDeinterleave2(new.source, llvm.StructType((rw.types(op.res1.type),) * 2)))
-        return [rw(llvm.ExtractValue(pair, (side,))) for side in (0, 1)]
+        return rw.members(pair, 2)
     poison = rw(llvm.Poison(new.source.type))
     return [rw(llvm.ShuffleVector(new.source, poison, tuple(range(side, source.size, 2)))) for side in (0, 1)]
 

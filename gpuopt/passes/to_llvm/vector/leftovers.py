@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, ub, vector
-from gpuopt.dialects.vector.combining import combined, has_arithmetic, is_float
+from gpuopt.dialects.vector.combining import combined, has_arithmetic
 from gpuopt.dialects.vector.kinds import inner_type, rank_of, shape_of
 from gpuopt.dialects.vector.known import positions
 from gpuopt.dialects.vector.maps import picked_dims
-from gpuopt.ir import Op, Rewriter, Value, element_of, with_element
+from gpuopt.ir import Op, Rewriter, Value, element_of
+from gpuopt.passes.vector.contractions import can_widen, widened
 from gpuopt.passes.vector.masking import masked_op_patterns
 from gpuopt.passes.vector.reductions import multi_reduction_patterns, scan_patterns
 from gpuopt.passes.vector.unrolling import has_rows, row
@@ -23,19 +24,15 @@ def contract_terms(op: vector.Contraction, rw: Rewriter) -> bool | None:
     element, narrow = element_of(op.acc.type), element_of(op.lhs.type)
     root = op.masked_by
     if narrow is not element:
-        if type(narrow) is not type(element) or getattr(narrow, "width", 0) >= getattr(element, "width", 0):
+        if not can_widen(narrow, element):
             return None
-        extend = arith.ExtF if is_float(op.acc) else arith.ExtSI
         rw.move_before(root or op)
-        op.lhs, op.rhs = (rw(extend(each, with_element(each.type, element))) for each in (op.lhs, op.rhs))
+        op.lhs, op.rhs = widened(rw, op.lhs, op.acc), widened(rw, op.rhs, op.acc)
         rw.changed(op)
         return True
     extents = op.loop_dims()
-    if (
-        not has_arithmetic(op.kind, op.acc)
-        or not op.has_uniform_loops
-        or any(scalable for _, scalable in extents.values())
-    ):
+    is_scalable = any(scalable for _, scalable in extents.values())
+    if is_scalable or not has_arithmetic(op.kind, op.acc) or not op.has_uniform_loops:
         return None
     rw.move_before(root or op)
     loops, total = [picked_dims(map) for map in op.indexing_maps], op.acc
@@ -99,7 +96,8 @@ def select_rows(op: vector.Insert, rw: Rewriter) -> Value | None:
     if not has_rows(op.dest.type) or all(isinstance(at, int) for at in op.position[: rank_of(op.dest.type) - 1]):
         return None
     whole = op.dest
-    for number in [first] if isinstance(first, int) else range(shape_of(whole.type)[0]):
+    candidates = [first] if isinstance(first, int) else range(shape_of(whole.type)[0])
+    for number in candidates:
         old = row(rw, op.dest, number)
         new = rw(vector.Insert.at(op.value_to_store, old, *rest))
         if isinstance(first, Value):

@@ -11,6 +11,7 @@ from functools import partial
 
 from gpuopt.dialects import arith, memref, scf, vector
 from gpuopt.dialects.affine.compose import composed_apply
+from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.tensor.sizes import size_value
 from gpuopt.dialects.vector.kinds import as_vector, dims_of, mask_like, rank_of, vector_of
 from gpuopt.dialects.vector.maps import is_minor_identity, picked_dims, picking, picks_of
@@ -134,7 +135,8 @@ class _Peeler:
     def meets_padding(self, op: vector.Transfer) -> bool:
         """Whether its buffer would be read element by element, though there is room between its rows."""
         shape = op.vector_type.shape
-        return self.target_rank == 0 and len(shape) > 1 and shape[-1].bit_count() > 1 and _BUFFERED not in op.attrs
+        has_padded_rows = len(shape) > 1 and shape[-1].bit_count() > 1  # LLVM rounds a row up to a power of two
+        return self.target_rank == 0 and has_padded_rows and _BUFFERED not in op.attrs
 
     def unroll_padded(self, op: vector.Transfer, rw: Rewriter) -> object:
         if not self.meets_padding(op):
@@ -267,25 +269,24 @@ class _Peeler:
         if not isinstance(transpose, vector.Transpose) or transpose.permutation != (1, 0):
             return None
         maker = op.mask and op.mask.op
-        if (op.results and not self.lower_tensors) or not isinstance(
-            maker, vector.CreateMask | vector.ConstantMask | None
-        ):
+        if op.results and not self.lower_tensors:
             return None
-        if op.mask and maker is None:
+        if op.mask and not isinstance(maker, (vector.CreateMask, vector.ConstantMask)):
             return None
 
         def scaled(size: int) -> Value:
             vscale = rw(vector.VectorScale())
             return rw(arith.MulI(vscale, rw(arith.index_constant(size))))
 
-        rows = scaled(maker.mask_dim_sizes[0]) if isinstance(maker, vector.ConstantMask) else maker and maker.sizes[0]
+        rows: Value | None = None
+        width: Index | None = None
+        if isinstance(maker, vector.ConstantMask):
+            rows, width = scaled(maker.mask_dim_sizes[0]), maker.mask_dim_sizes[1]
+        elif isinstance(maker, vector.CreateMask):
+            rows, width = maker.sizes
         columns = [rw(vector.Extract.at(transpose.vector, number)) for number in range(type.shape[1])]
         bounds = rw(arith.index_constant(0)), rows or scaled(type.shape[0]), rw(arith.index_constant(1))
-        mask = None
-        if maker:
-            width = maker.sizes[1] if isinstance(maker, vector.CreateMask) else None
-            width = width or rw(arith.index_constant(maker.mask_dim_sizes[1]))  # type: ignore[union-attr]
-            mask = rw(vector.CreateMask([width], mask_like(_row_type(op))))
+        mask = None if width is None else rw(vector.CreateMask([as_value(rw, width)], mask_like(_row_type(op))))
 
         def body(b: Builder, row: Value, state: Values) -> Values:
             indices = _row_indices(b, op, row)
