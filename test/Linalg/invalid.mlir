@@ -355,3 +355,11 @@ func.func @f(%t: tensor<4x8xf32>, %p: tensor<4x3x3xf32>) {
   linalg.pack %t inner_dims_pos = [1] inner_tiles = [3] into %p : tensor<4x8xf32> -> tensor<4x3x3xf32>
   return
 }
+
+// -----
+
+func.func @f(%a: memref<4xi8>, %b: memref<4xi32>) {
+  // expected-error @+1 {{Invalid attribute `cast` in property conversion: 1 : i64}}
+  linalg.copy <{cast = 1}> ins(%a : memref<4xi8>) outs(%b : memref<4xi32>)
+  return
+}

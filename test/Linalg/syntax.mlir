@@ -88,3 +88,10 @@ func.func @aggregates(%f: tensor<2x3x3x5xf32>, %g: tensor<6x6x5x2xf32>, %i: tens
   %3 = linalg.winograd_output_transform fmr(F_4_3) ins(%t : tensor<6x6x2x1x1x5xf32>) outs(%o : tensor<1x8x4x5xf32>) -> tensor<1x8x4x5xf32>
   return
 }
+
+// CHECK-LABEL: @properties_in_brackets(
+// CHECK-NEXT: linalg.copy {cast = #linalg.type_fn<cast_unsigned>} ins(
+func.func @properties_in_brackets(%a: memref<4xi8>, %b: memref<4xi32>) {
+  linalg.copy <{cast = #linalg.type_fn<cast_unsigned>, operandSegmentSizes = array<i32: 1, 1>}> ins(%a : memref<4xi8>) outs(%b : memref<4xi32>)
+  return
+}

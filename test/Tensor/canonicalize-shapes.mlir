@@ -224,3 +224,12 @@ func.func @padded_slices_merge(%t: tensor<32x32xf32>, %rows: index, %columns: in
   %3 = tensor.pad %2 low[0, 0] high[0, %right] { ^bb0(%i: index, %j: index): tensor.yield %zero : f32 } : tensor<4x?xf32> to tensor<4x6xf32>
   return %3 : tensor<4x6xf32>
 }
+
+// CHECK-LABEL: @collapse_keeps_its_type_without_the_cast(
+// CHECK-SAME: [[T:%arg0]]:
+// CHECK-NEXT: tensor.collapse_shape [[T]] {{.*}} : tensor<?x4xf32> into tensor<?xf32>
+func.func @collapse_keeps_its_type_without_the_cast(%t: tensor<?x4xf32>) -> tensor<?xf32> {
+  %any = tensor.cast %t : tensor<?x4xf32> to tensor<?x?xf32>
+  %flat = tensor.collapse_shape %any [[0, 1]] : tensor<?x?xf32> into tensor<?xf32>
+  return %flat : tensor<?xf32>
+}
