@@ -1,5 +1,29 @@
 // RUN: gpuopt %s --split-input-file --verify-diagnostics
 
+func.func @f(%v: vector<4xf32>, %mask: vector<8xi1>) {
+  // expected-error @+1 {{expects a 'vector<4x4xi1>' mask for the maskable operation}}
+  %0 = vector.mask %mask { vector.outerproduct %v, %v : vector<4xf32>, vector<4xf32> } : vector<8xi1> -> vector<4x4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%v: vector<4xf32>, %mask: vector<4xi1>, %x: f32) {
+  // expected-error @+1 {{doesn't expect a passthru argument for this maskable operation}}
+  %0 = vector.mask %mask, %x { vector.reduction <add>, %v : vector<4xf32> into f32 } : vector<4xi1> -> f32
+  return
+}
+
+// -----
+
+func.func @f(%v: vector<[8]xf32>) {
+  // expected-error @+1 {{expected size at idx=0 to match the corresponding base size from the input vector (4 vs 8)}}
+  %0 = vector.extract_strided_slice %v {offsets = [0], sizes = [4], strides = [1]} : vector<[8]xf32> to vector<[4]xf32>
+  return
+}
+
+// -----
+
 func.func @f(%v: vector<3xf32>) {
   // expected-error @+1 {{dimension mismatch (3 vs. [3])}}
   %0 = vector.broadcast %v : vector<3xf32> to vector<[3]xf32>

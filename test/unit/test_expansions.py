@@ -89,6 +89,30 @@ def test_only_improved_division_copes_with_large_parts():
     assert np.isnan(calculate_complex("div", [large, large], "{complex-range=basic}"))
 
 
+PAIR = "%a = complex.create %x0, %x1 : complex<f64> %b = complex.create %x1, %x0 : complex<f64>"
+
+
+@pytest.mark.parametrize(("name", "expected"), [("eq", [1, 0, 0]), ("neq", [0, 1, 1])])
+def test_complex_comparisons(name, expected):
+    body = f"{PAIR} %holds = complex.{name} %a, %b : complex<f64> %y0 = arith.extui %holds : i1 to i32"
+    parts = [np.array([1.0, 1.0, np.nan]), np.array([1.0, 2.0, np.nan])]
+    (found,) = calculate(body, "convert-complex-to-standard", parts, ["i32"], f"complex.{name}")
+    assert found.tolist() == expected
+
+
+def test_a_whole_power_of_a_complex_number():
+    body = f"""{PAIR} %n = arith.constant -3 : i32 %z = complex.powi %a, %n : complex<f64>, i32
+        %y0 = complex.re %z : complex<f64> %y1 = complex.im %z : complex<f64>"""
+    parts = [NUMBERS.real.copy(), NUMBERS.imag.copy()]
+    real, imaginary = calculate(body, "convert-complex-to-standard", parts, ["f64", "f64"], "complex.pow")
+    np.testing.assert_allclose(real + 1j * imaginary, NUMBERS**-3)
+
+
+def test_the_complex_atan2_of_real_numbers_is_the_real_one():
+    y, x = pairs([-2.0, 0.5, 3.0], np.float64)
+    np.testing.assert_allclose(calculate_complex("atan2", [y + 0j, x + 0j]), np.arctan2(y, x), atol=1e-12)
+
+
 WHOLE_OR_NOT = [0.0, -0.0, 0.49999997, 0.5, -0.5, 1.5, 2.5, -2.5, -2.7, 8388607.5, 1e30, -1e30, np.inf, np.nan]
 ROUNDINGS = {
     "ceil": np.ceil,
@@ -117,6 +141,24 @@ def test_a_power_of_any_sign():
     (found,) = calculate("%y0 = math.powf %x0, %x1 : f64", "math-expand-ops", [base, exponent], ["f64"], "math.powf")
     with np.errstate(all="ignore"):
         np.testing.assert_allclose(found, base**exponent)
+
+
+@pytest.mark.parametrize("exponent", [0.0, 1.0, -1.0, 0.5, -0.5, 2.0, -2.0, 3.0, 4.0, 1.25])
+def test_a_constant_power(exponent):
+    x = np.array([0.25, 1.0, 7.5])
+    body = f"%n = arith.constant {exponent} : f64 %y0 = math.powf %x0, %n : f64"
+    (found,) = calculate(body, "math-expand-ops", [x], ["f64"], "math.powf")
+    np.testing.assert_allclose(found, x**exponent)
+
+
+@pytest.mark.parametrize("exponent", ["%x1", "%zero", "%five", "%minus_six"])
+def test_an_integer_power(exponent):
+    x, given = np.array([-1.5, 0.5, 2.0]), np.array([3, -2, 0], np.int32)
+    numbers = {"%zero": 0, "%five": 5, "%minus_six": -6}
+    body = "".join(f"{name} = arith.constant {number} : i32\n" for name, number in numbers.items())
+    body += f"%y0 = math.fpowi %x0, {exponent} : f64, i32"
+    (found,) = calculate(body, "math-expand-ops", [x, given], ["f64"], "math.fpowi")
+    np.testing.assert_allclose(found, x ** numbers.get(exponent, given))
 
 
 @pytest.mark.parametrize("passes", ["math-expand-ops", "convert-math-to-funcs{convert-ctlz}"])
@@ -158,6 +200,20 @@ def test_small_floats_round_to_nearest_even(type, option, dtype):
     passes = f"arith-expand{{include-{option}}},canonicalize"
     (found,) = calculate(body, passes, [x], ["f32"], ("arith.truncf", "arith.extf"))
     assert found.tobytes() == x.astype(dtype).astype(np.float32).tobytes()
+
+
+def test_a_scale_keeps_only_the_exponent():
+    x = np.array([1.0, 1.5, 8.0, 0.3, np.nan], np.float32)
+    body = "%small = arith.truncf %x0 : f32 to f8E8M0FNU %y0 = arith.extf %small : f8E8M0FNU to f32"
+    (found,) = calculate(body, "arith-expand{include-f8e8m0}", [x], ["f32"], ("arith.truncf", "arith.extf"))
+    np.testing.assert_array_equal(found, [1.0, 1.0, 8.0, 0.25, np.nan])
+
+
+@pytest.mark.parametrize(("name", "rounding"), [("ceildivsi", np.ceil), ("floordivsi", np.floor)])
+def test_rounding_divisions(name, rounding):
+    x, y = pairs([-7, -4, -1, 1, 2, 7], np.int32)
+    (found,) = calculate(f"%y0 = arith.{name} %x0, %x1 : i32", "arith-expand", [x, y], ["i32"], f"arith.{name}")
+    np.testing.assert_array_equal(found, rounding(x / y))
 
 
 def test_a_malformed_data_layout_is_refused():

@@ -126,6 +126,22 @@ def test_accesses_through_views(name, dialect, passes):
     check(body, passes, f"memref.{name}")
 
 
+@pytest.mark.parametrize(("name", "indices"), [("expand_shape", "%c3, %c1, %c0"), ("collapse_shape", "%c2")])
+def test_vector_accesses_through_reshapes(name, indices):
+    view, type = VIEWS[name]
+    body = f"""%view = memref.{view} {type}
+        %y = vector.load %view[{indices}] : {type}, vector<3xi32>"""
+    check(body + stored("3"), "fold-memref-alias-ops", f"memref.{name}")
+
+
+def test_a_transfer_through_an_expansion():
+    view, type = VIEWS["expand_shape"]
+    body = f"""%view = memref.{view} {type}
+        %pad = arith.constant 0 : i32
+        %y = vector.transfer_read %view[%c2, %c1, %c0], %pad {{in_bounds = [true]}} : {type}, vector<3xi32>"""
+    check(body + stored("3"), "fold-memref-alias-ops", "memref.expand_shape")
+
+
 def test_a_layout_moves_into_subscripts():
     tiled = "memref<4x6xi32, affine_map<(i, j) -> (j floordiv 2, i, j mod 2)>>"
     body = f"""%t = memref.alloc() : {tiled}
