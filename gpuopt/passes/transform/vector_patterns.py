@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import cast
-
 from gpuopt.dialects.transform.ops import pattern_sets as sets
 from gpuopt.ir import Rules
 from gpuopt.passes.to_llvm.vector_to_scf.transfers import transfer_patterns
@@ -24,6 +22,13 @@ from gpuopt.passes.vector import (
     unit_dims,
     unrolling,
 )
+
+_TRANSPOSES: dict[str, reshapes.TransposeStrategy] = {
+    "eltwise": "eltwise",
+    "llvmintr": "llvmintr",
+    "shuffle_1d": "shuffle1d",
+    "shuffle_16x16": "shuffle16x16",
+}
 
 plain_patterns(
     "vector",
@@ -57,7 +62,7 @@ plain_patterns(
 
 @patterns_named("vector.lower_contraction")
 def lower_contraction(op: sets.LowerContraction) -> Rules:
-    return contractions.contraction_patterns(cast(contractions.ContractionStrategy, op.lowering_strategy))
+    return contractions.contraction_patterns(op.lowering_strategy)
 
 
 @patterns_named("vector.lower_multi_reduction")
@@ -68,7 +73,7 @@ def lower_multi_reduction(op: sets.LowerMultiReduction) -> Rules:
 
 @patterns_named("vector.lower_transpose")
 def lower_transpose(op: sets.LowerTranspose) -> Rules:
-    return reshapes.transpose_patterns(cast(reshapes.TransposeStrategy, op.lowering_strategy.replace("_", "")))
+    return reshapes.transpose_patterns(_TRANSPOSES[op.lowering_strategy])
 
 
 @patterns_named("vector.lower_transfer")
@@ -78,7 +83,7 @@ def lower_transfer(op: sets.LowerTransfer) -> Rules:
 
 @patterns_named("vector.split_transfer_full_partial")
 def split_transfer(op: sets.SplitTransferFullPartial) -> Rules:
-    return full_partial.split_patterns(cast(full_partial.SplitStrategy, op.split_transfer_strategy))
+    return full_partial.split_patterns(op.split_transfer_strategy)
 
 
 @patterns_named("vector.transfer_to_scf")

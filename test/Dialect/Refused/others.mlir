@@ -189,3 +189,9 @@ pdl.pattern : benefit(1) {
   // expected-error@+1 {{expected rewrite region to be non-empty if external name is not specified}}
   pdl.rewrite %root {}
 }
+
+// -----
+
+func.func private @callee()
+// expected-error@+1 {{can be present at the same time for device_type `nvidia`}}
+acc.routine @routine func(@callee) worker([#acc.device_type<nvidia>]) seq

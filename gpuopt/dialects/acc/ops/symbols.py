@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.acc.attributes import DEVICE_TYPES, REDUCTION_OPERATOR
+from gpuopt.dialects.acc.attributes import DEVICE_TYPE, DEVICE_TYPES, REDUCTION_OPERATOR
 from gpuopt.dialects.acc.clauses import (
+    ANY_DEVICE,
     Devices,
     for_device_text,
     optional_list_text,
@@ -180,5 +181,11 @@ class Routine(Op, name="acc.routine"):
         verify_devices(self, "gang", self.dims or (), self.dim_devices)
         for_gangs = {*(self.gang or ()), *(self.dim_devices or ())}
         levels = [*for_gangs, *(self.worker or ()), *(self.vector or ()), *(self.seq or ())]
-        if len(set(levels)) != len(levels):
-            raise self.plain_error("only one of `gang`, `worker`, `vector`, `seq` can be present at the same time")
+        message = "only one of `gang`, `worker`, `vector`, `seq` can be present at the same time"
+        for_any = levels.count(ANY_DEVICE)
+        if for_any > 1:
+            raise self.plain_error(message)
+        for device in DEVICE_TYPE.numbers:
+            inherited = 0 if device in (ANY_DEVICE, "radeon") else for_any  # mlir-opt lets radeon have its own level
+            if inherited + levels.count(device) > 1:
+                raise self.plain_error(f"{message} for device_type `{device}`")

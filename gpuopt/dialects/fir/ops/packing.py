@@ -21,7 +21,7 @@ def _parse_limits(p: Parser) -> tuple[Attribute | None, ...]:
 
 def _print_limits(p: Printer, op: Op, *limits: int | None) -> None:
     given = [f"{name} = {limit} : ui64" for name, limit in zip(_LIMIT_NAMES, limits, strict=True) if limit is not None]
-    p.write(f"{{{', '.join(given)}}}")
+    p.write(f" {{{', '.join(given)}}}")  # fir-opt prints two spaces here
 
 
 class PackArray(Op, name="fir.pack_array"):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from gpuopt.dialects.transform.bases import ConversionSet, PatternSet, TypeConversion, family
 from gpuopt.ir import Enum, i32, prop
 from gpuopt.ir.builtin.types import i16
@@ -95,7 +97,9 @@ def _strategy(cases: str, title: str = "lowering_strategy") -> Enum:
 class LowerContraction(PatternSet, name="transform.apply_patterns.vector.lower_contraction"):
     """Lowers `vector.contract`."""
 
-    lowering_strategy: str = prop(_strategy("dot llvmintr outerproduct parallelarith"), default="outerproduct")
+    lowering_strategy: Literal["dot", "llvmintr", "outerproduct", "parallelarith"] = prop(
+        _strategy("dot llvmintr outerproduct parallelarith"), default="outerproduct"
+    )
     syntax = "(`lowering_strategy` `=` $lowering_strategy^)? attr-dict"
 
 
@@ -125,7 +129,7 @@ class LowerTransfer(PatternSet, name="transform.apply_patterns.vector.lower_tran
 class SplitTransferFullPartial(PatternSet, name="transform.apply_patterns.vector.split_transfer_full_partial"):
     """Gives a transfer that may leave its buffer a fast path for when it does not."""
 
-    split_transfer_strategy: str = prop(
+    split_transfer_strategy: Literal["none", "vector-transfer", "linalg-copy", "force-in-bounds"] = prop(
         _strategy("none vector-transfer linalg-copy force-in-bounds", "split_transfer_strategy"), default="linalg-copy"
     )
     syntax = "(`split_transfer_strategy` `=` $split_transfer_strategy^)? attr-dict"
