@@ -31,19 +31,26 @@ def _before_cast(value: Value) -> Value | None:
 
 
 def skip_casts(op: Op, source_of: Callable[[Value], Value | None] = _before_cast) -> Op | None:
-    """Let the operands bypass casts of ranked memrefs, but for one that is stored. Returns `op` if any did."""
+    """Let the operands bypass casts of ranked memrefs. Returns `op` if any did."""
     changed = None
     for position, value in enumerate(op.operands):
         if type(value.op) is memref.Cast and (source := source_of(value)):
-            is_stored = position == 0 and isinstance(op, memref.Store)
-            if not is_stored:
-                op.set_operand(position, source)
-                changed = op
+            op.set_operand(position, source)
+            changed = op
     return changed
 
 
-folds.on(memref.Load, memref.Store, memref.AtomicRMW, memref.Dealloc)(skip_casts)
-folds.on(memref.Prefetch, memref.DmaStart, memref.DmaWait)(skip_casts)
+folds.on(memref.AtomicRMW, memref.Dealloc, memref.Prefetch, memref.DmaStart, memref.DmaWait)(skip_casts)
+
+
+@folds.on(memref.Load, memref.Store)
+def access_before_cast(op: memref.Load | memref.Store) -> Op | None:
+    """A memref that is stored keeps its cast."""
+    source = _before_cast(op.memref)
+    if source is None:
+        return None
+    op.set_operand(op.field_span("memref").start, source)
+    return op
 
 
 @folds.on(memref.Copy)

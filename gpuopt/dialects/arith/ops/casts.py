@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from gpuopt.dialects.arith.attributes import FASTMATH, FASTMATH_SYNTAX, OVERFLOW, OVERFLOW_SYNTAX, ROUNDING_MODE
 from gpuopt.ir import (
     ELEMENTWISE,
@@ -54,7 +56,8 @@ def _tensor_shape(given: Type) -> tuple[int, ...]:
 
 
 class _Conversion(Op, traits=PURE | ELEMENTWISE):
-    def is_compatible(self, source: Type, target: Type) -> bool:
+    @staticmethod
+    def is_compatible(source: Type, target: Type) -> bool:
         """Whether the op converts between these, given that each meets its constraint."""
         return True
 
@@ -65,20 +68,27 @@ class _Conversion(Op, traits=PURE | ELEMENTWISE):
 
     def verify(self) -> None:
         source, target = self.operands[0].type, self.result.type
-        same_encoding = getattr(source, "encoding", None) is getattr(target, "encoding", None)
-        if not same_encoding or not self.is_compatible(source, target):
-            types = ", ".join([f"'{type}'" for type in self.operand_types])
+        if not _converts(type(self), source, target):
+            types = ", ".join([f"'{each}'" for each in self.operand_types])
             operands = f"operand type{'s' if len(self.operands) > 1 else ''} {types}"
             raise self.error(f"{operands} and result type '{target}' are cast incompatible")
 
 
+@cache
+def _converts(kind: type[_Conversion], source: Type, target: Type) -> bool:
+    same_encoding = getattr(source, "encoding", None) is getattr(target, "encoding", None)
+    return same_encoding and kind.is_compatible(source, target)
+
+
 class _Widening(_Conversion):
-    def is_compatible(self, source: Type, target: Type) -> bool:
+    @staticmethod
+    def is_compatible(source: Type, target: Type) -> bool:
         return element_width(source) < element_width(target)
 
 
 class _Narrowing(_Conversion):
-    def is_compatible(self, source: Type, target: Type) -> bool:
+    @staticmethod
+    def is_compatible(source: Type, target: Type) -> bool:
         return element_width(source) > element_width(target)
 
 
@@ -182,7 +192,8 @@ class IndexConversion(Cast):
     input: Value = operand(_INDEX_CASTABLE)
     out: Result = result(_INDEX_CASTABLE)
 
-    def is_compatible(self, source: Type, target: Type) -> bool:
+    @staticmethod
+    def is_compatible(source: Type, target: Type) -> bool:
         return (element_of(source) is index) != (element_of(target) is index)
 
 
@@ -200,5 +211,6 @@ class Bitcast(Cast, name="arith.bitcast"):
     input: Value = operand(_BIT_CASTABLE)
     out: Result = result(_BIT_CASTABLE)
 
-    def is_compatible(self, source: Type, target: Type) -> bool:
+    @staticmethod
+    def is_compatible(source: Type, target: Type) -> bool:
         return element_width(source) == element_width(target)
