@@ -263,7 +263,8 @@ class ViewAccess(Access):
         self.indices = [t.pick(index) for index in indices]
         self.further = None if further is None else t.pick(further)
         view.fit_cells()
-        unit, linear = view.buffer.unit, self.further
+        unit = view.buffer.unit
+        linear: Index | None = self.further
         terms = [(t.pick(view.offset), 1), *zip(self.indices, view.strides, strict=True)]
         for index, stride in terms:
             if not (isinstance(index, int) and index == 0):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -42,8 +41,13 @@ from gpuopt.simulator.values import (
     DType,
     Held,
     Poisoned,
+    Returned,
+    as_data,
+    as_members,
+    as_numbers,
     bare,
     dtype_of,
+    held_as,
     members_of,
     shape_of,
     with_lanes,
@@ -95,8 +99,9 @@ class Arguments:
                 return
         raise TypeError(f"@{function.sym_name} takes {len(parameters)} arguments, but got {len(given)}")
 
-    def _view(self, array: Any, parameter: Value, type: MemRefType | UnrankedMemRefType, title: str) -> View:
-        _check_array(array, type, title)
+    def _view(self, given: object, parameter: Value, type: MemRefType | UnrankedMemRefType, title: str) -> View:
+        array = _checked_array(given, type, title)
+        _check_layout(array, type, title)
         data = array.reshape(-1).view(np.uint8)
         encoding = encoding_of(type.element)
         tail = shape_of(type.element)
@@ -115,7 +120,7 @@ def _fits(wanted: Sequence[int], given: Sequence[int]) -> bool:
     return len(wanted) == len(given) and all(a in (b, DYNAMIC) for a, b in zip(wanted, given, strict=True))
 
 
-def _check_elements(array: Any, type: Type, title: str) -> None:
+def _checked_array(array: object, type: Type, title: str) -> Array:
     dtype = dtype_of(element_of(type))
     dtypes = (dtype, np.dtype(f"u{dtype.itemsize}")) if dtype.kind == "i" else (dtype,)
     if not isinstance(array, np.ndarray) or array.dtype not in dtypes:
@@ -123,16 +128,15 @@ def _check_elements(array: Any, type: Type, title: str) -> None:
         raise TypeError(f"{title}, so it needs a NumPy array of {dtype}, not {given}")
     if isinstance(type, ShapedType) and not _fits(type.shape + shape_of(type.element), array.shape):
         raise ValueError(f"{title}, but its array has the shape {array.shape}")
+    return array
 
 
-def _tensor(array: Any, type: Type, title: str) -> Array:
-    array = np.asarray(array) if isinstance(array, np.generic) else array
-    _check_elements(array, type, title)
+def _tensor(given: object, type: Type, title: str) -> Array:
+    array = _checked_array(np.asarray(given) if isinstance(given, np.generic) else given, type, title)
     return wrap(array[..., None], type) if array.dtype.kind in "iu" else array[..., None]
 
 
-def _check_array(array: Any, type: MemRefType | UnrankedMemRefType, title: str) -> None:
-    _check_elements(array, type, title)
+def _check_layout(array: Array, type: MemRefType | UnrankedMemRefType, title: str) -> None:
     if not array.flags.c_contiguous:
         raise ValueError(f"{title}, so its array must be C-contiguous")
     if isinstance(type, MemRefType):
@@ -142,7 +146,7 @@ def _check_array(array: Any, type: MemRefType | UnrankedMemRefType, title: str) 
             raise ValueError(f"{title}, which is not the layout of a C-contiguous array")
 
 
-def _number(argument: Any, type: Type, title: str) -> Held:
+def _number(argument: object, type: Type, title: str) -> Array:
     given, dtype = np.asarray(argument), dtype_of(type)
     is_integer = dtype.kind in "ibO"
     if given.shape != shape_of(type) or given.dtype.kind not in ("iubO" if is_integer else "iubfV" + dtype.kind):
@@ -171,17 +175,17 @@ def _tensor_array(t: Threads, function: Op, tensor: Data) -> Array:
     return np.array(tensor.data[..., 0], order="C")
 
 
-def to_python(t: Threads, function: Op, value: Held, type: Type) -> Any:
+def to_python(t: Threads, function: Op, value: Held, type: Type) -> Returned:
     """A descriptor does not say what its elements are, so they are of the type that was last stored in its buffer."""
     if isinstance(type, (TensorType, UnrankedTensorType)):
-        return _tensor_array(t, function, with_lanes(value))
+        return _tensor_array(t, function, as_data(value))
     value = t.use(function, value)
     if isinstance(value, View):
         return _array(t, function, value)
     if is_descriptor(type):
         pieces = leaves(value)
-        dtype = np.dtype(buffer_at(t, function, int(pieces[1]), "the result is at").stored or np.int8)
-        return _array(t, function, view_from(t, function, pieces, _element_type(dtype)))
+        dtype = np.dtype(buffer_at(t, function, int(as_numbers(pieces[1])), "the result is at").stored or np.int8)
+        return _array(t, function, held_as(View, view_from(t, function, pieces, _element_type(dtype))))
     if (members := members_of(type)) is not None:
-        return tuple([to_python(t, function, *each) for each in zip(value, members, strict=True)])
+        return tuple([to_python(t, function, *each) for each in zip(as_members(value), members, strict=True)])
     return with_lanes(value)[..., 0][()] if isinstance(value, (np.ndarray, np.generic)) else None

@@ -8,7 +8,6 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -17,8 +16,8 @@ from gpuopt.simulator.rounding import float_converter, fused_multiply_add
 from gpuopt.simulator.values import (
     NATIVE_FLOATS,
     Array,
-    Held,
     are_natural,
+    as_numbers,
     as_signed,
     as_unsigned,
     bare,
@@ -138,13 +137,13 @@ def _extreme(function: Function, prefers: Function) -> Row:
     return plain(choose)
 
 
-def smallest_normal(type: Type) -> Any:
+def smallest_normal(type: Type) -> Array:
     import ml_dtypes
 
-    return ml_dtypes.finfo(dtype_of(type)).smallest_normal  # type: ignore[no-untyped-call]
+    return as_numbers(ml_dtypes.finfo(dtype_of(type)).smallest_normal)  # type: ignore[no-untyped-call]
 
 
-def _sine_and_cosine(type: Type) -> Callable[[Array], Held]:
+def sine_and_cosine(type: Type) -> Callable[[Array], list[Array]]:
     return lambda x: [MATH[name](type)(x) for name in ("sin", "cos")]
 
 
@@ -207,7 +206,6 @@ MATH: dict[str, Row] = {
     "round": rounded(lambda x: np.trunc(x + np.copysign(np.nextafter(0.5, 0), x))),
     "roundeven": rounded(np.rint),
     "rsqrt": rounded(lambda x: 1 / np.sqrt(x)),
-    "sincos": _sine_and_cosine,
     "absi": signed(abs),
     "ipowi": signed(_integer_power),
     "ctpop": _counting(lambda bits, width: np.bitwise_count(bits), lambda width, x: x.bit_count()),

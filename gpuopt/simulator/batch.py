@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable
 from functools import cached_property
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
 from gpuopt.ir import Op
 from gpuopt.passes.cuf.markers import name_on
 from gpuopt.simulator.faults import Fault
+from gpuopt.simulator.kept import Kept
 from gpuopt.simulator.launch import Launch, Sizes
 from gpuopt.simulator.memory import Buffer
 from gpuopt.simulator.nodes import Unit
@@ -19,8 +20,10 @@ from gpuopt.simulator.ordering import Sync
 from gpuopt.simulator.races import RaceDetector
 from gpuopt.simulator.values import ALL, Array, index_value
 
+_Number = TypeVar("_Number", int, Array)
 
-def _coordinates(number: Any, sizes: Sizes) -> tuple[Any, Any, Any]:
+
+def _coordinates(number: _Number, sizes: Sizes) -> tuple[_Number, _Number, _Number]:
     x, y, _ = sizes
     return number % x, number // x % y, number // (x * y)
 
@@ -37,9 +40,9 @@ class Batch:
         self.slot, self.thread = np.divmod(self.lanes, self.block_size)  # the slot is a block's place in the batch
         self.lane_id = self.thread % subgroup_size
         self.epochs = np.ones(len(blocks), np.int64)
-        self.shared: dict[object, Buffer] = {}  # what is allocated once for each block, by what asks for it
+        self.shared: dict[object, Buffer] = {}  # what is allocated once for its blocks, by what asks for it
         self.private: dict[int, Buffer] = {}  # what threads have taken from the heap, by serial number
-        self.state: dict[object, Any] = {}  # what ops keep from one to the next
+        self.state = Kept()
         self.printed: list[tuple[tuple[int, int, int], str]] = []
 
     def _per_lane(self, number: Array, sizes: Sizes) -> list[Array]:

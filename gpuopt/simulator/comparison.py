@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,18 +12,17 @@ from gpuopt.ir import UNKNOWN, CompileError, Op, quote
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.passes.manager import Observer, PassManager
 from gpuopt.passes.pipeline import Pipeline, Step
-from gpuopt.simulator.descriptors import leaves
 from gpuopt.simulator.faults import EndlessPass, Fault, Miscompile, Unchecked, Unsupported
 from gpuopt.simulator.time_limit import Expired, TimeLimit
-from gpuopt.simulator.values import Array, is_integer
+from gpuopt.simulator.values import Array, Returned, is_integer
 
 
 class Outcome(NamedTuple):
     """What a run has printed and returned, and its arguments afterwards, by number."""
 
     output: str
-    results: Any = None
-    arguments: Mapping[int, Any] = {}
+    results: Returned = None
+    arguments: Mapping[int, object] = {}
 
 
 def _output_difference(before: str, after: str) -> str:
@@ -51,21 +50,23 @@ def _array_difference(before: Array, after: Array, tolerance: float) -> str | No
     return f"{f'element {list(place)}' if place else 'it'} was {before[place]}, and is now {after[place]}"
 
 
-def _results(outcome: Outcome) -> list[Array]:
-    return [np.asarray(leaf) for leaf in leaves(outcome.results) if leaf is not None]
+def _arrays_in(results: Returned) -> list[Array]:
+    if isinstance(results, tuple):
+        return [array for member in results for array in _arrays_in(member)]
+    return [] if results is None else [np.asarray(results)]
 
 
 def difference(before: Outcome, after: Outcome, tolerance: float = 0.0) -> str | None:
     """Such as `the output: line 1 was "2", and is now "3"`."""
     if before.output != after.output:
         return f"the output: {_output_difference(before.output, after.output)}"
-    old, new = _results(before), _results(after)
+    old, new = _arrays_in(before.results), _arrays_in(after.results)
     if len(old) != len(new):  # a lowering has cut a vector into rows, or a complex number in two
         old, new = ([np.frombuffer(b"".join([each.tobytes() for each in side]), np.uint8)] for side in (old, new))
     pairs = [(f"result {number}", *pair) for number, pair in enumerate(zip(old, new, strict=True))]
     for number, array in before.arguments.items():
         if isinstance(array, np.ndarray):
-            pairs.append((f"argument {number}", array, after.arguments[number]))
+            pairs.append((f"argument {number}", array, np.asarray(after.arguments[number])))
     for name, was, now in pairs:
         if found := _array_difference(was, now, tolerance):
             return f"{name}: {found}"

@@ -11,13 +11,13 @@ from gpuopt.simulator.values import (
     UNSIGNED,
     Array,
     Held,
+    as_array,
     bare,
     dtype_of,
     from_bits,
     is_native,
     members_of,
     shape_of,
-    with_lanes,
     wrap,
 )
 
@@ -53,7 +53,7 @@ def constant(attr: Attribute) -> Array:
 
 def zeros(type: Type) -> Held:
     if isinstance(type, TensorType):
-        element = with_lanes(zeros(type.element))
+        element = as_array(zeros(type.element))
         return np.broadcast_to(element, (*[max(size, 0) for size in type.shape], *element.shape))
     members = members_of(type)
     return bare(np.zeros((*shape_of(type), 1), dtype_of(type))) if members is None else tuple(map(zeros, members))

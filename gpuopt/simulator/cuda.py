@@ -26,7 +26,7 @@ from gpuopt.simulator.machine import Device, Machine
 from gpuopt.simulator.memory import Buffer, View
 from gpuopt.simulator.placement import check_alive
 from gpuopt.simulator.streams import Agent
-from gpuopt.simulator.values import Array, is_native, with_lanes
+from gpuopt.simulator.values import Array, as_numbers, data_of, is_native, with_lanes
 from gpuopt.targets.binary.chips import best_chip
 
 # From a kernel and a chip: the PTX, the name of the entry in it, and the values that the entry takes.
@@ -106,7 +106,8 @@ class CudaDevice(Device):
         if owner not in self._modules:
             self._modules[owner] = self._load(ptx)
         function = self._call("cuModuleGetFunction", self._modules[owner], to_bytes(name))
-        arguments = [launch.arguments[each] for each in parameters]
+        given = [launch.arguments[each] for each in parameters]
+        arguments = [each if isinstance(each, View) else as_numbers(data_of(each)) for each in given]
         buffers = dict.fromkeys([each.buffer for each in arguments if isinstance(each, View)])
         for buffer in buffers:
             check_alive(buffer, launch.op, "a kernel is given")

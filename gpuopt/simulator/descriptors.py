@@ -15,7 +15,22 @@ from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.masks import merge
 from gpuopt.simulator.memory import View
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Held, Poisoned, as_signed, bare, index_value, members_of, moved, wrap
+from gpuopt.simulator.values import (
+    ALL,
+    NO_DATA,
+    Array,
+    Held,
+    Poisoned,
+    as_data,
+    as_members,
+    as_numbers,
+    as_signed,
+    bare,
+    index_value,
+    members_of,
+    moved,
+    wrap,
+)
 
 UNRANKED = llvm.StructType((i64, llvm.ptr))
 _MAX_RANK = 64
@@ -42,13 +57,13 @@ def assembled(pieces: Sequence[Held], type: Type) -> Held:
     def build(type: Type) -> Held:
         members = members_of(type)
         if members is None:
-            return bare(moved(next(remaining), lambda x: wrap(as_signed(x), type)))
+            return bare(moved(as_data(next(remaining)), lambda x: wrap(as_signed(x), type)))
         return tuple(map(build, members))
 
     return build(type)
 
 
-def pieces_of(t: Threads, view: View) -> list[Held]:
+def pieces_of(t: Threads, view: View) -> list[Array]:
     """The leaves of a view's descriptor."""
     if view.pitch != view.encoding.stride:
         raise Unsupported(f"how to point to an array of '{view.element}' that lacks a GPU's padding")
@@ -58,22 +73,23 @@ def pieces_of(t: Threads, view: View) -> list[Held]:
     ]
 
 
-def unranked_of(t: Threads, op: Op, view: View, type: Type = UNRANKED) -> Held:
+def unranked_of(t: Threads, op: Op, view: View, type: Type = UNRANKED) -> tuple[Held, ...]:
     """A rank, and a pointer to a descriptor on the stack."""
     ranked = descriptor_type(len(view.sizes), (members_of(type) or [i64])[0])
     buffer = allocate_bytes(t, op, own_place(t), "stack", footprint(ranked).size)
     address = index_value(t.machine.addresses.of_buffer(buffer))
     pointers.store(t, op, assembled(pieces_of(t, view), ranked), address, ranked)
-    return assembled([index_value(len(view.sizes)), address], type)
+    return as_members(assembled([index_value(len(view.sizes)), address], type))
 
 
 def view_from(t: Threads, op: Op, pieces: Sequence[Held], element: Type) -> Held:
     """From the leaves of a descriptor. It is `Split` if lanes point into different buffers."""
     for piece in pieces[1:]:
         if isinstance(piece, Poisoned) and t.first_where(piece.bad) is not None:
-            return Poisoned(None, ALL, piece.source)
-    aligned, offset, *lists = (index_value(t.use(op, each)) for each in pieces[1:])
-    sizes, strides, found = lists[: len(lists) // 2], lists[len(lists) // 2 :], None
+            return Poisoned(NO_DATA, ALL, piece.source)
+    aligned, offset, *lists = (index_value(as_numbers(t.use(op, each))) for each in pieces[1:])
+    sizes, strides = lists[: len(lists) // 2], lists[len(lists) // 2 :]
+    found: Held = None
     for buffer, mask in pointers.distinct_buffers(t, op, aligned, "takes a memref at"):
         shift = np.where(mask, aligned - buffer.address, 0) if aligned.size > 1 else aligned - buffer.address
         found = merge(mask, View(buffer, element, sizes, strides, offset, shift), found)
@@ -82,11 +98,12 @@ def view_from(t: Threads, op: Op, pieces: Sequence[Held], element: Type) -> Held
 
 def view_at(t: Threads, op: Op, rank: Held, pointer: Held, element: Type) -> Held:
     """From an unranked descriptor."""
-    ranks = t.pick(index_value(t.use(op, rank)))
+    given = t.use(op, as_data(rank))
+    ranks = t.pick(index_value(given))
     if not 0 <= ranks[0] <= _MAX_RANK or (ranks != ranks[0]).any():
         raise Fault("out-of-bounds", f"{t.who()} takes a memref of rank {ranks[0]}", op.loc)
-    index = IntegerType(8 * t.use(op, rank).itemsize)
-    descriptor = pointers.load(t, op, index_value(t.use(op, pointer)), descriptor_type(int(ranks[0]), index))
+    index = IntegerType(8 * given.itemsize)
+    descriptor = pointers.load(t, op, index_value(t.use(op, as_data(pointer))), descriptor_type(int(ranks[0]), index))
     return view_from(t, op, leaves(descriptor), element)
 
 

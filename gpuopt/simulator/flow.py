@@ -35,11 +35,11 @@ from gpuopt.simulator.instructions import Keys, fetcher, instruction
 from gpuopt.simulator.machine import Machine
 from gpuopt.simulator.masks import merge_all, narrow
 from gpuopt.simulator.meanings import Meaning, Options, Step, meanings
-from gpuopt.simulator.nodes import Action, Branch, Copy, Exit, Instruction, Jump, Latch, Node, Values
+from gpuopt.simulator.nodes import Action, Branch, Copy, Exit, Instruction, Jump, Latch, Node
 from gpuopt.simulator.schedule import Loop, block_order
 from gpuopt.simulator.spins import Dependence, Laps
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Held, Key, dtype_of
+from gpuopt.simulator.values import ALL, Held, Key, Values, as_numbers, dtype_of
 
 _MAX_CALL_DEPTH = 1000
 _STACK_ALLOCATORS = "memref.alloca", "llvm.alloca"
@@ -81,7 +81,7 @@ def _part(t: Threads, op: Op, conditions: Sequence[Held], ways: Sequence[Jump]) 
     left, parts = t.mask, []
     for condition, way in zip((*conditions, ALL), ways, strict=True):
         with t.only(left):
-            taken = narrow(left, t.use(op, condition))
+            taken = narrow(left, as_numbers(t.use(op, condition)))
         if taken is not None:
             parts.append((taken, way))
             if taken is left:
@@ -303,7 +303,7 @@ class Flow:
         mark = object()
         self.add(owner, lambda t, values: values.__setitem__(mark, mark_stack()), (), [mark])
         yielded = self._blocks(owner, region)
-        self.add(owner, lambda t, values: unwind_stack(t, owner, values[mark]), [mark])
+        self.add(owner, lambda t, values: unwind_stack(t, owner, as_numbers(values[mark])), [mark])
         return yielded
 
     def _blocks(self, owner: Op, region: Region) -> Keys:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
 from gpuopt.ir import Op, to_signed
 from gpuopt.ir.strings import from_bytes
@@ -13,7 +13,7 @@ from gpuopt.simulator.faults import Fault, Unsupported
 
 Wanted = Literal["an integer", "a float", "a string"]
 # Gives the next argument, which a conversion wants to be of this kind and of this many bytes.
-Arguments = Callable[[Wanted, int, str], Any]
+Arguments = Callable[[Wanted, int, str], int | float | str]
 
 _CONVERSION = re.compile(r"%([-+ #0']*)(\*|\d*)(?:\.(\*|\d*))?(hh|h|ll|l|j|z|t|L|)(.?)", re.DOTALL)
 _WIDTHS = {"hh": 8, "h": 16, "": 32}  # of the integer that a length modifier asks for; the others ask for 64 bits
@@ -32,7 +32,9 @@ def bad_format(op: Op, conversion: str, wanted: str, given: str) -> Fault:
 
 
 def _sign(is_negative: bool, flags: str) -> str:
-    return "-" if is_negative else "+" if "+" in flags else " " if " " in flags else ""
+    if is_negative:
+        return "-"
+    return next((flag for flag in "+ " if flag in flags), "")
 
 
 def _integer(number: int, letter: str, flags: str, precision: int | None) -> tuple[str, str]:
@@ -52,38 +54,39 @@ def _float(number: float, letter: str, flags: str, precision: int | None) -> tup
 
 
 def _convert(match: re.Match[str], take: Arguments) -> str:
+    def integer(size: int) -> int:
+        return int(take("an integer", size, match[0]))
+
     flags, *sizes, length, letter = match.groups()
     if letter == "%":
         return "%"
     if not letter or letter not in "diuxXocfFeEgGsp":
         raise Unsupported(f"the conversion '{match[0]}'")
-    sizes = [str(to_signed(take("an integer", 4, match[0]), 32)) if each == "*" else each for each in sizes]
+    sizes = [str(to_signed(integer(4), 32)) if each == "*" else each for each in sizes]
     if any(len(each) > 9 or abs(int(each)) > _MAX_FIELD for each in sizes if each):
         raise Unsupported(f"fields of more than {_MAX_FIELD} characters")
     width = int(sizes[0] or 0)
     precision = None if sizes[1] is None or sizes[1].startswith("-") else int(sizes[1] or 0)
     prefix, text, may_pad_with_zeros = "", "", False
     if letter == "s":
-        text = take("a string", 8, match[0])[:precision]
+        text = str(take("a string", 8, match[0]))[:precision]
     elif letter in "fFeEgG":
-        number = take("a float", 8, match[0])
-        prefix, text = _float(number, letter, flags, precision)
-        may_pad_with_zeros = math.isfinite(number)
+        real = float(take("a float", 8, match[0]))
+        prefix, text = _float(real, letter, flags, precision)
+        may_pad_with_zeros = math.isfinite(real)
     elif letter == "c":
-        text = from_bytes(bytes([take("an integer", 4, match[0]) % 256]))
+        text = from_bytes(bytes([integer(4) % 256]))
     else:
         bits = 64 if letter == "p" else _WIDTHS.get(length, 64)
-        number = take("an integer", max(bits // 8, 4), match[0])
+        number = integer(max(bits // 8, 4))
         number = to_signed(number, bits) if letter in "di" else number % 2**bits
         prefix, text = _integer(number, *(("x", flags + "#") if letter == "p" else (letter, flags)), precision)
         may_pad_with_zeros = precision is None
     if "-" in flags or width < 0:
         return (prefix + text).ljust(abs(width))
-    return (
-        prefix + text.rjust(width - len(prefix), "0")
-        if "0" in flags and may_pad_with_zeros
-        else (prefix + text).rjust(width)
-    )
+    if "0" in flags and may_pad_with_zeros:
+        return prefix + text.rjust(width - len(prefix), "0")
+    return (prefix + text).rjust(width)
 
 
 def formatted(format: str, take: Arguments) -> str:

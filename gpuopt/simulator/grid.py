@@ -17,7 +17,7 @@ from gpuopt.simulator.machine import Device, Machine
 from gpuopt.simulator.races import RaceDetector
 from gpuopt.simulator.streams import Agent
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import bare
+from gpuopt.simulator.values import Values, bare
 
 # Enough lanes for NumPy's work to outweigh Python's, and few enough for a value to stay in the cache.
 _LANES = 2**15
@@ -44,7 +44,7 @@ def _blocks_at_once(launch: Launch, machine: Machine) -> int:
 
 
 def _start(t: Threads, batch: Batch) -> None:
-    kernel, values = batch.launch.kernel, dict(batch.launch.arguments)
+    kernel, values = batch.launch.kernel, Values(batch.launch.arguments.items())
     if isinstance(kernel, gpu.Launch):
         names = "block_id", "thread_id", "grid_dim", "block_dim", "cluster_id", "cluster_dim_blocks"
         indices = [bare(index) for name in names for index in batch.indices[name]]

@@ -13,8 +13,8 @@ import numpy as np
 
 from gpuopt.ir import Op
 from gpuopt.simulator.masks import merge
-from gpuopt.simulator.nodes import Node, Unit, Values
-from gpuopt.simulator.values import ALL, Array, Held, Key
+from gpuopt.simulator.nodes import Node, Unit
+from gpuopt.simulator.values import ALL, Array, Held, Key, Values
 
 
 class Frame(NamedTuple):

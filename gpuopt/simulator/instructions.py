@@ -14,21 +14,24 @@ import numpy as np
 from gpuopt.ir import PURE, ComplexType, FloatType, IndexType, IntegerType, Op, Type, Value, element_of
 from gpuopt.ir.builtin.types import MemRefType, UnrankedMemRefType
 from gpuopt.simulator.encoding import encoding_of
-from gpuopt.simulator.masks import merge, merge_all, narrow
+from gpuopt.simulator.masks import merge_all, narrow
 from gpuopt.simulator.meanings import Meaning, Poison, Step
-from gpuopt.simulator.nodes import Action, Compute, HostAccess, Instruction, Values
+from gpuopt.simulator.nodes import Action, Compute, HostAccess, Instruction
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
+    NO_DATA,
     Array,
     Held,
     Key,
     Poisoned,
     Split,
+    Values,
+    as_data,
+    as_numbers,
     data_of,
     dtype_of,
     members_of,
     poisoned,
-    with_lanes,
 )
 
 Keys = Sequence[Key]
@@ -50,14 +53,17 @@ def _is_numbers(type: Type) -> bool:
 
 
 def _bad_lanes(value: Poisoned) -> Array:
-    found: Array = value.bad.any(axis=tuple(range(value.bad.ndim - 1)))
-    return found
+    return as_numbers(value.bad.any(axis=tuple(range(value.bad.ndim - 1))))
 
 
 def _flags(value: Held) -> Array:
     """In the shape of a value's data, where it is bad."""
-    value = with_lanes(value)
-    return value.bad if isinstance(value, Poisoned) else np.zeros(value.shape, bool)
+    data = as_data(value)
+    return data.bad if isinstance(data, Poisoned) else np.zeros(data.shape, bool)
+
+
+def _listed(found: Held | list[Held]) -> list[Held]:
+    return found if isinstance(found, list) else [found]
 
 
 class _Careful:
@@ -82,23 +88,22 @@ class _Careful:
         yield
         values.update(zip(self.inputs, saved, strict=True))
 
-    def __call__(self, t: Threads, *operands: Held) -> Held:
+    def __call__(self, t: Threads, *operands: Held) -> list[Held]:
         for position, operand in enumerate(operands):
-            if operand.__class__ is Split:
-                return self._for_each_version(t, operands, position)
+            if type(operand) is Split:
+                return self._for_each_version(t, operands, position, operand)
         fields = [name for name in self.meaning.keeps if name in self.op.declaration.fields]
         kept = {position for name in fields for position in self.op.field_span(name)}
-        spoilt = {at: each for at, each in enumerate(operands) if each.__class__ is Poisoned and at not in kept}
+        spoilt = {at: each for at, each in enumerate(operands) if type(each) is Poisoned and at not in kept}
         poison = self.poison
         for operand in spoilt.values():
-            if poison == "uses" or operand.data is None:
+            if poison == "uses" or operand.data is NO_DATA:
                 t.use(self.op, operand)
-        plain = [each.data if position in spoilt else each for position, each in enumerate(operands)]
+        plain = [spoilt[position].data if position in spoilt else each for position, each in enumerate(operands)]
         with self._given(t, plain):
-            found = self.step(t, *plain)
+            results = _listed(self.step(t, *plain))
         if poison == "uses" or not spoilt:
-            return found
-        results = found if found.__class__ is list else [found]
+            return results
         if poison != "moves":
             count = 0
         elif self.meaning.moved is None:
@@ -106,24 +111,24 @@ class _Careful:
         else:
             count = self.meaning.moved
         if any(position < count for position in spoilt):
-            flags = self.step(t, *map(_flags, operands[:count]), *plain[count:])
+            flags = _listed(self.step(t, *map(_flags, operands[:count]), *plain[count:]))
             source = spoilt[min(spoilt)].source
-            flags = flags if flags.__class__ is list else [flags]
-            results = [poisoned(each, data_of(bad), source) for each, bad in zip(results, flags, strict=True)]
+            pairs = zip(results, flags, strict=True)
+            results = [poisoned(each, as_numbers(data_of(bad)), source) for each, bad in pairs]
         for position, operand in spoilt.items():
             if position >= count:
                 bad = operand.bad if poison == "elementwise" else _bad_lanes(operand)
                 results = [poisoned(each, bad & t.mask, operand.source) for each in results]
         return results
 
-    def _for_each_version(self, t: Threads, operands: Sequence[Held], position: int) -> Held:
+    def _for_each_version(self, t: Threads, operands: Sequence[Held], position: int, split: Split) -> list[Held]:
         found = None
-        for lanes, version in operands[position].parts:
+        for lanes, version in split.parts:
             if (mask := narrow(t.mask, lanes)) is not None:
                 with t.only(mask):
                     part = self(t, *operands[:position], version, *operands[position + 1 :])
-                found = merge_all(mask, part, found) if isinstance(part, list) else merge(mask, part, found)
-        return found
+                found = merge_all(mask, part, found)
+        return found or [None] * len(self.op.results)
 
 
 def instruction(op: Op, meaning: Meaning, step: Step, inputs: Keys, outputs: Keys) -> Instruction:
@@ -135,13 +140,14 @@ def instruction(op: Op, meaning: Meaning, step: Step, inputs: Keys, outputs: Key
 
     def general(t: Threads, values: Values) -> None:
         operands = fetch(values)
+        found: Held | list[Held]
         for operand in operands:
-            if operand.__class__ in special:
+            if type(operand) in special:
                 found = careful(t, *operands)
                 break
         else:
             found = plain(t, *operands)
-        if found.__class__ is list:
+        if isinstance(found, list):
             values.update(zip(outputs, found, strict=False))
         else:
             values[output] = found
@@ -149,7 +155,7 @@ def instruction(op: Op, meaning: Meaning, step: Step, inputs: Keys, outputs: Key
     if meaning.takes_threads or len(outputs) != 1 or len(inputs) > 3:
         return Instruction(general)
     if not inputs:
-        constant = step()
+        (constant,) = _listed(step())
         return Instruction(lambda t, values: values.__setitem__(output, constant))
     return Compute(general, step, inputs, output)
 

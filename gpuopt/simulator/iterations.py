@@ -12,9 +12,9 @@ from gpuopt.simulator.flow import Flow
 from gpuopt.simulator.groups import Group
 from gpuopt.simulator.machine import Machine
 from gpuopt.simulator.memory import View
-from gpuopt.simulator.nodes import Node, Values
+from gpuopt.simulator.nodes import Node
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Held, Poisoned, data_of, moved, with_lanes
+from gpuopt.simulator.values import ALL, Data, Held, Poisoned, Values, as_data, data_of, moved, with_lanes
 
 # With only these in a body, the order of its iterations cannot be seen.
 _CALCULATING = "arith", "math", "complex", "index"
@@ -73,7 +73,7 @@ class Body:
         is_alone = t.count == 1 and not t.batch
         return self.is_harmless and (not views or (is_alone and all(isinstance(each, View) for each in views)))
 
-    def run(self, t: Threads, count: int, given: Values) -> list[Held]:
+    def run(self, t: Threads, count: int, given: Values) -> list[Data]:
         """`given` has the arguments, with `count` lanes. So have the results."""
         repeats = count // t.active.size
         for value in self.captured:
@@ -86,4 +86,4 @@ class Body:
         lanes.resume()
         if not lanes.groups.are_done:
             raise lanes.deadlock()
-        return [moved(with_lanes(each), lanes.everywhere) for each in lanes.groups.results or ()]
+        return [moved(as_data(each), lanes.everywhere) for each in lanes.groups.results or ()]

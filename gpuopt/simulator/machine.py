@@ -7,11 +7,12 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gpuopt.ir import Op, Region, Value
 from gpuopt.simulator.addresses import Addresses
 from gpuopt.simulator.faults import Fault
+from gpuopt.simulator.kept import Kept
 from gpuopt.simulator.launch import Launch
 from gpuopt.simulator.memory import Budget, Buffer, Storage
 from gpuopt.simulator.nodes import Node
@@ -57,7 +58,7 @@ class Machine:
     host: Agent = field(default_factory=Agent)
     addresses: Addresses = field(default_factory=Addresses)
     globals: dict[Op, Buffer] = field(default_factory=dict)
-    state: dict[object, Any] = field(default_factory=dict)  # what libraries keep between calls
+    state: Kept = field(default_factory=Kept)
     _entries: dict[Region, Node] = field(default_factory=dict)
 
     def entry_of(self, region: Region) -> Node:

@@ -3,10 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import overload
 
 import numpy as np
 
-from gpuopt.simulator.values import ALL, Array, Held, Matrix, Note, Poisoned, Split, data_of, poisoned
+from gpuopt.simulator.values import (
+    ALL,
+    NO_DATA,
+    Array,
+    Data,
+    Held,
+    Matrix,
+    Note,
+    Poisoned,
+    Source,
+    Split,
+    as_members,
+    as_numbers,
+    data_of,
+    held_as,
+    poisoned,
+)
 
 
 def narrow(mask: Array, condition: Array) -> Array | None:
@@ -20,32 +37,48 @@ def narrow(mask: Array, condition: Array) -> Array | None:
     return both if count else None
 
 
+@overload
+def merge(mask: Array, new: Array, old: Array | None) -> Array: ...
+@overload
+def merge(mask: Array, new: Data, old: Data | None) -> Data: ...
+@overload
+def merge(mask: Array, new: Held, old: Held) -> Held: ...
 def merge(mask: Array, new: Held, old: Held) -> Held:
-    """`new` where `mask` holds, and `old` elsewhere. None stands for a value that no one will look at."""
+    """`new` where `mask` holds, and `old` elsewhere."""
     if old is None or new is None or new is old:
         return old if new is None else new
     if mask.size == 1:
         return new if mask else old
-    if isinstance(new, Poisoned) or isinstance(old, Poisoned):
-        if data_of(new) is None or data_of(old) is None:
-            return old if data_of(new) is None else new
-        bad = np.where(mask, getattr(new, "bad", False), getattr(old, "bad", False))
-        source = new.source if isinstance(new, Poisoned) else old.source
-        return poisoned(np.where(mask, data_of(new), data_of(old)), bad, source)
+    if isinstance(new, Poisoned):
+        return _merge_poisoned(mask, new, old, new.source)
+    if isinstance(old, Poisoned):
+        return _merge_poisoned(mask, new, old, old.source)
     if isinstance(new, (np.ndarray, np.generic)):
-        return np.where(mask, new, old)
+        return np.where(mask, new, as_numbers(old))
     if isinstance(new, Note):
         return Note()
-    if new.__class__ is tuple:
-        return tuple(merge_all(mask, new, old))
+    if isinstance(new, tuple):
+        return tuple(merge_all(mask, new, as_members(old)))
     if isinstance(new, Matrix):
-        return Matrix(np.where(mask[new.leaders], new.data, old.data), new.leaders)
-    versions: dict[int, tuple[Array, Held]] = {}
+        return Matrix(np.where(mask[new.leaders], new.data, held_as(Matrix, old).data), new.leaders)
+    return _merge_handles(mask, new, old)
+
+
+def _merge_poisoned(mask: Array, new: Held, old: Held, source: Source) -> Held:
+    if data_of(new) is NO_DATA or data_of(old) is NO_DATA:
+        return old if data_of(new) is NO_DATA else new
+    new_flags, old_flags = [each.bad if isinstance(each, Poisoned) else False for each in (new, old)]
+    data = np.where(mask, as_numbers(data_of(new)), as_numbers(data_of(old)))
+    return poisoned(data, np.where(mask, new_flags, old_flags), source)
+
+
+def _merge_handles(mask: Array, new: Held, old: Held) -> Held:
+    lanes_of: dict[Held, Array] = {}
     for side, value in (mask, new), (~mask, old):
         for lanes, version in value.parts if isinstance(value, Split) else [(ALL, value)]:
             if (both := side & lanes).any():
-                versions[id(version)] = both | versions.get(id(version), [False])[0], version
-    parts = list(versions.values())
+                lanes_of[version] = both | lanes_of.get(version, False)
+    parts = [(lanes, version) for version, lanes in lanes_of.items()]
     return Split(parts) if len(parts) > 1 else parts[0][1]
 
 

@@ -11,7 +11,7 @@ from gpuopt.simulator.nodes import Unit
 from gpuopt.simulator.values import Held, bare, with_lanes
 
 # From the threads and an op's operands to its result, or to a list of its results.
-Step = Callable[..., Held]
+Step = Callable[..., Held | list[Held]]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # What poison in an operand does. It is a fault; it spoils the whole result in its lane; it spoils the same element of
@@ -75,9 +75,9 @@ class Options(TypedDict, total=False):
 def on_arrays(function: Step, op: Op) -> Step:
     """A step that gives `function` no bare numbers."""
 
-    def step(t: object, *operands: Held) -> Held:
+    def step(t: object, *operands: Held) -> Held | list[Held]:
         found = function(op, t, *map(with_lanes, operands))
-        return list(map(bare, found)) if found.__class__ is list else bare(found)
+        return list(map(bare, found)) if isinstance(found, list) else bare(found)
 
     return step
 

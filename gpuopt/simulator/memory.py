@@ -7,7 +7,7 @@ import re
 import weakref
 from collections.abc import Sequence
 from itertools import count
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -18,7 +18,7 @@ from gpuopt.ir.strings import symbol_text
 from gpuopt.passes.cuf.markers import name_on
 from gpuopt.simulator.encoding import encoding_of
 from gpuopt.simulator.faults import Fault, Unsupported
-from gpuopt.simulator.values import UNSIGNED, Array
+from gpuopt.simulator.values import UNSIGNED, Array, Handle
 
 # `unified` memory is for host and device alike. `shared` has a copy for each block, and `private` for each thread.
 Place = Literal["host", "device", "unified", "shared", "private"]
@@ -90,6 +90,24 @@ def origin_text(origin: Value | Op, size: int) -> str:
     return f"{name} ({about}, line {position.line})"
 
 
+class Work(NamedTuple):
+    """A piece of asynchronous work; see `streams.py`."""
+
+    number: int
+    op: Op  # that issued it
+
+
+class Chain:
+    """Pieces of work that access a buffer in one way, each after the one before.
+
+    Its shadow has, for each cell, how many pieces the chain had when the cell was last accessed.
+    """
+
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+        self.works: list[Work] = []
+
+
 # A buffer as an array of numbers; flags for them; what a flag is once its number is written; and how many there are.
 Window = tuple[Array, memoryview | None, int, int]
 _CLOSED: Window = np.zeros(0), None, 0, 0
@@ -116,7 +134,7 @@ class Buffer:
         self.written: Array | None = None  # a flag for each cell; None if all are, or if reads are not checked
         self.shadows: dict[object, Array] = {}  # what other checks keep: the last axis is the cells
         self.windows: dict[type, Window] = {}  # for the host's quick accesses, while they need no other check
-        self.in_flight: list[Any] = []  # the accesses of streams that the host may not have waited for
+        self.in_flight: list[Chain] = []  # the accesses of streams that the host may not have waited for
         self.address = 0  # once it has one
         self.stored: type | None = None  # NumPy's class of the numbers that were last stored
         self.freed_by: Op | None = None
@@ -200,7 +218,7 @@ def row_major(sizes: Sequence[Index]) -> list[Index]:
     return strides[-2::-1]
 
 
-class View:
+class View(Handle):
     """Element `i` starts at byte `shift + (offset + sum(i * strides)) * pitch` of the buffer."""
 
     def __init__(
@@ -223,7 +241,7 @@ class View:
         self.pitch = pitch or self.encoding.stride
         # The number of its first element in a `Window`, if its elements are those of one.
         is_aligned = isinstance(self.shift, int) and self.encoding.is_plain and not self.shift % self.pitch
-        self.first: Any = self.shift // self.pitch + self.offset if is_aligned else None
+        self.first = self.shift // self.pitch + self.offset if is_aligned else None
 
     def restrided(self, sizes: Sequence[Index], strides: Sequence[Index] | None, offset: Index) -> View:
         return View(self.buffer, self.element, sizes, strides, offset, self.shift, self.pitch)

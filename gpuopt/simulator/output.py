@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 
@@ -13,24 +13,28 @@ from gpuopt.simulator.formats import number_text
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, as_unsigned, is_integer
 
+Numbers: TypeAlias = int | float | complex | list["Numbers"]  # Python's, with a list for each axis
+
 _MAX_ASSERTIONS = 32
 
 
-def numbers(value: Array, type: Type) -> Any:
-    """As nested lists of Python numbers. Only `i1` and unsigned types are never negative."""
+def numbers(value: Array, type: Type) -> list[Numbers]:
+    """Only `i1` and unsigned types are never negative."""
     if not is_integer(value):
-        return value.astype(complex if isinstance(element_of(type), ComplexType) else float).tolist()
-    is_unsigned = value.dtype.kind == "b" or getattr(element_of(type), "sign", "") == "u"
-    return (as_unsigned(value, type) if is_unsigned else value).tolist()
+        value = value.astype(complex if isinstance(element_of(type), ComplexType) else float)
+    elif value.dtype.kind == "b" or getattr(element_of(type), "sign", "") == "u":
+        value = as_unsigned(value, type)
+    listed: list[Numbers] = value.tolist()
+    return listed
 
 
 def vector_text(value: Array, type: Type) -> str:
     """What `vector.print` shows of a value without lanes."""
 
-    def text(part: Any) -> str:
-        if isinstance(part, complex):
-            return text([part.real, part.imag])
-        return f"( {', '.join(map(text, part))} )" if isinstance(part, list) else number_text(part)
+    def text(part: Numbers) -> str:
+        if isinstance(part, list):
+            return f"( {', '.join(map(text, part))} )"
+        return number_text(part) if isinstance(part, (int, float)) else text([part.real, part.imag])
 
     value = np.atleast_1d(value)
     shown = as_unsigned(value, index).tolist() if element_of(type) is index else numbers(value, type)

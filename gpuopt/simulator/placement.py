@@ -6,14 +6,13 @@ An `action` is the start of a sentence that ends with the buffer, such as `the h
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from gpuopt.ir import Diagnostic, Op, report
 from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.memory import Buffer, Kind, variable_of
-from gpuopt.simulator.streams import touch
+from gpuopt.simulator.streams import Cells, touch
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array
 
@@ -63,7 +62,7 @@ def check_streams(
     op: Op,
     buffer: Buffer,
     kind: Kind,
-    cells: Any,
+    cells: Cells,
     action: Callable[[int], str],
     part_of: Callable[[Array], Array] = np.asarray,
     is_last: bool = False,

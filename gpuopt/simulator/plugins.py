@@ -6,23 +6,27 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gpuopt.ir import CompileError, FloatType, IndexType, IntegerType, Op, Region, Type, element_of
 from gpuopt.ir.builtin.types import CONTAINERS, ComplexType, VectorType
 from gpuopt.simulator import access
 from gpuopt.simulator.masks import narrow
 from gpuopt.simulator.meanings import Function, meanings
+from gpuopt.simulator.memory import Index, View
 from gpuopt.simulator.output import print_each
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Array, Held, dtype_of, index_value, shape_of, wrap
+from gpuopt.simulator.values import ALL, Array, Held, Poisoned, as_data, dtype_of, index_value, shape_of, wrap
 
 
-def _as_type(value: Any, type: Type) -> Held:
-    """A number or a vector, from whatever NumPy takes for one."""
+def _as_type(value: Held, type: Type) -> Held:
+    """A number or a vector, from whatever a plugin gives that NumPy takes for one."""
     is_numbers = isinstance(element_of(type), (IntegerType, IndexType, FloatType, ComplexType))
-    if not is_numbers or (isinstance(type, CONTAINERS) and not isinstance(type, VectorType)) or hasattr(value, "bad"):
+    if not is_numbers or (isinstance(type, CONTAINERS) and not isinstance(type, VectorType)):
         return value
-    array, dtype = np.atleast_1d(value), dtype_of(type)
+    if isinstance(value, Poisoned):
+        return value
+    array, dtype = np.atleast_1d(np.asarray(value)), dtype_of(type)
     array = wrap(array, type) if dtype.kind in "ibO" and array.dtype.kind in "iubO" else array.astype(dtype)
     return np.broadcast_to(array, (*shape_of(type), array.shape[-1]))
 
@@ -33,16 +37,15 @@ class Lanes:
     def __init__(self, t: Threads, op: Op) -> None:
         self._threads, self._op = t, op
 
-    def load(self, memref: Any, *indices: Any) -> Array:
-        found: Array = self._threads.use(
-            self._op, access.load(self._threads, self._op, memref, list(map(index_value, indices)))
-        )
-        return found
+    def load(self, memref: View, *indices: Index) -> Array:
+        t, op = self._threads, self._op
+        return t.use(op, access.load(t, op, memref, list(map(index_value, indices))))
 
-    def store(self, value: Any, memref: Any, *indices: Any) -> None:
-        access.store(self._threads, self._op, _as_type(value, memref.element), memref, list(map(index_value, indices)))
+    def store(self, value: Any, memref: View, *indices: Index) -> None:
+        stored = as_data(_as_type(value, memref.element))
+        access.store(self._threads, self._op, stored, memref, list(map(index_value, indices)))
 
-    def run(self, region: Region, *arguments: Any, where: Any = ALL) -> Sequence[Any] | None:
+    def run(self, region: Region, *arguments: Any, where: ArrayLike = ALL) -> Sequence[Any] | None:
         """Run a region in the lanes `where` a condition holds, and give what it yields; None if there are none."""
         t = self._threads
         if (mask := narrow(t.mask, np.atleast_1d(where))) is None:

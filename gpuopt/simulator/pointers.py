@@ -18,7 +18,7 @@ from gpuopt.simulator.faults import Fault
 from gpuopt.simulator.masks import merge, narrow
 from gpuopt.simulator.memory import Buffer, Kind, View
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Held, bare, members_of, moved, with_lanes
+from gpuopt.simulator.values import Array, Data, Held, as_data, as_members, bare, members_of, moved, with_lanes
 
 _WIDEST_ALIGNMENT = 16  # that any instruction needs
 
@@ -98,7 +98,7 @@ def load(
     if (members := members_of(type)) is not None:
         places = zip(members, _member_offsets(type, len(members)), strict=True)
         return tuple([bare(load(t, op, pointers + offset, member, 1, is_copy=True)) for member, offset in places])
-    found = None
+    found: Data | None = None
     for access in accesses(t, op, "reads", pointers, type, alignment, enabled):
         part = access.read(is_copy)
         found = part if found is None or access.enabled is None else merge(access.enabled, part, found)
@@ -116,11 +116,11 @@ def store(
     is_copy: bool = False,
 ) -> None:
     if (members := members_of(type)) is not None:
-        for part, member, offset in zip(value, members, _member_offsets(type, len(members)), strict=True):
+        for part, member, offset in zip(as_members(value), members, _member_offsets(type, len(members)), strict=True):
             store(t, op, part, pointers + offset, member, 1, is_copy=True)
         return
     for access in accesses(t, op, "writes", pointers, type, alignment, enabled):
-        access.store(value, is_copy)
+        access.store(as_data(value), is_copy)
 
 
 def string_at(t: Threads, op: Op, address: int) -> str:

@@ -29,7 +29,7 @@ from gpuopt.simulator.machine import DEFAULT_MAX_MEMORY, Device, Machine
 from gpuopt.simulator.memory import Budget, origin_text
 from gpuopt.simulator.profile import Profile
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Held
+from gpuopt.simulator.values import Held, Returned
 
 if TYPE_CHECKING:
     from gpuopt.simulator.fortran.arguments import FortranArguments
@@ -98,18 +98,26 @@ class Program:
     def output(self) -> str:
         return "".join(self._printed)
 
-    def call(self, name: str, *arguments: Any) -> Any:
+    def call(self, name: str, *arguments: object) -> Any:
         """Run a host function. Returns None, its one result, or a tuple of them."""
-        function, results = self._host_function(name), tuple[Any, ...]()
+        function = self._host_function(name)
+        results: tuple[Returned, ...] = ()  # Fortran's STOP gives none
         with self._running(function, arguments) as (t, values):
             found = t.run(function.body, values)
             t.agent.wait_for_all()
             pairs = zip(found, function.function_type.results, strict=True)
             results = tuple([to_python(t, function, *each) for each in pairs])
-        return results if len(results) > 1 else results[0] if results else None
+        if len(results) == 1:
+            return results[0]
+        return results or None
 
     def launch(
-        self, name: str, grid: int | Sequence[int], block: int | Sequence[int], *arguments: Any, shared_bytes: int = 0
+        self,
+        name: str,
+        grid: int | Sequence[int],
+        block: int | Sequence[int],
+        *arguments: object,
+        shared_bytes: int = 0,
     ) -> None:
         """Run a kernel, named `kernel` or `module::kernel`. Sizes are x, or up to (x, y, z)."""
         kernel = self._find(name, "kernel", _is_kernel)
@@ -119,7 +127,7 @@ class Program:
             launch.check_limits()
             self._machine.device.launch(launch, self._machine, t.agent)
 
-    def check_pipeline(self, pipeline: str, name: str = "main", *arguments: Any, tolerance: float = 0.0) -> None:
+    def check_pipeline(self, pipeline: str, name: str = "main", *arguments: object, tolerance: float = 0.0) -> None:
         """Run passes on a copy of the module. After each, the call must print, return and leave in its arrays the same.
 
         Floats may differ by `tolerance`, relative to their size or to 1.
@@ -147,7 +155,7 @@ class Program:
         check_passes(self.module.clone(), passes, outcome, first_run(self.module, outcome), tolerance)
 
     @contextmanager
-    def _running(self, function: Function, given: Sequence[Any]) -> Iterator[tuple[Threads, list[Held]]]:
+    def _running(self, function: Function, given: Sequence[object]) -> Iterator[tuple[Threads, list[Held]]]:
         machine = self._machine
         machine.start_clock()
         t = Threads(machine, machine.host)
@@ -190,7 +198,7 @@ class Program:
         return found[0]
 
 
-def _arguments(t: Threads, function: Function, given: Sequence[Any]) -> Arguments | FortranArguments:
+def _arguments(t: Threads, function: Function, given: Sequence[object]) -> Arguments | FortranArguments:
     if not name_on(function):
         return Arguments(t, function, given)
     from gpuopt.simulator.fortran.arguments import FortranArguments

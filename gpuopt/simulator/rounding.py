@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
@@ -68,7 +67,7 @@ def to_narrower_float(x: Array, dtype: DType, mode: str) -> Array:
     if mode == "to_nearest_away":
         is_tie = np.abs(outward.astype(_F64)) - exact == exact - np.abs(inward.astype(_F64))
         return np.where(is_tie, outward, nearest)
-    goes_out: Any = {"toward_zero": False, "upward": x > 0, "downward": x < 0}[mode]
+    goes_out = {"toward_zero": np.zeros(x.shape, bool), "upward": x > 0, "downward": x < 0}[mode]
     return np.where(goes_out, outward, inward)
 
 

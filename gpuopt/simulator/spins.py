@@ -15,9 +15,9 @@ import numpy as np
 
 from gpuopt.ir import READ, Op
 from gpuopt.simulator.groups import Group, Sleeper
-from gpuopt.simulator.nodes import Node, Values
+from gpuopt.simulator.nodes import Node
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Held, Key, Note, data_of
+from gpuopt.simulator.values import Array, Held, Key, Note, Values, data_of
 
 _PATIENCE = 16  # laps of polling in vain
 
@@ -43,7 +43,7 @@ def _is_same(a: Held, b: Held, mask: Array) -> bool:
     a, b = data_of(a), data_of(b)
     if isinstance(a, (np.ndarray, np.generic)) and a is not b:
         return not ((a != b) & mask).any()
-    if isinstance(a, tuple) and a is not b:
+    if isinstance(a, tuple) and isinstance(b, tuple) and a is not b:
         return all(_is_same(*pair, mask) for pair in zip(a, b, strict=True))
     return a is b
 

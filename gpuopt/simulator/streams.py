@@ -8,27 +8,24 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import count
-from typing import Any, NamedTuple
+from types import EllipsisType
+from typing import NamedTuple
 
 import numpy as np
 
 from gpuopt.ir import Op
-from gpuopt.simulator.memory import CONFLICTS, Buffer, Kind
-from gpuopt.simulator.values import Array, Held
+from gpuopt.simulator.memory import CONFLICTS, Buffer, Chain, Kind, Work
+from gpuopt.simulator.values import Array, Handle, Held
 
 
-class Token:
+class Token(Handle):
     """A token or an event, which stands for the work of a clock; a stream, whose clock goes on; or an async value."""
 
     def __init__(self, clock: int = 0, payload: Held = None) -> None:
         self.clock = clock
-        self.payload = payload
+        self.payload = payload  # of an async value
+        self.recorded_at: float | None = None  # of an event, in seconds
         self.destroyed_by: Op | None = None
-
-
-class Work(NamedTuple):
-    number: int
-    op: Op  # that issued it
 
 
 class Agent:
@@ -60,15 +57,7 @@ class Agent:
         return bool(self.clock >> work.number & 1)
 
 
-class _Chain:
-    """Pieces of work that access a buffer in one way, each after the one before.
-
-    Its shadow has, for each cell, how many pieces the chain had when the cell was last accessed.
-    """
-
-    def __init__(self, kind: Kind) -> None:
-        self.kind = kind
-        self.works: list[Work] = []
+Cells = Array | slice | EllipsisType  # an index into the cells of a buffer
 
 
 class Overlap(NamedTuple):
@@ -80,7 +69,7 @@ class Overlap(NamedTuple):
 
 
 def touch(
-    agent: Agent, op: Op, buffer: Buffer, kind: Kind, cells: Any, part_of: Callable[[Array], Array] = np.asarray
+    agent: Agent, op: Op, buffer: Buffer, kind: Kind, cells: Cells, part_of: Callable[[Array], Array] = np.asarray
 ) -> Overlap | None:
     """Check and record an access to `part_of(shadow)[cells]`."""
     own = None
@@ -96,7 +85,7 @@ def touch(
                 return Overlap(int(counts.argmax()), chain.kind, work.op)
     if agent.work:
         if own is None:
-            own = _Chain(kind)
+            own = Chain(kind)
             buffer.shadows[own] = buffer.shadow(np.int32, op.loc)
             buffer.in_flight.append(own)
             buffer.windows.clear()

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -21,6 +20,7 @@ from gpuopt.simulator.placement import check_place
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     ALL,
+    NO_DATA,
     Array,
     Data,
     Poisoned,
@@ -46,6 +46,13 @@ HOLDERS = (
 def tensor_meaning(*names: str) -> Callable[[Function], Function]:
     """`meanings.of`, for a function that takes elements even if they are `Poisoned`."""
     return meanings.of(*names, poison="uses", keeps=HOLDERS)
+
+
+def check_memrefs(t: Threads, op: Op, *operands: Data | View) -> None:
+    """For an op that takes tensors or memrefs in the `HOLDERS`: a memref must not be poison."""
+    for operand in operands:
+        if data_of(operand) is NO_DATA:
+            t.use(op, operand)
 
 
 # Shapes.
@@ -179,7 +186,7 @@ class Draft:
         elif self.bad is not None:
             store(self.bad, np.broadcast_to(False, value.shape))
 
-    def assign(self, key: Any, value: Data) -> None:
+    def assign(self, key: Array | tuple[slice | Array, ...], value: Data) -> None:
         self.widen(max(data_of(value).shape[-1], getattr(value, "bad", ALL).shape[-1]))
         self.change(lambda array, new: array.__setitem__(key, new), value)
 

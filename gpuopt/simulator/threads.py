@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import overload
 
 import numpy as np
 
@@ -17,10 +17,23 @@ from gpuopt.simulator.batch import Batch
 from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.groups import Frame, Group, Groups
 from gpuopt.simulator.machine import Machine
-from gpuopt.simulator.memory import Buffer
-from gpuopt.simulator.nodes import Unit, Values, run_nodes
+from gpuopt.simulator.memory import Buffer, Index, View
+from gpuopt.simulator.nodes import Unit, run_nodes
 from gpuopt.simulator.streams import Agent
-from gpuopt.simulator.values import ALL, Array, Held, Poisoned, bare, with_lanes
+from gpuopt.simulator.values import (
+    ALL,
+    NO_DATA,
+    Array,
+    Data,
+    Held,
+    Poisoned,
+    Values,
+    as_array,
+    as_data,
+    bare,
+    held_as,
+    with_lanes,
+)
 
 
 def _no_units() -> Mapping[Unit, Array]:
@@ -53,7 +66,11 @@ class Threads:
             self._active = self.mask, np.arange(self.count) if self.mask is ALL else np.flatnonzero(self.mask)
         return self._active[1]
 
-    def pick(self, value: Any) -> Any:
+    @overload
+    def pick(self, value: Array) -> Array: ...
+    @overload
+    def pick(self, value: Index) -> Index: ...
+    def pick(self, value: Index) -> Index:
         """A value in the active lanes only. One that is the same in all stays as it is."""
         if self.mask is ALL or isinstance(value, int) or not value.ndim or value.shape[-1] == 1:
             return value
@@ -95,9 +112,20 @@ class Threads:
         yield
         self.agent, self.is_host_itself = outer
 
-    def values_of(self, values: Iterable[Value]) -> list[Held]:
-        """Of operands of the op that runs."""
-        return [with_lanes(self.values[value]) for value in values]
+    # Operands of the op that runs.
+
+    def array(self, value: Value) -> Array:
+        return as_array(self.values[value])
+
+    def arrays(self, values: Iterable[Value]) -> list[Array]:
+        return [as_array(self.values[value]) for value in values]
+
+    def data(self, value: Value) -> Data:
+        """Of one that the step takes even if it is `Poisoned`."""
+        return as_data(self.values[value])
+
+    def view(self, value: Value) -> View:
+        return held_as(View, self.values[value])
 
     # Faults.
 
@@ -110,14 +138,18 @@ class Threads:
         if (lane := self.first_where(condition)) is not None:
             raise Fault(kind, f"{self.who(lane)} {problem}", op.loc)
 
+    @overload
+    def use(self, op: Op, value: Data) -> Array: ...
+    @overload
+    def use(self, op: Op, value: Held) -> Held: ...
     def use(self, op: Op, value: Held) -> Held:
         """The data of a value that decides what the program does. It is a fault if that is bad in an active lane."""
-        if value.__class__ is tuple:
+        if type(value) is tuple:
             return tuple([self.use(op, member) for member in value])
-        if value.__class__ is not Poisoned:
+        if type(value) is not Poisoned:
             return value
         lane = self.first_where(value.bad)
-        if lane is None or not (self.machine.checks or value.data is None):
+        if lane is None or not (self.machine.checks or value.data is NO_DATA):
             return value.data
         kind, origin, message = value.source
         if kind == "poison":

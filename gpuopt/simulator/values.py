@@ -6,6 +6,9 @@ a NumPy scalar, which Python's operators take ten times quicker. Arrays are neve
 
 An integer is held sign-extended in the smallest signed dtype, or past 64 bits as Python's `int`; `i1` is a bool. A
 pointer is an `int64`. A struct or an array of the llvm dialect is a tuple of its members.
+
+The type of a value in the IR decides its class here. A step states that in its signature, and where a value is looked
+up, `as_array` and its kin say it. A bare number serves as an `Array`.
 """
 
 from __future__ import annotations
@@ -13,7 +16,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from operator import index as as_int
-from typing import Any, NamedTuple, cast, overload
+from typing import Any, NamedTuple, TypeAlias, TypeVar, cast, final, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,15 +38,13 @@ from gpuopt.ir import (
 )
 from gpuopt.simulator.faults import Unsupported
 
-Array = NDArray[Any]
+Array = NDArray[Any]  # its dtype follows from a type of the IR
 DType = np.dtype[Any]
-# A value of any type of the IR. Its class follows from that type, which mypy cannot see. Where the type is known to be
-# a number, a vector or a tensor, say `Array`, or `Data` if it may be bad.
-Held = Any
 Key = Hashable  # a `Value`, or any object that names a value of the simulator's own
 
 # A mask says which lanes run. This one, known by its identity, says that all do.
 ALL: Array = np.array([True])
+NO_DATA: Array = np.zeros(0)  # that of poison which is no number, such as a memref; known by its identity too
 
 NATIVE_FLOATS: dict[str, DType] = {
     "f16": np.dtype(np.float16),
@@ -56,6 +57,94 @@ UNSIGNED = {width // 8: np.dtype(f"uint{width}") for width in _NATIVE_WIDTHS}  #
 _BARE_INTEGERS = frozenset([np.dtype(f"{sign}int{width}").type for sign in ("", "u") for width in _NATIVE_WIDTHS])
 _BARE_FLOATS = frozenset([dtype.type for dtype in NATIVE_FLOATS.values()])
 _MAX_MEMBERS = 1 << 20
+
+# The kinds of value.
+
+
+class Source(NamedTuple):
+    """Where bad data comes from. `kind` is that of the fault that its use is."""
+
+    kind: str
+    op: Op
+    message: str
+
+
+@final
+class Poisoned:
+    """A number or a vector that is poison, or was read from unwritten memory, where `bad` holds."""
+
+    __slots__ = ("bad", "data", "source")
+
+    def __init__(self, data: Array, bad: Array, source: Source) -> None:
+        self.data = data
+        self.bad = bad  # it broadcasts with `data`, and may have more lanes
+        self.source = source
+
+    def changed(self, change: Callable[[Array], Array]) -> Poisoned:
+        """With its elements moved about, and their flags with them."""
+        data, bad = np.broadcast_arrays(self.data, self.bad)
+        return Poisoned(change(data), change(bad), self.source)
+
+
+class Handle:
+    """The base of values that are no arrays, and of which one serves many lanes: memrefs and tokens."""
+
+
+@final
+class Split:
+    """A handle that differs between lanes: a mask for each version."""
+
+    def __init__(self, parts: list[tuple[Array, Held]]) -> None:
+        self.parts = parts
+
+
+class Note:
+    """What is known of one group of lanes only. When groups join, a blank note takes the place of theirs."""
+
+
+class Matrix:
+    """A WMMA matrix. The last axis of `data` is the subgroups, whose first lanes are `leaders`."""
+
+    def __init__(self, data: Array, leaders: Array) -> None:
+        self.data = data
+        self.leaders = leaders
+
+
+Data = Array | Poisoned  # a number, a vector or a tensor
+# A value of any type of the IR. None stands for one that nothing will look at.
+Held: TypeAlias = Data | np.generic | Handle | Split | Matrix | Note | tuple["Held", ...] | None
+Values = dict[Key, Held]
+Returned: TypeAlias = Array | np.generic | int | tuple["Returned", ...] | None  # a result as Python gets it
+
+_Kind = TypeVar("_Kind")
+_Held = TypeVar("_Held", bound=Held)
+
+
+def held_as(kind: type[_Kind], value: Held) -> _Kind:
+    assert isinstance(value, kind), value
+    return value
+
+
+def as_members(value: Held) -> tuple[Held, ...]:
+    assert isinstance(value, tuple), value
+    return value
+
+
+def as_numbers(value: Held) -> Array:
+    """An array, or a bare number, as it is."""
+    assert isinstance(value, (np.ndarray, np.generic)), value
+    return cast("Array", value)
+
+
+def as_array(value: Held) -> Array:
+    """With an axis for the lanes."""
+    return with_lanes(as_numbers(value))
+
+
+def as_data(value: Held) -> Data:
+    """With an axis for the lanes."""
+    return with_lanes(value if type(value) is Poisoned else as_numbers(value))
+
 
 # Types.
 
@@ -118,22 +207,29 @@ def is_integer(x: Array) -> bool:
 # Bare numbers.
 
 
+@overload
+def with_lanes(value: Array | np.generic) -> Array: ...
+@overload
+def with_lanes(value: Data) -> Data: ...
+@overload
+def with_lanes(value: Held) -> Held: ...
 def with_lanes(value: Held) -> Held:
     """A value as an array, if it is a bare number."""
     if isinstance(value, (np.generic, np.ndarray)):
         return value if value.ndim else np.array(value, ndmin=1)
-    return value.changed(with_lanes) if value.__class__ is Poisoned and value.data is not None else value
+    return value.changed(with_lanes) if type(value) is Poisoned and value.data is not NO_DATA else value
 
 
-def bare(value: Held) -> Held:
+def bare(value: _Held) -> _Held:
     """The inverse of `with_lanes`."""
-    if value.__class__ is np.ndarray and value.size == 1 and value.ndim < 2 and value.dtype.kind != "O":
-        return value.flat[0]
+    if isinstance(value, np.ndarray) and value.size == 1 and value.ndim < 2 and value.dtype.kind != "O":
+        number: _Held = value.flat[0]
+        return number
     return value
 
 
 @cache
-def converter(dtype: DType) -> Callable[[Any], Array]:
+def converter(dtype: DType) -> Callable[[Array], Array]:
     """`astype`. On a bare number that is ten times slower than to add Python's number to a zero."""
     is_float = dtype in NATIVE_FLOATS.values()
     if is_float:
@@ -142,9 +238,10 @@ def converter(dtype: DType) -> Callable[[Any], Array]:
         limit = 2 ** (8 * dtype.itemsize - 1)
     else:
         limit = 0
-    zero, least = dtype.type(-0.0 if is_float else 0), 0 if dtype.kind == "u" else -limit
+    zero: Array = dtype.type(-0.0 if is_float else 0)
+    least = 0 if dtype.kind == "u" else -limit
 
-    def convert(x: Any) -> Any:
+    def convert(x: Array) -> Array:
         if x.__class__ in _BARE_INTEGERS and least <= (number := as_int(x)) < limit:
             return zero + number
         if is_float and x.__class__ in _BARE_FLOATS:
@@ -158,9 +255,9 @@ def converted(x: Array, dtype: DType) -> Array:
     return converter(dtype)(x)
 
 
-def are_natural(a: Held, b: Held) -> bool:
+def are_natural(a: Array, b: Array) -> bool:
     """Whether two integers are bare and not negative, so that it makes no difference whether they are signed."""
-    return a.__class__ is b.__class__ in _BARE_INTEGERS and a >= 0 and b >= 0
+    return type(a) is type(b) and type(a) in _BARE_INTEGERS and bool(a >= 0 and b >= 0)
 
 
 # Integers and bits.
@@ -181,7 +278,7 @@ def as_unsigned(x: Array, type: Type) -> Array:
     return bits if is_native(type) else bits & bits.dtype.type((1 << width_of(type)) - 1)
 
 
-def wrap(x: Any, type: Type) -> Array:
+def wrap(x: Array, type: Type) -> Array:
     """Any integers, as values of an integer type."""
     dtype = dtype_of(type)
     if dtype.kind == "O":
@@ -190,11 +287,9 @@ def wrap(x: Any, type: Type) -> Array:
     if x.dtype.kind == "O":
         x = (x % 2**64).astype(np.uint64)
     if dtype.kind == "b":
-        x = (x & 1).astype(bool)
-    else:
-        spare = 8 * dtype.itemsize - width_of(type)
-        x = (converted(x, dtype) << spare) >> spare if spare else converted(x, dtype)
-    return cast("Array", x)
+        return (x & 1).astype(bool)
+    spare = 8 * dtype.itemsize - width_of(type)
+    return (converted(x, dtype) << spare) >> spare if spare else converted(x, dtype)
 
 
 def from_bits(bits: Array, type: Type) -> Array:
@@ -216,44 +311,21 @@ def with_same_lanes(*values: Array) -> list[Array]:
     return [np.broadcast_to(value, (*value.shape[:-1], lanes)) for value in values]
 
 
-# Values that are no plain arrays.
+# Values that may be bad.
 
 
-class Source(NamedTuple):
-    """Where bad data comes from. `kind` is that of the fault that its use is."""
-
-    kind: str
-    op: Op
-    message: str
-
-
-class Poisoned:
-    """A number or a vector that is poison, or was read from unwritten memory, where `bad` holds."""
-
-    __slots__ = ("bad", "data", "source")
-
-    def __init__(self, data: Held, bad: Any, source: Source) -> None:
-        self.data = data  # None for poison of another type, such as a memref
-        self.bad = bad  # it broadcasts with `data`, and may have more lanes
-        self.source = source
-
-    def changed(self, change: Callable[[Array], Array]) -> Poisoned:
-        """With its elements moved about, and their flags with them."""
-        data, bad = np.broadcast_arrays(self.data, self.bad)
-        return Poisoned(change(data), change(bad), self.source)
-
-
-Data = Array | Poisoned
-
-
+@overload
+def data_of(value: Data) -> Array: ...
+@overload
+def data_of(value: Held) -> Held: ...
 def data_of(value: Held) -> Held:
-    return value.data if value.__class__ is Poisoned else value
+    return value.data if type(value) is Poisoned else value
 
 
 @overload
 def poisoned(value: Data, bad: Array | np.bool_, source: Source) -> Data: ...
 @overload
-def poisoned(value: tuple[Held, ...], bad: Array | np.bool_, source: Source) -> tuple[Held, ...]: ...
+def poisoned(value: Held, bad: Array | np.bool_, source: Source) -> Held: ...
 def poisoned(value: Held, bad: Array | np.bool_, source: Source) -> Held:
     """`value`, which is also bad where `bad` holds."""
     if not bad.any():
@@ -262,28 +334,9 @@ def poisoned(value: Held, bad: Array | np.bool_, source: Source) -> Held:
         return tuple([poisoned(member, bad, source) for member in value])
     if isinstance(value, Poisoned):
         return Poisoned(value.data, value.bad | bad, value.source)
-    return Poisoned(value, bad, source)
+    return Poisoned(as_numbers(value), as_numbers(bad), source)
 
 
 def moved(value: Data, move: Callable[[Array], Array]) -> Data:
     """Apply what only moves elements to a value that may be poisoned."""
     return value.changed(move) if isinstance(value, Poisoned) else move(value)
-
-
-class Split:
-    """A value that is no array, such as a memref, and that differs between lanes: a mask for each version."""
-
-    def __init__(self, parts: list[tuple[Array, Held]]) -> None:
-        self.parts = parts
-
-
-class Note:
-    """What is known of one group of lanes only. When groups join, a blank note takes the place of theirs."""
-
-
-class Matrix:
-    """A WMMA matrix. The last axis of `data` is the subgroups, whose first lanes are `leaders`."""
-
-    def __init__(self, data: Array, leaders: Array) -> None:
-        self.data = data
-        self.leaders = leaders

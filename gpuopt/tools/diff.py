@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import click
 
@@ -43,7 +43,7 @@ _STATUS = {"equal": EQUAL, "updated": EQUAL, "error": TROUBLE}
 class Outcome(NamedTuple):
     a: str
     b: str
-    status: str  # equal, different, only-in-a, only-in-b, updated or error
+    status: Literal["equal", "different", "only-in-a", "only-in-b", "updated", "error"]
     hunks: Sequence[Hunk] = ()
     errors: Sequence[Diagnostic] = ()
 
@@ -150,25 +150,18 @@ def _github(outcome: Outcome) -> str:
     if summary := _summary(outcome):
         path = outcome.a if outcome.status == "only-in-a" else outcome.b
         return _annotation("notice" if outcome.status == "updated" else "error", summary, file=path)
-    return "".join(
-        [
-            _annotation(
-                "error",
-                "\n".join(hunk.lines),
-                file=outcome.b,
-                line=_line_in(outcome.b, hunk.new),
-                title=f"IR differs in {hunk.symbol or 'the module'}",
-            )
-            for hunk in outcome.hunks
-        ]
-    )
+    annotations = []
+    for hunk in outcome.hunks:
+        line, title = _line_in(outcome.b, hunk.new), f"IR differs in {hunk.symbol or 'the module'}"
+        annotations.append(_annotation("error", "\n".join(hunk.lines), file=outcome.b, line=line, title=title))
+    return "".join(annotations)
 
 
-def _json(outcome: Outcome) -> dict[str, Any]:
+def _json(outcome: Outcome) -> dict[str, object]:
     a, b, status, hunks, errors = outcome
     listed = [
-        {"symbol": h.symbol, "line_a": _line_in(a, h.old), "line_b": _line_in(b, h.new), "lines": h.lines}
-        for h in hunks
+        {"symbol": hunk.symbol, "line_a": _line_in(a, hunk.old), "line_b": _line_in(b, hunk.new), "lines": hunk.lines}
+        for hunk in hunks
     ]
     error = "\n".join([str(each) for error in errors for each in (error, *error.notes)])
     return {"a": a, "b": b, "status": status, "hunks": listed, "error": error or None}

@@ -34,7 +34,8 @@ def _run(
     **given: Any,
 ) -> int:
     chosen = [translate for flag, (translate, _) in TRANSLATIONS.items() if given.pop(flag.replace("-", "_"))]
-    chosen += [partial(emit_as, emit)] if emit else []
+    if emit:
+        chosen.append(partial(emit_as, emit))
     if len(chosen) != 1:
         raise CompileError(f"give one of --emit={'|'.join(EMITTERS)}, --{', --'.join(TRANSLATIONS)}")
     options = Options(**given)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.fortran.descriptors import Descriptor
 from gpuopt.simulator.memory import Buffer
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, DType, Held, bare
+from gpuopt.simulator.values import Array, DType, Held, as_members, bare
 
 _CONVERTED_FROM = {"i": "iub", "u": "iub", "f": "iuf", "c": "iufc", "S": "SU", "V": "V"}  # kinds of Python's numbers
 
@@ -57,7 +56,7 @@ class FortranArguments:
             raise TypeError(f"'{markers.name_on(function)}' takes {listed}, but got {len(given)}")
         self.values = list(map(self._value, given, signature.inputs, self.names))
 
-    def _value(self, given: Any, type: Type, name: str) -> Held:
+    def _value(self, given: object, type: Type, name: str) -> Held:
         title = f"the argument '{name}' of '{markers.name_on(self.function)}'"
         entity = entity_of(type)
         if isinstance(type, fir.BoxCharType):
@@ -80,11 +79,17 @@ class FortranArguments:
             raise ValueError(f"{title} has {len(shape_of(type))} dimensions, but its array has {array.ndim}")
         code = type_code(element_type(entity))
         axes = Descriptor(0, array.itemsize, code, ()).packed([1] * array.ndim, array.shape).axes
-        header = address, np.int64(array.itemsize), np.int32(VERSION), *map(np.int8, (array.ndim, code, 0, 0))
-        filled = (*header, tuple([tuple(map(np.int64, axis)) for axis in axes])) if axes else header
-        return (*filled, *zeros(lowered(type))[len(filled) :])
+        header: tuple[Held, ...] = (
+            address,
+            np.int64(array.itemsize),
+            np.int32(VERSION),
+            *map(np.int8, (array.ndim, code, 0, 0)),
+        )
+        bounds = tuple([tuple(map(np.int64, axis)) for axis in axes])
+        filled: tuple[Held, ...] = (*header, bounds) if axes else header
+        return (*filled, *as_members(zeros(lowered(type)))[len(filled) :])
 
-    def _array(self, array: Any, element: Type, title: str) -> Array:
+    def _array(self, array: object, element: Type, title: str) -> Array:
         dtype = dtype_for(element)
         takes_bool = isinstance(element, fir.LogicalType)
         if not isinstance(array, np.ndarray) or not (array.dtype == dtype or (takes_bool and array.dtype == bool)):
@@ -96,7 +101,8 @@ class FortranArguments:
             return array
         logicals = array.astype(dtype, order="F")
         logicals.flags.writeable = array.flags.writeable
-        self.widened += [(array, logicals)] if array.flags.writeable else []
+        if array.flags.writeable:
+            self.widened.append((array, logicals))
         return logicals
 
     def _address(self, array: Array, name: str) -> np.int64:
@@ -110,7 +116,7 @@ class FortranArguments:
         return np.int64(machine.addresses.of_buffer(self.buffers[key]))
 
 
-def _number(given: Any, type: Type, title: str) -> Array:
+def _number(given: object, type: Type, title: str) -> Array:
     dtype = dtype_for(type)
     array = np.array(given, dtype) if dtype.kind == "V" and isinstance(given, tuple) else np.asarray(given)
     if array.size != 1 or array.dtype.kind not in _CONVERTED_FROM[dtype.kind]:

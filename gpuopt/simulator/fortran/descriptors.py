@@ -19,7 +19,7 @@ from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.fortran.naming import subscripted
 from gpuopt.simulator.memory import WIDEST_CELL, Place, View
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, DType, Poisoned, data_of, moved
+from gpuopt.simulator.values import Array, Data, DType, Poisoned, as_data, data_of, moved
 
 _HEADER_SIZE = struct.calcsize(HEADER_FORMAT)
 # By a descriptor's allocator: the default, and those for pinned, device, managed and unified data.
@@ -36,7 +36,8 @@ def _words(t: Threads, op: Op, addresses: Array, size: int) -> Data:
     """`size` bytes at each address, as a row of integers."""
     unit = math.gcd(WIDEST_CELL, size, int(np.bitwise_or.reduce(addresses, axis=None)))
     places = addresses.reshape(-1, 1, 1) + np.arange(0, size, unit)[:, None]
-    return moved(pointers.load(t, op, places, IntegerType(8 * unit), is_copy=True), lambda x: t.pick(x)[..., 0])
+    words = pointers.load(t, op, places, IntegerType(8 * unit), is_copy=True)
+    return moved(as_data(words), lambda x: t.pick(x)[..., 0])
 
 
 def read_bytes(t: Threads, op: Op, address: int, size: int) -> bytes:

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from gpuopt.ir import Op, Value
 from gpuopt.passes.cuf.markers import Element, name_on
-from gpuopt.simulator.nodes import Values
-from gpuopt.simulator.values import Held, data_of
+from gpuopt.simulator.values import Held, Values, as_array, data_of
 
 _ADDRESS_OPERANDS = {"llvm.load": 0, "llvm.store": 1, "llvm.atomicrmw": 0, "llvm.cmpxchg": 0}
 
 
 def in_lane(value: Held, lane: int) -> int:
-    numbers = np.atleast_1d(data_of(value))
+    numbers = as_array(data_of(value))
     return int(numbers[lane if numbers.size > 1 else 0])
 
 

@@ -46,5 +46,4 @@ class Results:
 
 def results_of(t: Threads) -> Results:
     """Without checks, what it is told is forgotten."""
-    found: Results = t.machine.state.setdefault(Results, Results()) if t.machine.checks else Results()
-    return found
+    return t.machine.state.of(Results) if t.machine.checks else Results()

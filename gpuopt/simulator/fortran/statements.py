@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.fortran.editing import Edit, integer_text, real_text, shortest_real
@@ -27,6 +29,9 @@ class BadFormat(Exception):
     """Its text follows `the format`."""
 
 
+Item = np.generic | str
+
+
 class Statement(ABC):
     """An item has a kind, as a descriptor's elements have. A string is one of Python's, with a character for a byte."""
 
@@ -40,7 +45,7 @@ class Statement(ABC):
         self.line = ""
 
     @abstractmethod
-    def add(self, kind: str, item: Any) -> None: ...
+    def add(self, kind: str, item: Item) -> None: ...
 
     def finish(self) -> None:
         if self.advances:
@@ -59,17 +64,17 @@ class ListDirected(Statement):
         if not (self.line and is_joined):
             self.line += " "
 
-    def add(self, kind: str, item: Any) -> None:
-        if kind == "S":
+    def add(self, kind: str, item: Item) -> None:
+        if isinstance(item, str):
             self._add_string(item)
             return
         self.follows_string = False
-        if kind == "c":
+        if isinstance(item, np.complexfloating):
             text, rest = f"({shortest_real(item.real)},", f"{shortest_real(item.imag)})"
         elif kind == "b":
             text, rest = "T" if item else "F", ""
         else:
-            text, rest = shortest_real(item) if kind == "f" else str(item), ""
+            text, rest = shortest_real(item) if isinstance(item, np.floating) else str(item), ""
         self._start_item(len(text))
         self.line += text
         if len(self.line + rest) > _LINE_LENGTH:
@@ -187,8 +192,8 @@ class Formatted(Statement):
             case "$":
                 self.advances = False
 
-    def add(self, kind: str, item: Any) -> None:
-        if kind == "c":
+    def add(self, kind: str, item: Item) -> None:
+        if isinstance(item, np.complexfloating):
             self.add("f", item.real)
             self.add("f", item.imag)
             return
@@ -201,12 +206,13 @@ class Formatted(Statement):
         if edit.letters not in _EDITS[kind].split():
             noun = {"i": "an integer", "f": "a real", "b": "a logical", "S": "a string"}[kind]
             raise BadFormat(f"has '{edit.letters}' for {noun}")
-        if kind == "i":
+        if kind == "i" and isinstance(item, np.integer):
             self._write(integer_text(int(item), 8 * item.itemsize, edit))
-        elif kind == "f":
+        elif isinstance(item, np.floating):
             self._write(real_text(item, edit))
         else:
-            text = item if kind == "S" else "T" if item else "F"
+            logical = "T" if item else "F"
+            text = item if isinstance(item, str) else logical
             self._write(text[: edit.width].rjust(edit.width) if edit.width else text)
 
     def finish(self) -> None:

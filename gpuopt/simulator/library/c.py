@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -57,7 +57,7 @@ def _bytes(call: Call, t: Threads, target: Array, source: Array, length: Array) 
     return target
 
 
-def for_each_string(call: Call, t: Threads, pointer: Array) -> Any:
+def for_each_string(call: Call, t: Threads, pointer: Array) -> Iterator[str]:
     """Yields each string that active lanes point to, with only those lanes active."""
     for address in np.unique(t.pick(pointer)).tolist():
         mask = narrow(t.mask, pointer == address)

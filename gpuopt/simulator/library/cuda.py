@@ -8,23 +8,23 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
-from typing import Any
 
 import numpy as np
 
 from gpuopt.simulator import pointers
 from gpuopt.simulator.arithmetic import ROWS
 from gpuopt.simulator.library.table import Call, library
+from gpuopt.simulator.meanings import Function
 from gpuopt.simulator.rounding import fused_multiply_add
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, bits_of, dtype_of
 
 
-def _of(names: str, signature: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def _of(names: str, signature: str) -> Callable[[Function], Function]:
     return library.of(f"(?:__nv_)?(?:{names})", signature, poison="elementwise", is_for_host=False)
 
 
-def _each(function: Callable[..., Any], *arguments: Array) -> Array:
+def _each(function: Callable[..., float], *arguments: Array) -> Array:
     """For what NumPy lacks."""
     return np.array([function(*row) for row in np.broadcast(*arguments)])
 
@@ -65,12 +65,18 @@ def _low_bits(x: Array, is_unsigned: bool) -> Array:
     return x & 0xFFFFFF if is_unsigned else x << 8 >> 8
 
 
-def _integer_row(name: str, call: Call, x: Array) -> Any:
+def _reversed_bits(x: Array) -> Array:
+    """Reversing all the bits of an array also reverses its elements, which is then undone."""
+    bits = np.unpackbits(x.copy().view(np.uint8))
+    return np.packbits(bits[::-1]).view(x.dtype)[::-1]
+
+
+def _integer_row(name: str, call: Call, x: Array) -> Array:
     return ROWS[name](call.types[0])(x)
 
 
 # By a pattern of names and a signature, a function of the call and the arguments.
-_FUNCTIONS: dict[tuple[str, str], Callable[..., Any]] = {
+_FUNCTIONS: dict[tuple[str, str], Callable[..., Array]] = {
     ("hypotf?", "ff:f"): lambda call, x, y: np.hypot(x, y),
     ("([tl])gammaf?", "f:f"): lambda call, x: _each(lambda each: _gamma(call.name[1], float(each)), x),
     ("([jy][01n])f?", "i?f:f"): lambda call, *arguments: _bessel(call.name[1], *arguments),
@@ -90,9 +96,7 @@ _FUNCTIONS: dict[tuple[str, str], Callable[..., Any]] = {
     ("popc(?:ll)?", "i:i"): lambda call, x: _integer_row("ctpop", call, x),
     ("clz(?:ll)?", "i:i"): lambda call, x: _integer_row("ctlz", call, x),
     ("ffs(?:ll)?", "i:i"): lambda call, x: np.where(x == 0, 0, _integer_row("cttz", call, x) + 1),
-    ("brev(?:ll)?", "i:i"): lambda call, x: np.packbits(np.unpackbits(x.copy().view(np.uint8))[::-1]).view(x.dtype)[
-        ::-1
-    ],
+    ("brev(?:ll)?", "i:i"): lambda call, x: _reversed_bits(x),
     ("half2float", "f:f"): lambda call, x: x,
 }
 for (_names, _signature), _function in _FUNCTIONS.items():
@@ -118,7 +122,7 @@ def _to_integer(call: Call, t: Threads, x: Array) -> Array:
     return np.asarray(np.where(whole >= limits.max, dtype.type(limits.max), inside))
 
 
-_EXACTLY: dict[str, Callable[..., Any]] = {
+_EXACTLY: dict[str, Callable[..., Fraction]] = {
     "add": lambda a, b: a + b,
     "mul": lambda a, b: a * b,
     "div": lambda a, b: a / b,
@@ -126,7 +130,7 @@ _EXACTLY: dict[str, Callable[..., Any]] = {
     "fma": lambda a, b, c: a * b + c,
     "2": lambda a: a,
 }
-_NEARLY: dict[str, Callable[..., Any]] = {**_EXACTLY, "sqrt": np.sqrt, "fma": fused_multiply_add}
+_NEARLY: dict[str, Callable[..., object]] = {**_EXACTLY, "sqrt": np.sqrt, "fma": fused_multiply_add}
 
 
 @_of("[fd]?(add|mul|div|rcp|sqrt|fma)f?_r([nzud])", "f+:f")
@@ -134,7 +138,7 @@ _NEARLY: dict[str, Callable[..., Any]] = {**_EXACTLY, "sqrt": np.sqrt, "fma": fu
 def _rounded(call: Call, t: Threads, *arguments: Array) -> Array:
     """The nearest result, moved by one step where it lies on the wrong side of the exact one."""
 
-    def excess(nearest: Any, *given: Any) -> int:
+    def excess(nearest: Array, *given: Array) -> int:
         if not np.isfinite([nearest, *given]).all() or (name in ("div", "rcp") and not given[-1]):
             return int(np.sign(nearest)) if np.isinf(nearest) and np.isfinite(given).all() and given[-1] else 0
         found, exact = Fraction(float(nearest)), [Fraction(each.item()) for each in given]
@@ -146,6 +150,6 @@ def _rounded(call: Call, t: Threads, *arguments: Array) -> Array:
     nearest: Array = np.asarray(_NEARLY[name](*arguments)).astype(dtype)
     if mode == "n":
         return nearest
-    upward = np.where(nearest < 0, 1, -1) if mode == "z" else 1 if mode == "u" else -1
+    upward = {"z": np.where(nearest < 0, 1, -1), "u": np.array(1), "d": np.array(-1)}[mode]
     is_wrong = _each(excess, nearest, *arguments) == -upward
     return np.where(is_wrong, np.nextafter(nearest, (upward * np.full(1, np.inf)).astype(dtype)), nearest)

@@ -99,7 +99,7 @@ def _wait(call: Call, t: Threads, handle: Array) -> int:
 @library.of(_NAMED.format("EventRecord"), "[ip]{2}:i?")
 def _record(call: Call, t: Threads, given: Array, stream: Array) -> int:
     event = _handle(call, t, given)
-    event.clock, event.payload = _stream(call, t, stream).clock | t.agent.clock, time.perf_counter()
+    event.clock, event.recorded_at = _stream(call, t, stream).clock | t.agent.clock, time.perf_counter()
     return 0
 
 
@@ -112,7 +112,7 @@ def _wait_for_event(call: Call, t: Threads, stream: Array, event: Array, flags: 
 @library.of(_NAMED.format("EventElapsedTime"), "p[ip]{2}:i?")
 def _elapsed(call: Call, t: Threads, address: Array, *events: Array) -> int:
     """The simulator's own milliseconds."""
-    start, end = (_handle(call, t, event).payload for event in events)
+    start, end = (_handle(call, t, event).recorded_at for event in events)
     if start is None or end is None:
         raise Fault("bad-call", "the host asks for the time of an event that it has not recorded", call.op.loc)
     return _answer(call, t, address, 1000 * (end - start), f32)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -24,7 +23,7 @@ from gpuopt.simulator.output import failed_assertion, print_each
 from gpuopt.simulator.placement import register
 from gpuopt.simulator.streams import Token
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Poisoned, data_of
+from gpuopt.simulator.values import Array, Poisoned, as_array, data_of
 
 # Streams and events.
 
@@ -110,7 +109,7 @@ def _register(call: Call, t: Threads, pointer: Array, *size: Array) -> None:
 def _vprintf(call: Call, t: Threads, format: Array, arguments: Array) -> int:
     """The arguments lie one after the other, each aligned to its size."""
 
-    def column(offset: int, type: Type, conversion: str) -> list[Any]:
+    def column(offset: int, type: Type, conversion: str) -> list[float]:
         if (offset, type) not in columns:
             try:
                 found = pointers.load(t, call.op, arguments + offset, type, is_copy=True)
@@ -120,23 +119,23 @@ def _vprintf(call: Call, t: Threads, format: Array, arguments: Array) -> int:
                 t.use(call.op, pointers.load(t, call.op, arguments + offset, i8, is_copy=True))
                 message = f"bad-format: '{conversion}' reads past its argument; a GPU may print any number here"
                 report(Diagnostic("warning", call.op.loc, message))
-            columns[offset, type] = t.each(data_of(found)).tolist()
+            columns[offset, type] = t.each(as_array(data_of(found))).tolist()
         return columns[offset, type]
 
     def line(position: int) -> str:
         end = 0
 
-        def take(wanted: Wanted, size: int, conversion: str) -> Any:
+        def take(wanted: Wanted, size: int, conversion: str) -> float | str:
             nonlocal end
             end = round_up(end, size) + size
             integer = i32 if size == 4 else i64
             number = column(end - size, f64 if wanted == "a float" else integer, conversion)[position]
-            return pointers.string_at(t, call.op, number) if wanted == "a string" else number
+            return pointers.string_at(t, call.op, int(number)) if wanted == "a string" else number
 
         return formatted(text, take)
 
     for text in for_each_string(call, t, format):  # noqa: B007 (`line` reads it)
-        columns: dict[tuple[int, Type], list[Any]] = {}
+        columns: dict[tuple[int, Type], list[float]] = {}
         print_each(t, line)
     return 0
 
@@ -152,24 +151,26 @@ def _assertion(call: Call, t: Threads, message: Array, file: Array, line: Array,
 # HIP's `printf` is a message to the host. Each thread has one at a time: a format, and then 64-bit words.
 
 
-def _messages(call: Call, t: Threads) -> dict[int, list[Any]]:
-    found: dict[int, list[Any]] = t.in_kernel(call.op).state.setdefault(_messages, {})
-    return found
+_Message = list[int | str]
 
 
-def _hip_line(call: Call, message: list[Any]) -> str:
-    def take(wanted: Wanted, size: int, conversion: str) -> Any:
+class _Messages(dict[int, _Message]):
+    """Those that are not yet complete, by lane."""
+
+
+def _hip_line(call: Call, message: _Message) -> str:
+    def take(wanted: Wanted, size: int, conversion: str) -> float | str:
         word = next(words, None)
         if word is None or isinstance(word, str) != (wanted == "a string"):
             raise bad_format(call.op, conversion, wanted, "nothing" if word is None else repr(word))
-        return struct.unpack("<d", struct.pack("<q", word))[0] if wanted == "a float" else word
+        return float(struct.unpack("<d", struct.pack("<q", word))[0]) if wanted == "a float" else word
 
     words = iter(message)
-    return formatted(take("a string", 8, "printf"), take)
+    return formatted(str(take("a string", 8, "printf")), take)
 
 
-def _append(call: Call, t: Threads, parts: list[list[Any]], is_last: Array) -> None:
-    messages = _messages(call, t)
+def _append(call: Call, t: Threads, parts: list[_Message], is_last: Array) -> None:
+    messages = t.in_kernel(call.op).state.of(_Messages)
     for lane, part in zip(t.active.tolist(), parts, strict=True):
         messages.setdefault(lane, []).extend(part)
     if t.pick(is_last).any():

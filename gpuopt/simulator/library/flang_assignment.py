@@ -89,6 +89,10 @@ class _Constructor:
     room: int = 0  # in elements
 
 
+class _Constructors(dict[int, _Constructor]):
+    """Those under way, by the address that Flang gives each."""
+
+
 def _part(array: Descriptor, start: int, shape: Sequence[int]) -> Descriptor:
     return replace(array, base=array.base + start * array.size).packed([1] * len(shape), shape)
 
@@ -96,12 +100,12 @@ def _part(array: Descriptor, start: int, shape: Sequence[int]) -> Descriptor:
 @library.of("_FortranAInitArrayConstructorVector", "ppipi:")
 def _start_constructor(call: Call, t: Threads, key: Array, address: Array, *rest: Array) -> None:
     array = described(call, t, address)
-    t.machine.state[_Constructor, int(key[0])] = _Constructor(address, room=array.count if array.base else 0)
+    t.machine.state.of(_Constructors)[int(key[0])] = _Constructor(address, room=array.count if array.base else 0)
 
 
 @library.of("_FortranAPushArrayConstructor(Value|SimpleScalar)", "pp:")
 def _extend_constructor(call: Call, t: Threads, key: Array, given: Array) -> None:
-    made: _Constructor = t.machine.state[_Constructor, int(key[0])]
+    made = t.machine.state.of(_Constructors)[int(key[0])]
     op, array = call.op, described(call, t, made.address)
     new = described(call, t, given) if call.name[1] == "Value" else replace(array, base=int(given[0]), axes=())
     start, made.count = made.count, made.count + new.count

@@ -6,9 +6,9 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gpuopt.dialects import fir
 from gpuopt.ir import IntegerType
@@ -18,7 +18,7 @@ from gpuopt.simulator.fortran.descriptors import Descriptor, read_bytes
 from gpuopt.simulator.library.flang_memory import described
 from gpuopt.simulator.library.table import Call, library
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array
+from gpuopt.simulator.values import Array, DType
 
 _TICKS = {4: 10**3, 8: 10**9}  # of SYSTEM_CLOCK in a second, by the kind of its arguments
 _NO_SUCH_ARGUMENT = 101  # what STATUS= gets
@@ -28,7 +28,7 @@ def _values(call: Call, t: Threads, address: Array) -> Array:
     return described(call, t, address).read(t, call.op)
 
 
-def _give(call: Call, t: Threads, result: Array, like: Descriptor, values: Any, size: int | None = None) -> None:
+def _give(call: Call, t: Threads, result: Array, like: Descriptor, values: ArrayLike, size: int | None = None) -> None:
     """Allocate a result, whose elements are of the type of `like`'s."""
     shape, size = np.shape(values), like.size if size is None else size
     new = (
@@ -56,11 +56,15 @@ def _system_clock(call: Call, t: Threads, kind: Array) -> int:
     return {"Rate": rate, "Max": most}.get(call.name[1], int(time.monotonic() * rate) % (most + 1))
 
 
+class _Random:
+    def __init__(self) -> None:
+        self.generator = np.random.default_rng(0)
+
+
 @library.of("_FortranARandomNumber", "ppi:")
 def _random_number(call: Call, t: Threads, address: Array, *place: Array) -> None:
     """The same in each run, but not Flang's numbers."""
-    array, state = described(call, t, address), t.machine.state
-    generator = state.get(_random_number) or state.setdefault(_random_number, np.random.default_rng(0))
+    array, generator = described(call, t, address), t.machine.state.of(_Random).generator
     if array.size not in (4, 8):
         raise Unsupported(f"how @{call.name[0]} fills reals of {array.size} bytes")
     array.write(t, call.op, generator.random(array.count, array.dtype))
@@ -70,7 +74,7 @@ def _random_number(call: Call, t: Threads, address: Array, *place: Array) -> Non
 @library.of("_FortranARandomSeed(Put)", "ppi:")
 def _random_seed(call: Call, t: Threads, *arguments: Array) -> None:
     seed = np.abs(_values(call, t, arguments[0]).astype(np.int64)) if call.name[1] == "Put" else 0
-    t.machine.state[_random_number] = np.random.default_rng(seed)
+    t.machine.state.of(_Random).generator = np.random.default_rng(seed)
 
 
 @library.of("_FortranARandomSeedSize", "ppi:")
@@ -145,27 +149,33 @@ def _scan(call: Call, t: Threads, *arguments: Array) -> int:
 # Arrays. At its default level of optimization, Flang writes the commonest of these as loops.
 
 
-def _in_order(combine: np.ufunc, start: int) -> Callable[[Array], Any]:
+_Number = np.generic | int
+
+
+def _in_order(combine: np.ufunc, start: int) -> Callable[[Array], _Number]:
     return lambda values: combine.accumulate(np.append(values.dtype.type(start), values), dtype=values.dtype)[-1]
 
 
-def _limits(values: Array) -> Any:
-    return (np.finfo if values.dtype.kind == "f" else np.iinfo)(values.dtype)
+def _limits(dtype: DType) -> tuple[_Number, _Number]:
+    """The least number, and the greatest."""
+    if dtype.kind == "f":
+        return np.finfo(dtype).min, np.finfo(dtype).max
+    return np.iinfo(dtype).min, np.iinfo(dtype).max
 
 
-_REDUCTIONS: dict[str, Callable[[Array], Any]] = {
+_REDUCTIONS: dict[str, Callable[[Array], _Number]] = {
     "Sum": _in_order(np.add, 0),
     "Product": _in_order(np.multiply, 1),
     "IAll": _in_order(np.bitwise_and, -1),
     "IAny": _in_order(np.bitwise_or, 0),
     "IParity": _in_order(np.bitwise_xor, 0),
-    "Maxval": lambda values: np.fmax.reduce(values) if values.size else _limits(values).min,
-    "Minval": lambda values: np.fmin.reduce(values) if values.size else _limits(values).max,
+    "Maxval": lambda values: np.fmax.reduce(values) if values.size else _limits(values.dtype)[0],
+    "Minval": lambda values: np.fmin.reduce(values) if values.size else _limits(values.dtype)[1],
 }
 
 
 @library.of(f"_FortranA({'|'.join(_REDUCTIONS)})(?:Integer|Real)?[1248]", "ppiip:[if]")
-def _reduce(call: Call, t: Threads, array: Array, *rest: Array) -> Any:
+def _reduce(call: Call, t: Threads, array: Array, *rest: Array) -> _Number:
     values, mask = _values(call, t, array), rest[-1]
     chosen = np.broadcast_to(_values(call, t, mask) != 0 if mask[0] else True, values.shape)
     return _REDUCTIONS[call.name[1]](values.ravel("F")[chosen.ravel("F")])

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from gpuopt.ir.strings import from_bytes
 from gpuopt.simulator import pointers
 from gpuopt.simulator.faults import Fault, Stop, Unsupported
 from gpuopt.simulator.fortran.descriptors import Descriptor, read_bytes, write_bytes
-from gpuopt.simulator.fortran.statements import BadFormat, Formatted, ListDirected, Statement
+from gpuopt.simulator.fortran.statements import BadFormat, Formatted, Item, ListDirected, Statement
 from gpuopt.simulator.library.table import Call, library
 from gpuopt.simulator.output import print_each
 from gpuopt.simulator.threads import Threads
@@ -34,11 +33,10 @@ class _Output:
 
 
 def _output(t: Threads) -> _Output:
-    found: _Output = t.machine.state.setdefault(_Output, _Output())
-    return found
+    return t.machine.state.of(_Output)
 
 
-def _each_thread(t: Threads, *arguments: Array) -> Iterator[tuple[Any, ...]]:
+def _each_thread(t: Threads, *arguments: Array) -> Iterator[tuple[np.int64, ...]]:
     """The arguments of each active thread, with only that one active."""
     rows = zip(*[t.each(argument) for argument in arguments], strict=True)
     for lane, row in zip(t.active.tolist(), list(rows), strict=True):
@@ -77,7 +75,7 @@ def _begin(call: Call, t: Threads, *arguments: Array) -> Array:
     return t.spread(np.array(cookies))
 
 
-def _add(call: Call, t: Threads, cookie: np.int64, kind: str, items: Any) -> None:
+def _add(call: Call, t: Threads, cookie: np.int64, kind: str, items: Iterable[Item]) -> None:
     statement = _output(t).statements[int(cookie)][0]
     with _formatting(call):
         for item in items:
@@ -107,9 +105,10 @@ def _array(call: Call, t: Threads, *arguments: Array) -> int:
         array = Descriptor.at(t, call.op, int(address))
         if array.kind == "V":
             raise Unsupported(f"how @{call.name[0]} prints a derived type")
-        items: Any = array.read(t, call.op).ravel("F")
+        values = array.read(t, call.op).ravel("F")
+        items: Iterable[Item] = values
         if array.kind == "S":
-            items = [item.ljust(array.size, b"\0").decode(_BYTES) for item in items]
+            items = [bytes(item).ljust(array.size, b"\0").decode(_BYTES) for item in values]
         _add(call, t, cookie, array.kind, items)
     return 1
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.simulator import pointers
-from gpuopt.simulator.arithmetic import ROWS
+from gpuopt.simulator.arithmetic import ROWS, sine_and_cosine
 from gpuopt.simulator.library.table import Call, library
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array
@@ -43,5 +43,5 @@ for _signature, _rows in _FUNCTIONS.items():
 
 @library.of(_spellings("sincos"), "fpp:", is_for_host=False)
 def _sincos(call: Call, t: Threads, angle: Array, *targets: Array) -> None:
-    for value, target in zip(ROWS["sincos"](call.types[0])(angle), targets, strict=True):
+    for value, target in zip(sine_and_cosine(call.types[0])(angle), targets, strict=True):
         pointers.store(t, call.op, value, target, call.types[0])

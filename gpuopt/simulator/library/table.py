@@ -45,7 +45,7 @@ class Entry(NamedTuple):
 
     name: str
     signature: str
-    function: Step
+    function: Callable[..., Held | float]
     poison: Poison
     is_for_host: bool
 
@@ -54,9 +54,9 @@ class Entry(NamedTuple):
             if t.batch and self.is_for_host:
                 raise Unsupported(f"the external function @{call.name[0]} in a kernel")
             found = self.function(call, t, *map(with_lanes, arguments))
-            if call.op.results and isinstance(found, (int, float, np.ndarray, np.generic)):
-                return bare(np.array(found, ndmin=1).astype(dtype_of(call.op.result.type)))
-            return found
+            if not isinstance(found, (int, float, np.ndarray, np.generic)):
+                return found
+            return bare(np.array(found, ndmin=1).astype(dtype_of(call.op.result.type))) if call.op.results else None
 
         return run
 

@@ -18,7 +18,7 @@ from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.memory import row_major
 from gpuopt.simulator.ops.control import Range, choose, count, count_carrying
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Held, Key, bare, index_value
+from gpuopt.simulator.values import Array, Key, as_numbers, bare, index_value
 
 _OPERATORS: dict[str, Function] = {
     "+": operator.add,
@@ -29,7 +29,7 @@ _OPERATORS: dict[str, Function] = {
 }
 
 
-def evaluator(expr: AffineExpr, dims: int) -> Callable[[Sequence[Array]], Held]:
+def evaluator(expr: AffineExpr, dims: int) -> Callable[[Sequence[Array]], Array]:
     """A function of the operands, of which the first `dims` are the dimensions."""
     if isinstance(expr, AffineBinary):
         function = _OPERATORS[expr.kind]
@@ -37,7 +37,7 @@ def evaluator(expr: AffineExpr, dims: int) -> Callable[[Sequence[Array]], Held]:
         right = evaluator(expr.rhs, dims)
         return lambda operands: function(left(operands), right(operands))
     if isinstance(expr, AffineConstant):
-        number = np.int64(expr.value)
+        number = as_numbers(np.int64(expr.value))
         return lambda operands: number
     assert isinstance(expr, (AffineDim, AffineSymbol))
     return operator.itemgetter(expr.position if isinstance(expr, AffineDim) else dims + expr.position)
@@ -79,8 +79,8 @@ def _access(op: affine.Access, flow: Flow) -> None:
 
 @meanings.of("affine.linearize_index", poison="elementwise")
 def _linearize(op: affine.LinearizeIndex, t: Threads, *operands: Array) -> Array:
-    indices = t.values_of(op.multi_index)
-    basis = [1, *mixed(op.static_basis, t.values_of(op.dynamic_basis))][-len(indices) :]
+    indices = t.arrays(op.multi_index)
+    basis = [1, *mixed(op.static_basis, t.arrays(op.dynamic_basis))][-len(indices) :]
     return index_value(sum(each * stride for each, stride in zip(indices, row_major(basis), strict=True)))
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from gpuopt.dialects import bufferization
@@ -17,6 +15,7 @@ from gpuopt.simulator.memory import Buffer, Place, Storage, View, row_major
 from gpuopt.simulator.ops.tensor.values import empty
 from gpuopt.simulator.tensors import (
     Shape,
+    check_memrefs,
     check_shape,
     checked_result,
     common,
@@ -26,7 +25,7 @@ from gpuopt.simulator.tensors import (
     write_whole,
 )
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, Held, moved
+from gpuopt.simulator.values import Array, Data, moved
 
 
 def _new_view(t: Threads, origin: Value, shape: Shape, place: Place, storage: Storage) -> View:
@@ -64,7 +63,7 @@ def _to_tensor(op: Op, t: Threads, view: View) -> Data:
 
 @tensor_meaning("bufferization.alloc_tensor")
 def _alloc_tensor(op: bufferization.AllocTensor, t: Threads, *operands: object) -> Data:
-    return t.values[op.copy] if op.copy else empty(op, t, *t.values_of(op.dynamic_sizes))
+    return t.data(op.copy) if op.copy else empty(op, t, *t.arrays(op.dynamic_sizes))
 
 
 @tensor_meaning("bufferization.dealloc_tensor")
@@ -73,11 +72,12 @@ def _dealloc_tensor(op: Op, t: Threads, tensor: object) -> None:
 
 
 @tensor_meaning("bufferization.materialize_in_destination")
-def _materialize(op: bufferization.MaterializeInDestination, t: Threads, source: Data, dest: Held) -> Data | None:
-    if op.results:
-        check_shape(t, op, sizes_of(source, op.source.type), sizes_of(dest, op.dest.type))
+def _materialize(op: bufferization.MaterializeInDestination, t: Threads, source: Data, dest: Data | View) -> Data:
+    check_memrefs(t, op, dest)
+    if isinstance(dest, View):
+        write_whole(t, op, dest, source)
     else:
-        write_whole(t, op, t.use(op, dest), source)
+        check_shape(t, op, sizes_of(source, op.source.type), sizes_of(dest, op.dest.type))
     return source
 
 
@@ -89,13 +89,11 @@ def _clone(op: Op, t: Threads, source: View) -> View:
 
 
 @meanings.of("bufferization.dealloc")
-def _dealloc(op: bufferization.Dealloc, t: Threads, *operands: Held) -> list[Array]:
+def _dealloc(op: bufferization.Dealloc, t: Threads, *operands: object) -> list[Array]:
     """A buffer is freed once if any of its views has a true condition, unless it is retained."""
-    count = len(op.memrefs)
-    views: Sequence[View] = operands[:count]
-    retained = [view.buffer for view in operands[2 * count :]]
+    retained = [t.view(value).buffer for value in op.retained]
     owned, nowhere = dict[Buffer, Array](), np.zeros(1, bool)
-    for view, condition in zip(views, operands[count:], strict=False):
+    for view, condition in zip(map(t.view, op.memrefs), t.arrays(op.conditions), strict=True):
         owned[view.buffer] = condition | owned.get(view.buffer, nowhere)
     for buffer, condition in owned.items():
         if buffer not in retained and (mask := narrow(t.mask, condition)) is not None:

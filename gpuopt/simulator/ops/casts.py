@@ -18,6 +18,7 @@ from gpuopt.simulator.values import (
     Array,
     Data,
     Source,
+    as_numbers,
     as_signed,
     as_unsigned,
     bare,
@@ -81,7 +82,7 @@ def to_integer(op: Op, is_signed: bool) -> _Cast:
     magnitude_bits = width_of(target) - 1 if is_signed else width_of(target)
     end = 2.0 ** min(magnitude_bits, 1023)
     least = -end if is_signed else 0
-    zero: Array = zeros(element_of(target))
+    zero = as_numbers(zeros(element_of(target)))
     source = Source("poison", op, f"it is from here, where a float did not fit '{target}'")
 
     def cast(x: Array) -> Data:
@@ -90,9 +91,8 @@ def to_integer(op: Op, is_signed: bool) -> _Cast:
         whole = np.trunc(converted(x, NATIVE_FLOATS["f64"]))
         fits = (whole >= least) & (whole < end)
         if width_of(target) > 64:
-            return poisoned(
-                wrap(np.frompyfunc(int, 1, 1)(np.where(fits, whole, 0).reshape(x.shape or 1)), target), ~fits, source
-            )
+            exact = np.frompyfunc(int, 1, 1)(np.atleast_1d(np.where(fits, whole, 0)))
+            return poisoned(wrap(np.asarray(exact), target), ~fits, source)
         return poisoned(wrap(whole.astype(np.int64 if is_signed else np.uint64), target), ~fits, source)
 
     return cast

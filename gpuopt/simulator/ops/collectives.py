@@ -21,6 +21,7 @@ from gpuopt.simulator.values import (
     Data,
     Held,
     Poisoned,
+    as_data,
     data_of,
     index_value,
     moved,
@@ -39,7 +40,7 @@ def _barrier(op: Op, t: Threads) -> None:
 def _all_reduce(op: gpu.AllReduce, t: Threads, value: Array) -> Array:
     batch = t.in_kernel(op)
     batch.synchronize(t.mask, op)
-    combine = combiner(op.op, op.value.type) if op.op else lambda a, b: t.use(op, t.run(op.body, [a, b])[0])
+    combine = combiner(op.op, op.value.type) if op.op else lambda a, b: t.use(op, as_data(t.run(op.body, [a, b])[0]))
     return reduce_groups(batch.slot, t.everywhere(value), combine)
 
 
@@ -118,18 +119,19 @@ def _distributed(t: Threads, first: Array, whole: Type, part: Type, value: Array
 def _on_lane_0(op: gpu.WarpExecuteOnLane0, flow: Flow) -> None:
     body, yielded = op.warp_region, op.warp_region.entry.ops[-1].operands
 
-    def first_lanes(t: Threads, lane: Array) -> Held:
+    def first_lanes(t: Threads, lane: Data) -> Array:
         require_lanes(op, t, t.in_kernel(op).lane_id < op.warp_size)
         return np.clip(np.arange(t.count) - t.use(op, lane), 0, t.count - 1)
 
-    def gather(t: Threads, lane: Array, *parts: Held) -> list[Held]:
-        first, pairs = first_lanes(t, lane), zip(parts, body.args, op.args, strict=True)
-        return [
-            value if inner.type is outer.type else moved(value, partial(_gathered, t, first, inner.type, outer.type))
-            for value, inner, outer in pairs
-        ]
+    def gather(t: Threads, lane: Data, *parts: Held) -> list[Held]:
+        first, found = first_lanes(t, lane), []
+        for value, inner, outer in zip(parts, body.args, op.args, strict=True):
+            if inner.type is not outer.type:
+                value = moved(as_data(value), partial(_gathered, t, first, inner.type, outer.type))
+            found.append(value)
+        return found
 
-    def distribute(t: Threads, lane: Array, *wholes: Held) -> list[Held]:
+    def distribute(t: Threads, lane: Data, *wholes: Held) -> list[Held]:
         first, found = first_lanes(t, lane), []
         for value, inner, outer in zip(map(with_lanes, wholes), yielded, op.results, strict=True):
             if isinstance(value, (np.ndarray, Poisoned)):

@@ -19,20 +19,26 @@ from gpuopt.simulator.ops.wmma import fragment_of, matrix_of
 from gpuopt.simulator.streams import Token
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
+    NO_DATA,
+    Array,
+    Data,
     Held,
     Matrix,
     Poisoned,
+    as_data,
+    as_members,
+    as_numbers,
     as_signed,
     bare,
     data_of,
     dtype_of,
+    held_as,
     is_integer,
     members_of,
     moved,
     poisoned,
     shape_of,
     width_of,
-    with_lanes,
     with_same_lanes,
     wrap,
 )
@@ -40,9 +46,9 @@ from gpuopt.simulator.values import (
 _MEMREFS = MemRefType, UnrankedMemRefType
 
 
-def _numbers(value: Held, source: Type, target: Type) -> Held:
+def _numbers(value: Data, source: Type, target: Type) -> Data:
     """An index may change its width, a vector its shape, and a small float may become its bits."""
-    data, shape = with_lanes(data_of(value)), shape_of(target)
+    data, shape = data_of(value), shape_of(target)
     if is_integer(data) and dtype_of(target).kind in "ibO":
         data = wrap(as_signed(data), target)
     elif width_of(source) == width_of(target):
@@ -50,25 +56,21 @@ def _numbers(value: Held, source: Type, target: Type) -> Held:
     else:
         raise Unsupported(f"how a '{source}' becomes a '{target}'")
     found = bare(data.reshape(*shape, -1))
-    return (
-        poisoned(found, with_lanes(value).bad.reshape(*shape, -1), value.source)
-        if isinstance(value, Poisoned)
-        else found
-    )
+    return poisoned(found, value.bad.reshape(*shape, -1), value.source) if isinstance(value, Poisoned) else found
 
 
-def _stacked(rows: Sequence[Held]) -> Held:
-    rows = list(map(with_lanes, rows))
-    found = np.stack(with_same_lanes(*map(data_of, rows)))
-    for spoilt in [row for row in rows if isinstance(row, Poisoned)][:1]:
-        flags = [row.bad if isinstance(row, Poisoned) else np.zeros(row.shape, bool) for row in rows]
-        return poisoned(found, np.stack(with_same_lanes(*flags)), spoilt.source)
-    return found
+def _stacked(rows: Sequence[Data]) -> Data:
+    found: Array = np.stack(with_same_lanes(*[data_of(row) for row in rows]))
+    spoilt = next((row for row in rows if isinstance(row, Poisoned)), None)
+    if spoilt is None:
+        return found
+    flags = [row.bad if isinstance(row, Poisoned) else np.zeros(row.shape, bool) for row in rows]
+    return poisoned(found, np.stack(with_same_lanes(*flags)), spoilt.source)
 
 
 def convert(t: Threads, op: Op, value: Held, source: Type, target: Type) -> Held:
     members = members_of(target)
-    if source is target or data_of(value) is None:
+    if source is target or value is None or data_of(value) is NO_DATA:
         return value
     if isinstance(value, View):
         if isinstance(target, _MEMREFS):
@@ -82,28 +84,29 @@ def convert(t: Threads, op: Op, value: Held, source: Type, target: Type) -> Held
     if isinstance(value, Token):
         return np.int64(t.machine.addresses.of_other(value)) if isinstance(target, llvm.PointerType) else value
     if isinstance(target, gpu.AsyncTokenType):
-        return t.machine.addresses.find(int(t.use(op, value))) or Token()
+        token = t.machine.addresses.find(int(as_numbers(t.use(op, value))))
+        return token if isinstance(token, Token) else Token()
     if isinstance(value, Matrix):
         return fragment_of(t, op, value.data, target)
     if isinstance(target, gpu.MMAMatrixType):
-        data = matrix_of(t, op, leaves(t.use(op, value)), target.shape, dtype_of(target.element))
+        data = matrix_of(t, op, list(map(as_numbers, leaves(t.use(op, value)))), target.shape, dtype_of(target.element))
         return Matrix(data, t.in_kernel(op).leaders)
     if isinstance(value, tuple) and members is not None:
         return tuple([convert(t, op, *each) for each in zip(value, members_of(source) or (), members, strict=True)])
     if isinstance(target, ComplexType):
-        return create(*t.use(op, value))
+        return create(*map(as_numbers, as_members(t.use(op, value))))
     if isinstance(source, ComplexType):
-        return tuple([bare(moved(with_lanes(value), part)) for part in (np.real, np.imag)])
+        return tuple([bare(moved(as_data(value), part)) for part in (np.real, np.imag)])
     if isinstance(target, VectorType) and isinstance(source, llvm.ArrayType):
         row = VectorType(target.shape[1:], target.element)
-        return _stacked([convert(t, op, each, source.element, row) for each in value])
+        return _stacked([as_data(convert(t, op, each, source.element, row)) for each in as_members(value)])
     if isinstance(source, VectorType) and isinstance(target, llvm.ArrayType):
         row = VectorType(source.shape[1:], source.element)
-        rows = [moved(value, itemgetter(number)) for number in range(target.size)]
+        rows = [moved(as_data(value), itemgetter(number)) for number in range(target.size)]
         return tuple([convert(t, op, each, row, target.element) for each in rows])
     if isinstance(source, FunctionType) or isinstance(target, FunctionType):
         return value
-    return _numbers(value, source, target)
+    return _numbers(as_data(value), source, target)
 
 
 def passed(
@@ -116,7 +119,7 @@ def passed(
     if sum(map(piece_count, sources)) == len(targets):
         for value, source in zip(values, sources, strict=True):
             if isinstance(source, _MEMREFS):
-                view = t.use(op, value)
+                view = held_as(View, t.use(op, value))
                 pieces = pieces_of(t, view) if isinstance(source, MemRefType) else unranked_of(t, op, view)
                 found += [assembled([piece], type) for piece, type in zip(pieces, targets[len(found) :], strict=False)]
             else:

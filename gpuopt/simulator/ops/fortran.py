@@ -12,12 +12,12 @@ from gpuopt.simulator.fortran.naming import in_lane, subscripted
 from gpuopt.simulator.iterations import Body
 from gpuopt.simulator.meanings import Step, meanings
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Held, Poisoned, Source, bare
+from gpuopt.simulator.values import Array, Held, Poisoned, Source, as_numbers, bare, data_of, poisoned
 
 _LANES = 2**15  # iterations at a time
 
 
-def _out_of_bounds(op: markers.Element, t: Threads, numbers: tuple[Held, ...], lane: int) -> Fault:
+def _out_of_bounds(op: markers.Element, t: Threads, numbers: tuple[Array, ...], lane: int) -> Fault:
     here, name = [in_lane(number, lane) for number in numbers], op.variable or "an array"
     ranges = [
         f"{lower}:{'*' if extent < 0 else lower + extent - 1}"
@@ -33,11 +33,11 @@ def _out_of_bounds(op: markers.Element, t: Threads, numbers: tuple[Held, ...], l
 def _element(op: markers.Element) -> Step:
     starts = range(0, len(op.dimensions), 4)
 
-    def step(t: Threads, address: Held, *numbers: Held) -> Held:
+    def step(t: Threads, address: Array, *numbers: Array) -> Array:
         for start in starts:
             subscript, lower, extent, stride = numbers[start : start + 4]
             position = subscript - lower
-            is_plainly_inside = position.__class__ is np.int64 is extent.__class__ and 0 <= position < extent
+            is_plainly_inside = not (position.ndim or extent.ndim) and 0 <= position < extent
             if not is_plainly_inside and t.machine.checks:
                 is_outside = np.atleast_1d((position < 0) | (position >= extent) & (extent >= 0))
                 if (lane := t.first_where(is_outside)) is not None:
@@ -52,7 +52,7 @@ def _element(op: markers.Element) -> Step:
 def _undefined(op: markers.Undefined) -> Step:
     name = f"'{op.variable}'" if op.variable else "a variable"
     source = Source("uninitialized-read", op, f"{name} has no defined value from here on, but is used")
-    return lambda t: Poisoned(zeros(op.out.type), np.True_, source)
+    return lambda t: poisoned(zeros(op.out.type), np.True_, source)
 
 
 @meanings.of(markers.Refusal.name)
@@ -70,14 +70,14 @@ def _first_extreme(kind: str, values: Array) -> int:
 def _at_once(op: markers.AtOnce, flow: Flow) -> None:
     body = Body.whole(flow.machine, op.body.entry)
 
-    def yielded(t: Threads, positions: Array) -> Held:
+    def yielded(t: Threads, positions: Array) -> Array:
         t.machine.tick(op)
         found = body.run(t, positions.size, {op.body.args[0]: positions})
         if found and isinstance(value := found[0], Poisoned):
-            return t.use(op, Poisoned(value.data, value.bad.any(keepdims=True), value.source))
-        return found[0] if found else None
+            return t.use(op, Poisoned(value.data, as_numbers(value.bad.any(keepdims=True)), value.source))
+        return data_of(found[0]) if found else positions
 
-    def step(t: Threads, count: Held, *start: Held) -> Held:
+    def step(t: Threads, count: Array, *start: Array) -> Held:
         end = int(count)
         pieces = [yielded(t, np.arange(first, min(first + _LANES, end))) for first in range(0, end, _LANES)]
         if op.kind == "sum":

@@ -24,7 +24,7 @@ from gpuopt.simulator.nodes import Action, Instruction
 from gpuopt.simulator.ordering import Sync
 from gpuopt.simulator.scans import Runs
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, Held, index_value
+from gpuopt.simulator.values import Array, Data, as_data, index_value
 
 # The lowerings give these ops the ordering `acq_rel`.
 _ACQUIRE_RELEASE = Sync(reads=True, writes=True, acquires=True, releases=True)
@@ -32,13 +32,16 @@ _ACQUIRE_RELEASE = Sync(reads=True, writes=True, acquires=True, releases=True)
 # Allocation.
 
 
-@meanings.of("memref.alloc", "memref.alloca", "memref.realloc")
-def _alloc(op: Op, t: Threads, *operands: Held) -> View:
+@meanings.of("memref.alloc", "memref.alloca")
+def _alloc(op: Op, t: Threads, *operands: Array) -> View:
     if t.batch and is_workgroup_memory(memref.ranked(op.result)):
         return allocate(t, op.result, "shared", "static", operands)
-    if op.name != "memref.realloc":
-        return allocate(t, op.result, own_place(t), "stack" if op.name == "memref.alloca" else "heap", operands)
-    old, new = operands[0], allocate(t, op.result, own_place(t), "heap", operands[1:])
+    return allocate(t, op.result, own_place(t), "stack" if op.name == "memref.alloca" else "heap", operands)
+
+
+@meanings.of("memref.realloc")
+def _realloc(op: Op, t: Threads, old: View, *size: Array) -> View:
+    new = allocate(t, op.result, own_place(t), "heap", size)
     kept: list[Index] = [np.minimum(index_value(old.sizes[0]), new.sizes[0])]
     copy(t, op, *[view.restrided(kept, view.strides, view.offset) for view in (old, new)])
     free(t, op, old.buffer, "heap")
@@ -112,12 +115,12 @@ def _atomic(op: memref.AtomicRMW, t: Threads, value: Array, view: View, *indices
 
 
 @meanings.of("memref.generic_atomic_rmw")
-def _generic_atomic(op: Op, t: Threads, view: View, *indices: Array) -> Held:
+def _generic_atomic(op: Op, t: Threads, view: View, *indices: Array) -> Array | None:
     """In each round, one thread for each element runs the body."""
 
     def body(old: Array, unused: Array) -> Array:
-        new: Array = t.each(t.use(op, t.run(op.regions[0], [t.spread(runs.restore(old))])[0]))[..., runs.order]
-        return new
+        (new,) = t.run(op.regions[0], [t.spread(runs.restore(old))])
+        return t.each(t.use(op, as_data(new)))[..., runs.order]
 
     everyone = Runs(ViewAccess(t, op, "atomically updates", view, indices).first_cells)
     turns, found = t.spread(everyone.restore(everyone.rank)), None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import ml_program
+from gpuopt.ir import Op
 from gpuopt.simulator.constants import constant
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.meanings import meanings
@@ -10,11 +11,15 @@ from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Held
 
 
+class _Stored(dict[Op, Held]):
+    """The value of each global that has been stored to."""
+
+
 @meanings.of("ml_program.global_load", "ml_program.global_load_const")
 def _load(op: ml_program.GlobalAccess, t: Threads) -> Held:
     definition = op.resolve()
-    if definition in t.machine.state:
-        return t.machine.state[definition]
+    if definition in (stored := t.machine.state.of(_Stored)):
+        return stored[definition]
     if definition.value is None:
         raise Unsupported(f"the value of {op.symbol}, which nothing has stored")
     return constant(definition.value)
@@ -24,4 +29,4 @@ def _load(op: ml_program.GlobalAccess, t: Threads) -> Held:
 def _store(op: ml_program.GlobalStore, t: Threads, value: Held) -> None:
     t.on_host(op)
     t.machine.changes += 1
-    t.machine.state[op.resolve()] = value
+    t.machine.state.of(_Stored)[op.resolve()] = value

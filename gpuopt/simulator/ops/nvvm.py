@@ -69,7 +69,7 @@ def _clock(op: Op, t: Threads) -> Array:
 @meanings.of("nvvm.barrier", meets="block")
 def _barrier(op: nvvm.Barrier, t: Threads, *operands: Array) -> Array | None:
     batch = t.in_kernel(op)
-    if op.threads and (t.pick(t.values[op.threads]) < batch.block_size).any():
+    if op.threads and (t.pick(t.array(op.threads)) < batch.block_size).any():
         raise Unsupported("barriers for part of a block")
     batch.synchronize(t.mask, op)
     if not (op.predicate and op.reduction):

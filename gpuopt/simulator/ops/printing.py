@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.dialects import cf, gpu, vector
 from gpuopt.ir import FloatType, Op, Type
@@ -12,10 +11,10 @@ from gpuopt.ir.locations import CallSiteLoc, NameLoc, file_position
 from gpuopt.simulator.formats import Wanted, bad_format, formatted
 from gpuopt.simulator.masks import narrow
 from gpuopt.simulator.meanings import meanings
-from gpuopt.simulator.output import failed_assertion, numbers, print_each, vector_text
+from gpuopt.simulator.output import Numbers, failed_assertion, numbers, print_each, vector_text
 from gpuopt.simulator.pointers import string_at
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Held, width_of
+from gpuopt.simulator.values import Array, width_of
 
 _PUNCTUATION = {"no_punctuation": "", "newline": "\n", "comma": ", ", "open": "( ", "close": " )"}
 
@@ -30,14 +29,14 @@ def _print(op: vector.Print, t: Threads, *source: Array) -> None:
     print_each(t, lambda position: vector_text(values[..., position : position + 1][..., 0], type) + end)
 
 
-def printed(t: Threads, op: Op, format: str, given: Sequence[tuple[Held, Type]], is_packed: bool) -> str:
+def printed(t: Threads, op: Op, format: str, given: Sequence[tuple[Numbers, Type]], is_packed: bool) -> str:
     """`given` has each argument's number and type. CUDA packs them, so one of the wrong size shifts the rest."""
     remaining, read, written = iter(given), 0, 0
 
-    def take(wanted: Wanted, size: int, conversion: str) -> Any:
+    def take(wanted: Wanted, size: int, conversion: str) -> float | str:
         nonlocal read, written
         number, type = next(remaining, (None, None))
-        if not isinstance(number, float if wanted == "a float" else int):
+        if not isinstance(number, (int, float)) or isinstance(number, float) != (wanted == "a float"):
             raise bad_format(op, conversion, wanted, "nothing" if number is None else str(number))
         room = 8 if isinstance(type, FloatType) or width_of(type) > 32 else 4
         read, written = round_up(read, size) + size, round_up(written, room) + room
@@ -49,20 +48,19 @@ def printed(t: Threads, op: Op, format: str, given: Sequence[tuple[Held, Type]],
             return string_at(t, op, int(number))
         # A signless integer is extended as its conversion tells.
         is_unsigned = wanted == "an integer" and conversion[-1] not in "di" and getattr(type, "sign", "") != "s"
-        return number % 2 ** width_of(type) if is_unsigned else number
+        return number % (1 << width_of(type)) if is_unsigned else number
 
     return formatted(format, take)
 
 
 def print_formatted(t: Threads, op: Op, format: str, arguments: Sequence[Array], types: Sequence[Type]) -> None:
     columns = [numbers(t.each(value), type) for value, type in zip(arguments, types, strict=True)]
-    is_packed = op.name == "gpu.printf"
-    print_each(
-        t,
-        lambda at: printed(
-            t, op, format, [(each[at], type) for each, type in zip(columns, types, strict=True)], is_packed
-        ),
-    )
+
+    def line(position: int) -> str:
+        given = [(column[position], type) for column, type in zip(columns, types, strict=True)]
+        return printed(t, op, format, given, is_packed=op.name == "gpu.printf")
+
+    print_each(t, line)
 
 
 @meanings.of("gpu.printf")

@@ -8,7 +8,16 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from gpuopt.ir import Op, Type
-from gpuopt.simulator.arithmetic import ARITH, DIVISIONS, MATH, ROWS, Function, float_comparison, integer_comparison
+from gpuopt.simulator.arithmetic import (
+    ARITH,
+    DIVISIONS,
+    MATH,
+    ROWS,
+    Function,
+    float_comparison,
+    integer_comparison,
+    sine_and_cosine,
+)
 from gpuopt.simulator.constants import constant, zeros
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.masks import merge
@@ -17,6 +26,7 @@ from gpuopt.simulator.nodes import Division
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     ALL,
+    NO_DATA,
     Array,
     Data,
     Held,
@@ -32,6 +42,8 @@ from gpuopt.simulator.values import (
     wrap,
 )
 
+_Checked = Callable[..., Data]  # a row, with the poison that an op's flags add
+
 _UNBOUNDED: dict[str, Function] = {
     "addi": operator.add,
     "subi": operator.sub,
@@ -45,7 +57,7 @@ def _is_below(x: Array, limit: int) -> bool:
     return 0 <= int(x) < limit if not x.ndim else x.dtype.kind == "i" and int(bits_of(x).max()) < limit
 
 
-def _without_overflow(op: Op, name: str, function: Step, flags: frozenset[str]) -> Step:
+def _without_overflow(op: Op, name: str, function: Function, flags: frozenset[str]) -> _Checked:
     type = op.result.type
     source = Source("poison", op, "it is from here, where a flag promised no overflow")
     width = width_of(type)
@@ -68,22 +80,23 @@ def _without_overflow(op: Op, name: str, function: Step, flags: frozenset[str]) 
     return checked
 
 
-def _guarded(op: Op, function: Function, is_bad: Step, reason: str) -> Step:
+def _guarded(op: Op, function: _Checked, is_bad: Function, reason: str) -> _Checked:
     source = Source("poison", op, f"it is from here, where {reason}")
 
     def checked(a: Array, b: Array) -> Data:
-        bad = is_bad(a, b)
+        bad: Array | np.bool_ = is_bad(a, b)
         return function(a, b) if bad is np.False_ else poisoned(function(a, b), bad, source)
 
     return checked
 
 
-def row_function(op: Op, name: str) -> Step:
+def row_function(op: Op, name: str) -> _Checked:
     """A row, for an op of any dialect: the flags that make poison have the same fields in all."""
     type = op.operands[0].type
-    function: Step = ROWS[name](type)
+    row = ROWS[name](type)
+    function: _Checked = row
     if name in _UNBOUNDED and (flags := getattr(op, "overflow_flags", None)):
-        function = _without_overflow(op, name, function, flags)
+        function = _without_overflow(op, name, row, flags)
     if getattr(op, "is_exact", False):
         lost = ROWS["remsi" if name == "divsi" else "remui"](type) if name in DIVISIONS else _shifted_out(type)
         function = _guarded(op, function, lambda a, b: lost(a, b) != 0, "'exact' promised no remainder")
@@ -101,7 +114,7 @@ def _shifted_out(type: Type) -> Function:
 
 
 def _division(op: Op, name: str) -> Step:
-    function: Callable[[Array, Array], Data] = row_function(op, name)
+    function = row_function(op, name)
 
     def step(t: Threads, a: Array, b: Array) -> Data:
         if b.all() if b.ndim else b:
@@ -140,8 +153,13 @@ def poison_of(op: Op) -> Step:
     try:
         value = poisoned(zeros(op.result.type), ALL, source)
     except Unsupported:
-        value = Poisoned(None, ALL, source)
+        value = Poisoned(NO_DATA, ALL, source)
     return lambda: value
+
+
+def _sine_and_cosine(op: Op) -> Step:
+    both = sine_and_cosine(op.operands[0].type)
+    return lambda x: list(both(x))
 
 
 def _select(condition: Array, a: Held, b: Held) -> Held:
@@ -156,6 +174,7 @@ def add_select(name: str) -> None:
 
 add_select("arith.select")
 meanings.computed(["arith.constant", "index.constant", "index.bool.constant"], _constant)
+meanings.computed(["math.sincos"], _sine_and_cosine)
 meanings.computed(["index.sizeof"], lambda op: lambda: np.int64(64))
 meanings.computed(["ub.poison"], poison_of)
 meanings.computed(["arith.cmpi"], lambda op: integer_comparison(op.predicate, op.lhs.type))

@@ -17,7 +17,7 @@ from gpuopt.simulator.ops.conversions import passed
 from gpuopt.simulator.placement import check_alive, register
 from gpuopt.simulator.streams import Token
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Held
+from gpuopt.simulator.values import Held, as_numbers, held_as
 
 
 def _clock_of(tokens: Iterable[Token]) -> int:
@@ -25,6 +25,10 @@ def _clock_of(tokens: Iterable[Token]) -> int:
     for token in tokens:
         clock |= token.clock
     return clock
+
+
+def _tokens(t: Threads, values: Iterable[Value]) -> list[Token]:
+    return [held_as(Token, t.values[value]) for value in values]
 
 
 def run_after(t: Threads, op: Op, clock: int, is_async: bool, work: Callable[[], object]) -> int:
@@ -40,13 +44,17 @@ def run_after(t: Threads, op: Op, clock: int, is_async: bool, work: Callable[[],
 
 
 def _queued(op: gpu.AsyncOp, t: Threads, work: Callable[[], object]) -> Token:
-    return Token(run_after(t, op, _clock_of(t.values_of(op.async_dependencies)), bool(op.token), work))
+    return Token(run_after(t, op, _clock_of(_tokens(t, op.async_dependencies)), bool(op.token), work))
+
+
+class _OtherStreams(dict[int, Token]):
+    """Those that the runtime never gave out, by address."""
 
 
 def handle_at(t: Threads, op: Op, address: int) -> Token:
     """The stream or the event that a pointer is. One that the runtime never gave out, such as null, is a stream."""
     target = t.machine.addresses.find(address)
-    found: Token = target if isinstance(target, Token) else t.machine.state.setdefault((Token, address), Token())
+    found = target if isinstance(target, Token) else t.machine.state.of(_OtherStreams).setdefault(address, Token())
     if found.destroyed_by and t.machine.checks:
         fault = Fault("use-after-free", "the host uses a stream or an event that it has destroyed", op.loc)
         raise fault.note(found.destroyed_by.loc, "destroyed here")
@@ -75,26 +83,24 @@ def _set_device(op: Op, t: Threads, number: object) -> None:
 @meanings.of("gpu.alloc")
 def _alloc(op: gpu.Alloc, t: Threads, *operands: object) -> list[View | Token]:
     token = _queued(op, t, lambda: None)
-    return [
-        allocate(t, op.memref, "unified" if op.host_shared else "device", "gpu", t.values_of(op.dynamic_sizes)),
-        token,
-    ]
+    view = allocate(t, op.memref, "unified" if op.host_shared else "device", "gpu", t.arrays(op.dynamic_sizes))
+    return [view, token]
 
 
 @meanings.of("gpu.dealloc")
-def _dealloc(op: gpu.Dealloc, t: Threads, *operands: Held) -> Token:
-    return _queued(op, t, lambda: free(t, op, operands[-1].buffer, "gpu"))
+def _dealloc(op: gpu.Dealloc, t: Threads, *operands: object) -> Token:
+    return _queued(op, t, lambda: free(t, op, t.view(op.operands[-1]).buffer, "gpu"))
 
 
 @meanings.of("gpu.memcpy")
-def _memcpy(op: gpu.Memcpy, t: Threads, *operands: Held) -> Token:
-    return _queued(op, t, lambda: copy(t, op, operands[-1], operands[-2]))
+def _memcpy(op: gpu.Memcpy, t: Threads, *operands: object) -> Token:
+    return _queued(op, t, lambda: copy(t, op, t.view(op.src), t.view(op.dst)))
 
 
 @meanings.of("gpu.memset")
-def _memset(op: gpu.Memset, t: Threads, *operands: Held) -> Token:
+def _memset(op: gpu.Memset, t: Threads, *operands: object) -> Token:
     def fill() -> None:
-        host_array(t, op, operands[-2], "writes")[...] = operands[-1][..., 0]
+        host_array(t, op, t.view(op.dst), "writes")[...] = t.array(op.value)[..., 0]
 
     return _queued(op, t, fill)
 
@@ -110,7 +116,7 @@ def _start(
     op: gpu.Launch | gpu.LaunchFunc, t: Threads, kernel: gpu.Launch | Function, arguments: dict[Value, Held]
 ) -> Token:
     def sizes(values: Iterable[Value]) -> Sizes:
-        return tuple([int(value.item()) for value in t.values_of(values)])
+        return tuple([int(value.item()) for value in t.arrays(values)])
 
     def run() -> None:
         launch.check_limits()
@@ -122,9 +128,9 @@ def _start(
     launch = Launch(op, kernel, arguments, sizes(op.grid_size), sizes(op.block_size), cluster, shared)
     if not (isinstance(op, gpu.LaunchFunc) and op.async_object):
         return _queued(op, t, run)
-    (given,) = t.values_of([op.async_object])
-    stream = given if isinstance(given, Token) else handle_at(t, op, int(given.item()))
-    stream.clock |= _clock_of(t.values_of(op.async_dependencies))
+    given = t.values[op.async_object]
+    stream = given if isinstance(given, Token) else handle_at(t, op, int(as_numbers(given).item()))
+    stream.clock |= _clock_of(_tokens(t, op.async_dependencies))
     run_on(t, op, stream, run)
     return Token(stream.clock)
 
@@ -154,7 +160,7 @@ def _launch_func(op: gpu.LaunchFunc, t: Threads, *operands: object) -> Token:
 @meanings.of("async.execute")
 def _execute(op: async_.Execute, t: Threads, *tokens: Token) -> list[Token]:
     found: list[Held] = []
-    payloads = [token.payload for token in t.values_of(op.body_operands)]
+    payloads = [token.payload for token in _tokens(t, op.body_operands)]
     clock = run_after(t, op, _clock_of(tokens), True, lambda: found.extend(t.run(op.body_region, payloads)))
     return [Token(clock), *[Token(clock, payload) for payload in found]]
 

@@ -20,7 +20,7 @@ from gpuopt.simulator.memory import Buffer, View
 from gpuopt.simulator.profile import Space
 from gpuopt.simulator.subgroups import require_whole_warps
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, index_value, moved, width_of
+from gpuopt.simulator.values import Array, Data, as_data, as_numbers, index_value, moved, width_of
 
 _TILE_ROWS, _ROW_BYTES = 8, 16
 _TOKEN = np.zeros(1, np.int32)
@@ -69,7 +69,7 @@ def _load_tiles(op: Op, t: Threads, rows: Array, is_transposed: bool, type: Vect
     if tiles not in (1, 2, 4):
         raise op.error("loads 1, 2 or 4 tiles")
     halves = t.use(op, pointers.load(t, op, _halves(op, t, rows, tiles, is_transposed), i16))
-    return bitcast(halves, VectorType((tiles, 2), i16), type)
+    return bitcast(as_numbers(halves), VectorType((tiles, 2), i16), type)
 
 
 @meanings.of("nvgpu.ldmatrix", meets="subgroup")
@@ -119,8 +119,7 @@ class _Copies:
 
 
 def _copies(op: Op, t: Threads) -> _Copies:
-    found: _Copies = t.in_kernel(op).state.setdefault(_Copies, _Copies(t.count))
-    return found
+    return t.in_kernel(op).state.of(_Copies, t.count)
 
 
 def _mark(buffer: Buffer, cells: Array, is_under_way: bool, op: Op) -> None:
@@ -147,7 +146,7 @@ def _start(op: Op, t: Threads, target: Array, source: Array, size: int, read: Ar
     _require_alignment(op, t, source, size, True if read is None else read > 0)
     if read is not None and t.machine.checks:
         t.forbid((read < 0) | (read > size), "out-of-bounds", f"reads more than the {size} bytes that it copies", op)
-    data = pointers.load(t, op, source + offsets, unit, enabled=is_read, is_copy=True)
+    data = as_data(pointers.load(t, op, source + offsets, unit, enabled=is_read, is_copy=True))
     data = moved(data, lambda each: np.broadcast_to(each, (len(offsets), t.count)))
     targets = target + offsets
     for access in pointers.accesses(t, op, "writes", targets, unit):
@@ -161,11 +160,11 @@ def _start(op: Op, t: Threads, target: Array, source: Array, size: int, read: Ar
 
 @meanings.of("nvgpu.device_async_copy")
 def _copy_elements(op: nvgpu.DeviceAsyncCopy, t: Threads, *operands: object) -> Array:
-    target, source = t.values[op.dst], t.values[op.src]
+    target, source = t.view(op.dst), t.view(op.src)
     width = width_of(target.element) // 8
-    read = t.values_of([op.src_elements])[0] * width if op.src_elements else None
-    start = _address(op, t, source, t.values_of(op.src_indices), True if read is None else read > 0)
-    _start(op, t, _address(op, t, target, t.values_of(op.dst_indices)), start, op.dst_elements * width, read)
+    read = t.array(op.src_elements) * width if op.src_elements else None
+    start = _address(op, t, source, t.arrays(op.src_indices), True if read is None else read > 0)
+    _start(op, t, _address(op, t, target, t.arrays(op.dst_indices)), start, op.dst_elements * width, read)
     return _TOKEN
 
 

@@ -16,7 +16,7 @@ from gpuopt.simulator.meanings import Step, meanings, on_arrays
 from gpuopt.simulator.memory import Index, View
 from gpuopt.simulator.ops.vector import mask_of
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, Held, as_signed, index_value, moved, positions, shape_of
+from gpuopt.simulator.values import Array, Data, as_signed, index_value, moved, positions, shape_of
 
 _MaskedRead = vector.MaskedLoad | vector.Gather | vector.ExpandLoad
 _MaskedWrite = vector.MaskedStore | vector.Scatter | vector.CompressStore
@@ -46,30 +46,30 @@ def _store(op: Op, t: Threads, value: Array, view: View, *indices: Array) -> Non
 
 def _masked_places(op: _MaskedRead | _MaskedWrite, t: Threads) -> tuple[View, Sequence[Array], Array | None, Array]:
     """The arguments that `load` and `store` take for where to go."""
-    view, mask = t.values_of((op.base, op.mask))
+    view, mask = t.view(op.base), t.array(op.mask)
     mask = mask if (outer := mask_of(op, t)) is None else mask & outer
     stride = view.strides[-1] if view.strides else 1
     if isinstance(op, (vector.Gather, vector.Scatter)):
-        return view, t.values_of(op.offsets), index_value(as_signed(t.values[op.indices])) * stride, mask
+        return view, t.arrays(op.offsets), index_value(as_signed(t.array(op.indices))) * stride, mask
     is_packed = isinstance(op, (vector.ExpandLoad, vector.CompressStore))
     further = (np.cumsum(mask, axis=-2) - 1) * stride if is_packed else _block(view, op.mask.type)
-    return view, t.values_of(op.indices), further, mask
+    return view, t.arrays(op.indices), further, mask
 
 
 @meanings.of("vector.maskedload", "vector.gather", "vector.expandload", keeps=("pass_thru",))
-def _masked_load(op: _MaskedRead, t: Threads, *operands: object) -> Held:
+def _masked_load(op: _MaskedRead, t: Threads, *operands: object) -> Data:
     places = _masked_places(op, t)
-    return merge(places[-1], load(t, op, *places), t.values[op.pass_thru])
+    return merge(places[-1], load(t, op, *places), t.data(op.pass_thru))
 
 
 @meanings.of("vector.maskedstore", "vector.scatter", "vector.compressstore", keeps=_STORED)
 def _masked_store(op: _MaskedWrite, t: Threads, *operands: object) -> None:
-    store(t, op, t.values[op.value_to_store], *_masked_places(op, t))
+    store(t, op, t.data(op.value_to_store), *_masked_places(op, t))
 
 
 def transfer_indices(op: vector.Transfer, t: Threads, sizes: Sequence[Index], type: Type) -> tuple[list[Array], Array]:
     """Of each element of a vector of `type`, in a memref or a tensor; and which elements are moved."""
-    indices, shape = t.values_of(op.indices), shape_of(type)
+    indices, shape = t.arrays(op.indices), shape_of(type)
     enabled = np.ones((*shape, 1), bool)
     along: dict[int, Array] = {}
     for expr, position, in_bounds in zip(op.permutation_map.results, positions(shape), op.in_bounds, strict=True):
@@ -78,7 +78,7 @@ def transfer_indices(op: vector.Transfer, t: Threads, sizes: Sequence[Index], ty
             along[axis], indices[axis] = position, indices[axis] + position
             if not in_bounds:
                 enabled = enabled & (indices[axis] < sizes[axis])
-    if (mask := t.values_of([op.mask])[0] if op.mask else mask_of(op, t)) is not None:
+    if (mask := t.array(op.mask) if op.mask else mask_of(op, t)) is not None:
         # The mask's axes are in the order of the memref's.
         flat = [along[axis][..., 0] for axis in sorted(along)]
         enabled = enabled & (mask[tuple(flat)] if flat else mask.reshape(-1, mask.shape[-1])[0])
@@ -86,7 +86,7 @@ def transfer_indices(op: vector.Transfer, t: Threads, sizes: Sequence[Index], ty
 
 
 def _transfer_places(op: vector.Transfer, t: Threads, type: Type) -> tuple[View, list[Array], None, Array]:
-    view = t.values[op.base]
+    view = t.view(op.base)
     if isinstance(view.element, VectorType):
         raise Unsupported("transfers on memrefs of vectors")
     indices, enabled = transfer_indices(op, t, view.sizes, type)
@@ -119,11 +119,9 @@ def _read_unless_dead(op: Op) -> Step:
     return (lambda *operands: zeros(op.result.type)) if _feeds_only_dead_products(op) else on_arrays(_transfer_read, op)
 
 
-def _transfer_read(op: vector.TransferRead, t: Threads, *operands: object) -> Held:
+def _transfer_read(op: vector.TransferRead, t: Threads, *operands: object) -> Data:
     places = _transfer_places(op, t, op.result.type)
-    padding = moved(
-        t.values_of([op.padding])[0], lambda x: np.broadcast_to(x, (*shape_of(op.result.type), x.shape[-1]))
-    )
+    padding = moved(t.data(op.padding), lambda x: np.broadcast_to(x, (*shape_of(op.result.type), x.shape[-1])))
     return merge(places[-1], load(t, op, *places), padding)
 
 
@@ -135,9 +133,9 @@ def _transfer_write(op: vector.TransferWrite, t: Threads, value: Array, *operand
 def _buffer_places(op: amdgpu.BufferAccess, t: Threads, type: Type) -> tuple[View, list[Array], None, Array | None]:
     """AMD's buffer ops see a memref as one row. With their bounds check, what is past its end is left out."""
     buffer, subscripts, offset = op.place
-    view, indices = t.values[buffer], t.values_of(subscripts)
-    start = sum(index_value(index) * stride for index, stride in zip(indices, view.strides, strict=True))
-    start += (op.index_offset or 0) + (t.values[offset] if offset else 0)
+    view, indices = t.view(buffer), t.arrays(subscripts)
+    start: Index = sum(index_value(index) * stride for index, stride in zip(indices, view.strides, strict=True))
+    start += (op.index_offset or 0) + (t.array(offset) if offset else 0)
     index = index_value(start + sum(positions(shape_of(type))))
     size = view.sizes[0] * view.strides[0] if view.sizes else 1
     enabled = (index >= 0) & (index < size) if op.bounds_check else None

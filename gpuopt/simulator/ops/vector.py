@@ -138,7 +138,7 @@ def _insert_slice(op: vector.InsertStridedSlice, t: Threads, part: Array, whole:
 
 @meanings.of("vector.shuffle", "llvm.shufflevector", poison="moves")
 def _shuffle(op: vector.Shuffle | llvm.ShuffleVector, t: Threads, a: Array, b: Array) -> Data:
-    found = np.concatenate(with_same_lanes(np.atleast_2d(a), np.atleast_2d(b)))[list(op.mask)]
+    found: Array = np.concatenate(with_same_lanes(np.atleast_2d(a), np.atleast_2d(b)))[list(op.mask)]
     return poisoned(found, np.reshape(op.mask, (-1, *[1] * (found.ndim - 1))) < 0, _outside(op))
 
 
@@ -163,11 +163,11 @@ def _masked(op: vector.Mask, flow: Flow) -> None:
         flow.step(op, lambda t, mask: None, [op.mask], forwards=True)  # so that the mask is kept until here
 
 
-def _with_passthru(t: Threads, mask: Array, value: Held, passthru: Held) -> Held:
+def _with_passthru(t: Threads, mask: Data, value: Held, passthru: Held) -> Held:
     return merge(data_of(mask), value, passthru)
 
 
 def mask_of(op: Op, t: Threads) -> Array | None:
     """That of the `vector.mask` around an op, if there is one."""
     parent = op.parent_op
-    return t.use(op, t.values_of([parent.mask])[0]) if isinstance(parent, vector.Mask) else None
+    return t.use(op, t.data(parent.mask)) if isinstance(parent, vector.Mask) else None

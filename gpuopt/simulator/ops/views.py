@@ -48,7 +48,7 @@ def _same(op: Op, t: Threads, *views: View) -> list[View]:
 
 def _offsets_sizes_strides(op: Slice, t: Threads) -> list[list[Index]]:
     lists = (op.static_offsets, op.offsets), (op.static_sizes, op.sizes), (op.static_strides, op.strides)
-    return [mixed(statics, t.values_of(values)) for statics, values in lists]
+    return [mixed(statics, t.arrays(values)) for statics, values in lists]
 
 
 @meanings.of("memref.subview")

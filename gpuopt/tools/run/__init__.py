@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import click
+import numpy as np
 
 from gpuopt import __version__
 from gpuopt.api import parse
@@ -26,19 +27,33 @@ from gpuopt.simulator.comparison import Outcome, check_passes, first_run
 from gpuopt.simulator.machine import Device
 from gpuopt.simulator.output import vector_text
 from gpuopt.simulator.profile import Profile
-from gpuopt.simulator.values import members_of
+from gpuopt.simulator.values import Returned, members_of
 from gpuopt.tools.run.terminal import Terminal
 
 _NAME = "gpuopt-run"
 _UNCHECKED_STATUS = 2
 
 
-class _Reports(NamedTuple):
-    """The forms in which the profile is wanted."""
+class Options(NamedTuple):
+    file: str
+    entry: str
+    device: str
+    checks: bool
+    leaks: bool
+    profile: bool
+    profile_json: str | None
+    html_report: str | None
+    pipeline: str | None
+    subgroup_size: int
+    max_memory: int
+    timeout: float | None
+    allow_unregistered: bool
+    plugins: Sequence[str]
+    fatal_hints: bool
 
-    table: bool
-    json: str | None
-    html: str | None
+    @property
+    def wants_counts(self) -> bool:
+        return bool(self.profile or self.profile_json or self.html_report)
 
 
 def _device(name: str, module: Op) -> Device | None:
@@ -52,105 +67,113 @@ def _device(name: str, module: Op) -> Device | None:
     return CudaDevice(KernelCompiler(module))
 
 
-def _program(module: Op, entry: str, write: Callable[[str], object], settings: dict[str, Any]) -> Program:
-    settings = {**settings, "device": _device(settings["device"], module)}
-    program = Program(module, write=write, **settings)
-    function = lookup(program.code, entry)
-    if isinstance(function, Function) and function.function_type.inputs:
-        raise function.plain_error(f"@{entry} takes arguments, so it cannot be the entry; call it from Python instead")
-    return program
-
-
-def _result_lines(value: Any, type: Type) -> Iterator[str]:
+def _result_lines(value: Returned, type: Type) -> Iterator[str]:
     if isinstance(value, tuple):  # a lowered function returns several results as a struct
         for member in zip(value, members_of(type) or (), strict=True):
             yield from _result_lines(*member)
     elif value is not None:
-        yield vector_text(value, type) + "\n"
+        yield vector_text(np.asarray(value), type) + "\n"
 
 
-def _write_results(module: Op, entry: str, found: Any, write: Callable[[str], object]) -> None:
-    function = lookup(module, entry)
-    types = function.function_type.results if isinstance(function, Function) else ()
-    for value, type in zip(found if len(types) > 1 else [found], types, strict=False):
-        write("".join(_result_lines(value, type)))
+class _Runner:
+    """Runs the entry of a file: once for the user to see, and then silently after each pass that is checked."""
 
+    def __init__(self, options: Options, terminal: Terminal) -> None:
+        self.options, self.terminal = options, terminal
+        self.entry = options.entry.removeprefix("@")
+        self.source = read_input(options.file)
 
-def _write_profile(profile: Profile, reports: _Reports, file: str, source: str | bytes) -> None:
-    from gpuopt.tools.run.profile_report import profile_json, profile_page, profile_text
+    def _program(self, module: Op, write: Callable[[str], object], profile: bool) -> Program:
+        options = self.options
+        program = Program(
+            module,
+            checks=options.checks,
+            leaks=options.leaks,
+            profile=profile,
+            subgroup_size=options.subgroup_size,
+            max_memory=options.max_memory,
+            timeout=options.timeout,
+            write=write,
+            progress=self.terminal.progress if sys.stderr.isatty() else None,
+            device=_device(options.device, module),
+        )
+        function = lookup(program.code, self.entry)
+        if isinstance(function, Function) and function.function_type.inputs:
+            problem = f"@{self.entry} takes arguments, so it cannot be the entry"
+            raise function.plain_error(f"{problem}; call it from Python instead")
+        return program
 
-    if reports.table:
+    def run_aloud(self, module: Op) -> Outcome:
+        def write(text: str) -> None:
+            if self.options.pipeline is not None:
+                printed.append(text)
+            self.terminal.write(text)
+
+        printed: list[str] = []
+        program = self._program(module, write, self.options.wants_counts)
+        found = program.call(self.entry)
+        function = lookup(module, self.entry)
+        types = function.function_type.results if isinstance(function, Function) else ()
+        for value, type in zip(found if len(types) > 1 else [found], types, strict=False):
+            self.terminal.write("".join(_result_lines(value, type)))
+        self.terminal.clear()
         sys.stdout.buffer.flush()
-        sys.stderr.write(profile_text(profile))
-    if reports.json:
-        write_output(reports.json, profile_json(profile))
-    if reports.html:
-        write_output(reports.html, profile_page(profile, display_name(file), source if isinstance(source, str) else ""))
-
-
-def _check(
-    module: Op, pipeline: Pipeline, entry: str, run_first: Callable[[Op], Outcome], settings: dict[str, Any]
-) -> int:
-    def run_again(module: Op) -> Outcome:
-        pieces: list[str] = []
-        found = _program(module, entry, pieces.append, settings).call(entry)
-        return Outcome("".join(pieces), found)
-
-    try:
-        count = check_passes(module, pipeline, run_again, first_run(module, run_first), timeout=settings["timeout"])
-    except Unchecked as error:
-        for diagnostic in error.diagnostics:
-            show(diagnostic, _NAME)
-        return _UNCHECKED_STATUS
-    report(Diagnostic("remark", UNKNOWN, f"checked {count} of {count} passes: none changes the output"))
-    return 0
-
-
-def _run(
-    file: str,
-    entry: str,
-    pipeline_text: str | None,
-    plugins: tuple[str, ...],
-    allow_unregistered: bool,
-    fatal_hints: bool,
-    reports: _Reports,
-    **settings: Any,
-) -> int:
-    def write(text: str) -> None:
-        if pipeline:
-            printed.append(text)
-        terminal.write(text)
-
-    def run(module: Op) -> Outcome:
-        program = _program(module, entry, write, settings | {"profile": any(reports)})
-        found = program.call(entry)
-        _write_results(module, entry, found, terminal.write)
-        terminal.clear()
         if program.profile:
-            _write_profile(program.profile, reports, file, source)
-        sys.stdout.buffer.flush()
+            self._write_profile(program.profile)
         return Outcome("".join(printed), found)
 
-    if settings["device"] == "cuda" and settings["subgroup_size"] != 32:
+    def _run_silently(self, module: Op) -> Outcome:
+        printed: list[str] = []
+        found = self._program(module, printed.append, profile=False).call(self.entry)
+        return Outcome("".join(printed), found)
+
+    def _write_profile(self, profile: Profile) -> None:
+        from gpuopt.tools.run.profile_report import profile_json, profile_page, profile_text
+
+        options, text = self.options, self.source if isinstance(self.source, str) else ""
+        if options.profile:
+            sys.stderr.write(profile_text(profile))
+        if options.profile_json:
+            write_output(options.profile_json, profile_json(profile))
+        if options.html_report:
+            write_output(options.html_report, profile_page(profile, display_name(options.file), text))
+
+    def check(self, module: Op, pipeline: Pipeline) -> int:
+        """Gives the exit status."""
+        try:
+            expected = first_run(module, self.run_aloud)
+            count = check_passes(module, pipeline, self._run_silently, expected, timeout=self.options.timeout)
+        except Unchecked as error:
+            for diagnostic in error.diagnostics:
+                show(diagnostic, _NAME)
+            return _UNCHECKED_STATUS
+        report(Diagnostic("remark", UNKNOWN, f"checked {count} of {count} passes: none changes the output"))
+        return 0
+
+
+def _check_flags(options: Options) -> None:
+    if options.device == "cuda" and options.subgroup_size != 32:
         raise CompileError("a subgroup of NVIDIA's has 32 threads, so --device=cuda takes no other --subgroup-size")
-    if settings["device"] == "cuda" and any(reports):
+    if options.device == "cuda" and options.wants_counts:
         raise CompileError("only the simulator counts, so --device=cuda gives no profile")
-    outputs = ("--profile-json", reports.json), ("--html-report", reports.html)
-    refuse_overwriting([file, *plugins], [(role, path) for role, path in outputs if path])
-    terminal, entry = Terminal(Reporter(_NAME, fatal_hints)), entry.removeprefix("@")
-    printed: list[str] = []
-    settings["progress"] = terminal.progress if sys.stderr.isatty() else None
-    for plugin in plugins:
+    outputs = ("--profile-json", options.profile_json), ("--html-report", options.html_report)
+    refuse_overwriting([options.file, *options.plugins], [(role, path) for role, path in outputs if path])
+
+
+def _run(options: Options) -> int:
+    _check_flags(options)
+    for plugin in options.plugins:
         load_plugin(plugin)
-    pipeline, status = None if pipeline_text is None else parse_pipeline(pipeline_text), 0
+    pipeline = None if options.pipeline is None else parse_pipeline(options.pipeline)
+    terminal, status = Terminal(Reporter(_NAME, options.fatal_hints)), 0
     try:
         with handling_diagnostics(terminal.warn):
-            source = read_input(file)
-            module = parse(source, display_name(file), allow_unregistered=allow_unregistered)
+            runner = _Runner(options, terminal)
+            module = parse(runner.source, display_name(options.file), allow_unregistered=options.allow_unregistered)
             if pipeline:
-                status = _check(module, pipeline, entry, run, settings)
+                status = runner.check(module, pipeline)
             else:
-                run(module)
+                runner.run_aloud(module)
     except Stop as stop:
         terminal.warn(stop.diagnostics[0])
         return stop.status
@@ -182,7 +205,7 @@ def _read_size(context: click.Context, parameter: click.Parameter, text: str) ->
 @click.option("--profile", is_flag=True, help="Count each access's transactions, and each branch's divergence.")
 @click.option("--profile-json", metavar="FILE", help="Write the counts of the accesses to a file.")
 @click.option("--html-report", metavar="FILE", help="Write a page that shades the source by those counts.")
-@click.option("--check-pipeline", "pipeline_text", metavar="PIPELINE", help="Run again after each of these passes.")
+@click.option("--check-pipeline", "pipeline", metavar="PIPELINE", help="Run again after each of these passes.")
 @click.option(
     "--subgroup-size",
     type=click.Choice([str(2**power) for power in range(8)]),
@@ -211,13 +234,13 @@ def _read_size(context: click.Context, parameter: click.Parameter, text: str) ->
 @click.option("--load-plugin", "plugins", metavar="FILE", multiple=True, help="Declare passes of your own first.")
 @click.option("--fatal-hints", is_flag=True, help="Make any hint an error.")
 @click.version_option(__version__, prog_name=_NAME)
-def command(profile: bool, profile_json: str | None, html_report: str | None, **options: Any) -> int:
+def command(**options: Any) -> int:
     """Run the host code and the kernels of an MLIR program without a GPU, and find their bugs.
 
     The exit status is 0 if it ran to its end, 1 if not, and 2 if --check-pipeline could not check a pass.
     Fortran's STOP gives its code.
     """
-    return _run(reports=_Reports(profile, profile_json, html_report), **options)
+    return _run(Options(**options))
 
 
 def main() -> None:

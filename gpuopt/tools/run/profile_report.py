@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from gpuopt.driver.messages import printable
 from gpuopt.driver.report import escaped, page
@@ -34,14 +33,10 @@ def _cure(count: AccessCount) -> str:
     if not count.stride:
         return "the addresses are scattered: sort or group the data" if count.space == "global" else ""
     apart = f"threads are {count.stride} bytes apart"
-    if count.space == "shared":
-        return f"{apart}: " + (
-            f"pad the tile's {'columns' if name_on(count.op) else 'rows'} by one element"
-            if count.stride >= BANKS * WORD // 4
-            else "let them take neighbouring elements"
-        )
-    if count.stride >= SECTOR:
-        fastest = "first" if name_on(count.op) else "last"  # Fortran's arrays are by columns
+    lines, fastest = ("columns", "first") if name_on(count.op) else ("rows", "last")  # Fortran's arrays are by columns
+    if count.space == "shared" and count.stride >= BANKS * WORD // 4:
+        return f"{apart}: pad the tile's {lines} by one element"
+    if count.space != "shared" and count.stride >= SECTOR:
         return f"{apart}: swap the indices, so that thread x runs along the {fastest} dimension"
     return f"{apart}: let them take neighbouring elements"
 
@@ -91,7 +86,7 @@ def profile_text(profile: Profile) -> str:
 
 
 def profile_json(profile: Profile) -> str:
-    def entry(count: AccessCount) -> dict[str, Any]:
+    def entry(count: AccessCount) -> dict[str, object]:
         return dict(zip(_ACCESS_HEADS[:5], _access_row(count), strict=False))
 
     return json.dumps(list(map(entry, _accesses(profile))), indent=1) + "\n"
@@ -124,11 +119,10 @@ def profile_page(profile: Profile, name: str, source: str) -> str:
     for branch in _branches(profile):
         if branch.divergences and is_here(branch.op):
             remarks[_line(branch.op)].append(f"{branch.divergences / branch.runs:.0%} of warps diverge")
-    worst, lines = max(costs.values(), default=1), []
+    worst, lines = max([1, *costs.values()]), []
     for number, text in enumerate(source.split("\n"), 1):
-        shade = (
-            f' style="background: rgba(238, 68, 68, {0.1 + 0.5 * costs[number] / worst:.2f})"' if costs[number] else ""
-        )
+        opacity = 0.1 + 0.5 * costs[number] / worst
+        shade = f' style="background: rgba(238, 68, 68, {opacity:.2f})"' if costs[number] else ""
         remark = f"  <b>{'; '.join(remarks[number])}</b>" if remarks[number] else ""
         lines.append(f'<span id="line{number}"{shade}>{number:5}  {escaped(text.rstrip())}{remark}</span>')
     tables = "<p>".join([_html_table(*table) for table in _tables(profile)])

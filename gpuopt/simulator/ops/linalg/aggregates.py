@@ -13,6 +13,7 @@ from gpuopt.simulator.ops.linalg.arrays import in_order
 from gpuopt.simulator.tensors import (
     Draft,
     Shape,
+    check_memrefs,
     check_shape,
     common,
     filled,
@@ -25,12 +26,13 @@ from gpuopt.simulator.tensors import (
     write_whole,
 )
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, Held, Poisoned, data_of, moved, poisoned
+from gpuopt.simulator.values import Array, Data, Poisoned, data_of, moved, poisoned
 
 
 @tensor_meaning("linalg.softmax")
-def _softmax(op: linalg.Softmax, t: Threads, source: Held, dest: Held) -> Held:
-    source = read_whole(t, op, source) if isinstance(source, View) else source
+def _softmax(op: linalg.Softmax, t: Threads, given: Data | View, dest: Data | View) -> Data | None:
+    check_memrefs(t, op, given, dest)
+    source = read_whole(t, op, given) if isinstance(given, View) else given
     rows = np.moveaxis(data_of(source), op.dimension, 0)
     powers = ROWS["exp"](element_of(op.input.type))(rows - np.fmax.reduce(rows, axis=0, initial=np.nan))
     total = in_order(np.add, np.zeros(rows.shape[1:], rows.dtype), powers)
@@ -38,7 +40,8 @@ def _softmax(op: linalg.Softmax, t: Threads, source: Held, dest: Held) -> Held:
     if isinstance(source := moved(source, np.asarray), Poisoned):
         found = poisoned(found, source.bad.any(axis=op.dimension, keepdims=True), source.source)
     if isinstance(dest, View):
-        return write_whole(t, op, dest, found)
+        write_whole(t, op, dest, found)
+        return None
     check_shape(t, op, sizes_of(dest, op.output.type), sizes_of(found, op.input.type))
     return found
 
@@ -46,8 +49,8 @@ def _softmax(op: linalg.Softmax, t: Threads, source: Held, dest: Held) -> Held:
 class _Tiling:
     """How a packed tensor holds an unpacked one. In `split` order, each tiled dimension is followed by its tile's."""
 
-    def __init__(self, op: linalg.Relayout, t: Threads, packed: Held, unpacked: Held) -> None:
-        sizes = common(t, mixed(op.static_inner_tiles, t.values_of(op.tile_operands)))
+    def __init__(self, op: linalg.Relayout, t: Threads, packed: Data, unpacked: Data) -> None:
+        sizes = common(t, mixed(op.static_inner_tiles, t.arrays(op.tile_operands)))
         if min(sizes, default=1) < 1:
             raise shape_fault(t, op, f"the tile sizes {list(sizes)}")
         tiles = dict(zip(op.inner_dims_pos, sizes, strict=True))
@@ -75,7 +78,7 @@ class _Tiling:
 
 
 @tensor_meaning("linalg.pack")
-def _pack(op: linalg.Pack, t: Threads, source: Held, dest: Held, *operands: Held) -> Held:
+def _pack(op: linalg.Pack, t: Threads, source: Data, dest: Data, *operands: Data) -> Data:
     tiling = _Tiling(op, t, dest, source)
     if not op.padding_value and tiling.padded != tiling.unpacked:
         raise shape_fault(t, op, f"the shape {list(tiling.unpacked)}, which ends in part of a tile, and no padding")
@@ -88,5 +91,5 @@ def _pack(op: linalg.Pack, t: Threads, source: Held, dest: Held, *operands: Held
 
 
 @tensor_meaning("linalg.unpack")
-def _unpack(op: linalg.UnPack, t: Threads, source: Held, dest: Held, *tiles: object) -> Held:
+def _unpack(op: linalg.UnPack, t: Threads, source: Data, dest: Data, *tiles: object) -> Data:
     return tidied(moved(source, _Tiling(op, t, source, dest).unpack))

@@ -11,7 +11,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial, reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,11 +22,10 @@ from gpuopt.ir import AffineConstant, AffineDim, AffineMap, Op, Value, f32, f64
 from gpuopt.simulator.arithmetic import ROWS, Function
 from gpuopt.simulator.iterations import Body
 from gpuopt.simulator.machine import Machine
-from gpuopt.simulator.nodes import Values
 from gpuopt.simulator.ops.affine import evaluator
 from gpuopt.simulator.tensors import Draft, Shape
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, Held, Poisoned, data_of, moved, poisoned
+from gpuopt.simulator.values import Array, Data, Key, Poisoned, data_of, moved, poisoned
 
 _CHUNK = 1 << 16  # iterations at once, whose values then stay in the processor's cache
 _LONG_ROW = 128  # elements, from which on a call of NumPy for each row costs little
@@ -34,6 +33,7 @@ _LONG_ROW = 128  # elements, from which on a call of NumPy for each row costs li
 _MOST_PRODUCTS = 1 << 25
 
 _ROUNDING = {"arith.addf": np.add, "arith.mulf": np.multiply, "complex.add": np.add}
+_Given = dict[Key, Data]  # the body's arguments and indices, with an axis for each loop
 _ASSOCIATIVE = "addi muli andi ori xori minsi maxsi minui maxui minimumf maximumf minnumf maxnumf"
 
 
@@ -120,12 +120,11 @@ def _combined(combine: Function, old: Data, terms: Data) -> Data:
 
 
 def _add_products(init: _Init, factors: Sequence[Array]) -> None:
-    totals, arguments = init.along(init.draft.data), list[Any]()
-    for factor in factors:
-        axes = [axis for axis, size in enumerate(factor.shape) if size > 1]
-        arguments += [factor.squeeze().astype(totals.dtype, copy=False), axes]
-    kept = [axis for axis, size in enumerate(totals.shape) if size > 1 and axis in arguments[1] + arguments[3]]
-    sums = np.einsum(*arguments, kept, optimize=True)
+    totals = init.along(init.draft.data)
+    left, right = [factor.squeeze().astype(totals.dtype, copy=False) for factor in factors]
+    left_axes, right_axes = [[axis for axis, size in enumerate(each.shape) if size > 1] for each in factors]
+    kept = [axis for axis, size in enumerate(totals.shape) if size > 1 and axis in left_axes + right_axes]
+    sums = np.einsum(left, left_axes, right, right_axes, kept, optimize=True)
     totals += sums.reshape([size if axis in kept else 1 for axis, size in enumerate(totals.shape)])
 
 
@@ -145,10 +144,10 @@ class Nest:
         others = [each for each in self.body.ops if each not in combiners]
         self.terms = Body(machine, op.body, others, [fold.term for fold in self.folds])
 
-    def run(self, t: Threads, sizes: Shape, inputs: Sequence[Held], drafts: Sequence[Draft]) -> None:
+    def run(self, t: Threads, sizes: Shape, inputs: Sequence[Data], drafts: Sequence[Draft]) -> None:
         """The operands have the active lanes only. No size is 0."""
         along = partial(_along, sizes=sizes, order=self.order)
-        given: Values = {
+        given: _Given = {
             argument: moved(tensor, partial(along, map=map))
             for (argument, map), tensor in zip(self.arguments, inputs, strict=False)
             if argument.is_used
@@ -167,7 +166,7 @@ class Nest:
         else:
             self._by_terms(t, shape, given, inits)
 
-    def _lanes(self, t: Threads, body: Body, box: Sequence[slice], shape: Shape, given: Values) -> list[Held]:
+    def _lanes(self, t: Threads, body: Body, box: Sequence[slice], shape: Shape, given: _Given) -> list[Data]:
         """What a body gives for the iterations in a box of the ordered loops, in the shape of those."""
 
         def flat(array: Array) -> Array:
@@ -178,21 +177,21 @@ class Nest:
         found = body.run(t, math.prod(shape), {key: moved(value, flat) for key, value in given.items()})
         return [moved(each, lambda lanes: lanes.reshape(shape)) for each in found]
 
-    def _in_turn(self, t: Threads, shape: Shape, given: Values, inits: Sequence[_Init]) -> None:
+    def _in_turn(self, t: Threads, shape: Shape, given: _Given, inits: Sequence[_Init]) -> None:
         for box in _chunks(shape[: len(self.ordered)], 1):
             given.update({init.argument: init.read(box) for init in inits if init.argument.is_used})
             for init, found in zip(inits, self._lanes(t, self.body, box, shape, given), strict=True):
                 init.write(box, found)
 
-    def _by_terms(self, t: Threads, shape: Shape, given: Values, inits: Sequence[_Init]) -> None:
+    def _by_terms(self, t: Threads, shape: Shape, given: _Given, inits: Sequence[_Init]) -> None:
         count, totals = len(self.ordered), [init.read(()) for init in inits]
         for box in _chunks(shape[:count], _CHUNK // math.prod(shape[count:])):
             totals = list(map(_combined, self.combiners, totals, self._lanes(t, self.terms, box, shape, given)))
         for init, total in zip(inits, totals, strict=True):
             init.write((), total)
 
-    def _factors(self, given: Values) -> list[Array]:
+    def _factors(self, given: _Given) -> list[Array]:
         """The two inputs, if all that the body does is to add their product to a float that BLAS knows."""
         factors = [given[argument] for argument in float_factors(self.op)]
-        is_plain = all(isinstance(factor, np.ndarray) for factor in factors)
-        return factors if is_plain and self.folds[0].term.type in (f32, f64) else []
+        plain = [factor for factor in factors if isinstance(factor, np.ndarray)]
+        return plain if len(plain) == len(factors) and self.folds[0].term.type in (f32, f64) else []

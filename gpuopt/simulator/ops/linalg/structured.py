@@ -5,13 +5,12 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from gpuopt.dialects import linalg
 from gpuopt.dialects.linalg.indexing import loop_sources, payload_type
-from gpuopt.ir import AffineDim, MemRefType, Op, TensorType, VectorType
+from gpuopt.ir import AffineDim, Op, TensorType, Type, VectorType
 from gpuopt.simulator.access import ViewAccess
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.flow import Flow
@@ -24,6 +23,7 @@ from gpuopt.simulator.tensors import (
     HOLDERS,
     Draft,
     Shape,
+    check_memrefs,
     common,
     read_whole,
     shape_fault,
@@ -34,10 +34,12 @@ from gpuopt.simulator.tensors import (
     write_whole,
 )
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Held, index_value, moved
+from gpuopt.simulator.values import Array, Data, Held, as_data, as_numbers, held_as, index_value, moved
 
 # In a kernel, a whole operand is held for each thread. Past this many elements in all, iterations go one at a time.
 _MOST_HELD = 1 << 22
+
+_Operand = Data | View
 
 
 @meanings.flow("linalg.index")
@@ -50,6 +52,12 @@ def _is_same_view(a: View, b: View) -> bool:
     return len(parts[0]) == len(parts[1]) and all(np.all(x == y) for x, y in zip(*parts, strict=True))
 
 
+def _shape(t: Threads, operand: _Operand, type: Type) -> Shape:
+    if isinstance(operand, View):
+        return common(t, operand.sizes)
+    return sizes_of(operand, type) if isinstance(type, TensorType) else ()
+
+
 class _Structured:
     def __init__(self, op: linalg.Structured, flow: Flow) -> None:
         self.op, self.nest, self.maps = op, Nest(op, flow.machine), op.indexing_maps
@@ -59,30 +67,27 @@ class _Structured:
         self.suits_arrays = not has_vectors and all(is_view(self.maps[number]) for number in self.inits)
         self.checked: set[tuple[Shape, ...]] = set()
 
-    def __call__(self, op: Op, t: Threads, *given: Held) -> list[Held]:
+    def __call__(self, op: Op, t: Threads, *operands: _Operand) -> list[Held]:
         """Threads whose operands have the same shapes go together."""
-        types = op.operand_types
-        operands = [t.use(op, x) if isinstance(type, MemRefType) else x for x, type in zip(given, types, strict=True)]
+        check_memrefs(t, op, *operands)
         varying = [size for x in operands if isinstance(x, View) for size in x.sizes if not isinstance(size, int)]
         if not varying:
-            return self._run(t, operands)
+            return list(self._run(t, operands))
         kinds = np.unique(np.stack(varying), axis=1, return_inverse=True)[1].ravel()
         for kind in np.unique(t.pick(kinds)):
-            with t.only(narrow(t.mask, kinds == kind)):  # type: ignore[arg-type]
-                self._run(t, operands)
+            if (mask := narrow(t.mask, kinds == kind)) is not None:
+                with t.only(mask):
+                    self._run(t, operands)
         return []
 
-    def _run(self, t: Threads, operands: Sequence[Held]) -> list[Held]:
-        shapes = tuple(
-            common(t, x.sizes) if isinstance(x, View) else sizes_of(x, type) if isinstance(type, TensorType) else ()
-            for x, type in zip(operands, self.op.operand_types, strict=True)
-        )
+    def _run(self, t: Threads, operands: Sequence[_Operand]) -> list[Data]:
+        shapes = tuple([_shape(t, *each) for each in zip(operands, self.op.operand_types, strict=True)])
         sizes = tuple([shapes[number][axis] for number, axis in loop_sources(self.maps) or ()])
         if shapes not in self.checked:
             self._check(t, shapes, sizes)
             self.checked.add(shapes)
         if not all(sizes):
-            return [Draft(t, self.op, operands[number]).value for number in self.inits if self.op.results]
+            return [Draft(t, self.op, as_data(operands[number])).value for number in self.inits if self.op.results]
         if self._can_use_arrays(t, operands, shapes):
             return self._by_arrays(t, operands, shapes, sizes)
         return self._in_turn(t, operands, sizes)
@@ -108,7 +113,7 @@ class _Structured:
 
     # By whole arrays.
 
-    def _can_use_arrays(self, t: Threads, operands: Sequence[Held], shapes: Sequence[Shape]) -> bool:
+    def _can_use_arrays(self, t: Threads, operands: Sequence[_Operand], shapes: Sequence[Shape]) -> bool:
         if not (self.suits_arrays and self.nest.body.can_run_at_once(t)):
             return False
         if t.count > 1 or t.batch:
@@ -117,13 +122,13 @@ class _Structured:
                 return False
         return bool(self.op.results) or not any(self._is_tangled(t, operands, number) for number in self.inits)
 
-    def _is_tangled(self, t: Threads, operands: Sequence[Held], number: int) -> bool:
+    def _is_tangled(self, t: Threads, operands: Sequence[_Operand], number: int) -> bool:
         """Whether an init is also reached in some other way, or only in part, so that the order of accesses counts."""
-        init, map = operands[number], self.maps[number]
+        init, map = held_as(View, operands[number]), self.maps[number]
         for expr, size, stride in zip(map.results, init.sizes, init.strides, strict=True):
             if np.any(size != 1) and (np.any(stride == 0) or not isinstance(expr, AffineDim)):
                 return True
-        if any(view.buffer is init.buffer for view in self.nest.body.views(t)):
+        if any(held_as(View, view).buffer is init.buffer for view in self.nest.body.views(t)):
             return True
         for other, view in enumerate(operands):
             if other == number or not isinstance(view, View) or view.buffer is not init.buffer:
@@ -133,31 +138,31 @@ class _Structured:
                 return True
         return False
 
-    def _by_arrays(self, t: Threads, operands: Sequence[Held], shapes: Sequence[Shape], sizes: Shape) -> list[Held]:
-        op, tensors = self.op, list(operands)
+    def _by_arrays(self, t: Threads, operands: Sequence[_Operand], shapes: Sequence[Shape], sizes: Shape) -> list[Data]:
+        op, tensors = self.op, list[Data]()
         for number, operand in enumerate(operands):
             if not isinstance(operand, View):
-                tensors[number] = moved(operand, t.pick)
+                tensors.append(moved(operand, t.pick))
             elif op.reads(number):
-                tensors[number] = moved(read_whole(t, op, operand), t.pick)
+                tensors.append(moved(read_whole(t, op, operand), t.pick))
             else:
-                tensors[number] = unfilled(op, shapes[number], operand.element)
+                tensors.append(unfilled(op, shapes[number], operand.element))
         drafts = [Draft(t, op, tensors[number]) for number in self.inits]
         self.nest.run(t, sizes, tensors[: self.inits.start], drafts)
         results = [tidied(draft.value) for draft in drafts]
         if op.results:
             return results
         for number, result in zip(self.inits, results, strict=True):
-            write_whole(t, op, operands[number], moved(result, t.spread))
+            write_whole(t, op, held_as(View, operands[number]), moved(result, t.spread))
         return []
 
     # One iteration after the other.
 
-    def _in_turn(self, t: Threads, operands: Sequence[Held], sizes: Shape) -> list[Held]:
+    def _in_turn(self, t: Threads, operands: Sequence[_Operand], sizes: Shape) -> list[Data]:
         op = self.op
-        drafts = {number: Draft(t, op, operands[number]) for number in self.inits if op.results}
+        drafts = {number: Draft(t, op, as_data(operands[number])) for number in self.inits if op.results}
 
-        def element(number: int, indices: Sequence[Array]) -> Held:
+        def element(number: int, indices: Sequence[Array]) -> Data | None:
             operand = drafts[number].value if number in drafts else operands[number]
             if not op.reads(number):
                 return None
@@ -165,17 +170,19 @@ class _Structured:
                 return ViewAccess(t, op, "reads", operand, indices).load(is_copy=True)
             return take(t, op, operand, indices) if isinstance(op.operands[number].type, TensorType) else operand
 
-        loops: list[Any] = [np.arange(size) for size in sizes]
+        loops = [list(map(as_numbers, np.arange(size))) for size in sizes]
         for point in itertools.product(*loops):
             t.machine.tick(op)
             t.values.update({(op, loop): index for loop, index in enumerate(point)})
             places = [[index_value(function(point)) for function in each] for each in self.functions]
             found = t.run(op.regions[0], list(itertools.starmap(element, enumerate(places))))
-            for number, value in zip(self.inits, found, strict=True):
+            for number, value in zip(self.inits, map(as_data, found), strict=True):
                 if number in drafts:
                     drafts[number].put(value, places[number])
                 else:
-                    ViewAccess(t, op, "writes", operands[number], places[number]).store(value, is_copy=True)
+                    ViewAccess(t, op, "writes", held_as(View, operands[number]), places[number]).store(
+                        value, is_copy=True
+                    )
         return [tidied(draft.value) for draft in drafts.values()]
 
 

@@ -8,9 +8,9 @@ from collections.abc import Callable
 import numpy as np
 
 from gpuopt.dialects import llvm
-from gpuopt.ir import Op, Type
+from gpuopt.ir import Op
 from gpuopt.simulator.allocation import allocate_bytes
-from gpuopt.simulator.arithmetic import ROWS, Row, exact, integer_comparison, rounded, smallest_normal
+from gpuopt.simulator.arithmetic import ROWS, Row, exact, integer_comparison, rounded, sine_and_cosine, smallest_normal
 from gpuopt.simulator.faults import Fault, Unsupported
 from gpuopt.simulator.meanings import Step, meanings, on_arrays
 from gpuopt.simulator.ops.casts import to_integer
@@ -21,11 +21,11 @@ from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     Array,
     Data,
-    Held,
     Poisoned,
     Source,
     as_signed,
     as_unsigned,
+    bare,
     bits_of,
     data_of,
     index_value,
@@ -58,9 +58,10 @@ add_rows({f"llvm.intr.{name}": name for name in _AS_IN_MATH.split()})
 add_rows({f"llvm.intr.{name}": row for name, row in (pair.split(":") for pair in _RENAMED.split())})
 
 
-def _sine_and_cosine(type: Type) -> Callable[[Array], Held]:
+@meanings.of("llvm.intr.sincos", poison="elementwise")
+def _sine_and_cosine(op: Op, t: Threads, x: Array) -> tuple[Array, ...]:
     """As one struct."""
-    return lambda x: tuple(ROWS["sincos"](type)(x))
+    return tuple(map(bare, sine_and_cosine(op.operands[0].type)(x)))
 
 
 def _saturating(function: Callable[[int, int], int], is_signed: bool) -> Row:
@@ -71,7 +72,7 @@ def _saturating(function: Callable[[int, int], int], is_signed: bool) -> Row:
     return exact(clamped, is_signed)
 
 
-_OPERATORS: dict[str, Step] = {
+_OPERATORS: dict[str, Callable[[int, int], int]] = {
     "add": operator.add,
     "sub": operator.sub,
     "mul": operator.mul,
@@ -83,7 +84,6 @@ _ROWS: dict[str, Row] = {
     "fshl": exact(lambda width, a, b, count: (a << width | b) << count % width >> width),
     "fshr": exact(lambda width, a, b, count: (a << width | b) >> count % width),
     "ldexp": rounded(lambda x, power: np.ldexp(x, np.clip(power, -4096, 4096).astype(np.int32))),
-    "sincos": _sine_and_cosine,
     **{
         f"{sign}{name}.sat": _saturating(_OPERATORS[name], sign == "s")
         for sign in "su"
@@ -116,7 +116,7 @@ def _with_overflow(op: Op, t: Threads, a: Array, b: Array) -> tuple[Array, Array
         return (as_signed(x) if name[0] == "s" else as_unsigned(x, type)).astype(object)
 
     name, type = _short(op), op.operands[0].type
-    whole = _OPERATORS[name[1:4]](numbers(a), numbers(b))
+    whole = np.asarray(np.frompyfunc(_OPERATORS[name[1:4]], 2, 1)(numbers(a), numbers(b)))
     return wrap(whole, type), numbers(wrap(whole, type)) != whole
 
 
@@ -241,9 +241,9 @@ def _trap(op: Op, t: Threads) -> None:
 def _dispatch_packet(op: Op, t: Threads) -> Array:
     """HSA's: the block's sizes from byte 4, the grid's in threads from 12, and the size of shared memory at 28."""
     batch = t.in_kernel(op)
-    launch, buffer = batch.launch, batch.state.get(_dispatch_packet)
+    launch, buffer = batch.launch, batch.shared.get(_dispatch_packet)
     if buffer is None:
-        buffer = batch.state[_dispatch_packet] = allocate_bytes(t, op.result, "unified", "static", 64)
+        buffer = batch.shared[_dispatch_packet] = allocate_bytes(t, op.result, "unified", "static", 64)
         buffer.data.view(np.uint16)[2:5] = launch.block
         buffer.data.view(np.uint32)[3:6] = np.multiply(launch.grid, launch.block)
         buffer.data.view(np.uint32)[7] = launch.dynamic_shared_bytes  # which starts at an address of 0, in 32 bits

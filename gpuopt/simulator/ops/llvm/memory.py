@@ -36,7 +36,10 @@ from gpuopt.simulator.ordering import Sync
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     Array,
+    Data,
     Held,
+    as_array,
+    as_data,
     as_signed,
     as_unsigned,
     bits_of,
@@ -182,7 +185,9 @@ def _for_each_buffer(
     for access in pointers.accesses(t, op, kind, pointer, type, op.alignment):
         part = act(access)
         found = part if access.enabled is None else merge(access.enabled, part, found)
-    return tuple(map(t.spread, found)) if isinstance(found, tuple) else moved(found, t.spread)
+    if isinstance(found, tuple):
+        return tuple([t.spread(as_array(member)) for member in found])
+    return moved(as_data(found), t.spread)
 
 
 def _is_first_guess(load: llvm.Load) -> bool:
@@ -202,7 +207,7 @@ def _is_first_guess(load: llvm.Load) -> bool:
 
 @meanings.of("llvm.load")
 def _load(op: llvm.Load, t: Threads, pointer: Array) -> Held:
-    def poll(access: Access) -> Held:
+    def poll(access: Access) -> Data:
         found = access.read()
         atomics.order(access, _sync(op, op.ordering, reads=True, writes=False))
         return found
@@ -219,10 +224,10 @@ def _store(op: llvm.Store, t: Threads, value: Held, pointer: Array) -> None:
     if not _is_atomic(op, type):
         pointers.store(t, op, value, pointer, type, op.alignment)
         return
-    value = t.use(op, value)
+    number = t.use(op, as_data(value))
     sync = _sync(op, op.ordering, reads=False, writes=True)
     assign = combiner("assign", type)
-    _for_each_buffer(t, op, pointer, type, lambda access: atomics.update(access, value, assign, sync, "assign"))
+    _for_each_buffer(t, op, pointer, type, lambda access: atomics.update(access, number, assign, sync, "assign"))
 
 
 @meanings.shortcut("llvm.load", "llvm.store")
@@ -248,15 +253,15 @@ def _element_pointers(op: Op, pointer: Array, mask: Array, type: Type) -> Array:
 @meanings.of(
     *[f"llvm.intr.masked.{name}" for name in ("load", "gather", "expandload")], keeps=("pass_thru", "passthru")
 )
-def _masked_load(op: Op, t: Threads, pointer: Array, mask: Array, *passthru: Held) -> Held:
+def _masked_load(op: Op, t: Threads, pointer: Array, mask: Array, *passthru: Data) -> Data:
     type = op.result.type
-    found = pointers.load(t, op, _element_pointers(op, pointer, mask, type), element_of(type), 1, mask)
+    found = as_data(pointers.load(t, op, _element_pointers(op, pointer, mask, type), element_of(type), 1, mask))
     found = moved(found, lambda x: np.broadcast_to(x, (*shape_of(type), x.shape[-1])))
     return merge(mask, found, passthru[0]) if passthru else found
 
 
 @meanings.of(*[f"llvm.intr.masked.{name}" for name in ("store", "scatter", "compressstore")], keeps=("value",))
-def _masked_store(op: Op, t: Threads, value: Held, pointer: Array, mask: Array) -> None:
+def _masked_store(op: Op, t: Threads, value: Data, pointer: Array, mask: Array) -> None:
     type = op.operands[0].type
     pointers.store(t, op, value, _element_pointers(op, pointer, mask, type), element_of(type), 1, mask)
 
@@ -325,7 +330,7 @@ _IN_TURN = {
 def _update(op: llvm.AtomicRMW, t: Threads, pointer: Array, value: Array) -> Held:
     kind, type, sync = op.bin_op, op.val.type, _sync(op, op.ordering, reads=True, writes=True)
     combine = _IN_TURN[kind](type) if kind in _IN_TURN else combiner(_NAMED[kind], type)
-    how = "assign" if kind == "xchg" else "in turn" if kind in (*_IN_TURN, "fadd") else ""
+    how = "in turn" if kind in _IN_TURN else {"xchg": "assign", "fadd": "in turn"}.get(kind, "")
     return _for_each_buffer(t, op, pointer, type, lambda access: atomics.update(access, value, combine, sync, how))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from gpuopt.dialects import llvm
 from gpuopt.ir import ArrayAttr, Attribute, FloatAttr, IntegerAttr, Op, StringAttr, Type, i8
 from gpuopt.ir.strings import to_bytes
-from gpuopt.simulator.arithmetic import Function, float_comparison, integer_comparison
+from gpuopt.simulator.arithmetic import float_comparison, integer_comparison
 from gpuopt.simulator.constants import constant, zeros
 from gpuopt.simulator.encoding import bitcast
 from gpuopt.simulator.faults import Unsupported
@@ -19,6 +19,7 @@ from gpuopt.simulator.ops.scalar import add_rows, add_select, poison_of
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import (
     Array,
+    Data,
     Held,
     Poisoned,
     as_signed,
@@ -67,11 +68,10 @@ def numbers_of(attr: Attribute, scalar: Type) -> Array:
 
 def leaf_of(type: Type) -> Type:
     """The first number or vector in a type."""
-    while (members := members_of(type) if isinstance(type, llvm.StructType) else None) or isinstance(
-        type, llvm.ArrayType
-    ):
-        type = members[0] if members else type.element  # type: ignore[attr-defined]
-    return type
+    if isinstance(type, llvm.ArrayType):
+        return leaf_of(type.element)
+    members = members_of(type)
+    return leaf_of(members[0]) if members else type
 
 
 def _shaped(numbers: Array, type: Type) -> Held:
@@ -96,7 +96,7 @@ meanings.computed(["llvm.mlir.constant"], lambda op: lambda: constant_of(op.valu
 
 
 @meanings.of("llvm.bitcast", keeps=("arg",))
-def _bitcast(op: Op, t: Threads, value: Held) -> Held:
+def _bitcast(op: Op, t: Threads, value: Data) -> Data:
     source, target = op.operands[0].type, op.result.type
     found = bare(bitcast(data_of(value), source, target))
     if not isinstance(value, Poisoned):
@@ -112,7 +112,7 @@ def _frozen(value: Held) -> Held:
 meanings.made("llvm.freeze", forwards=True)(lambda op: lambda t, value: _frozen(value))
 
 
-def _extractor(position: Sequence[int]) -> Function:
+def _extractor(position: Sequence[int]) -> Callable[..., Held]:
     first, *rest = position
     if not rest:
         return lambda whole: whole[first]
@@ -120,9 +120,11 @@ def _extractor(position: Sequence[int]) -> Function:
     return lambda whole: inner(whole[first])
 
 
-def _inserter(position: Sequence[int]) -> Callable[[Held, Held], Held]:
+def _inserter(position: Sequence[int]) -> Callable[..., tuple[Held, ...]]:
     first, *rest = position
-    inner = _inserter(rest) if rest else lambda old, new: new
+    if not rest:
+        return lambda whole, part: (*whole[:first], part, *whole[first + 1 :])
+    inner = _inserter(rest)
     return lambda whole, part: (*whole[:first], inner(whole[first], part), *whole[first + 1 :])
 
 

@@ -17,7 +17,7 @@ from gpuopt.simulator.ops.control import count, forall_ranges, own_copy
 from gpuopt.simulator.ops.tensor.parts import insert_slice
 from gpuopt.simulator.tensors import check_shape, sizes_of
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Held, Key, with_lanes
+from gpuopt.simulator.values import Data, Key, with_lanes
 
 
 def _tensors(values: Sequence[Value]) -> list[Value]:
@@ -28,7 +28,7 @@ def _tensors(values: Sequence[Value]) -> list[Value]:
 def _elementwise(op: Op, flow: Flow) -> None:
     """NumPy would broadcast sizes that differ."""
 
-    def check(t: Threads, *given: Held) -> None:
+    def check(t: Threads, *given: Data) -> None:
         first, *others = [sizes_of(with_lanes(each), value.type) for each, value in zip(given, tensors, strict=True)]
         for shape in others:
             check_shape(t, op, shape, first)
@@ -45,7 +45,7 @@ def _forall(op: scf.Forall, flow: Flow) -> None:
     """Each iteration sees the shared outputs as they were before the loop."""
 
     def insert(each: tensor.Insertion, into: Key) -> Key:
-        def step(t: Threads, dest: Held, source: Held, *rest: object) -> Held:
+        def step(t: Threads, dest: Data, source: Data, *rest: object) -> Data:
             return insert_slice(each, t, with_lanes(source), with_lanes(dest), is_own=True)
 
         changed, bounds = object(), each.operands[2:]

@@ -24,30 +24,19 @@ from gpuopt.simulator.tensors import (
     tidied,
 )
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import (
-    Array,
-    Data,
-    Held,
-    as_signed,
-    bare,
-    data_of,
-    index_value,
-    moved,
-    positions,
-    with_lanes,
-)
+from gpuopt.simulator.values import Array, Data, as_signed, bare, data_of, index_value, moved, positions, with_lanes
 
 # Elements.
 
 
-def _is_one_inside(indices: Sequence[Held], shape: Shape) -> bool:
+def _is_one_inside(indices: Sequence[Array], shape: Shape) -> bool:
     """Whether the indices are bare, and name an element."""
-    return all(index.__class__ is np.int64 and 0 <= index < size for index, size in zip(indices, shape, strict=False))
+    return all(not index.ndim and 0 <= index < size for index, size in zip(indices, shape, strict=False))
 
 
 @meanings.made("tensor.extract", poison="uses", keeps=HOLDERS)
 def _extract(op: Op) -> Step:
-    def step(t: Threads, source: Held, *indices: Held) -> Held:
+    def step(t: Threads, source: Data, *indices: Array) -> Data:
         source = with_lanes(source)
         if _is_one_inside(indices, data_of(source).shape):
             return bare(tidied(moved(source, lambda array: array[indices].copy())))
@@ -60,7 +49,7 @@ def _extract(op: Op) -> Step:
 def _insert(op: tensor.Insert) -> Step:
     is_own = is_handed_over(op.dest, op)
 
-    def step(t: Threads, scalar: Held, dest: Held, *indices: Held) -> Held:
+    def step(t: Threads, scalar: Data, dest: Data, *indices: Array) -> Data:
         draft = Draft(t, op, with_lanes(dest), is_own)
         if _is_one_inside(indices, draft.data.shape):
             draft.assign(indices, with_lanes(scalar))
@@ -79,7 +68,7 @@ class _Box:
 
     def __init__(self, op: tensor.TensorSlice, t: Threads, whole: Data) -> None:
         self.offsets, sizes, self.strides = (
-            mixed(getattr(op, f"static_{name}"), t.values_of(getattr(op, name)))
+            mixed(getattr(op, f"static_{name}"), t.arrays(getattr(op, name)))
             for name in ("offsets", "sizes", "strides")
         )
         self.sizes, self.dropped = new_shape(t, op, sizes), tuple(op.dropped_dims)

@@ -26,9 +26,9 @@ def _places(op: _Read | _Write, t: Threads, base: Data, moving: Type) -> tuple[l
     sizes = sizes_of(base, op.base.type)
     if isinstance(op, (vector.TransferRead, vector.TransferWrite)):
         return transfer_indices(op, t, sizes, moving)
-    (mask,), indices = t.values_of([op.mask]), t.values_of(op.offsets)
+    mask, indices = t.array(op.mask), t.arrays(op.offsets)
     # An offset may run on past the end of a row.
-    further = index_value(as_signed(t.values[op.indices]))
+    further = index_value(as_signed(t.array(op.indices)))
     for axis in reversed(range(1, len(sizes))):
         further, indices[axis] = np.divmod(indices[axis] + further, sizes[axis] or 1)
     indices[0] = indices[0] + further
@@ -37,7 +37,7 @@ def _places(op: _Read | _Write, t: Threads, base: Data, moving: Type) -> tuple[l
 
 def _read(op: _Read, t: Threads, base: Data, *operands: object) -> Data:
     indices, enabled = _places(op, t, base, op.result.type)
-    (other,) = t.values_of([op.padding if isinstance(op, vector.TransferRead) else op.pass_thru])
+    other = t.data(op.padding if isinstance(op, vector.TransferRead) else op.pass_thru)
     found = merge(enabled, take(t, op, base, indices, enabled), other)
     return moved(found, lambda array: np.broadcast_to(array, (*shape_of(op.result.type), array.shape[-1])))
 
@@ -46,7 +46,7 @@ def _writer(op: _Write) -> Step:
     is_own = is_handed_over(op.base, op)
 
     def write(op: _Write, t: Threads, *operands: object) -> Data:
-        base, value = t.values_of([op.base, op.value_to_store])
+        base, value = t.data(op.base), t.data(op.value_to_store)
         draft = Draft(t, op, base, is_own)
         draft.put(value, *_places(op, t, base, op.value_to_store.type))
         return draft.value

@@ -30,7 +30,7 @@ from gpuopt.simulator.tensors import (
     unfilled,
 )
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, as_signed, index_value, moved
+from gpuopt.simulator.values import Array, Data, as_data, as_signed, index_value, moved
 
 # Shapes.
 
@@ -94,7 +94,7 @@ def empty(op: Op, t: Threads, *sizes: Array) -> Data:
 
 @tensor_meaning("tensor.splat")
 def _splat(op: tensor.Splat, t: Threads, *operands: object) -> Data:
-    (value,), sizes = t.values_of([op.input]), t.values_of(op.dynamic_sizes)
+    value, sizes = t.data(op.input), t.arrays(op.dynamic_sizes)
     return filled(value, new_shape(t, op, mixed(tensor.ranked(op.result).shape, sizes)))
 
 
@@ -129,7 +129,7 @@ def _generate_into(t: Threads, draft: Draft, body: Body, wanted: Array) -> Data:
     else:
         for place in np.argwhere(wanted):
             t.machine.tick(draft.op)
-            draft.assign(tuple(place), t.run(draft.op.regions[0], list(place))[0])
+            draft.assign(tuple(place), as_data(t.run(draft.op.regions[0], list(place))[0]))
     return checked_result(t, draft.op, tidied(draft.value))
 
 
