@@ -57,7 +57,7 @@ def merge(mask: Array, new: Held, old: Held) -> Held:
         return np.where(mask, new, as_numbers(old))
     if isinstance(new, Note):
         return Note()
-    if isinstance(new, tuple):
+    if type(new) is tuple:
         return tuple(merge_all(mask, new, as_members(old)))
     if isinstance(new, Matrix):
         return Matrix(np.where(mask[new.leaders], new.data, held_as(Matrix, old).data), new.leaders)
@@ -73,13 +73,14 @@ def _merge_poisoned(mask: Array, new: Held, old: Held, source: Source) -> Held:
 
 
 def _merge_handles(mask: Array, new: Held, old: Held) -> Held:
-    lanes_of: dict[Held, Array] = {}
+    parts: dict[int, tuple[Array, Held]] = {}  # by identity, since a plugin's values need have no hash
     for side, value in (mask, new), (~mask, old):
         for lanes, version in value.parts if isinstance(value, Split) else [(ALL, value)]:
             if (both := side & lanes).any():
-                lanes_of[version] = both | lanes_of.get(version, False)
-    parts = [(lanes, version) for version, lanes in lanes_of.items()]
-    return Split(parts) if len(parts) > 1 else parts[0][1]
+                known = parts.get(id(version))
+                parts[id(version)] = both if known is None else both | known[0], version
+    (_, first), *others = parts.values()
+    return Split(list(parts.values())) if others else first
 
 
 def merge_all(mask: Array, new: Sequence[Held], old: Sequence[Held] | None) -> list[Held]:

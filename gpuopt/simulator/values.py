@@ -334,7 +334,13 @@ def poisoned(value: Held, bad: Array | np.bool_, source: Source) -> Held:
         return tuple([poisoned(member, bad, source) for member in value])
     if isinstance(value, Poisoned):
         return Poisoned(value.data, value.bad | bad, value.source)
-    return Poisoned(as_numbers(value), as_numbers(bad), source)
+    flags = as_numbers(bad)
+    if isinstance(value, (np.ndarray, np.generic)):
+        return Poisoned(as_numbers(value), flags, source)
+    poison = Poisoned(NO_DATA, ALL, source)
+    if bad.all() or not isinstance(value, (Handle, Split)):
+        return poison
+    return Split([(flags, poison), (~flags, value)])
 
 
 def moved(value: Data, move: Callable[[Array], Array]) -> Data:

@@ -96,6 +96,25 @@ def test_bad_data_that_decides_nothing_is_no_fault(body, passes):
     assert outcome(main(body), passes) == ("1\n", [])
 
 
+FLOATS = "memref<8xf32>"
+CHOICE = f"""%bad = ub.poison : i1 %is_one = arith.cmpi eq, %t, %i1 : i32
+    %c = arith.select %is_one, %bad, %is_one : i1 %m = arith.select %c, %p, %o : {T}"""
+TWO_OUT = OUT + f"%p = gpu.alloc host_shared () : {T}\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "kinds"),
+    [
+        (f"%m = ub.poison : {FLOATS} linalg.softmax dimension(0) ins(%m : {FLOATS}) outs(%m : {FLOATS})", ["poison"]),
+        (f"%m = ub.poison : {FLOATS} linalg.exp ins(%m : {FLOATS}) outs(%m : {FLOATS})", ["poison"]),
+        (TWO_OUT + launch(f"{CHOICE} memref.store %t, %m[%tx] : {T}", 1, 4), ["poison"]),
+        (TWO_OUT + launch(f"{CHOICE} scf.if %is_one {{}} else {{ memref.store %t, %m[%tx] : {T} }}", 1, 4), []),
+    ],
+)
+def test_a_memref_that_is_poison_is_a_fault_where_it_is_used(body, kinds):
+    assert outcome(main(body)) == ("", kinds)
+
+
 @pytest.mark.parametrize("passes", LEVELS[:2])
 def test_leaks_are_what_was_neither_freed_nor_on_the_stack(passes):
     body = f"{STACK} %kept = gpu.alloc () : {T} %m = memref.alloc() : {T} memref.copy %s, %m : {T} to {T}\n{SHOW}"
