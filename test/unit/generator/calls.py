@@ -54,6 +54,17 @@ def _call_of(w, entry):
     return _some_used(w, call(w, name, _arguments(w, parameters), types))
 
 
+@statement(4, nests=True)
+def function_never_called(w):
+    """Nor are the functions and globals that only it names."""
+    parameters, types, callable_before = [w.fresh("i32")], w.carried_types(), list(w.functions)
+    with body_of(w, parameters) as lines:
+        w.statements(2)
+        w.op(f"return {typed(w.results(types))}")
+    define(w, w.name("@unused"), parameters, types, lines)
+    w.functions = callable_before
+
+
 @statement(2)
 def another_call(w):
     allowed = [entry for entry in w.functions if entry[-1] <= w.rights]

@@ -25,7 +25,8 @@ from gpuopt.simulator import Program
 # Each sequence starts from the source: how many optimizations it has, and then how many partial lowerings.
 _SEQUENCES = [(5, 0), (2, 4)]
 _STAYING = "builtin.module", "gpu.module", "gpu.launch_func"
-_MAPPED_LAYOUT = "xi32, affine_map"  # no lowering allocates such a buffer
+# What no lowering takes, and the pass that must come first.
+_PREPARATIONS = {"tensor<": "one-shot-bufferize", "xi32, affine_map": "normalize-memrefs"}
 _TIMEOUT = 20
 
 
@@ -59,20 +60,32 @@ def _not_lowered(module):
     return sorted([op.name for op in ops], key=lambda name: name.startswith("builtin"))
 
 
+class Tried(NamedTuple):
+    text: str  # of the module afterwards
+    problem: str | None
+    has_changed: bool = False
+
+
+def _locations(module, step):
+    """They are not in its text. Only one pass is there to change them."""
+    return [op.loc for op in module.walk()] if step == "strip-debuginfo" else []
+
+
 def try_step(module, text, step, expected, subgroup_size):
-    """Runs a pass on the module, whose text is given. Returns the new text, and what is wrong or None."""
-    stage = "the pass"
+    """Runs a pass on the module, whose text is given."""
+    stage, locations = "the pass", _locations(module, step)
     try:
         transform(module, step)
         if name_of(step) == "convert-gpu-to-llvm" and (left := _not_lowered(module)):
-            return text, f"the pass leaves {left[0]}"
+            return Tried(text, f"the pass leaves {left[0]}")
         stage, after = "the run", gpuopt.to_text(module)
-        is_same = after == text or output_of(module, subgroup_size) == expected
-        return after, None if is_same else "the output changes"
+        if after == text and _locations(module, step) == locations:
+            return Tried(text, None)
+        return Tried(after, None if output_of(module, subgroup_size) == expected else "the output changes", True)
     except CompileError as error:
-        return text, f"{stage} fails: {str(error).partition('error: ')[2]}"
+        return Tried(text, f"{stage} fails: {str(error).partition('error: ')[2]}")
     except Exception:
-        return text, f"{stage} crashes: {traceback.format_exc(-3)}"
+        return Tried(text, f"{stage} crashes: {traceback.format_exc(-3)}")
 
 
 class Campaign:
@@ -106,7 +119,8 @@ class Campaign:
             nonlocal module, text
             start = text
             for step in steps:
-                before, (text, problem) = text, try_step(module, text, step, expected, subgroup_size)
+                before = text
+                text, problem, has_changed = try_step(module, text, step, expected, subgroup_size)
                 if problem and is_refusal(step, problem):
                     module, text = gpuopt.parse(start), start
                     return True
@@ -114,7 +128,7 @@ class Campaign:
                 if problem:
                     self.findings.append(Finding(seed, step, problem, before, subgroup_size))
                     return False
-                if text != before:
+                if has_changed:
                     changed.add(name_of(step))
             return True
 
@@ -130,7 +144,7 @@ class Campaign:
             if number == 0:  # half of the programs are lowered as they are, and half when optimized
                 if not is_well or rng.random() < 0.5:
                     module, text = original.clone(), first_text
-                steps = ["normalize-memrefs"] if _MAPPED_LAYOUT in source else []
+                steps = [step for sign, step in _PREPARATIONS.items() if sign in source]
                 if run([*steps, whole_lowering(rng, subgroup_size, "gpu." in source)]) and "gpu." not in text:
                     self.for_the_host.append((seed, text, expected))
         self.met.update(met)

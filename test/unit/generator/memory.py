@@ -11,6 +11,7 @@ from generator.buffers import (
     load,
     new_buffer,
     some_buffer,
+    some_memory,
     somewhere,
     store,
     twin_of,
@@ -26,6 +27,21 @@ INTEGER_ATOMICS = ["addi", "andi", "ori", "xori", "maxs", "maxu", "mins", "minu"
 @statement(2)
 def allocation(w):
     return new_buffer(w)
+
+
+@statement(3, needs=["alone"])
+def allocation_in_branches(w):
+    """Each way of a condition gives a buffer of its own making."""
+    memory, ways = some_memory(w), []
+    for _ in range(2):
+        with w.scope() as lines:
+            buffer = allocate(w, "memref.alloc", memory)
+            fill(w, buffer)
+            w.op(f"scf.yield {buffer} : {memory}")
+        ways.append(braced(lines))
+    chosen = w.op(f"scf.if {w.value('i1')} -> {memory} {' else '.join(ways)}", memory)
+    w.at_end += [lambda: free(w, chosen), lambda: [checksum(w, chosen)]]
+    return chosen
 
 
 def _affine_place(w, buffer):

@@ -28,7 +28,8 @@ OPTIMIZATIONS = [
     Row("inline", "", "||default-pipeline=|default-pipeline=cse|inlining-threshold=50"),
     Row("sccp"),
     Row("loop-invariant-code-motion", "scf\\.|affine.for"),
-    Row("loop-invariant-subset-hoisting", _LOOP, weight=0.5),
+    Row("loop-invariant-subset-hoisting", "tensor", weight=12),
+    Row("one-shot-bufferize", "tensor", "|copy-before-write", 3),
     Row("control-flow-sink", "scf.if|scf.index_switch|affine.if|scf.execute_region", weight=1.5),
     Row("int-range-optimizations"),
     Row("arith-unsigned-when-equivalent"),
@@ -99,7 +100,7 @@ OPTIMIZATIONS = [
     Row("expand-realloc", "memref.realloc", "|emit-deallocs=false", 12),
     Row("memref-expand", "memref.(reshape|atomic_rmw)", weight=4),
     Row("expand-strided-metadata", "memref.(subview|expand|collapse|extract|reinterpret|cast)", weight=2),
-    Row("buffer-hoisting", "memref.alloc$", weight=0.7),
+    Row("buffer-hoisting", "memref.alloc$", weight=1.5),
     Row("buffer-loop-hoisting", "memref.alloc$", weight=0.7),
     Row("promote-buffers-to-stack", "memref.alloc$", "|max-rank-of-allocated-memref=3", 0.7),
     Row("optimize-allocation-liveness", "memref.dealloc"),
@@ -156,7 +157,9 @@ _REFUSALS = {
 
 def is_refusal(step, problem):
     is_before_lower_affine = "-to-" in step and "cannot be used as a" in problem and "convert-gpu-to-llvm" not in step
-    return is_before_lower_affine or (name_of(step) in _REFUSALS and bool(re.search(_REFUSALS[name_of(step)], problem)))
+    is_before_bufferization = re.search("the type 'tensor<.*' has no counterpart in LLVM", problem)
+    is_listed = name_of(step) in _REFUSALS and re.search(_REFUSALS[name_of(step)], problem)
+    return bool(is_before_lower_affine or is_before_bufferization or is_listed)
 
 
 def _has(names, start):

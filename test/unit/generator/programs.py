@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from generator import calls, control, kernels, memory, nests, parallel, scalars, vectors
+from generator import calls, control, kernels, memory, nests, parallel, scalars, tensors, vectors
 from generator.values import declared, listed, types_of
 from generator.writer import Writer, braced
 
@@ -13,6 +13,7 @@ _FAMILIES = {
     calls: (0.4, 1),
     memory: (0.45, 0.8),
     vectors: (0.35, 1),
+    tensors: (0.15, 8),
     parallel: (0.3, 2),
     nests: (0.25, 0),
     kernels: (0.3, 0),
@@ -23,6 +24,13 @@ _STATEMENTS = 7
 class Generated(NamedTuple):
     text: str
     subgroup_size: int
+
+
+def _out_of_order(w):
+    """Ops for the module's own region, where a use may come before its definition. Nothing runs them."""
+    with w.scope(known=[]) as lines:
+        w.apply("arith.addi", w.apply("arith.muli", w.constant("i32"), 3), 1)
+    return w.rng.sample(lines, len(lines))
 
 
 def generate(seed, families=None):
@@ -49,4 +57,6 @@ def generate(seed, families=None):
         arguments = [w.index(w.between(0, 4)) if each.limit else w.constant(each.type) for each in parameters]
         w.op(f"call @work({listed(arguments)}) : ({types_of(arguments)}) -> ()")
     w.symbols.append(f"func.func @main() {braced([*w.lines, 'return'])}")
+    if w.chance(0.2):
+        w.symbols += _out_of_order(w)
     return Generated("\n".join(w.symbols) + "\n", w.subgroup_size)

@@ -52,7 +52,7 @@ def shrink(finding):
     def still_fails(module):
         with contextlib.suppress(CompileError):
             expected = output_of(module, finding.subgroup_size)
-            _, problem = try_step(module.clone(), None, finding.step, expected, finding.subgroup_size)
+            problem = try_step(module.clone(), None, finding.step, expected, finding.subgroup_size).problem
             return problem and gist(problem) == gist(finding.problem)
 
     best, position = gpuopt.parse(finding.text), 0
