@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 
 from gpuopt.dialects.arith.attributes import FASTMATH, FASTMATH_SYNTAX, OVERFLOW, OVERFLOW_SYNTAX, ROUNDING_MODE
@@ -68,16 +69,16 @@ class _Conversion(Op, traits=PURE | ELEMENTWISE):
 
     def verify(self) -> None:
         source, target = self.operands[0].type, self.result.type
-        if not _converts(type(self), source, target):
+        if not _converts(self.is_compatible, source, target):
             types = ", ".join([f"'{each}'" for each in self.operand_types])
             operands = f"operand type{'s' if len(self.operands) > 1 else ''} {types}"
             raise self.error(f"{operands} and result type '{target}' are cast incompatible")
 
 
 @cache
-def _converts(kind: type[_Conversion], source: Type, target: Type) -> bool:
+def _converts(is_compatible: Callable[[Type, Type], bool], source: Type, target: Type) -> bool:
     same_encoding = getattr(source, "encoding", None) is getattr(target, "encoding", None)
-    return same_encoding and kind.is_compatible(source, target)
+    return same_encoding and is_compatible(source, target)
 
 
 class _Widening(_Conversion):
