@@ -15,8 +15,8 @@ class TargetAttr(DeviceTarget, name="rocdl.target"):
     link: ArrayAttr | None = parameter(attribute_of(ArrayAttr), default=None)
     syntax = "(`<` struct($opt_level, $triple, $chip, $features, $abi, $flags, $link)^ `>`)?"
 
-    def fault(self) -> str | None:
-        if fault := super().fault():
+    def invalid_setting(self) -> str | None:
+        if fault := super().invalid_setting():
             return fault
         if self.abi not in ("400", "500", "600"):
             return "Invalid ABI version, it must be `400`, `500` or '600'."

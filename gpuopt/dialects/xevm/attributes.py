@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from itertools import product
 
 from gpuopt.dialects.llvm.attributes.targets import DeviceTarget
-from gpuopt.ir import ArrayAttr, AttributeParser, DialectAttr, DictAttr, Enum, StringAttr, parameter
+from gpuopt.ir import ArrayAttr, AttributeParser, DialectAttr, DictAttr, Enum, parameter
 from gpuopt.ir.declare.parameters import INTEGER, ParameterKind, attribute_of
 
 
@@ -76,13 +75,3 @@ class TargetAttr(DeviceTarget, name="xevm.target"):
     flags: DictAttr | None = parameter(attribute_of(DictAttr), default=None)
     link: ArrayAttr | None = parameter(attribute_of(ArrayAttr), default=None, key="linkFiles")
     syntax = "(`<` struct($opt_level, $triple, $chip, $flags, $link)^ `>`)?"
-
-    def fault(self) -> str | None:
-        if fault := super().fault():
-            return fault
-        for path in self.link.items if self.link else ():
-            if isinstance(path, StringAttr) and not os.path.exists(path.value):
-                if not path.value:
-                    return "File paths in linkFiles cannot be empty."
-                return f"File '{path.value}' does not exist."
-        return None

@@ -46,7 +46,7 @@ def nvvm_attach_target(
         raise root.plain_error(f"cannot read option 'ptxas-cmd-options': {str(error).lower()}") from None
     flags = _flags({"fast": fast, "ftz": ftz, "ptxas-cmd-options": arguments})
     target = nvvm.TargetAttr(O_, triple, chip, features, flags=flags, link=_strings(l_))
-    attach(root, target, module, target.fault())
+    attach(root, target, module, target.invalid_setting())
 
 
 def rocdl_attach_target(
@@ -89,7 +89,7 @@ def rocdl_attach_target(
     math = {"fast": fast, "daz": daz, "finite_only": finite_only, "unsafe_math": unsafe_math}
     flags = _flags({**math, "no_wave64": not wave64, "unsafe_sqrt": not correct_sqrt})
     target = rocdl.TargetAttr(O_, triple, chip, features, abi=abi, flags=flags, link=_strings(l_))
-    attach(root, target, module, target.fault())
+    attach(root, target, module, target.invalid_setting())
 
 
 def _strings(texts: Sequence[str]) -> ArrayAttr | None:

@@ -62,6 +62,8 @@ def check_chip(chip: str, is_nvidia: bool, op: Op) -> None:
 
 def checked_features(target: llvm.DeviceTarget, op: Op) -> str:
     """The features to give LLVM, which ends the process on a target that it does not like."""
+    if problem := target.invalid_setting():
+        raise op.plain_error(problem)
     is_nvidia = isinstance(target, nvvm.TargetAttr)
     architecture = "nvptx64" if is_nvidia else "amdgcn"
     if not re.fullmatch(architecture + r"(-[\w-]*)?", target.triple):

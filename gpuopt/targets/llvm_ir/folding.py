@@ -14,7 +14,19 @@ from gpuopt.dialects import llvm
 from gpuopt.ir import FloatType, IntegerType, Type, VectorType, i1, i64
 from gpuopt.ir.builtin.data_layout import DataLayout
 from gpuopt.semantics.integers import RELATIONS, calculate, compare
-from gpuopt.targets.llvm_ir.operands import Address, Aggregate, Constant, Number, Operand, is_poison, members, poison
+from gpuopt.targets.llvm_ir.operands import (
+    Address,
+    Aggregate,
+    Constant,
+    Number,
+    Operand,
+    Uniform,
+    as_aggregate,
+    is_poison,
+    member,
+    members,
+    poison,
+)
 from gpuopt.targets.llvm_ir.spelling import listed, type_text, words
 
 Fold = Callable[..., Constant | None]
@@ -155,10 +167,8 @@ def cast(opcode: str, value: Operand, target: Type) -> Constant | None:
 
 
 def extraction(whole: Operand, position: Sequence[int]) -> Constant | None:
-    parts = members(whole)
-    if parts is None or not 0 <= position[0] < len(parts):
-        return None
-    return extraction(parts[position[0]], position[1:]) if position[1:] else parts[position[0]]
+    part = member(whole, position[0])
+    return extraction(part, position[1:]) if part and position[1:] else part
 
 
 def insertion(whole: Operand, part: Operand, position: Sequence[int]) -> Constant | None:
@@ -166,19 +176,21 @@ def insertion(whole: Operand, part: Operand, position: Sequence[int]) -> Constan
         return None
     if not position:
         return part
-    parts, at = members(whole), position[0]
-    if parts is None or not 0 <= at < len(parts) or llvm.is_scalable(whole.type):
+    aggregate, at = as_aggregate(whole), position[0]
+    if aggregate is None or not 0 <= at < len(aggregate.items) or llvm.is_scalable(whole.type):
         return None
-    changed = insertion(parts[at], part, position[1:])
-    return changed and Aggregate(whole.type, [*parts[:at], changed, *parts[at + 1 :]])
+    changed = insertion(aggregate.items[at], part, position[1:])
+    return aggregate.with_item(at, changed) if changed else None
 
 
 def shuffle(a: Operand, b: Operand, mask: Sequence[int], type: VectorType) -> Constant | None:
     first, second = members(a), members(b)
     if first is None or second is None or type.is_scalable:
         return None
-    lanes = [*first, *second]
-    return Aggregate(type, [lanes[at] if at >= 0 else poison(type.element) for at in mask])
+    if max(mask) < 0:
+        return poison(type)
+    lanes, undefined = [*first, *second], Uniform(type.element, "undef")
+    return Aggregate(type, [lanes[at] if at >= 0 else undefined for at in mask])
 
 
 def _is_laid_out_alike(type: Type) -> bool:

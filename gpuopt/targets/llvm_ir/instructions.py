@@ -134,7 +134,7 @@ def shuffle_vector(op: llvm.ShuffleVector, w: BodyWriter) -> Operand:
     assert isinstance(type, VectorType) and isinstance(a.type, VectorType)
     if max(op.mask) >= 2 * a.type.size:
         raise Decline(f"its mask picks element {max(op.mask)} of {2 * a.type.size}")
-    lanes = [integer(at) if at >= 0 else poison(i32) for at in op.mask]
+    lanes: list[Constant] = [integer(at) if at >= 0 else poison(i32) for at in op.mask]
     mask = Aggregate(type.replace(element=i32), lanes) if any(op.mask) else zero(type.replace(element=i32))
     return folding.shuffle(a, b, op.mask, type) or w.emit(type, "shufflevector", listed([a, b, mask]))
 

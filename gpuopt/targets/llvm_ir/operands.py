@@ -117,9 +117,31 @@ class Address(Constant):
 class Aggregate(Constant):
     """A struct, an array or a vector. A scalable vector holds one item, which it repeats."""
 
-    def __init__(self, type: Type, items: Sequence[Constant]) -> None:
+    def __init__(self, type: Type, items: list[Constant]) -> None:
         self.type = type
-        self.items = items
+        self._items = items
+        # Once `with_item` has taken the list: the aggregate that has it, and the position and item that it replaced.
+        self._lent: tuple[Aggregate, int, Constant] | None = None
+
+    def with_item(self, position: int, item: Constant) -> Aggregate:
+        """The result takes this one's list, so that a table is filled item by item in linear time."""
+        items = self.items
+        changed = Aggregate(self.type, items)
+        self._lent = changed, position, items[position]
+        items[position] = item
+        return changed
+
+    @property
+    def items(self) -> list[Constant]:
+        """Good until the next `with_item`."""
+        if self._lent:
+            holder, replaced = self, dict[int, Constant]()
+            while holder._lent:
+                holder, position, item = holder._lent
+                replaced.setdefault(position, item)
+            self._items = [replaced.get(position, item) for position, item in enumerate(holder._items)]
+            self._lent = None
+        return self._items
 
     @cached_property
     def text(self) -> str:  # type: ignore[override]
@@ -157,14 +179,30 @@ def member_types(type: Type) -> Sequence[Type]:
     raise Decline(f"a value of type '{type}' has no members")
 
 
-def members(whole: Operand) -> Sequence[Constant] | None:
-    """The parts of a constant aggregate or vector, if they are known."""
+def _uniform_part(whole: Uniform, type: Type) -> Constant:
+    return zero(type) if whole.keyword == "zeroinitializer" else Uniform(type, whole.keyword)
+
+
+def as_aggregate(whole: Operand) -> Aggregate | None:
+    """A constant aggregate or vector with its parts spelled out, if they are known."""
     if isinstance(whole, Uniform):
         types = member_types(whole.type)
-        is_zero = whole.keyword == "zeroinitializer"
-        parts = {type: zero(type) if is_zero else Uniform(type, whole.keyword) for type in set(types)}
-        return [parts[type] for type in types]
-    return whole.items if isinstance(whole, Aggregate) else None
+        parts = {type: _uniform_part(whole, type) for type in set(types)}
+        return Aggregate(whole.type, [parts[type] for type in types])
+    return whole if isinstance(whole, Aggregate) else None
+
+
+def members(whole: Operand) -> Sequence[Constant] | None:
+    aggregate = as_aggregate(whole)
+    return aggregate.items if aggregate else None
+
+
+def member(whole: Operand, position: int) -> Constant | None:
+    """One of the `members`, in constant time. None if it is unknown, or there is none at that position."""
+    if isinstance(whole, Uniform) and isinstance(whole.type, llvm.ArrayType):
+        return _uniform_part(whole, whole.type.element) if 0 <= position < whole.type.size else None
+    parts = members(whole)
+    return parts[position] if parts and 0 <= position < len(parts) else None
 
 
 def constant_of(attr: Attribute, type: Type) -> Constant:

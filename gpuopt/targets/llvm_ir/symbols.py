@@ -24,8 +24,11 @@ from gpuopt.targets.llvm_ir.validity import check_parameters
 
 _SHARED_SPACE = 3  # of both NVPTX and AMDGPU
 # The properties that become metadata of a function.
-_SIZES = {key: key for key in ("reqd_work_group_size", "work_group_size_hint")}
-_SIZES["rocdl.reqd_work_group_size"] = "reqd_work_group_size"
+_SIZES = {
+    "work_group_size_hint": "work_group_size_hint",
+    "reqd_work_group_size": "reqd_work_group_size",
+    "rocdl.reqd_work_group_size": "reqd_work_group_size",
+}
 _OF_FUNCTIONS = {*OF_FUNCTIONS, *_SIZES}
 
 
@@ -134,16 +137,17 @@ def write_function(op: llvm.Func, module: ModuleWriter) -> None:
 
 
 def _metadata(op: llvm.Func, module: ModuleWriter) -> list[str]:
+    """In the order of mlir-translate."""
     nodes: dict[str, list[object]] = {}
-    for key, attr in op.attrs.items:
-        if key in _SIZES:
+    if op.vec_type_hint:
+        nodes["vec_type_hint"] = [Uniform(op.vec_type_hint.hint, "undef"), integer(int(op.vec_type_hint.is_signed))]
+    for key, name in _SIZES.items():
+        if attr := op.get_attr(key):
             if not isinstance(attr, DenseArrayAttr):
                 raise Decline(f"expected '{key}' to be an array<i32>")
-            nodes[_SIZES[key]] = list(map(integer, attr.values))
+            nodes[name] = list(map(integer, attr.values))
     if op.intel_reqd_sub_group_size is not None:
         nodes["intel_reqd_sub_group_size"] = [integer(op.intel_reqd_sub_group_size)]
     if op.function_entry_count is not None:
         nodes["prof"] = ['!"function_entry_count"', integer(op.function_entry_count, i64)]
-    if op.vec_type_hint:
-        nodes["vec_type_hint"] = [Uniform(op.vec_type_hint.hint, "undef"), integer(int(op.vec_type_hint.is_signed))]
     return [f"!{key} {module.metadata(*items)}" for key, items in nodes.items()]

@@ -477,3 +477,471 @@ llvm.func @constants() {
   %3 = llvm.mlir.constant([1.000000e+00 : f32, 2 : i8]) : !llvm.struct<(f32, i32)>
   llvm.return
 }
+
+// -----
+
+// expected-error@+1 {{"llvm.noalias" should be a unit attribute}}
+llvm.func @f(%a: !llvm.ptr {llvm.noalias = 1})
+
+// -----
+
+// expected-error@+1 {{"llvm.noalias" attribute attached to non-pointer LLVM type}}
+llvm.func @f(%a: i32 {llvm.noalias})
+
+// -----
+
+// expected-error@+1 {{"llvm.readonly" is not a valid result attribute}}
+llvm.func @f() -> (!llvm.ptr {llvm.readonly})
+
+// -----
+
+// expected-error@+1 {{failed to construct function type: expected zero or one function result}}
+llvm.func @f() -> (i32, i32)
+
+// -----
+
+// expected-error@+1 {{failed to construct function type: expected LLVM type for function arguments}}
+llvm.func @f(index)
+
+// -----
+
+// expected-error@+1 {{functions cannot have 'common' linkage}}
+llvm.func common @f()
+
+// -----
+
+// expected-error@+1 {{external functions must have 'external' or 'extern_weak' linkage}}
+llvm.func internal @f()
+
+// -----
+
+// expected-error@+1 {{no_inline and always_inline attributes are incompatible}}
+llvm.func @f() attributes {no_inline, always_inline} {
+  llvm.return
+}
+
+// -----
+
+// expected-error@+1 {{with optimize_none must also be no_inline}}
+llvm.func @f() attributes {optimize_none} {
+  llvm.return
+}
+
+// -----
+
+// expected-error@+1 {{expected comdat symbol}}
+llvm.func @f() comdat(@none::@f)
+
+// -----
+
+llvm.func @f(%a: i32) {
+  // expected-error@+1 {{expected no operands}}
+  llvm.return %a : i32
+}
+
+// -----
+
+llvm.func @f() -> i32 {
+  // expected-error@+1 {{expected 1 operand}}
+  llvm.return
+}
+
+// -----
+
+// expected-error@+1 {{type can only be omitted for string globals}}
+llvm.mlir.global internal @g(1 : i32)
+
+// -----
+
+// expected-error@+1 {{expected zero or one type}}
+llvm.mlir.global internal @g() : i32, i32
+
+// -----
+
+// expected-error@+1 {{expected zero value for 'common' linkage}}
+llvm.mlir.global common @g(dense<[0, 1]> : tensor<2xi32>) : !llvm.array<2 x i32>
+
+// -----
+
+// expected-error@+1 {{expected array type for 'appending' linkage}}
+llvm.mlir.global appending @g() : i32
+
+// -----
+
+// expected-error@+1 {{this target extension type cannot be used in a global}}
+llvm.mlir.global internal @g() : !llvm.target<"opaque">
+
+// -----
+
+// expected-error@+1 {{global with target extension type can only be initialized with zero-initializer}}
+llvm.mlir.global internal @g(0 : i32) : !llvm.target<"spirv.Event">
+
+// -----
+
+// expected-error@+1 {{initializer region cannot return void}}
+llvm.mlir.global internal @g() : i32 {
+  llvm.return
+}
+
+// -----
+
+// expected-error@+1 {{cannot have both initializer value and region}}
+llvm.mlir.global internal @g(1 : i32) : i32 {
+  %0 = llvm.mlir.zero : i32
+  llvm.return %0 : i32
+}
+
+// -----
+
+llvm.mlir.global internal @g() : i32 {
+  %0 = llvm.mlir.zero : !llvm.ptr
+  // expected-error@+1 {{ops with side effects not allowed in global initializers}}
+  %1 = llvm.load %0 : !llvm.ptr -> i32
+  llvm.return %1 : i32
+}
+
+// -----
+
+llvm.comdat @c {
+  // expected-error@+1 {{only comdat selector symbols can appear in a comdat region}}
+  llvm.func @f()
+}
+
+// -----
+
+func.func @constant_string() {
+  // expected-error@+1 {{expected array type of 3 i8 elements for the string constant}}
+  %0 = llvm.mlir.constant("abc") : !llvm.array<2 x i8>
+  return
+}
+
+// -----
+
+func.func @constant_array() {
+  // expected-error@+1 {{expected array or struct type for array attribute}}
+  %0 = llvm.mlir.constant([1, 2]) : i32
+  return
+}
+
+// -----
+
+func.func @constant_scalable() {
+  // expected-error@+1 {{scalable vector type requires a splat attribute}}
+  %0 = llvm.mlir.constant(dense<[1, 2]> : vector<2xi32>) : vector<[2]xi32>
+  return
+}
+
+// -----
+
+func.func @constant_struct() {
+  // expected-error@+1 {{expected array attribute for struct type}}
+  %0 = llvm.mlir.constant(1 : i32) : !llvm.struct<(i32)>
+  return
+}
+
+// -----
+
+func.func @constant_member() {
+  // expected-error@+1 {{expected element of array attribute to be floating point or integer}}
+  %0 = llvm.mlir.constant(["a"]) : !llvm.struct<(i32)>
+  return
+}
+
+// -----
+
+func.func @constant_numbers() {
+  // expected-error@+1 {{for array with an array attribute must have a struct element type}}
+  %0 = llvm.mlir.constant([1 : i32]) : !llvm.array<1 x i32>
+  return
+}
+
+// -----
+
+func.func @constant_structs() {
+  // expected-error@+1 {{array attribute size does not match array type size in dimension 0: 1 vs. 2}}
+  %0 = llvm.mlir.constant([[1 : i32]]) : !llvm.array<2 x struct<(i32)>>
+  return
+}
+
+// -----
+
+func.func @insertvalue(%s: !llvm.struct<(i32)>, %x: f32) {
+  // expected-error@+1 {{Type mismatch: cannot insert 'f32' into '!llvm.struct<(i32)>'}}
+  %0 = "llvm.insertvalue"(%s, %x) <{position = array<i64: 0>}> : (!llvm.struct<(i32)>, f32) -> !llvm.struct<(i32)>
+  return
+}
+
+// -----
+
+func.func @shufflevector(%v: vector<[2]xi32>) {
+  // expected-error@+1 {{expected a splat operation for scalable vectors}}
+  %0 = llvm.shufflevector %v, %v [0, 1] : vector<[2]xi32>
+  return
+}
+
+// -----
+
+func.func @bitcast_vector(%p: !llvm.ptr) {
+  // expected-error@+1 {{cannot cast pointer to vector of pointers}}
+  %0 = llvm.bitcast %p : !llvm.ptr to vector<1x!llvm.ptr>
+  return
+}
+
+// -----
+
+func.func @bitcast_space(%p: !llvm.ptr) {
+  // expected-error@+1 {{cannot cast pointers of different address spaces, use 'llvm.addrspacecast' instead}}
+  %0 = llvm.bitcast %p : !llvm.ptr to !llvm.ptr<1>
+  return
+}
+
+// -----
+
+func.func @icmp_index(%a: index) {
+  // expected-error@+1 {{expected LLVM dialect-compatible type}}
+  %0 = llvm.icmp "eq" %a, %a : index
+  return
+}
+
+// -----
+
+func.func @icmp_float(%a: f32) {
+  // expected-error@+1 {{operand #0 must be signless integer or LLVM dialect-compatible vector of signless integer}}
+  %0 = llvm.icmp "eq" %a, %a : f32
+  return
+}
+
+// -----
+
+func.func @icmp_predicate(%a: i32) {
+  // expected-error@+1 {{'oeq' is an incorrect value of the 'predicate' attribute}}
+  %0 = llvm.icmp "oeq" %a, %a : i32
+  return
+}
+
+// -----
+
+func.func @alloca_alignment(%n: i32) {
+  // expected-error@+1 {{expected integer alignment}}
+  %0 = llvm.alloca %n x f32 {alignment = "4"} : (i32) -> !llvm.ptr
+  return
+}
+
+// -----
+
+func.func @alloca_type(%n: i32) {
+  // expected-error@+1 {{expected trailing function type with one argument and one result}}
+  %0 = llvm.alloca %n x f32 : !llvm.ptr
+  return
+}
+
+// -----
+
+func.func @load_scope(%p: !llvm.ptr) {
+  // expected-error@+1 {{expected syncscope to be null for non-atomic access}}
+  %0 = llvm.load %p {syncscope = "agent"} : !llvm.ptr -> i32
+  return
+}
+
+// -----
+
+func.func @load_release(%p: !llvm.ptr) {
+  // expected-error@+1 {{unsupported ordering 'release'}}
+  %0 = llvm.load %p atomic release {alignment = 4} : !llvm.ptr -> i32
+  return
+}
+
+// -----
+
+func.func @atomic_exchange(%p: !llvm.ptr, %x: i1) {
+  // expected-error@+1 {{unexpected LLVM IR type for 'xchg' bin_op}}
+  %0 = llvm.atomicrmw xchg %p, %x monotonic : !llvm.ptr, i1
+  return
+}
+
+// -----
+
+func.func @vector_insert(%s: vector<[4]xf32>, %d: vector<8xf32>) {
+  // expected-error@+1 {{failed to verify that it is not inserting scalable into fixed-length vectors.}}
+  %0 = llvm.intr.vector.insert %s, %d[0] : vector<[4]xf32> into vector<8xf32>
+  return
+}
+
+// -----
+
+func.func @call_unknown() {
+  // expected-error@+1 {{'nowhere' does not reference a symbol in the current scope}}
+  llvm.call @nowhere() : () -> ()
+  return
+}
+
+// -----
+
+func.func @call_two_results(%p: !llvm.ptr) {
+  // expected-error@+1 {{expected function with 0 or 1 result}}
+  %0:2 = llvm.call %p() : !llvm.ptr, () -> (i32, i32)
+  return
+}
+
+// -----
+
+func.func @call_address(%p: !llvm.ptr) {
+  // expected-error@+1 {{expected indirect call to have 2 trailing types}}
+  llvm.call %p() : () -> ()
+  return
+}
+
+// -----
+
+func.func @call_variadic(%p: !llvm.ptr) {
+  // expected-error@+1 {{expected var_callee_type to be a variadic function type}}
+  llvm.call %p() vararg(!llvm.func<void ()>) : !llvm.ptr, () -> ()
+  return
+}
+
+// -----
+
+func.func @call_variadic_inputs(%p: !llvm.ptr) {
+  // expected-error@+1 {{expected var_callee_type to have at most 0 parameters}}
+  llvm.call %p() vararg(!llvm.func<void (i32, ...)>) : !llvm.ptr, () -> ()
+  return
+}
+
+// -----
+
+func.func @call_variadic_result(%p: !llvm.ptr) {
+  // expected-error@+1 {{expected var_callee_type to return void}}
+  llvm.call %p() vararg(!llvm.func<i32 (...)>) : !llvm.ptr, () -> ()
+  return
+}
+
+// -----
+
+func.func @call_bundle(%p: !llvm.ptr) {
+  // expected-error@+1 {{expected string}}
+  llvm.call %p() [1] : !llvm.ptr, () -> ()
+  return
+}
+
+// -----
+
+func.func @intrinsic_name() {
+  // expected-error@+1 {{intrinsic name must start with 'llvm.'}}
+  llvm.call_intrinsic "sqrt"() : () -> ()
+  return
+}
+
+// -----
+
+llvm.func @g(i32, ...)
+func.func @call_without_type(%a: i32) {
+  // expected-error@+1 {{missing var_callee_type attribute for vararg call}}
+  llvm.call @g(%a) : (i32) -> ()
+  return
+}
+
+// -----
+
+llvm.func @g() -> i32
+func.func @call_without_result() {
+  // expected-error@+1 {{expected function call to produce a value}}
+  llvm.call @g() : () -> ()
+  return
+}
+
+// -----
+
+llvm.func @g()
+func.func @call_with_result() {
+  // expected-error@+1 {{calling function with void result must not produce values}}
+  %0 = llvm.call @g() : () -> i32
+  return
+}
+
+// -----
+
+func.func @call_of_func() {
+  // expected-error@+1 {{'call_of_func' does not reference a valid LLVM function or IFunc}}
+  llvm.call @call_of_func() : () -> ()
+  return
+}
+
+// -----
+
+llvm.func @f(%a: i32) {
+  // expected-error@+1 {{expects number of branch weights to match number of successors: 1 vs 2}}
+  llvm.switch %a : i32, ^end [
+    1: ^end
+  ] {branch_weights = array<i32: 1>}
+^end:
+  llvm.return
+}
+
+// -----
+
+llvm.func @f() {
+  // expected-error@+1 {{expects an existing block label target in the referenced function}}
+  %0 = llvm.blockaddress <function = @f, tag = <id = 1>> : !llvm.ptr
+  llvm.return
+}
+
+// -----
+
+llvm.func @r() -> !llvm.ptr
+// expected-error@+1 {{resolver must be a definition}}
+llvm.mlir.ifunc external @i : !llvm.func<void ()>, !llvm.ptr @r
+
+// -----
+
+llvm.mlir.global @r() : i32
+// expected-error@+1 {{must have a function resolver}}
+llvm.mlir.ifunc external @i : !llvm.func<void ()>, !llvm.ptr @r
+
+// -----
+
+llvm.mlir.global @g() : i32
+llvm.func @f() {
+  // expected-error@+1 {{must reference a global defined by 'llvm.func' or 'llvm.mlir.alias'}}
+  %0 = llvm.dso_local_equivalent @g : !llvm.ptr
+  llvm.return
+}
+
+// -----
+
+// expected-error@+1 {{only identified structs can be opaque}}
+func.func private @f(!llvm.struct<opaque>)
+
+// -----
+
+// expected-error@+1 {{struct without a body only allowed in a recursive struct}}
+func.func private @f(!llvm.struct<"a">)
+
+// -----
+
+// expected-error@+1 {{redeclaring defined struct as opaque}}
+func.func private @f(!llvm.struct<"a", (i32)>, !llvm.struct<"a", opaque>)
+
+// -----
+
+// expected-error@+1 {{invalid LLVM structure element type: '!llvm.void'}}
+func.func private @f(!llvm.struct<(void)>)
+
+// -----
+
+// expected-error@+1 {{invalid function argument type: '!llvm.void'}}
+func.func private @f(!llvm.func<void (void)>)
+
+// -----
+
+// expected-error@+1 {{'CG Profile' key expects an array of '#llvm.cgprofile_entry'}}
+llvm.module_flags [#llvm.mlir.module_flag<error, "CG Profile", [1]>]
+
+// -----
+
+// expected-error@+1 {{key expects a '#llvm.profile_summary' attribute}}
+llvm.module_flags [#llvm.mlir.module_flag<error, "ProfileSummary", 1>]
+
+// -----
+
+// expected-error@+1 {{target features can not contain ','}}
+llvm.func @f() attributes {target_features = #llvm.target_features<["+a,+b"]>}

@@ -455,3 +455,173 @@ func.func @wmma_load(%arg0: !llvm.ptr<3>, %arg1: i32) {
   %0 = nvvm.wmma.load %arg0, %arg1 {eltype = #nvvm.mma_type<tf32>, frag = #nvvm.mma_frag<a>, k = 8 : i32, layout = #nvvm.mma_layout<row>, m = 16 : i32, n = 16 : i32} : (!llvm.ptr<3>) -> !llvm.struct<(i32, i32, i32)>
   return
 }
+
+// -----
+
+// expected-error@+1 {{attribute attached to unexpected op}}
+func.func @kernel() attributes {nvvm.kernel} {
+  return
+}
+
+// -----
+
+// expected-error@+1 {{'"nvvm.maxntid"' attribute must be integer array with maximum 3 index}}
+llvm.func @f() attributes {nvvm.maxntid = array<i32: 1, 2, 3, 4>}
+
+// -----
+
+// expected-error@+1 {{'"nvvm.maxnreg"' attribute must be integer constant}}
+llvm.func @f() attributes {nvvm.maxnreg = "many"}
+
+// -----
+
+// expected-error@+1 {{'"nvvm.blocksareclusters"' attribute must be used along with 'nvvm.reqntid' and}}
+llvm.func @f() attributes {nvvm.blocksareclusters}
+
+// -----
+
+// expected-error@+1 {{'"rocdl.kernel"' attribute attached to unexpected op}}
+func.func @kernel() attributes {rocdl.kernel} {
+  return
+}
+
+// -----
+
+// expected-error@+1 {{The optimization level must be a number between 0 and 3.}}
+gpu.module @m [#nvvm.target<O = 4>] {}
+
+// -----
+
+func.func @empty_range() {
+  // expected-error@+1 {{invalid range attribute: Lower == Upper, but they aren't min (0) or max (4294967295)}}
+  %0 = nvvm.read.ptx.sreg.tid.x range <i32, 4, 4> : i32
+  return
+}
+
+// -----
+
+func.func @prefetch_level(%p: !llvm.ptr<1>) {
+  // expected-error@+1 {{cache eviction priority supported only for cache level L2}}
+  nvvm.prefetch level = L1, evict_priority = evict_last, %p : !llvm.ptr<1>
+  return
+}
+
+// -----
+
+func.func @prefetch_priority(%p: !llvm.ptr<1>) {
+  // expected-error@+1 {{unsupported cache eviction priority, only evict_last and evict_normal are supported}}
+  nvvm.prefetch level = L2, evict_priority = evict_first, %p : !llvm.ptr<1>
+  return
+}
+
+// -----
+
+func.func @prefetch_parameter(%p: !llvm.ptr<4>) {
+  // expected-error@+1 {{in_param_space can only be specified for a generic pointer}}
+  nvvm.prefetch tensormap in_param_space, %p : !llvm.ptr<4>
+  return
+}
+
+// -----
+
+func.func @expect_relaxed(%p: !llvm.ptr<3>, %n: i32, %c: i1) {
+  // expected-error@+1 {{mbarrier with relaxed semantics is not supported when using predicate}}
+  nvvm.mbarrier.arrive.expect_tx %p, %n, predicate = %c {relaxed = true} : !llvm.ptr<3>, i32, i1
+  return
+}
+
+// -----
+
+func.func @shuffle_flag(%a: i32) {
+  // expected-error@+1 {{expected second element in the returned struct to be of type 'i1' but got 'i32' instead}}
+  %0 = nvvm.shfl.sync bfly %a, %a, %a, %a {return_value_and_is_valid} : i32 -> !llvm.struct<(i32, i32)>
+  return
+}
+
+// -----
+
+func.func @mma_shape(%a: i32) {
+  // expected-error@+1 {{unimplemented variant for MMA shape <8, 8, 8>}}
+  %0 = nvvm.mma.sync A[%a] B[%a] C[%a, %a] {layoutA = #nvvm.mma_layout<row>, layoutB = #nvvm.mma_layout<col>, multiplicandAPtxType = #nvvm.mma_type<s8>, multiplicandBPtxType = #nvvm.mma_type<s8>, shape = #nvvm.shape<m = 8, n = 8, k = 8>} : (i32, i32, i32) -> !llvm.struct<(i32, i32)>
+  return
+}
+
+// -----
+
+func.func @mma_overflow(%a: i32) {
+  // expected-error@+1 {{op requires intOverflowBehavior attribute}}
+  %0 = nvvm.mma.sync A[%a] B[%a] C[%a, %a] {layoutA = #nvvm.mma_layout<row>, layoutB = #nvvm.mma_layout<col>, multiplicandAPtxType = #nvvm.mma_type<s8>, multiplicandBPtxType = #nvvm.mma_type<s8>, shape = #nvvm.shape<m = 8, n = 8, k = 16>} : (i32, i32, i32) -> !llvm.struct<(i32, i32)>
+  return
+}
+
+// -----
+
+func.func @mma_layout(%a: f64) {
+  // expected-error@+1 {{requires layoutA = #nvvm.mma_layout<row> and layoutB = #nvvm.mma_layout<col> for shape}}
+  %0 = nvvm.mma.sync A[%a] B[%a] C[%a, %a] {layoutA = #nvvm.mma_layout<col>, layoutB = #nvvm.mma_layout<col>, shape = #nvvm.shape<m = 8, n = 8, k = 4>} : (f64, f64, f64) -> !llvm.struct<(f64, f64)>
+  return
+}
+
+// -----
+
+func.func @mma_registers(%a: vector<2xf16>) {
+  // expected-error@+1 {{Could not match types for the A operands; expected one of 2xvector<2xf16> but got}}
+  %0 = nvvm.mma.sync A[%a] B[%a, %a] C[%a, %a, %a, %a] {layoutA = #nvvm.mma_layout<row>, layoutB = #nvvm.mma_layout<col>, shape = #nvvm.shape<m = 8, n = 8, k = 4>} : (vector<2xf16>, vector<2xf16>, vector<2xf16>) -> !llvm.struct<(f32)>
+  return
+}
+
+// -----
+
+func.func @wgmma_rows(%d: i64, %s: !llvm.struct<(f32, f32, f32, f32)>) {
+  // expected-error@+1 {{shape 'm' must be 64}}
+  %0 = nvvm.wgmma.mma_async %d, %d, %s, #nvvm.shape<m = 32, n = 8, k = 16>, D [<f32>, <zero>], A [<f16>, <one>, <row>], B [<f16>, <one>, <col>] : !llvm.struct<(f32, f32, f32, f32)> -> !llvm.struct<(f32, f32, f32, f32)>
+  return
+}
+
+// -----
+
+func.func @wgmma_columns(%d: i64, %s: !llvm.struct<(i32)>) {
+  // expected-error@+1 {{has input type s8 n is set to 40, it is not supported.}}
+  %0 = nvvm.wgmma.mma_async %d, %d, %s, #nvvm.shape<m = 64, n = 40, k = 32>, D [<s32>, <zero>], A [<s8>, <one>, <row>], B [<s8>, <one>, <col>] : !llvm.struct<(i32)> -> !llvm.struct<(i32)>
+  return
+}
+
+// -----
+
+func.func @wgmma_negated(%d: i64, %s: !llvm.struct<(i32)>) {
+  // expected-error@+1 {{has s32 output, scaleA and scaleB cannot be neg}}
+  %0 = nvvm.wgmma.mma_async %d, %d, %s, #nvvm.shape<m = 64, n = 8, k = 32>, D [<s32>, <zero>], A [<s8>, <neg>, <row>], B [<s8>, <one>, <col>] : !llvm.struct<(i32)> -> !llvm.struct<(i32)>
+  return
+}
+
+// -----
+
+func.func @wgmma_types(%d: i64, %s: !llvm.struct<(f32)>) {
+  // expected-error@+1 {{f32 += f16 * bf16, it is not supported.}}
+  %0 = nvvm.wgmma.mma_async %d, %d, %s, #nvvm.shape<m = 64, n = 8, k = 16>, D [<f32>, <zero>], A [<f16>, <one>, <row>], B [<bf16>, <one>, <col>] : !llvm.struct<(f32)> -> !llvm.struct<(f32)>
+  return
+}
+
+// -----
+
+func.func @wgmma_transposed(%d: i64, %s: !llvm.struct<(f32)>) {
+  // expected-error@+1 {{given layouts layout_a = col and layout_b = col for input types tf32 and tf32 requires}}
+  %0 = nvvm.wgmma.mma_async %d, %d, %s, #nvvm.shape<m = 64, n = 8, k = 8>, D [<f32>, <zero>], A [<tf32>, <one>, <col>], B [<tf32>, <one>, <col>] : !llvm.struct<(f32)> -> !llvm.struct<(f32)>
+  return
+}
+
+// -----
+
+func.func @wgmma_registers(%d: i64, %s: !llvm.struct<(f32)>) {
+  // expected-error@+1 {{results 4, however output struct has 1 elements}}
+  %0 = nvvm.wgmma.mma_async %d, %d, %s, #nvvm.shape<m = 64, n = 8, k = 16>, D [<f32>, <zero>], A [<f16>, <one>, <row>], B [<f16>, <one>, <col>] : !llvm.struct<(f32)> -> !llvm.struct<(f32)>
+  return
+}
+
+// -----
+
+func.func @wmma_store(%p: !llvm.ptr, %n: i32, %x: f32) {
+  // expected-error@+1 {{expected 8 data operands}}
+  nvvm.wmma.store %p, %n, %x {eltype = #nvvm.mma_type<f32>, k = 16 : i32, layout = #nvvm.mma_layout<row>, m = 16 : i32, n = 16 : i32} : !llvm.ptr, f32
+  return
+}

@@ -195,3 +195,166 @@ pdl.pattern : benefit(1) {
 func.func private @callee()
 // expected-error@+1 {{can be present at the same time for device_type `nvidia`}}
 acc.routine @routine func(@callee) worker([#acc.device_type<nvidia>]) seq
+
+// -----
+
+// expected-error@+1 {{expected non-zero rank tensor}}
+func.func private @f(!xegpu.tensor_desc<f32>)
+
+// -----
+
+// expected-error@+1 {{SLM is only supported for 1D block tensor}}
+func.func private @f(!xegpu.tensor_desc<8x8xf32, #xegpu.block_tdesc_attr<memory_space = slm>>)
+
+// -----
+
+// expected-error@+1 {{expected non-contiguous elements for 1D tensor}}
+func.func private @f(!xegpu.tensor_desc<16xf32, #xegpu.scatter_tdesc_attr<chunk_size = 2>>)
+
+// -----
+
+// expected-error@+1 {{expected last dim of tensor to match chunk size}}
+func.func private @f(!xegpu.tensor_desc<16x4xf32, #xegpu.scatter_tdesc_attr<chunk_size = 2>>)
+
+// -----
+
+// expected-error@+1 {{expected last dim of tensor to be a multiple of 2}}
+func.func private @f(!xegpu.tensor_desc<16x3xf16, #xegpu.scatter_tdesc_attr<chunk_size = 3>>)
+
+// -----
+
+// expected-error@+1 {{expected layout rank to match tensor rank}}
+func.func private @f(!xegpu.tensor_desc<16xf32, #xegpu.layout<lane_layout = [1, 16], lane_data = [1, 1]>>)
+
+// -----
+
+// expected-error@+1 {{cannot distribute [4, 8] using #xegpu.layout<lane_layout = [1, 16], lane_data = [1, 1]>}}
+func.func private @f(!xegpu.tensor_desc<4x8xf32, #xegpu.layout<lane_layout = [1, 16], lane_data = [1, 1]>>)
+
+// -----
+
+// expected-error@+1 {{expected at least one of sg_layout, inst_data or lane_layout}}
+module attributes {a.b = #xegpu.layout<sg_data = [1]>} {}
+
+// -----
+
+// expected-error@+1 {{expected sg_layout and lane_layout to have the same rank}}
+module attributes {a.b = #xegpu.layout<sg_layout = [1], lane_layout = [1, 1]>} {}
+
+// -----
+
+// expected-error@+1 {{expected inst_data and lane_layout to have the same rank, got inst_data 1, lane_layout 2}}
+module attributes {a.b = #xegpu.layout<inst_data = [1], lane_layout = [1, 1]>} {}
+
+// -----
+
+// expected-error@+1 {{expected lane_layout being used with lane_data}}
+module attributes {a.b = #xegpu.layout<inst_data = [1], lane_data = [1]>} {}
+
+// -----
+
+// expected-error@+1 {{expected sg_layout/lane_layout being used with order}}
+module attributes {a.b = #xegpu.layout<inst_data = [1], order = [0]>} {}
+
+// -----
+
+// expected-error@+1 {{repeated dim (0) in slice attribute.}}
+module attributes {a.b = #xegpu.slice<#xegpu.layout<sg_layout = [1, 1], sg_data = [1, 1]>, dims = [0, 0]>} {}
+
+// -----
+
+func.func @load_hint(%d: !xegpu.tensor_desc<8xf32>) {
+  // expected-error@+1 {{invalid l1_hint: #xegpu.cache_hint<write_back>}}
+  %0 = xegpu.load_nd %d <{l1_hint = #xegpu.cache_hint<write_back>}> : !xegpu.tensor_desc<8xf32> -> vector<8xf32>
+  return
+}
+
+// -----
+
+func.func @load_share(%d: !xegpu.tensor_desc<8x16xf32>) {
+  // expected-error@+1 {{Result shape [3] is not a valid distribution for tensor descriptor}}
+  %0 = xegpu.load_nd %d : !xegpu.tensor_desc<8x16xf32> -> vector<3xf32>
+  return
+}
+
+// -----
+
+func.func @store_blocks(%v: vector<8xf32>, %d: !xegpu.tensor_desc<8xf32, #xegpu.block_tdesc_attr<array_length = 2>>) {
+  // expected-error@+1 {{array length is not supported by store_nd.}}
+  xegpu.store_nd %v, %d : vector<8xf32>, !xegpu.tensor_desc<8xf32, #xegpu.block_tdesc_attr<array_length = 2>>
+  return
+}
+
+// -----
+
+func.func @descriptor_space(%m: memref<8xf32, 3>) {
+  // expected-error@+1 {{Memory space mismatch. Source: 3, TensorDesc: 0}}
+  %0 = xegpu.create_nd_tdesc %m : memref<8xf32, 3> -> !xegpu.tensor_desc<8xf32>
+  return
+}
+
+// -----
+
+func.func @tile_transposed(%p: !llvm.ptr<1>, %n: i32) {
+  // expected-error@+1 {{transpose is only supported for 32 and 64 bit elements}}
+  %0 = xevm.blockload2d %p, %n, %n, %n, %n, %n <{elem_size_in_bits = 16 : i32, tile_width = 16 : i32, tile_height = 8 : i32, v_blocks = 1 : i32, transpose = true, pack_register = false}> : (!llvm.ptr<1>, i32, i32, i32, i32, i32) -> vector<8xi16>
+  return
+}
+
+// -----
+
+func.func @tile_packed(%p: !llvm.ptr<1>, %n: i32) {
+  // expected-error@+1 {{pack_register is only supported for 8 and 16 bit elements}}
+  %0 = xevm.blockload2d %p, %n, %n, %n, %n, %n <{elem_size_in_bits = 32 : i32, tile_width = 16 : i32, tile_height = 8 : i32, v_blocks = 1 : i32, transpose = false, pack_register = true}> : (!llvm.ptr<1>, i32, i32, i32, i32, i32) -> vector<8xi32>
+  return
+}
+
+// -----
+
+func.func @tile_row(%p: !llvm.ptr<1>, %n: i32) {
+  // expected-error@+1 {{tile_width * v_blocks should be less than or equal to 32 for 16 bit elements}}
+  %0 = xevm.blockload2d %p, %n, %n, %n, %n, %n <{elem_size_in_bits = 16 : i32, tile_width = 16 : i32, tile_height = 2 : i32, v_blocks = 4 : i32, transpose = false, pack_register = false}> : (!llvm.ptr<1>, i32, i32, i32, i32, i32) -> vector<8xi16>
+  return
+}
+
+// -----
+
+func.func @tile_elements(%a: !amx.tile<8x8xf16>, %b: !amx.tile<4x16xbf16>, %c: !amx.tile<8x8xf32>) {
+  // expected-error@+1 {{unsupported type combination}}
+  %0 = amx.tile_mulf %a, %b, %c : !amx.tile<8x8xf16>, !amx.tile<4x16xbf16>, !amx.tile<8x8xf32>
+  return
+}
+
+// -----
+
+// expected-error@+1 {{element type must be 1, 2, 4, or 8 bytes wide but type 'i4' is 0 bytes wide.}}
+func.func private @f(!amdgpu.tdm_gather_base<i4, i16>)
+
+// -----
+
+// expected-error@+1 {{index type must be i16 or i32 but index type is 'i64'.}}
+func.func private @f(!amdgpu.tdm_gather_base<i32, i64>)
+
+// -----
+
+func.func @gather_strided(%s: memref<8xf32>, %d: memref<8xf32, strided<[2]>, 3>, %i: index) {
+  // expected-error@+1 {{destination type inner most dim must be contiguous}}
+  amdgpu.gather_to_lds %s[%i], %d[%i] : f32, memref<8xf32>, memref<8xf32, strided<[2]>, 3>
+  return
+}
+
+// -----
+
+func.func @dma_ends(%g: memref<8xi32>, %i: index) {
+  // expected-error@+1 {{lds memref must have workgroup address space attribute.}}
+  %0 = amdgpu.make_dma_base %g[%i], %g[%i] : memref<8xi32>, memref<8xi32> -> !amdgpu.tdm_base<i32>
+  return
+}
+
+// -----
+
+func.func @wmma_scales(%a: vector<64xf8E4M3FN>, %s: vector<4xf8E4M3FN>, %c: vector<8xf32>) {
+  // expected-error@+1 {{invalid combination of matrix and scale types: sourceA='f8E4M3FN', scaleA='f8E4M3FN',}}
+  %0 = amdgpu.scaled_wmma 16x16x128 (%s * %a) * (%s * %a) + %c {a_first_scale_lane = 0 : i32, b_first_scale_lane = 0 : i32} : vector<4xf8E4M3FN>, vector<64xf8E4M3FN>, vector<4xf8E4M3FN>, vector<64xf8E4M3FN>, vector<8xf32>
+  return
+}

@@ -627,3 +627,119 @@ spirv.module @__spv__m Logical GLSL450 {
     spirv.Return
   }
 }
+
+// -----
+
+// expected-error@+1 {{attribute must be an entry point ABI attribute}}
+func.func private @f() attributes {spirv.entry_point_abi = 1}
+
+// -----
+
+// expected-error@+1 {{found unsupported 'spirv.other' attribute on operation}}
+func.func private @f() attributes {spirv.other}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  // expected-error@+1 {{cannot contain external functions without 'Import' linkage_attributes (LinkageAttributes)}}
+  spirv.func @f() "None"
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @f() "None" {
+    // expected-error@+1 {{functions in 'spirv.module' can only contain spirv.* ops}}
+    %0 = arith.constant 0 : i32
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  // expected-error@+1 {{invalid function_control attribute specification: "Often"}}
+  spirv.func @f() "Often" {
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @f() "None" {
+    spirv.Return
+  }
+  spirv.EntryPoint "GLCompute" @f
+  // expected-error@+1 {{duplicate of a previous EntryPointOp}}
+  spirv.EntryPoint "GLCompute" @f
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  // expected-error@+1 {{SpecId cannot be negative}}
+  spirv.SpecConstant @c spec_id(-1) = 1 : i32
+}
+
+// -----
+
+func.func @select_lanes(%c: vector<2xi1>, %v: vector<3xf32>) {
+  // expected-error@+1 {{result should have the same number of elements as the condition when condition is of}}
+  %0 = spirv.Select %c, %v, %v : vector<2xi1>, vector<3xf32>
+  return
+}
+
+// -----
+
+func.func @select_scalar(%c: vector<2xi1>, %v: f32) {
+  // expected-error@+1 {{result expected to be of vector type when condition is of vector type}}
+  %0 = spirv.Select %c, %v, %v : vector<2xi1>, f32
+  return
+}
+
+// -----
+
+func.func @selection_header() {
+  // expected-error@+1 {{must have a selection header block}}
+  spirv.mlir.selection {
+    spirv.mlir.merge
+  }
+  return
+}
+
+// -----
+
+func.func @loop_entry() {
+  // expected-error@+1 {{must have an entry block branching to the loop header block}}
+  spirv.mlir.loop control(Unroll) {
+    spirv.mlir.merge
+  }
+  return
+}
+
+// -----
+
+func.func @loop_merge() {
+  // expected-error@+1 {{last block must be the merge block with only one 'spirv.mlir.merge' op}}
+  spirv.mlir.loop {
+    spirv.Return
+  }
+  return
+}
+
+// -----
+
+func.func @constant_array() {
+  // expected-error@+1 {{result number of elements (2) does not match value number of elements (3)}}
+  %0 = spirv.Constant dense<1> : tensor<3xi32> : !spirv.array<2 x i32>
+  return
+}
+
+// -----
+
+func.func @variable_type() {
+  // expected-error@+1 {{expected spirv.ptr type}}
+  %0 = spirv.Variable : f32
+  return
+}

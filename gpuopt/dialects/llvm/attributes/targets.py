@@ -1,4 +1,4 @@
-"""What `#nvvm.target` and `#rocdl.target` share."""
+"""What the targets of nvvm, rocdl and xevm share."""
 
 from __future__ import annotations
 
@@ -14,7 +14,8 @@ class DeviceTarget(DialectAttr):
     chip: str = parameter(STRING, default="")
     features: str = parameter(STRING, default="")
 
-    def fault(self) -> str | None:
+    def invalid_setting(self) -> str | None:
+        """Why nothing can be compiled for it. mlir-opt reads such a target all the same, unless it is NVIDIA's."""
         if not 0 <= self.opt_level <= 3:
             return "The optimization level must be a number between 0 and 3."
         if not self.triple or not self.chip:

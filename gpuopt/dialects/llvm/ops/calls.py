@@ -60,7 +60,7 @@ def _read_bundles(p: Parser) -> tuple[list[Value], Attrs]:
 
     def bundle() -> int:
         if p.kind != "STRING":
-            raise p.error("expect operand bundle tag")
+            raise p.error("expected string")
         tags.append(StringAttr(p.string()))
         p.expect("(")
         start, uses = p.pos, p.operands()

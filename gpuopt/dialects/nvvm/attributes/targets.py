@@ -21,7 +21,7 @@ class TargetAttr(DeviceTarget, name="nvvm.target"):
     def fault(self) -> str | None:
         if self.link and not all(isinstance(item, StringAttr) for item in self.link.items):
             return "All the elements in the `link` array must be strings."
-        return super().fault()
+        return self.invalid_setting()
 
     @property
     def sm_version(self) -> int:
