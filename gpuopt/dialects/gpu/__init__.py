@@ -23,7 +23,7 @@ DIALECT = Dialect(
     folds=["folds"],
     patterns=["patterns"],
     verify_attribute="checks.verify_attribute",
-    rare=["attributes.mappings", "ops.binaries", "ops.mma", "ops.sparse"],
+    rare=["attributes.mappings"],
 )
 
 if TYPE_CHECKING:

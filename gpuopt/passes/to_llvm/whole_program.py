@@ -6,11 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal
 
-from gpuopt.dialects import builtin, gpu, llvm, memref
+from gpuopt.dialects import builtin, gpu, llvm
 from gpuopt.dialects.nvvm.inline import HasPtxForm
-from gpuopt.interfaces.flow import last_op
-from gpuopt.interfaces.memory import ExposesAddress, ViewLike
-from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rewriter, Rules, TensorType, report
+from gpuopt.ir import TERMINATOR, CompileError, Diagnostic, Op, Rewriter, TensorType, report
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.ir.operation import AnyOp
 from gpuopt.passes.gpu.outlining import gpu_kernel_outlining
@@ -18,9 +16,13 @@ from gpuopt.passes.manager import run_stage
 from gpuopt.passes.to_llvm.contributions import STANDARD_DIALECTS
 from gpuopt.passes.to_llvm.host import lower_host
 from gpuopt.passes.to_llvm.leftovers import NotLowered, first_of_each_kind, has_dialect, is_final, kinds_in
+from gpuopt.passes.to_llvm.to_branches import lower_to_branches
 from gpuopt.passes.to_llvm.types import Extension
 from gpuopt.rewrite.casts import reconcile_casts
 from gpuopt.rewrite.greedy import apply_greedily
+
+# Versions of NVIDIA's chips. From Ampere on they have `mma.sync` of 16 rows, and `redux.sync`.
+_ANY_CHIP, _AMPERE = 0, 80
 
 
 def convert_gpu_to_llvm(
@@ -55,9 +57,10 @@ def convert_gpu_to_llvm(
     """
     kinds = kinds_in(root)
     bare = use_bare_ptr_memref_call_conv
-    names = {kind.name for kind in kinds}
+    names = {kind.name for kind in kinds}  # some are of dialects that need not be imported
     version = _sm_version(chipset, root) if target == "nvvm" else None
-    may_share = "vector.contract" in names and version is not None and not 0 < version < 80
+    may_have_tensor_cores = version is not None and (version == _ANY_CHIP or version >= _AMPERE)
+    may_share = may_have_tensor_cores and "vector.contract" in names
     has_nvgpu = may_share or (target == "nvvm" and has_dialect(kinds, "nvgpu"))
     on_device, on_host = _nvgpu_extensions() if has_nvgpu else (None, None)
     lower_device, subgroup_size = _device_lowering(root, target, chipset, runtime, index_bitwidth, bare, on_device)
@@ -80,8 +83,9 @@ def convert_gpu_to_llvm(
             expand_single_lane_regions(module, subgroup_size)
 
     def lower_all() -> list[Op]:
+        """Returns the ops that are left."""
         for scope in scopes:
-            _lower_to_branches(scope)
+            lower_to_branches(scope)
         run_stage(f"convert-gpu-to-{'llvm-spv' if target == 'spv' else target}", modules, lower_device)
         if (on_device or has_dialect(kinds, "nvvm")) and any(module.find(HasPtxForm) for module in modules):
             from gpuopt.passes.tensor_cores.nvvm_to_llvm import convert_nvvm_to_llvm
@@ -124,12 +128,11 @@ def _refuse_tensors(scopes: list[Op]) -> None:
 
 
 def _sm_version(chipset: str, root: Op) -> int:
-    """0 if no chip is named."""
     version = chipset.removeprefix("sm_").rstrip("af")
     if chipset and not (chipset.startswith("sm_") and version.isdecimal() and len(version) < 5):
         cure = "; for AMD's GPUs, add target=rocdl" if chipset.startswith("gfx") else ""
         raise CompileError(f"'{chipset}' is no chipset of NVIDIA's, such as sm_80{cure}", root.loc)
-    return int(version or 0)
+    return int(version) if chipset else _ANY_CHIP
 
 
 def _nvgpu_extensions() -> tuple[Extension, Extension]:
@@ -161,69 +164,8 @@ def _device_lowering(
         return lambda module: lower_all_for_spv(module, bitwidth, bare), 32
     from gpuopt.passes.to_llvm.device.nvvm import lower_for_nvvm
 
-    has_redux = _sm_version(chipset, root) >= 80
+    has_redux = _sm_version(chipset, root) >= _AMPERE
     return lambda module: lower_for_nvvm(module, STANDARD_DIALECTS, bitwidth, bare, has_redux, nvgpu), 32
-
-
-def _lower_to_branches(scope: Op) -> None:
-    """Leave only ops that have a rule. A pass is skipped if the scope has nothing for it."""
-    kinds = kinds_in(scope)
-    if has_dialect(kinds, "linalg"):
-        from gpuopt.passes.linalg.loops import convert_linalg_to_loops
-
-        run_stage("convert-linalg-to-loops", [scope], convert_linalg_to_loops)
-        kinds = kinds_in(scope)
-    if has_dialect(kinds, "complex"):
-        from gpuopt.passes.arith.complex_to_standard import split_into_parts
-
-        run_stage("convert-complex-to-standard", [scope], split_into_parts)
-    if memref.AllocaScope in kinds:
-        _open_alloca_scopes(scope)
-    if any(kind.name == "vector.mask" for kind in kinds):
-        from gpuopt.passes.vector.masking import lower_vector_mask
-
-        run_stage("lower-vector-mask", [scope], lower_vector_mask)
-    if has_dialect(kinds, "vector"):
-        from gpuopt.passes.to_llvm.vector_to_scf import convert_vector_to_scf
-
-        run_stage("convert-vector-to-scf", [scope], convert_vector_to_scf)
-    else:
-        apply_greedily(scope, Rules())
-    kinds = kinds_in(scope)
-    if any(issubclass(kind, (ViewLike, ExposesAddress)) for kind in kinds):
-        from gpuopt.passes.to_llvm import strided_metadata
-
-        # Without a view to expand, this would only fold what has just been folded.
-        if any(map(strided_metadata.patterns.of, kinds)):
-            run_stage("expand-strided-metadata", [scope], strided_metadata.expand_strided_metadata)
-            kinds = kinds_in(scope)
-    if has_dialect(kinds, "affine"):
-        from gpuopt.passes.to_llvm.affine import lower_affine
-
-        run_stage("lower-affine", [scope], lower_affine)
-        kinds = kinds_in(scope)
-    if has_dialect(kinds, "scf"):
-        from gpuopt.passes.to_llvm.scf import convert_scf_to_cf
-
-        if has_dialect(kinds, "async"):
-            from gpuopt.passes.to_llvm.async_bodies import outline_async_control_flow
-
-            outline_async_control_flow(scope)
-        run_stage("convert-scf-to-cf", [scope], convert_scf_to_cf)
-
-
-def _open_alloca_scopes(scope: Op) -> None:
-    """Such a scope has one block, so what is in it could not become branches."""
-    rw = Rewriter()
-    for op in [each for each in scope.walk() if isinstance(each, memref.AllocaScope)]:
-        body, end = op.regions[0].entry, last_op(op.regions[0])
-        if any(each.regions or each.dialect == "vector" for each in body.ops):
-            rw.move_before(op).loc = op.loc
-            stack = rw(llvm.StackSave(llvm.ptr))
-            rw.inline_block(body, rw.block, op)
-            rw.insert(llvm.StackRestore(stack))
-            rw.replace(op, end.operands)
-            end.erase()
 
 
 def _finish(scope: Op) -> list[Op]:
