@@ -126,5 +126,5 @@ def _lower(root: Op, types: HostTypes, bare: bool, intersperse_sizes: bool = Fal
         from gpuopt.passes.to_llvm.host.tokens import Tokens
 
         tokens = Tokens(root)
-        lowering.events, lowering.reused = tokens.events, tokens.reused
+        lowering.events, lowering.recorded, lowering.reused = tokens.events, tokens.recorded, tokens.reused
     lowering.lower(root)

@@ -46,7 +46,8 @@ class HostLowering(Lowering):
         self.intersperse_sizes = intersperse_sizes
         self.thorough = thorough
         self.fillers: dict[Type, llvm.Func] = {}  # the functions made for `gpu.memset`, by element type
-        self.events: Container[Value] = ()  # these two as `Tokens` has them
+        self.events: Container[Value] = ()  # these three as `Tokens` has them
+        self.recorded: Container[Value] = ()
         self.reused: Container[tuple[Op, Value]] = ()
         self._queued_by: dict[Value, Op] = {}  # for each token, the last op that its definition became
 
@@ -104,9 +105,9 @@ class HostLowering(Lowering):
         return self.wait_on(self.runtime("StreamCreate", (), llvm.ptr).result, events)
 
     def stream_for(self, op: gpu.AsyncOp) -> Value:
-        """That of the op's one dependency, or else a new one that waits for all."""
+        """That of the op's one dependency, unless that is surely an event; or else a new one that waits for all."""
         tokens = op.async_dependencies
-        if len(tokens) == 1:
+        if len(tokens) == 1 and tokens[0] not in self.recorded:
             return self.converted(tokens[0])
         return self.stream_after([self.event_for(op, token) for token in tokens])
 

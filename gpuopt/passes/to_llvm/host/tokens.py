@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from gpuopt.analysis.flow import ValueFlow
+from gpuopt.analysis.flow import ValueFlow, owner_of
 from gpuopt.analysis.liveness import Liveness
 from gpuopt.dialects import async_, gpu
 from gpuopt.interfaces.calls import CallLike, parameters_of, returns_of
@@ -20,21 +20,16 @@ class Tokens:
         self._liveness = Liveness()
         self._links: dict[Value, list[Value]] = defaultdict(list)
         self._passed: set[Value] = set()  # to a function, or back from it
-        self.events: set[Value] = set()  # all other tokens become streams
         self.reused: set[tuple[Op, Value]] = set()  # the uses after which a token's stream or event is still needed
-        flow = ValueFlow()
-        used: dict[Op, list[Value]] = {}  # the tokens of each op that has any, each once
-        for op in root.walk():
-            if tokens := [(n, value) for n, value in enumerate(op.operands) if value.type is gpu.token]:
-                used[op] = list(dict.fromkeys([token for _, token in tokens]))
-            for position, token in tokens:
-                for heir in (*flow.targets_of(op, position), *_queued_after(op)):
-                    self._link(token, heir)
-            if isinstance(op, CallLike):
-                for outer, inner in _across(op):
-                    self._link(outer, inner)
-                    self._passed.add(outer)
-        self._find_events(used, flow)
+        self._flow = ValueFlow()
+        ops = root.walk()
+        used = {op: tokens for op in ops if (tokens := _tokens_of(op))}
+        outside = [token for tokens in used.values() for token in tokens if _comes_from_outside(token)]
+        # These have left an `async.execute`, and so are events for certain.
+        self.recorded = self._reached_from([token for token in outside if _has_left_async_region(token)], lambda op: [])
+        self.events = self._reached_from(outside, self._on_same_handle)  # all other tokens become streams
+        for op in ops:
+            self._link_tokens_of(op)
         families: dict[Value, list[Value]] = {}
         for op, operands in used.items():
             for token in operands:
@@ -43,19 +38,39 @@ class Tokens:
                     families.update(dict.fromkeys(family, family))
                     if not self._passed.isdisjoint(family) and _is_of_streams(family):
                         self.events.difference_update(family)
-            if not _queued_after(op) and isinstance(op, (gpu.AsyncOp, async_.Yield)):
+            if not self._queued_after(op) and isinstance(op, (gpu.AsyncOp, async_.Yield)):
                 self._note_reuse(op, operands, families)
 
-    def _find_events(self, used: dict[Op, list[Value]], flow: ValueFlow) -> None:
-        """Those that no gpu op has made, and what they become along branches or by work that is queued on them."""
-        pending = [token for tokens in used.values() for token in tokens if _comes_from_outside(token)]
+    def _reached_from(self, tokens: list[Value], heirs_of: Callable[[Op], list[Value]]) -> set[Value]:
+        """The tokens, and those that they become along branches or by `heirs_of` a user."""
+        reached, pending = set[Value](), list(tokens)
         for token in pending:
-            if token not in self.events:
-                self.events.add(token)
+            if token not in reached:
+                reached.add(token)
                 for use in token.uses:
-                    pending += flow.targets_of(use.op, use.index)
-                    if not (isinstance(use.op, gpu.LaunchFunc) and use.op.async_object):  # that gets a new stream
-                        pending += _queued_after(use.op)
+                    pending += [*self._flow.targets_of(use.op, use.index), *heirs_of(use.op)]
+        return reached
+
+    def _queued_after(self, op: Op) -> list[Value]:
+        """The token of an op that goes on the stream of its one dependency."""
+        if not isinstance(op, gpu.AsyncOp) or isinstance(op, gpu.Wait) or op.token is None:
+            return []
+        dependencies = op.async_dependencies
+        return [op.token] if len(dependencies) == 1 and dependencies[0] not in self.recorded else []
+
+    def _on_same_handle(self, op: Op) -> list[Value]:
+        """A launch that is given a stream gets a new one for its token."""
+        return [] if isinstance(op, gpu.LaunchFunc) and op.async_object else self._queued_after(op)
+
+    def _link_tokens_of(self, op: Op) -> None:
+        for position, value in enumerate(op.operands):
+            if value.type is gpu.token:
+                for heir in (*self._flow.targets_of(op, position), *self._queued_after(op)):
+                    self._link(value, heir)
+        if isinstance(op, CallLike):
+            for outer, inner in _across(op):
+                self._link(outer, inner)
+                self._passed.add(outer)
 
     def _link(self, one: Value, other: Value) -> None:
         self._links[one].append(other)
@@ -97,11 +112,13 @@ def _comes_from_outside(token: Value) -> bool:
     return token.block is not None and token.block.is_entry
 
 
-def _queued_after(op: Op) -> list[Value]:
-    """The token of an op that goes on the stream of its one dependency."""
-    if isinstance(op, gpu.AsyncOp) and not isinstance(op, gpu.Wait) and len(op.async_dependencies) == 1 and op.token:
-        return [op.token]
-    return []
+def _has_left_async_region(token: Value) -> bool:
+    return isinstance(owner_of(token), (async_.Await, async_.Execute))
+
+
+def _tokens_of(op: Op) -> list[Value]:
+    """Those among its operands, each once."""
+    return list(dict.fromkeys([value for value in op.operands if value.type is gpu.token]))
 
 
 def _across(call: CallLike) -> Iterator[tuple[Value, Value]]:
