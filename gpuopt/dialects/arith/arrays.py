@@ -12,13 +12,12 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from gpuopt.dialects import arith
 from gpuopt.dialects.arith.columns import Array, Column, is_supported, nearest, storage
-from gpuopt.ir import DenseAttr, FloatAttr, FloatType, IntegerAttr, Op, ShapedType, element_of, f32, f64
+from gpuopt.ir import Attribute, DenseAttr, FloatAttr, FloatType, Op, ShapedType, Type, element_of, f32, f64
 from gpuopt.semantics.integers import RELATIONS, extremes
 
 # Integers or bits, which are then wrapped, or doubles, which are rounded; and perhaps which to leave alone.
@@ -208,24 +207,27 @@ def form_of(op: Op, result: int) -> Form | None:
     return (_SECOND_RESULTS if result else _FORMS).get(op.name)
 
 
-def _apply(form: Form, columns: list[Column], to: Any) -> tuple[Array, Array]:
+def _apply(form: Form, columns: list[Column], to: Type) -> tuple[Array, Array]:
     """The bits of the results, and the positions of those that are left to the scalar calculation."""
     with np.errstate(all="ignore"):
         outcome = form(*columns)
         values, left = outcome if isinstance(outcome, tuple) else (outcome, False)
         if values.dtype == np.float64:
+            assert isinstance(to, FloatType)
             values, doubtful = nearest(values, to)
             left = left | doubtful
     return Column(values, to).unsigned, np.flatnonzero(np.broadcast_to(left, values.shape))
+
+
+def _scalar(bits: int, type: Type) -> Attribute:
+    return FloatAttr(bits, type) if isinstance(type, FloatType) else arith.number_attr(bits, type)
 
 
 def evaluate(
     form: Form, calculate: Callable[..., int | None], attrs: Sequence[DenseAttr], type: ShapedType
 ) -> DenseAttr | None:
     """What `calculate` gives for each element of the operands; None if it has no result for one."""
-    to: Any = type.element
-    elements: list[Any] = [attr.type.element for attr in attrs]
-    kinds = [FloatAttr if isinstance(element, FloatType) else IntegerAttr for element in elements]
+    to, elements = type.element, [attr.type.element for attr in attrs]
     inputs = [np.broadcast_to(np.frombuffer(attr.data, storage(attr.type.element)), type.size) for attr in attrs]
     output = np.empty(type.size, storage(to))
     known: dict[tuple[int, ...], int] = {}  # what is left is mostly a few values, many times over
@@ -235,10 +237,10 @@ def evaluate(
         rows = list(zip(*[column.unsigned[left].tolist() for column in columns], strict=True))
         for row in rows:
             if row not in known:
-                found = calculate(*[kind(*parts) for kind, *parts in zip(kinds, row, elements, strict=True)])
+                found = calculate(*map(_scalar, row, elements))
                 if found is None:
                     return None
-                known[row] = found % (1 << to.width)
+                known[row] = found % (1 << arith.element_width(to))
         results[left] = np.array([known[row] for row in rows], np.uint64)
         output[start : start + _CHUNK] = results
     return DenseAttr(type, output.tobytes())

@@ -30,7 +30,8 @@ def storage(type: Type) -> str:
 class Column:
     """Some elements of one constant, to be read in the ways that a scalar attribute can be."""
 
-    def __init__(self, bits: Array, type: Any) -> None:
+    def __init__(self, bits: Array, type: Type) -> None:
+        assert isinstance(type, Scalar)
         self.type = type
         self.width: int = type.width
         self.unsigned: Array = bits.astype(np.uint64) & np.uint64((1 << self.width) - 1)
@@ -43,11 +44,12 @@ class Column:
     @property
     def sign(self) -> Array:
         """The highest bit, in its place."""
-        return self.unsigned & np.uint64(1 << self.width >> 1)
+        return self.unsigned & np.uint64(1 << (self.width - 1))
 
     @property
     def real(self) -> Array:
         """The exact values of floats. Where that is NaN, the element may be any that is not finite."""
+        assert isinstance(self.type, FloatType)
         if self.type in _NATIVE:
             return self.unsigned.astype(f"u{self.width // 8}").view(_NATIVE[self.type]).astype(np.float64)
         format, sign = self.type.format, self.sign
