@@ -13,9 +13,10 @@ def feeds_affine_op(value: Value) -> bool:
     pending, seen = [value] if value.type is index else [], {value}
     while pending:
         for user in pending.pop().users:
-            if user.dialect == "affine" and not user.traits & PURE:
+            if user.traits & PURE:
+                following = [each for each in user.results if each.type is index and each not in seen]
+                pending += following
+                seen.update(following)
+            elif user.dialect == "affine":
                 return True
-            following = [each for each in user.results if each.type is index and each not in seen]
-            pending += following if user.traits & PURE else ()
-            seen.update(following)
     return False

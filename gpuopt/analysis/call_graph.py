@@ -22,30 +22,41 @@ class CallGraph:
 
     def components(self) -> Iterator[list[Function]]:
         """The groups of functions that can each reach the others, callees first, by Tarjan's algorithm."""
-        number: dict[Function, int] = {}
-        lowest: dict[Function, int] = {}  # of the functions on the stack
+        number: dict[Function, int] = {}  # in the order of their first visits
+        lowest: dict[Function, int] = {}  # for each function on the stack, the least number that it is known to reach
         stack: list[Function] = []
-        path: list[tuple[Function | None, Iterator[Function]]] = [(None, iter(self.callees))]
-        while path:
-            function, callees = path[-1]
-            callee = next(callees, None)
-            if callee is not None and callee not in number:
-                number[callee] = lowest[callee] = len(number)
-                stack.append(callee)
-                path.append((callee, iter(self.callees[callee])))
-                continue
-            if callee is None:
-                callee = path.pop()[0]
-                function = path[-1][0] if path else None
-                if callee is not None and lowest[callee] == number[callee]:
-                    component = [stack.pop()]
-                    while component[-1] is not callee:
-                        component.append(stack.pop())
-                    for member in component:
-                        del lowest[member]
-                    yield component
-            if function is not None and callee is not None and callee in lowest:
-                lowest[function] = min(lowest[function], lowest[callee])
+        path: list[tuple[Function, Iterator[Function]]] = []  # with the callees that each has yet to visit
+
+        def enter(function: Function) -> None:
+            number[function] = lowest[function] = len(number)
+            stack.append(function)
+            path.append((function, iter(self.callees[function])))
+
+        def take_component(first: Function) -> list[Function]:
+            component = [stack.pop()]
+            while component[-1] is not first:
+                component.append(stack.pop())
+            for member in component:
+                del lowest[member]
+            return component
+
+        for start in self.callees:
+            if start not in number:
+                enter(start)
+            while path:
+                function, callees = path[-1]
+                callee = next(callees, None)
+                if callee is None:
+                    path.pop()
+                    if lowest[function] == number[function]:
+                        yield take_component(function)
+                    else:
+                        caller = path[-1][0]
+                        lowest[caller] = min(lowest[caller], lowest[function])
+                elif callee not in number:
+                    enter(callee)
+                elif callee in lowest:
+                    lowest[function] = min(lowest[function], lowest[callee])
 
 
 def calls_in(function: Function) -> list[CallLike]:

@@ -69,11 +69,12 @@ def without_repeats(accesses: list[Access]) -> list[Access]:
     first: dict[object, Access] = {}
     for access in accesses:
         op = access.op
-        cell = (
-            (op.parts[1], *op.parts[2], op.extent)
-            if isinstance(op, MemoryAccess)
-            else (op.name, op.attrs, *op.operands)
-        )
+        cell: Hashable
+        if isinstance(op, MemoryAccess):
+            _, map, operands = op.parts
+            cell = map, *operands, op.extent
+        else:
+            cell = op.name, op.attrs, *op.operands
         first.setdefault((op.parent, access.buffer, access.kinds, cell), access)
     return list(first.values())
 

@@ -39,7 +39,8 @@ def affine_bound(
     facts = Facts(stop)
     subject = facts.of(value, dim)
     operands: dict[Quantity, int] = {}
-    results = tuple([as_expression(each, name) for each in facts.system.limits(subject, is_kept)[upper]])
+    lower_limits, upper_limits = facts.system.limits(subject, is_kept)
+    results = tuple([as_expression(each, name) for each in (upper_limits if upper else lower_limits)])
     return (simplify_map(AffineMap(0, len(operands), results)), list(operands)) if results else None
 
 

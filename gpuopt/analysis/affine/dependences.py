@@ -79,10 +79,8 @@ class Meeting:
             return []
         differences: list[Linear] = []
         base = buffer_of(one.buffer)
-        is_local = (
-            base is buffer_of(other.buffer) and isinstance(base.op, Allocation) and is_inside(base, self.roots[0])
-        )
-        if is_local and base.op is not None:  # each iteration has a buffer of its own
+        if base is buffer_of(other.buffer) and isinstance(base.op, Allocation) and is_inside(base, self.roots[0]):
+            # Each iteration has a buffer of its own.
             loops = [op for op in path_to(base.op, self.roots[0]) if isinstance(op, LoopLike)]
             differences += [self.distance(variable) for loop in loops for variable in loop.induction_vars]
         ours, theirs = views_under(one.buffer), views_under(other.buffer)

@@ -149,7 +149,8 @@ class Problem:
             opposite = tightest.get(tuple([(key, -factor) for key, factor in direction]))
             if opposite is None or constant + opposite > 0:
                 self.inequalities.append(row)
-                self._slabs += [] if opposite is None else [(constant + opposite + 1, row)]
+                if opposite is not None:
+                    self._slabs.append((constant + opposite + 1, row))
             elif constant + opposite < 0:
                 raise _Contradiction
             elif direction[0][1] > 0:
@@ -206,6 +207,7 @@ class Problem:
 def _reduced_equality(row: Row) -> Row:
     common = math.gcd(*[factor for key, factor in row.items() if key != CONSTANT])
     constant = row.get(CONSTANT, 0)
-    if constant % common if common else constant:
+    remainder = constant % common if common else constant
+    if remainder:
         raise _Contradiction
     return row if common <= 1 else {key: factor // common for key, factor in row.items()}

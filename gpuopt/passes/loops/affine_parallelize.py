@@ -55,9 +55,8 @@ def is_parallel(loop: affine.For, dependences: Dependences) -> bool:
 
 def _is_semi_affine(op: affine.Access) -> bool:
     _, map, operands = op.parts
-    if all([is_pure(expr) for expr in map.results]) and not any(
-        [isinstance(each.op, affine.Apply) for each in operands]
-    ):
+    has_applies = any([isinstance(each.op, affine.Apply) for each in operands])
+    if all([is_pure(expr) for expr in map.results]) and not has_applies:
         return False
     return not all([is_pure(expr) for expr in compose(map, operands)[0].results])
 

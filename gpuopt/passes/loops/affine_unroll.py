@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gpuopt.dialects import affine
 from gpuopt.dialects.affine.compose import Inputs, canonicalize, compose
-from gpuopt.ir import AffineDim, AffineMap, Op, Rewriter, Value
+from gpuopt.ir import AffineDim, AffineMap, Op, Rewriter, Value, index
 from gpuopt.passes.loops.affine_bounds import (
     constant_trip_count,
     promote_single_iteration,
@@ -13,7 +13,14 @@ from gpuopt.passes.loops.affine_bounds import (
     trip_counts,
     trips_are_multiple_of,
 )
-from gpuopt.passes.loops.nests import append_copy, check_unrolled_size, innermost_loops, is_empty, repeat_body
+from gpuopt.passes.loops.nests import (
+    append_copy,
+    check_unrolled_size,
+    fits_type,
+    innermost_loops,
+    is_empty,
+    repeat_body,
+)
 
 _FULLY = -1
 
@@ -95,7 +102,7 @@ def advanced(rw: Rewriter, loop: affine.For, distance: int) -> Value:
 
 def split_off_rest(rw: Rewriter, loop: affine.For, factor: int) -> bool:
     """Leave the loop a multiple of `factor` trips, and give the others to a copy after it."""
-    if loop.step * factor >> 63:
+    if not fits_type(loop.step * factor, index):
         return False
     if trips_are_multiple_of(loop, factor):
         return True

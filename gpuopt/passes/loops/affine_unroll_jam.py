@@ -16,7 +16,7 @@ from gpuopt.ir import Decline, Op, Region, Rewriter, Value, ValueMap, hint
 from gpuopt.passes.loops import scf_unroll
 from gpuopt.passes.loops.affine_bounds import constant_trip_count, promote_single_iteration
 from gpuopt.passes.loops.affine_unroll import advanced, split_off_rest
-from gpuopt.passes.loops.nests import AnyLoop, check_unrolled_size, is_empty
+from gpuopt.passes.loops.nests import AnyLoop, check_unrolled_size, fits_type, is_empty
 from gpuopt.passes.loops.reductions import Reduction, reductions_of
 
 # What the other copies of a reduction start from, where the initial value may count only once.
@@ -68,9 +68,10 @@ def unroll_and_jam_scf(rw: Rewriter, loop: scf.For, factor: int) -> None:
     count, step, type = loop.trip_count, loop.step.const, loop.step.type
     if factor == 1 or is_empty(loop):
         return
-    if not count or loop.results or count % (factor := min(factor, count)):
+    factor = min(factor, count or factor)
+    if not count or loop.results or count % factor:
         raise Decline("it must carry nothing, and have a constant number of trips that the factor divides")
-    if step * factor >> getattr(type, "width", 64) - 1:
+    if not fits_type(step * factor, type):
         raise Decline(f"the longer step does not fit in '{type}'")
     _check(loop, factor, step)
     rw.move_before(loop).loc = loop.loc

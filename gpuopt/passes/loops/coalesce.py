@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import reduce
 from itertools import pairwise
@@ -13,9 +14,9 @@ from gpuopt.dialects.affine.operands import is_symbol, scope_of
 from gpuopt.dialects.affine.ops.control import SYMBOL_IDENTITY
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.interfaces.views import Index, with_constants
-from gpuopt.ir import AffineDim, AffineMap, AffineSymbol, Op, Rewriter, Value, index
+from gpuopt.ir import AffineDim, AffineMap, AffineSymbol, IntegerType, Op, Rewriter, Value, index
 from gpuopt.passes.loops.affine_bounds import set_bounds
-from gpuopt.passes.loops.nests import AnyLoop, inline_iteration, perfect_nest
+from gpuopt.passes.loops.nests import AnyLoop, fits_type, inline_iteration, perfect_nest
 
 _D0, _S0, _S1, _S2 = AffineDim(0), AffineSymbol(0), AffineSymbol(1), AffineSymbol(2)
 
@@ -133,7 +134,8 @@ def _coalesce_scf(rw: Rewriter, band: list[scf.For]) -> bool:
         rw.move_to_start(band[-1].body)
         digits = [variable]
         for size in reversed(sizes[1:]):
-            digits[:1] = reversed([rw(arith.RemSI(digits[0], size)), rw(arith.DivSI(digits[0], size))])
+            remainder, quotient = rw(arith.RemSI(digits[0], size)), rw(arith.DivSI(digits[0], size))
+            digits[:1] = quotient, remainder
     rw.replace_uses(variable, digits[0], users.__contains__)
     for loop, digit in reversed(list(zip(band[1:], digits[1:], strict=True))):
         inline_iteration(rw, loop, digit)
@@ -142,10 +144,10 @@ def _coalesce_scf(rw: Rewriter, band: list[scf.For]) -> bool:
 
 def _product_fits(band: list[scf.For]) -> bool:
     """Whether the type of the loops' variables is known to hold the number of all their iterations."""
-    width, total = getattr(band[0].step.type, "width", 64), 1
-    for loop in band:
-        total *= 1 << width if loop.trip_count is None else loop.trip_count
-    return width >= 64 or total < 1 << width - 1
+    type = band[0].step.type
+    assert isinstance(type, IntegerType)
+    counts = [2**type.width if loop.trip_count is None else loop.trip_count for loop in band]
+    return type.width >= 64 or fits_type(math.prod(counts), type)
 
 
 def _normalize(rw: Rewriter, loop: scf.For, outer: scf.For, inner: scf.For) -> None:

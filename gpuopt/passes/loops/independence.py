@@ -32,16 +32,13 @@ def _upper_bounds(rw: Rewriter, sizes: Sequence[Index], loop: Op) -> list[Index]
     def built(size: Index) -> Index:
         if not isinstance(size, Value) or (bound := bounds.get(size)) is None:
             return size
-        operands = [value if dim is None else size_value(rw, value, dim) for value, dim in bound[1]]
-        if (number := bound[0].constant_value) is not None:
+        map, quantities = bound
+        operands = [value if dim is None else size_value(rw, value, dim) for value, dim in quantities]
+        if (number := map.constant_value) is not None:
             return max(number, 0)
-        return (
-            rw(affine.Apply(bound[0], operands))
-            if len(bound[0].results) == 1
-            else extreme(rw, affine.Min, bound[0], operands)
-        )
+        return rw(affine.Apply(map, operands)) if len(map.results) == 1 else extreme(rw, affine.Min, map, operands)
 
-    return list(map(built, sizes))
+    return [built(size) for size in sizes]
 
 
 def independent_pad(rw: Rewriter, op: tensor.Pad, loop: Op) -> Op:
@@ -54,12 +51,10 @@ def independent_pad(rw: Rewriter, op: tensor.Pad, loop: Op) -> Op:
         return op
     larger = rw(tensor.Pad.of(op.source, new[:rank], new[rank:], op.region.clone(), nofold=op.nofold))
     sizes = result_sizes(rw, op.out) or ()
-    offsets = [
-        rw(affine.Apply(_DIFFERENCE, [as_value(rw, wide), narrow]))
-        if wide is not narrow and isinstance(narrow, Value)
-        else 0
-        for wide, narrow in zip(new[:rank], old, strict=False)
-    ]
+    offsets: list[Index] = []
+    for wide, narrow in zip(new[:rank], old, strict=False):
+        has_grown = wide is not narrow and isinstance(narrow, Value)
+        offsets.append(rw(affine.Apply(_DIFFERENCE, [as_value(rw, wide), as_value(rw, narrow)])) if has_grown else 0)
     return _replace_by_slice(rw, op, larger, Box(offsets, sizes))
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from gpuopt.interfaces.flow import inline_body, last_op, with_result_types
 from gpuopt.interfaces.loops import LoopLike
-from gpuopt.ir import Op, Rewriter, Value, ValueMap
+from gpuopt.ir import IndexType, IntegerType, Op, Rewriter, Type, Value, ValueMap
 
 AnyLoop = TypeVar("AnyLoop", bound=LoopLike)
 MAX_UNROLLED_OPS = 1_000_000
@@ -68,6 +68,12 @@ def append_copy(rw: Rewriter, loop: AnyLoop) -> AnyLoop:
         rw.replace_uses(old, new)
         copy.set_operand(position, old)
     return copy
+
+
+def fits_type(number: int, type: Type) -> bool:
+    """Whether a step or a count of iterations is a positive number of a loop's type, or zero."""
+    assert isinstance(type, (IntegerType, IndexType))
+    return 0 <= number < 2 ** (type.width - 1)
 
 
 def check_unrolled_size(loop: LoopLike, factor: int) -> None:

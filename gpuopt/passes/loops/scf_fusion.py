@@ -9,6 +9,7 @@ from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.flow import last_op
 from gpuopt.ir import Block, Op, Region, Rewriter
 from gpuopt.passes.loops.nests import AnyLoop
+from gpuopt.passes.loops.siblings import dominance_fault
 
 _MAX_ACCESSES = 100  # a loop grows no further, since each fusion looks at all of it
 
@@ -25,11 +26,7 @@ def scf_parallel_loop_fusion(root: Op) -> None:
         previous = None
         for op in block.ops if block else ():
             if isinstance(op, scf.Parallel):
-                if (
-                    previous is not None
-                    and _fit_together(previous, op)
-                    and _are_independent(previous, op, trusting, wary)
-                ):
+                if previous and _fit_together(previous, op) and _are_independent(previous, op, trusting, wary):
                     op = fuse_siblings(rw, previous, op)
                 previous = op
             elif op.regions or not is_effect_free(op):
@@ -41,14 +38,11 @@ def _fit_together(first: scf.Parallel, second: scf.Parallel) -> bool:
         return False
     if len(first.find(scf.Parallel)) > 1 or len(second.find(scf.Parallel)) > 1:
         return False
-    for user in [user for result in first.results for user in result.users]:
-        beside = next((op for op in (user, *user.ancestors()) if op.parent is second.parent), None)
-        if beside is not None and not second.is_before(beside):
-            return False
-    return True
+    return dominance_fault(first, second) is None
 
 
 def _are_independent(first: scf.Parallel, second: scf.Parallel, trusting: Dependences, wary: Dependences) -> bool:
+    """As mlir-opt does, this trusts callers outside the module only not to give one buffer for two that are written."""
     firsts, seconds = accesses_in(first), accesses_in(second)
     if len(firsts) + len(seconds) > _MAX_ACCESSES:
         return False

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
 
 from gpuopt.analysis.affine.bounds import is_at_most
 from gpuopt.dialects import affine, arith, scf
@@ -69,14 +68,11 @@ def _specialize(rw: Rewriter, loop: Op, bounds: Sequence[Value]) -> None:
         limits.append(min(numbers))
     rw.move_before(loop)
     constants: ValueMap = {}
-
-    def is_at_limit(holds: Value | None, pair: tuple[Value, int]) -> Value:
-        bound, limit = pair
+    condition = None
+    for bound, limit in zip(bounds, limits, strict=True):
         constants[bound] = as_value(rw, limit)
-        test = rw(arith.CmpI("eq", bound, constants[bound]))
-        return test if holds is None else rw(arith.AndI(holds, test))
-
-    condition = reduce(is_at_limit, zip(bounds, limits, strict=True), None)
+        is_at_limit = rw(arith.CmpI("eq", bound, constants[bound]))
+        condition = is_at_limit if condition is None else rw(arith.AndI(condition, is_at_limit))
     assert condition is not None
     branch = rw.insert(scf.If(condition, loop.result_types, Region(Block()), Region(Block())))
     for region, mapping in zip(branch.regions, (constants, {}), strict=True):

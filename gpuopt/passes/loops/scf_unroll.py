@@ -6,7 +6,14 @@ from gpuopt.analysis.affine.bounds import is_at_most
 from gpuopt.dialects import arith, scf
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.ir import Rewriter, Value
-from gpuopt.passes.loops.nests import append_copy, check_unrolled_size, inline_iteration, is_empty, repeat_body
+from gpuopt.passes.loops.nests import (
+    append_copy,
+    check_unrolled_size,
+    fits_type,
+    inline_iteration,
+    is_empty,
+    repeat_body,
+)
 
 
 def promote_single_iteration(rw: Rewriter, loop: scf.For) -> bool:
@@ -30,7 +37,7 @@ def unroll(rw: Rewriter, loop: scf.For, factor: int) -> bool:
     if factor == 1 and count is not None:
         promote_single_iteration(rw, loop)
         return True
-    if (step.const or 1) * factor >> getattr(step.type, "width", 64) - 1:
+    if not fits_type((step.const or 1) * factor, step.type):
         return False
     check_unrolled_size(loop, factor)
     rw.move_before(loop).loc = loop.loc

@@ -102,7 +102,7 @@ class Fusion:
         return sorted(found, key=graph.numbers.__getitem__, reverse=True)
 
     def _fuse_producer(self, source_op: Op, target_op: affine.For, only_consumer: bool) -> bool:
-        graph = self.graph
+        graph, (_, fast_space, fast_bytes) = self.graph, self.settings
         source, target = graph.nodes[source_op], graph.nodes[target_op]
         passed = [buffer for buffer in source.stores if buffer in target.loads]
         if not passed or not source_op.is_before(target_op) or not self._are_candidates(source, target):
@@ -130,7 +130,7 @@ class Fusion:
                 fresh = [each for each in private if erase_source and graph.is_only_writer(source, target, each)]
                 self._apply(found, place, erase_source)
                 for buffer in reversed(private):
-                    privatize(self.rw, buffer, found.hosts, buffer in fresh, *self.settings[1:])
+                    privatize(self.rw, buffer, found.hosts, buffer in fresh, fast_space, fast_bytes)
                     if isinstance(buffer.op, memref.Alloc) and not buffer.is_used:
                         graph.erase(buffer.op)
                 graph.add(target_op)
@@ -184,9 +184,8 @@ class Fusion:
         if not self._are_candidates(source, target):
             return False
         first, last = (source, target) if source.op.is_before(target.op) else (target, source)
-        if graph.depends(first, last) or any(
-            graph.is_fed(source, each) for each in source.stores if each in source.loads
-        ):
+        updated = [each for each in source.stores if each in source.loads]
+        if graph.depends(first, last) or any(graph.is_fed(source, each) for each in updated):
             return False
         place = graph.meeting_place(first, last)
         if place is None:

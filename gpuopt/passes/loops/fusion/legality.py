@@ -54,12 +54,10 @@ class Legality:
         for loop in nest:
             if hosts and loop.trip_count != 1:
                 found = self.slice.ranges.get(loop)
-                if (
-                    found is None
-                    or found.size != 1
-                    or not found.first[0].is_identity
-                    or found.first[1] != [hosts.pop(0)]
-                ):
+                if found is None or found.size != 1:
+                    return False
+                map, operands = found.first
+                if not map.is_identity or operands != [hosts.pop(0)]:
                     return False
         return not hosts
 

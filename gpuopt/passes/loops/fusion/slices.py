@@ -89,7 +89,7 @@ class Slice:
     def _imperfect(self, loop: affine.For) -> list[Op]:
         """The loops of the source, from `loop` outwards, that are not alone in their blocks."""
         path = loops_around(last_op(loop.region), affine.For, self.source)[1:]
-        return [each for each in path if each.prev is not None or (each.next and each.next.next) is not None]
+        return [each for each in path if each.parent and (each.prev is not None or each.next is not each.parent.last)]
 
     def insert(self, rw: Rewriter) -> None:
         body = self.hosts[-1].body
@@ -162,12 +162,11 @@ def _reaches(meeting: Meeting, hosts: Sequence[affine.For], inputs: Inputs) -> d
         for loop, variable in variables.items():
             if loop not in bounds and (point := _only_value(system, variable, is_given)) is not None:
                 bounds[loop], system = (point, point), system.where(zero=[variable - point])
-    found: dict[affine.For, _Reach | None] = {}
+    found: dict[affine.For, _Reach | None] = dict.fromkeys(variables)
     for loop, variable in variables.items():
         first, last = bounds.get(loop) or _range(system, variable, is_given)
-        found[loop] = (
-            None if first is None or last is None else _Reach(expression(first), expression(last), variable, system)
-        )
+        if first is not None and last is not None:
+            found[loop] = _Reach(expression(first), expression(last), variable, system)
     return found
 
 
