@@ -75,7 +75,8 @@ def _high_half(a: Column, b: Column) -> Array:
 def _signed_high_half(a: Column, b: Column) -> Array:
     """Read as unsigned, a negative factor is too large by `2**width`, which adds the other factor to the high half."""
     zero = np.uint64(0)
-    return _high_half(a, b) - np.where(a.sign, b.unsigned, zero) - np.where(b.sign, a.unsigned, zero)
+    excess = np.where(a.sign, b.unsigned, zero) + np.where(b.sign, a.unsigned, zero)
+    return np.asarray(_high_half(a, b) - excess)
 
 
 def _count_ones(bits: Array) -> Array:
