@@ -36,7 +36,7 @@ _READERS: Memo[str, Callable[..., Attribute] | None] = Memo(lambda keyword: find
 
 
 class LLVMType(DialectType):
-    """Within one of these, the others may be written without `!llvm.`."""
+    """One of LLVM's own types. Within it, the others may be written without `!llvm.`."""
 
 
 def read_type(p: AttributeParser) -> Type:
@@ -83,6 +83,8 @@ class X86AMXType(LLVMType, name="llvm.x86_amx"): ...
 
 
 class PointerType(LLVMType, name="llvm.ptr"):
+    """An address. It does not say what is there."""
+
     address_space: int = parameter(UINT32, default=0)
     syntax = "(`<` $address_space^ `>`)?"
     vector_element: ClassVar[bool] = True
@@ -112,6 +114,8 @@ _INPUTS = Together(_read_inputs, _inputs_text)
 
 
 class FuncType(LLVMType, name="llvm.func"):
+    """The type of a function, which has one result or `void`."""
+
     result: Type = parameter(_MEMBER)
     inputs: tuple[Type, ...] = ()
     is_variadic: bool = False
@@ -141,6 +145,8 @@ def _read_size(p: AttributeParser) -> int:
 
 
 class ArrayType(LLVMType, name="llvm.array"):
+    """A fixed number of elements of one type."""
+
     size: int = parameter(ParameterKind(_read_size, lambda size: f"{size} x"))
     element: Type = parameter(_MEMBER)
     syntax = "`<` $size $element `>`"
@@ -247,6 +253,8 @@ _ARGUMENTS = Together(_read_arguments, _arguments_text)
 
 
 class TargetExtType(LLVMType, name="llvm.target"):
+    """A type that only one target knows, such as an image of SPIR-V."""
+
     name: str = parameter(STRING)
     types: tuple[Type, ...] = ()
     numbers: tuple[int, ...] = ()

@@ -85,12 +85,16 @@ _ROWS_AND_COLUMNS = Together(_read_rows_and_columns, lambda rows, columns: f"{ro
 
 
 class PointerType(DialectType, name="spirv.ptr"):
+    """A pointer to a type in a storage class."""
+
     pointee: Type = parameter(_ELEMENT)
     storage: str = parameter(ParameterKind(_read_storage, lambda storage: f", {storage}"))
     syntax = "`<` $pointee `` $storage `>`"
 
 
 class ArrayType(DialectType, name="spirv.array"):
+    """A fixed number of elements, `stride` bytes apart if it is laid out."""
+
     size: int = parameter(ParameterKind(_read_size, lambda size: f"{size} x"))
     element: Type = parameter(_ELEMENT)
     stride: int = parameter(_STRIDE, default=0)
@@ -102,6 +106,8 @@ class ArrayType(DialectType, name="spirv.array"):
 
 
 class RuntimeArrayType(DialectType, name="spirv.rtarray"):
+    """An array whose length is that of the buffer which it ends."""
+
     element: Type = parameter(_ELEMENT)
     stride: int = parameter(_STRIDE, default=0)
     syntax = f"`<` $element {_STRIDED} `>`"
@@ -111,6 +117,8 @@ class RuntimeArrayType(DialectType, name="spirv.rtarray"):
 
 
 class CooperativeMatrixType(DialectType, name="spirv.coopmatrix"):
+    """A matrix that the invocations of a scope hold together."""
+
     rows: int
     columns: int
     element: Type = parameter(_ELEMENT)
@@ -179,6 +187,8 @@ _MEMBERS = Together(_read_members, _members_text)
 
 
 class StructType(DialectType, name="spirv.struct"):
+    """Members of any types, each with its offset if it is laid out."""
+
     members: tuple[Type, ...]
     offsets: tuple[int, ...] = ()  # one for each member, or none
     decorations: tuple[Decoration, ...] = parameter(ParameterKind(_read_decorations, _decorations_text), default=())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gpuopt.dialects.llvm.attributes import debug_info as di, dwarf
 from gpuopt.ir import Attribute, Decline, IntegerAttr, quote
@@ -97,7 +97,7 @@ class DebugWriter:
                 return f"!DIExpression({listed([word for step in _legal_steps(attr) for word in step.words])})"
             case di.DIAnnotation():
                 return self.nodes.tuple(metadata_string(attr.name), metadata_string(attr.value))
-        if type(attr) not in _FIELDS:
+        if not isinstance(attr, di.DINode) or type(attr) not in _FIELDS:
             raise Decline(f"{attr} is no debug information")
         rec_id = getattr(attr, "rec_id", None)
         if rec_id in self._open or getattr(attr, "is_rec_self", False):
@@ -114,7 +114,7 @@ class DebugWriter:
             self._open.discard(rec_id)
         return self._known[identity]
 
-    def _define(self, node: str, attr: Any, *more: str) -> None:
+    def _define(self, node: str, attr: di.DINode, *more: str) -> None:
         entries = []
         for entry in _FIELDS[type(attr)].split():
             field, _, key = entry.lstrip("!").partition(":")
@@ -126,7 +126,7 @@ class DebugWriter:
         distinct = "distinct " if _is_distinct(attr) else ""
         self.nodes.define(node, f"{distinct}!{type(attr).__name__}({listed([*entries, *more])})")
 
-    def _value_text(self, value: Any, field: str) -> str:
+    def _value_text(self, value: Attribute | tuple[Attribute, ...] | str | int | None, field: str) -> str:
         if isinstance(value, tuple):
             return self.nodes.tuple(*map(self.node, value))
         if isinstance(value, str) or (value is None and field == "name"):

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from gpuopt.dialects.llvm.attributes.loop_annotations import LoopAnnotationAttr
-from gpuopt.ir import Attribute, to_signed
+from gpuopt.ir import Attribute, IntegerAttr, to_signed
 from gpuopt.targets.llvm_ir.module import ModuleWriter
 
 # The hints that are not a node `llvm.loop.GROUP.FIELD` with the field's value: their form, and their name after
@@ -46,7 +45,7 @@ def loop_node(loop: LoopAnnotationAttr, module: ModuleWriter) -> str:
     return module.nodes_of_attributes[loop]
 
 
-def _fields(loop: LoopAnnotationAttr) -> Iterator[tuple[str, Any]]:
+def _fields(loop: LoopAnnotationAttr) -> Iterator[tuple[str, Attribute | None]]:
     for field in _OF_THE_LOOP:
         yield field, getattr(loop, field)
     for name in _GROUPS:
@@ -54,15 +53,16 @@ def _fields(loop: LoopAnnotationAttr) -> Iterator[tuple[str, Any]]:
             yield from [(f"{name}.{field}", getattr(group, field)) for field in group._fields]
 
 
-def _hint(path: str, attr: Any, module: ModuleWriter) -> str | None:
+def _hint(path: str, attr: Attribute, module: ModuleWriter) -> str | None:
     form, name = _HINTS.get(path, ("value", f"loop.{path}"))
+    if isinstance(attr, LoopAnnotationAttr):  # for the loops that a transformation leaves
+        return module.metadata(f'!"llvm.{name}"', loop_node(attr, module))
+    assert isinstance(attr, IntegerAttr)
     if form == "either":
         return module.metadata(f'!"llvm.{name}.{"disable" if attr.value else "enable"}"')
     if form == "mark":
         return module.metadata(f'!"llvm.{name}"') if attr.value else None
-    if isinstance(attr, LoopAnnotationAttr):
-        value = loop_node(attr, module)
-    elif form == "number" or attr.type.width > 1:
+    if form == "number" or attr.type.width > 1:
         value = f"i32 {to_signed(attr.value, 32)}"
     else:
         is_true = not attr.value if form == "enable" else bool(attr.value)

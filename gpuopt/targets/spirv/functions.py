@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from gpuopt.dialects import spirv
 from gpuopt.dialects.spirv.attributes.enums import (
@@ -263,14 +262,16 @@ class FunctionWriter:
         is_vague = spirv.ORDERINGS.intersection(given) and not any(flag.endswith("Memory") for flag in given)
         return [*given, memory] if memory and is_vague else given
 
-    def literals(self, field: PropField, value: Any) -> Sequence[int]:
+    def literals(self, field: PropField, value: Type | int | Collection[str] | Sequence[int] | None) -> Sequence[int]:
         kind = field.kind
         if value is None:
             return ()
         if isinstance(value, Type):
             return [self.declarations.type(value)]
+        if isinstance(value, int):
+            return [value]
         if not isinstance(kind, Enum):
-            return [value] if isinstance(value, int) else value
+            return [int(each) for each in value]
         number = kind.to_number(value)
         if kind in (SCOPE, MEMORY_SEMANTICS, MATRIX_LAYOUT):  # ids of constants, so that they can be specialized
             return [self.declarations.word(number)]

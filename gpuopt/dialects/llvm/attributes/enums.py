@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
 
 from gpuopt.ir import Attribute, AttributeParser, Enum, Flags, i32, quote
 
@@ -16,10 +15,10 @@ def numbered(**runs: str) -> dict[str, int]:
 class Quoted(Enum):
     """An integer enum that is written as a string: `"eq"`."""
 
-    def value_text(self, value: Any) -> str:
+    def value_text(self, value: str) -> str:
         return quote(value)
 
-    def parse_value(self, p: AttributeParser) -> Any:
+    def parse_value(self, p: AttributeParser) -> str:
         if p.kind != "STRING":
             raise p.error("invalid kind of attribute specified")
         start, case = p.pos, p.string()
@@ -38,7 +37,7 @@ class _OverflowFlags(Flags):
         p.expect("overflow")
         return self.parse_body(p)
 
-    def _text(self, attr: Any) -> str:
+    def _text(self, attr: Attribute) -> str:
         return f"overflow<{self.value_text(self.decode(attr))}>"
 
 
@@ -49,9 +48,9 @@ class _Parameter(Enum):
         super().__init__(cases, name=name, title=title, words=words)
         self.role = role
 
-    def parse_value(self, p: AttributeParser) -> Any:
+    def parse_value(self, p: AttributeParser) -> str:
         if p.token in self.numbers or p.kind == "STRING":
-            return super().parse_value(p)
+            return self._parse_case(p)
         if p.at_keyword():
             error = p.error(f"expected one of [{', '.join(self.numbers)}] for {self.title}, got: {p.token}")
             p.advance()

@@ -57,7 +57,7 @@ def optional(kind: ParameterKind | PropKind, default: Any = None, key: str | Non
     return Parameter(as_parameter_kind(kind), default, key)
 
 
-def attribute_where(holds: Callable[[Any], object], name: str | None = None) -> Restricted:
+def attribute_where(holds: Callable[[Attribute], object], name: str | None = None) -> Restricted:
     """An attribute that passes a test. If all of them have one `name`, they are written without it."""
 
     def read(p: AttributeParser) -> Attribute:
@@ -82,7 +82,7 @@ def called(mnemonic: str) -> Restricted:
 def several(item: Restricted) -> Restricted:
     """One item or more. The list ends at the next key of the record that holds it."""
 
-    def read(p: AttributeParser) -> tuple[Any, ...]:
+    def read(p: AttributeParser) -> tuple[Attribute, ...]:
         items = [item.read(p)]
         while p.token == ",":
             comma = p.pos

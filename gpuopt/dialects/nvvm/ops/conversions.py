@@ -35,7 +35,7 @@ EXPONENT_ONLY = FloatType("f8E8M0FNU")
 
 
 class Conversion(Op):
-    """Its name tells between what. With `relu`, a negative result becomes zero."""
+    """Converts between the types in its name. With `relu`, a negative result becomes zero."""
 
     formats: ClassVar[tuple[str, ...]] = ()  # of the small floats
 
@@ -168,7 +168,7 @@ class BF16x2ToF8x2(_FromHalves, Rounded, name="nvvm.convert.bf16x2.to.f8x2"):
 
 
 class FromFourFloats(Narrowing, Rectified, traits=PURE):
-    """Rounds as random bits say."""
+    """Narrows four f32, rounding as random bits say."""
 
     src: Value = operand(vector_of_length(f32, 4))
     random_bits: Value = operand(i32)

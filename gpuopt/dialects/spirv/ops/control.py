@@ -156,7 +156,7 @@ class Construct(Op):
 
 
 class Selection(Construct, name="spirv.mlir.selection"):
-    """Its blocks are the header, the alternatives, and the merge block."""
+    """A choice, whose blocks are the header, the alternatives, and the merge block."""
 
     def verify_regions(self) -> None:
         if not self.body.is_empty:
@@ -166,7 +166,7 @@ class Selection(Construct, name="spirv.mlir.selection"):
 
 
 class Loop(Construct, name="spirv.mlir.loop"):
-    """Its blocks are the entry, the header, the body, the continue block and the merge block."""
+    """A loop, whose blocks are the entry, the header, the body, the continue block and the merge block."""
 
     control: Collection[str] = prop(LOOP_CONTROL, "loop_control")
     controls = LOOP_CONTROL
