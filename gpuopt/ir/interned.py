@@ -42,6 +42,11 @@ class Node:
         return self.as_text()
 
 
+def is_attribute(value: object) -> bool:
+    """Compiled, the first test is quick, where an `isinstance` of a Python class is slow to fail."""
+    return isinstance(value, Node) and isinstance(value, Attribute)
+
+
 def _height_of(parts: tuple[Any, ...]) -> int:
     height = 0
     for part in parts:
@@ -255,7 +260,7 @@ def _gather_parts(values: tuple[Any, ...], found: list[Attribute]) -> None:
     for value in values:
         if isinstance(value, tuple):
             _gather_parts(tuple(value), found)
-        elif isinstance(value, Attribute):
+        elif is_attribute(value):
             found.append(value)
 
 

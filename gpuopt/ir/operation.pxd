@@ -2,11 +2,12 @@ cimport cython
 
 from gpuopt.ir.declare.declaration cimport Declaration, Place
 from gpuopt.ir.declare.storage cimport (
-    bind_arguments, dictionary_of, encode_properties, infer_results, segment_sizes_of, sort_out,
+    bind_arguments, dictionary_of, discardable_fields, encode_properties, infer_results, members_of, sort_out,
+    stored_properties,
 )
 from gpuopt.ir.interned cimport Node, deeper
 
-cdef int MANY, ONE, OPERAND, PROP, REGION, RESULT, SUCCESSOR
+cdef int MANY, OPERAND, PROP, REGION, RESULT, SUCCESSOR
 cdef int CONSTANT, PURE, RECURSIVE_EFFECTS, TERMINATOR, UNREGISTERED
 cdef long long _ORDER_STEP
 
@@ -22,20 +23,20 @@ cdef class OpOperand:
     cdef Used used
     cdef OpOperand older, newer
 
-    cdef link(self, Used used)
+    cdef inline link(self, Used used)
     cdef unlink(self)
 
 @cython.locals(index=Py_ssize_t)
 cdef tuple _linked(Operation op, list targets)
 
 @cython.locals(link=OpOperand)
-cdef OpOperand _new_use(Operation op, Py_ssize_t index, Used used)
+cdef inline OpOperand _new_use(Operation op, Py_ssize_t index, Used used)
 
 @cython.locals(count=Py_ssize_t, number=Py_ssize_t)
 cdef tuple _new_results(Operation op, types)
 
 @cython.locals(value=Value)
-cdef _new_result(Operation op, Py_ssize_t number, object type)
+cdef inline _new_result(Operation op, Py_ssize_t number, object type)
 
 @cython.locals(link=OpOperand)
 cdef _unlink(tuple links)
@@ -53,7 +54,8 @@ cdef class Value(Used):
     cdef Py_ssize_t number
     cdef long long scope
 
-    cdef fill_in(self, object type, Operation op, Py_ssize_t number)
+    @cython.final
+    cdef inline fill_in(self, object type, Operation op, Py_ssize_t number)
 
     @cython.locals(use=OpOperand, older=OpOperand)
     cpdef replace_uses(self, Value new, where=*)
@@ -111,8 +113,12 @@ cdef class Operation:
     @cython.locals(old=Value)
     cpdef replace_uses(self, values)
 
-    @cython.locals(op=Operation, inner=list)
-    cpdef erase(self)
+    @cython.final
+    @cython.locals(op=Operation, first=Py_ssize_t, number=Py_ssize_t)
+    cdef erase_into(self, list erased)
+
+    @cython.locals(region=Region)
+    cdef dismantle(self)
 
     @cython.locals(value=Value)
     cdef bint has_used_result(self) except -1
@@ -125,13 +131,20 @@ cdef class Operation:
 
     @cython.locals(role=int, count=Py_ssize_t, start=Py_ssize_t, stop=Py_ssize_t)
     cdef members_at(self, Place place)
+
+    @cython.final
     cdef attr_at(self, Place place)
 
     @cython.locals(start=Py_ssize_t, count=Py_ssize_t)
     cdef field_at(self, Place place)
 
-    cdef Operation owner_op(self)
-    cdef _check_alive(self)
+    @cython.final
+    cdef inline Operation owner_op(self)
+
+    @cython.final
+    cdef inline _check_alive(self)
+
+    @cython.final
     cdef release_uses(self)
 
     @cython.locals(copy=Operation, region=Region, value=Value, operands=list)
@@ -143,11 +156,10 @@ cdef _create(kind, list operands, tuple result_types, attrs, tuple regions, tupl
 @cython.locals(op=Operation)
 cpdef Operation new_op(kind, list operands, result_types, tuple properties, discardable, regions, successors)
 
-cdef object _allocate
-
 @cython.locals(op=Operation)
-cpdef Operation blank_op(kind, int traits, Declaration declaration)
+cpdef Operation blank_op(type kind, int traits, Declaration declaration)
 
+cdef bint _is_within(Operation inner, Operation outer) except -1
 cdef Block _block_of(Operation op)
 
 @cython.locals(value=Value)
@@ -158,11 +170,8 @@ cdef _symbol_name(Operation op)
 @cython.locals(region=Region)
 cdef _collect(Operation parent, list found, bint parents_first, int depth)
 
-@cython.locals(declaration=Declaration, place=Place, properties=list)
+@cython.locals(declaration=Declaration, regions=list, successors=list)
 cdef _construct(Operation op, tuple args, dict named)
-
-@cython.locals(place=Place)
-cdef list _members(list places, list given)
 
 @cython.final
 cdef class Accessor:

@@ -12,14 +12,16 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast, dataclass_
 from gpuopt.ir.builtin.attributes import NO_ATTRS, DenseArrayAttr, DictAttr, FloatAttr, IntegerAttr, StringAttr
 from gpuopt.ir.builtin.types import i32
 from gpuopt.ir.declare.declaration import SEGMENT_KEYS, Declaration, Place, declare_op
-from gpuopt.ir.declare.fields import MANY, ONE, OPERAND, PROP, REGION, RESULT, SUCCESSOR
+from gpuopt.ir.declare.fields import MANY, OPERAND, PROP, REGION, RESULT, SUCCESSOR
 from gpuopt.ir.declare.storage import (
     bind_arguments,
     dictionary_of,
+    discardable_fields,
     encode_properties,
     infer_results,
-    segment_sizes_of,
+    members_of,
     sort_out,
+    stored_properties,
 )
 from gpuopt.ir.diagnostics import CompileError, Diagnostic, report
 from gpuopt.ir.interned import Attribute, Type, deeper
@@ -254,18 +256,8 @@ class Operation:
     """
 
     __slots__ = (
-        *(
-            "discardable",
-            "trait_bits",
-            "is_erased",
-            "declared",
-            "loc",
-            "next",
-            "operand_links",
-            "operands",
-            "block_order",
-        ),
-        *("parent", "prev", "property_attrs", "regions", "results", "successor_links", "successors", "watcher"),
+        *("operands", "results", "property_attrs", "discardable", "regions", "successors", "parent", "prev", "next"),
+        *("loc", "is_erased", "operand_links", "successor_links", "block_order", "watcher", "trait_bits", "declared"),
     )
 
     operands: list[Value]
@@ -507,9 +499,7 @@ class Operation:
 
     def contains(self, other: Operation | None) -> bool:
         """Whether `other` is this op or is nested in it."""
-        while other is not None and other is not self:
-            other = other.owner_op()
-        return other is not None
+        return _is_within(other, self)
 
     def is_before(self, other: Operation) -> bool:
         """Whether this op precedes `other` in the block that holds both."""
@@ -624,14 +614,24 @@ class Operation:
 
     def erase(self) -> None:
         """Unlink, and stop using anything. An erased op can still be read, and has no `parent`."""
-        if self.regions:
-            inner: list[Operation] = []
-            _collect(self, inner, True, 0)
-            self.release_uses()
-            for op in inner:
-                op.release_uses()
-        else:
-            self.release_uses()
+        self.erase_into([])
+
+    def erase_into(self, erased: list[Any]) -> None:
+        """Erase this op and those in it, and add them to a list."""
+        first = len(erased)
+        erased.append(self)
+        _collect(self, erased, True, 0)
+        for number in range(first, len(erased)):
+            op = erased[number]
+            op.release_uses()
+
+    def dismantle(self) -> None:
+        """Of an erased op that nothing will read: break its cycles, so that it is freed with the collector off."""
+        for region in self.regions:
+            while region.first is not None:
+                region.first.args = []
+                region.first.detach()
+        self.results = self.regions = ()
 
     def release_uses(self) -> None:
         if self.parent is not None:
@@ -690,7 +690,7 @@ def _create(
     declaration: Declaration = kind.declaration
     properties = list(declaration.stored_defaults)
     discardable = sort_out(declaration, attrs, properties)
-    op = new_op(kind, operands, result_types, tuple(properties), discardable, regions, successors)
+    op = new_op(kind, operands, result_types, declaration.shared(properties), discardable, regions, successors)
     op.loc = loc
     return op
 
@@ -710,14 +710,17 @@ def new_op(
     return op
 
 
-_allocate = Operation.__new__
-
-
 def blank_op(kind: type[Any], traits: int, declaration: Declaration) -> Any:
     """One to `fill_in`. A reader has the class's traits and declaration at hand."""
-    op = _allocate(kind)
+    op = kind.__new__(kind)
     op.trait_bits, op.declared = traits, declaration
     return op
+
+
+def _is_within(inner: Operation | None, outer: Operation) -> bool:
+    while inner is not None and inner is not outer:
+        inner = inner.owner_op()
+    return inner is not None
 
 
 def _block_of(op: Operation) -> Block:
@@ -756,35 +759,17 @@ def _construct(op: Operation, args: tuple[Any, ...], named: dict[str, Any]) -> N
     declaration = kind.declaration
     op.trait_bits, op.declared = kind.traits, declaration
     given = bind_arguments(kind, declaration, args, named)
-    properties, discardable = encode_properties(declaration, given)
+    encode_properties(declaration, given)
     infer_results(kind, declaration, given)
-    for role in declaration.segmented:
-        place = declaration.by_role[role][0]
-        properties[place.slot] = segment_sizes_of(declaration.by_role[role], given)
+    regions, successors = declaration.by_role[REGION], declaration.by_role[SUCCESSOR]
     op.fill_in(
-        _members(declaration.by_role[OPERAND], given),
-        _members(declaration.by_role[RESULT], given),
-        tuple(properties),
-        discardable,
-        _members(declaration.by_role[REGION], given) if declaration.by_role[REGION] else (),
-        _members(declaration.by_role[SUCCESSOR], given) if declaration.by_role[SUCCESSOR] else (),
+        members_of(declaration.by_role[OPERAND], given),
+        members_of(declaration.by_role[RESULT], given),
+        stored_properties(declaration, given),
+        discardable_fields(declaration, given),
+        [Region() if each is None else each for each in members_of(regions, given)] if regions else (),
+        members_of(successors, given) if successors else (),
     )
-
-
-def _members(places: list[Place], given: list[Any]) -> list[Any]:
-    found: list[Any] = []
-    for place in places:
-        value = given[place.number]
-        if place.arity == MANY:
-            if value is not None:
-                found.extend(value)
-        elif value is not None:
-            found.append(value)
-        elif place.arity == ONE:
-            if place.role != REGION:
-                raise TypeError(f"the {place.field.role} '{place.field.name}' is missing")
-            found.append(Region())
-    return found
 
 
 class Accessor:
@@ -1005,7 +990,7 @@ class Block(Used):
         op._check_alive()
         if op is before or (before is not None and before.parent is not self):
             raise ValueError(f"cannot insert before {before!r}, which is not another op of this block")
-        if op.regions and self.parent is not None and op.contains(self.parent.parent):
+        if op.regions and self.parent is not None and _is_within(self.parent.parent, op):
             raise ValueError(f"cannot insert {op!r} into itself")
         if op.parent is not None:
             op.parent.remove(op)

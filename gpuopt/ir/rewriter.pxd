@@ -9,10 +9,14 @@ cdef class Builder:
     cdef public Operation before
     cdef public object loc, listener
     cdef public list inserted
+    cdef list erased
 
     cpdef move_before(self, Operation op)
     cdef place(self, Operation op)
     cpdef discard(self, Operation op)
+
+    @cython.locals(op=Operation)
+    cpdef free_erased(self)
 
 cdef class Rewriter(Builder):
     cpdef changed(self, Operation op)

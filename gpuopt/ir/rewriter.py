@@ -50,6 +50,7 @@ class Builder:
         self.loc = loc
         self.listener = listener
         self.inserted: list[Op] = []  # for drivers, which empty it
+        self.erased: list[Op] = []  # likewise
 
     def move_before(self, op: Op) -> Self:
         assert op.parent is not None, "the op is in no block"
@@ -117,7 +118,13 @@ class Builder:
                 self.listener.erased(each)
         if self.before is op:
             self.before = op.next
-        op.erase()
+        op.erase_into(self.erased)
+
+    def free_erased(self) -> None:
+        """When nothing will read the ops that it has erased."""
+        for op in self.erased:
+            op.dismantle()
+        self.erased = []
 
     def fold(self, op: Op) -> Value:
         """Like calling the builder, but an op that folds is not inserted: MLIR's `createOrFold`."""

@@ -35,7 +35,7 @@ class Scalar:
     @property
     def name(self) -> str:
         """Of a key."""
-        return unquote(self.token) if self.token[0] == '"' else self.token
+        return unquote(self.token) if self.token.startswith('"') else self.token
 
 
 def new_scalar(token: str, negative: bool, pos: int) -> Scalar:
@@ -52,9 +52,11 @@ def integer_of(p: Machine, number: Scalar, type: IntegerType | IndexType) -> int
     """None if it is out of the type's range."""
     value, width = p.integer_value(number.token, number.pos), type.width
     if number.negative:
-        return -value if 0 < value <= 1 << width >> 1 else None
-    signed = type.sign == "s" or type is index
-    return None if value and value.bit_length() > width - signed else value
+        return -value if value and (value - 1).bit_length() < width else None
+    needed = value.bit_length()
+    if needed < width or not needed:
+        return value
+    return value if needed == width and type.sign != "s" and type is not index else None
 
 
 def float_bits_of(p: Machine, number: Scalar, type: FloatType) -> int:

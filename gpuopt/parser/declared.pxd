@@ -1,10 +1,10 @@
 cimport cython
 
-from gpuopt.ir.declare.declaration cimport Place
+from gpuopt.ir.declare.declaration cimport Declaration, Place
 from gpuopt.ir.declare.instructions cimport Instruction, OpSyntax
 from gpuopt.ir.interned cimport intern
 from gpuopt.ir.operation cimport Operation, blank_op
-from gpuopt.parser.inference cimport Found, infer_types, listed, nothing_found
+from gpuopt.parser.inference cimport Found, infer_types, listed
 from gpuopt.parser.regions cimport RegionReader
 
 cdef int ATTR_DICT, CLAUSES, CUSTOM, FIELD, FUNCTIONAL_TYPE, GROUP, LITERAL, PROPERTY, QUALIFIED, REF, SPACE, TYPE
@@ -18,8 +18,9 @@ cdef class DeclaredReader:
     cdef OpSyntax syntax
     cdef list inference, operands, operand_types, results, regions, successors
     cdef bint are_typed_by_field
+    cdef Found spare
 
-    @cython.locals(place=Place, counted=list, op=Operation)
+    @cython.locals(place=Place, counted=list, op=Operation, found=Found, declaration=Declaration)
     cdef read(self, RegionReader p)
 
     @cython.locals(place=Place)
@@ -36,14 +37,14 @@ cdef list _joined(list places, list lists)
 cdef _read_all(RegionReader p, list instructions, Found found, bint in_group)
 
 @cython.locals(inputs=Instruction, outputs=Instruction)
-cdef _read(RegionReader p, Instruction instruction, Found found, bint in_group)
+cdef inline _read(RegionReader p, Instruction instruction, Found found, bint in_group)
 
 cdef bint _is_next(RegionReader p, Instruction instruction) except -1
 
 @cython.locals(items=list)
 cdef _read_members(RegionReader p, Instruction instruction, Found found)
 
-cdef _read_member(RegionReader p, int role)
+cdef inline _read_member(RegionReader p, int role)
 cdef _take_types(RegionReader p, Place place, tuple types, Found found)
 
 cdef _read_types(RegionReader p, Place place, Found found)
@@ -53,7 +54,7 @@ cdef _read_dictionary(RegionReader p, bint keyword, Found found)
 
 cdef _add_attrs(given, Found found)
 
-@cython.locals(lead=Instruction, first=Py_ssize_t, is_there=bint)
+@cython.locals(lead=Instruction, first=Py_ssize_t, number=Py_ssize_t, is_there=bint)
 cdef _read_group(RegionReader p, Instruction group, Found found)
 
 cdef _read_clauses(RegionReader p, Instruction clauses, Found found)

@@ -28,7 +28,7 @@ from gpuopt.ir.declare.instructions import Instruction, syntax_of
 from gpuopt.ir.interned import Type, intern
 from gpuopt.ir.operation import Block, Op, Region, Value, blank_op
 from gpuopt.ir.traits import SINGLE_BLOCK
-from gpuopt.parser.inference import Found, infer_types, listed, nothing_found, plan_inference
+from gpuopt.parser.inference import Found, infer_types, listed, plan_inference
 from gpuopt.parser.regions import RegionReader
 from gpuopt.parser.terminals import CARET_ID, COMMA, LEFT_BRACE, PERCENT_ID
 
@@ -46,6 +46,7 @@ class DeclaredReader:
         self.regions = self._groups(REGION, syntax.named)
         self.successors = self._groups(SUCCESSOR, syntax.named)
         self.are_typed_by_field = self.operands == self.operand_types
+        self.spare: Found | None = None  # an empty one, unless an op of this class is being read
 
     def _groups(self, role: int, written: set[Place]) -> list[Place]:
         """The fields that hold all of a role: its declared ones, unless the syntax has it whole."""
@@ -53,7 +54,8 @@ class DeclaredReader:
         return [whole] if whole in written else self.syntax.declaration.by_role[role]
 
     def read(self, p: RegionReader) -> Op:
-        found = nothing_found(self.kind, self.syntax)
+        found = Found(self.kind, self.syntax) if self.spare is None else self.spare
+        self.spare = None
         _read_all(p, self.syntax.instructions, found, False)
         if fault := infer_types(self.inference, found):
             raise p.error(fault, p.op_start)
@@ -68,11 +70,13 @@ class DeclaredReader:
         op.fill_in(
             operands,
             _joined(self.results, found.types),
-            tuple(found.properties),
+            declaration.shared(found.properties),
             DictAttr.of(found.others) if found.others else NO_ATTRS,
             self._bodies(p, found) if self.regions else (),
             _joined(self.successors, found.members) if self.successors else (),
         )
+        found.clear()
+        self.spare = found
         return op
 
     def _resolve(self, p: RegionReader, found: Found) -> list[Value]:
@@ -193,7 +197,8 @@ def _read_members(p: RegionReader, instruction: Instruction, found: Found) -> No
     part = _read_member(p, place.role)
     if place.arity == MANY:
         part = items = [part]
-        while p.code == COMMA and p.accept(","):
+        while p.code == COMMA:
+            p.skip_to(p.end)
             items.append(_read_member(p, place.role))
     found.members[place.number] = part
 
@@ -241,7 +246,8 @@ def _read_group(p: RegionReader, group: Instruction, found: Found) -> None:
     elif is_there := _is_next(p, lead):
         _read(p, lead, found, False)
     if is_there:
-        _read_all(p, group.parts[first + 1 :], found, True)
+        for number in range(first + 1, len(group.parts)):
+            _read(p, group.parts[number], found, True)
     else:
         _read_all(p, group.otherwise, found, False)
 

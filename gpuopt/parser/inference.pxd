@@ -6,11 +6,14 @@ from gpuopt.ir.declare.instructions cimport OpSyntax
 cdef int MANY, ONE, OPERAND, PROP
 
 @cython.final
-@cython.freelist(32)
 cdef class Found:
     cdef object kind
     cdef list members, types, properties
+    cdef tuple defaults
     cdef dict starts, others
+
+    @cython.locals(number=Py_ssize_t)
+    cdef clear(self)
 
     cdef attr(self, Place place)
     cdef set_attr(self, Place place, attr)
@@ -18,12 +21,9 @@ cdef class Found:
 
 cpdef listed(Place place, list found)
 
-@cython.locals(found=Found, count=Py_ssize_t)
-cpdef Found nothing_found(kind, OpSyntax syntax)
-
 @cython.final
 cdef class Inferred:
-    cdef Place place, twin
+    cdef Place place, twin, model
     cdef bint is_derived
 
 @cython.locals(step=Inferred, source=Place, count=Py_ssize_t)

@@ -14,12 +14,29 @@ from gpuopt.ir.interned import Attribute, Type
 class Found:
     """What has been read of one op. By its number, a field of many has a list, any other its one member; or None."""
 
-    kind: Any
-    members: list[Any]
-    types: list[Any]
-    starts: dict[int, int]  # of the fields that may have too few members, or too many
-    properties: list[Any]
-    others: dict[str, Attribute | None]  # the discardable attributes
+    def __init__(self, kind: Any, syntax: OpSyntax) -> None:
+        count = len(syntax.declaration.places) + len(syntax.wholes)
+        self.kind = kind
+        self.defaults = syntax.declaration.stored_defaults
+        self.members: list[Any] = [None] * count
+        self.types: list[Any] = [None] * count
+        self.starts: dict[int, int] = {}  # of the fields that may have too few members, or too many
+        self.properties: list[Any] = list(self.defaults)
+        self.others: dict[str, Attribute | None] = {}  # the discardable attributes
+
+    def clear(self) -> None:
+        """For the next op."""
+        for number in range(len(self.members)):
+            if self.members[number] is not None:
+                self.members[number] = None
+            if self.types[number] is not None:
+                self.types[number] = None
+        for number in range(len(self.defaults)):
+            self.properties[number] = self.defaults[number]
+        if self.starts:
+            self.starts.clear()
+        if self.others:
+            self.others.clear()
 
     def attr(self, place: Place) -> Attribute | None:
         found: Attribute | None = self.properties[place.slot] if place.slot >= 0 else self.others.get(place.key)
@@ -45,13 +62,6 @@ def listed(place: Place, found: list[Any]) -> Sequence[Any]:
     return () if part is None else part if place.arity == MANY else (part,)
 
 
-def nothing_found(kind: Any, syntax: OpSyntax) -> Found:
-    found, count = Found.__new__(Found), len(syntax.declaration.places) + len(syntax.wholes)
-    found.kind, found.properties, found.others = kind, list(syntax.declaration.stored_defaults), {}
-    found.members, found.types, found.starts = [None] * count, [None] * count, {}
-    return found
-
-
 class Inferred:
     """A field whose type is derived from those that it is `like`, or is that of a `twin`, or else is fixed."""
 
@@ -59,6 +69,9 @@ class Inferred:
         self.place = place
         self.is_derived = is_derived
         self.twin = twin
+        self.model = self.place.model if is_derived else None  # whose very type it has, if each is one value
+        if self.twin is not None and self.twin.model is place:
+            self.model = twin
 
 
 def plan_inference(name: str, syntax: OpSyntax) -> list[Inferred]:
@@ -92,12 +105,13 @@ def infer_types(plan: list[Inferred], found: Found) -> str | None:
     """Add to `found.types`. Returns the fault, if there is one."""
     for step in plan:
         place = step.place
+        if step.model is not None and (type := found.types[step.model.number]) is not None:
+            found.types[place.number] = type
+            continue
         count = len(listed(place, found.members)) if place.role == OPERAND and place.arity != ONE else 1
         if not count:
             continue
-        if step.is_derived and place.model is not None:
-            type = found.types[place.model.number]
-        elif step.is_derived:
+        if step.is_derived:
             if place.via is not None and (fault := _unfit_source(place, found)):
                 return fault
             type = place.derive([found.value(source, True) for source in place.sources])

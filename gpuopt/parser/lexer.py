@@ -44,6 +44,7 @@ _BAD_STARTS = {
     "!": "invalid type identifier",
     ".": "expected three consecutive dots for an ellipsis",
 }
+_KINDS_OF_CHARACTERS = KIND_OF_CHARACTER  # compiled, a C array
 _MAX_WORD, _WORD_SLOTS = 32, 1024
 _MAX_DIGITS = 4000  # Python converts longer decimals in quadratic time
 
@@ -62,6 +63,10 @@ def _is_letter(character: str) -> bool:
 
 def _is_in_identifier(character: str) -> bool:
     return _is_letter(character) or _is_digit(character) or character == "." or character == "$"
+
+
+def _closer_of(opener: str) -> str:
+    return ">" if opener == "<" else ")" if opener == "(" else "]" if opener == "[" else "}"
 
 
 class Lexer:
@@ -193,7 +198,7 @@ class Lexer:
         elif character == "{" and second == "-" and self.at(pos + 2) == "#":
             self.code, self.end = METADATA_START, pos + 3
         else:
-            self.code = ord(KIND_OF_CHARACTER[ord(character)])
+            self.code = _KINDS_OF_CHARACTERS[ord(character)]
 
     def _blanks_end(self, pos: int) -> int:
         while self.at(pos) in " \n\t\r\v\f":
@@ -218,24 +223,24 @@ class Lexer:
 
     def brackets_end(self, token: str, start: int) -> int:
         """Of the `<...>` at `start`, which directly follows the `!x` or `#x` that is `token`."""
-        pending: list[str] = []
-        pos = start
+        opener, pos = "<", start + 1
+        outer: list[str] = []
         while pos < self.size:
             character = self.at(pos)
             if character in "<([{":
-                pending.append(character)
+                outer.append(opener)
+                opener = character
             elif character in ")]}" or (character == ">" and self.at(pos - 1) != "-"):
-                opener = "<" if character == ">" else "(" if character == ")" else "[" if character == "]" else "{"
-                if pending[-1] != opener:
+                if character != _closer_of(opener):
                     break
-                pending.pop()
-                if not pending:
+                if not outer:
                     return pos + 1
+                opener = outer.pop()
             elif character == '"':
                 stop = self.string_stop(pos)
                 pos = stop if self.at(stop) == '"' else pos
             pos += 1
-        unbalanced = f"unbalanced '{pending[-1]}' character in pretty dialect name"
+        unbalanced = f"unbalanced '{opener}' character in pretty dialect name"
         raise self.plain_error(unbalanced, start if "." in token else start + 1)
 
     def at_integer_type(self) -> bool:
@@ -270,11 +275,13 @@ class Lexer:
         return KINDS[self.code]
 
     def is_next(self, token: str) -> bool:
-        if len(token) != self.end - self.pos:
+        pos = self.pos
+        if len(token) != self.end - pos:
             return False
-        for offset in range(len(token)):  # noqa: SIM110 (a generator cannot be compiled to a loop)
-            if token[offset] != self.text[self.pos + offset]:
+        for character in token:
+            if character != (self.at(pos) if character < "\x7f" else self.text[pos]):
                 return False
+            pos += 1
         return True
 
     def advance(self) -> str:
@@ -289,9 +296,10 @@ class Lexer:
         return True
 
     def expect(self, token: str, context: str = "") -> None:
-        if not self.accept(token):
+        if not self.is_next(token):
             message = f"expected '{token}'{context}"
             raise self.error(message) if _is_letter(token[0]) else self.wrong_token(message)
+        self.skip_to(self.end)
 
     def at_keyword(self) -> bool:
         return self.code == BARE_ID

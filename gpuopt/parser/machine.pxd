@@ -3,36 +3,25 @@ cimport cython
 from gpuopt.parser.lexer cimport Lexer
 
 cdef int BARE_ID, DIMENSIONS, INTEGER_TYPE, LESS, MINUS, _REGION_BODY
-cdef int _CALL, _SAME, _ABSENT, _NOTHING, _FIRST, _MORE, _MAX_BRACKETS
-cdef Py_ssize_t _WIDTH
-cdef str MOVES
-cdef dict KEYWORDS, STARTS
-cdef list _STATES
+cdef int _REDUCTION, _ORIGIN, _SIZE, _KEPT, _KEEPS_TOKEN, _TAKES_WORDS, _CAN_SHIFT, _WIDTH
+cdef int _NO_RULE, _SAME, _ABSENT, _NOTHING, _FIRST, _MORE, _CALL, _MAX_BRACKETS
+cdef bytes _TABLE
+cdef const unsigned char* _CELLS
+cdef dict _KEYWORDS, _STARTS
 
-@cython.final
-cdef class State:
-    cdef int number, origin, size, kept
-    cdef readonly int builtin
-    cdef bint keeps_token, takes_words, takes_dimensions, can_shift
-    cdef readonly str action
-    cdef bytes expected
-    cdef list moves
-
-    @cython.locals(start=Py_ssize_t, column=Py_ssize_t)
-    cpdef link(self, list states)
-
-    cdef inline State move(self, int column)
+@cython.locals(at=int, cell=int)
+cdef inline int _cell(int state, int column) noexcept
 
 @cython.final
 cdef class Frame:
-    cdef State state
+    cdef int state
     cdef Py_ssize_t start
     cdef object value
     cdef int brackets
     cdef Frame below, above
 
     @cython.locals(frame=Frame)
-    cdef inline Frame push(self, State state, Py_ssize_t start, value)
+    cdef inline Frame push(self, int state, Py_ssize_t start, value)
 
 cdef class Machine(Lexer):
     cdef readonly bint allow_unregistered
@@ -49,19 +38,20 @@ cdef class Machine(Lexer):
 
     cdef bint can_start(self, str start) except -1
 
-    @cython.locals(target=State)
+    @cython.locals(target=int)
     @cython.final
-    cdef inline State _shift_target(self, State state)
+    cdef inline int _shift_target(self, int state) except -1
 
-    @cython.locals(first=int, goal=int, target=State, end=Py_ssize_t, top=Frame, state=State)
+    @cython.locals(first=int, goal=int, target=int, end=Py_ssize_t, top=Frame, state=int)
     cpdef run(self, str start)
 
-    @cython.locals(first=Frame)
+    @cython.locals(first=Frame, reduction=int, size=int, origin=int)
     @cython.final
-    cdef inline Frame _reduce(self, Frame top, State state)
+    cdef inline Frame _reduce(self, Frame top, int state)
 
     @cython.locals(values=list)
     @cython.final
     cdef inline _call(self, action, Frame frame, int kept)
 
+    @cython.locals(column=int)
     cdef _syntax_error(self, Frame top)

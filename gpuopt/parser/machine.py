@@ -4,12 +4,14 @@
 An action gets the parser and the values of its rule's named symbols; a token's value is its text.
 `p.start_of(n)` says where each of the rule's symbols starts, punctuation included.
 
-The check for None is off: frames and states come only from here, and the tables say how far the stack reaches.
+The check for None is off: frames come only from here, and the tables say how far the stack reaches. They are read
+without a check of bounds, since each state comes from them and each column from them or the lexer.
 """
 
 from __future__ import annotations
 
 import marshal
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -20,58 +22,46 @@ from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import Source
 from gpuopt.parser.affine_scope import AffineScope
 from gpuopt.parser.lexer import Lexer
-from gpuopt.parser.tables import KEYWORDS, MOVES, STARTS, STATE_ROWS, SYMBOLS
 from gpuopt.parser.terminals import BARE_ID, DIMENSIONS, INTEGER_TYPE, LESS, MINUS
 
 MAX_INPUT_BYTES = 2**30
 MAX_NESTING = 500  # of regions; and of types, attributes, locations and affine expressions
 
-# The loop builds lists itself. With no action, a rule's value is that of its one named symbol.
-_CALL, _SAME, _ABSENT, _NOTHING, _FIRST, _MORE = 0, 1, 2, 3, 4, 5
-_BUILTIN_ACTIONS = {"": _SAME, "absent": _ABSENT, "nothing": _NOTHING, "first": _FIRST, "more": _MORE}
+# Importing Lark takes longer than a small run, so the tables are built with the package, by `table_builder.py`.
+with open(os.path.join(os.path.dirname(__file__), "mlir.tables"), "rb") as _file:
+    _SYMBOLS, _TABLE, _ACTIONS, _EXPECTED, _STARTS, _KEYWORDS = marshal.loads(_file.read())
+_CELLS = _TABLE  # compiled, a pointer into it
+
+# A state's row has a column for each symbol, with the next state or 0, and then these:
+_REDUCTION = len(_SYMBOLS)  # what it does when it cannot shift
+_ORIGIN = _REDUCTION + 1  # the column of that rule's nonterminal
+_SIZE = _REDUCTION + 2  # the rule's length
+_KEPT = _REDUCTION + 3  # a bit for each of its symbols that has a value
+_KEEPS_TOKEN = _REDUCTION + 4  # whether the token that leads to the state is such a symbol
+_TAKES_WORDS = _REDUCTION + 5  # whether it can shift a keyword or the name of a type
+_CAN_SHIFT = _REDUCTION + 6
+_WIDTH = _REDUCTION + 7
+# The reductions. With no action, a rule's value is that of its one named symbol. The loop builds lists itself.
+_NO_RULE, _SAME, _ABSENT, _NOTHING, _FIRST, _MORE, _CALL = range(7)
 _MAX_BRACKETS = MAX_NESTING
-_WIDTH = len(SYMBOLS)
-_REGION_BODY = SYMBOLS.index("region_body")
+_REGION_BODY = _SYMBOLS.index("region_body")
 
 
-class State:
-    """One of the tables' states, with the rule that it reduces by if it cannot shift."""
-
-    def __init__(self, number: int, row: tuple[Any, ...]) -> None:
-        self.number = number
-        # The column of the rule's nonterminal, or -1; its length; its action; a bit for each symbol with a value.
-        self.origin, self.size, self.action, self.kept = row[:4]
-        self.keeps_token, self.takes_words, self.can_shift, self.expected = row[4:]
-        self.builtin = _BUILTIN_ACTIONS.get(self.action, _CALL)
-
-    def link(self, states: list[Any]) -> None:
-        start = self.number * _WIDTH
-        self.moves = [states[ord(MOVES[start + column])] for column in range(_WIDTH if self.can_shift else 0)]
-        self.takes_dimensions = self.can_shift and self.moves[DIMENSIONS] is not None
-
-    def move(self, column: int) -> Any:
-        """The next state, or None."""
-        return self.moves[column]
-
-
-def _states() -> list[Any]:
-    states: list[Any] = [None, *[State(number, row) for number, row in enumerate(STATE_ROWS, 1)]]
-    for state in states[1:]:
-        state.link(states)
-    return states
-
-
-_STATES = _states()
+def _cell(state: int, column: int) -> int:
+    at = 2 * (state * _WIDTH + column)
+    cell: int = _CELLS[at] | _CELLS[at + 1] << 8
+    return cell
 
 
 def actions_by_state(find: Callable[[str], Callable[..., Any]]) -> list[Any]:
-    return [find(state.action) if state and state.builtin == _CALL else None for state in _STATES]
+    actions = {name: find(name) for name in set(_ACTIONS) if name}
+    return [actions.get(name) for name in _ACTIONS]
 
 
 class Frame:
     """A place on the stack. Frames are used again, so `above` stays when this is the top."""
 
-    state: State
+    state: int
     start: int
     value: Any
     brackets: int  # how many are open, within the innermost region
@@ -80,11 +70,12 @@ class Frame:
         self.below: Any = below
         self.above: Any = None
 
-    def push(self, state: State, start: int, value: Any) -> Frame:
+    def push(self, state: int, start: int, value: Any) -> Frame:
         if self.above is None:
             self.above = Frame(self)
         frame: Frame = self.above
-        frame.state, frame.start, frame.value, frame.brackets = state, start, value, self.brackets
+        frame.state, frame.start, frame.brackets = state, start, self.brackets
+        frame.value = value
         return frame
 
 
@@ -125,63 +116,66 @@ class Machine(Lexer):
 
     def can_start(self, start: str) -> bool:
         """Whether the next token can begin a `start` of the grammar."""
-        return self._shift_target(_STATES[STARTS[start][0]]) is not None
+        return self._shift_target(_STARTS[start][0]) != 0
 
-    def _shift_target(self, state: State) -> State | None:
-        target: State | None = None
-        if self.code == BARE_ID and state.takes_words:
+    def _shift_target(self, state: int) -> int:
+        target = 0
+        if self.code == BARE_ID and _cell(state, _TAKES_WORDS):
             if self.at_integer_type():
-                target = state.move(INTEGER_TYPE)
-            elif (column := KEYWORDS.get(self.peek())) is not None:
-                target = state.move(column)
-        return state.move(self.code) if target is None else target
+                target = _cell(state, INTEGER_TYPE)
+            elif (column := _KEYWORDS.get(self.peek())) is not None:
+                target = _cell(state, column)
+        return target or _cell(state, self.code)
 
     def run(self, start: str) -> Any:
         """Read one `start` of the grammar, as far as it goes, and return its value."""
-        first, goal = STARTS[start]
+        first, goal = _STARTS[start]
         outer = self.top
-        top = outer.push(_STATES[first], self.pos, None)
+        top = outer.push(first, self.pos, None)
         top.brackets = 0
         while True:
             state = top.state
-            target = self._shift_target(state) if state.can_shift else None
-            if target is not None:
-                top = top.push(target, self.pos, self.peek() if target.keeps_token else None)
+            if not _cell(state, _CAN_SHIFT) and state != goal:
+                top = self._reduce(top, state)
+            elif target := self._shift_target(state):
+                top = top.push(target, self.pos, self.peek() if _cell(target, _KEEPS_TOKEN) else None)
                 if LESS <= self.code <= MINUS:  # an opening bracket, or a sign
                     top.brackets += 1
                 self.shifted_after = self.last_end
                 self.skip_to(self.end)
                 if top.brackets > _MAX_BRACKETS:
                     raise self.too_deep("types or attributes")
-            elif state.takes_dimensions and (end := self.dimensions_end()) > self.pos:
-                top = top.push(state.move(DIMENSIONS), self.pos, self.text[self.pos : end])
+            elif (target := _cell(state, DIMENSIONS)) and (end := self.dimensions_end()) > self.pos:
+                top = top.push(target, self.pos, self.text[self.pos : end])
                 self.skip_to(end)
-            elif state.number == goal:
+            elif state == goal:
                 self.top = outer
                 return top.value
-            elif state.origin >= 0:
+            elif _cell(state, _REDUCTION) != _NO_RULE:
                 top = self._reduce(top, state)
             else:
                 raise self._syntax_error(top)
 
-    def _reduce(self, top: Frame, state: State) -> Frame:
+    def _reduce(self, top: Frame, state: int) -> Frame:
         """The frame of the rule's first symbol becomes that of its nonterminal."""
-        first = top if state.size else top.push(state, self.pos, None)
-        for _ in range(1, state.size):
+        reduction, size, origin = _cell(state, _REDUCTION), _cell(state, _SIZE), _cell(state, _ORIGIN)
+        first = top if size else top.push(state, self.pos, None)
+        for _ in range(1, size):
             first = first.below
-        if state.builtin == _CALL:
-            self.top, self.rule_first = top if state.size else first, first
-            first.value = self._call(self.actions[state.number], first, state.kept)
-        elif state.builtin == _FIRST:
+        if reduction == _CALL:
+            self.top = top if size else first
+            self.rule_first = first
+            first.value = self._call(self.actions[state], first, _cell(state, _KEPT))
+        elif reduction == _FIRST:
             first.value = [first.value]
-        elif state.builtin == _MORE:
+        elif reduction == _MORE:
             first.value.append(top.value)
-        elif state.builtin == _NOTHING:
+        elif reduction == _NOTHING:
             first.value = []
-        elif state.builtin == _SAME and state.kept != 1:
-            first.value = self._call(None, first, state.kept)
-        first.state = first.below.state.move(state.origin)
-        first.brackets = 0 if state.origin == _REGION_BODY else first.below.brackets
+        elif reduction == _SAME and _cell(state, _KEPT) != 1:
+            first.value = self._call(None, first, _cell(state, _KEPT))
+        first.state = _cell(first.below.state, origin)
+        first.brackets = 0 if origin == _REGION_BODY else first.below.brackets
         return first
 
     def _call(self, action: Any, frame: Frame, kept: int) -> Any:
@@ -206,9 +200,9 @@ class Machine(Lexer):
         return action(*values)
 
     def _syntax_error(self, top: Frame) -> CompileError:
-        expected = marshal.loads(top.state.expected)
+        expected = marshal.loads(_EXPECTED)[top.state]
         if top.start == self.pos and top.value == []:  # an item of this empty list would also do
-            lists = [name for column, name in enumerate(SYMBOLS) if top.below.state.move(column) is top.state]
+            lists = [name for column, name in enumerate(_SYMBOLS) if _cell(top.below.state, column) == top.state]
             expected = [("", 0, name[6:]) for name in lists if name.startswith("maybe_")] or expected
         from gpuopt.parser.messages import syntax_error
 

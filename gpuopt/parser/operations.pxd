@@ -2,6 +2,7 @@ cimport cython
 
 from gpuopt.ir.declare.declaration cimport Declaration
 from gpuopt.ir.declare.storage cimport sort_out
+from gpuopt.ir.interned cimport Node
 from gpuopt.ir.operation cimport Operation, blank_op
 from gpuopt.parser.declared cimport DeclaredReader
 from gpuopt.parser.properties cimport complete_segments, store_properties
@@ -15,7 +16,6 @@ cdef class Known:
     cdef object kind, parse
     cdef str name, default_dialect
     cdef int traits
-    cdef bint is_declared
     cdef Declaration declaration
     cdef DeclaredReader reader
 
@@ -42,8 +42,8 @@ cdef class Reader(RegionReader):
     @cython.locals(known=Known, name=str)
     cpdef custom_op(self, str written)
 
-    @cython.locals(declaration=Declaration, flags=int, op=Operation)
-    cpdef generic_op(self, Known known, list uses, list successors, given, list regions, attrs, signature)
+    @cython.locals(declaration=Declaration, flags=int, op=Operation, inputs=tuple, properties=list)
+    cpdef generic_op(self, Known known, list uses, list successors, given, list regions, attrs, Node signature)
 
 @cython.locals(each=ResultName, total=Py_ssize_t)
 cdef Py_ssize_t _count_of(list names) except -1

@@ -46,7 +46,6 @@ class Known:
     def __init__(self, kind: type[Op], name: str) -> None:
         self.kind, self.name, self.traits, self.declaration = kind, name, kind.traits, kind.declaration
         self.default_dialect, self.parse = kind.default_dialect, kind.parse
-        self.is_declared = kind.syntax is not None and getattr(kind.parse, "__func__", None) is _DECLARED_PARSE
         self.reader: DeclaredReader | None = None
 
 
@@ -129,13 +128,15 @@ class Reader(RegionReader):
     def result_name(self, token: str, count: str | None = None) -> ResultName:
         if "#" in token:
             raise self.plain_error("expected '=' after SSA name", self.start_of(0) + token.index("#"))
-        number = 1 if count is None else self.integer_value(count, self.start_of(-1))
-        if not number:
-            raise self.plain_error("expected named operation to have at least 1 result", self.start_of(-1))
-        if number >> 32:
-            raise self.plain_error("expected integer number of results", self.start_of(-1))
         name = ResultName.__new__(ResultName)
-        name.name, name.pos, name.count = token, self.start_of(0), number
+        name.name, name.pos, name.count = token, self.start_of(0), 1
+        if count is not None:
+            number = self.integer_value(count, self.start_of(-1))
+            if not number:
+                raise self.plain_error("expected named operation to have at least 1 result", self.start_of(-1))
+            if number >> 32:
+                raise self.plain_error("expected integer number of results", self.start_of(-1))
+            name.count = number
         return name
 
     def result_names(self, names: list[ResultName]) -> list[ResultName]:
@@ -170,7 +171,8 @@ class Reader(RegionReader):
             if kind is None:
                 raise self._unknown_custom_op(written, name)
             known = self.kinds[name] = Known(kind, name)
-            known.reader = _declared_reader(kind) if known.is_declared else None
+            if kind.syntax is not None and getattr(kind.parse, "__func__", None) is _DECLARED_PARSE:
+                known.reader = _declared_reader(kind)
         outer_name, outer_start, outer_dialect = self.op_name, self.op_start, self.default_dialect
         self.op_name, self.op_start, self.default_dialect = name, self.start_of(0), known.default_dialect
         op = known.parse(self) if known.reader is None else known.reader.read(self)
@@ -214,9 +216,10 @@ class Reader(RegionReader):
         elif given is not None and (fault := store_properties(declaration, given, properties)):
             raise self.plain_error(f"invalid properties {given} for op {known.name}: {fault}", self.start_of(0))
         discardable = NO_ATTRS if attrs is None else sort_out(declaration, attrs, properties)
-        complete_segments(declaration, properties)
+        if declaration.segmented:
+            complete_segments(declaration, properties)
         op: Op = blank_op(known.kind, flags, declaration)
-        op.fill_in(operands, results, tuple(properties), discardable, regions, successors)
+        op.fill_in(operands, results, declaration.shared(properties), discardable, regions, successors)
         return op
 
 

@@ -17,7 +17,8 @@ def store_properties(declaration: Declaration, given: Attribute, properties: lis
     """Put each in its slot, and return the fault if there is one. Like mlir-opt, drop those that the op lacks."""
     if not isinstance(given, DictAttr):
         return "expected DictionaryAttr to set properties"
-    for name, attr in given.items:
+    entries = given.field_values[0]
+    for name, attr in entries:
         slot = declaration.slots.get(name)
         if slot is not None or (slot := declaration.slots.get(_RENAMED.get(name, name))) is not None:
             position: int = slot

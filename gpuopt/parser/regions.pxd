@@ -15,7 +15,7 @@ cdef class OpenRegion:
 
 cdef class RegionReader(NameReader):
     cdef readonly int region_depth
-    cdef readonly object result_count
+    cdef readonly Py_ssize_t result_count
     cdef public object entry_arguments
     cdef list later_locations
 

@@ -18,7 +18,7 @@ cdef class SymbolReader(Machine):
     cpdef attr_dict(self, bint keyword=*)
     cpdef nested(self, reader)
 
-    @cython.locals(name=str, name_end=Py_ssize_t)
+    @cython.locals(name=str, name_end=Py_ssize_t, has_brackets=bint, is_pretty=bint)
     cdef _symbol(self, str token)
 
     cdef _opaque(self, str token, str name, Py_ssize_t name_end)

@@ -105,8 +105,8 @@ class SymbolReader(Machine):
 
     def dialect_attribute(self, token: str) -> Attribute:
         found = self._symbol(token)
-        if isinstance(found, OpaqueAttr) and token not in self.aliases and self.accept(":"):
-            type = self.type()
+        if self.is_next(":") and isinstance(found, OpaqueAttr) and token not in self.aliases:
+            type = self.colon_type()
             return found.replace(type=None if type is none else type)
         return found
 
@@ -149,10 +149,12 @@ class SymbolReader(Machine):
         if not is_pretty:  # `!dialect<name ...>`
             self.skip_to(self.end)
             name = f"{token}.{self.peek()}"
-        reader = self.readers.get(name) or registry.find_reader(name[0], name[1:])
+        reader = self.readers.get(name)
         if reader is None:
-            return self._opaque(token, name, name_end)
-        self.readers[name] = reader
+            reader = registry.find_reader(name[0], name[1:])
+            if reader is None:
+                return self._opaque(token, name, name_end)
+            self.readers[name] = reader
         if not is_pretty:
             self.skip_to(self.end)
         op_name, self.op_name = self.op_name, None

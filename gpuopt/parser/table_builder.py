@@ -18,6 +18,8 @@ STARTS = [
 ]
 # Their actions read all that follows the first token.
 _HANDED_OVER = "dialect_type", "dialect_attribute"
+# No rule; a rule with no action; and the actions that the loop has itself. Any other is called.
+_REDUCTIONS = None, "", "absent", "nothing", "first", "more"
 
 
 def stock_parser(grammar: str, **options: Any) -> Any:
@@ -25,10 +27,10 @@ def stock_parser(grammar: str, **options: Any) -> Any:
 
 
 def build_tables(grammar: str, kinds: Sequence[str]) -> bytes:
-    """Marshalled: the symbols, by column; the moves; the states; the starts; and the column of each keyword.
+    """Marshalled: the symbols; the table; each state's action; what each expects; the starts; the keywords' columns.
 
-    The move from a state on a symbol is the character at `state * len(symbols) + column`: the next state, or 0.
-    `kinds` are the lexer's kinds of token, which come first among the symbols.
+    The table has a row of 16-bit cells for each state, from 1 on: for each symbol the next state or 0, and then
+    `_State.facts`. `kinds` are the lexer's kinds of token, which come first among the symbols.
     """
     lark = stock_parser(grammar, debug=True)  # in debug mode, a state is its set of items
     table = lark.parser.parser._parse_table
@@ -46,9 +48,12 @@ def build_tables(grammar: str, kinds: Sequence[str]) -> bytes:
     keywords |= dict.fromkeys(
         re.findall(r"\w+", patterns["FLOAT_TYPE"].value.partition("(?!")[0]), symbols.index("FLOAT_TYPE")
     )
-    moves = "\0" * len(symbols) + "".join([chr(state.moves.get(symbol, 0)) for state in states for symbol in symbols])
+    rows = [[state.moves.get(symbol, 0) for symbol in symbols] + state.facts(symbols) for state in states]
+    cells = b"".join([cell.to_bytes(2, "little") for row in [[0] * len(rows[0]), *rows] for cell in row])
+    actions = ["", *["" if state.action in _REDUCTIONS else state.action for state in states]]
+    expected = marshal.dumps([[], *[sorted(state.expected) for state in states]])  # only an error reads this
     starts = {name: (numbers[table.start_states[name]], numbers[table.end_states[name]]) for name in STARTS}
-    return marshal.dumps((symbols, moves, [state.row(symbols) for state in states], starts, keywords))
+    return marshal.dumps((symbols, cells, actions, expected, starts, keywords))
 
 
 class _State:
@@ -78,23 +83,19 @@ class _State:
                     break
                 self.moves[symbol] = self.moves[rule.origin.name]
 
-    def row(self, symbols: list[str]) -> tuple[Any, ...]:
-        """The arguments of `machine.State`. What is expected is needed only for an error, and stays marshalled."""
-        origin, size, action, kept = -1, 0, "", 0
+    @property
+    def action(self) -> str | None:
+        return self.rule and str(self.rule.alias or "")
+
+    def facts(self, symbols: list[str]) -> list[int]:
+        """In the order in which `machine.py` names them."""
+        origin = size = kept = 0
         if rule := self.rule:
-            origin, size, action = symbols.index(rule.origin.name), len(rule.expansion), str(rule.alias or "")
+            origin, size = symbols.index(rule.origin.name), len(rule.expansion)
             kept = sum([1 << position for position in range(size) if _is_kept(rule, position)])
+        reduction = _REDUCTIONS.index(self.action) if self.action in _REDUCTIONS else len(_REDUCTIONS)
         takes_words = any([symbol[0] == "'" or symbol.endswith("_TYPE") for symbol in self.moves])
-        return (
-            origin,
-            size,
-            action,
-            kept,
-            self.keeps_token,
-            takes_words,
-            bool(self.moves),
-            marshal.dumps(sorted(self.expected)),
-        )
+        return [reduction, origin, size, kept, self.keeps_token, takes_words, bool(self.moves)]
 
 
 def _is_kept(rule: Any, position: int) -> bool:

@@ -11,5 +11,5 @@ LONG_PUNCTUATION = "->", "::", "...", "{-#", "#-}"
 KINDS = NAMED + CONTEXTUAL + PUNCTUATION + LONG_PUNCTUATION
 LESS, LEFT_PAREN, LEFT_BRACE, MINUS, RIGHT_PAREN, COMMA = map(KINDS.index, "<({-),")
 ARROW, DOUBLE_COLON, ELLIPSIS, METADATA_START, METADATA_END = map(KINDS.index, LONG_PUNCTUATION)
-# The kind of each ASCII character that is a token by itself, as a character; ERROR for the rest.
-KIND_OF_CHARACTER = "".join([chr(KINDS.index(chr(code)) if chr(code) in PUNCTUATION else ERROR) for code in range(128)])
+# The kind of each ASCII character that is a token by itself; ERROR for the rest.
+KIND_OF_CHARACTER = [KINDS.index(chr(code)) if chr(code) in PUNCTUATION else ERROR for code in range(128)]

@@ -4,12 +4,13 @@ from gpuopt.ir.interned cimport intern
 from gpuopt.parser.machine cimport Machine
 
 cdef dict _FLOATS, _INTEGERS
+cdef frozenset _NUMBERS, _MEMREF_ELEMENTS, _TENSOR_ELEMENTS
 
 @cython.locals(width=cython.longlong)
 cpdef integer_type(Machine p, str token)
 cpdef function_type(Machine p, list inputs, results)
 
-@cython.locals(start=Py_ssize_t, end=Py_ssize_t)
+@cython.locals(start=Py_ssize_t, end=Py_ssize_t, character=Py_UCS4)
 cpdef tuple shape(Machine p, str token=*)
 
 @cython.locals(small=cython.longlong)

@@ -34,10 +34,10 @@ from gpuopt.parser.machine import Machine
 
 _FLOATS = {name: FloatType(name) for name in FORMATS}
 _MAX_WIDTH = 2**24 - 1
-_NUMBERS = IntegerType, IndexType, FloatType
-_MEMREF_ELEMENTS = (*_NUMBERS, ComplexType, VectorType, MemRefType, UnrankedMemRefType)
+_NUMBERS = frozenset([IntegerType, IndexType, FloatType])
+_MEMREF_ELEMENTS = _NUMBERS | {ComplexType, VectorType, MemRefType, UnrankedMemRefType}
 _MEMORY_SPACES = IntegerAttr, StringAttr, DictAttr, DialectAttr, EnumAttr, OpaqueAttr
-_TENSOR_ELEMENTS = (*_NUMBERS, ComplexType, VectorType, OpaqueType, DialectType)
+_TENSOR_ELEMENTS = _NUMBERS | {ComplexType, VectorType, OpaqueType}
 _INTEGERS = {f"i{width}": IntegerType(width) for width in (1, 8, 16, 32, 64)}
 _MAX_SIZE = 2**63 - 1
 
@@ -87,20 +87,21 @@ def tuple_type(p: Machine, types: list[Type]) -> Type:
 
 def shape(p: Machine, token: str = "") -> Sizes:
     sizes: list[Any] = []
-    start = 0
-    for end in range(len(token)):
-        if token[end] == "x":
+    start = end = 0
+    for character in token:
+        if character == "x":
             sizes.append(_size(p, token[start:end]))
             start = end + 1
+        end += 1  # noqa: SIM113 (`enumerate` of a string is not compiled to a loop)
     return tuple(sizes)
 
 
 def _size(p: Machine, text: str) -> int | str:
     if (small := p.small_integer(text)) >= 0:
         return small
-    text = "".join(text.split())
-    if text == "?":
+    if "?" in text:
         return DYNAMIC
+    text = "".join(text.split())
     return text if not text.isdigit() else int(text) if len(text) < 20 else _MAX_SIZE + 1
 
 
@@ -133,7 +134,7 @@ def vector_type(p: Machine, sizes: Sizes, element: Type) -> Type:
     if True in scalable:
         sizes = tuple([_size(p, size[1:-1]) if isinstance(size, str) else size for size in sizes])
     extents = ranked_shape(p, sizes, p.start_of(2))
-    if not (isinstance(element, _NUMBERS) or _is_element(element, "vector_element")):
+    if not (type(element) in _NUMBERS or _is_element(element, "vector_element")):
         raise p.plain_error("failed to verify 'elementType': VectorElementTypeInterface instance", p.start_of(0))
     if 0 in extents:
         got = ", ".join(map(str, extents))
@@ -142,7 +143,7 @@ def vector_type(p: Machine, sizes: Sizes, element: Type) -> Type:
 
 
 def tensor_type(p: Machine, sizes: Sizes, element: Type, encoding: Attribute | None = None) -> Type:
-    if not issubclass(type(element), _TENSOR_ELEMENTS):
+    if type(element) not in _TENSOR_ELEMENTS and not isinstance(element, DialectType):
         raise p.plain_error("invalid tensor element type", p.start_of(3))
     if sizes != _UNRANKED:
         return intern(TensorType, (ranked_shape(p, sizes, p.start_of(2)), element, encoding))
@@ -152,7 +153,7 @@ def tensor_type(p: Machine, sizes: Sizes, element: Type, encoding: Attribute | N
 
 
 def memref_type(p: Machine, sizes: Sizes, element: Type, extras: list[Attribute] | None = None) -> Type:
-    if not (issubclass(type(element), _MEMREF_ELEMENTS) or _is_element(element, "memref_element")):
+    if not (type(element) in _MEMREF_ELEMENTS or _is_element(element, "memref_element")):
         raise p.plain_error("invalid memref element type", p.start_of(3))
     layout, space, start, end = None, None, p.start_of(0), p.start_of(-1)
     for extra in extras or ():
@@ -171,9 +172,13 @@ def memref_type(p: Machine, sizes: Sizes, element: Type, extras: list[Attribute]
     if sizes == _UNRANKED:
         return UnrankedMemRefType(element, space)
     extents = ranked_shape(p, sizes, p.start_of(2))
-    if isinstance(layout, StridedLayout) and len(layout.strides) != len(sizes):
-        raise p.plain_error("expected the number of strides to match the rank", start)
-    if isinstance(layout, AffineMap) and layout.num_dims != len(sizes):
-        mismatch = f"{len(sizes)} != {layout.num_dims}"
-        raise p.plain_error(f"memref layout mismatch between rank and affine map: {mismatch}", start)
+    if layout is not None:
+        _check_rank(p, layout, len(sizes), start)
     return intern(MemRefType, (extents, element, layout, space))
+
+
+def _check_rank(p: Machine, layout: Layout, rank: int, pos: int) -> None:
+    if isinstance(layout, StridedLayout) and len(layout.strides) != rank:
+        raise p.plain_error("expected the number of strides to match the rank", pos)
+    if isinstance(layout, AffineMap) and layout.num_dims != rank:
+        raise p.plain_error(f"memref layout mismatch between rank and affine map: {rank} != {layout.num_dims}", pos)

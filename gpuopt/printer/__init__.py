@@ -30,8 +30,8 @@ def print_op(
     """The text of `op`, ending in a newline and then `end`. Aliases are used only for an op that has no parent."""
     use_aliases = not local_scope and op.parent is None
     output = Output(use_aliases, elide_elements_above)
-    text = Writer(generic, debug_info, output).text_of(op, naming_scope(op))
-    return "".join([text, *(output.metadata(external_resources or {}) if use_aliases else ()), end])
+    pages = Writer(generic, debug_info, output).pages_of(op, naming_scope(op))
+    return "".join([*pages, *(output.metadata(external_resources or {}) if use_aliases else ()), end])
 
 
 def op_in_message(op: Op) -> str:

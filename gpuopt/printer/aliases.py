@@ -36,19 +36,18 @@ class Output(Spelling):
         self.aliased: dict[Attribute, str] = {}
         self.needed_early: set[Attribute] = set()
 
-    def printed(self, text_of_ir: Callable[[], str]) -> str:
+    def printed(self, pages_of_ir: Callable[[], list[str]]) -> list[str]:
         """The IR, with its alias definitions before and after it."""
         with self:
-            text = text_of_ir()
+            pages = pages_of_ir()
             self.is_visiting = False
             if not self.aliased:
-                return text
+                return pages
             self.texts, self.distinct, self.resources = {}, {}, {}
             self._name_aliases()
-            before = [self._definition(attr) for attr in self.names if attr in self.needed_early]
-            text = text_of_ir()
-            after = [self._definition(attr) for attr in self.names if attr not in self.needed_early]
-        return "".join([*before, text, *after])
+            pages = [self._definition(attr) for attr in self.names if attr in self.needed_early]
+            pages += pages_of_ir()
+            return pages + [self._definition(attr) for attr in self.names if attr not in self.needed_early]
 
     def _name_aliases(self) -> None:
         groups: dict[tuple[int, bool, str], list[Attribute]] = {}

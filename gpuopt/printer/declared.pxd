@@ -21,7 +21,7 @@ cdef class DeclaredWriter:
     @cython.locals(place=Place)
     cdef _write_dictionary(self, Operation op, bint keyword, TextWriter p)
 
-cdef Value _sole_value(Operation op, Place place)
+cdef inline Value _sole_value(Operation op, Place place)
 
 @cython.locals(place=Place, is_there=bint, count=Py_ssize_t)
 cdef bint _is_any_there(Operation op, list places) except -1

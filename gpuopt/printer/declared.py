@@ -61,7 +61,8 @@ class DeclaredWriter:
                 else:
                     p.write_types(op.members_at(place))
             elif code == ATTR_DICT:
-                self._write_dictionary(op, bool(instruction.text), p)
+                if self.unnamed or op.discardable is not NO_ATTRS:
+                    self._write_dictionary(op, bool(instruction.text), p)
             elif code == GROUP:
                 self._write(
                     instruction.parts if _is_any_there(op, instruction.anchors) else instruction.otherwise, op, p

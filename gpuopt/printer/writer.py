@@ -55,16 +55,20 @@ class Writer(TextWriter):
 
     def text_of(self, op: Op, scope: Op) -> str:
         """`op` and a newline, with the names that its values have in `scope`."""
+        return "".join(self.pages_of(op, scope))
+
+    def pages_of(self, op: Op, scope: Op) -> list[str]:
+        """The same in parts, so that a large text is joined only once."""
         self.namer.root(scope)
 
-        def text_of_ir() -> str:
+        def pages_of_ir() -> list[str]:
             self.statement(op)
             self.write("\n")
             self._join_pieces()
             pages, self.pages = self.pages, []
-            return "".join(pages)
+            return pages
 
-        return self.output.printed(text_of_ir)
+        return self.output.printed(pages_of_ir)
 
     def _join_pieces(self) -> None:
         self.pages.append("".join(self.pieces))

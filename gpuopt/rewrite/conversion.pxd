@@ -50,7 +50,6 @@ cdef class Converter(Rewriter):
     @cython.locals(legal=set)
     cdef _legalize_inserted(self)
 
-    @cython.locals(old=Value)
     cdef _finish(self)
 
     @cython.locals(old=Value, each=Value)

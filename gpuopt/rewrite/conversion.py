@@ -354,10 +354,7 @@ class Converter(Rewriter):
             if built is not None:
                 Rewriter.replace_uses(self, cast.result, built)
                 self.discard(cast)
-        # The collector is off. Without this link back, the old ops are freed as soon as nothing names them.
-        for old in self.replaced:
-            if old.op is not None and old.op.parent is None:
-                old.op = None
+        self.free_erased()
 
     def _redirect_uses(self) -> None:
         """Give the unconverted users of each replaced value a stand-in of the type that they expect."""

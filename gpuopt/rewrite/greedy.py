@@ -55,6 +55,7 @@ def apply_greedily(
                 if simplify != "disabled" and branching:
                     changed |= simplify_regions(branching, driver, merge_blocks=simplify == "aggressive")
             settled &= not changed or (part is not None and part.parent is None)
+            driver.free_erased()
     return settled
 
 

@@ -27,10 +27,12 @@ cdef Py_ssize_t _total_size(Node segments, Py_ssize_t count) except? -1
 
 @cython.final
 cdef class Declaration:
-    cdef list least, is_open
+    cdef int[4] least
+    cdef bint[4] is_open
+    cdef tuple last_properties
     cdef readonly dict fields, by_name, by_key, slots
-    cdef readonly list places, by_role, values, props, segmented, stored_defaults, effects, related, key_texts
-    cdef readonly tuple keys
+    cdef readonly list places, by_role, values, props, segmented, discardable, effects, related, key_texts
+    cdef readonly tuple keys, stored_defaults
     cdef readonly frozenset property_names
     cdef readonly bint has_name_hints
 
@@ -45,3 +47,6 @@ cdef class Declaration:
 
     @cython.locals(place=Place, source=Place)
     cdef _relate_values(self)
+
+    @cython.locals(slot=Py_ssize_t)
+    cdef tuple shared(self, list properties)

@@ -111,12 +111,13 @@ class Declaration:
         self.key_texts = [keyword_or_string(key) for key in self.keys]
         self.slots = {key: slot for slot, key in enumerate(self.keys)}
         self.property_names = frozenset(self.keys)
-        self.stored_defaults: list[Attribute | None] = [None] * len(self.keys)
+        self.discardable = [place for place in self.by_role[PROP] if place.field.discardable]
         self.by_key: dict[str, Place] = {}
         self.effects: list[tuple[int, Place]] = []
         self.related: list[Place] = []  # the values whose types must follow from others
         self.has_name_hints = False
         self._place_properties()
+        self.last_properties = self.stored_defaults
         self._relate_values()
 
     def _sort_by_role(self) -> None:
@@ -135,6 +136,7 @@ class Declaration:
         return count
 
     def _place_properties(self) -> None:
+        defaults: list[Attribute | None] = [None] * len(self.keys)
         for place in self.by_role[PROP]:
             field = place.field
             place.key, place.kind, place.verdicts = field.key, field.kind, field.kind.members
@@ -143,7 +145,8 @@ class Declaration:
             if type(place.kind).decode is not PropKind.decode:
                 place.decoder = place.kind.decode
             if place.arity == ONE and place.slot >= 0:
-                self.stored_defaults[place.slot] = place.default
+                defaults[place.slot] = place.default
+        self.stored_defaults = tuple(defaults)
         for role in self.segmented:
             for place in self.by_role[role]:
                 place.slot, place.is_fixed = self.slots[SEGMENT_KEYS[ROLES[role]]], False
@@ -167,6 +170,14 @@ class Declaration:
                 self.effects += [(kind, place) for kind in (READ, WRITE, ALLOCATE, FREE) if field.effects & kind]
             if field.hint and place.role == RESULT:
                 self.has_name_hints = True
+
+    def shared(self, properties: list[Any]) -> tuple[Any, ...]:
+        """As an op holds them. Like ops that are made one after another mostly have the same, and share them."""
+        for slot in range(len(properties)):
+            if properties[slot] is not self.last_properties[slot]:
+                self.last_properties = tuple(properties)
+                break
+        return self.last_properties
 
     def segments_fault(self, role: int, given: Attribute | None) -> str | None:
         """Why this cannot be the lengths of the fields of a `segmented` role."""

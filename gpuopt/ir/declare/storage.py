@@ -8,8 +8,8 @@ from typing import Any
 from gpuopt.ir.builtin.attributes import NO_ATTRS, DenseArrayAttr, DictAttr
 from gpuopt.ir.builtin.types import i32
 from gpuopt.ir.declare.declaration import Declaration, Place
-from gpuopt.ir.declare.fields import MANY, ONE, PROP, RESULT
-from gpuopt.ir.interned import Attribute, intern
+from gpuopt.ir.declare.fields import MANY, ONE, PROP, REGION, RESULT
+from gpuopt.ir.interned import Attribute, intern, is_attribute
 
 
 def sort_out(
@@ -23,7 +23,7 @@ def sort_out(
         name, attr = entry
         if attr is None:
             continue
-        if not isinstance(attr, Attribute) or not isinstance(name, str):
+        if not is_attribute(attr) or not isinstance(name, str):
             raise TypeError(f"expected a name and an attribute, but got {entry!r}")
         slot = declaration.slots.get(name)
         if slot is None:
@@ -47,9 +47,9 @@ def dictionary_of(entries: list[Any]) -> DictAttr:
 def bind_arguments(kind: Any, declaration: Declaration, args: tuple[Any, ...], named: dict[str, Any]) -> list[Any]:
     if len(args) > len(declaration.places):
         raise TypeError("too many arguments")
-    given = list(args)
-    for _ in range(len(declaration.places) - len(args)):
-        given.append(None)
+    given: list[Any] = [None] * len(declaration.places)
+    for number in range(len(args)):
+        given[number] = args[number]
     for name, value in named.items():
         place = declaration.by_name.get(name)
         if place is None or place.number < len(args):
@@ -61,18 +61,47 @@ def bind_arguments(kind: Any, declaration: Declaration, args: tuple[Any, ...], n
     return given
 
 
-def encode_properties(declaration: Declaration, given: list[Any]) -> tuple[list[Any], DictAttr]:
-    """The properties and the discardable attributes. In `given`, too, each property becomes its attribute."""
-    properties, others = list(declaration.stored_defaults), []
+def encode_properties(declaration: Declaration, given: list[Any]) -> None:
+    """In `given`, each property becomes its attribute."""
     for place in declaration.by_role[PROP]:
         value = given[place.number]
-        if value is not None and not isinstance(value, Attribute):
-            value = given[place.number] = place.kind.encode(value)
-        if value is not None and place.slot >= 0:
-            properties[place.slot] = value
-        elif value is not None:
-            others.append((place.key, value))
-    return properties, dictionary_of(others)
+        if value is not None and not is_attribute(value):
+            given[place.number] = place.kind.encode(value)
+
+
+def stored_properties(declaration: Declaration, given: list[Any]) -> tuple[Any, ...]:
+    if not declaration.keys:
+        return ()
+    properties = list(declaration.stored_defaults)
+    for place in declaration.by_role[PROP]:
+        if place.slot >= 0 and given[place.number] is not None:
+            properties[place.slot] = given[place.number]
+    for role in declaration.segmented:
+        place = declaration.by_role[role][0]
+        properties[place.slot] = _segment_sizes(declaration.by_role[role], given)
+    return declaration.shared(properties)
+
+
+def discardable_fields(declaration: Declaration, given: list[Any]) -> DictAttr:
+    if not declaration.discardable:
+        return NO_ATTRS
+    places = declaration.discardable
+    return dictionary_of([(place.key, given[place.number]) for place in places if given[place.number] is not None])
+
+
+def members_of(places: list[Place], given: list[Any]) -> list[Any]:
+    """The operands, result types, regions or successors. A region that is left out is None."""
+    found: list[Any] = []
+    for place in places:
+        value = given[place.number]
+        if place.arity == MANY:
+            if value is not None:
+                found.extend(value)
+        elif value is not None or (place.arity == ONE and place.role == REGION):
+            found.append(value)
+        elif place.arity == ONE:
+            raise TypeError(f"the {place.field.role} '{place.field.name}' is missing")
+    return found
 
 
 def infer_results(kind: Any, declaration: Declaration, given: list[Any]) -> None:
@@ -104,7 +133,7 @@ def _known(place: Place, given: Any) -> Any:
     return type
 
 
-def segment_sizes_of(places: list[Place], given: list[Any]) -> Attribute:
+def _segment_sizes(places: list[Place], given: list[Any]) -> Attribute:
     sizes = []
     for place in places:
         value = given[place.number]

@@ -9,7 +9,9 @@ cdef int NO_REGION_ARGUMENTS, NO_TERMINATOR, SAME_OPERAND_TYPES, SAME_TYPE, SING
 cpdef check_counts(Operation op)
 
 @cython.locals(required=Py_ssize_t)
-cdef _check_count(Operation op, int role, Py_ssize_t found)
+cdef inline _check_count(Operation op, int role, Py_ssize_t found)
+
+cdef _refuse_count(Operation op, int role, Py_ssize_t found)
 
 @cython.locals(place=Place, sizes=tuple, size=Py_ssize_t, total=Py_ssize_t, found=Py_ssize_t)
 cdef _check_segments(Operation op, int role)
@@ -22,8 +24,11 @@ cpdef check_region_shapes(Operation op, bint has_implicit_terminator)
 @cython.locals(places=list, place=Place, each=Place)
 cpdef check_properties(Operation op)
 
-@cython.locals(place=Place, value=Value, count=Py_ssize_t, start=Py_ssize_t, stop=Py_ssize_t, position=Py_ssize_t)
+@cython.locals(place=Place, model=Place, value=Value, count=Py_ssize_t, start=Py_ssize_t, stop=Py_ssize_t, position=Py_ssize_t)
 cpdef check_types(Operation op)
+
+@cython.locals(value=Value)
+cdef inline _type_at(Operation op, Place place)
 
 @cython.locals(value=Value)
 cdef _known(Operation op, Place place)

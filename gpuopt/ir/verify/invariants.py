@@ -42,8 +42,13 @@ def check_counts(op: Op) -> None:
 def _check_count(op: Op, role: int, found: int) -> None:
     required = op.declared.least[role]
     if found < required or (found > required and not op.declared.is_open[role]):
-        message = _COUNT_MESSAGES[role][3 if op.declared.is_open[role] else min(required, 2)]
-        raise op.error(message.format(n=required, found=found))
+        _refuse_count(op, role, found)
+
+
+def _refuse_count(op: Op, role: int, found: int) -> None:
+    required = op.declared.least[role]
+    message = _COUNT_MESSAGES[role][3 if op.declared.is_open[role] else min(required, 2)]
+    raise op.error(message.format(n=required, found=found))
 
 
 def _check_segments(op: Op, role: int) -> None:
@@ -102,6 +107,8 @@ def check_properties(op: Op) -> None:
 def check_types(op: Op) -> None:
     """The types of the operands and results: each by itself, then those that follow from others."""
     for place in op.declared.values:
+        if place.is_fixed and place.admits(_type_at(op, place)):
+            continue
         count = op.count_of(place.role)
         start, stop = place.start(count, op.property_attrs), place.stop(count, op.property_attrs)
         if place.arity != MANY and stop - start != 1 and (stop > start or place.arity == ONE):
@@ -115,7 +122,15 @@ def check_types(op: Op) -> None:
                 words = ("variadic of " if place.arity == MANY else "") + place.constraint.words
                 raise op.error(f"{ROLES[place.role]} #{position} must be {words}, but got '{value.type}'")
     for place in op.declared.related:
-        _check_relation(op, place)
+        model = place.model
+        if model is None or not (place.is_fixed and model.is_fixed) or _type_at(op, place) is not _type_at(op, model):
+            _check_relation(op, place)
+
+
+def _type_at(op: Op, place: Place) -> Type:
+    """Of a field that is fixed."""
+    value = op.operands[place.position] if place.role == OPERAND else op.results[place.position]
+    return value.type
 
 
 def _known(op: Op, place: Place) -> Any:
@@ -130,8 +145,6 @@ def _known(op: Op, place: Place) -> Any:
 def _check_relation(op: Op, place: Place) -> None:
     types = _known(op, place)
     if types is None or (place.arity == MANY and not types and place.via is None):
-        return
-    if place.model is not None and types is _known(op, place.model):
         return
     wanted = place.derive([_known(op, source) for source in place.sources])
     if types is not wanted and not _are_as_wanted(types if place.arity == MANY else [types], wanted):
