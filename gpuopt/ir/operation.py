@@ -628,9 +628,9 @@ class Operation:
     def dismantle(self) -> None:
         """Of an erased op that nothing will read: break its cycles, so that it is freed with the collector off."""
         for region in self.regions:
-            while region.first is not None:
-                region.first.args = []
-                region.first.detach()
+            for block in region.blocks:
+                block.args = []
+                block.detach()
         self.results = self.regions = ()
 
     def release_uses(self) -> None:
