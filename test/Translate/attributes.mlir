@@ -51,7 +51,7 @@ module attributes {
   // CHECK: declare !reqd_work_group_size !{{[0-9]+}} void @declared()
   llvm.func @declared() attributes {reqd_work_group_size = array<i32: 1, 2, 3>}
 
-  // CHECK: define void @accesses({{.*}}) !prof !{{[0-9]+}} !vec_type_hint
+  // CHECK: define void @accesses({{.*}}) !vec_type_hint !{{[0-9]+}} !prof
   llvm.func @accesses(%p: !llvm.ptr, %x: f32, %n: i64, %mask: vector<2xi1>) attributes {
     function_entry_count = 4, vec_type_hint = #llvm.vec_type_hint<hint = vector<2xi32>, is_signed = true>, user.note
   } {

@@ -45,6 +45,7 @@ DIALECT = Dialect(
     attributes=[
         "attributes.enums",
         "attributes.facts",
+        "attributes.ranges",
         "attributes.constants",
         "attributes.targets",
         *_RARE_ATTRIBUTES,
@@ -70,10 +71,10 @@ if TYPE_CHECKING:
     from gpuopt.dialects.llvm.attributes.facts import (
         I1 as I1,
         NO_MEMORY_EFFECTS as NO_MEMORY_EFFECTS,
-        ConstantRangeAttr as ConstantRangeAttr,
         MemoryEffectsAttr as MemoryEffectsAttr,
         WorkgroupAttributionAttr as WorkgroupAttributionAttr,
     )
+    from gpuopt.dialects.llvm.attributes.ranges import ConstantRangeAttr as ConstantRangeAttr
     from gpuopt.dialects.llvm.attributes.targets import DeviceTarget as DeviceTarget
     from gpuopt.dialects.llvm.ops.arithmetic import (
         Add as Add,
@@ -285,7 +286,6 @@ if TYPE_CHECKING:
         NoneToken as NoneToken,
         Placeholder as Placeholder,
         Poison as Poison,
-        RegisterRead as RegisterRead,
         ShuffleVector as ShuffleVector,
         Undef as Undef,
         Zero as Zero,

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects import llvm
+from gpuopt.dialects.llvm.registers import RegisterRead
 from gpuopt.interfaces.ranges import RESULT_RANGE
 from gpuopt.semantics.ranges import IntRange, range_of_type
 
 
-@RESULT_RANGE.on(llvm.RegisterRead)
-def declared(op: llvm.RegisterRead, operands: Sequence[IntRange]) -> IntRange | None:
+@RESULT_RANGE.on(RegisterRead)
+def declared(op: RegisterRead, operands: Sequence[IntRange]) -> IntRange | None:
     bounds, width = op.range, range_of_type(op.out.type).width
     if bounds is None or bounds.width != width or bounds.lower >= bounds.upper:
         return None

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import ClassVar
 
-from gpuopt.dialects.llvm.attributes.facts import CONSTANT_RANGE, I1, ConstantRangeAttr
+from gpuopt.dialects.llvm.attributes.facts import I1
+from gpuopt.dialects.llvm.attributes.ranges import CONSTANT_RANGE, ConstantRangeAttr
 from gpuopt.dialects.llvm.types import POINTER, pointer_in
 from gpuopt.dialects.xegpu.types import fixed_vector_of
 from gpuopt.dialects.xevm.attributes import (

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from gpuopt.dialects.llvm.attributes.enums import MOD_REF
-from gpuopt.ir import Attribute, AttributeParser, DialectAttr, IntegerAttr, IntegerType, Type, parameter, to_signed
-from gpuopt.ir.declare.parameters import BOOLEAN, INTEGER, TYPE, ParameterKind, attribute_of
+from gpuopt.ir import Attribute, DialectAttr, IntegerAttr, Type, parameter
+from gpuopt.ir.declare.parameters import BOOLEAN, INTEGER, TYPE, attribute_of
 from gpuopt.ir.properties import BOOL, ArrayOf, PropKind
 
 
@@ -39,27 +38,6 @@ class VScaleRangeAttr(DialectAttr, name="llvm.vscale_range"):
     syntax = "`<` struct($min_range, $max_range) `>`"
 
 
-def _read_width(p: AttributeParser) -> int:
-    start, type = p.pos, p.type()
-    if not isinstance(type, IntegerType):
-        raise p.error("invalid kind of type specified", start)
-    return type.width
-
-
-class ConstantRangeAttr(DialectAttr, name="llvm.constant_range"):
-    """The integers of `width` bits from `lower` up to, but without, `upper`."""
-
-    width: int = parameter(ParameterKind(_read_width, lambda width: f"i{width}"))
-    lower: int = parameter(INTEGER)
-    upper: int = parameter(INTEGER)
-    syntax = "`<` $width `,` $lower `,` $upper `>`"
-
-    @classmethod
-    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
-        width, lower, upper = fields
-        return width, to_signed(lower, width), to_signed(upper, width)
-
-
 class WorkgroupAttributionAttr(DialectAttr, name="llvm.mlir.workgroup_attribution"):
     num_elements: IntegerAttr = parameter(attribute_of(IntegerAttr))
     element_type: Type = parameter(TYPE)
@@ -86,7 +64,6 @@ I1 = BOOL.called("1-bit signless integer attribute")
 NO_MEMORY_EFFECTS = MemoryEffectsAttr(*["none"] * 6)
 MEMORY_EFFECTS = PropKind(MemoryEffectsAttr, "")
 DEREFERENCEABLE = PropKind(DereferenceableAttr, "LLVM dereferenceable attribute")
-CONSTANT_RANGE = PropKind(ConstantRangeAttr, "A range of two integers, corresponding to LLVM's ConstantRange")
 TARGET_FEATURES = kind_called("target_features", "LLVM target features attribute")
 GLOBAL_EXPRESSIONS = ArrayOf(kind_called("di_global_variable_expression"), "an array of variable expressions")
 LOOP_ANNOTATION = kind_called("loop_annotation")

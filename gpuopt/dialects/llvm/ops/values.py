@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.llvm.attributes.constants import PoisonAttr, UndefAttr, ZeroAttr
-from gpuopt.dialects.llvm.attributes.facts import CONSTANT_RANGE, ConstantRangeAttr
 from gpuopt.dialects.llvm.types import (
     AGGREGATE,
     PRIMITIVE,
@@ -300,11 +299,3 @@ class ShuffleVector(Op, name="llvm.shufflevector", traits=PURE):
     def verify(self) -> None:
         if is_scalable(self.v1.type) and any(self.mask):
             raise self.error("expected a splat operation for scalable vectors")
-
-
-class RegisterRead(Op, traits=PURE):
-    """The base of the ops of nvvm and rocdl that read a register, whose `range` may be known."""
-
-    out: Result = result(VALUE)
-    range: ConstantRangeAttr | None = prop(CONSTANT_RANGE, optional=True)
-    syntax = "(`range` $range^)? attr-dict `:` type($out)"

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects import llvm
+from gpuopt.dialects.llvm.registers import RegisterRead
+from gpuopt.dialects.llvm.types import VALUE
 from gpuopt.dialects.nvvm.attributes.targets import needs_sm
 from gpuopt.ir import PURE, Op, Result, result
 
@@ -10,7 +11,7 @@ from gpuopt.ir import PURE, Op, Result, result
 class Register(Op):
     """Reads a special register whose value may change between two reads."""
 
-    out: Result = result(llvm.VALUE)
+    out: Result = result(VALUE)
     syntax = "attr-dict `:` type($out)"
 
 
@@ -18,7 +19,7 @@ class FixedRegister(Register, traits=PURE):
     """Reads a special register whose value stays the same throughout a thread."""
 
 
-class RangedRegister(llvm.RegisterRead):
+class RangedRegister(RegisterRead):
     """Reads a special register, such as an id or a size, whose values `range` may bound."""
 
     def verify(self) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
+from gpuopt.dialects.llvm.registers import RegisterRead
 from gpuopt.dialects.rocdl.intrinsics import Intrinsic
 from gpuopt.ir import PURE, SAME_TYPE, DictAttr, Op, Result, Value, i1, i32, operand, prop, result
 from gpuopt.ir.constraints import exactly
@@ -14,11 +15,11 @@ from gpuopt.ir.properties import DICTIONARIES, I32
 _BINARY = "$a `,` $b attr-dict `:` `(` type($a) `,` type($b) `)` `->` type($out)"
 
 
-class Register(llvm.RegisterRead, Intrinsic):
+class Register(RegisterRead, Intrinsic):
     """Reads an id or a size, whose values `range` may bound."""
 
 
-class Size(llvm.RegisterRead):
+class Size(RegisterRead):
     """A size of the workgroup or the grid. No register holds it: AMD's device library reads it from the dispatch."""
 
 

@@ -7,6 +7,7 @@ from functools import cache
 from typing import ClassVar
 
 from gpuopt.dialects import func, gpu, llvm
+from gpuopt.dialects.llvm.registers import RegisterRead
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import UNIT, UNKNOWN, Attribute, Decline, Location, MemRefType, Op, Rules, StringAttr, Type, Value, i32
 from gpuopt.ir.locations import file_position
@@ -72,7 +73,7 @@ class DeviceLowering(WordLowering):
     kernel_convention: ClassVar[str] = "ccc"
     workgroup_buffers_are_arguments: ClassVar[bool] = False
     dynamic_memory_alignment: ClassVar[int | None] = 16
-    registers: ClassVar[Mapping[type[Op], Sequence[type[llvm.RegisterRead]]]] = {}  # for x, y and z
+    registers: ClassVar[Mapping[type[Op], Sequence[type[RegisterRead]]]] = {}  # for x, y and z
     types_class: ClassVar[type[LLVMTypes]] = LLVMTypes
     subgroup_size = 32
 
