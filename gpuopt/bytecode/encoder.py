@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from gpuopt.bytecode import forms
 from gpuopt.bytecode.texts import contextual_parts, standalone_text
+from gpuopt.bytecode.varints import counted, flagged, number, signed
 from gpuopt.ir.builtin.attributes import DistinctAttr, StringAttr, to_signed
 from gpuopt.ir.builtin.elements import DenseResourceAttr, Resource
 from gpuopt.ir.interned import Attribute
@@ -19,26 +20,6 @@ T = TypeVar("T")
 
 class Unwritable(Exception):
     """Why the op being written would not read back as it is."""
-
-
-def number(value: int) -> bytes:
-    size = (value.bit_length() + 6) // 7 or 1
-    if size > 8:
-        return b"\0" + value.to_bytes(8, "little")
-    return ((value << 1 | 1) << (size - 1)).to_bytes(size, "little")
-
-
-def flagged(value: int, flag: object) -> bytes:
-    return number(value << 1 | bool(flag))
-
-
-def signed(value: int) -> bytes:
-    return number(value << 1 if value >= 0 else ~(value << 1))
-
-
-def counted(items: Iterable[bytes]) -> bytes:
-    listed = list(items)
-    return number(len(listed)) + b"".join(listed)
 
 
 class Numbering(dict[T, int]):
@@ -125,10 +106,10 @@ class Encoder:
         match field:
             case "number":
                 return number(value)
-            case "attribute" | "location":
-                return self.attribute(value)
             case "name":
                 return self.attribute(StringAttr(value))
+            case "attribute" | "location":
+                return self.attribute(value)
             case "entry":
                 return self.attribute(StringAttr(value[0])) + self.attribute(value[1])
             case "type":

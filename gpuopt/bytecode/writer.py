@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from gpuopt.bytecode import MAGIC, NEWEST_VERSION, layout, properties
-from gpuopt.bytecode.encoder import Encoder, Numbering, Unwritable, counted, flagged, number
-from gpuopt.ir.builtin.attributes import FALSE, NO_ATTRS, DenseArrayAttr, DictAttr, IntegerAttr
+from gpuopt.bytecode.encoder import Encoder
+from gpuopt.bytecode.op_writer import OpWriter
+from gpuopt.bytecode.varints import counted, flagged, number
 from gpuopt.ir.builtin.elements import Resource
-from gpuopt.ir.interned import Attribute
-from gpuopt.ir.locations import UNKNOWN, resolve_location
-from gpuopt.ir.operation import Block, Op, Region, Value
-from gpuopt.ir.registry import UPSTREAM_DIALECTS
+from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import to_bytes, unquote
-from gpuopt.ir.traits import ISOLATED, UNREGISTERED
 from gpuopt.parser.resources import hex_bytes
 
 ExternalResources = Mapping[str, Mapping[str, str]]
@@ -30,7 +27,7 @@ def write_bytecode(
     if root.results or root.operands:
         raise root.error("has operands or results, so it cannot be the top of a bytecode file")
     encoder = Encoder()
-    ops = _OpWriter(encoder, version)
+    ops = OpWriter(encoder, version)
     ops.pieces.append(flagged(1, False))
     ops.op(root)
     resources = _ResourceWriter(encoder, elide_resources)
@@ -130,117 +127,3 @@ class _ResourceWriter:
         self.sizes += self.encoder.string(key), number(size), bytes([kind])
         self.pieces += pieces
         self.length += size
-
-
-class _OpWriter:
-    def __init__(self, encoder: Encoder, version: int) -> None:
-        self.encoder, self.version = encoder, version
-        self.pieces: list[bytes] = []
-        self.names = Numbering[type[Op]]()
-        self.properties = Numbering[bytes]()
-        self.numbers: dict[Value | Block, bytes] = {}
-        self.value_count = 0  # in the regions around, up to an isolated op
-
-    def op(self, op: Op) -> None:
-        encoder = self.encoder
-        try:
-            attrs, stored = self._attributes(op)
-            parts = {
-                layout.HAS_ATTRIBUTES: attrs is not NO_ATTRS and encoder.attribute(attrs),
-                layout.HAS_PROPERTIES: stored and number(self.properties[stored]),
-                layout.HAS_RESULTS: op.results and counted([number(encoder.types[type]) for type in op.result_types]),
-                layout.HAS_OPERANDS: op.operands and counted([self.numbers[value] for value in op.operands]),
-                layout.HAS_SUCCESSORS: op.successors and counted([self.numbers[block] for block in op.successors]),
-                layout.HAS_REGIONS: op.regions and flagged(len(op.regions), op.traits & ISOLATED),
-            }
-            given = {bit: part for bit, part in parts.items() if part and isinstance(part, bytes)}
-            loc = encoder.attribute(resolve_location(op.loc))
-            self.pieces += number(self.names[type(op)]), bytes([sum(given)]), loc, *given.values()
-            if op.regions:
-                self._regions(op)
-        except Unwritable as reason:
-            raise op.error(f"cannot be written as bytecode: {reason}") from None
-
-    def _regions(self, op: Op) -> None:
-        outer_pieces, outer_count = self.pieces, self.value_count
-        is_section = op.traits & ISOLATED and self.version >= layout.NESTED_SECTIONS
-        if is_section:
-            self.pieces = []
-        for region in op.regions:
-            self.value_count = 0 if op.traits & ISOLATED else outer_count
-            self._region(region)
-        if is_section:
-            section = b"".join(self.pieces)
-            outer_pieces += bytes([layout.IR]), number(len(section)), section
-        self.pieces, self.value_count = outer_pieces, outer_count
-
-    def _region(self, region: Region) -> None:
-        blocks = region.blocks
-        self.pieces.append(number(len(blocks)))
-        if not blocks:
-            return
-        values: list[Value] = []
-        for position, block in enumerate(blocks):
-            self.numbers[block] = number(position)
-            values += block.args
-            values += [value for op in block.ops for value in op.results]
-        for position, value in enumerate(values, self.value_count):
-            self.numbers[value] = number(position)
-        self.value_count += len(values)
-        self.pieces.append(number(len(values)))
-        for block in blocks:
-            ops = block.ops
-            self.pieces.append(flagged(len(ops), block.args))
-            if block.args:
-                self.pieces.append(counted(map(self._argument, block.args)))
-                self.pieces.append(b"\0" if self.version >= layout.USE_ORDERS else b"")
-            for op in ops:
-                self.op(op)
-
-    def _argument(self, arg: Value) -> bytes:
-        type, loc = self.encoder.types[arg.type], resolve_location(arg.loc)
-        if self.version < layout.OPTIONAL_LOCATIONS:
-            return number(type) + self.encoder.attribute(loc)
-        return flagged(type, False) if loc is UNKNOWN else flagged(type, True) + self.encoder.attribute(loc)
-
-    def _attributes(self, op: Op) -> tuple[DictAttr, bytes]:
-        """What goes into the op's dictionary, and the bytes of its properties."""
-        stored, values = properties.stored_properties(op.name, self.version), op.property_attrs
-        if stored is not None and self.version >= layout.NATIVE_PROPERTIES:
-            return op.discardable, b"".join([self._property(each, values[each.slot]) for each in stored])
-        if stored is not None:
-            return self._as_attributes(op, stored), b""
-        own = {key: attr for key, attr in zip(op.declaration.keys, values, strict=True) if attr is not None}
-        if not own:
-            return op.discardable, b""
-        whole = values[0] if op.traits & UNREGISTERED else DictAttr.of(own)
-        if op.dialect not in UPSTREAM_DIALECTS and self.version >= layout.NATIVE_PROPERTIES:
-            return op.discardable, self.encoder.attribute(whole)
-        # Where MLIR knows the op, it finds the properties among the attributes.
-        is_known = op.dialect in UPSTREAM_DIALECTS or not op.traits & UNREGISTERED
-        if not is_known or op.dialect in properties.UNKNOWABLE_DIALECTS or not isinstance(whole, DictAttr):
-            raise Unwritable(f"gpuopt does not know how version {self.version} stores its properties")
-        if any(key in op.discardable for key, _ in whole.items):
-            raise Unwritable("it has a property and an attribute of one name")
-        return op.discardable.updated(dict(whole.items)), b""
-
-    def _as_attributes(self, op: Op, stored: Sequence[properties.Stored]) -> DictAttr:
-        native = [each for each in stored if each.how in (properties.NUMBER, properties.FLAG)]
-        for each in native:
-            if op.property_attrs[each.slot] is not op.declaration.stored_defaults[each.slot]:
-                raise Unwritable(f"its '{each.key}' needs version {layout.NATIVE_PROPERTIES} or later")
-        return op.attrs.updated(dict.fromkeys([each.key for each in native])) if native else op.attrs
-
-    def _property(self, stored: properties.Stored, attr: Attribute | None) -> bytes:
-        if stored.how == properties.OPTIONAL:
-            return self.encoder.optional_attribute(attr)
-        if stored.how == properties.FLAG:
-            return bytes([attr is not FALSE])
-        if attr is None:
-            raise Unwritable(f"it has no '{stored.key}'")
-        if stored.how == properties.REQUIRED:
-            return self.encoder.attribute(attr)
-        if isinstance(attr, IntegerAttr):
-            return number(attr.unsigned)
-        assert isinstance(attr, DenseArrayAttr)
-        return flagged(len(attr.values), False) + b"".join(map(number, attr.values))

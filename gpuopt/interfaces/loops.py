@@ -85,7 +85,7 @@ class LoopLike(RegionBranch):
 
     def body_ops(self) -> list[Op]:
         """The ops directly in the loop."""
-        return [op for region in self.regions for block in region.blocks for op in block.ops]
+        return self.children
 
     def defined_outside(self, value: Value) -> bool:
         block = value.block

@@ -35,3 +35,5 @@ cdef class Spelling:
     cpdef str text_of(self, attr)
 
 cdef Spelling _spelling
+
+cpdef Spelling spelling()

@@ -1,1 +1,1 @@
-# The module is compiled as it stands.
+from gpuopt.ir.interned cimport intern, spelling

@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Iterable
 from operator import attrgetter
 
-from gpuopt.ir.interned import Attribute, spelling
+from gpuopt.ir.interned import Attribute, intern, spelling
 from gpuopt.ir.lazy import lazy
 from gpuopt.ir.strings import quote, to_bytes
 
@@ -114,7 +114,7 @@ class Source:
         row = bisect.bisect_right(self._line_starts, offset) - 1
         start = self._line_starts[row]
         width = offset - start if self.text.isascii() else len(to_bytes(self.text[start:offset]))
-        return FileLoc(self.name, row + self.first_line, width + 1, None, None)
+        return intern(FileLoc, (self.name, row + self.first_line, width + 1, None, None))
 
     def line(self, number: int) -> str | None:
         row, starts = number - self.first_line, self._line_starts
@@ -122,12 +122,13 @@ class Source:
 
 
 _SOURCES: list[Source] = []
+_base_of = attrgetter("base")
 
 
 def resolve_location(loc: Location) -> LocationAttr:
-    if isinstance(loc, LocationAttr):
+    if not isinstance(loc, int):
         return loc
-    source = _SOURCES[bisect.bisect_right(_SOURCES, loc, key=attrgetter("base")) - 1]
+    source = _SOURCES[bisect.bisect_right(_SOURCES, loc, key=_base_of) - 1]
     return source.position(loc - source.base)
 
 

@@ -510,6 +510,11 @@ class Operation:
             block.number_ops()
         return self.block_order < other.block_order
 
+    @property
+    def children(self) -> list[Op]:
+        """A snapshot of the ops that are directly in this op's regions."""
+        return [op for region in self.regions for block in region.blocks for op in block.ops]
+
     def walk(self) -> list[Op]:
         """A snapshot of this op and all in it, parents first."""
         found: list[Any] = [self]
@@ -712,7 +717,7 @@ def new_op(
 
 def blank_op(kind: type[Any], traits: int, declaration: Declaration) -> Any:
     """One to `fill_in`. A reader has the class's traits and declaration at hand."""
-    op = kind.__new__(kind)
+    op: Operation = kind.__new__(kind)  # type: ignore[call-overload]
     op.trait_bits, op.declared = traits, declaration
     return op
 

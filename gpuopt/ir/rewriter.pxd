@@ -13,6 +13,7 @@ cdef class Builder:
 
     cpdef move_before(self, Operation op)
     cdef place(self, Operation op)
+    cdef place_for_result(self, Operation op)
     cpdef discard(self, Operation op)
 
     @cython.locals(op=Operation)

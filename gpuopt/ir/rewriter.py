@@ -8,7 +8,7 @@ from typing import Self, cast
 from gpuopt.ir.folding import fold_fully, materialize_constant
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import UNKNOWN, Location
-from gpuopt.ir.operation import AnyOp, Block, Op, Region, Value, ValueMap
+from gpuopt.ir.operation import AnyOp, Block, Op, Operation, Region, Value, ValueMap
 
 # What stands for an op's results: one value, several, or another op's results.
 Replacement = Value | Sequence[Value] | Op
@@ -17,7 +17,7 @@ Replacement = Value | Sequence[Value] | Op
 def values_of(replacement: Replacement) -> Sequence[Value]:
     if isinstance(replacement, Value):
         return (replacement,)
-    return replacement.results if isinstance(replacement, Op) else replacement
+    return replacement.results if isinstance(replacement, Operation) else replacement
 
 
 class Listener:
@@ -93,6 +93,9 @@ class Builder:
         return op
 
     def __call__(self, op: Op) -> Value:
+        return self.place_for_result(op)
+
+    def place_for_result(self, op: Op) -> Value:
         if not op.results:
             raise TypeError(f"'{op.name}' has no result to give, so it goes in with the builder's insert(op)")
         self.place(op)
@@ -176,7 +179,7 @@ class Rewriter(Builder):
         self.erase(op)
 
     def begin_replacing(self, op: Op, replacement: Replacement) -> Sequence[Value]:
-        if isinstance(replacement, Op) and replacement.parent is None:
+        if isinstance(replacement, Operation) and replacement.parent is None:
             self.place(replacement)
         values = values_of(replacement)
         if len(values) != len(op.results):

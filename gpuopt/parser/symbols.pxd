@@ -17,6 +17,10 @@ cdef class SymbolReader(Machine):
     cpdef type(self)
     cpdef attr_dict(self, bint keyword=*)
     cpdef nested(self, reader)
+    cpdef str alias_name(self, str name)
+
+    @cython.locals(start=Py_ssize_t, depth=Py_ssize_t, inner_depth=Py_ssize_t)
+    cpdef define_alias(self, str name, value)
 
     @cython.locals(name=str, name_end=Py_ssize_t, has_brackets=bint, is_pretty=bint)
     cdef _symbol(self, str token)

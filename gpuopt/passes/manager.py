@@ -134,7 +134,7 @@ class PassManager:
                 continue
             nested = cast(list[Pipeline], list(items))
             with NestedRun():
-                for child in [child for region in op.regions for block in region.blocks for child in block.ops]:
+                for child in op.children:
                     for each in nested:
                         if self._is_for(each, child):
                             self._run(each, child)

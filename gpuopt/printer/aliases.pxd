@@ -1,3 +1,5 @@
+cimport cython
+
 from gpuopt.ir.interned cimport Node, Spelling
 
 cdef class Output(Spelling):
@@ -8,6 +10,10 @@ cdef class Output(Spelling):
     cdef bint is_visiting, is_early
     cdef int deepest
 
+    @cython.locals(number=Py_ssize_t, name=str)
+    cdef _name_aliases(self)
+
+    cdef str _definition(self, attr)
     cdef visit(self, Node attr, bint is_early=*)
     cdef str unvisited(self, Node attr)
     cpdef str text_of(self, attr)

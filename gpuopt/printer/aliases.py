@@ -57,9 +57,11 @@ class Output(Spelling):
         counts: dict[str, int] = {}
         for key in sorted(groups):
             name = ("#" if key[1] else "!") + key[2]
+            number = counts.get(name, 0)
             for attr in groups[key]:
-                number = counts.get(name, 0)
-                self.names[attr], counts[name] = f"{name}{number}" if number else name, number + 1
+                self.names[attr] = f"{name}{number}" if number else name
+                number += 1
+            counts[name] = number
 
     def _definition(self, attr: Attribute) -> str:
         return f"{self.names[attr]} = {self._spell(attr)}\n"
@@ -135,11 +137,13 @@ class Output(Spelling):
         return f"loc({self.nested_text_of(location)})"
 
     def _spell(self, attr: Attribute) -> str:
+        if isinstance(attr, LocationAttr):
+            return self.location_text(attr)
         if isinstance(attr, DistinctAttr):
             return attr.spell(self.distinct.setdefault(attr, len(self.distinct)))
         if isinstance(attr, ElementsAttr) and attr.is_contextual:
             return f"{self.bare_text_of(attr)} : {attr.type.text}"
-        return self.location_text(attr) if isinstance(attr, LocationAttr) else attr.spell()
+        return attr.spell()
 
     def metadata(self, external: Mapping[str, Mapping[str, str]]) -> list[str]:
         """The `{-# #-}` section: the blobs of the resources that were printed, and `external`.

@@ -5,7 +5,7 @@ from gpuopt.printer.declared cimport DeclaredWriter
 from gpuopt.printer.names cimport Namer
 from gpuopt.printer.text cimport TextWriter
 
-cdef int TERMINATOR
+cdef int ISOLATED, TERMINATOR
 
 cdef DeclaredWriter _declared_writer(kind)
 
@@ -18,12 +18,14 @@ cdef class Form:
 cdef class Writer(TextWriter):
     cdef bint generic
     cdef readonly Namer namer
-    cdef dict forms
+    cdef dict forms, settled
     cdef list pages
     cdef str default_dialect
 
     @cython.locals(is_implied=bint)
     cpdef region(self, Region region, bint entry_args=*, bint terminators=*, bint empty_block=*)
+
+    cdef _isolated(self, Operation op)
 
     @cython.locals(source=Block)
     cdef _label(self, Block block)

@@ -9,7 +9,7 @@ from gpuopt.ir.builtin.attributes import NO_ATTRS
 from gpuopt.ir.locations import resolve_location
 from gpuopt.ir.operation import Block, Op, Region
 from gpuopt.ir.strings import quote
-from gpuopt.ir.traits import TERMINATOR
+from gpuopt.ir.traits import ISOLATED, TERMINATOR
 from gpuopt.printer.aliases import Output
 from gpuopt.printer.declared import DeclaredWriter
 from gpuopt.printer.generic import write_generic
@@ -52,6 +52,7 @@ class Writer(TextWriter):
         self.forms: dict[type[Op], Form] = {}
         self.default_dialect = "builtin"
         self.pages: list[str] = []
+        self.settled: dict[Op, list[str]] = {}  # the pages of the functions whose text depends on no alias
 
     def text_of(self, op: Op, scope: Op) -> str:
         """`op` and a newline, with the names that its values have in `scope`."""
@@ -60,6 +61,7 @@ class Writer(TextWriter):
     def pages_of(self, op: Op, scope: Op) -> list[str]:
         """The same in parts, so that a large text is joined only once."""
         self.namer.root(scope)
+        self.settled = {}
 
         def pages_of_ir() -> list[str]:
             self.statement(op)
@@ -98,7 +100,10 @@ class Writer(TextWriter):
             op = block.first
             while op is not None and not (is_implied and op is last):
                 self.pieces.append(self.indent)
-                self.statement(op)
+                if op.trait_bits & ISOLATED and (self.output.is_visiting or self.settled):
+                    self._isolated(op)
+                else:
+                    self.statement(op)
                 self.pieces.append("\n")
                 if len(self.pieces) > 2000:  # while they are still in the processor's cache
                     self._join_pieces()
@@ -108,6 +113,18 @@ class Writer(TextWriter):
         self.default_dialect = default_dialect
         self.pieces.append(indent)
         self.pieces.append("}")
+
+    def _isolated(self, op: Op) -> None:
+        """If the IR has to be printed a second time, that is only for the functions that need it."""
+        self._join_pieces()
+        if op in self.settled:
+            self.pages += self.settled[op]
+            return
+        first, consulted = len(self.pages), self.output.consulted
+        self.statement(op)
+        self._join_pieces()
+        if self.output.consulted == consulted:
+            self.settled[op] = self.pages[first:]
 
     def _label(self, block: Block) -> None:
         args = f"({', '.join([self.argument(arg) for arg in block.args])})" if block.args else ""

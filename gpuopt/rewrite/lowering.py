@@ -103,7 +103,7 @@ class _Lowering(Converter):
 def lower(root: Op, rules: Rules, is_illegal: Callable[[Op], bool], type_rule: TypeRule) -> None:
     """Afterwards `root` is valid, and holds no illegal op and no old type."""
     lowering = _Lowering(rules, is_illegal, _RuledTypes(type_rule))
-    lowering.run([root] if root.parent else [op for each in root.regions for block in each.blocks for op in block.ops])
+    lowering.run([root] if root.parent else root.children)
     for op in root.walk()[1:]:
         if is_illegal(op):
             cure = "a rule returns the op's replacement, or () if it has no results, or else raises Decline"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import compress
 
@@ -46,7 +46,12 @@ def erase_unreachable_blocks(region: Region, rw: Rewriter) -> bool:
 
 def _edges(block: Block) -> list[tuple[Op, int]]:
     """Each branch to `block`, and which of its successors the block is."""
-    return [(use.op, use.index) for use in reversed(block.uses)]
+    edges = []
+    use = block.newest_use
+    while use is not None:
+        edges.append((use.op, use.index))
+        use = use.older
+    return edges
 
 
 def _passed(op: Op, index: int) -> list[Value]:
@@ -54,7 +59,7 @@ def _passed(op: Op, index: int) -> list[Value]:
 
 
 def _is_editable(block: Block) -> bool:
-    return not block.is_entry and all(op.successor_operands(index) is not None for op, index in _edges(block))
+    return not block.is_entry and None not in [op.successor_operands(index) for op, index in _edges(block)]
 
 
 def _latest(edits: _Edits, op: Op) -> dict[int, list[Value]]:
@@ -81,10 +86,12 @@ def remove_arguments(blocks: Iterable[Block], dead: set[Value]) -> None:
 def _erase_dead_arguments(region: Region, rw: Rewriter) -> bool:
     """Remove the arguments, and the ops, that only feed each other around a loop."""
     editable = [block for block in region.blocks if block.args and _is_editable(block)]
+    if not editable:
+        return False
     dead: set[Value] = set()
     alive: set[Value] = set()
     open_blocks = set(editable)
-    feeds = Memo[Op, _Feeds](lambda branch: _arguments_fed(branch, open_blocks))
+    feeds: Memo[Op, _Feeds] = Memo(lambda branch: _arguments_fed(branch, open_blocks))
     for block in editable:
         for arg in block.args:
             if arg not in dead:
@@ -134,12 +141,14 @@ def _results_fed(user: Op) -> list[Value] | None:
 
 def _arguments_fed(branch: Op, open_blocks: set[Block]) -> _Feeds:
     """The arguments that each operand becomes, if it can matter only through those."""
-    fed: _Feeds = defaultdict(list)
+    fed: _Feeds = {}
     for index, target in enumerate(branch.successors):
         if target in open_blocks:
             for arg, passed in zip(target.args, _passed(branch, index), strict=True):
-                fed[passed].append(arg)
-    counts = Counter(branch.operands)
+                fed.setdefault(passed, []).append(arg)
+    counts: dict[Value, int] = {}
+    for value in branch.operands:
+        counts[value] = counts.get(value, 0) + 1
     return {value: args for value, args in fed.items() if len(args) == counts[value]}
 
 

@@ -11,8 +11,8 @@ import pytest
 import gpuopt
 from gpuopt.bytecode import MAGIC, layout
 from gpuopt.bytecode.cursor import Cursor
-from gpuopt.bytecode.encoder import counted, flagged, number, signed
 from gpuopt.bytecode.reader import read_bytecode
+from gpuopt.bytecode.varints import counted, flagged, number, signed
 from gpuopt.bytecode.writer import write_bytecode
 from gpuopt.ir import CompileError
 from gpuopt.ir.diagnostics import handling_diagnostics

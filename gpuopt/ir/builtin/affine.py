@@ -275,6 +275,7 @@ class AffineMap(Layout):
     results: tuple[AffineExpr, ...]
 
     @staticmethod
+    @cache
     def identity(rank: int) -> AffineMap:
         return AffineMap(rank, 0, tuple([AffineDim(i) for i in range(rank)]))
 

@@ -8,7 +8,8 @@ cdef int ONE, OPERAND, PROP, RESULT
 cdef class Place:
     cdef readonly object field, default, constraint, via
     cdef readonly str key
-    cdef object verdicts, last_admitted, kind, decoder, classes
+    cdef object verdicts, last_admitted, kind, decoder, absent, classes
+    cdef tuple last_decoded
     cdef Place model
     cdef readonly int number, role, arity, position, after, slot
     cdef bint follows_varying, is_fixed
@@ -31,7 +32,7 @@ cdef class Declaration:
     cdef bint[4] is_open
     cdef tuple last_properties
     cdef readonly dict fields, by_name, by_key, slots
-    cdef readonly list places, by_role, values, props, segmented, discardable, effects, related, key_texts
+    cdef readonly list places, by_role, values, props, segmented, discardable, required, effects, related, key_texts
     cdef readonly tuple keys, stored_defaults
     cdef readonly frozenset property_names
     cdef readonly bint has_name_hints

@@ -38,7 +38,9 @@ class Place:
         self.key = ""
         self.kind: Any = None
         self.default: Attribute | None = None
+        self.absent: Any = None  # what the field shows without any attribute
         self.decoder: Callable[[Attribute], Any] | None = None  # None if the field shows the attribute itself
+        self.last_decoded: tuple[Attribute | None, Any] = None, None
         # Of operands and results.
         self.constraint: Constraint = ANY
         self.classes: type | tuple[type, ...] = ANY.kinds  # those that custom syntax takes
@@ -70,8 +72,12 @@ class Place:
         if attr is None:
             attr = self.default
         if attr is None:
-            return self.field.default
-        return attr if self.decoder is None else self.decoder(attr)
+            return self.absent
+        if self.decoder is None:
+            return attr
+        if attr is not self.last_decoded[0]:
+            self.last_decoded = attr, self.decoder(attr)
+        return self.last_decoded[1]
 
     def derive(self, known: list[Any]) -> Any:
         """The type that `like` and `via` give. `known` has, for each source, its type or types, or its value."""
@@ -112,6 +118,7 @@ class Declaration:
         self.slots = {key: slot for slot, key in enumerate(self.keys)}
         self.property_names = frozenset(self.keys)
         self.discardable = [place for place in self.by_role[PROP] if place.field.discardable]
+        self.required = [place for place in self.by_role[PROP] if place.arity == ONE]
         self.by_key: dict[str, Place] = {}
         self.effects: list[tuple[int, Place]] = []
         self.related: list[Place] = []  # the values whose types must follow from others
@@ -140,7 +147,7 @@ class Declaration:
         for place in self.by_role[PROP]:
             field = place.field
             place.key, place.kind, place.verdicts = field.key, field.kind, field.kind.members
-            self.by_key[place.key] = place
+            self.by_key[place.key], place.absent = place, field.default
             place.slot, place.default = self.slots.get(place.key, -1), field.encode(field.default)
             if type(place.kind).decode is not PropKind.decode:
                 place.decoder = place.kind.decode

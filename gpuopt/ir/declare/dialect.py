@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -115,6 +116,12 @@ class Dialect:
     def verify_argument(self) -> Callable[[Op, str, Attribute], None] | None:
         return self._function(self._verify_argument)  # type: ignore[no-any-return]
 
+    @lazy
+    def _files(self) -> set[str]:
+        """`from package import module` asks the package first."""
+        folders = sys.modules[self.package].__path__
+        return {name.removesuffix(".py") for folder in folders for name in os.listdir(folder)}
+
     def _members(self) -> Iterator[dict[str, Any]]:
         return map(self._scope, sorted((*self.attributes, *self.types, *self.ops), key=self._rare.__contains__))
 
@@ -122,7 +129,8 @@ class Dialect:
         """The `__getattr__` of the dialect's package: `arith.AddI` imports only as much as it takes."""
         if name == "__all__":
             return sorted({each for scope in self._members() for each, value in scope.items() if self._owns(value)})
-        for scope in () if name.startswith("_") else self._members():
+        is_private_or_module = name.startswith("_") or name in self._files
+        for scope in () if is_private_or_module else self._members():
             if name in scope:
                 setattr(import_module(self.package), name, scope[name])
                 return scope[name]

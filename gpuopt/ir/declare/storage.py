@@ -55,8 +55,8 @@ def bind_arguments(kind: Any, declaration: Declaration, args: tuple[Any, ...], n
         if place is None or place.number < len(args):
             raise TypeError(f"{kind.__name__} cannot take '{name}'")
         given[place.number] = value
-    for place in declaration.by_role[PROP]:
-        if place.number >= len(args) and place.arity == ONE and place.default is None and place.field.name not in named:
+    for place in declaration.required:
+        if place.number >= len(args) and place.default is None and place.field.name not in named:
             raise TypeError(f"the property '{place.field.name}' is missing")
     return given
 

@@ -41,31 +41,42 @@ def depth_first(region: Region) -> list[Block]:
     return list(order)
 
 
+def _immediate_dominators(order: list[Block]) -> list[int]:
+    """By position in a reverse postorder, with Cooper, Harvey and Kennedy's iteration."""
+    number = {order[position]: position for position in range(len(order))}
+    sources = [[number[each] for each in block.predecessors if each in number] for block in order]
+    for some in sources:
+        some.sort()
+    parent = [0] + [-1] * (len(order) - 1)
+    changed = True
+    while changed:
+        changed = False
+        for position in range(1, len(order)):
+            common = -1
+            # Latest first, so that the walk up from a long chain of predecessors is made only once.
+            for source in reversed(sources[position]):
+                if parent[source] >= 0:
+                    common = source if common < 0 else _common_dominator(parent, common, source)
+            changed |= parent[position] != common
+            parent[position] = common
+    return parent
+
+
+def _common_dominator(parent: list[int], first: int, second: int) -> int:
+    while first != second:
+        if first > second:
+            first = parent[first]
+        else:
+            second = parent[second]
+    return first
+
+
 class DominatorTree:
-    """Of one region's reachable blocks, by Cooper, Harvey and Kennedy's iteration."""
+    """Of one region's reachable blocks."""
 
     def __init__(self, region: Region) -> None:
         order = reverse_postorder(region)
-        number = {block: position for position, block in enumerate(order)}
-        # Latest first, so that the walk up from a long chain of predecessors is made only once.
-        sources = [sorted([number[p] for p in b.predecessors if p in number], reverse=True) for b in order]
-        parent = [0] + [-1] * (len(order) - 1)
-        changed = True
-        while changed:
-            changed = False
-            for position in range(1, len(order)):
-                common = -1
-                for source in sources[position]:
-                    if parent[source] < 0:
-                        continue
-                    while common >= 0 and common != source:
-                        if common > source:
-                            common = parent[common]
-                        else:
-                            source = parent[source]
-                    common = source
-                changed |= parent[position] != common
-                parent[position] = common
+        parent = _immediate_dominators(order)
         self.children: dict[Block, list[Block]] = {block: [] for block in order}
         for position in range(1, len(order)):
             self.children[order[parent[position]]].append(order[position])
@@ -75,7 +86,7 @@ class DominatorTree:
         while pending:
             block, depth = pending.pop()
             self.preorder.append((block, depth))
-            pending += [(child, depth + 1) for child in reversed(self.children[block])]
+            pending += [(child, depth + 1) for child in self.children[block][::-1]]
 
     @lazy
     def _spans(self) -> dict[Block, range]:

@@ -93,11 +93,11 @@ def check_region_shapes(op: Op, has_implicit_terminator: bool) -> None:
 def check_properties(op: Op) -> None:
     if op.trait_bits & SYMBOL and "sym_name" not in op.declared.slots and op.symbol_name is None:
         raise op.error("requires string attribute 'sym_name'")
-    places = op.declared.by_role[PROP]
-    for place in places:
-        if place.arity == ONE and op.attr_at(place) is None:
-            missing = [each.key for each in places if each.arity == ONE and op.attr_at(each) is None]
+    for place in op.declared.required:
+        if op.attr_at(place) is None:
+            missing = [each.key for each in op.declared.required if op.attr_at(each) is None]
             raise op.error(f"requires attribute '{min(missing)}'")
+    places = op.declared.by_role[PROP]
     for place in places:
         attr = op.attr_at(place)
         if attr is not None and not place.admits(attr):

@@ -23,7 +23,7 @@ class Functions:
 
     def __init__(self, module: Op) -> None:
         self.module = module
-        ops = [op for region in module.regions for block in region.blocks for op in block.ops]
+        ops = module.children
         functions = [op for op in ops if isinstance(op, func.Func)]
         self.nested_modules = [op for op in ops if op.traits & SYMBOL_TABLE]
         self.callers: dict[Op, list[func.Func]] = defaultdict(list)
@@ -48,7 +48,7 @@ class Functions:
         return len(list(filter(has_tensor_signature, callees)))
 
     def _others(self) -> list[Op]:
-        ops = [op for region in self.module.regions for block in region.blocks for op in block.ops]
+        ops = self.module.children
         return [op for op in ops if not isinstance(op, func.Func) and not op.traits & SYMBOL_TABLE]
 
     def analyze(self, analysis: Analysis) -> None:

@@ -88,7 +88,7 @@ class _Inliner:
         outside = [root]
         for op in outside:
             self.uses.update(symbols_named_by(op))
-            inner = [each for region in op.regions for block in region.blocks for each in block.ops]
+            inner = op.children
             outside += [each for each in inner if each not in self.references]
         self.sizes: dict[Op, int] = {function: len(function.walk()) for function in self.graph.callees}
         first_copies = sum([self.sizes.get(symbol, 0) * count for symbol, count in self.uses.items()])

@@ -20,7 +20,7 @@ def loop_invariant_code_motion(root: Op) -> None:
         if isinstance(op, LoopLike) and op is not root:
             _Hoister(op).visit_regions(op)
         else:
-            pending += [each for region in op.regions for block in region.blocks for each in block.ops if each.regions]
+            pending += [each for each in op.children if each.regions]
 
 
 def hoist_invariants(loop: LoopLike) -> None:

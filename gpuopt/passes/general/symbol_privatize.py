@@ -15,6 +15,6 @@ def symbol_privatize(root: Op, *, exclude: Sequence[str] = ()) -> None:
     exclude: the names of the symbols to leave as they are.
     """
     kept = set(exclude)
-    for op in [op for region in root.regions for block in region.blocks for op in block.ops]:
+    for op in root.children:
         if op.traits & (SYMBOL | SYMBOL_TABLE) and op.symbol_name is not None and op.symbol_name not in kept:
             op.set_attr("sym_visibility", StringAttr("private"))

@@ -109,6 +109,6 @@ def attach(root: Op, target: Attribute, name_pattern: str, fault: str | None = N
         pattern = re.compile(name_pattern)
     except re.error as error:
         raise root.plain_error(f"option 'module' is not a regular expression: {error}") from None
-    for op in [op for region in root.regions for block in region.blocks for op in block.ops]:
+    for op in root.children:
         if isinstance(op, gpu.Module) and pattern.search(op.sym_name):
             op.targets = [each for each, _ in itertools.groupby([*(op.targets or ()), target])]

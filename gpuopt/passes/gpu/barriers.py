@@ -47,7 +47,7 @@ def _effects(op: Op) -> Iterator[Effect]:
     own = op.effects()
     yield from _ANYTHING if own is None else own
     if op.traits & RECURSIVE_EFFECTS:
-        for inner in [inner for region in op.regions for block in region.blocks for inner in block.ops]:
+        for inner in op.children:
             yield from _effects(inner)
 
 

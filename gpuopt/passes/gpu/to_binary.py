@@ -41,7 +41,7 @@ def gpu_module_to_binary(
         settings = Settings(toolkit, l_, shlex.split(opts))
     except ValueError as error:
         raise root.plain_error(f"cannot read option 'opts': {str(error).lower()}") from None
-    ops = [op for region in root.regions for block in region.blocks for op in block.ops]
+    ops = root.children
     _respell_kernels(root, [op for op in ops if isinstance(op, gpu.Module)])
     with Backend() as backend:
         for op in ops:

@@ -56,7 +56,7 @@ def _is_load_in_bounds(op: Op, loop: affine.For) -> bool:
 def _is_affine(op: Op) -> bool:
     """Whether its only effects are affine loads and stores, under affine loops and conditions."""
     if isinstance(op, (affine.For, affine.If, affine.Parallel)):
-        return all(_is_affine(inner) for region in op.regions for block in region.blocks for inner in block.ops)
+        return all(_is_affine(inner) for inner in op.children)
     return (isinstance(op, affine.Access) and isinstance(op, MemoryAccess)) or is_effect_free(op)
 
 

@@ -51,7 +51,7 @@ def _level(root: Op, depth: int) -> list[Op]:
     """The ops that are nested so deep, last first."""
     ops = [root]
     for _ in range(depth):
-        ops = [inner for op in ops for region in op.regions for block in region.blocks for inner in block.ops]
+        ops = [inner for op in ops for inner in op.children]
     return ops[::-1]
 
 

@@ -53,7 +53,7 @@ def _ends_its_region(op: Op) -> bool:
 
 def _may_use_stack(parent: Op) -> bool:
     """Whether an op in `parent`, but not in a scope of its own, may allocate on the stack."""
-    for op in [op for region in parent.regions for block in region.blocks for op in block.ops]:
+    for op in parent.children:
         is_unknown = not op.traits & RECURSIVE_EFFECTS and op.effects() is None
         if is_unknown or (isinstance(op, Allocation) and op.is_on_stack):
             return True

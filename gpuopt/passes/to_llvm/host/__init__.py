@@ -90,7 +90,7 @@ def _preparing_patterns(kinds: set[type[Op]]) -> Rules:
 
 
 def _has_tokens(root: Op) -> bool:
-    tops = [op for region in root.regions for block in region.blocks for op in block.ops]
+    tops = root.children
     queued = [op for top in tops if not isinstance(top, gpu.Module) for op in top.find(gpu.AsyncOp)]
     return any(op.token or op.async_dependencies for op in queued)
 

@@ -1,0 +1,3 @@
+from gpuopt.parser.machine cimport Machine
+
+cdef _binary(Machine p, str kind, lhs, rhs)
