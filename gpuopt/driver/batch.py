@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from gpuopt.driver.command import RECURSION_LIMIT, diagnostics_of
-from gpuopt.driver.files import STDIO, read_input, refuse_overwriting, write_output
+from gpuopt.driver.files import STDIO, Pages, read_input, refuse_overwriting, write_output
 from gpuopt.driver.flags import Options
 from gpuopt.driver.job import Job, load_definitions, pipeline_of
 from gpuopt.driver.messages import Span, show, show_spans, spans_of
@@ -24,7 +24,7 @@ from gpuopt.passes.pipeline import Pipeline
 
 
 class _Result(NamedTuple):
-    output: str | bytes | None  # None if the input failed
+    output: Pages | bytes | None  # None if the input failed
     messages: list[Span]
 
 

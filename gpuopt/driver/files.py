@@ -14,6 +14,7 @@ from gpuopt.ir.locations import FileLoc, Source
 from gpuopt.ir.strings import to_bytes
 from gpuopt.parser.machine import MAX_INPUT_BYTES
 
+Pages = list[str]  # a text in parts
 STDIO = "-"
 SPLIT_MARKER = "// -----"
 _PIECE = 1 << 18  # characters
@@ -82,14 +83,15 @@ def refuse_overwriting(inputs: Iterable[str], outputs: Iterable[tuple[str, str]]
         owners[identity] = "standard output" if path == STDIO else f"'{path}', which {role} writes"
 
 
-def _encoded(content: str | bytes) -> Iterable[bytes]:
+def _encoded(content: str | Pages | bytes) -> Iterable[bytes]:
     """Piece by piece, so that a model's weights are not held once more."""
     if isinstance(content, bytes):
         return [content]
-    return (to_bytes(content[start : start + _PIECE]) for start in range(0, len(content), _PIECE))
+    pages = [content] if isinstance(content, str) else content
+    return (to_bytes(page[start : start + _PIECE]) for page in pages for start in range(0, len(page), _PIECE))
 
 
-def write_output(path: str, content: str | bytes, make_folder: bool = False) -> None:
+def write_output(path: str, content: str | Pages | bytes, make_folder: bool = False) -> None:
     """An existing file is replaced only once the new content is all on disk."""
     data = _encoded(content)
     if isinstance(content, bytes) and path == STDIO and sys.stdout.isatty():

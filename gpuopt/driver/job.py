@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from gpuopt.bytecode import NEWEST_VERSION
 from gpuopt.driver.command import stack_of
-from gpuopt.driver.files import display_name, read_input, split_parts
+from gpuopt.driver.files import Pages, display_name, read_input, split_parts
 from gpuopt.driver.flags import Options, unknown_flag
 from gpuopt.ir.diagnostics import CompileError, Diagnostic, Handler, handling_diagnostics
 from gpuopt.ir.locations import FileLoc, Source
@@ -19,7 +19,7 @@ from gpuopt.parser import Reader, read_module
 from gpuopt.passes.manager import PassManager
 from gpuopt.passes.pipeline import Pipeline, Step, parse_pipeline
 from gpuopt.passes.registry import ANY, PASSES, has_pass
-from gpuopt.printer import print_op
+from gpuopt.printer import print_op, print_pages
 
 if TYPE_CHECKING:
     from gpuopt.driver.messages import Span
@@ -86,7 +86,7 @@ class Job:
 
             self.watch = watch.Watch(options, self._dump_text, say)
 
-    def run(self, content: str | bytes, name: str) -> str | bytes:
+    def run(self, content: str | bytes, name: str) -> Pages | bytes:
         """Bytes, given or returned, are bytecode."""
         options = self.options
         if isinstance(content, bytes):
@@ -101,36 +101,29 @@ class Job:
             self.watch.finish(name)
         if options.emit_bytecode:
             return outputs[0]
-        texts = list(map(str, outputs))
+        parts = [each for each in outputs if isinstance(each, list)]
         if options.generate_checks:
             from gpuopt.driver.checks import checks_for
 
-            texts = [checks_for(text) for text in texts]
-        return (options.output_marker and options.output_marker + "\n").join(texts)
+            parts = [[checks_for("".join(pages))] for pages in parts]
+        marker = options.output_marker and options.output_marker + "\n"
+        return [page for pages in parts for page in (marker, *pages)][1:]
 
-    def _text(self, op: Op, generic: bool, resources: Resources, end: str = "") -> str:
+    def _pages(self, op: Op, generic: bool, resources: Resources) -> Pages:
         options = self.options
         if options.has_rare_style:
             from gpuopt.printer.styles import Style, print_styled
 
             style = Style(*[getattr(options, field) for field in Style._fields])
-            return print_styled(op, style._replace(generic=generic), resources) + end
-        return print_op(
-            op,
-            generic=generic,
-            debug_info=options.debug_info,
-            local_scope=options.local_scope,
-            elide_elements_above=options.elide_above,
-            external_resources=resources,
-            end=end,
-        )
+            return [print_styled(op, style._replace(generic=generic), resources)]
+        return print_pages(op, generic, options.debug_info, options.local_scope, options.elide_above, resources)
 
     def _needs_generic_form(self, op: Op) -> bool:
         """For IR that may be invalid, such as after a pass that failed."""
         return self.options.generic or not (self.options.assume_verified or is_valid(op))
 
     def _dump_text(self, op: Op) -> str:
-        return self._text(op, self._needs_generic_form(op), {})
+        return "".join(self._pages(op, self._needs_generic_form(op), {}))
 
     def _report(self, diagnostic: Diagnostic) -> None:
         from gpuopt.driver.messages import as_error, spans_of
@@ -158,7 +151,7 @@ class Job:
                 note_op(diagnostic, self._root)
         handler(diagnostic)
 
-    def _checked(self, source: Source, bytecode: bytes | None = None) -> str | bytes:
+    def _checked(self, source: Source, bytecode: bytes | None = None) -> Pages | bytes:
         if not self.options.verify_diagnostics:
             return self._handled(source, bytecode, self._report)
         from gpuopt.driver.expectations import Expectations
@@ -176,7 +169,7 @@ class Job:
             self._report(problem)
         return output
 
-    def _handled(self, source: Source, bytecode: bytes | None, handler: Handler) -> str | bytes:
+    def _handled(self, source: Source, bytecode: bytes | None, handler: Handler) -> Pages | bytes:
         try:
             with handling_diagnostics(lambda diagnostic: self._deliver(handler, diagnostic)):
                 return self._transform(source, bytecode)
@@ -185,7 +178,7 @@ class Job:
                 self.say([(stack_of(error), "")])
             for diagnostic in error.diagnostics:
                 self._deliver(handler, diagnostic, error)
-            return ""
+            return []
 
     def _read(self, source: Source, bytecode: bytes | None) -> tuple[Op, Resources, bool]:
         """The IR, its resources, and whether it is in the syntax of 2019."""
@@ -204,7 +197,7 @@ class Job:
             reader = LegacyReader(source)
         return read_module(reader, is_wrapped), reader.external_resources, is_legacy
 
-    def _transform(self, source: Source, bytecode: bytes | None) -> str | bytes:
+    def _transform(self, source: Source, bytecode: bytes | None) -> Pages | bytes:
         options = self.options
         root, resources, is_legacy = self._read(source, bytecode)
         self._root = root
@@ -212,12 +205,12 @@ class Job:
             verify(root)
         pipeline = _stored_pipeline(resources, root) if options.run_reproducer else self.pipeline
         if is_legacy and [step.definition.name for step in pipeline.steps()[:1]] != [UPGRADE]:
-            return self._legacy_text(root, pipeline)
+            return [self._legacy_text(root, pipeline)]
         if options.verify_roundtrip and not is_legacy:
             _check_roundtrip(root)
         return self._output_after(pipeline, root, resources)
 
-    def _output_after(self, pipeline: Pipeline, root: Op, resources: Resources) -> str | bytes:
+    def _output_after(self, pipeline: Pipeline, root: Op, resources: Resources) -> Pages | bytes:
         options, watch = self.options, self.watch
         if watch:
             watch.start(pipeline, root)
@@ -233,11 +226,11 @@ class Job:
             watch.ledger.end_phase("Output")
         return output
 
-    def _output(self, root: Op, resources: Resources) -> str | bytes:
+    def _output(self, root: Op, resources: Resources) -> Pages | bytes:
         options = self.options
         if not options.emit_bytecode:
             generic = self._needs_generic_form(root) if options.skip_verifier else options.generic
-            return self._text(root, generic, resources, "" if options.local_scope else "\n")
+            return [*self._pages(root, generic, resources), "" if options.local_scope else "\n"]
         from gpuopt.bytecode.writer import write_bytecode
 
         version = NEWEST_VERSION if options.bytecode_version is None else options.bytecode_version

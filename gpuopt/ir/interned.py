@@ -73,8 +73,8 @@ def intern(kind: type[AnyInterned], args: tuple[Any, ...]) -> AnyInterned:
     if found is None:
         node = found = Node.__new__(kind)
         node.field_values, node.tree_height, node.known_text = key, _height_of(key), None
-        for position in range(len(names)):
-            setattr(found, names[position], key[position])
+        # Python reads a dictionary that it is given more quickly than one that it makes, and this one is smaller.
+        found.__dict__ = {names[position]: key[position] for position in range(len(names))}
         pool[key] = found
     if key is not args:
         pool[args] = found

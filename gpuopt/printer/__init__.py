@@ -9,7 +9,9 @@ from gpuopt.ir.traits import ISOLATED
 from gpuopt.printer.aliases import Output
 from gpuopt.printer.writer import Writer
 
-__all__ = ["op_in_message", "print_op"]
+__all__ = ["op_in_message", "print_op", "print_pages"]
+
+Resources = Mapping[str, Mapping[str, str]]  # a file's external ones, by group and key
 
 
 def naming_scope(op: Op) -> Op:
@@ -24,14 +26,20 @@ def print_op(
     debug_info: bool = False,
     local_scope: bool = False,
     elide_elements_above: int | None = None,
-    external_resources: Mapping[str, Mapping[str, str]] | None = None,
-    end: str = "",
+    external_resources: Resources | None = None,
 ) -> str:
-    """The text of `op`, ending in a newline and then `end`. Aliases are used only for an op that has no parent."""
+    """The text of `op`, ending in a newline. Aliases are used only for an op that has no parent."""
+    return "".join(print_pages(op, generic, debug_info, local_scope, elide_elements_above, external_resources or {}))
+
+
+def print_pages(
+    op: Op, generic: bool, debug_info: bool, local_scope: bool, elide_above: int | None, resources: Resources
+) -> list[str]:
+    """The same in parts, so that a large text need not be held twice."""
     use_aliases = not local_scope and op.parent is None
-    output = Output(use_aliases, elide_elements_above)
+    output = Output(use_aliases, elide_above)
     pages = Writer(generic, debug_info, output).pages_of(op, naming_scope(op))
-    return "".join([*pages, *(output.metadata(external_resources or {}) if use_aliases else ()), end])
+    return pages + output.metadata(resources) if use_aliases else pages
 
 
 def op_in_message(op: Op) -> str:

@@ -48,7 +48,7 @@ FAILING = "--pass-pipeline=builtin.module(cse,func.func(symbol-dce))"
 def run(flags, text=INPUT):
     """The output, and the messages."""
     options, spans = Options(flags.split()), []
-    output = Job(options, pipeline_of(options), spans.extend).run(text, "<stdin>")
+    output = "".join(Job(options, pipeline_of(options), spans.extend).run(text, "<stdin>"))
     return output, "".join([text for text, _ in spans])
 
 

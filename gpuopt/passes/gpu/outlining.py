@@ -17,6 +17,7 @@ from gpuopt.ir import (
     IntegerAttr,
     Op,
     Region,
+    Rewriter,
     SymbolRef,
     Value,
     hint,
@@ -68,6 +69,7 @@ class _Outliner:
     def __init__(self, host: builtin.Module, layout: Attribute | None) -> None:
         self.host = host
         self.layout = layout
+        self.rw = Rewriter()
         self.module_names = FreshNames(host)
         self.kernel_names: dict[Op, FreshNames] = {}
 
@@ -90,6 +92,7 @@ class _Outliner:
                     raise launch.error("cannot be outlined, as it is outside any function")
                 else:
                     self.outline(launch, following)
+        self.rw.free_erased()
 
     def outline(self, launch: gpu.Launch, following: Op | None) -> None:
         owner = next(name for op in launch.ancestors() if (name := op.symbol_name) is not None)
@@ -115,7 +118,7 @@ class _Outliner:
         assert launch.parent
         launch.parent.insert(call, launch)
         launch.replace_uses(call.results)
-        launch.erase()
+        self.rw.erase(launch)
 
     def module_called(self, name: str, launch: gpu.Launch, following: Op | None) -> gpu.Module:
         """A launch that names its module shares it with others. Otherwise the module is new."""
