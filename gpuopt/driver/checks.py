@@ -11,6 +11,11 @@ _FUNCTION = re.compile(r' *(?:\w+\.func|(?:\w+\.)?module) [\w ]*@(?:[\w$.]+|"(?:
 _NAME = "[a-zA-Z0-9_.$-]+"
 
 
+def without_predecessors(line: str) -> str:
+    """The comment that lists them after a block's label only repeats the branches."""
+    return re.sub(r"^( *\^\w+.*:)  // .*$", r"\1", line)
+
+
 def _literal(text: str) -> str:
     """FileCheck gives `[[` and `{{` a meaning, and takes `CHECK` after them for another directive."""
     return re.sub(r"\[\[+|\{\{+|C(?=HECK|OM:)|R(?=UN:)", lambda m: "{{" + re.escape(m[0]) + "}}", text)
@@ -36,8 +41,8 @@ class _Captures:
             if match[0] in self.live:
                 use = f"[[{self.live[match[0]][0]}]]"
             else:
-                inner = is_label or (line.endswith("{") and not is_result)
-                self.live[match[0]] = self._variable(sigil, name), indent + 2 * inner
+                is_argument = is_label or (line.endswith("{") and not is_result)
+                self.live[match[0]] = self._variable(sigil, name), indent + 2 if is_argument else indent
                 use = f"[[{self.live[match[0]][0]}:{_NAME}]]"
             pieces += [_literal(line[done : match.start() + 1]), use]
             done = match.end()
@@ -47,7 +52,7 @@ class _Captures:
         stem = re.sub(r"\W", "_", name.rstrip("0123456789_")).upper() or "VAL"
         self.counts[stem] += 1
         # An alias outlives the labels, at which `--enable-var-scope` would forget it.
-        scope = "$" if sigil in "#!" else ""  # FileCheck keeps such a variable past a label
+        scope = "$" if sigil in "#!" else ""
         return f"{scope}{stem}_{self.counts[stem] - 1}"
 
 
@@ -62,7 +67,7 @@ def checks_for(output: str) -> str:
             checks.append(f"// CHECK-LABEL: {_literal(label[0].strip())}")
             checks.append(f"// CHECK-SAME:  {captures.line(line, label.end())}")
         elif line:
-            line = re.sub(r"^( *\^\w+.*:)  // .*$", r"\1", line)
+            line = without_predecessors(line)
             indent = " " * (len(line) - len(line.lstrip()))
             checks.append(f"// {'CHECK-NEXT:' if follows else 'CHECK:':12} {indent}{captures.line(line)}")
         follows = bool(line)

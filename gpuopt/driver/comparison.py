@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import difflib
 import itertools
-import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
+from gpuopt.driver.checks import without_predecessors
 from gpuopt.driver.messages import Span, printable
 from gpuopt.ir.builtin.elements import Resource
 from gpuopt.ir.operation import Block, Op, Value
@@ -21,6 +21,7 @@ from gpuopt.printer.writer import Writer
 
 T = TypeVar("T")
 _CONTEXT = 3  # lines
+_MARK = "\0"  # the printer escapes any that is in the IR
 _STYLES = {"+": "green", "-": "red", " ": ""}
 
 
@@ -36,33 +37,38 @@ class Hunk(NamedTuple):
 
 
 class _LineWriter(Writer):
-    """Notes which op each line belongs to."""
+    """Notes which op each line belongs to, by a mark in the text wherever an op begins or is resumed."""
 
     def __init__(self, root: Op, generic: bool) -> None:
         super().__init__(generic, False, Output(use_aliases=False, elide_above=None))
         self.root = root
-        self.owners: dict[int, Op] = {}  # by the piece at which the op begins or is resumed
+        self.marked: list[Op] = []  # one for each mark
         self.open: list[Op] = [root]
         self.namer.root(root)
 
+    def _mark(self, op: Op) -> None:
+        self.marked.append(op)
+        self.write(_MARK)
+
     def statement(self, op: Op) -> None:
-        self.owners[len(self.pieces)] = op
+        self._mark(op)
         self.open.append(op)
         super().statement(op)
         self.open.pop()
-        self.owners[len(self.pieces) + 1] = self.open[-1]
+        self._mark(self.open[-1])
 
     def lines(self) -> tuple[list[str], list[Op]]:
-        with self.output:
-            self.statement(self.root)
-        owner, owners = self.root, []
-        for position, piece in enumerate([*self.pieces, "\n"]):
-            owner = self.owners.get(position, owner)
-            owners += [owner] * piece.count("\n")
-        # The comments that list a block's predecessors only repeat the branches.
-        text = re.sub(r"(?m)^( *\^\w+.*:)  // .*$", r"\1", "".join(self.pieces))
+        """The lines, and for each the op that it begins or goes on with."""
+        nowhere = Op.create()  # as the scope, so that the names stay as they have been matched
+        marked_lines = self.text_of(self.root, nowhere).removesuffix("\n").split("\n")
+        lines, owners, passed = [], [], 0
+        for line in marked_lines:
+            begins_op = line.lstrip().startswith(_MARK)
+            owners.append(self.marked[passed if begins_op else passed - 1])
+            passed += line.count(_MARK)
+            lines.append(without_predecessors(line.replace(_MARK, "")))
         blobs = [_blob_line(resource) for resource in self.output.resources if resource.data is not None]
-        return text.split("\n") + blobs, owners + [self.root] * len(blobs)
+        return lines + blobs, owners + [self.root] * len(blobs)
 
 
 def _blob_line(resource: Resource) -> str:
@@ -75,27 +81,48 @@ def _pairs(old: Sequence[T], new: Sequence[T], keys: Sequence[Callable[[T], Hash
     """Pair items in order by the first key, and what is left between those pairs by the next."""
     if not (keys and old and new):
         return
-    a, b = list(map(keys[0], old)), list(map(keys[0], new))
-    for tag, i, i_end, j, j_end in _opcodes(a, b):
-        if tag == "equal":
-            yield from zip(old[i:i_end], new[j:j_end], strict=True)
+    for run in _runs(list(map(keys[0], old)), list(map(keys[0], new))):
+        if run.is_equal:
+            yield from zip(old[run.old], new[run.new], strict=True)
         else:
-            yield from _pairs(old[i:i_end], new[j:j_end], keys[1:])
+            yield from _pairs(old[run.old], new[run.new], keys[1:])
 
 
-def _opcodes(a: Sequence[Hashable], b: Sequence[Hashable]) -> list[tuple[str, int, int, int, int]]:
-    """As difflib's, which is spared the common start and end: it is quadratic where items repeat."""
-    shorter = min(len(a), len(b))
-    head = next((i for i in range(shorter) if a[i] != b[i]), shorter)
-    tail = next((i for i in range(shorter - head) if a[-1 - i] != b[-1 - i]), shorter - head)
-    a_end, b_end = len(a) - tail, len(b) - tail
-    matcher = difflib.SequenceMatcher(None, a[head:a_end], b[head:b_end], autojunk=a_end - head > 2000)
-    middle = [(tag, i + head, ie + head, j + head, je + head) for tag, i, ie, j, je in matcher.get_opcodes()]
-    return [("equal", 0, head, 0, head), *middle, ("equal", a_end, len(a), b_end, len(b))]
+class _Run(NamedTuple):
+    """A stretch of each of two sequences."""
+
+    is_equal: bool
+    old: slice
+    new: slice
+
+
+def _runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[_Run]:
+    """By difflib, which is spared the common start and end: it is quadratic where items repeat."""
+    shorter = min(len(old), len(new))
+    head = next((i for i in range(shorter) if old[i] != new[i]), shorter)
+    tail = next((i for i in range(shorter - head) if old[-1 - i] != new[-1 - i]), shorter - head)
+    old_end, new_end = len(old) - tail, len(new) - tail
+    matcher = difflib.SequenceMatcher(None, old[head:old_end], new[head:new_end], autojunk=old_end - head > 2000)
+    middle = [
+        _Run(tag == "equal", slice(head + old_start, head + old_stop), slice(head + new_start, head + new_stop))
+        for tag, old_start, old_stop, new_start, new_stop in matcher.get_opcodes()
+    ]
+    common_end = _Run(True, slice(old_end, len(old)), slice(new_end, len(new)))
+    return [_Run(True, slice(0, head), slice(0, head)), *middle, common_end]
 
 
 def _outline(op: Op) -> Hashable:
     return op.name, op.attrs, op.operand_types, op.result_types
+
+
+# What to pair things by, from the most telling to the least.
+_BLOCK_KEYS: list[Callable[[Block], Hashable]] = [
+    lambda block: tuple(map(_outline, block.ops)),
+    lambda block: block.arg_types,
+    lambda block: None,
+]
+_ARGUMENT_KEYS: list[Callable[[Value], Hashable]] = [lambda argument: argument.type, lambda argument: None]
+_OP_KEYS: list[Callable[[Op], Hashable]] = [_outline, lambda op: (op.name, op.symbol_name), lambda op: op.name]
 
 
 class _Matcher:
@@ -106,8 +133,7 @@ class _Matcher:
         self.digests: dict[Op, int] = {}
         self.fresh = itertools.count()
         for op in (*old.root.walk(), *new.root.walk()):
-            sources = [self.digests.get(v.op) if v.op else v.block and v.index for v in op.operands]
-            self.digests[op] = hash((_outline(op), *sources))
+            self.digests[op] = hash((_outline(op), *map(self._origin, op.operands)))
         self.paired: set[Value | Block] = set()
         self.pair_ops(old.root, new.root)
         for op in new.root.walk():
@@ -118,6 +144,12 @@ class _Matcher:
                 for each in named:
                     if each not in self.paired:
                         each.name = f"{each.name[0]}new{next(self.fresh)}"
+
+    def _origin(self, value: Value) -> Hashable:
+        """The digest of the op that defines it, or its place among its block's arguments."""
+        if value.op:
+            return self.digests.get(value.op)
+        return value.index if value.block else None
 
     def rename(self, op: Op, side: _LineWriter, name: str) -> None:
         several = len(op.results) > 1
@@ -131,15 +163,16 @@ class _Matcher:
                 self.rename(old, self.old, f"%v{next(self.fresh)}")
             self.new.namer.heads[new] = self.old.namer.heads.get(old, old.results[0].name)
             self.share(old.results, new.results)
-        for before, after in zip(old.regions, new.regions, strict=False):
-            by_ops: Callable[[Block], Hashable] = lambda block: tuple(map(_outline, block.ops))  # noqa: E731
-            for a, b in _pairs(before.blocks, after.blocks, [by_ops, lambda block: block.arg_types, lambda _: 0]):
-                self.share([a], [b])
-                for x, y in _pairs(a.args, b.args, [lambda arg: arg.type, lambda _: 0]):
-                    self.share([x], [y])
-                keys = [self.digests.__getitem__, _outline, lambda op: (op.name, op.symbol_name), lambda op: op.name]
-                for first, second in _pairs(a.ops, b.ops, keys):
-                    self.pair_ops(first, second)
+        for old_region, new_region in zip(old.regions, new.regions, strict=False):
+            for blocks in _pairs(old_region.blocks, new_region.blocks, _BLOCK_KEYS):
+                self.pair_blocks(*blocks)
+
+    def pair_blocks(self, old: Block, new: Block) -> None:
+        self.share([old], [new])
+        for old_argument, new_argument in _pairs(old.args, new.args, _ARGUMENT_KEYS):
+            self.share([old_argument], [new_argument])
+        for ops in _pairs(old.ops, new.ops, [self.digests.__getitem__, *_OP_KEYS]):
+            self.pair_ops(*ops)
 
     def share(self, old: Sequence[Value | Block], new: Sequence[Value | Block]) -> None:
         for source, target in zip(old, new, strict=True):
@@ -153,20 +186,25 @@ def _symbol_path(op: Op) -> str:
 
 
 def _hunks(old: Op, new: Op, generic: bool) -> list[Hunk]:
-    writers = _LineWriter(old, generic), _LineWriter(new, generic)
-    _Matcher(*writers)
-    (a, a_ops), (b, b_ops) = writers[0].lines(), writers[1].lines()
+    old_writer, new_writer = _LineWriter(old, generic), _LineWriter(new, generic)
+    _Matcher(old_writer, new_writer)
+    old_lines, old_owners = old_writer.lines()
+    new_lines, new_owners = new_writer.lines()
+    changes = [run for run in _runs(old_lines, new_lines) if not run.is_equal]
+    next_starts = [*[change.old.start for change in changes[1:]], len(old_lines)]
     hunks: list[Hunk] = []
     shown = 0  # the old side's lines up to here are dealt with
-    changes = [change for change in _opcodes(a, b) if change[0] != "equal"]
-    for number, (_, i, i_end, j, j_end) in enumerate(changes):
-        at_old, at_new = a_ops[min(i, len(a) - 1)], b_ops[min(j, len(b) - 1)]
-        symbol = _symbol_path(at_new if j_end > j else at_old)
-        if not hunks or i - shown > _CONTEXT or symbol != hunks[-1].symbol:
+    for change, next_start in zip(changes, next_starts, strict=False):
+        start, added = change.old.start, new_lines[change.new]
+        at_old = old_owners[min(start, len(old_lines) - 1)]
+        at_new = new_owners[min(change.new.start, len(new_lines) - 1)]
+        symbol = _symbol_path(at_new if added else at_old)
+        if not hunks or start - shown > _CONTEXT or symbol != hunks[-1].symbol:
             hunks.append(Hunk(symbol, [], at_old, at_new))
-            shown = max(shown, i - _CONTEXT)
-        stop = min(i_end + _CONTEXT, changes[number + 1][1] if number + 1 < len(changes) else len(a))
-        for sign, lines in ((" ", a[shown:i]), ("-", a[i:i_end]), ("+", b[j:j_end]), (" ", a[i_end:stop])):
+            shown = max(shown, start - _CONTEXT)
+        stop = min(change.old.stop + _CONTEXT, next_start)
+        before, after = old_lines[shown:start], old_lines[change.old.stop : stop]
+        for sign, lines in (" ", before), ("-", old_lines[change.old]), ("+", added), (" ", after):
             hunks[-1].lines.extend([sign + line for line in lines])
         shown = stop
     return hunks

@@ -77,6 +77,16 @@ def test_spelling_never_counts_and_any_edit_does(text, data):
     assert {hunk.symbol for hunk in compare(old, new)} == {"@f"}
 
 
+@pytest.mark.parametrize("changed", [0, 30, 59])
+def test_a_change_anywhere_in_a_long_file_is_found_and_placed(changed):
+    functions = [BASE.replace("@f", f"@f{number}") for number in range(60)]
+    old = parse("".join(functions))
+    functions[changed] = functions[changed].replace("store %a", "store %x")
+    (hunk,) = compare(old, parse("".join(functions)))
+    assert (hunk.symbol, hunk.old.name, hunk.new.name) == (f"@f{changed}", "memref.store", "memref.store")
+    assert "".join(line[0] for line in hunk.lines) == "   -+   "
+
+
 def test_statuses_and_formats(command, tmp_path):
     for name, text in {
         "a/same": BASE,
