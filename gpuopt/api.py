@@ -19,6 +19,7 @@ from gpuopt.parser import parse_attribute as read_attribute, parse_module, parse
 from gpuopt.passes import registry
 from gpuopt.passes.manager import PassManager
 from gpuopt.passes.pipeline import parse_pipeline
+from gpuopt.passes.table import ANY
 from gpuopt.printer import print_op
 from gpuopt.rewrite.conversion import Converter as Converter
 from gpuopt.rewrite.greedy import apply_greedily
@@ -159,7 +160,7 @@ def tracing_rules() -> AbstractContextManager[None]:
     return RuleTrace(say)
 
 
-def register_pass(name: str | None = None, *, on: str = registry.ANY) -> Callable[[PassFunction], PassFunction]:
+def register_pass(name: str | None = None, *, on: str = ANY) -> Callable[[PassFunction], PassFunction]:
     """A decorator that makes a function a pass. `on` is an op name, `function` or `any`."""
 
     def register(function: PassFunction) -> PassFunction:

@@ -18,7 +18,8 @@ from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import Reader, read_module
 from gpuopt.passes.manager import PassManager
 from gpuopt.passes.pipeline import Pipeline, Step, parse_pipeline
-from gpuopt.passes.registry import ANY, PASSES, has_pass
+from gpuopt.passes.registry import PASSES, has_pass
+from gpuopt.passes.table import ANY
 from gpuopt.printer import print_op, print_pages
 
 if TYPE_CHECKING:

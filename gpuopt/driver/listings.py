@@ -5,7 +5,8 @@ from __future__ import annotations
 from gpuopt.driver.flags import FLAGS, Flag
 from gpuopt.ir.plugins import load_installed_plugins
 from gpuopt.ir.registry import dialect_names
-from gpuopt.passes.registry import PASSES, Option
+from gpuopt.passes.options import Option
+from gpuopt.passes.registry import PASSES
 
 _ABOUT = """Read MLIR text, run passes on it, and print it, as mlir-opt does.
 

@@ -72,7 +72,7 @@ INLINING: Models[type[Inlining]] = Models(
     {
         "affine": "gpuopt.dialects.affine.inlining",
         "spirv": "gpuopt.dialects.spirv.inlining",
-        "llvm": "gpuopt.rewrite.llvm_inlining",
+        "llvm": "gpuopt.passes.general.llvm_inlining.calls",
     }
 )
 

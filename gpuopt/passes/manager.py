@@ -16,7 +16,8 @@ from gpuopt.ir.rules import blamed_op
 from gpuopt.ir.traits import ISOLATED
 from gpuopt.ir.verify.verifier import verify
 from gpuopt.passes.pipeline import Pipeline, Step
-from gpuopt.passes.registry import ANY, FUNCTION, Pass, find_pass
+from gpuopt.passes.registry import Pass, find_pass
+from gpuopt.passes.table import ANY, FUNCTION
 
 
 class Statistic:
@@ -55,7 +56,7 @@ _OBSERVERS: ContextVar[Sequence[Observer]] = ContextVar("observers", default=())
 
 def private_stage(name: str) -> Pass:
     """Stands for a step of a pipeline that is no pass by itself."""
-    return Pass(name, lambda: lambda op: None, ANY, name.title().replace("-", ""))
+    return Pass(name, lambda op: None)
 
 
 def run_stage(stage: str | Pass, ops: Sequence[AnyOp], action: Callable[[AnyOp], object]) -> None:

@@ -8,7 +8,8 @@ from itertools import groupby
 from typing import Any
 
 from gpuopt.ir.diagnostics import CompileError, did_you_mean
-from gpuopt.passes.registry import ANY, FUNCTION, MODULE, Pass, find_pass
+from gpuopt.passes.registry import Pass, find_pass
+from gpuopt.passes.table import ANY, FUNCTION, MODULE
 
 _MAX_DEPTH = 100
 

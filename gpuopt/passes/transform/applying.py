@@ -15,7 +15,8 @@ from gpuopt.passes.general.cse import eliminate_common
 from gpuopt.passes.general.licm import hoist_invariants
 from gpuopt.passes.manager import run_within_pass
 from gpuopt.passes.pipeline import Pipeline, Step
-from gpuopt.passes.registry import ANY, find_pass, has_pass
+from gpuopt.passes.registry import find_pass, has_pass
+from gpuopt.passes.table import ANY
 from gpuopt.passes.transform.meanings import Outcome, State, failure, meaning_for_each, patterns_named
 from gpuopt.passes.transform.registry import rules_of
 from gpuopt.rewrite.greedy import apply_greedily, apply_to_ops

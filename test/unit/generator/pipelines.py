@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from gpuopt.passes.registry import ANY, MODULE, PASSES
+from gpuopt.passes.registry import PASSES
+from gpuopt.passes.table import ANY, MODULE
 
 
 class Row(NamedTuple):

@@ -1,4 +1,4 @@
-"""Inlining of the llvm dialect's functions: their stack, and the arguments that they take by value."""
+"""The models for the llvm dialect's functions: their stack, and the arguments that they take by value."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from gpuopt.ir import (
     Value,
     i64,
 )
-from gpuopt.rewrite.llvm_scopes import adapt_scopes
+from gpuopt.passes.general.llvm_inlining.scopes import adapt_scopes
 
 _OBSTACLES = frozenset(map(StringAttr, ["noduplicate", "presplitcoroutine", "returns_twice", "strictfp"]))
 
