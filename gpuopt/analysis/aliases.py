@@ -30,7 +30,7 @@ from gpuopt.ir import (
     Value,
     element_of,
 )
-from gpuopt.ir.builtin.types import MemRefType, UnrankedMemRefType
+from gpuopt.ir.builtin.types import MEMREFS
 
 # Past these the answer is "may alias", so that no question takes long.
 _MAX_STEPS = 500
@@ -274,5 +274,5 @@ class Aliases:
 
 
 def _is_number(value: Value) -> bool:
-    is_buffer = isinstance(value.type, (MemRefType, UnrankedMemRefType))
+    is_buffer = isinstance(value.type, MEMREFS)
     return not is_buffer and isinstance(element_of(value.type), (IntegerType, IndexType, FloatType))

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
-from gpuopt.interfaces.destinations import BUFFERS, TENSORS, DestinationStyle
+from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.models import Models
@@ -26,6 +26,7 @@ from gpuopt.ir import (
     UnrankedTensorType,
     Value,
 )
+from gpuopt.ir.builtin.types import MEMREFS, TENSORS
 from gpuopt.ir.operation import AnyOp
 
 BufferType = MemRefType | UnrankedMemRefType
@@ -76,7 +77,7 @@ def is_tensor(value: Value) -> bool:
 
 
 def is_buffer(value: Value) -> bool:
-    return isinstance(value.type, BUFFERS)
+    return isinstance(value.type, MEMREFS)
 
 
 def tensor_operands(op: Op) -> list[int]:

@@ -6,10 +6,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Literal
 
-from gpuopt.ir import MemRefType, Op, TensorType, Type, UnrankedMemRefType, UnrankedTensorType, Value
-
-TENSORS = TensorType, UnrankedTensorType
-BUFFERS = MemRefType, UnrankedMemRefType
+from gpuopt.ir import Op, Type, Value
+from gpuopt.ir.builtin.types import MEMREFS, TENSORS
 
 
 class DestinationStyle(Op):
@@ -50,7 +48,7 @@ class DestinationStyle(Op):
 def semantics_of(types: tuple[Type, ...]) -> Literal["tensors", "buffers"] | None:
     """Which of the two are among these types. None if both are, or neither."""
     has_tensor = any([isinstance(type, TENSORS) for type in types])
-    has_buffer = any([isinstance(type, BUFFERS) for type in types])
+    has_buffer = any([isinstance(type, MEMREFS) for type in types])
     if has_tensor == has_buffer:
         return None
     return "tensors" if has_tensor else "buffers"
@@ -59,7 +57,7 @@ def semantics_of(types: tuple[Type, ...]) -> Literal["tensors", "buffers"] | Non
 def destinations_fault(types: tuple[Type, ...], inits: range, results: tuple[Type, ...]) -> str | None:
     """Each init must be a buffer, or a tensor with a result of its type."""
     for number in inits:
-        if not isinstance(types[number], TENSORS + BUFFERS):
+        if not isinstance(types[number], TENSORS + MEMREFS):
             return f"expected that operand #{number} is a tensor or a memref"
     tensors = [number for number in inits if isinstance(types[number], TENSORS)]
     if len(results) != len(tensors):

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.ir import Directive, Op, Parser, Printer, Use, Value, quote
-from gpuopt.ir.properties import STRING, ArrayOf
-
-STRINGS = ArrayOf(STRING, "string array attribute")
+from gpuopt.ir.properties import STRING
 
 
 def parse_named_values(p: Parser) -> tuple[list[Use], list[str]]:

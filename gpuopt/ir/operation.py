@@ -515,6 +515,11 @@ class Operation:
         """A snapshot of the ops that are directly in this op's regions."""
         return [op for region in self.regions for block in region.blocks for op in block.ops]
 
+    @property
+    def region_arguments(self) -> list[BlockArgument]:
+        """The arguments of all blocks of this op's regions."""
+        return [arg for region in self.regions for block in region.blocks for arg in block.args]
+
     def walk(self) -> list[Op]:
         """A snapshot of this op and all in it, parents first."""
         found: list[Any] = [self]

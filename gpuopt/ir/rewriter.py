@@ -57,6 +57,11 @@ class Builder:
         self.block, self.before = op.parent, op
         return self
 
+    def build_at(self, op: Op) -> Self:
+        """New ops go before `op` and get its location, as they do when a rule is called on it."""
+        self.loc = op.loc
+        return self.move_before(op)
+
     def move_after(self, op: Op) -> Self:
         assert op.parent is not None, "the op is in no block"
         self.block, self.before = op.parent, op.next

@@ -43,7 +43,7 @@ def upgrade_legacy_syntax(module: Op) -> None:
     kernels = [op for op in module.find(func.Func) if op.get_attr("nvvm.kernel") is TRUE or op in launched]
     for op in module.walk():
         op.attrs = DictAttr.of({name: _upgraded(attr, op.loc) for name, attr in op.attrs.items})
-        for value in (*op.results, *[arg for region in op.regions for block in region.blocks for arg in block.args]):
+        for value in (*op.results, *op.region_arguments):
             value.type = _upgraded_type(value.type, op.loc)
     if not kernels:
         return

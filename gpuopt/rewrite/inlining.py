@@ -97,7 +97,7 @@ def _relocate(function: Function, call: Location) -> None:
     for op in function.walk():
         if op is not function:
             op.loc = called(op.loc)
-        for arg in [arg for region in op.regions for block in region.blocks for arg in block.args]:
+        for arg in op.region_arguments:
             arg.place = called(arg.place)
 
 

@@ -57,7 +57,7 @@ class _RuledTypes(TypeConverter):
 
 
 def _types_in(op: Op) -> list[Type]:
-    arguments = [type for region in op.regions for block in region.blocks for type in block.arg_types]
+    arguments = [arg.type for arg in op.region_arguments]
     stated = [attr for _, attr in op.attrs.items if isinstance(attr, Type)]
     return [*op.operand_types, *op.result_types, *arguments, *stated]
 

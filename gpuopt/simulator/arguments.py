@@ -17,10 +17,8 @@ from gpuopt.ir import (
     MemRefType,
     Op,
     ShapedType,
-    TensorType,
     Type,
     UnrankedMemRefType,
-    UnrankedTensorType,
     Value,
     element_of,
     f32,
@@ -28,6 +26,7 @@ from gpuopt.ir import (
     i1,
     report,
 )
+from gpuopt.ir.builtin.types import MEMREFS, TENSORS, vector_shape
 from gpuopt.simulator.copies import host_array, unwritten
 from gpuopt.simulator.descriptors import assembled, is_descriptor, leaves, piece_count, pieces_of, view_from
 from gpuopt.simulator.encoding import encoding_of
@@ -49,7 +48,6 @@ from gpuopt.simulator.values import (
     dtype_of,
     held_as,
     members_of,
-    shape_of,
     with_lanes,
     wrap,
 )
@@ -88,9 +86,9 @@ class Arguments:
                     raise TypeError(f"{title}, and too few follow it for an array of {argument.ndim} dimensions")
                 pairs = zip(pieces, types, strict=False) if is_spread else [(pieces[1], types[0])]
                 self.values += [assembled([piece], type) for piece, type in pairs]
-            elif isinstance(parameter.type, (MemRefType, UnrankedMemRefType)):
+            elif isinstance(parameter.type, MEMREFS):
                 self.values.append(self._view(argument, parameter, parameter.type, title))
-            elif isinstance(parameter.type, (TensorType, UnrankedTensorType)):
+            elif isinstance(parameter.type, TENSORS):
                 self.values.append(_tensor(argument, parameter.type, title))
             else:
                 self.values.append(_number(argument, parameter.type, title))
@@ -104,7 +102,7 @@ class Arguments:
         _check_layout(array, type, title)
         data = array.reshape(-1).view(np.uint8)
         encoding = encoding_of(type.element)
-        tail = shape_of(type.element)
+        tail = vector_shape(type.element)
         if encoding.is_packed or encoding.size != np.prod(tail, dtype=int) * array.itemsize:
             raise Unsupported(f"how an array holds elements of type '{type.element}'", parameter.loc)
         key = data.ctypes.data, data.size
@@ -126,7 +124,7 @@ def _checked_array(array: object, type: Type, title: str) -> Array:
     if not isinstance(array, np.ndarray) or array.dtype not in dtypes:
         given = getattr(array, "dtype", array.__class__.__name__)
         raise TypeError(f"{title}, so it needs a NumPy array of {dtype}, not {given}")
-    if isinstance(type, ShapedType) and not _fits(type.shape + shape_of(type.element), array.shape):
+    if isinstance(type, ShapedType) and not _fits(type.shape + vector_shape(type.element), array.shape):
         raise ValueError(f"{title}, but its array has the shape {array.shape}")
     return array
 
@@ -149,7 +147,7 @@ def _check_layout(array: Array, type: MemRefType | UnrankedMemRefType, title: st
 def _number(argument: object, type: Type, title: str) -> Array:
     given, dtype = np.asarray(argument), dtype_of(type)
     is_integer = dtype.kind in "ibO"
-    if given.shape != shape_of(type) or given.dtype.kind not in ("iubO" if is_integer else "iubfV" + dtype.kind):
+    if given.shape != vector_shape(type) or given.dtype.kind not in ("iubO" if is_integer else "iubfV" + dtype.kind):
         raise TypeError(f"{title}, but got {argument!r}")
     return bare(wrap(given[..., None], type) if is_integer else given[..., None].astype(dtype))
 
@@ -177,7 +175,7 @@ def _tensor_array(t: Threads, function: Op, tensor: Data) -> Array:
 
 def to_python(t: Threads, function: Op, value: Held, type: Type) -> Returned:
     """A descriptor does not say what its elements are, so they are of the type that was last stored in its buffer."""
-    if isinstance(type, (TensorType, UnrankedTensorType)):
+    if isinstance(type, TENSORS):
         return _tensor_array(t, function, as_data(value))
     value = t.use(function, value)
     if isinstance(value, View):

@@ -6,6 +6,7 @@ import numpy as np
 
 from gpuopt.ir import Attribute, DenseAttr, FloatAttr, IntegerAttr, TensorType, Type
 from gpuopt.ir.builtin.elements import DenseResourceAttr, storage_bytes
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.values import (
     UNSIGNED,
@@ -17,7 +18,6 @@ from gpuopt.simulator.values import (
     from_bits,
     is_native,
     members_of,
-    shape_of,
     wrap,
 )
 
@@ -56,4 +56,4 @@ def zeros(type: Type) -> Held:
         element = as_array(zeros(type.element))
         return np.broadcast_to(element, (*[max(size, 0) for size in type.shape], *element.shape))
     members = members_of(type)
-    return bare(np.zeros((*shape_of(type), 1), dtype_of(type))) if members is None else tuple(map(zeros, members))
+    return bare(np.zeros((*vector_shape(type), 1), dtype_of(type))) if members is None else tuple(map(zeros, members))

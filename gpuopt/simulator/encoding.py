@@ -9,18 +9,9 @@ import numpy as np
 
 from gpuopt.ir import ComplexType, Decline, Type, VectorType, element_of
 from gpuopt.ir.builtin.data_layout import DataLayout, Footprint
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.simulator.faults import Unsupported
-from gpuopt.simulator.values import (
-    Array,
-    as_unsigned,
-    bits_of,
-    dtype_of,
-    from_bits,
-    is_integer,
-    is_native,
-    shape_of,
-    width_of,
-)
+from gpuopt.simulator.values import Array, as_unsigned, bits_of, dtype_of, from_bits, is_integer, is_native, width_of
 
 _LAYOUT = DataLayout()
 
@@ -53,7 +44,7 @@ class Encoding:
     def __init__(self, type: Type) -> None:
         self.type = type
         self.dtype = dtype_of(type)
-        self.shape = shape_of(type)
+        self.shape = vector_shape(type)
         self.stride = footprint(type).stride
         is_vector = isinstance(type, VectorType)
         # A number by itself takes the whole of its dtype.
@@ -109,11 +100,11 @@ encoding_of = cache(Encoding)
 
 def bitcast(value: Array, source: Type, target: Type) -> Array:
     """A value with lanes, as one of another type with as many bits in each row."""
-    if width_of(source) == width_of(target) <= 64 and shape_of(source) == shape_of(target):
+    if width_of(source) == width_of(target) <= 64 and vector_shape(source) == vector_shape(target):
         return from_bits(bits_of(value), target) if dtype_of(target).kind != "c" else value.view(dtype_of(target))
     rows = np.ascontiguousarray(np.moveaxis(value, -1, 0)).reshape(value.shape[-1], -1)
     if is_native(source) and is_native(target):
         found = rows.view(dtype_of(target))
     else:
         found = _from_bit_rows(_bit_rows(rows, source), target)
-    return np.moveaxis(found.reshape(-1, *shape_of(target)), 0, -1)
+    return np.moveaxis(found.reshape(-1, *vector_shape(target)), 0, -1)

@@ -12,21 +12,8 @@ from typing import NamedTuple, Unpack
 
 import numpy as np
 
-from gpuopt.ir import (
-    ALLOCATION_SCOPE,
-    PURE,
-    RETURN_LIKE,
-    TERMINATOR,
-    Block,
-    FunctionType,
-    MemRefType,
-    Op,
-    Region,
-    TensorType,
-    Type,
-    UnrankedMemRefType,
-    UnrankedTensorType,
-)
+from gpuopt.ir import ALLOCATION_SCOPE, PURE, RETURN_LIKE, TERMINATOR, Block, FunctionType, Op, Region, Type
+from gpuopt.ir.builtin.types import MEMREFS, TENSORS
 from gpuopt.ir.declare.attributes import DialectType
 from gpuopt.simulator.allocation import mark_stack, unwind_stack
 from gpuopt.simulator.faults import Fault, Unsupported
@@ -54,14 +41,14 @@ class Edge(NamedTuple):
 
 
 def _check_type(type: Type) -> None:
-    if isinstance(type, (MemRefType, UnrankedMemRefType)):
+    if isinstance(type, MEMREFS):
         dtype_of(type.element)
     elif not isinstance(type, (FunctionType, DialectType)):
         dtype_of(type)
 
 
 def _tensor_flow(op: Op) -> Callable[[Op, Flow], None] | None:
-    if not any(isinstance(type, (TensorType, UnrankedTensorType)) for type in op.operand_types):
+    if not any(isinstance(type, TENSORS) for type in op.operand_types):
         return None
     meanings.load("tensor")
     return meanings.tensor_flows.get(op.name) or meanings.tensor_flows.get(op.dialect)

@@ -8,7 +8,8 @@ from __future__ import annotations
 import math
 
 from gpuopt.dialects import gpu
-from gpuopt.ir import Op, VectorType
+from gpuopt.ir import Op
+from gpuopt.ir.builtin.types import vector_size
 from gpuopt.simulator.allocation import allocate, release
 from gpuopt.simulator.batch import Batch
 from gpuopt.simulator.encoding import footprint
@@ -35,7 +36,7 @@ def _stack_bytes(op: Op) -> int:
 
 def _blocks_at_once(launch: Launch, machine: Machine) -> int:
     ops = list(launch.kernel.body.walk())
-    values = 8 * sum(type.size if isinstance(type, VectorType) else 1 for op in ops for type in op.result_types)
+    values = 8 * sum(vector_size(type) for op in ops for type in op.result_types)
     private = 2 * (bytes_of(launch.attributions()[1]) + sum(map(_stack_bytes, ops)))
     shared = _CHECK_BYTES * (launch.static_shared_bytes + launch.dynamic_shared_bytes)
     threads = math.prod(launch.block)

@@ -12,7 +12,7 @@ from operator import itemgetter
 import numpy as np
 
 from gpuopt.ir import PURE, ComplexType, FloatType, IndexType, IntegerType, Op, Type, Value, element_of
-from gpuopt.ir.builtin.types import MemRefType, UnrankedMemRefType
+from gpuopt.ir.builtin.types import MEMREFS
 from gpuopt.simulator.encoding import encoding_of
 from gpuopt.simulator.masks import merge_all, narrow
 from gpuopt.simulator.meanings import Meaning, Poison, Step
@@ -47,7 +47,7 @@ def fetcher(keys: Keys) -> Callable[[Values], Sequence[Held]]:
 
 
 def _is_numbers(type: Type) -> bool:
-    if isinstance(type, (MemRefType, UnrankedMemRefType)):
+    if isinstance(type, MEMREFS):
         return False
     return isinstance(element_of(type), (IntegerType, IndexType, FloatType, ComplexType)) or "llvm." in type.text
 

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gpuopt.ir import CompileError, FloatType, IndexType, IntegerType, Op, Region, Type, element_of
-from gpuopt.ir.builtin.types import CONTAINERS, ComplexType, VectorType
+from gpuopt.ir.builtin.types import CONTAINERS, ComplexType, VectorType, vector_shape
 from gpuopt.simulator import access
 from gpuopt.simulator.masks import narrow
 from gpuopt.simulator.meanings import Function, meanings
 from gpuopt.simulator.memory import Index, View
 from gpuopt.simulator.output import print_each
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import ALL, Array, Held, Poisoned, as_data, dtype_of, index_value, shape_of, wrap
+from gpuopt.simulator.values import ALL, Array, Held, Poisoned, as_data, dtype_of, index_value, wrap
 
 
 def _as_type(value: Held, type: Type) -> Held:
@@ -28,7 +28,7 @@ def _as_type(value: Held, type: Type) -> Held:
         return value
     array, dtype = np.atleast_1d(np.asarray(value)), dtype_of(type)
     array = wrap(array, type) if dtype.kind in "ibO" and array.dtype.kind in "iubO" else array.astype(dtype)
-    return np.broadcast_to(array, (*shape_of(type), array.shape[-1]))
+    return np.broadcast_to(array, (*vector_shape(type), array.shape[-1]))
 
 
 class Lanes:

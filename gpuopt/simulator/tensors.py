@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from gpuopt.ir import DYNAMIC, Op, TensorType, Type, element_of
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.simulator.access import ViewAccess
 from gpuopt.simulator.copies import host_array, unwritten
 from gpuopt.simulator.faults import Fault, Unsupported
@@ -30,7 +31,6 @@ from gpuopt.simulator.values import (
     moved,
     poisoned,
     positions,
-    shape_of,
     with_lanes,
 )
 
@@ -60,7 +60,7 @@ def check_memrefs(t: Threads, op: Op, *operands: Data | View) -> None:
 
 def sizes_of(tensor: Data, type: Type) -> Shape:
     shape: Shape = data_of(tensor).shape
-    return shape[: len(shape) - 1 - len(shape_of(element_of(type)))]
+    return shape[: len(shape) - 1 - len(vector_shape(element_of(type)))]
 
 
 def common(t: Threads, sizes: Sequence[Index]) -> Shape:
@@ -105,7 +105,7 @@ def filled(value: Data, shape: Shape) -> Data:
 
 def unfilled(op: Op, shape: Shape, element: Type) -> Data:
     source = Source("uninitialized-read", op, f"nothing has written this element of what '{op.name}' makes")
-    return filled(Poisoned(np.zeros((*shape_of(element), 1), dtype_of(element)), ALL, source), shape)
+    return filled(Poisoned(np.zeros((*vector_shape(element), 1), dtype_of(element)), ALL, source), shape)
 
 
 def tidied(value: Data) -> Data:

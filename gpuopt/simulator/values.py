@@ -22,20 +22,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpuopt.dialects.llvm.types import ArrayType, PointerType, StructType
-from gpuopt.ir import (
-    ComplexType,
-    FloatType,
-    IndexType,
-    IntegerType,
-    Op,
-    TensorType,
-    Type,
-    UnrankedTensorType,
-    VectorType,
-    element_of,
-    f32,
-    f64,
-)
+from gpuopt.ir import ComplexType, FloatType, IndexType, IntegerType, Op, Type, VectorType, element_of, f32, f64
+from gpuopt.ir.builtin.types import TENSORS
 from gpuopt.simulator.faults import Unsupported
 
 Array = NDArray[Any]  # its dtype follows from a type of the IR
@@ -152,7 +140,7 @@ def as_data(value: Held) -> Data:
 @cache
 def dtype_of(type: Type) -> DType:
     """That of a number, or of the elements of a vector or a tensor."""
-    if isinstance(type, (TensorType, UnrankedTensorType)) or (isinstance(type, VectorType) and not type.is_scalable):
+    if isinstance(type, TENSORS) or (isinstance(type, VectorType) and not type.is_scalable):
         return dtype_of(type.element)
     if isinstance(type, PointerType):
         return np.dtype(np.int64)
@@ -172,10 +160,6 @@ def dtype_of(type: Type) -> DType:
             found: DType = np.dtype(getattr(ml_dtypes, name))
             return found
     raise Unsupported(f"the type '{type}'")
-
-
-def shape_of(type: Type) -> tuple[int, ...]:
-    return type.shape if isinstance(type, VectorType) else ()
 
 
 @cache

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from gpuopt.ir import DialectType, FloatType, Type, VectorType, element_of, i16, i32, parameter
-from gpuopt.ir.builtin.types import bit_width
+from gpuopt.ir import DialectType, FloatType, Type, element_of, i16, i32, parameter
+from gpuopt.ir.builtin.types import bit_width, vector_size
 from gpuopt.ir.constraints import Constraint, exactly, one_of
 from gpuopt.ir.declare.parameters import TYPE
 
@@ -47,14 +47,9 @@ def small_floats(*types: FloatType) -> Constraint:
     return one_of(*[exactly(type, f"{type} type") for type in types])
 
 
-def length_of(type: Type) -> int:
-    """A scalar counts as one element."""
-    return type.size if isinstance(type, VectorType) else 1
-
-
 def bits_of(type: Type) -> int:
     """Of a scalar or a vector; 0 for what has no width."""
-    return (bit_width(element_of(type)) or 0) * length_of(type)
+    return (bit_width(element_of(type)) or 0) * vector_size(type)
 
 
 OCP_BYTES = small_floats(e5m2, e4m3)  # the 8-bit floats of the Open Compute Project

@@ -67,7 +67,6 @@ if TYPE_CHECKING:
         SubI as SubI,
         WrappingBinary as WrappingBinary,
         XOrI as XOrI,
-        bools_like as bools_like,
         constant as constant,
         index_constant as index_constant,
         number_attr as number_attr,
@@ -92,7 +91,6 @@ if TYPE_CHECKING:
         TruncF as TruncF,
         TruncI as TruncI,
         UIToFP as UIToFP,
-        element_width as element_width,
     )
 else:
     __getattr__ = DIALECT.member

@@ -18,6 +18,7 @@ import numpy as np
 from gpuopt.dialects import arith
 from gpuopt.dialects.arith.columns import Array, Column, is_supported, nearest, storage
 from gpuopt.ir import Attribute, DenseAttr, FloatAttr, FloatType, Op, ShapedType, Type, element_of, f32, f64
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.semantics.integers import RELATIONS, extremes
 
 # Integers or bits, which are then wrapped, or doubles, which are rounded; and perhaps which to leave alone.
@@ -241,7 +242,7 @@ def evaluate(
                 found = calculate(*map(_scalar, row, elements))
                 if found is None:
                     return None
-                known[row] = found % (1 << arith.element_width(to))
+                known[row] = found % (1 << element_width(to))
         results[left] = np.array([known[row] for row in rows], np.uint64)
         output[start : start + _CHUNK] = results
     return DenseAttr(type, output.tobytes())

@@ -7,7 +7,6 @@ import operator
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith
-from gpuopt.dialects.arith import element_width
 from gpuopt.dialects.arith.evaluation import Calculation, evaluate, filled, is_integer, uniform
 from gpuopt.dialects.arith.operations import INTEGER_OPERATIONS
 from gpuopt.dialects.ub import POISON, Poison
@@ -28,6 +27,7 @@ from gpuopt.ir import (
     type_of,
 )
 from gpuopt.ir.builtin.elements import Scalar
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.ir.rules import Folded
 from gpuopt.semantics import ieee
 from gpuopt.semantics.integers import compare_integers, extremes, is_reflexive, on_attributes, swapped

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from gpuopt.dialects import arith
-from gpuopt.dialects.arith import AddI, CmpI, MulI, Select, SubI, XOrI, constant, element_width
+from gpuopt.dialects.arith import AddI, CmpI, MulI, Select, SubI, XOrI, constant
 from gpuopt.dialects.arith.evaluation import filled, is_integer
 from gpuopt.ir import (
     FloatAttr,
@@ -21,6 +21,7 @@ from gpuopt.ir import (
     i1,
     to_signed,
 )
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.semantics import ieee
 from gpuopt.semantics.integers import negated
 

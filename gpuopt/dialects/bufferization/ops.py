@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Self
 
-from gpuopt.interfaces.destinations import BUFFERS, TENSORS, DestinationStyle
+from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.views import verify_dynamic_sizes
 from gpuopt.ir import (
     ALLOCATE,
@@ -34,14 +34,14 @@ from gpuopt.ir import (
     result,
     results,
 )
-from gpuopt.ir.builtin.types import CONTAINERS, shapes_compatible
+from gpuopt.ir.builtin.types import CONTAINERS, MEMREFS, TENSORS, shapes_compatible
 from gpuopt.ir.constraints import ANY, ANY_MEMREF, container_of, instance_of, wrong_kind
 from gpuopt.ir.operation import Effect
 from gpuopt.ir.properties import ANY_ATTR, FLAG
 
 _TENSOR = container_of(TENSORS, "tensor", ANY)
 _TENSOR_LIKE = instance_of(TENSORS, "TensorLikeType instance").among(TENSORS)
-_BUFFER_LIKE = instance_of(BUFFERS, "BufferLikeType instance").among(BUFFERS)
+_BUFFER_LIKE = instance_of(MEMREFS, "BufferLikeType instance").among(MEMREFS)
 
 
 def _shape_of(type: Type) -> tuple[int, ...] | None:
@@ -119,15 +119,15 @@ class MaterializeInDestination(DestinationStyle, name="bufferization.materialize
         return range(1, 2)
 
     def effects(self) -> list[Effect]:
-        return [(WRITE, self.dest)] if isinstance(self.dest.type, BUFFERS) else []
+        return [(WRITE, self.dest)] if isinstance(self.dest.type, MEMREFS) else []
 
     def verify(self) -> None:
         source, dest = self.operand_types
         if element_of(source) is not element_of(dest):
             raise self.error("failed to verify that all of {source, dest} have same element type")
-        if not isinstance(dest, (*TENSORS, *BUFFERS)):
+        if not isinstance(dest, (*TENSORS, *MEMREFS)):
             raise self.error("'dest' must be a tensor or a memref")
-        is_buffer = isinstance(dest, BUFFERS)
+        is_buffer = isinstance(dest, MEMREFS)
         if not is_buffer and not self.results:
             raise self.error("tensor 'dest' implies exactly one tensor result")
         if not is_buffer and self.result.type is not dest:

@@ -26,7 +26,7 @@ def cast_that_is_cast_again(op: complex.Bitcast, rw: Rewriter) -> bool:
     if not later or not isinstance(op.operand.type, ComplexType):
         return False
     for user in later:
-        rw.move_before(user).loc = user.loc
+        rw.build_at(user)
         rw.replace(user, complex.Bitcast(op.operand, user.out.type))
     return True
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects.fir.queries import INTEGERS, has_dynamic_size, pointee, shape_of
+from gpuopt.dialects.fir.queries import INTEGERS, entity_shape, has_dynamic_size, pointee
 from gpuopt.dialects.fir.types import simple as types
 from gpuopt.dialects.fir.types.records import RecordType
 from gpuopt.dialects.fir.types.simple import ADDRESSES, DESCRIPTORS
@@ -30,7 +30,7 @@ BOX_CHAR = instance_of(types.BoxCharType, "CHARACTER type descriptor.")
 ANY_BOX = instance_of(_BOXES, "any box")
 BOX = instance_of(types.BoxType, "The type of a Fortran descriptor")
 BOX_PROC = instance_of(types.BoxProcType, "")
-BOXED_ARRAY = Constraint("any boxed array", lambda type: isinstance(type, DESCRIPTORS) and bool(shape_of(type)))
+BOXED_ARRAY = Constraint("any boxed array", lambda type: isinstance(type, DESCRIPTORS) and bool(entity_shape(type)))
 DESCRIPTOR_OR_ITS_ADDRESS = Constraint(
     "fir.box or fir.class type or reference", lambda type: isinstance(pointee(type), DESCRIPTORS)
 )

@@ -41,7 +41,7 @@ def element_type(type: Type) -> Type:
     return type.element if isinstance(type, SequenceType) else type
 
 
-def shape_of(type: Type) -> tuple[int, ...]:
+def entity_shape(type: Type) -> tuple[int, ...]:
     """Of the entity. It is empty for a scalar, and if the rank is not known."""
     entity = entity_of(type)
     return entity.shape if isinstance(entity, SequenceType) else ()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import linalg
-from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
+from gpuopt.dialects.linalg.indexing import loop_sources, operand_shape
 from gpuopt.dialects.memref.folds import skip_casts
 from gpuopt.dialects.tensor.constants import splat_element
 from gpuopt.ir import Attribute, DenseAttr, Folds, IntegerAttr, Op, TensorType, Type, Value, index
@@ -27,7 +27,7 @@ def index_of_single_iteration(op: linalg.Index) -> Attribute | None:
     if op.dim >= len(sources):
         return None
     number, dim = sources[op.dim]
-    return IntegerAttr(0, index) if shape_of(owner.operands[number].type)[dim] == 1 else None
+    return IntegerAttr(0, index) if operand_shape(owner.operands[number].type)[dim] == 1 else None
 
 
 @folds.on(linalg.Transpose)
@@ -51,4 +51,4 @@ def relayout_of_splat(op: linalg.Relayout) -> Attribute | None:
         may_differ = padding.const_attr is not splat_element(op.source)
         if may_differ and (padding.const_attr is not None or _may_pad(op)):
             return None
-    return DenseAttr(type, splat.data) if 0 not in shape_of(type) and type.element is splat.type.element else None
+    return DenseAttr(type, splat.data) if 0 not in operand_shape(type) and type.element is splat.type.element else None

@@ -12,7 +12,7 @@ Shape = tuple[int, ...]
 _RANKED = TensorType, MemRefType
 
 
-def shape_of(type: Type) -> Shape:
+def operand_shape(type: Type) -> Shape:
     """A vector, like a scalar, is one element to a structured op."""
     return type.shape if isinstance(type, _RANKED) else ()
 
@@ -89,7 +89,7 @@ def indexing_fault(maps: Maps, types: tuple[Type, ...], loops: int) -> str | Non
     if len(maps) != len(types):
         counts = f"({len(maps)}) to be equal to the number of input/output operands ({len(types)})"
         return f"expected the number of indexing_map {counts}"
-    shapes = [shape_of(type) for type in types]
+    shapes = [operand_shape(type) for type in types]
     for number, (map, shape) in enumerate(zip(maps, shapes, strict=True)):
         if map.num_symbols:
             return f"unexpected symbols in indexing_map #{number}"

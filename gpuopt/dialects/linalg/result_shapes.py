@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gpuopt.dialects import linalg
 from gpuopt.dialects.arith.ops.arithmetic import as_value
-from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
+from gpuopt.dialects.linalg.indexing import loop_sources, operand_shape
 from gpuopt.dialects.linalg.sizes import operand_sizes, simplified
 from gpuopt.dialects.tensor.sizes import size_value, sizes_of
 from gpuopt.interfaces.shapes import RESULT_SHAPES
@@ -21,7 +21,7 @@ def sizes_of_loops(op: linalg.Structured, b: Builder) -> list[list[Index]]:
 
     def size(number: int, dim: int) -> Index:
         init, expr = op.operands[number], op.indexing_maps[number].results[dim]
-        if (static := shape_of(init.type)[dim]) != DYNAMIC:
+        if (static := operand_shape(init.type)[dim]) != DYNAMIC:
             return static
         if not isinstance(expr, AffineDim) or sources[expr.position][0] in span:
             return size_value(b, init, dim)
@@ -38,5 +38,5 @@ def sizes_of_dest(op: linalg.Relayout, b: Builder) -> list[list[Index]]:
 
 @RESULT_SHAPES.on(linalg.Softmax)
 def sizes_of_input(op: linalg.Softmax, b: Builder) -> list[list[Index]]:
-    shape = shape_of(op.output.type)
+    shape = operand_shape(op.output.type)
     return [[size_value(b, op.input, dim) if size == DYNAMIC else size for dim, size in enumerate(shape)]]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects.affine.compose import apply
-from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
+from gpuopt.dialects.linalg.indexing import loop_sources, operand_shape
 from gpuopt.dialects.linalg.ops.structured import Structured
 from gpuopt.dialects.tensor.sizes import size_of
 from gpuopt.interfaces.views import Index
@@ -12,7 +12,7 @@ from gpuopt.ir import AffineDim, Builder
 
 def operand_sizes(b: Builder, op: Structured) -> list[list[Index]]:
     """Of every operand. mlir-opt too asks for them all, whichever it goes on to use."""
-    return [[size_of(b, value, dim) for dim in range(len(shape_of(value.type)))] for value in op.operands]
+    return [[size_of(b, value, dim) for dim in range(len(operand_shape(value.type)))] for value in op.operands]
 
 
 def simplified(b: Builder, size: Index) -> Index:

@@ -9,7 +9,7 @@ from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.affine.extremes import known_divisor
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import clone_onto, slice_of
-from gpuopt.dialects.linalg.indexing import shape_of, value_at
+from gpuopt.dialects.linalg.indexing import operand_shape, value_at
 from gpuopt.dialects.linalg.sizes import loop_sizes
 from gpuopt.dialects.linalg.tiling_of_packs import PackTiling, UnPackTiling
 from gpuopt.dialects.linalg.tiling_of_winograd import FilterTiling, InputTiling, OutputTiling
@@ -145,7 +145,7 @@ class SoftmaxTiling(Tiling[linalg.Softmax]):
         return ["reduction" if dim == self.op.dimension else "parallel" for dim in range(len(self.static_sizes()))]
 
     def static_sizes(self) -> Sequence[int]:
-        return shape_of(self.op.input.type)
+        return operand_shape(self.op.input.type)
 
     def domain(self, b: Rewriter) -> Box:
         with b.excursion():

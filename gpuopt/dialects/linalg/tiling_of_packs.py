@@ -10,7 +10,7 @@ from gpuopt.dialects.affine.compose import apply, composed_apply
 from gpuopt.dialects.affine.extremes import known_divisor, minimum, upper_bound
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import clone_onto, slice_of
-from gpuopt.dialects.linalg.indexing import shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape
 from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.dialects.vector.maps import inverse, permuted
 from gpuopt.interfaces.tiling import Box, Tile, Tiling
@@ -30,7 +30,7 @@ class _RelayoutTiling(Tiling[AnyRelayout]):
         return ["parallel"] * self.rank
 
     def static_sizes(self) -> Sequence[int]:
-        return shape_of(self.op.dest.type)[: self.rank]
+        return operand_shape(self.op.dest.type)[: self.rank]
 
     def domain(self, b: Rewriter) -> Box:
         return Box.at_origin(sizes_of(b, self.op.dest)[: self.rank])

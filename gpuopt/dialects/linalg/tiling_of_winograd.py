@@ -8,7 +8,7 @@ from typing import ClassVar
 from gpuopt.dialects import linalg
 from gpuopt.dialects.affine.compose import composed_apply
 from gpuopt.dialects.linalg.building import clone_onto, slice_of
-from gpuopt.dialects.linalg.indexing import shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape
 from gpuopt.dialects.linalg.winograd import transformed_sides
 from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.interfaces.tiling import Box, Tile, Tiling
@@ -26,7 +26,7 @@ class _WinogradTiling(Tiling[linalg.Winograd]):
         return ["reduction" if loop in self.window else "parallel" for loop in range(len(self.static_sizes()))]
 
     def static_sizes(self) -> Sequence[int]:
-        return shape_of(self.op.operands[self.counted].type)
+        return operand_shape(self.op.operands[self.counted].type)
 
     def domain(self, b: Rewriter) -> Box:
         with b.excursion():
@@ -63,7 +63,7 @@ class FilterTiling(_WinogradTiling):
     counted, window = 0, (1, 2)
 
     def result_position(self, b: Builder, result: int, box: Box) -> Box:
-        alphas = shape_of(self.op.output.type)[:2]
+        alphas = operand_shape(self.op.output.type)[:2]
         return Box([0, 0, box.offsets[3], box.offsets[0]], [*alphas, box.sizes[3], box.sizes[0]])
 
 

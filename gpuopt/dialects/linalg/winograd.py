@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from gpuopt.dialects import linalg
-from gpuopt.dialects.linalg.indexing import shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape
 
 Matrix = list[list[float]]
 
@@ -39,7 +39,7 @@ def matrix_of(op: linalg.Winograd) -> Matrix:
 def transformed_sides(op: linalg.Winograd) -> list[bool]:
     """For the height and the width."""
     tiles = op.input if isinstance(op, linalg.WinogradOutputTransform) else op.output
-    return [size != 1 for size in shape_of(tiles.type)[:2]]
+    return [size != 1 for size in operand_shape(tiles.type)[:2]]
 
 
 def scale_of(op: linalg.Winograd) -> int:

@@ -2,16 +2,9 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects.arith import (
-    BOOLS_OF_OPERANDS,
-    FASTMATH,
-    FASTMATH_SYNTAX,
-    FloatBinary,
-    FloatUnary,
-    IntBinary,
-    bools_like,
-)
+from gpuopt.dialects.arith import BOOLS_OF_OPERANDS, FASTMATH, FASTMATH_SYNTAX, FloatBinary, FloatUnary, IntBinary
 from gpuopt.ir import ELEMENTWISE, PURE, SAME_SHAPE, SAME_TYPE, Op, Result, Value, operand, prop, result
+from gpuopt.ir.builtin.types import bools_like
 from gpuopt.ir.constraints import BOOL_LIKE, FLOAT_LIKE, INT_LIKE
 
 

@@ -41,10 +41,8 @@ from gpuopt.ir import (
     region,
 )
 from gpuopt.ir.constraints import INTEGER
-from gpuopt.ir.properties import ARRAY, BOOL_ARRAY, FLAG, I64, I64_ARRAY, SYMBOL_NAME, SYMBOL_REF, TYPE, ArrayOf
+from gpuopt.ir.properties import ARRAY, BOOL_ARRAY, FLAG, I64, I64_ARRAY, SYMBOL_LIST, SYMBOL_NAME, TYPE
 from gpuopt.ir.symbols import lookup
-
-_SYMBOLS = ArrayOf(SYMBOL_REF, "symbol ref array attribute")
 
 
 class Terminator(Op, name="omp.terminator", traits=TERMINATOR | PURE):
@@ -87,11 +85,11 @@ class Sharing(Op):
 
     allocate_vars: Sequence[Value] = operands()
     allocator_vars: Sequence[Value] = operands()
-    private_syms: Sequence[SymbolRef] | None = prop(_SYMBOLS, optional=True)
+    private_syms: Sequence[SymbolRef] | None = prop(SYMBOL_LIST, optional=True)
     private_needs_barrier: bool = prop(FLAG)
     reduction_mod: str | None = prop(REDUCTION_MODIFIER, optional=True)
     reduction_byref: Sequence[int] | None = prop(BOOL_ARRAY, optional=True)
-    reduction_syms: Sequence[SymbolRef] | None = prop(_SYMBOLS, optional=True)
+    reduction_syms: Sequence[SymbolRef] | None = prop(SYMBOL_LIST, optional=True)
     region: Region = region(1)
     if TYPE_CHECKING:  # each op has these in another place among its operands
         private_vars: Sequence[Value] = ()

@@ -10,7 +10,6 @@ from gpuopt.dialects.pdl.types import (
     OPERATION,
     RANGE_TYPE,
     TYPE,
-    TYPE_LIST,
     TYPE_OR_TYPES,
     TYPES,
     TYPES_OR_VALUES,
@@ -22,7 +21,7 @@ from gpuopt.dialects.pdl.types import (
     ValueHandle,
     single_of,
 )
-from gpuopt.interfaces.named_values import NAMED_VALUES, STRINGS
+from gpuopt.interfaces.named_values import NAMED_VALUES
 from gpuopt.ir import (
     ISOLATED,
     NO_REGION_ARGUMENTS,
@@ -49,7 +48,7 @@ from gpuopt.ir import (
     result,
     results,
 )
-from gpuopt.ir.properties import ANY_ATTR, BOOL, I32, STRING, SYMBOL_NAME, Number
+from gpuopt.ir.properties import ANY_ATTR, BOOL, I32, STRING, STRING_LIST, SYMBOL_NAME, TYPE_LIST, Number
 
 _IN_PATTERN, _IN_REWRITE = ("pdl.pattern",), ("pdl.rewrite",)
 
@@ -209,7 +208,7 @@ class Operation(_Matched, name="pdl.operation"):
     operand_values: Sequence[Value] = operands(VALUE_OR_VALUES)
     attribute_values: Sequence[Value] = operands(ATTRIBUTE)
     type_values: Sequence[Value] = operands(TYPE_OR_TYPES)
-    attribute_names: Sequence[str] = prop(STRINGS, "attributeValueNames")
+    attribute_names: Sequence[str] = prop(STRING_LIST, "attributeValueNames")
     out: Result = result(OPERATION)
     op_name: str | None = prop(STRING, "opName", optional=True)
     syntax = f"""($op_name^)? (`(` $operand_values^ `:` type($operand_values) `)`)?

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.ir import Attribute, AttributeParser, DialectType, Directive, Op, Parser, Printer, Type, properties
+from gpuopt.ir import Attribute, AttributeParser, DialectType, Directive, Op, Parser, Printer, Type
 from gpuopt.ir.constraints import Constraint, exactly, instance_of
 
 
@@ -77,7 +77,6 @@ TYPES, VALUES = _range_of(TYPE, TypeHandle()), _range_of(VALUE, ValueHandle())
 TYPE_OR_TYPES = (TYPE | TYPES).called(f"single element or range of {TYPE.words}")
 VALUE_OR_VALUES = (VALUE | VALUES).called(f"single element or range of {VALUE.words}")
 TYPES_OR_VALUES = (TYPES | VALUES).called(f"range of {TYPE.words} or {VALUE.words} values")
-TYPE_LIST = properties.ArrayOf(properties.TYPE, "type array attribute")  # the property for which `TYPES` is a handle
 
 
 def _parse_range_type(p: Parser, parts: Sequence[Type]) -> Type:

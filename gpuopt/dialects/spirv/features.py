@@ -6,7 +6,7 @@ Dependencies are given only where a compute kernel can meet them.
 
 from __future__ import annotations
 
-from gpuopt.dialects.spirv.attributes.enums import numbered
+from gpuopt.ir.declare.enums import numbered
 
 _EXTENSIONS_BY_VENDOR = {
     "KHR": """16bit_storage 8bit_storage bfloat16 bit_instructions cooperative_matrix device_group expect_assume

@@ -10,12 +10,13 @@ from gpuopt.dialects import arith, memref, tensor
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.interfaces.reshapes import shape_of
 from gpuopt.interfaces.views import Index
-from gpuopt.ir import DYNAMIC, AffineDim, AffineExpr, Builder, MemRefType, Type, UnrankedMemRefType, Value, element_of
+from gpuopt.ir import DYNAMIC, AffineDim, AffineExpr, Builder, Type, Value, element_of
+from gpuopt.ir.builtin.types import MEMREFS
 
 
 def dim_op(b: Builder, shaped: Value, dim: int) -> memref.Dim | tensor.Dim:
     """A detached op that asks for one size. Only its constant is inserted."""
-    kind = memref.Dim if isinstance(shaped.type, (MemRefType, UnrankedMemRefType)) else tensor.Dim
+    kind = memref.Dim if isinstance(shaped.type, MEMREFS) else tensor.Dim
     return kind(shaped, b(arith.index_constant(dim)))
 
 

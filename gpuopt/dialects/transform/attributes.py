@@ -5,7 +5,7 @@ from __future__ import annotations
 from gpuopt.ir import Attribute, DialectAttr, Enum, IntegerAttr, i32, parameter
 from gpuopt.ir.declare.attributes import dialect_of
 from gpuopt.ir.declare.parameters import ATTRIBUTE
-from gpuopt.ir.properties import ANY_ATTR, I64, STRING, ArrayOf
+from gpuopt.ir.properties import ANY_ATTR, I64, ArrayOf
 
 FAILURES = Enum(
     {"propagate": 1, "suppress": 2},
@@ -13,7 +13,6 @@ FAILURES = Enum(
     words="Silenceable error propagation policy",
     title="failure_propagation_mode",
 )
-NAMES = ArrayOf(STRING, "string array attribute")
 POSITIVE = I64.where("whose value is positive", lambda number: number > 0)
 NON_NEGATIVE = I64.where("whose value is non-negative", lambda number: number >= 0)
 MAPPING = ArrayOf(ANY_ATTR.where("", lambda attr: dialect_of(attr) != "builtin"), "Device Mapping array attribute")

@@ -43,17 +43,8 @@ def dims_of(type: Type) -> list[Dim]:
     return list(zip(type.shape, type.scalable, strict=True)) if isinstance(type, VectorType) else []
 
 
-def shape_of(type: Type) -> tuple[int, ...]:
-    return type.shape if isinstance(type, VectorType) else ()
-
-
 def rank_of(type: Type) -> int:
     return len(type.shape) if isinstance(type, VectorType) else 0
-
-
-def length_of(type: Type) -> int:
-    """The number of elements. A scalar is one."""
-    return type.size if isinstance(type, VectorType) else 1
 
 
 def vector_of(dims: Iterable[Dim], element: Type) -> VectorType:

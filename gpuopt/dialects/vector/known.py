@@ -6,11 +6,11 @@ import itertools
 from collections.abc import Iterable, Sequence
 
 from gpuopt.dialects import arith, ub, vector
-from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, rank_of, shape_of
+from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, rank_of
 from gpuopt.interfaces.views import Index
 from gpuopt.ir import DenseAttr, Op, Value
 from gpuopt.ir.builtin.elements import storage_bytes
-from gpuopt.ir.builtin.types import row_major_strides
+from gpuopt.ir.builtin.types import row_major_strides, vector_shape
 
 # A constant of more elements is rebuilt for an insertion only if that makes no second copy.
 LARGE_CONSTANT = 256
@@ -54,7 +54,7 @@ def broadcast_input(op: Op | None) -> Value | None:
     if isinstance(op, vector.Broadcast):
         return op.source
     if isinstance(op, vector.ShapeCast):
-        source, out = shape_of(op.source.type), shape_of(op.out.type)
+        source, out = vector_shape(op.source.type), vector_shape(op.out.type)
         if len(source) <= len(out) and out[len(out) - len(source) :] == source:
             return op.source
     return None

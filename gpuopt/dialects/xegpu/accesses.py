@@ -33,7 +33,7 @@ def descriptor_of(value: Value) -> TensorDescriptor:
     return value.type
 
 
-def shape_of(type: Type) -> tuple[int, ...]:
+def accessed_shape(type: Type) -> tuple[int, ...]:
     """A scalar counts as one element."""
     return type.shape if isinstance(type, (VectorType, Descriptor)) else (1,)
 

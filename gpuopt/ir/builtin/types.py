@@ -256,6 +256,8 @@ class UnrankedMemRefType(Type):
         return f"memref<*x{self.element.text}{space}>"
 
 
+TENSORS = (TensorType, UnrankedTensorType)
+MEMREFS = (MemRefType, UnrankedMemRefType)
 CONTAINERS = (ShapedType, UnrankedTensorType, UnrankedMemRefType)
 
 
@@ -273,6 +275,28 @@ def with_element(type: Type, element: Type) -> Type:
 def bit_width(type: Type) -> int | None:
     """The width of an integer or float type."""
     return type.width if isinstance(type, (IntegerType, FloatType)) else None
+
+
+def element_width(type: Type) -> int:
+    """The bits in a number, or in each number of a container."""
+    element = element_of(type)
+    assert isinstance(element, (IntegerType, IndexType, FloatType)), type
+    return element.width
+
+
+def bools_like(type: Type) -> Type:
+    """What a comparison of two values of this type gives."""
+    return with_element(type, i1)
+
+
+def vector_shape(type: Type) -> tuple[int, ...]:
+    """Empty for any other type."""
+    return type.shape if isinstance(type, VectorType) else ()
+
+
+def vector_size(type: Type) -> int:
+    """The number of elements. Any other type counts as one."""
+    return type.size if isinstance(type, VectorType) else 1
 
 
 def shapes_compatible(a: Type, b: Type) -> bool:

@@ -18,6 +18,17 @@ from gpuopt.ir.properties import PropKind
 from gpuopt.ir.strings import keyword_or_string, unquote
 
 
+def numbered(cases: str) -> dict[str, int]:
+    """Reads `A B C=8 D`: a case without a number follows the one before it."""
+    numbers: dict[str, int] = {}
+    number = -1
+    for case in cases.split():
+        name, _, given = case.partition("=")
+        number = int(given, 0) if given else number + 1
+        numbers[name] = number
+    return numbers
+
+
 class EnumAttr(Attribute):
     enum: Enum
     value: Any  # as the field shows it

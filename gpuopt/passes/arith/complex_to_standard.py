@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from gpuopt.dialects import arith, complex
-from gpuopt.dialects.arith import element_width
 from gpuopt.ir import Builder, ComplexType, IntegerType, Op, Rules, Type, Value
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.passes.arith.complex_division import ComplexRange, division_for
 from gpuopt.passes.arith.complex_functions import FUNCTIONS, joined, parts_of, power
 from gpuopt.passes.arith.formulas import Formula

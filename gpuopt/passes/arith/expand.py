@@ -5,6 +5,7 @@ from __future__ import annotations
 from gpuopt.dialects import arith
 from gpuopt.dialects.arith.operations import LHS_WINS_IF
 from gpuopt.ir import Builder, Decline, Op, Rules, Value, element_of
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.passes.arith import small_floats
 from gpuopt.passes.arith.divisions import expand_division
 from gpuopt.passes.arith.formulas import Formula
@@ -62,7 +63,7 @@ def float_extreme(op: arith.FloatBinary, new: arith.FloatBinary, rw: Builder) ->
 def _power_of_two(op: arith.ScalingExtF | arith.ScalingTruncF, wide: Value, rw: Builder) -> Value:
     """The scale's exponent alone, in the type of `wide`."""
     scale, exponents = op.scale, small_floats.EXPONENTS
-    if arith.element_width(scale.type) >= 16:
+    if element_width(scale.type) >= 16:
         scale = small_floats.resized(rw, scale, exponents, op.fastmath)
     if element_of(scale.type) is not exponents:
         raise Decline(f"its scale must be of type '{exponents}', or of 16 bits or more")

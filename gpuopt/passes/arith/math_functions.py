@@ -6,8 +6,8 @@ from collections.abc import Callable
 from string import Template
 
 from gpuopt.dialects import func, math
-from gpuopt.dialects.arith import element_width
 from gpuopt.ir import Builder, Decline, FloatType, IntegerType, Op, Rules, element_of, index, symbols
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.parser import parse_module
 from gpuopt.passes.arith.math_calls import element_by_element
 from gpuopt.rewrite.conversion import Target, convert

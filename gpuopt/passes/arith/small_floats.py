@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from gpuopt.dialects import arith
-from gpuopt.dialects.arith import element_width
 from gpuopt.ir import (
     Builder,
     Decline,
@@ -20,6 +19,7 @@ from gpuopt.ir import (
     i32,
     with_element,
 )
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.passes.arith.formulas import Formula
 
 EXPONENTS, _F4, _I4 = FloatType("f8E8M0FNU"), FloatType("f4E2M1FN"), IntegerType(4)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import arith, func, memref, vector
 from gpuopt.dialects.arith.operations import LHS_WINS_IF
-from gpuopt.dialects.arith.ops.casts import element_width
 from gpuopt.ir import (
     Builder,
     Decline,
@@ -24,6 +23,7 @@ from gpuopt.ir import (
     index,
     with_element,
 )
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.rewrite.conversion import Converter, Target, TypeConverter, convert
 
 _rules, _memory_rules = Rules(), Rules()

@@ -50,6 +50,6 @@ class Annotations:
         for op in facts.ops_in[root]:
             if any(map(is_tensor, op.results)):
                 op.set_attr("__opresult_alias_set_attr__", names(op.results))
-            if any(is_tensor(arg) for region in op.regions for block in region.blocks for arg in block.args):
+            if any(is_tensor(arg) for arg in op.region_arguments):
                 regions = [ArrayAttr(tuple([names(block.args) for block in region.blocks])) for region in op.regions]
                 op.set_attr("__bbarg_alias_set_attr__", ArrayAttr(tuple(regions)))

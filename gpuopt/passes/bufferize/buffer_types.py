@@ -7,7 +7,6 @@ from functools import cache
 
 from gpuopt.dialects import memref
 from gpuopt.interfaces.bufferization import BufferRewriter, BufferType, Layout, Options
-from gpuopt.interfaces.destinations import TENSORS
 from gpuopt.ir import (
     DYNAMIC,
     Attribute,
@@ -24,6 +23,7 @@ from gpuopt.ir import (
     Value,
     element_of,
 )
+from gpuopt.ir.builtin.types import TENSORS
 
 
 @cache

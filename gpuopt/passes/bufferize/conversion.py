@@ -63,7 +63,7 @@ def convert_op(model: Model, rw: Bufferizer) -> None:
 def _bypass_tensor(op: ToBuffer, rw: Bufferizer) -> None:
     first = op.tensor.op
     if not op.is_erased and isinstance(first, ToTensor):
-        rw.move_before(op).loc = op.loc
+        rw.build_at(op)
         if buffer := cast_or_copy(rw, first.buffer, op.out.type, rw.options.alignment):
             rw.replace(op, buffer)
 

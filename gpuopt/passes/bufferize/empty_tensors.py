@@ -66,7 +66,8 @@ def eliminate(root: Op, listener: Listener | None = None) -> None:
             place = _place_for(value, needed, use.op, dominance)
             if place is None and not _move_up(needed, use.op, dominance, rw):
                 continue
-            rw.move_before(place or use.op).loc = value.loc
+            rw.move_before(place or use.op)
+            rw.loc = value.loc
             subset = model.extract_subset(rw)
             if subset is None or subset is value or element_of(subset.type) is not element_of(value.type):
                 continue

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from gpuopt.dialects import bufferization
 from gpuopt.interfaces.bufferization import BUFFERIZATION, Bufferizable, Model, Operand, Options, Relation, is_tensor
-from gpuopt.interfaces.destinations import TENSORS
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import Op, Type, Value
+from gpuopt.ir.builtin.types import TENSORS
 from gpuopt.ir.lazy import Memo
 
 _TENSOR_CLASSES = frozenset(TENSORS)

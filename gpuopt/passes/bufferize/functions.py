@@ -7,9 +7,9 @@ from collections import defaultdict
 from gpuopt.dialects import func, memref
 from gpuopt.dialects.bufferization.checks import BUFFER_LAYOUT, WRITABLE
 from gpuopt.interfaces.calls import returns_of
-from gpuopt.interfaces.destinations import TENSORS
 from gpuopt.interfaces.functions import attrs_list
 from gpuopt.ir import SYMBOL_TABLE, DictAttr, FunctionType, Op, Value, hint
+from gpuopt.ir.builtin.types import TENSORS
 from gpuopt.passes.bufferize.analysis import Analysis
 from gpuopt.passes.bufferize.conversion import convert
 from gpuopt.passes.bufferize.copies import insert_copies

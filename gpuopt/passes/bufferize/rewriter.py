@@ -6,9 +6,9 @@ from gpuopt.dialects import bufferization, linalg, memref
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.tensor.sizes import dynamic_sizes_of
 from gpuopt.interfaces.bufferization import BufferRewriter, BufferType, is_tensor
-from gpuopt.interfaces.destinations import TENSORS
 from gpuopt.interfaces.shapes import RESULT_SHAPES
 from gpuopt.ir import DYNAMIC, UNKNOWN, Attribute, Listener, MemRefType, Op, Replacement, TensorType, Type, Value
+from gpuopt.ir.builtin.types import TENSORS
 from gpuopt.ir.rewriter import values_of
 from gpuopt.ir.symbols import FreshNames, nearest_table
 from gpuopt.passes.bufferize.buffer_types import buffer_with, encoded_space

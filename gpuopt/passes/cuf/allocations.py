@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from gpuopt.dialects import arith, builtin, cuf, fir
 from gpuopt.dialects.fir.attributes import CUDA_DATA
-from gpuopt.dialects.fir.queries import element_type, pointee, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_shape, pointee
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
 from gpuopt.ir import DYNAMIC, Op, Rules, Value, i1, i32, index
 from gpuopt.passes.cuf.layout import size_of
@@ -52,7 +52,7 @@ def _memory_kind(op: cuf.Alloc | cuf.Free, b: FirBuilder) -> Value:
 
 
 def _bytes(op: cuf.Alloc, b: FirBuilder) -> Value:
-    element, shape = element_type(op.in_type), shape_of(op.in_type)
+    element, shape = element_type(op.in_type), entity_shape(op.in_type)
     fixed = math.prod([extent for extent in shape if extent != DYNAMIC])
     factors = [b.convert(extent, index) for extent in op.shape] if DYNAMIC in shape else []
     if isinstance(element, fir.CharacterType) and element.length == DYNAMIC:

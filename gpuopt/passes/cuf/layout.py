@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from gpuopt.dialects import fir, llvm
-from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, is_assumed_rank, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_of, entity_shape, has_dynamic_size, is_assumed_rank
 from gpuopt.dialects.fir.types.simple import ADDRESSES, DESCRIPTORS
 from gpuopt.ir import (
     Attribute,
@@ -49,7 +49,7 @@ def is_open_descriptor(type: Type) -> bool:
 
 
 def descriptor_type(type: Type) -> llvm.StructType:
-    rank, element = len(shape_of(type)), element_type(entity_of(type))
+    rank, element = len(entity_shape(type)), element_type(entity_of(type))
     dimensions = [llvm.ArrayType(rank, llvm.ArrayType(3, i64))] if rank else []
     addendum = [llvm.ptr, i64] if isinstance(element, (fir.RecordType, NoneType)) else []
     return struct(*HEADER, *dimensions, *addendum)

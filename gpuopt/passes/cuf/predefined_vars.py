@@ -56,12 +56,10 @@ def cuf_predefined_var_to_gpu(function: func.Func) -> None:
 
 def _own_ops(parent: Op) -> Iterator[Op]:
     """The ops in `parent` that can use its values."""
-    for region in parent.regions:
-        for block in region.blocks:
-            for op in block.ops:
-                yield op
-                if op.regions and not op.traits & ISOLATED:
-                    yield from _own_ops(op)
+    for op in parent.children:
+        yield op
+        if op.regions and not op.traits & ISOLATED:
+            yield from _own_ops(op)
 
 
 def _replace(variable: Op, values: Sequence[Value]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from gpuopt.dialects import arith, builtin, cuf, fir, gpu
-from gpuopt.dialects.fir.queries import element_type, has_dynamic_size, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_shape, has_dynamic_size
 from gpuopt.ir import DYNAMIC, DenseAttr, Op, SymbolRef, Value, VectorType, i8, i32, index
 from gpuopt.ir.diagnostics import hint
 from gpuopt.passes.cuf.layout import footprint, size_of, used_size
@@ -49,7 +49,7 @@ def _place_dynamic(op: cuf.SharedMemory, start: Value | None) -> Value:
     """Returns where it ends."""
     b = FirBuilder(op)
     op.offset = b.number(0, i32) if start is None or is_assumed_size(op) else b.convert(start, i32)
-    fixed = math.prod([extent for extent in shape_of(op.in_type) if extent != DYNAMIC])
+    fixed = math.prod([extent for extent in entity_shape(op.in_type) if extent != DYNAMIC])
     size = b.number(fixed * size_of(element_type(op.in_type)))
     for extent in op.shape:
         size = b(arith.MulI(size, b.convert(extent, index)))

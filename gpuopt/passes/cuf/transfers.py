@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from gpuopt.dialects import arith, cuf, fir
-from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, is_trivial, pointee, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_of, entity_shape, has_dynamic_size, is_trivial, pointee
 from gpuopt.dialects.fir.types.simple import ADDRESSES, DESCRIPTORS
 from gpuopt.ir import DYNAMIC, Decline, Rules, Type, Value, i32, i64
 from gpuopt.passes.cuf.layout import size_of
@@ -19,7 +19,7 @@ transfer_rules = Rules()
 
 def _element_count(op: cuf.DataTransfer, b: FirBuilder) -> Value | None:
     if op.shape is None:
-        if DYNAMIC in (shape := shape_of(op.dst.type)):
+        if DYNAMIC in (shape := entity_shape(op.dst.type)):
             raise Decline("it has no shape")
         return b.number(math.prod(shape), i64) if shape else None
     maker = op.shape.op
@@ -48,7 +48,7 @@ def _described(op: cuf.DataTransfer, value: Value, b: FirBuilder) -> Value:
     declared = value.op if isinstance(value.op, fir.Variable) else None
     if declared:
         shape = declared.shape
-    elif DYNAMIC in shape_of(entity):
+    elif DYNAMIC in entity_shape(entity):
         shape = op.shape
     else:
         shape = None

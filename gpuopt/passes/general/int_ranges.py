@@ -91,6 +91,6 @@ def arith_unsigned_when_equivalent(root: Op) -> None:
             unsigned = arith.CmpI("u" + op.predicate[1:], op.lhs, op.rhs)
         else:
             continue
-        b.move_before(op).loc = op.loc
+        b.build_at(op)
         op.result.replace_uses(b(unsigned))
         op.erase()

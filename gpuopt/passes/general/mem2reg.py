@@ -157,7 +157,8 @@ class _Promoter:
             value = held_in(block) if accesses[block][0].reads else undefined
             for access in accesses[block]:
                 user = access.user
-                b.move_after(user.op).loc = user.op.loc
+                b.move_after(user.op)
+                b.loc = user.op.loc
                 value = user.promote(slot, value, b)
                 if access.writes:
                     for marker in markers:

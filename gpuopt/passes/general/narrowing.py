@@ -21,6 +21,7 @@ from gpuopt.ir import (
     index,
     with_element,
 )
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.rewrite.greedy import apply_greedily
 from gpuopt.semantics.integers import DIVISIONS, ON_SIGNED, SHIFTS
 from gpuopt.semantics.ranges import IntRange, full_range
@@ -70,7 +71,7 @@ def arith_int_range_narrowing(root: Op, *, int_bitwidths_supported: Sequence[int
         if inner is None or type(inner) is not type(op) or inner.operands[0].type is not op.out.type:
             return None
         is_supported = isinstance(element, IntegerType) and element.width in int_bitwidths_supported
-        return inner.operands[0] if is_supported and arith.element_width(element) <= index.width else None
+        return inner.operands[0] if is_supported and element_width(element) <= index.width else None
 
     apply_greedily(root, patterns)
 
@@ -130,6 +131,6 @@ def _narrowed(op: Op, ranges: Sequence[IntRange], width: int, readings: int, rw:
 def _cast(value: Value, type: Type, is_signed: bool, rw: Rewriter) -> Value:
     if index in (element_of(value.type), element_of(type)):
         return rw((arith.IndexCast if is_signed else arith.IndexCastUI)(value, type))
-    if arith.element_width(type) < arith.element_width(value.type):
+    if element_width(type) < element_width(value.type):
         return rw(arith.TruncI(value, type))
     return rw((arith.ExtSI if is_signed else arith.ExtUI)(value, type))

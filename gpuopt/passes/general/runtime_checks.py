@@ -13,18 +13,8 @@ from gpuopt.dialects.linalg.sizes import loop_sizes
 from gpuopt.dialects.tensor.sizes import dim_op, size_value
 from gpuopt.interfaces.models import Models
 from gpuopt.interfaces.reshapes import shape_of
-from gpuopt.ir import (
-    DYNAMIC,
-    AffineDim,
-    Builder,
-    MemRefType,
-    Op,
-    ShapedType,
-    StridedLayout,
-    UnrankedMemRefType,
-    Value,
-    i1,
-)
+from gpuopt.ir import DYNAMIC, AffineDim, Builder, MemRefType, Op, ShapedType, StridedLayout, Value, i1
+from gpuopt.ir.builtin.types import MEMREFS
 from gpuopt.ir.locations import resolve_location
 from gpuopt.printer.styles import headlines
 
@@ -63,7 +53,7 @@ class Checks(Builder):
         return branch.result
 
     def rank(self, value: Value) -> Value:
-        return self((memref.Rank if isinstance(value.type, (MemRefType, UnrankedMemRefType)) else tensor.Rank)(value))
+        return self((memref.Rank if isinstance(value.type, MEMREFS) else tensor.Rank)(value))
 
 
 RUNTIME_CHECKS: Models[Callable[[Any, Checks], None]] = Models({})

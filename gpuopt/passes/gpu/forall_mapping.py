@@ -104,7 +104,7 @@ class Distribution:
         """Replace the loop by its body, for the processors that have work. The builder ends up after that."""
         loop, end = self.loop, self.loop.next
         assert end is not None, "a loop is no terminator"
-        rw.move_before(loop).loc = loop.loc
+        rw.build_at(loop)
         physical = [rw((gpu.BlockId if self.mapping.level == "block" else gpu.ThreadId)(axis)) for axis in AXES]
         if self.mapping.is_linear:
             ids, conditions = self._linear_ids(rw, physical)

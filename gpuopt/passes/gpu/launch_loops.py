@@ -140,7 +140,7 @@ def _launch_flat(rw: Rewriter, nest: list[scf.Parallel], block_size: int) -> Non
     outer = nest[0]
     counters = {counter.variable: counter for loop in nest for counter in loop.counters()}
     order = [counters[variable] for variable in _by_contiguity(outer, list(counters))]
-    rw.move_before(outer).loc = outer.loc
+    rw.build_at(outer)
     zero = as_value(rw, 0)
     ranges = [[as_value(rw, each or 0) for each in (counter.lower, counter.upper, counter.step)] for counter in order]
     spans = [(rw.fold(arith.MaxSI(rw.fold(arith.SubI(end, first)), zero)), step) for first, end, step in ranges]

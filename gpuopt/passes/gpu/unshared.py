@@ -15,7 +15,8 @@ from gpuopt.dialects.nvgpu.attributes import is_shared
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import READ, TERMINATOR, WRITE, Block, MemRefType, Op, UnrankedMemRefType, Value
+from gpuopt.ir import READ, TERMINATOR, WRITE, Block, MemRefType, Op, Value
+from gpuopt.ir.builtin.types import MEMREFS
 from gpuopt.passes.gpu.forall_mapping import Distribution
 
 _Accesses = frozenset[tuple[int, Value]]  # each is READ or WRITE, and a buffer
@@ -24,7 +25,7 @@ _NONE: _Accesses = frozenset()
 
 
 def _on_each_buffer(values: Iterable[Value], *kinds: int) -> _Accesses:
-    buffers = [value for value in values if isinstance(value.type, (MemRefType, UnrankedMemRefType))]
+    buffers = [value for value in values if isinstance(value.type, MEMREFS)]
     return frozenset([(kind, buffer) for buffer in buffers for kind in kinds])
 
 

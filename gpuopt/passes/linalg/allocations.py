@@ -82,7 +82,7 @@ def _destination(op: Op, facts: TensorFacts) -> int:
 
 def bufferize_to_allocation(rw: Rewriter, op: Op, how: Allocating) -> Value:
     """Gives the buffer. Raises `Decline` before any change."""
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     if isinstance(op, tensor.Pad):
         return _pad_in_buffer(rw, op, how)
     if isinstance(op, bufferization.AllocTensor):

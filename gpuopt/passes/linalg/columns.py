@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from gpuopt.dialects import linalg, tensor
 from gpuopt.dialects.linalg.bodies import binary, cast
 from gpuopt.dialects.linalg.building import generic_of, insert_whole
-from gpuopt.dialects.linalg.indexing import identity, payload_type, shape_of
+from gpuopt.dialects.linalg.indexing import identity, operand_shape, payload_type
 from gpuopt.dialects.linalg.ops.tabled import TABLED
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.vector.maps import inverse, permuted, picking
@@ -75,7 +75,7 @@ def _dense_as_product(rw: Rewriter, op: linalg.Convolution) -> tuple[Op, Op]:
 
 def _reordered(b: Builder, value: Value, order: Sequence[int]) -> Op:
     indices = list(map(AffineDim, inverse(order)))
-    return _gather(b, value, indices, permuted(shape_of(value.type), order))
+    return _gather(b, value, indices, permuted(operand_shape(value.type), order))
 
 
 def _depthwise_as_product(rw: Rewriter, op: linalg.Convolution) -> tuple[Op, Op]:
@@ -85,7 +85,7 @@ def _depthwise_as_product(rw: Rewriter, op: linalg.Convolution) -> tuple[Op, Op]
     image, filter, init = [_reordered(rw, *each).result for each in zip(op.operands, orders, strict=True)]
     n, c, h, w, y, x = map(AffineDim, range(6))
     windows = [h * op.strides[0] + y * op.dilations[0], w * op.strides[1] + x * op.dilations[1]]
-    patches = _gather(rw, image, [n, c, *windows], [*shape_of(init.type), *shape_of(filter.type)[1:]])
+    patches = _gather(rw, image, [n, c, *windows], [*operand_shape(init.type), *operand_shape(filter.type)[1:]])
     factors = [_collapsed(rw, patches.result, 2, 2, 2), _collapsed(rw, filter, 1, 2)]
     product = insert_whole(rw, TABLED["linalg.batch_matvec"].build(factors, [_collapsed(rw, init, 2, 2)]))
     return patches, _reordered(rw, _expanded(rw, product.result, groups_of([2, 2]), init).result, (0, 2, 3, 1))
@@ -103,7 +103,7 @@ def image_to_columns(rw: Rewriter, op: linalg.Structured) -> tuple[Op, Op]:
     if not isinstance(op, linalg.Convolution) or name not in _AS_PRODUCT:
         raise Decline(f"it is none of {', '.join(_AS_PRODUCT)}")
     check_static(op)
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     patches, last = _AS_PRODUCT[name](rw, op)
     rw.replace(op, last)
     return patches, last

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import linalg, memref, tensor
 from gpuopt.dialects.linalg.building import insert_whole
-from gpuopt.dialects.linalg.indexing import payload_type, shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape, payload_type
 from gpuopt.dialects.linalg.ops.tabled import TABLED
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.sizes import dim_op, sizes_of
@@ -39,7 +39,7 @@ _WITH_ONE_DIMENSION = {
 
 def _unit_axis(op: linalg.Convolution) -> tuple[int, list[int]]:
     """The axis, 0 for the height, along which the window and the result have size 1; and each operand's dimension."""
-    _, filter, init = [shape_of(type) for type in op.operand_types]
+    _, filter, init = [operand_shape(type) for type in op.operand_types]
     for axis, letters in enumerate(["Hyh", "Wxw"]):
         dims = [indices.index(letter) for indices, letter in zip(op.indices.split(), letters, strict=True)]
         if filter[dims[1]] == init[dims[2]] == 1:
@@ -54,7 +54,7 @@ def drop_unit_window(rw: Rewriter, op: linalg.Structured) -> Op:
     dropped, dims = _unit_axis(op)
     kept = 1 - dropped
     steps = {} if op.name == "linalg.conv_2d" else {"strides": op.strides[kept], "dilations": op.dilations[kept]}
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
 
     def line(value: Value, dim: int) -> Box:
         sizes = sizes_of(rw, value)
@@ -72,7 +72,7 @@ def drop_unit_window(rw: Rewriter, op: linalg.Structured) -> Op:
 
 def _room_for(b: Builder, value: Value, order: Sequence[int]) -> Value:
     """For its elements, with the dimensions in this order."""
-    shape, element = shape_of(value.type), payload_type(value.type)
+    shape, element = operand_shape(value.type), payload_type(value.type)
     sizes = [b(dim_op(b, value, dim)) for dim in order if shape[dim] == DYNAMIC]
     if isinstance(value.type, MemRefType):
         return b(memref.Alloc.of(MemRefType(tuple(permuted(shape, order)), element), sizes))
@@ -89,7 +89,7 @@ def transpose_filter(rw: Rewriter, op: linalg.Structured) -> Op:
     """Replace a convolution whose filter is FHWC by one whose filter is HWCF."""
     if op.name not in ("linalg.conv_2d_nhwc_fhwc", "linalg.conv_2d_nhwc_fhwc_q"):
         raise Decline("it is no 'linalg.conv_2d_nhwc_fhwc'")
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     inputs = list(op.inputs)
     attrs = {key: op.get_attr(key) for key in ("strides", "dilations")}
     inputs[1] = transposed(rw, inputs[1], [1, 2, 3, 0])
@@ -104,7 +104,7 @@ def transpose_factor(rw: Rewriter, op: linalg.Structured, number: int) -> Op:
         raise Decline("it is no 'linalg.matmul' or 'linalg.batch_matmul' with the usual maps")
     if not op.is_on_tensors:
         raise Decline("expected operation on tensors")
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     inputs = list(op.inputs)
     maps = list(op.indexing_maps)
     order = [1, 0] if isinstance(op, linalg.Matmul) else [0, 2, 1]

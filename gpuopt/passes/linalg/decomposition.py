@@ -9,7 +9,7 @@ from gpuopt.dialects import arith, linalg, math, memref, tensor
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import generic_of, insert_whole
-from gpuopt.dialects.linalg.indexing import identity, shape_of
+from gpuopt.dialects.linalg.indexing import identity, operand_shape
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tensor.ops.reshapes import regrouped_shape
@@ -52,7 +52,7 @@ def decompose_softmax(rw: Rewriter, op: linalg.Softmax) -> Value:
     source, output, element = op.input, op.output, element_of(op.input.type)
     if not isinstance(element, FloatType) or not (op.is_on_tensors or op.is_on_buffers):
         raise Decline("it needs floats, and either tensors or buffers")
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     sizes = sizes_of(rw, source)
     whole = identity(len(sizes))
     row = picking(len(sizes), without(range(len(sizes)), [op.dimension]))
@@ -113,7 +113,7 @@ def _only_pads(op: linalg.Relayout) -> bool:
 def _split_sizes(rw: Rewriter, op: linalg.Pack, padded: Value, order: Sequence[int], groups: Groups) -> list[Index]:
     if DYNAMIC in op.static_inner_tiles:
         return permuted(sizes_of(rw, op.dest), order)
-    sizes: list[Index] = list(permuted(shape_of(op.dest.type), order))
+    sizes: list[Index] = list(permuted(operand_shape(op.dest.type), order))
     for dim, (size, group) in enumerate(zip(sizes_of(rw, padded), groups, strict=True)):
         if isinstance(size, Value):
             sizes[group[0]] = rw.fold(arith.DivSI(size, as_value(rw, op.static_tile_of_dim.get(dim, 1))))
@@ -122,7 +122,7 @@ def _split_sizes(rw: Rewriter, op: linalg.Pack, padded: Value, order: Sequence[i
 
 def lower_pack(rw: Rewriter, op: linalg.Pack, pad_by_insert: bool = True) -> LoweredPack:
     """Replace it by a pad, a reshape and a transpose; with `pad_by_insert`, one tile by a pad and an insert."""
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     order, groups = split_order(op)
     type = ranked(op.dest)
     low: list[Index] = [0] * len(groups)
@@ -147,7 +147,7 @@ def lower_pack(rw: Rewriter, op: linalg.Pack, pad_by_insert: bool = True) -> Low
 
 def lower_unpack(rw: Rewriter, op: linalg.UnPack, unpad_by_extract: bool = True) -> LoweredUnPack:
     """Replace it by a transpose, a `collapse_shape` and a slice; or with `unpad_by_extract`, one tile by a slice."""
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     type = ranked(op.dest)
     if unpad_by_extract and _only_pads(op) and len(op.inner_dims_pos) == type.rank:
         slice = tensor.ExtractSlice.of(op.source, *Box.at_origin([1] * type.rank + sizes_of(rw, op.dest)).lists, type)

@@ -69,7 +69,7 @@ def _insert_into_empty(rw: Rewriter, op: tensor.FromElements) -> Op:
 
 def give_destination(rw: Rewriter, op: Op) -> Op:
     """Replace an op that creates a tensor by ops that write into an empty one, and give the last."""
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     if isinstance(op, tensor.Pad):
         last = _pad_into_empty(rw, op)
     elif isinstance(op, tensor.FromElements):
@@ -86,7 +86,8 @@ def copy_before_insertion(rw: Rewriter, op: tensor.Insertion) -> Op:
     """Let it insert a `linalg.copy` of its source into the slice that it replaces, and give that copy."""
     if isinstance(op.source.op, linalg.Copy):
         return op.source.op
-    rw.move_before(op.outer_op).loc = op.loc
+    rw.move_before(op.outer_op)
+    rw.loc = op.loc
     old = rw(tensor.ExtractSlice.of(op.dest, *op.lists, ranked(op.source)))
     copy = insert_whole(rw, linalg.Copy.build([op.source], [old]))
     rw.move_before(op).replace(op, type(op).of(copy.result, op.dest, *op.lists))

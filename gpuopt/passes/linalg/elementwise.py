@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gpuopt.dialects import linalg
 from gpuopt.dialects.linalg.building import insert_whole
-from gpuopt.dialects.linalg.indexing import identity, shape_of
+from gpuopt.dialects.linalg.indexing import identity, operand_shape
 from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tensor.sizes import empty_like
 from gpuopt.ir import (
@@ -32,13 +32,13 @@ def is_elementwise_on_tensors(op: Op) -> bool:
 
 def elementwise_to_generic(rw: Rewriter, op: Op) -> linalg.Generic:
     """Replace such an op. An operand of a result's type serves as its init."""
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     tensors = [value for value in op.operands if isinstance(value.type, TensorType)]
     inits = []
     for type in op.result_types:
         same = next((value for value in tensors if value.type is type), None)
         inits.append(same or empty_like(rw, tensors[0], element_of(type)))
-    rank = len(shape_of(tensors[0].type))
+    rank = len(operand_shape(tensors[0].type))
     maps = [
         identity(rank) if isinstance(each.type, TensorType) else AffineMap(rank, 0, ()) for each in op.operands + inits
     ]

@@ -8,7 +8,7 @@ from gpuopt.dialects import linalg, tensor
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import clone_onto, insert_whole
-from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
+from gpuopt.dialects.linalg.indexing import loop_sources, operand_shape
 from gpuopt.dialects.linalg.sizes import operand_sizes
 from gpuopt.dialects.tensor.ops.reshapes import regrouped_shape
 from gpuopt.dialects.tensor.sizes import sizes_of
@@ -47,13 +47,13 @@ class _Splitting:
         sizes = self.loop_sizes(self.op.static_loop_ranges, expanded)
         for map, type in zip(self.op.indexing_maps, self.op.operand_types, strict=True):
             shape = statics_of([sizes[loop] for loop in self.new_loops(map)])
-            if regrouped_shape(shape, self.groups(map)) != shape_of(type):
+            if regrouped_shape(shape, self.groups(map)) != operand_shape(type):
                 return False
         return True
 
     def expanded(self, rw: Rewriter, value: Value, map: AffineMap, sizes: Sequence[Index]) -> Value:
         shape = [sizes[loop] for loop in self.new_loops(map)]
-        if statics_of(shape) == shape_of(value.type):
+        if statics_of(shape) == operand_shape(value.type):
             return value
         return rw(tensor.ExpandShape.of(value, self.groups(map), shape))
 
@@ -97,12 +97,12 @@ def expand_loops(rw: Rewriter, op: linalg.Structured, number: int, reshape: Regr
     expanded: Sequence[Index]
     if isinstance(reshape, tensor.ExpandShape):
         expanded = reshape.mixed_output_shape
-        if statics_of(expanded) != shape_of(reshape.out.type) or not splitting.fits(statics_of(expanded)):
+        if statics_of(expanded) != operand_shape(reshape.out.type) or not splitting.fits(statics_of(expanded)):
             return None
         if not hoist_definitions(rw, reshape.output_shape, op):
             return None
         rw.move_before(op)
-    elif splitting.fits(shape_of(reshape.src.type)):
+    elif splitting.fits(operand_shape(reshape.src.type)):
         expanded = sizes_of(rw.move_before(op), reshape.src)
     else:
         return None

@@ -17,7 +17,7 @@ def generalize(rw: Rewriter, op: linalg.Structured) -> linalg.Generic:
     """Replace an op by the `linalg.generic` that has its maps and body."""
     if isinstance(op, linalg.Generic):
         raise Decline("it is generic already")
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     new = insert_whole(
         rw, linalg.Generic.build(op.inputs, op.inits, op.indexing_maps, op.iterator_types, Region(op.body))
     )

@@ -119,7 +119,7 @@ class Fusion:
         producer, consumer = self.producer, self.consumer
         if not is_effect_free(producer):
             rw.move_before(producer).clone(producer)
-        rw.move_before(consumer).loc = consumer.loc
+        rw.build_at(consumer)
         operands = self._merged(producer.operands, consumer.operands)
         first_init = consumer.num_inputs - 1 + producer.num_inputs
         inputs, inits = operands[:first_init], operands[first_init:]

@@ -132,7 +132,7 @@ def lower_to_loops(rw: Rewriter, op: linalg.Structured, kind: LoopKind = "for") 
     """Replace an op on buffers by loops, and give those, outermost first."""
     if not op.is_on_buffers:
         raise Decline("expected linalg op with buffer semantics")
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     sizes = _loop_sizes(rw, op)
     if kind == "affine":
         bodies = _affine_nest(rw, sizes)
@@ -147,7 +147,7 @@ def lower_verbatim(rw: Rewriter, op: linalg.Structured) -> list[Op]:
     """Like `lower_to_loops`, in the form that mlir-opt gives a script: each loop has constants of its own."""
     if not op.is_on_buffers:
         raise Decline("expected linalg op with buffer semantics")
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     bodies = [body for size in loop_sizes(rw, op) for body in _scf_nest(rw, [size], [False])]
     emit_iteration(rw, op, [body.args[0] for body in bodies], is_verbatim=True)
     rw.move_before(op).erase(op)

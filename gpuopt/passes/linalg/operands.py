@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 
 from gpuopt.dialects import arith, linalg, tensor
 from gpuopt.dialects.arith.ops.arithmetic import as_value
-from gpuopt.dialects.linalg.indexing import shape_of, sizes_all_loops
+from gpuopt.dialects.linalg.indexing import operand_shape, sizes_all_loops
 from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.interfaces.slices import without
@@ -38,7 +38,7 @@ def can_drop(op: linalg.Structured, numbers: Collection[int]) -> bool:
 
 def overwrites(op: linalg.Structured, number: int) -> bool:
     """Whether it is sure to write each element of the init of that number."""
-    ranges, shape = op.static_loop_ranges, shape_of(op.operands[number].type)
+    ranges, shape = op.static_loop_ranges, operand_shape(op.operands[number].type)
     loops = [AffineConstant(0) if size == 1 else AffineDim(loop) for loop, size in enumerate(ranges)]
     written = []
     for expr, size in zip(op.indexing_maps[number].results, shape, strict=True):

@@ -9,7 +9,7 @@ from gpuopt.dialects import linalg, tensor
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.linalg.dimensions import contraction_dims
-from gpuopt.dialects.linalg.indexing import payload_type, shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape, payload_type
 from gpuopt.dialects.linalg.sizes import loop_sizes
 from gpuopt.dialects.tensor.sizes import dim_op
 from gpuopt.dialects.vector.maps import permuted
@@ -26,7 +26,7 @@ _S0 = AffineSymbol(0)
 def packed_room(b: Builder, source: Value, dims: Sequence[int], tiles: Sequence[Index], order: Sequence[int]) -> Value:
     """An empty tensor for a pack to write into."""
     sizes: list[Index] = [
-        b(dim_op(b, source, dim)) if size == DYNAMIC else size for dim, size in enumerate(shape_of(source.type))
+        b(dim_op(b, source, dim)) if size == DYNAMIC else size for dim, size in enumerate(operand_shape(source.type))
     ]
     for dim, tile in zip(dims, tiles, strict=True):
         sizes[dim] = apply(b, AffineDim(0).ceildiv(AffineDim(1)), [sizes[dim], tile])
@@ -53,7 +53,7 @@ def _check_packing(op: linalg.Structured, tiles: Mapping[int, Index]) -> None:
 
 def _pack_operand(b: Builder, value: Value, dims: Sequence[int], tiles: Sequence[Index]) -> Value:
     room = packed_room(b, value, dims, tiles, ())
-    shape = shape_of(value.type)
+    shape = operand_shape(value.type)
     element = payload_type(value.type)
     fits = DYNAMIC not in shape and all(map(_divides, tiles, permuted(shape, dims)))
     padding = None if fits else b(constant_of(zero_attr(element), element))
@@ -64,7 +64,7 @@ def pack(rw: Rewriter, op: linalg.Structured, sizes: Sequence[Index]) -> linalg.
     """Replace an op by one that has an inner loop for each size but 0. Raises `Decline` before any change."""
     tiles = {loop: size for loop, size in enumerate(sizes) if known(size) != 0}
     _check_packing(op, tiles)
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     inner = {loop: AffineDim(number) for number, loop in enumerate(tiles, len(sizes))}
     count = len(sizes) + len(tiles)
     operands, maps = list(op.operands), []
@@ -155,7 +155,8 @@ def transpose_pack(
     order = permuted(old.outer_order, outer) if outer else list(old.outer_order)
     inner = inner or range(len(old.tiles))
     dims, tiles = permuted(old.inner_dims_pos, inner), permuted(old.tiles, inner)
-    rw.move_before(old).loc = op.loc
+    rw.move_before(old)
+    rw.loc = op.loc
     room = packed_room(rw, old.source, dims, tiles, order)
     new_pack = rw.insert(linalg.Pack.build(old.source, room, dims, tiles, order, old.padding_value))
     operands, maps, first = list(op.operands), list(op.indexing_maps), op.num_inputs

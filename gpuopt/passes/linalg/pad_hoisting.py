@@ -140,7 +140,8 @@ def pack_ahead(rw: Rewriter, pad: tensor.Pad, count: int, order: Sequence[int] =
     starts_and_steps = [value for loop in counted for value in (loop.lower_bound, loop.step)]
     if None in bounds or not all(map(outer.defined_outside, starts_and_steps)):
         raise Decline("the number of iterations of a loop has no bound that is known ahead")
-    rw.move_before(outer).loc = pad.loc
+    rw.move_before(outer)
+    rw.loc = pad.loc
     type = _tile_type(pad, order)
     sizes = [_most_iterations(rw, loop, bound) for loop, bound in zip(counted, bounds, strict=True) if bound]
     packed = rw(tensor.Empty.of([*sizes, *type.shape], type.element))

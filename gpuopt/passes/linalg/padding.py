@@ -10,7 +10,7 @@ from gpuopt.analysis.affine.facts import Facts
 from gpuopt.dialects import affine, bufferization, linalg, tensor
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.linalg.building import clone_onto, insert_whole
-from gpuopt.dialects.linalg.indexing import indexing_fault, loop_sources, payload_type, shape_of
+from gpuopt.dialects.linalg.indexing import indexing_fault, loop_sources, operand_shape, payload_type
 from gpuopt.dialects.linalg.sizes import loop_sizes
 from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tensor.sizes import size_of
@@ -139,7 +139,7 @@ def reached_ranges(op: linalg.Structured) -> list[int]:
 
 
 def _bounding_shape(value: Value, multiples: Mapping[int, int], keep_dynamic: bool) -> list[int]:
-    shape = list(shape_of(value.type))
+    shape = list(operand_shape(value.type))
     for dim, multiple in multiples.items():
         if shape[dim] == DYNAMIC and keep_dynamic:
             continue
@@ -167,11 +167,11 @@ def _grown_loops(op: linalg.Structured, shapes: Sequence[Sequence[int]], multipl
 
 def _may_grow(value: Value, shape: Sequence[int], dims: Collection[int]) -> bool:
     """Whether an operand may be smaller than this shape in one of these dimensions."""
-    return any([shape[dim] == DYNAMIC or shape[dim] != shape_of(value.type)[dim] for dim in dims])
+    return any([shape[dim] == DYNAMIC or shape[dim] != operand_shape(value.type)[dim] for dim in dims])
 
 
 def _dynamic_sizes(rw: Rewriter, value: Value) -> dict[int, Index]:
-    return {dim: size_of(rw, value, dim) for dim, size in enumerate(shape_of(value.type)) if size == DYNAMIC}
+    return {dim: size_of(rw, value, dim) for dim, size in enumerate(operand_shape(value.type)) if size == DYNAMIC}
 
 
 def pad_to_bounds(
@@ -205,7 +205,7 @@ def pad_to_bounds(
         raise Decline(f"the padded operands would not fit together: {fault}")
     grown = _grown_loops(op, shapes, multiples)
     check_padding(op, grown, padding)
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     dynamic = [_dynamic_sizes(rw, value) if keep_dynamic else {} for value in op.operands]
     operands = list(op.operands)
     sums_padding = not grown.isdisjoint(op.loops_of("reduction"))
@@ -279,7 +279,7 @@ def pad_loops(
         if not _is_padded_already(ranges[loop], number, to_multiples):
             grown.add(loop)
     check_padding(op, grown, padding)
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     loops, operands = loop_sizes(rw, op), list(op.operands)
     targets = [given.get(loop, 1 if to_multiples else extent) for loop, extent in enumerate(loops)]
     for number, (value, map) in enumerate(zip(op.operands, op.indexing_maps, strict=True)):

@@ -150,7 +150,7 @@ def promote(
     for view in views.values():
         DataLayout().size(payload_type(view.out.type))  # which declines if the elements have no size
     _check_full_tiles(op, {number: view for number, view in views.items() if number in full}, how)
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     buffers = {}
     for number, view in views.items():
         buffers[number] = _allocate(rw, view, how)
@@ -176,7 +176,8 @@ def promote_tensor(rw: Rewriter, value: Value, space: Attribute | None) -> Value
         raise Decline("non-tensor type")
     uses = value.uses
     is_read = not all([isinstance(use.op, linalg.Structured) and _is_unread(use.op, use.index) for use in uses])
-    rw.move_after_definition(value).loc = value.loc
+    rw.move_after_definition(value)
+    rw.loc = value.loc
     new = rw(bufferization.AllocTensor(dynamic_sizes_of(rw, value), None, None, value.type, space))
     if is_read:
         new = rw(bufferization.MaterializeInDestination(value, new, value.type))

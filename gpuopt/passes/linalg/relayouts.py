@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from gpuopt.dialects import linalg, tensor
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.linalg.building import insert_whole
-from gpuopt.dialects.linalg.indexing import is_permutation, shape_of
+from gpuopt.dialects.linalg.indexing import is_permutation, operand_shape
 from gpuopt.dialects.linalg.patterns.packing import cuts_only_last_tiles
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.casts import cast_to
@@ -48,7 +48,7 @@ def pack_of_pad(op: linalg.Pack, rw: Rewriter) -> Op | None:
         return None
     if own is not None and own is not padding and (own.const_attr is None or own.const_attr is not padding.const_attr):
         return None
-    for dim, (size, high) in enumerate(zip(shape_of(pad.source.type), pad.mixed_high, strict=True)):
+    for dim, (size, high) in enumerate(zip(operand_shape(pad.source.type), pad.mixed_high, strict=True)):
         if (dim in op.inner_dims_pos or high != 0) and not op.reaches_last_tile(dim, size):
             return None
     return linalg.Pack.build(pad.source, op.dest, op.inner_dims_pos, op.tiles, op.outer_dims_perm, padding)
@@ -133,13 +133,13 @@ def pack_one_tile(op: linalg.Pack, rw: Rewriter) -> Op | None:
         return None
     source = _padded_to_tile(rw, op)
     untiled = [dim for dim in op.outer_order if dim not in op.inner_dims_pos]
-    shape, tiles = shape_of(source.type), with_constants(op.tiles)
+    shape, tiles = operand_shape(source.type), with_constants(op.tiles)
     if all([shape[dim] == 1 for dim in untiled]):
         untiled.sort()
     sizes = {dim: size_of(rw, op.source, dim) for dim in untiled}
     order = [*untiled, *op.inner_dims_pos]
     room = rw(tensor.Empty.of([*sizes.values(), *tiles], ranked(source).element))
-    source = cast_to(rw, source, ranked(room).replace(shape=tuple(permuted(shape_of(room.type), inverse(order)))))
+    source = cast_to(rw, source, ranked(room).replace(shape=tuple(permuted(operand_shape(room.type), inverse(order)))))
     tile = insert_whole(rw, linalg.Transpose.build(source, room, order)).result
     outer = [sizes.get(dim, 1) for dim in op.outer_order]
     return tensor.InsertSlice.of(tile, op.dest, *Box.at_origin([*outer, *tiles]).lists)
@@ -149,7 +149,7 @@ def pack_one_tile(op: linalg.Pack, rw: Rewriter) -> Op | None:
 def unpack_one_tile(op: linalg.UnPack, rw: Rewriter) -> Op | None:
     if not _is_one_tile(op):
         return None
-    shape, rank = shape_of(op.source.type), len(op.outer_order)
+    shape, rank = operand_shape(op.source.type), len(op.outer_order)
     units = [place for place in range(rank) if shape[place] == 1]
     sizes = [*[size_of(rw, op.source, place) for place in range(rank)], *op.tiles]
     tile = rw(tensor.ExtractSlice.of(op.source, *Box.at_origin(sizes).lists, dropped=units))

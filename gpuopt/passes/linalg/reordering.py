@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from gpuopt.dialects import affine, arith, linalg, memref, tensor
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import clone_onto
-from gpuopt.dialects.linalg.indexing import composed, identity, is_identity, is_permutation, shape_of
+from gpuopt.dialects.linalg.indexing import composed, identity, is_identity, is_permutation, operand_shape
 from gpuopt.dialects.linalg.sizes import loop_sizes
 from gpuopt.dialects.memref.shapes import collapsed_type, is_contiguous
 from gpuopt.dialects.vector.maps import inverse, is_projected_permutation, permuted, picking
@@ -44,7 +44,7 @@ def is_elementwise(op: linalg.Structured) -> bool:
 
 
 def _flat(rw: Rewriter, value: Value) -> Value:
-    rank = len(shape_of(value.type))
+    rank = len(operand_shape(value.type))
     if not rank:
         return value
     groups = [range(rank)]

@@ -9,7 +9,7 @@ from gpuopt.dialects.linalg.attributes import TYPE_FN
 from gpuopt.dialects.linalg.bodies import body_for
 from gpuopt.dialects.linalg.building import insert_whole
 from gpuopt.dialects.linalg.dimensions import contraction_dims, convolution_dims
-from gpuopt.dialects.linalg.indexing import identity, is_identity, is_permutation, payload_type, shape_of
+from gpuopt.dialects.linalg.indexing import identity, is_identity, is_permutation, operand_shape, payload_type
 from gpuopt.dialects.linalg.ops.tabled import iterators_of, maps_of, steps_attr
 from gpuopt.dialects.vector.maps import inverse, is_projected_permutation, permuted, picked_dims, picking
 from gpuopt.ir import (
@@ -71,8 +71,8 @@ def _data_movement(op: linalg.Generic) -> Op | None:
         return linalg.Fill.build([source], [init])
     if not is_projected_permutation(maps[0]) or not is_identity(maps[1]):
         return None
-    shape = shape_of(init.type)
-    if permuted(shape, picked) != list(shape_of(source.type)):  # these ops know no size on one side only
+    shape = operand_shape(init.type)
+    if permuted(shape, picked) != list(operand_shape(source.type)):  # these ops know no size on one side only
         return None
     if is_permutation(maps[0]):
         return linalg.Transpose.build(source, init, inverse(picked))
@@ -149,7 +149,7 @@ def specialize(rw: Rewriter, op: linalg.Generic) -> Op:
         named = _matmul(op) or next(_convolutions(op), None)
     if named is None:
         raise Decline("it is no named op")
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     rw.replace(op, insert_whole(rw, named))
     return named
 
@@ -163,7 +163,7 @@ def _in_loop_order(rw: Rewriter, value: Value, map: AffineMap, ranges: Sequence[
     """An input with a dimension for each loop."""
     picked, element = picked_dims(map), element_of(value.type)
     if picked != sorted(picked):
-        init = rw(tensor.Empty.of(permuted(shape_of(value.type), inverse(picked)), element))
+        init = rw(tensor.Empty.of(permuted(operand_shape(value.type), inverse(picked)), element))
         value = rw(linalg.Transpose.build(value, init, inverse(picked)))
     if added := [loop for loop in range(len(ranges)) if loop not in picked]:
         value = rw(linalg.Broadcast.build(value, rw(tensor.Empty.of(ranges, element)), added))

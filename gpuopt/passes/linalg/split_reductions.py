@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gpuopt.dialects import arith, bufferization, linalg, tensor
 from gpuopt.dialects.linalg.building import generic_of, insert_whole
-from gpuopt.dialects.linalg.indexing import composed, identity, payload_type, shape_of
+from gpuopt.dialects.linalg.indexing import composed, identity, operand_shape, payload_type
 from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tensor.sizes import dynamic_sizes_of, sizes_of
 from gpuopt.dialects.vector.maps import is_projected_permutation, picking
@@ -34,7 +34,7 @@ def _combiners(op: linalg.Structured, factor: int, place: int) -> list[Combiner]
     size = op.static_loop_ranges[loops[0]]
     if factor < 2 or size == DYNAMIC or size % factor:
         raise Decline(f"the factor must be at least 2, and divide the static size of loop #{loops[0]}")
-    if not all([0 <= place <= len(shape_of(init.type)) for init in op.inits]):
+    if not all([0 <= place <= len(operand_shape(init.type)) for init in op.inits]):
         raise Decline(f"an init has no place for a dimension {place}")
     if any([AffineDim(loops[0]) in expr.variables for map in op.init_maps for expr in map.results]):
         raise Decline(f"loop #{loops[0]} is a reduction, but indexes an init")
@@ -45,7 +45,7 @@ def _combiners(op: linalg.Structured, factor: int, place: int) -> list[Combiner]
 
 
 def _neutral_partials(b: Builder, init: Value, combiner: Combiner, place: int, count: int, allocate: bool) -> Op:
-    shape, sizes = list(shape_of(init.type)), dynamic_sizes_of(b, init)
+    shape, sizes = list(operand_shape(init.type)), dynamic_sizes_of(b, init)
     shape.insert(place, count)
     type = TensorType(tuple(shape), payload_type(init.type))
     room = b(bufferization.AllocTensor.of(type, sizes) if allocate else tensor.Empty(sizes, type))
@@ -53,7 +53,7 @@ def _neutral_partials(b: Builder, init: Value, combiner: Combiner, place: int, c
 
 
 def _combine(b: Builder, partials: Value, init: Value, combiner: Combiner, place: int) -> Op:
-    rank = len(shape_of(partials.type))
+    rank = len(operand_shape(partials.type))
     maps = [identity(rank), picking(rank, [dim for dim in range(rank) if dim != place])]
     return generic_of(b, [partials, init], maps, lambda inner, each, total: inner(combiner.joining(each, total)))
 
@@ -115,7 +115,7 @@ def split_by_reshaping(
         pair, sizes = pair[::-1], sizes[::-1]
     old_loops = _old_loops(op, new_loop, pair[0], pair[1], sizes[1])
     inputs = []
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     for value, map in zip(op.inputs, op.indexing_maps, strict=False):
         results = list(composed(map, old_loops).results)
         if AffineDim(loop) in map.results:
@@ -140,7 +140,7 @@ def split_by_scaling(
     combiners, loop = _combiners(op, factor, place), op.loops_of("reduction")[0]
     count = op.static_loop_ranges[loop] // factor
     old_loops = _old_loops(op, loop, loop, loop + 1, factor)
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     fills = [_neutral_partials(rw, *each, place, count, allocate) for each in zip(op.inits, combiners, strict=True)]
     inputs = [(value, composed(map, old_loops)) for value, map in zip(op.inputs, op.indexing_maps, strict=False)]
     # No other operand tells the size of the inner loop.

@@ -27,7 +27,7 @@ def split(rw: Rewriter, op: linalg.Structured, loop: int, point: Index) -> tuple
     if (known(point) or 0) < 0:
         raise Decline(f"a chunk size cannot be {known(point)}")
     model.check([known_divisor(point) if each == loop else 0 for each in range(len(op.iterator_types))])
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     offsets, sizes = model.domain(rw)
     middle = extreme(rw, Min, AffineMap(3, 0, (_D0, _D1 + _D2)), [point, offsets[loop], sizes[loop]])
     rest = apply(rw, _D0 + _D1 - _D2, [offsets[loop], sizes[loop], middle])

@@ -47,7 +47,8 @@ def _tile_for(rw: Rewriter, slice: tensor.ExtractSlice, result: Value, inits: di
         raise Decline("the slice has strides")
     if not is_effect_free(result.op):
         raise Decline(f"'{result.op.name}' has effects, which would be repeated")
-    rw.move_before(slice).loc = result.loc
+    rw.move_before(slice)
+    rw.loc = result.loc
     with _copy_at(slice, result.op, inits) as copy:
         return tiling_of(copy).result_tile(rw, result.index, Box(slice.mixed_offsets, slice.mixed_sizes))
 

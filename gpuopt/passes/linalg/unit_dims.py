@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 from gpuopt.dialects import arith, linalg, memref, tensor
 from gpuopt.dialects.linalg.building import insert_whole
-from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
+from gpuopt.dialects.linalg.indexing import loop_sources, operand_shape
 from gpuopt.dialects.linalg.patterns import fills
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.patterns.values import cast_of_empty, dim_of_empty
@@ -92,14 +92,14 @@ def drop_unit_dims(rw: Rewriter, op: linalg.Generic, by_slices: bool = False) ->
     maps, dropped = [], []
     for type, map in zip(op.operand_types, op.indexing_maps, strict=True):
         exprs = [expr.substitute(loops) for expr in map.results]
-        pairs = zip(exprs, shape_of(type), strict=True)
+        pairs = zip(exprs, operand_shape(type), strict=True)
         dropped.append([dim for dim, (expr, size) in enumerate(pairs) if expr is zero and size == 1])
         if dropped[-1] and not _is_collapsible(type):
             return None
         maps.append(AffineMap(len(kept), 0, without(exprs, dropped[-1])))
     if not loops or tuple(maps) == op.indexing_maps or loop_sources(tuple(maps)) is None:
         return None
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     start = op.num_inputs
     operands = [_squeezed(rw, value, dims, by_slices) for value, dims in zip(op.operands, dropped, strict=True)]
     iterators = without(op.iterator_types, units)
@@ -131,7 +131,7 @@ def drop_unit_dims_of_pad(rw: Rewriter, op: tensor.Pad, by_slices: bool = False)
     ]
     if source.encoding or op.constant_padding is None or not dropped:
         return None
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     squeezed = _squeezed(rw, op.source, dropped, by_slices)
     padding = op.padding_at(rw)
     low = without(op.mixed_low, dropped)
@@ -165,7 +165,7 @@ def extract_without_units(op: tensor.ExtractSlice, rw: Rewriter) -> Op | None:
 
 @rank_reducing_slices.on(tensor.Insertion)
 def insert_without_units(op: tensor.Insertion, rw: Rewriter) -> Op | None:
-    shape = shape_of(op.source.type)
+    shape = operand_shape(op.source.type)
     if 1 not in shape:
         return None
     with rw.excursion():

@@ -8,7 +8,7 @@ from gpuopt.dialects import affine, arith, linalg, scf, tensor
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.attributes import winograd_sizes
 from gpuopt.dialects.linalg.building import filled, generic_of, insert_whole
-from gpuopt.dialects.linalg.indexing import identity, payload_type, shape_of
+from gpuopt.dialects.linalg.indexing import identity, operand_shape, payload_type
 from gpuopt.dialects.linalg.winograd import matrix_of, scale_of, transformed_sides
 from gpuopt.dialects.tensor.sizes import size_of
 from gpuopt.dialects.vector.maps import picking
@@ -40,7 +40,7 @@ def _zeros(b: Builder, shape: Sequence[int], element: Type, zero: Value | None =
 
 def _padded(b: Builder, value: Value, height: int, width: int) -> Value:
     """At least so large."""
-    shape = shape_of(value.type)
+    shape = operand_shape(value.type)
     high = [0, max(height - shape[1], 0), max(width - shape[2], 0), 0]
     if not any(high):
         return value
@@ -48,7 +48,7 @@ def _padded(b: Builder, value: Value, height: int, width: int) -> Value:
 
 
 def _top_left(b: Builder, value: Value, shape: Sequence[int]) -> Value:
-    is_all = shape_of(value.type) == tuple(shape)
+    is_all = operand_shape(value.type) == tuple(shape)
     return value if is_all else b(tensor.ExtractSlice.of(value, *Box.at_origin(shape).lists))
 
 
@@ -57,8 +57,8 @@ def winograd_convolution(rw: Rewriter, op: linalg.Convolution, fmr: str) -> Op:
     check_static(op)
     image, filter, init = op.operands
     m, r = winograd_sizes(fmr)
-    filters, *window, channels = shape_of(filter.type)
-    batch, *out, _ = shape_of(init.type)
+    filters, *window, channels = operand_shape(filter.type)
+    batch, *out, _ = operand_shape(init.type)
     if {*op.strides, *op.dilations} != {1} or window not in ([r, r], [r, 1], [1, r]):
         raise Decline(f"it needs strides and dilations of 1, and a filter of {r}x{r}, {r}x1 or 1x{r}")
     if not all([isinstance(payload_type(value.type), FloatType) for value in op.operands]):
@@ -67,7 +67,7 @@ def winograd_convolution(rw: Rewriter, op: linalg.Convolution, fmr: str) -> Op:
     alpha = [step + size - 1 for step, size in zip(steps, window, strict=True)]
     tiles = [ceiling_quotient(size, step) for size, step in zip(out, steps, strict=True)]
     height, width = tiles[0] * steps[0], tiles[1] * steps[1]
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
 
     def step(kind: type[linalg.Winograd], source: Value, shape: Sequence[int]) -> Value:
         room = rw(tensor.Empty.of(shape, payload_type(source.type)))
@@ -79,11 +79,11 @@ def winograd_convolution(rw: Rewriter, op: linalg.Convolution, fmr: str) -> Op:
     patches = step(linalg.WinogradInputTransform, image, [*alpha, *tiles, batch, channels])
     weights = rw(tensor.CollapseShape.of(weights, groups_of([2, 1, 1])))
     patches = rw(tensor.CollapseShape.of(patches, groups_of([2, 3, 1])))
-    start = _zeros(rw, [*shape_of(patches.type)[:2], filters], payload_type(init.type))
+    start = _zeros(rw, [*operand_shape(patches.type)[:2], filters], payload_type(init.type))
     products = insert_whole(rw, linalg.BatchMatmul.build([patches, weights], [start])).result
     products = rw(tensor.ExpandShape.of(products, groups_of([2, 3, 1]), [*alpha, *tiles, batch, filters]))
     room = _padded(rw, init, height, width)
-    result = _top_left(rw, rw(linalg.WinogradOutputTransform(products, room, fmr, room.type)), shape_of(init.type))
+    result = _top_left(rw, rw(linalg.WinogradOutputTransform(products, room, fmr, room.type)), operand_shape(init.type))
     rw.replace(op, result)
     assert result.op is not None
     return result.op
@@ -126,7 +126,7 @@ class _Transform:
         return self.b(tensor.ExtractSlice.of(whole, *self._box(offsets, first, type.shape).lists, type))
 
     def put(self, tile: Value, whole: Value, offsets: Sequence[Index], first: int) -> Value:
-        return self.b(tensor.InsertSlice.of(tile, whole, *self._box(offsets, first, shape_of(tile.type)).lists))
+        return self.b(tensor.InsertSlice.of(tile, whole, *self._box(offsets, first, operand_shape(tile.type)).lists))
 
     @staticmethod
     def _box(offsets: Sequence[Index], first: int, shape: Sequence[int]) -> Box:
@@ -143,11 +143,11 @@ class _Transform:
         """The last product is added `onto` that, if it is given."""
         b, size = self.b, len(self.rows)
         if self.left:
-            shape = size, shape_of(tile.type)[1]
+            shape = size, operand_shape(tile.type)[1]
             start = onto if onto and not self.right else _zeros(b, shape, self.element, zero)
             tile = insert_whole(b, linalg.Matmul.build([self._matrix(self.rows), tile], [start])).result
         if self.right:
-            start = onto or _zeros(b, (shape_of(tile.type)[0], size), self.element, zero)
+            start = onto or _zeros(b, (operand_shape(tile.type)[0], size), self.element, zero)
             transpose = self._matrix(list(zip(*self.rows, strict=True)))
             tile = insert_whole(b, linalg.Matmul.build([tile, transpose], [start])).result
         return tile
@@ -205,10 +205,10 @@ _LOOPS = {
 
 def decompose_winograd(rw: Rewriter, op: linalg.Winograd) -> Op:
     """Replace one of the transforms by loops of matmuls, and give the outermost."""
-    alpha = shape_of((op.input if isinstance(op, linalg.WinogradOutputTransform) else op.output).type)[:2]
+    alpha = operand_shape((op.input if isinstance(op, linalg.WinogradOutputTransform) else op.output).type)[:2]
     if not isinstance(payload_type(op.output.type), FloatType) or DYNAMIC in alpha or alpha == (1, 1):
         raise Decline("it needs floats, and tiles of a static size that is not 1x1")
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     loop = _LOOPS[type(op)](rw, op)
     rw.replace(op, loop)
     return loop

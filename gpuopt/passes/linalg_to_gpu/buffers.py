@@ -8,9 +8,9 @@ from gpuopt.dialects import bufferization, builtin, func, memref
 from gpuopt.dialects.bufferization.checks import ACCESS, MANUAL_DEALLOCATION, WRITABLE
 from gpuopt.interfaces.bufferization import BufferType, Options
 from gpuopt.interfaces.calls import CallLike
-from gpuopt.interfaces.destinations import TENSORS
 from gpuopt.interfaces.functions import attrs_list
 from gpuopt.ir import FALSE, UNIT, Attribute, CompileError, DictAttr, Op, StringAttr, hint
+from gpuopt.ir.builtin.types import TENSORS
 from gpuopt.passes.bufferize.deallocation.lowering import (
     bufferization_lower_deallocations,
     convert_bufferization_to_memref,

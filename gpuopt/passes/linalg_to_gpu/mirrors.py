@@ -206,14 +206,16 @@ class Scope:
     def place(self) -> None:
         ops = self.block.ops
         for op in ops:
-            self.b.move_before(op).loc = op.loc
+            self.b.build_at(op)
             has_regions = bool(op.regions) and op not in self.accesses.nests
             self._run(op, self.accesses.own(op))
             if has_regions:
                 self._enter(op)
         for mirror in self.own:
             if self._outlives(mirror, ops[-1]):
-                self.b.move_before(ops[-1]).loc = mirror.host.loc
+                self.b.move_before(ops[-1])
+                self.b.loc = mirror.host.loc
                 self._to_host(mirror)
-            self.b.move_after(mirror.last_user).loc = mirror.host.loc
+            self.b.move_after(mirror.last_user)
+            self.b.loc = mirror.host.loc
             self.b.insert(gpu.Dealloc((), mirror.device, None))

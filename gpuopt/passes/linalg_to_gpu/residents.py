@@ -21,7 +21,7 @@ def is_resident(aliases: Aliases, buffer: Value) -> bool:
 
 def _buffers_in(function: Op) -> Iterator[Value]:
     for op in function.walk():
-        arguments = [arg for region in op.regions for block in region.blocks for arg in block.args]
+        arguments = op.region_arguments
         yield from filter(is_buffer, (*op.results, *arguments))
 
 
@@ -72,7 +72,7 @@ def _device_only(function: Op, nests: dict[Op, Nest], aliases: Aliases) -> list[
 def allocate_on_device(function: Op, nests: dict[Op, Nest], aliases: Aliases) -> None:
     rw = Rewriter()
     for op in _device_only(function, nests, aliases):
-        rw.move_before(op).loc = op.loc
+        rw.build_at(op)
         if isinstance(op, memref.Alloc):
             rw.replace(op, gpu.Alloc((), op.dynamic_sizes, (), op.result.type, None))
         else:

@@ -36,11 +36,11 @@ def lower_globals(root: Op) -> None:
         definition = op.resolve()
         if definition.is_mutable:
             stateful.add(definition)
-        rw.move_before(op).loc = op.loc
+        rw.build_at(op)
         _lower_access(rw, op, definition)
     for definition in root.find(ml_program.Global):
         if definition in stateful or visibility(definition) != "private":
-            rw.move_before(definition).loc = definition.loc
+            rw.build_at(definition)
             parts = definition.value or UNIT, definition.sym_visibility, not definition.is_mutable
             rw.insert(memref.Global(definition.sym_name, _buffer_type(definition), *parts))
         definition.erase()

@@ -85,7 +85,7 @@ def give_own_inits(root: Op) -> None:
     """An init that is empty or filled is made right before each op that takes it, so that none is copied."""
     b = Builder()
     for op in root.find(linalg.Structured):
-        b.move_before(op).loc = op.loc
+        b.build_at(op)
         for number in op.init_span():
             maker = op.operands[number].op
             if isinstance(maker, tensor.Empty):
@@ -112,7 +112,7 @@ def isolate_carried(function: Function) -> None:
     for op in [op for block in function.body.blocks for op in block.ops if isinstance(op, RegionBranch)]:
         if isinstance(op, DestinationStyle) or not op.find(linalg.Structured):
             continue
-        b.move_before(op).loc = op.loc
+        b.build_at(op)
         for number, value in enumerate(op.operands):
             if isinstance(value.type, TensorType) and not isinstance(value.op, tensor.Empty):
                 op.set_operand(number, copied(value))

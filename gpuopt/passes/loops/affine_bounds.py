@@ -70,7 +70,7 @@ def promote_single_iteration(rw: Rewriter, loop: affine.For) -> bool:
     if constant_trip_count(loop) != 1:
         return False
     (map, operands), variable = loop.lower, loop.body.args[0]
-    rw.move_before(loop).loc = loop.loc
+    rw.build_at(loop)
     first: Value = variable
     if variable.is_used and map.constant_value is not None:
         if function := loop.enclosing(Function):  # where mlir-opt puts the constant

@@ -35,7 +35,8 @@ def normalize(rw: Rewriter, loop: affine.For) -> None:
     counts = spans.with_results([span.ceildiv(step) for span in spans.results])
     set_bounds(loop, (AffineMap.constant(0), ()), (counts, operands))
     loop.step = 1
-    rw.move_to_start(loop.body).loc = loop.loc
+    rw.move_to_start(loop.body)
+    rw.loc = loop.loc
     _stand_in(rw, variable, difference(lower, (AffineMap(1, 0, (AffineDim(0) * -step,)), [variable])))
 
 
@@ -52,7 +53,8 @@ def _normalize_parallel(rw: Rewriter, loop: affine.Parallel) -> None:
     if set(starts) == {_ZERO} and set(steps) == {1}:
         return
     spans, operands = difference(loop.upper, lower)
-    rw.move_to_start(loop.region.entry).loc = loop.loc
+    rw.move_to_start(loop.region.entry)
+    rw.loc = loop.loc
     for variable, start, step in zip(loop.region.args, starts, steps, strict=True):
         inputs = Inputs(*lower)
         _stand_in(rw, variable, inputs.applied([start + inputs.add(variable, as_symbol=False) * step]))

@@ -66,7 +66,7 @@ def parallelize(rw: Rewriter, loop: affine.For, reductions: list[Reduction]) -> 
     lower_group, upper_group = [DenseAttr.of(TensorType((1,), i32), [len(map.results)]) for map in (lower, upper)]
     last_op(loop.region).set_operands([each.term for each in reductions])
     kinds, operands = [each.kind for each in reductions], [*lower_operands, *upper_operands]
-    rw.move_before(loop).loc = loop.loc
+    rw.build_at(loop)
     parallel = rw.insert(
         affine.Parallel(
             lower, lower_group, upper, upper_group, [loop.step], kinds, operands, loop.result_types, Region(body)

@@ -160,7 +160,7 @@ def _separate_whole_tiles(rw: Rewriter, points: list[affine.For]) -> None:
     map, operands = canonicalize(*inputs.applied(margins or [ZERO]))
     condition = IntegerSet(map.num_dims, map.num_symbols, simplify_map(map).results, (False,) * len(margins) or (True,))
     branches = [Block(), Block()]
-    rw.move_before(points[0]).loc = points[0].loc
+    rw.build_at(points[0])
     rw.insert(affine.If(condition, operands, (), Region(branches[0]), Region(branches[1])))
     copy = rw.move_to_end(branches[0]).clone(points[0])
     for loop in perfect_nest(copy)[: len(points)]:

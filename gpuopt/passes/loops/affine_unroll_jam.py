@@ -74,7 +74,7 @@ def unroll_and_jam_scf(rw: Rewriter, loop: scf.For, factor: int) -> None:
     if not fits_type(step * factor, type):
         raise Decline(f"the longer step does not fit in '{type}'")
     _check(loop, factor, step)
-    rw.move_before(loop).loc = loop.loc
+    rw.build_at(loop)
     loop.step = rw.fold(arith.MulI(loop.step, as_value(rw, factor, type)))
     _jam(rw, loop, factor, lambda loop, n: rw(arith.AddI(loop.induction_var, as_value(rw, n * step, type))))
     scf_unroll.promote_single_iteration(rw, loop)
@@ -89,7 +89,8 @@ def _jam(rw: Rewriter, loop: AnyLoop, factor: int, advance: Callable[[AnyLoop, i
     (variable,) = loop.induction_vars
     for number, mapping in reversed(list(enumerate(copies, 1))):
         for run in runs:
-            rw.move_after(run[-1]).loc = loop.loc
+            rw.move_after(run[-1])
+            rw.loc = loop.loc
             if variable.is_used:
                 mapping[variable] = advance(loop, number)
             for op in run:
@@ -164,7 +165,7 @@ def _widen(rw: Rewriter, loop: AnyLoop, copies: list[ValueMap]) -> AnyLoop:
     carried = body.args[1:]
     for init in [*loop.initial_values] * len(copies):
         loop.add_initial_value(init)
-    rw.move_before(loop).loc = loop.loc
+    rw.build_at(loop)
     wide = rw.insert(loop.create(loop.operands, loop.result_types * times, loop.attrs, [Region(body)]))
     end.set_operands(end.operands * times)
     for number, mapping in enumerate(copies, 1):

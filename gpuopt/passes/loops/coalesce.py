@@ -80,7 +80,7 @@ def _coalesce_affine(rw: Rewriter, band: list[affine.For]) -> bool:
         return False
     if not all([is_symbol(value, scope_of(outer)) for loop in band for value in loop.upper_bound_operands]):
         return False
-    rw.move_before(outer).loc = outer.loc
+    rw.build_at(outer)
 
     def combined(kind: AffineMap, first: Value, second: Value) -> Value:
         return rw(affine.Apply(kind, [first, second]))

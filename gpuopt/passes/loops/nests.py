@@ -88,7 +88,8 @@ def repeat_body(rw: Rewriter, loop: LoopLike, factor: int, advanced: Callable[[i
     variable, *carried = model.regions[0].args
     ops = model.body_ops()[:-1]
     yielded = list(end.operands)
-    rw.move_before(end).loc = loop.loc
+    rw.move_before(end)
+    rw.loc = loop.loc
     for number in range(1, factor):
         copies: ValueMap = dict(zip(carried, yielded, strict=True))
         if variable.is_used:

@@ -34,7 +34,8 @@ def outline(rw: Rewriter, loop: Op, name: str) -> tuple[func.Func, func.Call]:
     constants = [value.op for value in passed if value.op and value.op.traits & CONSTANT and value.type is index]
     body = Block([value.type for value in passed], loop.loc)
     name = FreshNames(caller.parent_op).unique(name)
-    rw.move_before(caller).loc = loop.loc
+    rw.move_before(caller)
+    rw.loc = loop.loc
     function = rw.insert(func.Func(name, FunctionType(body.arg_types, loop.result_types), Region(body)))
     call = rw.move_before(loop).insert(func.Call.create(passed, loop.result_types, {"callee": SymbolRef(name)}))
     copies: ValueMap = dict(zip(passed, body.args, strict=True))

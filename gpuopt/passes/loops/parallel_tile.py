@@ -42,7 +42,7 @@ def tile_parallel(
     """Returns the loop over tiles, and the one within a tile."""
     rank, steps = len(loop.step), loop.step
     sizes = [*sizes, *[1] * rank][:rank]
-    rw.move_before(loop).loc = loop.loc
+    rw.build_at(loop)
     zero, factors = as_value(rw, 0), [as_value(rw, size) for size in sizes]
     lengths = [rw(arith.MulI(step, factor)) for step, factor in zip(steps, factors, strict=True)]
     outer = rw.insert(

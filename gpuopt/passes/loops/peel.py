@@ -52,7 +52,7 @@ def peel_last(rw: Rewriter, loop: scf.For) -> scf.For | None:
     bounds = lower, upper, step = loop.operands[:3]
     if loop.unsigned_cmp or (step.const is not None and step.const <= 1):
         return None
-    rw.move_before(loop).loc = loop.loc
+    rw.build_at(loop)
     if step.type is index:
         rest = composed_apply(AffineMap(0, 3, ((_UPPER - _LOWER) % _STEP,)), bounds)
         rest.erase()
@@ -80,7 +80,7 @@ def _decide_extremes(rw: Rewriter, loop: scf.For, end: Value, is_whole: bool) ->
         facts = Facts(stop=lambda value: True)
         spare = facts.of(end) - facts.of(loop.induction_var) - facts.of(loop.step)
         facts.assume(spare if is_whole else -spare - 1)
-        rw.move_before(op).loc = op.loc
+        rw.build_at(op)
         if simpler := decided(op, facts):
             rw.replace(op, simpler)
 
@@ -90,7 +90,7 @@ def peel_first(rw: Rewriter, loop: scf.For) -> scf.For | None:
     lower, upper, step = loop.operands[:3]
     if loop.unsigned_cmp or loop.trip_count in (0, 1) or (step.const is not None and step.const < 1):
         return None
-    rw.move_before(loop).loc = loop.loc
+    rw.build_at(loop)
     if step.type is index:
         second = rw.fold(affine.Apply(AffineMap(0, 2, (AffineSymbol(0) + AffineSymbol(1),)), [lower, step]))
     else:

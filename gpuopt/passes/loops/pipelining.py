@@ -109,7 +109,7 @@ class Pipeliner:
     def run(self) -> scf.For:
         """Replace the loop by its first stages, a shorter loop, and its last stages."""
         rw, loop, depth = self.rw, self.loop, self.depth
-        rw.move_before(loop).loc = loop.loc
+        rw.build_at(loop)
         copies: _Copies = {(arg, 0): init for arg, init in zip(loop.iter_args, loop.init_args, strict=True)}
         for time in range(depth):
             copies[loop.induction_var, time] = rw(arith.AddI(loop.lower_bound, self._steps(time)))

@@ -80,7 +80,7 @@ def scf_parallel_for_to_nested_fors(root: Op) -> None:
 def _bounds(rw: Rewriter, loop: scf.Forall) -> list[list[Value]]:
     if loop.outputs:
         raise Decline("has shared_outs, which are tensors; bufferize the program first")
-    rw.move_before(loop).loc = loop.loc
+    rw.build_at(loop)
     return [[as_value(rw, each) for each in bounds] for bounds in loop.bounds]
 
 
@@ -90,7 +90,7 @@ def forall_to_for(rw: Rewriter, loop: scf.Forall) -> list[scf.For]:
 
 def parallel_to_for(rw: Rewriter, loop: scf.Parallel) -> list[scf.For]:
     """The loop must have no reduction."""
-    rw.move_before(loop).loc = loop.loc
+    rw.build_at(loop)
     return _replace_by_nest(rw, loop, [loop.lower_bound, loop.upper_bound, loop.step])
 
 

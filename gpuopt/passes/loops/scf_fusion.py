@@ -86,7 +86,7 @@ def fuse_siblings(rw: Rewriter, first: AnyLoop, second: AnyLoop) -> AnyLoop:
             second.lower_bound, second.upper_bound, second.step, inits, types, Region(body), second.unsigned_cmp
         )
         end = scf.Yield(ends[0].operands + ends[1].operands)
-    rw.move_before(second).loc = second.loc
+    rw.build_at(second)
     rw.insert(fused)
     rw.move_to_end(body).insert(end)
     middle = len(bodies[0].args)

@@ -40,7 +40,7 @@ def unroll(rw: Rewriter, loop: scf.For, factor: int) -> bool:
     if not fits_type((step.const or 1) * factor, step.type):
         return False
     check_unrolled_size(loop, factor)
-    rw.move_before(loop).loc = loop.loc
+    rw.build_at(loop)
     if count is None:
         middle, long_step = _dynamic_bounds(rw, loop, factor)
     else:

@@ -41,7 +41,7 @@ def multibuffer(rw: Rewriter, alloc: memref.Alloc, factor: int, is_overwritten: 
     if len(counters) != 1 or counters[0].lower is None or is_inside(alloc.out, loop) or type.layout is not None:
         raise Decline("it must have no layout, and stand before a loop that has one induction variable")
     check_relayout(alloc.out)
-    rw.move_before(alloc).loc = alloc.loc
+    rw.build_at(alloc)
     copies = MemRefType((factor, *type.shape), type.element, None, type.space)
     new = rw.insert(memref.Alloc.of(copies, alloc.dynamic_sizes, alloc.alignment))
     new.set_attrs(alloc.discardable_attrs)

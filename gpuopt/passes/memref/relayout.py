@@ -5,14 +5,15 @@ from __future__ import annotations
 from gpuopt.dialects import memref
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.destinations import DestinationStyle
-from gpuopt.ir import TERMINATOR, Builder, Decline, MemRefType, Op, Rewriter, UnrankedMemRefType, Value
+from gpuopt.ir import TERMINATOR, Builder, Decline, Op, Rewriter, Value
+from gpuopt.ir.builtin.types import MEMREFS
 
 
 def takes_any_layout(op: Op) -> bool:
     """Whether no other type depends on those of its buffers."""
     if isinstance(op, CallLike) or op.traits & TERMINATOR or (op.regions and not isinstance(op, DestinationStyle)):
         return False
-    return not any([isinstance(type, (MemRefType, UnrankedMemRefType)) for type in op.result_types])
+    return not any([isinstance(type, MEMREFS) for type in op.result_types])
 
 
 def resliced(b: Builder, view: memref.SubView, source: Value) -> Value:

@@ -81,7 +81,7 @@ def reify_result_shapes(root: Op) -> None:
     rw = Rewriter()
     for op in root.walk_post():
         if isinstance(op, (tensor.Pad, tensor.Concat)):
-            rw.move_before(op).loc = op.loc
+            rw.build_at(op)
             sizes = with_constants(result_sizes(rw, op.out) or (), at_least=0)
             type = ranked(op.out).replace(shape=statics_of(sizes))
             if type is not op.out.type:

@@ -78,7 +78,7 @@ def _are_aligned(read: _Read, write: _Write) -> bool:
 def _start_copy(rw: Rewriter, read: _Read, write: _Write, bypass_l1: bool) -> Value:
     type, count = read.result.type, None
     assert isinstance(type, VectorType)
-    rw.move_before(write).loc = write.loc
+    rw.build_at(write)
     if isinstance(read, vector.TransferRead) and read.mask is not None and read.mask.op is not None:
         count = as_value(rw, maximum(rw, 0, minimum(rw, read.mask.op.operands[0], type.shape[0])))
     ends = write.base, write.indices, read.base, read.indices

@@ -9,6 +9,7 @@ from gpuopt.dialects.nvgpu.ops.warps import WARP_SIZE
 from gpuopt.dialects.vector.kinds import as_vector
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.ir import Builder, Decline, DenseArrayAttr, Op, Value, VectorType, f16, i32
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.passes.tensor_cores.vector_to_gpu import connected
 from gpuopt.passes.tensor_cores.vector_to_gpu.fragments import Fragments
 from gpuopt.passes.tensor_cores.vector_to_gpu.preparing import preparing_patterns
@@ -60,7 +61,7 @@ def _shared_groups(kernel: gpu.Func) -> list[list[Op]]:
 
 
 def _fits(op: vector.Contraction) -> bool:
-    shapes = [type.shape if isinstance(type, VectorType) else () for type in op.operand_types]
+    shapes = [vector_shape(type) for type in op.operand_types]
     is_tiled = all(len(shape) == 2 and shape[0] % 8 == shape[1] % 8 == 0 for shape in shapes)
     return is_tiled and shapes[2][0] % 16 == 0 and as_vector(op.lhs.type).element is f16
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import cache
 
 from gpuopt.dialects import arith, llvm
-from gpuopt.dialects.arith import element_width
 from gpuopt.ir import (
     Decline,
     DictAttr,
@@ -22,6 +21,7 @@ from gpuopt.ir import (
     i1,
     with_element,
 )
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.passes.arith.divisions import expand_division
 from gpuopt.passes.to_llvm.lowering import Lowering, lower_reachable, one_to_one
 from gpuopt.passes.to_llvm.types import LLVMTypes

@@ -13,9 +13,10 @@ from gpuopt.dialects import func, llvm, memref
 from gpuopt.interfaces.functions import Function
 from gpuopt.interfaces.memory import SelectLike
 from gpuopt.ir import TERMINATOR, UNIT, MemRefType, Op, Value
+from gpuopt.ir.builtin.types import MEMREFS
 from gpuopt.ir.symbols import symbols_of
 from gpuopt.passes.to_llvm.bare_results import SAME_POINTERS, has_bare_pointers
-from gpuopt.passes.to_llvm.descriptors import ALIGNED, ALLOCATED, MEMREFS
+from gpuopt.passes.to_llvm.descriptors import ALIGNED, ALLOCATED
 from gpuopt.passes.to_llvm.lowering import Lowering
 from gpuopt.passes.to_llvm.memref.allocation import ALIGNED_ALLOC, is_aligned_by_hand
 
@@ -110,7 +111,7 @@ class _Flow:
         elif isinstance(op, SelectLike):
             self._link(op.results, op.choices)
         elif op.regions or op.traits & TERMINATOR:
-            arguments = [arg for region in op.regions for block in region.blocks for arg in block.args]
+            arguments = op.region_arguments
             self._link([*op.results, *arguments], [function])
             self._link([function], op.operands)
 

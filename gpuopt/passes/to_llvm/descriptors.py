@@ -14,7 +14,6 @@ from gpuopt.dialects import llvm
 from gpuopt.ir import Builder, MemRefType, Type, UnrankedMemRefType, Value
 
 AnyMemRef = MemRefType | UnrankedMemRefType
-MEMREFS = MemRefType, UnrankedMemRefType
 ALLOCATED, ALIGNED, OFFSET, SIZES, STRIDES = range(5)
 
 

@@ -23,7 +23,7 @@ def expand_leftovers(scope: Op, left: Sequence[Op]) -> bool:
         if op.is_erased:
             continue
         for rule in _rules.of(type(op)):
-            rw.move_before(op).loc = op.loc
+            rw.build_at(op)
             if made := rule(op, rw):
                 rw.replace(op, made)
     if any(isinstance(op, memref.Realloc) for op in left):

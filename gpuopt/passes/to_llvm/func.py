@@ -22,11 +22,12 @@ from gpuopt.ir import (
     Value,
 )
 from gpuopt.ir.builtin.attributes import TRUE
+from gpuopt.ir.builtin.types import MEMREFS
 from gpuopt.ir.symbols import lookup, visibility
 from gpuopt.passes.to_llvm.bare_frees import align_freed_allocations
 from gpuopt.passes.to_llvm.bare_results import bare_result, has_bare_pointers
 from gpuopt.passes.to_llvm.calling import move_unranked, on_stack, promote_operands
-from gpuopt.passes.to_llvm.descriptors import MEMREFS, Descriptor, descriptor_class
+from gpuopt.passes.to_llvm.descriptors import Descriptor, descriptor_class
 from gpuopt.passes.to_llvm.lowering import Lowering, lower
 from gpuopt.passes.to_llvm.types import LLVMTypes, function_type
 

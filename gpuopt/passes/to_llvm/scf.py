@@ -36,7 +36,7 @@ def convert_scf_to_cf(root: Op, *, allow_pattern_rollback: bool = True) -> None:
 
 def _lower(op: Op, rw: Rewriter) -> None:
     for rule in _rules.of(op.__class__):
-        rw.move_before(op).loc = op.loc
+        rw.build_at(op)
         op.replace_uses(rule(op, rw))
         op.erase()
         rw.inserted.clear()

@@ -64,7 +64,7 @@ def _open_alloca_scopes(scope: Op) -> None:
     for op in [each for each in scope.walk() if isinstance(each, memref.AllocaScope)]:
         body, end = op.regions[0].entry, last_op(op.regions[0])
         if any(each.regions or each.dialect == "vector" for each in body.ops):
-            rw.move_before(op).loc = op.loc
+            rw.build_at(op)
             stack = rw(llvm.StackSave(llvm.ptr))
             rw.inline_block(body, rw.block, op)
             rw.insert(llvm.StackRestore(stack))

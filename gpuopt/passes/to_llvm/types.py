@@ -30,8 +30,9 @@ from gpuopt.ir import (
     index,
 )
 from gpuopt.ir.builtin.data_layout import DataLayout, pointers_in
+from gpuopt.ir.builtin.types import MEMREFS
 from gpuopt.ir.operation import types_of
-from gpuopt.passes.to_llvm.descriptors import MEMREFS, AnyMemRef, Descriptor, descriptor_class, field_types
+from gpuopt.passes.to_llvm.descriptors import AnyMemRef, Descriptor, descriptor_class, field_types
 from gpuopt.rewrite.conversion import TypeConverter
 
 AddressSpaces = Callable[[Attribute], int | None]

@@ -26,7 +26,8 @@ from gpuopt.ir import (
     i32,
     with_element,
 )
-from gpuopt.passes.to_spirv.lowering import Lowering, is_bool, width_of
+from gpuopt.ir.builtin.types import element_width
+from gpuopt.passes.to_spirv.lowering import Lowering, is_bool
 
 rules = Rules()
 
@@ -36,7 +37,7 @@ def _scalar(attr: IntegerAttr | FloatAttr, type: Type) -> IntegerAttr | FloatAtt
         return attr
     if isinstance(attr, FloatAttr) and isinstance(type, IntegerType):
         return IntegerAttr(attr.bits, type)
-    if isinstance(attr, IntegerAttr) and not -(2 ** (width_of(type) - 1)) <= attr.value < 2 ** width_of(type):
+    if isinstance(attr, IntegerAttr) and not -(2 ** (element_width(type) - 1)) <= attr.value < 2 ** element_width(type):
         raise Decline(f"{attr.value} does not fit in '{type}'; pass use-64bit-index")
     converted = spirv.Constant.of(attr.value, type).value
     assert isinstance(converted, (IntegerAttr, FloatAttr))

@@ -12,8 +12,6 @@ from gpuopt.ir import (
     CompileError,
     Decline,
     DenseAttr,
-    FloatType,
-    IntegerType,
     MemRefType,
     Op,
     Rules,
@@ -26,19 +24,13 @@ from gpuopt.ir import (
     index,
     with_element,
 )
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.ir.symbols import FreshNames
 from gpuopt.passes.to_spirv.types import SPIRVTypes, is_only_moved
 from gpuopt.rewrite.conversion import Converter, Target
 
 _MOVES = arith.Constant, arith.Bitcast, gpu.Return
 _ON_CHIP = "Workgroup", "Function", "Private"
-
-
-def width_of(type: Type) -> int:
-    """The bits of each number in a scalar or vector."""
-    element = element_of(type)
-    assert isinstance(element, (IntegerType, FloatType)), type
-    return element.width
 
 
 def is_bool(value: Value) -> bool:
@@ -138,10 +130,10 @@ class Lowering(Converter):
         """`value` with its upper bits right, if it emulates a narrower integer."""
         if not self.emulates(original):
             return value
-        bits = width_of(original)
+        bits = element_width(original)
         if not signed:
             return self(spirv.BitwiseAnd(value, self.constant((1 << bits) - 1, value.type)))
-        spare = self.constant(width_of(value.type) - bits, value.type)
+        spare = self.constant(element_width(value.type) - bits, value.type)
         return self(spirv.ShiftRightArithmetic(self(spirv.ShiftLeftLogical(value, spare)), spare))
 
     def resize(self, value: Value, type: Type, signed: bool) -> Value:
@@ -151,7 +143,7 @@ class Lowering(Converter):
         return self.emit("SConvert" if signed else "UConvert", [value], type)
 
     def emulates(self, type: Type) -> bool:
-        return element_of(type) is not index and width_of(type) != width_of(self.types(type))
+        return element_of(type) is not index and element_width(type) != element_width(self.types(type))
 
     def require_native(self, type: Type) -> None:
         if self.emulates(type):

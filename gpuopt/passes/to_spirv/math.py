@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 from gpuopt.dialects import math, spirv
 from gpuopt.ir import Decline, IntegerType, Op, Rules, Value, element_of, f64, i32, with_element
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.passes.to_spirv.arith import exact_operands
-from gpuopt.passes.to_spirv.lowering import Lowering, is_bool, width_of
+from gpuopt.passes.to_spirv.lowering import Lowering, is_bool
 
 rules = Rules()
 
@@ -78,7 +79,7 @@ def _is_small(rw: Lowering, x: Value) -> Value:
 
 def _series(rw: Lowering, x: Value, coefficient: Callable[[int], float]) -> Value:
     """The sum of `coefficient(n) * x**n`."""
-    last, *others = map(coefficient, reversed(range(_TERMS[width_of(x.type)])))
+    last, *others = map(coefficient, reversed(range(_TERMS[element_width(x.type)])))
     total = rw.constant(last, x.type)
     for each in others:
         total = _plus(rw, rw(spirv.FMul(total, x)), each)
@@ -115,7 +116,7 @@ def by_formula(op: Op, new: Op, rw: Lowering) -> Value:
 
 
 def _with_sign(rw: Lowering, magnitude: Value, sign: Value) -> Value:
-    width = width_of(sign.type)
+    width = element_width(sign.type)
     bits, top = with_element(sign.type, IntegerType(width)), 1 << width - 1
     parts = [
         rw(spirv.BitwiseAnd(rw(spirv.Bitcast(value, bits)), rw.constant(mask, bits)))
@@ -167,7 +168,7 @@ def power(op: math.PowF, new: math.PowF, rw: Lowering) -> Value:
     found = _power_of_magnitude(rw, rw.emit("GL.FAbs", [base]), exponent)
     is_whole = _is_whole(rw, exponent)
     is_odd = rw(spirv.LogicalAnd(is_whole, rw(spirv.LogicalNot(_is_whole(rw, _scaled(rw, exponent, 0.5))))))
-    bits = rw(spirv.Bitcast(base, with_element(base.type, IntegerType(width_of(base.type)))))
+    bits = rw(spirv.Bitcast(base, with_element(base.type, IntegerType(element_width(base.type)))))
     has_sign = rw.compare("SLessThan", bits, rw.constant(0, bits.type))  # as -0 has
     found = _choose(rw, rw(spirv.LogicalAnd(is_odd, has_sign)), rw(spirv.FNegate(found)), found)
     is_negative = rw.compare("FOrdLessThan", base, rw.constant(0, base.type))
@@ -198,7 +199,7 @@ def count_bits(op: Op, new: Op, rw: Lowering) -> Value:
     if isinstance(op, math.CountTrailingZeros):
         x = rw(spirv.BitwiseAnd(rw(spirv.Not(x)), rw(spirv.ISub(x, rw.constant(1, x.type)))))
     elif isinstance(op, math.CountLeadingZeros):
-        for doubling in range(width_of(x.type).bit_length() - 1):
+        for doubling in range(element_width(x.type).bit_length() - 1):
             x = rw(spirv.BitwiseOr(x, rw(spirv.ShiftRightLogical(x, rw.constant(1 << doubling, x.type)))))
         x = rw(spirv.Not(x))
     return _ones(rw, x)
@@ -206,7 +207,7 @@ def count_bits(op: Op, new: Op, rw: Lowering) -> Value:
 
 def _ones(rw: Lowering, x: Value) -> Value:
     """Vulkan counts them only in 32 bits."""
-    width, words = width_of(x.type), with_element(x.type, i32)
+    width, words = element_width(x.type), with_element(x.type, i32)
     if width == 32 or rw.types.is_opencl:
         return rw(spirv.BitCount(x))
     count = rw(spirv.BitCount(rw(spirv.UConvert(x, words))))

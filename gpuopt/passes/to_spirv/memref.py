@@ -25,7 +25,8 @@ from gpuopt.ir import (
     i16,
     i32,
 )
-from gpuopt.passes.to_spirv.lowering import Lowering, is_bool, width_of
+from gpuopt.ir.builtin.types import element_width
+from gpuopt.passes.to_spirv.lowering import Lowering, is_bool
 from gpuopt.passes.to_spirv.types import is_only_moved
 
 rules = Rules()
@@ -86,11 +87,11 @@ class Element:
         return self.rw(spirv.PtrAccessChain(cast, self.position(), (), cast.type))
 
     def packed_word(self, position: Value) -> Value:
-        per_word = self.rw.constant(32 // width_of(self.stored), position.type)
+        per_word = self.rw.constant(32 // element_width(self.stored), position.type)
         return self.word_at(self.rw.fold(spirv.SDiv(position, per_word)))
 
     def bit_in_word(self, position: Value) -> Value:
-        rw, width = self.rw, width_of(self.stored)
+        rw, width = self.rw, element_width(self.stored)
         per_word = rw.constant(32 // width, position.type)
         bits = rw.constant(width, position.type)
         return rw.fold(spirv.IMul(rw.fold(spirv.UMod(position, per_word)), bits))
@@ -113,7 +114,7 @@ def access(alignment: int | None, nontemporal: bool | None = False) -> tuple[lis
 
 
 def _load_packed(element: Element, rw: Lowering) -> Value:
-    position, width, type = element.position(), width_of(element.stored), element.word
+    position, width, type = element.position(), element_width(element.stored), element.word
     word = rw(spirv.Load.of(element.packed_word(position)))
     found = rw.fold(spirv.ShiftRightArithmetic(word, element.bit_in_word(position)))
     found = rw.fold(spirv.BitwiseAnd(found, rw.constant((1 << width) - 1, type)))
@@ -150,7 +151,7 @@ def _store_packed(element: Element, value: Value, rw: Lowering) -> None:
     """Other invocations may be writing the rest of the word, so the change is made atomically."""
     position, type = element.position(), element.word
     bit = element.bit_in_word(position)
-    mask = rw.constant((1 << width_of(element.stored)) - 1, type)
+    mask = rw.constant((1 << element_width(element.stored)) - 1, type)
     others = rw.fold(spirv.Not(rw.fold(spirv.ShiftLeftLogical(mask, bit))))
     value = rw.bool_as(value, type) if is_bool(value) else rw.fold(spirv.BitwiseAnd(_resized(rw, value, type), mask))
     shifted, word = rw.fold(spirv.ShiftLeftLogical(value, bit)), element.packed_word(position)

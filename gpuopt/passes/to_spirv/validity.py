@@ -6,10 +6,10 @@ from gpuopt.dialects import spirv
 from gpuopt.dialects.spirv.attributes.enums import ROUNDING_MODE, SCOPE, SUBGROUP_BUILT_INS
 from gpuopt.dialects.spirv.environment import Environment
 from gpuopt.ir import IntegerType, Op, Type, Value, i1
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.ir.symbols import lookup
 from gpuopt.passes.to_spirv.abi import is_written
 from gpuopt.passes.to_spirv.calls import callees_first
-from gpuopt.passes.to_spirv.lowering import width_of
 from gpuopt.passes.to_spirv.types import EXPLICIT_LAYOUT
 
 # The specification's universal limits.
@@ -92,7 +92,7 @@ def _check_for_vulkan(op: Op, env: Environment) -> None:
         _check_variable(op, env)
     elif isinstance(op, spirv.AddressOf) and _is_uniform_block(spirv.pointer_of(op.out)) and is_written(op.out):
         raise op.plain_error(f"a kernel cannot write to '{op.variable}', which is in Uniform memory")
-    elif isinstance(op, spirv.BitCount) and width_of(op.result.type) != 32:
+    elif isinstance(op, spirv.BitCount) and element_width(op.result.type) != 32:
         raise op.plain_error("Vulkan counts the bits of 32-bit integers only")
     elif op.name.startswith("spirv.Group") and op.get_attr("execution_scope") is SCOPE.encode("Workgroup"):
         raise op.plain_error("Vulkan's group instructions span no more than a subgroup")
@@ -106,7 +106,7 @@ def _may_round(op: Op, mode: object) -> bool:
         return False
     users = op.result.users
     is_stored = all(isinstance(user, spirv.Store) and spirv.pointer_of(user.ptr).storage in _BINDABLE for user in users)
-    return bool(users) and is_stored and width_of(op.result.type) == 16
+    return bool(users) and is_stored and element_width(op.result.type) == 16
 
 
 def _parts(type: Type) -> list[Type]:

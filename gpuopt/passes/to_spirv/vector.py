@@ -7,6 +7,7 @@ from functools import reduce
 
 from gpuopt.dialects import spirv, vector
 from gpuopt.ir import Decline, FloatType, Op, Rules, Type, Value, VectorType, element_of
+from gpuopt.ir.builtin.types import vector_size
 from gpuopt.passes.to_spirv.arith import float_extreme
 from gpuopt.passes.to_spirv.lowering import Lowering, is_bool
 from gpuopt.passes.to_spirv.memref import Element, access
@@ -14,16 +15,12 @@ from gpuopt.passes.to_spirv.memref import Element, access
 rules = Rules()
 
 
-def _length(type: Type) -> int:
-    return type.size if isinstance(type, VectorType) else 1
-
-
 def _lane(rw: Lowering, value: Value, position: int) -> Value:
     return rw(spirv.CompositeExtract.of(value, position)) if isinstance(value.type, VectorType) else value
 
 
 def _lanes(rw: Lowering, value: Value) -> list[Value]:
-    return [_lane(rw, value, position) for position in range(_length(value.type))]
+    return [_lane(rw, value, position) for position in range(vector_size(value.type))]
 
 
 def _of_lanes(rw: Lowering, lanes: Sequence[Value], type: Type) -> Value:
@@ -34,7 +31,7 @@ def _shuffle(rw: Lowering, first: Value, second: Value, picks: Iterable[int], ty
     """Lanes of two vectors, numbered through both. -1 picks any value."""
     if all(isinstance(each, VectorType) for each in (first.type, second.type, type)):
         return rw(spirv.VectorShuffle(first, second, list(picks), type))
-    split = _length(first.type)
+    split = vector_size(first.type)
     lanes = [_lane(rw, first, max(pick, 0)) if pick < split else _lane(rw, second, pick - split) for pick in picks]
     return _of_lanes(rw, lanes, type)
 
@@ -42,7 +39,7 @@ def _shuffle(rw: Lowering, first: Value, second: Value, picks: Iterable[int], ty
 @rules.on(vector.Broadcast)
 def broadcast(op: Op, new: Op, rw: Lowering) -> Value:
     (source,), type = new.operands, rw.types(op.result.type)
-    return source if source.type is type else _of_lanes(rw, [source] * _length(type), type)
+    return source if source.type is type else _of_lanes(rw, [source] * vector_size(type), type)
 
 
 @rules.on(vector.FromElements)
@@ -61,7 +58,7 @@ def to_elements(op: Op, new: Op, rw: Lowering) -> None:
 @rules.on(vector.Step)
 def step(op: Op, new: Op, rw: Lowering) -> Value:
     type = rw.types(op.result.type)
-    return _of_lanes(rw, [rw.constant(lane, rw.types.index) for lane in range(_length(type))], type)
+    return _of_lanes(rw, [rw.constant(lane, rw.types.index) for lane in range(vector_size(type))], type)
 
 
 def _defined(rw: Lowering, position: Value, length: int) -> Value:
@@ -89,7 +86,7 @@ def insert(op: vector.Insert, new: vector.Insert, rw: Lowering) -> Value:
         return value
     if isinstance(position := new.position[0], int):
         return rw(spirv.CompositeInsert(value, whole, [max(position, 0)]))
-    return rw(spirv.VectorInsertDynamic(whole, value, _defined(rw, position, _length(whole.type))))
+    return rw(spirv.VectorInsertDynamic(whole, value, _defined(rw, position, vector_size(whole.type))))
 
 
 @rules.on(vector.Shuffle)
@@ -100,7 +97,7 @@ def shuffle(op: vector.Shuffle, new: vector.Shuffle, rw: Lowering) -> Value:
 @rules.on(vector.ExtractStridedSlice)
 def extract_slice(op: vector.ExtractStridedSlice, new: vector.ExtractStridedSlice, rw: Lowering) -> Value:
     type, start = rw.types(op.out.type), sum(op.offsets)
-    return _shuffle(rw, new.source, new.source, range(start, start + _length(type)), type)
+    return _shuffle(rw, new.source, new.source, range(start, start + vector_size(type)), type)
 
 
 @rules.on(vector.InsertStridedSlice)
@@ -110,7 +107,7 @@ def insert_slice(op: vector.InsertStridedSlice, new: vector.InsertStridedSlice, 
         return part
     if not isinstance(part.type, VectorType):
         return rw(spirv.CompositeInsert(part, whole, [start]))
-    length = _length(whole.type)
+    length = vector_size(whole.type)
     picks = list(range(length))
     picks[start : start + part.type.size] = range(length, length + part.type.size)
     return _shuffle(rw, whole, part, picks, whole.type)
@@ -118,7 +115,7 @@ def insert_slice(op: vector.InsertStridedSlice, new: vector.InsertStridedSlice, 
 
 @rules.on(vector.Interleave)
 def interleave(op: vector.Interleave, new: vector.Interleave, rw: Lowering) -> Value:
-    length = _length(new.lhs.type)
+    length = vector_size(new.lhs.type)
     picks = [lane + side for lane in range(length) for side in (0, length)]
     return _shuffle(rw, new.lhs, new.rhs, picks, rw.types(op.out.type))
 
@@ -126,7 +123,7 @@ def interleave(op: vector.Interleave, new: vector.Interleave, rw: Lowering) -> V
 @rules.on(vector.Deinterleave)
 def deinterleave(op: vector.Deinterleave, new: vector.Deinterleave, rw: Lowering) -> list[Value]:
     type, source = rw.types(op.results[0].type), new.source
-    return [_shuffle(rw, source, source, range(start, _length(source.type), 2), type) for start in range(2)]
+    return [_shuffle(rw, source, source, range(start, vector_size(source.type), 2), type) for start in range(2)]
 
 
 @rules.on(vector.ShapeCast, vector.BitCast)
@@ -181,7 +178,7 @@ def _places(op: vector.Load | vector.Store, new: vector.Load | vector.Store, typ
     if rw.types.is_opencl:
         return [rw(spirv.Bitcast(element.pointer(), spirv.PointerType(type, element.storage)))]
     first = element.position()
-    return [element.word_at(rw.fold(spirv.IAdd(first, rw.constant(n, first.type)))) for n in range(_length(type))]
+    return [element.word_at(rw.fold(spirv.IAdd(first, rw.constant(n, first.type)))) for n in range(vector_size(type))]
 
 
 @rules.on(vector.Load)

@@ -7,8 +7,9 @@ import re
 
 from gpuopt.dialects import arith, gpu, memref, spirv
 from gpuopt.ir import DYNAMIC, UNIT, Decline, FloatType, IntegerType, MemRefType, Op, Rules, Value, f32, i32, i64
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.passes.to_spirv.arith import floating
-from gpuopt.passes.to_spirv.lowering import Lowering, is_bool, width_of
+from gpuopt.passes.to_spirv.lowering import Lowering, is_bool
 from gpuopt.passes.to_spirv.memref import Element
 
 rules = Rules()
@@ -61,7 +62,7 @@ def _printable(letter: str, old: Value, value: Value, rw: Lowering) -> Value:
         return rw.bool_as(value, i32)
     signed = letter in "di"
     value = rw.extended(value, old.type, signed)
-    return value if width_of(value.type) >= 32 else rw.resize(value, i32, signed)
+    return value if element_width(value.type) >= 32 else rw.resize(value, i32, signed)
 
 
 @rules.on(gpu.Printf, benefit=0)
@@ -71,6 +72,6 @@ def printf(op: gpu.Printf, new: gpu.Printf, rw: Lowering) -> Op:
     if len(letters) != len(op.args) or not all(letters) or "\0" in op.format:
         raise Decline("the format must have one conversion for each argument, and no NUL character")
     args = [_printable(*each, rw) for each in zip(letters, op.args, new.args, strict=True)]
-    lengths = iter(["l" if width_of(arg.type) == i64.width else "" for arg in args])
+    lengths = iter(["l" if element_width(arg.type) == i64.width else "" for arg in args])
     format = _CONVERSION.sub(lambda m: m[0] if m[2] == "%" else f"%{m[1]}{next(lengths)}{m[2]}", op.format)
     return spirv.DebugPrintf(format, args)

@@ -19,7 +19,7 @@ def tosa_to_mlprogram(root: Op) -> None:
     """
     rw = Rewriter()
     for op in root.walk()[1:]:
-        rw.move_before(op).loc = op.loc
+        rw.build_at(op)
         if isinstance(op, tosa.Variable):
             rw.replace(op, ml_program.Global(op.sym_name, op.tensor_type, True, op.initial_value, "private"))
         elif isinstance(op, tosa.VariableRead):

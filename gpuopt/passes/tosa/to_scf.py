@@ -79,7 +79,7 @@ def tosa_to_scf(root: Op) -> None:
     for op in root.walk():
         if isinstance(op, (tosa.If, tosa.While)):
             _verify_ranked(op)
-            rw.move_before(op).loc = op.loc
+            rw.build_at(op)
             if isinstance(op, tosa.If):
                 _lower_if(op, rw)
             else:

@@ -46,14 +46,15 @@ def _check_limits(op: Op, kind: str, sizes: Sequence[int]) -> None:
 
 
 def _resize(rw: Rewriter, launch: gpu.Launch, kind: str, sizes: Sequence[int]) -> None:
-    rw.move_after_definition(launch.block_size_x).loc = launch.loc
+    rw.move_after_definition(launch.block_size_x)
+    rw.loc = launch.loc
     for axis, size in zip(AXES, sizes, strict=True):
         setattr(launch, f"{kind}_size_{axis}", as_value(rw, size))
     rw.changed(launch)
 
 
 def _launch_around(rw: Rewriter, loop: scf.Forall) -> gpu.Launch:
-    rw.move_before(loop).loc = loop.loc
+    rw.build_at(loop)
     ones = [as_value(rw, 1)] * 3
     launch = rw.insert(gpu.Launch.build(ones, ones, loop.loc))
     loop.move_before(rw.move_to_end(launch.body.entry).insert(gpu.Terminator()))

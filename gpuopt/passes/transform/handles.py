@@ -111,7 +111,7 @@ class Handles:
         for handle in self.holding(op):
             notes = [(handle.loc, "handle to invalidated ops"), cause, (ancestor.loc, "ancestor payload op")]
             self._invalid[handle] = message, [*notes, (op.loc, "nested payload op")]
-        for value in (*op.results, *[arg for region in op.regions for block in region.blocks for arg in block.args]):
+        for value in (*op.results, *op.region_arguments):
             for handle in self.holding(value):
                 owner = ancestor.loc, "ancestor op associated with the consumed handle"
                 notes = [(handle.loc, "invalidated handle"), cause, owner, (op.loc, _definition_text(value))]

@@ -59,7 +59,7 @@ def continuous_tile_sizes(op: tiling.ContinuousTileSizes, state: State) -> Outco
     extent = _extent_to_cover(op, target, op.dimension)
     if op.target_size < 1:
         raise failure(op, "failed to compute multi-size tiling sizes", target)
-    state.rw.move_before(target).loc = target.loc
+    state.rw.build_at(target)
     pairs: Sequence[tuple[Index, Index]]
     if op.modifies_payload():
         pairs = splitting.falling_sizes_at_run_time(state.rw, target, op.dimension, op.target_size)

@@ -8,10 +8,10 @@ from typing import Literal
 
 from gpuopt.dialects import arith, llvm, vector
 from gpuopt.dialects.vector.combining import combined, has_arithmetic, is_float
-from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, rank_of, shape_of, vector_of
+from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, rank_of, vector_of
 from gpuopt.dialects.vector.maps import picking
 from gpuopt.ir import Builder, Rules, Type, Value, VectorType, element_of, with_element
-from gpuopt.ir.builtin.types import bit_width
+from gpuopt.ir.builtin.types import bit_width, vector_shape
 from gpuopt.ir.rules import Rule
 from gpuopt.passes.vector.contracting import loops_of
 from gpuopt.passes.vector.masking import Strategy, maskable, under_mask
@@ -82,7 +82,7 @@ def _as_dot_products(b: Builder, op: vector.Contraction, mask: Value | None) -> 
         return None
     summed, factors = found
     left, right = (_ordered(b, value, loops, [*_others(loops, summed), summed]) for value, loops in factors)
-    whole, shape = b(arith.constant(0, out)), shape_of(out)
+    whole, shape = b(arith.constant(0, out)), vector_shape(out)
     is_matrix = len(shape) > 1
     columns = [] if is_matrix else [right]
     for i in range(shape[0]):
@@ -184,7 +184,7 @@ def _pasted(b: Builder, section: Value, whole: Value, dim: int | None, at: int) 
     """The inverse of `_cut`."""
     if not dim:
         return section if dim is None else b(vector.Insert.at(section, whole, at))
-    for number in range(shape_of(whole.type)[0]):
+    for number in range(vector_shape(whole.type)[0]):
         old = row(b, whole, number)
         whole = b(vector.Insert.at(_pasted(b, row(b, section, number), old, dim - 1, at), whole, number))
     return whole

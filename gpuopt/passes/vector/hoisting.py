@@ -12,7 +12,7 @@ from gpuopt.interfaces.flow import last_op, with_result_types
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.memory import ViewLike
 from gpuopt.ir import ELEMENTWISE, READ, UNREGISTERED, MemRefType, Op, OpOperand, Rewriter, Value
-from gpuopt.ir.builtin.types import UnrankedMemRefType
+from gpuopt.ir.builtin.types import MEMREFS
 from gpuopt.passes.general.licm import loop_invariant_code_motion
 from gpuopt.passes.gpu.loop_checks import is_on_device
 from gpuopt.passes.loops.nests import carrying_one_more
@@ -51,7 +51,7 @@ def _is_harmless_early(transfer: vector.Transfer, loop: Op) -> bool:
 
 def _guard(rw: Rewriter, loop: scf.For) -> scf.If:
     """Put the loop under the condition that it has an iteration."""
-    rw.move_before(loop).loc = loop.loc
+    rw.build_at(loop)
     guard = rw.insert(scf.If.build(rw(_has_iteration(loop)), loop.result_types, with_else=bool(loop.results)))
     if loop.results:
         for old, new in zip(loop.results, guard.results, strict=True):
@@ -75,7 +75,7 @@ def _accesses(loop: LoopLike, buffer: Value, aliases: Aliases) -> list[Op]:
 def _may_be(value: Value | None, buffer: Value, aliases: Aliases) -> bool:
     if value is None:
         return True
-    return isinstance(value.type, (MemRefType, UnrankedMemRefType)) and aliases.may_alias(value, buffer)
+    return isinstance(value.type, MEMREFS) and aliases.may_alias(value, buffer)
 
 
 def _write_back(read: vector.TransferRead) -> vector.TransferWrite | None:
@@ -196,7 +196,7 @@ def _carry_part(rw: Rewriter, loop: scf.For, extract: vector.Extract, broadcast:
     carried, end = extract.source, last_op(loop.regions[0])
     number = loop.iter_args.index(carried)
     whole = loop.init_args[number]
-    rw.move_before(loop).loc = loop.loc
+    rw.build_at(loop)
     loop.set_operand(number - len(loop.results) + len(loop.operands), rw.clone(extract, {carried: whole}).out)
     end.set_operand(number, broadcast.source)
     carried.type = extract.out.type

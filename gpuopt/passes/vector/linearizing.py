@@ -23,7 +23,7 @@ from gpuopt.ir import (
     element_of,
     index,
 )
-from gpuopt.ir.builtin.types import row_major_strides
+from gpuopt.ir.builtin.types import row_major_strides, vector_shape
 from gpuopt.passes.vector.reshapes import transpose_patterns
 from gpuopt.passes.vector.unrolling import broadcast_patterns, gather_patterns
 from gpuopt.rewrite.conversion import Converter, Target, TypeConverter, convert
@@ -33,7 +33,7 @@ _rules, _row_patterns, _lane_patterns = Rules(), Rules(), Rules()
 
 
 def _shape(value: Value) -> tuple[int, ...]:
-    return value.type.shape if isinstance(value.type, VectorType) else ()
+    return vector_shape(value.type)
 
 
 def _holds_vectors(op: vector.Load | vector.Store) -> bool:

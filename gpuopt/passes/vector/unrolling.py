@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import arith, ub, vector
-from gpuopt.dialects.vector.kinds import as_vector, dims_of, inner_type, rank_of, shape_of
+from gpuopt.dialects.vector.kinds import as_vector, dims_of, inner_type, rank_of
 from gpuopt.dialects.vector.known import positions
 from gpuopt.ir import (
     Builder,
@@ -21,6 +21,7 @@ from gpuopt.ir import (
     VectorType,
     element_of,
 )
+from gpuopt.ir.builtin.types import vector_shape
 
 bitcast_patterns, broadcast_patterns, fma_patterns, gather_patterns = Rules(), Rules(), Rules(), Rules()
 interleave_patterns, slice_patterns, step_patterns = Rules(), Rules(), Rules()
@@ -33,7 +34,7 @@ def row(b: Builder, value: Value, *position: int) -> Value:
 
 def with_rows(b: Builder, whole: Value, make_row: Callable[[int], Value]) -> Value:
     """`whole` with each of its rows replaced."""
-    for number in range(shape_of(whole.type)[0]):
+    for number in range(vector_shape(whole.type)[0]):
         whole = b(vector.Insert.at(make_row(number), whole, number))
     return whole
 
@@ -100,7 +101,7 @@ def insert_slice(op: vector.InsertStridedSlice, rw: Rewriter) -> Op | Value | No
     if extra := rank_of(dest.type) - rank_of(part.type):
         inner = rw(vector.InsertStridedSlice.at(part, row(rw, dest, *offsets[:extra]), offsets[extra:]))
         return vector.Insert.at(inner, dest, *offsets[:extra])
-    (size, scalable), room, start = dims_of(part.type)[0], shape_of(dest.type)[0], offsets[0]
+    (size, scalable), room, start = dims_of(part.type)[0], vector_shape(dest.type)[0], offsets[0]
     if scalable:
         return None
     if len(offsets) == 1:
@@ -161,7 +162,7 @@ def gather_rows(op: vector.Gather, rw: Rewriter) -> Value | None:
 def to_rows(op: vector.ToElements, rw: Rewriter) -> Sequence[Value] | None:
     if not has_rows(op.source.type):
         return None
-    rows = [row(rw, op.source, number) for number in range(shape_of(op.source.type)[0])]
+    rows = [row(rw, op.source, number) for number in range(vector_shape(op.source.type)[0])]
     return [element for each in rows for element in rw.insert(vector.ToElements(each)).results]
 
 

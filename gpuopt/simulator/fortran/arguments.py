@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gpuopt.dialects import fir, llvm
-from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, pointee, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_of, entity_shape, has_dynamic_size, pointee
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import ArrayAttr, FunctionType, StringAttr, Type
@@ -75,8 +75,8 @@ class FortranArguments:
         address = self._address(array, name)
         if not isinstance(type, DESCRIPTORS):
             return address
-        if array.ndim != len(shape_of(type)):
-            raise ValueError(f"{title} has {len(shape_of(type))} dimensions, but its array has {array.ndim}")
+        if array.ndim != len(entity_shape(type)):
+            raise ValueError(f"{title} has {len(entity_shape(type))} dimensions, but its array has {array.ndim}")
         code = type_code(element_type(entity))
         axes = Descriptor(0, array.itemsize, code, ()).packed([1] * array.ndim, array.shape).axes
         header: tuple[Held, ...] = (

@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from gpuopt.ir import MemRefType, Op, UnrankedMemRefType, element_of
+from gpuopt.ir import Op, element_of
+from gpuopt.ir.builtin.types import MEMREFS
 from gpuopt.simulator.arithmetic import Function
 from gpuopt.simulator.constants import zeros
 from gpuopt.simulator.encoding import bitcast
@@ -119,7 +120,7 @@ def add_casts(rows: Mapping[str, str]) -> None:
     by_name = {name: _ROWS[row] for row, names in rows.items() for name in names.split()}
 
     def make(op: Op) -> _Cast:
-        if isinstance(op.result.type, (MemRefType, UnrankedMemRefType)):
+        if isinstance(op.result.type, MEMREFS):
             raise Unsupported("casts of a memref's elements")
         return by_name[op.name](op)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from gpuopt.dialects import gpu
 from gpuopt.ir import Op, Type
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.simulator.arithmetic import combiner
 from gpuopt.simulator.flow import Edge, Flow
 from gpuopt.simulator.meanings import meanings
@@ -26,7 +27,6 @@ from gpuopt.simulator.values import (
     index_value,
     moved,
     positions,
-    shape_of,
     with_lanes,
 )
 
@@ -94,12 +94,14 @@ def _broadcast(op: Op, t: Threads, value: Data, *lane: Array) -> Data:
 
 def _blocks(whole: Type, part: Type) -> tuple[int, ...]:
     """How many there are along each axis."""
-    return tuple([size // piece for size, piece in zip(shape_of(whole), shape_of(part), strict=True)])
+    return tuple([size // piece for size, piece in zip(vector_shape(whole), vector_shape(part), strict=True)])
 
 
 def _gathered(t: Threads, first: Array, whole: Type, part: Type, value: Array) -> Array:
     """`first` is the lane 0 of each lane."""
-    places = [np.divmod(index, size) for index, size in zip(positions(shape_of(whole)), shape_of(part), strict=True)]
+    places = [
+        np.divmod(index, size) for index, size in zip(positions(vector_shape(whole)), vector_shape(part), strict=True)
+    ]
     owner = np.ravel_multi_index([block for block, _ in places], _blocks(whole, part))
     found: Array = t.everywhere(value)[(*[inside for _, inside in places], np.minimum(first + owner, t.count - 1))]
     return found
@@ -110,7 +112,7 @@ def _distributed(t: Threads, first: Array, whole: Type, part: Type, value: Array
         return t.everywhere(value)[..., first]
     counts = _blocks(whole, part)
     block = np.unravel_index((np.arange(t.count) - first) % np.prod(counts), counts)
-    axes = zip(block, shape_of(part), positions(shape_of(part)), strict=True)
+    axes = zip(block, vector_shape(part), positions(vector_shape(part)), strict=True)
     found: Array = t.everywhere(value)[(*[number * size + inside for number, size, inside in axes], first)]
     return found
 

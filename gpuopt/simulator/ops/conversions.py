@@ -9,6 +9,7 @@ import numpy as np
 
 from gpuopt.dialects import gpu, llvm
 from gpuopt.ir import ComplexType, FunctionType, MemRefType, Op, Type, UnrankedMemRefType, VectorType
+from gpuopt.ir.builtin.types import MEMREFS, vector_shape
 from gpuopt.simulator.descriptors import assembled, leaves, memref_from, piece_count, pieces_of, unranked_of
 from gpuopt.simulator.encoding import bitcast
 from gpuopt.simulator.faults import Unsupported
@@ -37,18 +38,15 @@ from gpuopt.simulator.values import (
     members_of,
     moved,
     poisoned,
-    shape_of,
     width_of,
     with_same_lanes,
     wrap,
 )
 
-_MEMREFS = MemRefType, UnrankedMemRefType
-
 
 def _numbers(value: Data, source: Type, target: Type) -> Data:
     """An index may change its width, a vector its shape, and a small float may become its bits."""
-    data, shape = data_of(value), shape_of(target)
+    data, shape = data_of(value), vector_shape(target)
     if is_integer(data) and dtype_of(target).kind in "ibO":
         data = wrap(as_signed(data), target)
     elif width_of(source) == width_of(target):
@@ -73,13 +71,13 @@ def convert(t: Threads, op: Op, value: Held, source: Type, target: Type) -> Held
     if source is target or value is None or data_of(value) is NO_DATA:
         return value
     if isinstance(value, View):
-        if isinstance(target, _MEMREFS):
+        if isinstance(target, MEMREFS):
             return value
         if isinstance(source, UnrankedMemRefType):
             return unranked_of(t, op, value, target)
         pieces = pieces_of(t, value)
         return assembled(pieces, target) if members else pieces[1]
-    if isinstance(target, _MEMREFS):
+    if isinstance(target, MEMREFS):
         return memref_from(t, op, leaves(value), target)
     if isinstance(value, Token):
         return np.int64(t.machine.addresses.of_other(value)) if isinstance(target, llvm.PointerType) else value
@@ -118,7 +116,7 @@ def passed(
     found: list[Held] = []
     if sum(map(piece_count, sources)) == len(targets):
         for value, source in zip(values, sources, strict=True):
-            if isinstance(source, _MEMREFS):
+            if isinstance(source, MEMREFS):
                 view = held_as(View, t.use(op, value))
                 pieces = pieces_of(t, view) if isinstance(source, MemRefType) else unranked_of(t, op, view)
                 found += [assembled([piece], type) for piece, type in zip(pieces, targets[len(found) :], strict=False)]
@@ -129,7 +127,7 @@ def passed(
         return None
     start = 0
     for target in targets:
-        if isinstance(target, _MEMREFS):
+        if isinstance(target, MEMREFS):
             found.append(memref_from(t, op, values[start : start + piece_count(target)], target))
         else:
             found.append(convert(t, op, values[start], sources[start], target))

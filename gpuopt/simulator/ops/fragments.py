@@ -12,12 +12,13 @@ import numpy as np
 from gpuopt.dialects import nvgpu, nvvm
 from gpuopt.dialects.nvvm.ops.mma import ELEMENT_BITS, HALVES
 from gpuopt.ir import IntegerType, Op, Type, VectorType, bf16, element_of, f32, i32
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.simulator.encoding import bitcast
 from gpuopt.simulator.meanings import meanings
 from gpuopt.simulator.rounding import to_float
 from gpuopt.simulator.subgroups import WARP, require_whole_warps
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, DType, as_unsigned, dtype_of, members_of, shape_of, width_of
+from gpuopt.simulator.values import Array, DType, as_unsigned, dtype_of, members_of, width_of
 
 Layout = tuple[Array, Array]
 _LANE = np.arange(WARP)
@@ -98,7 +99,7 @@ def _product(op: nvgpu.MmaSync, t: Threads, *vectors: Array) -> Array:
         raise op.error("must give a vector like the one that it adds to")
     fragments = [each.reshape(-1, each.shape[-1]) for each in vectors]
     found = _multiply_tiles(t, op.mma_shape, fragments, width_of(op.matrix_a.type), saturates=True)
-    return found.reshape(*shape_of(op.out.type), -1)
+    return found.reshape(*vector_shape(op.out.type), -1)
 
 
 @meanings.of("nvgpu.rcp", poison="elementwise")

@@ -8,6 +8,7 @@ import numpy as np
 
 from gpuopt.dialects import amdgpu, scf, vector
 from gpuopt.ir import PURE, AffineDim, Op, Type, VectorType
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.simulator.access import load, store
 from gpuopt.simulator.constants import zeros
 from gpuopt.simulator.faults import Unsupported
@@ -16,7 +17,7 @@ from gpuopt.simulator.meanings import Step, meanings, on_arrays
 from gpuopt.simulator.memory import Index, View
 from gpuopt.simulator.ops.vector import mask_of
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, as_signed, index_value, moved, positions, shape_of
+from gpuopt.simulator.values import Array, Data, as_signed, index_value, moved, positions
 
 _MaskedRead = vector.MaskedLoad | vector.Gather | vector.ExpandLoad
 _MaskedWrite = vector.MaskedStore | vector.Scatter | vector.CompressStore
@@ -25,7 +26,7 @@ _STORED = "value_to_store", "value"
 
 def _block(view: View, type: Type) -> Array | None:
     """How far from the first element of a vector in memory each is. None if the vector is one element."""
-    shape = shape_of(type)
+    shape = vector_shape(type)
     if isinstance(view.element, VectorType):
         return None
     strides = [1] * len(shape) + view.strides
@@ -69,7 +70,7 @@ def _masked_store(op: _MaskedWrite, t: Threads, *operands: object) -> None:
 
 def transfer_indices(op: vector.Transfer, t: Threads, sizes: Sequence[Index], type: Type) -> tuple[list[Array], Array]:
     """Of each element of a vector of `type`, in a memref or a tensor; and which elements are moved."""
-    indices, shape = t.arrays(op.indices), shape_of(type)
+    indices, shape = t.arrays(op.indices), vector_shape(type)
     enabled = np.ones((*shape, 1), bool)
     along: dict[int, Array] = {}
     for expr, position, in_bounds in zip(op.permutation_map.results, positions(shape), op.in_bounds, strict=True):
@@ -121,7 +122,7 @@ def _read_unless_dead(op: Op) -> Step:
 
 def _transfer_read(op: vector.TransferRead, t: Threads, *operands: object) -> Data:
     places = _transfer_places(op, t, op.result.type)
-    padding = moved(t.data(op.padding), lambda x: np.broadcast_to(x, (*shape_of(op.result.type), x.shape[-1])))
+    padding = moved(t.data(op.padding), lambda x: np.broadcast_to(x, (*vector_shape(op.result.type), x.shape[-1])))
     return merge(places[-1], load(t, op, *places), padding)
 
 
@@ -136,7 +137,7 @@ def _buffer_places(op: amdgpu.BufferAccess, t: Threads, type: Type) -> tuple[Vie
     view, indices = t.view(buffer), t.arrays(subscripts)
     start: Index = sum(index_value(index) * stride for index, stride in zip(indices, view.strides, strict=True))
     start += (op.index_offset or 0) + (t.array(offset) if offset else 0)
-    index = index_value(start + sum(positions(shape_of(type))))
+    index = index_value(start + sum(positions(vector_shape(type))))
     size = view.sizes[0] * view.strides[0] if view.sizes else 1
     enabled = (index >= 0) & (index < size) if op.bounds_check else None
     return view.restrided([size], [1], view.offset), [index], None, enabled

@@ -8,6 +8,7 @@ import numpy as np
 
 from gpuopt.dialects import llvm, vector
 from gpuopt.ir import Op, Type
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.simulator.allocation import mixed
 from gpuopt.simulator.encoding import bitcast
 from gpuopt.simulator.flow import Flow
@@ -27,7 +28,6 @@ from gpuopt.simulator.values import (
     index_value,
     poisoned,
     positions,
-    shape_of,
     with_same_lanes,
     wrap,
 )
@@ -39,12 +39,12 @@ add_rows({"vector.fma": "fma"})
 
 
 def _shaped(value: Array, type: Type) -> Array:
-    return value.reshape(*shape_of(type), value.shape[-1])
+    return value.reshape(*vector_shape(type), value.shape[-1])
 
 
 @meanings.of("vector.broadcast", poison="moves")
 def _broadcast(op: Op, t: Threads, value: Array) -> Array:
-    return np.broadcast_to(value, (*shape_of(op.result.type), value.shape[-1]))
+    return np.broadcast_to(value, (*vector_shape(op.result.type), value.shape[-1]))
 
 
 @meanings.of("vector.shape_cast", poison="moves")
@@ -64,12 +64,12 @@ def _transpose(op: vector.Transpose, t: Threads, value: Array) -> Array:
 
 @meanings.of("vector.step", "llvm.intr.stepvector")
 def _step(op: Op, t: Threads) -> Array:
-    return wrap(positions(shape_of(op.result.type))[0], op.result.type)
+    return wrap(positions(vector_shape(op.result.type))[0], op.result.type)
 
 
 @meanings.of("vector.create_mask", "vector.constant_mask")
 def _mask(op: vector.CreateMask | vector.ConstantMask, t: Threads, *dynamic_sizes: Array) -> Array:
-    shape = shape_of(op.result.type)
+    shape = vector_shape(op.result.type)
     sizes = list(map(index_value, op.mask_dim_sizes)) if isinstance(op, vector.ConstantMask) else dynamic_sizes
     inside = [index < size for index, size in zip(positions(shape) or [index_value(0)], sizes, strict=True)]
     return _shaped(reduce(np.logical_and, inside), op.result.type)

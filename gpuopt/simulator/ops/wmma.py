@@ -15,6 +15,7 @@ import numpy as np
 from gpuopt.dialects import gpu, nvvm
 from gpuopt.dialects.nvvm.ops.wmma import fragment_registers
 from gpuopt.ir import IntegerType, Op, Type, Value, f16, f32, f64, i32
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.simulator.access import Access, ViewAccess
 from gpuopt.simulator.arithmetic import ROWS
 from gpuopt.simulator.encoding import footprint
@@ -36,7 +37,6 @@ from gpuopt.simulator.values import (
     is_integer,
     members_of,
     positions,
-    shape_of,
 )
 
 _MatrixAccess = gpu.SubgroupMmaLoadMatrix | gpu.SubgroupMmaStoreMatrix
@@ -161,7 +161,7 @@ def fragment_of(t: Threads, op: Op, matrix: Array, type: Type) -> Array | tuple[
     slots = WARP * footprint(type).size // matrix.itemsize
     elements = matrix.reshape(-1, matrix.shape[-1]).T[:, np.arange(slots) % math.prod(matrix.shape[:-1])]
     words = np.ascontiguousarray(elements).view(dtype_of(registers[0]))
-    found = tuple(np.moveaxis(words.reshape(t.count, len(registers), *shape_of(registers[0])), 0, -1))
+    found = tuple(np.moveaxis(words.reshape(t.count, len(registers), *vector_shape(registers[0])), 0, -1))
     return found if members_of(type) else found[0]
 
 

@@ -121,7 +121,7 @@ def _named_structs(module: Op) -> list[str]:
     pending: list[Attribute] = []
     for op in module.walk():
         pending += (op.attrs, *op.result_types)
-        pending += [arg.type for region in op.regions for block in region.blocks for arg in block.args]
+        pending += [arg.type for arg in op.region_arguments]
     seen, bodies = set(), dict[str, str]()
     for part in pending:
         if part in seen:

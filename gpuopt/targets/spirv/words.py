@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import struct
 
-from gpuopt.dialects.spirv.attributes.enums import DECORATION, numbered
+from gpuopt.dialects.spirv.attributes.enums import DECORATION
 from gpuopt.dialects.spirv.features import CAPABILITIES, IN_CORE_SINCE
 from gpuopt.ir import CompileError
+from gpuopt.ir.declare.enums import numbered
 from gpuopt.ir.strings import to_bytes
 from gpuopt.targets.spirv.capabilities import EXTENSIONS_OF, NEEDS
 

@@ -28,7 +28,7 @@ from gpuopt.ir import (
     prop,
     region,
 )
-from gpuopt.ir.properties import BOOL, FLAG, I32_ARRAY, ArrayOf
+from gpuopt.ir.properties import BOOL_LIST, FLAG, I32_ARRAY
 
 
 class Terminator(Op, name="acc.terminator", traits=TERMINATOR | PURE):
@@ -66,9 +66,7 @@ class Queued(WithData):
     async_only: Sequence[str] | None = prop(DEVICE_TYPES, "asyncOnly", optional=True)
     wait_lengths: Sequence[int] | None = prop(I32_ARRAY, "waitOperandsSegments", optional=True)
     wait_devices: Sequence[str] | None = prop(DEVICE_TYPES, "waitOperandsDeviceType", optional=True)
-    has_wait_devnum: Sequence[bool] | None = prop(
-        ArrayOf(BOOL, "1-bit boolean array attribute"), "hasWaitDevnum", optional=True
-    )
+    has_wait_devnum: Sequence[bool] | None = prop(BOOL_LIST, "hasWaitDevnum", optional=True)
     wait_only: Sequence[str] | None = prop(DEVICE_TYPES, "waitOnly", optional=True)
 
     def verify(self) -> None:

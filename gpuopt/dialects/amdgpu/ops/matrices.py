@@ -14,7 +14,6 @@ from gpuopt.dialects.amdgpu.types import (
     e5m2,
     e5m2_fnuz,
     e8m0,
-    length_of,
     small_floats,
 )
 from gpuopt.interfaces.speculation import Convergent
@@ -41,6 +40,7 @@ from gpuopt.ir import (
     prop,
     result,
 )
+from gpuopt.ir.builtin.types import vector_size
 from gpuopt.ir.constraints import Constraint, one_of, vector_of_length as vectors
 from gpuopt.ir.properties import FLAG, I32
 
@@ -120,18 +120,18 @@ class MFMA(MatrixProduct, name="amdgpu.mfma"):
 
     def verify(self) -> None:
         a, b, sums = self.elements
-        length = length_of(self.source_a.type)
+        length = vector_size(self.source_a.type)
         if not _is_small_float(a):
             if self.source_a.type is not self.source_b.type:
                 raise self.error("expected both non-small-float source operand types to match exactly")
         elif not _is_small_float(b):
             raise self.error("expected both source operands to have small-float elements if one does")
-        elif length != length_of(self.source_b.type):
+        elif length != vector_size(self.source_b.type):
             raise self.error("expected both small-float source vectors to have the same length")
         if a in (i32, i64):  # it holds bytes
             length *= bits_of(a) // 8
         self.verify_length("source", length, self.m * self.k * self.blocks)
-        self.verify_length("result", length_of(self.dest_c.type), self.m * self.n * self.blocks)
+        self.verify_length("result", vector_size(self.dest_c.type), self.m * self.n * self.blocks)
         if sums is f64 and (self.blgp != "none" or self.cbsz):
             factor = "A" if self.blgp == "none" else "B"
             raise self.error(f"double-precision ops do not support permuting lanes of {factor}")
@@ -161,8 +161,8 @@ class SparseMFMA(MatrixProduct, name="amdgpu.sparse_mfma"):
 
     def verify(self) -> None:
         a, b, _ = self.elements
-        dense, is_narrow = length_of(self.source_b.type), bits_of(a) == 8
-        if dense != 2 * length_of(self.source_a.type):
+        dense, is_narrow = vector_size(self.source_b.type), bits_of(a) == 8
+        if dense != 2 * vector_size(self.source_a.type):
             raise self.error(
                 "expected dense source operand to have exactly double the number of elements of "
                 "the sparse source operand"
@@ -176,7 +176,7 @@ class SparseMFMA(MatrixProduct, name="amdgpu.sparse_mfma"):
         if self.sparse_index.type is not wanted:
             raise self.error(f"expected {wanted} sparse indices {data}, but got '{self.sparse_index.type}'")
         self.verify_length("source", dense, self.m * self.k)
-        self.verify_length("result", length_of(self.dest_c.type), self.m * self.n)
+        self.verify_length("result", vector_size(self.dest_c.type), self.m * self.n)
 
 
 _SCALED_FACTOR = vectors(OCP_BYTES, 32) | vectors(SIX_BITS | FOUR_BITS, 32)
@@ -222,7 +222,7 @@ class WMMA(MatrixProduct, name="amdgpu.wmma"):
     def verify(self) -> None:
         a, b, sums = self.elements
         first, second = self.source_a.type, self.source_b.type
-        if length_of(first) != length_of(second):
+        if vector_size(first) != vector_size(second):
             raise self.error(f"source vectors have different lengths: '{first}' vs. '{second}'")
         if isinstance(a, FloatType) != isinstance(sums, FloatType):
             noun = "float" if isinstance(sums, FloatType) else "int"
@@ -264,12 +264,12 @@ class ScaledWMMA(MatrixProduct, name="amdgpu.scaled_wmma"):
     def verify(self) -> None:
         a, b, _ = self.elements
         shape = f"{self.m}x16x128"
-        if (found := length_of(self.dest_c.type)) != self.m // 2:
+        if (found := vector_size(self.dest_c.type)) != self.m // 2:
             raise self.error(f"expected output vector of length {self.m // 2} but got {found}")
         if self.m == 32 and e2m1 not in (a, b):
             raise self.error(f"{shape} only supports fp4 element types")
         for letter, source, wanted in ("A", self.source_a, 4 * self.m), ("B", self.source_b, 64):
-            if (found := length_of(source.type)) != wanted:
+            if (found := vector_size(source.type)) != wanted:
                 raise self.error(f"for {shape}, source{letter} must have {wanted} elements but got {found}")
         if self.m == 32 and self.a_first_scale_lane:
             raise self.error(f"for {shape}, a_first_scale_lane must be 0")

@@ -49,18 +49,13 @@ from gpuopt.ir import (
     operand,
     prop,
     result,
-    with_element,
 )
-from gpuopt.ir.builtin.types import none
+from gpuopt.ir.builtin.types import bools_like, none
 from gpuopt.ir.constraints import ANY, BOOL_LIKE, FLOAT_LIKE, INT_LIKE
 from gpuopt.ir.properties import FLAG, PropKind
 
 _TYPED = PropKind((IntegerAttr, FloatAttr, ElementsAttr, StringAttr, OpaqueAttr), "TypedAttr instance")
 BOOLS_OF_OPERANDS = "result type has i1 element type and same shape as operands"
-
-
-def bools_like(type: Type) -> Type:
-    return with_element(type, i1)
 
 
 class Constant(Op, name="arith.constant", traits=PURE | CONSTANT):

@@ -10,9 +10,6 @@ from gpuopt.ir import (
     ELEMENTWISE,
     PURE,
     SAME_SHAPE,
-    FloatType,
-    IndexType,
-    IntegerType,
     MemRefType,
     Op,
     Result,
@@ -25,6 +22,7 @@ from gpuopt.ir import (
     prop,
     result,
 )
+from gpuopt.ir.builtin.types import element_width
 from gpuopt.ir.constraints import (
     FLOAT,
     FLOAT_LIKE,
@@ -43,13 +41,6 @@ _BITS = SIGNLESS_INTEGER | FLOAT
 _BIT_CASTABLE = (like(_BITS, "") | container_of(MemRefType, "memref", _BITS)).called(
     "signless-integer-or-float-like or memref of signless-integer or float"
 )
-
-
-def element_width(type: Type) -> int:
-    """The bits in a number, or in each number of a container."""
-    element = element_of(type)
-    assert isinstance(element, (IntegerType, IndexType, FloatType)), type
-    return element.width
 
 
 def _tensor_shape(given: Type) -> tuple[int, ...]:

@@ -7,7 +7,8 @@ from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.bufferization.casts import cast_or_copy
 from gpuopt.dialects.bufferization.result_shapes import allocated_size
 from gpuopt.interfaces.views import mixed, split, with_constants
-from gpuopt.ir import DYNAMIC, MemRefType, Op, Rewriter, Rules, TensorType, UnrankedMemRefType, Value
+from gpuopt.ir import DYNAMIC, MemRefType, Op, Rewriter, Rules, TensorType, Value
+from gpuopt.ir.builtin.types import MEMREFS
 
 patterns = Rules()
 
@@ -44,7 +45,7 @@ def buffer_of_cast(op: bufferization.ToBuffer, rw: Rewriter) -> Op | None:
     cast, type = op.tensor.op, op.out.type
     if not isinstance(cast, tensor.Cast) or not isinstance(source := cast.source.type, TensorType):
         return None
-    assert isinstance(type, (MemRefType, UnrankedMemRefType))
+    assert isinstance(type, MEMREFS)
     layout = type.layout if isinstance(type, MemRefType) else None
     before = MemRefType(source.shape, source.element, layout, type.space)
     return memref.Cast(rw(bufferization.ToBuffer(cast.source, before, op.read_only)), type)

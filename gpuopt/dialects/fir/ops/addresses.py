@@ -18,12 +18,12 @@ from gpuopt.dialects.fir.ops.shapes import Slice
 from gpuopt.dialects.fir.queries import (
     element_type,
     entity_of,
+    entity_shape,
     has_dynamic_size,
     is_assumed_rank,
     length_count,
     pointee,
     rank_of,
-    shape_of,
 )
 from gpuopt.dialects.fir.types.records import RecordType
 from gpuopt.dialects.fir.types.simple import (
@@ -168,7 +168,7 @@ class Coordinate(Op, name="fir.coordinate_of", traits=PURE):
             part = pointee(self.ref.type)
             if is_assumed_rank(part) and isinstance(part, SequenceType):
                 raise self.error("cannot find coordinate in unknown shape")
-            inner = shape_of(part)[:-1]
+            inner = entity_shape(part)[:-1]
             if inner and (DYNAMIC in inner or has_dynamic_size(element_type(part))):
                 raise self.error("cannot find coordinate with unknown extents")
             is_string = isinstance(part, CharacterType) and part.length != 1

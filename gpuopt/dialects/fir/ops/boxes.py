@@ -24,7 +24,7 @@ from gpuopt.dialects.fir.constraints import (
     SLICE,
 )
 from gpuopt.dialects.fir.ops.shapes import Slice
-from gpuopt.dialects.fir.queries import element_type, is_assumed_rank, length_count, pointee, rank_of, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_shape, is_assumed_rank, length_count, pointee, rank_of
 from gpuopt.dialects.fir.types import simple as types
 from gpuopt.dialects.fir.types.records import RecordType
 from gpuopt.ir import (
@@ -100,7 +100,7 @@ class Rebox(Op, name="fir.rebox", traits=PURE):
             raise self.error("box operand must not have unknown rank or type")
         if is_assumed_rank(self.out.type):
             raise self.error("result type must not have unknown rank or type")
-        rank, new_rank = len(shape_of(self.box.type)), len(shape_of(self.out.type))
+        rank, new_rank = len(entity_shape(self.box.type)), len(entity_shape(self.out.type))
         shape = self.shape.type if self.shape else None
         if self.slice:
             self._verify_slice(self.slice, shape, rank, new_rank)

@@ -37,9 +37,7 @@ from gpuopt.ir import (
     results_text,
     types_text,
 )
-from gpuopt.ir.properties import ANY_ATTR, BOOL_ARRAY, FLAG, I32_ARRAY, SYMBOL_REF, ArrayOf
-
-_SYMBOLS = ArrayOf(SYMBOL_REF, "symbol ref array attribute")
+from gpuopt.ir.properties import ANY_ATTR, BOOL_ARRAY, FLAG, I32_ARRAY, SYMBOL_LIST, SYMBOL_REF
 
 
 class End(Op, name="fir.end", traits=PURE | TERMINATOR):
@@ -303,8 +301,8 @@ class DoConcurrentLoop(Op, name="fir.do_concurrent.loop", traits=TERMINATOR | NO
     local_vars: Sequence[Value] = operands()
     reduce_vars: Sequence[Value] = operands()
     body: Region = region(1, 1)
-    local_syms: Sequence[SymbolRef] | None = prop(_SYMBOLS, optional=True)
-    reduce_syms: Sequence[SymbolRef] | None = prop(_SYMBOLS, optional=True)
+    local_syms: Sequence[SymbolRef] | None = prop(SYMBOL_LIST, optional=True)
+    reduce_syms: Sequence[SymbolRef] | None = prop(SYMBOL_LIST, optional=True)
     reduce_attrs: Sequence[str] | None = prop(REDUCTIONS, optional=True)
     reduce_byref: Sequence[int] | None = prop(BOOL_ARRAY, optional=True)
     loop_annotation: Attribute | None = prop(ANY_ATTR, "loopAnnotation", optional=True)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.fir.attributes import PACKING_HEURISTICS, SIGNATURE, TYPEPARAMS, UI64
 from gpuopt.dialects.fir.constraints import BOXED_ARRAY, INTEGER
-from gpuopt.dialects.fir.queries import has_dynamic_size, length_count, shape_of
+from gpuopt.dialects.fir.queries import entity_shape, has_dynamic_size, length_count
 from gpuopt.dialects.fir.types import simple as types
 from gpuopt.ir import Attribute, Directive, Op, Parser, Printer, Result, Value, operand, operands, prop, result
 from gpuopt.ir.properties import ARRAY, FLAG
@@ -46,7 +46,7 @@ class PackArray(Op, name="fir.pack_array"):
         element = types.scalar_of(self.array.type)
         if self.typeparams and not (has_dynamic_size(element) and len(self.typeparams) == length_count(element)):
             raise self.error("invalid type parameters")
-        if self.innermost and len(shape_of(self.array.type)) == 1:
+        if self.innermost and len(entity_shape(self.array.type)) == 1:
             raise self.error("'innermost' is invalid for 1D arrays, use 'whole' instead")
 
 

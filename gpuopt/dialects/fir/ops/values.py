@@ -15,7 +15,7 @@ from gpuopt.dialects.fir.constraints import (
     SEQUENCE,
 )
 from gpuopt.dialects.fir.conversions import is_convertible
-from gpuopt.dialects.fir.queries import has_dynamic_size, shape_of
+from gpuopt.dialects.fir.queries import entity_shape, has_dynamic_size
 from gpuopt.dialects.fir.types.simple import CharacterType, TypeDescType
 from gpuopt.ir import (
     COMMUTATIVE,
@@ -246,7 +246,7 @@ class InsertOnRange(Op, name="fir.insert_on_range", traits=PURE):
     def verify(self) -> None:
         if has_dynamic_size(self.seq.type):
             raise self.error("must have constant shape and size")
-        if self.coor.type.size != 2 * len(shape_of(self.seq.type)):
+        if self.coor.type.size != 2 * len(entity_shape(self.seq.type)):
             raise self.error("has uneven number of values in ranges")
         bounds = list(self.coor.values())
         if min(bounds) < 0:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.fir.attributes import CUDA_DATA, SHAPED, SIGNATURE, TYPEPARAMS, UI32, UI64, VARIABLE_FLAGS
 from gpuopt.dialects.fir.constraints import ADDRESS, ADDRESS_OR_ANY_BOX, ADDRESS_OR_DESCRIPTOR, INTEGER, SHAPE_OR_SHIFT
-from gpuopt.dialects.fir.queries import entity_of, length_count, pointee, rank_of, shape_of
+from gpuopt.dialects.fir.queries import entity_of, entity_shape, length_count, pointee, rank_of
 from gpuopt.dialects.fir.types.records import RecordType
 from gpuopt.dialects.fir.types.simple import (
     DESCRIPTORS,
@@ -78,7 +78,7 @@ class Variable(Op):
             raise self.error(
                 "of array entity with a raw address base must have a shape operand that is a shape or shapeshift"
             )
-        if shape and rank_of(shape) != len(shape_of(type)):
+        if shape and rank_of(shape) != len(entity_shape(type)):
             raise self.error("has conflicting shape and base operand ranks")
 
     def _verify_storage(self, storage: Type) -> None:

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from gpuopt.dialects.irdl.attributes import VARIADICITY, Variadicities
 from gpuopt.dialects.irdl.types import CONSTRAINT, REGION_CONSTRAINT
-from gpuopt.interfaces.named_values import STRINGS, named_values_text, parse_named_values
+from gpuopt.interfaces.named_values import named_values_text, parse_named_values
 from gpuopt.ir import (
     ISOLATED,
     NO_REGION_ARGUMENTS,
@@ -27,7 +27,7 @@ from gpuopt.ir import (
     prop,
     region,
 )
-from gpuopt.ir.properties import SYMBOL_NAME, PropKind
+from gpuopt.ir.properties import STRING_LIST, SYMBOL_NAME, PropKind
 
 
 def _parse_body(p: Parser) -> Region:
@@ -152,7 +152,7 @@ class PartList(Op):
     """Gives a name and a constraint to each part of one kind."""
 
     args: Sequence[Value] = operands(CONSTRAINT)
-    names: Sequence[str] = prop(STRINGS)
+    names: Sequence[str] = prop(STRING_LIST)
     noun: ClassVar[str]
     syntax = f"`` {_ENTRIES}($args, $names) attr-dict"
     parents: ClassVar[tuple[str, ...]] = ("irdl.operation",)
@@ -210,7 +210,7 @@ class ResultList(ValueList, name="irdl.results"):
 class Attributes(PartList, name="irdl.attributes"):
     """Lists the attributes that an op must have."""
 
-    names: Sequence[str] = prop(STRINGS, "attributeValueNames")
+    names: Sequence[str] = prop(STRING_LIST, "attributeValueNames")
     noun = "attribute"
     syntax = f"{_ATTRIBUTES}($args, $names) attr-dict"
 

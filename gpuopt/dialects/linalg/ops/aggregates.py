@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from gpuopt.dialects.linalg.attributes import WINOGRAD_SIZES, winograd_sizes
-from gpuopt.dialects.linalg.indexing import Shape, shape_of
+from gpuopt.dialects.linalg.indexing import Shape, operand_shape
 from gpuopt.dialects.linalg.ops.structured import SHAPED
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.ir import (
@@ -95,7 +95,9 @@ class Winograd(DestinationStyle):
         source, target = self.operand_types
         if element_of(source) is not element_of(target):
             raise self.error(f"failed to verify that all of {{{self.input_title}, output}} have same element type")
-        if not shapes_compatible(TensorType(tuple(self.expected_shape(shape_of(source))), element_of(source)), target):
+        if not shapes_compatible(
+            TensorType(tuple(self.expected_shape(operand_shape(source))), element_of(source)), target
+        ):
             raise self.error("the output shape is not expected")
         self.verify_destinations()
 
@@ -127,7 +129,7 @@ class WinogradInputTransform(Winograd, name="linalg.winograd_input_transform"):
         batch, *image, channels = source
         results, size = self.sizes
         alphas, tiles = [], []
-        for extent, alpha in zip(image, shape_of(self.output.type), strict=False):
+        for extent, alpha in zip(image, operand_shape(self.output.type), strict=False):
             is_transformed = alpha != 1 or extent == DYNAMIC
             alphas.append(results + size - 1 if is_transformed else 1)
             tiles.append((extent - size + 1) // results if is_transformed and extent != DYNAMIC else extent)

@@ -8,7 +8,7 @@ from typing import ClassVar, Self, TypeVar
 
 from gpuopt.dialects.linalg.attributes import AFFINE_MAPS, ELEMENTWISE_KIND, MEMOIZED_MAPS, TYPE_FN, UNARY
 from gpuopt.dialects.linalg.bodies import BODIES, body_for
-from gpuopt.dialects.linalg.indexing import Maps, identity, payload_type, shape_of
+from gpuopt.dialects.linalg.indexing import Maps, identity, operand_shape, payload_type
 from gpuopt.dialects.linalg.ops.structured import Variadic, result_types_for
 from gpuopt.dialects.linalg.syntax import SEGMENTS, operands_text, parse_operands, result_types_text, segment_sizes
 from gpuopt.ir import AffineMap, ArrayAttr, Attribute, Decline, Op, Parser, Printer, Region, Type, Value, prop
@@ -111,8 +111,8 @@ def parse_maps(p: Parser) -> dict[str, Attribute]:
 
 @cache
 def _pointwise_maps(types: tuple[Type, ...]) -> Maps:
-    rank = len(shape_of(types[-1]))
-    return tuple([identity(rank) if shape_of(type) else AffineMap(rank, 0, ()) for type in types])
+    rank = len(operand_shape(types[-1]))
+    return tuple([identity(rank) if operand_shape(type) else AffineMap(rank, 0, ()) for type in types])
 
 
 class Pointwise(Named):
@@ -124,7 +124,7 @@ class Pointwise(Named):
 
     @property
     def iterator_types(self) -> tuple[str, ...]:
-        return ("parallel",) * len(shape_of(self.operands[-1].type))
+        return ("parallel",) * len(operand_shape(self.operands[-1].type))
 
 
 class Fill(Pointwise, name="linalg.fill"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.linalg.indexing import Shape, shape_of
+from gpuopt.dialects.linalg.indexing import Shape, operand_shape
 from gpuopt.dialects.vector.maps import inverse, permuted
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.speculation import ConditionallySpeculatable
@@ -75,17 +75,17 @@ class Relayout(DestinationStyle, ConditionallySpeculatable, traits=PURE):
     @property
     def outer_order(self) -> Sequence[int]:
         """For each outer dimension of the packed tensor, its dimension in the unpacked one."""
-        return self.outer_dims_perm or range(len(shape_of(self.unpacked.type)))
+        return self.outer_dims_perm or range(len(operand_shape(self.unpacked.type)))
 
     @property
     def tile_counts(self) -> list[int]:
         """The outer sizes of the packed tensor, in the order of the unpacked one."""
-        return permuted(shape_of(self.packed.type), inverse(self.outer_order))
+        return permuted(operand_shape(self.packed.type), inverse(self.outer_order))
 
     @property
     def needs_padding(self) -> bool:
         """Whether some dimension is known to end in a partial tile."""
-        sizes, counts = shape_of(self.unpacked.type), self.tile_counts
+        sizes, counts = operand_shape(self.unpacked.type), self.tile_counts
         for dim, tile in self.tile_of_dim.items():
             divisor = known(tile) or counts[dim]
             if DYNAMIC not in (sizes[dim], divisor) and divisor and sizes[dim] % divisor:
@@ -99,7 +99,7 @@ class Relayout(DestinationStyle, ConditionallySpeculatable, traits=PURE):
 
     def is_safe(self) -> bool:
         """Only static sizes are sure to fit the tiles."""
-        sizes = shape_of(self.unpacked.type)
+        sizes = operand_shape(self.unpacked.type)
         return all([known(tile) is not None and sizes[dim] != DYNAMIC for dim, tile in self.tile_of_dim.items()])
 
     def verify(self) -> None:

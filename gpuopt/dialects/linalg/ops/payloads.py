@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.linalg.indexing import Maps, identity, payload_type, shape_of
+from gpuopt.dialects.linalg.indexing import Maps, identity, operand_shape, payload_type
 from gpuopt.dialects.linalg.ops.primitives import RANKED, Primitive
 from gpuopt.dialects.linalg.ops.structured import Yield, empty_body, result_types_for
 from gpuopt.dialects.vector.maps import picking
@@ -116,14 +116,14 @@ class Map(_WithPayload, name="linalg.map"):
 
     @property
     def indexing_maps(self) -> Maps:
-        return (identity(len(shape_of(self.init.type))),) * len(self.operands)
+        return (identity(len(operand_shape(self.init.type))),) * len(self.operands)
 
     @property
     def iterator_types(self) -> tuple[str, ...]:
-        return ("parallel",) * len(shape_of(self.init.type))
+        return ("parallel",) * len(operand_shape(self.init.type))
 
     def verify(self) -> None:
-        args, wanted = self.body.args, shape_of(self.init.type)
+        args, wanted = self.body.args, operand_shape(self.init.type)
         if len(args) != len(self.operands):
             counts = f"{len(self.operands)} and {len(args)}"
             raise self.error(f"expects number of operands to match the arity of mapper, but got: {counts}")
@@ -131,7 +131,7 @@ class Map(_WithPayload, name="linalg.map"):
             if (element := payload_type(value.type)) is not arg.type:
                 raise self.error(f"expected element type of input '{element}' to match bbArg type '{arg.type}'")
         for value in self.ins:
-            if (shape := shape_of(value.type)) != wanted:
+            if (shape := operand_shape(value.type)) != wanted:
                 raise self.error(
                     f"expected shape of input ({_listed(shape)}) to match shape of output ({_listed(wanted)})"
                 )
@@ -162,12 +162,12 @@ class Reduce(_WithPayload, name="linalg.reduce"):
 
     @property
     def indexing_maps(self) -> Maps:
-        rank, count = len(shape_of(self.operands[0].type)), self.num_inputs
+        rank, count = len(operand_shape(self.operands[0].type)), self.num_inputs
         return (identity(rank),) * count + (picking(rank, self.loops_of("parallel")),) * count
 
     @property
     def iterator_types(self) -> tuple[str, ...]:
-        loops = range(len(shape_of(self.operands[0].type)))
+        loops = range(len(operand_shape(self.operands[0].type)))
         return tuple(["reduction" if loop in self.dimensions else "parallel" for loop in loops])
 
     def verify(self) -> None:
@@ -175,10 +175,10 @@ class Reduce(_WithPayload, name="linalg.reduce"):
             raise self.error("expects as many inits as inputs, and at least one")
         for noun, values in ("input", self.inputs), ("output", self.inits):
             for number, value in enumerate(values):
-                if shape_of(value.type) != shape_of(values[0].type):
+                if operand_shape(value.type) != operand_shape(values[0].type):
                     which = f"Shape at {noun}-index {number} is not equal to the shape at {noun}-index 0."
                     raise self.error(f"expects all {noun}s to have the same shapes. {which}")
-        whole, given = shape_of(self.operands[0].type), shape_of(self.operands[-1].type)
+        whole, given = operand_shape(self.operands[0].type), operand_shape(self.operands[-1].type)
         if not all([0 <= dim < len(whole) for dim in self.dimensions]):
             raise self.error(f"dimensions for reduction should be in the range [0, {len(whole) - 1}].")
         kept = tuple([whole[dim] for dim in self.loops_of("parallel")])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar
 
-from gpuopt.dialects.linalg.indexing import Maps, identity, payload_type, shape_of
+from gpuopt.dialects.linalg.indexing import Maps, identity, operand_shape, payload_type
 from gpuopt.dialects.linalg.ops.structured import Structured, Yield, result_types_for
 from gpuopt.dialects.linalg.syntax import operands_text, parse_operands
 from gpuopt.dialects.vector.maps import inverse, picking
@@ -57,7 +57,7 @@ class _Rearranging(Primitive):
 
     @property
     def iterator_types(self) -> tuple[str, ...]:
-        return ("parallel",) * len(shape_of(self.init.type))
+        return ("parallel",) * len(operand_shape(self.init.type))
 
     @classmethod
     def parse(cls, p: Parser) -> Op:
@@ -82,8 +82,8 @@ class Transpose(_Rearranging, name="linalg.transpose"):
 
     def verify(self) -> None:
         permutation = self.permutation
-        source = shape_of(self.input.type)
-        target = shape_of(self.init.type)
+        source = operand_shape(self.input.type)
+        target = operand_shape(self.init.type)
         if sorted(permutation) != list(range(len(permutation))):
             raise self.error("permutation is not valid")
         if len(source) != len(target):
@@ -110,17 +110,17 @@ class Broadcast(_Rearranging, name="linalg.broadcast"):
     @property
     def kept_dims(self) -> list[int]:
         """The dimension of the init for each one of the input."""
-        return [dim for dim in range(len(shape_of(self.init.type))) if dim not in self.dimensions]
+        return [dim for dim in range(len(operand_shape(self.init.type))) if dim not in self.dimensions]
 
     @property
     def indexing_maps(self) -> Maps:
-        rank = len(shape_of(self.init.type))
+        rank = len(operand_shape(self.init.type))
         return picking(rank, self.kept_dims), identity(rank)
 
     def verify(self) -> None:
         added = self.dimensions
-        source = shape_of(self.input.type)
-        target = shape_of(self.init.type)
+        source = operand_shape(self.input.type)
+        target = operand_shape(self.init.type)
         if len(source) + len(added) != len(target):
             ranks = f"input rank: {len(source)}, dimensions size: {len(added)}, init rank: {len(target)}"
             raise self.error(f"input rank plus added dimensions does not match init rank. {ranks}")

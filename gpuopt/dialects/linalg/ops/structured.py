@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from gpuopt.dialects.linalg.indexing import Maps, indexing_fault, loop_sources, payload_type, shape_of
+from gpuopt.dialects.linalg.indexing import Maps, indexing_fault, loop_sources, operand_shape, payload_type
 from gpuopt.interfaces.destinations import DestinationStyle, destinations_fault, semantics_of
 from gpuopt.interfaces.flow import last_op
 from gpuopt.interfaces.speculation import ConditionallySpeculatable
@@ -26,7 +26,6 @@ from gpuopt.ir import (
     Region,
     Result,
     Results,
-    ShapedType,
     TensorType,
     Type,
     UnrankedMemRefType,
@@ -39,11 +38,12 @@ from gpuopt.ir import (
     result,
     results,
 )
+from gpuopt.ir.builtin.types import CONTAINERS
 from gpuopt.ir.constraints import ANY, TENSOR, container_of
 from gpuopt.ir.operation import Effect
 from gpuopt.ir.properties import I64
 
-SHAPED = container_of((ShapedType, UnrankedTensorType, UnrankedMemRefType), "shaped", ANY)
+SHAPED = container_of(CONTAINERS, "shaped", ANY)
 Types = tuple[Type, ...]
 
 
@@ -140,7 +140,9 @@ class Structured(DestinationStyle, ConditionallySpeculatable, traits=RECURSIVE_E
     @property
     def static_loop_ranges(self) -> list[int]:
         """Each loop's number of iterations, or DYNAMIC, by the first operand that tells."""
-        return [shape_of(self.operands[number].type)[dim] for number, dim in loop_sources(self.indexing_maps) or ()]
+        return [
+            operand_shape(self.operands[number].type)[dim] for number, dim in loop_sources(self.indexing_maps) or ()
+        ]
 
     @property
     def is_all_parallel(self) -> bool:

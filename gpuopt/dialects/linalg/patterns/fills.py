@@ -5,7 +5,7 @@ from __future__ import annotations
 from gpuopt.dialects import linalg, tensor
 from gpuopt.dialects.affine.compose import apply
 from gpuopt.dialects.linalg.building import filled, insert_whole
-from gpuopt.dialects.linalg.indexing import shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape
 from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tensor.sizes import dynamic_sizes_of
 from gpuopt.interfaces.reshapes import Regrouping
@@ -105,7 +105,7 @@ def insert_without_padding(op: tensor.InsertSlice, rw: Rewriter) -> Op | None:
         return apply(rw, AffineSymbol(0) * AffineSymbol(2) + AffineSymbol(1), symbols=[low, offset, stride])
 
     offsets = list(map(shifted, pad.mixed_low, op.mixed_offsets, op.mixed_strides))
-    sizes = mixed(dynamic_sizes_of(rw, pad.source), shape_of(pad.source.type))
+    sizes = mixed(dynamic_sizes_of(rw, pad.source), operand_shape(pad.source.type))
     return tensor.InsertSlice.of(pad.source, op.dest, offsets, sizes, op.mixed_strides)
 
 

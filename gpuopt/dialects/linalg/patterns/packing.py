@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import linalg, tensor
-from gpuopt.dialects.linalg.indexing import shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape
 from gpuopt.dialects.linalg.patterns.shapes import with_shape
 from gpuopt.interfaces.destinations import DestinationStyle
 from gpuopt.interfaces.views import with_constants
@@ -19,7 +19,7 @@ def _have_same_tiling(first: linalg.Relayout, second: linalg.Relayout) -> bool:
 
 def _shared_shapes(op: linalg.Relayout) -> tuple[list[int], list[int]] | None:
     """The shapes of the source and the dest, if either can learn the size of an untiled dimension from the other."""
-    whole, packed = list(shape_of(op.unpacked.type)), list(shape_of(op.packed.type))
+    whole, packed = list(operand_shape(op.unpacked.type)), list(operand_shape(op.packed.type))
     learns = False
     for outer, dim in enumerate(op.outer_order):
         if dim not in op.inner_dims_pos and (whole[dim] == DYNAMIC) != (packed[outer] == DYNAMIC):
@@ -40,7 +40,7 @@ def pack_of_unpack(op: linalg.Pack, rw: Rewriter) -> Value | None:
 
 @patterns.on(linalg.Pack)
 def drop_needless_padding(op: linalg.Pack, rw: Rewriter) -> bool:
-    sizes = [shape_of(op.source.type)[dim] for dim in op.inner_dims_pos]
+    sizes = [operand_shape(op.source.type)[dim] for dim in op.inner_dims_pos]
     if op.padding_value is None or DYNAMIC in (*sizes, *op.static_inner_tiles) or op.needs_padding:
         return False
     op.padding_value = None
@@ -85,7 +85,7 @@ def _unpack_into_init(op: linalg.UnPack, rw: Rewriter) -> bool:
 def cuts_only_last_tiles(op: linalg.UnPack, slice: tensor.ExtractSlice) -> bool:
     if slice.dropped_dims or not slice.has_zero_offsets or not slice.has_unit_strides:
         return False
-    return all([op.reaches_last_tile(dim, size) for dim, size in enumerate(shape_of(slice.out.type))])
+    return all([op.reaches_last_tile(dim, size) for dim, size in enumerate(operand_shape(slice.out.type))])
 
 
 def _unpack_into_slice(op: linalg.UnPack, rw: Rewriter) -> bool:

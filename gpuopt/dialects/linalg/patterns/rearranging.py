@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import linalg, tensor
-from gpuopt.dialects.linalg.indexing import shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape
 from gpuopt.dialects.tensor.sizes import dynamic_sizes_of
 from gpuopt.dialects.vector.maps import inverse, permuted
 from gpuopt.interfaces.views import mixed
@@ -28,7 +28,7 @@ def transpose_before_broadcast(op: linalg.Transpose, rw: Rewriter) -> Op | None:
         return None
     source, kept = broadcast.input, broadcast.kept_dims
     permutation = [kept.index(dim) for dim in op.permutation if dim in kept]
-    sizes = mixed(dynamic_sizes_of(rw, source), shape_of(source.type))
+    sizes = mixed(dynamic_sizes_of(rw, source), operand_shape(source.type))
     init = rw(tensor.Empty.of(permuted(sizes, permutation), element_of(source.type)))
     added = permuted(inverse(op.permutation), broadcast.dimensions)
     return linalg.Broadcast.build(rw(linalg.Transpose.build(source, init, permutation)), op.init, added)

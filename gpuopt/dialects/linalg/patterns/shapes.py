@@ -7,7 +7,7 @@ from functools import cache
 
 from gpuopt.dialects import linalg, tensor
 from gpuopt.dialects.linalg.building import clone_onto
-from gpuopt.dialects.linalg.indexing import shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape
 from gpuopt.dialects.tensor.casts import absorb_operand_casts, before_forgetting, cast_to, knows_as_much
 from gpuopt.dialects.vector.maps import is_projected_permutation
 from gpuopt.interfaces.views import Index
@@ -34,7 +34,7 @@ def cast_init_instead(op: tensor.Cast, rw: Rewriter) -> Value | None:
         return None
     if not knows_as_much(op.out.type, value.type):
         return None
-    rw.move_before(producer).loc = producer.loc
+    rw.build_at(producer)
     operands, number = list(producer.operands), producer.tied_operand(value)
     operands[number] = rw(tensor.Cast(operands[number], op.out.type))
     results = list(clone_onto(rw, producer, operands).results)
@@ -44,7 +44,7 @@ def cast_init_instead(op: tensor.Cast, rw: Rewriter) -> Value | None:
 
 
 def _with_static_tiles(op: linalg.Relayout, packed: Value) -> list[Index]:
-    tiles, shape = op.tiles, shape_of(packed.type)
+    tiles, shape = op.tiles, operand_shape(packed.type)
     sizes = shape[len(shape) - len(tiles) :]
     return [tile if size == DYNAMIC else size for tile, size in zip(tiles, sizes, strict=True)]
 
@@ -65,19 +65,19 @@ def relayout_before_casts(op: linalg.Relayout, rw: Rewriter) -> Value | None:
 
 def with_shape(b: Builder, value: Value, shape: Sequence[int]) -> Value:
     """A tensor cast to this shape, or anything that has it already."""
-    if tuple(shape) == shape_of(value.type):
+    if tuple(shape) == operand_shape(value.type):
         return value
     return b(tensor.Cast(value, value.type.replace(shape=tuple(shape))))
 
 
 def _best_shape(value: Value) -> tuple[int, ...]:
     source = value.op.source.type if isinstance(value.op, tensor.Cast) else None
-    return source.shape if isinstance(source, TensorType) and source.is_static else shape_of(value.type)
+    return source.shape if isinstance(source, TensorType) and source.is_static else operand_shape(value.type)
 
 
 @cache
 def _has_dynamic_size(types: tuple[Type, ...]) -> bool:
-    return any([DYNAMIC in shape_of(type) for type in types])
+    return any([DYNAMIC in operand_shape(type) for type in types])
 
 
 @static_shapes.on(linalg.Structured)
@@ -85,7 +85,7 @@ def share_loop_sizes(op: linalg.Structured, rw: Rewriter) -> list[Value] | None:
     """What one operand knows of a loop's size holds for all."""
     if not _has_dynamic_size(op.operand_types) or not op.is_on_tensors:
         return None
-    maps, shapes = op.indexing_maps, [shape_of(type) for type in op.operand_types]
+    maps, shapes = op.indexing_maps, [operand_shape(type) for type in op.operand_types]
     if not all(map(is_projected_permutation, maps)):
         return None
     known: dict[AffineExpr, int] = {}

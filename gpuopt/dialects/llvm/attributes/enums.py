@@ -5,11 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from gpuopt.ir import Attribute, AttributeParser, Enum, Flags, i32, quote
-
-
-def numbered(**runs: str) -> dict[str, int]:
-    """Cases that come in runs: `at8="a b"` numbers them 8 and 9."""
-    return {case: int(start[2:]) + n for start, cases in runs.items() for n, case in enumerate(cases.split())}
+from gpuopt.ir.declare.enums import numbered
 
 
 class Quoted(Enum):
@@ -68,16 +64,14 @@ LINKAGE = _Parameter(
 )
 CCONV = _Parameter(
     numbered(
-        at0="ccc",
-        at8="fastcc coldcc cc_10 cc_11",
-        at13="anyregcc preserve_mostcc preserve_allcc swiftcc cxx_fast_tlscc tailcc cfguard_checkcc swifttailcc",
-        at64="x86_stdcallcc x86_fastcallcc arm_apcscc arm_aapcscc arm_aapcs_vfpcc msp430_intrcc x86_thiscallcc "
-        "ptx_kernelcc ptx_devicecc",
-        at75="spir_funccc spir_kernelcc intel_ocl_bicc x86_64_sysvcc win64cc x86_vectorcallcc hhvmcc hhvm_ccc "
-        "x86_intrcc avr_intrcc",
-        at86="avr_builtincc amdgpu_vscc amdgpu_gscc",
-        at90="amdgpu_cscc amdgpu_kernelcc x86_regcallcc amdgpu_hscc msp430_builtincc amdgpu_lscc amdgpu_escc "
-        "aarch64_vectorcallcc aarch64_sve_vectorcallcc wasm_emscripten_invokecc amdgpu_gfxcc m68k_intrcc",
+        """
+        ccc fastcc=8 coldcc cc_10 cc_11 anyregcc=13 preserve_mostcc preserve_allcc swiftcc cxx_fast_tlscc tailcc
+        cfguard_checkcc swifttailcc x86_stdcallcc=64 x86_fastcallcc arm_apcscc arm_aapcscc arm_aapcs_vfpcc
+        msp430_intrcc x86_thiscallcc ptx_kernelcc ptx_devicecc spir_funccc=75 spir_kernelcc intel_ocl_bicc
+        x86_64_sysvcc win64cc x86_vectorcallcc hhvmcc hhvm_ccc x86_intrcc avr_intrcc avr_builtincc=86 amdgpu_vscc
+        amdgpu_gscc amdgpu_cscc=90 amdgpu_kernelcc x86_regcallcc amdgpu_hscc msp430_builtincc amdgpu_lscc amdgpu_escc
+        aarch64_vectorcallcc aarch64_sve_vectorcallcc wasm_emscripten_invokecc amdgpu_gfxcc m68k_intrcc
+        """
     ),
     name="llvm.cconv",
     title="Calling Conventions",
@@ -119,7 +113,7 @@ FCMP_PREDICATE = Quoted(
     "_false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno _true", words="llvm.fcmp comparison predicate"
 )
 ORDERING = Enum(
-    numbered(at0="not_atomic unordered monotonic", at4="acquire release acq_rel seq_cst"),
+    numbered("not_atomic unordered monotonic acquire=4 release acq_rel seq_cst"),
     words="Atomic ordering for LLVM's memory model",
     title="ordering",
 )

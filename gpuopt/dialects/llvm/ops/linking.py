@@ -41,7 +41,7 @@ from gpuopt.ir import (
     result,
     symbol_text,
 )
-from gpuopt.ir.properties import ARRAY, FLAG, FLAT_SYMBOL_REF, I32, STRING, SYMBOL_NAME, TYPE, ArrayOf
+from gpuopt.ir.properties import ARRAY, FLAG, FLAT_SYMBOL_REF, I32, I32_LIST, STRING_LIST, SYMBOL_NAME, TYPE, ArrayOf
 from gpuopt.ir.symbols import lookup
 
 _LINKAGES = "private", "internal", "linkonce", "weak", "linkonce_odr", "weak_odr", "external"
@@ -184,7 +184,7 @@ class Hooks(Op):
     """Functions to run in the order of their priorities. One whose `data` is a symbol is linked only with that."""
 
     functions: Sequence[str] = prop(_SYMBOLS, "ctors")
-    priorities: Sequence[int] = prop(ArrayOf(I32, "32-bit integer array attribute"))
+    priorities: Sequence[int] = prop(I32_LIST)
     data: Sequence[Attribute] = prop(ARRAY)
 
     def verify(self) -> None:
@@ -219,7 +219,7 @@ class GlobalDtors(Hooks, name="llvm.mlir.global_dtors"):
 class LinkerOptions(Op, name="llvm.linker_options"):
     """Arguments for the linker, kept in the object file."""
 
-    options: Sequence[str] = prop(ArrayOf(STRING, "string array attribute"))
+    options: Sequence[str] = prop(STRING_LIST)
     syntax = "$options attr-dict"
 
     def verify_context(self) -> None:

@@ -39,6 +39,7 @@ from gpuopt.ir import (
     results,
     types_text,
 )
+from gpuopt.ir.builtin.types import MEMREFS
 from gpuopt.ir.constraints import ANY_MEMREF, MEMREF, Constraint
 from gpuopt.ir.registry import UPSTREAM_DIALECTS
 
@@ -58,7 +59,7 @@ def ranked(value: Value) -> MemRefType:
 
 def ranked_or_not(value: Value) -> MemRefType | UnrankedMemRefType:
     """The type of a value that is known to be a memref."""
-    assert isinstance(value.type, (MemRefType, UnrankedMemRefType)), value
+    assert isinstance(value.type, MEMREFS), value
     return value.type
 
 

@@ -19,6 +19,7 @@ from gpuopt.dialects.nvvm.attributes.tensor_memory import (
     TC_WAIT,
 )
 from gpuopt.ir import Op, Result, Value, VectorType, i1, i8, i16, i32, i64, operand, optional_operand, prop, result
+from gpuopt.ir.builtin.types import vector_size
 from gpuopt.ir.constraints import one_of, vector_of_length
 from gpuopt.ir.properties import FLAG
 
@@ -115,7 +116,7 @@ class Access(_OnBlackwell):
     @property
     def words(self) -> int:
         moved = (self.results[0] if self.results else self.operands[1]).type
-        return moved.size if isinstance(moved, VectorType) else 1
+        return vector_size(moved)
 
     @property
     def repeats(self) -> int:

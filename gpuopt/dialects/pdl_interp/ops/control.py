@@ -4,19 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.pdl.types import (
-    ATTRIBUTE,
-    HANDLE,
-    OPERATION,
-    RANGE,
-    TYPE,
-    TYPE_LIST,
-    TYPES,
-    RangeHandle,
-    single_of,
-)
+from gpuopt.dialects.pdl.types import ATTRIBUTE, HANDLE, OPERATION, RANGE, TYPE, TYPES, RangeHandle, single_of
 from gpuopt.interfaces.functions import PlainFunction
-from gpuopt.interfaces.named_values import STRINGS
 from gpuopt.ir import (
     ISOLATED,
     PURE,
@@ -43,7 +32,7 @@ from gpuopt.ir import (
     successor,
     successors,
 )
-from gpuopt.ir.properties import ANY_ATTR, ARRAY, BOOL, FLAG, I32, STRING, SYMBOL_REF, Number
+from gpuopt.ir.properties import ANY_ATTR, ARRAY, BOOL, FLAG, I32, STRING, STRING_LIST, SYMBOL_REF, TYPE_LIST, Number
 
 _BRANCHES = "attr-dict `->` successors"
 _CASES = "`to` $case_values `(` $cases `)` attr-dict `->` $default"
@@ -220,7 +209,7 @@ class RecordMatch(Op, name="pdl_interp.record_match", traits=TERMINATOR):
     benefit: int = prop(Number(i16))
     dest: Block = successor()
     root: str | None = prop(STRING, "rootKind", optional=True)
-    generated: Sequence[str] | None = prop(STRINGS, "generatedOps", optional=True)
+    generated: Sequence[str] | None = prop(STRING_LIST, "generatedOps", optional=True)
     syntax = """$rewriter (`(` $inputs^ `:` type($inputs) `)`)? `:` `benefit` `(` $benefit `)` `,`
         (`generatedOps` `(` $generated^ `)` `,`)? `loc` `(` `[` $matched `]` `)` (`,` `root` `(` $root^ `)`)?
         attr-dict `->` $dest"""

@@ -10,13 +10,12 @@ from gpuopt.dialects.pdl.types import (
     OPERATION,
     RANGE_TYPE,
     TYPE,
-    TYPE_LIST,
     TYPE_OR_TYPES,
     TYPES,
     TYPES_OR_VALUES,
     VALUE_OR_VALUES,
 )
-from gpuopt.interfaces.named_values import STRINGS, named_values_text, parse_named_values
+from gpuopt.interfaces.named_values import named_values_text, parse_named_values
 from gpuopt.ir import (
     PURE,
     Attribute,
@@ -36,7 +35,7 @@ from gpuopt.ir import (
     result,
     results,
 )
-from gpuopt.ir.properties import ANY_ATTR, FLAG, STRING
+from gpuopt.ir.properties import ANY_ATTR, FLAG, STRING, STRING_LIST, TYPE_LIST
 
 
 def _parse_result_types(p: Parser) -> tuple[list[Use], list[Type], bool]:
@@ -133,7 +132,7 @@ class CreateOperation(Op, name="pdl_interp.create_operation"):
     inputs: Sequence[Value] = operands(VALUE_OR_VALUES)
     attributes: Sequence[Value] = operands(ATTRIBUTE)
     types: Sequence[Value] = operands(TYPE_OR_TYPES)
-    keys: Sequence[str] = prop(STRINGS, "inputAttributeNames")
+    keys: Sequence[str] = prop(STRING_LIST, "inputAttributeNames")
     out: Result = result(OPERATION)
     is_inferred: bool = prop(FLAG, "inferredResultTypes")
     syntax = f"""$target (`(` $inputs^ `:` type($inputs) `)`)? `` {_ATTRIBUTES}($attributes, $keys)

@@ -16,10 +16,7 @@ from gpuopt.ir import (
     Op,
     Parser,
     Result,
-    ShapedType,
     TensorType,
-    UnrankedMemRefType,
-    UnrankedTensorType,
     Value,
     i1,
     index,
@@ -28,13 +25,14 @@ from gpuopt.ir import (
     prop,
     result,
 )
+from gpuopt.ir.builtin.types import CONTAINERS
 from gpuopt.ir.constraints import INTEGER, container_of, instance_of
 from gpuopt.ir.properties import INDEX, STRING
 
 SIZE = (instance_of(SizeType, "size") | index).called("size or index")
 SHAPE = (instance_of(ShapeType, "shape") | EXTENTS).called("shape or extent tensor")
 _EITHER = instance_of((ShapeType, SizeType), "shape or size")
-_SHAPED = instance_of((ShapedType, UnrankedTensorType, UnrankedMemRefType), "shaped of any type values")
+_SHAPED = instance_of(CONTAINERS, "shaped of any type values")
 _VALUE = _SHAPED | ValueShapeType()
 _FIXED_RESULT = "operands attr-dict `:` type(operands)"
 _WITH_RESULT = f"{_FIXED_RESULT} `->` type($out)"

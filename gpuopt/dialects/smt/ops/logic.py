@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.smt.types import ANY_SORT, NO_SORT, PLAIN_SORT, BoolType, FuncType
-from gpuopt.interfaces.named_values import STRINGS
 from gpuopt.ir import (
     ALLOCATE,
     ISOLATED,
@@ -31,7 +30,7 @@ from gpuopt.ir import (
     result,
     results,
 )
-from gpuopt.ir.properties import BOOL, FLAG, I32, STRING
+from gpuopt.ir.properties import BOOL, FLAG, I32, STRING, STRING_LIST
 
 _ONE_TYPE = Directive(
     lambda p, uses: [p.colon_type()] * len(uses), lambda p, op, values, types: p.write(f": {types[0].text}")
@@ -72,7 +71,7 @@ class _Quantifier(Op, traits=RECURSIVE_EFFECTS | SINGLE_BLOCK):
     out: Result = result(BoolType())
     weight: int = prop(I32, default=0)
     no_pattern: bool = prop(FLAG, "noPattern")
-    names: Sequence[str] | None = prop(STRINGS, "boundVarNames", optional=True)
+    names: Sequence[str] | None = prop(STRING_LIST, "boundVarNames", optional=True)
     implicit_terminator = "smt.yield"
     syntax = """($names^)? (`no_pattern` $no_pattern^)? (`weight` $weight^)? attr-dict-with-keyword $body
         (`patterns` $patterns^)?"""

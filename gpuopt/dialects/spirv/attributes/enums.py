@@ -9,20 +9,11 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 
 from gpuopt.ir import AttributeParser, Enum, Flags
+from gpuopt.ir.declare.enums import numbered
 from gpuopt.ir.declare.parameters import KEYWORD, ParameterKind
 
 # For each enum, the needs of those of its cases that have any.
 NEEDS: dict[Enum, dict[str, str]] = {}
-
-
-def numbered(cases: str) -> dict[str, int]:
-    """Reads `A B C=8 D`: a case without a number follows the one before it."""
-    numbers, number = {}, -1
-    for case in cases.split():
-        name, _, given = case.partition("=")
-        number = int(given, 0) if given else number + 1
-        numbers[name] = number
-    return numbers
 
 
 def _enum(mnemonic: str, title: str, cases: str, needs: Mapping[str, str] | None = None, flags: bool = False) -> Enum:

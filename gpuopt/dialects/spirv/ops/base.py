@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import ClassVar, TypeVar, cast
 
-from gpuopt.dialects.spirv.attributes.enums import numbered
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import Attribute, Enum, Op, Parser
+from gpuopt.ir.declare.enums import numbered
 from gpuopt.ir.registry import find_op
 from gpuopt.ir.strings import unquote
 from gpuopt.ir.traits import SYMBOL_TABLE

@@ -5,24 +5,8 @@ from __future__ import annotations
 from gpuopt.dialects.spirv.ops.arithmetic import Unary
 from gpuopt.dialects.spirv.ops.base import Instruction, instruction, instructions
 from gpuopt.dialects.spirv.types import BOOLS, FLOATS, INTEGERS, POINTER, SCALAR, VECTOR
-from gpuopt.ir import (
-    COMMUTATIVE,
-    PURE,
-    SAME_OPERAND_TYPES,
-    Result,
-    Type,
-    Value,
-    VectorType,
-    i1,
-    operand,
-    result,
-    with_element,
-)
-
-
-def _bools_like(type: Type) -> Type:
-    return with_element(type, i1)
-
+from gpuopt.ir import COMMUTATIVE, PURE, SAME_OPERAND_TYPES, Result, Value, VectorType, operand, result
+from gpuopt.ir.builtin.types import bools_like
 
 _AS_BOOLS = "type of result to correspond to the `i1` equivalent of the operand"
 
@@ -32,7 +16,7 @@ class Comparison(Instruction, traits=PURE | SAME_OPERAND_TYPES):
 
     operand1: Value = operand(INTEGERS)
     operand2: Value = operand(like="operand1")
-    out: Result = result(BOOLS, like="operand1", via=_bools_like, says=_AS_BOOLS)
+    out: Result = result(BOOLS, like="operand1", via=bools_like, says=_AS_BOOLS)
     syntax = "$operand1 `,` $operand2 `:` type($operand1) attr-dict"
 
 
@@ -52,7 +36,7 @@ class _FloatTest(Instruction, traits=PURE):
     """Whether a float is of the kind that the name says."""
 
     value: Value = operand(FLOATS)
-    out: Result = result(BOOLS, like="value", via=_bools_like, says=_AS_BOOLS)
+    out: Result = result(BOOLS, like="value", via=bools_like, says=_AS_BOOLS)
     syntax = Unary.syntax
 
 

@@ -46,9 +46,7 @@ from gpuopt.ir import (
     result,
     type_of,
 )
-from gpuopt.ir.properties import ANY_ATTR, I32, ArrayOf
-
-I32_LIST = ArrayOf(I32, "32-bit integer array attribute")
+from gpuopt.ir.properties import ANY_ATTR, I32_LIST
 
 
 class Constant(Op, name="spirv.Constant", traits=PURE | CONSTANT):

@@ -8,7 +8,6 @@ from typing import ClassVar
 from gpuopt.dialects import cf
 from gpuopt.dialects.spirv.attributes.enums import LOOP_CONTROL, SELECTION_CONTROL
 from gpuopt.dialects.spirv.ops.base import Instruction, check_in_function
-from gpuopt.dialects.spirv.ops.composites import I32_LIST
 from gpuopt.dialects.spirv.types import ANY_TYPE, BOOL, INTEGER
 from gpuopt.ir import (
     PURE,
@@ -32,6 +31,7 @@ from gpuopt.ir import (
     successor,
     types_text,
 )
+from gpuopt.ir.properties import I32_LIST
 
 
 class _Terminator(Instruction, traits=TERMINATOR):

@@ -6,7 +6,7 @@ from gpuopt.dialects.spirv.attributes.enums import PACKED_FORMAT
 from gpuopt.dialects.spirv.ops.base import Instruction, instructions
 from gpuopt.dialects.spirv.types import INTEGER, INTEGERS
 from gpuopt.ir import PURE, IntegerType, Result, Value, VectorType, element_of, operand, prop, result
-from gpuopt.ir.builtin.types import bit_width
+from gpuopt.ir.builtin.types import bit_width, vector_size
 
 
 class _IntegerDot(Instruction, traits=PURE):
@@ -31,7 +31,7 @@ class _IntegerDot(Instruction, traits=PURE):
         elif type.width != 32:
             format = "with specified Packed Vector Format (PackedVectorFormat4x8Bit)"
             raise self.error(f"{format} requires integer vector operands to be 32-bits wide")
-        needed = (bit_width(element_of(type)) or 0) * (type.size if isinstance(type, VectorType) else 1)
+        needed = (bit_width(element_of(type)) or 0) * (vector_size(type))
         if (given := bit_width(self.out.type) or 0) < needed:
             raise self.error(
                 f"result type has insufficient bit-width ({given} bits) "

@@ -14,7 +14,6 @@ from gpuopt.dialects.spirv.attributes.enums import (
 )
 from gpuopt.dialects.spirv.attributes.records import VCE, Linkage
 from gpuopt.dialects.spirv.ops.base import check_in_function, check_in_module, parse_quoted, quoted
-from gpuopt.dialects.spirv.ops.composites import I32_LIST
 from gpuopt.dialects.spirv.ops.control import Return, ReturnValue
 from gpuopt.dialects.spirv.types import ANY_TYPE, COMPOSITE, POINTER, SCALAR, PointerType, member_count, member_type
 from gpuopt.interfaces.calls import CallLike
@@ -56,6 +55,7 @@ from gpuopt.ir.properties import (
     DICTIONARIES,
     FLAT_SYMBOL_REF,
     I32,
+    I32_LIST,
     STRING,
     SYMBOL_NAME,
     TYPE,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.transform.attributes import NAMES, ParamOperand
+from gpuopt.dialects.transform.attributes import ParamOperand
 from gpuopt.dialects.transform.bases import (
     HOLDS_A_LIST,
     ConversionSet,
@@ -37,7 +37,7 @@ from gpuopt.ir import (
     regions,
 )
 from gpuopt.ir.builtin.attributes import NO_ATTRS
-from gpuopt.ir.properties import DICTIONARY, FLAG, I64, STRING
+from gpuopt.ir.properties import DICTIONARY, FLAG, I64, STRING, STRING_LIST
 
 
 class Apply(InPlace):
@@ -87,10 +87,10 @@ class ApplyConversionPatterns(InPlace, name="transform.apply_conversion_patterns
 
     patterns: Region = region(0, 1)
     converters: Sequence[Region] = regions(0, 1)
-    legal_ops: Sequence[str] | None = prop(NAMES, optional=True)
-    illegal_ops: Sequence[str] | None = prop(NAMES, optional=True)
-    legal_dialects: Sequence[str] | None = prop(NAMES, optional=True)
-    illegal_dialects: Sequence[str] | None = prop(NAMES, optional=True)
+    legal_ops: Sequence[str] | None = prop(STRING_LIST, optional=True)
+    illegal_ops: Sequence[str] | None = prop(STRING_LIST, optional=True)
+    legal_dialects: Sequence[str] | None = prop(STRING_LIST, optional=True)
+    illegal_dialects: Sequence[str] | None = prop(STRING_LIST, optional=True)
     partial_conversion: bool = prop(FLAG)
     preserve_handles: bool = prop(FLAG)
     syntax = "`to` $target $patterns (`with` `type_converter` $converters^)? attr-dict `:` type($target)"

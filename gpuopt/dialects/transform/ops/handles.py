@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.transform.attributes import NAMES, POSITIVE
+from gpuopt.dialects.transform.attributes import POSITIVE
 from gpuopt.dialects.transform.bases import Matcher, Query, Transform
 from gpuopt.dialects.transform.syntax import POSITIONS, SIGNATURE
 from gpuopt.dialects.transform.types import ANY_HANDLE, OPS, OPS_OR_VALUES, PARAMS, VALUES, ParamType, sort_of
@@ -29,7 +29,7 @@ from gpuopt.ir import (
     result,
     results,
 )
-from gpuopt.ir.properties import ANY_ATTR, BOOL, DICTIONARY, FLAG, I64, I64_ARRAY, STRING, TYPE, ArrayOf
+from gpuopt.ir.properties import ANY_ATTR, BOOL, DICTIONARY, FLAG, I64, I64_ARRAY, STRING, STRING_LIST, TYPE, TYPE_LIST
 
 _INTERFACE = Enum("LinalgOp TilingInterface LoopLikeInterface", type=i32, title="interface")
 _PREDICATE = Enum("eq ne lt le gt ge", type=i32, title="predicate")
@@ -40,11 +40,11 @@ class Match(Query, name="transform.structured.match"):
 
     target: Value = operand(OPS)
     matched: Result = result(OPS)
-    ops: Sequence[str] | None = prop(NAMES, optional=True)
+    ops: Sequence[str] | None = prop(STRING_LIST, optional=True)
     interface: str | None = prop(_INTERFACE, optional=True)
     op_attrs: DictAttr | None = prop(DICTIONARY, optional=True)
     filter_result_type: Type | None = prop(TYPE, optional=True)
-    filter_operand_types: Sequence[Type] | None = prop(ArrayOf(TYPE, "type array attribute"), optional=True)
+    filter_operand_types: Sequence[Type] | None = prop(TYPE_LIST, optional=True)
     syntax = f"""(`ops` `{{` $ops^ `}}`)? (`interface` `{{` $interface^ `}}`)? (`attributes` $op_attrs^)?
         (`filter_result_type` `=` $filter_result_type^)? (`filter_operand_types` `=` $filter_operand_types^)?
         `in` $target {SIGNATURE}"""
@@ -234,7 +234,7 @@ class MatchOperationName(Matcher, name="transform.match.operation_name"):
     """Fails unless the op has one of these names."""
 
     handle: Value = operand(OPS)
-    op_names: Sequence[str] = prop(NAMES)
+    op_names: Sequence[str] = prop(STRING_LIST)
     syntax = "$handle $op_names attr-dict `:` type($handle)"
 
 

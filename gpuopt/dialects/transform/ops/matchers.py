@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.transform.attributes import FAILURES, NAMES
+from gpuopt.dialects.transform.attributes import FAILURES
 from gpuopt.dialects.transform.bases import Matcher, Transform
 from gpuopt.dialects.transform.ops.handles import POSITIONED, Positioned
 from gpuopt.dialects.transform.syntax import SIGNATURE, TO_OPTIONAL_RESULT, TO_RESULT, TO_RESULTS
@@ -28,7 +28,7 @@ from gpuopt.ir import (
     results,
 )
 from gpuopt.ir.operation import Effect
-from gpuopt.ir.properties import FLAG, I64, I64_ARRAY
+from gpuopt.ir.properties import FLAG, I64, I64_ARRAY, STRING_LIST
 
 
 class MatchStructured(Matcher, name="transform.match.structured", traits=SINGLE_BLOCK):
@@ -84,7 +84,7 @@ class MatchBody(Predicate, name="transform.match.structured.body"):
     reduction_position: int | None = prop(I64, optional=True)
     passthrough: bool = prop(FLAG)
     elementwise: bool = prop(FLAG)
-    contraction: Sequence[str] | None = prop(NAMES, optional=True)
+    contraction: Sequence[str] | None = prop(STRING_LIST, optional=True)
     syntax = "$handle attr-dict `:` type($handle)"
 
     def verify(self) -> None:

@@ -31,7 +31,7 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.diagnostics import Diagnostic, report
 from gpuopt.ir.operation import Effect
-from gpuopt.ir.properties import DICTIONARIES, FLAG, SYMBOL_REF, ArrayOf
+from gpuopt.ir.properties import DICTIONARIES, FLAG, SYMBOL_LIST, SYMBOL_REF
 from gpuopt.ir.symbols import lookup, nearest_table
 
 
@@ -188,16 +188,13 @@ def _print_pairs(p: Printer, op: Op, matchers: Sequence[SymbolRef], actions: Seq
         p.write(f"{matcher.text} -> {action.text}")
 
 
-_SYMBOLS = ArrayOf(SYMBOL_REF, "symbol ref array attribute")
-
-
 class ForeachMatch(Transform, name="transform.foreach_match"):
     """For each op in the root, runs the action of the first matcher that accepts it."""
 
     root: Value = operand(OPS)
     forwarded_inputs: Sequence[Value] = operands(ANY_HANDLE)
-    matchers: Sequence[SymbolRef] = prop(_SYMBOLS)
-    actions: Sequence[SymbolRef] = prop(_SYMBOLS)
+    matchers: Sequence[SymbolRef] = prop(SYMBOL_LIST)
+    actions: Sequence[SymbolRef] = prop(SYMBOL_LIST)
     updated: Result = result(OPS, hint="updated_root")
     forwarded_outputs: Results = results(ANY_HANDLE)
     restrict_root: bool = prop(FLAG)

@@ -18,7 +18,7 @@ from gpuopt.dialects.transform.bases import (
 from gpuopt.dialects.transform.syntax import SCALABLE_LIST, SIGNATURE, TO_RESULT
 from gpuopt.dialects.transform.types import OPS, SIZES, VALUES, AnyOpType, AnyValueType
 from gpuopt.ir import ISOLATED, Attribute, Enum, Region, Result, Value, i32, operand, operands, prop, region, result
-from gpuopt.ir.properties import ANY_ATTR, BOOL, BOOL_ARRAY, FLAG, I64, I64_ARRAY, I64_LIST, STRING, ArrayOf
+from gpuopt.ir.properties import ANY_ATTR, BOOL_ARRAY, BOOL_LIST, FLAG, I64, I64_ARRAY, I64_LIST, STRING
 
 _TYPES = f"`:` {TO_RESULT}(type($target), type($transformed))"
 
@@ -175,7 +175,7 @@ class Promote(Rewriting, name="transform.structured.promote"):
     """Copies the subviews that an op works on to buffers of their own."""
 
     operands_to_promote: tuple[int, ...] = prop(I64_LIST, default=())
-    use_full_tile_buffers: tuple[bool, ...] = prop(ArrayOf(BOOL, "1-bit boolean array attribute"), default=())
+    use_full_tile_buffers: tuple[bool, ...] = prop(BOOL_LIST, default=())
     use_full_tiles_by_default: bool = prop(FLAG)
     use_original_subview_size: bool = prop(FLAG)
     use_alloca: bool = prop(FLAG)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import ub, vector
 from gpuopt.dialects.vector.insert_chains import skip_other_inserts
-from gpuopt.dialects.vector.kinds import POISON_INDEX, as_vector, dims_of, rank_of, shape_of
+from gpuopt.dialects.vector.kinds import POISON_INDEX, as_vector, dims_of, rank_of
 from gpuopt.dialects.vector.known import (
     LARGE_CONSTANT,
     broadcast_input,
@@ -19,7 +19,7 @@ from gpuopt.dialects.vector.known import (
 from gpuopt.dialects.vector.maps import inverse, permuted
 from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import Attribute, DenseAttr, FloatAttr, Folds, IntegerAttr, Op, Value, VectorType
-from gpuopt.ir.builtin.types import row_major_strides
+from gpuopt.ir.builtin.types import row_major_strides, vector_shape
 
 folds = Folds()
 
@@ -50,7 +50,7 @@ def extract(op: vector.Extract) -> Value | Attribute | Op | None:
         return source
     if is_poison(source):
         return ub.POISON
-    changed = _take_in_constants(op, shape_of(source.type))
+    changed = _take_in_constants(op, vector_shape(source.type))
     if POISON_INDEX in op.static_position:
         return ub.POISON
     if _drops_dimensions(op) and (found := _from_constant(op) or _from_broadcast(op) or _from_static_place(op)):
@@ -91,7 +91,7 @@ def _from_static_place(op: vector.Extract) -> Value | Op | None:
         case vector.Insert() | vector.Transpose():
             return _through_inserts(op)
         case vector.Shuffle(v1, v2, mask) if rank_of(v1.type) == 1:
-            pick, size = mask[position[0]], shape_of(v1.type)[0]
+            pick, size = mask[position[0]], vector_shape(v1.type)[0]
             return _redirect(op, v1, [pick]) if pick < size else _redirect(op, v2, [pick - size])
         case vector.ShapeCast(source):
             return _through_shape_cast(op, source)
@@ -100,7 +100,7 @@ def _from_static_place(op: vector.Extract) -> Value | Op | None:
         case vector.InsertStridedSlice():
             return _through_slice_inserts(op)
         case vector.FromElements(elements) if not rank_of(op.out.type):
-            return elements[linear(position, shape_of(op.source.type))]
+            return elements[linear(position, vector_shape(op.source.type))]
     return None
 
 
@@ -142,24 +142,24 @@ def _through_shape_cast(op: vector.Extract, source: Value) -> Op | None:
     depth = len(dims) - len(row)
     if depth < 0 or dims[depth:] != row:
         return None
-    number = linear(op.static_position, shape_of(op.source.type)[: len(op.static_position)])
-    shape = shape_of(source.type)[:depth]
+    number = linear(op.static_position, vector_shape(op.source.type)[: len(op.static_position)])
+    shape = vector_shape(source.type)[:depth]
     position = [number // stride % size for size, stride in zip(shape, row_major_strides(shape), strict=True)]
     return _redirect(op, source, position)
 
 
 def _through_slice(op: vector.Extract, slice: vector.ExtractStridedSlice) -> Op | None:
     depth = len(op.static_position)
-    if shape_of(slice.out.type)[depth:] != shape_of(slice.source.type)[depth:]:
+    if vector_shape(slice.out.type)[depth:] != vector_shape(slice.source.type)[depth:]:
         return None
     offsets = (*slice.offsets, *[0] * depth)
     return _redirect(op, slice.source, [at + by for at, by in zip(op.static_position, offsets, strict=False)])
 
 
 def _through_slice_inserts(op: vector.Extract) -> Op | None:
-    link, row = op.source.op, shape_of(op.out.type)
+    link, row = op.source.op, vector_shape(op.out.type)
     while isinstance(link, vector.InsertStridedSlice):
-        part = shape_of(link.value_to_store.type)
+        part = vector_shape(link.value_to_store.type)
         if len(row) > len(part):
             return None
         extra = len(link.offsets) - len(part)
@@ -174,7 +174,7 @@ def _through_slice_inserts(op: vector.Extract) -> Op | None:
 def insert(op: vector.Insert) -> Value | Attribute | Op | None:
     if not op.static_position and op.value_to_store.type is op.out.type:
         return op.value_to_store
-    changed = _take_in_constants(op, shape_of(op.out.type))
+    changed = _take_in_constants(op, vector_shape(op.out.type))
     earlier = op.dest.op
     if isinstance(earlier, vector.Insert) and earlier.position == op.position:
         op.dest = earlier.dest

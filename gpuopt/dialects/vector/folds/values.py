@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import ub, vector
-from gpuopt.dialects.vector.kinds import POISON_INDEX, as_vector, rank_of, shape_of
+from gpuopt.dialects.vector.kinds import POISON_INDEX, as_vector, rank_of
 from gpuopt.dialects.vector.known import dense, is_poison, keeps_order, row_starts, splat_scalar, uniform_mask
 from gpuopt.dialects.vector.ops.elements import why_not_broadcastable
 from gpuopt.ir import Attribute, DenseAttr, FloatAttr, Folds, IntegerAttr, IntegerType, Op, Type, Value, f16, f32
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.ir.folding import materialize_constant
 
 folds = Folds()
@@ -37,7 +38,7 @@ def same_type(op: Op) -> Value | None:
 def broadcast(op: vector.Broadcast) -> Outcome:
     source, out = op.source, as_vector(op.out.type)
     if isinstance(cast := source.op, vector.ShapeCast) and not why_not_broadcastable(cast.source.type, out):
-        trailing = zip(shape_of(cast.source.type)[::-1], shape_of(source.type)[::-1], strict=False)
+        trailing = zip(vector_shape(cast.source.type)[::-1], vector_shape(source.type)[::-1], strict=False)
         if all(before == after for before, after in trailing):
             op.source = cast.source
             return op
@@ -52,10 +53,10 @@ def shuffle(op: vector.Shuffle) -> Outcome:
     inputs, mask = (op.v1, op.v2), list(op.mask)
     if not rank_of(op.v1.type):
         return None
-    half = shape_of(op.v1.type)[0]
+    half = vector_shape(op.v1.type)[0]
     if mask == list(range(half)):
         return op.v1
-    if mask == list(range(half, half + shape_of(op.v2.type)[0])):
+    if mask == list(range(half, half + vector_shape(op.v2.type)[0])):
         return op.v2
     if all(map(is_poison, inputs)):
         return ub.POISON
@@ -123,7 +124,7 @@ def extract_slice(op: vector.ExtractStridedSlice) -> Outcome:
     link = op.source.op
     while isinstance(link, vector.InsertStridedSlice) and rank_of(link.value_to_store.type) == out.rank:
         inside = [at - start for at, start in zip(offsets, link.offsets, strict=True)]
-        spans = list(zip(inside, out.shape, shape_of(link.value_to_store.type), strict=True))
+        spans = list(zip(inside, out.shape, vector_shape(link.value_to_store.type), strict=True))
         if all(0 <= at <= room - size for at, size, room in spans):
             op.source, op.offsets = link.value_to_store, inside[: len(op.offsets)]
             return op

@@ -16,7 +16,6 @@ from gpuopt.dialects.vector.kinds import (
     rank_of,
     require,
     require_same_element,
-    shape_of,
     vector_of,
 )
 from gpuopt.interfaces.views import INDEX_LIST, mixed, split
@@ -38,6 +37,7 @@ from gpuopt.ir import (
     result,
     results,
 )
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.ir.constraints import VECTOR, Constraint
 from gpuopt.ir.properties import I64, I64_ARRAY
 from gpuopt.ir.verify.traits import check_inferred_types
@@ -116,7 +116,7 @@ class Shuffle(Op, name="vector.shuffle", traits=PURE):
     def verify(self) -> None:
         require_same_element(self, "first operand v1")
         require_same_element(self, "second operand v2", 1)
-        first, second, out = (shape_of(value.type) for value in (self.v1, self.v2, self.out))
+        first, second, out = (vector_shape(value.type) for value in (self.v1, self.v2, self.out))
         if len(first) != len(second) or len(out) != max(len(first), 1):
             raise self.error("rank mismatch")
         if not first[1:] == second[1:] == out[1:]:
@@ -209,7 +209,7 @@ def _verify_bounds(op: Extract | Insert, shape: tuple[int, ...], what: str) -> N
 
 def _holds_just(vector: Type, element: Type) -> bool:
     """An extracted element may be given as a vector of one, or the other way round."""
-    return shape_of(vector) == (1,) and element_of(vector) is element
+    return vector_shape(vector) == (1,) and element_of(vector) is element
 
 
 class Extract(Op, Positioned, name="vector.extract", traits=PURE):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.vector.kinds import MASK, RANKED_VECTOR, as_vector, fixed, mask_like, ranked, shape_of
+from gpuopt.dialects.vector.kinds import MASK, RANKED_VECTOR, as_vector, fixed, mask_like, ranked
 from gpuopt.dialects.vector.ops.masks import Maskable
 from gpuopt.interfaces.memory import ALIGNMENT, MemoryAccess
 from gpuopt.ir import (
@@ -27,6 +27,7 @@ from gpuopt.ir import (
     prop,
     result,
 )
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.ir.constraints import ANY, INTEGER, MEMREF, TENSOR, VECTOR, container_of
 from gpuopt.ir.properties import BOOL
 
@@ -106,7 +107,7 @@ def _verify_masked(op: Op, indices: Sequence[Value], aspect: str, peers: dict[st
     _require_indices(op, base, indices)
     compared = 1 if isinstance(op, (ExpandLoad, CompressStore)) else None
     for name, peer in peers.items():
-        if shape_of(vector)[:compared] != shape_of(peer.type)[:compared]:
+        if vector_shape(vector)[:compared] != vector_shape(peer.type)[:compared]:
             raise op.error(f"expected {title} {aspect} to match {name} {aspect}")
     if vector is not last.type:
         raise op.error("expected pass_thru of same type as result type")

@@ -16,7 +16,6 @@ from gpuopt.dialects.vector.kinds import (
     rank_of,
     require,
     require_same_element,
-    shape_of,
     vector_of,
     vector_or_scalar,
 )
@@ -46,6 +45,7 @@ from gpuopt.ir import (
     types_text,
 )
 from gpuopt.ir.builtin.attributes import entries_text
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.ir.constraints import FLOAT, VECTOR, container_of
 from gpuopt.ir.properties import AFFINE_MAP, BOOL, I64, I64_ARRAY, ArrayOf
 
@@ -153,7 +153,7 @@ class Contraction(Maskable, name="vector.contract", traits=PURE):
 
     def _verify_shapes(self) -> None:
         lhs, rhs = (
-            dict(zip(picked_dims(map), shape_of(value.type), strict=True))
+            dict(zip(picked_dims(map), vector_shape(value.type), strict=True))
             for map, value in zip(self.indexing_maps, (self.lhs, self.rhs), strict=False)
         )
         shared, iterators = lhs.keys() & rhs.keys(), self.iterator_types

@@ -6,20 +6,12 @@ import math
 from collections.abc import Sequence
 from functools import cache
 
-from gpuopt.dialects.vector.kinds import (
-    RANKED_VECTOR,
-    as_vector,
-    dims_of,
-    require,
-    require_same_element,
-    shape_of,
-    vector_of,
-)
+from gpuopt.dialects.vector.kinds import RANKED_VECTOR, as_vector, dims_of, require, require_same_element, vector_of
 from gpuopt.dialects.vector.maps import permuted
 from gpuopt.interfaces.memory import ViewLike
 from gpuopt.ir import PURE, Decline, MemRefType, Op, Result, Type, Value, VectorType, element_of, operand, prop, result
 from gpuopt.ir.builtin.data_layout import DataLayout
-from gpuopt.ir.builtin.types import row_major_strides
+from gpuopt.ir.builtin.types import row_major_strides, vector_shape
 from gpuopt.ir.constraints import MEMREF, VECTOR, Constraint
 from gpuopt.ir.properties import I64_ARRAY, I64_LIST
 
@@ -32,7 +24,7 @@ _STATIC_MEMREF = Constraint(
 @cache
 def row_bits(type: Type) -> int:
     """Of a vector's innermost row, or of a scalar. An element of unknown size is taken to be like an index."""
-    length = math.prod(shape_of(type)[-1:])
+    length = math.prod(vector_shape(type)[-1:])
     try:
         return length * _LAYOUT.bits(type.element if isinstance(type, VectorType) else type)
     except Decline:
@@ -68,7 +60,7 @@ class InsertStridedSlice(Op, name="vector.insert_strided_slice", traits=PURE):
 
     @classmethod
     def at(cls, part: Value, dest: Value, offsets: Sequence[int]) -> InsertStridedSlice:
-        return cls(part, dest, tuple(offsets), (1,) * len(shape_of(part.type)))
+        return cls(part, dest, tuple(offsets), (1,) * len(vector_shape(part.type)))
 
     def verify(self) -> None:
         require_same_element(self, "operand #0")
@@ -95,7 +87,7 @@ class InsertStridedSlice(Op, name="vector.insert_strided_slice", traits=PURE):
 
 
 def _sliced(source: Type, sizes: Sequence[int]) -> VectorType:
-    return as_vector(source).replace(shape=(*sizes, *shape_of(source)[len(sizes) :]))
+    return as_vector(source).replace(shape=(*sizes, *vector_shape(source)[len(sizes) :]))
 
 
 class ExtractStridedSlice(Op, name="vector.extract_strided_slice", traits=PURE):
@@ -188,7 +180,7 @@ class TypeCast(ViewLike, name="vector.type_cast", traits=PURE):
             raise self.error("expects result in same memory space")
         if element_of(source.element) is not element_of(out.element):
             raise self.error(f"expects result and operand with same underlying scalar type: '{out}'")
-        if source.shape + shape_of(source.element) != out.shape + shape_of(out.element):
+        if source.shape + vector_shape(source.element) != out.shape + vector_shape(out.element):
             raise self.error(f"expects concatenated result and operand shapes to be equal: '{out}'")
 
 
@@ -207,8 +199,8 @@ class Transpose(Op, name="vector.transpose", traits=PURE):
 
     def verify(self) -> None:
         require_same_element(self, "operand")
-        source = shape_of(self.vector.type)
-        out = shape_of(self.out.type)
+        source = vector_shape(self.vector.type)
+        out = vector_shape(self.out.type)
         permutation = self.permutation
         if len(source) != len(out):
             raise self.error(f"vector result rank mismatch: {len(out)}")

@@ -48,11 +48,10 @@ from gpuopt.ir import (
 from gpuopt.ir.builtin.types import CONTAINERS
 from gpuopt.ir.constraints import ANY, TENSOR, VECTOR, container_of
 from gpuopt.ir.operation import Effect
-from gpuopt.ir.properties import AFFINE_MAP, BOOL, ArrayOf
+from gpuopt.ir.properties import AFFINE_MAP, BOOL_LIST
 
 _SHAPED = container_of(CONTAINERS, "shaped", ANY)
 _BROADCAST = AffineConstant(0)  # as a result of a permutation map
-_IN_BOUNDS = ArrayOf(BOOL, "1-bit boolean array attribute")
 
 
 def default_map(base: ShapedType, vector: VectorType) -> AffineMap:
@@ -204,7 +203,7 @@ class TransferRead(Transfer, name="vector.transfer_read"):
     padding: Value = operand()
     mask: Value | None = optional_operand(MASK)
     permutation_map: AffineMap = prop(AFFINE_MAP)
-    in_bounds: Sequence[bool] = prop(_IN_BOUNDS)
+    in_bounds: Sequence[bool] = prop(BOOL_LIST)
     out: Result = result(VECTOR)
 
     @classmethod
@@ -244,7 +243,7 @@ class TransferWrite(Transfer, DestinationStyle, name="vector.transfer_write"):
     indices: Sequence[Value] = operands(index)
     mask: Value | None = optional_operand(MASK)
     permutation_map: AffineMap = prop(AFFINE_MAP)
-    in_bounds: Sequence[bool] = prop(_IN_BOUNDS)
+    in_bounds: Sequence[bool] = prop(BOOL_LIST)
     out: OptionalResult = optional_result(TENSOR)
 
     def init_span(self) -> range:

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import vector
-from gpuopt.dialects.vector.kinds import UNIT_DIM, dims_of, shape_of
+from gpuopt.dialects.vector.kinds import UNIT_DIM, dims_of
 from gpuopt.dialects.vector.known import uniform_mask, vscale_multiple
 from gpuopt.dialects.vector.maps import permuted
 from gpuopt.dialects.vector.ops.memory import has_unit_inner_stride
 from gpuopt.ir import MemRefType, Op, Rewriter, Rules, Type, Value
+from gpuopt.ir.builtin.types import vector_shape
 
 patterns = Rules()
 
 
 def _constant_mask(sizes: Sequence[int], type: Type) -> Op:
-    clamped = [min(max(size, 0), bound) for size, bound in zip(sizes, shape_of(type) or (1,), strict=True)]
+    clamped = [min(max(size, 0), bound) for size, bound in zip(sizes, vector_shape(type) or (1,), strict=True)]
     return vector.ConstantMask(clamped if all(clamped) else [0] * len(clamped), type)
 
 
@@ -43,7 +44,7 @@ def slice_of_constant_mask(op: vector.ExtractStridedSlice, rw: Rewriter) -> Op |
 
 def _can_be_whole(base: Value, type: Type) -> bool:
     memref = base.type
-    return isinstance(memref, MemRefType) and has_unit_inner_stride(memref) and memref.rank >= len(shape_of(type))
+    return isinstance(memref, MemRefType) and has_unit_inner_stride(memref) and memref.rank >= len(vector_shape(type))
 
 
 @patterns.on(vector.MaskedLoad, vector.ExpandLoad)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, vector
-from gpuopt.dialects.vector.kinds import POISON_INDEX, UNIT_DIM, as_vector, dims_of, length_of, rank_of, shape_of
+from gpuopt.dialects.vector.kinds import POISON_INDEX, UNIT_DIM, as_vector, dims_of, rank_of
 from gpuopt.dialects.vector.known import (
     LARGE_CONSTANT,
     broadcast_input,
@@ -21,6 +21,7 @@ from gpuopt.dialects.vector.known import (
 from gpuopt.dialects.vector.maps import inverse, permuted
 from gpuopt.dialects.vector.ops.elements import why_not_broadcastable
 from gpuopt.ir import Op, Rewriter, Rules, Value, VectorType
+from gpuopt.ir.builtin.types import vector_shape, vector_size
 
 patterns = Rules()
 
@@ -56,7 +57,7 @@ def extract_from_mask(op: vector.Extract, rw: Rewriter) -> Op | None:
         return None
     is_empty = any(size.const is not None and size.const <= 0 for size in mask.sizes)
     is_known = True
-    for at, size, extent in zip(op.position, mask.sizes, shape_of(mask.out.type), strict=False):
+    for at, size, extent in zip(op.position, mask.sizes, vector_shape(mask.out.type), strict=False):
         if size.const is not None and isinstance(at, int):
             is_empty |= at >= size.const
         elif size.const is None or size.const < extent:
@@ -75,7 +76,7 @@ def extract_row(op: vector.Extract, rw: Rewriter) -> Op | None:
     if isinstance(maker, vector.ShapeCast) and source.size == out.size:
         return vector.ShapeCast(maker.source, out) if sum(source.scalable) == sum(out.scalable) else None
     if isinstance(maker, vector.FromElements) and not op.dynamic_position and POISON_INDEX not in op.static_position:
-        first = linear(op.static_position, shape_of(op.source.type))
+        first = linear(op.static_position, vector_shape(op.source.type))
         return vector.FromElements(maker.operands[first : first + out.size], out)
     return None
 
@@ -105,7 +106,7 @@ def inserts_to_elements(op: vector.Insert, rw: Rewriter) -> Op | None:
             return None
         first, part = linear(link.static_position, out.shape), link.value_to_store
         chain.append((first, part))
-        covered.update(range(first, first + length_of(part.type)))
+        covered.update(range(first, first + vector_size(part.type)))
         link = link.dest.op
     if len(covered) < out.size:
         return None
@@ -155,7 +156,7 @@ def slice_of_broadcast(op: vector.ExtractStridedSlice, rw: Rewriter) -> Op | Non
     if not isinstance(op.source.op, vector.Broadcast):
         return None
     source, out = op.source.op.source, as_vector(op.out.type)
-    shape = shape_of(source.type)
+    shape = vector_shape(source.type)
     added = out.rank - len(shape)
     sizes = [min(have, want) for have, want in zip(shape, out.shape[added:], strict=True)]
     if tuple(sizes) != shape:
@@ -217,7 +218,7 @@ def transpose_made_vector(op: vector.Transpose, rw: Rewriter) -> Op | None:
         case vector.ConstantMask(sizes) if permutation:
             return vector.ConstantMask(permuted(sizes, permutation), out)
         case vector.FromElements(elements):
-            shape, back = shape_of(op.vector.type), inverse(permutation)
+            shape, back = vector_shape(op.vector.type), inverse(permutation)
             order = [linear(permuted(position, back), shape) for position in positions(out.shape)]
             return vector.FromElements(permuted(elements, order), out)
         case vector.Broadcast(source):
@@ -234,7 +235,7 @@ def elements_of_broadcast(op: vector.ToElements, rw: Rewriter) -> Sequence[Value
     if not isinstance(maker, vector.Broadcast) or not isinstance(type := maker.source.type, VectorType):
         return None
     elements = rw.insert(vector.ToElements(maker.source)).results
-    shape = shape_of(op.source.type)
+    shape = vector_shape(op.source.type)
     added = len(shape) - type.rank
     return [
         elements[linear([at % size for at, size in zip(position[added:], type.shape, strict=True)], type.shape)]

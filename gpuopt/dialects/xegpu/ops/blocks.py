@@ -8,8 +8,8 @@ from gpuopt.dialects.xegpu.accesses import (
     WRITE_HINTS,
     Cached,
     Storing,
+    accessed_shape,
     descriptor_of,
-    shape_of,
     verify_memory_space,
     verify_same_element,
     verify_without_layout,
@@ -168,7 +168,7 @@ class LoadNd(_BlockAccess, name="xegpu.load_nd"):
 
     def verify(self) -> None:
         verify_same_element(self, "value, TensorDesc", self.out, self.descriptor)
-        descriptor, shape = self.verify_descriptor(moves_data=True), shape_of(self.out.type)
+        descriptor, shape = self.verify_descriptor(moves_data=True), accessed_shape(self.out.type)
         if self.is_by_one_lane("Result", shape):
             return
         wanted = list(descriptor.shape)
@@ -196,7 +196,7 @@ class StoreNd(_BlockAccess, Storing, name="xegpu.store_nd"):
 
     def verify(self) -> None:
         verify_same_element(self, "value, TensorDesc", self.value, self.descriptor)
-        descriptor, shape = self.verify_descriptor(moves_data=True), shape_of(self.value.type)
+        descriptor, shape = self.verify_descriptor(moves_data=True), accessed_shape(self.value.type)
         if descriptor.array_length > 1:
             raise self.error("array length is not supported by store_nd.")
         if not self.is_by_one_lane("Value", shape):

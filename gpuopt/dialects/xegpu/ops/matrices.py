@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.xegpu.accesses import Storing, shape_of, verify_same_element
+from gpuopt.dialects.xegpu.accesses import Storing, accessed_shape, verify_same_element
 from gpuopt.dialects.xegpu.attributes import DISTRIBUTION, Distribution
 from gpuopt.dialects.xegpu.types import (
     MEMORY_DESCRIPTOR,
@@ -79,7 +79,7 @@ class Dpas(Op, name="xegpu.dpas", traits=PURE):
 
     def verify(self) -> None:
         verify_same_element(self, "lhs, rhs", self.lhs, self.rhs)
-        lhs, rhs, out = (shape_of(each.type) for each in (self.lhs, self.rhs, self.out))
+        lhs, rhs, out = (accessed_shape(each.type) for each in (self.lhs, self.rhs, self.out))
         if self.acc is not None and self.acc.type is not self.out.type:
             raise self.error("Expecting the acc type to be the same as result.")
         if len(lhs) == len(rhs) == len(out) == 1:
@@ -108,7 +108,7 @@ class ConvertLayout(PropertyDict, name="xegpu.convert_layout", traits=PURE):
         if self.input_layout.is_for_workgroup != self.target_layout.is_for_workgroup:
             raise self.error("expected input layout and target layout be WgLayout or SgLayout at the same time.")
         for noun, layout in ("input", self.input_layout), ("target", self.target_layout):
-            if not layout.distributes(shape_of(self.source.type)):
+            if not layout.distributes(accessed_shape(self.source.type)):
                 raise self.error(f"invalid {noun} layout, data cannot be evenly distributed.")
 
 

@@ -9,8 +9,8 @@ from gpuopt.dialects.xegpu.accesses import (
     WRITE_HINTS,
     Cached,
     Storing,
+    accessed_shape,
     descriptor_of,
-    shape_of,
     verify_memory_space,
     verify_same_element,
     verify_without_layout,
@@ -70,7 +70,7 @@ class CreateDescriptor(ViewLike, name="xegpu.create_tdesc", traits=PURE):
         descriptor = descriptor_of(self.out)
         _verify_scattered(self, descriptor)
         verify_memory_space(self, self.source.type, descriptor)
-        wanted = shape_of(self.offsets.type) + ((descriptor.chunk_size,) if descriptor.chunk_size > 1 else ())
+        wanted = accessed_shape(self.offsets.type) + ((descriptor.chunk_size,) if descriptor.chunk_size > 1 else ())
         if descriptor.shape != wanted:
             raise self.error(f"Incorrect TensorDesc shape. Expected is {list(wanted)}")
 
@@ -85,7 +85,7 @@ class UpdateOffset(Op, name="xegpu.update_offset"):
 
     def verify(self) -> None:
         _verify_scattered(self, descriptor_of(self.descriptor))
-        if descriptor_of(self.descriptor).lane_shape != shape_of(self.offsets.type):
+        if descriptor_of(self.descriptor).lane_shape != accessed_shape(self.offsets.type):
             raise self.error("Offsets should match TensorDesc except the chunk size dim.")
 
 
@@ -160,7 +160,7 @@ class _Masked(_Scattered):
     def _verify_described(self, moved: VectorType, descriptor: TensorDescriptor) -> None:
         if moved.element is not descriptor.element:
             raise self.error("Value should have the same element type as TensorDesc.")
-        if shape_of(self.mask.type) != descriptor.lane_shape:
+        if accessed_shape(self.mask.type) != descriptor.lane_shape:
             raise self.error("Mask should match TensorDesc except the chunk size dim.")
         if moved.shape == (descriptor.chunk_size,):
             verify_without_layout(self, descriptor)
@@ -207,5 +207,5 @@ class AtomicRMW(Op, name="xegpu.atomic_rmw"):
     def verify(self) -> None:
         values = self.descriptor, self.value, self.out
         verify_same_element(self, "tensorDesc, value, result", *values)
-        if len({shape_of(each.type) for each in values}) > 1:
+        if len({accessed_shape(each.type) for each in values}) > 1:
             raise self.error("failed to verify that all of {tensorDesc, value, result} have same shape")

@@ -13,7 +13,6 @@ from gpuopt.dialects import arith, bufferization, cf, func, memref, scf
 from gpuopt.dialects.bufferization.checks import MANUAL_DEALLOCATION
 from gpuopt.interfaces.bufferization import is_buffer
 from gpuopt.interfaces.calls import CallLike
-from gpuopt.interfaces.destinations import BUFFERS
 from gpuopt.interfaces.flow import RegionBranch, with_result_types
 from gpuopt.interfaces.functions import Function
 from gpuopt.interfaces.memory import Allocation, SelectLike
@@ -35,6 +34,7 @@ from gpuopt.ir import (
     Value,
     i1,
 )
+from gpuopt.ir.builtin.types import MEMREFS
 from gpuopt.ir.declare.fields import OPERAND
 from gpuopt.ir.symbols import visibility
 from gpuopt.ir.verify.dominance import depth_first
@@ -123,7 +123,7 @@ class _Deallocator:
         self._region(function.body)
         signature = function.function_type
         if self._returns_flags(function):
-            count = len([type for type in signature.results if isinstance(type, BUFFERS)])
+            count = len([type for type in signature.results if isinstance(type, MEMREFS)])
             function.function_type = FunctionType(signature.inputs, (*signature.results, *[i1] * count))
             function.res_attrs = function.res_attrs and [*function.res_attrs, *[NO_ATTRS] * count]
 

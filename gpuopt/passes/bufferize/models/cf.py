@@ -76,6 +76,7 @@ class WithBranches(Bufferizable[AnyOp]):
             passed = [(operand, type) for argument, type in types.items() for operand in _passed_to(argument)]
             for operand, type in passed:
                 tensor = operand.value
-                rw.move_after_definition(tensor).loc = tensor.loc
+                rw.move_after_definition(tensor)
+                rw.loc = tensor.loc
                 buffer = rw(bufferization.ToBuffer(tensor, rw.buffer_type(tensor)))
                 operand.op.set_operand(operand.number, cast_to(rw, buffer, type))

@@ -10,7 +10,6 @@ from gpuopt.dialects import bufferization, func
 from gpuopt.dialects.bufferization.casts import cast_or_copy
 from gpuopt.dialects.bufferization.checks import ACCESS, BUFFER_LAYOUT, WRITABLE
 from gpuopt.interfaces.bufferization import BUFFERIZATION, Bufferizable, BufferRewriter, BufferType, Relation, is_tensor
-from gpuopt.interfaces.destinations import TENSORS
 from gpuopt.interfaces.functions import attrs_list
 from gpuopt.ir import (
     FALSE,
@@ -26,6 +25,7 @@ from gpuopt.ir import (
     Value,
     i64,
 )
+from gpuopt.ir.builtin.types import TENSORS
 from gpuopt.ir.lazy import lazy
 from gpuopt.passes.bufferize.buffer_types import any_buffer, buffer_with, cast_to, encoded_space, verify_element
 from gpuopt.passes.bufferize.facts import owner_of
@@ -149,7 +149,7 @@ class Func(WithBranches[func.Func]):
         results = tuple(map(self.result_type, signature.results))
         self.bufferize_arguments(rw)
         for end in self.returns:
-            rw.move_before(end).loc = end.loc
+            rw.build_at(end)
             for number, (value, type) in enumerate(zip(end.operands, results, strict=True)):
                 if is_tensor(value):
                     end.set_operand(number, rw(bufferization.ToBuffer(value, type)))

@@ -118,7 +118,7 @@ class _Loop(Bufferizable[AnyOp]):
         return carried_type(rw, argument, init, [yielded], error)
 
     def copy_yielded(self, rw: BufferRewriter, end: Op, numbers: Sequence[int]) -> None:
-        rw.move_before(end).loc = end.loc
+        rw.build_at(end)
         for number in numbers:
             end.set_operand(number, rw.new_tensor(end.operands[number], copy=True))
             rw.changed(end)

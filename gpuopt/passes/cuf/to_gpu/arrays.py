@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, fir, llvm
-from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, is_assumed_rank, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_of, entity_shape, has_dynamic_size, is_assumed_rank
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
 from gpuopt.ir import DYNAMIC, Decline, Op, Rules, Type, Value, i1
 from gpuopt.passes.cuf import markers
@@ -49,7 +49,7 @@ def element_size(element: Type, lengths: Sequence[Value], lw: Lowering) -> Index
 
 def _described(memory: Value, shape: Value | None, lengths: Sequence[Value], lw: Lowering) -> Box:
     """An array or a descriptor, with the bounds that `shape` gives it."""
-    fixed, element = shape_of(memory.type), element_type(entity_of(memory.type))
+    fixed, element = entity_shape(memory.type), element_type(entity_of(memory.type))
     lowers, extents = _bounds(shape, len(fixed), lw)
     if is_assumed_rank(memory.type):
         raise Decline("it takes an array of assumed rank")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, fir, llvm
-from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, pointee, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_of, entity_shape, has_dynamic_size, pointee
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS, scalar_of
 from gpuopt.ir import Decline, Op, Type, Value, i1, i32
 from gpuopt.passes.cuf.layout import fixed_size_of, lowered, member_of, size_of, type_code
@@ -118,7 +118,9 @@ def _set_defaults(address: Value, type: Type, lw: Lowering) -> None:
         place, element = lw.offset(address, member_of(type, name)[1]), element_type(member)
         if isinstance(member, DESCRIPTORS):
             held = scalar_of(member)
-            null = Box(lw.null(), fixed_size_of(held), [Dimension(1, 0, 0)] * len(shape_of(member)), type_code(held))
+            null = Box(
+                lw.null(), fixed_size_of(held), [Dimension(1, 0, 0)] * len(entity_shape(member)), type_code(held)
+            )
             lw.insert(llvm.Store(descriptors.pack(lw, null, member), place))
         elif defaults.get(name, "").startswith(_DEFAULTS_OF_DIM3):
             lw.insert(llvm.Store(lw.number(1, member), place))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from gpuopt.dialects import llvm
-from gpuopt.dialects.fir.queries import shape_of
+from gpuopt.dialects.fir.queries import entity_shape
 from gpuopt.ir import Type, Value, i64
 from gpuopt.passes.cuf.layout import (
     DIMENSIONS,
@@ -81,7 +81,7 @@ def _assembled(b: Emitter, type: Type, field: Callable[[Type, tuple[int, ...]], 
     base, size, version, _, code, _, allocator = (field(each, (at,)) for at, each in enumerate(HEADER))
     dimensions = [
         Dimension(*[b.as_index(field(i64, (DIMENSIONS, axis, part))) for part in range(3)])
-        for axis in range(len(shape_of(type)))
+        for axis in range(len(entity_shape(type)))
     ]
     return Box(base, b.as_index(size), dimensions, b.as_index(code), b.as_index(allocator), b.as_index(version))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 
 from gpuopt.dialects import arith, fir, llvm
-from gpuopt.dialects.fir.queries import element_type, entity_of, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_of, entity_shape
 from gpuopt.dialects.fir.types.simple import ADDRESSES
 from gpuopt.ir import (
     Attribute,
@@ -108,14 +108,14 @@ def _bytes_of(op: Op, values: dict[Value, bytearray]) -> bytearray:
 
 def _run(op: fir.InsertOnRange) -> tuple[int, int]:
     """Its first byte, and how many elements it has."""
-    bounds, shape = op.coor.values(), shape_of(op.seq.type)
+    bounds, shape = op.coor.values(), entity_shape(op.seq.type)
     first, last = position_in(shape, bounds[::2]), position_in(shape, bounds[1::2])
     return first * size_of(op.val.type), last - first + 1
 
 
 def _null_descriptor(op: fir.Embox) -> bytearray:
     type = op.out.type
-    element, rank = element_type(entity_of(type)), len(shape_of(type))
+    element, rank = element_type(entity_of(type)), len(entity_shape(type))
     size = fixed_size_of(element)
     header = size, VERSION, rank, type_code(element), descriptor_attribute(type), 2 * (op.allocator_idx or 0)
     return bytearray(struct.pack(HEADER_FORMAT, 0, *header) + struct.pack("<3q", 1, 0, 0) * rank)

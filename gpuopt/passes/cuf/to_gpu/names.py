@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from gpuopt.dialects import fir
-from gpuopt.dialects.fir.queries import shape_of
+from gpuopt.dialects.fir.queries import entity_shape
 from gpuopt.ir import Op, Value
 
 # These give their first operand, or a part of it, in another form.
@@ -45,7 +45,7 @@ def variable_name(value: Value) -> str:
 
 def array_name(value: Value) -> str:
     """No name is given to an array that Flang has flattened, whose subscripts are not those of the source."""
-    array, rank = value, len(shape_of(value.type))
+    array, rank = value, len(entity_shape(value.type))
     while isinstance(array.op, _RECASTS) and not _slice_in(array.op):
         array = array.op.operands[0]
-    return variable_name(value) if len(shape_of(array.type)) in (0, rank) else ""
+    return variable_name(value) if len(entity_shape(array.type)) in (0, rank) else ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, fir, gpu, llvm
-from gpuopt.dialects.fir.queries import element_type, has_dynamic_size, shape_of
+from gpuopt.dialects.fir.queries import element_type, entity_shape, has_dynamic_size
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
 from gpuopt.ir import ComplexType, Decline, FloatType, Op, StringAttr, Type, Value, f64, i1, i8, i32, i64
 from gpuopt.passes.cuf.layout import lowered, member_of
@@ -154,7 +154,7 @@ def _components(address: Value, type: fir.RecordType, lw: Lowering) -> list[tupl
         if isinstance(member, DESCRIPTORS) or has_dynamic_size(member):
             raise Decline(f"the component '{name}' cannot be printed")
         element, base = element_type(member), lw.offset(address, member_of(type, name)[1])
-        found.append((contiguous_box(lw, base, element, shape_of(member)), element))
+        found.append((contiguous_box(lw, base, element, entity_shape(member)), element))
     return found
 
 

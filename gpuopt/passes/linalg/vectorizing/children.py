@@ -5,7 +5,7 @@ from __future__ import annotations
 from gpuopt.analysis.affine.bounds import constant_difference
 from gpuopt.dialects import linalg, memref, tensor, vector
 from gpuopt.dialects.arith.ops.arithmetic import as_value
-from gpuopt.dialects.linalg.indexing import shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.vector.maps import picked_dims
 from gpuopt.dialects.vector.patterns.memory import write_before_cast
@@ -48,7 +48,7 @@ def read_source(op: tensor.Pad, rw: Rewriter) -> bool:
 def _trims_to(slice: Op, source: Value) -> bool:
     if not isinstance(slice, tensor.ExtractSlice) or slice.out.type is not source.type:
         return False
-    same = [constant_difference((slice.out, dim), (source, dim)) == 0 for dim in range(len(shape_of(source.type)))]
+    same = [constant_difference((slice.out, dim), (source, dim)) == 0 for dim in range(len(operand_shape(source.type)))]
     return slice.has_zero_offsets and slice.has_unit_strides and all(same)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gpuopt.dialects import arith, linalg, vector
 from gpuopt.dialects.linalg.dimensions import convolution_dims, is_multiply_add
-from gpuopt.dialects.linalg.indexing import payload_type, shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape, payload_type
 from gpuopt.dialects.linalg.ops.tabled import iterators_of, maps_of
 from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.dialects.vector.combining import is_float
@@ -68,7 +68,7 @@ def window_of(op: linalg.Structured) -> Window:
 
 def check_window(window: Window, dims: Sequence[Dim]) -> None:
     for value, indices in zip(window.op.operands, window.layout[1].split(), strict=True):
-        for size, letter in zip(shape_of(value.type), indices, strict=True):
+        for size, letter in zip(operand_shape(value.type), indices, strict=True):
             if size == DYNAMIC and not (window.is_depthwise and letter == "c" and dims):
                 raise Decline("only the channels of a depthwise convolution may be dynamic, given vector sizes")
 
@@ -79,7 +79,7 @@ class _Steps:
         loops, indices = window.layout
         self.indices = indices.split()
         self.extents = {letter: (size, False) for letter, size in zip(loops, self.op.static_loop_ranges, strict=True)}
-        self.is_masked = any([DYNAMIC in shape_of(value.type) for value in self.op.operands])
+        self.is_masked = any([DYNAMIC in operand_shape(value.type) for value in self.op.operands])
         if self.is_masked:
             self.extents["c"] = dims[loops.index("c")]
         self.flatten = flatten and not self.is_masked

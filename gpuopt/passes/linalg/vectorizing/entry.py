@@ -7,7 +7,7 @@ from typing import Any
 
 from gpuopt.dialects import linalg, tensor
 from gpuopt.dialects.linalg.dimensions import convolution_fault
-from gpuopt.dialects.linalg.indexing import shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape
 from gpuopt.dialects.vector.kinds import Dim
 from gpuopt.ir import DYNAMIC, Decline, Op, Rewriter, Value
 from gpuopt.passes.linalg.padding import reached_ranges
@@ -23,7 +23,7 @@ _LAYOUTS: dict[type[Op], Callable[[Rewriter, Any, Sequence[Dim]], Sequence[Value
 
 
 def _check_structured(op: linalg.Structured, dims: Sequence[Dim]) -> None:
-    if any([0 in shape_of(value.type) for value in op.operands]):
+    if any([0 in operand_shape(value.type) for value in op.operands]):
         raise Decline("an operand has no elements")
     if dims:
         layouts.check_sizes(op.static_loop_ranges, dims)
@@ -54,7 +54,7 @@ def vectorize(
 
     Raises `Decline` before any change.
     """
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     if type(op) in _LAYOUTS:
         rw.replace(op, _LAYOUTS[type(op)](rw, op, dims))
         return

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import arith, linalg, tensor, vector
-from gpuopt.dialects.linalg.indexing import shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape
 from gpuopt.dialects.tensor.sizes import dim_op
 from gpuopt.dialects.vector.kinds import UNIT_DIM, as_vector, dims_of, vector_of
 from gpuopt.dialects.vector.maps import picking
@@ -53,7 +53,7 @@ def vectorize_extract(space: Space, op: tensor.Extract, indices: Sequence[Value]
     if not space.dims:
         return b.insert(tensor.Extract(source, indices))
     every_lane, filling = b(arith.constant(1, space.type(i1))), b(arith.constant(0, type))
-    origin, shape = zeros(b, len(indices)), shape_of(source.type)
+    origin, shape = zeros(b, len(indices)), operand_shape(source.type)
     is_line = [dim != UNIT_DIM for dim in space.dims].count(True) == 1
     outer = [each for each, size in zip(op.indices[:-1], shape, strict=False) if size != 1]
     is_in_one_row = is_line and all([_is_invariant(space.op, each) for each in outer])

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import arith, linalg, tensor, vector
 from gpuopt.dialects.arith.ops.arithmetic import as_value
-from gpuopt.dialects.linalg.indexing import shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape
 from gpuopt.dialects.tensor import ranked
 from gpuopt.dialects.tensor.casts import cast_to
 from gpuopt.dialects.tensor.sizes import sizes_of
@@ -97,7 +97,7 @@ def vectorize_unpack(rw: Rewriter, op: linalg.UnPack, dims: Sequence[Dim]) -> Se
 def _only_element(value: Value) -> Value | None:
     """What all elements of a tensor are."""
     op = value.op
-    if isinstance(op, vector.TransferWrite) and op.mask is None and op.vector_type.shape == shape_of(value.type):
+    if isinstance(op, vector.TransferWrite) and op.mask is None and op.vector_type.shape == operand_shape(value.type):
         return splat_scalar(op.value_to_store) if all([each.const == 0 for each in op.indices]) else None
     return op.value if isinstance(op, linalg.Fill) else None
 

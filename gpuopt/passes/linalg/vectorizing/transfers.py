@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from gpuopt.dialects import ub, vector
 from gpuopt.dialects.arith.ops.arithmetic import as_value
 from gpuopt.dialects.linalg.building import insert_whole
-from gpuopt.dialects.linalg.indexing import shape_of
+from gpuopt.dialects.linalg.indexing import operand_shape
 from gpuopt.dialects.linalg.ops.structured import result_types_for
 from gpuopt.dialects.tensor.sizes import sizes_of
 from gpuopt.dialects.vector.kinds import as_vector, dims_of, mask_like
@@ -64,7 +64,7 @@ def _is_exactly(type: VectorType, shape: Sequence[int]) -> bool:
 
 def read_all(b: Builder, source: Value, type: VectorType, padding: Value | None, use_mask: bool = True) -> Value:
     """Without `use_mask` the transfer checks the bounds itself."""
-    shape = shape_of(source.type)
+    shape = operand_shape(source.type)
     in_bounds = [use_mask or have == want for have, want in zip(shape, type.shape, strict=True)]
     read = read_op(b, source, zeros(b, type.rank), type, padding, in_bounds)
     if not use_mask or _is_exactly(type, shape):
@@ -80,7 +80,7 @@ def fits(size: int, offset: Index, extent: int) -> bool:
 
 def write_all(b: Builder, value: Value, dest: Value, indices: Sequence[Value] = (), use_mask: bool = True) -> Op:
     """Along the last dimensions. A mask has the sizes of those, whatever the indices are."""
-    type, shape = as_vector(value.type), shape_of(dest.type)
+    type, shape = as_vector(value.type), operand_shape(dest.type)
     indices, leading = indices or zeros(b, len(shape)), len(shape) - type.rank
     room = list(map(fits, type.shape, indices[leading:], shape[leading:]))
     write = write_op(value, dest, indices, [True] * type.rank if use_mask else room)

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from gpuopt.dialects import linalg
 from gpuopt.dialects.affine.expansion import expand
-from gpuopt.dialects.linalg.indexing import loop_sources, shape_of
+from gpuopt.dialects.linalg.indexing import loop_sources, operand_shape
 from gpuopt.dialects.linalg.reductions import folds_of
 from gpuopt.dialects.tensor.sizes import size_of
 from gpuopt.interfaces.slices import without
@@ -65,7 +65,7 @@ class Nest:
 
     def covers(self, number: int) -> bool:
         """Whether the kernel stores each element of an init just once."""
-        sizes = shape_of(self.op.operands[number].type)
+        sizes = operand_shape(self.op.operands[number].type)
         dims = zip(self.maps[number].results, sizes, strict=True)
         moving = [expr for expr, size in dims if expr.variables or size != 1]
         is_plain = all(isinstance(expr, AffineDim) for expr in moving)

@@ -49,7 +49,8 @@ def privatize(
     space = old.space
     if math.prod(shape) * (element_bytes(old) or 0) <= fast_bytes:
         space = IntegerAttr(fast_space, i64) if fast_space else None
-    rw.move_to_start(nest.parent.parent.entry).loc = nest.loc
+    rw.move_to_start(nest.parent.parent.entry)
+    rw.loc = nest.loc
     small = rw(memref.Alloc.of(MemRefType(shape, old.element, None, space)))
     for op in ops:
         _redirect(rw, op, small, box)
@@ -100,7 +101,7 @@ def _redirect(rw: Rewriter, op: affine.Access, small: Value, box: list[Side]) ->
         return inputs.add(variable.value, as_symbol=False, merge=True)
 
     _, map, operands = op.parts
-    rw.move_before(op).loc = op.loc
+    rw.build_at(op)
     is_shifted = any([start != Linear() for start, _ in box])
     for expr in map.results if is_shifted and not map.is_identity else ():  # mlir-opt leaves these behind, unused
         rw(affine.Apply(map.with_results([expr]), operands))

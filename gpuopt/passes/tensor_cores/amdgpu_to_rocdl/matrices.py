@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gpuopt.dialects import amdgpu, llvm
 from gpuopt.dialects.amdgpu.attributes import B_PERMUTATION
-from gpuopt.dialects.amdgpu.types import bits_of, e2m1, e2m3, e3m2, e4m3, e5m2, e8m0, length_of
+from gpuopt.dialects.amdgpu.types import bits_of, e2m1, e2m3, e3m2, e4m3, e5m2, e8m0
 from gpuopt.ir import (
     IntegerAttr,
     IntegerType,
@@ -24,6 +24,7 @@ from gpuopt.ir import (
     i32,
     with_element,
 )
+from gpuopt.ir.builtin.types import vector_size
 from gpuopt.passes.tensor_cores.amdgpu_to_rocdl.instructions import find, instruction
 from gpuopt.passes.to_llvm.device.amd_chips import GFX90A, GFX908, GFX942, GFX950, GFX1250, Chip, ChipLowering
 
@@ -68,7 +69,7 @@ def _as_integers(value: Value, rw: ChipLowering, keeps_bf16: bool = True, longes
 
 
 def _plain_mfma(op: amdgpu.MFMA, chip: Chip) -> str | None:
-    element, length = op.elements[0], length_of(op.source_a.type)
+    element, length = op.elements[0], vector_size(op.source_a.type)
     if isinstance(element, IntegerType):
         element, length = i8, bits_of(op.source_a.type) // 8
     if (element, length) not in _MFMA:
@@ -186,11 +187,11 @@ def wmma(op: amdgpu.WMMA, new: amdgpu.WMMA, rw: ChipLowering) -> Value:
 def scaled_wmma(op: amdgpu.ScaledWMMA, new: amdgpu.ScaledWMMA, rw: ChipLowering) -> Op:
     if rw.chip < GFX1250:
         raise op.error("WMMA scale only supported on gfx1250+")
-    if length_of(op.scale_a.type) != length_of(op.scale_b.type):
+    if vector_size(op.scale_a.type) != vector_size(op.scale_b.type):
         raise op.error("scaleA and scaleB must have equal vector length")
     if op.m == 32 and op.elements[:2] != (e2m1, e2m1):
         raise op.error("32x16x128 only supports fp4 element types")
-    prefix = "wmma.scale16" if length_of(op.scale_a.type) == 8 else "wmma.scale"
+    prefix = "wmma.scale16" if vector_size(op.scale_a.type) == 8 else "wmma.scale"
     numbers = {"scaleAType": op.a_first_scale_lane // 16, "scaleBType": op.b_first_scale_lane // 16}
     for letter, factor, scale in zip("AB", op.elements, (op.scale_a, op.scale_b), strict=False):
         numbers[f"fmtScale{letter}"] = _SCALE_CODES[element_of(scale.type)]

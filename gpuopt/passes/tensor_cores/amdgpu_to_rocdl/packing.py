@@ -8,6 +8,7 @@ from gpuopt.dialects import amdgpu, llvm
 from gpuopt.dialects.amdgpu.types import bits_of, e2m1, e2m3, e3m2, e4m3, e5m2
 from gpuopt.dialects.vector.kinds import as_vector
 from gpuopt.ir import Decline, Op, Rules, Type, Value, VectorType, element_of, f32, i16, i32
+from gpuopt.ir.builtin.types import vector_size
 from gpuopt.passes.tensor_cores.amdgpu_to_rocdl.instructions import instruction
 from gpuopt.passes.to_llvm.device.amd_chips import GFX950, GFX1250, ChipLowering
 
@@ -33,7 +34,7 @@ def _lengthened(value: Value, length: int, filler: Callable[[Type], Op], rw: Chi
     if isinstance(type, VectorType) and type.size == length:
         return value
     whole = rw(filler(VectorType((length,), element_of(type))))
-    for number in range(type.size if isinstance(type, VectorType) else 1):
+    for number in range(vector_size(type)):
         position = rw.i32(number)
         element = rw(llvm.ExtractElement(value, position)) if isinstance(type, VectorType) else value
         whole = rw(llvm.InsertElement(whole, element, position))

@@ -131,7 +131,7 @@ class Conversion:
 
     def run(self) -> None:
         for op, step in self._steps:
-            self.rw.move_before(op).loc = op.loc
+            self.rw.build_at(op)
             if (value := step()) is not None:
                 self.values[op.result] = value
             elif isinstance(op, vector.TransferWrite):

@@ -124,7 +124,7 @@ def all_reduce(function: gpu.Func, rw: Rewriter) -> bool | None:
     in_loops = {block for block in {op.parent for op in ops} if block and is_in_cycle(block)}
     repeated = {op for op in ops if op.parent in in_loops}
     for op in ops:
-        rw.move_before(op).loc = op.loc
+        rw.build_at(op)
         total = _AllReduce(op, function, rw).build()
         if op in repeated:  # all must have read the total before the next lap overwrites it
             rw.insert(gpu.Barrier())

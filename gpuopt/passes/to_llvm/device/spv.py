@@ -12,11 +12,9 @@ from gpuopt.ir import (
     Decline,
     ElementsAttr,
     IntegerAttr,
-    MemRefType,
     Op,
     Rules,
     Type,
-    UnrankedMemRefType,
     Value,
     bf16,
     f16,
@@ -28,6 +26,7 @@ from gpuopt.ir import (
     i32,
     i64,
 )
+from gpuopt.ir.builtin.types import MEMREFS
 from gpuopt.passes.to_llvm.contributions import STANDARD_DIALECTS
 from gpuopt.passes.to_llvm.device import assertions, functions, printing, reductions
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering, DeviceRules, device_target
@@ -88,7 +87,7 @@ def _in_global_memory(attr: Attribute) -> Attribute:
     """An attribute or a type, with each memref of no memory space put in global memory."""
     if isinstance(attr, ElementsAttr):
         return attr
-    if isinstance(attr, (MemRefType, UnrankedMemRefType)) and attr.space is None:
+    if isinstance(attr, MEMREFS) and attr.space is None:
         attr = attr.replace(space=IntegerAttr(SPV.address_spaces["global"]))
     return attr.with_sub_elements(_in_global_memory)
 
@@ -96,7 +95,7 @@ def _in_global_memory(attr: Attribute) -> Attribute:
 def _put_memrefs_in_global_memory(module: Op) -> None:
     for op in module.walk():
         op.attrs = op.attrs.with_sub_elements(_in_global_memory)
-        arguments = [arg for region in op.regions for block in region.blocks for arg in block.args]
+        arguments = op.region_arguments
         for value in *op.results, *arguments:
             moved = _in_global_memory(value.type)
             assert isinstance(moved, Type)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import builtin, gpu
 from gpuopt.ir import Attribute, Op, Rules, element_of, index
+from gpuopt.ir.builtin.types import MEMREFS
 from gpuopt.passes.to_llvm.cf import host_assert_rules
 from gpuopt.passes.to_llvm.contributions import llvm_rules
-from gpuopt.passes.to_llvm.descriptors import MEMREFS
 from gpuopt.passes.to_llvm.host import launches, memory
 from gpuopt.passes.to_llvm.host.runtime import HostLowering, HostTypes
 from gpuopt.passes.to_llvm.leftovers import has_dialect, kinds_in

@@ -23,10 +23,11 @@ from gpuopt.ir import (
     Value,
 )
 from gpuopt.ir.builtin.data_layout import DataLayout, Footprint, power_of_two_from
+from gpuopt.ir.builtin.types import MEMREFS
 from gpuopt.ir.constraints import SIGNLESS_INTEGER_OR_INDEX
 from gpuopt.ir.symbols import visibility
 from gpuopt.passes.to_llvm.addressing import buffer_pointers, byte_size, sizes_and_strides
-from gpuopt.passes.to_llvm.descriptors import MEMREFS, Descriptor, advance
+from gpuopt.passes.to_llvm.descriptors import Descriptor, advance
 from gpuopt.passes.to_llvm.lowering import Lowering
 from gpuopt.passes.to_llvm.types import layout_index_bitwidth
 

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from gpuopt.dialects import llvm, vector
-from gpuopt.dialects.vector.kinds import POISON_INDEX, as_vector, inner_type, rank_of, shape_of
+from gpuopt.dialects.vector.kinds import POISON_INDEX, as_vector, inner_type, rank_of
 from gpuopt.dialects.vector.known import positions
 from gpuopt.interfaces.views import Index, mixed
 from gpuopt.ir import Decline, IntegerType, Op, Rules, Type, Value, VectorType, i32, i64
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.passes.to_llvm.lowering import Lowering
 from gpuopt.passes.vector.masks import lanes_below
 
@@ -112,7 +113,7 @@ def shuffle(op: vector.Shuffle, new: vector.Shuffle, rw: Lowering) -> Value:
     is_flat = rank_of(op.out.type) == 1
     if is_flat and op.v1.type is op.v2.type:
         return rw(llvm.ShuffleVector(new.v1, new.v2, op.mask))
-    whole, size = rw(llvm.Poison(rw.types(op.out.type))), shape_of(op.v1.type)[0]
+    whole, size = rw(llvm.Poison(rw.types(op.out.type))), vector_shape(op.v1.type)[0]
     for number, pick in enumerate(op.mask):
         source, at = (new.v1, pick) if pick < size else (new.v2, pick - size)
         if is_flat:

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import arith, ub, vector
 from gpuopt.dialects.vector.combining import combined, has_arithmetic
-from gpuopt.dialects.vector.kinds import inner_type, rank_of, shape_of
+from gpuopt.dialects.vector.kinds import inner_type, rank_of
 from gpuopt.dialects.vector.known import positions
 from gpuopt.dialects.vector.maps import picked_dims
 from gpuopt.ir import Op, Rewriter, Value, element_of
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.passes.vector.contractions import can_widen, widened
 from gpuopt.passes.vector.masking import masked_op_patterns
 from gpuopt.passes.vector.reductions import multi_reduction_patterns, scan_patterns
@@ -55,7 +56,7 @@ def access_rows(
     if not has_rows(type) or element_of(op.base.type) is not element_of(type) or dim < 0:
         return None
     wholes = [rw(ub.Poison(each)) for each in op.result_types]
-    for number in range(shape_of(type)[0]):
+    for number in range(vector_shape(type)[0]):
         indices = list(op.indices)
         indices[dim] = rw.fold(arith.AddI(indices[dim], rw(arith.index_constant(number))))
         operands = [row(rw, each, number) if rank_of(each.type) else each for each in op.operands]
@@ -69,7 +70,7 @@ def access_rows(
 def scatter_rows(op: vector.Scatter, rw: Rewriter) -> tuple[()] | None:
     if op.results or not has_rows(op.mask.type):
         return None
-    for number in range(shape_of(op.mask.type)[0]):
+    for number in range(vector_shape(op.mask.type)[0]):
         indices, mask, value = (row(rw, each, number) for each in (op.indices, op.mask, op.value_to_store))
         rw.insert(vector.Scatter(op.base, op.offsets, indices, mask, value, None, op.alignment))
     return ()
@@ -84,7 +85,7 @@ def select_row(op: vector.Extract, rw: Rewriter) -> Op | None:
     chosen = row(rw, op.source, first if isinstance(first, int) else 0)
     if isinstance(first, int):
         return vector.Extract.at(chosen, *rest)
-    for number in range(1, shape_of(op.source.type)[0]):
+    for number in range(1, vector_shape(op.source.type)[0]):
         is_it = rw(arith.CmpI("eq", first, rw(arith.index_constant(number))))
         chosen = rw(arith.Select(is_it, row(rw, op.source, number), chosen))
     return vector.Extract.at(chosen, *rest)
@@ -96,7 +97,7 @@ def select_rows(op: vector.Insert, rw: Rewriter) -> Value | None:
     if not has_rows(op.dest.type) or all(isinstance(at, int) for at in op.position[: rank_of(op.dest.type) - 1]):
         return None
     whole = op.dest
-    candidates = [first] if isinstance(first, int) else range(shape_of(whole.type)[0])
+    candidates = [first] if isinstance(first, int) else range(vector_shape(whole.type)[0])
     for number in candidates:
         old = row(rw, op.dest, number)
         new = rw(vector.Insert.at(op.value_to_store, old, *rest))

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from functools import partial
 
 from gpuopt.dialects import llvm, vector
-from gpuopt.dialects.vector.kinds import as_vector, rank_of, shape_of
+from gpuopt.dialects.vector.kinds import as_vector, rank_of
 from gpuopt.dialects.vector.ops.memory import has_unit_inner_stride
 from gpuopt.ir import NO_ATTRS, Decline, DictAttr, IntegerAttr, MemRefType, Op, Rules, Type, Value, VectorType, i1
-from gpuopt.ir.builtin.types import row_major_strides
+from gpuopt.ir.builtin.types import row_major_strides, vector_shape
 from gpuopt.passes.to_llvm.addressing import element_pointer
 from gpuopt.passes.to_llvm.arith import llvm_number
 from gpuopt.passes.to_llvm.descriptors import Descriptor
@@ -126,7 +126,7 @@ def _type_cast(op: vector.TypeCast, new: vector.TypeCast, rw: Lowering) -> Value
     sides = _strided_base(op.memref), out
     rows = [side.element for side in sides if isinstance(side.element, VectorType)]
     if len(rows) == 1:
-        is_one_row = out.size * math.prod(shape_of(out.element)) == math.prod(rows[0].shape[-1:])
+        is_one_row = out.size * math.prod(vector_shape(out.element)) == math.prod(rows[0].shape[-1:])
         if _is_padded(rw, rows[0].element) or not (is_one_row or len({_bytes(rw, side) for side in sides}) == 1):
             raise Decline(f"LLVM does not lay '{rows[0]}' out as an array of its elements; use 'vector.load'")
     made = Descriptor.poison(rw, rw.types(out)).set(source.allocated(), 0)

@@ -9,6 +9,7 @@ import numpy as np
 
 from gpuopt.dialects import llvm
 from gpuopt.ir import Op
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.simulator.allocation import allocate_bytes
 from gpuopt.simulator.arithmetic import ROWS, Row, exact, integer_comparison, rounded, sine_and_cosine, smallest_normal
 from gpuopt.simulator.faults import Fault, Unsupported
@@ -32,7 +33,6 @@ from gpuopt.simulator.values import (
     members_of,
     poisoned,
     positions,
-    shape_of,
     wrap,
 )
 
@@ -185,13 +185,13 @@ def _reduce_some(op: Op, t: Threads, start: Array, value: Data, mask: Array, len
 @meanings.of("llvm.intr.get.active.lane.mask")
 def _lane_mask(op: Op, t: Threads, base: Array, count: Array) -> Array:
     base, count = (as_unsigned(each, op.operands[0].type).astype(object) for each in (base, count))
-    found: Array = base + positions(shape_of(op.result.type))[0] < count
+    found: Array = base + positions(vector_shape(op.result.type))[0] < count
     return found
 
 
 @meanings.of("llvm.intr.vector.extract", poison="moves")
 def _extract_part(op: llvm.VectorExtract, t: Threads, whole: Array) -> Array:
-    return whole[op.pos : op.pos + shape_of(op.result.type)[0]]
+    return whole[op.pos : op.pos + vector_shape(op.result.type)[0]]
 
 
 @meanings.of("llvm.intr.vector.insert", poison="moves")
@@ -218,7 +218,7 @@ def _multiply(op: llvm.MatrixMultiply, t: Threads, a: Array, b: Array) -> Array:
     columns = a.reshape(op.lhs_columns, 1, op.lhs_rows, -1)
     rows = b.reshape(op.rhs_columns, op.lhs_columns, 1, -1)
     found = folded(algebra, algebra.multiply(columns, rows.swapaxes(0, 1)), None, None)
-    return found.reshape(*shape_of(op.result.type), -1)
+    return found.reshape(*vector_shape(op.result.type), -1)
 
 
 # Hints, traps, and the intrinsics that have no op.

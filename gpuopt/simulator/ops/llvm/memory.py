@@ -10,6 +10,7 @@ import numpy as np
 from gpuopt.dialects import gpu, llvm
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import ArrayAttr, IntegerType, Op, Type, Value, VectorType, element_of
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.ir.symbols import lookup
 from gpuopt.simulator import atomics, pointers
 from gpuopt.simulator.access import Access
@@ -49,7 +50,6 @@ from gpuopt.simulator.values import (
     members_of,
     moved,
     positions,
-    shape_of,
 )
 
 _I64 = np.dtype(np.int64)
@@ -245,7 +245,7 @@ def _element_pointers(op: Op, pointer: Array, mask: Array, type: Type) -> Array:
     if op.name.endswith(("gather", "scatter")):
         return pointer
     is_packed = op.name.endswith(("expandload", "compressstore"))
-    steps = np.cumsum(mask, axis=0) - 1 if is_packed else positions(shape_of(type))[0]
+    steps = np.cumsum(mask, axis=0) - 1 if is_packed else positions(vector_shape(type))[0]
     found: Array = pointer + steps * footprint(element_of(type)).stride
     return found
 
@@ -256,7 +256,7 @@ def _element_pointers(op: Op, pointer: Array, mask: Array, type: Type) -> Array:
 def _masked_load(op: Op, t: Threads, pointer: Array, mask: Array, *passthru: Data) -> Data:
     type = op.result.type
     found = as_data(pointers.load(t, op, _element_pointers(op, pointer, mask, type), element_of(type), 1, mask))
-    found = moved(found, lambda x: np.broadcast_to(x, (*shape_of(type), x.shape[-1])))
+    found = moved(found, lambda x: np.broadcast_to(x, (*vector_shape(type), x.shape[-1])))
     return merge(mask, found, passthru[0]) if passthru else found
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from gpuopt.dialects import llvm
 from gpuopt.ir import ArrayAttr, Attribute, FloatAttr, IntegerAttr, Op, StringAttr, Type, i8
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.ir.strings import to_bytes
 from gpuopt.simulator.arithmetic import float_comparison, integer_comparison
 from gpuopt.simulator.constants import constant, zeros
@@ -30,7 +31,6 @@ from gpuopt.simulator.values import (
     is_integer,
     members_of,
     poisoned,
-    shape_of,
     wrap,
 )
 
@@ -76,7 +76,7 @@ def leaf_of(type: Type) -> Type:
 
 def _shaped(numbers: Array, type: Type) -> Held:
     """One number stands for all."""
-    members, shape = members_of(type), shape_of(type)
+    members, shape = members_of(type), vector_shape(type)
     if members is not None:
         rows = [numbers] * len(members) if numbers.size == 1 else numbers.reshape(len(members), -1)
         return tuple(map(_shaped, rows, members))
@@ -101,7 +101,7 @@ def _bitcast(op: Op, t: Threads, value: Data) -> Data:
     found = bare(bitcast(data_of(value), source, target))
     if not isinstance(value, Poisoned):
         return found
-    is_elementwise = shape_of(source) == shape_of(target)
+    is_elementwise = vector_shape(source) == vector_shape(target)
     return poisoned(found, value.bad if is_elementwise else np.atleast_2d(value.bad).any(axis=0), value.source)
 
 

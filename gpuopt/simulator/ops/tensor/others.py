@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import func, scf, tensor
 from gpuopt.interfaces.functions import Function
-from gpuopt.ir import ELEMENTWISE, Op, TensorType, UnrankedTensorType, Value
+from gpuopt.ir import ELEMENTWISE, Op, Value
+from gpuopt.ir.builtin.types import TENSORS
 from gpuopt.ir.symbols import lookup
 from gpuopt.simulator.flow import Flow
 from gpuopt.simulator.instructions import Keys
@@ -21,7 +22,7 @@ from gpuopt.simulator.values import Data, Key, with_lanes
 
 
 def _tensors(values: Sequence[Value]) -> list[Value]:
-    return [value for value in values if isinstance(value.type, (TensorType, UnrankedTensorType))]
+    return [value for value in values if isinstance(value.type, TENSORS)]
 
 
 @meanings.with_tensors("arith", "math", "complex")

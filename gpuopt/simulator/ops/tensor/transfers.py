@@ -6,6 +6,7 @@ import numpy as np
 
 from gpuopt.dialects import vector
 from gpuopt.ir import Type, VectorType, element_of
+from gpuopt.ir.builtin.types import vector_shape
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.flow import Flow
 from gpuopt.simulator.last_uses import is_handed_over
@@ -15,7 +16,7 @@ from gpuopt.simulator.ops.transfers import transfer_indices
 from gpuopt.simulator.ops.vector import mask_of
 from gpuopt.simulator.tensors import HOLDERS, Draft, sizes_of, take
 from gpuopt.simulator.threads import Threads
-from gpuopt.simulator.values import Array, Data, as_signed, index_value, moved, shape_of
+from gpuopt.simulator.values import Array, Data, as_signed, index_value, moved
 
 _Read = vector.TransferRead | vector.Gather
 _Write = vector.TransferWrite | vector.Scatter
@@ -39,7 +40,7 @@ def _read(op: _Read, t: Threads, base: Data, *operands: object) -> Data:
     indices, enabled = _places(op, t, base, op.result.type)
     other = t.data(op.padding if isinstance(op, vector.TransferRead) else op.pass_thru)
     found = merge(enabled, take(t, op, base, indices, enabled), other)
-    return moved(found, lambda array: np.broadcast_to(array, (*shape_of(op.result.type), array.shape[-1])))
+    return moved(found, lambda array: np.broadcast_to(array, (*vector_shape(op.result.type), array.shape[-1])))
 
 
 def _writer(op: _Write) -> Step:
