@@ -31,8 +31,15 @@ def _allow_deep_nesting() -> None:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
 
 
+def _check_op(op: object) -> None:
+    if not isinstance(op, Op):
+        raise TypeError(f"expected an op, as gpuopt.parse gives, but got {op!r:.60}")
+
+
 def parse(text: str | bytes, name: str = "<string>", *, allow_unregistered: bool = False) -> Op:
     """The verified module that `text` holds, which may be bytecode. `name` is the file name in locations."""
+    if not isinstance(text, (str, bytes)):
+        raise TypeError(f"expected the text or the bytes of a module, but got {text!r:.60}")
     _allow_deep_nesting()
     if isinstance(text, bytes) and text.startswith(MAGIC):
         from gpuopt.bytecode.reader import read_bytecode
@@ -59,11 +66,13 @@ def parse_attribute(text: str, *, allow_unregistered: bool = False) -> Attribute
 
 def to_text(op: Op, *, generic: bool = False, debug_info: bool = False) -> str:
     """The text of a valid op, ending in a newline."""
+    _check_op(op)
     return print_op(op, generic=generic, debug_info=debug_info)
 
 
 def run_pipeline(op: Op, pipeline: str) -> None:
     """Run passes on `op`, in place: `builtin.module(cse,func.func(canonicalize))`."""
+    _check_op(op)
     PassManager().run(parse_pipeline(pipeline), op)
 
 
@@ -116,6 +125,7 @@ def translate(
 
 def rewrite_greedily(op: Op, rules: Rules) -> None:
     """Apply `rules` to all that is in `op`, fold, and remove dead code, until nothing changes."""
+    _check_op(op)
     apply_greedily(op, rules, top_down=True, simplify="normal", max_iterations=-1)
 
 
@@ -133,6 +143,7 @@ def convert(
     """
     from gpuopt.rewrite.lowering import lower
 
+    _check_op(op)
     if not isinstance(rules, Rules) or not callable(types):
         raise TypeError("convert: 'rules' must be a Rules, and 'types' a function of a type")
     if callable(illegal):
@@ -146,7 +157,9 @@ def convert(
 
 def _is_known(name: str) -> bool:
     dialect = name.partition(".")[0]
-    return bool(name == dialect or find_op(name)) if is_complete(dialect) else dialect in UPSTREAM_DIALECTS
+    if not is_complete(dialect):
+        return dialect in UPSTREAM_DIALECTS
+    return name == dialect or find_op(name) is not None
 
 
 def tracing_rules() -> AbstractContextManager[None]:
@@ -162,6 +175,8 @@ def tracing_rules() -> AbstractContextManager[None]:
 
 def register_pass(name: str | None = None, *, on: str = ANY) -> Callable[[PassFunction], PassFunction]:
     """A decorator that makes a function a pass. `on` is an op name, `function` or `any`."""
+    if callable(name):
+        raise TypeError("register_pass needs parentheses: write @gpuopt.register_pass()")
 
     def register(function: PassFunction) -> PassFunction:
         registry.register_pass(function, name, on)

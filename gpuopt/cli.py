@@ -21,30 +21,15 @@ def _say(spans: list[Span]) -> None:
     show_spans(spans)
 
 
-def _listing(options: Options) -> str:
-    from gpuopt.driver import listings
-
-    if options.version:
-        from gpuopt.ir import operation
-
-        build = "interpreted" if operation.__file__.endswith(".py") else "compiled"
-        return f"gpuopt {__version__} (follows mlir-opt 22), {build}\n"
-    if options.describe is not None:
-        from gpuopt.driver.descriptions import describe
-
-        return describe(options.describe)
-    if options.help or options.help_list:
-        return listings.help_text() + (f"\nPasses:\n{listings.passes_text()}" if options.help_list else "")
-    return listings.passes_text() if options.list_passes else listings.dialects_text()
-
-
 def _check_outputs(options: Options, path: str) -> None:
     from gpuopt.driver.files import STDIO, refuse_overwriting
 
     outputs = options.side_outputs
     refuse_overwriting([path], outputs)
     # IR may replace the IR that it was made from, as with mlir-opt.
-    kept = [*options.definitions, path] if options.generate_checks and options.output != STDIO else options.definitions
+    kept = options.definitions
+    if options.generate_checks and options.output != STDIO:
+        kept = [*kept, path]
     refuse_overwriting(kept, [("-o", options.output), *outputs])
 
 
@@ -56,9 +41,10 @@ def _run(arguments: Sequence[str]) -> int:
 
     options = Options(arguments)
     load_definitions(options)
-    listings = options.help, options.help_list, options.version, options.list_passes, options.show_dialects
-    if any(listings) or options.describe is not None:
-        write_output(STDIO, _listing(options))
+    if options.wants_listing:
+        from gpuopt.driver.listings import listing
+
+        write_output(STDIO, listing(options, __version__))
         return 0
     pipeline = pipeline_of(options)
     if options.output_dir:

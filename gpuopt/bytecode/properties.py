@@ -15,6 +15,7 @@ from gpuopt.ir.declare.fields import ROLES
 from gpuopt.ir.registry import find_dialect
 
 REQUIRED, OPTIONAL, NUMBER, FLAG, SEGMENTS = range(5)
+_RANKS = {REQUIRED: 0, OPTIONAL: 0, NUMBER: 1, FLAG: 2, SEGMENTS: 3}
 
 # By dialect and key, or by op and key.
 _EXCEPTIONS = {
@@ -52,4 +53,4 @@ def stored_properties(name: str, version: int) -> list[Stored] | None:
             usual = REQUIRED if fields[key].arity == "one" and fields[key].default is None else OPTIONAL
             how = _EXCEPTIONS.get(f"{name} {key}", _EXCEPTIONS.get(f"{dialect.name} {key}", usual))
         found.append(Stored(key, slot, how, counts.get(key, 0)))
-    return sorted(found, key=lambda stored: max(stored.how, OPTIONAL))
+    return sorted(found, key=lambda stored: _RANKS[stored.how])

@@ -7,13 +7,14 @@ import io
 import os
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from gpuopt.ir.diagnostics import CompileError, Diagnostic
 from gpuopt.ir.locations import UNKNOWN
 
 if TYPE_CHECKING:
     import click
+    from _typeshed import ReadableBuffer
 
 # The parser's nesting limit keeps real recursion well below this.
 RECURSION_LIMIT = 20_000
@@ -49,14 +50,15 @@ class _Outlet(io.FileIO):
 
     is_abandoned = False
 
-    def write(self, data: Any) -> int:
+    def write(self, data: ReadableBuffer) -> int:
+        size = memoryview(data).nbytes
         try:
-            return len(data) if self.is_abandoned else os.write(self.fileno(), data)
+            return size if self.is_abandoned else os.write(self.fileno(), data)
         except OSError as error:
             self.is_abandoned = True
             # The reader of a pipe may leave when it has enough, and a fault of standard error has nowhere to be told.
             if isinstance(error, BrokenPipeError) or self.fileno() == _STDERR:
-                return len(data)
+                return size
             reason = "it is closed" if sys.__stdout__ is None else error.strerror
             raise CompileError(f"cannot write to standard output: {reason}") from None
 

@@ -117,15 +117,20 @@ def _field_row(place: Place) -> tuple[str, str]:
     if isinstance(field, PropField):
         return field.key, "; ".join(filter(None, [_kind_text(field.kind), *facts, _default_text(place)]))
     if isinstance(field, ValueField):
-        sources = " and ".join(field.like) if field.checked else ""
-        source = sources and (f"its type follows from {sources}" if field.via else f"the type of {sources}")
         effects = _effects_text(field.effects)
-        facts = [place.constraint.words, *facts, source, effects and f"the op {effects} it"]
+        facts = [place.constraint.words, *facts, _relation_text(field), f"the op {effects} it" if effects else ""]
     elif isinstance(field, RegionField):
         facts.append({(1, 1): "one block", (0, 1): "at most one block"}.get(field.blocks, ""))  # type: ignore[arg-type]
     elif place.field.passes:
         facts.append(f"its arguments are {place.field.passes}")
     return field.name, "; ".join(filter(None, facts))
+
+
+def _relation_text(field: ValueField) -> str:
+    if not (field.checked and field.like):
+        return ""
+    sources = " and ".join(field.like)
+    return f"its type follows from {sources}" if field.via else f"the type of {sources}"
 
 
 def _kind_text(kind: PropKind) -> str:

@@ -55,10 +55,8 @@ class Dumps(Observer):
         self.options = options
         self.text_of = text_of
         self.say = say
-        self.ahead, self.behind = (
-            [find_pass(name).name for given in names for name in given.split(",")]
-            for names in (options.print_before, options.print_after)
-        )
+        self.ahead = _pass_names(options.print_before)
+        self.behind = _pass_names(options.print_after)
         self.tree = _Tree(options) if options.tree_dir else None
         self.ran: dict[str, None] = {}
         self.fingerprints: list[str] = []  # for each pass that is running
@@ -101,6 +99,10 @@ class Dumps(Observer):
         ran = f"those that ran are {', '.join(self.ran)}" if self.ran else "no pass ran"
         missed = [name for name in dict.fromkeys(self.ahead + self.behind) if name not in self.ran]
         return [f"there is no dump for the pass '{name}', since it never ran; {ran}" for name in missed]
+
+
+def _pass_names(lists: list[str]) -> list[str]:
+    return [find_pass(name).name for names in lists for name in names.split(",")]
 
 
 def _is_chosen(step: Step, names: list[str], wants_all: bool) -> bool:

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 
 from gpuopt.ir.diagnostics import Diagnostic
 from gpuopt.ir.locations import Source, file_position
 
 _COMMENT = re.compile(
-    r"expected-(error|note|remark|warning)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}\s*$"
+    r"expected-(error|note|remark|warning)(-re)? *(?:@([+-][0-9]{1,20}|above|below|unknown))? *\{\{(.*)\}\}\s*$"
 )
 
 
 class _Expectation:
-    def __init__(self, match: re.Match[str], loc: int, line: int | None) -> None:
-        self.severity, is_regex, _, self.text = match.groups()
+    def __init__(self, match: re.Match[str], loc: int) -> None:
+        self.severity, is_regex, place, self.text = match.groups()
+        self.place = place or "+0"
         self.loc = loc
-        self.line = line
         self.is_met = False
         parts = re.split(r"\{\{(.*?)\}\}", self.text) if is_regex else [self.text]
         self.pattern = "".join([f"(?:{part})" if i % 2 else re.escape(part) for i, part in enumerate(parts)])
@@ -29,46 +30,47 @@ class Expectations:
         self.only_expected = only_expected
         self.name = source.name
         self.all: list[_Expectation] = []
+        self.by_line: dict[int | None, list[_Expectation]] = defaultdict(list)  # None is for an unknown place
         self.found: list[Diagnostic] = []
-        offset, last_plain, waiting = source.base, None, []
+        offset = source.base
+        above = None  # the last line that has no such comment
+        waiting: list[_Expectation] = []  # for the next one
         for number, line in enumerate(source.text.split("\n"), source.first_line):
-            if match := _COMMENT.search(line):
-                where = match[3] or "+0"
-                target = {"above": last_plain, "below": -1, "unknown": None}.get(where, 0)
-                expectation = _Expectation(
-                    match, offset + match.start(), number + int(where) if target == 0 else target
-                )
-                if where == "below":
+            match = _COMMENT.search(line)
+            if match is None:
+                if waiting:
+                    self.by_line[number] += waiting
+                above, waiting = number, []
+            elif expectation := self._add(match, offset + match.start()):
+                if expectation.place == "below":
                     waiting.append(expectation)
-                self._add(expectation)
-            else:
-                for expectation in waiting:
-                    expectation.line = number
-                last_plain, waiting = number, []
+                else:
+                    self.by_line[_line_meant(expectation.place, number, above)].append(expectation)
             offset += len(line) + 1
 
-    def _add(self, expectation: _Expectation) -> None:
+    def _add(self, match: re.Match[str], loc: int) -> _Expectation | None:
+        expectation = _Expectation(match, loc)
         try:
             re.compile(expectation.pattern)
         except re.error as error:
-            self.found.append(Diagnostic("error", expectation.loc, f"invalid regex: {error}"))
-        else:
-            self.all.append(expectation)
+            self.found.append(Diagnostic("error", loc, f"invalid regex: {error}"))
+            return None
+        self.all.append(expectation)
+        return expectation
 
     def __call__(self, diagnostic: Diagnostic) -> None:
         for each in () if diagnostic.is_hint else (diagnostic, *diagnostic.notes):
             if not each.is_hint:
                 self._check(each)
 
-    def _check(self, diagnostic: Diagnostic) -> None:
+    def _at_line_of(self, diagnostic: Diagnostic) -> list[_Expectation]:
         position = file_position(diagnostic.loc)
         if position is None:
-            line = None
-        elif position.file == self.name:
-            line = position.line
-        else:
-            line = -2
-        near = [each for each in self.all if each.line == line and re.search(each.pattern, diagnostic.message)]
+            return self.by_line[None]
+        return self.by_line[position.line] if position.file == self.name else []
+
+    def _check(self, diagnostic: Diagnostic) -> None:
+        near = [each for each in self._at_line_of(diagnostic) if re.search(each.pattern, diagnostic.message)]
         exact = [each for each in near if each.severity == diagnostic.severity]
         for each in exact:
             each.is_met = True
@@ -83,5 +85,11 @@ class Expectations:
     def problems(self) -> list[Diagnostic]:
         unmet = [each for each in self.all if not each.is_met]
         return self.found + [
-            Diagnostic("error", e.loc, f'expected {e.severity} "{e.text}" was not produced') for e in unmet
+            Diagnostic("error", each.loc, f'expected {each.severity} "{each.text}" was not produced') for each in unmet
         ]
+
+
+def _line_meant(place: str, own: int, above: int | None) -> int | None:
+    if place == "unknown":
+        return None
+    return above if place == "above" else own + int(place)

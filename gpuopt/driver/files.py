@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 import sys
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 
 from gpuopt.bytecode import MAGIC
@@ -42,10 +42,9 @@ def read_input(path: str) -> str | bytes:
     data = b"".join(chunks)
     if data.startswith(MAGIC):
         return data
+    encoding = "utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8"
     try:
-        text = data.decode(
-            "utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig", "surrogateescape"
-        )
+        text = data.removeprefix(BOM_UTF8).decode(encoding, "surrogateescape")
     except UnicodeDecodeError as error:
         raise CompileError(f"the file begins as UTF-16, but is not: {error.reason}", start) from None
     if "\0" in text:

@@ -22,25 +22,37 @@ _SYNONYMS = {"h": "help", "help-hidden": "help", "help-list-hidden": "help_list"
 class Flag:
     """`value` names its argument. A flag without one is a switch, which also takes `=false`."""
 
-    def __init__(self, name: str, help: str, default: Any = False, value: str = "", bare: Any = None) -> None:
+    def __init__(self, name: str, help: str, default: object, value: str, bare: str) -> None:
         self.name = name
         self.help = help
         self.default = default
         self.value = value
         self.bare = bare  # what it means without `=`, if its argument is optional
 
-    def read(self, given: str | None, following: Iterator[str]) -> Any:
+    def read(self, given: str | None, following: Iterator[str]) -> bool | int | str:
+        """`given` is what follows `=`. Without that, the argument may be the next word."""
         if not self.value:
-            if given is not None and given.lower() not in ("true", "false", "1", "0"):
-                raise CompileError(f"'--{self.name}' is a switch, which may be true or false, but not '{given}'")
-            return given is None or given.lower() in ("true", "1")
-        text = self.bare or next(following, None) if given is None else given
+            return self._switch(given)
+        text = given
+        if text is None:
+            text = self.bare or next(following, None)
         if text is None:
             raise CompileError(f"'--{self.name}' needs a value: {self.value}")
-        if self.choices and (text := text or self.bare or "") not in self.choices:
+        if self.choices:
+            return self._choice(text or self.bare)
+        return self._number(text) if self.value in (_NUMBER, _NUMBER_OR_NEVER) else text
+
+    def _switch(self, given: str | None) -> bool:
+        if given is not None and given.lower() not in ("true", "false", "1", "0"):
+            raise CompileError(f"'--{self.name}' is a switch, which may be true or false, but not '{given}'")
+        return given is None or given.lower() in ("true", "1")
+
+    def _choice(self, text: str) -> str:
+        if text not in self.choices:
             raise CompileError(f"'--{self.name}' may be {' or '.join(self.choices)}, but not '{text}'")
-        if self.value not in (_NUMBER, _NUMBER_OR_NEVER):
-            return text
+        return text
+
+    def _number(self, text: str) -> int:
         is_number = text.isascii() and text.isdigit() and len(text) < 20
         if not (is_number or (text == "-1" and self.value == _NUMBER_OR_NEVER)):
             raise CompileError(f"'--{self.name}' needs a whole number, not '{text}'")
@@ -51,7 +63,8 @@ class Flag:
         return self.value.split("|") if "|" in self.value else []
 
 
-def flag(name: str, help: str, default: Any = False, value: str = "", bare: Any = None) -> Any:
+def flag(name: str, help: str, default: object = False, value: str = "", bare: str = "") -> Any:
+    """Declares a field of `Options`, which has the type of the flag's value."""
     return Flag(name, help, default, value, bare)
 
 
@@ -144,6 +157,11 @@ class Options:
     help_list: bool = flag("help-list", "Show this help, and list the passes.")
 
     @property
+    def wants_listing(self) -> bool:
+        listings = self.help, self.help_list, self.version, self.list_passes, self.show_dialects
+        return any(listings) or self.describe is not None
+
+    @property
     def watches_passes(self) -> bool:
         dumps = self.print_before, self.print_after, self.print_before_all, self.print_after_all
         others = self.print_diff, self.dump_pipeline, self.timing, self.statistics, self.html_report, self.reproducer
@@ -183,7 +201,7 @@ class Options:
             elif word == "-" or not word.startswith("-"):
                 self.inputs.append(word)
             elif word.startswith("-j") and word[2:].isdecimal():
-                self.jobs = FLAGS["jobs"].read(word[2:], words)
+                self.jobs = int(FLAGS["jobs"].read(word[2:], words))
             elif name not in fields:
                 self.passes.append((name, given))
             else:

@@ -107,7 +107,7 @@ class Job:
             from gpuopt.driver.checks import checks_for
 
             parts = [[checks_for("".join(pages))] for pages in parts]
-        marker = options.output_marker and options.output_marker + "\n"
+        marker = options.output_marker + "\n" if options.output_marker else ""
         return [page for pages in parts for page in (marker, *pages)][1:]
 
     def _pages(self, op: Op, generic: bool, resources: Resources) -> Pages:
@@ -121,6 +121,8 @@ class Job:
 
     def _needs_generic_form(self, op: Op) -> bool:
         """For IR that may be invalid, such as after a pass that failed."""
+        from gpuopt.printer.display import is_valid
+
         return self.options.generic or not (self.options.assume_verified or is_valid(op))
 
     def _dump_text(self, op: Op) -> str:
@@ -245,15 +247,6 @@ class Job:
         if pipeline.items or self.options.generic or self.options.no_implicit_module or self.options.emit_bytecode:
             raise root.plain_error(f"this file is in the syntax of 2019; run -{UPGRADE} on it first")
         return print_legacy(root)
-
-
-def is_valid(op: Op) -> bool:
-    try:
-        with handling_diagnostics(lambda diagnostic: None):
-            verify(op)
-    except CompileError:
-        return False
-    return True
 
 
 def _stored_pipeline(resources: Resources, root: Op) -> Pipeline:

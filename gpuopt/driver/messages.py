@@ -37,13 +37,18 @@ def spans_of(diagnostic: Diagnostic, program: str = "", with_notes: bool = True)
         position = file_position(each.loc)
         line = source_line(position) if position and position is not shown else None
         if position and line is not None:
-            data, column = to_bytes(line), max(position.column - 1, 0)
-            before, after = from_bytes(data[:column]), from_bytes(data[column:])
-            before = printable("..." + before[-_CONTEXT:] if len(before) > _CONTEXT else before).expandtabs()
-            after = printable(after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after)
-            spans += [((before + after).expandtabs() + "\n", ""), (" " * len(before) + "^", "bold green"), ("\n", "")]
+            spans += _marked_line(line, position.column)
         shown = position
     return spans
+
+
+def _marked_line(line: str, column: int) -> list[Span]:
+    """The line, and a caret under the column, which counts bytes from 1."""
+    data, offset = to_bytes(line), max(column - 1, 0)
+    before, after = from_bytes(data[:offset]), from_bytes(data[offset:])
+    before = printable("..." + before[-_CONTEXT:] if len(before) > _CONTEXT else before).expandtabs()
+    after = printable(after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after)
+    return [((before + after).expandtabs() + "\n", ""), (" " * len(before) + "^", "bold green"), ("\n", "")]
 
 
 def show_spans(spans: list[Span], to_stdout: bool = False) -> None:

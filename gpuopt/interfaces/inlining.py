@@ -11,6 +11,7 @@ from gpuopt.interfaces.models import Models
 from gpuopt.ir import TERMINATOR, UNREGISTERED, Block, Builder, Op, Region, Value
 
 _NEVER_INLINED = "async", "cuf", "fir", "hlfir", "nvgpu"  # as in the tools that these dialects come from
+_ALWAYS_INLINED_INTO = "linalg", "memref", "scf", "tensor"  # likewise
 
 
 class Inlining:
@@ -33,12 +34,7 @@ class Inlining:
     # Asked of the op that holds the call.
 
     def why_not_into(self, holder: Op, call: CallLike, callee: Function) -> str | None:
-        is_known = isinstance(holder, (Function, RegionBranch)) or holder.dialect in (
-            "linalg",
-            "memref",
-            "scf",
-            "tensor",
-        )
+        is_known = isinstance(holder, (Function, RegionBranch)) or holder.dialect in _ALWAYS_INLINED_INTO
         if not is_known or holder.dialect in (*_NEVER_INLINED, "gpu"):
             return f"nothing is inlined directly into a '{holder.name}'"
         return None

@@ -34,8 +34,8 @@ class Counter:
         if lower is None or upper is None or step is None:
             return None
         width = getattr(self.variable.type, "width", 64)
-        least = 0 if self.is_unsigned else -(1 << width >> 1)
-        lower, upper, step = [(each - least) % (1 << width) + least for each in (lower, upper, step)]
+        least = 0 if self.is_unsigned else -(2**width // 2)
+        lower, upper, step = [(each - least) % 2**width + least for each in (lower, upper, step)]
         return max(0, -((lower - upper) // step)) if step > 0 else None
 
 

@@ -99,5 +99,6 @@ def buffer_of(value: Value) -> Value:
     """What `value` is a view of, through any number of views. Unreachable code may hold a ring of them."""
     seen = {value}
     while (source := view_source(value)) is not None and source not in seen:
-        seen.add(value := source)
+        value = source
+        seen.add(value)
     return value

@@ -7,6 +7,7 @@ from gpuopt.parser.lexer import Lexer
 
 # An error stands at the end of the last good token, or with this prefix at the bad one.
 _HERE = "@"
+_ELEMENT_TYPE = 3  # its position in the rule of a shaped type, after the name, `<` and the dimensions
 
 # By rule, and the position in it or the symbol that is expected.
 _IN_RULE: dict[tuple[str, int | str], str] = {
@@ -141,11 +142,8 @@ def _message(p: Lexer, expected: list[tuple[str, int, str]]) -> str:
         symbol.removeprefix("list{").removesuffix("}") if symbol[0] != "'" else symbol for *_, symbol in expected
     ]
     rule, position, _ = expected[0]
-    if (
-        "type" in symbols
-        and position == 3
-        and (p.kind in ("INTEGER", "?", "*") or (p.kind, rule) == ("[", "vector_type"))
-    ):
+    begins_dimension = p.kind in ("INTEGER", "?", "*") or (p.kind, rule) == ("[", "vector_type")
+    if "type" in symbols and position == _ELEMENT_TYPE and begins_dimension:
         return _bad_dimension(p)
     if symbols[0] in ("affine_sum", "constraint") and p.token in ("+", "*", "mod", "floordiv", "ceildiv"):
         return "@missing left operand of binary operator"

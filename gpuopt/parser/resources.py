@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from binascii import a2b_hex
 
-from gpuopt.ir.builtin import elements as e
+from gpuopt.ir.builtin.elements import Resource
 from gpuopt.ir.registry import UPSTREAM_DIALECTS
 from gpuopt.parser.attributes import Scalar
 from gpuopt.parser.machine import Machine
@@ -34,11 +34,11 @@ def file_metadata(p: Machine, sections: list[tuple[Scalar, _Groups]]) -> None:
                 raise p.plain_error(f"unexpected 'resource' section for dialect '{group.name}'", group.pos)
             else:
                 for key, value in entries:
-                    _fill(p, p.resources.setdefault(key.name, e.Resource(key.name)), value)
+                    _fill(p, p.resources.setdefault(key.name, Resource(key.name)), value)
                 entries.clear()  # the parser's stack would keep their text
 
 
-def _fill(p: Machine, resource: e.Resource, value: Scalar) -> None:
+def _fill(p: Machine, resource: Resource, value: Scalar) -> None:
     data, blob = hex_bytes(value.token), f"expected hex string blob for key '{resource.name}'"
     if data is None:
         raise p.plain_error(blob, value.pos)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from functools import partial
 from itertools import groupby
-from typing import cast
 
 from gpuopt.analysis.cache import NESTED_RUN, NestedRun
 from gpuopt.interfaces.functions import Function
@@ -128,17 +127,20 @@ class PassManager:
 
     def _run(self, pipeline: Pipeline, op: Op) -> None:
         # As in mlir-opt, each child goes through all of a run of nested pipelines before the next child.
-        for are_steps, items in groupby(pipeline.items, lambda item: isinstance(item, Step)):
-            if are_steps:
-                for step in items:
-                    self._step(cast(Step, step), op)
-                continue
-            nested = cast(list[Pipeline], list(items))
-            with NestedRun():
-                for child in op.children:
-                    for each in nested:
-                        if self._is_for(each, child):
-                            self._run(each, child)
+        for _, run in groupby(pipeline.items, type):
+            items = list(run)
+            for item in items:
+                if isinstance(item, Step):
+                    self._step(item, op)
+            if nested := [item for item in items if isinstance(item, Pipeline)]:
+                self._run_on_children(nested, op)
+
+    def _run_on_children(self, nested: list[Pipeline], op: Op) -> None:
+        with NestedRun():
+            for child in op.children:
+                for each in nested:
+                    if self._is_for(each, child):
+                        self._run(each, child)
 
     def _is_for(self, nested: Pipeline, op: Op) -> bool:
         if nested.anchor == ANY:

@@ -21,7 +21,8 @@ class Step:
         self.definition = definition
         self.options: dict[str, Any] = {}
         for item in _split(options, " \t\n"):
-            self._set(*item.partition("=")[::2])
+            name, _, text = item.partition("=")
+            self._set(name, text)
 
     def _set(self, name: str, text: str) -> None:
         known, owner = self.definition.options, f"pass '{self.definition.name}'"
@@ -39,9 +40,12 @@ class Step:
             raise CompileError(f"option '{name}' of {owner} is '{text}', but must be {wanted}") from None
 
     def __str__(self) -> str:
-        options = sorted(self.definition.options.items())
-        values = [(name, each, self.options.get(each.parameter, each.default)) for name, each in options]
-        texts = [f"{n}={o.spell(v)}" if v is not None and (v or not o.is_list) else "" for n, o, v in values]
+        """With every option. As in mlir-opt, one that has no value leaves only its space."""
+        texts = []
+        for name, option in sorted(self.definition.options.items()):
+            value = self.options.get(option.parameter, option.default)
+            has_value = bool(value) if option.is_list else value is not None
+            texts.append(f"{name}={option.spell(value)}" if has_value else "")
         return self.definition.name + ("{" + " ".join(texts) + "}" if texts else "")
 
 

@@ -25,15 +25,18 @@ _TOKEN = re.compile("|".join([f"({pattern})" for pattern in _TOKENS]))
 _COLOURS = list(_TOKENS.values())
 
 
-def shown_text(op: Op, elide_above: int | None = None) -> str:
-    """The custom form, unless the op is not valid: then that could mislead, or fail."""
+def is_valid(op: Op) -> bool:
     try:
         with handling_diagnostics(lambda diagnostic: None):
             verify(op)
-        is_valid = True
     except CompileError:
-        is_valid = False
-    return print_op(op, generic=not is_valid, elide_elements_above=elide_above).rstrip("\n")
+        return False
+    return True
+
+
+def shown_text(op: Op, elide_above: int | None = None) -> str:
+    """The custom form, unless the op is not valid: then that could mislead, or fail."""
+    return print_op(op, generic=not is_valid(op), elide_elements_above=elide_above).rstrip("\n")
 
 
 def shown_html(op: Op) -> str:

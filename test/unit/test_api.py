@@ -147,3 +147,27 @@ def test_a_notebook_gets_highlighted_text_in_which_markup_is_text():
     shown = gpuopt.parse('func.func private @"<script>"(i32)')._repr_html_()
     assert "<script>" not in shown and "&lt;script&gt;" in shown
     assert '">func.func</span>' in shown
+
+
+@pytest.mark.parametrize("wrong", [None, "module {}"])
+def test_text_or_none_for_an_op_is_a_type_error(wrong):
+    rules = gpuopt.ir.Rules()
+    calls = (
+        [gpuopt.to_text],
+        [gpuopt.run_pipeline, "any(cse)"],
+        [gpuopt.rewrite_greedily, rules],
+        [gpuopt.convert, rules],
+    )
+    for function, *others in calls:
+        with pytest.raises(TypeError, match="expected an op"):
+            function(wrong, *others)
+
+
+def test_a_path_for_text_is_a_type_error(tmp_path):
+    with pytest.raises(TypeError, match="expected the text or the bytes"):
+        gpuopt.parse(tmp_path)
+
+
+def test_register_pass_without_parentheses_is_refused():
+    with pytest.raises(TypeError, match="needs parentheses"):
+        gpuopt.register_pass(lambda op: None)

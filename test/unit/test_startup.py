@@ -13,6 +13,7 @@ def test_a_small_run_imports_nothing_heavy(command):
     ours = set(names[names.index("site") :])
     assert "gpuopt.printer" in ours
     assert ours.isdisjoint(["click", "lark", "rich", "numpy", "dataclasses", "gpuopt.dialects.llvm"])
+    assert ours.isdisjoint(["gpuopt.passes.options", "gpuopt.driver.messages", "gpuopt.driver.watch"])
 
 
 def test_a_lowering_imports_no_rare_part_of_llvm_and_no_bytecode(command):

@@ -40,7 +40,8 @@ class Func(PlainFunction, name="func.func"):
     @classmethod
     def build(cls, name: str, inputs: Sequence[Type] = (), results: Sequence[Type] = ()) -> Func:
         """Its one block has the arguments, and no `func.return` yet."""
-        return cls(name, FunctionType(tuple(inputs), tuple(results)), Region(Block(inputs)))
+        signature = FunctionType(inputs, results)  # type: ignore[arg-type]  # it names what is no sequence of types
+        return cls(name, signature, Region(Block(inputs)))
 
     def verify(self) -> None:
         if self.is_declaration and visibility(self) == "public":

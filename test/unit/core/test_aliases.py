@@ -1,5 +1,9 @@
 """What the printer names, numbers and elides depends on the one output, and on nothing printed before."""
 
+import re
+
+import pytest
+
 import gpuopt
 from gpuopt.ir import DialectType, Type
 from gpuopt.printer import print_op
@@ -58,3 +62,24 @@ def test_a_record_inside_itself_is_its_name():
     a, b = "!fir.type<a{x:!fir.ptr<%s>}>", "!fir.type<b{y:!fir.ptr<%s>}>"
     signature = f"({a % (b % '!fir.type<a>')}, {b % (a % '!fir.type<b>')})"
     assert signature in gpuopt.to_text(gpuopt.parse(f"func.func private @f{signature}"))
+
+
+@pytest.mark.parametrize("generic", [False, True])
+def test_functions_with_and_without_aliases_are_each_printed_right(generic):
+    attributes = [
+        "1",
+        FIRST,
+        "distinct[7]<>",
+        "dense_resource<blob> : tensor<1xi8>",
+        "2",
+        FIRST,
+        "dense<[1, 2, 3]> : tensor<3xi8>",
+    ]
+    functions = [f"func.func private @f{i}() attributes {{user.a = {each}}}\n" for i, each in enumerate(attributes)]
+    resources = '{-# dialect_resources: {builtin: {blob: "0x0100000005"}} #-}'
+    module = gpuopt.parse(f"{''.join(functions[:3])}module {{{''.join(functions[3:])}}}{resources}")
+    printed = print_op(module, generic=generic, elide_elements_above=2)
+    assert re.findall(r"user\.a = ([^ }]*)", printed) == [
+        *("1", "#map", "distinct[0]<>", "dense_resource<blob>", "2", "#map", "dense_resource<__elided__>")
+    ]
+    assert printed.startswith(f"#map = {FIRST}\n") and 'blob: "0x0100000005"' in printed

@@ -1,10 +1,12 @@
 """The greedy driver and the conversion driver: what their rules get, and what they tell a listener."""
 
+import gc
+
 import pytest
 
 import gpuopt
 from gpuopt.dialects import arith
-from gpuopt.ir import CompileError, Listener, Rules, canonical, i32, i64
+from gpuopt.ir import CompileError, Listener, Op, Rules, canonical, i32, i64
 from gpuopt.rewrite.conversion import Target, TypeConverter, convert
 from gpuopt.rewrite.greedy import apply_greedily
 
@@ -78,3 +80,30 @@ def test_rules_that_never_reach_a_legal_op_are_stopped():
     rules.add(arith.MulI, lambda op, new, rw: arith.MulI(new.lhs, new.rhs))
     with pytest.raises(CompileError, match="never comes to an end"):
         convert(gpuopt.parse(TEXT), rules, Target(illegal=["arith.muli"], otherwise=True))
+
+
+@pytest.fixture
+def collector_off():
+    gc.disable()
+    yield
+    gc.enable()
+
+
+@pytest.mark.parametrize("passes", ["canonicalize", "convert-arith-to-llvm"])
+def test_erased_ops_are_freed_with_the_collector_off(collector_off, passes):
+    module = gpuopt.parse(TEXT)
+    gc.collect()  # the parser, whose stack still holds a few ops
+    gpuopt.run_pipeline(module, f"builtin.module({passes})")
+    assert "arith.muli" not in str(module)
+    assert [each for each in gc.get_objects() if isinstance(each, Op) and each.is_erased] == []
+
+
+def test_what_is_held_of_an_erased_op_can_be_read_after_the_driver():
+    module = gpuopt.parse(TEXT)
+    ops = module.walk()
+    values = [value for op in ops for value in op.results]
+    gpuopt.rewrite_greedily(module, canonical)
+    erased = [op for op in ops if op not in module.walk()]
+    assert {op.name for op in erased} >= {"arith.muli", "scf.if"}
+    assert all(op.parent is None and op.name in str(op) for op in erased)
+    assert [(value.type, value.op.name) for value in values if value.op in erased][-1] == (i32, "arith.muli")

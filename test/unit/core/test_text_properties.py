@@ -1,6 +1,7 @@
 """Properties of the parser and the printer, over seeded random input."""
 
 import math
+import re
 import struct
 
 import pytest
@@ -49,6 +50,20 @@ def test_a_mutated_input_gives_output_or_a_located_error(text, data):
         assert file_position(error.diagnostics[0].loc), error
     else:
         assert gpuopt.to_text(parse(printed)) == printed
+
+
+def test_a_text_that_is_cut_short_anywhere_leaves_nothing_for_the_next():
+    text = """func.func @f(%x: i32, %m: memref<i32>) {
+      %a = arith.addi %x, %x overflow<nsw> {user.tag} : i32
+      scf.execute_region { scf.execute_region { memref.store %a, %m[] {nontemporal = true} : memref<i32>
+        scf.yield } {user.inner} scf.yield } {user.outer}
+      return }"""
+    plain = re.sub(r"overflow<nsw>|\{(user|nontemporal).*?\}", "", text)
+    wanted = gpuopt.to_text(parse(plain), generic=True)
+    for end in range(1, len(text)):
+        with pytest.raises(CompileError):
+            parse(text[:end] + '"')
+        assert gpuopt.to_text(parse(plain), generic=True) == wanted
 
 
 @pytest.mark.parametrize(("name", "code"), [("f16", "<e"), ("f32", "<f")])
