@@ -51,14 +51,12 @@ cdef class Used:
 cdef class Value(Used):
     cdef public Node type
     cdef readonly Operation op
-    cdef Py_ssize_t number
-    cdef long long scope
+    cdef int number, scope
 
-    @cython.final
-    cdef inline fill_in(self, object type, Operation op, Py_ssize_t number)
+cdef inline _fill_in_value(Value value, object type, Operation op, Py_ssize_t number)
 
-    @cython.locals(use=OpOperand, older=OpOperand)
-    cpdef replace_uses(self, Value new, where=*)
+@cython.locals(use=OpOperand, older=OpOperand)
+cdef _redirect_uses(Value old, Value new, where)
 
 @cython.final
 cdef class BlockArgument(Value):

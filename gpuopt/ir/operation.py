@@ -98,8 +98,29 @@ def _new_results(op: Any, types: Sequence[Type]) -> tuple[Value, ...]:
 
 def _new_result(op: Any, number: int, type: Type) -> Value:
     value = Value.__new__(Value)
-    value.fill_in(type, op, number)
+    _fill_in_value(value, type, op, number)
     return value
+
+
+# Compiled, a class that has C methods is larger by a pointer, and there are many values. So these are functions.
+
+
+def _fill_in_value(value: Value, type: Type, op: Any, number: int) -> None:
+    if not isinstance(type, Type):
+        raise _expected("a type", type)
+    value.type, value.op, value.number, value.scope = type, op, number, 0
+    value.newest_use, value.use_count, value.name = None, 0, UNNAMED
+
+
+def _redirect_uses(old: Value, new: Value, where: Callable[[Op], bool] | None) -> None:
+    use = old.newest_use if new is not old else None
+    while use is not None:
+        older = use.older
+        if where is None or where(use.op):
+            use.op.operands[use.index] = new
+            use.unlink()
+            use.link(new)
+        use = older
 
 
 def _unlink(links: tuple[OpOperand, ...]) -> None:
@@ -163,13 +184,7 @@ class Value(Used):
     scope: int  # the verifier's mark
 
     def __init__(self, type: Type) -> None:
-        self.fill_in(type, None, 0)
-
-    def fill_in(self, type: Type, op: Any, number: int) -> None:
-        if not isinstance(type, Type):
-            raise _expected("a type", type)
-        self.type, self.op, self.number, self.scope = type, op, number, 0
-        self.newest_use, self.use_count, self.name = None, 0, UNNAMED
+        _fill_in_value(self, type, None, 0)
 
     @property
     def block(self) -> Block | None:
@@ -202,14 +217,7 @@ class Value(Used):
         """Make this value's users, or those that `where` picks, use `new`."""
         if not isinstance(new, Value):
             raise _expected("a value", new)
-        use = self.newest_use if new is not self else None
-        while use is not None:
-            older = use.older
-            if where is None or where(use.op):
-                use.op.operands[use.index] = new
-                use.unlink()
-                use.link(new)
-            use = older
+        _redirect_uses(self, new, where)
 
     def __repr__(self) -> str:
         return f"<{self.op.name if self.op is not None else 'block argument'}: {self.type}>"
@@ -219,7 +227,7 @@ class BlockArgument(Value):
     __slots__ = ("owner", "place")
 
     def __init__(self, type: Type, owner: Block, loc: Location = UNKNOWN) -> None:
-        self.fill_in(type, None, 0)
+        _fill_in_value(self, type, None, 0)
         self.owner = owner
         self.place = loc
 

@@ -31,6 +31,7 @@ cdef class Declaration:
     cdef int[4] least
     cdef bint[4] is_open
     cdef tuple last_properties
+    cdef dict recent_properties
     cdef readonly dict fields, by_name, by_key, slots
     cdef readonly list places, by_role, values, props, segmented, discardable, required, effects, related, key_texts
     cdef readonly tuple keys, stored_defaults

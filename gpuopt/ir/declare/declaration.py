@@ -16,6 +16,7 @@ from gpuopt.ir.strings import keyword_or_string
 from gpuopt.ir.traits import ALLOCATE, FREE, READ, WRITE
 
 SEGMENT_KEYS = {"operand": "operandSegmentSizes", "result": "resultSegmentSizes"}
+_RECENT = 256  # sets of properties that a declaration keeps for sharing
 
 
 class Place:
@@ -125,6 +126,7 @@ class Declaration:
         self.has_name_hints = False
         self._place_properties()
         self.last_properties = self.stored_defaults
+        self.recent_properties: dict[tuple[Any, ...], tuple[Any, ...]] = {}
         self._relate_values()
 
     def _sort_by_role(self) -> None:
@@ -179,10 +181,13 @@ class Declaration:
                 self.has_name_hints = True
 
     def shared(self, properties: list[Any]) -> tuple[Any, ...]:
-        """As an op holds them. Like ops that are made one after another mostly have the same, and share them."""
+        """As an op holds them. Like ops that are made at about the same time often have the same, and share them."""
         for slot in range(len(properties)):
             if properties[slot] is not self.last_properties[slot]:
-                self.last_properties = tuple(properties)
+                if len(self.recent_properties) > _RECENT:
+                    self.recent_properties.clear()
+                held = tuple(properties)
+                self.last_properties = self.recent_properties.setdefault(held, held)
                 break
         return self.last_properties
 

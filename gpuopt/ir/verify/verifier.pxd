@@ -28,7 +28,7 @@ cdef _check_position(Operation op)
 cdef class _Verifier:
     cdef Operation root
     cdef int depth
-    cdef long long scope
+    cdef int scope
     cdef list defined, suspects, symbol_users
     cdef object dominance
 
@@ -41,7 +41,7 @@ cdef class _Verifier:
     @cython.locals(value=Value)
     cdef block(self, Block block)
 
-    @cython.locals(region=Region, flags=int, outer=cython.longlong)
+    @cython.locals(region=Region, flags=int, outer=int)
     cdef regions(self, Operation op, _Hooks hooks)
 
     cdef blocks(self, Region region)

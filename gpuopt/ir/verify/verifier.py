@@ -34,8 +34,9 @@ from gpuopt.ir.verify.invariants import (
 )
 from gpuopt.ir.verify.traits import check_traits
 
-# A value is in scope while its `scope` is the verifier's. No number is used twice, so old marks do no harm.
-_scopes = itertools.count(1)
+# A value is in scope while its `scope` is the verifier's. A mark that a failed run leaves behind does no harm,
+# since its number comes round again only after two thousand million others.
+_scopes = itertools.chain.from_iterable(itertools.repeat(range(1, 2**31)))
 # What the ops' hooks have worked out and would share. It lasts for one `verify`, during which nothing changes.
 findings: dict[Any, Any] = {}
 

@@ -32,13 +32,14 @@ def convert_scf_to_cf(root: Op, *, allow_pattern_rollback: bool = True) -> None:
     for op in reversed(root.walk_post()):
         if op.regions and op is not root:
             _lower(op, rw)
+    rw.free_erased()
 
 
 def _lower(op: Op, rw: Rewriter) -> None:
     for rule in _rules.of(op.__class__):
         rw.build_at(op)
         op.replace_uses(rule(op, rw))
-        op.erase()
+        rw.erase(op)
         rw.inserted.clear()
 
 
