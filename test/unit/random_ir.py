@@ -7,7 +7,9 @@ from gpuopt.ir.strings import quote
 
 floats = st.sampled_from(sorted(FORMATS))
 scalars = st.one_of(floats, st.sampled_from(["i1", "i8", "si16", "ui64", "i77", "index"]))
-strings = st.text(max_size=6).map(quote)
+# Hypothesis takes seconds to list all of Unicode, so these stand for the rest: two, three and four bytes, and controls.
+CHARACTERS = [*map(chr, range(128)), *"\x80\xa0é\u2028\ufeff中\U0001f600"]
+strings = st.lists(st.sampled_from(CHARACTERS), max_size=6).map("".join).map(quote)
 
 
 def joined(items, low=0):
@@ -87,7 +89,7 @@ STATEMENTS = [
 
 @st.composite
 def programs(draw):
-    """A function in which statements repeat with other names, as replay likes it."""
+    """A function in which like statements follow each other, with other names."""
     names, lines = ["%x", "%y"], []
     for form in draw(st.lists(st.sampled_from(STATEMENTS), min_size=1, max_size=25)):
         a, b = draw(st.sampled_from(names)), draw(st.sampled_from(names))

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from dialects.test_linalg_named import EVERY_OP
 from random_target_ops import DRAWN, samples
-from test_linalg_named import EVERY_OP
 
 from gpuopt.ir.registry import OUR_DIALECTS, op_names
 from gpuopt.passes.registry import PASSES

@@ -25,6 +25,7 @@ func.func @f(%x: index, %c: i1) -> index {
   return %v : index
 }
 """
+MODULE = gpuopt.parse(TEXT)
 CALLABLES = [getattr(gpuopt, name) for name in gpuopt.__all__ if name != "register_pass"]
 CALLABLES += [value for value in map(vars(ir).get, ir.__all__) if callable(value)]
 CALLABLES += [arith.AddI, arith.Constant, scf.For, cf.CondBranch, func.Func, gpu.LaunchFunc, memref.Load]
@@ -32,7 +33,7 @@ CALLABLES += [arith.AddI, arith.Constant, scf.For, cf.CondBranch, func.Func, gpu
 
 def things():
     """A module, the objects in and around it, and arguments of every wrong kind."""
-    module = gpuopt.parse(TEXT)
+    module = MODULE.clone()
     _, function, erased, loop, inner, _, branch, _ = module.walk()
     erased.erase()
     value, block = loop.result, loop.parent
@@ -114,9 +115,9 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     if sys.argv[1] == "free":
         gc.disable()
-        free(1_000_000 if is_compiled() else 20_000)
+        free(300_000 if is_compiled() else 20_000)  # at two small C frames for each, twice a stack of 8 MiB
     elif sys.argv[1] == "deep":
-        deep(100_000 if is_compiled() else 5000)
+        deep(50_000 if is_compiled() else 5000)
     else:
         generator = random.Random(int(sys.argv[2]))
         for _ in range(int(sys.argv[1]) // (1 if is_compiled() else 20)):

@@ -20,7 +20,7 @@ from gpuopt.passes.loops.scf_fusion import fuse_siblings
 from gpuopt.passes.registry import PASSES
 from gpuopt.simulator import Program
 
-TESTS = Path(__file__).parents[1]
+TESTS = Path(__file__).parents[2]
 PARALLEL = "affine-parallelize,lower-affine,cse"
 # What prepares the input, the pass, and how many programs to try.
 PIPELINES = [

@@ -4,10 +4,10 @@ import os
 
 import numpy as np
 import pytest
+from dialects.test_linalg_named import EVERY_OP
 from random_linalg import random_host_program, random_op
 from random_tensors import random_program
 from simulated import lowered
-from test_linalg_named import EVERY_OP
 
 import gpuopt
 from gpuopt.dialects import func

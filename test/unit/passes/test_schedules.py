@@ -14,7 +14,7 @@ from gpuopt.passes import transform
 from gpuopt.passes.transform.registry import MEANINGS, RULE_SETS
 from gpuopt.simulator import Program
 
-TESTS = Path(__file__).parents[1]
+TESTS = Path(__file__).parents[2]
 HEAD = "!op = !transform.any_op\n!int = !transform.param<i64>\n"
 NUMBERS = "".join([f"%c{number} = arith.constant {number} : index\n" for number in (0, 1, 2, 3, 8, 12)])
 A = (np.arange(60, dtype=np.int32).reshape(5, 12) * 7) % 11 - 4

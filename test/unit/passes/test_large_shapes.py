@@ -13,7 +13,7 @@ from gpuopt.ir import CompileError, DenseAttr, IntegerType, VectorType
 from gpuopt.ir.folding import fold
 from gpuopt.ir.verify.verifier import verify
 
-SHAPES = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/growth.py"))["SHAPES"]
+SHAPES = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks/growth.py"))["SHAPES"]
 AGGRESSIVE = "-canonicalize=region-simplify=aggressive"
 BOTTOM_UP = "-canonicalize=top-down=false"
 

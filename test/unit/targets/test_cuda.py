@@ -19,7 +19,7 @@ from gpuopt.passes.gpu.kernel_compiler import KernelCompiler
 from gpuopt.simulator import Fault, Program
 from gpuopt.simulator.cuda import CudaDevice
 
-EXAMPLE = Path(__file__).parents[2] / "examples/vector_add.mlir"
+EXAMPLE = Path(__file__).parents[3] / "examples/vector_add.mlir"
 SIZES = """blocks(%bx, %by, %bz) in (%gx = %c4, %gy = %c2, %gz = %c1)
     threads(%tx, %ty, %tz) in (%sx = %c2, %sy = %c1, %sz = %c4)"""
 CONSTANTS = "\n".join([f"%c{n} = arith.constant {n} : index" for n in (1, 2, 4)])

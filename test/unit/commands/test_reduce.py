@@ -12,7 +12,7 @@ import gpuopt
 from gpuopt.tools.reduce.failures import Command, NoFailure
 from gpuopt.tools.reduce.search import Search
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 TWO_FUNCTIONS = "func.func private @culprit()\nfunc.func private @other()\n"
 FINDS_CULPRIT = "--", "sh", "-c", "! grep -q culprit {}"
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and signals")

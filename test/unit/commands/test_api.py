@@ -9,7 +9,7 @@ import gpuopt
 from gpuopt.dialects import arith, func, gpu, scf
 from gpuopt.ir import Block, CompileError, DenseAttr, MemRefType, VectorType, f32, i32, index
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 def example(name):

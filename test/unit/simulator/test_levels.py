@@ -205,13 +205,13 @@ def test_warps_do_what_their_manuals_say(op, expected):
 def test_the_llvm_dialect_computes_what_llvm_does():
     runner = Path(shutil.which("mlir-runner-22")).resolve()
     library = runner.parents[1] / "lib/libmlir_c_runner_utils.so"
-    source = Path(__file__).parents[1] / "Simulator/Inputs/llvm.mlir"
+    source = Path(__file__).parents[2] / "Simulator/Inputs/llvm.mlir"
     command = [runner, source, "-O1", "--entry-point-result=void", f"--shared-libs={library}"]
     assert subprocess.check_output(command, text=True) == source.with_suffix(".out").read_text()
 
 
 def test_the_llvm_dialect_runs():
-    source = Path(__file__).parents[1] / "Simulator/Inputs/llvm.mlir"
+    source = Path(__file__).parents[2] / "Simulator/Inputs/llvm.mlir"
     assert outcome(source.read_text()) == (source.with_suffix(".out").read_text(), [])
 
 

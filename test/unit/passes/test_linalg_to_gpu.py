@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 from simulated import lowered
+from simulator.test_tensors import SHIFTED
 from tensor_cases import ADD, CASES, CONSTANTS, case, generic, numbers, row
-from test_simulator_tensors import SHIFTED
 
 import gpuopt
 from gpuopt.analysis.aliases import Aliases

@@ -9,7 +9,7 @@ import gpuopt
 from gpuopt.simulator import Program
 from gpuopt.simulator.comparison import Outcome, difference
 
-PROGRAMS = sorted((Path(__file__).parents[1] / "Transform/Inputs").glob("*.out"))
+PROGRAMS = sorted((Path(__file__).parents[2] / "Transform/Inputs").glob("*.out"))
 BUFFERIZE = """builtin.module(one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops
     function-boundary-type-conversion=identity-layout-map})"""
 

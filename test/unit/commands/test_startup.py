@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gpuopt.dialects import llvm
 
-EXAMPLE = Path(__file__).parents[2] / "examples/matmul_tiled.mlir"
+EXAMPLE = Path(__file__).parents[3] / "examples/matmul_tiled.mlir"
 
 
 def test_a_small_run_imports_nothing_heavy(command):

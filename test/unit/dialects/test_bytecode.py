@@ -20,7 +20,7 @@ from gpuopt.ir.locations import Source
 from gpuopt.parser import Reader, read_module
 from gpuopt.printer import print_op
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 needs_reference = pytest.mark.skipif(not shutil.which("mlir-opt-22"), reason="mlir-opt is not installed")
 
 BUILTINS = r"""

@@ -10,7 +10,7 @@ from gpuopt.dialects import gpu
 from gpuopt.ir.diagnostics import handling_diagnostics
 from gpuopt.simulator import Fault, Program
 
-INPUTS = Path(__file__).parents[1] / "Simulator/Inputs"
+INPUTS = Path(__file__).parents[2] / "Simulator/Inputs"
 PIPELINES = ["", "gpu-kernel-outlining", "lower-affine,convert-scf-to-cf", "canonicalize,cse"]
 HALF_LOWERED = [
     "lower-affine,convert-scf-to-cf,convert-arith-to-llvm,convert-math-to-llvm",

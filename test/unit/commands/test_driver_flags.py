@@ -31,7 +31,7 @@ func.func @f(%x: i32 loc("given"), %c: i1) -> i32 {
 }
 {-# dialect_resources: { builtin: { blob: "0x040000000100000002000000" } } #-}
 """
-KERNEL = (Path(__file__).parents[2] / "examples/vector_add.mlir").read_text()
+KERNEL = (Path(__file__).parents[3] / "examples/vector_add.mlir").read_text()
 STYLES = {
     "--mlir-print-debuginfo --mlir-pretty-debuginfo": "func.func private @dead() <stdin>:1:1",
     "--mlir-print-skip-regions": "module {...}",

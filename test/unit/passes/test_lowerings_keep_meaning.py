@@ -11,7 +11,7 @@ from gpuopt.passes.vector import contractions, masks, reductions, reshapes, shuf
 from gpuopt.rewrite.greedy import apply_greedily
 from gpuopt.simulator import Program
 
-PROGRAMS = sorted((Path(__file__).parents[1] / "Simulator/Inputs/programs").glob("*.mlir"))
+PROGRAMS = sorted((Path(__file__).parents[2] / "Simulator/Inputs/programs").glob("*.mlir"))
 BUFFER = "memref<4x6xi32>"
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from exported_layers import BATCH, Export
-from test_linalg_to_gpu import hints
+from passes.test_linalg_to_gpu import hints
 
 from gpuopt.dialects import gpu
 from gpuopt.simulator import Program

@@ -16,7 +16,7 @@ from gpuopt.targets.binary import Backend, Settings, backend, chips, compile_mod
 
 pytest.importorskip("llvmlite")
 
-EXAMPLE = Path(__file__).parents[2] / "examples/vector_add.mlir"
+EXAMPLE = Path(__file__).parents[3] / "examples/vector_add.mlir"
 needs_toolkit = pytest.mark.skipif(not shutil.which("ptxas"), reason="the CUDA toolkit is not installed")
 
 

@@ -18,7 +18,7 @@ from gpuopt.targets import llvm_ir
 from gpuopt.targets.llvm_ir import passthrough, translate
 from gpuopt.targets.llvm_ir.known import untranslated_properties
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 TEXTS = {path.name: path.read_text("utf-8") for path in sorted((ROOT / "test/Translate").glob("*.mlir"))}
 COMPARED = [name for name, text in TEXTS.items() if "--mlir-to-llvmir" in text and "// DIFFERS:" not in text]
 needs_reference = pytest.mark.skipif(

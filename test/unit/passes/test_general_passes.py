@@ -14,7 +14,7 @@ from gpuopt.semantics import integers
 from gpuopt.semantics.ranges import IntRange, binary_range, comparison_range
 from gpuopt.simulator import Program
 
-INPUTS = Path(__file__).parents[1] / "Simulator/Inputs"
+INPUTS = Path(__file__).parents[2] / "Simulator/Inputs"
 PASSES = [
     "inline",
     "sccp",

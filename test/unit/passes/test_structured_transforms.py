@@ -15,7 +15,7 @@ from gpuopt.ir import DYNAMIC, element_of, index
 from gpuopt.simulator import Program
 from gpuopt.simulator.values import dtype_of
 
-FILES = sorted((Path(__file__).parents[1] / "Transform/Structured").glob("*.mlir"))
+FILES = sorted((Path(__file__).parents[2] / "Transform/Structured").glob("*.mlir"))
 
 
 def cases():
