@@ -41,7 +41,7 @@ class Liveness:
             return block.last
         last = None
         for user in value.users:
-            holder = next((each for each in (user, *user.ancestors()) if each.parent is block), None)
+            holder = user.ancestor_in(block)
             if holder is not None and (last is None or last.is_before(holder)):
                 last = holder
         return last

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import ClassVar
 
 from gpuopt.interfaces.effects import is_effect_free
-from gpuopt.ir import PURE, Op
+from gpuopt.ir import PURE, Op, ShapedType
 
 
 class ConditionallySpeculatable(Op):
@@ -42,6 +42,14 @@ class SignedDivision(Division):
     """It also traps if it divides the least integer by -1."""
 
     traps_on = (0, -1)
+
+
+class DimLike(ConditionallySpeculatable):
+    """It gives a size of its first operand, and traps unless its second is one of the dimensions."""
+
+    def is_safe(self) -> bool:
+        source, position = self.operands[0].type, self.operands[1].const
+        return isinstance(source, ShapedType) and position is not None and 0 <= position < source.rank
 
 
 class Convergent(Op):

@@ -505,6 +505,13 @@ class Operation:
             op = op.owner_op()
         return op
 
+    def ancestor_in(self, block: Block | None) -> Op | None:
+        """The op of `block` that is this one or holds it: MLIR's `findAncestorOpInBlock`."""
+        op: Any = self
+        while op is not None and op.parent is not block:
+            op = op.parent_op
+        return op  # type: ignore[no-any-return]
+
     def contains(self, other: Operation | None) -> bool:
         """Whether `other` is this op or is nested in it."""
         return _is_within(other, self)

@@ -9,7 +9,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
 from gpuopt.ir.declare.extensions import is_from_plugin
@@ -128,6 +128,12 @@ class Rules:
         both = type(self)()
         both.entries = self.entries + other.entries
         return both
+
+    def only_for(self, *kinds: type[Op], but: Container[Rule | None] = ()) -> Rules:
+        """A new set of the rules that this one has for these classes."""
+        chosen = Rules()
+        chosen.entries = [(kind, 1, rule) for kind in kinds for rule in self.of(kind) if rule not in but]
+        return chosen
 
     def before(self, kind: type[Op]) -> Sequence[Rules]:
         """Other sets, whose rules for `kind` count as earlier than these."""

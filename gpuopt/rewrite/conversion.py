@@ -392,3 +392,12 @@ def _gather(parent: Op, ops: list[Op], unreachable: list[Block], depth: int) -> 
                 if op.regions:
                     _gather(op, ops, unreachable, deeper(depth))
                 op = op.next
+
+
+def retype(op: Op, new: Op, rw: Converter) -> Op:
+    """The rule for an op that only passes values on: the same op, with converted types, which takes its regions."""
+    made = op.create(new.operands, list(map(rw.types, op.result_types)), op.attrs, [Region() for _ in op.regions])
+    for ours, theirs in zip(made.regions, op.regions, strict=True):
+        ours.take_blocks(theirs)
+        rw.convert_region(ours)
+    return made

@@ -6,11 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gpuopt.dialects.gpu.attributes.enums import address_space_of
-from gpuopt.ir import DYNAMIC, IntegerAttr, MemRefType, Op, Value
+from gpuopt.ir import DYNAMIC, MemRefType, Op, Value
 from gpuopt.simulator.encoding import encoding_of
 from gpuopt.simulator.faults import Fault, Unsupported
-from gpuopt.simulator.launch import WORKGROUP_SPACE
 from gpuopt.simulator.machine import Allocation, Machine
 from gpuopt.simulator.memory import Buffer, Index, Place, Storage, View, row_major, serial_numbers, uniform
 from gpuopt.simulator.placement import check_alive, check_streams
@@ -23,11 +21,6 @@ _CURES: dict[Storage, str] = {
     "stack": "it is on the stack, and goes with its scope",
     "static": "it was never allocated",
 }
-
-
-def is_workgroup_memory(type: MemRefType) -> bool:
-    space = type.space
-    return space.value == WORKGROUP_SPACE if isinstance(space, IntegerAttr) else address_space_of(space) == "workgroup"
 
 
 def mixed(statics: Sequence[int], dynamics: Sequence[Array]) -> list[Index]:

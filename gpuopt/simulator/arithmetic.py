@@ -12,6 +12,7 @@ from collections.abc import Callable
 import numpy as np
 
 from gpuopt.ir import FloatType, Type, element_of
+from gpuopt.semantics.integers import RELATIONS
 from gpuopt.simulator.rounding import float_converter, fused_multiply_add
 from gpuopt.simulator.values import (
     NATIVE_FLOATS,
@@ -246,11 +247,8 @@ def neutral(kind: str, type: Type) -> Array:
     return wrap(np.array([integers.get(name, 0)], object), type)
 
 
-_ORDERS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
-
-
 def integer_comparison(predicate: str, type: Type) -> Function:
-    compare: Function = _ORDERS[predicate[-2:]]
+    compare: Function = RELATIONS[predicate[-2:]]
     if predicate[0] == "u":
         return lambda a, b: compare(a, b) if are_natural(a, b) else compare(as_unsigned(a, type), as_unsigned(b, type))
     return (lambda a, b: compare(as_signed(a), as_signed(b))) if width_of(type) == 1 else compare
@@ -258,14 +256,14 @@ def integer_comparison(predicate: str, type: Type) -> Function:
 
 def float_comparison(predicate: str) -> Function:
     if predicate in ("oeq", "une", "olt", "ole", "ogt", "oge"):
-        found: Function = _ORDERS[predicate[1:]]
+        found: Function = RELATIONS[predicate[1:]]
         return found
 
     def compare(a: Array, b: Array) -> Array:
         unordered: Array = (a != a) | (b != b)
         if predicate in ("true", "false"):
             return unordered & False | (predicate == "true")
-        holds: Array | bool = _ORDERS[predicate[1:]](a, b) if predicate[1:] in _ORDERS else predicate == "ord"
+        holds: Array | bool = RELATIONS[predicate[1:]](a, b) if predicate[1:] in RELATIONS else predicate == "ord"
         return holds | unordered if predicate[0] == "u" else holds & ~unordered
 
     return compare

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from gpuopt.dialects import gpu, llvm
+from gpuopt.dialects.gpu.attributes.enums import WORKGROUP_NUMBER
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import DenseArrayAttr, MemRefType, Op, Value
 from gpuopt.ir.symbols import lookup
@@ -21,7 +22,6 @@ _MAX_GRID, _MAX_BLOCK = (2**31 - 1, 65535, 65535), (1024, 1024, 64)
 _MAX_THREADS, _MAX_CLUSTER = 1024, 8
 _MAX_STATIC_SHARED, _MAX_SHARED = 48 * 1024, 227 * 1024
 
-WORKGROUP_SPACE = 3  # as NVVM and ROCDL number it
 # The attributes by which a kernel, before and after it is lowered, says what sizes it must be launched with.
 _KNOWN_SIZES = {
     "grid": ("known_grid_size", "gpu.known_grid_size"),
@@ -65,7 +65,7 @@ class Launch(NamedTuple):
     def static_shared_bytes(self) -> int:
         """On a real GPU."""
         named = {lookup(op, op.global_name) for op in self.kernel.find(llvm.AddressOf)}
-        arrays = [each for each in named if isinstance(each, llvm.Global) and each.addr_space == WORKGROUP_SPACE]
+        arrays = [each for each in named if isinstance(each, llvm.Global) and each.addr_space == WORKGROUP_NUMBER]
         return bytes_of(self.attributions()[0]) + sum([footprint(each.global_type).size for each in arrays])
 
     def check_limits(self) -> None:

@@ -8,47 +8,65 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from operator import index as as_int
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from numpy import False_, True_, int64, integer
 
 from gpuopt.ir import Op
 from gpuopt.ir.rules import blame
-from gpuopt.simulator.addresses import OFFSET_BITS
-from gpuopt.simulator.memory import Buffer, View
-from gpuopt.simulator.values import Poisoned
+from gpuopt.simulator.addresses import OFFSET_BITS, Addresses
+from gpuopt.simulator.memory import Buffer, Index, View
+from gpuopt.simulator.values import Key, Poisoned, Values
 
-Values = dict[Any, Any]  # by `Value`, or by a key that stands for something the IR has no value for
 Unit = Literal["block", "subgroup"]
-Action = Callable[[Any, Values], Any]
+Action = Callable[[Any, Values], object]  # it gets the `Threads`, whose module imports this one
+ExitAction = Callable[[Any, Values], "Node | None"]
 
 _HOST_LAPS = 32  # between two looks at a loop of the host's, whose laps are short
+
+
+class _Machine(Protocol):
+    addresses: Addresses
+    changes: int
+
+
+class Runner(Protocol):
+    """What this module needs of `Threads`."""
+
+    values: Values
+    is_host_itself: bool
+
+    @property
+    def machine(self) -> _Machine: ...
+
+    @property
+    def batch(self) -> object: ...
 
 
 class Instruction:
     def __init__(self, general: Action) -> None:
         self.general = general
 
-    def run(self, t: Any, values: Values) -> None:
+    def run(self, t: Runner, values: Values) -> None:
         self.general(t, values)
 
 
 class Copy(Instruction):
-    def __init__(self, source: Any, target: Any) -> None:
+    def __init__(self, source: Key, target: Key) -> None:
         self.source, self.target = source, target
 
-    def run(self, t: Any, values: Values) -> None:
+    def run(self, t: Runner, values: Values) -> None:
         values[self.target] = values[self.source]
 
 
 class Compute(Instruction):
     """A function of one to three operands, of which none is poisoned."""
 
-    def __init__(self, general: Action, function: Callable[..., Any], inputs: Sequence[Any], output: Any) -> None:
+    def __init__(self, general: Action, function: Callable[..., Any], inputs: Sequence[Key], output: Key) -> None:
         self.general, self.function, self.output, self.count = general, function, output, len(inputs)
         self.first, self.second, self.third = (*inputs, None, None)[:3]
 
-    def run(self, t: Any, values: Values) -> None:
+    def run(self, t: Runner, values: Values) -> None:
         first = values[self.first]
         second = values[self.second] if self.count > 1 else None
         third = values[self.third] if self.count > 2 else None
@@ -64,7 +82,7 @@ class Compute(Instruction):
 class Division(Compute):
     """Of bare numbers, by one that is not zero."""
 
-    def run(self, t: Any, values: Values) -> None:
+    def run(self, t: Runner, values: Values) -> None:
         first, second = values[self.first], values[self.second]
         if type(first) is type(second) and isinstance(second, integer) and second:
             values[self.output] = self.function(first, second)
@@ -78,11 +96,11 @@ class HostAccess(Instruction):
     `place` is a view, with its `indices`, or a pointer. `value` is what is stored, or where what is loaded goes.
     """
 
-    def __init__(self, general: Action, kind: type, place: Any, indices: Sequence[Any], value: Any, is_store: bool):
+    def __init__(self, general: Action, kind: type, place: Key, indices: Sequence[Key], value: Key, is_store: bool):
         self.general, self.kind, self.size = general, kind, kind(0).itemsize
         self.place, self.indices, self.value, self.is_store = place, tuple(indices), value, is_store
 
-    def run(self, t: Any, values: Values) -> None:
+    def run(self, t: Runner, values: Values) -> None:
         place, is_done = values[self.place], False
         if t.is_host_itself and type(place) is View:
             is_done = self._move(t, values, place.buffer, self._number_in_view(place, values))
@@ -94,7 +112,7 @@ class HostAccess(Instruction):
         if not is_done:
             self.general(t, values)
 
-    def _number_in_view(self, view: Any, values: Values) -> Any:
+    def _number_in_view(self, view: View, values: Values) -> Index:
         """Of the element that the indices name; negative if there is none."""
         number, sizes, strides = view.first, view.sizes, view.strides
         if number is None:
@@ -109,7 +127,7 @@ class HostAccess(Instruction):
             number += index * strides[axis]
         return number
 
-    def _move(self, t: Any, values: Values, buffer: Any, number: Any) -> bool:
+    def _move(self, t: Runner, values: Values, buffer: Buffer, number: Index) -> bool:
         window = buffer.windows.get(self.kind) or buffer.window(self.kind)
         numbers, flags, full, count = window
         if not 0 <= number < count:
@@ -134,19 +152,18 @@ class HostAccess(Instruction):
 class Exit:
     """`general` gives the next node, or None if the group has ended, parted or gone to sleep."""
 
-    def __init__(self, general: Action) -> None:
+    def __init__(self, general: ExitAction) -> None:
         self.general = general
 
-    def leave(self, t: Any, values: Values) -> Node | None:
-        following: Node | None = self.general(t, values)
-        return following
+    def leave(self, t: Runner, values: Values) -> Node | None:
+        return self.general(t, values)
 
 
 class Jump(Exit):
-    def __init__(self, target: Node, parameters: Sequence[Any], arguments: Sequence[Any]) -> None:
+    def __init__(self, target: Node, parameters: Sequence[Key], arguments: Sequence[Key]) -> None:
         self.target, self.parameters, self.arguments = target, tuple(parameters), tuple(arguments)
 
-    def leave(self, t: Any, values: Values) -> Node | None:
+    def leave(self, t: Runner, values: Values) -> Node | None:
         count = len(self.arguments)
         if count == 1:
             values[self.parameters[0]] = values[self.arguments[0]]
@@ -160,10 +177,10 @@ class Jump(Exit):
 class Branch(Exit):
     """On a bare condition."""
 
-    def __init__(self, general: Action, condition: Any, taken: Jump, other: Jump) -> None:
+    def __init__(self, general: ExitAction, condition: Key, taken: Jump, other: Jump) -> None:
         self.general, self.condition, self.taken, self.other = general, condition, taken, other
 
-    def leave(self, t: Any, values: Values) -> Node | None:
+    def leave(self, t: Runner, values: Values) -> Node | None:
         condition = values[self.condition]
         if condition is True_:
             return self.taken.leave(t, values)
@@ -173,10 +190,10 @@ class Branch(Exit):
 class Latch(Exit):
     """The end of a lap. `general` looks at each lap of a kernel's, and at some of the host's."""
 
-    def __init__(self, general: Action, head: Node) -> None:
+    def __init__(self, general: ExitAction, head: Node) -> None:
         self.general, self.head, self.laps = general, head, 0
 
-    def leave(self, t: Any, values: Values) -> Node | None:
+    def leave(self, t: Runner, values: Values) -> Node | None:
         self.laps = (self.laps + 1) % _HOST_LAPS
         return self.head if self.laps and t.batch is None else Exit.leave(self, t, values)
 
@@ -184,7 +201,7 @@ class Latch(Exit):
 class Node:
     """Straight code."""
 
-    def __init__(self, crossing: dict[Any, int]) -> None:
+    def __init__(self, crossing: dict[Key, int]) -> None:
         self.number = -1  # its place in its function
         self.code: list[Instruction] = []
         self.ops: list[Op] = []  # of each instruction, and last that of the exit
@@ -193,7 +210,7 @@ class Node:
         self.crossing = crossing  # for each value that outlives its node, the first node that can have it on entry
 
 
-def run_nodes(t: Any, node: Node, is_alone: bool) -> Node | None:
+def run_nodes(t: Runner, node: Node, is_alone: bool) -> Node | None:
     """Run one node, or if no other group may need a turn, all that follow. Gives the node that is next, if any.
 
     What is raised has the op at fault as `blamed_op`.

@@ -1,15 +1,8 @@
-"""The nvgpu dialect's enums, and which memory is shared."""
+"""The nvgpu dialect's enums."""
 
 from __future__ import annotations
 
-from gpuopt.dialects.gpu.attributes.enums import address_space_of
-from gpuopt.ir import Attribute, Enum, IntegerAttr
-
-SHARED_SPACE = 3
-
-
-def is_shared(space: Attribute | None) -> bool:
-    return space.value == SHARED_SPACE if isinstance(space, IntegerAttr) else address_space_of(space) == "workgroup"
+from gpuopt.ir import Enum
 
 
 def _enum(mnemonic: str, title: str, cases: str, words: str = "") -> Enum:

@@ -12,8 +12,9 @@ COMBINING_KIND = Enum(
 )
 ITERATOR_TYPE = Enum("parallel reduction", name="vector.iterator_type", title="::mlir::vector::IteratorType")
 
+PUNCTUATION_TEXT = {"no_punctuation": "", "newline": "\n", "comma": ", ", "open": "( ", "close": " )"}
 PUNCTUATION = Enum(
-    "no_punctuation newline comma open close",
+    " ".join(PUNCTUATION_TEXT),
     name="vector.punctuation",
     words="Punctuation for separating vectors or vector elements",
     title="::mlir::vector::PrintPunctuation",

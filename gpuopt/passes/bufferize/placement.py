@@ -71,10 +71,6 @@ def _is_loop(op: Op) -> bool:
     return isinstance(op, RegionBranch) and any(map(op.may_repeat, op.regions))
 
 
-def _ancestor_in(block: Block, op: Op) -> Op | None:
-    return next((each for each in (op, *op.ancestors()) if each.parent is block), None)
-
-
 class _Blocks:
     """Dominance among the blocks of a function, at all depths."""
 
@@ -116,7 +112,7 @@ def _hoist(function: Op, kinds: tuple[type[memref.AllocLike], ...], out_of_loops
         limits = {value.block for value in op.operands}
         target = _highest_block(op.parent, needed, limits, blocks, out_of_loops)
         if target is not op.parent:
-            place = _ancestor_in(target, op) or target.last
+            place = op.ancestor_in(target) or target.last
             assert place is not None
             op.move_before(place)
 
@@ -234,7 +230,7 @@ def optimize_allocation_liveness(function: Op) -> None:
         if reach.is_lost or reach.is_used_later or len(frees) != 1 or frees[0].parent is not op.parent:
             continue
         last = None
-        for user in [_ancestor_in(op.parent, user) for user in reach.users if user is not frees[0]]:
+        for user in [user.ancestor_in(op.parent) for user in reach.users if user is not frees[0]]:
             if user is not None and (last is None or last.is_before(user)):
                 last = user
         if last is not None and last.is_before(frees[0]):

@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 from gpuopt.dialects import omp
-from gpuopt.ir import Op, Region, Rules
+from gpuopt.ir import Op, Rules
 from gpuopt.passes.to_llvm import arith, cf, func, memref
 from gpuopt.passes.to_llvm.lowering import LEGAL, Lowering
 from gpuopt.passes.to_llvm.types import LLVMTypes
-from gpuopt.rewrite.conversion import Target
+from gpuopt.rewrite.conversion import Target, retype
 
 _KINDS = omp.Parallel, omp.WsLoop, omp.LoopNest, omp.Yield, omp.DeclareReduction
 _rules = Rules()
 
 
-@_rules.on(*_KINDS)
-def _retype(op: Op, new: Op, rw: Lowering) -> Op:
-    made = op.create(new.operands, (), op.attrs, [Region() for _ in op.regions])
-    for ours, theirs in zip(made.regions, op.regions, strict=True):
-        ours.take_blocks(theirs)
-        rw.convert_region(ours)
-    return made
+_rules.on(*_KINDS)(retype)
 
 
 def convert_openmp_to_llvm(root: Op) -> None:

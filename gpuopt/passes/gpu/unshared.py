@@ -11,7 +11,7 @@ from collections.abc import Iterable
 
 from gpuopt.analysis.aliases import Aliases
 from gpuopt.dialects import gpu, scf
-from gpuopt.dialects.nvgpu.attributes import is_shared
+from gpuopt.dialects.gpu.attributes.enums import is_workgroup_space
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.flow import RegionBranch
 from gpuopt.interfaces.functions import Function
@@ -43,7 +43,7 @@ class _SharedMemory:
             if kind != "allocated" or not isinstance(source, Value) or not isinstance(source.type, MemRefType):
                 return False
             is_in_callee = source.op is not None and source.op.enclosing(Function) is not self._function
-            return (is_in_callee or self._launch.contains(source.op)) and not is_shared(source.type.space)
+            return (is_in_callee or self._launch.contains(source.op)) and not is_workgroup_space(source.type.space)
 
         origins = self._aliases.origins(buffer)
         return buffer in self._launch.private_attributions or all([is_own(*origin) for origin in origins])

@@ -14,12 +14,7 @@ Control = Callable[[Op, Value], bool]
 
 def canonical_of(*kinds: type[Op], but: Rule | None = None) -> Rules:
     """The ops' own, without those that other dialects have on them."""
-    rules = Rules()
-    for kind in kinds:
-        for rule in canonical.of(kind):
-            if rule not in (patterns_of_producers, but):
-                rules.add(kind, rule)
-    return rules
+    return canonical.only_for(*kinds, but=(patterns_of_producers, but))
 
 
 def has_one_use(user: Op, value: Value) -> bool:

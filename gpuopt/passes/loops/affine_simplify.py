@@ -16,14 +16,6 @@ from gpuopt.passes.loops.extremes import contenders
 from gpuopt.rewrite.greedy import apply_greedily, apply_to_ops
 
 
-def _canonical_patterns(*kinds: type[Op]) -> Rules:
-    patterns = Rules()
-    for kind in kinds:
-        for rule in canonical.of(kind):
-            patterns.add(kind, rule)
-    return patterns
-
-
 def affine_simplify_structures(root: Op) -> None:
     """Simplify every affine map and integer set, and then the affine ops that have them.
 
@@ -33,7 +25,7 @@ def affine_simplify_structures(root: Op) -> None:
         op.set_attrs({name: new for name, old in op.attrs.items if (new := _simplified(old)) is not old})
     kinds = affine.For, affine.If, affine.Apply
     ops: list[Op] = [op for op in root.walk_post() if isinstance(op, kinds)]
-    apply_to_ops(root, ops, _canonical_patterns(*kinds), strict=True)
+    apply_to_ops(root, ops, canonical.only_for(*kinds), strict=True)
 
 
 def _simplified(attr: Attribute) -> Attribute:
@@ -72,7 +64,7 @@ def affine_simplify_min_max(root: Op) -> None:
     """
     patterns = Rules()
     patterns.add(affine.MinMax, _drop_beaten_results)
-    apply_greedily(root, patterns + _canonical_patterns(affine.Min, affine.Max, affine.Apply))
+    apply_greedily(root, patterns + canonical.only_for(affine.Min, affine.Max, affine.Apply))
 
 
 def _drop_beaten_results(op: affine.MinMax, rw: Rewriter) -> Op | None:

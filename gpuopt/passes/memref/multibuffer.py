@@ -27,7 +27,7 @@ def _loop_of(alloc: memref.Alloc, users: list[Op], is_overwritten: bool) -> Loop
 
 def _follows(op: Op, first: Op) -> bool:
     """Whether `op` is `first`, or is in its block and after it, at any depth."""
-    peer = next((each for each in (op, *op.ancestors()) if each.parent is first.parent), None)
+    peer = op.ancestor_in(first.parent)
     return peer is not None and not peer.is_before(first)
 
 

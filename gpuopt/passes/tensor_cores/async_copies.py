@@ -6,7 +6,7 @@ from gpuopt.analysis.alignment import is_aligned
 from gpuopt.dialects import arith, nvgpu, vector
 from gpuopt.dialects.affine.extremes import maximum, minimum
 from gpuopt.dialects.arith.ops.arithmetic import as_value
-from gpuopt.dialects.nvgpu.attributes import is_shared
+from gpuopt.dialects.gpu.attributes.enums import is_workgroup_space
 from gpuopt.dialects.vector.maps import is_minor_identity
 from gpuopt.interfaces.effects import is_effect_free
 from gpuopt.ir import MemRefType, Op, Rewriter, Value, VectorType, hint
@@ -17,7 +17,7 @@ _Write = vector.TransferWrite | vector.Store
 
 
 def in_workgroup_memory(buffer: Value) -> bool:
-    return isinstance(buffer.type, MemRefType) and is_shared(buffer.type.space)
+    return isinstance(buffer.type, MemRefType) and is_workgroup_space(buffer.type.space)
 
 
 def _is_contiguous(op: _Read | _Write) -> bool:

@@ -158,7 +158,7 @@ def _with_numbers(op: nvvm.InlinePtx) -> str:
 
 
 def _comes_after(user: Op, op: Op) -> bool:
-    beside = next((each for each in (user, *user.ancestors()) if each.parent is op.parent), None)
+    beside = user.ancestor_in(op.parent)
     return beside is not None and op.is_before(beside)
 
 

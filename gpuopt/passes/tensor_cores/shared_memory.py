@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from gpuopt.dialects import affine, arith, memref, nvgpu, vector
+from gpuopt.dialects.gpu.attributes.enums import is_workgroup_space
 from gpuopt.dialects.memref import ranked
-from gpuopt.dialects.nvgpu.attributes import is_shared
 from gpuopt.ir import Builder, Decline, MemRefType, Op, Value, VectorType, hint
 from gpuopt.ir.builtin.types import bit_width
 
@@ -26,7 +26,7 @@ def nvgpu_optimize_shared_memory(root: Op) -> None:
     """
     has_views = bool(root.find(memref.SubView))
     for alloc in root.find(memref.Alloc):
-        if is_shared(ranked(alloc.result).space):
+        if is_workgroup_space(ranked(alloc.result).space):
             try:
                 accesses = _accesses(alloc.result, has_views)
             except Decline as reason:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from gpuopt.dialects import scf
-from gpuopt.ir import Op, Region, Rules
-from gpuopt.rewrite.conversion import Converter, Legality, TypeConverter
+from gpuopt.ir import Op, Rules
+from gpuopt.rewrite.conversion import Converter, Legality, TypeConverter, retype
 
 _HOLDERS = scf.For, scf.If, scf.While, scf.IndexSwitch
 _KINDS = *_HOLDERS, scf.Yield, scf.Condition
@@ -14,13 +14,9 @@ rules = Rules()
 
 
 @rules.on(*_KINDS)
-def retype(op: Op, new: Op, rw: Converter) -> Op:
-    results, regions = [rw.types(type) for type in op.result_types], []
-    for old in op.regions:
-        rw.convert_region(old)
-        regions.append(Region())
-        regions[-1].take_blocks(old)
-    return op.create((op if isinstance(op, scf.IndexSwitch) else new).operands, results, op.attrs, regions)
+def _retype(op: Op, new: Op, rw: Converter) -> Op:
+    """A switch goes on taking an `index`."""
+    return retype(op, op if isinstance(op, scf.IndexSwitch) else new, rw)
 
 
 def legality(types: TypeConverter) -> dict[str, Callable[[Op], Legality]]:

@@ -55,7 +55,7 @@ def _place_of_call(op: functions.CastAndCall, point: Op, inputs: Sequence[Value]
         raise failure(op, "insertion point is not dominated by input", point)
     preceding = following.prev
     for user in [user for value in outputs for user in value.users]:
-        beside = next((each for each in (user, *user.ancestors()) if each.parent is following.parent), None)
+        beside = user.ancestor_in(following.parent)
         if preceding is not None and (beside is None or not preceding.is_before(beside)):
             raise failure(op, "a user of an output is not dominated by the insertion point", user)
     return following

@@ -62,7 +62,8 @@ class Tracker(Listener):
         if current is None:
             return True
         for user in handle.users:
-            level = next(each for each in (user, *user.ancestors()) if each.parent is current.parent)
+            level = user.ancestor_in(current.parent)
+            assert level is not None
             if user is not current and not level.is_before(current):
                 return True
         return False

@@ -14,7 +14,6 @@ from gpuopt.ir import (
     DenseAttr,
     MemRefType,
     Op,
-    Region,
     Rewriter,
     Rules,
     Type,
@@ -26,7 +25,7 @@ from gpuopt.ir import (
 from gpuopt.ir.builtin.types import row_major_strides, vector_shape
 from gpuopt.passes.vector.reshapes import transpose_patterns
 from gpuopt.passes.vector.unrolling import broadcast_patterns, gather_patterns
-from gpuopt.rewrite.conversion import Converter, Target, TypeConverter, convert
+from gpuopt.rewrite.conversion import Converter, Target, TypeConverter, convert, retype
 from gpuopt.rewrite.greedy import apply_greedily
 
 _rules, _row_patterns, _lane_patterns = Rules(), Rules(), Rules()
@@ -161,13 +160,7 @@ def _constant(op: arith.Constant, new: Op, rw: Converter) -> Op:
     return arith.Constant(DenseAttr(type, op.value.data))
 
 
-@_rules.on(Op, benefit=0)
-def _retype(op: Op, new: Op, rw: Converter) -> Op:
-    made = op.create(new.operands, list(map(rw.types, op.result_types)), op.attrs, [Region() for _ in op.regions])
-    for ours, theirs in zip(made.regions, op.regions, strict=True):
-        ours.take_blocks(theirs)
-        rw.convert_region(ours)
-    return made
+_rules.on(Op, benefit=0)(retype)
 
 
 def _can_flatten(op: Op) -> bool:

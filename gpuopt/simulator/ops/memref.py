@@ -7,11 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from gpuopt.dialects import memref
+from gpuopt.dialects.gpu.attributes.enums import is_workgroup_space
 from gpuopt.ir import UNIT, Op, Value
 from gpuopt.ir.symbols import lookup
 from gpuopt.simulator import access, atomics
 from gpuopt.simulator.access import ViewAccess
-from gpuopt.simulator.allocation import allocate, free, is_workgroup_memory, own_place, view_of
+from gpuopt.simulator.allocation import allocate, free, own_place, view_of
 from gpuopt.simulator.arithmetic import combiner
 from gpuopt.simulator.constants import elements_of
 from gpuopt.simulator.copies import copy
@@ -34,7 +35,7 @@ _ACQUIRE_RELEASE = Sync(reads=True, writes=True, acquires=True, releases=True)
 
 @meanings.of("memref.alloc", "memref.alloca")
 def _alloc(op: Op, t: Threads, *operands: Array) -> View:
-    if t.batch and is_workgroup_memory(memref.ranked(op.result)):
+    if t.batch and is_workgroup_space(memref.ranked(op.result).space):
         return allocate(t, op.result, "shared", "static", operands)
     return allocate(t, op.result, own_place(t), "stack" if op.name == "memref.alloca" else "heap", operands)
 
@@ -67,7 +68,7 @@ def _global_buffer(op: memref.GetGlobal, t: Threads, definition: memref.Global) 
 def _get_global(op: memref.GetGlobal, t: Threads) -> View:
     definition, known = lookup(op, op.symbol), t.machine.globals
     assert isinstance(definition, memref.Global)
-    if t.batch and is_workgroup_memory(definition.type):
+    if t.batch and is_workgroup_space(definition.type.space):
         if definition not in t.batch.shared:
             t.batch.shared[definition] = allocate(t, op.result, "shared", "static").buffer
         return view_of(t.batch.shared[definition], definition.type)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import cf, gpu, vector
+from gpuopt.dialects.vector.attributes import PUNCTUATION_TEXT
 from gpuopt.ir import FloatType, Op, Type
 from gpuopt.ir.builtin.data_layout import round_up
 from gpuopt.ir.locations import CallSiteLoc, NameLoc, file_position
@@ -16,16 +17,14 @@ from gpuopt.simulator.pointers import string_at
 from gpuopt.simulator.threads import Threads
 from gpuopt.simulator.values import Array, width_of
 
-_PUNCTUATION = {"no_punctuation": "", "newline": "\n", "comma": ", ", "open": "( ", "close": " )"}
-
 
 @meanings.of("vector.print")
 def _print(op: vector.Print, t: Threads, *source: Array) -> None:
     if op.string_literal is not None or op.source is None:
-        text = _PUNCTUATION[op.punctuation] if op.string_literal is None else op.string_literal
+        text = PUNCTUATION_TEXT[op.punctuation] if op.string_literal is None else op.string_literal
         print_each(t, lambda position: text)
         return
-    values, type, end = t.each(source[0]), op.source.type, _PUNCTUATION[op.punctuation]
+    values, type, end = t.each(source[0]), op.source.type, PUNCTUATION_TEXT[op.punctuation]
     print_each(t, lambda position: vector_text(values[..., position : position + 1][..., 0], type) + end)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
+from gpuopt.dialects.gpu.attributes.enums import WORKGROUP_NUMBER
 from gpuopt.ir import NO_ATTRS, Decline, DenseArrayAttr, Region, i64, quote
 from gpuopt.targets.llvm_ir.attributes import OF_FUNCTIONS, function_text, parameter_text
 from gpuopt.targets.llvm_ir.body import BodyWriter
@@ -22,7 +23,6 @@ from gpuopt.targets.llvm_ir.spelling import (
 )
 from gpuopt.targets.llvm_ir.validity import check_parameters
 
-_SHARED_SPACE = 3  # of both NVPTX and AMDGPU
 # The properties that become metadata of a function.
 _SIZES = {
     "work_group_size_hint": "work_group_size_hint",
@@ -35,7 +35,7 @@ _OF_FUNCTIONS = {*OF_FUNCTIONS, *_SIZES}
 def _is_dynamic_shared_memory(op: llvm.Global) -> bool:
     """Left internal, it would be given no room, and overlap the static buffers."""
     is_empty = isinstance(op.global_type, llvm.ArrayType) and not op.global_type.size
-    return is_empty and op.addr_space == _SHARED_SPACE and op.value is None and op.initializer.is_empty
+    return is_empty and op.addr_space == WORKGROUP_NUMBER and op.value is None and op.initializer.is_empty
 
 
 def _initial_value(op: llvm.Global, module: ModuleWriter) -> Operand | None:

@@ -1,9 +1,10 @@
-"""Aliases, liveness, and the interfaces that they ask."""
+"""Aliases, alignment, liveness, and the interfaces that they ask."""
 
 import pytest
 
 import gpuopt
 from gpuopt.analysis.aliases import Aliases
+from gpuopt.analysis.alignment import is_aligned
 from gpuopt.analysis.liveness import Liveness
 from gpuopt.interfaces.loops import LoopLike
 from gpuopt.interfaces.speculation import is_pure
@@ -133,3 +134,32 @@ def test_trip_counts(loop, trips):
     constants = " ".join(f"%{name} = arith.constant {n} : index" for name, n in {"one": 1, "two": 2, "six": 6}.items())
     (found,) = gpuopt.parse(f"func.func @f(%n: index) {{ {constants} {loop} return }}").find(LoopLike)
     assert found.trip_count == trips
+
+
+@pytest.mark.parametrize(("shift", "expected"), [(16, True), (4, False)])
+@pytest.mark.parametrize(
+    "view",
+    [
+        "memref.cast %v : M to M",
+        "memref.distinct_objects %v : M",
+        "memref.transpose %v (i) -> (i) : M to M",
+        "memref.reshape %v(%shape) : (M, memref<1xindex>) -> M",
+        "memref.reinterpret_cast %v to offset: [0], sizes: [4], strides: [1] : M to M",
+    ],
+)
+def test_a_shift_in_bytes_shows_through_any_view(view, shift, expected):
+    (buffer,) = probed(f"""func.func @f(%bytes: memref<64xi8>, %shape: memref<1xindex>) {{
+        %shift = arith.constant {shift} : index
+        %v = memref.view %bytes[%shift][] : memref<64xi8> to M
+        %x = {view}
+        "user.probe"(%x) : (M) -> ()
+        return
+    }}""")
+    assert is_aligned(buffer, [0], 16) is expected
+
+
+def test_a_view_of_another_dialect_may_start_anywhere():
+    raw = "memref<4xf32, #amdgpu.address_space<fat_raw_buffer>>"
+    cast = f"%x = amdgpu.fat_raw_buffer_cast %p : M to {raw}"
+    whole, view = probed(f'func.func @f(%p: M) {{ {cast} "user.probe"(%p, %x) : (M, {raw}) -> () return }}')
+    assert is_aligned(whole, [0], 16) and not is_aligned(view, [0], 16)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.ir import Attribute, Enum, EnumAttr
+from gpuopt.ir import Attribute, Enum, EnumAttr, IntegerAttr
 
 DIMENSION = Enum(
     "x y z",
@@ -14,11 +14,17 @@ DIMENSION = Enum(
 _SPACES = {"global": 1, "workgroup": 2, "private": 3}
 ADDRESS_SPACE = Enum(_SPACES, name="gpu.address_space", title="::mlir::gpu::AddressSpace")
 GLOBAL, WORKGROUP, PRIVATE = map(ADDRESS_SPACE.encode, _SPACES)
+WORKGROUP_NUMBER = 3  # as NVVM and ROCDL number that space
 
 
 def address_space_of(space: Attribute | None) -> str | None:
     """`global`, `workgroup` or `private`, if a memref's memory space is one of ours."""
     return space.value if isinstance(space, EnumAttr) and space.enum is ADDRESS_SPACE else None
+
+
+def is_workgroup_space(space: Attribute | None) -> bool:
+    """By its name or by its number."""
+    return space.value == WORKGROUP_NUMBER if isinstance(space, IntegerAttr) else space is WORKGROUP
 
 
 REDUCTION = Enum(

@@ -8,7 +8,7 @@ from typing import Self
 from gpuopt.dialects.memref.ops.allocation import memref_where, ranked
 from gpuopt.dialects.memref.shapes import is_strided
 from gpuopt.interfaces.memory import ExposesAddress, ViewLike
-from gpuopt.interfaces.speculation import ConditionallySpeculatable
+from gpuopt.interfaces.speculation import DimLike
 from gpuopt.ir import (
     PURE,
     SAME_TYPE,
@@ -34,17 +34,13 @@ _WITH_DIMENSIONS = Constraint("non-0-ranked.memref of any type values", lambda t
 _BASE_BUFFER = Constraint(f"{STRIDED.words} of rank 0", lambda t: is_strided(t) and not _WITH_DIMENSIONS.holds(t))
 
 
-class Dim(ConditionallySpeculatable, name="memref.dim", traits=PURE):
+class Dim(DimLike, name="memref.dim", traits=PURE):
     """The size of one dimension."""
 
     source: Value = operand(UNRANKED_MEMREF | _WITH_DIMENSIONS)
     index: Value = operand(types.index)
     out: Result = result(types.index, hint="dim")
     syntax = "attr-dict $source `,` $index `:` type($source)"
-
-    def is_safe(self) -> bool:
-        source, position = self.source.type, self.index.const
-        return isinstance(source, MemRefType) and position is not None and 0 <= position < source.rank
 
 
 class Rank(Op, name="memref.rank", traits=PURE):

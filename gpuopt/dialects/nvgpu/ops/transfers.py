@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from gpuopt.dialects.gpu.attributes.enums import is_workgroup_space
 from gpuopt.dialects.memref import ranked
-from gpuopt.dialects.nvgpu.attributes import is_shared
 from gpuopt.dialects.nvgpu.types import MBARRIER_GROUP, MBARRIER_TOKEN, TENSOR_MAP, MBarrierGroupType, TensorMapType
 from gpuopt.ir import (
     READ,
@@ -121,7 +121,7 @@ def verify_tensor_map(op: Op, tensor_map: Value) -> TensorMapType:
 
 
 def _verify_box(op: Op, subject: str, box: MemRefType) -> None:
-    if not is_shared(box.space):
+    if not is_workgroup_space(box.space):
         raise op.plain_error(f"{subject} has incorrect address space, it must be shared memory address space.")
     if not box.is_static:
         raise op.plain_error(f"{subject} must be static shaped")

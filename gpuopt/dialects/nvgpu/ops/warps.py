@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar
 
+from gpuopt.dialects.gpu.attributes.enums import is_workgroup_space
 from gpuopt.dialects.memref import ranked
-from gpuopt.dialects.nvgpu.attributes import ROUNDING, is_shared
+from gpuopt.dialects.nvgpu.attributes import ROUNDING
 from gpuopt.dialects.nvgpu.types import ASYNC_TOKEN
 from gpuopt.dialects.vector.kinds import RANKED_VECTOR, as_vector, require
 from gpuopt.interfaces.speculation import Convergent
@@ -61,7 +62,7 @@ class DeviceAsyncCopy(Op, name="nvgpu.device_async_copy"):
         for noun, type in ("source", source), ("destination", target):
             if type.strides_and_offset is None or type.strides_and_offset[0][-1:] not in ((), (1,)):
                 raise self.plain_error(f"{noun} memref most minor dim must have unit stride")
-        if not is_shared(target.space):
+        if not is_workgroup_space(target.space):
             raise self.plain_error(f"destination memref {_MUST_BE_SHARED}")
         if source.element is not target.element:
             raise self.plain_error("source and destination must have the same element type")
@@ -114,7 +115,7 @@ class LdMatrix(Op, name="nvgpu.ldmatrix"):
         source, vector = ranked(self.src_memref), as_vector(self.out.type)
         require(self, source.element is vector.element, "srcMemref and res have same element type")
         width = bit_width(vector.element)
-        if not is_shared(source.space):
+        if not is_workgroup_space(source.space):
             raise self.plain_error(f"expected nvgpu.ldmatrix srcMemref {_MUST_BE_SHARED}")
         if not width or width > 32:
             raise self.plain_error("nvgpu.ldmatrix works for 32b or lower")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from gpuopt.interfaces.destinations import DestinationStyle
-from gpuopt.interfaces.speculation import ConditionallySpeculatable
+from gpuopt.interfaces.speculation import ConditionallySpeculatable, DimLike
 from gpuopt.interfaces.views import Index, mixed, split, verify_dynamic_sizes
 from gpuopt.ir import (
     PURE,
@@ -79,17 +79,13 @@ class Bitcast(_CastLike, name="tensor.bitcast"):
         self.verify_cast(types.bit_width(element_of(self.source.type)) == types.bit_width(element_of(self.out.type)))
 
 
-class Dim(ConditionallySpeculatable, name="tensor.dim", traits=PURE):
+class Dim(DimLike, name="tensor.dim", traits=PURE):
     """The size of one dimension."""
 
     source: Value = operand(_WITH_DIMENSIONS)
     index: Value = operand(types.index)
     out: Result = result(types.index, hint="dim")
     syntax = "attr-dict $source `,` $index `:` type($source)"
-
-    def is_safe(self) -> bool:
-        source, position = self.source.type, self.index.const
-        return isinstance(source, TensorType) and position is not None and 0 <= position < source.rank
 
 
 class Rank(Op, name="tensor.rank", traits=PURE):

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from gpuopt.dialects import arith, fir
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import PURE, Op, Value, i64
 from gpuopt.passes.cuf import markers
-from gpuopt.passes.cuf.to_gpu.emitter import Index
 from gpuopt.passes.cuf.to_gpu.lowering import Lowering
 
 _FEWEST = 48  # iterations, below which one after the other is quicker

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from gpuopt.dialects import arith, fir, llvm
 from gpuopt.dialects.fir.queries import element_type, entity_of, entity_shape, has_dynamic_size, is_assumed_rank
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import DYNAMIC, Decline, Op, Rules, Type, Value, i1
 from gpuopt.passes.cuf import markers
 from gpuopt.passes.cuf.layout import VERSION, is_open_descriptor, lowered, member_of, size_of, type_code
 from gpuopt.passes.cuf.to_gpu.descriptors import Box, Dimension, Section, Subscript, contiguous, element_at, pack
-from gpuopt.passes.cuf.to_gpu.emitter import Index
 from gpuopt.passes.cuf.to_gpu.lowering import Lowered, Lowering
 from gpuopt.passes.cuf.to_gpu.names import array_name, variable_name
 

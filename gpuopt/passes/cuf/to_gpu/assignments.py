@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from gpuopt.dialects import arith, fir, llvm
 from gpuopt.dialects.fir.queries import element_type, entity_of, entity_shape, has_dynamic_size, pointee
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS, scalar_of
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import Decline, Op, Type, Value, i1, i32
 from gpuopt.passes.cuf.layout import fixed_size_of, lowered, member_of, size_of, type_code
 from gpuopt.passes.cuf.to_gpu import descriptors
 from gpuopt.passes.cuf.to_gpu.arrays import element_address
 from gpuopt.passes.cuf.to_gpu.descriptors import Box, Dimension, contiguous_box, element_at
-from gpuopt.passes.cuf.to_gpu.emitter import Index
 from gpuopt.passes.cuf.to_gpu.expansions import Expansions, Match, external_call, on_host
 from gpuopt.passes.cuf.to_gpu.lowering import Lowering
 from gpuopt.passes.cuf.to_gpu.memory import generic_address

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import arith, cf, cuf, fir, gpu, llvm
 from gpuopt.dialects.fir.queries import pointee
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import Attribute, Block, Decline, IntegerAttr, Op, Rules, Value, i32, i64, index
 from gpuopt.passes.cuf import markers
 from gpuopt.passes.cuf.layout import lowered
 from gpuopt.passes.cuf.to_gpu.array_loops import at_once
-from gpuopt.passes.cuf.to_gpu.emitter import Index
 from gpuopt.passes.cuf.to_gpu.lowering import Lowering
 from gpuopt.passes.cuf.to_gpu.names import variable_name
 

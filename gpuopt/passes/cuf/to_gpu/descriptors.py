@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gpuopt.dialects import llvm
 from gpuopt.dialects.fir.queries import entity_shape
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import Type, Value, i64
 from gpuopt.passes.cuf.layout import (
     DIMENSIONS,
@@ -17,7 +18,7 @@ from gpuopt.passes.cuf.layout import (
     size_of,
     type_code,
 )
-from gpuopt.passes.cuf.to_gpu.emitter import Emitter, Index
+from gpuopt.passes.cuf.to_gpu.emitter import Emitter
 
 
 class Dimension(NamedTuple):

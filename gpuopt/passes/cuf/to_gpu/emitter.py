@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from gpuopt.dialects import arith, llvm, scf
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import Block, Builder, IntegerType, Location, Op, Region, Type, Value, i1, i8, i64
 from gpuopt.semantics.integers import truncated_quotient
 
-Index = int | Value  # a value is an `i64`
 Maker = Callable[[], Sequence[Value] | None]
 
 

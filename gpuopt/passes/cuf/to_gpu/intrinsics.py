@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import arith, complex, llvm, math, nvvm
 from gpuopt.dialects.fir.queries import element_type, entity_of, pointee
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import Decline, FloatType, IntegerType, Op, Type, Value, f32, f64, i32, i64
 from gpuopt.passes.cuf.layout import lowered
 from gpuopt.passes.cuf.to_gpu.descriptors import element_at
-from gpuopt.passes.cuf.to_gpu.emitter import Index
 from gpuopt.passes.cuf.to_gpu.expansions import Expansions, Match, on_device, on_real_device
 from gpuopt.passes.cuf.to_gpu.lowering import Lowering
 from gpuopt.passes.cuf.to_gpu.names import unconverted, variable_name

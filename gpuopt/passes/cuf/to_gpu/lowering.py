@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import fir, llvm
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import Block, Decline, Op, Region, Rules, StringAttr, Type, Value
 from gpuopt.ir.operation import AnyOp
 from gpuopt.ir.verify.dominance import DominatorTree
@@ -14,7 +15,7 @@ from gpuopt.passes.cuf.markers import NAME
 from gpuopt.passes.cuf.runtime_calls import blaming
 from gpuopt.passes.cuf.to_gpu import descriptors
 from gpuopt.passes.cuf.to_gpu.descriptors import Box
-from gpuopt.passes.cuf.to_gpu.emitter import Emitter, Index
+from gpuopt.passes.cuf.to_gpu.emitter import Emitter
 from gpuopt.passes.cuf.to_gpu.symbols import Side
 
 # A rule takes an op and the `Lowering`. It gives what stands for the op's result, a list for several, or None.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from gpuopt.dialects import cuf, fir, llvm
 from gpuopt.dialects.fir.queries import element_type, has_dynamic_size, is_trivial, pointee
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import DYNAMIC, ComplexType, Decline, Op, Rules, Value, i8, i32
 from gpuopt.passes.cuf import markers
 from gpuopt.passes.cuf.layout import footprint, is_open_descriptor, lowered, size_of
@@ -12,7 +13,6 @@ from gpuopt.passes.cuf.shared_memory import is_assumed_size
 from gpuopt.passes.cuf.sides import global_of, is_registered
 from gpuopt.passes.cuf.to_gpu import descriptors
 from gpuopt.passes.cuf.to_gpu.arrays import element_size
-from gpuopt.passes.cuf.to_gpu.emitter import Index
 from gpuopt.passes.cuf.to_gpu.lowering import Lowered, Lowering
 from gpuopt.passes.cuf.to_gpu.names import source_name, variable_name
 

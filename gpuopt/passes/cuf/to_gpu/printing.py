@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from gpuopt.dialects import arith, fir, gpu, llvm
 from gpuopt.dialects.fir.queries import element_type, entity_shape, has_dynamic_size
 from gpuopt.dialects.fir.types.simple import DESCRIPTORS
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import ComplexType, Decline, FloatType, Op, StringAttr, Type, Value, f64, i1, i8, i32, i64
 from gpuopt.passes.cuf.layout import lowered, member_of
 from gpuopt.passes.cuf.to_gpu.assignments import typed_box
 from gpuopt.passes.cuf.to_gpu.descriptors import Box, contiguous_box, element_at, pack
-from gpuopt.passes.cuf.to_gpu.emitter import Index
 from gpuopt.passes.cuf.to_gpu.expansions import Expansions, Match, on_real_device
 from gpuopt.passes.cuf.to_gpu.lowering import Lowering
 from gpuopt.passes.cuf.to_gpu.names import unconverted

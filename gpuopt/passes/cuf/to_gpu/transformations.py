@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import arith, fir, llvm
 from gpuopt.dialects.fir.queries import element_type, entity_of, has_dynamic_size, pointee
+from gpuopt.interfaces.views import Index
 from gpuopt.ir import Decline, FloatType, IntegerType, Op, Type, Value, i64
 from gpuopt.passes.cuf.layout import lowered, size_of
 from gpuopt.passes.cuf.to_gpu.assignments import load_element, stored_in, typed_box
 from gpuopt.passes.cuf.to_gpu.descriptors import Box, contiguous_box, element_at, pack
-from gpuopt.passes.cuf.to_gpu.emitter import Index
 from gpuopt.passes.cuf.to_gpu.expansions import Expansions, Match, on_device
 from gpuopt.passes.cuf.to_gpu.lowering import Lowering
 from gpuopt.passes.cuf.to_gpu.names import unconverted, variable_name

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import llvm, memref, nvgpu, nvvm
+from gpuopt.dialects.gpu.attributes.enums import WORKGROUP_NUMBER, is_workgroup_space
 from gpuopt.dialects.memref import ranked
-from gpuopt.dialects.nvgpu.attributes import INTERLEAVE, L2_PROMOTION, OUT_OF_BOUNDS, SHARED_SPACE, SWIZZLE, is_shared
+from gpuopt.dialects.nvgpu.attributes import INTERLEAVE, L2_PROMOTION, OUT_OF_BOUNDS, SWIZZLE
 from gpuopt.ir import Decline, IntegerAttr, MemRefType, Op, Rules, Type, Value, element_of, i32, i64
 from gpuopt.passes.to_llvm.addressing import buffer_pointer, element_pointer
 from gpuopt.passes.to_llvm.descriptors import UnrankedDescriptor
@@ -23,7 +24,7 @@ _DATA_TYPES |= {"i8": 0, "i16": 1}
 
 def storage_of(group: Type) -> MemRefType:
     assert isinstance(group, nvgpu.MBarrierGroupType)
-    space = IntegerAttr(SHARED_SPACE, i64) if is_shared(group.memory_space) else None
+    space = IntegerAttr(WORKGROUP_NUMBER, i64) if is_workgroup_space(group.memory_space) else None
     return MemRefType((group.num_barriers,), i64, None, space)
 
 

@@ -8,13 +8,13 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from gpuopt.dialects import gpu, llvm, vector
+from gpuopt.dialects.vector.attributes import PUNCTUATION_TEXT
 from gpuopt.ir import Decline, FloatType, IntegerType, Op, Rules, Type, Value, f64, i32, i64, index
 from gpuopt.passes.gpu.formats import checked_conversions
 from gpuopt.passes.to_llvm.device.lowering import DeviceLowering
 
 _FORMAT_PREFIX = "printfFormat_"
 _HIP_GROUP = 7  # the arguments that one call takes
-_PUNCTUATION = {"no_punctuation": "", "newline": "\n", "comma": ", ", "open": "( ", "close": " )"}
 
 rules = Rules()
 
@@ -35,7 +35,7 @@ def print_with_printf(op: vector.Print, new: vector.Print, rw: DeviceLowering) -
             args = [rw.resize(new.source, i64, signed)]
         else:
             raise Decline("")
-    rw.insert(gpu.Printf(conversion + _PUNCTUATION[op.punctuation], args))
+    rw.insert(gpu.Printf(conversion + PUNCTUATION_TEXT[op.punctuation], args))
     return ()
 
 

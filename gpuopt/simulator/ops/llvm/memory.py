@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from gpuopt.dialects import gpu, llvm
+from gpuopt.dialects.gpu.attributes.enums import WORKGROUP_NUMBER
 from gpuopt.interfaces.functions import Function
 from gpuopt.ir import ArrayAttr, IntegerType, Op, Type, Value, VectorType, element_of
 from gpuopt.ir.builtin.types import vector_shape
@@ -27,7 +28,6 @@ from gpuopt.simulator.copies import copy, host_array
 from gpuopt.simulator.encoding import encoding_of, footprint
 from gpuopt.simulator.faults import Unsupported
 from gpuopt.simulator.instructions import host_access
-from gpuopt.simulator.launch import WORKGROUP_SPACE
 from gpuopt.simulator.masks import merge
 from gpuopt.simulator.meanings import Step, meanings
 from gpuopt.simulator.memory import WIDEST_CELL, Buffer, Kind, View
@@ -123,7 +123,7 @@ def _initialize(t: Threads, op: Op, definition: llvm.Global, buffer: Buffer) -> 
 
 def global_buffer(t: Threads, op: Op, definition: llvm.Global) -> Buffer:
     size, known = footprint(definition.global_type).stride, t.machine.globals
-    if t.batch and definition.addr_space == WORKGROUP_SPACE:
+    if t.batch and definition.addr_space == WORKGROUP_NUMBER:
         return shared_bytes(t, definition, definition, size) if size else dynamic_shared_memory(t, op)
     if definition not in known:
         if definition.value is None and definition.initializer.is_empty:
