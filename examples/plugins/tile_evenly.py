@@ -1,7 +1,7 @@
 """A transform op: `gpuopt --load-plugin tile_evenly.py -transform-interpreter`."""
 
 from gpuopt.dialects import linalg
-from gpuopt.dialects.transform.bases import Replacing
+from gpuopt.dialects.transform.interfaces import Replacing
 from gpuopt.ir import DYNAMIC, prop
 from gpuopt.ir.properties import I64
 from gpuopt.passes.linalg.tiling import tile_with_for

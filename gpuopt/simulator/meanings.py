@@ -42,8 +42,8 @@ _MODULES = {
     "omp": "openmp",
     "rocdl": "rocdl collectives",
     "scf": "control",
-    "tensor": "tensor.values tensor.parts tensor.others tensor.transfers",
-    "tosa": "tensor.others",
+    "tensor": "tensor.values tensor.parts tensor.other_dialects tensor.transfers",
+    "tosa": "tensor.other_dialects",
     "ub": "scalar control",
     "vector": "vector reductions transfers views printing",
 }

@@ -66,6 +66,12 @@ def test_each_part_is_listed_under_its_own_name(dialect):
     assert importlib.import_module(dialect.package).__getattr__ == dialect.member
 
 
+def test_only_the_five_parts_are_packages_and_those_hold_no_code():
+    for path in ROOT.glob("*/*/__init__.py"):
+        assert path.parent.name in ("ops", "types", "attributes", "folds", "patterns"), path
+        assert len(ast.parse(path.read_text(encoding="utf-8")).body) == 1, path
+
+
 @each_dialect
 def test_every_rule_is_listed(dialect):
     listed = {entry for rules in dialect.folds + dialect.patterns for entry in rules.entries}

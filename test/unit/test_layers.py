@@ -1,4 +1,4 @@
-"""Imports point one way: among the packages, and among all modules, counting those inside functions."""
+"""Each module has one job, and imports point one way: among packages and modules, counting those inside functions."""
 
 import ast
 import graphlib
@@ -16,11 +16,12 @@ MODULES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
     for path in PACKAGE.rglob("*.py")
 }
+TREES = {module: ast.parse(path.read_text(encoding="utf-8")) for module, path in MODULES.items()}
 
 
 def imports_of(module):
     found = set()
-    for node in ast.walk(ast.parse(MODULES[module].read_text(encoding="utf-8"))):
+    for node in ast.walk(TREES[module]):
         if isinstance(node, ast.ImportFrom):
             assert not node.level and node.names[0].name != "*", module
             names = [f"{node.module}.{alias.name}" for alias in node.names]
@@ -44,3 +45,15 @@ def test_no_package_imports_a_later_one():
 
 def test_no_modules_import_each_other_in_a_ring():
     assert len(list(graphlib.TopologicalSorter(IMPORTS).static_order())) == len(MODULES)
+
+
+def test_each_module_is_named_for_its_job_and_opens_with_it():
+    vague = {"util", "utils", "misc", "common", "helpers", "base", "bases", "rare", "others", "part2"}
+    assert [module for module, path in MODULES.items() if vague & set(path.stem.split("_"))] == []
+    assert [module for module in MODULES if not ast.get_docstring(TREES[module])] == []
+
+
+def test_no_dialect_or_pass_has_a_long_module():
+    lengths = {module: path.read_bytes().count(b"\n") for module, path in MODULES.items()}
+    families = "gpuopt.dialects.", "gpuopt.passes."
+    assert [module for module, length in lengths.items() if module.startswith(families) and length > 450] == []

@@ -4,12 +4,23 @@ from typing import TYPE_CHECKING
 
 from gpuopt.ir import Dialect
 
-_FAMILIES = "memory variables values symbols calls shapes boxes addresses control selects packing recipes"
-
 DIALECT = Dialect(
     "fir",
     __name__,
-    ops=[f"ops.{family}" for family in _FAMILIES.split()],
+    ops=[
+        "ops.memory",
+        "ops.variables",
+        "ops.values",
+        "ops.symbols",
+        "ops.calls",
+        "ops.shapes",
+        "ops.boxes",
+        "ops.addresses",
+        "ops.control",
+        "ops.selects",
+        "ops.packing",
+        "ops.recipes",
+    ],
     types=["types.simple", "types.records"],
     attributes=["attributes"],
     folds=["folds"],

@@ -12,15 +12,22 @@ DIALECT = Dialect(
     "linalg",
     __name__,
     ops=[
-        "ops.structured", "ops.generic", "ops.named", "ops.matmuls", "ops.primitives", "ops.payloads",
-        "ops.tabled", "ops.packing", "ops.aggregates",
+        "ops.structured",
+        "ops.generic",
+        "ops.named",
+        "ops.matmuls",
+        "ops.primitives",
+        "ops.payloads",
+        "ops.tabled",
+        "ops.packing",
+        "ops.aggregates",
     ],
     attributes=["attributes"],
     folds=["folds"],
-    patterns=[f"patterns.{name}" for name in ("shapes", "identities", "fills", "rearranging", "packing")],
+    patterns=["patterns.shapes", "patterns.identities", "patterns.fills", "patterns.rearranging", "patterns.packing"],
     materialize="folds.materialize",
     verify_attribute="checks.verify_attribute",
-)  # fmt: skip
+)
 
 if TYPE_CHECKING:
     from gpuopt.dialects.linalg.ops.aggregates import (

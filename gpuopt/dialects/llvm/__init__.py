@@ -17,7 +17,7 @@ _RARE_OPS = [
     "ops.linking",
     "ops.exceptions",
     "ops.block_addresses",
-    "ops.rare_intrinsics",
+    "ops.front_end_intrinsics",
     "ops.coroutine_intrinsics",
     "ops.predicated_intrinsics",
     "ops.debug_intrinsics",
@@ -32,6 +32,8 @@ DIALECT = Dialect(
         "ops.memory",
         "ops.branches",
         "ops.calls",
+        "ops.functions",
+        "ops.globals",
         "ops.symbols",
         "ops.extremum_intrinsics",
         "ops.reduction_intrinsics",
@@ -148,6 +150,8 @@ if TYPE_CHECKING:
         UMax as UMax,
         UMin as UMin,
     )
+    from gpuopt.dialects.llvm.ops.functions import Func as Func, Return as Return
+    from gpuopt.dialects.llvm.ops.globals import AddressOf as AddressOf, Global as Global, address_of as address_of
     from gpuopt.dialects.llvm.ops.integer_intrinsics import (
         Abs as Abs,
         CountLeadingZeros as CountLeadingZeros,
@@ -268,15 +272,7 @@ if TYPE_CHECKING:
         VPReduceUMin as VPReduceUMin,
         VPReduceXor as VPReduceXor,
     )
-    from gpuopt.dialects.llvm.ops.symbols import (
-        AddressOf as AddressOf,
-        Comdat as Comdat,
-        ComdatSelector as ComdatSelector,
-        Func as Func,
-        Global as Global,
-        Return as Return,
-        address_of as address_of,
-    )
+    from gpuopt.dialects.llvm.ops.symbols import Comdat as Comdat, ComdatSelector as ComdatSelector
     from gpuopt.dialects.llvm.ops.values import (
         Constant as Constant,
         ExtractElement as ExtractElement,

@@ -21,7 +21,7 @@ DIALECT = Dialect(
         "ops.mbarriers",
         "ops.fences",
         "ops.control",
-        "ops.rare_registers",
+        "ops.status_registers",
         "ops.warpgroups",
         "ops.conversions",
         "ops.tensor_memory",

@@ -20,7 +20,7 @@ DIALECT = Dialect(
         "ops.extended",
         "ops.dot_products",
         "ops.matrices",
-        "ops.base",
+        "ops.instructions",
     ],
     types=["types"],
     attributes=["attributes.records", "attributes.enums"],
@@ -67,7 +67,6 @@ if TYPE_CHECKING:
         UMod as UMod,
     )
     from gpuopt.dialects.spirv.ops.atomics import ORDERINGS as ORDERINGS, Atomic as Atomic
-    from gpuopt.dialects.spirv.ops.base import Instruction as Instruction, named as named
     from gpuopt.dialects.spirv.ops.casts import (
         Bitcast as Bitcast,
         ConvertPtrToU as ConvertPtrToU,
@@ -111,6 +110,7 @@ if TYPE_CHECKING:
     )
     from gpuopt.dialects.spirv.ops.extended import CLPrintf as CLPrintf, DebugPrintf as DebugPrintf
     from gpuopt.dialects.spirv.ops.groups import ControlBarrier as ControlBarrier, MemoryBarrier as MemoryBarrier
+    from gpuopt.dialects.spirv.ops.instructions import Instruction as Instruction, named as named
     from gpuopt.dialects.spirv.ops.matrices import (
         MatrixLoad as MatrixLoad,
         MatrixMulAdd as MatrixMulAdd,

@@ -11,7 +11,7 @@ from functools import cache
 from gpuopt.dialects.spirv.attributes.enums import NEEDS, STORAGE_CLASS
 from gpuopt.dialects.spirv.attributes.records import VCE, TargetEnv
 from gpuopt.dialects.spirv.features import IN_CORE_SINCE, with_implied
-from gpuopt.dialects.spirv.ops.base import Instruction
+from gpuopt.dialects.spirv.ops.instructions import Instruction
 from gpuopt.dialects.spirv.ops.structure import Func, GlobalVariable
 from gpuopt.dialects.spirv.types import ArrayType, CooperativeMatrixType, PointerType, RuntimeArrayType, StructType
 from gpuopt.ir import EnumAttr, FloatType, IntegerType, Op, Type, VectorType, bf16

@@ -8,8 +8,14 @@ DIALECT = Dialect(
     "tosa",
     __name__,
     ops=[
-        f"ops.{name}"
-        for name in ("base", "elementwise", "layout", "shapes", "reductions", "layers", "scaling", "control")
+        "ops.operators",
+        "ops.elementwise",
+        "ops.layout",
+        "ops.shapes",
+        "ops.reductions",
+        "ops.layers",
+        "ops.scaling",
+        "ops.control",
     ],
     types=["types"],
     attributes=["attributes"],
@@ -19,7 +25,6 @@ DIALECT = Dialect(
 )
 
 if TYPE_CHECKING:
-    from gpuopt.dialects.tosa.ops.base import Const as Const, Operator as Operator, WithModes as WithModes
     from gpuopt.dialects.tosa.ops.control import (
         Custom as Custom,
         If as If,
@@ -102,6 +107,7 @@ if TYPE_CHECKING:
         Tile as Tile,
         Transpose as Transpose,
     )
+    from gpuopt.dialects.tosa.ops.operators import Const as Const, Operator as Operator, WithModes as WithModes
     from gpuopt.dialects.tosa.ops.reductions import (
         ArgMax as ArgMax,
         ReduceAll as ReduceAll,

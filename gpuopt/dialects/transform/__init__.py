@@ -2,13 +2,27 @@
 
 from gpuopt.ir import Dialect
 
-_FAMILIES = """sequences handles applying tiling pattern_sets structured control loops buffers functions packing devices
-    matchers tuning extensions xegpu"""
-
 DIALECT = Dialect(
     "transform",
     __name__,
-    ops=[f"ops.{family}" for family in _FAMILIES.split()],
+    ops=[
+        "ops.sequences",
+        "ops.handles",
+        "ops.applying",
+        "ops.tiling",
+        "ops.pattern_sets",
+        "ops.structured",
+        "ops.control",
+        "ops.loops",
+        "ops.buffers",
+        "ops.functions",
+        "ops.packing",
+        "ops.devices",
+        "ops.matchers",
+        "ops.tuning",
+        "ops.extensions",
+        "ops.xegpu",
+    ],
     types=["types"],
     attributes=["attributes"],
     folds=["folds"],

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import builtin
 from gpuopt.dialects.transform.attributes import ParamOperand
-from gpuopt.dialects.transform.bases import listed_in
+from gpuopt.dialects.transform.interfaces import listed_in
 from gpuopt.dialects.transform.ops import applying
 from gpuopt.interfaces.effects import is_trivially_dead
 from gpuopt.interfaces.loops import LoopLike

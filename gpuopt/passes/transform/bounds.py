@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from gpuopt.analysis.affine.facts import Facts
 from gpuopt.dialects import affine
-from gpuopt.dialects.transform.bases import Consuming
+from gpuopt.dialects.transform.interfaces import Consuming
 from gpuopt.dialects.transform.ops import loops
 from gpuopt.ir import Op, Rewriter, Value, index
 from gpuopt.passes.linalg.rule_sets import canonical_of

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from gpuopt.dialects.transform.bases import Transform
+from gpuopt.dialects.transform.interfaces import Transform
 from gpuopt.dialects.transform.ops.control import Alternatives, AnonymousSequence, Foreach
 from gpuopt.dialects.transform.ops.sequences import CollectMatching, ForeachMatch, Include, sequence_named
 from gpuopt.ir import ISOLATED, Block, Op, SymbolRef

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from gpuopt.dialects import gpu
-from gpuopt.dialects.transform.bases import listed_in
+from gpuopt.dialects.transform.interfaces import listed_in
 from gpuopt.dialects.transform.ops import pattern_sets
 from gpuopt.dialects.transform.ops.applying import ApplyConversionPatterns
 from gpuopt.ir import ISOLATED, CompileError, Op, Rules

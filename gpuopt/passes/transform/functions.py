@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import builtin, func, tensor
-from gpuopt.dialects.transform.bases import listed_in
+from gpuopt.dialects.transform.interfaces import listed_in
 from gpuopt.dialects.transform.ops import functions
 from gpuopt.dialects.transform.ops.pattern_sets import CastShapeDynamicDims
 from gpuopt.interfaces.functions import attrs_list

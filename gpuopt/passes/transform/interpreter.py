@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects import builtin
-from gpuopt.dialects.transform.bases import Transform
+from gpuopt.dialects.transform.interfaces import Transform
 from gpuopt.dialects.transform.ops.sequences import NamedSequence
 from gpuopt.ir import CompileError, IntegerAttr, Op, StringAttr, i64
 from gpuopt.ir.diagnostics import did_you_mean

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gpuopt.dialects import linalg, memref, tensor
 from gpuopt.dialects.linalg.indexing import payload_type
-from gpuopt.dialects.transform.bases import listed_in
+from gpuopt.dialects.transform.interfaces import listed_in
 from gpuopt.dialects.transform.ops import structured, tiling
 from gpuopt.ir import DYNAMIC, ISOLATED, MemRefType, Op
 from gpuopt.passes.linalg import columns, convolutions, destinations, reordering, split_reductions, winograd

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from gpuopt.dialects.transform.bases import Transform
+from gpuopt.dialects.transform.interfaces import Transform
 from gpuopt.dialects.transform.types import sort_of
 from gpuopt.interfaces.views import Index, known
 from gpuopt.ir import DYNAMIC, Attribute, Block, Decline, IntegerAttr, Op, Rewriter, Value, index

@@ -26,10 +26,7 @@ def lower_vector_mask(function: Op) -> None:
 
         %0 = vector.transfer_read %a[%i], %pad, %m : memref<?xf32>, vector<4xf32>
     """
-    patterns = masked_op_patterns + Rules()
-    for rule in canonical.of(vector.Mask):
-        patterns.add(vector.Mask, rule)
-    apply_greedily(function, patterns)
+    apply_greedily(function, masked_op_patterns + canonical.only_for(vector.Mask))
 
 
 def maskable(strategy: Strategy) -> Rule:

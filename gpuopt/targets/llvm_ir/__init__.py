@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from gpuopt.dialects import builtin, gpu, llvm
 from gpuopt.ir import ArrayAttr, Decline, Op, Rules, StringAttr
-from gpuopt.targets.llvm_ir import instructions, intrinsics, launches, linking, nvvm, rare_instructions, rocdl
+from gpuopt.targets.llvm_ir import (
+    block_addresses,
+    debug_records,
+    exceptions,
+    instructions,
+    intrinsics,
+    launches,
+    linking,
+    nvvm,
+    rocdl,
+)
 from gpuopt.targets.llvm_ir.known import check_attributes, refuse_unknown
 from gpuopt.targets.llvm_ir.layout import layout_text
 from gpuopt.targets.llvm_ir.module import ModuleWriter
@@ -13,9 +23,8 @@ from gpuopt.targets.llvm_ir.symbols import write_comdat, write_function, write_g
 
 __all__ = ["translate", "write_module"]
 
-_RULES: Rules = (
-    nvvm.WithNVVM() + instructions.rules + rare_instructions.rules + intrinsics.rules + launches.rules + rocdl.rules
-)
+_FAMILIES = instructions, exceptions, block_addresses, debug_records, intrinsics, launches, rocdl
+_RULES: Rules = sum([family.rules for family in _FAMILIES], nvvm.WithNVVM())
 _SYMBOLS = llvm.Global, llvm.Func, llvm.Comdat, gpu.Binary, *[kind for kind, _, _ in linking.rules.entries]
 _NAMED_METADATA = "llvm.ident", "llvm.commandline", "llvm.dependent_libraries"
 _OF_MODULES = "llvm.target_triple", "llvm.data_layout", "llvm.module_asm", *_NAMED_METADATA

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from gpuopt.dialects import llvm
-from gpuopt.dialects.llvm.ops import coroutine_intrinsics as coroutines, rare_intrinsics as rare
+from gpuopt.dialects.llvm.ops import coroutine_intrinsics as coroutines, front_end_intrinsics as front_end
 from gpuopt.dialects.llvm.ops.exceptions import EhTypeidFor
 from gpuopt.dialects.llvm.ops.predicated_intrinsics import Predicated
 from gpuopt.ir import Decline, FloatAttr, IntegerAttr, Op, Rules
@@ -74,15 +74,15 @@ _family(llvm.MemcpyInline, overloads=[0, 1, 2], then=["len", "isVolatile"])
 _family(llvm.BlockWrite, overloads=[0, 1, 2], then=["isVolatile"])
 _family(llvm.Prefetch, overloads=[0], then=["rw", "hint", "cache"])
 _family(llvm.StackSave, overloads=["out"])
-_family(llvm.OnPointer, llvm.VaCopy, rare.ThreadlocalAddress, overloads=[0])
-_family(rare.PtrMask, overloads=[0, 1])
+_family(llvm.OnPointer, llvm.VaCopy, front_end.ThreadlocalAddress, overloads=[0])
+_family(front_end.PtrMask, overloads=[0, 1])
 # Advice and control.
 _family(llvm.Expect, overloads=["out"])
-_family(rare.ExpectWithProbability, overloads=[0], then=["prob"])
+_family(front_end.ExpectWithProbability, overloads=[0], then=["prob"])
 _family(llvm.IsConstant, EhTypeidFor, overloads=[0])
-_family(rare.Annotation, rare.VarAnnotation, overloads=[0, 1])
+_family(front_end.Annotation, front_end.VarAnnotation, overloads=[0, 1])
 _family(llvm.Trap, llvm.DebugTrap)
-_family(rare.UBSanTrap, then=["failureKind"])
+_family(front_end.UBSanTrap, then=["failureKind"])
 _family(coroutines.CoroId, coroutines.CoroBegin, coroutines.CoroFree, coroutines.CoroPromise)
 _family(coroutines.CoroSave, coroutines.CoroSuspend, coroutines.CoroResume)
 _family(coroutines.FrameMeasure, overloads=["out"])
@@ -129,8 +129,8 @@ def masked_access(
     return w.intrinsic(_name(op), [data, address.type], args)
 
 
-@rules.on(llvm.ConstrainedRounding, rare.ConstrainedFPExt)
-def constrained_conversion(op: llvm.ConstrainedRounding | rare.ConstrainedFPExt, w: BodyWriter) -> Operand:
+@rules.on(llvm.ConstrainedRounding, front_end.ConstrainedFPExt)
+def constrained_conversion(op: llvm.ConstrainedRounding | front_end.ConstrainedFPExt, w: BodyWriter) -> Operand:
     modes = [f'!"round.{op.roundingmode}"'] if isinstance(op, llvm.ConstrainedRounding) else []
     modes.append(f'!"fpexcept.{op.exception_behavior}"')
     args = [w[op.arg], *[Operand(llvm.MetadataType(), mode) for mode in modes]]
@@ -138,8 +138,8 @@ def constrained_conversion(op: llvm.ConstrainedRounding | rare.ConstrainedFPExt,
     return w.call(name, args, op.out.type, suffix="strictfp")
 
 
-@rules.on(rare.NoAliasScopeDecl)
-def scope_declaration(op: rare.NoAliasScopeDecl, w: BodyWriter) -> Operand:
+@rules.on(front_end.NoAliasScopeDecl)
+def scope_declaration(op: front_end.NoAliasScopeDecl, w: BodyWriter) -> Operand:
     scopes = w.module.metadata(node_of(op.scope, w.module))
     return w.intrinsic(_name(op), (), [Operand(llvm.MetadataType(), scopes)])
 

@@ -1,1 +1,1 @@
-"""The ops of the acc dialect, by family."""
+"""The acc dialect's ops, by family."""

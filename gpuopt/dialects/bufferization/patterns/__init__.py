@@ -1,1 +1,1 @@
-"""The bufferization dialect's canonical patterns."""
+"""The bufferization dialect's canonical patterns, by family."""

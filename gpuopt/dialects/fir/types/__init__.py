@@ -1,1 +1,1 @@
-"""The fir dialect's types."""
+"""The fir dialect's types, by family."""

@@ -1,1 +1,1 @@
-"""The gpu dialect's attributes."""
+"""The gpu dialect's attributes, by family."""

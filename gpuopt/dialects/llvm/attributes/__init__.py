@@ -1,1 +1,1 @@
-"""The llvm dialect's attributes."""
+"""The llvm dialect's attributes, by family."""

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from gpuopt.dialects.llvm.attributes.constants import BlockAddressAttr, BlockTagAttr
 from gpuopt.dialects.llvm.ops.branches import are_segments_of
-from gpuopt.dialects.llvm.ops.symbols import Func
+from gpuopt.dialects.llvm.ops.functions import Func
 from gpuopt.dialects.llvm.types import POINTER
 from gpuopt.interfaces.branches import edge_text, read_edge
 from gpuopt.interfaces.switches import passed_after

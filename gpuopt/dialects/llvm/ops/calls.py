@@ -16,7 +16,8 @@ from gpuopt.dialects.llvm.attributes.facts import (
 )
 from gpuopt.dialects.llvm.ops.arithmetic import fastmath
 from gpuopt.dialects.llvm.ops.branches import are_segments_of
-from gpuopt.dialects.llvm.ops.symbols import FUNC_TYPE, Attrs, Func, read_keyword
+from gpuopt.dialects.llvm.ops.functions import FUNC_TYPE, Func
+from gpuopt.dialects.llvm.ops.symbols import Attrs, read_keyword
 from gpuopt.dialects.llvm.types import POINTER, VALUE, FuncType, PointerType, void
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.functions import attrs_list

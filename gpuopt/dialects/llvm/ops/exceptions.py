@@ -8,7 +8,9 @@ from gpuopt.dialects.llvm.attributes.enums import CCONV
 from gpuopt.dialects.llvm.ops.arithmetic import Bitcast
 from gpuopt.dialects.llvm.ops.branches import verify_weights
 from gpuopt.dialects.llvm.ops.calls import Caller, read_call, segments
-from gpuopt.dialects.llvm.ops.symbols import FUNC_TYPE, AddressOf, Func, read_keyword
+from gpuopt.dialects.llvm.ops.functions import FUNC_TYPE, Func
+from gpuopt.dialects.llvm.ops.globals import AddressOf
+from gpuopt.dialects.llvm.ops.symbols import read_keyword
 from gpuopt.dialects.llvm.ops.values import Zero
 from gpuopt.dialects.llvm.types import POINTER, VALUE, ArrayType, FuncType
 from gpuopt.interfaces.branches import edge_text, read_edge

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from gpuopt.dialects.llvm.attributes.constants import DSOLocalEquivalentAttr, ZeroAttr
 from gpuopt.dialects.llvm.attributes.enums import LINKAGE, UNNAMED_ADDR, VISIBILITY
 from gpuopt.dialects.llvm.attributes.module_flags import ModuleFlagAttr
+from gpuopt.dialects.llvm.ops.functions import Func
+from gpuopt.dialects.llvm.ops.globals import AddressOf, Global
 from gpuopt.dialects.llvm.ops.symbols import (
-    AddressOf,
-    Func,
-    Global,
     global_prefix_text,
     is_global_type,
     read_global_prefix,

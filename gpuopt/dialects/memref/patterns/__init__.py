@@ -1,1 +1,1 @@
-"""The memref dialect's canonical patterns."""
+"""The memref dialect's canonical patterns, by family."""

@@ -1,1 +1,1 @@
-"""The nvvm dialect's attributes."""
+"""The nvvm dialect's attributes, by family."""

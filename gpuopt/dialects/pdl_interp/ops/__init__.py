@@ -1,1 +1,1 @@
-"""The ops of the pdl_interp dialect, by family."""
+"""The pdl_interp dialect's ops, by family."""

@@ -1,1 +1,1 @@
-"""The scf dialect's canonical patterns."""
+"""The scf dialect's canonical patterns, by family."""

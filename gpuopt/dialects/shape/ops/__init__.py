@@ -1,1 +1,1 @@
-"""The ops of the shape dialect, by family."""
+"""The shape dialect's ops, by family."""

@@ -1,1 +1,1 @@
-"""The ops of the shard dialect, by family."""
+"""The shard dialect's ops, by family."""

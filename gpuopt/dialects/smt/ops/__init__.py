@@ -1,1 +1,1 @@
-"""The ops of the smt dialect, by family."""
+"""The smt dialect's ops, by family."""

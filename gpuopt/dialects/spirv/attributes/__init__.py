@@ -1,1 +1,1 @@
-"""The spirv dialect's attributes."""
+"""The spirv dialect's attributes, by family."""

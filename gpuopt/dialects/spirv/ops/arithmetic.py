@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects.spirv.ops.base import Instruction, instruction, instructions
+from gpuopt.dialects.spirv.ops.instructions import Instruction, instruction, instructions
 from gpuopt.dialects.spirv.types import (
     ANY_FLOAT,
     FLOAT,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from gpuopt.dialects.spirv.attributes.enums import MEMORY_SEMANTICS, SCOPE
-from gpuopt.dialects.spirv.ops.base import Instruction, instructions
+from gpuopt.dialects.spirv.ops.instructions import Instruction, instructions
 from gpuopt.dialects.spirv.types import FLOAT, INTEGER, NUMBER, POINTER, PointerType
 from gpuopt.ir import FloatType, IntegerType, Op, Result, Type, Value, operand, prop, result
 

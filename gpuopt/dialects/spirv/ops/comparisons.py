@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects.spirv.ops.arithmetic import Unary
-from gpuopt.dialects.spirv.ops.base import Instruction, instruction, instructions
+from gpuopt.dialects.spirv.ops.instructions import Instruction, instruction, instructions
 from gpuopt.dialects.spirv.types import BOOLS, FLOATS, INTEGERS, POINTER, SCALAR, VECTOR
 from gpuopt.ir import COMMUTATIVE, PURE, SAME_OPERAND_TYPES, Result, Value, VectorType, operand, result
 from gpuopt.ir.builtin.types import bools_like

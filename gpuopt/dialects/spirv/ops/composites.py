@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 
-from gpuopt.dialects.spirv.ops.base import Instruction
+from gpuopt.dialects.spirv.ops.instructions import Instruction
 from gpuopt.dialects.spirv.types import (
     ANY_TYPE,
     COMPOSITE,

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from gpuopt.dialects import cf
 from gpuopt.dialects.spirv.attributes.enums import LOOP_CONTROL, SELECTION_CONTROL
-from gpuopt.dialects.spirv.ops.base import Instruction, check_in_function
+from gpuopt.dialects.spirv.ops.instructions import Instruction, check_in_function
 from gpuopt.dialects.spirv.types import ANY_TYPE, BOOL, INTEGER
 from gpuopt.ir import (
     PURE,

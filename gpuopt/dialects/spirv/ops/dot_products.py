@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects.spirv.attributes.enums import PACKED_FORMAT
-from gpuopt.dialects.spirv.ops.base import Instruction, instructions
+from gpuopt.dialects.spirv.ops.instructions import Instruction, instructions
 from gpuopt.dialects.spirv.types import INTEGER, INTEGERS
 from gpuopt.ir import PURE, IntegerType, Result, Value, VectorType, element_of, operand, prop, result
 from gpuopt.ir.builtin.types import bit_width, vector_size

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.spirv.ops.base import Instruction, instructions
+from gpuopt.dialects.spirv.ops.instructions import Instruction, instructions
 from gpuopt.dialects.spirv.types import (
     ANY_TYPE,
     FLOAT,

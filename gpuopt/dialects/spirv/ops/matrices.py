@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from gpuopt.dialects.spirv.attributes.enums import MATRIX_LAYOUT, MATRIX_OPERANDS, MATRIX_USE, MEMORY_ACCESS
-from gpuopt.dialects.spirv.ops.base import Instruction
+from gpuopt.dialects.spirv.ops.instructions import Instruction
 from gpuopt.dialects.spirv.ops.memory import ALIGNMENT, pointer_of
 from gpuopt.dialects.spirv.types import (
     FLOAT,

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 
 from gpuopt.dialects.spirv.attributes.enums import MEMORY_ACCESS, STORAGE_CLASS
-from gpuopt.dialects.spirv.ops.base import Instruction, instruction, is_power_of_two, parse_quoted, quoted
 from gpuopt.dialects.spirv.ops.composites import Constant
+from gpuopt.dialects.spirv.ops.instructions import Instruction, instruction, is_power_of_two, parse_quoted, quoted
 from gpuopt.dialects.spirv.types import ANY_TYPE, INTEGER, POINTER, PointerType, StructType, is_unmodelled, member_type
 from gpuopt.ir import (
     PURE,

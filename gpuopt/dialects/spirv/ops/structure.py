@@ -13,8 +13,8 @@ from gpuopt.dialects.spirv.attributes.enums import (
     enumerant,
 )
 from gpuopt.dialects.spirv.attributes.records import VCE, Linkage
-from gpuopt.dialects.spirv.ops.base import check_in_function, check_in_module, parse_quoted, quoted
 from gpuopt.dialects.spirv.ops.control import Return, ReturnValue
+from gpuopt.dialects.spirv.ops.instructions import check_in_function, check_in_module, parse_quoted, quoted
 from gpuopt.dialects.spirv.types import ANY_TYPE, COMPOSITE, POINTER, SCALAR, PointerType, member_count, member_type
 from gpuopt.interfaces.calls import CallLike
 from gpuopt.interfaces.functions import SIGNATURE_KEYS, Function, Signature

@@ -1,1 +1,1 @@
-"""The tensor dialect's ops."""
+"""The tensor dialect's ops, by family."""

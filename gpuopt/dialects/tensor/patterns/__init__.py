@@ -1,1 +1,1 @@
-"""The tensor dialect's canonical patterns."""
+"""The tensor dialect's canonical patterns, by family."""

@@ -1,1 +1,1 @@
-"""The ops of the tosa dialect, by family."""
+"""The tosa dialect's ops, by family."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.tosa.attributes import INDEX_ELEMENTS
 from gpuopt.dialects.tosa.known import sizes
-from gpuopt.dialects.tosa.ops.base import Operator
+from gpuopt.dialects.tosa.ops.operators import Operator
 from gpuopt.dialects.tosa.types import BOOLS, NUMBERS
 from gpuopt.interfaces.flow import assignments_text, parse_assignments
 from gpuopt.ir import (

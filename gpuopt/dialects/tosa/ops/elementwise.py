@@ -18,7 +18,7 @@ from gpuopt.dialects.tosa.known import (
     verify_same_element,
     verify_zero_point,
 )
-from gpuopt.dialects.tosa.ops.base import Operator, WithModes
+from gpuopt.dialects.tosa.ops.operators import Operator, WithModes
 from gpuopt.dialects.tosa.types import (
     BOOLS,
     FLOATS,

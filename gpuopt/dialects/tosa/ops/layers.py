@@ -16,7 +16,7 @@ from gpuopt.dialects.tosa.known import (
     verify_same_element,
     verify_zero_point,
 )
-from gpuopt.dialects.tosa.ops.base import Operator, WithModes
+from gpuopt.dialects.tosa.ops.operators import Operator, WithModes
 from gpuopt.dialects.tosa.types import RANK_1, RANK_3, RANK_4, RANK_5, ZERO_POINT, shape_of_rank
 from gpuopt.ir import (
     DYNAMIC,

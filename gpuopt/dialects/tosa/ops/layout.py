@@ -16,7 +16,7 @@ from gpuopt.dialects.tosa.known import (
     verify_result_shape,
     verify_same_element,
 )
-from gpuopt.dialects.tosa.ops.base import Operator
+from gpuopt.dialects.tosa.ops.operators import Operator
 from gpuopt.dialects.tosa.ops.shapes import length_of
 from gpuopt.dialects.tosa.types import INDICES, NUMBERS, RANK_3, SCALAR, SHAPE, WITH_AXES
 from gpuopt.ir import DYNAMIC, Result, Value, operand, operands, prop, result

@@ -12,7 +12,7 @@ from gpuopt.dialects.tosa.known import (
     verify_result_shape,
     verify_same_element,
 )
-from gpuopt.dialects.tosa.ops.base import Operator, WithModes
+from gpuopt.dialects.tosa.ops.operators import Operator, WithModes
 from gpuopt.dialects.tosa.types import NUMBERS, WITH_AXES
 from gpuopt.ir import IntegerType, Op, Result, Value, element_of, operand, prop, result
 from gpuopt.ir.properties import I32

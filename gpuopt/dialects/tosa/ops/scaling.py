@@ -11,7 +11,7 @@ from gpuopt.dialects.tosa.known import (
     verify_result_shape,
     verify_same_element,
 )
-from gpuopt.dialects.tosa.ops.base import WithModes
+from gpuopt.dialects.tosa.ops.operators import WithModes
 from gpuopt.dialects.tosa.types import MULTIPLIERS, NUMBERS, RANK_3, SHIFTS, WITH_AXES, ZERO_POINT, is_quantized
 from gpuopt.ir import (
     DYNAMIC,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects.tosa.attributes import INDEX_ELEMENTS
 from gpuopt.dialects.tosa.known import are_ranked, numbers, sizes
-from gpuopt.dialects.tosa.ops.base import Operator
+from gpuopt.dialects.tosa.ops.operators import Operator
 from gpuopt.dialects.tosa.types import SCALAR_I32, SHAPE, WITH_AXES, ShapeType
 from gpuopt.ir import CONSTANT, Attribute, DenseAttr, Result, TensorType, Value, index, operand, operands, prop, result
 from gpuopt.ir.properties import I32

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects.transform.attributes import POSITIVE
-from gpuopt.dialects.transform.bases import Consuming, InPlace, Replacing
+from gpuopt.dialects.transform.interfaces import Consuming, InPlace, Replacing
 from gpuopt.dialects.transform.syntax import SIGNATURE
 from gpuopt.dialects.transform.types import OPS, ops_named
 from gpuopt.ir import Enum, Result, Value, i32, operand, prop, result

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.transform.attributes import FAILURES
-from gpuopt.dialects.transform.bases import Transform, consuming_uses, is_consumed, verify_children
+from gpuopt.dialects.transform.interfaces import Transform, consuming_uses, is_consumed, verify_children
 from gpuopt.dialects.transform.types import ANY_HANDLE, OPS, sort_of
 from gpuopt.interfaces.flow import last_op
 from gpuopt.ir import (

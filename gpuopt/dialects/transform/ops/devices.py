@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gpuopt.dialects.transform.attributes import FAILURES
-from gpuopt.dialects.transform.bases import Consuming, Replacing
+from gpuopt.dialects.transform.interfaces import Consuming, Replacing
 from gpuopt.dialects.transform.syntax import SIGNATURE
 from gpuopt.ir import prop
 from gpuopt.ir.properties import BOOL, FLAG, I64, I64_ARRAY

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.transform.bases import Matcher, Query
+from gpuopt.dialects.transform.interfaces import Matcher, Query
 from gpuopt.dialects.transform.ops.control import Enclosing, TopLevel
 from gpuopt.dialects.transform.syntax import SIGNATURE, TO_RESULT
 from gpuopt.dialects.transform.types import OPS, PARAMS

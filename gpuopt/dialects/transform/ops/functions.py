@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpuopt.dialects.transform.bases import (
+from gpuopt.dialects.transform.interfaces import (
     HOLDS_A_LIST,
     Consuming,
     Transform,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.transform.attributes import POSITIVE
-from gpuopt.dialects.transform.bases import Matcher, Query, Transform
+from gpuopt.dialects.transform.interfaces import Matcher, Query, Transform
 from gpuopt.dialects.transform.syntax import POSITIONS, SIGNATURE
 from gpuopt.dialects.transform.types import ANY_HANDLE, OPS, OPS_OR_VALUES, PARAMS, VALUES, ParamType, sort_of
 from gpuopt.ir import (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.transform.attributes import POSITIVE
-from gpuopt.dialects.transform.bases import Consuming, InPlace, Replacing, Transform
+from gpuopt.dialects.transform.interfaces import Consuming, InPlace, Replacing, Transform
 from gpuopt.dialects.transform.syntax import SIGNATURE
 from gpuopt.dialects.transform.types import OPS, ops_named
 from gpuopt.ir import Result, Results, Value, operand, operands, prop, result, results

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.transform.attributes import FAILURES
-from gpuopt.dialects.transform.bases import Matcher, Transform
+from gpuopt.dialects.transform.interfaces import Matcher, Transform
 from gpuopt.dialects.transform.ops.handles import POSITIONED, Positioned
 from gpuopt.dialects.transform.syntax import SIGNATURE, TO_OPTIONAL_RESULT, TO_RESULT, TO_RESULTS
 from gpuopt.dialects.transform.types import ANY_HANDLE, OPS, OPS_OR_VALUES, PARAMS, VALUES, AffineMapParamType, sort_of

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.transform.bases import (
+from gpuopt.dialects.transform.interfaces import (
     Replacing,
     Structured,
     Transform,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from gpuopt.dialects.transform.bases import ConversionSet, PatternSet, TypeConversion, family
+from gpuopt.dialects.transform.interfaces import ConversionSet, PatternSet, TypeConversion, family
 from gpuopt.ir import Enum, i32, prop
 from gpuopt.ir.builtin.types import i16
 from gpuopt.ir.properties import BOOL, FLAG, I64, STRING, Number

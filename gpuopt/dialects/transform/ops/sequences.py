@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.transform.attributes import FAILURES
-from gpuopt.dialects.transform.bases import Query, Transform, is_consumed
+from gpuopt.dialects.transform.interfaces import Query, Transform, is_consumed
 from gpuopt.dialects.transform.syntax import SIGNATURE
 from gpuopt.dialects.transform.types import ANY_HANDLE, OPS, sort_of
 from gpuopt.interfaces.functions import PlainFunction

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.transform.attributes import MAPPING
-from gpuopt.dialects.transform.bases import (
+from gpuopt.dialects.transform.interfaces import (
     HOLDS_A_LIST,
     InPlace,
     Replacing,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from gpuopt.dialects.transform.attributes import MAPPING, NON_NEGATIVE
-from gpuopt.dialects.transform.bases import Consuming, Structured, Transform, verify_list
+from gpuopt.dialects.transform.interfaces import Consuming, Structured, Transform, verify_list
 from gpuopt.dialects.transform.syntax import PACKED_LIST, SCALABLE_LIST, SIGNATURE, to_like_results
 from gpuopt.dialects.transform.types import OPS, SIZES, sort_of
 from gpuopt.interfaces.views import INDEX_LIST

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.transform.bases import Query, Transform
+from gpuopt.dialects.transform.interfaces import Query, Transform
 from gpuopt.dialects.transform.ops.control import verify_alternatives
 from gpuopt.dialects.transform.types import ANY_HANDLE, PARAMS
 from gpuopt.ir import (

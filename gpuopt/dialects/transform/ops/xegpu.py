@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from gpuopt.dialects.transform.bases import Query, Transform, verify_list
+from gpuopt.dialects.transform.interfaces import Query, Transform, verify_list
 from gpuopt.dialects.transform.syntax import SIGNATURE
 from gpuopt.dialects.transform.types import OPS, SIZES, VALUES
 from gpuopt.interfaces.views import INDEX_LIST

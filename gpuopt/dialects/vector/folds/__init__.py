@@ -1,1 +1,1 @@
-"""The vector dialect's folds."""
+"""The vector dialect's folds, by family."""

@@ -1,1 +1,1 @@
-"""The vector dialect's canonical patterns."""
+"""The vector dialect's canonical patterns, by family."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from gpuopt.analysis.aliases import Aliases
 from gpuopt.dialects import llvm
 from gpuopt.dialects.llvm.attributes.aliasing import AliasScopeAttr, AliasScopeDomainAttr
-from gpuopt.dialects.llvm.ops.rare_intrinsics import NoAliasScopeDecl
+from gpuopt.dialects.llvm.ops.front_end_intrinsics import NoAliasScopeDecl
 from gpuopt.interfaces.calls import CallLike, parameters_of
 from gpuopt.interfaces.functions import Function
 from gpuopt.interfaces.memory import buffer_of

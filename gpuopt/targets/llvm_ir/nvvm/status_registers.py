@@ -1,4 +1,4 @@
-"""The rarer special registers are read as the others are."""
+"""The status registers are read as the other special registers are."""
 
 from __future__ import annotations
 

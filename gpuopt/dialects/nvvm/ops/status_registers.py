@@ -1,4 +1,4 @@
-"""The other special registers: masks of lanes, clocks, and what the driver sets."""
+"""The special registers that say more than where a thread is: masks of lanes, clocks, and what the driver sets."""
 
 from __future__ import annotations
 

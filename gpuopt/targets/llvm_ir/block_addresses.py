@@ -1,0 +1,36 @@
+"""The rules for the addresses of blocks and the branches to them, and for the local address of a function."""
+
+from __future__ import annotations
+
+from gpuopt.dialects import llvm
+from gpuopt.dialects.llvm.ops.block_addresses import BlockAddress, BlockTag, IndirectBr, tagged
+from gpuopt.dialects.llvm.ops.linking import DSOLocalEquivalent
+from gpuopt.ir import Decline, Rules
+from gpuopt.targets.llvm_ir.body import BodyWriter, labels_of
+from gpuopt.targets.llvm_ir.operands import Constant, Operand
+from gpuopt.targets.llvm_ir.spelling import global_name, listed
+
+rules = Rules()
+rules.add(BlockTag, lambda op, w: None)
+rules.add(
+    DSOLocalEquivalent, lambda op, w: Constant(op.out.type, f"dso_local_equivalent {global_name(op.function_name)}")
+)
+
+
+@rules.on(BlockAddress)
+def block_address(op: BlockAddress, w: BodyWriter) -> Operand:
+    name, tag = op.block_addr.function.root, op.block_addr.tag
+    function = w.module.symbols[name]
+    assert isinstance(function, llvm.Func)
+    mark = tagged(function, tag)
+    if mark is None or mark.parent is None or mark.parent.is_entry:
+        raise Decline(f"no block of '{name}' after the first has the tag {tag.id}")
+    return Constant(op.out.type, f"blockaddress({global_name(name)}, %{labels_of(function.body)[mark.parent]})")
+
+
+@rules.on(IndirectBr)
+def indirect_branch(op: IndirectBr, w: BodyWriter) -> Operand:
+    with_phis = [block for block in op.successors if block.args]
+    if len(set(with_phis)) < len(with_phis):
+        raise Decline("it lists a block with arguments twice")
+    return w.emit(llvm.void, f"indirectbr {w[op.addr]}, [{listed(w.targets(op))}]")
