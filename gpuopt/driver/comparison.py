@@ -6,8 +6,10 @@ one name on both sides, and the texts are diffed. So an inserted op renumbers no
 
 from __future__ import annotations
 
+import bisect
 import difflib
 import itertools
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -96,19 +98,50 @@ class _Run(NamedTuple):
     new: slice
 
 
-def _runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[_Run]:
-    """By difflib, which is spared the common start and end: it is quadratic where items repeat."""
+def _runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[_Run]:
+    """difflib is quadratic, so it gets only what lies between landmarks, such as the first lines of functions."""
+    old_start = new_start = 0
+    for old_at, new_at in _landmarks(old, new):
+        yield from _runs_within(old[old_start:old_at], new[new_start:new_at], old_start, new_start)
+        old_start, new_start = old_at + 1, new_at + 1
+        yield _Run(True, slice(old_at, old_start), slice(new_at, new_start))
+    yield from _runs_within(old[old_start:], new[new_start:], old_start, new_start)
+
+
+def _landmarks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, int]]:
+    """Both positions of items that each side has once: of as many as are in the same order on both."""
+    old_counts, new_counts = Counter(old), Counter(new)
+    old_positions = {item: at for at, item in enumerate(old) if old_counts[item] == new_counts[item] == 1}
+    pairs = [(old_positions[item], at) for at, item in enumerate(new) if item in old_positions]
+    ends: list[tuple[int, int]] = []  # of the rising chain of each length that ends lowest
+    previous: dict[tuple[int, int], tuple[int, int] | None] = {}
+    for pair in pairs:
+        length = bisect.bisect(ends, pair)
+        previous[pair] = ends[length - 1] if length else None
+        ends[length : length + 1] = [pair]
+    chain = ends[-1:]
+    while chain and (earlier := previous[chain[-1]]):
+        chain.append(earlier)
+    return chain[::-1]
+
+
+def _runs_within(old: Sequence[Hashable], new: Sequence[Hashable], old_start: int, new_start: int) -> Iterator[_Run]:
+    """Of parts that begin at those positions. difflib is spared their common start and end too."""
+
+    def run(is_equal: bool, old_from: int, old_to: int, new_from: int, new_to: int) -> _Run:
+        old_part = slice(old_start + old_from, old_start + old_to)
+        return _Run(is_equal, old_part, slice(new_start + new_from, new_start + new_to))
+
     shorter = min(len(old), len(new))
     head = next((i for i in range(shorter) if old[i] != new[i]), shorter)
     tail = next((i for i in range(shorter - head) if old[-1 - i] != new[-1 - i]), shorter - head)
     old_end, new_end = len(old) - tail, len(new) - tail
-    matcher = difflib.SequenceMatcher(None, old[head:old_end], new[head:new_end], autojunk=old_end - head > 2000)
-    middle = [
-        _Run(tag == "equal", slice(head + old_start, head + old_stop), slice(head + new_start, head + new_stop))
-        for tag, old_start, old_stop, new_start, new_stop in matcher.get_opcodes()
-    ]
-    common_end = _Run(True, slice(old_end, len(old)), slice(new_end, len(new)))
-    return [_Run(True, slice(0, head), slice(0, head)), *middle, common_end]
+    yield run(True, 0, head, 0, head)
+    if head < max(old_end, new_end):
+        matcher = difflib.SequenceMatcher(None, old[head:old_end], new[head:new_end], autojunk=old_end - head > 2000)
+        for tag, *bounds in matcher.get_opcodes():
+            yield run(tag == "equal", *[head + bound for bound in bounds])
+    yield run(True, old_end, len(old), new_end, len(new))
 
 
 def _outline(op: Op) -> Hashable:

@@ -7,7 +7,7 @@ import random_ir
 from hypothesis import given, strategies as st
 
 import gpuopt
-from gpuopt.driver.comparison import compare
+from gpuopt.driver.comparison import _runs, compare
 from gpuopt.ir import IntegerAttr
 
 BASE = """func.func @f(%m: memref<4xi32>, %i: index, %x: i32, %c: i1) {
@@ -85,6 +85,14 @@ def test_a_change_anywhere_in_a_long_file_is_found_and_placed(changed):
     (hunk,) = compare(old, parse("".join(functions)))
     assert (hunk.symbol, hunk.old.name, hunk.new.name) == (f"@f{changed}", "memref.store", "memref.store")
     assert "".join(line[0] for line in hunk.lines) == "   -+   "
+
+
+@given(*[st.lists(st.integers(0, 12), max_size=12)] * 2)
+def test_runs_cover_both_sequences_in_order(old, new):
+    runs = list(_runs(old, new))
+    assert [item for run in runs for item in old[run.old]] == old
+    assert [item for run in runs for item in new[run.new]] == new
+    assert all((old[run.old] == new[run.new]) == run.is_equal for run in runs)
 
 
 def test_statuses_and_formats(command, tmp_path):
