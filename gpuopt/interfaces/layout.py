@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import Any
 
-from gpuopt.ir import DenseAttr, IntegerAttr, Op, StringAttr, index
+from gpuopt.ir import Attribute, DenseAttr, IntegerAttr, Op, StringAttr, index
 from gpuopt.ir.builtin.data_layout import DataLayout, Pointer
 
 
 class ScopedLayout(DataLayout):
-    def __init__(self, specs: tuple[Any, ...]) -> None:
+    def __init__(self, specs: tuple[Attribute, ...]) -> None:
         """`specs` go from the outermost in."""
         entries = {entry.key: entry.value for spec in specs for entry in getattr(spec, "entries", ())}
         pointers = {}

@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from gpuopt.ir import DenseArrayAttr, Op, Value, i32
+from gpuopt.ir import Block, DenseArrayAttr, DenseAttr, Op, Type, Value, VectorType, i32
+
+
+class CaseFields:
+    """What a switch stores of its cases, each of which is a number of `type`, a block and what is passed to that."""
+
+    def __init__(self, cases: Sequence[tuple[int, tuple[Block, Sequence[Value]]]], type: Type) -> None:
+        numbers = [number for number, _ in cases]
+        self.values = DenseAttr.of(VectorType((len(cases),), type), numbers) if cases else None
+        self.blocks = [block for _, (block, _) in cases]
+        self.operands = [value for _, (_, passed) in cases for value in passed]
+        self.segments = tuple([len(passed) for _, (_, passed) in cases])
 
 
 def switch_operands(op: Op, index: int) -> range:

@@ -105,3 +105,7 @@ def negated(predicate: str) -> str:
 def is_reflexive(predicate: str) -> bool:
     """Whether it holds between an integer and itself."""
     return predicate.endswith(("eq", "le", "ge"))
+
+
+def is_power_of_two(number: int) -> bool:
+    return number > 0 and number.bit_count() == 1

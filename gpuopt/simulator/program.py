@@ -19,6 +19,7 @@ from gpuopt.ir.verify.verifier import verify
 from gpuopt.parser import parse_module
 from gpuopt.passes.cuf.markers import name_on
 from gpuopt.passes.cuf.sides import is_fortran
+from gpuopt.semantics.integers import is_power_of_two
 from gpuopt.simulator.arguments import Arguments, to_python
 from gpuopt.simulator.atomics import is_observed
 from gpuopt.simulator.faults import Stop, Unsupported
@@ -68,7 +69,7 @@ class Program:
         progress: Callable[[int, int], None] | None = None,
         device: Device | None = None,
     ) -> None:
-        if subgroup_size < 1 or subgroup_size.bit_count() != 1:
+        if not is_power_of_two(subgroup_size):
             raise ValueError(f"the subgroup size must be a power of two, not {subgroup_size}")
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         self.module = parse_module(module) if isinstance(module, str) else module

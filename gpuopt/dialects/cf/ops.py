@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Self
 
 from gpuopt.interfaces.branches import ConditionalBranch, Edge, edge_text, read_edge
-from gpuopt.interfaces.switches import set_switch_operands, switch_operands
+from gpuopt.interfaces.switches import CaseFields, set_switch_operands, switch_operands
 from gpuopt.ir import (
     PURE,
     TERMINATOR,
@@ -20,7 +20,6 @@ from gpuopt.ir import (
     Printer,
     Type,
     Value,
-    VectorType,
     i1,
     operand,
     operands,
@@ -88,12 +87,8 @@ class MultiwayBranch(ConditionalBranch, traits=PURE | TERMINATOR):
     @classmethod
     def of(cls, flag: Value, default: Edge, cases: Sequence[tuple[int, Edge]], type: Type | None = None) -> Self:
         """The cases' values are of `type`, which is the flag's unless it is given."""
-        numbers = [number for number, _ in cases]
-        values = DenseAttr.of(VectorType((len(cases),), type or flag.type), numbers) if cases else None
-        blocks = [block for _, (block, _) in cases]
-        groups = [passed for _, (_, passed) in cases]
-        passed = [value for group in groups for value in group]
-        return cls(flag, *default, values, blocks, passed, tuple(map(len, groups)))
+        fields = CaseFields(cases, type or flag.type)
+        return cls(flag, *default, fields.values, fields.blocks, fields.operands, fields.segments)
 
     @property
     def edges(self) -> list[Edge]:

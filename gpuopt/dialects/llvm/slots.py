@@ -74,7 +74,8 @@ class DebugModel(SlotUser[llvm.DbgValue]):
 
     def note_value(self, value: Value, b: Builder) -> None:
         if isinstance(self.op, llvm.DbgDeclare):
-            b.insert(llvm.DbgValue(value, self.op.var_info, self.op.location_expr)).loc = self.op.loc
+            record = b.insert(llvm.DbgValue(value, self.op.var_info, self.op.location_expr))
+            record.loc = self.op.loc
 
 
 @SLOT_USERS.on(llvm.Load, llvm.Store)

@@ -24,7 +24,7 @@ def cuf_compute_shared_memory(root: builtin.Module) -> None:
         fir.global internal @k__shared_mem__s(dense<0> : vector<16xi8>) {alignment = 4 : i64, ...} : !fir.array<16xi8>
     """
     for function in device_module(root).find(gpu.Func):
-        variables = [op for block in function.body.blocks for op in block.ops if isinstance(op, cuf.SharedMemory)]
+        variables = [op for op in function.children if isinstance(op, cuf.SharedMemory)]
         end, alignment, has_static = None, 0, False
         for op in variables:
             with blaming(op):

@@ -109,7 +109,7 @@ def isolate_carried(function: Function) -> None:
         return b(bufferization.AllocTensor((), value, None, value.type))
 
     b = Builder()
-    for op in [op for block in function.body.blocks for op in block.ops if isinstance(op, RegionBranch)]:
+    for op in [op for op in function.children if isinstance(op, RegionBranch)]:
         if isinstance(op, DestinationStyle) or not op.find(linalg.Structured):
             continue
         b.build_at(op)

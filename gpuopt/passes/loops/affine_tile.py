@@ -39,7 +39,7 @@ def affine_loop_tile(
     if tile_size < 0 or min(tile_sizes, default=1) < 1 or cache_size < 0:
         raise root.plain_error("tile sizes must be positive, and the cache size must not be negative")
     rw, dependences = Rewriter(), Dependences()
-    for loop in [op for block in root.body.blocks for op in block.ops if isinstance(op, affine.For)]:
+    for loop in [op for op in root.children if isinstance(op, affine.For)]:
         nest = perfect_nest(loop)
         if tile_size or tile_sizes:
             sizes = [tile_size] * len(nest) if tile_size else [*tile_sizes, *[_DEFAULT_SIZE] * len(nest)][: len(nest)]

@@ -7,6 +7,7 @@ from gpuopt.dialects.gpu.attributes.enums import is_workgroup_space
 from gpuopt.dialects.memref import ranked
 from gpuopt.ir import Builder, Decline, MemRefType, Op, Value, VectorType, hint
 from gpuopt.ir.builtin.types import bit_width
+from gpuopt.semantics.integers import is_power_of_two
 
 _PIECE_BITS, _LINE_BYTES = 128, 128  # the widest access, which stays together; and what all the banks hold at once
 _READS, _WRITES = (memref.Load, vector.Load, nvgpu.LdMatrix), (memref.Store, vector.Store, nvgpu.DeviceAsyncCopy)
@@ -60,7 +61,7 @@ def _accesses(buffer: Value, has_views: bool) -> list[Op]:
     bits, length = bit_width(type.element) or 0, type.shape[-1] if type.rank > 1 else 0
     if has_views:
         raise Decline("there is a 'memref.subview'; run -fold-memref-alias-ops first")
-    are_powers_of_two = length > 0 and length.bit_count() == 1 and bits.bit_count() == 1
+    are_powers_of_two = is_power_of_two(length) and is_power_of_two(bits)
     if not are_powers_of_two or bits > _PIECE_BITS or length * bits <= _PIECE_BITS:
         raise Decline("it needs rows of more than 16 bytes, whose length is a power of two")
     accesses = [user for user in buffer.users if not isinstance(user, memref.Dealloc)]

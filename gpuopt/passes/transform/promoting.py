@@ -10,6 +10,7 @@ from gpuopt.passes.linalg import promotion
 from gpuopt.passes.linalg.allocations import Allocating, bufferize_to_allocation
 from gpuopt.passes.transform.failures import failing_as
 from gpuopt.passes.transform.meanings import Outcome, State, failure, meaning, meaning_for_each
+from gpuopt.semantics.integers import is_power_of_two
 
 
 def _gpu_space(op: structured.Promote) -> str | None:
@@ -23,7 +24,7 @@ def _gpu_space(op: structured.Promote) -> str | None:
 
 @meaning_for_each(structured.Promote, linalg.Structured)
 def promote(op: structured.Promote, target: linalg.Structured, state: State) -> Outcome:
-    if op.alignment is not None and (op.alignment < 1 or op.alignment.bit_count() != 1):
+    if op.alignment is not None and not is_power_of_two(op.alignment):
         raise op.error("expects an alignment that is a power of 2")
     numbers, flags = range(len(target.operands)), dict(enumerate(op.use_full_tile_buffers))
     full = [number for number in numbers if flags.get(number, op.use_full_tiles_by_default)]

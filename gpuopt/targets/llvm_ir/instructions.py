@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from gpuopt.dialects import llvm
 from gpuopt.ir import Decline, DictAttr, Op, Rules, StringAttr, Type, Value, VectorType, i32, quote
+from gpuopt.semantics.integers import is_power_of_two
 from gpuopt.targets.llvm_ir import folding
 from gpuopt.targets.llvm_ir.attributes import function_text
 from gpuopt.targets.llvm_ir.body import BodyWriter
@@ -165,7 +166,7 @@ def _scope(op: Op) -> str:
 def _alignment(op: Op) -> str:
     """Where the op gives none, LLVM takes that of the data layout under which it reads the text."""
     alignment = getattr(op, "alignment", None)
-    if alignment and (alignment < 0 or alignment.bit_count() != 1):
+    if alignment and not is_power_of_two(alignment):
         raise Decline(f"its alignment, {alignment}, is not a power of 2")
     return f"align {alignment}" if alignment else ""
 

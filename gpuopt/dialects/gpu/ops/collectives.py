@@ -41,6 +41,7 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.constraints import FLOAT, SIGNLESS_INTEGER, Constraint
 from gpuopt.ir.properties import FLAG, I32, I64
+from gpuopt.semantics.integers import is_power_of_two
 
 SCALAR = (SIGNLESS_INTEGER | FLOAT).called("Integer or Float")
 _SCALAR_OR_ROW = SCALAR | Constraint(
@@ -70,10 +71,6 @@ def _verify_reduction(op: Op, kind: str) -> None:
     type = op.result.type
     if kind not in ("add", "mul") and kind.endswith("f") != isinstance(element_of(type), FloatType):
         raise op.plain_error(f"`{kind}` reduction operation is not compatible with type '{type}'")
-
-
-def _is_power_of_two(number: int) -> bool:
-    return number > 0 and number.bit_count() == 1
 
 
 class AllReduce(Op, name="gpu.all_reduce", traits=SAME_TYPE | ISOLATED):
@@ -124,11 +121,11 @@ class SubgroupReduce(Op, name="gpu.subgroup_reduce", traits=SAME_TYPE):
     def verify(self) -> None:
         _verify_reduction(self, self.op)
         size, stride = self.cluster_size, self.cluster_stride % 2**32
-        if size is not None and not _is_power_of_two(size % 2**32):
+        if size is not None and not is_power_of_two(size % 2**32):
             raise self.error(f"cluster size {size % 2**32} is not a power of two")
         if stride != 1 and size is None:
             raise self.error("cluster stride can only be specified if cluster size is specified")
-        if not _is_power_of_two(stride):
+        if not is_power_of_two(stride):
             raise self.error(f"cluster stride {stride} is not a power of two")
 
 
@@ -151,7 +148,7 @@ class Rotate(Convergent, name="gpu.rotate", traits=PURE):
 
     value: Value = operand(_SCALAR_OR_ROW)
     offset: int = prop(I32.where("whose minimum value is 0", lambda offset: offset >= 0))
-    width: int = prop(I32.where("whose value is a power of two > 0", _is_power_of_two))
+    width: int = prop(I32.where("whose value is a power of two > 0", is_power_of_two))
     rotate_result: Result = result(
         like="value", says="all of {value, rotateResult} have same type", hint="rotateResult"
     )

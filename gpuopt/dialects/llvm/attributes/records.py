@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from gpuopt.dialects.llvm.attributes.facts import is_called
-from gpuopt.ir import Attribute, AttributeParser, DialectAttr, IntegerAttr, i1
-from gpuopt.ir.declare.parameters import REQUIRED, Parameter, ParameterKind, as_parameter_kind
+from gpuopt.ir import Attribute, AttributeParser, DialectAttr, IntegerAttr, i1, parameter
+from gpuopt.ir.declare.parameters import REQUIRED, ParameterKind
 from gpuopt.ir.properties import PropKind
 from gpuopt.ir.registry import find_reader
 
@@ -53,8 +53,8 @@ def required(kind: ParameterKind | PropKind, key: str | None = None) -> Any:
     return optional(kind, REQUIRED, key)
 
 
-def optional(kind: ParameterKind | PropKind, default: Any = None, key: str | None = None) -> Any:
-    return Parameter(as_parameter_kind(kind), default, key)
+def optional(kind: ParameterKind | PropKind, default: object = None, key: str | None = None) -> Any:
+    return parameter(kind, default=default, key=key)
 
 
 def attribute_where(holds: Callable[[Attribute], object], name: str | None = None) -> Restricted:

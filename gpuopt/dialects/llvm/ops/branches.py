@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from gpuopt.dialects.llvm.attributes.facts import LOOP_ANNOTATION
 from gpuopt.dialects.llvm.types import VALUE
 from gpuopt.interfaces.branches import Edge, edge_text, read_edge
-from gpuopt.interfaces.switches import set_switch_operands, switch_operands
+from gpuopt.interfaces.switches import CaseFields, set_switch_operands, switch_operands
 from gpuopt.ir import (
     PURE,
     TERMINATOR,
@@ -19,7 +19,6 @@ from gpuopt.ir import (
     Parser,
     Printer,
     Value,
-    VectorType,
     i1,
     operand,
     operands,
@@ -99,8 +98,9 @@ class Switch(Op, name="llvm.switch", traits=PURE | TERMINATOR):
         p.expect(",")
         value = p.resolve(use, type)
         default = read_edge(p)
-        cases = p.delimited("[", case, "]")
-        return switch(value, default, cases).set_attrs(p.attr_dict())
+        cases = CaseFields(p.delimited("[", case, "]"), value.type)
+        op = cls(value, *default, cases.blocks, cases.operands, cases.segments, cases.values)
+        return op.set_attrs(p.attr_dict())
 
     def print(self, p: Printer) -> None:
         p.write(f" {p.name(self.value)} : {self.value.type.text}, {edge_text(p, self, 0)} [")
@@ -134,15 +134,6 @@ class Switch(Op, name="llvm.switch", traits=PURE | TERMINATOR):
         verify_weights(self, self.branch_weights)
         if values and values.type.element is not self.value.type:
             raise self.plain_error("expects case value type to match condition value type")
-
-
-def switch(value: Value, default: Edge, cases: Sequence[tuple[int, Edge]]) -> Switch:
-    """A detached switch."""
-    numbers = DenseAttr.of(VectorType((len(cases),), value.type), [number for number, _ in cases]) if cases else None
-    blocks = [block for _, (block, _) in cases]
-    groups = [values for _, (_, values) in cases]
-    flat = [each for group in groups for each in group]
-    return Switch(value, *default, blocks, flat, tuple(map(len, groups)), numbers)
 
 
 class Unreachable(Op, name="llvm.unreachable", traits=TERMINATOR):

@@ -31,7 +31,7 @@ class _IntegerDot(Instruction, traits=PURE):
         elif type.width != 32:
             format = "with specified Packed Vector Format (PackedVectorFormat4x8Bit)"
             raise self.error(f"{format} requires integer vector operands to be 32-bits wide")
-        needed = (bit_width(element_of(type)) or 0) * (vector_size(type))
+        needed = (bit_width(element_of(type)) or 0) * vector_size(type)
         if (given := bit_width(self.out.type) or 0) < needed:
             raise self.error(
                 f"result type has insufficient bit-width ({given} bits) "

@@ -9,10 +9,11 @@ from gpuopt.dialects.spirv.attributes.enums import GROUP_OPERATION, MEMORY_SEMAN
 from gpuopt.dialects.spirv.attributes.records import given_target
 from gpuopt.dialects.spirv.ops.atomics import check_semantics
 from gpuopt.dialects.spirv.ops.composites import Constant
-from gpuopt.dialects.spirv.ops.instructions import Instruction, instructions, is_power_of_two
+from gpuopt.dialects.spirv.ops.instructions import Instruction, instructions
 from gpuopt.dialects.spirv.types import ANY_TYPE, BOOL, BOOLS, FLOATS, INTEGER, INTEGERS, SCALAR, UNSIGNED, VECTOR
 from gpuopt.ir import PURE, IntegerType, Op, Result, Type, Value, VectorType, operand, optional_operand, prop, result
 from gpuopt.ir.constraints import Constraint
+from gpuopt.semantics.integers import is_power_of_two
 
 
 class MemoryBarrier(Instruction, name="spirv.MemoryBarrier"):

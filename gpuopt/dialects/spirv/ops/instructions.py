@@ -46,10 +46,6 @@ def named(name: str) -> type[Op]:
     return kind
 
 
-def is_power_of_two(number: int) -> bool:
-    return number > 0 and number.bit_count() == 1
-
-
 def check_in_function(op: Op) -> None:
     for parent in op.ancestors():
         if parent.traits & SYMBOL_TABLE:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from gpuopt.dialects.spirv.attributes.enums import MEMORY_ACCESS, STORAGE_CLASS
 from gpuopt.dialects.spirv.ops.composites import Constant
-from gpuopt.dialects.spirv.ops.instructions import Instruction, instruction, is_power_of_two, parse_quoted, quoted
+from gpuopt.dialects.spirv.ops.instructions import Instruction, instruction, parse_quoted, quoted
 from gpuopt.dialects.spirv.types import ANY_TYPE, INTEGER, POINTER, PointerType, StructType, is_unmodelled, member_type
 from gpuopt.ir import (
     PURE,
@@ -27,6 +27,7 @@ from gpuopt.ir import (
     result,
 )
 from gpuopt.ir.properties import I32
+from gpuopt.semantics.integers import is_power_of_two
 
 ALIGNMENT = I32.where("whose value is positive and whose value is a power of two > 0", is_power_of_two)
 

@@ -126,7 +126,7 @@ class Module(
                         "'spirv.module' cannot contain external functions without 'Import' "
                         "linkage_attributes (LinkageAttributes)"
                     )
-                foreign = [inner for block in op.body.blocks for inner in block.ops if inner.dialect != "spirv"]
+                foreign = [inner for inner in op.children if inner.dialect != "spirv"]
                 if foreign:
                     raise foreign[0].plain_error("functions in 'spirv.module' can only contain spirv.* ops")
 

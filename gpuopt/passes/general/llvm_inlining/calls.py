@@ -77,7 +77,7 @@ def _adapt_stack(call: Op, copy: Function) -> None:
     """
     assert call.parent
     entry, returns = copy.body.entry, returns_of(copy) or []
-    allocas = [op for block in copy.body.blocks for op in block.ops if isinstance(op, llvm.Alloca)]
+    allocas = [op for op in copy.children if isinstance(op, llvm.Alloca)]
     fixed = [op for op in allocas if op.parent is entry and op.array_size.const is not None]
     marked = {buffer_of(op.operands[0]) for op in copy.find(llvm.LifetimeStart) + copy.find(llvm.LifetimeEnd)}
     is_dynamic = any([op.array_size.const is None for op in allocas])

@@ -120,7 +120,7 @@ class _AllReduce:
 
 
 def all_reduce(function: gpu.Func, rw: Rewriter) -> bool | None:
-    ops = [op for block in function.body.blocks for op in block.ops if isinstance(op, gpu.AllReduce) and op.uniform]
+    ops = [op for op in function.children if isinstance(op, gpu.AllReduce) and op.uniform]
     in_loops = {block for block in {op.parent for op in ops} if block and is_in_cycle(block)}
     repeated = {op for op in ops if op.parent in in_loops}
     for op in ops:
