@@ -11,6 +11,7 @@ from gpuopt.ir.diagnostics import CompileError
 from gpuopt.ir.locations import UNKNOWN, FileLoc, Location
 
 GROUP = "gpuopt.plugins"
+loaded_plugins: list[str] = []
 
 
 def _failure(plugin: str, error: BaseException) -> CompileError:
@@ -47,6 +48,7 @@ def load_plugin(path: str) -> None:
         return
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = path
+    loaded_plugins.append(path)
     try:
         with open(path, "rb") as file:
             source = file.read()
@@ -80,6 +82,7 @@ def load_installed_plugins() -> bool:
     from importlib.metadata import entry_points
 
     for entry in entry_points(group=GROUP):
+        loaded_plugins.append(entry.name)
         try:
             entry.load()
         except (Exception, SystemExit) as error:

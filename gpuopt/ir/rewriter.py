@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Sequence
 from typing import Self, cast
 
@@ -9,6 +10,7 @@ from gpuopt.ir.folding import fold_fully, materialize_constant
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.operation import AnyOp, Block, Op, Operation, Region, Value, ValueMap
+from gpuopt.ir.plugins import loaded_plugins
 
 # What stands for an op's results: one value, several, or another op's results.
 Replacement = Value | Sequence[Value] | Op
@@ -129,9 +131,10 @@ class Builder:
         op.erase_into(self.erased)
 
     def free_erased(self) -> None:
-        """When nothing will read the ops that it has erased."""
-        for op in self.erased:
-            op.dismantle()
+        """When gpuopt has done with the ops that it has erased. A user's code may still read them."""
+        if not gc.isenabled() and not loaded_plugins:
+            for op in self.erased:
+                op.dismantle()
         self.erased = []
 
     def fold(self, op: Op) -> Value:

@@ -83,7 +83,9 @@ def test_rules_that_never_reach_a_legal_op_are_stopped():
 
 
 @pytest.fixture
-def collector_off():
+def collector_off(monkeypatch):
+    """As in the command, without plugins."""
+    monkeypatch.setattr("gpuopt.ir.rewriter.loaded_plugins", [])
     gc.disable()
     yield
     gc.enable()
@@ -107,3 +109,12 @@ def test_what_is_held_of_an_erased_op_can_be_read_after_the_driver():
     assert {op.name for op in erased} >= {"arith.muli", "scf.if"}
     assert all(op.parent is None and op.name in str(op) for op in erased)
     assert [(value.type, value.op.name) for value in values if value.op in erased][-1] == (i32, "arith.muli")
+    assert [value for op in ops for value in op.results] == values
+
+
+def test_a_plugin_can_read_the_results_of_an_erased_op(collector_off, monkeypatch):
+    monkeypatch.setattr("gpuopt.ir.rewriter.loaded_plugins", ["mine.py"])
+    module = gpuopt.parse(TEXT)
+    products = module.find(arith.MulI)
+    gpuopt.rewrite_greedily(module, canonical)
+    assert {(op.is_erased, op.result.type) for op in products} == {(True, i32)}
