@@ -25,7 +25,7 @@ class Positions(Source):
 
     def __init__(self, count: int) -> None:
         Source.__init__(self, " " * count, "<bytecode>")
-        self.fields: list[Any] = [None] * count
+        self.fields: list[Any] = [None] * count  # the file, line and column at each offset, once read
 
     def position(self, offset: int) -> FileLoc:
         return FileLoc(*self.fields[offset])
@@ -42,7 +42,7 @@ class Tables:
         self.starts: list[int] = [section.pos]  # and the end of the last
         self.dialects: list[str | None] = []  # whose encoding each has; None for text
         self._read_sizes(sizes, section)
-        self.decoded: list[Any] = [None] * len(self.dialects)
+        self.decoded: list[Attribute | None] = [None] * len(self.dialects)
         self.positions = Positions(self.attribute_count)
         self.position_fields, self.position_base = self.positions.fields, self.positions.base
         # Through shared parts, a short file can stand for something too long to print.
@@ -61,20 +61,21 @@ class Tables:
         if len(self.dialects) != self.attribute_count + self.type_count:
             raise sizes.damage("the number of types and attributes is wrong")
 
-    def attribute_at(self, at: Cursor, number: int) -> Any:
+    def attribute_at(self, at: Cursor, number: int) -> Attribute:
         return self._entry(at.below(number, self.attribute_count, "attribute"))
 
     def type_at(self, at: Cursor, number: int) -> Any:
+        """A `Type`, as `_decode` has checked."""
         return self._entry(self.attribute_count + at.below(number, self.type_count, "type"))
 
-    def attribute(self, at: Cursor) -> Any:
+    def attribute(self, at: Cursor) -> Attribute:
         return self.attribute_at(at, at.number())
 
     def type(self, at: Cursor) -> Any:
         return self.type_at(at, at.number())
 
     def location(self, at: Cursor) -> Location:
-        """Of an op or a block argument."""
+        """The location of an op or a block argument."""
         index = at.index(self.attribute_count, "attribute")
         if self.position_fields[index] is None:
             entry = self._cursor(index)
@@ -90,7 +91,7 @@ class Tables:
         entry.data, entry.pos, entry.end = self.data, self.starts[index], self.starts[index + 1]
         return entry
 
-    def _entry(self, index: int) -> Any:
+    def _entry(self, index: int) -> Attribute:
         found = self.decoded[index]
         if found is None:
             found = self._decode(index)
@@ -98,7 +99,7 @@ class Tables:
             self.length += self.lengths[index]
         return found
 
-    def _decode(self, index: int) -> Any:
+    def _decode(self, index: int) -> Attribute:
         if self.depth > MAX_NESTING:
             raise Damage(f"an attribute holds itself, or is nested more than {MAX_NESTING} deep")
         at, dialect, is_type = self._cursor(index), self.dialects[index], index >= self.attribute_count
@@ -111,9 +112,8 @@ class Tables:
             forms.expect(found, Type, "a type")
         if self.length > MAX_INPUT_BYTES:
             raise Unreadable(f"spelled out, an attribute would take more than {MAX_INPUT_BYTES >> 30} GiB")
-        if dialect is not None and (
-            isinstance(found, SparseAttr) or (is_type and not isinstance(found, _ALWAYS_VALID))
-        ):
+        may_be_invalid = not isinstance(found, _ALWAYS_VALID) if is_type else isinstance(found, SparseAttr)
+        if dialect is not None and may_be_invalid:  # the parser has already checked what was text
             self.texts.check(found)
         self.lengths[index] = 1 if found.is_contextual else self.length
         self.decoded[index], self.length = found, outer
@@ -125,7 +125,7 @@ class Tables:
             noun = "a type" if is_type else "an attribute"
             raise Unreadable(f"it has {noun} in the own encoding of the dialect {quote(dialect)}")
         fields, build = known[at.index(len(known), "encoding")]
-        values: list[Any] = []
+        values: list[object] = []
         for field in fields:
             values.append(self._field(at, field, values))
         found: Attribute = build(*values)
@@ -133,7 +133,7 @@ class Tables:
             self.texts.note_holder(found, False)
         return found
 
-    def _name(self, attr: Any) -> Any:
+    def _name(self, attr: Attribute) -> str:
         if type(attr) is not StringAttr:
             raise Damage("something else stands where a string should be")
         return attr.value
@@ -143,7 +143,7 @@ class Tables:
         self.length += len(found)
         return found
 
-    def _field(self, at: Cursor, field: str, earlier: list[Any]) -> Any:
+    def _field(self, at: Cursor, field: str, earlier: list[Any]) -> object:
         """`forms.py` says what each kind of field is."""
         if field == "type":
             return self.type(at)
@@ -175,16 +175,17 @@ class Tables:
         if field.endswith("*"):
             return self._several(at, field[:-1], at.count())
         if field.endswith("*?"):
-            return self._several(at, "number" if field == "number*?" else "attribute?", at.count()) if at.byte() else ()
+            item = "number" if field == "number*?" else "attribute?"
+            return self._several(at, item, at.count()) if at.byte() else ()
         return self._optional(at, field)
 
     def _several(self, at: Cursor, field: str, count: int) -> tuple[Any, ...]:
-        items: list[Any] = []
+        items: list[object] = []
         for _ in range(count):
             items.append(self._field(at, field, items))
         return tuple(items)
 
-    def _optional(self, at: Cursor, field: str) -> Any:
+    def _optional(self, at: Cursor, field: str) -> int | str | Attribute | None:
         number = at.number()
         if not number & 1:
             return None
@@ -193,7 +194,7 @@ class Tables:
         attr = self.attribute_at(at, number >> 1)
         return self._name(attr) if field == "name?" else attr
 
-    def _bits(self, at: Cursor, of_type: Any) -> int:
+    def _bits(self, at: Cursor, of_type: Attribute) -> int:
         width = forms.expect(of_type, (IntegerType, IndexType, FloatType), "the type of a number").width
         if width <= 8:
             bits = at.byte()

@@ -11,7 +11,7 @@ from gpuopt.ir.builtin.attributes import FALSE, NO_ATTRS, DenseArrayAttr, DictAt
 from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import UNKNOWN, resolve_location
 from gpuopt.ir.operation import Block, Op, Region, Value
-from gpuopt.ir.registry import UPSTREAM_DIALECTS
+from gpuopt.ir.registry import UPSTREAM_DIALECTS, UnregisteredOp
 from gpuopt.ir.traits import ISOLATED, UNREGISTERED
 
 
@@ -117,7 +117,7 @@ class OpWriter:
         own = {key: attr for key, attr in zip(op.declaration.keys, values, strict=True) if attr is not None}
         if not own:
             return op.discardable, b""
-        whole = values[0] if op.traits & UNREGISTERED else DictAttr.of(own)
+        whole = own[UnregisteredOp.PROPERTIES] if op.traits & UNREGISTERED else DictAttr.of(own)
         if op.dialect not in UPSTREAM_DIALECTS and self.version >= layout.NATIVE_PROPERTIES:
             return op.discardable, self.encoder.attribute(whole)
         # Where MLIR knows the op, it finds the properties among the attributes.

@@ -6,8 +6,6 @@ The order of each value's uses is skipped: it comes out as it would from the tex
 
 from __future__ import annotations
 
-from typing import Any
-
 from gpuopt.bytecode import forms, layout, properties
 from gpuopt.bytecode.attributes import Tables
 from gpuopt.bytecode.contents import Contents
@@ -25,9 +23,11 @@ from gpuopt.bytecode.properties import FLAG, NUMBER, OPTIONAL, REQUIRED
 from gpuopt.bytecode.texts import TextEntries
 from gpuopt.ir.builtin.attributes import FALSE, NO_ATTRS, UNIT, DenseArrayAttr, DictAttr, IntegerAttr, to_signed
 from gpuopt.ir.builtin.types import i32, none
+from gpuopt.ir.declare.declaration import Properties
 from gpuopt.ir.declare.storage import sort_out
+from gpuopt.ir.interned import Attribute
 from gpuopt.ir.locations import UNKNOWN
-from gpuopt.ir.operation import Block, Region, Value, new_op
+from gpuopt.ir.operation import Block, Op, Region, Value, new_op
 from gpuopt.ir.strings import quote
 from gpuopt.ir.traits import TERMINATOR, UNREGISTERED
 from gpuopt.parser.machine import MAX_NESTING
@@ -38,9 +38,11 @@ class OpReader:
     def __init__(self, contents: Contents, texts: TextEntries) -> None:
         self.contents, self.texts, self.version = contents, texts, contents.version
         self.tables = Tables(contents, texts)
-        self.kinds: list[Any] = [None] * len(contents.op_names)
-        self.known_attributes: dict[tuple[int, int, Any], tuple[Any, Any]] = {}  # what `_attributes` has given
-        self.values: list[Any] = []  # None for one that is not met yet; a stand-in for one that is used before then
+        self.kinds: list[type[Op] | None] = [None] * len(contents.op_names)
+        # What `_attributes` has given for each set of arguments.
+        self.known_attributes: dict[tuple[int, int, Attribute], tuple[Properties, DictAttr]] = {}
+        # None for a value that is not defined yet, or a stand-in if it has been used.
+        self.values: list[Value | None] = []
         self.next_value = 0
         self.blocks: list[Block] = []  # of the region being read
         self.depth = 0
@@ -122,14 +124,14 @@ class OpReader:
         self.values[self.next_value] = value
         self.next_value += 1
 
-    def _operand(self, at: Cursor) -> Any:
+    def _operand(self, at: Cursor) -> Value:
         index = at.index(len(self.values), "value")
         found = self.values[index]
         if found is None:
             found = self.values[index] = Value(none)
         return found
 
-    def _op(self, at: Cursor) -> Any:
+    def _op(self, at: Cursor) -> Op:
         name, parts = at.index(len(self.kinds), "op name"), at.byte()
         kind = self.kinds[name]
         if kind is None:
@@ -156,14 +158,15 @@ class OpReader:
             self._define(at, value)
         return op
 
-    def _successors(self, at: Cursor, kind: Any) -> list[Block]:
+    def _successors(self, at: Cursor, kind: type[Op]) -> list[Block]:
         if not kind.traits & (TERMINATOR | UNREGISTERED):
             raise at.damage(f"'{kind.name}' has successors, and is no terminator")
         return [self.blocks[at.index(len(self.blocks), "block")] for _ in range(at.count())]
 
-    def _attributes(self, name: int, stored: int, attrs: Any) -> tuple[Any, Any]:
+    def _attributes(self, name: int, stored: int, attrs: Attribute) -> tuple[Properties, DictAttr]:
         """An op's properties and its discardable attributes."""
         kind = self.kinds[name]
+        assert kind is not None
         declaration = kind.declaration
         found = list(declaration.stored_defaults)
         if stored >= 0:
@@ -180,7 +183,7 @@ class OpReader:
         complete_segments(declaration, found)
         return tuple(found), discardable
 
-    def _native_properties(self, at: Cursor, kind: Any, found: list[Any]) -> None:
+    def _native_properties(self, at: Cursor, kind: type[Op], found: list[Attribute | None]) -> None:
         stored = properties.stored_properties(kind.name, self.version)
         if stored is None:
             cure = "mlir-opt writes them as attributes with --emit-bytecode-version=4"
@@ -200,14 +203,15 @@ class OpReader:
                 found[slot] = _segments(at, segments)
 
 
-def _segments(at: Cursor, count: int) -> Any:
+def _segments(at: Cursor, count: int) -> DenseArrayAttr:
     """All the sizes; or only those that are not 0, each with its place in its lowest bits."""
     sizes, number = [0] * count, at.number()
     given = at.below(number >> 1, count + 1, "segment")
     bits = at.index(9, "width of a place") if given and number & 1 else 0
     for place in range(given):
         entry = at.number()
-        sizes[at.below(entry % (1 << bits), count, "segment") if number & 1 else place] = to_signed(entry >> bits, 32)
+        segment = at.below(entry % (1 << bits), count, "segment") if number & 1 else place
+        sizes[segment] = to_signed(entry >> bits, 32)
     return DenseArrayAttr(i32, tuple(sizes))
 
 

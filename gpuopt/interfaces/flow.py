@@ -44,7 +44,9 @@ class RegionBranch(Op, traits=RECURSIVE_EFFECTS):
 
         None stands for the op's end. `constants` are those among the operands of `source`.
         """
-        return [None if region.is_empty else region for region in self.regions] if source is self else (None,)
+        if source is not self:
+            return (None,)
+        return [None if region.is_empty else region for region in self.regions]
 
     def may_repeat(self, region: Region) -> bool:
         """Whether one run of the op may run the region more than once."""
@@ -53,9 +55,10 @@ class RegionBranch(Op, traits=RECURSIVE_EFFECTS):
     def invocation_bounds(self, region: Region) -> tuple[int, int | None]:
         """The least and the most times that one run of the op runs the region. None is no limit."""
         entered = self.next_regions(self, [value.const_attr for value in self.operands])
+        least = 1 if set(entered) == {region} else 0
         if self.may_repeat(region):
-            return int(set(entered) == {region}), None
-        return int(set(entered) == {region}), int(region in entered)
+            return least, None
+        return least, 1 if region in entered else 0
 
     def verify_regions(self) -> None:
         for edge in self.edges():
@@ -101,7 +104,7 @@ def last_op(region: Region) -> Op:
 
 
 def loop_edges(loop: Op, body: Region, carried: int, variables: int = 1) -> list[Edge]:
-    """For a loop whose last `carried` operands start the arguments after its induction variables."""
+    """The edges of a loop whose last `carried` operands start the arguments after its induction variables."""
     start, end, args = len(loop.operands) - carried, last_op(body), body.args[variables:]
     entering = [Edge(loop, start, body, args), Edge(loop, start, None, loop.results)]
     return [*entering, Edge(end, 0, body, args), Edge(end, 0, None, loop.results)]

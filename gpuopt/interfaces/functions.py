@@ -75,7 +75,7 @@ class Signature:
 
     @property
     def named_arguments(self) -> list[Argument]:
-        """Those to read the body with: none if the entry block is to declare them."""
+        """The arguments to read the body with: none if the entry block is to declare them."""
         return [each for each in self.arguments if each.use.name]
 
     def attrs(self) -> dict[str, Attribute | None]:

@@ -65,7 +65,7 @@ def _plan(kind: type[Op]) -> tuple[tuple[Rule, ...], tuple[Rule, ...]]:
 
 
 def forget_plans() -> None:
-    """When there is a new fold, or another tracer."""
+    """To be called when there is a new fold, or another tracer."""
     _plans.clear()
 
 
@@ -125,12 +125,12 @@ def _size_around(op: Op) -> int:
 
 
 def folds_text(op: Op) -> str:
-    """For a message that blames one of them."""
+    """The op's folds, for a message that blames one of them."""
     return "one of the folds " + ", ".join(map(rule_text, folds.of(type(op))))
 
 
 def _by_traits(op: Op) -> Any:
-    """The fold that follows from the op's traits."""
+    """The fold that follows from the op's traits: its replacements, the op if it was changed in place, or None."""
     operands, flags = op.operands, op.trait_bits
     if len(operands) == 1:
         first = operands[0]

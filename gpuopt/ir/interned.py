@@ -29,9 +29,9 @@ class Node:
 
     __slots__ = ("field_values", "known_text", "tree_height")
 
-    field_values: tuple[Any, ...]
-    tree_height: int  # of the tree of its parts
-    known_text: str | None
+    field_values: tuple[Any, ...]  # a subclass's fields, in order
+    tree_height: int  # how deeply types and attributes are nested in it
+    known_text: str | None  # once it has been spelled, unless the text is contextual
 
     def as_text(self) -> str:
         return self.known_text if self.known_text is not None else _spelling.text_of(self)
@@ -47,7 +47,7 @@ def is_attribute(value: object) -> bool:
     return isinstance(value, Node) and isinstance(value, Attribute)
 
 
-def _height_of(parts: tuple[Any, ...]) -> int:
+def _height_of(parts: tuple[object, ...]) -> int:
     height = 0
     for part in parts:
         if isinstance(part, Node):
@@ -58,8 +58,8 @@ def _height_of(parts: tuple[Any, ...]) -> int:
     return height
 
 
-def intern(kind: type[AnyInterned], args: tuple[Any, ...]) -> AnyInterned:
-    """`kind(*args)`."""
+def intern(kind: type[AnyInterned], args: tuple[object, ...]) -> AnyInterned:
+    """`kind(*args)`, without the check of the arguments' classes."""
     pool = kind._pool
     found: AnyInterned | None = pool.get(args)
     if found is not None:
@@ -81,8 +81,8 @@ def intern(kind: type[AnyInterned], args: tuple[Any, ...]) -> AnyInterned:
     return found
 
 
-def _completed(kind: Any, args: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
-    """With the later fields, from `named` or else from their defaults."""
+def _completed(kind: type[Interned], args: tuple[object, ...], named: dict[str, object]) -> tuple[object, ...]:
+    """`args` and then the remaining fields, from `named` or else from their defaults."""
     values, unused = list(args), len(named)
     for name in kind._fields[len(args) :]:
         if name in named:
@@ -100,8 +100,8 @@ _PLAIN_CLASSES = {"int": int, "str": str, "None": type(None)}
 _CHECKED_MODULES = "gpuopt.ir.builtin.types", "gpuopt.ir.builtin.attributes"
 
 
-def _classes_named(union: str, scope: dict[str, Any]) -> tuple[type, ...]:
-    """Those of an annotation such as `Layout | None`, if each is plain or interned. Else all are allowed."""
+def _classes_named(union: str, scope: dict[str, object]) -> tuple[type, ...]:
+    """The classes in an annotation such as `Layout | None`; `object` unless each is plain or interned."""
     classes = []
     for path in union.split(" | "):
         name = path.rpartition(".")[2]
@@ -112,7 +112,7 @@ def _classes_named(union: str, scope: dict[str, Any]) -> tuple[type, ...]:
     return tuple(classes)
 
 
-def expected_classes(kind: Any) -> list[tuple[tuple[type, ...], bool]]:
+def expected_classes(kind: type[Interned]) -> list[tuple[tuple[type, ...], bool]]:
     """For each field, the classes that it may have, and whether it is a tuple of those.
 
     Only what users build is checked so: the builtin types and attributes, and their own.
@@ -120,16 +120,19 @@ def expected_classes(kind: Any) -> list[tuple[tuple[type, ...], bool]]:
     expected = {}
     if kind.__module__ in _CHECKED_MODULES or not kind.__module__.startswith("gpuopt."):
         for base in reversed(kind.__mro__):
+            if base is Interned:
+                continue
             scope = getattr(sys.modules.get(base.__module__), "__dict__", {})
-            for name, annotation in getattr(base, "__annotations__", {}).items() if base is not Interned else ():
+            for name, annotation in getattr(base, "__annotations__", {}).items():
                 text = annotation.__name__ if isinstance(annotation, type) else str(annotation)
-                item = text.removeprefix("tuple[").removesuffix(", ...]")
-                is_tuple = len(item) == len(text) - len("tuple[, ...]")
-                expected[name] = _classes_named(item if is_tuple else text, scope), is_tuple
-    return [expected[name] for name in kind._fields if expected]
+                is_tuple = text.startswith("tuple[") and text.endswith(", ...]")
+                if is_tuple:
+                    text = text.removeprefix("tuple[").removesuffix(", ...]")
+                expected[name] = _classes_named(text, scope), is_tuple
+    return [expected[name] for name in kind._fields] if expected else []
 
 
-def _are_expected(kind: Any, args: tuple[Any, ...]) -> bool:
+def _are_expected(kind: type[Interned], args: tuple[object, ...]) -> bool:
     expected = kind._expected
     if expected is None:
         expected = kind._expected = expected_classes(kind)
@@ -152,8 +155,8 @@ class Interned(Node):
     """Annotated names of a subclass are its constructor's parameters, as in a dataclass."""
 
     _fields: ClassVar[tuple[str, ...]] = ()
-    _has_spellings: ClassVar[bool] = False
-    _pool: ClassVar[dict[tuple[Any, ...], Any]]
+    _has_spellings: ClassVar[bool] = False  # whether it overrides `canonical`
+    _pool: ClassVar[dict[tuple[object, ...], Self]]
     _expected: ClassVar[list[tuple[tuple[type, ...], bool]] | None]
     __signature__ = OfClass("gpuopt.ir.declare.signatures", "signature_of_attribute")
 
@@ -165,12 +168,12 @@ class Interned(Node):
         cls._pool, cls._expected = {}, None
         cls._has_spellings |= "canonical" in vars(cls)
 
-    def __new__(cls, *args: Any, **named: Any) -> Self:
+    def __new__(cls, *args: object, **named: object) -> Self:
         if named:
             args = _completed(cls, args, named)
         try:
             found: Self | None = dict.get(cls._pool, args)
-        except TypeError:  # it has a list
+        except TypeError:  # an argument cannot be hashed: most likely a list
             args = import_module("gpuopt.ir.declare.arguments").as_field_values(cls, args)
         else:
             if found is not None:
@@ -184,11 +187,11 @@ class Interned(Node):
         """The one spelling of field values that mean the same."""
         return fields
 
-    def replace(self, **changes: Any) -> Self:
+    def replace(self, **changes: object) -> Self:
         """This value with some fields changed."""
         return type(self)(*map(changes.get, self._fields, self.field_values))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
         return type(self), self.field_values
 
 
@@ -264,7 +267,7 @@ def _gather_parts(values: tuple[Any, ...], found: list[Attribute]) -> None:
             found.append(value)
 
 
-def _changed_parts(values: tuple[Any, ...], change: Callable[[Attribute], Attribute]) -> tuple[Any, ...]:
+def _changed_parts(values: tuple[object, ...], change: Callable[[Attribute], Attribute]) -> tuple[object, ...]:
     changed: list[object] = []
     for value in values:
         if isinstance(value, tuple):
@@ -281,7 +284,7 @@ class Spelling:
         self.outer: Spelling | None = None
         self.depth = 0
         self.consulted = 0  # how often a text has turned out to depend on the output
-        self.texts: dict[Node, str] = {}  # a subclass's memory of those
+        self.texts: dict[Node, str] = {}  # where a subclass remembers such texts
 
     def __enter__(self) -> Self:
         global _spelling
@@ -302,13 +305,13 @@ class Spelling:
         return text
 
     def nested_text_of(self, location: Any) -> str:
-        """Of a location inside another: its alias, or else what stands between `loc(` and `)`."""
+        """The text of a location inside another: its alias, or else what stands between `loc(` and `)`."""
         self.consulted += 1
         text: str = location.body()
         return text
 
     def bare_text_of(self, elements: Any) -> str:
-        """Of elements, without their type."""
+        """The text of elements, without their type."""
         text: str = elements.untyped_text
         return text
 
@@ -326,7 +329,7 @@ _spelling = Spelling()
 
 
 def spelling() -> Spelling:
-    """The one in force."""
+    """The `Spelling` that is in force."""
     return _spelling
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -42,18 +42,18 @@ class Memo(dict[K, V]):
 
 
 def import_module(name: str) -> ModuleType:
-    """As importlib's, which takes long to import for so little."""
+    """`importlib.import_module`, without the time that it takes to import `importlib`."""
     __import__(name)
     return sys.modules[name]
 
 
 class OfClass:
-    """An attribute of a class and its subclasses. It is what a function makes of the class; few runs ask for it."""
+    """A class attribute whose value is `module.function(cls)`. The module is imported only when it is asked for."""
 
     def __init__(self, module: str, function: str) -> None:
         self.module, self.function = module, function
 
-    def __get__(self, instance: object, owner: type) -> Any:
+    def __get__(self, instance: object, owner: type) -> object:
         return getattr(import_module(self.module), self.function)(owner)
 
 

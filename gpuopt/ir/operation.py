@@ -2,6 +2,9 @@
 
 A block's ops, a region's blocks and a value's uses are doubly linked lists. Besides making each change take
 constant time, that keeps every node alive until the collector clears it, so freeing never recurses along a list.
+
+`Operation` is the part of an op that is compiled to a C struct, and `Op` is the Python class that dialects subclass.
+Every `Operation` is an `Op`. mypy cannot know that, so an op is `Any` where it passes from the one to the other.
 """
 
 from __future__ import annotations
@@ -11,7 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast, dataclass_
 
 from gpuopt.ir.builtin.attributes import NO_ATTRS, DenseArrayAttr, DictAttr, FloatAttr, IntegerAttr, StringAttr
 from gpuopt.ir.builtin.types import i32
-from gpuopt.ir.declare.declaration import SEGMENT_KEYS, Declaration, Place, declare_op
+from gpuopt.ir.declare.declaration import SEGMENT_KEYS, Declaration, Place, Properties, declare_op
 from gpuopt.ir.declare.fields import MANY, OPERAND, PROP, REGION, RESULT, SUCCESSOR
 from gpuopt.ir.declare.storage import (
     bind_arguments,
@@ -29,6 +32,7 @@ from gpuopt.ir.lazy import OfClass, import_module
 from gpuopt.ir.locations import UNKNOWN, Location
 from gpuopt.ir.traits import ALLOCATE, CONSTANT, FREE, PURE, READ, RECURSIVE_EFFECTS, TERMINATOR, UNREGISTERED, WRITE
 
+T = TypeVar("T")
 ValueMap = dict[Any, Any]  # old values and blocks to the new ones that stand for them in a copy
 UNNAMED = "<<UNKNOWN SSA VALUE>>"  # a value or block from outside what is printed
 _ORDER_STEP = 1 << 20
@@ -73,7 +77,7 @@ class OpOperand:
         self.used = self.older = self.newer = None
 
 
-def _linked(op: Any, targets: list[Any]) -> tuple[OpOperand, ...]:
+def _linked(op: Operation, targets: Sequence[Used]) -> tuple[OpOperand, ...]:
     """A use by `op` of each target."""
     if len(targets) == 1:  # a tuple of known size needs no list first
         return (_new_use(op, 0, targets[0]),)
@@ -89,20 +93,20 @@ def _new_use(op: Any, index: int, used: Used) -> OpOperand:
     return link
 
 
-def _new_results(op: Any, types: Sequence[Type]) -> tuple[Value, ...]:
+def _new_results(op: Operation, types: Sequence[Type]) -> tuple[Value, ...]:
     count = len(types)
     if count == 1:
         return (_new_result(op, 0, types[0]),)
     return tuple([_new_result(op, number, types[number]) for number in range(count)]) if count else ()
 
 
-def _new_result(op: Any, number: int, type: Type) -> Value:
+def _new_result(op: Operation, number: int, type: Type) -> Value:
     value = Value.__new__(Value)
     _fill_in_value(value, type, op, number)
     return value
 
 
-# Compiled, a class that has C methods is larger by a pointer, and there are many values. So these are functions.
+# These two are not methods of `Value`, since a C method would add a pointer to each of the many values.
 
 
 def _fill_in_value(value: Value, type: Type, op: Any, number: int) -> None:
@@ -128,7 +132,8 @@ def _unlink(links: tuple[OpOperand, ...]) -> None:
         link.unlink()
 
 
-def _list_of(kind: type, given: Iterable[Any]) -> list[Any]:
+def _list_of(kind: type[T], given: Iterable[T]) -> list[T]:
+    """A new list of `given`, each of which must be a `kind`."""
     items = list(given)
     for item in items:
         if not isinstance(item, kind):
@@ -137,7 +142,7 @@ def _list_of(kind: type, given: Iterable[Any]) -> list[Any]:
 
 
 class Used:
-    """A value or a block."""
+    """What an op can use: a value as an operand, or a block as a successor."""
 
     __slots__ = ("name", "newest_use", "use_count")
 
@@ -168,7 +173,7 @@ class Used:
         while use is not None:
             found.append(use.op)
             use = use.older
-        if len(found) == 2:
+        if len(found) == 2:  # common, and quicker without a dictionary
             return found[:1] if found[0] is found[1] else found
         return found if len(found) < 2 else list(dict.fromkeys(found))
 
@@ -181,7 +186,7 @@ class Value(Used):
     type: Type
     op: Op | None
     number: int  # of a result
-    scope: int  # the verifier's mark
+    scope: int  # equals the verifier's own while the value is in scope
 
     def __init__(self, type: Type) -> None:
         _fill_in_value(self, type, None, 0)
@@ -270,7 +275,7 @@ class Operation:
 
     operands: list[Value]
     results: tuple[Value, ...]
-    property_attrs: tuple[Any, ...]  # an attribute or None for each of the declaration's `keys`
+    property_attrs: Properties
     discardable: DictAttr
     regions: tuple[Region, ...]
     successors: tuple[Block, ...]
@@ -282,13 +287,13 @@ class Operation:
     operand_links: tuple[OpOperand, ...]
     successor_links: tuple[OpOperand, ...]
     block_order: int  # rises along the block, if that `is_ordered`
-    # For an index that depends on this op. It is told the number of a use that is dropped; None for attributes.
+    # Lets a cache about this op hear of changes. It gets the number of a dropped use, or None if attributes change.
     watcher: Callable[[int | None], None] | None
     # The class's `traits` and `declaration`, where compiled code has them at hand.
     trait_bits: int
     declared: Declaration
 
-    def __init__(self, *args: Any, **named: Any) -> None:
+    def __init__(self, *args: object, **named: object) -> None:
         """From the fields, in their order or by name."""
         try:
             _construct(self, args, named)
@@ -300,7 +305,7 @@ class Operation:
         self,
         operands: list[Value],
         result_types: Sequence[Type],
-        properties: tuple[Any, ...],
+        properties: Properties,
         discardable: DictAttr,
         regions: Sequence[Region],
         successors: Sequence[Block],
@@ -352,15 +357,12 @@ class Operation:
         return self.attr_named(name)
 
     def attr_named(self, name: str) -> Attribute | None:
-        """For the core: a call of a method that Python can override must first look whether it has."""
-        found: Attribute | None
+        """`get_attr` as a C method, which the compiled core calls directly."""
         slot = self.declared.slots.get(name)
         if slot is not None:
             position: int = slot
-            found = self.property_attrs[position]
-        else:
-            found = None if self.discardable is NO_ATTRS else self.discardable.get(name)
-        return found
+            return self.property_attrs[position]
+        return None if self.discardable is NO_ATTRS else self.discardable.get(name)
 
     @property
     def attrs(self) -> DictAttr:
@@ -372,9 +374,13 @@ class Operation:
         self._store([None] * len(self.property_attrs), attrs)
 
     def attr_entries(self) -> list[tuple[str, Attribute]]:
-        """Those of `attrs`, by name."""
+        """The names and values of `attrs`, sorted by name."""
         keys, properties = self.declared.keys, self.property_attrs
-        entries = [(keys[slot], properties[slot]) for slot in range(len(keys)) if properties[slot] is not None]
+        entries = []
+        for slot in range(len(keys)):
+            attr = properties[slot]
+            if attr is not None:
+                entries.append((keys[slot], attr))
         if self.discardable is not NO_ATTRS:
             entries.extend(self.discardable.items)
             entries.sort()
@@ -401,7 +407,7 @@ class Operation:
             self._store(properties, {**dict(self.discardable.items), **changes})
         return self
 
-    def _store(self, properties: list[Any], attrs: DictAttr | Mapping[str, Attribute | None]) -> None:
+    def _store(self, properties: list[Attribute | None], attrs: DictAttr | Mapping[str, Attribute | None]) -> None:
         discardable, block = sort_out(self.declared, attrs, properties), self.parent
         if self.watcher is not None:
             self.watcher(None)
@@ -437,15 +443,20 @@ class Operation:
         return False
 
     def count_of(self, role: int) -> int:
-        """Of the operands, results, regions or successors."""
+        """The number of operands, results, regions or successors."""
         if role == OPERAND:
             return len(self.operands)
-        return len(self.results if role == RESULT else self.regions if role == REGION else self.successors)
+        if role == RESULT:
+            return len(self.results)
+        return len(self.regions if role == REGION else self.successors)
 
     def item_of(self, role: int, position: int) -> Any:
+        """One operand, result, region or successor."""
         if role == OPERAND:
             return self.operands[position]
-        return (self.results if role == RESULT else self.regions if role == REGION else self.successors)[position]
+        if role == RESULT:
+            return self.results[position]
+        return self.regions[position] if role == REGION else self.successors[position]
 
     def field_span(self, name: str) -> range:
         """The positions of a field among the op's operands, results, regions or successors."""
@@ -456,21 +467,23 @@ class Operation:
     @property
     def segment_sizes(self) -> tuple[int, ...]:
         """The length of each operand field, of an op that has several of varying length."""
-        sizes: tuple[int, ...] = self.attr_named(SEGMENT_KEYS["operand"]).values  # type: ignore[union-attr]
-        return sizes
+        sizes = self.attr_named(SEGMENT_KEYS["operand"])
+        assert isinstance(sizes, DenseArrayAttr)
+        return sizes.values
 
     def members_at(self, place: Place) -> Sequence[Any]:
-        """Those of a field that is no property, whatever its arity."""
+        """The operands, results, regions or successors of a field, as a sequence even if it has just one."""
         role, count = place.role, self.count_of(place.role)
         start, stop = place.start(count, self.property_attrs), place.stop(count, self.property_attrs)
         if role == OPERAND:
             return self.operands[start:stop]
-        return (self.results if role == RESULT else self.regions if role == REGION else self.successors)[start:stop]
+        if role == RESULT:
+            return self.results[start:stop]
+        return self.regions[start:stop] if role == REGION else self.successors[start:stop]
 
     def attr_at(self, place: Place) -> Attribute | None:
         """The attribute of a property's field."""
-        found: Attribute | None = self.property_attrs[place.slot] if place.slot >= 0 else self.attr_named(place.key)
-        return found
+        return self.property_attrs[place.slot] if place.slot >= 0 else self.attr_named(place.key)
 
     def field_at(self, place: Place) -> Any:
         """A field, as its accessor gives it."""
@@ -485,6 +498,7 @@ class Operation:
         return self.item_of(place.role, start) if start < place.stop(count, self.property_attrs) else None
 
     def owner_op(self) -> Op | None:
+        """`parent_op` as a C method."""
         block = self.parent
         return block.parent.parent if block is not None and block.parent is not None else None
 
@@ -583,6 +597,7 @@ class Operation:
         self.hold(_list_of(Region, regions))
 
     def hold(self, new: list[Region]) -> None:
+        """Make these the op's regions."""
         op: Any = self
         for region in new:
             if self.parent is not None and region.contains(self.parent):
@@ -595,7 +610,11 @@ class Operation:
         if place.role == PROP:
             self.set_attr(place.field.key, place.field.encode(new))
             return
-        items = list(new) if place.arity == MANY else [] if new is None else [new]
+        items = []
+        if place.arity == MANY:
+            items.extend(new)
+        elif new is not None:
+            items.append(new)
         span = self.field_span(place.field.name)
         if place.role == RESULT:
             for value, type in zip(self.members_at(place), _list_of(Type, items), strict=True):
@@ -612,7 +631,7 @@ class Operation:
         place = self.declared.by_name[name]
         self.set_operands([*self.operands[: span.start], *new, *self.operands[span.stop :]])
         if place.slot >= 0:
-            sizes = list(self.property_attrs[place.slot].values)
+            sizes = list(self.segment_sizes)
             sizes[place.position] += len(new) - len(span)
             self.set_attr(self.declared.keys[place.slot], DenseArrayAttr(i32, tuple(sizes)))
 
@@ -628,14 +647,16 @@ class Operation:
             self.parent.remove(self)
 
     def move_before(self, other: Op) -> None:
+        op: Any = self
         block = _block_of(other)
-        if other is not self:
-            block.insert(self, other)
+        if other is not op:
+            block.insert(op, other)
 
     def move_after(self, other: Op) -> None:
+        op: Any = self
         block = _block_of(other)
-        if other is not self and other.next is not self:
-            block.insert(self, other.next)
+        if other is not op and other.next is not op:
+            block.insert(op, other.next)
 
     def erase(self) -> None:
         """Unlink, and stop using anything. An erased op can still be read, and has no `parent`."""
@@ -651,7 +672,7 @@ class Operation:
             op.release_uses()
 
     def dismantle(self) -> None:
-        """Of an erased op that nothing will read: break its cycles, so that it is freed with the collector off."""
+        """Break the cycles of an erased op that nothing will read, so that it is freed with the collector off."""
         for region in self.regions:
             for block in region.blocks:
                 block.args = []
@@ -704,7 +725,7 @@ def _mend_early_uses(originals: list[Op], copies: list[Op], mapping: ValueMap) -
 
 
 def _create(
-    kind: Any,
+    kind: type[Any],
     operands: list[Value],
     result_types: Sequence[Type],
     attrs: DictAttr | Mapping[str, Attribute | None],
@@ -724,19 +745,19 @@ def new_op(
     kind: type[AnyOp],
     operands: list[Value],
     result_types: Sequence[Type],
-    properties: tuple[Any, ...],
+    properties: Properties,
     discardable: DictAttr,
     regions: Sequence[Region],
     successors: Sequence[Block],
 ) -> AnyOp:
-    """From its parts as it holds them. It keeps the list of operands."""
+    """An op from parts that are already in the form in which it holds them. It keeps the list of operands."""
     op: AnyOp = blank_op(kind, kind.traits, kind.declaration)
     op.fill_in(operands, result_types, properties, discardable, regions, successors)
     return op
 
 
 def blank_op(kind: type[Any], traits: int, declaration: Declaration) -> Any:
-    """One to `fill_in`. A reader has the class's traits and declaration at hand."""
+    """An op to `fill_in`. The class's traits and declaration are passed in, as looking them up each time is slow."""
     op: Operation = kind.__new__(kind)  # type: ignore[call-overload]
     op.trait_bits, op.declared = traits, declaration
     return op
@@ -779,7 +800,7 @@ def _collect(parent: Operation, found: list[Any], parents_first: bool, depth: in
             block = block.next
 
 
-def _construct(op: Operation, args: tuple[Any, ...], named: dict[str, Any]) -> None:
+def _construct(op: Operation, args: tuple[object, ...], named: dict[str, object]) -> None:
     kind: Any = type(op)
     declaration = kind.declaration
     op.trait_bits, op.declared = kind.traits, declaration
@@ -803,13 +824,13 @@ class Accessor:
     def __init__(self, place: Place) -> None:
         self.place = place
 
-    def __get__(self, op: Any, owner: object) -> Any:
+    def __get__(self, op: Operation | None, owner: object) -> object:
         return self if op is None else self.read(op)
 
-    def read(self, op: Operation) -> Any:
+    def read(self, op: Operation) -> object:
         return op.field_at(self.place)
 
-    def __set__(self, op: Any, value: Any) -> None:
+    def __set__(self, op: Operation, value: object) -> None:
         op.set_field_at(self.place, value)
 
 
@@ -835,7 +856,7 @@ class Op(Operation):
     def __init_subclass__(cls, name: str = "", traits: int = 0) -> None:
         declare_op(cls, name, traits, Accessor)
 
-    if not TYPE_CHECKING:  # which would take this for leave to set anything
+    if not TYPE_CHECKING:  # if mypy saw this, it would let any name be assigned
 
         def __setattr__(self, name, value):
             """A subclass has a `__dict__`, in which a misspelt field would be set in silence."""
@@ -843,7 +864,7 @@ class Op(Operation):
                 raise AttributeError(f"'{self.name}' has no field '{name}' to set")
             object.__setattr__(self, name, value)
 
-    # Hooks. `p` is a `Parser` or a `Printer`, which are declared in terms of this class.
+    # Hooks. `p` is a `Parser` or a `Printer`. They cannot be named here, since `syntax.py` imports this module.
 
     @classmethod
     def parse(cls, p: Any) -> Op:
@@ -1010,7 +1031,7 @@ class Block(Used):
         self.args.insert(len(self.args) if at is None else at, arg)
         return arg
 
-    def insert(self, op: Any, before: Op | None = None) -> None:
+    def insert(self, op: Op, before: Op | None = None) -> None:
         """Move `op` in before `before`, or to the end."""
         op._check_alive()
         if op is before or (before is not None and before.parent is not self):

@@ -3,8 +3,8 @@ shows, and knows the attribute's constraint and its syntax inside an op."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 from gpuopt.ir.builtin.affine import AffineMap, IntegerSet
 from gpuopt.ir.builtin.attributes import (
@@ -26,6 +26,16 @@ from gpuopt.ir.declare.tokens import AttributeParser
 from gpuopt.ir.interned import Attribute, Type, intern
 from gpuopt.ir.lazy import Memo
 from gpuopt.ir.strings import symbol_text
+
+A = TypeVar("A", bound=Attribute)
+
+
+def read_attribute(p: AttributeParser, storage: type[A] | tuple[type[A], ...], type: Type | None = None) -> A:
+    """The next attribute, which must be of the class `storage`. With a `type`, a literal is of that type."""
+    start, attr = p.pos, p.attribute(type)
+    if not isinstance(attr, storage):
+        raise p.error("invalid kind of attribute specified", start)
+    return attr
 
 
 class PropKind:
@@ -64,10 +74,14 @@ class PropKind:
         renamed.words = words
         return renamed
 
+    # `encode`, `decode` and `spell` take `Any`, so that each subclass can name its own attribute and plain value.
+
     def encode(self, value: Any) -> Attribute | None:
+        """The attribute for a plain value."""
         raise TypeError(f"expected {self.words}, got {value!r}")
 
     def decode(self, attr: Any) -> Any:
+        """The plain value of an attribute."""
         return attr
 
     def starts(self, p: AttributeParser) -> bool:
@@ -77,12 +91,7 @@ class PropKind:
     def parse(self, p: AttributeParser) -> Attribute:
         if self.read_stripped and p.kind not in ("HASH_ID", "BANG_ID"):
             return self.read_stripped(p)
-        return self._checked(p, p.pos, p.attribute())
-
-    def _checked(self, p: AttributeParser, start: int, attr: Attribute) -> Attribute:
-        if not isinstance(attr, self.storage):
-            raise p.error("invalid kind of attribute specified", start)
-        return attr
+        return read_attribute(p, self.storage)
 
     def spell(self, attr: Any) -> str:
         """In an op's syntax, a dialect's attribute goes without its name if the kind implies it."""
@@ -111,7 +120,7 @@ class Number(PropKind):
     def stores(self, attr: Attribute) -> object:
         return self.holds(attr) if self.type is i1 else super().stores(attr)
 
-    def encode(self, value: Any) -> Attribute:
+    def encode(self, value: float) -> Attribute:
         if isinstance(self.type, FloatType):
             return FloatAttr.of(value, self.type)
         return intern(IntegerAttr, (value, self.type))
@@ -120,35 +129,34 @@ class Number(PropKind):
         return bool(attr.value) if self.type is i1 else attr.value
 
     def parse(self, p: AttributeParser) -> Attribute:
-        return self._checked(p, p.pos, p.attribute(self.type))
+        return read_attribute(p, self.storage, self.type)
 
-    def spell(self, attr: Any) -> str:
-        text: str = attr.untyped_text
-        return text
+    def spell(self, attr: Attribute) -> str:
+        return attr.untyped_text
 
 
 class _String(PropKind):
-    def encode(self, value: Any) -> Attribute:
+    def encode(self, value: str) -> Attribute:
         return StringAttr(value)
 
-    def decode(self, attr: Any) -> Any:
+    def decode(self, attr: StringAttr) -> str:
         return attr.value
 
     def starts(self, p: AttributeParser) -> bool:
         return p.kind in ("STRING", "HASH_ID")
 
-    def parse(self, p: AttributeParser) -> Attribute:
-        return self._checked(p, p.pos, p.attribute(none))
+    def parse(self, p: AttributeParser) -> StringAttr:
+        return read_attribute(p, StringAttr, none)
 
 
 class _SymbolName(_String):
     def starts(self, p: AttributeParser) -> bool:
         return p.kind == "AT_ID"
 
-    def parse(self, p: AttributeParser) -> Attribute:
+    def parse(self, p: AttributeParser) -> StringAttr:
         return StringAttr(p.symbol_name())
 
-    def spell(self, attr: Any) -> str:
+    def spell(self, attr: StringAttr) -> str:
         return symbol_text(attr.value)
 
 
@@ -156,22 +164,25 @@ class _Reference(PropKind):
     def starts(self, p: AttributeParser) -> bool:
         return p.kind == "AT_ID"
 
+    def parse(self, p: AttributeParser) -> SymbolRef:
+        return read_attribute(p, SymbolRef)
+
 
 class _FlatReference(_Reference):
     stores = PropKind.holds
 
-    def encode(self, value: Any) -> Attribute:
+    def encode(self, value: str) -> Attribute:
         return SymbolRef(value)
 
-    def decode(self, attr: Any) -> Any:
+    def decode(self, attr: SymbolRef) -> str:
         return attr.root
 
 
 class _Flag(PropKind):
-    def encode(self, value: Any) -> Attribute | None:
+    def encode(self, value: bool) -> Attribute | None:
         return UNIT if value else None
 
-    def decode(self, attr: Any) -> Any:
+    def decode(self, attr: Attribute) -> bool:
         return True
 
 
@@ -192,27 +203,27 @@ class DenseArray(PropKind):
     def stores(self, attr: Attribute) -> object:
         return isinstance(attr, DenseArrayAttr) and attr.element is self.element
 
-    def encode(self, value: Any) -> Attribute:
+    def encode(self, value: Iterable[int]) -> DenseArrayAttr:
         return self._attributes[tuple(value)]
 
-    def _attribute(self, values: tuple[Any, ...]) -> Attribute:
+    def _attribute(self, values: tuple[int, ...]) -> DenseArrayAttr:
         return intern(DenseArrayAttr, (self.element, tuple([int(each) for each in values])))
 
-    def decode(self, attr: Any) -> Any:
+    def decode(self, attr: DenseArrayAttr) -> tuple[int, ...]:
         return attr.values
 
     def starts(self, p: AttributeParser) -> bool:
         return p.token == "["
 
-    def parse(self, p: AttributeParser) -> Attribute:
+    def parse(self, p: AttributeParser) -> DenseArrayAttr:
         if p.kind == "HASH_ID":
-            return super().parse(p)
+            return read_attribute(p, DenseArrayAttr)
         return self.encode(p.delimited("[", p.integer, "]"))
 
     def spell(self, attr: Any) -> str:
         return self._texts[attr]
 
-    def _text(self, attr: Any) -> str:
+    def _text(self, attr: DenseArrayAttr) -> str:
         return f"[{', '.join([integer_text(value, self.element) for value in attr.values])}]"
 
 
@@ -224,14 +235,14 @@ class ArrayOf(PropKind):
         self.item = item
         self._values = Memo(self._value)
 
-    def encode(self, value: Any) -> Attribute:
+    def encode(self, value: Iterable[object]) -> Attribute:
         items = [each if isinstance(each, Attribute) else self.item.encode(each) for each in value]
         return ArrayAttr(tuple(filter(None, items)))
 
-    def decode(self, attr: Any) -> Any:
+    def decode(self, attr: Any) -> tuple[Any, ...]:
         return self._values[attr]
 
-    def _value(self, attr: Any) -> tuple[Any, ...]:
+    def _value(self, attr: ArrayAttr) -> tuple[object, ...]:
         return tuple([self.item.decode(each) for each in attr.items])
 
     def starts(self, p: AttributeParser) -> bool:

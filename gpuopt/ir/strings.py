@@ -19,7 +19,9 @@ def from_bytes(data: bytes) -> str:
 
 def _escape(byte: int) -> str:
     char = chr(byte)
-    return "\\\\" if char == "\\" else char if 32 <= byte < 127 and char != '"' else f"\\{byte:02X}"
+    if char == "\\":
+        return "\\\\"
+    return char if 32 <= byte < 127 and char != '"' else f"\\{byte:02X}"
 
 
 _ESCAPES = Memo(_escape)
@@ -44,6 +46,7 @@ def unquote(literal: str) -> str:
 
 
 def keyword_or_string(name: str) -> str:
+    """`name`, quoted unless it is an identifier. MLIR's may also have `.` and `$` wherever a digit may stand."""
     is_bare = name.isascii() and (name.isidentifier() or name.replace(".", "0").replace("$", "0").isidentifier())
     return name if is_bare else quote(name)
 

@@ -34,7 +34,7 @@ class Scalar:
 
     @property
     def name(self) -> str:
-        """Of a key."""
+        """The name that a key stands for."""
         return unquote(self.token) if self.token.startswith('"') else self.token
 
 

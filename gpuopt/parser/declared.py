@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from gpuopt.ir.builtin.attributes import NO_ATTRS, UNIT, DenseArrayAttr, DictAttr
@@ -25,7 +26,7 @@ from gpuopt.ir.declare.codes import (
 from gpuopt.ir.declare.declaration import Place
 from gpuopt.ir.declare.fields import MANY, ONE, OPERAND, OPTIONAL, PROP, REGION, RESULT, SUCCESSOR
 from gpuopt.ir.declare.instructions import Instruction, syntax_of
-from gpuopt.ir.interned import Type, intern
+from gpuopt.ir.interned import Attribute, Type, intern
 from gpuopt.ir.operation import Block, Op, Region, Value, blank_op
 from gpuopt.ir.traits import SINGLE_BLOCK
 from gpuopt.parser.inference import Found, infer_types, listed, plan_inference
@@ -34,7 +35,7 @@ from gpuopt.parser.terminals import CARET_ID, COMMA, LEFT_BRACE, PERCENT_ID
 
 
 class DeclaredReader:
-    """Of one class of op."""
+    """Reads the ops of one class."""
 
     def __init__(self, kind: type[Op]) -> None:
         self.kind, self.traits = kind, kind.traits
@@ -111,13 +112,14 @@ class DeclaredReader:
 
 
 def _start_of(place: Place, found: Found) -> int | None:
-    """Of a field of operands, if it was read."""
+    """Where a field of operands starts in the text, if it was read."""
     use = found.members[place.number] if place.arity == ONE else None
     return found.starts.get(place.number, None if use is None else use.pos)
 
 
 def _joined(places: list[Place], lists: list[Any]) -> list[Any]:
-    joined: list[Any] = []
+    """The `members` or the `types` of these fields, as one list."""
+    joined = []
     for place in places:
         part = lists[place.number]
         if part is not None and place.arity == MANY:
@@ -133,7 +135,7 @@ def _read_all(p: RegionReader, instructions: list[Instruction], found: Found, in
 
 
 def _read(p: RegionReader, instruction: Instruction, found: Found, in_group: bool) -> None:
-    """Once a group has begun, its anchor must be there."""
+    """Run one instruction. `in_group` if its group has begun, so that an optional anchor must be there."""
     code, place = instruction.code, instruction.place
     if code == LITERAL:
         p.expect(instruction.text)
@@ -182,8 +184,10 @@ def _is_next(p: RegionReader, instruction: Instruction) -> bool:
         return p.at_type()
     role = instruction.place.role
     if role == PROP:
-        return bool(instruction.place.kind.starts(p))
-    return p.code == (PERCENT_ID if role == OPERAND else LEFT_BRACE if role == REGION else CARET_ID)
+        return instruction.place.kind.starts(p)
+    if role == OPERAND:
+        return p.code == PERCENT_ID
+    return p.code == (LEFT_BRACE if role == REGION else CARET_ID)
 
 
 def _read_members(p: RegionReader, instruction: Instruction, found: Found) -> None:
@@ -203,8 +207,10 @@ def _read_members(p: RegionReader, instruction: Instruction, found: Found) -> No
     found.members[place.number] = part
 
 
-def _read_member(p: RegionReader, role: int) -> Any:
-    return p.operand() if role == OPERAND else p.region() if role == REGION else p.successor()
+def _read_member(p: RegionReader, role: int) -> object:
+    if role == OPERAND:
+        return p.operand()
+    return p.region() if role == REGION else p.successor()
 
 
 def _read_types(p: RegionReader, place: Place, found: Found) -> None:
@@ -226,7 +232,7 @@ def _read_dictionary(p: RegionReader, keyword: bool, found: Found) -> None:
     _add_attrs(given, found)
 
 
-def _add_attrs(given: dict[str, Any], found: Found) -> None:
+def _add_attrs(given: Mapping[str, Attribute | None], found: Found) -> None:
     slots = found.kind.declaration.slots
     for name, attr in given.items():
         if name not in slots:

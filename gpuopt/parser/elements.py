@@ -6,8 +6,6 @@ elements, and its numbers are picked out of the text afterwards, straight into b
 
 from __future__ import annotations
 
-from typing import Any
-
 from gpuopt.ir.builtin import elements as e, types as t
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.strings import unquote
@@ -20,7 +18,7 @@ _CHUNK = 1 << 14  # numbers that are held as objects before they are packed
 
 
 class _List:
-    """Of `count` items so far, each of the shape `inner`."""
+    """A list that is being read: `count` items so far, each of the shape `inner`."""
 
     def __init__(self, count: int, inner: tuple[int, ...]) -> None:
         self.count = count
@@ -53,7 +51,7 @@ def more_elements(p: Machine, items: _List, item: object) -> _List:
 class _Written:
     """The grammar's `elements`, or None if there are none, and where they stand."""
 
-    def __init__(self, elements: Any, start: int, stop: int) -> None:
+    def __init__(self, elements: object, start: int, stop: int) -> None:
         self.elements = elements
         self.shape = _shape_of(elements)
         self.start, self.stop = start, stop
@@ -181,7 +179,8 @@ def sparse(p: Machine, given_indices: object = None, given_values: object = None
         assert isinstance(places, e.DenseAttr)
         if len(value_shape) != 1:
             raise p.plain_error("expected 1-d tensor for sparse element values", start)
-        if index_shape not in ((value_shape[0], type.rank), value_shape * (type.rank == 1)):
+        is_flat = type.rank == 1 and index_shape == value_shape  # in one dimension, an index needs no list
+        if not is_flat and index_shape != (value_shape[0], type.rank):
             shapes = [f"[{', '.join(map(str, each))}]" for each in (type.shape, index_shape, value_shape)]
             message = (
                 "expected shape ({}); inferred shape of indices literal ({}); inferred shape of values literal ({})"

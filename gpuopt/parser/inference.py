@@ -9,23 +9,27 @@ from gpuopt.ir.declare.declaration import Place
 from gpuopt.ir.declare.fields import MANY, ONE, OPERAND, PROP
 from gpuopt.ir.declare.instructions import OpSyntax
 from gpuopt.ir.interned import Attribute, Type
+from gpuopt.ir.operation import Op
 
 
 class Found:
-    """What has been read of one op. By its number, a field of many has a list, any other its one member; or None."""
+    """What has been read of one op.
 
-    def __init__(self, kind: Any, syntax: OpSyntax) -> None:
+    `members` and `types` have an entry for each field: a list for a field of many, else one item; None until read.
+    """
+
+    def __init__(self, kind: type[Op], syntax: OpSyntax) -> None:
         count = len(syntax.declaration.places) + len(syntax.wholes)
         self.kind = kind
         self.defaults = syntax.declaration.stored_defaults
         self.members: list[Any] = [None] * count
         self.types: list[Any] = [None] * count
         self.starts: dict[int, int] = {}  # of the fields that may have too few members, or too many
-        self.properties: list[Any] = list(self.defaults)
+        self.properties = list(self.defaults)
         self.others: dict[str, Attribute | None] = {}  # the discardable attributes
 
     def clear(self) -> None:
-        """For the next op."""
+        """Empty it, so that it serves for the next op."""
         for number in range(len(self.members)):
             if self.members[number] is not None:
                 self.members[number] = None
@@ -39,8 +43,7 @@ class Found:
             self.others.clear()
 
     def attr(self, place: Place) -> Attribute | None:
-        found: Attribute | None = self.properties[place.slot] if place.slot >= 0 else self.others.get(place.key)
-        return found
+        return self.properties[place.slot] if place.slot >= 0 else self.others.get(place.key)
 
     def set_attr(self, place: Place, attr: Attribute | None) -> None:
         if place.slot < 0:
@@ -48,7 +51,7 @@ class Found:
         elif attr is not None:
             self.properties[place.slot] = attr
 
-    def value(self, place: Place, wants_type: bool) -> Any:
+    def value(self, place: Place, wants_type: bool) -> object:
         """A field or its type, as a directive or `via` sees it."""
         if place.role == PROP:
             return place.decode(self.attr(place))
@@ -59,7 +62,10 @@ class Found:
 def listed(place: Place, found: list[Any]) -> Sequence[Any]:
     """A field's part of the `members` or the `types`, whatever its arity."""
     part = found[place.number]
-    return () if part is None else part if place.arity == MANY else (part,)
+    if part is None:
+        return ()
+    members: Sequence[Any] = part if place.arity == MANY else (part,)
+    return members
 
 
 class Inferred:
@@ -75,7 +81,7 @@ class Inferred:
 
 
 def plan_inference(name: str, syntax: OpSyntax) -> list[Inferred]:
-    """For each field whose type is not written, in a feasible order."""
+    """A step for each field whose type is not written, after the steps for the types that it needs."""
     values = syntax.declaration.values
     known = syntax.typed | set(syntax.declaration.by_role[PROP])
     pending = [place for place in values if place not in known and syntax.wholes[place.role] not in known]
@@ -129,7 +135,7 @@ def infer_types(plan: list[Inferred], found: Found) -> str | None:
 
 
 def _unfit_source(place: Place, found: Found) -> str | None:
-    """A `via` function may rely on the constraints of its sources."""
+    """The fault of a source that breaks its constraint, on which a `via` function may rely."""
     for source in place.sources:
         for type in listed(source, found.types):
             if not source.admits(type) and not (constraint := source.field.constraint).members[type]:

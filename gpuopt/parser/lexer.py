@@ -66,7 +66,11 @@ def _is_in_identifier(character: str) -> bool:
 
 
 def _closer_of(opener: str) -> str:
-    return ">" if opener == "<" else ")" if opener == "(" else "]" if opener == "[" else "}"
+    if opener == "<":
+        return ">"
+    if opener == "(":
+        return ")"
+    return "]" if opener == "[" else "}"
 
 
 class Lexer:
@@ -116,8 +120,12 @@ class Lexer:
             self._string_or_symbol(character)
         elif character == "#" and self.at(pos + 1) == "-" and self.at(pos + 2) == "}":
             self.code, self.end = METADATA_END, pos + 3
-        elif character in "#!^":
-            self._name(HASH_ID if character == "#" else BANG_ID if character == "!" else CARET_ID)
+        elif character == "#":
+            self._name(HASH_ID)
+        elif character == "!":
+            self._name(BANG_ID)
+        elif character == "^":
+            self._name(CARET_ID)
         elif pos >= self.size:
             self.code, self.end = END, pos
         else:
@@ -206,7 +214,7 @@ class Lexer:
         return pos
 
     def dimensions_end(self) -> int:
-        """Of the sizes such as `4x?x[8]x` that are next; `pos` if there are none."""
+        """The end of the sizes such as `4x?x[8]x` that are next; `pos` if there are none."""
         end = self.pos
         while True:
             if self.at(end) in "?*":
@@ -222,7 +230,7 @@ class Lexer:
             end = self._blanks_end(self._blanks_end(after) + 1)
 
     def brackets_end(self, token: str, start: int) -> int:
-        """Of the `<...>` at `start`, which directly follows the `!x` or `#x` that is `token`."""
+        """The end of the `<...>` at `start`, which directly follows the `!x` or `#x` that is `token`."""
         opener, pos = "<", start + 1
         outer: list[str] = []
         while pos < self.size:
@@ -385,7 +393,7 @@ class Lexer:
             is_escape = self.at(stop) == "\\"
             return "unknown escape in string literal" if is_escape else "expected '\"' in string literal", stop
         if character in _BAD_STARTS:
-            return _BAD_STARTS[character], pos + (character == ".")
+            return _BAD_STARTS[character], pos + 1 if character == "." else pos
         return "unexpected character" + _describe_character(character), pos
 
 

@@ -50,9 +50,14 @@ def file_location(p: Machine, file: str, *tokens: str) -> LocationAttr:
     numbers = [p.integer_value(token, start) for token in tokens]
     if max(numbers) >> 32:
         raise p.plain_error("expected integer line number in FileLineColRange", start)
-    line, column = numbers[0], numbers[1] if len(numbers) > 1 else 0
-    end_line = None if len(numbers) < 3 else numbers[2] if len(numbers) == 4 else line
-    return intern(FileLoc, (unquote(file), line, column, end_line, None if end_line is None else numbers[-1]))
+    line = numbers[0]
+    column = numbers[1] if len(numbers) > 1 else 0
+    end_line = end_column = None
+    if len(numbers) == 3:  # `1:2 to :4`
+        end_line, end_column = line, numbers[2]
+    elif len(numbers) == 4:  # `1:2 to 3:4`
+        end_line, end_column = numbers[2], numbers[3]
+    return intern(FileLoc, (unquote(file), line, column, end_line, end_column))
 
 
 def callsite_location(p: Machine, callee: Parsed, caller: Parsed) -> LocationAttr:

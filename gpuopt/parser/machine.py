@@ -13,7 +13,7 @@ from __future__ import annotations
 import marshal
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from gpuopt.ir.builtin.attributes import DistinctAttr
 from gpuopt.ir.builtin.elements import Resource
@@ -23,6 +23,10 @@ from gpuopt.ir.locations import Source
 from gpuopt.parser.affine_scope import AffineScope
 from gpuopt.parser.lexer import Lexer
 from gpuopt.parser.terminals import BARE_ID, DIMENSIONS, INTEGER_TYPE, LESS, MINUS
+
+K = TypeVar("K")
+V = TypeVar("V")
+Action = Callable[..., object]
 
 MAX_INPUT_BYTES = 2**30
 MAX_NESTING = 500  # of regions; and of types, attributes, locations and affine expressions
@@ -53,7 +57,7 @@ def _cell(state: int, column: int) -> int:
     return cell
 
 
-def actions_by_state(find: Callable[[str], Callable[..., Any]]) -> list[Any]:
+def actions_by_state(find: Callable[[str], Action]) -> list[Action | None]:
     actions = {name: find(name) for name in set(_ACTIONS) if name}
     return [actions.get(name) for name in _ACTIONS]
 
@@ -70,7 +74,7 @@ class Frame:
         self.below: Any = below
         self.above: Any = None
 
-    def push(self, state: int, start: int, value: Any) -> Frame:
+    def push(self, state: int, start: int, value: object) -> Frame:
         if self.above is None:
             self.above = Frame(self)
         frame: Frame = self.above
@@ -80,7 +84,7 @@ class Frame:
 
 
 class Machine(Lexer):
-    def __init__(self, source: Source, allow_unregistered: bool, actions: list[Any]) -> None:
+    def __init__(self, source: Source, allow_unregistered: bool, actions: list[Action | None]) -> None:
         Lexer.__init__(self, source)
         self.allow_unregistered = allow_unregistered
         self.actions = actions
@@ -103,7 +107,7 @@ class Machine(Lexer):
         return found
 
     def start_of(self, position: int) -> int:
-        """Of a symbol of the rule whose action is running, or with -1 of the last. Ask before reading on."""
+        """Where a symbol of the running action's rule starts; -1 is its last symbol. Ask before reading on."""
         frame = self.top if position < 0 else self.rule_first
         for _ in range(position):
             if frame is not self.top:
@@ -178,8 +182,8 @@ class Machine(Lexer):
         first.brackets = 0 if origin == _REGION_BODY else first.below.brackets
         return first
 
-    def _call(self, action: Any, frame: Frame, kept: int) -> Any:
-        """With the values of the frames that `kept` has bits for."""
+    def _call(self, action: Any, frame: Frame, kept: int) -> object:
+        """Call the action with the values of the frames that `kept` has bits for. Up to two need no list."""
         if not kept:
             return action(self)
         while not kept & 1:
@@ -209,5 +213,5 @@ class Machine(Lexer):
         return syntax_error(self, expected)
 
 
-def pair(p: Machine, key: Any, value: Any) -> tuple[Any, Any]:
+def pair(p: Machine, key: K, value: V) -> tuple[K, V]:
     return key, value

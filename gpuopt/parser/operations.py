@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from gpuopt.ir import registry
 from gpuopt.ir.builtin.attributes import NO_ATTRS, DictAttr
@@ -11,7 +10,7 @@ from gpuopt.ir.builtin.types import FunctionType
 from gpuopt.ir.declare.storage import sort_out
 from gpuopt.ir.diagnostics import CompileError, did_you_mean
 from gpuopt.ir.interned import Attribute, Type
-from gpuopt.ir.locations import Source
+from gpuopt.ir.locations import LocationAttr, Source
 from gpuopt.ir.operation import Block, Op, Region, blank_op
 from gpuopt.ir.registry import unregistered_op
 from gpuopt.ir.strings import unquote
@@ -19,21 +18,25 @@ from gpuopt.ir.syntax import Use
 from gpuopt.ir.traits import TERMINATOR, UNREGISTERED
 from gpuopt.parser import affine, attributes, elements, locations, machine, resources, types
 from gpuopt.parser.declared import DeclaredReader
+from gpuopt.parser.locations import LaterLocation
+from gpuopt.parser.machine import Action
 from gpuopt.parser.properties import complete_segments, store_properties
 from gpuopt.parser.regions import RegionReader
 from gpuopt.parser.terminals import END
 
 _declared_readers: dict[type[Op], DeclaredReader] = {}
 _DECLARED_PARSE = vars(Op)["parse"].__func__
-_actions: dict[type, list[Any]] = {}
+_actions: dict[type, list[Action | None]] = {}
 
 
-def _actions_of(reader: type) -> list[Any]:
-    """Each is a function of one of these modules, or else a method of the reader."""
+def _actions_of(reader: type) -> list[Action | None]:
+    """The grammar's actions. Each is a function of one of these modules, or else a method of the reader."""
     scopes = list(map(vars, (machine, types, attributes, elements, resources, affine, locations)))
 
-    def find(name: str) -> Any:
-        return next((scope[name] for scope in scopes if name in scope), None) or getattr(reader, name)
+    def find(name: str) -> Action:
+        functions = [scope[name] for scope in scopes if name in scope]
+        action: Action = functions[0] if functions else getattr(reader, name)
+        return action
 
     if reader not in _actions:
         _actions[reader] = machine.actions_by_state(find)
@@ -157,7 +160,7 @@ class Reader(RegionReader):
                 position += 1
         return op
 
-    def located_op(self, op: Op, loc: object = None) -> Op:
+    def located_op(self, op: Op, loc: LocationAttr | LaterLocation | None = None) -> Op:
         op.loc, self.result_count = self.base + self.start_of(0), 0
         if loc is not None:
             self.locate(op, loc)

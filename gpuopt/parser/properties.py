@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from gpuopt.ir.builtin.attributes import DenseArrayAttr, DictAttr
 from gpuopt.ir.builtin.types import i32
 from gpuopt.ir.declare.declaration import Declaration
@@ -13,14 +11,16 @@ from gpuopt.ir.interned import Attribute
 _RENAMED = {"operand_segment_sizes": "operandSegmentSizes", "result_segment_sizes": "resultSegmentSizes"}
 
 
-def store_properties(declaration: Declaration, given: Attribute, properties: list[Any]) -> str | None:
+def store_properties(declaration: Declaration, given: Attribute, properties: list[Attribute | None]) -> str | None:
     """Put each in its slot, and return the fault if there is one. Like mlir-opt, drop those that the op lacks."""
     if not isinstance(given, DictAttr):
         return "expected DictionaryAttr to set properties"
     entries = given.field_values[0]
     for name, attr in entries:
         slot = declaration.slots.get(name)
-        if slot is not None or (slot := declaration.slots.get(_RENAMED.get(name, name))) is not None:
+        if slot is None:
+            slot = declaration.slots.get(_RENAMED.get(name, name))
+        if slot is not None:
             position: int = slot
             properties[position] = attr
     for place in declaration.by_role[PROP]:
@@ -34,7 +34,7 @@ def store_properties(declaration: Declaration, given: Attribute, properties: lis
     return None
 
 
-def complete_segments(declaration: Declaration, properties: list[Any]) -> None:
+def complete_segments(declaration: Declaration, properties: list[Attribute | None]) -> None:
     """Fields whose lengths are not given, or not in a usable way, are empty."""
     for role in declaration.segmented:
         place = declaration.by_role[role][0]

@@ -14,7 +14,7 @@ from gpuopt.ir.registry import find_op, unregistered_op
 from gpuopt.ir.syntax import Argument, Use
 from gpuopt.ir.traits import TERMINATOR
 from gpuopt.parser.locations import LaterLocation, not_a_location
-from gpuopt.parser.machine import MAX_NESTING
+from gpuopt.parser.machine import MAX_NESTING, Action
 from gpuopt.parser.scopes import NameReader
 from gpuopt.parser.terminals import CARET_ID, LEFT_BRACE
 
@@ -30,7 +30,7 @@ class OpenRegion:
 
 
 class RegionReader(NameReader):
-    def __init__(self, source: Source, allow_unregistered: bool, actions: list[Any]) -> None:
+    def __init__(self, source: Source, allow_unregistered: bool, actions: list[Action | None]) -> None:
         NameReader.__init__(self, source, allow_unregistered, actions)
         self.region_depth = 0
         self.result_count = 0

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 from gpuopt.ir.builtin.affine import AffineExpr, AffineMap
 from gpuopt.ir.interned import Type
@@ -13,6 +12,7 @@ from gpuopt.ir.locations import Source
 from gpuopt.ir.operation import Block, Value
 from gpuopt.ir.syntax import Use
 from gpuopt.parser.affine_scope import AffineScope
+from gpuopt.parser.machine import Action
 from gpuopt.parser.symbols import SymbolReader
 from gpuopt.parser.terminals import CARET_ID, COMMA, PERCENT_ID
 
@@ -36,7 +36,7 @@ def new_use(name: str, pos: int) -> Use:
 
 
 class NameReader(SymbolReader):
-    def __init__(self, source: Source, allow_unregistered: bool, actions: list[Any]) -> None:
+    def __init__(self, source: Source, allow_unregistered: bool, actions: list[Action | None]) -> None:
         SymbolReader.__init__(self, source, allow_unregistered, actions)
         self.values: dict[str, Value] = {}
         self.defined: list[str] = []  # their names in order, so that leaving a region is popping
@@ -95,7 +95,7 @@ class NameReader(SymbolReader):
         return value
 
     def resolve_all(self, uses: Sequence[Use], types: Type | Sequence[Type], pos: int | None = None) -> list[Value]:
-        if not isinstance(types, (tuple, list)) and isinstance(types, Type):
+        if not isinstance(types, (tuple, list)) and isinstance(types, Type):  # the first test is the quicker
             return [self.resolve(use, types) for use in uses]
         if len(uses) != len(types):
             counts = f"got {len(uses)} operands and {len(types)} types"

@@ -15,7 +15,7 @@ from gpuopt.ir.constraints import wrong_kind
 from gpuopt.ir.interned import Attribute, Type
 from gpuopt.ir.locations import Source
 from gpuopt.parser.attributes import literal_attribute
-from gpuopt.parser.machine import MAX_INPUT_BYTES, MAX_NESTING, Machine
+from gpuopt.parser.machine import MAX_INPUT_BYTES, MAX_NESTING, Action, Machine
 from gpuopt.parser.terminals import ARROW, COMMA, HASH_ID, LEFT_BRACE, LEFT_PAREN
 from gpuopt.parser.types import ranked_shape, shape
 
@@ -24,11 +24,11 @@ _STRING_OR_ALIAS = r'"(?:[^"\\\n]|\\.)*+"|[#!][\w$.-]++(?!<)'
 
 
 class SymbolReader(Machine):
-    def __init__(self, source: Source, allow_unregistered: bool, actions: list[Any]) -> None:
+    def __init__(self, source: Source, allow_unregistered: bool, actions: list[Action | None]) -> None:
         Machine.__init__(self, source, allow_unregistered, actions)
         self.nesting = 0
         self.balanced_end = 0  # brackets are known to match from the outermost `!x<` up to here
-        self.readers: dict[str, Callable[[Any], Attribute]] = {}  # by `!dialect.name` or `#dialect.name`
+        self.readers: dict[str, Callable[[SymbolReader], Attribute]] = {}  # by `!dialect.name` or `#dialect.name`
         self.alias_sizes: dict[str, tuple[int, int]] = {}  # the depth and the length of each
         self.named_types: dict[object, dict[str, Any]] = {}
 

@@ -86,7 +86,7 @@ def tuple_type(p: Machine, types: list[Type]) -> Type:
 
 
 def shape(p: Machine, token: str = "") -> Sizes:
-    sizes: list[Any] = []
+    sizes = []
     start = end = 0
     for character in token:
         if character == "x":
@@ -102,7 +102,9 @@ def _size(p: Machine, text: str) -> int | str:
     if "?" in text:
         return DYNAMIC
     text = "".join(text.split())
-    return text if not text.isdigit() else int(text) if len(text) < 20 else _MAX_SIZE + 1
+    if not text.isdigit():
+        return text
+    return int(text) if len(text) < 20 else _MAX_SIZE + 1
 
 
 def _refuse_mark(p: Machine, marks: str, pos: int) -> NoReturn:
@@ -115,7 +117,9 @@ def _refuse_mark(p: Machine, marks: str, pos: int) -> NoReturn:
 def ranked_shape(p: Machine, sizes: Sizes, pos: int) -> tuple[int, ...]:
     for size in sizes:
         if isinstance(size, str):
-            _refuse_mark(p, "*[" if sizes[0] != "*" else "0123456789?*[", pos + (sizes[0] == "*"))
+            if sizes[0] == "*":  # then the fault is the size that follows it
+                _refuse_mark(p, "0123456789?*[", pos + 1)
+            _refuse_mark(p, "*[", pos)
     for size in sizes:
         if size > _MAX_SIZE:
             raise p.plain_error("invalid dimension", pos)

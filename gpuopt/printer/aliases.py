@@ -8,7 +8,6 @@ If that meets nothing that has an alias, its text is the output. Otherwise the I
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from gpuopt.ir.builtin.attributes import DistinctAttr
 from gpuopt.ir.builtin.elements import DenseResourceAttr, ElementsAttr, Resource
@@ -56,7 +55,8 @@ class Output(Spelling):
                 groups.setdefault((depth, not isinstance(attr, Type), self.aliased[attr]), []).append(attr)
         counts: dict[str, int] = {}
         for key in sorted(groups):
-            name = ("#" if key[1] else "!") + key[2]
+            _, is_attribute, alias = key
+            name = ("#" if is_attribute else "!") + alias
             number = counts.get(name, 0)
             for attr in groups[key]:
                 self.names[attr] = f"{name}{number}" if number else name
@@ -81,7 +81,7 @@ class Output(Spelling):
         self.is_visiting = was_visiting
         return text
 
-    def text_of(self, attr: Any) -> str:
+    def text_of(self, attr: Attribute) -> str:
         text = self.names.get(attr) or self.texts.get(attr)
         is_new = self.is_visiting and (attr not in self.depths or (self.is_early and attr not in self.needed_early))
         if text is None or is_new:
@@ -109,14 +109,13 @@ class Output(Spelling):
         self.depths[attr], self.deepest = self.deepest, outer
         return text
 
-    def nested_text_of(self, location: Any) -> str:
+    def nested_text_of(self, location: LocationAttr) -> str:
         if self.is_visiting or location in self.aliased:
             return self.text_of(location)
         self.consulted += 1
-        text: str = location.body()
-        return text
+        return location.body()
 
-    def bare_text_of(self, elements: Any) -> str:
+    def bare_text_of(self, elements: ElementsAttr) -> str:
         self.consulted += 1
         if isinstance(elements, DenseResourceAttr):
             self.resources[elements.resource] = None
@@ -124,15 +123,13 @@ class Output(Spelling):
             return _ELIDED
         return self.elements_text(elements)
 
-    def elements_text(self, elements: Any) -> str:
-        text: str = elements.untyped_text
-        return text
+    def elements_text(self, elements: ElementsAttr) -> str:
+        return elements.untyped_text
 
-    def location_text(self, location: Any) -> str:
-        text: str = location.spell()
-        return text
+    def location_text(self, location: LocationAttr) -> str:
+        return location.spell()
 
-    def trailing_location(self, location: Any) -> str:
+    def trailing_location(self, location: LocationAttr) -> str:
         """What follows an op."""
         return f"loc({self.nested_text_of(location)})"
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from gpuopt.ir.builtin.attributes import NO_ATTRS, attr_dict_text
 from gpuopt.ir.declare.codes import (
     ATTR_DICT,
@@ -27,7 +25,7 @@ from gpuopt.printer.text import TextWriter
 
 
 class DeclaredWriter:
-    """Of one class of op."""
+    """Writes the ops of one class."""
 
     def __init__(self, kind: type[Op]) -> None:
         syntax = syntax_of(kind)
@@ -64,15 +62,15 @@ class DeclaredWriter:
                 if self.unnamed or op.discardable is not NO_ATTRS:
                     self._write_dictionary(op, bool(instruction.text), p)
             elif code == GROUP:
-                self._write(
-                    instruction.parts if _is_any_there(op, instruction.anchors) else instruction.otherwise, op, p
-                )
+                is_there = _is_any_there(op, instruction.anchors)
+                self._write(instruction.parts if is_there else instruction.otherwise, op, p)
             elif code in (PROPERTY, QUALIFIED):
                 _write_property(op, instruction, p)
             elif code == CUSTOM:
                 pieces.append(instruction.space)
-                if instruction.directive.print is not None:
-                    instruction.directive.print(p, op, *[_argument(op, part) for part in instruction.parts])
+                directive = instruction.directive
+                if directive is not None and directive.print is not None:
+                    directive.print(p, op, *[_argument(op, part) for part in instruction.parts])
             elif code == FUNCTIONAL_TYPE:
                 pieces.append(instruction.space)
                 inputs, outputs = instruction.parts
@@ -143,8 +141,8 @@ def _write_regions(op: Op, place: Place, p: TextWriter) -> None:
         separator = ", "
 
 
-def _argument(op: Op, part: Instruction) -> Any:
-    """As a directive sees it."""
+def _argument(op: Op, part: Instruction) -> object:
+    """What a directive's `print` is passed for one of its arguments."""
     if part.code == REF:
         return _argument(op, part.parts[0])
     if part.code == ATTR_DICT:

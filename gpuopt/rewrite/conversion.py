@@ -360,9 +360,11 @@ class Converter(Rewriter):
         """Give the unconverted users of each replaced value a stand-in of the type that they expect."""
         replaced = self.replaced
         for old in [each for each in replaced if each.newest_use is not None]:
-            heir, link = old, replaced.get(old)
+            heir, link = old, replaced.get(old)  # the heir is the last stand-in that has the old type
             while isinstance(link, Value):
-                heir, link = link if link.type is old.type else heir, replaced.get(link)
+                if link.type is old.type:
+                    heir = link
+                link = replaced.get(link)
             Rewriter.replace_uses(self, old, heir)
         # A cast back starts from the last cast forward, if there is one: a descriptor is packed once.
         forward: dict[Standin, Standin] = {source: cast for (source, _), cast in self._casts.items()}

@@ -7,7 +7,7 @@ mlir-opt's: a stack of ops that changes push onto, and constants hoisted at the 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal
+from typing import Literal
 
 from gpuopt.interfaces.effects import is_trivially_dead
 from gpuopt.ir.folding import fold, folds_text, is_foldable, materialize_constant
@@ -54,7 +54,9 @@ def apply_greedily(
                     driver.sweep(part)
                 if simplify != "disabled" and branching:
                     changed |= simplify_regions(branching, driver, merge_blocks=simplify == "aggressive")
-            settled &= not changed or (part is not None and part.parent is None)
+            is_erased = part is not None and part.parent is None
+            if changed and not is_erased:
+                settled = False
             driver.free_erased()
     return settled
 
@@ -122,7 +124,7 @@ class _Driver(Rewriter):
             each = None if each is outermost else each.owner_op()
 
     def _push_inserted(self) -> None:
-        """Each change ends here."""
+        """Push the ops that have been inserted. Every change calls this, so it also forgets what was `needed`."""
         for op in self.inserted:
             self.push(op)
         if self.allowed is not None:
@@ -166,7 +168,7 @@ class _Driver(Rewriter):
         return self.branching
 
     def _visit(self, region: Region, home: Block | None, depth: int) -> None:
-        """`home` is where constants go."""
+        """Put the region's ops on the worklist, and hoist its constants to `home`."""
         if region.first is not region.last:
             self.branching.append(region)
         owner_is_listed = False
@@ -182,9 +184,8 @@ class _Driver(Rewriter):
                 if self.top_down and not is_hoisted:
                     self.worklist[op] = 0
                 for inner in op.regions:
-                    self._visit(
-                        inner, inner.first if op.trait_bits & (ISOLATED | UNREGISTERED) else home, deeper(depth)
-                    )
+                    inner_home = inner.first if op.trait_bits & (ISOLATED | UNREGISTERED) else home
+                    self._visit(inner, inner_home, deeper(depth))
                 if owner_is_listed:
                     self.worklist[op] = 0
                 else:
@@ -202,7 +203,7 @@ class _Driver(Rewriter):
             self.worklist[owner] = 0
             owner = owner.owner_op()
 
-    def _hoist(self, op: Op, home: Any) -> bool:
+    def _hoist(self, op: Op, home: Block | None) -> bool:
         """Move a constant to the top of `home`, or merge it with its twin there. Says if it lives."""
         twin = self.constants.setdefault((home, op.dialect, op.constant(), op.results[0].type), op)
         if twin is not op:
@@ -213,6 +214,7 @@ class _Driver(Rewriter):
         if op.parent is not home or (op.prev is not None and op.prev not in self.hoisted):
             if op.parent is not home:  # its line would make a debugger seem to enter the other block
                 op.loc = UNKNOWN
+            assert home is not None
             home.insert(op, home.first)
             if self.listener is not None:
                 self.listener.changed(op)

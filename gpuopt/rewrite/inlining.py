@@ -112,7 +112,7 @@ def _splice(body: Region, block: Block, rest: Op | None, call: Op) -> Sequence[V
         arg.replace_uses(head.add_arg(arg.type, arg.loc))
     block.replace_uses(head)
     block.args = []
-    while (op := block.first) is not rest:
+    while (op := block.first) is not None and op is not rest:
         head.insert(op)
     head.take_ops(body.entry)
     body.entry.detach()

@@ -69,7 +69,7 @@ class AffineExpr(Interned):
         return 1
 
     def substitute(self, dims: Sequence[AffineExpr | int], symbols: Sequence[AffineExpr | int] = ()) -> AffineExpr:
-        """With the leading dimensions and symbols replaced."""
+        """This expression with the leading dimensions and symbols replaced."""
         match self:
             case AffineDim(position) if position < len(dims):
                 return affine_expr(dims[position])
@@ -81,7 +81,7 @@ class AffineExpr(Interned):
         return self
 
     def replaced(self, changes: Mapping[AffineExpr, AffineExpr]) -> AffineExpr:
-        """With the outermost sub-expressions that `changes` has replaced."""
+        """This expression with each outermost part that is a key of `changes` replaced."""
         if self in changes or not isinstance(self, AffineBinary):
             return changes.get(self, self)
         new = self.lhs.replaced(changes), self.rhs.replaced(changes)
@@ -328,7 +328,7 @@ class AffineMap(Layout):
                     totals[position] += factor
                 case _:
                     totals[-1] += expr * factor
-        *strides, offset = [t.value if isinstance(t, AffineConstant) else DYNAMIC for t in totals]
+        *strides, offset = [each.value if isinstance(each, AffineConstant) else DYNAMIC for each in totals]
         return tuple(strides), offset
 
     def body(self) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any
 
 from gpuopt.ir.builtin.types import FloatType, IndexType, IntegerType, f64, i1, i64
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol, joined_text
@@ -26,7 +25,9 @@ def wrap(value: int, type: IntegerType | IndexType) -> int:
 
 
 def integer_text(value: int, type: Type) -> str:
-    return ("true" if value else "false") if type is i1 else str(value)
+    if type is i1:
+        return "true" if value else "false"
+    return str(value)
 
 
 class UnitAttr(Attribute):
@@ -41,7 +42,7 @@ class IntegerAttr(Attribute):
     type: IntegerType | IndexType = i64
 
     @classmethod
-    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+    def canonical(cls, fields: tuple[int, IntegerType | IndexType]) -> tuple[int, IntegerType | IndexType]:
         value, type = fields
         is_plain = value.__class__ is int and value >= 0 and value.bit_length() < type.width
         return fields if is_plain else (wrap(int(value), type), type)
@@ -161,7 +162,9 @@ def entries_text(entries: Iterable[tuple[str, Attribute]]) -> str:
 
 def attr_dict_text(entries: Sequence[tuple[str, Attribute]], keyword: bool) -> str:
     """As in an op's custom form: ` {a = 1}` or ` attributes {a = 1}`, and nothing for no entries."""
-    return (" attributes " if keyword else " ") + entries_text(entries) if entries else ""
+    if not entries:
+        return ""
+    return (" attributes " if keyword else " ") + entries_text(entries)
 
 
 class DictAttr(Attribute):
@@ -233,7 +236,7 @@ class OpaqueAttr(Attribute):
 
     @property
     def alias(self) -> str | None:
-        """Of those that we keep as text, mlir-opt gives an alias to one."""
+        """Of the attributes that we keep as text, mlir-opt gives an alias only to a sparse tensor's encoding."""
         return "sparse" if self.dialect == "sparse_tensor" and str(self.pieces[0]).startswith("encoding") else None
 
     def spell(self) -> str:

@@ -43,7 +43,7 @@ class Footprint(NamedTuple):
 
     @property
     def stride(self) -> int:
-        """From one element of an array to the next."""
+        """The bytes from one element of an array to the next."""
         return round_up(self.size, self.alignment)
 
 
@@ -71,7 +71,7 @@ class DataLayout:
         return self.pointers.get(address_space) or self.pointers.get(0) or Pointer()
 
     def bits(self, type: Type) -> int:
-        """Of a number, a pointer or a vector of them, without any padding."""
+        """The bits in a number, a pointer or a vector of them, without any padding."""
         if isinstance(type, IndexType):
             return self.index_bits
         if isinstance(type, (IntegerType, FloatType)):

@@ -76,7 +76,7 @@ class DenseAttr(ElementsAttr):
     data: bytes
 
     @classmethod
-    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+    def canonical(cls, fields: tuple[ShapedType, bytes]) -> tuple[ShapedType, bytes]:
         type, data = fields
         first = data[: storage_bytes(type.element)]
         if first is data:
@@ -97,7 +97,7 @@ class DenseAttr(ElementsAttr):
         element = type.element
         encode: Callable[[Any], int] = element.format.encode if isinstance(element, FloatType) else int
 
-        def encoded(value: Any) -> int:
+        def encoded(value: object) -> int:
             if isinstance(value, FloatAttr):
                 return value.bits
             return value.value if isinstance(value, IntegerAttr) else encode(value)
@@ -137,7 +137,9 @@ class DenseAttr(ElementsAttr):
         data = self.data * count if self.is_splat else self.data[start * size : (start + count) * size]
         if spare := 8 * size - element.width:  # hex text may have set those
             cleared = bytearray(data)
-            cleared[size - 1 :: size] = cleared[size - 1 :: size].translate(bytes(range(256 >> spare)) * (1 << spare))
+            without_spare = bytes(range(256 >> spare)) * (1 << spare)  # maps each byte to its low bits
+            top_bytes = slice(size - 1, None, size)
+            cleared[top_bytes] = cleared[top_bytes].translate(without_spare)
             return bytes(cleared)
         return data
 
@@ -196,7 +198,7 @@ class DenseStringsAttr(ElementsAttr):
     strings: tuple[str, ...]
 
     @classmethod
-    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+    def canonical(cls, fields: tuple[ShapedType, tuple[str, ...]]) -> tuple[ShapedType, tuple[str, ...]]:
         type, strings = fields
         return type, strings[:1] if len(set(strings)) == 1 else strings
 

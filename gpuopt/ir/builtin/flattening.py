@@ -60,8 +60,10 @@ class _Flattener:
         return {term: 1}
 
     def _rank(self, term: AffineExpr) -> tuple[int, int]:
-        if isinstance(term, (AffineDim, AffineSymbol)):
-            return isinstance(term, AffineSymbol), term.position
+        if isinstance(term, AffineDim):
+            return 0, term.position
+        if isinstance(term, AffineSymbol):
+            return 1, term.position
         return (3, 0) if term is ONE else (2, self.locals[term])
 
     def rebuild(self, flat: Flat) -> AffineExpr:
@@ -69,7 +71,7 @@ class _Flattener:
         return _total(flat, sorted(flat, key=self._rank))
 
     def rebuild_by_variable(self, flat: Flat) -> AffineExpr:
-        """For semi-affine expressions: terms of one variable, or of two, go by its position."""
+        """The order for a semi-affine expression: terms go by the position of their first variable."""
         terms = sorted([term for term in flat if flat[term]], key=self._rank)
 
         def rank(term: AffineExpr) -> tuple[int, ...]:
@@ -143,7 +145,9 @@ def is_pure(expr: AffineExpr) -> bool:
 def _quotient(expr: AffineExpr, symbol: AffineExpr, kind: str, strictly: bool = False) -> AffineExpr | None:
     """`expr` divided by `symbol`, if that can be seen to cancel: `strictly`, or once `kind` has rounded it."""
     if not isinstance(expr, AffineBinary):
-        return ZERO if expr is ZERO else ONE if expr is symbol else None
+        if expr is symbol:
+            return ONE
+        return ZERO if expr is ZERO else None
     if expr.kind == "*":
         if left := _quotient(expr.lhs, symbol, kind, True):
             return left * expr.rhs
@@ -176,7 +180,7 @@ def _cancel_symbols(expr: AffineExpr) -> AffineExpr:
     lhs, rhs = _cancel_symbols(expr.lhs), _cancel_symbols(expr.rhs)
     if expr.kind == "mod" and _drops_its_remainder(lhs, rhs):
         return ZERO
-    divides_by_symbol = expr.kind not in "+*" and isinstance(rhs, AffineSymbol)
+    divides_by_symbol = expr.kind not in ("+", "*") and isinstance(rhs, AffineSymbol)
     if divides_by_symbol and (quotient := _quotient(lhs, rhs, expr.kind)):
         return ZERO if expr.kind == "mod" else quotient
     return AFFINE_OPERATORS[expr.kind](lhs, rhs)

@@ -26,23 +26,27 @@ class FloatFormat:
         self.precision = fraction_bits + 1
         self.style = style
         self.bias = 2 ** (exponent_bits - 1) - 1 if bias is None else bias
-        # x87's 80-bit format alone stores the leading one.
-        self._stored = fraction_bits + (fraction_bits == 63)
-        self._top = 2**exponent_bits - 1
-        self.width = exponent_bits + self._stored + (style != "exponent")
-        self.sign_bit = 0 if style == "exponent" else 1 << (exponent_bits + self._stored)
-        self._ones = 2 ** (exponent_bits + self._stored) - 1
+        # The bits below the exponent. x87's 80-bit format alone stores the leading one.
+        self._stored = 64 if fraction_bits == 63 else fraction_bits
+        self._top = 2**exponent_bits - 1  # the highest biased exponent
+        magnitude_bits = exponent_bits + self._stored
+        has_sign = style != "exponent"
+        self.width = magnitude_bits + 1 if has_sign else magnitude_bits
+        self.sign_bit = 1 << magnitude_bits if has_sign else 0
+        self._ones = 2**magnitude_bits - 1  # every bit but the sign
         self._infinity = self._join(self._top, 0)
-        self.largest = {
-            "ieee": self._join(self._top - 1, 2**fraction_bits - 1),
-            "nan": self._ones - 1,
-            "exponent": self._ones - 1,
-        }.get(style, self._ones)
-        self.nan = {"ieee": self._infinity | (1 << fraction_bits >> 1), "unsigned-zero": self.sign_bit}.get(
-            style, self._ones
-        )
+        if style == "ieee":
+            quiet_bit = 1 << (fraction_bits - 1)
+            self.largest = self._join(self._top - 1, 2**fraction_bits - 1)
+            self.nan = self._infinity | quiet_bit
+        elif style in ("nan", "exponent"):
+            self.largest, self.nan = self._ones - 1, self._ones
+        else:
+            self.largest = self._ones
+            self.nan = self.sign_bit if style == "unsigned-zero" else self._ones
 
     def _join(self, biased: int, fraction: int) -> int:
+        """The bits of a positive value with this biased exponent and this fraction."""
         leading = (1 << 63) if self._stored == 64 and biased else 0
         return biased << self._stored | leading | fraction
 
@@ -58,7 +62,8 @@ class FloatFormat:
         """What an overflow gives: an infinity, or else NaN, or else the largest value."""
         if self.style in ("unsigned-zero", "exponent"):
             return self.nan
-        return (self._infinity if self.style == "ieee" else self._ones) | self.sign_bit * negative
+        magnitude = self._infinity if self.style == "ieee" else self._ones
+        return magnitude | self.sign_bit if negative else magnitude
 
     def split(self, bits: int) -> tuple[bool, int, int]:
         """The sign, significand and exponent of a finite value."""
@@ -72,20 +77,23 @@ class FloatFormat:
 
     def round(self, negative: bool, numerator: int, denominator: int = 1) -> int:
         """The bits nearest to a non-negative ratio, ties to even, with the given sign."""
-        sign = self.sign_bit * negative
+        sign = self.sign_bit if negative else 0
         zero = 0 if self.style == "unsigned-zero" else sign
         if not numerator:
             return zero
         power = numerator.bit_length() - denominator.bit_length()
-        power -= numerator << max(-power, 0) < denominator << max(power, 0)
-        power = max(power, (self.style != "exponent") - self.bias)
+        if numerator << max(-power, 0) < denominator << max(power, 0):  # the ratio is below 2**power
+            power -= 1
+        least_biased = 0 if self.style == "exponent" else 1  # subnormals share the least normal exponent
+        power = max(power, least_biased - self.bias)
         shift = self.fraction_bits - power
         denominator <<= max(-shift, 0)
         significand, rest = divmod(numerator << max(shift, 0), denominator)
-        significand += 2 * rest > denominator or (2 * rest == denominator and significand & 1)
+        if 2 * rest > denominator or (2 * rest == denominator and significand & 1):
+            significand += 1
         if not significand:
             return zero
-        if significand >> self.precision:
+        if significand >> self.precision:  # rounding up has carried
             significand, power = significand >> 1, power + 1
         biased = power + self.bias if significand >> self.fraction_bits else 0
         bits = self._join(biased, significand & (2**self.fraction_bits - 1))
@@ -99,7 +107,7 @@ class FloatFormat:
             return _from_bytes(_pack_single(value), "little")
         negative = math.copysign(1, value) < 0
         if math.isnan(value):
-            return self.nan | self.sign_bit * negative
+            return self.nan | self.sign_bit if negative else self.nan
         if math.isinf(value):
             return self.infinity(negative)
         return self.round(negative, *abs(value).as_integer_ratio())
@@ -114,8 +122,10 @@ class FloatFormat:
         return math.copysign(math.ldexp(significand, exponent), -1 if negative else 1)
 
     def _nearest(self, negative: bool, digits: str, power: int) -> int:
+        """The bits nearest to `digits * 10**power`."""
         if self.width in (32, 64):  # six digits are too few for the rounding through a double to show
-            return self.encode(float(f"{'-' * negative}{digits}e{power}"))
+            sign = "-" if negative else ""
+            return self.encode(float(f"{sign}{digits}e{power}"))
         return self.round(negative, int(digits) * 10 ** max(power, 0), 10 ** max(-power, 0))
 
     def spell(self, bits: int) -> str:
@@ -128,7 +138,8 @@ class FloatFormat:
             digits, power = _decimal(significand, exponent, 6)
             if self._nearest(negative, digits, power) == bits:
                 return f"{sign}{digits[0]}.{(digits + '000000')[1:7]}{_EXPONENTS[power + len(digits) - 1]}"
-            text = _natural(significand, exponent, 2 + self.precision * 59 // 196)
+            enough_digits = 2 + self.precision * 59 // 196  # 59/196 is just under log10(2)
+            text = _natural(significand, exponent, enough_digits)
             if "." in text:
                 return sign + text
         return f"0x{bits:X}"
@@ -138,12 +149,19 @@ def _decimal(significand: int, exponent: int, count: int) -> tuple[str, int]:
     """At most `count` digits, and the power of ten that scales them."""
     zeros = (significand & -significand).bit_length() - 1
     significand, exponent = significand >> zeros, exponent + zeros
-    number, power = (significand << exponent, 0) if exponent >= 0 else (significand * _FIVES[-exponent], exponent)
+    if exponent >= 0:
+        number, power = significand << exponent, 0
+    else:  # 2**-n is 5**n * 10**-n
+        number, power = significand * _FIVES[-exponent], exponent
     # LLVM truncates to about `count` digits before it rounds, which can change the last one.
-    if (excess := (number.bit_length() - (count * 196 + 58) // 59) * 59 // 196) > 0:
+    # It takes a digit to be 196/59 bits.
+    needed_bits = (count * 196 + 58) // 59
+    excess = (number.bit_length() - needed_bits) * 59 // 196
+    if excess > 0:
         number, power = number // _TENS[excess], power + excess
     text = str(number)
-    if (extra := len(text) - count) > 0:
+    extra = len(text) - count
+    if extra > 0:  # round half up
         text, power = str((number // _TENS[extra - 1] + 5) // 10), power + extra
     digits = text.rstrip("0")
     return digits, power + len(text) - len(digits)

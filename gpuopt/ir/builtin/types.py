@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from functools import cache
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from gpuopt.ir.builtin.floats import FORMATS, FloatFormat
 from gpuopt.ir.interned import Attribute, Type, dialect_symbol, joined_text
@@ -143,7 +143,7 @@ class VectorType(ShapedType):
     scalable: tuple[bool, ...] = ()  # one for each dimension; all false if left out
 
     @classmethod
-    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+    def canonical(cls, fields: tuple[tuple[int, ...], Type, tuple[bool, ...]]) -> tuple[object, ...]:
         shape, element, scalable = fields
         return fields if len(scalable) == len(shape) or any(scalable) else (shape, element, (False,) * len(shape))
 
@@ -201,9 +201,11 @@ def row_major_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
     return tuple(reversed(strides))
 
 
-def _canonical_space(space: Any) -> Any:
+def _canonical_space(space: Attribute | None) -> Attribute | None:
     """Memory space 0 is the default one, which has no attribute."""
-    return None if getattr(space, "value", None) == 0 and hasattr(space, "signed") else space
+    # Only an `IntegerAttr` has both. Its module imports this one, so it cannot be named here.
+    is_zero = getattr(space, "value", None) == 0 and hasattr(space, "signed")
+    return None if is_zero else space
 
 
 class MemRefType(ShapedType):
@@ -213,7 +215,7 @@ class MemRefType(ShapedType):
     space: Attribute | None = None
 
     @classmethod
-    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+    def canonical(cls, fields: tuple[tuple[int, ...], Type, Layout | None, Attribute | None]) -> tuple[object, ...]:
         shape, element, layout, space = fields
         if layout is None and space is None:
             return fields
@@ -248,7 +250,7 @@ class UnrankedMemRefType(Type):
     space: Attribute | None = None
 
     @classmethod
-    def canonical(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+    def canonical(cls, fields: tuple[Type, Attribute | None]) -> tuple[object, ...]:
         return fields[0], _canonical_space(fields[1])
 
     def spell(self) -> str:

@@ -21,7 +21,7 @@ _shown = reprlib.Repr()
 _shown.maxother = _shown.maxstring = 80
 
 
-def check_arguments(kind: type[Op] | type[Interned], args: tuple[Any, ...], named: Mapping[str, Any]) -> None:
+def check_arguments(kind: type[Op] | type[Interned], args: tuple[object, ...], named: Mapping[str, object]) -> None:
     """Raise if any is missing, unknown or given twice; or, for an op, of the wrong kind."""
     parameters = (signature_of_fields(kind) if issubclass(kind, Op) else signature_of_attribute(kind)).parameters
     call = f"{kind.__name__}({', '.join(parameters)})"
@@ -34,7 +34,7 @@ def check_arguments(kind: type[Op] | type[Interned], args: tuple[Any, ...], name
         if name in given:
             raise TypeError(f"{call} got '{name}' twice") from None
     given |= named
-    if issubclass(kind, Op):  # one that is in the wrong place says more than that its own is empty
+    if issubclass(kind, Op):  # first, since a misplaced argument explains a missing one
         for name, value in given.items():
             _check_field(kind, kind.declaration.fields[name], value)
     for name, each in parameters.items():
@@ -76,13 +76,13 @@ def _check_field(kind: type[Op], field: Field, value: Any) -> None:
 # Types and attributes.
 
 
-def _frozen(value: Any) -> Any:
+def _frozen(value: object) -> Any:
     if isinstance(value, Mapping):
         return tuple(sorted(value.items()))
     return tuple(map(_frozen, value)) if isinstance(value, (list, tuple)) else value
 
 
-def _as_one_of(classes: tuple[type, ...], value: Any) -> Any:
+def _as_one_of(classes: tuple[type, ...], value: Any) -> object:
     """NumPy's integers become Python's."""
     if isinstance(value, classes):
         return value
@@ -91,7 +91,7 @@ def _as_one_of(classes: tuple[type, ...], value: Any) -> Any:
     raise TypeError
 
 
-def as_field_values(kind: type[Interned], args: tuple[Any, ...]) -> tuple[Any, ...]:
+def as_field_values(kind: type[Interned], args: tuple[object, ...]) -> tuple[object, ...]:
     """The arguments as the value holds them: any sequence becomes a tuple."""
     values = list(map(_frozen, args))
     for position, (classes, is_tuple) in enumerate(expected_classes(kind)[: len(args)]):

@@ -37,7 +37,7 @@ def _without_spaces(steps: list[_Step]) -> list[_Step]:
 class BodySyntax:
     """The syntax of some fields. `defaults` has them all, in order; `parameters` may lack those of a `Together`."""
 
-    def __init__(self, owner: str, syntax: str, defaults: dict[str, Any], parameters: dict[str, Parameter]) -> None:
+    def __init__(self, owner: str, syntax: str, defaults: dict[str, object], parameters: dict[str, Parameter]) -> None:
         self.owner = owner
         self.names = list(defaults)
         self.defaults = list(defaults.values())
@@ -88,17 +88,17 @@ class BodySyntax:
         step.rest = leaders if step.starts else leaders[1:]
         return step
 
-    def read(self, p: AttributeParser) -> tuple[Any, ...]:
+    def read(self, p: AttributeParser) -> tuple[object, ...]:
         values = self.defaults[:]
         _read(self.read_steps, p, values)
         return tuple(values)
 
-    def write(self, values: tuple[Any, ...]) -> str:
+    def write(self, values: tuple[object, ...]) -> str:
         pieces: list[str] = []
         self._write(self.steps, values, pieces)
         return "".join(pieces)
 
-    def _write(self, steps: list[_Step], values: tuple[Any, ...], pieces: list[str]) -> None:
+    def _write(self, steps: list[_Step], values: tuple[object, ...], pieces: list[str]) -> None:
         for step in steps:
             pieces.append(step.space)
             if step.code == _PARAMETER:
@@ -126,7 +126,7 @@ _syntaxes: dict[type, BodySyntax] = {}
 
 
 def syntax_of(kind: Any) -> BodySyntax:
-    """Of a class of types or attributes. It is made on first use, since a run meets few of a dialect's."""
+    """The syntax of a class of types or attributes. It is made on first use, since a run meets few of a dialect's."""
     syntax = _syntaxes.get(kind)
     if syntax is None:
         defaults = {name: getattr(kind, name, REQUIRED) for name in kind._fields}
@@ -147,7 +147,7 @@ def read_declared(kind: Any, p: AttributeParser) -> Any:
     return found
 
 
-def _read(steps: list[_Step], p: AttributeParser, values: list[Any]) -> None:
+def _read(steps: list[_Step], p: AttributeParser, values: list[object]) -> None:
     for step in steps:
         if step.code == _LITERAL:
             p.expect(step.text)
@@ -165,7 +165,7 @@ def _read(steps: list[_Step], p: AttributeParser, values: list[Any]) -> None:
                 values[position] = value
 
 
-def _read_struct(parts: list[_Step], p: AttributeParser, values: list[Any]) -> None:
+def _read_struct(parts: list[_Step], p: AttributeParser, values: list[object]) -> None:
     """As mlir-opt does: if no key may be left out, it counts them, and otherwise it goes on while commas follow."""
     unseen = {part.text: part for part in parts}
     required = [part for part in parts if values[part.position] is REQUIRED]
@@ -179,8 +179,10 @@ def _read_struct(parts: list[_Step], p: AttributeParser, values: list[Any]) -> N
         values[part.position] = part.read(p)
         if len(required) < len(parts):
             is_more = p.accept(",")
-        elif is_more := bool(unseen):
+        elif unseen:
             p.expect(",")
+        else:
+            is_more = False
     for part in required:
         if part.text in unseen:
             raise p.error(f"struct is missing required parameter: {part.text}")

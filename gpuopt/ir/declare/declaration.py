@@ -1,8 +1,8 @@
-"""What an op's fields amount to: where each lies in the op. Classes with the same fields share a declaration."""
+"""Where each declared field lies in an op. Classes with the same fields share a declaration."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from gpuopt.ir.builtin.attributes import DenseArrayAttr, type_of
@@ -11,10 +11,11 @@ from gpuopt.ir.constraints import ANY, Constraint
 from gpuopt.ir.declare.extensions import extend_dialect
 from gpuopt.ir.declare.fields import ARITIES, ONE, OPERAND, PROP, RESULT, ROLES, Field, PropField, ValueField
 from gpuopt.ir.interned import Attribute
-from gpuopt.ir.properties import PropKind
+from gpuopt.ir.properties import ANY_ATTR, PropKind
 from gpuopt.ir.strings import keyword_or_string
 from gpuopt.ir.traits import ALLOCATE, FREE, READ, WRITE
 
+Properties = tuple[Attribute | None, ...]  # as an op holds them: one for each of its declaration's `keys`
 SEGMENT_KEYS = {"operand": "operandSegmentSizes", "result": "resultSegmentSizes"}
 _RECENT = 256  # sets of properties that a declaration keeps for sharing
 
@@ -23,7 +24,7 @@ class Place:
     """Where one field lies in the ops of one declaration."""
 
     def __init__(self, field: Any, number: int) -> None:
-        self.field = field
+        self.field = field  # a `Field`, of the subclass that goes with its role
         self.number = number  # among all the fields
         self.role = ROLES.index(field.role)
         self.arity = ARITIES.index(field.arity)
@@ -33,15 +34,16 @@ class Place:
         # Among the op's properties: of a property's attribute, or of the sizes of a value's segments. Else -1.
         self.slot = -1
         self.is_fixed = False  # whether it is one member, always at `position`
-        self.verdicts: dict[Any, Any] = ANY.members  # of its constraint or its kind, on each type or attribute
+        # Whether its constraint admits each type, or its kind each attribute.
+        self.verdicts: dict[Any, object] = ANY.members
         self.last_admitted: object = self
         # Of a property.
         self.key = ""
-        self.kind: Any = None
+        self.kind = ANY_ATTR
         self.default: Attribute | None = None
-        self.absent: Any = None  # what the field shows without any attribute
-        self.decoder: Callable[[Attribute], Any] | None = None  # None if the field shows the attribute itself
-        self.last_decoded: tuple[Attribute | None, Any] = None, None
+        self.absent: object = None  # what the field shows without any attribute
+        self.decoder: Callable[[Attribute], object] | None = None  # None if the field shows the attribute itself
+        self.last_decoded: tuple[Attribute | None, object] = None, None
         # Of operands and results.
         self.constraint: Constraint = ANY
         self.classes: type | tuple[type, ...] = ANY.kinds  # those that custom syntax takes
@@ -49,18 +51,18 @@ class Place:
         self.via = getattr(field, "via", None)
         self.model: Place | None = None  # the source whose very type it has, if each is one value
 
-    def start(self, count: int, properties: tuple[Any, ...]) -> int:
-        """Of its members among the `count` operands, results, regions or successors of an op."""
+    def start(self, count: int, properties: Properties) -> int:
+        """Where its members begin among the `count` operands, results, regions or successors of an op."""
         if self.slot >= 0:
             return _total_size(properties[self.slot], self.position)
         return count - self.after - 1 if self.follows_varying else self.position
 
-    def stop(self, count: int, properties: tuple[Any, ...]) -> int:
+    def stop(self, count: int, properties: Properties) -> int:
         if self.slot >= 0:
             return _total_size(properties[self.slot], self.position + 1)
         return self.position + 1 if self.arity == ONE and not self.follows_varying else count - self.after
 
-    def admits(self, given: Any) -> bool:
+    def admits(self, given: Attribute) -> bool:
         """Whether a value may have this type, or a property this attribute."""
         if given is not self.last_admitted:
             if dict.get(self.verdicts, given) is not True and not self.verdicts[given]:  # `get` is the quicker
@@ -68,7 +70,7 @@ class Place:
             self.last_admitted = given
         return True
 
-    def decode(self, attr: Attribute | None) -> Any:
+    def decode(self, attr: Attribute | None) -> object:
         """The value of a property that has this attribute."""
         if attr is None:
             attr = self.default
@@ -80,16 +82,18 @@ class Place:
             self.last_decoded = attr, self.decoder(attr)
         return self.last_decoded[1]
 
-    def derive(self, known: list[Any]) -> Any:
+    def derive(self, known: Sequence[Any]) -> Any:
         """The type that `like` and `via` give. `known` has, for each source, its type or types, or its value."""
         if self.via is not None:
             return self.via(known[0]) if len(known) == 1 else self.via(*known)
         source = self.sources[0]
-        return type_of(known[0]) or known[0] if source.role == PROP else known[0]
+        if source.role == PROP:  # a typed attribute, or a type
+            return type_of(known[0]) or known[0]
+        return known[0]
 
 
-def _total_size(segments: DenseArrayAttr, count: int) -> int:
-    """Of the first `count` segments."""
+def _total_size(segments: Any, count: int) -> int:
+    """The sum of the first `count` sizes in a `DenseArrayAttr`."""
     sizes, total = segments.field_values[1], 0
     for number in range(count):
         size = sizes[number]
@@ -126,7 +130,7 @@ class Declaration:
         self.has_name_hints = False
         self._place_properties()
         self.last_properties = self.stored_defaults
-        self.recent_properties: dict[tuple[Any, ...], tuple[Any, ...]] = {}
+        self.recent_properties: dict[Properties, Properties] = {}
         self._relate_values()
 
     def _sort_by_role(self) -> None:
@@ -141,7 +145,8 @@ class Declaration:
     def _varying(self, role: int) -> int:
         count = 0
         for place in self.by_role[role]:
-            count += place.arity != ONE
+            if place.arity != ONE:
+                count += 1
         return count
 
     def _place_properties(self) -> None:
@@ -180,8 +185,8 @@ class Declaration:
             if field.hint and place.role == RESULT:
                 self.has_name_hints = True
 
-    def shared(self, properties: list[Any]) -> tuple[Any, ...]:
-        """As an op holds them. Like ops that are made at about the same time often have the same, and share them."""
+    def shared(self, properties: list[Attribute | None]) -> Properties:
+        """The properties as a tuple. To save memory, it is that of a recent op if one had the same."""
         for slot in range(len(properties)):
             if properties[slot] is not self.last_properties[slot]:
                 if len(self.recent_properties) > _RECENT:

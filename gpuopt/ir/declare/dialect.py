@@ -14,6 +14,8 @@ from gpuopt.ir.lazy import import_module, lazy
 from gpuopt.ir.operation import Op
 from gpuopt.ir.rules import ConstantMaker, Folds, Rules
 
+AttributeCheck = Callable[[Op, str, Attribute], None]  # gets the op, and the attribute's name and value
+
 
 def key_of(declared: object) -> str | None:
     """An op's name, or `!` or `#` and that of a type or an attribute. None for anything else."""
@@ -106,34 +108,37 @@ class Dialect:
 
     @lazy
     def materialize(self) -> ConstantMaker | None:
-        return self._function(self._materialize)  # type: ignore[no-any-return]
+        maker: ConstantMaker | None = self._function(self._materialize)
+        return maker
 
     @lazy
-    def verify_attribute(self) -> Callable[[Op, str, Attribute], None] | None:
-        return self._function(self._verify_attribute)  # type: ignore[no-any-return]
+    def verify_attribute(self) -> AttributeCheck | None:
+        check: AttributeCheck | None = self._function(self._verify_attribute)
+        return check
 
     @lazy
-    def verify_argument(self) -> Callable[[Op, str, Attribute], None] | None:
-        return self._function(self._verify_argument)  # type: ignore[no-any-return]
+    def verify_argument(self) -> AttributeCheck | None:
+        check: AttributeCheck | None = self._function(self._verify_argument)
+        return check
 
     @lazy
     def _files(self) -> set[str]:
-        """`from package import module` asks the package first."""
+        """The package's modules. `from package import module` calls `member` first, which must not search then."""
         folders = sys.modules[self.package].__path__
         return {name.removesuffix(".py") for folder in folders for name in os.listdir(folder)}
 
-    def _members(self) -> Iterator[dict[str, Any]]:
+    def _members(self) -> Iterator[dict[str, object]]:
         return map(self._scope, sorted((*self.attributes, *self.types, *self.ops), key=self._rare.__contains__))
 
     def member(self, name: str) -> Any:
         """The `__getattr__` of the dialect's package: `arith.AddI` imports only as much as it takes."""
         if name == "__all__":
             return sorted({each for scope in self._members() for each, value in scope.items() if self._owns(value)})
-        is_private_or_module = name.startswith("_") or name in self._files
-        for scope in () if is_private_or_module else self._members():
-            if name in scope:
-                setattr(import_module(self.package), name, scope[name])
-                return scope[name]
+        if not name.startswith("_") and name not in self._files:
+            for scope in self._members():
+                if name in scope:
+                    setattr(import_module(self.package), name, scope[name])
+                    return scope[name]
         raise AttributeError(f"module '{self.package}' has no attribute '{name}'")
 
     def _owns(self, value: object) -> bool:

@@ -14,7 +14,7 @@ from gpuopt.ir.declare.extensions import extend_dialect
 from gpuopt.ir.declare.tokens import AttributeParser
 from gpuopt.ir.interned import Attribute, dialect_symbol
 from gpuopt.ir.lazy import Memo
-from gpuopt.ir.properties import PropKind
+from gpuopt.ir.properties import PropKind, read_attribute
 from gpuopt.ir.strings import keyword_or_string, unquote
 
 
@@ -103,7 +103,7 @@ class Enum(PropKind):
     def parse(self, p: AttributeParser) -> Attribute:
         if not self.name:
             return self.encode(self.parse_value(p))
-        return self._checked(p, p.pos, p.attribute()) if p.kind == "HASH_ID" else self.parse_body(p)
+        return read_attribute(p, EnumAttr) if p.kind == "HASH_ID" else self.parse_body(p)
 
     def parse_body(self, p: AttributeParser) -> Attribute:
         if self.bracketed:
@@ -119,7 +119,9 @@ class Enum(PropKind):
 
     def _parse_case(self, p: AttributeParser) -> str:
         case = p.token
-        if case in self.numbers or (p.kind == "STRING" and (case := unquote(case)) in self.numbers):
+        if case not in self.numbers and p.kind == "STRING":
+            case = unquote(case)
+        if case in self.numbers:
             p.advance()
             return case
         cases = ", ".join(self.numbers)
@@ -136,14 +138,14 @@ class Enum(PropKind):
         """The keywords alone."""
         return keyword_or_string(value)
 
-    def spell(self, attr: Any) -> str:
+    def spell(self, attr: Attribute) -> str:
         return self._texts[attr]
 
     def _text(self, attr: Attribute) -> str:
         text = self.value_text(self.decode(attr))
         if not self.name:
             return text
-        return f"<{text}>" if self.bracketed else " " + text  # the source of `gpu.thread_id  x`
+        return f"<{text}>" if self.bracketed else " " + text  # hence the two spaces in `gpu.thread_id  x`
 
 
 class Flags(Enum):
@@ -167,7 +169,7 @@ class Flags(Enum):
         return number
 
     def from_number(self, number: int) -> frozenset[str] | None:
-        bits = frozenset([c for c, mask in self.numbers.items() if mask.bit_count() == 1 and mask & number])
+        bits = frozenset([case for case, mask in self.numbers.items() if mask.bit_count() == 1 and mask & number])
         return bits if self.to_number(bits) == number else None
 
     def parse_value(self, p: AttributeParser) -> list[str]:
@@ -176,12 +178,13 @@ class Flags(Enum):
             cases.append(self._parse_case(p))
         return cases
 
-    def value_text(self, value: Any) -> str:
+    def value_text(self, value: str | Iterable[str]) -> str:
         number = self.to_number(value)
         if not number:
             return next((case for case, mask in self.numbers.items() if not mask), "")
         cases = []
-        for case, mask in sorted(self.numbers.items(), key=lambda item: item[1].bit_count() == 1):
+        groups_first = sorted(self.numbers.items(), key=lambda item: item[1].bit_count() == 1)
+        for case, mask in groups_first:
             if mask and number & mask == mask:
                 cases.append(case)
                 number &= ~mask

@@ -9,11 +9,11 @@ EXTENSIONS: dict[str, dict[str, Any]] = {}
 
 
 def is_from_plugin(declared: object) -> bool:
-    """Of a class or a function."""
+    """Whether a class or a function was defined outside gpuopt."""
     return not (getattr(declared, "__module__", None) or "gpuopt.").startswith("gpuopt.")
 
 
 def extend_dialect(key: str, declared: object) -> None:
-    """gpuopt's own classes are left out, since its dialects list what they have. An enum does not know whose it is."""
+    """Record a plugin's class. gpuopt's own dialects list theirs. Every enum is recorded, as its module is unknown."""
     if not isinstance(declared, type) or is_from_plugin(declared):
         EXTENSIONS.setdefault(key.lstrip("!#").partition(".")[0], {})[key] = declared

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
 from gpuopt.ir.constraints import ANY, Constraint, as_constraint
 from gpuopt.ir.interned import Attribute, Type
@@ -29,8 +29,12 @@ class Field:
     @property
     def title(self) -> str:
         """The name as mlir-opt's messages spell such names: `thenRegion` for `then_region`."""
+        if self.given_title:
+            return self.given_title
+        if self.name == "out":
+            return "result"
         first, *others = self.name.split("_")
-        return self.given_title or ("result" if self.name == "out" else first + "".join(map(str.capitalize, others)))
+        return first + "".join(map(str.capitalize, others))
 
 
 class ValueField(Field):
@@ -49,7 +53,7 @@ class ValueField(Field):
         arity: Arity,
         constraint: Constraint | Type | type[Type] = ANY,
         like: str | tuple[str, ...] = (),
-        via: Callable[..., Any] | None = None,
+        via: Callable[..., object] | None = None,
         says: str | None = None,
         hint: str | None = None,
         effects: int = 0,
@@ -68,7 +72,7 @@ class ValueField(Field):
 
 class PropField(Field):
     def __init__(
-        self, kind: PropKind, key: str | None, optional: bool, default: Any, discardable: bool = False
+        self, kind: PropKind, key: str | None, optional: bool, default: object, discardable: bool = False
     ) -> None:
         super().__init__("prop", "optional" if optional or kind is FLAG else "one")
         self.kind = kind
@@ -81,7 +85,7 @@ class PropField(Field):
         """The attribute's name in the IR."""
         return self.name if self.given_key is None else self.given_key
 
-    def encode(self, value: Any) -> Attribute | None:
+    def encode(self, value: object) -> Attribute | None:
         return value if value is None or isinstance(value, Attribute) else self.kind.encode(value)
 
     @property

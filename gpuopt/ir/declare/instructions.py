@@ -8,6 +8,7 @@ from gpuopt.ir.declare.codes import CODES, FIELD, FLAG_FIELD, GROUP, PROPERTY, Q
 from gpuopt.ir.declare.declaration import Declaration, Place
 from gpuopt.ir.declare.fields import PROP, ROLES, Field
 from gpuopt.ir.declare.notation import WHOLES, Element, Spacing, parse_syntax
+from gpuopt.ir.operation import Op
 from gpuopt.ir.properties import FLAG
 
 
@@ -19,7 +20,7 @@ class Instruction:
         self.text = element.text
         self.space = " " if element.is_spaced else ""
         self.spaced_text = self.space + self.text
-        self.directive: Any = element.directive
+        self.directive = element.directive
         self.is_anchor = element.is_anchor
         self.parts = [Instruction(part, places) for part in element.parts]
         self.otherwise = [Instruction(part, places) for part in element.otherwise]
@@ -33,7 +34,7 @@ class Instruction:
 
 
 class OpSyntax:
-    """Of the ops that have one declaration and one syntax string."""
+    """The instructions for all ops that have the same declaration and the same syntax string."""
 
     def __init__(self, name: str, declaration: Declaration, syntax: str) -> None:
         self.declaration = declaration
@@ -57,7 +58,8 @@ def _whole(role: int) -> Field:
 _syntaxes: dict[tuple[Declaration, str], OpSyntax] = {}
 
 
-def syntax_of(kind: Any) -> OpSyntax:
+def syntax_of(kind: type[Op]) -> OpSyntax:
+    assert kind.syntax is not None
     key = kind.declaration, kind.syntax
     if key not in _syntaxes:
         _syntaxes[key] = OpSyntax(kind.name, *key)

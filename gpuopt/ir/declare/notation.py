@@ -80,7 +80,9 @@ class Element:
     def anchor_names(self) -> list[str]:
         """The fields of which any makes a group present."""
         anchors = [part for part in self.parts if part.is_anchor]
-        anchors = anchors or [each for each in self.walk() if each.is_anchor][:1] or self.parts
+        if not anchors:  # then the first that is marked further in; or, in a clause of an `oilist`, all
+            nested = [each for each in self.walk() if each.is_anchor]
+            anchors = nested[:1] or self.parts
         return [name for anchor in anchors for name in anchor.field_names()]
 
 
@@ -88,10 +90,13 @@ class _SyntaxReader:
     def __init__(self, owner: str, syntax: str, fields: Collection[str]) -> None:
         self.owner = owner
         self.fields = fields
-        self.tokens = ["", *reversed(_TOKENS(syntax))]
+        self.tokens = ["", *reversed(_TOKENS(syntax))]  # the next is the last; "" marks the end
 
     def accept(self, token: str) -> bool:
-        return self.tokens[-1] == token and bool(self.tokens.pop())
+        is_next = self.tokens[-1] == token
+        if is_next:
+            self.tokens.pop()
+        return is_next
 
     def expect(self, token: str) -> None:
         if not self.accept(token):

@@ -60,7 +60,7 @@ def prop(
     key: str | None = None,
     *,
     optional: bool = False,
-    default: Any = None,
+    default: object = None,
     discardable: bool = False,
 ) -> Any:
     """A property, called `key` in the IR if that is not the field's name.

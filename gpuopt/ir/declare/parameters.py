@@ -45,20 +45,20 @@ class Together(Directive):
     `read(p, *refs)` returns a value for each argument that is not a `ref`, and `spell` gets those values.
     """
 
-    def __init__(self, read: Callable[..., tuple[Any, ...]], spell: Callable[..., str]) -> None:
+    def __init__(self, read: Callable[..., tuple[object, ...]], spell: Callable[..., str]) -> None:
         super().__init__(read)
         self.spell = spell
 
 
 class Parameter:
-    def __init__(self, kind: ParameterKind, default: Any, key: str | None) -> None:
+    def __init__(self, kind: ParameterKind, default: object, key: str | None) -> None:
         self.kind = kind
         self.default = default
         self.key = key
 
 
 def parameter(
-    kind: ParameterKind | PropKind | type[Attribute], *, default: Any = REQUIRED, key: str | None = None
+    kind: ParameterKind | PropKind | type[Attribute], *, default: object = REQUIRED, key: str | None = None
 ) -> Any:
     """A parameter, called `key` in a `struct` if that is not its name."""
     return Parameter(as_parameter_kind(kind), default, key)
@@ -80,13 +80,13 @@ def as_parameter_kind(kind: ParameterKind | PropKind | type[Attribute]) -> Param
 def as_in_an_op(kind: PropKind) -> ParameterKind:
     """The plain value and the syntax that a property of this kind has."""
 
-    def read(p: AttributeParser) -> Any:
+    def read(p: AttributeParser) -> object:
         start, attr = p.pos, kind.parse(p)
         if not kind.holds(attr):
             raise p.error("invalid kind of attribute specified", start)
         return kind.decode(attr)
 
-    def spell(value: Any) -> str:
+    def spell(value: object) -> str:
         return kind.spell(value if isinstance(value, Attribute) else kind.encode(value))
 
     return ParameterKind(read, spell, kind.starts)
@@ -103,7 +103,7 @@ def list_of(
     """A tuple: of one item or more between commas, or of any number in `brackets` such as `[]`."""
     kind = as_parameter_kind(item)
 
-    def read(p: AttributeParser) -> tuple[Any, ...]:
+    def read(p: AttributeParser) -> tuple[object, ...]:
         if brackets:
             p.expect(brackets[0])
             if p.accept(brackets[1]):
@@ -115,7 +115,7 @@ def list_of(
             p.expect(brackets[1])
         return tuple(items)
 
-    def spell(items: tuple[Any, ...]) -> str:
+    def spell(items: tuple[object, ...]) -> str:
         return brackets[:1] + separator.join(map(kind.spell, items)) + brackets[1:]
 
     return ParameterKind(read, spell, (lambda p: p.token == brackets[0]) if brackets else kind.starts)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from inspect import Parameter, Signature, formatannotation
-from typing import Any
 
 from gpuopt.ir.declare.enums import Enum, Flags
 from gpuopt.ir.declare.fields import Field, PropField, ValueField
@@ -16,7 +15,7 @@ _MOST_CASES = 16  # of an enum that is spelled out
 
 
 class _Text(str):
-    """Is shown without quotes."""
+    """A string that a signature shows without quotes."""
 
     __repr__ = str.__str__
 
@@ -25,7 +24,7 @@ REQUIRED = _Text("<required>")  # as the default of a parameter that follows an 
 
 
 def _annotation(kind: type, name: str) -> _Text:
-    """As it is written, without the modules of its classes."""
+    """A field's annotation as it is written, without the modules of its classes."""
     written = [getattr(base, "__annotations__", {}).get(name) for base in kind.__mro__]
     found = next(filter(None, written), "Attribute")
     return _Text(re.sub(r"(\w+\.)+(?=\w)", "", found if isinstance(found, str) else formatannotation(found)))
@@ -42,10 +41,10 @@ def _signature(parameters: list[tuple[str, str, object]]) -> Signature:
 
 
 def annotation_of(kind: type[Op], field: Field) -> str:
-    """Of what the constructor takes for a field."""
+    """The annotation of the constructor's parameter for a field."""
     if not isinstance(field, PropField):
         noun = _NOUNS[field.role]
-        return f"Sequence[{noun}]" if field.arity == "many" else noun + (" | None" if field.arity == "optional" else "")
+        return {"one": noun, "optional": f"{noun} | None", "many": f"Sequence[{noun}]"}[field.arity]
     if isinstance(field.kind, Enum) and len(field.kind.numbers) <= _MOST_CASES:
         cases = f"Literal[{', '.join(map(repr, field.kind.numbers))}]"
         return f"Iterable[{cases}]" if isinstance(field.kind, Flags) else cases
@@ -74,7 +73,7 @@ def signature_of_fields(kind: type[Op]) -> Signature:
 
 
 def signature_of_attribute(kind: type[Interned]) -> Signature:
-    parameters: list[tuple[str, str, Any]] = []
+    parameters: list[tuple[str, str, object]] = []
     for name in kind._fields:
         annotation = re.sub(r"^tuple\[(.*), \.\.\.\]$", r"Sequence[\1]", _annotation(kind, name))
         parameters.append((name, annotation, getattr(kind, name, REQUIRED)))

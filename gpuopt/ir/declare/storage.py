@@ -7,18 +7,18 @@ from typing import Any
 
 from gpuopt.ir.builtin.attributes import NO_ATTRS, DenseArrayAttr, DictAttr
 from gpuopt.ir.builtin.types import i32
-from gpuopt.ir.declare.declaration import Declaration, Place
+from gpuopt.ir.declare.declaration import Declaration, Place, Properties
 from gpuopt.ir.declare.fields import MANY, ONE, PROP, REGION, RESULT
 from gpuopt.ir.interned import Attribute, intern, is_attribute
 
 
 def sort_out(
-    declaration: Declaration, attrs: DictAttr | Mapping[str, Attribute | None], properties: list[Any]
+    declaration: Declaration, attrs: DictAttr | Mapping[str, Attribute | None], properties: list[Attribute | None]
 ) -> DictAttr:
     """Put the properties among `attrs` in their slots. Returns the others."""
     if attrs is NO_ATTRS:
         return NO_ATTRS
-    others = []
+    others: list[Any] = []
     for entry in attrs.items if isinstance(attrs, DictAttr) else attrs.items():
         name, attr = entry
         if attr is None:
@@ -33,7 +33,7 @@ def sort_out(
     return dictionary_of(others)
 
 
-def dictionary_of(entries: list[Any]) -> DictAttr:
+def dictionary_of(entries: list[tuple[str, Attribute]]) -> DictAttr:
     if not entries:
         return NO_ATTRS
     entries.sort()
@@ -44,10 +44,12 @@ def dictionary_of(entries: list[Any]) -> DictAttr:
 # If one fails, `arguments.py` finds the words for it.
 
 
-def bind_arguments(kind: Any, declaration: Declaration, args: tuple[Any, ...], named: dict[str, Any]) -> list[Any]:
+def bind_arguments(
+    kind: type, declaration: Declaration, args: tuple[object, ...], named: dict[str, object]
+) -> list[object]:
     if len(args) > len(declaration.places):
         raise TypeError("too many arguments")
-    given: list[Any] = [None] * len(declaration.places)
+    given: list[object] = [None] * len(declaration.places)
     for number in range(len(args)):
         given[number] = args[number]
     for name, value in named.items():
@@ -61,7 +63,7 @@ def bind_arguments(kind: Any, declaration: Declaration, args: tuple[Any, ...], n
     return given
 
 
-def encode_properties(declaration: Declaration, given: list[Any]) -> None:
+def encode_properties(declaration: Declaration, given: list[object]) -> None:
     """In `given`, each property becomes its attribute."""
     for place in declaration.by_role[PROP]:
         value = given[place.number]
@@ -69,7 +71,7 @@ def encode_properties(declaration: Declaration, given: list[Any]) -> None:
             given[place.number] = place.kind.encode(value)
 
 
-def stored_properties(declaration: Declaration, given: list[Any]) -> tuple[Any, ...]:
+def stored_properties(declaration: Declaration, given: list[Any]) -> Properties:
     if not declaration.keys:
         return ()
     properties = list(declaration.stored_defaults)
@@ -91,7 +93,7 @@ def discardable_fields(declaration: Declaration, given: list[Any]) -> DictAttr:
 
 def members_of(places: list[Place], given: list[Any]) -> list[Any]:
     """The operands, result types, regions or successors. A region that is left out is None."""
-    found: list[Any] = []
+    found = []
     for place in places:
         value = given[place.number]
         if place.arity == MANY:
@@ -120,7 +122,8 @@ def infer_results(kind: Any, declaration: Declaration, given: list[Any]) -> None
         given[place.number] = found
 
 
-def _known(place: Place, given: Any) -> Any:
+def _known(place: Place, given: Any) -> object:
+    """What `Place.derive` is told of a source: the value of a property, or else its type or types."""
     if place.role == PROP:
         return place.decode(given)
     if place.arity == MANY:
@@ -137,5 +140,8 @@ def _segment_sizes(places: list[Place], given: list[Any]) -> Attribute:
     sizes = []
     for place in places:
         value = given[place.number]
-        sizes.append(0 if value is None else len(value) if place.arity == MANY else 1)
+        if value is None:
+            sizes.append(0)
+        else:
+            sizes.append(len(value) if place.arity == MANY else 1)
     return intern(DenseArrayAttr, (i32, tuple(sizes)))

@@ -72,7 +72,7 @@ def _common_dominator(parent: list[int], first: int, second: int) -> int:
 
 
 class DominatorTree:
-    """Of one region's reachable blocks."""
+    """The dominator tree of one region's reachable blocks."""
 
     def __init__(self, region: Region) -> None:
         order = reverse_postorder(region)
@@ -103,7 +103,7 @@ class DominatorTree:
 
 
 class Dominance:
-    """Answers for IR whose branches do not change meanwhile."""
+    """Keeps each region's tree, so it is right only while no branch changes."""
 
     def __init__(self) -> None:
         self._trees: dict[Region, DominatorTree] = {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from gpuopt.ir.declare.declaration import Place
-from gpuopt.ir.declare.fields import MANY, ONE, OPERAND, PROP, REGION, RESULT, ROLES, SUCCESSOR
+from gpuopt.ir.declare.fields import MANY, ONE, OPERAND, PROP, REGION, RESULT, ROLES, SUCCESSOR, ValueField
 from gpuopt.ir.interned import Type
 from gpuopt.ir.operation import Op, types_of
 from gpuopt.ir.traits import NO_REGION_ARGUMENTS, NO_TERMINATOR, SAME_OPERAND_TYPES, SAME_TYPE, SINGLE_BLOCK, SYMBOL
@@ -56,7 +56,8 @@ def _check_segments(op: Op, role: int) -> None:
     key, given = op.declared.keys[place.slot], op.property_attrs[place.slot]
     if fault := op.declared.segments_fault(role, given):
         raise op.error(f"has a bad '{key}': {fault}")
-    sizes, total, found = given.values, 0, op.count_of(role)
+    assert given is not None
+    sizes, total, found = given.field_values[1], 0, op.count_of(role)
     for size in sizes:
         if size < 0:
             raise op.error(f"'{key}' attribute cannot have negative elements")
@@ -128,12 +129,13 @@ def check_types(op: Op) -> None:
 
 
 def _type_at(op: Op, place: Place) -> Type:
-    """Of a field that is fixed."""
+    """The type of a field that `is_fixed`."""
     value = op.operands[place.position] if place.role == OPERAND else op.results[place.position]
     return value.type
 
 
 def _known(op: Op, place: Place) -> Any:
+    """What `Place.derive` is told of a field: the value of a property, or else its type or types."""
     if place.role == PROP:
         return op.field_at(place)
     if place.arity == MANY:
@@ -151,11 +153,11 @@ def _check_relation(op: Op, place: Place) -> None:
         _refuse_relation(op, place.field)
 
 
-def _are_as_wanted(types: list[Type], wanted: Any) -> bool:
+def _are_as_wanted(types: list[Type], wanted: object) -> bool:
     return types == (list(wanted) if isinstance(wanted, (list, tuple)) else [wanted] * len(types))
 
 
-def _refuse_relation(op: Op, field: Any) -> None:
+def _refuse_relation(op: Op, field: ValueField) -> None:
     if field.says:
         raise op.error(f"failed to verify that {field.says}")
     if op.trait_bits & (SAME_TYPE | SAME_OPERAND_TYPES) and not field.via:
@@ -176,11 +178,17 @@ def check_block_counts(op: Op) -> None:
         count = len(op.regions)
         for position in range(place.start(count, op.property_attrs), place.stop(count, op.property_attrs)):
             region = op.regions[position]
-            blocks = 0 if region.first is None else 1 if region.first is region.last else len(region.blocks)
+            has_one_block = region.first is not None and region.first is region.last
+            blocks = 1 if has_one_block else len(region.blocks)
             if blocks < low or (high is not None and blocks > high):
-                bound = f"{low}" if low == high else f"at least {low}" if blocks < low else f"at most {high}"
-                constraint = f"failed to verify constraint: region with {bound} blocks"
+                constraint = f"failed to verify constraint: region with {_broken_bound(blocks, low, high)} blocks"
                 raise op.error(f"region #{position} ('{place.field.title}') {constraint}")
+
+
+def _broken_bound(count: int, low: int, high: int | None) -> str:
+    if low == high:
+        return str(low)
+    return f"at least {low}" if count < low else f"at most {high}"
 
 
 def check_branch(op: Op) -> None:

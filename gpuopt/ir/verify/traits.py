@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from gpuopt.ir.builtin.attributes import StringAttr
 from gpuopt.ir.builtin.types import (
@@ -90,7 +90,7 @@ def check_inferred_types(op: Op, wanted: tuple[Type, ...]) -> None:
         raise error.followed_by(op.error("failed to infer returned types"))
 
 
-def _same_shape(types: set[Any]) -> bool:
+def _same_shape(types: set[Type]) -> bool:
     if len({(type.shape, type.scalable) if isinstance(type, VectorType) else type for type in types}) < 2:
         return True
     scalable = {type.scalable for type in types if isinstance(type, VectorType)}

@@ -13,6 +13,7 @@ It is one walk, and every check runs on every op.
 from __future__ import annotations
 
 import itertools
+from collections.abc import Callable
 from typing import Any
 
 from gpuopt.ir.builtin.attributes import NO_ATTRS
@@ -38,7 +39,7 @@ from gpuopt.ir.verify.traits import check_traits
 # since its number comes round again only after two thousand million others.
 _scopes = itertools.chain.from_iterable(itertools.repeat(range(1, 2**31)))
 # What the ops' hooks have worked out and would share. It lasts for one `verify`, during which nothing changes.
-findings: dict[Any, Any] = {}
+findings: dict[object, Any] = {}
 
 
 def verify(op: Op) -> None:
@@ -64,8 +65,8 @@ class _Hooks:
         self.verify_symbols = _overridden(kind, "verify_symbols")
 
 
-def _overridden(kind: type[Op], name: str) -> Any:
-    hook = getattr(kind, name)
+def _overridden(kind: type[Op], name: str) -> Callable[[Op], None] | None:
+    hook: Callable[[Op], None] = getattr(kind, name)
     return None if hook is getattr(Op, name) else hook
 
 
@@ -251,10 +252,10 @@ def _where_defined(value: Value, use: Block) -> str:
         place = "in the same block" if home is use else "in the same region"
     elif home.parent.contains(use) or use.parent.contains(home):
         place = "in a parent region" if home.parent.contains(use) else "in a child region"
+    elif value.op:
+        place = "is neither in a parent nor in a child region"
     else:
-        place = (
-            "is neither in a parent nor in a child region" if value.op else "neither in a parent nor in a child region"
-        )
+        place = "neither in a parent nor in a child region"
     if value.op:
         return f"operand defined here (op {place})"
     return f"operand defined as a block argument (block #{home.parent.blocks.index(home)} {place})"

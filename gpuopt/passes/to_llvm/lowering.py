@@ -135,7 +135,7 @@ class Lowering(Converter):
         # Moving the ops before this point, and not those after, moves each op once however often a block is split.
         head = region.insert(Block(), block)
         block.replace_uses(head)
-        while block.first is not self.before:
+        while block.first is not None and block.first is not self.before:
             head.insert(block.first)
         return region, head, block
 
