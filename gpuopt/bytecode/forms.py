@@ -24,6 +24,7 @@ from typing import Any, NamedTuple
 from gpuopt.bytecode.cursor import Damage
 from gpuopt.ir import locations, registry
 from gpuopt.ir.builtin import attributes as builtin, elements, types
+from gpuopt.ir.declare.attributes import DialectAttr
 from gpuopt.ir.interned import Attribute, Type
 
 
@@ -207,10 +208,12 @@ def _declared(name: str) -> Callable[..., Attribute]:
     def build(*fields: Any) -> Attribute:
         dialect = registry.find_dialect("llvm")
         assert dialect
-        attr = dialect.find("#" + name)(*fields)
+        kind = dialect.find("#" + name)
+        assert isinstance(kind, type) and issubclass(kind, DialectAttr)
+        attr = kind(*fields)
         if fault := attr.fault():
             raise Damage(fault)
-        return attr  # type: ignore[no-any-return]
+        return attr
 
     return build
 

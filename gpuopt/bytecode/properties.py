@@ -39,7 +39,7 @@ class Stored(NamedTuple):
 def stored_properties(name: str, version: int) -> list[Stored] | None:
     """None for an op that passes through, and for a plugin's."""
     dialect = find_dialect(name.partition(".")[0])
-    kind = dialect and dialect.find(name)
+    kind = dialect and dialect.find_op(name)
     if not dialect or not kind:
         return None
     declaration = kind.declaration

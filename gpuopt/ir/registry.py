@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar
 
-from gpuopt.ir.declare.dialect import Dialect
+from gpuopt.ir.declare.dialect import Declared, Dialect
 from gpuopt.ir.declare.enums import Enum
 from gpuopt.ir.declare.extensions import EXTENSIONS
 from gpuopt.ir.declare.op import prop
@@ -42,7 +42,7 @@ def find_dialect(name: str) -> Dialect | None:
     return found
 
 
-def _extensions(dialect: str) -> dict[str, Any]:
+def _extensions(dialect: str) -> dict[str, Declared]:
     load_installed_plugins()
     return EXTENSIONS.get(dialect, {})
 
@@ -64,7 +64,7 @@ def find_reader(sigil: str, name: str) -> Callable[..., Attribute] | None:
     return found and (found.parse_body if isinstance(found, Enum) else found.parse)
 
 
-def declarations_of(dialect: str) -> dict[str, Any]:
+def declarations_of(dialect: str) -> dict[str, Declared]:
     """Its ops by name, and its types and attributes by `!` or `#` and theirs."""
     ours = find_dialect(dialect)
     return {**_extensions(dialect), **(ours.declarations() if ours else {})}

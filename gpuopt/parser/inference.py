@@ -64,8 +64,7 @@ def listed(place: Place, found: list[Any]) -> Sequence[Any]:
     part = found[place.number]
     if part is None:
         return ()
-    members: Sequence[Any] = part if place.arity == MANY else (part,)
-    return members
+    return part if place.arity == MANY else (part,)
 
 
 class Inferred:

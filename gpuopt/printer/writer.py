@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from gpuopt.ir.builtin.attributes import NO_ATTRS
 from gpuopt.ir.locations import resolve_location
@@ -35,7 +34,7 @@ class Form:
     """How the ops of one class are written. Within an op whose default dialect is `dialect`, the name is short."""
 
     def __init__(
-        self, name: str, write_rest: Callable[[Any, Any], None] | None, declared: DeclaredWriter | None = None
+        self, name: str, write_rest: Callable[[Op, Writer], None] | None, declared: DeclaredWriter | None = None
     ) -> None:
         self.name = name
         self.dialect, _, rest = name.partition(".")

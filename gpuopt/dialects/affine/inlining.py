@@ -14,7 +14,7 @@ from gpuopt.interfaces.memory import MemoryAccess
 from gpuopt.ir import AFFINE_SCOPE, CONSTANT, AffineMap, Op, Region, Value
 
 
-@INLINING.on(*[kind for kind in affine.DIALECT.declarations().values() if isinstance(kind, type)])
+@INLINING.on(*filter(None, map(affine.DIALECT.find_op, affine.DIALECT.declarations())))
 class AffineInlining(Inlining):
     def why_not_move(self, op: Op, region: Region) -> str | None:
         holder = region.parent

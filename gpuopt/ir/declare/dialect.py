@@ -14,6 +14,7 @@ from gpuopt.ir.lazy import import_module, lazy
 from gpuopt.ir.operation import Op
 from gpuopt.ir.rules import ConstantMaker, Folds, Rules
 
+Declared = type[Op] | type[DialectAttr] | Enum  # what a dialect has under a key
 AttributeCheck = Callable[[Op, str, Attribute], None]  # gets the op, and the attribute's name and value
 
 
@@ -64,7 +65,7 @@ class Dialect:
         self._folds, self._patterns = folds, patterns
         self._materialize, self._verify_attribute = materialize, verify_attribute
         self._verify_argument = verify_argument
-        self._declared: dict[str, Any] = {}
+        self._declared: dict[str, Declared] = {}
         self._searched: set[str] = set()
         vars(sys.modules[package])["__dir__"] = lambda: self.member("__all__")  # for `help` and for completion
 
@@ -82,7 +83,7 @@ class Dialect:
             if (key := key_of(declared)) and key.lstrip("!#").startswith(prefix):
                 self._declared[key] = declared
 
-    def find(self, key: str) -> Any:
+    def find(self, key: str) -> Declared | None:
         """The op class, type class, attribute class or enum that has this key; or None."""
         if key not in self._declared:
             for module in {"!": self.types, "#": self.attributes}.get(key[0], self.ops):
@@ -92,7 +93,11 @@ class Dialect:
                         break
         return self._declared.get(key)
 
-    def declarations(self) -> dict[str, Any]:
+    def find_op(self, name: str) -> type[Op] | None:
+        found = self.find(name)
+        return found if isinstance(found, type) and issubclass(found, Op) else None
+
+    def declarations(self) -> dict[str, Declared]:
         """All that `find` can give, by key."""
         for module in (*self.attributes, *self.types, *self.ops):
             self._search(module)
@@ -130,7 +135,7 @@ class Dialect:
     def _members(self) -> Iterator[dict[str, object]]:
         return map(self._scope, sorted((*self.attributes, *self.types, *self.ops), key=self._rare.__contains__))
 
-    def member(self, name: str) -> Any:
+    def member(self, name: str) -> object:
         """The `__getattr__` of the dialect's package: `arith.AddI` imports only as much as it takes."""
         if name == "__all__":
             return sorted({each for scope in self._members() for each, value in scope.items() if self._owns(value)})

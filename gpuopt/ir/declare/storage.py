@@ -18,7 +18,7 @@ def sort_out(
     """Put the properties among `attrs` in their slots. Returns the others."""
     if attrs is NO_ATTRS:
         return NO_ATTRS
-    others: list[Any] = []
+    others: list[Any] = []  # each entry as it is, since a new pair for it would take time
     for entry in attrs.items if isinstance(attrs, DictAttr) else attrs.items():
         name, attr = entry
         if attr is None:

@@ -10,8 +10,7 @@ from gpuopt.ir import Decline, Op, Type, Value
 
 def find(name: str) -> type[Op] | None:
     """`rocdl.NAME`, if there is such an op."""
-    found: type[Op] | None = rocdl.DIALECT.find(f"rocdl.{name}")
-    return found
+    return rocdl.DIALECT.find_op(f"rocdl.{name}")
 
 
 def instruction(name: str, operands: Sequence[Value], result: Type | None = None, *numbers: int) -> Op:
