@@ -1,4 +1,5 @@
 // RUN: gpuopt %s -split-input-file -verify-diagnostics -allow-unregistered-dialect -ownership-based-buffer-deallocation
+// DIFFERS: both refuse scf.forall.in_parallel, but mlir-opt names the op in it.
 
 func.func @frees_already(%m: memref<f32>, %c: i1) {
   // expected-error @below {{No deallocation operations must be present}}

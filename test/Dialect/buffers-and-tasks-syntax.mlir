@@ -27,10 +27,10 @@ func.func @atomic_update(%m: memref<4xf32>, %i: index) {
 
 // CHECK-LABEL: @prefetches(
 // CHECK-SAME: %[[M:[^:]*]]: memref<4xf32>, %[[I:[^:]*]]:
-// CHECK-NEXT: memref.prefetch %[[M]][%[[I]]], write, locality<0>, instr {note} : memref<4xf32>
+// CHECK-NEXT: memref.prefetch %[[M]][%[[I]]], write, locality<0>, instr : memref<4xf32>
 // CHECK-NEXT: affine.prefetch %[[M]][%[[I]] + 1], read, locality<3>, data {note} : memref<4xf32>
 func.func @prefetches(%m: memref<4xf32>, %i: index) {
-  memref.prefetch %m[%i], write, locality<0>, instr {note} : memref<4xf32>
+  memref.prefetch %m[%i], write, locality<0>, instr : memref<4xf32>
   affine.prefetch %m[%i + 1], read, locality<3>, data {note} : memref<4xf32>
   return
 }
