@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from gpuopt.dialects import llvm
-from gpuopt.dialects.llvm.ops.block_addresses import BlockAddress, BlockTag, IndirectBr, tagged
+from gpuopt.dialects.llvm.ops.block_addresses import BlockAddress, BlockTag, IndirectBr, tags_of
 from gpuopt.dialects.llvm.ops.linking import DSOLocalEquivalent
-from gpuopt.ir import Decline, Rules
+from gpuopt.ir import Attribute, Decline, Rules
 from gpuopt.targets.llvm_ir.body import BodyWriter, labels_of
 from gpuopt.targets.llvm_ir.operands import Constant, Operand
 from gpuopt.targets.llvm_ir.spelling import global_name, listed
@@ -20,12 +20,20 @@ rules.add(
 @rules.on(BlockAddress)
 def block_address(op: BlockAddress, w: BodyWriter) -> Operand:
     name, tag = op.block_addr.function.root, op.block_addr.tag
-    function = w.module.symbols[name]
-    assert isinstance(function, llvm.Func)
-    mark = tagged(function, tag)
-    if mark is None or mark.parent is None or mark.parent.is_entry:
+    known = w.module.tagged_labels
+    if name not in known:
+        function = w.module.symbols[name]
+        assert isinstance(function, llvm.Func)
+        known[name] = _labels_by_tag(function)
+    if tag not in known[name]:
         raise Decline(f"no block of '{name}' after the first has the tag {tag.id}")
-    return Constant(op.out.type, f"blockaddress({global_name(name)}, %{labels_of(function.body)[mark.parent]})")
+    return Constant(op.out.type, f"blockaddress({global_name(name)}, %{known[name][tag]})")
+
+
+def _labels_by_tag(function: llvm.Func) -> dict[Attribute, str]:
+    """The entry block has no address."""
+    labels = labels_of(function.body)
+    return {tag: labels[op.parent] for tag, op in tags_of(function).items() if op.parent and not op.parent.is_entry}
 
 
 @rules.on(IndirectBr)

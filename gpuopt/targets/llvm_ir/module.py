@@ -33,6 +33,7 @@ class ModuleWriter:
         self.binary_handles: dict[str, Address] = {}  # for each `gpu.binary`, the global that holds it once loaded
         self.kernel_names: dict[tuple[str, str], Address] = {}  # by binary and kernel
         self._flags: dict[str, tuple[str, str]] = {}  # by key: how it is merged, and its value
+        self.tagged_labels: dict[str, dict[Attribute, str]] = {}  # by function and tag, for `llvm.blockaddress`
         self.assembly: list[str] = []
         self.named_metadata: dict[str, list[str]] = {}
         self.nodes_of_attributes: dict[Attribute, str] = {}

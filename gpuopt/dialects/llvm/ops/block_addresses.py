@@ -31,6 +31,7 @@ from gpuopt.ir import (
 )
 from gpuopt.ir.properties import I32_ARRAY, PropKind
 from gpuopt.ir.symbols import lookup
+from gpuopt.ir.verify.verifier import findings
 
 _SEGMENTS = "indbr_operand_segments"
 
@@ -43,12 +44,21 @@ class BlockTag(Op, name="llvm.blocktag"):
 
     def verify_context(self) -> None:
         function = self.enclosing(Func)
-        if function and tagged(function, self.tag) is not self:
+        if function and _verified_tags(function)[self.tag] is not self:
             raise self.plain_error(f"duplicate block tag '{self.tag.id}' in the same function: ")
 
 
-def tagged(function: Func, tag: BlockTagAttr) -> BlockTag | None:
-    return next((op for op in function.find(BlockTag) if op.tag is tag), None)
+def tags_of(function: Func) -> dict[Attribute, BlockTag]:
+    """The first op that has each tag."""
+    return {op.tag: op for op in reversed(function.find(BlockTag))}
+
+
+def _verified_tags(function: Func) -> dict[Attribute, BlockTag]:
+    """The same, worked out once for all the ops that the verifier meets."""
+    if (BlockTag, function) not in findings:
+        findings[BlockTag, function] = tags_of(function)
+    tags: dict[Attribute, BlockTag] = findings[BlockTag, function]
+    return tags
 
 
 class BlockAddress(Op, name="llvm.blockaddress", traits=PURE | CONSTANT):
@@ -65,7 +75,7 @@ class BlockAddress(Op, name="llvm.blockaddress", traits=PURE | CONSTANT):
         function = lookup(self, self.block_addr.function)
         if not isinstance(function, Func):
             raise self.error("must reference a function defined by 'llvm.func'")
-        if tagged(function, self.block_addr.tag) is None:
+        if self.block_addr.tag not in _verified_tags(function):
             raise self.error("expects an existing block label target in the referenced function")
 
 
