@@ -1,6 +1,6 @@
 // RUN: gpuopt-translate %s --emit=ptx --chip=sm_80 -g --bare-pointers --index-bitwidth=32 -O3 | FileCheck %s
 // RUN: gpuopt-translate %s --emit=llvm --chip=sm_80 -g --bare-pointers | FileCheck %s --check-prefix=HOST
-
+// REQUIRES: llvmlite
 // The target has no `debug`, with which ptxas would not optimize.
 // CHECK: .target sm_80{{$}}
 // CHECK: .entry main_kernel(

@@ -290,6 +290,7 @@ def test_tensor_cores_leave_other_types_alone():
     ("emit", "expected"), [("ptx", b".entry"), ("amdgcn", b".amdhsa_kernel"), ("llvm", b"mgpuLaunchKernel")]
 )
 def test_gpuopt_translate_takes_linalg(command, emit, expected):
+    pytest.importorskip("llvmlite")
     done = command("gpuopt-translate", f"--emit={emit}", input=CASES["convolution"].text.encode())
     assert expected in done.stdout and not done.stderr
 
