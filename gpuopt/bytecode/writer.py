@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from gpuopt.bytecode import MAGIC, NEWEST_VERSION, layout, properties
 from gpuopt.bytecode.encoder import Encoder
 from gpuopt.bytecode.op_writer import OpWriter
@@ -12,8 +10,7 @@ from gpuopt.ir.builtin.elements import Resource
 from gpuopt.ir.operation import Op
 from gpuopt.ir.strings import to_bytes, unquote
 from gpuopt.parser.resources import hex_bytes
-
-ExternalResources = Mapping[str, Mapping[str, str]]
+from gpuopt.printer import ExternalResources
 
 
 def write_bytecode(

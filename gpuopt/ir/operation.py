@@ -1071,9 +1071,7 @@ class Block(Used):
 
     def holds(self, op: Operation | None) -> bool:
         """Whether `op` is in this block, at any depth."""
-        while op is not None and op.parent is not self:
-            op = op.owner_op()
-        return op is not None
+        return op is not None and op.ancestor_in(self) is not None
 
     def number_ops(self) -> None:
         order, op = 0, self.first

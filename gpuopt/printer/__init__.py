@@ -11,7 +11,7 @@ from gpuopt.printer.writer import Writer
 
 __all__ = ["op_in_message", "print_op", "print_pages"]
 
-Resources = Mapping[str, Mapping[str, str]]  # a file's external ones, by group and key
+ExternalResources = Mapping[str, Mapping[str, str]]  # of a file, by group and key
 
 
 def naming_scope(op: Op) -> Op:
@@ -26,14 +26,14 @@ def print_op(
     debug_info: bool = False,
     local_scope: bool = False,
     elide_elements_above: int | None = None,
-    external_resources: Resources | None = None,
+    external_resources: ExternalResources | None = None,
 ) -> str:
     """The text of `op`, ending in a newline. Aliases are used only for an op that has no parent."""
     return "".join(print_pages(op, generic, debug_info, local_scope, elide_elements_above, external_resources or {}))
 
 
 def print_pages(
-    op: Op, generic: bool, debug_info: bool, local_scope: bool, elide_above: int | None, resources: Resources
+    op: Op, generic: bool, debug_info: bool, local_scope: bool, elide_above: int | None, resources: ExternalResources
 ) -> list[str]:
     """The same in parts, so that a large text need not be held twice."""
     use_aliases = not local_scope and op.parent is None

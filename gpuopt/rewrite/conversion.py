@@ -349,7 +349,7 @@ class Converter(Rewriter):
     def _finish(self) -> None:
         self._redirect_uses()
         for cast in reconcile_casts(list(self._originals), self):
-            self.move_before(cast).loc = cast.loc
+            self.build_at(cast)
             built = self.types.materialize(self, cast.operands, cast.result.type, self._originals[cast])
             if built is not None:
                 Rewriter.replace_uses(self, cast.result, built)

@@ -178,8 +178,7 @@ def check_block_counts(op: Op) -> None:
         count = len(op.regions)
         for position in range(place.start(count, op.property_attrs), place.stop(count, op.property_attrs)):
             region = op.regions[position]
-            has_one_block = region.first is not None and region.first is region.last
-            blocks = 1 if has_one_block else len(region.blocks)
+            blocks = 1 if region.has_one_block else len(region.blocks)
             if blocks < low or (high is not None and blocks > high):
                 constraint = f"failed to verify constraint: region with {_broken_bound(blocks, low, high)} blocks"
                 raise op.error(f"region #{position} ('{place.field.title}') {constraint}")
